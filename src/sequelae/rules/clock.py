@@ -1,0 +1,76 @@
+"""Game time, in whole seconds since midnight of the first day: reading it and wording it."""
+
+import re
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import limits
+from sequelae.text import fold, shortened
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+LONGEST = limits.DURATION_YEARS * 36525 * DAY // 100
+
+_ROUND_WORDS = ("r", "round", "rounds", "tour", "tours")
+_UNITS = {
+    word: seconds
+    for seconds, words in {
+        1: "s sec second seconds seconde secondes",
+        MINUTE: "min mn minute minutes",
+        HOUR: "h hour hours heure heures",
+        DAY: "d j day days jour jours",
+        WEEK: "w sem week weeks semaine semaines",
+        365 * DAY: "y year years an ans",
+    }.items()
+    for word in words.split()
+}
+_TERM = re.compile(r"([0-9]{1,12}) ?([a-z]+) ?")
+
+
+def parse_duration(text: str, round_seconds: int, *, field: str = "duration", allow_zero: bool = False) -> int:
+    """Seconds in `3r`, `20min`, `21d`, `1h30min` and the like."""
+    units = _UNITS | dict.fromkeys(_ROUND_WORDS, round_seconds)
+    words = re.sub(r"(?<=[0-9]h)([0-5][0-9])$", r"\1min", fold(text))
+    terms = _TERM.findall(words)
+    if not terms or _TERM.sub("", words) or any(unit not in units for _count, unit in terms):
+        message = _("“{text}” is not a duration. Write it like 3r (rounds), 45s, 20min, 5h, 21d, 3w or 1h30min.")
+        raise Refused(message.format(text=shortened(text)), field=field)
+    seconds = sum(int(count) * units[unit] for count, unit in terms)
+    if seconds > LONGEST or (seconds == 0 and not allow_zero):
+        message = _("A duration goes from 1 second to {years} years, not “{text}”.")
+        raise Refused(message.format(years=limits.DURATION_YEARS, text=shortened(text)), field=field)
+    return seconds
+
+
+def next_midnight(clock: int) -> int:
+    return (clock // DAY + 1) * DAY
+
+
+def day_number(clock: int) -> int:
+    return clock // DAY + 1
+
+
+def format_duration(seconds: int, *, units: int = 4) -> str:
+    """`2 d 5 h`; with fewer `units`, the smaller ones are dropped."""
+    sizes = ((DAY, _("{n} d")), (HOUR, _("{n} h")), (MINUTE, _("{n} min")), (1, _("{n} s")))
+    first = next((index for index, (size, _form) in enumerate(sizes) if seconds >= size), len(sizes) - 1)
+    words: list[str] = []
+    for size, form in sizes[first : first + units]:
+        count, seconds = divmod(seconds, size)
+        if count or not words:
+            words.append(form.format(n=count))
+    return " ".join(words)
+
+
+def format_time(clock: int) -> str:
+    return f"{clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}:{clock % MINUTE:02}"
+
+
+def format_day(clock: int) -> str:
+    return _("day {number}").format(number=day_number(clock))
+
+
+def format_clock(clock: int) -> str:
+    return f"{format_day(clock)}, {format_time(clock)}"

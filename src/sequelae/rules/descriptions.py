@@ -1,0 +1,88 @@
+"""What wounds, complications, sequelae and exposures are called, and how they look."""
+
+from collections.abc import Mapping
+
+from sequelae.i18n import N_, _
+from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import BURNS, LIMBS, at_least, part_of
+
+# By type: up to light, serious, severe, critical.
+_LOOKS = {
+    "slashing": (
+        N_("a shallow cut"),
+        N_("a deep cut that bleeds freely"),
+        N_("a gash that reaches something vital"),
+        N_("a gaping wound"),
+    ),
+    "piercing": (
+        N_("a narrow wound, deeper than it looks"),
+        N_("a deep puncture, with bleeding inside"),
+        N_("a puncture that reaches an organ, with bleeding inside"),
+        N_("run through, with heavy bleeding inside"),
+    ),
+    "blunt": (
+        N_("a painful bruise"),
+        N_("a sprain"),
+        N_("a cracked or broken bone"),
+        N_("an open fracture that bleeds"),
+    ),
+    "burn": (
+        N_("the outer skin is burnt"),
+        N_("burnt to the middle layer of the skin"),
+        N_("burnt to the innermost layer of the skin"),
+        N_("burnt through, and perhaps charred"),
+    ),
+    "cold": (
+        N_("numb with cold"),
+        N_("chapped, split skin"),
+        N_("frostbite: without good care the tissue will die"),
+        N_("frozen solid, and easily broken"),
+    ),
+}
+_SPECIAL_LOOKS = {
+    ("slashing", "arm", 3): N_("a cut deep enough to sever the limb"),
+    ("slashing", "leg", 3): N_("a cut deep enough to sever the limb"),
+    ("blunt", "trunk", 1): N_("heavy bruising; cracked ribs if crushed"),
+    ("blunt", "head", 1): N_("heavy bruising and a wrenched neck"),
+}
+_SOURCE_NOTES = {
+    "claws": N_("from claws, shallower than a blade's"),
+    "bite": N_("from a bite, which seldom reaches organs"),
+    "horns": N_("from horns, which seldom reach organs"),
+    "tail": N_("from a lashing tail"),
+}
+_BLUNT_SOURCE_NOTES = {"bite": N_("from a crushing bite"), "horns": N_("from a head-butt")}
+
+# By type of exposure: the state, and the deed that ends it.
+EXPOSURE_WORDS = {
+    "fire": (N_("burning"), N_("put out")),
+    "acid": (N_("eaten by acid"), N_("wash")),
+    "cold": (N_("freezing"), N_("warm up")),
+    "blunt": (N_("crushed or choked"), N_("break free")),
+}
+
+
+def wound_look(location: str, damage_type: str, grade: str, source: str | None = None) -> str:
+    step = sum(at_least(grade, floor) for floor in ("serious", "severe", "critical"))
+    look = _LOOKS["burn" if damage_type in BURNS else damage_type][step]
+    look = _SPECIAL_LOOKS.get((damage_type, part_of(location), step), look)
+    if damage_type == "piercing" and location in LIMBS and step == 2:
+        look = _LOOKS["piercing"][1]  # A limb has no organs.
+    if source is None:
+        return _(look)
+    notes = _SOURCE_NOTES | (_BLUNT_SOURCE_NOTES if damage_type == "blunt" else {})
+    return f"{_(look)} ({_(notes[source])})"
+
+
+def complication_name(game: AnyGame, key: str, own_words: str = "") -> str:
+    entry = game.tables.complications.get(key)
+    return own_words or (str(entry.name) if entry else _("a complication"))
+
+
+def sequela_name(game: AnyGame, key: str, own_words: str = "") -> str:
+    entry = game.tables.sequelae.get(key)
+    return own_words or (str(entry.name) if entry else _("a lasting mark"))
+
+
+def effects_text(game: AnyGame, effects: Mapping[str, int]) -> str:
+    return ", ".join(f"{game.value_label(key)} {value:+}" for key, value in effects.items())

@@ -1,0 +1,167 @@
+"""Dice: rolled from the campaign's seed, or supplied by the table."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.state import Character
+from sequelae.rules.vocabulary import PURPOSES, find_key
+from sequelae.text import shortened
+
+# The rolls that belong to an attack rather than to its target.
+_ATTACK_PURPOSES = ("location", "damage", "confirm")
+
+
+@dataclass(frozen=True)
+class Die:
+    """`count` dice of `sides` faces, added up."""
+
+    count: int
+    sides: int
+
+    def __str__(self) -> str:
+        return f"{self.count if self.count > 1 else ''}d{self.sides}"
+
+    @property
+    def highest(self) -> int:
+        return self.count * self.sides
+
+    @classmethod
+    def parse(cls, text: str) -> "Die":
+        found = re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})", text)
+        if not found or found[2] == "1":
+            raise ValueError(_("“{text}” is not dice such as d6 or 2d5").format(text=shortened(text)))
+        return cls(int(found[1] or 1), int(found[2]))
+
+    def check(self, value: int, purpose: str) -> None:
+        if not self.count <= value <= self.highest:
+            message = _("The {purpose} roll is {dice}, which gives {low} to {high}, not {value}.")
+            details = {"dice": self, "low": self.count, "high": self.highest, "value": value}
+            raise Refused(message.format(purpose=_(PURPOSES[purpose]), **details), field="roll")
+
+
+D6 = Die(1, 6)
+D100 = Die(1, 100)
+
+
+@dataclass(frozen=True)
+class Roll:
+    purpose: str
+    dice: str
+    value: int
+    target: int | None = None
+    """For a test, the number to roll at or under."""
+    typed: bool = False
+
+
+@dataclass
+class Answers:
+    """What the table has said so far. An action that needs more raises a `Question`, and is run again."""
+
+    rolls: dict[str, list[int | None]] = field(default_factory=dict)
+    """Real dice by purpose, in order. None leaves that one roll to the app."""
+    decisions: list[bool] = field(default_factory=list)
+    ask_rolls: bool = False
+    ask_decisions: bool = False
+
+
+class Question(Exception):
+    """The action cannot go on without a word from the table. Nothing has changed."""
+
+
+@dataclass
+class RollNeeded(Question):
+    purpose: str
+    die: Die
+    name: str
+    target: int | None
+
+
+@dataclass
+class DecisionNeeded(Question):
+    prompt: str
+
+
+def parse_roll_value(text: str) -> int:
+    text = text.strip()
+    if not re.fullmatch(r"[0-9]{1,6}", text):
+        raise Refused(_("A roll is a whole number, not “{text}”.").format(text=shortened(text)), field="roll")
+    return 100 if text == "00" else int(text)
+
+
+def parse_rolls(texts: Iterable[str]) -> dict[str, list[int | None]]:
+    """Real dice written as `damage=6,2`."""
+    rolls: dict[str, list[int | None]] = {}
+    for text in texts:
+        word, equals, values = text.partition("=")
+        purpose = find_key(word, PURPOSES)
+        if purpose is None or not equals:
+            message = _("“{text}” is not a roll. Write PURPOSE=VALUE, where the purpose is one of {purposes}.")
+            raise Refused(message.format(text=shortened(text), purposes=", ".join(PURPOSES)), field="roll")
+        rolls.setdefault(purpose, []).extend(parse_roll_value(value) for value in values.split(","))
+    return rolls
+
+
+class Dice:
+    """The dice of one action.
+
+    A roll is a hash of the seed, the character, the purpose and a counter, so that what happens to one character
+    changes nobody else's future. `salt` is how many times the GM has rerolled this action.
+    """
+
+    def __init__(self, seed: int, answers: Answers | None = None, salt: int = 0) -> None:
+        self._key = f"{seed}/{salt}"
+        self._answers = answers or Answers()
+        self._used: Counter[str] = Counter()
+        self._decided = 0
+        self._attack: tuple[str, dict[str, int]] | None = None
+
+    @contextmanager
+    def attack(self, number: int) -> Iterator[None]:
+        """Roll on the attack's own counters, so that undoing a hit and aiming it at another keeps its dice."""
+        self._attack = (f"attack {number}", {})
+        try:
+            yield
+        finally:
+            self._attack = None
+
+    def roll(self, character: Character, purpose: str, die: Die, target: int | None = None) -> Roll:
+        owner, counters = character.dice_key, character.dice_counts
+        if self._attack and purpose in _ATTACK_PURPOSES:
+            owner, counters = self._attack
+        counters[purpose] = counters.get(purpose, 0) + 1
+        supplied, index = self._answers.rolls.get(purpose, []), self._used[purpose]
+        self._used[purpose] += 1
+        if index >= len(supplied) and self._answers.ask_rolls:
+            raise RollNeeded(purpose, die, character.name, target)
+        if index < len(supplied) and (value := supplied[index]) is not None:
+            die.check(value, purpose)
+            return Roll(purpose, str(die), value, target, typed=True)
+        stream = f"{self._key}/{owner}/{purpose}/{counters[purpose]}"
+        return Roll(purpose, str(die), sum(_face(f"{stream}/{n}", die.sides) for n in range(die.count)), target)
+
+    def decide(self, prompt: str) -> bool:
+        """The GM's yes or no; no, when there is nobody to ask."""
+        self._decided += 1
+        if self._decided <= len(self._answers.decisions):
+            return self._answers.decisions[self._decided - 1]
+        if self._answers.ask_decisions:
+            raise DecisionNeeded(prompt)
+        return False
+
+    def unused(self) -> dict[str, list[int]]:
+        left = {
+            purpose: [value for value in values[self._used[purpose] :] if value is not None]
+            for purpose, values in self._answers.rolls.items()
+        }
+        return {purpose: values for purpose, values in left.items() if values}
+
+
+def _face(stream: str, sides: int) -> int:
+    # Stored campaigns owe their future dice to this formula: it must never change.
+    return int.from_bytes(hashlib.blake2b(stream.encode(), digest_size=16).digest(), "big") % sides + 1

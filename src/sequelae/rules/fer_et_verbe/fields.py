@@ -1,0 +1,43 @@
+"""What Fer et Verbe asks for on a sheet and in each action."""
+
+from dataclasses import replace
+
+from sequelae.i18n import N_
+from sequelae.rules.fields import DAMAGE_TYPE, MODIFIER, SKILL, SOURCE, Field, modifier_field
+from sequelae.rules.vocabulary import DAMAGE_TYPES
+
+HIGHEST = 15
+
+ARMOUR_COLUMNS = {key: DAMAGE_TYPES[key] for key in ("slashing", "piercing", "blunt")}
+ARMOUR_EXTRAS = ("fire", "acid", "cold", "electric")
+BLOWS = {"normal": N_("normal"), "powerful": N_("powerful"), "weak": N_("weak")}
+CARE_LEVELS = {"rest": N_("resting"), "active": N_("active")}
+TERMS = {"constitution": N_("average of RE and SA"), "loss": N_("loss")}
+
+# The game's own abbreviations, which are the same in both languages.
+CHARACTERISTICS = {"re": "RE", "sa": "SA", "vo": "VO", "fo": "FO"}
+
+SHEET = (
+    *(Field(key, "number", label, minimum=1, maximum=HIGHEST, hint="5") for key, label in CHARACTERISTICS.items()),
+    Field("points", "number", N_("Vitality points"), minimum=1, hint=N_("derived"), aliases=("pv",)),
+    Field("vigour", "number", N_("Vigour"), minimum=1, hint=N_("derived"), aliases=("vigor",)),
+    Field("recovery", "number", N_("Recovery"), hint=N_("derived")),
+    Field("power", "number", N_("Power"), hint=N_("derived")),
+)
+
+WEAPON = (
+    replace(DAMAGE_TYPE, hint=N_("required")),
+    Field("fixed", "number", N_("Fixed part")),
+    Field("variable", "number", N_("Per margin"), decimal=True),
+    Field("damage", "number", N_("Raw damage"), hint=N_("worked out")),
+    SOURCE,
+    Field("unarmed", "flag", N_("Bare hands")),
+)
+ATTACK = (
+    modifier_field("margin", N_("Margin")),
+    Field("blow", "choice", N_("Blow"), choices=BLOWS, default="normal"),
+    Field("charge", "number", N_("Charge"), hint=N_("10 or 20")),
+    Field("power", "number", N_("Power"), hint=N_("from the sheet")),
+    Field("sever", "flag", N_("Severs")),
+)
+AID = (SKILL, MODIFIER)

@@ -1,0 +1,12 @@
+"""Limits on input, set far above real use."""
+
+NAME_LENGTH = 80
+NOTE_LENGTH = 20_000
+LINE_LENGTH = 500
+NUMBER = 99_999
+MODIFIER = 999
+COPIES = 200
+SKILLS = 200
+FALL_METRES = 1_000
+DURATION_YEARS = 100
+SEED = 2**63 - 1

@@ -1,0 +1,152 @@
+"""Passing time: what is due, in what order, and when to stop for the GM."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from sequelae.i18n import _
+from sequelae.rules import hazards, vitals, wounds
+from sequelae.rules.clock import DAY, next_midnight
+from sequelae.rules.game import AnyGame
+from sequelae.rules.scene import Scene
+from sequelae.rules.state import Character
+
+
+@dataclass(frozen=True)
+class Danger:
+    """What a wait stopped short of."""
+
+    at: int
+    character: int
+    name: str
+    reason: str
+
+
+def settle(scene: Scene, since: int = 0) -> set[int]:
+    """Bring the timers of everyone named in the events from that index on in line with their state."""
+    touched = {event.character for event in scene.events[since:] if event.character is not None}
+    for character_id in sorted(touched):
+        character = scene.world.characters[character_id]
+        if character.active:
+            wounds.retime(scene, character)
+            vitals.update_waking(scene, character)
+    return touched
+
+
+def midnight_gain(game: AnyGame, character: Character) -> int:
+    if character.has_unstable_wound:
+        return 0
+    return max(0, min(game.recovery(character), game.max_points(character) - character.points))
+
+
+def _deadlines(game: AnyGame, character: Character, now: int) -> Iterator[int | None]:
+    yield from (exposure.due_at for exposure in character.exposures)
+    yield from (wound.due_at for wound in character.wounds)
+    yield character.treatment.ends_at if character.treatment else None
+    yield character.heart_fails_at
+    yield character.wakes_at
+    if midnight_gain(game, character):
+        yield next_midnight(now)
+
+
+def next_due(game: AnyGame, character: Character, now: int) -> int | None:
+    if not character.active:
+        return None
+    return min((moment for moment in _deadlines(game, character, now) if moment is not None), default=None)
+
+
+def next_moment(scene: Scene) -> int | None:
+    moments = (next_due(scene.game, character, scene.now) for character in scene.world.characters.values())
+    return min((moment for moment in moments if moment is not None), default=None)
+
+
+def advance(
+    scene: Scene, until: int, risks: int | None = None, done: Callable[[], bool] | None = None
+) -> Danger | None:
+    """Resolve everything due up to `until`, or until `done` says so.
+
+    It goes through `risks` seconds at which a player character could die (None: all of them), then stops a second
+    before the next one.
+    """
+    characters = scene.world.characters
+    queue: list[tuple[int, int]] = []
+
+    def plan(character: Character) -> None:
+        if (moment := next_due(scene.game, character, scene.now)) is not None:
+            heapq.heappush(queue, (moment, character.id))
+
+    settle(scene)
+    for character in characters.values():
+        plan(character)
+    while queue and queue[0][0] <= until:
+        moment, waiting = queue[0][0], set()
+        while queue and queue[0][0] == moment:
+            waiting.add(heapq.heappop(queue)[1])
+        # An entry is stale if that character's timers have moved since it was queued.
+        due = [characters[key] for key in sorted(waiting) if next_due(scene.game, characters[key], scene.now) == moment]
+        if not due:
+            continue
+        if risks is not None and (danger := _first_danger(scene, due, moment)):
+            if risks == 0:
+                scene.world.clock = moment - 1
+                return danger
+            risks -= 1
+        scene.world.clock = moment
+        touched = {character.id for character in due}
+        for character in due:
+            touched |= _resolve(scene, character)
+        if done and done():
+            return None
+        for key in touched:
+            plan(characters[key])
+    scene.world.clock = until
+    return None
+
+
+def _first_danger(scene: Scene, due: list[Character], at: int) -> Danger | None:
+    for character in due:
+        if character.npc:
+            continue
+        stopped = _("the heart has been stopped too long") if character.heart_fails_at == at else None
+        if reason := stopped or scene.game.danger(scene, character, at):
+            return Danger(at, character.id, character.name, reason)
+    return None
+
+
+def _resolve(scene: Scene, character: Character) -> set[int]:
+    """Play one character's second, and return whom it touched."""
+    touched: set[int] = set()
+    mark = len(scene.events)
+    for _step in _steps(scene, character):
+        touched |= settle(scene, mark)
+        mark = len(scene.events)
+        if not character.active:
+            break
+    return touched
+
+
+def _steps(scene: Scene, character: Character) -> Iterator[None]:
+    """Resolve what is due now, in the rules' order, pausing after each thing."""
+    now = scene.now
+    for exposure in list(character.exposures):
+        if exposure.due_at == now:
+            hazards.strike(scene, character, exposure)
+            yield
+    if character.treatment and character.treatment.ends_at == now:
+        scene.game.end_treatment(scene, character)
+        yield
+    for wound in character.open_wounds:
+        if wound.due_at == now:
+            scene.game.resolve_wound(scene, character, wound)
+            yield
+    if character.heart_fails_at == now:
+        vitals.kill(scene, character, "heart")
+        yield
+    if character.wakes_at == now:
+        vitals.wake(scene, character)
+        yield
+    if now % DAY == 0 and (gain := midnight_gain(scene.game, character)):
+        character.points += gain
+        maximum = scene.game.max_points(character)
+        scene.record("recovered", character, rule="recovery", gain=gain, points=character.points, maximum=maximum)
+        yield

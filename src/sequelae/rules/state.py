@@ -1,0 +1,192 @@
+"""What a campaign is made of, as plain data. Every time is a reading of the campaign's clock."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal["conscious", "unconscious", "dead"]
+Presence = Literal["in-play", "out", "retired"]
+WoundState = Literal["unstable", "stable", "healed"]
+
+
+@dataclass(kw_only=True)
+class Piece:
+    """A piece of armour, on a character or in the catalogue."""
+
+    id: int
+    name: str
+    covers: list[str]
+    protection: list[int]
+    against: dict[str, int] = field(default_factory=dict)
+    worn: bool = True
+
+
+@dataclass(kw_only=True)
+class Weapon:
+    id: int
+    name: str
+    options: dict[str, Any]
+    """Values of the game's weapon fields."""
+
+
+@dataclass(kw_only=True)
+class Wound:
+    """What wounds have in every game. Each game subclasses it for the rest."""
+
+    id: int
+    number: int
+    location: str
+    type: str
+    grade: str
+    worst_grade: str
+    taken_at: int
+    state: WoundState = "unstable"
+    due_at: int | None = None
+    period: int | None = None
+    """While stable, the whole length of the wait that ends at `due_at`."""
+    risk: int | None = None
+    """Set when the wound first becomes stable, which is also when its complication is rolled."""
+    complication: str | None = None
+    complication_text: str = ""
+    """The GM's own words for the complication, in place of the table's."""
+    source: str | None = None
+    description: str = ""
+    healed_at: int | None = None
+
+
+@dataclass(kw_only=True)
+class Sequela:
+    id: int
+    number: int
+    key: str
+    location: str
+    wound: int | None
+    since: int
+    effects: dict[str, int] = field(default_factory=dict)
+    label: str = ""
+    description: str = ""
+    """With `label`, the GM's own words, in place of the table's."""
+    removed_at: int | None = None
+
+
+@dataclass(kw_only=True)
+class Help:
+    """Who gives aid or care, and how."""
+
+    helper: int | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Care(Help):
+    level: str
+
+
+@dataclass(kw_only=True)
+class Treatment(Help):
+    wound: int
+    ends_at: int
+
+
+@dataclass(kw_only=True)
+class Exposure:
+    type: str
+    damage: int
+    location: str
+    fed: bool
+    every: int
+    due_at: int
+    limit: int
+    """The number of strikes after which it ends alone."""
+    strikes: int = 0
+    total: int = 0
+    costs: list[int] = field(default_factory=list)
+    """The points that each strike took."""
+    wound: int | None = None
+
+
+@dataclass(kw_only=True)
+class Character:
+    id: int
+    name: str
+    dice_key: str
+    care: Care
+    npc: bool = False
+    hidden: bool = False
+    notes: str = ""
+    secret: str = ""
+    attributes: dict[str, int] = field(default_factory=dict)
+    skills: dict[str, int] = field(default_factory=dict)
+    points: int = 0
+    status: Status = "conscious"
+    presence: Presence = "in-play"
+    frozen_at: int | None = None
+    """Since when their timers stand still, because they are dead, out or retired."""
+    wakes_at: int | None = None
+    heart_fails_at: int | None = None
+    """While the heart is stopped, when that kills."""
+    revival_from: int | None = None
+    treatment: Treatment | None = None
+    exposures: list[Exposure] = field(default_factory=list)
+    dice_counts: dict[str, int] = field(default_factory=dict)
+    armour: list[Piece] = field(default_factory=list)
+    weapons: list[Weapon] = field(default_factory=list)
+    wounds: list[Wound] = field(default_factory=list)
+    sequelae: list[Sequela] = field(default_factory=list)
+
+    @property
+    def dead(self) -> bool:
+        return self.status == "dead"
+
+    @property
+    def active(self) -> bool:
+        """Whether time passes for them."""
+        return not self.dead and self.presence == "in-play"
+
+    @property
+    def able(self) -> bool:
+        return self.active and self.status == "conscious"
+
+    @property
+    def has_unstable_wound(self) -> bool:
+        return any(wound.state == "unstable" for wound in self.wounds)
+
+    @property
+    def open_wounds(self) -> list[Wound]:
+        return [wound for wound in self.wounds if wound.state != "healed"]
+
+    @property
+    def lasting_sequelae(self) -> list[Sequela]:
+        return [sequela for sequela in self.sequelae if sequela.removed_at is None]
+
+
+@dataclass(kw_only=True)
+class GameSession:
+    id: int
+    number: int
+    title: str
+    date: str
+    """The real day, as YYYY-MM-DD."""
+    notes: str = ""
+    started_at: int
+    ended_at: int | None = None
+
+
+@dataclass(kw_only=True)
+class World:
+    """The state of a campaign. It holds the characters in play, and those of the retired that were asked for."""
+
+    title: str
+    clock: int = 0
+    fight_started_at: int | None = None
+    attacks: int = 0
+    overrides: dict[str, Any] = field(default_factory=dict)
+    """This table's changes to the rule tables."""
+    characters: dict[int, Character] = field(default_factory=dict)
+    armour: list[Piece] = field(default_factory=list)
+    weapons: list[Weapon] = field(default_factory=list)
+    sessions: list[GameSession] = field(default_factory=list)
+    """In order: the last one, and those of the others that were asked for."""
+
+    @property
+    def running_session(self) -> GameSession | None:
+        return self.sessions[-1] if self.sessions and self.sessions[-1].ended_at is None else None

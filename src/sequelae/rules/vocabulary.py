@@ -1,0 +1,141 @@
+"""The permanent keys that every game shares, and their names."""
+
+from sequelae.i18n import N_, _, in_every_language
+from sequelae.text import fold_key
+
+LOCATIONS = {
+    "head": N_("head"),
+    "right-arm": N_("right arm"),
+    "left-arm": N_("left arm"),
+    "trunk": N_("trunk"),
+    "right-leg": N_("right leg"),
+    "left-leg": N_("left leg"),
+}
+LIMBS = ("right-arm", "left-arm", "right-leg", "left-leg")
+LOCATION_GROUPS = {
+    N_("arms"): ("right-arm", "left-arm"),
+    N_("legs"): ("right-leg", "left-leg"),
+    N_("all"): tuple(LOCATIONS),
+}
+
+DAMAGE_TYPES = {
+    "slashing": N_("slashing"),
+    "piercing": N_("piercing"),
+    "blunt": N_("blunt"),
+    "fire": N_("fire"),
+    "acid": N_("acid"),
+    "cold": N_("cold"),
+    "electric": N_("electric"),
+}
+BURNS = ("fire", "acid", "electric")
+EXPOSURE_TYPES = ("blunt", "fire", "acid", "cold")
+
+# From the mildest up. `moderate` is the optional sixth grade.
+GRADES = {
+    "minor": N_("minor"),
+    "light": N_("light"),
+    "moderate": N_("moderate"),
+    "serious": N_("serious"),
+    "severe": N_("severe"),
+    "critical": N_("critical"),
+}
+
+SOURCES = {"claws": N_("claws"), "bite": N_("bite"), "horns": N_("horns"), "tail": N_("tail")}
+SOURCE_TYPES = {"claws": "slashing", "bite": "piercing", "horns": "piercing", "tail": "blunt"}
+
+STATUSES = {"conscious": N_("conscious"), "unconscious": N_("unconscious"), "dead": N_("dead")}
+WOUND_STATES = {"unstable": N_("unstable"), "stable": N_("stable"), "healed": N_("healed")}
+
+ORIGINS = {
+    "printed": N_("printed rule"),
+    "ruling": N_("our ruling"),
+    "house": N_("house rule"),
+    "table": N_("changed by this table"),
+}
+
+# Skills that a rule or a sequela names. A sheet may hold any others, under the GM's own words.
+SKILLS = {
+    "first_aid": N_("First aid"),
+    "medicine": N_("Medicine"),
+    "surgery": N_("Surgery"),
+    "melee": N_("Melee"),
+    "archery": N_("Archery"),
+    "athletics": N_("Athletics"),
+    "stealth": N_("Stealth"),
+    "perception": N_("Perception"),
+    "crafts": N_("Crafts"),
+    "persuasion": N_("Persuasion"),
+    "riding": N_("Riding"),
+    "lore": N_("Lore"),
+}
+
+PURPOSES = {
+    "location": N_("location"),
+    "damage": N_("damage"),
+    "confirm": N_("confirmation"),
+    "unconscious": N_("unconsciousness"),
+    "delay": N_("delay"),
+    "worsen": N_("worsening"),
+    "death": N_("death"),
+    "aid": N_("aid"),
+    "healing": N_("healing"),
+    "complication": N_("complication"),
+    "complication-table": N_("complication table"),
+    "sequela": N_("sequela"),
+    "sequela-table": N_("sequela table"),
+    "wake": N_("waking"),
+    "heart": N_("heart"),
+    "duration": N_("duration"),
+    "surgery": N_("surgery"),
+    "stabilise": N_("stabilising"),
+    "fall": N_("fall"),
+    "test": N_("test"),
+}
+
+
+def part_of(location: str) -> str:
+    """`head`, `trunk`, `arm` or `leg`."""
+    return location.rpartition("-")[2]
+
+
+def grade_rank(grade: str) -> int:
+    return list(GRADES).index(grade)
+
+
+def at_least(grade: str, floor: str) -> bool:
+    return grade_rank(grade) >= grade_rank(floor)
+
+
+def worse_grade(first: str, second: str) -> str:
+    return max(first, second, key=grade_rank)
+
+
+def find_key(word: str, labels: dict[str, str]) -> str | None:
+    """The key that a word means, be it the key itself or its name in any language."""
+    if word in labels:
+        return word
+    wanted = fold_key(word)
+    # Keys and English names come first, so that English scripts never load the French catalogue.
+    for key, label in labels.items():
+        if wanted in (fold_key(key), fold_key(label)):
+            return key
+    for key, label in labels.items():
+        if wanted in map(fold_key, in_every_language(label)):
+            return key
+    return None
+
+
+def skill_label(key: str) -> str:
+    return _(SKILLS[key]) if key in SKILLS else key
+
+
+def location_label(key: str) -> str:
+    return _(LOCATIONS[key])
+
+
+def type_label(key: str) -> str:
+    return _(DAMAGE_TYPES[key])
+
+
+def grade_label(key: str) -> str:
+    return _(GRADES[key])

@@ -1,0 +1,200 @@
+"""The life of a wound, in every game: taken, stable, healed, and what it leaves."""
+
+import math
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.dice import D100, Roll
+from sequelae.rules.game import AnyGame
+from sequelae.rules.scene import Scene
+from sequelae.rules.state import Character, Sequela, Wound
+from sequelae.rules.tables import Affliction
+from sequelae.rules.vocabulary import BURNS, LIMBS, at_least, location_label, part_of, worse_grade
+
+W = TypeVar("W", bound=Wound)
+CUSTOM = "custom"
+"""The key of a complication or a sequela that is in no table."""
+
+
+def locate(scene: Scene, character: Character, chosen: str | None) -> tuple[str, Roll | None]:
+    if chosen:
+        return chosen, None
+    roll = scene.roll(character, "location", D100)
+    return next(key for key, (low, high) in scene.game.tables.locations.items() if low <= roll.value <= high), roll
+
+
+def add_wound(scene: Scene, character: Character, wound_type: type[W], grade: str, **values: Any) -> W:
+    number = len(character.wounds) + 1
+    wound = wound_type(
+        id=scene.new_id("wounds"), number=number, grade=grade, worst_grade=grade, taken_at=scene.now, **values
+    )
+    character.wounds.append(wound)
+    return wound
+
+
+def set_grade(wound: Wound, grade: str) -> None:
+    wound.grade, wound.worst_grade = grade, worse_grade(grade, wound.worst_grade)
+
+
+def period(game: AnyGame, character: Character, wound: Wound) -> int:
+    slowdown: int = game.tables.afflictions.slowdown if wound.complication else 1
+    return game.healing_period(character, wound) * slowdown
+
+
+def start_period(scene: Scene, character: Character, wound: Wound, served: Fraction = Fraction(0)) -> None:
+    """`served` is the share of the period that is already behind."""
+    wound.period = period(scene.game, character, wound)
+    wound.due_at = scene.now + max(1, math.ceil(wound.period * (1 - served)))
+
+
+def share_served(wound: Wound, now: int) -> Fraction:
+    if wound.due_at is None or not wound.period:
+        return Fraction(0)
+    return 1 - Fraction(wound.due_at - now, wound.period)
+
+
+def retime(scene: Scene, character: Character) -> None:
+    """After a change of care, sheet or complication, carry over the share of each period still to serve."""
+    for wound in scene.game.wounds(character, "stable"):
+        if wound.period != period(scene.game, character, wound):
+            start_period(scene, character, wound, share_served(wound, scene.now))
+
+
+def stabilise(
+    scene: Scene, character: Character, wound: Wound, risk: int | None, served: Fraction = Fraction(0)
+) -> None:
+    """Make a wound stable. The first time, it takes that risk and rolls for a complication."""
+    wound.state = "stable"
+    if wound.risk is None:
+        wound.risk = risk or 0
+        if risk is not None and wound.complication is None:
+            _roll_complication(scene, character, wound)
+    start_period(scene, character, wound, served)
+    scene.record("stable", character, wound, seconds=(wound.due_at or 0) - scene.now)
+
+
+def _roll_complication(scene: Scene, character: Character, wound: Wound) -> None:
+    roll, draw = scene.roll(character, "complication", D100, wound.risk), None
+    if roll.value <= (wound.risk or 0):
+        wound.complication, draw = draw_complication(scene, character, wound)
+    scene.record("complication", character, wound, rolls=[roll, draw], rule="rule.risk", key=wound.complication)
+
+
+def heal(scene: Scene, character: Character, wound: Wound) -> None:
+    close(scene, wound)
+    scene.record("healed", character, wound, grade=wound.grade)
+    if wound.complication:
+        roll = scene.roll(character, "sequela", D100, wound.risk or 0)
+        if roll.value <= (wound.risk or 0):
+            key, draw = draw_sequela(scene, character, wound.location, wound.type, wound.worst_grade)
+            add_sequela(scene, character, key, wound.location, wound, rolls=[roll, draw], rule="sequelae")
+        else:
+            scene.record("no-sequela", character, wound, rolls=[roll], rule="rule.risk")
+    if wound.type in BURNS and at_least(wound.worst_grade, scene.game.tables.afflictions.scar_from):
+        _add_by_role(scene, character, wound, "scar", "afflictions.scar_from")
+
+
+def close(scene: Scene, wound: Wound) -> None:
+    wound.state, wound.grade, wound.healed_at = "healed", wound.worst_grade, scene.now
+    wound.due_at = wound.period = None
+
+
+def offer_severing(scene: Scene, character: Character, wound: Wound, decided: bool | None = None) -> None:
+    """A critical cut may sever a limb: the GM says whether this one does."""
+    if character.dead or wound.type != "slashing" or wound.grade != "critical" or wound.location not in LIMBS:
+        return
+    if _has_lost(scene.game, character, wound.location):
+        return
+    if decided is None:
+        prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
+        decided = scene.dice.decide(prompt.format(name=character.name, location=location_label(wound.location)))
+    if decided:
+        _add_by_role(scene, character, wound, "severed", "rule.severing")
+
+
+def _has_lost(game: AnyGame, character: Character, location: str) -> bool:
+    entries = (game.tables.sequelae.get(item.key) for item in character.lasting_sequelae if item.location == location)
+    return any(entry and entry.role == "severed" for entry in entries)
+
+
+def _add_by_role(scene: Scene, character: Character, wound: Wound, role: str, rule: str) -> None:
+    for key, entry in scene.game.tables.sequelae.items():
+        if entry.role == role and wound.type in entry.types and part_of(wound.location) in entry.parts:
+            add_sequela(scene, character, key, wound.location, wound, rule=rule)
+            return
+
+
+def add_sequela(
+    scene: Scene,
+    character: Character,
+    key: str,
+    location: str,
+    wound: Wound | None,
+    *,
+    rolls: list[Roll | None] | None = None,
+    rule: str | None = None,
+    label: str = "",
+    description: str = "",
+    effects: dict[str, int] | None = None,
+) -> Sequela:
+    sequela = Sequela(
+        id=scene.new_id("sequelae"),
+        number=len(character.sequelae) + 1,
+        key=key,
+        location=location,
+        wound=wound.number if wound else None,
+        since=scene.now,
+        effects=dict(scene.game.tables.effects.get(key, {}) if effects is None else effects),
+        label=label,
+        description=description,
+    )
+    character.sequelae.append(sequela)
+    scene.record("sequela", character, wound, rolls=rolls or [], rule=rule, **sequela_data(sequela))
+    return sequela
+
+
+def sequela_data(sequela: Sequela) -> dict[str, Any]:
+    """How an event names a sequela."""
+    names = {"sequela": sequela.number, "key": sequela.key, "label": sequela.label, "location": sequela.location}
+    return names | {"effects": dict(sequela.effects)}
+
+
+def sequela_numbered(character: Character, number: int) -> Sequela:
+    for sequela in character.lasting_sequelae:
+        if sequela.number == number:
+            return sequela
+    raise Refused(_("{name} has no sequela #{number}.").format(name=character.name, number=number), field="sequela")
+
+
+def suited(table: dict[str, Affliction], location: str, damage_type: str, grade: str) -> list[str]:
+    """The entries that a wound can draw. One too slight for any draws as a serious wound."""
+    for tried in (grade, "serious"):
+        keys = [key for key, row in table.items() if row.role == "drawn" and row.suits(location, damage_type, tried)]
+        if keys:
+            return keys
+    return []
+
+
+def draw_complication(scene: Scene, character: Character, wound: Wound) -> tuple[str, Roll | None]:
+    keys = suited(scene.game.tables.complications, wound.location, wound.type, wound.worst_grade)
+    return _draw(scene, character, "complication-table", keys, {wound.complication})
+
+
+def draw_sequela(
+    scene: Scene, character: Character, location: str, damage_type: str, grade: str
+) -> tuple[str, Roll | None]:
+    keys = suited(scene.game.tables.sequelae, location, damage_type, grade)
+    held = {sequela.key for sequela in character.lasting_sequelae if sequela.location == location}
+    return _draw(scene, character, "sequela-table", keys, set(held))
+
+
+def _draw(
+    scene: Scene, character: Character, purpose: str, keys: list[str], held: set[str | None]
+) -> tuple[str, Roll | None]:
+    keys = [key for key in keys if key not in held] or keys
+    if not keys:
+        return CUSTOM, None
+    roll = scene.roll(character, purpose, D100)
+    return keys[(roll.value - 1) * len(keys) // 100], roll

@@ -1,0 +1,43 @@
+"""Users' text: cleaned on the way in, folded for comparison."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l", "’": "'", "‘": "'"})
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+# Controls, and the overrides that would reverse the rest of a line.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """The text without case or accents: `Cœur` and `coeur` fold alike."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(bare.translate(_UNDECOMPOSED).split())
+
+
+def fold_key(text: str) -> str:
+    """Like `fold`, and `First aid`, `first-aid` and `first_aid` fold alike."""
+    return re.sub(r"[\s_-]+", "_", fold(text))
+
+
+def clean(text: str, *, multiline: bool = False) -> str:
+    """The text without anything that a terminal would obey."""
+    text = _SURROGATE.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
+    text = _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
+    if not multiline:
+        text = text.replace("\n", " ")
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def shortened(text: str, limit: int = 40) -> str:
+    """Enough of a faulty input to recognise it in an error message."""
+    text = clean(text)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
