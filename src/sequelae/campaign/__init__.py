@@ -1,0 +1,1 @@
+"""Actions (write) and views (read): what every front end calls."""

@@ -1,0 +1,213 @@
+"""The GM's hand on complications and sequelae: add, clear, reword, reroll."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
+from sequelae.campaign.actions.care import SEQUELA_NUMBER, WOUND_NUMBER
+from sequelae.campaign.actions.characters import value_key
+from sequelae.campaign.names import Ref
+from sequelae.campaign.play import Play
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import wounds
+from sequelae.rules.fields import LOCATION, NAME, line_field, modifier_field
+from sequelae.rules.game import AnyGame
+from sequelae.rules.state import Character, Sequela, Wound
+from sequelae.rules.tables import Affliction
+from sequelae.rules.vocabulary import location_label, part_of
+from sequelae.text import fold_key, shortened
+
+LABEL = replace(NAME, key="label", required=False, default="")
+OWN_WORDS = replace(LABEL, key="text", label=N_("In your words"))
+SEQUELA_DESCRIPTION = line_field("description", N_("Description"))
+SEQUELA_LOCATION = replace(LOCATION, required=True, hint="")
+EFFECTS = line_field("effects", N_("Effects"))
+
+
+def _table_key(table: Mapping[str, Affliction], word: str, label: str, field: str) -> str:
+    for key, entry in table.items():
+        if fold_key(word) in map(fold_key, (key, entry.name.en, entry.name.fr)):
+            return key
+    message = _("{field} takes {accepted}, not “{text}”.")
+    accepted = _("one of {choices}").format(choices=", ".join(table))
+    raise Refused(message.format(field=label, accepted=accepted, text=shortened(word)), field=field)
+
+
+def set_complication(game: AnyGame, wound: Wound, word: str) -> None:
+    wound.complication = _table_key(game.tables.complications, word, _("Complication"), "complication")
+
+
+def parse_effects(game: AnyGame, character: Character, raw: Raw | str) -> dict[str, int]:
+    """From `{"dex": -5}`, `dex=-5, movement=-1` or `Dex -5`."""
+    pairs = list(raw.items()) if not isinstance(raw, str) else []
+    for part in filter(str.strip, raw.split(",")) if isinstance(raw, str) else ():
+        word, _separator, number = part.strip().rpartition("=" if "=" in part else " ")
+        if not word.strip():
+            message = _("“{text}” is not an effect. Write a name and a number, like Dex -5, with commas between.")
+            raise Refused(message.format(text=shortened(part)), field="effects")
+        pairs.append((word, number))
+    effects = {}
+    for word, number in pairs:
+        key = value_key(game, word, character)
+        if key in game.vital_keys:
+            message = _("Wounds depend on {field}, so no sequela changes it: edit the sheet instead.")
+            raise Refused(message.format(field=game.value_label(key)), field="effects")
+        effects[key] = replace(modifier_field("effects", game.value_label(key)), required=True).parse(number)
+    return effects
+
+
+def _open_wound(play: Play, ref: Ref, number: Number) -> tuple[Character, Wound]:
+    character = play.active(ref)
+    wound: Wound = play.game.wound(character, replace(WOUND_NUMBER, required=True).parse(number))
+    if wound.state == "healed":
+        message = _("Wound #{number} of {name} has healed.")
+        raise Refused(message.format(number=wound.number, name=character.name), field="wound")
+    return character, wound
+
+
+@dataclass(frozen=True)
+class SetComplication(Action):
+    """Give a wound a complication from the table, or in the GM's words, or both. With neither, clear it."""
+
+    kind = "complication"
+    character: Ref
+    wound: Number
+    key: str | None = None
+    text: str = ""
+
+    def apply(self, play: Play) -> None:
+        character, wound = _open_wound(play, self.character, self.wound)
+        before, text = (wound.complication, wound.complication_text), OWN_WORDS.parse(self.text)
+        if self.key and self.key != wounds.CUSTOM:
+            set_complication(play.game, wound, self.key)
+        else:
+            wound.complication = (wound.complication or wounds.CUSTOM) if text else None
+        wound.complication_text = text
+        if before == (wound.complication, text):
+            raise nothing_changed()
+        play.record("complication", character, wound, key=wound.complication, label=text, by_gm=True)
+
+
+@dataclass(frozen=True)
+class DrawComplication(Action):
+    """Roll on the table for a wound's complication, or for another one."""
+
+    kind = "draw-complication"
+    character: Ref
+    wound: Number
+
+    def apply(self, play: Play) -> None:
+        character, wound = _open_wound(play, self.character, self.wound)
+        wound.complication, roll = wounds.draw_complication(play, character, wound)
+        wound.complication_text = ""
+        play.record(
+            "complication", character, wound, rolls=[roll], rule="complications", key=wound.complication, by_gm=True
+        )
+
+
+@dataclass(frozen=True)
+class AddSequela(Action):
+    """An old scar or any other sequela: from the table, in the GM's words, or (for a wound, with neither) drawn."""
+
+    kind = "add-sequela"
+    character: Ref
+    key: str | None = None
+    location: str | None = None
+    wound: Number | None = None
+    label: str = ""
+    description: str = ""
+    effects: Raw | str | None = None
+    """None keeps the table's."""
+
+    def apply(self, play: Play) -> None:
+        game, character = play.game, play.character(self.character)
+        number = WOUND_NUMBER.parse(self.wound)
+        wound = game.wound(character, number) if number else None
+        location = SEQUELA_LOCATION.parse(self.location or (wound.location if wound else None))
+        label, key, roll = LABEL.parse(self.label), wounds.CUSTOM, None
+        if self.key:
+            key = _table_key(game.tables.sequelae, self.key, _("Sequela"), "key")
+            if part_of(location) not in game.tables.sequelae[key].parts:
+                message = _("“{sequela}” cannot be on the {location}.")
+                name = game.tables.sequelae[key].name
+                raise Refused(message.format(sequela=name, location=location_label(location)), field="location")
+        elif wound and not label:
+            key, roll = wounds.draw_sequela(play, character, location, wound.type, wound.worst_grade)
+        elif not label:
+            raise Refused(_("Choose a sequela from the table, or name it yourself."), field="label")
+        wounds.add_sequela(
+            play,
+            character,
+            key,
+            location,
+            wound,
+            rolls=[roll],
+            rule=None if key == wounds.CUSTOM else "sequelae",
+            label=label,
+            description=SEQUELA_DESCRIPTION.parse(self.description),
+            effects=None if self.effects is None else parse_effects(game, character, self.effects),
+        )
+
+
+def _sequela(play: Play, ref: Ref, number: Number) -> tuple[Character, Sequela]:
+    character = play.character(ref)
+    return character, wounds.sequela_numbered(character, SEQUELA_NUMBER.parse(number))
+
+
+@dataclass(frozen=True)
+class EditSequela(Action):
+    kind = "edit-sequela"
+    character: Ref
+    sequela: Number
+    values: Raw
+    """Any of `label`, `description`, `location` and `effects`. Empty words bring the table's back."""
+    expected: Raw = field(default_factory=dict)
+
+    def apply(self, play: Play) -> None:
+        character, sequela = _sequela(play, self.character, self.sequela)
+        before, fields = replace(sequela), (LABEL, SEQUELA_DESCRIPTION, SEQUELA_LOCATION)
+        refuse_others(self.values, fields, "effects")
+        edit(sequela, fields, self.values, self.expected)
+        if "effects" in self.values:
+            check_unchanged(EFFECTS, self.expected, sequela.effects)
+            sequela.effects = parse_effects(play.game, character, self.values["effects"])
+        if sequela == before:
+            raise nothing_changed()
+        play.record("sequela-edited", character, **wounds.sequela_data(sequela))
+
+
+@dataclass(frozen=True)
+class ClearSequela(Action):
+    """It stops counting, and stays in the history."""
+
+    kind = "clear-sequela"
+    character: Ref
+    sequela: Number
+
+    def apply(self, play: Play) -> None:
+        character, sequela = _sequela(play, self.character, self.sequela)
+        sequela.removed_at = play.now
+        play.record("sequela-removed", character, **wounds.sequela_data(sequela))
+
+
+@dataclass(frozen=True)
+class RedrawSequela(Action):
+    """Clear a sequela, and roll on the table for another."""
+
+    kind = "redraw-sequela"
+    character: Ref
+    sequela: Number
+
+    def apply(self, play: Play) -> None:
+        character, old = _sequela(play, self.character, self.sequela)
+        wound = play.game.wound(character, old.wound) if old.wound else None
+        entry = play.game.tables.sequelae.get(old.key)
+        if wound:
+            key, roll = wounds.draw_sequela(play, character, old.location, wound.type, wound.worst_grade)
+        elif entry:
+            key, roll = wounds.draw_sequela(play, character, old.location, entry.types[0], entry.min_grade)
+        else:
+            raise Refused(_("This sequela comes from no wound and no table, so there is nothing to roll on."))
+        ClearSequela(character.id, old.number).apply(play)
+        wounds.add_sequela(play, character, key, old.location, wound, rolls=[roll], rule="sequelae")

@@ -1,0 +1,108 @@
+"""An action is a request, as plain data. Its values may be raw text: it checks them as it applies itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from sequelae.campaign.play import Play
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import scheduler
+from sequelae.rules.fields import Field
+from sequelae.text import clean, shortened
+
+Raw = Mapping[str, Any]
+Number = int | str
+_KINDS: dict[str, type["Action"]] = {}
+
+
+class Action(ABC):
+    kind: ClassVar[str]
+    """Stored with the action, so it is permanent, as are the names of its fields."""
+
+    def __init_subclass__(cls) -> None:
+        _KINDS[cls.kind] = cls
+
+    @abstractmethod
+    def apply(self, play: Play) -> None:
+        """Change the world, recording at least one event; the first is the action's headline."""
+
+    def request(self) -> dict[str, Any]:
+        return {key: _storable(value) for key, value in vars(self).items()}
+
+    @classmethod
+    def from_request(cls, request: dict[str, Any]) -> "Action":
+        return cls(**request)
+
+
+def revive(kind: str, request: dict[str, Any]) -> Action:
+    return _KINDS[kind].from_request(request)
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {clean(str(key)): _storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_storable(item) for item in value]
+    return clean(value, multiline=True) if isinstance(value, str) else value
+
+
+@dataclass(frozen=True)
+class Batch(Action):
+    """Several actions as one undo step. It ends early if time stops short of a danger."""
+
+    kind = "batch"
+    actions: Sequence[Action]
+
+    def apply(self, play: Play) -> None:
+        if not self.actions:
+            raise nothing_changed()
+        for action in self.actions:
+            mark = len(play.events)
+            action.apply(play)
+            scheduler.settle(play, mark)
+            if play.danger:
+                return
+
+    def request(self) -> dict[str, Any]:
+        return {"actions": [[action.kind, action.request()] for action in self.actions]}
+
+    @classmethod
+    def from_request(cls, request: dict[str, Any]) -> Action:
+        return cls([revive(kind, inner) for kind, inner in request["actions"]])
+
+
+def nothing_changed() -> Refused:
+    return Refused(_("That changes nothing."))
+
+
+def check_unchanged(field: Field, expected: Raw, present: Any) -> None:
+    """Refuse to overwrite a value that has changed since a form showed it."""
+    if field.key in expected and _blank(expected[field.key]) != _blank(present):
+        message = _("{field} was changed to “{value}” while you were editing. Nothing was saved.")
+        raise Refused(message.format(field=_(field.label), value=shortened(field.show(present))), field=field.key)
+
+
+def _blank(value: Any) -> Any:
+    return None if value == "" else value
+
+
+def edit(target: object, fields: Sequence[Field], values: Raw, expected: Raw) -> dict[str, list[Any]]:
+    """Set the attributes of `target` that `values` names, and return each one's old and new value."""
+    changes = {}
+    for field in fields:
+        if field.key in values:
+            old, new = getattr(target, field.key), field.parse(values[field.key])
+            check_unchanged(field, expected, old)
+            if new != old:
+                changes[field.key] = [old, new]
+                setattr(target, field.key, new)
+    return changes
+
+
+def refuse_others(values: Raw, fields: Sequence[Field], *more: str) -> None:
+    known = [*(field.key for field in fields), *more]
+    if unknown := [key for key in values if key not in known]:
+        message = _("There is no value “{name}” here. There are: {candidates}.")
+        raise Refused(message.format(name=shortened(unknown[0]), candidates=", ".join(known)), field=unknown[0])

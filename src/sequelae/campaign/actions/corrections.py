@@ -1,0 +1,132 @@
+"""Setting a value by hand, with a reason in the journal."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
+from sequelae.campaign.actions.care import WOUND_NUMBER
+from sequelae.campaign.actions.harm import WOUND_LOCATION, WOUND_STATE, WOUND_TYPE
+from sequelae.campaign.names import Ref
+from sequelae.campaign.play import Play
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import vitals, wounds
+from sequelae.rules.clock import parse_duration
+from sequelae.rules.fields import DESCRIPTION, SOURCE, Field, line_field, parse_values
+from sequelae.rules.game import AnyGame
+from sequelae.rules.state import Character, Wound
+from sequelae.rules.vocabulary import STATUSES
+
+REASON = line_field("reason", N_("Reason"), required=True)
+POINTS = Field("points", "number", N_("Points"), required=True)
+STATUS = Field("status", "choice", N_("Status"), required=True, choices=STATUSES)
+RISK = Field("risk", "number", N_("Risk"), maximum=100)
+NEXT_IN = line_field("next_in", N_("Next roll in"))
+_PLAIN = (WOUND_LOCATION, WOUND_TYPE, SOURCE, DESCRIPTION)
+
+
+def wound_correction_fields(game: AnyGame) -> tuple[Field, ...]:
+    return (*_PLAIN, *game.wound_fields(), WOUND_STATE, RISK, NEXT_IN)
+
+
+def _record_first(play: Play, mark: int, character: Character, wound: Wound | None, **data: Any) -> None:
+    if not data["changes"]:
+        raise nothing_changed()
+    play.record("corrected", character, wound, **data)
+    play.move_last_event(mark)
+
+
+@dataclass(frozen=True)
+class CorrectCharacter(Action):
+    kind = "correct"
+    character: Ref
+    values: Raw
+    """`points` (the present ones) and `status`."""
+    reason: str
+    expected: Raw = field(default_factory=dict)
+
+    def apply(self, play: Play) -> None:
+        character, mark = play.character(self.character), len(play.events)
+        if character.presence != "in-play":
+            raise Refused(_("{name} is not in play: bring them back first.").format(name=character.name), field="name")
+        refuse_others(self.values, (POINTS, STATUS))
+        points = replace(POINTS, maximum=play.game.max_points(character))
+        changes = edit(character, (points,), self.values, self.expected)
+        if "status" in self.values:
+            check_unchanged(STATUS, self.expected, character.status)
+            old, new = character.status, STATUS.parse(self.values["status"])
+            if new != old:
+                changes["status"] = [old, new]
+                self._set_status(play, character, new)
+        _record_first(play, mark, character, None, changes=changes, reason=REASON.parse(self.reason))
+
+    def _set_status(self, play: Play, character: Character, status: str) -> None:
+        if character.dead:
+            vitals.resurrect(play, character)
+        if status == "dead":
+            vitals.kill(play, character, "gm")
+        elif status == "conscious":
+            vitals.wake(play, character, by_gm=True)
+        else:
+            vitals.knock_out(play, character)
+
+
+@dataclass(frozen=True)
+class CorrectWound(Action):
+    """It rolls for no complication or sequela: the GM's word is the outcome."""
+
+    kind = "correct-wound"
+    character: Ref
+    wound: Number
+    values: Raw
+    """Any of `wound_correction_fields`."""
+    reason: str
+    expected: Raw = field(default_factory=dict)
+
+    def apply(self, play: Play) -> None:
+        game, character, mark = play.game, play.active(self.character), len(play.events)
+        wound: Wound = game.wound(character, replace(WOUND_NUMBER, required=True).parse(self.wound))
+        refuse_others(self.values, wound_correction_fields(game))
+        changes = edit(wound, _PLAIN, self.values, self.expected) | self._amend(play, character, wound)
+        if "risk" in self.values:
+            if wound.risk is None:
+                raise Refused(_("A wound has no risk until it is first stable."), field="risk")
+            changes |= edit(wound, (replace(RISK, required=True),), self.values, self.expected)
+        if self.values.get("next_in"):
+            changes["next_in"] = self._reschedule(play, character, wound)
+        _record_first(play, mark, character, wound, changes=changes, reason=REASON.parse(self.reason))
+
+    def _amend(self, play: Play, character: Character, wound: Wound) -> dict[str, list[Any]]:
+        game, fields = play.game, (*play.game.wound_fields(), WOUND_STATE)
+        old = game.wound_values(wound) | {"state": wound.state}
+        for item in fields:
+            check_unchanged(item, self.expected, old.get(item.key))
+        new = parse_values(fields, old | dict(self.values))
+        changes = {
+            item.key: [old.get(item.key), new.get(item.key)]
+            for item in fields
+            if old.get(item.key) != new.get(item.key)
+        }
+        if not changes:
+            return changes
+        state = new.pop("state")
+        if state != "unstable" and character.treatment and character.treatment.wound == wound.number:
+            vitals.stop_treatment(play, character)
+        game.amend_wound(play, character, wound, state, new)
+        wound.state, wound.healed_at = state, None
+        if state == "healed":
+            wounds.close(play, wound)
+        elif state == "unstable":
+            wound.period = None
+        elif old["state"] != "stable":
+            wound.risk = (game.base_risk(wound) or 0) if wound.risk is None else wound.risk
+            wounds.start_period(play, character, wound)
+        return changes
+
+    def _reschedule(self, play: Play, character: Character, wound: Wound) -> list[int]:
+        if wound.due_at is None or (character.treatment and wound.state == "unstable"):
+            raise Refused(_("Nothing is due for this wound now."), field="next_in")
+        seconds = parse_duration(str(self.values["next_in"]), play.game.tables.round_seconds, field="next_in")
+        wounds.retime(play, character)
+        old, wound.due_at = wound.due_at - play.now, play.now + seconds
+        return [old, seconds]

@@ -1,0 +1,188 @@
+"""Every way of getting hurt."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from sequelae.campaign.actions.afflictions import set_complication
+from sequelae.campaign.actions.base import Action, Number, Raw
+from sequelae.campaign.actions.gear import find_gear
+from sequelae.campaign.names import Ref
+from sequelae.campaign.play import Play
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import hazards, limits, wounds
+from sequelae.rules.clock import format_duration, parse_duration
+from sequelae.rules.fields import DAMAGE_TYPE, DESCRIPTION, LOCATION, SOURCE, Field, parse_values
+from sequelae.rules.game import Blow
+from sequelae.rules.state import Character, Wound
+from sequelae.rules.vocabulary import DAMAGE_TYPES, EXPOSURE_TYPES, WOUND_STATES, find_key
+
+METRES = Field("metres", "number", N_("Metres"), required=True, maximum=limits.FALL_METRES, decimal=True)
+EXPOSURE_TYPE = replace(DAMAGE_TYPE, required=True, choices={key: DAMAGE_TYPES[key] for key in EXPOSURE_TYPES})
+EXPOSURE_DAMAGE = Field("damage", "number", N_("Damage"), required=True)
+WOUND_LOCATION = replace(LOCATION, required=True, hint="")
+WOUND_TYPE = replace(DAMAGE_TYPE, required=True)
+WOUND_STATE = Field("state", "choice", N_("State"), default="unstable", choices=WOUND_STATES)
+
+
+@dataclass(frozen=True)
+class Hit(Action):
+    kind = "hit"
+    targets: Sequence[Ref]
+    options: Raw = field(default_factory=dict)
+    """The game's weapon and attack fields. They take the place of the weapon's own."""
+    attacker: Ref | None = None
+    weapon: Ref | None = None
+    """The attacker's, or else from the catalogue."""
+    location: str | None = None
+    description: str = ""
+
+    def prepare(self, play: Play) -> tuple[list[Character], Blow]:
+        targets = {target.id: target for target in (play.active(ref, "targets") for ref in self.targets)}
+        if not targets:
+            raise Refused(_("Choose at least one target."), field="targets")
+        attacker = None if self.attacker is None else play.character(self.attacker, "attacker")
+        weapon = None
+        if self.weapon is not None:
+            weapon = find_gear(play, "weapons", self.weapon, *filter(None, [attacker]), play.world, starters=True)
+        raw = (weapon.options if weapon else {}) | {key: val for key, val in self.options.items() if val is not None}
+        options = play.options(lambda game: game.weapon_fields + game.attack_fields, raw)
+        location, description = LOCATION.parse(self.location), DESCRIPTION.parse(self.description)
+        return list(targets.values()), Blow(options, attacker, location, description, weapon.name if weapon else "")
+
+    def apply(self, play: Play) -> None:
+        targets, blow = self.prepare(play)
+        for target in targets:
+            play.world.attacks += 1
+            with play.dice.attack(play.world.attacks):
+                play.game.hit(play, target, blow)
+
+
+@dataclass(frozen=True)
+class Fall(Action):
+    kind = "fall"
+    character: Ref
+    metres: Number
+    location: str | None = None
+
+    def apply(self, play: Play) -> None:
+        metres = math.floor(METRES.parse(self.metres))
+        hazards.fall(play, play.active(self.character), metres, LOCATION.parse(self.location))
+
+
+@dataclass(frozen=True)
+class Expose(Action):
+    kind = "expose"
+    character: Ref
+    type: str
+    damage: Number
+    location: str | None = None
+    fed: bool = False
+    every: str | None = None
+
+    def apply(self, play: Play) -> None:
+        character = play.active(self.character)
+        if find_key(self.type or "", DAMAGE_TYPES) == "electric":
+            raise Refused(_("Electricity is never ongoing: deal it as a hit."), field="type")
+        damage_type = EXPOSURE_TYPE.parse(self.type)
+        if self.fed and damage_type != "fire":
+            raise Refused(_("Only a fire can be fed."), field="fed")
+        every = parse_duration(self.every, play.game.tables.round_seconds, field="every") if self.every else None
+        damage, location = EXPOSURE_DAMAGE.parse(self.damage), LOCATION.parse(self.location)
+        hazards.expose(play, character, damage_type, damage, location, fed=self.fed, every=every)
+
+
+@dataclass(frozen=True)
+class SpreadFire(Action):
+    """A second exposure like the character's latest fire."""
+
+    kind = "spread"
+    character: Ref
+    location: str
+
+    def apply(self, play: Play) -> None:
+        character, location = play.active(self.character), WOUND_LOCATION.parse(self.location)
+        fires = [exposure for exposure in character.exposures if exposure.type == "fire"]
+        if not fires:
+            raise Refused(_("{name} is not burning.").format(name=character.name), field="name")
+        if any(fire.location == location for fire in fires):
+            raise Refused(_("That location is already burning."), field="location")
+        fire = fires[-1]
+        hazards.expose(play, character, "fire", fire.damage, location, fed=fire.fed, every=fire.every, spread=True)
+
+
+@dataclass(frozen=True)
+class Release(Action):
+    """End a character's exposures, or only those of one type or location."""
+
+    kind = "release"
+    character: Ref
+    type: str | None = None
+    location: str | None = None
+
+    def apply(self, play: Play) -> None:
+        character = play.active(self.character)
+        wanted, location = replace(EXPOSURE_TYPE, required=False).parse(self.type), LOCATION.parse(self.location)
+        ended = [
+            item for item in character.exposures if wanted in (None, item.type) and location in (None, item.location)
+        ]
+        if not ended:
+            raise Refused(_("{name} is under no such exposure.").format(name=character.name), field="name")
+        for exposure in ended:
+            hazards.end(play, character, exposure, "released")
+
+
+@dataclass(frozen=True)
+class Effort(Action):
+    kind = "effort"
+    character: Ref
+
+    def apply(self, play: Play) -> None:
+        play.game.effort(play, play.active(self.character))
+
+
+@dataclass(frozen=True)
+class EnterWound(Action):
+    """A wound from a paper sheet. It takes no points and knocks nobody out."""
+
+    kind = "wound"
+    character: Ref
+    location: str
+    type: str
+    options: Raw
+    """The game's wound fields."""
+    state: str = "unstable"
+    complication: str | None = None
+    since: str | None = None
+    """Healing time already served."""
+    source: str | None = None
+    description: str = ""
+
+    def apply(self, play: Play) -> None:
+        game, character = play.game, play.active(self.character)
+        common = parse_values((WOUND_LOCATION, WOUND_TYPE, WOUND_STATE, SOURCE, DESCRIPTION), vars(self))
+        options = play.options(lambda game: game.wound_fields(), self.options)
+        if common["state"] != "stable" and (self.complication or self.since):
+            message = _("Only a stable wound has a complication or healing time already served.")
+            raise Refused(message, field="complication" if self.complication else "since")
+        mark = len(play.events)
+        wound = game.enter_wound(play, character, common, options)
+        if wound.state == "healed":
+            wounds.close(play, wound)
+        elif wound.state == "stable" and not character.dead:
+            wound.risk = game.base_risk(wound) or 0
+            if self.complication:
+                set_complication(game, wound, self.complication)
+            wounds.start_period(play, character, wound, self._served(play, character, wound))
+        play.record("wound-entered", character, wound, options=options, state=wound.state, key=wound.complication)
+        play.move_last_event(mark)
+
+    def _served(self, play: Play, character: Character, wound: Wound) -> Fraction:
+        seconds = parse_duration(self.since or "0s", play.game.tables.round_seconds, field="since", allow_zero=True)
+        whole = wounds.period(play.game, character, wound)
+        if seconds >= whole:
+            message = _("The next step of this wound's healing takes {time}: the time served must be shorter.")
+            raise Refused(message.format(time=format_duration(whole)), field="since")
+        return Fraction(seconds, whole)

@@ -1,0 +1,100 @@
+"""Game sessions, and notes in the journal."""
+
+import datetime
+from dataclasses import dataclass, field, replace
+
+from sequelae.campaign.actions.base import Action, Number, Raw, edit, nothing_changed, refuse_others
+from sequelae.campaign.play import Play
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules.fields import NAME, Field, line_field, notes_field
+from sequelae.rules.state import GameSession
+from sequelae.text import shortened
+
+TITLE = replace(NAME, key="title", label=N_("Title"), required=False, default="")
+DATE = replace(line_field("date", N_("Date")), hint=N_("YYYY-MM-DD"))
+SESSION_NOTES = notes_field("notes", N_("Notes"))
+SESSION_NUMBER = Field("session", "number", N_("Session"), required=True, minimum=1)
+NOTE = replace(notes_field("text", N_("Note")), required=True)
+
+
+def _parse_date(text: str | None) -> str:
+    try:
+        return (datetime.date.fromisoformat(text.strip()) if text else datetime.date.today()).isoformat()
+    except ValueError:
+        message = _("{field} takes {accepted}, not “{text}”.")
+        words = message.format(field=_(DATE.label), accepted=_(DATE.hint), text=shortened(text or ""))
+        raise Refused(words, field="date") from None
+
+
+def no_such_session(number: int) -> Refused:
+    return Refused(_("There is no game session {number}.").format(number=number), field="session")
+
+
+@dataclass(frozen=True)
+class StartSession(Action):
+    kind = "start-session"
+    title: str = ""
+    date: str | None = None
+    notes: str = ""
+
+    def apply(self, play: Play) -> None:
+        world = play.world
+        if running := world.running_session:
+            raise Refused(_("Game session {number} is still going on: end it first.").format(number=running.number))
+        session = GameSession(
+            id=play.new_id("game_sessions"),
+            number=world.sessions[-1].number + 1 if world.sessions else 1,
+            title=TITLE.parse(self.title),
+            date=_parse_date(self.date),
+            notes=SESSION_NOTES.parse(self.notes),
+            started_at=play.now,
+        )
+        world.sessions.append(session)
+        play.record("session-started", number=session.number, title=session.title, date=session.date)
+
+
+@dataclass(frozen=True)
+class EndSession(Action):
+    kind = "end-session"
+    notes: str | None = None
+    """None keeps the notes as they are."""
+    expected: Raw = field(default_factory=dict)
+
+    def apply(self, play: Play) -> None:
+        session = play.world.running_session
+        if session is None:
+            raise Refused(_("No game session is going on."))
+        edit(session, (SESSION_NOTES,), {} if self.notes is None else {"notes": self.notes}, self.expected)
+        session.ended_at = play.now
+        play.record("session-ended", number=session.number, title=session.title, notes=session.notes)
+
+
+@dataclass(frozen=True)
+class EditSession(Action):
+    kind = "edit-session"
+    number: Number
+    values: Raw
+    """Any of `title`, `date` and `notes`."""
+    expected: Raw = field(default_factory=dict)
+
+    def apply(self, play: Play) -> None:
+        number, fields = SESSION_NUMBER.parse(self.number), (TITLE, DATE, SESSION_NOTES)
+        session = play.workspace.session(number)
+        if session is None:
+            raise no_such_session(number)
+        refuse_others(self.values, fields)
+        values = {key: _parse_date(value) if key == "date" else value for key, value in self.values.items()}
+        if not edit(session, fields, values, self.expected):
+            raise nothing_changed()
+        play.record("session-edited", number=number, title=session.title, notes=session.notes)
+
+
+@dataclass(frozen=True)
+class WriteNote(Action):
+    kind = "note"
+    text: str
+    secret: bool = False
+
+    def apply(self, play: Play) -> None:
+        play.record("note", secret=self.secret, text=NOTE.parse(self.text))

@@ -1,0 +1,202 @@
+"""A campaign: each action is one transaction, saved as it happens, and one undo step."""
+
+import getpass
+import secrets
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import Connection
+
+from sequelae.campaign.actions import Action
+from sequelae.campaign.actions.base import revive
+from sequelae.campaign.play import Play
+from sequelae.campaign.reading import Step, TableView, Views, step_of, table_view
+from sequelae.campaign.source import Source
+from sequelae.campaign.wording import Entry, entry_of
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import limits, scheduler
+from sequelae.rules.dice import Answers
+from sequelae.rules.events import Event
+from sequelae.rules.fields import NAME, Field, line_field
+from sequelae.rules.game import AnyGame
+from sequelae.rules.registry import game_type
+from sequelae.rules.scheduler import Danger
+from sequelae.rules.state import World
+from sequelae.store import integrity, journal, recorder
+from sequelae.store.file import CampaignFile
+from sequelae.store.recorder import Deed
+from sequelae.store.workspace import Rulebook, write_rulebook
+from sequelae.text import clean
+
+SEED = Field("seed", "number", N_("Seed"), minimum=-limits.SEED, maximum=limits.SEED, hint=N_("random"))
+CAMPAIGN_TITLE = replace(NAME, key="title", label=N_("Title"))
+
+
+class Outcome:
+    """What an action did, or would do."""
+
+    def __init__(self, play: Play, started_at: int, action_id: int | None = None) -> None:
+        self._game, self._world = play.game, play.world
+        self.action_id = action_id
+        self.events: list[Event] = play.events
+        self.clock = play.now
+        self.elapsed = play.now - started_at
+        self.danger: Danger | None = play.danger
+        self.unused_rolls = play.dice.unused()
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [entry_of(event, self._game) for event in self.events]
+
+    @cached_property
+    def table(self) -> TableView:
+        """The table as the action leaves it."""
+        return table_view(self._game, self._world)
+
+
+@dataclass
+class Outdated(Exception):
+    """The campaign changed after a preview, so that the action would now do something else. Nothing was written."""
+
+    preview: Outcome
+
+
+def local_author() -> str:
+    try:
+        return clean(getpass.getuser())
+    except (KeyError, OSError):
+        return "gm"
+
+
+class Campaign:
+    def __init__(self, source: Source, author: str) -> None:
+        self._source = source
+        self.author = author
+        self.views = Views(source)
+
+    @classmethod
+    def create(
+        cls, path: Path, rules: str, *, seed: int | str | None = None, title: str | None = None, author: str = ""
+    ) -> Self:
+        """Make a campaign file, and open it. It never overwrites."""
+        game, chosen = game_type(rules), SEED.parse(seed)
+        rulebook = Rulebook(game.id, secrets.randbits(62) if chosen is None else chosen, game.shipped_tables())
+        world = World(title=CAMPAIGN_TITLE.parse(title or path.stem[: limits.NAME_LENGTH]))
+
+        def fill(connection: Connection) -> None:
+            write_rulebook(connection, rulebook)
+            created = Event(kind="created", at=0, data={"title": world.title})
+            recorder.record(connection, Deed("new", {}, author or local_author(), undoable=False), {}, world, [created])
+
+        CampaignFile.create(path, fill)
+        return cls.open(path, author=author)
+
+    @classmethod
+    def open(cls, path: Path, *, author: str = "") -> Self:
+        file = CampaignFile.open(path)
+        try:
+            return cls(Source(file), author or local_author())
+        except BaseException:
+            file.close()
+            raise
+
+    def close(self) -> None:
+        self._source.file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        return self._source.file.path
+
+    @property
+    def game(self) -> AnyGame:
+        """For what the game declares: its fields, its armour columns, its tables."""
+        return self._source.game
+
+    def version(self) -> int:
+        """A number that changes whenever anyone changes the campaign."""
+        return self._source.file.data_version()
+
+    def preview(self, action: Action, answers: Answers | None = None) -> Outcome:
+        """What `perform` would do, dice included. It writes nothing."""
+        with self._source.file.reading() as connection:
+            return _run(self._source.play(connection, answers), action)
+
+    def perform(self, action: Action, answers: Answers | None = None, *, expect: Outcome | None = None) -> Outcome:
+        """Do an action and save it.
+
+        Raises `Refused`, a `Question` if the answers ask for one, or `Outdated` if its events are not those of
+        `expect`. Nothing is written then.
+        """
+        with self._source.file.writing() as connection:
+            play = self._source.play(connection, answers)
+            outcome = _run(play, action)
+            if expect and outcome.events != expect.events:
+                raise Outdated(outcome)
+            outcome.action_id = self._save(play, action)
+        return outcome
+
+    def _save(self, play: Play, action: Action, rerolls: int = 0) -> int:
+        deed = Deed(action.kind, action.request(), self.author, rerolls=rerolls)
+        return recorder.record(play.workspace.connection, deed, play.workspace.loaded, play.world, play.events)
+
+    def undo(self, expected: int | None = None) -> Step:
+        """Take back the last action; with `expected`, only if it is that one."""
+        with self._source.file.writing() as connection:
+            _action, step = self._top(connection, expected, redo=False)
+            recorder.undo(connection, step.id, self.author)
+        return step
+
+    def redo(self, expected: int | None = None) -> Step:
+        with self._source.file.writing() as connection:
+            _action, step = self._top(connection, expected, redo=True)
+            recorder.redo(connection, step.id)
+        return step
+
+    def reroll(self, answers: Answers | None = None, *, reason: str = "", expected: int | None = None) -> Outcome:
+        """Take back the last action and do it again with new dice. The journal keeps both."""
+        with self._source.file.writing() as connection:
+            recorded, step = self._top(connection, expected, redo=False)
+            if not step.has_rolls:
+                raise Refused(_("The last action rolled no dice: {summary}.").format(summary=step.summary))
+            recorder.undo(connection, step.id, self.author)
+            action = revive(recorded.kind, recorded.request)
+            play = self._source.play(connection, answers, recorded.rerolls + 1)
+            outcome = _run(play, action)
+            secret = all(event.audience == "gm" for event in play.events)
+            play.record("rerolled", secret=secret, reason=line_field("reason", N_("Reason")).parse(reason))
+            outcome.action_id = self._save(play, action, recorded.rerolls + 1)
+        return outcome
+
+    def _top(self, connection: Connection, expected: int | None, *, redo: bool) -> tuple[journal.RecordedAction, Step]:
+        action = journal.next_on_stack(connection, redo=redo)
+        if action is None:
+            raise Refused(_("There is nothing to redo.") if redo else _("There is nothing to undo."))
+        step = step_of(action, journal.events_of(connection, action.id), self.game)
+        if expected not in (None, action.id):
+            message = _("The campaign has changed meanwhile, so nothing was done. Next in line: {summary} ({author}).")
+            raise Refused(message.format(summary=step.summary, author=step.author))
+        return action, step
+
+    def check(self) -> list[str]:
+        """The faults of the file; none if it is sound and its journal accounts for its state."""
+        with self._source.file.reading() as connection:
+            return integrity.faults(connection, self.game.wound_type)
+
+    def backup(self, destination: Path) -> None:
+        self._source.file.backup(destination)
+
+
+def _run(play: Play, action: Action) -> Outcome:
+    started_at = play.now
+    action.apply(play)
+    scheduler.settle(play)
+    return Outcome(play, started_at)

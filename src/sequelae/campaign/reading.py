@@ -1,0 +1,225 @@
+"""The read side of a campaign. Everything that a front end shows comes through here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, cast
+
+from sequelae.campaign import names
+from sequelae.campaign.actions import GiveAid, Hit, RollTest
+from sequelae.campaign.actions.base import revive
+from sequelae.campaign.actions.gear import starter_set
+from sequelae.campaign.actions.sessions import no_such_session
+from sequelae.campaign.actions.time import round_number
+from sequelae.campaign.names import Ref
+from sequelae.campaign.play import Play
+from sequelae.campaign.sheets import CharacterView, PieceView, WeaponView, character_view, piece_view, weapon_view
+from sequelae.campaign.source import Source
+from sequelae.campaign.wording import Entry, entry_of, word
+from sequelae.i18n import LANGUAGES, _, speaking
+from sequelae.rules import scheduler
+from sequelae.rules.events import Event
+from sequelae.rules.game import AnyGame
+from sequelae.rules.phrases import sum_text
+from sequelae.rules.state import GameSession, World
+from sequelae.rules.tables import leaves, merged
+from sequelae.store import journal, mapping, recorder, workspace
+from sequelae.store.workspace import Listed
+from sequelae.text import fold
+
+_REMEMBERED_HITS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableView:
+    title: str
+    clock: int
+    session: GameSession | None
+    """The last one to have started. If it has ended, this is downtime."""
+    round: int | None
+    """None outside a fight."""
+    next_due_in: int | None
+    characters: list[CharacterView]
+    """Everyone but the retired, in the order in which they were added."""
+
+    @property
+    def acting_order(self) -> list[CharacterView]:
+        return sorted(self.characters, key=lambda character: -character.initiative)
+
+    def character(self, character_id: int | None) -> CharacterView | None:
+        return next((character for character in self.characters if character.id == character_id), None)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The campaign's own entries, then the starter set, whose entries have an origin."""
+
+    armour: list[PieceView]
+    weapons: list[WeaponView]
+
+
+@dataclass(frozen=True)
+class RuleValue:
+    key: str
+    value: Any
+    origin: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """An action on the undo stack."""
+
+    id: int
+    kind: str
+    author: str
+    summary: str
+    has_rolls: bool
+
+
+def table_view(game: AnyGame, world: World) -> TableView:
+    present = [character for _id, character in sorted(world.characters.items()) if character.presence != "retired"]
+    moments = [at for character in present if (at := scheduler.next_due(game, character, world.clock)) is not None]
+    return TableView(
+        title=world.title,
+        clock=world.clock,
+        session=world.sessions[-1] if world.sessions else None,
+        round=round_number(game, world),
+        next_due_in=min(moments) - world.clock if moments else None,
+        characters=[character_view(game, world, character) for character in present],
+    )
+
+
+def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game: AnyGame) -> Step:
+    has_rolls = any(recorded.event.rolls for recorded in events)
+    return Step(action.id, action.kind, action.author, word(events[0].event, game).text, has_rolls)
+
+
+class Views:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    @contextmanager
+    def _now(self) -> Iterator[Play]:
+        with self._source.file.reading() as connection:
+            yield self._source.play(connection)
+
+    def _past(self, session: int) -> tuple[AnyGame, World]:
+        with self._source.file.reading() as connection:
+            last = journal.last_action_of_session(connection, session) if 0 < session < 2**31 else None
+            if last is None:
+                raise no_such_session(session)
+            world = mapping.world_of(recorder.replay(connection, last), self._source.game.wound_type)
+        return self._source.game_with(world.overrides), world
+
+    def table(self, session: int | None = None) -> TableView:
+        """Now, or as it stood at the end of a game session."""
+        if session is not None:
+            return table_view(*self._past(session))
+        with self._now() as play:
+            return table_view(play.game, play.world)
+
+    def character(self, ref: Ref, session: int | None = None) -> CharacterView:
+        """Anyone, the retired included."""
+        if session is not None:
+            game, world = self._past(session)
+            everyone = list(world.characters.values())
+            present = names.exact_matches(ref, [other for other in everyone if other.presence != "retired"])
+            return character_view(
+                game, world, names.find(ref, present or everyone, _("Nobody is called “{name}”."), "name")
+            )
+        with self._now() as play:
+            return character_view(play.game, play.world, play.character(ref))
+
+    def retired(self) -> list[Listed]:
+        """The last added first."""
+        with self._source.file.reading() as connection:
+            return workspace.read_retired(connection)
+
+    def sessions(self) -> list[GameSession]:
+        with self._source.file.reading() as connection:
+            return workspace.read_sessions(connection)
+
+    def catalogue(self) -> Catalogue:
+        with self._now() as play:
+            game, shipped = play.game, play.game.tables.catalogue
+            armour = [piece_view(piece) for piece in play.world.armour]
+            armour += [
+                piece_view(piece, shipped.armour[key].origin) for key, piece in starter_set(game, "armour").items()
+            ]
+            weapons = [weapon_view(game, weapon) for weapon in play.world.weapons]
+            weapons += [
+                weapon_view(game, item, shipped.weapons[key].origin)
+                for key, item in starter_set(game, "weapons").items()
+            ]
+            return Catalogue(armour, weapons)
+
+    def rules(self) -> list[RuleValue]:
+        with self._now() as play:
+            values = leaves(merged(play.game.base, play.game.overrides))
+            return [
+                RuleValue(key, value, play.game.origin(key)) for key, value in values if not key.startswith("origins.")
+            ]
+
+    def journal(
+        self, *, limit: int | None = None, before: int | None = None, character: int | None = None, search: str = ""
+    ) -> list[Entry]:
+        """The newest `limit` entries before the one with that id, oldest first."""
+        game, terms = self._source.game, fold(search).split()
+        with self._source.file.reading() as connection:
+            page = min(limit or 200, 200) if not terms else 200
+            found = journal.newest_events(connection, before=before, character_id=character, page=page)
+            matching = (recorded for recorded in found if not terms or _mentions(recorded.event, terms, game))
+            return [entry_of(recorded, game) for recorded in islice(matching, limit)][::-1]
+
+    def wound_history(self, character: int, number: int) -> list[Entry]:
+        """All that stands in the journal about one wound, from the blow that made it."""
+        story: list[Entry] = []
+        blow = None
+        for entry in self.journal(character=character):
+            if entry.undone:
+                continue
+            if entry.event.wound == number:
+                made_by_blow = not story and entry.event.kind not in ("hit", "wound-entered")
+                story += [blow, entry] if made_by_blow and blow and blow.action == entry.action else [entry]
+            elif entry.event.kind == "hit":
+                blow = entry
+        return story
+
+    def next_step(self, *, redo: bool = False) -> Step | None:
+        """What undo, or redo, would take."""
+        with self._source.file.reading() as connection:
+            action = journal.next_on_stack(connection, redo=redo)
+            return step_of(action, journal.events_of(connection, action.id), self._source.game) if action else None
+
+    def recent_hits(self) -> list[Hit]:
+        """Newest first, so that a form can remember who used what."""
+        with self._source.file.reading() as connection:
+            actions = journal.recent_actions(connection, Hit.kind, _REMEMBERED_HITS)
+        return [cast(Hit, revive(action.kind, action.request)) for action in actions]
+
+    def recent_aid(self) -> list[GiveAid]:
+        with self._source.file.reading() as connection:
+            actions = journal.recent_actions(connection, GiveAid.kind, 1)
+        return [cast(GiveAid, revive(action.kind, action.request)) for action in actions]
+
+    def explain_hit(self, hit: Hit) -> dict[str, list[str]]:
+        """The arithmetic for each target, by name. It never shows a die."""
+        with self._now() as play:
+            targets, blow = hit.prepare(play)
+            return {target.name: play.game.explain_hit(target, blow) for target in targets}
+
+    def explain_chance(self, action: GiveAid | RollTest) -> str:
+        """`skill 70 - wound 35 = 35`. It refuses what the action would."""
+        with self._now() as play:
+            return sum_text(action.terms(play), play.game)
+
+
+def _mentions(event: Event, terms: list[str], game: AnyGame) -> bool:
+    for code in LANGUAGES:
+        with speaking(code):
+            wording = word(event, game)
+        text = fold(f"{wording.text} {wording.detail}")
+        if all(term in text for term in terms):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""One SQLite file a campaign: its tables, its history and its journal. Rows never leave this package."""

@@ -1,0 +1,48 @@
+"""Verifying a file, and that its history accounts for its present state."""
+
+from pydantic import ValidationError
+from sqlalchemy import Connection, exists, select
+
+from sequelae.i18n import _
+from sequelae.rules.state import Wound
+from sequelae.store import mapping, recorder
+from sequelae.store.mapping import Rows
+from sequelae.store.schema import RECORDED_TABLES, table
+from sequelae.store.workspace import read_rows
+
+
+def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:
+    """What is wrong with the file, in the reader's language."""
+    found = [line for (line,) in connection.exec_driver_sql("PRAGMA integrity_check") if line != "ok"]
+    for name, row_id, *_parent in connection.exec_driver_sql("PRAGMA foreign_key_check"):
+        found.append(_("{table} row {id} belongs to a row that is missing").format(table=name, id=row_id))
+    actions, events = table("actions"), table("events")
+    for action_id in connection.scalars(
+        select(actions.c.id).where(~exists().where(events.c.action_id == actions.c.id))
+    ):
+        found.append(_("action {id} has no journal entry").format(id=action_id))
+    present: Rows = {}
+    for name in RECORDED_TABLES:
+        present |= read_rows(connection, name)
+    found += _differences(present, recorder.replay(connection))
+    try:
+        mapping.world_of(present, wound_type)
+    except (ValidationError, KeyError) as error:
+        found.append(invalid_value(error))
+    return found
+
+
+def invalid_value(error: ValidationError | KeyError) -> str:
+    place = ".".join(map(str, error.errors()[0]["loc"])) if isinstance(error, ValidationError) else str(error)
+    return _("a stored value is not valid: {place}").format(place=place)
+
+
+def _differences(present: Rows, replayed: Rows) -> list[str]:
+    found = []
+    for key in sorted(present.keys() | replayed.keys()):
+        stored, journalled = present.get(key, {}), replayed.get(key, {})
+        if stored != journalled:
+            columns = sorted(c for c in stored.keys() | journalled.keys() if stored.get(c) != journalled.get(c))
+            message = _("{table} row {id} is not what the journal leads to ({columns})")
+            found.append(message.format(table=key[0], id=key[1], columns=", ".join(columns)))
+    return found

@@ -1,0 +1,92 @@
+"""Between the rules' state and rows. Rows are validated on the way in."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from sequelae.rules.state import Character, GameSession, Piece, Sequela, Weapon, World, Wound
+from sequelae.store.schema import OWNED_TABLES, table
+
+T = TypeVar("T")
+RowKey = tuple[str, int]
+Columns = dict[str, Any]
+Rows = dict[RowKey, Columns]
+"""Rows by table and id. Their columns leave the id out."""
+
+CAMPAIGN: RowKey = ("campaign", 1)
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def _read(kind: type[T], values: Columns) -> T:
+    value: T = _adapter(kind).validate_python(values)
+    return value
+
+
+def _columns(value: object, leave_out: tuple[str, ...] = ()) -> Columns:
+    columns: Columns = _adapter(type(value)).dump_python(value, mode="json", exclude={"id", *leave_out})
+    return columns
+
+
+def _owned_rows(owner: Character | World, owner_id: int | None) -> Rows:
+    rows = {}
+    for name in OWNED_TABLES:
+        for item in getattr(owner, name, ()):
+            columns = _columns(item) | {"character_id": owner_id}
+            if name == "wounds":
+                own = [key for key in columns if key not in table(name).columns]
+                columns["detail"] = {key: columns.pop(key) for key in own}
+            rows[name, item.id] = columns
+    return rows
+
+
+def rows_of(world: World) -> Rows:
+    rows = {CAMPAIGN: _columns(world, ("characters", "sessions", *OWNED_TABLES))} | _owned_rows(world, None)
+    rows |= {("game_sessions", session.id): _columns(session) for session in world.sessions}
+    for character in world.characters.values():
+        rows["characters", character.id] = _columns(character, OWNED_TABLES)
+        rows |= _owned_rows(character, character.id)
+    return rows
+
+
+def _owned(rows: Rows, wound_type: type[Wound]) -> defaultdict[int | None, defaultdict[str, list[Any]]]:
+    kinds: dict[str, type[Any]] = {"armour": Piece, "weapons": Weapon, "wounds": wound_type, "sequelae": Sequela}
+    owned: defaultdict[int | None, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    for (name, row_id), columns in sorted(rows.items()):
+        if name in kinds:
+            item = _read(kinds[name], columns | columns.get("detail", {}) | {"id": row_id})
+            owned[columns["character_id"]][name].append(item)
+    return owned
+
+
+def _values(rows: Rows, wanted: str) -> list[Columns]:
+    return [columns | {"id": row_id} for (name, row_id), columns in sorted(rows.items()) if name == wanted]
+
+
+def characters_of(rows: Rows, wound_type: type[Wound]) -> dict[int, Character]:
+    owned = _owned(rows, wound_type)
+    characters = {values["id"]: _read(Character, values) for values in _values(rows, "characters")}
+    for character in characters.values():
+        for name, items in owned[character.id].items():
+            setattr(character, name, items)
+    return characters
+
+
+def sessions_of(rows: Rows) -> list[GameSession]:
+    return [_read(GameSession, values) for values in _values(rows, "game_sessions")]
+
+
+def world_of(rows: Rows, wound_type: type[Wound]) -> World:
+    world = _read(World, rows[CAMPAIGN])
+    catalogue = _owned({key: row for key, row in rows.items() if row.get("character_id") is None}, wound_type)[None]
+    world.armour, world.weapons = catalogue["armour"], catalogue["weapons"]
+    world.characters, world.sessions = characters_of(rows, wound_type), sessions_of(rows)
+    return world
+
+
+def owner_of(key: RowKey, columns: Columns) -> int | None:
+    return key[1] if key[0] == "characters" else columns.get("character_id")

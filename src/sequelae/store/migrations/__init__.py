@@ -1,0 +1,35 @@
+"""Bringing an old file up to the present format. Revision 000N leads to format N.
+
+A migration that changes a recorded table must rewrite `changes.before` and `changes.after` to match, or undo and
+past sessions break.
+"""
+
+from datetime import datetime
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Connection
+
+from sequelae.store import schema
+from sequelae.store.file import CampaignFile, damaged, format_version, revision
+
+SCRIPTS = Path(__file__).parent
+
+
+def upgrade(file: CampaignFile, version: int) -> None:
+    """Back the file up, then migrate it in one transaction."""
+    if version < 1:
+        raise damaged(file.path, f"user_version = {version}")
+    file.backup(file.path.with_name(f"{file.path.name}.format-{version}.{datetime.now():%Y%m%d-%H%M%S-%f}"))
+    # SQLite alters a table by building it again, which foreign keys would forbid.
+    with file.writing(foreign_keys=False) as connection:
+        if format_version(connection) < schema.FORMAT_VERSION:
+            run_migrations(connection, schema.FORMAT_VERSION)
+
+
+def run_migrations(connection: Connection, version: int) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+    command.upgrade(config, revision(version))
+    connection.exec_driver_sql(f"PRAGMA user_version = {version}")

@@ -1,0 +1,117 @@
+"""The only writer of state. Each row's net change is kept, which gives undo, redo and the past from one mechanism."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+
+from sequelae.rules.events import Event
+from sequelae.rules.state import World
+from sequelae.store import journal, mapping
+from sequelae.store.mapping import Columns, RowKey, Rows
+from sequelae.store.schema import RECORDED_TABLES, table
+
+_actions, _changes = table("actions"), table("changes")
+
+
+@dataclass(frozen=True)
+class Deed:
+    """What an action's record says about it."""
+
+    kind: str
+    request: dict[str, Any]
+    author: str
+    undoable: bool = True
+    rerolls: int = 0
+
+
+def _net_changes(before: Rows, after: Rows) -> Iterator[tuple[RowKey, Columns | None, Columns | None]]:
+    for key in sorted(before.keys() | after.keys(), key=lambda key: (RECORDED_TABLES.index(key[0]), key[1])):
+        old, new = before.get(key), after.get(key)
+        if old is None or new is None:
+            yield key, old, new
+        elif changed := [column for column in new if new[column] != old[column]]:
+            yield key, {column: old[column] for column in changed}, {column: new[column] for column in changed}
+
+
+def _write(connection: Connection, key: RowKey, old: Columns | None, new: Columns | None) -> None:
+    target, row_id = table(key[0]), key[1]
+    if new is None:
+        connection.execute(delete(target).where(target.c.id == row_id))
+    elif old is None:
+        connection.execute(insert(target), new | {"id": row_id})
+    else:
+        connection.execute(update(target).where(target.c.id == row_id), new)
+
+
+def record(connection: Connection, deed: Deed, before: Rows, world: World, events: list[Event]) -> int:
+    """Save an action: the state that it leaves, what that changed, and its events. Returns its id."""
+    after = mapping.rows_of(world)
+    if deed.undoable:
+        connection.execute(update(_actions).where(_actions.c.state == "undone").values(state="dropped"))
+    running_before = any(name == "game_sessions" and row["ended_at"] is None for (name, _id), row in before.items())
+    details = vars(deed) | {
+        "recorded_at": datetime.now(UTC).isoformat(timespec="seconds"),
+        "session": world.sessions[-1].number if world.sessions else 0,
+        "downtime": not (running_before or world.running_session),
+        "state": "done",
+    }
+    action_id: int = connection.execute(insert(_actions).returning(_actions.c.id), details).scalar_one()
+    changes = []
+    for key, old, new in _net_changes(before, after):
+        _write(connection, key, old, new)
+        owner = mapping.owner_of(key, after.get(key) or before[key])
+        place = {"action_id": action_id, "table_name": key[0], "row_id": key[1], "character_id": owner}
+        changes.append(place | {"before": old, "after": new})
+    if changes:
+        connection.execute(insert(_changes), changes)
+    journal.write_events(connection, action_id, events)
+    return action_id
+
+
+def undo(connection: Connection, action_id: int, author: str) -> None:
+    _play(connection, action_id, backwards=True)
+    connection.execute(update(_actions).where(_actions.c.id == action_id).values(state="undone", undone_by=author))
+
+
+def redo(connection: Connection, action_id: int) -> None:
+    _play(connection, action_id, backwards=False)
+    connection.execute(update(_actions).where(_actions.c.id == action_id).values(state="done", undone_by=None))
+
+
+def _play(connection: Connection, action_id: int, *, backwards: bool) -> None:
+    changes = connection.execute(select(_changes).where(_changes.c.action_id == action_id).order_by("id")).all()
+    for change in reversed(changes) if backwards else changes:
+        old, new = (change.after, change.before) if backwards else (change.before, change.after)
+        _write(connection, (change.table_name, change.row_id), old, new)
+    # What was done since, outside the undo stack, still stands.
+    for key, old, new in _standing_changes(connection, _changes.c.action_id > action_id):
+        if old is not None and new is not None:
+            _write(connection, key, old, new)
+
+
+def _standing_changes(
+    connection: Connection, *where: ColumnElement[bool]
+) -> Iterator[tuple[RowKey, Columns | None, Columns | None]]:
+    # Written as "not undone" so that SQLite starts from the few changes, not from the index of every done action.
+    query = select(_changes).join(_actions).where(_actions.c.state.not_in(("undone", "dropped")), *where)
+    for change in connection.execute(query.order_by(_changes.c.action_id, _changes.c.id)).all():
+        yield (change.table_name, change.row_id), change.before, change.after
+
+
+def replay(connection: Connection, up_to: int | None = None, character_id: int | None = None) -> Rows:
+    """The state after an action, rebuilt from the changes alone; of one character only, if one is named."""
+    where = [] if up_to is None else [_changes.c.action_id <= up_to]
+    if character_id is not None:
+        where.append(_changes.c.character_id == character_id)
+    rows: Rows = {}
+    for key, old, new in _standing_changes(connection, *where):
+        if new is None:
+            rows.pop(key, None)
+        elif old is None:
+            rows[key] = new
+        elif key in rows:
+            rows[key] |= new
+    return rows

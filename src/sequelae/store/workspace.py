@@ -1,0 +1,112 @@
+"""The state that one transaction reads: the characters in play, and others on demand."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, true
+
+from sequelae.rules.state import Character, GameSession, World, Wound
+from sequelae.store import mapping
+from sequelae.store.mapping import Rows
+from sequelae.store.schema import OWNED_TABLES, RECORDED_TABLES, table
+
+_IN_PLAY = table("characters").c.presence.in_(("in-play", "out"))
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    game: str
+    seed: int
+    tables: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Listed:
+    """Enough of a character to find them by name."""
+
+    id: int
+    name: str
+    npc: bool
+    status: str
+
+
+def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
+    connection.execute(insert(table("rulebook")), {"id": 1, **vars(rulebook)})
+
+
+def read_rulebook(connection: Connection) -> Rulebook | None:
+    row = connection.execute(select(table("rulebook"))).first()
+    return Rulebook(row.game, row.seed, row.tables) if row else None
+
+
+def read_overrides(connection: Connection) -> dict[str, Any]:
+    return connection.scalar(select(table("campaign").c.overrides)) or {}
+
+
+def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | None = None) -> Rows:
+    query = select(table(name)).where(true() if where is None else where)
+    found = (dict(row) for row in connection.execute(query).mappings())
+    return {(name, columns.pop("id")): columns for columns in found}
+
+
+def read_sessions(connection: Connection) -> list[GameSession]:
+    return mapping.sessions_of(read_rows(connection, "game_sessions"))
+
+
+def read_retired(connection: Connection) -> list[Listed]:
+    columns = table("characters").c
+    query = select(columns.id, columns.name, columns.npc, columns.status).where(columns.presence == "retired")
+    return [Listed(*row) for row in connection.execute(query.order_by(columns.id.desc()))]
+
+
+class Workspace:
+    def __init__(self, connection: Connection, wound_type: type[Wound]) -> None:
+        self.connection = connection
+        self._wound_type = wound_type
+        sessions = table("game_sessions").c
+        last_session = sessions.number == select(func.max(sessions.number)).scalar_subquery()
+        self.loaded = read_rows(connection, "campaign") | read_rows(connection, "game_sessions", last_session)
+        """The rows as they were read, against which the recorder compares the state."""
+        self.loaded |= self._character_rows(_IN_PLAY, catalogue=True)
+        self.world: World = mapping.world_of(self.loaded, wound_type)
+
+    def _character_rows(self, where: ColumnElement[bool], *, catalogue: bool = False) -> Rows:
+        rows = read_rows(self.connection, "characters", where)
+        for name in OWNED_TABLES:
+            owner = table(name).c.character_id
+            owned = owner.in_(select(table("characters").c.id).where(where))
+            rows |= read_rows(self.connection, name, or_(owned, owner.is_(None)) if catalogue else owned)
+        return rows
+
+    def character(self, character_id: int) -> Character | None:
+        if character_id not in self.world.characters:
+            rows = self._character_rows(table("characters").c.id == character_id)
+            self.loaded |= rows
+            self.world.characters |= mapping.characters_of(rows, self._wound_type)
+        return self.world.characters.get(character_id)
+
+    def session(self, number: int) -> GameSession | None:
+        if all(session.number != number for session in self.world.sessions):
+            rows = read_rows(self.connection, "game_sessions", table("game_sessions").c.number == number)
+            self.loaded |= rows
+            self.world.sessions = sorted([*mapping.sessions_of(rows), *self.world.sessions], key=lambda s: s.number)
+        return next((session for session in self.world.sessions if session.number == number), None)
+
+    def retired(self) -> list[Listed]:
+        return read_retired(self.connection)
+
+    def dice_key_taken(self, key: str) -> bool:
+        if any(character.dice_key == key for character in self.world.characters.values()):
+            return True
+        columns = table("characters").c
+        return self.connection.scalar(select(columns.id).where(columns.dice_key == key)) is not None
+
+    def last_ids(self) -> Counter[str]:
+        """The highest id that each table has ever had, undone rows included, so that none is used twice."""
+        columns = table("changes").c
+        highest = (
+            select(func.coalesce(func.max(columns.row_id), 0)).where(columns.table_name == name).scalar_subquery()
+            for name in RECORDED_TABLES
+        )
+        return Counter(dict(zip(RECORDED_TABLES, self.connection.execute(select(*highest)).one(), strict=True)))
