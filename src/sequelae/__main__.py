@@ -1,0 +1,3 @@
+from sequelae.cli import main
+
+raise SystemExit(main())

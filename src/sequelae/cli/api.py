@@ -1,0 +1,21 @@
+"""The command line as a Python function."""
+
+import json
+import os
+from typing import Any
+
+from sequelae.cli.call import Desk
+from sequelae.cli.commands import THEMES
+from sequelae.cli.dispatch import execute
+from sequelae.i18n import locale_language
+
+
+def run(campaign: str | os.PathLike[str], *words: str | int | float | os.PathLike[str]) -> Any:
+    """Run one command on a campaign, and return the value that `--json` would print.
+
+    The words are those of a line of a script: `run("neon", "advance", "3w")`. Bad input raises `Refused`, and changes
+    nothing.
+    """
+    with Desk(THEMES, os.fspath(campaign), scripted=True) as desk:
+        reply = execute(desk, [str(word) for word in words], locale_language())
+    return json.loads(json.dumps(reply.value))

@@ -1,0 +1,114 @@
+"""What a command is given: its campaign, and the options that commands share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from sequelae.campaign import library
+from sequelae.cli import journal
+from sequelae.cli.reply import Reply
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.text import fold_key, shortened
+
+if TYPE_CHECKING:
+    from sequelae.campaign.actions import Action
+    from sequelae.campaign.campaign import Campaign
+    from sequelae.cli.registry import Theme
+    from sequelae.rules.dice import Answers
+
+
+@contextmanager
+def usable_path(name: str) -> Iterator[None]:
+    """Refuse a name that the system cannot take for a path, such as `~nobody-here/file`."""
+    try:
+        yield
+    except (RuntimeError, ValueError) as error:
+        raise Refused(_("“{name}” cannot be the name of a file.").format(name=shortened(name))) from error
+
+
+def path_of(name: str) -> Path:
+    with usable_path(name):
+        path = Path(name).expanduser()
+        path.resolve()
+    return path
+
+
+@dataclass
+class Desk:
+    """What lasts from one line of a script to the next: the campaign is opened once, when first needed."""
+
+    themes: Sequence["Theme"]
+    name: str = ""
+    scripted: bool = False
+    """The campaign is settled, so that commands do not name it."""
+    _campaign: "Campaign | None" = None
+
+    def path(self) -> Path:
+        path_of(self.name)
+        return library.find(self.name)
+
+    def open(self) -> "Campaign":
+        from sequelae.campaign.campaign import Campaign
+
+        self._campaign = self._campaign or Campaign.open(self.path())
+        return self._campaign
+
+    def create(self, rules: str, seed: str | None, title: str | None) -> "Campaign":
+        from sequelae.campaign.campaign import Campaign
+
+        if self._campaign:
+            raise Refused(_("Only the first command of a script can be “new”."))
+        path_of(self.name)
+        self._campaign = Campaign.create(library.path_for_new(self.name), rules, seed=seed, title=title)
+        return self._campaign
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._campaign:
+            self._campaign.close()
+
+
+@dataclass
+class Call:
+    """One command line."""
+
+    desk: Desk
+    as_json: bool = False
+    rolls: list[str] = field(default_factory=list)
+    options: dict[str, str | bool] = field(default_factory=dict)
+    """The game's own options that were given, as typed. The action checks them."""
+
+    @property
+    def campaign(self) -> "Campaign":
+        return self.desk.open()
+
+    def answers(self) -> "Answers":
+        from sequelae.rules.dice import Answers, parse_rolls
+
+        return Answers(rolls=parse_rolls(self.rolls))
+
+    def perform(self, action: "Action") -> Reply:
+        return journal.outcome_reply(self.campaign.perform(action, self.answers()))
+
+
+def assignments(words: Iterable[str] | None, **more: str | bool | None) -> dict[str, str | bool]:
+    """Values written `KEY=VALUE`, together with those of `more` that were given."""
+    values = {key: value for key, value in more.items() if value is not None and value is not False}
+    for word in words or ():
+        key, equals, value = word.partition("=")
+        if not equals or not key.strip():
+            message = _("“{text}” is not KEY=VALUE. Put quotes round anything that holds a space.")
+            raise Refused(message.format(text=shortened(word)))
+        if fold_key(key) in map(fold_key, values):
+            raise Refused(_("{field} is given twice.").format(field=shortened(key)), field=key)
+        values[key.strip()] = value
+    return values
+
+
+def refuse_together(first: str, second: str) -> Refused:
+    return Refused(_("{first} and {second} cannot go together.").format(first=first, second=second))

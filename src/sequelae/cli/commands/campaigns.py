@@ -1,0 +1,101 @@
+"""Whole campaigns: making, playing, scripting and keeping them, and their rules."""
+
+import sys
+from contextlib import nullcontext
+from typing import Annotated
+
+from sequelae.cli import house_rules, script, terminal
+from sequelae.cli.call import Call, assignments, path_of
+from sequelae.cli.lazy import actions
+from sequelae.cli.parameters import Text, argument, option
+from sequelae.cli.registry import Theme
+from sequelae.cli.reply import Line, Reply
+from sequelae.cli.screen import open_app
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+
+theme = Theme(N_("Campaigns"))
+
+
+def _games() -> list[str]:
+    from sequelae.rules.registry import games
+
+    return list(games())
+
+
+@theme.command("play", N_("Open the app on a campaign."), rolls=False, scriptable=False)
+def play(call: Call) -> Reply:
+    return open_app(call.desk.path())
+
+
+@theme.command("new", N_("Create a campaign. A bare name goes to your campaign folder."), rolls=False)
+def new(
+    call: Call,
+    rules: Annotated[str, option("--rules", "GAME", N_("silicium or fer-et-verbe."), _games)],
+    seed: Annotated[Text, option("--seed", "N", N_("The same seed gives the same dice."))] = None,
+    title: Annotated[Text, option("--title", "TEXT", N_("Its title; by default, the name of the file."))] = None,
+) -> Reply:
+    campaign = call.desk.create(rules, seed, title)
+    value = {"path": str(campaign.path.absolute()), "title": campaign.views.table().title, "rules": campaign.game.id}
+    text = _("{title} ({game}) is ready in {path}").format(
+        title=value["title"], game=campaign.game.title, path=value["path"]
+    )
+    return Reply(value, [Line(text, wraps=False)])
+
+
+@theme.command(
+    "run",
+    N_("Run a script, a command a line. It stops at the first refusal. Its lines leave out “sequelae” and CAMPAIGN."),
+    rolls=False,
+    scriptable=False,
+)
+def run(call: Call, file: Annotated[str, argument("FILE", N_("A UTF-8 text file, or - for standard input."))]) -> Reply:
+    if file == "-" and sys.stdin is None:
+        raise Refused(_("There is no standard input to read."))
+    call.desk.scripted = True
+    with nullcontext(sys.stdin.buffer) if file == "-" else path_of(file).open("rb") as source:
+        for reply in script.play(call.desk, source, as_json=call.as_json):
+            terminal.deliver(reply)
+    return Reply()
+
+
+@theme.command("check", N_("Verify the file, and that its journal accounts for its state."), rolls=False)
+def check(call: Call) -> Reply:
+    faults = call.campaign.check()
+    value = {"ok": not faults, "faults": faults}
+    if faults:
+        return Reply(value, failure="\n  ".join([_("The campaign has faults:"), *faults]))
+    return Reply(value, [Line(_("The file is sound, and its journal accounts for its state."), "good")])
+
+
+@theme.command("backup", N_("Make a whole copy, safely while others play."), rolls=False)
+def backup(call: Call, file: Annotated[str, argument("FILE", N_("The copy, which must not exist yet."))]) -> Reply:
+    path = path_of(file).absolute()
+    call.campaign.backup(path)
+    return Reply({"path": str(path)}, [Line(_("The copy is in {path}").format(path=path), wraps=False)])
+
+
+rules = theme.group("rules", N_("List the rule values with their origin, or change them."))
+
+
+@rules.command("list", N_("List the rule values with their origin."), rolls=False)
+def list_rules(
+    call: Call, key: Annotated[Text, argument("KEY", N_("Only the values under this key, like waking."))] = None
+) -> Reply:
+    return house_rules.listing(call.campaign.views.rules(), key)
+
+
+@rules.command("set", N_("Change rule values, from now on."))
+def set_rules(
+    call: Call,
+    values: Annotated[list[str], argument("KEY=VALUE", N_("A TOML value, like grades.moderate.enabled=true."))],
+) -> Reply:
+    return call.perform(actions.ChangeRules(house_rules.parse(assignments(values))))
+
+
+@rules.command("reset", N_("Bring back the original values."))
+def reset_rules(
+    call: Call, keys: Annotated[list[str], argument("KEY", N_("A value, or a whole table of them."))]
+) -> Reply:
+    rules = call.campaign.views.rules()
+    return call.perform(actions.ChangeRules({rule.key: None for key in keys for rule in house_rules.under(rules, key)}))

@@ -1,0 +1,53 @@
+"""First aid, care, waking and surgery."""
+
+from typing import Annotated
+
+from sequelae.cli.call import Call
+from sequelae.cli.lazy import actions
+from sequelae.cli.parameters import AID, CARE, SURGERY, Helper, Name, Text, argument, flag, option
+from sequelae.cli.registry import Theme
+from sequelae.cli.reply import Reply
+from sequelae.i18n import N_
+
+theme = Theme(N_("Getting better"))
+
+
+@theme.command("aid", N_("Treat an unstable wound, or restart a stopped heart."), AID)
+def aid(
+    call: Call,
+    name: Name,
+    by: Helper = None,
+    wound: Annotated[Text, option("--wound", "N", N_("Which wound; by default the gravest."))] = None,
+    wait: Annotated[bool, flag("--wait", N_("Also advance to the end of the treatment, whatever the danger."))] = False,
+) -> Reply:
+    return call.perform(actions.GiveAid(name, by, call.options, wound, wait))
+
+
+@theme.command("stop-aid", N_("Break off the treatment that a character is receiving."))
+def stop_aid(call: Call, name: Name) -> Reply:
+    return call.perform(actions.StopAid(name))
+
+
+@theme.command("care", N_("Replace a character's whole care plan."), CARE)
+def care(
+    call: Call,
+    name: Name,
+    level: Annotated[str, argument("LEVEL", N_("none, normal or intensive; in fer-et-verbe, rest or active."))],
+    by: Helper = None,
+) -> Reply:
+    return call.perform(actions.SetCare(name, level, by, call.options))
+
+
+@theme.command("wake", N_("Wake a character at once."))
+def wake(call: Call, name: Name) -> Reply:
+    return call.perform(actions.Wake(name))
+
+
+@theme.command("surgery", N_("Operate, to remove a sequela (silicium)."), SURGERY)
+def surgery(
+    call: Call,
+    name: Name,
+    sequela: Annotated[str, option("--sequela", "N", N_("The sequela's number on the sheet."))],
+    by: Helper = None,
+) -> Reply:
+    return call.perform(actions.Operate(name, sequela, by, call.options))

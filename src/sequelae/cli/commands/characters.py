@@ -1,0 +1,105 @@
+"""Characters: their sheets, their presence at the table and their tests."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from sequelae.cli import sheet_json, sheet_text
+from sequelae.cli.call import Call, assignments, refuse_together
+from sequelae.cli.lazy import actions
+from sequelae.cli.parameters import Modifier, Name, OptionalName, Text, Words, argument, flag, option
+from sequelae.cli.registry import Theme
+from sequelae.cli.reply import Reply
+from sequelae.i18n import N_
+from sequelae.rules.fields import Field
+
+theme = Theme(N_("Characters"))
+
+_SESSION = Field("session", "number", "--session", minimum=1)
+
+Copies = Annotated[Text, option("--copies", "N", N_("Make that many, numbered."))]
+Notes = Annotated[Text, option("--notes", "TEXT", N_("Notes on the sheet."))]
+Secret = Annotated[Text, option("--secret", "TEXT", N_("A note for the GM only."))]
+
+
+@theme.command("show", N_("Show the table, or one character's sheet."), rolls=False)
+def show(
+    call: Call,
+    name: OptionalName = None,
+    session: Annotated[Text, option("--session", "N", N_("As it stood at the end of that game session."))] = None,
+    retired: Annotated[bool, flag("--retired", N_("List those who have left the table instead."))] = False,
+) -> Reply:
+    views, game, number = call.campaign.views, call.campaign.game, _SESSION.parse(session)
+    if name is not None:
+        character = views.character(name, number)
+        return Reply(sheet_json.character(character), sheet_text.character(character, game))
+    if retired and number:
+        raise refuse_together("--retired", "--session")
+    table = views.table(number)
+    if retired:
+        table = replace(table, characters=[views.character(gone.id) for gone in reversed(views.retired())])
+    return Reply(sheet_json.table(table, game.id), sheet_text.table(table, game))
+
+
+@theme.command("add", N_("Add a character."))
+def add(
+    call: Call,
+    name: Annotated[str, argument("NAME", N_("The new character's name."))],
+    values: Annotated[
+        Words, argument("KEY=VALUE", N_("Attributes and skills, like endurance=3 points=7 first_aid=45."))
+    ] = None,
+    npc: Annotated[bool, flag("--npc", N_("A non-player character."))] = False,
+    hidden: Annotated[bool, flag("--hidden", N_("An NPC that the players do not see."))] = False,
+    copies: Copies = None,
+    notes: Notes = None,
+    secret: Secret = None,
+) -> Reply:
+    sheet = assignments(values, npc=npc, hidden=hidden, notes=notes, secret=secret)
+    return call.perform(actions.AddCharacter(name, sheet, copies))
+
+
+@theme.command("edit", N_("Change a sheet. Wounds and lost points stay."))
+def edit(
+    call: Call,
+    name: Name,
+    values: Annotated[
+        Words, argument("KEY=VALUE", N_("As for add, and name, npc and hidden. An empty value removes a skill."))
+    ] = None,
+    notes: Notes = None,
+    secret: Secret = None,
+) -> Reply:
+    return call.perform(actions.EditCharacter(name, assignments(values, notes=notes, secret=secret)))
+
+
+@theme.command("copy", N_("Make unhurt copies of a character, with their gear."))
+def copy(
+    call: Call,
+    name: Name,
+    new_name: Annotated[Text, argument("NEW_NAME", N_("By default, the same name with the next number."))] = None,
+    copies: Copies = None,
+) -> Reply:
+    return call.perform(actions.CopyCharacter(name, new_name, copies))
+
+
+@theme.command("test", N_("Roll a test, with the penalty applied."))
+def roll_test(
+    call: Call,
+    name: Name,
+    skill: Annotated[str, argument("SKILL", N_("A skill or an attribute on their sheet."))],
+    modifier: Modifier = None,
+) -> Reply:
+    return call.perform(actions.RollTest(name, skill, modifier))
+
+
+@theme.command("out", N_("Mark an NPC out of the fight. Their timers stand still."))
+def out(call: Call, name: Name) -> Reply:
+    return call.perform(actions.SetPresence(name, "out"))
+
+
+@theme.command("retire", N_("Take a character off the table. Their history stays."))
+def retire(call: Call, name: Name) -> Reply:
+    return call.perform(actions.SetPresence(name, "retired"))
+
+
+@theme.command("back", N_("Bring back a character who is out or retired."))
+def back(call: Call, name: Name) -> Reply:
+    return call.perform(actions.SetPresence(name, "in-play"))

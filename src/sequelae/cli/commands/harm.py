@@ -1,0 +1,102 @@
+"""Every way of getting hurt."""
+
+from typing import Annotated
+
+from sequelae.cli.call import Call, refuse_together
+from sequelae.cli.lazy import actions
+from sequelae.cli.parameters import (
+    ATTACK,
+    WEAPON,
+    WOUND,
+    Description,
+    Location,
+    Name,
+    Names,
+    RequiredDamageType,
+    RequiredLocation,
+    Source,
+    Text,
+    among,
+    argument,
+    character_option,
+    flag,
+    option,
+)
+from sequelae.cli.registry import Theme
+from sequelae.cli.reply import Reply
+from sequelae.i18n import N_
+from sequelae.rules.vocabulary import EXPOSURE_TYPES
+
+theme = Theme(N_("Getting hurt"))
+
+_EXPOSURE = option("--type", "T", N_("fire, acid, cold, or blunt for crushing and strangling."), among(EXPOSURE_TYPES))
+
+
+@theme.command("hit", N_("Resolve an attack that has hit one or several characters."), WEAPON | ATTACK)
+def hit(
+    call: Call,
+    names: Names,
+    by: Annotated[Text, character_option("--by", N_("The attacker, whose sheet and weapons count."))] = None,
+    weapon: Annotated[
+        Text, option("--weapon", "WEAPON", N_("The attacker's, or from the catalogue. Options override its figures."))
+    ] = None,
+    location: Location = None,
+    description: Description = None,
+) -> Reply:
+    return call.perform(actions.Hit(names, call.options, by, weapon, location, description or ""))
+
+
+@theme.command("wound", N_("Record a wound from a paper sheet. It takes no points and knocks nobody out."), WOUND)
+def wound(
+    call: Call,
+    name: Name,
+    location: RequiredLocation,
+    type: RequiredDamageType,
+    stable: Annotated[bool, flag("--stable", N_("It is already stable."))] = False,
+    healed: Annotated[bool, flag("--healed", N_("It has already healed."))] = False,
+    complication: Annotated[Text, option("--complication", "KEY", N_("A stable wound's complication."))] = None,
+    since: Annotated[Text, option("--since", "DURATION", N_("A stable wound's healing time already served."))] = None,
+    source: Source = None,
+    description: Description = None,
+) -> Reply:
+    if stable and healed:
+        raise refuse_together("--stable", "--healed")
+    state = "stable" if stable else "healed" if healed else "unstable"
+    return call.perform(
+        actions.EnterWound(name, location, type, call.options, state, complication, since, source, description or "")
+    )
+
+
+@theme.command("fall", N_("Resolve a fall."))
+def fall(
+    call: Call, name: Name, metres: Annotated[str, argument("METRES", N_("Its height."))], location: Location = None
+) -> Reply:
+    return call.perform(actions.Fall(name, metres, location))
+
+
+@theme.command("expose", N_("Start harm that goes on: fire, acid, cold, crushing."))
+def expose(
+    call: Call,
+    name: Name,
+    type: Annotated[str, _EXPOSURE],
+    damage: Annotated[str, option("--damage", "N", N_("The damage of each strike."))],
+    location: Location = None,
+    fed: Annotated[bool, flag("--fed", N_("A fire that does not go out by itself."))] = False,
+    every: Annotated[Text, option("--every", "DURATION", N_("The time from one strike to the next."))] = None,
+) -> Reply:
+    return call.perform(actions.Expose(name, type, damage, location, fed, every))
+
+
+@theme.command("spread", N_("Spread a character's fire to another location."))
+def spread(call: Call, name: Name, location: RequiredLocation) -> Reply:
+    return call.perform(actions.SpreadFire(name, location))
+
+
+@theme.command("release", N_("End a character's exposures. Options keep it to one type or location."))
+def release(call: Call, name: Name, type: Annotated[Text, _EXPOSURE] = None, location: Location = None) -> Reply:
+    return call.perform(actions.Release(name, type, location))
+
+
+@theme.command("effort", N_("Make an effort that reopens wounds (fer-et-verbe)."))
+def effort(call: Call, name: Name) -> Reply:
+    return call.perform(actions.Effort(name))

@@ -1,0 +1,80 @@
+"""The journal, and going back on it."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from sequelae.cli import journal
+from sequelae.cli.call import Call, assignments
+from sequelae.cli.lazy import actions
+from sequelae.cli.parameters import Name, Text, argument, character_option, flag, option
+from sequelae.cli.registry import Theme
+from sequelae.cli.reply import Line, Reply
+from sequelae.i18n import N_, _
+from sequelae.rules.fields import Field
+
+if TYPE_CHECKING:
+    from sequelae.campaign.reading import Step
+
+theme = Theme(N_("Journal and corrections"))
+
+_LIMIT = Field("limit", "number", "--limit", minimum=1, maximum=999_999_999)
+_REASON = option("--reason", "TEXT", N_("Why, for the journal."))
+
+
+@theme.command("log", N_("Show the journal, oldest first, with every roll."), rolls=False)
+def log(
+    call: Call,
+    search: Annotated[Text, option("--search", "TEXT", N_("Only entries with these words, in any language."))] = None,
+    character: Annotated[Text, character_option("--character", N_("Only entries about this character."))] = None,
+    limit: Annotated[Text, option("--limit", "N", N_("Only the last N entries."))] = None,
+) -> Reply:
+    views = call.campaign.views
+    about = None if character is None else views.character(character).id
+    return journal.log_reply(views.journal(limit=_LIMIT.parse(limit), character=about, search=search or ""))
+
+
+@theme.command("note", N_("Write a note in the journal."))
+def note(
+    call: Call,
+    text: Annotated[str, argument("TEXT", N_("The note, in quotes."))],
+    secret: Annotated[bool, flag("--secret", N_("A note for the GM only."))] = False,
+) -> Reply:
+    return call.perform(actions.WriteNote(text, secret))
+
+
+def _step_reply(step: "Step", form: str) -> Reply:
+    value = {"action": step.id, "kind": step.kind, "author": step.author, "text": step.summary}
+    return Reply(value, [Line(form.format(summary=step.summary))])
+
+
+@theme.command("undo", N_("Take back the last action, whole."), rolls=False)
+def undo(call: Call) -> Reply:
+    return _step_reply(call.campaign.undo(), _("Undone: {summary}"))
+
+
+@theme.command("redo", N_("Do again what was last undone."), rolls=False)
+def redo(call: Call) -> Reply:
+    return _step_reply(call.campaign.redo(), _("Redone: {summary}"))
+
+
+@theme.command("reroll", N_("Do the last action again with new dice. The journal keeps both."))
+def reroll(call: Call, reason: Annotated[Text, _REASON] = None) -> Reply:
+    return journal.outcome_reply(call.campaign.reroll(call.answers(), reason=reason or ""))
+
+
+@theme.command("correct", N_("Set a value by hand, with a reason."))
+def correct(
+    call: Call,
+    name: Name,
+    values: Annotated[
+        list[str],
+        argument(
+            "KEY=VALUE",
+            N_("points or status. With --wound: location, type, gravity or grade, state, risk, next_in and others."),
+        ),
+    ],
+    reason: Annotated[str, _REASON],
+    wound: Annotated[Text, option("--wound", "N", N_("Correct that wound rather than the character."))] = None,
+) -> Reply:
+    if wound is None:
+        return call.perform(actions.CorrectCharacter(name, assignments(values), reason))
+    return call.perform(actions.CorrectWound(name, wound, assignments(values), reason))

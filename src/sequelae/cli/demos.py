@@ -1,0 +1,63 @@
+"""The demo campaigns: scripts that ship with the package."""
+
+import tempfile
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from sequelae.campaign import library
+from sequelae.campaign.library import Demo
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _, language, speaking
+
+_PACKAGED = Path(__file__).parents[1] / "campaigns"
+# An editable install runs from the repository, where they are not inside the package.
+FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "campaigns"
+
+
+@dataclass(frozen=True)
+class Script:
+    file: str
+    title: str
+    language: str
+
+
+_NEON_RAIN = (Script("neon-rain.txt", "Neon Rain", "en"), Script("pluie-de-neon.txt", "Pluie de néon", "fr"))
+_MARCHES = (Script("les-marches-de-cendre.txt", "Les Marches de Cendre", "fr"),)
+SCRIPTS = (*_NEON_RAIN, *_MARCHES)
+_DEMOS = (
+    (_NEON_RAIN, "L'Age du Silicium", N_("Cyberpunk. The fourth game session, in mid-fight on a rooftop.")),
+    (_MARCHES, "Par le Fer et par le Verbe", N_("Fantasy, written in French. A night attack on a burning mill.")),
+)
+
+
+def demos() -> list[Demo]:
+    """Each demo once: in the reader's language, if it has been written in it."""
+    found = []
+    for versions, game, summary in _DEMOS:
+        script = next((version for version in versions if version.language == language()), versions[0])
+        found.append(Demo(script.title, game, _(summary), partial(create, script)))
+    return found
+
+
+def create(demo: Script) -> Path:
+    """Play the script aside, and copy the result into the user's folder only once it is whole."""
+    from sequelae.cli import script
+    from sequelae.cli.call import Desk
+    from sequelae.cli.commands import THEMES
+
+    try:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Desk(THEMES, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as desk,
+            (FOLDER / demo.file).open("rb") as source,
+        ):
+            # Gear from the starter set is named in the language of the moment.
+            with speaking(demo.language):
+                list(script.play(desk, source))
+            path = library.path_for_title(demo.title, numbered=True)
+            desk.open().backup(path)
+    except OSError as error:
+        message = _("“{name}” cannot be used: {reason}.")
+        raise Refused(message.format(name=error.filename or demo.title, reason=error.strerror)) from error
+    return path

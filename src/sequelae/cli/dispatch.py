@@ -1,0 +1,53 @@
+"""From the words of one command to its reply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from sequelae.cli import tree
+from sequelae.cli.call import Call, Desk
+from sequelae.cli.registry import Theme
+from sequelae.cli.reply import Reply
+from sequelae.errors import Refused
+from sequelae.i18n import LANGUAGES, _, speaking
+from sequelae.text import fold, shortened
+
+COMPLETION_VARIABLE = tree.COMPLETION_VARIABLE
+
+
+def _language_asked(words: Sequence[str]) -> str | None:
+    """Read ahead of the parser, whose own errors are in that language."""
+    options = list(takewhile(lambda word: word != "--", words))
+    spelt = [f"--lang={word}" if before == "--lang" else word for before, word in zip(["", *options], options)]  # noqa: B905
+    codes = [fold(word.removeprefix("--lang=")) for word in spelt if word.startswith("--lang=")]
+    return next((code for code in reversed(codes) if code in LANGUAGES), None)
+
+
+def execute(desk: Desk, words: Sequence[str], language: str, *, as_json: bool = False) -> Reply:
+    """`language` and `as_json` hold unless the words say otherwise."""
+    call = Call(desk, as_json)
+    with speaking(_language_asked(words) or language):
+        command = tree.root(desk.themes, scripted=desk.scripted)
+        try:
+            with command.make_context(tree.PROGRAM, list(words), obj=call) as context:
+                reply: Reply = command.invoke(context)
+        except tree.Answered as answered:
+            if desk.scripted:
+                raise Refused(_("A script cannot ask for help, completion or the version.")) from None
+            return replace(answered.reply, as_json="--json" in words)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            name = shortened(str(error.filename or desk.name), 200)
+            message = _("“{name}” cannot be used: {reason}.")
+            raise Refused(message.format(name=name, reason=error.strerror or error)) from error
+    return replace(reply, as_json=call.as_json)
+
+
+def complete(themes: Sequence[Theme], instruction: str) -> int:
+    """Answer the shell's request for completions."""
+    from typer._completion_classes import completion_init
+    from typer.completion import shell_complete
+
+    completion_init()
+    return shell_complete(tree.root(themes, scripted=False), {}, tree.PROGRAM, COMPLETION_VARIABLE, instruction)

@@ -1,0 +1,63 @@
+"""Rule values, read and written as in TOML."""
+
+import json
+import tomllib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sequelae.cli.reply import Line, Reply, columns
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.vocabulary import ORIGINS
+from sequelae.text import clean, shortened
+
+if TYPE_CHECKING:
+    from sequelae.campaign.reading import RuleValue
+
+# They would bury the rest, so that the text lists them only on request.
+_LONG_TABLES = ("complications", "sequelae", "effects", "catalogue")
+
+
+def under(rules: Sequence["RuleValue"], key: str) -> list["RuleValue"]:
+    if found := [rule for rule in rules if f"{rule.key}.".startswith(f"{key}.")]:
+        return found
+    tables = ", ".join(dict.fromkeys(rule.key.partition(".")[0] for rule in rules))
+    message = _("There is no rule “{key}”. Keys start with {candidates}.")
+    raise Refused(message.format(key=shortened(key), candidates=tables), field="key")
+
+
+def listing(rules: Sequence["RuleValue"], key: str | None) -> Reply:
+    chosen = rules if key is None else under(rules, key)
+    rows: list[tuple[str, str]] = []
+    folded: Counter[str] = Counter()
+    for rule in chosen:
+        table = rule.key.partition(".")[0]
+        if key is None and table in _LONG_TABLES and rule.origin != "table":
+            folded[table] += 1
+        else:
+            rows.append((_(ORIGINS[rule.origin]), f"{rule.key} = {json.dumps(rule.value, ensure_ascii=False)}"))
+    lines = columns(rows, indent=0)
+    if folded:
+        hint = _("For the long tables, add “list” and one of: {tables}.").format(tables=", ".join(folded))
+        lines += [Line(), Line(hint, "faint")]
+    return Reply([{"key": rule.key, "value": rule.value, "origin": rule.origin} for rule in chosen], lines)
+
+
+def _value(key: str, text: str) -> Any:
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+        json.dumps(value, allow_nan=False)  # No rule is a date or an infinity.
+    except (ValueError, TypeError, RecursionError):
+        if not text or text[0] in "[{\"'":
+            message = _('{key} takes a TOML value, like 3, true, "2d6" or [1, 10], not “{text}”.')
+            raise Refused(message.format(key=shortened(key), text=shortened(text)), field=key) from None
+        return text  # The shell has eaten the quotes of a string such as "2d6".
+    return value
+
+
+def parse(texts: Mapping[str, object]) -> dict[str, Any]:
+    """Values by dotted key. An inline table sets each of its keys."""
+    from sequelae.rules.tables import leaves
+
+    return dict(leaves({clean(key): _value(key, clean(str(text))) for key, text in texts.items()}))

@@ -1,0 +1,21 @@
+"""The way into the full-screen app."""
+
+from contextvars import Context
+from pathlib import Path
+
+from sequelae.cli import terminal
+from sequelae.cli.reply import Reply
+from sequelae.errors import Refused
+from sequelae.i18n import _, language, set_language
+
+
+def open_app(path: Path | None) -> Reply:
+    if not terminal.is_interactive():
+        raise Refused(_("The app needs a terminal (over SSH, use ssh -t). For the other commands: sequelae --help"))
+    from sequelae.cli.demos import demos
+    from sequelae.tui import run
+
+    # The app has threads, and may change language: it follows the process's, not one borrowed for this command.
+    set_language(language())
+    Context().run(run, path, demos())
+    return Reply()
