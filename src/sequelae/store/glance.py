@@ -1,0 +1,17 @@
+"""Reading a campaign's title without opening it for play, and so without migrating it."""
+
+from contextlib import closing
+from pathlib import Path
+
+from sequelae.store.file import CampaignFile, _check_header, damaged, explained_faults
+
+
+def glance(path: Path) -> tuple[str, str, int]:
+    """The title, the game and the clock. Every format keeps these three columns."""
+    with explained_faults(path):
+        _check_header(path)
+    with closing(CampaignFile(path)) as file, file.reading() as connection:
+        row = connection.exec_driver_sql("SELECT title, game, clock FROM campaign, rulebook").first()
+    if row is None:
+        raise damaged(path, "campaign")
+    return row.title, row.game, row.clock

@@ -1,0 +1,72 @@
+"""The app: which campaign is open, and resuming where the GM was."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from textual.screen import Screen
+
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.library import Demo
+from sequelae.errors import Refused
+from sequelae.tui.campaigns import CampaignsScreen
+from sequelae.tui.kit.host import Host
+from sequelae.tui.main import MainScreen
+from sequelae.tui.settings import Settings
+
+
+class SequelaeApp(Host):
+    TITLE = "Sequelae"
+    CSS_PATH = "app.tcss"
+
+    def __init__(self, settings: Settings, campaign: Campaign | None = None, demos: Sequence[Demo] = ()) -> None:
+        super().__init__(settings)
+        self._first, self._demos = campaign, demos
+        self.main: MainScreen | None = None
+
+    def on_mount(self) -> None:
+        self.pace.start(self._resume)
+
+    def on_unmount(self) -> None:
+        self._close_campaign()
+
+    async def _resume(self) -> None:
+        try:
+            if self._first or self.settings.campaign:
+                await self.play(self._first or Campaign.open(Path(self.settings.campaign)))
+                return
+        except Refused as refusal:
+            (await self.list_campaigns()).say(str(refusal), "grave")
+        else:
+            await self.list_campaigns()
+
+    async def _show(self, screen: Screen[None]) -> None:
+        await (self.switch_screen(screen) if len(self.screen_stack) > 1 else self.push_screen(screen))
+
+    async def play(self, campaign: Campaign) -> None:
+        settings, path = self.settings, str(campaign.path.resolve())
+        if settings.campaign != path:
+            settings.campaign, settings.page, settings.character = path, "table", 0
+        try:
+            self.main = main = MainScreen(campaign, self.list_campaigns, settings.character or None)
+        except Refused:
+            campaign.close()
+            raise
+        settings.save()
+        with self.batch_update():
+            await self._show(main)
+            await main.go(settings.page)
+
+    async def list_campaigns(self) -> CampaignsScreen:
+        screen = CampaignsScreen(self._demos, self.play)
+        await self._show(screen)
+        self._close_campaign()
+        screen.redraw()
+        return screen
+
+    def _close_campaign(self) -> None:
+        if main := self.main:
+            self.settings.page = main.page.name_id if main.page else "table"
+            self.settings.character = main.desk.selected_id or 0
+            self.settings.save()
+            main.desk.campaign.close()
+            self.main = None

@@ -1,0 +1,133 @@
+"""The list of campaigns and demos."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.widgets import DataTable
+
+from sequelae.campaign import library
+from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign
+from sequelae.campaign.library import Demo
+from sequelae.campaign.summary import Summary, summarise
+from sequelae.i18n import N_, _
+from sequelae.rules.clock import format_day
+from sequelae.rules.registry import games
+from sequelae.tui.commands import Command, Offer, offers
+from sequelae.tui.kit.controls import ChoiceControl, control
+from sequelae.tui.kit.form import Form
+from sequelae.tui.kit.ink import Heading, Part, Words, lines, text
+from sequelae.tui.kit.rows import Column, Rows
+from sequelae.tui.shell import Shell
+
+ABOUT = N_(
+    "Each campaign is one file, saved after every action. This list shows those in your own folder and in "
+    "./campaigns. Opening a demo makes a new campaign of it, which is yours to play."
+)
+
+
+class NewCampaignForm(Form[Campaign]):
+    WIDTH = 70
+
+    def __init__(self) -> None:
+        super().__init__(_("New campaign"), _("Create"))
+
+    def controls(self) -> ComposeResult:
+        yield control(CAMPAIGN_TITLE)
+        yield ChoiceControl("rules", _("Game"), {key: game.title for key, game in games().items()})
+
+    def preview(self) -> Part:
+        return (games()[self["rules"]].address, "dim")
+
+    async def submit(self) -> Campaign:
+        title = CAMPAIGN_TITLE.parse(self["title"])
+        path = library.path_for_title(title, numbered=True)
+        return await asyncio.to_thread(Campaign.create, path, self["rules"], title=title)
+
+
+class CampaignsScreen(Shell):
+    DEFAULT_CSS = """
+    CampaignsScreen #banner { height: 4; padding: 1 2; background: $panel; }
+    CampaignsScreen Heading { margin-top: 1; }
+    CampaignsScreen Rows { height: 1fr; }
+    CampaignsScreen #about-row { height: 4; padding: 0 2; }
+    """
+
+    def __init__(self, demos: Sequence[Demo], play: Callable[[Campaign], Awaitable[None]]) -> None:
+        super().__init__()
+        self._demos, self._play = demos, play
+        self._summaries: dict[Path, Summary] = {path: summarise(path) for path in library.campaign_paths()}
+        self.rows: Rows[Path | Demo] = Rows(
+            Column(_("Campaign"), least=16), Column(_("Game"), least=12), Column(_("Last played"), least=10)
+        )
+        self._banner, self._detail = Words(id="banner"), Words(id="about-row")
+
+    def content(self) -> ComposeResult:
+        yield self._banner
+        yield Heading(_("Campaigns"))
+        yield self.rows
+        yield self._detail
+
+    def redraw(self) -> None:
+        self._banner.show(
+            lines(("S E Q U E L A E", "accent"), (_("A campaign manager for games in which wounds last"), "dim"))
+        )
+        rows: dict[Path | Demo, list[Part]] = {}
+        for path, summary in self._summaries.items():
+            played = f"{datetime.fromtimestamp(summary.modified):%Y-%m-%d} · {format_day(summary.clock)}"
+            rows[path] = [
+                (summary.title, "strong"),
+                summary.game,
+                (_("cannot be opened"), "grave") if summary.fault else played,
+            ]
+        for demo in self._demos:
+            rows[demo] = [
+                demo.title,
+                games()[demo.game].title if demo.game in games() else demo.game,
+                (_("demo"), "accent"),
+            ]
+        self.rows.show(rows)
+        self.set_focus(self.rows)
+        self.footer.refresh()
+        self._describe()
+
+    def _describe(self) -> None:
+        row = self.rows.current
+        if isinstance(row, Demo):
+            self._detail.show(lines(row.summary, (_("Enter makes a campaign of this demo, for you to play."), "dim")))
+        else:
+            self._detail.show(text((self._summaries[row].fault or str(row) if row else _(ABOUT), "dim")))
+
+    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+        self._describe()
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        self.invoke("campaigns.open")
+
+    def about(self) -> tuple[str, str]:
+        return _("Campaigns"), _(ABOUT)
+
+    def offers(self) -> list[Offer]:
+        return offers(CAMPAIGN_COMMANDS, self, _("Campaigns")) + super().offers()
+
+    async def open_current(self) -> None:
+        row = self.rows.current
+        if isinstance(row, Demo):
+            self.say(_("Setting up {title}…").format(title=row.title))
+            row = await asyncio.to_thread(row.create)
+        if row:
+            await self._play(await asyncio.to_thread(Campaign.open, row))
+
+    async def create(self) -> None:
+        if campaign := await NewCampaignForm().ask():
+            await self._play(campaign)
+
+
+CAMPAIGN_COMMANDS: tuple[Command[CampaignsScreen], ...] = (
+    Command(
+        "campaigns.open", "enter", N_("Open"), N_("Open the campaign or the demo"), CampaignsScreen.open_current, 1
+    ),
+    Command("campaigns.new", "n", N_("New campaign"), N_("Create an empty campaign"), CampaignsScreen.create, 2),
+)

@@ -1,0 +1,42 @@
+"""Commands: the one list that feeds the keys, the footer, the help, the palette and the docs."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from sequelae.tui.kit.host import host
+
+C = TypeVar("C")
+
+
+@dataclass(frozen=True)
+class Command(Generic[C]):
+    """`label` and `help` are messages to translate. `C` is what it runs on: the app, the desk or a page."""
+
+    id: str
+    """Users' settings name it, so it is permanent."""
+    default_key: str
+    """Empty for a command that is only in the palette."""
+    label: str
+    help: str
+    run: Callable[[C], Awaitable[object] | None]
+    footer: int = 0
+    """Its rank in the footer, from 1; 0 leaves it out."""
+    when: Callable[[C], bool] | None = None
+
+    @property
+    def key(self) -> str:
+        return host().settings.keys.get(self.id, self.default_key)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A command that can be run here and now."""
+
+    command: Command[Any]
+    subject: Any
+    group: str
+
+
+def offers(commands: tuple[Command[C], ...], subject: C, group: str) -> list[Offer]:
+    return [Offer(command, subject, group) for command in commands if command.when is None or command.when(subject)]

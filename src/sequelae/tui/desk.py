@@ -1,0 +1,167 @@
+"""The open campaign as the screens share it: what it looks like now, who is selected, and doing things to it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Protocol, TypeVar
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from sequelae.campaign.actions import Action
+from sequelae.campaign.campaign import Campaign, Outcome
+from sequelae.campaign.sheets import CharacterView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
+from sequelae.rules.game import AnyGame
+from sequelae.tui.kit.dialogs import Choice
+from sequelae.tui.kit.form import Form
+from sequelae.tui.kit.host import host
+from sequelae.tui.kit.ink import Ink, Part
+from sequelae.tui.real_dice import ask_roll
+
+T = TypeVar("T")
+
+
+class Stage(Protocol):
+    """The screen that shows a desk."""
+
+    def redraw(self) -> None: ...
+
+    def say(self, message: str, ink: Ink = "plain") -> None: ...
+
+    def announce(self, outcome: Outcome) -> None: ...
+
+    def go(self, page: str) -> Awaitable[object]: ...
+
+
+class Desk:
+    def __init__(self, campaign: Campaign, stage: Stage, selected_id: int | None = None) -> None:
+        self.campaign, self.views, self.stage = campaign, campaign.views, stage
+        self.selected_id = selected_id
+        self._read()
+
+    def _read(self) -> None:
+        self._version = self.campaign.version()
+        self.table = self.views.table()
+        self.undo_step, self.redo_step = self.views.next_step(), self.views.next_step(redo=True)
+        self._retired: CharacterView | None = None
+        if self.selected_id is None or not self._find(self.selected_id):
+            self.selected_id = next((character.id for character in self.table.acting_order), None)
+
+    def _find(self, character_id: int) -> CharacterView | None:
+        if present := self.table.character(character_id):
+            return present
+        if self._retired is None or self._retired.id != character_id:
+            try:
+                self._retired = self.views.character(character_id)
+            except Refused:  # Their creation has been undone.
+                return None
+        return self._retired
+
+    @property
+    def game(self) -> AnyGame:
+        return self.campaign.game
+
+    @property
+    def selected(self) -> CharacterView | None:
+        """The character whom commands are about. On a sheet, it can be a retired one."""
+        return None if self.selected_id is None else self._find(self.selected_id)
+
+    def subject(self) -> CharacterView:
+        if (selected := self.selected) is None:
+            raise Refused(_("There is nobody here yet: add a character first."))
+        return selected
+
+    def select(self, character_id: int) -> None:
+        self.selected_id = character_id
+        self.stage.redraw()
+
+    def step_selection(self, step: int) -> None:
+        """Go to the next or the previous character in acting order."""
+        if ids := [character.id for character in self.table.acting_order]:
+            self.select(ids[(ids.index(self.selected_id) + step) % len(ids)] if self.selected_id in ids else ids[0])
+
+    def names(self, keep: Callable[[CharacterView], bool] = lambda character: character.active) -> dict[int, str]:
+        """Choices for a form, in acting order."""
+        return {character.id: character.name for character in self.table.acting_order if keep(character)}
+
+    def reload(self) -> None:
+        self._read()
+        self.stage.redraw()
+
+    def reload_if_changed(self) -> None:
+        if self.campaign.version() != self._version:
+            self.reload()
+
+    def new_answers(self) -> Answers:
+        return Answers(ask_rolls=host().settings.real_dice, ask_decisions=True)
+
+    async def answered(self, attempt: Callable[[], T], answers: Answers) -> T | None:
+        """Run `attempt` off the UI thread, again after each question that it raises. None if the user gives up."""
+        while True:
+            try:
+                return await asyncio.to_thread(attempt)
+            except RollNeeded as question:
+                if not await ask_roll(question, answers):
+                    return None
+            except DecisionNeeded as question:
+                keys = {_("y"): _("Yes"), "n": _("No"), "escape": _("Cancel")}
+                if (key := await Choice(_("Your call"), question.prompt, keys).ask()) is None:
+                    return None
+                answers.decisions.append(key != "n")
+
+    async def perform(self, action: Action) -> Outcome | None:
+        """Do an action, asking for real dice if the table rolls its own. None if the user gives up."""
+        answers = self.new_answers()
+        outcome = await self.answered(partial(self.campaign.perform, action, answers), answers)
+        if outcome:
+            self.done(outcome)
+        return outcome
+
+    def done(self, outcome: Outcome) -> None:
+        self.reload()
+        self.stage.announce(outcome)
+
+
+class ActionForm(Form[Outcome]):
+    """A form that stands for one action. Subclasses give `controls` and `action`."""
+
+    def __init__(self, desk: Desk, title: str, verb: str | None = None) -> None:
+        super().__init__(title, verb or _("Save"))
+        self.desk = desk
+
+    def action(self) -> Action:
+        raise NotImplementedError
+
+    async def submit(self) -> Outcome | None:
+        return await self.desk.perform(self.action())
+
+
+class QuickForm(ActionForm):
+    """An action form for a few controls that do not depend on each other."""
+
+    WIDTH = 70
+
+    def __init__(
+        self,
+        desk: Desk,
+        title: str,
+        controls: Sequence[Widget],
+        action: Callable[[ActionForm], Action],
+        *,
+        verb: str | None = None,
+        hint: str = "",
+    ) -> None:
+        super().__init__(desk, title, verb)
+        self._controls, self._action, self._hint = controls, action, hint
+
+    def controls(self) -> ComposeResult:
+        return self._controls
+
+    def preview(self) -> Part:
+        return (self._hint, "dim")
+
+    def action(self) -> Action:
+        return self._action(self)

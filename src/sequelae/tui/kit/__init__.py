@@ -1,0 +1,1 @@
+"""The few widgets and dialogs that every screen is made of."""

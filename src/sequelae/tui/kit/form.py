@@ -1,0 +1,140 @@
+"""A dialog of controls. Each form lays itself out by hand."""
+
+from collections.abc import Iterable, Mapping
+from textwrap import wrap
+from typing import Any, TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import TextArea
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import Field
+from sequelae.tui.kit.controls import Control
+from sequelae.tui.kit.dialogs import Dialog, confirm
+from sequelae.tui.kit.host import host
+from sequelae.tui.kit.ink import Part, Words, text
+
+T = TypeVar("T")
+
+
+def columns(*groups: Iterable[Control]) -> Horizontal:
+    """Controls side by side. Tab and the arrows go down one column, then the next."""
+    return Horizontal(*(Vertical(*group, classes="column") for group in groups), classes="columns")
+
+
+class Form(Dialog[T]):
+    """Subclasses give `controls` and `submit`. A refusal is shown in the form, which keeps what was typed."""
+
+    def __init__(self, title: str, verb: str) -> None:
+        super().__init__(title)
+        self._verb = verb
+        self._by_key: dict[str, Control] = {}
+        self._initial: dict[str, Any] = {}
+        self._error = Words(id="error")
+        self._preview = Words(id="preview")
+
+    def controls(self) -> ComposeResult:
+        raise NotImplementedError
+
+    async def submit(self) -> T | None:
+        """The form's answer, which closes it; None keeps it open."""
+        raise NotImplementedError
+
+    def first_key(self) -> str | None:
+        """The control that starts with the focus; by default the first."""
+        return None
+
+    def changed(self, key: str) -> None:
+        """The user has changed a control: fill in those that depend on it."""
+
+    def preview(self) -> Part:
+        """What submitting would do, shown under the controls. It may raise `Refused`."""
+        return ""
+
+    def __getitem__(self, key: str) -> Any:
+        return self._by_key[key].value
+
+    def control(self, key: str) -> Any:
+        return self._by_key[key]
+
+    def values(self, fields: Iterable[Field] | None = None) -> dict[str, Any]:
+        keys = self._by_key if fields is None else [field.key for field in fields]
+        return {key: self[key] for key in keys if key in self._by_key}
+
+    def edits(self) -> dict[str, Any]:
+        """The values that differ from those that the form opened with."""
+        return {key: value for key, value in self.values().items() if value != self._initial[key]}
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll(can_focus=False):
+            yield from self.controls()
+            yield self._preview
+        yield self._error
+
+    def buttons(self) -> Mapping[str, str]:
+        return {"enter": self._verb, "tab": _("Next field"), "escape": _("Cancel")}
+
+    def opened(self) -> None:
+        self._by_key = {item.key: item for item in self.query(Control)}
+        self._initial = self.values()
+        for group in {item.parent for item in self._by_key.values() if item.parent}:
+            members = [item for item in group.children if isinstance(item, Control)]
+            for item in members:
+                item.query_one(".label").styles.width = max(len(other.label) for other in members) + 1
+        self._focus(self.first_key() or next(iter(self._by_key)))
+        self.refresh_preview()
+
+    def _focus(self, key: str | None) -> None:
+        if key in self._by_key:
+            self.set_focus(self._by_key[key].box)
+
+    def on_control_changed(self, event: Control.Changed) -> None:
+        if self._by_key:
+            self._show_error("")
+            self.changed(event.key)
+            self.refresh_preview()
+
+    def refresh_preview(self) -> None:
+        try:
+            shown = text(self.preview())
+        except Refused as refusal:
+            shown = text((str(refusal), "dim"))
+        self._preview.show(shown)
+        self._preview.display = bool(shown.plain) and shown.plain != str(self._error.content).removeprefix("✗ ")
+
+    def _show_error(self, message: str) -> None:
+        self._error.show((f"✗ {message}" if message else "", "grave"))
+        self._error.display = bool(message)
+        self.fit(len(wrap(f"✗ {message}", min(self.WIDTH, self.app.size.width) - 4)) if message else 0)
+
+    def press(self, key: str) -> bool:
+        in_notes = isinstance(self.focused, TextArea)
+        if key in ("enter", "ctrl+s"):
+            host().pace.start(self._submit)
+        elif key == "escape":
+            host().pace.start(self._leave)
+        elif key == "tab" or (key == "down" and not in_notes):
+            self.focus_next()
+        elif key == "shift+tab" or (key == "up" and not in_notes):
+            self.focus_previous()
+        else:
+            return False
+        return True
+
+    async def _submit(self) -> None:
+        try:
+            answer = await self.submit()
+        except Refused as refusal:
+            self._show_error(str(refusal))
+            self._focus(refusal.field)
+            self.refresh_preview()
+            return
+        if answer is not None:
+            self.finish(answer)
+
+    async def _leave(self) -> None:
+        question = _("This form has changes that are not saved.")
+        if not self.edits() or await confirm(self.heading, question, _("Discard them"), _("Keep editing")):
+            self.finish(None)

@@ -1,0 +1,46 @@
+"""The app as the kit knows it: it paces keys, and opens dialogs for flows."""
+
+from typing import Any, cast
+
+from textual import events
+from textual.app import App
+
+from sequelae.tui.kit.ink import DARK, LIGHT, running_app
+from sequelae.tui.kit.pace import Pace
+from sequelae.tui.settings import Settings
+
+
+class Host(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+    """Textual's own is in English only, and offers commands that write on the host."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.pace = Pace(self, super().on_event)
+        self.animation_level = "none"
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.apply_theme()
+
+    def apply_theme(self) -> None:
+        self.theme = (DARK if self.settings.dark else LIGHT).name
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return DARK.variables
+
+    def on_mount(self) -> None:
+        self.run_worker(self.pace.run())
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.pace.offer(event)
+        else:
+            await super().on_event(event)
+
+    def open_url(self, url: str, **options: Any) -> None:
+        """Never: over SSH it would open a browser on the host."""
+
+
+def host() -> Host:
+    return cast(Host, running_app())

@@ -1,0 +1,133 @@
+"""Colours, and the one route by which text reaches the screen: as `Text`, never as markup."""
+
+from typing import Any, Literal
+
+from rich.style import Style
+from rich.text import Text
+from textual.app import App, active_app  # type: ignore[attr-defined]
+from textual.theme import Theme
+from textual.widgets import Static
+
+Ink = Literal["plain", "good", "bad", "grave", "dim", "aside", "accent", "strong", "alarm"]
+
+DARK = Theme(
+    name="sequelae-dark",
+    dark=True,
+    background="#14161c",
+    surface="#1c1f27",
+    panel="#272b36",
+    foreground="#dcdfe6",
+    primary="#6cc4d0",
+    secondary="#2f4256",
+    accent="#6cc4d0",
+    success="#8fcf86",
+    warning="#e8b65c",
+    error="#ff7b84",
+    variables={
+        "dim": "#8f97a8",
+        "rule": "#3a4050",
+        "field": "#2c313e",
+        "field-even": "#252a35",
+        "input-selection-background": "#3f6078",
+    },
+)
+LIGHT = Theme(
+    name="sequelae-light",
+    dark=False,
+    background="#faf7f0",
+    surface="#f3eee2",
+    panel="#e6dfcf",
+    foreground="#26282e",
+    primary="#0b6674",
+    secondary="#cfe2e6",
+    accent="#0b6674",
+    success="#24702e",
+    warning="#8f5600",
+    error="#b3202c",
+    variables={
+        "dim": "#676a72",
+        "rule": "#c4bca8",
+        "field": "#ffffff",
+        "field-even": "#fbf8f0",
+        "input-selection-background": "#9fc8d0",
+    },
+)
+
+
+def _styles(theme: Theme) -> dict[Ink, Style]:
+    return {
+        "plain": Style(),
+        "good": Style(color=theme.success),
+        "bad": Style(color=theme.warning),
+        "grave": Style(color=theme.error, bold=True),
+        "dim": Style(color=theme.variables["dim"]),
+        "aside": Style(color=theme.variables["dim"], italic=True),
+        "accent": Style(color=theme.primary, bold=True),
+        "strong": Style(bold=True),
+        "alarm": Style(color=theme.background, bgcolor=theme.error, bold=True),
+    }
+
+
+_STYLES = {True: _styles(DARK), False: _styles(LIGHT)}
+
+Part = str | Text | tuple[str, Ink]
+
+
+def running_app() -> App[Any]:
+    return active_app.get()
+
+
+def style(name: Ink) -> Style:
+    return _STYLES[running_app().current_theme.dark][name]
+
+
+def text(*parts: Part) -> Text:
+    """Literal text: `text(name, (" dead", "grave"))`."""
+    return Text.assemble(*((part[0], style(part[1])) if isinstance(part, tuple) else part for part in parts))
+
+
+def lines(*parts: Part) -> Text:
+    return Text("\n").join(text(part) for part in parts)
+
+
+def fitted(part: Part, width: int) -> Text:
+    """Exactly that wide."""
+    cell = text(part)
+    cell.truncate(max(0, width), overflow="ellipsis", pad=True)
+    return cell
+
+
+def points_bar(points: int, maximum: int, width: int = 8) -> Text:
+    """Empty only at 0, and full only at the maximum."""
+    filled = width if points >= maximum else min(width - 1, -(-points * width // maximum))
+    ink: Ink = "good" if points * 2 > maximum else "bad" if points * 4 > maximum else "grave"
+    return text(("▆" * filled, ink), ("▁" * (width - filled), "dim"))
+
+
+class Words(Static):
+    """A label that never reads its text as markup."""
+
+    def __init__(self, content: Part = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(text(content), markup=False, id=id, classes=classes)
+
+    def show(self, *parts: Part) -> None:
+        self.update(text(*parts))
+
+
+class Heading(Static):
+    """A title on a rule across the width."""
+
+    DEFAULT_CSS = "Heading { height: 1; color: $rule; }"
+
+    def __init__(self, title: str = "", *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._title: tuple[Part, ...] = ((title, "accent"),)
+
+    def show(self, *parts: Part) -> None:
+        self._title = parts
+        self.refresh()
+
+    def render(self) -> Text:
+        line = text("─ ", *self._title, " ")
+        line.truncate(self.size.width, overflow="ellipsis")
+        return line + "─" * (self.size.width - line.cell_len)

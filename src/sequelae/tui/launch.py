@@ -1,0 +1,54 @@
+"""Starting the app in a real terminal, and leaving it cleanly if it crashes."""
+
+import codecs
+import io
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from rich.console import Console
+from textual.app import App
+
+from sequelae.campaign import library
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.library import Demo
+from sequelae.i18n import _
+from sequelae.tui.app import SequelaeApp
+from sequelae.tui.settings import Settings
+
+
+def run(path: Path | None, demos: Sequence[Demo]) -> None:
+    """Play that campaign, or else the last one."""
+    campaign = Campaign.open(path) if path else None
+    run_guarded(SequelaeApp(Settings.load(), campaign, demos))
+
+
+def run_guarded(app: App[None]) -> None:
+    _tolerate_invalid_input()
+    # Textual's crash report prints local variables, the GM's secrets among them.
+    report = io.StringIO()
+    app.error_console = Console(file=report, width=120, color_system=None)
+    app.run()
+    if app.return_code:
+        raise SystemExit(_crash_message(report.getvalue()))
+
+
+def _tolerate_invalid_input() -> None:
+    """Textual decodes keys strictly, so that one stray byte would end the app."""
+    if sys.platform != "win32":
+        from textual.drivers import linux_driver
+
+        lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
+        vars(linux_driver)["getincrementaldecoder"] = lambda encoding: lenient
+
+
+def _crash_message(report: str) -> str:
+    path = library.home() / "crash.log"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(report, encoding="utf-8", errors="replace")
+    except OSError:
+        return _("Sequelae has crashed. Every action that you confirmed is saved.")
+    return _("Sequelae has crashed. Every action that you confirmed is saved. Details: {path}").format(path=path)

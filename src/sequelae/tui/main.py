@@ -1,0 +1,130 @@
+"""The screen of an open campaign: the top bar, the pages, and keeping them current."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widget import Widget
+
+from sequelae.campaign.campaign import Campaign, Outcome
+from sequelae.campaign.reading import TableView
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules.clock import format_clock
+from sequelae.tui.commands import Command, Offer, offers
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.host import host
+from sequelae.tui.kit.ink import Part, fitted, text
+from sequelae.tui.page import Page
+from sequelae.tui.pages import PAGES
+from sequelae.tui.play import PLAY_COMMANDS
+from sequelae.tui.shell import SHELL_COMMANDS, Shell, clickable
+
+POLL_SECONDS = 0.2
+
+
+def _moment(table: TableView) -> str:
+    running = table.session is not None and table.session.ended_at is None
+    period = _("session {number}").format(number=table.session.number) if table.session and running else _("downtime")
+    fight = _("round {number}").format(number=table.round) if table.round else ""
+    return " · ".join(filter(None, [period, format_clock(table.clock), fight]))
+
+
+class TopBar(Widget):
+    """One line on a wide terminal, two on a narrow one."""
+
+    def __init__(self, main: "MainScreen") -> None:
+        super().__init__()
+        self._main = main
+
+    def render(self) -> Text:
+        main, width = self._main, self.size.width
+        tabs = Text()
+        for page in PAGES:
+            command, here = GO_COMMANDS[page.name_id], isinstance(main.page, page)
+            label: list[Part] = [(f" {command.key} ", "dim"), f"{_(page.title)} "]
+            tabs += clickable(command, *([(f"[{command.key} {_(page.title)}]", "accent")] if here else label))
+        dice = text((f"{_('real dice')} ", "bad")) if host().settings.real_dice else Text()
+        moment = text(f" · {_moment(main.desk.table)}")
+        title = text((f" {main.desk.table.title}", "strong"))
+        room = width if self.size.height > 1 else width - tabs.cell_len - dice.cell_len - 1
+        title.truncate(max(4, room - moment.cell_len), overflow="ellipsis")
+        if self.size.height > 1:
+            return text(fitted(title + moment, width), "\n", fitted(tabs, width - dice.cell_len), dice)
+        return text(fitted(title + moment, room), dice, tabs)
+
+
+class MainScreen(Shell):
+    def __init__(self, campaign: Campaign, leave: Callable[[], Awaitable[object]], selected: int | None = None) -> None:
+        super().__init__()
+        self.desk = Desk(campaign, self, selected)
+        self.leave = leave
+        self.page: Page | None = None
+        self._pages: dict[str, Page] = {}
+        self._bar, self._holder = TopBar(self), Container(id="pages")
+
+    def content(self) -> ComposeResult:
+        yield self._bar
+        yield self._holder
+
+    def on_mount(self) -> None:
+        self.set_interval(POLL_SECONDS, self._poll)
+
+    def _poll(self) -> None:
+        try:
+            if self.page and not host().pace.busy:
+                self.desk.reload_if_changed()
+        except Refused as refusal:
+            self.say(str(refusal), "grave")
+
+    async def go(self, page: str) -> Page:
+        """Pages are built when first shown, and keep their cursors."""
+        kind = next((kind for kind in PAGES if kind.name_id == page), PAGES[0])
+        with self.app.batch_update():
+            if kind.name_id not in self._pages:
+                self._pages[kind.name_id] = kind(self.desk)
+                await self._holder.mount(self._pages[kind.name_id])
+            self.page = self._pages[kind.name_id]
+            for other in self._pages.values():
+                other.display = other is self.page
+            self.redraw()
+            self.set_focus(self.page.first_focus(), scroll_visible=False)
+        return self.page
+
+    def redraw(self) -> None:
+        if self.page:
+            self.page.show()
+        self._bar.refresh()
+        self.footer.refresh()
+
+    def announce(self, outcome: Outcome) -> None:
+        if self.page and not self.page.shows_journal:
+            self.say(" · ".join(entry.text for entry in outcome.entries[:3]))
+
+    def about(self) -> tuple[str, str]:
+        page = self.page or PAGES[0]
+        return _(page.title), _(page.about)
+
+    def offers(self) -> list[Offer]:
+        own = offers(self.page.commands, self.page, _(self.page.title)) if self.page else []
+        playing = offers(PLAY_COMMANDS, self.desk, _("On every page"))
+        return own + playing + offers(MAIN_COMMANDS, self, _("Pages")) + super().offers()
+
+    def rivals(self, command: Command[Any]) -> list[Command[Any]]:
+        pages = [page for page in PAGES if command in page.commands] or PAGES
+        return [*(other for page in pages for other in page.commands), *PLAY_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
+
+
+GO_COMMANDS: dict[str, Command[Any]] = {
+    page.name_id: Command(
+        f"go.{page.name_id}", page.key, page.title, page.title, partial(MainScreen.go, page=page.name_id)
+    )
+    for page in PAGES
+}
+MAIN_COMMANDS: tuple[Command[MainScreen], ...] = (
+    *GO_COMMANDS.values(),
+    Command("campaigns", "L", N_("Campaigns"), N_("Go to the list of campaigns"), lambda main: main.leave()),
+)

@@ -1,0 +1,32 @@
+"""One tab of an open campaign."""
+
+from typing import Any, ClassVar
+
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from sequelae.tui.commands import Command
+from sequelae.tui.desk import Desk
+
+
+class Page(Vertical):
+    name_id: ClassVar[str]
+    key: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+    """A paragraph for the help. Like `title`, a message to translate."""
+    commands: ClassVar[tuple[Command[Any], ...]] = ()
+    """They run on the page. Their keys must differ from those that work on every page."""
+    shows_journal: ClassVar[bool] = False
+    """If not, what an action did is told above the footer."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+
+    def show(self) -> None:
+        """Draw the desk as it is now, moving no cursor. Called after any change, by anyone."""
+        raise NotImplementedError
+
+    def first_focus(self) -> Widget | None:
+        return next((widget for widget in self.query("*") if widget.focusable and widget.display), None)

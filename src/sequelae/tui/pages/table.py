@@ -1,0 +1,179 @@
+"""The Table: everyone in play, what cannot wait, and the live journal."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import DataTable
+
+from sequelae.campaign.actions import EndFight, SetPresence, StartFight
+from sequelae.campaign.sheets import CharacterView, Ongoing
+from sequelae.i18n import N_, _
+from sequelae.rules.clock import format_duration
+from sequelae.tui.commands import Command
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.dialogs import key_name
+from sequelae.tui.kit.entries import LatestEntries
+from sequelae.tui.kit.ink import Heading, Ink, Part, Words, fitted, lines, points_bar, text
+from sequelae.tui.kit.rows import Column, Rows
+from sequelae.tui.page import Page
+from sequelae.tui.play import command, hazards
+from sequelae.tui.play.roster import add_copies
+from sequelae.tui.shell import Shell, clickable
+
+_JOURNAL_ENTRIES = 40
+_MOST_ALARMS = 4
+
+
+def _row(character: CharacterView, digits: int) -> list[Part]:
+    ink: Ink = "dim" if not character.active else "plain" if character.npc else "strong"
+    name = text((character.name, ink), (f" ({_('hidden')})" if character.hidden else "", "dim"))
+    bar = points_bar(character.points, character.max_points)
+    points = text(
+        bar if character.active else (bar.plain, "dim"), f" {character.points:>{digits}}/{character.max_points}"
+    )
+    deadline = ""
+    if character.deadline:
+        time = format_duration(character.deadline.seconds, units=2)
+        deadline = _("{what} in {time}").format(what=character.deadline.label, time=time)
+    return [
+        name,
+        points,
+        (f"{character.penalty:>4}", "bad") if character.penalty and character.active else "",
+        (character.state, character.tone if character.presence == "in-play" else "dim"),
+        (deadline, "grave" if character.tone == "grave" else "dim"),
+    ]
+
+
+def _alarm(character: CharacterView, harm: Ongoing, width: int) -> Text:
+    remedy = command("aid") if harm.kind in ("heart", "loss") else RELEASE
+    hint = clickable(remedy, f" {key_name(remedy.key)} {harm.remedy} ")
+    words = _("{label}: {value}").format(label=character.name, value=harm.text)
+    return text((fitted(f" ▲ {words}", width - hint.cell_len).plain, "alarm"), hint)
+
+
+class TablePage(Page):
+    DEFAULT_CSS = """
+    TablePage Rows { height: auto; max-height: 55%; }
+    TablePage #empty { padding: 1 2; }
+    TablePage #alarms { text-style: bold; text-wrap: nowrap; }
+    TablePage LatestEntries { padding: 0 1; }
+    """
+    name_id, key, title = "table", "t", N_("Table")
+    about = N_(
+        "Everyone in play, in acting order; player characters are in bold. Commands are about the row under the "
+        "cursor. ▲ marks an unstable wound and ● a stable one. Harm that goes on is on a red line, with the key "
+        "that ends it."
+    )
+    shows_journal = True
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.rows: Rows[int] = Rows(
+            Column(_("Name"), most=32, least=12),
+            Column(_("Points")),
+            Column(_("Pen.")),
+            Column(_("State"), least=18),
+            Column(_("Next"), least=17),
+        )
+        self._empty, self.alarms = Words(id="empty"), Words(id="alarms")
+        self.journal = LatestEntries()
+
+    def compose(self) -> ComposeResult:
+        yield self.rows
+        yield self._empty
+        yield self.alarms
+        yield Heading(_("Journal"))
+        yield self.journal
+
+    def show(self) -> None:
+        desk, everyone = self.desk, self.desk.table.acting_order
+        digits = max((len(str(character.points)) for character in everyone), default=1)
+        self.rows.show({character.id: _row(character, digits) for character in everyone}, desk.selected_id)
+        desk.selected_id = self.rows.current
+        self._empty.display = not everyone
+        self._empty.show(_("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key))
+        self._show_alarms()
+        self.journal.show(desk.views.journal(limit=_JOURNAL_ENTRIES))
+
+    def _show_alarms(self) -> None:
+        harms = [(character, harm) for character in self.desk.table.acting_order for harm in character.ongoing]
+        harms.sort(key=lambda pair: (pair[1].kind != "heart", pair[1].kind == "loss", pair[0].npc))
+        shown = harms if len(harms) <= _MOST_ALARMS else harms[: _MOST_ALARMS - 1]
+        drawn: list[Part] = [_alarm(character, harm, self.app.size.width) for character, harm in shown]
+        if rest := harms[len(shown) :]:
+            names = ", ".join(dict.fromkeys(character.name for character, _harm in rest))
+            drawn.append((fitted(f" ▲ +{len(rest)}: {names}", self.app.size.width).plain, "alarm"))
+        self.alarms.display = bool(drawn)
+        self.alarms.show(lines(*drawn))
+
+    def on_resize(self) -> None:
+        self._show_alarms()
+
+    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+        self.desk.selected_id = self.rows.current
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        if isinstance(self.screen, Shell):
+            self.screen.invoke("table.sheet")
+
+    async def toggle_out(self) -> None:
+        character = self.desk.subject()
+        await self.desk.perform(SetPresence(character.id, "in-play" if character.presence == "out" else "out"))
+
+    async def toggle_fight(self) -> None:
+        await self.desk.perform(EndFight() if self.desk.table.round else StartFight())
+
+
+RELEASE: Command[TablePage] = Command(
+    "table.release",
+    "l",
+    N_("Release"),
+    N_("End an exposure: put out, wash, warm up or break free"),
+    lambda page: hazards.release(page.desk),
+)
+TablePage.commands = (
+    Command("table.sheet", "enter", N_("Sheet"), N_("Open their sheet"), lambda page: page.desk.stage.go("sheet")),
+    Command(
+        "table.out",
+        "o",
+        N_("Out"),
+        N_("Mark an NPC out, which stops their checks, or bring them back"),
+        TablePage.toggle_out,
+        26,
+    ),
+    Command(
+        "table.fight",
+        "b",
+        N_("Fight"),
+        N_("Start a fight, or end it and retire the NPCs who are out or dead"),
+        TablePage.toggle_fight,
+        27,
+    ),
+    Command(
+        "table.copies", "y", N_("Copies"), N_("Add numbered copies of an NPC"), lambda page: add_copies(page.desk), 31
+    ),
+    Command("table.fall", "v", N_("Fall"), N_("Resolve a fall"), lambda page: hazards.fall(page.desk), 33),
+    Command(
+        "table.expose",
+        "x",
+        N_("Expose"),
+        N_("Start fire, acid, cold, crushing or strangling"),
+        lambda page: hazards.expose(page.desk),
+        32,
+    ),
+    RELEASE,
+    Command(
+        "table.spread",
+        "X",
+        N_("Spread fire"),
+        N_("Spread a fire to another location"),
+        lambda page: hazards.spread(page.desk),
+    ),
+    Command(
+        "table.effort",
+        "e",
+        N_("Effort"),
+        N_("An effort, which reopens their wounds"),
+        lambda page: hazards.effort(page.desk),
+        when=lambda page: page.desk.game.has_effort,
+    ),
+)

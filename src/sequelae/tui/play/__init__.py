@@ -1,0 +1,37 @@
+"""What the GM can do from any page."""
+
+from sequelae.i18n import N_
+from sequelae.tui.commands import Command
+from sequelae.tui.desk import Desk
+from sequelae.tui.play import aid, history, hit, roster, sessions, waiting
+
+PLAY_COMMANDS: tuple[Command[Desk], ...] = (
+    Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
+    Command("aid", "f", N_("First aid"), N_("Treat an unstable wound, or revive a stopped heart"), aid.give_aid, 22),
+    Command("stop-aid", "F", N_("Stop first aid"), N_("Break off the treatment that they give or get"), aid.stop_aid),
+    Command("care", "p", N_("Care"), N_("Set their care plan"), aid.set_care, 29),
+    Command("wake", "z", N_("Wake"), N_("Wake them at once"), aid.wake),
+    Command("round", "n", N_("Round"), N_("Go to the next round"), waiting.next_round, 23),
+    Command(
+        "wait", "w", N_("Wait"), N_("Let time pass; it stops before a player character could die"), waiting.wait, 24
+    ),
+    Command("next", "N", N_("Next event"), N_("Wait until the next thing due"), waiting.next_event),
+    Command("undo", "u", N_("Undo"), N_("Undo the last action"), history.undo, 25),
+    Command("redo", "U", N_("Redo"), N_("Redo the action last undone"), history.redo),
+    Command("reroll", "R", N_("Reroll"), N_("Do the last action again with new dice"), history.reroll),
+    Command(
+        "correct",
+        "k",
+        N_("Correct"),
+        N_("Correct their points, their status or a wound, with a reason"),
+        history.correct,
+    ),
+    Command("dice", "d", N_("Dice"), N_("Switch between the app's dice and real dice"), history.switch_dice, 34),
+    Command("add", "i", N_("New character"), N_("Add a player character or an NPC"), roster.add_character, 30),
+    Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
+    Command("note", "m", N_("Note"), N_("Write a note in the journal"), sessions.write_note),
+)
+
+
+def command(command_id: str) -> Command[Desk]:
+    return next(command for command in PLAY_COMMANDS if command.id == command_id)

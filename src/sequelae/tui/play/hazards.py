@@ -1,0 +1,81 @@
+"""Falls, exposures and effort."""
+
+from sequelae.campaign.actions import Effort, Expose, Fall, Release, SpreadFire
+from sequelae.campaign.actions.harm import EXPOSURE_DAMAGE, EXPOSURE_TYPE, METRES
+from sequelae.campaign.sheets import CharacterView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import LOCATION
+from sequelae.rules.vocabulary import EXPOSURE_TYPES, LOCATIONS, location_label
+from sequelae.tui.desk import Desk, QuickForm
+from sequelae.tui.kit.controls import ChoiceControl, FlagControl, TextControl, control
+from sequelae.tui.kit.dialogs import Picker
+
+
+def _title(what: str, character: CharacterView) -> str:
+    return f"{what} · {character.name}"
+
+
+async def fall(desk: Desk) -> None:
+    character = desk.subject()
+    await QuickForm(
+        desk,
+        _title(_("Fall"), character),
+        [control(METRES), control(LOCATION)],
+        lambda form: Fall(character.id, form["metres"], form["location"]),
+        verb=_("Fall"),
+    ).ask()
+
+
+async def expose(desk: Desk) -> None:
+    character = desk.subject()
+    controls = [
+        control(EXPOSURE_TYPE),
+        control(EXPOSURE_DAMAGE),
+        control(LOCATION),
+        FlagControl("fed", _("Fed fire")),
+        TextControl("every", _("Every"), hint=_("a round; longer for cold")),
+    ]
+    await QuickForm(
+        desk,
+        _title(_("Exposure"), character),
+        controls,
+        lambda form: Expose(character.id, **form.values()),
+        verb=_("Start"),
+        hint=_("It strikes at each interval until it is ended. Crushing, strangling and locks are blunt."),
+    ).ask()
+
+
+def _suffering(desk: Desk, kinds: tuple[str, ...], nobody: str) -> list[CharacterView]:
+    """The selected character if they suffer from one of these, or else everyone who does."""
+    everyone = [c for c in desk.table.acting_order if any(harm.kind in kinds for harm in c.ongoing)]
+    if not everyone:
+        raise Refused(nobody)
+    return [character for character in everyone if character.id == desk.selected_id] or everyone
+
+
+async def release(desk: Desk) -> None:
+    exposed = _suffering(desk, EXPOSURE_TYPES, _("Nobody is burning, freezing or held."))
+    choices = {
+        (c.id, harm.kind): [c.name, harm.remedy] for c in exposed for harm in c.ongoing if harm.kind in EXPOSURE_TYPES
+    }
+    chosen = next(iter(choices)) if len(choices) == 1 else await Picker(_("Release"), choices).ask()
+    if chosen:
+        await desk.perform(Release(*chosen))
+
+
+async def spread(desk: Desk) -> None:
+    character = _suffering(desk, ("fire",), _("Nobody is burning."))[0]
+    burning = {harm.location for harm in character.ongoing if harm.kind == "fire"}
+    spared = {location: location_label(location) for location in LOCATIONS if location not in burning}
+    await QuickForm(
+        desk,
+        _title(_("Spread fire"), character),
+        [ChoiceControl("location", _("Location"), spared)],
+        lambda form: SpreadFire(character.id, form["location"]),
+        verb=_("Spread fire"),
+    ).ask()
+
+
+async def effort(desk: Desk) -> None:
+    await desk.perform(Effort(desk.subject().id))

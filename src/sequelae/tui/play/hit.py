@@ -1,0 +1,102 @@
+"""The hit dialog."""
+
+from textual.app import ComposeResult
+
+from sequelae.campaign.actions import Hit
+from sequelae.campaign.sheets import WeaponView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import DESCRIPTION, LOCATION
+from sequelae.tui.desk import ActionForm, Desk
+from sequelae.tui.kit.controls import ChoiceControl, MultiControl, control
+from sequelae.tui.kit.form import columns
+from sequelae.tui.kit.ink import Part, lines, text
+
+_MOST_PREVIEW_LINES = 8
+
+
+class HitForm(ActionForm):
+    """It opens on the last attacker and weapon, so that Enter alone repeats the blow on the selected row."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, _("Hit"), _("Hit"))
+        self._recent = desk.views.recent_hits()
+        self._catalogue = desk.views.catalogue().weapons
+        self._attackers = desk.names(lambda character: character.able)
+        last = self._recent[0].attacker if self._recent else None
+        self._first_attacker = last if last in self._attackers and last != desk.selected_id else None
+
+    def _weapons(self, attacker: object) -> dict[int, WeaponView]:
+        own = self.desk.table.character(attacker) if isinstance(attacker, int) else None
+        return {weapon.id: weapon for weapon in [*(own.weapons if own else []), *self._catalogue]}
+
+    def _remembered(self, attacker: object) -> tuple[int | None, dict[str, object]]:
+        """The weapon that an attacker used last, with its numbers; or else their first."""
+        weapons = self._weapons(attacker)
+        own = self.desk.table.character(attacker) if isinstance(attacker, int) else None
+        armed = bool(own and own.weapons)
+        mine = [hit for hit in self._recent if hit.attacker == attacker]
+        for hit in mine or ([] if armed else self._recent):
+            if hit.weapon is None:
+                return None, dict(hit.options)
+            for weapon in weapons.values():
+                if hit.weapon in (weapon.id, weapon.name):
+                    return weapon.id, weapon.options
+        return (own.weapons[0].id, own.weapons[0].options) if own and armed else (None, {})
+
+    def _weapon_names(self, attacker: object) -> dict[int, str]:
+        ours = _("{name} (starter set)")
+        return {key: ours.format(name=w.name) if w.origin else w.name for key, w in self._weapons(attacker).items()}
+
+    def controls(self) -> ComposeResult:
+        desk, game, attacker = self.desk, self.desk.game, self._first_attacker
+        weapon, options = self._remembered(attacker)
+        self._armed = bool(options)
+        yield columns(
+            [
+                MultiControl("targets", _("Targets"), desk.names(), [desk.selected_id]),
+                ChoiceControl("attacker", _("Attacker"), self._attackers, attacker, none=_("nobody")),
+                ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in")),
+                control(LOCATION),
+                *(control(item) for item in game.attack_fields),
+            ],
+            [*(control(item, options.get(item.key)) for item in game.weapon_fields), control(DESCRIPTION)],
+        )
+
+    def first_key(self) -> str:
+        return "targets" if not self["targets"] else "attacker" if self._armed else "weapon"
+
+    def changed(self, key: str) -> None:
+        if key == "attacker":
+            weapon, options = self._remembered(self["attacker"])
+            self.control("weapon").offer(self._weapon_names(self["attacker"]), weapon)
+        elif key == "weapon" and self["weapon"] is not None:
+            options = self._weapons(self["attacker"])[self["weapon"]].options
+        else:
+            return
+        for item in self.desk.game.weapon_fields:
+            self.control(item.key).set(options.get(item.key))
+
+    def action(self) -> Hit:
+        game = self.desk.game
+        # An emptied control must cancel the weapon's own value, which None would keep.
+        options = {key: "" if value is None else value for key, value in self.values(game.weapon_fields).items()}
+        options |= self.values(game.attack_fields)
+        return Hit(self["targets"], options, self["attacker"], self["weapon"], self["location"], self["description"])
+
+    def preview(self) -> Part:
+        drawn: list[Part] = []
+        explained = self.desk.views.explain_hit(self.action())
+        for target in self.desk.table.acting_order:
+            if target.name in explained:
+                drawn.append(
+                    text((target.name, "strong"), (f"  {target.points}/{target.max_points} · {target.state}", "dim"))
+                )
+                drawn += [f"  {line}" for line in explained[target.name]]
+        return lines(*drawn[:_MOST_PREVIEW_LINES], *["…"] * (len(drawn) > _MOST_PREVIEW_LINES))
+
+
+async def open_form(desk: Desk) -> None:
+    if not desk.names():
+        raise Refused(_("There is nobody to hit: add a character first."))
+    await HitForm(desk).ask()

@@ -1,0 +1,126 @@
+"""Letting time pass, and stopping for the GM before a player character could die."""
+
+from collections.abc import Callable
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from sequelae.campaign.actions import Action, Advance, AdvanceToNext, NextRound
+from sequelae.campaign.campaign import Outcome, Outdated
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.clock import format_clock, format_duration, parse_duration
+from sequelae.rules.scheduler import Danger
+from sequelae.rules.vocabulary import EXPOSURE_TYPES
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.controls import TextControl
+from sequelae.tui.kit.dialogs import Choice, tell
+from sequelae.tui.kit.entries import Entries
+from sequelae.tui.kit.form import Form
+from sequelae.tui.kit.ink import Part, Words, lines, text
+from sequelae.tui.play import aid, hazards
+
+ROLL, AID, RELEASE, STOP = "r", "f", "l", "s"
+_RECAP_FROM = 6
+_MOST_RECAP_ENTRIES = 300
+_DANGER_ENTRIES = 4
+
+Wait = Callable[[int], Action]
+"""The action, given how many dangers the GM has agreed to go through."""
+
+
+async def decide(preview: Outcome, danger: Danger, already_seen: int = 0) -> str | None:
+    """Ask what to do about a danger. None gives up the whole wait."""
+    patient = preview.table.character(danger.character)
+    assert patient is not None
+    keys = {ROLL: _("Roll it")}
+    if aid.needs_aid(patient):
+        keys[AID] = _("Give aid")
+    if harm := next((harm for harm in patient.ongoing if harm.kind in EXPOSURE_TYPES), None):
+        keys[RELEASE] = harm.remedy.capitalize()
+    keys |= {STOP: _("Stop here"), "escape": _("Cancel")}
+    warning = lines(
+        text((f"▲ {patient.name}", "grave"), (f"  {patient.points}/{patient.max_points} · {patient.state}", "dim")),
+        f"{format_clock(danger.at)} · {danger.reason}",
+    )
+    news = [entry for entry in preview.entries[already_seen:] if entry.event.kind != "waited"][-_DANGER_ENTRIES:]
+    body = Vertical(Words(warning), *([Words(), Entries(news)] if news else []))
+    body.styles.height = "auto"
+    return await Choice(_("{name} could die").format(name=patient.name), body, keys).ask()
+
+
+async def pass_time(desk: Desk, wait: Wait) -> None:
+    """The decisions gather in a draft, so that the whole wait is one action and one undo step."""
+    answers, risks, seen, choice = desk.new_answers(), 0, 0, None
+    while True:
+        preview = await desk.answered(partial(desk.campaign.preview, wait(risks), answers), answers)
+        if preview is None or (preview.danger and (choice := await decide(preview, preview.danger, seen)) is None):
+            return
+        if not preview.danger or choice != ROLL:
+            break
+        risks, seen = risks + 1, len(preview.events)
+    if preview.elapsed:
+        try:
+            outcome = await desk.answered(partial(desk.campaign.perform, wait(risks), answers, expect=preview), answers)
+        except Outdated:
+            raise Refused(
+                _("The campaign changed while you were deciding, so no time has passed. Try again.")
+            ) from None
+        if outcome is None:
+            return
+        desk.done(outcome)
+    if preview.danger and choice == AID:
+        await aid.give_aid(desk, preview.danger.character)
+    elif preview.danger and choice == RELEASE:
+        desk.select(preview.danger.character)
+        await hazards.release(desk)
+    elif preview.elapsed > desk.game.tables.round_seconds:
+        await recap(preview)
+
+
+async def recap(outcome: Outcome) -> None:
+    """After a wait in which more happened than the Table can show."""
+    entries = [entry for entry in outcome.entries if entry.event.kind != "recovered"]
+    if len(entries) > _RECAP_FROM:
+        await tell(_("What happened"), Entries(entries[-_MOST_RECAP_ENTRIES:]))
+
+
+class WaitForm(Form[Wait]):
+    WIDTH = 70
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(_("Wait"), _("Wait"))
+        self._desk = desk
+
+    def controls(self) -> ComposeResult:
+        yield TextControl("duration", _("For"), hint=_("3r, 45s, 20min, 5h, 21d, 3w"))
+
+    def _seconds(self) -> int:
+        if self["duration"].strip():
+            return parse_duration(self["duration"], self._desk.game.tables.round_seconds)
+        if self._desk.table.next_due_in is None:
+            raise Refused(_("Nothing is due for anyone: type a duration."), field="duration")
+        return self._desk.table.next_due_in
+
+    def preview(self) -> Part:
+        seconds = self._seconds()
+        form = _("{time}, until {clock}") if self["duration"].strip() else _("To the next event: {time}, until {clock}")
+        return form.format(time=format_duration(seconds), clock=format_clock(self._desk.table.clock + seconds))
+
+    async def submit(self) -> Wait:
+        self._seconds()
+        return partial(Advance, self["duration"]) if self["duration"].strip() else AdvanceToNext
+
+
+async def wait(desk: Desk) -> None:
+    if chosen := await WaitForm(desk).ask():
+        await pass_time(desk, chosen)
+
+
+async def next_round(desk: Desk) -> None:
+    await pass_time(desk, NextRound)
+
+
+async def next_event(desk: Desk) -> None:
+    await pass_time(desk, AdvanceToNext)

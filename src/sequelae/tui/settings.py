@@ -1,0 +1,45 @@
+"""What the app remembers from one run to the next. Nothing of a campaign is here."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Self
+
+from sequelae.campaign import library
+
+
+def settings_path() -> Path:
+    return library.home() / "settings.json"
+
+
+@dataclass
+class Settings:
+    dark: bool = True
+    real_dice: bool = False
+    keys: dict[str, str] = field(default_factory=dict)
+    """The keys that differ from the defaults, by command id."""
+    campaign: str = ""
+    page: str = "table"
+    character: int = 0
+
+    @classmethod
+    def load(cls) -> Self:
+        """A value that is missing or has the wrong type keeps its default."""
+        settings = cls()
+        with suppress(OSError, ValueError, AttributeError):
+            for name, value in json.loads(settings_path().read_text(encoding="utf-8-sig")).items():
+                if type(value) is type(vars(settings).get(name, cls)):
+                    setattr(settings, name, value)
+        settings.keys = {command: key for command, key in settings.keys.items() if isinstance(key, str)}
+        return settings
+
+    def save(self) -> None:
+        """Play goes on even if they cannot be saved."""
+        path = settings_path()
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_suffix(f".{os.getpid()}")
+            draft.write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")
+            draft.replace(path)

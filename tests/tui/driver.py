@@ -1,0 +1,106 @@
+"""Playing the app as a GM would, counting the keys."""
+
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.geometry import Region
+from textual.keys import _character_to_key
+
+from sequelae.campaign.campaign import Campaign
+from sequelae.tui.app import SequelaeApp
+from sequelae.tui.kit.controls import Control
+from sequelae.tui.kit.dialogs import Dialog, KeyButton
+from sequelae.tui.settings import Settings
+
+SIZES = [(80, 24), (120, 36)]
+_CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
+
+
+def app_for(campaign, **settings):
+    """The app has its own connection, as another terminal would."""
+    return SequelaeApp(Settings(**settings), campaign and Campaign.open(campaign.path, author="gm"))
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+        self.keys = 0
+
+    async def press(self, *keys):
+        """All in one burst, as over a slow link."""
+        self.keys += len(keys)
+        for key in keys:
+            name, character = (_character_to_key(key), key) if len(key) == 1 else (key, _CHARACTERS.get(key))
+            await self.app.on_event(events.Key("space" if key == " " else name, character))
+        await self.settle()
+
+    async def type(self, name):
+        """Typed names are left out of the key budgets."""
+        await self.press(*name)
+        self.keys -= len(name)
+
+    async def fill(self, **values):
+        """Set a form's controls directly, for tests that are not about keys."""
+        for key, value in values.items():
+            control = self.dialog.control(key)
+            control.set(value)
+            control.announce()
+            await self.settle()
+
+    async def settle(self):
+        await self.app.pace.settled()
+        await self.pilot.pause(0)
+
+    async def notice(self):
+        """See another terminal's change without waiting for the poll."""
+        self.desk.reload_if_changed()
+        await self.settle()
+
+    @property
+    def desk(self):
+        return self.app.main.desk
+
+    @property
+    def page(self):
+        return self.app.main.page
+
+    @property
+    def dialog(self):
+        return self.app.screen if isinstance(self.app.screen, Dialog) else None
+
+    @property
+    def message(self):
+        return self.app.screen.message
+
+    async def text(self):
+        """What the terminal shows."""
+        await self.pilot.pause()
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def assert_dialog_fits(self):
+        await self.pilot.pause()
+        frame, screen = self.dialog.query_one("#frame"), Region(0, 0, *self.app.size)
+        assert screen.contains_region(frame.region)
+        for widget in [*self.dialog.query(KeyButton), *(control.box for control in self.dialog.query(Control))]:
+            assert widget.region.width >= 4, widget
+            assert frame.content_region.contains_region(widget.region), widget
+
+
+@asynccontextmanager
+async def playing(campaign, size=SIZES[0], app=None, **settings):
+    async with (app or app_for(campaign, **settings)).run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver
+
+
+def snapshot(snap_compare, campaign, size, steps, **settings):
+    """`steps(driver)` presses keys and asserts the state; then the screen is compared."""
+
+    async def run_before(pilot):
+        driver = Driver(pilot)
+        await driver.settle()
+        await steps(driver)
+        await pilot.pause()
+
+    return snap_compare(app_for(campaign, **settings), terminal_size=size, run_before=run_before)
