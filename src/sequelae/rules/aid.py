@@ -75,6 +75,7 @@ def chance_terms(scene: Scene, patient: Character, number: int | None, help: Hel
     vitals.require_active(patient)
     check_helper(scene, help, scene.game.aid_skill, patient)
     if patient.heart_fails_at is not None:
+        vitals.require_revivable(scene, patient)
         return skill_terms(scene, help, scene.game.aid_skill)
     return scene.game.aid_terms(scene, choose_wound(scene, patient, number), help)
 

@@ -16,6 +16,10 @@ class Protection:
     def total(self) -> int:
         return sum(value for _name, value in self.layers)
 
+    @property
+    def is_stacked(self) -> bool:
+        return sum(value > 0 for _name, value in self.layers) > 1
+
     def as_data(self) -> dict[str, object]:
         return {"column": self.column, "total": self.total, "layers": [list(layer) for layer in self.layers]}
 

@@ -95,6 +95,7 @@ class Game(ABC, Generic[W, T]):
     surgery_fields: ClassVar[tuple[Field, ...]] = ()
     """Empty if the game has no surgery."""
     has_effort: ClassVar[bool] = False
+    dies_without_points: ClassVar[bool] = False
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         self.base = self.shipped_tables() if base is None else base

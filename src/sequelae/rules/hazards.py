@@ -27,6 +27,7 @@ def expose(
 ) -> None:
     rules = scene.game.tables.exposure
     location, where = locate(scene, character, location)
+    rule = "exposure.cold_seconds" if damage_type == "cold" and not every else "rule.exposure"
     every = every or (rules.cold_seconds if damage_type == "cold" else scene.game.tables.round_seconds)
     lasts = None
     if _burns_out(damage_type, fed):
@@ -47,7 +48,7 @@ def expose(
         "exposed",
         character,
         rolls=[where, lasts],
-        rule="rule.exposure",
+        rule=rule,
         type=damage_type,
         location=location,
         damage=damage,

@@ -114,24 +114,28 @@ def stop_helping(scene: Scene, helper: Character) -> None:
         stop_treatment(scene, patient)
 
 
-def shock(scene: Scene, character: Character, terms: Terms) -> None:
+def shock(scene: Scene, character: Character, terms: Terms, rule: str = "rule.shock") -> None:
     """Test the heart of a survivor of an electric wound. A second shock does not restart the count."""
     if character.dead or character.heart_fails_at is not None:
         return
     test = scene.game.test(scene, character, "heart", sum(value for _key, value in terms))
     seconds = scene.game.tables.heart.seconds_to_death
     scene.record(
-        "heart", character, rolls=[test.roll], rule="rule.shock", terms=terms, stopped=not test.success, seconds=seconds
+        "heart", character, rolls=[test.roll], rule=rule, terms=terms, stopped=not test.success, seconds=seconds
     )
     if not test.success:
         character.heart_fails_at = scene.now + seconds
         knock_out(scene, character)
 
 
-def revive(scene: Scene, patient: Character, helper: Character | None, terms: Terms) -> None:
+def require_revivable(scene: Scene, patient: Character) -> None:
     if patient.revival_from is not None and scene.now < patient.revival_from:
         message = _("An attempt to revive {name} has just failed: the next can be made in {time}.")
         raise Refused(message.format(name=patient.name, time=format_duration(patient.revival_from - scene.now)))
+
+
+def revive(scene: Scene, patient: Character, helper: Character | None, terms: Terms) -> None:
+    require_revivable(scene, patient)
     test = scene.game.test(scene, patient, "aid", sum(value for _key, value in terms))
     details: dict[str, Any] = {"terms": terms, "success": test.success} | helper_data(helper)
     scene.record("revival", patient, rolls=[test.roll], rule="rule.revival", **details)

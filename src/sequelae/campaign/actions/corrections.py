@@ -58,6 +58,8 @@ class CorrectCharacter(Action):
             if new != old:
                 changes["status"] = [old, new]
                 self._set_status(play, character, new)
+        if play.game.dies_without_points and not character.points and not character.dead:
+            vitals.kill(play, character, "points")
         _record_first(play, mark, character, None, changes=changes, reason=REASON.parse(self.reason))
 
     def _set_status(self, play: Play, character: Character, status: str) -> None:

@@ -40,6 +40,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     attack_fields = fields.ATTACK
     aid_fields = fields.AID
     has_effort = True
+    dies_without_points = True
 
     def wound_fields(self) -> tuple[Field, ...]:
         # A minor wound leaves no record.
@@ -109,9 +110,13 @@ class FerEtVerbe(Game[Injury, Tables]):
     def amend_wound(self, scene: Scene, character: Character, wound: Injury, state: str, options: Values) -> None:
         changed = wound.state != state or wound.grade != options["grade"]
         wound.grade = wound.worst_grade = options["grade"]
+        if wound.state == "healed":
+            wound.served = (0, 1)
         if state != "unstable":
             wound.exposed = wound.aid_failed = False
-        elif changed and not wound.exposed:
+        elif wound.exposed:
+            wound.level = wound.grade
+        elif changed:
             bleeding.reopen(scene, wound)
 
     def resurrect(self, scene: Scene, character: Character) -> None:
@@ -133,13 +138,11 @@ class FerEtVerbe(Game[Injury, Tables]):
             bleeding.regular_loss(scene, character, wound)
 
     def danger(self, scene: Scene, character: Character, at: int) -> str | None:
-        strikes = [hits.exposure_impact(self, character, item) for item in character.exposures if item.due_at == at]
+        strikes, struck = hits.rehearse_strikes(scene, character, at)
         if any(hits.crushes_to_death(self, impact) for impact in strikes):
             return _("the next strike crushes to death")
         due = [wound for wound in self.wounds(character, "unstable") if wound.due_at == at]
-        loss = sum(impact.cost for impact in strikes) + sum(
-            bleeding.coming_loss(self.tables, character, w) for w in due
-        )
+        loss = sum(impact.cost for impact in strikes) + sum(bleeding.coming_loss(self.tables, struck, w) for w in due)
         if loss and loss >= character.points:
             return _("the next loss, {loss}, takes the last points ({points})").format(
                 loss=loss, points=character.points

@@ -1,6 +1,7 @@
 """Taking damage: blows, falls and the strikes of an exposure."""
 
 import math
+from copy import deepcopy
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -9,14 +10,14 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import vitals, wounds
 from sequelae.rules.armour import Protection
-from sequelae.rules.dice import Die, Roll
+from sequelae.rules.dice import Dice, Die, Roll
 from sequelae.rules.fer_et_verbe import bleeding, sheet
 from sequelae.rules.fer_et_verbe.bleeding import tables_of
 from sequelae.rules.fer_et_verbe.tables import Injury
 from sequelae.rules.fields import DAMAGE_TYPE
 from sequelae.rules.game import AnyGame, Blow
 from sequelae.rules.scene import Scene
-from sequelae.rules.state import Character, Exposure
+from sequelae.rules.state import Character, Exposure, World
 from sequelae.rules.vocabulary import LIMBS, SOURCE_TYPES, at_least, worse_grade
 
 
@@ -119,7 +120,8 @@ def attack(scene: Scene, target: Character, blow: Blow) -> None:
         wounds.offer_severing(scene, target, wound, blow.options.get("sever") or None)
     if impact.grade and impact.type == "electric":
         modifier = tables_of(scene).heart.modifiers[impact.grade]
-        vitals.shock(scene, target, [("re", sheet.number(scene.game, target, "re")), ("heart", modifier)])
+        terms = [("re", sheet.number(scene.game, target, "re")), ("heart", modifier)]
+        vitals.shock(scene, target, terms, rule=f"heart.modifiers.{impact.grade}")
 
 
 def fall(scene: Scene, target: Character, metres: int, chosen: str | None) -> None:
@@ -143,6 +145,19 @@ def strike(scene: Scene, target: Character, exposure: Exposure) -> None:
     _suffer(scene, target, impact, wound, [], cause="exposure", worse=worse, costs=[*exposure.costs, impact.cost])
     if not target.dead and crushes_to_death(scene.game, impact):
         vitals.kill(scene, target, "crushed", wound)
+
+
+def rehearse_strikes(scene: Scene, target: Character, at: int) -> tuple[list[Impact], Character]:
+    """The strikes due at that second, and a copy of the target after them: one may freeze or knock out."""
+    if all(exposure.due_at != at for exposure in target.exposures):
+        return [], target
+    double, impacts = deepcopy(target), []
+    rehearsal = Scene(World(title="", clock=at), scene.game, Dice(0))
+    for exposure in [item for item in double.exposures if item.due_at == at]:
+        if not double.dead:
+            impacts.append(exposure_impact(scene.game, double, exposure))
+            strike(rehearsal, double, exposure)
+    return impacts, double
 
 
 def _wound(scene: Scene, target: Character, impact: Impact, **values: Any) -> Injury | None:
@@ -169,6 +184,8 @@ def _suffer(
     before = target.points
     target.points = max(0, before - impact.cost)
     rule = "thresholds.frozen_breaks_as" if impact.frozen else f"grades.{impact.grade}.points" if impact.grade else None
+    if impact.grade and impact.protection.is_stacked:
+        rule = "armour"
     scene.record(
         "hit", target, wound, rolls=rolls, rule=rule, before=before, after=target.points, **impact.as_data() | data
     )

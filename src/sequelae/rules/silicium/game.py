@@ -6,7 +6,7 @@ from typing import Any
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import wounds
+from sequelae.rules import aid, wounds
 from sequelae.rules.dice import D6, D100
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.game import Blow, Game, Outlook, Terms, Test
@@ -17,6 +17,16 @@ from sequelae.rules.silicium.fields import DEADLY
 from sequelae.rules.silicium.tables import Critical, Tables
 from sequelae.rules.state import Care, Character, Exposure, Help, Sequela
 from sequelae.rules.vocabulary import LOCATIONS, location_label
+
+
+def _may_falter(scene: Scene, patient: Character, help: Help, at: int) -> bool:
+    """Whether something may befall the helper earlier in that second, and change the patient's chance."""
+    helper = aid.helper_of(scene, help)
+    if helper is None or helper.id > patient.id or not helper.active:
+        return False
+    treatment_ends = helper.treatment.ends_at if helper.treatment and helper is not patient else None
+    harms = [item.due_at for item in helper.exposures] + [wound.due_at for wound in helper.open_wounds]
+    return at in (*harms, treatment_ends, helper.wakes_at)
 
 
 class Silicium(Game[Critical, Tables]):
@@ -135,11 +145,12 @@ class Silicium(Game[Critical, Tables]):
 
     def resurrect(self, scene: Scene, character: Character) -> None:
         for wound in self.wounds(character):
-            if wound.state != "healed" and wound.gravity >= DEADLY:
+            if mortal := wound.state != "healed" and wound.gravity >= DEADLY:
                 criticals.set_gravity(scene, wound, DEADLY - 1)
             if wound.state == "unstable":
                 self._arm(scene, character, wound)
-            elif wound.state == "stable" and wound.due_at is None:
+            elif wound.state == "stable" and mortal:
+                wound.risk = self.base_risk(wound) if wound.risk is None else wound.risk
                 wounds.start_period(scene, character, wound)
 
     def base_risk(self, wound: Critical) -> int:
@@ -163,8 +174,8 @@ class Silicium(Game[Critical, Tables]):
         treating = character.treatment
         if treating and treating.ends_at == at:
             terms = treatment.aid_terms(scene, self.wound(character, treating.wound), treating)
-            # A strike in the same second could lower the chance first.
-            if self._can_fail(terms) or any(exposure.due_at == at for exposure in character.exposures):
+            struck = any(exposure.due_at == at for exposure in character.exposures)
+            if struck or self._can_fail(terms) or _may_falter(scene, character, treating, at):
                 return _("first aid ends, and a failure calls for a check")
         for wound in self.wounds(character):
             names = {"number": wound.number, "location": location_label(wound.location), "gravity": wound.gravity}
@@ -173,10 +184,14 @@ class Silicium(Game[Critical, Tables]):
             if wound.state == "unstable" and not treating:
                 return _("check of wound #{number} ({location}), gravity {gravity}").format(**names)
             at_the_edge = wound.state == "stable" and wound.gravity == DEADLY - 1
-            can_worsen = at_the_edge and treatment.can_worsen(scene, character)
-            if can_worsen and self._can_fail(treatment.healing_terms(scene, character, wound)):
+            if at_the_edge and self._healing_can_worsen(scene, character, wound, at):
                 return _("healing roll of wound #{number} ({location}), gravity {gravity}").format(**names)
         return None
+
+    def _healing_can_worsen(self, scene: Scene, patient: Character, wound: Critical, at: int) -> bool:
+        if _may_falter(scene, patient, patient.care, at):
+            return True
+        return treatment.can_worsen(scene, patient) and self._can_fail(treatment.healing_terms(scene, patient, wound))
 
     def _can_fail(self, terms: Terms) -> bool:
         return self.tables.chance(treatment.total(terms)) < D100.sides

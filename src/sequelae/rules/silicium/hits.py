@@ -69,13 +69,18 @@ def exposure_impact(game: AnyGame, target: Character, exposure: Exposure) -> Imp
 
 def attack_chance(game: AnyGame, blow: Blow) -> int:
     """The chance that the attack had, against which a six is confirmed."""
+    stated = _stated_chance(game, blow)
+    return int(game.tables.hit.default_chance) if stated is None else stated
+
+
+def _stated_chance(game: AnyGame, blow: Blow) -> int | None:
     if "skill" in blow.options:
         return int(blow.options["skill"])
     if blow.attacker:
         skill = game.value(blow.attacker, "cc" if blow.options["with"] in CLOSE_ATTACKS else "ct")
         if skill is not None:
             return skill + game.penalty(blow.attacker)
-    return int(game.tables.hit.default_chance)
+    return None
 
 
 def gravity_of(game: AnyGame, loss: int, points: int, location: str) -> int:
@@ -97,13 +102,25 @@ def attack(scene: Scene, target: Character, blow: Blow) -> None:
             dice.append(scene.roll(target, "damage", D6))
     rolls = [where, dice[0], confirm.roll if confirm else None, *dice[1:]]
     named = vitals.helper_data(blow.attacker) | {"weapon": blow.weapon, "attack": blow.options["with"]}
-    gravity = _lose_points(scene, target, impact, rolls, cause="attack", rule="hit", **named)
+    guessed = confirm is not None and _stated_chance(scene.game, blow) is None
+    rule = "hit.default_chance" if guessed else _deciding_rule(scene.game, target, impact, dice)
+    gravity = _lose_points(scene, target, impact, rolls, cause="attack", rule=rule, **named)
     if gravity and (not impact.stunning or _stun_is_real(scene, target, gravity)):
         wound = _take_critical(
             scene, target, impact, gravity, source=blow.options.get("source"), description=blow.description
         )
         if blow.options["with"] in ("melee", "thrown"):
             wounds.offer_severing(scene, target, wound)
+
+
+def _deciding_rule(game: AnyGame, target: Character, impact: Impact, dice: list[Roll]) -> str:
+    """A hit is only called printed if no house rule or ruling shaped its outcome."""
+    if impact.protection.is_stacked:
+        return "armour"
+    excess = impact.loss([die.value for die in dice]) - target.points
+    if 0 < excess <= -game.tables.hit.gravity_modifiers[part_of(impact.location)]:
+        return "hit.gravity_at_least_one"
+    return "hit"
 
 
 def fall(scene: Scene, target: Character, metres: int, chosen: str | None) -> None:

@@ -108,7 +108,8 @@ def healing_roll(scene: Scene, patient: Character, wound: Critical) -> None:
     doctor = aid.helper_of(scene, patient.care) if is_tended(scene, patient) else None
     data = test.as_data() | vitals.helper_data(doctor)
     data |= {"before": before, "gravity": wound.gravity}
-    scene.record("healing", patient, wound, rolls=[test.roll], rule="healing", terms=terms, risk=wound.risk, **data)
+    rule = "rule.aid_conditions" if any(key in ("hygiene", "equipment") for key, _value in terms) else "healing"
+    scene.record("healing", patient, wound, rolls=[test.roll], rule=rule, terms=terms, risk=wound.risk, **data)
     if test.special and not test.success and can_worsen(scene, patient):
         _worsen(scene, patient, wound)
     if wound.gravity == 0:
@@ -127,9 +128,10 @@ def operate(scene: Scene, patient: Character, sequela: Sequela, help: Help) -> N
     if test.success:
         sequela.removed_at = scene.now
         scene.record("sequela-removed", patient, **wounds.sequela_data(sequela))
+        rule = "rule.longest_convalescence" if gravity - test.special >= DEADLY else "surgery"
         if gravity := min(DEADLY - 1, gravity - test.special):
             wound = criticals.add(scene, patient, gravity, location=sequela.location, type="slashing")
-            scene.record("convalescence", patient, wound, rule="surgery", gravity=gravity)
+            scene.record("convalescence", patient, wound, rule=rule, gravity=gravity)
             wounds.stabilise(scene, patient, wound, scene.game.base_risk(wound))
     elif test.special:
         wound = criticals.add(scene, patient, gravity, location=sequela.location, type="slashing")
