@@ -1,11 +1,13 @@
 """The reader's language. Messages are written in English and translated in `locale/fr/*.po`."""
 
 import gettext
+import hashlib
 import io
 import locale
 import os
+import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -48,19 +50,45 @@ def speaking(code: str) -> Iterator[None]:
 def _translations(code: str) -> gettext.NullTranslations:
     if code == "en":
         return gettext.NullTranslations()
-    # Compiling here, rather than at build time, means that no catalogue is ever stale.
+    # Compiling on first use, rather than at build time, means that no catalogue is ever stale.
+    sources = [path.read_bytes() for path in sorted((CATALOGUES / code).glob("*.po"))]
+    kept = _cache_folder() / f"{code}-{hashlib.blake2b(b''.join(sources), digest_size=12).hexdigest()}.mo"
+    with suppress(OSError, ValueError, LookupError, struct.error):
+        return gettext.GNUTranslations(io.BytesIO(kept.read_bytes()))
+    compiled = _compile(code, sources)
+    with suppress(OSError):
+        _keep(compiled, kept, replacing=f"{code}-*")
+    return gettext.GNUTranslations(io.BytesIO(compiled))
+
+
+def _cache_folder() -> Path:
+    if home := os.environ.get("SEQUELAE_HOME"):
+        return Path(home) / "cache"
+    from platformdirs import user_cache_path
+
+    return user_cache_path("sequelae", appauthor=False)
+
+
+def _compile(code: str, sources: list[bytes]) -> bytes:
     from babel.messages import Catalog, mofile, pofile
 
     merged = Catalog(locale=code, fuzzy=False)
-    for path in sorted((CATALOGUES / code).glob("*.po")):
-        with path.open("rb") as file:
-            for message in pofile.read_po(file):
-                if message.id:
-                    merged[message.id] = message
+    for source in sources:
+        for message in pofile.read_po(io.BytesIO(source)):
+            if message.id:
+                merged[message.id] = message
     compiled = io.BytesIO()
     mofile.write_mo(compiled, merged)
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+    return compiled.getvalue()
+
+
+def _keep(compiled: bytes, path: Path, replacing: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for stale in path.parent.glob(replacing):
+        stale.unlink(missing_ok=True)
+    draft = path.with_suffix(f".{os.getpid()}.part")
+    draft.write_bytes(compiled)
+    draft.replace(path)
 
 
 def _(message: str) -> str:
