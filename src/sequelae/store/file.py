@@ -5,6 +5,7 @@ import os
 import secrets
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -17,8 +18,11 @@ from sqlalchemy.pool import QueuePool
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.store import schema
+from sequelae.text import is_plain, shortened
 
 BUSY_SECONDS = 15
+_CHECKPOINT_SECONDS = 0.3
+_NAME_BYTES = 240  # File systems allow 255, and SQLite adds a suffix for its log.
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _DAMAGED = N_("{path} is damaged ({detail}). Go back to a backup.")
 _FAULTS = {
@@ -32,8 +36,13 @@ _FAULTS = {
 }
 
 
+def refusal(message: str, path: Path, **details: object) -> Refused:
+    """`message` has a `{path}` in it, which may hold anything."""
+    return Refused(message.format(path=shortened(str(path), 300), **details))
+
+
 def damaged(path: Path, detail: object) -> Refused:
-    return Refused(_(_DAMAGED).format(path=path, detail=detail))
+    return refusal(_(_DAMAGED), path, detail=detail)
 
 
 @contextmanager
@@ -44,15 +53,15 @@ def explained_faults(path: Path) -> Iterator[None]:
     except (DBAPIError, sqlite3.Error) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         code = "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
-        if str(cause).startswith(("no such table", "no such column")):
+        if str(cause).startswith(("no such table", "no such column", "Could not decode")):
             code = "SQLITE_CORRUPT"
         if code not in _FAULTS:
             raise
-        raise Refused(_(_FAULTS[code]).format(path=path, detail=cause)) from error
+        raise refusal(_(_FAULTS[code]), path, detail=cause) from error
     except json.JSONDecodeError as error:
         raise damaged(path, error) from error
     except OSError as error:
-        raise Refused(_(_FAULTS["SQLITE_IOERR"]).format(path=path, detail=error.strerror)) from error
+        raise refusal(_(_FAULTS["SQLITE_IOERR"]), path, detail=error.strerror) from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -60,8 +69,12 @@ def _connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(
         f"{path.absolute().as_uri()}?mode=rw", BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA foreign_keys = ON")
+    try:
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+    except sqlite3.Error:
+        connection.close()  # Or its log would stay beside a damaged file.
+        raise
     return connection
 
 
@@ -73,20 +86,38 @@ def _engine(path: Path) -> Engine:
 def _check_version(path: Path, version: int) -> None:
     if version > schema.FORMAT_VERSION:
         message = _("{path} comes from a newer Sequelae (format {found}; this one reads up to {known}). Upgrade first.")
-        raise Refused(message.format(path=path, found=version, known=schema.FORMAT_VERSION))
+        raise refusal(message, path, found=version, known=schema.FORMAT_VERSION)
 
 
 def _check_header(path: Path) -> None:
     """Refuse a foreign or too-new file before SQLite can touch it."""
     if not path.is_file():
-        raise Refused(_("There is no campaign at {path}.").format(path=path))
+        raise refusal(_("There is no campaign at {path}."), path)
     if path.resolve() in _open_here:
         return
     with path.open("rb") as file:
         header = file.read(100)
     if not header.startswith(_SQLITE_MAGIC) or int.from_bytes(header[68:72], "big") != schema.APPLICATION_ID:
-        raise Refused(_("{path} is not a Sequelae campaign.").format(path=path))
+        raise refusal(_("{path} is not a Sequelae campaign."), path)
     _check_version(path, int.from_bytes(header[60:64], "big"))
+    # SQLite notices missing pages, but would read the missing end of the last one as zeros.
+    page_size = max(512, int.from_bytes(header[16:18], "big"))
+    if path.stat().st_size % page_size and not _log_of(path).exists():
+        raise damaged(path, _("its end is missing"))
+
+
+def _log_of(path: Path) -> Path:
+    return Path(f"{path}-wal")
+
+
+def _check_new_name(path: Path) -> None:
+    try:
+        fits = b"\0" not in os.fsencode(path) and len(os.fsencode(path.name)) <= _NAME_BYTES
+    except UnicodeEncodeError:
+        fits = False
+    if not fits or not is_plain(path.name):
+        message = _("A file name takes at most {limit} letters (fewer with accents) and no control code, not “{text}”.")
+        raise Refused(message.format(limit=_NAME_BYTES, text=shortened(path.name)), field="name")
 
 
 # Closing any descriptor of a file drops every POSIX lock that the process holds on it, SQLite's included,
@@ -97,10 +128,13 @@ _open_here: list[Path] = []
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """Build a file under another name, so that it appears whole or not at all, and never over another."""
-    exists = Refused(_("{path} already exists, and is left as it is.").format(path=path))
+    _check_new_name(path)
+    exists = _("{path} already exists, and is left as it is.")
     with explained_faults(path):
-        if path.exists():
-            raise exists
+        # SQLite would play the log that a former file of this name has left into the new one.
+        for taken in (path, _log_of(path)):
+            if taken.exists():
+                raise refusal(exists, taken)
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{secrets.token_hex(6)}.sequelae.part")
         draft.touch()
@@ -109,7 +143,7 @@ def new_file(path: Path) -> Iterator[Path]:
             try:
                 os.link(draft, path)
             except FileExistsError:
-                raise exists from None
+                raise refusal(exists, path) from None
             except OSError:  # This file system has no hard links.
                 path.touch(exist_ok=False)
                 draft.replace(path)
@@ -198,10 +232,15 @@ class CampaignFile:
 
 def _checkpoint(connection: Connection) -> None:
     """Move the action into the main file, so that a plain copy of that file holds it too."""
-    try:
-        connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
-    except DBAPIError:
-        return  # The action is already safe in the log; failing now would report it as lost.
+    patience = time.monotonic() + _CHECKPOINT_SECONDS
+    while True:
+        try:
+            busy, logged, moved = connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+        except DBAPIError:
+            return  # The action is already safe in the log; failing now would report it as lost.
+        if (not busy and moved == logged) or time.monotonic() > patience:
+            return
+        time.sleep(0.01)  # Someone is still reading the file as it was.
 
 
 def format_version(connection: Connection) -> int:

@@ -76,7 +76,9 @@ class Workspace:
         for name in OWNED_TABLES:
             owner = table(name).c.character_id
             owned = owner.in_(select(table("characters").c.id).where(where))
-            rows |= read_rows(self.connection, name, or_(owned, owner.is_(None)) if catalogue else owned)
+            # Asking for nulls where there can be none would make SQLite scan the whole table.
+            shelved = catalogue and owner.nullable
+            rows |= read_rows(self.connection, name, or_(owned, owner.is_(None)) if shelved else owned)
         return rows
 
     def character(self, character_id: int) -> Character | None:

@@ -11,8 +11,11 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import Connection
 
+from sequelae.errors import Refused
+from sequelae.i18n import _
 from sequelae.store import schema
-from sequelae.store.file import CampaignFile, damaged, format_version, revision
+from sequelae.store.file import CampaignFile, damaged, format_version, refusal, revision
+from sequelae.text import shortened
 
 SCRIPTS = Path(__file__).parent
 
@@ -21,11 +24,20 @@ def upgrade(file: CampaignFile, version: int) -> None:
     """Back the file up, then migrate it in one transaction."""
     if version < 1:
         raise damaged(file.path, f"user_version = {version}")
-    file.backup(file.path.with_name(f"{file.path.name}.format-{version}.{datetime.now():%Y%m%d-%H%M%S-%f}"))
-    # SQLite alters a table by building it again, which foreign keys would forbid.
-    with file.writing(foreign_keys=False) as connection:
-        if format_version(connection) < schema.FORMAT_VERSION:
-            run_migrations(connection, schema.FORMAT_VERSION)
+    stamp = f"{datetime.now():%Y%m%d-%H%M%S-%f}"
+    file.backup(file.path.with_name(f"{shortened(file.path.name, 50)}.format-{version}.{stamp}"))
+    try:
+        # SQLite alters a table by building it again, which foreign keys would forbid.
+        with file.writing(foreign_keys=False) as connection:
+            if format_version(connection) < schema.FORMAT_VERSION:
+                run_migrations(connection, schema.FORMAT_VERSION)
+            if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise ValueError(f"FOREIGN KEY: {orphan[0]}")
+    except Refused:
+        raise
+    except Exception as error:
+        message = _("{path} could not be brought to format {format} ({detail}). It is left as it was.")
+        raise refusal(message, file.path, format=schema.FORMAT_VERSION, detail=shortened(str(error), 200)) from error
 
 
 def run_migrations(connection: Connection, version: int) -> None:

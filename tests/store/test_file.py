@@ -1,0 +1,176 @@
+import os
+import re
+import shutil
+import sqlite3
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from sequelae.campaign.actions import WriteNote
+from sequelae.campaign.campaign import Campaign
+from sequelae.errors import Refused
+from sequelae.store import file
+from sequelae.text import is_plain
+from tests.store.support import add, everything, shoot, sql
+
+
+def folder_contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def make_foreign(path):
+    path.unlink()
+    sql(path, "PRAGMA journal_mode = WAL")
+    sql(path, "CREATE TABLE recipes (name)")
+
+
+SPOILT = {
+    "too new": (lambda path: sql(path, "PRAGMA user_version = 999"), "newer Sequelae .format 999"),
+    "no version": (lambda path: sql(path, "PRAGMA user_version = 0"), "is damaged"),
+    "foreign": (make_foreign, "not a Sequelae campaign"),
+    "text": (lambda path: path.write_text("Kira, 6 points\n" * 50), "not a Sequelae campaign"),
+    "empty": (lambda path: os.truncate(path, 0), "not a Sequelae campaign"),
+    "header only": (lambda path: os.truncate(path, 100), "is damaged"),
+    "pages missing": (lambda path: os.truncate(path, 8192), "is damaged"),
+    "last bytes missing": (lambda path: os.truncate(path, path.stat().st_size - 10), "is damaged"),
+    "table missing": (lambda path: sql(path, "DROP TABLE rulebook"), "is damaged"),
+    "broken JSON": (lambda path: sql(path, "UPDATE rulebook SET tables = '{'"), "is damaged"),
+    "broken text": (lambda path: sql(path, "UPDATE rulebook SET game = CAST(x'ff' AS TEXT)"), "is damaged"),
+    "missing": (Path.unlink, "no campaign at"),
+}
+
+
+@pytest.mark.parametrize(("spoil", "message"), SPOILT.values(), ids=SPOILT)
+def test_a_bad_file_is_refused_untouched_with_nothing_left_beside_it(silicium, tmp_path, spoil, message):
+    silicium.close()
+    spoil(silicium.path)
+    before = folder_contents(tmp_path)
+    with pytest.raises(Refused, match=message) as caught:
+        Campaign.open(silicium.path)
+    assert "neon.sequelae" in str(caught.value)
+    assert folder_contents(tmp_path) == before
+
+
+def test_a_closed_campaign_is_one_file(silicium, tmp_path):
+    add(silicium)
+    silicium.version()
+    silicium.close()
+    assert list(folder_contents(tmp_path)) == ["neon.sequelae"]
+
+
+def test_neither_a_new_campaign_nor_a_backup_overwrites(silicium, tmp_path):
+    taken = tmp_path / "taken.sequelae"
+    taken.write_text("mine")
+    with pytest.raises(Refused, match="already exists"):
+        Campaign.create(taken, "silicium")
+    with pytest.raises(Refused, match="already exists"):
+        silicium.backup(taken)
+    assert taken.read_text() == "mine"
+
+
+def test_a_new_file_never_inherits_the_log_of_a_former_one(tmp_path):
+    (tmp_path / "old.sequelae-wal").write_text("left by a crash")
+    with pytest.raises(Refused, match=r"old\.sequelae-wal already exists"):
+        Campaign.create(tmp_path / "old.sequelae", "silicium")
+
+
+def test_a_file_system_without_hard_links_will_do(tmp_path, monkeypatch):
+    def no_links(*_paths):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "link", no_links)
+    with Campaign.create(tmp_path / "stick.sequelae", "silicium") as campaign:
+        assert campaign.check() == []
+    assert list(folder_contents(tmp_path)) == ["stick.sequelae"]
+
+
+@pytest.mark.parametrize(
+    "name", ["x" * 300, "x" * 244, "é" * 130, "a\0b", "a\x1b[2Jb", "a\nb", chr(0xD800), chr(0xDCFF)], ids=ascii
+)
+def test_an_impossible_file_name_is_refused(tmp_path, name):
+    path = tmp_path / f"{name}.sequelae"
+    with pytest.raises(Refused, match="file name takes at most 240 letters"):
+        Campaign.create(path, "silicium", title="Neon")
+    with pytest.raises(Refused) as caught:
+        Campaign.open(path)
+    assert is_plain(str(caught.value))
+    assert folder_contents(tmp_path) == {}
+
+
+@pytest.mark.parametrize("name", ["Cœur d'Haëne", "100% ?mode=ro #1", "{path}"])
+def test_an_odd_file_name_is_kept(tmp_path, name):
+    with Campaign.create(tmp_path / "new folder" / f"{name}.sequelae", "silicium") as campaign:
+        add(campaign)
+        assert campaign.views.table().title == name
+    assert list(folder_contents(tmp_path / "new folder")) == [f"{name}.sequelae"]
+
+
+def test_a_plain_copy_of_the_open_file_holds_every_action(silicium, tmp_path):
+    add(silicium)
+    silicium.version()
+    shoot(silicium, 8)
+    copy = shutil.copy(silicium.path, tmp_path / "copy.sequelae")
+    assert everything(copy) == everything(silicium.path)
+
+
+def test_a_plain_copy_holds_an_action_saved_while_another_screen_was_reading(silicium, tmp_path, monkeypatch):
+    with closing(sqlite3.connect(silicium.path, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM events").fetchall()
+        monkeypatch.setattr(file, "_CHECKPOINT_SECONDS", 60)
+        monkeypatch.setattr(file.time, "sleep", lambda _seconds: reader.rollback())
+        add(silicium)
+        copy = shutil.copy(silicium.path, tmp_path / "copy.sequelae")
+    assert sql(copy, "SELECT name FROM characters") == [("Kira",)]
+
+
+def test_threads_share_one_campaign(silicium):
+    add(silicium, points=50)
+    threads = [threading.Thread(target=shoot, args=(silicium, loss)) for loss in (1, 2, 3, 4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert silicium.views.character("Kira").points == 40
+
+
+def test_a_locked_file_can_be_read_and_says_why_it_cannot_be_written(silicium, monkeypatch):
+    monkeypatch.setattr(file, "BUSY_SECONDS", 0.01)
+    with Campaign.open(silicium.path) as campaign, closing(sqlite3.connect(silicium.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(Refused, match=r"locked by another program. Nothing was changed"):
+            add(campaign)
+        assert campaign.views.table().characters == []
+        other.rollback()
+        assert add(campaign) == 1
+
+
+def test_a_full_disk_is_named_and_loses_nothing(silicium, monkeypatch):
+    add(silicium)
+    before, connect = everything(silicium.path), file._connect
+
+    def cramped(path):
+        connection = connect(path)
+        connection.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the present size.
+        return connection
+
+    monkeypatch.setattr(file, "_connect", cramped)
+    with Campaign.open(silicium.path) as campaign:
+        with pytest.raises(Refused, match=r"disk that holds .*neon.sequelae is full. Nothing was changed"):
+            campaign.perform(WriteNote("x" * 20_000))
+        assert campaign.check() == []
+    assert everything(silicium.path) == before
+
+
+def test_the_manuals_queries_give_what_it_says(silicium):
+    add(silicium)
+    shoot(silicium, 8, unconscious=[99])
+    silicium.undo()
+    shoot(silicium, 8, unconscious=[80])
+    shoot(silicium, 2, location="head", unconscious=[91])
+    manual = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
+    wounds, luck = (sql(silicium.path, query) for query in re.findall(r"```sql(.*?)```", manual, re.DOTALL))
+    assert wounds == [("Kira", 1, "trunk", "serious", "unstable"), ("Kira", 2, "head", "severe", "unstable")]
+    assert luck == [("Kira", 2, 85.5)]
