@@ -74,7 +74,7 @@ def local_author() -> str:
 class Campaign:
     def __init__(self, source: Source, author: str) -> None:
         self._source = source
-        self.author = author
+        self.author = clean(author)
         self.views = Views(source)
 
     @classmethod
@@ -89,7 +89,8 @@ class Campaign:
         def fill(connection: Connection) -> None:
             write_rulebook(connection, rulebook)
             created = Event(kind="created", at=0, data={"title": world.title})
-            recorder.record(connection, Deed("new", {}, author or local_author(), undoable=False), {}, world, [created])
+            deed = Deed("new", {}, clean(author) or local_author(), undoable=False)
+            recorder.record(connection, deed, {}, world, [created])
 
         CampaignFile.create(path, fill)
         return cls.open(path, author=author)

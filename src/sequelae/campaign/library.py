@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from platformdirs import user_data_path
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.text import fold_key, shortened
+from sequelae.text import clean, fold_key, shortened
 
 SUFFIX = ".sequelae"
 
@@ -37,8 +38,13 @@ def campaign_folder() -> Path:
 
 def campaign_paths() -> list[Path]:
     """The campaigns in the user's folder and in ./campaigns, the last played first."""
-    found = {path.resolve() for folder in (campaign_folder(), Path("campaigns")) for path in folder.glob(f"*{SUFFIX}")}
-    return sorted((path for path in found if path.is_file()), key=lambda path: -path.stat().st_mtime)
+    played = {}
+    for folder in (campaign_folder(), Path("campaigns")):
+        for path in folder.glob(f"*{SUFFIX}"):
+            with suppress(OSError):  # It may be out of reach, or gone since it was listed.
+                if path.is_file():
+                    played[path.resolve()] = path.stat().st_mtime
+    return sorted(played, key=lambda path: (-played[path], path))
 
 
 def _is_path(name: str) -> bool:
@@ -49,12 +55,17 @@ def path_for_new(name: str) -> Path:
     """Where `new NAME` puts a campaign: a path as it is, a bare name in the user's folder."""
     if not name.strip() or "\0" in name:
         raise Refused(_("A campaign needs a name."), field="name")
-    return Path(name).expanduser() if _is_path(name) else campaign_folder() / f"{name}{SUFFIX}"
+    if not _is_path(name):
+        return campaign_folder() / f"{name}{SUFFIX}"
+    try:
+        return Path(name).expanduser()
+    except (RuntimeError, ValueError):  # It starts with ~, but names nobody's folder.
+        return Path(name)
 
 
 def path_for_title(title: str, *, numbered: bool = False) -> Path:
     """A file in the user's folder for any title; with `numbered`, one that does not exist yet."""
-    stem = re.sub(r'[<>:"/\\|?*]+', "-", title).strip(". ")[:60] or "campaign"
+    stem = re.sub(r'[<>:"/\\|?*]+', "-", clean(title)).strip(". ")[:50].strip() or "campaign"
     path, number = campaign_folder() / f"{stem}{SUFFIX}", 1
     while numbered and path.exists():
         number += 1

@@ -26,9 +26,10 @@ from sequelae.rules.state import GameSession, World
 from sequelae.rules.tables import leaves, merged
 from sequelae.store import journal, mapping, recorder, workspace
 from sequelae.store.workspace import Listed
-from sequelae.text import fold
+from sequelae.text import clean, fold
 
 _REMEMBERED_HITS = 200
+_HIGHEST_ID = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +107,7 @@ class Views:
 
     def _past(self, session: int) -> tuple[AnyGame, World]:
         with self._source.file.reading() as connection:
-            last = journal.last_action_of_session(connection, session) if 0 < session < 2**31 else None
+            last = journal.last_action_of_session(connection, session) if 0 < session <= _HIGHEST_ID else None
             if last is None:
                 raise no_such_session(session)
             world = mapping.world_of(recorder.replay(connection, last), self._source.game.wound_type)
@@ -165,7 +166,8 @@ class Views:
         self, *, limit: int | None = None, before: int | None = None, character: int | None = None, search: str = ""
     ) -> list[Entry]:
         """The newest `limit` entries before the one with that id, oldest first."""
-        game, terms = self._source.game, fold(search).split()
+        game, terms = self._source.game, fold(clean(search)).split()
+        limit, before, character = (n if n is None else min(max(n, 0), _HIGHEST_ID) for n in (limit, before, character))
         with self._source.file.reading() as connection:
             page = min(limit or 200, 200) if not terms else 200
             found = journal.newest_events(connection, before=before, character_id=character, page=page)

@@ -1,5 +1,6 @@
 """The GM's hand on complications and sequelae: add, clear, reword, reroll."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -39,10 +40,11 @@ def set_complication(game: AnyGame, wound: Wound, word: str) -> None:
 
 
 def parse_effects(game: AnyGame, character: Character, raw: Raw | str) -> dict[str, int]:
-    """From `{"dex": -5}`, `dex=-5, movement=-1` or `Dex -5`."""
+    """From `{"dex": -5}`, `dex=-5, movement=-1`, `Dex -5` or `Dex - 5`."""
     pairs = list(raw.items()) if not isinstance(raw, str) else []
-    for part in filter(str.strip, raw.split(",")) if isinstance(raw, str) else ():
-        word, _separator, number = part.strip().rpartition("=" if "=" in part else " ")
+    for part in filter(str.strip, EFFECTS.parse(raw).split(",")) if isinstance(raw, str) else ():
+        effect = re.sub(r" ?=? ?([+−-]) ?(?=[0-9]+ ?%?$)", r"=\1", " ".join(part.split()))
+        word, _separator, number = effect.rpartition("=" if "=" in effect else " ")
         if not word.strip():
             message = _("“{text}” is not an effect. Write a name and a number, like Dex -5, with commas between.")
             raise Refused(message.format(text=shortened(part)), field="effects")

@@ -79,7 +79,7 @@ def nothing_changed() -> Refused:
 
 def check_unchanged(field: Field, expected: Raw, present: Any) -> None:
     """Refuse to overwrite a value that has changed since a form showed it."""
-    if field.key in expected and _blank(expected[field.key]) != _blank(present):
+    if field.key in expected and _blank(expected[field.key]) not in (_blank(present), field.show(present)):
         message = _("{field} was changed to “{value}” while you were editing. Nothing was saved.")
         raise Refused(message.format(field=_(field.label), value=shortened(field.show(present))), field=field.key)
 

@@ -4,7 +4,7 @@ import re
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any
+from typing import Any, get_args
 
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed
 from sequelae.campaign.names import Ref
@@ -25,6 +25,7 @@ NOTES = notes_field("notes", N_("Notes"))
 SECRET = notes_field("secret", N_("GM-only notes"))
 DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
 COPIES = Field("copies", "number", N_("Copies"), minimum=1, maximum=limits.COPIES)
+PRESENCE = Field("presence", "choice", N_("Status"), required=True, choices={key: key for key in get_args(Presence)})
 SKILL_NAME = replace(NAME, key="skill", label=N_("Skill"))
 
 
@@ -205,15 +206,17 @@ class SetPresence(Action):
     presence: Presence
 
     def apply(self, play: Play) -> None:
-        character = play.character(self.character)
-        if character.presence == self.presence:
+        character, presence = play.character(self.character), PRESENCE.parse(self.presence)
+        if character.presence == presence:
             raise nothing_changed()
-        if self.presence == "out" and not character.npc:
+        if presence == "out" and not character.npc:
             message = _("{name} is a player character: only an NPC can be marked out.")
             raise Refused(message.format(name=character.name), field="name")
         if character.presence == "retired":
             _require_free_name(play, character.name, but=character)
-        vitals.set_presence(play, character, self.presence)
+            # The rules may have lowered their maximum while they were away.
+            character.points = min(character.points, play.game.max_points(character))
+        vitals.set_presence(play, character, presence)
 
 
 @dataclass(frozen=True)

@@ -74,12 +74,13 @@ def _parse_against(game: AnyGame, raw: Raw | str) -> dict[str, int]:
             message = _("{field} takes {accepted}, not “{text}”.")
             details = {"field": _(_AGAINST.label), "accepted": ", ".join(game.armour_extras), "text": shortened(word)}
             raise Refused(message.format(**details), field="against")
-        if number := Field(key, "number", DAMAGE_TYPES[key], required=isinstance(raw, str)).parse(value):
+        typed = isinstance(raw, str)
+        if number := Field("against" if typed else key, "number", DAMAGE_TYPES[key], required=typed).parse(value):
             against[key] = number
     return against
 
 
-def _weapon_options(play: Play, raw: Raw) -> dict[str, Any]:
+def weapon_options(play: Play, raw: Raw) -> dict[str, Any]:
     options = play.options(lambda game: game.weapon_fields, raw)
     options = {key: value for key, value in options.items() if value is not False}
     play.game.explain_weapon(options)  # It refuses what the game cannot use.
@@ -103,7 +104,7 @@ class AddArmour(Action):
             covers=parse_covers(self.covers),
             protection=PROTECTION.parse(self.protection),
             against=_parse_against(play.game, self.against),
-            worn=self.worn,
+            worn=WORN.parse(self.worn),
         )
 
     def apply(self, play: Play) -> None:
@@ -148,7 +149,7 @@ class AddWeapon(Action):
 
     def apply(self, play: Play) -> None:
         owner = _owner(play, self.owner)
-        name, options = NAME.parse(self.name), _weapon_options(play, self.options)
+        name, options = NAME.parse(self.name), weapon_options(play, self.options)
         owner.weapons.append(weapon := Weapon(id=play.new_id("weapons"), name=name, options=options))
         _record(play, owner, weapon, "added")
 
@@ -169,7 +170,7 @@ class EditWeapon(Action):
         edit(weapon, (NAME,), self.values, self.expected)
         for item in play.game.weapon_fields:
             check_unchanged(item, self.expected, weapon.options.get(item.key, False if item.kind == "flag" else None))
-        weapon.options = _weapon_options(play, weapon.options | {k: v for k, v in self.values.items() if k != "name"})
+        weapon.options = weapon_options(play, weapon.options | {k: v for k, v in self.values.items() if k != "name"})
         if weapon == before:
             raise nothing_changed()
         _record(play, owner, weapon, "edited")

@@ -9,7 +9,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, Field, line_field, notes_field
 from sequelae.rules.state import GameSession
-from sequelae.text import shortened
+from sequelae.text import clean, shortened
 
 TITLE = replace(NAME, key="title", label=N_("Title"), required=False, default="")
 DATE = replace(line_field("date", N_("Date")), hint=N_("YYYY-MM-DD"))
@@ -18,12 +18,13 @@ SESSION_NUMBER = Field("session", "number", N_("Session"), required=True, minimu
 NOTE = replace(notes_field("text", N_("Note")), required=True)
 
 
-def _parse_date(text: str | None) -> str:
+def _parse_date(raw: object, otherwise: str) -> str:
+    text = clean(str(raw or ""))
     try:
-        return (datetime.date.fromisoformat(text.strip()) if text else datetime.date.today()).isoformat()
+        return datetime.date.fromisoformat(text or otherwise).isoformat()
     except ValueError:
         message = _("{field} takes {accepted}, not “{text}”.")
-        words = message.format(field=_(DATE.label), accepted=_(DATE.hint), text=shortened(text or ""))
+        words = message.format(field=_(DATE.label), accepted=_(DATE.hint), text=shortened(text))
         raise Refused(words, field="date") from None
 
 
@@ -46,7 +47,7 @@ class StartSession(Action):
             id=play.new_id("game_sessions"),
             number=world.sessions[-1].number + 1 if world.sessions else 1,
             title=TITLE.parse(self.title),
-            date=_parse_date(self.date),
+            date=_parse_date(self.date, otherwise=datetime.date.today().isoformat()),
             notes=SESSION_NOTES.parse(self.notes),
             started_at=play.now,
         )
@@ -84,7 +85,9 @@ class EditSession(Action):
         if session is None:
             raise no_such_session(number)
         refuse_others(self.values, fields)
-        values = {key: _parse_date(value) if key == "date" else value for key, value in self.values.items()}
+        values = {**self.values}
+        if "date" in values:
+            values["date"] = _parse_date(values["date"], otherwise=session.date)
         if not edit(session, fields, values, self.expected):
             raise nothing_changed()
         play.record("session-edited", number=number, title=session.title, notes=session.notes)
