@@ -14,6 +14,8 @@ from pathlib import Path
 
 LANGUAGES = ("en", "fr")
 CATALOGUES = Path(__file__).with_name("locale")
+# Babel's own rule for French has a third form, for millions, which our catalogues leave out.
+_PLURAL_FORMS = {"fr": "nplurals=2; plural=(n > 1);"}
 
 _process_language = "en"
 _borrowed_language: ContextVar[str | None] = ContextVar("language", default=None)
@@ -52,7 +54,8 @@ def _translations(code: str) -> gettext.NullTranslations:
         return gettext.NullTranslations()
     # Compiling on first use, rather than at build time, means that no catalogue is ever stale.
     sources = [path.read_bytes() for path in sorted((CATALOGUES / code).glob("*.po"))]
-    kept = _cache_folder() / f"{code}-{hashlib.blake2b(b''.join(sources), digest_size=12).hexdigest()}.mo"
+    digest = hashlib.blake2b(b"".join([_PLURAL_FORMS[code].encode(), *sources]), digest_size=12).hexdigest()
+    kept = _cache_folder() / f"{code}-{digest}.mo"
     with suppress(OSError, ValueError, LookupError, struct.error):
         return gettext.GNUTranslations(io.BytesIO(kept.read_bytes()))
     compiled = _compile(code, sources)
@@ -73,6 +76,7 @@ def _compile(code: str, sources: list[bytes]) -> bytes:
     from babel.messages import Catalog, mofile, pofile
 
     merged = Catalog(locale=code, fuzzy=False)
+    merged.mime_headers = [("Plural-Forms", _PLURAL_FORMS[code])]
     for source in sources:
         for message in pofile.read_po(io.BytesIO(source)):
             if message.id:

@@ -1,4 +1,4 @@
-"""The compiled catalogue that is kept between runs."""
+"""The compiled catalogue, which is kept between runs."""
 
 import pytest
 
@@ -44,3 +44,10 @@ def test_a_spoilt_cache_is_made_again(catalogue, home, length):
 def test_french_needs_no_writable_folder(catalogue, home):
     home.write_text("a file, where the folder should be")
     assert head_in_a_new_run() == "tête"
+
+
+@pytest.mark.parametrize(("count", "ending"), [(0, "point"), (1, "point"), (2, "points"), (1_000_000, "points")])
+def test_french_plurals_start_at_two(count, ending):
+    with i18n.speaking("fr"):
+        form = i18n.ngettext("{name} regains {gain} point", "{name} regains {gain} points", count)
+    assert form == "{name} récupère {gain} " + ending
