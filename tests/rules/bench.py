@@ -27,6 +27,7 @@ class _Everyone:
     def __init__(self, world):
         self.character = world.characters.get
         self._characters = world.characters.values()
+        self.session = {session.number: session for session in world.sessions}.get
 
     def retired(self):
         return [character for character in self._characters if character.presence == "retired"]

@@ -5,7 +5,7 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules.descriptions import wound_look
-from sequelae.rules.dice import DecisionNeeded
+from sequelae.rules.dice import Answers, DecisionNeeded
 from tests.rules.bench import DAY, HOUR, MINUTE, Fer, Silicium
 
 both = pytest.mark.parametrize("bench", [Silicium, Fer])
@@ -158,6 +158,16 @@ def test_after_a_failed_revival_anyone_waits_three_seconds():
         t.aid("")
     t.wait(1).aid("aid=6 wake=1", skill=5, modifier=1)
     assert t.wait(10 * MINUTE).ada.status == "conscious"
+
+
+def test_the_chance_of_a_revival_is_not_shown_while_it_would_be_refused(fer):
+    revival = a.GiveAid("Ada", options={"skill": 5})
+    fer.perform(a.AddCharacter("Ada"))
+    fer.perform(
+        a.Batch([a.Hit(["Ada"], {"damage": 1, "type": "electric"}), revival]), Answers({"heart": [10], "aid": [10]})
+    )
+    with pytest.raises(Refused, match="3 s"):
+        fer.views.explain_chance(revival)
 
 
 def test_a_revival_is_instant_treats_no_wound_and_ignores_conditions():

@@ -172,6 +172,11 @@ def test_a_reopened_wound_keeps_its_time_served_and_its_risk():
     assert (t.due_in(), t.wound.risk, t.purposes) == (20 * DAY, 20, ["aid"])
 
 
+def test_a_reopened_wound_keeps_its_time_served_when_the_gm_closes_it():
+    t = Fer().enter("serious", state="stable").wait(10 * DAY).do(a.Effort("Ada"))
+    assert t.do(a.CorrectWound("Ada", 1, {"state": "stable"}, "a potion")).due_in() == 20 * DAY
+
+
 def test_recovery_is_for_the_resting_with_no_unstable_wound():
     assert Fer().set("Ada", points=10).wait(DAY).ada.points == 13
     assert Fer().set("Ada", points=10).active().wait(DAY).ada.points == 10

@@ -122,7 +122,8 @@ class CorrectWound(Action):
             wound.period = None
         elif old["state"] != "stable":
             wound.risk = (game.base_risk(wound) or 0) if wound.risk is None else wound.risk
-            wounds.start_period(play, character, wound)
+            if wound.period is None:
+                wounds.start_period(play, character, wound)
         return changes
 
     def _reschedule(self, play: Play, character: Character, wound: Wound) -> list[int]:

@@ -71,7 +71,7 @@ def regular_loss(scene: Scene, character: Character, wound: Injury) -> None:
         lower = tables.grade_below(level) if result.success else level
         details = result.as_data()
         details |= {"terms": terms, "level": lower}
-        rule = "rule.stabilise" if is_resting(character) else "rule.stabilise_active"
+        rule = f"grades.{level}.stabilising" if is_resting(character) else "rule.stabilise_active"
         scene.record("stabilise", character, wound, rolls=[result.roll], rule=rule, **details)
         if lower == "minor":
             stop_loss(scene, character, wound)

@@ -114,6 +114,8 @@ class FerEtVerbe(Game[Injury, Tables]):
             wound.served = (0, 1)
         if state != "unstable":
             wound.exposed = wound.aid_failed = False
+            if (wound.state, state) == ("unstable", "stable"):
+                wounds.start_period(scene, character, wound, wound.share_served)
         elif wound.exposed:
             wound.level = wound.grade
         elif changed:

@@ -99,7 +99,8 @@ def check(scene: Scene, character: Character, wound: Critical, *, gravity_change
         character,
         wound,
         rolls=[worsen, faint, death, delay],
-        rule="gravity",
+        # That the later rolls use the new gravity is a ruling.
+        rule="checks" if before < wound.gravity < DEADLY else "gravity",
         before=before,
         gravity=wound.gravity,
         seconds=wound.delay if survives else None,

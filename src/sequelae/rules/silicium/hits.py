@@ -165,7 +165,9 @@ def _lose_points(scene: Scene, target: Character, impact: Impact, rolls: list[Ro
 def _stun_is_real(scene: Scene, target: Character, gravity: int) -> bool:
     roll = scene.roll(target, "unconscious", D100, gravity * tables_of(scene).hit.stun_percent)
     real = happens(roll) and roll.value % SPECIAL_EVERY == 0
-    scene.record("stun", target, rolls=[roll], rule="rule.stun", gravity=gravity, success=happens(roll), real=real)
+    scene.record(
+        "stun", target, rolls=[roll], rule="hit.stun_percent", gravity=gravity, success=happens(roll), real=real
+    )
     if happens(roll):
         vitals.knock_out(scene, target)
     return real

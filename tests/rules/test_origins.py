@@ -1,0 +1,92 @@
+"""A house rule or a ruling is never shown as the game's own."""
+
+from fnmatch import fnmatch
+
+import pytest
+
+from sequelae.campaign import actions as a
+from sequelae.rules.tables import leaves
+from tests.rules.bench import DAY, Fer, Silicium, shipped
+
+# Whatever is not listed is a house rule. Rulings win over the patterns of printed rules.
+MARKS = {
+    "silicium": {
+        "ruling": "tests.minimum_chance hit.gravity_at_least_one checks.always_roll_delay afflictions.scar_from "
+        "healing.period_times_gravity healing.untreated_never_worsens",
+        "printed": "locations.* attacks.*.armour attacks.unarmed.stunning hit.burst hit.stun_percent "
+        "hit.gravity_modifiers.* gravity.* aid.* conditions.* healing.days.* healing.*endurance* surgery.*",
+    },
+    "fer-et-verbe": {
+        "ruling": "round_seconds sheet.default afflictions.scar_from grades.minor.up_to grades.light.up_to "
+        "grades.severe.loss* thresholds.frozen_breaks_as thresholds.crushing_kills_from",
+        "printed": "sheet.* blows.* fall.* exposure.duration_dice grades.minor.points grades.light.points "
+        "grades.serious.loss* grades.*.days grades.[lsc]*.stabilising grades.moderate.stabilising "
+        "heart.modifiers.[lsc]* heart.modifiers.minor catalogue.weapons.short-sword.* catalogue.weapons.fist.* "
+        "catalogue.weapons.kick.*",
+    },
+}
+
+
+@pytest.mark.parametrize("rules", MARKS)
+def test_every_value_has_the_origin_that_the_rules_give_it(rules):
+    game = shipped(rules)
+    keys = [key for key, _value in leaves(game.base) if not key.startswith("origins.")]
+
+    def marked(key):
+        marks = MARKS[rules].items()
+        return next((mark for mark, globs in marks if any(fnmatch(key, glob) for glob in globs.split())), "house")
+
+    assert {key: game.origin(key) for key in keys if game.origin(key) != marked(key)} == {}
+
+
+def layered(t):
+    return t.do(a.AddArmour("Ada", "coat", "all", "1/1/1")).do(a.AddArmour("Ada", "vest", "all", "1/1/1"))
+
+
+def operated(gravity):
+    t = Silicium().do(a.AddSequela("Ada", "limp", "left-leg"))
+    return t.do(a.Operate("Ada", 1, options={"skill": 99, "gravity": gravity}), "surgery=1")
+
+
+@pytest.mark.parametrize(
+    ("story", "kind", "origin"),
+    [
+        (lambda: Silicium().hit(3, "damage=1"), "hit", "printed"),
+        (lambda: Silicium().hit(3, "damage=6", skill=40), "hit", "printed"),
+        (lambda: Silicium().hit(3, "damage=6"), "hit", "house"),
+        (lambda: layered(Silicium()).hit(3, "damage=1"), "hit", "house"),
+        (lambda: Silicium().hit(10, "damage=1", "left-arm"), "hit", "ruling"),
+        (lambda: Silicium({"hit.burst": 3}).hit(3, "damage=1", burst=True), "hit", "table"),
+        (lambda: Silicium().do(a.Fall("Ada", 3)), "hit", "house"),
+        (lambda: Silicium().do(a.Expose("Ada", "fire", 3)), "exposed", "house"),
+        (lambda: Silicium().hit(12, "damage=1", type="electric"), "heart", "house"),
+        (lambda: Silicium().critical(2).aid("aid=1"), "aid", "printed"),
+        (lambda: Silicium().critical(2).aid("aid=1", hygiene="bad"), "aid", "ruling"),
+        (lambda: Silicium().critical(2).aid("aid=1"), "complication", "ruling"),
+        (lambda: Silicium().critical(2).aid("aid=100"), "worsened", "ruling"),
+        (lambda: Silicium().stable(2).wait(10 * DAY), "healing", "printed"),
+        (lambda: Silicium().stable(2).care("none", hygiene="bad").wait(10 * DAY), "healing", "ruling"),
+        (lambda: Silicium().set("Ada", points=1).wait(DAY), "recovered", "house"),
+        (lambda: Silicium().critical(7, 1).wait(60, "worsen=99"), "check", "printed"),
+        (lambda: Silicium().critical(7, 1).wait(60, "worsen=1"), "check", "ruling"),
+        (lambda: Silicium({"hit.stun_percent": 5}).hit(12, stun=True), "stun", "table"),
+        (lambda: operated(9), "convalescence", "printed"),
+        (lambda: operated(10), "convalescence", "ruling"),
+        (lambda: Fer().hit(9), "hit", "printed"),
+        (lambda: Fer().hit(9), "wounded", "ruling"),
+        (lambda: Fer().hit(15), "hit", "house"),
+        (lambda: layered(Fer()).hit(9), "hit", "house"),
+        (lambda: Fer().enter("light").wait(600), "loss", "house"),
+        (lambda: Fer().enter("light").wait(600), "stabilise", "printed"),
+        (lambda: Fer().active().enter("light").wait(600), "stabilise", "house"),
+        (lambda: Fer().enter("severe").wait(60), "loss", "ruling"),
+        (lambda: Fer().do(a.Expose("Ada", "fire", 3)), "exposed", "printed"),
+        (lambda: Fer().do(a.Expose("Ada", "cold", 3)), "exposed", "house"),
+        (lambda: Fer().hit(12, "electric"), "heart", "printed"),
+        (lambda: Fer({"grades.moderate.enabled": True}).hit(12, "electric"), "heart", "house"),
+        (lambda: Fer().do(a.RollTest("Ada", "re")), "test", "house"),
+        (lambda: Fer().hit(25).aid("aid=2"), "will-wake", "house"),
+    ],
+)
+def test_an_event_names_the_origin_of_the_rule_that_decided_it(story, kind, origin):
+    assert story().event(kind).origin == origin

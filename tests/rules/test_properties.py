@@ -1,0 +1,170 @@
+"""Set SEQUELAE_HUNT to 50, say, to try that many times more stories."""
+
+import os
+from contextlib import suppress
+from copy import copy
+from functools import cache
+from itertools import count
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sequelae import i18n
+from sequelae.campaign import actions as a
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.reading import table_view
+from sequelae.campaign.wording import word
+from sequelae.errors import Refused
+from sequelae.rules import scheduler
+from tests.rules import stories as s
+from tests.rules.bench import DAY, Bench
+
+pytestmark = pytest.mark.parametrize("rules", s.GAMES)
+stories = cache(s.stories)
+_files = count()
+
+
+def examples(number):
+    return settings(max_examples=number * int(os.environ.get("SEQUELAE_HUNT", "1")))
+
+
+def played(rules, seed, story):
+    t = Bench(rules, seed=seed).do(s.cast(rules))
+    for action in story:
+        t.attempt(action)
+    return t
+
+
+def happenings(events):
+    return [event for event in events if event.kind != "waited"]
+
+
+def assert_sound(t, character):
+    now = t.world.clock
+    assert character.points >= 0
+    assert (character.frozen_at is None) == character.active
+    if not character.active:
+        assert character.treatment is None
+        return
+    assert character.points <= t.game.max_points(character)
+    assert character.points or not t.game.dies_without_points
+    assert (scheduler.next_due(t.game, character, now) or now + 1) > now
+    exposed = [exposure.wound for exposure in character.exposures]
+    for wound in character.wounds:
+        assert (wound.due_at is None) == (wound.state == "healed") or wound.number in exposed
+        assert wound.state != "stable" or wound.risk is not None
+    held_down = character.has_unstable_wound or character.heart_fails_at is not None
+    assert (character.wakes_at is not None) == (character.status == "unconscious" and not held_down)
+    if treatment := character.treatment:
+        assert character.wounds[treatment.wound - 1].state == "unstable"
+        assert treatment.helper is None or t.world.characters[treatment.helper].able
+
+
+@examples(30)
+@given(st.data(), s.seeds)
+def test_any_story_stays_sound_is_worded_and_raises_only_refusals(rules, data, seed):
+    t = played(rules, seed, [])
+    for action in data.draw(stories(rules, 40)):
+        if t.attempt(action):
+            assert t.events
+            assert table_view(t.game, t.world).clock == t.world.clock
+            with i18n.speaking("fr"):
+                assert all(word(event, t.game).text for event in t.events)
+            for character in t.world.characters.values():
+                assert_sound(t, character)
+
+
+@examples(5)
+@given(st.data(), s.seeds)
+def test_undo_and_redo_are_exact_and_the_file_stays_clean(rules, tmp_path, data, seed):
+    with Campaign.create(tmp_path / f"{next(_files)}.sequelae", rules, seed=seed) as campaign:
+
+        def state():
+            return campaign.views.table(), campaign.views.retired(), campaign.views.sessions()
+
+        campaign.perform(s.cast(rules))
+        t, states = played(rules, seed, []), [state()]
+        for action in data.draw(stories(rules, 30)):
+            with suppress(Refused):
+                events = campaign.perform(action).events
+                states.append(state())
+                assert events == t.do(action).events, "the file forgot something that memory kept"
+        assert campaign.check() == []
+        for earlier in reversed(states[:-1]):
+            campaign.undo()
+            assert state() == earlier
+        for later in states[1:]:
+            campaign.redo()
+            assert state() == later
+        assert campaign.check() == []
+
+
+@examples(20)
+@given(st.data(), s.seeds, st.lists(s.one(1, 3, 59, 600, 7000, DAY, 9 * DAY), min_size=2, max_size=5))
+def test_split_advances_equal_one(rules, data, seed, parts):
+    whole = played(rules, seed, data.draw(stories(rules, 16)))
+    split = copy(whole)
+    events = [event for part in parts for event in happenings(split.wait(part).events)]
+    assert events == happenings(whole.wait(sum(parts)).events)
+    assert split.world == whole.world
+
+
+@examples(20)
+@given(st.data(), s.seeds)
+def test_a_careful_wait_never_kills_a_player_character(rules, data, seed):
+    t = played(rules, seed, data.draw(stories(rules, 20, risks=(0,))))
+    for _stop in range(12):
+        t.do(a.Advance("30d", risks=0))
+        assert [event for event in t.events if event.kind == "died" and event.audience == "all"] == []
+        if not t.danger:
+            break
+        assert t.world.clock == t.danger.at - 1
+        t.wait(1)
+
+
+@examples(20)
+@given(st.data(), s.seeds, st.lists(s.triples, min_size=1, max_size=3), s.flags)
+def test_more_armour_never_hurts_more_and_its_order_does_not_matter(rules, data, seed, pieces, only_best):
+    hit = a.Hit(["Ada"], data.draw(s.blows(rules)))
+
+    def harm(worn):
+        dressing = [a.AddArmour("Ada", str(piece), "all", piece) for piece in worn]
+        t = played(rules, seed, [a.ChangeRules({"armour.only_best_counts": only_best}), *dressing]).do(hit)
+        return t.event("hit").data, [wound.grade for wound in t.ada.wounds]
+
+    (less, _grades), (more, grades) = harm(pieces[1:]), harm(pieces)
+    assert more["after"] >= less["after"]
+    assert all(more[key] <= less[key] for key in ("gravity", "net") if key in more)
+    assert harm(pieces[::-1]) == (more, grades)
+
+
+@examples(15)
+@given(st.data(), s.seeds)
+def test_anothers_care_or_a_hidden_npc_changes_nobody_elses_dice(rules, data, seed):
+    story = [*data.draw(stories(rules, 16, names=("Ada",), risks=(None,))), a.Advance("20d", None)]
+    story = [action for action in story if not isinstance(action, a.AdvanceToNext)]
+    severity = {"gravity": 3} if rules == "silicium" else {"grade": "serious"}
+    hurt = a.EnterWound("Bo", "trunk", "blunt", severity, "stable")
+    meddling = [
+        data.draw(s.care_plans(rules, st.just("Bo"), st.none())),
+        a.AddCharacter("Spy", s.SHEETS[rules] | {"npc": True, "hidden": True}),
+        a.EnterWound("Spy", "head", "fire", severity),
+    ]
+
+    def rolls_of_ada(prelude):
+        t = played(rules, seed, [hurt, *prelude])
+        return [(e.at, e.rolls) for action in story if t.attempt(action) for e in t.events if e.name == "Ada"]
+
+    assert rolls_of_ada(meddling) == rolls_of_ada([])
+
+
+@examples(4)
+@given(st.data(), s.seeds)
+def test_undoing_a_hit_and_aiming_it_at_another_keeps_its_dice(rules, tmp_path, data, seed):
+    blow = data.draw(s.blows(rules))
+    with Campaign.create(tmp_path / f"{next(_files)}.sequelae", rules, seed=seed) as campaign:
+        campaign.perform(s.cast(rules))
+        first = campaign.perform(a.Hit(["Ada"], blow)).events[0]
+        campaign.undo()
+        assert campaign.perform(a.Hit(["Bo"], blow)).events[0].rolls == first.rolls != ()
