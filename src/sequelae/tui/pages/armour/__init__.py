@@ -1,10 +1,5 @@
-from sequelae.i18n import N_
-from sequelae.tui.page import Page
+"""The armour editor, and the gear forms and the catalogue that the sheet shares with it."""
 
+from sequelae.tui.pages.armour.page import ArmourPage
 
-class ArmourPage(Page):
-    name_id, key, title = "armour", "a", N_("Armour")
-    about = ""
-
-    def show(self) -> None:
-        pass
+__all__ = ["ArmourPage"]

@@ -1,10 +1,5 @@
-from sequelae.i18n import N_
-from sequelae.tui.page import Page
+"""The character sheet."""
 
+from sequelae.tui.pages.sheet.page import SheetPage
 
-class SheetPage(Page):
-    name_id, key, title = "sheet", "s", N_("Sheet")
-    about = ""
-
-    def show(self) -> None:
-        pass
+__all__ = ["SheetPage"]

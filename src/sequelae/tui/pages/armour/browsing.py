@@ -1,0 +1,86 @@
+"""Going from one character to another, on a page that is about one."""
+
+from typing import Any
+
+from rich.text import Text
+
+from sequelae.campaign.sheets import CharacterView
+from sequelae.i18n import N_, _
+from sequelae.tui.commands import Command
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.dialogs import Picker, key_name
+from sequelae.tui.kit.ink import Part, text
+from sequelae.tui.play import command
+from sequelae.tui.shell import clickable
+
+
+def _role(npc: bool) -> str:
+    return _("NPC") if npc else _("PC")
+
+
+def nobody_here() -> str:
+    return _("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key)
+
+
+def key_hint(offered: Command[Any]) -> Text:
+    return clickable(offered, "  ", (key_name(offered.key), "accent"), (f" {_(offered.label)}", "dim"))
+
+
+async def pick_anyone(desk: Desk) -> None:
+    rows: dict[int, list[Part]] = {
+        character.id: [character.name, (_role(character.npc), "dim"), (character.state, character.tone)]
+        for character in desk.table.acting_order
+    }
+    for listed in desk.views.retired():
+        rows[listed.id] = [listed.name, (_role(listed.npc), "dim"), (_("retired"), "dim")]
+    if not rows:
+        desk.subject()
+    if (chosen := await Picker(_("Go to"), rows, desk.selected_id).ask()) is not None:
+        desk.select(chosen)
+
+
+def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
+    """The previous character, the next, and anyone."""
+    return (
+        Command(
+            f"{page_id}.previous",
+            "left",
+            N_("Previous character"),
+            N_("Go to the previous character"),
+            lambda page: page.desk.step_selection(-1),
+        ),
+        Command(
+            f"{page_id}.next",
+            "right",
+            N_("Next character"),
+            N_("Go to the next character"),
+            lambda page: page.desk.step_selection(1),
+        ),
+        Command(
+            f"{page_id}.go",
+            "g",
+            N_("Go to"),
+            N_("Go to anyone, the retired included"),
+            lambda page: pick_anyone(page.desk),
+        ),
+    )
+
+
+def name_line(desk: Desk, character: CharacterView, browsing: tuple[Command[Any], ...], width: int) -> Text:
+    """Who it is, and at the right the keys that lead to the others."""
+    previous, following, anyone = browsing
+    order = [other.id for other in desk.table.acting_order]
+    place = f"{order.index(character.id) + 1 if character.id in order else '-'}/{len(order)}"
+    keys = text(
+        clickable(previous, (f" {key_name(previous.key)} ", "accent")),
+        (place, "dim"),
+        clickable(following, (f" {key_name(following.key)}", "accent")),
+        key_hint(anyone),
+    )
+    tags = text((f"  {_role(character.npc)}", "dim"))
+    for shown, word in ((character.hidden, _("hidden")), (character.presence == "retired", _("retired"))):
+        if shown:
+            tags += text((" · ", "dim"), (word, "bad"))
+    name = text((character.name, "strong"))
+    name.truncate(max(4, width - tags.cell_len - keys.cell_len), overflow="ellipsis")
+    return text(name, tags, " " * (width - name.cell_len - tags.cell_len - keys.cell_len), keys)

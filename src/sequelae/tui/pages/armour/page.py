@@ -1,0 +1,152 @@
+"""The armour editor: what a character wears, and what it comes to on each location."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+from textual.widgets import DataTable
+
+from sequelae.campaign.actions import EditArmour
+from sequelae.campaign.sheets import CharacterView, PieceView
+from sequelae.i18n import N_, _
+from sequelae.rules.vocabulary import ORIGINS, type_label
+from sequelae.tui.commands import Command
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.figure import SHADES, armoured, figure_for
+from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines
+from sequelae.tui.kit.rows import Column
+from sequelae.tui.page import Page
+from sequelae.tui.pages.armour.browsing import browsing_commands, name_line, nobody_here
+from sequelae.tui.pages.armour.catalogue import ADD_KEY, EDIT_KEY, REMOVE_KEY
+from sequelae.tui.pages.armour.gear import GearList
+from sequelae.tui.pages.armour.totals import totals_table
+from sequelae.tui.shell import Shell
+
+_FIGURE_MARGINS = 3
+
+
+def _row(piece: PieceView) -> list[Part]:
+    ink: Ink = "plain" if piece.worn else "dim"
+    extras = (f"{type_label(key)} {value}" for key, value in piece.against.items())
+    numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
+    return [(f"[{'x' if piece.worn else ' '}] {piece.name}", ink), (numbers, ink), (piece.covers_text, "dim")]
+
+
+class ArmourPage(Page):
+    DEFAULT_CSS = """
+    ArmourPage #name { height: 1; padding: 0 1; }
+    ArmourPage #figure { padding: 1 2 0 1; }
+    ArmourPage #totals { margin: 1 0; text-wrap: nowrap; }
+    ArmourPage #bare { padding: 0 2; }
+    ArmourPage Rows { height: 1fr; }
+    ArmourPage #odds { height: 3; }
+    """
+    name_id, key, title = "armour", "a", N_("Armour")
+    about = N_(
+        "What one character wears, and the protection that it gives each location. The figure faces you, and is "
+        "shaded by the sum of the three numbers. ▸ marks the locations of the piece under the cursor, and [x] the "
+        "pieces that are worn: only those count."
+    )
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.pieces = GearList(desk, "armour", _row, Column(most=36, least=20), Column(least=14), Column(least=14))
+        self._name_line, self._bare, self._heading = Words(id="name"), Words(id="bare"), Heading()
+        self.figure, self.totals, self.odds = Words(id="figure"), Words(id="totals"), Words(id="odds")
+        self._details = Horizontal(
+            self.figure, Vertical(self.totals, self._heading, self._bare, self.pieces.rows, self.odds)
+        )
+
+    def compose(self) -> ComposeResult:
+        yield self._name_line
+        yield self._details
+
+    def first_focus(self) -> Widget:
+        return self.pieces.rows
+
+    def show(self) -> None:
+        character = self.desk.selected
+        self._details.display = character is not None
+        if character is None:
+            self._name_line.show(nobody_here())
+            return
+        self._name_line.show(name_line(self.desk, character, _BROWSING, self.app.size.width - 2))
+        self.pieces.show()
+        self._bare.display = not character.armour
+        bare = _("No armour. Press {add} to type a piece in, or {catalogue} for the catalogue.")
+        self._bare.show((bare.format(add=_ADD.key, catalogue=_CATALOGUE.key), "dim"))
+        stacking = _("only the best counts") if self.desk.game.tables.armour.only_best_counts else _("worn ones add up")
+        self._heading.show(
+            (_("Pieces"), "accent"), (f"  {stacking}", "dim"), (f" ({self._stacking_origin()})", "aside")
+        )
+        self._show_protection(character)
+        if self.display and self.screen.focused is None:
+            self.pieces.rows.focus()
+
+    def _stacking_origin(self) -> str:
+        return _(ORIGINS[self.desk.game.origin("armour.only_best_counts")])
+
+    def _show_protection(self, character: CharacterView) -> None:
+        game, figure, piece = self.desk.game, figure_for(self.app.size), self.pieces.current
+        lit = piece.covers if piece else []
+        sums = {place: sum(totals[key] for key in game.armour_columns) for place, totals in character.totals.items()}
+        scale = " ".join(f"{shade}{least}+" for least, shade in SHADES.items())
+        legend: list[Part] = [(line.center(figure.width), "dim") for line in (scale, _("sum of the three"))]
+        self.figure.styles.width = figure.width + _FIGURE_MARGINS
+        self.figure.show(lines(*figure.draw(armoured(sums, lit), character.status), "", *legend))
+        room = self.app.size.width - figure.width - _FIGURE_MARGINS - 1
+        self.totals.show(totals_table(game, character.totals, room, lit=lit, pieces=character.armour))
+
+    def on_resize(self) -> None:
+        self.show()
+
+    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+        if character := self.desk.selected:
+            self._show_protection(character)
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        if isinstance(self.screen, Shell):
+            self.screen.invoke("armour.wear")
+
+    async def toggle_worn(self) -> None:
+        piece = self.pieces.chosen()
+        assert isinstance(piece, PieceView)
+        await self.desk.perform(
+            EditArmour(self.desk.subject().id, piece.id, {"worn": not piece.worn}, {"worn": piece.worn})
+        )
+
+
+_BROWSING = browsing_commands("armour")
+_ADD: Command[ArmourPage] = Command(
+    "armour.add", ADD_KEY, N_("Add"), N_("Type in a piece of armour"), lambda page: page.pieces.add(), 2
+)
+_CATALOGUE: Command[ArmourPage] = Command(
+    "armour.catalogue",
+    "l",
+    N_("Catalogue"),
+    N_("Browse and edit the catalogue, or give them something from it"),
+    lambda page: page.pieces.open_catalogue(),
+    3,
+)
+ArmourPage.commands = (
+    Command("armour.wear", "space", N_("Wear"), N_("Put the piece on, or take it off"), ArmourPage.toggle_worn, 1),
+    _ADD,
+    _CATALOGUE,
+    Command("armour.edit", EDIT_KEY, N_("Edit"), N_("Edit the piece"), lambda page: page.pieces.edit(), 4),
+    Command(
+        "armour.remove",
+        REMOVE_KEY,
+        N_("Remove"),
+        N_("Remove the piece from the sheet"),
+        lambda page: page.pieces.remove(),
+        5,
+    ),
+    Command(
+        "armour.copy",
+        "v",
+        N_("Copy to"),
+        N_("Copy the piece to another character, or to the catalogue"),
+        lambda page: page.pieces.copy(),
+        6,
+    ),
+    *_BROWSING,
+)

@@ -1,0 +1,61 @@
+"""Protection by location, as a table."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from rich.text import Text
+
+from sequelae.campaign.sheets import PieceView
+from sequelae.rules.game import AnyGame
+from sequelae.rules.phrases import column_label
+from sequelae.rules.vocabulary import LOCATIONS, location_label
+from sequelae.tui.kit.ink import fitted, lines, text
+
+Totals = Mapping[str, Mapping[str, int]]
+_GAP = 2
+_ROOM_FOR_NAMES = 12
+
+
+def _cell(old: int, new: int) -> Text:
+    if old != new:
+        return text((f"{old}→", "dim"), (str(new), "good" if new > old else "bad"))
+    return text((str(new), "strong" if new else "dim"))
+
+
+def _heading(label: str, width: int) -> Text:
+    return text((label if len(label) <= width else f"{label[: width - 1]}.", "dim"))
+
+
+def totals_table(
+    game: AnyGame,
+    totals: Totals,
+    width: int,
+    *,
+    before: Totals | None = None,
+    lit: Collection[str] = (),
+    pieces: Sequence[PieceView] = (),
+) -> Text:
+    """With `before`, what changes shows both values. The worn `pieces` are named where there is room."""
+    old = before or totals
+    extras = [key for key in game.armour_extras if any(old[place][key] or totals[place][key] for place in LOCATIONS)]
+    cells = {
+        key: [_cell(old[place][key], totals[place][key]) for place in LOCATIONS]
+        for key in (*game.armour_columns, *extras)
+    }
+    least = {key: max(3, *(cell.cell_len for cell in column)) for key, column in cells.items()}
+    widths = {key: max(least[key], len(column_label(key, game))) for key in cells}
+    margin = 2 + max(len(location_label(place)) for place in LOCATIONS)
+    while (spare := width - margin - sum(widths.values()) - _GAP * len(widths)) < 0 and widths != least:
+        widths[max((key for key in widths if widths[key] > least[key]), key=widths.__getitem__)] -= 1
+
+    drawn = [Text(" " * margin)]
+    for place in LOCATIONS:
+        label = location_label(place)
+        drawn.append(fitted((f"▸ {label}", "accent") if place in lit else f"  {label}", margin))
+    for key, column in cells.items():
+        for line, cell in zip(drawn, [_heading(column_label(key, game), widths[key]), *column], strict=True):
+            line.append_text(text(" " * (_GAP + widths[key] - cell.cell_len), cell))
+    if pieces and spare >= _ROOM_FOR_NAMES:
+        for line, place in zip(drawn[1:], LOCATIONS, strict=True):
+            names = ", ".join(piece.name for piece in pieces if piece.worn and place in piece.covers)
+            line.append_text(fitted((f"   {names}", "dim"), spare))
+    return lines(*drawn)

@@ -1,0 +1,102 @@
+"""The figure with a character's wounds and scars, each named beside it."""
+
+from itertools import zip_longest
+from textwrap import wrap
+
+from rich.text import Text
+from textual.geometry import Size
+from textual.widget import Widget
+
+from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.i18n import _, ngettext
+from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import LOCATIONS, WOUND_STATES, location_label, type_label
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for
+from sequelae.tui.kit.ink import lines, text
+
+Mark = tuple[Cell, str, str]
+"""A sign, what it stands for, and a description for when there is room."""
+_GAP = 2
+_ROOM_FOR_DESCRIPTIONS = 34
+
+
+def _wound_mark(wound: WoundView) -> Mark:
+    sign: Cell = (UNSTABLE, "grave") if wound.state == "unstable" else (STABLE, "bad")
+    words = [f"#{wound.number} {wound.severity}", type_label(wound.type), _(WOUND_STATES[wound.state])]
+    words += [wound.complication.label] if wound.complication else []
+    return sign, ", ".join(words), wound.description or wound.look
+
+
+def _sequela_mark(game: AnyGame, sequela: SequelaView) -> Mark:
+    entry = game.tables.sequelae.get(sequela.key)
+    sign: Cell = (SEVERED, "grave") if entry and entry.role == "severed" else (SCAR, "accent")
+    return sign, ", ".join(filter(None, [sequela.label, sequela.effects_text])), sequela.description
+
+
+def marks_at(game: AnyGame, character: CharacterView, location: str) -> list[Mark]:
+    """The most pressing first."""
+    wounds = [wound for wound in character.wounds if wound.location == location and wound.state != "healed"]
+    wounds.sort(key=lambda wound: (wound.state != "unstable", -wound.urgency))
+    sequelae = [_sequela_mark(game, sequela) for sequela in character.sequelae if sequela.location == location]
+    return [*map(_wound_mark, wounds), *sequelae]
+
+
+def _look(marks: list[Mark]) -> Look:
+    signs = [sign for sign, _words, _description in marks]
+    missing = any(sign == SEVERED for sign, _ink in signs)
+    shown = [sign for sign in signs if sign[0] != SEVERED]
+    if shown and shown[0][0] != SCAR:
+        ink = shown[0][1]
+        return Look(ink, ("░", ink), shown, missing)
+    return Look("plain" if signs else "dim", signs=shown, missing=missing)
+
+
+def _caption(character: CharacterView, location: str, marks: list[Mark], width: int) -> list[Text]:
+    healed = sum(wound.location == location and wound.state == "healed" for wound in character.wounds)
+    past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
+    drawn = [text((location_label(location), "strong" if marks else "dim"), (f"  {past}", "aside"))]
+    for (sign, ink), words, description in marks:
+        for index, line in enumerate(wrap(words, max(8, width - 2), break_on_hyphens=False)):
+            drawn.append(text(("  " if index else f"{sign} ", ink), line))
+        if width >= _ROOM_FOR_DESCRIPTIONS:
+            drawn += [text((f"  {line}", "aside")) for line in wrap(description, width - 2)]
+    return drawn
+
+
+def _level_with(figure: Figure, captions: dict[str, list[Text]]) -> list[Text]:
+    """Each caption as near to its part of the body as the others allow."""
+    drawn: list[Text] = []
+    spare = len(figure.art) - sum(map(len, captions.values()))
+    for location, caption in captions.items():
+        gap = max(0, min(spare, figure.level_of(location) - len(drawn)))
+        drawn += [Text()] * gap + caption
+        spare -= gap
+    return drawn
+
+
+class BodyChart(Widget):
+    DEFAULT_CSS = "BodyChart { height: auto; text-wrap: nowrap; }"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+
+    def _lines(self, width: int) -> list[Text]:
+        character, figure = self.desk.selected, figure_for(self.app.size)
+        if character is None:
+            return []
+        marks = {location: marks_at(self.desk.game, character, location) for location in LOCATIONS}
+        body = figure.draw({location: _look(found) for location, found in marks.items()}, character.status)
+        room = width - figure.width - _GAP
+        captions = {location: _caption(character, location, found, room) for location, found in marks.items()}
+        return [
+            text(left or " " * figure.width, " " * _GAP, right or "")
+            for left, right in zip_longest(body, _level_with(figure, captions))
+        ]
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
+    def render(self) -> Text:
+        return lines(*self._lines(self.size.width))

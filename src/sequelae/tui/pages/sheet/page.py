@@ -1,0 +1,215 @@
+"""The sheet of one character."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import DataTable
+
+from sequelae.campaign.actions import SetPresence
+from sequelae.campaign.sheets import CharacterView, WeaponView
+from sequelae.i18n import N_, _
+from sequelae.rules.clock import format_duration
+from sequelae.tui.commands import Command
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.ink import Heading, Part, Words, lines, points_bar, text
+from sequelae.tui.kit.rows import Column, Rows
+from sequelae.tui.page import Page
+from sequelae.tui.pages.armour.browsing import browsing_commands, key_hint, name_line, nobody_here
+from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
+from sequelae.tui.pages.armour.gear import GearList
+from sequelae.tui.pages.sheet import skills
+from sequelae.tui.pages.sheet.chart import BodyChart
+from sequelae.tui.play.roster import CharacterForm, add_copies
+from sequelae.tui.shell import Shell
+
+_BAR_WIDTH = 12
+
+
+def _condition(character: CharacterView, points_label: str) -> Text:
+    points = text(
+        (f"{points_label} ", "dim"),
+        points_bar(character.points, character.max_points, _BAR_WIDTH),
+        (f" {character.points}/{character.max_points}", "strong"),
+    )
+    parts = [points, text((character.state, character.tone))]
+    if character.penalty:
+        parts.insert(1, text((f"{_('penalty')} {character.penalty}", "bad")))
+    care = [text((character.care_text, "dim"))]
+    if character.deadline:
+        time = format_duration(character.deadline.seconds, units=2)
+        words = _("{what} in {time}").format(what=character.deadline.label, time=time)
+        care.append(text((words, "grave" if character.tone == "grave" else "dim")))
+    dot = text((" · ", "dim"))
+    alarms: list[Part] = [(f" ▲ {harm.text} ", "alarm") for harm in character.ongoing if harm.kind != "loss"]
+    return lines(dot.join(parts), dot.join(care), *alarms)
+
+
+def _weapon_row(weapon: WeaponView) -> list[Part]:
+    return [weapon.name, (weapon.summary, "dim")]
+
+
+class SheetPage(Page):
+    DEFAULT_CSS = """
+    SheetPage #name { height: 1; padding: 0 1; }
+    SheetPage #condition { padding: 0 1; max-height: 5; }
+    SheetPage #story { width: 6fr; padding-left: 1; margin-right: 1; scrollbar-gutter: stable; }
+    SheetPage #story:focus { background: $surface; }
+    SheetPage #numbers { width: 5fr; }
+    .-wide SheetPage #story { width: 7fr; }
+    SheetPage #untested, SheetPage .empty { padding-left: 2; }
+    SheetPage #stats { height: 1fr; }
+    SheetPage #weapons { height: auto; max-height: 4; }
+    .-wide SheetPage #weapons { max-height: 8; }
+    """
+    name_id, key, title = "sheet", "s", N_("Sheet")
+    about = N_(
+        "One character. The figure faces you: ▲ is an unstable wound, ● a stable one and ‡ a scar or another "
+        "sequela. Each value shows its base, what sequelae and the wound penalty take from it, and what it is worth "
+        "now; * marks one that was not typed in. Tab goes to the weapons, then to the figure and the notes, which ↑ "
+        "and ↓ scroll."
+    )
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.stats: Rows[str] = Rows(*skills.stat_columns(), id="stats")
+        self.weapons = GearList(desk, "weapons", _weapon_row, Column(least=14), Column(least=10))
+        self.chart = BodyChart(desk)
+        self._name_line, self._condition, self._untested = Words(id="name"), Words(id="condition"), Words(id="untested")
+        self._no_skill, self._no_weapon = Words(classes="empty"), Words(classes="empty")
+        self._headings = {key: Heading() for key in ("values", "weapons", "notes", "secret")}
+        self._notes, self._secret = Words(), Words()
+        headings = self._headings
+        self.story = VerticalScroll(
+            self.chart, headings["notes"], self._notes, headings["secret"], self._secret, id="story"
+        )
+        numbers = Vertical(
+            *(headings["values"], self._untested, self._no_skill, self.stats),
+            *(headings["weapons"], self._no_weapon, self.weapons.rows),
+            id="numbers",
+        )
+        self._details = Horizontal(self.story, numbers)
+        self._shown_id: int | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._name_line
+        yield self._condition
+        yield self._details
+
+    def first_focus(self) -> Widget:
+        return self.stats
+
+    def show(self) -> None:
+        character = self.desk.selected
+        self._details.display = self._condition.display = character is not None
+        if character is None:
+            self._name_line.show(nobody_here())
+            return
+        if character.id != self._shown_id:
+            self._shown_id = character.id
+            self.story.scroll_home(animate=False)
+        self._name_line.show(name_line(self.desk, character, _BROWSING, self.app.size.width - 2))
+        self._condition.show(_condition(character, _(self.desk.game.points_label)))
+        self.chart.refresh(layout=True)
+        self._show_numbers(character)
+        self._show_notes(character)
+        if self.display and self.screen.focused is None:
+            self.stats.focus()
+
+    def _show_numbers(self, character: CharacterView) -> None:
+        game = self.desk.game
+        self._headings["values"].show((_("Attributes and skills"), "accent"))
+        self._untested.show(skills.untested_values(game, character, self.stats.size.width - 2))
+        self.stats.show({stat.key: skills.stat_row(stat) for stat in skills.listed_stats(game, character)})
+        self.stats.show_header, self._no_skill.display = bool(self.stats.keys), not self.stats.keys
+        self._no_skill.show((_("No skills. Press {key} to add some.").format(key=_EDIT.key), "dim"))
+        self._headings["weapons"].show((_("Weapons"), "accent"), key_hint(_CATALOGUE))
+        self.weapons.show()
+        self._no_weapon.display = not character.weapons
+        self._no_weapon.show((_("None. Press {key} to add one.").format(key=_ADD_WEAPON.key), "dim"))
+
+    def _show_notes(self, character: CharacterView) -> None:
+        self._headings["notes"].show((_("Notes"), "accent"))
+        self._notes.show(character.notes or (_("No notes. Press {key} to write some.").format(key=_EDIT.key), "dim"))
+        self._headings["secret"].show((f"◆ {_('GM-only notes')}", "bad"))
+        self._secret.show((character.secret, "bad"))
+        self._headings["secret"].display = self._secret.display = bool(character.secret)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.show)
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        if isinstance(self.screen, Shell):
+            self.screen.invoke("sheet.open")
+
+    async def open_row(self) -> None:
+        on_weapons = self.screen.focused is self.weapons.rows
+        await (self.weapons.edit() if on_weapons else skills.roll_test(self.desk, self.stats.current))
+
+    async def edit(self) -> None:
+        await CharacterForm(self.desk, self.desk.subject()).ask()
+
+    async def toggle_retired(self) -> None:
+        character = self.desk.subject()
+        await self.desk.perform(SetPresence(character.id, "in-play" if character.presence == "retired" else "retired"))
+
+
+_BROWSING = browsing_commands("sheet")
+_EDIT: Command[SheetPage] = Command("sheet.edit", "e", N_("Edit"), N_("Edit their sheet and notes"), SheetPage.edit, 1)
+_ADD_WEAPON: Command[SheetPage] = Command(
+    "sheet.add-weapon", ADD_KEY, N_("New weapon"), N_("Type in a weapon"), lambda page: page.weapons.add(), 3
+)
+_CATALOGUE: Command[SheetPage] = Command(
+    "sheet.catalogue",
+    "l",
+    N_("Catalogue"),
+    N_("Browse and edit the catalogue, or give them something from it"),
+    lambda page: page.weapons.open_catalogue(),
+)
+SheetPage.commands = (
+    _EDIT,
+    Command(
+        "sheet.open",
+        "enter",
+        N_("Use the row"),
+        N_("Test the skill, or edit the weapon, under the cursor"),
+        SheetPage.open_row,
+    ),
+    Command(
+        "sheet.test",
+        "r",
+        N_("Test"),
+        N_("Test a skill, with their penalty applied"),
+        lambda page: skills.roll_test(page.desk),
+        2,
+    ),
+    Command("sheet.copies", "y", N_("Copies"), N_("Add unhurt copies of them"), lambda page: add_copies(page.desk), 7),
+    Command(
+        "sheet.retire",
+        "o",
+        N_("Retire/return"),
+        N_("Retire them, or bring them back into play"),
+        SheetPage.toggle_retired,
+        8,
+    ),
+    _ADD_WEAPON,
+    _CATALOGUE,
+    Command(
+        "sheet.edit-weapon", "E", N_("Edit weapon"), N_("Edit the marked weapon"), lambda page: page.weapons.edit()
+    ),
+    Command(
+        "sheet.remove-weapon",
+        REMOVE_KEY,
+        N_("Remove weapon"),
+        N_("Remove the marked weapon"),
+        lambda page: page.weapons.remove(),
+    ),
+    Command(
+        "sheet.copy-weapon",
+        "v",
+        N_("Copy weapon"),
+        N_("Copy the marked weapon to another character, or to the catalogue"),
+        lambda page: page.weapons.copy(),
+    ),
+    *_BROWSING,
+)

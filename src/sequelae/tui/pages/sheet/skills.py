@@ -1,0 +1,102 @@
+"""Attributes and skills: what they are worth now and why, and testing one."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from sequelae.campaign.actions import RollTest
+from sequelae.campaign.sheets import CharacterView, Stat
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import MODIFIER
+from sequelae.rules.game import AnyGame
+from sequelae.rules.phrases import joined
+from sequelae.tui.desk import ActionForm, Desk
+from sequelae.tui.kit.controls import ChoiceControl, control
+from sequelae.tui.kit.entries import origin_of
+from sequelae.tui.kit.ink import Part, text
+from sequelae.tui.kit.rows import Column
+
+DERIVED = "*"
+
+
+def _base(stat: Stat) -> str:
+    return "-" if stat.base is None else f"{stat.base}{DERIVED if stat.written is None else ''}"
+
+
+def _known(stat: Stat) -> bool:
+    return stat.base is not None or stat.sequelae != 0
+
+
+def listed_stats(game: AnyGame, character: CharacterView) -> list[Stat]:
+    """Those of a kind that is tested: attributes, then skills."""
+    attributes = [stat for stat in character.attributes if stat.key in game.test_keys]
+    return list(filter(_known, [*attributes, *character.skills]))
+
+
+def stat_columns() -> list[Column]:
+    return [Column(least=9), Column(_("Base")), Column(_("Seq.")), Column(_("Pen.")), Column(_("Now"))]
+
+
+def stat_row(stat: Stat) -> list[Part]:
+    now = "-" if stat.effective is None else stat.effective
+    return [
+        stat.label,
+        (f"{_base(stat):>3}" if stat.written is not None or stat.base is None else f"{_base(stat):>4}", "dim"),
+        (f"{stat.sequelae:>+3}", "accent") if stat.sequelae else "",
+        (f"{stat.penalty:>+3}", "bad") if stat.penalty and stat.base is not None else "",
+        (f"{now:>3}", "strong"),
+    ]
+
+
+def untested_values(game: AnyGame, character: CharacterView, width: int) -> Text:
+    """The attributes that are never tested, run together on as few lines as they need."""
+    items = []
+    for stat in filter(_known, character.attributes):
+        if stat.key not in game.test_keys and stat.key != "points":
+            item = text((f"{stat.label} ", "dim"), _base(stat))
+            if stat.sequelae:
+                now = "" if stat.effective is None else f" = {stat.effective}"
+                item += text((f" {_('sequelae')} {stat.sequelae:+}", "accent"), (now, "strong"))
+            items.append(item)
+    if any(stat.written is None and stat.base is not None for stat in character.attributes):
+        items.append(text((f"{DERIVED} {_('derived or default')}", "aside")))
+    drawn: list[Text] = []
+    for item in items:
+        if drawn and drawn[-1].cell_len + item.cell_len + 3 <= width:
+            drawn[-1] += text((" · ", "dim"), item)
+        else:
+            drawn.append(item)
+    return Text("\n").join(drawn)
+
+
+class SkillTestForm(ActionForm):
+    WIDTH = 64
+
+    def __init__(self, desk: Desk, character: CharacterView, choices: dict[str, str], skill: str | None) -> None:
+        super().__init__(desk, f"{_('Test')} · {character.name}", _("Roll"))
+        self._character_id, self._choices, self._skill = character.id, choices, skill
+
+    def controls(self) -> ComposeResult:
+        yield ChoiceControl("skill", _("Skill"), self._choices, self._skill)
+        yield control(MODIFIER)
+
+    def first_key(self) -> str:
+        return MODIFIER.key if self._skill else "skill"
+
+    def action(self) -> RollTest:
+        return RollTest(self._character_id, self["skill"], self[MODIFIER.key])
+
+    def preview(self) -> Part:
+        return (self.desk.views.explain_chance(self.action()), "strong")
+
+
+async def roll_test(desk: Desk, skill: str | None = None) -> None:
+    character = desk.subject()
+    choices = {stat.key: stat.label for stat in listed_stats(desk.game, character) if stat.testable}
+    if not choices:
+        raise Refused(_("{name} has nothing to test: edit the sheet to add a skill.").format(name=character.name))
+    # Whoever cannot make the test is refused before the form opens.
+    desk.views.explain_chance(RollTest(character.id, skill or next(iter(choices))))
+    if outcome := await SkillTestForm(desk, character, choices, skill).ask():
+        result = outcome.entries[0]
+        desk.stage.say(f"{result.text}\n{joined(result.detail, origin_of(result))}", result.tone)
