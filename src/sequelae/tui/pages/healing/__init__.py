@@ -1,10 +1,5 @@
-from sequelae.i18n import N_
-from sequelae.tui.page import Page
+"""The Healing screen."""
 
+from sequelae.tui.pages.healing.page import HealingPage
 
-class HealingPage(Page):
-    name_id, key, title = "healing", "c", N_("Healing")
-    about = ""
-
-    def show(self) -> None:
-        pass
+__all__ = ["HealingPage"]

@@ -1,10 +1,5 @@
-from sequelae.i18n import N_
-from sequelae.tui.page import Page
+"""The Journal screen."""
 
+from sequelae.tui.pages.journal.page import JournalPage
 
-class JournalPage(Page):
-    name_id, key, title = "journal", "j", N_("Journal")
-    about = ""
-
-    def show(self) -> None:
-        pass
+__all__ = ["JournalPage"]

@@ -1,0 +1,103 @@
+"""The rows of the Healing screen, by urgency."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.i18n import _
+from sequelae.rules.clock import format_day, format_duration
+from sequelae.rules.vocabulary import WOUND_STATES, location_label
+from sequelae.tui.kit.ink import Ink, Part, text
+
+Kind = Literal["heart", "wound", "sequela", "nothing"]
+Key = tuple[int, Kind, int]
+"""The character, what the row is about, and its number on their sheet."""
+
+_ORDER = ("heart", "unstable", "stable", "sequela", "healed", "nothing")
+_MARKS: dict[str, tuple[str, Ink]] = {"unstable": ("▲", "grave"), "stable": ("●", "bad"), "healed": ("✓", "good")}
+
+
+@dataclass(frozen=True)
+class Case:
+    character: CharacterView
+    kind: Kind
+    wound: WoundView | None = None
+    sequela: SequelaView | None = None
+
+    @property
+    def key(self) -> Key:
+        about = self.wound or self.sequela
+        return self.character.id, self.kind, about.number if about else 0
+
+    @property
+    def cause(self) -> WoundView | None:
+        """The wound itself, or the one that left the sequela."""
+        number = self.sequela.wound if self.sequela else None
+        return self.wound or next((wound for wound in self.character.wounds if wound.number == number), None)
+
+
+def _cases_of(character: CharacterView) -> Iterator[Case]:
+    if character.heart_fails_in is not None:
+        yield Case(character, "heart")
+    elif not character.wounds and not character.sequelae:
+        yield Case(character, "nothing")
+    yield from (Case(character, "wound", wound=wound) for wound in character.wounds)
+    yield from (Case(character, "sequela", sequela=sequela) for sequela in character.sequelae)
+
+
+def _rank(case: Case) -> tuple[int, ...]:
+    """Nothing is urgent for the dead or those out of play, and player characters come before NPCs."""
+    character, wound = case.character, case.wound
+    gravest = -wound.urgency if wound and wound.state != "healed" else 0
+    soonest = (wound.next_in if wound else character.heart_fails_in if case.kind == "heart" else 0) or 0
+    return not character.active, _ORDER.index(wound.state if wound else case.kind), character.npc, gravest, soonest
+
+
+def cases_by_urgency(characters: Iterable[CharacterView]) -> dict[Key, Case]:
+    """Everyone has at least one row."""
+    cases = [case for character in characters for case in _cases_of(character)]
+    return {case.key: case for case in sorted(cases, key=_rank)}
+
+
+def due_text(what: str, seconds: int) -> str:
+    return _("{what} in {time}").format(what=what, time=format_duration(seconds, units=2))
+
+
+def next_text(character: CharacterView, wound: WoundView) -> str:
+    if character.treated_wound == wound.number and character.treatment_ends_in is not None:
+        return due_text(_("aid ends"), character.treatment_ends_in)
+    return "" if wound.next_in is None else due_text(wound.next_step, wound.next_in)
+
+
+def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
+    sign, ink = _MARKS[wound.state]
+    state = text((f"{sign} {_(WOUND_STATES[wound.state])}", ink))
+    if wound.complication and wound.state != "healed":
+        state.append(f", {wound.complication.label}")
+    due = text(("! " if wound.warning else "", "bad"), (next_text(character, wound), "dim" if ink != "grave" else ink))
+    return [
+        f"#{wound.number} {location_label(wound.location)}",
+        wound.severity,
+        state,
+        due if wound.healed_at is None else (format_day(wound.healed_at), "dim"),
+    ]
+
+
+def cells(case: Case) -> list[Part]:
+    """Who, where, severity, state and what comes next."""
+    character, sequela = case.character, case.sequela
+    rest: list[Part]
+    if case.wound:
+        rest = _wound_cells(character, case.wound)
+    elif sequela:
+        rest = [location_label(sequela.location), _("sequela"), f"◆ {sequela.label}", (sequela.effects_text, "dim")]
+    elif character.heart_fails_in is not None:
+        stopped = f"▲ {_('heart stopped')}"
+        rest = [_("heart"), "", (stopped, "grave"), (due_text(_("death"), character.heart_fails_in), "grave")]
+    else:
+        rest = [("-", "dim"), "", (character.state, "grave" if character.tone == "grave" else "dim"), ""]
+    if not character.active:
+        rest[-1] = character.state if case.kind != "nothing" else ""
+        return [(text(cell).plain, "dim") for cell in (character.name, *rest)]
+    return [(character.name, "plain" if character.npc else "strong"), *rest]

@@ -1,0 +1,155 @@
+"""All about the row under the cursor."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container, VerticalScroll
+
+from sequelae.campaign.reading import Views
+from sequelae.campaign.sheets import Ailment, CharacterView, SequelaView, WoundView
+from sequelae.campaign.wording import Entry
+from sequelae.i18n import _
+from sequelae.rules.clock import format_day
+from sequelae.rules.game import AnyGame
+from sequelae.rules.phrases import joined
+from sequelae.rules.vocabulary import ORIGINS, location_label, type_label
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.entries import Entries
+from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
+from sequelae.tui.pages.healing.cases import Case, Key, next_text
+from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
+from sequelae.tui.play.aid import wound_label
+
+
+def title_of(case: Case) -> str:
+    about = wound_label(case.wound) if case.wound else case.sequela.label if case.sequela else ""
+    return joined(case.character.name, about)
+
+
+def history_of(views: Views, case: Case) -> list[Entry]:
+    """A sequela's history starts with that of the wound that left it."""
+    character, sequela = case.character, case.sequela
+    story = views.wound_history(character.id, case.cause.number) if case.cause else []
+    if sequela or case.kind == "heart":
+        standing = [entry for entry in views.journal(character=character.id) if not entry.undone]
+        if sequela:
+            story += [entry for entry in standing if entry.event.data.get("sequela") == sequela.number]
+        else:
+            stop = max((entry.action or 0 for entry in standing if entry.event.kind == "heart"), default=0)
+            story = [entry for entry in standing if (entry.action or 0) >= stop]
+    return sorted({entry.id: entry for entry in story}.values(), key=lambda entry: entry.id or 0)
+
+
+def _fact(label: str, value: str, ink: Ink = "plain") -> Text:
+    return text((_("{label}: {value}").format(label=label, value=""), "dim"), (value, ink))
+
+
+def _sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _complication(game: AnyGame, ailment: Ailment, *, healed: bool) -> Iterator[Part]:
+    origin = origin_text(game, "complications", ailment.key, reworded=bool(ailment.own_words))
+    yield text(_fact(_("Complication"), ailment.label, "plain" if healed else "bad"), (f"  {origin}", "aside"))
+    if not healed:
+        yield text(ailment.description, " " if ailment.description else "", (slowdown_text(game), "dim"))
+
+
+def _wound(game: AnyGame, character: CharacterView, wound: WoundView) -> Iterator[Part]:
+    yield text(_sentence(wound.look), (f" · {type_label(wound.type)} · {format_day(wound.taken_at)}", "dim"))
+    if wound.description:
+        yield _("“{text}”").format(text=wound.description)
+    figures = [_fact(_("Penalty"), str(wound.penalty))] if wound.healed_at is None else []
+    figures += [] if wound.risk is None else [_fact(_("Risk"), f"{wound.risk} %")]
+    figures += [_fact(_("Next"), due)] if (due := next_text(character, wound)) else []
+    figures += [] if wound.healed_at is None else [_fact(_("Healed"), format_day(wound.healed_at))]
+    yield text((" · ", "dim")).join(figures)
+    if wound.ongoing:
+        yield f"▲ {_sentence(wound.ongoing)}", "grave"
+    if wound.warning:
+        yield f"! {_sentence(wound.warning)}", "bad"
+    if character.treated_wound == wound.number and character.treated_by:
+        yield _fact(_("First aid"), character.treated_by)
+    if wound.healed_at is None:
+        yield _fact(_("Care plan"), character.care_text)
+    if wound.complication:
+        yield from _complication(game, wound.complication, healed=wound.healed_at is not None)
+    if left := [sequela.label for sequela in character.sequelae if sequela.wound == wound.number]:
+        yield _fact(_("Sequela"), ", ".join(left))
+
+
+def _sequela(game: AnyGame, sequela: SequelaView, cause: WoundView | None) -> Iterator[Part]:
+    origin = origin_text(game, "sequelae", sequela.key, reworded=bool(sequela.own_label or sequela.own_description))
+    yield text(_fact(_("Sequela"), f"{sequela.label} ({location_label(sequela.location)})"), (f"  {origin}", "aside"))
+    if sequela.description:
+        yield sequela.description
+    effects = _fact(_("Effects"), sequela.effects_text or "-", "bad" if sequela.effects else "plain")
+    if sequela.effects and sequela.effects == game.tables.effects.get(sequela.key):
+        effects.append_text(text((f"  {_(ORIGINS[game.origin(f'effects.{sequela.key}')])}", "aside")))
+    yield effects
+    if cause:
+        yield _fact(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
+
+
+def _facts(game: AnyGame, case: Case) -> Iterator[Part]:
+    character = case.character
+    if case.wound:
+        yield from _wound(game, character, case.wound)
+    elif case.sequela:
+        yield from _sequela(game, case.sequela, case.cause)
+    else:
+        yield from ((f"▲ {_sentence(harm.text)}", "grave") for harm in character.ongoing)
+        yield _fact(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
+        yield _fact(_("Care plan"), character.care_text)
+
+
+class CaseDetail(VerticalScroll):
+    """The facts above the history, or beside it on a wide terminal."""
+
+    DEFAULT_CSS = """
+    CaseDetail { height: 1fr; scrollbar-gutter: stable; }
+    CaseDetail Container { height: auto; }
+    CaseDetail Words, CaseDetail Entries { padding: 0 1; }
+    CaseDetail:focus Heading { color: $primary; }
+    .-wide CaseDetail { layout: horizontal; }
+    .-wide CaseDetail #facts { width: 5fr; margin-right: 1; }
+    .-wide CaseDetail #story { width: 6fr; }
+    """
+    SCOPED_CSS = False
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._title, self._facts, self._history = Heading(), Words(), Entries()
+        self._story = Container(Heading(_("History")), self._history, id="story")
+        self._histories: dict[Key, list[Entry]] = {}
+        self._shown: Key | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Container(self._title, self._facts, id="facts")
+        yield self._story
+
+    def forget(self) -> None:
+        """The campaign may have changed."""
+        self._histories.clear()
+
+    def history(self, case: Case) -> list[Entry]:
+        if case.key not in self._histories:
+            self._histories[case.key] = history_of(self._desk.views, case)
+        return self._histories[case.key]
+
+    def show(self, case: Case, hint: str = "") -> None:
+        self._title.show((title_of(case), "accent"))
+        self._facts.show(lines(*_facts(self._desk.game, case), *([text((hint, "dim"))] if hint else [])))
+        self._history.show(self.history(case))
+        self._story.display = bool(self.history(case))
+        if case.key != self._shown:
+            self._shown = case.key
+            self.scroll_home(animate=False)
+
+    def action_scroll_up(self) -> None:
+        self.scroll_up(animate=False)
+
+    def action_scroll_down(self) -> None:
+        self.scroll_down(animate=False)

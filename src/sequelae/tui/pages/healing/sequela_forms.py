@@ -1,0 +1,112 @@
+"""Forms about a sequela: adding one, rewording it, and surgery."""
+
+from textual.app import ComposeResult
+
+from sequelae.campaign.actions import AddSequela, EditSequela, Operate
+from sequelae.campaign.actions.afflictions import SEQUELA_LOCATION
+from sequelae.campaign.campaign import Outcome
+from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.i18n import _
+from sequelae.rules.descriptions import effects_text
+from sequelae.rules.phrases import joined
+from sequelae.tui.desk import ActionForm, Desk, QuickForm
+from sequelae.tui.kit.controls import ChoiceControl, Control, TextControl, control
+from sequelae.tui.kit.ink import Part
+from sequelae.tui.pages.healing.tables import described, sequela_choices
+from sequelae.tui.play.aid import best_helper, helper_choices, wound_label
+
+
+def _own_words(label: str = "", description: str = "", effects: str = "", *, hint: str = "") -> list[Control]:
+    return [
+        TextControl("label", _("Name"), label, hint),
+        TextControl("description", _("Description"), description, hint),
+        TextControl("effects", _("Effects"), effects, _("a name and a number, like Stealth -5")),
+    ]
+
+
+class SequelaForm(ActionForm):
+    """What a wound leaves or, with no wound, an old scar."""
+
+    def __init__(self, desk: Desk, character: CharacterView, wound: WoundView | None = None) -> None:
+        title = joined(_("Sequela"), character.name, wound_label(wound)) if wound else _("Old scar")
+        super().__init__(desk, title)
+        self._character, self._wound = character, wound
+        self._suggested = ""
+
+    def _effects(self, key: str | None) -> str:
+        return effects_text(self.desk.game, self.desk.game.tables.effects.get(key, {}))
+
+    def controls(self) -> ComposeResult:
+        character, wound = self._character, self._wound
+        location = wound.location if wound else "trunk"
+        if not wound:
+            everyone = self.desk.names(lambda other: True) | {character.id: character.name}
+            yield ChoiceControl("name", _("Patient"), everyone, character.id)
+            yield control(SEQUELA_LOCATION, location)
+        none = _("rolled, unless you name it") if wound else _("not from the table")
+        yield ChoiceControl("key", _("Sequela"), sequela_choices(self.desk.game, location, wound), none=none)
+        yield from _own_words(hint=_("in the GM's words"))
+
+    def first_key(self) -> str:
+        return "key" if self._wound else "location"
+
+    def changed(self, key: str) -> None:
+        if key == "location":
+            self.control("key").offer(sequela_choices(self.desk.game, self["location"], None), self["key"])
+        if key in ("key", "location") and self["effects"] == self._suggested:  # What the GM typed stays.
+            self._suggested = self._effects(self["key"])
+            self.control("effects").set(self._suggested)
+
+    def action(self) -> AddSequela:
+        return AddSequela(
+            self._character.id if self._wound else self["name"],
+            self["key"],
+            None if self._wound else self["location"],
+            self._wound.number if self._wound else None,
+            self["label"],
+            self["description"],
+            None if self["effects"] == self._effects(self["key"]) else self["effects"],
+        )
+
+    def preview(self) -> Part:
+        return described(self.desk.game, "sequelae", self["key"])
+
+
+async def reword_sequela(desk: Desk, character: CharacterView, sequela: SequelaView) -> Outcome | None:
+    words = {"label": sequela.own_label, "description": sequela.own_description}
+    shown = words | {"location": sequela.location, "effects": sequela.effects}
+    entry = desk.game.tables.sequelae.get(sequela.key)
+    return await QuickForm(
+        desk,
+        joined(character.name, sequela.label),
+        [
+            *_own_words(**words, effects=sequela.effects_text, hint=_("as in the table") if entry else ""),
+            control(SEQUELA_LOCATION, sequela.location),
+        ],
+        lambda form: EditSequela(character.id, sequela.number, form.edits(), shown),
+        hint=str(entry.description) if entry else "",
+    ).ask()
+
+
+class SurgeryForm(ActionForm):
+    WIDTH = 70
+
+    def __init__(self, desk: Desk, patient: CharacterView, sequela: SequelaView) -> None:
+        super().__init__(desk, joined(_("Surgery"), patient.name, sequela.label), _("Operate"))
+        self._patient, self._sequela = patient, sequela
+
+    def controls(self) -> ComposeResult:
+        desk, patient, skill = self.desk, self._patient, self.desk.game.care_skill or ""
+        able = [other for other in desk.table.acting_order if other.able and other.id != patient.id]
+        surgeon = best_helper(skill, patient, able)
+        yield ChoiceControl("by", _("Doctor"), helper_choices(desk, skill, able), surgeon, none=_("someone else"))
+        yield from (control(item) for item in desk.game.surgery_fields)
+
+    def first_key(self) -> str:
+        return self.desk.game.surgery_fields[0].key
+
+    def action(self) -> Operate:
+        return Operate(self._patient.id, self._sequela.number, self["by"], self.values(self.desk.game.surgery_fields))
+
+    def preview(self) -> Part:
+        return _("A success removes the sequela; the operation can leave a wound of its own."), "dim"

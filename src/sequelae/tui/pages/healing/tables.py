@@ -1,0 +1,52 @@
+"""The tables of complications and sequelae, as the forms offer them."""
+
+from sequelae.campaign.sheets import WoundView
+from sequelae.i18n import _
+from sequelae.rules.game import AnyGame
+from sequelae.rules.tables import Affliction
+from sequelae.rules.vocabulary import ORIGINS, part_of
+from sequelae.rules.wounds import CUSTOM, suited
+from sequelae.text import fold
+from sequelae.tui.kit.ink import Part, lines
+
+
+def table_choices(table: dict[str, Affliction], fitting: list[str] | None = None) -> dict[str, str]:
+    """Names by key, in alphabetical order. If some are `fitting`, they come first and the others are marked."""
+    names = dict(sorted(((key, str(entry.name)) for key, entry in table.items()), key=lambda pair: fold(pair[1])))
+    if fitting is None:
+        return names
+    others = {key: _("{name} (unusual here)").format(name=name) for key, name in names.items() if key not in fitting}
+    return {key: name for key, name in names.items() if key in fitting} | others
+
+
+def complication_choices(game: AnyGame, wound: WoundView) -> dict[str, str]:
+    table = game.tables.complications
+    return table_choices(table, suited(table, wound.location, wound.type, wound.worst_grade))
+
+
+def sequela_choices(game: AnyGame, location: str, wound: WoundView | None) -> dict[str, str]:
+    table = {key: entry for key, entry in game.tables.sequelae.items() if part_of(location) in entry.parts}
+    if wound is None:
+        return table_choices(table)
+    return table_choices(table, [k for k, row in table.items() if row.suits(location, wound.type, wound.worst_grade)])
+
+
+def origin_text(game: AnyGame, table: str, key: str, *, reworded: bool = False) -> str:
+    if key == CUSTOM or reworded:
+        return _("in the GM's words")
+    origin = game.origin(f"{table}.{key}")
+    return _("from our house tables") if origin == "house" else _(ORIGINS[origin])
+
+
+def slowdown_text(game: AnyGame) -> str:
+    factor = game.tables.afflictions.slowdown
+    if factor == 1:
+        return ""
+    words = _("Healing takes {factor} times as long ({origin}).")
+    return words.format(factor=factor, origin=_(ORIGINS[game.origin("afflictions.slowdown")]))
+
+
+def described(game: AnyGame, table: str, key: str | None) -> Part:
+    """An entry's description and origin, for a form's preview."""
+    entry = getattr(game.tables, table).get(key)
+    return lines(str(entry.description), (origin_text(game, table, key), "aside")) if key and entry else ""

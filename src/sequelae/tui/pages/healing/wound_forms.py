@@ -1,0 +1,102 @@
+"""Forms about a wound: entering it from paper, its complication, and the GM's words for it."""
+
+from textual.app import ComposeResult
+
+from sequelae.campaign.actions import CorrectWound, EnterWound, SetComplication
+from sequelae.campaign.actions.afflictions import OWN_WORDS
+from sequelae.campaign.actions.harm import WOUND_LOCATION, WOUND_STATE, WOUND_TYPE
+from sequelae.campaign.campaign import Outcome
+from sequelae.campaign.sheets import CharacterView, WoundView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import DESCRIPTION, SOURCE
+from sequelae.rules.phrases import joined
+from sequelae.rules.vocabulary import part_of
+from sequelae.tui.desk import ActionForm, Desk, QuickForm
+from sequelae.tui.kit.controls import ChoiceControl, TextControl, control
+from sequelae.tui.kit.form import columns
+from sequelae.tui.kit.ink import Part
+from sequelae.tui.pages.healing.tables import complication_choices, described, table_choices
+from sequelae.tui.play.aid import wound_label
+
+
+class PaperWoundForm(ActionForm):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, _("Wound from a paper sheet"))
+
+    def _complications(self, location: str, damage_type: str) -> dict[str, str]:
+        table = self.desk.game.tables.complications
+        fitting = [key for key, row in table.items() if damage_type in row.types and part_of(location) in row.parts]
+        return table_choices(table, fitting)
+
+    def controls(self) -> ComposeResult:
+        location, damage_type = control(WOUND_LOCATION, "trunk"), control(WOUND_TYPE)
+        complications = self._complications(location.value, damage_type.value)
+        yield columns(
+            [
+                ChoiceControl("name", _("Patient"), self.desk.names(), self.desk.selected_id),
+                location,
+                damage_type,
+                *(control(item) for item in self.desk.game.wound_fields()),
+            ],
+            [
+                control(WOUND_STATE, "stable"),
+                ChoiceControl("complication", _("Complication"), complications, none="-"),
+                TextControl("since", _("Time served"), hint=_("like 3d or 12h")),
+                control(SOURCE),
+            ],
+        )
+        yield control(DESCRIPTION)
+
+    def first_key(self) -> str:
+        return "location"
+
+    def changed(self, key: str) -> None:
+        if key in ("location", "type"):
+            choices = self._complications(self["location"], self["type"])
+            self.control("complication").offer(choices, self["complication"])
+
+    def action(self) -> EnterWound:
+        common = {key: self[key] for key in ("location", "type", "state", "complication", "source", "description")}
+        options = self.values(self.desk.game.wound_fields())
+        return EnterWound(self["name"], options=options, since=self["since"].strip() or None, **common)
+
+    def preview(self) -> Part:
+        hint = _("It takes no points. Time served counts towards the next step of its healing.")
+        return described(self.desk.game, "complications", self["complication"]) or (hint, "dim")
+
+
+class ComplicationForm(ActionForm):
+    def __init__(self, desk: Desk, character: CharacterView, wound: WoundView) -> None:
+        super().__init__(desk, joined(_("Complication"), character.name, wound_label(wound)))
+        self._character, self._wound = character, wound
+
+    def controls(self) -> ComposeResult:
+        choices, present = complication_choices(self.desk.game, self._wound), self._wound.complication
+        key = present.key if present else next(iter(choices), None)
+        yield ChoiceControl("complication", _("Complication"), choices, key, none=_("not from the table"))
+        yield control(OWN_WORDS, present.own_words if present else "")
+
+    def action(self) -> SetComplication:
+        wounds, number = self.desk.views.character(self._character.id).wounds, self._wound.number
+        if any(wound.number == number and wound.complication != self._wound.complication for wound in wounds):
+            raise Refused(_("The complication was changed while you were editing. Nothing was saved."))
+        if not self["complication"] and not self["text"].strip():
+            raise Refused(_("Choose a complication from the table, or name it yourself."), field="text")
+        return SetComplication(self._character.id, number, self["complication"], self["text"])
+
+    def preview(self) -> Part:
+        if self["text"].strip():
+            return _("Your words replace the table's name and description."), "dim"
+        return described(self.desk.game, "complications", self["complication"])
+
+
+async def describe_wound(desk: Desk, character: CharacterView, wound: WoundView) -> Outcome | None:
+    shown = {"description": wound.description}
+    return await QuickForm(
+        desk,
+        joined(character.name, wound_label(wound)),
+        [TextControl("description", _("In your words"), wound.description)],
+        lambda form: CorrectWound(character.id, wound.number, form.edits(), _("in the GM's words"), shown),
+        hint=wound.look,
+    ).ask()

@@ -1,0 +1,185 @@
+"""A scrolling list of journal entries with a cursor, which reads older ones as it nears its top."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from sequelae.rules.state import GameSession
+from sequelae.tui.kit.ink import text
+from sequelae.tui.pages.journal.blocks import Block, lay_out
+from sequelae.tui.pages.journal.feed import Feed
+
+_GUTTER = 2
+_SCROLLBAR = 1
+
+
+class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
+    """With its cursor on the newest entry it follows the journal; anywhere else it stays put."""
+
+    DEFAULT_CSS = """
+    EntryList { height: 1fr; overflow: hidden scroll; }
+    EntryList > .entry-list--cursor { background: $secondary; }
+    """
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"entry-list--cursor"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "step(-1)"),
+        Binding("down", "step(1)"),
+        Binding("pageup", "turn(-1)"),
+        Binding("pagedown", "turn(1)"),
+        Binding("home", "oldest"),
+        Binding("end", "newest"),
+    ]
+
+    class Chosen(Message):
+        """A click on the entry under the cursor."""
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__()
+        self.feed = feed
+        self._sessions: Mapping[int, GameSession] = {}
+        self._blocks: list[Block] = []
+        self._starts = [0]
+        """The first line of each block, then the number of lines."""
+        self._cursor = 0
+        self._placing = False
+
+    @property
+    def current(self) -> Block | None:
+        return self._blocks[self._cursor] if self._blocks else None
+
+    @property
+    def at_end(self) -> bool:
+        return self._cursor >= len(self._blocks) - 1
+
+    @property
+    def _page(self) -> int:
+        return self.size.height or self.app.size.height
+
+    @property
+    def _top(self) -> int:
+        return round(self.scroll_y)
+
+    def open(self, feed: Feed) -> None:
+        """Show other entries, from their end."""
+        self.feed, self._blocks, self._cursor = feed, [], 0
+        self._lay_out()
+
+    def show(self, sessions: Mapping[int, GameSession], *, reread: bool) -> None:
+        self._sessions = sessions
+        if reread:
+            self.feed = self.feed.afresh(None if self.at_end else self._blocks[0].id)
+        self._lay_out()
+
+    def go_to(self, entry_id: int) -> None:
+        """Put an entry that the feed holds at the top."""
+        self._lay_out(follow=False)
+        self._cursor = self._index_of(entry_id)
+        self._place(self._starts[self._cursor])
+        self._read_ahead()
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def _index_of(self, entry_id: int) -> int:
+        return max(0, bisect_right(self._blocks, entry_id, key=lambda block: block.id) - 1)
+
+    def _index_at(self, line: int) -> int:
+        return max(0, min(len(self._blocks), bisect_right(self._starts, line)) - 1)
+
+    def _body_start(self, index: int) -> int:
+        return self._starts[index] + len(self._blocks[index].headings)
+
+    def _lay_out(self, *, follow: bool = True) -> None:
+        """The cursor keeps its entry, and that entry its line of the screen."""
+        held = None if follow and self.at_end else self.current
+        line = self._body_start(self._cursor) - self._top if held else 0
+        width = self.outer_size.width or self.app.size.width
+        self._blocks = lay_out(self.feed.entries, self._sessions, width - _GUTTER - _SCROLLBAR - 1)
+        self._starts = [0, *accumulate(len(block.headings) + len(block.body) for block in self._blocks)]
+        self._placing = True
+        self.virtual_size = Size(0, self._starts[-1])
+        if held and self._blocks:
+            self._cursor = self._index_of(held.id)
+            self._place(self._body_start(self._cursor) - min(line, self._page - 1))
+        else:
+            self._cursor = max(0, len(self._blocks) - 1)
+            self._place(self._starts[-1])
+            self._read_ahead()
+
+    def _place(self, top: int) -> None:
+        """Scroll, leaving the cursor alone."""
+        self._placing = True
+        self.scroll_target_y = self.scroll_y = max(0, min(top, self._starts[-1] - self._page))
+        self._placing = False
+        self.refresh()
+
+    def _read_ahead(self) -> None:
+        while self.feed.has_older and self._top < self._page and self.size.height:
+            self.feed.load_older()
+            self._lay_out(follow=False)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if not self._placing and self._blocks:
+            self._scrolled(upwards=new_value < old_value)
+
+    def _scrolled(self, *, upwards: bool) -> None:
+        """The cursor comes along, so that it is always in sight."""
+        last = len(self._blocks) - 1
+        if not upwards and self._top + self._page >= self._starts[-1]:
+            self._cursor = last
+        else:
+            lowest = self._index_at(self._top + self._page) - (self._top + self._page < self._starts[-1])
+            highest = min(bisect_left(self._starts, self._top), lowest + 1, last)
+            self._cursor = max(0, min(max(self._cursor, highest), max(lowest, self._index_at(self._top))))
+        self._read_ahead()
+        self.refresh()
+
+    def _move(self, index: int) -> None:
+        if self._blocks:
+            self._cursor = max(0, min(index, len(self._blocks) - 1))
+            self._place(min(max(self._top, self._starts[self._cursor + 1] - self._page), self._starts[self._cursor]))
+            self._read_ahead()
+
+    def action_step(self, step: int) -> None:
+        self._move(self._cursor + step)
+
+    def action_turn(self, direction: int) -> None:
+        if self._blocks:
+            distance = direction * (self._page - 1)
+            target = self._index_at(self._starts[self._cursor] + distance)
+            self._place(self._top + distance)
+            self._move(target if target != self._cursor else target + direction)
+
+    def action_oldest(self) -> None:
+        """Of those read so far: the whole journal can be very long."""
+        self._move(0)
+
+    def action_newest(self) -> None:
+        self._move(len(self._blocks))
+
+    def on_click(self, event: events.Click) -> None:
+        if (line := self._top + event.y) < self._starts[-1]:
+            if self._index_at(line) == self._cursor:
+                self.post_message(self.Chosen())
+            self._move(self._index_at(line))
+
+    def render_line(self, y: int) -> Strip:
+        line, style = self._top + y, self.rich_style
+        if line >= self._starts[-1]:
+            return Strip.blank(self.size.width, style)
+        index = self._index_at(line)
+        block, offset = self._blocks[index], line - self._body_start(index)
+        here = index == self._cursor and offset >= 0
+        style += self.get_component_rich_style("entry-list--cursor") if here else None
+        sign = "▸" if here and not offset else ""
+        drawn = text((sign.ljust(_GUTTER), "accent"), block.body[offset] if offset >= 0 else block.headings[offset])
+        return Strip(drawn.render(self.app.console)).apply_style(style).crop_extend(0, self.size.width, style)
