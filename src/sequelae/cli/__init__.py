@@ -1,11 +1,11 @@
 """The command line. To add a command, write it in a module of `commands/`."""
 
 import os
-import sys
 from collections.abc import Sequence
 
 from sequelae.errors import Refused
 
+OUTPUT_LOST = 1
 REFUSED = 2
 # What a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED = 130
@@ -18,11 +18,6 @@ def main(words: Sequence[str] | None = None) -> int:
         return _run(words)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes both once more as it exits, and would complain.
-        for stream in filter(None, (sys.stdout, sys.stderr)):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        return PIPE_CLOSED
 
 
 def _run(words: Sequence[str] | None) -> int:
@@ -36,12 +31,16 @@ def _run(words: Sequence[str] | None) -> int:
     if instruction := os.environ.get(dispatch.COMPLETION_VARIABLE):
         with speaking(locale_language()):
             return dispatch.complete(THEMES, instruction)
+    words = terminal.arguments() if words is None else words
     try:
-        with Desk(THEMES) as desk:
-            terminal.deliver(
-                dispatch.execute(desk, terminal.arguments() if words is None else words, locale_language())
-            )
+        with speaking(dispatch.language_asked(words) or locale_language()), Desk(THEMES) as desk:
+            terminal.deliver(dispatch.execute(desk, words, locale_language()))
     except Refused as refusal:
         terminal.complain(str(refusal))
         return REFUSED
+    except terminal.OutputLost as loss:
+        if isinstance(loss.__cause__, BrokenPipeError):
+            return PIPE_CLOSED
+        terminal.complain(str(loss))
+        return OUTPUT_LOST
     return 0

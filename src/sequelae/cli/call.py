@@ -98,7 +98,9 @@ class Call:
 
 def assignments(words: Iterable[str] | None, **more: str | bool | None) -> dict[str, str | bool]:
     """Values written `KEY=VALUE`, together with those of `more` that were given."""
-    values = {key: value for key, value in more.items() if value is not None and value is not False}
+    values: dict[str, str | bool] = {
+        key: value for key, value in more.items() if value is not None and value is not False
+    }
     for word in words or ():
         key, equals, value = word.partition("=")
         if not equals or not key.strip():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from sequelae.cli import tree
 from sequelae.cli.call import Call, Desk
@@ -15,10 +15,10 @@ from sequelae.text import fold, shortened
 COMPLETION_VARIABLE = tree.COMPLETION_VARIABLE
 
 
-def _language_asked(words: Sequence[str]) -> str | None:
+def language_asked(words: Sequence[str]) -> str | None:
     """Read ahead of the parser, whose own errors are in that language."""
     options = list(takewhile(lambda word: word != "--", words))
-    spelt = [f"--lang={word}" if before == "--lang" else word for before, word in zip(["", *options], options)]  # noqa: B905
+    spelt = [f"--lang={word}" if before == "--lang" else word for before, word in pairwise(["", *options])]
     codes = [fold(word.removeprefix("--lang=")) for word in spelt if word.startswith("--lang=")]
     return next((code for code in reversed(codes) if code in LANGUAGES), None)
 
@@ -26,7 +26,7 @@ def _language_asked(words: Sequence[str]) -> str | None:
 def execute(desk: Desk, words: Sequence[str], language: str, *, as_json: bool = False) -> Reply:
     """`language` and `as_json` hold unless the words say otherwise."""
     call = Call(desk, as_json)
-    with speaking(_language_asked(words) or language):
+    with speaking(language_asked(words) or language):
         command = tree.root(desk.themes, scripted=desk.scripted)
         try:
             with command.make_context(tree.PROGRAM, list(words), obj=call) as context:
@@ -35,8 +35,6 @@ def execute(desk: Desk, words: Sequence[str], language: str, *, as_json: bool = 
             if desk.scripted:
                 raise Refused(_("A script cannot ask for help, completion or the version.")) from None
             return replace(answered.reply, as_json="--json" in words)
-        except BrokenPipeError:
-            raise
         except OSError as error:
             name = shortened(str(error.filename or desk.name), 200)
             message = _("“{name}” cannot be used: {reason}.")

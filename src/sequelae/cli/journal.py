@@ -41,12 +41,12 @@ def _entry_lines(entry: "Entry", *, timed: bool) -> Iterator[Line]:
     time = f"{format_time(entry.event.at)}  " if timed else ""
     text = _("(undone) {text}").format(text=entry.text) if entry.undone else entry.text
     indent = _UNDER_TEXT if timed else 0
-    first, *others = text.split("\n")
+    origin = f"[{_(ORIGINS[entry.event.origin])}]" if entry.event.origin else ""
+    first, *others = (text if entry.detail else f"{text} {origin}".strip()).split("\n")
     yield Line(time + first, "faint" if entry.undone else entry.tone, hang=indent)
     yield from (Line(other, indent=indent) for other in others)
-    origin = f"[{_(ORIGINS[entry.event.origin])}]" if entry.event.origin else ""
-    if detail := f"{entry.detail} {origin}".strip():
-        yield Line(detail, "faint", indent + 2)
+    if entry.detail:
+        yield Line(f"{entry.detail} {origin}".strip(), "faint", indent + 2)
 
 
 def _period(entry: "Entry") -> str:

@@ -31,7 +31,8 @@ class Group:
     ) -> Callable[[Function], Function]:
         """Register a command. It gains CAMPAIGN, `--json`, `--lang`, the game's `options` and `--roll`.
 
-        Any action may roll, since someone can start to wake after it: `rolls=False` is for commands that do none.
+        Values arrive as typed, so parameters are text or flags. Any action may roll, since someone can start to wake
+        after it: `rolls=False` is for commands that do none.
         """
 
         def register(function: Function) -> Function:

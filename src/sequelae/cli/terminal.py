@@ -8,13 +8,19 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, TextIO
 
 from sequelae.cli.reply import Line, Reply
 from sequelae.errors import Refused
+from sequelae.i18n import _
 
 _OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = {"good": "32", "bad": "33", "grave": "1;31", "heading": "1", "faint": "2"}
+
+
+class OutputLost(Exception):
+    """A reply could not be written. Unlike after a refusal, the command has been done."""
 
 
 def prepare() -> None:
@@ -46,7 +52,8 @@ def deliver(reply: Reply) -> None:
 
 
 def complain(message: str) -> None:
-    _write(sys.stderr, [Line(message, wraps=False)])
+    with suppress(OutputLost):  # There is nowhere left to say it.
+        _write(sys.stderr, [Line(message, wraps=False)])
 
 
 def _json_text(value: Any) -> str:
@@ -59,11 +66,17 @@ def _write(stream: TextIO | None, lines: Iterable[Line]) -> None:
         return
     width = max(40, shutil.get_terminal_size().columns) if stream.isatty() else None
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    for line in lines:
-        colour = _COLOURS.get(line.style) if coloured else None
-        for row in _rows(line, width):
-            stream.write(f"\x1b[{colour}m{row}\x1b[0m\n" if colour else f"{row}\n")
-    stream.flush()
+    try:
+        for line in lines:
+            colour = _COLOURS.get(line.style) if coloured else None
+            for row in _rows(line, width):
+                stream.write(f"\x1b[{colour}m{row}\x1b[0m\n" if colour else f"{row}\n")
+        stream.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        message = _("The command was done, but its reply could not be written: {reason}.")
+        raise OutputLost(message.format(reason=error.strerror)) from error
 
 
 def _rows(line: Line, width: int | None) -> Iterator[str]:

@@ -101,9 +101,17 @@ def _callback(run: Callable[..., Reply | None], own: Sequence[inspect.Parameter]
     return callback
 
 
-def _translated(command: _click.Command) -> _click.Command:
-    for parameter in command.params:
-        vars(parameter)["help"] = _(vars(parameter)["help"])
+class _AsTyped:
+    """Stands in for Typer's conversion, which would load pydantic only to find that text is text."""
+
+    def coerce(self, value: Any, **_where: object) -> Any:
+        return value
+
+
+def _built(app: typer.Typer) -> _click.Command:
+    command = get_command(app)
+    for attributes in map(vars, command.params):
+        attributes.update(help=_(attributes["help"]), _runtime_param=_AsTyped())
     return command
 
 
@@ -129,12 +137,14 @@ def _leaf(name: str, command: Command, *, named: bool) -> _click.Command:
         name, cls=_Leaf, help=_(command.help), add_help_option=False, context_settings={"allow_extra_args": True}
     )
     register(_callback(run, own, named=named))
-    return _translated(get_command(app))
+    return _built(app)
 
 
 class _Leaf(TyperCommand):
     def parse_args(self, ctx: _click.Context, args: list[str]) -> list[str]:
         with usage.worded(ctx):
+            if not ctx.resilient_parsing:
+                usage.refuse_repeats(ctx, args)
             return super().parse_args(ctx, args)
 
 
@@ -187,7 +197,7 @@ class _Root(_Branch):
 def _branch(kind: type[_Branch], help: str, callback: Any) -> Any:
     app = typer.Typer(add_completion=False)
     app.callback(cls=kind, help=_(help), invoke_without_command=True, add_help_option=False)(callback)
-    return _translated(get_command(app))
+    return _built(app)
 
 
 def _verbs(group: Group, named: bool) -> _click.Command:

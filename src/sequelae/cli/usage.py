@@ -84,13 +84,13 @@ def help_lines(context: _click.Context, themes: Sequence[Theme]) -> list[Line]:
 
 
 def _misuse(context: _click.Context, *sentences: str) -> Refused:
-    words = [word for step in _chain(context) for word in (step.info_name or "",)]
+    words = [step.info_name or "" for step in _chain(context)]
     hint = _("For help: {command} --help").format(command=" ".join(words[:2]))
     return Refused(" ".join(filter(None, sentences)) + f"\n{_usage(context)}\n{hint}")
 
 
 def _suggestion(word: str, known: Sequence[str]) -> str:
-    close = get_close_matches(shortened(word), known, n=3, cutoff=0.7)
+    close = get_close_matches(shortened(word), known, n=3, cutoff=0.65)
     return _("Did you mean {candidates}?").format(candidates=", ".join(close)) if close else ""
 
 
@@ -108,6 +108,14 @@ def missing_verb(context: _click.Context, known: Sequence[str]) -> Refused:
 def extra_words(context: _click.Context) -> Refused:
     message = _("“{text}” is one word too many. Put quotes round anything that holds a space.")
     return _misuse(context, message.format(text=shortened(context.args[0])))
+
+
+def refuse_repeats(context: _click.Context, words: Sequence[str]) -> None:
+    """The parser would keep the last value, and `--covers head --covers trunk` would leave the head bare."""
+    _values, _rest, given = context.command.make_parser(context).parse_args(list(words))
+    for option in _options(context):
+        if not option.multiple and not option.is_flag and given.count(option) > 1:
+            raise _misuse(context, _("{field} is given twice.").format(field=option.opts[0]))
 
 
 @contextmanager

@@ -1,0 +1,10 @@
+from sequelae.cli.commands import THEMES
+from sequelae.cli.registry import Group
+
+TOP = {name: command for theme in THEMES for name, command in theme.commands.items()}
+# Each command's words, such as ("hit",) and ("session", "start").
+COMMANDS = [
+    words
+    for name, command in TOP.items()
+    for words in ([(name, verb) for verb in command.commands] if isinstance(command, Group) else [(name,)])
+]

@@ -1,0 +1,78 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import sequelae
+from sequelae.campaign.library import campaign_folder
+from sequelae.cli import demos
+from sequelae.i18n import speaking
+from sequelae.rules.registry import games
+
+
+def states(one):
+    wounds, in_play = one["wounds"], one["presence"] == "in-play" and one["status"] != "dead"
+    found = {
+        "unhurt": one["points"] == one["max_points"] and not wounds,
+        "hurt": 0 < one["points"] < one["max_points"],
+        "unstable": any(wound["state"] == "unstable" for wound in wounds),
+        "complication": any(wound["state"] == "stable" and wound["complication"] for wound in wounds),
+        "in care": one["care"]["level"] in ("normal", "intensive"),
+        "treated": one["treatment"],
+        **{key: one[key] for key in ("treating", "sequelae", "hidden", "secret")},
+        **{harm["kind"]: True for harm in one["ongoing"]},
+    }
+    return {one["status"], one["presence"]} | {state for state, holds in found.items() if holds and in_play}
+
+
+COMMON = {"unhurt", "hurt", "unstable", "complication", "sequelae", "hidden", "secret", "unconscious", "dead", "out"}
+OWN = {"silicium": {"treated", "treating", "in care"}, "fer-et-verbe": {"loss", "fire"}}
+
+
+@pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
+def test_a_demo_holds_every_state_and_is_sound(cli, script):
+    played = cli(["run", "demo", str(demos.FOLDER / script.file), "--lang", script.language])
+    assert (played.code, played.err) == (0, "")
+    table = sequelae.run("demo", "show")
+    everyone = table["characters"]
+    assert set().union(*map(states, everyone)) >= COMMON | OWN[table["rules"]]
+    assert (table["title"], table["session"]["number"], table["session"]["ended_at"]) == (script.title, 4, None)
+    assert table["round"]
+    assert len(everyone) <= 9
+    assert max(len(one["name"]) for one in everyone) <= 14
+    assert sum(bool(not one["npc"] and one["armour"] and one["weapons"] and one["skills"]) for one in everyone) == 4
+    assert any(not one["npc"] for one in sequelae.run("demo", "show", "--retired")["characters"])
+    assert all(session["notes"] for session in sequelae.run("demo", "session")[:3])
+    assert sequelae.run("demo", "check")["ok"]
+    for one in everyone:
+        assert cli(["show", "demo", one["name"]]).out.startswith(one["name"])
+
+
+def test_demos_are_offered_in_the_readers_language():
+    assert [demo.title for demo in demos.demos()] == ["Neon Rain", "Les Marches de Cendre"]
+    assert [demo.game for demo in demos.demos()] == [games()[game].title for game in ("silicium", "fer-et-verbe")]
+    with speaking("fr"):
+        assert [demo.title for demo in demos.demos()] == ["Pluie de néon", "Les Marches de Cendre"]
+
+
+def test_creating_a_demo_never_overwrites():
+    campaign_folder().mkdir(parents=True)
+    (campaign_folder() / "Les Marches de Cendre.sequelae").write_text("mine")
+    path = demos.demos()[1].create()
+    assert path.name == "Les Marches de Cendre 2.sequelae"
+    assert (campaign_folder() / "Les Marches de Cendre.sequelae").read_text() == "mine"
+    assert sequelae.run(path, "check")["ok"]
+    assert sequelae.run(path, "show", "alienor")["armour"][0]["name"] == "Haubert"
+
+
+def test_a_demo_that_fails_leaves_no_file(tmp_path, home):
+    (tmp_path / "bad.txt").write_text("new --rules silicium\nwake nobody")
+    with pytest.raises(sequelae.Refused, match="Line 2"):
+        demos.create(demos.Script(str(tmp_path / "bad.txt"), "Bad", "en"))
+    assert list(home.rglob("*.sequelae*")) == []
+
+
+def test_the_wheel_ships_every_demo():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))
+    included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    assert included.items() >= {f"campaigns/{s.file}": f"sequelae/campaigns/{s.file}" for s in demos.SCRIPTS}.items()

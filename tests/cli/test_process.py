@@ -1,0 +1,98 @@
+"""What only a real process shows, and the ways in from a shell."""
+
+import os
+import signal
+import subprocess
+import sys
+import types
+from pathlib import Path
+
+import pytest
+
+from sequelae import __version__, i18n
+
+SEQUELAE = [sys.executable, "-m", "sequelae"]
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+def test_help_is_light_and_only_the_app_needs_textual(neon):
+    program = """
+import sys
+from sequelae.cli import demos, main
+assert [main(words) for words in (["--help"], ["hit", "--help"], ["--version"])] == [0, 0, 0] and demos.demos()
+assert not {"textual", "sqlmodel", "sqlalchemy", "pydantic"} & set(sys.modules)
+assert [main(words) for words in (["show", "neon"], ["advance", "neon", "1d"])] == [0, 0]
+assert "textual" not in sys.modules
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    assert f"sequelae {__version__}\n" in done.stdout
+
+
+def test_accents_survive_an_ascii_locale(cli, neon):
+    environment = os.environ | {"LANG": "C", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    words = ["add", "neon", "Éloïse d'Haëne", "endurance=3", "points=5"]
+    done = subprocess.run(SEQUELAE + words, capture_output=True, env=environment)
+    assert "Éloïse d'Haëne".encode() in done.stdout
+    assert cli("show neon haene --json").value["name"] == "Éloïse d'Haëne"
+
+
+def test_a_closed_pipe_is_quiet():
+    with subprocess.Popen([*SEQUELAE, "--help"], **PIPES) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_under_the_output_is_one_message():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run([*SEQUELAE, "--version"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert "could not be written" in done.stderr
+
+
+def test_a_script_answers_line_by_line_and_ctrl_c_is_quiet(neon):
+    def heed_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A background job inherits it ignored.
+
+    with subprocess.Popen([*SEQUELAE, "run", "neon", "-", "--json"], **PIPES, preexec_fn=heed_ctrl_c) as process:
+        process.stdin.write(b"check\n")
+        process.stdin.flush()
+        assert process.stdout.readline() == b'{"ok": true, "faults": []}\n'
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("sequelae wo", ["wound"]),
+        ("sequelae show ", ["neon"]),
+        ("sequelae hit neon ", ["Éloïse"]),
+        ("sequelae hit neon x --bu", ["--burst"]),
+        ("sequelae hit neon x --location left", ["left-arm", "left-leg"]),
+        ("sequelae session neon e", ["end", "edit"]),
+        ("sequelae sequela neon add ", ["Éloïse"]),
+    ],
+)
+def test_the_shell_completes(cli, neon, monkeypatch, typed, offered):
+    monkeypatch.setenv("_SEQUELAE_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", typed)
+    monkeypatch.setenv("COMP_CWORD", str(typed.count(" ")))
+    assert cli("").out.split() == offered
+
+
+def test_the_completion_script_calls_back(cli):
+    assert "_SEQUELAE_COMPLETE=complete_bash" in cli("--completion bash").out
+
+
+def test_the_app_gets_its_campaign_its_demos_and_its_language(cli, neon, home, monkeypatch):
+    calls = []
+
+    def run(path, demos):
+        calls.append((path, demos[0].title, i18n.language()))
+
+    monkeypatch.setitem(sys.modules, "sequelae.tui", types.SimpleNamespace(run=run))
+    monkeypatch.setattr("sequelae.cli.terminal.is_interactive", lambda: True)
+    assert [cli("play neon").code, cli("--lang fr").code] == [0, 0]
+    assert calls == [(home / "campaigns" / "neon.sequelae", "Neon Rain", "en"), (None, "Pluie de néon", "fr")]
