@@ -4,25 +4,34 @@
 no translation yet.
 """
 
+import ast
 import sys
 from pathlib import Path
 
-from babel.messages import Catalog, extract, pofile
+from babel.messages import Catalog, pofile
 
 from sequelae.i18n import CATALOGUES
 
 SOURCE = CATALOGUES.parent
-KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+# How many leading arguments of each function are messages.
+MARKERS = {"_": 1, "N_": 1, "ngettext": 2, "pgettext": 2}
+
+
+def _messages_in(file):
+    # Babel's own extractor does not see inside f-strings on Python 3.11.
+    calls = (node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        name = getattr(call.func, "id", None)
+        arguments = call.args[: MARKERS.get(name, 0)]
+        if arguments and all(isinstance(argument, ast.Constant) for argument in arguments):
+            words = tuple(argument.value for argument in arguments)
+            yield {"pgettext": words, "ngettext": (None, words)}.get(name, (None, words[0]))
 
 
 def source_messages(*paths):
     """(context, message or (singular, plural)) for each message, in source order."""
-    found = {}
-    for path in paths or [SOURCE]:
-        for file in sorted(path.rglob("*.py")) if path.is_dir() else [path]:
-            for _line, message, _comments, context in extract.extract_from_file("python", file, KEYWORDS):
-                found[context, message] = None
-    return list(found)
+    files = [file for path in paths or [SOURCE] for file in (sorted(path.rglob("*.py")) if path.is_dir() else [path])]
+    return list(dict.fromkeys(message for file in files for message in _messages_in(file)))
 
 
 def french_messages():
@@ -42,7 +51,7 @@ def untranslated(*paths):
 
 
 if __name__ == "__main__":
-    catalogue = Catalog(locale="fr")
+    catalogue = Catalog()
     for context, message in untranslated(*map(Path, sys.argv[1:])):
         catalogue.add(message, context=context).flags.clear()
     pofile.write_po(sys.stdout.buffer, catalogue, width=0, omit_header=True, no_location=True)

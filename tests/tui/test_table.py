@@ -1,17 +1,278 @@
 import pytest
 
 from sequelae.campaign import actions
+from sequelae.rules.clock import DAY, HOUR
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, playing, snapshot
 
 
-async def test_a_hit_with_the_remembered_weapon_takes_two_keys(street):
+def events(campaign, kind):
+    return [entry.event for entry in campaign.views.journal() if entry.event.kind == kind and not entry.undone]
+
+
+def wound(campaign, name, gravity, *rolls, **more):
+    play(campaign, actions.EnterWound(name, "trunk", "piercing", {"gravity": gravity}, **more), *rolls)
+
+
+async def test_the_table_lists_fighters_by_descending_initiative(street):
+    play(street, actions.AddCharacter("Quick", {"endurance": 2, "points": 4, "i": 90}))
+    async with playing(street) as gm:
+        shown = await gm.text()
+        order = [shown.index(name) for name in ("Quick", "Éloïse", "Bastien", "Noor", "Ganger")]
+        assert order == sorted(order)
+        assert "4/4" in shown
+
+
+async def test_a_hit_with_the_remembered_weapon(street):
     async with playing(street) as gm:
         await gm.press("h", "enter")
-        assert gm.dialog is None
-        hit = next(entry.event for entry in street.views.journal()[::-1] if entry.event.kind == "hit")
+        hit = events(street, "hit")[-1]
         assert (hit.name, hit["by"], hit["weapon"], hit["damage"]) == ("Éloïse", "Ganger", "Heavy pistol", 10)
+        assert gm.dialog is None
         assert gm.keys <= 5
+
+
+async def test_a_weapon_used_on_the_command_line_is_remembered(street):
+    play(street, actions.Hit(["bastien"], {}, "noor", "heavy pistol"), "damage=1")
+    async with playing(street) as gm:
+        await gm.press("h", "enter")
+        assert events(street, "hit")[-1]["by"] == "Noor"
+
+
+async def test_a_hit_with_real_dice(street):
+    async with playing(street, real_dice=True) as gm:
+        await gm.press("h", "enter", "4", "7", "enter", "4")
+        # 10 - (3 + 5) + 4 = 6, out of 7.
+        assert street.views.character("Éloïse").points == 1
+        assert gm.dialog is None
+        assert gm.keys <= 8
+
+
+async def test_an_impossible_die_is_asked_again_and_giving_up_changes_nothing(street):
+    async with playing(street, real_dice=True) as gm:
+        await gm.press("h", "enter", "4", "7", "enter", "7")
+        assert "1 to 6, not 7" in await gm.text()
+        await gm.press("escape", "escape")
+        assert gm.dialog is None
+        assert len(events(street, "hit")) == 1
+
+
+async def test_the_preview_shows_the_sum_and_no_die(street):
+    async with playing(street) as gm:
+        await gm.press("h")
+        assert "trunk: 10 - (Endurance 3 + ballistic 5 [Kevlar vest]) + d6 = 3-8" in await gm.text()
+
+
+async def test_enter_pressed_twice_makes_one_hit(street):
+    async with playing(street) as gm:
+        await gm.press("h", "enter", "enter")
+        assert len(events(street, "hit")) == 2
+
+
+async def test_a_grenade_on_three_targets_is_one_undo_step(street):
+    async with playing(street) as gm:
+        await gm.press("h", "up", "space", "b", "c", "enter", "down", "down", "f", "r", "enter")
+        hits = events(street, "hit")[1:]
+        assert [(hit.name, hit["attack"]) for hit in hits] == [
+            (name, "grenade") for name in ("Éloïse", "Bastien", "Noor")
+        ]
+        assert gm.keys <= 20
+        await gm.press("u")
+        assert len(events(street, "hit")) == 1
+
+
+async def test_next_round_out_and_undo_take_one_key_each(street):
+    async with playing(street) as gm:
+        await gm.press("b", "n")
+        assert (street.views.table().clock, street.views.table().round) == (3, 2)
+        await gm.press("end", "o")
+        assert street.views.character("Ganger").presence == "out"
+        await gm.press("u")
+        assert street.views.character("Ganger").presence == "in-play"
+        assert "Ganger is out (gm)" in gm.message
+        await gm.press("U", "b")
+        assert street.views.character("Ganger").presence == "retired"
+
+
+async def test_six_copies_of_a_mook(street):
+    async with playing(street) as gm:
+        await gm.press("end", "y", "6", "enter")
+        copies = street.views.table().characters[4:]
+        assert [copy.name for copy in copies] == [f"Ganger {number}" for number in range(1, 7)]
+        assert all(copy.weapons[0].name == "Heavy pistol" for copy in copies)
+        assert gm.keys <= 15
+
+
+async def test_first_aid_goes_to_the_most_urgent_wound_with_the_best_helper(street):
+    wound(street, "Éloïse", 2, "delay=6")
+    wound(street, "Bastien", 5, "delay=6")
+    async with playing(street) as gm:
+        await gm.press("end", "f")
+        assert "skill 70 - wound 25 = 45" in await gm.text()
+        await gm.press("enter")
+        patient = street.views.character("Bastien")
+        assert (patient.treated_by, patient.treatment_ends_in) == ("Noor", 300)
+        assert gm.keys <= 8
+
+
+async def test_a_wait_stops_a_second_before_a_check_and_offers_aid(street):
+    wound(street, "Éloïse", 1, "delay=1")
+    async with playing(street) as gm:
+        await gm.press("w", "3", "w", "enter")
+        assert "Éloïse could die" in await gm.text()
+        assert street.views.table().clock == 0
+        await gm.press("f", "enter")
+        assert street.views.table().clock == 5 * HOUR - 1
+        assert street.views.character("Éloïse").treated_by == "Noor"
+
+
+async def test_the_next_round_stops_too(street):
+    wound(street, "Éloïse", 9, "delay=1")
+    async with playing(street) as gm:
+        await gm.press("n", "s")
+        assert (street.views.table().clock, events(street, "check")) == (2, [])
+
+
+async def test_a_wait_with_decisions_is_one_undo_step(street):
+    wound(street, "Éloïse", 1, "delay=1")
+    async with playing(street, real_dice=True) as gm:
+        safe = ["9", "9", "enter"] * 3
+        await gm.press("w", "1", "1", "h", "enter", "r", *safe, "r", *safe)
+        assert (street.views.table().clock, len(events(street, "check"))) == (11 * HOUR, 2)
+        await gm.press("u")
+        assert street.views.table().clock == 0
+
+
+async def test_a_wait_decided_on_a_stale_table_writes_nothing(street):
+    wound(street, "Éloïse", 1, "delay=1")
+    async with playing(street) as gm:
+        await gm.press("w", "3", "w", "enter")
+        wound(street, "Bastien", 7, "delay=1")
+        await gm.press("s")
+        assert street.views.table().clock == 0
+        assert "no time has passed" in gm.message
+
+
+async def test_three_weeks_of_downtime(street):
+    wound(street, "Éloïse", 1, state="stable")
+    play(street, actions.SetCare("Éloïse", "normal", options={"skill": 120}))
+    async with playing(street) as gm:
+        await gm.press("w", "3", "w", "enter")
+        assert street.views.table().clock == 21 * DAY
+        assert street.views.character("Éloïse").wounds[0].state == "healed"
+        assert gm.keys <= 10
+
+
+async def test_a_care_plan_takes_the_best_doctor(street):
+    wound(street, "Éloïse", 3, state="stable")
+    async with playing(street) as gm:
+        await gm.press("p")
+        assert "without a doctor" in await gm.text()
+        await gm.press("right", "enter")
+        assert street.views.character("Éloïse").care_text == "normal care · Noor"
+
+
+async def test_a_correction_needs_a_reason_and_the_journal_keeps_it(street):
+    async with playing(street) as gm:
+        await gm.press("k", "2", "enter")
+        assert "Reason is required" in await gm.text()
+        await gm.type("misread")
+        await gm.press("enter")
+        assert street.views.character("Éloïse").points == 2
+        assert "The GM corrects Éloïse: misread" in await gm.text()
+
+
+async def test_a_wound_can_be_corrected(street):
+    wound(street, "Éloïse", 5, "delay=1")
+    async with playing(street) as gm:
+        await gm.press("k", "down", "enter")
+        await gm.fill(gravity="2", reason="cover")
+        await gm.press("enter")
+        assert street.views.character("Éloïse").penalty == -10
+
+
+async def test_a_reroll_replaces_the_hit_and_is_journalled(street):
+    async with playing(street) as gm:
+        await gm.press("R")
+        assert (len(events(street, "hit")), len(events(street, "rerolled"))) == (1, 1)
+
+
+async def test_undo_refuses_when_another_terminal_has_acted_meanwhile(street):
+    async with playing(street) as gm:
+        gm.desk.reload_if_changed = lambda: None
+        play(street, actions.WriteNote("theirs"))
+        await gm.press("u")
+        assert "Note: theirs (gm)" in gm.message
+        assert len(events(street, "note")) == 1
+
+
+async def test_game_sessions_end_and_start(street):
+    async with playing(street) as gm:
+        await gm.press("S", *"Won", "ctrl+s")
+        assert "downtime" in await gm.text()
+        await gm.press("S", *"Thaw", "enter")
+        assert [(session.title, session.notes) for session in street.views.sessions()] == [
+            ("Rain", "Won"),
+            ("Thaw", ""),
+        ]
+
+
+async def test_the_strangling_example(keep):
+    async with playing(keep) as gm:
+        await gm.press("x", "tab", "7", "tab", "t")
+        await gm.press("enter", *"nnnnn")
+        shown = await gm.text()
+        assert "1 + 1 + 2 + 2 + 2 = 8" in shown
+        assert "l break free" in shown
+        await gm.press("l")
+        konrad = keep.views.character("Konrad")
+        assert (konrad.points, konrad.ongoing) == (42, [])
+
+
+async def test_a_blow_is_worked_out_from_the_attackers_power(keep):
+    async with playing(keep) as gm:
+        await gm.press("down", "h", "up", "k", "down", "down", "down", "2")
+        # The game's example: power 11, a normal blow, short sword 4(3), margin 2.
+        assert "= 16" in await gm.text()
+        await gm.press("enter")
+        assert events(keep, "hit")[0]["raw"] == 16
+
+
+async def test_the_gm_is_asked_whether_a_critical_cut_severs(keep):
+    async with playing(keep) as gm:
+        await gm.press("h")
+        await gm.fill(type="slashing", damage="46", location="left-arm")
+        await gm.press("enter")
+        assert "Is the limb severed?" in await gm.text()
+        await gm.press("y")
+        assert [sequela.key for sequela in keep.views.character("Konrad").sequelae] == ["severed-arm"]
+
+
+async def test_fire_spreads_and_one_key_puts_it_out(keep):
+    play(keep, actions.Expose("Ysolde", "fire", 3, "left-arm", fed=True))
+    async with playing(keep) as gm:
+        await gm.press("X", "t", "enter")
+        assert [harm.location for harm in keep.views.character("Ysolde").ongoing] == ["left-arm", "trunk"]
+        await gm.press("l")
+        assert keep.views.character("Ysolde").ongoing == []
+
+
+async def test_a_stopped_heart_counts_down_and_is_revived(keep):
+    play(keep, actions.Hit(["Konrad"], {"type": "electric", "damage": 16}, location="head"), "heart=8")
+    async with playing(keep, real_dice=True) as gm:
+        await gm.press("n")
+        shown = await gm.text()
+        assert "dead in 9 s" in shown
+        assert "f revive" in shown
+        await gm.press("f", "enter", "4", "enter")
+        assert keep.views.character("Konrad").heart_fails_in is None
+
+
+async def test_a_fall_and_an_effort(keep):
+    async with playing(keep, real_dice=True) as gm:
+        await gm.press("v", "4", "tab", "h", "enter", "2", "0", "enter", "e")
+        assert keep.views.character("Konrad").wounds[0].grade == "serious"
+        assert len(events(keep, "reopened")) == 1
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -26,3 +287,29 @@ def test_table_snapshot(street, snap_compare, size):
         assert "gravity 4" in await gm.text()
 
     assert snapshot(snap_compare, street, size, steps)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_ongoing_harm_snapshot(keep, snap_compare, size):
+    play(keep, actions.Hit(["Konrad"], {"type": "slashing", "damage": 20}, location="right-arm"))
+    play(keep, actions.Expose("Ysolde", "fire", 3, "left-arm"), "duration=5")
+
+    async def steps(gm):
+        assert "bleeds 4 every 1 min" in await gm.text()
+        assert "l put out" in await gm.text()
+
+    assert snapshot(snap_compare, keep, size, steps, dark=False)
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("fixture", ["street", "keep"])
+def test_hit_snapshot(request, snap_compare, fixture, size):
+    campaign = request.getfixturevalue(fixture)
+    if fixture == "keep":
+        play(campaign, actions.Hit(["Ysolde"], {"blow": "weak"}, "Konrad", "short sword", "trunk"))
+
+    async def steps(gm):
+        await gm.press(*(["down"] if fixture == "keep" else []), "h")
+        assert gm.dialog["weapon"] is not None
+
+    assert snapshot(snap_compare, campaign, size, steps)

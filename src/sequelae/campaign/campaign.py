@@ -9,11 +9,13 @@ from typing import Self
 
 from sqlalchemy import Connection
 
+from sequelae.campaign import rights
 from sequelae.campaign.actions import Action
 from sequelae.campaign.actions.base import revive
 from sequelae.campaign.play import Play
 from sequelae.campaign.reading import Step, TableView, Views, step_of, table_view
 from sequelae.campaign.source import Source
+from sequelae.campaign.viewer import GM, Viewer
 from sequelae.campaign.wording import Entry, entry_of
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -39,7 +41,7 @@ class Outcome:
     """What an action did, or would do."""
 
     def __init__(self, play: Play, started_at: int, action_id: int | None = None) -> None:
-        self._game, self._world = play.game, play.world
+        self._game, self._world, self._viewer = play.game, play.world, play.viewer
         self.action_id = action_id
         self.events: list[Event] = play.events
         self.clock = play.now
@@ -54,7 +56,7 @@ class Outcome:
     @cached_property
     def table(self) -> TableView:
         """The table as the action leaves it."""
-        return table_view(self._game, self._world)
+        return table_view(self._viewer, self._game, self._world)
 
 
 @dataclass
@@ -72,10 +74,11 @@ def local_author() -> str:
 
 
 class Campaign:
-    def __init__(self, source: Source, author: str) -> None:
+    def __init__(self, source: Source, author: str, viewer: Viewer) -> None:
         self._source = source
         self.author = clean(author)
-        self.views = Views(source)
+        self.viewer = viewer
+        self.views = Views(source, viewer)
 
     @classmethod
     def create(
@@ -96,10 +99,10 @@ class Campaign:
         return cls.open(path, author=author)
 
     @classmethod
-    def open(cls, path: Path, *, author: str = "") -> Self:
+    def open(cls, path: Path, *, author: str = "", viewer: Viewer = GM) -> Self:
         file = CampaignFile.open(path)
         try:
-            return cls(Source(file), author or local_author())
+            return cls(Source(file), author or local_author(), viewer)
         except BaseException:
             file.close()
             raise
@@ -129,7 +132,7 @@ class Campaign:
     def preview(self, action: Action, answers: Answers | None = None) -> Outcome:
         """What `perform` would do, dice included. It writes nothing."""
         with self._source.file.reading() as connection:
-            return _run(self._source.play(connection, answers), action)
+            return _run(self._source.play(connection, self.viewer, answers), action)
 
     def perform(self, action: Action, answers: Answers | None = None, *, expect: Outcome | None = None) -> Outcome:
         """Do an action and save it.
@@ -138,7 +141,7 @@ class Campaign:
         `expect`. Nothing is written then.
         """
         with self._source.file.writing() as connection:
-            play = self._source.play(connection, answers)
+            play = self._source.play(connection, self.viewer, answers)
             outcome = _run(play, action)
             if expect and outcome.events != expect.events:
                 raise Outdated(outcome)
@@ -146,7 +149,7 @@ class Campaign:
         return outcome
 
     def _save(self, play: Play, action: Action, rerolls: int = 0) -> int:
-        deed = Deed(action.kind, action.request(), self.author, rerolls=rerolls)
+        deed = Deed(action.kind, action.request(), self.author, rights.is_undoable(play, action), rerolls)
         return recorder.record(play.workspace.connection, deed, play.workspace.loaded, play.world, play.events)
 
     def undo(self, expected: int | None = None) -> Step:
@@ -170,7 +173,7 @@ class Campaign:
                 raise Refused(_("The last action rolled no dice: {summary}.").format(summary=step.summary))
             recorder.undo(connection, step.id, self.author)
             action = revive(recorded.kind, recorded.request)
-            play = self._source.play(connection, answers, recorded.rerolls + 1)
+            play = self._source.play(connection, self.viewer, answers, recorded.rerolls + 1)
             outcome = _run(play, action)
             secret = all(event.audience == "gm" for event in play.events)
             play.record("rerolled", secret=secret, reason=line_field("reason", N_("Reason")).parse(reason))
@@ -178,6 +181,7 @@ class Campaign:
         return outcome
 
     def _top(self, connection: Connection, expected: int | None, *, redo: bool) -> tuple[journal.RecordedAction, Step]:
+        self.viewer.require_gm()
         action = journal.next_on_stack(connection, redo=redo)
         if action is None:
             raise Refused(_("There is nothing to redo.") if redo else _("There is nothing to undo."))
@@ -189,15 +193,18 @@ class Campaign:
 
     def check(self) -> list[str]:
         """The faults of the file; none if it is sound and its journal accounts for its state."""
+        self.viewer.require_gm()
         with self._source.file.reading() as connection:
             return integrity.faults(connection, self.game.wound_type)
 
     def backup(self, destination: Path) -> None:
+        self.viewer.require_gm()
         self._source.file.backup(destination)
 
 
 def _run(play: Play, action: Action) -> Outcome:
     started_at = play.now
+    rights.authorise(play, action)
     action.apply(play)
     scheduler.settle(play)
     return Outcome(play, started_at)

@@ -6,6 +6,7 @@ from typing import Any
 
 from sequelae.campaign import names
 from sequelae.campaign.names import Named, Ref
+from sequelae.campaign.viewer import Viewer
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import vitals
@@ -25,6 +26,7 @@ FieldsOf = Callable[[AnyGame], Iterable[Field]]
 @dataclass(kw_only=True)
 class Play(Scene):
     workspace: Workspace
+    viewer: Viewer
     danger: Danger | None = None
     """What time stopped short of, if it did."""
 
@@ -33,7 +35,7 @@ class Play(Scene):
         present: list[Named] = [c for c in self.world.characters.values() if c.presence != "retired"]
         matches = names.exact_matches(ref, present)
         if not matches:
-            retired: list[Named] = [*self.workspace.retired()]
+            retired: list[Named] = [other for other in self.workspace.retired() if self.viewer.gm or not other.hidden]
             matches = (
                 names.exact_matches(ref, retired)
                 or names.partial_matches(ref, present)

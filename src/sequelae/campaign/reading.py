@@ -1,12 +1,15 @@
 """The read side of a campaign. Everything that a front end shows comes through here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any, cast
 
-from sequelae.campaign import names
+from sqlalchemy import Connection
+
+from sequelae.campaign import names, rights, secrecy
 from sequelae.campaign.actions import GiveAid, Hit, RollTest
 from sequelae.campaign.actions.base import revive
 from sequelae.campaign.actions.gear import starter_set
@@ -16,13 +19,13 @@ from sequelae.campaign.names import Ref
 from sequelae.campaign.play import Play
 from sequelae.campaign.sheets import CharacterView, PieceView, WeaponView, character_view, piece_view, weapon_view
 from sequelae.campaign.source import Source
+from sequelae.campaign.viewer import PLAYERS, Viewer
 from sequelae.campaign.wording import Entry, entry_of, word
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.rules import scheduler
-from sequelae.rules.events import Event
 from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import sum_text
-from sequelae.rules.state import GameSession, World
+from sequelae.rules.state import Character, GameSession, World
 from sequelae.rules.tables import leaves, merged
 from sequelae.store import journal, mapping, recorder, workspace
 from sequelae.store.workspace import Listed
@@ -78,7 +81,20 @@ class Step:
     has_rolls: bool
 
 
-def table_view(game: AnyGame, world: World) -> TableView:
+def sheet_for(viewer: Viewer, game: AnyGame, world: World, character: Character) -> CharacterView:
+    view = character_view(game, world, character)
+    if viewer.gm:
+        return view
+    # The acting order is plain to see, but not the numbers behind it.
+    view = replace(
+        view, initiative=sum(game.initiative(other) < view.initiative for other in world.characters.values())
+    )
+    if viewer.owns(character):
+        return view
+    return secrecy.npc_in_words(view) if character.npc else secrecy.party_member(view)
+
+
+def table_view(viewer: Viewer, game: AnyGame, world: World) -> TableView:
     present = [character for _id, character in sorted(world.characters.items()) if character.presence != "retired"]
     moments = [at for character in present if (at := scheduler.next_due(game, character, world.clock)) is not None]
     return TableView(
@@ -86,8 +102,8 @@ def table_view(game: AnyGame, world: World) -> TableView:
         clock=world.clock,
         session=world.sessions[-1] if world.sessions else None,
         round=round_number(game, world),
-        next_due_in=min(moments) - world.clock if moments else None,
-        characters=[character_view(game, world, character) for character in present],
+        next_due_in=min(moments) - world.clock if moments and viewer.gm else None,
+        characters=[sheet_for(viewer, game, world, character) for character in present],
     )
 
 
@@ -97,28 +113,38 @@ def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game
 
 
 class Views:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, viewer: Viewer) -> None:
         self._source = source
+        self.viewer = viewer
+
+    def for_players(self) -> "Views":
+        """The same campaign without its secrets."""
+        return Views(self._source, PLAYERS) if self.viewer.gm else self
 
     @contextmanager
-    def _now(self) -> Iterator[Play]:
+    def now(self) -> Iterator[Play]:
+        """The present state, for views in this package. A player's holds no secret, but does hold NPCs' numbers."""
         with self._source.file.reading() as connection:
-            yield self._source.play(connection)
+            yield self._source.play(connection, self.viewer)
+
+    def _hidden(self, connection: Connection) -> frozenset[int]:
+        return frozenset() if self.viewer.gm else workspace.read_hidden(connection)
 
     def _past(self, session: int) -> tuple[AnyGame, World]:
         with self._source.file.reading() as connection:
             last = journal.last_action_of_session(connection, session) if 0 < session <= _HIGHEST_ID else None
             if last is None:
                 raise no_such_session(session)
-            world = mapping.world_of(recorder.replay(connection, last), self._source.game.wound_type)
+            rows = self.viewer.censor(recorder.replay(connection, last), self._hidden(connection))
+        world = mapping.world_of(rows, self._source.game.wound_type)
         return self._source.game_with(world.overrides), world
 
     def table(self, session: int | None = None) -> TableView:
         """Now, or as it stood at the end of a game session."""
         if session is not None:
-            return table_view(*self._past(session))
-        with self._now() as play:
-            return table_view(play.game, play.world)
+            return table_view(self.viewer, *self._past(session))
+        with self.now() as play:
+            return table_view(self.viewer, play.game, play.world)
 
     def character(self, ref: Ref, session: int | None = None) -> CharacterView:
         """Anyone, the retired included."""
@@ -126,37 +152,38 @@ class Views:
             game, world = self._past(session)
             everyone = list(world.characters.values())
             present = names.exact_matches(ref, [other for other in everyone if other.presence != "retired"])
-            return character_view(
-                game, world, names.find(ref, present or everyone, _("Nobody is called “{name}”."), "name")
+            return sheet_for(
+                self.viewer, game, world, names.find(ref, present or everyone, _("Nobody is called “{name}”."), "name")
             )
-        with self._now() as play:
-            return character_view(play.game, play.world, play.character(ref))
+        with self.now() as play:
+            return sheet_for(self.viewer, play.game, play.world, play.character(ref))
 
     def retired(self) -> list[Listed]:
         """The last added first."""
         with self._source.file.reading() as connection:
-            return workspace.read_retired(connection)
+            return [listed for listed in workspace.read_retired(connection) if self.viewer.gm or not listed.hidden]
 
     def sessions(self) -> list[GameSession]:
         with self._source.file.reading() as connection:
-            return workspace.read_sessions(connection)
+            return mapping.sessions_of(self.viewer.censor(workspace.read_rows(connection, "game_sessions")))
 
     def catalogue(self) -> Catalogue:
-        with self._now() as play:
-            game, shipped = play.game, play.game.tables.catalogue
+        with self.now() as play:
+            game = play.game
             armour = [piece_view(piece) for piece in play.world.armour]
             armour += [
-                piece_view(piece, shipped.armour[key].origin) for key, piece in starter_set(game, "armour").items()
+                piece_view(piece, game.origin(f"catalogue.armour.{key}"))
+                for key, piece in starter_set(game, "armour").items()
             ]
             weapons = [weapon_view(game, weapon) for weapon in play.world.weapons]
             weapons += [
-                weapon_view(game, item, shipped.weapons[key].origin)
+                weapon_view(game, item, game.origin(f"catalogue.weapons.{key}"))
                 for key, item in starter_set(game, "weapons").items()
             ]
             return Catalogue(armour, weapons)
 
     def rules(self) -> list[RuleValue]:
-        with self._now() as play:
+        with self.now() as play:
             values = leaves(merged(play.game.base, play.game.overrides))
             return [
                 RuleValue(key, value, play.game.origin(key)) for key, value in values if not key.startswith("origins.")
@@ -171,8 +198,13 @@ class Views:
         with self._source.file.reading() as connection:
             page = min(limit or 200, 200) if not terms else 200
             found = journal.newest_events(connection, before=before, character_id=character, page=page)
-            matching = (recorded for recorded in found if not terms or _mentions(recorded.event, terms, game))
-            return [entry_of(recorded, game) for recorded in islice(matching, limit)][::-1]
+            read = (
+                partial(entry_of, game=game)
+                if self.viewer.gm
+                else partial(secrecy.public_entry, game=game, hidden=self._hidden(connection))
+            )
+            matching = (recorded for recorded in found if not terms or _mentions(partial(read, recorded), terms))
+            return list(islice(filter(None, map(read, matching)), limit))[::-1]
 
     def wound_history(self, character: int, number: int) -> list[Entry]:
         """All that stands in the journal about one wound, from the blow that made it."""
@@ -190,38 +222,43 @@ class Views:
 
     def next_step(self, *, redo: bool = False) -> Step | None:
         """What undo, or redo, would take."""
+        if not self.viewer.gm:
+            return None
         with self._source.file.reading() as connection:
             action = journal.next_on_stack(connection, redo=redo)
             return step_of(action, journal.events_of(connection, action.id), self._source.game) if action else None
 
     def recent_hits(self) -> list[Hit]:
         """Newest first, so that a form can remember who used what."""
+        self.viewer.require_gm()
         with self._source.file.reading() as connection:
             actions = journal.recent_actions(connection, Hit.kind, _REMEMBERED_HITS)
         return [cast(Hit, revive(action.kind, action.request)) for action in actions]
 
     def recent_aid(self) -> list[GiveAid]:
+        self.viewer.require_gm()
         with self._source.file.reading() as connection:
             actions = journal.recent_actions(connection, GiveAid.kind, 1)
         return [cast(GiveAid, revive(action.kind, action.request)) for action in actions]
 
     def explain_hit(self, hit: Hit) -> dict[str, list[str]]:
         """The arithmetic for each target, by name. It never shows a die."""
-        with self._now() as play:
+        self.viewer.require_gm()
+        with self.now() as play:
             targets, blow = hit.prepare(play)
             return {target.name: play.game.explain_hit(target, blow) for target in targets}
 
     def explain_chance(self, action: GiveAid | RollTest) -> str:
         """`skill 70 - wound 35 = 35`. It refuses what the action would."""
-        with self._now() as play:
+        with self.now() as play:
+            rights.authorise(play, action)
             return sum_text(action.terms(play), play.game)
 
 
-def _mentions(event: Event, terms: list[str], game: AnyGame) -> bool:
+def _mentions(read: Callable[[], Entry | None], terms: list[str]) -> bool:
     for code in LANGUAGES:
         with speaking(code):
-            wording = word(event, game)
-        text = fold(f"{wording.text} {wording.detail}")
-        if all(term in text for term in terms):
+            entry = read()
+        if entry and all(term in fold(f"{entry.text} {entry.detail}") for term in terms):
             return True
     return False

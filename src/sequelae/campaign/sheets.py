@@ -1,7 +1,7 @@
 """Characters as the screens and the command line show them: plain values, worded for the reader."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from sequelae.campaign.wording import options_text, piece_text
 from sequelae.i18n import _
@@ -167,6 +167,8 @@ class CharacterView:
     wounds: list[WoundView]
     sequelae: list[SequelaView]
     former_sequelae: list[SequelaView]
+    known: Literal["all", "state", "words"] = "all"
+    """How much of them the viewer is given. The rest is empty, or 0."""
 
     @property
     def active(self) -> bool:

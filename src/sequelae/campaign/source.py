@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from sqlalchemy import Connection
 
 from sequelae.campaign.play import Play
+from sequelae.campaign.viewer import Viewer
 from sequelae.rules.dice import Answers, Dice
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import game_type
@@ -29,11 +30,11 @@ class Source:
         game = self.game
         return game if overrides == game.overrides else type(game)(game.base, overrides)
 
-    def play(self, connection: Connection, answers: Answers | None = None, rerolls: int = 0) -> Play:
+    def play(self, connection: Connection, viewer: Viewer, answers: Answers | None = None, rerolls: int = 0) -> Play:
         try:
-            workspace = Workspace(connection, self.game.wound_type)
+            workspace = Workspace(connection, self.game.wound_type, viewer.censor)
         except (ValidationError, KeyError) as error:
             raise damaged(self.file.path, invalid_value(error)) from error
         self.game = game = self.game_with(workspace.world.overrides)
-        dice = Dice(self._seed, answers, rerolls)
-        return Play(workspace.world, game, dice, workspace.last_ids(), workspace=workspace)
+        dice = Dice(self._seed, answers, rerolls) if viewer.gm else Dice(None)
+        return Play(workspace.world, game, dice, workspace.last_ids(), workspace=workspace, viewer=viewer)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -111,11 +112,13 @@ class Dice:
     """The dice of one action.
 
     A roll is a hash of the seed, the character, the purpose and a counter, so that what happens to one character
-    changes nobody else's future. `salt` is how many times the GM has rerolled this action.
+    changes nobody else's future. `salt` is how many times the GM has rerolled this action. With no seed, the dice
+    are fresh entropy and move no counter.
     """
 
-    def __init__(self, seed: int, answers: Answers | None = None, salt: int = 0) -> None:
-        self._key = f"{seed}/{salt}"
+    def __init__(self, seed: int | None, answers: Answers | None = None, salt: int = 0) -> None:
+        self._key = secrets.token_hex() if seed is None else f"{seed}/{salt}"
+        self._own_counters: dict[str, int] | None = {} if seed is None else None
         self._answers = answers or Answers()
         self._used: Counter[str] = Counter()
         self._decided = 0
@@ -131,7 +134,8 @@ class Dice:
             self._attack = None
 
     def roll(self, character: Character, purpose: str, die: Die, target: int | None = None) -> Roll:
-        owner, counters = character.dice_key, character.dice_counts
+        owner = character.dice_key
+        counters = character.dice_counts if self._own_counters is None else self._own_counters
         if self._attack and purpose in _ATTACK_PURPOSES:
             owner, counters = self._attack
         counters[purpose] = counters.get(purpose, 0) + 1

@@ -93,7 +93,7 @@ def _thaw(scene: Scene, character: Character) -> None:
 
 def helper_data(helper: Character | None) -> dict[str, Any]:
     """How an event names the other character in it."""
-    return {"by": helper.name, "by_id": helper.id, "by_hidden": helper.hidden} if helper else {}
+    return {"by": helper.name, "by_id": helper.id, "by_npc": helper.npc, "by_hidden": helper.hidden} if helper else {}
 
 
 def stop_treatment(scene: Scene, patient: Character) -> None:

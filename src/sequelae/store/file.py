@@ -89,7 +89,7 @@ def _check_version(path: Path, version: int) -> None:
         raise refusal(message, path, found=version, known=schema.FORMAT_VERSION)
 
 
-def _check_header(path: Path) -> None:
+def check_header(path: Path) -> None:
     """Refuse a foreign or too-new file before SQLite can touch it."""
     if not path.is_file():
         raise refusal(_("There is no campaign at {path}."), path)
@@ -175,7 +175,7 @@ class CampaignFile:
     @classmethod
     def open(cls, path: Path) -> "CampaignFile":
         with explained_faults(path):
-            _check_header(path)
+            check_header(path)
         file = cls(path)
         try:
             with file.reading() as connection:

@@ -3,13 +3,13 @@
 from contextlib import closing
 from pathlib import Path
 
-from sequelae.store.file import CampaignFile, _check_header, damaged, explained_faults
+from sequelae.store.file import CampaignFile, check_header, damaged, explained_faults
 
 
 def glance(path: Path) -> tuple[str, str, int]:
     """The title, the game and the clock. Every format keeps these three columns."""
     with explained_faults(path):
-        _check_header(path)
+        check_header(path)
     with closing(CampaignFile(path)) as file, file.reading() as connection:
         row = connection.exec_driver_sql("SELECT title, game, clock FROM campaign, rulebook").first()
     if row is None:

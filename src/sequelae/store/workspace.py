@@ -1,6 +1,7 @@
 """The state that one transaction reads: the characters in play, and others on demand."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,7 @@ class Listed:
     name: str
     npc: bool
     status: str
+    hidden: bool
 
 
 def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
@@ -50,23 +52,27 @@ def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | No
     return {(name, columns.pop("id")): columns for columns in found}
 
 
-def read_sessions(connection: Connection) -> list[GameSession]:
-    return mapping.sessions_of(read_rows(connection, "game_sessions"))
-
-
 def read_retired(connection: Connection) -> list[Listed]:
     columns = table("characters").c
-    query = select(columns.id, columns.name, columns.npc, columns.status).where(columns.presence == "retired")
+    query = select(columns.id, columns.name, columns.npc, columns.status, columns.hidden).where(
+        columns.presence == "retired"
+    )
     return [Listed(*row) for row in connection.execute(query.order_by(columns.id.desc()))]
 
 
+def read_hidden(connection: Connection) -> frozenset[int]:
+    columns = table("characters").c
+    return frozenset(connection.scalars(select(columns.id).where(columns.hidden)))
+
+
 class Workspace:
-    def __init__(self, connection: Connection, wound_type: type[Wound]) -> None:
+    def __init__(self, connection: Connection, wound_type: type[Wound], censor: Callable[[Rows], Rows]) -> None:
         self.connection = connection
+        self._censor = censor
         self._wound_type = wound_type
         sessions = table("game_sessions").c
         last_session = sessions.number == select(func.max(sessions.number)).scalar_subquery()
-        self.loaded = read_rows(connection, "campaign") | read_rows(connection, "game_sessions", last_session)
+        self.loaded = censor(read_rows(connection, "campaign") | read_rows(connection, "game_sessions", last_session))
         """The rows as they were read, against which the recorder compares the state."""
         self.loaded |= self._character_rows(_IN_PLAY, catalogue=True)
         self.world: World = mapping.world_of(self.loaded, wound_type)
@@ -79,7 +85,7 @@ class Workspace:
             # Asking for nulls where there can be none would make SQLite scan the whole table.
             shelved = catalogue and owner.nullable
             rows |= read_rows(self.connection, name, or_(owned, owner.is_(None)) if shelved else owned)
-        return rows
+        return self._censor(rows)
 
     def character(self, character_id: int) -> Character | None:
         if character_id not in self.world.characters:

@@ -9,7 +9,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.library import Demo
 from sequelae.errors import Refused
 from sequelae.tui.campaigns import CampaignsScreen
-from sequelae.tui.kit.host import Host
+from sequelae.tui.kit.host import Host, Role
 from sequelae.tui.main import MainScreen
 from sequelae.tui.settings import Settings
 
@@ -18,8 +18,10 @@ class SequelaeApp(Host):
     TITLE = "Sequelae"
     CSS_PATH = "app.tcss"
 
-    def __init__(self, settings: Settings, campaign: Campaign | None = None, demos: Sequence[Demo] = ()) -> None:
-        super().__init__(settings)
+    def __init__(
+        self, settings: Settings, campaign: Campaign | None = None, demos: Sequence[Demo] = (), role: Role = "owner"
+    ) -> None:
+        super().__init__(settings, role)
         self._first, self._demos = campaign, demos
         self.main: MainScreen | None = None
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from sequelae.tui.kit.host import host
+from sequelae.tui.kit.host import Role, host
 
 C = TypeVar("C")
 
@@ -23,6 +23,8 @@ class Command(Generic[C]):
     footer: int = 0
     """Its rank in the footer, from 1; 0 leaves it out."""
     when: Callable[[C], bool] | None = None
+    who: Role = "gm"
+    """The least role that is offered it. The campaign enforces rights itself: this only keeps menus true."""
 
     @property
     def key(self) -> str:
@@ -39,4 +41,5 @@ class Offer:
 
 
 def offers(commands: tuple[Command[C], ...], subject: C, group: str) -> list[Offer]:
-    return [Offer(command, subject, group) for command in commands if command.when is None or command.when(subject)]
+    allowed = (command for command in commands if host().may(command.who))
+    return [Offer(command, subject, group) for command in allowed if command.when is None or command.when(subject)]

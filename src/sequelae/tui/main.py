@@ -126,5 +126,7 @@ GO_COMMANDS: dict[str, Command[Any]] = {
 }
 MAIN_COMMANDS: tuple[Command[MainScreen], ...] = (
     *GO_COMMANDS.values(),
-    Command("campaigns", "L", N_("Campaigns"), N_("Go to the list of campaigns"), lambda main: main.leave()),
+    Command(
+        "campaigns", "L", N_("Campaigns"), N_("Go to the list of campaigns"), lambda main: main.leave(), who="owner"
+    ),
 )

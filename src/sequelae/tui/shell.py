@@ -19,6 +19,7 @@ from sequelae.tui.kit.dialogs import Dialog, Picker, key_name, key_of, tell
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Ink, Part, Words, fitted, lines, text
 
+WIDE = 110
 _ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
 _RESERVED = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab", *_ALIASES)
 
@@ -61,7 +62,7 @@ class KeyCatcher(Dialog[str]):
 
 
 class Shell(Screen[None]):
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (110, "-wide")]  # type: ignore[misc]
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (WIDE, "-wide")]  # type: ignore[misc]
     AUTO_FOCUS = ""
 
     def __init__(self) -> None:
@@ -184,11 +185,27 @@ FORM_HELP = N_(
 )
 
 SHELL_COMMANDS: tuple[Command[Shell], ...] = (
-    Command("help", "?", N_("Help"), N_("Show the keys of this screen"), Shell.open_help, footer=99),
+    Command("help", "?", N_("Help"), N_("Show the keys of this screen"), Shell.open_help, footer=99, who="player"),
     Command(
-        "palette", ":", N_("Commands"), N_("Find any command by its name (also ^p)"), Shell.open_palette, footer=60
+        "palette",
+        ":",
+        N_("Commands"),
+        N_("Find any command by its name (also ^p)"),
+        Shell.open_palette,
+        footer=60,
+        who="player",
     ),
-    Command("theme", "T", N_("Theme"), N_("Switch between the dark and the light theme"), Shell.switch_theme),
-    Command("keys", "K", N_("Change a key"), N_("Put a command on another key"), Shell.change_key),
-    Command("quit", "q", N_("Quit"), N_("Quit; everything is already saved"), lambda shell: host().exit(), footer=70),
+    Command(
+        "theme", "T", N_("Theme"), N_("Switch between the dark and the light theme"), Shell.switch_theme, who="player"
+    ),
+    Command("keys", "K", N_("Change a key"), N_("Put a command on another key"), Shell.change_key, who="player"),
+    Command(
+        "quit",
+        "q",
+        N_("Quit"),
+        N_("Quit; everything is already saved"),
+        lambda shell: host().exit(),
+        footer=70,
+        who="player",
+    ),
 )

@@ -96,11 +96,18 @@ def _require_free_name(play: Play, name: str, but: Character | None = None) -> N
             raise Refused(_("Someone in play is already called {name}.").format(name=other.name), field="name")
 
 
-def _numbered_names(play: Play, stem: str, copies: int) -> list[str]:
-    pattern = re.compile(re.escape(fold(stem)) + r" ([0-9]{1,9})")
+def _numbered_names(play: Play, stem: str, copies: int, *, hidden: bool) -> list[str]:
+    """Hidden copies are `Ganger H1`, a series of their own, so that no gap in the numbers betrays them."""
+    series = f"{stem} H" if hidden else f"{stem} "
+    pattern = re.compile(re.escape(fold(f"{series}0")[:-1]) + "([0-9]{1,9})")
     present = (fold(other.name) for other in play.world.characters.values() if other.presence != "retired")
     highest = max((int(found[1]) for name in present if (found := pattern.fullmatch(name))), default=0)
-    return [NAME.parse(f"{stem} {highest + number}") for number in range(1, copies + 1)]
+    return [NAME.parse(f"{series}{highest + number}") for number in range(1, copies + 1)]
+
+
+def name_stem(name: str) -> str:
+    """`Ganger`, for `Ganger 3`."""
+    return re.sub(r" H?[0-9]+$", "", name)
 
 
 def _enrol(play: Play, model: Character, name: str) -> Character:
@@ -149,7 +156,7 @@ class AddCharacter(Action):
         parse_values(game.sheet_fields, values)
         _check_hidden(model)
         copies = COPIES.parse(self.copies)
-        for name in _numbered_names(play, model.name, copies) if copies else [model.name]:
+        for name in _numbered_names(play, model.name, copies, hidden=model.hidden) if copies else [model.name]:
             _enrol(play, model, name)
 
 
@@ -165,8 +172,10 @@ class CopyCharacter(Action):
     def apply(self, play: Play) -> None:
         model = play.character(self.character)
         name, copies = replace(NAME, required=False).parse(self.name), COPIES.parse(self.copies)
-        stem = name or re.sub(r" [0-9]+$", "", model.name)
-        for copy_name in [name] if name and not copies else _numbered_names(play, stem, copies or 1):
+        stem = name or name_stem(model.name)
+        for copy_name in (
+            [name] if name and not copies else _numbered_names(play, stem, copies or 1, hidden=model.hidden)
+        ):
             _enrol(play, model, copy_name)
 
 

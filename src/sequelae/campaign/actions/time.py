@@ -24,7 +24,7 @@ def pass_time(play: Play, until: int, risks: int | None, *, rounds: bool = False
     play.danger = scheduler.advance(play, until, risks)
     number = round_number(play.game, play.world) if rounds and not play.danger else None
     play.record("waited", seconds=play.now - start, round=number, stopped=play.danger is not None)
-    play.move_last_event(mark, at=start)
+    play.move_last_event(mark, at=None if number else start)
 
 
 @dataclass(frozen=True)

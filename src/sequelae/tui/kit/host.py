@@ -1,6 +1,6 @@
 """The app as the kit knows it: it paces keys, and opens dialogs for flows."""
 
-from typing import Any, cast
+from typing import Any, Literal, cast, get_args
 
 from textual import events
 from textual.app import App
@@ -9,19 +9,25 @@ from sequelae.tui.kit.ink import DARK, LIGHT, running_app
 from sequelae.tui.kit.pace import Pace
 from sequelae.tui.settings import Settings
 
+Role = Literal["player", "gm", "owner"]
+"""The owner sits at the machine. Only they may name its files or open its other campaigns."""
+
 
 class Host(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     """Textual's own is in English only, and offers commands that write on the host."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, role: Role) -> None:
         super().__init__()
-        self.settings = settings
+        self.settings, self.role = settings, role
         self.pace = Pace(self, super().on_event)
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.apply_theme()
+
+    def may(self, least: Role) -> bool:
+        return get_args(Role).index(self.role) >= get_args(Role).index(least)
 
     def apply_theme(self) -> None:
         self.theme = (DARK if self.settings.dark else LIGHT).name
@@ -34,7 +40,9 @@ class Host(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self.pace.offer(event)
+            # Enter typed before the app has taken over the terminal arrives as a line feed.
+            line_feed = isinstance(event, events.Key) and event.key == "ctrl+j"
+            self.pace.offer(events.Key("enter", "\r") if line_feed else event)
         else:
             await super().on_event(event)
 

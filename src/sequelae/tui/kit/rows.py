@@ -4,12 +4,15 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.coordinate import Coordinate
+from textual.strip import Strip
 from textual.widgets import DataTable
 
-from sequelae.tui.kit.ink import Part, fitted, text
+from sequelae.tui.kit.ink import Part, fitted, style, text
 
 K = TypeVar("K", bound=Hashable)
 _GAP = 1
@@ -66,14 +69,14 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False):
     def on_resize(self) -> None:
         self._draw(None)
 
-    def watch_cursor_coordinate(self, old_coordinate: Coordinate, new_coordinate: Coordinate) -> None:
-        super().watch_cursor_coordinate(old_coordinate, new_coordinate)
-        self.refresh_row(old_coordinate.row)
-
-    def get_row_at(self, row_index: int) -> list[Text]:
+    def render_line(self, y: int) -> Strip:
         """Adds a sign beside the cursor's colour, for terminals that have none."""
-        cells = super().get_row_at(row_index)
-        return [text((_CURSOR + " ", "accent")), *cells[1:]] if row_index == self.cursor_row else cells
+        strip = super().render_line(y)
+        header = int(self.show_header)
+        if y < header or y - header + self.scroll_offset.y != self.cursor_row or not self.row_count or not strip:
+            return strip
+        sign = Segment(_CURSOR, (next(iter(strip)).style or Style()) + style("accent"))
+        return Strip([sign, *strip.crop(1)], strip.cell_length)
 
     def _widths(self) -> list[int]:
         columns, scrollbar = self._layout_columns, 1

@@ -17,23 +17,23 @@ from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.page import Page
 from sequelae.tui.play import command, hazards
 from sequelae.tui.play.roster import add_copies
-from sequelae.tui.shell import Shell, clickable
+from sequelae.tui.shell import WIDE, Shell, clickable
 
 _JOURNAL_ENTRIES = 40
 _MOST_ALARMS = 4
 
 
-def _row(character: CharacterView, digits: int) -> list[Part]:
+def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
     ink: Ink = "dim" if not character.active else "plain" if character.npc else "strong"
     name = text((character.name, ink), (f" ({_('hidden')})" if character.hidden else "", "dim"))
-    bar = points_bar(character.points, character.max_points)
+    bar = points_bar(character.points, character.max_points, 12 if wide else 6)
     points = text(
         bar if character.active else (bar.plain, "dim"), f" {character.points:>{digits}}/{character.max_points}"
     )
     deadline = ""
     if character.deadline:
         time = format_duration(character.deadline.seconds, units=2)
-        deadline = _("{what} in {time}").format(what=character.deadline.label, time=time)
+        deadline = (_("{what} in {time}") if wide else "{what} {time}").format(what=character.deadline.label, time=time)
     return [
         name,
         points,
@@ -68,11 +68,11 @@ class TablePage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.rows: Rows[int] = Rows(
-            Column(_("Name"), most=32, least=12),
+            Column(_("Name"), most=32, least=10),
             Column(_("Points")),
             Column(_("Pen.")),
-            Column(_("State"), least=18),
-            Column(_("Next"), least=17),
+            Column(_("State"), least=24),
+            Column(_("Next"), least=16),
         )
         self._empty, self.alarms = Words(id="empty"), Words(id="alarms")
         self.journal = LatestEntries()
@@ -86,8 +86,9 @@ class TablePage(Page):
 
     def show(self) -> None:
         desk, everyone = self.desk, self.desk.table.acting_order
+        wide = self.app.size.width >= WIDE
         digits = max((len(str(character.points)) for character in everyone), default=1)
-        self.rows.show({character.id: _row(character, digits) for character in everyone}, desk.selected_id)
+        self.rows.show({character.id: _row(character, digits, wide) for character in everyone}, desk.selected_id)
         desk.selected_id = self.rows.current
         self._empty.display = not everyone
         self._empty.show(_("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key))
@@ -106,7 +107,7 @@ class TablePage(Page):
         self.alarms.show(lines(*drawn))
 
     def on_resize(self) -> None:
-        self._show_alarms()
+        self.show()
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         self.desk.selected_id = self.rows.current

@@ -1,8 +1,11 @@
 """The hit dialog."""
 
+from collections.abc import Sequence
+
 from textual.app import ComposeResult
 
 from sequelae.campaign.actions import Hit
+from sequelae.campaign.names import Named, Ref, exact_matches, partial_matches
 from sequelae.campaign.sheets import WeaponView
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -15,6 +18,12 @@ from sequelae.tui.kit.ink import Part, lines, text
 _MOST_PREVIEW_LINES = 8
 
 
+def _meant(ref: Ref | None, items: Sequence[Named]) -> int | None:
+    """Hits from the command line name their attacker and weapon in words."""
+    matches = [] if ref is None else exact_matches(ref, items) or partial_matches(ref, items)
+    return matches[0].id if matches else None
+
+
 class HitForm(ActionForm):
     """It opens on the last attacker and weapon, so that Enter alone repeats the blow on the selected row."""
 
@@ -23,8 +32,11 @@ class HitForm(ActionForm):
         self._recent = desk.views.recent_hits()
         self._catalogue = desk.views.catalogue().weapons
         self._attackers = desk.names(lambda character: character.able)
-        last = self._recent[0].attacker if self._recent else None
+        last = self._attacker_of(self._recent[0]) if self._recent else None
         self._first_attacker = last if last in self._attackers and last != desk.selected_id else None
+
+    def _attacker_of(self, hit: Hit) -> int | None:
+        return _meant(hit.attacker, self.desk.table.characters)
 
     def _weapons(self, attacker: object) -> dict[int, WeaponView]:
         own = self.desk.table.character(attacker) if isinstance(attacker, int) else None
@@ -35,13 +47,12 @@ class HitForm(ActionForm):
         weapons = self._weapons(attacker)
         own = self.desk.table.character(attacker) if isinstance(attacker, int) else None
         armed = bool(own and own.weapons)
-        mine = [hit for hit in self._recent if hit.attacker == attacker]
+        mine = [hit for hit in self._recent if self._attacker_of(hit) == attacker]
         for hit in mine or ([] if armed else self._recent):
             if hit.weapon is None:
                 return None, dict(hit.options)
-            for weapon in weapons.values():
-                if hit.weapon in (weapon.id, weapon.name):
-                    return weapon.id, weapon.options
+            if (weapon := _meant(hit.weapon, list(weapons.values()))) is not None:
+                return weapon, weapons[weapon].options
         return (own.weapons[0].id, own.weapons[0].options) if own and armed else (None, {})
 
     def _weapon_names(self, attacker: object) -> dict[int, str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from textual.app import ComposeResult
 
 from sequelae.campaign.actions import Action, AddCharacter, CopyCharacter, EditCharacter
-from sequelae.campaign.actions.characters import COPIES, HIDDEN, NOTES, NPC, SECRET
+from sequelae.campaign.actions.characters import COPIES, HIDDEN, NOTES, NPC, SECRET, name_stem
 from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.sheets import CharacterView
 from sequelae.errors import Refused
@@ -93,9 +93,7 @@ async def add_copies(desk: Desk) -> None:
     """Of anyone, the retired included: a retired NPC makes a good model."""
     selected = desk.selected
     models = desk.names(lambda character: True)
-    retired = {
-        re.sub(r" [0-9]+$", "", listed.name): listed.id for listed in reversed(desk.views.retired()) if listed.npc
-    }
+    retired = {name_stem(listed.name): listed.id for listed in reversed(desk.views.retired()) if listed.npc}
     models |= {key: f"{name} ({_('retired')})" for name, key in retired.items()}
     if selected and selected.id not in models:
         models[selected.id] = selected.name

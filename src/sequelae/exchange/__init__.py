@@ -1,0 +1,1 @@
+"""Data in and out: spreadsheets, the JSON export, house rules and recaps."""

@@ -1,0 +1,252 @@
+import asyncio
+import os
+from pathlib import Path
+
+import pytest
+
+from sequelae import i18n
+from sequelae.campaign import actions, library
+from sequelae.campaign.campaign import Campaign
+from sequelae.cli.demos import demos
+from sequelae.tui.app import SequelaeApp
+from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
+from sequelae.tui.main import MAIN_COMMANDS
+from sequelae.tui.pages import PAGES
+from sequelae.tui.play import PLAY_COMMANDS
+from sequelae.tui.settings import Settings, settings_path
+from sequelae.tui.shell import SHELL_COMMANDS
+from tests.rules import tiny_game
+from tests.tui.conftest import play
+from tests.tui.driver import SIZES, Driver, playing, snapshot
+
+EVERYWHERE = (*PLAY_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS)
+AWKWARD_NAMES = ["a[/]b", "[b]Bob", "Cœur", "[@click=app.quit]x", "{name}"]
+
+
+def fresh_app():
+    return SequelaeApp(Settings.load(), demos=demos())
+
+
+async def test_a_demo_is_one_key_away_on_a_first_run():
+    async with playing(None, app=fresh_app()) as gm:
+        await gm.press("enter")
+        assert gm.desk.table.title == "Neon Rain"
+        assert gm.desk.campaign.path.parent == library.campaign_folder()
+
+
+async def test_a_later_start_resumes_where_the_gm_was():
+    async with playing(None, app=fresh_app()) as gm:
+        await gm.press("n", *"Winter", "tab", "p", "enter")
+        await gm.press("i", *"Ada", "enter", "i", *"Bo", "enter", "a")
+    async with playing(None, app=fresh_app()) as gm:
+        assert (gm.desk.game.id, gm.page.name_id, gm.desk.selected.name) == ("fer-et-verbe", "armour", "Bo")
+        await gm.press("L")
+        assert "Winter" in await gm.text()
+
+
+async def test_a_lost_or_foreign_file_leads_to_the_list_with_the_reason():
+    library.campaign_folder().mkdir(parents=True)
+    (library.campaign_folder() / "letter.sequelae").write_text("Dear GM")
+    Settings(campaign="gone.sequelae").save()
+    async with playing(None, app=fresh_app()) as gm:
+        assert "no campaign at gone.sequelae" in gm.message
+        await gm.press("enter")
+        assert "is not a Sequelae campaign" in gm.message
+
+
+@pytest.mark.parametrize("content", ["{", "[]", '{"dark": "no", "keys": {"hit": 3}, "other": 1}'])
+def test_faulty_settings_give_the_defaults(home, content):
+    home.mkdir()
+    settings_path().write_text(content)
+    assert Settings.load() == Settings()
+
+
+async def test_typing_ahead_of_a_form_fires_no_shortcut(street):
+    async with playing(street) as gm:
+        await gm.press("i", *"Quinn uq", "tab", "3", "tab", "6", "enter")
+        assert street.views.character("Quinn uq").max_points == 6
+        assert street.views.table().clock == 0
+
+
+async def test_a_new_character_takes_skills_of_the_gms_own(street):
+    async with playing(street) as gm:
+        await gm.press("i")
+        await gm.fill(name="Zed", endurance="2", points="5", skills="Pick locks 40, Discrétion = 25 %")
+        await gm.press("enter")
+        assert {stat.label: stat.base for stat in gm.desk.selected.skills} == {"Pick locks": 40, "Stealth": 25}
+
+
+async def test_bad_input_names_the_field_and_keeps_the_form(street):
+    async with playing(street) as gm:
+        await gm.press("i", *"Zed", "tab", *"lots", "tab", "6", "enter")
+        assert "Endurance takes a whole number from 0 to 99999" in await gm.text()
+        assert (gm.dialog["name"], gm.app.focused) == ("Zed", gm.dialog.control("endurance").box)
+        assert len(street.views.table().characters) == 4
+
+
+async def test_leaving_a_changed_form_asks_first(street):
+    async with playing(street) as gm:
+        await gm.press("i", "escape")
+        assert gm.dialog is None
+        await gm.press("i", *"Zed", "escape", "escape")
+        assert gm.dialog["name"] == "Zed"
+        await gm.press("escape", "y")
+        assert gm.dialog is None
+
+
+async def test_a_form_left_open_never_overwrites_a_newer_change(street):
+    async with playing(street) as gm:
+        await gm.press("k")
+        play(street, actions.CorrectCharacter("Éloïse", {"points": 5}, "elsewhere"))
+        await gm.fill(points="2", reason="here")
+        await gm.press("enter")
+        assert "was changed to “5”" in await gm.text()
+        assert street.views.character("Éloïse").points == 5
+
+
+async def test_another_terminals_change_appears_by_itself_and_moves_nothing(street):
+    async with playing(street) as gm:
+        await gm.press("down", "m", *"half a tho")
+        play(street, actions.AddCharacter("Quick", {"endurance": 2, "points": 4, "i": 90}))
+        for _try in range(200):
+            if len(gm.desk.table.characters) == 5:
+                break
+            await asyncio.sleep(0.05)
+        assert (len(gm.desk.table.characters), gm.desk.selected.name) == (5, "Bastien")
+        assert gm.dialog["text"] == "half a tho"
+
+
+async def test_names_appear_as_typed_everywhere(silicium):
+    for name in AWKWARD_NAMES:
+        play(silicium, actions.AddCharacter(name, {"endurance": 3, "points": 6}))
+        play(silicium, actions.EnterWound(name, "trunk", "blunt", {"gravity": 1}), "delay=1")
+    async with playing(silicium, SIZES[1]) as gm:
+        for name in AWKWARD_NAMES:
+            for keys in ("h", "f", "p", "k", "v", "y"):
+                await gm.press(keys)
+                assert name in (await gm.text()).split("╭")[1]
+                await gm.press("escape")
+            await gm.press("down")
+        for page in PAGES:
+            await gm.press(page.key)
+            assert "{name}" in await gm.text()
+
+
+async def test_the_palette_runs_a_command_by_name(street):
+    async with playing(street) as gm:
+        await gm.press("ctrl+p", *"round", "enter")
+        assert street.views.table().clock == 3
+
+
+async def test_help_lists_the_keys_of_the_page(street):
+    async with playing(street) as gm:
+        await gm.press("?")
+        assert "Mark an NPC out" in await gm.text()
+
+
+async def test_a_key_can_be_changed_but_not_to_one_in_use(street):
+    async with playing(street) as gm:
+        await gm.press("K", *"round", "enter", "h")
+        assert "already the key of “Hit”" in gm.message
+        await gm.press("K", *"round", "enter", "§", "n", "§")
+        assert street.views.table().clock == 3
+        assert "§ Round" in await gm.text()
+        assert Settings.load().keys == {"round": "§"}
+
+
+async def test_the_theme_is_remembered(street):
+    async with playing(street) as gm:
+        await gm.press("T")
+        assert (gm.app.current_theme.dark, Settings.load().dark) == (False, False)
+
+
+async def test_the_mouse_runs_footer_keys_and_buttons(street):
+    async with playing(street) as gm:
+        await gm.text()
+        await gm.pilot.click("Footer", offset=(2, 0))
+        await gm.settle()
+        await gm.text()
+        await gm.pilot.click("KeyButton")
+        await gm.settle()
+        assert street.views.next_step().summary.startswith("Ganger hits Éloïse")
+
+
+@pytest.mark.parametrize("fixture", ["street", "keep"])
+async def test_every_dialog_fits_the_smallest_screen_in_french(request, fixture):
+    campaign = request.getfixturevalue(fixture)
+    first = campaign.views.table().acting_order[0].id
+    severity = {"gravity": 3} if fixture == "street" else {"grade": "serious"}
+    play(campaign, actions.EnterWound(first, "trunk", "slashing", severity))
+    play(campaign, actions.Expose(first, "fire", 1, "head", fed=True, every="1d"))
+    i18n.set_language("fr")
+    async with playing(campaign) as gm:
+        for key in "hfpwkiSmyvxX?:K":
+            await gm.press(key)
+            await gm.assert_dialog_fits()
+            await gm.press("escape")
+        await gm.press("k", "down", "enter", "enter")
+        await gm.assert_dialog_fits()
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_two_commands_share_a_key_or_an_id(page):
+    commands = [*page.commands, *EVERYWHERE]
+    keys = [command.default_key for command in commands if command.default_key]
+    assert len(keys) == len(set(keys))
+    assert len(commands) == len({command.id for command in commands})
+
+
+def keys_page():
+    """docs/keys.md, from the same lists as the keys themselves."""
+    groups = {
+        "The list of campaigns": CAMPAIGN_COMMANDS,
+        "On every page": EVERYWHERE,
+        **{page.title: page.commands for page in PAGES},
+    }
+    page = "# Keys\n\n`?` shows the keys of the screen that you are on, and `K` changes one. "
+    page += "Changes are kept by id under `keys` in `settings.json`.\n"
+    for title, commands in groups.items():
+        page += f"\n## {title}\n\n| key | does | id |\n|---|---|---|\n"
+        page += "".join(
+            f"| {f'`{c.default_key}`' if c.default_key else 'palette'} | {c.help} | `{c.id}` |\n" for c in commands
+        )
+    return page
+
+
+def test_the_keys_page_is_current():
+    path = Path(__file__).parents[2] / "docs" / "keys.md"
+    if os.environ.get("UPDATE_DOCS"):
+        path.write_text(keys_page(), encoding="utf-8")
+    assert path.read_text(encoding="utf-8") == keys_page()
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_campaigns_snapshot(snap_compare, size):
+    async def run_before(pilot):
+        gm = Driver(pilot)
+        await gm.settle()
+        assert "Neon Rain" in await gm.text()
+
+    assert snap_compare(fresh_app(), terminal_size=size, run_before=run_before)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_new_character_snapshot(street, snap_compare, size):
+    async def steps(gm):
+        await gm.press("i", *"Zed")
+        assert gm.dialog["name"] == "Zed"
+
+    assert snapshot(snap_compare, street, size, steps)
+
+
+async def test_a_third_game_plays_on_the_same_screens(monkeypatch, tmp_path):
+    tiny_game.install(monkeypatch)
+    with Campaign.create(tmp_path / "tiny.sequelae", "tiny", seed=1) as campaign:
+        async with playing(campaign) as gm:
+            await gm.press("i", *"Pip", "tab", "9", "enter", "h")
+            await gm.fill(force="4")
+            await gm.press("enter")
+            assert (gm.desk.selected.points, gm.desk.selected.state) == (5, "▲ depth 4, unstable")
+            for page in PAGES:
+                await gm.press(page.key)
+                assert "Pip" in await gm.text()
