@@ -27,7 +27,7 @@ SILICIUM = [
     ("catalogue list", {}),
     ("weapon anna gun", {"weapons.0.options.damage": 6}),
     ("gear edit anna gun damage=7", {"weapons.0.options.damage": 7}),
-    ("add Thug endurance=3 points=5 --npc --hidden --copies 2", {}),
+    ("add Thug endurance=3 points=5 --npc --copies 2", {}),
     ("weapon 'thug 1' gun --from anna", {}),
     ("copy anna Twin", {}),
     ("fight start", {}),
