@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from rich.text import Text
 from textual.geometry import Size
 
+from sequelae.campaign.sheets import SequelaView
 from sequelae.i18n import pgettext
+from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import part_of
 from sequelae.tui.kit.ink import Ink, text
 
@@ -171,11 +173,16 @@ def figure_for(terminal: Size) -> Figure:
     return LARGE if roomy else SMALL
 
 
-def armoured(protection: Mapping[str, int], lit: Collection[str] = ()) -> dict[str, Look]:
+def severs(game: AnyGame, sequela: SequelaView) -> bool:
+    entry = game.tables.sequelae.get(sequela.key)
+    return entry is not None and entry.role == "severed"
+
+
+def armoured(protection: Mapping[str, int], lit: Collection[str], missing: Collection[str]) -> dict[str, Look]:
     """Each location shaded by one number."""
     looks = {}
     for location, value in protection.items():
         shade = next((shade for least, shade in reversed(SHADES.items()) if value >= least), " ")
         ink: Ink = "accent" if location in lit else "dim"
-        looks[location] = Look(ink, (shade, ink))
+        looks[location] = Look(ink, (shade, ink), missing=location in missing)
     return looks

@@ -11,7 +11,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules.vocabulary import ORIGINS, type_label
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
-from sequelae.tui.kit.figure import SHADES, armoured, figure_for
+from sequelae.tui.kit.figure import SHADES, armoured, figure_for, severs
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines
 from sequelae.tui.kit.rows import Column
 from sequelae.tui.page import Page
@@ -89,10 +89,11 @@ class ArmourPage(Page):
         game, figure, piece = self.desk.game, figure_for(self.app.size), self.pieces.current
         lit = piece.covers if piece else []
         sums = {place: sum(totals[key] for key in game.armour_columns) for place, totals in character.totals.items()}
+        missing = [sequela.location for sequela in character.sequelae if severs(game, sequela)]
         scale = " ".join(f"{shade}{least}+" for least, shade in SHADES.items())
         legend: list[Part] = [(line.center(figure.width), "dim") for line in (scale, _("sum of the three"))]
         self.figure.styles.width = figure.width + _FIGURE_MARGINS
-        self.figure.show(lines(*figure.draw(armoured(sums, lit), character.status), "", *legend))
+        self.figure.show(lines(*figure.draw(armoured(sums, lit, missing), character.status), "", *legend))
         room = self.app.size.width - figure.width - _FIGURE_MARGINS - 1
         self.totals.show(totals_table(game, character.totals, room, lit=lit, pieces=character.armour))
 

@@ -1,5 +1,6 @@
 """The figure with a character's wounds and scars, each named beside it."""
 
+import re
 from itertools import zip_longest
 from textwrap import wrap
 
@@ -10,27 +11,28 @@ from textual.widget import Widget
 from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import LOCATIONS, WOUND_STATES, location_label, type_label
+from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, WOUND_STATES, location_label, type_label
 from sequelae.tui.desk import Desk
-from sequelae.tui.kit.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for
+from sequelae.tui.kit.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for, severs
 from sequelae.tui.kit.ink import lines, text
 
 Mark = tuple[Cell, str, str]
 """A sign, what it stands for, and a description for when there is room."""
 _GAP = 2
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _ROOM_FOR_DESCRIPTIONS = 34
 
 
 def _wound_mark(wound: WoundView) -> Mark:
     sign: Cell = (UNSTABLE, "grave") if wound.state == "unstable" else (STABLE, "bad")
-    words = [f"#{wound.number} {wound.severity}", type_label(wound.type), _(WOUND_STATES[wound.state])]
+    name = _("#{number} {severity}").format(number=wound.number, severity=wound.severity)
+    words = [name, type_label(wound.type), _(WOUND_STATES[wound.state])]
     words += [wound.complication.label] if wound.complication else []
     return sign, ", ".join(words), wound.description or wound.look
 
 
 def _sequela_mark(game: AnyGame, sequela: SequelaView) -> Mark:
-    entry = game.tables.sequelae.get(sequela.key)
-    sign: Cell = (SEVERED, "grave") if entry and entry.role == "severed" else (SCAR, "accent")
+    sign: Cell = (SEVERED, "grave") if severs(game, sequela) else (SCAR, "accent")
     return sign, ", ".join(filter(None, [sequela.label, sequela.effects_text])), sequela.description
 
 
@@ -39,7 +41,12 @@ def marks_at(game: AnyGame, character: CharacterView, location: str) -> list[Mar
     wounds = [wound for wound in character.wounds if wound.location == location and wound.state != "healed"]
     wounds.sort(key=lambda wound: (wound.state != "unstable", -wound.urgency))
     sequelae = [_sequela_mark(game, sequela) for sequela in character.sequelae if sequela.location == location]
-    return [*map(_wound_mark, wounds), *sequelae]
+    exposures: list[Mark] = [
+        (("!", "grave"), type_label(harm.kind), "")
+        for harm in character.ongoing
+        if harm.location == location and harm.kind in DAMAGE_TYPES
+    ]
+    return [*exposures, *map(_wound_mark, wounds), *sequelae]
 
 
 def _look(marks: list[Mark]) -> Look:
@@ -52,12 +59,18 @@ def _look(marks: list[Mark]) -> Look:
     return Look("plain" if signs else "dim", signs=shown, missing=missing)
 
 
+def _wrapped(words: str, width: int) -> list[str]:
+    """Never between a skill and its modifier."""
+    tied = re.sub(r" (?=[+-][0-9])", _NO_BREAK, words)
+    return [line.replace(_NO_BREAK, " ") for line in wrap(tied, width, break_on_hyphens=False)]
+
+
 def _caption(character: CharacterView, location: str, marks: list[Mark], width: int) -> list[Text]:
     healed = sum(wound.location == location and wound.state == "healed" for wound in character.wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
     drawn = [text((location_label(location), "strong" if marks else "dim"), (f"  {past}", "aside"))]
     for (sign, ink), words, description in marks:
-        for index, line in enumerate(wrap(words, max(8, width - 2), break_on_hyphens=False)):
+        for index, line in enumerate(_wrapped(words, max(8, width - 2))):
             drawn.append(text(("  " if index else f"{sign} ", ink), line))
         if width >= _ROOM_FOR_DESCRIPTIONS:
             drawn += [text((f"  {line}", "aside")) for line in wrap(description, width - 2)]

@@ -121,6 +121,7 @@ class SheetPage(Page):
         self._headings["values"].show((_("Attributes and skills"), "accent"))
         self._untested.show(skills.untested_values(game, character, self.stats.size.width - 2))
         self.stats.show({stat.key: skills.stat_row(stat) for stat in skills.listed_stats(game, character)})
+        self.stats.styles.max_height = len(self.stats.keys) + 2  # Its header, and a line before the weapons.
         self.stats.show_header, self._no_skill.display = bool(self.stats.keys), not self.stats.keys
         self._no_skill.show((_("No skills. Press {key} to add some.").format(key=_EDIT.key), "dim"))
         self._headings["weapons"].show((_("Weapons"), "accent"), key_hint(_CATALOGUE))
