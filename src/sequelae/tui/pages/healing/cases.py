@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.campaign.sheets import CharacterView, Deadline, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day, format_duration
+from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import WOUND_STATES, location_label
 from sequelae.tui.kit.ink import Ink, Part, text
 
@@ -60,14 +61,15 @@ def cases_by_urgency(characters: Iterable[CharacterView]) -> dict[Key, Case]:
     return {case.key: case for case in sorted(cases, key=_rank)}
 
 
-def due_text(what: str, seconds: int) -> str:
-    return _("{what} in {time}").format(what=what, time=format_duration(seconds, units=2))
-
-
-def next_text(character: CharacterView, wound: WoundView) -> str:
+def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:
     if character.treated_wound == wound.number and character.treatment_ends_in is not None:
-        return due_text(_("aid ends"), character.treatment_ends_in)
-    return "" if wound.next_in is None else due_text(wound.next_step, wound.next_in)
+        return Deadline(_("aid ends"), character.treatment_ends_in)
+    return None if wound.next_in is None else Deadline(wound.next_step, wound.next_in)
+
+
+def _due_text(due: Deadline | None) -> str:
+    """The time comes first, since a narrow list cuts the end."""
+    return joined(format_duration(due.seconds, units=2), due.label) if due else ""
 
 
 def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
@@ -75,7 +77,10 @@ def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
     state = text((f"{sign} {_(WOUND_STATES[wound.state])}", ink))
     if wound.complication and wound.state != "healed":
         state.append(f", {wound.complication.label}")
-    due = text(("! " if wound.warning else "", "bad"), (next_text(character, wound), "dim" if ink != "grave" else ink))
+    due = text(
+        ("! " if wound.warning else "", "bad"),
+        (_due_text(next_step(character, wound)), ink if ink == "grave" else "dim"),
+    )
     return [
         f"#{wound.number} {location_label(wound.location)}",
         wound.severity,
@@ -94,7 +99,12 @@ def cells(case: Case) -> list[Part]:
         rest = [location_label(sequela.location), _("sequela"), f"◆ {sequela.label}", (sequela.effects_text, "dim")]
     elif character.heart_fails_in is not None:
         stopped = f"▲ {_('heart stopped')}"
-        rest = [_("heart"), "", (stopped, "grave"), (due_text(_("death"), character.heart_fails_in), "grave")]
+        rest = [
+            _("heart"),
+            "",
+            (stopped, "grave"),
+            (_due_text(Deadline(_("death"), character.heart_fails_in)), "grave"),
+        ]
     else:
         rest = [("-", "dim"), "", (character.state, "grave" if character.tone == "grave" else "dim"), ""]
     if not character.active:

@@ -10,14 +10,14 @@ from sequelae.campaign.reading import Views
 from sequelae.campaign.sheets import Ailment, CharacterView, SequelaView, WoundView
 from sequelae.campaign.wording import Entry
 from sequelae.i18n import _
-from sequelae.rules.clock import format_day
+from sequelae.rules.clock import format_day, format_duration
 from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import ORIGINS, location_label, type_label
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.entries import Entries
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
-from sequelae.tui.pages.healing.cases import Case, Key, next_text
+from sequelae.tui.pages.healing.cases import Case, Key, next_step
 from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
 from sequelae.tui.play.aid import wound_label
 
@@ -36,7 +36,8 @@ def history_of(views: Views, case: Case) -> list[Entry]:
         if sequela:
             story += [entry for entry in standing if entry.event.data.get("sequela") == sequela.number]
         else:
-            stop = max((entry.action or 0 for entry in standing if entry.event.kind == "heart"), default=0)
+            stops = [entry for entry in standing if entry.event.kind == "heart" and entry.event["stopped"]]
+            stop = max((entry.action or 0 for entry in stops), default=0)
             story = [entry for entry in standing if (entry.action or 0) >= stop]
     return sorted({entry.id: entry for entry in story}.values(), key=lambda entry: entry.id or 0)
 
@@ -57,14 +58,17 @@ def _complication(game: AnyGame, ailment: Ailment, *, healed: bool) -> Iterator[
 
 
 def _wound(game: AnyGame, character: CharacterView, wound: WoundView) -> Iterator[Part]:
-    yield text(_sentence(wound.look), (f" · {type_label(wound.type)} · {format_day(wound.taken_at)}", "dim"))
+    yield _sentence(wound.look)
     if wound.description:
         yield _("“{text}”").format(text=wound.description)
-    figures = [_fact(_("Penalty"), str(wound.penalty))] if wound.healed_at is None else []
+    figures = [text(f"{_sentence(type_label(wound.type))}, {format_day(wound.taken_at)}")]
+    figures += [_fact(_("Penalty"), str(wound.penalty))] if wound.healed_at is None else []
     figures += [] if wound.risk is None else [_fact(_("Risk"), f"{wound.risk} %")]
-    figures += [_fact(_("Next"), due)] if (due := next_text(character, wound)) else []
     figures += [] if wound.healed_at is None else [_fact(_("Healed"), format_day(wound.healed_at))]
     yield text((" · ", "dim")).join(figures)
+    if due := next_step(character, wound):
+        time = format_duration(due.seconds, units=2)
+        yield _fact(_("Next"), _("{what} in {time}").format(what=due.label, time=time))
     if wound.ongoing:
         yield f"▲ {_sentence(wound.ongoing)}", "grave"
     if wound.warning:
@@ -139,9 +143,9 @@ class CaseDetail(VerticalScroll):
             self._histories[case.key] = history_of(self._desk.views, case)
         return self._histories[case.key]
 
-    def show(self, case: Case, hint: str = "") -> None:
+    def show(self, case: Case, hint: Part = "") -> None:
         self._title.show((title_of(case), "accent"))
-        self._facts.show(lines(*_facts(self._desk.game, case), *([text((hint, "dim"))] if hint else [])))
+        self._facts.show(lines(*_facts(self._desk.game, case), *([hint] if hint else [])))
         self._history.show(self.history(case))
         self._story.display = bool(self.history(case))
         if case.key != self._shown:

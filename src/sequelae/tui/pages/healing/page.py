@@ -10,11 +10,11 @@ from sequelae.campaign.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.phrases import joined
-from sequelae.tui.commands import Command
+from sequelae.tui.commands import Command, offers
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.dialogs import key_name, tell
 from sequelae.tui.kit.entries import Entries
-from sequelae.tui.kit.ink import Words
+from sequelae.tui.kit.ink import Part, Words, text
 from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_by_urgency, cells
@@ -24,7 +24,7 @@ from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundF
 from sequelae.tui.play import command
 from sequelae.tui.play.aid import give_aid
 from sequelae.tui.play.history import correct_wound
-from sequelae.tui.shell import Shell
+from sequelae.tui.shell import Shell, clickable
 
 
 class HealingPage(Page):
@@ -45,8 +45,8 @@ class HealingPage(Page):
             Column(_("Name"), most=28, least=9),
             Column(_("Wound")),
             Column(_("Severity")),
-            Column(_("State"), least=16),
-            Column(_("Next"), least=16),
+            Column(_("State"), least=20),
+            Column(_("Next"), least=12),
         )
         self.detail, self._notice = CaseDetail(desk), Words(id="notice")
         self._cases: dict[Key, Case] = {}
@@ -94,11 +94,20 @@ class HealingPage(Page):
     def _show_detail(self) -> None:
         self.detail.display = self.case is not None
         if case := self.case:
+            self.detail.show(case, self._hint(case))
+
+    def _hint(self, case: Case) -> Part:
+        """The keys that matter for this row and have no room in the footer."""
+        if case.kind == "nothing":
             hint = _("No wound or scar. To enter one from a paper sheet: {wound} for a wound, {scar} for a scar.")
-            keys = {"wound": key_name(PAPER_WOUND.key), "scar": key_name(OLD_SCAR.key)}
-            self.detail.show(case, hint.format(**keys) if case.kind == "nothing" else "")
-        if isinstance(self.screen, Shell):
-            self.screen.footer.refresh()
+            return hint.format(wound=key_name(PAPER_WOUND.key), scar=key_name(OLD_SCAR.key)), "dim"
+        complicated = case.wound and case.wound.complication and case.wound.state != "healed"
+        wanted = ["healing.redraw", "healing.clear"] if case.sequela or complicated else []
+        wanted += ["healing.surgery"] if case.sequela else []
+        offered = [offer.command for offer in offers(self.commands, self, "") if offer.command.id in wanted]
+        return text(
+            *(clickable(item, (key_name(item.key), "accent"), (f" {_(item.label)}  ", "dim")) for item in offered)
+        )
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         if self.case and self.display:

@@ -97,7 +97,7 @@ class SurgeryForm(ActionForm):
 
     def controls(self) -> ComposeResult:
         desk, patient, skill = self.desk, self._patient, self.desk.game.care_skill or ""
-        able = [other for other in desk.table.acting_order if other.able and other.id != patient.id]
+        able = [c for c in desk.table.acting_order if c.able and not c.treating and c.id != patient.id]
         surgeon = best_helper(skill, patient, able)
         yield ChoiceControl("by", _("Doctor"), helper_choices(desk, skill, able), surgeon, none=_("someone else"))
         yield from (control(item) for item in desk.game.surgery_fields)

@@ -1,0 +1,202 @@
+import pytest
+
+from sequelae import i18n
+from sequelae.campaign import actions
+from tests.tui.conftest import play
+from tests.tui.driver import SIZES, playing, snapshot
+
+DAY = 86400
+
+
+def enter(campaign, name, location, options, state="stable", **more):
+    play(campaign, actions.EnterWound(name, location, more.pop("type", "slashing"), options, state, **more))
+
+
+def listed(gm):
+    return [(gm.desk.table.character(who).name, kind, number) for who, kind, number in gm.page.rows.keys]
+
+
+@pytest.fixture
+def ward(street):
+    """Éloïse shot (10 - 8 + 6 + 3 = 11 against 7 points: gravity 4), Noor mending, Bastien scarred."""
+    enter(street, "Bastien", "head", {"gravity": 2}, "healed")
+    play(street, actions.AddSequela("Bastien", "facial-scar", wound=1))
+    enter(street, "Noor", "left-arm", {"gravity": 5}, complication="infection", description="a [b]nasty[/] bite")
+    hit = actions.Hit(["Éloïse"], attacker="Ganger", weapon="Heavy pistol")
+    play(street, hit, "location=47", "damage=6,3", "confirm=12", "unconscious=80", "delay=1")
+    return street
+
+
+async def test_rows_go_by_urgency_and_the_cursor_is_the_selection(ward):
+    async with playing(ward) as gm:
+        await gm.press("down", "c")
+        assert listed(gm) == [
+            ("Éloïse", "wound", 1),
+            ("Noor", "wound", 1),
+            ("Bastien", "sequela", 1),
+            ("Bastien", "wound", 1),
+            ("Ganger", "nothing", 0),
+        ]
+        assert gm.page.rows.cursor_row == 2
+        await gm.press("down")
+        enter(ward, "Ganger", "trunk", {"gravity": 1}, "unstable")
+        await gm.notice()
+        assert (gm.page.case.character.name, gm.page.case.kind) == ("Bastien", "wound")
+        await gm.press("t", "c")
+        assert gm.page.case.kind == "sequela"
+        await gm.press("up")
+        assert gm.desk.selected.name == "Noor"
+        shown = await gm.text()
+        assert all(words in shown for words in ("a [b]nasty[/] bite", "begins to ooze pus", "from our house tables"))
+        await gm.press("o")
+        assert listed(gm) == [("Noor", "wound", 1)]
+
+
+async def test_a_scar_leads_to_the_hit_that_made_it(ward):
+    play(ward, actions.CorrectWound("Éloïse", 1, {"state": "healed"}, "long ago"))
+    play(ward, actions.AddSequela("Éloïse", wound=1, label="Bullet scar"))
+    async with playing(ward) as gm:
+        await gm.press("c")
+        assert gm.page.case.sequela.label == "Bullet scar"
+        await gm.press("enter")
+        story = gm.dialog.query_one("Entries").entries
+        assert (story[0].event.kind, story[0].event["by"], story[-1].event.kind) == ("hit", "Ganger", "sequela")
+        assert gm.keys <= 12
+
+
+async def test_first_aid_goes_to_the_wound_under_the_cursor_or_says_why_not(ward):
+    enter(ward, "Éloïse", "left-leg", {"gravity": 1}, "unstable")
+    async with playing(ward) as gm:
+        await gm.press("c", "down", "down", "g")
+        assert gm.dialog is None
+        assert "Noor" in gm.message
+        await gm.press("up", "g", "enter")
+        patient = ward.views.character("Éloïse")
+        assert (patient.treated_wound, patient.treated_by) == (2, "Noor")
+
+
+async def test_a_stopped_heart_comes_first_and_can_be_revived(ward):
+    shock = actions.Hit(["Ganger"], {"damage": 8, "with": "beam", "type": "electric"})
+    play(ward, shock, "location=47", "damage=1", "unconscious=99", "delay=1", "heart=99")
+    async with playing(ward) as gm:
+        await gm.press("c", "home")
+        assert listed(gm)[0] == ("Ganger", "heart", 0)
+        assert "Ganger takes a hit" in await gm.text()
+        await gm.press("g")
+        assert (gm.dialog["name"], gm.dialog["wound"]) == (gm.desk.selected_id, None)
+
+
+async def test_a_complication_is_chosen_reworded_rerolled_and_cleared(ward):
+    def complication():
+        return ward.views.character("Noor").wounds[0].complication
+
+    async with playing(ward) as gm:
+        await gm.press("c", "down", "b", *"absc")
+        assert "pocket of pus" in await gm.text()
+        await gm.press("enter")
+        assert complication().key == "abscess"
+        await gm.press("b", "tab", *"Rot", "enter")
+        assert complication().label == "Rot"
+        await gm.press("r")
+        assert (complication().key != "abscess", complication().own_words) == (True, "")
+        await gm.press("x")
+        assert complication() is None
+        await gm.press("x")
+        assert gm.message == "This wound has no complication."
+        await gm.press("b")
+        play(ward, actions.SetComplication("Noor", 1, text="Fever"))
+        await gm.press("enter")
+        assert "changed while you were editing" in await gm.text()
+        assert complication().label == "Fever"
+
+
+async def test_a_sequela_is_added_reworded_rerolled_and_cleared(ward):
+    def sequelae():
+        return ward.views.character("Noor").sequelae
+
+    async with playing(ward) as gm:
+        await gm.press("c", "down", "v")
+        await gm.fill(label="Tremor", effects="Dex minus")
+        await gm.press("enter")
+        assert gm.dialog is not None
+        assert sequelae() == []
+        await gm.fill(effects="Medicine -5")
+        await gm.press("enter")
+        assert ward.views.character("Noor").stat("medicine").sequelae == -5
+        await gm.press("e")
+        await gm.fill(description="The hand shakes.")
+        await gm.press("enter")
+        assert [(s.label, s.description, s.effects) for s in sequelae()] == [
+            ("Tremor", "The hand shakes.", {"medicine": -5})
+        ]
+        await gm.press("r")
+        assert [(s.number, s.wound, s.own_label) for s in sequelae()] == [(2, 1, "")]
+        await gm.press("x")
+        assert sequelae() == []
+        await gm.press("e")
+        await gm.fill(description="A dog bite")
+        await gm.press("enter")
+        assert ward.views.character("Noor").wounds[0].description == "A dog bite"
+
+
+async def test_a_paper_wound_and_an_old_scar_for_someone_unhurt(keep):
+    async with playing(keep) as gm:
+        await gm.press("c", "O", "y")
+        await gm.fill(name=keep.views.character("Ysolde").id, location="left-leg", grade="serious", since="1d")
+        await gm.press("enter")
+        enter(keep, "Konrad", "left-leg", {"grade": "serious"})
+        served, fresh = (keep.views.character(name).wounds[0] for name in ("Ysolde", "Konrad"))
+        assert (served.state, served.location, served.next_in) == ("stable", "left-leg", fresh.next_in - DAY)
+        assert gm.page.case.character.name == "Ysolde"
+        await gm.press("Y", *"head", "tab", *"notched", "enter")
+        assert (gm.page.case.sequela.key, gm.page.case.sequela.wound) == ("notched-ear", None)
+        await gm.press("O")
+        assert gm.dialog is None  # This game has no surgery.
+
+
+async def test_surgery_removes_a_sequela(ward):
+    async with playing(ward, real_dice=True) as gm:
+        # Médecine 65 - penalty 25 - 5 x gravity 3 = 25; then no complication.
+        await gm.press("down", "c", "O", "3", "enter", *"21", "enter", *"99", "enter")
+        patient = ward.views.character("Bastien")
+        assert (patient.sequelae, patient.wounds[-1].state) == ([], "stable")
+
+
+async def test_an_empty_campaign_says_which_key_fills_it(silicium):
+    async with playing(silicium) as gm:
+        await gm.press("c", "g", "b", "v", "y", "Y", "o", "enter")
+        assert gm.dialog is None
+        assert "Press i to add a character" in await gm.text()
+
+
+async def test_every_dialog_fits_in_french(ward):
+    i18n.set_language("fr")
+    async with playing(ward) as gm:
+        await gm.press("c", "down")
+        for key in ("enter", "b", "v", "e", "y", "Y", "C", "down", "e", "O"):
+            await gm.press(key)
+            if key != "down":
+                await gm.assert_dialog_fits()
+                await gm.press("escape")
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_healing_snapshot(ward, snap_compare, size):
+    async def steps(gm):
+        await gm.press("c", "down")
+        assert gm.page.case.wound.complication.key == "infection"
+
+    assert snapshot(snap_compare, ward, size, steps)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_healing_snapshot_in_the_other_game(keep, snap_compare, size):
+    enter(keep, "Konrad", "right-arm", {"grade": "severe"}, "unstable")
+    play(keep, actions.AddSequela("Ysolde", "facial-scar", "head"))
+    i18n.set_language("fr")
+
+    async def steps(gm):
+        await gm.press("c")
+        assert "très grave" in await gm.text()
+
+    assert snapshot(snap_compare, keep, size, steps)
