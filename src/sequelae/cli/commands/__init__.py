@@ -1,6 +1,20 @@
 """The commands, a theme to a module. A new theme joins `THEMES`, in the order of the help."""
 
-from sequelae.cli.commands import afflictions, campaigns, care, characters, gear, harm, record, time
+from sequelae.cli.commands import (
+    afflictions,
+    archive,
+    campaigns,
+    care,
+    characters,
+    exchange,
+    gear,
+    harm,
+    odds,
+    record,
+    report,
+    sharing,
+    time,
+)
 
 THEMES = (
     campaigns.theme,
@@ -10,5 +24,10 @@ THEMES = (
     care.theme,
     afflictions.theme,
     time.theme,
+    odds.theme,
     record.theme,
+    report.theme,
+    archive.theme,
+    exchange.theme,
+    sharing.theme,
 )

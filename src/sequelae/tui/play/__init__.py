@@ -3,7 +3,7 @@
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
-from sequelae.tui.play import aid, history, hit, roster, sessions, waiting
+from sequelae.tui.play import aid, exchange, guests, history, hit, planner, recap, roster, sessions, waiting
 
 PLAY_COMMANDS: tuple[Command[Desk], ...] = (
     Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
@@ -30,6 +30,10 @@ PLAY_COMMANDS: tuple[Command[Desk], ...] = (
     Command("add", "i", N_("New character"), N_("Add a player character or an NPC"), roster.add_character, 30),
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
     Command("note", "m", N_("Note"), N_("Write a note in the journal"), sessions.write_note),
+    *planner.COMMANDS,
+    *recap.COMMANDS,
+    *exchange.COMMANDS,
+    *guests.COMMANDS,
 )
 
 

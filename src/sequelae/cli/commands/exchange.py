@@ -1,0 +1,4 @@
+from sequelae.cli.registry import Theme
+from sequelae.i18n import N_
+
+theme = Theme(N_("Data in and out"))

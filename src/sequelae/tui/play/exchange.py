@@ -1,0 +1,4 @@
+from sequelae.tui.commands import Command
+from sequelae.tui.desk import Desk
+
+COMMANDS: tuple[Command[Desk], ...] = ()
