@@ -14,6 +14,7 @@ from sequelae.rules import armour
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Writers
 from sequelae.rules.fields import Field, Values
+from sequelae.rules.odds import Odds
 from sequelae.rules.scene import Scene
 from sequelae.rules.state import Care, Character, Exposure, Help, Sequela, Wound
 from sequelae.rules.tables import CoreTables, Data, leaves, merged, read_tables
@@ -96,6 +97,8 @@ class Game(ABC, Generic[W, T]):
     """Empty if the game has no surgery."""
     has_effort: ClassVar[bool] = False
     dies_without_points: ClassVar[bool] = False
+    odds: ClassVar[Odds | None] = None
+    """None if the game works out no odds."""
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         self.base = self.shipped_tables() if base is None else base

@@ -1,4 +1,91 @@
+"""Exact odds. These commands change nothing."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from sequelae.cli.call import Call
+from sequelae.cli.lazy import actions
+from sequelae.cli.parameters import ATTACK, WEAPON, Description, Location, Name, Text, character_option, option
 from sequelae.cli.registry import Theme
-from sequelae.i18n import N_
+from sequelae.cli.reply import Line, Reply, columns
+from sequelae.i18n import N_, _
+from sequelae.rules.clock import DAY
+
+if TYPE_CHECKING:
+    from sequelae.campaign.odds import CareOdds, WoundPrognosis
 
 theme = Theme(N_("Odds"))
+
+
+@theme.command("odds", N_("Give the exact odds of a hit, without dealing it."), WEAPON | ATTACK, rolls=False)
+def odds(
+    call: Call,
+    name: Name,
+    by: Annotated[Text, character_option("--by", N_("The attacker, whose sheet and weapons count."))] = None,
+    weapon: Annotated[
+        Text, option("--weapon", "WEAPON", N_("The attacker's, or from the catalogue. Options override its figures."))
+    ] = None,
+    location: Location = None,
+    description: Description = None,
+) -> Reply:
+    from sequelae.campaign.odds import hit_odds
+    from sequelae.campaign.odds_wording import hit_text, mean_loss_text
+
+    views, hit = call.campaign.views, actions.Hit([name], call.options, by, weapon, location, description or "")
+    ((target, found),) = hit_odds(views, hit).items()
+    working = [Line(line, "faint", indent=2, hang=2) for line in views.explain_hit(hit)[target]]
+    figures = [Line(hit_text(found), indent=2), Line(mean_loss_text(found), indent=2)]
+    return Reply(vars(found), [Line(target, "heading"), *working, *figures])
+
+
+def _days(seconds: float | None) -> float | None:
+    return None if seconds is None else seconds / DAY
+
+
+def _care_json(care: "CareOdds") -> dict[str, Any]:
+    recovery = care.recovery
+    days = {"mean_days": _days(recovery.mean), "nine_in_ten_days": _days(care.nine_in_ten)}
+    return {"heals": recovery.heals, "kills": recovery.kills, **days, "sequela": recovery.sequela}
+
+
+def _wound_json(wound: "WoundPrognosis") -> dict[str, Any]:
+    named, peril = {"number": wound.number, "state": wound.state}, wound.peril
+    if wound.state == "unstable":
+        return named | {
+            "death_next_check": peril and peril.next_check,
+            "death_hour_unaided": peril and peril.unaided,
+            "death_hour_aided": peril and peril.aided,
+            "helper": (peril and peril.helper) or None,
+        }
+    never = {"heals": 0.0, "kills": None, "mean_days": None, "nine_in_ten_days": None, "sequela": None}
+    cares = {care.level: _care_json(care) for care in wound.cares}
+    return named | (_care_json(wound.present) if wound.present else never) | {"scar": wound.scars, "cares": cares}
+
+
+def _wound_lines(wound: "WoundPrognosis") -> list[Line]:
+    from sequelae.campaign.odds_wording import care_headings, scar_notice
+
+    drawn = [Line(wound.label, "grave" if wound.peril else "bad")]
+    if wound.peril:
+        drawn.append(Line(wound.summary, indent=2))
+    if wound.cares:
+        rows = [["▸" if care.present else "", *care.cells] for care in wound.cares]
+        drawn += columns([["", *care_headings()], *rows], indent=0)
+        drawn += [Line(note, "faint", indent=3, hang=2) for note in wound.assumptions]
+    return drawn + [Line(scar_notice(), "faint", indent=3)] * wound.scars
+
+
+@theme.command("prognosis", N_("Give the exact odds of each wound: death, healing, time and sequela."), rolls=False)
+def prognosis(call: Call, name: Name) -> Reply:
+    from sequelae.campaign import odds as views
+    from sequelae.campaign.odds_wording import care_caveat, peril_caveat
+
+    found = views.prognosis(call.campaign.views, name)
+    views.require_odds(call.campaign.game)
+    value = {"name": found.name, "wounds": [_wound_json(wound) for wound in found.wounds]}
+    if found.dead or not found.wounds:
+        message = _("{name} is dead.") if found.dead else _("{name} has no wound to heal.")
+        return Reply(value, [Line(message.format(name=found.name))])
+    drawn = [Line(found.name, "heading"), *(line for wound in found.wounds for line in _wound_lines(wound)), Line()]
+    drawn += [Line(peril_caveat(), "faint")] * any(wound.peril for wound in found.wounds)
+    drawn += [Line(care_caveat(), "faint")] * any(wound.cares for wound in found.wounds)
+    return Reply(value, drawn)

@@ -8,6 +8,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.fer_et_verbe import bleeding, fields, hits, sheet, wording
+from sequelae.rules.fer_et_verbe.odds import FerEtVerbeOdds
 from sequelae.rules.fer_et_verbe.tables import Injury, Tables
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.game import Blow, Game, Outlook, Terms, Test
@@ -25,6 +26,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     tables_type = Tables
     wound_type = Injury
     writers = wording.writers
+    odds = FerEtVerbeOdds()
 
     points_label = N_("Vitality points")
     armour_columns = fields.ARMOUR_COLUMNS

@@ -14,6 +14,7 @@ from sequelae.rules.phrases import by_location, column_label, joined
 from sequelae.rules.scene import Scene
 from sequelae.rules.silicium import criticals, fields, hits, treatment, wording
 from sequelae.rules.silicium.fields import DEADLY
+from sequelae.rules.silicium.odds import SiliciumOdds
 from sequelae.rules.silicium.tables import Critical, Tables
 from sequelae.rules.state import Care, Character, Exposure, Help, Sequela
 from sequelae.rules.vocabulary import LOCATIONS, location_label
@@ -37,6 +38,7 @@ class Silicium(Game[Critical, Tables]):
     tables_type = Tables
     wound_type = Critical
     writers = wording.writers
+    odds = SiliciumOdds()
 
     points_label = N_("Wound points")
     armour_columns = fields.ARMOUR_COLUMNS

@@ -1,0 +1,111 @@
+"""Exact odds: what a game may be asked, and the sums that every game needs. Nothing here rolls a die."""
+
+import math
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from sequelae.rules.clock import HOUR
+from sequelae.rules.dice import D100, Die
+from sequelae.rules.scene import Scene
+from sequelae.rules.state import Care, Character, Help, Wound
+
+if TYPE_CHECKING:
+    from sequelae.rules.game import AnyGame, Blow
+
+HORIZON = HOUR
+"""How far ahead the peril of an unstable wound is counted."""
+NINE_IN_TEN = 0.9
+
+
+@dataclass(frozen=True, kw_only=True)
+class HitOdds:
+    critical: float
+    death: float
+    """On the spot. A stopped heart is counted apart, since it can be started again."""
+    mean_loss: float
+    """Before it is capped by the points left."""
+    knock_out: float
+    heart_stops: float
+    grades: dict[str, float] = field(default_factory=dict)
+    """In a game that grades every hit, the chance of each grade. The rest is no harm."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recovery:
+    """The future of a stable wound under one care plan. Times are seconds from now."""
+
+    heals: float
+    kills: float = 0.0
+    mean: float | None = None
+    """Like `sequela`, it is given that the wound heals, and None if it cannot."""
+    sequela: float | None = None
+    curve: tuple[tuple[int, float], ...] = ()
+    """The chance that it has healed by each moment, until next to nothing is left to heal."""
+
+    def healed_by(self, seconds: float) -> float:
+        steps = bisect_right(self.curve, seconds, key=lambda point: point[0])
+        return self.curve[steps - 1][1] if steps else 0.0
+
+    def time_to(self, chance: float) -> int | None:
+        return next((seconds for seconds, healed in self.curve if healed >= chance - 1e-12), None)
+
+
+class Odds(ABC):
+    """A game's odds. Those of a wound are for that wound alone, with all else staying as it is."""
+
+    stand_in_skill: int | None = None
+    """That of the doctor who is assumed when the party has none."""
+
+    @abstractmethod
+    def hit(self, game: "AnyGame", target: Character, blow: "Blow") -> HitOdds: ...
+
+    @abstractmethod
+    def death_next_check(self, scene: Scene, patient: Character, wound: Any) -> float: ...
+
+    @abstractmethod
+    def death_soon(self, scene: Scene, patient: Character, wound: Any, help: Help | None) -> float:
+        """Within `HORIZON`: with no aid from now on, or with one attempt at it, as early as the rules allow."""
+
+    @abstractmethod
+    def recovery(self, scene: Scene, patient: Character, wound: Any) -> Recovery:
+        """Under the patient's present care."""
+
+
+def probability(part: Fraction | float, rest: Fraction | float | None = None) -> float:
+    """A float that is 0 only for the impossible and 1 only for the certain. `rest` is the chance of all else."""
+    rest = 1 - part if rest is None else rest
+    if not part or not rest:
+        return 1.0 if part else 0.0
+    return min(max(float(part / (part + rest)), math.ulp(0)), math.nextafter(1, 0))
+
+
+def at_or_under(die: Die, target: int) -> Fraction:
+    """The chance that the dice total at most that, by inclusion and exclusion of the dice that overflow."""
+    target = min(target, die.highest)
+    overflows = range((target - die.count) // die.sides + 1)
+    ways = sum((-1) ** k * math.comb(die.count, k) * math.comb(target - k * die.sides, die.count) for k in overflows)
+    return Fraction(ways, die.sides**die.count)
+
+
+def locations(game: "AnyGame", chosen: str | None) -> Iterator[tuple[str, Fraction]]:
+    if chosen:
+        yield chosen, Fraction(1)
+        return
+    for location, (low, high) in game.tables.locations.items():
+        if (chance := at_or_under(D100, high) - at_or_under(D100, low - 1)) > 0:
+            yield location, chance
+
+
+def supposing(
+    scene: Scene, patient: Character, *, care: Care | None = None, wound: Wound | None = None
+) -> tuple[Scene, Character]:
+    """The scene and a copy of the patient, with that care or with that in place of the wound of its number."""
+    wounds = [wound if wound and wound.number == own.number else replace(own) for own in patient.wounds]
+    double = replace(patient, care=care or patient.care, wounds=wounds)
+    clock = scene.now if patient.frozen_at is None else patient.frozen_at
+    world = replace(scene.world, clock=clock, characters=scene.world.characters | {patient.id: double})
+    return Scene(world, scene.game, scene.dice), double
