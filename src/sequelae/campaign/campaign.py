@@ -10,7 +10,7 @@ from typing import Self
 from sqlalchemy import Connection
 
 from sequelae.campaign import rights
-from sequelae.campaign.actions import Action
+from sequelae.campaign.actions import Action, GiveAid
 from sequelae.campaign.actions.base import revive
 from sequelae.campaign.play import Play
 from sequelae.campaign.reading import Step, TableView, Views, step_of, table_view
@@ -24,6 +24,7 @@ from sequelae.rules.dice import Answers
 from sequelae.rules.events import Event
 from sequelae.rules.fields import NAME, Field, line_field
 from sequelae.rules.game import AnyGame
+from sequelae.rules.phrases import sum_text
 from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import World
@@ -41,7 +42,7 @@ class Outcome:
     """What an action did, or would do."""
 
     def __init__(self, play: Play, started_at: int, action_id: int | None = None) -> None:
-        self._game, self._world, self._viewer = play.game, play.world, play.viewer
+        self._play = play
         self.action_id = action_id
         self.events: list[Event] = play.events
         self.clock = play.now
@@ -51,12 +52,17 @@ class Outcome:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [entry_of(event, self._game) for event in self.events]
+        return [entry_of(event, self._play.game) for event in self.events]
 
     @cached_property
     def table(self) -> TableView:
         """The table as the action leaves it."""
-        return table_view(self._viewer, self._game, self._world)
+        return table_view(self._play.viewer, self._play.game, self._play.world)
+
+    def explain_chance(self, aid: GiveAid) -> str:
+        """As in the views, for aid that would follow a preview."""
+        rights.authorise(self._play, aid)
+        return sum_text(aid.terms(self._play), self._play.game)
 
 
 @dataclass

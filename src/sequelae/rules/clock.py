@@ -1,6 +1,7 @@
 """Game time, in whole seconds since midnight of the first day: reading it and wording it."""
 
 import re
+from datetime import date
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -68,9 +69,14 @@ def format_time(clock: int) -> str:
     return f"{clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}:{clock % MINUTE:02}"
 
 
-def format_day(clock: int) -> str:
-    return _("day {number}").format(number=day_number(clock))
+def format_day(clock: int, start: str = "") -> str:
+    """`day 12` or, if the calendar has a `start` date, `14 Mar 2087`."""
+    ordinal = date.fromisoformat(start).toordinal() + clock // DAY if start else None
+    if ordinal is None or ordinal > date.max.toordinal():
+        return _("day {number}").format(number=day_number(clock))
+    day, months = date.fromordinal(ordinal), _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
+    return f"{day.day} {months[day.month - 1]} {day.year}"
 
 
-def format_clock(clock: int) -> str:
-    return f"{format_day(clock)}, {format_time(clock)}"
+def format_clock(clock: int, start: str = "") -> str:
+    return f"{format_day(clock, start)}, {format_time(clock)}"

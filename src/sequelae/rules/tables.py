@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -95,6 +96,17 @@ class Catalogue(Table):
     weapons: dict[str, StarterWeapon] = {}
 
 
+def _date(text: str) -> str:
+    try:
+        return text and date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise ValueError(_("it must be a date written YYYY-MM-DD, or empty")) from None
+
+
+class Calendar(Table):
+    start: Annotated[str, AfterValidator(_date)]
+
+
 class ArmourRules(Table):
     only_best_counts: bool
 
@@ -126,6 +138,7 @@ class CoreTables(Table):
 
     origins: dict[str, Literal["printed", "ruling", "house"]]
     round_seconds: Positive
+    calendar: Calendar
     locations: Annotated[dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]], every_key(LOCATIONS)]
     armour: ArmourRules
     waking: WakingRules

@@ -43,3 +43,8 @@ class Offer:
 def offers(commands: tuple[Command[C], ...], subject: C, group: str) -> list[Offer]:
     allowed = (command for command in commands if host().may(command.who))
     return [Offer(command, subject, group) for command in allowed if command.when is None or command.when(subject)]
+
+
+def for_gm(hint: str, otherwise: str = "") -> str:
+    """A hint that names a GM's key, and what a player reads in its place."""
+    return hint if host().may("gm") else otherwise

@@ -48,7 +48,7 @@ class Desk:
         self.undo_step, self.redo_step = self.views.next_step(), self.views.next_step(redo=True)
         self._retired: CharacterView | None = None
         if self.selected_id is None or not self._find(self.selected_id):
-            self.selected_id = next((character.id for character in self.table.acting_order), None)
+            self.selected_id = next(iter(self.known_sheets()), None)
 
     def _find(self, character_id: int) -> CharacterView | None:
         if present := self.table.character(character_id):
@@ -78,9 +78,17 @@ class Desk:
         self.selected_id = character_id
         self.stage.redraw()
 
+    def known_sheets(self) -> list[int]:
+        """In acting order, those whose whole sheet the viewer has: everyone for the GM, their own for a player."""
+        return [character.id for character in self.table.acting_order if character.known == "all"]
+
+    def select_a_known_sheet(self) -> None:
+        if self.selected is None or self.selected.known != "all":
+            self.selected_id = next(iter(self.known_sheets()), None)
+
     def step_selection(self, step: int) -> None:
         """Go to the next or the previous character in acting order."""
-        if ids := [character.id for character in self.table.acting_order]:
+        if ids := self.known_sheets():
             self.select(ids[(ids.index(self.selected_id) + step) % len(ids)] if self.selected_id in ids else ids[0])
 
     def names(self, keep: Callable[[CharacterView], bool] = lambda character: character.active) -> dict[int, str]:

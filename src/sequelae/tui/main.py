@@ -88,6 +88,8 @@ class MainScreen(Shell):
                 self._pages[kind.name_id] = kind(self.desk)
                 await self._holder.mount(self._pages[kind.name_id])
             self.page = self._pages[kind.name_id]
+            if self.page.about_one:
+                self.desk.select_a_known_sheet()
             for other in self._pages.values():
                 other.display = other is self.page
             self.redraw()
@@ -120,7 +122,7 @@ class MainScreen(Shell):
 
 GO_COMMANDS: dict[str, Command[Any]] = {
     page.name_id: Command(
-        f"go.{page.name_id}", page.key, page.title, page.title, partial(MainScreen.go, page=page.name_id)
+        f"go.{page.name_id}", page.key, page.title, page.title, partial(MainScreen.go, page=page.name_id), who="player"
     )
     for page in PAGES
 }

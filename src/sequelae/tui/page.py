@@ -19,6 +19,8 @@ class Page(Vertical):
     """They run on the page. Their keys must differ from those that work on every page."""
     shows_journal: ClassVar[bool] = False
     """If not, what an action did is told above the footer."""
+    about_one: ClassVar[bool] = False
+    """It shows the selected character's whole sheet, which a player has only of their own."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()

@@ -12,6 +12,7 @@ from sequelae.campaign.actions.base import Action, Batch
 from sequelae.campaign.actions.care import GiveAid, Operate, SetCare, StopAid, Wake
 from sequelae.campaign.actions.characters import AddCharacter, CopyCharacter, EditCharacter, RollTest, SetPresence
 from sequelae.campaign.actions.corrections import CorrectCharacter, CorrectWound
+from sequelae.campaign.actions.downtime import Downtime
 from sequelae.campaign.actions.gear import AddArmour, AddWeapon, CopyGear, EditArmour, EditWeapon, RemoveGear
 from sequelae.campaign.actions.harm import Effort, EnterWound, Expose, Fall, Hit, Release, SpreadFire
 from sequelae.campaign.actions.house_rules import ChangeRules
@@ -33,6 +34,7 @@ __all__ = [
     "CopyGear",
     "CorrectCharacter",
     "CorrectWound",
+    "Downtime",
     "DrawComplication",
     "EditArmour",
     "EditCharacter",

@@ -29,6 +29,17 @@ def advance_to_next(call: Call) -> Reply:
     return call.perform(actions.AdvanceToNext())
 
 
+@theme.command("downtime", N_("Pass time until the party is fit, or for a duration. It stops as advance does."))
+def downtime(
+    call: Call,
+    duration: Annotated[
+        Text, option("--for", "DURATION", N_("Like 3r (rounds), 45s, 20min, 5h, 21d, 3w or 1h30min."))
+    ] = None,
+    through: Through = False,
+) -> Reply:
+    return call.perform(actions.Downtime(duration, through=through))
+
+
 @theme.command("round", N_("Advance to the next round. It stops as advance does."))
 def next_round(call: Call, through: Through = False) -> Reply:
     return call.perform(actions.NextRound(None if through else 0))

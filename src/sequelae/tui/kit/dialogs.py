@@ -39,7 +39,12 @@ class KeyButton(Static):
 
     def __init__(self, key: str, label: str) -> None:
         super().__init__(text((key_name(key), "accent"), " ", label))
-        self.key = key
+        self.key, self._label = key, label
+
+    def show_key(self, key: str) -> None:
+        if key != self.key:
+            self.key = key
+            self.update(text((key_name(key), "accent"), " ", self._label))
 
     def on_click(self) -> None:
         if isinstance(self.screen, Dialog) and not host().pace.busy:
@@ -163,7 +168,7 @@ class Picker(Dialog[K]):
         self._filter = line_input(hint=_("type to narrow down"))
         columns = max((len(cells) for cells in rows.values()), default=1)
         self._rows: Rows[K] = Rows(*(Column(least=12 if index else 24) for index in range(columns)))
-        self._rows.can_focus = False
+        self._rows.steer_from_outside()
         self._rows.styles.height = max(1, min(len(rows), 14))
 
     def body(self) -> ComposeResult:

@@ -12,7 +12,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.tui.kit.controls import Control
-from sequelae.tui.kit.dialogs import Dialog, confirm
+from sequelae.tui.kit.dialogs import Dialog, KeyButton, confirm
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, Words, text
 
@@ -90,9 +90,13 @@ class Form(Dialog[T]):
         if key in self._by_key:
             self.set_focus(self._by_key[key].box)
 
+    def on_descendant_focus(self) -> None:
+        """In notes Enter is a new line, so the button shows the key that confirms there."""
+        self.query(KeyButton).first().show_key("ctrl+s" if isinstance(self.focused, TextArea) else "enter")
+
     def on_control_changed(self, event: Control.Changed) -> None:
         if self._by_key:
-            self._show_error("")
+            self.show_error("")
             self.changed(event.key)
             self.refresh_preview()
 
@@ -104,7 +108,7 @@ class Form(Dialog[T]):
         self._preview.show(shown)
         self._preview.display = bool(shown.plain) and shown.plain != str(self._error.content).removeprefix("✗ ")
 
-    def _show_error(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         self._error.show((f"✗ {message}" if message else "", "grave"))
         self._error.display = bool(message)
         self.fit(len(wrap(f"✗ {message}", min(self.WIDTH, self.app.size.width) - 4)) if message else 0)
@@ -127,7 +131,7 @@ class Form(Dialog[T]):
         try:
             answer = await self.submit()
         except Refused as refusal:
-            self._show_error(str(refusal))
+            self.show_error(str(refusal))
             self._focus(refusal.field)
             self.refresh_preview()
             return

@@ -7,6 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.coordinate import Coordinate
 from textual.strip import Strip
@@ -65,6 +66,17 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False):
         """The cursor goes to the row with that key, or stays on its own."""
         self._content = {key: [text(cell) for cell in cells] for key, cells in rows.items()}
         self._draw(cursor)
+
+    def steer_from_outside(self) -> None:
+        """Never take the focus, yet show the cursor as if it had: a text box beside it has the keys."""
+        self.can_focus = False
+        self.add_class("-steered")
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        # DataTable takes a click for a choice only on the cursor's very cell.
+        if event.style.meta.get("row") == self.cursor_row and event.style.meta.get("column", -1) >= 0:
+            with self.prevent(DataTable.RowHighlighted):
+                self.move_cursor(column=event.style.meta["column"], scroll=False)
 
     def on_resize(self) -> None:
         self._draw(None)

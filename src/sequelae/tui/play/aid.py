@@ -4,6 +4,7 @@ from textual.app import ComposeResult
 
 from sequelae.campaign.actions import Action, Batch, GiveAid, SetCare, StopAid, Wake
 from sequelae.campaign.actions.care import care_level_field
+from sequelae.campaign.odds import Perils, perils, triage
 from sequelae.campaign.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -23,8 +24,8 @@ def needs_aid(character: CharacterView) -> bool:
     return character.heart_fails_in is not None or any(wound.treatable for wound in character.wounds)
 
 
-def _urgency(character: CharacterView) -> tuple[bool, bool, int]:
-    gravest = max((wound.urgency for wound in character.wounds if wound.treatable), default=0)
+def _urgency(character: CharacterView, odds: Perils) -> tuple[bool, bool, tuple[float, ...]]:
+    gravest = max((triage(odds, character, wound) for wound in character.wounds if wound.treatable), default=())
     return character.heart_fails_in is not None, not character.npc, gravest
 
 
@@ -50,12 +51,13 @@ def best_helper(skill: str, patient: CharacterView, helpers: list[CharacterView]
 class AidForm(ActionForm):
     def __init__(self, desk: Desk, patient: CharacterView, wound: int | None = None) -> None:
         super().__init__(desk, _("First aid"), _("Treat"))
-        self._patient, self._wound = patient, wound
+        self._patient, self._wound, self._perils = patient, wound, perils(desk.views)
 
     def _wounds(self, patient: CharacterView) -> dict[int | None, str]:
         if patient.heart_fails_in is not None:
             return {None: _("the stopped heart")}
-        treatable = sorted((wound for wound in patient.wounds if wound.treatable), key=lambda wound: -wound.urgency)
+        treatable = [wound for wound in patient.wounds if wound.treatable]
+        treatable.sort(key=lambda wound: triage(self._perils, patient, wound), reverse=True)
         return {wound.number: wound_label(wound) for wound in treatable}
 
     def controls(self) -> ComposeResult:
@@ -64,7 +66,8 @@ class AidForm(ActionForm):
         earlier = next((aid.options for aid in desk.views.recent_aid()), {})
         # The place is usually the same as last time; a typed skill or a modifier is not.
         kept = {item.key: earlier.get(item.key) for item in desk.game.aid_fields if item.kind == "choice"}
-        helper = best_helper(skill, patient, free)
+        peril = self._perils.get((patient.id, self._wound or next(iter(self._wounds(patient)), 0) or 0))
+        helper = (peril and peril.helper_id) or best_helper(skill, patient, free)
         yield columns(
             [
                 ChoiceControl("name", _("Patient"), desk.names(needs_aid), patient.id),
@@ -85,8 +88,11 @@ class AidForm(ActionForm):
     def action(self) -> GiveAid:
         return GiveAid(self["name"], self["by"], self.values(self.desk.game.aid_fields), self["wound"])
 
+    def chance(self) -> str:
+        return self.desk.views.explain_chance(self.action())
+
     def preview(self) -> Part:
-        chance = text((_("Chance"), "dim"), "  ", self.desk.views.explain_chance(self.action()))
+        chance = text((_("Chance"), "dim"), "  ", self.chance())
         wound = next((wound for wound in self._patient.wounds if wound.number == self["wound"]), None)
         if wound is None or wound.next_in is None:
             return chance
@@ -100,7 +106,8 @@ async def give_aid(desk: Desk, patient_id: int | None = None, wound: int | None 
     if not waiting:
         desk.views.explain_chance(GiveAid(desk.subject().id, options={"skill": 0}))  # It says why not.
         raise Refused(_("Nobody needs first aid."))
-    patient = max(waiting, key=_urgency)
+    odds = perils(desk.views)
+    patient = max(waiting, key=lambda character: _urgency(character, odds))
     if patient_id is not None or patient.heart_fails_in is None:
         patient = next(
             (character for character in waiting if character.id == (patient_id or desk.selected_id)), patient

@@ -1,4 +1,217 @@
+"""The downtime planner: care for the party, a duration, a timeline, then one action."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import DataTable
+
+from sequelae.campaign.actions import Action, Batch, Downtime, Release, SetCare
+from sequelae.campaign.campaign import Outcome, Outdated
+from sequelae.campaign.reading import TableView
+from sequelae.campaign.sheets import CharacterView
+from sequelae.campaign.wording import Entry
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules.clock import format_clock, format_duration
+from sequelae.rules.dice import Answers
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
+from sequelae.tui.kit.controls import TextControl
+from sequelae.tui.kit.dialogs import Choice
+from sequelae.tui.kit.entries import Entries
+from sequelae.tui.kit.form import Form
+from sequelae.tui.kit.host import host
+from sequelae.tui.kit.ink import Heading, Part, Words, lines, text
+from sequelae.tui.kit.rows import Column, Rows
+from sequelae.tui.play import waiting
+from sequelae.tui.play.aid import AidForm, CareForm, wound_label
 
-COMMANDS: tuple[Command[Desk], ...] = ()
+_MOST_WARNINGS = 4
+_MOST_TIMELINE_ENTRIES = 400
+
+
+def _party(table: TableView) -> list[CharacterView]:
+    """The player characters, and the NPCs who have something to heal."""
+    wounded = {c.id for c in table.characters if any(wound.state != "healed" for wound in c.wounds)}
+    return sorted((c for c in table.characters if c.active and (not c.npc or c.id in wounded)), key=lambda c: c.npc)
+
+
+def _warnings(party: list[CharacterView]) -> list[Part]:
+    found: list[Part] = []
+    for character in party:
+        for wound in character.wounds:
+            name = f"{character.name}, {wound_label(wound)}"
+            if wound.state == "unstable" and wound.number != character.treated_wound:
+                found.insert(0, ("▲ " + _("{label}: {value}").format(label=name, value=_("unstable")), "grave"))
+            elif wound.warning:
+                found.append(("! " + _("{label}: {value}").format(label=name, value=wound.warning), "bad"))
+    return found if len(found) <= _MOST_WARNINGS else [*found[:_MOST_WARNINGS], f"+{len(found) - _MOST_WARNINGS}"]
+
+
+def _desk_at(desk: Desk, table: TableView) -> Desk:
+    """For forms that must show the table as the draft leaves it."""
+    drafted = copy(desk)
+    drafted.table = table
+    return drafted
+
+
+class _DraftCareForm(CareForm):
+    async def submit(self) -> Outcome:
+        self.chosen = self.action()
+        return self.desk.campaign.preview(self.chosen)
+
+
+class _DraftAidForm(AidForm):
+    def __init__(self, desk: Desk, so_far: Outcome, patient: CharacterView) -> None:
+        super().__init__(_desk_at(desk, so_far.table), patient)
+        self._so_far = so_far
+
+    def chance(self) -> str:
+        return self._so_far.explain_chance(self.action())
+
+    async def submit(self) -> Outcome:
+        self.chance()  # It refuses what the draft would.
+        self.chosen = self.action()
+        return self._so_far
+
+
+def _notable(entry: Entry) -> bool:
+    event = entry.event
+    return event.kind != "waited" and (event.kind != "recovered" or event["points"] == event["maximum"])
+
+
+def _result(before: CharacterView | None, after: CharacterView) -> Part:
+    held = {sequela.number for sequela in before.sequelae} if before else set()
+    new = [f", ‡ {sequela.label}" for sequela in after.sequelae if sequela.number not in held]
+    points = f" {after.points}/{after.max_points} "
+    return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"))
+
+
+async def _confirm(desk: Desk, preview: Outcome, *, changed: bool) -> bool:
+    span = _("{time}, until {clock}").format(
+        time=format_duration(preview.elapsed, units=2), clock=format_clock(preview.clock)
+    )
+    party = {character.id for character in _party(desk.table)}
+    summary: list[Part] = [(_("The campaign changed meanwhile: this is the new timeline."), "grave")] if changed else []
+    summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if preview.danger else "", "bad")))
+    summary += [_result(desk.table.character(c.id), c) for c in preview.table.characters if c.id in party]
+    entries = [entry for entry in preview.entries if _notable(entry)]
+    left_out = _("The first {count} entries are left out here.").format(count=len(entries) - _MOST_TIMELINE_ENTRIES)
+    summary += [(left_out, "dim")] if len(entries) > _MOST_TIMELINE_ENTRIES else []
+    body = Vertical(Words(lines(*summary)), Heading(_("Timeline")), Entries(entries[-_MOST_TIMELINE_ENTRIES:]))
+    body.styles.height = "auto"
+    keys = {"enter": _("Confirm"), "escape": _("Back to the plan")}
+    return await Choice(_("Downtime: nothing is saved yet"), body, keys).ask() is not None
+
+
+class Planner(Form[Outcome]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(_("Downtime"), _("Preview"))
+        self._desk = desk
+        self._plans: dict[object, SetCare] = {}
+        self._table = desk.table
+        self.rows: Rows[int] = Rows(
+            Column(_("Name"), least=10), Column(_("Points")), Column(_("State"), least=12), Column(_("Care"), least=20)
+        )
+        self.rows.steer_from_outside()
+        self.rows.styles.max_height = 10
+        self.rows.styles.margin = (1, 0, 0, 0)
+
+    def controls(self) -> ComposeResult:
+        yield TextControl("duration", _("For"), hint=_("21d, 3w… or empty: until everyone is fit"))
+        yield self.rows
+
+    def buttons(self) -> Mapping[str, str]:
+        return {"enter": _("Preview"), "tab": _("Set their care"), "escape": _("Discard")}
+
+    def edits(self) -> dict[str, object]:
+        return super().edits() | ({"plans": self._plans} if self._plans else {})
+
+    def preview(self) -> Part:
+        party = _party(self._table)
+        rows: dict[int, list[Part]] = {
+            c.id: [
+                (c.name, "plain" if c.npc else "strong"),
+                f"{c.points}/{c.max_points}",
+                (c.state, c.tone),
+                (f"* {c.care_text}", "accent") if c.id in self._plans else c.care_text,
+            ]
+            for c in party
+        }
+        self.rows.show(rows)
+        return lines(*_warnings(party))
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        self.press("tab")
+
+    def press(self, key: str) -> bool:
+        if key in ("up", "down"):
+            self.rows.move_cursor(row=max(0, self.rows.cursor_row + (1 if key == "down" else -1)))
+        elif key == "tab":
+            host().pace.start(self._set_care)
+        return key in ("up", "down", "tab") or super().press(key)
+
+    async def _set_care(self) -> None:
+        if (patient := self._table.character(self.rows.current)) is None:
+            return
+        form = _DraftCareForm(_desk_at(self._desk, self._table), patient)
+        if await form.ask():
+            chosen = form.chosen.actions if isinstance(form.chosen, Batch) else [form.chosen]
+            plans = self._plans | {plan.character: plan for plan in chosen if isinstance(plan, SetCare)}
+            try:
+                self._table, self._plans = self._desk.campaign.preview(Batch(list(plans.values()))).table, plans
+            except Refused as refusal:
+                self.show_error(str(refusal))
+            self.refresh_preview()
+
+    async def _decided(self, answers: Answers) -> tuple[Downtime, Outcome] | None:
+        """Play the draft through its dangers. None if the GM goes back to the plan."""
+        desk, seen = self._desk, 0
+        draft = Downtime(self["duration"].strip() or None, list(self._plans.values()))
+        while preview := await desk.answered(partial(desk.campaign.preview, draft, answers), answers):
+            if (
+                preview.danger is None
+                or (choice := await waiting.decide(preview, preview.danger, seen)) == waiting.STOP
+            ):
+                return draft, preview
+            patient = preview.table.character(preview.danger.character)
+            if choice is None or patient is None:
+                return None
+            decision: Action | None = Release(patient.id) if choice == waiting.RELEASE else None
+            if choice == waiting.AID:
+                form = _DraftAidForm(desk, preview, patient)
+                if not await form.ask():
+                    continue
+                decision = form.chosen
+            draft, seen = replace(draft, decisions=[*draft.decisions, decision]), len(preview.events)
+        return None
+
+    async def submit(self) -> Outcome | None:
+        desk, answers = self._desk, self._desk.new_answers()
+        if (decided := await self._decided(answers)) is None:
+            return None
+        (draft, preview), changed = decided, False
+        while await _confirm(desk, preview, changed=changed):
+            try:
+                outcome = await desk.answered(partial(desk.campaign.perform, draft, answers, expect=preview), answers)
+            except Outdated as outdated:
+                preview, changed = outdated.preview, True
+                continue
+            if outcome:
+                desk.done(outcome)
+            return outcome
+        return None
+
+
+async def plan(desk: Desk) -> None:
+    desk.subject()
+    await Planner(desk).ask()
+
+
+COMMANDS: tuple[Command[Desk], ...] = (
+    Command("downtime", "D", N_("Downtime"), N_("Plan weeks of healing for the party, with a preview"), plan, 28),
+)

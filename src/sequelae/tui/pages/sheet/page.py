@@ -6,24 +6,28 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import DataTable
 
-from sequelae.campaign.actions import SetPresence
+from sequelae.campaign.actions import EditCharacter, SetPresence
+from sequelae.campaign.actions.characters import NOTES
 from sequelae.campaign.sheets import CharacterView, WeaponView
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_duration
-from sequelae.tui.commands import Command
-from sequelae.tui.desk import Desk
+from sequelae.tui.commands import Command, for_gm
+from sequelae.tui.desk import Desk, QuickForm
+from sequelae.tui.kit.controls import control
+from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Heading, Part, Words, lines, points_bar, text
 from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.page import Page
-from sequelae.tui.pages.armour.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
+from sequelae.tui.pages.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.pages.sheet import skills
 from sequelae.tui.pages.sheet.chart import BodyChart
 from sequelae.tui.play.roster import CharacterForm, add_copies
 from sequelae.tui.shell import Shell
 
 _BAR_WIDTH = 12
+_NOTES_HEIGHT = 12
 
 
 def _condition(character: CharacterView, points_label: str) -> Text:
@@ -63,6 +67,7 @@ class SheetPage(Page):
     .-wide SheetPage #weapons { max-height: 8; }
     """
     name_id, key, title = "sheet", "s", N_("Sheet")
+    about_one = True
     about = N_(
         "One character. The figure faces you: ▲ is an unstable wound, ● a stable one and ‡ a scar or another "
         "sequela. Each value shows its base, what sequelae and the wound penalty take from it, and what it is worth "
@@ -123,11 +128,11 @@ class SheetPage(Page):
         self.stats.show({stat.key: skills.stat_row(stat) for stat in skills.listed_stats(game, character)})
         self.stats.styles.max_height = len(self.stats.keys) + 2  # Its header, and a line before the weapons.
         self.stats.show_header, self._no_skill.display = bool(self.stats.keys), not self.stats.keys
-        self._no_skill.show((_("No skills. Press {key} to add some.").format(key=_EDIT.key), "dim"))
+        self._no_skill.show((for_gm(_("No skills. Press {key} to add some.").format(key=_EDIT.key), "-"), "dim"))
         self._headings["weapons"].show((_("Weapons"), "accent"), key_hint(_CATALOGUE))
         self.weapons.show()
         self._no_weapon.display = not character.weapons
-        self._no_weapon.show((_("None. Press {key} to add one.").format(key=_ADD_WEAPON.key), "dim"))
+        self._no_weapon.show((for_gm(_("None. Press {key} to add one.").format(key=_ADD_WEAPON.key), "-"), "dim"))
 
     def _show_notes(self, character: CharacterView) -> None:
         self._headings["notes"].show((_("Notes"), "accent"))
@@ -144,11 +149,22 @@ class SheetPage(Page):
             self.screen.invoke("sheet.open")
 
     async def open_row(self) -> None:
-        on_weapons = self.screen.focused is self.weapons.rows
+        on_weapons = self.screen.focused is self.weapons.rows and host().may("gm")
         await (self.weapons.edit() if on_weapons else skills.roll_test(self.desk, self.stats.current))
 
     async def edit(self) -> None:
-        await CharacterForm(self.desk, self.desk.subject()).ask()
+        character = self.desk.subject()
+        if host().may("gm"):
+            await CharacterForm(self.desk, character).ask()
+            return
+        notes = control(NOTES, character.notes)
+        notes.styles.height = _NOTES_HEIGHT
+        await QuickForm(
+            self.desk,
+            f"{_('Notes')} · {character.name}",
+            [notes],
+            lambda form: EditCharacter(character.id, {"notes": form["notes"]}, {"notes": character.notes}),
+        ).ask()
 
     async def toggle_retired(self) -> None:
         character = self.desk.subject()
@@ -156,7 +172,9 @@ class SheetPage(Page):
 
 
 _BROWSING = browsing_commands("sheet")
-_EDIT: Command[SheetPage] = Command("sheet.edit", "e", N_("Edit"), N_("Edit their sheet and notes"), SheetPage.edit, 1)
+_EDIT: Command[SheetPage] = Command(
+    "sheet.edit", "e", N_("Edit"), N_("Edit their sheet (a player: their notes)"), SheetPage.edit, 1, who="player"
+)
 _ADD_WEAPON: Command[SheetPage] = Command(
     "sheet.add-weapon", ADD_KEY, N_("New weapon"), N_("Type in a weapon"), lambda page: page.weapons.add(), 3
 )
@@ -175,6 +193,7 @@ SheetPage.commands = (
         N_("Use the row"),
         N_("Test the skill, or edit the weapon, under the cursor"),
         SheetPage.open_row,
+        who="player",
     ),
     Command(
         "sheet.test",
@@ -183,6 +202,7 @@ SheetPage.commands = (
         N_("Test a skill, with their penalty applied"),
         lambda page: skills.roll_test(page.desk),
         2,
+        who="player",
     ),
     Command("sheet.copies", "y", N_("Copies"), N_("Add unhurt copies of them"), lambda page: add_copies(page.desk), 7),
     Command(

@@ -6,9 +6,10 @@ from rich.text import Text
 
 from sequelae.campaign.sheets import CharacterView
 from sequelae.i18n import N_, _
-from sequelae.tui.commands import Command
+from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.dialogs import Picker, key_name
+from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, text
 from sequelae.tui.play import command
 from sequelae.tui.shell import clickable
@@ -19,10 +20,13 @@ def _role(npc: bool) -> str:
 
 
 def nobody_here() -> str:
-    return _("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key)
+    hint = _("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key)
+    return for_gm(hint, _("You have no character in play."))
 
 
 def key_hint(offered: Command[Any]) -> Text:
+    if not host().may(offered.who):
+        return Text()
     return clickable(offered, "  ", (key_name(offered.key), "accent"), (f" {_(offered.label)}", "dim"))
 
 
@@ -30,8 +34,9 @@ async def pick_anyone(desk: Desk) -> None:
     rows: dict[int, list[Part]] = {
         character.id: [character.name, (_role(character.npc), "dim"), (character.state, character.tone)]
         for character in desk.table.acting_order
+        if character.known == "all"
     }
-    for listed in desk.views.retired():
+    for listed in desk.views.retired() if host().may("gm") else ():
         rows[listed.id] = [listed.name, (_role(listed.npc), "dim"), (_("retired"), "dim")]
     if not rows:
         desk.subject()
@@ -48,6 +53,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
             N_("Previous character"),
             N_("Go to the previous character"),
             lambda page: page.desk.step_selection(-1),
+            who="player",
         ),
         Command(
             f"{page_id}.next",
@@ -55,6 +61,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
             N_("Next character"),
             N_("Go to the next character"),
             lambda page: page.desk.step_selection(1),
+            who="player",
         ),
         Command(
             f"{page_id}.go",
@@ -62,6 +69,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
             N_("Go to"),
             N_("Go to anyone, the retired included"),
             lambda page: pick_anyone(page.desk),
+            who="player",
         ),
     )
 
@@ -69,7 +77,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
 def name_line(desk: Desk, character: CharacterView, browsing: tuple[Command[Any], ...], width: int) -> Text:
     """Who it is, and at the right the keys that lead to the others."""
     previous, following, anyone = browsing
-    order = [other.id for other in desk.table.acting_order]
+    order = desk.known_sheets()
     place = f"{order.index(character.id) + 1 if character.id in order else '-'}/{len(order)}"
     keys = text(
         clickable(previous, (f" {key_name(previous.key)} ", "accent")),

@@ -1,0 +1,65 @@
+"""A stretch of downtime: care plans, time and the GM's decisions, as one action."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sequelae.campaign.actions.base import Action, revive
+from sequelae.campaign.play import Play
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import scheduler
+from sequelae.rules.clock import DAY, parse_duration
+
+LONGEST_RECOVERY = 5 * 365 * DAY
+"""Where "until everyone is fit" gives up on a wound that will not heal."""
+
+
+@dataclass(frozen=True)
+class Downtime(Action):
+    kind = "downtime"
+    duration: str | None = None
+    """None: until nothing more is due for the player characters, nor for anyone in `plans`."""
+    plans: Sequence[Action] = ()
+    decisions: Sequence[Action | None] = ()
+    """One for each danger in turn: None rolls it, an action is done first. With none left, time stops there."""
+    through: bool = False
+    """Roll every danger."""
+
+    def apply(self, play: Play) -> None:
+        mark = len(play.events)
+        for plan in self.plans:
+            plan.apply(play)
+        planned = scheduler.settle(play, mark)
+        party = [c for c in play.world.characters.values() if not c.npc or c.id in planned]
+
+        def fit() -> bool:
+            return all(scheduler.next_due(play.game, character, play.now) is None for character in party)
+
+        if not self.duration and fit():
+            raise Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
+        start, round_seconds = play.now, play.game.tables.round_seconds
+        until = start + (parse_duration(self.duration, round_seconds) if self.duration else LONGEST_RECOVERY)
+        done = None if self.duration else fit
+        play.danger = scheduler.advance(play, until, None if self.through else 0, done)
+        for decision in self.decisions:
+            if play.danger is None:
+                break
+            if decision:
+                decision.apply(play)
+            play.danger = scheduler.advance(play, until, 0 if decision else 1, done)
+        play.record("waited", seconds=play.now - start, round=None, stopped=play.danger is not None)
+        play.move_last_event(mark, at=start)
+
+    def request(self) -> dict[str, Any]:
+        nested = {
+            name: [action and [action.kind, action.request()] for action in getattr(self, name)]
+            for name in ("plans", "decisions")
+        }
+        return {"duration": self.duration, "through": self.through} | nested
+
+    @classmethod
+    def from_request(cls, request: dict[str, Any]) -> Action:
+        plans = [revive(*plan) for plan in request["plans"]]
+        decisions = [revive(*decision) if decision else None for decision in request["decisions"]]
+        return cls(request["duration"], plans, decisions, request["through"])

@@ -1,0 +1,142 @@
+"""What a player's connection to a campaign is given, and what it may do."""
+
+import pytest
+
+from sequelae import i18n
+from sequelae.campaign import actions
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.viewer import Viewer
+from sequelae.errors import Refused
+from sequelae.rules.dice import Answers, parse_rolls
+
+MARKER = "zebulon"
+NPC_NUMBERS = ("7351", "913")
+
+
+def play(campaign, action, *rolls):
+    return campaign.perform(action, Answers(parse_rolls(rolls)))
+
+
+def fill(campaign, *, hidden=True):
+    """Éloïse (id 1) and Noor against a ganger; and, if asked, a hidden NPC who does as much as he can."""
+    sheet = {"endurance": 3, "points": 7, "i": 40, "dex": 50}
+    play(campaign, actions.AddCharacter("Éloïse", sheet | {"secret": MARKER, "notes": "mine"}))
+    play(campaign, actions.AddCharacter("Noor", sheet | {"notes": f"{MARKER} of Noor"}))
+    play(campaign, actions.AddArmour("Éloïse", "Vest", "trunk", "2/5/1"))
+    play(campaign, actions.StartSession("Rain", "2026-01-10", MARKER))
+    ganger = {"endurance": 2, "points": 7351, "ct": 913, "i": 45, "npc": True, "notes": MARKER}
+    if hidden:
+        play(campaign, actions.AddCharacter("Ganger", ganger | {"hidden": True}, copies=2))
+        play(campaign, actions.AddCharacter(MARKER, ganger | {"hidden": True, "i": 42}))
+        play(campaign, actions.EnterWound(MARKER, "head", "blunt", {"gravity": 3}))
+        play(campaign, actions.Expose(MARKER, "fire", 1, "trunk"))
+        play(campaign, actions.SetPresence("Ganger H1", "retired"))
+    play(campaign, actions.AddCharacter("Ganger", ganger, copies=2))
+    play(campaign, actions.AddArmour(None, MARKER, "head", "1/1/1"))
+    play(campaign, actions.WriteNote(MARKER, secret=True))
+    play(campaign, actions.EditCharacter("Noor", {"notes": MARKER, "secret": MARKER}))
+    shot = {"damage": 10, "with": "firearm"}
+    play(
+        campaign,
+        actions.Hit(["Éloïse"], shot, "Ganger 1", location="trunk"),
+        "damage=6,1",
+        "confirm=5",
+        "unconscious=99",
+    )
+    play(campaign, actions.Hit(["Ganger 2"], shot, "Éloïse", location="trunk"), "damage=1")
+    play(campaign, actions.EndSession())
+    return campaign
+
+
+def as_player(campaign):
+    return Campaign.open(campaign.path, author="alice", viewer=Viewer(characters=frozenset({1})))
+
+
+@pytest.fixture
+def player(silicium):
+    with as_player(fill(silicium)) as campaign:
+        yield campaign
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_no_view_holds_a_secret_or_an_npcs_number(silicium, player, language):
+    play(silicium, actions.Hit(["Éloïse"], {"damage": 0, "with": "bow"}, MARKER, location="trunk"), "damage=1")
+    i18n.set_language(language)
+    views = player.views
+    seen = [views.table(), views.table(1), views.journal(), views.sessions(), views.retired(), views.catalogue()]
+    seen += [views.character(name) for name in ("Éloïse", "Noor", "Ganger 1")] + [views.next_step()]
+    assert "Éloïse" in repr(seen)
+    assert [secret for secret in (MARKER, *NPC_NUMBERS) if secret in repr(seen)] == []
+    assert [views.journal(search=secret) for secret in (MARKER, *NPC_NUMBERS)] == [[], [], []]
+
+
+def test_an_error_betrays_no_hidden_npc(player):
+    for name in ("Ganger H1", "Ganger H2", "@5", "nobody"):
+        with pytest.raises(Refused) as refusal:
+            player.views.character(name)
+        assert str(refusal.value).endswith("There are: Éloïse, Noor, Ganger 1, Ganger 2.")
+
+
+def test_an_npc_hidden_later_leaves_the_journal_and_the_past(silicium, player):
+    play(silicium, actions.EditCharacter("Ganger 1", {"hidden": True}))
+    assert "Ganger 1" not in repr([player.views.journal(), player.views.table(), player.views.table(1)])
+
+
+def test_a_player_has_their_sheet_the_partys_state_and_npcs_in_words(player):
+    own, friend, _ganger, foe = player.views.table().characters
+    assert (own.known, own.notes, own.stat("dex").base, len(own.armour)) == ("all", "mine", 50, 1)
+    assert (friend.known, friend.points, friend.attributes) == ("state", 7, [])
+    assert (foe.known, foe.state, foe.max_points) == ("words", "hurt", 0)
+
+
+FORBIDDEN = [
+    actions.Hit(["Noor"], {"damage": 1, "with": "bow"}),
+    actions.Advance("1d"),
+    actions.EditCharacter("Éloïse", {"points": 99}),
+    actions.EditCharacter("Éloïse", {"notes": "x", "secret": ""}),
+    actions.EditCharacter("Noor", {"notes": "x"}),
+    actions.EditArmour("Éloïse", "Vest", {"protection": "9/9/9"}),
+    actions.EditArmour(None, MARKER, {"worn": False}),
+    actions.RollTest("Ganger 1", "ct"),
+    actions.Batch([actions.RollTest("Éloïse", "dex"), actions.Advance("1d")]),
+]
+
+
+@pytest.mark.parametrize("action", FORBIDDEN, ids=lambda action: action.kind)
+def test_a_player_cannot_do_the_gms_work(silicium, player, action):
+    before = silicium.views.journal()
+    for attempt in (player.perform, player.preview):
+        with pytest.raises(Refused, match=r"Only the GM|not your character"):
+            attempt(action)
+    assert silicium.views.journal() == before
+
+
+def test_undo_reroll_and_files_are_the_gms(player, tmp_path):
+    for attempt in (player.undo, player.redo, player.reroll, player.check, lambda: player.backup(tmp_path / "copy")):
+        with pytest.raises(Refused, match="Only the GM"):
+            attempt()
+
+
+def test_notes_and_tests_stay_outside_the_undo_stack_and_keep_the_gms_secret(silicium, player):
+    play(silicium, actions.EditCharacter("Éloïse", {"notes": "the GM's", "dex": 60}))
+    player.perform(actions.EditCharacter("Éloïse", {"notes": "the player's"}))
+    player.perform(actions.RollTest("Éloïse", "dex"))
+    assert silicium.undo().kind == "edit"
+    sheet = silicium.views.character("Éloïse")
+    assert (sheet.notes, sheet.stat("dex").base, sheet.secret) == ("the player's", 50, MARKER)
+    assert (silicium.views.journal()[-1].author, silicium.views.journal()[-1].undone) == ("alice", False)
+    silicium.redo()
+    assert (silicium.views.character("Éloïse").notes, silicium.check()) == ("the player's", [])
+
+
+def test_a_players_test_is_fresh_entropy_that_they_cannot_type(player):
+    test, typed = actions.RollTest("Éloïse", "dex"), Answers(parse_rolls(["test=1"]))
+    rolls = [player.preview(test, typed).events[0].rolls[0] for _attempt in range(12)]
+    assert len({roll.value for roll in rolls}) > 1
+    assert not any(roll.typed for roll in rolls)
+
+
+def test_taking_armour_off_is_an_action_that_the_gm_can_undo(silicium, player):
+    player.perform(actions.EditArmour("Éloïse", "Vest", {"worn": False}))
+    assert silicium.views.character("Éloïse").totals["trunk"]["ballistic"] == 0
+    assert silicium.undo().author == "alice"

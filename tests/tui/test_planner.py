@@ -1,0 +1,118 @@
+import pytest
+
+from sequelae import i18n
+from sequelae.campaign import actions
+from sequelae.rules.clock import DAY, HOUR
+from tests.tui.conftest import play
+from tests.tui.driver import SIZES, playing, snapshot
+
+# Endurance 3 in normal care: 5 days less 5 %.
+PERIOD = 5 * DAY * 95 // 100
+
+
+def wound(campaign, name, gravity, *rolls, **more):
+    play(campaign, actions.EnterWound(name, "trunk", "piercing", {"gravity": gravity}, **more), *rolls)
+
+
+@pytest.fixture
+def ward(street):
+    """Noor cannot fail."""
+    play(street, actions.EditCharacter("Noor", {"medicine": 150, "first_aid": 150}))
+    wound(street, "Éloïse", 2, state="stable")
+    return street
+
+
+async def test_care_and_three_weeks_are_previewed_then_saved_as_one_undo_step(ward):
+    before = ward.views.table()
+    async with playing(ward) as gm:
+        await gm.press("D")
+        assert "without a doctor" in await gm.text()
+        await gm.press("tab", "right", "enter")
+        assert "without a doctor" not in await gm.text()
+        await gm.press("3", "w", "enter")
+        assert "has healed" in await gm.text()
+        assert ward.views.table() == before
+        await gm.press("enter")
+        assert gm.keys <= 10
+        eloise = ward.views.character("Éloïse")
+        assert (ward.views.table().clock, eloise.wounds[0].healed_at) == (21 * DAY, 2 * PERIOD)
+        await gm.press("u")
+        assert ward.views.table() == before
+
+
+async def test_until_everyone_is_fit_ends_with_the_last_healing(ward):
+    async with playing(ward) as gm:
+        await gm.press("D", "tab", "right", "enter", "enter", "enter")
+        assert ward.views.table().clock == 2 * PERIOD
+
+
+async def test_with_everyone_fit_it_asks_for_a_duration(street):
+    async with playing(street) as gm:
+        await gm.press("D", "enter")
+        assert "give a duration" in await gm.text()
+
+
+async def test_discarding_asks_first_and_changes_nothing(ward):
+    before = ward.views.table()
+    async with playing(ward) as gm:
+        await gm.press("D", "tab", "right", "enter", "enter", "escape", "escape")
+        assert "not saved" in await gm.text()
+        await gm.press("y")
+        assert (gm.dialog, ward.views.table()) == (None, before)
+
+
+async def test_aid_given_at_a_danger_joins_the_draft(ward):
+    wound(ward, "Bastien", 3, "delay=1")
+    before = ward.views.table()
+    async with playing(ward) as gm:
+        await gm.press("D")
+        assert "Bastien, #1 trunk, gravity 3: unstable" in await gm.text()
+        await gm.press("1", "d", "enter", "f")
+        assert "skill 150 - wound 15 = 135" in await gm.text()
+        await gm.press("enter", "enter")
+        assert (ward.views.table().clock, ward.views.character("Bastien").wounds[0].state) == (DAY, "stable")
+        assert ward.check() == []
+        await gm.press("R", "u")
+        assert ward.views.table() == before
+
+
+async def test_it_can_stop_before_a_danger(ward):
+    wound(ward, "Bastien", 3, "delay=1")
+    async with playing(ward) as gm:
+        await gm.press("D", "3", "w", "enter", "s", "enter")
+        assert ward.views.table().clock == 5 * HOUR - 1
+
+
+async def test_a_change_meanwhile_shows_the_new_timeline_instead_of_saving(ward):
+    async with playing(ward) as gm:
+        await gm.press("D", "3", "w", "enter")
+        wound(ward, "Bastien", 1, state="stable")
+        await gm.press("enter")
+        assert "this is the new timeline" in await gm.text()
+        assert ward.views.table().clock == 0
+        await gm.press("enter")
+        assert ward.views.table().clock == 21 * DAY
+
+
+async def test_a_fantasy_party_rests_until_healed(keep):
+    play(keep, actions.EnterWound("Konrad", "trunk", "slashing", {"grade": "serious"}, "stable"))
+    i18n.set_language("fr")
+    async with playing(keep) as gm:
+        await gm.press("D")
+        await gm.assert_dialog_fits()
+        await gm.press("enter")
+        await gm.assert_dialog_fits()
+        await gm.press("enter")
+        assert keep.views.table().clock == 30 * DAY
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("stage", ["plan", "timeline"])
+def test_planner_snapshot(ward, snap_compare, size, stage):
+    wound(ward, "Bastien", 4, state="stable")
+
+    async def steps(gm):
+        await gm.press("D", "tab", "right", "enter", "3", "w", *(["enter"] if stage == "timeline" else []))
+        assert ("normal care" if stage == "plan" else "until day 22") in await gm.text()
+
+    assert snapshot(snap_compare, ward, size, steps)
