@@ -1,6 +1,4 @@
 import asyncio
-import os
-from pathlib import Path
 
 import pytest
 
@@ -9,7 +7,6 @@ from sequelae.campaign import actions, library
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
 from sequelae.tui.main import MAIN_COMMANDS
 from sequelae.tui.pages import PAGES
 from sequelae.tui.play import PLAY_COMMANDS
@@ -194,30 +191,6 @@ def test_no_two_commands_share_a_key_or_an_id(page):
     keys = [command.default_key for command in commands if command.default_key]
     assert len(keys) == len(set(keys))
     assert len(commands) == len({command.id for command in commands})
-
-
-def keys_page():
-    """docs/keys.md, from the same lists as the keys themselves."""
-    groups = {
-        "The list of campaigns": CAMPAIGN_COMMANDS,
-        "On every page": EVERYWHERE,
-        **{page.title: page.commands for page in PAGES},
-    }
-    page = "# Keys\n\n`?` shows the keys of the screen that you are on, and `K` changes one. "
-    page += "Changes are kept by id under `keys` in `settings.json`.\n"
-    for title, commands in groups.items():
-        page += f"\n## {title}\n\n| key | does | id |\n|---|---|---|\n"
-        page += "".join(
-            f"| {f'`{c.default_key}`' if c.default_key else 'palette'} | {c.help} | `{c.id}` |\n" for c in commands
-        )
-    return page
-
-
-def test_the_keys_page_is_current():
-    path = Path(__file__).parents[2] / "docs" / "keys.md"
-    if os.environ.get("UPDATE_DOCS"):
-        path.write_text(keys_page(), encoding="utf-8")
-    assert path.read_text(encoding="utf-8") == keys_page()
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -69,6 +69,7 @@ class _DraftAidForm(AidForm):
     def __init__(self, desk: Desk, so_far: Outcome, patient: CharacterView) -> None:
         super().__init__(_desk_at(desk, so_far.table), patient)
         self._so_far = so_far
+        self._perils = {}  # They are those of the saved campaign, not of the draft.
 
     def chance(self) -> str:
         return self._so_far.explain_chance(self.action())
