@@ -12,6 +12,7 @@ from sequelae.campaign.actions import Hit
 from sequelae.campaign.names import Ref
 from sequelae.campaign.odds_wording import by_day_text, days_text, percent
 from sequelae.campaign.reading import Views
+from sequelae.campaign.sheets import CharacterView, WoundView
 from sequelae.campaign.viewer import GM, Viewer
 from sequelae.campaign.wording import options_text
 from sequelae.errors import Refused
@@ -40,11 +41,6 @@ class Peril:
     """The aid is that which is being given to the patient now."""
 
     @property
-    def triage(self) -> tuple[float, float]:
-        """Higher is more urgent. Rounded, so that float noise does not order equals."""
-        return round(self.unaided, 9), round(self.next_check, 9)
-
-    @property
     def aid_label(self) -> str:
         if self.under_way:
             return _("with the aid under way")
@@ -65,7 +61,7 @@ class CareOdds:
     label: str
     present: bool
     assumes: str
-    """The doctor and the conditions; empty if there are none."""
+    """The doctor and the conditions; empty at a level that takes no doctor."""
     recovery: Recovery
 
     @property
@@ -114,12 +110,15 @@ class WoundPrognosis:
 
     @property
     def assumptions(self) -> list[str]:
-        """A line for each doctor and set of conditions, behind the levels of care that share it."""
+        """The doctor and the conditions: one line, unless they differ from one level of care to another."""
         sharing: dict[str, list[str]] = {}
         for care in self.cares:
-            sharing.setdefault(care.assumes, []).append(care.label)
+            if care.assumes:
+                sharing.setdefault(care.assumes, []).append(care.label)
+        if len(sharing) == 1:
+            sharing = {words: [_("Doctor")] for words in sharing}
         form = _("{label}: {value}")
-        return [form.format(label=", ".join(labels), value=words) for words, labels in sharing.items() if words]
+        return [form.format(label=", ".join(labels), value=words) for words, labels in sharing.items()]
 
     @property
     def summary(self) -> str:
@@ -133,6 +132,18 @@ class Prognosis:
     dead: bool
     wounds: list[WoundPrognosis]
     """Those not healed, by number."""
+
+
+Perils = dict[tuple[int, int], Peril]
+"""By character and wound number."""
+
+
+def triage(found: Perils, character: CharacterView, wound: WoundView) -> tuple[float, ...]:
+    """Higher is more urgent: death within the hour, then at the next check, then the gravest, then the soonest."""
+    peril = found.get((character.id, wound.number))
+    # Rounded, so that float noise does not order equals.
+    chances = (round(peril.unaided, 9), round(peril.next_check, 9)) if peril else (0, 0)
+    return *chances, wound.urgency, -(wound.next_in or 0)
 
 
 def require_odds(game: AnyGame) -> Odds:
@@ -149,6 +160,16 @@ def hit_odds(views: Views, hit: Hit, wearing: tuple[int, bool] | None = None) ->
         return {target.name: odds.hit(play.game, _dressed(target, wearing), blow) for target in targets}
 
 
+def blow_text(views: Views, hit: Hit) -> str:
+    """`Heavy pistol · Ganger · head`. With no weapon, its figures stand for its name."""
+    views.viewer.require_gm()
+    with views.now() as play:
+        blow = hit.prepare(play)[1]
+        where = location_label(blow.location) if blow.location else ""
+        by = blow.attacker.name if blow.attacker else ""
+        return joined(blow.weapon or play.game.explain_weapon(blow.options), by, where)
+
+
 def _dressed(target: Character, wearing: tuple[int, bool] | None) -> Character:
     if wearing is None:
         return target
@@ -156,8 +177,8 @@ def _dressed(target: Character, wearing: tuple[int, bool] | None) -> Character:
     return replace(target, armour=[replace(p, worn=worn) if p.id == piece_id else p for p in target.armour])
 
 
-def perils(views: Views) -> dict[tuple[int, int], Peril]:
-    """By character and number, each unstable wound of those in play whom the viewer owns."""
+def perils(views: Views) -> Perils:
+    """Each unstable wound of those in play whom the viewer owns."""
     with views.now() as play:
         if (odds := play.game.odds) is None:
             return {}
@@ -248,7 +269,7 @@ def _assumed(scene: Scene, patient: Character, viewer: Viewer) -> str:
     game, care = scene.game, patient.care
     conditions = options_text(game.care_fields, {key: val for key, val in care.options.items() if key != "skill"})
     if care.level not in game.doctored_levels or not game.care_skill:
-        return conditions
+        return ""
     doctor = aid.helper_of(scene, care)
     if doctor and not doctor.able:
         return joined(_("{name}, who cannot tend anyone now").format(name=doctor.name), conditions)

@@ -5,22 +5,30 @@ from textual.app import ComposeResult
 from textual.widgets import DataTable
 
 from sequelae.campaign.actions import EndFight, SetPresence, StartFight
-from sequelae.campaign.sheets import CharacterView, Ongoing
+from sequelae.campaign.odds import Peril, Perils, perils, triage
+from sequelae.campaign.odds_wording import percent
+from sequelae.campaign.sheets import CharacterView, Ongoing, WoundView
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_duration
-from sequelae.tui.commands import Command
+from sequelae.rules.vocabulary import location_label
+from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.dialogs import key_name
 from sequelae.tui.kit.entries import LatestEntries
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, fitted, lines, points_bar, text
 from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.page import Page
+from sequelae.tui.pages.browsing import nobody_here
+from sequelae.tui.pages.healing.outlook import peril_ink
 from sequelae.tui.play import command, hazards
 from sequelae.tui.play.roster import add_copies
 from sequelae.tui.shell import WIDE, Shell, clickable
 
 _JOURNAL_ENTRIES = 40
 _MOST_ALARMS = 4
+_LEAST_JOURNAL_LINES = 8
+_MOST_ROWS_PERCENT = 55
+_WIDEST_WOUND = 44
 
 
 def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
@@ -36,7 +44,7 @@ def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
         deadline = (_("{what} in {time}") if wide else "{what} {time}").format(what=character.deadline.label, time=time)
     return [
         name,
-        points,
+        "" if character.known == "words" else points,
         (f"{character.penalty:>4}", "bad") if character.penalty and character.active else "",
         (character.state, character.tone if character.presence == "in-play" else "dim"),
         (deadline, "grave" if character.tone == "grave" else "dim"),
@@ -45,9 +53,35 @@ def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
 
 def _alarm(character: CharacterView, harm: Ongoing, width: int) -> Text:
     remedy = command("aid") if harm.kind in ("heart", "loss") else RELEASE
-    hint = clickable(remedy, f" {key_name(remedy.key)} {harm.remedy} ")
+    hint = clickable(remedy, for_gm(f" {key_name(remedy.key)} {harm.remedy} "))
     words = _("{label}: {value}").format(label=character.name, value=harm.text)
     return text((fitted(f" ▲ {words}", width - hint.cell_len).plain, "alarm"), hint)
+
+
+def _peril_line(character: CharacterView, wound: WoundView, peril: Peril, widths: list[int]) -> Text:
+    def figure(chance: float | None, note: str = "") -> Text:
+        return text((f"{percent(chance):>5}", peril_ink(chance)), (f" {note}", "dim"))
+
+    name = text("  ", (character.name, "plain" if character.npc else "strong"))
+    place = f" #{wound.number} {location_label(wound.location)}"
+    name.truncate(max(10, widths[0] - len(place) - 1), overflow="ellipsis")
+    helper = _("under way") if peril.under_way else peril.helper or _("nobody")
+    cells = [text(name, place), figure(peril.next_check), figure(peril.unaided), figure(peril.aided, helper)]
+    return text(*(text(fitted(cell, width - 1), " ") for cell, width in zip(cells, widths, strict=True)))
+
+
+def _triage(everyone: list[CharacterView], found: Perils, most: int, width: int) -> Text:
+    """The `most` urgent unstable wounds, under a heading that says what their figures are."""
+    cases = [(c, wound) for c in everyone for wound in c.wounds if (c.id, wound.number) in found]
+    cases.sort(key=lambda case: (not case[0].npc, triage(found, *case)), reverse=True)
+    titles = [_("next check"), _("1 h unaided"), _("1 h, one try at aid")]
+    widths = [len(title) + 2 for title in titles]
+    widths.insert(0, min(_WIDEST_WOUND, width - sum(widths)))
+    widths[-1] += width - sum(widths)
+    counted = f" {most}/{len(cases)}" if len(cases) > most else ""
+    title = text(("─ ", "dim"), (_("Death"), "accent"), (f", {_('wound alone')}{counted}", "dim"))
+    heading = [fitted(title, widths[0]), *(fitted((t, "dim"), w) for t, w in zip(titles, widths[1:], strict=True))]
+    return lines(text(*heading), *(_peril_line(c, w, found[c.id, w.number], widths) for c, w in cases[:most]))
 
 
 class TablePage(Page):
@@ -55,6 +89,7 @@ class TablePage(Page):
     TablePage Rows { height: auto; max-height: 55%; }
     TablePage #empty { padding: 1 2; }
     TablePage #alarms { text-style: bold; text-wrap: nowrap; }
+    TablePage #triage { text-wrap: nowrap; }
     TablePage LatestEntries { padding: 0 1; }
     """
     name_id, key, title = "table", "t", N_("Table")
@@ -75,12 +110,14 @@ class TablePage(Page):
             Column(_("Next"), least=16),
         )
         self._empty, self.alarms = Words(id="empty"), Words(id="alarms")
+        self.triage = Words(id="triage")
         self.journal = LatestEntries()
 
     def compose(self) -> ComposeResult:
         yield self.rows
         yield self._empty
         yield self.alarms
+        yield self.triage
         yield Heading(_("Journal"))
         yield self.journal
 
@@ -91,8 +128,9 @@ class TablePage(Page):
         self.rows.show({character.id: _row(character, digits, wide) for character in everyone}, desk.selected_id)
         desk.selected_id = self.rows.current
         self._empty.display = not everyone
-        self._empty.show(_("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key))
+        self._empty.show(nobody_here())
         self._show_alarms()
+        self._show_triage()
         self.journal.show(desk.views.journal(limit=_JOURNAL_ENTRIES))
 
     def _show_alarms(self) -> None:
@@ -105,6 +143,18 @@ class TablePage(Page):
             drawn.append((fitted(f" ▲ +{len(rest)}: {names}", self.app.size.width).plain, "alarm"))
         self.alarms.display = bool(drawn)
         self.alarms.show(lines(*drawn))
+
+    def _show_triage(self) -> None:
+        """It takes the lines that the journal can spare, and always one for the most urgent wound."""
+        everyone, height = self.desk.table.acting_order, self.size.height
+        unstable = any(wound.state == "unstable" for character in everyone for wound in character.wounds)
+        found = perils(self.desk.views) if unstable else {}
+        self.triage.display = bool(found)
+        if found:
+            rows = min(len(everyone) + 1, height * _MOST_ROWS_PERCENT // 100)
+            alarms = min(_MOST_ALARMS, sum(len(character.ongoing) for character in everyone))
+            spare = height - rows - alarms - _LEAST_JOURNAL_LINES - 2
+            self.triage.show(_triage(everyone, found, max(1, spare), self.app.size.width))
 
     def on_resize(self) -> None:
         self.show()
@@ -132,7 +182,14 @@ RELEASE: Command[TablePage] = Command(
     lambda page: hazards.release(page.desk),
 )
 TablePage.commands = (
-    Command("table.sheet", "enter", N_("Sheet"), N_("Open their sheet"), lambda page: page.desk.stage.go("sheet")),
+    Command(
+        "table.sheet",
+        "enter",
+        N_("Sheet"),
+        N_("Open their sheet"),
+        lambda page: page.desk.stage.go("sheet"),
+        who="player",
+    ),
     Command(
         "table.out",
         "o",

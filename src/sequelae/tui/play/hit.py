@@ -6,6 +6,8 @@ from textual.app import ComposeResult
 
 from sequelae.campaign.actions import Hit
 from sequelae.campaign.names import Named, Ref, exact_matches, partial_matches
+from sequelae.campaign.odds import hit_odds
+from sequelae.campaign.odds_wording import hit_text
 from sequelae.campaign.sheets import WeaponView
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -27,8 +29,8 @@ def _meant(ref: Ref | None, items: Sequence[Named]) -> int | None:
 class HitForm(ActionForm):
     """It opens on the last attacker and weapon, so that Enter alone repeats the blow on the selected row."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, _("Hit"), _("Hit"))
+    def __init__(self, desk: Desk, title: str = "", verb: str = "") -> None:
+        super().__init__(desk, title or _("Hit"), verb or _("Hit"))
         self._recent = desk.views.recent_hits()
         self._catalogue = desk.views.catalogue().weapons
         self._attackers = desk.names(lambda character: character.able)
@@ -96,14 +98,20 @@ class HitForm(ActionForm):
         return Hit(self["targets"], options, self["attacker"], self["weapon"], self["location"], self["description"])
 
     def preview(self) -> Part:
+        views, hit = self.desk.views, self.action()
+        explained, odds = views.explain_hit(hit), hit_odds(views, hit) if self.desk.game.odds else {}
+        targets = [target for target in self.desk.table.acting_order if target.name in explained]
+        # Every target's odds come before anyone's arithmetic.
+        room = _MOST_PREVIEW_LINES - len(targets) - len(odds)
         drawn: list[Part] = []
-        explained = self.desk.views.explain_hit(self.action())
-        for target in self.desk.table.acting_order:
-            if target.name in explained:
-                drawn.append(
-                    text((target.name, "strong"), (f"  {target.points}/{target.max_points} · {target.state}", "dim"))
-                )
+        for target in targets:
+            state = f"  {target.points}/{target.max_points} · {target.state}"
+            drawn.append(text((target.name, "strong"), (state, "dim")))
+            if found := odds.get(target.name):
+                drawn.append((f"  {hit_text(found)}", "bad" if found.critical or found.death else "plain"))
+            if len(explained[target.name]) <= room or len(targets) == 1:
                 drawn += [f"  {line}" for line in explained[target.name]]
+                room -= len(explained[target.name])
         return lines(*drawn[:_MOST_PREVIEW_LINES], *["…"] * (len(drawn) > _MOST_PREVIEW_LINES))
 
 

@@ -9,16 +9,17 @@ from sequelae.campaign.actions import EditArmour
 from sequelae.campaign.sheets import CharacterView, PieceView
 from sequelae.i18n import N_, _
 from sequelae.rules.vocabulary import ORIGINS, type_label
-from sequelae.tui.commands import Command
+from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.figure import SHADES, armoured, figure_for, severs
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines
 from sequelae.tui.kit.rows import Column
 from sequelae.tui.page import Page
-from sequelae.tui.pages.armour.browsing import browsing_commands, name_line, nobody_here
 from sequelae.tui.pages.armour.catalogue import ADD_KEY, EDIT_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
+from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
+from sequelae.tui.pages.browsing import browsing_commands, name_line, nobody_here
 from sequelae.tui.shell import Shell
 
 _FIGURE_MARGINS = 3
@@ -38,9 +39,10 @@ class ArmourPage(Page):
     ArmourPage #totals { margin: 1 0; text-wrap: nowrap; }
     ArmourPage #bare { padding: 0 2; }
     ArmourPage Rows { height: 1fr; }
-    ArmourPage #odds { height: 3; }
+    ArmourPage #odds { height: auto; min-height: 2; padding-left: 2; }
     """
     name_id, key, title = "armour", "a", N_("Armour")
+    about_one = True
     about = N_(
         "What one character wears, and the protection that it gives each location. The figure faces you, and is "
         "shaded by the sum of the three numbers. ▸ marks the locations of the piece under the cursor, and [x] the "
@@ -52,8 +54,9 @@ class ArmourPage(Page):
         self.pieces = GearList(desk, "armour", _row, Column(most=36, least=20), Column(least=14), Column(least=14))
         self._name_line, self._bare, self._heading = Words(id="name"), Words(id="bare"), Heading()
         self.figure, self.totals, self.odds = Words(id="figure"), Words(id="totals"), Words(id="odds")
+        self.threat, self._against = Threat(desk), Heading()
         self._details = Horizontal(
-            self.figure, Vertical(self.totals, self._heading, self._bare, self.pieces.rows, self.odds)
+            self.figure, Vertical(self.totals, self._heading, self._bare, self.pieces.rows, self._against, self.odds)
         )
 
     def compose(self) -> ComposeResult:
@@ -71,9 +74,10 @@ class ArmourPage(Page):
             return
         self._name_line.show(name_line(self.desk, character, _BROWSING, self.app.size.width - 2))
         self.pieces.show()
+        self.threat.forget()
         self._bare.display = not character.armour
         bare = _("No armour. Press {add} to type a piece in, or {catalogue} for the catalogue.")
-        self._bare.show((bare.format(add=_ADD.key, catalogue=_CATALOGUE.key), "dim"))
+        self._bare.show((for_gm(bare.format(add=_ADD.key, catalogue=_CATALOGUE.key), _("No armour.")), "dim"))
         stacking = _("only the best counts") if self.desk.game.tables.armour.only_best_counts else _("worn ones add up")
         self._heading.show(
             (_("Pieces"), "accent"), (f"  {stacking}", "dim"), (f" ({self._stacking_origin()})", "aside")
@@ -96,6 +100,10 @@ class ArmourPage(Page):
         self.figure.show(lines(*figure.draw(armoured(sums, lit, missing), character.status), "", *legend))
         room = self.app.size.width - figure.width - _FIGURE_MARGINS - 1
         self.totals.show(totals_table(game, character.totals, room, lit=lit, pieces=character.armour))
+        attack, odds = self.threat.describe(character, piece) if self.threat.available else ("", "")
+        self._against.display = self.odds.display = bool(attack)
+        self._against.show((_("One hit"), "accent"), (f"  {attack}", "dim"))
+        self.odds.show(odds)
 
     def on_resize(self) -> None:
         self.show()
@@ -128,8 +136,25 @@ _CATALOGUE: Command[ArmourPage] = Command(
     lambda page: page.pieces.open_catalogue(),
     3,
 )
+_AGAINST: Command[ArmourPage] = Command(
+    "armour.against",
+    "o",
+    N_("Against"),
+    N_("Choose the attack whose odds are shown, with and without the piece"),
+    lambda page: page.threat.choose(),
+    4,
+    when=lambda page: page.threat.available,
+)
 ArmourPage.commands = (
-    Command("armour.wear", "space", N_("Wear"), N_("Put the piece on, or take it off"), ArmourPage.toggle_worn, 1),
+    Command(
+        "armour.wear",
+        "space",
+        N_("Wear"),
+        N_("Put the piece on, or take it off"),
+        ArmourPage.toggle_worn,
+        1,
+        who="player",
+    ),
     _ADD,
     _CATALOGUE,
     Command("armour.edit", EDIT_KEY, N_("Edit"), N_("Edit the piece"), lambda page: page.pieces.edit(), 4),
@@ -149,5 +174,6 @@ ArmourPage.commands = (
         lambda page: page.pieces.copy(),
         6,
     ),
+    _AGAINST,
     *_BROWSING,
 )

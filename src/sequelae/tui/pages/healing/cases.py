@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from sequelae.campaign.odds import Perils, triage
 from sequelae.campaign.sheets import CharacterView, Deadline, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day, format_duration
@@ -47,18 +48,19 @@ def _cases_of(character: CharacterView) -> Iterator[Case]:
     yield from (Case(character, "sequela", sequela=sequela) for sequela in character.sequelae)
 
 
-def _rank(case: Case) -> tuple[int, ...]:
+def _rank(case: Case, perils: Perils) -> tuple[float, ...]:
     """Nothing is urgent for the dead or those out of play, and player characters come before NPCs."""
     character, wound = case.character, case.wound
-    gravest = -wound.urgency if wound and wound.state != "healed" else 0
-    soonest = (wound.next_in if wound else character.heart_fails_in if case.kind == "heart" else 0) or 0
-    return not character.active, _ORDER.index(wound.state if wound else case.kind), character.npc, gravest, soonest
+    within = [(character.heart_fails_in or 0) if case.kind == "heart" else 0.0]
+    if wound and wound.state != "healed":
+        within = [-figure for figure in triage(perils, character, wound)]
+    return not character.active, _ORDER.index(wound.state if wound else case.kind), character.npc, *within
 
 
-def cases_by_urgency(characters: Iterable[CharacterView]) -> dict[Key, Case]:
+def cases_by_urgency(characters: Iterable[CharacterView], perils: Perils) -> dict[Key, Case]:
     """Everyone has at least one row."""
     cases = [case for character in characters for case in _cases_of(character)]
-    return {case.key: case for case in sorted(cases, key=_rank)}
+    return {case.key: case for case in sorted(cases, key=lambda case: _rank(case, perils))}
 
 
 def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:

@@ -1,14 +1,17 @@
 """All about the row under the cursor."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 
+from sequelae.campaign.odds import WoundPrognosis, prognosis
 from sequelae.campaign.reading import Views
 from sequelae.campaign.sheets import Ailment, CharacterView, SequelaView, WoundView
 from sequelae.campaign.wording import Entry
+from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day, format_duration
 from sequelae.rules.game import AnyGame
@@ -18,6 +21,7 @@ from sequelae.tui.desk import Desk
 from sequelae.tui.kit.entries import Entries
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
 from sequelae.tui.pages.healing.cases import Case, Key, next_step
+from sequelae.tui.pages.healing.outlook import outlook_lines
 from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
 from sequelae.tui.play.aid import wound_label
 
@@ -57,7 +61,7 @@ def _complication(game: AnyGame, ailment: Ailment, *, healed: bool) -> Iterator[
         yield text(ailment.description, " " if ailment.description else "", (slowdown_text(game), "dim"))
 
 
-def _wound(game: AnyGame, character: CharacterView, wound: WoundView) -> Iterator[Part]:
+def _wound(game: AnyGame, character: CharacterView, wound: WoundView, odds: WoundPrognosis | None) -> Iterator[Part]:
     yield _sentence(wound.look)
     if wound.description:
         yield _("“{text}”").format(text=wound.description)
@@ -75,7 +79,8 @@ def _wound(game: AnyGame, character: CharacterView, wound: WoundView) -> Iterato
         yield f"! {_sentence(wound.warning)}", "bad"
     if character.treated_wound == wound.number and character.treated_by:
         yield _fact(_("First aid"), character.treated_by)
-    if wound.healed_at is None:
+    yield from outlook_lines(odds)
+    if wound.healed_at is None and not (odds and odds.present):
         yield _fact(_("Care plan"), character.care_text)
     if wound.complication:
         yield from _complication(game, wound.complication, healed=wound.healed_at is not None)
@@ -96,10 +101,10 @@ def _sequela(game: AnyGame, sequela: SequelaView, cause: WoundView | None) -> It
         yield _fact(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
 
 
-def _facts(game: AnyGame, case: Case) -> Iterator[Part]:
+def _facts(game: AnyGame, case: Case, odds: WoundPrognosis | None) -> Iterator[Part]:
     character = case.character
     if case.wound:
-        yield from _wound(game, character, case.wound)
+        yield from _wound(game, character, case.wound, odds)
     elif case.sequela:
         yield from _sequela(game, case.sequela, case.cause)
     else:
@@ -117,8 +122,8 @@ class CaseDetail(VerticalScroll):
     CaseDetail Words, CaseDetail Entries { padding: 0 1; }
     CaseDetail:focus Heading { color: $primary; }
     .-wide CaseDetail { layout: horizontal; }
-    .-wide CaseDetail #facts { width: 5fr; margin-right: 1; }
-    .-wide CaseDetail #story { width: 6fr; }
+    .-wide CaseDetail #facts { width: 1fr; min-width: 63; margin-right: 1; }
+    .-wide CaseDetail #story { width: 1fr; }
     """
     SCOPED_CSS = False
 
@@ -128,6 +133,7 @@ class CaseDetail(VerticalScroll):
         self._title, self._facts, self._history = Heading(), Words(), Entries()
         self._story = Container(Heading(_("History")), self._history, id="story")
         self._histories: dict[Key, list[Entry]] = {}
+        self._prognoses: dict[int, list[WoundPrognosis]] = {}
         self._shown: Key | None = None
 
     def compose(self) -> ComposeResult:
@@ -137,6 +143,16 @@ class CaseDetail(VerticalScroll):
     def forget(self) -> None:
         """The campaign may have changed."""
         self._histories.clear()
+        self._prognoses.clear()
+
+    def odds(self, case: Case) -> WoundPrognosis | None:
+        if case.wound is None or case.wound.state == "healed":
+            return None
+        if case.character.id not in self._prognoses:
+            self._prognoses[case.character.id] = []
+            with suppress(Refused):  # Another player's character.
+                self._prognoses[case.character.id] = prognosis(self._desk.views, case.character.id).wounds
+        return next((wound for wound in self._prognoses[case.character.id] if wound.number == case.wound.number), None)
 
     def history(self, case: Case) -> list[Entry]:
         if case.key not in self._histories:
@@ -145,7 +161,7 @@ class CaseDetail(VerticalScroll):
 
     def show(self, case: Case, hint: Part = "") -> None:
         self._title.show((title_of(case), "accent"))
-        self._facts.show(lines(*_facts(self._desk.game, case), *([hint] if hint else [])))
+        self._facts.show(lines(*_facts(self._desk.game, case, self.odds(case)), *([hint] if hint else [])))
         self._history.show(self.history(case))
         self._story.display = bool(self.history(case))
         if case.key != self._shown:

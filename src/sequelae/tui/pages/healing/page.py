@@ -6,22 +6,24 @@ from textual.widgets import DataTable
 
 from sequelae.campaign.actions import ClearSequela, DrawComplication, GiveAid, RedrawSequela, SetComplication
 from sequelae.campaign.campaign import Outcome
+from sequelae.campaign.odds import perils
 from sequelae.campaign.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.phrases import joined
-from sequelae.tui.commands import Command, offers
+from sequelae.tui.commands import Command, for_gm, offers
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.dialogs import key_name, tell
 from sequelae.tui.kit.entries import Entries
 from sequelae.tui.kit.ink import Part, Words, text
 from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.page import Page
+from sequelae.tui.pages.browsing import nobody_here
 from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_by_urgency, cells
 from sequelae.tui.pages.healing.detail import CaseDetail, title_of
+from sequelae.tui.pages.healing.outlook import show_recovery
 from sequelae.tui.pages.healing.sequela_forms import SequelaForm, SurgeryForm, reword_sequela
 from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundForm, describe_wound
-from sequelae.tui.play import command
 from sequelae.tui.play.aid import give_aid
 from sequelae.tui.play.history import correct_wound
 from sequelae.tui.shell import Shell, clickable
@@ -71,20 +73,21 @@ class HealingPage(Page):
         return self.rows
 
     def _characters(self) -> list[CharacterView]:
-        everyone, selected = self.desk.table.acting_order, self.desk.selected
-        if selected and self._narrowed:
+        everyone = [character for character in self.desk.table.acting_order if character.known != "words"]
+        selected = self.desk.selected
+        if selected and selected.known != "words" and self._narrowed:
             return [selected]
         return [*everyone, selected] if selected and selected.presence == "retired" else everyone
 
     def _draw(self, cursor: Key | None) -> None:
         """The cursor is always on one of the selected character's rows: that one, or else their first."""
-        self._cases = cases_by_urgency(self._characters())
+        self._cases = cases_by_urgency(self._characters(), perils(self.desk.views))
         theirs = [key for key, case in self._cases.items() if case.character.id == self.desk.selected_id]
         cursor = cursor if cursor in theirs else next(iter(theirs), None)
         self.rows.show({key: cells(case) for key, case in self._cases.items()}, cursor)
         notice = ""
         if self.case is None:
-            notice = _("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key)
+            notice = nobody_here()
         elif self._narrowed:
             notice = _("Only {name}: {key} shows everyone.").format(name=self.case.character.name, key=NARROW.key)
         self._notice.show((notice, "dim"))
@@ -100,7 +103,8 @@ class HealingPage(Page):
         """The keys that matter for this row and have no room in the footer."""
         if case.kind == "nothing":
             hint = _("No wound or scar. To enter one from a paper sheet: {wound} for a wound, {scar} for a scar.")
-            return hint.format(wound=key_name(PAPER_WOUND.key), scar=key_name(OLD_SCAR.key)), "dim"
+            hint = hint.format(wound=key_name(PAPER_WOUND.key), scar=key_name(OLD_SCAR.key))
+            return for_gm(hint, _("No wound or scar.")), "dim"
         complicated = case.wound and case.wound.complication and case.wound.state != "healed"
         wanted = ["healing.redraw", "healing.clear"] if case.sequela or complicated else []
         wanted += ["healing.surgery"] if case.sequela else []
@@ -152,6 +156,12 @@ class HealingPage(Page):
         if not (story := self.detail.history(case)):
             raise Refused(_("Put the cursor on a wound or a sequela first."))
         await tell(joined(_("History"), title_of(case)), Entries(story))
+
+    async def open_recovery(self) -> None:
+        case = self._subject()
+        if not (odds := self.detail.odds(case)) or not odds.cares:
+            raise Refused(_("Put the cursor on a stable wound first."))
+        await show_recovery(title_of(case), odds)
 
     async def treat(self) -> None:
         case = self._subject()
@@ -227,6 +237,7 @@ NARROW: Command[HealingPage] = Command(
     N_("Show only this character, or everyone again"),
     HealingPage.toggle_narrowed,
     9,
+    who="player",
 )
 PAPER_WOUND: Command[HealingPage] = Command(
     "healing.paper-wound",
@@ -247,8 +258,19 @@ HealingPage.commands = (
         N_("Read its whole history, from the hit that made it"),
         HealingPage.open_history,
         2,
+        who="player",
     ),
     Command("healing.treat", "g", N_("Treat"), N_("Give first aid to this very wound"), HealingPage.treat, 1),
+    Command(
+        "healing.recovery",
+        "l",
+        N_("Chart"),
+        N_("Chart this stable wound's recovery over time, under each level of care"),
+        HealingPage.open_recovery,
+        2,
+        when=lambda page: page.desk.game.odds is not None,
+        who="player",
+    ),
     Command(
         "healing.complication",
         "b",

@@ -1,0 +1,93 @@
+"""How armour fares against one attack, with and without a piece."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from sequelae.campaign.actions import Hit
+from sequelae.campaign.odds import blow_text, hit_odds
+from sequelae.campaign.odds_wording import hit_text
+from sequelae.campaign.sheets import CharacterView, PieceView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.ink import Part, lines, text
+from sequelae.tui.play.hit import HitForm
+
+
+class ThreatForm(HitForm):
+    """The hit dialog, but nobody is hit: it only sets `chosen`."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, _("Try the armour against"), _("Choose"))
+        self.chosen: Hit | None = None
+
+    def opened(self) -> None:
+        super().opened()
+        self.control("targets").display = self.control("description").display = False
+
+    def first_key(self) -> str:
+        return "weapon"
+
+    async def submit(self) -> None:
+        hit_odds(self.desk.views, self.action())
+        self.chosen = self.action()
+        self.finish(None)
+
+
+class Threat:
+    """The attack that the GM chose; until then the last one dealt, or else the catalogue's first weapon."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._chosen: Hit | None = None
+        self._shown: dict[tuple[int, int | None], tuple[str, Part]] = {}
+
+    @property
+    def available(self) -> bool:
+        return self._desk.game.odds is not None and self._desk.views.viewer.gm
+
+    def forget(self) -> None:
+        """The campaign may have changed."""
+        self._shown.clear()
+
+    async def choose(self) -> None:
+        if not (character := self._desk.subject()).active:
+            raise Refused(_("{name} cannot be hit.").format(name=character.name))
+        form = ThreatForm(self._desk)
+        await form.ask()
+        self._chosen = form.chosen or self._chosen
+        self._desk.stage.redraw()
+
+    def describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
+        """What the attack is, and its odds."""
+        if (key := (character.id, piece.id if piece else None)) not in self._shown:
+            self._shown[key] = self._describe(character, piece)
+        return self._shown[key]
+
+    def _describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
+        views = self._desk.views
+        hits = [self._chosen] if self._chosen else []
+        hits += [replace(hit, location=None) for hit in views.recent_hits()[:1]]
+        # A weapon may need its wielder's strength: the wearer's own then stands in.
+        hits += [Hit([], {}, by, weapon.id) for weapon in views.catalogue().weapons[:1] for by in (None, character.id)]
+        for hit in hits:
+            with suppress(Refused):  # Its weapon or its attacker may be gone.
+                aimed = replace(hit, targets=[character.id])
+                return blow_text(views, aimed), self._figures(aimed, piece)
+        return "", ""
+
+    def _figures(self, hit: Hit, piece: PieceView | None) -> Part:
+        def odds(wearing: tuple[int, bool] | None) -> str:
+            (found,) = hit_odds(self._desk.views, hit, wearing).values()
+            return hit_text(found, brief=True)
+
+        if piece is None:
+            return odds(None)
+        labels = {True: _("with it"), False: _("without")}
+        width = max(map(len, labels.values())) + 2
+        return lines(
+            *(
+                text((label.ljust(width), "dim"), (odds((piece.id, worn)), "strong" if worn == piece.worn else "plain"))
+                for worn, label in labels.items()
+            )
+        )
