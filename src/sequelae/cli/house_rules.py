@@ -4,6 +4,7 @@ import json
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sequelae.cli.reply import Line, Reply, columns
@@ -13,10 +14,8 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import clean, shortened
 
 if TYPE_CHECKING:
-    from sequelae.campaign.reading import RuleValue
-
-# They would bury the rest, so that the text lists them only on request.
-_LONG_TABLES = ("complications", "sequelae", "effects", "catalogue")
+    from sequelae.campaign.campaign import Outcome
+    from sequelae.campaign.reading import RuleValue, Views
 
 
 def under(rules: Sequence["RuleValue"], key: str) -> list["RuleValue"]:
@@ -28,12 +27,14 @@ def under(rules: Sequence["RuleValue"], key: str) -> list["RuleValue"]:
 
 
 def listing(rules: Sequence["RuleValue"], key: str | None) -> Reply:
+    from sequelae.campaign.rule_book import LONG_TABLES
+
     chosen = rules if key is None else under(rules, key)
     rows: list[tuple[str, str]] = []
     folded: Counter[str] = Counter()
     for rule in chosen:
         table = rule.key.partition(".")[0]
-        if key is None and table in _LONG_TABLES and rule.origin != "table":
+        if key is None and table in LONG_TABLES and rule.origin != "table":
             folded[table] += 1
         else:
             rows.append((_(ORIGINS[rule.origin]), f"{rule.key} = {json.dumps(rule.value, ensure_ascii=False)}"))
@@ -61,3 +62,23 @@ def parse(texts: Mapping[str, object]) -> dict[str, Any]:
     from sequelae.rules.tables import leaves
 
     return dict(leaves({clean(key): _value(key, clean(str(text))) for key, text in texts.items()}))
+
+
+def export(views: "Views", path: Path, *, everything: bool, force: bool) -> Reply:
+    from sequelae.exchange.house_rules import to_toml
+    from sequelae.exchange.text_files import FileExists, write_text
+
+    try:
+        write_text(path, to_toml(views, everything=everything), force=force)
+    except FileExists as refusal:
+        raise Refused(f"{refusal} {_('Add --force to replace it.')}", field="file") from None
+    lines = [Line(_("The rules are in {path}").format(path=path), wraps=False)]
+    if not everything and all(rule.origin != "table" for rule in views.rules()):
+        lines.append(Line(_("This table has changed no rule. Add --all to write every value."), "faint"))
+    return Reply({"path": str(path)}, lines)
+
+
+def changes(outcome: "Outcome") -> list[Line]:
+    from sequelae.campaign.rule_book import changes_of
+
+    return columns((key, f"{shortened(old)} → {shortened(new)}") for key, old, new in changes_of(outcome))

@@ -1,6 +1,8 @@
 """This table's changes to the rule tables."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, field
+from typing import Any
 
 from sequelae.campaign.actions.base import Action, Raw, nothing_changed
 from sequelae.campaign.actions.characters import keep_lost_points
@@ -10,17 +12,111 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.fields import Field
-from sequelae.rules.tables import leaves, nested
+from sequelae.rules.game import AnyGame
+from sequelae.rules.tables import Data, leaves, nested
+from sequelae.store import mapping, table_keys, workspace
+from sequelae.text import fold_key, shortened
 
+AFFLICTION_TABLES = ("complications", "sequelae")
+MOST_CHANGES = 5_000
 _RULE_KEY = Field("rule", "text", N_("Rule key"), required=True, maximum=200)
 
 
-def _check_starter(play: Play, options: Raw) -> None:
+def faulty(key: str, cause: str) -> Refused:
+    return Refused(_("Rule {key}: {cause}.").format(key=shortened(key, 100), cause=cause), field=key)
+
+
+def _same(first: Any, second: Any) -> bool:
+    """Stricter than `==`, for which true is 1."""
+    return repr(first) == repr(second)
+
+
+def _check_value(key: str, value: Any, original: Any) -> None:
+    """What the shape of the tables lets through, or refuses without saying why."""
+    _RULE_KEY.parse(key)
+    table, *rest = parts = key.split(".")
+    if table == "origins" or not all(parts) or "\n" in key:
+        raise faulty(key, _("there is no such key"))
+    if table in AFFLICTION_TABLES and rest[:1] == [wounds.CUSTOM]:
+        raise faulty(key, _("“{text}” is kept for what is in no table").format(text=wounds.CUSTOM))
+    if value is None:
+        return
+    numbers = isinstance(original, list) and original and isinstance(original[0], int)
+    wrong_length = numbers and isinstance(value, list) and len(value) != len(original)
+    if wrong_length or (isinstance(original, list | str) and type(value) is not type(original)):
+        example = shortened(json.dumps(original, ensure_ascii=False), 70)
+        raise faulty(key, _("it must be written like {example}").format(example=example))
+
+
+def _check_tables(play: Play) -> None:
+    game = play.game
+    for location, (low, high) in game.tables.locations.items():
+        if not 1 <= low <= high <= 100:
+            raise faulty(f"locations.{location}", _("it must be a lowest and a highest roll, from 1 to 100"))
+    vital = {fold_key(key) for key in (*game.vital_keys, "points")}
+    for sequela, effects in game.tables.effects.items():
+        if sequela not in game.tables.sequelae:
+            raise faulty(f"effects.{sequela}", _("there is no such sequela"))
+        for key in effects:
+            if fold_key(key) in vital:
+                raise faulty(f"effects.{sequela}.{key}", _("wounds depend on it, so no sequela may change it"))
+    for key, weapon in game.tables.catalogue.weapons.items():
+        _check_starter(play, f"catalogue.weapons.{key}.options", weapon.options)
+
+
+def _check_starter(play: Play, key: str, options: Raw) -> None:
     """The tables hold a weapon's options unread, so each must already be the value that a form would make of it."""
-    read = weapon_options(play, options)
-    for key, value in options.items():
-        if value is not False and read.get(key) != value:
-            raise Refused(_("Rule {key}: {cause}.").format(key=key, cause=_("it has the wrong form")), field=key)
+    try:
+        read = weapon_options(play, options)
+    except Refused as refusal:
+        raise faulty(key, str(refusal).rstrip(".")) from None
+    for name, value in options.items():
+        if value is not False and (read.get(name) != value or isinstance(read[name], bool) != isinstance(value, bool)):
+            raise faulty(f"{key}.{name}", _("it has the wrong form"))
+
+
+def _entries(values: Raw) -> set[tuple[str, str]]:
+    """The table and the key of each complication and sequela among dotted keys."""
+    paths = (key.split(".") for key in values)
+    return {(path[0], path[1]) for path in paths if path[0] in AFFLICTION_TABLES and len(path) > 2}
+
+
+def _removed_but_named(play: Play, old: Data, new: Data) -> Data:
+    """An entry that a sheet or the journal names keeps its words. With no damage type, no wound draws it again."""
+    removed = {(table, key) for table, key in _entries(old) - _entries(new) if key not in play.game.base[table]}
+    used = table_keys.keys_in_use(play.workspace.connection) if removed else {}
+    prefixes = [f"{table}.{key}." for table, key in sorted(removed) if key in used[table]]
+    kept = {key: value for key, value in old.items() if key.startswith(tuple(prefixes))}
+    return kept | {f"{prefix}types": [] for prefix in prefixes}
+
+
+def _without_orphan_effects(game: AnyGame, old: Data, new: Data) -> Data:
+    """The effects of a sequela leave the tables with it."""
+    removed = _entries(old) - _entries(new)
+    gone = tuple(f"effects.{key}." for table, key in removed if table == "sequelae" and key not in game.base[table])
+    return {key: value for key, value in new.items() if not key.startswith(gone)}
+
+
+def _check_limbs(play: Play, old_game: AnyGame) -> None:
+    """A sheet knows that a limb is lost from the role of its sequela."""
+    before, after = old_game.tables.sequelae, play.game.tables.sequelae
+    recast = [
+        key for key in before if key in after and (before[key].role == "severed") != (after[key].role == "severed")
+    ]
+    for key in recast:
+        if key in table_keys.keys_in_use(play.workspace.connection)["sequelae"]:
+            cause = _("someone has had this sequela, and would lose or regain a limb; to end its use, empty its types")
+            raise faulty(f"sequelae.{key}.role", cause)
+
+
+def _load_resized(play: Play, old_game: AnyGame) -> None:
+    """Bring in those of the retired whose most points change."""
+    if all(listed.id in play.world.characters for listed in play.workspace.retired()):
+        return
+    rows = workspace.read_rows(play.workspace.connection, "characters")
+    for character in mapping.characters_of(rows, old_game.wound_type).values():
+        if old_game.max_points(character) != play.game.max_points(character):
+            play.workspace.character(character.id)
 
 
 @dataclass(frozen=True)
@@ -30,25 +126,42 @@ class ChangeRules(Action):
     kind = "rules"
     values: Raw
     """By dotted key. None brings back the campaign's original value."""
+    expected: Raw = field(default_factory=dict)
+    """The values that a form showed."""
+    whole: bool = False
+    """These are all of the table's changes: any other value is the original again."""
 
     def apply(self, play: Play) -> None:
         old_game, base = play.game, dict(leaves(play.game.base))
         old = dict(leaves(play.world.overrides))
-        asked = dict(leaves(self.request()["values"]))  # As it will be stored: cleaned.
-        for key in asked:
-            _RULE_KEY.parse(key)
-        new = {key: value for key, value in (old | asked).items() if value not in (None, base.get(key))}
-        changes = {
-            key: [(base | old).get(key), (base | new).get(key)] for key in old | new if old.get(key) != new.get(key)
-        }
+        before, new = base | old, self._overrides(play, base, old)
+        after = base | new
+        changes = {key: [before.get(key), after.get(key)] for key in old | new if not _same(old.get(key), new.get(key))}
         if not changes:
             raise nothing_changed()
         play.world.overrides = nested(new)
         play.game = type(old_game)(old_game.base, play.world.overrides)
-        for weapon in play.game.tables.catalogue.weapons.values():
-            _check_starter(play, weapon.options)
+        if lost := new.keys() - dict(leaves(play.world.overrides)).keys():
+            raise faulty(min(lost), _("it cannot be both a value and a table"))
+        _check_tables(play)
+        _check_limbs(play, old_game)
         play.record("rules-changed", changes=changes)
+        _load_resized(play, old_game)
         for character in play.world.characters.values():
             keep_lost_points(play.game, character, old_game.max_points(character))
             if character.active:
                 wounds.retime(play, character)
+
+    def _overrides(self, play: Play, base: Data, old: Data) -> Data:
+        for key, shown in self.expected.items():
+            if not _same(present := old.get(key, base.get(key)), shown):
+                message = _("{field} was changed to “{value}” while you were editing. Nothing was saved.")
+                raise Refused(message.format(field=key, value=shortened(str(present))), field=key)
+        asked = dict(leaves(self.request()["values"]))  # As it will be stored: cleaned.
+        for key, value in asked.items():
+            _check_value(key, value, base.get(key))
+        wanted = asked if self.whole else old | asked
+        new = {key: value for key, value in wanted.items() if value is not None and not _same(value, base.get(key))}
+        if len(new) > MOST_CHANGES:
+            raise Refused(_("A table can change at most {limit} rule values.").format(limit=MOST_CHANGES))
+        return _without_orphan_effects(play.game, old, new) | _removed_but_named(play, old, new)

@@ -2,12 +2,13 @@
 
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Annotated
 
-from sequelae.cli import house_rules, script, terminal
+from sequelae.cli import house_rules, journal, script, terminal
 from sequelae.cli.call import Call, assignments, path_of
 from sequelae.cli.lazy import actions
-from sequelae.cli.parameters import Text, argument, option
+from sequelae.cli.parameters import Text, argument, flag, option
 from sequelae.cli.registry import Theme
 from sequelae.cli.reply import Line, Reply
 from sequelae.cli.screen import open_app
@@ -69,9 +70,13 @@ def check(call: Call) -> Reply:
 
 
 @theme.command("backup", N_("Make a whole copy, safely while others play."), rolls=False)
-def backup(call: Call, file: Annotated[str, argument("FILE", N_("The copy, which must not exist yet."))]) -> Reply:
+def backup(
+    call: Call,
+    file: Annotated[str, argument("FILE", N_("The copy, which must not exist yet."))],
+    force: Annotated[bool, flag("--force", N_("Replace FILE if it exists."))] = False,
+) -> Reply:
     path = path_of(file).absolute()
-    call.campaign.backup(path)
+    call.campaign.backup(path, overwrite=force)
     return Reply({"path": str(path)}, [Line(_("The copy is in {path}").format(path=path), wraps=False)])
 
 
@@ -99,3 +104,22 @@ def reset_rules(
 ) -> Reply:
     rules = call.campaign.views.rules()
     return call.perform(actions.ChangeRules({rule.key: None for key in keys for rule in house_rules.under(rules, key)}))
+
+
+@rules.command("export", N_("Write this table's rule changes to a TOML file."), rolls=False)
+def export_rules(
+    call: Call,
+    file: Annotated[str, argument("FILE", N_("A TOML file."))],
+    everything: Annotated[bool, flag("--all", N_("Every value, not only the changed ones."))] = False,
+    force: Annotated[bool, flag("--force", N_("Replace the file if it is already there."))] = False,
+) -> Reply:
+    return house_rules.export(call.campaign.views, path_of(file).absolute(), everything=everything, force=force)
+
+
+@rules.command("import", N_("Replace this table's rule changes with those of a TOML file."))
+def import_rules(call: Call, file: Annotated[str, argument("FILE", N_("A TOML file."))]) -> Reply:
+    from sequelae.exchange.house_rules import from_toml
+
+    outcome = call.campaign.perform(from_toml(call.campaign.views, path_of(file)), call.answers())
+    lines = [Line(outcome.entries[0].text), *house_rules.changes(outcome)]
+    return replace(journal.outcome_reply(outcome), lines=lines)

@@ -1,10 +1,5 @@
-from sequelae.i18n import N_
-from sequelae.tui.page import Page
+"""The Rules page: every rule value with its origin, and this table's changes."""
 
+from sequelae.tui.pages.rules.page import RulesPage
 
-class RulesPage(Page):
-    name_id, key, title = "rules", "H", N_("Rules")
-    about = ""
-
-    def show(self) -> None:
-        pass
+__all__ = ["RulesPage"]

@@ -1,0 +1,97 @@
+"""House rules as a TOML file: out to a text editor or another campaign, and back in as one action."""
+
+import datetime
+import tomllib
+from pathlib import Path
+from textwrap import wrap
+from typing import Any
+
+from sequelae.campaign.actions import ChangeRules
+from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, faulty
+from sequelae.campaign.reading import Views
+from sequelae.campaign.rule_book import rule_book
+from sequelae.errors import Refused
+from sequelae.exchange.text_files import read_text
+from sequelae.i18n import _
+from sequelae.rules.game import AnyGame
+from sequelae.rules.tables import Data, leaves, nested
+from sequelae.text import shortened
+
+MOST_BYTES = 1_000_000
+_DEEPEST = 8
+_MOST_DOTS = 1_000
+
+
+def _game(views: Views) -> AnyGame:
+    with views.now() as play:
+        return play.game
+
+
+def to_toml(views: Views, *, everything: bool = False) -> str:
+    """This table's changes; with `everything`, each value in force."""
+    import tomli_w
+
+    game = _game(views)
+    values = {rule.key: rule.value for rule in rule_book(views) if everything or rule.origin == "table"}
+    notes = [
+        _("Rule values for {game}, as this table plays it. Not all of them are the game's own.").format(
+            game=game.title
+        ),
+        _("Importing this file replaces all the house rules of a campaign: a value left out is the original again."),
+    ]
+    if everything:
+        notes.append(_("While “complete” is true, a complication or a sequela left out is no longer drawn."))
+    header = "".join(f"# {line}\n" for note in notes for line in wrap(note, 110))
+    marks = {"game": game.id} | ({"complete": True} if everything else {})
+    return f"{header}\n{tomli_w.dumps(marks | nested(values))}"
+
+
+def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
+    """With dates as text, as the tables hold them."""
+    if depth > _DEEPEST:
+        raise faulty(key, _("it has the wrong form"))
+    if isinstance(value, dict):
+        return {name: _plain(item, f"{key}.{name}".lstrip("."), depth + 1) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item, key, depth + 1) for item in value]
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else value
+
+
+def _parse(path: Path) -> Data:
+    text = read_text(path, MOST_BYTES)
+    # The parser takes quadratic time over the dots of one key.
+    for line in text.splitlines():
+        if line.count(".") > _MOST_DOTS:
+            raise faulty(shortened(line), _("it has the wrong form"))
+    try:
+        data: Data = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        message = _("“{name}” is not valid TOML: {reason}.")
+        raise Refused(
+            message.format(name=shortened(path.name), reason=shortened(str(error), 120)), field="file"
+        ) from None
+    plain: Data = _plain(data)
+    return plain
+
+
+def _left_out(game: AnyGame, values: Data) -> Data:
+    """What takes out of use the original entries and effects that a complete file no longer has."""
+    present = {".".join(key.split(".")[:2]) for key in values}
+    entries = (f"{table}.{key}" for table in AFFLICTION_TABLES for key in game.base[table])
+    effects = leaves(game.base.get("effects", {}), "effects.")
+    unused: Data = {f"{entry}.types": [] for entry in entries if entry not in present}
+    return unused | {key: 0 for key, _value in effects if key not in values}
+
+
+def from_toml(views: Views, path: Path) -> ChangeRules:
+    """The action that makes the file the campaign's house rules. It checks the values as it applies itself."""
+    game, data = _game(views), _parse(path)
+    if not data:
+        raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
+    if (written_for := data.pop("game", game.id)) != game.id:
+        cause = _("the file is for {other}, and this campaign plays {game}")
+        raise faulty("game", cause.format(other=shortened(str(written_for)), game=game.id))
+    if not isinstance(complete := data.pop("complete", False), bool):
+        raise faulty("complete", _("it must be true or false"))
+    values = dict(leaves(data))
+    return ChangeRules(values | (_left_out(game, values) if complete else {}), whole=True)

@@ -1,0 +1,178 @@
+"""What a recap says, in plain text. Each format only escapes it and lays it out."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Literal
+
+from sequelae.campaign.recap import Chapter, Patient, Recap
+from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.i18n import _
+from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
+from sequelae.rules.phrases import joined
+from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label
+from sequelae.text import capitalised
+
+Kind = Literal["unstable", "stable", "healed", "scar", "severed"]
+SIGNS: dict[Kind, str] = {"unstable": "▲", "stable": "●", "healed": "○", "scar": "‡", "severed": "╳"}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A wound or a sequela."""
+
+    kind: Kind
+    location: str
+    title: str
+    details: list[str]
+    outlook: str = ""
+    number: int | None = None
+
+    @property
+    def sign(self) -> str:
+        return SIGNS[self.kind]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    sheet: CharacterView
+    state: str
+    facts: list[str]
+    secret: str
+    groups: dict[str, list[Mark]]
+    """By heading."""
+
+    @property
+    def brief(self) -> bool:
+        return not self.groups
+
+    @property
+    def on_body(self) -> list[Mark]:
+        """The gravest first."""
+        marks = (mark for group in self.groups.values() for mark in group if mark.kind != "healed")
+        return sorted(marks, key=lambda mark: list(SIGNS).index(mark.kind))
+
+
+@dataclass(frozen=True)
+class Line:
+    time: str
+    """Empty if it is that of the line before."""
+    text: str
+    tone: str
+    secret: bool
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str
+    date: str
+    notes: str
+    days: list[tuple[str, list[Line]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    title: str
+    subtitle: str
+    warning: str
+    stories: list[Story]
+    state_title: str
+    cards: list[Card]
+    others: list[tuple[str, str]]
+    footnote: str
+    words: dict[str, str]
+    """The fixed headings and phrases."""
+
+
+def labelled(label: str, value: str) -> str:
+    return _("{label}: {value}").format(label=label, value=value) if value else ""
+
+
+def _wound(wound: WoundView, outlook: str) -> Mark:
+    severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
+    name = _("#{number} {severity}").format(number=wound.number, severity=capitalised(location_label(wound.location)))
+    title = joined(name, type_label(wound.type), severity)
+    if wound.state == "healed":
+        when = "" if wound.healed_at is None else format_day(wound.healed_at)
+        return Mark("healed", wound.location, joined(title, when), [], number=wound.number)
+    step = ""
+    if wound.next_in is not None:
+        step = _("{what} in {time}").format(what=wound.next_step, time=format_duration(wound.next_in, units=2))
+    details = [
+        wound.description or capitalised(wound.look),
+        labelled(_("Complication"), wound.complication.label if wound.complication else ""),
+        capitalised(joined(wound.ongoing, step)),
+    ]
+    title = joined(title, _(WOUND_STATES[wound.state]))
+    prospects = labelled(_("Outlook"), outlook)
+    return Mark(wound.state, wound.location, title, list(filter(None, details)), prospects, wound.number)
+
+
+def _sequela(sequela: SequelaView, patient: Patient) -> Mark:
+    title = joined(f"{capitalised(sequela.label)} ({location_label(sequela.location)})", sequela.effects_text)
+    kind: Kind = "severed" if sequela.number in patient.severed else "scar"
+    return Mark(kind, sequela.location, title, list(filter(None, [sequela.description])))
+
+
+def _state(sheet: CharacterView) -> str:
+    return joined(sheet.state, _("hidden") if sheet.hidden else "")
+
+
+def _card(recap: Recap, patient: Patient) -> Card:
+    sheet = patient.sheet
+    wounds = [_wound(wound, patient.outlook.get(wound.number, "")) for wound in sheet.wounds]
+    groups = {
+        _("Wounds"): [mark for mark in wounds if mark.kind != "healed"],
+        _("Sequelae"): [_sequela(sequela, patient) for sequela in sheet.sequelae],
+        _("Healed wounds"): [mark for mark in wounds if mark.kind == "healed"],
+    }
+    facts = [
+        labelled(recap.points_label, f"{sheet.points}/{sheet.max_points}" if sheet.max_points else ""),
+        labelled(_("Penalty"), str(sheet.penalty) if sheet.penalty and sheet.active else ""),
+        capitalised(sheet.care_text) if groups[_("Wounds")] and sheet.active else "",
+        *(capitalised(harm.text) for harm in sheet.ongoing if harm.kind != "loss"),
+    ]
+    return Card(
+        sheet=sheet,
+        state=_state(sheet),
+        facts=[capitalised(fact) for fact in facts if fact],
+        secret=labelled(_("GM only"), sheet.secret),
+        groups={heading: marks for heading, marks in groups.items() if marks},
+    )
+
+
+def _story(chapter: Chapter) -> Story:
+    days = []
+    for day, moments in groupby(chapter.moments, lambda moment: format_day(moment.at)):
+        lines = [
+            Line("" if index else time, moment.text, moment.tone, moment.secret)
+            for time, together in groupby(moments, lambda moment: format_time(moment.at)[:5])
+            for index, moment in enumerate(together)
+        ]
+        days.append((capitalised(day), lines))
+    return Story(chapter.title, chapter.date, labelled(_("GM only"), chapter.notes), days)
+
+
+def document_of(recap: Recap) -> Document:
+    # A recap of one period already bears its name.
+    stories = [_story(chapter) for chapter in recap.chapters]
+    if [story.title for story in stories] == [recap.title]:
+        stories = [replace(stories[0], title=_("What happened"))]
+    has_odds = any(patient.outlook for patient in recap.patients)
+    odds_note = _("Each outlook is for that wound alone, under this table's rules, which include house rules.")
+    return Document(
+        title=recap.title,
+        subtitle=joined(recap.campaign, recap.game),
+        warning=_("The GM's copy: it holds secrets.") if recap.with_secrets else "",
+        stories=stories,
+        state_title=_("As things stand: {time}").format(time=format_clock(recap.clock)),
+        cards=[_card(recap, patient) for patient in recap.patients],
+        others=[(other.name, _state(other)) for other in recap.others],
+        footnote=odds_note if has_odds else "",
+        words={
+            "quiet": _("Nothing of note happened."),
+            "nobody": _("There is no player character."),
+            "unmarked": _("No wound and no sequela."),
+            "others": _("Others on the scene"),
+            "secret": _("secret"),
+        },
+    )

@@ -1,0 +1,78 @@
+"""The body, facing the reader, with its marks: as lines of text, and as shapes for SVG."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from sequelae.exchange.recap.document import SIGNS, Card, Mark
+from sequelae.i18n import pgettext
+from sequelae.rules.vocabulary import LOCATIONS, location_label, part_of
+
+# A digit is the place of a location's sign, in the order of LOCATIONS.
+_ART = (
+    "R   ╭───╮   L",
+    "    │ 0 │    ",
+    "╭───┼───┼───╮",
+    "│ 1 │ 3 │ 2 │",
+    "╰─┬─┴─┬─┴─┬─╯",
+    "  │ 4 │ 5 │  ",
+    "  ╰───┴───╯  ",
+)
+
+WIDTH = 120
+# Limbs are drawn on the reader's left, and mirrored.
+_OUTLINES = {
+    "head": "M60 4c10 0 15 7 15 16c0 8-3 14-8 17v6h-14v-6c-5-3-8-9-8-17c0-9 5-16 15-16z",
+    "trunk": "M52 45h16c5 2 11 3 15 4c0 18-2 32-5 48c1 9 3 17 4 26l-22 8l-22-8c1-9 3-17 4-26c-3-16-5-30-5-48"
+    "c4-1 10-2 15-4z",
+    "arm": "M35 49.5c-8 2-12 7-13 16l-4 29l-6 30c-4 7-5 14-1 18c5 2 9-5 10-16l10-30l6-22c-1-8-2-16-2-25z",
+    "leg": "M37.7 125l21 7.7l-2.7 45l-2 50l1 11c-5 2-13 2-19 0c1-4 6-7 7-11l-4-48c-2-18-3-37-1.3-54.7z",
+}
+_SPOTS = {
+    "head": [(60, 21), (60, 38)],
+    "trunk": [(60, 72), (60, 92), (60, 112), (47, 58), (73, 58)],
+    "arm": [(27, 76), (22, 98), (17, 120)],
+    "leg": [(48, 152), (48, 176), (48, 200)],
+}
+
+
+@dataclass(frozen=True)
+class Shape:
+    label: str
+    outline: str
+    mirrored: bool
+    kind: str
+    """That of its gravest mark; empty if it has none."""
+    pins: list[tuple[int, int, Mark]]
+
+
+def _marks_at(card: Card, location: str) -> list[Mark]:
+    return [mark for mark in card.on_body if mark.location == location]
+
+
+def sides() -> tuple[str, str]:
+    return pgettext("side of the body", "R"), pgettext("side of the body", "L")
+
+
+def shapes(card: Card) -> list[Shape]:
+    found = []
+    for location in LOCATIONS:
+        marks, part, mirrored = _marks_at(card, location), part_of(location), location.startswith("left")
+        kinds = [mark.kind for mark in marks]
+        pins = [(WIDTH - x if mirrored else x, y, mark) for (x, y), mark in zip(_SPOTS[part], marks, strict=False)]
+        kind = "severed" if "severed" in kinds else next(iter(kinds), "")
+        found.append(Shape(location_label(location), _OUTLINES[part], mirrored, kind, pins))
+    return found
+
+
+def text_figure(card: Card) -> list[str]:
+    """It holds none of the users' text, so it can go in a code block as it is."""
+    signs, captions = dict(zip("RL", sides(), strict=True)), [""]
+    for index, location in enumerate(LOCATIONS):
+        marks = _marks_at(card, location)
+        lost = any(mark.kind == "severed" for mark in marks)
+        signs[str(index)] = SIGNS["severed"] if lost else marks[0].sign if marks else " "
+        if marks:
+            named = dict.fromkeys(mark.sign + (f" #{mark.number}" if mark.number else "") for mark in marks)
+            captions.append(f"{location_label(location)}  {'  '.join(named)}")
+    drawn = (row.translate(str.maketrans(signs)) for row in _ART)
+    return [f"{row}   {caption}".rstrip() for row, caption in zip_longest(drawn, captions, fillvalue="")]

@@ -1,0 +1,85 @@
+"""A recap in Markdown. It has lists and no tables, which chat apps do not draw."""
+
+import re
+from collections.abc import Iterator
+
+from sequelae.campaign.recap import Recap
+from sequelae.exchange.recap.document import Card, Mark, Story, document_of
+from sequelae.exchange.recap.figure import text_figure
+
+_SPECIAL = re.compile(
+    r"""
+    [\\`*_\[\]<>&|~$@]        # Anywhere.
+    | \#(?![0-9])             # Opens or closes a heading.
+    | ^[-+=]                  # A list, or a heading's underline.
+    | :(?=\S)(?![0-9]{2})     # A link or an emoji, but not a time of day.
+    | (?<=www)\.
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMBERED = re.compile(r"^([0-9]+)([.)])")
+
+
+def literal(text: str, continuation: str = "") -> str:
+    """Text that no reader of Markdown takes for anything else. `continuation` keeps later lines in their block."""
+    lines = (_SPECIAL.sub(r"\\\g<0>", line.strip()) for line in text.splitlines() if line.strip())
+    return f"  \n{continuation}".join(_NUMBERED.sub(r"\1\\\2", line) for line in lines)
+
+
+def _quote(text: str) -> Iterator[str]:
+    if text:
+        yield f"> {literal(text, '> ')}"
+
+
+def _story(story: Story, words: dict[str, str]) -> Iterator[str]:
+    yield f"## {literal(story.title)}" + (f" ({literal(story.date)})" if story.date else "")
+    yield from _quote(story.notes)
+    for day, lines in story.days:
+        yield f"### {literal(day)}"
+        yield "\n".join(
+            f"- {f'`{line.time}` ' if line.time else ''}{literal(line.text, '  ')}"
+            + (f" *({words['secret']})*" if line.secret else "")
+            for line in lines
+        )
+    if not story.days:
+        yield words["quiet"]
+
+
+def _mark(mark: Mark) -> str:
+    details = (f"  - {literal(detail, '    ')}" for detail in (*mark.details, mark.outlook) if detail)
+    return "\n".join([f"- {mark.sign} {literal(mark.title, '  ')}", *details])
+
+
+def _card(card: Card, words: dict[str, str]) -> Iterator[str]:
+    yield f"### {literal(card.sheet.name)}"
+    yield " · ".join([f"**{literal(card.state)}**", *map(literal, card.facts)])
+    yield from _quote(card.secret)
+    yield "\n".join(["```", *text_figure(card), "```"])
+    for heading, marks in card.groups.items():
+        yield f"**{heading}**"
+        yield "\n".join(map(_mark, marks))
+    if not card.groups and card.sheet.known != "words":
+        yield words["unmarked"]
+
+
+def _blocks(recap: Recap) -> Iterator[str]:
+    document = document_of(recap)
+    yield f"# {literal(document.title)}"
+    yield literal(document.subtitle)
+    yield from _quote(document.warning)
+    for story in document.stories:
+        yield from _story(story, document.words)
+    yield f"## {literal(document.state_title)}"
+    for card in document.cards:
+        yield from _card(card, document.words)
+    if not document.cards:
+        yield document.words["nobody"]
+    if document.others:
+        yield f"### {document.words['others']}"
+        yield "\n".join(f"- {literal(name)} · {literal(state)}" for name, state in document.others)
+    if document.footnote:
+        yield f"*{document.footnote}*"
+
+
+def to_markdown(recap: Recap) -> str:
+    return "\n\n".join(_blocks(recap)) + "\n"

@@ -1,0 +1,28 @@
+"""Saving text to a file that the owner names."""
+
+import asyncio
+from pathlib import Path
+
+from sequelae.errors import Refused
+from sequelae.exchange.text_files import FileExists, typed_path, write_text
+from sequelae.i18n import _
+from sequelae.tui.kit.dialogs import confirm
+from sequelae.tui.kit.host import host
+
+
+def owners_path(name: str) -> Path:
+    if not host().may("owner"):
+        raise Refused(_("Files can only be used from the machine that holds the campaign."), field="file")
+    return typed_path(name)
+
+
+async def save_text(title: str, name: str, text: str) -> Path | None:
+    """None if the file is already there and the user keeps it."""
+    path = owners_path(name)
+    try:
+        await asyncio.to_thread(write_text, path, text)
+    except FileExists as refusal:
+        if not await confirm(title, str(refusal), _("Replace it"), _("Keep it")):
+            return None
+        await asyncio.to_thread(write_text, path, text, force=True)
+    return path

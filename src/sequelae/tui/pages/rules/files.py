@@ -1,0 +1,89 @@
+"""House rules out to a TOML file, and in from one."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from sequelae.campaign.campaign import Outcome, Outdated
+from sequelae.campaign.rule_book import changes_of
+from sequelae.exchange.house_rules import from_toml, to_toml
+from sequelae.i18n import _
+from sequelae.text import shortened
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.controls import FlagControl, TextControl
+from sequelae.tui.kit.dialogs import Choice
+from sequelae.tui.kit.form import Form
+from sequelae.tui.kit.ink import Part, lines, text
+from sequelae.tui.kit.saving import owners_path, save_text
+from sequelae.tui.pages.rules.forms import values_count
+
+
+def _file_control(desk: Desk) -> TextControl:
+    return TextControl("file", _("File"), f"{desk.campaign.path.stem}-{_('house-rules')}.toml")
+
+
+class ExportForm(Form[Path]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(_("Export the rules"), _("Save"))
+        self.desk = desk
+
+    def controls(self) -> ComposeResult:
+        yield _file_control(self.desk)
+        yield FlagControl("all", _("Every value"), not self.desk.game.overrides)
+
+    def preview(self) -> Part:
+        what = _("Every value and table, to edit as text.") if self["all"] else _("Only what this table has changed.")
+        return lines(what, (str(owners_path(self["file"])), "dim"))
+
+    async def submit(self) -> Path | None:
+        content = await asyncio.to_thread(to_toml, self.desk.views, everything=self["all"])
+        return await save_text(self.heading, self["file"], content)
+
+
+def _differences(preview: Outcome, *, outdated: bool) -> Part:
+    changes = changes_of(preview)
+    drawn: list[Part] = [(_("The rules were changed meanwhile. Look again."), "bad")] if outdated else []
+    drawn += [(_("{label}: {value}").format(label=_("To change"), value=values_count(len(changes))), "strong"), ""]
+    drawn += [text(key, "  ", (shortened(old), "dim"), " → ", (shortened(new), "accent")) for key, old, new in changes]
+    return lines(*drawn)
+
+
+class ImportForm(Form[Outcome]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(_("Import rules"), _("See the changes"))
+        self.desk = desk
+
+    def controls(self) -> ComposeResult:
+        yield _file_control(self.desk)
+
+    def preview(self) -> Part:
+        what = _("The file replaces all of this table's rule changes, as one step to undo.")
+        return lines(what, (str(owners_path(self["file"])), "dim"))
+
+    def edits(self) -> dict[str, object]:
+        """The name of a file is not work to be saved, so Esc leaves at once."""
+        return {}
+
+    async def submit(self) -> Outcome | None:
+        campaign, outdated = self.desk.campaign, False
+        action = await asyncio.to_thread(from_toml, campaign.views, owners_path(self["file"]))
+        preview = await asyncio.to_thread(campaign.preview, action)
+        keys = {"enter": _("Apply them"), "escape": _("Cancel")}
+        while await Choice(self.heading, _differences(preview, outdated=outdated), keys).ask():
+            try:
+                return await asyncio.to_thread(partial(campaign.perform, action, expect=preview))
+            except Outdated as newer:
+                preview, outdated = newer.preview, True
+        return None
+
+
+async def export_rules(desk: Desk) -> None:
+    if path := await ExportForm(desk).ask():
+        desk.stage.say(_("The rules are in {path}").format(path=path), "good")
+
+
+async def import_rules(desk: Desk) -> None:
+    if outcome := await ImportForm(desk).ask():
+        desk.done(outcome)

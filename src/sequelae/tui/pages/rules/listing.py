@@ -1,0 +1,60 @@
+"""Which rules the page lists. The long tables stay folded, a level at a time, unless a filter reaches into them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sequelae.campaign.rule_book import Rule
+from sequelae.campaign.rule_names import SEPARATOR
+from sequelae.i18n import _
+from sequelae.rules.vocabulary import ORIGINS
+from sequelae.text import capitalised, fold
+
+MOST_FOUND = 200
+
+
+@dataclass(frozen=True)
+class Item:
+    """A row: one value, or a folded table of them."""
+
+    key: str
+    name: str
+    rules: list[Rule]
+
+    @property
+    def rule(self) -> Rule | None:
+        return self.rules[0] if self.rules[0].key == self.key else None
+
+    @property
+    def origin(self) -> str:
+        """Empty for a table of mixed origins."""
+        origins = {rule.origin for rule in self.rules}
+        return "table" if "table" in origins else origins.pop() if len(origins) == 1 else ""
+
+    @property
+    def size(self) -> int:
+        """How many rows it opens on."""
+        return len(opened(self.rules, self.key))
+
+
+def _entry_depth(rule: Rule) -> int:
+    """How many parts of a key name its entry."""
+    return 0 if not rule.in_long_table else 3 if rule.key.startswith("catalogue.") else 2
+
+
+def opened(rules: Sequence[Rule], table: str) -> list[Item]:
+    """The rows under a key; under the empty key, the top of the book."""
+    depth = table.count(".") + 1 if table else 0
+    items: dict[str, Item] = {}
+    for rule in rules:
+        if not table or rule.is_under(table):
+            end = depth + 1 if depth < _entry_depth(rule) else None
+            key, name = ".".join(rule.key.split(".")[:end]), SEPARATOR.join(rule.path[depth:end])
+            items.setdefault(key, Item(key, capitalised(name) if table else name, [])).rules.append(rule)
+    return list(items.values())
+
+
+def found(rules: Sequence[Rule], words: str) -> list[Item]:
+    """The values whose name, key or origin has all these words."""
+    terms = fold(words).split()
+    texts = ((rule, fold(f"{rule.name} {rule.key} {_(ORIGINS[rule.origin])}")) for rule in rules)
+    return [Item(rule.key, rule.name, [rule]) for rule, text in texts if all(term in text for term in terms)]

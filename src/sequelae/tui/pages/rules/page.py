@@ -1,0 +1,204 @@
+"""The list of rule values, and what the row under the cursor means."""
+
+from textual.app import ComposeResult
+from textual.widgets import DataTable
+
+from sequelae.campaign.actions import ChangeRules
+from sequelae.campaign.rule_book import Rule, rule_book
+from sequelae.campaign.rule_names import SEPARATOR
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _, ngettext
+from sequelae.rules.phrases import joined
+from sequelae.rules.tables import Data
+from sequelae.rules.vocabulary import ORIGINS
+from sequelae.tui.commands import Command
+from sequelae.tui.desk import Desk
+from sequelae.tui.kit.dialogs import key_name
+from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
+from sequelae.tui.kit.rows import Column, Rows
+from sequelae.tui.page import Page
+from sequelae.tui.pages.rules import files, listing
+from sequelae.tui.pages.rules.forms import FilterForm, ValueForm, original_text, values_count
+from sequelae.tui.pages.rules.listing import Item
+from sequelae.tui.shell import Shell
+
+_ORIGIN_INKS: dict[str, Ink] = {"printed": "good", "ruling": "plain", "house": "bad", "table": "accent"}
+_VALUE_WIDTH = 50
+_LONGER_THAN_ITS_CELL = 12
+
+
+def _value_cell(item: Item) -> Part:
+    if (rule := item.rule) is None:
+        return f"{item.size} ›", "dim"
+    ink: Ink = "accent" if rule.origin == "table" else "plain"
+    tick = "" if not rule.is_switch else "[x] " if rule.value else "[ ] "
+    return tick + rule.show(rule.value), ink
+
+
+def _row(item: Item) -> list[Part]:
+    *tables, last = item.name.split(SEPARATOR)
+    name = text(("".join(table + SEPARATOR for table in tables), "dim"), (last, "plain" if item.rule else "strong"))
+    return [name, _value_cell(item), (_(ORIGINS[item.origin]), _ORIGIN_INKS[item.origin]) if item.origin else ""]
+
+
+def _explanation(item: Item) -> Part:
+    if (rule := item.rule) is None:
+        changed = sum(rule.origin == "table" for rule in item.rules)
+        count = ngettext("{count} changed", "{count} changed", changed).format(count=changed) if changed else ""
+        hint = _("Press {key} to open it. Entries are added in a TOML file.").format(key=key_name(EDIT.key))
+        return lines((joined(item.key, values_count(len(item.rules)), count), "dim"), hint)
+    value = rule.show(rule.value)
+    drawn: list[Part] = [(joined(rule.key, original_text(rule) if rule.origin == "table" else ""), "dim")]
+    return lines(*drawn, *filter(None, [value if len(value) > _LONGER_THAN_ITS_CELL else "", rule.about]))
+
+
+class RulesPage(Page):
+    DEFAULT_CSS = """
+    RulesPage Rows { height: 1fr; }
+    RulesPage #explanation { height: 3; padding: 0 1; }
+    """
+    name_id, key, title = "rules", "H", N_("Rules")
+    about = N_(
+        "Each rule value, and where it comes from: a printed rule is the game's own, a ruling is our reading of its "
+        "text, and a house rule is our default where the game is silent. Switches come first, and the long tables "
+        "last. A change holds from now on, and can be undone."
+    )
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.rows: Rows[str] = Rows(
+            Column(_("Rule"), least=38), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"), least=15)
+        )
+        self._where, self._name_line, self._explained = Heading(), Heading(), Words(id="explanation")
+        self._rules: list[Rule] = []
+        self._read_with: Data | None = None
+        self._items: dict[str, Item] = {}
+        self.table = self.words = ""
+        """The key of the open table, and the filter."""
+
+    def compose(self) -> ComposeResult:
+        yield self._where
+        yield self.rows
+        yield self._name_line
+        yield self._explained
+
+    def show(self, cursor: str | None = None) -> None:
+        if self._read_with != self.desk.game.overrides:
+            self._read_with, self._rules = self.desk.game.overrides, rule_book(self.desk.views)
+        inside = next((rule for rule in self._rules if rule.is_under(self.table)), None)
+        self.table = self.table if inside else ""
+        items = listing.found(self._rules, self.words) if self.words else listing.opened(self._rules, self.table)
+        self._items = {item.key: item for item in items[: listing.MOST_FOUND if self.words else None]}
+        self.rows.show({key: _row(item) for key, item in self._items.items()}, cursor)
+        if self.words:
+            cut = _("the first {count} are shown").format(count=len(self._items)) if items[len(self._items) :] else ""
+            self._where.show((joined(_("“{text}”").format(text=self.words), values_count(len(items)), cut), "accent"))
+        elif inside:
+            self._where.show((SEPARATOR.join(inside.path[: self.table.count(".") + 1]), "accent"))
+        self._where.display = bool(self.words or self.table)
+        self._explain()
+
+    def _explain(self) -> None:
+        item = self._items.get(self.rows.current or "")
+        self._name_line.show((item.name if item else _("Rules"), "strong"))
+        self._explained.show(_explanation(item) if item else self._nothing())
+
+    def _nothing(self) -> str:
+        return _("No rule matches. Press {key} to see them all.").format(key=key_name(BACK.key))
+
+    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+        self._explain()
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        if isinstance(self.screen, Shell):
+            self.screen.invoke(EDIT.id)
+
+    def _item(self) -> Item:
+        if self.rows.current is None:
+            raise Refused(self._nothing())
+        return self._items[self.rows.current]
+
+    def _show_from_top(self) -> None:
+        self.show()
+        self.rows.move_cursor(row=0)
+        self.desk.stage.redraw()
+
+    async def flip(self) -> None:
+        rule = self._item().rule
+        if rule is None or not rule.is_switch:
+            raise Refused(_("That is not a switch. Press {key} instead.").format(key=key_name(EDIT.key)))
+        await self.desk.perform(ChangeRules({rule.key: not rule.value}, {rule.key: rule.value}))
+
+    async def edit(self) -> None:
+        item = self._item()
+        if (rule := item.rule) is None:
+            self.table = item.key
+            self._show_from_top()
+            return
+        self.desk.views.viewer.require_gm()
+        if rule.is_switch:
+            await self.flip()
+        else:
+            await ValueForm(self.desk, self._linked(rule), rule).ask()
+
+    def _linked(self, rule: Rule) -> list[Rule]:
+        """One range of the location roll cannot move alone without leaving a gap."""
+        return [other for other in self._rules if other.is_under("locations")] if rule.is_under("locations") else [rule]
+
+    async def reset(self) -> None:
+        item = self._item()
+        rules = self._linked(item.rule) if item.rule else item.rules
+        if all(rule.origin != "table" for rule in rules):
+            raise Refused(_("This table has not changed it."))
+        await self.desk.perform(ChangeRules({rule.key: None for rule in rules if rule.origin == "table"}))
+
+    async def filter(self) -> None:
+        if (words := await FilterForm(self._rules, self.words).ask()) is not None:
+            self.words = words
+            self._show_from_top()
+
+    def back(self) -> None:
+        cursor = self.rows.current if self.words else self.table
+        self.table, self.words = self.table if self.words else self.table.rpartition(".")[0], ""
+        self.show(cursor)
+        self.desk.stage.redraw()
+
+
+EDIT: Command[RulesPage] = Command(
+    "rules.edit", "enter", N_("Edit"), N_("Edit this value, or open this table"), RulesPage.edit, 3, who="player"
+)
+BACK: Command[RulesPage] = Command(
+    "rules.back",
+    "escape",
+    N_("Back"),
+    N_("End the filter, or close this table"),
+    RulesPage.back,
+    1,
+    when=lambda page: bool(page.words or page.table),
+    who="player",
+)
+RulesPage.commands = (
+    Command("rules.flip", "space", N_("Flip"), N_("Turn this switch on or off"), RulesPage.flip, 2),
+    EDIT,
+    Command("rules.reset", "r", N_("Reset"), N_("Bring back the original value, or table"), RulesPage.reset, 4),
+    Command("rules.filter", "/", N_("Filter"), N_("Filter the rules"), RulesPage.filter, 5, who="player"),
+    Command(
+        "rules.export",
+        "e",
+        N_("Export the rules"),
+        N_("Write this table's rule changes to a TOML file"),
+        lambda page: files.export_rules(page.desk),
+        6,
+        who="owner",
+    ),
+    Command(
+        "rules.import",
+        "l",
+        N_("Import rules"),
+        N_("Read house rules from a TOML file, and see what they change"),
+        lambda page: files.import_rules(page.desk),
+        7,
+        who="owner",
+    ),
+    BACK,
+)

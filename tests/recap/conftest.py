@@ -1,0 +1,3 @@
+from tests.cli.conftest import cli, neon
+
+__all__ = ["cli", "neon"]

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+from sequelae import i18n
+from sequelae.campaign import actions
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.viewer import PLAYERS
+from sequelae.tui.app import SequelaeApp
+from sequelae.tui.settings import Settings
+from tests.tui.driver import playing
+
+
+async def test_two_keys_copy_the_players_recap_and_secrets_are_asked_for(street):
+    street.perform(actions.WriteNote("Zanzibar", secret=True))
+    async with playing(street) as gm:
+        await gm.press("P", "enter")
+        assert gm.app.clipboard.startswith("# The party today\n")
+        assert "Zanzibar" not in gm.app.clipboard
+        await gm.press("P", *"game", "tab", "tab", "space", "enter")
+        assert gm.app.clipboard.startswith("# Game session 1 · Rain\n")
+        assert "Zanzibar" in gm.app.clipboard
+
+
+async def test_the_owner_saves_a_page_and_is_asked_before_replacing_one(keep):
+    file = Path("marches-konrad.html")
+    file.write_text("precious")
+    i18n.set_language("fr")
+    async with playing(keep) as gm:
+        await gm.press("P", "right", "tab", "right")
+        await gm.assert_dialog_fits()
+        await gm.press("enter", "escape")
+        assert file.read_text() == "precious"
+        await gm.press("enter", "o")
+        assert "<h1>Konrad</h1>" in file.read_text()
+        assert str(file) in gm.message
+
+
+async def test_a_player_is_offered_no_file_and_no_secret(street):
+    street.perform(actions.WriteNote("Zanzibar", secret=True))
+    app = SequelaeApp(Settings(), Campaign.open(street.path, viewer=PLAYERS), role="player")
+    async with playing(street, app=app) as player:
+        await player.press("P", "tab", "right")
+        assert (player.dialog["output"], "secrets" in player.dialog.values()) == ("clipboard", False)
+        await player.press("enter")
+        assert ("Bastien" in app.clipboard, "Zanzibar" in app.clipboard) == (True, False)

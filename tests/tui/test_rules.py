@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import pytest
+
+from sequelae import i18n
+from sequelae.campaign import actions
+from tests.tui.driver import SIZES, app_for, playing, snapshot
+
+
+def changed(campaign):
+    return {rule.key: rule.value for rule in campaign.views.rules() if rule.origin == "table"}
+
+
+async def find(gm, words):
+    await gm.press("/", *words, "enter")
+
+
+async def test_a_switch_is_flipped_reset_and_undone(silicium):
+    async with playing(silicium) as gm:
+        await gm.press("H", "space")
+        assert changed(silicium) == {"armour.only_best_counts": True}
+        assert "changed by this table" in await gm.text()
+        await gm.press("r")
+        assert changed(silicium) == {}
+        await gm.press("u")
+        assert gm.page.rows.current == "armour.only_best_counts"
+        assert "[x] yes" in await gm.text()
+
+
+async def test_a_wrong_value_is_refused_with_its_key_and_stays_in_the_form(silicium):
+    async with playing(silicium) as gm:
+        await gm.press("H")
+        await find(gm, "waking dice")
+        await gm.press("enter", *"2x6", "enter")
+        assert "Rule waking.dice: “2x6” is not dice" in await gm.text()
+        await gm.fill(**{"waking.dice": "2d6"})
+        await gm.press("enter")
+        assert (gm.dialog, changed(silicium)) == (None, {"waking.dice": "2d6"})
+
+
+async def test_the_location_table_is_edited_and_reset_as_a_whole(silicium):
+    i18n.set_language("fr")
+    async with playing(silicium) as gm:
+        await gm.press("H")
+        await find(gm, "locations.")
+        await gm.press("enter")
+        await gm.fill(**{"locations.head": "1-5", "locations.right-arm": "6, 20"})
+        await gm.assert_dialog_fits()
+        await gm.press("enter")
+        assert changed(silicium) == {"locations.head": [1, 5], "locations.right-arm": [6, 20]}
+        await gm.press("r")
+        assert changed(silicium) == {}
+
+
+async def test_the_long_tables_open_a_level_at_a_time(fer):
+    async with playing(fer) as gm:
+        await gm.press("H")
+        assert sorted(gm.page.rows.keys[-4:]) == ["catalogue", "complications", "effects", "sequelae"]
+        gm.page.show("complications")
+        await gm.press("enter", "enter")
+        assert all(key.startswith("complications.infection.") for key in gm.page.rows.keys)
+        await gm.press("enter", *"fire acid", "enter", "escape", "escape")
+        assert changed(fer) == {"complications.infection.types": ["fire", "acid"]}
+        assert gm.page.rows.current == "complications"
+        await gm.press("r")
+        assert changed(fer) == {}
+
+
+async def test_a_file_goes_out_and_comes_back_after_a_preview(silicium):
+    silicium.perform(actions.ChangeRules({"hit.burst": 4}))
+    file = Path("neon-house-rules.toml")
+    file.write_text("precious")
+    async with playing(silicium) as gm:
+        await gm.press("H", "e", "enter", "escape")
+        assert file.read_text() == "precious"
+        await gm.press("enter", "y", "u", "l", "enter")
+        assert "hit.burst  2 → 4" in await gm.text()
+        silicium.perform(actions.ChangeRules({"waking.minutes": 3}))
+        await gm.press("enter")
+        assert "waking.minutes  3 → 10" in await gm.text()
+        assert changed(silicium) == {"waking.minutes": 3}
+        await gm.press("enter")
+        assert (gm.dialog, changed(silicium)) == (None, {"hit.burst": 4})
+
+
+async def test_the_file_dialogs_fit_in_french_and_are_the_owners(silicium):
+    i18n.set_language("fr")
+    app = app_for(silicium)
+    async with playing(silicium, app=app) as gm:
+        await gm.press("H")
+        for key in "el/":
+            await gm.press(key)
+            await gm.assert_dialog_fits()
+            await gm.press("escape")
+        app.role = "gm"
+        await gm.press("e", "l")
+        assert gm.dialog is None
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("game", ["silicium", "fer"])
+def test_rules_snapshot(snap_compare, request, game, size):
+    campaign = request.getfixturevalue(game)
+
+    async def steps(gm):
+        await gm.press("H", "space")
+        assert changed(campaign) == {"armour.only_best_counts": True}
+
+    assert snapshot(snap_compare, campaign, size, steps)
