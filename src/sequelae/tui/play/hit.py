@@ -29,6 +29,9 @@ def _meant(ref: Ref | None, items: Sequence[Named]) -> int | None:
 class HitForm(ActionForm):
     """It opens on the last attacker and weapon, so that Enter alone repeats the blow on the selected row."""
 
+    DEALT = True
+    """If not, the blow is only supposed, on the selected character."""
+
     def __init__(self, desk: Desk, title: str = "", verb: str = "") -> None:
         super().__init__(desk, title or _("Hit"), verb or _("Hit"))
         self._recent = desk.views.recent_hits()
@@ -65,15 +68,17 @@ class HitForm(ActionForm):
         desk, game, attacker = self.desk, self.desk.game, self._first_attacker
         weapon, options = self._remembered(attacker)
         self._armed = bool(options)
+        targets = [MultiControl("targets", _("Targets"), desk.names(), [desk.selected_id])] if self.DEALT else []
+        description = [control(DESCRIPTION)] if self.DEALT else []
         yield columns(
             [
-                MultiControl("targets", _("Targets"), desk.names(), [desk.selected_id]),
+                *targets,
                 ChoiceControl("attacker", _("Attacker"), self._attackers, attacker, none=_("nobody")),
                 ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in")),
                 control(LOCATION),
                 *(control(item) for item in game.attack_fields),
             ],
-            [*(control(item, options.get(item.key)) for item in game.weapon_fields), control(DESCRIPTION)],
+            [*(control(item, options.get(item.key)) for item in game.weapon_fields), *description],
         )
 
     def first_key(self) -> str:
@@ -95,7 +100,8 @@ class HitForm(ActionForm):
         # An emptied control must cancel the weapon's own value, which None would keep.
         options = {key: "" if value is None else value for key, value in self.values(game.weapon_fields).items()}
         options |= self.values(game.attack_fields)
-        return Hit(self["targets"], options, self["attacker"], self["weapon"], self["location"], self["description"])
+        targets, description = (self["targets"], self["description"]) if self.DEALT else ([self.desk.subject().id], "")
+        return Hit(targets, options, self["attacker"], self["weapon"], self["location"], description)
 
     def preview(self) -> Part:
         views, hit = self.desk.views, self.action()

@@ -17,13 +17,11 @@ from sequelae.tui.play.hit import HitForm
 class ThreatForm(HitForm):
     """The hit dialog, but nobody is hit: it only sets `chosen`."""
 
+    DEALT = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, _("Try the armour against"), _("Choose"))
         self.chosen: Hit | None = None
-
-    def opened(self) -> None:
-        super().opened()
-        self.control("targets").display = self.control("description").display = False
 
     def first_key(self) -> str:
         return "weapon"

@@ -1,0 +1,49 @@
+"""The odds of a campaign in memory, and many seeded runs of the real rules on it."""
+
+import math
+from collections import Counter
+from copy import deepcopy
+
+import pytest
+
+from sequelae.campaign.odds import prognosis_in
+from sequelae.rules import scheduler
+from sequelae.rules.dice import Dice
+from sequelae.rules.game import Blow
+from sequelae.rules.scene import Scene
+
+
+def exactly(value):
+    return pytest.approx(float(value), abs=1e-6)
+
+
+def sampled(chance, runs):
+    """Within four standard errors."""
+    return pytest.approx(chance, abs=4 * math.sqrt(chance * (1 - chance) / runs) + 1e-9)
+
+
+def hit(bench, location=None, **options):
+    return bench.game.odds.hit(bench.game, bench.ada, Blow(options, location=location))
+
+
+def outlook(bench, number=1):
+    found = prognosis_in(Scene(bench.world, bench.game, Dice(0)), bench.ada)
+    return next(wound for wound in found.wounds if wound.number == number)
+
+
+def runs(bench, count, step):
+    """Ada as `step(scene, ada)` leaves her, once for each seed."""
+    for seed in range(count):
+        scene = Scene(deepcopy(bench.world), bench.game, Dice(seed), Counter(wounds=100, sequelae=100))
+        ada = scene.world.characters[bench.ada.id]
+        step(scene, ada)
+        yield ada
+
+
+def wait(seconds):
+    return lambda scene, ada: scheduler.advance(scene, scene.now + seconds)
+
+
+def share(characters, holds):
+    results = [bool(holds(character)) for character in characters]
+    return sum(results) / len(results)
