@@ -1,4 +1,63 @@
+"""Spreadsheets in and out, and the whole campaign as JSON."""
+
+from typing import Annotated
+
+from sequelae.campaign import library
+from sequelae.cli.call import Call, path_of
+from sequelae.cli.parameters import argument, flag
 from sequelae.cli.registry import Theme
-from sequelae.i18n import N_
+from sequelae.cli.reply import Line, Reply
+from sequelae.i18n import N_, _
 
 theme = Theme(N_("Data in and out"))
+
+
+@theme.command("import", N_("Add or update characters, armour and weapons from a spreadsheet."), rolls=False)
+def import_sheet(
+    call: Call,
+    file: Annotated[str, argument("FILE", N_("A CSV, TSV or .xlsx file."))],
+    dry_run: Annotated[bool, flag("--dry-run", N_("Show the differences, and change nothing."))] = False,
+) -> Reply:
+    from sequelae.exchange.sheets import tables
+    from sequelae.exchange.sheets.plan import plan
+
+    planned = plan(call.campaign, tables.read(call.campaign, path_of(file)))
+    outcome = None if dry_run else planned.apply(call.campaign)
+    lines = []
+    for change in planned.changes:
+        lines.append(Line(f"{change.sign} {change.name}", "faint" if change.status == "unchanged" else "heading"))
+        lines += [Line(detail, indent=4, hang=2) for detail in change.details]
+    if outcome:
+        verdict = _("Imported: {summary}. One undo takes it all back.")
+    else:
+        verdict = _("Dry run: {summary}. Nothing was changed.") if dry_run else _("Nothing to change: {summary}.")
+    value = {
+        "applied": outcome is not None,
+        "changes": [vars(change) for change in planned.changes],
+        "warnings": planned.warnings,
+    }
+    return Reply(value, [*lines, Line(verdict.format(summary=planned.summary))], planned.warnings)
+
+
+@theme.command("export", N_("Write the whole campaign as JSON, or its roster as a spreadsheet."), rolls=False)
+def export(
+    call: Call,
+    file: Annotated[str, argument("FILE", N_(".json for the whole campaign; .csv, .tsv or .xlsx for the roster."))],
+    template: Annotated[bool, flag("--template", N_("Write a spreadsheet to fill in and import."))] = False,
+    force: Annotated[bool, flag("--force", N_("Replace the file if it exists."))] = False,
+) -> Reply:
+    from sequelae.exchange.export import export as write
+
+    path = path_of(file).absolute()
+    write(call.campaign, path, template=template, force=force)
+    return Reply({"path": str(path)}, [Line(_("Written to {path}").format(path=path), wraps=False)])
+
+
+@theme.command("restore", N_("Make a new campaign from a JSON export."), rolls=False)
+def restore(call: Call, file: Annotated[str, argument("FILE", N_("A .json file written by export."))]) -> Reply:
+    from sequelae.exchange import document
+
+    path_of(call.desk.name)
+    path = library.path_for_new(call.desk.name).absolute()
+    document.restore(path_of(file), path)
+    return Reply({"path": str(path)}, [Line(_("The campaign is restored in {path}").format(path=path), wraps=False)])

@@ -1,4 +1,145 @@
+"""Importing a spreadsheet, with a preview, and exporting."""
+
+import asyncio
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from sequelae.errors import Refused
+from sequelae.exchange import files
+from sequelae.exchange.export import export
+from sequelae.exchange.sheets import tables
+from sequelae.exchange.sheets.plan import Plan, Stale, plan
+from sequelae.i18n import N_, _
+from sequelae.text import shortened
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
+from sequelae.tui.kit.controls import TextControl
+from sequelae.tui.kit.dialogs import Choice, confirm
+from sequelae.tui.kit.form import Form
+from sequelae.tui.kit.ink import Ink, Part, lines, text
 
-COMMANDS: tuple[Command[Desk], ...] = ()
+_INKS: dict[str, Ink] = {"new": "good", "changed": "bad", "unchanged": "dim"}
+
+
+class FileForm(Form[str]):
+    """Asks for a file. Its answer is the message to show."""
+
+    def __init__(self, desk: Desk, title: str, verb: str, hint: str, name: str = "") -> None:
+        super().__init__(title, verb)
+        self.desk, self._hint, self._file_name = desk, hint, name
+
+    def controls(self) -> ComposeResult:
+        yield TextControl("file", _("File name"), self._file_name)
+
+    def preview(self) -> Part:
+        folder = _("A name without a folder is in {folder}").format(folder=files.shown(Path.cwd()))
+        return lines((self._hint, "dim"), (folder, "dim"))
+
+    def path(self) -> Path:
+        name = self["file"].strip().strip("'\"")  # Terminals put quotes round a file that is dropped on them.
+        if not name:
+            raise Refused(_("Type the name of a file."), field="file")
+        try:
+            return Path(name).expanduser()
+        except (RuntimeError, ValueError) as error:
+            raise Refused(_("“{name}” cannot be the name of a file.").format(name=shortened(name))) from error
+
+
+def _differences(planned: Plan, notice: str) -> Part:
+    shown: list[Part] = [(f"! {warning}", "bad") for warning in filter(None, [notice, *planned.warnings])]
+    shown += [(planned.summary, "strong"), ""]
+    for change in sorted(planned.changes, key=lambda change: change.status == "unchanged"):
+        shown.append(text((f"{change.sign} {change.name}", _INKS[change.status])))
+        shown += [f"    {detail}" for detail in change.details]
+    return lines(*shown)
+
+
+class ImportForm(FileForm):
+    async def submit(self) -> str | None:
+        campaign, notice = self.desk.campaign, ""
+        contents = await asyncio.to_thread(tables.read, campaign, self.path())
+        while True:
+            planned = await asyncio.to_thread(plan, campaign, contents)
+            if not planned.preview:
+                return " ".join([_("Nothing to change: {summary}.").format(summary=planned.summary), *planned.warnings])
+            title = _("Import of {file}").format(file=shortened(contents.name))
+            keys = {_("y"): _("Import all this"), "escape": _("Cancel")}
+            if await Choice(title, _differences(planned, notice), keys).ask() is None:
+                return None
+            try:
+                await asyncio.to_thread(planned.apply, campaign)
+            except Stale as stale:
+                notice = str(stale)
+            else:
+                self.desk.reload()
+                return _("Imported: {summary}. One undo takes it all back.").format(summary=planned.summary)
+
+
+class ExportForm(FileForm):
+    template = False
+
+    async def submit(self) -> str | None:
+        path = self.path()
+        try:
+            await asyncio.to_thread(export, self.desk.campaign, path, template=self.template)
+        except files.Exists:
+            question = _("There is already a file at {path}.").format(path=files.shown(path))
+            if not await confirm(self.heading, question, _("Replace that file"), _("Keep that file")):
+                return None
+            await asyncio.to_thread(export, self.desk.campaign, path, template=self.template, force=True)
+        return _("Written to {path}").format(path=files.shown(path))
+
+
+class TemplateForm(ExportForm):
+    template = True
+
+
+async def _ask(form: FileForm) -> None:
+    if message := await form.ask():
+        form.desk.stage.say(message, "good")
+
+
+async def import_sheet(desk: Desk) -> None:
+    hint = _("A CSV, TSV or .xlsx file. You will see the differences before anything changes.")
+    await _ask(ImportForm(desk, _("Import a spreadsheet"), _("See the differences"), hint))
+
+
+async def export_campaign(desk: Desk) -> None:
+    hint = _(".json for the whole campaign; .csv, .tsv or .xlsx for the roster.") + " " + _("Both hold your secrets.")
+    await _ask(
+        ExportForm(desk, _("Export the campaign or its roster"), _("Save"), hint, f"{desk.campaign.path.stem}.json")
+    )
+
+
+async def write_template(desk: Desk) -> None:
+    hint = _("A template's name ends in .csv, .tsv or .xlsx.")
+    await _ask(TemplateForm(desk, _("Template for importing"), _("Save"), hint, f"{desk.game.id}.xlsx"))
+
+
+COMMANDS: tuple[Command[Desk], ...] = (
+    Command(
+        "import",
+        "",
+        N_("Import a spreadsheet"),
+        N_("Add or update characters, armour and weapons from a spreadsheet."),
+        import_sheet,
+        who="owner",
+    ),
+    Command(
+        "export",
+        "",
+        N_("Export the campaign or its roster"),
+        N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
+        export_campaign,
+        who="owner",
+    ),
+    Command(
+        "template",
+        "",
+        N_("Template for importing"),
+        N_("Write a spreadsheet to fill in and import."),
+        write_template,
+        who="owner",
+    ),
+)

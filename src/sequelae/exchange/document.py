@@ -1,0 +1,84 @@
+"""The whole campaign as one JSON document. docs/exchange.md describes it."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from sequelae.campaign import transfer
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.transfer import FORMAT_VERSION, Tables, Unsound
+from sequelae.errors import Refused
+from sequelae.exchange import files
+from sequelae.i18n import _
+
+MARK = "sequelae-campaign"
+MEGABYTES = 1_000
+
+
+def checksum(tables: Tables) -> str:
+    """Of the values, so that indenting the file or changing its line ends does no harm.
+
+    The order of keys counts: a die picks from a rule table by position.
+    """
+    return hashlib.sha256(json.dumps(tables, separators=(",", ":")).encode()).hexdigest()
+
+
+def render(campaign: Campaign) -> bytes:
+    """A row a line, so that two exports can be compared with `diff`."""
+    tables = transfer.tables_of(campaign)
+    head = json.dumps({"document": MARK, "format": FORMAT_VERSION, "checksum": checksum(tables)})
+    blocks = (
+        f'"{name}": [' + ",".join(f"\n  {json.dumps(row, ensure_ascii=False)}" for row in rows) + "\n]"
+        for name, rows in tables.items()
+    )
+    return (head.removesuffix("}") + ', "tables": {\n' + ",\n".join(blocks) + "\n}}\n").encode()
+
+
+def restore(source: Path, destination: Path) -> None:
+    """Make a new campaign file from an export. It never overwrites, and leaves no file if it refuses."""
+    try:
+        document = _parse(files.read(source, MEGABYTES))
+        if not isinstance(document, dict) or document.get("document") != MARK:
+            raise Refused(_("{path} is not an export of a Sequelae campaign.").format(path=files.shown(source)))
+        version = _version(document, source)
+        transfer.rebuild(destination, _tables(document), version)
+    except Unsound as fault:
+        message = _("{path} is damaged: {fault}. No campaign was made.")
+        raise Refused(message.format(path=files.shown(source), fault=fault)) from fault
+
+
+def _parse(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except json.JSONDecodeError as error:
+        raise Unsound(_("it is cut short or is not JSON, at line {line}").format(line=error.lineno)) from error
+    except (ValueError, RecursionError) as error:
+        raise Unsound(_("it is not JSON text")) from error
+
+
+def _version(document: dict[str, Any], source: Path) -> int:
+    version = document.get("format")
+    if type(version) is not int or version < 1:
+        raise _malformed("format")
+    if version > FORMAT_VERSION:
+        message = _("{path} comes from a newer Sequelae (format {found}; this one reads up to {known}). Upgrade first.")
+        raise Refused(message.format(path=files.shown(source), found=version, known=FORMAT_VERSION))
+    return version
+
+
+def _tables(document: dict[str, Any]) -> Tables:
+    tables = document.get("tables")
+    if not isinstance(tables, dict) or not all(
+        isinstance(rows, list) and all(isinstance(row, dict) for row in rows) for rows in tables.values()
+    ):
+        raise _malformed("tables")
+    if "checksum" not in document:
+        raise _malformed("checksum")
+    if document["checksum"] not in (None, checksum(tables)):
+        raise Unsound(_("its content does not match its checksum"))
+    return tables
+
+
+def _malformed(key: str) -> Unsound:
+    return Unsound(_("“{key}” is missing or has the wrong form").format(key=key))

@@ -1,0 +1,86 @@
+"""Reading a file that a user names, within a limit, and writing one whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.text import shortened
+
+MEGABYTE = 1_000_000
+_SQLITE_MAGIC = b"SQLite format 3\0"
+
+
+class Exists(Refused):
+    """The file is there already, and could be replaced if the user says so."""
+
+
+def shown(path: Path) -> str:
+    return shortened(str(path), 200)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        message = _("“{name}” cannot be used: {reason}.")
+        raise Refused(message.format(name=shown(path), reason=reason), field="file") from error
+
+
+def _refuse_campaign(path: Path, campaign: Path | None) -> None:
+    # Compared without being opened: closing any descriptor of the campaign would drop SQLite's locks on it.
+    for suffix in ("", "-wal", "-shm") if campaign else ():
+        with suppress(OSError):
+            if path.samefile(f"{campaign}{suffix}"):
+                raise Refused(_("{path} is the campaign itself.").format(path=shown(path)), field="file")
+
+
+def read(path: Path, megabytes: int, campaign: Path | None = None) -> bytes:
+    with _explained(path):
+        _refuse_campaign(path, campaign)
+        if not path.is_file():
+            raise Refused(_("There is no file at {path}.").format(path=shown(path)), field="file")
+        if path.stat().st_size > megabytes * MEGABYTE:
+            message = _("{path} is too large: the limit is {limit} MB.")
+            raise Refused(message.format(path=shown(path), limit=megabytes), field="file")
+        return path.read_bytes()
+
+
+def write(path: Path, content: bytes, campaign: Path, *, force: bool) -> None:
+    """With `force` it replaces a file, but never a campaign."""
+    exists = Exists(_("{path} already exists. Add --force to replace it.").format(path=shown(path)), field="file")
+    with _explained(path):
+        _refuse_campaign(path, campaign)
+        target = path.resolve()
+        if target.exists():
+            _check_replaceable(target)
+            if not force:
+                raise exists
+        draft = target.with_name(f".{secrets.token_hex(6)}.part")
+        try:
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if not force:
+                try:
+                    target.touch(exist_ok=False)
+                except FileExistsError:
+                    raise exists from None
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _check_replaceable(path: Path) -> None:
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(_SQLITE_MAGIC)) != _SQLITE_MAGIC:
+                return
+    message = _("{path} is a campaign or a folder, which an export never replaces.")
+    raise Refused(message.format(path=shown(path)), field="file")

@@ -1,0 +1,1 @@
+"""Spreadsheets. In: `grid`, `tables`, then `plan`. Out: `roster`, then `writing`."""
