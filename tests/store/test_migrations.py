@@ -59,7 +59,7 @@ def release(old_file, tmp_path, monkeypatch):
 
 
 def backups(path):
-    return list(path.parent.glob(f"{path.name}.format-*"))
+    return list(path.parent.glob(f"{path.name}.backups/*-format-*"))
 
 
 def test_migrating_from_nothing_gives_the_schema_of_a_new_file(silicium, tmp_path):

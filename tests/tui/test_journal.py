@@ -1,9 +1,16 @@
+import threading
+
 import pytest
 from textual import events
 
 from sequelae import i18n
-from sequelae.campaign import actions
-from sequelae.tui.pages.journal import feed
+from sequelae.campaign import actions, library, search
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.viewer import PLAYERS
+from sequelae.tui.app import SequelaeApp
+from sequelae.tui.pages.journal import cast, feed, sessions
+from sequelae.tui.settings import Settings
+from tests.archive.conftest import tell_the_saga
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, playing, snapshot
 
@@ -103,10 +110,127 @@ async def test_every_dialog_fits_in_french(street):
     i18n.set_language("fr")
     async with playing(street) as gm:
         await gm.press("j")
-        for keys in (["/"], ["o"], ["enter"], ["g"], ["g", "e"]):
+        for keys in (["e"], ["o"], ["enter"], ["b"], ["g"], ["g", "e"]):
             await gm.press(*keys)
             await gm.assert_dialog_fits()
             await gm.press("escape")
+
+
+async def test_it_searches_as_you_type_and_no_letter_is_a_command(street):
+    async with playing(street) as gm:
+        await gm.press("j", "/", *"quiet")
+        await gm.page._await_results()
+        assert "Nothing matches" in await gm.text()
+        await gm.press(*["backspace"] * 5, *"kevl")
+        await gm.page._await_results()
+        assert [entry.text for entry in gm.page.list.feed.entries] == ["Éloïse puts on: Kevlar vest"]
+        await gm.press("escape", "e")
+        await gm.fill(kind="hits", location="trunk", session="1")
+        await gm.press("enter")
+        assert [entry.event.kind for entry in gm.page.list.feed.entries] == ["hit"]
+        assert "trunk · blows and hazards · game session 1" in await gm.text()
+
+
+async def test_the_screen_lives_while_a_first_search_builds_the_index(saga, monkeypatch):
+    go_on, index_more = threading.Event(), search.index_more
+    monkeypatch.setattr(search, "STEP", 20)
+    monkeypatch.setattr(search, "index_more", lambda source: go_on.wait(30) and index_more(source))
+    async with playing(saga) as gm:
+        await gm.press("j", "/", *"rumour 77")
+        assert "“rumour 77”  indexing, 0 %" in await gm.text()
+        go_on.set()
+        await gm.page._reading
+        assert [entry.text for entry in gm.page.list.feed.entries] == ["Note: rumour 77"]
+
+
+async def test_an_old_session_is_reached_without_reading_all_since(saga):
+    async with playing(saga) as gm:
+        await gm.press("j", "g", "enter")
+        assert gm.page.list.feed.has_newer
+        await gm.press(*["down"] * 50)
+        assert under_cursor(gm).text == "Note: rumour 47"
+        await gm.press("end")
+        assert under_cursor(gm).text == "Note: rumour 89"
+        await gm.press("home")
+        assert under_cursor(gm).event.kind == "created"
+
+
+async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
+    async with playing(tell_the_saga(silicium)) as gm:
+        await gm.press("j", "r")
+        shown = await gm.text()
+        assert all(words in shown for words in ("† Ganger dies", "Noor is retired"))
+        await gm.type("kira")
+        await gm.press("enter", "enter")
+        shown = await gm.text()
+        facts = ("Starburst scar", "Attacker: Ganger", "With: Heavy pistol", "worn: Vest", "damage d6 2", "by: Noor")
+        assert [words for words in facts if words not in shown] == []
+        await gm.press("enter")
+        assert under_cursor(gm).text.startswith("Ganger hits Kira")
+        assert gm.keys <= 12
+        await gm.press("b")
+        assert "READ-ONLY · at the end of game session 1" in await gm.text()
+        assert (gm.dialog.subject.selected.points, gm.dialog.subject.selected.armour[0].worn) == (0, True)
+        await gm.press("u", "right")
+        assert not gm.dialog.subject.selected.armour[0].worn
+        await gm.press("escape", "down", "y")
+        assert "Attacker: Ganger" in await gm.text()
+        assert silicium.views.next_step(redo=True) is None
+
+
+async def test_sessions_and_the_departed_are_read_as_the_cursor_nears_them(silicium, monkeypatch):
+    monkeypatch.setattr(sessions, "REACH", 12)
+    monkeypatch.setattr(cast, "PAGE", 20)
+    play(silicium, actions.Batch([actions.StartSession(), actions.EndSession()] * 40))
+    play(silicium, actions.AddCharacter("Rat", {"endurance": 1, "points": 1}, 30))
+    play(silicium, actions.Batch([actions.SetPresence(number, "retired") for number in range(1, 31)]))
+    async with playing(silicium) as gm:
+        await gm.press("j", "g", "pageup", "pageup", "up")
+        assert (gm.dialog._rows.current, len(gm.dialog._rows.keys) <= 25) == (19, True)
+        await gm.press("escape", "r")
+        assert len(gm.dialog.rows.keys) == 20
+        await gm.press(*["pagedown"] * 3, "enter")
+        assert gm.dialog.subject.selected.name == "Rat 1"
+
+
+async def test_a_player_browses_the_public_archive(silicium):
+    tell_the_saga(silicium).perform(actions.EditCharacter("Ganger", {"hidden": True}))
+    app = SequelaeApp(Settings(), Campaign.open(silicium.path, viewer=PLAYERS), role="player")
+    async with playing(silicium, app=app) as player:
+        await player.pilot.app.main.go("journal")
+        for keys in (["g"], ["e", "b"], [*"kira", "enter"], ["enter"], ["enter"]):
+            await player.press(*keys)
+            assert "Ganger" not in await player.text()
+        assert under_cursor(player).text.startswith("Kira takes a hit")
+
+
+async def test_a_campaign_is_closed_and_reopened_from_the_list():
+    path = library.path_for_title("Neon")
+    Campaign.create(path, "silicium").close()
+    async with playing(None) as gm:
+        await gm.press("c")
+        assert "· closed" in await gm.text()
+        await gm.press("enter", "n")
+        assert "reopen it from the list" in gm.message
+        await gm.press("L", "r")
+        assert gm.message == "Neon can be played again."
+
+
+@pytest.mark.parametrize(("game", "size"), [("street", SIZES[0]), ("keep", SIZES[1])])
+def test_past_sheet_snapshot(request, snap_compare, game, size):
+    campaign = request.getfixturevalue(game)
+    options = {"damage": 8, "with": "firearm"} if game == "street" else {"damage": 20, "type": "slashing"}
+    if game == "keep":
+        play(campaign, actions.StartSession("Ford", "2026-01-10"))
+    play(campaign, actions.Hit([1], options, location="left-arm"))
+    play(campaign, actions.AddSequela(1, location="head", label="Split brow"))
+    play(campaign, actions.EndSession())
+
+    async def steps(gm):
+        await gm.press("j", "g", "b", "enter")
+        assert gm.dialog.session == 1
+
+    assert snapshot(snap_compare, campaign, size, steps)
 
 
 @pytest.mark.parametrize("size", SIZES)

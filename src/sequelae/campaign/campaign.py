@@ -9,16 +9,16 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from sequelae.campaign import rights
+from sequelae.campaign import rights, search
 from sequelae.campaign.actions import Action, GiveAid
 from sequelae.campaign.actions.base import revive
 from sequelae.campaign.play import Play
 from sequelae.campaign.reading import Step, TableView, Views, step_of, table_view
 from sequelae.campaign.source import Source
 from sequelae.campaign.viewer import GM, Viewer
-from sequelae.campaign.wording import Entry, entry_of
+from sequelae.campaign.wording import Entry, entry_of, word
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import LANGUAGES, N_, _, speaking
 from sequelae.rules import limits, scheduler
 from sequelae.rules.dice import Answers
 from sequelae.rules.events import Event
@@ -28,14 +28,15 @@ from sequelae.rules.phrases import sum_text
 from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import World
-from sequelae.store import integrity, journal, recorder
+from sequelae.store import backups, integrity, journal, recorder
 from sequelae.store.file import CampaignFile
 from sequelae.store.recorder import Deed
 from sequelae.store.workspace import Rulebook, write_rulebook
-from sequelae.text import clean
+from sequelae.text import clean, shortened
 
 SEED = Field("seed", "number", N_("Seed"), minimum=-limits.SEED, maximum=limits.SEED, hint=N_("random"))
 CAMPAIGN_TITLE = replace(NAME, key="title", label=N_("Title"))
+_ACTIONS_BETWEEN_INDEXING = 25
 
 
 class Outcome:
@@ -49,6 +50,8 @@ class Outcome:
         self.elapsed = play.now - started_at
         self.danger: Danger | None = play.danger
         self.unused_rolls = play.dice.unused()
+        self.warnings: list[str] = []
+        """What went wrong once the action was saved, such as its backup."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -131,6 +134,22 @@ class Campaign:
         """For what the game declares: its fields, its armour columns, its tables."""
         return self._source.game
 
+    @property
+    def read_only(self) -> bool:
+        """Closed, or on read-only media."""
+        return self._source.file.read_only
+
+    def seal(self) -> None:
+        """Close a finished campaign: it refuses every action until it is reopened."""
+        self.viewer.require_gm()
+        while search.index_more(self._source):
+            pass
+        self._source.file.seal()
+
+    def reopen(self) -> None:
+        self.viewer.require_gm()
+        self._source.file.unseal()
+
     def version(self) -> int:
         """A number that changes whenever anyone changes the campaign."""
         return self._source.file.data_version()
@@ -152,7 +171,19 @@ class Campaign:
             if expect and outcome.events != expect.events:
                 raise Outdated(outcome)
             outcome.action_id = self._save(play, action)
+        self._tidy(outcome)
         return outcome
+
+    def _tidy(self, outcome: Outcome) -> None:
+        """The action is saved by now, so nothing here may pass for its refusal."""
+        if ended := [event["number"] for event in outcome.events if event.kind == "session-ended"]:
+            try:
+                backups.back_up(self._source.file, "session", ended[-1])
+            except Refused as refusal:
+                message = _("The game session has ended and is saved, but its backup failed: {reason}")
+                outcome.warnings.append(message.format(reason=refusal))
+        if (outcome.action_id or 0) % _ACTIONS_BETWEEN_INDEXING == 0:
+            search.index_more(self._source)
 
     def _save(self, play: Play, action: Action, rerolls: int = 0) -> int:
         deed = Deed(action.kind, action.request(), self.author, rights.is_undoable(play, action), rerolls)
@@ -201,11 +232,24 @@ class Campaign:
         """The faults of the file; none if it is sound and its journal accounts for its state."""
         self.viewer.require_gm()
         with self._source.file.reading() as connection:
-            return integrity.faults(connection, self.game.wound_type)
+            return integrity.faults(connection, self.game.wound_type) + _unwordable(connection, self.game)
 
-    def backup(self, destination: Path) -> None:
+    def backup(self, destination: Path, *, overwrite: bool = False) -> None:
         self.viewer.require_gm()
-        self._source.file.backup(destination)
+        self._source.file.backup(destination, overwrite=overwrite)
+
+
+def _unwordable(connection: Connection, game: AnyGame) -> list[str]:
+    faults = []
+    for recorded in journal.walk(connection, journal.Selection(), newest=False):
+        try:
+            for code in LANGUAGES:
+                with speaking(code):
+                    word(recorded.event, game)
+        except search.UNWORDABLE as error:
+            message = _("event {id} ({kind}) cannot be put into words: {detail}")
+            faults.append(message.format(id=recorded.id, kind=shortened(recorded.event.kind), detail=ascii(error)))
+    return faults
 
 
 def _run(play: Play, action: Action) -> Outcome:

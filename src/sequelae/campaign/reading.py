@@ -1,38 +1,32 @@
 """The read side of a campaign. Everything that a front end shows comes through here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import islice
 from typing import Any, cast
 
 from sqlalchemy import Connection
 
-from sequelae.campaign import names, rights, secrecy
+from sequelae.campaign import rights, secrecy
 from sequelae.campaign.actions import GiveAid, Hit, RollTest
 from sequelae.campaign.actions.base import revive
 from sequelae.campaign.actions.gear import starter_set
-from sequelae.campaign.actions.sessions import no_such_session
 from sequelae.campaign.actions.time import round_number
+from sequelae.campaign.archive import ArchiveViews
 from sequelae.campaign.names import Ref
+from sequelae.campaign.past import Past
 from sequelae.campaign.play import Play
 from sequelae.campaign.sheets import CharacterView, PieceView, WeaponView, character_view, piece_view, weapon_view
-from sequelae.campaign.source import Source
 from sequelae.campaign.viewer import PLAYERS, Viewer
-from sequelae.campaign.wording import Entry, entry_of, word
-from sequelae.i18n import LANGUAGES, _, speaking
+from sequelae.campaign.wording import word
 from sequelae.rules import scheduler
 from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import sum_text
 from sequelae.rules.state import Character, GameSession, World
 from sequelae.rules.tables import leaves, merged
-from sequelae.store import journal, mapping, recorder, workspace
-from sequelae.store.workspace import Listed
-from sequelae.text import clean, fold
+from sequelae.store import journal
 
 _REMEMBERED_HITS = 200
-_HIGHEST_ID = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,11 +106,7 @@ def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game
     return Step(action.id, action.kind, action.author, word(events[0].event, game).text, has_rolls)
 
 
-class Views:
-    def __init__(self, source: Source, viewer: Viewer) -> None:
-        self._source = source
-        self.viewer = viewer
-
+class Views(ArchiveViews):
     def for_players(self) -> "Views":
         """The same campaign without its secrets."""
         return Views(self._source, PLAYERS) if self.viewer.gm else self
@@ -127,45 +117,26 @@ class Views:
         with self._source.file.reading() as connection:
             yield self._source.play(connection, self.viewer)
 
-    def _hidden(self, connection: Connection) -> frozenset[int]:
-        return frozenset() if self.viewer.gm else workspace.read_hidden(connection)
-
-    def _past(self, session: int) -> tuple[AnyGame, World]:
-        with self._source.file.reading() as connection:
-            last = journal.last_action_of_session(connection, session) if 0 < session <= _HIGHEST_ID else None
-            if last is None:
-                raise no_such_session(session)
-            rows = self.viewer.censor(recorder.replay(connection, last), self._hidden(connection))
-        world = mapping.world_of(rows, self._source.game.wound_type)
-        return self._source.game_with(world.overrides), world
+    def _past(self, connection: Connection, session: int) -> Past:
+        return Past(connection, session, self.viewer, self._hidden(connection), self._source.game.wound_type)
 
     def table(self, session: int | None = None) -> TableView:
         """Now, or as it stood at the end of a game session."""
         if session is not None:
-            return table_view(self.viewer, *self._past(session))
+            with self._source.file.reading() as connection:
+                world = self._past(connection, session).table()
+            return table_view(self.viewer, self._source.game_with(world.overrides), world)
         with self.now() as play:
             return table_view(self.viewer, play.game, play.world)
 
     def character(self, ref: Ref, session: int | None = None) -> CharacterView:
         """Anyone, the retired included."""
         if session is not None:
-            game, world = self._past(session)
-            everyone = list(world.characters.values())
-            present = names.exact_matches(ref, [other for other in everyone if other.presence != "retired"])
-            return sheet_for(
-                self.viewer, game, world, names.find(ref, present or everyone, _("Nobody is called “{name}”."), "name")
-            )
+            with self._source.file.reading() as connection:
+                world, found = self._past(connection, session).around(ref)
+            return sheet_for(self.viewer, self._source.game_with(world.overrides), world, world.characters[found])
         with self.now() as play:
             return sheet_for(self.viewer, play.game, play.world, play.character(ref))
-
-    def retired(self) -> list[Listed]:
-        """The last added first."""
-        with self._source.file.reading() as connection:
-            return [listed for listed in workspace.read_retired(connection) if self.viewer.gm or not listed.hidden]
-
-    def sessions(self) -> list[GameSession]:
-        with self._source.file.reading() as connection:
-            return mapping.sessions_of(self.viewer.censor(workspace.read_rows(connection, "game_sessions")))
 
     def catalogue(self) -> Catalogue:
         with self.now() as play:
@@ -188,37 +159,6 @@ class Views:
             return [
                 RuleValue(key, value, play.game.origin(key)) for key, value in values if not key.startswith("origins.")
             ]
-
-    def journal(
-        self, *, limit: int | None = None, before: int | None = None, character: int | None = None, search: str = ""
-    ) -> list[Entry]:
-        """The newest `limit` entries before the one with that id, oldest first."""
-        game, terms = self._source.game, fold(clean(search)).split()
-        limit, before, character = (n if n is None else min(max(n, 0), _HIGHEST_ID) for n in (limit, before, character))
-        with self._source.file.reading() as connection:
-            page = min(limit or 200, 200) if not terms else 200
-            found = journal.newest_events(connection, before=before, character_id=character, page=page)
-            read = (
-                partial(entry_of, game=game)
-                if self.viewer.gm
-                else partial(secrecy.public_entry, game=game, hidden=self._hidden(connection))
-            )
-            matching = (recorded for recorded in found if not terms or _mentions(partial(read, recorded), terms))
-            return list(islice(filter(None, map(read, matching)), limit))[::-1]
-
-    def wound_history(self, character: int, number: int) -> list[Entry]:
-        """All that stands in the journal about one wound, from the blow that made it."""
-        story: list[Entry] = []
-        blow = None
-        for entry in self.journal(character=character):
-            if entry.undone:
-                continue
-            if entry.event.wound == number:
-                made_by_blow = not story and entry.event.kind not in ("hit", "wound-entered")
-                story += [blow, entry] if made_by_blow and blow and blow.action == entry.action else [entry]
-            elif entry.event.kind == "hit":
-                blow = entry
-        return story
 
     def next_step(self, *, redo: bool = False) -> Step | None:
         """What undo, or redo, would take."""
@@ -253,12 +193,3 @@ class Views:
         with self.now() as play:
             rights.authorise(play, action)
             return sum_text(action.terms(play), play.game)
-
-
-def _mentions(read: Callable[[], Entry | None], terms: list[str]) -> bool:
-    for code in LANGUAGES:
-        with speaking(code):
-            entry = read()
-        if entry and all(term in fold(f"{entry.text} {entry.detail}") for term in terms):
-            return True
-    return False

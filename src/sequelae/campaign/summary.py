@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sequelae.errors import Refused
 from sequelae.rules.registry import games
-from sequelae.store.glance import glance
+from sequelae.store.glance import glance, is_sealed
 from sequelae.text import clean
 
 
@@ -17,11 +17,14 @@ class Summary:
     modified: float = 0
     fault: str = ""
     """Why it cannot be opened."""
+    closed: bool = False
 
 
 def summarise(path: Path) -> Summary:
     try:
         title, game, clock = glance(path)
+        closed = is_sealed(path)
     except Refused as refusal:
         return Summary(clean(path.stem), fault=clean(str(refusal)))
-    return Summary(title, games()[game].title if game in games() else game, clock, path.stat().st_mtime)
+    game_title = games()[game].title if game in games() else game
+    return Summary(title, game_title, clock, path.stat().st_mtime, closed=closed)

@@ -3,11 +3,14 @@
 import json
 import os
 import secrets
+import shutil
 import sqlite3
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -18,10 +21,11 @@ from sqlalchemy.pool import QueuePool
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.store import schema
-from sequelae.text import is_plain, shortened
+from sequelae.text import fold, is_plain, shortened
 
 BUSY_SECONDS = 15
 _CHECKPOINT_SECONDS = 0.3
+_CLOSING_SECONDS = 1
 _NAME_BYTES = 240  # File systems allow 255, and SQLite adds a suffix for its log.
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _DAMAGED = N_("{path} is damaged ({detail}). Go back to a backup.")
@@ -53,7 +57,7 @@ def explained_faults(path: Path) -> Iterator[None]:
     except (DBAPIError, sqlite3.Error) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         code = "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
-        if str(cause).startswith(("no such table", "no such column", "Could not decode")):
+        if str(cause).startswith(("no such table", "no such column", "Could not decode", "malformed JSON")):
             code = "SQLITE_CORRUPT"
         if code not in _FAULTS:
             raise
@@ -64,23 +68,33 @@ def explained_faults(path: Path) -> Iterator[None]:
         raise refusal(_(_FAULTS["SQLITE_IOERR"]), path, detail=error.strerror) from error
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
     # With isolation_level=None the driver begins nothing by itself, so that a write can begin with the lock.
     connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw", BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        f"{path.absolute().as_uri()}?{access}", BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
     try:
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.create_function("fold", 1, lambda name: fold(str(name)), deterministic=True)
     except sqlite3.Error:
         connection.close()  # Or its log would stay beside a damaged file.
         raise
     return connection
 
 
-def _engine(path: Path) -> Engine:
+def _engine(connect: Callable[[], sqlite3.Connection]) -> Engine:
     dumps = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
-    return create_engine("sqlite://", creator=partial(_connect, path), poolclass=QueuePool, json_serializer=dumps)
+    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, json_serializer=dumps)
+
+
+def _writable(path: Path) -> bool:
+    """SQLite writes its log beside the file, so the folder counts too."""
+    return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+
+
+def is_closed(connection: Connection) -> bool:
+    return bool(connection.exec_driver_sql("PRAGMA table_info(closed)").all())
 
 
 def _check_version(path: Path, version: int) -> None:
@@ -126,20 +140,23 @@ _open_here: list[Path] = []
 
 
 @contextmanager
-def new_file(path: Path) -> Iterator[Path]:
-    """Build a file under another name, so that it appears whole or not at all, and never over another."""
+def new_file(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
+    """Build a file under another name, so that it appears whole or not at all, and over another only if told to."""
     _check_new_name(path)
     exists = _("{path} already exists, and is left as it is.")
     with explained_faults(path):
         # SQLite would play the log that a former file of this name has left into the new one.
         for taken in (path, _log_of(path)):
-            if taken.exists():
+            if taken.exists() and not (overwrite and taken == path and path.is_file()):
                 raise refusal(exists, taken)
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{secrets.token_hex(6)}.sequelae.part")
         draft.touch()
         try:
             yield draft
+            if overwrite:
+                draft.replace(path)
+                return
             try:
                 os.link(draft, path)
             except FileExistsError:
@@ -156,11 +173,35 @@ class CampaignFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._engine = _engine(path)
+        self.unwritable = not _writable(path)
+        """On read-only media, or not this user's to write."""
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._engine = _engine(self._connection)
+        self._reconnections = 0
         self._watcher: sqlite3.Connection | None = None
         self._watcher_lock = threading.Lock()
         self._registered: Path | None = path.resolve()
         _open_here.append(self._registered)
+
+    def _connection(self) -> sqlite3.Connection:
+        if self._scratch:
+            return _connect(Path(self._scratch.name, "copy"))
+        # Without `immutable`, SQLite would have to make a log beside the file just to read it.
+        return _connect(self.path, "mode=ro&immutable=1") if self.unwritable else _connect(self.path)
+
+    def _move_to_copy(self) -> None:
+        """From now on read a temporary copy, which goes when the file is closed."""
+        scratch = tempfile.TemporaryDirectory(prefix="sequelae-")
+        copy = Path(scratch.name, "copy")
+        with explained_faults(self.path):
+            if self.unwritable and _log_of(self.path).exists():
+                shutil.copyfile(self.path, copy)
+                shutil.copyfile(_log_of(self.path), _log_of(copy))
+            else:
+                copy.touch()
+                self._copy_to(copy)
+        self._disconnect()
+        self._scratch = scratch
 
     @classmethod
     def create(cls, path: Path, fill: Callable[[Connection], None]) -> None:
@@ -178,27 +219,89 @@ class CampaignFile:
             check_header(path)
         file = cls(path)
         try:
-            with file.reading() as connection:
-                version = format_version(connection)
-            _check_version(path, version)
-            if version < schema.FORMAT_VERSION:
-                from sequelae.store.migrations import upgrade  # Alembic takes half a second to import.
-
-                upgrade(file, version)
+            file._make_current()
         except BaseException:
             file.close()
             raise
         return file
 
-    def close(self) -> None:
+    def _make_current(self) -> None:
+        if self.unwritable and _log_of(self.path).exists():  # The log can hold the last actions.
+            self._move_to_copy()
+        with self.reading() as connection:
+            version = format_version(connection)
+        _check_version(self.path, version)
+        if version < schema.FORMAT_VERSION:
+            from sequelae.store.migrations import upgrade  # Alembic takes half a second to import.
+
+            if self.read_only and not self._scratch:
+                self._move_to_copy()
+            upgrade(self, version, back_up=not self._scratch)
+
+    def _disconnect(self) -> None:
         with self._watcher_lock:
             if self._watcher:
                 self._watcher.close()
                 self._watcher = None
+            self._reconnections += 1
         self._engine.dispose()
+
+    def _drop_copy(self) -> None:
+        self._disconnect()
+        if self._scratch:
+            self._scratch.cleanup()
+            self._scratch = None
+
+    def close(self) -> None:
+        self._drop_copy()
         if self._registered:
             _open_here.remove(self._registered)
             self._registered = None
+
+    @property
+    def closed(self) -> bool:
+        """Closed as a finished campaign, which is not the same as `close`."""
+        with self.reading() as connection:
+            return is_closed(connection)
+
+    @property
+    def read_only(self) -> bool:
+        return self.unwritable or self.closed
+
+    def _require_writable(self) -> None:
+        if self.unwritable:
+            message = _("{path} is read-only, or its folder is. To play it, make a copy elsewhere with “backup”.")
+            raise refusal(message, self.path)
+
+    def _change_mode(self, *statements: str) -> None:
+        """SQLite changes its journal mode only for a connection that has the file to itself."""
+        self._disconnect()
+        with explained_faults(self.path), closing(_connect(self.path)) as connection:
+            connection.execute(f"PRAGMA busy_timeout = {int(_CLOSING_SECONDS * 1000)}")
+            try:
+                for statement in statements:
+                    connection.execute(statement)
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                    raise
+                message = _("{path} is open in another terminal or program. Quit that first.")
+                raise refusal(message, self.path) from error
+
+    def seal(self) -> None:
+        """Make it read-only, and one file that needs no log to be read."""
+        if self.closed:
+            raise Refused(_("This campaign is already closed."))
+        self._require_writable()
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        self._change_mode("PRAGMA journal_mode = DELETE", f"CREATE TABLE IF NOT EXISTS closed AS SELECT '{now}' AS at")
+
+    def unseal(self) -> None:
+        self._require_writable()
+        if not self.closed:
+            raise Refused(_("This campaign is not closed."))
+        self._change_mode("PRAGMA journal_mode = WAL", "DROP TABLE IF EXISTS closed")
+        self._drop_copy()
+        self._make_current()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -208,12 +311,18 @@ class CampaignFile:
             yield connection
 
     @contextmanager
-    def writing(self, *, foreign_keys: bool = True) -> Iterator[Connection]:
+    def writing(self, *, foreign_keys: bool = True, migrating: bool = False) -> Iterator[Connection]:
         """One transaction, which holds the write lock from its first read."""
+        if not migrating:
+            self._require_writable()
         with explained_faults(self.path), self._engine.connect() as connection:
             connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             _check_version(self.path, format_version(connection))
+            if not migrating and is_closed(connection):
+                raise Refused(
+                    _("This campaign is closed. To change it, reopen it from the list of campaigns, or with “reopen”.")
+                )
             yield connection
             connection.commit()
             _checkpoint(connection)
@@ -221,13 +330,23 @@ class CampaignFile:
     def data_version(self) -> int:
         """A number that changes whenever the file does. Cheap enough to poll."""
         with explained_faults(self.path), self._watcher_lock:
-            self._watcher = self._watcher or _connect(self.path)
-            return int(self._watcher.execute("PRAGMA data_version").fetchone()[0])
+            self._watcher = self._watcher or self._connection()
+            # Each new connection counts from the start again.
+            return (self._reconnections << 32) + int(self._watcher.execute("PRAGMA data_version").fetchone()[0])
 
-    def backup(self, destination: Path) -> None:
-        """A whole copy, safe while others write."""
-        with new_file(destination) as draft, closing(_connect(self.path)) as source, closing(_connect(draft)) as copy:
+    def _copy_to(self, empty: Path) -> None:
+        with closing(self._connection()) as source, closing(_connect(empty)) as copy:
             source.backup(copy)
+
+    def backup(self, destination: Path, *, overwrite: bool = False) -> None:
+        """A whole copy, safe while others write."""
+        _check_new_name(destination)
+        with explained_faults(destination):
+            own = [Path(f"{self.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
+            if destination.resolve() in own or (destination.exists() and destination.samefile(self.path)):
+                raise refusal(_("{path} is the campaign itself. Give the copy another name."), destination)
+        with new_file(destination, overwrite=overwrite) as draft:
+            self._copy_to(draft)
 
 
 def _checkpoint(connection: Connection) -> None:

@@ -15,3 +15,9 @@ def glance(path: Path) -> tuple[str, str, int]:
     if row is None:
         raise damaged(path, "campaign")
     return row.title, row.game, row.clock
+
+
+def is_sealed(path: Path) -> bool:
+    """Whether a campaign that `glance` could read has been closed."""
+    with closing(CampaignFile(path)) as file:
+        return file.closed

@@ -1,17 +1,19 @@
 """Reading and writing events, and finding actions."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Select, asc, desc, func, insert, literal_column, select, union_all
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
+from sequelae.store import schema, search
 from sequelae.store.schema import table
 
 _actions, _events = table("actions"), table("events")
 _PAGE = 200
+_FIRST_PAGE = 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,30 @@ class RecordedAction:
     rerolls: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Which events to read. What is None does not narrow."""
+
+    after: int | None = None
+    before: int | None = None
+    action: int | None = None
+    character: int | None = None
+    wound: int | None = None
+    sequela: int | None = None
+    type: str | None = None
+    location: str | None = None
+    kinds: Sequence[str] | None = None
+    other_than: Sequence[str] = ()
+    """Kinds to leave out."""
+    session: int | None = None
+    downtime: bool | None = None
+    standing: bool = False
+    """Leave out what was undone."""
+    gm: bool = True
+    terms: Sequence[str] = ()
+    """Looked up in the search index, so they find only the events that it holds."""
+
+
 def write_events(connection: Connection, action_id: int, events: list[Event]) -> None:
     rows = [
         {key: value for key, value in vars(event).items() if key != "character"}
@@ -46,10 +72,75 @@ def write_events(connection: Connection, action_id: int, events: list[Event]) ->
     connection.execute(insert(_events), rows)
 
 
-def _read(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Recorded]:
-    """Newest first."""
+def _span(connection: Connection, selection: Selection) -> list[ColumnElement[bool]]:
+    """One bound each way, since SQLite would start from just any of several."""
+    lows, highs = [selection.after or 0], [] if selection.before is None else [selection.before]
+    if selection.session is not None:
+        first, last = (
+            connection.scalar(select(end(_events.c.id)).where(_events.c.action_id == action.scalar_subquery())) or 0
+            for end in (func.min, func.max)
+            for action in [select(end(_actions.c.id)).where(_actions.c.session == selection.session)]
+        )
+        lows, highs = [*lows, first - 1], [*highs, last + 1]
+    key = _key(selection)
+    return [key > max(lows), *([key < min(highs)] if highs else [])]
+
+
+def _key(selection: Selection) -> ColumnElement[Any]:
+    return search.matching(selection.terms, gm=selection.gm)[0].c.rowid if selection.terms else _events.c.id
+
+
+def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
+    """The narrowest leads, by its index. A leading + keeps SQLite from starting at any other."""
+    led = bool(selection.terms)
+    for expression, value in (
+        ("events.action_id", selection.action),
+        ("events.character_id", selection.character),
+        (schema.DAMAGE_TYPE, selection.type),
+        (schema.LOCATION, selection.location),
+        ("events.kind", selection.kinds),
+    ):
+        if value is not None:
+            column: ColumnElement[Any] = literal_column(f"+{expression}" if led else expression)
+            yield column == value if isinstance(value, int | str) else column.in_(value)
+            led = True
+    for expression, number in (
+        ("events.wound", selection.wound),
+        (schema.SEQUELA, selection.sequela),
+        ("+actions.session", selection.session),
+        ("actions.downtime", selection.downtime),
+    ):
+        if number is not None:
+            yield literal_column(expression) == int(number)
+    if selection.other_than:
+        yield _events.c.kind.not_in(selection.other_than)
+    if selection.standing:
+        yield _actions.c.state.not_in(("undone", "dropped"))
+    if not selection.gm:
+        yield _events.c.audience != "gm"
+
+
+def _selected(connection: Connection, selection: Selection, *columns: Any) -> Select[Any]:
+    query = select(*columns).select_from(_events).join(_actions)
+    if selection.terms:
+        index, found = search.matching(selection.terms, gm=selection.gm)
+        query = query.join(index, index.c.rowid == _events.c.id).where(found)
+    return query.where(*_span(connection, selection), *_conditions(selection))
+
+
+def read(connection: Connection, selection: Selection, *, newest: bool, limit: int | None = None) -> list[Recorded]:
+    """From the newest back, or from the oldest on."""
     about = (_actions.c.author, _actions.c.recorded_at, _actions.c.session, _actions.c.downtime, _actions.c.state)
-    query = select(_events, *about).join(_actions).where(*where).order_by(_events.c.id.desc()).limit(limit)
+    narrower = (selection.terms, selection.action, selection.character, selection.type, selection.location)
+    if selection.kinds and not any(narrower):
+        # SQLite would sort every event of these kinds; a union, it merges as it goes.
+        each = (replace(selection, kinds=[kind]) for kind in selection.kinds)
+        ids = union_all(*(_selected(connection, one, _events.c.id.label("id")) for one in each))
+        ids = ids.order_by(desc("id") if newest else asc("id")).limit(limit)
+        query = select(_events, *about).join(_actions).where(_events.c.id.in_(ids))
+    else:
+        query = _selected(connection, selection, _events, *about)
+    query = query.order_by(_key(selection).desc() if newest else _key(selection)).limit(limit)
     return [
         Recorded(
             row.id,
@@ -75,18 +166,29 @@ def _read(connection: Connection, *where: ColumnElement[bool], limit: int | None
     ]
 
 
+def walk(connection: Connection, selection: Selection, *, newest: bool, page: int = _FIRST_PAGE) -> Iterator[Recorded]:
+    """Like `read`, a page at a time. `page` is the size of the first."""
+    while found := read(connection, selection, newest=newest, limit=page):
+        yield from found
+        if len(found) < page:
+            return
+        selection = replace(selection, before=found[-1].id) if newest else replace(selection, after=found[-1].id)
+        page = _PAGE
+
+
 def newest_events(
     connection: Connection, *, before: int | None = None, character_id: int | None = None, page: int = _PAGE
 ) -> Iterator[Recorded]:
     """Events from the newest back, fetched a page at a time."""
-    where = [] if character_id is None else [_events.c.character_id == character_id]
-    while found := _read(connection, *where, *([] if before is None else [_events.c.id < before]), limit=page):
-        yield from found
-        before = found[-1].id
+    return walk(connection, Selection(before=before, character=character_id), newest=True, page=page)
 
 
 def events_of(connection: Connection, action_id: int) -> list[Recorded]:
-    return _read(connection, _events.c.action_id == action_id)[::-1]
+    return read(connection, Selection(action=action_id), newest=False)
+
+
+def last_event_id(connection: Connection) -> int:
+    return connection.scalar(select(func.max(_events.c.id))) or 0
 
 
 def _find_actions(
@@ -109,6 +211,6 @@ def recent_actions(connection: Connection, kind: str, limit: int) -> list[Record
 
 
 def last_action_of_session(connection: Connection, number: int) -> int | None:
-    where = (_actions.c.session == number, _actions.c.downtime.is_(False), _actions.c.state == "done")
-    last: int | None = connection.scalar(select(func.max(_actions.c.id)).where(*where))
+    where = (_actions.c.session == number, _actions.c.downtime.is_(False), literal_column("+state") == "done")
+    last: int | None = connection.scalar(select(_actions.c.id).where(*where).order_by(_actions.c.id.desc()).limit(1))
     return last

@@ -14,6 +14,8 @@ from sequelae.store.mapping import Columns, RowKey, Rows
 from sequelae.store.schema import RECORDED_TABLES, table
 
 _actions, _changes = table("actions"), table("changes")
+# Written as "not undone" so that SQLite starts from the few changes, not from the index of every done action.
+STANDING = _actions.c.state.not_in(("undone", "dropped"))
 
 
 @dataclass(frozen=True)
@@ -87,30 +89,35 @@ def _play(connection: Connection, action_id: int, *, backwards: bool) -> None:
         old, new = (change.after, change.before) if backwards else (change.before, change.after)
         _write(connection, (change.table_name, change.row_id), old, new)
     # What was done since, outside the undo stack, still stands.
-    for key, old, new in _standing_changes(connection, _changes.c.action_id > action_id):
-        if old is not None and new is not None:
-            _write(connection, key, old, new)
+    for key, is_new, new in _standing_changes(connection, _changes.c.action_id > action_id):
+        if not is_new and new is not None:
+            _write(connection, key, {}, new)
 
 
 def _standing_changes(
     connection: Connection, *where: ColumnElement[bool]
-) -> Iterator[tuple[RowKey, Columns | None, Columns | None]]:
-    # Written as "not undone" so that SQLite starts from the few changes, not from the index of every done action.
-    query = select(_changes).join(_actions).where(_actions.c.state.not_in(("undone", "dropped")), *where)
-    for change in connection.execute(query.order_by(_changes.c.action_id, _changes.c.id)).all():
-        yield (change.table_name, change.row_id), change.before, change.after
+) -> Iterator[tuple[RowKey, bool, Columns | None]]:
+    """Each row's key, whether the change made it, and what it wrote."""
+    columns = (_changes.c.table_name, _changes.c.row_id, _changes.c.before.is_(None), _changes.c.after)
+    query = select(*columns).join(_actions).where(STANDING, *where).order_by(_changes.c.action_id, _changes.c.id)
+    for name, row_id, is_new, after in connection.execute(query).all():
+        yield (name, row_id), is_new, after
 
 
-def replay(connection: Connection, up_to: int | None = None, character_id: int | None = None) -> Rows:
-    """The state after an action, rebuilt from the changes alone; of one character only, if one is named."""
+def replay(
+    connection: Connection, up_to: int | None = None, character_id: int | None = None, *, row: RowKey | None = None
+) -> Rows:
+    """The state after an action, rebuilt from the changes alone; of one character or one row only, if one is named."""
     where = [] if up_to is None else [_changes.c.action_id <= up_to]
     if character_id is not None:
         where.append(_changes.c.character_id == character_id)
+    if row is not None:
+        where += [_changes.c.table_name == row[0], _changes.c.row_id == row[1]]
     rows: Rows = {}
-    for key, old, new in _standing_changes(connection, *where):
+    for key, is_new, new in _standing_changes(connection, *where):
         if new is None:
             rows.pop(key, None)
-        elif old is None:
+        elif is_new:
             rows[key] = new
         elif key in rows:
             rows[key] |= new

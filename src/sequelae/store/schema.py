@@ -2,11 +2,21 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Index, Table
+from sqlalchemy import JSON, Index, Table, text
 from sqlmodel import Field, SQLModel
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Sequ", "big")
+
+# SQLite uses an index on an expression only for a query that spells it alike.
+LOCATION = "json_extract(data, '$.location')"
+DAMAGE_TYPE = "json_extract(data, '$.type')"
+SEQUELA = "json_extract(data, '$.sequela')"
+HELPER = "json_extract(after, '$.treatment.helper')"
+RULES_CHANGE = "+table_name = 'campaign' AND json_extract(after, '$.title', '$.overrides') != '[null,null]'"
+CAST_CHANGE = (
+    "+table_name = 'characters' AND json_extract(after, '$.name', '$.presence', '$.hidden') != '[null,null,null]'"
+)
 
 
 def _json(*, nullable: bool = False) -> Any:
@@ -49,7 +59,7 @@ class CharacterRow(Row, table=True):
     __tablename__ = "characters"
     name: str
     npc: bool
-    hidden: bool
+    hidden: bool = Field(index=True)
     presence: str = Field(index=True)
     status: str
     points: int
@@ -143,6 +153,13 @@ class ActionRow(Row, table=True):
 
 class EventRow(Row, table=True):
     __tablename__ = "events"
+    __table_args__ = (
+        Index("ix_events_kind", "kind"),
+        Index("ix_events_location", text(LOCATION), sqlite_where=text(f"{LOCATION} IS NOT NULL")),
+        Index("ix_events_type", text(DAMAGE_TYPE), sqlite_where=text(f"{DAMAGE_TYPE} IS NOT NULL")),
+        Index("ix_events_wound", "character_id", "wound", sqlite_where=text("wound IS NOT NULL")),
+        Index("ix_events_sequela", "character_id", text(SEQUELA), sqlite_where=text(f"{SEQUELA} IS NOT NULL")),
+    )
     action_id: int = Field(foreign_key="actions.id", index=True)
     kind: str
     at: int
@@ -160,7 +177,12 @@ class ChangeRow(Row, table=True):
     """The net change of one row in one action: the columns that differ, or null for no row."""
 
     __tablename__ = "changes"
-    __table_args__ = (Index("ix_changes_row", "table_name", "row_id"),)
+    __table_args__ = (
+        Index("ix_changes_row", "table_name", "row_id"),
+        Index("ix_changes_rules", "action_id", sqlite_where=text(RULES_CHANGE)),
+        Index("ix_changes_cast", "action_id", sqlite_where=text(CAST_CHANGE)),
+        Index("ix_changes_helper", text(HELPER), "action_id", sqlite_where=text(f"{HELPER} IS NOT NULL")),
+    )
     action_id: int = Field(foreign_key="actions.id", index=True)
     table_name: str
     row_id: int

@@ -1,5 +1,6 @@
 """The state that one transaction reads: the characters in play, and others on demand."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,8 +12,10 @@ from sequelae.rules.state import Character, GameSession, World, Wound
 from sequelae.store import mapping
 from sequelae.store.mapping import Rows
 from sequelae.store.schema import OWNED_TABLES, RECORDED_TABLES, table
+from sequelae.text import clean, fold
 
 _IN_PLAY = table("characters").c.presence.in_(("in-play", "out"))
+_MOST_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Listed:
     npc: bool
     status: str
     hidden: bool
+    presence: str = "retired"
 
 
 def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
@@ -52,12 +56,42 @@ def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | No
     return {(name, columns.pop("id")): columns for columns in found}
 
 
-def read_retired(connection: Connection) -> list[Listed]:
+def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
     columns = table("characters").c
-    query = select(columns.id, columns.name, columns.npc, columns.status, columns.hidden).where(
-        columns.presence == "retired"
-    )
-    return [Listed(*row) for row in connection.execute(query.order_by(columns.id.desc()))]
+    query = select(columns.id, columns.name, columns.npc, columns.status, columns.hidden, columns.presence)
+    return [Listed(*row) for row in connection.execute(query.where(*where).order_by(columns.id.desc()).limit(limit))]
+
+
+def _name_holds(words: str) -> list[ColumnElement[bool]]:
+    parts = re.findall(r"\w+", fold(words)) or [fold(words)]
+    return [func.instr(func.fold(table("characters").c.name), part) > 0 for part in parts[:_MOST_WORDS] if part]
+
+
+def read_retired(connection: Connection, ref: int | str | None = None) -> list[Listed]:
+    """The last added first. With an id or a name, only those whom it might mean."""
+    columns = table("characters").c
+    if ref is None:
+        return _listed(connection, columns.presence == "retired")
+    if isinstance(ref, int):
+        return _listed(connection, columns.presence == "retired", columns.id == ref) if 0 < ref < 2**63 else []
+    numbered = read_retired(connection, int(ref[1:])) if re.fullmatch(r"@[0-9]{1,18}", ref) else []
+    named = _listed(connection, columns.presence == "retired", *_name_holds(clean(ref)))
+    return list(dict.fromkeys(numbered + named))
+
+
+def read_characters(
+    connection: Connection, *, gone: bool, name: str, hidden: bool, before: int | None, limit: int | None
+) -> list[Listed]:
+    """The dead and the retired, or all the others; the last added first. `hidden` lets hidden NPCs in."""
+    columns = table("characters").c
+    where = [or_(columns.status == "dead", ~_IN_PLAY)] if gone else [_IN_PLAY, columns.status != "dead"]
+    where += [] if hidden else [columns.hidden != true()]
+    where += [] if before is None else [columns.id < before]
+    return _listed(connection, *where, *_name_holds(name), limit=limit)
+
+
+def read_sessions(connection: Connection, first: int, last: int) -> Rows:
+    return read_rows(connection, "game_sessions", table("game_sessions").c.number.between(first, last))
 
 
 def read_hidden(connection: Connection) -> frozenset[int]:
@@ -101,8 +135,8 @@ class Workspace:
             self.world.sessions = sorted([*mapping.sessions_of(rows), *self.world.sessions], key=lambda s: s.number)
         return next((session for session in self.world.sessions if session.number == number), None)
 
-    def retired(self) -> list[Listed]:
-        return read_retired(self.connection)
+    def retired(self, ref: int | str | None = None) -> list[Listed]:
+        return read_retired(self.connection, ref)
 
     def dice_key_taken(self, key: str) -> bool:
         if any(character.dice_key == key for character in self.world.characters.values()):

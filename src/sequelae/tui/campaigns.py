@@ -12,7 +12,7 @@ from sequelae.campaign import library
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign
 from sequelae.campaign.library import Demo
 from sequelae.campaign.summary import Summary, summarise
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, pgettext
 from sequelae.rules.clock import format_day
 from sequelae.rules.registry import games
 from sequelae.tui.commands import Command, Offer, offers
@@ -77,6 +77,7 @@ class CampaignsScreen(Shell):
         rows: dict[Path | Demo, list[Part]] = {}
         for path, summary in self._summaries.items():
             played = f"{datetime.fromtimestamp(summary.modified):%Y-%m-%d} · {format_day(summary.clock)}"
+            played += f" · {pgettext('campaign', 'closed')}" if summary.closed else ""
             rows[path] = [
                 (summary.title, "strong"),
                 summary.game,
@@ -102,6 +103,7 @@ class CampaignsScreen(Shell):
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         self._describe()
+        self.footer.refresh()
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.invoke("campaigns.open")
@@ -120,6 +122,30 @@ class CampaignsScreen(Shell):
         if row:
             await self._play(await asyncio.to_thread(Campaign.open, row))
 
+    @property
+    def summary(self) -> Summary | None:
+        """Of the campaign under the cursor, if it can be opened."""
+        row = self.rows.current
+        return self._summaries[row] if isinstance(row, Path) and not self._summaries[row].fault else None
+
+    async def _change_current(self, change: Callable[[Campaign], None], done: str) -> None:
+        def work(path: Path) -> Summary:
+            with Campaign.open(path) as campaign:
+                change(campaign)
+            return summarise(path)
+
+        if isinstance(row := self.rows.current, Path):
+            self.say(_("One moment…"))
+            self._summaries[row] = await asyncio.to_thread(work, row)
+            self.redraw()
+            self.say(done.format(title=self._summaries[row].title))
+
+    async def close_current(self) -> None:
+        await self._change_current(Campaign.seal, _("{title} is closed: it can be read, but not changed."))
+
+    async def reopen_current(self) -> None:
+        await self._change_current(Campaign.reopen, _("{title} can be played again."))
+
     async def create(self) -> None:
         if campaign := await NewCampaignForm().ask():
             await self._play(campaign)
@@ -130,4 +156,24 @@ CAMPAIGN_COMMANDS: tuple[Command[CampaignsScreen], ...] = (
         "campaigns.open", "enter", N_("Open"), N_("Open the campaign or the demo"), CampaignsScreen.open_current, 1
     ),
     Command("campaigns.new", "n", N_("New campaign"), N_("Create an empty campaign"), CampaignsScreen.create, 2),
+    Command(
+        "campaigns.close",
+        "c",
+        N_("Close as finished"),
+        N_("Make a finished campaign read-only; it can be reopened"),
+        CampaignsScreen.close_current,
+        3,
+        when=lambda screen: screen.summary is not None and not screen.summary.closed,
+        who="owner",
+    ),
+    Command(
+        "campaigns.reopen",
+        "r",
+        N_("Reopen"),
+        N_("Make a closed campaign playable again"),
+        CampaignsScreen.reopen_current,
+        3,
+        when=lambda screen: screen.summary is not None and screen.summary.closed,
+        who="owner",
+    ),
 )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from sequelae.cli import journal
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.lazy import actions
-from sequelae.cli.parameters import Name, Text, argument, character_option, flag, option
+from sequelae.cli.parameters import DamageType, Location, Name, Text, argument, character_option, flag, option
 from sequelae.cli.registry import Theme
 from sequelae.cli.reply import Line, Reply
 from sequelae.i18n import N_, _
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 theme = Theme(N_("Journal and corrections"))
 
 _LIMIT = Field("limit", "number", "--limit", minimum=1, maximum=999_999_999)
+_BEFORE, _AFTER = (Field(key, "number", f"--{key}", maximum=999_999_999) for key in ("before", "after"))
 _REASON = option("--reason", "TEXT", N_("Why, for the journal."))
 
 
@@ -25,11 +26,35 @@ def log(
     call: Call,
     search: Annotated[Text, option("--search", "TEXT", N_("Only entries with these words, in any language."))] = None,
     character: Annotated[Text, character_option("--character", N_("Only entries about this character."))] = None,
+    location: Location = None,
+    damage_type: DamageType = None,
+    kind: Annotated[
+        Text, option("--kind", "K", N_("hits, wounds, care, healing, sequelae, fates, gear, notes or other."))
+    ] = None,
+    session: Annotated[Text, option("--session", "N", N_("Only that game session."))] = None,
+    downtime: Annotated[bool, flag("--downtime", N_("Only downtime; with --session, that which followed it."))] = False,
     limit: Annotated[Text, option("--limit", "N", N_("Only the last N entries."))] = None,
+    before: Annotated[Text, option("--before", "ID", N_("Only entries before the one with this id."))] = None,
+    after: Annotated[Text, option("--after", "ID", N_("Only those after it; --limit then keeps the first."))] = None,
 ) -> Reply:
+    from sequelae.campaign.actions.sessions import no_such_session
+    from sequelae.campaign.filters import SESSION, Filter
+
     views = call.campaign.views
-    about = None if character is None else views.character(character).id
-    return journal.log_reply(views.journal(limit=_LIMIT.parse(limit), character=about, search=search or ""))
+    number = SESSION.parse(session)
+    if number and not views.sessions(number, number):
+        raise no_such_session(number)
+    only = Filter(
+        search=search or "",
+        character=None if character is None else views.character(character).id,
+        location=location,
+        type=damage_type,
+        kind=kind,
+        session=number,
+        downtime=True if downtime else False if number else None,
+    )
+    span = {"limit": _LIMIT.parse(limit), "before": _BEFORE.parse(before), "after": _AFTER.parse(after)}
+    return journal.log_reply(views.entries(only, **span))
 
 
 @theme.command("note", N_("Write a note in the journal."))

@@ -4,7 +4,6 @@ A migration that changes a recorded table must rewrite `changes.before` and `cha
 past sessions break.
 """
 
-from datetime import datetime
 from pathlib import Path
 
 from alembic import command
@@ -13,22 +12,22 @@ from sqlalchemy import Connection
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.store import schema
+from sequelae.store import backups, schema
 from sequelae.store.file import CampaignFile, damaged, format_version, refusal, revision
 from sequelae.text import shortened
 
 SCRIPTS = Path(__file__).parent
 
 
-def upgrade(file: CampaignFile, version: int) -> None:
+def upgrade(file: CampaignFile, version: int, *, back_up: bool = True) -> None:
     """Back the file up, then migrate it in one transaction."""
     if version < 1:
         raise damaged(file.path, f"user_version = {version}")
-    stamp = f"{datetime.now():%Y%m%d-%H%M%S-%f}"
-    file.backup(file.path.with_name(f"{shortened(file.path.name, 50)}.format-{version}.{stamp}"))
+    if back_up:
+        backups.back_up(file, "format", version)
     try:
         # SQLite alters a table by building it again, which foreign keys would forbid.
-        with file.writing(foreign_keys=False) as connection:
+        with file.writing(foreign_keys=False, migrating=True) as connection:
             if format_version(connection) < schema.FORMAT_VERSION:
                 run_migrations(connection, schema.FORMAT_VERSION)
             if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():

@@ -65,6 +65,7 @@ def upgrade() -> None:
         _required("dice_counts", JSON),
     )
     op.create_index("ix_characters_presence", "characters", ["presence"])
+    op.create_index("ix_characters_hidden", "characters", ["hidden"])
     _table(
         "armour",
         Column("character_id", Integer, ForeignKey("characters.id")),
@@ -160,3 +161,22 @@ def upgrade() -> None:
     op.create_index("ix_changes_action_id", "changes", ["action_id"])
     op.create_index("ix_changes_character_id", "changes", ["character_id"])
     op.create_index("ix_changes_row", "changes", ["table_name", "row_id"])
+    _archive_indexes()
+
+
+def _archive_indexes() -> None:
+    op.create_index("ix_events_kind", "events", ["kind"])
+    location, kind, sequela = (f"json_extract(data, '$.{key}')" for key in ("location", "type", "sequela"))
+    helper = "json_extract(after, '$.treatment.helper')"
+    rules = "json_extract(after, '$.title', '$.overrides') != '[null,null]'"
+    cast = "json_extract(after, '$.name', '$.presence', '$.hidden') != '[null,null,null]'"
+    for index in (
+        f"ix_events_location ON events ({location}) WHERE {location} IS NOT NULL",
+        f"ix_events_type ON events ({kind}) WHERE {kind} IS NOT NULL",
+        "ix_events_wound ON events (character_id, wound) WHERE wound IS NOT NULL",
+        f"ix_events_sequela ON events (character_id, {sequela}) WHERE {sequela} IS NOT NULL",
+        f"ix_changes_rules ON changes (action_id) WHERE +table_name = 'campaign' AND {rules}",
+        f"ix_changes_cast ON changes (action_id) WHERE +table_name = 'characters' AND {cast}",
+        f"ix_changes_helper ON changes ({helper}, action_id) WHERE {helper} IS NOT NULL",
+    ):
+        op.execute(f"CREATE INDEX {index}")

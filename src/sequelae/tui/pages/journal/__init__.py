@@ -1,4 +1,4 @@
-"""The Journal screen."""
+"""The Archive screen."""
 
 from sequelae.tui.pages.journal.page import JournalPage
 

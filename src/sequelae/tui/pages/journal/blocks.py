@@ -1,4 +1,4 @@
-"""Entries laid out for the Journal screen, under their game sessions and days."""
+"""Entries laid out for the Archive screen, under their game sessions and days."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

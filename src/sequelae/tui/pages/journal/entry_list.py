@@ -1,7 +1,6 @@
-"""A scrolling list of journal entries with a cursor, which reads older ones as it nears its top."""
+"""A scrolling list of journal entries with a cursor, which reads more as it nears either end."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
 from itertools import accumulate
 from typing import ClassVar
 
@@ -12,7 +11,6 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from sequelae.rules.state import GameSession
 from sequelae.tui.kit.ink import text
 from sequelae.tui.pages.journal.blocks import Block, lay_out
 from sequelae.tui.pages.journal.feed import Feed
@@ -41,10 +39,12 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
     class Chosen(Message):
         """A click on the entry under the cursor."""
 
+    class Moved(Message):
+        """The cursor may be on another entry."""
+
     def __init__(self, feed: Feed) -> None:
         super().__init__()
         self.feed = feed
-        self._sessions: Mapping[int, GameSession] = {}
         self._blocks: list[Block] = []
         self._starts = [0]
         """The first line of each block, then the number of lines."""
@@ -57,7 +57,7 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
 
     @property
     def at_end(self) -> bool:
-        return self._cursor >= len(self._blocks) - 1
+        return self._cursor >= len(self._blocks) - 1 and not self.feed.has_newer
 
     @property
     def _page(self) -> int:
@@ -72,15 +72,15 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
         self.feed, self._blocks, self._cursor = feed, [], 0
         self._lay_out()
 
-    def show(self, sessions: Mapping[int, GameSession], *, reread: bool) -> None:
-        self._sessions = sessions
+    def show(self, *, reread: bool) -> None:
         if reread:
-            self.feed = self.feed.afresh(None if self.at_end else self._blocks[0].id)
+            self.feed = self.feed.afresh(None if self.at_end or not self.current else self.current.id)
         self._lay_out()
 
-    def go_to(self, entry_id: int) -> None:
+    def go_to(self, feed: Feed, entry_id: int) -> None:
         """Put an entry that the feed holds at the top."""
-        self._lay_out(follow=False)
+        self.feed = feed
+        self._lay_out(follow=False, read_ahead=False)
         self._cursor = self._index_of(entry_id)
         self._place(self._starts[self._cursor])
         self._read_ahead()
@@ -97,12 +97,12 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
     def _body_start(self, index: int) -> int:
         return self._starts[index] + len(self._blocks[index].headings)
 
-    def _lay_out(self, *, follow: bool = True) -> None:
+    def _lay_out(self, *, follow: bool = True, read_ahead: bool = True) -> None:
         """The cursor keeps its entry, and that entry its line of the screen."""
         held = None if follow and self.at_end else self.current
         line = self._body_start(self._cursor) - self._top if held else 0
         width = self.outer_size.width or self.app.size.width
-        self._blocks = lay_out(self.feed.entries, self._sessions, width - _GUTTER - _SCROLLBAR - 1)
+        self._blocks = lay_out(self.feed.entries, self.feed.sessions, width - _GUTTER - _SCROLLBAR - 1)
         self._starts = [0, *accumulate(len(block.headings) + len(block.body) for block in self._blocks)]
         self._placing = True
         self.virtual_size = Size(0, self._starts[-1])
@@ -112,7 +112,8 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
         else:
             self._cursor = max(0, len(self._blocks) - 1)
             self._place(self._starts[-1])
-            self._read_ahead()
+            if read_ahead:
+                self._read_ahead()
 
     def _place(self, top: int) -> None:
         """Scroll, leaving the cursor alone."""
@@ -120,10 +121,14 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
         self.scroll_target_y = self.scroll_y = max(0, min(top, self._starts[-1] - self._page))
         self._placing = False
         self.refresh()
+        self.post_message(self.Moved())
 
     def _read_ahead(self) -> None:
         while self.feed.has_older and self._top < self._page and self.size.height:
             self.feed.load_older()
+            self._lay_out(follow=False)
+        while self.feed.has_newer and self._top + 2 * self._page > self._starts[-1]:
+            self.feed.load_newer()
             self._lay_out(follow=False)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
@@ -142,6 +147,7 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
             self._cursor = max(0, min(max(self._cursor, highest), max(lowest, self._index_at(self._top))))
         self._read_ahead()
         self.refresh()
+        self.post_message(self.Moved())
 
     def _move(self, index: int) -> None:
         if self._blocks:
@@ -160,10 +166,13 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
             self._move(target if target != self._cursor else target + direction)
 
     def action_oldest(self) -> None:
-        """Of those read so far: the whole journal can be very long."""
+        if self.feed.has_older:
+            self.go_to(self.feed.afresh(around=1), 0)
         self._move(0)
 
     def action_newest(self) -> None:
+        if self.feed.has_newer:
+            self.open(self.feed.afresh())
         self._move(len(self._blocks))
 
     def on_click(self, event: events.Click) -> None:

@@ -2,33 +2,52 @@
 
 from collections.abc import Callable
 
+from sequelae.campaign.filters import EVERYTHING, Filter
 from sequelae.campaign.reading import Views
 from sequelae.campaign.wording import Entry
+from sequelae.rules.state import GameSession
 
 PAGE = 100
 
 
 class Feed:
-    """The entries that match, from some point to the newest. It grows backwards, a page at a time."""
+    """A stretch of the entries that match. It grows both ways, a page at a time."""
 
-    def __init__(self, views: Views, *, character: int | None = None, search: str = "") -> None:
-        self._views, self.character, self.search = views, character, search
+    def __init__(
+        self,
+        views: Views,
+        only: Filter = EVERYTHING,
+        *,
+        around: int | None = None,
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """It starts with the newest entries, or with those around the one with that id."""
+        self._views, self.only, self._wanted = views, only, wanted
         self.entries: list[Entry] = []
-        self.has_older = True
+        self.sessions: dict[int, GameSession] = {}
+        self.has_older, self.has_newer = True, False
+        if around is not None:
+            self._load_after(around - 1)
         self.load_older()
+        self._wanted = lambda: True
+
+    def _page(self, *, before: int | None = None, after: int | None = None) -> list[Entry]:
+        page = self._views.entries(self.only, limit=PAGE, before=before, after=after, wanted=self._wanted)
+        if numbers := {entry.session for entry in page} - self.sessions.keys():
+            self.sessions |= {session.number: session for session in self._views.sessions(min(numbers), max(numbers))}
+        return page
+
+    def _load_after(self, entry_id: int | None) -> None:
+        page = self._page(after=entry_id)
+        self.entries, self.has_newer = self.entries + page, len(page) == PAGE
+
+    def load_newer(self) -> None:
+        self._load_after(self.entries[-1].id)
 
     def load_older(self) -> None:
-        before = self.entries[0].id if self.entries else None
-        page = self._views.journal(limit=PAGE, before=before, character=self.character, search=self.search)
+        page = self._page(before=self.entries[0].id if self.entries else None)
         self.entries, self.has_older = page + self.entries, len(page) == PAGE
 
-    def load_until(self, far_enough: Callable[[Entry], bool]) -> None:
-        """`far_enough` judges the oldest entry."""
-        while self.has_older and not far_enough(self.entries[0]):
-            self.load_older()
-
-    def afresh(self, back_to: int | None = None) -> "Feed":
-        """Read again, since undo changes old entries too: one page, or as far as the entry with that id."""
-        feed = Feed(self._views, character=self.character, search=self.search)
-        feed.load_until(lambda oldest: back_to is None or (oldest.id or 0) <= back_to)
-        return feed
+    def afresh(self, around: int | None = None) -> "Feed":
+        """Read again, since undo changes old entries too."""
+        return Feed(self._views, self.only, around=around)

@@ -1,59 +1,50 @@
-"""The whole journal: reading back, searching, and the game sessions."""
+"""The Archive: the whole journal, its search and filters, and the way to game sessions, old sheets and stories."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
+from textual.widget import Widget
+from textual.widgets import Input
 
+from sequelae.campaign.filters import EVERYTHING, Filter
+from sequelae.campaign.wording import Entry
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.phrases import joined, rolls_text
-from sequelae.rules.state import GameSession
+from sequelae.rules.phrases import joined, rolls_text, wound_name
 from sequelae.text import clean
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
-from sequelae.tui.kit.controls import TextControl
-from sequelae.tui.kit.dialogs import Picker, key_name, tell
+from sequelae.tui.kit.dialogs import key_name, tell
 from sequelae.tui.kit.entries import Entries
-from sequelae.tui.kit.form import Form
+from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Heading, Part, Words, lines
 from sequelae.tui.page import Page
 from sequelae.tui.pages.journal.blocks import period_of
+from sequelae.tui.pages.journal.cast import CastPicker
 from sequelae.tui.pages.journal.entry_list import EntryList
 from sequelae.tui.pages.journal.feed import Feed
+from sequelae.tui.pages.journal.narrowing import FilterForm, SearchBar, filter_text
+from sequelae.tui.pages.journal.past_sheet import PastSheet
 from sequelae.tui.pages.journal.sessions import browse_sessions
+from sequelae.tui.pages.journal.story import tell_story
 from sequelae.tui.shell import Shell
 
-_EVERYONE = 0
+_PATIENCE_SECONDS = 2
+"""How long keys that were typed ahead wait for the results."""
 
 
-class SearchForm(Form[str]):
-    WIDTH = 70
-
-    def __init__(self, words: str) -> None:
-        super().__init__(_("Search the journal"), _("Search"))
-        self._words = words
-
-    def controls(self) -> ComposeResult:
-        yield TextControl("words", _("Words"), self._words)
-
-    def preview(self) -> Part:
-        return _("Entries with all these words, in English or in French, whatever the accents."), "dim"
-
-    def edits(self) -> dict[str, object]:
-        """A search is not work to be saved, so Esc leaves at once."""
-        return {}
-
-    async def submit(self) -> str:
-        return clean(self["words"])
+def _nothing_matches() -> str:
+    return _("Nothing matches. Press {key} to see the whole journal.").format(key=key_name(WHOLE.key))
 
 
 class JournalPage(Page):
     DEFAULT_CSS = "JournalPage #empty { padding: 1 2; }"
-    name_id, key, title = "journal", "j", N_("Journal")
+    name_id, key, title = "journal", "j", N_("Archive")
     about = N_(
         "All that has happened, the newest at the bottom, with the rolls, where each rule comes from and who did "
         "it. ↶ marks an undone action, which counts for nothing. ↑, PgUp, Home and the wheel go back; End returns "
@@ -63,15 +54,18 @@ class JournalPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._version = desk.campaign.version()
+        self.only = EVERYTHING
+        """What is asked for. The list shows it once it has been read."""
         self.list = EntryList(Feed(desk.views))
-        self._filters, self._empty = Heading(), Words(id="empty")
-        self._sessions: dict[int, GameSession] = {}
+        self._bar, self._filters, self._empty = SearchBar(self._end_typing), Heading(), Words(id="empty")
         self._character_name = ""
+        self._reading: asyncio.Task[None] | None = None
 
     def compose(self) -> ComposeResult:
-        yield self._filters
-        yield self._empty
-        yield self.list
+        yield from (self._bar, self._filters, self._empty, self.list)
+
+    def first_focus(self) -> Widget:
+        return self.list
 
     @property
     def shows_journal(self) -> bool:  # type: ignore[override]
@@ -80,83 +74,163 @@ class JournalPage(Page):
 
     @property
     def filtered(self) -> bool:
-        return bool(self.list.feed.search) or self.list.feed.character is not None
+        return self.only != EVERYTHING
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.list.current.entries[0] if self.list.current else None
 
     def show(self) -> None:
-        seen, self._version = self._version, self.desk.campaign.version()
-        self._sessions = {session.number: session for session in self.desk.views.sessions()}
-        self.list.show(self._sessions, reread=seen != self._version)
-        feed = self.list.feed
-        about = joined(self._character_name, _("“{text}”").format(text=feed.search) if feed.search else "")
-        self._filters.show((about, "accent"))
+        if self._reading is None:
+            seen, self._version = self._version, self.desk.campaign.version()
+            if seen != self._version and self.only.search and self.desk.views.search_backlog():
+                self._narrow(self.only)
+            else:
+                self.list.show(reread=seen != self._version)
+        self._show_filters()
+
+    def _show_filters(self) -> None:
+        share = self.desk.views.search_backlog() if self._reading and self.only.search else 0
+        progress = _("indexing, {percent} %").format(percent=int(100 - 100 * share)) if share else _("searching…")
+        about = filter_text(self.only, self._character_name)
+        self._filters.show((about, "accent"), (f"  {progress}" if self._reading else "", "bad"))
         self._filters.display = self.filtered
-        self._empty.show(_("Nothing matches. Press {key} to see the whole journal.").format(key=key_name(WHOLE.key)))
-        self._empty.display = not feed.entries
+        self._empty.show(_nothing_matches())
+        self._empty.display = not self.list.feed.entries
+
+    def on_unmount(self) -> None:
+        self._reading = None
 
     def on_entry_list_chosen(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.invoke("journal.entry")
 
-    async def _open(self, character: int | None = None, name: str = "", search: str = "") -> None:
-        self.list.open(await asyncio.to_thread(Feed, self.desk.views, character=character, search=search))
-        self._character_name = name
-        self.desk.stage.redraw()
+    def on_entry_list_moved(self) -> None:
+        if isinstance(self.screen, Shell):
+            self.screen.footer.refresh()
 
-    async def search(self) -> None:
-        if (words := await SearchForm(self.list.feed.search).ask()) is not None:
-            await self._open(self.list.feed.character, self._character_name, words)
+    def _narrow(self, only: Filter) -> None:
+        """Read beside the screen, which stays alive. A newer question ends the reading of an older one."""
+        self.only, self._reading = only, asyncio.create_task(self._read(only))
+        self._show_filters()
+
+    async def _read(self, only: Filter) -> None:
+        task = asyncio.current_task()
+        try:
+            self._version = self.desk.campaign.version()
+            feed = await asyncio.to_thread(Feed, self.desk.views, only, wanted=lambda: self._reading is task)
+        except Refused as refusal:
+            feed = None
+            self.desk.stage.say(str(refusal), "grave")
+        if self._reading is task:
+            self._reading = None
+            if feed:
+                self.list.open(feed)
+            self.desk.stage.redraw()
+
+    async def _await_results(self) -> None:
+        if self._reading:
+            await asyncio.wait([self._reading], timeout=_PATIENCE_SECONDS)
+
+    async def _open(self, only: Filter) -> None:
+        self._narrow(only)
+        await self._await_results()
+
+    def _go_to(self, entry_id: int | None) -> None:
+        """Show an entry in the whole journal."""
+        if entry_id is not None:
+            self.only, self._reading, self._character_name = EVERYTHING, None, ""
+            self.list.go_to(Feed(self.desk.views, around=entry_id), entry_id)
+            self.desk.stage.redraw()
+
+    def search(self) -> None:
+        self._bar.display = True
+        with self._bar.box.prevent(Input.Changed):
+            self._bar.box.value = self.only.search
+        self.screen.set_focus(self._bar.box)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self._bar.display and clean(event.value) != self.only.search:
+            self._narrow(replace(self.only, search=clean(event.value)))
+
+    def on_descendant_blur(self) -> None:
+        if self.screen.focused is not self._bar.box:
+            self._bar.display = False
+
+    def _end_typing(self, key: str) -> None:
+        self.screen.set_focus(self.list)
+        self._bar.display = False
+        dropped = key == "escape" and self.only.search
+        host().pace.start(partial(self._open, replace(self.only, search="")) if dropped else self._await_results)
+
+    async def choose_filters(self) -> None:
+        if only := await FilterForm(self.only).ask():
+            await self._open(only)
 
     async def choose_character(self) -> None:
-        present = self.desk.names(lambda character: True)
-        retired = {character.id: character.name for character in self.desk.views.retired()}
-        rows: dict[int, list[Part]] = {_EVERYONE: [_("Everyone"), ""]}
-        rows |= {
-            key: [name, (_("retired") if key in retired else "", "dim")] for key, name in (present | retired).items()
-        }
-        chosen = await Picker(_("Whose journal?"), rows, self.list.feed.character or self.desk.selected_id).ask()
-        if chosen is not None:
-            await self._open(chosen or None, (present | retired).get(chosen, ""), self.list.feed.search)
+        current = self.only.character or self.desk.selected_id
+        if fate := await CastPicker(self.desk.views, _("Whose journal?"), current).ask():
+            self._character_name = fate.character.name
+            await self._open(replace(self.only, character=fate.character.id))
 
     async def show_whole(self) -> None:
-        await self._open()
+        self._character_name = ""
+        await self._open(EVERYTHING)
+
+    def show_in_context(self) -> None:
+        self._go_to(self.entry.id if self.entry else None)
 
     async def open_sessions(self) -> None:
-        block = self.list.current
-        if session := await browse_sessions(self.desk, block.entries[0].session if block else None):
-            feed = Feed(self.desk.views)
-            await asyncio.to_thread(
-                feed.load_until, lambda oldest: not oldest.undone and oldest.session < session.number
-            )
-            self._show_from(feed, (e.id for e in feed.entries if not e.undone and e.session == session.number))
+        if answer := await browse_sessions(self.desk, self.entry.session if self.entry else None):
+            key, session = answer
+            if key == "enter":
+                self._go_to(self.desk.views.session_start(session.number))
+            else:
+                await self.open_sheet(session.number)
 
-    async def show_in_context(self) -> None:
-        if block := self.list.current:
-            feed = Feed(self.desk.views)
-            await asyncio.to_thread(feed.load_until, lambda oldest: (oldest.id or 0) <= block.id)
-            self._show_from(feed, [block.id])
+    async def open_sheet(self, session: int | None = None) -> None:
+        if fate := await CastPicker(self.desk.views, _("Whose sheet?"), self.desk.selected_id).ask():
+            self._go_to(await PastSheet(self.desk, fate.character.id, session).ask())
 
-    def _show_from(self, feed: Feed, entry_ids: Iterable[int | None]) -> None:
-        self.list.open(feed)
-        self._character_name = ""
-        self.desk.stage.redraw()
-        if first := next(iter(entry_ids), None):
-            self.list.go_to(first)
+    async def open_sheet_then(self) -> None:
+        entry = self._subject()
+        session = max(1, entry.session + entry.downtime)
+        if entry.event.character is None:
+            await self.open_sheet(session)
+        else:
+            self._go_to(await PastSheet(self.desk, entry.event.character, session).ask())
+
+    @property
+    def has_story(self) -> bool:
+        entry = self.entry
+        return entry is not None and not entry.undone and bool(entry.event.wound or entry.event.data.get("sequela"))
+
+    async def open_story(self) -> None:
+        event = self._subject().event
+        title = joined(event.name, wound_name(event) if event.wound else _("Sequela"))
+        sequela = event.data.get("sequela")
+        self._go_to(await tell_story(self.desk.views, title, event.character or 0, wound=event.wound, sequela=sequela))
+
+    def _subject(self) -> Entry:
+        if self.entry is None:
+            raise Refused(_nothing_matches())
+        return self.entry
 
     async def open_entry(self) -> None:
-        if (block := self.list.current) is None:
-            raise Refused(_("Nothing matches. Press {key} to see the whole journal.").format(key=key_name(WHOLE.key)))
-        entry = block.entries[0]
+        entry = self._subject()
+        entries = self.list.current.entries if self.list.current else []
         moment = datetime.fromisoformat(entry.recorded_at).astimezone().strftime("%Y-%m-%d %H:%M")
         facts: list[Part] = ["", (_("By {author}, on {date}").format(author=entry.author, date=moment), "dim")]
-        if rolls := rolls_text(roll for each in block.entries for roll in each.event.rolls):
+        if rolls := rolls_text(roll for each in entries for roll in each.event.rolls):
             facts.append((_("{label}: {value}").format(label=_("Dice"), value=rolls), "dim"))
         if entry.undone:
             facts.append((f"↶ {_('This action was undone, and counts for nothing.')}", "bad"))
-        content = VerticalGroup(Entries([replace(each, undone=False) for each in block.entries]), Words(lines(*facts)))
-        await tell(period_of(entry, self._sessions), content)
+        content = VerticalGroup(Entries([replace(each, undone=False) for each in entries]), Words(lines(*facts)))
+        await tell(period_of(entry, self.list.feed.sessions), content)
 
 
-WHOLE: Command[JournalPage] = Command(
+_for_all: Callable[..., Command[JournalPage]] = partial(Command, who="player")
+WHOLE = _for_all(
     "journal.whole",
     "escape",
     N_("Whole journal"),
@@ -166,27 +240,60 @@ WHOLE: Command[JournalPage] = Command(
     when=lambda page: page.filtered,
 )
 JournalPage.commands = (
-    Command("journal.search", "/", N_("Search"), N_("Search the journal"), JournalPage.search, 3),
-    Command(
-        "journal.character", "o", N_("Character"), N_("Show one character's entries"), JournalPage.choose_character, 4
-    ),
-    Command(
-        "journal.sessions",
-        "g",
-        N_("Game sessions"),
-        N_("List the game sessions, to go to one or to edit it"),
-        JournalPage.open_sessions,
+    _for_all("journal.search", "/", N_("Search"), N_("Search the journal"), JournalPage.search, 4),
+    _for_all(
+        "journal.filter",
+        "e",
+        N_("Filter"),
+        N_("Filter by kind of event, location, damage type or game session"),
+        JournalPage.choose_filters,
         5,
     ),
-    Command(
+    _for_all(
+        "journal.character", "o", N_("Character"), N_("Show one character's entries"), JournalPage.choose_character, 8
+    ),
+    _for_all(
+        "journal.sessions",
+        "g",
+        N_("Sessions"),
+        N_("List the game sessions, to go to one or to edit it"),
+        JournalPage.open_sessions,
+        6,
+    ),
+    _for_all(
+        "journal.sheets",
+        "r",
+        N_("Sheets"),
+        N_("Read anyone's sheet, scars and past, the dead and the retired included"),
+        JournalPage.open_sheet,
+        7,
+    ),
+    _for_all(
+        "journal.then",
+        "b",
+        N_("Back then"),
+        N_("Read the sheet at the end of this entry's game session"),
+        JournalPage.open_sheet_then,
+        9,
+    ),
+    _for_all(
+        "journal.story",
+        "y",
+        N_("Story"),
+        N_("Tell the story of this entry's wound or sequela"),
+        JournalPage.open_story,
+        3,
+        when=lambda page: page.has_story,
+    ),
+    _for_all(
         "journal.entry",
         "enter",
         N_("Details"),
         N_("Show this entry's dice, author and real date"),
         JournalPage.open_entry,
-        6,
+        10,
     ),
-    Command(
+    _for_all(
         "journal.context",
         "v",
         N_("In context"),

@@ -7,6 +7,7 @@ from textual.widgets import DataTable
 
 from sequelae.campaign.actions import EditSession
 from sequelae.campaign.actions.sessions import DATE, SESSION_NOTES, TITLE
+from sequelae.campaign.reading import Views
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
@@ -14,11 +15,14 @@ from sequelae.rules.state import GameSession
 from sequelae.tui.desk import Desk, QuickForm
 from sequelae.tui.kit.controls import control
 from sequelae.tui.kit.dialogs import Dialog, Scroller
+from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, Words
 from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.play import command
 
 _MOST_ROWS = 10
+REACH = 30
+"""How many game sessions are read on each side of the cursor."""
 
 
 def _row(session: GameSession) -> list[Part]:
@@ -30,45 +34,58 @@ def _row(session: GameSession) -> list[Part]:
 class SessionList(Dialog[tuple[str, GameSession]]):
     """Its answer is the key pressed, and the game session under the cursor."""
 
+    AUTO_FOCUS = ""
     DEFAULT_CSS = "SessionList Scroller { margin-top: 1; min-height: 3; }"
 
-    def __init__(self, sessions: list[GameSession], current: int | None) -> None:
+    def __init__(self, views: Views, last: int, current: int) -> None:
         super().__init__(_("Game sessions"))
-        self._sessions, self._current = {session.number: session for session in sessions}, current
+        self._views, self._last, self._current = views, last, current
+        self._sessions: dict[int, GameSession] = {}
         self._rows: Rows[int] = Rows(
             Column("#"), Column(_("Title"), least=12), Column(_("Date")), Column(_("In the game"))
         )
-        self._height = self._rows.styles.height = min(len(sessions), _MOST_ROWS) + 1
+        self._height = self._rows.styles.height = min(last, _MOST_ROWS) + 1
         self._notes = Words()
+        self._rows.steer_from_outside()
 
     def body(self) -> ComposeResult:
         yield self._rows
         yield Scroller(self._notes)
 
     def buttons(self) -> Mapping[str, str]:
-        return {"enter": _("Go to its start"), "e": _("Edit"), "escape": _("Close")}
+        editing = {"e": _("Edit")} if host().may("gm") else {}
+        return {"enter": _("Go to its start"), "b": _("Sheets at its end"), **editing, "escape": _("Close")}
 
     def fit(self, reserved: int = 0) -> None:
         super().fit(reserved + self._height + 1)
 
     def opened(self) -> None:
-        super().opened()
-        rows = {number: _row(session) for number, session in self._sessions.items()}
-        self._rows.show(rows, self._current if self._current in rows else max(rows))
-        self.on_data_table_row_highlighted()
+        self._go(self._current)
+
+    def _go(self, number: int) -> None:
+        near = (max(1, number - _MOST_ROWS), min(self._last, number + _MOST_ROWS))
+        if any(other not in self._sessions for other in near):
+            self._sessions = {one.number: one for one in self._views.sessions(number - REACH, number + REACH)}
+        self._rows.show({key: _row(session) for key, session in self._sessions.items()}, number)
+        if session := self._sessions.get(number):
+            self._notes.show(session.notes or (_("No notes.") if host().may("gm") else "", "dim"))
 
     def on_data_table_row_highlighted(self) -> None:
         if self._rows.current is not None:
-            self._notes.show(self._sessions[self._rows.current].notes or (_("No notes."), "dim"))
+            self._go(self._rows.current)
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.press("enter")
 
     def press(self, key: str) -> bool:
-        if key in ("enter", "e") and self._rows.current is not None:
+        steps = {"up": -1, "down": 1, "pageup": -_MOST_ROWS, "pagedown": _MOST_ROWS}
+        steps |= {"home": -self._last, "end": self._last}
+        if key in steps and not self.focused:
+            self._go(min(max(1, (self._rows.current or 1) + steps[key]), self._last))
+        elif key != "escape" and key in self.buttons() and self._rows.current is not None:
             self.finish((key, self._sessions[self._rows.current]))
-        elif key in ("tab", "shift+tab"):
-            self.focus_next()
+        elif key in ("tab", "shift+tab"):  # To the notes, which the arrows then scroll, and back.
+            self.set_focus(None if self.focused else self.query_one(Scroller))
         else:
             return super().press(key)
         return True
@@ -85,14 +102,17 @@ async def edit_session(desk: Desk, session: GameSession) -> None:
     ).ask()
 
 
-async def browse_sessions(desk: Desk, current: int | None) -> GameSession | None:
-    """The game session that the GM wants to go to, if any."""
-    if not desk.views.sessions():
-        raise Refused(_("There is no game session yet. Press {key} to start one.").format(key=command("session").key))
-    while (sessions := desk.views.sessions()) and (answer := await SessionList(sessions, current).ask()):
+async def browse_sessions(desk: Desk, current: int | None) -> tuple[str, GameSession] | None:
+    """The game session that was chosen, if any, and by which key."""
+    if desk.table.session is None:
+        hint = _("There is no game session yet. Press {key} to start one.").format(key=command("session").key)
+        raise Refused(hint if host().may("gm") else _("There is no game session yet."))
+    while (last := desk.table.session) and (
+        answer := await SessionList(desk.views, last.number, min(current or last.number, last.number)).ask()
+    ):
         key, session = answer
-        if key == "enter":
-            return session
+        if key != "e":
+            return answer
         await edit_session(desk, session)
         current = session.number
     return None

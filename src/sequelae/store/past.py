@@ -1,0 +1,62 @@
+"""A few rows as they stood after an action, without replaying everyone's changes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, func, literal_column, select, text
+
+from sequelae.store import recorder, schema
+from sequelae.store.mapping import CAMPAIGN, Columns, Rows
+from sequelae.store.schema import table
+
+_actions, _changes = table("actions"), table("changes")
+
+
+def _standing(up_to: int, *where: ColumnElement[bool]) -> Select[Any, Any]:
+    query = select(_changes.c.row_id, _changes.c.after).join(_actions)
+    return query.where(recorder.STANDING, _changes.c.action_id <= up_to, *where)
+
+
+def _latest(connection: Connection, up_to: int, column: str) -> Any:
+    """A column of the campaign's row that often changes."""
+    last = select(_changes.c.id).where(_changes.c.action_id <= up_to).order_by(_changes.c.action_id.desc())
+    query = _standing(
+        up_to,
+        _changes.c.table_name == CAMPAIGN[0],
+        _changes.c.row_id == CAMPAIGN[1],
+        _changes.c.id <= last.order_by(_changes.c.id.desc()).limit(1).scalar_subquery(),
+        func.json_type(_changes.c.after, f"$.{column}").is_not(None),
+    )
+    return connection.execute(query.order_by(_changes.c.id.desc()).limit(1)).one().after[column]
+
+
+def _merged(connection: Connection, up_to: int, condition: str) -> dict[int, Columns]:
+    rows: dict[int, Columns] = {}
+    query = _standing(up_to).where(text(condition)).order_by(_changes.c.action_id)
+    for change in connection.execute(query):
+        rows.setdefault(change.row_id, {}).update(change.after)
+    return rows
+
+
+def campaign_row(connection: Connection, up_to: int, columns: Iterable[str]) -> Rows:
+    """Its title and rules, and these other columns. The rest are not to be relied on."""
+    row = _merged(connection, up_to, schema.RULES_CHANGE)[CAMPAIGN[1]]
+    return {CAMPAIGN: row | {column: _latest(connection, up_to, column) for column in columns}}
+
+
+def cast(connection: Connection, up_to: int) -> dict[int, Columns]:
+    """Everyone by id. Only `name`, `presence` and `hidden` are to be relied on."""
+    return _merged(connection, up_to, schema.CAST_CHANGE)
+
+
+def session_row(connection: Connection, up_to: int, number: int) -> Rows:
+    sessions = table("game_sessions").c
+    row_id = connection.scalar(select(sessions.id).where(sessions.number == number))
+    return recorder.replay(connection, up_to, row=("game_sessions", row_id or 0))
+
+
+def last_patient(connection: Connection, up_to: int, helper_id: int) -> int | None:
+    """The last character on whom that one had started first aid."""
+    query = _standing(up_to, literal_column(schema.HELPER) == helper_id).order_by(_changes.c.action_id.desc())
+    patient: int | None = connection.scalar(query.limit(1))
+    return patient

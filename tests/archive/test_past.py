@@ -1,0 +1,85 @@
+import pytest
+
+from sequelae.campaign import actions as do
+from sequelae.campaign.campaign import Campaign
+from sequelae.errors import Refused
+from sequelae.store import recorder
+from tests.benchmarks import big_campaign
+from tests.store.support import add, dice, shoot
+
+
+def test_a_past_sheet_is_the_sheet_as_it_was(silicium):
+    for name in ("Kira", "Noor", "Milo"):
+        add(silicium, name, first_aid=60, medicine=50)
+    steps = [
+        lambda: (shoot(silicium, 7), silicium.perform(do.GiveAid("Kira", "Noor")), silicium.perform(do.StartFight())),
+        lambda: (silicium.perform(do.SetCare("Kira", "normal", "Milo")), silicium.perform(do.Advance("1h", None))),
+        lambda: (shoot(silicium, 1, "Milo"), silicium.undo(), silicium.perform(do.ChangeRules({"hit.burst": 3}))),
+        lambda: silicium.perform(do.EditCharacter("Noor", {"name": "Sato"})),
+        lambda: (silicium.perform(do.SetPresence("Milo", "retired")), add(silicium, "Milo")),
+    ]
+    tables = []
+    for step in steps:
+        silicium.perform(do.StartSession())
+        step()
+        tables.append(silicium.perform(do.EndSession()).table)
+        silicium.perform(do.Advance("1s"), dice())
+    assert tables[0].characters[1].treating == "Kira"
+    for number, table in enumerate(tables, 1):
+        assert silicium.views.table(number) == table
+        for sheet in table.characters:
+            assert silicium.views.character(sheet.id, number) == silicium.views.character(sheet.name, number) == sheet
+    with pytest.raises(Refused, match="not there yet at the end of game session 1"):
+        silicium.views.character(4, 1)
+
+
+def test_a_past_sheet_replays_nobody_else(saga, monkeypatch):
+    replayed, replay = set(), recorder.replay
+
+    def spy(*arguments, **options):
+        replayed.update(rows := replay(*arguments, **options))
+        return rows
+
+    monkeypatch.setattr(recorder, "replay", spy)
+    assert saga.views.character(3, 1).points == 6
+    assert replayed == {("characters", 3), ("weapons", 1), ("game_sessions", 1)}
+
+
+def test_a_scars_story_goes_back_to_the_blow_and_the_armour_worn_then(saga):
+    story = saga.views.story(1, sequela=1)
+    assert (story.attacker, story.weapon, story.carers) == ("Ganger", "Heavy pistol", ["Noor"])
+    assert [piece.name for piece in story.armour] == ["Vest"]
+    assert [(roll.purpose, roll.value) for roll in story.blow.event.rolls] == [("location", 40), ("damage", 2)]
+    steps = [entry.event.kind for entry in story.entries]
+    assert steps[:3] == ["hit", "critical", "aid-started"]
+    assert steps[-3:] == ["healing", "healed", "sequela"]
+
+
+def test_players_are_told_no_more_of_the_past_than_of_the_present(saga):
+    saga.perform(do.EditCharacter("Ganger", {"hidden": True}))
+    public = saga.views.for_players()
+    story = public.story(1, sequela=1)
+    assert (story.attacker, story.weapon) == ("", "")
+    assert [fate.character.name for fate in public.cast(gone=True)] == ["Noor"]
+    assert [sheet.name for sheet in public.table(1).characters] == ["Kira", "Noor"]
+    refusals = []
+    for nobody in (3, 99):
+        with pytest.raises(Refused) as caught:
+            public.character(nobody, 1)
+        refusals.append(str(caught.value))
+    assert refusals[0] == refusals[1]
+
+
+def test_the_departed_are_paged_with_how_they_ended(saga):
+    ganger, noor = saga.views.cast(gone=True)
+    assert (ganger.ending.text, noor.ending.text) == ("Ganger dies: a mortal wound", "Noor is retired")
+    assert saga.views.cast(gone=True, limit=1) == [ganger]
+    assert saga.views.cast(gone=True, before=3) == saga.views.cast(gone=True, name="NÖ") == [noor]
+    assert [fate.character.name for fate in saga.views.cast(gone=False)] == ["Kira"]
+
+
+def test_the_benchmarks_campaign_is_sound(tmp_path, monkeypatch):
+    monkeypatch.setattr(big_campaign, "MOOKS", 1)
+    big_campaign.generate(tmp_path / "big.sequelae", 3)
+    with Campaign.open(tmp_path / "big.sequelae") as campaign:
+        assert (campaign.check(), len(campaign.views.retired())) == ([], 3)
