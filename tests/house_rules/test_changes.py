@@ -117,3 +117,15 @@ def test_a_form_left_open_overwrites_no_newer_change(silicium):
     silicium.perform(a.ChangeRules({"hit.burst": 3}))
     with pytest.raises(Refused, match="was changed to “3”"):
         silicium.perform(a.ChangeRules({"hit.burst": 4}, {"hit.burst": 2}))
+
+
+@pytest.mark.parametrize("state", ["unstable", "stable"])
+def test_a_wound_outlives_the_grade_that_is_switched_off(fer, state):
+    fer.perform(a.ChangeRules({"grades.moderate.enabled": True}))
+    fer.perform(a.AddCharacter("Konrad", {"re": 15, "sa": 15}))
+    fer.perform(a.EnterWound("Konrad", "trunk", "slashing", {"grade": "moderate"}, state))
+    fer.perform(a.ChangeRules({"grades.moderate.enabled": False}))
+    fer.perform(a.Effort("Konrad"))
+    fer.perform(a.Advance("41d", None))
+    (wound,) = fer.views.character("Konrad").wounds
+    assert (wound.grade, wound.state) == ("moderate", "healed")

@@ -106,3 +106,8 @@ def test_the_example_in_the_manual_is_accepted(silicium):
     manual = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text(encoding="utf-8")
     load(silicium, manual.partition("```toml")[2].partition("```")[0])
     assert changed(silicium)["effects.glitching-hand.dex"] == -10
+
+
+def test_the_calendar_takes_a_bare_toml_date(silicium):
+    load(silicium, "[calendar]\nstart = 2087-03-14")
+    assert changed(silicium) == {"calendar.start": "2087-03-14"}

@@ -184,3 +184,9 @@ def test_the_command(cli, neon):
     for options in ("--session 1", "--session x", "--downtime 9", "--format pdf", "--downtime 0 --character eloise"):
         result = cli(f"report neon {options}")
         assert (result.code, result.out) == (2, "")
+
+
+def test_days_follow_the_calendar_even_if_it_was_set_later(story):
+    play(story, a.ChangeRules({"calendar.start": "2087-03-30"}))
+    text = WRITERS["md"](period_recap(story.views, 1, downtime=True))
+    assert ("### 1 Apr 2087" in text, "As things stand: 3 Apr 2087" in text, "day 5" in text) == (True, True, False)

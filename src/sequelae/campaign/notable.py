@@ -43,5 +43,5 @@ def is_notable(event: Event, tone: Tone) -> bool:
     if event.kind == "added":
         return not event["npc"]
     if event.kind == "presence" and event.audience != "all":
-        return event["presence"] == "out"
+        return bool(event["presence"] == "out")
     return not event.data.get("harmless")

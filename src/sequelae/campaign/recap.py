@@ -60,6 +60,8 @@ class Recap:
     title: str
     clock: int
     """The moment at which the characters are shown."""
+    calendar: str
+    """The date of the first day, if there is one."""
     with_secrets: bool
     chapters: list[Chapter]
     patients: list[Patient]
@@ -137,6 +139,7 @@ class _Teller:
             points_label=_(game.points_label),
             title=title,
             clock=world.clock,
+            calendar=self.play.game.tables.calendar.start,
             with_secrets=self.viewer.gm,
             chapters=chapters,
             patients=[self._patient(scene, character) for character in party],

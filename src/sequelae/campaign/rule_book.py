@@ -8,16 +8,21 @@ from typing import Any
 from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.reading import Views
 from sequelae.campaign.rule_names import SEPARATOR, RuleNames, about
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import leaves
-from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES
+from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES, LOCATIONS, find_key
 from sequelae.text import clean
 
 LONG_TABLES = ("complications", "sequelae", "effects", "catalogue")
 """They would bury the rest, so lists open them only on request."""
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _WORDS = ("en", "fr")
+_LISTS = {
+    "types": DAMAGE_TYPES,
+    "covers": LOCATIONS,
+    "parts": {"head": N_("head"), "trunk": N_("trunk"), "arm": N_("arm"), "leg": N_("leg")},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +36,7 @@ class Rule:
     origin: str
     about: str
     choices: Mapping[str, str]
-    """Labels by value, if it is one of a closed list."""
+    """Messages to translate, by value, if it or its items come from a closed list."""
 
     @property
     def name(self) -> str:
@@ -49,11 +54,16 @@ class Rule:
         return f"{self.key}.".startswith(f"{key}.")
 
     def show(self, value: Any) -> str:
-        return self.choices.get(value, value) if isinstance(value, str) and value else value_text(value)
+        if isinstance(value, list) and value:
+            return ", ".join(map(self.show, value))
+        return _(self.choices[value]) if isinstance(value, str) and value in self.choices else value_text(value)
 
     def read(self, typed: str) -> Any:
         """Typed text as a value of this rule's kind. What is wrong with it is for `ChangeRules` to say."""
         typed = clean(typed)
+        if isinstance(self.value, list) and self.choices:
+            words = filter(None, map(str.strip, typed.split(",")))
+            return [find_key(word, dict(self.choices)) or word for word in words]
         if isinstance(self.value, list):
             # A dash between two numbers is a range, as in 1-10.
             return [_number(word) for word in re.split(r"[\s,;/\[\]\"]+|(?<=[0-9])-", typed) if word]
@@ -75,10 +85,13 @@ def value_text(value: Any) -> str:
 
 
 def _choices(game: AnyGame, key: str, value: Any) -> dict[str, str]:
-    if not isinstance(value, str) or key.rpartition(".")[2] in _WORDS:
+    last = key.rpartition(".")[2]
+    if isinstance(value, list):
+        return _LISTS.get(last, {})
+    if not isinstance(value, str) or last in _WORDS:
         return {}
     lists = (game.armour_columns,) if key.endswith(".armour") else (GRADES, DAMAGE_TYPES)
-    return next(({item: _(label) for item, label in labels.items()} for labels in lists if value in labels), {})
+    return next((labels for labels in lists if value in labels), {})
 
 
 def rule_book(views: Views) -> list[Rule]:

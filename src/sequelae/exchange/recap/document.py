@@ -87,12 +87,12 @@ def labelled(label: str, value: str) -> str:
     return _("{label}: {value}").format(label=label, value=value) if value else ""
 
 
-def _wound(wound: WoundView, outlook: str) -> Mark:
+def _wound(wound: WoundView, outlook: str, calendar: str) -> Mark:
     severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
     name = _("#{number} {severity}").format(number=wound.number, severity=capitalised(location_label(wound.location)))
     title = joined(name, type_label(wound.type), severity)
     if wound.state == "healed":
-        when = "" if wound.healed_at is None else format_day(wound.healed_at)
+        when = "" if wound.healed_at is None else format_day(wound.healed_at, calendar)
         return Mark("healed", wound.location, joined(title, when), [], number=wound.number)
     step = ""
     if wound.next_in is not None:
@@ -119,7 +119,7 @@ def _state(sheet: CharacterView) -> str:
 
 def _card(recap: Recap, patient: Patient) -> Card:
     sheet = patient.sheet
-    wounds = [_wound(wound, patient.outlook.get(wound.number, "")) for wound in sheet.wounds]
+    wounds = [_wound(wound, patient.outlook.get(wound.number, ""), recap.calendar) for wound in sheet.wounds]
     groups = {
         _("Wounds"): [mark for mark in wounds if mark.kind != "healed"],
         _("Sequelae"): [_sequela(sequela, patient) for sequela in sheet.sequelae],
@@ -140,9 +140,9 @@ def _card(recap: Recap, patient: Patient) -> Card:
     )
 
 
-def _story(chapter: Chapter) -> Story:
+def _story(chapter: Chapter, calendar: str) -> Story:
     days = []
-    for day, moments in groupby(chapter.moments, lambda moment: format_day(moment.at)):
+    for day, moments in groupby(chapter.moments, lambda moment: format_day(moment.at, calendar)):
         lines = [
             Line("" if index else time, moment.text, moment.tone, moment.secret)
             for time, together in groupby(moments, lambda moment: format_time(moment.at)[:5])
@@ -154,7 +154,7 @@ def _story(chapter: Chapter) -> Story:
 
 def document_of(recap: Recap) -> Document:
     # A recap of one period already bears its name.
-    stories = [_story(chapter) for chapter in recap.chapters]
+    stories = [_story(chapter, recap.calendar) for chapter in recap.chapters]
     if [story.title for story in stories] == [recap.title]:
         stories = [replace(stories[0], title=_("What happened"))]
     has_odds = any(patient.outlook for patient in recap.patients)
@@ -164,7 +164,7 @@ def document_of(recap: Recap) -> Document:
         subtitle=joined(recap.campaign, recap.game),
         warning=_("The GM's copy: it holds secrets.") if recap.with_secrets else "",
         stories=stories,
-        state_title=_("As things stand: {time}").format(time=format_clock(recap.clock)),
+        state_title=_("As things stand: {time}").format(time=format_clock(recap.clock, recap.calendar)),
         cards=[_card(recap, patient) for patient in recap.patients],
         others=[(other.name, _state(other)) for other in recap.others],
         footnote=odds_note if has_odds else "",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 
 from sequelae.campaign.actions import ChangeRules
-from sequelae.campaign.rule_book import Rule, value_text
+from sequelae.campaign.rule_book import Rule
 from sequelae.i18n import _, ngettext
 from sequelae.text import capitalised, clean, shortened
 from sequelae.tui.desk import ActionForm, Desk
@@ -35,10 +35,10 @@ class ValueForm(ActionForm):
     def controls(self) -> ComposeResult:
         for key, rule in self._rules.items():
             label = _("New value") if len(self._rules) == 1 else capitalised(rule.path[-1])
-            if rule.choices:
-                yield ChoiceControl(key, label, rule.choices, rule.value)
+            if rule.choices and isinstance(rule.value, str):
+                yield ChoiceControl(key, label, {item: _(words) for item, words in rule.choices.items()}, rule.value)
             else:
-                yield TextControl(key, label, "" if rule.value in ("", []) else value_text(rule.value))
+                yield TextControl(key, label, "" if rule.value in ("", []) else rule.show(rule.value))
 
     def first_key(self) -> str:
         return self._chosen.key
@@ -47,7 +47,8 @@ class ValueForm(ActionForm):
         rule = self._chosen
         if len(self._rules) > 1:
             return _("The lowest and the highest roll of each. Together they cover 1 to 100."), "dim"
-        return lines(*([rule.about] if rule.about else []), (f"{rule.key} · {original_text(rule)}", "dim"))
+        listed = ", ".join(map(_, rule.choices.values())) if isinstance(rule.value, list) else ""
+        return lines(*filter(None, [rule.about, listed]), (f"{rule.key} · {original_text(rule)}", "dim"))
 
     def action(self) -> ChangeRules:
         values = {key: self._rules[key].read(typed) for key, typed in self.edits().items()}

@@ -67,7 +67,7 @@ class RulesPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.rows: Rows[str] = Rows(
-            Column(_("Rule"), least=38), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"), least=15)
+            Column(_("Rule"), least=30), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"))
         )
         self._where, self._name_line, self._explained = Heading(), Heading(), Words(id="explanation")
         self._rules: list[Rule] = []
@@ -100,7 +100,7 @@ class RulesPage(Page):
 
     def _explain(self) -> None:
         item = self._items.get(self.rows.current or "")
-        self._name_line.show((item.name if item else _("Rules"), "strong"))
+        self._name_line.show((item.name if item else _("Rules"), "accent"))
         self._explained.show(_explanation(item) if item else self._nothing())
 
     def _nothing(self) -> str:
