@@ -202,7 +202,8 @@ def prognosis_in(scene: Scene, character: Character, viewer: Viewer = GM) -> Pro
     scene, character = supposing(scene, character)
     game, found = scene.game, []
     for wound in character.open_wounds:
-        label = f"#{wound.number} {location_label(wound.location)}, {game.outlook(character, wound).severity}"
+        number = _("#{number}").format(number=wound.number)
+        label = f"{number} {location_label(wound.location)}, {game.outlook(character, wound).severity}"
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
         if game.odds and not character.dead and wound.state == "unstable":
             view = replace(view, peril=_peril(scene, game.odds, character, wound))

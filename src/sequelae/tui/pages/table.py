@@ -63,7 +63,7 @@ def _peril_line(character: CharacterView, wound: WoundView, peril: Peril, widths
         return text((f"{percent(chance):>5}", peril_ink(chance)), (f" {note}", "dim"))
 
     name = text("  ", (character.name, "plain" if character.npc else "strong"))
-    place = f" #{wound.number} {location_label(wound.location)}"
+    place = f" {_('#{number}').format(number=wound.number)} {location_label(wound.location)}"
     name.truncate(max(10, widths[0] - len(place) - 1), overflow="ellipsis")
     helper = _("under way") if peril.under_way else peril.helper or _("nobody")
     cells = [text(name, place), figure(peril.next_check), figure(peril.unaided), figure(peril.aided, helper)]

@@ -13,7 +13,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import DESCRIPTION, LOCATION
 from sequelae.tui.desk import ActionForm, Desk
-from sequelae.tui.kit.controls import ChoiceControl, MultiControl, control
+from sequelae.tui.kit.controls import NUMBER_KEYS, ChoiceControl, MultiControl, control
 from sequelae.tui.kit.form import columns
 from sequelae.tui.kit.ink import Part, lines, text
 
@@ -34,6 +34,7 @@ class HitForm(ActionForm):
 
     def __init__(self, desk: Desk, title: str = "", verb: str = "") -> None:
         super().__init__(desk, title or _("Hit"), verb or _("Hit"))
+        self._table = desk.table  # The choices stay those that the form opened with.
         self._recent = desk.views.recent_hits()
         self._catalogue = desk.views.catalogue().weapons
         self._attackers = desk.names(lambda character: character.able)
@@ -41,16 +42,16 @@ class HitForm(ActionForm):
         self._first_attacker = last if last in self._attackers and last != desk.selected_id else None
 
     def _attacker_of(self, hit: Hit) -> int | None:
-        return _meant(hit.attacker, self.desk.table.characters)
+        return _meant(hit.attacker, self._table.characters)
 
     def _weapons(self, attacker: object) -> dict[int, WeaponView]:
-        own = self.desk.table.character(attacker) if isinstance(attacker, int) else None
+        own = self._table.character(attacker) if isinstance(attacker, int) else None
         return {weapon.id: weapon for weapon in [*(own.weapons if own else []), *self._catalogue]}
 
     def _remembered(self, attacker: object) -> tuple[int | None, dict[str, object]]:
         """The weapon that an attacker used last, with its numbers; or else their first."""
         weapons = self._weapons(attacker)
-        own = self.desk.table.character(attacker) if isinstance(attacker, int) else None
+        own = self._table.character(attacker) if isinstance(attacker, int) else None
         armed = bool(own and own.weapons)
         mine = [hit for hit in self._recent if self._attacker_of(hit) == attacker]
         for hit in mine or ([] if armed else self._recent):
@@ -67,7 +68,6 @@ class HitForm(ActionForm):
     def controls(self) -> ComposeResult:
         desk, game, attacker = self.desk, self.desk.game, self._first_attacker
         weapon, options = self._remembered(attacker)
-        self._armed = bool(options)
         targets = [MultiControl("targets", _("Targets"), desk.names(), [desk.selected_id])] if self.DEALT else []
         description = [control(DESCRIPTION)] if self.DEALT else []
         yield columns(
@@ -82,7 +82,17 @@ class HitForm(ActionForm):
         )
 
     def first_key(self) -> str:
-        return "targets" if not self["targets"] else "attacker" if self._armed else "weapon"
+        return "targets" if self.DEALT and not self["targets"] else "attacker"
+
+    def press(self, key: str) -> bool:
+        """A number typed from a list goes to the blow's own number: its damage or, with a weapon, its first."""
+        game = self.desk.game
+        fields = game.weapon_fields if self["weapon"] is None else game.attack_fields
+        numbers = sorted((item.key for item in fields if item.kind == "number"), key=lambda name: name != "damage")
+        if key not in NUMBER_KEYS or not numbers:
+            return super().press(key)
+        self.control(numbers[0]).start_with(key)
+        return True
 
     def changed(self, key: str) -> None:
         if key == "attacker":

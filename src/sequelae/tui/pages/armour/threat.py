@@ -1,5 +1,6 @@
 """How armour fares against one attack, with and without a piece."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -62,16 +63,20 @@ class Threat:
             self._shown[key] = self._describe(character, piece)
         return self._shown[key]
 
-    def _describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
+    def _candidates(self, wearer: CharacterView) -> Iterator[Hit]:
         views = self._desk.views
-        hits = [self._chosen] if self._chosen else []
-        hits += [replace(hit, location=None) for hit in views.recent_hits()[:1]]
-        # A weapon may need its wielder's strength: the wearer's own then stands in.
-        hits += [Hit([], {}, by, weapon.id) for weapon in views.catalogue().weapons[:1] for by in (None, character.id)]
-        for hit in hits:
+        if self._chosen:
+            yield self._chosen
+        yield from (replace(hit, location=None) for hit in views.recent_hits()[:1])
+        for weapon in views.catalogue().weapons[:1]:
+            # A weapon may need its wielder's strength: the wearer's own then stands in.
+            yield from (Hit([], {}, by, weapon.id) for by in (None, wearer.id))
+
+    def _describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
+        for hit in self._candidates(character):
             with suppress(Refused):  # Its weapon or its attacker may be gone.
                 aimed = replace(hit, targets=[character.id])
-                return blow_text(views, aimed), self._figures(aimed, piece)
+                return blow_text(self._desk.views, aimed), self._figures(aimed, piece)
         return "", ""
 
     def _figures(self, hit: Hit, piece: PieceView | None) -> Part:

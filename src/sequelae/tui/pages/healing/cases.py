@@ -84,7 +84,7 @@ def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
         (_due_text(next_step(character, wound)), ink if ink == "grave" else "dim"),
     )
     return [
-        f"#{wound.number} {location_label(wound.location)}",
+        f"{_('#{number}').format(number=wound.number)} {location_label(wound.location)}",
         wound.severity,
         state,
         due if wound.healed_at is None else (format_day(wound.healed_at), "dim"),

@@ -55,7 +55,8 @@ def outlook_lines(wound: WoundPrognosis | None) -> Iterator[Part]:
         yield from _peril(wound.peril)
     elif wound and wound.cares:
         yield from _care_table(wound, [("▸" if care.present else " ", "accent") for care in wound.cares])
-        yield from [(scar_notice(), "aside")] * wound.scars
+        if wound.scars:
+            yield scar_notice(), "aside"
 
 
 def _day_step(cares: Sequence[CareOdds]) -> int:
@@ -68,7 +69,7 @@ def _day_step(cares: Sequence[CareOdds]) -> int:
 
 
 def _chart(cares: Sequence[CareOdds], strokes: Sequence[tuple[str, Ink]], height: int) -> Text:
-    import plotext
+    import plotext  # type: ignore[import-untyped]
 
     step = _day_step(cares)
     days = [5 * step * column / (2 * _CHART_WIDTH) for column in range(2 * _CHART_WIDTH + 1)]
@@ -77,7 +78,7 @@ def _chart(cares: Sequence[CareOdds], strokes: Sequence[tuple[str, Ink]], height
     plotext.plot_size(_CHART_WIDTH, height)
     # Where curves meet, the present care is on top.
     for care, (sign, _ink) in sorted(zip(cares, strokes, strict=True), key=lambda pair: pair[0].present):
-        plotext.scatter(days, [100 * care.recovery.healed_by(day * DAY) for day in days], marker=sign)
+        plotext.plot(days, [100 * care.recovery.healed_by(day * DAY) for day in days], marker=sign)
     plotext.ylim(0, 100)
     plotext.yticks([0, 50, 100], [percent(chance) for chance in (0, 0.5, 1)])
     ticks = range(0, 6 * step, step)
