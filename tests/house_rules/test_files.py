@@ -7,7 +7,7 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
-from sequelae.exchange.house_rules import MOST_BYTES, from_toml, to_toml
+from sequelae.exchange.house_rules import from_toml, to_toml
 from sequelae.i18n import speaking
 
 FILE = Path("rules.toml")
@@ -39,13 +39,13 @@ FAULTS = [
     ("a." * 50 + "b = 1", "a.a.a.a.a.a.a.a.a: it has the wrong form"),
     ("a." * 50_000 + "b = 1", "it has the wrong form"),
     ("# ok\n# séquelle".encode("latin-1"), "is not UTF-8 text, at line 2"),
-    ("#" * (MOST_BYTES + 1), "is too large"),
+    ("#" * 1_000_001, "is too large"),
 ]
 
 
 def load(campaign, content):
     FILE.write_bytes(content.encode() if isinstance(content, str) else content)
-    return campaign.perform(from_toml(campaign.views, FILE))
+    return campaign.perform(from_toml(campaign, FILE))
 
 
 def changed(campaign):
@@ -96,7 +96,8 @@ def test_the_commands_replace_a_file_only_when_told_and_a_campaign_never(cli, ne
     assert tomllib.loads(FILE.read_text()) == {"game": "silicium", "hit": {"burst": 4}}
 
     other = cli("new ./other.sequelae --rules silicium --json").value["path"]
-    assert "never replaced" in cli(["rules", "neon", "export", other, "--force"]).err
+    for name in ("neon", other):
+        assert cli(["rules", name, "export", other, "--force"]).code == 2
     assert "hit.burst  2 → 4" in cli(["rules", other, "import", "rules.toml"]).out
     for line in ("export no/such/folder.toml", "export . --force", "import missing.toml", "import ."):
         assert cli(f"rules neon {line}").code == 2

@@ -14,8 +14,8 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import clean, shortened
 
 if TYPE_CHECKING:
-    from sequelae.campaign.campaign import Outcome
-    from sequelae.campaign.reading import RuleValue, Views
+    from sequelae.campaign.campaign import Campaign, Outcome
+    from sequelae.campaign.reading import RuleValue
 
 
 def under(rules: Sequence["RuleValue"], key: str) -> list["RuleValue"]:
@@ -64,16 +64,13 @@ def parse(texts: Mapping[str, object]) -> dict[str, Any]:
     return dict(leaves({clean(key): _value(key, clean(str(text))) for key, text in texts.items()}))
 
 
-def export(views: "Views", path: Path, *, everything: bool, force: bool) -> Reply:
+def export(campaign: "Campaign", path: Path, *, everything: bool, force: bool) -> Reply:
+    from sequelae.exchange import files
     from sequelae.exchange.house_rules import to_toml
-    from sequelae.exchange.text_files import FileExists, write_text
 
-    try:
-        write_text(path, to_toml(views, everything=everything), force=force)
-    except FileExists as refusal:
-        raise Refused(f"{refusal} {_('Add --force to replace it.')}", field="file") from None
+    files.write(path, to_toml(campaign.views, everything=everything).encode(), campaign.path, force=force)
     lines = [Line(_("The rules are in {path}").format(path=path), wraps=False)]
-    if not everything and all(rule.origin != "table" for rule in views.rules()):
+    if not everything and all(rule.origin != "table" for rule in campaign.views.rules()):
         lines.append(Line(_("This table has changed no rule. Add --all to write every value."), "faint"))
     return Reply({"path": str(path)}, lines)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from sequelae.campaign.actions import ChangeRules
 from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, faulty
+from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.reading import Views
 from sequelae.campaign.rule_book import rule_book
 from sequelae.errors import Refused
@@ -17,7 +18,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Data, leaves, nested
 from sequelae.text import shortened
 
-MOST_BYTES = 1_000_000
+MOST_MEGABYTES = 1
 _DEEPEST = 8
 _MOST_DOTS = 1_000
 
@@ -57,8 +58,8 @@ def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else value
 
 
-def _parse(path: Path) -> Data:
-    text = read_text(path, MOST_BYTES)
+def _parse(path: Path, campaign: Path) -> Data:
+    text = read_text(path, MOST_MEGABYTES, campaign)
     # The parser takes quadratic time over the dots of one key.
     for line in text.splitlines():
         if line.count(".") > _MOST_DOTS:
@@ -83,9 +84,9 @@ def _left_out(game: AnyGame, values: Data) -> Data:
     return unused | {key: 0 for key, _value in effects if key not in values}
 
 
-def from_toml(views: Views, path: Path) -> ChangeRules:
+def from_toml(campaign: Campaign, path: Path) -> ChangeRules:
     """The action that makes the file the campaign's house rules. It checks the values as it applies itself."""
-    game, data = _game(views), _parse(path)
+    game, data = _game(campaign.views), _parse(path, campaign.path)
     if not data:
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
     if (written_for := data.pop("game", game.id)) != game.id:

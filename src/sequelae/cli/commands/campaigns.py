@@ -113,13 +113,13 @@ def export_rules(
     everything: Annotated[bool, flag("--all", N_("Every value, not only the changed ones."))] = False,
     force: Annotated[bool, flag("--force", N_("Replace the file if it is already there."))] = False,
 ) -> Reply:
-    return house_rules.export(call.campaign.views, path_of(file).absolute(), everything=everything, force=force)
+    return house_rules.export(call.campaign, path_of(file).absolute(), everything=everything, force=force)
 
 
 @rules.command("import", N_("Replace this table's rule changes with those of a TOML file."))
 def import_rules(call: Call, file: Annotated[str, argument("FILE", N_("A TOML file."))]) -> Reply:
     from sequelae.exchange.house_rules import from_toml
 
-    outcome = call.campaign.perform(from_toml(call.campaign.views, path_of(file)), call.answers())
+    outcome = call.campaign.perform(from_toml(call.campaign, path_of(file)), call.answers())
     lines = [Line(outcome.entries[0].text), *house_rules.changes(outcome)]
     return replace(journal.outcome_reply(outcome), lines=lines)

@@ -4,7 +4,8 @@ import asyncio
 from pathlib import Path
 
 from sequelae.errors import Refused
-from sequelae.exchange.text_files import FileExists, typed_path, write_text
+from sequelae.exchange import files
+from sequelae.exchange.text_files import typed_path
 from sequelae.i18n import _
 from sequelae.tui.kit.dialogs import confirm
 from sequelae.tui.kit.host import host
@@ -16,13 +17,14 @@ def owners_path(name: str) -> Path:
     return typed_path(name)
 
 
-async def save_text(title: str, name: str, text: str) -> Path | None:
+async def save_text(title: str, name: str, text: str, campaign: Path) -> Path | None:
     """None if the file is already there and the user keeps it."""
     path = owners_path(name)
     try:
-        await asyncio.to_thread(write_text, path, text)
-    except FileExists as refusal:
-        if not await confirm(title, str(refusal), _("Replace it"), _("Keep it")):
+        await asyncio.to_thread(files.write, path, text.encode(), campaign, force=False)
+    except files.Exists:
+        question = _("“{name}” is already there.").format(name=files.shown(path))
+        if not await confirm(title, question, _("Replace it"), _("Keep it")):
             return None
-        await asyncio.to_thread(write_text, path, text, force=True)
+        await asyncio.to_thread(files.write, path, text.encode(), campaign, force=True)
     return path

@@ -95,7 +95,7 @@ class RecapForm(Form[str]):
         if output == _CLIPBOARD:
             host().copy_to_clipboard(text)
             return _("The recap has been sent to your terminal's clipboard.")
-        path = await save_text(self.heading, self["file"], text)
+        path = await save_text(self.heading, self["file"], text, self.desk.campaign.path)
         return _("The recap is in {path}").format(path=path) if path else None
 
 

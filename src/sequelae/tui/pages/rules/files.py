@@ -39,7 +39,7 @@ class ExportForm(Form[Path]):
 
     async def submit(self) -> Path | None:
         content = await asyncio.to_thread(to_toml, self.desk.views, everything=self["all"])
-        return await save_text(self.heading, self["file"], content)
+        return await save_text(self.heading, self["file"], content, self.desk.campaign.path)
 
 
 def _differences(preview: Outcome, *, outdated: bool) -> Part:
@@ -68,7 +68,7 @@ class ImportForm(Form[Outcome]):
 
     async def submit(self) -> Outcome | None:
         campaign, outdated = self.desk.campaign, False
-        action = await asyncio.to_thread(from_toml, campaign.views, owners_path(self["file"]))
+        action = await asyncio.to_thread(from_toml, campaign, owners_path(self["file"]))
         preview = await asyncio.to_thread(campaign.preview, action)
         keys = {"enter": _("Apply them"), "escape": _("Cancel")}
         while await Choice(self.heading, _differences(preview, outdated=outdated), keys).ask():
