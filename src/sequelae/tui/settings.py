@@ -3,7 +3,7 @@
 import json
 import os
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -23,13 +23,15 @@ class Settings:
     campaign: str = ""
     page: str = "table"
     character: int = 0
+    path: Path = field(default_factory=settings_path, compare=False)
+    """Where they are kept: each guest of a shared table has a file of their own."""
 
     @classmethod
-    def load(cls) -> Self:
+    def load(cls, path: Path | None = None) -> Self:
         """A value that is missing or has the wrong type keeps its default."""
-        settings = cls()
+        settings = cls(path=path or settings_path())
         with suppress(OSError, ValueError, AttributeError):
-            for name, value in json.loads(settings_path().read_text(encoding="utf-8-sig")).items():
+            for name, value in json.loads(settings.path.read_text(encoding="utf-8-sig")).items():
                 if type(value) is type(vars(settings).get(name, cls)):
                     setattr(settings, name, value)
         settings.keys = {command: key for command, key in settings.keys.items() if isinstance(key, str)}
@@ -37,9 +39,9 @@ class Settings:
 
     def save(self) -> None:
         """Play goes on even if they cannot be saved."""
-        path = settings_path()
+        path, values = self.path, {name: value for name, value in vars(self).items() if name != "path"}
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             draft = path.with_suffix(f".{os.getpid()}")
-            draft.write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")
+            draft.write_text(json.dumps(values, indent=2), encoding="utf-8")
             draft.replace(path)

@@ -1,4 +1,143 @@
+"""The shared table: who may connect, and the server."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer._click.globals import get_current_context
+
+from sequelae.cli import terminal
+from sequelae.cli.call import Call, path_of, refuse_together
+from sequelae.cli.parameters import Text, Words, argument, character_option, flag, option
 from sequelae.cli.registry import Theme
-from sequelae.i18n import N_
+from sequelae.cli.reply import Line, Reply, columns
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _, language
+from sequelae.rules.fields import Field
+
+if TYPE_CHECKING:
+    from sequelae.campaign.invitations import Invitation, Invitations, Serving
 
 theme = Theme(N_("The shared table"))
+
+_PORT = Field("port", "number", N_("Port"), required=True, maximum=65_535)
+_User = Annotated[str, argument("USER", N_("The name that they connect with."))]
+
+
+def _invitations(call: Call) -> "Invitations":
+    from sequelae.campaign.invitations import Invitations
+
+    return Invitations(call.campaign)
+
+
+def _key_text(file: str) -> str:
+    from sequelae.campaign.invitations import LONGEST_KEYS
+
+    if "PRIVATE KEY" in file or "\n" in file or file.startswith(("ssh-ed25519 ", "ssh-rsa ", "ecdsa-sha2-")):
+        return file  # The key itself, which an error about a missing file would quote.
+    with path_of(file).open("rb") as source:
+        return source.read(LONGEST_KEYS + 1).decode("utf-8-sig", errors="replace")
+
+
+def _chosen_language() -> str | None:
+    """That of `--lang`, if it was given: the locale of the GM's shell says nothing of a guest."""
+    context = get_current_context()
+    return language() if context.params.get("lang") or context.find_root().params.get("lang") else None
+
+
+def _value(invitations: "Invitations", guest: "Invitation") -> dict[str, Any]:
+    return {
+        "user": guest.user,
+        "gm": guest.gm,
+        "characters": invitations.character_names(guest),
+        "keys": list(guest.keys),
+        "language": guest.language or None,
+        "connected": guest.login in invitations.connected(),
+    }
+
+
+def _role(value: dict[str, Any]) -> str:
+    return _("GM") if value["gm"] else ", ".join(value["characters"]) or "-"
+
+
+@theme.command("invite", N_("Let someone connect, or change their invitation. --lang is their language."), rolls=False)
+def invite(
+    call: Call,
+    user: _User,
+    key: Annotated[Text, option("--key", "FILE.pub", N_("Their public keys. Leave it out to keep theirs."))] = None,
+    gm: Annotated[bool, flag("--gm", N_("They see and change everything."))] = False,
+    characters: Annotated[Words, character_option("--character", N_("A character they play. Repeatable."))] = None,
+) -> Reply:
+    invitations = _invitations(call)
+    if gm and characters:
+        raise refuse_together("--gm", "--character")
+    if not gm and not characters:
+        raise Refused(_("Say who they are, with --gm or --character NAME."))
+    former = invitations.find(user)
+    if key is None and not former:
+        raise Refused(_("A new guest needs a public key: --key FILE.pub."))
+    text = None if key is None else _key_text(key)
+    guest = invitations.invite(user, text, gm=gm, characters=characters or (), language=_chosen_language())
+    value = _value(invitations, guest)
+    message = _("The invitation of {user} is changed: {role}.") if former else _("{user} is invited: {role}.")
+    details = [*guest.keys, *(server.command(guest.login) for server in invitations.servers())]
+    return Reply(value, [Line(message.format(user=guest.user, role=_role(value))), *columns(zip(details))])
+
+
+@theme.command("revoke", N_("Withdraw an invitation, and disconnect its guest."), rolls=False)
+def revoke(call: Call, user: _User) -> Reply:
+    guest = _invitations(call).revoke(user)
+    return Reply({"user": guest.user}, [Line(_("{user} can no longer connect.").format(user=guest.user))])
+
+
+@theme.command("guests", N_("List who is invited, and who is connected."), rolls=False)
+def guests(call: Call) -> Reply:
+    invitations = _invitations(call)
+    values = [_value(invitations, guest) for guest in invitations.all()]
+    rows = [
+        (value["user"], _role(value), _("online") if value["connected"] else "", " ".join(value["keys"]))
+        for value in values
+    ]
+    return Reply(values, columns(rows, indent=0) or [_nobody()])
+
+
+def _nobody() -> Line:
+    return Line(_("Nobody is invited yet: use “sequelae invite”, or G in the app."))
+
+
+def _welcome(call: Call, serving: "Serving", host: str) -> Reply:
+    invitations = _invitations(call)
+    rows = [(serving.command(guest.login), f"# {_role(_value(invitations, guest))}") for guest in invitations.all()]
+    opened = _("{title} is open on {host}, port {port}. Ctrl+C closes it.")
+    lines = [
+        Line(opened.format(title=call.campaign.views.table().title, host=host, port=serving.port), "heading"),
+        Line(_("Host key: {fingerprint}").format(fingerprint=serving.fingerprint), wraps=False),
+        Line(_("Guests type:")),
+        *(columns(rows) or [Line(serving.command(_("name")), indent=2), _nobody()]),
+    ]
+    if host in ("127.0.0.1", "::1", "localhost"):
+        lines.append(Line(_("Only this machine can connect. For others, add --host 0.0.0.0."), "faint"))
+    return Reply({"host": host, "port": serving.port, "fingerprint": serving.fingerprint}, lines, as_json=call.as_json)
+
+
+@theme.command("serve", N_("Share the table over SSH, until Ctrl+C."), rolls=False, scriptable=False)
+def serve(
+    call: Call,
+    host: Annotated[
+        str, option("--host", "ADDRESS", N_("Where to listen: by default 127.0.0.1, this machine only."))
+    ] = "127.0.0.1",
+    port: Annotated[str, option("--port", "N", N_("By default 2222; 0 takes any that is free."))] = "2222",
+) -> Reply:
+    if sys.platform == "win32":
+        raise Refused(_("Serving needs Linux, macOS or WSL."))
+    if not host.strip():  # The system would take that for every address.
+        raise Refused(_("--host needs an address."))
+    number, campaign = _PORT.parse(port), call.campaign
+    import asyncio
+
+    from sequelae.ssh import hosting
+
+    def ready(serving: "Serving") -> None:
+        terminal.deliver(_welcome(call, serving, host))
+
+    asyncio.run(hosting.serve(campaign, host, number, ready, terminal.complain))
+    return Reply()

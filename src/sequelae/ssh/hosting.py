@@ -1,0 +1,114 @@
+"""A server from start to stop: its key, its port, and its rounds."""
+
+import asyncio
+import errno
+import os
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import replace
+
+import asyncssh
+
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.invitations import Invitations, Serving, private_draft, ssh_folder
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _, language
+from sequelae.ssh import limits
+from sequelae.ssh.child import Nursery
+from sequelae.ssh.server import Table, Visit
+from sequelae.text import shortened
+
+_ROUND_SECONDS = 0.25
+
+
+def host_key() -> asyncssh.SSHKey:
+    """One for all of this user's campaigns, made on first use."""
+    path = ssh_folder() / "host_key"
+    if not path.exists():
+        new = asyncssh.generate_private_key("ssh-ed25519").export_private_key()
+        with private_draft(path, new) as draft, suppress(FileExistsError):  # Another server has just made one.
+            os.link(draft, path)
+    path.chmod(0o600)
+    try:
+        return asyncssh.read_private_key(path)
+    except ValueError:
+        message = _("The host key {path} is damaged. Delete it to get a new one, of which players will be warned.")
+        raise Refused(message.format(path=path)) from None
+
+
+async def _listen(table: Table, host: str, port: int, key: asyncssh.SSHKey) -> asyncssh.SSHAcceptor:
+    try:
+        return await asyncssh.listen(
+            host,
+            port,
+            server_factory=lambda: Visit(table),
+            server_host_keys=[key],
+            server_version="Sequelae",
+            encoding=None,
+            line_editor=False,
+            agent_forwarding=False,
+            x11_forwarding=False,
+            gss_host=None,
+            host_based_auth=False,
+            kbdint_auth=False,
+            password_auth=False,
+            login_timeout=0,  # Each visit has its own, which says why it closes.
+            keepalive_interval=limits.KEEPALIVE_SECONDS,
+            keepalive_count_max=limits.MISSED_KEEPALIVES,
+        )
+    except (OSError, ValueError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            message = _("Port {port} is already in use on {host}. Stop what uses it, or choose another with --port.")
+        elif number == errno.EACCES:
+            message = _("You may not listen on port {port}. Choose one above 1023 with --port.")
+        else:
+            message = _("“{host}” is not an address of this machine. Try 127.0.0.1, or 0.0.0.0 for all of them.")
+        raise Refused(message.format(host=shortened(host), port=port)) from error
+
+
+def _stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    for number in (signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+async def _watch(table: Table, serving: Serving, announce: Callable[[Serving], None], stop: asyncio.Event) -> None:
+    while not stop.is_set():
+        for visit in list(table.visits):
+            visit.check_invitation()
+        if table.logins() != serving.connected:
+            serving = replace(serving, connected=table.logins())
+            announce(serving)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), _ROUND_SECONDS)
+
+
+async def _clear(table: Table) -> None:
+    while table.visits:
+        for visit in list(table.visits):
+            visit.dismiss(N_("The GM has closed the table."))
+        await asyncio.sleep(0.02)
+
+
+async def serve(
+    campaign: Campaign, host: str, port: int, ready: Callable[[Serving], None], report: Callable[[str], None]
+) -> None:
+    """Share a campaign until a signal says to stop. `report` is told who comes and goes."""
+    stop, key, invitations = _stop_signal(), host_key(), Invitations(campaign)
+    with invitations.announcing() as announce, closing(Nursery()) as nursery:
+        table = Table(campaign.path.resolve(), invitations, nursery, language(), report)
+        listener = await _listen(table, host, port, key)
+        try:
+            name = socket.gethostname() if host in ("0.0.0.0", "::") else host
+            serving = Serving(name, listener.sockets[0].getsockname()[1], key.get_fingerprint(), [])
+            announce(serving)
+            ready(serving)
+            await _watch(table, serving, announce, stop)
+        finally:
+            listener.close()
+            await _clear(table)

@@ -1,0 +1,37 @@
+"""All that a guest's process is told, and how little of it comes from the client."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sequelae.i18n import LANGUAGES
+
+_TRUE_COLOUR = re.compile("direct|truecolor|kitty|ghostty|alacritty|foot|wezterm")
+
+
+@dataclass(frozen=True)
+class Orders:
+    campaign: str
+    user: str
+    gm: bool
+    characters: list[int]
+    settings: str
+    language: str
+    environment: dict[str, str]
+
+
+def client_language(sent: Mapping[str, str]) -> str | None:
+    """The language of the client's locale, if it is one of ours. C.UTF-8 is not a choice of English."""
+    names = (sent.get(variable) for variable in ("SEQUELAE_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
+    code = re.split("[^a-z]", next(filter(None, names), "").lower())[0]
+    return code if code in LANGUAGES else None
+
+
+def colour_environment(terminal: str, sent: Mapping[str, str]) -> dict[str, str]:
+    """The client picks among our values; none of its own text enters the environment."""
+    environment = {"TERM": "xterm-256color" if "256" in terminal else "xterm"}
+    if sent.get("COLORTERM") in ("truecolor", "24bit") or _TRUE_COLOUR.search(terminal):
+        environment["COLORTERM"] = "truecolor"
+    if sent.get("NO_COLOR"):
+        environment["NO_COLOR"] = "1"
+    return environment
