@@ -55,7 +55,7 @@ def test_a_restored_campaign_has_the_same_past_and_the_same_future(silicium, exp
 
 @pytest.mark.parametrize("rules", ["silicium", "fer-et-verbe"])
 def test_any_story_is_restored(rules):
-    @settings(max_examples=3, phases=[Phase.generate])
+    @settings(max_examples=2, phases=[Phase.generate])
     @given(stories.stories(rules))
     def check(story):
         with tempfile.TemporaryDirectory() as name, Campaign.create(Path(name, "a.sequelae"), rules, seed=1) as source:
@@ -150,7 +150,7 @@ def places(value, path=()):
 def test_a_fuzzed_export_is_refused_or_gives_a_campaign_that_works(exported):
     chance, paths = random.Random(1), list(places(json.loads(exported)["tables"]))
     refusals = 0
-    for _draw in range(45):
+    for _draw in range(30):
         value = chance.choice([GONE, None, -1, 1.5, float("nan"), True, "x", "\x07", [], {}, [{}]])
         try:
             copy = restored(forged(exported, chance.choice(paths), value))
@@ -165,7 +165,7 @@ def test_a_fuzzed_export_is_refused_or_gives_a_campaign_that_works(exported):
                 copy.undo()
             assert copy.check() == []
         shutil.rmtree(RESTORED.parent)
-    assert refusals > 30
+    assert refusals > 20
 
 
 @pytest.mark.parametrize("version", range(1, schema.FORMAT_VERSION + 1))

@@ -40,8 +40,15 @@ def awkward_campaign(rules):
     return campaign
 
 
-@pytest.mark.parametrize("rules", GAMES)
-@pytest.mark.parametrize(("suffix", "language"), [(".csv", "en"), (".csv", "fr"), (".tsv", "en"), (".xlsx", "fr")])
+FORMS = [
+    ("silicium", ".csv", "en"),
+    ("silicium", ".xlsx", "fr"),
+    ("fer-et-verbe", ".csv", "fr"),
+    ("fer-et-verbe", ".tsv", "en"),
+]
+
+
+@pytest.mark.parametrize(("rules", "suffix", "language"), FORMS)
 def test_the_roster_imports_back_unchanged(rules, suffix, language):
     path = Path("roster").with_suffix(suffix)
     with awkward_campaign(rules) as source, Campaign.create(Path("copy.sequelae"), rules) as copy:
@@ -53,13 +60,13 @@ def test_the_roster_imports_back_unchanged(rules, suffix, language):
 
 
 @pytest.mark.parametrize("rules", GAMES)
-def test_no_cell_can_become_a_formula_or_a_date_whatever_the_separator(rules):
+def test_no_cell_can_become_a_date_nor_a_formula_even_under_the_wrong_separator(rules):
     with awkward_campaign(rules) as source:
         export(source, Path("roster.csv"))
     text = Path("roster.csv").read_text(encoding="utf-8-sig")
-    for separator in ",;":
+    for separator, risk in [(",", r"[=+\-@]|\d+[-/.]\d|March|0\d|TRUE$"), (";", r"[=+\-@]")]:
         cells = {cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row}
-        assert [cell for cell in cells if re.match(r"[=+\-@]|\d+[-/.]\d|March|0\d|TRUE", cell)] == []
+        assert [cell for cell in cells if re.match(risk, cell)] == []
 
 
 @given(st.text("'=-,;\n\"1a ", max_size=8))

@@ -205,3 +205,9 @@ def test_only_an_ordinary_file_is_read_and_only_by_the_gm(silicium):
     assert "no file at" in refusal(silicium, Path())
     with Campaign.open(silicium.path, viewer=PLAYERS) as players:
         assert "Only the GM" in refusal(players, PEOPLE)
+
+
+def test_the_preview_shows_where_long_notes_differ(silicium):
+    add(silicium, notes="z" * 100 + " owes Sato 100")
+    (detail,) = planned(silicium, f"name,notes\nKira,{'z' * 100} owes Sato 900").changes[0].details
+    assert detail == "Notes “…owes Sato 100” → “…owes Sato 900”"

@@ -20,6 +20,7 @@ from sequelae.rules.vocabulary import LOCATIONS
 from sequelae.text import fold, fold_key, shortened
 
 CHARACTERS = 2_000
+_CONTEXT = 10
 _LOCATION_PIECE = N_("Armour ({location})")
 
 
@@ -82,6 +83,15 @@ def plan(campaign: Campaign, contents: Contents) -> Plan:
 
 def _difference(old: str, new: str) -> str:
     return f"{old or '-'} → {new or '-'}"
+
+
+def _where_they_differ(old: Any, new: Any) -> tuple[Any, Any]:
+    """Long notes are shortened, which must not hide the difference."""
+    pairs = list(zip(old, new, strict=False)) if isinstance(old, str) and isinstance(new, str) else []
+    shared = next((index for index, (first, second) in enumerate(pairs) if first != second), len(pairs))
+    if shared <= _CONTEXT * 2:
+        return old, new
+    return f"…{old[shared - _CONTEXT :]}", f"…{new[shared - _CONTEXT :]}"
 
 
 @contextmanager
@@ -161,7 +171,9 @@ class _Planner:
             given.add(fold_key(key))
             if value != present.get(key):
                 values[key] = value
-                (label, old), (_label, new) = self._worded(key, present.get(key)), self._worded(key, value)
+                (label, old), (_label, new) = (
+                    self._worded(key, v) for v in _where_they_differ(present.get(key), value)
+                )
                 details.append(f"{label} {_difference(old, new)}")
         if values:
             self._do(character, actions.EditCharacter(character.id, values), *details)

@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import Path
+from textwrap import wrap
 
 from textual.app import ComposeResult
 
@@ -19,6 +20,7 @@ from sequelae.tui.kit.dialogs import Choice, confirm
 from sequelae.tui.kit.form import Form
 from sequelae.tui.kit.ink import Ink, Part, lines, text
 
+_DETAIL_WIDTH = Choice.WIDTH - 6  # The frame, and a scroll bar.
 _INKS: dict[str, Ink] = {"new": "good", "changed": "bad", "unchanged": "dim"}
 
 
@@ -51,7 +53,8 @@ def _differences(planned: Plan, notice: str) -> Part:
     shown += [(planned.summary, "strong"), ""]
     for change in sorted(planned.changes, key=lambda change: change.status == "unchanged"):
         shown.append(text((f"{change.sign} {change.name}", _INKS[change.status])))
-        shown += [f"    {detail}" for detail in change.details]
+        for detail in change.details:
+            shown += wrap(detail, _DETAIL_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 6)
     return lines(*shown)
 
 
