@@ -72,7 +72,7 @@ def test_the_index_is_in_no_history_and_is_made_again(saga, monkeypatch):
     assert (indexed(saga.path), saga.views.search_backlog(), everything(saga.path)) == (last, 0, before)
     sql(saga.path, "DROP TABLE search_progress")
     assert saga.views.journal(search="pistol") == found
-    monkeypatch.setattr(sequelae, "__version__", "99")
+    monkeypatch.setattr(search, "_release", lambda: "99")
     assert saga.views.search_backlog() == 1
     assert saga.views.journal(search="pistol") == found
     assert saga.check() == []

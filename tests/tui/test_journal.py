@@ -110,7 +110,7 @@ async def test_every_dialog_fits_in_french(street):
     i18n.set_language("fr")
     async with playing(street) as gm:
         await gm.press("j")
-        for keys in (["e"], ["o"], ["enter"], ["b"], ["g"], ["g", "e"]):
+        for keys in (["e"], ["o"], ["enter"], ["r", "enter"], ["g"], ["g", "e"]):
             await gm.press(*keys)
             await gm.assert_dialog_fits()
             await gm.press("escape")

@@ -47,14 +47,14 @@ class Past:
             rows |= recorder.replay(self._connection, self._last, key) if 0 < key <= HIGHEST_ID else {}
         return self._viewer.censor(rows, self._hidden)
 
-    def _world(self, rows: Rows, *columns: str) -> World:
-        setting = past.campaign_row(self._connection, self._last, columns)
+    def _world(self, rows: Rows) -> World:
+        setting = past.campaign_row(self._connection, self._last)
         setting |= past.session_row(self._connection, self._last, self._session)
         return mapping.world_of(rows | self._viewer.censor(setting), self._wound_type)
 
     def table(self) -> World:
         present = (member.id for member in self._cast() if not member.retired)
-        return self._world(self._rows(*present), "clock", "fight_started_at")
+        return self._world(self._rows(*present))
 
     def around(self, ref: Ref) -> tuple[World, int]:
         """A character's id, in a world that also holds those whom their sheet names."""
@@ -68,4 +68,4 @@ class Past:
             raise Refused(message.format(number=self._session), field="name")
         others = {own["care"]["helper"], (own["treatment"] or {}).get("helper")}
         others.add(past.last_patient(self._connection, self._last, ref))
-        return self._world(rows | self._rows(*others - {ref}), "clock"), ref
+        return self._world(rows | self._rows(*others - {ref})), ref

@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from importlib import metadata
 from itertools import takewhile
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
 
-import sequelae
 from sequelae.campaign import secrecy
 from sequelae.campaign.source import Source
 from sequelae.campaign.wording import Entry, entry_of
@@ -28,10 +29,15 @@ UNWORDABLE = (LookupError, TypeError, ValueError, AttributeError)
 Reader = Callable[[Recorded], Entry | None]
 
 
+@cache
+def _release() -> str:
+    return metadata.version("sequelae")
+
+
 def _edition(game: AnyGame) -> str:
     """It changes when the wording can have: with a new Sequelae, or a new text in this table's rules."""
     texts = sorted((key, value) for key, value in leaves(game.overrides) if isinstance(value, str))
-    return f"{sequelae.__version__} {hashlib.blake2b(ascii(texts).encode(), digest_size=8).hexdigest()}"
+    return f"{_release()} {hashlib.blake2b(ascii(texts).encode(), digest_size=8).hexdigest()}"
 
 
 def _texts(read: Reader, recorded: Recorded) -> list[str]:
@@ -77,7 +83,7 @@ def index_more(source: Source) -> bool:
                 if not last:
                     search.start_afresh(connection, edition)
                 search.add(connection, words)
-    except Refused:
+    except (Refused, DBAPIError):  # This SQLite may even lack FTS5.
         return False
     return True
 

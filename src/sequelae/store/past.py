@@ -1,6 +1,5 @@
 """A few rows as they stood after an action, without replaying everyone's changes."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, literal_column, select, text
@@ -17,17 +16,16 @@ def _standing(up_to: int, *where: ColumnElement[bool]) -> Select[Any, Any]:
     return query.where(recorder.STANDING, _changes.c.action_id <= up_to, *where)
 
 
-def _latest(connection: Connection, up_to: int, column: str) -> Any:
-    """A column of the campaign's row that often changes."""
+def _last_clock_change(up_to: int) -> Select[Any, Any]:
     last = select(_changes.c.id).where(_changes.c.action_id <= up_to).order_by(_changes.c.action_id.desc())
     query = _standing(
         up_to,
         _changes.c.table_name == CAMPAIGN[0],
         _changes.c.row_id == CAMPAIGN[1],
         _changes.c.id <= last.order_by(_changes.c.id.desc()).limit(1).scalar_subquery(),
-        func.json_type(_changes.c.after, f"$.{column}").is_not(None),
+        func.json_type(_changes.c.after, "$.clock").is_not(None),
     )
-    return connection.execute(query.order_by(_changes.c.id.desc()).limit(1)).one().after[column]
+    return query.order_by(_changes.c.id.desc())
 
 
 def _merged(connection: Connection, up_to: int, condition: str) -> dict[int, Columns]:
@@ -38,10 +36,13 @@ def _merged(connection: Connection, up_to: int, condition: str) -> dict[int, Col
     return rows
 
 
-def campaign_row(connection: Connection, up_to: int, columns: Iterable[str]) -> Rows:
-    """Its title and rules, and these other columns. The rest are not to be relied on."""
+def campaign_row(connection: Connection, up_to: int) -> Rows:
+    """All of it but the count of attacks, which no view shows."""
     row = _merged(connection, up_to, schema.RULES_CHANGE)[CAMPAIGN[1]]
-    return {CAMPAIGN: row | {column: _latest(connection, up_to, column) for column in columns}}
+    fight = _standing(up_to).where(text(schema.FIGHT_CHANGE)).order_by(_changes.c.action_id.desc())
+    for column, query in (("clock", _last_clock_change(up_to)), ("fight_started_at", fight)):
+        row[column] = connection.execute(query.limit(1)).one().after[column]
+    return {CAMPAIGN: row}
 
 
 def cast(connection: Connection, up_to: int) -> dict[int, Columns]:

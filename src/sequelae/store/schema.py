@@ -13,6 +13,7 @@ LOCATION = "json_extract(data, '$.location')"
 DAMAGE_TYPE = "json_extract(data, '$.type')"
 SEQUELA = "json_extract(data, '$.sequela')"
 HELPER = "json_extract(after, '$.treatment.helper')"
+FIGHT_CHANGE = "json_type(after, '$.fight_started_at') IS NOT NULL"
 RULES_CHANGE = "+table_name = 'campaign' AND json_extract(after, '$.title', '$.overrides') != '[null,null]'"
 CAST_CHANGE = (
     "+table_name = 'characters' AND json_extract(after, '$.name', '$.presence', '$.hidden') != '[null,null,null]'"
@@ -180,6 +181,7 @@ class ChangeRow(Row, table=True):
     __table_args__ = (
         Index("ix_changes_row", "table_name", "row_id"),
         Index("ix_changes_rules", "action_id", sqlite_where=text(RULES_CHANGE)),
+        Index("ix_changes_fight", "action_id", sqlite_where=text(FIGHT_CHANGE)),
         Index("ix_changes_cast", "action_id", sqlite_where=text(CAST_CHANGE)),
         Index("ix_changes_helper", text(HELPER), "action_id", sqlite_where=text(f"{HELPER} IS NOT NULL")),
     )

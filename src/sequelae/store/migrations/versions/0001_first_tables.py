@@ -176,6 +176,7 @@ def _archive_indexes() -> None:
         "ix_events_wound ON events (character_id, wound) WHERE wound IS NOT NULL",
         f"ix_events_sequela ON events (character_id, {sequela}) WHERE {sequela} IS NOT NULL",
         f"ix_changes_rules ON changes (action_id) WHERE +table_name = 'campaign' AND {rules}",
+        "ix_changes_fight ON changes (action_id) WHERE json_type(after, '$.fight_started_at') IS NOT NULL",
         f"ix_changes_cast ON changes (action_id) WHERE +table_name = 'characters' AND {cast}",
         f"ix_changes_helper ON changes ({helper}, action_id) WHERE {helper} IS NOT NULL",
     ):

@@ -97,14 +97,12 @@ class PastSheet(Dialog[int]):
 
     WIDTH = 124
     DEFAULT_CSS = """
-    PastSheet #frame { height: 100%; }
     PastSheet #when { height: 1; background: $warning; color: $background; text-style: bold; padding: 0 1; }
     PastSheet #who { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
-    PastSheet #frame #sheet { height: 1fr; scrollbar-gutter: stable; }
+    PastSheet #sheet { scrollbar-gutter: stable; }
     PastSheet #sheet Horizontal { height: auto; }
     PastSheet #body { width: 1fr; margin-right: 1; }
     PastSheet #values { width: 1fr; }
-    PastSheet #frame #buttons { margin-top: 0; }
     """
     SCOPED_CSS = False
 
@@ -134,6 +132,12 @@ class PastSheet(Dialog[int]):
     def buttons(self) -> Mapping[str, str]:
         steps = {"left": _("Earlier"), "right": _("Later")}
         return {"enter": _("Story"), **steps, "o": _("Who"), "space": _("More"), "escape": _("Close")}
+
+    def on_mount(self) -> None:
+        """It fills the screen, which the app's style sheet lets no dialog do."""
+        self.query_one("#frame").styles.height = "100%"
+        self.query_one("#buttons").styles.margin = 0
+        self._sheet.styles.height = "1fr"
 
     def fit(self, reserved: int = 0) -> None:
         self._show()
