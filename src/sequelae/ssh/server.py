@@ -14,7 +14,8 @@ from sequelae.ssh.child import Child, Nursery
 from sequelae.ssh.orders import Orders
 from sequelae.ssh.session import Session
 
-_FAREWELL_SECONDS = 1
+_FAREWELL_SECONDS = 4
+"""A client hangs up by itself once it has shown everything. Cut off sooner, it would not restore its terminal."""
 _REVOKED = N_("The GM has withdrawn your invitation.")
 _CHANGED = N_("The GM has changed your invitation. Connect again.")
 

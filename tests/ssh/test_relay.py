@@ -1,0 +1,56 @@
+import asyncio
+import sys
+from pathlib import Path
+
+import pytest
+
+from sequelae.ssh import child, limits
+from sequelae.ssh.intake import Flooded, Intake
+from sequelae.ssh.orders import Orders, client_language, colour_environment
+
+START, END = b"\x1b[200~", b"\x1b[201~"
+
+
+@pytest.mark.parametrize("packet", [1, 4, 5, 7, 1000])
+def test_a_long_paste_is_cut_but_still_ends(packet, monkeypatch):
+    monkeypatch.setattr(limits, "PASTE_BYTES", 20)
+    short = b"a\x1b" + START + b"short" + END + b"b"
+    sent, intake = short + START + b"x" * 100 + END + b"c", Intake()
+    admitted = b"".join(intake.admit(sent[at : at + packet]) for at in range(0, len(sent), packet))
+    assert admitted == short + START + b"x" * 20 + END + b"c"
+
+
+def test_a_flood_is_refused_but_a_huge_paste_is_not():
+    intake = Intake()
+    assert len(intake.admit(START + b"x" * 10_000_000 + END)) == limits.PASTE_BYTES + len(START + END)
+    with pytest.raises(Flooded):
+        intake.admit(b"x" * (limits.BURST_BYTES + 1))
+
+
+def test_the_client_chooses_a_language_and_colours_and_nothing_else():
+    sent = [{"LANG": "fr_CA.UTF-8"}, {"LANG": "fr_FR", "LC_ALL": "en_GB"}, {"LANG": "C.UTF-8"}, {"LANG": "de_DE"}, {}]
+    assert list(map(client_language, sent)) == ["fr", "en", None, None, None]
+    environment = colour_environment("tmux-256color", {"NO_COLOR": "x", "TEXTUAL_LOG": "log", "PYTHONPATH": "."})
+    assert environment == {"TERM": "xterm-256color", "NO_COLOR": "1"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
+async def test_nothing_is_lost_while_either_side_is_not_reading(monkeypatch):
+    monkeypatch.setattr(child, "COMMAND", ["sh", "-c", "head -c 300000"])
+    sent, received, ended = b"0123456789" * 30_000, bytearray(), asyncio.Event()
+    process = child.Child()
+    process.start(Orders("", "", False, [], "", "en", {}), received.extend, ended.set)
+    process.pause_output()
+    process.send(sent)
+    await asyncio.sleep(0.1)
+    assert (received, process.alive) == (b"", True)
+    process.resume_output()
+    await asyncio.wait_for(ended.wait(), 60)
+    assert (received == sent, await process.end(10)) == (True, 0)
+
+
+def test_every_limit_is_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8").partition("## Limits")[2]
+    figures = {name: value for name, value in vars(limits).items() if name.isupper()}
+    written = [f" {value // 1024} KiB" if "BYTES" in name else f" {value} " for name, value in figures.items()]
+    assert [words for words in written if words not in manual] == []
