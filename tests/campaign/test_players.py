@@ -140,3 +140,10 @@ def test_taking_armour_off_is_an_action_that_the_gm_can_undo(silicium, player):
     player.perform(actions.EditArmour("Éloïse", "Vest", {"worn": False}))
     assert silicium.views.character("Éloïse").totals["trunk"]["ballistic"] == 0
     assert silicium.undo().author == "alice"
+
+
+def test_what_the_gm_undid_is_gone_for_players(silicium, player):
+    play(silicium, actions.WriteNote(MARKER))
+    silicium.undo()
+    assert MARKER not in repr(player.views.journal())
+    assert player.views.journal(search=MARKER) == []

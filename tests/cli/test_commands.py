@@ -68,6 +68,14 @@ SILICIUM = [
     ("show anna", {}),
     ("log --limit 3", {}),
     ("backup copy.sequelae", {}),
+    ("odds anna --damage 9 --with beam", {}),
+    ("prognosis anna", {}),
+    ("report --players", {}),
+    ("export roster.csv --force", {}),
+    ("import roster.csv --dry-run", {}),
+    ("downtime --for 1h", {}),
+    ("close", {}),
+    ("reopen", {}),
     ("check", {}),
 ]
 FER = [
@@ -75,9 +83,11 @@ FER = [
     ("add Konrad vigour=15 points=50", {}),
     ("rules set grades.moderate.enabled=true waking.dice=2d6", {}),
     ("rules list waking", {}),
+    ("rules export house.toml --force", {}),
     ("wound konrad --location head --type slashing --grade moderate --stable", {"wounds.0.grade": "moderate"}),
     ("effort konrad", {"wounds.0.state": "unstable"}),
     ("rules reset waking", {}),
+    ("rules import house.toml", {}),
     # The game's example: power 11, a normal blow and a short sword at margin -1 give 10, which is light here.
     ("hit konrad --type piercing --fixed 4 --variable 3 --margin -1 --set power=11", {"points": 48}),
     ("expose konrad --type fire --damage 2 --location trunk --fed", {"ongoing.0.kind": "fire"}),
@@ -101,7 +111,8 @@ def test_each_command_does_its_job(cli, steps, language):
 def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
     lines = [shlex.split(line) for line, _facts in SILICIUM + FER]
     unused = [words for words in COMMANDS if not any(tuple(line[: len(words)]) == words for line in lines)]
-    assert unused == [("play",), ("run",)]
+    # These cannot be lines of a script, or are about the host; each has tests of its own.
+    assert {words[0] for words in unused} == {"play", "run", "restore", "invite", "revoke", "guests", "serve"}
 
     kinds = set()
     request = actions.Action.request

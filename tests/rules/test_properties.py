@@ -14,6 +14,7 @@ from sequelae import i18n
 from sequelae.campaign import actions as a
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.reading import table_view
+from sequelae.campaign.viewer import GM
 from sequelae.campaign.wording import word
 from sequelae.errors import Refused
 from sequelae.rules import scheduler
@@ -68,7 +69,7 @@ def test_any_story_stays_sound_is_worded_and_raises_only_refusals(rules, data, s
     for action in data.draw(stories(rules, 40)):
         if t.attempt(action):
             assert t.events
-            assert table_view(t.game, t.world).clock == t.world.clock
+            assert table_view(GM, t.game, t.world).clock == t.world.clock
             with i18n.speaking("fr"):
                 assert all(word(event, t.game).text for event in t.events)
             for character in t.world.characters.values():

@@ -154,7 +154,8 @@ def test_opening_acting_and_undoing_scan_no_table_that_grows(silicium):
     event.listen(Engine, "before_cursor_execute", note)
     try:
         with Campaign.open(silicium.path) as campaign:
-            for action in STORY:
+            # A change of rules is for everyone, the retired included.
+            for action in (action for action in STORY if action.kind != "rules"):
                 campaign.perform(action, dice(damage=[1]))
             campaign.undo()
             campaign.redo()

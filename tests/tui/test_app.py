@@ -58,6 +58,14 @@ def test_faulty_settings_give_the_defaults(home, content):
     assert Settings.load() == Settings()
 
 
+def test_two_terminals_keep_each_others_settings():
+    first, second = Settings.load(), Settings.load()
+    first.keys["hit"], second.dark = "z", False
+    first.save()
+    second.save()
+    assert Settings.load() == Settings(dark=False, keys={"hit": "z"})
+
+
 async def test_typing_ahead_of_a_form_fires_no_shortcut(street):
     async with playing(street) as gm:
         await gm.press("i", *"Quinn uq", "tab", "3", "tab", "6", "enter")
@@ -99,6 +107,8 @@ async def test_a_form_left_open_never_overwrites_a_newer_change(street):
         await gm.press("enter")
         assert "was changed to “5”" in await gm.text()
         assert street.views.character("Éloïse").points == 5
+        await gm.press("enter", "y")
+        assert street.views.character("Éloïse").points == 2
 
 
 async def test_another_terminals_change_appears_by_itself_and_moves_nothing(street):
@@ -124,7 +134,7 @@ async def test_names_appear_as_typed_everywhere(silicium):
                 assert name in (await gm.text()).split("╭")[1]
                 await gm.press("escape")
             await gm.press("down")
-        for page in PAGES:
+        for page in PAGES[:-1]:
             await gm.press(page.key)
             assert "{name}" in await gm.text()
 
@@ -222,4 +232,14 @@ async def test_a_third_game_plays_on_the_same_screens(monkeypatch, tmp_path):
             assert (gm.desk.selected.points, gm.desk.selected.state) == (5, "▲ depth 4, unstable")
             for page in PAGES:
                 await gm.press(page.key)
-                assert "Pip" in await gm.text()
+                assert ("house rule" if page.name_id == "rules" else "Pip") in await gm.text()
+
+
+async def test_the_calendar_can_start_at_a_date(street):
+    play(street, actions.ChangeRules({"calendar.start": "2087-02-27"}))
+    play(street, actions.Advance("2d"))
+    async with playing(street) as gm:
+        assert "1 Mar 2087, 00:00:00" in await gm.text()
+        for page in "tcj":
+            await gm.press(page)
+            assert "day 1" not in await gm.text()

@@ -63,6 +63,33 @@ async def test_the_preview_shows_the_sum_and_no_die(street):
         assert "trunk: 10 - (Endurance 3 + ballistic 5 [Kevlar vest]) + d6 = 3-8" in await gm.text()
 
 
+async def test_a_number_typed_at_once_is_the_damage_or_the_weapons_chance(street):
+    async with playing(street) as gm:
+        await gm.press("h", "7", "5")
+        assert (gm.dialog["skill"], gm.dialog["damage"]) == ("75", "10")
+        await gm.press("up", "up", "backspace", "1", "2")
+        assert (gm.dialog["weapon"], gm.dialog["damage"]) == (None, "12")
+
+
+async def test_copies_with_long_names_keep_their_numbers_and_their_alarms(keep):
+    play(
+        keep, actions.AddCharacter("Garde du palais royal de la reine Ysabeau la Sage", {"npc": True, "points": 40}, 12)
+    )
+    play(keep, actions.Hit(["Sage 12"], {"type": "electric", "damage": 8}, location="head"), "heart=10")
+    async with playing(keep) as gm:
+        shown = await gm.text()
+        assert "… 7 " in shown
+        assert "12: heart stopped, dead in 10 s" in shown
+
+
+async def test_a_long_wait_is_summed_up_before_its_steps(street):
+    wound(street, "Éloïse", 4, state="stable")
+    play(street, actions.SetCare("Éloïse", "intensive", options={"skill": 150}))
+    async with playing(street) as gm:
+        await gm.press("w", "3", "w", "enter")
+        assert "Éloïse 7/7 unhurt" in await gm.text()
+
+
 async def test_enter_pressed_twice_makes_one_hit(street):
     async with playing(street) as gm:
         await gm.press("h", "enter", "enter")
@@ -208,7 +235,7 @@ async def test_undo_refuses_when_another_terminal_has_acted_meanwhile(street):
 
 async def test_game_sessions_end_and_start(street):
     async with playing(street) as gm:
-        await gm.press("S", *"Won", "ctrl+s")
+        await gm.press("S", "tab", *"Won", "ctrl+s")
         assert "downtime" in await gm.text()
         await gm.press("S", *"Thaw", "enter")
         assert [(session.title, session.notes) for session in street.views.sessions()] == [
@@ -231,7 +258,7 @@ async def test_the_strangling_example(keep):
 
 async def test_a_blow_is_worked_out_from_the_attackers_power(keep):
     async with playing(keep) as gm:
-        await gm.press("down", "h", "up", "k", "down", "down", "down", "2")
+        await gm.press("down", "h", "k", "down", "2")
         # The game's example: power 11, a normal blow, short sword 4(3), margin 2.
         assert "= 16" in await gm.text()
         await gm.press("enter")

@@ -76,6 +76,8 @@ def path_for_title(title: str, *, numbered: bool = False) -> Path:
 def find(name: str) -> Path:
     """The campaign that a path or a name means."""
     exact = path_for_new(name)
+    if not os.path.isfile(exact) and os.path.isfile(titled := path_for_title(name)) and not name.endswith(SUFFIX):  # noqa: PTH113
+        return titled  # Its title holds what a file name cannot.
     if _is_path(name) or os.path.isfile(exact):  # noqa: PTH113 - unlike Path's, it survives an over-long name
         return exact
     known = campaign_paths()

@@ -35,7 +35,9 @@ class Play(Scene):
         present: list[Named] = [c for c in self.world.characters.values() if c.presence != "retired"]
         matches = names.exact_matches(ref, present)
         if not matches:
-            retired: list[Named] = [other for other in self.workspace.retired() if self.viewer.gm or not other.hidden]
+            retired: list[Named] = [
+                other for other in self.workspace.retired(ref) if self.viewer.gm or not other.hidden
+            ]
             matches = (
                 names.exact_matches(ref, retired)
                 or names.partial_matches(ref, present)

@@ -33,6 +33,8 @@ _REMEMBERED_HITS = 200
 class TableView:
     title: str
     clock: int
+    calendar: str
+    """The date of the first day, if the campaign has one."""
     session: GameSession | None
     """The last one to have started. If it has ended, this is downtime."""
     round: int | None
@@ -94,6 +96,7 @@ def table_view(viewer: Viewer, game: AnyGame, world: World) -> TableView:
     return TableView(
         title=world.title,
         clock=world.clock,
+        calendar=game.tables.calendar.start,
         session=world.sessions[-1] if world.sessions else None,
         round=round_number(game, world),
         next_due_in=min(moments) - world.clock if moments and viewer.gm else None,

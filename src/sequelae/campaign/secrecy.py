@@ -98,6 +98,8 @@ def public_entry(source: Event | Recorded, game: AnyGame, hidden: frozenset[int]
     """An entry as players read it, or None if they may not. `hidden` holds the NPCs who are hidden now."""
     event = source.event if isinstance(source, Recorded) else source
     about_npc = event.audience == "npc"
+    if isinstance(source, Recorded) and source.undone:
+        return None  # It may have been undone because it gave something away.
     if event.audience == "gm" or event.character in hidden or (about_npc and event.kind not in _PLAIN_TO_SEE):
         return None
     event = _without_secrets(event, hidden)

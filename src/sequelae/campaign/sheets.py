@@ -272,6 +272,8 @@ def _ongoing(character: Character, wounds: list[WoundView], now: int) -> list[On
     found = []
     if character.heart_fails_at is not None:
         text = _("heart stopped, dead in {time}").format(time=format_duration(character.heart_fails_at - now))
+        if character.revival_from is not None and character.revival_from > now:
+            text += ", " + _("next try in {time}").format(time=format_duration(character.revival_from - now))
         found.append(Ongoing("heart", text, _("revive")))
     for exposure in character.exposures:
         state, remedy = descriptions.EXPOSURE_WORDS[exposure.type]
@@ -320,6 +322,7 @@ def _state(character: Character, wounds: list[WoundView], maximum: int, treating
         words.append(_("treating {name}").format(name=treating))
     if character.exposures or character.heart_fails_at is not None:
         tone = "grave"
+        words = words or [_(descriptions.EXPOSURE_WORDS[character.exposures[0].type][0])]
     if words:
         return ", ".join(words), tone
     return (_("hurt"), tone) if character.points < maximum else (_("unhurt"), "good" if tone == "plain" else tone)

@@ -27,6 +27,8 @@ class Entry:
     text: str
     detail: str
     tone: Tone
+    calendar: str = ""
+    """The date of the first day, if the campaign has one."""
     id: int | None = None
     action: int | None = None
     author: str = ""
@@ -43,7 +45,7 @@ def word(event: Event, game: AnyGame) -> Wording:
 
 def entry_of(source: Event | Recorded, game: AnyGame) -> Entry:
     about: dict[str, Any] = vars(source) if isinstance(source, Recorded) else {"event": source}
-    return Entry(**about, **vars(word(about["event"], game)))
+    return Entry(calendar=game.tables.calendar.start, **about, **vars(word(about["event"], game)))
 
 
 def options_text(fields: tuple[Field, ...], options: dict[str, Any]) -> str:

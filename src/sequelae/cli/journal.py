@@ -60,7 +60,9 @@ def _dated_lines(entries: Sequence["Entry"]) -> list[Line]:
     lines: list[Line] = []
     heading = None
     for entry in entries:
-        if heading != (heading := " · ".join(filter(None, (format_day(entry.event.at), _period(entry))))):
+        if heading != (
+            heading := " · ".join(filter(None, (format_day(entry.event.at, entry.calendar), _period(entry))))
+        ):
             lines += [*([Line()] if lines else []), Line(f"── {heading}", "heading")]
         lines += _entry_lines(entry, timed=True)
     return lines
@@ -87,11 +89,12 @@ def outcome_reply(outcome: "Outcome") -> Reply:
     else:
         lines = [line for entry in entries for line in _entry_lines(entry, timed=False)]
     if outcome.elapsed:
-        lines.append(Line(_("It is now {clock}.").format(clock=format_clock(outcome.clock))))
+        lines.append(Line(_("It is now {clock}.").format(clock=format_clock(outcome.clock, entries[0].calendar))))
     if danger:
         why = _("Stopped {time} before {name} could die: {reason}.")
         time = format_duration(danger.at - outcome.clock)
         lines.append(Line(why.format(time=time, name=danger.name, reason=danger.reason.rstrip(".")), "grave"))
         lines.append(Line(_("Give “aid”, or face it with “next”; “--through” never stops.")))
     unused = " ".join(f"{purpose}={','.join(map(str, values))}" for purpose, values in outcome.unused_rolls.items())
-    return Reply(value, lines, [_("Warning: these rolls were not used: {rolls}").format(rolls=unused)] * bool(unused))
+    warnings = [_("Warning: these rolls were not used: {rolls}").format(rolls=unused)] * bool(unused)
+    return Reply(value, lines, warnings + outcome.warnings)

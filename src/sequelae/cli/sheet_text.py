@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sequelae.cli.reply import Line, aligned, columns, section
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_duration
-from sequelae.rules.vocabulary import WOUND_STATES, location_label, type_label
+from sequelae.rules.vocabulary import WOUND_STATES, location_label, type_label, wound_number
 from sequelae.text import capitalised
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def table(view: "TableView", game: "AnyGame") -> list[Line]:
     fight = _("Round {number}").format(number=view.round) if view.round else ""
     lines = [
         Line(_joined(view.title, game.title), "heading"),
-        Line(_joined(capitalised(format_clock(view.clock)), _moment(view), fight)),
+        Line(_joined(capitalised(format_clock(view.clock, view.calendar)), _moment(view), fight)),
         Line(),
     ]
     everyone = view.acting_order
@@ -86,7 +86,7 @@ def _stats(stats: list["Stat"]) -> list[Line]:
 def _wound(view: "WoundView") -> Iterator[Line]:
     healed = view.state == "healed"
     facts = _joined(
-        f"#{view.number} {location_label(view.location)}",
+        f"{wound_number(view.number)} {location_label(view.location)}",
         type_label(view.type),
         None if healed else view.severity,
         _(WOUND_STATES[view.state]),
@@ -105,7 +105,8 @@ def _wound(view: "WoundView") -> Iterator[Line]:
 def _sequela(view: "SequelaView") -> Iterator[Line]:
     cause = _("from wound #{number}").format(number=view.wound) if view.wound else None
     yield Line(
-        _joined(f"#{view.number} {view.label}", location_label(view.location), view.effects_text, cause), indent=2
+        _joined(f"{wound_number(view.number)} {view.label}", location_label(view.location), view.effects_text, cause),
+        indent=2,
     )
     if view.description:
         yield Line(view.description, "faint", 5)

@@ -7,10 +7,10 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, language
 from sequelae.rules import limits
 from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATION_GROUPS, LOCATIONS, SOURCES, find_key
-from sequelae.text import clean, shortened
+from sequelae.text import clean, fold_key, shortened
 
 Kind = Literal["number", "choice", "flag", "text", "triple"]
 Values = dict[str, Any]
@@ -60,7 +60,7 @@ class Field:
             "text": _("text of at most {high} characters"),
             "triple": _("three whole numbers from {low} to {high}, like 2/5/1"),
         }
-        choices = ", ".join(key if _(label) == key else f"{key} ({_(label)})" for key, label in self.choices.items())
+        choices = ", ".join(_choice_name(key, label) for key, label in self.choices.items())
         return forms[self.kind].format(low=self.minimum, high=self.maximum, choices=choices)
 
     def show(self, value: Any) -> str:
@@ -79,7 +79,8 @@ class Field:
             return None
         number = Decimal(text.replace(",", "."))
         # "1,000" is a thousand to some and one to others.
-        if re.search(r"[.,][0-9]{3}$", text) or not self.minimum <= number <= self.maximum:
+        ambiguous = isinstance(raw, str) and re.search(r"[.,][0-9]{3}$", text)
+        if ambiguous or not self.minimum <= number <= self.maximum:
             return None
         if number == int(number):
             return int(number)
@@ -100,6 +101,13 @@ class Field:
         parts = raw if isinstance(raw, list | tuple) else re.split(r"\s*/\s*|\s+|(?<=[0-9])-", str(raw).strip())
         numbers = [self._read_number(part) for part in parts]
         return numbers if len(numbers) == 3 and None not in numbers else None
+
+
+def _choice_name(key: str, label: str) -> str:
+    """Both the key and the label are accepted; keys are English words."""
+    if language() != "en":
+        return _(label)
+    return key if fold_key(label) == fold_key(key) else f"{key} ({label})"
 
 
 def parse_values(fields: Iterable[Field], raw: Mapping[str, Any]) -> Values:

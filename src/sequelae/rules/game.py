@@ -277,6 +277,7 @@ def _table_fault(error: ValidationError) -> str:
         "value_error": str(context.get("error")),
         "greater_than_equal": _("it must be at least {limit}").format(limit=context.get("ge")),
         "less_than_equal": _("it must be at most {limit}").format(limit=context.get("le")),
+        "literal_error": _("one of {choices}").format(choices=str(context.get("expected")).replace(" or ", ", ")),
         "int_type": _("it must be a whole number"),
         "bool_type": _("it must be true or false"),
     }

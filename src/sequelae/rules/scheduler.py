@@ -4,8 +4,9 @@ import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import hazards, vitals, wounds
+from sequelae.rules import hazards, limits, vitals, wounds
 from sequelae.rules.clock import DAY, next_midnight
 from sequelae.rules.game import AnyGame
 from sequelae.rules.scene import Scene
@@ -95,6 +96,9 @@ def advance(
         touched = {character.id for character in due}
         for character in due:
             touched |= _resolve(scene, character)
+        if len(scene.events) > limits.EVENTS:
+            message = _("More than {limit} things would happen in that time. Wait in shorter steps.")
+            raise Refused(message.format(limit=limits.EVENTS), field="duration")
         if done and done():
             return None
         for key in touched:

@@ -139,3 +139,7 @@ def type_label(key: str) -> str:
 
 def grade_label(key: str) -> str:
     return _(GRADES[key])
+
+
+def wound_number(number: int) -> str:
+    return _("#{number}").format(number=number)

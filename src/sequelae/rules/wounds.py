@@ -139,6 +139,7 @@ def add_sequela(
     description: str = "",
     effects: dict[str, int] | None = None,
 ) -> Sequela:
+    changes = scene.game.tables.effects.get(key, {}) if effects is None else effects
     sequela = Sequela(
         id=scene.new_id("sequelae"),
         number=len(character.sequelae) + 1,
@@ -146,7 +147,7 @@ def add_sequela(
         location=location,
         wound=wound.number if wound else None,
         since=scene.now,
-        effects=dict(scene.game.tables.effects.get(key, {}) if effects is None else effects),
+        effects={name: change for name, change in changes.items() if change},
         label=label,
         description=description,
     )

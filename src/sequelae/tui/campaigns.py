@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.widgets import DataTable
@@ -20,7 +21,8 @@ from sequelae.tui.kit.controls import ChoiceControl, control
 from sequelae.tui.kit.form import Form
 from sequelae.tui.kit.ink import Heading, Part, Words, lines, text
 from sequelae.tui.kit.rows import Column, Rows
-from sequelae.tui.shell import Shell
+from sequelae.tui.main import rivals_in_play
+from sequelae.tui.shell import SHELL_COMMANDS, Shell
 
 ABOUT = N_(
     "Each campaign is one file, saved after every action. This list shows those in your own folder and in "
@@ -107,6 +109,10 @@ class CampaignsScreen(Shell):
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.invoke("campaigns.open")
+
+    def rivals(self, command: Command[Any]) -> list[Command[Any]]:
+        """A key that works everywhere must not take one of a campaign's either."""
+        return [*super().rivals(command), *(rivals_in_play(command) if command in SHELL_COMMANDS else ())]
 
     def about(self) -> tuple[str, str]:
         return _("Campaigns"), _(ABOUT)

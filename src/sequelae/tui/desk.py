@@ -9,13 +9,14 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 
 from sequelae.campaign.actions import Action
+from sequelae.campaign.actions.base import Conflict
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
 from sequelae.rules.game import AnyGame
-from sequelae.tui.kit.dialogs import Choice
+from sequelae.tui.kit.dialogs import Choice, confirm
 from sequelae.tui.kit.form import Form
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Ink, Part
@@ -45,6 +46,7 @@ class Desk:
     def _read(self) -> None:
         self._version = self.campaign.version()
         self.table = self.views.table()
+        host().calendar = self.table.calendar
         self.undo_step, self.redo_step = self.views.next_step(), self.views.next_step(redo=True)
         self._retired: CharacterView | None = None
         if self.selected_id is None or not self._find(self.selected_id):
@@ -131,6 +133,8 @@ class Desk:
     def done(self, outcome: Outcome) -> None:
         self.reload()
         self.stage.announce(outcome)
+        if outcome.warnings:
+            self.stage.say(" ".join(outcome.warnings), "grave")
 
 
 class ActionForm(Form[Outcome]):
@@ -144,7 +148,14 @@ class ActionForm(Form[Outcome]):
         raise NotImplementedError
 
     async def submit(self) -> Outcome | None:
-        return await self.desk.perform(self.action())
+        action = self.action()
+        while True:
+            try:
+                return await self.desk.perform(action)
+            except Conflict as conflict:
+                if not await confirm(self.heading, str(conflict), _("Replace it with mine"), _("Keep editing")):
+                    raise
+                action = action.knowing(conflict.present)
 
 
 class QuickForm(ActionForm):

@@ -13,9 +13,9 @@ from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.reading import TableView
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.clock import format_clock
 from sequelae.tui.commands import Command, Offer, offers
 from sequelae.tui.desk import Desk
+from sequelae.tui.kit.dates import format_clock
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, fitted, text
 from sequelae.tui.page import Page
@@ -48,6 +48,8 @@ class TopBar(Widget):
             label: list[Part] = [(f" {command.key} ", "dim"), f"{_(page.title)} "]
             tabs += clickable(command, *([(f"[{command.key} {_(page.title)}]", "accent")] if here else label))
         dice = text((f"{_('real dice')} ", "bad")) if host().settings.real_dice else Text()
+        if main.desk.campaign.read_only:
+            dice = text((f" {_('read-only')} ", "alarm"))
         moment = text(f" · {_moment(main.desk.table)}")
         title = text((f" {main.desk.table.title}", "strong"))
         room = width if self.size.height > 1 else width - tabs.cell_len - dice.cell_len - 1
@@ -104,7 +106,10 @@ class MainScreen(Shell):
 
     def announce(self, outcome: Outcome) -> None:
         if self.page and not self.page.shows_journal:
-            self.say(" · ".join(entry.text for entry in outcome.entries[:3]))
+            headline, *others = outcome.entries
+            # The last things to happen, and those that are good or bad news, are the ones that matter.
+            news = [entry for entry in others if entry.tone != "plain"] or others
+            self.say(" · ".join(entry.text for entry in [headline, *news[-2:]]))
 
     def about(self) -> tuple[str, str]:
         page = self.page or PAGES[0]
@@ -116,8 +121,12 @@ class MainScreen(Shell):
         return own + playing + offers(MAIN_COMMANDS, self, _("Pages")) + super().offers()
 
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:
-        pages = [page for page in PAGES if command in page.commands] or PAGES
-        return [*(other for page in pages for other in page.commands), *PLAY_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
+        return rivals_in_play(command)
+
+
+def rivals_in_play(command: Command[Any]) -> list[Command[Any]]:
+    pages = [page for page in PAGES if command in page.commands] or PAGES
+    return [*(other for page in pages for other in page.commands), *PLAY_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 
 
 GO_COMMANDS: dict[str, Command[Any]] = {

@@ -3,9 +3,10 @@
 import json
 import os
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from sequelae.campaign import library
 
@@ -26,22 +27,38 @@ class Settings:
     path: Path = field(default_factory=settings_path, compare=False)
     """Where they are kept: each guest of a shared table has a file of their own."""
 
+    _loaded: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    def _values(self) -> dict[str, Any]:
+        return {name: copy(value) for name, value in vars(self).items() if name not in ("path", "_loaded")}
+
     @classmethod
     def load(cls, path: Path | None = None) -> Self:
         """A value that is missing or has the wrong type keeps its default."""
         settings = cls(path=path or settings_path())
-        with suppress(OSError, ValueError, AttributeError):
-            for name, value in json.loads(settings.path.read_text(encoding="utf-8-sig")).items():
-                if type(value) is type(vars(settings).get(name, cls)):
-                    setattr(settings, name, value)
+        defaults = settings._values()
+        for name, value in _read(settings.path).items():
+            if name in defaults and type(value) is type(defaults[name]):
+                setattr(settings, name, value)
         settings.keys = {command: key for command, key in settings.keys.items() if isinstance(key, str)}
+        settings._loaded = settings._values()
         return settings
 
     def save(self) -> None:
-        """Play goes on even if they cannot be saved."""
-        path, values = self.path, {name: value for name, value in vars(self).items() if name != "path"}
+        """Only what has changed here, since another terminal may have saved too. Play goes on if it fails."""
+        changed = {name: value for name, value in self._values().items() if value != self._loaded.get(name)}
         with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_suffix(f".{os.getpid()}")
-            draft.write_text(json.dumps(values, indent=2), encoding="utf-8")
-            draft.replace(path)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            draft = self.path.with_suffix(f".{os.getpid()}")
+            draft.write_text(json.dumps(_read(self.path) | changed, indent=2), encoding="utf-8")
+            draft.replace(self.path)
+            self._loaded = self._values()
+
+
+def _read(path: Path) -> dict[str, Any]:
+    with suppress(OSError):
+        with suppress(ValueError):
+            if isinstance(values := json.loads(path.read_text(encoding="utf-8-sig")), dict):
+                return values
+        path.replace(path.with_suffix(".bad"))  # A typing mistake must not cost someone their keys.
+    return {}

@@ -101,6 +101,8 @@ class Shell(Screen[None]):
             self._message.display = bool(message)
 
     def on_key(self, event: events.Key) -> None:
+        if host().pace.busy or not self.is_active:
+            return  # A click in the same burst got there first.
         key = key_of(event)
         for offer in self.offers():
             if offer.command.key == key or offer.command.id == _ALIASES.get(key):

@@ -23,6 +23,7 @@ LABEL = replace(NAME, key="label", required=False, default="")
 OWN_WORDS = replace(LABEL, key="text", label=N_("In your words"))
 SEQUELA_DESCRIPTION = line_field("description", N_("Description"))
 SEQUELA_LOCATION = replace(LOCATION, required=True, hint="")
+COMPLICATION = line_field("complication", N_("Complication"))
 EFFECTS = line_field("effects", N_("Effects"))
 
 
@@ -77,11 +78,16 @@ class SetComplication(Action):
     wound: Number
     key: str | None = None
     text: str = ""
+    expected: Raw = field(default_factory=dict)
 
     def apply(self, play: Play) -> None:
         character, wound = _open_wound(play, self.character, self.wound)
         before, text = (wound.complication, wound.complication_text), OWN_WORDS.parse(self.text)
-        if self.key and self.key != wounds.CUSTOM:
+        check_unchanged(COMPLICATION, self.expected, wound.complication)
+        check_unchanged(OWN_WORDS, self.expected, wound.complication_text)
+        if self.key == wounds.CUSTOM:
+            wound.complication = wounds.CUSTOM
+        elif self.key:
             set_complication(play.game, wound, self.key)
         else:
             wound.complication = (wound.complication or wounds.CUSTOM) if text else None

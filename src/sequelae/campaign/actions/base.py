@@ -28,12 +28,18 @@ class Action(ABC):
     def apply(self, play: Play) -> None:
         """Change the world, recording at least one event; the first is the action's headline."""
 
+    def knowing(self, present: Raw) -> "Action":
+        """The same action, from someone who has now seen those values and means to replace them."""
+        values = vars(self)
+        return type(self)(**values | {"expected": {**values["expected"], **present}}) if "expected" in values else self
+
     def request(self) -> dict[str, Any]:
         return {key: _storable(value) for key, value in vars(self).items()}
 
     @classmethod
     def from_request(cls, request: dict[str, Any]) -> "Action":
-        return cls(**request)
+        """The action again, to be rolled afresh: the GM has agreed to none of the dangers that new dice bring."""
+        return cls(**request | ({"risks": 0} if request.get("risks") else {}))
 
 
 def revive(kind: str, request: dict[str, Any]) -> Action:
@@ -65,6 +71,9 @@ class Batch(Action):
             if play.danger:
                 return
 
+    def knowing(self, present: Raw) -> Action:
+        return Batch([action.knowing(present) for action in self.actions])
+
     def request(self) -> dict[str, Any]:
         return {"actions": [[action.kind, action.request()] for action in self.actions]}
 
@@ -77,11 +86,21 @@ def nothing_changed() -> Refused:
     return Refused(_("That changes nothing."))
 
 
+class Conflict(Refused):
+    """Someone else changed a value while a form was open."""
+
+    def __init__(self, field: Field, present: Any) -> None:
+        message = _("{field} was changed to “{value}” while you were editing. Nothing was saved.")
+        super().__init__(
+            message.format(field=_(field.label), value=shortened(field.show(present), 200)), field=field.key
+        )
+        self.present = {field.key: present}
+
+
 def check_unchanged(field: Field, expected: Raw, present: Any) -> None:
     """Refuse to overwrite a value that has changed since a form showed it."""
     if field.key in expected and _blank(expected[field.key]) not in (_blank(present), field.show(present)):
-        message = _("{field} was changed to “{value}” while you were editing. Nothing was saved.")
-        raise Refused(message.format(field=_(field.label), value=shortened(field.show(present))), field=field.key)
+        raise Conflict(field, present)
 
 
 def _blank(value: Any) -> Any:

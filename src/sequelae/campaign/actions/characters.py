@@ -34,7 +34,10 @@ def value_key(game: AnyGame, word: str, character: Character | None = None) -> s
     if found := find_field(word, game.sheet_fields):
         return found.key
     name: str = SKILL_NAME.parse(word)
-    own = (key for key in (character.skills if character else ()) if fold_key(key) == fold_key(name))
+    if re.search("[,;]", name):
+        raise Refused(_("The name of a skill holds no comma or semicolon: “{text}”.").format(text=name), field="skill")
+    named = [*character.skills, *(key for item in character.sequelae for key in item.effects)] if character else []
+    own = (key for key in named if fold_key(key) == fold_key(name))
     return next(own, None) or find_key(name, SKILLS) or name
 
 
@@ -191,7 +194,12 @@ class EditCharacter(Action):
     def apply(self, play: Play) -> None:
         game, character = play.game, play.character(self.character)
         values, maximum = _sorted_values(game, self.values, character), game.max_points(character)
-        expected = _sorted_values(game, self.expected, character)
+        # Later entries win: `knowing` adds what was seen last.
+        expected = {
+            key: old
+            for word in self.expected
+            for key, old in _sorted_values(game, {word: self.expected[word]}, character).items()
+        }
         changes = edit(character, DETAILS, values, expected) | _set_numbers(game, character, values, expected)
         if not changes:
             raise nothing_changed()

@@ -89,6 +89,9 @@ class CorrectWound(Action):
         game, character, mark = play.game, play.active(self.character), len(play.events)
         wound: Wound = game.wound(character, replace(WOUND_NUMBER, required=True).parse(self.wound))
         refuse_others(self.values, wound_correction_fields(game))
+        # An undo may have given this number to another wound.
+        for identity in (WOUND_LOCATION, WOUND_TYPE):
+            check_unchanged(identity, self.expected, getattr(wound, identity.key))
         changes = edit(wound, _PLAIN, self.values, self.expected) | self._amend(play, character, wound)
         if "risk" in self.values:
             if wound.risk is None:

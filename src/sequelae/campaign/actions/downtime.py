@@ -60,6 +60,4 @@ class Downtime(Action):
 
     @classmethod
     def from_request(cls, request: dict[str, Any]) -> Action:
-        plans = [revive(*plan) for plan in request["plans"]]
-        decisions = [revive(*decision) if decision else None for decision in request["decisions"]]
-        return cls(request["duration"], plans, decisions, request["through"])
+        return cls(request["duration"], [revive(*plan) for plan in request["plans"]], through=request["through"])

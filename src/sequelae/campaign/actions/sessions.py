@@ -66,6 +66,8 @@ class EndSession(Action):
         session = play.world.running_session
         if session is None:
             raise Refused(_("No game session is going on."))
+        if self.expected.get("number", session.number) != session.number:
+            raise Refused(_("Game session {number} has already ended.").format(number=self.expected["number"]))
         edit(session, (SESSION_NOTES,), {} if self.notes is None else {"notes": self.notes}, self.expected)
         session.ended_at = play.now
         play.record("session-ended", number=session.number, title=session.title, notes=session.notes)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from sequelae.errors import Refused
 from sequelae.rules.clock import parse_duration
@@ -78,7 +78,7 @@ class Checks(Table):
 
 
 class AidRules(Table):
-    minutes_per_gravity: Positive
+    minutes_per_gravity: Annotated[int, Field(ge=1, le=60)]
     medikit_step: Count
     special_risk: Modifier
 

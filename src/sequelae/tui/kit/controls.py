@@ -18,6 +18,9 @@ from sequelae.tui.kit.dialogs import MultiPicker, Picker, line_input
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Words, fitted, text
 
+NUMBER_KEYS = frozenset("0123456789-")
+"""A list leaves these to its form, unless they go on with a name."""
+
 
 class Control(Horizontal):
     """`value` is raw: the action checks it, and names `key` if it is wrong."""
@@ -71,10 +74,16 @@ class TextControl(Control):
     def set(self, value: Any) -> None:
         self._known = self.box.value = _typed(value)
 
+    def start_with(self, character: str) -> None:
+        """Take the focus, as if the user had come here and typed that."""
+        self.box.select_on_focus, self.box.value, self.box.cursor_position = False, character, len(character)
+        self.screen.set_focus(self.box)
+
+    def on_descendant_blur(self) -> None:
+        self.box.select_on_focus = True
+
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        if not self.box.value.isprintable() and clean(self.box.value) != self.box.value.strip():
-            self.box.value = clean(self.box.value)  # A paste can hold control characters.
         if self.box.value != self._known:
             self._known = self.box.value
             self.announce()
@@ -196,7 +205,7 @@ class ChoiceControl(_DrawnControl):
             self.choose(keys[(keys.index(self._value) + step) % len(keys)] if step else keys[0])
         elif key == "space" and not self._starting_with(self._prefix + " " if self._prefix else "\0"):
             host().pace.start(self._list)
-        elif character:
+        elif character and (self._prefix or character not in NUMBER_KEYS):
             self._jump(fold(character) or " ")
         else:
             return False

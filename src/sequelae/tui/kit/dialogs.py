@@ -14,7 +14,7 @@ from textual.widget import Widget
 from textual.widgets import DataTable, Input, Static
 
 from sequelae.i18n import _
-from sequelae.text import fold
+from sequelae.text import clean, fold
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, Words, text
 from sequelae.tui.kit.rows import Column, Rows
@@ -95,6 +95,8 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
         return key == "escape"
 
     def on_key(self, event: events.Key) -> None:
+        if host().pace.busy or not self.is_active:
+            return  # A click in the same burst got there first.
         key = key_of(event)
         if self.press("escape" if key in ("ctrl+c", "ctrl+q") else key):
             event.stop()
@@ -151,8 +153,13 @@ async def tell(title: str, content: Part | Widget) -> None:
     await Choice(title, content, {"enter": _("Close")}).ask()
 
 
+class _LineInput(Input):
+    def on_paste(self, event: events.Paste) -> None:
+        event.text = clean(event.text)  # Input would keep the first line only.
+
+
 def line_input(value: str = "", hint: str = "") -> Input:
-    box = Input(value, placeholder=hint, compact=True)
+    box = _LineInput(value, placeholder=hint, compact=True)
     box.cursor_blink = False  # An idle app sends nothing down the line.
     return box
 

@@ -9,8 +9,9 @@ from textual.widget import Widget
 
 from sequelae.campaign.wording import Entry
 from sequelae.i18n import _
-from sequelae.rules.clock import day_number, format_day, format_time
+from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.vocabulary import ORIGINS
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.ink import Ink, text
 
 _MARGIN = len("00:00:00 ")

@@ -32,6 +32,7 @@ class Form(Dialog[T]):
         self._verb = verb
         self._by_key: dict[str, Control] = {}
         self._initial: dict[str, Any] = {}
+        self._refusal = ""
         self._error = Words(id="error")
         self._preview = Words(id="preview")
 
@@ -83,10 +84,10 @@ class Form(Dialog[T]):
             members = [item for item in group.children if isinstance(item, Control)]
             for item in members:
                 item.query_one(".label").styles.width = max(len(other.label) for other in members) + 1
-        self._focus(self.first_key() or next(iter(self._by_key)))
+        self.focus_control(self.first_key() or next(iter(self._by_key)))
         self.refresh_preview()
 
-    def _focus(self, key: str | None) -> None:
+    def focus_control(self, key: str | None) -> None:
         if key in self._by_key:
             self.set_focus(self._by_key[key].box)
 
@@ -106,9 +107,10 @@ class Form(Dialog[T]):
         except Refused as refusal:
             shown = text((str(refusal), "dim"))
         self._preview.show(shown)
-        self._preview.display = bool(shown.plain) and shown.plain != str(self._error.content).removeprefix("✗ ")
+        self._preview.display = bool(shown.plain) and shown.plain != self._refusal
 
     def show_error(self, message: str) -> None:
+        self._refusal = message
         self._error.show((f"✗ {message}" if message else "", "grave"))
         self._error.display = bool(message)
         self.fit(len(wrap(f"✗ {message}", min(self.WIDTH, self.app.size.width) - 4)) if message else 0)
@@ -132,7 +134,7 @@ class Form(Dialog[T]):
             answer = await self.submit()
         except Refused as refusal:
             self.show_error(str(refusal))
-            self._focus(refusal.field)
+            self.focus_control(refusal.field)
             self.refresh_preview()
             return
         if answer is not None:

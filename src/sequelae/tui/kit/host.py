@@ -20,6 +20,7 @@ class Host(App[None], inherit_bindings=False):
     def __init__(self, settings: Settings, role: Role) -> None:
         super().__init__()
         self.settings, self.role = settings, role
+        self.calendar = ""
         self.pace = Pace(self, super().on_event)
         self.animation_level = "none"
         self.register_theme(DARK)

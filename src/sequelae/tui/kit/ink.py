@@ -1,5 +1,6 @@
 """Colours, and the one route by which text reaches the screen: as `Text`, never as markup."""
 
+import re
 from typing import Any, Literal
 
 from rich.style import Style
@@ -13,21 +14,21 @@ Ink = Literal["plain", "good", "bad", "grave", "dim", "aside", "accent", "strong
 DARK = Theme(
     name="sequelae-dark",
     dark=True,
-    background="#14161c",
-    surface="#1c1f27",
-    panel="#272b36",
+    background="#15171b",
+    surface="#1e2026",
+    panel="#292c35",
     foreground="#dcdfe6",
-    primary="#6cc4d0",
+    primary="#4cc9d8",
     secondary="#2f4256",
-    accent="#6cc4d0",
-    success="#8fcf86",
+    accent="#4cc9d8",
+    success="#6fd66a",
     warning="#e8b65c",
     error="#ff7b84",
     variables={
         "dim": "#8f97a8",
-        "rule": "#3a4050",
-        "field": "#2c313e",
-        "field-even": "#252a35",
+        "rule": "#3c404e",
+        "field": "#2f323c",
+        "field-even": "#272a33",
         "input-selection-background": "#3f6078",
     },
 )
@@ -70,6 +71,8 @@ def _styles(theme: Theme) -> dict[Ink, Style]:
 
 _STYLES = {True: _styles(DARK), False: _styles(LIGHT)}
 
+_FINAL_NUMBER = re.compile(r" H?[0-9]+$")
+
 Part = str | Text | tuple[str, Ink]
 
 
@@ -91,8 +94,10 @@ def lines(*parts: Part) -> Text:
 
 
 def fitted(part: Part, width: int) -> Text:
-    """Exactly that wide."""
+    """Exactly that wide. A number at the end survives, since it may be all that tells two copies apart."""
     cell = text(part)
+    if cell.cell_len > width and (number := _FINAL_NUMBER.search(cell.plain)) and len(number[0]) + 4 <= width:
+        return fitted(cell[: number.start()], width - len(number[0])) + cell[number.start() :]
     cell.truncate(max(0, width), overflow="ellipsis", pad=True)
     return cell
 

@@ -9,8 +9,8 @@ from sequelae.campaign.odds import Peril, Perils, perils, triage
 from sequelae.campaign.odds_wording import percent
 from sequelae.campaign.sheets import CharacterView, Ongoing, WoundView
 from sequelae.i18n import N_, _
-from sequelae.rules.clock import format_duration
-from sequelae.rules.vocabulary import location_label
+from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.vocabulary import location_label, wound_number
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.dialogs import key_name
@@ -33,20 +33,20 @@ _WIDEST_WOUND = 44
 
 def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
     ink: Ink = "dim" if not character.active else "plain" if character.npc else "strong"
-    name = text((character.name, ink), (f" ({_('hidden')})" if character.hidden else "", "dim"))
+    hidden = f"{_('hidden')}, " if character.hidden else ""
     bar = points_bar(character.points, character.max_points, 12 if wide else 6)
     points = text(
         bar if character.active else (bar.plain, "dim"), f" {character.points:>{digits}}/{character.max_points}"
     )
     deadline = ""
     if character.deadline:
-        time = format_duration(character.deadline.seconds, units=2)
+        time = format_duration(character.deadline.seconds, units=2 if wide or character.deadline.seconds < DAY else 1)
         deadline = (_("{what} in {time}") if wide else "{what} {time}").format(what=character.deadline.label, time=time)
     return [
-        name,
+        (character.name, ink),
         "" if character.known == "words" else points,
         (f"{character.penalty:>4}", "bad") if character.penalty and character.active else "",
-        (character.state, character.tone if character.presence == "in-play" else "dim"),
+        text((hidden, "aside"), (character.state, character.tone if character.presence == "in-play" else "dim")),
         (deadline, "grave" if character.tone == "grave" else "dim"),
     ]
 
@@ -54,7 +54,8 @@ def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
 def _alarm(character: CharacterView, harm: Ongoing, width: int) -> Text:
     remedy = command("aid") if harm.kind in ("heart", "loss") else RELEASE
     hint = clickable(remedy, for_gm(f" {key_name(remedy.key)} {harm.remedy} "))
-    words = _("{label}: {value}").format(label=character.name, value=harm.text)
+    name = fitted(character.name, min(len(character.name), max(10, width - hint.cell_len - len(harm.text) - 7)))
+    words = _("{label}: {value}").format(label=name.plain, value=harm.text)
     return text((fitted(f" ▲ {words}", width - hint.cell_len).plain, "alarm"), hint)
 
 
@@ -63,8 +64,8 @@ def _peril_line(character: CharacterView, wound: WoundView, peril: Peril, widths
         return text((f"{percent(chance):>5}", peril_ink(chance)), (f" {note}", "dim"))
 
     name = text("  ", (character.name, "plain" if character.npc else "strong"))
-    place = f" {_('#{number}').format(number=wound.number)} {location_label(wound.location)}"
-    name.truncate(max(10, widths[0] - len(place) - 1), overflow="ellipsis")
+    place = f" {wound_number(wound.number)} {location_label(wound.location)}"
+    name = fitted(name, min(name.cell_len, max(10, widths[0] - len(place) - 1)))
     helper = _("under way") if peril.under_way else peril.helper or _("nobody")
     cells = [text(name, place), figure(peril.next_check), figure(peril.unaided), figure(peril.aided, helper)]
     return text(*(text(fitted(cell, width - 1), " ") for cell, width in zip(cells, widths, strict=True)))
@@ -135,7 +136,7 @@ class TablePage(Page):
 
     def _show_alarms(self) -> None:
         harms = [(character, harm) for character in self.desk.table.acting_order for harm in character.ongoing]
-        harms.sort(key=lambda pair: (pair[1].kind != "heart", pair[1].kind == "loss", pair[0].npc))
+        harms.sort(key=lambda pair: (pair[1].kind != "heart", pair[0].npc, pair[1].kind == "loss"))
         shown = harms if len(harms) <= _MOST_ALARMS else harms[: _MOST_ALARMS - 1]
         drawn: list[Part] = [_alarm(character, harm, self.app.size.width) for character, harm in shown]
         if rest := harms[len(shown) :]:
@@ -184,7 +185,7 @@ RELEASE: Command[TablePage] = Command(
 TablePage.commands = (
     Command(
         "table.sheet",
-        "enter",
+        "",
         N_("Sheet"),
         N_("Open their sheet"),
         lambda page: page.desk.stage.go("sheet"),

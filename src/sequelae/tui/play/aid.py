@@ -9,7 +9,7 @@ from sequelae.campaign.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
-from sequelae.rules.vocabulary import location_label
+from sequelae.rules.vocabulary import location_label, wound_number
 from sequelae.tui.desk import ActionForm, Desk
 from sequelae.tui.kit.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.kit.form import columns
@@ -17,7 +17,7 @@ from sequelae.tui.kit.ink import Part, lines, text
 
 
 def wound_label(wound: WoundView) -> str:
-    return f"#{wound.number} {location_label(wound.location)}, {wound.severity}"
+    return f"{wound_number(wound.number)} {location_label(wound.location)}, {wound.severity}"
 
 
 def needs_aid(character: CharacterView) -> bool:

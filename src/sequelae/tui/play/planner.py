@@ -6,32 +6,27 @@ from dataclasses import replace
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.widgets import DataTable
 
 from sequelae.campaign.actions import Action, Batch, Downtime, Release, SetCare
 from sequelae.campaign.campaign import Outcome, Outdated
 from sequelae.campaign.reading import TableView
 from sequelae.campaign.sheets import CharacterView
-from sequelae.campaign.wording import Entry
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.clock import format_clock, format_duration
 from sequelae.rules.dice import Answers
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.controls import TextControl
 from sequelae.tui.kit.dialogs import Choice
-from sequelae.tui.kit.entries import Entries
 from sequelae.tui.kit.form import Form
 from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Heading, Part, Words, lines, text
+from sequelae.tui.kit.ink import Part, lines
 from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.play import waiting
 from sequelae.tui.play.aid import AidForm, CareForm, wound_label
 
 _MOST_WARNINGS = 4
-_MOST_TIMELINE_ENTRIES = 400
 
 
 def _party(table: TableView) -> list[CharacterView]:
@@ -80,32 +75,10 @@ class _DraftAidForm(AidForm):
         return self._so_far
 
 
-def _notable(entry: Entry) -> bool:
-    event = entry.event
-    return event.kind != "waited" and (event.kind != "recovered" or event["points"] == event["maximum"])
-
-
-def _result(before: CharacterView | None, after: CharacterView) -> Part:
-    held = {sequela.number for sequela in before.sequelae} if before else set()
-    new = [f", ‡ {sequela.label}" for sequela in after.sequelae if sequela.number not in held]
-    points = f" {after.points}/{after.max_points} "
-    return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"))
-
-
 async def _confirm(desk: Desk, preview: Outcome, *, changed: bool) -> bool:
-    span = _("{time}, until {clock}").format(
-        time=format_duration(preview.elapsed, units=2), clock=format_clock(preview.clock)
-    )
-    party = {character.id for character in _party(desk.table)}
-    summary: list[Part] = [(_("The campaign changed meanwhile: this is the new timeline."), "grave")] if changed else []
-    summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if preview.danger else "", "bad")))
-    summary += [_result(desk.table.character(c.id), c) for c in preview.table.characters if c.id in party]
-    entries = [entry for entry in preview.entries if _notable(entry)]
-    left_out = _("The first {count} entries are left out here.").format(count=len(entries) - _MOST_TIMELINE_ENTRIES)
-    summary += [(left_out, "dim")] if len(entries) > _MOST_TIMELINE_ENTRIES else []
-    body = Vertical(Words(lines(*summary)), Heading(_("Timeline")), Entries(entries[-_MOST_TIMELINE_ENTRIES:]))
-    body.styles.height = "auto"
+    notice = _("The campaign changed meanwhile: this is the new timeline.") if changed else ""
     keys = {"enter": _("Confirm"), "escape": _("Back to the plan")}
+    body = waiting.timeline(desk.table, preview, notice)
     return await Choice(_("Downtime: nothing is saved yet"), body, keys).ask() is not None
 
 

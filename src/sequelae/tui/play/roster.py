@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from textual.app import ComposeResult
 
 from sequelae.campaign.actions import Action, AddCharacter, CopyCharacter, EditCharacter
-from sequelae.campaign.actions.characters import COPIES, HIDDEN, NOTES, NPC, SECRET, name_stem
+from sequelae.campaign.actions.characters import COPIES, DETAILS, HIDDEN, NOTES, NPC, SECRET, name_stem
 from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.fields import NAME
+from sequelae.rules.fields import NAME, find_field
 from sequelae.rules.vocabulary import skill_label
 from sequelae.text import fold_key, shortened
 from sequelae.tui.desk import ActionForm, Desk, QuickForm
@@ -28,7 +28,7 @@ def _parse_skills(typed: str) -> dict[str, str]:
         if not (found := re.fullmatch(r"\s*(.*?[^\s=:])[\s=:]+([+-]?[0-9]+)\s*%?\s*", part)):
             message = _("“{text}” is not a skill. Write a name and a number, like Stealth 40, with commas between.")
             raise Refused(message.format(text=shortened(part)), field="skills")
-        if found[1] in skills:
+        if found[1] in skills or find_field(found[1], DETAILS):
             raise Refused(_("{field} is given twice.").format(field=found[1]), field="skills")
         skills[found[1]] = found[2]
     return skills
@@ -76,7 +76,9 @@ class CharacterForm(ActionForm):
         if "skills" in self.edits():
             values |= self._skill_edits()
         if self._character:
-            return EditCharacter(self._character.id, values, self._shown)
+            shown = {fold_key(key): value for key, value in (self._shown | self._other_skills).items()}
+            expected = {key: shown[fold_key(key)] for key in values if fold_key(key) in shown}
+            return EditCharacter(self._character.id, values, expected)
         return AddCharacter(values.pop("name", ""), values, self["copies"])
 
 

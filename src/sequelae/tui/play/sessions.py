@@ -1,12 +1,21 @@
 """Starting and ending game sessions, and notes."""
 
 import datetime
+from typing import Any
 
-from sequelae.campaign.actions import EndSession, StartSession, WriteNote
+from sequelae.campaign.actions import Action, Batch, EditSession, EndSession, StartSession, WriteNote
 from sequelae.campaign.actions.sessions import DATE, SESSION_NOTES, TITLE
 from sequelae.i18n import _
+from sequelae.rules.state import GameSession
 from sequelae.tui.desk import Desk, QuickForm
 from sequelae.tui.kit.controls import FlagControl, TextControl, control
+
+
+def _ending(session: GameSession, edits: dict[str, Any]) -> Action:
+    end = EndSession(edits.get("notes"), {"number": session.number, "notes": session.notes})
+    if "title" not in edits:
+        return end
+    return Batch([EditSession(session.number, {"title": edits["title"]}, {"title": session.title}), end])
 
 
 async def start_or_end(desk: Desk) -> None:
@@ -15,8 +24,8 @@ async def start_or_end(desk: Desk) -> None:
         await QuickForm(
             desk,
             _("End game session {number}").format(number=last.number),
-            [control(SESSION_NOTES, last.notes)],
-            lambda form: EndSession(form.edits().get("notes"), {"notes": last.notes}),
+            [control(TITLE, last.title), control(SESSION_NOTES, last.notes)],
+            lambda form: _ending(last, form.edits()),
             verb=_("End it"),
             hint=_("What is played until the next one is kept as downtime."),
         ).ask()

@@ -5,25 +5,30 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.widget import Widget
 
 from sequelae.campaign.actions import Action, Advance, AdvanceToNext, NextRound
 from sequelae.campaign.campaign import Outcome, Outdated
+from sequelae.campaign.reading import TableView
+from sequelae.campaign.sheets import CharacterView
+from sequelae.campaign.wording import Entry
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_clock, format_duration, parse_duration
+from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.vocabulary import EXPOSURE_TYPES
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.controls import TextControl
+from sequelae.tui.kit.dates import format_clock
 from sequelae.tui.kit.dialogs import Choice, tell
 from sequelae.tui.kit.entries import Entries
 from sequelae.tui.kit.form import Form
-from sequelae.tui.kit.ink import Part, Words, lines, text
+from sequelae.tui.kit.ink import Heading, Part, Words, lines, text
 from sequelae.tui.play import aid, hazards
 
 ROLL, AID, RELEASE, STOP = "r", "f", "l", "s"
-_RECAP_FROM = 6
-_MOST_RECAP_ENTRIES = 300
+_RECAP_FROM = 4
+_MOST_TIMELINE_ENTRIES = 400
 _DANGER_ENTRIES = 4
 
 Wait = Callable[[int], Action]
@@ -45,14 +50,14 @@ async def decide(preview: Outcome, danger: Danger, already_seen: int = 0) -> str
         f"{format_clock(danger.at)} · {danger.reason}",
     )
     news = [entry for entry in preview.entries[already_seen:] if entry.event.kind != "waited"][-_DANGER_ENTRIES:]
-    body = Vertical(Words(warning), *([Words(), Entries(news)] if news else []))
-    body.styles.height = "auto"
+    body = _stacked(Words(warning), *([Words(), Entries(news)] if news else []))
     return await Choice(_("{name} could die").format(name=patient.name), body, keys).ask()
 
 
 async def pass_time(desk: Desk, wait: Wait) -> None:
     """The decisions gather in a draft, so that the whole wait is one action and one undo step."""
     answers, risks, seen, choice = desk.new_answers(), 0, 0, None
+    before = desk.table
     while True:
         preview = await desk.answered(partial(desk.campaign.preview, wait(risks), answers), answers)
         if preview is None or (preview.danger and (choice := await decide(preview, preview.danger, seen)) is None):
@@ -75,15 +80,41 @@ async def pass_time(desk: Desk, wait: Wait) -> None:
     elif preview.danger and choice == RELEASE:
         desk.select(preview.danger.character)
         await hazards.release(desk)
-    elif preview.elapsed > desk.game.tables.round_seconds:
-        await recap(preview)
+    elif preview.elapsed > desk.game.tables.round_seconds and sum(map(_notable, preview.entries)) > _RECAP_FROM:
+        await tell(_("What happened"), timeline(before, preview))
 
 
-async def recap(outcome: Outcome) -> None:
-    """After a wait in which more happened than the Table can show."""
-    entries = [entry for entry in outcome.entries if entry.event.kind != "recovered"]
-    if len(entries) > _RECAP_FROM:
-        await tell(_("What happened"), Entries(entries[-_MOST_RECAP_ENTRIES:]))
+def _result(before: CharacterView | None, after: CharacterView) -> Part:
+    held = {sequela.number for sequela in before.sequelae} if before else set()
+    new = [f", ‡ {sequela.label}" for sequela in after.sequelae if sequela.number not in held]
+    points = f" {after.points}/{after.max_points} "
+    return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"))
+
+
+def _notable(entry: Entry) -> bool:
+    event = entry.event
+    return event.kind != "waited" and (event.kind != "recovered" or event["points"] == event["maximum"])
+
+
+def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
+    """How time leaves those whom it touches, the dead first, then each step."""
+    time, clock = format_duration(outcome.elapsed, units=2), format_clock(outcome.clock)
+    span = _("{time}, until {clock}").format(time=time, clock=clock)
+    summary: list[Part] = [(notice, "grave")] if notice else []
+    summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if outcome.danger else "", "bad")))
+    touched = {event.character for event in outcome.events}
+    characters = sorted((c for c in outcome.table.characters if c.id in touched), key=lambda c: (c.active, c.npc))
+    summary += [_result(before.character(character.id), character) for character in characters]
+    entries = [entry for entry in outcome.entries if _notable(entry)]
+    if (left_out := len(entries) - _MOST_TIMELINE_ENTRIES) > 0:
+        summary.append((_("The first {count} entries are left out here.").format(count=left_out), "dim"))
+    return _stacked(Words(lines(*summary)), Heading(_("Timeline")), Entries(entries[-_MOST_TIMELINE_ENTRIES:]))
+
+
+def _stacked(*widgets: Widget) -> Vertical:
+    stack = Vertical(*widgets)
+    stack.styles.height = "auto"
+    return stack
 
 
 class WaitForm(Form[Wait]):

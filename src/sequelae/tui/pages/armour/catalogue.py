@@ -41,7 +41,7 @@ class CatalogueDialog(Dialog[bool]):
     """
 
     def __init__(self, desk: Desk, gear: Gear) -> None:
-        receiver = desk.selected
+        self._receiver = receiver = desk.selected
         super().__init__(f"{_('Catalogue')} · {receiver.name}" if receiver else _("Catalogue"))
         self.desk, self.gear = desk, gear
         self._items: dict[int, PieceView | WeaponView] = {}
@@ -55,7 +55,7 @@ class CatalogueDialog(Dialog[bool]):
         yield self._chosen
 
     def buttons(self) -> Mapping[str, str]:
-        give = {"enter": _("Give")} if self.desk.selected else {}
+        give = {"enter": _("Give")} if self._receiver else {}
         return give | {ADD_KEY: _("Add"), EDIT_KEY: _("Edit"), REMOVE_KEY: _("Remove"), "escape": _("Close")}
 
     def fit(self, reserved: int = 0) -> None:
@@ -124,7 +124,9 @@ class CatalogueDialog(Dialog[bool]):
         return self._items[self.rows.current]
 
     async def _give(self) -> None:
-        if await self.desk.perform(CopyGear(self.gear, None, self._item().id, self.desk.subject().id)):
+        if self._receiver is None:
+            raise Refused(_("There is nobody here yet: add a character first."))
+        if await self.desk.perform(CopyGear(self.gear, None, self._item().id, self._receiver.id)):
             self.finish(True)
 
     async def _add(self) -> None:

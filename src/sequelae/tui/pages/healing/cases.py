@@ -7,9 +7,10 @@ from typing import Literal
 from sequelae.campaign.odds import Perils, triage
 from sequelae.campaign.sheets import CharacterView, Deadline, SequelaView, WoundView
 from sequelae.i18n import _
-from sequelae.rules.clock import format_day, format_duration
+from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.phrases import joined
-from sequelae.rules.vocabulary import WOUND_STATES, location_label
+from sequelae.rules.vocabulary import WOUND_STATES, location_label, wound_number
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.ink import Ink, Part, text
 
 Kind = Literal["heart", "wound", "sequela", "nothing"]
@@ -71,7 +72,7 @@ def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:
 
 def _due_text(due: Deadline | None) -> str:
     """The time comes first, since a narrow list cuts the end."""
-    return joined(format_duration(due.seconds, units=2), due.label) if due else ""
+    return joined(format_duration(due.seconds, units=2 if due.seconds < DAY else 1), due.label) if due else ""
 
 
 def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
@@ -84,7 +85,7 @@ def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
         (_due_text(next_step(character, wound)), ink if ink == "grave" else "dim"),
     )
     return [
-        f"{_('#{number}').format(number=wound.number)} {location_label(wound.location)}",
+        f"{wound_number(wound.number)} {location_label(wound.location)}",
         wound.severity,
         state,
         due if wound.healed_at is None else (format_day(wound.healed_at), "dim"),

@@ -13,11 +13,13 @@ from sequelae.campaign.sheets import Ailment, CharacterView, SequelaView, WoundV
 from sequelae.campaign.wording import Entry
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_day, format_duration
+from sequelae.rules.clock import format_duration
 from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import ORIGINS, location_label, type_label
+from sequelae.text import capitalised
 from sequelae.tui.desk import Desk
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.entries import Entries
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
 from sequelae.tui.pages.healing.cases import Case, Key, next_step
@@ -33,25 +35,15 @@ def title_of(case: Case) -> str:
 
 def history_of(views: Views, case: Case) -> list[Entry]:
     """A sequela's history starts with that of the wound that left it."""
-    character, sequela = case.character, case.sequela
-    story = views.wound_history(character.id, case.cause.number) if case.cause else []
-    if sequela or case.kind == "heart":
-        standing = [entry for entry in views.journal(character=character.id) if not entry.undone]
-        if sequela:
-            story += [entry for entry in standing if entry.event.data.get("sequela") == sequela.number]
-        else:
-            stops = [entry for entry in standing if entry.event.kind == "heart" and entry.event["stopped"]]
-            stop = max((entry.action or 0 for entry in stops), default=0)
-            story = [entry for entry in standing if (entry.action or 0) >= stop]
-    return sorted({entry.id: entry for entry in story}.values(), key=lambda entry: entry.id or 0)
+    if case.sequela:
+        return views.sequela_history(case.character.id, case.sequela.number)
+    if case.wound:
+        return views.wound_history(case.character.id, case.wound.number)
+    return views.heart_history(case.character.id) if case.kind == "heart" else []
 
 
 def _fact(label: str, value: str, ink: Ink = "plain") -> Text:
     return text((_("{label}: {value}").format(label=label, value=""), "dim"), (value, ink))
-
-
-def _sentence(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _complication(game: AnyGame, ailment: Ailment, *, healed: bool) -> Iterator[Part]:
@@ -62,10 +54,10 @@ def _complication(game: AnyGame, ailment: Ailment, *, healed: bool) -> Iterator[
 
 
 def _wound(game: AnyGame, character: CharacterView, wound: WoundView, odds: WoundPrognosis | None) -> Iterator[Part]:
-    yield _sentence(wound.look)
+    yield capitalised(wound.look)
     if wound.description:
         yield _("“{text}”").format(text=wound.description)
-    figures = [text(f"{_sentence(type_label(wound.type))}, {format_day(wound.taken_at)}")]
+    figures = [text(f"{capitalised(type_label(wound.type))}, {format_day(wound.taken_at)}")]
     figures += [_fact(_("Penalty"), str(wound.penalty))] if wound.healed_at is None else []
     figures += [] if wound.risk is None else [_fact(_("Risk"), f"{wound.risk} %")]
     figures += [] if wound.healed_at is None else [_fact(_("Healed"), format_day(wound.healed_at))]
@@ -74,9 +66,9 @@ def _wound(game: AnyGame, character: CharacterView, wound: WoundView, odds: Woun
         time = format_duration(due.seconds, units=2)
         yield _fact(_("Next"), _("{what} in {time}").format(what=due.label, time=time))
     if wound.ongoing:
-        yield f"▲ {_sentence(wound.ongoing)}", "grave"
+        yield f"▲ {capitalised(wound.ongoing)}", "grave"
     if wound.warning:
-        yield f"! {_sentence(wound.warning)}", "bad"
+        yield f"! {capitalised(wound.warning)}", "bad"
     if character.treated_wound == wound.number and character.treated_by:
         yield _fact(_("First aid"), character.treated_by)
     yield from outlook_lines(odds)
@@ -108,7 +100,7 @@ def _facts(game: AnyGame, case: Case, odds: WoundPrognosis | None) -> Iterator[P
     elif case.sequela:
         yield from _sequela(game, case.sequela, case.cause)
     else:
-        yield from ((f"▲ {_sentence(harm.text)}", "grave") for harm in character.ongoing)
+        yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
         yield _fact(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
         yield _fact(_("Care plan"), character.care_text)
 

@@ -12,6 +12,7 @@ from sequelae.i18n import _
 from sequelae.rules.fields import DESCRIPTION, SOURCE
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import part_of
+from sequelae.rules.wounds import CUSTOM
 from sequelae.tui.desk import ActionForm, Desk, QuickForm
 from sequelae.tui.kit.controls import ChoiceControl, TextControl, control
 from sequelae.tui.kit.form import columns
@@ -78,12 +79,13 @@ class ComplicationForm(ActionForm):
         yield control(OWN_WORDS, present.own_words if present else "")
 
     def action(self) -> SetComplication:
-        wounds, number = self.desk.views.character(self._character.id).wounds, self._wound.number
-        if any(wound.number == number and wound.complication != self._wound.complication for wound in wounds):
-            raise Refused(_("The complication was changed while you were editing. Nothing was saved."))
         if not self["complication"] and not self["text"].strip():
             raise Refused(_("Choose a complication from the table, or name it yourself."), field="text")
-        return SetComplication(self._character.id, number, self["complication"], self["text"])
+        present = self._wound.complication
+        shown = {"complication": present and present.key, "text": present and present.own_words}
+        return SetComplication(
+            self._character.id, self._wound.number, self["complication"] or CUSTOM, self["text"], shown
+        )
 
     def preview(self) -> Part:
         if self["text"].strip():
@@ -92,7 +94,7 @@ class ComplicationForm(ActionForm):
 
 
 async def describe_wound(desk: Desk, character: CharacterView, wound: WoundView) -> Outcome | None:
-    shown = {"description": wound.description}
+    shown = {"description": wound.description, "location": wound.location, "type": wound.type}
     return await QuickForm(
         desk,
         joined(character.name, wound_label(wound)),

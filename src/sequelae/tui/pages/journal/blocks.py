@@ -9,9 +9,10 @@ from rich.text import Text
 
 from sequelae.campaign.wording import Entry
 from sequelae.i18n import _
-from sequelae.rules.clock import day_number, format_day
+from sequelae.rules.clock import day_number
 from sequelae.rules.phrases import joined
 from sequelae.rules.state import GameSession
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.entries import entry_lines
 from sequelae.tui.kit.ink import fitted, text
 

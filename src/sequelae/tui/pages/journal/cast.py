@@ -8,8 +8,8 @@ from textual.widgets import DataTable
 from sequelae.campaign.archive import Fate
 from sequelae.campaign.reading import Views
 from sequelae.i18n import _
-from sequelae.rules.clock import format_day
 from sequelae.rules.phrases import joined
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.dialogs import Dialog, line_input
 from sequelae.tui.kit.ink import Part, Words, text
 from sequelae.tui.kit.rows import Column, Rows

@@ -11,11 +11,11 @@ from textual.widgets import DataTable
 from sequelae.campaign.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_day
 from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label
 from sequelae.tui.desk import Desk
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.dialogs import Dialog
 from sequelae.tui.kit.figure import SCAR, STABLE, UNSTABLE
 from sequelae.tui.kit.host import host

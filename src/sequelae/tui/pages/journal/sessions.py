@@ -10,10 +10,10 @@ from sequelae.campaign.actions.sessions import DATE, SESSION_NOTES, TITLE
 from sequelae.campaign.reading import Views
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_day
 from sequelae.rules.state import GameSession
 from sequelae.tui.desk import Desk, QuickForm
 from sequelae.tui.kit.controls import control
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.dialogs import Dialog, Scroller
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, Words

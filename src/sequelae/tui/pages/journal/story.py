@@ -8,9 +8,9 @@ from sequelae.campaign.archive import Story
 from sequelae.campaign.reading import Views
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_clock
 from sequelae.rules.phrases import joined, rolls_text
 from sequelae.rules.vocabulary import type_label
+from sequelae.tui.kit.dates import format_clock
 from sequelae.tui.kit.dialogs import Choice
 from sequelae.tui.kit.entries import Entries
 from sequelae.tui.kit.ink import Heading, Part, Words, lines, text

@@ -1,0 +1,88 @@
+"""Seeded random keys, with another terminal undoing and redoing meanwhile.
+
+MONKEY_SEEDS=0-3 and MONKEY_KEYS=300 choose how much. A failure prints the last keys.
+"""
+
+import asyncio
+import os
+import random
+from contextlib import suppress
+
+import pytest
+
+from sequelae.campaign import actions
+from sequelae.campaign.campaign import Campaign
+from sequelae.cli import demos
+from sequelae.errors import Refused
+from tests.tui.driver import SIZES, playing
+
+FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
+KEYS = int(os.environ.get("MONKEY_KEYS", "100"))
+STUCK_SECONDS = 20
+MOVES = ["up", "down", "down", "left", "right", "pagedown", "home", "end", "tab"]
+IN_FORMS = [*["enter"] * 5, *["tab"] * 5, "escape", "escape", "up", "right", "right", "left", "space", "backspace"]
+TYPED = ["1", "3", "12", "0", "-1", "9999", "3d", "2/5/1", "a[/]b", "[b]Cœur", "trunk", "2d6"]
+LEAVING = {"quit", "keys", "campaigns"}
+
+
+def open_campaign(which, folder):
+    if which in ("silicium", "fer-et-verbe"):
+        return Campaign.create(folder / "empty.sequelae", which, seed=1, author="other")
+    return Campaign.open(demos.create(next(s for s in demos.SCRIPTS if s.file == f"{which}.txt")), author="other")
+
+
+def choose(driver, dice):
+    if dialog := driver.dialog:
+        if type(dialog).__name__ == "KeyCatcher":
+            return ["escape"]
+        pool = dice.choices([IN_FORMS, list(dialog.buttons()), TYPED], [6, 2, 3])[0]
+        return list(dice.choice(pool)) if pool is TYPED else [dice.choice(pool)]
+    commands = [o.command for o in driver.app.screen.offers() if o.command.key and o.command.id not in LEAVING]
+    weights = [3 if command in driver.page.commands else 1 for command in commands]
+    return [dice.choice(MOVES) if dice.random() < 0.2 else dice.choices(commands, weights)[0].key]
+
+
+def meddle(other, dice):
+    """What another terminal might do."""
+    with suppress(Refused):
+        people = other.views.table().characters
+        deed = dice.choice(["undo", "undo", "redo", "add", "retire"])
+        if deed == "add":
+            other.perform(
+                actions.CopyCharacter(dice.choice(people).id)
+                if people
+                else actions.AddCharacter("a[/]b", {item.key: 5 for item in other.game.sheet_fields if item.required})
+            )
+        elif deed == "retire" and people:
+            other.perform(actions.SetPresence(dice.choice(people).id, "retired"))
+        elif deed != "retire":
+            getattr(other, deed)()
+        return deed
+
+
+async def monkey(other, seed):
+    dice, trail = random.Random(seed), []
+    try:
+        async with playing(other, SIZES[seed % 2]) as driver:
+            for _step in range(KEYS):
+                if dice.random() < 0.06:
+                    trail.append(f"<{meddle(other, dice)}>")
+                    if dice.random() < 0.7:
+                        await driver.notice()
+                keys = choose(driver, dice)
+                if dice.random() < 0.25:  # Typing ahead.
+                    keys += dice.choices([*IN_FORMS, *"hfpnuUc1"], k=dice.randint(1, 4))
+                trail.append("+".join(keys))
+                await asyncio.wait_for(driver.press(*keys), STUCK_SECONDS)
+                if driver.app.main is None or not driver.app.is_running or driver.app._exit:
+                    break  # The palette has left the campaign, or the app has crashed.
+    finally:
+        print("last keys:", " ".join(trail[-40:]))
+    assert other.check() == []
+
+
+@pytest.mark.parametrize("which", ["neon-rain", "les-marches-de-cendre", "silicium"])
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_random_keys_break_nothing(which, seed, tmp_path):
+    with open_campaign(which, tmp_path) as other:
+        asyncio.run(monkey(other, seed))
