@@ -1,5 +1,6 @@
 """The command line. To add a command, write it in a module of `commands/`."""
 
+import gc
 import os
 from collections.abc import Sequence
 
@@ -14,6 +15,9 @@ PIPE_CLOSED = 141
 
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command line, by default the process's own, and return its exit code."""
+    if words is None:
+        # Imports make many objects and no garbage: collecting less often saves a fifth of the start.
+        gc.set_threshold(100_000, 20, 20)
     try:
         return _run(words)
     except KeyboardInterrupt:
