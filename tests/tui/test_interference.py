@@ -1,8 +1,12 @@
 """Forms while the mouse, a paste or another terminal gets in the way."""
 
+import asyncio
+import threading
+
 from textual import events
 
 from sequelae.campaign import actions
+from sequelae.rules import scheduler
 from sequelae.tui.kit.dialogs import KeyButton
 from tests.tui.conftest import play
 from tests.tui.driver import playing
@@ -82,3 +86,23 @@ async def test_a_rerolled_wait_stops_again_before_the_first_danger(street):
     play(street, actions.Advance("1min", risks=1))
     street.reroll()
     assert street.views.table().clock == 59
+
+
+async def test_a_long_wait_shows_how_far_it_has_got(street, monkeypatch):
+    seen, advance = threading.Event(), scheduler.advance
+
+    def slow_advance(*arguments):
+        danger = advance(*arguments)
+        seen.wait(30)
+        return danger
+
+    monkeypatch.setattr(scheduler, "advance", slow_advance)
+    async with playing(street) as gm:
+        await gm.press("w", "3", "w")
+        waiting = asyncio.ensure_future(gm.press("enter"))
+        while "Time is passing: day 22" not in gm.message and not waiting.done():
+            await asyncio.sleep(0.05)
+        shown = gm.message
+        seen.set()
+        await waiting
+        assert ("day 22" in shown, gm.message) == (True, "")

@@ -87,6 +87,7 @@ class Campaign:
         self._source = source
         self.author = clean(author)
         self.viewer = viewer
+        self._running: Play | None = None
         self.views = Views(source, viewer)
 
     @classmethod
@@ -157,7 +158,7 @@ class Campaign:
     def preview(self, action: Action, answers: Answers | None = None) -> Outcome:
         """What `perform` would do, dice included. It writes nothing."""
         with self._source.file.reading() as connection:
-            return _run(self._source.play(connection, self.viewer, answers), action)
+            return self._run(self._source.play(connection, self.viewer, answers), action)
 
     def perform(self, action: Action, answers: Answers | None = None, *, expect: Outcome | None = None) -> Outcome:
         """Do an action and save it.
@@ -167,12 +168,28 @@ class Campaign:
         """
         with self._source.file.writing() as connection:
             play = self._source.play(connection, self.viewer, answers)
-            outcome = _run(play, action)
+            outcome = self._run(play, action)
             if expect and outcome.events != expect.events:
                 raise Outdated(outcome)
             outcome.action_id = self._save(play, action)
         self._tidy(outcome)
         return outcome
+
+    def _run(self, play: Play, action: Action) -> Outcome:
+        started_at, self._running = play.now, play
+        try:
+            rights.authorise(play, action)
+            action.apply(play)
+            scheduler.settle(play)
+        finally:
+            self._running = None
+        return Outcome(play, started_at)
+
+    @property
+    def progress(self) -> int | None:
+        """The clock that an action has reached, while another thread is playing it."""
+        running = self._running
+        return running.now if running else None
 
     def _tidy(self, outcome: Outcome) -> None:
         """The action is saved by now, so nothing here may pass for its refusal."""
@@ -211,7 +228,7 @@ class Campaign:
             recorder.undo(connection, step.id, self.author)
             action = revive(recorded.kind, recorded.request)
             play = self._source.play(connection, self.viewer, answers, recorded.rerolls + 1)
-            outcome = _run(play, action)
+            outcome = self._run(play, action)
             secret = all(event.audience == "gm" for event in play.events)
             play.record("rerolled", secret=secret, reason=line_field("reason", N_("Reason")).parse(reason))
             outcome.action_id = self._save(play, action, recorded.rerolls + 1)
@@ -250,11 +267,3 @@ def _unwordable(connection: Connection, game: AnyGame) -> list[str]:
             message = _("event {id} ({kind}) cannot be put into words: {detail}")
             faults.append(message.format(id=recorded.id, kind=shortened(recorded.event.kind), detail=ascii(error)))
     return faults
-
-
-def _run(play: Play, action: Action) -> Outcome:
-    started_at = play.now
-    rights.authorise(play, action)
-    action.apply(play)
-    scheduler.settle(play)
-    return Outcome(play, started_at)

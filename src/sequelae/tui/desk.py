@@ -16,6 +16,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
 from sequelae.rules.game import AnyGame
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.dialogs import Choice, confirm
 from sequelae.tui.kit.form import Form
 from sequelae.tui.kit.host import host
@@ -23,6 +24,7 @@ from sequelae.tui.kit.ink import Ink, Part
 from sequelae.tui.real_dice import ask_roll
 
 T = TypeVar("T")
+_PROGRESS_SECONDS = 0.25
 
 
 class Stage(Protocol):
@@ -108,11 +110,23 @@ class Desk:
     def new_answers(self) -> Answers:
         return Answers(ask_rolls=host().settings.real_dice, ask_decisions=True)
 
+    async def _with_progress(self, attempt: Callable[[], T]) -> T:
+        work, slow = asyncio.ensure_future(asyncio.to_thread(attempt)), False
+        while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
+            clock, slow = self.campaign.progress, True
+            passing = clock is not None and clock > self.table.clock
+            self.stage.say(
+                _("Time is passing: {day}…").format(day=format_day(clock or 0)) if passing else _("Working…")
+            )
+        if slow:
+            self.stage.say("")
+        return work.result()
+
     async def answered(self, attempt: Callable[[], T], answers: Answers) -> T | None:
         """Run `attempt` off the UI thread, again after each question that it raises. None if the user gives up."""
         while True:
             try:
-                return await asyncio.to_thread(attempt)
+                return await self._with_progress(attempt)
             except RollNeeded as question:
                 if not await ask_roll(question, answers):
                     return None

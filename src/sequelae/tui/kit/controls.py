@@ -33,9 +33,12 @@ class Control(Horizontal):
     def __init__(self, key: str, label: str, box: Widget) -> None:
         super().__init__()
         self.key, self.label, self.box = key, label, box
+        self.label_width = len(label) + 1
 
     def compose(self) -> ComposeResult:
-        yield Words(self.label, classes="label")
+        label = Words(self.label, classes="label")
+        label.styles.width = self.label_width
+        yield label
         yield self.box
 
     @property

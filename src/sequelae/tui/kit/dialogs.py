@@ -110,8 +110,10 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     async def ask(self) -> T | None:
         """Show the dialog and wait for its answer; None if the user leaves it. Call it from a flow."""
         app = host()
-        await app.push_screen(self)
-        self.opened()
+        with app.batch_update():  # One paint, of the finished dialog.
+            await app.push_screen(self)
+            self.fit()
+            self.opened()
         app.pace.release()
         answer = await self._answer
         await self.dismiss()

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widget import Widget
 from textual.widgets import TextArea
 
 from sequelae.errors import Refused
@@ -19,9 +20,18 @@ from sequelae.tui.kit.ink import Part, Words, text
 T = TypeVar("T")
 
 
+def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
+    """The same widgets, with the labels of their controls made as wide as the widest."""
+    widgets = list(widgets)
+    controls = [widget for widget in widgets if isinstance(widget, Control)]
+    for item in controls:
+        item.label_width = max(len(other.label) for other in controls) + 1
+    return widgets
+
+
 def columns(*groups: Iterable[Control]) -> Horizontal:
     """Controls side by side. Tab and the arrows go down one column, then the next."""
-    return Horizontal(*(Vertical(*group, classes="column") for group in groups), classes="columns")
+    return Horizontal(*(Vertical(*_aligned(group), classes="column") for group in groups), classes="columns")
 
 
 class Form(Dialog[T]):
@@ -70,7 +80,7 @@ class Form(Dialog[T]):
 
     def body(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
-            yield from self.controls()
+            yield from _aligned(self.controls())
             yield self._preview
         yield self._error
 
@@ -80,10 +90,6 @@ class Form(Dialog[T]):
     def opened(self) -> None:
         self._by_key = {item.key: item for item in self.query(Control)}
         self._initial = self.values()
-        for group in {item.parent for item in self._by_key.values() if item.parent}:
-            members = [item for item in group.children if isinstance(item, Control)]
-            for item in members:
-                item.query_one(".label").styles.width = max(len(other.label) for other in members) + 1
         self.focus_control(self.first_key() or next(iter(self._by_key)))
         self.refresh_preview()
 
