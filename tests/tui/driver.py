@@ -70,7 +70,7 @@ class Driver:
 
     @property
     def message(self):
-        return self.app.screen.message
+        return self.app.screen_stack[1].message
 
     async def text(self):
         """What the terminal shows."""
