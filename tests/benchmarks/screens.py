@@ -1,0 +1,117 @@
+"""One GM at the keyboard, in the Neon Rain demo."""
+
+import os
+import re
+from contextlib import contextmanager
+from pathlib import Path
+from time import perf_counter
+
+from tests.benchmarks.bench import DEMO_TABLE, Row, median, median_size
+from tests.benchmarks.stopwatch import BACKSPACE, DOWN, ENTER, ESCAPE, UP, Showing
+
+HIT_FORM = "╭─ Hit"
+CURSOR_MOVES = ((DOWN, "▸ Vesper"), (UP, "▸ Pixel"))
+PAGES = {
+    "Sheet": ("s", "Attributes and skills"),
+    "Armour": ("a", "─ One hit"),
+    "Healing": ("c", "9 in 10"),
+    "Archive": ("j", "Ganger 2 is out"),
+    "Rules": ("H", "Seconds in a round"),
+    "Table": ("t", "Death, wound alone"),
+}
+"""The key of each, and words from its contents."""
+
+
+@contextmanager
+def seated(bench):
+    with bench.play(bench.demo()) as app:
+        app.painted(DEMO_TABLE)
+        app.listen(0.5)
+        yield app
+
+
+def behind_no_form(words):
+    return Showing(words, without=[HIT_FORM])
+
+
+def start(bench):
+    campaign, paints = bench.demo(), []
+    for _turn in bench.turns(7):
+        with bench.play(campaign) as app:
+            paints.append(app.painted(DEMO_TABLE))
+    yield bench.bare_start.row("start to the Table, with the demo's data", median(paints), 2.6)
+
+
+def key(bench):
+    with seated(bench) as app:
+        paints = [app.press(*CURSOR_MOVES[turn % 2]) for turn in bench.turns(30)]
+    size = median_size(paints)
+    yield bench.bare_key.row("cursor key to paint", median(paints), 2)
+    ratio = f"{size / median_size(bench.bare_presses):.2f}× bare key"
+    yield Row("cursor key, output", f"{size:,} bytes", ratio, "at most 1,500 bytes", size <= 1500)
+
+
+def hit(bench):
+    """Razor's katana on Vesper. Each turn types another chance to hit, so that its odds are worked out afresh."""
+    opened, typed, confirmed = [], [], []
+    with seated(bench) as app:
+        app.press(*CURSOR_MOVES[0])
+        for turn in bench.turns(8):
+            opened.append(app.press("h", "a 6 adds a die on"))
+            typed.append(app.press(str(turn + 1), f"a 6 adds a die on {turn + 1} or less"))
+            app.press(BACKSPACE, "a 6 adds a die on 60 or less")
+            confirmed.append(app.press(ENTER, behind_no_form("! Razor hits Vesper")))
+            app.press("u", "Undone: Razor hits Vesper")
+    yield bench.bare_key.row("opening the hit form", median(opened))
+    yield bench.bare_key.row("a key in the hit form, with live odds", median(typed), 15)
+    yield bench.bare_key.row("confirming a hit", median(confirmed), 15)
+
+
+def _visit(app, page):
+    letter, words = PAGES[page]
+    return app.press(letter, Showing(f"[{letter} {page}]", words))
+
+
+def switch(bench):
+    first, later = ({page: [] for page in PAGES} for _kind in range(2))
+    for _turn in bench.turns(4):
+        with seated(bench) as app:
+            for visits in (first, later):
+                for page in PAGES:
+                    visits[page].append(_visit(app, page))
+    del first["Table"]  # The app opens on it.
+    for kind, visits in {"first visit": first, "later visits": later}.items():
+        for page, paints in visits.items():
+            yield bench.bare_key.row(f"switching to {page}, {kind}", median(paints), 25)
+
+
+def _processor_seconds(process):
+    user, system = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def idle(bench):
+    with seated(bench) as app:
+        app.listen(1)
+        used, since = _processor_seconds(app.process), perf_counter()
+        size = app.listen(2 if bench.quick else 8)
+        seconds = perf_counter() - since
+        share = (_processor_seconds(app.process) - used) / seconds
+    yield Row(f"idle for {seconds:.0f} s, output", f"{size:,} bytes", "", "0 bytes", size == 0)
+    yield Row("idle, processor", f"{share * 100:.2f} % of a core", "", "under 1 %", share < 0.01)
+
+
+def memory_row(measure, pid):
+    """The most that the process has had resident."""
+    megabytes = int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+    return Row(measure, f"{megabytes:.1f} MB", "", "at most 95 MB", megabytes <= 95)
+
+
+def memory(bench):
+    with seated(bench) as app:
+        yield memory_row("memory, at the Table", app.process.pid)
+        for page in PAGES:
+            _visit(app, page)
+        app.press("h", "a 6 adds a die on")
+        app.press(ESCAPE, behind_no_form("[t Table]"))
+        yield memory_row("memory, after every page and the hit form", app.process.pid)
