@@ -7,13 +7,19 @@ import asyncio
 import os
 import random
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.viewer import Viewer
 from sequelae.cli import demos
 from sequelae.errors import Refused
+from sequelae.exchange import files
+from sequelae.store import file
+from sequelae.tui.app import SequelaeApp
+from sequelae.tui.settings import Settings
 from tests.tui.driver import SIZES, playing
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
@@ -23,6 +29,30 @@ MOVES = ["up", "down", "down", "left", "right", "pagedown", "home", "end", "tab"
 IN_FORMS = [*["enter"] * 5, *["tab"] * 5, "escape", "escape", "up", "right", "right", "left", "space", "backspace"]
 TYPED = ["1", "3", "12", "0", "-1", "9999", "3d", "2/5/1", "a[/]b", "[b]Cœur", "trunk", "2d6"]
 LEAVING = {"quit", "keys", "campaigns"}
+
+
+@pytest.fixture(autouse=True)
+def fence(tmp_path, monkeypatch):
+    """Random keys can spell any path in a form: nothing is written outside the test's folder."""
+
+    def fenced(function):
+        def inside_only(path, *arguments, **options):
+            if not Path(path).resolve().is_relative_to(tmp_path.resolve()):
+                raise Refused("That is outside the monkey's folder.")
+            return function(path, *arguments, **options)
+
+        return inside_only
+
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
+    monkeypatch.setattr(files, "write", fenced(files.write))
+    monkeypatch.setattr(file, "_check_new_name", fenced(file._check_new_name))
+
+
+def players_app(campaign):
+    own = next(character.id for character in campaign.views.table().characters if not character.npc)
+    viewer = Viewer(characters=frozenset({own}))
+    return SequelaeApp(Settings(), Campaign.open(campaign.path, author="alice", viewer=viewer), role="player")
 
 
 def open_campaign(which, folder):
@@ -60,11 +90,11 @@ def meddle(other, dice):
         return deed
 
 
-async def monkey(other, seed):
+async def monkey(other, seed, app=None, steps=KEYS):
     dice, trail = random.Random(seed), []
     try:
-        async with playing(other, SIZES[seed % 2]) as driver:
-            for _step in range(KEYS):
+        async with playing(other, SIZES[seed % 2], app) as driver:
+            for _step in range(steps):
                 if dice.random() < 0.06:
                     trail.append(f"<{meddle(other, dice)}>")
                     if dice.random() < 0.7:
@@ -86,3 +116,10 @@ async def monkey(other, seed):
 def test_random_keys_break_nothing(which, seed, tmp_path):
     with open_campaign(which, tmp_path) as other:
         asyncio.run(monkey(other, seed))
+
+
+@pytest.mark.parametrize("which", ["neon-rain", "les-marches-de-cendre"])
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_a_players_random_keys_break_nothing(which, seed, tmp_path):
+    with open_campaign(which, tmp_path) as other:
+        asyncio.run(monkey(other, seed, players_app(other), KEYS // 4))

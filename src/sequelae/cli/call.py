@@ -44,11 +44,14 @@ class Desk:
     name: str = ""
     scripted: bool = False
     """The campaign is settled, so that commands do not name it."""
+    found: Path | None = None
+    """The file that the name led to, once it has been looked for."""
     _campaign: "Campaign | None" = None
 
     def path(self) -> Path:
         path_of(self.name)
-        return library.find(self.name)
+        self.found = library.find(self.name)
+        return self.found
 
     def open(self) -> "Campaign":
         from sequelae.campaign.campaign import Campaign

@@ -6,8 +6,10 @@ from itertools import pairwise, takewhile
 
 from sequelae.cli import tree
 from sequelae.cli.call import Call, Desk
+from sequelae.cli.diagnosis import refuse_if_damaged
 from sequelae.cli.registry import Theme
 from sequelae.cli.reply import Reply
+from sequelae.cli.terminal import OutputLost
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.text import fold, shortened
@@ -39,6 +41,12 @@ def execute(desk: Desk, words: Sequence[str], language: str, *, as_json: bool = 
             name = shortened(str(error.filename or desk.name), 200)
             message = _("“{name}” cannot be used: {reason}.")
             raise Refused(message.format(name=name, reason=error.strerror or error)) from error
+        except (Refused, OutputLost):
+            raise
+        except Exception:
+            if desk.found:
+                refuse_if_damaged(desk.found)
+            raise
     return replace(reply, as_json=call.as_json)
 
 

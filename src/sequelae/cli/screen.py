@@ -4,6 +4,7 @@ from contextvars import Context
 from pathlib import Path
 
 from sequelae.cli import terminal
+from sequelae.cli.diagnosis import refuse_if_damaged
 from sequelae.cli.reply import Reply
 from sequelae.errors import Refused
 from sequelae.i18n import _, language, set_language
@@ -17,5 +18,11 @@ def open_app(path: Path | None) -> Reply:
 
     # The app has threads, and may change language: it follows the process's, not one borrowed for this command.
     set_language(language())
-    Context().run(run, path, demos())
+    try:
+        Context().run(run, path, demos())
+    except SystemExit:  # It has crashed.
+        from sequelae.tui.settings import Settings
+
+        refuse_if_damaged(Path(Settings.load().campaign or path or ""))
+        raise
     return Reply()

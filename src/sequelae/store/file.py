@@ -1,5 +1,6 @@
 """A campaign's file: making it, recognising it, and its transactions."""
 
+import errno
 import json
 import os
 import secrets
@@ -38,6 +39,8 @@ _FAULTS = {
     "SQLITE_CORRUPT": _DAMAGED,
     "SQLITE_NOTADB": _DAMAGED,
 }
+_NO_ROOM_TO_OPEN = "SQLITE_IOERR_SHMSIZE"  # Even a reader needs 32 kB beside the file, for the index of its log.
+_SYSTEM_FAULTS = {errno.ENOSPC: "SQLITE_FULL", errno.EDQUOT: "SQLITE_FULL", errno.EROFS: "SQLITE_READONLY"}
 
 
 def refusal(message: str, path: Path, **details: object) -> Refused:
@@ -56,7 +59,8 @@ def explained_faults(path: Path) -> Iterator[None]:
         yield
     except (DBAPIError, sqlite3.Error) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
-        code = "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
+        name = getattr(cause, "sqlite_errorname", "")
+        code = "SQLITE_FULL" if name == _NO_ROOM_TO_OPEN else "_".join(name.split("_")[:2])
         if str(cause).startswith(("no such table", "no such column", "Could not decode", "malformed JSON")):
             code = "SQLITE_CORRUPT"
         if code not in _FAULTS:
@@ -65,7 +69,8 @@ def explained_faults(path: Path) -> Iterator[None]:
     except json.JSONDecodeError as error:
         raise damaged(path, error) from error
     except OSError as error:
-        raise refusal(_(_FAULTS["SQLITE_IOERR"]), path, detail=error.strerror) from error
+        code = _SYSTEM_FAULTS.get(error.errno or 0, "SQLITE_IOERR")
+        raise refusal(_(_FAULTS[code]), path, detail=error.strerror) from error
 
 
 def _connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
@@ -124,6 +129,10 @@ def _log_of(path: Path) -> Path:
     return Path(f"{path}-wal")
 
 
+def _has_log(path: Path) -> bool:
+    return _log_of(path).exists() and _log_of(path).stat().st_size > 0
+
+
 def _check_new_name(path: Path) -> None:
     try:
         fits = b"\0" not in os.fsencode(path) and len(os.fsencode(path.name)) <= _NAME_BYTES
@@ -174,7 +183,8 @@ class CampaignFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.unwritable = not _writable(path)
-        """On read-only media, or not this user's to write."""
+        """On read-only media, or not this user's to write, or opened on a full disk."""
+        self._disk_full = False
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._engine = _engine(self._connection)
         self._reconnections = 0
@@ -194,7 +204,7 @@ class CampaignFile:
         scratch = tempfile.TemporaryDirectory(prefix="sequelae-")
         copy = Path(scratch.name, "copy")
         with explained_faults(self.path):
-            if self.unwritable and _log_of(self.path).exists():
+            if self.unwritable and _has_log(self.path):
                 shutil.copyfile(self.path, copy)
                 shutil.copyfile(_log_of(self.path), _log_of(copy))
             else:
@@ -226,7 +236,12 @@ class CampaignFile:
         return file
 
     def _make_current(self) -> None:
-        if self.unwritable and _log_of(self.path).exists():  # The log can hold the last actions.
+        try:
+            self._engine.connect().close()
+        except DBAPIError as error:  # Any other fault is met again, and explained, below.
+            if getattr(error.orig, "sqlite_errorname", "") == _NO_ROOM_TO_OPEN:
+                self.unwritable = self._disk_full = True
+        if self.unwritable and _has_log(self.path):  # The log can hold the last actions.
             self._move_to_copy()
         with self.reading() as connection:
             version = format_version(connection)
@@ -269,6 +284,9 @@ class CampaignFile:
         return self.unwritable or self.closed
 
     def _require_writable(self) -> None:
+        if self._disk_full:
+            message = _("The disk that holds {path} is full. Nothing was changed. Make room, then open it again.")
+            raise refusal(message, self.path)
         if self.unwritable:
             message = _("{path} is read-only, or its folder is. To play it, make a copy elsewhere with “backup”.")
             raise refusal(message, self.path)

@@ -1,0 +1,188 @@
+"""Seeded mutations of good input: each is taken, or refused in plain words. FUZZ=50 makes fifty times as many."""
+
+import os
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+import sequelae
+from sequelae import i18n
+from sequelae.campaign.actions.afflictions import parse_effects
+from sequelae.errors import Refused
+from sequelae.rules import clock, dice, fields
+from sequelae.text import is_plain
+from tests.store.support import add, everything
+
+FUZZ = int(os.environ.get("FUZZ", "1"))
+SPLINTERS = [
+    *"0 00 -1 1.5 1,000 1e9 nan inf true ٣ ² ½ − é ß İ 💀 / = , ; . - -- + % # @1 ' \" \\ [ ] { } {0} [/] d h".split(),
+    *("", " ", "\t", "\n", "\r", "\0", "\x1b[2J", "\u202e", "\ufeff", "\udcff", "9" * 20, "9" * 5000),
+]
+
+
+def mutations(samples, count):
+    """Each is a sample with a few of its words or signs replaced, doubled or cut off."""
+    chance = random.Random(1)
+    for _draw in range(count * FUZZ):
+        parts = re.findall(r"[0-9]+|[^\W\d]+|.", chance.choice(samples), re.DOTALL)
+        for _edit in range(chance.choice([1, 1, 2, 3])):
+            at, splinter = chance.randrange(len(parts)), chance.choice([*SPLINTERS, *chance.choices(parts, k=20)])
+            parts[at] = chance.choice([splinter, splinter, parts[at] + splinter])
+        yield "".join(parts[: chance.randrange(len(parts))] if chance.random() < 0.05 else parts)
+
+
+def taken(parse, samples, count):
+    """What `parse` gives for the mutations that it does not refuse."""
+    values = []
+    for number, text in enumerate(mutations(samples, count)):
+        try:
+            with i18n.speaking(("en", "fr")[number % 2]):
+                values.append(parse(text))
+        except Refused as refusal:
+            message = str(refusal)
+        except Exception as error:
+            error.add_note(f"input: {text[:500]!a}")
+            raise
+        else:
+            continue
+        assert 0 < len(message) < 3000, ascii(text)
+        assert all(map(is_plain, message.split("\n"))), ascii(message)
+    assert len(values) < count * FUZZ
+    return values
+
+
+def test_durations():
+    values = taken(lambda text: clock.parse_duration(text, 3), ["3r", "1h30", "2 jours 5 h", "1w2d3h4min5s"], 500)
+    assert values
+    for seconds in values:
+        assert 1 <= seconds <= 36525 * 86400
+        assert clock.parse_duration(clock.format_duration(seconds), 3) == seconds
+
+
+def test_dice():
+    def parse(text):
+        try:
+            return dice.Die.parse(text)
+        except ValueError as error:  # As the validation of rule tables expects.
+            raise Refused(str(error)) from error
+
+    values = taken(parse, ["d6", "2d5", "10d100"], 500)
+    assert values
+    assert all(die.count >= 1 and die.sides >= 2 and parse(str(die)) == die for die in values)
+
+
+def test_real_rolls():
+    values = taken(lambda text: dice.parse_rolls([text]), ["damage=6,2", "aid=00", "sequela-table=41"], 500)
+    rolls = [roll for parsed in values for rolls in parsed.values() for roll in rolls]
+    assert rolls
+    assert all(type(roll) is int and roll >= 0 for roll in rolls)
+
+
+def test_armour_triples():
+    values = taken(fields.PROTECTION.parse, ["2/5/1", "10 0 3", "2-5-1", "2 / 5 / 1"], 500)
+    assert values
+    for triple in values:
+        assert [type(number) is int and 0 <= number <= 99_999 for number in triple] == [True] * 3
+        assert fields.PROTECTION.parse(fields.PROTECTION.show(triple)) == triple
+
+
+def test_effects(silicium):
+    add(silicium)
+    with silicium.views.now() as play:
+        samples = ["dex=-5, movement=-1", "Dex - 5 %", "Stealth +10"]
+        values = taken(lambda text: parse_effects(play.game, play.active("Kira"), text), samples, 300)
+    effects = [effect for parsed in values for effect in parsed.items()]
+    assert effects
+    assert all(key and is_plain(key) and type(number) is int and abs(number) <= 999 for key, number in effects)
+
+
+@pytest.fixture(params=["street", "keep"])
+def campaign(request):
+    return request.getfixturevalue(request.param)
+
+
+def feed(cli, campaign, words, name, samples, count):
+    """Give each mutation to a command, as a file. A refusal changes nothing, and the campaign stays sound."""
+
+    def parse(text):
+        Path(name).write_bytes(text.encode(errors="surrogateescape"))
+        before = everything(campaign.path)
+        result = cli([words[0], str(campaign.path), *words[1:], name])
+        if result.code:
+            assert result.code == 2
+            assert words == ["run"] or everything(campaign.path) == before
+            raise Refused(result.err)
+        assert cli(["show", str(campaign.path)]).code == 0
+
+    taken(parse, samples, count)
+    assert campaign.check() == []
+
+
+LINES = [
+    'add "Zoé d\'Arc" endurance=3 points=10 --copies 2 # a comment',
+    "add Zed re=6 sa=7 --npc",
+    "armour @1 vest --covers trunk,arms \\\n --protection 2/5/1",
+    "hit @1 --damage 15 --with firearm --roll damage=4",
+    "hit @1 --damage 15 --type slashing --location head",
+    "sequela add @2 --label Limp --effects Stealth=-5",
+    "session edit 1 date=2026-01-10",
+    "correct @1 points=3 --reason slip",
+    "rules set waking.dice=d6",
+    "log --search trunk --limit 3",
+    "show @1 --session 1",
+    "fall @2 3",
+    "advance 1h30min",
+]
+
+
+def test_scripts(cli, campaign):
+    feed(cli, campaign, ["run"], "script.txt", LINES, 12)
+
+
+def exported(campaign, name, *words):
+    sequelae.run(campaign.path, *words, name, "--force")
+    return Path(name).read_text(encoding="utf-8-sig")
+
+
+def test_rosters(cli, campaign):
+    samples = [exported(campaign, "a.csv", "export"), exported(campaign, "a.tsv", "export", "--template")]
+    feed(cli, campaign, ["import"], "roster.csv", samples, 6)
+
+
+def test_house_rules(cli, campaign):
+    tables = re.findall(r"^\[.*?\n\n", exported(campaign, "a.toml", "rules", "export", "--all"), re.M | re.S)
+    feed(cli, campaign, ["rules", "import"], "rules.toml", tables, 6)
+
+
+def test_exports(campaign):
+    """With the checksum waived, so that the damage gets past it."""
+    document = re.sub(r'"checksum": "\w+"', '"checksum": null', exported(campaign, "a.json", "export"))
+    copy = Path("restored", "copy.sequelae")
+
+    def restore(text):
+        Path("a.json").write_bytes(text.encode(errors="surrogateescape"))
+        sequelae.run(copy, "restore", "a.json")
+        try:
+            return [sequelae.run(copy, word) for word in ("show", "log", "undo", "check")][-1]["ok"]
+        finally:
+            copy.unlink()
+
+    assert all(taken(restore, [document], 4))
+    assert list(copy.parent.glob("*")) == []
+
+
+def test_campaign_files(cli, campaign):
+    """A few bytes go bad. SQLite has no checksums, so a command may well succeed; none may end in a traceback."""
+    campaign.close()
+    sound, chance = campaign.path.read_bytes(), random.Random(1)
+    used = [at for at, byte in enumerate(sound) if byte]
+    for _draw in range(3 * FUZZ):
+        spoilt = bytearray(sound)
+        for at in chance.sample(used, chance.choice([1, 3, 10])):
+            spoilt[at] ^= 1 << chance.randrange(8)
+        campaign.path.write_bytes(spoilt)
+        for command, *words in (["check"], ["show", "@1"], ["log"], ["undo"], ["fall", "@1", "3"]):
+            result = cli([command, str(campaign.path), *words])
+            assert result.code == 0 or (result.code == 2 and result.err)
