@@ -8,6 +8,7 @@ import argparse
 import os
 import platform
 import re
+import signal
 import sys
 import tempfile
 from contextlib import chdir
@@ -15,7 +16,7 @@ from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
 
-from tests.benchmarks import screens
+from tests.benchmarks import downtime, old_age, screens, shared_table
 from tests.benchmarks.bench import Bench, Row
 from tests.benchmarks.stopwatch import NotShown
 
@@ -24,8 +25,15 @@ BENCHMARKS = {
     "key": screens.key,
     "hit": screens.hit,
     "switch": screens.switch,
+    "search": old_age.search,
+    "indexing": old_age.indexing,
     "idle": screens.idle,
     "memory": screens.memory,
+    "connect": shared_table.connect,
+    "crowd": shared_table.crowd,
+    "downtime": downtime.downtime,
+    "scale": old_age.scale,
+    "size": old_age.size,
 }
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
@@ -69,6 +77,7 @@ def main():
     if unknown := [name for name in options.names if name not in BENCHMARKS]:
         parser.error(f"no benchmark is named {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
     print(f"{machine()}\n\n| measure | figure | ratio | target | result |\n|---|--:|--:|---|---|", flush=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that what it has started is ended too.
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         isolate(folder)
         bench = Bench(Path(folder), options.quick)

@@ -101,9 +101,10 @@ def idle(bench):
     yield Row("idle, processor", f"{share * 100:.2f} % of a core", "", "under 1 %", share < 0.01)
 
 
-def memory_row(measure, pid):
-    """The most that the process has had resident."""
-    megabytes = int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+def memory_row(measure, *pids):
+    """The most that any of these processes has had resident."""
+    reports = (Path(f"/proc/{pid}/status").read_text() for pid in pids)
+    megabytes = max(int(re.search(r"VmHWM:\s+(\d+)", report)[1]) for report in reports) / 1024
     return Row(measure, f"{megabytes:.1f} MB", "", "at most 95 MB", megabytes <= 95)
 
 

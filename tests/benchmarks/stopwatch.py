@@ -7,7 +7,8 @@ from time import perf_counter
 
 from tests.terminal import UNKNOWN_TO_PYTE, Terminal
 
-UP, DOWN, RIGHT, LEFT, ENTER, ESCAPE, BACKSPACE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\r", "\x1b", "\x7f"
+UP, DOWN, LEFT, HOME, END = "\x1b[A", "\x1b[B", "\x1b[D", "\x1b[H", "\x1b[F"
+ENTER, ESCAPE, BACKSPACE = "\r", "\x1b", "\x7f"
 SAME_FRAME = 0.003
 """A terminal hands a frame over in pieces. Those that come closer than this, in seconds, are one."""
 QUIET = 0.12
