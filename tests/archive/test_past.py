@@ -1,9 +1,11 @@
+from itertools import count, product
+
 import pytest
 
 from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.store import recorder
+from sequelae.store import past, recorder
 from tests.benchmarks import big_campaign
 from tests.store.support import add, dice, shoot
 
@@ -33,16 +35,43 @@ def test_a_past_sheet_is_the_sheet_as_it_was(silicium):
         silicium.views.character(4, 1)
 
 
-def test_a_past_sheet_replays_nobody_else(saga, monkeypatch):
-    replayed, replay = set(), recorder.replay
+def test_a_past_sheet_reads_nobody_else(saga, monkeypatch):
+    read, character_rows = set(), past.character_rows
 
-    def spy(*arguments, **options):
-        replayed.update(rows := replay(*arguments, **options))
+    def spy(*arguments):
+        read.update(rows := character_rows(*arguments))
         return rows
 
-    monkeypatch.setattr(recorder, "replay", spy)
+    monkeypatch.setattr(past, "character_rows", spy)
     assert saga.views.character(3, 1).points == 6
-    assert replayed == {("characters", 3), ("weapons", 1), ("game_sessions", 1)}
+    assert read == {("characters", 3), ("weapons", 1)}
+
+
+def test_the_last_change_of_each_shape_gives_what_a_whole_replay_does(saga):
+    saga.perform(do.EditArmour("Kira", "Vest", {"worn": True}))
+    shoot(saga, 1)
+    saga.undo()
+    saga.perform(do.RemoveGear("armour", "Kira", "Vest"))
+    last = shoot(saga, 2).action_id
+    saga.undo()
+    with saga.views.now() as play:
+        connection = play.workspace.connection
+        for action, character in product(range(1, last + 1), (1, 2, 3)):
+            assert past.character_rows(connection, action, character) == recorder.replay(connection, action, character)
+
+
+def test_a_long_life_does_not_make_a_past_sheet_dearer(silicium):
+    add(silicium, points=99)
+    costs = []
+    for hits in (3, 30):
+        last = [shoot(silicium, 1) for _hit in range(hits)][-1].action_id
+        with silicium.views.now() as play:
+            steps, driver = count(), play.workspace.connection.connection.driver_connection
+            driver.set_progress_handler(lambda steps=steps: next(steps) < 0, 1)
+            past.character_rows(play.workspace.connection, last, 1)
+            driver.set_progress_handler(None, 1)
+        costs.append(next(steps))
+    assert costs[1] < 1.3 * costs[0]
 
 
 def test_a_scars_story_goes_back_to_the_blow_and_the_armour_worn_then(saga):

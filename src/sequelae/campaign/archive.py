@@ -14,7 +14,7 @@ from sequelae.campaign.viewer import Viewer
 from sequelae.campaign.wording import Entry, entry_of
 from sequelae.i18n import _
 from sequelae.rules.state import GameSession
-from sequelae.store import journal, mapping, recorder, workspace
+from sequelae.store import journal, mapping, past, workspace
 from sequelae.store.journal import Recorded, Selection
 from sequelae.store.search import terms_of
 from sequelae.store.workspace import Listed
@@ -109,9 +109,13 @@ class ArchiveViews:
             opening = Selection(session=bounded(number), standing=True, gm=self.viewer.gm)
             return next((found.id for found in journal.read(connection, opening, newest=False, limit=1)), None)
 
+    def unindexed(self) -> int:
+        """How many entries the next search will have to index first."""
+        return search.backlog(self._source)
+
     def search_backlog(self) -> float:
         """The share of the journal, from 0 to 1, that the next search will have to index first."""
-        behind = search.backlog(self._source)
+        behind = self.unindexed()
         with self._source.file.reading() as connection:
             return behind / max(1, journal.last_event_id(connection))
 
@@ -162,7 +166,8 @@ class ArchiveViews:
 
     def _worn(self, character: int, action: int) -> list[PieceView] | None:
         with self._source.file.reading() as connection:
-            rows = recorder.replay(connection, action - 1, character) or recorder.replay(connection, action, character)
+            rows = past.character_rows(connection, action - 1, character)
+            rows = rows or past.character_rows(connection, action, character)
         wearer = mapping.characters_of(rows, self._source.game.wound_type)[character]
         return [piece_view(piece) for piece in wearer.armour if piece.worn] if self.viewer.owns(wearer) else None
 

@@ -12,7 +12,7 @@ from sequelae.campaign.viewer import Viewer
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.state import World, Wound
-from sequelae.store import journal, mapping, past, recorder
+from sequelae.store import journal, mapping, past
 from sequelae.store.mapping import Rows
 
 
@@ -44,7 +44,7 @@ class Past:
     def _rows(self, *character_ids: int | None) -> Rows:
         rows: Rows = {}
         for key in filter(None, character_ids):
-            rows |= recorder.replay(self._connection, self._last, key) if 0 < key <= HIGHEST_ID else {}
+            rows |= past.character_rows(self._connection, self._last, key) if 0 < key <= HIGHEST_ID else {}
         return self._viewer.censor(rows, self._hidden)
 
     def _world(self, rows: Rows) -> World:

@@ -10,6 +10,36 @@ from sequelae.store.schema import table
 
 _actions, _changes = table("actions"), table("changes")
 
+# It leaps through the index from one shape to the next, and takes the last change of each.
+_LAST_OF_EACH_SHAPE = f"""
+    changes.id IN (
+        WITH RECURSIVE shapes (shape) AS (
+            SELECT ''
+            UNION ALL
+            SELECT (SELECT min({schema.SHAPE}) FROM changes WHERE character_id = :owner AND {schema.SHAPE} > shape)
+            FROM shapes WHERE shape IS NOT NULL
+        )
+        SELECT (
+            SELECT changes.id FROM changes CROSS JOIN actions ON actions.id = action_id
+            WHERE character_id = :owner AND {schema.SHAPE} = shape AND action_id <= :up_to AND state = 'done'
+            ORDER BY action_id DESC LIMIT 1
+        ) FROM shapes
+    )
+"""
+
+
+def character_rows(connection: Connection, up_to: int, character_id: int) -> Rows:
+    """What replaying their changes would give, at a cost that follows their sheet and not their history."""
+    query = select(_changes).where(text(_LAST_OF_EACH_SHAPE)).order_by(_changes.c.id)
+    rows: Rows = {}
+    for change in connection.execute(query, {"owner": character_id, "up_to": up_to}):
+        key = (change.table_name, change.row_id)
+        if change.after is None:
+            rows.pop(key, None)
+        elif change.before is None or key in rows:
+            rows[key] = rows.get(key, {}) | change.after
+    return rows
+
 
 def _standing(up_to: int, *where: ColumnElement[bool]) -> Select[Any, Any]:
     query = select(_changes.c.row_id, _changes.c.after).join(_actions)

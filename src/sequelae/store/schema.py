@@ -13,11 +13,22 @@ LOCATION = "json_extract(data, '$.location')"
 DAMAGE_TYPE = "json_extract(data, '$.type')"
 SEQUELA = "json_extract(data, '$.sequela')"
 HELPER = "json_extract(after, '$.treatment.helper')"
+OWNED_CHANGE = "character_id IS NOT NULL"
 FIGHT_CHANGE = "json_type(after, '$.fight_started_at') IS NOT NULL"
 RULES_CHANGE = "+table_name = 'campaign' AND json_extract(after, '$.title', '$.overrides') != '[null,null]'"
 CAST_CHANGE = (
     "+table_name = 'characters' AND json_extract(after, '$.name', '$.presence', '$.hidden') != '[null,null,null]'"
 )
+_BUSY_COLUMNS = (
+    *("status", "points", "attributes", "skills", "notes", "secret", "care", "treatment", "exposures", "frozen_at"),
+    *("wakes_at", "heart_fails_at", "revival_from", "dice_counts", "due_at", "period", "risk", "detail"),
+)
+_BLANKED = ", ".join(f"'$.{column}', 0" for column in _BUSY_COLUMNS)
+SHAPE = f"(before IS NULL) || table_name || row_id || coalesce(json_replace(after, {_BLANKED}), '')"
+"""Changes of one shape write the same columns of the same row, so the last hides the others.
+
+A column that is not blanked only makes more shapes, never a wrong answer.
+"""
 
 
 def _json(*, nullable: bool = False) -> Any:
@@ -180,6 +191,7 @@ class ChangeRow(Row, table=True):
     __tablename__ = "changes"
     __table_args__ = (
         Index("ix_changes_row", "table_name", "row_id"),
+        Index("ix_changes_shape", "character_id", text(SHAPE), "action_id", sqlite_where=text(OWNED_CHANGE)),
         Index("ix_changes_rules", "action_id", sqlite_where=text(RULES_CHANGE)),
         Index("ix_changes_fight", "action_id", sqlite_where=text(FIGHT_CHANGE)),
         Index("ix_changes_cast", "action_id", sqlite_where=text(CAST_CHANGE)),

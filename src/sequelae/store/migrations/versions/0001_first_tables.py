@@ -170,11 +170,16 @@ def _archive_indexes() -> None:
     helper = "json_extract(after, '$.treatment.helper')"
     rules = "json_extract(after, '$.title', '$.overrides') != '[null,null]'"
     cast = "json_extract(after, '$.name', '$.presence', '$.hidden') != '[null,null,null]'"
+    busy = "status points attributes skills notes secret care treatment exposures frozen_at wakes_at heart_fails_at"
+    busy += " revival_from dice_counts due_at period risk detail"
+    blanked = ", ".join(f"'$.{column}', 0" for column in busy.split())
+    shape = f"(before IS NULL) || table_name || row_id || coalesce(json_replace(after, {blanked}), '')"
     for index in (
         f"ix_events_location ON events ({location}) WHERE {location} IS NOT NULL",
         f"ix_events_type ON events ({kind}) WHERE {kind} IS NOT NULL",
         "ix_events_wound ON events (character_id, wound) WHERE wound IS NOT NULL",
         f"ix_events_sequela ON events (character_id, {sequela}) WHERE {sequela} IS NOT NULL",
+        f"ix_changes_shape ON changes (character_id, {shape}, action_id) WHERE character_id IS NOT NULL",
         f"ix_changes_rules ON changes (action_id) WHERE +table_name = 'campaign' AND {rules}",
         "ix_changes_fight ON changes (action_id) WHERE json_type(after, '$.fight_started_at') IS NOT NULL",
         f"ix_changes_cast ON changes (action_id) WHERE +table_name = 'characters' AND {cast}",
