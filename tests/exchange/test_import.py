@@ -211,3 +211,17 @@ def test_the_preview_shows_where_long_notes_differ(silicium):
     add(silicium, notes="z" * 100 + " owes Sato 100")
     (detail,) = planned(silicium, f"name,notes\nKira,{'z' * 100} owes Sato 900").changes[0].details
     assert detail == "Notes “…owes Sato 100” → “…owes Sato 900”"
+
+
+@pytest.mark.parametrize(
+    "second",
+    ["name,endurance,points,npc\nBob,4,8,yes", "name,points,endurance\nBob,8,4", "name,owner,damage,type\nGun,,9,"],
+)
+def test_a_second_table_is_refused_and_never_hides_the_first(silicium, second):
+    assert "Row 4: a second table starts here" in refusal(silicium, f"name,endurance,points\nAna,3,7\n\n{second}\n")
+
+
+def test_a_row_sorted_above_the_header_is_not_taken_for_a_title(silicium):
+    result = planned(silicium, "Heroes\nAna,3,7\nCharacter,,Armour\nname,endurance,points\nZoe,4,8\n")
+    assert [change.name for change in result.changes] == ["Zoe"]
+    assert result.warnings == ["Row 2 is above the header, and is left out."]

@@ -38,7 +38,12 @@ def render(campaign: Campaign) -> bytes:
 def restore(source: Path, destination: Path) -> None:
     """Make a new campaign file from an export. It never overwrites, and leaves no file if it refuses."""
     try:
-        document = _parse(files.read(source, MEGABYTES))
+        content = files.read(source, MEGABYTES)
+        if content.startswith(files.SQLITE_MAGIC):
+            message = _("{path} is not an export. If it is a backup, it is a campaign already: open it with “play”.")
+            raise Refused(message.format(path=files.shown(source)))
+        # A file of another kind is not a damaged export.
+        document = _parse(content) if source.suffix.lower() == ".json" or b"{" in content[:100] else None
         if not isinstance(document, dict) or document.get("document") != MARK:
             raise Refused(_("{path} is not an export of a Sequelae campaign.").format(path=files.shown(source)))
         version = _version(document, source)

@@ -2,16 +2,17 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.text import shortened
+from sequelae.text import clean, shortened
 
 MEGABYTE = 1_000_000
-_SQLITE_MAGIC = b"SQLite format 3\0"
+SQLITE_MAGIC = b"SQLite format 3\0"
 
 
 class Exists(Refused):
@@ -20,6 +21,20 @@ class Exists(Refused):
 
 def shown(path: Path) -> str:
     return shortened(str(path), 200)
+
+
+def typed_path(name: str) -> Path:
+    """Terminals put quotes round a file that is dropped on them."""
+    name = clean(name)
+    if len(name) > 1 and name[0] == name[-1] and name[0] in "'\"":
+        name = name[1:-1]
+    if not name:
+        raise Refused(_("Type the name of a file."), field="file")
+    try:
+        return Path(name).expanduser().absolute()
+    except (RuntimeError, OSError, ValueError) as error:
+        message = _("“{name}” cannot be the name of a file.")
+        raise Refused(message.format(name=shortened(name)), field="file") from error
 
 
 @contextmanager
@@ -51,6 +66,16 @@ def read(path: Path, megabytes: int, campaign: Path | None = None) -> bytes:
         return path.read_bytes()
 
 
+def read_text(path: Path, megabytes: int, campaign: Path) -> str:
+    data = read(path, megabytes, campaign)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        message = _("“{name}” is not UTF-8 text, at line {line}. Save it as UTF-8.")
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refused(message.format(name=shown(path), line=line), field="file") from None
+
+
 def write(path: Path, content: bytes, campaign: Path, *, force: bool) -> None:
     """With `force` it replaces a file, but never a campaign."""
     exists = Exists(_("{path} already exists. Add --force to replace it.").format(path=shown(path)), field="file")
@@ -64,6 +89,8 @@ def write(path: Path, content: bytes, campaign: Path, *, force: bool) -> None:
         draft = target.with_name(f".{secrets.token_hex(6)}.part")
         try:
             with draft.open("xb") as file:
+                with suppress(OSError):  # What replaces a private file is private too.
+                    shutil.copymode(target, draft)
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
@@ -80,7 +107,7 @@ def write(path: Path, content: bytes, campaign: Path, *, force: bool) -> None:
 def _check_replaceable(path: Path) -> None:
     if path.is_file():
         with path.open("rb") as file:
-            if file.read(len(_SQLITE_MAGIC)) != _SQLITE_MAGIC:
+            if file.read(len(SQLITE_MAGIC)) != SQLITE_MAGIC:
                 return
     message = _("{path} is a campaign or a folder, which an export never replaces.")
     raise Refused(message.format(path=shown(path)), field="file")

@@ -12,7 +12,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.reading import Views
 from sequelae.campaign.rule_book import rule_book
 from sequelae.errors import Refused
-from sequelae.exchange.text_files import read_text
+from sequelae.exchange.files import read_text
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Data, leaves, nested

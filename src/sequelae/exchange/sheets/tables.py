@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -95,6 +95,7 @@ class _Table:
     def __init__(self, grid: Grid, header_row: int, known: Columns, warnings: list[str]) -> None:
         self._sheet, self._header_row, self._warnings = grid.title, header_row, warnings
         self._headers = [clean(unguarded(cell)) for cell in grid.rows[header_row]]
+        self._check_alone(grid, known)
         self._rows = dict(self._data_rows(grid))
         found = {index: column for index, header in enumerate(self._headers) if (column := known.find(header))}
         found = {index: column for index, column in found.items() if column.field is not KIND or self._has_kinds(index)}
@@ -107,6 +108,22 @@ class _Table:
                 cause = _("it means the same as column “{other}”.").format(other=self._keyed_headers[column.key])
                 raise fault(self._sheet, header_row, self._headers[index], cause)
             self._keyed_headers[column.key] = self._headers[index]
+
+    def _check_alone(self, grid: Grid, known: Columns) -> None:
+        """What is above the header passes for a title, so another table there would vanish unseen."""
+        header = grid.rows[self._header_row]
+        # With a “kind” column, a row's own words can be those of a header.
+        mixed = any(column.field is KIND for column in filter(None, map(known.find, header)))
+        for number, following in pairwise(grid.rows):
+            row, above = grid.rows[number], number < self._header_row
+            if row == header or (mixed and not above):
+                continue
+            if any(cells.is_number(cell) or cells.is_armour(cell) for cell in row):
+                if above and sum(map(bool, row)) > 1:
+                    self._warnings.append(_("Row {row} is above the header, and is left out.").format(row=number))
+            elif following != self._header_row and known.header_score(row) > 1:
+                cause = _("a second table starts here. Give each table its own worksheet or file.")
+                raise fault(self._sheet, max(number, self._header_row), None, cause)
 
     def _data_rows(self, grid: Grid) -> Iterator[tuple[int, list[str]]]:
         header = grid.rows[self._header_row]

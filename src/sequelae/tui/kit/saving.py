@@ -5,7 +5,6 @@ from pathlib import Path
 
 from sequelae.errors import Refused
 from sequelae.exchange import files
-from sequelae.exchange.text_files import typed_path
 from sequelae.i18n import _
 from sequelae.tui.kit.dialogs import confirm
 from sequelae.tui.kit.host import host
@@ -14,7 +13,7 @@ from sequelae.tui.kit.host import host
 def owners_path(name: str) -> Path:
     if not host().may("owner"):
         raise Refused(_("Files can only be used from the machine that holds the campaign."), field="file")
-    return typed_path(name)
+    return files.typed_path(name)
 
 
 async def save_text(title: str, name: str, text: str, campaign: Path) -> Path | None:

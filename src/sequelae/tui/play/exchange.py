@@ -6,7 +6,6 @@ from textwrap import wrap
 
 from textual.app import ComposeResult
 
-from sequelae.errors import Refused
 from sequelae.exchange import files
 from sequelae.exchange.export import export
 from sequelae.exchange.sheets import tables
@@ -39,13 +38,7 @@ class FileForm(Form[str]):
         return lines((self._hint, "dim"), (folder, "dim"))
 
     def path(self) -> Path:
-        name = self["file"].strip().strip("'\"")  # Terminals put quotes round a file that is dropped on them.
-        if not name:
-            raise Refused(_("Type the name of a file."), field="file")
-        try:
-            return Path(name).expanduser()
-        except (RuntimeError, ValueError) as error:
-            raise Refused(_("“{name}” cannot be the name of a file.").format(name=shortened(name))) from error
+        return files.typed_path(self["file"])
 
 
 def _differences(planned: Plan, notice: str) -> Part:
