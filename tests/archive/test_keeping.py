@@ -130,3 +130,25 @@ def test_force_replaces_a_file_but_never_the_campaign(silicium, tmp_path):
     with pytest.raises(Refused, match="already exists"):
         sequelae.run(silicium.path, "backup", tmp_path, "--force")
     assert silicium.check() == []
+
+
+def test_a_backup_that_was_played_on_is_never_rotated_away(silicium, monkeypatch):
+    monkeypatch.setattr(backups, "KEPT", 1)
+    (folder := backups.folder_of(silicium.path)).mkdir()
+    played, untouched = (folder / f"20200101-00000{n}-000000-session-{n}.sequelae" for n in (1, 2))
+    for path in (played, untouched):
+        silicium.backup(path)
+        os.utime(path, (1_577_836_803, 1_577_836_803))  # 2020-01-01 00:00:03
+    with Campaign.open(played) as other:
+        add(other)
+    silicium.perform(do.StartSession())
+    silicium.perform(do.EndSession())
+    assert (played.exists(), untouched.exists()) == (True, False)
+
+
+def test_the_command_line_says_when_it_has_much_to_index(saga, monkeypatch, capsys):
+    monkeypatch.setattr(search, "STEP", 5)
+    monkeypatch.setattr("sequelae.cli.commands.archive.LONG_INDEXING", 5)
+    for announced in (True, False):
+        sequelae.run(saga.path, "log", "--search", "rain")
+        assert ("Indexing" in capsys.readouterr().err) == announced

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
@@ -10,20 +10,29 @@ from sequelae.store.file import CampaignFile
 
 KEPT = 10
 """Of each occasion."""
+_STAMP = "%Y%m%d-%H%M%S-%f"
+_LONGEST_COPY = timedelta(minutes=5)
 
 
 def folder_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.backups")
 
 
+def _is_untouched(path: Path) -> bool:
+    """A backup that someone has open, or has played on, is a campaign of its own."""
+    made = datetime.strptime(path.name.rsplit("-", 2)[0], _STAMP).replace(tzinfo=UTC)
+    written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+    return written - made < _LONGEST_COPY and not Path(f"{path}-wal").exists()
+
+
 def back_up(file: CampaignFile, occasion: Literal["session", "format"], number: int) -> Path:
     """Make a backup, and only then delete the oldest. Files of other names are the user's, and are left alone."""
-    made = folder_of(file.path) / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{occasion}-{number}.sequelae"
+    made = folder_of(file.path) / f"{datetime.now(UTC):{_STAMP}}-{occasion}-{number}.sequelae"
     file.backup(made)
     ours = re.compile(rf"\d{{8}}-\d{{6}}-\d{{6}}-{occasion}-\d+\.sequelae")
-    with suppress(OSError):  # One backup too many harms nobody.
+    with suppress(OSError, ValueError):  # One backup too many harms nobody.
         older = sorted(path for path in made.parent.iterdir() if ours.fullmatch(path.name) and path != made)
         for path in older[: max(0, len(older) + 1 - KEPT)]:
-            if not Path(f"{path}-wal").exists():  # Someone has it open.
+            if _is_untouched(path):
                 path.unlink()
     return made

@@ -1,5 +1,6 @@
 """Putting a finished campaign away, and taking it out again."""
 
+from sequelae.cli import terminal
 from sequelae.cli.call import Call
 from sequelae.cli.registry import Theme
 from sequelae.cli.reply import Line, Reply
@@ -7,9 +8,19 @@ from sequelae.i18n import N_, _
 
 theme = Theme(N_("The archive"))
 
+LONG_INDEXING = 3_000
+"""Entries: about a second's work."""
+
+
+def announce_indexing(call: Call) -> None:
+    if (count := call.campaign.views.unindexed()) >= LONG_INDEXING:
+        message = _("Indexing {count} entries for searching. It is done once; if you stop it, it resumes next time.")
+        terminal.complain(message.format(count=count))
+
 
 @theme.command("close", N_("Make a finished campaign read-only."), rolls=False)
 def close(call: Call) -> Reply:
+    announce_indexing(call)
     call.campaign.seal()
     text = _("{title} is closed: it can be read, but not changed.")
     return Reply({"closed": True}, [Line(text.format(title=call.campaign.views.table().title))])

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from sequelae.cli import journal
 from sequelae.cli.call import Call, assignments
+from sequelae.cli.commands.archive import announce_indexing
 from sequelae.cli.lazy import actions
 from sequelae.cli.parameters import DamageType, Location, Name, Text, argument, character_option, flag, option
 from sequelae.cli.registry import Theme
@@ -54,6 +55,8 @@ def log(
         downtime=True if downtime else False if number else None,
     )
     span = {"limit": _LIMIT.parse(limit), "before": _BEFORE.parse(before), "after": _AFTER.parse(after)}
+    if only.search.strip():
+        announce_indexing(call)
     return journal.log_reply(views.entries(only, **span))
 
 
