@@ -46,6 +46,13 @@ async def test_it_reads_back_a_page_at_a_time_to_the_first_entry(saga):
         assert under_cursor(gm).text == "Note: rumour 87"
 
 
+async def test_the_session_and_the_date_stay_in_sight_when_their_headings_have_scrolled_away(saga):
+    play(saga, actions.ChangeRules({"calendar.start": "2087-03-14"}))
+    async with playing(saga) as gm:
+        await gm.press("j")
+        assert "14 Mar 2087 · Downtime after game session 1" in await gm.text()
+
+
 async def test_it_follows_others_only_from_the_end(saga):
     async with playing(saga) as gm:
         await gm.press("j")
@@ -101,7 +108,7 @@ async def test_a_game_session_is_listed_edited_and_gone_to(saga):
         assert [(session.title, session.notes) for session in saga.views.sessions()] == [("Storm", "It rained.")]
         assert under_cursor(gm).event.kind == "session-started"
         shown = await gm.text()
-        assert "Game session 1 · Storm · 2026-01-10" in shown.splitlines()[2]
+        assert "Game session 1 · Storm · 2026-01-10" in shown.splitlines()[3]
         assert "Downtime after game session 1" in shown
 
 

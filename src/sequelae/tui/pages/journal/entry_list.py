@@ -11,8 +11,10 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from sequelae.rules.phrases import joined
+from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.ink import text
-from sequelae.tui.pages.journal.blocks import Block, lay_out
+from sequelae.tui.pages.journal.blocks import Block, lay_out, period_of
 from sequelae.tui.pages.journal.feed import Feed
 
 _GUTTER = 2
@@ -58,6 +60,16 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
     @property
     def at_end(self) -> bool:
         return self._cursor >= len(self._blocks) - 1 and not self.feed.has_newer
+
+    @property
+    def whereabouts(self) -> str:
+        """The game session and the day of the top line, as far as their headings have scrolled out of sight."""
+        if not self._blocks:
+            return ""
+        block = self._blocks[index := self._index_at(self._top)]
+        entry, in_sight = block.entries[0], max(0, self._body_start(index) - self._top)
+        day, period = format_day(entry.event.at), period_of(entry, self.feed.sessions)
+        return joined(*[day, period][in_sight:])
 
     @property
     def _page(self) -> int:

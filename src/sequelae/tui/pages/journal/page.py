@@ -22,7 +22,7 @@ from sequelae.tui.desk import Desk
 from sequelae.tui.kit.dialogs import key_name, tell
 from sequelae.tui.kit.entries import Entries
 from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Heading, Part, Words, lines
+from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines
 from sequelae.tui.page import Page
 from sequelae.tui.pages.journal.blocks import period_of
 from sequelae.tui.pages.journal.cast import CastPicker
@@ -90,13 +90,17 @@ class JournalPage(Page):
         self._show_filters()
 
     def _show_filters(self) -> None:
+        self._show_heading()
+        self._empty.show(_nothing_matches())
+        self._empty.display = not self.list.feed.entries
+
+    def _show_heading(self) -> None:
         share = self.desk.views.search_backlog() if self._reading and self.only.search else 0
         progress = _("indexing, {percent} %").format(percent=int(100 - 100 * share)) if share else _("searching…")
         about = filter_text(self.only, self._character_name)
-        self._filters.show((about, "accent"), (f"  {progress}" if self._reading else "", "bad"))
-        self._filters.display = self.filtered
-        self._empty.show(_nothing_matches())
-        self._empty.display = not self.list.feed.entries
+        note: tuple[str, Ink] = (progress, "bad") if self._reading else (self.list.whereabouts, "dim")
+        about = about or ("" if note[0] else _("Whole journal"))
+        self._filters.show((about, "accent"), "  " if about and note[0] else "", note)
 
     def on_unmount(self) -> None:
         self._reading = None
@@ -106,6 +110,7 @@ class JournalPage(Page):
             self.screen.invoke("journal.entry")
 
     def on_entry_list_moved(self) -> None:
+        self._show_heading()
         if isinstance(self.screen, Shell):
             self.screen.footer.refresh()
 

@@ -97,8 +97,8 @@ class PastSheet(Dialog[int]):
 
     WIDTH = 124
     DEFAULT_CSS = """
-    PastSheet #when { height: 1; background: $warning; color: $background; text-style: bold; padding: 0 1; }
-    PastSheet #who { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    PastSheet #when { background: $warning; color: $background; text-style: bold; padding: 0 1; }
+    PastSheet #when, PastSheet #who { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     PastSheet #sheet { scrollbar-gutter: stable; }
     PastSheet #sheet Horizontal { height: auto; }
     PastSheet #body { width: 1fr; margin-right: 1; }

@@ -25,7 +25,7 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
         yield _("Attacker"), story.attacker
         yield _("With"), joined(story.weapon, type_label(story.blow.event["type"]))
         if story.armour is not None:
-            worn = "; ".join(f"{piece.name} ({piece.summary})" for piece in story.armour)
+            worn = ", ".join(f"{piece.name} ({piece.summary})" for piece in story.armour)
             yield _("Armour worn"), worn or _("no armour")
         yield _("Dice"), rolls_text(story.blow.event.rolls)
     yield _("Treated by"), ", ".join(story.carers)
