@@ -82,6 +82,17 @@ def test_the_shell_completes(cli, neon, monkeypatch, typed, offered):
     assert cli("").out.split() == offered
 
 
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("Zo", r"Zoé\ d\'Arc\ \$1"), ('"Zo', r"Zoé d'Arc \$1"), ("'Zo", r"Zoé d'\''Arc $1")]
+)
+def test_bash_gets_a_name_as_one_word(cli, neon, monkeypatch, typed, offered):
+    assert cli(["copy", "neon", "eloise", "Zoé d'Arc $1"]).code == 0
+    monkeypatch.setenv("_SEQUELAE_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"sequelae\nshow\nneon\n{typed}")
+    monkeypatch.setenv("COMP_CWORD", "3")
+    assert cli("").out == f"{offered}\n"
+
+
 def test_the_completion_script_calls_back(cli):
     assert "_SEQUELAE_COMPLETE=complete_bash" in cli("--completion bash").out
 

@@ -17,7 +17,8 @@ from tests.store.support import add, everything
 
 FUZZ = int(os.environ.get("FUZZ", "1"))
 SPLINTERS = [
-    *"0 00 -1 1.5 1,000 1e9 nan inf true ٣ ² ½ − é ß İ 💀 / = , ; . - -- + % # @1 ' \" \\ [ ] { } {0} [/] d h".split(),
+    *("0", "00", "-1", "1.5", "1,000", "1e9", "nan", "inf", "true", "--", "@1", "{0}", "[/]"),
+    *"٣²½−éßİ💀/=,;.-+%#'\"\\[]{}dh",
     *("", " ", "\t", "\n", "\r", "\0", "\x1b[2J", "\u202e", "\ufeff", "\udcff", "9" * 20, "9" * 5000),
 ]
 

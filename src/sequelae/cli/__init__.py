@@ -33,8 +33,10 @@ def _run(words: Sequence[str] | None) -> int:
 
     terminal.prepare()
     if instruction := os.environ.get(dispatch.COMPLETION_VARIABLE):
+        from sequelae.cli.completion import complete
+
         with speaking(locale_language()):
-            return dispatch.complete(THEMES, instruction)
+            return complete(THEMES, instruction)
     words = terminal.arguments() if words is None else words
     try:
         with speaking(dispatch.language_asked(words) or locale_language()), Desk(THEMES) as desk:

@@ -7,7 +7,6 @@ from itertools import pairwise, takewhile
 from sequelae.cli import tree
 from sequelae.cli.call import Call, Desk
 from sequelae.cli.diagnosis import refuse_if_damaged
-from sequelae.cli.registry import Theme
 from sequelae.cli.reply import Reply
 from sequelae.cli.terminal import OutputLost
 from sequelae.errors import Refused
@@ -48,12 +47,3 @@ def execute(desk: Desk, words: Sequence[str], language: str, *, as_json: bool = 
                 refuse_if_damaged(desk.found)
             raise
     return replace(reply, as_json=call.as_json)
-
-
-def complete(themes: Sequence[Theme], instruction: str) -> int:
-    """Answer the shell's request for completions."""
-    from typer._completion_classes import completion_init
-    from typer.completion import shell_complete
-
-    completion_init()
-    return shell_complete(tree.root(themes, scripted=False), {}, tree.PROGRAM, COMPLETION_VARIABLE, instruction)
