@@ -14,7 +14,7 @@ from tests.store.support import sql
 TABLE = table_with("▸ Kira", "A quiet week.")
 SEARCHES = {
     "one letter": ("g", "Ganger 9"),
-    "common words": ("ganger 3", "Ganger 3"),
+    "common words": ("ganger h", "Ganger 9 takes a hit"),
     "no match": ("rainz", "Nothing matches"),
 }
 """What is typed, of which the last key is timed, and words from the results."""
