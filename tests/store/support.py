@@ -11,6 +11,7 @@ from sequelae.campaign.actions import AddCharacter, Hit
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers
 from sequelae.store.schema import METADATA, RECORDED_TABLES
+from sequelae.text import fold
 
 
 def add(campaign, name="Kira", **values):
@@ -34,6 +35,7 @@ def shoot(campaign, loss, target="Kira", location="trunk", **rolls):
 
 def sql(path, statement, *values):
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.create_function("fold", 1, fold)
         return connection.execute(statement, values).fetchall()
 
 
