@@ -5,6 +5,7 @@ import pytest
 from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.recap import party_recap
 from sequelae.campaign.viewer import Viewer
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, parse_rolls
@@ -68,6 +69,30 @@ def test_no_view_holds_a_secret_or_an_npcs_number(silicium, player, language):
     assert "Éloïse" in repr(seen)
     assert [secret for secret in (MARKER, *NPC_NUMBERS) if secret in repr(seen)] == []
     assert [views.journal(search=secret) for secret in (MARKER, *NPC_NUMBERS)] == [[], [], []]
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_journal_keeps_back_an_npc_doctors_skill_and_the_reason_for_a_reroll(silicium, player, hidden):
+    play(silicium, actions.AddCharacter("Nurse", {"endurance": 2, "points": 5, "npc": True, "hidden": hidden}))
+    play(silicium, actions.SetCare("Éloïse", "normal", "Nurse", {"skill": 913, "hygiene": "good"}))
+    assert player.views.journal()[-1].detail == ("Hygiene good" if hidden else "Nurse · Hygiene good")
+    play(silicium, actions.Hit(["Noor"], {"damage": 0, "with": "bow"}, "Nurse"))
+    silicium.reroll(reason=MARKER)
+    assert silicium.views.journal()[-1].detail == MARKER
+    assert [secret for secret in (MARKER, "913") if secret in repr(player.views.journal())] == []
+
+
+def test_in_fer_et_verbe_a_hidden_npc_strikes_and_treats_unnamed_and_without_numbers(fer):
+    play(fer, actions.AddCharacter("Konrad", {"re": 9, "sa": 9, "fo": 6, "vigour": 15, "points": 50}))
+    play(fer, actions.AddCharacter(MARKER, {"re": 6, "fo": 6, "surgery": 9, "npc": True, "hidden": True}))
+    play(fer, actions.AddWeapon(MARKER, MARKER, {"type": "slashing", "fixed": 20, "variable": 1}))
+    play(fer, actions.Hit(["Konrad"], {}, MARKER, MARKER, location="trunk"))
+    play(fer, actions.GiveAid("Konrad", MARKER), "aid=2")
+    with as_player(fer) as player:
+        story = player.views.story(1, wound=1)
+        assert MARKER not in repr([story, player.views.journal(), party_recap(player.views)])
+    details = {entry.event.kind: entry.detail for entry in story.entries}
+    assert ("power" in details["hit"], details["aid"]) == (False, "aid 2d5 2")
 
 
 def test_an_error_betrays_no_hidden_npc(player):

@@ -85,8 +85,12 @@ def _without_secrets(event: Event, hidden: frozenset[int]) -> Event:
         # The chances of an NPC's rolls are their skills.
         rolls = tuple(roll if roll.purpose == "location" else replace(roll, target=None) for roll in rolls)
         data |= {key: blank for key, blank in (("terms", []), ("working", None)) if key in data}
+        if "options" in data:
+            data["options"] = {key: value for key, value in data["options"].items() if key != "skill"}
     if data.get("by_hidden") or data.get("by_id") in hidden:
         data = {key: value for key, value in data.items() if not key.startswith("by") and key != "weapon"}
+    if event.kind == "rerolled":  # It speaks of an attempt that players cannot read, and may name who made it.
+        data["reason"] = ""
     if "notes" in data:
         data["notes"] = ""
     if "notes" in data.get("changes", {}):
