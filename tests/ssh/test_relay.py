@@ -1,12 +1,15 @@
 import asyncio
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from sequelae.campaign.invitations import Invitation
 from sequelae.ssh import child, limits
 from sequelae.ssh.intake import Flooded, Intake
 from sequelae.ssh.orders import Orders, client_language, colour_environment
+from sequelae.ssh.server import Table, Visit
 
 START, END = b"\x1b[200~", b"\x1b[201~"
 
@@ -47,6 +50,16 @@ async def test_nothing_is_lost_while_either_side_is_not_reading(monkeypatch):
     process.resume_output()
     await asyncio.wait_for(ended.wait(), 60)
     assert (received == sent, await process.end(10)) == (True, 0)
+
+
+async def test_a_guest_revoked_just_as_their_session_opens_is_told_and_the_server_goes_on():
+    connection, nobody_invited = Mock(), Mock(find=lambda user: None)
+    visit = Visit(Table(Path("neon"), nobody_invited, Mock(), "en", print))
+    visit.connection_made(connection)
+    visit.guest = Invitation("ana", (), gm=True, characters=())
+    assert visit.session_requested()
+    visit.check_invitation()
+    assert connection.disconnect.call_args.args[1] == "The GM has withdrawn your invitation."
 
 
 def test_every_limit_is_in_the_manual():

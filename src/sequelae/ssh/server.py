@@ -130,7 +130,7 @@ class Visit(asyncssh.SSHServer):
             return
         with speaking(self.language):
             words = _(reason)
-        if self._session:
+        if self._session and self._session.opened:
             self._session.dismiss(words)
         else:
             self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, words)

@@ -30,9 +30,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._child: Child | None = None
         self._intake = Intake()
         self._drawn = self._over = False
+        self.opened = False
+        """Its channel comes a turn of the loop after it is made, and its guest can be dismissed in between."""
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel = chan
+        self._channel, self.opened = chan, True
 
     def shell_requested(self) -> bool:
         return True
