@@ -13,6 +13,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.invitations import Invitations
+from sequelae.tui.settings import Settings
 from tests.ssh.conftest import SECRET, fingerprint
 from tests.ssh.table import Server, assert_dismissed, eventually, exists, refused
 from tests.terminal import PATIENCE
@@ -54,12 +55,20 @@ def test_a_gm_and_two_players_go_through_a_fight(party, keys, cli, home):
             guest.wait_for("Half a warning")
         assert party.views.next_step().author == "gm"
 
+        ben.send("seOwes Noor\x13r\ra t")
+        ana.wait_for("Bastien retire")
+        gm.wait_for("Bastien tests")
+        bastien = party.views.character("Bastien")
+        assert (bastien.notes, bastien.armour[0].worn) == ("Owes Noor", False)
+        done = [(entry.event.kind, entry.author) for entry in party.views.journal(limit=3)]
+        assert done == [("edited", "ben"), ("test", "ben"), ("armour", "ben")]
+
         gm.resize((200, 50))
         eventually(lambda: gm.read(0.1) and "Help" in gm.text().splitlines()[49])
         ana.send("T")
         invitations = Invitations(party)
-        eventually(lambda: '"dark": false' in invitations.settings_path(invitations.find("ana")).read_text())
-        assert '"dark": true' in invitations.settings_path(invitations.find("ben")).read_text()
+        eventually(lambda: not Settings.load(invitations.settings_path(invitations.find("ana"))).dark)
+        assert Settings.load(invitations.settings_path(invitations.find("ben"))).dark
         assert not (home / "settings.json").exists()
 
         assert cli(["revoke", str(party.path), "ben"]).code == 0
