@@ -190,3 +190,8 @@ def test_days_follow_the_calendar_even_if_it_was_set_later(story):
     play(story, a.ChangeRules({"calendar.start": "2087-03-30"}))
     text = WRITERS["md"](period_recap(story.views, 1, downtime=True))
     assert ("### 1 Apr 2087" in text, "As things stand: 3 Apr 2087" in text, "day 5" in text) == (True, True, False)
+
+
+def test_a_change_of_rules_is_no_part_of_the_story(silicium):
+    play(silicium, a.ChangeRules({"armour.only_best_counts": True}))
+    assert party_recap(silicium.views).chapters == []

@@ -30,7 +30,7 @@ class _Everyone:
         self._characters = world.characters.values()
         self.session = {session.number: session for session in world.sessions}.get
 
-    def retired(self):
+    def retired(self, ref=None):
         return [character for character in self._characters if character.presence == "retired"]
 
     def dice_key_taken(self, key):

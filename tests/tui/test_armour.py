@@ -64,6 +64,7 @@ async def test_an_edit_sends_its_own_changes_only_and_never_overwrites(keep):
         await gm.fill(cold="2", protection="1/1/1")
         await gm.press("enter")
         assert "was changed to “7/3/4”" in await gm.text()
+        await gm.press("escape")
         await gm.fill(protection="6/3/4")
         await gm.press("enter")
         assert figures(await gm.text(), "trunk") == ["7", "3", "4", "2"]

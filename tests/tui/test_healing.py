@@ -106,7 +106,8 @@ async def test_a_complication_is_chosen_reworded_rerolled_and_cleared(ward):
         await gm.press("b")
         play(ward, actions.SetComplication("Noor", 1, text="Fever"))
         await gm.press("enter")
-        assert "changed while you were editing" in await gm.text()
+        assert "Replace it with mine" in await gm.text()
+        await gm.press("escape")
         assert complication().label == "Fever"
 
 
@@ -157,7 +158,9 @@ async def test_a_paper_wound_and_an_old_scar_for_someone_unhurt(keep):
 async def test_surgery_removes_a_sequela(ward):
     async with playing(ward, real_dice=True) as gm:
         # Médecine 65 - penalty 25 - 5 x gravity 3 = 25; then no complication.
-        await gm.press("down", "c", "O", "3", "enter", *"21", "enter", *"99", "enter")
+        await gm.press("down", "c", "O", "3")
+        assert "skill 65 - helper's penalty 25 - operation 15 = 25" in await gm.text()
+        await gm.press("enter", *"21", "enter", *"99", "enter")
         patient = ward.views.character("Bastien")
         assert (patient.sequelae, patient.wounds[-1].state) == ([], "stable")
 

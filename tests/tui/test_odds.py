@@ -39,6 +39,13 @@ async def test_armour_is_tried_with_and_without_the_piece_and_nobody_is_hit(keep
         assert keep.views.next_step() == before
 
 
+async def test_the_choice_of_attack_opens_on_the_one_that_is_shown(street):
+    play(street, actions.Hit(["Bastien"], {"damage": 2, "burst": True}, "Ganger", "Heavy pistol"), "damage=1")
+    async with playing(street) as gm:
+        await gm.press("a", "o")
+        assert (str(gm.dialog["damage"]), gm.dialog["burst"]) == ("2", True)
+
+
 async def test_triage_goes_by_the_odds_rather_than_by_gravity(street):
     """Bastien's lighter wound is checked within the hour; Éloïse's is not."""
     wound(street, "Éloïse", 5, "delay=6")

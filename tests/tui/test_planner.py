@@ -40,6 +40,26 @@ async def test_care_and_three_weeks_are_previewed_then_saved_as_one_undo_step(wa
         assert ward.views.table() == before
 
 
+async def test_one_form_sets_the_care_of_all_the_wounded_and_then_of_one(ward):
+    wound(ward, "Bastien", 3, state="stable")
+    async with playing(ward) as gm:
+        await gm.press("D", "tab", "right", "enter", "down", "tab", "right", "enter", "1", "d", "enter", "enter")
+        levels = [ward.views.character(name).care.level for name in ("Éloïse", "Bastien", "Noor")]
+        assert levels == ["normal", "intensive", "none"]
+
+
+async def test_it_warns_of_a_fire_and_of_the_party_before_a_crowd_of_npcs(ward):
+    play(ward, actions.Expose("Bastien", "fire", 0, "trunk"), "damage=1")
+    for _count in range(4):
+        wound(ward, "Ganger", 1)
+    async with playing(ward) as gm:
+        await gm.press("D")
+        shown = await gm.text()
+        assert "Bastien: burning (trunk)" in shown
+        assert "without a doctor" in shown
+        assert "and 2 more warnings" in shown
+
+
 async def test_until_everyone_is_fit_ends_with_the_last_healing(ward):
     async with playing(ward) as gm:
         await gm.press("D", "tab", "right", "enter", "enter", "enter")

@@ -8,6 +8,7 @@ _BOOKKEEPING = frozenset(
         "edited",
         "corrected",
         "rerolled",
+        "rules-changed",
         "test",
         "armour",
         "weapon",

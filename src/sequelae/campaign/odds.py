@@ -23,7 +23,7 @@ from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
 from sequelae.rules.phrases import joined
 from sequelae.rules.scene import Scene
 from sequelae.rules.state import Care, Character, Help, Wound, WoundState
-from sequelae.rules.vocabulary import BURNS, at_least, location_label, skill_label
+from sequelae.rules.vocabulary import location_label, skill_label, wound_number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -202,20 +202,16 @@ def prognosis_in(scene: Scene, character: Character, viewer: Viewer = GM) -> Pro
     scene, character = supposing(scene, character)
     game, found = scene.game, []
     for wound in character.open_wounds:
-        number = _("#{number}").format(number=wound.number)
-        label = f"{number} {location_label(wound.location)}, {game.outlook(character, wound).severity}"
+        severity = game.outlook(character, wound).severity
+        label = f"{wound_number(wound.number)} {location_label(wound.location)}, {severity}"
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
         if game.odds and not character.dead and wound.state == "unstable":
             view = replace(view, peril=_peril(scene, game.odds, character, wound))
         elif game.odds and not character.dead:
             cares = tuple(_cares(scene, game.odds, character, wound, viewer))
-            view = replace(view, cares=cares, scars=_leaves_scar(game, wound))
+            view = replace(view, cares=cares, scars=wounds.scar_of(game, wound) is not None)
         found.append(view)
     return Prognosis(character.name, character.dead, found)
-
-
-def _leaves_scar(game: AnyGame, wound: Wound) -> bool:
-    return wound.type in BURNS and at_least(wound.worst_grade, game.tables.afflictions.scar_from)
 
 
 def _allies(scene: Scene, patient: Character, skill: str) -> list[Character]:

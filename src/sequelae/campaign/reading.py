@@ -8,7 +8,7 @@ from typing import Any, cast
 from sqlalchemy import Connection
 
 from sequelae.campaign import rights, secrecy
-from sequelae.campaign.actions import GiveAid, Hit, RollTest
+from sequelae.campaign.actions import GiveAid, Hit, Operate, RollTest
 from sequelae.campaign.actions.base import revive
 from sequelae.campaign.actions.gear import starter_set
 from sequelae.campaign.actions.time import round_number
@@ -191,7 +191,7 @@ class Views(ArchiveViews):
             targets, blow = hit.prepare(play)
             return {target.name: play.game.explain_hit(target, blow) for target in targets}
 
-    def explain_chance(self, action: GiveAid | RollTest) -> str:
+    def explain_chance(self, action: GiveAid | Operate | RollTest) -> str:
         """`skill 70 - wound 35 = 35`. It refuses what the action would."""
         with self.now() as play:
             rights.authorise(play, action)

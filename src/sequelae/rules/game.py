@@ -27,6 +27,10 @@ Terms = list[tuple[str, int]]
 """A sum that explains itself: the key of each term, and its value."""
 
 
+def total(terms: Terms) -> int:
+    return sum(value for _key, value in terms)
+
+
 @dataclass(frozen=True)
 class Test:
     roll: Roll
@@ -95,6 +99,8 @@ class Game(ABC, Generic[W, T]):
     care_fields: ClassVar[tuple[Field, ...]] = ()
     surgery_fields: ClassVar[tuple[Field, ...]] = ()
     """Empty if the game has no surgery."""
+    surgery_about: ClassVar[str] = ""
+    """A message to translate: what an operation can lead to."""
     has_effort: ClassVar[bool] = False
     dies_without_points: ClassVar[bool] = False
     odds: ClassVar[Odds | None] = None
@@ -261,8 +267,14 @@ class Game(ABC, Generic[W, T]):
     def effort(self, scene: Scene, character: Character) -> None:
         raise Refused(_("{game} has no rule for effort.").format(game=self.title))
 
+    def surgery_terms(self, scene: Scene, help: Help) -> Terms:
+        raise self._no_surgery()
+
     def operate(self, scene: Scene, patient: Character, sequela: Sequela, help: Help) -> None:
-        raise Refused(_("{game} has no rule for surgery: edit or clear the sequela instead.").format(game=self.title))
+        raise self._no_surgery()
+
+    def _no_surgery(self) -> Refused:
+        return Refused(_("{game} has no rule for surgery: edit or clear the sequela instead.").format(game=self.title))
 
 
 AnyGame = Game[Any, Any]

@@ -6,7 +6,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import MINUTE, format_duration
 from sequelae.rules.dice import Die
-from sequelae.rules.game import Terms
+from sequelae.rules.game import Terms, total
 from sequelae.rules.scene import Scene
 from sequelae.rules.state import Character, Presence, Wound
 
@@ -118,7 +118,7 @@ def shock(scene: Scene, character: Character, terms: Terms, rule: str = "rule.sh
     """Test the heart of a survivor of an electric wound. A second shock does not restart the count."""
     if character.dead or character.heart_fails_at is not None:
         return
-    test = scene.game.test(scene, character, "heart", sum(value for _key, value in terms))
+    test = scene.game.test(scene, character, "heart", total(terms))
     seconds = scene.game.tables.heart.seconds_to_death
     scene.record(
         "heart", character, rolls=[test.roll], rule=rule, terms=terms, stopped=not test.success, seconds=seconds
@@ -136,7 +136,7 @@ def require_revivable(scene: Scene, patient: Character) -> None:
 
 def revive(scene: Scene, patient: Character, helper: Character | None, terms: Terms) -> None:
     require_revivable(scene, patient)
-    test = scene.game.test(scene, patient, "aid", sum(value for _key, value in terms))
+    test = scene.game.test(scene, patient, "aid", total(terms))
     details: dict[str, Any] = {"terms": terms, "success": test.success} | helper_data(helper)
     scene.record("revival", patient, rolls=[test.roll], rule="rule.revival", **details)
     if test.success:

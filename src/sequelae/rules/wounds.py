@@ -92,8 +92,14 @@ def heal(scene: Scene, character: Character, wound: Wound) -> None:
             add_sequela(scene, character, key, wound.location, wound, rolls=[roll, draw], rule="sequelae")
         else:
             scene.record("no-sequela", character, wound, rolls=[roll], rule="rule.risk")
-    if wound.type in BURNS and at_least(wound.worst_grade, scene.game.tables.afflictions.scar_from):
-        _add_by_role(scene, character, wound, "scar", "afflictions.scar_from")
+    if scar := scar_of(scene.game, wound):
+        add_sequela(scene, character, scar, wound.location, wound, rule="afflictions.scar_from")
+
+
+def scar_of(game: AnyGame, wound: Wound) -> str | None:
+    """The sequela that a deep burn is sure to leave."""
+    deep = wound.type in BURNS and at_least(wound.worst_grade, game.tables.afflictions.scar_from)
+    return _by_role(game, wound, "scar") if deep else None
 
 
 def close(scene: Scene, wound: Wound) -> None:
@@ -110,8 +116,8 @@ def offer_severing(scene: Scene, character: Character, wound: Wound, decided: bo
     if decided is None:
         prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
         decided = scene.dice.decide(prompt.format(name=character.name, location=location_label(wound.location)))
-    if decided:
-        _add_by_role(scene, character, wound, "severed", "rule.severing")
+    if decided and (key := _by_role(scene.game, wound, "severed")):
+        add_sequela(scene, character, key, wound.location, wound, rule="rule.severing")
 
 
 def _has_lost(game: AnyGame, character: Character, location: str) -> bool:
@@ -119,11 +125,12 @@ def _has_lost(game: AnyGame, character: Character, location: str) -> bool:
     return any(entry and entry.role == "severed" for entry in entries)
 
 
-def _add_by_role(scene: Scene, character: Character, wound: Wound, role: str, rule: str) -> None:
-    for key, entry in scene.game.tables.sequelae.items():
+def _by_role(game: AnyGame, wound: Wound, role: str) -> str | None:
+    entries: dict[str, Affliction] = game.tables.sequelae
+    for key, entry in entries.items():
         if entry.role == role and wound.type in entry.types and part_of(wound.location) in entry.parts:
-            add_sequela(scene, character, key, wound.location, wound, rule=rule)
-            return
+            return key
+    return None
 
 
 def add_sequela(

@@ -10,7 +10,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import aid, scheduler, vitals, wounds
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame, Terms
-from sequelae.rules.state import Care, Character, Help
+from sequelae.rules.state import Care, Character, Help, Sequela
 
 WOUND_NUMBER = Field("wound", "number", N_("Wound"), minimum=1)
 SEQUELA_NUMBER = Field("sequela", "number", N_("Sequela"), required=True, minimum=1)
@@ -108,11 +108,17 @@ class Operate(Action):
     by: Ref | None = None
     options: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
+    def _arguments(self, play: Play) -> tuple[Character, Sequela, Help]:
         game, patient = play.game, play.active(self.character)
         sequela = wounds.sequela_numbered(patient, SEQUELA_NUMBER.parse(self.sequela))
         help = Help()
         if game.surgery_fields and game.care_skill:
             help = play.help(self.by, lambda game: game.surgery_fields, self.options)
             aid.check_helper(play, help, game.care_skill, patient)
-        game.operate(play, patient, sequela, help)
+        return patient, sequela, help
+
+    def terms(self, play: Play) -> Terms:
+        return play.game.surgery_terms(play, self._arguments(play)[2])
+
+    def apply(self, play: Play) -> None:
+        play.game.operate(play, *self._arguments(play))

@@ -9,11 +9,11 @@ from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
 from sequelae.rules.phrases import joined
-from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label
+from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label, wound_number
 from sequelae.text import capitalised
 
 Kind = Literal["unstable", "stable", "healed", "scar", "severed"]
-SIGNS: dict[Kind, str] = {"unstable": "▲", "stable": "●", "healed": "○", "scar": "‡", "severed": "╳"}
+SIGNS: dict[Kind, str] = {"unstable": "▲", "stable": "●", "healed": "✓", "scar": "‡", "severed": "╳"}
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def labelled(label: str, value: str) -> str:
 
 def _wound(wound: WoundView, outlook: str, calendar: str) -> Mark:
     severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
-    name = _("#{number} {severity}").format(number=wound.number, severity=capitalised(location_label(wound.location)))
+    name = f"{wound_number(wound.number)} {capitalised(location_label(wound.location))}"
     title = joined(name, type_label(wound.type), severity)
     if wound.state == "healed":
         when = "" if wound.healed_at is None else format_day(wound.healed_at, calendar)

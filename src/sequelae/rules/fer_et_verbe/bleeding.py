@@ -4,7 +4,7 @@ from sequelae.rules import aid, vitals, wounds
 from sequelae.rules.dice import Die
 from sequelae.rules.fer_et_verbe import sheet
 from sequelae.rules.fer_et_verbe.tables import Injury, Tables
-from sequelae.rules.game import Terms, Test
+from sequelae.rules.game import Terms, Test, total
 from sequelae.rules.scene import Scene
 from sequelae.rules.state import Character, Help
 
@@ -51,6 +51,14 @@ def stop_loss(scene: Scene, character: Character, wound: Injury, *, by_surgeon: 
     wounds.stabilise(scene, character, wound, risk // 2 if risk and by_surgeon else risk, wound.share_served)
 
 
+def stabilising_terms(scene: Scene, character: Character, level: str) -> Terms | None:
+    """None if a loss of that level gets no roll to ease."""
+    if not is_resting(character) and level != "light":
+        return None
+    constitution = sheet.average(scene.game, character, {"re": 1, "sa": 1})
+    return [("constitution", constitution), ("loss", tables_of(scene).grades[level].stabilising)]
+
+
 def regular_loss(scene: Scene, character: Character, wound: Injury) -> None:
     tables, level, before = tables_of(scene), wound.level, character.points
     wound.aid_failed = False
@@ -65,9 +73,8 @@ def regular_loss(scene: Scene, character: Character, wound: Injury) -> None:
     if character.points == 0:
         vitals.kill(scene, character, "points", wound)
         return
-    if is_resting(character) or level == "light":
-        terms = [("constitution", sheet.average(scene.game, character, {"re": 1, "sa": 1})), ("loss", row.stabilising)]
-        result = test(scene, character, "stabilise", sum(value for _key, value in terms))
+    if terms := stabilising_terms(scene, character, level):
+        result = test(scene, character, "stabilise", total(terms))
         lower = tables.grade_below(level) if result.success else level
         details = result.as_data()
         details |= {"terms": terms, "level": lower}
@@ -86,7 +93,7 @@ def aid_terms(scene: Scene, wound: Injury, help: Help) -> Terms:
 
 def give_aid(scene: Scene, patient: Character, wound: Injury, help: Help) -> None:
     terms = aid_terms(scene, wound, help)
-    result = test(scene, patient, "aid", sum(value for _key, value in terms))
+    result = test(scene, patient, "aid", total(terms))
     data = result.as_data() | vitals.helper_data(aid.helper_of(scene, help))
     scene.record("aid", patient, wound, rolls=[result.roll], rule="rule.aid", terms=terms, **data)
     if result.success:

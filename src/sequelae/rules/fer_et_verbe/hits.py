@@ -15,7 +15,7 @@ from sequelae.rules.fer_et_verbe import bleeding, sheet
 from sequelae.rules.fer_et_verbe.bleeding import tables_of
 from sequelae.rules.fer_et_verbe.tables import Injury
 from sequelae.rules.fields import DAMAGE_TYPE
-from sequelae.rules.game import AnyGame, Blow
+from sequelae.rules.game import AnyGame, Blow, Terms
 from sequelae.rules.scene import Scene
 from sequelae.rules.state import Character, Exposure, World
 from sequelae.rules.vocabulary import LIMBS, SOURCE_TYPES, at_least, worse_grade
@@ -119,9 +119,11 @@ def attack(scene: Scene, target: Character, blow: Blow) -> None:
     if wound:
         wounds.offer_severing(scene, target, wound, blow.options.get("sever") or None)
     if impact.grade and impact.type == "electric":
-        modifier = tables_of(scene).heart.modifiers[impact.grade]
-        terms = [("re", sheet.number(scene.game, target, "re")), ("heart", modifier)]
-        vitals.shock(scene, target, terms, rule=f"heart.modifiers.{impact.grade}")
+        vitals.shock(scene, target, heart_terms(scene.game, target, impact.grade), f"heart.modifiers.{impact.grade}")
+
+
+def heart_terms(game: AnyGame, target: Character, grade: str) -> Terms:
+    return [("re", sheet.number(game, target, "re")), ("heart", game.tables.heart.modifiers[grade])]
 
 
 def fall(scene: Scene, target: Character, metres: int, chosen: str | None) -> None:

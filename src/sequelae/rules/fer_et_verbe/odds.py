@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sequelae.rules.dice import Die
-from sequelae.rules.fer_et_verbe import bleeding, hits, sheet
+from sequelae.rules.fer_et_verbe import bleeding, hits
 from sequelae.rules.fer_et_verbe.bleeding import tables_of
 from sequelae.rules.fer_et_verbe.tables import Injury, Tables
-from sequelae.rules.game import AnyGame, Blow
+from sequelae.rules.game import AnyGame, Blow, total
 from sequelae.rules.odds import HORIZON, HitOdds, Odds, Recovery, at_or_under, locations, probability
 from sequelae.rules.scene import Scene
 from sequelae.rules.state import Character, Help
@@ -58,9 +58,9 @@ def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_wai
 
 def _level(scene: Scene, patient: Character, wound: Injury, help: Help | None) -> _Level:
     tables = tables_of(scene)
-    row, rolls = tables.grades[wound.level], bleeding.is_resting(patient) or wound.level == "light"
-    eases = _passes(tables, sheet.average(scene.game, patient, {"re": 1, "sa": 1}) + row.stabilising) if rolls else 0
-    treated = _passes(tables, sum(value for _key, value in bleeding.aid_terms(scene, wound, help))) if help else 0
+    row, easing = tables.grades[wound.level], bleeding.stabilising_terms(scene, patient, wound.level)
+    eases = _passes(tables, total(easing)) if easing else 0
+    treated = _passes(tables, total(bleeding.aid_terms(scene, wound, help))) if help else 0
     return _Level(row.loss, row.loss_seconds, float(eases), float(treated))
 
 
@@ -80,7 +80,7 @@ class FerEtVerbeOdds(Odds):
                 continue
             stops = Fraction(0)
             if impact.type == "electric" and target.heart_fails_at is None:
-                stops = 1 - _passes(tables, sheet.number(game, target, "re") + tables.heart.modifiers[impact.grade])
+                stops = 1 - _passes(tables, total(hits.heart_terms(game, target, impact.grade)))
             heart_stops += chance * stops
             felled = impact.grade != "minor" and at_least(impact.grade, tables.thresholds.knocks_out_from)
             knock_out += chance if felled else chance * stops

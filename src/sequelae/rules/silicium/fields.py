@@ -95,3 +95,7 @@ WOUND = (
     Field("worst_gravity", "number", N_("Worst gravity"), minimum=1, maximum=DEADLY, hint=N_("the same")),
 )
 SURGERY = (GRAVITY, *CARE, Field("alone", "flag", N_("No assistants")))
+SURGERY_ABOUT = N_(
+    "The GM sets the operation's gravity. A success removes the sequela, and leaves a stable wound of that gravity. "
+    "A special failure leaves an unstable one."
+)

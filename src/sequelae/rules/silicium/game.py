@@ -9,7 +9,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import aid, wounds
 from sequelae.rules.dice import D6, D100
 from sequelae.rules.fields import Field, Values
-from sequelae.rules.game import Blow, Game, Outlook, Terms, Test
+from sequelae.rules.game import Blow, Game, Outlook, Terms, Test, total
 from sequelae.rules.phrases import by_location, column_label, joined
 from sequelae.rules.scene import Scene
 from sequelae.rules.silicium import criticals, fields, hits, treatment, wording
@@ -56,6 +56,7 @@ class Silicium(Game[Critical, Tables]):
     aid_fields = fields.AID
     care_fields = fields.CARE
     surgery_fields = fields.SURGERY
+    surgery_about = fields.SURGERY_ABOUT
 
     def wound_fields(self) -> tuple[Field, ...]:
         return fields.WOUND
@@ -196,7 +197,7 @@ class Silicium(Game[Critical, Tables]):
         return treatment.can_worsen(scene, patient) and self._can_fail(treatment.healing_terms(scene, patient, wound))
 
     def _can_fail(self, terms: Terms) -> bool:
-        return self.tables.chance(treatment.total(terms)) < D100.sides
+        return self.tables.chance(total(terms)) < D100.sides
 
     def _strikes_can_kill(self, character: Character, at: int) -> bool:
         points = character.points
@@ -233,6 +234,9 @@ class Silicium(Game[Critical, Tables]):
         if care.level == "intensive" and care.options.get("equipment") in ("none", "kit"):
             message = _("Intensive care needs more than a kit: a light facility, a hospital or a clinic.")
             raise Refused(message, field="equipment")
+
+    def surgery_terms(self, scene: Scene, help: Help) -> Terms:
+        return treatment.surgery_terms(scene, help)
 
     def operate(self, scene: Scene, patient: Character, sequela: Sequela, help: Help) -> None:
         treatment.operate(scene, patient, sequela, help)

@@ -6,12 +6,12 @@ from typing import Any
 from sequelae.rules import vitals, wounds
 from sequelae.rules.armour import Protection
 from sequelae.rules.dice import D6, D100, Roll
-from sequelae.rules.game import AnyGame, Blow
+from sequelae.rules.game import AnyGame, Blow, Terms
 from sequelae.rules.scene import Scene
 from sequelae.rules.silicium import criticals
 from sequelae.rules.silicium.criticals import SPECIAL_EVERY, happens, tables_of
 from sequelae.rules.silicium.fields import CLOSE_ATTACKS, DEADLY
-from sequelae.rules.silicium.tables import Critical
+from sequelae.rules.silicium.tables import Critical, Tables
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.vocabulary import SOURCE_TYPES, part_of
 
@@ -177,10 +177,12 @@ def _take_critical(scene: Scene, target: Character, impact: Impact, gravity: int
     wound = criticals.add(scene, target, gravity, location=impact.location, type=impact.type, **values)
     criticals.suffer(scene, target, wound, stunned=impact.stunning)
     if wound.type == "electric":
-        heart = tables_of(scene).heart
-        terms = [
-            ("constitution", target.attributes["endurance"] * heart.per_endurance),
-            ("heart", heart.modifiers[wound.grade] * heart.per_modifier),
-        ]
-        vitals.shock(scene, target, terms)
+        vitals.shock(scene, target, heart_terms(tables_of(scene), target, wound.grade))
     return wound
+
+
+def heart_terms(tables: Tables, target: Character, grade: str) -> Terms:
+    return [
+        ("constitution", target.attributes["endurance"] * tables.heart.per_endurance),
+        ("heart", tables.heart.modifiers[grade] * tables.heart.per_modifier),
+    ]

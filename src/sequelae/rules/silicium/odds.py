@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from sequelae.rules.clock import MINUTE, parse_duration
+from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import D6, D100
-from sequelae.rules.game import AnyGame, Blow
+from sequelae.rules.game import AnyGame, Blow, total
 from sequelae.rules.odds import HORIZON, HitOdds, Odds, Recovery, at_or_under, locations, probability
 from sequelae.rules.scene import Scene
 from sequelae.rules.silicium import hits, treatment
@@ -70,8 +70,7 @@ def _hit(game: AnyGame, target: Character, blow: Blow) -> HitOdds:
             continue
         stops = Fraction(0)
         if impact.type == "electric" and target.heart_fails_at is None:
-            heart = target.attributes["endurance"] * tables.heart.per_endurance
-            heart += tables.heart.modifiers[tables.grade(gravity)] * tables.heart.per_modifier
+            heart = total(hits.heart_terms(tables, target, tables.grade(gravity)))
             stops = 1 - at_or_under(D100, tables.chance(heart))
         heart_stops += real * stops
         if impact.stunning:
@@ -155,7 +154,7 @@ def _death_soon(scene: Scene, patient: Character, wound: Critical, help: Help | 
     present = patient.treatment
     ends_in = present.ends_at - scene.now if present else 0
     if not present or present.wound != wound.number:
-        ends_in += gravity * tables.aid.minutes_per_gravity * MINUTE
+        ends_in += treatment.aid_seconds(tables, wound)
     checks: list[tuple[_Check, float]] = []
     carries_on = 1.0
     if help.helper == patient.id:
@@ -164,7 +163,7 @@ def _death_soon(scene: Scene, patient: Character, wound: Critical, help: Help | 
         for at in range(due_in, ends_in, wound.delay):
             checks.append(((at + left, gravity, wound.delay), carries_on * faints))
             carries_on *= 1 - faints
-    aid = results(tables.chance(treatment.total(treatment.aid_terms(scene, wound, help))))
+    aid = results(tables.chance(total(treatment.aid_terms(scene, wound, help))))
     checks.append(((ends_in, gravity, wound.delay), carries_on * aid.failure))
     checks.append(((ends_in, gravity + 1, 0), carries_on * aid.special_failure))
     saved = carries_on * (aid.success + aid.special_success)

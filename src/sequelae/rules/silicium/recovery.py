@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sequelae.rules import wounds
 from sequelae.rules.dice import D100
+from sequelae.rules.game import total
 from sequelae.rules.odds import NINE_IN_TEN, Recovery, probability, supposing
 from sequelae.rules.scene import Scene
 from sequelae.rules.silicium import treatment
@@ -132,7 +133,7 @@ def _steps(scene: Scene, patient: Character, wound: Critical) -> tuple[_Step, ..
     steps = []
     for gravity in range(1, DEADLY):
         wound.gravity = gravity
-        roll = results(tables_of(scene).chance(treatment.total(treatment.healing_terms(scene, patient, wound))))
+        roll = results(tables_of(scene).chance(total(treatment.healing_terms(scene, patient, wound))))
         up = roll.special_failure if treatment.can_worsen(scene, patient) else Fraction(0)
         period = wounds.period(scene.game, patient, wound)
         steps.append(_Step(period, roll.success + roll.special_success, roll.special_success, up))

@@ -5,17 +5,13 @@ from fractions import Fraction
 
 from sequelae.rules import aid, vitals, wounds
 from sequelae.rules.clock import DAY, MINUTE
-from sequelae.rules.game import Terms
+from sequelae.rules.game import Terms, total
 from sequelae.rules.scene import Scene
 from sequelae.rules.silicium import criticals
 from sequelae.rules.silicium.criticals import tables_of
 from sequelae.rules.silicium.fields import DEADLY
 from sequelae.rules.silicium.tables import Critical, Tables
 from sequelae.rules.state import Character, Help, Sequela, Treatment
-
-
-def total(terms: Terms) -> int:
-    return sum(value for _key, value in terms)
 
 
 def _conditions(scene: Scene, help: Help, keys: tuple[str, ...] = ("hygiene", "equipment")) -> Terms:
@@ -28,8 +24,12 @@ def aid_terms(scene: Scene, wound: Critical, help: Help) -> Terms:
     return [*aid.skill_terms(scene, help, "first_aid"), ("wound", penalty), *_conditions(scene, help)]
 
 
+def aid_seconds(tables: Tables, wound: Critical) -> int:
+    return wound.gravity * tables.aid.minutes_per_gravity * MINUTE
+
+
 def start_aid(scene: Scene, patient: Character, wound: Critical, help: Help) -> None:
-    seconds = wound.gravity * tables_of(scene).aid.minutes_per_gravity * MINUTE
+    seconds = aid_seconds(tables_of(scene), wound)
     patient.treatment = Treatment(
         helper=help.helper, options=help.options, wound=wound.number, ends_at=scene.now + seconds
     )
@@ -118,10 +118,14 @@ def healing_roll(scene: Scene, patient: Character, wound: Critical) -> None:
         wounds.start_period(scene, patient, wound)
 
 
+def surgery_terms(scene: Scene, help: Help) -> Terms:
+    rules = tables_of(scene).surgery
+    terms = [*aid.skill_terms(scene, help, "medicine"), ("operation", rules.per_gravity * help.options["gravity"])]
+    return terms + _conditions(scene, help) + ([("alone", rules.alone)] if help.options.get("alone") else [])
+
+
 def operate(scene: Scene, patient: Character, sequela: Sequela, help: Help) -> None:
-    rules, gravity = tables_of(scene).surgery, help.options["gravity"]
-    terms = [*aid.skill_terms(scene, help, "medicine"), ("operation", rules.per_gravity * gravity)]
-    terms += _conditions(scene, help) + ([("alone", rules.alone)] if help.options.get("alone") else [])
+    terms, gravity = surgery_terms(scene, help), help.options["gravity"]
     test = criticals.test(scene, patient, "surgery", total(terms))
     data = test.as_data() | vitals.helper_data(aid.helper_of(scene, help)) | wounds.sequela_data(sequela)
     scene.record("surgery", patient, rolls=[test.roll], rule="surgery", terms=terms, gravity=gravity, **data)

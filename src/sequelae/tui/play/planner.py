@@ -17,11 +17,11 @@ from sequelae.i18n import N_, _
 from sequelae.rules.dice import Answers
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
-from sequelae.tui.kit.controls import TextControl
+from sequelae.tui.kit.controls import MultiControl, TextControl
 from sequelae.tui.kit.dialogs import Choice
 from sequelae.tui.kit.form import Form
 from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Part, lines
+from sequelae.tui.kit.ink import Ink, Part, lines
 from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.play import waiting
 from sequelae.tui.play.aid import AidForm, CareForm, wound_label
@@ -29,22 +29,36 @@ from sequelae.tui.play.aid import AidForm, CareForm, wound_label
 _MOST_WARNINGS = 4
 
 
+def _wounded(character: CharacterView) -> bool:
+    return any(wound.state != "healed" for wound in character.wounds)
+
+
 def _party(table: TableView) -> list[CharacterView]:
-    """The player characters, and the NPCs who have something to heal."""
-    wounded = {c.id for c in table.characters if any(wound.state != "healed" for wound in c.wounds)}
-    return sorted((c for c in table.characters if c.active and (not c.npc or c.id in wounded)), key=lambda c: c.npc)
+    """The player characters, the wounded first, then the NPCs who have something to heal."""
+    party = (c for c in table.characters if c.active and (not c.npc or _wounded(c)))
+    return sorted(party, key=lambda c: (c.npc, not _wounded(c)))
+
+
+def _warning(sign: str, about: str, words: str, ink: Ink) -> Part:
+    return f"{sign} " + _("{label}: {value}").format(label=about, value=words), ink
 
 
 def _warnings(party: list[CharacterView]) -> list[Part]:
+    """Those of player characters come first, so that a crowd of NPCs never pushes them out."""
     found: list[Part] = []
     for character in party:
-        for wound in character.wounds:
+        for harm in character.ongoing:
+            if harm.kind != "loss":  # Its wound has a line of its own.
+                found.append(_warning("▲", character.name, harm.text, "grave"))
+        for wound in sorted(character.wounds, key=lambda wound: wound.state != "unstable"):
             name = f"{character.name}, {wound_label(wound)}"
             if wound.state == "unstable" and wound.number != character.treated_wound:
-                found.insert(0, ("▲ " + _("{label}: {value}").format(label=name, value=_("unstable")), "grave"))
+                found.append(_warning("▲", name, _("unstable"), "grave"))
             elif wound.warning:
-                found.append(("! " + _("{label}: {value}").format(label=name, value=wound.warning), "bad"))
-    return found if len(found) <= _MOST_WARNINGS else [*found[:_MOST_WARNINGS], f"+{len(found) - _MOST_WARNINGS}"]
+                found.append(_warning("!", name, wound.warning, "bad"))
+    if (more := len(found) - _MOST_WARNINGS) <= 1:
+        return found
+    return [*found[:_MOST_WARNINGS], (_("and {count} more warnings").format(count=more), "dim")]
 
 
 def _desk_at(desk: Desk, table: TableView) -> Desk:
@@ -55,6 +69,14 @@ def _desk_at(desk: Desk, table: TableView) -> Desk:
 
 
 class _DraftCareForm(CareForm):
+    def __init__(self, desk: Desk, patient: CharacterView, together: list[int]) -> None:
+        super().__init__(desk, patient)
+        self._verb, self._together = _("Add to the plan"), together
+
+    def opened(self) -> None:
+        self.query(MultiControl).first().set(self._together)
+        super().opened()
+
     async def submit(self) -> Outcome:
         self.chosen = self.action()
         return self.desk.campaign.preview(self.chosen)
@@ -129,10 +151,19 @@ class Planner(Form[Outcome]):
             host().pace.start(self._set_care)
         return key in ("up", "down", "tab") or super().press(key)
 
+    def _treated_with(self, patient: CharacterView) -> list[int]:
+        """The wounded of a party usually share a doctor, so one form sets them all until they are told apart."""
+        alike = [
+            c.id
+            for c in _party(self._table)
+            if _wounded(c) and not c.npc and c.care == patient.care and c.id not in self._plans
+        ]
+        return alike if patient.id in alike else [patient.id]
+
     async def _set_care(self) -> None:
         if (patient := self._table.character(self.rows.current)) is None:
             return
-        form = _DraftCareForm(_desk_at(self._desk, self._table), patient)
+        form = _DraftCareForm(_desk_at(self._desk, self._table), patient, self._treated_with(patient))
         if await form.ask():
             chosen = form.chosen.actions if isinstance(form.chosen, Batch) else [form.chosen]
             plans = self._plans | {plan.character: plan for plan in chosen if isinstance(plan, SetCare)}

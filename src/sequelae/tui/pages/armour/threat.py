@@ -16,13 +16,31 @@ from sequelae.tui.play.hit import HitForm
 
 
 class ThreatForm(HitForm):
-    """The hit dialog, but nobody is hit: it only sets `chosen`."""
+    """The hit dialog, opened on the attack that is shown. Nobody is hit: it only sets `chosen`."""
 
     DEALT = False
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, shown: Hit | None) -> None:
         super().__init__(desk, _("Try the armour against"), _("Choose"))
         self.chosen: Hit | None = None
+        self._shown = shown
+        if shown:
+            attacker = self._attacker_of(shown)
+            self._recent = [shown, *self._recent]
+            self._first_attacker = attacker if attacker in self._attackers else None
+
+    def opened(self) -> None:
+        super().opened()
+        if shown := self._shown:
+            self.control("location").set(shown.location)
+            for item in (*self.desk.game.weapon_fields, *self.desk.game.attack_fields):
+                if (value := shown.options.get(item.key)) is not None:
+                    self.control(item.key).set(item.parse(value))
+            self.refresh_preview()
+
+    def edits(self) -> dict[str, object]:
+        """A supposed blow is not work to be saved, so Esc leaves at once."""
+        return {}
 
     def first_key(self) -> str:
         return "weapon"
@@ -34,7 +52,7 @@ class ThreatForm(HitForm):
 
 
 class Threat:
-    """The attack that the GM chose; until then the last one dealt, or else the catalogue's first weapon."""
+    """The attack that the GM chose; until then the last one dealt, or else one from the middle of the catalogue."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
@@ -52,7 +70,7 @@ class Threat:
     async def choose(self) -> None:
         if not (character := self._desk.subject()).active:
             raise Refused(_("{name} cannot be hit.").format(name=character.name))
-        form = ThreatForm(self._desk)
+        form = ThreatForm(self._desk, self._attack_on(character))
         await form.ask()
         self._chosen = form.chosen or self._chosen
         self._desk.stage.redraw()
@@ -68,16 +86,22 @@ class Threat:
         if self._chosen:
             yield self._chosen
         yield from (replace(hit, location=None) for hit in views.recent_hits()[:1])
-        for weapon in views.catalogue().weapons[:1]:
+        # The catalogue starts with fists, against which no armour shows a difference.
+        weapons = views.catalogue().weapons
+        for weapon in weapons[len(weapons) // 2 :][:1]:
             # A weapon may need its wielder's strength: the wearer's own then stands in.
             yield from (Hit([], {}, by, weapon.id) for by in (None, wearer.id))
 
-    def _describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
+    def _attack_on(self, character: CharacterView) -> Hit | None:
         for hit in self._candidates(character):
             with suppress(Refused):  # Its weapon or its attacker may be gone.
-                aimed = replace(hit, targets=[character.id])
-                return blow_text(self._desk.views, aimed), self._figures(aimed, piece)
-        return "", ""
+                hit_odds(self._desk.views, aimed := replace(hit, targets=[character.id]))
+                return aimed
+        return None
+
+    def _describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
+        hit = self._attack_on(character)
+        return (blow_text(self._desk.views, hit), self._figures(hit, piece)) if hit else ("", "")
 
     def _figures(self, hit: Hit, piece: PieceView | None) -> Part:
         def odds(wearing: tuple[int, bool] | None) -> str:

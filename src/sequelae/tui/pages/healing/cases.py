@@ -11,6 +11,7 @@ from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import WOUND_STATES, location_label, wound_number
 from sequelae.tui.kit.dates import format_day
+from sequelae.tui.kit.figure import SCAR, STABLE, UNSTABLE
 from sequelae.tui.kit.ink import Ink, Part, text
 
 Kind = Literal["heart", "wound", "sequela", "nothing"]
@@ -18,7 +19,11 @@ Key = tuple[int, Kind, int]
 """The character, what the row is about, and its number on their sheet."""
 
 _ORDER = ("heart", "unstable", "stable", "sequela", "healed", "nothing")
-_MARKS: dict[str, tuple[str, Ink]] = {"unstable": ("▲", "grave"), "stable": ("●", "bad"), "healed": ("✓", "good")}
+_MARKS: dict[str, tuple[str, Ink]] = {
+    "unstable": (UNSTABLE, "grave"),
+    "stable": (STABLE, "bad"),
+    "healed": ("✓", "good"),
+}
 
 
 @dataclass(frozen=True)
@@ -99,7 +104,12 @@ def cells(case: Case) -> list[Part]:
     if case.wound:
         rest = _wound_cells(character, case.wound)
     elif sequela:
-        rest = [location_label(sequela.location), _("sequela"), f"◆ {sequela.label}", (sequela.effects_text, "dim")]
+        rest = [
+            location_label(sequela.location),
+            _("sequela"),
+            f"{SCAR} {sequela.label}",
+            (sequela.effects_text, "dim"),
+        ]
     elif character.heart_fails_in is not None:
         stopped = f"▲ {_('heart stopped')}"
         rest = [

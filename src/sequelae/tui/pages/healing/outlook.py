@@ -8,6 +8,7 @@ from sequelae.campaign.odds import CareOdds, Peril, WoundPrognosis
 from sequelae.campaign.odds_wording import care_caveat, care_headings, percent, peril_caveat, scar_notice
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY
+from sequelae.rules.odds import NINE_IN_TEN
 from sequelae.rules.phrases import joined
 from sequelae.tui.kit.dialogs import tell
 from sequelae.tui.kit.ink import Ink, Part, lines, running_app, text
@@ -33,6 +34,8 @@ def _peril(peril: Peril) -> Iterator[Part]:
     aided = text(peril.aid_label) if peril.aided is None else figure(peril.aided, peril.aid_label)
     yield text(death, figure(peril.next_check, _("at the next check")))
     yield text(hour, figure(peril.unaided, _("unaided")), (" · ", "dim"), aided)
+    if peril.aided is not None and peril.aided > peril.unaided:
+        yield _("Failed aid brings the check forward, but with no aid the checks go on."), "aside"
     yield peril_caveat(), "aside"
 
 
@@ -60,11 +63,11 @@ def outlook_lines(wound: WoundPrognosis | None) -> Iterator[Part]:
 
 
 def _day_step(cares: Sequence[CareOdds]) -> int:
-    """A round number of days, of which five span the chart. Care that seldom heals does not stretch it."""
+    """A round number of days, of which five span the chart. Care that heals less often does not stretch it."""
     best = max(care.recovery.heals for care in cares)
-    likely = [care.recovery for care in cares if care.recovery.heals >= best / 2]
+    likely = [care.recovery for care in cares if care.recovery.heals >= best * NINE_IN_TEN]
     days = max(recovery.time_to(recovery.heals * _CHART_SHOWS) or 0 for recovery in likely) / DAY
-    steps = (unit * 10**power for power in range(12) for unit in (1, 2, 3, 4, 5, 6, 8))
+    steps = (unit * 10**power // 10 for power in range(12) for unit in (10, 15, 20, 30, 40, 50, 60, 80))
     return int(next(step for step in steps if 5 * step > days))
 
 

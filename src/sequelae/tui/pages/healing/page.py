@@ -36,7 +36,7 @@ class HealingPage(Page):
     """
     name_id, key, title = "healing", "c", N_("Healing")
     about = N_(
-        "Everyone's wounds, the most urgent first: ▲ unstable, ● stable, ◆ a sequela, ✓ healed. Commands are about "
+        "Everyone's wounds, the most urgent first: ▲ unstable, ● stable, ‡ a sequela, ✓ healed. Commands are about "
         "the row under the cursor. Tab goes to its detail, to scroll it. The tables of complications and sequelae "
         "are our own, not the game's."
     )

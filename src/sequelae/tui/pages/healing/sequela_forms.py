@@ -6,12 +6,13 @@ from sequelae.campaign.actions import AddSequela, EditSequela, Operate
 from sequelae.campaign.actions.afflictions import SEQUELA_LOCATION
 from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.descriptions import effects_text
 from sequelae.rules.phrases import joined
 from sequelae.tui.desk import ActionForm, Desk, QuickForm
 from sequelae.tui.kit.controls import ChoiceControl, Control, TextControl, control
-from sequelae.tui.kit.ink import Part
+from sequelae.tui.kit.ink import Part, lines, text
 from sequelae.tui.pages.healing.tables import described, sequela_choices
 from sequelae.tui.play.aid import best_helper, helper_choices, wound_label
 
@@ -109,4 +110,8 @@ class SurgeryForm(ActionForm):
         return Operate(self._patient.id, self._sequela.number, self["by"], self.values(self.desk.game.surgery_fields))
 
     def preview(self) -> Part:
-        return _("A success removes the sequela; the operation can leave a wound of its own."), "dim"
+        try:
+            chance = text((_("Chance"), "dim"), "  ", self.desk.views.explain_chance(self.action()))
+        except Refused as refusal:
+            chance = text((str(refusal), "dim"))
+        return lines((_(self.desk.game.surgery_about), "dim"), chance)

@@ -22,6 +22,8 @@ def values_count(count: int) -> str:
 def original_text(rule: Rule) -> str:
     if rule.original is None:
         return _("added by this table")
+    if rule.original in ("", []):
+        return _("originally empty")
     return _("originally {value}").format(value=shortened(rule.show(rule.original), 70))
 
 

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, WOUND_STATES, location_label, type_label
+from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, WOUND_STATES, location_label, type_label, wound_number
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for, severs
 from sequelae.tui.kit.ink import lines, text
@@ -25,8 +25,7 @@ _ROOM_FOR_DESCRIPTIONS = 34
 
 def _wound_mark(wound: WoundView) -> Mark:
     sign: Cell = (UNSTABLE, "grave") if wound.state == "unstable" else (STABLE, "bad")
-    name = _("#{number} {severity}").format(number=wound.number, severity=wound.severity)
-    words = [name, type_label(wound.type), _(WOUND_STATES[wound.state])]
+    words = [f"{wound_number(wound.number)} {wound.severity}", type_label(wound.type), _(WOUND_STATES[wound.state])]
     words += [wound.complication.label] if wound.complication else []
     return sign, ", ".join(words), wound.description or wound.look
 

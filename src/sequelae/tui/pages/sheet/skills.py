@@ -13,6 +13,7 @@ from sequelae.rules.phrases import joined
 from sequelae.tui.desk import ActionForm, Desk
 from sequelae.tui.kit.controls import ChoiceControl, control
 from sequelae.tui.kit.entries import origin_of
+from sequelae.tui.kit.figure import SCAR
 from sequelae.tui.kit.ink import Part, text
 from sequelae.tui.kit.rows import Column
 
@@ -48,16 +49,20 @@ def stat_row(stat: Stat) -> list[Part]:
     ]
 
 
+def _untested_value(stat: Stat) -> Part:
+    """`3 (4, ‡ -1)`, or only `‡ -1` if the sheet gives no base."""
+    change: Part = (f"{SCAR} {stat.sequelae:+}", "accent")
+    if stat.base is None:
+        return change
+    return text((str(stat.effective), "strong"), f" ({_base(stat)}, ", change, ")") if stat.sequelae else _base(stat)
+
+
 def untested_values(game: AnyGame, character: CharacterView, width: int) -> Text:
     """The attributes that are never tested, run together on as few lines as they need."""
     items = []
     for stat in filter(_known, character.attributes):
         if stat.key not in game.test_keys and stat.key != "points":
-            item = text((f"{stat.label} ", "dim"), _base(stat))
-            if stat.sequelae:
-                now = "" if stat.effective is None else f" = {stat.effective}"
-                item += text((f" {_('sequelae')} {stat.sequelae:+}", "accent"), (now, "strong"))
-            items.append(item)
+            items.append(text((f"{stat.label} ", "dim"), _untested_value(stat)))
     if any(stat.written is None and stat.base is not None for stat in character.attributes):
         items.append(text((f"{DERIVED} {_('derived or default')}", "aside")))
     drawn: list[Text] = []
