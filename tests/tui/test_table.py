@@ -246,7 +246,7 @@ async def test_game_sessions_end_and_start(street):
 
 async def test_the_strangling_example(keep):
     async with playing(keep) as gm:
-        await gm.press("x", "tab", "7", "tab", "t")
+        await gm.press("x", "7", "tab", "t")
         await gm.press("enter", *"nnnnn")
         shown = await gm.text()
         assert "1 + 1 + 2 + 2 + 2 = 8" in shown
@@ -263,6 +263,28 @@ async def test_a_blow_is_worked_out_from_the_attackers_power(keep):
         assert "= 16" in await gm.text()
         await gm.press("enter")
         assert events(keep, "hit")[0]["raw"] == 16
+
+
+async def test_a_number_typed_after_the_attackers_name_is_the_margin(keep):
+    async with playing(keep) as gm:
+        await gm.press("down", "h", *"kon2")
+        assert gm.dialog["margin"] == "2"
+
+
+async def test_a_number_picks_among_copies(street):
+    play(street, actions.CopyCharacter("Ganger", copies=3))
+    async with playing(street) as gm:
+        await gm.press("h", *"gan3")
+        assert (gm.dialog["attacker"], gm.dialog["skill"]) == (street.views.character("Ganger 3").id, "")
+
+
+async def test_aid_never_turns_to_another_patient_after_a_failure(keep):
+    for name in ("Konrad", "Ysolde"):
+        play(keep, actions.EnterWound(name, "trunk", "slashing", {"grade": "serious"}))
+    play(keep, actions.GiveAid("Konrad", options={"skill": 5}), "aid=10")
+    async with playing(keep) as gm:
+        await gm.press("f")
+        assert (gm.dialog, "Aid has failed" in gm.message) == (None, True)
 
 
 async def test_the_gm_is_asked_whether_a_critical_cut_severs(keep):

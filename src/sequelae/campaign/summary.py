@@ -18,13 +18,14 @@ class Summary:
     fault: str = ""
     """Why it cannot be opened."""
     closed: bool = False
+    calendar: str = ""
 
 
 def summarise(path: Path) -> Summary:
     try:
-        title, game, clock = glance(path)
+        title, game, clock, calendar = glance(path)
         closed = is_sealed(path)
     except Refused as refusal:
         return Summary(clean(path.stem), fault=clean(str(refusal)))
     game_title = games()[game].title if game in games() else game
-    return Summary(title, game_title, clock, path.stat().st_mtime, closed=closed)
+    return Summary(title, game_title, clock, path.stat().st_mtime, closed=closed, calendar=calendar)

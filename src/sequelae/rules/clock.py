@@ -80,3 +80,8 @@ def format_day(clock: int, start: str = "") -> str:
 
 def format_clock(clock: int, start: str = "") -> str:
     return f"{format_day(clock, start)}, {format_time(clock)}"
+
+
+def format_briefly(seconds: int) -> str:
+    """For a narrow column: two units, or from a day on the nearest number of days."""
+    return format_duration(seconds, units=2) if seconds < DAY else format_duration(seconds + DAY // 2, units=1)

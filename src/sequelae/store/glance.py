@@ -6,15 +6,17 @@ from pathlib import Path
 from sequelae.store.file import CampaignFile, check_header, damaged, explained_faults
 
 
-def glance(path: Path) -> tuple[str, str, int]:
-    """The title, the game and the clock. Every format keeps these three columns."""
+def glance(path: Path) -> tuple[str, str, int, str]:
+    """The title, the game, the clock and the calendar's start. Every format keeps these columns."""
     with explained_faults(path):
         check_header(path)
     with closing(CampaignFile(path)) as file, file.reading() as connection:
-        row = connection.exec_driver_sql("SELECT title, game, clock FROM campaign, rulebook").first()
+        row = connection.exec_driver_sql(
+            "SELECT title, game, clock, json_extract(overrides, '$.calendar.start') AS start FROM campaign, rulebook"
+        ).first()
     if row is None:
         raise damaged(path, "campaign")
-    return row.title, row.game, row.clock
+    return row.title, row.game, row.clock, row.start or ""
 
 
 def is_sealed(path: Path) -> bool:

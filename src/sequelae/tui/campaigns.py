@@ -78,8 +78,8 @@ class CampaignsScreen(Shell):
         )
         rows: dict[Path | Demo, list[Part]] = {}
         for path, summary in self._summaries.items():
-            played = f"{datetime.fromtimestamp(summary.modified):%Y-%m-%d} · {format_day(summary.clock)}"
-            played += f" · {pgettext('campaign', 'closed')}" if summary.closed else ""
+            when = pgettext("campaign", "closed") if summary.closed else format_day(summary.clock, summary.calendar)
+            played = f"{datetime.fromtimestamp(summary.modified):%Y-%m-%d} · {when}"
             rows[path] = [
                 (summary.title, "strong"),
                 summary.game,

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Mapping
 from functools import partial
+from textwrap import wrap
 from typing import Any, ClassVar
 
 from rich.style import Style
@@ -20,6 +21,7 @@ from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Ink, Part, Words, fitted, lines, text
 
 WIDE = 110
+_KEY_WIDTH, _HELP_WIDTH = 7, 66
 _ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
 _RESERVED = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab", *_ALIASES)
 
@@ -149,7 +151,9 @@ class Shell(Screen[None]):
             if offer.group != group:
                 drawn += ["", (offer.group, "strong")]
             group, command = offer.group, offer.command
-            drawn.append(text(fitted((key_name(command.key), "accent"), 7), _(command.help)))
+            words = "\n".join(wrap(_(command.help), _HELP_WIDTH)).replace("\n", "\n" + " " * _KEY_WIDTH)
+            key: Part = (key_name(command.key), "accent") if command.key else (_PALETTE.key, "dim")
+            drawn.append(text(fitted(key, _KEY_WIDTH), words))
         drawn += ["", (_("In a form"), "strong"), _(FORM_HELP)]
         await tell(_("Help: {page}").format(page=title), lines(*drawn))
 
@@ -211,3 +215,4 @@ SHELL_COMMANDS: tuple[Command[Shell], ...] = (
         who="player",
     ),
 )
+_PALETTE = next(command for command in SHELL_COMMANDS if command.id == "palette")

@@ -206,9 +206,9 @@ class ChoiceControl(_DrawnControl):
             step = {"left": -1, "right": 1}.get(key)
             self._prefix = ""
             self.choose(keys[(keys.index(self._value) + step) % len(keys)] if step else keys[0])
-        elif key == "space" and not self._starting_with(self._prefix + " " if self._prefix else "\0"):
+        elif key == "space" and not self._goes_on_with(" "):
             host().pace.start(self._list)
-        elif character and (self._prefix or character not in NUMBER_KEYS):
+        elif character and (character not in NUMBER_KEYS or self._goes_on_with(character)):
             self._jump(fold(character) or " ")
         else:
             return False
@@ -220,8 +220,15 @@ class ChoiceControl(_DrawnControl):
         first = [key for key, label in labels.items() if label.startswith(prefix)]
         return first + [key for key, label in labels.items() if key not in first and f" {prefix}" in label]
 
+    def _goes_on_with(self, letter: str) -> list[Hashable]:
+        """The choices in which that letter follows what has been typed. `gang2` finds Ganger 2."""
+        found = self._starting_with(self._prefix + letter) if self._prefix else []
+        if found or not self._prefix or not letter.isdigit():
+            return found
+        return [key for key in self._starting_with(self._prefix) if self._choices[key].endswith(f" {letter}")]
+
     def _jump(self, letter: str) -> None:
-        if self._prefix and (found := self._starting_with(self._prefix + letter)):
+        if found := self._goes_on_with(letter):
             self._prefix += letter
             self.choose(found[0])
         elif found := self._starting_with(letter):

@@ -176,7 +176,9 @@ class Picker(Dialog[K]):
         self._all, self._current = rows, current
         self._filter = line_input(hint=_("type to narrow down"))
         columns = max((len(cells) for cells in rows.values()), default=1)
-        self._rows: Rows[K] = Rows(*(Column(least=12 if index else 24) for index in range(columns)))
+        self._rows: Rows[K] = Rows(
+            *(Column(least=30 if 0 < index == columns - 1 else 12 if index else 20) for index in range(columns))
+        )
         self._rows.steer_from_outside()
         self._rows.styles.height = max(1, min(len(rows), 14))
 

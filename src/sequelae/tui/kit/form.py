@@ -1,6 +1,7 @@
 """A dialog of controls. Each form lays itself out by hand."""
 
 from collections.abc import Iterable, Mapping
+from itertools import dropwhile
 from textwrap import wrap
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from textual.widgets import TextArea
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
-from sequelae.tui.kit.controls import Control
+from sequelae.tui.kit.controls import NUMBER_KEYS, Control, TextControl
 from sequelae.tui.kit.dialogs import Dialog, KeyButton, confirm
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, Words, text
@@ -56,6 +57,11 @@ class Form(Dialog[T]):
     def first_key(self) -> str | None:
         """The control that starts with the focus; by default the first."""
         return None
+
+    def number_key(self) -> str | None:
+        """The control that takes a number typed from a list; by default the next one that takes text."""
+        following = dropwhile(lambda item: item.box is not self.focused, self._by_key.values())
+        return next((item.key for item in following if isinstance(item, TextControl)), None)
 
     def changed(self, key: str) -> None:
         """The user has changed a control: fill in those that depend on it."""
@@ -131,6 +137,8 @@ class Form(Dialog[T]):
             self.focus_next()
         elif key == "shift+tab" or (key == "up" and not in_notes):
             self.focus_previous()
+        elif key in NUMBER_KEYS and isinstance(box := self._by_key.get(self.number_key() or ""), TextControl):
+            box.start_with(key)
         else:
             return False
         return True

@@ -11,6 +11,7 @@ from textual.widgets import Static
 
 Ink = Literal["plain", "good", "bad", "grave", "dim", "aside", "accent", "strong", "alarm"]
 
+# The greys have little colour in them, so that they stay grey on a terminal of 256 colours.
 DARK = Theme(
     name="sequelae-dark",
     dark=True,
@@ -19,7 +20,7 @@ DARK = Theme(
     panel="#292c35",
     foreground="#dcdfe6",
     primary="#4cc9d8",
-    secondary="#2f4256",
+    secondary="#272f5c",
     accent="#4cc9d8",
     success="#6fd66a",
     warning="#e8b65c",
@@ -35,9 +36,9 @@ DARK = Theme(
 LIGHT = Theme(
     name="sequelae-light",
     dark=False,
-    background="#faf7f0",
-    surface="#f3eee2",
-    panel="#e6dfcf",
+    background="#f8f8f6",
+    surface="#eeeeeb",
+    panel="#e0dfdb",
     foreground="#26282e",
     primary="#0b6674",
     secondary="#cfe2e6",
@@ -47,9 +48,9 @@ LIGHT = Theme(
     error="#b3202c",
     variables={
         "dim": "#676a72",
-        "rule": "#c4bca8",
+        "rule": "#bdbcb8",
         "field": "#ffffff",
-        "field-even": "#fbf8f0",
+        "field-even": "#f7f7f5",
         "input-selection-background": "#9fc8d0",
     },
 )

@@ -9,7 +9,7 @@ from sequelae.campaign.odds import Peril, Perils, perils, triage
 from sequelae.campaign.odds_wording import percent
 from sequelae.campaign.sheets import CharacterView, Ongoing, WoundView
 from sequelae.i18n import N_, _
-from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.clock import format_briefly, format_duration
 from sequelae.rules.vocabulary import location_label, wound_number
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
@@ -40,7 +40,9 @@ def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
     )
     deadline = ""
     if character.deadline:
-        time = format_duration(character.deadline.seconds, units=2 if wide or character.deadline.seconds < DAY else 1)
+        time = (
+            format_duration(character.deadline.seconds, units=2) if wide else format_briefly(character.deadline.seconds)
+        )
         deadline = (_("{what} in {time}") if wide else "{what} {time}").format(what=character.deadline.label, time=time)
     return [
         (character.name, ink),

@@ -7,7 +7,7 @@ from sequelae.tui.play import aid, exchange, guests, history, hit, planner, reca
 
 PLAY_COMMANDS: tuple[Command[Desk], ...] = (
     Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
-    Command("aid", "f", N_("First aid"), N_("Treat an unstable wound, or revive a stopped heart"), aid.give_aid, 22),
+    Command("aid", "f", N_("Give aid"), N_("Treat an unstable wound, or revive a stopped heart"), aid.give_aid, 22),
     Command("stop-aid", "F", N_("Stop first aid"), N_("Break off the treatment that they give or get"), aid.stop_aid),
     Command("care", "p", N_("Care"), N_("Set their care plan"), aid.set_care, 29),
     Command("wake", "z", N_("Wake"), N_("Wake them at once"), aid.wake),

@@ -103,8 +103,10 @@ class AidForm(ActionForm):
 async def give_aid(desk: Desk, patient_id: int | None = None, wound: int | None = None) -> None:
     """By default for the selected character if they need it, or else for the most urgent."""
     waiting = [character for character in desk.table.acting_order if needs_aid(character)]
-    if not waiting:
-        desk.views.explain_chance(GiveAid(desk.subject().id, options={"skill": 0}))  # It says why not.
+    meant = (desk.table.character(patient_id) if patient_id else None) or desk.subject()
+    must_wait = meant.active and meant.treatment_ends_in is None and any(w.state == "unstable" for w in meant.wounds)
+    if not waiting or (must_wait and meant not in waiting):
+        desk.views.explain_chance(GiveAid(meant.id, options={"skill": 0}))  # It says why not.
         raise Refused(_("Nobody needs first aid."))
     odds = perils(desk.views)
     patient = max(waiting, key=lambda character: _urgency(character, odds))

@@ -10,10 +10,10 @@ from sequelae.campaign.odds import hit_odds
 from sequelae.campaign.odds_wording import hit_text
 from sequelae.campaign.sheets import WeaponView
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, pgettext
 from sequelae.rules.fields import DESCRIPTION, LOCATION
 from sequelae.tui.desk import ActionForm, Desk
-from sequelae.tui.kit.controls import NUMBER_KEYS, ChoiceControl, MultiControl, control
+from sequelae.tui.kit.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.kit.form import columns
 from sequelae.tui.kit.ink import Part, lines, text
 
@@ -33,7 +33,7 @@ class HitForm(ActionForm):
     """If not, the blow is only supposed, on the selected character."""
 
     def __init__(self, desk: Desk, title: str = "", verb: str = "") -> None:
-        super().__init__(desk, title or _("Hit"), verb or _("Hit"))
+        super().__init__(desk, title or _("Hit"), verb or pgettext("verb", "Hit"))
         self._table = desk.table  # The choices stay those that the form opened with.
         self._recent = desk.views.recent_hits()
         self._catalogue = desk.views.catalogue().weapons
@@ -63,7 +63,10 @@ class HitForm(ActionForm):
 
     def _weapon_names(self, attacker: object) -> dict[int, str]:
         ours = _("{name} (starter set)")
-        return {key: ours.format(name=w.name) if w.origin else w.name for key, w in self._weapons(attacker).items()}
+        return {
+            key: ours.format(name=w.name) if w.origin == "house" else w.name
+            for key, w in self._weapons(attacker).items()
+        }
 
     def controls(self) -> ComposeResult:
         desk, game, attacker = self.desk, self.desk.game, self._first_attacker
@@ -84,15 +87,13 @@ class HitForm(ActionForm):
     def first_key(self) -> str:
         return "targets" if self.DEALT and not self["targets"] else "attacker"
 
-    def press(self, key: str) -> bool:
-        """A number typed from a list goes to the blow's own number: its damage or, with a weapon, its first."""
+    def number_key(self) -> str | None:
+        """The blow's own number: its damage or, with a weapon, its first."""
         game = self.desk.game
         fields = game.weapon_fields if self["weapon"] is None else game.attack_fields
-        numbers = sorted((item.key for item in fields if item.kind == "number"), key=lambda name: name != "damage")
-        if key not in NUMBER_KEYS or not numbers:
-            return super().press(key)
-        self.control(numbers[0]).start_with(key)
-        return True
+        return min(
+            (item.key for item in fields if item.kind == "number"), key=lambda key: key != "damage", default=None
+        )
 
     def changed(self, key: str) -> None:
         if key == "attacker":

@@ -103,6 +103,7 @@ def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
     summary: list[Part] = [(notice, "grave")] if notice else []
     summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if outcome.danger else "", "bad")))
     touched = {event.character for event in outcome.events}
+    touched |= {c.id for c in outcome.table.characters if not c.npc and c.active and c.points < c.max_points}
     characters = sorted((c for c in outcome.table.characters if c.id in touched), key=lambda c: (c.active, c.npc))
     summary += [_result(before.character(character.id), character) for character in characters]
     entries = [entry for entry in outcome.entries if _notable(entry)]

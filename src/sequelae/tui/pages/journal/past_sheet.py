@@ -163,7 +163,7 @@ class PastSheet(Dialog[int]):
         marks = _marks(character) if character else {}
         self._sheet.visible = character is not None
         if character:
-            game, width = self._desk.game, (min(self.WIDTH, self.app.size.width) - 6) // 2
+            game, width = self._desk.game, (min(self.WIDTH, self.app.size.width) - 8) // 2
             self._who.show(text((" · ", "dim")).join(map(text, _condition(game, character))))
             self._values.show(lines(*_numbers(game, character, width)))
             self._notes.show(lines(*_notes(character)))
