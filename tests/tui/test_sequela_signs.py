@@ -9,6 +9,7 @@ from tests.tui.driver import playing
 async def test_a_sequela_on_a_value_that_the_sheet_leaves_blank_shows_only_its_change(silicium):
     play(silicium, actions.AddCharacter("Mara", {"endurance": 3, "points": 7, "strength": 4}))
     play(silicium, actions.AddSequela("Mara", None, "left-leg", None, "limp", "", "movement=-1,strength=-1"))
+    play(silicium, actions.AddSequela("Mara", "severed-arm", "left-arm", effects="dex=-5"))
     async with playing(silicium) as gm:
         await gm.press("s")
         shown = await gm.text()
@@ -16,6 +17,7 @@ async def test_a_sequela_on_a_value_that_the_sheet_leaves_blank_shows_only_its_c
         assert "Strength 3 (4, ‡ -1)" in shown
         await gm.press("c")
         assert "‡ limp" in await gm.text()
+        assert "╳ severed arm" in await gm.text()
 
 
 async def test_aid_that_looks_worse_than_none_is_explained(street):

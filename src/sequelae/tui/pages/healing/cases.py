@@ -8,10 +8,11 @@ from sequelae.campaign.odds import Perils, triage
 from sequelae.campaign.sheets import CharacterView, Deadline, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import WOUND_STATES, location_label, wound_number
 from sequelae.tui.kit.dates import format_day
-from sequelae.tui.kit.figure import SCAR, STABLE, UNSTABLE
+from sequelae.tui.kit.figure import SCAR, SEVERED, STABLE, UNSTABLE, severs
 from sequelae.tui.kit.ink import Ink, Part, text
 
 Kind = Literal["heart", "wound", "sequela", "nothing"]
@@ -97,17 +98,18 @@ def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
     ]
 
 
-def cells(case: Case) -> list[Part]:
+def cells(game: AnyGame, case: Case) -> list[Part]:
     """Who, where, severity, state and what comes next."""
     character, sequela = case.character, case.sequela
     rest: list[Part]
     if case.wound:
         rest = _wound_cells(character, case.wound)
     elif sequela:
+        sign = SEVERED if severs(game, sequela) else SCAR
         rest = [
             location_label(sequela.location),
             _("sequela"),
-            f"{SCAR} {sequela.label}",
+            f"{sign} {sequela.label}",
             (sequela.effects_text, "dim"),
         ]
     elif character.heart_fails_in is not None:

@@ -84,7 +84,7 @@ class HealingPage(Page):
         self._cases = cases_by_urgency(self._characters(), perils(self.desk.views))
         theirs = [key for key, case in self._cases.items() if case.character.id == self.desk.selected_id]
         cursor = cursor if cursor in theirs else next(iter(theirs), None)
-        self.rows.show({key: cells(case) for key, case in self._cases.items()}, cursor)
+        self.rows.show({key: cells(self.desk.game, case) for key, case in self._cases.items()}, cursor)
         notice = ""
         if self.case is None:
             notice = nobody_here()
