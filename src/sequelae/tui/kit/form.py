@@ -122,6 +122,8 @@ class Form(Dialog[T]):
         self._preview.display = bool(shown.plain) and shown.plain != self._refusal
 
     def show_error(self, message: str) -> None:
+        if message == self._refusal:
+            return
         self._refusal = message
         self._error.show((f"✗ {message}" if message else "", "grave"))
         self._error.display = bool(message)

@@ -3,6 +3,7 @@
 import re
 from typing import Any, Literal
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual.app import App, active_app  # type: ignore[attr-defined]
@@ -117,7 +118,20 @@ class Words(Static):
         super().__init__(text(content), markup=False, id=id, classes=classes)
 
     def show(self, *parts: Part) -> None:
-        self.update(text(*parts))
+        """Laying the screen out again is the slow part, so it is skipped when the text keeps its shape."""
+        old, new = self.content, text(*parts)
+        if new != old:
+            self.update(new, layout=not isinstance(old, Text) or self._height_of(old) != self._height_of(new))
+
+    def _height_of(self, content: Text) -> object:
+        """Its number of lines; or the text itself, if it has to wrap or sets the label's width."""
+        rows = content.plain.split("\n")
+        fixed_width = self.styles.width is None or not self.styles.width.is_auto
+        return (
+            len(rows)
+            if fixed_width and content.plain and max(map(cell_len, rows)) <= self.size.width
+            else content.plain
+        )
 
 
 class Heading(Static):

@@ -79,7 +79,8 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False):
                 self.move_cursor(column=event.style.meta["column"], scroll=False)
 
     def on_resize(self) -> None:
-        self._draw(None)
+        if self._widths() != self._drawn[1] or self.keys != self._drawn[0]:
+            self._draw(None)
 
     def render_line(self, y: int) -> Strip:
         """Adds a sign beside the cursor's colour, for terminals that have none."""

@@ -1,6 +1,7 @@
 """The hit dialog."""
 
 from collections.abc import Sequence
+from textwrap import fill
 
 from textual.app import ComposeResult
 
@@ -18,6 +19,7 @@ from sequelae.tui.kit.form import columns
 from sequelae.tui.kit.ink import Part, lines, text
 
 _MOST_PREVIEW_LINES = 8
+_MARGINS = 5
 
 
 def _meant(ref: Ref | None, items: Sequence[Named]) -> int | None:
@@ -127,7 +129,10 @@ class HitForm(ActionForm):
             if found := odds.get(target.name):
                 drawn.append((f"  {hit_text(found)}", "bad" if found.critical or found.death else "plain"))
             if len(explained[target.name]) <= room or len(targets) == 1:
-                drawn += [f"  {line}" for line in explained[target.name]]
+                width = min(self.WIDTH, self.app.size.width) - _MARGINS
+                drawn += [
+                    fill(line, width, initial_indent="  ", subsequent_indent="    ") for line in explained[target.name]
+                ]
                 room -= len(explained[target.name])
         return lines(*drawn[:_MOST_PREVIEW_LINES], *["…"] * (len(drawn) > _MOST_PREVIEW_LINES))
 

@@ -49,7 +49,11 @@ async def decide(preview: Outcome, danger: Danger, already_seen: int = 0) -> str
         text((f"▲ {patient.name}", "grave"), (f"  {patient.points}/{patient.max_points} · {patient.state}", "dim")),
         f"{format_clock(danger.at)} · {danger.reason}",
     )
-    news = [entry for entry in preview.entries[already_seen:] if entry.event.kind != "waited"][-_DANGER_ENTRIES:]
+    news = [
+        entry
+        for entry in preview.entries[already_seen:]
+        if entry.event.character == patient.id or entry.tone == "grave"
+    ][-_DANGER_ENTRIES:]
     body = _stacked(Words(warning), *([Words(), Entries(news)] if news else []))
     return await Choice(_("{name} could die").format(name=patient.name), body, keys).ask()
 
