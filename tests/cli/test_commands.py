@@ -122,7 +122,8 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
         result = cli(f"--lang {language} run {name} -", "\n".join(line for line, _facts in steps))
         assert result.code == 0, result.err
         texts.append(result.out)
-    assert set(actions.__all__) - kinds == {"Action", "Batch"}
+    # The last two only group other actions into one undo step.
+    assert set(actions.__all__) - kinds == {"Action", "Batch", "Downtime"}
     assert "Le fichier est sain" in texts[0]
     assert "2d6" in texts[1]
 

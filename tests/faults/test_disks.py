@@ -178,9 +178,11 @@ def test_a_file_that_is_spoilt_under_the_app_is_named_and_left_as_it_is(played):
             other.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Or the app would read the pages that it has in memory.
         overwrite(played)
         before = played.read_bytes()
-        terminal.send("uq")
+        terminal.send("u")
+        terminal.wait_for("is damaged")
+        with suppress(OSError):  # It may have quit already.
+            terminal.send("q")
         terminal.wait_for_exit()
-        assert b"is damaged" in terminal.output
         assert b"has crashed" not in terminal.output
     assert played.read_bytes() == before
 

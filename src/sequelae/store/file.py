@@ -75,9 +75,8 @@ def explained_faults(path: Path) -> Iterator[None]:
 
 def _connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
     # With isolation_level=None the driver begins nothing by itself, so that a write can begin with the lock.
-    connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?{access}", BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
-    )
+    uri = f"{path.absolute().as_uri()}?{access}"
+    connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
     try:
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
