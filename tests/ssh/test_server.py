@@ -56,8 +56,8 @@ def test_a_gm_and_two_players_go_through_a_fight(party, keys, cli, home):
         assert party.views.next_step().author == "gm"
 
         ben.send("seOwes Noor\x13r\ra t")
-        ana.wait_for("Bastien retire")
-        gm.wait_for("Bastien tests")
+        ana.wait_for("Bastien teste CC")
+        gm.wait_for("Bastien takes off")
         bastien = party.views.character("Bastien")
         assert (bastien.notes, bastien.armour[0].worn) == ("Owes Noor", False)
         done = [(entry.event.kind, entry.author) for entry in party.views.journal(limit=3)]
