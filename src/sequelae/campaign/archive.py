@@ -129,7 +129,7 @@ class ArchiveViews:
             story = self._standing(connection, Selection(character=bounded(character), wound=bounded(number)))
             if not story or story[0].event.kind in ("hit", "wound-entered"):
                 return story
-            blows = Selection(action=story[0].action, character=character, kinds=["hit"], before=story[0].id)
+            blows = Selection(action=story[0].action, character=character, kinds=["hit", "surgery"], before=story[0].id)
             return self._standing(connection, blows)[-1:] + story
 
     def sequela_history(self, character: int, number: int) -> list[Entry]:

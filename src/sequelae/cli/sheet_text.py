@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sequelae.cli.reply import Line, aligned, columns, section
 from sequelae.i18n import _
-from sequelae.rules.clock import format_clock, format_duration
+from sequelae.rules.clock import format_clock, format_due
 from sequelae.rules.vocabulary import WOUND_STATES, location_label, type_label, wound_number
 from sequelae.text import capitalised
 
@@ -29,10 +29,6 @@ def _bar(view: "CharacterView") -> str:
 
 def _role(view: "CharacterView") -> str:
     return _("hidden NPC") if view.hidden else _("NPC") if view.npc else ""
-
-
-def _countdown(what: str, seconds: int) -> str:
-    return _("{what} in {time}").format(what=what, time=format_duration(seconds, units=2))
 
 
 def _ongoing(view: "CharacterView", indent: int) -> list[Line]:
@@ -63,7 +59,7 @@ def table(view: "TableView", game: "AnyGame") -> list[Line]:
     for one, row in zip(everyone, rows, strict=True):
         lines += [Line(row, one.tone, wraps=False), *_ongoing(one, 2)]
         if one.deadline:
-            lines.append(Line(_countdown(one.deadline.label, one.deadline.seconds), "faint", 2))
+            lines.append(Line(format_due(one.deadline.label, one.deadline.seconds), "faint", 2))
     return lines if everyone else [*lines, Line(_("There is nobody here."))]
 
 
@@ -91,7 +87,7 @@ def _wound(view: "WoundView") -> Iterator[Line]:
         None if healed else view.severity,
         _(WOUND_STATES[view.state]),
         f"{_('penalty')} {view.penalty}" if view.penalty else None,
-        None if view.next_in is None else _countdown(view.next_step, view.next_in),
+        None if view.next_in is None else format_due(view.next_step, view.next_in),
     )
     yield Line(facts, "faint" if healed else "grave" if view.state == "unstable" else "bad", 2, hang=3)
     yield Line(_joined(view.look, view.description), "faint", 5)
@@ -127,9 +123,9 @@ def _armour(view: "CharacterView", game: "AnyGame") -> list[Line]:
 
 def _situation(view: "CharacterView") -> Iterator[Line]:
     if view.treatment_ends_in is not None:
-        yield Line(_joined(_countdown(_("aid ends"), view.treatment_ends_in), view.treated_by))
+        yield Line(_joined(format_due(_("aid ends"), view.treatment_ends_in), view.treated_by))
     if view.wakes_in is not None:
-        yield Line(_countdown(_("wakes"), view.wakes_in))
+        yield Line(format_due(_("wakes"), view.wakes_in))
     if view.active:
         yield Line(_("Care: {text}").format(text=view.care_text))
 

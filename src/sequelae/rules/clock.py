@@ -85,3 +85,8 @@ def format_clock(clock: int, start: str = "") -> str:
 def format_briefly(seconds: int) -> str:
     """For a narrow column: two units, or from a day on the nearest number of days."""
     return format_duration(seconds, units=2) if seconds < DAY else format_duration(seconds + DAY // 2, units=1)
+
+
+def format_due(what: str, seconds: int) -> str:
+    """`check in 2 h 5 min`."""
+    return _("{what} in {time}").format(what=what, time=format_duration(seconds, units=2))

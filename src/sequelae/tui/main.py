@@ -53,7 +53,7 @@ class TopBar(Widget):
         moment = text(f" · {_moment(main.desk.table)}")
         title = text((f" {main.desk.table.title}", "strong"))
         room = width if self.size.height > 1 else width - tabs.cell_len - dice.cell_len - 1
-        title.truncate(max(4, room - moment.cell_len), overflow="ellipsis")
+        title.truncate(max(4, room - moment.cell_len - 1), overflow="ellipsis")
         if self.size.height > 1:
             return text(fitted(title + moment, width), "\n", fitted(tabs, width - dice.cell_len), dice)
         return text(fitted(title + moment, room), dice, tabs)

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from textual.containers import Vertical
 from textual.widget import Widget
 
+from sequelae.errors import Refused
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
 
@@ -29,6 +30,13 @@ class Page(Vertical):
     def show(self) -> None:
         """Draw the desk as it is now, moving no cursor. Called after any change, by anyone."""
         raise NotImplementedError
+
+    def refit(self) -> None:
+        """`show` after a resize, where no command is running to report a file that cannot be read."""
+        try:
+            self.show()
+        except Refused as refusal:
+            self.desk.stage.say(str(refusal), "grave")
 
     def first_focus(self) -> Widget | None:
         return next((widget for widget in self.query("*") if widget.focusable and widget.display), None)

@@ -8,9 +8,10 @@ from sequelae.cli.call import Call, assignments, refuse_together
 from sequelae.cli.lazy import actions
 from sequelae.cli.parameters import Modifier, Name, OptionalName, Text, Words, argument, flag, option
 from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Reply
-from sequelae.i18n import N_
+from sequelae.cli.reply import Line, Reply
+from sequelae.i18n import N_, _
 from sequelae.rules.fields import Field
+from sequelae.text import capitalised
 
 theme = Theme(N_("Characters"))
 
@@ -31,7 +32,8 @@ def show(
     views, game, number = call.campaign.views, call.campaign.game, _SESSION.parse(session)
     if name is not None:
         character = views.character(name, number)
-        return Reply(sheet_json.character(character), sheet_text.character(character, game))
+        past = [Line(capitalised(_("at the end of game session {number}").format(number=number)))] if number else []
+        return Reply(sheet_json.character(character), [*past, *sheet_text.character(character, game)])
     if retired and number:
         raise refuse_together("--retired", "--session")
     table = views.table(number)

@@ -7,7 +7,7 @@ from typing import Literal
 from sequelae.campaign.recap import Chapter, Patient, Recap
 from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _
-from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
+from sequelae.rules.clock import format_clock, format_day, format_due, format_time
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label, wound_number
 from sequelae.text import capitalised
@@ -96,7 +96,7 @@ def _wound(wound: WoundView, outlook: str, calendar: str) -> Mark:
         return Mark("healed", wound.location, joined(title, when), [], number=wound.number)
     step = ""
     if wound.next_in is not None:
-        step = _("{what} in {time}").format(what=wound.next_step, time=format_duration(wound.next_in, units=2))
+        step = format_due(wound.next_step, wound.next_in)
     details = [
         wound.description or capitalised(wound.look),
         labelled(_("Complication"), wound.complication.label if wound.complication else ""),

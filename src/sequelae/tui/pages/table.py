@@ -9,7 +9,7 @@ from sequelae.campaign.odds import Peril, Perils, perils, triage
 from sequelae.campaign.odds_wording import percent
 from sequelae.campaign.sheets import CharacterView, Ongoing, WoundView
 from sequelae.i18n import N_, _
-from sequelae.rules.clock import format_briefly, format_duration
+from sequelae.rules.clock import format_briefly, format_due
 from sequelae.rules.vocabulary import location_label, wound_number
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
@@ -39,11 +39,8 @@ def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
         bar if character.active else (bar.plain, "dim"), f" {character.points:>{digits}}/{character.max_points}"
     )
     deadline = ""
-    if character.deadline:
-        time = (
-            format_duration(character.deadline.seconds, units=2) if wide else format_briefly(character.deadline.seconds)
-        )
-        deadline = (_("{what} in {time}") if wide else "{what} {time}").format(what=character.deadline.label, time=time)
+    if due := character.deadline:
+        deadline = format_due(due.label, due.seconds) if wide else f"{due.label} {format_briefly(due.seconds)}"
     return [
         (character.name, ink),
         "" if character.known == "words" else points,
@@ -160,7 +157,7 @@ class TablePage(Page):
             self.triage.show(_triage(everyone, found, max(1, spare), self.app.size.width))
 
     def on_resize(self) -> None:
-        self.show()
+        self.refit()
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         self.desk.selected_id = self.rows.current

@@ -8,7 +8,7 @@ from sequelae.campaign.odds import Perils, perils, triage
 from sequelae.campaign.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import format_due
 from sequelae.rules.vocabulary import location_label, wound_number
 from sequelae.tui.desk import ActionForm, Desk
 from sequelae.tui.kit.controls import ChoiceControl, MultiControl, control
@@ -96,7 +96,7 @@ class AidForm(ActionForm):
         wound = next((wound for wound in self._patient.wounds if wound.number == self["wound"]), None)
         if wound is None or wound.next_in is None:
             return chance
-        step = _("{what} in {time}").format(what=wound.next_step, time=format_duration(wound.next_in, units=2))
+        step = format_due(wound.next_step, wound.next_in)
         return lines((f"{wound.description or wound.look} · {step}", "dim"), chance)
 
 
@@ -165,9 +165,7 @@ class CareForm(ActionForm):
         for patient in self.desk.campaign.preview(self.action()).table.characters:
             for wound in patient.wounds if patient.id in self["name"] else ():
                 if wound.next_in is not None:
-                    step = _("{what} in {time}").format(
-                        what=wound.next_step, time=format_duration(wound.next_in, units=2)
-                    )
+                    step = format_due(wound.next_step, wound.next_in)
                     drawn.append(text((patient.name, "strong"), f" {wound_label(wound)} · {step}"))
                     drawn += [(f"  ! {wound.warning}", "bad")] if wound.warning else []
         return lines(*drawn)

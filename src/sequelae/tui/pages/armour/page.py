@@ -107,7 +107,7 @@ class ArmourPage(Page):
         self.odds.show(odds)
 
     def on_resize(self) -> None:
-        self.show()
+        self.refit()
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         if character := self.desk.selected:

@@ -13,7 +13,7 @@ from sequelae.campaign.sheets import Ailment, CharacterView, SequelaView, WoundV
 from sequelae.campaign.wording import Entry
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import format_due
 from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import ORIGINS, location_label, type_label
@@ -63,8 +63,7 @@ def _wound(game: AnyGame, character: CharacterView, wound: WoundView, odds: Woun
     figures += [] if wound.healed_at is None else [_fact(_("Healed"), format_day(wound.healed_at))]
     yield text((" · ", "dim")).join(figures)
     if due := next_step(character, wound):
-        time = format_duration(due.seconds, units=2)
-        yield _fact(_("Next"), _("{what} in {time}").format(what=due.label, time=time))
+        yield _fact(_("Next"), format_due(due.label, due.seconds))
     if wound.ongoing:
         yield f"▲ {capitalised(wound.ongoing)}", "grave"
     if wound.warning:

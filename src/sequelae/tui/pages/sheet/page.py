@@ -10,7 +10,7 @@ from sequelae.campaign.actions import EditCharacter, SetPresence
 from sequelae.campaign.actions.characters import NOTES
 from sequelae.campaign.sheets import CharacterView, WeaponView
 from sequelae.i18n import N_, _
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import format_due
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk, QuickForm
 from sequelae.tui.kit.controls import control
@@ -41,8 +41,7 @@ def _condition(character: CharacterView, points_label: str) -> Text:
         parts.insert(1, text((f"{_('penalty')} {character.penalty}", "bad")))
     care = [text((character.care_text, "dim"))]
     if character.deadline:
-        time = format_duration(character.deadline.seconds, units=2)
-        words = _("{what} in {time}").format(what=character.deadline.label, time=time)
+        words = format_due(character.deadline.label, character.deadline.seconds)
         care.append(text((words, "grave" if character.tone == "grave" else "dim")))
     dot = text((" · ", "dim"))
     alarms: list[Part] = [(f" ▲ {harm.text} ", "alarm") for harm in character.ongoing if harm.kind != "loss"]
@@ -142,7 +141,7 @@ class SheetPage(Page):
         self._headings["secret"].display = self._secret.display = bool(character.secret)
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self.show)
+        self.call_after_refresh(self.refit)
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         if isinstance(self.screen, Shell):
