@@ -5,6 +5,7 @@ import pytest
 from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.odds import prognosis
 from sequelae.campaign.recap import party_recap
 from sequelae.campaign.viewer import Viewer
 from sequelae.errors import Refused
@@ -172,3 +173,20 @@ def test_what_the_gm_undid_is_gone_for_players(silicium, player):
     silicium.undo()
     assert MARKER not in repr(player.views.journal())
     assert player.views.journal(search=MARKER) == []
+
+
+@pytest.mark.parametrize("doctor", ["Ganger 1", MARKER])
+def test_an_npc_doctors_typed_skill_is_on_no_sheet_and_in_no_prognosis(silicium, player, doctor):
+    play(silicium, actions.EnterWound("Éloïse", "head", "blunt", {"gravity": 2}, "stable"))
+    play(silicium, actions.SetCare("Éloïse", "normal", doctor, {"skill": 913}))
+    assert "913" not in repr([player.views.table(), player.views.character("Éloïse")])
+    cares = prognosis(player.views, "Éloïse").wounds[-1].cares
+    assert [care.assumes for care in cares if "913" in care.assumes] == []
+    assert len(cares) == (0 if doctor == MARKER else 3)
+
+
+def test_rerolling_an_npcs_test_shows_players_nothing(silicium, player):
+    before = player.views.journal()
+    play(silicium, actions.RollTest("Ganger 1", "ct"))
+    silicium.reroll()
+    assert player.views.journal() == before

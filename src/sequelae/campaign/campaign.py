@@ -9,7 +9,7 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from sequelae.campaign import rights, search
+from sequelae.campaign import rights, search, secrecy
 from sequelae.campaign.actions import Action, GiveAid
 from sequelae.campaign.actions.base import revive
 from sequelae.campaign.play import Play
@@ -229,7 +229,7 @@ class Campaign:
             action = revive(recorded.kind, recorded.request)
             play = self._source.play(connection, self.viewer, answers, recorded.rerolls + 1)
             outcome = self._run(play, action)
-            secret = all(event.audience == "gm" for event in play.events)
+            secret = not any(secrecy.public_entry(event, play.game) for event in play.events)
             play.record("rerolled", secret=secret, reason=line_field("reason", N_("Reason")).parse(reason))
             outcome.action_id = self._save(play, action, recorded.rerolls + 1)
         return outcome

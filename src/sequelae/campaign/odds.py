@@ -271,19 +271,18 @@ def _assumed(scene: Scene, patient: Character, viewer: Viewer) -> str:
     if doctor and not doctor.able:
         return joined(_("{name}, who cannot tend anyone now").format(name=doctor.name), conditions)
     who = doctor.name if doctor else _("an outside doctor")
-    if doctor is None or viewer.owns(doctor):
+    if care.helper is None or (doctor and viewer.owns(doctor)):
         skill = sum(value for key, value in aid.skill_terms(scene, care, game.care_skill) if key != "modifier")
         who += f", {skill_label(game.care_skill)} {skill}"
     return joined(who, conditions)
 
 
 def _cares(scene: Scene, odds: Odds, patient: Character, wound: Wound, viewer: Viewer) -> Iterator[CareOdds]:
+    if patient.care.helper is not None and aid.helper_of(scene, patient.care) is None:
+        return  # The doctor is hidden from this viewer, and the other levels alone would mislead.
     for level, label in scene.game.care_levels.items():
         supposed, double = supposing(scene, patient, care=_plan(scene, odds, patient, level))
         wounds.retime(supposed, double)
-        try:
-            recovery = odds.recovery(supposed, double, double.wounds[wound.number - 1])
-        except Refused:  # The doctor is hidden from this viewer, and so is their skill.
-            continue
+        recovery = odds.recovery(supposed, double, double.wounds[wound.number - 1])
         assumes, present = _assumed(supposed, double, viewer), level == patient.care.level
         yield CareOdds(level=level, label=_(label), present=present, assumes=assumes, recovery=recovery)

@@ -78,9 +78,9 @@ class Step:
 
 
 def sheet_for(viewer: Viewer, game: AnyGame, world: World, character: Character) -> CharacterView:
-    view = character_view(game, world, character)
     if viewer.gm:
-        return view
+        return character_view(game, world, character)
+    view = character_view(game, world, secrecy.without_npc_skill(world, character))
     # The acting order is plain to see, but not the numbers behind it.
     view = replace(
         view, initiative=sum(game.initiative(other) < view.initiative for other in world.characters.values())

@@ -8,7 +8,7 @@ from sequelae.i18n import _
 from sequelae.rules.descriptions import EXPOSURE_WORDS
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.game import AnyGame
-from sequelae.rules.state import Care
+from sequelae.rules.state import Care, Character, World
 from sequelae.store.journal import Recorded
 
 # What anyone can see happen to an NPC. The headlines of these kinds hold none of the NPC's numbers.
@@ -32,6 +32,16 @@ _PLAIN_TO_SEE = frozenset(
     ]
 )
 _PLAIN_FACTS = ("location", "type")
+
+
+def without_npc_skill(world: World, character: Character) -> Character:
+    """The skill that the GM typed for an NPC doctor is one of that NPC's numbers."""
+    care = character.care
+    doctor = world.characters.get(care.helper or 0)
+    if care.helper is None or (doctor and not doctor.npc):
+        return character
+    options = {key: value for key, value in care.options.items() if key != "skill"}
+    return replace(character, care=Care(level=care.level, helper=doctor.id if doctor else None, options=options))
 
 
 def party_member(view: CharacterView) -> CharacterView:

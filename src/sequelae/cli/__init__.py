@@ -16,8 +16,8 @@ PIPE_CLOSED = 141
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command line, by default the process's own, and return its exit code."""
     if words is None:
-        # Imports make many objects and no garbage: collecting less often saves a fifth of the start.
-        gc.set_threshold(100_000, 20, 20)
+        # Imports make many objects and no garbage: not collecting saves a fifth of the start.
+        gc.set_threshold(500_000)
     try:
         return _run(words)
     except KeyboardInterrupt:

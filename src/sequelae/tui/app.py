@@ -1,5 +1,6 @@
 """The app: which campaign is open, and resuming where the GM was."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,6 +28,12 @@ class SequelaeApp(Host):
 
     def on_mount(self) -> None:
         self.pace.start(self._resume)
+
+    def on_ready(self) -> None:
+        # What exists by now lasts as long as the app: left out of every collection, it keeps their pauses short.
+        if not self.is_headless:
+            gc.freeze()
+            gc.set_threshold(50_000)
 
     def on_unmount(self) -> None:
         self._close_campaign()

@@ -11,7 +11,7 @@ from sequelae.i18n import N_, _, ngettext
 from sequelae.rules.phrases import joined
 from sequelae.rules.tables import Data
 from sequelae.rules.vocabulary import ORIGINS
-from sequelae.tui.commands import Command
+from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.dialogs import key_name
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
@@ -46,7 +46,7 @@ def _explanation(item: Item) -> Part:
         changed = sum(rule.origin == "table" for rule in item.rules)
         count = ngettext("{count} changed", "{count} changed", changed).format(count=changed) if changed else ""
         hint = _("Press {key} to open it. Entries are added in a TOML file.").format(key=key_name(EDIT.key))
-        return lines((joined(item.key, values_count(len(item.rules)), count), "dim"), hint)
+        return lines((joined(item.key, values_count(len(item.rules)), count), "dim"), for_gm(hint))
     value = rule.show(rule.value)
     drawn: list[Part] = [(joined(rule.key, original_text(rule) if rule.origin == "table" else ""), "dim")]
     return lines(*drawn, *filter(None, [value if len(value) > _LONGER_THAN_ITS_CELL else "", rule.about]))
