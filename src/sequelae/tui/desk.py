@@ -1,9 +1,9 @@
 """The open campaign as the screens share it: what it looks like now, who is selected, and doing things to it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from textual.app import ComposeResult
 from textual.widget import Widget
@@ -50,6 +50,7 @@ class Desk:
         self.table = self.views.table()
         host().calendar = self.table.calendar
         self.undo_step, self.redo_step = self.views.next_step(), self.views.next_step(redo=True)
+        self._remembered: dict[Hashable, Any] = {}
         self._retired: CharacterView | None = None
         if self.selected_id is None or not self._find(self.selected_id):
             self.selected_id = next(iter(self.known_sheets()), None)
@@ -63,6 +64,13 @@ class Desk:
             except Refused:  # Their creation has been undone.
                 return None
         return self._retired
+
+    def remembered(self, key: Hashable, read: Callable[[], T]) -> T:
+        """What `read` gives, read once until the campaign changes."""
+        if key not in self._remembered:
+            self._remembered[key] = read()
+        value: T = self._remembered[key]
+        return value
 
     @property
     def game(self) -> AnyGame:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import ExitStack
 from string import ascii_lowercase
 from typing import ClassVar, Generic, TypeVar
 
@@ -59,6 +60,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.heading = title
+        self._until_closed = ExitStack()
         self._answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
 
     def body(self) -> ComposeResult:
@@ -105,6 +107,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     def finish(self, answer: T | None) -> None:
         if not self._answer.done():
             host().pace.hold()
+            self._until_closed.enter_context(host().batch_update())  # What it changed is painted once it has gone.
             self._answer.set_result(answer)
 
     async def ask(self) -> T | None:
@@ -116,7 +119,8 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
             self.opened()
         app.pace.release()
         answer = await self._answer
-        await self.dismiss()
+        with self._until_closed:
+            await self.dismiss()
         return answer
 
 

@@ -131,7 +131,7 @@ class TablePage(Page):
         self._empty.show(nobody_here())
         self._show_alarms()
         self._show_triage()
-        self.journal.show(desk.views.journal(limit=_JOURNAL_ENTRIES))
+        self.journal.show(desk.remembered("latest", lambda: desk.views.journal(limit=_JOURNAL_ENTRIES)))
 
     def _show_alarms(self) -> None:
         harms = [(character, harm) for character in self.desk.table.acting_order for harm in character.ongoing]
@@ -148,7 +148,7 @@ class TablePage(Page):
         """It takes the lines that the journal can spare, and always one for the most urgent wound."""
         everyone, height = self.desk.table.acting_order, self.size.height
         unstable = any(wound.state == "unstable" for character in everyone for wound in character.wounds)
-        found = perils(self.desk.views) if unstable else {}
+        found = self.desk.remembered("perils", lambda: perils(self.desk.views)) if unstable else {}
         self.triage.display = bool(found)
         if found:
             rows = min(len(everyone) + 1, height * _MOST_ROWS_PERCENT // 100)

@@ -75,7 +75,6 @@ class ArmourPage(Page):
         self._name_line.show(name_line(self.desk, character, _BROWSING, self.app.size.width - 2))
         self.pieces.show()
         self.pieces.rows.styles.max_height = len(character.armour) + 1  # The odds stay close under the pieces.
-        self.threat.forget()
         self._bare.display = not character.armour
         bare = _("No armour. Press {add} to type a piece in, or {catalogue} for the catalogue.")
         self._bare.show((for_gm(bare.format(add=_ADD.key, catalogue=_CATALOGUE.key), _("No armour.")), "dim"))

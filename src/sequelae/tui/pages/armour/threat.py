@@ -11,6 +11,7 @@ from sequelae.campaign.sheets import CharacterView, PieceView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.desk import Desk
+from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, lines, text
 from sequelae.tui.play.hit import HitForm
 
@@ -57,15 +58,10 @@ class Threat:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._chosen: Hit | None = None
-        self._shown: dict[tuple[int, int | None], tuple[str, Part]] = {}
 
     @property
     def available(self) -> bool:
         return self._desk.game.odds is not None and self._desk.views.viewer.gm
-
-    def forget(self) -> None:
-        """The campaign may have changed."""
-        self._shown.clear()
 
     async def choose(self) -> None:
         if not (character := self._desk.subject()).active:
@@ -77,9 +73,8 @@ class Threat:
 
     def describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
         """What the attack is, and its odds."""
-        if (key := (character.id, piece.id if piece else None)) not in self._shown:
-            self._shown[key] = self._describe(character, piece)
-        return self._shown[key]
+        key = ("threat", repr(self._chosen), character.id, piece and piece.id, host().settings.dark)
+        return self._desk.remembered(key, lambda: self._describe(character, piece))
 
     def _candidates(self, wearer: CharacterView) -> Iterator[Hit]:
         views = self._desk.views

@@ -1,5 +1,7 @@
 """The list of rule values, and what the row under the cursor means."""
 
+from contextlib import suppress
+
 from textual.app import ComposeResult
 from textual.widgets import DataTable
 
@@ -14,6 +16,7 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.dialogs import key_name
+from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
 from sequelae.tui.kit.rows import Column, Rows
 from sequelae.tui.page import Page
@@ -129,13 +132,18 @@ class RulesPage(Page):
             raise Refused(_("That is not a switch. Press {key} instead.").format(key=key_name(EDIT.key)))
         await self.desk.perform(ChangeRules({rule.key: not rule.value}, {rule.key: rule.value}))
 
+    @property
+    def on_a_table(self) -> bool:
+        with suppress(Refused):
+            return self._item().rule is None
+        return False
+
     async def edit(self) -> None:
         item = self._item()
         if (rule := item.rule) is None:
             self.table = item.key
             self._show_from_top()
             return
-        self.desk.views.viewer.require_gm()
         if rule.is_switch:
             await self.flip()
         else:
@@ -165,7 +173,14 @@ class RulesPage(Page):
 
 
 EDIT: Command[RulesPage] = Command(
-    "rules.edit", "enter", N_("Edit"), N_("Edit this value, or open this table"), RulesPage.edit, 3, who="player"
+    "rules.edit",
+    "enter",
+    N_("Edit"),
+    N_("Edit this value, or open this table"),
+    RulesPage.edit,
+    3,
+    when=lambda page: host().may("gm") or page.on_a_table,
+    who="player",
 )
 BACK: Command[RulesPage] = Command(
     "rules.back",
