@@ -53,6 +53,7 @@ async def test_the_readmes_picture_is_current():
             picture = gm.app.export_screenshot(simplify=True)
     # Web fonts cannot load inside a README, and the generated ids change from run to run.
     picture = re.sub(r"@font-face {.*?}\s*", "", picture, flags=re.DOTALL)
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     assert_current("table.svg", re.sub(r"terminal-[0-9]+", "terminal", picture))
 
 

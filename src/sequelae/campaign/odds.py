@@ -161,13 +161,13 @@ def hit_odds(views: Views, hit: Hit, wearing: tuple[int, bool] | None = None) ->
 
 
 def blow_text(views: Views, hit: Hit) -> str:
-    """`Heavy pistol · Ganger · head`. With no weapon, its figures stand for its name."""
+    """`Heavy pistol · firearm 6, ballistic · Ganger · head`."""
     views.viewer.require_gm()
     with views.now() as play:
         blow = hit.prepare(play)[1]
         where = location_label(blow.location) if blow.location else ""
         by = blow.attacker.name if blow.attacker else ""
-        return joined(blow.weapon or play.game.explain_weapon(blow.options), by, where)
+        return joined(blow.weapon, play.game.explain_weapon(blow.options), by, where)
 
 
 def _dressed(target: Character, wearing: tuple[int, bool] | None) -> Character:

@@ -319,7 +319,7 @@ def _state(character: Character, wounds: list[WoundView], maximum: int, treating
         if len(words) == 1 and not treating:
             words.append(_("unstable") if worst.state == "unstable" else _("stable"))
     if treating:
-        words.append(_("treating {name}").format(name=treating))
+        words.append(_("self-treating") if treating == character.name else _("treating {name}").format(name=treating))
     if character.exposures or character.heart_fails_at is not None:
         tone = "grave"
         words = words or [_(descriptions.EXPOSURE_WORDS[character.exposures[0].type][0])]

@@ -1,7 +1,7 @@
 """The open campaign as the screens share it: what it looks like now, who is selected, and doing things to it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -35,8 +35,6 @@ class Stage(Protocol):
     def say(self, message: str, ink: Ink = "plain") -> None: ...
 
     def announce(self, outcome: Outcome) -> None: ...
-
-    def go(self, page: str) -> Awaitable[object]: ...
 
 
 class Desk:

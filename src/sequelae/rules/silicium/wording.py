@@ -110,7 +110,9 @@ def _worsened(event: Event, game: AnyGame) -> Wording:
 
 @writers.of("aid-started")
 def _aid_started(event: Event, game: AnyGame) -> Wording:
-    if "by" in event.data:
+    if event.data.get("by_id") == event.character:
+        form = _("{name} starts treating their own {wound}: {time}")
+    elif "by" in event.data:
         form = _("{by} starts first aid on {name}, {wound}: {time}")
     else:
         form = _("First aid starts on {name}, {wound}: {time}")

@@ -164,7 +164,7 @@ class TablePage(Page):
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         if isinstance(self.screen, Shell):
-            self.screen.invoke("table.sheet")
+            self.screen.invoke("go.sheet")
 
     async def toggle_out(self) -> None:
         character = self.desk.subject()
@@ -182,14 +182,6 @@ RELEASE: Command[TablePage] = Command(
     lambda page: hazards.release(page.desk),
 )
 TablePage.commands = (
-    Command(
-        "table.sheet",
-        "",
-        N_("Sheet"),
-        N_("Open their sheet"),
-        lambda page: page.desk.stage.go("sheet"),
-        who="player",
-    ),
     Command(
         "table.out",
         "o",

@@ -7,7 +7,7 @@ from typing import Literal
 from sequelae.campaign.odds import Perils, triage
 from sequelae.campaign.sheets import CharacterView, Deadline, SequelaView, WoundView
 from sequelae.i18n import _
-from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.clock import format_briefly
 from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import WOUND_STATES, location_label, wound_number
@@ -78,7 +78,7 @@ def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:
 
 def _due_text(due: Deadline | None) -> str:
     """The time comes first, since a narrow list cuts the end."""
-    return joined(format_duration(due.seconds, units=2 if due.seconds < DAY else 1), due.label) if due else ""
+    return joined(format_briefly(due.seconds), due.label) if due else ""
 
 
 def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
