@@ -1,20 +1,15 @@
-"""Does an old campaign cost more than a young one? `python -m tests.benchmarks.big_campaign FOLDER`
+"""Making a campaign of many years.
 
 One game session is played, and its rows are then copied with their ids and their clock moved on.
 """
 
 import json
 import sqlite3
-import statistics
-import sys
-import time
 from contextlib import closing
-from pathlib import Path
 
 from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.filters import Filter
-from tests.store.support import add, shoot, shot
+from tests.store.support import add, shoot
 
 MOOKS = 10
 """In each game session, which then has 334 actions."""
@@ -79,62 +74,3 @@ def generate(path, sessions):
             file.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(rows[0]))})", copies)
         file.execute("UPDATE campaign SET clock = clock * ?, attacks = attacks * ?", (sessions, sessions))
         file.commit()
-
-
-def milliseconds(task):
-    """Of processor time, which a busy machine disturbs least."""
-    times = []
-    for _turn in range(9):
-        start = time.process_time()
-        task()
-        times.append(time.process_time() - start)
-    return statistics.median(times) * 1000
-
-
-def measure(path, sessions):
-    def open_it():
-        with Campaign.open(path) as opened:
-            opened.views.table()
-
-    with Campaign.open(path) as campaign:
-        views, middle = campaign.views, sessions // 2
-        mook = (middle - 1) * MOOKS + 2
-        start = time.process_time()
-        views.journal(search="rain", limit=100)
-        found = {"first search, indexing": (time.process_time() - start) * 1000}
-        tasks = {
-            "open": open_it,
-            "hit": lambda: campaign.perform(shot(damage=0)),
-            "undo": campaign.undo,
-            "search, common words": lambda: views.journal(search="ganger tête", limit=100),
-            "search, one letter": lambda: views.journal(search="g", limit=100),
-            "search, no match": lambda: views.journal(search="zeppelin", limit=100),
-            "a player's search": lambda: views.for_players().journal(search="ganger head", limit=100),
-            "filter, no match": lambda: views.entries(Filter(type="acid"), limit=100),
-            "filter by kind": lambda: views.entries(Filter(kind="hits"), limit=100),
-            "go to the middle session": lambda: views.entries(Filter(session=middle), after=0, limit=100),
-            "a mook's sheet then": lambda: views.character(mook, middle),
-            "a sheet in session 1, by name": lambda: views.character("Kira", 1),
-            "a sheet changed in every session, then": lambda: views.character(1, middle),
-            "the table then": lambda: views.table(middle),
-            "a wound's story": lambda: views.story(mook, wound=1),
-            "a retired sheet": lambda: views.character(mook),
-            "a page of the departed": lambda: views.cast(gone=True, limit=30),
-        }
-        return found | {name: milliseconds(task) for name, task in tasks.items()}
-
-
-def main(folder):
-    columns = []
-    for sessions in (30, 300):
-        path = Path(folder, f"{sessions}.sequelae")
-        if not path.exists():
-            generate(path, sessions)
-        columns.append(measure(path, sessions))
-    print(f"{'ms':40}{'10,000 actions':>16}{'100,000':>10}")
-    for name, young in columns[0].items():
-        print(f"{name:40}{young:16.1f}{columns[1][name]:10.1f}")
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])
