@@ -78,9 +78,8 @@ def main():
         parser.error(f"no benchmark is named {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
     print(f"{machine()}\n\n| measure | figure | ratio | target | result |\n|---|--:|--:|---|---|", flush=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that what it has started is ended too.
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), Bench(Path(folder), options.quick) as bench:
         isolate(folder)
-        bench = Bench(Path(folder), options.quick)
         measured = [run(name, bench) for name in options.names or BENCHMARKS]
         for row in bench.yardsticks():
             show(row)

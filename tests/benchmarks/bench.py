@@ -4,8 +4,10 @@ import shutil
 import statistics
 import sys
 import tempfile
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle
 from pathlib import Path
 
 from sequelae.cli import demos
@@ -25,15 +27,22 @@ class Row:
     """None for a figure that has no target."""
 
 
-@dataclass
 class Yardstick:
-    name: str
-    seconds: float
+    """One thing that the bare app does. A machine's speed drifts, so it is timed again beside each of our figures."""
 
-    def row(self, measure, seconds, most=None):
-        ratio = seconds / self.seconds
-        target, met = (f"at most {most}×", ratio <= most) if most else ("", None)
-        return Row(measure, duration(seconds), f"{ratio:.2f}× {self.name}", target, met)
+    def __init__(self, name, measure):
+        self.name, self._measure = name, measure
+        self.paints = []
+
+    def beside(self, paint):
+        """That paint of ours, paired with a fresh one of the bare app's."""
+        self.paints.append(self._measure())
+        return paint, self.paints[-1]
+
+    def row(self, measure, pairs, most=None):
+        ours, bare = map(median, zip(*pairs, strict=True))
+        target, met = (f"at most {most}×", ours / bare <= most) if most else ("", None)
+        return Row(measure, duration(ours), f"{ours / bare:.2f}× {self.name}", target, met)
 
 
 def duration(seconds):
@@ -41,8 +50,8 @@ def duration(seconds):
 
 
 def median(paints):
-    """Of their times, the first being a warm-up."""
-    return statistics.median(paint.seconds for paint in paints[1:])
+    """Of their times. The first of several is a warm-up."""
+    return statistics.median(paint.seconds for paint in paints[1:] or paints)
 
 
 def median_size(paints):
@@ -61,9 +70,18 @@ def _bare_cursor_on(line):
     return lambda terminal: terminal.screen.buffer[line][1].bg != terminal.screen.buffer[10][1].bg
 
 
-class Bench:
+def _start_bare():
+    with Stopwatch(BARE_APP) as bare:
+        return bare.painted(BARE_TABLE)
+
+
+class Bench(ExitStack):
     def __init__(self, folder, quick):
+        super().__init__()
         self.folder, self.quick = folder, quick
+        self.bare_start = Yardstick("bare start", _start_bare)
+        self.bare_key = Yardstick("bare key", lambda: self._bare.press(*next(self._bare_moves)))
+        self._bare_moves = cycle(((DOWN, _bare_cursor_on(2)), (UP, _bare_cursor_on(1))))
 
     def turns(self, count):
         """One more than the count, for the warm-up."""
@@ -84,29 +102,16 @@ class Bench:
         return self.copy(self._demo)
 
     @cached_property
-    def bare_start(self):
-        paints = []
-        for _turn in self.turns(7):
-            with Stopwatch(BARE_APP) as bare:
-                paints.append(bare.painted(BARE_TABLE))
-        return Yardstick("bare start", median(paints))
-
-    @cached_property
-    def bare_presses(self):
-        with Stopwatch(BARE_APP) as bare:
-            bare.painted(BARE_TABLE)
-            bare.listen(0.5)
-            moves = ((DOWN, _bare_cursor_on(2)), (UP, _bare_cursor_on(1)))
-            return [bare.press(*moves[turn % 2]) for turn in self.turns(30)]
-
-    @cached_property
-    def bare_key(self):
-        return Yardstick("bare key", median(self.bare_presses))
+    def _bare(self):
+        bare = self.enter_context(Stopwatch(BARE_APP))
+        bare.painted(BARE_TABLE)
+        for _warm_up in range(4):
+            bare.press(*next(self._bare_moves))
+        return bare
 
     def yardsticks(self):
         """The rows of those that this run has needed."""
-        if "bare_start" in vars(self):
-            yield Row("bare app: start", duration(self.bare_start.seconds))
-        if "bare_key" in vars(self):
-            figure = f"{duration(self.bare_key.seconds)}, {median_size(self.bare_presses):,} bytes"
-            yield Row("bare app: cursor key", figure)
+        if paints := self.bare_start.paints:
+            yield Row("bare app: start", duration(median(paints)))
+        if paints := self.bare_key.paints:
+            yield Row("bare app: cursor key", f"{duration(median(paints))}, {median_size(paints):,} bytes")

@@ -1,11 +1,9 @@
 """A year of downtime for 200 wounded characters, through the planner."""
 
-import statistics
-
 from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from tests.benchmarks.bench import Row, table_with
-from tests.benchmarks.stopwatch import ENTER, Showing
+from tests.benchmarks.stopwatch import ENTER, Paint, Showing
 from tests.store.support import add
 
 PATIENTS = 200
@@ -31,30 +29,32 @@ def hospital(path):
 
 
 def _confirm(app, result):
-    """The seconds from Enter to the result, and whether the user was kept informed meanwhile."""
+    """From Enter to the result, and whether the user was kept informed meanwhile."""
     told = []
 
     def sign(terminal):
         told.append(any(words in terminal.text() for words in PROGRESS))
         return result(terminal)
 
-    seconds = app.press(ENTER, sign, patience=120).seconds
-    return seconds, any(told) or seconds < WORTH_TELLING
+    paint = app.press(ENTER, sign, patience=120)
+    return paint, any(told) or paint.seconds < WORTH_TELLING
 
 
 def downtime(bench):
-    ward, previews, saves = hospital(bench.folder / "Hospital.sequelae"), [], []
-    for _turn in range(1 if bench.quick else 3):
+    ward, previews, saves, wholes, told = hospital(bench.folder / "Hospital.sequelae"), [], [], [], True
+    for _turn in bench.turns(3):
         with bench.play(bench.copy(ward)) as app:
             app.painted(table_with("Patient"))
             app.press("D", "Set their care")
             app.press("365d", "365d")
-            previews.append(_confirm(app, Showing("nothing is saved yet", "until day 366")))
-            saves.append(_confirm(app, Showing("[t Table]", "· day 366", without=["╭─ Downtime"])))
-    preview, save = (statistics.median(seconds for seconds, _told in runs) for runs in (previews, saves))
-    yield bench.bare_start.row(f"a year of downtime for {PATIENTS} wounded, both steps", preview + save, 4)
-    yield bench.bare_start.row("downtime, to the preview", preview)
-    yield bench.bare_start.row("downtime, from the preview to the saved Table", save)
-    told = all(told for _seconds, told in previews + saves)
+            preview, told_first = _confirm(app, Showing("nothing is saved yet", "until day 366"))
+            save, told_then = _confirm(app, Showing("[t Table]", "· day 366", without=["╭─ Downtime"]))
+        whole, bare = bench.bare_start.beside(Paint(preview.seconds + save.seconds, preview.size + save.size))
+        for pairs, paint in ((wholes, whole), (previews, preview), (saves, save)):
+            pairs.append((paint, bare))
+        told = told and told_first and told_then
+    yield bench.bare_start.row(f"a year of downtime for {PATIENTS} wounded, both steps", wholes, 4)
+    yield bench.bare_start.row("downtime, to the preview", previews)
+    yield bench.bare_start.row("downtime, from the preview to the saved Table", saves)
     target = f"shown in waits over {WORTH_TELLING} s"
     yield Row("downtime, progress", "shown" if told else "not shown", "", target, told)

@@ -39,15 +39,15 @@ def search(bench):
     with bench.play(bench.copy(stock.indexed(stock.OLD))) as app:
         _open_search(app)
         for name, (query, words) in SEARCHES.items():
-            paints = []
+            pairs = []
             if query[:-1]:
                 app.press(query[:-1], _found(query[:-1]))
             for _turn in bench.turns(6):
-                paints.append(app.press(query[-1], _found(query, words)))
+                pairs.append(bench.bare_key.beside(app.press(query[-1], _found(query, words))))
                 app.press(BACKSPACE, _found(query[:-1]))
             if query[:-1]:
                 app.press(BACKSPACE * len(query[:-1]), _found(""))
-            yield bench.bare_key.row(f"a search at 100,000 actions, {name}", median(paints), 25)
+            yield bench.bare_key.row(f"a search at 100,000 actions, {name}", pairs, 25)
 
 
 def indexing(bench):
@@ -55,7 +55,7 @@ def indexing(bench):
     with bench.play(bench.copy(stock.never_searched(stock.YOUNG))) as app:
         _open_search(app)
         paint = app.press("r", _found("r"), patience=120)
-    yield bench.bare_start.row("the first search ever, at 10,000 actions (one run)", paint.seconds)
+    yield bench.bare_start.row("the first search ever, at 10,000 actions (one run)", [bench.bare_start.beside(paint)])
 
 
 def _unarmoured(path):

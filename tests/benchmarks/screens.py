@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
-from tests.benchmarks.bench import DEMO_TABLE, Row, median, median_size
+from tests.benchmarks.bench import DEMO_TABLE, Row, median_size
 from tests.benchmarks.stopwatch import BACKSPACE, DOWN, ENTER, ESCAPE, UP, Showing
 
 HIT_FORM = "╭─ Hit"
@@ -35,36 +35,37 @@ def behind_no_form(words):
 
 
 def start(bench):
-    campaign, paints = bench.demo(), []
-    for _turn in bench.turns(7):
+    campaign, pairs = bench.demo(), []
+    for _turn in bench.turns(15):
         with bench.play(campaign) as app:
-            paints.append(app.painted(DEMO_TABLE))
-    yield bench.bare_start.row("start to the Table, with the demo's data", median(paints), 2.6)
+            paint = app.painted(DEMO_TABLE)
+        pairs.append(bench.bare_start.beside(paint))
+    yield bench.bare_start.row("start to the Table, with the demo's data", pairs, 2.6)
 
 
 def key(bench):
     with seated(bench) as app:
-        paints = [app.press(*CURSOR_MOVES[turn % 2]) for turn in bench.turns(30)]
-    size = median_size(paints)
-    yield bench.bare_key.row("cursor key to paint", median(paints), 2)
-    ratio = f"{size / median_size(bench.bare_presses):.2f}× bare key"
+        pairs = [bench.bare_key.beside(app.press(*CURSOR_MOVES[turn % 2])) for turn in bench.turns(30)]
+    size, bare_size = map(median_size, zip(*pairs, strict=True))
+    yield bench.bare_key.row("cursor key to paint", pairs, 2)
+    ratio = f"{size / bare_size:.2f}× bare key"
     yield Row("cursor key, output", f"{size:,} bytes", ratio, "at most 1,500 bytes", size <= 1500)
 
 
 def hit(bench):
     """Razor's katana on Vesper. Each turn types another chance to hit, so that its odds are worked out afresh."""
-    opened, typed, confirmed = [], [], []
+    opened, typed, confirmed, beside = [], [], [], bench.bare_key.beside
     with seated(bench) as app:
         app.press(*CURSOR_MOVES[0])
         for turn in bench.turns(8):
-            opened.append(app.press("h", "a 6 adds a die on"))
-            typed.append(app.press(str(turn + 1), f"a 6 adds a die on {turn + 1} or less"))
+            opened.append(beside(app.press("h", "a 6 adds a die on")))
+            typed.append(beside(app.press(str(turn + 1), f"a 6 adds a die on {turn + 1} or less")))
             app.press(BACKSPACE, "a 6 adds a die on 60 or less")
-            confirmed.append(app.press(ENTER, behind_no_form("! Razor hits Vesper")))
+            confirmed.append(beside(app.press(ENTER, behind_no_form("! Razor hits Vesper"))))
             app.press("u", "Undone: Razor hits Vesper")
-    yield bench.bare_key.row("opening the hit form", median(opened))
-    yield bench.bare_key.row("a key in the hit form, with live odds", median(typed), 15)
-    yield bench.bare_key.row("confirming a hit", median(confirmed), 15)
+    yield bench.bare_key.row("opening the hit form", opened)
+    yield bench.bare_key.row("a key in the hit form, with live odds", typed, 15)
+    yield bench.bare_key.row("confirming a hit", confirmed, 15)
 
 
 def _visit(app, page):
@@ -74,15 +75,15 @@ def _visit(app, page):
 
 def switch(bench):
     first, later = ({page: [] for page in PAGES} for _kind in range(2))
-    for _turn in bench.turns(4):
+    for _turn in bench.turns(5):
         with seated(bench) as app:
             for visits in (first, later):
                 for page in PAGES:
-                    visits[page].append(_visit(app, page))
+                    visits[page].append(bench.bare_key.beside(_visit(app, page)))
     del first["Table"]  # The app opens on it.
     for kind, visits in {"first visit": first, "later visits": later}.items():
-        for page, paints in visits.items():
-            yield bench.bare_key.row(f"switching to {page}, {kind}", median(paints), 25)
+        for page, pairs in visits.items():
+            yield bench.bare_key.row(f"switching to {page}, {kind}", pairs, 25)
 
 
 def _processor_seconds(process):

@@ -13,13 +13,15 @@ from time import perf_counter
 
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.invitations import Invitations
-from tests.benchmarks.bench import DEMO_TABLE, Row, duration, median
+from tests.benchmarks.bench import DEMO_TABLE, Row, duration
 from tests.benchmarks.screens import memory_row
 from tests.benchmarks.stopwatch import DOWN, PATIENCE, UP, NotShown, Stopwatch
 from tests.ssh.table import Server
 
 GUESTS = [f"guest{number}" for number in range(8)]
 KEYS_A_SECOND = 4
+REST = 2
+"""Seconds in which the server starts its next spare process, so that nothing is timed meanwhile."""
 NAMES = ("Pixel", "Vesper", "Éloïse", "Razor", "Marlowe", "Doc Okoro")
 TOUR = [(DOWN, f"▸ {name}") for name in NAMES[1:]] + [(UP, f"▸ {name}") for name in NAMES[-2::-1]]
 """Down the Table and up again: a late frame cannot pass for that of the next key."""
@@ -45,13 +47,15 @@ def _connect(server, guest):
 
 
 def connect(bench):
-    paints, rest = [], 3 * bench.bare_start.seconds
+    pairs = []
     with served(bench) as server:
         for turn in bench.turns(5):
-            time.sleep(rest)  # Guests arrive at a server that is at rest.
+            time.sleep(REST)
             with _connect(server, GUESTS[turn]) as client:
-                paints.append(client.painted(DEMO_TABLE))
-    yield bench.bare_start.row("SSH, connect to first frame", median(paints), 1)
+                paint = client.painted(DEMO_TABLE)
+                client.listen(REST)
+                pairs.append(bench.bare_start.beside(paint))
+    yield bench.bare_start.row("SSH, connect to first frame", pairs, 1)
 
 
 def _listen(clients, until):
@@ -96,14 +100,14 @@ def _slow_key(clients, tours):
 
 
 def crowd(bench):
-    clients, rest = [], 3 * bench.bare_start.seconds
+    clients = []
     with served(bench) as server:
 
         def seat(guests):
             for guest in guests:
                 clients.append(server.enter_context(_connect(server, guest)))
                 clients[-1].painted(DEMO_TABLE)
-            _listen(clients, perf_counter() + rest)
+            _listen(clients, perf_counter() + REST)
 
         seat(GUESTS[:1])
         alone = _slow_key(clients, 1 if bench.quick else 6)

@@ -10,7 +10,8 @@ import pytest
 from sequelae.campaign.actions import AddCharacter, Hit
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers
-from sequelae.store.schema import METADATA, RECORDED_TABLES
+from sequelae.store.models import METADATA
+from sequelae.store.schema import RECORDED_TABLES
 from sequelae.text import fold
 
 

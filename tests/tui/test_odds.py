@@ -29,7 +29,7 @@ async def test_the_hit_dialog_follows_the_form(street):
 async def test_armour_is_tried_with_and_without_the_piece_and_nobody_is_hit(keep):
     """Against vigour 15, 20 is serious, and light through the hauberk's 6."""
     async with playing(keep) as gm:
-        before = gm.desk.undo_step
+        before = keep.views.next_step()
         await gm.press("a", "o")
         await gm.fill(weapon=None, type="slashing", damage="20")
         await gm.press("enter")

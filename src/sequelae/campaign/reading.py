@@ -1,7 +1,7 @@
 """The read side of a campaign. Everything that a front end shows comes through here."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -114,9 +114,13 @@ class Views(ArchiveViews):
         """The same campaign without its secrets."""
         return Views(self._source, PLAYERS) if self.viewer.gm else self
 
-    @contextmanager
-    def now(self) -> Iterator[Play]:
+    def now(self) -> AbstractContextManager[Play]:
         """The present state, for views in this package. A player's holds no secret, but does hold NPCs' numbers."""
+        return self._source.look(self.viewer)
+
+    @contextmanager
+    def draft(self) -> Iterator[Play]:
+        """As `now`, but actions can be tried on it. Nothing is saved."""
         with self._source.file.reading() as connection:
             yield self._source.play(connection, self.viewer)
 
@@ -170,6 +174,14 @@ class Views(ArchiveViews):
         with self._source.file.reading() as connection:
             action = journal.next_on_stack(connection, redo=redo)
             return step_of(action, journal.events_of(connection, action.id), self._source.game) if action else None
+
+    def next_ids(self) -> tuple[int, int]:
+        """Of the actions that undo and redo would take; 0 for none."""
+        if not self.viewer.gm:
+            return 0, 0
+        with self._source.file.reading() as connection:
+            undone, redone = (journal.next_on_stack(connection, redo=redo) for redo in (False, True))
+        return undone.id if undone else 0, redone.id if redone else 0
 
     def recent_hits(self) -> list[Hit]:
         """Newest first, so that a form can remember who used what."""

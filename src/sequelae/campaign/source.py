@@ -1,5 +1,8 @@
 """An open file together with its game: what both the read and the write side start from."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,9 +13,10 @@ from sequelae.campaign.viewer import Viewer
 from sequelae.rules.dice import Answers, Dice
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import game_type
-from sequelae.store.file import CampaignFile, damaged
+from sequelae.store.file import CampaignFile, damaged, format_version
 from sequelae.store.integrity import invalid_value
-from sequelae.store.workspace import Workspace, read_overrides, read_rulebook
+from sequelae.store.mapping import Rows
+from sequelae.store.workspace import Workspace, read_overrides, read_present, read_rulebook
 
 
 class Source:
@@ -23,6 +27,7 @@ class Source:
         if rulebook is None:
             raise damaged(file.path, "rulebook")
         self._seed = rulebook.seed
+        self._last_read: tuple[int | None, Rows] = None, {}
         self.game: AnyGame = game_type(rulebook.game)(rulebook.tables, overrides)
         """With the tables as they stood at the last look."""
 
@@ -31,10 +36,28 @@ class Source:
         return game if overrides == game.overrides else type(game)(game.base, overrides)
 
     def play(self, connection: Connection, viewer: Viewer, answers: Answers | None = None, rerolls: int = 0) -> Play:
+        """The state for an action to work on."""
+        workspace = self._workspace(connection, read_present(connection), viewer)
+        dice = Dice(self._seed, answers, rerolls) if viewer.gm else Dice(None)
+        return Play(workspace.world, self.game, dice, workspace.last_ids(), workspace=workspace, viewer=viewer)
+
+    @contextmanager
+    def look(self, viewer: Viewer) -> Iterator[Play]:
+        """The state for a view, not to be changed. A screen takes several, so they share one reading of the file."""
+        before = self.file.data_version()
+        with self.file.reading() as connection:
+            format_version(connection)  # A transaction sees the file as it is at its first read.
+            version, present = self._last_read
+            if version != self.file.data_version():
+                present = read_present(connection)
+                self._last_read = before, present
+            workspace = self._workspace(connection, present, viewer)
+            yield Play(workspace.world, self.game, Dice(None), Counter(), workspace=workspace, viewer=viewer)
+
+    def _workspace(self, connection: Connection, present: Rows, viewer: Viewer) -> Workspace:
         try:
-            workspace = Workspace(connection, self.game.wound_type, viewer.censor)
+            workspace = Workspace(connection, present, self.game.wound_type, viewer.censor)
         except (ValidationError, KeyError) as error:
             raise damaged(self.file.path, invalid_value(error)) from error
-        self.game = game = self.game_with(workspace.world.overrides)
-        dice = Dice(self._seed, answers, rerolls) if viewer.gm else Dice(None)
-        return Play(workspace.world, game, dice, workspace.last_ids(), workspace=workspace, viewer=viewer)
+        self.game = self.game_with(workspace.world.overrides)
+        return workspace

@@ -18,6 +18,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if words is None:
         # Imports make many objects and no garbage: not collecting saves a fifth of the start.
         gc.set_threshold(500_000)
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package.
     try:
         return _run(words)
     except KeyboardInterrupt:

@@ -12,7 +12,7 @@ from sqlalchemy import JSON, Connection, MetaData, Table, create_engine, insert,
 from sqlalchemy.exc import IntegrityError
 
 from sequelae.i18n import _
-from sequelae.store import schema
+from sequelae.store import models, schema
 from sequelae.store.mapping import Columns, Rows
 from sequelae.text import is_plain, shortened
 
@@ -31,14 +31,14 @@ class Unsound(Exception):
 def read_all(connection: Connection) -> Tables:
     return {
         table.name: [dict(row) for row in connection.execute(select(table).order_by(*table.primary_key)).mappings()]
-        for table in schema.METADATA.sorted_tables
+        for table in models.METADATA.sorted_tables
     }
 
 
 def load(connection: Connection, tables: Tables) -> None:
     """Fill an empty file of the present format."""
-    _require_same_keys("tables", tables, schema.METADATA.tables)
-    for table in schema.METADATA.sorted_tables:
+    _require_same_keys("tables", tables, models.METADATA.tables)
+    for table in models.METADATA.sorted_tables:
         for index, row in enumerate(tables[table.name]):
             _check_row(f"{table.name}[{index}]", table.name, row, set(table.columns.keys()))
         _insert(connection, table, tables[table.name])
@@ -114,7 +114,7 @@ def wrong_value(place: str, value: object) -> Unsound:
 
 @cache
 def _validators(name: str) -> dict[str, Callable[..., Any]]:
-    model = next(model for model in schema.Row.__subclasses__() if model.__tablename__ == name)
+    model = next(model for model in models.Row.__subclasses__() if model.__tablename__ == name)
     types: dict[str, Any] = {column: field.annotation for column, field in model.model_fields.items()}
     return {column: TypeAdapter(kind).validate_python for column, kind in types.items()}
 

@@ -214,11 +214,13 @@ class CampaignFile:
 
     @classmethod
     def create(cls, path: Path, fill: Callable[[Connection], None]) -> None:
+        from sequelae.store.models import METADATA  # Slow to load, and of no use to open a file.
+
         with new_file(path) as draft, closing(cls(draft)) as file:
             with closing(_connect(draft)) as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
             with file.writing() as transaction:
-                schema.METADATA.create_all(transaction)
+                METADATA.create_all(transaction)
                 _stamp(transaction)
                 fill(transaction)
 

@@ -1,9 +1,12 @@
-"""The tables of a campaign file. A change here needs a migration and a new `FORMAT_VERSION`."""
+"""The tables as queries see them.
+
+`models.py` defines them, but loading SQLModel would add a tenth to every start. A test keeps the two alike.
+"""
 
 from typing import Any
 
-from sqlalchemy import JSON, Index, Table, text
-from sqlmodel import Field, SQLModel
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, MetaData, String, Table
+from sqlalchemy.types import TypeEngine
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Sequ", "big")
@@ -30,186 +33,55 @@ SHAPE = f"(before IS NULL) || table_name || row_id || coalesce(json_replace(afte
 A column that is not blanked only makes more shapes, never a wrong answer.
 """
 
-
-def _json(*, nullable: bool = False) -> Any:
-    return Field(sa_type=JSON(none_as_null=True), nullable=nullable)
-
-
-class Row(SQLModel):
-    id: int = Field(primary_key=True)
-
-
-class RulebookRow(Row, table=True):
-    """What is fixed when the campaign is made."""
-
-    __tablename__ = "rulebook"
-    game: str
-    seed: int
-    tables: dict[str, Any] = _json()
-
-
-class CampaignRow(Row, table=True):
-    __tablename__ = "campaign"
-    title: str
-    clock: int
-    fight_started_at: int | None
-    attacks: int
-    overrides: dict[str, Any] = _json()
-
-
-class SessionRow(Row, table=True):
-    __tablename__ = "game_sessions"
-    number: int = Field(unique=True)
-    title: str
-    date: str
-    notes: str
-    started_at: int
-    ended_at: int | None
-
-
-class CharacterRow(Row, table=True):
-    __tablename__ = "characters"
-    name: str
-    npc: bool
-    hidden: bool = Field(index=True)
-    presence: str = Field(index=True)
-    status: str
-    points: int
-    notes: str
-    secret: str
-    attributes: dict[str, int] = _json()
-    skills: dict[str, int] = _json()
-    care: dict[str, Any] = _json()
-    treatment: dict[str, Any] | None = _json(nullable=True)
-    exposures: list[dict[str, Any]] = _json()
-    frozen_at: int | None
-    wakes_at: int | None
-    heart_fails_at: int | None
-    revival_from: int | None
-    dice_key: str = Field(unique=True)
-    dice_counts: dict[str, int] = _json()
-
-
-class ArmourRow(Row, table=True):
-    __tablename__ = "armour"
-    character_id: int | None = Field(foreign_key="characters.id", index=True)
-    """Null in the catalogue."""
-    name: str
-    covers: list[str] = _json()
-    protection: list[int] = _json()
-    against: dict[str, int] = _json()
-    worn: bool
-
-
-class WeaponRow(Row, table=True):
-    __tablename__ = "weapons"
-    character_id: int | None = Field(foreign_key="characters.id", index=True)
-    name: str
-    options: dict[str, Any] = _json()
-
-
-class WoundRow(Row, table=True):
-    __tablename__ = "wounds"
-    character_id: int = Field(foreign_key="characters.id", index=True)
-    number: int
-    location: str
-    type: str
-    grade: str
-    worst_grade: str
-    state: str
-    taken_at: int
-    due_at: int | None
-    period: int | None
-    healed_at: int | None
-    risk: int | None
-    complication: str | None
-    complication_text: str
-    source: str | None
-    description: str
-    detail: dict[str, Any] = _json()
-    """What only this game's wounds have."""
-
-
-class SequelaRow(Row, table=True):
-    __tablename__ = "sequelae"
-    character_id: int = Field(foreign_key="characters.id", index=True)
-    number: int
-    key: str
-    location: str
-    wound: int | None
-    since: int
-    removed_at: int | None
-    effects: dict[str, int] = _json()
-    label: str
-    description: str
-
-
-class ActionRow(Row, table=True):
-    """One transaction and one undo step. Actions are never deleted."""
-
-    __tablename__ = "actions"
-    __table_args__ = (Index("ix_actions_stack", "state", "undoable"),)
-    kind: str = Field(index=True)
-    request: dict[str, Any] = _json()
-    author: str
-    recorded_at: str
-    session: int = Field(index=True)
-    """The number of the last game session to have started; 0 before the first."""
-    downtime: bool
-    rerolls: int
-    undoable: bool
-    state: str
-    """`done`; `undone`, while it can be redone; then `dropped`."""
-    undone_by: str | None
-
-
-class EventRow(Row, table=True):
-    __tablename__ = "events"
-    __table_args__ = (
-        Index("ix_events_kind", "kind"),
-        Index("ix_events_location", text(LOCATION), sqlite_where=text(f"{LOCATION} IS NOT NULL")),
-        Index("ix_events_type", text(DAMAGE_TYPE), sqlite_where=text(f"{DAMAGE_TYPE} IS NOT NULL")),
-        Index("ix_events_wound", "character_id", "wound", sqlite_where=text("wound IS NOT NULL")),
-        Index("ix_events_sequela", "character_id", text(SEQUELA), sqlite_where=text(f"{SEQUELA} IS NOT NULL")),
-    )
-    action_id: int = Field(foreign_key="actions.id", index=True)
-    kind: str
-    at: int
-    character_id: int | None = Field(index=True)
-    """No foreign key: undoing a character's creation leaves their events."""
-    name: str
-    wound: int | None
-    data: dict[str, Any] = _json()
-    rolls: list[dict[str, Any]] = _json()
-    origin: str | None
-    audience: str
-
-
-class ChangeRow(Row, table=True):
-    """The net change of one row in one action: the columns that differ, or null for no row."""
-
-    __tablename__ = "changes"
-    __table_args__ = (
-        Index("ix_changes_row", "table_name", "row_id"),
-        Index("ix_changes_shape", "character_id", text(SHAPE), "action_id", sqlite_where=text(OWNED_CHANGE)),
-        Index("ix_changes_rules", "action_id", sqlite_where=text(RULES_CHANGE)),
-        Index("ix_changes_fight", "action_id", sqlite_where=text(FIGHT_CHANGE)),
-        Index("ix_changes_cast", "action_id", sqlite_where=text(CAST_CHANGE)),
-        Index("ix_changes_helper", text(HELPER), "action_id", sqlite_where=text(f"{HELPER} IS NOT NULL")),
-    )
-    action_id: int = Field(foreign_key="actions.id", index=True)
-    table_name: str
-    row_id: int
-    character_id: int | None = Field(index=True)
-    before: dict[str, Any] | None = _json(nullable=True)
-    after: dict[str, Any] | None = _json(nullable=True)
-
-
-METADATA = SQLModel.metadata
-OWNED_TABLES = ("armour", "weapons", "wounds", "sequelae")
+CATALOGUE_TABLES = ("armour", "weapons")
+OWNED_TABLES = (*CATALOGUE_TABLES, "wounds", "sequelae")
 RECORDED_TABLES = ("campaign", "game_sessions", "characters", *OWNED_TABLES)
 """The tables that hold state, parents first. Only the recorder writes to them."""
 
+_COLUMNS = {
+    "rulebook": "game seed tables",
+    "campaign": "title clock fight_started_at attacks overrides",
+    "game_sessions": "number title date notes started_at ended_at",
+    "characters": (
+        "name npc hidden presence status points notes secret attributes skills care treatment exposures "
+        "frozen_at wakes_at heart_fails_at revival_from dice_key dice_counts"
+    ),
+    "armour": "character_id name covers protection against worn",
+    "weapons": "character_id name options",
+    "wounds": (
+        "character_id number location type grade worst_grade state taken_at due_at period healed_at risk "
+        "complication complication_text source description detail"
+    ),
+    "sequelae": "character_id number key location wound since removed_at effects label description",
+    "actions": "kind request author recorded_at session downtime rerolls undoable state undone_by",
+    "events": "action_id kind at character_id name wound data rolls origin audience",
+    "changes": "action_id table_name row_id character_id before after",
+}
+_JSON = (
+    "tables overrides attributes skills care treatment exposures dice_counts covers protection against "
+    "options detail effects request data rolls before after"
+)
+_FLAGS = "npc hidden worn downtime undoable"
+_NUMBERS = (
+    "id seed clock fight_started_at attacks number started_at ended_at points frozen_at wakes_at "
+    "heart_fails_at revival_from character_id taken_at due_at period healed_at risk wound since "
+    "removed_at session rerolls action_id at row_id"
+)
+
+
+def _type_of(column: str) -> TypeEngine[Any]:
+    types: dict[str, TypeEngine[Any]] = {_JSON: JSON(none_as_null=True), _FLAGS: Boolean(), _NUMBERS: Integer()}
+    return next((kind for columns, kind in types.items() if column in columns.split()), String())
+
+
+def _column(name: str) -> Column[Any]:
+    joins = [ForeignKey("actions.id")] if name == "action_id" else []
+    return Column(name, _type_of(name), *joins, primary_key=name == "id")
+
+
+_METADATA = MetaData()
+_TABLES = {name: Table(name, _METADATA, *map(_column, ["id", *others.split()])) for name, others in _COLUMNS.items()}
+
 
 def table(name: str) -> Table:
-    return METADATA.tables[name]
+    return _TABLES[name]

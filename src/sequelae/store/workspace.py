@@ -4,18 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Select, func, insert, or_, select, true
 
 from sequelae.rules.state import Character, GameSession, World, Wound
 from sequelae.store import mapping
 from sequelae.store.mapping import Rows
-from sequelae.store.schema import OWNED_TABLES, RECORDED_TABLES, table
+from sequelae.store.schema import CATALOGUE_TABLES, OWNED_TABLES, RECORDED_TABLES, table
 from sequelae.text import clean, fold
 
 _IN_PLAY = table("characters").c.presence.in_(("in-play", "out"))
 _MOST_WORDS = 20
+
+Queries = dict[str, Select[Any]]
+"""By table, each for whole rows."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,21 @@ def read_overrides(connection: Connection) -> dict[str, Any]:
     return connection.scalar(select(table("campaign").c.overrides)) or {}
 
 
+def _query(name: str, where: ColumnElement[bool] | None = None) -> Queries:
+    return {name: select(table(name)).where(true() if where is None else where)}
+
+
+def _fetch(connection: Connection, queries: Queries) -> Rows:
+    rows: Rows = {}
+    for name, query in queries.items():
+        _id, *columns = table(name).columns.keys()
+        found = connection.execute(query).all()
+        rows |= {(name, row.id): dict(zip(columns, row[1:], strict=True)) for row in found}
+    return rows
+
+
 def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | None = None) -> Rows:
-    query = select(table(name)).where(true() if where is None else where)
-    found = (dict(row) for row in connection.execute(query).mappings())
-    return {(name, columns.pop("id")): columns for columns in found}
+    return _fetch(connection, _query(name, where))
 
 
 def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
@@ -99,31 +114,51 @@ def read_hidden(connection: Connection) -> frozenset[int]:
     return frozenset(connection.scalars(select(columns.id).where(columns.hidden)))
 
 
+def _character_queries(where: ColumnElement[bool], *, catalogue: bool = False) -> Queries:
+    queries = _query("characters", where)
+    for name in OWNED_TABLES:
+        owner = table(name).c.character_id
+        owned = owner.in_(select(table("characters").c.id).where(where))
+        # Asking for nulls where there can be none would make SQLite scan the whole table.
+        shelved = catalogue and name in CATALOGUE_TABLES
+        queries |= _query(name, or_(owned, owner.is_(None)) if shelved else owned)
+    return queries
+
+
+# Each action runs these, and a query takes longer to build than to run.
+@cache
+def _present_queries() -> Queries:
+    sessions = table("game_sessions").c
+    last_session = sessions.number == select(func.max(sessions.number)).scalar_subquery()
+    return _query("campaign") | _query("game_sessions", last_session) | _character_queries(_IN_PLAY, catalogue=True)
+
+
+@cache
+def _last_ids_query() -> Select[Any]:
+    columns = table("changes").c
+    highest = select(func.coalesce(func.max(columns.row_id), 0))
+    return select(*(highest.where(columns.table_name == name).scalar_subquery() for name in RECORDED_TABLES))
+
+
+def read_present(connection: Connection) -> Rows:
+    """The campaign, its catalogue, its last game session and everyone in play."""
+    return _fetch(connection, _present_queries())
+
+
 class Workspace:
-    def __init__(self, connection: Connection, wound_type: type[Wound], censor: Callable[[Rows], Rows]) -> None:
+    def __init__(
+        self, connection: Connection, present: Rows, wound_type: type[Wound], censor: Callable[[Rows], Rows]
+    ) -> None:
         self.connection = connection
         self._censor = censor
         self._wound_type = wound_type
-        sessions = table("game_sessions").c
-        last_session = sessions.number == select(func.max(sessions.number)).scalar_subquery()
-        self.loaded = censor(read_rows(connection, "campaign") | read_rows(connection, "game_sessions", last_session))
+        self.loaded = dict(censor(present))
         """The rows as they were read, against which the recorder compares the state."""
-        self.loaded |= self._character_rows(_IN_PLAY, catalogue=True)
         self.world: World = mapping.world_of(self.loaded, wound_type)
-
-    def _character_rows(self, where: ColumnElement[bool], *, catalogue: bool = False) -> Rows:
-        rows = read_rows(self.connection, "characters", where)
-        for name in OWNED_TABLES:
-            owner = table(name).c.character_id
-            owned = owner.in_(select(table("characters").c.id).where(where))
-            # Asking for nulls where there can be none would make SQLite scan the whole table.
-            shelved = catalogue and owner.nullable
-            rows |= read_rows(self.connection, name, or_(owned, owner.is_(None)) if shelved else owned)
-        return self._censor(rows)
 
     def character(self, character_id: int) -> Character | None:
         if character_id not in self.world.characters:
-            rows = self._character_rows(table("characters").c.id == character_id)
+            rows = self._censor(_fetch(self.connection, _character_queries(table("characters").c.id == character_id)))
             self.loaded |= rows
             self.world.characters |= mapping.characters_of(rows, self._wound_type)
         return self.world.characters.get(character_id)
@@ -146,9 +181,4 @@ class Workspace:
 
     def last_ids(self) -> Counter[str]:
         """The highest id that each table has ever had, undone rows included, so that none is used twice."""
-        columns = table("changes").c
-        highest = (
-            select(func.coalesce(func.max(columns.row_id), 0)).where(columns.table_name == name).scalar_subquery()
-            for name in RECORDED_TABLES
-        )
-        return Counter(dict(zip(RECORDED_TABLES, self.connection.execute(select(*highest)).one(), strict=True)))
+        return Counter(dict(zip(RECORDED_TABLES, self.connection.execute(_last_ids_query()).one(), strict=True)))

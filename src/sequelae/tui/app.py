@@ -14,6 +14,9 @@ from sequelae.tui.kit.host import Host, Role
 from sequelae.tui.main import MainScreen
 from sequelae.tui.settings import Settings
 
+_GARBAGE_WORTH_COLLECTING = 20_000
+_COLLECTING_SECONDS = 0.5
+
 
 class SequelaeApp(Host):
     TITLE = "Sequelae"
@@ -33,7 +36,13 @@ class SequelaeApp(Host):
         # What exists by now lasts as long as the app: left out of every collection, it keeps their pauses short.
         if not self.is_headless:
             gc.freeze()
-            gc.set_threshold(50_000)
+            gc.set_threshold(5 * _GARBAGE_WORTH_COLLECTING)
+            self.set_interval(_COLLECTING_SECONDS, self._collect_garbage)
+
+    def _collect_garbage(self) -> None:
+        """Left to itself, Python would do it when the app is busiest: between a key and its paint."""
+        if gc.get_count()[0] > _GARBAGE_WORTH_COLLECTING and not self.pace.busy:
+            gc.collect()
 
     def on_unmount(self) -> None:
         self._close_campaign()

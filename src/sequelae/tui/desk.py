@@ -47,7 +47,8 @@ class Desk:
         self._version = self.campaign.version()
         self.table = self.views.table()
         host().calendar = self.table.calendar
-        self.undo_step, self.redo_step = self.views.next_step(), self.views.next_step(redo=True)
+        self.to_undo, self.to_redo = self.views.next_ids()
+        """As the GM last saw them, so that nobody takes back another's action unseen."""
         self._remembered: dict[Hashable, Any] = {}
         self._retired: CharacterView | None = None
         if self.selected_id is None or not self._find(self.selected_id):

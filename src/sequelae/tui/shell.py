@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from textwrap import wrap
 from typing import Any, ClassVar
 
@@ -17,7 +17,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import Command, Offer, offers
 from sequelae.tui.kit.dialogs import Dialog, Picker, key_name, key_of, tell
-from sequelae.tui.kit.host import host
+from sequelae.tui.kit.host import focus_without_repaint, host
 from sequelae.tui.kit.ink import Ink, Part, Words, fitted, lines, text
 
 WIDE = 110
@@ -26,9 +26,14 @@ _ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help
 _RESERVED = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab", *_ALIASES)
 
 
+@cache
+def _link_to(command_id: str) -> Style:
+    return Style(meta={"command": command_id})
+
+
 def clickable(command: Command[Any], *parts: Part) -> Text:
     label = text(*parts)
-    label.stylize(Style(meta={"command": command.id}))
+    label.stylize(_link_to(command.id))
     return label
 
 
@@ -66,6 +71,7 @@ class KeyCatcher(Dialog[str]):
 class Shell(Screen[None]):
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (WIDE, "-wide")]  # type: ignore[misc]
     AUTO_FOCUS = ""
+    focused = focus_without_repaint()
 
     def __init__(self) -> None:
         super().__init__()

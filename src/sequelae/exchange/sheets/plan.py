@@ -71,7 +71,7 @@ class Stale(Refused):
 
 def plan(campaign: Campaign, contents: Contents) -> Plan:
     campaign.viewer.require_gm()
-    with campaign.views.now() as play:
+    with campaign.views.draft() as play:
         planner = _Planner(play, contents)
         planner.run()
     # The first event is what undo and the journal call the whole step.

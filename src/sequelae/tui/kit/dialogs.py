@@ -16,7 +16,7 @@ from textual.widgets import DataTable, Input, Static
 
 from sequelae.i18n import _
 from sequelae.text import clean, fold
-from sequelae.tui.kit.host import host
+from sequelae.tui.kit.host import focus_without_repaint, host
 from sequelae.tui.kit.ink import Part, Words, text
 from sequelae.tui.kit.rows import Column, Rows
 
@@ -56,6 +56,8 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     """Subclasses give `body`, `buttons` and `press`, and end with `finish`."""
 
     WIDTH: ClassVar[int] = 78
+    AUTO_FOCUS = ""
+    focused = focus_without_repaint()
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -76,6 +78,9 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
             frame.border_title = Text(self.heading)
             yield from self.body()
             yield Horizontal(*(KeyButton(key, label) for key, label in self.buttons().items()), id="buttons")
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # They have just been worked out.
 
     def on_resize(self) -> None:
         self.fit()
@@ -119,6 +124,8 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
             self.opened()
         app.pace.release()
         answer = await self._answer
+        if self.focused:
+            self.focused.disable_messages(events.Blur)  # It would be styled anew on its way out.
         with self._until_closed:
             await self.dismiss()
         return answer

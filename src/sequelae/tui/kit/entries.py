@@ -99,7 +99,11 @@ class LatestEntries(Entries):
         self.refresh()
 
     def render(self) -> Text:
-        drawn = journal_lines(self.entries, self.size.width)[-self.size.height :]
+        width, height = self.size
+        # An entry takes a line at least, unless it is undone. One more than can fit tells whether the day changes.
+        done = [index for index, entry in enumerate(self.entries) if not entry.undone]
+        first = done[-height - 1] if len(done) > height else 0
+        drawn = journal_lines(self.entries[first:], width)[-height:]
         # Never start in the middle of an entry, unless it fills the pane alone.
         start = next((index for index, line in enumerate(drawn) if not line.plain.startswith(" ")), 0)
         return Text("\n").join(drawn[start:])

@@ -1,7 +1,10 @@
 """The body, facing the reader: its right arm is on the left of the screen."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
 from rich.text import Text
 from textual.geometry import Size
@@ -49,7 +52,7 @@ class Figure:
     spots: Mapping[str, Sequence[Spot]]
     """Where signs go."""
 
-    @property
+    @cached_property
     def width(self) -> int:
         return max(map(len, self.art))
 
@@ -95,7 +98,13 @@ class Figure:
         corner = (self.neck - 1, 2)
         cells[corner] = (pgettext("side of the body", "R"), "dim")
         cells[self._mirrored(corner)] = (pgettext("side of the body", "L"), "dim")
-        return [text(*(cells.get((row, column), " ") for column in range(self.width))) for row in range(len(self.art))]
+        rows = range(len(self.art))
+        return [_in_runs(cells.get((row, column), (" ", "plain")) for column in range(self.width)) for row in rows]
+
+
+def _in_runs(cells: Iterable[Cell]) -> Text:
+    """Each change of ink costs time to draw, and bytes to send."""
+    return text(*(("".join(map(itemgetter(0), run)), ink) for ink, run in groupby(cells, itemgetter(1))))
 
 
 SMALL = Figure(

@@ -22,8 +22,10 @@ T = TypeVar("T")
 
 
 def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
-    """The same widgets, with the labels of their controls made as wide as the widest."""
+    """The same widgets, with their controls striped and their labels made as wide as the widest."""
     widgets = list(widgets)
+    for widget in widgets[1::2]:
+        widget.add_class("-even")  # Textual's `:even` has each control styled twice.
     controls = [widget for widget in widgets if isinstance(widget, Control)]
     for item in controls:
         item.label_width = max(len(other.label) for other in controls) + 1
@@ -32,7 +34,8 @@ def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
 
 def columns(*groups: Iterable[Control]) -> Horizontal:
     """Controls side by side. Tab and the arrows go down one column, then the next."""
-    return Horizontal(*(Vertical(*_aligned(group), classes="column") for group in groups), classes="columns")
+    first, *others = (Vertical(*_aligned(group), classes="column") for group in groups)
+    return Horizontal(first, *(other.add_class("-following") for other in others), classes="columns")
 
 
 class Form(Dialog[T]):

@@ -4,6 +4,8 @@ from typing import Any, Literal, cast, get_args
 
 from textual import events
 from textual.app import App
+from textual.reactive import Reactive
+from textual.widget import Widget
 
 from sequelae.tui.kit.ink import DARK, LIGHT, running_app
 from sequelae.tui.kit.pace import Pace
@@ -53,3 +55,8 @@ class Host(App[None], inherit_bindings=False):
 
 def host() -> Host:
     return cast(Host, running_app())
+
+
+def focus_without_repaint() -> Reactive[Widget | None]:
+    """For a screen's `focused`. Textual's own sends the whole screen again at each Tab."""
+    return Reactive(None, repaint=False)

@@ -14,6 +14,8 @@ from textual.app import App
 from textual.message_pump import MessagePump
 
 _GONE_CHECK_SECONDS = 0.05
+_PAINT_SECONDS = 0.008
+"""While no key waits, showing the last one comes before getting ready for the next."""
 
 
 class Pace:
@@ -59,6 +61,8 @@ class Pace:
             event = await self._keys.get()
             await self._ready.wait()
             await self._deliver(event)
+            if self._keys.empty() and not self._app.is_headless:
+                await asyncio.sleep(_PAINT_SECONDS)
             await self._drain()
             self._keys.task_done()
 

@@ -4,16 +4,14 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from rich.segment import Segment
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
-from textual import events
 from textual.binding import Binding, BindingType
-from textual.coordinate import Coordinate
 from textual.strip import Strip
 from textual.widgets import DataTable
 
-from sequelae.tui.kit.ink import Part, fitted, style, text
+from sequelae.tui.kit.ink import Part, fitted, text
 
 K = TypeVar("K", bound=Hashable)
 _GAP = 1
@@ -29,8 +27,15 @@ class Column:
     """If set, it gives way down to this when the list is narrow."""
 
 
-class Rows(DataTable[Text], Generic[K], inherit_bindings=False):
-    """Left, right and Enter are left to the screen; a click on the cursor's row posts `RowSelected`."""
+def _width_of(cell: Part) -> int:
+    return cell.cell_len if isinstance(cell, Text) else cell_len(cell if isinstance(cell, str) else cell[0])
+
+
+class Rows(DataTable[str], Generic[K], inherit_bindings=False):
+    """Left, right and Enter are left to the screen; a click on the cursor's row posts `RowSelected`.
+
+    DataTable keeps the cursor and scrolls, over blank rows. Its drawing is slow, so the lines in sight are drawn here.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "cursor_up"),
@@ -42,15 +47,9 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False):
     ]
 
     def __init__(self, *columns: Column, id: str | None = None) -> None:
-        super().__init__(
-            cursor_type="row",
-            cursor_foreground_priority="renderable",
-            cell_padding=0,
-            show_header=any(column.title for column in columns),
-            id=id,
-        )
+        super().__init__(cursor_type="row", cell_padding=0, show_header=any(c.title for c in columns), id=id)
         self._layout_columns = columns
-        self._content: dict[K, list[Text]] = {}
+        self._content: Mapping[K, Sequence[Part]] = {}
         self._drawn: tuple[list[K], list[int]] = ([], [])
 
     @property
@@ -64,7 +63,9 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False):
 
     def show(self, rows: Mapping[K, Sequence[Part]], cursor: K | None = None) -> None:
         """The cursor goes to the row with that key, or stays on its own."""
-        self._content = {key: [text(cell) for cell in cells] for key, cells in rows.items()}
+        if rows != self._content:
+            self.refresh()
+        self._content = dict(rows)
         self._draw(cursor)
 
     def steer_from_outside(self) -> None:
@@ -72,29 +73,32 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False):
         self.can_focus = False
         self.add_class("-steered")
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        # DataTable takes a click for a choice only on the cursor's very cell.
-        if event.style.meta.get("row") == self.cursor_row and event.style.meta.get("column", -1) >= 0:
-            with self.prevent(DataTable.RowHighlighted):
-                self.move_cursor(column=event.style.meta["column"], scroll=False)
-
     def on_resize(self) -> None:
         if self._widths() != self._drawn[1] or self.keys != self._drawn[0]:
             self._draw(None)
 
     def render_line(self, y: int) -> Strip:
-        """Adds a sign beside the cursor's colour, for terminals that have none."""
-        strip = super().render_line(y)
-        header = int(self.show_header)
-        if y < header or y - header + self.scroll_offset.y != self.cursor_row or not self.row_count or not strip:
-            return strip
-        sign = Segment(_CURSOR, (next(iter(strip)).style or Style()) + style("accent"))
-        return Strip([sign, *strip.crop(1)], strip.cell_length)
+        (keys, widths), look, header = self._drawn, self.rich_style, int(self.show_header)
+        row = -1 if y < header else y - header + self.scroll_offset.y
+        if not widths or row >= len(keys):
+            return Strip.blank(self.size.width, look)
+        if row < 0:
+            look += self.get_component_rich_style("datatable--header")
+        elif row == self.cursor_row:
+            look += self.get_component_rich_style("datatable--cursor")
+        elif row == self.hover_row and self.mouse_hover:
+            look += self.get_component_rich_style("datatable--hover")
+        cells = [column.title for column in self._layout_columns] if row < 0 else self._content[keys[row]]
+        line = text((_CURSOR, "accent") if row == self.cursor_row else " ", " ")  # For terminals with no colour.
+        for cell, width in zip(cells, widths, strict=True):
+            line.append_text(fitted(cell, width - _GAP)).append(" " * _GAP)
+        strip = Strip(line.render(self.app.console)).adjust_cell_length(self.size.width, Style())
+        return strip.apply_style(look + Style(meta={"row": row, "column": 0}))
 
     def _widths(self) -> list[int]:
         columns, scrollbar = self._layout_columns, 1
         widths = [
-            min(column.most, max([len(column.title), *(cells[index].cell_len for cells in self._content.values())]))
+            min(column.most, max([len(column.title), *(_width_of(cells[index]) for cells in self._content.values())]))
             for index, column in enumerate(columns)
         ]
         room = (self.size.width or self.app.size.width) - len(_CURSOR) - 1 - scrollbar
@@ -113,26 +117,17 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False):
             return
         keys, widths, index = list(self._content), self._widths(), self.cursor_row
         cursor = self.current if cursor is None else cursor
-        rows = [
-            [Text("  "), *(fitted(cell, width - _GAP) for cell, width in zip(cells, widths, strict=True))]
-            for cells in self._content.values()
-        ]
-        if (keys, widths) == self._drawn:
-            for row, cells in enumerate(rows):
-                for column, cell in enumerate(cells):
-                    if self.get_cell_at(Coordinate(row, column)) != cell:
-                        self.update_cell_at(Coordinate(row, column), cell)
-        else:
+        if (keys, widths) != self._drawn:
             self._drawn, offset = (keys, widths), self.scroll_y
             with self.prevent(DataTable.RowHighlighted):
                 self.clear(columns=True)
-                self.add_column(Text(""), width=len(_CURSOR) + 1)
-                for heading, width in zip(self._layout_columns, widths, strict=True):
-                    self.add_column(fitted(heading.title, width - _GAP), width=width)
-                self.add_rows(rows)
+                self.add_column("", width=len(_CURSOR) + 1 + sum(widths))
+                self.add_rows([""] for _key in keys)
             self.call_after_refresh(self._restore_scroll, offset)
+        if cursor is not None and cursor in self._content:
+            index = keys.index(cursor)
         with self.prevent(DataTable.RowHighlighted):
-            self.move_cursor(row=keys.index(cursor) if cursor in self._content else min(index, max(0, len(keys) - 1)))
+            self.move_cursor(row=min(index, max(0, len(keys) - 1)))
 
     def _restore_scroll(self, offset: float) -> None:
         self.scroll_to(y=offset, animate=False, immediate=True)

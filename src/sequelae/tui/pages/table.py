@@ -24,7 +24,6 @@ from sequelae.tui.play import command, hazards
 from sequelae.tui.play.roster import add_copies
 from sequelae.tui.shell import WIDE, Shell, clickable
 
-_JOURNAL_ENTRIES = 40
 _MOST_ALARMS = 4
 _LEAST_JOURNAL_LINES = 8
 _MOST_ROWS_PERCENT = 55
@@ -131,7 +130,8 @@ class TablePage(Page):
         self._empty.show(nobody_here())
         self._show_alarms()
         self._show_triage()
-        self.journal.show(desk.remembered("latest", lambda: desk.views.journal(limit=_JOURNAL_ENTRIES)))
+        most = self.app.size.height
+        self.journal.show(desk.remembered(("latest", most), lambda: desk.views.journal(limit=most)))
 
     def _show_alarms(self) -> None:
         harms = [(character, harm) for character in self.desk.table.acting_order for harm in character.ongoing]

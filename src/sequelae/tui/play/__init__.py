@@ -1,9 +1,18 @@
 """What the GM can do from any page."""
 
+from collections.abc import Awaitable, Callable
+from pkgutil import resolve_name
+
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
-from sequelae.tui.play import aid, exchange, guests, history, hit, planner, recap, roster, sessions, waiting
+from sequelae.tui.play import aid, history, hit, roster, sessions, waiting
+
+
+def _on_demand(flow: str) -> Callable[[Desk], Awaitable[object]]:
+    """`module:function` in this package. What no fight needs is not loaded at the start."""
+    return lambda desk: resolve_name(f"{__name__}.{flow}")(desk)
+
 
 PLAY_COMMANDS: tuple[Command[Desk], ...] = (
     Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
@@ -30,10 +39,54 @@ PLAY_COMMANDS: tuple[Command[Desk], ...] = (
     Command("add", "i", N_("New character"), N_("Add a player character or an NPC"), roster.add_character, 30),
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
     Command("note", "m", N_("Note"), N_("Write a note in the journal"), sessions.write_note),
-    *planner.COMMANDS,
-    *recap.COMMANDS,
-    *exchange.COMMANDS,
-    *guests.COMMANDS,
+    Command(
+        "downtime",
+        "D",
+        N_("Downtime"),
+        N_("Plan weeks of healing for the party, with a preview"),
+        _on_demand("planner:plan"),
+        28,
+    ),
+    Command(
+        "recap",
+        "P",
+        N_("Recap"),
+        N_("Copy or save a recap of the party, a game session, a downtime or a character"),
+        _on_demand("recap:make_recap"),
+        40,
+        who="player",
+    ),
+    Command(
+        "import",
+        "",
+        N_("Import a spreadsheet"),
+        N_("Add or update characters, armour and weapons from a spreadsheet."),
+        _on_demand("exchange:import_sheet"),
+        who="owner",
+    ),
+    Command(
+        "export",
+        "",
+        N_("Export the campaign or its roster"),
+        N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
+        _on_demand("exchange:export_campaign"),
+        who="owner",
+    ),
+    Command(
+        "template",
+        "",
+        N_("Template for importing"),
+        N_("Write a spreadsheet to fill in and import."),
+        _on_demand("exchange:write_template"),
+        who="owner",
+    ),
+    Command(
+        "guests",
+        "G",
+        N_("Guests"),
+        N_("Invite people to the shared table, and see who is connected"),
+        _on_demand("guests:show_guests"),
+    ),
 )
 
 

@@ -10,9 +10,8 @@ from sequelae.exchange import files
 from sequelae.exchange.export import export
 from sequelae.exchange.sheets import tables
 from sequelae.exchange.sheets.plan import Plan, Stale, plan
-from sequelae.i18n import N_, _
+from sequelae.i18n import _
 from sequelae.text import shortened
-from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.controls import TextControl
 from sequelae.tui.kit.dialogs import Choice, confirm
@@ -111,31 +110,3 @@ async def export_campaign(desk: Desk) -> None:
 async def write_template(desk: Desk) -> None:
     hint = _("A template's name ends in .csv, .tsv or .xlsx.")
     await _ask(TemplateForm(desk, _("Template for importing"), _("Save"), hint, f"{desk.game.id}.xlsx"))
-
-
-COMMANDS: tuple[Command[Desk], ...] = (
-    Command(
-        "import",
-        "",
-        N_("Import a spreadsheet"),
-        N_("Add or update characters, armour and weapons from a spreadsheet."),
-        import_sheet,
-        who="owner",
-    ),
-    Command(
-        "export",
-        "",
-        N_("Export the campaign or its roster"),
-        N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
-        export_campaign,
-        who="owner",
-    ),
-    Command(
-        "template",
-        "",
-        N_("Template for importing"),
-        N_("Write a spreadsheet to fill in and import."),
-        write_template,
-        who="owner",
-    ),
-)

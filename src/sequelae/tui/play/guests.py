@@ -10,8 +10,7 @@ from textual.widgets import DataTable
 
 from sequelae.campaign.invitations import LONGEST_KEYS, Invitation, Invitations, fingerprints
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
-from sequelae.tui.commands import Command
+from sequelae.i18n import _
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.controls import ChoiceControl, Control, FlagControl, MultiControl, TextControl
 from sequelae.tui.kit.dialogs import Dialog, confirm
@@ -212,12 +211,5 @@ class GuestsDialog(Dialog[None]):
         self._error.display = True
 
 
-COMMANDS: tuple[Command[Desk], ...] = (
-    Command(
-        "guests",
-        "G",
-        N_("Guests"),
-        N_("Invite people to the shared table, and see who is connected"),
-        lambda desk: GuestsDialog(desk).ask(),
-    ),
-)
+async def show_guests(desk: Desk) -> None:
+    await GuestsDialog(desk).ask()

@@ -5,7 +5,6 @@ from functools import partial
 
 from sequelae.campaign.actions import CorrectCharacter, CorrectWound
 from sequelae.campaign.actions.corrections import POINTS, REASON, STATUS, wound_correction_fields
-from sequelae.campaign.reading import Step
 from sequelae.campaign.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -18,26 +17,21 @@ from sequelae.tui.kit.ink import Part
 from sequelae.tui.play.aid import wound_label
 
 
-def _seen(step: Step | None) -> int:
-    """The action that the GM has in view; 0 matches none."""
-    return step.id if step else 0
-
-
 async def undo(desk: Desk) -> None:
-    step = await asyncio.to_thread(desk.campaign.undo, _seen(desk.undo_step))
+    step = await asyncio.to_thread(desk.campaign.undo, desk.to_undo)
     desk.reload()
     desk.stage.say(_("Undone: {summary} ({author})").format(summary=step.summary, author=step.author))
 
 
 async def redo(desk: Desk) -> None:
-    step = await asyncio.to_thread(desk.campaign.redo, _seen(desk.redo_step))
+    step = await asyncio.to_thread(desk.campaign.redo, desk.to_redo)
     desk.reload()
     desk.stage.say(_("Redone: {summary} ({author})").format(summary=step.summary, author=step.author))
 
 
 async def reroll(desk: Desk) -> None:
     answers = desk.new_answers()
-    if outcome := await desk.answered(partial(desk.campaign.reroll, answers, expected=_seen(desk.undo_step)), answers):
+    if outcome := await desk.answered(partial(desk.campaign.reroll, answers, expected=desk.to_undo), answers):
         desk.done(outcome)
 
 

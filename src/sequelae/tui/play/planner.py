@@ -13,9 +13,8 @@ from sequelae.campaign.campaign import Outcome, Outdated
 from sequelae.campaign.reading import TableView
 from sequelae.campaign.sheets import CharacterView
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import _
 from sequelae.rules.dice import Answers
-from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.controls import MultiControl, TextControl
 from sequelae.tui.kit.dialogs import Choice
@@ -215,8 +214,3 @@ class Planner(Form[Outcome]):
 async def plan(desk: Desk) -> None:
     desk.subject()
     await Planner(desk).ask()
-
-
-COMMANDS: tuple[Command[Desk], ...] = (
-    Command("downtime", "D", N_("Downtime"), N_("Plan weeks of healing for the party, with a preview"), plan, 28),
-)

@@ -10,9 +10,8 @@ from textual.app import ComposeResult
 from sequelae.campaign.reading import Views
 from sequelae.campaign.recap import Recap, character_recap, party_recap, period_recap, period_title
 from sequelae.exchange.recap import WRITERS
-from sequelae.i18n import N_, _
+from sequelae.i18n import _
 from sequelae.text import fold
-from sequelae.tui.commands import Command
 from sequelae.tui.desk import Desk
 from sequelae.tui.kit.controls import ChoiceControl, FlagControl, TextControl
 from sequelae.tui.kit.form import Form
@@ -102,16 +101,3 @@ class RecapForm(Form[str]):
 async def make_recap(desk: Desk) -> None:
     if message := await RecapForm(desk).ask():
         desk.stage.say(message, "good")
-
-
-COMMANDS: tuple[Command[Desk], ...] = (
-    Command(
-        "recap",
-        "P",
-        N_("Recap"),
-        N_("Copy or save a recap of the party, a game session, a downtime or a character"),
-        make_recap,
-        40,
-        who="player",
-    ),
-)
