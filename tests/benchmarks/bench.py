@@ -40,9 +40,9 @@ class Yardstick:
         return paint, self.paints[-1]
 
     def row(self, measure, pairs, most=None):
-        ours, bare = map(median, zip(*pairs, strict=True))
-        target, met = (f"at most {most}×", ours / bare <= most) if most else ("", None)
-        return Row(measure, duration(ours), f"{ours / bare:.2f}× {self.name}", target, met)
+        ours, ratio = median([paint for paint, _bare in pairs]), median_ratio(pairs)
+        target, met = (f"at most {most}×", ratio <= most) if most else ("", None)
+        return Row(measure, duration(ours), f"{ratio:.2f}× {self.name}", target, met)
 
 
 def duration(seconds):
@@ -52,6 +52,11 @@ def duration(seconds):
 def median(paints):
     """Of their times. The first of several is a warm-up."""
     return statistics.median(paint.seconds for paint in paints[1:] or paints)
+
+
+def median_ratio(pairs):
+    """Each pair was timed within moments, so the machine's drift cancels out."""
+    return statistics.median(first.seconds / second.seconds for first, second in pairs[1:] or pairs)
 
 
 def median_size(paints):

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from sequelae.campaign.actions import EditArmour
 from sequelae.campaign.campaign import Campaign
 from tests.benchmarks import stock
-from tests.benchmarks.bench import Row, duration, median, table_with
+from tests.benchmarks.bench import Row, duration, median, median_ratio, table_with
 from tests.benchmarks.screens import behind_no_form
 from tests.benchmarks.stopwatch import BACKSPACE, END, ENTER, HOME, LEFT, Showing
 from tests.store.support import sql
@@ -42,7 +42,7 @@ def search(bench):
             pairs = []
             if query[:-1]:
                 app.press(query[:-1], _found(query[:-1]))
-            for _turn in bench.turns(6):
+            for _turn in bench.turns(15):
                 pairs.append(bench.bare_key.beside(app.press(query[-1], _found(query, words))))
                 app.press(BACKSPACE, _found(query[:-1]))
             if query[:-1]:
@@ -83,12 +83,12 @@ def scale(bench):
     paints = defaultdict(lambda: defaultdict(list))
 
     def time_in_turns(steps):
-        for _turn in bench.turns(7):
+        for _turn in bench.turns(15):
             for age, app in apps.items():
                 for name, paint in steps(app):
                     paints[name][age].append(paint)
 
-    for _turn in bench.turns(5):
+    for _turn in bench.turns(9):
         for age, campaign in campaigns.items():
             with bench.play(campaign) as app:
                 paints["open"][age].append(app.painted(TABLE))
@@ -102,8 +102,9 @@ def scale(bench):
                 app.press(key, words)
         time_in_turns(_past_sheets)
     for name, by_age in paints.items():
-        young, old = median(by_age[stock.YOUNG]), median(by_age[stock.OLD])
-        figure, ratio = f"{duration(old)} against {duration(young)}", old / young
+        young, old = by_age[stock.YOUNG], by_age[stock.OLD]
+        figure = f"{duration(median(old))} against {duration(median(young))}"
+        ratio = median_ratio(list(zip(old, young, strict=True)))
         yield Row(f"{name}, 100,000 actions against 10,000", figure, f"{ratio:.2f}×", "at most 1.3×", ratio <= 1.3)
 
 

@@ -75,7 +75,7 @@ def _visit(app, page):
 
 def switch(bench):
     first, later = ({page: [] for page in PAGES} for _kind in range(2))
-    for _turn in bench.turns(5):
+    for _turn in bench.turns(9):
         with seated(bench) as app:
             for visits in (first, later):
                 for page in PAGES:

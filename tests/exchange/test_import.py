@@ -93,6 +93,14 @@ def test_an_update_shows_its_differences_and_keeps_wounds_and_lost_points(silici
     assert (kira.points, kira.wounds, wounds[0].gravity) == (0, wounds, 2)
 
 
+def test_a_preview_leaves_no_trace_in_the_views(silicium):
+    add(silicium, "Kira", Pilot=20)
+    before = silicium.views.table()
+    plan = planned(silicium, "name,endurance,points,pilot,trunk\nKira,3,6,25,1/2/3\nNoor,3,6,10,2/2/2")
+    assert [change.status for change in plan.changes] == ["changed", "new"]
+    assert silicium.views.table() == before
+
+
 def test_part_of_a_name_matches_nobody(silicium):
     add(silicium, "Bastien Cœur")
     assert "Nobody is called “Bastien”" in refusal(silicium, "owner,name,damage,with\nBastien,Knife,2,melee")

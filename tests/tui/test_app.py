@@ -8,7 +8,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.main import MAIN_COMMANDS
-from sequelae.tui.pages import PAGES
+from sequelae.tui.pages import TABS, load_pages
 from sequelae.tui.play import PLAY_COMMANDS
 from sequelae.tui.settings import Settings, settings_path
 from sequelae.tui.shell import SHELL_COMMANDS
@@ -36,7 +36,7 @@ async def test_a_later_start_resumes_where_the_gm_was():
         await gm.press("n", *"Winter", "tab", "p", "enter")
         await gm.press("i", *"Ada", "enter", "i", *"Bo", "enter", "a")
     async with playing(None, app=fresh_app()) as gm:
-        assert (gm.desk.game.id, gm.page.name_id, gm.desk.selected.name) == ("fer-et-verbe", "armour", "Bo")
+        assert (gm.desk.game.id, gm.app.main.tab.id, gm.desk.selected.name) == ("fer-et-verbe", "armour", "Bo")
         await gm.press("L")
         assert "Winter" in await gm.text()
 
@@ -134,8 +134,8 @@ async def test_names_appear_as_typed_everywhere(silicium):
                 assert name in (await gm.text()).split("╭")[1]
                 await gm.press("escape")
             await gm.press("down")
-        for page in PAGES[:-1]:
-            await gm.press(page.key)
+        for tab in TABS[:-1]:
+            await gm.press(tab.key)
             assert "{name}" in await gm.text()
 
 
@@ -195,7 +195,7 @@ async def test_every_dialog_fits_the_smallest_screen_in_french(request, fixture)
         await gm.assert_dialog_fits()
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", load_pages())
 def test_no_two_commands_share_a_key_or_an_id(page):
     commands = [*page.commands, *EVERYWHERE]
     keys = [command.default_key for command in commands if command.default_key]
@@ -230,9 +230,9 @@ async def test_a_third_game_plays_on_the_same_screens(monkeypatch, tmp_path):
             await gm.fill(force="4")
             await gm.press("enter")
             assert (gm.desk.selected.points, gm.desk.selected.state) == (5, "▲ depth 4, unstable")
-            for page in PAGES:
-                await gm.press(page.key)
-                assert ("house rule" if page.name_id == "rules" else "Pip") in await gm.text()
+            for tab in TABS:
+                await gm.press(tab.key)
+                assert ("house rule" if tab.id == "rules" else "Pip") in await gm.text()
 
 
 async def test_the_calendar_can_start_at_a_date(street):

@@ -9,7 +9,7 @@ import pytest
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
-from sequelae.tui.pages import PAGES
+from sequelae.tui.pages import TABS
 from tests.tui.driver import playing
 from tests.tui.test_app import EVERYWHERE
 
@@ -28,7 +28,7 @@ def keys_page():
     groups = {
         "The list of campaigns": CAMPAIGN_COMMANDS,
         "On every page": EVERYWHERE,
-        **{page.title: page.commands for page in PAGES},
+        **{tab.title: tab.page.commands for tab in TABS},
     }
     page = "# Keys\n\n`?` shows the keys of the screen that you are on, and `K` changes one. "
     page += "Changes are kept by id under `keys` in `settings.json`.\n"

@@ -2,7 +2,7 @@ import pytest
 
 from sequelae.campaign.campaign import Campaign
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.pages import PAGES
+from sequelae.tui.pages import TABS
 from sequelae.tui.settings import Settings
 from tests.campaign.test_players import MARKER, NPC_NUMBERS, as_player, fill
 from tests.tui.driver import SIZES, Driver, playing
@@ -16,12 +16,12 @@ async def tour(campaign):
     """Every screen that a player can reach, on each of its first rows."""
     screens = []
     async with playing(None, SIZES[1], app=players_app(campaign)) as player:
-        for page in PAGES:
-            for keys in ([page.key], ["right", "end"]):
+        for tab in TABS:
+            for keys in ([tab.key], ["right", "end"]):
                 await player.press(*keys)
                 screens.append(await player.text())
             for key in (":", "g", "o", "enter"):
-                await player.press(page.key, key)
+                await player.press(tab.key, key)
                 screens.append(await player.text())
                 await player.press("escape")
     return screens

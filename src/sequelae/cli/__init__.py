@@ -11,6 +11,7 @@ REFUSED = 2
 # What a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+COMPLETION_VARIABLE = "_SEQUELAE_COMPLETE"
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -28,20 +29,20 @@ def main(words: Sequence[str] | None = None) -> int:
 def _run(words: Sequence[str] | None) -> int:
     # Imported here, so that Ctrl+C is quiet from the first moment.
     from sequelae.cli import dispatch, terminal
-    from sequelae.cli.call import Desk
-    from sequelae.cli.commands import THEMES
     from sequelae.i18n import locale_language, speaking
 
     terminal.prepare()
-    if instruction := os.environ.get(dispatch.COMPLETION_VARIABLE):
+    if instruction := os.environ.get(COMPLETION_VARIABLE):
+        from sequelae.cli.commands import THEMES
         from sequelae.cli.completion import complete
 
         with speaking(locale_language()):
             return complete(THEMES, instruction)
     words = terminal.arguments() if words is None else words
     try:
-        with speaking(dispatch.language_asked(words) or locale_language()), Desk(THEMES) as desk:
-            terminal.deliver(dispatch.execute(desk, words, locale_language()))
+        with speaking(dispatch.language_asked(words) or locale_language()):
+            if not dispatch.play_at_once(words):
+                _command(words, locale_language())
     except Refused as refusal:
         terminal.complain(str(refusal))
         return REFUSED
@@ -51,3 +52,12 @@ def _run(words: Sequence[str] | None) -> int:
         terminal.complain(str(loss))
         return OUTPUT_LOST
     return 0
+
+
+def _command(words: Sequence[str], language: str) -> None:
+    from sequelae.cli import dispatch, terminal
+    from sequelae.cli.call import Desk
+    from sequelae.cli.commands import THEMES
+
+    with Desk(THEMES) as desk:
+        terminal.deliver(dispatch.execute(desk, words, language))

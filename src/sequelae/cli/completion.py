@@ -8,7 +8,7 @@ from typer._click.shell_completion import CompletionItem, add_completion_class
 from typer._completion_classes import BashComplete, completion_init
 from typer.completion import shell_complete
 
-from sequelae.cli import tree
+from sequelae.cli import COMPLETION_VARIABLE, tree
 from sequelae.cli.registry import Theme
 
 _SPECIAL = {"": r"""[\s!"#$&'()*;<>?\[\\\]`{|}~]""", '"': r'["$\\`]'}
@@ -29,4 +29,4 @@ class _Bash(BashComplete):
 def complete(themes: Sequence[Theme], instruction: str) -> int:
     completion_init()
     add_completion_class(_Bash, "bash")
-    return shell_complete(tree.root(themes, scripted=False), {}, tree.PROGRAM, tree.COMPLETION_VARIABLE, instruction)
+    return shell_complete(tree.root(themes, scripted=False), {}, tree.PROGRAM, COMPLETION_VARIABLE, instruction)

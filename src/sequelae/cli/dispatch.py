@@ -1,19 +1,18 @@
 """From the words of one command to its reply."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from sequelae.cli import tree
 from sequelae.cli.call import Call, Desk
 from sequelae.cli.diagnosis import refuse_if_damaged
 from sequelae.cli.reply import Reply
+from sequelae.cli.screen import open_app
 from sequelae.cli.terminal import OutputLost
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.text import fold, shortened
-
-COMPLETION_VARIABLE = tree.COMPLETION_VARIABLE
 
 
 def language_asked(words: Sequence[str]) -> str | None:
@@ -24,10 +23,38 @@ def language_asked(words: Sequence[str]) -> str | None:
     return next((code for code in reversed(codes) if code in LANGUAGES), None)
 
 
+@contextmanager
+def _explained(desk: Desk) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        name = shortened(str(error.filename or desk.name), 200)
+        message = _("“{name}” cannot be used: {reason}.")
+        raise Refused(message.format(name=name, reason=error.strerror or error)) from error
+    except (Refused, OutputLost):
+        raise
+    except Exception:
+        if desk.found:
+            refuse_if_damaged(desk.found)
+        raise
+
+
+def play_at_once(words: Sequence[str]) -> bool:
+    """Open the app if the words ask for just that, since the parser takes a while to load. False if they do not."""
+    named = len(words) == 2 and words[0] == "play" and not words[1].startswith("-")
+    if words and not named:
+        return False
+    with Desk((), words[1] if named else "") as desk, _explained(desk):
+        open_app(desk.path() if named else None)
+    return True
+
+
 def execute(desk: Desk, words: Sequence[str], language: str, *, as_json: bool = False) -> Reply:
     """`language` and `as_json` hold unless the words say otherwise."""
+    from sequelae.cli import tree
+
     call = Call(desk, as_json)
-    with speaking(language_asked(words) or language):
+    with speaking(language_asked(words) or language), _explained(desk):
         command = tree.root(desk.themes, scripted=desk.scripted)
         try:
             with command.make_context(tree.PROGRAM, list(words), obj=call) as context:
@@ -36,14 +63,4 @@ def execute(desk: Desk, words: Sequence[str], language: str, *, as_json: bool = 
             if desk.scripted:
                 raise Refused(_("A script cannot ask for help, completion or the version.")) from None
             return replace(answered.reply, as_json="--json" in words)
-        except OSError as error:
-            name = shortened(str(error.filename or desk.name), 200)
-            message = _("“{name}” cannot be used: {reason}.")
-            raise Refused(message.format(name=name, reason=error.strerror or error)) from error
-        except (Refused, OutputLost):
-            raise
-        except Exception:
-            if desk.found:
-                refuse_if_damaged(desk.found)
-            raise
     return replace(reply, as_json=call.as_json)

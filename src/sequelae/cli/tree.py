@@ -11,7 +11,7 @@ from typer.core import TyperCommand, TyperGroup
 from typer.main import get_command
 
 from sequelae import __version__
-from sequelae.cli import parameters, usage
+from sequelae.cli import COMPLETION_VARIABLE, parameters, usage
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.parameters import Text, among
 from sequelae.cli.registry import Command, Group, Theme
@@ -21,7 +21,6 @@ from sequelae.i18n import LANGUAGES, N_, _, language
 from sequelae.rules.fields import Field
 
 PROGRAM = "sequelae"
-COMPLETION_VARIABLE = "_SEQUELAE_COMPLETE"
 _DEFAULT_VERB = "list"
 _LANGUAGE = Field("lang", "choice", "--lang", choices={code: code for code in LANGUAGES})
 _SHELL = Field(

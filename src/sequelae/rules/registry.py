@@ -10,14 +10,23 @@ from sequelae.rules.game import AnyGame
 from sequelae.text import fold_key, shortened
 
 
+def _folders() -> list[str]:
+    return sorted((path.parent.name for path in Path(__file__).parent.glob("*/__init__.py")), reverse=True)
+
+
+def _game_in(folder: str) -> type[AnyGame] | None:
+    return getattr(importlib.import_module(f"{__package__}.{folder}"), "GAME", None)
+
+
 @cache
 def games() -> dict[str, type[AnyGame]]:
-    folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
-    modules = (importlib.import_module(f"{__package__}.{folder}") for folder in reversed(folders))
-    return {module.GAME.id: module.GAME for module in modules if hasattr(module, "GAME")}
+    return {game.id: game for game in map(_game_in, _folders()) if game}
 
 
 def game_type(name: str) -> type[AnyGame]:
+    folder = name.replace("-", "_")  # If it is there, the other games need not be loaded.
+    if folder in _folders() and (game := _game_in(folder)) and game.id == name:
+        return game
     for game in games().values():
         if fold_key(name) in (fold_key(game.id), fold_key(game.title)):
             return game

@@ -11,7 +11,7 @@ _LONGEST_WORD = 40
 _WORD, _SIGN = re.compile(r"[^\W_]+"), re.compile(r"[^\w\s]|_")
 _GM, _PUBLIC = (table(name, column("rowid"), column(name)) for name in ("search_gm", "search_public"))
 # The words arrive folded and split, so the simplest tokeniser will do; no text and no position is kept.
-_OPTIONS = "words, content='', detail=none, columnsize=0, tokenize='ascii', prefix='1 2 3 4'"
+_OPTIONS = "words, content='', detail=none, columnsize=0, tokenize='ascii', prefix='1 2 3 4 5 6 7 8'"
 
 
 def _words(folded: str) -> list[str]:

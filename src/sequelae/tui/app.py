@@ -12,8 +12,10 @@ from sequelae.errors import Refused
 from sequelae.tui.campaigns import CampaignsScreen
 from sequelae.tui.kit.host import Host, Role
 from sequelae.tui.main import MainScreen
+from sequelae.tui.pages import load_pages
 from sequelae.tui.settings import Settings
 
+_FIRST_LOOK_SECONDS = 0.25
 _GARBAGE_WORTH_COLLECTING = 20_000
 _COLLECTING_SECONDS = 0.5
 
@@ -33,11 +35,15 @@ class SequelaeApp(Host):
         self.pace.start(self._resume)
 
     def on_ready(self) -> None:
-        # What exists by now lasts as long as the app: left out of every collection, it keeps their pauses short.
         if not self.is_headless:
-            gc.freeze()
-            gc.set_threshold(5 * _GARBAGE_WORTH_COLLECTING)
-            self.set_interval(_COLLECTING_SECONDS, self._collect_garbage)
+            self.set_timer(_FIRST_LOOK_SECONDS, self._warm_up)
+
+    def _warm_up(self) -> None:
+        """While the GM takes in the first screen."""
+        load_pages()
+        gc.freeze()  # What exists by now lasts as long as the app, so collections can skip it.
+        gc.set_threshold(5 * _GARBAGE_WORTH_COLLECTING)
+        self.set_interval(_COLLECTING_SECONDS, self._collect_garbage)
 
     def _collect_garbage(self) -> None:
         """Left to itself, Python would do it when the app is busiest: between a key and its paint."""
@@ -83,7 +89,7 @@ class SequelaeApp(Host):
 
     def _close_campaign(self) -> None:
         if main := self.main:
-            self.settings.page = main.page.name_id if main.page else "table"
+            self.settings.page = main.tab.id
             self.settings.character = main.desk.selected_id or 0
             self.settings.save()
             main.desk.campaign.close()

@@ -19,7 +19,7 @@ from sequelae.tui.kit.dates import format_clock
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Part, fitted, text
 from sequelae.tui.page import Page
-from sequelae.tui.pages import PAGES
+from sequelae.tui.pages import TABS, Tab, load_pages
 from sequelae.tui.play import PLAY_COMMANDS
 from sequelae.tui.shell import SHELL_COMMANDS, Shell, clickable
 
@@ -43,10 +43,9 @@ class TopBar(Widget):
     def render(self) -> Text:
         main, width = self._main, self.size.width
         tabs = Text()
-        for page in PAGES:
-            command, here = GO_COMMANDS[page.name_id], isinstance(main.page, page)
-            label: list[Part] = [(f" {command.key} ", "dim"), f"{_(page.title)} "]
-            tabs += clickable(command, *([(f"[{command.key} {_(page.title)}]", "accent")] if here else label))
+        for tab, command in GO_COMMANDS.items():
+            label: list[Part] = [(f" {command.key} ", "dim"), f"{_(tab.title)} "]
+            tabs += clickable(command, *([(f"[{command.key} {_(tab.title)}]", "accent")] if tab == main.tab else label))
         dice = text((f"{_('real dice')} ", "bad")) if host().settings.real_dice else Text()
         if main.desk.campaign.read_only:
             dice = text((f" {_('read-only')} ", "alarm"))
@@ -64,8 +63,9 @@ class MainScreen(Shell):
         super().__init__()
         self.desk = Desk(campaign, self, selected)
         self.leave = leave
+        self.tab = TABS[0]
         self.page: Page | None = None
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[Tab, Page] = {}
         self._bar, self._holder = TopBar(self), Container(id="pages")
 
     def content(self) -> ComposeResult:
@@ -84,12 +84,12 @@ class MainScreen(Shell):
 
     async def go(self, page: str) -> Page:
         """Pages are built when first shown, and keep their cursors."""
-        kind = next((kind for kind in PAGES if kind.name_id == page), PAGES[0])
+        tab = next((tab for tab in TABS if tab.id == page), TABS[0])
         with self.app.batch_update():
-            if kind.name_id not in self._pages:
-                self._pages[kind.name_id] = kind(self.desk)
-                await self._holder.mount(self._pages[kind.name_id])
-            self.page = self._pages[kind.name_id]
+            if tab not in self._pages:
+                self._pages[tab] = tab.page(self.desk)
+                await self._holder.mount(self._pages[tab])
+            self.tab, self.page = tab, self._pages[tab]
             if self.page.about_one:
                 self.desk.select_a_known_sheet()
             for other in self._pages.values():
@@ -112,11 +112,10 @@ class MainScreen(Shell):
             self.say(" · ".join(entry.text for entry in [headline, *news[-2:]]))
 
     def about(self) -> tuple[str, str]:
-        page = self.page or PAGES[0]
-        return _(page.title), _(page.about)
+        return _(self.tab.title), _(self.tab.page.about)
 
     def offers(self) -> list[Offer]:
-        own = offers(self.page.commands, self.page, _(self.page.title)) if self.page else []
+        own = offers(self.page.commands, self.page, _(self.tab.title)) if self.page else []
         playing = offers(PLAY_COMMANDS, self.desk, _("On every page"))
         return own + playing + offers(MAIN_COMMANDS, self, _("Pages")) + super().offers()
 
@@ -125,15 +124,13 @@ class MainScreen(Shell):
 
 
 def rivals_in_play(command: Command[Any]) -> list[Command[Any]]:
-    pages = [page for page in PAGES if command in page.commands] or PAGES
+    pages = [page for page in load_pages() if command in page.commands] or load_pages()
     return [*(other for page in pages for other in page.commands), *PLAY_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 
 
-GO_COMMANDS: dict[str, Command[Any]] = {
-    page.name_id: Command(
-        f"go.{page.name_id}", page.key, page.title, page.title, partial(MainScreen.go, page=page.name_id), who="player"
-    )
-    for page in PAGES
+GO_COMMANDS: dict[Tab, Command[Any]] = {
+    tab: Command(f"go.{tab.id}", tab.key, tab.title, tab.title, partial(MainScreen.go, page=tab.id), who="player")
+    for tab in TABS
 }
 MAIN_COMMANDS: tuple[Command[MainScreen], ...] = (
     *GO_COMMANDS.values(),

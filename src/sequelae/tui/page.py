@@ -11,11 +11,8 @@ from sequelae.tui.desk import Desk
 
 
 class Page(Vertical):
-    name_id: ClassVar[str]
-    key: ClassVar[str]
-    title: ClassVar[str]
     about: ClassVar[str]
-    """A paragraph for the help. Like `title`, a message to translate."""
+    """A paragraph for the help, to translate."""
     commands: ClassVar[tuple[Command[Any], ...]] = ()
     """They run on the page. Their keys must differ from those that work on every page."""
     shows_journal: ClassVar[bool] = False

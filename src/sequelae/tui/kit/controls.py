@@ -1,7 +1,7 @@
 """The controls of a form: one line each, a label and a value."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import events
@@ -9,11 +9,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input, TextArea
+from textual.widgets import Input
 
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
-from sequelae.text import clean, fold
+from sequelae.text import fold
 from sequelae.tui.kit.dialogs import MultiPicker, Picker, line_input
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Words, fitted, text
@@ -24,6 +24,8 @@ NUMBER_KEYS = frozenset("0123456789-")
 
 class Control(Horizontal):
     """`value` is raw: the action checks it, and names `key` if it is wrong."""
+
+    MULTILINE: ClassVar[bool] = False
 
     class Changed(Message):
         def __init__(self, key: str) -> None:
@@ -90,29 +92,6 @@ class TextControl(Control):
         if self.box.value != self._known:
             self._known = self.box.value
             self.announce()
-
-
-class NotesControl(Control):
-    """Several lines: here Enter is a new line, and Tab leaves."""
-
-    box: TextArea
-
-    def __init__(self, key: str, label: str, value: Any = None) -> None:
-        super().__init__(key, label, TextArea(value or "", compact=True, highlight_cursor_line=False))
-        self.box.cursor_blink = False
-
-    @property
-    def value(self) -> str:
-        return self.box.text
-
-    def set(self, value: Any) -> None:
-        self.box.text = value or ""
-
-    def on_text_area_changed(self, event: TextArea.Changed) -> None:
-        event.stop()
-        if "\x1b" in self.box.text:
-            self.box.text = clean(self.box.text, multiline=True)
-        self.announce()
 
 
 class _Box(Widget, can_focus=True):
@@ -281,4 +260,8 @@ def control(field: Field, value: Any = None) -> Control:
         optional = not field.required and field.default is None
         choices = {key: _(words) for key, words in field.choices.items()}
         return ChoiceControl(field.key, label, choices, value, none=(hint or "-") if optional else None)
-    return NotesControl(field.key, label, value) if field.multiline else TextControl(field.key, label, value, hint)
+    if field.multiline:
+        from sequelae.tui.kit.notes import NotesControl
+
+        return NotesControl(field.key, label, value)
+    return TextControl(field.key, label, value, hint)

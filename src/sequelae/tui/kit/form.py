@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widget import Widget
-from textual.widgets import TextArea
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -106,9 +105,12 @@ class Form(Dialog[T]):
         if key in self._by_key:
             self.set_focus(self._by_key[key].box)
 
+    def _in_notes(self) -> bool:
+        return any(item.MULTILINE and item.box is self.focused for item in self._by_key.values())
+
     def on_descendant_focus(self) -> None:
         """In notes Enter is a new line, so the button shows the key that confirms there."""
-        self.query(KeyButton).first().show_key("ctrl+s" if isinstance(self.focused, TextArea) else "enter")
+        self.query(KeyButton).first().show_key("ctrl+s" if self._in_notes() else "enter")
 
     def on_control_changed(self, event: Control.Changed) -> None:
         if self._by_key:
@@ -133,7 +135,7 @@ class Form(Dialog[T]):
         self.fit(len(wrap(f"✗ {message}", min(self.WIDTH, self.app.size.width) - 4)) if message else 0)
 
     def press(self, key: str) -> bool:
-        in_notes = isinstance(self.focused, TextArea)
+        in_notes = self._in_notes()
         if key in ("enter", "ctrl+s"):
             host().pace.start(self._submit)
         elif key == "escape":

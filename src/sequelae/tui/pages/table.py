@@ -91,7 +91,6 @@ class TablePage(Page):
     TablePage #triage { text-wrap: nowrap; }
     TablePage LatestEntries { padding: 0 1; }
     """
-    name_id, key, title = "table", "t", N_("Table")
     about = N_(
         "Everyone in play, in acting order; player characters are in bold. Commands are about the row under the "
         "cursor. ▲ marks an unstable wound and ● a stable one. Harm that goes on is on a red line, with the key "

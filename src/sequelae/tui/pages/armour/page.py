@@ -41,7 +41,6 @@ class ArmourPage(Page):
     ArmourPage Rows { height: 1fr; }
     ArmourPage #odds { height: auto; min-height: 2; padding-left: 2; }
     """
-    name_id, key, title = "armour", "a", N_("Armour")
     about_one = True
     about = N_(
         "What one character wears, and the protection that it gives each location. The figure faces you, and is "

@@ -34,7 +34,6 @@ class HealingPage(Page):
     HealingPage Rows { height: auto; max-height: 40%; }
     HealingPage #notice { padding: 0 2; }
     """
-    name_id, key, title = "healing", "c", N_("Healing")
     about = N_(
         "Everyone's wounds, the most urgent first: ▲ unstable, ● stable, ‡ a sequela, ✓ healed. Commands are about "
         "the row under the cursor. Tab goes to its detail, to scroll it. The tables of complications and sequelae "

@@ -48,6 +48,8 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
         super().__init__()
         self.feed = feed
         self._blocks: list[Block] = []
+        self._laid_out: object = None
+        """What the blocks were made from."""
         self._starts = [0]
         """The first line of each block, then the number of lines."""
         self._cursor = 0
@@ -87,6 +89,7 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
     def show(self, *, reread: bool) -> None:
         if reread:
             self.feed = self.feed.afresh(None if self.at_end or not self.current else self.current.id)
+            self._laid_out = None
         self._lay_out()
 
     def go_to(self, feed: Feed, entry_id: int) -> None:
@@ -114,7 +117,9 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
         held = None if follow and self.at_end else self.current
         line = self._body_start(self._cursor) - self._top if held else 0
         width = self.outer_size.width or self.app.size.width
-        self._blocks = lay_out(self.feed.entries, self.feed.sessions, width - _GUTTER - _SCROLLBAR - 1)
+        if not self._blocks or self._laid_out != (self.feed.entries, width, self.app.theme):
+            self._laid_out = self.feed.entries, width, self.app.theme
+            self._blocks = lay_out(self.feed.entries, self.feed.sessions, width - _GUTTER - _SCROLLBAR - 1)
         self._starts = [0, *accumulate(len(block.headings) + len(block.body) for block in self._blocks)]
         self._placing = True
         self.virtual_size = Size(0, self._starts[-1])

@@ -7,7 +7,7 @@ from sequelae.campaign.reading import Views
 from sequelae.campaign.wording import Entry
 from sequelae.rules.state import GameSession
 
-PAGE = 100
+PAGE = 50
 
 
 class Feed:

@@ -44,7 +44,6 @@ def _nothing_matches() -> str:
 
 class JournalPage(Page):
     DEFAULT_CSS = "JournalPage #empty { padding: 1 2; }"
-    name_id, key, title = "journal", "j", N_("Archive")
     about = N_(
         "All that has happened, the newest at the bottom, with the rolls, where each rule comes from and who did "
         "it. ↶ marks an undone action, which counts for nothing. ↑, PgUp, Home and the wheel go back; End returns "

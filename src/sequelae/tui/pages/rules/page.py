@@ -60,7 +60,6 @@ class RulesPage(Page):
     RulesPage Rows { height: 1fr; }
     RulesPage #explanation { height: 3; padding: 0 1; }
     """
-    name_id, key, title = "rules", "H", N_("Rules")
     about = N_(
         "Each rule value, and where it comes from: a printed rule is the game's own, a ruling is our reading of its "
         "text, and a house rule is our default where the game is silent. Switches come first, and the long tables "

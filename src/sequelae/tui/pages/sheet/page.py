@@ -65,7 +65,6 @@ class SheetPage(Page):
     SheetPage #weapons { height: auto; max-height: 4; }
     .-wide SheetPage #weapons { max-height: 8; }
     """
-    name_id, key, title = "sheet", "s", N_("Sheet")
     about_one = True
     about = N_(
         "One character. The figure faces you: ▲ is an unstable wound, ● a stable one and ‡ a scar or another "
