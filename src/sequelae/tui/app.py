@@ -71,14 +71,12 @@ class SequelaeApp(Host):
         if settings.campaign != path:
             settings.campaign, settings.page, settings.character = path, "table", 0
         try:
-            self.main = main = MainScreen(campaign, self.list_campaigns, settings.character or None)
+            self.main = main = MainScreen(campaign, self.list_campaigns, settings.page, settings.character or None)
         except Refused:
             campaign.close()
             raise
         settings.save()
-        with self.batch_update():
-            await self._show(main)
-            await main.go(settings.page)
+        await self._show(main)
 
     async def list_campaigns(self) -> CampaignsScreen:
         screen = CampaignsScreen(self._demos, self.play)

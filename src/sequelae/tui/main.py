@@ -59,14 +59,16 @@ class TopBar(Widget):
 
 
 class MainScreen(Shell):
-    def __init__(self, campaign: Campaign, leave: Callable[[], Awaitable[object]], selected: int | None = None) -> None:
+    def __init__(
+        self, campaign: Campaign, leave: Callable[[], Awaitable[object]], tab_id: str, selected: int | None
+    ) -> None:
         super().__init__()
         self.desk = Desk(campaign, self, selected)
         self.leave = leave
-        self.tab = TABS[0]
+        self.tab = next((tab for tab in TABS if tab.id == tab_id), TABS[0])
         self.page: Page | None = None
-        self._pages: dict[Tab, Page] = {}
-        self._bar, self._holder = TopBar(self), Container(id="pages")
+        self._pages = {self.tab: self.tab.page(self.desk)}
+        self._bar, self._holder = TopBar(self), Container(self._pages[self.tab], id="pages")
 
     def content(self) -> ComposeResult:
         yield self._bar
@@ -74,6 +76,10 @@ class MainScreen(Shell):
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self._poll)
+        try:
+            self._turn_to(self.tab)
+        except Refused as refusal:
+            self.say(str(refusal), "grave")
 
     def _poll(self) -> None:
         try:
@@ -84,19 +90,22 @@ class MainScreen(Shell):
 
     async def go(self, page: str) -> Page:
         """Pages are built when first shown, and keep their cursors."""
-        tab = next((tab for tab in TABS if tab.id == page), TABS[0])
+        tab = next(tab for tab in TABS if tab.id == page)
         with self.app.batch_update():
             if tab not in self._pages:
                 self._pages[tab] = tab.page(self.desk)
                 await self._holder.mount(self._pages[tab])
-            self.tab, self.page = tab, self._pages[tab]
-            if self.page.about_one:
-                self.desk.select_a_known_sheet()
-            for other in self._pages.values():
-                other.display = other is self.page
-            self.redraw()
-            self.set_focus(self.page.first_focus(), scroll_visible=False)
-        return self.page
+            self._turn_to(tab)
+        return self._pages[tab]
+
+    def _turn_to(self, tab: Tab) -> None:
+        self.tab, self.page = tab, self._pages[tab]
+        if self.page.about_one:
+            self.desk.select_a_known_sheet()
+        for other in self._pages.values():
+            other.display = other is self.page
+        self.redraw()
+        self.set_focus(self.page.first_focus(), scroll_visible=False)
 
     def redraw(self) -> None:
         if self.page:

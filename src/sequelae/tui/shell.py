@@ -74,7 +74,8 @@ class Shell(Screen[None]):
     focused = focus_without_repaint()
 
     def __init__(self) -> None:
-        super().__init__()
+        # Textual sets this class after the first paint, which would make the screen jump.
+        super().__init__(classes="-wide" if host().size.width >= WIDE else "-narrow")
         self._message = Words(id="message")
         self.footer = Footer()
         self.message = ""

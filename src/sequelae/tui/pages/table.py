@@ -24,6 +24,7 @@ from sequelae.tui.play import command, hazards
 from sequelae.tui.play.roster import add_copies
 from sequelae.tui.shell import WIDE, Shell, clickable
 
+_BARS = 3
 _MOST_ALARMS = 4
 _LEAST_JOURNAL_LINES = 8
 _MOST_ROWS_PERCENT = 55
@@ -145,7 +146,7 @@ class TablePage(Page):
 
     def _show_triage(self) -> None:
         """It takes the lines that the journal can spare, and always one for the most urgent wound."""
-        everyone, height = self.desk.table.acting_order, self.size.height
+        everyone, height = self.desk.table.acting_order, self.size.height or self.app.size.height - _BARS
         unstable = any(wound.state == "unstable" for character in everyone for wound in character.wounds)
         found = self.desk.remembered("perils", lambda: perils(self.desk.views)) if unstable else {}
         self.triage.display = bool(found)

@@ -122,7 +122,8 @@ class SheetPage(Page):
     def _show_numbers(self, character: CharacterView) -> None:
         game = self.desk.game
         self._headings["values"].show((_("Attributes and skills"), "accent"))
-        self._untested.show(skills.untested_values(game, character, self.stats.size.width - 2))
+        width = self.stats.size.width or self.app.size.width * 5 // 12  # It has none before the first paint.
+        self._untested.show(skills.untested_values(game, character, width - 2))
         self.stats.show({stat.key: skills.stat_row(stat) for stat in skills.listed_stats(game, character)})
         self.stats.styles.max_height = len(self.stats.keys) + 2  # Its header, and a line before the weapons.
         self.stats.show_header, self._no_skill.display = bool(self.stats.keys), not self.stats.keys
