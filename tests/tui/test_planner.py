@@ -60,6 +60,18 @@ async def test_it_warns_of_a_fire_and_of_the_party_before_a_crowd_of_npcs(ward):
         assert "and 2 more warnings" in shown
 
 
+async def test_it_warns_of_lost_points_that_will_not_come_back_without_rest(keep):
+    play(keep, actions.CorrectCharacter("Konrad", {"points": 40}, "a long march"))
+    async with playing(keep) as gm:
+        await gm.press("D")
+        assert "Konrad: regains no points" in await gm.text()
+        await gm.press("escape")
+        play(keep, actions.SetCare("Konrad", "rest"))
+        gm.desk.reload()
+        await gm.press("D")
+        assert "regains no points" not in await gm.text()
+
+
 async def test_until_everyone_is_fit_ends_with_the_last_healing(ward):
     async with playing(ward) as gm:
         await gm.press("D", "tab", "right", "enter", "enter", "enter")

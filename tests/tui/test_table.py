@@ -338,6 +338,13 @@ def test_table_snapshot(street, snap_compare, size):
     assert snapshot(snap_compare, street, size, steps)
 
 
+async def test_the_alarm_says_when_aid_has_to_wait(keep):
+    play(keep, actions.Hit(["Konrad"], {"type": "slashing", "damage": 20}, location="right-arm"))
+    play(keep, actions.GiveAid("Konrad", options={"skill": 1}), "aid=10")
+    async with playing(keep) as gm:
+        assert "bleeds 4 every 1 min, aid must wait (right arm)" in await gm.text()
+
+
 @pytest.mark.parametrize("size", SIZES)
 def test_ongoing_harm_snapshot(keep, snap_compare, size):
     play(keep, actions.Hit(["Konrad"], {"type": "slashing", "damage": 20}, location="right-arm"))

@@ -156,6 +156,8 @@ class CharacterView:
     treating: str | None
     care: Care
     care_text: str
+    recovers: bool
+    """Whether that care gives lost points back."""
     notes: str
     secret: str
     attributes: list[Stat]
@@ -369,6 +371,7 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         care_text=joined(
             _(game.care_levels[care.level]), name_of(care.helper) or "", options_text(game.care_fields, care.options)
         ),
+        recovers=game.recovery(character) > 0,
         notes=character.notes,
         secret=character.secret,
         attributes=[

@@ -40,10 +40,11 @@ def sum_text(terms: Sequence[Sequence[Any]], game: AnyGame) -> str:
     """`skill 70 - wound 35 = 35`."""
     labels = _TERMS | game.term_labels
     words: list[str] = []
-    for key, value in terms:
+    shown = [*terms[:1], *(term for term in terms[1:] if term[1])]
+    for key, value in shown:
         sign = ("- " if value < 0 else "+ ") if words else ("-" if value < 0 else "")
         words.append(f"{sign}{_(labels[key]) if key in labels else game.value_label(key)} {abs(value)}")
-    return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(terms) > 1 else "")
+    return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
 
 
 def test_text(event: Event, game: AnyGame) -> str:

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from sequelae.exchange.recap.document import SIGNS, Card, Mark
 from sequelae.i18n import pgettext
-from sequelae.rules.vocabulary import LOCATIONS, location_label, part_of
+from sequelae.rules.vocabulary import LOCATIONS, location_label, part_of, wound_number
 
 # A digit is the place of a location's sign, in the order of LOCATIONS.
 _ART = (
@@ -72,7 +72,9 @@ def text_figure(card: Card) -> list[str]:
         lost = any(mark.kind == "severed" for mark in marks)
         signs[str(index)] = SIGNS["severed"] if lost else marks[0].sign if marks else " "
         if marks:
-            named = dict.fromkeys(mark.sign + (f" #{mark.number}" if mark.number else "") for mark in marks)
+            named = dict.fromkeys(
+                mark.sign + (f" {wound_number(mark.number)}" if mark.number else "") for mark in marks
+            )
             captions.append(f"{location_label(location)}  {'  '.join(named)}")
     drawn = (row.translate(str.maketrans(signs)) for row in _ART)
     return [f"{row}   {caption}".rstrip() for row, caption in zip_longest(drawn, captions, fillvalue="")]

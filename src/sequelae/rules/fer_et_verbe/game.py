@@ -71,6 +71,8 @@ class FerEtVerbe(Game[Injury, Tables]):
         bleeds = wound.type not in (*BURNS, "cold") and not bleeding.is_only_pain(wound)
         form = _("bleeds {loss} every {time}") if bleeds else _("loses {loss} every {time}")
         rate = form.format(loss=loss, time=format_duration(self.tables.grades[wound.level].loss_seconds))
+        if wound.aid_failed:
+            rate += ", " + _("aid must wait")
         stuck = not bleeding.is_resting(character) and wound.level != "light"
         return Outlook(severity, _("loss"), rate, _("it cannot ease without rest") if stuck else "")
 

@@ -55,6 +55,8 @@ def _warnings(party: list[CharacterView]) -> list[Part]:
                 found.append(_warning("▲", name, _("unstable"), "grave"))
             elif wound.warning:
                 found.append(_warning("!", name, wound.warning, "bad"))
+        if character.points < character.max_points and not character.recovers:
+            found.append(_warning("!", character.name, _("regains no points with this care"), "bad"))
     if (more := len(found) - _MOST_WARNINGS) <= 1:
         return found
     return [*found[:_MOST_WARNINGS], (_("and {count} more warnings").format(count=more), "dim")]
