@@ -37,11 +37,11 @@ def _confirm(app, result):
         return result(terminal)
 
     paint = app.press(ENTER, sign, patience=120)
-    return paint, any(told) or paint.seconds < WORTH_TELLING
+    return paint, any(told)
 
 
 def downtime(bench):
-    ward, previews, saves, wholes, told = hospital(bench.folder / "Hospital.sequelae"), [], [], [], True
+    ward, previews, saves, wholes, told = hospital(bench.folder / "Hospital.sequelae"), [], [], [], []
     for _turn in bench.turns(3):
         with bench.play(bench.copy(ward)) as app:
             app.painted(table_with("Patient"))
@@ -52,9 +52,10 @@ def downtime(bench):
         whole, bare = bench.bare_start.beside(Paint(preview.seconds + save.seconds, preview.size + save.size))
         for pairs, paint in ((wholes, whole), (previews, preview), (saves, save)):
             pairs.append((paint, bare))
-        told = told and told_first and told_then
+        told += [(preview, told_first), (save, told_then)]
     yield bench.bare_start.row(f"a year of downtime for {PATIENTS} wounded, both steps", wholes, 4)
     yield bench.bare_start.row("downtime, to the preview", previews)
     yield bench.bare_start.row("downtime, from the preview to the saved Table", saves)
-    target = f"shown in waits over {WORTH_TELLING} s"
-    yield Row("downtime, progress", "shown" if told else "not shown", "", target, told)
+    figure = f"shown in {sum(seen for _paint, seen in told)} of {len(told)} steps"
+    met = all(seen for paint, seen in told if paint.seconds > WORTH_TELLING)
+    yield Row("downtime, progress", figure, "", f"shown in any over {WORTH_TELLING} s", met)

@@ -66,7 +66,7 @@ def test_no_view_holds_a_secret_or_an_npcs_number(silicium, player, language):
     i18n.set_language(language)
     views = player.views
     seen = [views.table(), views.table(1), views.journal(), views.sessions(), views.retired(), views.catalogue()]
-    seen += [views.character(name) for name in ("Éloïse", "Noor", "Ganger 1")] + [views.next_step()]
+    seen += [views.character(name) for name in ("Éloïse", "Noor", "Ganger 1")] + [views.next_ids(), views.latest(50)]
     assert "Éloïse" in repr(seen)
     assert [secret for secret in (MARKER, *NPC_NUMBERS) if secret in repr(seen)] == []
     assert [views.journal(search=secret) for secret in (MARKER, *NPC_NUMBERS)] == [[], [], []]

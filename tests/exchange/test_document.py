@@ -161,7 +161,7 @@ def test_a_fuzzed_export_is_refused_or_gives_a_campaign_that_works(exported):
         with copy:
             assert copy.views.journal()
             copy.views.recent_hits()
-            while copy.views.next_step():
+            while copy.views.next_ids()[0]:
                 copy.undo()
             assert copy.check() == []
         shutil.rmtree(RESTORED.parent)

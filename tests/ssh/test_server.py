@@ -53,7 +53,7 @@ def test_a_gm_and_two_players_go_through_a_fight(party, keys, cli, home):
         gm.send(" warning\r")
         for guest in everyone:
             guest.wait_for("Half a warning")
-        assert party.views.next_step().author == "gm"
+        assert party.views.latest(1)[0].author == "gm"
 
         ben.send("seOwes Noor\x13r\ra t")
         ana.wait_for("Bastien teste CC")
@@ -118,7 +118,7 @@ def test_a_dropped_frozen_or_flooding_client_troubles_nobody_else(party, keys):
         gm.wait_for("Unfinished")
         gm.process.kill()
         eventually(lambda: not exists(first))
-        assert "Confirmed" in party.views.next_step().summary
+        assert "Confirmed" in party.views.latest(1)[0].text
 
         (second,) = server.children()
         ana = server.seat("ana")

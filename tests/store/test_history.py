@@ -57,7 +57,7 @@ def test_a_new_action_ends_redo_and_the_journal_keeps_what_was_undone(silicium):
     shoot(silicium, 3)
     silicium.undo()
     shoot(silicium, 1)
-    assert silicium.views.next_step(redo=True) is None
+    assert silicium.views.next_ids()[1] == 0
     assert [(entry.event["loss"], entry.undone) for entry in silicium.views.journal(limit=2)] == [(3, True), (1, False)]
 
 

@@ -18,6 +18,6 @@ def test_it_opens_whole_plays_on_and_undoes_to_its_first_day(tmp_path, game, ver
         assert (campaign.game.id, campaign.check(), len(campaign.views.sessions())) == (game, [], 4)
         assert campaign.views.table(1).clock < campaign.views.table().clock
         campaign.perform(actions.Advance("30d", risks=None))
-        while campaign.views.next_step():
+        while campaign.views.next_ids()[0]:
             campaign.undo()
         assert (campaign.views.table().characters, campaign.views.table().clock, campaign.check()) == ([], 0, [])

@@ -175,7 +175,7 @@ async def test_the_mouse_runs_footer_keys_and_buttons(street):
         await gm.text()
         await gm.pilot.click("KeyButton")
         await gm.settle()
-        assert street.views.next_step().summary.startswith("Ganger hits Éloïse")
+        assert street.undo().summary.startswith("Ganger hits Éloïse")
 
 
 @pytest.mark.parametrize("fixture", ["street", "keep"])

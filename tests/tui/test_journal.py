@@ -182,7 +182,7 @@ async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
         assert not gm.dialog.subject.selected.armour[0].worn
         await gm.press("escape", "down", "y")
         assert "Attacker: Ganger" in await gm.text()
-        assert silicium.views.next_step(redo=True) is None
+        assert silicium.views.next_ids()[1] == 0
 
 
 async def test_sessions_and_the_departed_are_read_as_the_cursor_nears_them(silicium, monkeypatch):

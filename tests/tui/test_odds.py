@@ -29,14 +29,14 @@ async def test_the_hit_dialog_follows_the_form(street):
 async def test_armour_is_tried_with_and_without_the_piece_and_nobody_is_hit(keep):
     """Against vigour 15, 20 is serious, and light through the hauberk's 6."""
     async with playing(keep) as gm:
-        before = keep.views.next_step()
+        before = keep.views.next_ids()
         await gm.press("a", "o")
         await gm.fill(weapon=None, type="slashing", damage="20")
         await gm.press("enter")
         shown = await words(gm)
         assert "with it light 40 % · serious 60 % · death 0 %" in shown
         assert "without serious 100 % · death 0 %" in shown
-        assert keep.views.next_step() == before
+        assert keep.views.next_ids() == before
 
 
 async def test_the_choice_of_attack_opens_on_the_one_that_is_shown(street):

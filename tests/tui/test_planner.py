@@ -62,6 +62,7 @@ async def test_it_warns_of_a_fire_and_of_the_party_before_a_crowd_of_npcs(ward):
 
 async def test_it_warns_of_lost_points_that_will_not_come_back_without_rest(keep):
     play(keep, actions.CorrectCharacter("Konrad", {"points": 40}, "a long march"))
+    play(keep, actions.SetCare("Konrad", "active"))
     async with playing(keep) as gm:
         await gm.press("D")
         assert "Konrad: regains no points" in await gm.text()

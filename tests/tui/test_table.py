@@ -369,3 +369,14 @@ def test_hit_snapshot(request, snap_compare, fixture, size):
         assert gm.dialog["weapon"] is not None
 
     assert snapshot(snap_compare, campaign, size, steps)
+
+
+async def test_an_undone_action_takes_one_entry_of_the_journal_however_long_it_was(street):
+    play(street, actions.WriteNote("Still standing"))
+    play(street, actions.Batch([actions.WriteNote(f"Step {number}.") for number in range(100)]))
+    async with playing(street) as gm:
+        await gm.press("u")
+        shown = await gm.text()
+        assert "Still standing" in shown
+        assert "undone: Note: Step 0." in shown
+        assert "Step 99." not in shown

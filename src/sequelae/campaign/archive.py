@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import groupby, islice
 
 from sqlalchemy import Connection
 
@@ -102,6 +102,15 @@ class ArchiveViews:
                 found = journal.walk(connection, selection, newest=newest, page=min(limit or _PAGE, _PAGE))
             entries = list(islice(filter(None, map(read, found)), limit))
         return entries[::-1] if newest else entries
+
+    def latest(self, limit: int) -> list[Entry]:
+        """The end of the journal, oldest first, in which an undone action is one entry: its headline."""
+        with self._source.file.reading() as connection:
+            read = self._reader(connection)
+            found = journal.walk(connection, Selection(gm=self.viewer.gm), newest=True, page=limit + 1)
+            groups = groupby(found, lambda recorded: (recorded.action, 0 if recorded.undone else recorded.id))
+            firsts = (next(filter(None, map(read, reversed(list(group)))), None) for _key, group in groups)
+            return list(islice(filter(None, firsts), limit))[::-1]
 
     def session_start(self, number: int) -> int | None:
         """The id of the entry that opens a game session."""

@@ -42,9 +42,9 @@ _ACTIONS_BETWEEN_INDEXING = 25
 class Outcome:
     """What an action did, or would do."""
 
-    def __init__(self, play: Play, started_at: int, action_id: int | None = None) -> None:
+    def __init__(self, play: Play, started_at: int) -> None:
         self._play = play
-        self.action_id = action_id
+        self.action_id: int | None = None
         self.events: list[Event] = play.events
         self.clock = play.now
         self.elapsed = play.now - started_at

@@ -115,7 +115,7 @@ class Views(ArchiveViews):
         return Views(self._source, PLAYERS) if self.viewer.gm else self
 
     def now(self) -> AbstractContextManager[Play]:
-        """The present state, for views in this package. A player's holds no secret, but does hold NPCs' numbers."""
+        """The present state, to read only. A player's holds no secret but NPCs' numbers, so no front end takes it."""
         return self._source.look(self.viewer)
 
     @contextmanager
@@ -166,14 +166,6 @@ class Views(ArchiveViews):
             return [
                 RuleValue(key, value, play.game.origin(key)) for key, value in values if not key.startswith("origins.")
             ]
-
-    def next_step(self, *, redo: bool = False) -> Step | None:
-        """What undo, or redo, would take."""
-        if not self.viewer.gm:
-            return None
-        with self._source.file.reading() as connection:
-            action = journal.next_on_stack(connection, redo=redo)
-            return step_of(action, journal.events_of(connection, action.id), self._source.game) if action else None
 
     def next_ids(self) -> tuple[int, int]:
         """Of the actions that undo and redo would take; 0 for none."""

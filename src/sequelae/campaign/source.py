@@ -1,6 +1,5 @@
 """An open file together with its game: what both the read and the write side start from."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -37,9 +36,10 @@ class Source:
 
     def play(self, connection: Connection, viewer: Viewer, answers: Answers | None = None, rerolls: int = 0) -> Play:
         """The state for an action to work on."""
-        workspace = self._workspace(connection, read_present(connection), viewer)
         dice = Dice(self._seed, answers, rerolls) if viewer.gm else Dice(None)
-        return Play(workspace.world, self.game, dice, workspace.last_ids(), workspace=workspace, viewer=viewer)
+        play = self._play_of(connection, read_present(connection), viewer, dice)
+        play.last_ids = play.workspace.last_ids()
+        return play
 
     @contextmanager
     def look(self, viewer: Viewer) -> Iterator[Play]:
@@ -48,16 +48,15 @@ class Source:
         with self.file.reading() as connection:
             format_version(connection)  # A transaction sees the file as it is at its first read.
             version, present = self._last_read
-            if version != self.file.data_version():
+            if not version == before == self.file.data_version():
                 present = read_present(connection)
                 self._last_read = before, present
-            workspace = self._workspace(connection, present, viewer)
-            yield Play(workspace.world, self.game, Dice(None), Counter(), workspace=workspace, viewer=viewer)
+            yield self._play_of(connection, present, viewer, Dice(None))
 
-    def _workspace(self, connection: Connection, present: Rows, viewer: Viewer) -> Workspace:
+    def _play_of(self, connection: Connection, present: Rows, viewer: Viewer, dice: Dice) -> Play:
         try:
             workspace = Workspace(connection, present, self.game.wound_type, viewer.censor)
         except (ValidationError, KeyError) as error:
             raise damaged(self.file.path, invalid_value(error)) from error
-        self.game = self.game_with(workspace.world.overrides)
-        return workspace
+        self.game = game = self.game_with(workspace.world.overrides)
+        return Play(workspace.world, game, dice, workspace=workspace, viewer=viewer)

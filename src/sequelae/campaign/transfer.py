@@ -113,7 +113,7 @@ def _check_history(tables: Tables, game: AnyGame) -> None:
 
 def _check_journal(connection: Connection, game: AnyGame) -> None:
     with _blaming(N_("a roll in its journal is not valid"), 0):
-        for recorded in journal.newest_events(connection):
+        for recorded in journal.walk(connection, journal.Selection(), newest=True):
             with _blaming(N_("event {id} cannot be put into words"), recorded.id):
                 entry = entry_of(recorded, game)
                 secrecy.public_entry(recorded, game)

@@ -56,8 +56,8 @@ def _run(words: Sequence[str] | None) -> int:
 
 def _command(words: Sequence[str], language: str) -> None:
     from sequelae.cli import dispatch, terminal
-    from sequelae.cli.call import Desk
+    from sequelae.cli.call import Invocation
     from sequelae.cli.commands import THEMES
 
-    with Desk(THEMES) as desk:
-        terminal.deliver(dispatch.execute(desk, words, language))
+    with Invocation(THEMES) as invocation:
+        terminal.deliver(dispatch.execute(invocation, words, language))

@@ -37,7 +37,7 @@ def path_of(name: str) -> Path:
 
 
 @dataclass
-class Desk:
+class Invocation:
     """What lasts from one line of a script to the next: the campaign is opened once, when first needed."""
 
     themes: Sequence["Theme"]
@@ -80,7 +80,7 @@ class Desk:
 class Call:
     """One command line."""
 
-    desk: Desk
+    invocation: Invocation
     as_json: bool = False
     rolls: list[str] = field(default_factory=list)
     options: dict[str, str | bool] = field(default_factory=dict)
@@ -88,7 +88,7 @@ class Call:
 
     @property
     def campaign(self) -> "Campaign":
-        return self.desk.open()
+        return self.invocation.open()
 
     def answers(self) -> "Answers":
         from sequelae.rules.dice import Answers, parse_rolls

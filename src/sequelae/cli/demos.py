@@ -43,20 +43,20 @@ def demos() -> list[Demo]:
 def create(demo: Script) -> Path:
     """Play the script aside, and copy the result into the user's folder only once it is whole."""
     from sequelae.cli import script
-    from sequelae.cli.call import Desk
+    from sequelae.cli.call import Invocation
     from sequelae.cli.commands import THEMES
 
     try:
         with (
             tempfile.TemporaryDirectory() as folder,
-            Desk(THEMES, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as desk,
+            Invocation(THEMES, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as invocation,
             (FOLDER / demo.file).open("rb") as source,
         ):
             # Gear from the starter set is named in the language of the moment.
             with speaking(demo.language):
-                list(script.play(desk, source))
+                list(script.play(invocation, source))
             path = library.path_for_title(demo.title, numbered=True)
-            desk.open().backup(path)
+            invocation.open().backup(path)
     except OSError as error:
         message = _("“{name}” cannot be used: {reason}.")
         raise Refused(message.format(name=error.filename or demo.title, reason=error.strerror)) from error

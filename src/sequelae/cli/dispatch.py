@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from sequelae.cli.call import Call, Desk
+from sequelae.cli.call import Call, Invocation
 from sequelae.cli.diagnosis import refuse_if_damaged
 from sequelae.cli.reply import Reply
 from sequelae.cli.screen import open_app
@@ -24,18 +24,18 @@ def language_asked(words: Sequence[str]) -> str | None:
 
 
 @contextmanager
-def _explained(desk: Desk) -> Iterator[None]:
+def _explained(invocation: Invocation) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        name = shortened(str(error.filename or desk.name), 200)
+        name = shortened(str(error.filename or invocation.name), 200)
         message = _("“{name}” cannot be used: {reason}.")
         raise Refused(message.format(name=name, reason=error.strerror or error)) from error
     except (Refused, OutputLost):
         raise
     except Exception:
-        if desk.found:
-            refuse_if_damaged(desk.found)
+        if invocation.found:
+            refuse_if_damaged(invocation.found)
         raise
 
 
@@ -44,23 +44,23 @@ def play_at_once(words: Sequence[str]) -> bool:
     named = len(words) == 2 and words[0] == "play" and not words[1].startswith("-")
     if words and not named:
         return False
-    with Desk((), words[1] if named else "") as desk, _explained(desk):
-        open_app(desk.path() if named else None)
+    with Invocation((), words[1] if named else "") as invocation, _explained(invocation):
+        open_app(invocation.path() if named else None)
     return True
 
 
-def execute(desk: Desk, words: Sequence[str], language: str, *, as_json: bool = False) -> Reply:
+def execute(invocation: Invocation, words: Sequence[str], language: str, *, as_json: bool = False) -> Reply:
     """`language` and `as_json` hold unless the words say otherwise."""
     from sequelae.cli import tree
 
-    call = Call(desk, as_json)
-    with speaking(language_asked(words) or language), _explained(desk):
-        command = tree.root(desk.themes, scripted=desk.scripted)
+    call = Call(invocation, as_json)
+    with speaking(language_asked(words) or language), _explained(invocation):
+        command = tree.root(invocation.themes, scripted=invocation.scripted)
         try:
             with command.make_context(tree.PROGRAM, list(words), obj=call) as context:
                 reply: Reply = command.invoke(context)
         except tree.Answered as answered:
-            if desk.scripted:
+            if invocation.scripted:
                 raise Refused(_("A script cannot ask for help, completion or the version.")) from None
             return replace(answered.reply, as_json="--json" in words)
     return replace(reply, as_json=call.as_json)

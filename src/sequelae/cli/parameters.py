@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from sequelae.campaign import library
-from sequelae.cli.call import Desk
+from sequelae.cli.call import Invocation
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_
 from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, PURPOSES, SOURCES
@@ -25,8 +25,8 @@ def _campaigns() -> list[str]:
 def _characters(context: typer.Context) -> list[str]:
     name = context.params.get("campaign") or (context.parent and context.parent.params.get("campaign"))
     try:
-        with Desk((), name or "") as desk:
-            return [character.name for character in desk.open().views.table().characters]
+        with Invocation((), name or "") as invocation:
+            return [character.name for character in invocation.open().views.table().characters]
     except (Refused, OSError):
         return []
 
@@ -71,6 +71,10 @@ Name = Annotated[str, _NAME]
 OptionalName = Annotated[Text, _NAME]
 Names = Annotated[list[str], _NAME]
 Helper = Annotated[Text, character_option("--by", N_("Who helps: their skill and their own penalty count."))]
+Attacker = Annotated[Text, character_option("--by", N_("The attacker, whose sheet and weapons count."))]
+WeaponName = Annotated[
+    Text, option("--weapon", "WEAPON", N_("The attacker's, or from the catalogue. Options override its figures."))
+]
 Through = Annotated[bool, flag("--through", N_("Do not stop before a danger of death."))]
 
 _LOCATION = option("--location", "L", N_("head, trunk, right-arm, left-arm, right-leg or left-leg."), among(LOCATIONS))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import BinaryIO
 
-from sequelae.cli.call import Desk
+from sequelae.cli.call import Invocation
 from sequelae.cli.dispatch import execute
 from sequelae.cli.reply import Reply
 from sequelae.errors import Refused
@@ -75,11 +75,11 @@ def _commands(source: BinaryIO) -> Iterator[tuple[int, list[str]]]:
         raise Refused(_at_line(first, _("The script ends in the middle of a command.")))
 
 
-def play(desk: Desk, source: BinaryIO, *, as_json: bool = False) -> Iterator[Reply]:
+def play(invocation: Invocation, source: BinaryIO, *, as_json: bool = False) -> Iterator[Reply]:
     """The reply to each command, up to the first refusal."""
     for number, words in _commands(source):
         with _line(number):
-            reply = execute(desk, words, language(), as_json=as_json)
+            reply = execute(invocation, words, language(), as_json=as_json)
         warnings = [_at_line(number, warning) for warning in reply.warnings]
         yield replace(reply, warnings=warnings, failure=reply.failure and _at_line(number, reply.failure))
-    desk.open()  # An empty script is no excuse for a campaign that does not exist.
+    invocation.open()  # An empty script is no excuse for a campaign that does not exist.

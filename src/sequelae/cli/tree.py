@@ -84,7 +84,7 @@ def _callback(run: Callable[..., Reply | None], own: Sequence[inspect.Parameter]
         _LANGUAGE.parse(lang)
         call.as_json |= as_json
         if named:
-            call.desk.name = values.pop("campaign")
+            call.invocation.name = values.pop("campaign")
         return run(context, call, **values)
 
     everything = [
@@ -118,7 +118,7 @@ def _leaf(name: str, command: Command, *, named: bool) -> _click.Command:
     def run(context: typer.Context, call: Call, **values: Any) -> Reply:
         if context.args:
             raise usage.extra_words(context)
-        if call.desk.scripted and not command.scriptable:
+        if call.invocation.scripted and not command.scriptable:
             raise Refused(_("A script cannot use “{name}”.").format(name=name))
         call.rolls = values.pop("rolls", None) or []
         given = {key: values.pop(f"game_{key}") for key in command.options}

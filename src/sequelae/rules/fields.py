@@ -133,8 +133,8 @@ def parse_covers(raw: str | Iterable[str]) -> list[str]:
     return [location for location in LOCATIONS if location in covered]
 
 
-def modifier_field(key: str, label: str, hint: str = "") -> Field:
-    return Field(key, "number", label, minimum=-limits.MODIFIER, maximum=limits.MODIFIER, hint=hint)
+def modifier_field(key: str, label: str) -> Field:
+    return Field(key, "number", label, minimum=-limits.MODIFIER, maximum=limits.MODIFIER)
 
 
 def line_field(key: str, label: str, *, required: bool = False) -> Field:

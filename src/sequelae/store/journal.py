@@ -176,13 +176,6 @@ def walk(connection: Connection, selection: Selection, *, newest: bool, page: in
         page = _PAGE
 
 
-def newest_events(
-    connection: Connection, *, before: int | None = None, character_id: int | None = None, page: int = _PAGE
-) -> Iterator[Recorded]:
-    """Events from the newest back, fetched a page at a time."""
-    return walk(connection, Selection(before=before, character=character_id), newest=True, page=page)
-
-
 def events_of(connection: Connection, action_id: int) -> list[Recorded]:
     return read(connection, Selection(action=action_id), newest=False)
 

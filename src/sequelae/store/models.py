@@ -1,4 +1,4 @@
-"""The definition of a campaign file. A change here needs a migration, a new `FORMAT_VERSION` and `schema.py`."""
+"""The definition of a campaign file. A change here must be made in `schema.py` too, and needs a migration."""
 
 from typing import Any
 

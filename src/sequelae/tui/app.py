@@ -73,6 +73,8 @@ class SequelaeApp(Host):
         try:
             self.main = main = MainScreen(campaign, self.list_campaigns, settings.page, settings.character or None)
         except Refused:
+            settings.page = "table"  # The damage may be only in what the other page reads.
+            settings.save()
             campaign.close()
             raise
         settings.save()

@@ -104,8 +104,10 @@ class MainScreen(Shell):
             self.desk.select_a_known_sheet()
         for other in self._pages.values():
             other.display = other is self.page
-        self.redraw()
-        self.set_focus(self.page.first_focus(), scroll_visible=False)
+        try:
+            self.redraw()
+        finally:
+            self.set_focus(self.page.first_focus(), scroll_visible=False)
 
     def redraw(self) -> None:
         if self.page:

@@ -26,7 +26,7 @@ def _games() -> list[str]:
 
 @theme.command("play", N_("Open the app on a campaign."), rolls=False, scriptable=False)
 def play(call: Call) -> Reply:
-    return open_app(call.desk.path())
+    return open_app(call.invocation.path())
 
 
 @theme.command("new", N_("Create a campaign. A bare name goes to your campaign folder."), rolls=False)
@@ -36,7 +36,7 @@ def new(
     seed: Annotated[Text, option("--seed", "N", N_("The same seed gives the same dice."))] = None,
     title: Annotated[Text, option("--title", "TEXT", N_("Its title; by default, the name of the file."))] = None,
 ) -> Reply:
-    campaign = call.desk.create(rules, seed, title)
+    campaign = call.invocation.create(rules, seed, title)
     value = {"path": str(campaign.path.absolute()), "title": campaign.views.table().title, "rules": campaign.game.id}
     text = _("{title} ({game}) is ready in {path}").format(
         title=value["title"], game=campaign.game.title, path=value["path"]
@@ -53,9 +53,9 @@ def new(
 def run(call: Call, file: Annotated[str, argument("FILE", N_("A UTF-8 text file, or - for standard input."))]) -> Reply:
     if file == "-" and sys.stdin is None:
         raise Refused(_("There is no standard input to read."))
-    call.desk.scripted = True
+    call.invocation.scripted = True
     with nullcontext(sys.stdin.buffer) if file == "-" else path_of(file).open("rb") as source:
-        for reply in script.play(call.desk, source, as_json=call.as_json):
+        for reply in script.play(call.invocation, source, as_json=call.as_json):
             terminal.deliver(reply)
     return Reply()
 

@@ -57,7 +57,7 @@ def export(
 def restore(call: Call, file: Annotated[str, argument("FILE", N_("A .json file written by export."))]) -> Reply:
     from sequelae.exchange import document
 
-    path_of(call.desk.name)
-    path = library.path_for_new(call.desk.name).absolute()
+    path_of(call.invocation.name)
+    path = library.path_for_new(call.invocation.name).absolute()
     document.restore(path_of(file), path)
     return Reply({"path": str(path)}, [Line(_("The campaign is restored in {path}").format(path=path), wraps=False)])

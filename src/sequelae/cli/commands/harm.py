@@ -8,6 +8,7 @@ from sequelae.cli.parameters import (
     ATTACK,
     WEAPON,
     WOUND,
+    Attacker,
     Description,
     Location,
     Name,
@@ -16,9 +17,9 @@ from sequelae.cli.parameters import (
     RequiredLocation,
     Source,
     Text,
+    WeaponName,
     among,
     argument,
-    character_option,
     flag,
     option,
 )
@@ -36,10 +37,8 @@ _EXPOSURE = option("--type", "T", N_("fire, acid, cold, or blunt for crushing an
 def hit(
     call: Call,
     names: Names,
-    by: Annotated[Text, character_option("--by", N_("The attacker, whose sheet and weapons count."))] = None,
-    weapon: Annotated[
-        Text, option("--weapon", "WEAPON", N_("The attacker's, or from the catalogue. Options override its figures."))
-    ] = None,
+    by: Attacker = None,
+    weapon: WeaponName = None,
     location: Location = None,
     description: Description = None,
 ) -> Reply:

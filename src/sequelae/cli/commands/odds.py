@@ -1,10 +1,10 @@
 """Exact odds. These commands change nothing."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from sequelae.cli.call import Call
 from sequelae.cli.lazy import actions
-from sequelae.cli.parameters import ATTACK, WEAPON, Description, Location, Name, Text, character_option, option
+from sequelae.cli.parameters import ATTACK, WEAPON, Attacker, Description, Location, Name, WeaponName
 from sequelae.cli.registry import Theme
 from sequelae.cli.reply import Line, Reply, columns
 from sequelae.i18n import N_, _
@@ -20,10 +20,8 @@ theme = Theme(N_("Odds"))
 def odds(
     call: Call,
     name: Name,
-    by: Annotated[Text, character_option("--by", N_("The attacker, whose sheet and weapons count."))] = None,
-    weapon: Annotated[
-        Text, option("--weapon", "WEAPON", N_("The attacker's, or from the catalogue. Options override its figures."))
-    ] = None,
+    by: Attacker = None,
+    weapon: WeaponName = None,
     location: Location = None,
     description: Description = None,
 ) -> Reply:

@@ -74,8 +74,8 @@ class Entries(Widget):
 
     DEFAULT_CSS = "Entries { height: auto; }"
 
-    def __init__(self, entries: Sequence[Entry] = (), *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, entries: Sequence[Entry] = ()) -> None:
+        super().__init__()
         self.entries = entries
 
     def show(self, entries: Sequence[Entry]) -> None:
@@ -100,10 +100,8 @@ class LatestEntries(Entries):
 
     def render(self) -> Text:
         width, height = self.size
-        # An entry takes a line at least, unless it is undone. One more than can fit tells whether the day changes.
-        done = [index for index, entry in enumerate(self.entries) if not entry.undone]
-        first = done[-height - 1] if len(done) > height else 0
-        drawn = journal_lines(self.entries[first:], width)[-height:]
+        # One more than can fit tells whether the day changes.
+        drawn = journal_lines(self.entries[-height - 1 :], width)[-height:]
         # Never start in the middle of an entry, unless it fills the pane alone.
         start = next((index for index, line in enumerate(drawn) if not line.plain.startswith(" ")), 0)
         return Text("\n").join(drawn[start:])

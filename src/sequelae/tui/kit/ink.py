@@ -139,8 +139,8 @@ class Heading(Static):
 
     DEFAULT_CSS = "Heading { height: 1; color: $rule; }"
 
-    def __init__(self, title: str = "", *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, title: str = "") -> None:
+        super().__init__()
         self._title: tuple[Part, ...] = ((title, "accent"),)
 
     def show(self, *parts: Part) -> None:

@@ -131,7 +131,7 @@ class TablePage(Page):
         self._show_alarms()
         self._show_triage()
         most = self.app.size.height
-        self.journal.show(desk.remembered(("latest", most), lambda: desk.views.journal(limit=most)))
+        self.journal.show(desk.remembered(("latest", most), lambda: desk.views.latest(most)))
 
     def _show_alarms(self) -> None:
         harms = [(character, harm) for character in self.desk.table.acting_order for harm in character.ongoing]

@@ -1,6 +1,9 @@
 """A scrolling list of journal entries with a cursor, which reads more as it nears either end."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import ClassVar
 
@@ -11,6 +14,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from sequelae.errors import Refused
 from sequelae.rules.phrases import joined
 from sequelae.tui.kit.dates import format_day
 from sequelae.tui.kit.ink import text
@@ -43,6 +47,10 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
 
     class Moved(Message):
         """The cursor may be on another entry."""
+
+    @dataclass
+    class Unreadable(Message):
+        refusal: Refused
 
     def __init__(self, feed: Feed) -> None:
         super().__init__()
@@ -141,12 +149,21 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
         self.post_message(self.Moved())
 
     def _read_ahead(self) -> None:
-        while self.feed.has_older and self._top < self._page and self.size.height:
-            self.feed.load_older()
-            self._lay_out(follow=False)
-        while self.feed.has_newer and self._top + 2 * self._page > self._starts[-1]:
-            self.feed.load_newer()
-            self._lay_out(follow=False)
+        with self._reporting():
+            while self.feed.has_older and self._top < self._page and self.size.height:
+                self.feed.load_older()
+                self._lay_out(follow=False, read_ahead=False)
+            while self.feed.has_newer and self._top + 2 * self._page > self._starts[-1]:
+                self.feed.load_newer()
+                self._lay_out(follow=False, read_ahead=False)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Scrolling runs no command, which would report a file that cannot be read."""
+        try:
+            yield
+        except Refused as refusal:
+            self.post_message(self.Unreadable(refusal))
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -183,13 +200,15 @@ class EntryList(ScrollView, can_focus=True, inherit_bindings=False):
             self._move(target if target != self._cursor else target + direction)
 
     def action_oldest(self) -> None:
-        if self.feed.has_older:
-            self.go_to(self.feed.afresh(around=1), 0)
+        with self._reporting():
+            if self.feed.has_older:
+                self.go_to(self.feed.afresh(around=1), 0)
         self._move(0)
 
     def action_newest(self) -> None:
-        if self.feed.has_newer:
-            self.open(self.feed.afresh())
+        with self._reporting():
+            if self.feed.has_newer:
+                self.open(self.feed.afresh())
         self._move(len(self._blocks))
 
     def on_click(self, event: events.Click) -> None:

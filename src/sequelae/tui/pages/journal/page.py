@@ -108,6 +108,9 @@ class JournalPage(Page):
         if isinstance(self.screen, Shell):
             self.screen.invoke("journal.entry")
 
+    def on_entry_list_unreadable(self, event: EntryList.Unreadable) -> None:
+        self.desk.stage.say(str(event.refusal), "grave")
+
     def on_entry_list_moved(self) -> None:
         self._show_heading()
         if isinstance(self.screen, Shell):
