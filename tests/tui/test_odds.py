@@ -65,7 +65,7 @@ async def test_many_wounds_leave_the_journal_its_room_and_dialogs_fit_in_french(
     wound(street, "Éloïse", 3, state="stable")
     i18n.set_language("fr")
     async with playing(street) as gm:
-        assert "blessure seule 6/9" in await words(gm)
+        assert "blessure seule (+3)" in await words(gm)
         assert gm.page.journal.size.height >= 8
         for keys in ("cl", "ao"):
             await gm.press(*keys)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from sequelae import i18n
@@ -71,6 +73,18 @@ async def test_it_warns_of_lost_points_that_will_not_come_back_without_rest(keep
         gm.desk.reload()
         await gm.press("D")
         assert "regains no points" not in await gm.text()
+
+
+async def test_the_preview_tells_how_low_the_points_fell(keep):
+    """A severe cut loses 6 points at first."""
+    play(keep, actions.EnterWound("Konrad", "trunk", "slashing", {"grade": "severe"}))
+    play(keep, actions.EditCharacter("Konrad", {"points": 500}))
+    async with playing(keep) as gm:
+        await gm.press("D", "3", "w", "enter")
+        lowest = int(re.search(r"down to (\d+)/500 on the way", await gm.text())[1])
+        await gm.press("enter")
+    losses = [entry.event["loss"] for entry in keep.views.journal() if entry.event.kind == "loss"]
+    assert (losses[0], lowest) == (6, 500 - sum(losses))
 
 
 async def test_until_everyone_is_fit_ends_with_the_last_healing(ward):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from sequelae.campaign import actions
@@ -380,3 +382,75 @@ async def test_an_undone_action_takes_one_entry_of_the_journal_however_long_it_w
         assert "Still standing" in shown
         assert "undone: Note: Step 0." in shown
         assert "Step 99." not in shown
+
+
+async def test_a_blow_on_many_targets_shows_each_of_them(street):
+    play(street, actions.CopyCharacter("Ganger", copies=5))
+    targets = [character.name for character in street.views.table().characters if character.npc]
+    play(street, actions.Hit(targets, {"with": "firearm", "damage": 4}, location="trunk"), "damage=1,1,1,1,1,1")
+    async with playing(street) as gm:
+        journal = (await gm.text()).split("Journal")[1]
+        assert [f"{name} takes a hit" in journal for name in targets] == [True] * 6
+
+
+async def test_ending_a_fight_asks_which_unconscious_npcs_go(street):
+    play(street, actions.CopyCharacter("Ganger", copies=2))
+    play(street, actions.StartFight())
+    standing, first, second = (c.name for c in street.views.table().characters if c.npc)
+    for name in (first, second):
+        play(street, actions.CorrectCharacter(name, {"status": "unconscious"}, "knocked out"))
+    async with playing(street) as gm:
+        await gm.press("b", "escape")
+        assert gm.desk.table.round == 1
+        await gm.press("b", "b", "enter")
+        assert (gm.desk.table.round, [c.name for c in gm.desk.table.characters if c.npc]) == (None, [standing, second])
+        await gm.press("u")
+        assert (gm.desk.table.round, sum(c.npc for c in gm.desk.table.characters)) == (1, 3)
+
+
+async def test_the_hit_form_remembers_a_weapon_named_by_its_key(keep):
+    play(keep, actions.Hit(["Ysolde"], {"type": "blunt", "damage": 1}, "Konrad", location="trunk"))
+    play(keep, actions.Hit(["Ysolde"], {}, "Konrad", "hache de guerre", "trunk"))
+    async with playing(keep) as gm:
+        gm.desk.select(keep.views.character("Ysolde").id)
+        await gm.press("h")
+        assert (gm.dialog["type"], gm.dialog["weapon"] is None) == ("slashing", False)
+
+
+async def test_open_dialogs_follow_another_terminal_and_keep_what_was_typed(street):
+    async with playing(street) as gm:
+        gm.desk.select(street.views.character("Éloïse").id)
+        for points, keys in ((5, ["h", "7", "5"]), (3, ["D", "3", "w"])):
+            await gm.press(*keys)
+            typed = gm.dialog.values()
+            play(street, actions.CorrectCharacter("Éloïse", {"points": points}, "a slip"))
+            await gm.notice()
+            assert re.search(rf"│.*Éloïse +{points}/7", await gm.text())
+            assert gm.dialog.values() == typed
+            await gm.press("escape", "y")
+
+
+async def test_a_closed_campaign_refuses_a_form_before_it_is_filled_in(street):
+    street.seal()
+    async with playing(street) as gm:
+        await gm.press("h")
+        assert "This campaign is closed" in await gm.text()
+        await gm.press("enter", "D")
+        assert (gm.dialog, "This campaign is closed" in gm.message) == (None, True)
+
+
+async def test_arrows_leave_notes_at_their_first_and_last_lines(street):
+    async with playing(street) as gm:
+        await gm.press("i")
+        form = gm.dialog
+        form.focus_control("notes")
+        await gm.press("a", "enter", "b", "up")
+        assert form.focused is form.control("notes").box
+        await gm.press("down", "down")
+        assert (form.focused, form["notes"]) == (form.control("secret").box, "a\nb")
+
+
+async def test_a_key_that_does_not_apply_says_so(street):
+    async with playing(street) as gm:
+        await gm.press("e")
+        assert gm.message == "“Effort” does not apply here."

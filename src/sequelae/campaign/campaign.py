@@ -140,6 +140,9 @@ class Campaign:
         """Closed, or on read-only media."""
         return self._source.file.read_only
 
+    def require_writable(self) -> None:
+        self._source.file.require_open()
+
     def seal(self) -> None:
         """Close a finished campaign: it refuses every action until it is reopened."""
         self.viewer.require_gm()

@@ -92,3 +92,11 @@ def find(name: str) -> Path:
     message = _("There is no campaign named “{name}”.").format(name=shortened(name))
     hint = _("There are: {candidates}.").format(candidates=", ".join(path.stem for path in known)) if known else ""
     raise Refused(f"{message} {hint}".strip())
+
+
+def name_of(path: Path) -> str:
+    """The shortest way to name that campaign to `find`."""
+    with suppress(Refused):
+        if find(path.stem).resolve() == path.resolve():
+            return path.stem
+    return str(path)

@@ -1,7 +1,7 @@
 """The read side of a campaign. Everything that a front end shows comes through here."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -19,6 +19,7 @@ from sequelae.campaign.play import Play
 from sequelae.campaign.sheets import CharacterView, PieceView, WeaponView, character_view, piece_view, weapon_view
 from sequelae.campaign.viewer import PLAYERS, Viewer
 from sequelae.campaign.wording import word
+from sequelae.errors import Refused
 from sequelae.rules import scheduler
 from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import sum_text
@@ -176,11 +177,18 @@ class Views(ArchiveViews):
         return undone.id if undone else 0, redone.id if redone else 0
 
     def recent_hits(self) -> list[Hit]:
-        """Newest first, so that a form can remember who used what."""
+        """Newest first, so that a form can remember who used what. Weapons that still exist are given by id."""
         self.viewer.require_gm()
-        with self._source.file.reading() as connection:
-            actions = journal.recent_actions(connection, Hit.kind, _REMEMBERED_HITS)
-        return [cast(Hit, revive(action.kind, action.request)) for action in actions]
+        with self.now() as play:
+            actions = journal.recent_actions(play.workspace.connection, Hit.kind, _REMEMBERED_HITS)
+            hits = [cast(Hit, revive(action.kind, action.request)) for action in actions]
+            named = {(hit.attacker, hit.weapon): hit for hit in hits if isinstance(hit.weapon, str)}
+            ids: dict[object, Ref | None] = {}
+            for names, hit in named.items():
+                with suppress(Refused):
+                    if weapon := hit.wielded(play)[1]:
+                        ids[names] = weapon.id
+        return [replace(hit, weapon=ids.get((hit.attacker, hit.weapon), hit.weapon)) for hit in hits]
 
     def recent_aid(self) -> list[GiveAid]:
         self.viewer.require_gm()

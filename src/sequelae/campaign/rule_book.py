@@ -7,7 +7,7 @@ from typing import Any
 
 from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.reading import Views
-from sequelae.campaign.rule_names import SEPARATOR, RuleNames, about
+from sequelae.campaign.rule_names import SEPARATOR, RuleNames, about, value_text
 from sequelae.i18n import N_, _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import leaves
@@ -74,14 +74,6 @@ def _number(text: str) -> int | float | str:
     if found := _NUMBER.fullmatch(text):
         return float(text.replace(",", ".")) if found[1] else int(text)
     return text
-
-
-def value_text(value: Any) -> str:
-    if isinstance(value, bool):
-        return _("yes") if value else _("no")
-    if value in (None, "", []):
-        return "-"
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _choices(game: AnyGame, key: str, value: Any) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Readable names for rule values, made from the parts of their keys. An unknown part shows as it is."""
 
+from typing import Any
+
 from sequelae.i18n import N_, _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES, LOCATIONS
@@ -140,6 +142,14 @@ _ABOUT = {
 def about(key: str) -> str:
     """A line on what a value does, if its name is not enough."""
     return _(_ABOUT.get(key) or _ABOUT.get(key.rpartition(".")[2], ""))
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if value in (None, "", []):
+        return "-"
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 class RuleNames:

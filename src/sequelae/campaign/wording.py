@@ -5,6 +5,7 @@ from typing import Any
 
 from sequelae.campaign.actions.characters import DETAILS
 from sequelae.campaign.actions.corrections import POINTS, STATUS, wound_correction_fields
+from sequelae.campaign.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.i18n import _, ngettext
 from sequelae.rules import wording as core
 from sequelae.rules.clock import format_duration
@@ -15,6 +16,8 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.phrases import covers_text, joined, result_text, test_text, wound_name
 from sequelae.rules.vocabulary import WOUND_STATES, type_label
 from sequelae.store.journal import Recorded
+
+_MOST_RULES = 8
 
 writers = Writers()
 
@@ -213,5 +216,9 @@ def _note(event: Event, game: AnyGame) -> Wording:
 
 @writers.of("rules-changed")
 def _rules_changed(event: Event, game: AnyGame) -> Wording:
-    shown = [f"{key} {old} → {new}" for key, (old, new) in event["changes"].items()]
-    return Wording(_("This table changes its rules"), ", ".join(shown[:8] + ["…"] * (len(shown) > 8)))
+    names, changes = RuleNames(game), list(event["changes"].items())
+    shown = [
+        f"{SEPARATOR.join(names.path(key))} {value_text(old)} → {value_text(new)}"
+        for key, (old, new) in changes[:_MOST_RULES]
+    ]
+    return Wording(_("This table changes its rules"), joined(*shown, "…" if changes[_MOST_RULES:] else ""))

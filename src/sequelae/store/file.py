@@ -30,6 +30,7 @@ _CLOSING_SECONDS = 1
 _NAME_BYTES = 240  # File systems allow 255, and SQLite adds a suffix for its log.
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _DAMAGED = N_("{path} is damaged ({detail}). Go back to a backup.")
+_CLOSED = N_("This campaign is closed. To change it, reopen it from the list of campaigns, or with “reopen”.")
 _FAULTS = {
     "SQLITE_BUSY": N_("{path} is locked by another program. Nothing was changed; try again."),
     "SQLITE_FULL": N_("The disk that holds {path} is full. Nothing was changed."),
@@ -292,6 +293,12 @@ class CampaignFile:
             message = _("{path} is read-only, or its folder is. To play it, make a copy elsewhere with “backup”.")
             raise refusal(message, self.path)
 
+    def require_open(self) -> None:
+        """Refuse now what `writing` would."""
+        self._require_writable()
+        if self.closed:
+            raise Refused(_(_CLOSED))
+
     def _change_mode(self, *statements: str) -> None:
         """SQLite changes its journal mode only for a connection that has the file to itself."""
         self._disconnect()
@@ -339,9 +346,7 @@ class CampaignFile:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             _check_version(self.path, format_version(connection))
             if not migrating and is_closed(connection):
-                raise Refused(
-                    _("This campaign is closed. To change it, reopen it from the list of campaigns, or with “reopen”.")
-                )
+                raise Refused(_(_CLOSED))
             yield connection
             connection.commit()
             _checkpoint(connection)

@@ -17,7 +17,7 @@ from sequelae.i18n import _
 from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
 from sequelae.rules.game import AnyGame
 from sequelae.tui.kit.dates import format_day
-from sequelae.tui.kit.dialogs import Choice, confirm
+from sequelae.tui.kit.dialogs import Choice, Dialog, confirm, tell
 from sequelae.tui.kit.form import Form
 from sequelae.tui.kit.host import host
 from sequelae.tui.kit.ink import Ink, Part
@@ -113,6 +113,9 @@ class Desk:
     def reload_if_changed(self) -> None:
         if self.campaign.version() != self._version:
             self.reload()
+            for screen in host().screen_stack:
+                if isinstance(screen, Dialog):
+                    screen.follow()
 
     def new_answers(self) -> Answers:
         return Answers(ask_rolls=host().settings.real_dice, ask_decisions=True)
@@ -161,12 +164,25 @@ class Desk:
 class ActionForm(Form[Outcome]):
     """A form that stands for one action. Subclasses give `controls` and `action`."""
 
+    SAVES = True
+    """If not, the action is only supposed."""
+
     def __init__(self, desk: Desk, title: str, verb: str | None = None) -> None:
         super().__init__(title, verb or _("Save"))
         self.desk = desk
 
     def action(self) -> Action:
         raise NotImplementedError
+
+    async def ask(self) -> Outcome | None:
+        """Nobody should fill in a form that cannot be saved."""
+        try:
+            if self.SAVES:
+                self.desk.campaign.require_writable()
+        except Refused as refusal:
+            await tell(self.heading, str(refusal))
+            return None
+        return await super().ask()
 
     async def submit(self) -> Outcome | None:
         action = self.action()

@@ -130,6 +130,9 @@ class MainScreen(Shell):
         playing = offers(PLAY_COMMANDS, self.desk, _("On every page"))
         return own + playing + offers(MAIN_COMMANDS, self, _("Pages")) + super().offers()
 
+    def own_commands(self) -> list[Command[Any]]:
+        return [command for command in self.tab.page.commands if host().may(command.who)]
+
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:
         return rivals_in_play(command)
 

@@ -93,6 +93,10 @@ class Shell(Screen[None]):
     def offers(self) -> list[Offer]:
         return offers(SHELL_COMMANDS, self, _("Everywhere"))
 
+    def own_commands(self) -> list[Command[Any]]:
+        """This screen's commands that the user has a right to, on offer or not."""
+        return []
+
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:
         """The commands that can be on offer together with that one."""
         return [offer.command for offer in self.offers()]
@@ -119,6 +123,8 @@ class Shell(Screen[None]):
                 event.prevent_default()
                 host().pace.start(partial(self._run, offer))
                 return
+        if event.is_printable and (idle := next((c for c in self.own_commands() if c.key == key), None)):
+            self.say(_("“{command}” does not apply here.").format(command=_(idle.label)), "dim")
 
     def on_click(self, event: events.Click) -> None:
         self.invoke(event.style.meta.get("command", ""))

@@ -16,7 +16,7 @@ from sequelae.rules import hazards, limits, wounds
 from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.rules.fields import DAMAGE_TYPE, DESCRIPTION, LOCATION, SOURCE, Field, parse_values
 from sequelae.rules.game import Blow
-from sequelae.rules.state import Character, Wound
+from sequelae.rules.state import Character, Weapon, Wound
 from sequelae.rules.vocabulary import DAMAGE_TYPES, EXPOSURE_TYPES, WOUND_STATES, find_key
 
 METRES = Field("metres", "number", N_("Metres"), required=True, maximum=limits.FALL_METRES, decimal=True)
@@ -39,14 +39,17 @@ class Hit(Action):
     location: str | None = None
     description: str = ""
 
+    def wielded(self, play: Play) -> tuple[Character | None, Weapon | None]:
+        attacker = None if self.attacker is None else play.character(self.attacker, "attacker")
+        if self.weapon is None:
+            return attacker, None
+        return attacker, find_gear(play, "weapons", self.weapon, *filter(None, [attacker]), play.world, starters=True)
+
     def prepare(self, play: Play) -> tuple[list[Character], Blow]:
         targets = {target.id: target for target in (play.active(ref, "targets") for ref in self.targets)}
         if not targets:
             raise Refused(_("Choose at least one target."), field="targets")
-        attacker = None if self.attacker is None else play.character(self.attacker, "attacker")
-        weapon = None
-        if self.weapon is not None:
-            weapon = find_gear(play, "weapons", self.weapon, *filter(None, [attacker]), play.world, starters=True)
+        attacker, weapon = self.wielded(play)
         raw = (weapon.options if weapon else {}) | {key: val for key, val in self.options.items() if val is not None}
         options = play.options(lambda game: game.weapon_fields + game.attack_fields, raw)
         location, description = LOCATION.parse(self.location), DESCRIPTION.parse(self.description)

@@ -51,6 +51,10 @@ class Control(Horizontal):
         """Fill it in, without telling the form."""
         raise NotImplementedError
 
+    def keeps(self, arrow: str) -> bool:
+        """Whether `up` or `down` moves within it, rather than to another control."""
+        return False
+
     def on_descendant_focus(self) -> None:
         self.add_class("-focused")
 
@@ -260,6 +264,8 @@ def control(field: Field, value: Any = None) -> Control:
         optional = not field.required and field.default is None
         choices = {key: _(words) for key, words in field.choices.items()}
         return ChoiceControl(field.key, label, choices, value, none=(hint or "-") if optional else None)
+    if field.kind == "text" and field.required and not hint:
+        hint = _("required")
     if field.multiline:
         from sequelae.tui.kit.notes import NotesControl
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import ExitStack
+from itertools import zip_longest
 from string import ascii_lowercase
 from typing import ClassVar, Generic, TypeVar
 
@@ -23,10 +24,13 @@ from sequelae.tui.kit.rows import Column, Rows
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 _FRAME_LINES = 4
+_LIST_MARGINS = 8
+_AROUND_A_LIST = 10
 
 
 def key_name(key: str) -> str:
     names = {"enter": _("Enter"), "escape": _("Esc"), "space": _("Space"), "delete": _("Del"), "tab": "Tab"}
+    names["backspace"] = _("Backspace")
     return (names | {"left": "←", "right": "→", "up": "↑", "down": "↓"}).get(key, key.replace("ctrl+", "^"))
 
 
@@ -74,7 +78,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="frame") as frame:
-            frame.styles.width = self.WIDTH
+            frame.styles.width = self.width()
             frame.border_title = Text(self.heading)
             yield from self.body()
             yield Horizontal(*(KeyButton(key, label) for key, label in self.buttons().items()), id="buttons")
@@ -85,6 +89,9 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     def on_resize(self) -> None:
         self.fit()
 
+    def width(self) -> int:
+        return self.WIDTH
+
     def fit(self, reserved: int = 0) -> None:
         """Let what scrolls give way, so that the buttons and `reserved` more lines stay on screen."""
         for scrolling in self.query(VerticalScroll):
@@ -94,6 +101,9 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
         """It is on screen, and has had no key yet."""
         if self.focus_chain:
             self.set_focus(self.focus_chain[0])
+
+    def follow(self) -> None:
+        """Someone else has changed the campaign."""
 
     def press(self, key: str) -> bool:
         """Act on a key that no control wanted, and say whether it meant anything."""
@@ -191,7 +201,15 @@ class Picker(Dialog[K]):
             *(Column(least=30 if 0 < index == columns - 1 else 12 if index else 20) for index in range(columns))
         )
         self._rows.steer_from_outside()
-        self._rows.styles.height = max(1, min(len(rows), 14))
+
+    def width(self) -> int:
+        """As wide as its rows need, if the screen is."""
+        columns = zip_longest(*self._all.values(), fillvalue="")
+        needed = sum(max(text(cell).cell_len for cell in column) + 2 for column in columns) + _LIST_MARGINS
+        return max(self.WIDTH, needed)
+
+    def fit(self, reserved: int = 0) -> None:
+        self._rows.styles.height = max(1, min(len(self._all), self.app.size.height - _AROUND_A_LIST))
 
     def body(self) -> ComposeResult:
         yield self._filter

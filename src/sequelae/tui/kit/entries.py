@@ -69,6 +69,32 @@ def journal_lines(entries: Iterable[Entry], width: int) -> list[Text]:
     return drawn
 
 
+def _on_one_line(entry: Entry, width: int) -> Text:
+    time, headline = f"{format_time(entry.event.at)} ", f"{SIGNS[entry.tone]} {entry.text}"
+    line = text((time, "dim"), (headline, entry.tone), (f"  {entry.detail}", "dim")).split()[0]
+    line.truncate(width, overflow="ellipsis")
+    return line
+
+
+def digest_lines(entries: Sequence[Entry], width: int, height: int) -> list[Text]:
+    """One line an entry, then in full while they fit, those cut short first.
+
+    If there are too many, it keeps the first, the gravest and the latest.
+    """
+    gravity = list(SIGNS)
+    ranked = sorted(range(len(entries)), key=lambda index: (not index, gravity.index(entries[index].tone), index))
+    kept = sorted(ranked if len(entries) <= height else ranked[-max(1, height - 1) :])
+    blocks = [[_on_one_line(entries[index], width)] for index in kept]
+    if left_out := len(entries) - len(kept):
+        more = _("and {count} more, in the Archive").format(count=left_out)
+        blocks.append([text(" " * (_MARGIN + 2), (more, "aside"))])
+    for place in sorted(range(len(kept)), key=lambda place: (not blocks[place][0].plain.endswith("…"), -place)):
+        whole = entry_lines(entries[kept[place]], width)
+        if sum(map(len, blocks)) - 1 + len(whole) <= height:
+            blocks[place] = whole
+    return [line for block in blocks for line in block]
+
+
 class Entries(Widget):
     """Entries at their full height, for a container to scroll."""
 
@@ -90,7 +116,7 @@ class Entries(Widget):
 
 
 class LatestEntries(Entries):
-    """As many of the newest as fit."""
+    """As many of the newest as fit; or a digest of the last action, if it does not."""
 
     DEFAULT_CSS = "LatestEntries { height: 1fr; }"
 
@@ -100,6 +126,9 @@ class LatestEntries(Entries):
 
     def render(self) -> Text:
         width, height = self.size
+        last = [entry for entry in self.entries if entry.action == self.entries[-1].action]
+        if len(last) > 1 and len(journal_lines(last, width)) - 1 > height:  # Less its line for the day.
+            return Text("\n").join(digest_lines(last, width, height))
         # One more than can fit tells whether the day changes.
         drawn = journal_lines(self.entries[-height - 1 :], width)[-height:]
         # Never start in the middle of an entry, unless it fills the pane alone.

@@ -45,7 +45,7 @@ class Form(Dialog[T]):
         self._verb = verb
         self._by_key: dict[str, Control] = {}
         self._initial: dict[str, Any] = {}
-        self._refusal = ""
+        self._refusal, self._one_field = "", False
         self._error = Words(id="error")
         self._preview = Words(id="preview")
 
@@ -88,12 +88,15 @@ class Form(Dialog[T]):
 
     def body(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
-            yield from _aligned(self.controls())
+            widgets = _aligned(self.controls())
+            self._one_field = len(widgets) == 1 and isinstance(widgets[0], Control)
+            yield from widgets
             yield self._preview
         yield self._error
 
     def buttons(self) -> Mapping[str, str]:
-        return {"enter": self._verb, "tab": _("Next field"), "escape": _("Cancel")}
+        moving = {} if self._one_field else {"tab": _("Next field")}
+        return {"enter": self._verb, **moving, "escape": _("Cancel")}
 
     def opened(self) -> None:
         self._by_key = {item.key: item for item in self.query(Control)}
@@ -105,18 +108,22 @@ class Form(Dialog[T]):
         if key in self._by_key:
             self.set_focus(self._by_key[key].box)
 
-    def _in_notes(self) -> bool:
-        return any(item.MULTILINE and item.box is self.focused for item in self._by_key.values())
+    def _focused_control(self) -> Control | None:
+        return next((item for item in self._by_key.values() if item.box is self.focused), None)
 
     def on_descendant_focus(self) -> None:
         """In notes Enter is a new line, so the button shows the key that confirms there."""
-        self.query(KeyButton).first().show_key("ctrl+s" if self._in_notes() else "enter")
+        current = self._focused_control()
+        self.query(KeyButton).first().show_key("ctrl+s" if current and current.MULTILINE else "enter")
 
     def on_control_changed(self, event: Control.Changed) -> None:
         if self._by_key:
             self.show_error("")
             self.changed(event.key)
             self.refresh_preview()
+
+    def follow(self) -> None:
+        self.refresh_preview()
 
     def refresh_preview(self) -> None:
         try:
@@ -135,14 +142,15 @@ class Form(Dialog[T]):
         self.fit(len(wrap(f"✗ {message}", min(self.WIDTH, self.app.size.width) - 4)) if message else 0)
 
     def press(self, key: str) -> bool:
-        in_notes = self._in_notes()
+        if key in ("up", "down") and (current := self._focused_control()) and current.keeps(key):
+            return False
         if key in ("enter", "ctrl+s"):
             host().pace.start(self._submit)
         elif key == "escape":
             host().pace.start(self._leave)
-        elif key == "tab" or (key == "down" and not in_notes):
+        elif key in ("tab", "down"):
             self.focus_next()
-        elif key == "shift+tab" or (key == "up" and not in_notes):
+        elif key in ("shift+tab", "up"):
             self.focus_previous()
         elif key in NUMBER_KEYS and isinstance(box := self._by_key.get(self.number_key() or ""), TextControl):
             box.start_with(key)

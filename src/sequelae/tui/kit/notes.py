@@ -25,6 +25,11 @@ class NotesControl(Control):
     def set(self, value: Any) -> None:
         self.box.text = value or ""
 
+    def keeps(self, arrow: str) -> bool:
+        navigator = self.box.navigator
+        at_edge = navigator.is_first_wrapped_line if arrow == "up" else navigator.is_last_wrapped_line
+        return not at_edge(self.box.cursor_location)
+
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
         event.stop()
         if "\x1b" in self.box.text:

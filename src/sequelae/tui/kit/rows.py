@@ -68,6 +68,10 @@ class Rows(DataTable[str], Generic[K], inherit_bindings=False):
         self._content = dict(rows)
         self._draw(cursor)
 
+    def rewind(self) -> None:
+        """Scroll up as far as the cursor allows."""
+        self.call_after_refresh(self._restore_scroll, 0)
+
     def steer_from_outside(self) -> None:
         """Never take the focus, yet show the cursor as if it had: a text box beside it has the keys."""
         self.can_focus = False

@@ -4,7 +4,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import DataTable
 
-from sequelae.campaign.actions import EndFight, SetPresence, StartFight
+from sequelae.campaign.actions import Batch, EndFight, SetPresence, StartFight
+from sequelae.campaign.actions.characters import name_stem
 from sequelae.campaign.odds import Peril, Perils, perils, triage
 from sequelae.campaign.odds_wording import percent
 from sequelae.campaign.sheets import CharacterView, Ongoing, WoundView
@@ -13,7 +14,7 @@ from sequelae.rules.clock import format_briefly, format_due
 from sequelae.rules.vocabulary import location_label, wound_number
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.desk import Desk
-from sequelae.tui.kit.dialogs import key_name
+from sequelae.tui.kit.dialogs import MultiPicker, key_name
 from sequelae.tui.kit.entries import LatestEntries
 from sequelae.tui.kit.ink import Heading, Ink, Part, Words, fitted, lines, points_bar, text
 from sequelae.tui.kit.rows import Column, Rows
@@ -25,6 +26,7 @@ from sequelae.tui.play.roster import add_copies
 from sequelae.tui.shell import WIDE, Shell, clickable
 
 _BARS = 3
+_HEADINGS = 2
 _MOST_ALARMS = 4
 _LEAST_JOURNAL_LINES = 8
 _MOST_ROWS_PERCENT = 55
@@ -46,7 +48,7 @@ def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
         "" if character.known == "words" else points,
         (f"{character.penalty:>4}", "bad") if character.penalty and character.active else "",
         text((hidden, "aside"), (character.state, character.tone if character.presence == "in-play" else "dim")),
-        (deadline, "grave" if character.tone == "grave" else "dim"),
+        (deadline, "bad" if character.tone == "grave" else "dim"),
     ]
 
 
@@ -78,7 +80,7 @@ def _triage(everyone: list[CharacterView], found: Perils, most: int, width: int)
     widths = [len(title) + 2 for title in titles]
     widths.insert(0, min(_WIDEST_WOUND, width - sum(widths)))
     widths[-1] += width - sum(widths)
-    counted = f" {most}/{len(cases)}" if len(cases) > most else ""
+    counted = f" (+{len(cases) - most})" if len(cases) > most else ""
     title = text(("─ ", "dim"), (_("Death"), "accent"), (f", {_('wound alone')}{counted}", "dim"))
     heading = [fitted(title, widths[0]), *(fitted((t, "dim"), w) for t, w in zip(titles, widths[1:], strict=True))]
     return lines(text(*heading), *(_peril_line(c, w, found[c.id, w.number], widths) for c, w in cases[:most]))
@@ -95,7 +97,8 @@ class TablePage(Page):
     about = N_(
         "Everyone in play, in acting order; player characters are in bold. Commands are about the row under the "
         "cursor. ▲ marks an unstable wound and ● a stable one. Harm that goes on is on a red line, with the key "
-        "that ends it."
+        "that ends it. Under “Death” are the chances of dying of the gravest wounds: at the next check, whenever that "
+        "is, then within an hour, unaided or treated now. Aid that fails can bring a check forward."
     )
     shows_journal = True
 
@@ -128,32 +131,35 @@ class TablePage(Page):
         desk.selected_id = self.rows.current
         self._empty.display = not everyone
         self._empty.show(nobody_here())
-        self._show_alarms()
-        self._show_triage()
+        height = self.size.height or self.app.size.height - _BARS
+        spare = height - min(len(everyone) + 1, height * _MOST_ROWS_PERCENT // 100) - _LEAST_JOURNAL_LINES - _HEADINGS
+        self._show_triage(spare - self._show_alarms(spare))
         most = self.app.size.height
         self.journal.show(desk.remembered(("latest", most), lambda: desk.views.latest(most)))
 
-    def _show_alarms(self) -> None:
+    def _show_alarms(self, spare: int) -> int:
+        """How many lines they take. Those of NPCs share one, if the journal cannot spare more."""
         harms = [(character, harm) for character in self.desk.table.acting_order for harm in character.ongoing]
         harms.sort(key=lambda pair: (pair[1].kind != "heart", pair[0].npc, pair[1].kind == "loss"))
-        shown = harms if len(harms) <= _MOST_ALARMS else harms[: _MOST_ALARMS - 1]
+        pressing = sum(harm.kind == "heart" or not character.npc for character, harm in harms)
+        most = min(_MOST_ALARMS, max(spare, pressing + 1, 2))
+        shown = harms if len(harms) <= most else harms[: most - 1]
         drawn: list[Part] = [_alarm(character, harm, self.app.size.width) for character, harm in shown]
         if rest := harms[len(shown) :]:
             names = ", ".join(dict.fromkeys(character.name for character, _harm in rest))
-            drawn.append((fitted(f" ▲ +{len(rest)}: {names}", self.app.size.width).plain, "alarm"))
+            others = _("{label}: {value}").format(label=f" ▲ +{len(rest)}", value=names)
+            drawn.append((fitted(others, self.app.size.width).plain, "alarm"))
         self.alarms.display = bool(drawn)
         self.alarms.show(lines(*drawn))
+        return len(drawn)
 
-    def _show_triage(self) -> None:
+    def _show_triage(self, spare: int) -> None:
         """It takes the lines that the journal can spare, and always one for the most urgent wound."""
-        everyone, height = self.desk.table.acting_order, self.size.height or self.app.size.height - _BARS
+        everyone = self.desk.table.acting_order
         unstable = any(wound.state == "unstable" for character in everyone for wound in character.wounds)
         found = self.desk.remembered("perils", lambda: perils(self.desk.views)) if unstable else {}
         self.triage.display = bool(found)
         if found:
-            rows = min(len(everyone) + 1, height * _MOST_ROWS_PERCENT // 100)
-            alarms = min(_MOST_ALARMS, sum(len(character.ongoing) for character in everyone))
-            spare = height - rows - alarms - _LEAST_JOURNAL_LINES - 2
             self.triage.show(_triage(everyone, found, max(1, spare), self.app.size.width))
 
     def on_resize(self) -> None:
@@ -171,7 +177,19 @@ class TablePage(Page):
         await self.desk.perform(SetPresence(character.id, "in-play" if character.presence == "out" else "out"))
 
     async def toggle_fight(self) -> None:
-        await self.desk.perform(EndFight() if self.desk.table.round else StartFight())
+        await (self._end_fight() if self.desk.table.round else self.desk.perform(StartFight()))
+
+    async def _end_fight(self) -> None:
+        """An unconscious NPC may be a beaten mook or a friend, so the GM says which."""
+        down = [c for c in self.desk.table.acting_order if c.npc and c.active and c.status == "unconscious"]
+        leaving: list[int] | None = []
+        if down:
+            labels: dict[int, Part] = {c.id: text(c.name, (f"  {c.state}", "dim")) for c in down}
+            mooks = [c.id for c in down if name_stem(c.name) != c.name]
+            leaving = await MultiPicker(_("End the fight, and retire these NPCs too"), labels, mooks).ask()
+        if leaving is not None:
+            retirements = [SetPresence(character, "retired") for character in leaving]
+            await self.desk.perform(Batch([EndFight(), *retirements]) if leaving else EndFight())
 
 
 RELEASE: Command[TablePage] = Command(

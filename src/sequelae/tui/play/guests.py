@@ -1,5 +1,6 @@
 """The guests of the shared table: inviting them, seeing who is there, and revoking."""
 
+import shlex
 from collections.abc import Mapping
 
 from rich.text import Text
@@ -8,6 +9,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import DataTable
 
+from sequelae.campaign import library
 from sequelae.campaign.invitations import LONGEST_KEYS, Invitation, Invitations, fingerprints
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -170,7 +172,8 @@ class GuestsDialog(Dialog[None]):
             status.append(text(_("Guests type:"), " ", (server.command(_("name")), "strong")))
             status.append((_("Host key: {fingerprint}").format(fingerprint=server.fingerprint), "dim"))
         if not servers:
-            status.append((_("The table is closed. To open it, in another terminal: sequelae serve CAMPAIGN"), "dim"))
+            status.append((_("The table is closed. To open it, in another terminal:"), "dim"))
+            status.append((shlex.join(["sequelae", "serve", library.name_of(self._desk.campaign.path)]), "strong"))
         self._status.show(lines(*status))
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:

@@ -1,12 +1,11 @@
 """The hit dialog."""
 
-from collections.abc import Sequence
 from textwrap import fill
 
 from textual.app import ComposeResult
 
 from sequelae.campaign.actions import Hit
-from sequelae.campaign.names import Named, Ref, exact_matches, partial_matches
+from sequelae.campaign.names import exact_matches, partial_matches
 from sequelae.campaign.odds import hit_odds
 from sequelae.campaign.odds_wording import hit_text
 from sequelae.campaign.sheets import WeaponView
@@ -18,21 +17,19 @@ from sequelae.tui.kit.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.kit.form import columns
 from sequelae.tui.kit.ink import Part, lines, text
 
-_MOST_PREVIEW_LINES = 8
+_LEAST_PREVIEW_LINES = 8
+_FORM_LINES = 16
 _MARGINS = 5
 
 
-def _meant(ref: Ref | None, items: Sequence[Named]) -> int | None:
-    """Hits from the command line name their attacker and weapon in words."""
-    matches = [] if ref is None else exact_matches(ref, items) or partial_matches(ref, items)
-    return matches[0].id if matches else None
+def _indented(line: str, width: int) -> str:
+    """A sum never parts from its result."""
+    wrapped = fill(line.replace(" = ", "\xa0=\xa0"), width, initial_indent="  ", subsequent_indent="    ")
+    return wrapped.replace("\xa0=\xa0", " = ")
 
 
 class HitForm(ActionForm):
     """It opens on the last attacker and weapon, so that Enter alone repeats the blow on the selected row."""
-
-    DEALT = True
-    """If not, the blow is only supposed, on the selected character."""
 
     def __init__(self, desk: Desk, title: str = "", verb: str = "") -> None:
         super().__init__(desk, title or _("Hit"), verb or pgettext("verb", "Hit"))
@@ -44,7 +41,10 @@ class HitForm(ActionForm):
         self._first_attacker = last if last in self._attackers and last != desk.selected_id else None
 
     def _attacker_of(self, hit: Hit) -> int | None:
-        return _meant(hit.attacker, self._table.characters)
+        """Hits from the command line name their attacker in words."""
+        ref, everyone = hit.attacker, self._table.characters
+        matches = [] if ref is None else exact_matches(ref, everyone) or partial_matches(ref, everyone)
+        return matches[0].id if matches else None
 
     def _weapons(self, attacker: object) -> dict[int, WeaponView]:
         own = self._table.character(attacker) if isinstance(attacker, int) else None
@@ -59,8 +59,8 @@ class HitForm(ActionForm):
         for hit in mine or ([] if armed else self._recent):
             if hit.weapon is None:
                 return None, dict(hit.options)
-            if (weapon := _meant(hit.weapon, list(weapons.values()))) is not None:
-                return weapon, weapons[weapon].options
+            if isinstance(hit.weapon, int) and hit.weapon in weapons:
+                return hit.weapon, weapons[hit.weapon].options
         return (own.weapons[0].id, own.weapons[0].options) if own and armed else (None, {})
 
     def _weapon_names(self, attacker: object) -> dict[int, str]:
@@ -73,8 +73,8 @@ class HitForm(ActionForm):
     def controls(self) -> ComposeResult:
         desk, game, attacker = self.desk, self.desk.game, self._first_attacker
         weapon, options = self._remembered(attacker)
-        targets = [MultiControl("targets", _("Targets"), desk.names(), [desk.selected_id])] if self.DEALT else []
-        description = [control(DESCRIPTION)] if self.DEALT else []
+        targets = [MultiControl("targets", _("Targets"), desk.names(), [desk.selected_id])] if self.SAVES else []
+        description = [control(DESCRIPTION)] if self.SAVES else []
         yield columns(
             [
                 *targets,
@@ -87,7 +87,7 @@ class HitForm(ActionForm):
         )
 
     def first_key(self) -> str:
-        return "targets" if self.DEALT and not self["targets"] else "attacker"
+        return "targets" if self.SAVES and not self["targets"] else "attacker"
 
     def number_key(self) -> str | None:
         """The blow's own number: its damage or, with a weapon, its first."""
@@ -113,7 +113,7 @@ class HitForm(ActionForm):
         # An emptied control must cancel the weapon's own value, which None would keep.
         options = {key: "" if value is None else value for key, value in self.values(game.weapon_fields).items()}
         options |= self.values(game.attack_fields)
-        targets, description = (self["targets"], self["description"]) if self.DEALT else ([self.desk.subject().id], "")
+        targets, description = (self["targets"], self["description"]) if self.SAVES else ([self.desk.subject().id], "")
         return Hit(targets, options, self["attacker"], self["weapon"], self["location"], description)
 
     def preview(self) -> Part:
@@ -121,7 +121,8 @@ class HitForm(ActionForm):
         explained, odds = views.explain_hit(hit), hit_odds(views, hit) if self.desk.game.odds else {}
         targets = [target for target in self.desk.table.acting_order if target.name in explained]
         # Every target's odds come before anyone's arithmetic.
-        room = _MOST_PREVIEW_LINES - len(targets) - len(odds)
+        most = max(_LEAST_PREVIEW_LINES, self.app.size.height - _FORM_LINES)
+        room = most - len(targets) - len(odds)
         drawn: list[Part] = []
         for target in targets:
             state = f"  {target.points}/{target.max_points} · {target.state}"
@@ -130,11 +131,9 @@ class HitForm(ActionForm):
                 drawn.append((f"  {hit_text(found)}", "bad" if found.critical or found.death else "plain"))
             if len(explained[target.name]) <= room or len(targets) == 1:
                 width = min(self.WIDTH, self.app.size.width) - _MARGINS
-                drawn += [
-                    fill(line, width, initial_indent="  ", subsequent_indent="    ") for line in explained[target.name]
-                ]
+                drawn += [_indented(line, width) for line in explained[target.name]]
                 room -= len(explained[target.name])
-        return lines(*drawn[:_MOST_PREVIEW_LINES], *["…"] * (len(drawn) > _MOST_PREVIEW_LINES))
+        return lines(*drawn[:most], *["…"] * (len(drawn) > most))
 
 
 async def open_form(desk: Desk) -> None:

@@ -106,6 +106,8 @@ async def _confirm(desk: Desk, preview: Outcome, *, changed: bool) -> bool:
 
 
 class Planner(Form[Outcome]):
+    WIDTH = 110
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(_("Downtime"), _("Preview"))
         self._desk = desk
@@ -140,7 +142,11 @@ class Planner(Form[Outcome]):
             for c in party
         }
         self.rows.show(rows)
-        return lines(*_warnings(party))
+        session = self._table.session
+        if not session or session.ended_at is not None:
+            return lines(*_warnings(party))
+        reminder = _("Game session {number} has not ended, so this time will count in it.")
+        return lines(*_warnings(party), (reminder.format(number=session.number), "aside"))
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.press("tab")
@@ -168,11 +174,18 @@ class Planner(Form[Outcome]):
         if await form.ask():
             chosen = form.chosen.actions if isinstance(form.chosen, Batch) else [form.chosen]
             plans = self._plans | {plan.character: plan for plan in chosen if isinstance(plan, SetCare)}
-            try:
-                self._table, self._plans = self._desk.campaign.preview(Batch(list(plans.values()))).table, plans
-            except Refused as refusal:
-                self.show_error(str(refusal))
-            self.refresh_preview()
+            self._draft(plans)
+
+    def _draft(self, plans: dict[object, SetCare]) -> None:
+        try:
+            drafted = self._desk.campaign.preview(Batch(list(plans.values()))).table if plans else self._desk.table
+            self._table, self._plans = drafted, plans
+        except Refused as refusal:
+            self.show_error(str(refusal))
+        self.refresh_preview()
+
+    def follow(self) -> None:
+        self._draft(self._plans)
 
     async def _decided(self, answers: Answers) -> tuple[Downtime, Outcome] | None:
         """Play the draft through its dangers. None if the GM goes back to the plan."""
@@ -215,4 +228,5 @@ class Planner(Form[Outcome]):
 
 async def plan(desk: Desk) -> None:
     desk.subject()
+    desk.campaign.require_writable()
     await Planner(desk).ask()

@@ -1,6 +1,6 @@
 """Letting time pass, and stopping for the GM before a player character could die."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -15,6 +15,7 @@ from sequelae.campaign.wording import Entry
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, parse_duration
+from sequelae.rules.events import Event
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.vocabulary import EXPOSURE_TYPES
 from sequelae.tui.desk import Desk
@@ -88,10 +89,13 @@ async def pass_time(desk: Desk, wait: Wait) -> None:
         await tell(_("What happened"), timeline(before, preview))
 
 
-def _result(before: CharacterView | None, after: CharacterView) -> Part:
+def _result(before: CharacterView | None, after: CharacterView, events: Sequence[Event]) -> Part:
     held = {sequela.number for sequela in before.sequelae} if before else set()
     new = [f", ‡ {sequela.label}" for sequela in after.sequelae if sequela.number not in held]
     points = f" {after.points}/{after.max_points} "
+    losses = (event for event in events if event.character == after.id and event.kind in ("hit", "loss"))
+    if (lowest := min((event["after"] for event in losses), default=after.points)) < after.points:
+        new.append(", " + _("down to {points} on the way").format(points=f"{lowest}/{after.max_points}"))
     return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"))
 
 
@@ -101,15 +105,15 @@ def _notable(entry: Entry) -> bool:
 
 
 def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
-    """How time leaves those whom it touches, the dead first, then each step."""
+    """How time leaves those whom it touches, player characters first, then each step."""
     time, clock = format_duration(outcome.elapsed, units=2), format_clock(outcome.clock)
     span = _("{time}, until {clock}").format(time=time, clock=clock)
     summary: list[Part] = [(notice, "grave")] if notice else []
     summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if outcome.danger else "", "bad")))
     touched = {event.character for event in outcome.events}
     touched |= {c.id for c in outcome.table.characters if not c.npc and c.active and c.points < c.max_points}
-    characters = sorted((c for c in outcome.table.characters if c.id in touched), key=lambda c: (c.active, c.npc))
-    summary += [_result(before.character(character.id), character) for character in characters]
+    characters = sorted((c for c in outcome.table.characters if c.id in touched), key=lambda c: (c.npc, c.active))
+    summary += [_result(before.character(character.id), character, outcome.events) for character in characters]
     entries = [entry for entry in outcome.entries if _notable(entry)]
     if (left_out := len(entries) - _MOST_TIMELINE_ENTRIES) > 0:
         summary.append((_("The first {count} entries are left out here.").format(count=left_out), "dim"))

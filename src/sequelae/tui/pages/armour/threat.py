@@ -19,7 +19,7 @@ from sequelae.tui.play.hit import HitForm
 class ThreatForm(HitForm):
     """The hit dialog, opened on the attack that is shown. Nobody is hit: it only sets `chosen`."""
 
-    DEALT = False
+    SAVES = False
 
     def __init__(self, desk: Desk, shown: Hit | None) -> None:
         super().__init__(desk, _("Try the armour against"), _("Choose"))

@@ -92,7 +92,7 @@ def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
     )
     return [
         f"{wound_number(wound.number)} {location_label(wound.location)}",
-        wound.severity,
+        (wound.severity, "plain" if wound.state == "healed" else "strong"),
         state,
         due if wound.healed_at is None else (format_day(wound.healed_at), "dim"),
     ]

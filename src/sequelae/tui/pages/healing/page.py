@@ -69,6 +69,7 @@ class HealingPage(Page):
     def first_focus(self) -> Widget:
         """Asked on arriving, when the cursor goes to the selected character's first row."""
         self._draw(None)
+        self.rows.rewind()
         return self.rows
 
     def _characters(self) -> list[CharacterView]:

@@ -32,12 +32,14 @@ def _row(fate: Fate) -> list[Part]:
 class CastPicker(Dialog[Fate]):
     """Those in play, then the dead and the retired, who are read as the cursor nears them."""
 
+    WIDTH = 110
+
     def __init__(self, views: Views, title: str, current: int | None = None) -> None:
         super().__init__(title)
         self._views, self._current = views, current
         self._fates: dict[int, Fate] = {}
         self._more = False
-        self._filter, self._nobody = line_input(hint=_("type to narrow down")), Words((_("Nobody matches."), "dim"))
+        self._filter, self._nobody = line_input(hint=_("type to narrow down")), Words()
         self.rows: Rows[int] = Rows(Column(most=30, least=12), Column(), Column(least=20), Column(least=10))
         self.rows.steer_from_outside()
         self.rows.styles.height = _ROWS
@@ -71,6 +73,7 @@ class CastPicker(Dialog[Fate]):
 
     def _draw(self, cursor: int | None) -> None:
         self.rows.show({key: _row(fate) for key, fate in self._fates.items()}, cursor)
+        self._nobody.show((_("Nobody matches.") if self._filter.value else _("There is nobody here yet."), "dim"))
         self._nobody.display = not self._fates
 
     def _read_ahead(self, row: int) -> None:

@@ -32,7 +32,7 @@ _LONGER_THAN_ITS_CELL = 12
 
 def _value_cell(item: Item) -> Part:
     if (rule := item.rule) is None:
-        return f"{item.size} ›", "dim"
+        return f"({item.size}) ›", "dim"
     ink: Ink = "accent" if rule.origin == "table" else "plain"
     tick = "" if not rule.is_switch else "[x] " if rule.value else "[ ] "
     return tick + rule.show(rule.value), ink
