@@ -133,4 +133,4 @@ def test_a_wound_outlives_the_grade_that_is_switched_off(fer, state):
 
 def test_the_journal_names_a_change_in_words(silicium):
     outcome = silicium.perform(a.ChangeRules({"armour.only_best_counts": True}))
-    assert outcome.entries[0].detail == "Armour › only the best piece counts no → yes"
+    assert outcome.entries[0].detail == "Armour › only the best piece counts: no → yes"

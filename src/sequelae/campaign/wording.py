@@ -218,7 +218,9 @@ def _note(event: Event, game: AnyGame) -> Wording:
 def _rules_changed(event: Event, game: AnyGame) -> Wording:
     names, changes = RuleNames(game), list(event["changes"].items())
     shown = [
-        f"{SEPARATOR.join(names.path(key))} {value_text(old)} → {value_text(new)}"
+        _("{label}: {value}").format(
+            label=SEPARATOR.join(names.path(key)), value=f"{value_text(old)} → {value_text(new)}"
+        )
         for key, (old, new) in changes[:_MOST_RULES]
     ]
     return Wording(_("This table changes its rules"), joined(*shown, "…" if changes[_MOST_RULES:] else ""))

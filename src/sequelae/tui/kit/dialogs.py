@@ -1,7 +1,7 @@
 """Dialogs that a flow awaits: `answer = await Choice(...).ask()`."""
 
 import asyncio
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import zip_longest
 from string import ascii_lowercase
@@ -78,7 +78,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="frame") as frame:
-            frame.styles.width = self.width()
+            frame.styles.width = self._width()
             frame.border_title = Text(self.heading)
             yield from self.body()
             yield Horizontal(*(KeyButton(key, label) for key, label in self.buttons().items()), id="buttons")
@@ -89,8 +89,14 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     def on_resize(self) -> None:
         self.fit()
 
-    def width(self) -> int:
-        return self.WIDTH
+    def list_rows(self) -> Iterable[Sequence[Part]]:
+        """The rows of its list, if it has one: it grows to show them, as far as the screen allows."""
+        return ()
+
+    def _width(self) -> int:
+        columns = zip_longest(*self.list_rows(), fillvalue="")
+        needed = sum(max(text(cell).cell_len for cell in column) + 2 for column in columns) + _LIST_MARGINS
+        return max(self.WIDTH, min(needed, self.app.size.width - 2))
 
     def fit(self, reserved: int = 0) -> None:
         """Let what scrolls give way, so that the buttons and `reserved` more lines stay on screen."""
@@ -198,15 +204,12 @@ class Picker(Dialog[K]):
         self._filter = line_input(hint=_("type to narrow down"))
         columns = max((len(cells) for cells in rows.values()), default=1)
         self._rows: Rows[K] = Rows(
-            *(Column(least=30 if 0 < index == columns - 1 else 12 if index else 20) for index in range(columns))
+            *(Column(least=40 if 0 < index == columns - 1 else 12 if index else 20) for index in range(columns))
         )
         self._rows.steer_from_outside()
 
-    def width(self) -> int:
-        """As wide as its rows need, if the screen is."""
-        columns = zip_longest(*self._all.values(), fillvalue="")
-        needed = sum(max(text(cell).cell_len for cell in column) + 2 for column in columns) + _LIST_MARGINS
-        return max(self.WIDTH, needed)
+    def list_rows(self) -> Iterable[Sequence[Part]]:
+        return self._all.values()
 
     def fit(self, reserved: int = 0) -> None:
         self._rows.styles.height = max(1, min(len(self._all), self.app.size.height - _AROUND_A_LIST))

@@ -106,8 +106,6 @@ async def _confirm(desk: Desk, preview: Outcome, *, changed: bool) -> bool:
 
 
 class Planner(Form[Outcome]):
-    WIDTH = 110
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(_("Downtime"), _("Preview"))
         self._desk = desk
@@ -130,18 +128,20 @@ class Planner(Form[Outcome]):
     def edits(self) -> dict[str, object]:
         return super().edits() | ({"plans": self._plans} if self._plans else {})
 
+    def _row(self, character: CharacterView) -> list[Part]:
+        return [
+            (character.name, "plain" if character.npc else "strong"),
+            f"{character.points}/{character.max_points}",
+            (character.state, character.tone),
+            (f"* {character.care_text}", "accent") if character.id in self._plans else character.care_text,
+        ]
+
+    def list_rows(self) -> list[list[Part]]:
+        return [self._row(character) for character in _party(self._table)]
+
     def preview(self) -> Part:
         party = _party(self._table)
-        rows: dict[int, list[Part]] = {
-            c.id: [
-                (c.name, "plain" if c.npc else "strong"),
-                f"{c.points}/{c.max_points}",
-                (c.state, c.tone),
-                (f"* {c.care_text}", "accent") if c.id in self._plans else c.care_text,
-            ]
-            for c in party
-        }
-        self.rows.show(rows)
+        self.rows.show({character.id: self._row(character) for character in party})
         session = self._table.session
         if not session or session.ended_at is not None:
             return lines(*_warnings(party))

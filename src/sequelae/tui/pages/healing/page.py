@@ -43,10 +43,10 @@ class HealingPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.rows: Rows[Key] = Rows(
-            Column(_("Name"), most=28, least=9),
+            Column(_("Name"), most=28, least=14),
             Column(_("Wound")),
             Column(_("Severity")),
-            Column(_("State"), least=20),
+            Column(_("State"), least=13),
             Column(_("Next"), least=12),
         )
         self.detail, self._notice = CaseDetail(desk), Words(id="notice")

@@ -32,17 +32,19 @@ def _row(fate: Fate) -> list[Part]:
 class CastPicker(Dialog[Fate]):
     """Those in play, then the dead and the retired, who are read as the cursor nears them."""
 
-    WIDTH = 110
-
     def __init__(self, views: Views, title: str, current: int | None = None) -> None:
         super().__init__(title)
         self._views, self._current = views, current
+        self._latest_gone = views.cast(gone=True, limit=_ROWS)
         self._fates: dict[int, Fate] = {}
         self._more = False
         self._filter, self._nobody = line_input(hint=_("type to narrow down")), Words()
         self.rows: Rows[int] = Rows(Column(most=30, least=12), Column(), Column(least=20), Column(least=10))
         self.rows.steer_from_outside()
         self.rows.styles.height = _ROWS
+
+    def list_rows(self) -> list[list[Part]]:
+        return [_row(fate) for fate in self._latest_gone]
 
     def body(self) -> ComposeResult:
         yield self._filter
