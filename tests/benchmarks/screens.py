@@ -55,14 +55,15 @@ def key(bench):
 def hit(bench):
     """Razor's katana on Vesper. Each turn types another chance to hit, so that its odds are worked out afresh."""
     opened, typed, confirmed, beside = [], [], [], bench.bare_key.beside
-    with seated(bench) as app:
-        app.press(*CURSOR_MOVES[0])
-        for turn in bench.turns(8):
-            opened.append(beside(app.press("h", "a 6 adds a die on")))
-            typed.append(beside(app.press(str(turn + 1), f"a 6 adds a die on {turn + 1} or less")))
-            app.press(BACKSPACE, "a 6 adds a die on 60 or less")
-            confirmed.append(beside(app.press(ENTER, behind_no_form("! Razor hits Vesper"))))
-            app.press("u", "Undone: Razor hits Vesper")
+    for _sitting in bench.turns(2):
+        with seated(bench) as app:
+            app.press(*CURSOR_MOVES[0])
+            for turn in bench.turns(8):
+                opened.append(beside(app.press("h", "a 6 adds a die on")))
+                typed.append(beside(app.press(str(turn + 1), f"a 6 adds a die on {turn + 1} or less")))
+                app.press(BACKSPACE, "a 6 adds a die on 60 or less")
+                confirmed.append(beside(app.press(ENTER, behind_no_form("! Razor hits Vesper"))))
+                app.press("u", "Undone: Razor hits Vesper")
     yield bench.bare_key.row("opening the hit form", opened)
     yield bench.bare_key.row("a key in the hit form, with live odds", typed, 15)
     yield bench.bare_key.row("confirming a hit", confirmed, 15)

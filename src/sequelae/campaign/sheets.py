@@ -194,7 +194,7 @@ def weapon_view(game: AnyGame, weapon: Weapon, origin: str | None = None) -> Wea
     return WeaponView(**vars(weapon), summary=game.explain_weapon(weapon.options), origin=origin)
 
 
-def _stat(game: AnyGame, character: Character, key: str, *, testable: bool) -> Stat:
+def _stat(game: AnyGame, character: Character, key: str, penalty: int, *, testable: bool) -> Stat:
     base = game.base_value(character, key)
     return Stat(
         key,
@@ -202,17 +202,17 @@ def _stat(game: AnyGame, character: Character, key: str, *, testable: bool) -> S
         written=character.attributes.get(key, character.skills.get(key)),
         base=base,
         sequelae=sum(sequela.effects.get(key, 0) for sequela in character.lasting_sequelae),
-        penalty=game.penalty(character) if testable else 0,
+        penalty=penalty if testable else 0,
         testable=testable and base is not None,
     )
 
 
-def _skills(game: AnyGame, character: Character) -> list[Stat]:
+def _skills(game: AnyGame, character: Character, penalty: int) -> list[Stat]:
     """Those on the sheet, then those that only a sequela names."""
     affected = [key for sequela in character.lasting_sequelae for key in sequela.effects]
     attributes = {item.key for item in game.sheet_fields}
     keys = [key for key in dict.fromkeys([*character.skills, *affected]) if key not in attributes]
-    return [_stat(game, character, key, testable=True) for key in keys]
+    return [_stat(game, character, key, penalty, testable=True) for key in keys]
 
 
 def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> WoundView:
@@ -334,7 +334,7 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
     now, treatment, maximum = world.clock, character.treatment, game.max_points(character)
     wounds = [_wound_view(game, character, wound, now) for wound in character.wounds]
     sequelae = [_sequela_view(game, sequela) for sequela in character.sequelae]
-    others = world.characters
+    others, penalty = world.characters, game.penalty(character)
 
     def name_of(character_id: int | None) -> str | None:
         return others[character_id].name if character_id is not None and character_id in others else None
@@ -355,7 +355,7 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         status=character.status,
         points=character.points,
         max_points=maximum,
-        penalty=game.penalty(character),
+        penalty=penalty,
         initiative=game.initiative(character),
         state=state,
         tone=tone,
@@ -375,9 +375,9 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         notes=character.notes,
         secret=character.secret,
         attributes=[
-            _stat(game, character, item.key, testable=item.key in game.test_keys) for item in game.sheet_fields
+            _stat(game, character, item.key, penalty, testable=item.key in game.test_keys) for item in game.sheet_fields
         ],
-        skills=_skills(game, character),
+        skills=_skills(game, character, penalty),
         armour=[piece_view(piece) for piece in character.armour],
         totals={place: {c: game.protection(character, place, c).total for c in columns} for place in LOCATIONS},
         weapons=[weapon_view(game, weapon) for weapon in character.weapons],

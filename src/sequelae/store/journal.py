@@ -2,9 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, asc, desc, func, insert, literal_column, select, union_all
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    Select,
+    asc,
+    desc,
+    func,
+    insert,
+    literal_column,
+    select,
+    union_all,
+)
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
@@ -184,23 +197,27 @@ def last_event_id(connection: Connection) -> int:
     return connection.scalar(select(func.max(_events.c.id))) or 0
 
 
-def _find_actions(
-    connection: Connection, *where: ColumnElement[bool], newest: bool, limit: int
-) -> list[RecordedAction]:
+def _select_actions(*where: ColumnElement[bool], newest: bool, limit: int) -> Executable:
     columns = (_actions.c.id, _actions.c.kind, _actions.c.request, _actions.c.author, _actions.c.rerolls)
-    query = select(*columns).where(*where).order_by(_actions.c.id.desc() if newest else _actions.c.id).limit(limit)
-    return [RecordedAction(*row) for row in connection.execute(query)]
+    return select(*columns).where(*where).order_by(_actions.c.id.desc() if newest else _actions.c.id).limit(limit)
+
+
+@cache
+def _top_of_stack(redo: bool) -> Executable:
+    where = (_actions.c.state == ("undone" if redo else "done"), _actions.c.undoable.is_(True))
+    return _select_actions(*where, newest=not redo, limit=1)
 
 
 def next_on_stack(connection: Connection, *, redo: bool = False) -> RecordedAction | None:
     """The action that undo, or redo, would take."""
-    where = (_actions.c.state == ("undone" if redo else "done"), _actions.c.undoable.is_(True))
-    return next(iter(_find_actions(connection, *where, newest=not redo, limit=1)), None)
+    row = connection.execute(_top_of_stack(redo)).first()
+    return RecordedAction(*row) if row else None
 
 
 def recent_actions(connection: Connection, kind: str, limit: int) -> list[RecordedAction]:
     """Newest first, undone ones included."""
-    return _find_actions(connection, _actions.c.kind == kind, newest=True, limit=limit)
+    found = connection.execute(_select_actions(_actions.c.kind == kind, newest=True, limit=limit))
+    return [RecordedAction(*row) for row in found]
 
 
 def last_action_of_session(connection: Connection, number: int) -> int | None:

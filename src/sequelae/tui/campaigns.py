@@ -93,7 +93,7 @@ class CampaignsScreen(Shell):
             ]
         self.rows.show(rows)
         self.set_focus(self.rows)
-        self.footer.refresh()
+        self.footer.update()
         self._describe()
 
     def _describe(self) -> None:
@@ -105,7 +105,7 @@ class CampaignsScreen(Shell):
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         self._describe()
-        self.footer.refresh()
+        self.footer.update()
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.invoke("campaigns.open")

@@ -7,7 +7,6 @@ from typing import Any
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.widget import Widget
 
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.reading import TableView
@@ -21,7 +20,7 @@ from sequelae.tui.kit.ink import Part, fitted, text
 from sequelae.tui.page import Page
 from sequelae.tui.pages import TABS, Tab, load_pages
 from sequelae.tui.play import PLAY_COMMANDS
-from sequelae.tui.shell import SHELL_COMMANDS, Shell, clickable
+from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
 
 POLL_SECONDS = 0.2
 
@@ -33,12 +32,16 @@ def _moment(table: TableView) -> str:
     return " · ".join(filter(None, [period, format_clock(table.clock), fight]))
 
 
-class TopBar(Widget):
+class TopBar(Bar):
     """One line on a wide terminal, two on a narrow one."""
 
     def __init__(self, main: "MainScreen") -> None:
         super().__init__()
         self._main = main
+
+    def facts(self) -> object:
+        desk = self._main.desk
+        return self._main.tab, desk.table.title, _moment(desk.table), desk.campaign.read_only, host().settings.real_dice
 
     def render(self) -> Text:
         main, width = self._main, self.size.width
@@ -112,8 +115,8 @@ class MainScreen(Shell):
     def redraw(self) -> None:
         if self.page:
             self.page.show()
-        self._bar.refresh()
-        self.footer.refresh()
+        self._bar.update()
+        self.footer.update()
 
     def announce(self, outcome: Outcome) -> None:
         if self.page and not self.page.shows_journal:

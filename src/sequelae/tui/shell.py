@@ -37,15 +37,32 @@ def clickable(command: Command[Any], *parts: Part) -> Text:
     return label
 
 
-class Footer(Widget):
+class Bar(Widget):
+    """Most actions leave it as it is, so it is drawn again only when what it shows has changed."""
+
+    _shown: object = None
+
+    def facts(self) -> object:
+        raise NotImplementedError
+
+    def update(self) -> None:
+        settings = host().settings
+        if (facts := (self.facts(), settings.dark, dict(settings.keys))) != self._shown:
+            self._shown = facts
+            self.refresh()
+
+
+class Footer(Bar):
     """As many keys as fit, help always among them."""
 
-    def render(self) -> Text:
+    def facts(self) -> list[Command[Any]]:
         assert isinstance(self.screen, Shell)
-        commands = [offer.command for offer in self.screen.offers() if offer.command.footer and offer.command.key]
+        return [offer.command for offer in self.screen.offers() if offer.command.footer and offer.command.key]
+
+    def render(self) -> Text:
         *others, last = (
             clickable(command, " ", (key_name(command.key), "accent"), f" {_(command.label)} ")
-            for command in sorted(commands, key=lambda command: command.footer)
+            for command in sorted(self.facts(), key=lambda command: command.footer)
         )
         line = Text()
         for hint in others:

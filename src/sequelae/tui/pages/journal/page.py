@@ -114,7 +114,7 @@ class JournalPage(Page):
     def on_entry_list_moved(self) -> None:
         self._show_heading()
         if isinstance(self.screen, Shell):
-            self.screen.footer.refresh()
+            self.screen.footer.update()
 
     def _narrow(self, only: Filter) -> None:
         """Read beside the screen, which stays alive. A newer question ends the reading of an older one."""
