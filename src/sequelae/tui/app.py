@@ -17,7 +17,7 @@ from sequelae.tui.settings import Settings
 
 _FIRST_LOOK_SECONDS = 0.25
 _GARBAGE_WORTH_COLLECTING = 20_000
-_COLLECTING_SECONDS = 0.5
+_COLLECTING_SECONDS = 1
 
 
 class SequelaeApp(Host):
@@ -47,7 +47,7 @@ class SequelaeApp(Host):
 
     def _collect_garbage(self) -> None:
         """Left to itself, Python would do it when the app is busiest: between a key and its paint."""
-        if gc.get_count()[0] > _GARBAGE_WORTH_COLLECTING and not self.pace.busy:
+        if gc.get_count()[0] > _GARBAGE_WORTH_COLLECTING and self.pace.has_rested(_COLLECTING_SECONDS):
             gc.collect()
 
     def on_unmount(self) -> None:
