@@ -7,7 +7,7 @@ from tests.benchmarks.stopwatch import ENTER, Paint, Showing
 from tests.store.support import add
 
 PATIENTS = 200
-CROWD = 800
+CROWD = 1500
 """Enough to keep the GM waiting: progress shows only after a quarter of a second."""
 LOCATIONS = ("trunk", "head", "left-arm", "right-leg")
 PROGRESS = "Time is passing"
@@ -57,4 +57,4 @@ def downtime(bench):
     yield bench.bare_start.row("downtime, from the preview to the saved Table", saves)
     preview, _save, told = _pass_a_year(bench, hospital(bench.folder / "Hospital.sequelae", CROWD))
     figure = f"{'shown' if told else 'not shown'} in a wait of {duration(preview.seconds)}"
-    yield Row(f"downtime for {CROWD} wounded, progress", figure, "", "shown", told)
+    yield Row(f"downtime for {CROWD:,} wounded, progress", figure, "", "shown", told)

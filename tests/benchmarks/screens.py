@@ -36,7 +36,7 @@ def behind_no_form(words):
 
 def start(bench):
     campaign, pairs = bench.demo(), []
-    for _turn in bench.turns(15):
+    for _turn in bench.turns(40):
         with bench.play(campaign) as app:
             paint = app.painted(DEMO_TABLE)
         pairs.append(bench.bare_start.beside(paint))

@@ -122,7 +122,7 @@ def test_a_past_session_keeps_its_own_rules(silicium):
     ("tampering", "fault"),
     [
         ("UPDATE characters SET points = 6", "characters row 1 is not what the journal leads to (points)"),
-        ("UPDATE characters SET status = 'asleep'", "a stored value is not valid: status"),
+        ("UPDATE characters SET status = 'asleep'", "a stored value is not valid: characters.1.status"),
         ("DELETE FROM wounds", "wounds row 1 is not what the journal leads to"),
         ("DELETE FROM characters", "wounds row 1 belongs to a row that is missing"),
         ("DELETE FROM events WHERE action_id = 3", "action 3 has no journal entry"),
@@ -140,7 +140,7 @@ def test_the_check_notices_tampering(silicium, tampering, fault):
 def test_an_invalid_stored_value_is_reported_as_damage(silicium):
     add(silicium)
     sql(silicium.path, "UPDATE characters SET points = 'many'")
-    with pytest.raises(Refused, match=r"is damaged \(a stored value is not valid: points\)"):
+    with pytest.raises(Refused, match=r"is damaged \(a stored value is not valid: characters.1.points\)"):
         silicium.views.table()
 
 

@@ -99,7 +99,7 @@ class Exposure:
     """The number of strikes after which it ends alone."""
     strikes: int = 0
     total: int = 0
-    costs: list[int] = field(default_factory=list)
+    costs: list[int] = field(default_factory=list[int])
     """The points that each strike took."""
     wound: int | None = None
 
@@ -126,12 +126,12 @@ class Character:
     """While the heart is stopped, when that kills."""
     revival_from: int | None = None
     treatment: Treatment | None = None
-    exposures: list[Exposure] = field(default_factory=list)
+    exposures: list[Exposure] = field(default_factory=list[Exposure])
     dice_counts: dict[str, int] = field(default_factory=dict)
-    armour: list[Piece] = field(default_factory=list)
-    weapons: list[Weapon] = field(default_factory=list)
-    wounds: list[Wound] = field(default_factory=list)
-    sequelae: list[Sequela] = field(default_factory=list)
+    armour: list[Piece] = field(default_factory=list[Piece])
+    weapons: list[Weapon] = field(default_factory=list[Weapon])
+    wounds: list[Wound] = field(default_factory=list[Wound])
+    sequelae: list[Sequela] = field(default_factory=list[Sequela])
 
     @property
     def dead(self) -> bool:
@@ -182,9 +182,9 @@ class World:
     overrides: dict[str, Any] = field(default_factory=dict)
     """This table's changes to the rule tables."""
     characters: dict[int, Character] = field(default_factory=dict)
-    armour: list[Piece] = field(default_factory=list)
-    weapons: list[Weapon] = field(default_factory=list)
-    sessions: list[GameSession] = field(default_factory=list)
+    armour: list[Piece] = field(default_factory=list[Piece])
+    weapons: list[Weapon] = field(default_factory=list[Weapon])
+    sessions: list[GameSession] = field(default_factory=list[GameSession])
     """In order: the last one, and those of the others that were asked for."""
 
     @property

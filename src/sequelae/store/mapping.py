@@ -1,7 +1,7 @@
 """Between the rules' state and rows. Rows are validated on the way in."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -67,12 +67,17 @@ def _values(rows: Rows, wanted: str) -> list[Columns]:
     return [columns | {"id": row_id} for (name, row_id), columns in sorted(rows.items()) if name == wanted]
 
 
-def characters_of(rows: Rows, wound_type: type[Wound]) -> dict[int, Character]:
+def _hand_out(owners: Mapping[Any, Character | World], rows: Rows, wound_type: type[Wound]) -> None:
+    """Give each what they own. The world, under None, owns the catalogue."""
     owned = _owned(rows, wound_type)
+    for owner_id, owner in owners.items():
+        for name, items in owned[owner_id].items():
+            setattr(owner, name, items)
+
+
+def characters_of(rows: Rows, wound_type: type[Wound]) -> dict[int, Character]:
     characters = {values["id"]: _read(Character, values) for values in _values(rows, "characters")}
-    for character in characters.values():
-        for name, items in owned[character.id].items():
-            setattr(character, name, items)
+    _hand_out(characters, rows, wound_type)
     return characters
 
 
@@ -81,10 +86,10 @@ def sessions_of(rows: Rows) -> list[GameSession]:
 
 
 def world_of(rows: Rows, wound_type: type[Wound]) -> World:
-    world = _read(World, rows[CAMPAIGN])
-    catalogue = _owned({key: row for key, row in rows.items() if row.get("character_id") is None}, wound_type)[None]
-    world.armour, world.weapons = catalogue["armour"], catalogue["weapons"]
-    world.characters, world.sessions = characters_of(rows, wound_type), sessions_of(rows)
+    # Read as one, since each type that is read alone needs a validator, which is slow to build.
+    characters = {values["id"]: values for values in _values(rows, "characters")}
+    world = _read(World, rows[CAMPAIGN] | {"characters": characters, "sessions": _values(rows, "game_sessions")})
+    _hand_out({None: world, **world.characters}, rows, wound_type)
     return world
 
 
