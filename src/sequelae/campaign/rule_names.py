@@ -155,6 +155,7 @@ def value_text(value: Any) -> str:
 class RuleNames:
     def __init__(self, game: AnyGame) -> None:
         self._game = game
+        self._paths: dict[str, tuple[str, ...]] = {}
         fields = (*game.weapon_fields, *game.attack_fields, *game.aid_fields, *game.care_fields)
         self._choices = {item.key: item.choices for item in fields}
         self._labels = {item.key: item.label for item in game.weapon_fields}
@@ -189,6 +190,9 @@ class RuleNames:
 
     def path(self, key: str) -> tuple[str, ...]:
         """A name for each part of a key."""
-        parts = key.split(".")
-        first, *rest = (self._part(parts[:index], part) for index, part in enumerate(parts))
-        return (capitalised(first) if parts[0] in _PARTS else first, *rest)
+        if key not in self._paths:
+            *before, last = key.split(".")
+            name = self._part(before, last)
+            above = self.path(".".join(before)) if before else ()
+            self._paths[key] = (*above, capitalised(name) if not before and last in _PARTS else name)
+        return self._paths[key]

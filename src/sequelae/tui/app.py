@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from textual.screen import Screen
@@ -41,6 +42,9 @@ class SequelaeApp(Host):
     def _warm_up(self) -> None:
         """While the GM takes in the first screen."""
         load_pages()
+        if self.main and not self.pace.busy:
+            with suppress(Refused):  # Whatever needs them will say why.
+                self.main.desk.recent_hits()  # The first reading is slow.
         gc.freeze()  # What exists by now lasts as long as the app, so collections can skip it.
         gc.set_threshold(5 * _GARBAGE_WORTH_COLLECTING)
         self.set_interval(_COLLECTING_SECONDS, self._collect_garbage)

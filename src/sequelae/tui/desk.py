@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from sequelae.campaign.actions import Action
+from sequelae.campaign.actions import Action, Hit
 from sequelae.campaign.actions.base import Conflict
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.sheets import CharacterView
@@ -70,6 +70,9 @@ class Desk:
             self._remembered[key] = read()
         value: T = self._remembered[key]
         return value
+
+    def recent_hits(self) -> list[Hit]:
+        return self.remembered("recent hits", self.views.recent_hits)
 
     @property
     def game(self) -> AnyGame:

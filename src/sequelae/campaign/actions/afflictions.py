@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
 from sequelae.campaign.actions.care import SEQUELA_NUMBER, WOUND_NUMBER
@@ -69,7 +69,6 @@ def _open_wound(play: Play, ref: Ref, number: Number) -> tuple[Character, Wound]
     return character, wound
 
 
-@dataclass(frozen=True)
 class SetComplication(Action):
     """Give a wound a complication from the table, or in the GM's words, or both. With neither, clear it."""
 
@@ -97,7 +96,6 @@ class SetComplication(Action):
         play.record("complication", character, wound, key=wound.complication, label=text, by_gm=True)
 
 
-@dataclass(frozen=True)
 class DrawComplication(Action):
     """Roll on the table for a wound's complication, or for another one."""
 
@@ -114,7 +112,6 @@ class DrawComplication(Action):
         )
 
 
-@dataclass(frozen=True)
 class AddSequela(Action):
     """An old scar or any other sequela: from the table, in the GM's words, or (for a wound, with neither) drawn."""
 
@@ -163,7 +160,6 @@ def _sequela(play: Play, ref: Ref, number: Number) -> tuple[Character, Sequela]:
     return character, wounds.sequela_numbered(character, SEQUELA_NUMBER.parse(number))
 
 
-@dataclass(frozen=True)
 class EditSequela(Action):
     kind = "edit-sequela"
     character: Ref
@@ -185,7 +181,6 @@ class EditSequela(Action):
         play.record("sequela-edited", character, **wounds.sequela_data(sequela))
 
 
-@dataclass(frozen=True)
 class ClearSequela(Action):
     """It stops counting, and stays in the history."""
 
@@ -199,7 +194,6 @@ class ClearSequela(Action):
         play.record("sequela-removed", character, **wounds.sequela_data(sequela))
 
 
-@dataclass(frozen=True)
 class RedrawSequela(Action):
     """Clear a sequela, and roll on the table for another."""
 

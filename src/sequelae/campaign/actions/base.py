@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, dataclass_transform
 
 from sequelae.campaign.play import Play
 from sequelae.errors import Refused
@@ -17,12 +17,25 @@ Number = int | str
 _KINDS: dict[str, type["Action"]] = {}
 
 
+@dataclass_transform(frozen_default=True)
 class Action(ABC):
+    """Each subclass is made a frozen dataclass."""
+
     kind: ClassVar[str]
     """Stored with the action, so it is permanent, as are the names of its fields."""
 
     def __init_subclass__(cls) -> None:
-        _KINDS[cls.kind] = cls
+        # Generating `__eq__` and `__repr__` for each of some forty classes would slow the start.
+        _KINDS[cls.kind] = dataclass(frozen=True, eq=False, repr=False)(cls)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(self.kind)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
     @abstractmethod
     def apply(self, play: Play) -> None:
@@ -54,7 +67,6 @@ def _storable(value: Any) -> Any:
     return clean(value, multiline=True) if isinstance(value, str) else value
 
 
-@dataclass(frozen=True)
 class Batch(Action):
     """Several actions as one undo step. It ends early if time stops short of a danger."""
 

@@ -1,6 +1,6 @@
 """First aid, care, waking and surgery."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from sequelae.campaign.actions.base import Action, Number, Raw
 from sequelae.campaign.names import Ref
@@ -20,7 +20,6 @@ def care_level_field(game: AnyGame) -> Field:
     return Field("level", "choice", N_("Care"), required=True, choices=game.care_levels)
 
 
-@dataclass(frozen=True)
 class GiveAid(Action):
     """Treat an unstable wound or, if the heart has stopped, try to revive."""
 
@@ -47,7 +46,6 @@ class GiveAid(Action):
             scheduler.advance(play, patient.treatment.ends_at)
 
 
-@dataclass(frozen=True)
 class StopAid(Action):
     kind = "stop-aid"
     character: Ref
@@ -59,7 +57,6 @@ class StopAid(Action):
         vitals.stop_treatment(play, patient)
 
 
-@dataclass(frozen=True)
 class SetCare(Action):
     """Replace a character's whole care plan."""
 
@@ -86,7 +83,6 @@ class SetCare(Action):
         play.record("care", patient, level=level, options=care.options, **vitals.helper_data(doctor))
 
 
-@dataclass(frozen=True)
 class Wake(Action):
     kind = "wake"
     character: Ref
@@ -98,7 +94,6 @@ class Wake(Action):
         vitals.wake(play, character, by_gm=True)
 
 
-@dataclass(frozen=True)
 class Operate(Action):
     """Surgery, to remove or replace a sequela."""
 

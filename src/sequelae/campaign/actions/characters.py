@@ -2,7 +2,7 @@
 
 import re
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import count
 from typing import Any, get_args
 
@@ -143,7 +143,6 @@ def _check_hidden(character: Character) -> None:
         raise Refused(_("Only an NPC can be hidden."), field="hidden")
 
 
-@dataclass(frozen=True)
 class AddCharacter(Action):
     kind = "add"
     name: str
@@ -163,7 +162,6 @@ class AddCharacter(Action):
             _enrol(play, model, name)
 
 
-@dataclass(frozen=True)
 class CopyCharacter(Action):
     """Unhurt copies: one under a new name, or numbered ones."""
 
@@ -182,7 +180,6 @@ class CopyCharacter(Action):
             _enrol(play, model, copy_name)
 
 
-@dataclass(frozen=True)
 class EditCharacter(Action):
     kind = "edit"
     character: Ref
@@ -214,7 +211,6 @@ class EditCharacter(Action):
             play.record("edited", character, secret=True, changes=secret)
 
 
-@dataclass(frozen=True)
 class SetPresence(Action):
     """Mark a character out, retire them, or bring them back. Their timers stand still meanwhile."""
 
@@ -236,7 +232,6 @@ class SetPresence(Action):
         vitals.set_presence(play, character, presence)
 
 
-@dataclass(frozen=True)
 class RollTest(Action):
     kind = "test"
     character: Ref

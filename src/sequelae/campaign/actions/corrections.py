@@ -1,6 +1,6 @@
 """Setting a value by hand, with a reason in the journal."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
@@ -36,7 +36,6 @@ def _record_first(play: Play, mark: int, character: Character, wound: Wound | No
     play.move_last_event(mark)
 
 
-@dataclass(frozen=True)
 class CorrectCharacter(Action):
     kind = "correct"
     character: Ref
@@ -73,7 +72,6 @@ class CorrectCharacter(Action):
             vitals.knock_out(play, character)
 
 
-@dataclass(frozen=True)
 class CorrectWound(Action):
     """It rolls for no complication or sequela: the GM's word is the outcome."""
 

@@ -1,7 +1,6 @@
 """A stretch of downtime: care plans, time and the GM's decisions, as one action."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, revive
@@ -15,7 +14,6 @@ LONGEST_RECOVERY = 5 * 365 * DAY
 """Where "until everyone is fit" gives up on a wound that will not heal."""
 
 
-@dataclass(frozen=True)
 class Downtime(Action):
     kind = "downtime"
     duration: str | None = None

@@ -1,7 +1,7 @@
 """Armour and weapons, on a character or (with no owner) in the campaign's catalogue."""
 
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Literal
 
 from sequelae.campaign import names
@@ -87,7 +87,6 @@ def weapon_options(play: Play, raw: Raw) -> dict[str, Any]:
     return options
 
 
-@dataclass(frozen=True)
 class AddArmour(Action):
     kind = "add-armour"
     owner: Ref | None
@@ -113,7 +112,6 @@ class AddArmour(Action):
         _record(play, owner, piece, "added")
 
 
-@dataclass(frozen=True)
 class EditArmour(Action):
     kind = "edit-armour"
     owner: Ref | None
@@ -140,7 +138,6 @@ class EditArmour(Action):
         _record(play, owner, piece, ("worn" if piece.worn else "taken-off") if only_worn else "edited")
 
 
-@dataclass(frozen=True)
 class AddWeapon(Action):
     kind = "add-weapon"
     owner: Ref | None
@@ -154,7 +151,6 @@ class AddWeapon(Action):
         _record(play, owner, weapon, "added")
 
 
-@dataclass(frozen=True)
 class EditWeapon(Action):
     kind = "edit-weapon"
     owner: Ref | None
@@ -176,7 +172,6 @@ class EditWeapon(Action):
         _record(play, owner, weapon, "edited")
 
 
-@dataclass(frozen=True)
 class RemoveGear(Action):
     kind = "remove-gear"
     gear: Gear
@@ -190,7 +185,6 @@ class RemoveGear(Action):
         _record(play, owner, item, "removed")
 
 
-@dataclass(frozen=True)
 class CopyGear(Action):
     """Copy from a character, or from the catalogue and its starter set, to a character or to the catalogue."""
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 
 from sequelae.campaign.actions.afflictions import set_complication
@@ -27,7 +27,6 @@ WOUND_TYPE = replace(DAMAGE_TYPE, required=True)
 WOUND_STATE = Field("state", "choice", N_("State"), default="unstable", choices=WOUND_STATES)
 
 
-@dataclass(frozen=True)
 class Hit(Action):
     kind = "hit"
     targets: Sequence[Ref]
@@ -63,7 +62,6 @@ class Hit(Action):
                 play.game.hit(play, target, blow)
 
 
-@dataclass(frozen=True)
 class Fall(Action):
     kind = "fall"
     character: Ref
@@ -75,7 +73,6 @@ class Fall(Action):
         hazards.fall(play, play.active(self.character), metres, LOCATION.parse(self.location))
 
 
-@dataclass(frozen=True)
 class Expose(Action):
     kind = "expose"
     character: Ref
@@ -97,7 +94,6 @@ class Expose(Action):
         hazards.expose(play, character, damage_type, damage, location, fed=self.fed, every=every)
 
 
-@dataclass(frozen=True)
 class SpreadFire(Action):
     """A second exposure like the character's latest fire."""
 
@@ -116,7 +112,6 @@ class SpreadFire(Action):
         hazards.expose(play, character, "fire", fire.damage, location, fed=fire.fed, every=fire.every, spread=True)
 
 
-@dataclass(frozen=True)
 class Release(Action):
     """End a character's exposures, or only those of one type or location."""
 
@@ -137,7 +132,6 @@ class Release(Action):
             hazards.end(play, character, exposure, "released")
 
 
-@dataclass(frozen=True)
 class Effort(Action):
     kind = "effort"
     character: Ref
@@ -146,7 +140,6 @@ class Effort(Action):
         play.game.effort(play, play.active(self.character))
 
 
-@dataclass(frozen=True)
 class EnterWound(Action):
     """A wound from a paper sheet. It takes no points and knocks nobody out."""
 

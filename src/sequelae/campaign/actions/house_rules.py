@@ -1,7 +1,7 @@
 """This table's changes to the rule tables."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, Raw, nothing_changed
@@ -119,7 +119,6 @@ def _load_resized(play: Play, old_game: AnyGame) -> None:
             play.workspace.character(character.id)
 
 
-@dataclass(frozen=True)
 class ChangeRules(Action):
     """It holds from now on, and never rewrites the past."""
 

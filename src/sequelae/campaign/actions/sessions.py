@@ -1,7 +1,7 @@
 """Game sessions, and notes in the journal."""
 
 import datetime
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from sequelae.campaign.actions.base import Action, Number, Raw, edit, nothing_changed, refuse_others
 from sequelae.campaign.play import Play
@@ -32,7 +32,6 @@ def no_such_session(number: int) -> Refused:
     return Refused(_("There is no game session {number}.").format(number=number), field="session")
 
 
-@dataclass(frozen=True)
 class StartSession(Action):
     kind = "start-session"
     title: str = ""
@@ -55,7 +54,6 @@ class StartSession(Action):
         play.record("session-started", number=session.number, title=session.title, date=session.date)
 
 
-@dataclass(frozen=True)
 class EndSession(Action):
     kind = "end-session"
     notes: str | None = None
@@ -73,7 +71,6 @@ class EndSession(Action):
         play.record("session-ended", number=session.number, title=session.title, notes=session.notes)
 
 
-@dataclass(frozen=True)
 class EditSession(Action):
     kind = "edit-session"
     number: Number
@@ -95,7 +92,6 @@ class EditSession(Action):
         play.record("session-edited", number=number, title=session.title, notes=session.notes)
 
 
-@dataclass(frozen=True)
 class WriteNote(Action):
     kind = "note"
     text: str

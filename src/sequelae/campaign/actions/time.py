@@ -1,7 +1,5 @@
 """Passing time, and fights."""
 
-from dataclasses import dataclass
-
 from sequelae.campaign.actions.base import Action
 from sequelae.campaign.play import Play
 from sequelae.errors import Refused
@@ -27,7 +25,6 @@ def pass_time(play: Play, until: int, risks: int | None, *, rounds: bool = False
     play.move_last_event(mark, at=None if number else start)
 
 
-@dataclass(frozen=True)
 class Advance(Action):
     kind = "advance"
     duration: str
@@ -38,7 +35,6 @@ class Advance(Action):
         pass_time(play, play.now + parse_duration(self.duration, play.game.tables.round_seconds), self.risks)
 
 
-@dataclass(frozen=True)
 class AdvanceToNext(Action):
     """Go to the next thing due, and resolve it."""
 
@@ -52,7 +48,6 @@ class AdvanceToNext(Action):
         pass_time(play, moment, self.risks)
 
 
-@dataclass(frozen=True)
 class NextRound(Action):
     kind = "round"
     risks: int | None = 0
@@ -63,7 +58,6 @@ class NextRound(Action):
         pass_time(play, play.now + length - begun, self.risks, rounds=True)
 
 
-@dataclass(frozen=True)
 class StartFight(Action):
     kind = "start-fight"
 
@@ -74,7 +68,6 @@ class StartFight(Action):
         play.record("fight-started")
 
 
-@dataclass(frozen=True)
 class EndFight(Action):
     """Wounds and timers carry on. NPCs who are out or dead are retired."""
 

@@ -31,12 +31,15 @@ def _width_of(cell: Part) -> int:
     return cell.cell_len if isinstance(cell, Text) else cell_len(cell if isinstance(cell, str) else cell[0])
 
 
-class Rows(DataTable[str], Generic[K], inherit_bindings=False):
+class Rows(DataTable[str], Generic[K], inherit_bindings=False, inherit_css=False):
     """Left, right and Enter are left to the screen; a click on the cursor's row posts `RowSelected`.
 
-    DataTable keeps the cursor and scrolls, over blank rows. Its drawing is slow, so the lines in sight are drawn here.
+    DataTable keeps the cursor and scrolls, over blank rows. Its drawing is slow, so the lines in sight are drawn here,
+    and its many styles, which are worked out again at each change of focus, are left behind.
     """
 
+    DEFAULT_CSS = "Rows { height: auto; color: $foreground; overflow-y: auto; }"
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--header", "rows--cursor", "rows--hover"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "cursor_up"),
         Binding("down", "cursor_down"),
@@ -87,11 +90,11 @@ class Rows(DataTable[str], Generic[K], inherit_bindings=False):
         if not widths or row >= len(keys):
             return Strip.blank(self.size.width, look)
         if row < 0:
-            look += self.get_component_rich_style("datatable--header")
+            look += self.get_component_rich_style("rows--header")
         elif row == self.cursor_row:
-            look += self.get_component_rich_style("datatable--cursor")
+            look += self.get_component_rich_style("rows--cursor")
         elif row == self.hover_row and self.mouse_hover:
-            look += self.get_component_rich_style("datatable--hover")
+            look += self.get_component_rich_style("rows--hover")
         cells = [column.title for column in self._layout_columns] if row < 0 else self._content[keys[row]]
         line = text((_CURSOR, "accent") if row == self.cursor_row else " ", " ")  # For terminals with no colour.
         for cell, width in zip(cells, widths, strict=True):

@@ -34,7 +34,7 @@ class HitForm(ActionForm):
     def __init__(self, desk: Desk, title: str = "", verb: str = "") -> None:
         super().__init__(desk, title or _("Hit"), verb or pgettext("verb", "Hit"))
         self._table = desk.table  # The choices stay those that the form opened with.
-        self._recent = desk.views.recent_hits()
+        self._recent = desk.recent_hits()
         self._catalogue = desk.views.catalogue().weapons
         self._attackers = desk.names(lambda character: character.able)
         last = self._attacker_of(self._recent[0]) if self._recent else None

@@ -80,7 +80,7 @@ class Threat:
         views = self._desk.views
         if self._chosen:
             yield self._chosen
-        yield from (replace(hit, location=None) for hit in views.recent_hits()[:1])
+        yield from (replace(hit, location=None) for hit in self._desk.recent_hits()[:1])
         # The catalogue starts with fists, against which no armour shows a difference.
         weapons = views.catalogue().weapons
         for weapon in weapons[len(weapons) // 2 :][:1]:

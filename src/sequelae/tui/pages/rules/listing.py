@@ -33,7 +33,7 @@ class Item:
     @property
     def size(self) -> int:
         """How many rows it opens on."""
-        return len(opened(self.rules, self.key))
+        return len({_row_key(rule, _depth(self.key)) for rule in self.rules})
 
 
 def _entry_depth(rule: Rule) -> int:
@@ -41,15 +41,25 @@ def _entry_depth(rule: Rule) -> int:
     return 0 if not rule.in_long_table else 3 if rule.key.startswith("catalogue.") else 2
 
 
+def _depth(key: str) -> int:
+    return key.count(".") + 1 if key else 0
+
+
+def _row_key(rule: Rule, depth: int) -> str:
+    """The row that stands for it, in a table that deep."""
+    return ".".join(rule.key.split(".")[: depth + 1]) if depth < _entry_depth(rule) else rule.key
+
+
 def opened(rules: Sequence[Rule], table: str) -> list[Item]:
     """The rows under a key; under the empty key, the top of the book."""
-    depth = table.count(".") + 1 if table else 0
+    depth = _depth(table)
     items: dict[str, Item] = {}
     for rule in rules:
         if not table or rule.is_under(table):
-            end = depth + 1 if depth < _entry_depth(rule) else None
-            key, name = ".".join(rule.key.split(".")[:end]), SEPARATOR.join(rule.path[depth:end])
-            items.setdefault(key, Item(key, capitalised(name) if table else name, [])).rules.append(rule)
+            if (key := _row_key(rule, depth)) not in items:
+                name = SEPARATOR.join(rule.path[depth : _depth(key)])
+                items[key] = Item(key, capitalised(name) if table else name, [])
+            items[key].rules.append(rule)
     return list(items.values())
 
 

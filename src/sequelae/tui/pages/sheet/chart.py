@@ -95,6 +95,10 @@ class BodyChart(Widget):
         self.desk = desk
 
     def _lines(self, width: int) -> list[Text]:
+        key = ("chart", self.desk.selected_id, width, self.app.size, self.app.theme)
+        return self.desk.remembered(key, lambda: self._draw(width))
+
+    def _draw(self, width: int) -> list[Text]:
         character, figure = self.desk.selected, figure_for(self.app.size)
         if character is None:
             return []
