@@ -1,5 +1,6 @@
 """Playing the app as a GM would, counting the keys."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -48,7 +49,13 @@ class Driver:
             await self.settle()
 
     async def settle(self):
-        await self.app.pace.settled()
+        settled = asyncio.create_task(self.app.pace.settled())
+        crashed = asyncio.create_task(self.app._exception_event.wait())  # A crashed app never settles.
+        await asyncio.wait([settled, crashed], return_when=asyncio.FIRST_COMPLETED)
+        settled.cancel()
+        crashed.cancel()
+        if self.app._exception:
+            raise self.app._exception
         await self.pilot.pause(0)
 
     async def notice(self):

@@ -134,6 +134,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     async def ask(self) -> T | None:
         """Show the dialog and wait for its answer; None if the user leaves it. Call it from a flow."""
         app = host()
+        app.install_screen(self, f"dialog-{id(self)}")  # So that closing it does not wait for its removal.
         with app.batch_update():  # One paint, of the finished dialog.
             await app.push_screen(self)
             self.fit()
@@ -144,6 +145,8 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
             self.focused.disable_messages(events.Blur)  # It would be styled anew on its way out.
         with self._until_closed:
             await self.dismiss()
+        app.uninstall_screen(self)
+        app.call_after_refresh(self.remove)
         return answer
 
 

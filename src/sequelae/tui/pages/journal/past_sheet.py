@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import Literal
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalGroup, VerticalScroll
@@ -32,8 +32,6 @@ Mark = tuple[Literal["wound", "sequela"], int]
 
 @dataclass
 class _Subject:
-    """All that the body chart asks of a desk."""
-
     game: AnyGame
     selected: CharacterView | None = None
 
@@ -120,7 +118,7 @@ class PastSheet(Dialog[int]):
             Words(id="values"),
             Words(),
         )
-        self._chart, self._heading = BodyChart(cast(Desk, self.subject)), Heading()
+        self._chart, self._heading = BodyChart(self.subject), Heading()
         columns = Horizontal(VerticalGroup(self._chart, self._notes, id="body"), self._values)
         self._sheet = VerticalScroll(columns, id="sheet", can_focus=False)
         self.rows: Rows[Mark] = Rows(Column(least=16), Column(), Column(least=8), Column())

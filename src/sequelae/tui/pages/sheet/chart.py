@@ -3,6 +3,7 @@
 import re
 from itertools import zip_longest
 from textwrap import wrap
+from typing import Protocol
 
 from rich.text import Text
 from textual.geometry import Size
@@ -12,7 +13,6 @@ from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, WOUND_STATES, location_label, type_label, wound_number
-from sequelae.tui.desk import Desk
 from sequelae.tui.kit.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for, severs
 from sequelae.tui.kit.ink import lines, text
 
@@ -87,22 +87,37 @@ def _level_with(figure: Figure, captions: dict[str, list[Text]]) -> list[Text]:
     return drawn
 
 
+class Subject(Protocol):
+    """Whom the chart draws: the desk's selection, or someone as they once stood."""
+
+    @property
+    def game(self) -> AnyGame: ...
+
+    @property
+    def selected(self) -> CharacterView | None: ...
+
+
 class BodyChart(Widget):
     DEFAULT_CSS = "BodyChart { height: auto; text-wrap: nowrap; }"
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, subject: Subject) -> None:
         super().__init__()
-        self.desk = desk
+        self._subject = subject
+        self._drawn_for: object = None
+        self._drawn: list[Text] = []
 
     def _lines(self, width: int) -> list[Text]:
-        key = ("chart", self.desk.selected_id, width, self.app.size, self.app.theme)
-        return self.desk.remembered(key, lambda: self._draw(width))
+        """Layout and paint each ask for them."""
+        wanted = (self._subject.game, self._subject.selected, width, self.app.size, self.app.theme)
+        if wanted != self._drawn_for:
+            self._drawn_for, self._drawn = wanted, self._draw(width)
+        return self._drawn
 
     def _draw(self, width: int) -> list[Text]:
-        character, figure = self.desk.selected, figure_for(self.app.size)
+        character, figure = self._subject.selected, figure_for(self.app.size)
         if character is None:
             return []
-        marks = {location: marks_at(self.desk.game, character, location) for location in LOCATIONS}
+        marks = {location: marks_at(self._subject.game, character, location) for location in LOCATIONS}
         body = figure.draw({location: _look(found) for location, found in marks.items()}, character.status)
         room = width - figure.width - _GAP
         captions = {location: _caption(character, location, found, room) for location, found in marks.items()}
