@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from sequelae.campaign.campaign import Campaign
@@ -6,6 +8,9 @@ from sequelae.tui.pages import TABS
 from sequelae.tui.settings import Settings
 from tests.campaign.test_players import MARKER, NPC_NUMBERS, as_player, fill
 from tests.tui.driver import SIZES, Driver, playing
+
+RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d")
+"""The real time, in an entry's details."""
 
 
 def players_app(campaign):
@@ -24,7 +29,7 @@ async def tour(campaign):
                 await player.press(tab.key, key)
                 screens.append(await player.text())
                 await player.press("escape")
-    return screens
+    return [RECORDING_TIME.sub("", screen) for screen in screens]
 
 
 async def test_a_players_screens_are_the_same_with_and_without_hidden_npcs_and_hold_no_secret(silicium, tmp_path):
@@ -33,8 +38,7 @@ async def test_a_players_screens_are_the_same_with_and_without_hidden_npcs_and_h
     screens = await tour(fill(silicium))
     assert "Ganger 2" in screens[0]
     assert [secret for secret in (MARKER, *NPC_NUMBERS) if secret in "".join(screens)] == []
-    # An entry's details give the real time at which it was recorded.
-    assert [s for s in screens if "UTC" not in s] == [s for s in without if "UTC" not in s]
+    assert screens == without
 
 
 async def test_a_player_writes_notes_takes_armour_off_and_rolls_a_test(silicium):
