@@ -5,7 +5,7 @@ import pytest
 
 from sequelae.campaign import library
 from sequelae.errors import Refused
-from sequelae.store.file import new_file
+from sequelae.store.disk import new_file
 
 
 def touch(path, played=1):

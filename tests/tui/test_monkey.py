@@ -17,7 +17,7 @@ from sequelae.campaign.viewer import Viewer
 from sequelae.cli import demos
 from sequelae.errors import Refused
 from sequelae.exchange import files
-from sequelae.store import file
+from sequelae.store import disk
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from tests.tui.driver import SIZES, playing
@@ -46,7 +46,7 @@ def fence(tmp_path, monkeypatch):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
     monkeypatch.setattr(files, "write", fenced(files.write))
-    monkeypatch.setattr(file, "_check_new_name", fenced(file._check_new_name))
+    monkeypatch.setattr(disk, "check_new_name", fenced(disk.check_new_name))
 
 
 def players_app(campaign):

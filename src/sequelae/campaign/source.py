@@ -12,7 +12,8 @@ from sequelae.campaign.viewer import Viewer
 from sequelae.rules.dice import Answers, Dice
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import game_type
-from sequelae.store.file import CampaignFile, damaged, format_version
+from sequelae.store.faults import damaged
+from sequelae.store.file import CampaignFile, format_version
 from sequelae.store.integrity import invalid_value
 from sequelae.store.mapping import Rows
 from sequelae.store.workspace import Workspace, read_overrides, read_present, read_rulebook

@@ -1,9 +1,7 @@
-"""A campaign's file: making it, recognising it, and its transactions."""
+"""A campaign's database: opening it, and its transactions."""
 
-import errno
 import json
 import os
-import secrets
 import shutil
 import sqlite3
 import tempfile
@@ -22,56 +20,15 @@ from sqlalchemy.pool import QueuePool
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.store import schema
-from sequelae.text import fold, is_plain, shortened
+from sequelae.store.disk import check_new_name, has_log, log_of, new_file
+from sequelae.store.faults import NO_ROOM_TO_OPEN, damaged, explained_faults, refusal
+from sequelae.text import fold
 
 BUSY_SECONDS = 15
 _CHECKPOINT_SECONDS = 0.3
 _CLOSING_SECONDS = 1
-_NAME_BYTES = 240  # File systems allow 255, and SQLite adds a suffix for its log.
 _SQLITE_MAGIC = b"SQLite format 3\0"
-_DAMAGED = N_("{path} is damaged ({detail}). Go back to a backup.")
 _CLOSED = N_("This campaign is closed. To change it, reopen it from the list of campaigns, or with “reopen”.")
-_FAULTS = {
-    "SQLITE_BUSY": N_("{path} is locked by another program. Nothing was changed; try again."),
-    "SQLITE_FULL": N_("The disk that holds {path} is full. Nothing was changed."),
-    "SQLITE_READONLY": N_("{path} is read-only. Nothing was changed."),
-    "SQLITE_CANTOPEN": N_("{path} cannot be opened: check that its folder exists and can be written to."),
-    "SQLITE_IOERR": N_("{path} cannot be read or written ({detail}). Nothing was changed."),
-    "SQLITE_CORRUPT": _DAMAGED,
-    "SQLITE_NOTADB": _DAMAGED,
-}
-_NO_ROOM_TO_OPEN = "SQLITE_IOERR_SHMSIZE"  # Even a reader needs 32 kB beside the file, for the index of its log.
-_SYSTEM_FAULTS = {errno.ENOSPC: "SQLITE_FULL", errno.EDQUOT: "SQLITE_FULL", errno.EROFS: "SQLITE_READONLY"}
-
-
-def refusal(message: str, path: Path, **details: object) -> Refused:
-    """`message` has a `{path}` in it, which may hold anything."""
-    return Refused(message.format(path=shortened(str(path), 300), **details))
-
-
-def damaged(path: Path, detail: object) -> Refused:
-    return refusal(_(_DAMAGED), path, detail=detail)
-
-
-@contextmanager
-def explained_faults(path: Path) -> Iterator[None]:
-    """Turn what the disk or SQLite refuses into a message. Faults of our own go on as they are."""
-    try:
-        yield
-    except (DBAPIError, sqlite3.Error) as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error
-        name = getattr(cause, "sqlite_errorname", "")
-        code = "SQLITE_FULL" if name == _NO_ROOM_TO_OPEN else "_".join(name.split("_")[:2])
-        if str(cause).startswith(("no such table", "no such column", "Could not decode", "malformed JSON")):
-            code = "SQLITE_CORRUPT"
-        if code not in _FAULTS:
-            raise
-        raise refusal(_(_FAULTS[code]), path, detail=cause) from error
-    except json.JSONDecodeError as error:
-        raise damaged(path, error) from error
-    except OSError as error:
-        code = _SYSTEM_FAULTS.get(error.errno or 0, "SQLITE_IOERR")
-        raise refusal(_(_FAULTS[code]), path, detail=error.strerror) from error
 
 
 def _connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
@@ -121,60 +78,13 @@ def check_header(path: Path) -> None:
     _check_version(path, int.from_bytes(header[60:64], "big"))
     # SQLite notices missing pages, but would read the missing end of the last one as zeros.
     page_size = max(512, int.from_bytes(header[16:18], "big"))
-    if path.stat().st_size % page_size and not _log_of(path).exists():
+    if path.stat().st_size % page_size and not log_of(path).exists():
         raise damaged(path, _("its end is missing"))
-
-
-def _log_of(path: Path) -> Path:
-    return Path(f"{path}-wal")
-
-
-def _has_log(path: Path) -> bool:
-    return _log_of(path).exists() and _log_of(path).stat().st_size > 0
-
-
-def _check_new_name(path: Path) -> None:
-    try:
-        fits = b"\0" not in os.fsencode(path) and len(os.fsencode(path.name)) <= _NAME_BYTES
-    except UnicodeEncodeError:
-        fits = False
-    if not fits or not is_plain(path.name):
-        message = _("A file name takes at most {limit} letters (fewer with accents) and no control code, not “{text}”.")
-        raise Refused(message.format(limit=_NAME_BYTES, text=shortened(path.name)), field="name")
 
 
 # Closing any descriptor of a file drops every POSIX lock that the process holds on it, SQLite's included,
 # so a file that is open here must never be read directly.
 _open_here: list[Path] = []
-
-
-@contextmanager
-def new_file(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
-    """Build a file under another name, so that it appears whole or not at all, and over another only if told to."""
-    _check_new_name(path)
-    exists = _("{path} already exists, and is left as it is.")
-    with explained_faults(path):
-        # SQLite would play the log that a former file of this name has left into the new one.
-        for taken in (path, _log_of(path)):
-            if taken.exists() and not (overwrite and taken == path and path.is_file()):
-                raise refusal(exists, taken)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{secrets.token_hex(6)}.sequelae.part")
-        draft.touch()
-        try:
-            yield draft
-            if overwrite:
-                draft.replace(path)
-                return
-            try:
-                os.link(draft, path)
-            except FileExistsError:
-                raise refusal(exists, path) from None
-            except OSError:  # This file system has no hard links.
-                path.touch(exist_ok=False)
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 class CampaignFile:
@@ -204,9 +114,9 @@ class CampaignFile:
         scratch = tempfile.TemporaryDirectory(prefix="sequelae-")
         copy = Path(scratch.name, "copy")
         with explained_faults(self.path):
-            if self.unwritable and _has_log(self.path):
+            if self.unwritable and has_log(self.path):
                 shutil.copyfile(self.path, copy)
-                shutil.copyfile(_log_of(self.path), _log_of(copy))
+                shutil.copyfile(log_of(self.path), log_of(copy))
             else:
                 copy.touch()
                 self._copy_to(copy)
@@ -241,9 +151,9 @@ class CampaignFile:
         try:
             self._engine.connect().close()
         except DBAPIError as error:  # Any other fault is met again, and explained, below.
-            if getattr(error.orig, "sqlite_errorname", "") == _NO_ROOM_TO_OPEN:
+            if getattr(error.orig, "sqlite_errorname", "") == NO_ROOM_TO_OPEN:
                 self.unwritable = self._disk_full = True
-        if self.unwritable and _has_log(self.path):  # The log can hold the last actions.
+        if self.unwritable and has_log(self.path):  # The log can hold the last actions.
             self._move_to_copy()
         with self.reading() as connection:
             version = format_version(connection)
@@ -364,7 +274,7 @@ class CampaignFile:
 
     def backup(self, destination: Path, *, overwrite: bool = False) -> None:
         """A whole copy, safe while others write."""
-        _check_new_name(destination)
+        check_new_name(destination)
         with explained_faults(destination):
             own = [Path(f"{self.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
             if destination.resolve() in own or (destination.exists() and destination.samefile(self.path)):

@@ -3,7 +3,8 @@
 from contextlib import closing
 from pathlib import Path
 
-from sequelae.store.file import CampaignFile, check_header, damaged, explained_faults
+from sequelae.store.faults import damaged, explained_faults
+from sequelae.store.file import CampaignFile, check_header
 
 
 def glance(path: Path) -> tuple[str, str, int, str]:

@@ -13,7 +13,8 @@ from sqlalchemy import Connection
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.store import backups, schema
-from sequelae.store.file import CampaignFile, damaged, format_version, refusal, revision
+from sequelae.store.faults import damaged, refusal
+from sequelae.store.file import CampaignFile, format_version, revision
 from sequelae.text import shortened
 
 SCRIPTS = Path(__file__).parent

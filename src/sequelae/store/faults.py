@@ -1,0 +1,57 @@
+"""What the disk or SQLite refuses, as a message that names the file."""
+
+import errno
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy.exc import DBAPIError
+
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.text import shortened
+
+_DAMAGED = N_("{path} is damaged ({detail}). Go back to a backup.")
+_FAULTS = {
+    "SQLITE_BUSY": N_("{path} is locked by another program. Nothing was changed; try again."),
+    "SQLITE_FULL": N_("The disk that holds {path} is full. Nothing was changed."),
+    "SQLITE_READONLY": N_("{path} is read-only. Nothing was changed."),
+    "SQLITE_CANTOPEN": N_("{path} cannot be opened: check that its folder exists and can be written to."),
+    "SQLITE_IOERR": N_("{path} cannot be read or written ({detail}). Nothing was changed."),
+    "SQLITE_CORRUPT": _DAMAGED,
+    "SQLITE_NOTADB": _DAMAGED,
+}
+NO_ROOM_TO_OPEN = "SQLITE_IOERR_SHMSIZE"  # Even a reader needs 32 kB beside the file, for the index of its log.
+_SYSTEM_FAULTS = {errno.ENOSPC: "SQLITE_FULL", errno.EDQUOT: "SQLITE_FULL", errno.EROFS: "SQLITE_READONLY"}
+
+
+def refusal(message: str, path: Path, **details: object) -> Refused:
+    """`message` has a `{path}` in it, which may hold anything."""
+    return Refused(message.format(path=shortened(str(path), 300), **details))
+
+
+def damaged(path: Path, detail: object) -> Refused:
+    return refusal(_(_DAMAGED), path, detail=detail)
+
+
+@contextmanager
+def explained_faults(path: Path) -> Iterator[None]:
+    """Turn what the disk or SQLite refuses into a message. Faults of our own go on as they are."""
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        name = getattr(cause, "sqlite_errorname", "")
+        code = "SQLITE_FULL" if name == NO_ROOM_TO_OPEN else "_".join(name.split("_")[:2])
+        if str(cause).startswith(("no such table", "no such column", "Could not decode", "malformed JSON")):
+            code = "SQLITE_CORRUPT"
+        if code not in _FAULTS:
+            raise
+        raise refusal(_(_FAULTS[code]), path, detail=cause) from error
+    except json.JSONDecodeError as error:
+        raise damaged(path, error) from error
+    except OSError as error:
+        code = _SYSTEM_FAULTS.get(error.errno or 0, "SQLITE_IOERR")
+        raise refusal(_(_FAULTS[code]), path, detail=error.strerror) from error
