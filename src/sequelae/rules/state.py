@@ -99,6 +99,7 @@ class Exposure:
     """The number of strikes after which it ends alone."""
     strikes: int = 0
     total: int = 0
+    # Pydantic reads the signature of each factory, and that of a bare `list` is slow to parse.
     costs: list[int] = field(default_factory=list[int])
     """The points that each strike took."""
     wound: int | None = None
