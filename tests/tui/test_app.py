@@ -123,6 +123,17 @@ async def test_another_terminals_change_appears_by_itself_and_moves_nothing(stre
         assert gm.dialog["text"] == "half a tho"
 
 
+async def test_what_a_narrow_list_cuts_is_shown_whole_for_the_cursors_row(street):
+    async with playing(street) as gm:
+        await gm.press(":")
+        assert "Mark an NPC out, which stops their checks, or bring them back" in await gm.text()
+        await gm.press("down")
+        shown = await gm.text()
+        assert "Start a fight, or end it and retire the NPCs who are out or dead" in shown
+        assert "or bring them back" not in shown
+        await gm.assert_dialog_fits()
+
+
 async def test_names_appear_as_typed_everywhere(silicium):
     for name in AWKWARD_NAMES:
         play(silicium, actions.AddCharacter(name, {"endurance": 3, "points": 6}))

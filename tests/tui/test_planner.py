@@ -163,3 +163,18 @@ def test_planner_snapshot(ward, snap_compare, size, stage):
         assert ("normal care" if stage == "plan" else "until day 22") in await gm.text()
 
     assert snapshot(snap_compare, ward, size, steps)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+async def test_a_crowd_with_long_care_plans_fits_the_smallest_screen(street, language):
+    for number in range(14):
+        name = f"Patient with a long name {number}"
+        play(street, actions.AddCharacter(name, {"endurance": 3, "points": 6}))
+        play(street, actions.EnterWound(name, "trunk", "slashing", {"gravity": 4}))
+        play(street, actions.SetCare(name, "normal", options={"skill": 70, "hygiene": "good"}))
+    i18n.set_language(language)
+    async with playing(street) as gm:
+        await gm.press("D")
+        await gm.assert_dialog_fits()
+        unwrapped = " ".join(line.strip() for line in re.findall("│(.*)│", await gm.text()))
+        assert street.views.character(gm.dialog.rows.current).care_text in unwrapped

@@ -220,6 +220,7 @@ class Picker(Dialog[K]):
     def body(self) -> ComposeResult:
         yield self._filter
         yield self._rows
+        yield self._rows.in_full()
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": _("Choose"), "escape": _("Cancel")}

@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 from textual.widgets import DataTable
 
-from sequelae.tui.kit.ink import Part, fitted, text
+from sequelae.tui.kit.ink import Part, Words, fitted, text
 
 K = TypeVar("K", bound=Hashable)
 _GAP = 1
@@ -54,6 +54,7 @@ class Rows(DataTable[str], Generic[K], inherit_bindings=False, inherit_css=False
         self._layout_columns = columns
         self._content: Mapping[K, Sequence[Part]] = {}
         self._drawn: tuple[list[K], list[int]] = ([], [])
+        self._in_full: Words | None = None
 
     @property
     def current(self) -> K | None:
@@ -79,6 +80,21 @@ class Rows(DataTable[str], Generic[K], inherit_bindings=False, inherit_css=False
         """Never take the focus, yet show the cursor as if it had: a text box beside it has the keys."""
         self.can_focus = False
         self.add_class("-steered")
+
+    def in_full(self) -> Words:
+        """A label to put under the list, for what is cut from the cursor's row. It is hidden while every row fits."""
+        self._in_full = Words(classes="in-full")
+        self.watch(self, "cursor_coordinate", self._show_in_full, init=False)
+        return self._in_full
+
+    def _cut(self, cells: Sequence[Part]) -> list[Part]:
+        return [cell for cell, width in zip(cells, self._drawn[1], strict=True) if _width_of(cell) > width - _GAP]
+
+    def _show_in_full(self) -> None:
+        if self._in_full:
+            cut = [] if self.current is None else self._cut(self._content[self.current])
+            self._in_full.show(text(" · ").join(map(text, cut)))
+            self._in_full.display = any(map(self._cut, self._content.values()))
 
     def on_resize(self) -> None:
         if self._widths() != self._drawn[1] or self.keys != self._drawn[0]:
@@ -135,6 +151,7 @@ class Rows(DataTable[str], Generic[K], inherit_bindings=False, inherit_css=False
             index = keys.index(cursor)
         with self.prevent(DataTable.RowHighlighted):
             self.move_cursor(row=min(index, max(0, len(keys) - 1)))
+        self._show_in_full()
 
     def _restore_scroll(self, offset: float) -> None:
         self.scroll_to(y=offset, animate=False, immediate=True)

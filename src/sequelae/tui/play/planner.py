@@ -112,7 +112,7 @@ class Planner(Form[Outcome]):
         self._plans: dict[object, SetCare] = {}
         self._table = desk.table
         self.rows: Rows[int] = Rows(
-            Column(_("Name"), least=10), Column(_("Points")), Column(_("State"), least=12), Column(_("Care"), least=20)
+            Column(_("Name"), least=10), Column(_("Points")), Column(_("State"), least=24), Column(_("Care"), least=20)
         )
         self.rows.steer_from_outside()
         self.rows.styles.max_height = 10
@@ -121,6 +121,7 @@ class Planner(Form[Outcome]):
     def controls(self) -> ComposeResult:
         yield TextControl("duration", _("For"), hint=_("21d, 3w… or empty: until everyone is fit"))
         yield self.rows
+        yield self.rows.in_full()
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": _("Preview"), "tab": _("Set their care"), "escape": _("Discard")}

@@ -50,6 +50,7 @@ class CastPicker(Dialog[Fate]):
         yield self._filter
         yield self._nobody
         yield self.rows
+        yield self.rows.in_full()
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": _("Choose"), "escape": _("Cancel")}
