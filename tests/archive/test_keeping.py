@@ -9,8 +9,8 @@ import pytest
 
 import sequelae
 from sequelae.campaign import actions as do
-from sequelae.campaign import search
 from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.journal import search
 from sequelae.errors import Refused
 from sequelae.store import backups, file
 from tests.store.support import add, everything, refused, shoot, sql

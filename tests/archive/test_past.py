@@ -54,8 +54,8 @@ def test_the_last_change_of_each_shape_gives_what_a_whole_replay_does(saga):
     saga.perform(do.RemoveGear("armour", "Kira", "Vest"))
     last = shoot(saga, 2).action_id
     saga.undo()
-    with saga.views.now() as play:
-        connection = play.workspace.connection
+    with saga.views.now() as context:
+        connection = context.loader.connection
         for action, character in product(range(1, last + 1), (1, 2, 3)):
             assert past.character_rows(connection, action, character) == recorder.replay(connection, action, character)
 
@@ -65,10 +65,10 @@ def test_a_long_life_does_not_make_a_past_sheet_dearer(silicium):
     costs = []
     for hits in (3, 30):
         last = [shoot(silicium, 1) for _hit in range(hits)][-1].action_id
-        with silicium.views.now() as play:
-            steps, driver = count(), play.workspace.connection.connection.driver_connection
+        with silicium.views.now() as context:
+            steps, driver = count(), context.loader.connection.connection.driver_connection
             driver.set_progress_handler(lambda steps=steps: next(steps) < 0, 1)
-            past.character_rows(play.workspace.connection, last, 1)
+            past.character_rows(context.loader.connection, last, 1)
             driver.set_progress_handler(None, 1)
         costs.append(next(steps))
     assert costs[1] < 1.3 * costs[0]

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 import sequelae
 from sequelae.campaign import actions as do
-from sequelae.campaign import search
-from sequelae.campaign.filters import GROUPS, Filter
+from sequelae.campaign.journal import search
+from sequelae.campaign.journal.filters import GROUPS, Filter
 from sequelae.errors import Refused
 from tests.store.support import add, everything, shoot, sql
 

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
+from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.invitations import Invitations
 from tests.benchmarks.bench import DEMO_TABLE, Row, duration
 from tests.benchmarks.screens import memory_row
 from tests.benchmarks.stopwatch import DOWN, PATIENCE, UP, NotShown, Stopwatch

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import library
+from sequelae import library
 from sequelae.errors import Refused
 from sequelae.store.disk import new_file
 

@@ -4,10 +4,10 @@ import pytest
 
 from sequelae import i18n
 from sequelae.campaign import actions
+from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.odds import prognosis
-from sequelae.campaign.recap import party_recap
-from sequelae.campaign.viewer import Viewer
+from sequelae.campaign.views.odds import prognosis
+from sequelae.campaign.views.recap import party_recap
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, parse_rolls
 

@@ -1,6 +1,6 @@
 """Views share one reading of the file, which must never be out of date."""
 
-from sequelae.campaign import source
+from sequelae.campaign import storage as storage
 from sequelae.campaign.campaign import Campaign
 from tests.store.support import add
 
@@ -25,14 +25,14 @@ def test_a_player_gets_no_secret_from_the_gms_reading_and_takes_none_away(silici
 
 
 def test_a_view_that_another_overtakes_still_shows_one_moment(silicium, monkeypatch):
-    first_read = source.format_version
+    first_read = storage.format_version
 
     def overtaken(connection):
         first_read(connection)
-        monkeypatch.setattr(source, "format_version", first_read)
+        monkeypatch.setattr(storage, "format_version", first_read)
         add(silicium, "Kira")
         assert names(silicium.views) == ["Kira"]
 
-    monkeypatch.setattr(source, "format_version", overtaken)
+    monkeypatch.setattr(storage, "format_version", overtaken)
     assert names(silicium.views) == []
     assert names(silicium.views) == ["Kira"]

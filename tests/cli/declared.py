@@ -1,7 +1,7 @@
-from sequelae.cli.commands import THEMES
+from sequelae.cli.commands import TOPICS
 from sequelae.cli.registry import Group
 
-TOP = {name: command for theme in THEMES for name, command in theme.commands.items()}
+TOP = {name: command for topic in TOPICS for name, command in topic.commands.items()}
 # Each command's words, such as ("hit",) and ("session", "start").
 COMMANDS = [
     words

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import sequelae
-from sequelae.campaign.library import campaign_folder
 from sequelae.cli import demos
 from sequelae.i18n import speaking
+from sequelae.library import campaign_folder
 from sequelae.rules.registry import games
 
 

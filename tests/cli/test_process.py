@@ -104,6 +104,6 @@ def test_the_app_gets_its_campaign_its_demos_and_its_language(cli, neon, home, m
         calls.append((path, demos[0].title, i18n.language()))
 
     monkeypatch.setitem(sys.modules, "sequelae.tui", types.SimpleNamespace(run=run))
-    monkeypatch.setattr("sequelae.cli.terminal.is_interactive", lambda: True)
+    monkeypatch.setattr("sequelae.cli.output.terminal.is_interactive", lambda: True)
     assert [cli("play neon").code, cli("--lang fr").code] == [0, 0]
     assert calls == [(home / "campaigns" / "neon.sequelae", "Neon Rain", "en"), (None, "Pluie de néon", "fr")]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.transfer import FORMAT_VERSION
+from sequelae.campaign.files.transfer import FORMAT_VERSION
 from sequelae.exchange import document
 from tests.store.support import add, shoot
 

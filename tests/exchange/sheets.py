@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from sequelae.errors import Refused
-from sequelae.exchange.sheets import tables
-from sequelae.exchange.sheets.plan import plan
+from sequelae.exchange.spreadsheets import tables
+from sequelae.exchange.spreadsheets.plan import plan
 
 PEOPLE = """name,endurance,points,npc,head,trunk,arms,First aid,Pilot,notes
 Maëlle d'Orée,3,7,no,,2/5/1,1/1/2,45,30,Médecin à Orléans

@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 from hypothesis import Phase, given, settings
 
-from sequelae.campaign import actions, transfer
+from sequelae.campaign import actions
+from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.viewer import PLAYERS
+from sequelae.campaign.files import transfer
 from sequelae.errors import Refused
 from sequelae.exchange import document
 from sequelae.store import dump, migrations, schema

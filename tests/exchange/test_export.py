@@ -13,7 +13,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.cli import main
 from sequelae.errors import Refused
 from sequelae.exchange.export import export
-from sequelae.exchange.sheets.guard import guarded, unguarded
+from sequelae.exchange.spreadsheets.guard import guarded, unguarded
 from sequelae.i18n import speaking
 from tests.exchange.sheets import PEOPLE, load, planned, roster
 

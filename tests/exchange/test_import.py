@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from sequelae.campaign import actions
+from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.viewer import PLAYERS
-from sequelae.exchange.sheets.plan import Stale
+from sequelae.exchange.spreadsheets.plan import Stale
 from sequelae.i18n import speaking
 from tests.exchange.sheets import PEOPLE, character, gear, load, planned, refusal, roster, workbook, world
 from tests.store.support import add, shoot, state

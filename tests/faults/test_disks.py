@@ -133,9 +133,9 @@ async def add_zoe_twice(gm, fault, words):
     with fault:
         await gm.press("i", *"Zoé", "tab", "3", "tab", "7", "enter")
         assert words in await gm.text()
-        assert gm.desk.names().keys() == {1}
+        assert gm.controller.names().keys() == {1}
     await gm.press("enter")
-    assert sorted(gm.desk.names().values()) == ["Kira", "Zoé"]
+    assert sorted(gm.controller.names().values()) == ["Kira", "Zoé"]
 
 
 async def test_the_app_outlives_a_full_disk(disk, played, kira):

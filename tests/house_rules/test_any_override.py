@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sequelae.campaign import actions as a
-from sequelae.campaign import odds
-from sequelae.campaign.reading import table_view
-from sequelae.campaign.viewer import GM
+from sequelae.campaign.access.viewer import GM
+from sequelae.campaign.views import odds
+from sequelae.campaign.views.reading import table_view
+from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
-from sequelae.rules.scene import Scene
 from sequelae.rules.tables import leaves
 from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES, LOCATIONS
 from tests.rules import stories
@@ -78,8 +78,8 @@ def test_no_accepted_value_breaks_play(rules, seed):
         bend_rules(bench, rng, 12)
         table = play(bench, rules, rng)
         assert all(0 <= character.points <= character.max_points for character in table.characters)
-        scene = Scene(bench.world, bench.game, Dice(None))
-        for wound in odds.prognosis_in(scene, bench.ada).wounds:
+        context = RulesContext(bench.world, bench.game, Dice(None))
+        for wound in odds.prognosis_in(context, bench.ada).wounds:
             assert "nan" not in wound.summary
     assert bench.game.overrides
 

@@ -3,8 +3,8 @@
 import pytest
 
 from sequelae.campaign import actions as a
-from sequelae.campaign.rule_book import rule_book
-from sequelae.campaign.rule_names import RuleNames
+from sequelae.campaign.house_rules.rule_book import rule_book
+from sequelae.campaign.house_rules.rule_names import RuleNames
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, speaking
 from tests.tui.conftest import play

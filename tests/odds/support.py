@@ -6,11 +6,11 @@ from copy import deepcopy
 
 import pytest
 
-from sequelae.campaign.odds import prognosis_in
+from sequelae.campaign.views.odds import prognosis_in
 from sequelae.rules import scheduler
+from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
 from sequelae.rules.game import Blow
-from sequelae.rules.scene import Scene
 
 
 def exactly(value):
@@ -27,21 +27,21 @@ def hit(bench, location=None, **options):
 
 
 def outlook(bench, number=1):
-    found = prognosis_in(Scene(bench.world, bench.game, Dice(0)), bench.ada)
+    found = prognosis_in(RulesContext(bench.world, bench.game, Dice(0)), bench.ada)
     return next(wound for wound in found.wounds if wound.number == number)
 
 
 def runs(bench, count, step):
     """Ada as `step(scene, ada)` leaves her, once for each seed."""
     for seed in range(count):
-        scene = Scene(deepcopy(bench.world), bench.game, Dice(seed), Counter(wounds=100, sequelae=100))
-        ada = scene.world.characters[bench.ada.id]
-        step(scene, ada)
+        context = RulesContext(deepcopy(bench.world), bench.game, Dice(seed), Counter(wounds=100, sequelae=100))
+        ada = context.world.characters[bench.ada.id]
+        step(context, ada)
         yield ada
 
 
 def wait(seconds):
-    return lambda scene, ada: scheduler.advance(scene, scene.now + seconds)
+    return lambda context, ada: scheduler.advance(context, context.now + seconds)
 
 
 def share(characters, holds):

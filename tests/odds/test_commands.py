@@ -3,9 +3,9 @@ import pytest
 import sequelae
 from sequelae import i18n
 from sequelae.campaign import actions as a
-from sequelae.campaign import odds
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.odds_wording import percent
+from sequelae.campaign.views import odds
+from sequelae.campaign.views.odds_wording import percent
 from sequelae.cli import main
 from sequelae.errors import Refused
 from tests.odds.support import exactly

@@ -76,7 +76,7 @@ def test_the_impossible_is_0_the_certain_1_and_the_rest_neither():
 def test_real_hits_come_as_often_as_the_odds_say(bench, options):
     bench, count = bench(), 1000
     odds = hit(bench, **options)
-    struck = list(runs(bench, count, lambda scene, ada: scene.game.hit(scene, ada, Blow(options))))
+    struck = list(runs(bench, count, lambda context, ada: context.game.hit(context, ada, Blow(options))))
     critical = (lambda ada: ada.wounds[0].grade == "critical") if odds.grades else (lambda ada: ada.wounds)
     assert share(struck, critical) == sampled(odds.critical, count)
     assert share(struck, lambda ada: ada.dead) == sampled(odds.death, count)

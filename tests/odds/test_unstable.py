@@ -4,7 +4,7 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.rules import aid
-from sequelae.rules.state import Help
+from sequelae.rules.state import Medic
 from tests.odds.support import exactly, outlook, runs, sampled, share, wait
 from tests.rules.bench import HOUR, Fer, Silicium
 
@@ -29,9 +29,9 @@ def dies(gravity, delay, at, always=False):
 
 
 def treat_and_wait(helper):
-    def step(scene, ada):
-        aid.give(scene, ada, 1, Help(helper=helper.id))
-        wait(HOUR)(scene, ada)
+    def step(context, ada):
+        aid.give(context, ada, 1, Medic(helper=helper.id))
+        wait(HOUR)(context, ada)
 
     return step
 

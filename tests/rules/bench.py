@@ -5,9 +5,9 @@ from copy import deepcopy
 from functools import cache
 
 from sequelae.campaign import actions as a
-from sequelae.campaign.play import Play
-from sequelae.campaign.viewer import GM
-from sequelae.campaign.wording import word
+from sequelae.campaign.access.viewer import GM
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.journal.wording import word
 from sequelae.errors import Refused
 from sequelae.rules import scheduler
 from sequelae.rules.dice import Answers, Dice, parse_rolls
@@ -47,7 +47,7 @@ class Bench:
     def do(self, action, rolls="", **answers):
         """Perform an action with real dice such as `damage=6,2 confirm=10`, all of which must be used."""
         world, dice = deepcopy(self.world), Dice(self.seed, Answers(parse_rolls(rolls.split()), **answers))
-        play = Play(world, self.game, dice, self._ids.copy(), workspace=_Everyone(world), viewer=GM)
+        play = CampaignContext(world, self.game, dice, self._ids.copy(), workspace=_Everyone(world), viewer=GM)
         action.apply(play)
         scheduler.settle(play)
         assert dice.unused() == {}

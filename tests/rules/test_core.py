@@ -4,8 +4,8 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
-from sequelae.rules.descriptions import wound_look
 from sequelae.rules.dice import Answers, DecisionNeeded
+from sequelae.rules.wording.descriptions import wound_look
 from tests.rules.bench import DAY, HOUR, MINUTE, Fer, Silicium
 
 both = pytest.mark.parametrize("bench", [Silicium, Fer])

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from sequelae import i18n
 from sequelae.campaign import actions as a
+from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.reading import table_view
-from sequelae.campaign.viewer import GM
-from sequelae.campaign.wording import word
+from sequelae.campaign.journal.wording import word
+from sequelae.campaign.views.reading import table_view
 from sequelae.errors import Refused
 from sequelae.rules import scheduler
 from tests.rules import stories as s

@@ -69,31 +69,31 @@ class Tiny(Game[Gash, TinyTables]):
     def outlook(self, character, wound):
         return Outlook(f"depth {wound.depth}", {"unstable": "bleeds", "stable": "heals"}.get(wound.state, ""))
 
-    def test(self, scene, character, purpose, chance):
-        roll = scene.roll(character, purpose, D6, chance)
+    def test(self, context, character, purpose, chance):
+        roll = context.roll(character, purpose, D6, chance)
         return Test(roll, roll.value <= chance)
 
-    def hit(self, scene, target, blow):
-        self._hurt(scene, target, blow.options["force"], blow.location, "slashing")
+    def hit(self, context, target, blow):
+        self._hurt(context, target, blow.options["force"], blow.location, "slashing")
 
-    def fall(self, scene, target, metres, location):
-        self._hurt(scene, target, metres, location, "blunt")
+    def fall(self, context, target, metres, location):
+        self._hurt(context, target, metres, location, "blunt")
 
-    def strike(self, scene, target, exposure):
-        self._lose(scene, target, 1)
+    def strike(self, context, target, exposure):
+        self._lose(context, target, 1)
 
-    def _hurt(self, scene, target, force, chosen, damage_type):
-        location, where = wounds.locate(scene, target, chosen)
+    def _hurt(self, context, target, force, chosen, damage_type):
+        location, where = wounds.locate(context, target, chosen)
         loss = max(0, force - self.protection(target, location, "hide").total)
         if loss >= self.tables.gash_from:
-            self.enter_wound(scene, target, {"location": location, "type": damage_type}, {"depth": loss})
-        self._lose(scene, target, loss, where)
+            self.enter_wound(context, target, {"location": location, "type": damage_type}, {"depth": loss})
+        self._lose(context, target, loss, where)
 
-    def _lose(self, scene, target, loss, roll=None):
+    def _lose(self, context, target, loss, roll=None):
         target.points = max(0, target.points - loss)
-        scene.record("knock", target, rolls=[roll], loss=loss)
+        context.record("knock", target, rolls=[roll], loss=loss)
         if not target.points:
-            vitals.kill(scene, target, "points")
+            vitals.kill(context, target, "points")
 
     def explain_hit(self, target, blow):
         return [f"{blow.options['force']} - hide"]
@@ -101,13 +101,13 @@ class Tiny(Game[Gash, TinyTables]):
     def explain_weapon(self, options):
         return f"force {options['force']}"
 
-    def enter_wound(self, scene, character, common, options):
-        return wounds.add_wound(scene, character, Gash, "serious", due_at=scene.now + HOUR, **common, **options)
+    def enter_wound(self, context, character, common, options):
+        return wounds.add_wound(context, character, Gash, "serious", due_at=context.now + HOUR, **common, **options)
 
-    def amend_wound(self, scene, character, wound, state, options):
+    def amend_wound(self, context, character, wound, state, options):
         wound.depth = options["depth"]
         if state == "unstable":
-            wound.due_at = scene.now + HOUR
+            wound.due_at = context.now + HOUR
 
     def base_risk(self, wound):
         return None
@@ -115,28 +115,28 @@ class Tiny(Game[Gash, TinyTables]):
     def healing_period(self, character, wound):
         return wound.depth * DAY
 
-    def resolve_wound(self, scene, character, wound):
+    def resolve_wound(self, context, character, wound):
         if wound.state == "stable":
-            wounds.heal(scene, character, wound)
+            wounds.heal(context, character, wound)
         else:
-            wound.due_at = scene.now + HOUR
-            self._lose(scene, character, 1)
+            wound.due_at = context.now + HOUR
+            self._lose(context, character, 1)
 
-    def danger(self, scene, character, at):
+    def danger(self, context, character, at):
         due = [item for item in (*character.exposures, *self.wounds(character, "unstable")) if item.due_at == at]
         return "the last of their grit" if len(due) >= character.points else None
 
     def recovery(self, character):
         return 1
 
-    def aid_terms(self, scene, wound, help):
-        return aid.skill_terms(scene, help, self.aid_skill)
+    def aid_terms(self, context, wound, medic):
+        return aid.skill_terms(context, medic, self.aid_skill)
 
-    def aid(self, scene, patient, wound, help):
-        test = self.test(scene, patient, "aid", sum(value for _key, value in self.aid_terms(scene, wound, help)))
-        scene.record("bandage", patient, wound, rolls=[test.roll], success=test.success)
+    def aid(self, context, patient, wound, medic):
+        test = self.test(context, patient, "aid", sum(value for _key, value in self.aid_terms(context, wound, medic)))
+        context.record("bandage", patient, wound, rolls=[test.roll], success=test.success)
         if test.success:
-            wounds.stabilise(scene, patient, wound, None)
+            wounds.stabilise(context, patient, wound, None)
 
 
 def install(monkeypatch):

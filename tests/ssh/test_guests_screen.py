@@ -2,7 +2,7 @@ import pytest
 from textual import events
 
 from sequelae import i18n
-from sequelae.campaign.invitations import Invitations, Serving
+from sequelae.campaign.access.invitations import Invitations, Serving
 from tests.ssh.conftest import fingerprint
 from tests.tui.driver import playing
 

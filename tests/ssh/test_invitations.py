@@ -3,9 +3,9 @@ import subprocess
 import pytest
 
 from sequelae.campaign import actions
+from sequelae.campaign.access.invitations import Invitations, Serving, fingerprints
+from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.invitations import Invitations, Serving, fingerprints
-from sequelae.campaign.viewer import PLAYERS
 from sequelae.errors import Refused
 from tests.ssh.conftest import fingerprint
 

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from sequelae.campaign.invitations import Invitation
+from sequelae.campaign.access.invitations import Invitation
 from sequelae.ssh import child, limits
 from sequelae.ssh.intake import Flooded, Intake
 from sequelae.ssh.orders import Orders, client_language, colour_environment

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from sequelae.campaign import actions
-from sequelae.campaign.invitations import Invitations
+from sequelae.campaign.access.invitations import Invitations
 from sequelae.tui.settings import Settings
 from tests.ssh.conftest import SECRET, fingerprint
 from tests.ssh.table import Server, assert_dismissed, eventually, exists, refused

@@ -9,9 +9,9 @@ from textual.keys import _character_to_key
 
 from sequelae.campaign.campaign import Campaign
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.kit.controls import Control
-from sequelae.tui.kit.dialogs import Dialog, KeyButton
 from sequelae.tui.settings import Settings
+from sequelae.tui.widgets.controls import Control
+from sequelae.tui.widgets.dialogs import Dialog, KeyButton
 
 SIZES = [(80, 24), (120, 36)]
 _CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
@@ -49,7 +49,7 @@ class Driver:
             await self.settle()
 
     async def settle(self):
-        settled = asyncio.create_task(self.app.pace.settled())
+        settled = asyncio.create_task(self.app.key_queue.settled())
         crashed = asyncio.create_task(self.app._exception_event.wait())  # A crashed app never settles.
         await asyncio.wait([settled, crashed], return_when=asyncio.FIRST_COMPLETED)
         settled.cancel()
@@ -60,12 +60,12 @@ class Driver:
 
     async def notice(self):
         """See another terminal's change without waiting for the poll."""
-        self.desk.reload_if_changed()
+        self.controller.reload_if_changed()
         await self.settle()
 
     @property
-    def desk(self):
-        return self.app.main.desk
+    def controller(self):
+        return self.app.main.controller
 
     @property
     def page(self):

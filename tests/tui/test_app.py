@@ -2,21 +2,21 @@ import asyncio
 
 import pytest
 
-from sequelae import i18n
-from sequelae.campaign import actions, library
+from sequelae import i18n, library
+from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.tui.app import SequelaeApp
+from sequelae.tui.flows import FLOW_COMMANDS
 from sequelae.tui.main import MAIN_COMMANDS
 from sequelae.tui.pages import TABS, load_pages
-from sequelae.tui.play import PLAY_COMMANDS
 from sequelae.tui.settings import Settings, settings_path
 from sequelae.tui.shell import SHELL_COMMANDS
 from tests.rules import tiny_game
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, Driver, playing, snapshot
 
-EVERYWHERE = (*PLAY_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS)
+EVERYWHERE = (*FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS)
 AWKWARD_NAMES = ["a[/]b", "[b]Bob", "Cœur", "[@click=app.quit]x", "{name}"]
 
 
@@ -27,8 +27,8 @@ def fresh_app():
 async def test_a_demo_is_one_key_away_on_a_first_run():
     async with playing(None, app=fresh_app()) as gm:
         await gm.press("enter")
-        assert gm.desk.table.title == "Neon Rain"
-        assert gm.desk.campaign.path.parent == library.campaign_folder()
+        assert gm.controller.table.title == "Neon Rain"
+        assert gm.controller.campaign.path.parent == library.campaign_folder()
 
 
 async def test_a_later_start_resumes_where_the_gm_was():
@@ -36,7 +36,11 @@ async def test_a_later_start_resumes_where_the_gm_was():
         await gm.press("n", *"Winter", "tab", "p", "enter")
         await gm.press("i", *"Ada", "enter", "i", *"Bo", "enter", "a")
     async with playing(None, app=fresh_app()) as gm:
-        assert (gm.desk.game.id, gm.app.main.tab.id, gm.desk.selected.name) == ("fer-et-verbe", "armour", "Bo")
+        assert (gm.controller.game.id, gm.app.main.tab.id, gm.controller.selected.name) == (
+            "fer-et-verbe",
+            "armour",
+            "Bo",
+        )
         await gm.press("L")
         assert "Winter" in await gm.text()
 
@@ -78,7 +82,7 @@ async def test_a_new_character_takes_skills_of_the_gms_own(street):
         await gm.press("i")
         await gm.fill(name="Zed", endurance="2", points="5", skills="Pick locks 40, Discrétion = 25 %")
         await gm.press("enter")
-        assert {stat.label: stat.base for stat in gm.desk.selected.skills} == {"Pick locks": 40, "Stealth": 25}
+        assert {stat.label: stat.base for stat in gm.controller.selected.skills} == {"Pick locks": 40, "Stealth": 25}
 
 
 async def test_bad_input_names_the_field_and_keeps_the_form(street):
@@ -116,10 +120,10 @@ async def test_another_terminals_change_appears_by_itself_and_moves_nothing(stre
         await gm.press("down", "m", *"half a tho")
         play(street, actions.AddCharacter("Quick", {"endurance": 2, "points": 4, "i": 90}))
         for _try in range(200):
-            if len(gm.desk.table.characters) == 5:
+            if len(gm.controller.table.characters) == 5:
                 break
             await asyncio.sleep(0.05)
-        assert (len(gm.desk.table.characters), gm.desk.selected.name) == (5, "Bastien")
+        assert (len(gm.controller.table.characters), gm.controller.selected.name) == (5, "Bastien")
         assert gm.dialog["text"] == "half a tho"
 
 
@@ -240,7 +244,7 @@ async def test_a_third_game_plays_on_the_same_screens(monkeypatch, tmp_path):
             await gm.press("i", *"Pip", "tab", "9", "enter", "h")
             await gm.fill(force="4")
             await gm.press("enter")
-            assert (gm.desk.selected.points, gm.desk.selected.state) == (5, "▲ depth 4, unstable")
+            assert (gm.controller.selected.points, gm.controller.selected.state) == (5, "▲ depth 4, unstable")
             for tab in TABS:
                 await gm.press(tab.key)
                 assert ("house rule" if tab.id == "rules" else "Pip") in await gm.text()

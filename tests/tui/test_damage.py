@@ -4,7 +4,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.pages.journal import feed
+from sequelae.tui.pages.archive import feed
 from sequelae.tui.settings import Settings
 from tests.store.support import sql
 from tests.tui.driver import playing

@@ -48,7 +48,7 @@ async def test_the_readmes_picture_is_current():
     with Campaign.open(demos()[0].create()) as campaign:
         async with playing(campaign, (100, 26)) as gm:
             await gm.press("down", "down")
-            assert gm.desk.selected.name == "Éloïse"
+            assert gm.controller.selected.name == "Éloïse"
             await gm.text()
             picture = gm.app.export_screenshot(simplify=True)
     # Web fonts cannot load inside a README, and the generated ids change from run to run.

@@ -28,9 +28,12 @@ async def test_an_import_applies_only_what_its_preview_showed(street):
         assert street.views.character("Éloïse").max_points == 8
         await driver.press("y")
         assert driver.dialog is None
-        assert [(c.name, c.max_points) for c in driver.desk.table.characters[::4]] == [("Éloïse", 9), ("a[/]b", 5)]
+        assert [(c.name, c.max_points) for c in driver.controller.table.characters[::4]] == [
+            ("Éloïse", 9),
+            ("a[/]b", 5),
+        ]
         await driver.press("u")
-        assert (len(driver.desk.table.characters), street.views.character("Éloïse").max_points) == (4, 8)
+        assert (len(driver.controller.table.characters), street.views.character("Éloïse").max_points) == (4, 8)
 
 
 async def test_a_refusal_and_a_long_preview_fit_in_french(keep):

@@ -13,7 +13,7 @@ def enter(campaign, name, location, options, state="stable", **more):
 
 
 def listed(gm):
-    return [(gm.desk.table.character(who).name, kind, number) for who, kind, number in gm.page.rows.keys]
+    return [(gm.controller.table.character(who).name, kind, number) for who, kind, number in gm.page.rows.keys]
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ async def test_rows_go_by_urgency_and_the_cursor_is_the_selection(ward):
         await gm.press("t", "c")
         assert gm.page.case.kind == "sequela"
         await gm.press("up")
-        assert gm.desk.selected.name == "Noor"
+        assert gm.controller.selected.name == "Noor"
         shown = await gm.text()
         assert all(words in shown for words in ("a [b]nasty[/] bite", "begins to ooze pus", "from our house tables"))
         await gm.press("o")
@@ -83,7 +83,7 @@ async def test_a_stopped_heart_comes_first_and_can_be_revived(ward):
         assert listed(gm)[0] == ("Ganger", "heart", 0)
         assert "Ganger takes a hit" in await gm.text()
         await gm.press("g")
-        assert (gm.dialog["name"], gm.dialog["wound"]) == (gm.desk.selected_id, None)
+        assert (gm.dialog["name"], gm.dialog["wound"]) == (gm.controller.selected_id, None)
 
 
 async def test_a_complication_is_chosen_reworded_rerolled_and_cleared(ward):

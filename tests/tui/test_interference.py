@@ -7,7 +7,7 @@ from textual import events
 
 from sequelae.campaign import actions
 from sequelae.rules import scheduler
-from sequelae.tui.kit.dialogs import KeyButton
+from sequelae.tui.widgets.dialogs import KeyButton
 from tests.tui.conftest import play
 from tests.tui.driver import playing
 
@@ -49,7 +49,7 @@ async def test_a_sequela_applies_to_a_skill_added_later_in_another_case(street):
         await gm.press("s", "e")
         await gm.fill(skills="Stealth 50, Pick locks 40")
         await gm.press("enter")
-        assert [stat.effective for stat in gm.desk.selected.skills] == [50, 35]
+        assert [stat.effective for stat in gm.controller.selected.skills] == [50, 35]
 
 
 async def test_the_hit_form_survives_its_weapon_being_removed(street):

@@ -3,12 +3,13 @@ import threading
 import pytest
 from textual import events
 
-from sequelae import i18n
-from sequelae.campaign import actions, library, search
+from sequelae import i18n, library
+from sequelae.campaign import actions
+from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.viewer import PLAYERS
+from sequelae.campaign.journal import search
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.pages.journal import cast, feed, sessions
+from sequelae.tui.pages.archive import cast, feed, sessions
 from sequelae.tui.settings import Settings
 from tests.archive.conftest import tell_the_saga
 from tests.tui.conftest import play

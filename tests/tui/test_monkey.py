@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from sequelae.campaign import actions
+from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.viewer import Viewer
 from sequelae.cli import demos
 from sequelae.errors import Refused
 from sequelae.exchange import files
@@ -67,7 +67,7 @@ def choose(driver, dice):
             return ["escape"]
         pool = dice.choices([IN_FORMS, list(dialog.buttons()), TYPED], [6, 2, 3])[0]
         return list(dice.choice(pool)) if pool is TYPED else [dice.choice(pool)]
-    commands = [o.command for o in driver.app.screen.offers() if o.command.key and o.command.id not in LEAVING]
+    commands = [o.command for o in driver.app.screen.bound_commands() if o.command.key and o.command.id not in LEAVING]
     weights = [3 if command in driver.page.commands else 1 for command in commands]
     return [dice.choice(MOVES) if dice.random() < 0.2 else dice.choices(commands, weights)[0].key]
 

@@ -53,7 +53,7 @@ async def test_triage_goes_by_the_odds_rather_than_by_gravity(street):
     async with playing(street) as gm:
         assert re.search(r"Bastien #1 trunk 46 % 46 % \d+ % Noor Éloïse #1 trunk 57 % 0 %", await words(gm))
         await gm.press("down", "down", "f")
-        assert gm.desk.table.character(gm.dialog["name"]).name == "Bastien"
+        assert gm.controller.table.character(gm.dialog["name"]).name == "Bastien"
         await gm.press("escape", "c", "home")
         assert gm.page.case.character.name == "Bastien"
         assert re.search(r"46 % at the next check Within an hour: 46 % unaided · \d+ % aided by Noor", await words(gm))

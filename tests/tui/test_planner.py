@@ -70,7 +70,7 @@ async def test_it_warns_of_lost_points_that_will_not_come_back_without_rest(keep
         assert "Konrad: regains no points" in await gm.text()
         await gm.press("escape")
         play(keep, actions.SetCare("Konrad", "rest"))
-        gm.desk.reload()
+        gm.controller.reload()
         await gm.press("D")
         assert "regains no points" not in await gm.text()
 
@@ -155,12 +155,12 @@ async def test_a_fantasy_party_rests_until_healed(keep):
 
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("stage", ["plan", "timeline"])
-def test_planner_snapshot(ward, snap_compare, size, stage):
+def test_planner_snapshot(ward, snap_compare, size, screen):
     wound(ward, "Bastien", 4, state="stable")
 
     async def steps(gm):
-        await gm.press("D", "tab", "right", "enter", "3", "w", *(["enter"] if stage == "timeline" else []))
-        assert ("normal care" if stage == "plan" else "until day 22") in await gm.text()
+        await gm.press("D", "tab", "right", "enter", "3", "w", *(["enter"] if screen == "timeline" else []))
+        assert ("normal care" if screen == "plan" else "until day 22") in await gm.text()
 
     assert snapshot(snap_compare, ward, size, steps)
 

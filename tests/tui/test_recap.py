@@ -2,8 +2,8 @@ from pathlib import Path
 
 from sequelae import i18n
 from sequelae.campaign import actions
+from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.viewer import PLAYERS
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from tests.tui.driver import playing

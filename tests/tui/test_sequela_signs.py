@@ -1,7 +1,7 @@
 """What the sheet and the Healing page say of sequelae and odds."""
 
 from sequelae.campaign import actions
-from sequelae.campaign.odds import prognosis
+from sequelae.campaign.views.odds import prognosis
 from tests.tui.conftest import play
 from tests.tui.driver import playing
 

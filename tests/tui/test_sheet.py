@@ -2,7 +2,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.rules.vocabulary import LOCATIONS
-from sequelae.tui.kit.figure import LARGE, SMALL, Look
+from sequelae.tui.widgets.figure import LARGE, SMALL, Look
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, playing, snapshot
 
@@ -44,7 +44,7 @@ async def test_retiring_and_bringing_back_through_the_picker(street):
         assert street.views.character("Ganger").presence == "retired"
         assert "Ganger  NPC · retired" in await gm.text()
         await gm.press("right")
-        assert gm.desk.selected.name == "Éloïse"
+        assert gm.controller.selected.name == "Éloïse"
         await gm.press("g", *"gan", "enter", "o", "y", "enter")
         assert [character.name for character in street.views.table().characters][-2:] == ["Ganger", "Ganger 1"]
 

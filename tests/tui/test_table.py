@@ -228,7 +228,7 @@ async def test_a_reroll_replaces_the_hit_and_is_journalled(street):
 
 async def test_undo_refuses_when_another_terminal_has_acted_meanwhile(street):
     async with playing(street) as gm:
-        gm.desk.reload_if_changed = lambda: None
+        gm.controller.reload_if_changed = lambda: None
         play(street, actions.WriteNote("theirs"))
         await gm.press("u")
         assert "Note: theirs (gm)" in gm.message
@@ -401,25 +401,28 @@ async def test_ending_a_fight_asks_which_unconscious_npcs_go(street):
         play(street, actions.CorrectCharacter(name, {"status": "unconscious"}, "knocked out"))
     async with playing(street) as gm:
         await gm.press("b", "escape")
-        assert gm.desk.table.round == 1
+        assert gm.controller.table.round == 1
         await gm.press("b", "b", "enter")
-        assert (gm.desk.table.round, [c.name for c in gm.desk.table.characters if c.npc]) == (None, [standing, second])
+        assert (gm.controller.table.round, [c.name for c in gm.controller.table.characters if c.npc]) == (
+            None,
+            [standing, second],
+        )
         await gm.press("u")
-        assert (gm.desk.table.round, sum(c.npc for c in gm.desk.table.characters)) == (1, 3)
+        assert (gm.controller.table.round, sum(c.npc for c in gm.controller.table.characters)) == (1, 3)
 
 
 async def test_the_hit_form_remembers_a_weapon_named_by_its_key(keep):
     play(keep, actions.Hit(["Ysolde"], {"type": "blunt", "damage": 1}, "Konrad", location="trunk"))
     play(keep, actions.Hit(["Ysolde"], {}, "Konrad", "hache de guerre", "trunk"))
     async with playing(keep) as gm:
-        gm.desk.select(keep.views.character("Ysolde").id)
+        gm.controller.select(keep.views.character("Ysolde").id)
         await gm.press("h")
         assert (gm.dialog["type"], gm.dialog["weapon"] is None) == ("slashing", False)
 
 
 async def test_open_dialogs_follow_another_terminal_and_keep_what_was_typed(street):
     async with playing(street) as gm:
-        gm.desk.select(street.views.character("Éloïse").id)
+        gm.controller.select(street.views.character("Éloïse").id)
         for points, keys in ((5, ["h", "7", "5"]), (3, ["D", "3", "w"])):
             await gm.press(*keys)
             typed = gm.dialog.values()

@@ -30,7 +30,7 @@ def test_a_first_run_under_lang_c_survives_stray_bytes_and_resumes(home):
 
 CRASH = """
 import sys
-from sequelae.campaign.reading import Views
+from sequelae.campaign.views.reading import Views
 from sequelae.cli import main
 
 def explode(self):

@@ -1,1 +1,65 @@
-"""Actions (write) and views (read): what every front end calls."""
+"""The front door of a campaign. Front ends import from here and from `actions`, and from nothing deeper."""
+
+from sequelae.campaign.access.invitations import (
+    LONGEST_KEYS,
+    Invitation,
+    Invitations,
+    Serving,
+    fingerprints,
+    private_draft,
+    private_folder,
+    ssh_folder,
+)
+from sequelae.campaign.access.viewer import GM, Viewer
+from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.files.summary import Summary, summarise
+from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebuild, tables_of
+from sequelae.campaign.house_rules.rule_book import LONG_TABLES, Rule, changes_of, rule_book
+from sequelae.campaign.house_rules.rule_names import SEPARATOR
+from sequelae.campaign.journal.archive import Fate, Story
+from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
+from sequelae.campaign.journal.wording import Entry, options_text, piece_text
+from sequelae.campaign.names import exact_matches, only_match, partial_matches
+from sequelae.campaign.views.odds import (
+    CareOdds,
+    Peril,
+    Perils,
+    WoundPrognosis,
+    blow_text,
+    hit_odds,
+    perils,
+    prognosis,
+    require_odds,
+    triage,
+)
+from sequelae.campaign.views.odds_wording import (
+    care_caveat,
+    care_headings,
+    hit_text,
+    mean_loss_text,
+    percent,
+    peril_caveat,
+    scar_notice,
+)
+from sequelae.campaign.views.reading import RuleValue, Step, TableView, Views
+from sequelae.campaign.views.recap import (
+    Chapter,
+    Patient,
+    Recap,
+    character_recap,
+    party_recap,
+    period_recap,
+    period_title,
+)
+from sequelae.campaign.views.sheets import (
+    Ailment,
+    CharacterView,
+    Deadline,
+    Ongoing,
+    PieceView,
+    SequelaView,
+    Stat,
+    WeaponView,
+    WoundView,
+)

@@ -9,14 +9,15 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from sequelae.campaign import rights, search, secrecy
+from sequelae.campaign.access import rights, secrecy
+from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Action, GiveAid
-from sequelae.campaign.actions.base import revive
-from sequelae.campaign.play import Play
-from sequelae.campaign.reading import Step, TableView, Views, step_of, table_view
-from sequelae.campaign.source import Source
-from sequelae.campaign.viewer import GM, Viewer
-from sequelae.campaign.wording import Entry, entry_of, word
+from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.journal import search
+from sequelae.campaign.journal.wording import Entry, entry_of, word
+from sequelae.campaign.storage import Storage
+from sequelae.campaign.views.reading import Step, TableView, Views, step_of, table_view
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, speaking
 from sequelae.rules import limits, scheduler
@@ -24,14 +25,14 @@ from sequelae.rules.dice import Answers
 from sequelae.rules.events import Event
 from sequelae.rules.fields import NAME, Field, line_field
 from sequelae.rules.game import AnyGame
-from sequelae.rules.phrases import sum_text
 from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import World
+from sequelae.rules.wording.phrases import sum_text
 from sequelae.store import backups, integrity, journal, recorder
 from sequelae.store.file import CampaignFile
-from sequelae.store.recorder import Deed
-from sequelae.store.workspace import Rulebook, write_rulebook
+from sequelae.store.loading import Rulebook, write_rulebook
+from sequelae.store.recorder import ActionDetails
 from sequelae.text import clean, shortened
 
 SEED = Field("seed", "number", N_("Seed"), minimum=-limits.SEED, maximum=limits.SEED, hint=N_("random"))
@@ -42,30 +43,30 @@ _ACTIONS_BETWEEN_INDEXING = 25
 class Outcome:
     """What an action did, or would do."""
 
-    def __init__(self, play: Play, started_at: int) -> None:
-        self._play = play
+    def __init__(self, context: CampaignContext, started_at: int) -> None:
+        self._context = context
         self.action_id: int | None = None
-        self.events: list[Event] = play.events
-        self.clock = play.now
-        self.elapsed = play.now - started_at
-        self.danger: Danger | None = play.danger
-        self.unused_rolls = play.dice.unused()
+        self.events: list[Event] = context.events
+        self.clock = context.now
+        self.elapsed = context.now - started_at
+        self.danger: Danger | None = context.danger
+        self.unused_rolls = context.dice.unused()
         self.warnings: list[str] = []
         """What went wrong once the action was saved, such as its backup."""
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [entry_of(event, self._play.game) for event in self.events]
+        return [entry_of(event, self._context.game) for event in self.events]
 
     @cached_property
     def table(self) -> TableView:
         """The table as the action leaves it."""
-        return table_view(self._play.viewer, self._play.game, self._play.world)
+        return table_view(self._context.viewer, self._context.game, self._context.world)
 
     def explain_chance(self, aid: GiveAid) -> str:
         """As in the views, for aid that would follow a preview."""
-        rights.authorise(self._play, aid)
-        return sum_text(aid.terms(self._play), self._play.game)
+        rights.authorise(self._context, aid)
+        return sum_text(aid.terms(self._context), self._context.game)
 
 
 @dataclass
@@ -83,12 +84,12 @@ def local_author() -> str:
 
 
 class Campaign:
-    def __init__(self, source: Source, author: str, viewer: Viewer) -> None:
-        self._source = source
+    def __init__(self, storage: Storage, author: str, viewer: Viewer) -> None:
+        self._storage = storage
         self.author = clean(author)
         self.viewer = viewer
-        self._running: Play | None = None
-        self.views = Views(source, viewer)
+        self._running: CampaignContext | None = None
+        self.views = Views(storage, viewer)
 
     @classmethod
     def create(
@@ -102,7 +103,7 @@ class Campaign:
         def fill(connection: Connection) -> None:
             write_rulebook(connection, rulebook)
             created = Event(kind="created", at=0, data={"title": world.title})
-            deed = Deed("new", {}, clean(author) or local_author(), undoable=False)
+            deed = ActionDetails("new", {}, clean(author) or local_author(), undoable=False)
             recorder.record(connection, deed, {}, world, [created])
 
         CampaignFile.create(path, fill)
@@ -112,13 +113,13 @@ class Campaign:
     def open(cls, path: Path, *, author: str = "", viewer: Viewer = GM) -> Self:
         file = CampaignFile.open(path)
         try:
-            return cls(Source(file), author or local_author(), viewer)
+            return cls(Storage(file), author or local_author(), viewer)
         except BaseException:
             file.close()
             raise
 
     def close(self) -> None:
-        self._source.file.close()
+        self._storage.file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -128,40 +129,40 @@ class Campaign:
 
     @property
     def path(self) -> Path:
-        return self._source.file.path
+        return self._storage.file.path
 
     @property
     def game(self) -> AnyGame:
         """For what the game declares: its fields, its armour columns, its tables."""
-        return self._source.game
+        return self._storage.game
 
     @property
     def read_only(self) -> bool:
         """Closed, or on read-only media."""
-        return self._source.file.read_only
+        return self._storage.file.read_only
 
     def require_writable(self) -> None:
-        self._source.file.require_open()
+        self._storage.file.require_open()
 
     def seal(self) -> None:
         """Close a finished campaign: it refuses every action until it is reopened."""
         self.viewer.require_gm()
-        while search.index_more(self._source):
+        while search.index_more(self._storage):
             pass
-        self._source.file.seal()
+        self._storage.file.seal()
 
     def reopen(self) -> None:
         self.viewer.require_gm()
-        self._source.file.unseal()
+        self._storage.file.unseal()
 
     def version(self) -> int:
         """A number that changes whenever anyone changes the campaign."""
-        return self._source.file.data_version()
+        return self._storage.file.data_version()
 
     def preview(self, action: Action, answers: Answers | None = None) -> Outcome:
         """What `perform` would do, dice included. It writes nothing."""
-        with self._source.file.reading() as connection:
-            return self._run(self._source.play(connection, self.viewer, answers), action)
+        with self._storage.file.reading() as connection:
+            return self._run(self._storage.context(connection, self.viewer, answers), action)
 
     def perform(self, action: Action, answers: Answers | None = None, *, expect: Outcome | None = None) -> Outcome:
         """Do an action and save it.
@@ -169,24 +170,24 @@ class Campaign:
         Raises `Refused`, a `Question` if the answers ask for one, or `Outdated` if its events are not those of
         `expect`. Nothing is written then.
         """
-        with self._source.file.writing() as connection:
-            play = self._source.play(connection, self.viewer, answers)
-            outcome = self._run(play, action)
+        with self._storage.file.writing() as connection:
+            context = self._storage.context(connection, self.viewer, answers)
+            outcome = self._run(context, action)
             if expect and outcome.events != expect.events:
                 raise Outdated(outcome)
-            outcome.action_id = self._save(play, action)
+            outcome.action_id = self._save(context, action)
         self._tidy(outcome)
         return outcome
 
-    def _run(self, play: Play, action: Action) -> Outcome:
-        started_at, self._running = play.now, play
+    def _run(self, context: CampaignContext, action: Action) -> Outcome:
+        started_at, self._running = context.now, context
         try:
-            rights.authorise(play, action)
-            action.apply(play)
-            scheduler.settle(play)
+            rights.authorise(context, action)
+            action.apply(context)
+            scheduler.settle(context)
         finally:
             self._running = None
-        return Outcome(play, started_at)
+        return Outcome(context, started_at)
 
     @property
     def progress(self) -> int | None:
@@ -198,43 +199,43 @@ class Campaign:
         """The action is saved by now, so nothing here may pass for its refusal."""
         if ended := [event["number"] for event in outcome.events if event.kind == "session-ended"]:
             try:
-                backups.back_up(self._source.file, "session", ended[-1])
+                backups.back_up(self._storage.file, "session", ended[-1])
             except Refused as refusal:
                 message = _("The game session has ended and is saved, but its backup failed: {reason}")
                 outcome.warnings.append(message.format(reason=refusal))
         if (outcome.action_id or 0) % _ACTIONS_BETWEEN_INDEXING == 0:
-            search.index_more(self._source)
+            search.index_more(self._storage)
 
-    def _save(self, play: Play, action: Action, rerolls: int = 0) -> int:
-        deed = Deed(action.kind, action.request(), self.author, rights.is_undoable(play, action), rerolls)
-        return recorder.record(play.workspace.connection, deed, play.workspace.loaded, play.world, play.events)
+    def _save(self, context: CampaignContext, action: Action, rerolls: int = 0) -> int:
+        deed = ActionDetails(action.kind, action.request(), self.author, rights.is_undoable(context, action), rerolls)
+        return recorder.record(context.loader.connection, deed, context.loader.loaded, context.world, context.events)
 
     def undo(self, expected: int | None = None) -> Step:
         """Take back the last action; with `expected`, only if it is that one."""
-        with self._source.file.writing() as connection:
+        with self._storage.file.writing() as connection:
             _action, step = self._top(connection, expected, redo=False)
             recorder.undo(connection, step.id, self.author)
         return step
 
     def redo(self, expected: int | None = None) -> Step:
-        with self._source.file.writing() as connection:
+        with self._storage.file.writing() as connection:
             _action, step = self._top(connection, expected, redo=True)
             recorder.redo(connection, step.id)
         return step
 
     def reroll(self, answers: Answers | None = None, *, reason: str = "", expected: int | None = None) -> Outcome:
         """Take back the last action and do it again with new dice. The journal keeps both."""
-        with self._source.file.writing() as connection:
+        with self._storage.file.writing() as connection:
             recorded, step = self._top(connection, expected, redo=False)
             if not step.has_rolls:
                 raise Refused(_("The last action rolled no dice: {summary}.").format(summary=step.summary))
             recorder.undo(connection, step.id, self.author)
-            action = revive(recorded.kind, recorded.request)
-            play = self._source.play(connection, self.viewer, answers, recorded.rerolls + 1)
-            outcome = self._run(play, action)
-            secret = not any(secrecy.public_entry(event, play.game) for event in play.events)
-            play.record("rerolled", secret=secret, reason=line_field("reason", N_("Reason")).parse(reason))
-            outcome.action_id = self._save(play, action, recorded.rerolls + 1)
+            action = load_action(recorded.kind, recorded.request)
+            context = self._storage.context(connection, self.viewer, answers, recorded.rerolls + 1)
+            outcome = self._run(context, action)
+            secret = not any(secrecy.public_entry(event, context.game) for event in context.events)
+            context.record("rerolled", secret=secret, reason=line_field("reason", N_("Reason")).parse(reason))
+            outcome.action_id = self._save(context, action, recorded.rerolls + 1)
         return outcome
 
     def _top(self, connection: Connection, expected: int | None, *, redo: bool) -> tuple[journal.RecordedAction, Step]:
@@ -251,12 +252,12 @@ class Campaign:
     def check(self) -> list[str]:
         """The faults of the file; none if it is sound and its journal accounts for its state."""
         self.viewer.require_gm()
-        with self._source.file.reading() as connection:
+        with self._storage.file.reading() as connection:
             return integrity.faults(connection, self.game.wound_type) + _unwordable(connection, self.game)
 
     def backup(self, destination: Path, *, overwrite: bool = False) -> None:
         self.viewer.require_gm()
-        self._source.file.backup(destination, overwrite=overwrite)
+        self._storage.file.backup(destination, overwrite=overwrite)
 
 
 def _unwordable(connection: Connection, game: AnyGame) -> list[str]:

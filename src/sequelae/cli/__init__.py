@@ -28,20 +28,21 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _run(words: Sequence[str] | None) -> int:
     # Imported here, so that Ctrl+C is quiet from the first moment.
-    from sequelae.cli import dispatch, terminal
+    from sequelae.cli import dispatch
+    from sequelae.cli.output import terminal
     from sequelae.i18n import locale_language, speaking
 
     terminal.prepare()
     if instruction := os.environ.get(COMPLETION_VARIABLE):
-        from sequelae.cli.commands import THEMES
-        from sequelae.cli.completion import complete
+        from sequelae.cli.commands import TOPICS
+        from sequelae.cli.parser.completion import complete
 
         with speaking(locale_language()):
-            return complete(THEMES, instruction)
+            return complete(TOPICS, instruction)
     words = terminal.arguments() if words is None else words
     try:
         with speaking(dispatch.language_asked(words) or locale_language()):
-            if not dispatch.play_at_once(words):
+            if not dispatch.open_app_at_once(words):
                 _command(words, locale_language())
     except Refused as refusal:
         terminal.complain(str(refusal))
@@ -55,9 +56,10 @@ def _run(words: Sequence[str] | None) -> int:
 
 
 def _command(words: Sequence[str], language: str) -> None:
-    from sequelae.cli import dispatch, terminal
+    from sequelae.cli import dispatch
     from sequelae.cli.call import Invocation
-    from sequelae.cli.commands import THEMES
+    from sequelae.cli.commands import TOPICS
+    from sequelae.cli.output import terminal
 
-    with Invocation(THEMES) as invocation:
+    with Invocation(TOPICS) as invocation:
         terminal.deliver(dispatch.execute(invocation, words, language))

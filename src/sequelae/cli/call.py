@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from sequelae.campaign import library
-from sequelae.cli import journal
-from sequelae.cli.reply import Reply
+from sequelae import library
+from sequelae.cli.output import journal
+from sequelae.cli.output.reply import Reply
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import fold_key, shortened
 
 if TYPE_CHECKING:
+    from sequelae.campaign import Campaign
     from sequelae.campaign.actions import Action
-    from sequelae.campaign.campaign import Campaign
-    from sequelae.cli.registry import Theme
+    from sequelae.cli.registry import Topic
     from sequelae.rules.dice import Answers
 
 
@@ -40,7 +40,7 @@ def path_of(name: str) -> Path:
 class Invocation:
     """What lasts from one line of a script to the next: the campaign is opened once, when first needed."""
 
-    themes: Sequence["Theme"]
+    topics: Sequence["Topic"]
     name: str = ""
     scripted: bool = False
     """The campaign is settled, so that commands do not name it."""
@@ -54,13 +54,13 @@ class Invocation:
         return self.found
 
     def open(self) -> "Campaign":
-        from sequelae.campaign.campaign import Campaign
+        from sequelae.campaign import Campaign
 
         self._campaign = self._campaign or Campaign.open(self.path())
         return self._campaign
 
     def create(self, rules: str, seed: str | None, title: str | None) -> "Campaign":
-        from sequelae.campaign.campaign import Campaign
+        from sequelae.campaign import Campaign
 
         if self._campaign:
             raise Refused(_("Only the first command of a script can be “new”."))

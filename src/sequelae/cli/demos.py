@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from sequelae.campaign import library
-from sequelae.campaign.library import Demo
+from sequelae import library
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language, speaking
+from sequelae.library import Demo
 
 _PACKAGED = Path(__file__).parents[1] / "campaigns"
 # An editable install runs from the repository, where they are not inside the package.
@@ -44,17 +44,17 @@ def create(demo: Script) -> Path:
     """Play the script aside, and copy the result into the user's folder only once it is whole."""
     from sequelae.cli import script
     from sequelae.cli.call import Invocation
-    from sequelae.cli.commands import THEMES
+    from sequelae.cli.commands import TOPICS
 
     try:
         with (
             tempfile.TemporaryDirectory() as folder,
-            Invocation(THEMES, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as invocation,
+            Invocation(TOPICS, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as invocation,
             (FOLDER / demo.file).open("rb") as source,
         ):
             # Gear from the starter set is named in the language of the moment.
             with speaking(demo.language):
-                list(script.play(invocation, source))
+                list(script.run_script(invocation, source))
             path = library.path_for_title(demo.title, numbered=True)
             invocation.open().backup(path)
     except OSError as error:

@@ -9,7 +9,7 @@ from sequelae.text import shortened
 
 def refuse_if_damaged(path: Path) -> None:
     """SQLite has no checksums, so that a bad byte can surface as any error, anywhere. Returns if the file is sound."""
-    from sequelae.campaign.campaign import Campaign
+    from sequelae.campaign import Campaign
 
     if not path.is_file():
         return

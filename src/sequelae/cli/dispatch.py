@@ -7,9 +7,9 @@ from itertools import pairwise, takewhile
 
 from sequelae.cli.call import Call, Invocation
 from sequelae.cli.diagnosis import refuse_if_damaged
-from sequelae.cli.reply import Reply
+from sequelae.cli.output.reply import Reply
+from sequelae.cli.output.terminal import OutputLost
 from sequelae.cli.screen import open_app
-from sequelae.cli.terminal import OutputLost
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.text import fold, shortened
@@ -39,7 +39,7 @@ def _explained(invocation: Invocation) -> Iterator[None]:
         raise
 
 
-def play_at_once(words: Sequence[str]) -> bool:
+def open_app_at_once(words: Sequence[str]) -> bool:
     """Open the app if the words ask for just that, since the parser takes a while to load. False if they do not."""
     named = len(words) == 2 and words[0] == "play" and not words[1].startswith("-")
     if words and not named:
@@ -51,11 +51,11 @@ def play_at_once(words: Sequence[str]) -> bool:
 
 def execute(invocation: Invocation, words: Sequence[str], language: str, *, as_json: bool = False) -> Reply:
     """`language` and `as_json` hold unless the words say otherwise."""
-    from sequelae.cli import tree
+    from sequelae.cli.parser import tree
 
     call = Call(invocation, as_json)
     with speaking(language_asked(words) or language), _explained(invocation):
-        command = tree.root(invocation.themes, scripted=invocation.scripted)
+        command = tree.root(invocation.topics, scripted=invocation.scripted)
         try:
             with command.make_context(tree.PROGRAM, list(words), obj=call) as context:
                 reply: Reply = command.invoke(context)

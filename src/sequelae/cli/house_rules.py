@@ -7,15 +7,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sequelae.cli.reply import Line, Reply, columns
+from sequelae.cli.output.reply import Line, Reply, columns
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import clean, shortened
 
 if TYPE_CHECKING:
-    from sequelae.campaign.campaign import Campaign, Outcome
-    from sequelae.campaign.reading import RuleValue
+    from sequelae.campaign import Campaign, Outcome, RuleValue
 
 
 def under(rules: Sequence["RuleValue"], key: str) -> list["RuleValue"]:
@@ -27,7 +26,7 @@ def under(rules: Sequence["RuleValue"], key: str) -> list["RuleValue"]:
 
 
 def listing(rules: Sequence["RuleValue"], key: str | None) -> Reply:
-    from sequelae.campaign.rule_book import LONG_TABLES
+    from sequelae.campaign import LONG_TABLES
 
     chosen = rules if key is None else under(rules, key)
     rows: list[tuple[str, str]] = []
@@ -76,6 +75,6 @@ def export(campaign: "Campaign", path: Path, *, everything: bool, force: bool) -
 
 
 def changes(outcome: "Outcome") -> list[Line]:
-    from sequelae.campaign.rule_book import changes_of
+    from sequelae.campaign import changes_of
 
     return columns((key, f"{shortened(old)} → {shortened(new)}") for key, old, new in changes_of(outcome))

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sequelae.campaign import library
+from sequelae import library
 from sequelae.cli.call import Invocation
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_

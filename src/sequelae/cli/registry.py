@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import GameOptions
-from sequelae.cli.reply import Reply
 
 Function = TypeVar("Function", bound=Callable[..., Reply])
 
@@ -42,7 +42,7 @@ class Group:
         return register
 
 
-class Theme(Group):
+class Topic(Group):
     """Commands under one heading of the help."""
 
     def group(self, name: str, help: str) -> Group:

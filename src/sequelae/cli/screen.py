@@ -3,9 +3,9 @@
 from contextvars import Context
 from pathlib import Path
 
-from sequelae.cli import terminal
 from sequelae.cli.diagnosis import refuse_if_damaged
-from sequelae.cli.reply import Reply
+from sequelae.cli.output import terminal
+from sequelae.cli.output.reply import Reply
 from sequelae.errors import Refused
 from sequelae.i18n import _, language, set_language
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from sequelae.cli.call import Invocation
 from sequelae.cli.dispatch import execute
-from sequelae.cli.reply import Reply
+from sequelae.cli.output.reply import Reply
 from sequelae.errors import Refused
 from sequelae.i18n import _, language
 
@@ -75,7 +75,7 @@ def _commands(source: BinaryIO) -> Iterator[tuple[int, list[str]]]:
         raise Refused(_at_line(first, _("The script ends in the middle of a command.")))
 
 
-def play(invocation: Invocation, source: BinaryIO, *, as_json: bool = False) -> Iterator[Reply]:
+def run_script(invocation: Invocation, source: BinaryIO, *, as_json: bool = False) -> Iterator[Reply]:
     """The reply to each command, up to the first refusal."""
     for number, words in _commands(source):
         with _line(number):

@@ -5,9 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from sequelae.campaign import transfer
-from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.transfer import FORMAT_VERSION, Tables, Unsound
+from sequelae.campaign import FORMAT_VERSION, Campaign, Dump, Unsound, rebuild, tables_of
 from sequelae.errors import Refused
 from sequelae.exchange import files
 from sequelae.i18n import _
@@ -16,7 +14,7 @@ MARK = "sequelae-campaign"
 MEGABYTES = 1_000
 
 
-def checksum(tables: Tables) -> str:
+def checksum(tables: Dump) -> str:
     """Of the values, so that indenting the file or changing its line ends does no harm.
 
     The order of keys counts: a die picks from a rule table by position.
@@ -26,7 +24,7 @@ def checksum(tables: Tables) -> str:
 
 def render(campaign: Campaign) -> bytes:
     """A row a line, so that two exports can be compared with `diff`."""
-    tables = transfer.tables_of(campaign)
+    tables = tables_of(campaign)
     head = json.dumps({"document": MARK, "format": FORMAT_VERSION, "checksum": checksum(tables)})
     blocks = (
         f'"{name}": [' + ",".join(f"\n  {json.dumps(row, ensure_ascii=False)}" for row in rows) + "\n]"
@@ -47,7 +45,7 @@ def restore(source: Path, destination: Path) -> None:
         if not isinstance(document, dict) or document.get("document") != MARK:
             raise Refused(_("{path} is not an export of a Sequelae campaign.").format(path=files.shown(source)))
         version = _version(document, source)
-        transfer.rebuild(destination, _tables(document), version)
+        rebuild(destination, _tables(document), version)
     except Unsound as fault:
         message = _("{path} is damaged: {fault}. No campaign was made.")
         raise Refused(message.format(path=files.shown(source), fault=fault)) from fault
@@ -72,7 +70,7 @@ def _version(document: dict[str, Any], source: Path) -> int:
     return version
 
 
-def _tables(document: dict[str, Any]) -> Tables:
+def _tables(document: dict[str, Any]) -> Dump:
     tables = document.get("tables")
     if not isinstance(tables, dict) or not all(
         isinstance(rows, list) and all(isinstance(row, dict) for row in rows) for rows in tables.values()

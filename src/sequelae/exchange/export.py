@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from sequelae.campaign.campaign import Campaign
+from sequelae.campaign import Campaign
 from sequelae.errors import Refused
 from sequelae.exchange import document, files
-from sequelae.exchange.sheets import roster, writing
+from sequelae.exchange.spreadsheets import roster, writing
 from sequelae.i18n import _
 
 

@@ -6,11 +6,8 @@ from pathlib import Path
 from textwrap import wrap
 from typing import Any
 
-from sequelae.campaign.actions import ChangeRules
-from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, faulty
-from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.reading import Views
-from sequelae.campaign.rule_book import rule_book
+from sequelae.campaign import Campaign, Views, rule_book
+from sequelae.campaign.actions import AFFLICTION_TABLES, ChangeRules, faulty
 from sequelae.errors import Refused
 from sequelae.exchange.files import read_text
 from sequelae.i18n import _

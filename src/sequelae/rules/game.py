@@ -11,12 +11,12 @@ from pydantic import ValidationError
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import armour
+from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Writers
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.odds import Odds
-from sequelae.rules.scene import Scene
-from sequelae.rules.state import Care, Character, Exposure, Help, Sequela, Wound
+from sequelae.rules.state import Care, Character, Exposure, Medic, Sequela, Wound
 from sequelae.rules.tables import CoreTables, Data, leaves, merged, read_tables
 from sequelae.rules.vocabulary import skill_label
 
@@ -189,10 +189,10 @@ class Game(ABC, Generic[W, T]):
     def outlook(self, character: Character, wound: W) -> Outlook: ...
 
     @abstractmethod
-    def test(self, scene: Scene, character: Character, purpose: str, chance: int) -> Test: ...
+    def test(self, context: RulesContext, character: Character, purpose: str, chance: int) -> Test: ...
 
     @abstractmethod
-    def hit(self, scene: Scene, target: Character, blow: Blow) -> None: ...
+    def hit(self, context: RulesContext, target: Character, blow: Blow) -> None: ...
 
     @abstractmethod
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
@@ -202,19 +202,19 @@ class Game(ABC, Generic[W, T]):
     def explain_weapon(self, options: Mapping[str, Any]) -> str: ...
 
     @abstractmethod
-    def fall(self, scene: Scene, target: Character, metres: int, location: str | None) -> None:
+    def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
         """A fall of two metres or more."""
 
     @abstractmethod
-    def strike(self, scene: Scene, target: Character, exposure: Exposure) -> None:
+    def strike(self, context: RulesContext, target: Character, exposure: Exposure) -> None:
         """One strike of an exposure."""
 
     @abstractmethod
-    def enter_wound(self, scene: Scene, character: Character, common: Values, options: Values) -> W:
+    def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> W:
         """Add a wound from a paper sheet. `common` holds its location, type, state, source and description."""
 
     @abstractmethod
-    def amend_wound(self, scene: Scene, character: Character, wound: W, state: str, options: Values) -> None:
+    def amend_wound(self, context: RulesContext, character: Character, wound: W, state: str, options: Values) -> None:
         """Give a wound the state and the values of `wound_fields` that the GM says, and a timer to match."""
 
     @abstractmethod
@@ -226,11 +226,11 @@ class Game(ABC, Generic[W, T]):
         """Seconds from one step of a stable wound's healing to the next, without a complication."""
 
     @abstractmethod
-    def resolve_wound(self, scene: Scene, character: Character, wound: W) -> None:
+    def resolve_wound(self, context: RulesContext, character: Character, wound: W) -> None:
         """The wound's timer has run out."""
 
     @abstractmethod
-    def danger(self, scene: Scene, character: Character, at: int) -> str | None:
+    def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
         """Why what falls due for them at that second could kill them, or None if it cannot."""
 
     @abstractmethod
@@ -238,39 +238,39 @@ class Game(ABC, Generic[W, T]):
         """Points regained at midnight by a character with no unstable wound."""
 
     @abstractmethod
-    def aid(self, scene: Scene, patient: Character, wound: W, help: Help) -> None:
+    def aid(self, context: RulesContext, patient: Character, wound: W, medic: Medic) -> None:
         """Treat an unstable wound, or start to."""
 
     @abstractmethod
-    def aid_terms(self, scene: Scene, wound: W, help: Help) -> Terms:
+    def aid_terms(self, context: RulesContext, wound: W, medic: Medic) -> Terms:
         """The chance that `aid` would have."""
 
     def untreatable(self, patient: Character, wound: W) -> str | None:
         """Why an unstable wound cannot be treated now."""
         return None
 
-    def check_care(self, scene: Scene, care: Care) -> None:
+    def check_care(self, context: RulesContext, care: Care) -> None:
         """Refuse a plan that the game forbids."""
 
-    def end_treatment(self, scene: Scene, patient: Character) -> None:
+    def end_treatment(self, context: RulesContext, patient: Character) -> None:
         """A treatment that takes time has reached its end."""
 
-    def resume(self, scene: Scene, patient: Character) -> None:
+    def resume(self, context: RulesContext, patient: Character) -> None:
         """A treatment has ceased, and what it paused goes on."""
 
-    def after_exposure(self, scene: Scene, character: Character, exposure: Exposure) -> None:
+    def after_exposure(self, context: RulesContext, character: Character, exposure: Exposure) -> None:
         """An exposure has ended."""
 
-    def resurrect(self, scene: Scene, character: Character) -> None:
+    def resurrect(self, context: RulesContext, character: Character) -> None:
         """The GM says that a dead character lives: take away what would kill them again at once."""
 
-    def effort(self, scene: Scene, character: Character) -> None:
+    def effort(self, context: RulesContext, character: Character) -> None:
         raise Refused(_("{game} has no rule for effort.").format(game=self.title))
 
-    def surgery_terms(self, scene: Scene, help: Help) -> Terms:
+    def surgery_terms(self, context: RulesContext, medic: Medic) -> Terms:
         raise self._no_surgery()
 
-    def operate(self, scene: Scene, patient: Character, sequela: Sequela, help: Help) -> None:
+    def operate(self, context: RulesContext, patient: Character, sequela: Sequela, medic: Medic) -> None:
         raise self._no_surgery()
 
     def _no_surgery(self) -> Refused:
@@ -282,14 +282,14 @@ AnyGame = Game[Any, Any]
 
 def _table_fault(error: ValidationError) -> str:
     fault = error.errors()[0]
-    context = fault.get("ctx", {})
+    limits = fault.get("ctx", {})
     causes = {
         "extra_forbidden": _("there is no such key"),
         "missing": _("it is missing"),
-        "value_error": str(context.get("error")),
-        "greater_than_equal": _("it must be at least {limit}").format(limit=context.get("ge")),
-        "less_than_equal": _("it must be at most {limit}").format(limit=context.get("le")),
-        "literal_error": _("one of {choices}").format(choices=str(context.get("expected")).replace(" or ", ", ")),
+        "value_error": str(limits.get("error")),
+        "greater_than_equal": _("it must be at least {limit}").format(limit=limits.get("ge")),
+        "less_than_equal": _("it must be at most {limit}").format(limit=limits.get("le")),
+        "literal_error": _("one of {choices}").format(choices=str(limits.get("expected")).replace(" or ", ", ")),
         "int_type": _("it must be a whole number"),
         "bool_type": _("it must be true or false"),
     }

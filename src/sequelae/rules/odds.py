@@ -9,9 +9,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from sequelae.rules.clock import HOUR
+from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D100, Die
-from sequelae.rules.scene import Scene
-from sequelae.rules.state import Care, Character, Help, Wound
+from sequelae.rules.state import Care, Character, Medic, Wound
 
 if TYPE_CHECKING:
     from sequelae.rules.game import AnyGame, Blow
@@ -64,14 +64,14 @@ class Odds(ABC):
     def hit(self, game: "AnyGame", target: Character, blow: "Blow") -> HitOdds: ...
 
     @abstractmethod
-    def death_next_check(self, scene: Scene, patient: Character, wound: Any) -> float: ...
+    def death_next_check(self, context: RulesContext, patient: Character, wound: Any) -> float: ...
 
     @abstractmethod
-    def death_soon(self, scene: Scene, patient: Character, wound: Any, help: Help | None) -> float:
+    def death_soon(self, context: RulesContext, patient: Character, wound: Any, medic: Medic | None) -> float:
         """Within `HORIZON`: with no aid from now on, or with one attempt at it, as early as the rules allow."""
 
     @abstractmethod
-    def recovery(self, scene: Scene, patient: Character, wound: Any) -> Recovery:
+    def recovery(self, context: RulesContext, patient: Character, wound: Any) -> Recovery:
         """Under the patient's present care."""
 
 
@@ -101,11 +101,11 @@ def locations(game: "AnyGame", chosen: str | None) -> Iterator[tuple[str, Fracti
 
 
 def supposing(
-    scene: Scene, patient: Character, *, care: Care | None = None, wound: Wound | None = None
-) -> tuple[Scene, Character]:
+    context: RulesContext, patient: Character, *, care: Care | None = None, wound: Wound | None = None
+) -> tuple[RulesContext, Character]:
     """The scene and a copy of the patient, with that care or with that in place of the wound of its number."""
     wounds = [wound if wound and wound.number == own.number else replace(own) for own in patient.wounds]
     double = replace(patient, care=care or patient.care, wounds=wounds)
-    clock = scene.now if patient.frozen_at is None else patient.frozen_at
-    world = replace(scene.world, clock=clock, characters=scene.world.characters | {patient.id: double})
-    return Scene(world, scene.game, scene.dice), double
+    clock = context.now if patient.frozen_at is None else patient.frozen_at
+    world = replace(context.world, clock=clock, characters=context.world.characters | {patient.id: double})
+    return RulesContext(world, context.game, context.dice), double

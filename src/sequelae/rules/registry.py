@@ -1,4 +1,4 @@
-"""The games that can be played: every folder here whose `__init__` names a `GAME`."""
+"""The games that can be played: every folder of `games` whose `__init__` names a `GAME`."""
 
 import importlib
 from functools import cache
@@ -11,11 +11,11 @@ from sequelae.text import fold_key, shortened
 
 
 def _folders() -> list[str]:
-    return sorted((path.parent.name for path in Path(__file__).parent.glob("*/__init__.py")), reverse=True)
+    return sorted((path.parent.name for path in Path(__file__).parent.glob("games/*/__init__.py")), reverse=True)
 
 
 def _game_in(folder: str) -> type[AnyGame] | None:
-    return getattr(importlib.import_module(f"{__package__}.{folder}"), "GAME", None)
+    return getattr(importlib.import_module(f"{__package__}.games.{folder}"), "GAME", None)
 
 
 @cache

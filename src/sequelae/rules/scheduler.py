@@ -8,8 +8,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import hazards, limits, vitals, wounds
 from sequelae.rules.clock import DAY, next_midnight
+from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame
-from sequelae.rules.scene import Scene
 from sequelae.rules.state import Character
 
 
@@ -23,14 +23,14 @@ class Danger:
     reason: str
 
 
-def settle(scene: Scene, since: int = 0) -> set[int]:
+def settle(context: RulesContext, since: int = 0) -> set[int]:
     """Bring the timers of everyone named in the events from that index on in line with their state."""
-    touched = {event.character for event in scene.events[since:] if event.character is not None}
+    touched = {event.character for event in context.events[since:] if event.character is not None}
     for character_id in sorted(touched):
-        character = scene.world.characters[character_id]
+        character = context.world.characters[character_id]
         if character.active:
-            wounds.retime(scene, character)
-            vitals.update_waking(scene, character)
+            wounds.retime(context, character)
+            vitals.update_waking(context, character)
     return touched
 
 
@@ -56,27 +56,27 @@ def next_due(game: AnyGame, character: Character, now: int) -> int | None:
     return min((moment for moment in _deadlines(game, character, now) if moment is not None), default=None)
 
 
-def next_moment(scene: Scene) -> int | None:
-    moments = (next_due(scene.game, character, scene.now) for character in scene.world.characters.values())
+def next_moment(context: RulesContext) -> int | None:
+    moments = (next_due(context.game, character, context.now) for character in context.world.characters.values())
     return min((moment for moment in moments if moment is not None), default=None)
 
 
 def advance(
-    scene: Scene, until: int, risks: int | None = None, done: Callable[[], bool] | None = None
+    context: RulesContext, until: int, risks: int | None = None, done: Callable[[], bool] | None = None
 ) -> Danger | None:
     """Resolve everything due up to `until`, or until `done` says so.
 
     It goes through `risks` seconds at which a player character could die (None: all of them), then stops a second
     before the next one.
     """
-    characters = scene.world.characters
+    characters = context.world.characters
     queue: list[tuple[int, int]] = []
 
     def plan(character: Character) -> None:
-        if (moment := next_due(scene.game, character, scene.now)) is not None:
+        if (moment := next_due(context.game, character, context.now)) is not None:
             heapq.heappush(queue, (moment, character.id))
 
-    settle(scene)
+    settle(context)
     for character in characters.values():
         plan(character)
     while queue and queue[0][0] <= until:
@@ -84,73 +84,75 @@ def advance(
         while queue and queue[0][0] == moment:
             waiting.add(heapq.heappop(queue)[1])
         # An entry is stale if that character's timers have moved since it was queued.
-        due = [characters[key] for key in sorted(waiting) if next_due(scene.game, characters[key], scene.now) == moment]
+        due = [
+            characters[key] for key in sorted(waiting) if next_due(context.game, characters[key], context.now) == moment
+        ]
         if not due:
             continue
-        if risks is not None and (danger := _first_danger(scene, due, moment)):
+        if risks is not None and (danger := _first_danger(context, due, moment)):
             if risks == 0:
-                scene.world.clock = moment - 1
+                context.world.clock = moment - 1
                 return danger
             risks -= 1
-        scene.world.clock = moment
+        context.world.clock = moment
         touched = {character.id for character in due}
         for character in due:
-            touched |= _resolve(scene, character)
-        if len(scene.events) > limits.EVENTS:
+            touched |= _resolve(context, character)
+        if len(context.events) > limits.EVENTS:
             message = _("More than {limit} things would happen in that time. Wait in shorter steps.")
             raise Refused(message.format(limit=limits.EVENTS), field="duration")
         if done and done():
             return None
         for key in touched:
             plan(characters[key])
-    scene.world.clock = until
+    context.world.clock = until
     return None
 
 
-def _first_danger(scene: Scene, due: list[Character], at: int) -> Danger | None:
+def _first_danger(context: RulesContext, due: list[Character], at: int) -> Danger | None:
     for character in due:
         if character.npc:
             continue
         stopped = _("the heart has been stopped too long") if character.heart_fails_at == at else None
-        if reason := stopped or scene.game.danger(scene, character, at):
+        if reason := stopped or context.game.danger(context, character, at):
             return Danger(at, character.id, character.name, reason)
     return None
 
 
-def _resolve(scene: Scene, character: Character) -> set[int]:
+def _resolve(context: RulesContext, character: Character) -> set[int]:
     """Play one character's second, and return whom it touched."""
     touched: set[int] = set()
-    mark = len(scene.events)
-    for _step in _steps(scene, character):
-        touched |= settle(scene, mark)
-        mark = len(scene.events)
+    mark = len(context.events)
+    for _step in _steps(context, character):
+        touched |= settle(context, mark)
+        mark = len(context.events)
         if not character.active:
             break
     return touched
 
 
-def _steps(scene: Scene, character: Character) -> Iterator[None]:
+def _steps(context: RulesContext, character: Character) -> Iterator[None]:
     """Resolve what is due now, in the rules' order, pausing after each thing."""
-    now = scene.now
+    now = context.now
     for exposure in list(character.exposures):
         if exposure.due_at == now:
-            hazards.strike(scene, character, exposure)
+            hazards.strike(context, character, exposure)
             yield
     if character.treatment and character.treatment.ends_at == now:
-        scene.game.end_treatment(scene, character)
+        context.game.end_treatment(context, character)
         yield
     for wound in character.open_wounds:
         if wound.due_at == now:
-            scene.game.resolve_wound(scene, character, wound)
+            context.game.resolve_wound(context, character, wound)
             yield
     if character.heart_fails_at == now:
-        vitals.kill(scene, character, "heart")
+        vitals.kill(context, character, "heart")
         yield
     if character.wakes_at == now:
-        vitals.wake(scene, character)
+        vitals.wake(context, character)
         yield
-    if now % DAY == 0 and (gain := midnight_gain(scene.game, character)):
+    if now % DAY == 0 and (gain := midnight_gain(context.game, character)):
         character.points += gain
-        maximum = scene.game.max_points(character)
-        scene.record("recovered", character, rule="recovery", gain=gain, points=character.points, maximum=maximum)
+        maximum = context.game.max_points(character)
+        context.record("recovered", character, rule="recovery", gain=gain, points=character.points, maximum=maximum)
         yield

@@ -69,7 +69,7 @@ class Sequela:
 
 
 @dataclass(kw_only=True)
-class Help:
+class Medic:
     """Who gives aid or care, and how."""
 
     helper: int | None = None
@@ -77,12 +77,12 @@ class Help:
 
 
 @dataclass(kw_only=True)
-class Care(Help):
+class Care(Medic):
     level: str
 
 
 @dataclass(kw_only=True)
-class Treatment(Help):
+class Treatment(Medic):
     wound: int
     ends_at: int
 

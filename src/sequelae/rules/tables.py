@@ -48,11 +48,11 @@ Location = Annotated[str, _one_of(LOCATIONS)]
 Sentence = Annotated[str, Field(min_length=1, max_length=limits.LINE_LENGTH), AfterValidator(clean)]
 
 
-class Table(BaseModel):
+class RuleTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
 
-class Words(Table):
+class Words(RuleTable):
     en: Sentence
     fr: Sentence
 
@@ -60,7 +60,7 @@ class Words(Table):
         return self.fr if language() == "fr" else self.en
 
 
-class Affliction(Table):
+class Affliction(RuleTable):
     """A complication or a sequela, and the wounds that can have it."""
 
     name: Words
@@ -77,7 +77,7 @@ class Affliction(Table):
         return graded and damage_type in self.types and part_of(location) in self.parts
 
 
-class StarterPiece(Table):
+class StarterPiece(RuleTable):
     name: Words
     covers: list[Location]
     protection: Annotated[list[Count], Field(min_length=3, max_length=3)]
@@ -85,13 +85,13 @@ class StarterPiece(Table):
     origin: Literal["house", "printed"] = "house"
 
 
-class StarterWeapon(Table):
+class StarterWeapon(RuleTable):
     name: Words
     options: dict[str, Any]
     origin: Literal["house", "printed"] = "house"
 
 
-class Catalogue(Table):
+class Catalogue(RuleTable):
     armour: dict[str, StarterPiece] = {}
     weapons: dict[str, StarterWeapon] = {}
 
@@ -103,37 +103,37 @@ def _date(text: str) -> str:
         raise ValueError(_("it must be a date written YYYY-MM-DD, or empty")) from None
 
 
-class Calendar(Table):
+class Calendar(RuleTable):
     start: Annotated[str, AfterValidator(_date)]
 
 
-class ArmourRules(Table):
+class ArmourRules(RuleTable):
     only_best_counts: bool
 
 
-class WakingRules(Table):
+class WakingRules(RuleTable):
     dice: DiceText
     minutes: Positive
 
 
-class ExposureRules(Table):
+class ExposureRules(RuleTable):
     cold_seconds: Positive
     duration_dice: DiceText
     most_strikes: Annotated[int, Field(ge=1, le=1000)]
 
 
-class HeartRules(Table):
+class HeartRules(RuleTable):
     seconds_to_death: Positive
     retry_seconds: Count
     modifiers: Annotated[dict[str, Modifier], every_key(GRADES)]
 
 
-class AfflictionRules(Table):
+class AfflictionRules(RuleTable):
     slowdown: Annotated[int, Field(ge=1, le=100)]
     scar_from: Grade
 
 
-class CoreTables(Table):
+class CoreTables(RuleTable):
     """The tables that every game has. Each game subclasses it for its own."""
 
     origins: dict[str, Literal["printed", "ruling", "house"]]

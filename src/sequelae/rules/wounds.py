@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D100, Roll
 from sequelae.rules.game import AnyGame
-from sequelae.rules.scene import Scene
 from sequelae.rules.state import Character, Sequela, Wound
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import BURNS, LIMBS, at_least, location_label, part_of, worse_grade
@@ -18,17 +18,17 @@ CUSTOM = "custom"
 """The key of a complication or a sequela that is in no table."""
 
 
-def locate(scene: Scene, character: Character, chosen: str | None) -> tuple[str, Roll | None]:
+def locate(context: RulesContext, character: Character, chosen: str | None) -> tuple[str, Roll | None]:
     if chosen:
         return chosen, None
-    roll = scene.roll(character, "location", D100)
-    return next(key for key, (low, high) in scene.game.tables.locations.items() if low <= roll.value <= high), roll
+    roll = context.roll(character, "location", D100)
+    return next(key for key, (low, high) in context.game.tables.locations.items() if low <= roll.value <= high), roll
 
 
-def add_wound(scene: Scene, character: Character, wound_type: type[W], grade: str, **values: Any) -> W:
+def add_wound(context: RulesContext, character: Character, wound_type: type[W], grade: str, **values: Any) -> W:
     number = len(character.wounds) + 1
     wound = wound_type(
-        id=scene.new_id("wounds"), number=number, grade=grade, worst_grade=grade, taken_at=scene.now, **values
+        id=context.new_id("wounds"), number=number, grade=grade, worst_grade=grade, taken_at=context.now, **values
     )
     character.wounds.append(wound)
     return wound
@@ -43,10 +43,10 @@ def period(game: AnyGame, character: Character, wound: Wound) -> int:
     return game.healing_period(character, wound) * slowdown
 
 
-def start_period(scene: Scene, character: Character, wound: Wound, served: Fraction = Fraction(0)) -> None:
+def start_period(context: RulesContext, character: Character, wound: Wound, served: Fraction = Fraction(0)) -> None:
     """`served` is the share of the period that is already behind."""
-    wound.period = period(scene.game, character, wound)
-    wound.due_at = scene.now + max(1, math.ceil(wound.period * (1 - served)))
+    wound.period = period(context.game, character, wound)
+    wound.due_at = context.now + max(1, math.ceil(wound.period * (1 - served)))
 
 
 def share_served(wound: Wound, now: int) -> Fraction:
@@ -55,45 +55,45 @@ def share_served(wound: Wound, now: int) -> Fraction:
     return 1 - Fraction(wound.due_at - now, wound.period)
 
 
-def retime(scene: Scene, character: Character) -> None:
+def retime(context: RulesContext, character: Character) -> None:
     """After a change of care, sheet or complication, carry over the share of each period still to serve."""
-    for wound in scene.game.wounds(character, "stable"):
-        if wound.period != period(scene.game, character, wound):
-            start_period(scene, character, wound, share_served(wound, scene.now))
+    for wound in context.game.wounds(character, "stable"):
+        if wound.period != period(context.game, character, wound):
+            start_period(context, character, wound, share_served(wound, context.now))
 
 
 def stabilise(
-    scene: Scene, character: Character, wound: Wound, risk: int | None, served: Fraction = Fraction(0)
+    context: RulesContext, character: Character, wound: Wound, risk: int | None, served: Fraction = Fraction(0)
 ) -> None:
     """Make a wound stable. The first time, it takes that risk and rolls for a complication."""
     wound.state = "stable"
     if wound.risk is None:
         wound.risk = risk or 0
         if risk is not None and wound.complication is None:
-            _roll_complication(scene, character, wound)
-    start_period(scene, character, wound, served)
-    scene.record("stable", character, wound, seconds=(wound.due_at or 0) - scene.now)
+            _roll_complication(context, character, wound)
+    start_period(context, character, wound, served)
+    context.record("stable", character, wound, seconds=(wound.due_at or 0) - context.now)
 
 
-def _roll_complication(scene: Scene, character: Character, wound: Wound) -> None:
-    roll, draw = scene.roll(character, "complication", D100, wound.risk), None
+def _roll_complication(context: RulesContext, character: Character, wound: Wound) -> None:
+    roll, draw = context.roll(character, "complication", D100, wound.risk), None
     if roll.value <= (wound.risk or 0):
-        wound.complication, draw = draw_complication(scene, character, wound)
-    scene.record("complication", character, wound, rolls=[roll, draw], rule="rule.risk", key=wound.complication)
+        wound.complication, draw = draw_complication(context, character, wound)
+    context.record("complication", character, wound, rolls=[roll, draw], rule="rule.risk", key=wound.complication)
 
 
-def heal(scene: Scene, character: Character, wound: Wound) -> None:
-    close(scene, wound)
-    scene.record("healed", character, wound, grade=wound.grade)
+def heal(context: RulesContext, character: Character, wound: Wound) -> None:
+    close(context, wound)
+    context.record("healed", character, wound, grade=wound.grade)
     if wound.complication:
-        roll = scene.roll(character, "sequela", D100, wound.risk or 0)
+        roll = context.roll(character, "sequela", D100, wound.risk or 0)
         if roll.value <= (wound.risk or 0):
-            key, draw = draw_sequela(scene, character, wound.location, wound.type, wound.worst_grade)
-            add_sequela(scene, character, key, wound.location, wound, rolls=[roll, draw], rule="sequelae")
+            key, draw = draw_sequela(context, character, wound.location, wound.type, wound.worst_grade)
+            add_sequela(context, character, key, wound.location, wound, rolls=[roll, draw], rule="sequelae")
         else:
-            scene.record("no-sequela", character, wound, rolls=[roll], rule="rule.risk")
-    if scar := scar_of(scene.game, wound):
-        add_sequela(scene, character, scar, wound.location, wound, rule="afflictions.scar_from")
+            context.record("no-sequela", character, wound, rolls=[roll], rule="rule.risk")
+    if scar := scar_of(context.game, wound):
+        add_sequela(context, character, scar, wound.location, wound, rule="afflictions.scar_from")
 
 
 def scar_of(game: AnyGame, wound: Wound) -> str | None:
@@ -102,22 +102,22 @@ def scar_of(game: AnyGame, wound: Wound) -> str | None:
     return _by_role(game, wound, "scar") if deep else None
 
 
-def close(scene: Scene, wound: Wound) -> None:
-    wound.state, wound.grade, wound.healed_at = "healed", wound.worst_grade, scene.now
+def close(context: RulesContext, wound: Wound) -> None:
+    wound.state, wound.grade, wound.healed_at = "healed", wound.worst_grade, context.now
     wound.due_at = wound.period = None
 
 
-def offer_severing(scene: Scene, character: Character, wound: Wound, decided: bool | None = None) -> None:
+def offer_severing(context: RulesContext, character: Character, wound: Wound, decided: bool | None = None) -> None:
     """A critical cut may sever a limb: the GM says whether this one does."""
     if character.dead or wound.type != "slashing" or wound.grade != "critical" or wound.location not in LIMBS:
         return
-    if _has_lost(scene.game, character, wound.location):
+    if _has_lost(context.game, character, wound.location):
         return
     if decided is None:
         prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
-        decided = scene.dice.decide(prompt.format(name=character.name, location=location_label(wound.location)))
-    if decided and (key := _by_role(scene.game, wound, "severed")):
-        add_sequela(scene, character, key, wound.location, wound, rule="rule.severing")
+        decided = context.dice.decide(prompt.format(name=character.name, location=location_label(wound.location)))
+    if decided and (key := _by_role(context.game, wound, "severed")):
+        add_sequela(context, character, key, wound.location, wound, rule="rule.severing")
 
 
 def _has_lost(game: AnyGame, character: Character, location: str) -> bool:
@@ -134,7 +134,7 @@ def _by_role(game: AnyGame, wound: Wound, role: str) -> str | None:
 
 
 def add_sequela(
-    scene: Scene,
+    context: RulesContext,
     character: Character,
     key: str,
     location: str,
@@ -146,20 +146,20 @@ def add_sequela(
     description: str = "",
     effects: dict[str, int] | None = None,
 ) -> Sequela:
-    changes = scene.game.tables.effects.get(key, {}) if effects is None else effects
+    changes = context.game.tables.effects.get(key, {}) if effects is None else effects
     sequela = Sequela(
-        id=scene.new_id("sequelae"),
+        id=context.new_id("sequelae"),
         number=len(character.sequelae) + 1,
         key=key,
         location=location,
         wound=wound.number if wound else None,
-        since=scene.now,
+        since=context.now,
         effects={name: change for name, change in changes.items() if change},
         label=label,
         description=description,
     )
     character.sequelae.append(sequela)
-    scene.record("sequela", character, wound, rolls=rolls or [], rule=rule, **sequela_data(sequela))
+    context.record("sequela", character, wound, rolls=rolls or [], rule=rule, **sequela_data(sequela))
     return sequela
 
 
@@ -185,24 +185,24 @@ def suited(table: dict[str, Affliction], location: str, damage_type: str, grade:
     return []
 
 
-def draw_complication(scene: Scene, character: Character, wound: Wound) -> tuple[str, Roll | None]:
-    keys = suited(scene.game.tables.complications, wound.location, wound.type, wound.worst_grade)
-    return _draw(scene, character, "complication-table", keys, {wound.complication})
+def draw_complication(context: RulesContext, character: Character, wound: Wound) -> tuple[str, Roll | None]:
+    keys = suited(context.game.tables.complications, wound.location, wound.type, wound.worst_grade)
+    return _draw(context, character, "complication-table", keys, {wound.complication})
 
 
 def draw_sequela(
-    scene: Scene, character: Character, location: str, damage_type: str, grade: str
+    context: RulesContext, character: Character, location: str, damage_type: str, grade: str
 ) -> tuple[str, Roll | None]:
-    keys = suited(scene.game.tables.sequelae, location, damage_type, grade)
+    keys = suited(context.game.tables.sequelae, location, damage_type, grade)
     held = {sequela.key for sequela in character.lasting_sequelae if sequela.location == location}
-    return _draw(scene, character, "sequela-table", keys, set(held))
+    return _draw(context, character, "sequela-table", keys, set(held))
 
 
 def _draw(
-    scene: Scene, character: Character, purpose: str, keys: list[str], held: set[str | None]
+    context: RulesContext, character: Character, purpose: str, keys: list[str], held: set[str | None]
 ) -> tuple[str, Roll | None]:
     keys = [key for key in keys if key not in held] or keys
     if not keys:
         return CUSTOM, None
-    roll = scene.roll(character, purpose, D100)
+    roll = context.roll(character, purpose, D100)
     return keys[(roll.value - 1) * len(keys) // 100], roll

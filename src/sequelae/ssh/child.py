@@ -14,8 +14,8 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from sequelae.campaign import library
-from sequelae.campaign.invitations import private_folder, ssh_folder
+from sequelae import library
+from sequelae.campaign import private_folder, ssh_folder
 from sequelae.ssh import limits
 from sequelae.ssh.intake import Flooded
 from sequelae.ssh.orders import Orders

@@ -11,8 +11,7 @@ import sys
 import termios
 from pathlib import Path
 
-from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.viewer import GM, Viewer
+from sequelae.campaign import GM, Campaign, Viewer
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language, set_language
 from sequelae.rules.registry import games
@@ -33,9 +32,9 @@ class GuestApp(SequelaeApp):
     CSS_PATH = str(Path(inspect.getfile(SequelaeApp)).with_name(SequelaeApp.CSS_PATH))
     refusal: Refused | None = None
 
-    async def play(self, campaign: Campaign) -> None:
+    async def open_campaign(self, campaign: Campaign) -> None:
         try:
-            await super().play(campaign)
+            await super().open_campaign(campaign)
         except Refused as refusal:
             self.refusal = refusal
             self.exit()
@@ -44,7 +43,7 @@ class GuestApp(SequelaeApp):
         raise Refused(_(_OWNER_ONLY))
 
 
-def _play(orders: Orders) -> None:
+def _open_campaign(orders: Orders) -> None:
     # Errors name a file as it was opened: from its own folder, that shows nothing of the host.
     path = Path(orders.campaign)
     os.chdir(path.parent)
@@ -71,7 +70,7 @@ def main() -> None:
     os.environ.update(orders.environment)
     set_language(orders.language)
     try:
-        _play(orders)
+        _open_campaign(orders)
     except Refused as refusal:
         print(refusal, file=terminal, flush=True)
         raise SystemExit(REFUSED) from None

@@ -11,8 +11,7 @@ from dataclasses import replace
 
 import asyncssh
 
-from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.invitations import Invitations, Serving, private_draft, ssh_folder
+from sequelae.campaign import Campaign, Invitations, Serving, private_draft, ssh_folder
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language
 from sequelae.ssh import limits

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import asyncssh
 
-from sequelae.campaign.invitations import Invitation, Invitations
+from sequelae.campaign import Invitation, Invitations
 from sequelae.i18n import N_, _, speaking
 from sequelae.ssh import limits
 from sequelae.ssh.child import Child, Nursery

@@ -16,7 +16,7 @@ from sequelae.store import models, schema
 from sequelae.store.mapping import Columns, Rows
 from sequelae.text import is_plain, shortened
 
-Tables = dict[str, list[Columns]]
+Dump = dict[str, list[Columns]]
 """Rows by table, in the order of their ids."""
 
 _LARGEST_INTEGER = 2**63 - 1
@@ -28,14 +28,14 @@ class Unsound(Exception):
     """What is wrong with a dump, in the reader's language."""
 
 
-def read_all(connection: Connection) -> Tables:
+def read_all(connection: Connection) -> Dump:
     return {
         table.name: [dict(row) for row in connection.execute(select(table).order_by(*table.primary_key)).mappings()]
         for table in models.METADATA.sorted_tables
     }
 
 
-def load(connection: Connection, tables: Tables) -> None:
+def load(connection: Connection, tables: Dump) -> None:
     """Fill an empty file of the present format."""
     _require_same_keys("tables", tables, models.METADATA.tables)
     for table in models.METADATA.sorted_tables:
@@ -44,7 +44,7 @@ def load(connection: Connection, tables: Tables) -> None:
         _insert(connection, table, tables[table.name])
 
 
-def upgraded(tables: Tables, version: int) -> Tables:
+def upgraded(tables: Dump, version: int) -> Dump:
     """Rows of an older format, after the very migrations that a file of that format would go through."""
     from sequelae.store.migrations import run_migrations  # Alembic takes half a second to import.
 
@@ -68,7 +68,7 @@ def upgraded(tables: Tables, version: int) -> Tables:
         engine.dispose()
 
 
-def states(tables: Tables) -> Iterator[tuple[int, Rows]]:
+def states(tables: Dump) -> Iterator[tuple[int, Rows]]:
     """The state at the end of each game session, now, and after every redo, with the last action to lead there.
 
     On the way, it checks that undoing any action would bring back what was there before it.

@@ -6,9 +6,9 @@ from sqlalchemy import Connection, exists, select
 from sequelae.i18n import _
 from sequelae.rules.state import Wound
 from sequelae.store import mapping, recorder
+from sequelae.store.loading import read_rows
 from sequelae.store.mapping import Rows
 from sequelae.store.schema import RECORDED_TABLES, table
-from sequelae.store.workspace import read_rows
 
 
 def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:

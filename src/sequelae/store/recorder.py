@@ -19,7 +19,7 @@ STANDING = _actions.c.state.not_in(("undone", "dropped"))
 
 
 @dataclass(frozen=True)
-class Deed:
+class ActionDetails:
     """What an action's record says about it."""
 
     kind: str
@@ -48,7 +48,7 @@ def _write(connection: Connection, key: RowKey, old: Columns | None, new: Column
         connection.execute(update(target).where(target.c.id == row_id), new)
 
 
-def record(connection: Connection, deed: Deed, before: Rows, world: World, events: list[Event]) -> int:
+def record(connection: Connection, deed: ActionDetails, before: Rows, world: World, events: list[Event]) -> int:
     """Save an action: the state that it leaves, what that changed, and its events. Returns its id."""
     after = mapping.rows_of(world)
     if deed.undoable:
@@ -74,16 +74,16 @@ def record(connection: Connection, deed: Deed, before: Rows, world: World, event
 
 
 def undo(connection: Connection, action_id: int, author: str) -> None:
-    _play(connection, action_id, backwards=True)
+    _apply_changes(connection, action_id, backwards=True)
     connection.execute(update(_actions).where(_actions.c.id == action_id).values(state="undone", undone_by=author))
 
 
 def redo(connection: Connection, action_id: int) -> None:
-    _play(connection, action_id, backwards=False)
+    _apply_changes(connection, action_id, backwards=False)
     connection.execute(update(_actions).where(_actions.c.id == action_id).values(state="done", undone_by=None))
 
 
-def _play(connection: Connection, action_id: int, *, backwards: bool) -> None:
+def _apply_changes(connection: Connection, action_id: int, *, backwards: bool) -> None:
     changes = connection.execute(select(_changes).where(_changes.c.action_id == action_id).order_by("id")).all()
     for change in reversed(changes) if backwards else changes:
         old, new = (change.after, change.before) if backwards else (change.before, change.after)

@@ -7,21 +7,21 @@ from pathlib import Path
 
 from textual.screen import Screen
 
-from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.library import Demo
+from sequelae.campaign import Campaign
 from sequelae.errors import Refused
+from sequelae.library import Demo
 from sequelae.tui.campaigns import CampaignsScreen
-from sequelae.tui.kit.host import Host, Role
 from sequelae.tui.main import MainScreen
 from sequelae.tui.pages import load_pages
 from sequelae.tui.settings import Settings
+from sequelae.tui.widgets.base_app import BaseApp, Role
 
 _FIRST_LOOK_SECONDS = 0.25
 _GARBAGE_WORTH_COLLECTING = 20_000
 _COLLECTING_SECONDS = 1
 
 
-class SequelaeApp(Host):
+class SequelaeApp(BaseApp):
     TITLE = "Sequelae"
     CSS_PATH = "app.tcss"
 
@@ -33,7 +33,7 @@ class SequelaeApp(Host):
         self.main: MainScreen | None = None
 
     def on_mount(self) -> None:
-        self.pace.start(self._resume)
+        self.key_queue.start(self._resume)
 
     def on_ready(self) -> None:
         if not self.is_headless:
@@ -42,16 +42,16 @@ class SequelaeApp(Host):
     def _warm_up(self) -> None:
         """While the GM takes in the first screen."""
         load_pages()
-        if self.main and not self.pace.busy:
+        if self.main and not self.key_queue.busy:
             with suppress(Refused):  # Whatever needs them will say why.
-                self.main.desk.recent_hits()  # The first reading is slow.
+                self.main.controller.recent_hits()  # The first reading is slow.
         gc.freeze()  # What exists by now lasts as long as the app, so collections can skip it.
         gc.set_threshold(5 * _GARBAGE_WORTH_COLLECTING)
         self.set_interval(_COLLECTING_SECONDS, self._collect_garbage)
 
     def _collect_garbage(self) -> None:
         """Left to itself, Python would do it when the app is busiest: between a key and its paint."""
-        if gc.get_count()[0] > _GARBAGE_WORTH_COLLECTING and self.pace.has_rested(_COLLECTING_SECONDS):
+        if gc.get_count()[0] > _GARBAGE_WORTH_COLLECTING and self.key_queue.has_rested(_COLLECTING_SECONDS):
             gc.collect()
 
     def on_unmount(self) -> None:
@@ -60,7 +60,7 @@ class SequelaeApp(Host):
     async def _resume(self) -> None:
         try:
             if self._first or self.settings.campaign:
-                await self.play(self._first or Campaign.open(Path(self.settings.campaign)))
+                await self.open_campaign(self._first or Campaign.open(Path(self.settings.campaign)))
                 return
         except Refused as refusal:
             (await self.list_campaigns()).say(str(refusal), "grave")
@@ -70,7 +70,7 @@ class SequelaeApp(Host):
     async def _show(self, screen: Screen[None]) -> None:
         await (self.switch_screen(screen) if len(self.screen_stack) > 1 else self.push_screen(screen))
 
-    async def play(self, campaign: Campaign) -> None:
+    async def open_campaign(self, campaign: Campaign) -> None:
         settings, path = self.settings, str(campaign.path.resolve())
         if settings.campaign != path:
             settings.campaign, settings.page, settings.character = path, "table", 0
@@ -85,7 +85,7 @@ class SequelaeApp(Host):
         await self._show(main)
 
     async def list_campaigns(self) -> CampaignsScreen:
-        screen = CampaignsScreen(self._demos, self.play)
+        screen = CampaignsScreen(self._demos, self.open_campaign)
         await self._show(screen)
         self._close_campaign()
         screen.redraw()
@@ -94,7 +94,7 @@ class SequelaeApp(Host):
     def _close_campaign(self) -> None:
         if main := self.main:
             self.settings.page = main.tab.id
-            self.settings.character = main.desk.selected_id or 0
+            self.settings.character = main.controller.selected_id or 0
             self.settings.save()
-            main.desk.campaign.close()
+            main.controller.campaign.close()
             self.main = None

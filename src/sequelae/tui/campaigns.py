@@ -9,20 +9,19 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.widgets import DataTable
 
-from sequelae.campaign import library
-from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign
-from sequelae.campaign.library import Demo
-from sequelae.campaign.summary import Summary, summarise
+from sequelae import library
+from sequelae.campaign import CAMPAIGN_TITLE, Campaign, Summary, summarise
 from sequelae.i18n import N_, _, pgettext
+from sequelae.library import Demo
 from sequelae.rules.clock import format_day
 from sequelae.rules.registry import games
-from sequelae.tui.commands import Command, Offer, offers
-from sequelae.tui.kit.controls import ChoiceControl, control
-from sequelae.tui.kit.form import Form
-from sequelae.tui.kit.ink import Heading, Part, Words, lines, text
-from sequelae.tui.kit.rows import Column, Rows
-from sequelae.tui.main import rivals_in_play
+from sequelae.tui.commands import BoundCommand, Command, bound_commands
+from sequelae.tui.main import rivals_in_campaign
 from sequelae.tui.shell import SHELL_COMMANDS, Shell
+from sequelae.tui.widgets.controls import ChoiceControl, control
+from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
+from sequelae.tui.widgets.rows import Column, Rows
 
 ABOUT = N_(
     "Each campaign is one file, saved after every action. This list shows those in your own folder and in "
@@ -57,9 +56,9 @@ class CampaignsScreen(Shell):
     CampaignsScreen #about-row { height: 4; padding: 0 2; }
     """
 
-    def __init__(self, demos: Sequence[Demo], play: Callable[[Campaign], Awaitable[None]]) -> None:
+    def __init__(self, demos: Sequence[Demo], open_campaign: Callable[[Campaign], Awaitable[None]]) -> None:
         super().__init__()
-        self._demos, self._play = demos, play
+        self._demos, self._open_campaign = demos, open_campaign
         self._summaries: dict[Path, Summary] = {path: summarise(path) for path in library.campaign_paths()}
         self.rows: Rows[Path | Demo] = Rows(
             Column(_("Campaign"), least=16), Column(_("Game"), least=12), Column(_("Last played"), least=10)
@@ -112,13 +111,13 @@ class CampaignsScreen(Shell):
 
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:
         """A key that works everywhere must not take one of a campaign's either."""
-        return [*super().rivals(command), *(rivals_in_play(command) if command in SHELL_COMMANDS else ())]
+        return [*super().rivals(command), *(rivals_in_campaign(command) if command in SHELL_COMMANDS else ())]
 
     def about(self) -> tuple[str, str]:
         return _("Campaigns"), _(ABOUT)
 
-    def offers(self) -> list[Offer]:
-        return offers(CAMPAIGN_COMMANDS, self, _("Campaigns")) + super().offers()
+    def bound_commands(self) -> list[BoundCommand]:
+        return bound_commands(CAMPAIGN_COMMANDS, self, _("Campaigns")) + super().bound_commands()
 
     async def open_current(self) -> None:
         row = self.rows.current
@@ -126,7 +125,7 @@ class CampaignsScreen(Shell):
             self.say(_("Setting up {title}…").format(title=row.title))
             row = await asyncio.to_thread(row.create)
         if row:
-            await self._play(await asyncio.to_thread(Campaign.open, row))
+            await self._open_campaign(await asyncio.to_thread(Campaign.open, row))
 
     @property
     def summary(self) -> Summary | None:
@@ -154,7 +153,7 @@ class CampaignsScreen(Shell):
 
     async def create(self) -> None:
         if campaign := await NewCampaignForm().ask():
-            await self._play(campaign)
+            await self._open_campaign(campaign)
 
 
 CAMPAIGN_COMMANDS: tuple[Command[CampaignsScreen], ...] = (

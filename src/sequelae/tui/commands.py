@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from sequelae.tui.kit.host import Role, host
+from sequelae.tui.widgets.base_app import Role, current_app
 
 C = TypeVar("C")
 
@@ -28,11 +28,11 @@ class Command(Generic[C]):
 
     @property
     def key(self) -> str:
-        return host().settings.keys.get(self.id, self.default_key)
+        return current_app().settings.keys.get(self.id, self.default_key)
 
 
 @dataclass(frozen=True)
-class Offer:
+class BoundCommand:
     """A command that can be run here and now."""
 
     command: Command[Any]
@@ -40,11 +40,13 @@ class Offer:
     group: str
 
 
-def offers(commands: tuple[Command[C], ...], subject: C, group: str) -> list[Offer]:
-    allowed = (command for command in commands if host().may(command.who))
-    return [Offer(command, subject, group) for command in allowed if command.when is None or command.when(subject)]
+def bound_commands(commands: tuple[Command[C], ...], subject: C, group: str) -> list[BoundCommand]:
+    allowed = (command for command in commands if current_app().may(command.who))
+    return [
+        BoundCommand(command, subject, group) for command in allowed if command.when is None or command.when(subject)
+    ]
 
 
 def for_gm(hint: str, otherwise: str = "") -> str:
     """A hint that names a GM's key, and what a player reads in its place."""
-    return hint if host().may("gm") else otherwise
+    return hint if current_app().may("gm") else otherwise

@@ -10,10 +10,10 @@ from pathlib import Path
 from rich.console import Console
 from textual.app import App
 
-from sequelae.campaign import library
-from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.library import Demo
+from sequelae import library
+from sequelae.campaign import Campaign
 from sequelae.i18n import _
+from sequelae.library import Demo
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 

@@ -8,19 +8,18 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from sequelae.campaign.campaign import Campaign, Outcome
-from sequelae.campaign.reading import TableView
+from sequelae.campaign import Campaign, Outcome, TableView
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.tui.commands import Command, Offer, offers
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.dates import format_clock
-from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Part, fitted, text
+from sequelae.tui.commands import BoundCommand, Command, bound_commands
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows import FLOW_COMMANDS
 from sequelae.tui.page import Page
 from sequelae.tui.pages import TABS, Tab, load_pages
-from sequelae.tui.play import PLAY_COMMANDS
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dates import format_clock
+from sequelae.tui.widgets.ink import Part, fitted, text
 
 POLL_SECONDS = 0.2
 
@@ -40,8 +39,14 @@ class TopBar(Bar):
         self._main = main
 
     def facts(self) -> object:
-        desk = self._main.desk
-        return self._main.tab, desk.table.title, _moment(desk.table), desk.campaign.read_only, host().settings.real_dice
+        controller = self._main.controller
+        return (
+            self._main.tab,
+            controller.table.title,
+            _moment(controller.table),
+            controller.campaign.read_only,
+            current_app().settings.real_dice,
+        )
 
     def render(self) -> Text:
         main, width = self._main, self.size.width
@@ -49,11 +54,11 @@ class TopBar(Bar):
         for tab, command in GO_COMMANDS.items():
             label: list[Part] = [(f" {command.key} ", "dim"), f"{_(tab.title)} "]
             tabs += clickable(command, *([(f"[{command.key} {_(tab.title)}]", "accent")] if tab == main.tab else label))
-        dice = text((f"{_('real dice')} ", "bad")) if host().settings.real_dice else Text()
-        if main.desk.campaign.read_only:
+        dice = text((f"{_('real dice')} ", "bad")) if current_app().settings.real_dice else Text()
+        if main.controller.campaign.read_only:
             dice = text((f" {_('read-only')} ", "alarm"))
-        moment = text(f" · {_moment(main.desk.table)}")
-        title = text((f" {main.desk.table.title}", "strong"))
+        moment = text(f" · {_moment(main.controller.table)}")
+        title = text((f" {main.controller.table.title}", "strong"))
         room = width if self.size.height > 1 else width - tabs.cell_len - dice.cell_len - 1
         title.truncate(max(4, room - moment.cell_len - 1), overflow="ellipsis")
         if self.size.height > 1:
@@ -66,11 +71,11 @@ class MainScreen(Shell):
         self, campaign: Campaign, leave: Callable[[], Awaitable[object]], tab_id: str, selected: int | None
     ) -> None:
         super().__init__()
-        self.desk = Desk(campaign, self, selected)
+        self.controller = Controller(campaign, self, selected)
         self.leave = leave
         self.tab = next((tab for tab in TABS if tab.id == tab_id), TABS[0])
         self.page: Page | None = None
-        self._pages = {self.tab: self.tab.page(self.desk)}
+        self._pages = {self.tab: self.tab.page(self.controller)}
         self._bar, self._holder = TopBar(self), Container(self._pages[self.tab], id="pages")
 
     def content(self) -> ComposeResult:
@@ -86,8 +91,8 @@ class MainScreen(Shell):
 
     def _poll(self) -> None:
         try:
-            if self.page and not host().pace.busy:
-                self.desk.reload_if_changed()
+            if self.page and not current_app().key_queue.busy:
+                self.controller.reload_if_changed()
         except Refused as refusal:
             self.say(str(refusal), "grave")
 
@@ -96,7 +101,7 @@ class MainScreen(Shell):
         tab = next(tab for tab in TABS if tab.id == page)
         with self.app.batch_update():
             if tab not in self._pages:
-                self._pages[tab] = tab.page(self.desk)
+                self._pages[tab] = tab.page(self.controller)
                 await self._holder.mount(self._pages[tab])
             self._turn_to(tab)
         return self._pages[tab]
@@ -104,7 +109,7 @@ class MainScreen(Shell):
     def _turn_to(self, tab: Tab) -> None:
         self.tab, self.page = tab, self._pages[tab]
         if self.page.about_one:
-            self.desk.select_a_known_sheet()
+            self.controller.select_a_known_sheet()
         for other in self._pages.values():
             other.display = other is self.page
         try:
@@ -128,21 +133,21 @@ class MainScreen(Shell):
     def about(self) -> tuple[str, str]:
         return _(self.tab.title), _(self.tab.page.about)
 
-    def offers(self) -> list[Offer]:
-        own = offers(self.page.commands, self.page, _(self.tab.title)) if self.page else []
-        playing = offers(PLAY_COMMANDS, self.desk, _("On every page"))
-        return own + playing + offers(MAIN_COMMANDS, self, _("Pages")) + super().offers()
+    def bound_commands(self) -> list[BoundCommand]:
+        own = bound_commands(self.page.commands, self.page, _(self.tab.title)) if self.page else []
+        playing = bound_commands(FLOW_COMMANDS, self.controller, _("On every page"))
+        return own + playing + bound_commands(MAIN_COMMANDS, self, _("Pages")) + super().bound_commands()
 
     def own_commands(self) -> list[Command[Any]]:
-        return [command for command in self.tab.page.commands if host().may(command.who)]
+        return [command for command in self.tab.page.commands if current_app().may(command.who)]
 
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:
-        return rivals_in_play(command)
+        return rivals_in_campaign(command)
 
 
-def rivals_in_play(command: Command[Any]) -> list[Command[Any]]:
+def rivals_in_campaign(command: Command[Any]) -> list[Command[Any]]:
     pages = [page for page in load_pages() if command in page.commands] or load_pages()
-    return [*(other for page in pages for other in page.commands), *PLAY_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
+    return [*(other for page in pages for other in page.commands), *FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 
 
 GO_COMMANDS: dict[Tab, Command[Any]] = {

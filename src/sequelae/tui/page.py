@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.tui.commands import Command
-from sequelae.tui.desk import Desk
+from sequelae.tui.controller import Controller
 
 
 class Page(Vertical):
@@ -20,9 +20,9 @@ class Page(Vertical):
     about_one: ClassVar[bool] = False
     """It shows the selected character's whole sheet, which a player has only of their own."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.desk = desk
+        self.controller = controller
 
     def show(self) -> None:
         """Draw the desk as it is now, moving no cursor. Called after any change, by anyone."""
@@ -33,7 +33,7 @@ class Page(Vertical):
         try:
             self.show()
         except Refused as refusal:
-            self.desk.stage.say(str(refusal), "grave")
+            self.controller.screen.say(str(refusal), "grave")
 
     def first_focus(self) -> Widget | None:
         return next((widget for widget in self.query("*") if widget.focusable and widget.display), None)

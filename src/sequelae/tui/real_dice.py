@@ -8,8 +8,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.dice import Answers, RollNeeded, parse_roll_value
 from sequelae.rules.vocabulary import PURPOSES
-from sequelae.tui.kit.dialogs import Dialog
-from sequelae.tui.kit.ink import Words, text
+from sequelae.tui.widgets.dialogs import Dialog
+from sequelae.tui.widgets.ink import Words, text
 
 _THIS_ONE, _THE_REST = "a", "A"
 # The top row of a French keyboard without Shift.

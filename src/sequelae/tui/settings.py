@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from sequelae.campaign import library
+from sequelae import library
 
 
 def settings_path() -> Path:

@@ -15,10 +15,10 @@ from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.tui.commands import Command, Offer, offers
-from sequelae.tui.kit.dialogs import Dialog, Picker, key_name, key_of, tell
-from sequelae.tui.kit.host import focus_without_repaint, host
-from sequelae.tui.kit.ink import Ink, Part, Words, fitted, lines, text
+from sequelae.tui.commands import BoundCommand, Command, bound_commands
+from sequelae.tui.widgets.base_app import current_app, focus_without_repaint
+from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of, tell
+from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text
 
 WIDE = 110
 _KEY_WIDTH, _HELP_WIDTH = 7, 66
@@ -46,7 +46,7 @@ class Bar(Widget):
         raise NotImplementedError
 
     def update(self) -> None:
-        settings = host().settings
+        settings = current_app().settings
         if (facts := (self.facts(), settings.dark, dict(settings.keys))) != self._shown:
             self._shown = facts
             self.refresh()
@@ -57,7 +57,7 @@ class Footer(Bar):
 
     def facts(self) -> list[Command[Any]]:
         assert isinstance(self.screen, Shell)
-        return [offer.command for offer in self.screen.offers() if offer.command.footer and offer.command.key]
+        return [bound.command for bound in self.screen.bound_commands() if bound.command.footer and bound.command.key]
 
     def render(self) -> Text:
         *others, last = (
@@ -92,7 +92,7 @@ class Shell(Screen[None]):
 
     def __init__(self) -> None:
         # Textual sets this class after the first paint, which would make the screen jump.
-        super().__init__(classes="-wide" if host().size.width >= WIDE else "-narrow")
+        super().__init__(classes="-wide" if current_app().size.width >= WIDE else "-narrow")
         self._message = Words(id="message")
         self.footer = Footer()
         self.message = ""
@@ -107,8 +107,8 @@ class Shell(Screen[None]):
     def redraw(self) -> None:
         raise NotImplementedError
 
-    def offers(self) -> list[Offer]:
-        return offers(SHELL_COMMANDS, self, _("Everywhere"))
+    def bound_commands(self) -> list[BoundCommand]:
+        return bound_commands(SHELL_COMMANDS, self, _("Everywhere"))
 
     def own_commands(self) -> list[Command[Any]]:
         """This screen's commands that the user has a right to, on offer or not."""
@@ -116,7 +116,7 @@ class Shell(Screen[None]):
 
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:
         """The commands that can be on offer together with that one."""
-        return [offer.command for offer in self.offers()]
+        return [bound.command for bound in self.bound_commands()]
 
     def compose(self) -> ComposeResult:
         yield from self.content()
@@ -131,14 +131,14 @@ class Shell(Screen[None]):
             self._message.display = bool(message)
 
     def on_key(self, event: events.Key) -> None:
-        if host().pace.busy or not self.is_active:
+        if current_app().key_queue.busy or not self.is_active:
             return  # A click in the same burst got there first.
         key = key_of(event)
-        for offer in self.offers():
-            if offer.command.key == key or offer.command.id == _ALIASES.get(key):
+        for bound in self.bound_commands():
+            if bound.command.key == key or bound.command.id == _ALIASES.get(key):
                 event.stop()
                 event.prevent_default()
-                host().pace.start(partial(self._run, offer))
+                current_app().key_queue.start(partial(self._run, bound))
                 return
         if event.is_printable and (idle := next((c for c in self.own_commands() if c.key == key), None)):
             self.say(_("“{command}” does not apply here.").format(command=_(idle.label)), "dim")
@@ -148,39 +148,39 @@ class Shell(Screen[None]):
 
     def invoke(self, command_id: str) -> None:
         """Run a command for the mouse."""
-        offer = next((offer for offer in self.offers() if offer.command.id == command_id), None)
-        if offer and not host().pace.busy:
-            host().pace.start(partial(self._run, offer))
+        bound = next((bound for bound in self.bound_commands() if bound.command.id == command_id), None)
+        if bound and not current_app().key_queue.busy:
+            current_app().key_queue.start(partial(self._run, bound))
 
-    async def _run(self, offer: Offer) -> None:
+    async def _run(self, bound: BoundCommand) -> None:
         self.say("")
         try:
-            if inspect.isawaitable(result := offer.command.run(offer.subject)):
+            if inspect.isawaitable(result := bound.command.run(bound.subject)):
                 await result
         except Refused as refusal:
             self.say(str(refusal), "grave")
 
-    async def _pick_command(self, title: str) -> Offer | None:
-        available = self.offers()
+    async def _pick_command(self, title: str) -> BoundCommand | None:
+        available = self.bound_commands()
         rows: dict[int, list[Part]] = {
-            index: [_(offer.command.label), (key_name(offer.command.key), "accent"), (_(offer.command.help), "dim")]
-            for index, offer in enumerate(available)
+            index: [_(bound.command.label), (key_name(bound.command.key), "accent"), (_(bound.command.help), "dim")]
+            for index, bound in enumerate(available)
         }
         index = await Picker(title, rows).ask()
         return None if index is None else available[index]
 
     async def open_palette(self) -> None:
-        if offer := await self._pick_command(_("Commands")):
-            await self._run(offer)
+        if bound := await self._pick_command(_("Commands")):
+            await self._run(bound)
 
     async def open_help(self) -> None:
         title, paragraph = self.about()
         drawn: list[Part] = [paragraph]
         group = None
-        for offer in self.offers():
-            if offer.group != group:
-                drawn += ["", (offer.group, "strong")]
-            group, command = offer.group, offer.command
+        for bound in self.bound_commands():
+            if bound.group != group:
+                drawn += ["", (bound.group, "strong")]
+            group, command = bound.group, bound.command
             words = "\n".join(wrap(_(command.help), _HELP_WIDTH)).replace("\n", "\n" + " " * _KEY_WIDTH)
             key: Part = (key_name(command.key), "accent") if command.key else (_PALETTE.key, "dim")
             drawn.append(text(fitted(key, _KEY_WIDTH), words))
@@ -188,11 +188,11 @@ class Shell(Screen[None]):
         await tell(_("Help: {page}").format(page=title), lines(*drawn))
 
     async def change_key(self) -> None:
-        offer = await self._pick_command(_("Change a key"))
-        key = offer and await KeyCatcher(_(offer.command.label)).ask()
-        if not offer or not key:
+        bound = await self._pick_command(_("Change a key"))
+        key = bound and await KeyCatcher(_(bound.command.label)).ask()
+        if not bound or not key:
             return
-        command, settings = offer.command, host().settings
+        command, settings = bound.command, current_app().settings
         key = command.default_key if key == "backspace" else key
         if key in _RESERVED:
             raise Refused(_("{key} moves around the screen, or has a fixed use.").format(key=key_name(key)))
@@ -208,7 +208,7 @@ class Shell(Screen[None]):
         self.say(_("“{command}” is now on {key}.").format(command=_(command.label), key=key_name(key) or "-"))
 
     def switch_theme(self) -> None:
-        app = host()
+        app = current_app()
         app.settings.dark = not app.settings.dark
         app.settings.save()
         app.apply_theme()
@@ -240,7 +240,7 @@ SHELL_COMMANDS: tuple[Command[Shell], ...] = (
         "q",
         N_("Quit"),
         N_("Quit; everything is already saved"),
-        lambda shell: host().exit(),
+        lambda shell: current_app().exit(),
         footer=70,
         who="player",
     ),

@@ -1,6 +1,8 @@
-"""Everything that can be done to a campaign. Pass one to `Campaign.perform`."""
+"""Everything that can be done to a campaign, and the fields that forms need. Pass an action to `Campaign.perform`."""
 
 from sequelae.campaign.actions.afflictions import (
+    OWN_WORDS,
+    SEQUELA_LOCATION,
     AddSequela,
     ClearSequela,
     DrawComplication,
@@ -8,60 +10,68 @@ from sequelae.campaign.actions.afflictions import (
     RedrawSequela,
     SetComplication,
 )
-from sequelae.campaign.actions.base import Action, Batch
-from sequelae.campaign.actions.care import GiveAid, Operate, SetCare, StopAid, Wake
-from sequelae.campaign.actions.characters import AddCharacter, CopyCharacter, EditCharacter, RollTest, SetPresence
-from sequelae.campaign.actions.corrections import CorrectCharacter, CorrectWound
+from sequelae.campaign.actions.base import Action, Batch, Conflict
+from sequelae.campaign.actions.care import GiveAid, Operate, SetCare, StopAid, Wake, care_level_field
+from sequelae.campaign.actions.characters import (
+    COPIES,
+    DETAILS,
+    HIDDEN,
+    NOTES,
+    NPC,
+    SECRET,
+    AddCharacter,
+    CopyCharacter,
+    EditCharacter,
+    RollTest,
+    SetPresence,
+    name_stem,
+    value_key,
+)
+from sequelae.campaign.actions.corrections import (
+    POINTS,
+    REASON,
+    STATUS,
+    CorrectCharacter,
+    CorrectWound,
+    wound_correction_fields,
+)
 from sequelae.campaign.actions.downtime import Downtime
-from sequelae.campaign.actions.gear import AddArmour, AddWeapon, CopyGear, EditArmour, EditWeapon, RemoveGear
-from sequelae.campaign.actions.harm import Effort, EnterWound, Expose, Fall, Hit, Release, SpreadFire
-from sequelae.campaign.actions.house_rules import ChangeRules
-from sequelae.campaign.actions.sessions import EditSession, EndSession, StartSession, WriteNote
+from sequelae.campaign.actions.gear import (
+    WORN,
+    AddArmour,
+    AddWeapon,
+    CopyGear,
+    EditArmour,
+    EditWeapon,
+    Gear,
+    RemoveGear,
+    starter_set,
+    weapon_options,
+)
+from sequelae.campaign.actions.harm import (
+    EXPOSURE_DAMAGE,
+    EXPOSURE_TYPE,
+    METRES,
+    WOUND_LOCATION,
+    WOUND_STATE,
+    WOUND_TYPE,
+    Effort,
+    EnterWound,
+    Expose,
+    Fall,
+    Hit,
+    Release,
+    SpreadFire,
+)
+from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules, faulty
+from sequelae.campaign.actions.sessions import (
+    DATE,
+    SESSION_NOTES,
+    TITLE,
+    EditSession,
+    EndSession,
+    StartSession,
+    WriteNote,
+    no_such_session,
+)
 from sequelae.campaign.actions.time import Advance, AdvanceToNext, EndFight, NextRound, StartFight
-
-__all__ = [
-    "Action",
-    "AddArmour",
-    "AddCharacter",
-    "AddSequela",
-    "AddWeapon",
-    "Advance",
-    "AdvanceToNext",
-    "Batch",
-    "ChangeRules",
-    "ClearSequela",
-    "CopyCharacter",
-    "CopyGear",
-    "CorrectCharacter",
-    "CorrectWound",
-    "Downtime",
-    "DrawComplication",
-    "EditArmour",
-    "EditCharacter",
-    "EditSequela",
-    "EditSession",
-    "EditWeapon",
-    "Effort",
-    "EndFight",
-    "EndSession",
-    "EnterWound",
-    "Expose",
-    "Fall",
-    "GiveAid",
-    "Hit",
-    "NextRound",
-    "Operate",
-    "RedrawSequela",
-    "Release",
-    "RemoveGear",
-    "RollTest",
-    "SetCare",
-    "SetComplication",
-    "SetPresence",
-    "SpreadFire",
-    "StartFight",
-    "StartSession",
-    "StopAid",
-    "Wake",
-    "WriteNote",
-]

@@ -7,8 +7,8 @@ from dataclasses import field, replace
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
 from sequelae.campaign.actions.care import SEQUELA_NUMBER, WOUND_NUMBER
 from sequelae.campaign.actions.characters import value_key
+from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
-from sequelae.campaign.play import Play
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
@@ -60,9 +60,9 @@ def parse_effects(game: AnyGame, character: Character, raw: Raw | str) -> dict[s
     return effects
 
 
-def _open_wound(play: Play, ref: Ref, number: Number) -> tuple[Character, Wound]:
-    character = play.active(ref)
-    wound: Wound = play.game.wound(character, replace(WOUND_NUMBER, required=True).parse(number))
+def _open_wound(context: CampaignContext, ref: Ref, number: Number) -> tuple[Character, Wound]:
+    character = context.active(ref)
+    wound: Wound = context.game.wound(character, replace(WOUND_NUMBER, required=True).parse(number))
     if wound.state == "healed":
         message = _("Wound #{number} of {name} has healed.")
         raise Refused(message.format(number=wound.number, name=character.name), field="wound")
@@ -79,21 +79,21 @@ class SetComplication(Action):
     text: str = ""
     expected: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
-        character, wound = _open_wound(play, self.character, self.wound)
+    def apply(self, context: CampaignContext) -> None:
+        character, wound = _open_wound(context, self.character, self.wound)
         before, text = (wound.complication, wound.complication_text), OWN_WORDS.parse(self.text)
         check_unchanged(COMPLICATION, self.expected, wound.complication)
         check_unchanged(OWN_WORDS, self.expected, wound.complication_text)
         if self.key == wounds.CUSTOM:
             wound.complication = wounds.CUSTOM
         elif self.key:
-            set_complication(play.game, wound, self.key)
+            set_complication(context.game, wound, self.key)
         else:
             wound.complication = (wound.complication or wounds.CUSTOM) if text else None
         wound.complication_text = text
         if before == (wound.complication, text):
             raise nothing_changed()
-        play.record("complication", character, wound, key=wound.complication, label=text, by_gm=True)
+        context.record("complication", character, wound, key=wound.complication, label=text, by_gm=True)
 
 
 class DrawComplication(Action):
@@ -103,11 +103,11 @@ class DrawComplication(Action):
     character: Ref
     wound: Number
 
-    def apply(self, play: Play) -> None:
-        character, wound = _open_wound(play, self.character, self.wound)
-        wound.complication, roll = wounds.draw_complication(play, character, wound)
+    def apply(self, context: CampaignContext) -> None:
+        character, wound = _open_wound(context, self.character, self.wound)
+        wound.complication, roll = wounds.draw_complication(context, character, wound)
         wound.complication_text = ""
-        play.record(
+        context.record(
             "complication", character, wound, rolls=[roll], rule="complications", key=wound.complication, by_gm=True
         )
 
@@ -125,8 +125,8 @@ class AddSequela(Action):
     effects: Raw | str | None = None
     """None keeps the table's."""
 
-    def apply(self, play: Play) -> None:
-        game, character = play.game, play.character(self.character)
+    def apply(self, context: CampaignContext) -> None:
+        game, character = context.game, context.character(self.character)
         number = WOUND_NUMBER.parse(self.wound)
         wound = game.wound(character, number) if number else None
         location = SEQUELA_LOCATION.parse(self.location or (wound.location if wound else None))
@@ -138,11 +138,11 @@ class AddSequela(Action):
                 name = game.tables.sequelae[key].name
                 raise Refused(message.format(sequela=name, location=location_label(location)), field="location")
         elif wound and not label:
-            key, roll = wounds.draw_sequela(play, character, location, wound.type, wound.worst_grade)
+            key, roll = wounds.draw_sequela(context, character, location, wound.type, wound.worst_grade)
         elif not label:
             raise Refused(_("Choose a sequela from the table, or name it yourself."), field="label")
         wounds.add_sequela(
-            play,
+            context,
             character,
             key,
             location,
@@ -155,8 +155,8 @@ class AddSequela(Action):
         )
 
 
-def _sequela(play: Play, ref: Ref, number: Number) -> tuple[Character, Sequela]:
-    character = play.character(ref)
+def _sequela(context: CampaignContext, ref: Ref, number: Number) -> tuple[Character, Sequela]:
+    character = context.character(ref)
     return character, wounds.sequela_numbered(character, SEQUELA_NUMBER.parse(number))
 
 
@@ -168,17 +168,17 @@ class EditSequela(Action):
     """Any of `label`, `description`, `location` and `effects`. Empty words bring the table's back."""
     expected: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
-        character, sequela = _sequela(play, self.character, self.sequela)
+    def apply(self, context: CampaignContext) -> None:
+        character, sequela = _sequela(context, self.character, self.sequela)
         before, fields = replace(sequela), (LABEL, SEQUELA_DESCRIPTION, SEQUELA_LOCATION)
         refuse_others(self.values, fields, "effects")
         edit(sequela, fields, self.values, self.expected)
         if "effects" in self.values:
             check_unchanged(EFFECTS, self.expected, sequela.effects)
-            sequela.effects = parse_effects(play.game, character, self.values["effects"])
+            sequela.effects = parse_effects(context.game, character, self.values["effects"])
         if sequela == before:
             raise nothing_changed()
-        play.record("sequela-edited", character, **wounds.sequela_data(sequela))
+        context.record("sequela-edited", character, **wounds.sequela_data(sequela))
 
 
 class ClearSequela(Action):
@@ -188,10 +188,10 @@ class ClearSequela(Action):
     character: Ref
     sequela: Number
 
-    def apply(self, play: Play) -> None:
-        character, sequela = _sequela(play, self.character, self.sequela)
-        sequela.removed_at = play.now
-        play.record("sequela-removed", character, **wounds.sequela_data(sequela))
+    def apply(self, context: CampaignContext) -> None:
+        character, sequela = _sequela(context, self.character, self.sequela)
+        sequela.removed_at = context.now
+        context.record("sequela-removed", character, **wounds.sequela_data(sequela))
 
 
 class RedrawSequela(Action):
@@ -201,15 +201,15 @@ class RedrawSequela(Action):
     character: Ref
     sequela: Number
 
-    def apply(self, play: Play) -> None:
-        character, old = _sequela(play, self.character, self.sequela)
-        wound = play.game.wound(character, old.wound) if old.wound else None
-        entry = play.game.tables.sequelae.get(old.key)
+    def apply(self, context: CampaignContext) -> None:
+        character, old = _sequela(context, self.character, self.sequela)
+        wound = context.game.wound(character, old.wound) if old.wound else None
+        entry = context.game.tables.sequelae.get(old.key)
         if wound:
-            key, roll = wounds.draw_sequela(play, character, old.location, wound.type, wound.worst_grade)
+            key, roll = wounds.draw_sequela(context, character, old.location, wound.type, wound.worst_grade)
         elif entry:
-            key, roll = wounds.draw_sequela(play, character, old.location, entry.types[0], entry.min_grade)
+            key, roll = wounds.draw_sequela(context, character, old.location, entry.types[0], entry.min_grade)
         else:
             raise Refused(_("This sequela comes from no wound and no table, so there is nothing to roll on."))
-        ClearSequela(character.id, old.number).apply(play)
-        wounds.add_sequela(play, character, key, old.location, wound, rolls=[roll], rule="sequelae")
+        ClearSequela(character.id, old.number).apply(context)
+        wounds.add_sequela(context, character, key, old.location, wound, rolls=[roll], rule="sequelae")

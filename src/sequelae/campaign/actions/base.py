@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, dataclass_transform
 
-from sequelae.campaign.play import Play
+from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import scheduler
@@ -38,7 +38,7 @@ class Action(ABC):
         return f"{type(self).__name__}({vars(self)})"
 
     @abstractmethod
-    def apply(self, play: Play) -> None:
+    def apply(self, context: CampaignContext) -> None:
         """Change the world, recording at least one event; the first is the action's headline."""
 
     def knowing(self, present: Raw) -> "Action":
@@ -55,7 +55,7 @@ class Action(ABC):
         return cls(**request | ({"risks": 0} if request.get("risks") else {}))
 
 
-def revive(kind: str, request: dict[str, Any]) -> Action:
+def load_action(kind: str, request: dict[str, Any]) -> Action:
     return _KINDS[kind].from_request(request)
 
 
@@ -73,14 +73,14 @@ class Batch(Action):
     kind = "batch"
     actions: Sequence[Action]
 
-    def apply(self, play: Play) -> None:
+    def apply(self, context: CampaignContext) -> None:
         if not self.actions:
             raise nothing_changed()
         for action in self.actions:
-            mark = len(play.events)
-            action.apply(play)
-            scheduler.settle(play, mark)
-            if play.danger:
+            mark = len(context.events)
+            action.apply(context)
+            scheduler.settle(context, mark)
+            if context.danger:
                 return
 
     def knowing(self, present: Raw) -> Action:
@@ -91,7 +91,7 @@ class Batch(Action):
 
     @classmethod
     def from_request(cls, request: dict[str, Any]) -> Action:
-        return cls([revive(kind, inner) for kind, inner in request["actions"]])
+        return cls([load_action(kind, inner) for kind, inner in request["actions"]])
 
 
 def nothing_changed() -> Refused:

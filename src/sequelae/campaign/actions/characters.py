@@ -7,8 +7,8 @@ from itertools import count
 from typing import Any, get_args
 
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed
+from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
-from sequelae.campaign.play import Play
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits, vitals
@@ -93,17 +93,17 @@ def keep_lost_points(game: AnyGame, character: Character, old_maximum: int) -> N
     )
 
 
-def _require_free_name(play: Play, name: str, but: Character | None = None) -> None:
-    for other in play.world.characters.values():
+def _require_free_name(context: CampaignContext, name: str, but: Character | None = None) -> None:
+    for other in context.world.characters.values():
         if other is not but and other.presence != "retired" and fold(other.name) == fold(name):
             raise Refused(_("Someone in play is already called {name}.").format(name=other.name), field="name")
 
 
-def _numbered_names(play: Play, stem: str, copies: int, *, hidden: bool) -> list[str]:
+def _numbered_names(context: CampaignContext, stem: str, copies: int, *, hidden: bool) -> list[str]:
     """Hidden copies are `Ganger H1`, a series of their own, so that no gap in the numbers betrays them."""
     series = f"{stem} H" if hidden else f"{stem} "
     pattern = re.compile(re.escape(fold(f"{series}0")[:-1]) + "([0-9]{1,9})")
-    present = (fold(other.name) for other in play.world.characters.values() if other.presence != "retired")
+    present = (fold(other.name) for other in context.world.characters.values() if other.presence != "retired")
     highest = max((int(found[1]) for name in present if (found := pattern.fullmatch(name))), default=0)
     return [NAME.parse(f"{series}{highest + number}") for number in range(1, copies + 1)]
 
@@ -113,28 +113,28 @@ def name_stem(name: str) -> str:
     return re.sub(r" H?[0-9]+$", "", name)
 
 
-def _enrol(play: Play, model: Character, name: str) -> Character:
+def _enrol(context: CampaignContext, model: Character, name: str) -> Character:
     """Add an unhurt character with the sheet and the gear of `model`."""
-    _require_free_name(play, name)
+    _require_free_name(context, name)
     # Keyed by name rather than id, so that adding one character changes no other's dice.
-    dice_key = next(key for n in count(1) if not play.workspace.dice_key_taken(key := f"{fold(name)}#{n}"))
+    dice_key = next(key for n in count(1) if not context.loader.dice_key_taken(key := f"{fold(name)}#{n}"))
     character = Character(
-        id=play.new_id("characters"),
+        id=context.new_id("characters"),
         name=name,
         dice_key=dice_key,
-        care=play.game.default_care(),
+        care=context.game.default_care(),
         npc=model.npc,
         hidden=model.hidden,
         notes=model.notes,
         secret=model.secret,
         attributes=dict(model.attributes),
         skills=dict(model.skills),
-        armour=[replace(deepcopy(piece), id=play.new_id("armour")) for piece in model.armour],
-        weapons=[replace(deepcopy(weapon), id=play.new_id("weapons")) for weapon in model.weapons],
+        armour=[replace(deepcopy(piece), id=context.new_id("armour")) for piece in model.armour],
+        weapons=[replace(deepcopy(weapon), id=context.new_id("weapons")) for weapon in model.weapons],
     )
-    character.points = play.game.max_points(character)
-    play.world.characters[character.id] = character
-    play.record("added", character, npc=character.npc, points=character.points)
+    character.points = context.game.max_points(character)
+    context.world.characters[character.id] = character
+    context.record("added", character, npc=character.npc, points=character.points)
     return character
 
 
@@ -150,16 +150,16 @@ class AddCharacter(Action):
     """Attributes, skills, and `npc`, `hidden`, `notes`, `secret`."""
     copies: Number | None = None
 
-    def apply(self, play: Play) -> None:
-        game, values = play.game, _sorted_values(play.game, self.values, None)
+    def apply(self, context: CampaignContext) -> None:
+        game, values = context.game, _sorted_values(context.game, self.values, None)
         details = parse_values(DETAILS, values | {"name": self.name})
         model = Character(id=0, dice_key="", care=game.default_care(), **details)
         _set_numbers(game, model, values, {})
         parse_values(game.sheet_fields, values)
         _check_hidden(model)
         copies = COPIES.parse(self.copies)
-        for name in _numbered_names(play, model.name, copies, hidden=model.hidden) if copies else [model.name]:
-            _enrol(play, model, name)
+        for name in _numbered_names(context, model.name, copies, hidden=model.hidden) if copies else [model.name]:
+            _enrol(context, model, name)
 
 
 class CopyCharacter(Action):
@@ -170,14 +170,14 @@ class CopyCharacter(Action):
     name: str | None = None
     copies: Number | None = None
 
-    def apply(self, play: Play) -> None:
-        model = play.character(self.character)
+    def apply(self, context: CampaignContext) -> None:
+        model = context.character(self.character)
         name, copies = replace(NAME, required=False).parse(self.name), COPIES.parse(self.copies)
         stem = name or name_stem(model.name)
         for copy_name in (
-            [name] if name and not copies else _numbered_names(play, stem, copies or 1, hidden=model.hidden)
+            [name] if name and not copies else _numbered_names(context, stem, copies or 1, hidden=model.hidden)
         ):
-            _enrol(play, model, copy_name)
+            _enrol(context, model, copy_name)
 
 
 class EditCharacter(Action):
@@ -188,8 +188,8 @@ class EditCharacter(Action):
     expected: Raw = field(default_factory=dict)
     """What the form showed for them."""
 
-    def apply(self, play: Play) -> None:
-        game, character = play.game, play.character(self.character)
+    def apply(self, context: CampaignContext) -> None:
+        game, character = context.game, context.character(self.character)
         values, maximum = _sorted_values(game, self.values, character), game.max_points(character)
         # Later entries win: `knowing` adds what was seen last.
         expected = {
@@ -201,14 +201,14 @@ class EditCharacter(Action):
         if not changes:
             raise nothing_changed()
         if "name" in changes and character.presence != "retired":
-            _require_free_name(play, character.name, but=character)
+            _require_free_name(context, character.name, but=character)
         _check_hidden(character)
         keep_lost_points(game, character, maximum)
         secret = {key: changes.pop(key) for key in ("secret", "hidden") if key in changes}
         if changes:
-            play.record("edited", character, changes=changes)
+            context.record("edited", character, changes=changes)
         if secret:
-            play.record("edited", character, secret=True, changes=secret)
+            context.record("edited", character, secret=True, changes=secret)
 
 
 class SetPresence(Action):
@@ -218,18 +218,18 @@ class SetPresence(Action):
     character: Ref
     presence: Presence
 
-    def apply(self, play: Play) -> None:
-        character, presence = play.character(self.character), PRESENCE.parse(self.presence)
+    def apply(self, context: CampaignContext) -> None:
+        character, presence = context.character(self.character), PRESENCE.parse(self.presence)
         if character.presence == presence:
             raise nothing_changed()
         if presence == "out" and not character.npc:
             message = _("{name} is a player character: only an NPC can be marked out.")
             raise Refused(message.format(name=character.name), field="name")
         if character.presence == "retired":
-            _require_free_name(play, character.name, but=character)
+            _require_free_name(context, character.name, but=character)
             # The rules may have lowered their maximum while they were away.
-            character.points = min(character.points, play.game.max_points(character))
-        vitals.set_presence(play, character, presence)
+            character.points = min(character.points, context.game.max_points(character))
+        vitals.set_presence(context, character, presence)
 
 
 class RollTest(Action):
@@ -238,8 +238,8 @@ class RollTest(Action):
     skill: str
     modifier: Number | None = None
 
-    def terms(self, play: Play) -> Terms:
-        game, character = play.game, play.active(self.character)
+    def terms(self, context: CampaignContext) -> Terms:
+        game, character = context.game, context.active(self.character)
         if not character.able:
             raise Refused(_("{name} is unconscious.").format(name=character.name), field="name")
         key = value_key(game, self.skill, character)
@@ -256,7 +256,7 @@ class RollTest(Action):
         ]
         return [(key, base), *(term for term in extras if term[1])]
 
-    def apply(self, play: Play) -> None:
-        character, terms = play.character(self.character), self.terms(play)
-        test = play.game.test(play, character, "test", sum(value for _key, value in terms))
-        play.record("test", character, rolls=[test.roll], rule="rule.test", terms=terms, **test.as_data())
+    def apply(self, context: CampaignContext) -> None:
+        character, terms = context.character(self.character), self.terms(context)
+        test = context.game.test(context, character, "test", sum(value for _key, value in terms))
+        context.record("test", character, rolls=[test.roll], rule="rule.test", terms=terms, **test.as_data())

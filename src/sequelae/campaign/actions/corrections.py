@@ -6,8 +6,8 @@ from typing import Any
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
 from sequelae.campaign.actions.care import WOUND_NUMBER
 from sequelae.campaign.actions.harm import WOUND_LOCATION, WOUND_STATE, WOUND_TYPE
+from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
-from sequelae.campaign.play import Play
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import vitals, wounds
@@ -29,11 +29,11 @@ def wound_correction_fields(game: AnyGame) -> tuple[Field, ...]:
     return (*_PLAIN, *game.wound_fields(), WOUND_STATE, RISK, NEXT_IN)
 
 
-def _record_first(play: Play, mark: int, character: Character, wound: Wound | None, **data: Any) -> None:
+def _record_first(context: CampaignContext, mark: int, character: Character, wound: Wound | None, **data: Any) -> None:
     if not data["changes"]:
         raise nothing_changed()
-    play.record("corrected", character, wound, **data)
-    play.move_last_event(mark)
+    context.record("corrected", character, wound, **data)
+    context.move_last_event(mark)
 
 
 class CorrectCharacter(Action):
@@ -44,32 +44,32 @@ class CorrectCharacter(Action):
     reason: str
     expected: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
-        character, mark = play.character(self.character), len(play.events)
+    def apply(self, context: CampaignContext) -> None:
+        character, mark = context.character(self.character), len(context.events)
         if character.presence != "in-play":
             raise Refused(_("{name} is not in play: bring them back first.").format(name=character.name), field="name")
         refuse_others(self.values, (POINTS, STATUS))
-        points = replace(POINTS, maximum=play.game.max_points(character))
+        points = replace(POINTS, maximum=context.game.max_points(character))
         changes = edit(character, (points,), self.values, self.expected)
         if "status" in self.values:
             check_unchanged(STATUS, self.expected, character.status)
             old, new = character.status, STATUS.parse(self.values["status"])
             if new != old:
                 changes["status"] = [old, new]
-                self._set_status(play, character, new)
-        if play.game.dies_without_points and not character.points and not character.dead:
-            vitals.kill(play, character, "points")
-        _record_first(play, mark, character, None, changes=changes, reason=REASON.parse(self.reason))
+                self._set_status(context, character, new)
+        if context.game.dies_without_points and not character.points and not character.dead:
+            vitals.kill(context, character, "points")
+        _record_first(context, mark, character, None, changes=changes, reason=REASON.parse(self.reason))
 
-    def _set_status(self, play: Play, character: Character, status: str) -> None:
+    def _set_status(self, context: CampaignContext, character: Character, status: str) -> None:
         if character.dead:
-            vitals.resurrect(play, character)
+            vitals.resurrect(context, character)
         if status == "dead":
-            vitals.kill(play, character, "gm")
+            vitals.kill(context, character, "gm")
         elif status == "conscious":
-            vitals.wake(play, character, by_gm=True)
+            vitals.wake(context, character, by_gm=True)
         else:
-            vitals.knock_out(play, character)
+            vitals.knock_out(context, character)
 
 
 class CorrectWound(Action):
@@ -83,24 +83,24 @@ class CorrectWound(Action):
     reason: str
     expected: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
-        game, character, mark = play.game, play.active(self.character), len(play.events)
+    def apply(self, context: CampaignContext) -> None:
+        game, character, mark = context.game, context.active(self.character), len(context.events)
         wound: Wound = game.wound(character, replace(WOUND_NUMBER, required=True).parse(self.wound))
         refuse_others(self.values, wound_correction_fields(game))
         # An undo may have given this number to another wound.
         for identity in (WOUND_LOCATION, WOUND_TYPE):
             check_unchanged(identity, self.expected, getattr(wound, identity.key))
-        changes = edit(wound, _PLAIN, self.values, self.expected) | self._amend(play, character, wound)
+        changes = edit(wound, _PLAIN, self.values, self.expected) | self._amend(context, character, wound)
         if "risk" in self.values:
             if wound.risk is None:
                 raise Refused(_("A wound has no risk until it is first stable."), field="risk")
             changes |= edit(wound, (replace(RISK, required=True),), self.values, self.expected)
         if self.values.get("next_in"):
-            changes["next_in"] = self._reschedule(play, character, wound)
-        _record_first(play, mark, character, wound, changes=changes, reason=REASON.parse(self.reason))
+            changes["next_in"] = self._reschedule(context, character, wound)
+        _record_first(context, mark, character, wound, changes=changes, reason=REASON.parse(self.reason))
 
-    def _amend(self, play: Play, character: Character, wound: Wound) -> dict[str, list[Any]]:
-        game, fields = play.game, (*play.game.wound_fields(), WOUND_STATE)
+    def _amend(self, context: CampaignContext, character: Character, wound: Wound) -> dict[str, list[Any]]:
+        game, fields = context.game, (*context.game.wound_fields(), WOUND_STATE)
         old = game.wound_values(wound) | {"state": wound.state}
         for item in fields:
             check_unchanged(item, self.expected, old.get(item.key))
@@ -114,23 +114,23 @@ class CorrectWound(Action):
             return changes
         state = new.pop("state")
         if state != "unstable" and character.treatment and character.treatment.wound == wound.number:
-            vitals.stop_treatment(play, character)
-        game.amend_wound(play, character, wound, state, new)
+            vitals.stop_treatment(context, character)
+        game.amend_wound(context, character, wound, state, new)
         wound.state, wound.healed_at = state, None
         if state == "healed":
-            wounds.close(play, wound)
+            wounds.close(context, wound)
         elif state == "unstable":
             wound.period = None
         elif old["state"] != "stable":
             wound.risk = (game.base_risk(wound) or 0) if wound.risk is None else wound.risk
             if wound.period is None:
-                wounds.start_period(play, character, wound)
+                wounds.start_period(context, character, wound)
         return changes
 
-    def _reschedule(self, play: Play, character: Character, wound: Wound) -> list[int]:
+    def _reschedule(self, context: CampaignContext, character: Character, wound: Wound) -> list[int]:
         if wound.due_at is None or (character.treatment and wound.state == "unstable"):
             raise Refused(_("Nothing is due for this wound now."), field="next_in")
-        seconds = parse_duration(str(self.values["next_in"]), play.game.tables.round_seconds, field="next_in")
-        wounds.retime(play, character)
-        old, wound.due_at = wound.due_at - play.now, play.now + seconds
+        seconds = parse_duration(str(self.values["next_in"]), context.game.tables.round_seconds, field="next_in")
+        wounds.retime(context, character)
+        old, wound.due_at = wound.due_at - context.now, context.now + seconds
         return [old, seconds]

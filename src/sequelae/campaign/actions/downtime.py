@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sequelae.campaign.actions.base import Action, revive
-from sequelae.campaign.play import Play
+from sequelae.campaign.actions.base import Action, load_action
+from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import scheduler
@@ -24,30 +24,30 @@ class Downtime(Action):
     through: bool = False
     """Roll every danger."""
 
-    def apply(self, play: Play) -> None:
-        mark = len(play.events)
+    def apply(self, context: CampaignContext) -> None:
+        mark = len(context.events)
         for plan in self.plans:
-            plan.apply(play)
-        planned = scheduler.settle(play, mark)
-        party = [c for c in play.world.characters.values() if not c.npc or c.id in planned]
+            plan.apply(context)
+        planned = scheduler.settle(context, mark)
+        party = [c for c in context.world.characters.values() if not c.npc or c.id in planned]
 
         def fit() -> bool:
-            return all(scheduler.next_due(play.game, character, play.now) is None for character in party)
+            return all(scheduler.next_due(context.game, character, context.now) is None for character in party)
 
         if not self.duration and fit():
             raise Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
-        start, round_seconds = play.now, play.game.tables.round_seconds
+        start, round_seconds = context.now, context.game.tables.round_seconds
         until = start + (parse_duration(self.duration, round_seconds) if self.duration else LONGEST_RECOVERY)
         done = None if self.duration else fit
-        play.danger = scheduler.advance(play, until, None if self.through else 0, done)
+        context.danger = scheduler.advance(context, until, None if self.through else 0, done)
         for decision in self.decisions:
-            if play.danger is None:
+            if context.danger is None:
                 break
             if decision:
-                decision.apply(play)
-            play.danger = scheduler.advance(play, until, 0 if decision else 1, done)
-        play.record("waited", seconds=play.now - start, round=None, stopped=play.danger is not None)
-        play.move_last_event(mark, at=start)
+                decision.apply(context)
+            context.danger = scheduler.advance(context, until, 0 if decision else 1, done)
+        context.record("waited", seconds=context.now - start, round=None, stopped=context.danger is not None)
+        context.move_last_event(mark, at=start)
 
     def request(self) -> dict[str, Any]:
         nested = {
@@ -58,4 +58,4 @@ class Downtime(Action):
 
     @classmethod
     def from_request(cls, request: dict[str, Any]) -> Action:
-        return cls(request["duration"], [revive(*plan) for plan in request["plans"]], through=request["through"])
+        return cls(request["duration"], [load_action(*plan) for plan in request["plans"]], through=request["through"])

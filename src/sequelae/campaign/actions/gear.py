@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, Raw, check_unchanged, edit, nothing_changed, refuse_others
+from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
-from sequelae.campaign.play import Play
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, PROTECTION, Field, parse_covers
@@ -33,14 +33,16 @@ def starter_set(game: AnyGame, gear: Gear) -> dict[str, Any]:
     }
 
 
-def find_gear(play: Play, gear: Gear, ref: Ref, *owners: Character | World, starters: bool = False) -> Any:
+def find_gear(
+    context: CampaignContext, gear: Gear, ref: Ref, *owners: Character | World, starters: bool = False
+) -> Any:
     """The first of the owners to have it wins, then the starter set, which answers in either language."""
     shelves: list[list[Any]] = [getattr(owner, gear) for owner in owners]
     matches = next(filter(None, (names.exact_matches(ref, shelf) for shelf in shelves)), [])
     if starters:
-        starter = starter_set(play.game, gear)
+        starter = starter_set(context.game, gear)
         shelves.append(list(starter.values()))
-        for key, entry in getattr(play.game.tables.catalogue, gear).items():
+        for key, entry in getattr(context.game.tables.catalogue, gear).items():
             known_as = (starter[key].id, *map(fold_key, (key, entry.name.en, entry.name.fr)))
             if not matches and (ref if isinstance(ref, int) else fold_key(ref)) in known_as:
                 matches = [starter[key]]
@@ -48,15 +50,15 @@ def find_gear(play: Play, gear: Gear, ref: Ref, *owners: Character | World, star
     return names.only_match(ref, matches, [item for shelf in shelves for item in shelf], _(_MISSING[gear]), "item")
 
 
-def _owner(play: Play, ref: Ref | None) -> Character | World:
-    return play.world if ref is None else play.character(ref)
+def _owner(context: CampaignContext, ref: Ref | None) -> Character | World:
+    return context.world if ref is None else context.character(ref)
 
 
-def _record(play: Play, owner: Character | World, item: Piece | Weapon, change: str) -> None:
+def _record(context: CampaignContext, owner: Character | World, item: Piece | Weapon, change: str) -> None:
     character = owner if isinstance(owner, Character) else None
     details = {key: deepcopy(value) for key, value in vars(item).items() if key != "id"}
     kind = "armour" if isinstance(item, Piece) else "weapon"
-    play.record(kind, character, secret=character is None, change=change, item=details)
+    context.record(kind, character, secret=character is None, change=change, item=details)
 
 
 def _parse_against(game: AnyGame, raw: Raw | str) -> dict[str, int]:
@@ -80,10 +82,10 @@ def _parse_against(game: AnyGame, raw: Raw | str) -> dict[str, int]:
     return against
 
 
-def weapon_options(play: Play, raw: Raw) -> dict[str, Any]:
-    options = play.options(lambda game: game.weapon_fields, raw)
+def weapon_options(context: CampaignContext, raw: Raw) -> dict[str, Any]:
+    options = context.options(lambda game: game.weapon_fields, raw)
     options = {key: value for key, value in options.items() if value is not False}
-    play.game.explain_weapon(options)  # It refuses what the game cannot use.
+    context.game.explain_weapon(options)  # It refuses what the game cannot use.
     return options
 
 
@@ -96,20 +98,20 @@ class AddArmour(Action):
     against: Raw | str = ""
     worn: bool = True
 
-    def piece(self, play: Play) -> Piece:
+    def piece(self, context: CampaignContext) -> Piece:
         return Piece(
-            id=play.new_id("armour"),
+            id=context.new_id("armour"),
             name=NAME.parse(self.name),
             covers=parse_covers(self.covers),
             protection=PROTECTION.parse(self.protection),
-            against=_parse_against(play.game, self.against),
+            against=_parse_against(context.game, self.against),
             worn=WORN.parse(self.worn),
         )
 
-    def apply(self, play: Play) -> None:
-        owner = _owner(play, self.owner)
-        owner.armour.append(piece := self.piece(play))
-        _record(play, owner, piece, "added")
+    def apply(self, context: CampaignContext) -> None:
+        owner = _owner(context, self.owner)
+        owner.armour.append(piece := self.piece(context))
+        _record(context, owner, piece, "added")
 
 
 class EditArmour(Action):
@@ -120,9 +122,9 @@ class EditArmour(Action):
     """Any of `name`, `covers`, `protection`, `against` and `worn`."""
     expected: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
-        owner = _owner(play, self.owner)
-        piece: Piece = find_gear(play, "armour", self.item, owner)
+    def apply(self, context: CampaignContext) -> None:
+        owner = _owner(context, self.owner)
+        piece: Piece = find_gear(context, "armour", self.item, owner)
         before = deepcopy(piece)
         refuse_others(self.values, (NAME, _COVERS, PROTECTION, _AGAINST, WORN))
         edit(piece, (NAME, PROTECTION, WORN), self.values, self.expected)
@@ -131,11 +133,11 @@ class EditArmour(Action):
             piece.covers = parse_covers(self.values["covers"])
         if "against" in self.values:
             check_unchanged(_AGAINST, self.expected, piece.against)
-            piece.against = _parse_against(play.game, self.values["against"])
+            piece.against = _parse_against(context.game, self.values["against"])
         if piece == before:
             raise nothing_changed()
         only_worn = replace(before, worn=piece.worn) == piece
-        _record(play, owner, piece, ("worn" if piece.worn else "taken-off") if only_worn else "edited")
+        _record(context, owner, piece, ("worn" if piece.worn else "taken-off") if only_worn else "edited")
 
 
 class AddWeapon(Action):
@@ -144,11 +146,11 @@ class AddWeapon(Action):
     name: str
     options: Raw
 
-    def apply(self, play: Play) -> None:
-        owner = _owner(play, self.owner)
-        name, options = NAME.parse(self.name), weapon_options(play, self.options)
-        owner.weapons.append(weapon := Weapon(id=play.new_id("weapons"), name=name, options=options))
-        _record(play, owner, weapon, "added")
+    def apply(self, context: CampaignContext) -> None:
+        owner = _owner(context, self.owner)
+        name, options = NAME.parse(self.name), weapon_options(context, self.options)
+        owner.weapons.append(weapon := Weapon(id=context.new_id("weapons"), name=name, options=options))
+        _record(context, owner, weapon, "added")
 
 
 class EditWeapon(Action):
@@ -159,17 +161,17 @@ class EditWeapon(Action):
     """Any of `name` and the game's weapon fields."""
     expected: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
-        owner = _owner(play, self.owner)
-        weapon: Weapon = find_gear(play, "weapons", self.item, owner)
+    def apply(self, context: CampaignContext) -> None:
+        owner = _owner(context, self.owner)
+        weapon: Weapon = find_gear(context, "weapons", self.item, owner)
         before = deepcopy(weapon)
         edit(weapon, (NAME,), self.values, self.expected)
-        for item in play.game.weapon_fields:
+        for item in context.game.weapon_fields:
             check_unchanged(item, self.expected, weapon.options.get(item.key, False if item.kind == "flag" else None))
-        weapon.options = weapon_options(play, weapon.options | {k: v for k, v in self.values.items() if k != "name"})
+        weapon.options = weapon_options(context, weapon.options | {k: v for k, v in self.values.items() if k != "name"})
         if weapon == before:
             raise nothing_changed()
-        _record(play, owner, weapon, "edited")
+        _record(context, owner, weapon, "edited")
 
 
 class RemoveGear(Action):
@@ -178,11 +180,11 @@ class RemoveGear(Action):
     owner: Ref | None
     item: Ref
 
-    def apply(self, play: Play) -> None:
-        owner = _owner(play, self.owner)
-        item = find_gear(play, self.gear, self.item, owner)
+    def apply(self, context: CampaignContext) -> None:
+        owner = _owner(context, self.owner)
+        item = find_gear(context, self.gear, self.item, owner)
         getattr(owner, self.gear).remove(item)
-        _record(play, owner, item, "removed")
+        _record(context, owner, item, "removed")
 
 
 class CopyGear(Action):
@@ -194,10 +196,10 @@ class CopyGear(Action):
     item: Ref
     owner: Ref | None
 
-    def apply(self, play: Play) -> None:
-        original = find_gear(play, self.gear, self.item, _owner(play, self.source), starters=self.source is None)
-        owner, item = _owner(play, self.owner), replace(deepcopy(original), id=play.new_id(self.gear))
+    def apply(self, context: CampaignContext) -> None:
+        original = find_gear(context, self.gear, self.item, _owner(context, self.source), starters=self.source is None)
+        owner, item = _owner(context, self.owner), replace(deepcopy(original), id=context.new_id(self.gear))
         if isinstance(item, Piece):
             item.worn, item.covers = True, parse_covers(item.covers)
         getattr(owner, self.gear).append(item)
-        _record(play, owner, item, "added")
+        _record(context, owner, item, "added")

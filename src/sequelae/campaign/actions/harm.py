@@ -8,8 +8,8 @@ from fractions import Fraction
 from sequelae.campaign.actions.afflictions import set_complication
 from sequelae.campaign.actions.base import Action, Number, Raw
 from sequelae.campaign.actions.gear import find_gear
+from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
-from sequelae.campaign.play import Play
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import hazards, limits, wounds
@@ -38,28 +38,30 @@ class Hit(Action):
     location: str | None = None
     description: str = ""
 
-    def wielded(self, play: Play) -> tuple[Character | None, Weapon | None]:
-        attacker = None if self.attacker is None else play.character(self.attacker, "attacker")
+    def wielded(self, context: CampaignContext) -> tuple[Character | None, Weapon | None]:
+        attacker = None if self.attacker is None else context.character(self.attacker, "attacker")
         if self.weapon is None:
             return attacker, None
-        return attacker, find_gear(play, "weapons", self.weapon, *filter(None, [attacker]), play.world, starters=True)
+        return attacker, find_gear(
+            context, "weapons", self.weapon, *filter(None, [attacker]), context.world, starters=True
+        )
 
-    def prepare(self, play: Play) -> tuple[list[Character], Blow]:
-        targets = {target.id: target for target in (play.active(ref, "targets") for ref in self.targets)}
+    def prepare(self, context: CampaignContext) -> tuple[list[Character], Blow]:
+        targets = {target.id: target for target in (context.active(ref, "targets") for ref in self.targets)}
         if not targets:
             raise Refused(_("Choose at least one target."), field="targets")
-        attacker, weapon = self.wielded(play)
+        attacker, weapon = self.wielded(context)
         raw = (weapon.options if weapon else {}) | {key: val for key, val in self.options.items() if val is not None}
-        options = play.options(lambda game: game.weapon_fields + game.attack_fields, raw)
+        options = context.options(lambda game: game.weapon_fields + game.attack_fields, raw)
         location, description = LOCATION.parse(self.location), DESCRIPTION.parse(self.description)
         return list(targets.values()), Blow(options, attacker, location, description, weapon.name if weapon else "")
 
-    def apply(self, play: Play) -> None:
-        targets, blow = self.prepare(play)
+    def apply(self, context: CampaignContext) -> None:
+        targets, blow = self.prepare(context)
         for target in targets:
-            play.world.attacks += 1
-            with play.dice.attack(play.world.attacks):
-                play.game.hit(play, target, blow)
+            context.world.attacks += 1
+            with context.dice.attack(context.world.attacks):
+                context.game.hit(context, target, blow)
 
 
 class Fall(Action):
@@ -68,9 +70,9 @@ class Fall(Action):
     metres: Number
     location: str | None = None
 
-    def apply(self, play: Play) -> None:
+    def apply(self, context: CampaignContext) -> None:
         metres = math.floor(METRES.parse(self.metres))
-        hazards.fall(play, play.active(self.character), metres, LOCATION.parse(self.location))
+        hazards.fall(context, context.active(self.character), metres, LOCATION.parse(self.location))
 
 
 class Expose(Action):
@@ -82,16 +84,16 @@ class Expose(Action):
     fed: bool = False
     every: str | None = None
 
-    def apply(self, play: Play) -> None:
-        character = play.active(self.character)
+    def apply(self, context: CampaignContext) -> None:
+        character = context.active(self.character)
         if find_key(self.type or "", DAMAGE_TYPES) == "electric":
             raise Refused(_("Electricity is never ongoing: deal it as a hit."), field="type")
         damage_type = EXPOSURE_TYPE.parse(self.type)
         if self.fed and damage_type != "fire":
             raise Refused(_("Only a fire can be fed."), field="fed")
-        every = parse_duration(self.every, play.game.tables.round_seconds, field="every") if self.every else None
+        every = parse_duration(self.every, context.game.tables.round_seconds, field="every") if self.every else None
         damage, location = EXPOSURE_DAMAGE.parse(self.damage), LOCATION.parse(self.location)
-        hazards.expose(play, character, damage_type, damage, location, fed=self.fed, every=every)
+        hazards.expose(context, character, damage_type, damage, location, fed=self.fed, every=every)
 
 
 class SpreadFire(Action):
@@ -101,15 +103,15 @@ class SpreadFire(Action):
     character: Ref
     location: str
 
-    def apply(self, play: Play) -> None:
-        character, location = play.active(self.character), WOUND_LOCATION.parse(self.location)
+    def apply(self, context: CampaignContext) -> None:
+        character, location = context.active(self.character), WOUND_LOCATION.parse(self.location)
         fires = [exposure for exposure in character.exposures if exposure.type == "fire"]
         if not fires:
             raise Refused(_("{name} is not burning.").format(name=character.name), field="name")
         if any(fire.location == location for fire in fires):
             raise Refused(_("That location is already burning."), field="location")
         fire = fires[-1]
-        hazards.expose(play, character, "fire", fire.damage, location, fed=fire.fed, every=fire.every, spread=True)
+        hazards.expose(context, character, "fire", fire.damage, location, fed=fire.fed, every=fire.every, spread=True)
 
 
 class Release(Action):
@@ -120,8 +122,8 @@ class Release(Action):
     type: str | None = None
     location: str | None = None
 
-    def apply(self, play: Play) -> None:
-        character = play.active(self.character)
+    def apply(self, context: CampaignContext) -> None:
+        character = context.active(self.character)
         wanted, location = replace(EXPOSURE_TYPE, required=False).parse(self.type), LOCATION.parse(self.location)
         ended = [
             item for item in character.exposures if wanted in (None, item.type) and location in (None, item.location)
@@ -129,15 +131,15 @@ class Release(Action):
         if not ended:
             raise Refused(_("{name} is under no such exposure.").format(name=character.name), field="name")
         for exposure in ended:
-            hazards.end(play, character, exposure, "released")
+            hazards.end(context, character, exposure, "released")
 
 
 class Effort(Action):
     kind = "effort"
     character: Ref
 
-    def apply(self, play: Play) -> None:
-        play.game.effort(play, play.active(self.character))
+    def apply(self, context: CampaignContext) -> None:
+        context.game.effort(context, context.active(self.character))
 
 
 class EnterWound(Action):
@@ -156,28 +158,28 @@ class EnterWound(Action):
     source: str | None = None
     description: str = ""
 
-    def apply(self, play: Play) -> None:
-        game, character = play.game, play.active(self.character)
+    def apply(self, context: CampaignContext) -> None:
+        game, character = context.game, context.active(self.character)
         common = parse_values((WOUND_LOCATION, WOUND_TYPE, WOUND_STATE, SOURCE, DESCRIPTION), vars(self))
-        options = play.options(lambda game: game.wound_fields(), self.options)
+        options = context.options(lambda game: game.wound_fields(), self.options)
         if common["state"] != "stable" and (self.complication or self.since):
             message = _("Only a stable wound has a complication or healing time already served.")
             raise Refused(message, field="complication" if self.complication else "since")
-        mark = len(play.events)
-        wound = game.enter_wound(play, character, common, options)
+        mark = len(context.events)
+        wound = game.enter_wound(context, character, common, options)
         if wound.state == "healed":
-            wounds.close(play, wound)
+            wounds.close(context, wound)
         elif wound.state == "stable" and not character.dead:
             wound.risk = game.base_risk(wound) or 0
             if self.complication:
                 set_complication(game, wound, self.complication)
-            wounds.start_period(play, character, wound, self._served(play, character, wound))
-        play.record("wound-entered", character, wound, options=options, state=wound.state, key=wound.complication)
-        play.move_last_event(mark)
+            wounds.start_period(context, character, wound, self._served(context, character, wound))
+        context.record("wound-entered", character, wound, options=options, state=wound.state, key=wound.complication)
+        context.move_last_event(mark)
 
-    def _served(self, play: Play, character: Character, wound: Wound) -> Fraction:
-        seconds = parse_duration(self.since or "0s", play.game.tables.round_seconds, field="since", allow_zero=True)
-        whole = wounds.period(play.game, character, wound)
+    def _served(self, context: CampaignContext, character: Character, wound: Wound) -> Fraction:
+        seconds = parse_duration(self.since or "0s", context.game.tables.round_seconds, field="since", allow_zero=True)
+        whole = wounds.period(context.game, character, wound)
         if seconds >= whole:
             message = _("The next step of this wound's healing takes {time}: the time served must be shorter.")
             raise Refused(message.format(time=format_duration(whole)), field="since")

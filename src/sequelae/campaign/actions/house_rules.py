@@ -7,14 +7,14 @@ from typing import Any
 from sequelae.campaign.actions.base import Action, Raw, nothing_changed
 from sequelae.campaign.actions.characters import keep_lost_points
 from sequelae.campaign.actions.gear import weapon_options
-from sequelae.campaign.play import Play
+from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Data, leaves, nested
-from sequelae.store import mapping, table_keys, workspace
+from sequelae.store import loading, mapping, table_keys
 from sequelae.text import fold_key, shortened
 
 AFFLICTION_TABLES = ("complications", "sequelae")
@@ -48,8 +48,8 @@ def _check_value(key: str, value: Any, original: Any) -> None:
         raise faulty(key, _("it must be written like {example}").format(example=example))
 
 
-def _check_tables(play: Play) -> None:
-    game = play.game
+def _check_tables(context: CampaignContext) -> None:
+    game = context.game
     for location, (low, high) in game.tables.locations.items():
         if not 1 <= low <= high <= 100:
             raise faulty(f"locations.{location}", _("it must be a lowest and a highest roll, from 1 to 100"))
@@ -61,13 +61,13 @@ def _check_tables(play: Play) -> None:
             if fold_key(key) in vital:
                 raise faulty(f"effects.{sequela}.{key}", _("wounds depend on it, so no sequela may change it"))
     for key, weapon in game.tables.catalogue.weapons.items():
-        _check_starter(play, f"catalogue.weapons.{key}.options", weapon.options)
+        _check_starter(context, f"catalogue.weapons.{key}.options", weapon.options)
 
 
-def _check_starter(play: Play, key: str, options: Raw) -> None:
+def _check_starter(context: CampaignContext, key: str, options: Raw) -> None:
     """The tables hold a weapon's options unread, so each must already be the value that a form would make of it."""
     try:
-        read = weapon_options(play, options)
+        read = weapon_options(context, options)
     except Refused as refusal:
         raise faulty(key, str(refusal).rstrip(".")) from None
     for name, value in options.items():
@@ -81,10 +81,10 @@ def _entries(values: Raw) -> set[tuple[str, str]]:
     return {(path[0], path[1]) for path in paths if path[0] in AFFLICTION_TABLES and len(path) > 2}
 
 
-def _removed_but_named(play: Play, old: Data, new: Data) -> Data:
+def _removed_but_named(context: CampaignContext, old: Data, new: Data) -> Data:
     """An entry that a sheet or the journal names keeps its words. With no damage type, no wound draws it again."""
-    removed = {(table, key) for table, key in _entries(old) - _entries(new) if key not in play.game.base[table]}
-    used = table_keys.keys_in_use(play.workspace.connection) if removed else {}
+    removed = {(table, key) for table, key in _entries(old) - _entries(new) if key not in context.game.base[table]}
+    used = table_keys.keys_in_use(context.loader.connection) if removed else {}
     prefixes = [f"{table}.{key}." for table, key in sorted(removed) if key in used[table]]
     kept = {key: value for key, value in old.items() if key.startswith(tuple(prefixes))}
     return kept | {f"{prefix}types": [] for prefix in prefixes}
@@ -97,26 +97,26 @@ def _without_orphan_effects(game: AnyGame, old: Data, new: Data) -> Data:
     return {key: value for key, value in new.items() if not key.startswith(gone)}
 
 
-def _check_limbs(play: Play, old_game: AnyGame) -> None:
+def _check_limbs(context: CampaignContext, old_game: AnyGame) -> None:
     """A sheet knows that a limb is lost from the role of its sequela."""
-    before, after = old_game.tables.sequelae, play.game.tables.sequelae
+    before, after = old_game.tables.sequelae, context.game.tables.sequelae
     recast = [
         key for key in before if key in after and (before[key].role == "severed") != (after[key].role == "severed")
     ]
     for key in recast:
-        if key in table_keys.keys_in_use(play.workspace.connection)["sequelae"]:
+        if key in table_keys.keys_in_use(context.loader.connection)["sequelae"]:
             cause = _("someone has had this sequela, and would lose or regain a limb; to end its use, empty its types")
             raise faulty(f"sequelae.{key}.role", cause)
 
 
-def _load_resized(play: Play, old_game: AnyGame) -> None:
+def _load_resized(context: CampaignContext, old_game: AnyGame) -> None:
     """Bring in those of the retired whose most points change."""
-    if all(listed.id in play.world.characters for listed in play.workspace.retired()):
+    if all(listed.id in context.world.characters for listed in context.loader.retired()):
         return
-    rows = workspace.read_rows(play.workspace.connection, "characters")
+    rows = loading.read_rows(context.loader.connection, "characters")
     for character in mapping.characters_of(rows, old_game.wound_type).values():
-        if old_game.max_points(character) != play.game.max_points(character):
-            play.workspace.character(character.id)
+        if old_game.max_points(character) != context.game.max_points(character):
+            context.loader.character(character.id)
 
 
 class ChangeRules(Action):
@@ -130,28 +130,28 @@ class ChangeRules(Action):
     whole: bool = False
     """These are all of the table's changes: any other value is the original again."""
 
-    def apply(self, play: Play) -> None:
-        old_game, base = play.game, dict(leaves(play.game.base))
-        old = dict(leaves(play.world.overrides))
-        before, new = base | old, self._overrides(play, base, old)
+    def apply(self, context: CampaignContext) -> None:
+        old_game, base = context.game, dict(leaves(context.game.base))
+        old = dict(leaves(context.world.overrides))
+        before, new = base | old, self._overrides(context, base, old)
         after = base | new
         changes = {key: [before.get(key), after.get(key)] for key in old | new if not _same(old.get(key), new.get(key))}
         if not changes:
             raise nothing_changed()
-        play.world.overrides = nested(new)
-        play.game = type(old_game)(old_game.base, play.world.overrides)
-        if lost := new.keys() - dict(leaves(play.world.overrides)).keys():
+        context.world.overrides = nested(new)
+        context.game = type(old_game)(old_game.base, context.world.overrides)
+        if lost := new.keys() - dict(leaves(context.world.overrides)).keys():
             raise faulty(min(lost), _("it cannot be both a value and a table"))
-        _check_tables(play)
-        _check_limbs(play, old_game)
-        play.record("rules-changed", changes=changes)
-        _load_resized(play, old_game)
-        for character in play.world.characters.values():
-            keep_lost_points(play.game, character, old_game.max_points(character))
+        _check_tables(context)
+        _check_limbs(context, old_game)
+        context.record("rules-changed", changes=changes)
+        _load_resized(context, old_game)
+        for character in context.world.characters.values():
+            keep_lost_points(context.game, character, old_game.max_points(character))
             if character.active:
-                wounds.retime(play, character)
+                wounds.retime(context, character)
 
-    def _overrides(self, play: Play, base: Data, old: Data) -> Data:
+    def _overrides(self, context: CampaignContext, base: Data, old: Data) -> Data:
         for key, shown in self.expected.items():
             if not _same(present := old.get(key, base.get(key)), shown):
                 message = _("{field} was changed to “{value}” while you were editing. Nothing was saved.")
@@ -163,4 +163,4 @@ class ChangeRules(Action):
         new = {key: value for key, value in wanted.items() if value is not None and not _same(value, base.get(key))}
         if len(new) > MOST_CHANGES:
             raise Refused(_("A table can change at most {limit} rule values.").format(limit=MOST_CHANGES))
-        return _without_orphan_effects(play.game, old, new) | _removed_but_named(play, old, new)
+        return _without_orphan_effects(context.game, old, new) | _removed_but_named(context, old, new)

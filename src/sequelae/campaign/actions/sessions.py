@@ -4,7 +4,7 @@ import datetime
 from dataclasses import field, replace
 
 from sequelae.campaign.actions.base import Action, Number, Raw, edit, nothing_changed, refuse_others
-from sequelae.campaign.play import Play
+from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, Field, line_field, notes_field
@@ -38,20 +38,20 @@ class StartSession(Action):
     date: str | None = None
     notes: str = ""
 
-    def apply(self, play: Play) -> None:
-        world = play.world
+    def apply(self, context: CampaignContext) -> None:
+        world = context.world
         if running := world.running_session:
             raise Refused(_("Game session {number} is still going on: end it first.").format(number=running.number))
         session = GameSession(
-            id=play.new_id("game_sessions"),
+            id=context.new_id("game_sessions"),
             number=world.sessions[-1].number + 1 if world.sessions else 1,
             title=TITLE.parse(self.title),
             date=_parse_date(self.date, otherwise=datetime.date.today().isoformat()),
             notes=SESSION_NOTES.parse(self.notes),
-            started_at=play.now,
+            started_at=context.now,
         )
         world.sessions.append(session)
-        play.record("session-started", number=session.number, title=session.title, date=session.date)
+        context.record("session-started", number=session.number, title=session.title, date=session.date)
 
 
 class EndSession(Action):
@@ -60,15 +60,15 @@ class EndSession(Action):
     """None keeps the notes as they are."""
     expected: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
-        session = play.world.running_session
+    def apply(self, context: CampaignContext) -> None:
+        session = context.world.running_session
         if session is None:
             raise Refused(_("No game session is going on."))
         if self.expected.get("number", session.number) != session.number:
             raise Refused(_("Game session {number} has already ended.").format(number=self.expected["number"]))
         edit(session, (SESSION_NOTES,), {} if self.notes is None else {"notes": self.notes}, self.expected)
-        session.ended_at = play.now
-        play.record("session-ended", number=session.number, title=session.title, notes=session.notes)
+        session.ended_at = context.now
+        context.record("session-ended", number=session.number, title=session.title, notes=session.notes)
 
 
 class EditSession(Action):
@@ -78,9 +78,9 @@ class EditSession(Action):
     """Any of `title`, `date` and `notes`."""
     expected: Raw = field(default_factory=dict)
 
-    def apply(self, play: Play) -> None:
+    def apply(self, context: CampaignContext) -> None:
         number, fields = SESSION_NUMBER.parse(self.number), (TITLE, DATE, SESSION_NOTES)
-        session = play.workspace.session(number)
+        session = context.loader.session(number)
         if session is None:
             raise no_such_session(number)
         refuse_others(self.values, fields)
@@ -89,7 +89,7 @@ class EditSession(Action):
             values["date"] = _parse_date(values["date"], otherwise=session.date)
         if not edit(session, fields, values, self.expected):
             raise nothing_changed()
-        play.record("session-edited", number=number, title=session.title, notes=session.notes)
+        context.record("session-edited", number=number, title=session.title, notes=session.notes)
 
 
 class WriteNote(Action):
@@ -97,5 +97,5 @@ class WriteNote(Action):
     text: str
     secret: bool = False
 
-    def apply(self, play: Play) -> None:
-        play.record("note", secret=self.secret, text=NOTE.parse(self.text))
+    def apply(self, context: CampaignContext) -> None:
+        context.record("note", secret=self.secret, text=NOTE.parse(self.text))

@@ -1,7 +1,7 @@
 """Passing time, and fights."""
 
 from sequelae.campaign.actions.base import Action
-from sequelae.campaign.play import Play
+from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import scheduler, vitals
@@ -16,13 +16,13 @@ def round_number(game: AnyGame, world: World) -> int | None:
     return int((world.clock - world.fight_started_at) // game.tables.round_seconds) + 1
 
 
-def pass_time(play: Play, until: int, risks: int | None, *, rounds: bool = False) -> None:
+def pass_time(context: CampaignContext, until: int, risks: int | None, *, rounds: bool = False) -> None:
     """Advance, under a headline that says how far time really went."""
-    start, mark = play.now, len(play.events)
-    play.danger = scheduler.advance(play, until, risks)
-    number = round_number(play.game, play.world) if rounds and not play.danger else None
-    play.record("waited", seconds=play.now - start, round=number, stopped=play.danger is not None)
-    play.move_last_event(mark, at=None if number else start)
+    start, mark = context.now, len(context.events)
+    context.danger = scheduler.advance(context, until, risks)
+    number = round_number(context.game, context.world) if rounds and not context.danger else None
+    context.record("waited", seconds=context.now - start, round=number, stopped=context.danger is not None)
+    context.move_last_event(mark, at=None if number else start)
 
 
 class Advance(Action):
@@ -31,8 +31,8 @@ class Advance(Action):
     risks: int | None = 0
     """How many seconds at which a player character could die it goes through, before it stops. None: all."""
 
-    def apply(self, play: Play) -> None:
-        pass_time(play, play.now + parse_duration(self.duration, play.game.tables.round_seconds), self.risks)
+    def apply(self, context: CampaignContext) -> None:
+        pass_time(context, context.now + parse_duration(self.duration, context.game.tables.round_seconds), self.risks)
 
 
 class AdvanceToNext(Action):
@@ -41,31 +41,31 @@ class AdvanceToNext(Action):
     kind = "next"
     risks: int | None = None
 
-    def apply(self, play: Play) -> None:
-        moment = scheduler.next_moment(play)
+    def apply(self, context: CampaignContext) -> None:
+        moment = scheduler.next_moment(context)
         if moment is None:
             raise Refused(_("Nothing is due for anyone."))
-        pass_time(play, moment, self.risks)
+        pass_time(context, moment, self.risks)
 
 
 class NextRound(Action):
     kind = "round"
     risks: int | None = 0
 
-    def apply(self, play: Play) -> None:
-        length, started = play.game.tables.round_seconds, play.world.fight_started_at
-        begun = 0 if started is None else (play.now - started) % length
-        pass_time(play, play.now + length - begun, self.risks, rounds=True)
+    def apply(self, context: CampaignContext) -> None:
+        length, started = context.game.tables.round_seconds, context.world.fight_started_at
+        begun = 0 if started is None else (context.now - started) % length
+        pass_time(context, context.now + length - begun, self.risks, rounds=True)
 
 
 class StartFight(Action):
     kind = "start-fight"
 
-    def apply(self, play: Play) -> None:
-        if play.world.fight_started_at is not None:
+    def apply(self, context: CampaignContext) -> None:
+        if context.world.fight_started_at is not None:
             raise Refused(_("A fight is already going on."))
-        play.world.fight_started_at = play.now
-        play.record("fight-started")
+        context.world.fight_started_at = context.now
+        context.record("fight-started")
 
 
 class EndFight(Action):
@@ -73,11 +73,11 @@ class EndFight(Action):
 
     kind = "end-fight"
 
-    def apply(self, play: Play) -> None:
-        if play.world.fight_started_at is None:
+    def apply(self, context: CampaignContext) -> None:
+        if context.world.fight_started_at is None:
             raise Refused(_("No fight is going on."))
-        play.record("fight-ended", rounds=round_number(play.game, play.world))
-        play.world.fight_started_at = None
-        for character in play.world.characters.values():
+        context.record("fight-ended", rounds=round_number(context.game, context.world))
+        context.world.fight_started_at = None
+        for character in context.world.characters.values():
             if character.npc and not character.active and character.presence != "retired":
-                vitals.set_presence(play, character, "retired")
+                vitals.set_presence(context, character, "retired")

@@ -16,18 +16,18 @@ from sequelae.cli.commands import (
     time,
 )
 
-THEMES = (
-    campaigns.theme,
-    characters.theme,
-    gear.theme,
-    harm.theme,
-    care.theme,
-    afflictions.theme,
-    time.theme,
-    odds.theme,
-    record.theme,
-    report.theme,
-    archive.theme,
-    exchange.theme,
-    sharing.theme,
+TOPICS = (
+    campaigns.topic,
+    characters.topic,
+    gear.topic,
+    harm.topic,
+    care.topic,
+    afflictions.topic,
+    time.topic,
+    odds.topic,
+    record.topic,
+    report.topic,
+    archive.topic,
+    exchange.topic,
+    sharing.topic,
 )

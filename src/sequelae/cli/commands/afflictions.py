@@ -4,20 +4,20 @@ from typing import Annotated
 
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.lazy import actions
+from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import Description, Location, Name, Text, argument, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Reply
+from sequelae.cli.registry import Topic
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 
-theme = Theme(N_("What wounds leave"))
+topic = Topic(N_("What wounds leave"))
 
 WoundNumber = Annotated[str, argument("WOUND", N_("The wound's number on the sheet."))]
 SequelaNumber = Annotated[str, argument("SEQUELA", N_("The sequela's number on the sheet."))]
 Key = Annotated[Text, argument("KEY", N_("An entry of the table, by its key or its name."))]
 Label = Annotated[Text, option("--label", "TEXT", N_("Its name, in your words."))]
 
-complication = theme.group("complication", N_("Set, roll or clear a wound's complication."))
+complication = topic.group("complication", N_("Set, roll or clear a wound's complication."))
 
 
 @complication.command("set", N_("Give a wound a complication, from the table or in your words."))
@@ -37,7 +37,7 @@ def clear_complication(call: Call, name: Name, wound: WoundNumber) -> Reply:
     return call.perform(actions.SetComplication(name, wound))
 
 
-sequela = theme.group("sequela", N_("Add, edit, reroll or clear a scar or another sequela."))
+sequela = topic.group("sequela", N_("Add, edit, reroll or clear a scar or another sequela."))
 
 
 @sequela.command("add", N_("Add a sequela, from the table or in your words. With --wound alone, it is rolled."))

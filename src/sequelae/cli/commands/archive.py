@@ -1,12 +1,12 @@
 """Putting a finished campaign away, and taking it out again."""
 
-from sequelae.cli import terminal
 from sequelae.cli.call import Call
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply
+from sequelae.cli.output import terminal
+from sequelae.cli.output.reply import Line, Reply
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 
-theme = Theme(N_("The archive"))
+topic = Topic(N_("The archive"))
 
 LONG_INDEXING = 3_000
 """Entries: about a second's work."""
@@ -18,7 +18,7 @@ def announce_indexing(call: Call) -> None:
         terminal.complain(message.format(count=count))
 
 
-@theme.command("close", N_("Make a finished campaign read-only."), rolls=False)
+@topic.command("close", N_("Make a finished campaign read-only."), rolls=False)
 def close(call: Call) -> Reply:
     announce_indexing(call)
     call.campaign.seal()
@@ -26,7 +26,7 @@ def close(call: Call) -> Reply:
     return Reply({"closed": True}, [Line(text.format(title=call.campaign.views.table().title))])
 
 
-@theme.command("reopen", N_("Make a closed campaign playable again."), rolls=False)
+@topic.command("reopen", N_("Make a closed campaign playable again."), rolls=False)
 def reopen(call: Call) -> Reply:
     call.campaign.reopen()
     text = _("{title} can be played again.")

@@ -5,17 +5,18 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated
 
-from sequelae.cli import house_rules, journal, script, terminal
+from sequelae.cli import house_rules, script
 from sequelae.cli.call import Call, assignments, path_of
 from sequelae.cli.lazy import actions
+from sequelae.cli.output import journal, terminal
+from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, argument, flag, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply
+from sequelae.cli.registry import Topic
 from sequelae.cli.screen import open_app
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 
-theme = Theme(N_("Campaigns"))
+topic = Topic(N_("Campaigns"))
 
 
 def _games() -> list[str]:
@@ -24,12 +25,12 @@ def _games() -> list[str]:
     return list(games())
 
 
-@theme.command("play", N_("Open the app on a campaign."), rolls=False, scriptable=False)
+@topic.command("play", N_("Open the app on a campaign."), rolls=False, scriptable=False)
 def play(call: Call) -> Reply:
     return open_app(call.invocation.path())
 
 
-@theme.command("new", N_("Create a campaign. A bare name goes to your campaign folder."), rolls=False)
+@topic.command("new", N_("Create a campaign. A bare name goes to your campaign folder."), rolls=False)
 def new(
     call: Call,
     rules: Annotated[str, option("--rules", "GAME", N_("silicium or fer-et-verbe."), _games)],
@@ -44,7 +45,7 @@ def new(
     return Reply(value, [Line(text, wraps=False)])
 
 
-@theme.command(
+@topic.command(
     "run",
     N_("Run a script, a command a line. It stops at the first refusal. Its lines leave out “sequelae” and CAMPAIGN."),
     rolls=False,
@@ -55,12 +56,12 @@ def run(call: Call, file: Annotated[str, argument("FILE", N_("A UTF-8 text file,
         raise Refused(_("There is no standard input to read."))
     call.invocation.scripted = True
     with nullcontext(sys.stdin.buffer) if file == "-" else path_of(file).open("rb") as source:
-        for reply in script.play(call.invocation, source, as_json=call.as_json):
+        for reply in script.run_script(call.invocation, source, as_json=call.as_json):
             terminal.deliver(reply)
     return Reply()
 
 
-@theme.command("check", N_("Verify the file, and that its journal accounts for its state."), rolls=False)
+@topic.command("check", N_("Verify the file, and that its journal accounts for its state."), rolls=False)
 def check(call: Call) -> Reply:
     faults = call.campaign.check()
     value = {"ok": not faults, "faults": faults}
@@ -69,7 +70,7 @@ def check(call: Call) -> Reply:
     return Reply(value, [Line(_("The file is sound, and its journal accounts for its state."), "good")])
 
 
-@theme.command("backup", N_("Make a whole copy, safely while others play."), rolls=False)
+@topic.command("backup", N_("Make a whole copy, safely while others play."), rolls=False)
 def backup(
     call: Call,
     file: Annotated[str, argument("FILE", N_("The copy, which must not exist yet."))],
@@ -80,7 +81,7 @@ def backup(
     return Reply({"path": str(path)}, [Line(_("The copy is in {path}").format(path=path), wraps=False)])
 
 
-rules = theme.group("rules", N_("List the rule values with their origin, or change them."))
+rules = topic.group("rules", N_("List the rule values with their origin, or change them."))
 
 
 @rules.command("list", N_("List the rule values with their origin."), rolls=False)

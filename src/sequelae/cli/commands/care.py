@@ -4,15 +4,15 @@ from typing import Annotated
 
 from sequelae.cli.call import Call
 from sequelae.cli.lazy import actions
+from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import AID, CARE, SURGERY, Helper, Name, Text, argument, flag, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Reply
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_
 
-theme = Theme(N_("Getting better"))
+topic = Topic(N_("Getting better"))
 
 
-@theme.command("aid", N_("Treat an unstable wound, or restart a stopped heart."), AID)
+@topic.command("aid", N_("Treat an unstable wound, or restart a stopped heart."), AID)
 def aid(
     call: Call,
     name: Name,
@@ -23,12 +23,12 @@ def aid(
     return call.perform(actions.GiveAid(name, by, call.options, wound, wait))
 
 
-@theme.command("stop-aid", N_("Break off the treatment that a character is receiving."))
+@topic.command("stop-aid", N_("Break off the treatment that a character is receiving."))
 def stop_aid(call: Call, name: Name) -> Reply:
     return call.perform(actions.StopAid(name))
 
 
-@theme.command("care", N_("Replace a character's whole care plan."), CARE)
+@topic.command("care", N_("Replace a character's whole care plan."), CARE)
 def care(
     call: Call,
     name: Name,
@@ -38,12 +38,12 @@ def care(
     return call.perform(actions.SetCare(name, level, by, call.options))
 
 
-@theme.command("wake", N_("Wake a character at once."))
+@topic.command("wake", N_("Wake a character at once."))
 def wake(call: Call, name: Name) -> Reply:
     return call.perform(actions.Wake(name))
 
 
-@theme.command("surgery", N_("Operate, to remove a sequela (silicium)."), SURGERY)
+@topic.command("surgery", N_("Operate, to remove a sequela (silicium)."), SURGERY)
 def surgery(
     call: Call,
     name: Name,

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Annotated
 
-from sequelae.cli import sheet_json, sheet_text
 from sequelae.cli.call import Call, assignments, refuse_together
 from sequelae.cli.lazy import actions
+from sequelae.cli.output import sheet_json, sheet_text
+from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Modifier, Name, OptionalName, Text, Words, argument, flag, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import Field
 from sequelae.text import capitalised
 
-theme = Theme(N_("Characters"))
+topic = Topic(N_("Characters"))
 
 _SESSION = Field("session", "number", "--session", minimum=1)
 
@@ -22,7 +22,7 @@ Notes = Annotated[Text, option("--notes", "TEXT", N_("Notes on the sheet."))]
 Secret = Annotated[Text, option("--secret", "TEXT", N_("A note for the GM only."))]
 
 
-@theme.command("show", N_("Show the table, or one character's sheet."), rolls=False)
+@topic.command("show", N_("Show the table, or one character's sheet."), rolls=False)
 def show(
     call: Call,
     name: OptionalName = None,
@@ -42,7 +42,7 @@ def show(
     return Reply(sheet_json.table(table, game.id), sheet_text.table(table, game))
 
 
-@theme.command("add", N_("Add a character."))
+@topic.command("add", N_("Add a character."))
 def add(
     call: Call,
     name: Annotated[str, argument("NAME", N_("The new character's name."))],
@@ -59,7 +59,7 @@ def add(
     return call.perform(actions.AddCharacter(name, sheet, copies))
 
 
-@theme.command("edit", N_("Change a sheet. Wounds and lost points stay."))
+@topic.command("edit", N_("Change a sheet. Wounds and lost points stay."))
 def edit(
     call: Call,
     name: Name,
@@ -72,7 +72,7 @@ def edit(
     return call.perform(actions.EditCharacter(name, assignments(values, notes=notes, secret=secret)))
 
 
-@theme.command("copy", N_("Make unhurt copies of a character, with their gear."))
+@topic.command("copy", N_("Make unhurt copies of a character, with their gear."))
 def copy(
     call: Call,
     name: Name,
@@ -82,7 +82,7 @@ def copy(
     return call.perform(actions.CopyCharacter(name, new_name, copies))
 
 
-@theme.command("test", N_("Roll a test, with the penalty applied."))
+@topic.command("test", N_("Roll a test, with the penalty applied."))
 def roll_test(
     call: Call,
     name: Name,
@@ -92,16 +92,16 @@ def roll_test(
     return call.perform(actions.RollTest(name, skill, modifier))
 
 
-@theme.command("out", N_("Mark an NPC out of the fight. Their timers stand still."))
+@topic.command("out", N_("Mark an NPC out of the fight. Their timers stand still."))
 def out(call: Call, name: Name) -> Reply:
     return call.perform(actions.SetPresence(name, "out"))
 
 
-@theme.command("retire", N_("Take a character off the table. Their history stays."))
+@topic.command("retire", N_("Take a character off the table. Their history stays."))
 def retire(call: Call, name: Name) -> Reply:
     return call.perform(actions.SetPresence(name, "retired"))
 
 
-@theme.command("back", N_("Bring back a character who is out or retired."))
+@topic.command("back", N_("Bring back a character who is out or retired."))
 def back(call: Call, name: Name) -> Reply:
     return call.perform(actions.SetPresence(name, "in-play"))

@@ -2,24 +2,24 @@
 
 from typing import Annotated
 
-from sequelae.campaign import library
+from sequelae import library
 from sequelae.cli.call import Call, path_of
+from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import argument, flag
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 
-theme = Theme(N_("Data in and out"))
+topic = Topic(N_("Data in and out"))
 
 
-@theme.command("import", N_("Add or update characters, armour and weapons from a spreadsheet."), rolls=False)
+@topic.command("import", N_("Add or update characters, armour and weapons from a spreadsheet."), rolls=False)
 def import_sheet(
     call: Call,
     file: Annotated[str, argument("FILE", N_("A CSV, TSV or .xlsx file."))],
     dry_run: Annotated[bool, flag("--dry-run", N_("Show the differences, and change nothing."))] = False,
 ) -> Reply:
-    from sequelae.exchange.sheets import tables
-    from sequelae.exchange.sheets.plan import plan
+    from sequelae.exchange.spreadsheets import tables
+    from sequelae.exchange.spreadsheets.plan import plan
 
     planned = plan(call.campaign, tables.read(call.campaign, path_of(file)))
     outcome = None if dry_run else planned.apply(call.campaign)
@@ -39,7 +39,7 @@ def import_sheet(
     return Reply(value, [*lines, Line(verdict.format(summary=planned.summary))], planned.warnings)
 
 
-@theme.command("export", N_("Write the whole campaign as JSON, or its roster as a spreadsheet."), rolls=False)
+@topic.command("export", N_("Write the whole campaign as JSON, or its roster as a spreadsheet."), rolls=False)
 def export(
     call: Call,
     file: Annotated[str, argument("FILE", N_(".json for the whole campaign; .csv, .tsv or .xlsx for the roster."))],
@@ -53,7 +53,7 @@ def export(
     return Reply({"path": str(path)}, [Line(_("Written to {path}").format(path=path), wraps=False)])
 
 
-@theme.command("restore", N_("Make a new campaign from a JSON export."), rolls=False)
+@topic.command("restore", N_("Make a new campaign from a JSON export."), rolls=False)
 def restore(call: Call, file: Annotated[str, argument("FILE", N_("A .json file written by export."))]) -> Reply:
     from sequelae.exchange import document
 

@@ -2,13 +2,12 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from sequelae.campaign import names
-from sequelae.cli import sheet_json
 from sequelae.cli.call import Call, assignments, refuse_together
 from sequelae.cli.lazy import actions
+from sequelae.cli.output import sheet_json
+from sequelae.cli.output.reply import Line, Reply, columns, section
 from sequelae.cli.parameters import WEAPON, Name, Text, among, argument, character_option, flag, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply, columns, section
+from sequelae.cli.registry import Topic
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import Field
@@ -16,10 +15,10 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import shortened
 
 if TYPE_CHECKING:
-    from sequelae.campaign.actions.gear import Gear
-    from sequelae.campaign.sheets import PieceView, WeaponView
+    from sequelae.campaign import PieceView, WeaponView
+    from sequelae.campaign.actions import Gear
 
-theme = Theme(N_("Armour and weapons"))
+topic = Topic(N_("Armour and weapons"))
 
 _KIND = Field("kind", "choice", "--kind", choices={"armour": "armour", "weapon": "weapon"})
 
@@ -68,20 +67,22 @@ def _copy(call: Call, gear: "Gear", model: Text, item: str, owner: Text, figures
 
 def _gear_of(call: Call, owner: Text, item: str, kind: Text) -> "Gear":
     """Whether the item that a name means is armour or a weapon."""
+    from sequelae.campaign import exact_matches, only_match, partial_matches
+
     if chosen := _KIND.parse(kind):
         return "armour" if chosen == "armour" else "weapons"
     shelf = call.campaign.views.catalogue() if owner is None else call.campaign.views.character(owner)
     things: list[PieceView | WeaponView] = [*shelf.armour, *shelf.weapons]
     own = [thing for thing in things if thing.origin is None]
-    matches = names.exact_matches(item, own) or names.partial_matches(item, own)
+    matches = exact_matches(item, own) or partial_matches(item, own)
     pieces = [thing for thing in matches if thing in shelf.armour]
     if pieces and len(pieces) < len(matches):
         message = _("“{name}” could be armour or a weapon: add --kind armour or --kind weapon.")
         raise Refused(message.format(name=shortened(item)), field="kind")
-    if not matches and owner is None and names.exact_matches(item, things):
+    if not matches and owner is None and exact_matches(item, things):
         raise Refused(_("The starter set does not change: copy that entry to the catalogue first."), field="item")
     if not matches:
-        names.only_match(item, matches, own, _("There is no armour or weapon called “{name}”."), "item")
+        only_match(item, matches, own, _("There is no armour or weapon called “{name}”."), "item")
     return "armour" if pieces else "weapons"
 
 
@@ -90,7 +91,7 @@ def _edit(call: Call, owner: Text, item: str, values: list[str], kind: Text) -> 
     return call.perform(edit(owner, item, assignments(values)))
 
 
-@theme.command("armour", N_("Put on a new piece of armour. With no figures, it comes from the catalogue."))
+@topic.command("armour", N_("Put on a new piece of armour. With no figures, it comes from the catalogue."))
 def armour(
     call: Call,
     name: Name,
@@ -103,19 +104,19 @@ def armour(
     return _add_armour(call, name, piece, covers, protection, against, model)
 
 
-@theme.command("weapon", N_("Give a character a weapon. With no figures, it comes from the catalogue."), WEAPON)
+@topic.command("weapon", N_("Give a character a weapon. With no figures, it comes from the catalogue."), WEAPON)
 def weapon(call: Call, name: Name, weapon: Weapon, model: Model = None) -> Reply:
     return _add_weapon(call, name, weapon, model)
 
 
-@theme.command("wear", N_("Put a piece of armour back on, or take it off."))
+@topic.command("wear", N_("Put a piece of armour back on, or take it off."))
 def wear(
     call: Call, name: Name, piece: Piece, off: Annotated[bool, flag("--off", N_("Take it off, and keep it."))] = False
 ) -> Reply:
     return call.perform(actions.EditArmour(name, piece, {"worn": not off}))
 
 
-gear = theme.group("gear", N_("Edit or remove a character's armour and weapons."))
+gear = topic.group("gear", N_("Edit or remove a character's armour and weapons."))
 
 
 @gear.command("edit", N_("Change a piece of armour or a weapon."))
@@ -128,7 +129,7 @@ def remove_gear(call: Call, name: Name, item: Item, kind: Kind = None) -> Reply:
     return call.perform(actions.RemoveGear(_gear_of(call, name, item, kind), name, item))
 
 
-catalogue = theme.group("catalogue", N_("List or change the campaign's catalogue."))
+catalogue = topic.group("catalogue", N_("List or change the campaign's catalogue."))
 
 
 def _shelf(things: "list[PieceView] | list[WeaponView]") -> list[Line]:

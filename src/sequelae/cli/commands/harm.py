@@ -4,6 +4,7 @@ from typing import Annotated
 
 from sequelae.cli.call import Call, refuse_together
 from sequelae.cli.lazy import actions
+from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import (
     ATTACK,
     WEAPON,
@@ -23,17 +24,16 @@ from sequelae.cli.parameters import (
     flag,
     option,
 )
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Reply
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_
 from sequelae.rules.vocabulary import EXPOSURE_TYPES
 
-theme = Theme(N_("Getting hurt"))
+topic = Topic(N_("Getting hurt"))
 
 _EXPOSURE = option("--type", "T", N_("fire, acid, cold, or blunt for crushing and strangling."), among(EXPOSURE_TYPES))
 
 
-@theme.command("hit", N_("Resolve an attack that has hit one or several characters."), WEAPON | ATTACK)
+@topic.command("hit", N_("Resolve an attack that has hit one or several characters."), WEAPON | ATTACK)
 def hit(
     call: Call,
     names: Names,
@@ -45,7 +45,7 @@ def hit(
     return call.perform(actions.Hit(names, call.options, by, weapon, location, description or ""))
 
 
-@theme.command("wound", N_("Record a wound from a paper sheet. It takes no points and knocks nobody out."), WOUND)
+@topic.command("wound", N_("Record a wound from a paper sheet. It takes no points and knocks nobody out."), WOUND)
 def wound(
     call: Call,
     name: Name,
@@ -66,14 +66,14 @@ def wound(
     )
 
 
-@theme.command("fall", N_("Resolve a fall."))
+@topic.command("fall", N_("Resolve a fall."))
 def fall(
     call: Call, name: Name, metres: Annotated[str, argument("METRES", N_("Its height."))], location: Location = None
 ) -> Reply:
     return call.perform(actions.Fall(name, metres, location))
 
 
-@theme.command("expose", N_("Start harm that goes on: fire, acid, cold, crushing."))
+@topic.command("expose", N_("Start harm that goes on: fire, acid, cold, crushing."))
 def expose(
     call: Call,
     name: Name,
@@ -86,16 +86,16 @@ def expose(
     return call.perform(actions.Expose(name, type, damage, location, fed, every))
 
 
-@theme.command("spread", N_("Spread a character's fire to another location."))
+@topic.command("spread", N_("Spread a character's fire to another location."))
 def spread(call: Call, name: Name, location: RequiredLocation) -> Reply:
     return call.perform(actions.SpreadFire(name, location))
 
 
-@theme.command("release", N_("End a character's exposures. Options keep it to one type or location."))
+@topic.command("release", N_("End a character's exposures. Options keep it to one type or location."))
 def release(call: Call, name: Name, type: Annotated[Text, _EXPOSURE] = None, location: Location = None) -> Reply:
     return call.perform(actions.Release(name, type, location))
 
 
-@theme.command("effort", N_("Make an effort that reopens wounds (fer-et-verbe)."))
+@topic.command("effort", N_("Make an effort that reopens wounds (fer-et-verbe)."))
 def effort(call: Call, name: Name) -> Reply:
     return call.perform(actions.Effort(name))

@@ -4,19 +4,19 @@ from typing import TYPE_CHECKING, Any
 
 from sequelae.cli.call import Call
 from sequelae.cli.lazy import actions
+from sequelae.cli.output.reply import Line, Reply, columns
 from sequelae.cli.parameters import ATTACK, WEAPON, Attacker, Description, Location, Name, WeaponName
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply, columns
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import DAY
 
 if TYPE_CHECKING:
-    from sequelae.campaign.odds import CareOdds, WoundPrognosis
+    from sequelae.campaign import CareOdds, WoundPrognosis
 
-theme = Theme(N_("Odds"))
+topic = Topic(N_("Odds"))
 
 
-@theme.command("odds", N_("Give the exact odds of a hit, without dealing it."), WEAPON | ATTACK, rolls=False)
+@topic.command("odds", N_("Give the exact odds of a hit, without dealing it."), WEAPON | ATTACK, rolls=False)
 def odds(
     call: Call,
     name: Name,
@@ -25,8 +25,7 @@ def odds(
     location: Location = None,
     description: Description = None,
 ) -> Reply:
-    from sequelae.campaign.odds import hit_odds
-    from sequelae.campaign.odds_wording import hit_text, mean_loss_text
+    from sequelae.campaign import hit_odds, hit_text, mean_loss_text
 
     views, hit = call.campaign.views, actions.Hit([name], call.options, by, weapon, location, description or "")
     ((target, found),) = hit_odds(views, hit).items()
@@ -60,7 +59,7 @@ def _wound_json(wound: "WoundPrognosis") -> dict[str, Any]:
 
 
 def _wound_lines(wound: "WoundPrognosis") -> list[Line]:
-    from sequelae.campaign.odds_wording import care_headings, scar_notice
+    from sequelae.campaign import care_headings, scar_notice
 
     drawn = [Line(wound.label, "grave" if wound.peril else "bad")]
     if wound.peril:
@@ -72,13 +71,13 @@ def _wound_lines(wound: "WoundPrognosis") -> list[Line]:
     return drawn + [Line(scar_notice(), "faint", indent=3)] * wound.scars
 
 
-@theme.command("prognosis", N_("Give the exact odds of each wound: death, healing, time and sequela."), rolls=False)
+@topic.command("prognosis", N_("Give the exact odds of each wound: death, healing, time and sequela."), rolls=False)
 def prognosis(call: Call, name: Name) -> Reply:
-    from sequelae.campaign import odds as views
-    from sequelae.campaign.odds_wording import care_caveat, peril_caveat
+    from sequelae.campaign import care_caveat, peril_caveat, require_odds
+    from sequelae.campaign import prognosis as prognosis_of
 
-    found = views.prognosis(call.campaign.views, name)
-    views.require_odds(call.campaign.game)
+    found = prognosis_of(call.campaign.views, name)
+    require_odds(call.campaign.game)
     value = {"name": found.name, "wounds": [_wound_json(wound) for wound in found.wounds]}
     if found.dead or not found.wounds:
         message = _("{name} is dead.") if found.dead else _("{name} has no wound to heal.")

@@ -2,27 +2,27 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from sequelae.cli import journal
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.commands.archive import announce_indexing
 from sequelae.cli.lazy import actions
+from sequelae.cli.output import journal
+from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import DamageType, Location, Name, Text, argument, character_option, flag, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import Field
 
 if TYPE_CHECKING:
-    from sequelae.campaign.reading import Step
+    from sequelae.campaign import Step
 
-theme = Theme(N_("Journal and corrections"))
+topic = Topic(N_("Journal and corrections"))
 
 _LIMIT = Field("limit", "number", "--limit", minimum=1, maximum=999_999_999)
 _BEFORE, _AFTER = (Field(key, "number", f"--{key}", maximum=999_999_999) for key in ("before", "after"))
 _REASON = option("--reason", "TEXT", N_("Why, for the journal."))
 
 
-@theme.command("log", N_("Show the journal, oldest first, with every roll."), rolls=False)
+@topic.command("log", N_("Show the journal, oldest first, with every roll."), rolls=False)
 def log(
     call: Call,
     search: Annotated[Text, option("--search", "TEXT", N_("Only entries with these words, in any language."))] = None,
@@ -38,8 +38,8 @@ def log(
     before: Annotated[Text, option("--before", "ID", N_("Only entries before the one with this id."))] = None,
     after: Annotated[Text, option("--after", "ID", N_("Only those after it; --limit then keeps the first."))] = None,
 ) -> Reply:
-    from sequelae.campaign.actions.sessions import no_such_session
-    from sequelae.campaign.filters import SESSION, Filter
+    from sequelae.campaign import SESSION, Filter
+    from sequelae.campaign.actions import no_such_session
 
     views = call.campaign.views
     number = SESSION.parse(session)
@@ -60,7 +60,7 @@ def log(
     return journal.log_reply(views.entries(only, **span))
 
 
-@theme.command("note", N_("Write a note in the journal."))
+@topic.command("note", N_("Write a note in the journal."))
 def note(
     call: Call,
     text: Annotated[str, argument("TEXT", N_("The note, in quotes."))],
@@ -74,22 +74,22 @@ def _step_reply(step: "Step", form: str) -> Reply:
     return Reply(value, [Line(form.format(summary=step.summary))])
 
 
-@theme.command("undo", N_("Take back the last action, whole."), rolls=False)
+@topic.command("undo", N_("Take back the last action, whole."), rolls=False)
 def undo(call: Call) -> Reply:
     return _step_reply(call.campaign.undo(), _("Undone: {summary}"))
 
 
-@theme.command("redo", N_("Do again what was last undone."), rolls=False)
+@topic.command("redo", N_("Do again what was last undone."), rolls=False)
 def redo(call: Call) -> Reply:
     return _step_reply(call.campaign.redo(), _("Redone: {summary}"))
 
 
-@theme.command("reroll", N_("Do the last action again with new dice. The journal keeps both."))
+@topic.command("reroll", N_("Do the last action again with new dice. The journal keeps both."))
 def reroll(call: Call, reason: Annotated[Text, _REASON] = None) -> Reply:
     return journal.outcome_reply(call.campaign.reroll(call.answers(), reason=reason or ""))
 
 
-@theme.command("correct", N_("Set a value by hand, with a reason."))
+@topic.command("correct", N_("Set a value by hand, with a reason."))
 def correct(
     call: Call,
     name: Name,

@@ -3,20 +3,20 @@
 from typing import Annotated
 
 from sequelae.cli.call import Call, refuse_together
+from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, among, character_option, flag, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_
 from sequelae.rules.fields import Field
 
-theme = Theme(N_("Recaps"))
+topic = Topic(N_("Recaps"))
 
 _FORMAT = Field("format", "choice", "--format", default="md", choices={"md": "markdown", "html": "html"})
 _SESSION = Field("session", "number", "--session", required=True, minimum=1)
 _DOWNTIME = Field("downtime", "number", "--downtime", required=True)
 
 
-@theme.command("report", N_("Write a recap: by default, of the party today and the last game session."), rolls=False)
+@topic.command("report", N_("Write a recap: by default, of the party today and the last game session."), rolls=False)
 def report(
     call: Call,
     form: Annotated[Text, option("--format", "FORMAT", N_("md (the default) or html."), among(_FORMAT.choices))] = None,
@@ -25,7 +25,7 @@ def report(
     downtime: Annotated[Text, option("--downtime", "N", N_("The downtime after that game session."))] = None,
     character: Annotated[Text, character_option("--character", N_("One character, and their whole story."))] = None,
 ) -> Reply:
-    from sequelae.campaign.recap import character_recap, party_recap, period_recap
+    from sequelae.campaign import character_recap, party_recap, period_recap
     from sequelae.exchange.recap import WRITERS
 
     subjects = {"--session": session, "--downtime": downtime, "--character": character}

@@ -5,32 +5,32 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer._click.globals import get_current_context
 
-from sequelae.cli import terminal
 from sequelae.cli.call import Call, path_of, refuse_together
+from sequelae.cli.output import terminal
+from sequelae.cli.output.reply import Line, Reply, columns
 from sequelae.cli.parameters import Text, Words, argument, character_option, flag, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply, columns
+from sequelae.cli.registry import Topic
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language
 from sequelae.rules.fields import Field
 
 if TYPE_CHECKING:
-    from sequelae.campaign.invitations import Invitation, Invitations, Serving
+    from sequelae.campaign import Invitation, Invitations, Serving
 
-theme = Theme(N_("The shared table"))
+topic = Topic(N_("The shared table"))
 
 _PORT = Field("port", "number", N_("Port"), required=True, maximum=65_535)
 _User = Annotated[str, argument("USER", N_("The name that they connect with."))]
 
 
 def _invitations(call: Call) -> "Invitations":
-    from sequelae.campaign.invitations import Invitations
+    from sequelae.campaign import Invitations
 
     return Invitations(call.campaign)
 
 
 def _key_text(file: str) -> str:
-    from sequelae.campaign.invitations import LONGEST_KEYS
+    from sequelae.campaign import LONGEST_KEYS
 
     if "PRIVATE KEY" in file or "\n" in file or file.startswith(("ssh-ed25519 ", "ssh-rsa ", "ecdsa-sha2-")):
         return file  # The key itself, which an error about a missing file would quote.
@@ -59,7 +59,7 @@ def _role(value: dict[str, Any]) -> str:
     return _("GM") if value["gm"] else ", ".join(value["characters"]) or "-"
 
 
-@theme.command("invite", N_("Let someone connect, or change their invitation. --lang is their language."), rolls=False)
+@topic.command("invite", N_("Let someone connect, or change their invitation. --lang is their language."), rolls=False)
 def invite(
     call: Call,
     user: _User,
@@ -83,13 +83,13 @@ def invite(
     return Reply(value, [Line(message.format(user=guest.user, role=_role(value))), *columns(zip(details))])
 
 
-@theme.command("revoke", N_("Withdraw an invitation, and disconnect its guest."), rolls=False)
+@topic.command("revoke", N_("Withdraw an invitation, and disconnect its guest."), rolls=False)
 def revoke(call: Call, user: _User) -> Reply:
     guest = _invitations(call).revoke(user)
     return Reply({"user": guest.user}, [Line(_("{user} can no longer connect.").format(user=guest.user))])
 
 
-@theme.command("guests", N_("List who is invited, and who is connected."), rolls=False)
+@topic.command("guests", N_("List who is invited, and who is connected."), rolls=False)
 def guests(call: Call) -> Reply:
     invitations = _invitations(call)
     values = [_value(invitations, guest) for guest in invitations.all()]
@@ -119,7 +119,7 @@ def _welcome(call: Call, serving: "Serving", host: str) -> Reply:
     return Reply({"host": host, "port": serving.port, "fingerprint": serving.fingerprint}, lines, as_json=call.as_json)
 
 
-@theme.command("serve", N_("Share the table over SSH, until Ctrl+C."), rolls=False, scriptable=False)
+@topic.command("serve", N_("Share the table over SSH, until Ctrl+C."), rolls=False, scriptable=False)
 def serve(
     call: Call,
     host: Annotated[

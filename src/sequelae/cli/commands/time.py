@@ -2,20 +2,20 @@
 
 from typing import Annotated
 
-from sequelae.cli import sheet_json
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.lazy import actions
+from sequelae.cli.output import sheet_json
+from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, Through, argument, option
-from sequelae.cli.registry import Theme
-from sequelae.cli.reply import Line, Reply
+from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 
-theme = Theme(N_("Passing time"))
+topic = Topic(N_("Passing time"))
 
 Notes = Annotated[Text, option("--notes", "TEXT", N_("The game session's notes."))]
 
 
-@theme.command("advance", N_("Pass time. It stops a second before anything that could kill a player character."))
+@topic.command("advance", N_("Pass time. It stops a second before anything that could kill a player character."))
 def advance(
     call: Call,
     duration: Annotated[str, argument("DURATION", N_("Like 3r (rounds), 45s, 20min, 5h, 21d, 3w or 1h30min."))],
@@ -24,12 +24,12 @@ def advance(
     return call.perform(actions.Advance(duration, None if through else 0))
 
 
-@theme.command("next", N_("Advance to the next thing due and resolve it, dangerous or not."))
+@topic.command("next", N_("Advance to the next thing due and resolve it, dangerous or not."))
 def advance_to_next(call: Call) -> Reply:
     return call.perform(actions.AdvanceToNext())
 
 
-@theme.command("downtime", N_("Pass time until the party is fit, or for a duration. It stops as advance does."))
+@topic.command("downtime", N_("Pass time until the party is fit, or for a duration. It stops as advance does."))
 def downtime(
     call: Call,
     duration: Annotated[
@@ -40,12 +40,12 @@ def downtime(
     return call.perform(actions.Downtime(duration, through=through))
 
 
-@theme.command("round", N_("Advance to the next round. It stops as advance does."))
+@topic.command("round", N_("Advance to the next round. It stops as advance does."))
 def next_round(call: Call, through: Through = False) -> Reply:
     return call.perform(actions.NextRound(None if through else 0))
 
 
-fight = theme.group("fight", N_("Start or end a fight."))
+fight = topic.group("fight", N_("Start or end a fight."))
 
 
 @fight.command("start", N_("Start a fight, at round 1."))
@@ -58,7 +58,7 @@ def end_fight(call: Call) -> Reply:
     return call.perform(actions.EndFight())
 
 
-session = theme.group("session", N_("Start, end, edit or list game sessions."))
+session = topic.group("session", N_("Start, end, edit or list game sessions."))
 
 
 @session.command("start", N_("Start the next game session."))

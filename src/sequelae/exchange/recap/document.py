@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
-from sequelae.campaign.recap import Chapter, Patient, Recap
-from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.campaign import Chapter, CharacterView, Patient, Recap, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_due, format_time
-from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label, wound_number
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 
 Kind = Literal["unstable", "stable", "healed", "scar", "severed"]

@@ -1,6 +1,6 @@
 """A recap as one page of HTML, with no script and nothing to fetch."""
 
-from sequelae.campaign.recap import Recap
+from sequelae.campaign import Recap
 from sequelae.exchange.recap import figure
 from sequelae.exchange.recap.document import document_of
 from sequelae.i18n import language

@@ -23,11 +23,11 @@ class Tab:
 
 
 TABS = (
-    Tab("table", "t", N_("Table"), "table:TablePage"),
+    Tab("table", "t", N_("Table"), "table.page:TablePage"),
     Tab("sheet", "s", N_("Sheet"), "sheet.page:SheetPage"),
     Tab("armour", "a", N_("Armour"), "armour.page:ArmourPage"),
     Tab("healing", "c", N_("Healing"), "healing.page:HealingPage"),
-    Tab("journal", "j", N_("Archive"), "journal.page:JournalPage"),
+    Tab("journal", "j", N_("Archive"), "archive.page:JournalPage"),
     Tab("rules", "H", N_("Rules"), "rules.page:RulesPage"),
 )
 

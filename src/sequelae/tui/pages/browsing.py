@@ -4,15 +4,15 @@ from typing import Any
 
 from rich.text import Text
 
-from sequelae.campaign.sheets import CharacterView
+from sequelae.campaign import CharacterView
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import Command, for_gm
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.dialogs import Picker, key_name
-from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Part, text
-from sequelae.tui.play import command
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows import command
 from sequelae.tui.shell import clickable
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import Picker, key_name
+from sequelae.tui.widgets.ink import Part, text
 
 
 def _role(npc: bool) -> str:
@@ -25,23 +25,23 @@ def nobody_here() -> str:
 
 
 def key_hint(offered: Command[Any]) -> Text:
-    if not host().may(offered.who):
+    if not current_app().may(offered.who):
         return Text()
     return clickable(offered, "  ", (key_name(offered.key), "accent"), (f" {_(offered.label)}", "dim"))
 
 
-async def pick_anyone(desk: Desk) -> None:
+async def pick_anyone(controller: Controller) -> None:
     rows: dict[int, list[Part]] = {
         character.id: [character.name, (_role(character.npc), "dim"), (character.state, character.tone)]
-        for character in desk.table.acting_order
+        for character in controller.table.acting_order
         if character.known == "all"
     }
-    for listed in desk.views.retired() if host().may("gm") else ():
+    for listed in controller.views.retired() if current_app().may("gm") else ():
         rows[listed.id] = [listed.name, (_role(listed.npc), "dim"), (_("retired"), "dim")]
     if not rows:
-        desk.subject()
-    if (chosen := await Picker(_("Go to"), rows, desk.selected_id).ask()) is not None:
-        desk.select(chosen)
+        controller.subject()
+    if (chosen := await Picker(_("Go to"), rows, controller.selected_id).ask()) is not None:
+        controller.select(chosen)
 
 
 def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
@@ -52,7 +52,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
             "left",
             N_("Previous character"),
             N_("Go to the previous character"),
-            lambda page: page.desk.step_selection(-1),
+            lambda page: page.controller.step_selection(-1),
             who="player",
         ),
         Command(
@@ -60,7 +60,7 @@ def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
             "right",
             N_("Next character"),
             N_("Go to the next character"),
-            lambda page: page.desk.step_selection(1),
+            lambda page: page.controller.step_selection(1),
             who="player",
         ),
         Command(
@@ -68,16 +68,16 @@ def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
             "g",
             N_("Go to"),
             N_("Go to anyone, the retired included"),
-            lambda page: pick_anyone(page.desk),
+            lambda page: pick_anyone(page.controller),
             who="player",
         ),
     )
 
 
-def name_line(desk: Desk, character: CharacterView, browsing: tuple[Command[Any], ...], width: int) -> Text:
+def name_line(controller: Controller, character: CharacterView, browsing: tuple[Command[Any], ...], width: int) -> Text:
     """Who it is, and at the right the keys that lead to the others."""
     previous, following, anyone = browsing
-    order = desk.known_sheets()
+    order = controller.known_sheets()
     place = f"{order.index(character.id) + 1 if character.id in order else '-'}/{len(order)}"
     keys = text(
         clickable(previous, (f" {key_name(previous.key)} ", "accent")),

@@ -7,19 +7,18 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import DataTable
 
-from sequelae.campaign.actions import CopyGear, RemoveGear
-from sequelae.campaign.actions.gear import Gear
-from sequelae.campaign.sheets import PieceView, WeaponView
+from sequelae.campaign import PieceView, WeaponView
+from sequelae.campaign.actions import CopyGear, Gear, RemoveGear
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.phrases import column_label
+from sequelae.rules.wording.phrases import column_label
 from sequelae.text import shortened
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.dialogs import Dialog
-from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Part, Words
-from sequelae.tui.kit.rows import Column, Rows
+from sequelae.tui.controller import Controller
 from sequelae.tui.pages.armour.forms import ArmourForm, WeaponForm, gear_form
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import Dialog
+from sequelae.tui.widgets.ink import Part, Words
+from sequelae.tui.widgets.rows import Column, Rows
 
 ADD_KEY, EDIT_KEY, REMOVE_KEY = "b", "e", "x"
 _LINES_AROUND_LIST = 11
@@ -40,10 +39,10 @@ class CatalogueDialog(Dialog[bool]):
     CatalogueDialog #chosen { height: 2; margin-top: 1; }
     """
 
-    def __init__(self, desk: Desk, gear: Gear) -> None:
-        self._receiver = receiver = desk.selected
+    def __init__(self, controller: Controller, gear: Gear) -> None:
+        self._receiver = receiver = controller.selected
         super().__init__(f"{_('Catalogue')} · {receiver.name}" if receiver else _("Catalogue"))
-        self.desk, self.gear = desk, gear
+        self.controller, self.gear = controller, gear
         self._items: dict[int, PieceView | WeaponView] = {}
         self.rows: Rows[int] = Rows(Column(most=26, least=20), Column(least=20), Column())
         self._tabs, self._about, self._chosen = Words(id="tabs"), Words(id="about"), Words(id="chosen")
@@ -68,7 +67,7 @@ class CatalogueDialog(Dialog[bool]):
         self._draw(from_top=True)
 
     def _draw(self, *, from_top: bool = False) -> None:
-        known, items = set(self._items), getattr(self.desk.views.catalogue(), self.gear)
+        known, items = set(self._items), getattr(self.controller.views.catalogue(), self.gear)
         self._items = {item.id: item for item in items}
         cursor = next((key for key in self._items if from_top or key not in known), None)
         self.rows.show({key: [item.name, item.summary, _source(item)] for key, item in self._items.items()}, cursor)
@@ -76,7 +75,7 @@ class CatalogueDialog(Dialog[bool]):
             (f"[{label}]", "accent") if gear == self.gear else f" {label} "
             for gear, label in (("armour", _("Armour")), ("weapons", _("Weapons")))
         ]
-        game = self.desk.game
+        game = self.controller.game
         order = "/".join(column_label(key, game) for key in game.armour_columns) if self.gear == "armour" else ""
         self._tabs.show(("← ", "dim"), *tabs, (f" →   {order}", "dim"))
         self._describe()
@@ -91,7 +90,7 @@ class CatalogueDialog(Dialog[bool]):
         self._describe()
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
-        if not host().pace.busy:
+        if not current_app().key_queue.busy:
             self.press("enter")
 
     def on_click(self, event: events.Click) -> None:
@@ -104,7 +103,7 @@ class CatalogueDialog(Dialog[bool]):
             self.gear = "weapons" if self.gear == "armour" else "armour"
             self._draw(from_top=True)
         elif key in flows:
-            host().pace.start(partial(self._attempt, flows[key]))
+            current_app().key_queue.start(partial(self._attempt, flows[key]))
         else:
             return super().press(key)
         return True
@@ -126,18 +125,18 @@ class CatalogueDialog(Dialog[bool]):
     async def _give(self) -> None:
         if self._receiver is None:
             raise Refused(_("There is nobody here yet: add a character first."))
-        if await self.desk.perform(CopyGear(self.gear, None, self._item().id, self._receiver.id)):
+        if await self.controller.perform(CopyGear(self.gear, None, self._item().id, self._receiver.id)):
             self.finish(True)
 
     async def _add(self) -> None:
-        await (ArmourForm if self.gear == "armour" else WeaponForm)(self.desk, None).ask()
+        await (ArmourForm if self.gear == "armour" else WeaponForm)(self.controller, None).ask()
 
     async def _edit(self) -> None:
-        await gear_form(self.desk, None, self._item()).ask()
+        await gear_form(self.controller, None, self._item()).ask()
 
     async def _remove(self) -> None:
         item = self._item()
         if item.origin:
             message = _("{item} comes with the app: only your own entries can be removed.")
             raise Refused(message.format(item=shortened(item.name)))
-        await self.desk.perform(RemoveGear(self.gear, None, item.id))
+        await self.controller.perform(RemoveGear(self.gear, None, item.id))

@@ -5,18 +5,18 @@ from typing import Any
 
 from textual.app import ComposeResult
 
+from sequelae.campaign import CharacterView, PieceView, WeaponView
 from sequelae.campaign.actions import AddArmour, AddWeapon, EditArmour, EditWeapon
-from sequelae.campaign.sheets import CharacterView, PieceView, WeaponView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import NAME, PROTECTION, parse_values
-from sequelae.rules.phrases import column_label
 from sequelae.rules.vocabulary import LOCATIONS, location_label
-from sequelae.tui.desk import ActionForm, Desk
-from sequelae.tui.kit.controls import MultiControl, TextControl, control
-from sequelae.tui.kit.form import columns
-from sequelae.tui.kit.ink import Part, lines
+from sequelae.rules.wording.phrases import column_label
+from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.pages.armour.totals import totals_table
+from sequelae.tui.widgets.controls import MultiControl, TextControl, control
+from sequelae.tui.widgets.form import columns
+from sequelae.tui.widgets.ink import Part, lines
 
 
 def _title(what: str, owner: CharacterView | None) -> str:
@@ -26,16 +26,16 @@ def _title(what: str, owner: CharacterView | None) -> str:
 class ArmourForm(ActionForm):
     """A piece of the starter set is never changed: it is the model of a new one."""
 
-    def __init__(self, desk: Desk, owner: CharacterView | None, piece: PieceView | None = None) -> None:
+    def __init__(self, controller: Controller, owner: CharacterView | None, piece: PieceView | None = None) -> None:
         self._edited = piece if piece and not piece.origin else None
-        super().__init__(desk, _title(_("Edit armour") if self._edited else _("New armour"), owner))
+        super().__init__(controller, _title(_("Edit armour") if self._edited else _("New armour"), owner))
         self._owner_id = owner.id if owner else None
         self._shown: dict[str, Any] = {
             key: getattr(piece, key) for key in ("name", "covers", "protection", "against") if piece
         }
 
     def controls(self) -> ComposeResult:
-        game, shown = self.desk.game, self._shown
+        game, shown = self.controller.game, self._shown
         yield control(NAME, shown.get("name"))
         places = {key: location_label(key) for key in LOCATIONS}
         yield MultiControl("covers", _("Covers"), places, shown.get("covers", ()))
@@ -47,7 +47,7 @@ class ArmourForm(ActionForm):
             yield columns(*([extra] for extra in extras))
 
     def action(self) -> AddArmour | EditArmour:
-        against = {key: self[key] for key in self.desk.game.armour_extras}
+        against = {key: self[key] for key in self.controller.game.armour_extras}
         if not self._edited:
             return AddArmour(self._owner_id, self["name"], self["covers"], self["protection"], against)
         edits = self.edits()
@@ -56,7 +56,7 @@ class ArmourForm(ActionForm):
         return EditArmour(self._owner_id, self._edited.id, values, self._shown)
 
     def preview(self) -> Part:
-        owner = self.desk.table.character(self._owner_id)
+        owner = self.controller.table.character(self._owner_id)
         if owner is None:
             return ""
         totals, note = owner.totals, _("Totals once it is saved.")
@@ -66,13 +66,13 @@ class ArmourForm(ActionForm):
             action = self.action()
             try:
                 # The totals need no name, so they do not wait for one.
-                outcome = self.desk.campaign.preview(
+                outcome = self.controller.campaign.preview(
                     replace(action, name="-") if isinstance(action, AddArmour) else action
                 )
                 totals = (outcome.table.character(owner.id) or owner).totals
             except Refused as refusal:
                 note = str(refusal)
-        table = totals_table(self.desk.game, totals, self.WIDTH - 5, before=owner.totals, lit=self["covers"])
+        table = totals_table(self.controller.game, totals, self.WIDTH - 5, before=owner.totals, lit=self["covers"])
         return lines(table, (note, "aside"))
 
 
@@ -81,29 +81,29 @@ class WeaponForm(ActionForm):
 
     WIDTH = 64
 
-    def __init__(self, desk: Desk, owner: CharacterView | None, weapon: WeaponView | None = None) -> None:
+    def __init__(self, controller: Controller, owner: CharacterView | None, weapon: WeaponView | None = None) -> None:
         self._edited = weapon if weapon and not weapon.origin else None
-        super().__init__(desk, _title(_("Edit weapon") if self._edited else _("New weapon"), owner))
+        super().__init__(controller, _title(_("Edit weapon") if self._edited else _("New weapon"), owner))
         self._owner_id = owner.id if owner else None
         self._shown: dict[str, Any] = {
-            item.key: False if item.kind == "flag" else None for item in desk.game.weapon_fields
+            item.key: False if item.kind == "flag" else None for item in controller.game.weapon_fields
         }
         self._shown |= {"name": weapon.name, **weapon.options} if weapon else {}
 
     def controls(self) -> ComposeResult:
-        for item in (NAME, *self.desk.game.weapon_fields):
+        for item in (NAME, *self.controller.game.weapon_fields):
             yield control(item, self._shown.get(item.key))
 
     def action(self) -> AddWeapon | EditWeapon:
         if not self._edited:
-            return AddWeapon(self._owner_id, self["name"], self.values(self.desk.game.weapon_fields))
+            return AddWeapon(self._owner_id, self["name"], self.values(self.controller.game.weapon_fields))
         edits = self.edits()
         return EditWeapon(self._owner_id, self._edited.id, edits, {key: self._shown[key] for key in edits})
 
     def preview(self) -> Part:
-        game = self.desk.game
+        game = self.controller.game
         return game.explain_weapon(parse_values(game.weapon_fields, self.values(game.weapon_fields)))
 
 
-def gear_form(desk: Desk, owner: CharacterView | None, item: PieceView | WeaponView) -> ActionForm:
-    return ArmourForm(desk, owner, item) if isinstance(item, PieceView) else WeaponForm(desk, owner, item)
+def gear_form(controller: Controller, owner: CharacterView | None, item: PieceView | WeaponView) -> ActionForm:
+    return ArmourForm(controller, owner, item) if isinstance(item, PieceView) else WeaponForm(controller, owner, item)

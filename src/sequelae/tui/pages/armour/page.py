@@ -5,15 +5,12 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import DataTable
 
+from sequelae.campaign import CharacterView, PieceView
 from sequelae.campaign.actions import EditArmour
-from sequelae.campaign.sheets import CharacterView, PieceView
 from sequelae.i18n import N_, _
 from sequelae.rules.vocabulary import ORIGINS, type_label
 from sequelae.tui.commands import Command, for_gm
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.figure import SHADES, armoured, figure_for, severs
-from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines
-from sequelae.tui.kit.rows import Column
+from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import ADD_KEY, EDIT_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
@@ -21,6 +18,9 @@ from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.pages.browsing import browsing_commands, name_line, nobody_here
 from sequelae.tui.shell import Shell
+from sequelae.tui.widgets.figure import SHADES, armoured, figure_for, severs
+from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines
+from sequelae.tui.widgets.rows import Column
 
 _FIGURE_MARGINS = 3
 
@@ -48,12 +48,14 @@ class ArmourPage(Page):
         "pieces that are worn: only those count."
     )
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.pieces = GearList(desk, "armour", _row, Column(most=36, least=20), Column(least=14), Column(least=14))
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.pieces = GearList(
+            controller, "armour", _row, Column(most=36, least=20), Column(least=14), Column(least=14)
+        )
         self._name_line, self._bare, self._heading = Words(id="name"), Words(id="bare"), Heading()
         self.figure, self.totals, self.odds = Words(id="figure"), Words(id="totals"), Words(id="odds")
-        self.threat, self._against = Threat(desk), Heading()
+        self.threat, self._against = Threat(controller), Heading()
         self._details = Horizontal(
             self.figure, Vertical(self.totals, self._heading, self._bare, self.pieces.rows, self._against, self.odds)
         )
@@ -66,18 +68,20 @@ class ArmourPage(Page):
         return self.pieces.rows
 
     def show(self) -> None:
-        character = self.desk.selected
+        character = self.controller.selected
         self._details.display = character is not None
         if character is None:
             self._name_line.show(nobody_here())
             return
-        self._name_line.show(name_line(self.desk, character, _BROWSING, self.app.size.width - 2))
+        self._name_line.show(name_line(self.controller, character, _BROWSING, self.app.size.width - 2))
         self.pieces.show()
         self.pieces.rows.styles.max_height = len(character.armour) + 1  # The odds stay close under the pieces.
         self._bare.display = not character.armour
         bare = _("No armour. Press {add} to type a piece in, or {catalogue} for the catalogue.")
         self._bare.show((for_gm(bare.format(add=_ADD.key, catalogue=_CATALOGUE.key), _("No armour.")), "dim"))
-        stacking = _("only the best counts") if self.desk.game.tables.armour.only_best_counts else _("worn ones add up")
+        stacking = (
+            _("only the best counts") if self.controller.game.tables.armour.only_best_counts else _("worn ones add up")
+        )
         self._heading.show(
             (_("Pieces"), "accent"), (f"  {stacking}", "dim"), (f" ({self._stacking_origin()})", "aside")
         )
@@ -86,10 +90,10 @@ class ArmourPage(Page):
             self.pieces.rows.focus()
 
     def _stacking_origin(self) -> str:
-        return _(ORIGINS[self.desk.game.origin("armour.only_best_counts")])
+        return _(ORIGINS[self.controller.game.origin("armour.only_best_counts")])
 
     def _show_protection(self, character: CharacterView) -> None:
-        game, figure, piece = self.desk.game, figure_for(self.app.size), self.pieces.current
+        game, figure, piece = self.controller.game, figure_for(self.app.size), self.pieces.current
         lit = piece.covers if piece else []
         sums = {place: sum(totals[key] for key in game.armour_columns) for place, totals in character.totals.items()}
         missing = [sequela.location for sequela in character.sequelae if severs(game, sequela)]
@@ -108,7 +112,7 @@ class ArmourPage(Page):
         self.refit()
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
-        if character := self.desk.selected:
+        if character := self.controller.selected:
             self._show_protection(character)
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
@@ -118,8 +122,8 @@ class ArmourPage(Page):
     async def toggle_worn(self) -> None:
         piece = self.pieces.chosen()
         assert isinstance(piece, PieceView)
-        await self.desk.perform(
-            EditArmour(self.desk.subject().id, piece.id, {"worn": not piece.worn}, {"worn": piece.worn})
+        await self.controller.perform(
+            EditArmour(self.controller.subject().id, piece.id, {"worn": not piece.worn}, {"worn": piece.worn})
         )
 
 

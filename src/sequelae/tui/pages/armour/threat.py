@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from sequelae.campaign import CharacterView, PieceView, blow_text, hit_odds, hit_text
 from sequelae.campaign.actions import Hit
-from sequelae.campaign.odds import blow_text, hit_odds
-from sequelae.campaign.odds_wording import hit_text
-from sequelae.campaign.sheets import CharacterView, PieceView
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Part, lines, text
-from sequelae.tui.play.hit import HitForm
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows.hit import HitForm
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.ink import Part, lines, text
 
 
 class ThreatForm(HitForm):
@@ -21,8 +19,8 @@ class ThreatForm(HitForm):
 
     SAVES = False
 
-    def __init__(self, desk: Desk, shown: Hit | None) -> None:
-        super().__init__(desk, _("Try the armour against"), _("Choose"))
+    def __init__(self, controller: Controller, shown: Hit | None) -> None:
+        super().__init__(controller, _("Try the armour against"), _("Choose"))
         self.chosen: Hit | None = None
         self._shown = shown
         if shown:
@@ -34,7 +32,7 @@ class ThreatForm(HitForm):
         super().opened()
         if shown := self._shown:
             self.control("location").set(shown.location)
-            for item in (*self.desk.game.weapon_fields, *self.desk.game.attack_fields):
+            for item in (*self.controller.game.weapon_fields, *self.controller.game.attack_fields):
                 if (value := shown.options.get(item.key)) is not None:
                     self.control(item.key).set(item.parse(value))
             self.refresh_preview()
@@ -47,7 +45,7 @@ class ThreatForm(HitForm):
         return "weapon"
 
     async def submit(self) -> None:
-        hit_odds(self.desk.views, self.action())
+        hit_odds(self.controller.views, self.action())
         self.chosen = self.action()
         self.finish(None)
 
@@ -55,32 +53,32 @@ class ThreatForm(HitForm):
 class Threat:
     """The attack that the GM chose; until then the last one dealt, or else one from the middle of the catalogue."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
         self._chosen: Hit | None = None
 
     @property
     def available(self) -> bool:
-        return self._desk.game.odds is not None and self._desk.views.viewer.gm
+        return self._controller.game.odds is not None and self._controller.views.viewer.gm
 
     async def choose(self) -> None:
-        if not (character := self._desk.subject()).active:
+        if not (character := self._controller.subject()).active:
             raise Refused(_("{name} cannot be hit.").format(name=character.name))
-        form = ThreatForm(self._desk, self._attack_on(character))
+        form = ThreatForm(self._controller, self._attack_on(character))
         await form.ask()
         self._chosen = form.chosen or self._chosen
-        self._desk.stage.redraw()
+        self._controller.screen.redraw()
 
     def describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
         """What the attack is, and its odds."""
-        key = ("threat", repr(self._chosen), character.id, piece and piece.id, host().settings.dark)
-        return self._desk.remembered(key, lambda: self._describe(character, piece))
+        key = ("threat", repr(self._chosen), character.id, piece and piece.id, current_app().settings.dark)
+        return self._controller.remembered(key, lambda: self._describe(character, piece))
 
     def _candidates(self, wearer: CharacterView) -> Iterator[Hit]:
-        views = self._desk.views
+        views = self._controller.views
         if self._chosen:
             yield self._chosen
-        yield from (replace(hit, location=None) for hit in self._desk.recent_hits()[:1])
+        yield from (replace(hit, location=None) for hit in self._controller.recent_hits()[:1])
         # The catalogue starts with fists, against which no armour shows a difference.
         weapons = views.catalogue().weapons
         for weapon in weapons[len(weapons) // 2 :][:1]:
@@ -90,17 +88,17 @@ class Threat:
     def _attack_on(self, character: CharacterView) -> Hit | None:
         for hit in self._candidates(character):
             with suppress(Refused):  # Its weapon or its attacker may be gone.
-                hit_odds(self._desk.views, aimed := replace(hit, targets=[character.id]))
+                hit_odds(self._controller.views, aimed := replace(hit, targets=[character.id]))
                 return aimed
         return None
 
     def _describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
         hit = self._attack_on(character)
-        return (blow_text(self._desk.views, hit), self._figures(hit, piece)) if hit else ("", "")
+        return (blow_text(self._controller.views, hit), self._figures(hit, piece)) if hit else ("", "")
 
     def _figures(self, hit: Hit, piece: PieceView | None) -> Part:
         def odds(wearing: tuple[int, bool] | None) -> str:
-            (found,) = hit_odds(self._desk.views, hit, wearing).values()
+            (found,) = hit_odds(self._controller.views, hit, wearing).values()
             return hit_text(found, brief=True)
 
         if piece is None:

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 from rich.text import Text
 
-from sequelae.campaign.sheets import PieceView
+from sequelae.campaign import PieceView
 from sequelae.rules.game import AnyGame
-from sequelae.rules.phrases import column_label
 from sequelae.rules.vocabulary import LOCATIONS, location_label
-from sequelae.tui.kit.ink import fitted, lines, text
+from sequelae.rules.wording.phrases import column_label
+from sequelae.tui.widgets.ink import fitted, lines, text
 
 Totals = Mapping[str, Mapping[str, int]]
 _GAP = 2

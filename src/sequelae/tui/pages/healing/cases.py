@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from sequelae.campaign.odds import Perils, triage
-from sequelae.campaign.sheets import CharacterView, Deadline, SequelaView, WoundView
+from sequelae.campaign import CharacterView, Deadline, Perils, SequelaView, WoundView, triage
 from sequelae.i18n import _
 from sequelae.rules.clock import format_briefly
 from sequelae.rules.game import AnyGame
-from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import WOUND_STATES, location_label, wound_number
-from sequelae.tui.kit.dates import format_day
-from sequelae.tui.kit.figure import SCAR, SEVERED, STABLE, UNSTABLE, severs
-from sequelae.tui.kit.ink import Ink, Part, text
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.widgets.dates import format_day
+from sequelae.tui.widgets.figure import SCAR, SEVERED, STABLE, UNSTABLE, severs
+from sequelae.tui.widgets.ink import Ink, Part, text
 
 Kind = Literal["heart", "wound", "sequela", "nothing"]
 Key = tuple[int, Kind, int]

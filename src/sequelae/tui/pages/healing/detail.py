@@ -7,25 +7,22 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 
-from sequelae.campaign.odds import WoundPrognosis, prognosis
-from sequelae.campaign.reading import Views
-from sequelae.campaign.sheets import Ailment, CharacterView, SequelaView, WoundView
-from sequelae.campaign.wording import Entry
+from sequelae.campaign import Ailment, CharacterView, Entry, SequelaView, Views, WoundPrognosis, WoundView, prognosis
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.game import AnyGame
-from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import ORIGINS, location_label, type_label
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.dates import format_day
-from sequelae.tui.kit.entries import Entries
-from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.pages.healing.cases import Case, Key, next_step
 from sequelae.tui.pages.healing.outlook import outlook_lines
 from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
-from sequelae.tui.play.aid import wound_label
+from sequelae.tui.widgets.dates import format_day
+from sequelae.tui.widgets.entries import Entries
+from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines, text
 
 
 def title_of(case: Case) -> str:
@@ -118,9 +115,9 @@ class CaseDetail(VerticalScroll):
     """
     SCOPED_CSS = False
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._desk = desk
+        self._controller = controller
         self._title, self._facts, self._history = Heading(), Words(), Entries()
         self._story = Container(Heading(_("History")), self._history, id="story")
         self._histories: dict[Key, list[Entry]] = {}
@@ -142,17 +139,17 @@ class CaseDetail(VerticalScroll):
         if case.character.id not in self._prognoses:
             self._prognoses[case.character.id] = []
             with suppress(Refused):  # Another player's character.
-                self._prognoses[case.character.id] = prognosis(self._desk.views, case.character.id).wounds
+                self._prognoses[case.character.id] = prognosis(self._controller.views, case.character.id).wounds
         return next((wound for wound in self._prognoses[case.character.id] if wound.number == case.wound.number), None)
 
     def history(self, case: Case) -> list[Entry]:
         if case.key not in self._histories:
-            self._histories[case.key] = history_of(self._desk.views, case)
+            self._histories[case.key] = history_of(self._controller.views, case)
         return self._histories[case.key]
 
     def show(self, case: Case, hint: Part = "") -> None:
         self._title.show((title_of(case), "accent"))
-        self._facts.show(lines(*_facts(self._desk.game, case, self.odds(case)), *([hint] if hint else [])))
+        self._facts.show(lines(*_facts(self._controller.game, case, self.odds(case)), *([hint] if hint else [])))
         self._history.show(self.history(case))
         self._story.display = bool(self.history(case))
         if case.key != self._shown:

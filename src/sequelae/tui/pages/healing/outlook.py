@@ -4,14 +4,22 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from sequelae.campaign.odds import CareOdds, Peril, WoundPrognosis
-from sequelae.campaign.odds_wording import care_caveat, care_headings, percent, peril_caveat, scar_notice
+from sequelae.campaign import (
+    CareOdds,
+    Peril,
+    WoundPrognosis,
+    care_caveat,
+    care_headings,
+    percent,
+    peril_caveat,
+    scar_notice,
+)
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY
 from sequelae.rules.odds import NINE_IN_TEN
-from sequelae.rules.phrases import joined
-from sequelae.tui.kit.dialogs import tell
-from sequelae.tui.kit.ink import Ink, Part, lines, running_app, text
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.widgets.dialogs import tell
+from sequelae.tui.widgets.ink import Ink, Part, lines, running_app, text
 
 _CHART_WIDTH = 73
 _MOST_CHART_LINES = 20

@@ -4,19 +4,15 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import DataTable
 
+from sequelae.campaign import CharacterView, Outcome, WoundView, perils
 from sequelae.campaign.actions import ClearSequela, DrawComplication, GiveAid, RedrawSequela, SetComplication
-from sequelae.campaign.campaign import Outcome
-from sequelae.campaign.odds import perils
-from sequelae.campaign.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.phrases import joined
-from sequelae.tui.commands import Command, for_gm, offers
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.dialogs import key_name, tell
-from sequelae.tui.kit.entries import Entries
-from sequelae.tui.kit.ink import Part, Words, text
-from sequelae.tui.kit.rows import Column, Rows
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.commands import Command, bound_commands, for_gm
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows.aid import give_aid
+from sequelae.tui.flows.history import correct_wound
 from sequelae.tui.page import Page
 from sequelae.tui.pages.browsing import nobody_here
 from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_by_urgency, cells
@@ -24,9 +20,11 @@ from sequelae.tui.pages.healing.detail import CaseDetail, title_of
 from sequelae.tui.pages.healing.outlook import show_recovery
 from sequelae.tui.pages.healing.sequela_forms import SequelaForm, SurgeryForm, reword_sequela
 from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundForm, describe_wound
-from sequelae.tui.play.aid import give_aid
-from sequelae.tui.play.history import correct_wound
 from sequelae.tui.shell import Shell, clickable
+from sequelae.tui.widgets.dialogs import key_name, tell
+from sequelae.tui.widgets.entries import Entries
+from sequelae.tui.widgets.ink import Part, Words, text
+from sequelae.tui.widgets.rows import Column, Rows
 
 
 class HealingPage(Page):
@@ -40,8 +38,8 @@ class HealingPage(Page):
         "are our own, not the game's."
     )
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.rows: Rows[Key] = Rows(
             Column(_("Name"), most=28, least=14),
             Column(_("Wound")),
@@ -49,7 +47,7 @@ class HealingPage(Page):
             Column(_("State"), least=13),
             Column(_("Next"), least=12),
         )
-        self.detail, self._notice = CaseDetail(desk), Words(id="notice")
+        self.detail, self._notice = CaseDetail(controller), Words(id="notice")
         self._cases: dict[Key, Case] = {}
         self._narrowed = False
 
@@ -73,18 +71,18 @@ class HealingPage(Page):
         return self.rows
 
     def _characters(self) -> list[CharacterView]:
-        everyone = [character for character in self.desk.table.acting_order if character.known != "words"]
-        selected = self.desk.selected
+        everyone = [character for character in self.controller.table.acting_order if character.known != "words"]
+        selected = self.controller.selected
         if selected and selected.known != "words" and self._narrowed:
             return [selected]
         return [*everyone, selected] if selected and selected.presence == "retired" else everyone
 
     def _draw(self, cursor: Key | None) -> None:
         """The cursor is always on one of the selected character's rows: that one, or else their first."""
-        self._cases = cases_by_urgency(self._characters(), perils(self.desk.views))
-        theirs = [key for key, case in self._cases.items() if case.character.id == self.desk.selected_id]
+        self._cases = cases_by_urgency(self._characters(), perils(self.controller.views))
+        theirs = [key for key, case in self._cases.items() if case.character.id == self.controller.selected_id]
         cursor = cursor if cursor in theirs else next(iter(theirs), None)
-        self.rows.show({key: cells(self.desk.game, case) for key, case in self._cases.items()}, cursor)
+        self.rows.show({key: cells(self.controller.game, case) for key, case in self._cases.items()}, cursor)
         notice = ""
         if self.case is None:
             notice = nobody_here()
@@ -108,14 +106,14 @@ class HealingPage(Page):
         complicated = case.wound and case.wound.complication and case.wound.state != "healed"
         wanted = ["healing.redraw", "healing.clear"] if case.sequela or complicated else []
         wanted += ["healing.surgery"] if case.sequela else []
-        offered = [offer.command for offer in offers(self.commands, self, "") if offer.command.id in wanted]
+        offered = [offer.command for offer in bound_commands(self.commands, self, "") if offer.command.id in wanted]
         return text(
             *(clickable(item, (key_name(item.key), "accent"), (f" {_(item.label)}  ", "dim")) for item in offered)
         )
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         if self.case and self.display:
-            self.desk.selected_id = self.case.character.id
+            self.controller.selected_id = self.case.character.id
             self._show_detail()
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
@@ -125,7 +123,7 @@ class HealingPage(Page):
     def _go_to_new(self, outcome: Outcome | None, kind: Kind) -> None:
         for event in outcome.events if outcome else ():
             if event.character is not None and event.kind in ("wound-entered", "sequela"):
-                self.desk.selected_id = event.character
+                self.controller.selected_id = event.character
                 self._draw((event.character, kind, event["sequela"] if kind == "sequela" else event.wound or 0))
                 return
 
@@ -166,31 +164,31 @@ class HealingPage(Page):
     async def treat(self) -> None:
         case = self._subject()
         if case.kind == "heart":
-            return await give_aid(self.desk, case.character.id)
+            return await give_aid(self.controller, case.character.id)
         character, wound = self._open_wound()
         if not wound.treatable and character.heart_fails_in is None:
             # The rules say why not. `give_aid` would turn to another wound instead.
-            self.desk.views.explain_chance(GiveAid(character.id, options={"skill": 0}, wound=wound.number))
+            self.controller.views.explain_chance(GiveAid(character.id, options={"skill": 0}, wound=wound.number))
             raise Refused(_("This wound cannot be treated now."))
-        return await give_aid(self.desk, character.id, wound.number)
+        return await give_aid(self.controller, character.id, wound.number)
 
     async def correct(self) -> None:
-        await correct_wound(self.desk, *self._wound())
+        await correct_wound(self.controller, *self._wound())
 
     async def set_complication(self) -> None:
-        await ComplicationForm(self.desk, *self._open_wound()).ask()
+        await ComplicationForm(self.controller, *self._open_wound()).ask()
 
     async def add_sequela(self) -> None:
         case = self._subject()
-        self._go_to_new(await SequelaForm(self.desk, case.character, case.cause).ask(), "sequela")
+        self._go_to_new(await SequelaForm(self.controller, case.character, case.cause).ask(), "sequela")
 
     async def enter_scar(self) -> None:
-        self._go_to_new(await SequelaForm(self.desk, self._subject().character).ask(), "sequela")
+        self._go_to_new(await SequelaForm(self.controller, self._subject().character).ask(), "sequela")
 
     async def enter_wound(self) -> None:
-        if not self.desk.names():
+        if not self.controller.names():
             raise Refused(_("There is nobody here yet: add a character first."))
-        self._go_to_new(await PaperWoundForm(self.desk).ask(), "wound")
+        self._go_to_new(await PaperWoundForm(self.controller).ask(), "wound")
 
     def _affliction(self) -> Case:
         case = self._subject()
@@ -201,33 +199,35 @@ class HealingPage(Page):
     async def reword(self) -> None:
         case = self._affliction()
         if case.sequela:
-            await reword_sequela(self.desk, case.character, case.sequela)
+            await reword_sequela(self.controller, case.character, case.sequela)
         else:
-            await describe_wound(self.desk, *self._wound())
+            await describe_wound(self.controller, *self._wound())
 
     async def clear(self) -> None:
         case = self._affliction()
         if case.sequela:
-            await self.desk.perform(ClearSequela(case.character.id, case.sequela.number))
+            await self.controller.perform(ClearSequela(case.character.id, case.sequela.number))
             return
         character, wound = self._open_wound()
         if wound.complication is None:
             raise Refused(_("This wound has no complication."))
-        await self.desk.perform(SetComplication(character.id, wound.number))
+        await self.controller.perform(SetComplication(character.id, wound.number))
 
     async def redraw(self) -> None:
         case = self._affliction()
         if case.sequela:
-            self._go_to_new(await self.desk.perform(RedrawSequela(case.character.id, case.sequela.number)), "sequela")
+            self._go_to_new(
+                await self.controller.perform(RedrawSequela(case.character.id, case.sequela.number)), "sequela"
+            )
         else:
             character, wound = self._open_wound()
-            await self.desk.perform(DrawComplication(character.id, wound.number))
+            await self.controller.perform(DrawComplication(character.id, wound.number))
 
     async def operate(self) -> None:
         case = self._subject()
         if case.sequela is None:
             raise Refused(_("Put the cursor on a sequela first."))
-        await SurgeryForm(self.desk, case.character, case.sequela).ask()
+        await SurgeryForm(self.controller, case.character, case.sequela).ask()
 
 
 NARROW: Command[HealingPage] = Command(
@@ -268,7 +268,7 @@ HealingPage.commands = (
         N_("Chart this stable wound's recovery over time, under each level of care"),
         HealingPage.open_recovery,
         2,
-        when=lambda page: page.desk.game.odds is not None,
+        when=lambda page: page.controller.game.odds is not None,
         who="player",
     ),
     Command(
@@ -307,7 +307,7 @@ HealingPage.commands = (
         N_("Operate on this sequela"),
         HealingPage.operate,
         14,
-        when=lambda page: bool(page.desk.game.surgery_fields),
+        when=lambda page: bool(page.controller.game.surgery_fields),
     ),
     NARROW,
     PAPER_WOUND,

@@ -2,19 +2,17 @@
 
 from textual.app import ComposeResult
 
-from sequelae.campaign.actions import AddSequela, EditSequela, Operate
-from sequelae.campaign.actions.afflictions import SEQUELA_LOCATION
-from sequelae.campaign.campaign import Outcome
-from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView
+from sequelae.campaign.actions import SEQUELA_LOCATION, AddSequela, EditSequela, Operate
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.descriptions import effects_text
-from sequelae.rules.phrases import joined
-from sequelae.tui.desk import ActionForm, Desk, QuickForm
-from sequelae.tui.kit.controls import ChoiceControl, Control, TextControl, control
-from sequelae.tui.kit.ink import Part, lines, text
+from sequelae.rules.wording.descriptions import effects_text
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.controller import ActionForm, Controller, QuickForm
+from sequelae.tui.flows.aid import best_helper, helper_choices, wound_label
 from sequelae.tui.pages.healing.tables import described, sequela_choices
-from sequelae.tui.play.aid import best_helper, helper_choices, wound_label
+from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
+from sequelae.tui.widgets.ink import Part, lines, text
 
 
 def _own_words(label: str = "", description: str = "", effects: str = "", *, hint: str = "") -> list[Control]:
@@ -28,24 +26,24 @@ def _own_words(label: str = "", description: str = "", effects: str = "", *, hin
 class SequelaForm(ActionForm):
     """What a wound leaves or, with no wound, an old scar."""
 
-    def __init__(self, desk: Desk, character: CharacterView, wound: WoundView | None = None) -> None:
+    def __init__(self, controller: Controller, character: CharacterView, wound: WoundView | None = None) -> None:
         title = joined(_("Sequela"), character.name, wound_label(wound)) if wound else _("Old scar")
-        super().__init__(desk, title)
+        super().__init__(controller, title)
         self._character, self._wound = character, wound
         self._suggested = ""
 
     def _effects(self, key: str | None) -> str:
-        return effects_text(self.desk.game, self.desk.game.tables.effects.get(key, {}))
+        return effects_text(self.controller.game, self.controller.game.tables.effects.get(key, {}))
 
     def controls(self) -> ComposeResult:
         character, wound = self._character, self._wound
         location = wound.location if wound else "trunk"
         if not wound:
-            everyone = self.desk.names(lambda other: True) | {character.id: character.name}
+            everyone = self.controller.names(lambda other: True) | {character.id: character.name}
             yield ChoiceControl("name", _("Patient"), everyone, character.id)
             yield control(SEQUELA_LOCATION, location)
         none = _("rolled, unless you name it") if wound else _("not from the table")
-        yield ChoiceControl("key", _("Sequela"), sequela_choices(self.desk.game, location, wound), none=none)
+        yield ChoiceControl("key", _("Sequela"), sequela_choices(self.controller.game, location, wound), none=none)
         yield from _own_words(hint=_("in the GM's words"))
 
     def first_key(self) -> str:
@@ -53,7 +51,7 @@ class SequelaForm(ActionForm):
 
     def changed(self, key: str) -> None:
         if key == "location":
-            self.control("key").offer(sequela_choices(self.desk.game, self["location"], None), self["key"])
+            self.control("key").offer(sequela_choices(self.controller.game, self["location"], None), self["key"])
         if key in ("key", "location") and self["effects"] == self._suggested:  # What the GM typed stays.
             self._suggested = self._effects(self["key"])
             self.control("effects").set(self._suggested)
@@ -70,15 +68,15 @@ class SequelaForm(ActionForm):
         )
 
     def preview(self) -> Part:
-        return described(self.desk.game, "sequelae", self["key"])
+        return described(self.controller.game, "sequelae", self["key"])
 
 
-async def reword_sequela(desk: Desk, character: CharacterView, sequela: SequelaView) -> Outcome | None:
+async def reword_sequela(controller: Controller, character: CharacterView, sequela: SequelaView) -> Outcome | None:
     words = {"label": sequela.own_label, "description": sequela.own_description}
     shown = words | {"location": sequela.location, "effects": sequela.effects}
-    entry = desk.game.tables.sequelae.get(sequela.key)
+    entry = controller.game.tables.sequelae.get(sequela.key)
     return await QuickForm(
-        desk,
+        controller,
         joined(character.name, sequela.label),
         [
             *_own_words(**words, effects=sequela.effects_text, hint=_("as in the table") if entry else ""),
@@ -92,26 +90,28 @@ async def reword_sequela(desk: Desk, character: CharacterView, sequela: SequelaV
 class SurgeryForm(ActionForm):
     WIDTH = 70
 
-    def __init__(self, desk: Desk, patient: CharacterView, sequela: SequelaView) -> None:
-        super().__init__(desk, joined(_("Surgery"), patient.name, sequela.label), _("Operate"))
+    def __init__(self, controller: Controller, patient: CharacterView, sequela: SequelaView) -> None:
+        super().__init__(controller, joined(_("Surgery"), patient.name, sequela.label), _("Operate"))
         self._patient, self._sequela = patient, sequela
 
     def controls(self) -> ComposeResult:
-        desk, patient, skill = self.desk, self._patient, self.desk.game.care_skill or ""
-        able = [c for c in desk.table.acting_order if c.able and not c.treating and c.id != patient.id]
+        controller, patient, skill = self.controller, self._patient, self.controller.game.care_skill or ""
+        able = [c for c in controller.table.acting_order if c.able and not c.treating and c.id != patient.id]
         surgeon = best_helper(skill, patient, able)
-        yield ChoiceControl("by", _("Doctor"), helper_choices(desk, skill, able), surgeon, none=_("someone else"))
-        yield from (control(item) for item in desk.game.surgery_fields)
+        yield ChoiceControl("by", _("Doctor"), helper_choices(controller, skill, able), surgeon, none=_("someone else"))
+        yield from (control(item) for item in controller.game.surgery_fields)
 
     def first_key(self) -> str:
-        return self.desk.game.surgery_fields[0].key
+        return self.controller.game.surgery_fields[0].key
 
     def action(self) -> Operate:
-        return Operate(self._patient.id, self._sequela.number, self["by"], self.values(self.desk.game.surgery_fields))
+        return Operate(
+            self._patient.id, self._sequela.number, self["by"], self.values(self.controller.game.surgery_fields)
+        )
 
     def preview(self) -> Part:
         try:
-            chance = text((_("Chance"), "dim"), "  ", self.desk.views.explain_chance(self.action()))
+            chance = text((_("Chance"), "dim"), "  ", self.controller.views.explain_chance(self.action()))
         except Refused as refusal:
             chance = text((str(refusal), "dim"))
-        return lines((_(self.desk.game.surgery_about), "dim"), chance)
+        return lines((_(self.controller.game.surgery_about), "dim"), chance)

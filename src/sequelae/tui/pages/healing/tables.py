@@ -1,13 +1,13 @@
 """The tables of complications and sequelae, as the forms offer them."""
 
-from sequelae.campaign.sheets import WoundView
+from sequelae.campaign import WoundView
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import ORIGINS, part_of
 from sequelae.rules.wounds import CUSTOM, suited
 from sequelae.text import fold
-from sequelae.tui.kit.ink import Part, lines
+from sequelae.tui.widgets.ink import Part, lines
 
 
 def table_choices(table: dict[str, Affliction], fitting: list[str] | None = None) -> dict[str, str]:

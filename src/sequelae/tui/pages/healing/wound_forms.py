@@ -2,31 +2,36 @@
 
 from textual.app import ComposeResult
 
-from sequelae.campaign.actions import CorrectWound, EnterWound, SetComplication
-from sequelae.campaign.actions.afflictions import OWN_WORDS
-from sequelae.campaign.actions.harm import WOUND_LOCATION, WOUND_STATE, WOUND_TYPE
-from sequelae.campaign.campaign import Outcome
-from sequelae.campaign.sheets import CharacterView, WoundView
+from sequelae.campaign import CharacterView, Outcome, WoundView
+from sequelae.campaign.actions import (
+    OWN_WORDS,
+    WOUND_LOCATION,
+    WOUND_STATE,
+    WOUND_TYPE,
+    CorrectWound,
+    EnterWound,
+    SetComplication,
+)
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import DESCRIPTION, SOURCE
-from sequelae.rules.phrases import joined
 from sequelae.rules.vocabulary import part_of
+from sequelae.rules.wording.phrases import joined
 from sequelae.rules.wounds import CUSTOM
-from sequelae.tui.desk import ActionForm, Desk, QuickForm
-from sequelae.tui.kit.controls import ChoiceControl, TextControl, control
-from sequelae.tui.kit.form import columns
-from sequelae.tui.kit.ink import Part
+from sequelae.tui.controller import ActionForm, Controller, QuickForm
+from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.pages.healing.tables import complication_choices, described, table_choices
-from sequelae.tui.play.aid import wound_label
+from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
+from sequelae.tui.widgets.form import columns
+from sequelae.tui.widgets.ink import Part
 
 
 class PaperWoundForm(ActionForm):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, _("Wound from a paper sheet"))
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, _("Wound from a paper sheet"))
 
     def _complications(self, location: str, damage_type: str) -> dict[str, str]:
-        table = self.desk.game.tables.complications
+        table = self.controller.game.tables.complications
         fitting = [key for key, row in table.items() if damage_type in row.types and part_of(location) in row.parts]
         return table_choices(table, fitting)
 
@@ -35,10 +40,10 @@ class PaperWoundForm(ActionForm):
         complications = self._complications(location.value, damage_type.value)
         yield columns(
             [
-                ChoiceControl("name", _("Patient"), self.desk.names(), self.desk.selected_id),
+                ChoiceControl("name", _("Patient"), self.controller.names(), self.controller.selected_id),
                 location,
                 damage_type,
-                *(control(item) for item in self.desk.game.wound_fields()),
+                *(control(item) for item in self.controller.game.wound_fields()),
             ],
             [
                 control(WOUND_STATE, "stable"),
@@ -59,21 +64,21 @@ class PaperWoundForm(ActionForm):
 
     def action(self) -> EnterWound:
         common = {key: self[key] for key in ("location", "type", "state", "complication", "source", "description")}
-        options = self.values(self.desk.game.wound_fields())
+        options = self.values(self.controller.game.wound_fields())
         return EnterWound(self["name"], options=options, since=self["since"].strip() or None, **common)
 
     def preview(self) -> Part:
         hint = _("It takes no points. Time served counts towards the next step of its healing.")
-        return described(self.desk.game, "complications", self["complication"]) or (hint, "dim")
+        return described(self.controller.game, "complications", self["complication"]) or (hint, "dim")
 
 
 class ComplicationForm(ActionForm):
-    def __init__(self, desk: Desk, character: CharacterView, wound: WoundView) -> None:
-        super().__init__(desk, joined(_("Complication"), character.name, wound_label(wound)))
+    def __init__(self, controller: Controller, character: CharacterView, wound: WoundView) -> None:
+        super().__init__(controller, joined(_("Complication"), character.name, wound_label(wound)))
         self._character, self._wound = character, wound
 
     def controls(self) -> ComposeResult:
-        choices, present = complication_choices(self.desk.game, self._wound), self._wound.complication
+        choices, present = complication_choices(self.controller.game, self._wound), self._wound.complication
         key = present.key if present else next(iter(choices), None)
         yield ChoiceControl("complication", _("Complication"), choices, key, none=_("not from the table"))
         yield control(OWN_WORDS, present.own_words if present else "")
@@ -90,13 +95,13 @@ class ComplicationForm(ActionForm):
     def preview(self) -> Part:
         if self["text"].strip():
             return _("Your words replace the table's name and description."), "dim"
-        return described(self.desk.game, "complications", self["complication"])
+        return described(self.controller.game, "complications", self["complication"])
 
 
-async def describe_wound(desk: Desk, character: CharacterView, wound: WoundView) -> Outcome | None:
+async def describe_wound(controller: Controller, character: CharacterView, wound: WoundView) -> Outcome | None:
     shown = {"description": wound.description, "location": wound.location, "type": wound.type}
     return await QuickForm(
-        desk,
+        controller,
         joined(character.name, wound_label(wound)),
         [TextControl("description", _("In your words"), wound.description)],
         lambda form: CorrectWound(character.id, wound.number, form.edits(), _("in the GM's words"), shown),

@@ -6,40 +6,39 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
-from sequelae.campaign.campaign import Outcome, Outdated
-from sequelae.campaign.rule_book import changes_of
+from sequelae.campaign import Outcome, Outdated, changes_of
 from sequelae.exchange.house_rules import from_toml, to_toml
 from sequelae.i18n import _
 from sequelae.text import shortened
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.controls import FlagControl, TextControl
-from sequelae.tui.kit.dialogs import Choice
-from sequelae.tui.kit.form import Form
-from sequelae.tui.kit.ink import Part, lines, text
-from sequelae.tui.kit.saving import owners_path, save_text
+from sequelae.tui.controller import Controller
 from sequelae.tui.pages.rules.forms import values_count
+from sequelae.tui.widgets.controls import FlagControl, TextControl
+from sequelae.tui.widgets.dialogs import Choice
+from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.saving import owners_path, save_text
 
 
-def _file_control(desk: Desk) -> TextControl:
-    return TextControl("file", _("File"), f"{desk.campaign.path.stem}-{_('house-rules')}.toml")
+def _file_control(controller: Controller) -> TextControl:
+    return TextControl("file", _("File"), f"{controller.campaign.path.stem}-{_('house-rules')}.toml")
 
 
 class ExportForm(Form[Path]):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(_("Export the rules"), _("Save"))
-        self.desk = desk
+        self.controller = controller
 
     def controls(self) -> ComposeResult:
-        yield _file_control(self.desk)
-        yield FlagControl("all", _("Every value"), not self.desk.game.overrides)
+        yield _file_control(self.controller)
+        yield FlagControl("all", _("Every value"), not self.controller.game.overrides)
 
     def preview(self) -> Part:
         what = _("Every value and table, to edit as text.") if self["all"] else _("Only what this table has changed.")
         return lines(what, (str(owners_path(self["file"])), "dim"))
 
     async def submit(self) -> Path | None:
-        content = await asyncio.to_thread(to_toml, self.desk.views, everything=self["all"])
-        return await save_text(self.heading, self["file"], content, self.desk.campaign.path)
+        content = await asyncio.to_thread(to_toml, self.controller.views, everything=self["all"])
+        return await save_text(self.heading, self["file"], content, self.controller.campaign.path)
 
 
 def _differences(preview: Outcome, *, outdated: bool) -> Part:
@@ -51,12 +50,12 @@ def _differences(preview: Outcome, *, outdated: bool) -> Part:
 
 
 class ImportForm(Form[Outcome]):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(_("Import rules"), _("See the changes"))
-        self.desk = desk
+        self.controller = controller
 
     def controls(self) -> ComposeResult:
-        yield _file_control(self.desk)
+        yield _file_control(self.controller)
 
     def preview(self) -> Part:
         what = _("The file replaces all of this table's rule changes, as one step to undo.")
@@ -67,7 +66,7 @@ class ImportForm(Form[Outcome]):
         return {}
 
     async def submit(self) -> Outcome | None:
-        campaign, outdated = self.desk.campaign, False
+        campaign, outdated = self.controller.campaign, False
         action = await asyncio.to_thread(from_toml, campaign, owners_path(self["file"]))
         preview = await asyncio.to_thread(campaign.preview, action)
         keys = {"enter": _("Apply them"), "escape": _("Cancel")}
@@ -79,11 +78,11 @@ class ImportForm(Form[Outcome]):
         return None
 
 
-async def export_rules(desk: Desk) -> None:
-    if path := await ExportForm(desk).ask():
-        desk.stage.say(_("The rules are in {path}").format(path=path), "good")
+async def export_rules(controller: Controller) -> None:
+    if path := await ExportForm(controller).ask():
+        controller.screen.say(_("The rules are in {path}").format(path=path), "good")
 
 
-async def import_rules(desk: Desk) -> None:
-    if outcome := await ImportForm(desk).ask():
-        desk.done(outcome)
+async def import_rules(controller: Controller) -> None:
+    if outcome := await ImportForm(controller).ask():
+        controller.done(outcome)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from textual.app import ComposeResult
 
+from sequelae.campaign import Rule
 from sequelae.campaign.actions import ChangeRules
-from sequelae.campaign.rule_book import Rule
 from sequelae.i18n import _, ngettext
 from sequelae.text import capitalised, clean, shortened
-from sequelae.tui.desk import ActionForm, Desk
-from sequelae.tui.kit.controls import ChoiceControl, TextControl
-from sequelae.tui.kit.form import Form
-from sequelae.tui.kit.ink import Part, lines
+from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.pages.rules.listing import found
+from sequelae.tui.widgets.controls import ChoiceControl, TextControl
+from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.ink import Part, lines
 
 
 def values_count(count: int) -> str:
@@ -30,8 +30,8 @@ def original_text(rule: Rule) -> str:
 class ValueForm(ActionForm):
     """One value, or several that only make sense together."""
 
-    def __init__(self, desk: Desk, rules: Sequence[Rule], chosen: Rule) -> None:
-        super().__init__(desk, shortened(chosen.name, 70) if len(rules) == 1 else chosen.path[0])
+    def __init__(self, controller: Controller, rules: Sequence[Rule], chosen: Rule) -> None:
+        super().__init__(controller, shortened(chosen.name, 70) if len(rules) == 1 else chosen.path[0])
         self._rules, self._chosen = {rule.key: rule for rule in rules}, chosen
 
     def controls(self) -> ComposeResult:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sequelae.campaign.rule_book import Rule
-from sequelae.campaign.rule_names import SEPARATOR
+from sequelae.campaign import SEPARATOR, Rule
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import capitalised, fold

@@ -5,25 +5,24 @@ from contextlib import suppress
 from textual.app import ComposeResult
 from textual.widgets import DataTable
 
+from sequelae.campaign import SEPARATOR, Rule, rule_book
 from sequelae.campaign.actions import ChangeRules
-from sequelae.campaign.rule_book import Rule, rule_book
-from sequelae.campaign.rule_names import SEPARATOR
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, ngettext
-from sequelae.rules.phrases import joined
 from sequelae.rules.tables import Data
 from sequelae.rules.vocabulary import ORIGINS
+from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import Command, for_gm
-from sequelae.tui.desk import Desk
-from sequelae.tui.kit.dialogs import key_name
-from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Heading, Ink, Part, Words, lines, text
-from sequelae.tui.kit.rows import Column, Rows
+from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
 from sequelae.tui.pages.rules import files, listing
 from sequelae.tui.pages.rules.forms import FilterForm, ValueForm, original_text, values_count
 from sequelae.tui.pages.rules.listing import Item
 from sequelae.tui.shell import Shell
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import key_name
+from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines, text
+from sequelae.tui.widgets.rows import Column, Rows
 
 _ORIGIN_INKS: dict[str, Ink] = {"printed": "good", "ruling": "plain", "house": "bad", "table": "accent"}
 _VALUE_WIDTH = 50
@@ -66,8 +65,8 @@ class RulesPage(Page):
         "last. A change holds from now on, and can be undone."
     )
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.rows: Rows[str] = Rows(
             Column(_("Rule"), least=30), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"))
         )
@@ -85,8 +84,8 @@ class RulesPage(Page):
         yield self._explained
 
     def show(self, cursor: str | None = None) -> None:
-        if self._read_with != self.desk.game.overrides:
-            self._read_with, self._rules = self.desk.game.overrides, rule_book(self.desk.views)
+        if self._read_with != self.controller.game.overrides:
+            self._read_with, self._rules = self.controller.game.overrides, rule_book(self.controller.views)
         inside = next((rule for rule in self._rules if rule.is_under(self.table)), None)
         self.table = self.table if inside else ""
         items = listing.found(self._rules, self.words) if self.words else listing.opened(self._rules, self.table)
@@ -123,13 +122,13 @@ class RulesPage(Page):
     def _show_from_top(self) -> None:
         self.show()
         self.rows.move_cursor(row=0)
-        self.desk.stage.redraw()
+        self.controller.screen.redraw()
 
     async def flip(self) -> None:
         rule = self._item().rule
         if rule is None or not rule.is_switch:
             raise Refused(_("That is not a switch. Press {key} instead.").format(key=key_name(EDIT.key)))
-        await self.desk.perform(ChangeRules({rule.key: not rule.value}, {rule.key: rule.value}))
+        await self.controller.perform(ChangeRules({rule.key: not rule.value}, {rule.key: rule.value}))
 
     @property
     def on_a_table(self) -> bool:
@@ -146,7 +145,7 @@ class RulesPage(Page):
         if rule.is_switch:
             await self.flip()
         else:
-            await ValueForm(self.desk, self._linked(rule), rule).ask()
+            await ValueForm(self.controller, self._linked(rule), rule).ask()
 
     def _linked(self, rule: Rule) -> list[Rule]:
         """One range of the location roll cannot move alone without leaving a gap."""
@@ -157,7 +156,7 @@ class RulesPage(Page):
         rules = self._linked(item.rule) if item.rule else item.rules
         if all(rule.origin != "table" for rule in rules):
             raise Refused(_("This table has not changed it."))
-        await self.desk.perform(ChangeRules({rule.key: None for rule in rules if rule.origin == "table"}))
+        await self.controller.perform(ChangeRules({rule.key: None for rule in rules if rule.origin == "table"}))
 
     async def filter(self) -> None:
         if (words := await FilterForm(self._rules, self.words).ask()) is not None:
@@ -168,7 +167,7 @@ class RulesPage(Page):
         cursor = self.rows.current if self.words else self.table
         self.table, self.words = self.table if self.words else self.table.rpartition(".")[0], ""
         self.show(cursor)
-        self.desk.stage.redraw()
+        self.controller.screen.redraw()
 
 
 EDIT: Command[RulesPage] = Command(
@@ -178,7 +177,7 @@ EDIT: Command[RulesPage] = Command(
     N_("Edit this value, or open this table"),
     RulesPage.edit,
     3,
-    when=lambda page: host().may("gm") or page.on_a_table,
+    when=lambda page: current_app().may("gm") or page.on_a_table,
     who="player",
 )
 BACK: Command[RulesPage] = Command(
@@ -201,7 +200,7 @@ RulesPage.commands = (
         "e",
         N_("Export the rules"),
         N_("Write this table's rule changes to a TOML file"),
-        lambda page: files.export_rules(page.desk),
+        lambda page: files.export_rules(page.controller),
         6,
         who="owner",
     ),
@@ -210,7 +209,7 @@ RulesPage.commands = (
         "l",
         N_("Import rules"),
         N_("Read house rules from a TOML file, and see what they change"),
-        lambda page: files.import_rules(page.desk),
+        lambda page: files.import_rules(page.controller),
         7,
         who="owner",
     ),

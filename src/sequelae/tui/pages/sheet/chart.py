@@ -9,12 +9,12 @@ from rich.text import Text
 from textual.geometry import Size
 from textual.widget import Widget
 
-from sequelae.campaign.sheets import CharacterView, SequelaView, WoundView
+from sequelae.campaign import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, WOUND_STATES, location_label, type_label, wound_number
-from sequelae.tui.kit.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for, severs
-from sequelae.tui.kit.ink import lines, text
+from sequelae.tui.widgets.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for, severs
+from sequelae.tui.widgets.ink import lines, text
 
 Mark = tuple[Cell, str, str]
 """A sign, what it stands for, and a description for when there is room."""

@@ -6,25 +6,24 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import DataTable
 
-from sequelae.campaign.actions import EditCharacter, SetPresence
-from sequelae.campaign.actions.characters import NOTES
-from sequelae.campaign.sheets import CharacterView, WeaponView
+from sequelae.campaign import CharacterView, WeaponView
+from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_due
 from sequelae.tui.commands import Command, for_gm
-from sequelae.tui.desk import Desk, QuickForm
-from sequelae.tui.kit.controls import control
-from sequelae.tui.kit.host import host
-from sequelae.tui.kit.ink import Heading, Part, Words, lines, points_bar, text
-from sequelae.tui.kit.rows import Column, Rows
+from sequelae.tui.controller import Controller, QuickForm
+from sequelae.tui.flows.roster import CharacterForm, add_copies
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.pages.sheet import skills
 from sequelae.tui.pages.sheet.chart import BodyChart
-from sequelae.tui.play.roster import CharacterForm, add_copies
 from sequelae.tui.shell import Shell
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.controls import control
+from sequelae.tui.widgets.ink import Heading, Part, Words, lines, points_bar, text
+from sequelae.tui.widgets.rows import Column, Rows
 
 _BAR_WIDTH = 12
 _NOTES_HEIGHT = 12
@@ -73,11 +72,11 @@ class SheetPage(Page):
         "and ↓ scroll."
     )
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.stats: Rows[str] = Rows(*skills.stat_columns(), id="stats")
-        self.weapons = GearList(desk, "weapons", _weapon_row, Column(least=14), Column(least=10))
-        self.chart = BodyChart(desk)
+        self.weapons = GearList(controller, "weapons", _weapon_row, Column(least=14), Column(least=10))
+        self.chart = BodyChart(controller)
         self._name_line, self._condition, self._untested = Words(id="name"), Words(id="condition"), Words(id="untested")
         self._no_skill, self._no_weapon = Words(classes="empty"), Words(classes="empty")
         self._headings = {key: Heading() for key in ("values", "weapons", "notes", "secret")}
@@ -103,7 +102,7 @@ class SheetPage(Page):
         return self.stats
 
     def show(self) -> None:
-        character = self.desk.selected
+        character = self.controller.selected
         self._details.display = self._condition.display = character is not None
         if character is None:
             self._name_line.show(nobody_here())
@@ -111,8 +110,8 @@ class SheetPage(Page):
         if character.id != self._shown_id:
             self._shown_id = character.id
             self.story.scroll_home(animate=False)
-        self._name_line.show(name_line(self.desk, character, _BROWSING, self.app.size.width - 2))
-        self._condition.show(_condition(character, _(self.desk.game.points_label)))
+        self._name_line.show(name_line(self.controller, character, _BROWSING, self.app.size.width - 2))
+        self._condition.show(_condition(character, _(self.controller.game.points_label)))
         self.chart.refresh(layout=True)
         self._show_numbers(character)
         self._show_notes(character)
@@ -120,7 +119,7 @@ class SheetPage(Page):
             self.stats.focus()
 
     def _show_numbers(self, character: CharacterView) -> None:
-        game = self.desk.game
+        game = self.controller.game
         self._headings["values"].show((_("Attributes and skills"), "accent"))
         width = self.stats.size.width or self.app.size.width * 5 // 12  # It has none before the first paint.
         self._untested.show(skills.untested_values(game, character, width - 2))
@@ -148,26 +147,28 @@ class SheetPage(Page):
             self.screen.invoke("sheet.open")
 
     async def open_row(self) -> None:
-        on_weapons = self.screen.focused is self.weapons.rows and host().may("gm")
-        await (self.weapons.edit() if on_weapons else skills.roll_test(self.desk, self.stats.current))
+        on_weapons = self.screen.focused is self.weapons.rows and current_app().may("gm")
+        await (self.weapons.edit() if on_weapons else skills.roll_test(self.controller, self.stats.current))
 
     async def edit(self) -> None:
-        character = self.desk.subject()
-        if host().may("gm"):
-            await CharacterForm(self.desk, character).ask()
+        character = self.controller.subject()
+        if current_app().may("gm"):
+            await CharacterForm(self.controller, character).ask()
             return
         notes = control(NOTES, character.notes)
         notes.styles.height = _NOTES_HEIGHT
         await QuickForm(
-            self.desk,
+            self.controller,
             f"{_('Notes')} · {character.name}",
             [notes],
             lambda form: EditCharacter(character.id, {"notes": form["notes"]}, {"notes": character.notes}),
         ).ask()
 
     async def toggle_retired(self) -> None:
-        character = self.desk.subject()
-        await self.desk.perform(SetPresence(character.id, "in-play" if character.presence == "retired" else "retired"))
+        character = self.controller.subject()
+        await self.controller.perform(
+            SetPresence(character.id, "in-play" if character.presence == "retired" else "retired")
+        )
 
 
 _BROWSING = browsing_commands("sheet")
@@ -199,11 +200,13 @@ SheetPage.commands = (
         "r",
         N_("Test"),
         N_("Test a skill, with their penalty applied"),
-        lambda page: skills.roll_test(page.desk),
+        lambda page: skills.roll_test(page.controller),
         2,
         who="player",
     ),
-    Command("sheet.copies", "y", N_("Copies"), N_("Add unhurt copies of them"), lambda page: add_copies(page.desk), 7),
+    Command(
+        "sheet.copies", "y", N_("Copies"), N_("Add unhurt copies of them"), lambda page: add_copies(page.controller), 7
+    ),
     Command(
         "sheet.retire",
         "o",

@@ -3,19 +3,19 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
+from sequelae.campaign import CharacterView, Stat
 from sequelae.campaign.actions import RollTest
-from sequelae.campaign.sheets import CharacterView, Stat
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import MODIFIER
 from sequelae.rules.game import AnyGame
-from sequelae.rules.phrases import joined
-from sequelae.tui.desk import ActionForm, Desk
-from sequelae.tui.kit.controls import ChoiceControl, control
-from sequelae.tui.kit.entries import origin_of
-from sequelae.tui.kit.figure import SCAR
-from sequelae.tui.kit.ink import Part, text
-from sequelae.tui.kit.rows import Column
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.widgets.controls import ChoiceControl, control
+from sequelae.tui.widgets.entries import origin_of
+from sequelae.tui.widgets.figure import SCAR
+from sequelae.tui.widgets.ink import Part, text
+from sequelae.tui.widgets.rows import Column
 
 DERIVED = "*"
 
@@ -77,8 +77,10 @@ def untested_values(game: AnyGame, character: CharacterView, width: int) -> Text
 class SkillTestForm(ActionForm):
     WIDTH = 64
 
-    def __init__(self, desk: Desk, character: CharacterView, choices: dict[str, str], skill: str | None) -> None:
-        super().__init__(desk, f"{_('Test')} · {character.name}", _("Roll"))
+    def __init__(
+        self, controller: Controller, character: CharacterView, choices: dict[str, str], skill: str | None
+    ) -> None:
+        super().__init__(controller, f"{_('Test')} · {character.name}", _("Roll"))
         self._character_id, self._choices, self._skill = character.id, choices, skill
 
     def controls(self) -> ComposeResult:
@@ -92,16 +94,16 @@ class SkillTestForm(ActionForm):
         return RollTest(self._character_id, self["skill"], self[MODIFIER.key])
 
     def preview(self) -> Part:
-        return (self.desk.views.explain_chance(self.action()), "strong")
+        return (self.controller.views.explain_chance(self.action()), "strong")
 
 
-async def roll_test(desk: Desk, skill: str | None = None) -> None:
-    character = desk.subject()
-    choices = {stat.key: stat.label for stat in listed_stats(desk.game, character) if stat.testable}
+async def roll_test(controller: Controller, skill: str | None = None) -> None:
+    character = controller.subject()
+    choices = {stat.key: stat.label for stat in listed_stats(controller.game, character) if stat.testable}
     if not choices:
         raise Refused(_("{name} has nothing to test: edit the sheet to add a skill.").format(name=character.name))
     # Whoever cannot make the test is refused before the form opens.
-    desk.views.explain_chance(RollTest(character.id, skill or next(iter(choices))))
-    if outcome := await SkillTestForm(desk, character, choices, skill).ask():
+    controller.views.explain_chance(RollTest(character.id, skill or next(iter(choices))))
+    if outcome := await SkillTestForm(controller, character, choices, skill).ask():
         result = outcome.entries[0]
-        desk.stage.say(f"{result.text}\n{joined(result.detail, origin_of(result))}", result.tone)
+        controller.screen.say(f"{result.text}\n{joined(result.detail, origin_of(result))}", result.tone)

@@ -1,0 +1,125 @@
+"""What players are shown of other people's sheets, and of the journal."""
+
+from dataclasses import replace
+
+from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.views.sheets import CharacterView, Ongoing
+from sequelae.i18n import _
+from sequelae.rules.events import Event, Tone
+from sequelae.rules.game import AnyGame
+from sequelae.rules.state import Care, Character, World
+from sequelae.rules.wording.descriptions import EXPOSURE_WORDS
+from sequelae.store.journal import Recorded
+
+# What anyone can see happen to an NPC. The headlines of these kinds hold none of the NPC's numbers.
+_PLAIN_TO_SEE = frozenset(
+    [
+        "added",
+        "presence",
+        "hit",
+        "stun",
+        "fell",
+        "exposed",
+        "exposure-ended",
+        "effort",
+        "knocked-out",
+        "woke",
+        "died",
+        "aid",
+        "revival",
+        "healed",
+        "sequela",
+    ]
+)
+_PLAIN_FACTS = ("location", "type")
+
+
+def without_npc_skill(world: World, character: Character) -> Character:
+    """The skill that the GM typed for an NPC doctor is one of that NPC's numbers."""
+    care = character.care
+    doctor = world.characters.get(care.helper or 0)
+    if care.helper is None or (doctor and not doctor.npc):
+        return character
+    options = {key: value for key, value in care.options.items() if key != "skill"}
+    return replace(character, care=Care(level=care.level, helper=doctor.id if doctor else None, options=options))
+
+
+def party_member(view: CharacterView) -> CharacterView:
+    """Another player's character: their state and their wounds, but not their sheet."""
+    totals = {location: dict.fromkeys(columns, 0) for location, columns in view.totals.items()}
+    return replace(view, known="state", notes="", attributes=[], skills=[], armour=[], weapons=[], totals=totals)
+
+
+def _state_in_words(view: CharacterView) -> tuple[str, Tone]:
+    if not view.active:
+        return view.state, view.tone
+    if view.status == "unconscious":
+        return _("unconscious"), "grave"
+    if any(wound.state != "healed" for wound in view.wounds):
+        return _("wounded"), "bad"
+    return (_("hurt"), "plain") if view.points < view.max_points else (_("unhurt"), "good")
+
+
+def npc_in_words(view: CharacterView) -> CharacterView:
+    state, tone = _state_in_words(view)
+    ongoing = [
+        Ongoing(harm.kind, _(EXPOSURE_WORDS[harm.kind][0]), harm.remedy, harm.location)
+        for harm in view.ongoing
+        if harm.kind in EXPOSURE_WORDS
+    ]
+    return replace(
+        party_member(view),
+        known="words",
+        state=state,
+        tone=tone,
+        ongoing=ongoing,
+        points=0,
+        max_points=0,
+        penalty=0,
+        deadline=None,
+        heart_fails_in=None,
+        wakes_in=None,
+        treatment_ends_in=None,
+        treated_wound=None,
+        care=Care(level=""),
+        care_text="",
+        recovers=False,
+        wounds=[],
+        sequelae=[],
+        former_sequelae=[],
+    )
+
+
+def _without_secrets(event: Event, hidden: frozenset[int]) -> Event:
+    data, rolls = dict(event.data), event.rolls
+    if data.get("by_npc"):
+        # The chances of an NPC's rolls are their skills.
+        rolls = tuple(roll if roll.purpose == "location" else replace(roll, target=None) for roll in rolls)
+        data |= {key: blank for key, blank in (("terms", []), ("working", None)) if key in data}
+        if "options" in data:
+            data["options"] = {key: value for key, value in data["options"].items() if key != "skill"}
+    if data.get("by_hidden") or data.get("by_id") in hidden:
+        data = {key: value for key, value in data.items() if not key.startswith("by") and key != "weapon"}
+    if event.kind == "rerolled":  # It speaks of an attempt that players cannot read, and may name who made it.
+        data["reason"] = ""
+    if "notes" in data:
+        data["notes"] = ""
+    if "notes" in data.get("changes", {}):
+        data["changes"] = data["changes"] | {"notes": ["", ""]}
+    return replace(event, data=data, rolls=rolls)
+
+
+def public_entry(source: Event | Recorded, game: AnyGame, hidden: frozenset[int] = frozenset()) -> Entry | None:
+    """An entry as players read it, or None if they may not. `hidden` holds the NPCs who are hidden now."""
+    event = source.event if isinstance(source, Recorded) else source
+    about_npc = event.audience == "npc"
+    if isinstance(source, Recorded) and source.undone:
+        return None  # It may have been undone because it gave something away.
+    if event.audience == "gm" or event.character in hidden or (about_npc and event.kind not in _PLAIN_TO_SEE):
+        return None
+    event = _without_secrets(event, hidden)
+    entry = entry_of(replace(source, event=event) if isinstance(source, Recorded) else event, game)
+    if not about_npc:
+        return entry
+    facts = {key: event.data[key] for key in _PLAIN_FACTS if key in event.data}
+    return replace(entry, detail="", event=replace(event, data=facts, rolls=(), origin=None))

@@ -1,0 +1,79 @@
+"""What an action works on: a scene, and the means to find what the action names."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sequelae.campaign import names
+from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.names import Named, Ref
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import vitals
+from sequelae.rules.context import RulesContext
+from sequelae.rules.fields import Field, Values, parse_values
+from sequelae.rules.game import AnyGame
+from sequelae.rules.registry import games
+from sequelae.rules.scheduler import Danger
+from sequelae.rules.state import Character, Medic
+from sequelae.store.loading import StateLoader
+from sequelae.text import shortened
+
+FieldsOf = Callable[[AnyGame], Iterable[Field]]
+"""Picks one group of fields out of any game."""
+
+
+@dataclass(kw_only=True)
+class CampaignContext(RulesContext):
+    loader: StateLoader
+    viewer: Viewer
+    danger: Danger | None = None
+    """What time stopped short of, if it did."""
+
+    def character(self, ref: Ref, field: str = "name") -> Character:
+        """Those in play are looked at before the retired."""
+        present: list[Named] = [c for c in self.world.characters.values() if c.presence != "retired"]
+        matches = names.exact_matches(ref, present)
+        if not matches:
+            retired: list[Named] = [other for other in self.loader.retired(ref) if self.viewer.gm or not other.hidden]
+            matches = (
+                names.exact_matches(ref, retired)
+                or names.partial_matches(ref, present)
+                or names.partial_matches(ref, retired)
+            )
+        found = names.only_match(ref, matches, present, _("Nobody is called “{name}”."), field)
+        character = self.loader.character(found.id)
+        assert character is not None
+        return character
+
+    def active(self, ref: Ref, field: str = "name") -> Character:
+        """A character who is alive and in play."""
+        character = self.character(ref, field)
+        vitals.require_active(character, field)
+        return character
+
+    def options(self, fields_of: FieldsOf, raw: Mapping[str, Any]) -> Values:
+        """The checked values of a group of the game's fields. Any other option is refused."""
+        fields = list(fields_of(self.game))
+        for key, value in raw.items():
+            if value is not None and value is not False and value != "" and all(item.key != key for item in fields):
+                raise self._foreign_option(key, fields_of)
+        return parse_values(fields, raw)
+
+    def medic(self, helper: Ref | None, fields_of: FieldsOf, raw: Mapping[str, Any]) -> Medic:
+        helper_id = None if helper is None else self.character(helper, "by").id
+        return Medic(helper=helper_id, options=self.options(fields_of, raw))
+
+    def _foreign_option(self, key: str, fields_of: FieldsOf) -> Refused:
+        owners = [other.title for other in games().values() if any(item.key == key for item in fields_of(other()))]
+        known = ", ".join(_flag(item.key) for item in fields_of(self.game)) or _("no option")
+        if owners:
+            message = _("{option} belongs to {other}. This campaign plays {game}, which here takes {options}.")
+        else:
+            message = _("There is no option {option}. This campaign plays {game}, which here takes {options}.")
+        details = {"other": ", ".join(owners), "game": self.game.title, "options": known}
+        return Refused(message.format(option=_flag(shortened(key)), **details), field=key)
+
+
+def _flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"

@@ -1,0 +1,121 @@
+"""A whole campaign as plain rows, and a new campaign made from such rows once they have proved sound."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import get_args
+
+from sqlalchemy import Connection
+
+from sequelae.campaign.access import secrecy
+from sequelae.campaign.access.viewer import GM
+from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.journal.wording import entry_of
+from sequelae.campaign.views.reading import sheet_for, table_view
+from sequelae.i18n import N_, _
+from sequelae.rules.events import Audience
+from sequelae.rules.game import AnyGame
+from sequelae.rules.registry import game_type
+from sequelae.rules.vocabulary import ORIGINS
+from sequelae.store import dump, integrity, journal, mapping
+from sequelae.store.dump import Dump, Unsound
+from sequelae.store.file import CampaignFile
+from sequelae.store.schema import FORMAT_VERSION
+
+__all__ = ["FORMAT_VERSION", "Dump", "Unsound", "rebuild", "tables_of"]
+
+_CLOSED_LISTS = {
+    ("actions", "state"): ("done", "undone", "dropped"),
+    ("events", "audience"): get_args(Audience),
+    ("events", "origin"): (None, *ORIGINS),
+}
+
+
+def tables_of(campaign: Campaign) -> Dump:
+    """All of it, secrets included, as it stands at one instant."""
+    campaign.viewer.require_gm()
+    with campaign.views.now() as context:
+        return dump.read_all(context.loader.connection)
+
+
+def rebuild(path: Path, tables: Dump, version: int) -> None:
+    """Make a campaign file from rows of that format. If they are `Unsound`, no file is left."""
+    if version < FORMAT_VERSION:
+        with _blaming(N_("format {id} cannot be upgraded"), version):
+            tables = dump.upgraded(tables, version)
+
+    def fill(connection: Connection) -> None:
+        dump.load(connection, tables)
+        _check_lists(tables)
+        game = _game_of(tables)
+        _check_history(tables, game)
+        _check_journal(connection, game)
+        if faults := integrity.faults(connection, game.wound_type):
+            raise Unsound(faults[0])
+
+    CampaignFile.create(path, fill)
+
+
+@contextmanager
+def _blaming(message: str, culprit: int) -> Iterator[None]:
+    """The rules trust their data, so a forged value can make them fail in any way."""
+    try:
+        yield
+    except Unsound:
+        raise
+    except Exception as error:
+        raise Unsound(_(message).format(id=culprit)) from error
+
+
+def _check_lists(tables: Dump) -> None:
+    for name in ("rulebook", "campaign"):
+        if (ids := [row["id"] for row in tables[name]]) != [1]:
+            raise dump.wrong_value(f"{name}[].id", ids)
+    if not tables["actions"] or tables["actions"][0]["undoable"] or tables["actions"][0]["state"] != "done":
+        raise Unsound(_("the campaign's creation is not its first action"))
+    for name, rows in tables.items():
+        for index in range(1, len(rows)):
+            if rows[index]["id"] < rows[index - 1]["id"]:
+                raise dump.wrong_value(f"{name}[{index}].id", rows[index]["id"])
+    for (name, column), allowed in _CLOSED_LISTS.items():
+        for index, row in enumerate(tables[name]):
+            if row[column] not in allowed:
+                raise dump.wrong_value(f"{name}[{index}].{column}", row[column])
+
+
+def _game_of(tables: Dump) -> AnyGame:
+    rulebook = tables["rulebook"][0]
+    with _blaming(N_("its game or its rule tables are not valid"), 0):
+        return game_type(rulebook["game"])(rulebook["tables"], tables["campaign"][0]["overrides"])
+
+
+def _check_history(tables: Dump, game: AnyGame) -> None:
+    for action in tables["actions"]:
+        if action["undoable"]:
+            with _blaming(N_("action {id} is not one that Sequelae knows"), action["id"]):
+                load_action(action["kind"], action["request"])
+    shown: mapping.Rows = {}
+    for action_id, rows in dump.states(tables):
+        # An old campaign has thousands of characters, few of whom change from one game session to the next.
+        changed = {None} | {mapping.owner_of(key, row) for key, row in rows.items() if shown.get(key) is not row}
+        shown = dict(rows)
+        changed |= {key[1] for key, row in rows.items() if key[0] == "characters" and row["presence"] != "retired"}
+        with _blaming(N_("the state after action {id} is not valid"), action_id):
+            wanted = {key: row for key, row in rows.items() if mapping.owner_of(key, row) in changed}
+            world = mapping.world_of(wanted, game.wound_type)
+            then = game if world.overrides == game.overrides else type(game)(game.base, world.overrides)
+            table_view(GM, then, world)
+            for character in world.characters.values():
+                if character.presence == "retired":
+                    sheet_for(GM, then, world, character)
+
+
+def _check_journal(connection: Connection, game: AnyGame) -> None:
+    with _blaming(N_("a roll in its journal is not valid"), 0):
+        for recorded in journal.walk(connection, journal.Selection(), newest=True):
+            with _blaming(N_("event {id} cannot be put into words"), recorded.id):
+                entry = entry_of(recorded, game)
+                secrecy.public_entry(recorded, game)
+                if not isinstance(entry.text, str) or not isinstance(entry.detail, str):
+                    raise TypeError(entry)

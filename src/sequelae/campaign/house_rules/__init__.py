@@ -1,0 +1,1 @@
+"""The rule values of a campaign, named for the reader."""

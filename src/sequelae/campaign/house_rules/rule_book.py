@@ -1,0 +1,121 @@
+"""The campaign's rule values, named for the reader: to list, to edit and to write to a file."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sequelae.campaign.campaign import Outcome
+from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, about, value_text
+from sequelae.campaign.views.reading import Views
+from sequelae.i18n import N_, _
+from sequelae.rules.game import AnyGame
+from sequelae.rules.tables import leaves
+from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES, LOCATIONS, find_key
+from sequelae.text import clean
+
+LONG_TABLES = ("complications", "sequelae", "effects", "catalogue")
+"""They would bury the rest, so lists open them only on request."""
+_NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
+_WORDS = ("en", "fr")
+_LISTS = {
+    "types": DAMAGE_TYPES,
+    "covers": LOCATIONS,
+    "parts": {"head": N_("head"), "trunk": N_("trunk"), "arm": N_("arm"), "leg": N_("leg")},
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    key: str
+    path: tuple[str, ...]
+    """A name for each part of the key."""
+    value: Any
+    original: Any
+    """None if this table added it."""
+    origin: str
+    about: str
+    choices: Mapping[str, str]
+    """Messages to translate, by value, if it or its items come from a closed list."""
+
+    @property
+    def name(self) -> str:
+        return SEPARATOR.join(self.path)
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.value, bool)
+
+    @property
+    def in_long_table(self) -> bool:
+        return self.key.partition(".")[0] in LONG_TABLES
+
+    def is_under(self, key: str) -> bool:
+        return f"{self.key}.".startswith(f"{key}.")
+
+    def show(self, value: Any) -> str:
+        if isinstance(value, list) and value:
+            return ", ".join(map(self.show, value))
+        return _(self.choices[value]) if isinstance(value, str) and value in self.choices else value_text(value)
+
+    def read(self, typed: str) -> Any:
+        """Typed text as a value of this rule's kind. What is wrong with it is for `ChangeRules` to say."""
+        typed = clean(typed)
+        if isinstance(self.value, list) and self.choices:
+            words = filter(None, map(str.strip, typed.split(",")))
+            return [find_key(word, dict(self.choices)) or word for word in words]
+        if isinstance(self.value, list):
+            # A dash between two numbers is a range, as in 1-10.
+            return [_number(word) for word in re.split(r"[\s,;/\[\]\"]+|(?<=[0-9])-", typed) if word]
+        return typed if isinstance(self.value, str) else _number(typed)
+
+
+def _number(text: str) -> int | float | str:
+    if found := _NUMBER.fullmatch(text):
+        return float(text.replace(",", ".")) if found[1] else int(text)
+    return text
+
+
+def _choices(game: AnyGame, key: str, value: Any) -> dict[str, str]:
+    last = key.rpartition(".")[2]
+    if isinstance(value, list):
+        return _LISTS.get(last, {})
+    if not isinstance(value, str) or last in _WORDS:
+        return {}
+    lists = (game.armour_columns,) if key.endswith(".armour") else (GRADES, DAMAGE_TYPES)
+    return next((labels for labels in lists if value in labels), {})
+
+
+def rule_book(views: Views) -> list[Rule]:
+    """Every value in force: the switches, the other values, then the long tables."""
+    with views.now() as context:
+        game = context.game
+    names, base, changed = RuleNames(game), dict(leaves(game.base)), dict(leaves(game.overrides))
+    tables = list(dict.fromkeys(key.partition(".")[0] for key in base | changed))
+    rules = [
+        Rule(
+            key=key,
+            path=names.path(key),
+            value=value,
+            original=base.get(key),
+            origin="table" if key in changed else game.origin(key),
+            about=about(key),
+            choices=_choices(game, key, value),
+        )
+        for key, value in (base | changed).items()
+        if not key.startswith("origins.")
+    ]
+    return sorted(
+        rules,
+        key=lambda rule: (
+            rule.in_long_table,
+            rule.in_long_table or not rule.is_switch,
+            tables.index(rule.key.partition(".")[0]),
+        ),
+    )
+
+
+def changes_of(outcome: Outcome) -> list[tuple[str, str, str]]:
+    """The key, the old value and the new value of each rule that an action changes."""
+    changes = (event["changes"] for event in outcome.events if event.kind == "rules-changed")
+    return [(key, value_text(old), value_text(new)) for change in changes for key, (old, new) in change.items()]

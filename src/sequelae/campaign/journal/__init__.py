@@ -1,0 +1,1 @@
+"""The journal: its entries in words, and finding them."""

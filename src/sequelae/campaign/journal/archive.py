@@ -1,0 +1,207 @@
+"""The views that look back: the journal, the story of a wound, and those who are gone."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+
+from sqlalchemy import Connection
+
+from sequelae.campaign.access import secrecy
+from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.journal import search
+from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
+from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.storage import Storage
+from sequelae.campaign.views.sheets import PieceView, piece_view
+from sequelae.i18n import _
+from sequelae.rules.state import GameSession
+from sequelae.store import journal, loading, mapping, past
+from sequelae.store.journal import Recorded, Selection
+from sequelae.store.loading import Listed
+from sequelae.store.search import terms_of
+from sequelae.text import clean
+
+_PAGE = 200
+
+
+@dataclass(frozen=True)
+class Story:
+    """Where a wound or a sequela came from, and what became of it."""
+
+    entries: list[Entry]
+    blow: Entry | None
+    """None for what was entered by hand, or left by an operation."""
+    attacker: str
+    weapon: str
+    armour: list[PieceView] | None
+    """What was worn just before; None if the viewer may not know."""
+    carers: list[str]
+
+
+@dataclass(frozen=True)
+class Fate:
+    character: Listed
+    ending: Entry | None
+    """Their death, or else their retirement."""
+
+
+class ArchiveViews:
+    def __init__(self, storage: Storage, viewer: Viewer) -> None:
+        self._storage = storage
+        self.viewer = viewer
+
+    def _hidden(self, connection: Connection) -> frozenset[int]:
+        return frozenset() if self.viewer.gm else loading.read_hidden(connection)
+
+    def _reader(self, connection: Connection) -> search.Reader:
+        game, hidden = self._storage.game, self._hidden(connection)
+
+        def read(recorded: Recorded) -> Entry | None:
+            try:
+                return entry_of(recorded, game) if self.viewer.gm else secrecy.public_entry(recorded, game, hidden)
+            except search.UNWORDABLE:
+                text = _("This entry cannot be read. “check” says why.")
+                return Entry(**vars(recorded), text=text, detail="", tone="grave") if self.viewer.gm else None
+
+        return read
+
+    def journal(
+        self,
+        *,
+        limit: int | None = None,
+        before: int | None = None,
+        character: int | None = None,
+        search: str = "",
+        after: int | None = None,
+    ) -> list[Entry]:
+        """`entries`, for the commonest filters."""
+        return self.entries(Filter(character=character, search=search), limit=limit, before=before, after=after)
+
+    def entries(
+        self,
+        only: Filter = EVERYTHING,
+        *,
+        limit: int | None = None,
+        before: int | None = None,
+        after: int | None = None,
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> list[Entry]:
+        """Oldest first: the last `limit` before the entry with that id or, with `after`, the first `limit` after it.
+
+        A search first brings the index up to date. It gives up as soon as it is no longer `wanted`.
+        """
+        selection = replace(only.selection(), before=bounded(before), after=bounded(after), gm=self.viewer.gm)
+        terms, newest, limit = terms_of(clean(only.search)), after is None, bounded(limit)
+        while terms and wanted() and search.index_more(self._storage):
+            pass
+        with self._storage.file.reading() as connection:
+            read = self._reader(connection)
+            if terms:
+                game = self._storage.game
+                found = search.found(connection, selection, terms, game=game, read=read, newest=newest, wanted=wanted)
+            else:
+                found = journal.walk(connection, selection, newest=newest, page=min(limit or _PAGE, _PAGE))
+            entries = list(islice(filter(None, map(read, found)), limit))
+        return entries[::-1] if newest else entries
+
+    def latest(self, limit: int) -> list[Entry]:
+        """The end of the journal, oldest first, in which an undone action is one entry: its headline."""
+        with self._storage.file.reading() as connection:
+            read = self._reader(connection)
+            found = journal.walk(connection, Selection(gm=self.viewer.gm), newest=True, page=limit + 1)
+            groups = groupby(found, lambda recorded: (recorded.action, 0 if recorded.undone else recorded.id))
+            firsts = (next(filter(None, map(read, reversed(list(group)))), None) for _key, group in groups)
+            return list(islice(filter(None, firsts), limit))[::-1]
+
+    def session_start(self, number: int) -> int | None:
+        """The id of the entry that opens a game session."""
+        with self._storage.file.reading() as connection:
+            opening = Selection(session=bounded(number), standing=True, gm=self.viewer.gm)
+            return next((found.id for found in journal.read(connection, opening, newest=False, limit=1)), None)
+
+    def unindexed(self) -> int:
+        """How many entries the next search will have to index first."""
+        return search.backlog(self._storage)
+
+    def search_backlog(self) -> float:
+        """The share of the journal, from 0 to 1, that the next search will have to index first."""
+        behind = self.unindexed()
+        with self._storage.file.reading() as connection:
+            return behind / max(1, journal.last_event_id(connection))
+
+    def _standing(self, connection: Connection, selection: Selection) -> list[Entry]:
+        found = journal.read(connection, replace(selection, standing=True, gm=self.viewer.gm), newest=False)
+        return list(filter(None, map(self._reader(connection), found)))
+
+    def wound_history(self, character: int, number: int) -> list[Entry]:
+        """All that stands in the journal about one wound, from the blow that made it."""
+        with self._storage.file.reading() as connection:
+            story = self._standing(connection, Selection(character=bounded(character), wound=bounded(number)))
+            if not story or story[0].event.kind in ("hit", "wound-entered"):
+                return story
+            blows = Selection(action=story[0].action, character=character, kinds=["hit", "surgery"], before=story[0].id)
+            return self._standing(connection, blows)[-1:] + story
+
+    def sequela_history(self, character: int, number: int) -> list[Entry]:
+        """It starts with the history of the wound that left it."""
+        with self._storage.file.reading() as connection:
+            story = self._standing(connection, Selection(character=bounded(character), sequela=bounded(number)))
+        if story and story[0].event.wound is not None:
+            story += self.wound_history(character, story[0].event.wound)
+        return sorted({entry.id: entry for entry in story}.values(), key=lambda entry: entry.id or 0)
+
+    def heart_history(self, character: int) -> list[Entry]:
+        """All about a character since the action in which their heart last stopped."""
+        with self._storage.file.reading() as connection:
+            own = Selection(character=bounded(character))
+            hearts = self._standing(connection, replace(own, kinds=["heart"]))
+            if not (stops := [entry.action or 0 for entry in hearts if entry.event["stopped"]]):
+                return []
+            return self._standing(connection, replace(own, after=journal.events_of(connection, stops[-1])[0].id - 1))
+
+    def story(self, character: int, *, wound: int | None = None, sequela: int | None = None) -> Story:
+        """Of the sequela with that number, or else of the wound."""
+        entries = self.sequela_history(character, sequela) if sequela else self.wound_history(character, wound or 0)
+        blow = entries[0] if entries and entries[0].event.kind == "hit" else None
+        facts = blow.event.data if blow else {}
+        carers = (entry.event.data.get("by") for entry in entries if entry.event.kind != "hit")
+        return Story(
+            entries,
+            blow,
+            attacker=facts.get("by") or "",
+            weapon=facts.get("weapon") or "",
+            armour=self._worn(character, blow.action or 0) if blow else None,
+            carers=list(dict.fromkeys(filter(None, carers))),
+        )
+
+    def _worn(self, character: int, action: int) -> list[PieceView] | None:
+        with self._storage.file.reading() as connection:
+            rows = past.character_rows(connection, action - 1, character)
+            rows = rows or past.character_rows(connection, action, character)
+        wearer = mapping.characters_of(rows, self._storage.game.wound_type)[character]
+        return [piece_view(piece) for piece in wearer.armour if piece.worn] if self.viewer.owns(wearer) else None
+
+    def cast(self, *, gone: bool, name: str = "", before: int | None = None, limit: int | None = None) -> list[Fate]:
+        """The dead and the retired, or all the others, whose names hold these words. The last added first."""
+        with self._storage.file.reading() as connection:
+            listed = loading.read_characters(
+                connection, gone=gone, name=clean(name), hidden=self.viewer.gm, before=bounded(before), limit=limit
+            )
+            read = self._reader(connection)
+            return [Fate(one, self._ending(connection, one, read) if gone else None) for one in listed]
+
+    def _ending(self, connection: Connection, character: Listed, read: search.Reader) -> Entry | None:
+        kinds = ["died" if character.status == "dead" else "presence"]
+        last = Selection(character=character.id, kinds=kinds, standing=True)
+        found: Iterable[Recorded] = journal.read(connection, last, newest=True, limit=1)
+        return next(map(read, found), None)
+
+    def retired(self) -> list[Listed]:
+        """The last added first."""
+        with self._storage.file.reading() as connection:
+            return [listed for listed in loading.read_retired(connection) if self.viewer.gm or not listed.hidden]
+
+    def sessions(self, first: int = 1, last: int = HIGHEST_ID) -> list[GameSession]:
+        """Those with these numbers, and between."""
+        with self._storage.file.reading() as connection:
+            return mapping.sessions_of(self.viewer.censor(loading.read_sessions(connection, first, last)))

@@ -1,0 +1,1 @@
+"""What front ends show: plain values, worded for the reader."""

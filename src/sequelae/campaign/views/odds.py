@@ -1,0 +1,289 @@
+"""Exact odds, as the front ends show them. They change nothing, and a game need not have any.
+
+`prognosis(views, name)` is one character's outlook, and each of its wounds has a one-line `summary`. For a state that
+is not the file's, such as a preview, use `prognosis_in(scene, character)`.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from sequelae.campaign.access.viewer import GM, Viewer
+from sequelae.campaign.actions import Hit
+from sequelae.campaign.journal.wording import options_text
+from sequelae.campaign.names import Ref
+from sequelae.campaign.views.odds_wording import by_day_text, days_text, percent
+from sequelae.campaign.views.reading import Views
+from sequelae.campaign.views.sheets import CharacterView, WoundView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import aid, vitals, wounds
+from sequelae.rules.context import RulesContext
+from sequelae.rules.game import AnyGame
+from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
+from sequelae.rules.state import Care, Character, Medic, Wound, WoundState
+from sequelae.rules.vocabulary import location_label, skill_label, wound_number
+from sequelae.rules.wording.phrases import joined
+
+
+@dataclass(frozen=True, kw_only=True)
+class Peril:
+    """The chances of dying of one unstable wound, taken alone."""
+
+    next_check: float
+    unaided: float
+    """Within an hour."""
+    aided: float | None = None
+    """Within an hour, with one attempt at aid. None if nobody can give it."""
+    helper: str = ""
+    helper_id: int | None = None
+    under_way: bool = False
+    """The aid is that which is being given to the patient now."""
+
+    @property
+    def aid_label(self) -> str:
+        if self.under_way:
+            return _("with the aid under way")
+        return _("aided by {name}").format(name=self.helper) if self.helper else _("nobody can help")
+
+    @property
+    def summary(self) -> str:
+        form = _("death {next} at the next check, {unaided} within an hour unaided")
+        aided = "" if self.aided is None else f", {percent(self.aided)} {self.aid_label}"
+        return form.format(next=percent(self.next_check), unaided=percent(self.unaided)) + aided
+
+
+@dataclass(frozen=True, kw_only=True)
+class CareOdds:
+    """A stable wound under one level of care."""
+
+    level: str
+    label: str
+    present: bool
+    assumes: str
+    """The doctor and the conditions; empty at a level that takes no doctor."""
+    recovery: Recovery
+
+    @property
+    def nine_in_ten(self) -> int | None:
+        """Seconds from now by which 9 in 10 have healed; None if fewer ever do."""
+        return self.recovery.time_to(NINE_IN_TEN)
+
+    @property
+    def cells(self) -> list[str]:
+        """Under `odds_wording.care_headings`."""
+        recovery = self.recovery
+        chances = [percent(recovery.heals) if recovery.heals else _("never"), percent(recovery.kills)]
+        days = [days_text(recovery.mean), by_day_text(self.nine_in_ten)]
+        return [self.label, *chances, *days, percent(recovery.sequela)]
+
+    @property
+    def summary(self) -> str:
+        recovery = self.recovery
+        kills = _("kills {chance}").format(chance=percent(recovery.kills)) if recovery.kills else ""
+        if recovery.mean is None:
+            return joined(self.label, _("can never heal"), kills)
+        heals = _("heals {chance}, in {days} on average")
+        return joined(
+            self.label,
+            heals.format(chance=percent(recovery.heals), days=days_text(recovery.mean)),
+            kills,
+            _("sequela {chance}").format(chance=percent(recovery.sequela)) if recovery.sequela else "",
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class WoundPrognosis:
+    """It has no figures for the dead, or in a game without odds."""
+
+    number: int
+    state: WoundState
+    label: str
+    peril: Peril | None = None
+    cares: tuple[CareOdds, ...] = ()
+    scars: bool = False
+    """It will leave a scar when it heals, besides any other sequela."""
+
+    @property
+    def present(self) -> CareOdds | None:
+        return next((care for care in self.cares if care.present), None)
+
+    @property
+    def assumptions(self) -> list[str]:
+        """The doctor and the conditions: one line, unless they differ from one level of care to another."""
+        sharing: dict[str, list[str]] = {}
+        for care in self.cares:
+            if care.assumes:
+                sharing.setdefault(care.assumes, []).append(care.label)
+        if len(sharing) == 1:
+            sharing = {words: [_("Doctor")] for words in sharing}
+        form = _("{label}: {value}")
+        return [form.format(label=", ".join(labels), value=words) for words, labels in sharing.items()]
+
+    @property
+    def summary(self) -> str:
+        about = self.peril or self.present
+        return about.summary if about else ""
+
+
+@dataclass(frozen=True)
+class Prognosis:
+    name: str
+    dead: bool
+    wounds: list[WoundPrognosis]
+    """Those not healed, by number."""
+
+
+Perils = dict[tuple[int, int], Peril]
+"""By character and wound number."""
+
+
+def triage(found: Perils, character: CharacterView, wound: WoundView) -> tuple[float, ...]:
+    """Higher is more urgent: death within the hour, then at the next check, then the gravest, then the soonest."""
+    peril = found.get((character.id, wound.number))
+    # Rounded, so that float noise does not order equals.
+    chances = (round(peril.unaided, 9), round(peril.next_check, 9)) if peril else (0, 0)
+    return *chances, wound.urgency, -(wound.next_in or 0)
+
+
+def require_odds(game: AnyGame) -> Odds:
+    if game.odds is None:
+        raise Refused(_("{game} has no odds to give.").format(game=game.title))
+    return game.odds
+
+
+def hit_odds(views: Views, hit: Hit, wearing: tuple[int, bool] | None = None) -> dict[str, HitOdds]:
+    """For each target, by name. `wearing` supposes that the piece with that id is worn, or is not."""
+    views.viewer.require_gm()
+    with views.now() as context:
+        odds, (targets, blow) = require_odds(context.game), hit.prepare(context)
+        return {target.name: odds.hit(context.game, _dressed(target, wearing), blow) for target in targets}
+
+
+def blow_text(views: Views, hit: Hit) -> str:
+    """`Heavy pistol · firearm 6, ballistic · Ganger · head`."""
+    views.viewer.require_gm()
+    with views.now() as context:
+        blow = hit.prepare(context)[1]
+        where = location_label(blow.location) if blow.location else ""
+        by = blow.attacker.name if blow.attacker else ""
+        return joined(blow.weapon, context.game.explain_weapon(blow.options), by, where)
+
+
+def _dressed(target: Character, wearing: tuple[int, bool] | None) -> Character:
+    if wearing is None:
+        return target
+    piece_id, worn = wearing
+    return replace(target, armour=[replace(p, worn=worn) if p.id == piece_id else p for p in target.armour])
+
+
+def perils(views: Views) -> Perils:
+    """Each unstable wound of those in play whom the viewer owns."""
+    with views.now() as context:
+        if (odds := context.game.odds) is None:
+            return {}
+        patients = [c for c in context.world.characters.values() if c.active and views.viewer.owns(c)]
+        return {
+            (patient.id, wound.number): _peril(context, odds, patient, wound)
+            for patient in patients
+            for wound in context.game.wounds(patient, "unstable")
+        }
+
+
+def prognosis(views: Views, ref: Ref) -> Prognosis:
+    with views.now() as context:
+        character = context.character(ref)
+        if not views.viewer.owns(character):
+            raise Refused(_("You can only see the prognosis of your own characters."), field="name")
+        return prognosis_in(context, character, views.viewer)
+
+
+def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = GM) -> Prognosis:
+    context, character = supposing(context, character)
+    game, found = context.game, []
+    for wound in character.open_wounds:
+        severity = game.outlook(character, wound).severity
+        label = f"{wound_number(wound.number)} {location_label(wound.location)}, {severity}"
+        view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
+        if game.odds and not character.dead and wound.state == "unstable":
+            view = replace(view, peril=_peril(context, game.odds, character, wound))
+        elif game.odds and not character.dead:
+            cares = tuple(_cares(context, game.odds, character, wound, viewer))
+            view = replace(view, cares=cares, scars=wounds.scar_of(game, wound) is not None)
+        found.append(view)
+    return Prognosis(character.name, character.dead, found)
+
+
+def _allies(context: RulesContext, patient: Character, skill: str) -> list[Character]:
+    """Those on the patient's side who are able and have the skill, the best first."""
+    game = context.game
+    skilled = [c for c in context.world.characters.values() if c.able and game.value(c, skill) is not None]
+    allies = [c for c in skilled if patient.npc or not c.npc]
+    return sorted(allies, key=lambda c: -(game.value(c, skill) or 0) - game.penalty(c))
+
+
+def _peril(context: RulesContext, odds: Odds, patient: Character, wound: Wound) -> Peril:
+    peril = Peril(
+        next_check=odds.death_next_check(context, patient, wound),
+        unaided=odds.death_soon(context, patient, wound, None),
+    )
+    if treatment := patient.treatment:
+        peril = replace(peril, under_way=True)
+        with suppress(Refused):  # The helper is hidden from this viewer, and so is their skill.
+            peril = replace(peril, aided=odds.death_soon(context, patient, wound, treatment))
+        return peril
+    free = [c for c in _allies(context, patient, context.game.aid_skill) if not vitals.patient_of(context, c)]
+    # The most skilled is the best, unless that is the patient, who may faint at the task.
+    helpers = [c for c in free if c.id != patient.id][:1] + [c for c in free if c.id == patient.id]
+    figures = [(odds.death_soon(context, patient, wound, Medic(helper=helper.id)), helper) for helper in helpers]
+    if not figures:
+        return peril
+    aided, best = min(figures, key=lambda pair: pair[0])
+    return replace(peril, aided=aided, helper=best.name, helper_id=best.id)
+
+
+def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> Care:
+    """The present plan moved to that level. If it has no doctor, the best at hand, or else a stand-in."""
+    game, care = context.game, patient.care
+    if level == care.level:
+        return care
+    plan = Care(level=level, helper=care.helper, options=dict(care.options))
+    if level not in game.doctored_levels or not game.care_skill:
+        return Care(level=level, options={key: value for key, value in care.options.items() if key != "skill"})
+    if care.level not in game.doctored_levels:
+        if doctors := sorted(_allies(context, patient, game.care_skill), key=lambda c: c.id == patient.id):
+            plan.helper = doctors[0].id
+        else:
+            plan.options["skill"] = odds.stand_in_skill
+    try:
+        game.check_care(context, plan)
+    except Refused as refusal:
+        # The level needs a better place than the present one, which then no longer counts.
+        plan.options.pop(refusal.field or "", None)
+    return plan
+
+
+def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
+    game, care = context.game, patient.care
+    conditions = options_text(game.care_fields, {key: val for key, val in care.options.items() if key != "skill"})
+    if care.level not in game.doctored_levels or not game.care_skill:
+        return ""
+    doctor = aid.helper_of(context, care)
+    if doctor and not doctor.able:
+        return joined(_("{name}, who cannot tend anyone now").format(name=doctor.name), conditions)
+    who = doctor.name if doctor else _("an outside doctor")
+    if care.helper is None or (doctor and viewer.owns(doctor)):
+        skill = sum(value for key, value in aid.skill_terms(context, care, game.care_skill) if key != "modifier")
+        who += f", {skill_label(game.care_skill)} {skill}"
+    return joined(who, conditions)
+
+
+def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, viewer: Viewer) -> Iterator[CareOdds]:
+    if patient.care.helper is not None and aid.helper_of(context, patient.care) is None:
+        return  # The doctor is hidden from this viewer, and the other levels alone would mislead.
+    for level, label in context.game.care_levels.items():
+        supposed, double = supposing(context, patient, care=_plan(context, odds, patient, level))
+        wounds.retime(supposed, double)
+        recovery = odds.recovery(supposed, double, double.wounds[wound.number - 1])
+        assumes, present = _assumed(supposed, double, viewer), level == patient.care.level
+        yield CareOdds(level=level, label=_(label), present=present, assumes=assumes, recovery=recovery)

@@ -1,0 +1,71 @@
+"""The world as it stood at the end of a game session, with only the characters who are asked for."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from sequelae.campaign import names
+from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.actions.sessions import no_such_session
+from sequelae.campaign.journal.filters import HIGHEST_ID
+from sequelae.campaign.names import Ref
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.state import World, Wound
+from sequelae.store import journal, mapping, past
+from sequelae.store.mapping import Rows
+
+
+@dataclass(frozen=True)
+class _Member:
+    id: int
+    name: str
+    retired: bool
+
+
+class Past:
+    def __init__(
+        self, connection: Connection, session: int, viewer: Viewer, hidden: frozenset[int], wound_type: type[Wound]
+    ) -> None:
+        """`hidden` holds those whom the viewer may not see now."""
+        last = journal.last_action_of_session(connection, session) if 0 < session <= HIGHEST_ID else None
+        if last is None:
+            raise no_such_session(session)
+        self._connection, self._session, self._last = connection, session, last
+        self._viewer, self._hidden, self._wound_type = viewer, hidden, wound_type
+
+    def _cast(self) -> list[_Member]:
+        return [
+            _Member(key, row["name"], row["presence"] == "retired")
+            for key, row in sorted(past.cast(self._connection, self._last).items())
+            if self._viewer.gm or not (row["hidden"] or key in self._hidden)
+        ]
+
+    def _rows(self, *character_ids: int | None) -> Rows:
+        rows: Rows = {}
+        for key in filter(None, character_ids):
+            rows |= past.character_rows(self._connection, self._last, key) if 0 < key <= HIGHEST_ID else {}
+        return self._viewer.censor(rows, self._hidden)
+
+    def _world(self, rows: Rows) -> World:
+        setting = past.campaign_row(self._connection, self._last)
+        setting |= past.session_row(self._connection, self._last, self._session)
+        return mapping.world_of(rows | self._viewer.censor(setting), self._wound_type)
+
+    def table(self) -> World:
+        present = (member.id for member in self._cast() if not member.retired)
+        return self._world(self._rows(*present))
+
+    def around(self, ref: Ref) -> tuple[World, int]:
+        """A character's id, in a world that also holds those whom their sheet names."""
+        if isinstance(ref, str):
+            everyone = self._cast()
+            present = names.exact_matches(ref, [member for member in everyone if not member.retired])
+            ref = names.find(ref, present or everyone, _("Nobody is called “{name}”."), "name").id
+        rows = self._rows(ref)
+        if (own := rows.get(("characters", ref))) is None:
+            message = _("This character was not there yet at the end of game session {number}.")
+            raise Refused(message.format(number=self._session), field="name")
+        others = {own["care"]["helper"], (own["treatment"] or {}).get("helper")}
+        others.add(past.last_patient(self._connection, self._last, ref))
+        return self._world(rows | self._rows(*others - {ref})), ref

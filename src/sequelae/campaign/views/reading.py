@@ -1,0 +1,212 @@
+"""The read side of a campaign. Everything that a front end shows comes through here."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from sqlalchemy import Connection
+
+from sequelae.campaign.access import rights, secrecy
+from sequelae.campaign.access.viewer import PLAYERS, Viewer
+from sequelae.campaign.actions import GiveAid, Hit, Operate, RollTest
+from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.actions.gear import starter_set
+from sequelae.campaign.actions.time import round_number
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.journal.archive import ArchiveViews
+from sequelae.campaign.journal.wording import word
+from sequelae.campaign.names import Ref
+from sequelae.campaign.views.past import Past
+from sequelae.campaign.views.sheets import CharacterView, PieceView, WeaponView, character_view, piece_view, weapon_view
+from sequelae.errors import Refused
+from sequelae.rules import scheduler
+from sequelae.rules.game import AnyGame
+from sequelae.rules.state import Character, GameSession, World
+from sequelae.rules.tables import leaves, merged
+from sequelae.rules.wording.phrases import sum_text
+from sequelae.store import journal
+
+_REMEMBERED_HITS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableView:
+    title: str
+    clock: int
+    calendar: str
+    """The date of the first day, if the campaign has one."""
+    session: GameSession | None
+    """The last one to have started. If it has ended, this is downtime."""
+    round: int | None
+    """None outside a fight."""
+    next_due_in: int | None
+    characters: list[CharacterView]
+    """Everyone but the retired, in the order in which they were added."""
+
+    @property
+    def acting_order(self) -> list[CharacterView]:
+        return sorted(self.characters, key=lambda character: -character.initiative)
+
+    def character(self, character_id: int | None) -> CharacterView | None:
+        return next((character for character in self.characters if character.id == character_id), None)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The campaign's own entries, then the starter set, whose entries have an origin."""
+
+    armour: list[PieceView]
+    weapons: list[WeaponView]
+
+
+@dataclass(frozen=True)
+class RuleValue:
+    key: str
+    value: Any
+    origin: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """An action on the undo stack."""
+
+    id: int
+    kind: str
+    author: str
+    summary: str
+    has_rolls: bool
+
+
+def sheet_for(viewer: Viewer, game: AnyGame, world: World, character: Character) -> CharacterView:
+    if viewer.gm:
+        return character_view(game, world, character)
+    view = character_view(game, world, secrecy.without_npc_skill(world, character))
+    # The acting order is plain to see, but not the numbers behind it.
+    view = replace(
+        view, initiative=sum(game.initiative(other) < view.initiative for other in world.characters.values())
+    )
+    if viewer.owns(character):
+        return view
+    return secrecy.npc_in_words(view) if character.npc else secrecy.party_member(view)
+
+
+def table_view(viewer: Viewer, game: AnyGame, world: World) -> TableView:
+    present = [character for _id, character in sorted(world.characters.items()) if character.presence != "retired"]
+    moments = [at for character in present if (at := scheduler.next_due(game, character, world.clock)) is not None]
+    return TableView(
+        title=world.title,
+        clock=world.clock,
+        calendar=game.tables.calendar.start,
+        session=world.sessions[-1] if world.sessions else None,
+        round=round_number(game, world),
+        next_due_in=min(moments) - world.clock if moments and viewer.gm else None,
+        characters=[sheet_for(viewer, game, world, character) for character in present],
+    )
+
+
+def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game: AnyGame) -> Step:
+    has_rolls = any(recorded.event.rolls for recorded in events)
+    return Step(action.id, action.kind, action.author, word(events[0].event, game).text, has_rolls)
+
+
+class Views(ArchiveViews):
+    def for_players(self) -> "Views":
+        """The same campaign without its secrets."""
+        return Views(self._storage, PLAYERS) if self.viewer.gm else self
+
+    def now(self) -> AbstractContextManager[CampaignContext]:
+        """The present state, to read only. A player's holds no secret but NPCs' numbers, so no front end takes it."""
+        return self._storage.look(self.viewer)
+
+    @contextmanager
+    def draft(self) -> Iterator[CampaignContext]:
+        """As `now`, but actions can be tried on it. Nothing is saved."""
+        with self._storage.file.reading() as connection:
+            yield self._storage.context(connection, self.viewer)
+
+    def _past(self, connection: Connection, session: int) -> Past:
+        return Past(connection, session, self.viewer, self._hidden(connection), self._storage.game.wound_type)
+
+    def table(self, session: int | None = None) -> TableView:
+        """Now, or as it stood at the end of a game session."""
+        if session is not None:
+            with self._storage.file.reading() as connection:
+                world = self._past(connection, session).table()
+            return table_view(self.viewer, self._storage.game_with(world.overrides), world)
+        with self.now() as context:
+            return table_view(self.viewer, context.game, context.world)
+
+    def character(self, ref: Ref, session: int | None = None) -> CharacterView:
+        """Anyone, the retired included."""
+        if session is not None:
+            with self._storage.file.reading() as connection:
+                world, found = self._past(connection, session).around(ref)
+            return sheet_for(self.viewer, self._storage.game_with(world.overrides), world, world.characters[found])
+        with self.now() as context:
+            return sheet_for(self.viewer, context.game, context.world, context.character(ref))
+
+    def catalogue(self) -> Catalogue:
+        with self.now() as context:
+            game = context.game
+            armour = [piece_view(piece) for piece in context.world.armour]
+            armour += [
+                piece_view(piece, game.origin(f"catalogue.armour.{key}"))
+                for key, piece in starter_set(game, "armour").items()
+            ]
+            weapons = [weapon_view(game, weapon) for weapon in context.world.weapons]
+            weapons += [
+                weapon_view(game, item, game.origin(f"catalogue.weapons.{key}"))
+                for key, item in starter_set(game, "weapons").items()
+            ]
+            return Catalogue(armour, weapons)
+
+    def rules(self) -> list[RuleValue]:
+        with self.now() as context:
+            values = leaves(merged(context.game.base, context.game.overrides))
+            return [
+                RuleValue(key, value, context.game.origin(key))
+                for key, value in values
+                if not key.startswith("origins.")
+            ]
+
+    def next_ids(self) -> tuple[int, int]:
+        """Of the actions that undo and redo would take; 0 for none."""
+        if not self.viewer.gm:
+            return 0, 0
+        with self._storage.file.reading() as connection:
+            undone, redone = (journal.next_on_stack(connection, redo=redo) for redo in (False, True))
+        return undone.id if undone else 0, redone.id if redone else 0
+
+    def recent_hits(self) -> list[Hit]:
+        """Newest first, so that a form can remember who used what. Weapons that still exist are given by id."""
+        self.viewer.require_gm()
+        with self.now() as context:
+            actions = journal.recent_actions(context.loader.connection, Hit.kind, _REMEMBERED_HITS)
+            hits = [cast(Hit, load_action(action.kind, action.request)) for action in actions]
+            named = {(hit.attacker, hit.weapon): hit for hit in hits if isinstance(hit.weapon, str)}
+            ids: dict[object, Ref | None] = {}
+            for names, hit in named.items():
+                with suppress(Refused):
+                    if weapon := hit.wielded(context)[1]:
+                        ids[names] = weapon.id
+        return [replace(hit, weapon=ids.get((hit.attacker, hit.weapon), hit.weapon)) for hit in hits]
+
+    def recent_aid(self) -> list[GiveAid]:
+        self.viewer.require_gm()
+        with self._storage.file.reading() as connection:
+            actions = journal.recent_actions(connection, GiveAid.kind, 1)
+        return [cast(GiveAid, load_action(action.kind, action.request)) for action in actions]
+
+    def explain_hit(self, hit: Hit) -> dict[str, list[str]]:
+        """The arithmetic for each target, by name. It never shows a die."""
+        self.viewer.require_gm()
+        with self.now() as context:
+            targets, blow = hit.prepare(context)
+            return {target.name: context.game.explain_hit(target, blow) for target in targets}
+
+    def explain_chance(self, action: GiveAid | Operate | RollTest) -> str:
+        """`skill 70 - wound 35 = 35`. It refuses what the action would."""
+        with self.now() as context:
+            rights.authorise(context, action)
+            return sum_text(action.terms(context), context.game)

@@ -1,0 +1,99 @@
+"""Journal entries and the outcomes of actions, as JSON and as text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from sequelae.cli.output.reply import Line, Reply
+from sequelae.i18n import _
+from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
+from sequelae.rules.vocabulary import ORIGINS
+
+if TYPE_CHECKING:
+    from sequelae.campaign import Entry, Outcome
+
+_UNDER_TEXT = len("00:00:00  ")
+
+
+def _event_json(entry: "Entry") -> dict[str, Any]:
+    event = entry.event
+    return {
+        "kind": event.kind,
+        "clock": event.at,
+        "name": event.name or None,
+        "wound": event.wound,
+        "text": entry.text,
+        "detail": entry.detail,
+        "origin": event.origin,
+        "rolls": [asdict(roll) for roll in event.rolls],
+        "secret": event.audience == "gm",
+        "data": event.data,
+    }
+
+
+def _entry_json(entry: "Entry") -> dict[str, Any]:
+    kept = ("id", "action", "author", "recorded_at", "session", "downtime", "undone")
+    return _event_json(entry) | {key: getattr(entry, key) for key in kept}
+
+
+def _entry_lines(entry: "Entry", *, timed: bool) -> Iterator[Line]:
+    time = f"{format_time(entry.event.at)}  " if timed else ""
+    text = _("(undone) {text}").format(text=entry.text) if entry.undone else entry.text
+    indent = _UNDER_TEXT if timed else 0
+    origin = f"[{_(ORIGINS[entry.event.origin])}]" if entry.event.origin else ""
+    first, *others = (text if entry.detail else f"{text} {origin}".strip()).split("\n")
+    yield Line(time + first, "faint" if entry.undone else entry.tone, hang=indent)
+    yield from (Line(other, indent=indent) for other in others)
+    if entry.detail:
+        yield Line(f"{entry.detail} {origin}".strip(), "faint", indent + 2)
+
+
+def _period(entry: "Entry") -> str:
+    if not entry.session:
+        return ""
+    form = _("downtime after game session {number}") if entry.downtime else _("game session {number}")
+    return form.format(number=entry.session)
+
+
+def _dated_lines(entries: Sequence["Entry"]) -> list[Line]:
+    lines: list[Line] = []
+    heading = None
+    for entry in entries:
+        if heading != (
+            heading := " · ".join(filter(None, (format_day(entry.event.at, entry.calendar), _period(entry))))
+        ):
+            lines += [*([Line()] if lines else []), Line(f"── {heading}", "heading")]
+        lines += _entry_lines(entry, timed=True)
+    return lines
+
+
+def log_reply(entries: Sequence["Entry"]) -> Reply:
+    lines = _dated_lines(entries) or [Line(_("Nothing in the journal matches."))]
+    return Reply([_entry_json(entry) for entry in entries], lines)
+
+
+def outcome_reply(outcome: "Outcome") -> Reply:
+    danger, entries = outcome.danger, outcome.entries
+    value = {
+        "action": outcome.action_id,
+        "clock": outcome.clock,
+        "elapsed": outcome.elapsed,
+        "stopped": danger is not None,
+        "danger": danger and {"name": danger.name, "in": danger.at - outcome.clock, "text": danger.reason},
+        "entries": [_event_json(entry) for entry in entries],
+        "unused_rolls": outcome.unused_rolls,
+    }
+    if outcome.elapsed and len(entries) > 1:
+        lines = _dated_lines(entries)
+    else:
+        lines = [line for entry in entries for line in _entry_lines(entry, timed=False)]
+    if outcome.elapsed:
+        lines.append(Line(_("It is now {clock}.").format(clock=format_clock(outcome.clock, entries[0].calendar))))
+    if danger:
+        why = _("Stopped {time} before {name} could die: {reason}.")
+        time = format_duration(danger.at - outcome.clock)
+        lines.append(Line(why.format(time=time, name=danger.name, reason=danger.reason.rstrip(".")), "grave"))
+        lines.append(Line(_("Give “aid”, or face it with “next”; “--through” never stops.")))
+    unused = " ".join(f"{purpose}={','.join(map(str, values))}" for purpose, values in outcome.unused_rolls.items())
+    warnings = [_("Warning: these rolls were not used: {rolls}").format(rolls=unused)] * bool(unused)
+    return Reply(value, lines, warnings + outcome.warnings)

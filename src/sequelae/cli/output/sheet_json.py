@@ -1,0 +1,78 @@
+"""Sheets as JSON. Every key is spelt out here, since each is a promise to scripts."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sequelae.campaign import CharacterView, PieceView, SequelaView, Stat, TableView, WeaponView, WoundView
+    from sequelae.rules.state import GameSession
+
+Json = dict[str, Any]
+
+
+def _pick(view: object, keys: str) -> Json:
+    return {key: getattr(view, key) for key in keys.split()}
+
+
+def session(view: "GameSession") -> Json:
+    return _pick(view, "number title date notes started_at ended_at")
+
+
+def piece(view: "PieceView") -> Json:
+    return _pick(view, "id name covers protection against worn")
+
+
+def weapon(view: "WeaponView") -> Json:
+    return _pick(view, "id name options")
+
+
+def _stats(stats: list["Stat"]) -> Json:
+    return {stat.key: _pick(stat, "label base effective") for stat in stats if stat.base is not None}
+
+
+def _wound(view: "WoundView") -> Json:
+    return {
+        **_pick(view, "number location type grade"),
+        **view.facts,
+        "state": view.state,
+        "next_check_in": view.next_in,
+        "complication": view.complication and view.complication.key,
+        "complication_label": view.complication and view.complication.label,
+        **_pick(view, "worst_grade penalty risk source description taken_at healed_at"),
+        "text": view.look,
+    }
+
+
+def _sequela(view: "SequelaView") -> Json:
+    return {"name": view.key, **_pick(view, "label location wound number effects"), "text": view.description}
+
+
+def character(view: "CharacterView") -> Json:
+    treatment = {"wound": view.treated_wound, "by": view.treated_by, "ends_in": view.treatment_ends_in}
+    return {
+        **_pick(view, "name status points max_points penalty"),
+        "wounds": [_wound(wound) for wound in view.wounds],
+        "sequelae": [_sequela(sequela) for sequela in view.sequelae],
+        "former_sequelae": [_sequela(sequela) for sequela in view.former_sequelae],
+        **_pick(view, "id npc hidden presence wakes_in heart_fails_in treating"),
+        "treatment": None if view.treated_wound is None else treatment,
+        "ongoing": [_pick(harm, "kind location text") for harm in view.ongoing],
+        "care": {"level": view.care.level, "options": view.care.options, "text": view.care_text},
+        "attributes": _stats(view.attributes),
+        "skills": _stats(view.skills),
+        "armour": [piece(item) for item in view.armour],
+        "protection": view.totals,
+        "weapons": [weapon(item) for item in view.weapons],
+        **_pick(view, "notes secret"),
+        "text": view.state,
+    }
+
+
+def table(view: "TableView", rules: str) -> Json:
+    return {
+        "clock": view.clock,
+        "characters": [character(someone) for someone in view.characters],
+        "title": view.title,
+        "rules": rules,
+        "session": view.session and session(view.session),
+        **_pick(view, "round next_due_in"),
+    }

@@ -1,0 +1,90 @@
+"""The only place that writes: whatever a text holds, the terminal obeys none of it."""
+
+import io
+import json
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, TextIO
+
+from sequelae.cli.output.reply import Line, Reply
+from sequelae.errors import Refused
+from sequelae.i18n import _
+
+_OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = {"good": "32", "bad": "33", "grave": "1;31", "heading": "1", "faint": "2"}
+
+
+class OutputLost(Exception):
+    """A reply could not be written. Unlike after a refusal, the command has been done."""
+
+
+def prepare() -> None:
+    """A locale that claims to be ASCII has simply not been set: assume UTF-8."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
+
+
+def arguments() -> list[str]:
+    if sys.getfilesystemencoding() == "ascii":
+        return [os.fsencode(word).decode(errors="replace") for word in sys.argv[1:]]
+    return sys.argv[1:]
+
+
+def is_interactive() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def deliver(reply: Reply) -> None:
+    if reply.as_json and reply.value is not None:
+        _write(sys.stdout, [Line(_json_text(reply.value), wraps=False)])
+    else:
+        _write(sys.stdout, reply.lines)
+    for warning in reply.warnings:
+        complain(warning)
+    if reply.failure:
+        raise Refused(reply.failure)
+
+
+def complain(message: str) -> None:
+    with suppress(OutputLost):  # There is nowhere left to say it.
+        _write(sys.stderr, [Line(message, wraps=False)])
+
+
+def _json_text(value: Any) -> str:
+    is_unicode = (getattr(sys.stdout, "encoding", None) or "utf-8").lower().startswith("utf")
+    return _OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=not is_unicode))
+
+
+def _write(stream: TextIO | None, lines: Iterable[Line]) -> None:
+    if stream is None:
+        return
+    width = max(40, shutil.get_terminal_size().columns) if stream.isatty() else None
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    try:
+        for line in lines:
+            colour = _COLOURS.get(line.style) if coloured else None
+            for row in _rows(line, width):
+                stream.write(f"\x1b[{colour}m{row}\x1b[0m\n" if colour else f"{row}\n")
+        stream.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        message = _("The command was done, but its reply could not be written: {reason}.")
+        raise OutputLost(message.format(reason=error.strerror)) from error
+
+
+def _rows(line: Line, width: int | None) -> Iterator[str]:
+    for paragraph in line.text.split("\n"):
+        text = " " * line.indent + _OBEYED.sub("\ufffd", paragraph)
+        if width and line.wraps and len(text) > width:
+            yield from textwrap.wrap(
+                text, width, subsequent_indent=" " * (line.indent + line.hang), break_on_hyphens=False
+            )
+        else:
+            yield text

@@ -1,0 +1,1 @@
+"""From words to a command. Only this package imports private parts of Typer."""

@@ -1,0 +1,76 @@
+"""One cell's text as a value."""
+
+import re
+import unicodedata
+from typing import Any
+
+from sequelae.errors import Refused
+from sequelae.exchange.spreadsheets.columns import COVERS, KIND
+from sequelae.exchange.spreadsheets.grid import DateText, FaultyText
+from sequelae.exchange.spreadsheets.guard import PLACEHOLDERS, unguarded
+from sequelae.exchange.spreadsheets.workbook import number_text
+from sequelae.i18n import _
+from sequelae.rules.fields import PROTECTION, Field, parse_covers
+from sequelae.text import fold, shortened
+
+_FLAGS = dict.fromkeys(("y", "o", "x", "t", "vrai", "✓", "✔"), "yes") | dict.fromkeys(("n", "f", "faux"), "no")
+_KINDS = {"armor": "armour"}
+_NUMBER = re.compile(r"[+\-−]?\d{0,20}[.,]?\d{1,20}(?:\s*%|[eE][+-]?\d\d?)?")
+_EXPONENT = re.compile(r"[+-]?\d(?:[.,]\d+)?[eE][+-]?\d\d?")
+_DATE = re.compile(
+    r"""(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?:[ t].*)?        # 2001-05-02
+      | \d\d?[-/.]\d\d?[-/.](?:(?:19|20)\d\d|0\d)(?:\ .*)?  # 02/05/2001, 2/5/01
+      | (?:0\d[-/.]\d\d?|\d\d?[-/.]0\d)[-/.]\d\d            # 02/05/12: nobody pads armour with zeros
+      | \d\d?[-/.\ ]+[a-z]{3,9}\.?(?:[-/.\ ]+\d{2,4})?      # 2-May-01
+      | [a-z]{3,9}\.?[-/\ ]\d\d?,?[-/\ ]\d{2,4}             # May 2, 2001
+      | [34]\d{4}(?:[.,]0+)?                                # the day's serial number
+    """,
+    re.VERBOSE,
+)
+_ERRORS = re.compile(r"#(?:ref!|div/0!|value!|valeur!|name\?|nom\?|num!|nombre!|n/a)")
+
+
+def is_blank(cell: str) -> bool:
+    return not cell or fold(cell) in PLACEHOLDERS
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(unguarded(cell)))
+
+
+def is_armour(cell: str) -> bool:
+    try:
+        return "/" in cell and bool(value_of(PROTECTION, cell))
+    except Refused:
+        return False
+
+
+def value_of(field: Field, cell: str) -> Any:
+    """What a filled cell holds."""
+    if isinstance(cell, FaultyText) or _ERRORS.fullmatch(cell.lower()):
+        message = _("“{text}” is an error or a formula with no result. Type the value itself.")
+        raise Refused(message.format(text=shortened(cell)))
+    text = unguarded(cell)
+    if field.kind == "triple":
+        return _armour(field, text, dated=isinstance(cell, DateText))
+    if isinstance(cell, DateText) and not field.multiline:
+        message = _("“{text}” is a date. Format the column as Text, then type the value again.")
+        raise Refused(message.format(text=text))
+    if field is COVERS:
+        return parse_covers(re.split(r"[,;/+|&\n]|\s(?:and|et)\s", text))
+    if field.kind == "number":
+        text = unicodedata.normalize("NFKC", text) if is_number(text) else text
+        text = number_text(float(text.replace(",", "."))) if _EXPONENT.fullmatch(text) else text
+    if field.kind == "flag" or field is KIND:
+        text = (_KINDS if field is KIND else _FLAGS).get(fold(text), text)
+    return field.parse(text)
+
+
+def _armour(field: Field, text: str, *, dated: bool) -> Any:
+    if dated or _DATE.fullmatch(fold(text)):
+        message = _(
+            "“{text}” looks like armour that the spreadsheet turned into a date. To keep it as text, format the column"
+            " as Text and type it again, or start it with an apostrophe: '2/5/1."
+        )
+        raise Refused(message.format(text=shortened(text)))
+    return [0, 0, 0] if text == "0" else field.parse(re.sub(r"(?<=[0-9])\s*[-–]\s*", "/", text))

@@ -1,0 +1,94 @@
+"""A file as rows of text, whatever saved it."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from sequelae.errors import Refused
+from sequelae.exchange.spreadsheets.encoding import decode
+from sequelae.i18n import _
+from sequelae.text import clean
+
+MEGABYTES = 5
+ROWS = 10_000
+COLUMNS = 1_000
+HEADER_WITHIN = 50
+"""How many filled rows may come before the header."""
+
+_SEPARATORS = ",;\t|"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_FORCED_TEXT = re.compile(r'="([^"]*)"')
+
+
+class DateText(str):
+    """A cell that the workbook itself holds as a date."""
+
+
+class FaultyText(str):
+    """A cell that holds an error, or a formula without its result."""
+
+
+@dataclass
+class Grid:
+    title: str = ""
+    """The worksheet's, if there are several."""
+    rows: dict[int, list[str]] = field(default_factory=dict)
+    """The filled rows, by the number that a spreadsheet shows, without their last empty cells."""
+
+    def add(self, number: int, cells: list[str]) -> None:
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            self.rows[number] = cells
+        if len(self.rows) > ROWS or len(cells) > COLUMNS:
+            raise too_many_cells()
+
+
+def too_many_cells() -> Refused:
+    message = _("The file is too large: the limit is {rows} rows and {columns} columns.")
+    return Refused(message.format(rows=ROWS, columns=COLUMNS), field="file")
+
+
+def tidy(cell: str) -> str:
+    cell = clean(cell, multiline=True) if cell else cell
+    return forced[1].strip() if (forced := _FORCED_TEXT.fullmatch(cell)) else cell
+
+
+def read_text(content: bytes, header_score: Callable[[list[str]], int]) -> Grid:
+    """The separator is the one under which a row looks most like a header."""
+    text = decode(content)
+    if declared := _SEPARATOR_LINE.match(text):
+        return _split(text[declared.end() :], declared[1])
+
+    def score(separator: str) -> int:
+        with suppress(csv.Error):
+            filled = (row for row in _rows(text[:200_000], separator, strict=False) if any(row))
+            return max((header_score(row[:COLUMNS]) for row in islice(filled, HEADER_WITHIN)), default=0)
+        return 0
+
+    return _split(text, max(_SEPARATORS, key=score))
+
+
+def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    if separator in '" ':
+        raise csv.Error(separator)
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _split(text: str, separator: str) -> Grid:
+    """Strictly, since a stray quote would silently swallow the rows after it. Only padding is forgiven."""
+    unpadded = re.sub(f'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
+    for attempt in (text, unpadded):
+        grid, number = Grid(), 0
+        with suppress(csv.Error):
+            for number, row in enumerate(_rows(attempt, separator, strict=True), start=1):
+                grid.add(number, [tidy(cell) for cell in row] if any(row) else [])
+            return grid
+    message = _(
+        "Row {row}: a quotation mark is not closed, or a cell is far too long. Save the file from a spreadsheet."
+    )
+    raise Refused(message.format(row=number + 1), field="file")

@@ -1,0 +1,294 @@
+"""What importing would change, as one batch of actions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from sequelae.campaign import Campaign, CampaignContext, Outcome, Outdated, actions, options_text, piece_text
+from sequelae.campaign.actions import DETAILS, value_key, weapon_options
+from sequelae.errors import Refused
+from sequelae.exchange.spreadsheets.tables import Contents, Record
+from sequelae.i18n import N_, _, in_every_language, ngettext
+from sequelae.rules.fields import PROTECTION, parse_covers
+from sequelae.rules.state import Character, Piece, World
+from sequelae.rules.vocabulary import LOCATIONS
+from sequelae.text import fold, fold_key, shortened
+
+CHARACTERS = 2_000
+_CONTEXT = 10
+_LOCATION_PIECE = N_("Armour ({location})")
+
+
+@dataclass
+class Change:
+    """What happens to one character, or to the catalogue."""
+
+    name: str
+    status: Literal["new", "changed", "unchanged"] = "unchanged"
+    details: list[str] = field(default_factory=list)
+
+    @property
+    def sign(self) -> str:
+        return {"new": "+", "changed": "~", "unchanged": "="}[self.status]
+
+
+@dataclass(frozen=True)
+class Plan:
+    changes: list[Change]
+    warnings: list[str]
+    batch: actions.Batch
+    preview: Outcome | None
+    """None if there is nothing to do."""
+
+    @property
+    def summary(self) -> str:
+        new, changed, same = (
+            sum(c.status == status for c in self.changes) for status in ("new", "changed", "unchanged")
+        )
+        parts = (
+            (new, ngettext("{count} addition", "{count} additions", new)),
+            (changed, ngettext("{count} update", "{count} updates", changed)),
+            (same, ngettext("{count} already up to date", "{count} already up to date", same)),
+        )
+        return ", ".join(form.format(count=count) for count, form in parts if count)
+
+    def apply(self, campaign: Campaign) -> Outcome | None:
+        """Exactly what was previewed, or `Stale`."""
+        try:
+            return campaign.perform(self.batch, expect=self.preview) if self.preview else None
+        except Outdated as error:
+            raise Stale(_("The campaign changed meanwhile. Nothing was imported.")) from error
+
+
+class Stale(Refused):
+    """The import would no longer do what its preview showed."""
+
+
+def plan(campaign: Campaign, contents: Contents) -> Plan:
+    campaign.viewer.require_gm()
+    with campaign.views.draft() as context:
+        planner = _Planner(context, contents)
+        planner.run()
+    # The first event is what undo and the journal call the whole step.
+    headline = actions.WriteNote(_("Import of {file}").format(file=contents.name), secret=True)
+    batch = actions.Batch([headline, *planner.actions])
+    preview = campaign.preview(batch) if planner.actions else None
+    return Plan(list(planner.changes.values()), planner.warnings, batch, preview)
+
+
+def _difference(old: str, new: str) -> str:
+    return f"{old or '-'} → {new or '-'}"
+
+
+def _where_they_differ(old: Any, new: Any) -> tuple[Any, Any]:
+    """Long notes are shortened, which must not hide the difference."""
+    pairs = list(zip(old, new, strict=False)) if isinstance(old, str) and isinstance(new, str) else []
+    shared = next((index for index, (first, second) in enumerate(pairs) if first != second), len(pairs))
+    if shared <= _CONTEXT * 2:
+        return old, new
+    return f"…{old[shared - _CONTEXT :]}", f"…{new[shared - _CONTEXT :]}"
+
+
+@contextmanager
+def _blaming(record: Record) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        raise record.refusal(refusal.field, refusal) from refusal
+
+
+class _Planner:
+    """Tries each action on a copy of the state that is never saved, so that a refusal can name its row."""
+
+    def __init__(self, context: CampaignContext, contents: Contents) -> None:
+        self._play, self._game, self._records = context, context.game, contents.records
+        self._present = {fold(c.name): c for c in context.world.characters.values() if c.presence != "retired"}
+        self._retired = {fold(listed.name) for listed in context.loader.retired()}
+        self._claimed: set[tuple[str, int]] = set()
+        """The items that a row already stands for."""
+        self.actions: list[actions.Action] = []
+        self.changes: dict[int | None, Change] = {}
+        self.warnings = list(contents.warnings)
+
+    def run(self) -> None:
+        characters = [record for record in self._records if record.kind == "character"]
+        if len(characters) > CHARACTERS:
+            message = _("The file is too large: the limit is {limit} characters.")
+            raise Refused(message.format(limit=CHARACTERS), field="file")
+        seen: dict[str, Record] = {}
+        for record in characters:
+            if (first := seen.setdefault(fold(record.name), record)) is not record:
+                raise record.refusal("name", _("{name} is also in row {row}.").format(name=record.name, row=first.row))
+        steps = {"character": self._character, "armour": self._armour, "weapon": self._weapon}
+        for record in [*characters, *(record for record in self._records if record.kind != "character")]:
+            with _blaming(record):
+                steps[record.kind](record)
+        for record in characters:
+            with _blaming(record):
+                self._locations(self._present[fold(record.name)], record.locations)
+
+    def _change(self, owner: Character | World) -> Change:
+        if isinstance(owner, World):
+            return self.changes.setdefault(None, Change(_("Catalogue")))
+        return self.changes.setdefault(owner.id, Change(owner.name))
+
+    def _ref(self, owner: Character | World) -> int | str | None:
+        """By name for a newcomer, whose id is not settled until the batch is saved."""
+        if isinstance(owner, World):
+            return None
+        return owner.name if self._change(owner).status == "new" else owner.id
+
+    def _do(self, owner: Character | World, action: actions.Action, *details: str) -> None:
+        action.apply(self._play)
+        self.actions.append(action)
+        change = self._change(owner)
+        change.status = "new" if change.status == "new" else "changed"
+        change.details += details
+
+    def _worded(self, key: str, value: Any) -> tuple[str, str]:
+        detail = next((item for item in DETAILS if item.key == key), None)
+        if detail:
+            words = shortened(detail.show(value))
+            return _(detail.label), _("“{excerpt}”").format(excerpt=words) if detail.multiline and words else words
+        return self._game.value_label(key), "" if value is None else str(value)
+
+    def _character(self, record: Record) -> None:
+        if (character := self._present.get(fold(record.name))) is None:
+            self._newcomer(record)
+            return
+        self._change(character)
+        present = character.attributes | character.skills | {item.key: getattr(character, item.key) for item in DETAILS}
+        values, details, given = {}, [], set()
+        for word, value in record.values.items():
+            key = word if word in present else value_key(self._game, word, character)
+            if fold_key(key) in given:
+                raise Refused(_("{field} is given twice.").format(field=self._game.value_label(key)), field=word)
+            given.add(fold_key(key))
+            if value != present.get(key):
+                values[key] = value
+                (label, old), (_label, new) = (
+                    self._worded(key, v) for v in _where_they_differ(present.get(key), value)
+                )
+                details.append(f"{label} {_difference(old, new)}")
+        if values:
+            self._do(character, actions.EditCharacter(character.id, values), *details)
+
+    def _newcomer(self, record: Record) -> None:
+        action = actions.AddCharacter(record.name, record.values)
+        action.apply(self._play)
+        self.actions.append(action)
+        character = self._present[fold(record.name)] = next(reversed(self._play.world.characters.values()))
+        order = [item.key for item in self._game.sheet_fields] + sorted(character.skills) + [d.key for d in DETAILS]
+        keys = sorted(record.values, key=lambda key: order.index(key) if key in order else len(order))
+        sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
+        self.changes[character.id] = Change(character.name, "new", [", ".join(sheet)] if sheet else [])
+        if not record.values and not record.locations:
+            self.warnings.append(_("Row {row} holds only a name: check that it is a character.").format(row=record.row))
+        if fold(record.name) in self._retired:
+            self.warnings.append(
+                _("A retired character is also called {name}, and is left alone.").format(name=record.name)
+            )
+
+    def _owner(self, record: Record) -> Character | World:
+        owner = self._present.get(fold(record.owner)) if record.owner else self._play.world
+        if owner is None:
+            raise Refused(_("Nobody is called “{name}”.").format(name=record.owner), field="owner")
+        self._change(owner)
+        return owner
+
+    def _namesakes(self, record: Record, items: list[Any]) -> list[Any]:
+        """Two rows with one name are two items, as with a pair of daggers."""
+        return [i for i in items if fold(i.name) == fold(record.name) and (record.kind, i.id) not in self._claimed]
+
+    def _piece(self, record: Record, old: Piece | None) -> Piece:
+        """The piece as the row describes it. A column that the table lacks changes nothing."""
+        values, columns = record.values, self._game.armour_columns
+        protection = values.get(PROTECTION.key)
+        if any(key in values for key in columns):
+            if protection:
+                raise Refused(_("{field} is given twice.").format(field=_(PROTECTION.label)), field=PROTECTION.key)
+            kept = old.protection if old else [0, 0, 0]
+            protection = [values.get(k, 0 if k in record.headers else n) for k, n in zip(columns, kept, strict=True)]
+        against = {key: number for key, number in (old.against if old else {}).items() if key not in record.headers}
+        return Piece(
+            id=old.id if old else 0,
+            name=old.name if old else record.name,
+            covers=parse_covers(values.get("covers") or (old.covers if old else [])),
+            protection=PROTECTION.parse(protection or (old.protection if old else None)),
+            against=against | {key: values[key] for key in self._game.armour_extras if values.get(key)},
+            worn=values.get("worn", old.worn if old else True),
+        )
+
+    def _armour(self, record: Record) -> None:
+        owner = self._owner(record)
+        namesakes = self._namesakes(record, owner.armour)
+        old = min(namesakes, key=lambda piece: self._piece(record, piece) != piece, default=None)
+        self._set_piece(owner, old, self._piece(record, old))
+        self._claimed.add((record.kind, (old or owner.armour[-1]).id))
+
+    def _set_piece(self, owner: Character | World, old: Piece | None, new: Piece) -> None:
+        def words(piece: Piece) -> str:
+            return piece_text(vars(piece)) + ("" if piece.worn else f" ({_('not worn')})")
+
+        values = {key: value for key, value in vars(new).items() if key != "id"}
+        if old is None:
+            self._do(owner, actions.AddArmour(self._ref(owner), **values), f"+ {new.name}  {words(new)}")
+        elif new != old:
+            values = {key: value for key, value in values.items() if value != getattr(old, key)}
+            detail = f"{old.name}  {_difference(words(old), words(new))}"
+            self._do(owner, actions.EditArmour(self._ref(owner), old.id, values), detail)
+
+    def _weapon(self, record: Record) -> None:
+        owner, fields = self._owner(record), self._game.weapon_fields
+        values = {item.key: record.values.get(item.key) for item in fields if item.key in record.headers}
+
+        def options(old: Any) -> dict[str, Any]:
+            return weapon_options(self._play, (old.options if old else {}) | values)
+
+        old = min(self._namesakes(record, owner.weapons), key=lambda item: options(item) != item.options, default=None)
+        words = options_text(fields, options(old))
+        if old is None:
+            self._do(owner, actions.AddWeapon(self._ref(owner), record.name, options(old)), f"+ {record.name}  {words}")
+        elif options(old) != old.options:
+            detail = f"{old.name}  {_difference(options_text(fields, old.options), words)}"
+            self._do(owner, actions.EditWeapon(self._ref(owner), old.id, values), detail)
+        self._claimed.add((record.kind, (old or owner.weapons[-1]).id))
+
+    def _locations(self, character: Character, wanted: dict[str, list[int]]) -> None:
+        """A cell such as `trunk` says all that is worn there, apart from the pieces that have a row of their own."""
+        covers = {key: parse_covers(key) for key in wanted}
+        for key in wanted:
+            if any(other != key and set(covers[key]) <= set(covers[other]) for other in wanted):
+                raise Refused(_("another column gives the armour of the same location."), field=key)
+        for key in sorted(self._unmet(character, wanted), key=lambda key: list(LOCATIONS).index(covers[key][0])):
+            label = LOCATIONS.get(key, key)
+            names = [
+                form.format(location=word)
+                for form, word in zip(in_every_language(_LOCATION_PIECE), in_every_language(label), strict=True)
+            ]
+            pieces = self._unclaimed(character)
+            own = next((piece for piece in pieces if piece.name in names), None) if any(wanted[key]) else None
+            for piece in pieces:
+                if piece is not own and piece.worn and set(piece.covers) & set(covers[key]):
+                    self._set_piece(character, piece, replace(piece, worn=False))
+            if any(wanted[key]):
+                model = own or Piece(id=0, name=_(_LOCATION_PIECE).format(location=_(label)), covers=[], protection=[])
+                self._set_piece(character, own, replace(model, covers=covers[key], protection=wanted[key], worn=True))
+                self._claimed.add(("armour", (own or character.armour[-1]).id))
+
+    def _unclaimed(self, character: Character) -> list[Piece]:
+        return [piece for piece in character.armour if ("armour", piece.id) not in self._claimed]
+
+    def _unmet(self, character: Character, wanted: dict[str, list[int]]) -> set[str]:
+        """The cells that what is worn does not already add up to, or will not once other cells have displaced it."""
+        pieces, unmet = self._unclaimed(character), set[str]()
+        for _round in wanted:
+            wearer = replace(character, armour=pieces)
+            for key, numbers in wanted.items():
+                for location in parse_covers(key):
+                    if [self._game.protection(wearer, location, c).total for c in self._game.armour_columns] != numbers:
+                        unmet.add(key)
+            redone = {location for key in unmet for location in parse_covers(key)}
+            pieces = [piece for piece in pieces if not redone & set(piece.covers)]
+        return unmet

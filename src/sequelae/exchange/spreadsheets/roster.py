@@ -1,0 +1,117 @@
+"""The roster as one table: a row for each character, then one for each piece of armour and each weapon."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sequelae.campaign import Campaign
+from sequelae.campaign.actions import starter_set
+from sequelae.exchange.spreadsheets.columns import (
+    COVERS,
+    ITEM,
+    ROW_NUMBERS,
+    SKILL_PREFIX,
+    Column,
+    Columns,
+    own_skill,
+    squashed,
+)
+from sequelae.exchange.spreadsheets.guard import guarded
+from sequelae.exchange.spreadsheets.workbook import number_text
+from sequelae.i18n import _, language
+from sequelae.rules.fields import PROTECTION
+from sequelae.rules.game import AnyGame
+from sequelae.rules.state import Character, Piece, Weapon
+from sequelae.rules.vocabulary import LOCATIONS, SKILLS
+from sequelae.text import capitalised
+
+Cell = str | int
+Values = dict[str, Any]
+_EXAMPLE_VALUE = 5
+
+
+def of(campaign: Campaign) -> list[list[Cell]]:
+    """Everyone but the retired, and the campaign's own catalogue."""
+    campaign.viewer.require_gm()
+    with campaign.views.now() as context:
+        game, world = context.game, context.world
+    rows = [row for _id, character in sorted(world.characters.items()) for row in _character_rows(game, character)]
+    return _table(game, [*rows, *_gear_rows(game, "", world.armour, world.weapons)])
+
+
+def template(game: AnyGame) -> list[list[Cell]]:
+    """Every column, with one example of each kind of row."""
+    tested = set(game.test_keys) & set(game.vital_keys)
+    example = Character(
+        id=0,
+        name=_("Example"),
+        dice_key="",
+        care=game.default_care(),
+        attributes={item.key: _EXAMPLE_VALUE for item in game.sheet_fields if item.required or item.key in tested},
+        skills={game.aid_skill: _EXAMPLE_VALUE},
+        notes=_("Replace these rows with yours. Add a column for each skill."),
+        armour=list(starter_set(game, "armour").values())[:1],
+        weapons=list(starter_set(game, "weapons").values())[:1],
+    )
+    return _table(game, list(_character_rows(game, example)))
+
+
+def _character_rows(game: AnyGame, character: Character) -> Iterator[Values]:
+    details = {key: getattr(character, key) for key in ("name", "npc", "hidden", "notes", "secret")}
+    skills = {key if key in SKILLS else SKILL_PREFIX + key: value for key, value in character.skills.items()}
+    yield {"kind": "character"} | details | character.attributes | skills
+    yield from _gear_rows(game, character.name, character.armour, character.weapons)
+
+
+def _gear_rows(game: AnyGame, owner: str, armour: list[Piece], weapons: list[Weapon]) -> Iterator[Values]:
+    for piece in armour:
+        # Three numbers in three cells: together in one, they would pass for a date.
+        numbers = dict(zip(game.armour_columns, piece.protection, strict=True)) | piece.against
+        yield {
+            "kind": "armour",
+            "name": piece.name,
+            "owner": owner,
+            "covers": piece.covers,
+            "worn": piece.worn,
+        } | numbers
+    for weapon in weapons:
+        yield {"kind": "weapon", "name": weapon.name, "owner": owner} | weapon.options
+
+
+def _table(game: AnyGame, rows: list[Values]) -> list[list[Cell]]:
+    known, used = Columns(game), dict.fromkeys(key for row in rows for key in row)
+    own = [own_skill(key.removeprefix(SKILL_PREFIX)) for key in used if key.startswith(SKILL_PREFIX)]
+    columns = [
+        column
+        for column in known.all
+        if column.role != "location"
+        and column.field not in (ITEM, PROTECTION)
+        and (column.key in used or column.key not in SKILLS)
+    ]
+    first_gear = next(index for index, column in enumerate(columns) if column.field is COVERS)
+    columns[first_gear:first_gear] = own
+    header: list[Cell] = [_own_header(column, known) if column in own else _header(column, known) for column in columns]
+    return [header, *([_cell(column, row.get(column.key)) for column in columns] for row in rows)]
+
+
+def _header(column: Column, known: Columns) -> str:
+    label = capitalised(_(column.field.label))
+    return label if language() != "en" and known.find(label) == column else column.key
+
+
+def _own_header(column: Column, known: Columns) -> str:
+    """The skill's bare name, unless that would be read as something else."""
+    name = column.key.removeprefix(SKILL_PREFIX)
+    plain = name.replace(" ", "").isalpha() and squashed(name) not in ROW_NUMBERS and guarded(name) == name
+    return name if plain and not known.find(name) else guarded(column.key)
+
+
+def _cell(column: Column, value: Any) -> Cell:
+    if value is None:
+        return ""
+    if column.field is COVERS:
+        return ", ".join(key if language() == "en" else _(LOCATIONS[key]) for key in value)
+    if column.field.kind == "number":
+        return int(value) if value == int(value) else guarded(number_text(value))
+    if column.field.kind == "choice" and language() == "en":
+        return str(value)
+    return guarded(column.field.show(value))

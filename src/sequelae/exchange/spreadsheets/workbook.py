@@ -1,0 +1,85 @@
+"""An .xlsx file as rows of text."""
+
+import datetime
+import io
+import warnings
+import zipfile
+from contextlib import closing
+from typing import Any
+
+from sequelae.errors import Refused
+from sequelae.exchange.files import MEGABYTE
+from sequelae.exchange.spreadsheets.grid import DateText, FaultyText, Grid, tidy, too_many_cells
+from sequelae.i18n import _
+
+UNPACKED_MEGABYTES = 20
+_CELLS = 3_000_000  # Empty ones included: a few bytes can stand for a million empty rows.
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLD_EXCEL))
+
+
+def read_workbook(content: bytes) -> list[Grid]:
+    """Its visible worksheets."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            # zipfile never unpacks more than the size that a member declares.
+            if sum(member.file_size for member in archive.infolist()) > UNPACKED_MEGABYTES * MEGABYTE:
+                message = _("The workbook is too large: the limit is {limit} MB once unpacked.")
+                raise Refused(message.format(limit=UNPACKED_MEGABYTES), field="file")
+        with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions, which are not read.
+            return _grids(content)
+    except Refused:
+        raise
+    except Exception as error:  # openpyxl passes on whatever a broken archive or broken XML raises.
+        message = _("This workbook cannot be read. Save it as .xlsx, without a password, or as CSV.")
+        raise Refused(message, field="file") from error
+
+
+def _grids(content: bytes) -> list[Grid]:
+    from openpyxl import load_workbook
+
+    def opened(*, results: bool) -> Any:
+        return load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)
+
+    grids, cells = [], 0
+    with closing(opened(results=True)) as results, closing(opened(results=False)) as formulas:
+        visible = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
+        for sheet in visible:
+            grid, typed = Grid(tidy(sheet.title) if len(visible) > 1 else ""), formulas[sheet.title]
+            sheet.reset_dimensions()  # Some programs declare a wrong size.
+            typed.reset_dimensions()
+            for number, (row, typed_row) in enumerate(zip(sheet.rows, typed.rows, strict=True), start=1):
+                if (cells := cells + len(row) + 1) > _CELLS:
+                    raise too_many_cells()
+                if row:
+                    grid.add(number, [_text(*pair) for pair in zip(row, typed_row, strict=True)])
+            grids.append(grid)
+    return grids
+
+
+def _text(cell: Any, typed: Any) -> str:
+    value = cell.value
+    if value is None:
+        uncomputed = typed.data_type == "f" and cell.data_type != "str"
+        return FaultyText(tidy(str(typed.value))) if uncomputed else ""
+    if cell.data_type == "e":
+        return FaultyText(tidy(str(value)))
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return DateText(str(value).removesuffix(" 00:00:00"))
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        percent = "%" in cell.number_format and not any(mark in cell.number_format for mark in ('"%', "\\%", '%"'))
+        return number_text(value * 100 if percent else value)
+    from openpyxl.utils.escape import unescape
+
+    return tidy(unescape(str(value)))
+
+
+def number_text(number: float) -> str:
+    """Never with exactly three decimals, which would pass for thousands."""
+    whole, _point, decimals = f"{number:.6f}".rstrip("0").partition(".")
+    return whole + (f".{decimals}{'0' * (len(decimals) == 3)}" if decimals else "")

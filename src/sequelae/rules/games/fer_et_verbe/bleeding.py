@@ -1,0 +1,112 @@
+"""Tests, and wounds while they cost points: the regular loss, stabilising, the surgeon and effort."""
+
+from sequelae.rules import aid, vitals, wounds
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Die
+from sequelae.rules.game import Terms, Test, total
+from sequelae.rules.games.fer_et_verbe import sheet
+from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
+from sequelae.rules.state import Character, Medic
+
+
+def tables_of(context: RulesContext) -> Tables:
+    tables: Tables = context.game.tables
+    return tables
+
+
+def test(context: RulesContext, character: Character, purpose: str, chance: int) -> Test:
+    rules = tables_of(context).tests
+    target = max(chance, rules.always_succeeds)
+    roll = context.roll(character, purpose, Die.parse(rules.dice), target)
+    return Test(roll, roll.value <= target)
+
+
+def is_resting(character: Character) -> bool:
+    return character.care.level == "rest" or character.status != "conscious"
+
+
+def is_only_pain(wound: Injury) -> bool:
+    return wound.type == "blunt" and wound.grade != "critical"
+
+
+def coming_loss(tables: Tables, character: Character, wound: Injury) -> int:
+    return 0 if is_only_pain(wound) and is_resting(character) else tables.grades[wound.level].loss
+
+
+def start_loss(context: RulesContext, wound: Injury) -> None:
+    wound.due_at, wound.period = context.now + tables_of(context).grades[wound.level].loss_seconds, None
+
+
+def reopen(context: RulesContext, wound: Injury) -> None:
+    """Put the loss back at its full level, keeping the healing time already served."""
+    if wound.state == "stable":
+        wound.served = wounds.share_served(wound, context.now).as_integer_ratio()
+    wound.state, wound.level = "unstable", wound.grade
+    start_loss(context, wound)
+
+
+def stop_loss(context: RulesContext, character: Character, wound: Injury, *, by_surgeon: bool = False) -> None:
+    risk = context.game.base_risk(wound)
+    wound.aid_failed = False
+    wounds.stabilise(context, character, wound, risk // 2 if risk and by_surgeon else risk, wound.share_served)
+
+
+def stabilising_terms(context: RulesContext, character: Character, level: str) -> Terms | None:
+    """None if a loss of that level gets no roll to ease."""
+    if not is_resting(character) and level != "light":
+        return None
+    constitution = sheet.average(context.game, character, {"re": 1, "sa": 1})
+    return [("constitution", constitution), ("loss", tables_of(context).grades[level].stabilising)]
+
+
+def regular_loss(context: RulesContext, character: Character, wound: Injury) -> None:
+    tables, level, before = tables_of(context), wound.level, character.points
+    wound.aid_failed = False
+    if is_only_pain(wound) and is_resting(character):
+        context.record("rested", character, wound, rule="rule.rest")
+        stop_loss(context, character, wound)
+        return
+    row = tables.grades[level]
+    character.points = max(0, before - row.loss)
+    rule = f"grades.{level}.loss"
+    context.record("loss", character, wound, rule=rule, loss=row.loss, before=before, after=character.points)
+    if character.points == 0:
+        vitals.kill(context, character, "points", wound)
+        return
+    if terms := stabilising_terms(context, character, level):
+        result = test(context, character, "stabilise", total(terms))
+        lower = tables.grade_below(level) if result.success else level
+        details = result.as_data()
+        details |= {"terms": terms, "level": lower}
+        rule = f"grades.{level}.stabilising" if is_resting(character) else "rule.stabilise_active"
+        context.record("stabilise", character, wound, rolls=[result.roll], rule=rule, **details)
+        if lower == "minor":
+            stop_loss(context, character, wound)
+            return
+        wound.level = lower
+    start_loss(context, wound)
+
+
+def aid_terms(context: RulesContext, wound: Injury, medic: Medic) -> Terms:
+    return [*aid.skill_terms(context, medic, "surgery"), ("loss", tables_of(context).grades[wound.level].stabilising)]
+
+
+def give_aid(context: RulesContext, patient: Character, wound: Injury, medic: Medic) -> None:
+    terms = aid_terms(context, wound, medic)
+    result = test(context, patient, "aid", total(terms))
+    data = result.as_data() | vitals.helper_data(aid.helper_of(context, medic))
+    context.record("aid", patient, wound, rolls=[result.roll], rule="rule.aid", terms=terms, **data)
+    if result.success:
+        stop_loss(context, patient, wound, by_surgeon=True)
+    else:
+        wound.aid_failed = True
+
+
+def effort(context: RulesContext, character: Character) -> None:
+    context.record("effort", character, rule="rule.effort")
+    spared = tables_of(context).thresholds.effort_spares_percent
+    for wound in context.game.wounds(character):
+        nearly_healed = wound.state == "stable" and (1 - wounds.share_served(wound, context.now)) * 100 <= spared
+        if wound.state != "healed" and not wound.exposed and not nearly_healed:
+            reopen(context, wound)
+            context.record("reopened", character, wound, rule="rule.effort", level=wound.level)

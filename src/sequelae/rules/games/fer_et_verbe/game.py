@@ -1,0 +1,178 @@
+"""Fer et Verbe, as the core sees it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sequelae.i18n import N_, _
+from sequelae.rules import wounds
+from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.context import RulesContext
+from sequelae.rules.fields import Field, Values
+from sequelae.rules.game import Blow, Game, Outlook, Terms, Test
+from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, sheet, wording
+from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
+from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
+from sequelae.rules.state import Character, Exposure, Medic
+from sequelae.rules.vocabulary import BURNS, GRADES, LOCATIONS, grade_label, grade_rank, type_label
+from sequelae.rules.wording.phrases import by_location
+
+
+class FerEtVerbe(Game[Injury, Tables]):
+    id = "fer-et-verbe"
+    title = "Par le Fer et par le Verbe"
+    address = "parleferetparleverbe.free.fr/Rules"
+    folder = Path(__file__).parent
+    tables_type = Tables
+    wound_type = Injury
+    writers = wording.writers
+    odds = FerEtVerbeOdds()
+
+    points_label = N_("Vitality points")
+    armour_columns = fields.ARMOUR_COLUMNS
+    armour_extras = fields.ARMOUR_EXTRAS
+    care_levels = fields.CARE_LEVELS
+    aid_skill = "surgery"
+    term_labels = fields.TERMS
+
+    sheet_fields = fields.SHEET
+    vital_keys = ("re", "sa", "vo", "points", "vigour", "recovery")
+    test_keys = tuple(fields.CHARACTERISTICS)
+    weapon_fields = fields.WEAPON
+    attack_fields = fields.ATTACK
+    aid_fields = fields.AID
+    has_effort = True
+    dies_without_points = True
+
+    def wound_fields(self) -> tuple[Field, ...]:
+        # A minor wound leaves no record.
+        choices = {grade: GRADES[grade] for grade in self.tables.ladder()[1:]}
+        return (Field("grade", "choice", N_("Grade"), required=True, choices=choices),)
+
+    def wound_facts(self, wound: Injury) -> Values:
+        return {"loss_level": wound.level if wound.state == "unstable" else None}
+
+    def base_value(self, character: Character, key: str) -> int | None:
+        written = super().base_value(character, key)
+        return sheet.derived(self, character, key) if written is None else written
+
+    def wound_penalty(self, wound: Injury) -> int:
+        return self.tables.grades[wound.grade].penalty
+
+    def urgency(self, wound: Injury) -> int:
+        return grade_rank(wound.grade)
+
+    def outlook(self, character: Character, wound: Injury) -> Outlook:
+        severity = grade_label(wound.grade)
+        if wound.state != "unstable" or wound.exposed:
+            return Outlook(severity, _("heals") if wound.state == "stable" else "")
+        if not (loss := bleeding.coming_loss(self.tables, character, wound)):
+            return Outlook(severity, _("settles"))
+        bleeds = wound.type not in (*BURNS, "cold") and not bleeding.is_only_pain(wound)
+        form = _("bleeds {loss} every {time}") if bleeds else _("loses {loss} every {time}")
+        rate = form.format(loss=loss, time=format_duration(self.tables.grades[wound.level].loss_seconds))
+        if wound.aid_failed:
+            rate += ", " + _("aid must wait")
+        stuck = not bleeding.is_resting(character) and wound.level != "light"
+        return Outlook(severity, _("loss"), rate, _("it cannot ease without rest") if stuck else "")
+
+    def test(self, context: RulesContext, character: Character, purpose: str, chance: int) -> Test:
+        return bleeding.test(context, character, purpose, chance)
+
+    def hit(self, context: RulesContext, target: Character, blow: Blow) -> None:
+        hits.attack(context, target, blow)
+
+    def explain_hit(self, target: Character, blow: Blow) -> list[str]:
+        formulas = {
+            location: wording.formula(hits.blow_impact(self, target, blow, location).as_data(), self)
+            for location in ([blow.location] if blow.location else LOCATIONS)
+        }
+        raw, working = hits.raw_damage(self, blow)
+        return [*filter(None, [wording.working_text(working, raw)]), *by_location(formulas)]
+
+    def explain_weapon(self, options: Mapping[str, Any]) -> str:
+        harm = options.get("damage", f"{options.get('fixed', 0)}({options.get('variable', 0)})")
+        return f"{type_label(hits.damage_type_of(dict(options)))} {harm}"
+
+    def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
+        hits.fall(context, target, metres, location)
+
+    def strike(self, context: RulesContext, target: Character, exposure: Exposure) -> None:
+        hits.strike(context, target, exposure)
+
+    def after_exposure(self, context: RulesContext, character: Character, exposure: Exposure) -> None:
+        if exposure.wound and (wound := self.wound(character, exposure.wound)).exposed:
+            wound.exposed = False
+            bleeding.start_loss(context, wound)
+
+    def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> Injury:
+        wound = wounds.add_wound(context, character, Injury, options["grade"], level=options["grade"], **common)
+        if wound.state == "unstable":
+            bleeding.start_loss(context, wound)
+        return wound
+
+    def amend_wound(
+        self, context: RulesContext, character: Character, wound: Injury, state: str, options: Values
+    ) -> None:
+        changed = wound.state != state or wound.grade != options["grade"]
+        wound.grade = wound.worst_grade = options["grade"]
+        if wound.state == "healed":
+            wound.served = (0, 1)
+        if state != "unstable":
+            wound.exposed = wound.aid_failed = False
+            if (wound.state, state) == ("unstable", "stable"):
+                wounds.start_period(context, character, wound, wound.share_served)
+        elif wound.exposed:
+            wound.level = wound.grade
+        elif changed:
+            bleeding.reopen(context, wound)
+
+    def resurrect(self, context: RulesContext, character: Character) -> None:
+        character.points = max(1, character.points)
+        for wound in self.wounds(character, "unstable"):
+            wound.exposed = False
+            bleeding.start_loss(context, wound)
+
+    def base_risk(self, wound: Injury) -> int | None:
+        return self.tables.grades[wound.grade].risk
+
+    def healing_period(self, character: Character, wound: Injury) -> int:
+        return max(1, self.tables.grades[wound.grade].days * DAY)
+
+    def resolve_wound(self, context: RulesContext, character: Character, wound: Injury) -> None:
+        if wound.state == "stable":
+            wounds.heal(context, character, wound)
+        else:
+            bleeding.regular_loss(context, character, wound)
+
+    def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
+        strikes, struck = hits.rehearse_strikes(context, character, at)
+        if any(hits.crushes_to_death(self, impact) for impact in strikes):
+            return _("the next strike crushes to death")
+        due = [wound for wound in self.wounds(character, "unstable") if wound.due_at == at]
+        loss = sum(impact.cost for impact in strikes) + sum(bleeding.coming_loss(self.tables, struck, w) for w in due)
+        if loss and loss >= character.points:
+            return _("the next loss, {loss}, takes the last points ({points})").format(
+                loss=loss, points=character.points
+            )
+        return None
+
+    def recovery(self, character: Character) -> int:
+        return sheet.number(self, character, "recovery") if bleeding.is_resting(character) else 0
+
+    def aid(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic) -> None:
+        bleeding.give_aid(context, patient, wound, medic)
+
+    def aid_terms(self, context: RulesContext, wound: Injury, medic: Medic) -> Terms:
+        return bleeding.aid_terms(context, wound, medic)
+
+    def untreatable(self, patient: Character, wound: Injury) -> str | None:
+        names = {"name": patient.name, "number": wound.number}
+        if wound.exposed:
+            return _("Wound #{number} of {name} is still being made: end its cause first.").format(**names)
+        if wound.aid_failed:
+            return _("Aid has failed on wound #{number} of {name}: try again after its next loss.").format(**names)
+        return None
+
+    def effort(self, context: RulesContext, character: Character) -> None:
+        bleeding.effort(context, character)

@@ -1,0 +1,202 @@
+"""Taking damage: blows, falls and the strikes of an exposure."""
+
+import math
+from copy import deepcopy
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import vitals, wounds
+from sequelae.rules.armour import Protection
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Dice, Die, Roll
+from sequelae.rules.fields import DAMAGE_TYPE
+from sequelae.rules.game import AnyGame, Blow, Terms
+from sequelae.rules.games.fer_et_verbe import bleeding, sheet
+from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
+from sequelae.rules.games.fer_et_verbe.tables import Injury
+from sequelae.rules.state import Character, Exposure, World
+from sequelae.rules.vocabulary import LIMBS, SOURCE_TYPES, at_least, worse_grade
+
+
+@dataclass(frozen=True)
+class Impact:
+    """Raw damage against one location, and what comes of it."""
+
+    location: str
+    type: str
+    raw: int
+    protection: Protection
+    factor: int
+    """How many times the protection counts."""
+    net: int
+    total: int
+    """With the earlier strikes of the same exposure."""
+    vigour: int
+    grade: str | None
+    """None if nothing gets through."""
+    frozen: bool
+    cost: int
+
+    def as_data(self) -> dict[str, Any]:
+        return vars(self) | {"protection": self.protection.as_data()}
+
+
+def impact_of(
+    game: AnyGame, target: Character, location: str, damage_type: str, raw: int, *, factor: int = 1, earlier: int = 0
+) -> Impact:
+    tables, vigour = game.tables, sheet.number(game, target, "vigour")
+    protection = game.protection(target, location, damage_type)
+    net = max(0, raw - protection.total * factor)
+    grade = graded = tables.grade(earlier + net, vigour) if net else None
+    if graded and damage_type == "blunt" and at_least(graded, "light") and _is_frozen(target, location):
+        grade = worse_grade(graded, tables.thresholds.frozen_breaks_as)
+    cost = tables.grades[grade].points if grade else 0
+    return Impact(
+        location, damage_type, raw, protection, factor, net, earlier + net, vigour, grade, grade != graded, cost
+    )
+
+
+def _is_frozen(target: Character, location: str) -> bool:
+    return any((w.location, w.type, w.grade) == (location, "cold", "critical") for w in target.open_wounds)
+
+
+def damage_type_of(options: dict[str, Any]) -> str:
+    found = options.get("type") or SOURCE_TYPES.get(options.get("source", ""))
+    if not found:
+        message = _("{field} is required: {accepted}.")
+        raise Refused(message.format(field=_(DAMAGE_TYPE.label), accepted=DAMAGE_TYPE.accepted()), field="type")
+    return str(found)
+
+
+def raw_damage(game: AnyGame, blow: Blow) -> tuple[int, dict[str, Any] | None]:
+    """The raw damage and, unless it was typed in, how it was worked out."""
+    options = blow.options
+    if "damage" in options:
+        return options["damage"] + options.get("charge", 0), None
+    if "fixed" not in options:
+        raise Refused(_("Give the raw damage, or a weapon's fixed part to work it out."), field="damage")
+    percent = game.tables.blows.power_percent[options["blow"]]
+    power = options.get("power", sheet.number(game, blow.attacker, "power") if blow.attacker else None)
+    if power is None and percent:
+        raise Refused(_("Say who strikes, or give their power."), field="power")
+    working = {
+        "power": power or 0,
+        "percent": percent,
+        "fixed": options["fixed"],
+        "variable": options.get("variable", 0),
+        "margin": max(0, options.get("margin", 0)),
+        "charge": options.get("charge", 0),
+    }
+    exact = Fraction(working["power"] * percent, 100) + Fraction(str(working["variable"])) * working["margin"]
+    return math.ceil(exact) + working["fixed"] + working["charge"], working
+
+
+def blow_impact(game: AnyGame, target: Character, blow: Blow, location: str) -> Impact:
+    factor = game.tables.blows.protection_against_hands if blow.options.get("unarmed") else 1
+    return impact_of(game, target, location, damage_type_of(blow.options), raw_damage(game, blow)[0], factor=factor)
+
+
+def exposure_impact(game: AnyGame, target: Character, exposure: Exposure) -> Impact:
+    return impact_of(game, target, exposure.location, exposure.type, exposure.damage, earlier=exposure.total)
+
+
+def crushes_to_death(game: AnyGame, impact: Impact) -> bool:
+    deadly = impact.grade is not None and at_least(impact.grade, game.tables.thresholds.crushing_kills_from)
+    return deadly and impact.type == "blunt" and impact.location not in LIMBS
+
+
+def attack(context: RulesContext, target: Character, blow: Blow) -> None:
+    damage_type_of(blow.options)
+    working = raw_damage(context.game, blow)[1]
+    location, where = wounds.locate(context, target, blow.location)
+    impact = blow_impact(context.game, target, blow, location)
+    named = vitals.helper_data(blow.attacker)
+    wound = _wound(context, target, impact, source=blow.options.get("source"), description=blow.description)
+    _suffer(context, target, impact, wound, [where], cause="attack", weapon=blow.weapon, working=working, **named)
+    if wound:
+        wounds.offer_severing(context, target, wound, blow.options.get("sever") or None)
+    if impact.grade and impact.type == "electric":
+        vitals.shock(
+            context, target, heart_terms(context.game, target, impact.grade), f"heart.modifiers.{impact.grade}"
+        )
+
+
+def heart_terms(game: AnyGame, target: Character, grade: str) -> Terms:
+    return [("re", sheet.number(game, target, "re")), ("heart", game.tables.heart.modifiers[grade])]
+
+
+def fall(context: RulesContext, target: Character, metres: int, chosen: str | None) -> None:
+    location, where = wounds.locate(context, target, chosen)
+    die = Die.parse(tables_of(context).fall.dice_per_metre)
+    roll = context.roll(target, "fall", Die(die.count * (metres - 1), die.sides))
+    impact = impact_of(context.game, target, location, "blunt", roll.value)
+    _suffer(context, target, impact, _wound(context, target, impact), [where, roll], cause="fall")
+
+
+def strike(context: RulesContext, target: Character, exposure: Exposure) -> None:
+    impact = exposure_impact(context.game, target, exposure)
+    exposure.total = impact.total
+    wound: Injury | None = context.game.wound(target, exposure.wound) if exposure.wound else None
+    if wound is None or not wound.exposed:
+        wound = _wound(context, target, impact, exposed=True)
+        exposure.wound, worse = wound.number if wound else None, True
+    elif worse := impact.grade is not None and not at_least(wound.grade, impact.grade):
+        wounds.set_grade(wound, impact.grade or wound.grade)
+        wound.level = wound.grade
+    _suffer(context, target, impact, wound, [], cause="exposure", worse=worse, costs=[*exposure.costs, impact.cost])
+    if not target.dead and crushes_to_death(context.game, impact):
+        vitals.kill(context, target, "crushed", wound)
+
+
+def rehearse_strikes(context: RulesContext, target: Character, at: int) -> tuple[list[Impact], Character]:
+    """The strikes due at that second, and a copy of the target after them: one may freeze or knock out."""
+    if all(exposure.due_at != at for exposure in target.exposures):
+        return [], target
+    double, impacts = deepcopy(target), []
+    rehearsal = RulesContext(World(title="", clock=at), context.game, Dice(0))
+    for exposure in [item for item in double.exposures if item.due_at == at]:
+        if not double.dead:
+            impacts.append(exposure_impact(context.game, double, exposure))
+            strike(rehearsal, double, exposure)
+    return impacts, double
+
+
+def _wound(context: RulesContext, target: Character, impact: Impact, **values: Any) -> Injury | None:
+    if impact.grade is None or impact.grade == "minor":
+        return None
+    wound = wounds.add_wound(
+        context, target, Injury, impact.grade, level=impact.grade, location=impact.location, type=impact.type, **values
+    )
+    if not wound.exposed:
+        bleeding.start_loss(context, wound)
+    return wound
+
+
+def _suffer(
+    context: RulesContext,
+    target: Character,
+    impact: Impact,
+    wound: Injury | None,
+    rolls: list[Roll | None],
+    *,
+    worse: bool = True,
+    **data: Any,
+) -> None:
+    before = target.points
+    target.points = max(0, before - impact.cost)
+    rule = "thresholds.frozen_breaks_as" if impact.frozen else f"grades.{impact.grade}.points" if impact.grade else None
+    if impact.grade and impact.protection.is_stacked:
+        rule = "armour"
+    context.record(
+        "hit", target, wound, rolls=rolls, rule=rule, before=before, after=target.points, **impact.as_data() | data
+    )
+    if wound and worse:
+        looks = {"grade": wound.grade, "source": wound.source, "description": wound.description}
+        context.record("wounded", target, wound, rule=f"grades.{wound.grade}.up_to", looks=looks)
+    if impact.cost and target.points == 0:
+        vitals.kill(context, target, "points", wound)
+    elif wound and worse and at_least(wound.grade, tables_of(context).thresholds.knocks_out_from):
+        vitals.knock_out(context, target)

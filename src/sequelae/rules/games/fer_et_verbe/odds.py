@@ -1,0 +1,110 @@
+"""Fer et Verbe's odds: the grade of a blow, bleeding against the points left, and healing."""
+
+import heapq
+from collections import defaultdict
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Die
+from sequelae.rules.game import AnyGame, Blow, total
+from sequelae.rules.games.fer_et_verbe import bleeding, hits
+from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
+from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
+from sequelae.rules.odds import HORIZON, HitOdds, Odds, Recovery, at_or_under, locations, probability
+from sequelae.rules.state import Character, Medic
+from sequelae.rules.vocabulary import at_least, grade_rank
+
+
+def _passes(tables: Tables, chance: int) -> Fraction:
+    return at_or_under(Die.parse(tables.tests.dice), max(chance, tables.tests.always_succeeds))
+
+
+class _Level(NamedTuple):
+    """One level of a wound's regular loss."""
+
+    loss: int
+    seconds: int
+    eases: float
+    treated: float
+    """The chance of the one attempt at aid, if it is made at this level."""
+
+
+@lru_cache(maxsize=512)
+def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_waits: bool) -> float:
+    """Follow every loss up to the horizon, from the last of the levels. Below the first, the wound is stable."""
+    if points > max(level.loss for level in levels) * (1 + HORIZON // min(level.seconds for level in levels)):
+        return 0.0
+    first = (due_in, len(levels) - 1, points)
+    dead, safe = 0.0, 0.0 if aid_waits else levels[-1].treated
+    waiting, queue = {first: 1 - safe}, [first]
+    while queue and queue[0][0] <= HORIZON:
+        at, index, left = loss = heapq.heappop(queue)
+        reached, level = waiting.pop(loss), levels[index]
+        if left <= level.loss:
+            dead += reached
+            continue
+        for to, chance in ((index, 1 - level.eases), (index - 1, level.eases)):
+            stops = 1 if to < 0 else levels[to].treated if aid_waits and loss == first else 0
+            safe += reached * chance * stops
+            if goes_on := reached * chance * (1 - stops):
+                if (following := (at + levels[to].seconds, to, left - level.loss)) not in waiting:
+                    heapq.heappush(queue, following)
+                waiting[following] = waiting.get(following, 0) + goes_on
+    return probability(dead, safe + sum(waiting.values()))
+
+
+def _level(context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> _Level:
+    tables = tables_of(context)
+    row, easing = tables.grades[wound.level], bleeding.stabilising_terms(context, patient, wound.level)
+    eases = _passes(tables, total(easing)) if easing else 0
+    treated = _passes(tables, total(bleeding.aid_terms(context, wound, medic))) if medic else 0
+    return _Level(row.loss, row.loss_seconds, float(eases), float(treated))
+
+
+class FerEtVerbeOdds(Odds):
+    def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
+        tables: Tables = game.tables
+        grades: dict[str, Fraction] = defaultdict(Fraction)
+        mean_loss = death = knock_out = heart_stops = Fraction(0)
+        for location, chance in locations(game, blow.location):
+            impact = hits.blow_impact(game, target, blow, location)
+            if impact.grade is None:
+                continue
+            grades[impact.grade] += chance
+            mean_loss += chance * impact.cost
+            if impact.cost and impact.cost >= target.points:
+                death += chance
+                continue
+            stops = Fraction(0)
+            if impact.type == "electric" and target.heart_fails_at is None:
+                stops = 1 - _passes(tables, total(hits.heart_terms(game, target, impact.grade)))
+            heart_stops += chance * stops
+            felled = impact.grade != "minor" and at_least(impact.grade, tables.thresholds.knocks_out_from)
+            knock_out += chance if felled else chance * stops
+        return HitOdds(
+            critical=probability(grades["critical"]),
+            death=probability(death),
+            mean_loss=float(mean_loss),
+            knock_out=probability(knock_out) if target.status == "conscious" else 0.0,
+            heart_stops=probability(heart_stops),
+            grades={grade: probability(grades[grade]) for grade in tables.ladder()},
+        )
+
+    def death_next_check(self, context: RulesContext, patient: Character, wound: Injury) -> float:
+        return float(bleeding.coming_loss(tables_of(context), patient, wound) >= max(1, patient.points))
+
+    def death_soon(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> float:
+        if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):
+            return 0.0
+        lower = [grade for grade in tables_of(context).ladder()[1:] if grade_rank(grade) < grade_rank(wound.level)]
+        levels = tuple(_level(context, patient, replace(wound, level=level), medic) for level in (*lower, wound.level))
+        # A wound that is still being made is taken as it would be if its cause ended now.
+        due_in = levels[-1].seconds if wound.exposed or wound.due_at is None else wound.due_at - context.now
+        return _bleeds_out(levels, patient.points, due_in, aid_waits=wound.aid_failed)
+
+    def recovery(self, context: RulesContext, patient: Character, wound: Injury) -> Recovery:
+        left, risk = (wound.due_at or 0) - context.now, (wound.risk or 0) if wound.complication else 0
+        return Recovery(heals=1.0, mean=left, sequela=risk / 100, curve=((left, 1.0),))

@@ -1,0 +1,34 @@
+"""The values that a sheet derives from its characteristics."""
+
+from sequelae.rules.game import AnyGame
+from sequelae.rules.games.fer_et_verbe.fields import CHARACTERISTICS, HIGHEST
+from sequelae.rules.state import Character
+
+# The weight of each characteristic in the average at which a scale is read.
+WEIGHTS = {
+    "vigour": {"re": 1},
+    "points": {"re": 3, "sa": 1, "vo": 1},
+    "recovery": {"sa": 3, "vo": 1},
+    "power": {"fo": 1},
+}
+
+
+def number(game: AnyGame, character: Character, key: str) -> int:
+    """A characteristic or a derived value, which every sheet has."""
+    return game.value(character, key) or 0
+
+
+def average(game: AnyGame, character: Character, weights: dict[str, int]) -> int:
+    """Rounded to the nearest, halves up."""
+    total = sum(number(game, character, key) * weight for key, weight in weights.items())
+    count = sum(weights.values())
+    return (2 * total + count) // (2 * count)
+
+
+def derived(game: AnyGame, character: Character, key: str) -> int | None:
+    if key in CHARACTERISTICS:
+        return int(game.tables.sheet.default)
+    if key not in WEIGHTS:
+        return None
+    step = min(HIGHEST, max(1, average(game, character, WEIGHTS[key])))
+    return int(getattr(game.tables.sheet, key)[step - 1])

@@ -1,0 +1,102 @@
+"""The shape of Fer et Verbe's tables, and its wounds."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from sequelae.i18n import _
+from sequelae.rules.games.fer_et_verbe.fields import BLOWS, HIGHEST
+from sequelae.rules.state import Wound
+from sequelae.rules.tables import CoreTables, Count, DiceText, Grade, Modifier, Percent, Positive, RuleTable, every_key
+from sequelae.rules.vocabulary import GRADES, grade_rank
+
+Scale = Annotated[list[Positive], Field(min_length=HIGHEST, max_length=HIGHEST)]
+
+
+@dataclass(kw_only=True)
+class Injury(Wound):
+    level: str
+    """The grade at which it is losing points, which stabilising lowers."""
+    served: tuple[int, int] = (0, 1)
+    """While reopened, the share of its healing time that is behind it, as a fraction."""
+    aid_failed: bool = False
+    exposed: bool = False
+
+    @property
+    def share_served(self) -> Fraction:
+        return Fraction(*self.served)
+
+
+class Tests(RuleTable):
+    dice: DiceText
+    always_succeeds: Count
+
+
+class SheetRules(RuleTable):
+    default: Annotated[int, Field(ge=1, le=HIGHEST)]
+    vigour: Scale
+    points: Scale
+    recovery: Scale
+    power: Scale
+
+
+class Blows(RuleTable):
+    power_percent: Annotated[dict[str, Count], every_key(BLOWS)]
+    protection_against_hands: Count
+
+
+class FallRules(RuleTable):
+    dice_per_metre: DiceText
+
+
+class Thresholds(RuleTable):
+    knocks_out_from: Grade
+    frozen_breaks_as: Grade
+    crushing_kills_from: Grade
+    effort_spares_percent: Percent
+
+
+class GradeRow(RuleTable):
+    enabled: bool = True
+    up_to: Positive | None = None
+    points: Count
+    loss: Count
+    loss_seconds: Positive
+    stabilising: Modifier
+    days: Count
+    penalty: Modifier
+    risk: Percent | None = None
+
+
+class Tables(CoreTables):
+    tests: Tests
+    sheet: SheetRules
+    blows: Blows
+    fall: FallRules
+    thresholds: Thresholds
+    grades: Annotated[dict[str, GradeRow], every_key(GRADES)]
+
+    @model_validator(mode="after")
+    def _ladder_climbs(self) -> Self:
+        if not all(row.enabled for grade, row in self.grades.items() if grade != "moderate"):
+            raise ValueError(_("grades: only the moderate grade can be switched off"))
+        ceilings = [self.grades[grade].up_to or 0 for grade in self.ladder()[:-1]]
+        if any(low >= high for low, high in pairwise([0, *ceilings])):
+            raise ValueError(_("grades: each grade needs a higher up_to than the one before"))
+        return self
+
+    def ladder(self) -> list[str]:
+        return [grade for grade in GRADES if self.grades[grade].enabled]
+
+    def grade(self, net: int, vigour: int) -> str:
+        *capped, last = self.ladder()
+        return next((grade for grade in capped if net <= self.ceiling(grade, vigour)), last)
+
+    def ceiling(self, grade: str, vigour: int) -> int:
+        return (self.grades[grade].up_to or 0) * vigour // 100
+
+    def grade_below(self, grade: str) -> str:
+        return [lower for lower in self.ladder() if grade_rank(lower) < grade_rank(grade)][-1]

@@ -1,0 +1,111 @@
+"""The wording of Fer et Verbe's own events."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sequelae.i18n import _, ngettext
+from sequelae.rules.events import Event, Wording, Writers
+from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import grade_label
+from sequelae.rules.wording.core_events import costs_text
+from sequelae.rules.wording.descriptions import wound_look
+from sequelae.rules.wording.phrases import (
+    hit_headline,
+    joined,
+    points_text,
+    protection_text,
+    result_text,
+    rolls_text,
+    test_text,
+    wound_name,
+)
+
+writers = Writers()
+
+
+def working_text(working: Mapping[str, Any] | None, raw: int) -> str:
+    """`power 11 x 50 % + 4 + 3 x margin 2 = 16`."""
+    if not working:
+        return ""
+    power = f"{_('power')} {working['power']}" + ("" if working["percent"] == 100 else f" x {working['percent']} %")
+    terms = [
+        power if working["percent"] else "",
+        str(working["fixed"]),
+        f"{working['variable']} x {_('margin')} {working['margin']}" if working["margin"] else "",
+        f"{_('charge')} {working['charge']}" if working["charge"] else "",
+    ]
+    return f"{' + '.join(filter(None, terms))} = {raw}"
+
+
+def formula(impact: Mapping[str, Any], game: AnyGame) -> str:
+    """`19 - slashing 6 [hauberk] = 13, vigour 15: light`."""
+    factor = "" if impact["factor"] == 1 else f" x{impact['factor']}"
+    text = f"{impact['raw']} - {protection_text(impact['protection'], game)}{factor} = {impact['net']}"
+    if impact["grade"] is None:
+        return f"{text} → {_('no harm')}"
+    if impact["total"] != impact["net"]:
+        text += f", {_('total')} {impact['total']}"
+    frozen = f" ({_('frozen')})" if impact["frozen"] else ""
+    return f"{text}, {_('vigour')} {impact['vigour']} → {grade_label(impact['grade'])}{frozen}"
+
+
+@writers.of("hit")
+def _hit(event: Event, game: AnyGame) -> Wording:
+    detail = joined(
+        rolls_text(roll for roll in event.rolls if roll.purpose == "fall"),
+        working_text(event.data.get("working"), event["raw"]),
+        formula(event.data, game),
+        points_text(event) if event["cost"] else "",
+        costs_text(event.data.get("costs", [])),
+    )
+    return Wording(hit_headline(event), detail, "bad" if event["cost"] else "plain")
+
+
+@writers.of("wounded")
+def _wounded(event: Event, game: AnyGame) -> Wording:
+    looks = event["looks"]
+    text = _("{name}: {wound} is {grade}")
+    text = text.format(name=event.name, wound=wound_name(event), grade=grade_label(looks["grade"]))
+    look = looks["description"] or wound_look(event["location"], event["type"], looks["grade"], looks["source"])
+    return Wording(text, look, "grave")
+
+
+@writers.of("loss")
+def _loss(event: Event, game: AnyGame) -> Wording:
+    form = ngettext("{name} loses {loss} point to {wound}", "{name} loses {loss} points to {wound}", event["loss"])
+    return Wording(form.format(name=event.name, loss=event["loss"], wound=wound_name(event)), points_text(event), "bad")
+
+
+@writers.of("rested")
+def _rested(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("{name} rests, and {wound} costs nothing").format(name=event.name, wound=wound_name(event)))
+
+
+@writers.of("stabilise")
+def _stabilise(event: Event, game: AnyGame) -> Wording:
+    if not event["success"]:
+        form = _("{name}: the loss from {wound} goes on")
+    elif event["level"] == "minor":
+        form = _("{name}: the loss from {wound} stops")
+    else:
+        form = _("{name}: the loss from {wound} eases to {grade}")
+    text = form.format(name=event.name, wound=wound_name(event), grade=grade_label(event["level"]))
+    return Wording(text, test_text(event, game), "good" if event["success"] else "plain")
+
+
+@writers.of("aid")
+def _aid(event: Event, game: AnyGame) -> Wording:
+    form = _("{by} treats {name}, {wound}: {result}") if "by" in event.data else _("Aid to {name}, {wound}: {result}")
+    text = form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event), result=result_text(event))
+    return Wording(text, test_text(event, game), "good" if event["success"] else "bad")
+
+
+@writers.of("effort")
+def _effort(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("{name} makes an effort").format(name=event.name))
+
+
+@writers.of("reopened")
+def _reopened(event: Event, game: AnyGame) -> Wording:
+    text = _("{name}: the loss from {wound} is back at {grade}")
+    return Wording(text.format(name=event.name, wound=wound_name(event), grade=grade_label(event["level"])), tone="bad")

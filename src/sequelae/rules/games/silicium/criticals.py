@@ -1,0 +1,122 @@
+"""Tests, and critical wounds while they are unstable: their gravity, their delays and their checks."""
+
+from typing import Any
+
+from sequelae.rules import vitals, wounds
+from sequelae.rules.clock import parse_duration
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import D6, D100, Roll
+from sequelae.rules.game import Test
+from sequelae.rules.games.silicium.fields import DEADLY
+from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.state import Character
+
+SPECIAL_EVERY = 10
+
+
+def tables_of(context: RulesContext) -> Tables:
+    tables: Tables = context.game.tables
+    return tables
+
+
+def test(context: RulesContext, character: Character, purpose: str, chance: int) -> Test:
+    chance = tables_of(context).chance(chance)
+    roll = context.roll(character, purpose, D100, chance)
+    return Test(roll, roll.value <= chance, special=roll.value % SPECIAL_EVERY == 0)
+
+
+def happens(roll: Roll | None) -> bool:
+    return roll is not None and roll.value <= (roll.target or 0)
+
+
+def add(context: RulesContext, character: Character, gravity: int, **values: Any) -> Critical:
+    grade = tables_of(context).grade(gravity)
+    return wounds.add_wound(context, character, Critical, grade, gravity=gravity, worst_gravity=gravity, **values)
+
+
+def set_gravity(context: RulesContext, wound: Critical, gravity: int) -> None:
+    wound.gravity, wound.worst_gravity = gravity, max(gravity, wound.worst_gravity)
+    wounds.set_grade(wound, tables_of(context).grade(gravity))
+
+
+def kills(context: RulesContext, character: Character, wound: Critical) -> bool:
+    """Gravity 10 is death at once, however it is reached."""
+    if wound.gravity >= DEADLY and not character.dead:
+        vitals.kill(context, character, "wound", wound)
+    return wound.gravity >= DEADLY
+
+
+def roll_delay(context: RulesContext, character: Character, wound: Critical) -> Roll:
+    tables = tables_of(context)
+    roll = context.roll(character, "delay", D6)
+    wound.delay = roll.value * parse_duration(tables.row(wound.gravity).delay, tables.round_seconds)
+    start_delay(context, character, wound)
+    return roll
+
+
+def start_delay(context: RulesContext, character: Character, wound: Critical) -> None:
+    wound.due_at = context.now + wound.delay
+    wound.paused_with = wound.delay if character.treatment else None
+
+
+def roll_unconscious(context: RulesContext, character: Character, wound: Critical) -> Roll | None:
+    if character.status != "conscious":
+        return None
+    return context.roll(character, "unconscious", D100, tables_of(context).row(wound.gravity).unconscious)
+
+
+def suffer(
+    context: RulesContext, character: Character, wound: Critical, *, again: bool = False, stunned: bool = False
+) -> None:
+    """What follows a critical that has just been taken, or that an exposure has made graver (`again`)."""
+    details: dict[str, Any] = {"rule": "gravity", "gravity": wound.gravity, "again": again, "source": wound.source}
+    details |= {"grade": wound.grade, "description": wound.description}
+    if wound.gravity >= DEADLY:
+        context.record("critical", character, wound, seconds=None, **details)
+        kills(context, character, wound)
+        return
+    faint = None if stunned else roll_unconscious(context, character, wound)
+    delay = roll_delay(context, character, wound)
+    context.record("critical", character, wound, rolls=[faint, delay], seconds=wound.delay, **details)
+    if happens(faint):
+        vitals.knock_out(context, character)
+
+
+def check(context: RulesContext, character: Character, wound: Critical, *, gravity_changed: bool = False) -> None:
+    tables, before = tables_of(context), wound.gravity
+    worsen = context.roll(character, "worsen", D100, tables.row(before).worsen)
+    if happens(worsen):
+        set_gravity(context, wound, before + 1)
+    faint = death = delay = None
+    if wound.gravity < DEADLY:
+        faint = roll_unconscious(context, character, wound)
+        death = context.roll(character, "death", D100, tables.row(wound.gravity).death)
+    survives = wound.gravity < DEADLY and not happens(death)
+    if survives and (gravity_changed or wound.gravity != before or tables.checks.always_roll_delay):
+        delay = roll_delay(context, character, wound)
+    elif survives:
+        start_delay(context, character, wound)
+    context.record(
+        "check",
+        character,
+        wound,
+        rolls=[worsen, faint, death, delay],
+        # That the later rolls use the new gravity is a ruling.
+        rule="checks" if before < wound.gravity < DEADLY else "gravity",
+        before=before,
+        gravity=wound.gravity,
+        seconds=wound.delay if survives else None,
+    )
+    if not survives:
+        vitals.kill(context, character, "wound" if wound.gravity >= DEADLY else "check", wound)
+    elif happens(faint):
+        vitals.knock_out(context, character)
+
+
+def paused_check(context: RulesContext, character: Character, wound: Critical) -> None:
+    """During first aid only the `unconscious` roll goes on."""
+    wound.due_at = context.now + wound.delay
+    if faint := roll_unconscious(context, character, wound):
+        context.record("paused-check", character, wound, rolls=[faint], rule="gravity")
+        if happens(faint):
+            vitals.knock_out(context, character)

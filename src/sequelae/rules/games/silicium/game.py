@@ -1,0 +1,246 @@
+"""Silicium, as the core sees it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import aid, wounds
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import D6, D100
+from sequelae.rules.fields import Field, Values
+from sequelae.rules.game import Blow, Game, Outlook, Terms, Test, total
+from sequelae.rules.games.silicium import criticals, fields, hits, treatment, wording
+from sequelae.rules.games.silicium.fields import DEADLY
+from sequelae.rules.games.silicium.odds import SiliciumOdds
+from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.state import Care, Character, Exposure, Medic, Sequela
+from sequelae.rules.vocabulary import LOCATIONS, location_label
+from sequelae.rules.wording.phrases import by_location, column_label, joined
+
+
+def _may_falter(context: RulesContext, patient: Character, medic: Medic, at: int) -> bool:
+    """Whether something may befall the helper earlier in that second, and change the patient's chance."""
+    helper = aid.helper_of(context, medic)
+    if helper is None or helper.id > patient.id or not helper.active:
+        return False
+    treatment_ends = helper.treatment.ends_at if helper.treatment and helper is not patient else None
+    harms = [item.due_at for item in helper.exposures] + [wound.due_at for wound in helper.open_wounds]
+    return at in (*harms, treatment_ends, helper.wakes_at)
+
+
+class Silicium(Game[Critical, Tables]):
+    id = "silicium"
+    title = "L'Age du Silicium"
+    address = "agarwaen.net/silicium"
+    folder = Path(__file__).parent
+    tables_type = Tables
+    wound_type = Critical
+    writers = wording.writers
+    odds = SiliciumOdds()
+
+    points_label = N_("Wound points")
+    armour_columns = fields.ARMOUR_COLUMNS
+    care_levels = fields.CARE_LEVELS
+    doctored_levels = ("normal", "intensive")
+    aid_skill = "first_aid"
+    care_skill = "medicine"
+    term_labels = fields.TERMS
+
+    sheet_fields = fields.SHEET
+    vital_keys = ("endurance", "endurance_bonus", "points")
+    test_keys = tuple(fields.PERCENTILES)
+    weapon_fields = fields.WEAPON
+    attack_fields = fields.ATTACK
+    aid_fields = fields.AID
+    care_fields = fields.CARE
+    surgery_fields = fields.SURGERY
+    surgery_about = fields.SURGERY_ABOUT
+
+    def wound_fields(self) -> tuple[Field, ...]:
+        return fields.WOUND
+
+    def wound_values(self, wound: Critical) -> Values:
+        gravity = wound.gravity or wound.worst_gravity
+        return {"gravity": gravity, "worst_gravity": wound.worst_gravity if wound.worst_gravity > gravity else None}
+
+    def wound_facts(self, wound: Critical) -> Values:
+        return {"gravity": wound.gravity, "worst_gravity": wound.worst_gravity}
+
+    def initiative(self, character: Character) -> int:
+        return self.value(character, "i") or 0
+
+    def wound_penalty(self, wound: Critical) -> int:
+        return self.tables.row(wound.gravity).penalty
+
+    def urgency(self, wound: Critical) -> int:
+        return wound.gravity
+
+    def outlook(self, character: Character, wound: Critical) -> Outlook:
+        if wound.state == "healed":
+            return Outlook(_("gravity {gravity}").format(gravity=wound.worst_gravity))
+        severity = _("gravity {gravity}").format(gravity=wound.gravity)
+        if wound.state == "unstable":
+            return Outlook(severity, "" if character.treatment else _("check"))
+        doomed = character.care.level == "none" and wound.gravity > 1
+        if doomed and not self.tables.healing.untreated_never_worsens:
+            return Outlook(severity, _("healing roll"), warning=_("without a doctor this wound usually kills in time"))
+        return Outlook(severity, _("healing roll"))
+
+    def test(self, context: RulesContext, character: Character, purpose: str, chance: int) -> Test:
+        return criticals.test(context, character, purpose, chance)
+
+    def hit(self, context: RulesContext, target: Character, blow: Blow) -> None:
+        hits.attack(context, target, blow)
+
+    def explain_hit(self, target: Character, blow: Blow) -> list[str]:
+        formulas = {}
+        for location in [blow.location] if blow.location else LOCATIONS:
+            impact = hits.attack_impact(self, target, blow, location)
+            span = f"{impact.loss([1])}-{impact.loss([D6.sides])}"
+            formulas[location] = f"{wording.formula(impact.as_data(), [], self)} = {span}"
+        chance = self.tables.chance(hits.attack_chance(self, blow))
+        six = _("a 6 adds a die on {chance} or less").format(chance=chance)
+        return [*by_location(formulas), joined(six, _("stunning") if impact.stunning else "")]
+
+    def explain_weapon(self, options: Mapping[str, Any]) -> str:
+        attack = self.tables.attacks[options["with"]]
+        words = [f"{_(fields.ATTACKS[options['with']])} {options['damage']}"]
+        words.append(_("stunning") if options.get("stun") or attack.stunning else column_label(attack.armour, self))
+        return ", ".join(words)
+
+    def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
+        hits.fall(context, target, metres, location)
+
+    def strike(self, context: RulesContext, target: Character, exposure: Exposure) -> None:
+        hits.strike(context, target, exposure)
+
+    def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> Critical:
+        wound = criticals.add(context, character, options["gravity"], **common)
+        self._set_worst(wound, options)
+        if wound.state == "unstable" and wound.gravity < DEADLY:
+            self._arm(context, character, wound)
+        if wound.state != "healed":
+            criticals.kills(context, character, wound)
+        else:
+            wound.gravity = 0
+        return wound
+
+    def amend_wound(
+        self, context: RulesContext, character: Character, wound: Critical, state: str, options: Values
+    ) -> None:
+        new_row = wound.state != state or wound.gravity != options["gravity"]
+        wound.gravity = wound.worst_gravity = options["gravity"]
+        self._set_worst(wound, options)
+        if state != "unstable":
+            wound.paused_with = None
+        if state == "healed":
+            wound.gravity = 0
+        elif not criticals.kills(context, character, wound) and state == "unstable" and new_row:
+            self._arm(context, character, wound)
+
+    def _set_worst(self, wound: Critical, options: Values) -> None:
+        wound.worst_gravity = max(wound.gravity, options.get("worst_gravity", 0))
+        wound.grade, wound.worst_grade = self.tables.grade(wound.gravity), self.tables.grade(wound.worst_gravity)
+
+    def _arm(self, context: RulesContext, character: Character, wound: Critical) -> None:
+        roll = criticals.roll_delay(context, character, wound)
+        context.record("delay", character, wound, rolls=[roll], rule="gravity", seconds=wound.delay)
+
+    def resurrect(self, context: RulesContext, character: Character) -> None:
+        for wound in self.wounds(character):
+            if mortal := wound.state != "healed" and wound.gravity >= DEADLY:
+                criticals.set_gravity(context, wound, DEADLY - 1)
+            if wound.state == "unstable":
+                self._arm(context, character, wound)
+            elif wound.state == "stable" and mortal:
+                wound.risk = self.base_risk(wound) if wound.risk is None else wound.risk
+                wounds.start_period(context, character, wound)
+
+    def base_risk(self, wound: Critical) -> int:
+        return self.tables.row(wound.worst_gravity).risk
+
+    def healing_period(self, character: Character, wound: Critical) -> int:
+        endurance = character.attributes["endurance"]
+        return treatment.healing_period(self.tables, endurance, character.care.level, wound.gravity)
+
+    def resolve_wound(self, context: RulesContext, character: Character, wound: Critical) -> None:
+        if wound.state == "stable":
+            treatment.healing_roll(context, character, wound)
+        elif character.treatment:
+            criticals.paused_check(context, character, wound)
+        else:
+            criticals.check(context, character, wound)
+
+    def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
+        if self._strikes_can_kill(character, at):
+            return _("the next strike could be mortal")
+        treating = character.treatment
+        if treating and treating.ends_at == at:
+            terms = treatment.aid_terms(context, self.wound(character, treating.wound), treating)
+            struck = any(exposure.due_at == at for exposure in character.exposures)
+            if struck or self._can_fail(terms) or _may_falter(context, character, treating, at):
+                return _("first aid ends, and a failure calls for a check")
+        for wound in self.wounds(character):
+            names = {"number": wound.number, "location": location_label(wound.location), "gravity": wound.gravity}
+            if wound.due_at != at:
+                continue
+            if wound.state == "unstable" and not treating:
+                return _("check of wound #{number} ({location}), gravity {gravity}").format(**names)
+            at_the_edge = wound.state == "stable" and wound.gravity == DEADLY - 1
+            if at_the_edge and self._healing_can_worsen(context, character, wound, at):
+                return _("healing roll of wound #{number} ({location}), gravity {gravity}").format(**names)
+        return None
+
+    def _healing_can_worsen(self, context: RulesContext, patient: Character, wound: Critical, at: int) -> bool:
+        if _may_falter(context, patient, patient.care, at):
+            return True
+        return treatment.can_worsen(context, patient) and self._can_fail(
+            treatment.healing_terms(context, patient, wound)
+        )
+
+    def _can_fail(self, terms: Terms) -> bool:
+        return self.tables.chance(total(terms)) < D100.sides
+
+    def _strikes_can_kill(self, character: Character, at: int) -> bool:
+        points = character.points
+        for exposure in character.exposures:
+            if exposure.due_at == at:
+                loss = hits.exposure_impact(self, character, exposure).loss([D6.sides])
+                gravity = hits.gravity_of(self, loss, points, exposure.location)
+                wound = hits.exposure_wound(self, character, exposure)
+                if gravity and (wound.gravity + 1 if wound else gravity) >= DEADLY:
+                    return True
+                points = max(0, points - loss)
+        return False
+
+    def recovery(self, character: Character) -> int:
+        return self.tables.recovery[character.care.level]
+
+    def aid(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic) -> None:
+        treatment.start_aid(context, patient, wound, medic)
+
+    def aid_terms(self, context: RulesContext, wound: Critical, medic: Medic) -> Terms:
+        return treatment.aid_terms(context, wound, medic)
+
+    def untreatable(self, patient: Character, wound: Critical) -> str | None:
+        return _("{name} is already being treated.").format(name=patient.name) if patient.treatment else None
+
+    def end_treatment(self, context: RulesContext, patient: Character) -> None:
+        if patient.treatment:
+            treatment.end_aid(context, patient, patient.treatment)
+
+    def resume(self, context: RulesContext, patient: Character) -> None:
+        treatment.resume(context, patient)
+
+    def check_care(self, context: RulesContext, care: Care) -> None:
+        if care.level == "intensive" and care.options.get("equipment") in ("none", "kit"):
+            message = _("Intensive care needs more than a kit: a light facility, a hospital or a clinic.")
+            raise Refused(message, field="equipment")
+
+    def surgery_terms(self, context: RulesContext, medic: Medic) -> Terms:
+        return treatment.surgery_terms(context, medic)
+
+    def operate(self, context: RulesContext, patient: Character, sequela: Sequela, medic: Medic) -> None:
+        treatment.operate(context, patient, sequela, medic)

@@ -1,0 +1,190 @@
+"""Taking damage: attacks, falls and the strikes of an exposure."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sequelae.rules import vitals, wounds
+from sequelae.rules.armour import Protection
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import D6, D100, Roll
+from sequelae.rules.game import AnyGame, Blow, Terms
+from sequelae.rules.games.silicium import criticals
+from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens, tables_of
+from sequelae.rules.games.silicium.fields import CLOSE_ATTACKS, DEADLY
+from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.state import Character, Exposure
+from sequelae.rules.vocabulary import SOURCE_TYPES, part_of
+
+
+@dataclass(frozen=True)
+class Impact:
+    """Everything about a hit but its dice."""
+
+    location: str
+    type: str
+    damage: int
+    endurance: int
+    protection: Protection
+    burst: int = 0
+    double: bool = False
+    stunning: bool = False
+
+    @property
+    def base(self) -> int:
+        return self.damage + self.burst - self.endurance - self.protection.total
+
+    def loss(self, dice: list[int]) -> int:
+        return max(0, self.base + sum(dice) + (dice[0] if self.double else 0))
+
+    def as_data(self) -> dict[str, Any]:
+        return vars(self) | {"protection": self.protection.as_data()}
+
+
+def _impact(
+    game: AnyGame, target: Character, location: str, damage_type: str, damage: int, column: str, **more: Any
+) -> Impact:
+    endurance = target.attributes["endurance"] + target.attributes.get("endurance_bonus", 0)
+    return Impact(location, damage_type, damage, endurance, game.protection(target, location, column), **more)
+
+
+def attack_impact(game: AnyGame, target: Character, blow: Blow, location: str) -> Impact:
+    options, attack = blow.options, game.tables.attacks[blow.options["with"]]
+    return _impact(
+        game,
+        target,
+        location,
+        options.get("type") or SOURCE_TYPES.get(options.get("source", "")) or attack.type,
+        options["damage"],
+        attack.armour,
+        burst=game.tables.hit.burst if options.get("burst") else 0,
+        double=options.get("double", False),
+        stunning=options.get("stun", False) or attack.stunning,
+    )
+
+
+def exposure_impact(game: AnyGame, target: Character, exposure: Exposure) -> Impact:
+    column = "impact" if exposure.type == "blunt" else "energy"
+    return _impact(game, target, exposure.location, exposure.type, exposure.damage, column)
+
+
+def attack_chance(game: AnyGame, blow: Blow) -> int:
+    """The chance that the attack had, against which a six is confirmed."""
+    stated = _stated_chance(game, blow)
+    return int(game.tables.hit.default_chance) if stated is None else stated
+
+
+def _stated_chance(game: AnyGame, blow: Blow) -> int | None:
+    if "skill" in blow.options:
+        return int(blow.options["skill"])
+    if blow.attacker:
+        skill = game.value(blow.attacker, "cc" if blow.options["with"] in CLOSE_ATTACKS else "ct")
+        if skill is not None:
+            return skill + game.penalty(blow.attacker)
+    return None
+
+
+def gravity_of(game: AnyGame, loss: int, points: int, location: str) -> int:
+    """0 if that loss is no critical."""
+    if loss <= points:
+        return 0
+    rules = game.tables.hit
+    gravity: int = loss - points + rules.gravity_modifiers[part_of(location)]
+    return min(DEADLY, max(gravity, 1 if rules.gravity_at_least_one else 0))
+
+
+def attack(context: RulesContext, target: Character, blow: Blow) -> None:
+    location, where = wounds.locate(context, target, blow.location)
+    impact = attack_impact(context.game, target, blow, location)
+    dice, confirm = [context.roll(target, "damage", D6)], None
+    if dice[0].value == D6.sides:
+        confirm = criticals.test(context, target, "confirm", attack_chance(context.game, blow))
+        while confirm.success and dice[-1].value == D6.sides:
+            dice.append(context.roll(target, "damage", D6))
+    rolls = [where, dice[0], confirm.roll if confirm else None, *dice[1:]]
+    named = vitals.helper_data(blow.attacker) | {"weapon": blow.weapon, "attack": blow.options["with"]}
+    guessed = confirm is not None and _stated_chance(context.game, blow) is None
+    rule = "hit.default_chance" if guessed else _deciding_rule(context.game, target, impact, dice)
+    gravity = _lose_points(context, target, impact, rolls, cause="attack", rule=rule, **named)
+    if gravity and (not impact.stunning or _stun_is_real(context, target, gravity)):
+        wound = _take_critical(
+            context, target, impact, gravity, source=blow.options.get("source"), description=blow.description
+        )
+        if blow.options["with"] in ("melee", "thrown"):
+            wounds.offer_severing(context, target, wound)
+
+
+def _deciding_rule(game: AnyGame, target: Character, impact: Impact, dice: list[Roll]) -> str:
+    """A hit is only called printed if no house rule or ruling shaped its outcome."""
+    if impact.protection.is_stacked:
+        return "armour"
+    excess = impact.loss([die.value for die in dice]) - target.points
+    if 0 < excess <= -game.tables.hit.gravity_modifiers[part_of(impact.location)]:
+        return "hit.gravity_at_least_one"
+    return "hit"
+
+
+def fall(context: RulesContext, target: Character, metres: int, chosen: str | None) -> None:
+    location, where = wounds.locate(context, target, chosen)
+    damage = (metres - 1) * tables_of(context).fall.damage_per_metre
+    impact = _impact(context.game, target, location, "blunt", damage, "impact")
+    rolls = [where, context.roll(target, "damage", D6)]
+    if gravity := _lose_points(context, target, impact, rolls, cause="fall", rule="fall"):
+        _take_critical(context, target, impact, gravity)
+
+
+def exposure_wound(game: AnyGame, target: Character, exposure: Exposure) -> Critical | None:
+    """The wound that an exposure made, for as long as it is unstable."""
+    wound: Critical | None = game.wound(target, exposure.wound) if exposure.wound else None
+    return wound if wound and wound.state == "unstable" else None
+
+
+def strike(context: RulesContext, target: Character, exposure: Exposure) -> None:
+    impact = exposure_impact(context.game, target, exposure)
+    rolls: list[Roll | None] = [context.roll(target, "damage", D6)]
+    if not (gravity := _lose_points(context, target, impact, rolls, cause="exposure", rule="rule.exposure")):
+        return
+    if wound := exposure_wound(context.game, target, exposure):
+        criticals.set_gravity(context, wound, wound.gravity + 1)
+        criticals.suffer(context, target, wound, again=True)
+    else:
+        exposure.wound = _take_critical(context, target, impact, gravity).number
+
+
+def _lose_points(
+    context: RulesContext, target: Character, impact: Impact, rolls: list[Roll | None], **data: Any
+) -> int:
+    """Take the points, and return the gravity of the critical, or 0."""
+    dice = [roll.value for roll in rolls if roll and roll.purpose == "damage"]
+    loss, before = impact.loss(dice), target.points
+    gravity = gravity_of(context.game, loss, before, impact.location)
+    target.points = max(0, before - loss)
+    data |= impact.as_data() | {"loss": loss, "before": before, "after": target.points, "gravity": gravity}
+    modifier = tables_of(context).hit.gravity_modifiers[part_of(impact.location)]
+    context.record("hit", target, rolls=rolls, location_modifier=modifier, **data)
+    return gravity
+
+
+def _stun_is_real(context: RulesContext, target: Character, gravity: int) -> bool:
+    roll = context.roll(target, "unconscious", D100, gravity * tables_of(context).hit.stun_percent)
+    real = happens(roll) and roll.value % SPECIAL_EVERY == 0
+    context.record(
+        "stun", target, rolls=[roll], rule="hit.stun_percent", gravity=gravity, success=happens(roll), real=real
+    )
+    if happens(roll):
+        vitals.knock_out(context, target)
+    return real
+
+
+def _take_critical(context: RulesContext, target: Character, impact: Impact, gravity: int, **values: Any) -> Critical:
+    wound = criticals.add(context, target, gravity, location=impact.location, type=impact.type, **values)
+    criticals.suffer(context, target, wound, stunned=impact.stunning)
+    if wound.type == "electric":
+        vitals.shock(context, target, heart_terms(tables_of(context), target, wound.grade))
+    return wound
+
+
+def heart_terms(tables: Tables, target: Character, grade: str) -> Terms:
+    return [
+        ("constitution", target.attributes["endurance"] * tables.heart.per_endurance),
+        ("heart", tables.heart.modifiers[grade] * tables.heart.per_modifier),
+    ]

@@ -1,0 +1,186 @@
+"""Silicium's odds: those of a hit, and those of an unstable wound."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from sequelae.rules.clock import parse_duration
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import D6, D100
+from sequelae.rules.game import AnyGame, Blow, total
+from sequelae.rules.games.silicium import hits, treatment
+from sequelae.rules.games.silicium.criticals import tables_of
+from sequelae.rules.games.silicium.fields import DEADLY
+from sequelae.rules.games.silicium.recovery import recovery, results
+from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.odds import HORIZON, HitOdds, Odds, Recovery, at_or_under, locations, probability
+from sequelae.rules.state import Character, Medic
+
+_FACE = Fraction(1, D6.sides)
+_MEAN_OPEN_DIE = Fraction(sum(range(1, D6.sides + 1)), D6.sides - 1)
+"""Of a die that is rolled again and added on each 6."""
+# A longer run of sixes is taken to be deadly, which is out by less than 1e-31.
+_LONGEST_RUN = 40
+
+_Check = tuple[int, int, int]
+"""A check to come: in how many seconds, at what gravity, and the delay that the wound keeps (0: it is rolled)."""
+
+
+def _losses(
+    game: AnyGame, target: Character, impact: hits.Impact, confirmed: Fraction
+) -> Iterator[tuple[Fraction, Fraction | int, int]]:
+    """Each way that the damage dice can fall: its chance, the mean loss and the gravity."""
+
+    def outcome(chance: Fraction, dice: list[int]) -> tuple[Fraction, int, int]:
+        loss = impact.loss(dice)
+        return chance, loss, hits.gravity_of(game, loss, target.points, impact.location)
+
+    yield from (outcome(_FACE, [face]) for face in range(1, D6.sides))
+    run, chance = [D6.sides], _FACE * confirmed
+    yield outcome(_FACE - chance, run)
+    while chance and outcome(chance, run)[2] < DEADLY and len(run) < _LONGEST_RUN:
+        chance *= _FACE
+        yield from (outcome(chance, [*run, face]) for face in range(1, D6.sides))
+        run.append(D6.sides)
+    yield chance, impact.loss(run) + _MEAN_OPEN_DIE, DEADLY
+
+
+def _hit(game: AnyGame, target: Character, blow: Blow) -> HitOdds:
+    tables: Tables = game.tables
+    confirmed = at_or_under(D100, tables.chance(hits.attack_chance(game, blow)))
+    gravities: dict[int, Fraction] = defaultdict(Fraction)
+    mean_loss = critical = death = knock_out = heart_stops = Fraction(0)
+    for location, there in locations(game, blow.location):
+        impact = hits.attack_impact(game, target, blow, location)
+        for chance, loss, gravity in _losses(game, target, impact, confirmed):
+            mean_loss += there * chance * loss
+            gravities[gravity] += there * chance
+    for gravity, chance in gravities.items():
+        if not gravity:
+            continue
+        stun = results(gravity * tables.hit.stun_percent)
+        real = chance * stun.special_success if impact.stunning else chance
+        critical += real
+        if gravity == DEADLY:
+            death += real
+            knock_out += chance * stun.success if impact.stunning else 0
+            continue
+        stops = Fraction(0)
+        if impact.type == "electric" and target.heart_fails_at is None:
+            heart = total(hits.heart_terms(tables, target, tables.grade(gravity)))
+            stops = 1 - at_or_under(D100, tables.chance(heart))
+        heart_stops += real * stops
+        if impact.stunning:
+            knock_out += chance * (stun.success + stun.special_success)
+        else:
+            knock_out += chance * (1 - (1 - stops) * (1 - at_or_under(D100, tables.row(gravity).unconscious)))
+    return HitOdds(
+        critical=probability(critical),
+        death=probability(death),
+        mean_loss=float(mean_loss),
+        knock_out=probability(knock_out) if target.status == "conscious" else 0.0,
+        heart_stops=probability(heart_stops),
+    )
+
+
+@dataclass(frozen=True)
+class _Ladder:
+    """What checks read from the tables, by gravity from 0 to `DEADLY`, as plain values to cache on."""
+
+    worsen: tuple[float, ...]
+    death: tuple[float, ...]
+    delay: tuple[int, ...]
+    always_roll_delay: bool
+
+    def after_check(self, gravity: int) -> list[tuple[int, float]]:
+        worsen = self.worsen[gravity]
+        return [(gravity, 1 - worsen), (min(DEADLY, gravity + 1), worsen)]
+
+
+def _ladder(tables: Tables) -> _Ladder:
+    rows = [tables.row(gravity) for gravity in range(1, DEADLY)]
+    return _Ladder(
+        worsen=(0, *(row.worsen / 100 for row in rows), 0),
+        death=(0, *(row.death / 100 for row in rows), 1),
+        delay=(0, *(parse_duration(row.delay, tables.round_seconds) for row in rows), 0),
+        always_roll_delay=tables.checks.always_roll_delay,
+    )
+
+
+@lru_cache(maxsize=512)
+def _death_by(ladder: _Ladder, checks: tuple[tuple[_Check, float], ...], safe: float, horizon: int) -> float:
+    """Follow every check up to the horizon, in order of time. `safe` is the chance that none ever comes."""
+    waiting: dict[_Check, float] = {}
+    queue: list[_Check] = []
+    dead = 0.0
+
+    def plan(check: _Check, chance: float) -> None:
+        nonlocal safe
+        if check[0] > horizon:
+            safe += chance
+        elif check in waiting:
+            waiting[check] += chance
+        elif chance:
+            waiting[check] = chance
+            heapq.heappush(queue, check)
+
+    for check, chance in checks:
+        plan(check, chance)
+    while queue:
+        at, before, delay = check = heapq.heappop(queue)
+        reached = waiting.pop(check)
+        for gravity, chance in ladder.after_check(before):
+            dead += reached * chance * ladder.death[gravity]
+            if not (survives := reached * chance * (1 - ladder.death[gravity])):
+                continue
+            if gravity == before and delay and not ladder.always_roll_delay:
+                plan((at + delay, gravity, delay), survives)
+                continue
+            for face in range(1, D6.sides + 1):
+                rolled = face * ladder.delay[gravity]
+                plan((at + rolled, gravity, 0 if ladder.always_roll_delay else rolled), survives / D6.sides)
+    return probability(dead, safe)
+
+
+def _death_soon(context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
+    tables, gravity = tables_of(context), wound.gravity
+    due_in = (wound.due_at or 0) - context.now
+    left = due_in if wound.paused_with is None else wound.paused_with
+    if medic is None:
+        return _death_by(_ladder(tables), (((left, gravity, wound.delay), 1.0),), 0.0, HORIZON)
+    present = patient.treatment
+    ends_in = present.ends_at - context.now if present else 0
+    if not present or present.wound != wound.number:
+        ends_in += treatment.aid_seconds(tables, wound)
+    checks: list[tuple[_Check, float]] = []
+    carries_on = 1.0
+    if medic.helper == patient.id:
+        # Who treats their own wound may faint first, and then the checks resume.
+        faints = tables.row(gravity).unconscious / 100
+        for at in range(due_in, ends_in, wound.delay):
+            checks.append(((at + left, gravity, wound.delay), carries_on * faints))
+            carries_on *= 1 - faints
+    aid = results(tables.chance(total(treatment.aid_terms(context, wound, medic))))
+    checks.append(((ends_in, gravity, wound.delay), carries_on * aid.failure))
+    checks.append(((ends_in, gravity + 1, 0), carries_on * aid.special_failure))
+    saved = carries_on * (aid.success + aid.special_success)
+    return _death_by(_ladder(tables), tuple(checks), saved, max(HORIZON, ends_in))
+
+
+class SiliciumOdds(Odds):
+    stand_in_skill = 60
+
+    def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
+        return _hit(game, target, blow)
+
+    def death_next_check(self, context: RulesContext, patient: Character, wound: Critical) -> float:
+        return _death_by(_ladder(tables_of(context)), (((0, wound.gravity, wound.delay), 1.0),), 0.0, 0)
+
+    def death_soon(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
+        return _death_soon(context, patient, wound, medic)
+
+    def recovery(self, context: RulesContext, patient: Character, wound: Critical) -> Recovery:
+        return recovery(context, patient, wound)

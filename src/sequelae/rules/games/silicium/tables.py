@@ -1,0 +1,140 @@
+"""The shape of Silicium's tables, and its wounds."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from sequelae.errors import Refused
+from sequelae.rules.clock import parse_duration
+from sequelae.rules.games.silicium.fields import ATTACKS, CARE_LEVELS, DEADLY, EQUIPMENT, HYGIENE
+from sequelae.rules.state import Wound
+from sequelae.rules.tables import (
+    PARTS,
+    CoreTables,
+    Count,
+    DamageType,
+    HeartRules,
+    Modifier,
+    Percent,
+    Positive,
+    RuleTable,
+    every_key,
+)
+
+
+@dataclass(kw_only=True)
+class Critical(Wound):
+    gravity: int
+    worst_gravity: int
+    delay: int = 0
+    """Seconds between two checks."""
+    paused_with: int | None = None
+    """During first aid, the seconds that were left to the next check. `due_at` then times `unconscious` rolls."""
+
+
+def _duration(text: str) -> str:
+    try:
+        parse_duration(text, round_seconds=1)
+    except Refused as error:
+        raise ValueError(str(error).rstrip(".")) from None
+    return text
+
+
+class Tests(RuleTable):
+    minimum_chance: Percent
+
+
+class Attack(RuleTable):
+    armour: Literal["energy", "ballistic", "impact"]
+    type: DamageType
+    stunning: bool = False
+
+
+class HitRules(RuleTable):
+    default_chance: Percent
+    burst: Count
+    stun_percent: Percent
+    gravity_at_least_one: bool
+    gravity_modifiers: Annotated[dict[str, Modifier], every_key(PARTS)]
+
+
+class GravityRow(RuleTable):
+    penalty: Modifier
+    delay: Annotated[str, AfterValidator(_duration)]
+    unconscious: Percent
+    worsen: Percent
+    risk: Percent
+    death: Percent
+
+
+class Grades(RuleTable):
+    severe: Positive
+    critical: Positive
+
+
+class Checks(RuleTable):
+    always_roll_delay: bool
+
+
+class AidRules(RuleTable):
+    minutes_per_gravity: Annotated[int, Field(ge=1, le=60)]
+    medikit_step: Count
+    special_risk: Modifier
+
+
+class Conditions(RuleTable):
+    hygiene: Annotated[dict[str, Modifier], every_key(HYGIENE)]
+    equipment: Annotated[dict[str, Modifier], every_key(EQUIPMENT)]
+
+
+class HealingRules(RuleTable):
+    days: Annotated[dict[str, Positive], every_key(CARE_LEVELS)]
+    endurance_above: Count
+    percent_per_endurance: Percent
+    most_percent: Percent
+    untreated_per_endurance: Count
+    period_times_gravity: bool
+    untreated_never_worsens: bool
+
+
+class FallRules(RuleTable):
+    damage_per_metre: Count
+
+
+class SiliciumHeart(HeartRules):
+    per_endurance: Count
+    per_modifier: Count
+
+
+class SurgeryRules(RuleTable):
+    per_gravity: Modifier
+    alone: Modifier
+
+
+class Tables(CoreTables):
+    tests: Tests
+    attacks: Annotated[dict[str, Attack], every_key(ATTACKS)]
+    hit: HitRules
+    gravity: Annotated[dict[str, GravityRow], every_key([str(level) for level in range(1, DEADLY)])]
+    grades: Grades
+    checks: Checks
+    aid: AidRules
+    conditions: Conditions
+    healing: HealingRules
+    recovery: Annotated[dict[str, Count], every_key(CARE_LEVELS)]
+    fall: FallRules
+    heart: SiliciumHeart
+    surgery: SurgeryRules
+
+    def row(self, gravity: int) -> GravityRow:
+        """A wound that killed keeps the last row's figures."""
+        return self.gravity[str(min(gravity, DEADLY - 1))]
+
+    def grade(self, gravity: int) -> str:
+        if gravity >= self.grades.critical:
+            return "critical"
+        return "severe" if gravity >= self.grades.severe else "serious"
+
+    def chance(self, chance: int) -> int:
+        return max(chance, self.tests.minimum_chance) if self.tests.minimum_chance else chance

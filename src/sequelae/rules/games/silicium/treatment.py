@@ -1,0 +1,142 @@
+"""First aid, care and surgery."""
+
+import math
+from fractions import Fraction
+
+from sequelae.rules import aid, vitals, wounds
+from sequelae.rules.clock import DAY, MINUTE
+from sequelae.rules.context import RulesContext
+from sequelae.rules.game import Terms, total
+from sequelae.rules.games.silicium import criticals
+from sequelae.rules.games.silicium.criticals import tables_of
+from sequelae.rules.games.silicium.fields import DEADLY
+from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.state import Character, Medic, Sequela, Treatment
+
+
+def _conditions(context: RulesContext, medic: Medic, keys: tuple[str, ...] = ("hygiene", "equipment")) -> Terms:
+    table = tables_of(context).conditions
+    return [(key, getattr(table, key)[medic.options[key]]) for key in keys if key in medic.options]
+
+
+def aid_terms(context: RulesContext, wound: Critical, medic: Medic) -> Terms:
+    penalty = tables_of(context).row(wound.gravity).penalty
+    return [*aid.skill_terms(context, medic, "first_aid"), ("wound", penalty), *_conditions(context, medic)]
+
+
+def aid_seconds(tables: Tables, wound: Critical) -> int:
+    return wound.gravity * tables.aid.minutes_per_gravity * MINUTE
+
+
+def start_aid(context: RulesContext, patient: Character, wound: Critical, medic: Medic) -> None:
+    seconds = aid_seconds(tables_of(context), wound)
+    patient.treatment = Treatment(
+        helper=medic.helper, options=medic.options, wound=wound.number, ends_at=context.now + seconds
+    )
+    for unstable in context.game.wounds(patient, "unstable"):
+        unstable.paused_with = unstable.due_at - context.now
+    helper = vitals.helper_data(aid.helper_of(context, medic))
+    context.record("aid-started", patient, wound, rule="aid", seconds=seconds, **helper)
+
+
+def resume(context: RulesContext, patient: Character) -> None:
+    for wound in context.game.wounds(patient):
+        if wound.paused_with is not None:
+            wound.due_at, wound.paused_with = context.now + wound.paused_with, None
+
+
+def end_aid(context: RulesContext, patient: Character, treatment: Treatment) -> None:
+    wound: Critical = context.game.wound(patient, treatment.wound)
+    terms = aid_terms(context, wound, treatment)
+    test = criticals.test(context, patient, "aid", total(terms))
+    patient.treatment = None
+    resume(context, patient)
+    data = test.as_data() | vitals.helper_data(aid.helper_of(context, treatment))
+    rule = "rule.aid_conditions" if _conditions(context, treatment) else "aid"
+    context.record("aid", patient, wound, rolls=[test.roll], rule=rule, terms=terms, **data)
+    if test.success:
+        tables = tables_of(context)
+        risk = tables.row(wound.worst_gravity).risk + (tables.aid.special_risk if test.special else 0)
+        wounds.stabilise(context, patient, wound, max(0, risk))
+        return
+    if test.special:
+        _worsen(context, patient, wound)
+    for unstable in context.game.wounds(patient, "unstable"):
+        if not patient.dead:
+            criticals.check(context, patient, unstable, gravity_changed=test.special and unstable is wound)
+
+
+def _worsen(context: RulesContext, patient: Character, wound: Critical) -> None:
+    criticals.set_gravity(context, wound, wound.gravity + 1)
+    context.record("worsened", patient, wound, rule="rule.botch", gravity=wound.gravity)
+    criticals.kills(context, patient, wound)
+
+
+def healing_period(tables: Tables, endurance: int, level: str, gravity: int) -> int:
+    rules = tables.healing
+    faster = min(rules.most_percent, max(0, endurance - rules.endurance_above) * rules.percent_per_endurance)
+    seconds = rules.days[level] * DAY * Fraction(100 - faster, 100) * (gravity if rules.period_times_gravity else 1)
+    return max(1, math.ceil(seconds))
+
+
+def is_tended(context: RulesContext, patient: Character) -> bool:
+    """A doctor who is unconscious or out tends nobody."""
+    doctor = aid.helper_of(context, patient.care)
+    return patient.care.level != "none" and (doctor is None or doctor.able)
+
+
+def healing_terms(context: RulesContext, patient: Character, wound: Critical) -> Terms:
+    tables, care = tables_of(context), patient.care
+    penalty = ("wound", tables.row(wound.gravity).penalty)
+    if is_tended(context, patient):
+        return [*aid.skill_terms(context, care, "medicine"), penalty, *_conditions(context, care)]
+    alone = ("untreated", patient.attributes["endurance"] * tables.healing.untreated_per_endurance)
+    modifier = [("modifier", care.options["modifier"])] if care.options.get("modifier") else []
+    return [alone, *modifier, penalty, *_conditions(context, care, ("hygiene",))]
+
+
+def can_worsen(context: RulesContext, patient: Character) -> bool:
+    return is_tended(context, patient) or not tables_of(context).healing.untreated_never_worsens
+
+
+def healing_roll(context: RulesContext, patient: Character, wound: Critical) -> None:
+    terms, before = healing_terms(context, patient, wound), wound.gravity
+    test = criticals.test(context, patient, "healing", total(terms))
+    if test.success:
+        wound.risk = (wound.risk or 0) // (2 if test.special else 1)
+        criticals.set_gravity(context, wound, before - 1)
+    doctor = aid.helper_of(context, patient.care) if is_tended(context, patient) else None
+    data = test.as_data() | vitals.helper_data(doctor)
+    data |= {"before": before, "gravity": wound.gravity}
+    rule = "rule.aid_conditions" if any(key in ("hygiene", "equipment") for key, _value in terms) else "healing"
+    context.record("healing", patient, wound, rolls=[test.roll], rule=rule, terms=terms, risk=wound.risk, **data)
+    if test.special and not test.success and can_worsen(context, patient):
+        _worsen(context, patient, wound)
+    if wound.gravity == 0:
+        wounds.heal(context, patient, wound)
+    elif not patient.dead:
+        wounds.start_period(context, patient, wound)
+
+
+def surgery_terms(context: RulesContext, medic: Medic) -> Terms:
+    rules = tables_of(context).surgery
+    terms = [*aid.skill_terms(context, medic, "medicine"), ("operation", rules.per_gravity * medic.options["gravity"])]
+    return terms + _conditions(context, medic) + ([("alone", rules.alone)] if medic.options.get("alone") else [])
+
+
+def operate(context: RulesContext, patient: Character, sequela: Sequela, medic: Medic) -> None:
+    terms, gravity = surgery_terms(context, medic), medic.options["gravity"]
+    test = criticals.test(context, patient, "surgery", total(terms))
+    data = test.as_data() | vitals.helper_data(aid.helper_of(context, medic)) | wounds.sequela_data(sequela)
+    context.record("surgery", patient, rolls=[test.roll], rule="surgery", terms=terms, gravity=gravity, **data)
+    if test.success:
+        sequela.removed_at = context.now
+        context.record("sequela-removed", patient, **wounds.sequela_data(sequela))
+        rule = "rule.longest_convalescence" if gravity - test.special >= DEADLY else "surgery"
+        if gravity := min(DEADLY - 1, gravity - test.special):
+            wound = criticals.add(context, patient, gravity, location=sequela.location, type="slashing")
+            context.record("convalescence", patient, wound, rule=rule, gravity=gravity)
+            wounds.stabilise(context, patient, wound, context.game.base_risk(wound))
+    elif test.special:
+        wound = criticals.add(context, patient, gravity, location=sequela.location, type="slashing")
+        criticals.suffer(context, patient, wound)

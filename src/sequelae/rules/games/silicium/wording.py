@@ -1,0 +1,151 @@
+"""The wording of Silicium's own events."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sequelae.i18n import _
+from sequelae.rules.clock import format_duration
+from sequelae.rules.events import Event, Tone, Wording, Writers
+from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import location_label
+from sequelae.rules.wording.core_events import sequela_words
+from sequelae.rules.wording.descriptions import wound_look
+from sequelae.rules.wording.phrases import (
+    hit_headline,
+    joined,
+    points_text,
+    protection_text,
+    result_text,
+    rolls_text,
+    test_text,
+    wound_name,
+)
+
+writers = Writers()
+
+
+def formula(impact: Mapping[str, Any], dice: list[int], game: AnyGame) -> str:
+    """`10 - (Endurance 3 + ballistic 5 [vest]) + d6 4`; without `dice`, as it stands before the roll."""
+    armour = protection_text(impact["protection"], game)
+    text = f"{impact['damage']} - ({_('Endurance')} {impact['endurance']} + {armour}) + d6"
+    text += (f" {dice[0]}" if dice else "") + (" x2" if impact["double"] else "")
+    text += "".join(f" + {die}" for die in dice[1:])
+    return text + (f" + {_('burst')} {impact['burst']}" if impact["burst"] else "")
+
+
+def _gravity_change(before: int, after: int) -> str:
+    if before == after:
+        return _("gravity stays {gravity}").format(gravity=after)
+    return _("gravity {before} → {after}").format(before=before, after=after)
+
+
+def _next_check(event: Event) -> str:
+    return _("check in {time}").format(time=format_duration(event["seconds"])) if event["seconds"] else ""
+
+
+def _tone(event: Event) -> Tone:
+    return "good" if event["success"] else "bad"
+
+
+@writers.of("hit")
+def _hit(event: Event, game: AnyGame) -> Wording:
+    dice = [roll.value for roll in event.rolls if roll.purpose == "damage"]
+    confirmation = rolls_text(roll for roll in event.rolls if roll.purpose == "confirm")
+    excess = ""
+    if event["loss"] > event["before"]:
+        excess = _("excess {excess}").format(excess=event["loss"] - event["before"])
+        if event["location_modifier"]:
+            excess += f", {location_label(event['location'])} {event['location_modifier']:+}"
+        outcome = _("gravity {gravity}").format(gravity=event["gravity"]) if event["gravity"] else _("no critical")
+        excess += f" → {outcome}"
+    detail = joined(f"{formula(event.data, dice, game)} = {event['loss']}", confirmation, points_text(event), excess)
+    return Wording(hit_headline(event), detail, "bad" if event["loss"] else "plain")
+
+
+@writers.of("stun")
+def _stun(event: Event, game: AnyGame) -> Wording:
+    if event["real"]:
+        form = _("{name}: the stunning blow does real harm")
+    else:
+        form = _("{name}: the stunning blow tells") if event["success"] else _("{name} shakes off the stunning blow")
+    return Wording(form.format(name=event.name), rolls_text(event.rolls), "bad" if event["success"] else "plain")
+
+
+@writers.of("critical")
+def _critical(event: Event, game: AnyGame) -> Wording:
+    if event["again"]:
+        form = _("{name}: {wound} deepens to gravity {gravity}")
+    else:
+        form = _("{name}: critical {wound}, gravity {gravity}")
+    look = event["description"] or wound_look(event["location"], event["type"], event["grade"], event["source"])
+    text = form.format(name=event.name, wound=wound_name(event), gravity=event["gravity"])
+    return Wording(text, joined(look, rolls_text(event.rolls), _next_check(event)), "grave")
+
+
+@writers.of("check")
+def _check(event: Event, game: AnyGame) -> Wording:
+    change = _gravity_change(event["before"], event["gravity"])
+    text = _("{name}: check of {wound}, {change}").format(name=event.name, wound=wound_name(event), change=change)
+    tone: Tone = "bad" if event["gravity"] > event["before"] else "plain"
+    return Wording(text, joined(rolls_text(event.rolls), _next_check(event)), tone)
+
+
+@writers.of("delay")
+def _delay(event: Event, game: AnyGame) -> Wording:
+    text = _("{name}: {wound}, {step}").format(name=event.name, wound=wound_name(event), step=_next_check(event))
+    return Wording(text, rolls_text(event.rolls))
+
+
+@writers.of("paused-check")
+def _paused_check(event: Event, game: AnyGame) -> Wording:
+    text = _("{name} fights the pain of {wound} during first aid").format(name=event.name, wound=wound_name(event))
+    return Wording(text, rolls_text(event.rolls))
+
+
+@writers.of("worsened")
+def _worsened(event: Event, game: AnyGame) -> Wording:
+    text = _("{name}: {wound} worsens to gravity {gravity}")
+    return Wording(text.format(name=event.name, wound=wound_name(event), gravity=event["gravity"]), tone="bad")
+
+
+@writers.of("aid-started")
+def _aid_started(event: Event, game: AnyGame) -> Wording:
+    if event.data.get("by_id") == event.character:
+        form = _("{name} starts treating their own {wound}: {time}")
+    elif "by" in event.data:
+        form = _("{by} starts first aid on {name}, {wound}: {time}")
+    else:
+        form = _("First aid starts on {name}, {wound}: {time}")
+    time = format_duration(event["seconds"])
+    return Wording(form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event), time=time))
+
+
+@writers.of("aid")
+def _aid(event: Event, game: AnyGame) -> Wording:
+    form = _("First aid by {by} on {name}: {result}") if "by" in event.data else _("First aid on {name}: {result}")
+    text = form.format(by=event.data.get("by"), name=event.name, result=result_text(event))
+    return Wording(text, test_text(event, game), _tone(event))
+
+
+@writers.of("healing")
+def _healing(event: Event, game: AnyGame) -> Wording:
+    result = result_text(event)
+    if event["success"]:
+        result += f", {_gravity_change(event['before'], event['gravity'])}"
+    text = _("{name}: healing of {wound}, {result}").format(name=event.name, wound=wound_name(event), result=result)
+    halved = _("risk halved to {risk} %").format(risk=event["risk"]) if event["success"] and event["special"] else ""
+    detail = joined(event.data.get("by", ""), test_text(event, game), halved)
+    return Wording(text, detail, "good" if event["success"] else "plain")
+
+
+@writers.of("surgery")
+def _surgery(event: Event, game: AnyGame) -> Wording:
+    text = _("Surgery on {name} for {sequela}: {result}")
+    text = text.format(name=event.name, sequela=sequela_words(event, game), result=result_text(event))
+    return Wording(text, joined(event.data.get("by", ""), test_text(event, game)), _tone(event))
+
+
+@writers.of("convalescence")
+def _convalescence(event: Event, game: AnyGame) -> Wording:
+    text = _("{name}: the operation leaves {wound} to heal, gravity {gravity}")
+    return Wording(text.format(name=event.name, wound=wound_name(event), gravity=event["gravity"]))

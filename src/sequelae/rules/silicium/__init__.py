@@ -1,5 +1,0 @@
-"""L'Age du Silicium: cyberpunk, d100. Wound points stand for pain, criticals for real damage."""
-
-from sequelae.rules.silicium.game import Silicium
-
-GAME = Silicium

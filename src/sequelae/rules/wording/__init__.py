@@ -1,0 +1,1 @@
+"""Events, wounds and sums in the reader's language."""

@@ -1,0 +1,184 @@
+"""The state that one transaction reads: the characters in play, and others on demand."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, func, insert, or_, select, true
+
+from sequelae.rules.state import Character, GameSession, World, Wound
+from sequelae.store import mapping
+from sequelae.store.mapping import Rows
+from sequelae.store.schema import CATALOGUE_TABLES, OWNED_TABLES, RECORDED_TABLES, table
+from sequelae.text import clean, fold
+
+_IN_PLAY = table("characters").c.presence.in_(("in-play", "out"))
+_MOST_WORDS = 20
+
+Queries = dict[str, Select[Any]]
+"""By table, each for whole rows."""
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    game: str
+    seed: int
+    tables: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Listed:
+    """Enough of a character to find them by name."""
+
+    id: int
+    name: str
+    npc: bool
+    status: str
+    hidden: bool
+    presence: str = "retired"
+
+
+def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
+    connection.execute(insert(table("rulebook")), {"id": 1, **vars(rulebook)})
+
+
+def read_rulebook(connection: Connection) -> Rulebook | None:
+    row = connection.execute(select(table("rulebook"))).first()
+    return Rulebook(row.game, row.seed, row.tables) if row else None
+
+
+def read_overrides(connection: Connection) -> dict[str, Any]:
+    return connection.scalar(select(table("campaign").c.overrides)) or {}
+
+
+def _query(name: str, where: ColumnElement[bool] | None = None) -> Queries:
+    return {name: select(table(name)).where(true() if where is None else where)}
+
+
+def _fetch(connection: Connection, queries: Queries) -> Rows:
+    rows: Rows = {}
+    for name, query in queries.items():
+        _id, *columns = table(name).columns.keys()
+        found = connection.execute(query).all()
+        rows |= {(name, row.id): dict(zip(columns, row[1:], strict=True)) for row in found}
+    return rows
+
+
+def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | None = None) -> Rows:
+    return _fetch(connection, _query(name, where))
+
+
+def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
+    columns = table("characters").c
+    query = select(columns.id, columns.name, columns.npc, columns.status, columns.hidden, columns.presence)
+    return [Listed(*row) for row in connection.execute(query.where(*where).order_by(columns.id.desc()).limit(limit))]
+
+
+def _name_holds(words: str) -> list[ColumnElement[bool]]:
+    parts = re.findall(r"\w+", fold(words)) or [fold(words)]
+    return [func.instr(func.fold(table("characters").c.name), part) > 0 for part in parts[:_MOST_WORDS] if part]
+
+
+def read_retired(connection: Connection, ref: int | str | None = None) -> list[Listed]:
+    """The last added first. With an id or a name, only those whom it might mean."""
+    columns = table("characters").c
+    if ref is None:
+        return _listed(connection, columns.presence == "retired")
+    if isinstance(ref, int):
+        return _listed(connection, columns.presence == "retired", columns.id == ref) if 0 < ref < 2**63 else []
+    numbered = read_retired(connection, int(ref[1:])) if re.fullmatch(r"@[0-9]{1,18}", ref) else []
+    named = _listed(connection, columns.presence == "retired", *_name_holds(clean(ref)))
+    return list(dict.fromkeys(numbered + named))
+
+
+def read_characters(
+    connection: Connection, *, gone: bool, name: str, hidden: bool, before: int | None, limit: int | None
+) -> list[Listed]:
+    """The dead and the retired, or all the others; the last added first. `hidden` lets hidden NPCs in."""
+    columns = table("characters").c
+    where = [or_(columns.status == "dead", ~_IN_PLAY)] if gone else [_IN_PLAY, columns.status != "dead"]
+    where += [] if hidden else [columns.hidden != true()]
+    where += [] if before is None else [columns.id < before]
+    return _listed(connection, *where, *_name_holds(name), limit=limit)
+
+
+def read_sessions(connection: Connection, first: int, last: int) -> Rows:
+    return read_rows(connection, "game_sessions", table("game_sessions").c.number.between(first, last))
+
+
+def read_hidden(connection: Connection) -> frozenset[int]:
+    columns = table("characters").c
+    return frozenset(connection.scalars(select(columns.id).where(columns.hidden)))
+
+
+def _character_queries(where: ColumnElement[bool], *, catalogue: bool = False) -> Queries:
+    queries = _query("characters", where)
+    for name in OWNED_TABLES:
+        owner = table(name).c.character_id
+        owned = owner.in_(select(table("characters").c.id).where(where))
+        # Asking for nulls where there can be none would make SQLite scan the whole table.
+        shelved = catalogue and name in CATALOGUE_TABLES
+        queries |= _query(name, or_(owned, owner.is_(None)) if shelved else owned)
+    return queries
+
+
+# Each action runs these, and a query takes longer to build than to run.
+@cache
+def _present_queries() -> Queries:
+    sessions = table("game_sessions").c
+    last_session = sessions.number == select(func.max(sessions.number)).scalar_subquery()
+    return _query("campaign") | _query("game_sessions", last_session) | _character_queries(_IN_PLAY, catalogue=True)
+
+
+@cache
+def _last_ids_query() -> Select[Any]:
+    columns = table("changes").c
+    highest = select(func.coalesce(func.max(columns.row_id), 0))
+    return select(*(highest.where(columns.table_name == name).scalar_subquery() for name in RECORDED_TABLES))
+
+
+def read_present(connection: Connection) -> Rows:
+    """The campaign, its catalogue, its last game session and everyone in play."""
+    return _fetch(connection, _present_queries())
+
+
+class StateLoader:
+    def __init__(
+        self, connection: Connection, present: Rows, wound_type: type[Wound], censor: Callable[[Rows], Rows]
+    ) -> None:
+        self.connection = connection
+        self._censor = censor
+        self._wound_type = wound_type
+        self.loaded = dict(censor(present))
+        """The rows as they were read, against which the recorder compares the state."""
+        self.world: World = mapping.world_of(self.loaded, wound_type)
+
+    def character(self, character_id: int) -> Character | None:
+        if character_id not in self.world.characters:
+            rows = self._censor(_fetch(self.connection, _character_queries(table("characters").c.id == character_id)))
+            self.loaded |= rows
+            self.world.characters |= mapping.characters_of(rows, self._wound_type)
+        return self.world.characters.get(character_id)
+
+    def session(self, number: int) -> GameSession | None:
+        if all(session.number != number for session in self.world.sessions):
+            rows = read_rows(self.connection, "game_sessions", table("game_sessions").c.number == number)
+            self.loaded |= rows
+            self.world.sessions = sorted([*mapping.sessions_of(rows), *self.world.sessions], key=lambda s: s.number)
+        return next((session for session in self.world.sessions if session.number == number), None)
+
+    def retired(self, ref: int | str | None = None) -> list[Listed]:
+        return read_retired(self.connection, ref)
+
+    def dice_key_taken(self, key: str) -> bool:
+        if any(character.dice_key == key for character in self.world.characters.values()):
+            return True
+        columns = table("characters").c
+        return self.connection.scalar(select(columns.id).where(columns.dice_key == key)) is not None
+
+    def last_ids(self) -> Counter[str]:
+        """The highest id that each table has ever had, undone rows included, so that none is used twice."""
+        return Counter(dict(zip(RECORDED_TABLES, self.connection.execute(_last_ids_query()).one(), strict=True)))

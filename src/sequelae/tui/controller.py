@@ -1,0 +1,224 @@
+"""The open campaign as the screens share it: what it looks like now, who is selected, and doing things to it."""
+
+import asyncio
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from sequelae.campaign import Campaign, CharacterView, Outcome
+from sequelae.campaign.actions import Action, Conflict, Hit
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
+from sequelae.rules.game import AnyGame
+from sequelae.tui.real_dice import ask_roll
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dates import format_day
+from sequelae.tui.widgets.dialogs import Choice, Dialog, confirm, tell
+from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.ink import Ink, Part
+
+T = TypeVar("T")
+_PROGRESS_SECONDS = 0.25
+
+
+class CampaignScreen(Protocol):
+    """The screen that shows a desk."""
+
+    def redraw(self) -> None: ...
+
+    def say(self, message: str, ink: Ink = "plain") -> None: ...
+
+    def announce(self, outcome: Outcome) -> None: ...
+
+
+class Controller:
+    def __init__(self, campaign: Campaign, screen: CampaignScreen, selected_id: int | None = None) -> None:
+        self.campaign, self.views, self.screen = campaign, campaign.views, screen
+        self.selected_id = selected_id
+        self._read()
+
+    def _read(self) -> None:
+        self._version = self.campaign.version()
+        self.table = self.views.table()
+        current_app().calendar = self.table.calendar
+        self.to_undo, self.to_redo = self.views.next_ids()
+        """As the GM last saw them, so that nobody takes back another's action unseen."""
+        self._remembered: dict[Hashable, Any] = {}
+        self._retired: CharacterView | None = None
+        if self.selected_id is None or not self._find(self.selected_id):
+            self.selected_id = next(iter(self.known_sheets()), None)
+
+    def _find(self, character_id: int) -> CharacterView | None:
+        if present := self.table.character(character_id):
+            return present
+        if self._retired is None or self._retired.id != character_id:
+            try:
+                self._retired = self.views.character(character_id)
+            except Refused:  # Their creation has been undone.
+                return None
+        return self._retired
+
+    def remembered(self, key: Hashable, read: Callable[[], T]) -> T:
+        """What `read` gives, read once until the campaign changes."""
+        if key not in self._remembered:
+            self._remembered[key] = read()
+        value: T = self._remembered[key]
+        return value
+
+    def recent_hits(self) -> list[Hit]:
+        return self.remembered("recent hits", self.views.recent_hits)
+
+    @property
+    def game(self) -> AnyGame:
+        return self.campaign.game
+
+    @property
+    def selected(self) -> CharacterView | None:
+        """The character whom commands are about. On a sheet, it can be a retired one."""
+        return None if self.selected_id is None else self._find(self.selected_id)
+
+    def subject(self) -> CharacterView:
+        if (selected := self.selected) is None:
+            raise Refused(_("There is nobody here yet: add a character first."))
+        return selected
+
+    def select(self, character_id: int) -> None:
+        self.selected_id = character_id
+        self.screen.redraw()
+
+    def known_sheets(self) -> list[int]:
+        """In acting order, those whose whole sheet the viewer has: everyone for the GM, their own for a player."""
+        return [character.id for character in self.table.acting_order if character.known == "all"]
+
+    def select_a_known_sheet(self) -> None:
+        if self.selected is None or self.selected.known != "all":
+            self.selected_id = next(iter(self.known_sheets()), None)
+
+    def step_selection(self, step: int) -> None:
+        """Go to the next or the previous character in acting order."""
+        if ids := self.known_sheets():
+            self.select(ids[(ids.index(self.selected_id) + step) % len(ids)] if self.selected_id in ids else ids[0])
+
+    def names(self, keep: Callable[[CharacterView], bool] = lambda character: character.active) -> dict[int, str]:
+        """Choices for a form, in acting order."""
+        return {character.id: character.name for character in self.table.acting_order if keep(character)}
+
+    def reload(self) -> None:
+        self._read()
+        self.screen.redraw()
+
+    def reload_if_changed(self) -> None:
+        if self.campaign.version() != self._version:
+            self.reload()
+            for screen in current_app().screen_stack:
+                if isinstance(screen, Dialog):
+                    screen.follow()
+
+    def new_answers(self) -> Answers:
+        return Answers(ask_rolls=current_app().settings.real_dice, ask_decisions=True)
+
+    async def _with_progress(self, attempt: Callable[[], T]) -> T:
+        work, slow = asyncio.ensure_future(asyncio.to_thread(attempt)), False
+        while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
+            clock, slow = self.campaign.progress, True
+            passing = clock is not None and clock > self.table.clock
+            self.screen.say(
+                _("Time is passing: {day}…").format(day=format_day(clock or 0)) if passing else _("Working…")
+            )
+        if slow:
+            self.screen.say("")
+        return work.result()
+
+    async def answered(self, attempt: Callable[[], T], answers: Answers) -> T | None:
+        """Run `attempt` off the UI thread, again after each question that it raises. None if the user gives up."""
+        while True:
+            try:
+                return await self._with_progress(attempt)
+            except RollNeeded as question:
+                if not await ask_roll(question, answers):
+                    return None
+            except DecisionNeeded as question:
+                keys = {_("y"): _("Yes"), "n": _("No"), "escape": _("Cancel")}
+                if (key := await Choice(_("Your call"), question.prompt, keys).ask()) is None:
+                    return None
+                answers.decisions.append(key != "n")
+
+    async def perform(self, action: Action) -> Outcome | None:
+        """Do an action, asking for real dice if the table rolls its own. None if the user gives up."""
+        answers = self.new_answers()
+        outcome = await self.answered(partial(self.campaign.perform, action, answers), answers)
+        if outcome:
+            self.done(outcome)
+        return outcome
+
+    def done(self, outcome: Outcome) -> None:
+        self.reload()
+        self.screen.announce(outcome)
+        if outcome.warnings:
+            self.screen.say(" ".join(outcome.warnings), "grave")
+
+
+class ActionForm(Form[Outcome]):
+    """A form that stands for one action. Subclasses give `controls` and `action`."""
+
+    SAVES = True
+    """If not, the action is only supposed."""
+
+    def __init__(self, controller: Controller, title: str, verb: str | None = None) -> None:
+        super().__init__(title, verb or _("Save"))
+        self.controller = controller
+
+    def action(self) -> Action:
+        raise NotImplementedError
+
+    async def ask(self) -> Outcome | None:
+        """Nobody should fill in a form that cannot be saved."""
+        try:
+            if self.SAVES:
+                self.controller.campaign.require_writable()
+        except Refused as refusal:
+            await tell(self.heading, str(refusal))
+            return None
+        return await super().ask()
+
+    async def submit(self) -> Outcome | None:
+        action = self.action()
+        while True:
+            try:
+                return await self.controller.perform(action)
+            except Conflict as conflict:
+                if not await confirm(self.heading, str(conflict), _("Replace it with mine"), _("Keep editing")):
+                    raise
+                action = action.knowing(conflict.present)
+
+
+class QuickForm(ActionForm):
+    """An action form for a few controls that do not depend on each other."""
+
+    WIDTH = 70
+
+    def __init__(
+        self,
+        controller: Controller,
+        title: str,
+        controls: Sequence[Widget],
+        action: Callable[[ActionForm], Action],
+        *,
+        verb: str | None = None,
+        hint: str = "",
+    ) -> None:
+        super().__init__(controller, title, verb)
+        self._controls, self._action, self._hint = controls, action, hint
+
+    def controls(self) -> ComposeResult:
+        return self._controls
+
+    def preview(self) -> Part:
+        return (self._hint, "dim")
+
+    def action(self) -> Action:
+        return self._action(self)

@@ -1,0 +1,80 @@
+"""Falls, exposures and effort."""
+
+from sequelae.campaign import CharacterView
+from sequelae.campaign.actions import EXPOSURE_DAMAGE, EXPOSURE_TYPE, METRES, Effort, Expose, Fall, Release, SpreadFire
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import LOCATION
+from sequelae.rules.vocabulary import EXPOSURE_TYPES, LOCATIONS, location_label
+from sequelae.tui.controller import Controller, QuickForm
+from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl, control
+from sequelae.tui.widgets.dialogs import Picker
+
+
+def _title(what: str, character: CharacterView) -> str:
+    return f"{what} · {character.name}"
+
+
+async def fall(controller: Controller) -> None:
+    character = controller.subject()
+    await QuickForm(
+        controller,
+        _title(_("Fall"), character),
+        [control(METRES), control(LOCATION)],
+        lambda form: Fall(character.id, form["metres"], form["location"]),
+        verb=_("Fall"),
+    ).ask()
+
+
+async def expose(controller: Controller) -> None:
+    character = controller.subject()
+    controls = [
+        control(EXPOSURE_TYPE),
+        control(EXPOSURE_DAMAGE),
+        control(LOCATION),
+        FlagControl("fed", _("Fed fire")),
+        TextControl("every", _("Every"), hint=_("a round; longer for cold")),
+    ]
+    await QuickForm(
+        controller,
+        _title(_("Exposure"), character),
+        controls,
+        lambda form: Expose(character.id, **form.values()),
+        verb=_("Start"),
+        hint=_("It strikes at each interval until it is ended. Crushing, strangling and locks are blunt."),
+    ).ask()
+
+
+def _suffering(controller: Controller, kinds: tuple[str, ...], nobody: str) -> list[CharacterView]:
+    """The selected character if they suffer from one of these, or else everyone who does."""
+    everyone = [c for c in controller.table.acting_order if any(harm.kind in kinds for harm in c.ongoing)]
+    if not everyone:
+        raise Refused(nobody)
+    return [character for character in everyone if character.id == controller.selected_id] or everyone
+
+
+async def release(controller: Controller) -> None:
+    exposed = _suffering(controller, EXPOSURE_TYPES, _("Nobody is burning, freezing or held."))
+    choices = {
+        (c.id, harm.kind): [c.name, harm.remedy] for c in exposed for harm in c.ongoing if harm.kind in EXPOSURE_TYPES
+    }
+    chosen = next(iter(choices)) if len(choices) == 1 else await Picker(_("Release"), choices).ask()
+    if chosen:
+        await controller.perform(Release(*chosen))
+
+
+async def spread(controller: Controller) -> None:
+    character = _suffering(controller, ("fire",), _("Nobody is burning."))[0]
+    burning = {harm.location for harm in character.ongoing if harm.kind == "fire"}
+    spared = {location: location_label(location) for location in LOCATIONS if location not in burning}
+    await QuickForm(
+        controller,
+        _title(_("Spread fire"), character),
+        [ChoiceControl("location", _("Location"), spared)],
+        lambda form: SpreadFire(character.id, form["location"]),
+        verb=_("Spread fire"),
+    ).ask()
+
+
+async def effort(controller: Controller) -> None:
+    await controller.perform(Effort(controller.subject().id))

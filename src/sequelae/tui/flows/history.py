@@ -1,0 +1,94 @@
+"""Taking things back: undo, redo, reroll and corrections. And whose dice are rolled."""
+
+import asyncio
+from functools import partial
+
+from sequelae.campaign import CharacterView, WoundView
+from sequelae.campaign.actions import POINTS, REASON, STATUS, CorrectCharacter, CorrectWound, wound_correction_fields
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.vocabulary import WOUND_STATES
+from sequelae.tui.controller import ActionForm, Controller, QuickForm
+from sequelae.tui.flows.aid import wound_label
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.controls import control
+from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.ink import Part
+
+
+async def undo(controller: Controller) -> None:
+    step = await asyncio.to_thread(controller.campaign.undo, controller.to_undo)
+    controller.reload()
+    controller.screen.say(_("Undone: {summary} ({author})").format(summary=step.summary, author=step.author))
+
+
+async def redo(controller: Controller) -> None:
+    step = await asyncio.to_thread(controller.campaign.redo, controller.to_redo)
+    controller.reload()
+    controller.screen.say(_("Redone: {summary} ({author})").format(summary=step.summary, author=step.author))
+
+
+async def reroll(controller: Controller) -> None:
+    answers = controller.new_answers()
+    if outcome := await controller.answered(
+        partial(controller.campaign.reroll, answers, expected=controller.to_undo), answers
+    ):
+        controller.done(outcome)
+
+
+def switch_dice(controller: Controller) -> None:
+    settings = current_app().settings
+    settings.real_dice = not settings.real_dice
+    settings.save()
+    controller.screen.redraw()
+    controller.screen.say(
+        _("The table rolls real dice: each roll will be asked for.")
+        if settings.real_dice
+        else _("The app rolls the dice.")
+    )
+
+
+def _corrected(form: ActionForm) -> dict[str, object]:
+    values = {key: value for key, value in form.edits().items() if key != "reason"}
+    if not values:
+        raise Refused(_("Change at least one value."))
+    return values
+
+
+async def correct_character(controller: Controller, character: CharacterView) -> None:
+    shown = {"points": character.points, "status": character.status}
+    await QuickForm(
+        controller,
+        f"{_('Correct')} · {character.name}",
+        [control(POINTS, character.points), control(STATUS, character.status), control(REASON)],
+        lambda form: CorrectCharacter(character.id, _corrected(form), form["reason"], shown),
+    ).ask()
+
+
+async def correct_wound(controller: Controller, character: CharacterView, wound: WoundView) -> None:
+    shown = {key: getattr(wound, key) for key in ("location", "type", "source", "description", "state", "risk")}
+    shown |= wound.values
+    absent = {"risk": wound.risk is None, "next_in": wound.next_in is None}
+    fields = [item for item in wound_correction_fields(controller.game) if not absent.get(item.key)]
+    await QuickForm(
+        controller,
+        f"{_('Correct')} · {character.name} · {wound_label(wound)}",
+        [*(control(item, shown.get(item.key)) for item in fields), control(REASON)],
+        lambda form: CorrectWound(character.id, wound.number, _corrected(form), form["reason"], shown),
+    ).ask()
+
+
+async def correct(controller: Controller) -> None:
+    character, number = controller.subject(), 0
+    if character.wounds and character.active:
+        rows: dict[int, list[Part]] = {
+            0: [_("Points and status"), (f"{character.points}/{character.max_points}", "dim")]
+        }
+        rows |= {w.number: [wound_label(w), (_(WOUND_STATES[w.state]), "dim")] for w in reversed(character.wounds)}
+        if (picked := await Picker(f"{_('Correct')} · {character.name}", rows).ask()) is None:
+            return
+        number = picked
+    if number:
+        await correct_wound(controller, character, character.wounds[number - 1])
+    else:
+        await correct_character(controller, character)

@@ -1,0 +1,127 @@
+"""Bringing characters into play: the sheet's form, and numbered copies."""
+
+import re
+from collections.abc import Mapping
+
+from textual.app import ComposeResult
+
+from sequelae.campaign import CharacterView, Outcome
+from sequelae.campaign.actions import (
+    COPIES,
+    DETAILS,
+    HIDDEN,
+    NOTES,
+    NPC,
+    SECRET,
+    Action,
+    AddCharacter,
+    CopyCharacter,
+    EditCharacter,
+    name_stem,
+)
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import NAME, find_field
+from sequelae.rules.vocabulary import skill_label
+from sequelae.text import fold_key, shortened
+from sequelae.tui.controller import ActionForm, Controller, QuickForm
+from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
+from sequelae.tui.widgets.form import columns
+
+_SHORTEST_COLUMN = 4
+
+
+def _parse_skills(typed: str) -> dict[str, str]:
+    """`Stealth 40, Pick locks = 25 %` as names and raw values."""
+    skills = {}
+    for part in filter(str.strip, re.split(r"[,;]", typed)):
+        if not (found := re.fullmatch(r"\s*(.*?[^\s=:])[\s=:]+([+-]?[0-9]+)\s*%?\s*", part)):
+            message = _("“{text}” is not a skill. Write a name and a number, like Stealth 40, with commas between.")
+            raise Refused(message.format(text=shortened(part)), field="skills")
+        if found[1] in skills or find_field(found[1], DETAILS):
+            raise Refused(_("{field} is given twice.").format(field=found[1]), field="skills")
+        skills[found[1]] = found[2]
+    return skills
+
+
+class CharacterForm(ActionForm):
+    """A new character, or changes to one."""
+
+    def __init__(self, controller: Controller, character: CharacterView | None = None) -> None:
+        super().__init__(controller, f"{_('Edit')} · {character.name}" if character else _("New character"))
+        self._character = character
+        self._healer_skills = [key for key in (controller.game.aid_skill, controller.game.care_skill) if key]
+        self._shown: dict[str, object] = {}
+        self._other_skills: dict[str, str] = {}
+        if character:
+            self._shown = {key: getattr(character, key) for key in ("name", "npc", "hidden", "notes", "secret")}
+            self._shown |= {stat.key: stat.written for stat in (*character.attributes, *character.skills)}
+            others = [
+                stat for stat in character.skills if stat.written is not None and stat.key not in self._healer_skills
+            ]
+            self._other_skills = {stat.label: str(stat.written) for stat in others}
+
+    def controls(self) -> ComposeResult:
+        shown, fields = self._shown, self.controller.game.sheet_fields
+        yield control(NAME, shown.get("name"))
+        numbers = [control(item, shown.get(item.key)) for item in fields]
+        numbers += [TextControl(key, skill_label(key), shown.get(key)) for key in self._healer_skills]
+        numbers += [control(NPC, shown.get("npc")), control(HIDDEN, shown.get("hidden"))]
+        numbers += [] if self._character else [control(COPIES)]
+        height = max(_SHORTEST_COLUMN, -(-len(numbers) // 3))
+        yield columns(*(numbers[start : start + height] for start in range(0, len(numbers), height)))
+        listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
+        yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
+        yield control(NOTES, shown.get("notes"))
+        yield control(SECRET, shown.get("secret"))
+
+    def _skill_edits(self) -> Mapping[str, str]:
+        typed = _parse_skills(self["skills"])
+        kept = {fold_key(name) for name in typed}
+        removed = {name: "" for name in self._other_skills if fold_key(name) not in kept}
+        return removed | {name: value for name, value in typed.items() if self._other_skills.get(name) != value}
+
+    def action(self) -> Action:
+        values = {key: value for key, value in self.edits().items() if key not in ("skills", "copies")}
+        if "skills" in self.edits():
+            values |= self._skill_edits()
+        if self._character:
+            shown = {fold_key(key): value for key, value in (self._shown | self._other_skills).items()}
+            expected = {key: shown[fold_key(key)] for key in values if fold_key(key) in shown}
+            return EditCharacter(self._character.id, values, expected)
+        return AddCharacter(values.pop("name", ""), values, self["copies"])
+
+
+def select_newcomer(controller: Controller, outcome: Outcome | None) -> None:
+    if outcome and outcome.events[0].character is not None:
+        controller.select(outcome.events[0].character)
+
+
+async def add_character(controller: Controller) -> None:
+    select_newcomer(controller, await CharacterForm(controller).ask())
+
+
+async def add_copies(controller: Controller) -> None:
+    """Of anyone, the retired included: a retired NPC makes a good model."""
+    selected = controller.selected
+    models = controller.names(lambda character: True)
+    retired = {name_stem(listed.name): listed.id for listed in reversed(controller.views.retired()) if listed.npc}
+    models |= {key: f"{name} ({_('retired')})" for name, key in retired.items()}
+    if selected and selected.id not in models:
+        models[selected.id] = selected.name
+    if not models:
+        raise Refused(_("There is nobody here yet: add a character first."))
+    controls = [
+        control(COPIES, 1),
+        ChoiceControl("character", _("Of"), models, controller.selected_id),
+        TextControl("name", _("Name"), hint=_("the same, numbered")),
+    ]
+
+    def copy(form: ActionForm) -> Action:
+        one_by_name = form["name"].strip() and form["copies"].strip() == "1"
+        return CopyCharacter(form["character"], form["name"], None if one_by_name else form["copies"])
+
+    hint = _("Copies are unhurt, with the same sheet, armour and weapons.")
+    select_newcomer(
+        controller, await QuickForm(controller, _("Copies"), controls, copy, verb=_("Add"), hint=hint).ask()
+    )

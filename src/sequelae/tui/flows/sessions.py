@@ -1,0 +1,53 @@
+"""Starting and ending game sessions, and notes."""
+
+import datetime
+from typing import Any
+
+from sequelae.campaign.actions import (
+    DATE,
+    SESSION_NOTES,
+    TITLE,
+    Action,
+    Batch,
+    EditSession,
+    EndSession,
+    StartSession,
+    WriteNote,
+)
+from sequelae.i18n import _
+from sequelae.rules.state import GameSession
+from sequelae.tui.controller import Controller, QuickForm
+from sequelae.tui.widgets.controls import FlagControl, TextControl, control
+
+
+def _ending(session: GameSession, edits: dict[str, Any]) -> Action:
+    end = EndSession(edits.get("notes"), {"number": session.number, "notes": session.notes})
+    if "title" not in edits:
+        return end
+    return Batch([EditSession(session.number, {"title": edits["title"]}, {"title": session.title}), end])
+
+
+async def start_or_end(controller: Controller) -> None:
+    last = controller.table.session
+    if last and last.ended_at is None:
+        await QuickForm(
+            controller,
+            _("End game session {number}").format(number=last.number),
+            [control(TITLE, last.title), control(SESSION_NOTES, last.notes)],
+            lambda form: _ending(last, form.edits()),
+            verb=_("End it"),
+            hint=_("What is played until the next one is kept as downtime."),
+        ).ask()
+    else:
+        await QuickForm(
+            controller,
+            _("Start game session {number}").format(number=last.number + 1 if last else 1),
+            [control(TITLE), control(DATE, datetime.date.today().isoformat()), control(SESSION_NOTES)],
+            lambda form: StartSession(**form.values()),
+            verb=_("Start"),
+        ).ask()
+
+
+async def write_note(controller: Controller) -> None:
+    controls = [TextControl("text", _("Note")), FlagControl("secret", _("GM only"))]
+    await QuickForm(controller, _("Note"), controls, lambda form: WriteNote(**form.values())).ask()

@@ -1,0 +1,97 @@
+"""The search box and the filters."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from sequelae.campaign import GROUPS, SESSION, Filter
+from sequelae.i18n import _
+from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, location_label, type_label
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.widgets.controls import ChoiceControl, TextControl
+from sequelae.tui.widgets.dialogs import line_input
+from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.ink import Words
+
+
+class SearchBar(Horizontal):
+    """While it has the focus, no key is a command."""
+
+    DEFAULT_CSS = """
+    SearchBar { height: 1; display: none; background: $secondary; }
+    SearchBar Words { width: auto; padding: 0 1; }
+    SearchBar Input, SearchBar Input:focus { width: 1fr; background: $secondary; background-tint: transparent; }
+    SearchBar Input > .input--placeholder { color: $dim; }
+    """
+    SCOPED_CSS = False
+
+    def __init__(self, leave: Callable[[str], None]) -> None:
+        """`leave` is given the key that ended the typing."""
+        super().__init__()
+        self._leave = leave
+        self.box = line_input(hint=_("the start of any words, in English or in French"))
+
+    def compose(self) -> ComposeResult:
+        yield Words(("/", "accent"))
+        yield self.box
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("enter", "escape", "up", "down", "pageup", "pagedown", "tab"):
+            event.stop()
+            event.prevent_default()
+            self._leave(event.key)
+
+
+def _period(only: Filter) -> str:
+    if only.session is None:
+        return {None: "", True: _("downtime"), False: _("game sessions")}[only.downtime]
+    if not only.session:
+        return _("Before the first game session")
+    forms = {
+        None: _("game session {number} and its downtime"),
+        True: _("downtime after game session {number}"),
+        False: _("game session {number}"),
+    }
+    return forms[only.downtime].format(number=only.session)
+
+
+def filter_text(only: Filter, name: str) -> str:
+    return joined(
+        _("“{text}”").format(text=only.search) if only.search else "",
+        name,
+        location_label(only.location) if only.location else "",
+        type_label(only.type) if only.type else "",
+        _(GROUPS[only.kind]) if only.kind else "",
+        _period(only),
+    )
+
+
+class FilterForm(Form[Filter]):
+    WIDTH = 64
+
+    def __init__(self, only: Filter) -> None:
+        super().__init__(_("Filter the journal"), _("Filter"))
+        self._only = only
+
+    def controls(self) -> ComposeResult:
+        only, anything = self._only, _("any")
+        for key, label, choices in (
+            ("kind", _("Kind"), GROUPS),
+            ("location", _("Location"), LOCATIONS),
+            ("type", _("Type"), DAMAGE_TYPES),
+        ):
+            labels = {choice: _(words) for choice, words in choices.items()}
+            yield ChoiceControl(key, label, labels, getattr(only, key), none=anything)
+        yield TextControl("session", _("Session"), only.session, _("any, or its number"))
+        periods = {False: _("game sessions"), True: _("downtime")}
+        yield ChoiceControl("downtime", _("During"), periods, only.downtime, none=_("game sessions and downtime"))
+
+    def edits(self) -> dict[str, object]:
+        """A filter is not work to be saved, so Esc leaves at once."""
+        return {}
+
+    async def submit(self) -> Filter:
+        return replace(self._only, **self.values() | {"session": SESSION.parse(self["session"])})

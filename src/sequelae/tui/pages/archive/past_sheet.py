@@ -1,0 +1,210 @@
+"""A sheet to read: as it is now, or as it stood at the end of a game session."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalGroup, VerticalScroll
+from textual.widgets import DataTable
+
+from sequelae.campaign import CharacterView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.controller import Controller
+from sequelae.tui.pages.archive.cast import CastPicker
+from sequelae.tui.pages.archive.story import tell_story
+from sequelae.tui.pages.armour.totals import totals_table
+from sequelae.tui.pages.sheet import skills
+from sequelae.tui.pages.sheet.chart import BodyChart
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dates import format_day
+from sequelae.tui.widgets.dialogs import Dialog
+from sequelae.tui.widgets.figure import SCAR, STABLE, UNSTABLE
+from sequelae.tui.widgets.ink import Heading, Part, Words, fitted, lines, points_bar, text
+from sequelae.tui.widgets.rows import Column, Rows
+
+Mark = tuple[Literal["wound", "sequela"], int]
+
+
+@dataclass
+class _Subject:
+    game: AnyGame
+    selected: CharacterView | None = None
+
+
+def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
+    """Scars first, then wounds from the newest."""
+    rows: dict[Mark, list[Part]] = {}
+    for sequela in [*character.sequelae, *character.former_sequelae]:
+        state = sequela.effects_text if sequela.removed_at is None else _("gone since")
+        where, day = location_label(sequela.location), format_day(sequela.since)
+        rows["sequela", sequela.number] = [text((f"{SCAR} ", "accent"), sequela.label), where, state, (day, "dim")]
+    for wound in sorted(character.wounds, key=lambda wound: -wound.number):
+        signs: dict[str, Part] = {"unstable": (f"{UNSTABLE} ", "grave"), "stable": (f"{STABLE} ", "bad")}
+        severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
+        name = _("#{number} {severity}").format(number=wound.number, severity=severity)
+        rows["wound", wound.number] = [
+            text(signs.get(wound.state, "  "), name, f", {type_label(wound.type)}"),
+            location_label(wound.location),
+            _(WOUND_STATES[wound.state]),
+            (format_day(wound.taken_at), "dim"),
+        ]
+    return rows
+
+
+def _condition(game: AnyGame, character: CharacterView) -> Iterator[Part]:
+    yield character.name, "strong"
+    if character.known != "words":
+        bar = points_bar(character.points, character.max_points)
+        yield text((f"{_(game.points_label)} ", "dim"), bar, f" {character.points}/{character.max_points}")
+    if character.penalty:
+        yield f"{_('penalty')} {character.penalty}", "bad"
+    yield character.state, character.tone
+
+
+def _numbers(game: AnyGame, character: CharacterView, width: int) -> Iterator[Part]:
+    if character.known != "all":
+        yield _("The rest of this sheet is not yours to read."), "dim"
+        return
+    yield totals_table(game, character.totals, width)
+    for piece in character.armour:
+        yield text("[x] " if piece.worn else ("[ ] ", "dim"), piece.name, (f"  {piece.summary}", "dim"))
+    yield from ("", (_("Attributes and skills"), "accent"), skills.untested_values(game, character, width))
+    if stats := skills.listed_stats(game, character):
+        headings: list[Part] = [(column.title, "dim") for column in skills.stat_columns()]
+        for label, *values in [headings, *map(skills.stat_row, stats)]:
+            yield text(fitted(label, min(24, width - 6 * len(values))), *(fitted(value, 6) for value in values))
+    if character.weapons:
+        yield from ("", (_("Weapons"), "accent"))
+        yield from (text(weapon.name, (f"  {weapon.summary}", "dim")) for weapon in character.weapons)
+
+
+def _notes(character: CharacterView) -> Iterator[Part]:
+    if character.notes:
+        yield from ("", (_("Notes"), "accent"), character.notes)
+    if character.secret:
+        yield from ("", (f"◆ {_('GM-only notes')}", "bad"), (character.secret, "bad"))
+
+
+class PastSheet(Dialog[int]):
+    """Its answer is the id of an entry that the reader wants to see in the journal."""
+
+    WIDTH = 124
+    DEFAULT_CSS = """
+    PastSheet #when { background: $warning; color: $background; text-style: bold; padding: 0 1; }
+    PastSheet #when, PastSheet #who { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    PastSheet #sheet { scrollbar-gutter: stable; }
+    PastSheet #sheet Horizontal { height: auto; }
+    PastSheet #body { width: 1fr; margin-right: 1; }
+    PastSheet #values { width: 1fr; }
+    """
+    SCOPED_CSS = False
+
+    def __init__(self, controller: Controller, character: int, session: int | None) -> None:
+        super().__init__(_("Archive"))
+        self._controller, self._character, self.session = controller, character, session
+        last = controller.table.session
+        self._last_ended = 0 if last is None else last.number - (last.ended_at is None)
+        if session is not None and not 0 < session <= self._last_ended:
+            self.session = None
+        self.subject = _Subject(controller.game)
+        self._when, self._who, self._values, self._notes = (
+            Words(id="when"),
+            Words(id="who"),
+            Words(id="values"),
+            Words(),
+        )
+        self._chart, self._heading = BodyChart(self.subject), Heading()
+        columns = Horizontal(VerticalGroup(self._chart, self._notes, id="body"), self._values)
+        self._sheet = VerticalScroll(columns, id="sheet", can_focus=False)
+        self.rows: Rows[Mark] = Rows(Column(least=16), Column(), Column(least=8), Column())
+        self.rows.steer_from_outside()
+
+    def body(self) -> ComposeResult:
+        yield from (self._when, self._who, self._sheet, self._heading, self.rows)
+
+    def buttons(self) -> Mapping[str, str]:
+        steps = {"left": _("Earlier"), "right": _("Later")}
+        return {"enter": _("Story"), **steps, "o": _("Who"), "space": _("More"), "escape": _("Close")}
+
+    def on_mount(self) -> None:
+        """It fills the screen, which the app's style sheet lets no dialog do."""
+        self.query_one("#frame").styles.height = "100%"
+        self.query_one("#buttons").styles.margin = 0
+        self._sheet.styles.height = "1fr"
+
+    def fit(self, reserved: int = 0) -> None:
+        self._show()
+
+    def opened(self) -> None:
+        self._show()
+
+    def _moment(self) -> str:
+        if self.session is None:
+            return _("as it is now")
+        words = _("at the end of game session {number}").format(number=self.session)
+        found = self._controller.views.sessions(self.session, self.session)
+        return joined(words, *(part for one in found for part in (format_day(one.ended_at or 0), one.title, one.date)))
+
+    def _show(self) -> None:
+        self._when.show(joined(_("READ-ONLY"), self._moment()))
+        character = None
+        try:
+            character = self._controller.views.character(self._character, self.session)
+        except Refused as refusal:
+            self._who.show((str(refusal), "dim"))
+        self.subject.selected = character
+        marks = _marks(character) if character else {}
+        self._sheet.visible = character is not None
+        if character:
+            game, width = self._controller.game, (min(self.WIDTH, self.app.size.width) - 8) // 2
+            self._who.show(text((" · ", "dim")).join(map(text, _condition(game, character))))
+            self._values.show(lines(*_numbers(game, character, width)))
+            self._notes.show(lines(*_notes(character)))
+            self._chart.refresh(layout=True)
+        self._heading.show((_("Scars and wounds") if marks else _("No scar and no wound"), "accent"))
+        self._heading.display = character is not None and character.known != "words"
+        self.rows.display = bool(marks)
+        self.rows.styles.height = max(1, min(len(marks), self.app.size.height // 6))
+        self.rows.show(marks)
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        self.press("enter")
+
+    async def _tell_story(self) -> None:
+        if (mark := self.rows.current) is None or (character := self.subject.selected) is None:
+            return
+        name, where, *_rest = _marks(character)[mark]
+        title = joined(character.name, text(name).plain[2:], text(where).plain)
+        try:
+            if entry_id := await tell_story(self._controller.views, title, character.id, **{mark[0]: mark[1]}):
+                self.finish(entry_id)
+        except Refused as refusal:
+            self._heading.show((f"✗ {refusal}", "grave"))
+
+    async def _choose_character(self) -> None:
+        if fate := await CastPicker(self._controller.views, _("Whose sheet?"), self._character).ask():
+            self._character = fate.character.id
+            self._show()
+
+    def press(self, key: str) -> bool:
+        now = self._last_ended + 1
+        here = self.session or now
+        if key in (moves := {"left": here - 1, "right": here + 1, "home": 1, "end": now}):
+            self.session = None if max(1, moves[key]) >= now else max(1, moves[key])
+            self._show()
+        elif key in ("up", "down"):
+            self.rows.move_cursor(row=max(0, self.rows.cursor_row + (1 if key == "down" else -1)))
+        elif key == "pageup" or (key == "space" and self._sheet.scroll_y >= self._sheet.max_scroll_y):
+            self._sheet.scroll_home(animate=False)
+        elif key in ("space", "pagedown"):
+            self._sheet.scroll_page_down(animate=False)
+        elif key in ("enter", "o"):
+            current_app().key_queue.start(self._tell_story if key == "enter" else self._choose_character)
+        else:
+            return super().press(key)
+        return True

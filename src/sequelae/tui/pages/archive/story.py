@@ -1,0 +1,47 @@
+"""The story of a wound or of a scar."""
+
+from collections.abc import Iterator
+
+from textual.containers import VerticalGroup
+
+from sequelae.campaign import Story, Views
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.vocabulary import type_label
+from sequelae.rules.wording.phrases import joined, rolls_text
+from sequelae.tui.pages.archive.blocks import period_of
+from sequelae.tui.widgets.dates import format_clock
+from sequelae.tui.widgets.dialogs import Choice
+from sequelae.tui.widgets.entries import Entries
+from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
+
+
+def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
+    first = story.entries[0]
+    sessions = {session.number: session for session in views.sessions(first.session, first.session)}
+    yield _("When"), joined(format_clock(first.event.at), period_of(first, sessions))
+    if story.blow:
+        yield _("Attacker"), story.attacker
+        yield _("With"), joined(story.weapon, type_label(story.blow.event["type"]))
+        if story.armour is not None:
+            worn = ", ".join(f"{piece.name} ({piece.summary})" for piece in story.armour)
+            yield _("Armour worn"), worn or _("no armour")
+        yield _("Dice"), rolls_text(story.blow.event.rolls)
+    yield _("Treated by"), ", ".join(story.carers)
+
+
+async def tell_story(
+    views: Views, title: str, character: int, *, wound: int | None = None, sequela: int | None = None
+) -> int | None:
+    """The id of its first entry, if the reader asks to go there."""
+    story = views.story(character, wound=wound, sequela=sequela)
+    if not story.entries:
+        raise Refused(_("Nothing that stands in the journal tells of this."))
+    facts: list[Part] = [
+        text((_("{label}: {value}").format(label=label, value=""), "dim"), value)
+        for label, value in _facts(views, story)
+        if value
+    ]
+    content = VerticalGroup(Words(lines(*facts)), Heading(_("History")), Entries(story.entries))
+    answer = await Choice(title, content, {"enter": _("Show in the journal"), "escape": _("Back")}).ask()
+    return story.entries[0].id if answer else None

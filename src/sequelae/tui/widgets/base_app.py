@@ -1,0 +1,62 @@
+"""The app as the kit knows it: it paces keys, and opens dialogs for flows."""
+
+from typing import Any, Literal, cast, get_args
+
+from textual import events
+from textual.app import App
+from textual.reactive import Reactive
+from textual.widget import Widget
+
+from sequelae.tui.settings import Settings
+from sequelae.tui.widgets.ink import DARK, LIGHT, running_app
+from sequelae.tui.widgets.key_queue import KeyQueue
+
+Role = Literal["player", "gm", "owner"]
+"""The owner sits at the machine. Only they may name its files or open its other campaigns."""
+
+
+class BaseApp(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+    """Textual's own is in English only, and offers commands that write on the host."""
+
+    def __init__(self, settings: Settings, role: Role) -> None:
+        super().__init__()
+        self.settings, self.role = settings, role
+        self.calendar = ""
+        self.key_queue = KeyQueue(self, super().on_event)
+        self.animation_level = "none"
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.apply_theme()
+
+    def may(self, least: Role) -> bool:
+        return get_args(Role).index(self.role) >= get_args(Role).index(least)
+
+    def apply_theme(self) -> None:
+        self.theme = (DARK if self.settings.dark else LIGHT).name
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return DARK.variables
+
+    def on_mount(self) -> None:
+        self.run_worker(self.key_queue.run())
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            # Enter typed before the app has taken over the terminal arrives as a line feed.
+            line_feed = isinstance(event, events.Key) and event.key == "ctrl+j"
+            self.key_queue.offer(events.Key("enter", "\r") if line_feed else event)
+        else:
+            await super().on_event(event)
+
+    def open_url(self, url: str, **options: Any) -> None:
+        """Never: over SSH it would open a browser on the host."""
+
+
+def current_app() -> BaseApp:
+    return cast(BaseApp, running_app())
+
+
+def focus_without_repaint() -> Reactive[Widget | None]:
+    """For a screen's `focused`. Textual's own sends the whole screen again at each Tab."""
+    return Reactive(None, repaint=False)

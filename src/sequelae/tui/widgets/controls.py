@@ -1,0 +1,273 @@
+"""The controls of a form: one line each, a label and a value."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input
+
+from sequelae.i18n import _
+from sequelae.rules.fields import Field
+from sequelae.text import fold
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import MultiPicker, Picker, line_input
+from sequelae.tui.widgets.ink import Words, fitted, text
+
+NUMBER_KEYS = frozenset("0123456789-")
+"""A list leaves these to its form, unless they go on with a name."""
+
+
+class Control(Horizontal):
+    """`value` is raw: the action checks it, and names `key` if it is wrong."""
+
+    MULTILINE: ClassVar[bool] = False
+
+    class Changed(Message):
+        def __init__(self, key: str) -> None:
+            super().__init__()
+            self.key = key
+
+    def __init__(self, key: str, label: str, box: Widget) -> None:
+        super().__init__()
+        self.key, self.label, self.box = key, label, box
+        self.label_width = len(label) + 1
+
+    def compose(self) -> ComposeResult:
+        label = Words(self.label, classes="label")
+        label.styles.width = self.label_width
+        yield label
+        yield self.box
+
+    @property
+    def value(self) -> Any:
+        raise NotImplementedError
+
+    def set(self, value: Any) -> None:
+        """Fill it in, without telling the form."""
+        raise NotImplementedError
+
+    def keeps(self, arrow: str) -> bool:
+        """Whether `up` or `down` moves within it, rather than to another control."""
+        return False
+
+    def on_descendant_focus(self) -> None:
+        self.add_class("-focused")
+
+    def on_descendant_blur(self) -> None:
+        self.remove_class("-focused")
+
+    def announce(self) -> None:
+        self.post_message(self.Changed(self.key))
+
+
+def _typed(value: Any) -> str:
+    return "" if value is None else "/".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+class TextControl(Control):
+    box: Input
+
+    def __init__(self, key: str, label: str, value: Any = None, hint: str = "") -> None:
+        super().__init__(key, label, line_input(_typed(value), hint))
+        self._known = self.box.value
+
+    @property
+    def value(self) -> str:
+        return self.box.value
+
+    def set(self, value: Any) -> None:
+        self._known = self.box.value = _typed(value)
+
+    def start_with(self, character: str) -> None:
+        """Take the focus, as if the user had come here and typed that."""
+        self.box.select_on_focus, self.box.value, self.box.cursor_position = False, character, len(character)
+        self.screen.set_focus(self.box)
+
+    def on_descendant_blur(self) -> None:
+        self.box.select_on_focus = True
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        if self.box.value != self._known:
+            self._known = self.box.value
+            self.announce()
+
+
+class _Box(Widget, can_focus=True):
+    """The part of a drawn control that takes the focus."""
+
+    def __init__(self, control: "_DrawnControl") -> None:
+        super().__init__(classes="box")
+        self._owner = control
+
+    def render(self) -> Text:
+        return self._owner.drawn(self.size.width)
+
+    def on_key(self, event: events.Key) -> None:
+        if self._owner.press(event.key, event.character if event.is_printable else None):
+            event.stop()
+
+    def on_click(self) -> None:
+        if not current_app().key_queue.busy:
+            self._owner.press("space", " ")
+
+
+class _DrawnControl(Control):
+    def __init__(self, key: str, label: str, value: Any) -> None:
+        super().__init__(key, label, _Box(self))
+        self._value = value
+
+    @property
+    def value(self) -> Any:
+        return self._value
+
+    def set(self, value: Any) -> None:
+        self._value = value
+        self.box.refresh()
+
+    def choose(self, value: Any) -> None:
+        self.set(value)
+        self.announce()
+
+    def drawn(self, width: int) -> Text:
+        raise NotImplementedError
+
+    def press(self, key: str, character: str | None) -> bool:
+        raise NotImplementedError
+
+
+class FlagControl(_DrawnControl):
+    def __init__(self, key: str, label: str, value: Any = False) -> None:
+        super().__init__(key, label, bool(value))
+
+    def set(self, value: Any) -> None:
+        super().set(bool(value))
+
+    def drawn(self, width: int) -> Text:
+        return text(f"[x] {_('yes')}") if self._value else text((f"[ ] {_('no')}", "dim"))
+
+    def press(self, key: str, character: str | None) -> bool:
+        if toggles := key in ("space", "left", "right", "x"):
+            self.choose(not self._value)
+        return toggles
+
+
+class ChoiceControl(_DrawnControl):
+    """Arrows step through the choices, letters jump to one, Space lists them. With `none`, None is a choice too."""
+
+    def __init__(
+        self, key: str, label: str, choices: Mapping[Any, str], value: Any = None, *, none: str | None = None
+    ) -> None:
+        super().__init__(key, label, value)
+        self._none, self._prefix = none, ""
+        self.offer(choices, value)
+
+    def offer(self, choices: Mapping[Any, str], value: Any = None) -> None:
+        self._choices: dict[Hashable, str] = ({} if self._none is None else {None: self._none}) | dict(choices)
+        self.set(value)
+
+    def set(self, value: Any) -> None:
+        super().set(value if value in self._choices else next(iter(self._choices), None))
+
+    def drawn(self, width: int) -> Text:
+        label = self._choices.get(self._value, "")
+        return text(fitted((label, "dim" if self._value is None else "plain"), width - 2), (" ▾", "dim"))
+
+    def on_descendant_blur(self) -> None:
+        self._prefix = ""
+
+    def press(self, key: str, character: str | None) -> bool:
+        keys = list(self._choices)
+        if not keys:
+            return False
+        if key in ("left", "right", "backspace", "delete"):
+            step = {"left": -1, "right": 1}.get(key)
+            self._prefix = ""
+            self.choose(keys[(keys.index(self._value) + step) % len(keys)] if step else keys[0])
+        elif key == "space" and not self._goes_on_with(" "):
+            current_app().key_queue.start(self._list)
+        elif character and (character not in NUMBER_KEYS or self._goes_on_with(character)):
+            self._jump(fold(character) or " ")
+        else:
+            return False
+        return True
+
+    def _starting_with(self, prefix: str) -> list[Hashable]:
+        """Those that start so, then those with a later word that does."""
+        labels = {key: fold(label) for key, label in self._choices.items()}
+        first = [key for key, label in labels.items() if label.startswith(prefix)]
+        return first + [key for key, label in labels.items() if key not in first and f" {prefix}" in label]
+
+    def _goes_on_with(self, letter: str) -> list[Hashable]:
+        """The choices in which that letter follows what has been typed. `gang2` finds Ganger 2."""
+        found = self._starting_with(self._prefix + letter) if self._prefix else []
+        if found or not self._prefix or not letter.isdigit():
+            return found
+        return [key for key in self._starting_with(self._prefix) if self._choices[key].endswith(f" {letter}")]
+
+    def _jump(self, letter: str) -> None:
+        if found := self._goes_on_with(letter):
+            self._prefix += letter
+            self.choose(found[0])
+        elif found := self._starting_with(letter):
+            again = self._prefix == letter and self._value in found
+            self._prefix = letter
+            self.choose(found[(found.index(self._value) + 1) % len(found)] if again else found[0])
+
+    async def _list(self) -> None:
+        keys = list(self._choices)
+        rows = {index: [self._choices[key]] for index, key in enumerate(keys)}
+        index = await Picker(self.label, rows, keys.index(self._value)).ask()
+        self._prefix = ""
+        if index is not None:
+            self.choose(keys[index])
+
+
+class MultiControl(_DrawnControl):
+    """Space opens the list to tick. Arrows step through single choices."""
+
+    def __init__(self, key: str, label: str, choices: Mapping[Any, str], value: Sequence[Any] = ()) -> None:
+        super().__init__(key, label, [item for item in value if item in choices])
+        self._choices = choices
+
+    def drawn(self, width: int) -> Text:
+        names = ", ".join(self._choices[key] for key in self._value)
+        count = f"({len(self._value)}) " if len(self._value) > 1 else ""
+        return text(fitted(count + names if names else (_("Space to choose"), "dim"), width - 2), (" ▾", "dim"))
+
+    def press(self, key: str, character: str | None) -> bool:
+        keys = list(self._choices)
+        if key in ("left", "right") and keys:
+            at = keys.index(self._value[0]) + (1 if key == "right" else -1) if self._value else 0
+            self.choose([keys[at % len(keys)]])
+        elif key == "space":
+            current_app().key_queue.start(self._list)
+        return key in ("left", "right", "space")
+
+    async def _list(self) -> None:
+        if (chosen := await MultiPicker(self.label, self._choices, self._value).ask()) is not None:
+            self.choose(chosen)
+
+
+def control(field: Field, value: Any = None) -> Control:
+    """The control for a field that a game or an action declares."""
+    label, hint = _(field.label), _(field.hint)
+    value = field.default if value is None else value
+    if field.kind == "flag":
+        return FlagControl(field.key, label, value)
+    if field.kind == "choice":
+        optional = not field.required and field.default is None
+        choices = {key: _(words) for key, words in field.choices.items()}
+        return ChoiceControl(field.key, label, choices, value, none=(hint or "-") if optional else None)
+    if field.kind == "text" and field.required and not hint:
+        hint = _("required")
+    if field.multiline:
+        from sequelae.tui.widgets.notes import NotesControl
+
+        return NotesControl(field.key, label, value)
+    return TextControl(field.key, label, value, hint)

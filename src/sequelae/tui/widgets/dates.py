@@ -1,0 +1,12 @@
+"""Days of the open campaign: counted, or dated if its calendar has a start."""
+
+from sequelae.rules import clock
+from sequelae.tui.widgets.base_app import current_app
+
+
+def format_day(moment: int) -> str:
+    return clock.format_day(moment, current_app().calendar)
+
+
+def format_clock(moment: int) -> str:
+    return clock.format_clock(moment, current_app().calendar)

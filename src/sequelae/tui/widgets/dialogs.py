@@ -1,0 +1,299 @@
+"""Dialogs that a flow awaits: `answer = await Choice(...).ask()`."""
+
+import asyncio
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from itertools import zip_longest
+from string import ascii_lowercase
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import DataTable, Input, Static
+
+from sequelae.i18n import _
+from sequelae.text import clean, fold
+from sequelae.tui.widgets.base_app import current_app, focus_without_repaint
+from sequelae.tui.widgets.ink import Part, Words, text
+from sequelae.tui.widgets.rows import Column, Rows
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+_FRAME_LINES = 4
+_LIST_MARGINS = 8
+_AROUND_A_LIST = 10
+
+
+def key_name(key: str) -> str:
+    names = {"enter": _("Enter"), "escape": _("Esc"), "space": _("Space"), "delete": _("Del"), "tab": "Tab"}
+    names["backspace"] = _("Backspace")
+    return (names | {"left": "←", "right": "→", "up": "↑", "down": "↓"}).get(key, key.replace("ctrl+", "^"))
+
+
+def key_of(event: events.Key) -> str:
+    """The character itself for a printable key, so that `?` is the same key on every keyboard."""
+    return event.character if event.is_printable and event.character and event.key != "space" else event.key
+
+
+class KeyButton(Static):
+    """A key and what it does. A click is that key."""
+
+    def __init__(self, key: str, label: str) -> None:
+        super().__init__(text((key_name(key), "accent"), " ", label))
+        self.key, self._label = key, label
+
+    def show_key(self, key: str) -> None:
+        if key != self.key:
+            self.key = key
+            self.update(text((key_name(key), "accent"), " ", self._label))
+
+    def on_click(self) -> None:
+        if isinstance(self.screen, Dialog) and not current_app().key_queue.busy:
+            self.screen.press(self.key)
+
+
+class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
+    """Subclasses give `body`, `buttons` and `press`, and end with `finish`."""
+
+    WIDTH: ClassVar[int] = 78
+    AUTO_FOCUS = ""
+    focused = focus_without_repaint()
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.heading = title
+        self._until_closed = ExitStack()
+        self._answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def buttons(self) -> Mapping[str, str]:
+        """Labels by key."""
+        return {"escape": _("Close")}
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="frame") as frame:
+            frame.styles.width = self._width()
+            frame.border_title = Text(self.heading)
+            yield from self.body()
+            yield Horizontal(*(KeyButton(key, label) for key, label in self.buttons().items()), id="buttons")
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # They have just been worked out.
+
+    def on_resize(self) -> None:
+        self.fit()
+
+    def list_rows(self) -> Iterable[Sequence[Part]]:
+        """The rows of its list, if it has one: it grows to show them, as far as the screen allows."""
+        return ()
+
+    def _width(self) -> int:
+        columns = zip_longest(*self.list_rows(), fillvalue="")
+        needed = sum(max(text(cell).cell_len for cell in column) + 2 for column in columns) + _LIST_MARGINS
+        return max(self.WIDTH, min(needed, self.app.size.width - 2))
+
+    def fit(self, reserved: int = 0) -> None:
+        """Let what scrolls give way, so that the buttons and `reserved` more lines stay on screen."""
+        for scrolling in self.query(VerticalScroll):
+            scrolling.styles.max_height = max(1, self.app.size.height - _FRAME_LINES - reserved)
+
+    def opened(self) -> None:
+        """It is on screen, and has had no key yet."""
+        if self.focus_chain:
+            self.set_focus(self.focus_chain[0])
+
+    def follow(self) -> None:
+        """Someone else has changed the campaign."""
+
+    def press(self, key: str) -> bool:
+        """Act on a key that no control wanted, and say whether it meant anything."""
+        if key == "escape":
+            self.finish(None)
+        return key == "escape"
+
+    def on_key(self, event: events.Key) -> None:
+        if current_app().key_queue.busy or not self.is_active:
+            return  # A click in the same burst got there first.
+        key = key_of(event)
+        if self.press("escape" if key in ("ctrl+c", "ctrl+q") else key):
+            event.stop()
+            event.prevent_default()
+
+    def finish(self, answer: T | None) -> None:
+        if not self._answer.done():
+            current_app().key_queue.hold()
+            self._until_closed.enter_context(
+                current_app().batch_update()
+            )  # What it changed is painted once it has gone.
+            self._answer.set_result(answer)
+
+    async def ask(self) -> T | None:
+        """Show the dialog and wait for its answer; None if the user leaves it. Call it from a flow."""
+        app = current_app()
+        app.install_screen(self, f"dialog-{id(self)}")  # So that closing it does not wait for its removal.
+        with app.batch_update():  # One paint, of the finished dialog.
+            await app.push_screen(self)
+            self.fit()
+            self.opened()
+        app.key_queue.release()
+        answer = await self._answer
+        if self.focused:
+            self.focused.disable_messages(events.Blur)  # It would be styled anew on its way out.
+        with self._until_closed:
+            await self.dismiss()
+        app.uninstall_screen(self)
+        app.call_after_refresh(self.remove)
+        return answer
+
+
+class Scroller(VerticalScroll):
+    """Text that may be longer than the dialog."""
+
+    def __init__(self, content: Part | Widget) -> None:
+        super().__init__(content if isinstance(content, Widget) else Words(content))
+
+
+class Choice(Dialog[str]):
+    """A question whose answers are single keys."""
+
+    def __init__(self, title: str, question: Part | Widget, answers: Mapping[str, str]) -> None:
+        super().__init__(title)
+        self._question, self._answers = question, answers
+
+    def body(self) -> ComposeResult:
+        yield Scroller(self._question)
+
+    def buttons(self) -> Mapping[str, str]:
+        return self._answers
+
+    def press(self, key: str) -> bool:
+        if key in self._answers and key != "escape":
+            self.finish(key)
+            return True
+        return super().press(key)
+
+
+async def confirm(title: str, question: Part, yes: str, no: str) -> bool:
+    return await Choice(title, question, {_("y"): yes, "escape": no}).ask() is not None
+
+
+async def tell(title: str, content: Part | Widget) -> None:
+    await Choice(title, content, {"enter": _("Close")}).ask()
+
+
+class _LineInput(Input):
+    def on_paste(self, event: events.Paste) -> None:
+        event.text = clean(event.text)  # Input would keep the first line only.
+
+
+def line_input(value: str = "", hint: str = "") -> Input:
+    box = _LineInput(value, placeholder=hint, compact=True)
+    box.cursor_blink = False  # An idle app sends nothing down the line.
+    return box
+
+
+class Picker(Dialog[K]):
+    """One row out of many, narrowed down by typing."""
+
+    MOST_SHOWN = 200
+
+    def __init__(self, title: str, rows: Mapping[K, Sequence[Part]], current: K | None = None) -> None:
+        super().__init__(title)
+        self._all, self._current = rows, current
+        self._filter = line_input(hint=_("type to narrow down"))
+        columns = max((len(cells) for cells in rows.values()), default=1)
+        self._rows: Rows[K] = Rows(
+            *(Column(least=40 if 0 < index == columns - 1 else 12 if index else 20) for index in range(columns))
+        )
+        self._rows.steer_from_outside()
+
+    def list_rows(self) -> Iterable[Sequence[Part]]:
+        return self._all.values()
+
+    def fit(self, reserved: int = 0) -> None:
+        self._rows.styles.height = max(1, min(len(self._all), self.app.size.height - _AROUND_A_LIST))
+
+    def body(self) -> ComposeResult:
+        yield self._filter
+        yield self._rows
+        yield self._rows.in_full()
+
+    def buttons(self) -> Mapping[str, str]:
+        return {"enter": _("Choose"), "escape": _("Cancel")}
+
+    def opened(self) -> None:
+        super().opened()
+        self._narrow(self._current)
+
+    def on_input_changed(self) -> None:
+        self._narrow(None if self._filter.value else self._current)
+
+    def _narrow(self, cursor: K | None) -> None:
+        wanted = fold(self._filter.value)
+        words = {key: fold(" ".join(text(cell).plain for cell in cells)) for key, cells in self._all.items()}
+        keys = [key for key in words if all(term in words[key] for term in wanted.split())]
+        keys = sorted(keys, key=lambda key: not words[key].startswith(wanted))[: self.MOST_SHOWN]
+        self._rows.show({key: self._all[key] for key in keys}, keys[0] if cursor is None and keys else cursor)
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        self.press("enter")
+
+    def press(self, key: str) -> bool:
+        steps = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+        if key in steps:
+            self._rows.move_cursor(row=max(0, self._rows.cursor_row + steps[key]))
+        elif key == "enter" and self._rows.current is not None:
+            self.finish(self._rows.current)
+        return key in steps or key == "enter" or super().press(key)
+
+
+class MultiPicker(Dialog[list[K]]):
+    """Several rows out of a list. Each row has a letter that ticks it."""
+
+    WIDTH = 60
+
+    def __init__(self, title: str, labels: Mapping[K, Part], chosen: Sequence[K]) -> None:
+        super().__init__(title)
+        self._labels, self._chosen = labels, set(chosen)
+        self._letters = dict(zip(ascii_lowercase, labels, strict=False))
+        self._rows: Rows[K] = Rows(Column(), Column(), Column(least=10))
+        self._rows.styles.height = max(1, min(len(labels), 18))
+
+    def body(self) -> ComposeResult:
+        yield self._rows
+
+    def buttons(self) -> Mapping[str, str]:
+        return {"enter": _("Done"), "space": _("Tick"), "escape": _("Cancel")}
+
+    def opened(self) -> None:
+        super().opened()
+        self._draw()
+
+    def _draw(self) -> None:
+        letters = {key: letter for letter, key in self._letters.items()}
+        self._rows.show(
+            {
+                key: [(letters.get(key, ""), "accent"), "[x]" if key in self._chosen else ("[ ]", "dim"), label]
+                for key, label in self._labels.items()
+            }
+        )
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        self.press("space")
+
+    def press(self, key: str) -> bool:
+        if key == "enter":
+            self.finish([row for row in self._labels if row in self._chosen])
+            return True
+        row = self._rows.current if key == "space" else self._letters.get(key)
+        if row is None:
+            return super().press(key)
+        self._chosen ^= {row}
+        self._draw()
+        return True

@@ -1,0 +1,175 @@
+"""A dialog of controls. Each form lays itself out by hand."""
+
+from collections.abc import Iterable, Mapping
+from itertools import dropwhile
+from textwrap import wrap
+from typing import Any, TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widget import Widget
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import Field
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.controls import NUMBER_KEYS, Control, TextControl
+from sequelae.tui.widgets.dialogs import Dialog, KeyButton, confirm
+from sequelae.tui.widgets.ink import Part, Words, text
+
+T = TypeVar("T")
+
+
+def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
+    """The same widgets, with their controls striped and their labels made as wide as the widest."""
+    widgets = list(widgets)
+    for widget in widgets[1::2]:
+        widget.add_class("-even")  # Textual's `:even` has each control styled twice.
+    controls = [widget for widget in widgets if isinstance(widget, Control)]
+    for item in controls:
+        item.label_width = max(len(other.label) for other in controls) + 1
+    return widgets
+
+
+def columns(*groups: Iterable[Control]) -> Horizontal:
+    """Controls side by side. Tab and the arrows go down one column, then the next."""
+    first, *others = (Vertical(*_aligned(group), classes="column") for group in groups)
+    return Horizontal(first, *(other.add_class("-following") for other in others), classes="columns")
+
+
+class Form(Dialog[T]):
+    """Subclasses give `controls` and `submit`. A refusal is shown in the form, which keeps what was typed."""
+
+    def __init__(self, title: str, verb: str) -> None:
+        super().__init__(title)
+        self._verb = verb
+        self._by_key: dict[str, Control] = {}
+        self._initial: dict[str, Any] = {}
+        self._refusal, self._one_field = "", False
+        self._error = Words(id="error")
+        self._preview = Words(id="preview")
+
+    def controls(self) -> ComposeResult:
+        raise NotImplementedError
+
+    async def submit(self) -> T | None:
+        """The form's answer, which closes it; None keeps it open."""
+        raise NotImplementedError
+
+    def first_key(self) -> str | None:
+        """The control that starts with the focus; by default the first."""
+        return None
+
+    def number_key(self) -> str | None:
+        """The control that takes a number typed from a list; by default the next one that takes text."""
+        following = dropwhile(lambda item: item.box is not self.focused, self._by_key.values())
+        return next((item.key for item in following if isinstance(item, TextControl)), None)
+
+    def changed(self, key: str) -> None:
+        """The user has changed a control: fill in those that depend on it."""
+
+    def preview(self) -> Part:
+        """What submitting would do, shown under the controls. It may raise `Refused`."""
+        return ""
+
+    def __getitem__(self, key: str) -> Any:
+        return self._by_key[key].value
+
+    def control(self, key: str) -> Any:
+        return self._by_key[key]
+
+    def values(self, fields: Iterable[Field] | None = None) -> dict[str, Any]:
+        keys = self._by_key if fields is None else [field.key for field in fields]
+        return {key: self[key] for key in keys if key in self._by_key}
+
+    def edits(self) -> dict[str, Any]:
+        """The values that differ from those that the form opened with."""
+        return {key: value for key, value in self.values().items() if value != self._initial[key]}
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll(can_focus=False):
+            widgets = _aligned(self.controls())
+            self._one_field = len(widgets) == 1 and isinstance(widgets[0], Control)
+            yield from widgets
+            yield self._preview
+        yield self._error
+
+    def buttons(self) -> Mapping[str, str]:
+        moving = {} if self._one_field else {"tab": _("Next field")}
+        return {"enter": self._verb, **moving, "escape": _("Cancel")}
+
+    def opened(self) -> None:
+        self._by_key = {item.key: item for item in self.query(Control)}
+        self._initial = self.values()
+        self.focus_control(self.first_key() or next(iter(self._by_key)))
+        self.refresh_preview()
+
+    def focus_control(self, key: str | None) -> None:
+        if key in self._by_key:
+            self.set_focus(self._by_key[key].box)
+
+    def _focused_control(self) -> Control | None:
+        return next((item for item in self._by_key.values() if item.box is self.focused), None)
+
+    def on_descendant_focus(self) -> None:
+        """In notes Enter is a new line, so the button shows the key that confirms there."""
+        current = self._focused_control()
+        self.query(KeyButton).first().show_key("ctrl+s" if current and current.MULTILINE else "enter")
+
+    def on_control_changed(self, event: Control.Changed) -> None:
+        if self._by_key:
+            self.show_error("")
+            self.changed(event.key)
+            self.refresh_preview()
+
+    def follow(self) -> None:
+        self.refresh_preview()
+
+    def refresh_preview(self) -> None:
+        try:
+            shown = text(self.preview())
+        except Refused as refusal:
+            shown = text((str(refusal), "dim"))
+        self._preview.show(shown)
+        self._preview.display = bool(shown.plain) and shown.plain != self._refusal
+
+    def show_error(self, message: str) -> None:
+        if message == self._refusal:
+            return
+        self._refusal = message
+        self._error.show((f"✗ {message}" if message else "", "grave"))
+        self._error.display = bool(message)
+        self.fit(len(wrap(f"✗ {message}", min(self.WIDTH, self.app.size.width) - 4)) if message else 0)
+
+    def press(self, key: str) -> bool:
+        if key in ("up", "down") and (current := self._focused_control()) and current.keeps(key):
+            return False
+        if key in ("enter", "ctrl+s"):
+            current_app().key_queue.start(self._submit)
+        elif key == "escape":
+            current_app().key_queue.start(self._leave)
+        elif key in ("tab", "down"):
+            self.focus_next()
+        elif key in ("shift+tab", "up"):
+            self.focus_previous()
+        elif key in NUMBER_KEYS and isinstance(box := self._by_key.get(self.number_key() or ""), TextControl):
+            box.start_with(key)
+        else:
+            return False
+        return True
+
+    async def _submit(self) -> None:
+        try:
+            answer = await self.submit()
+        except Refused as refusal:
+            self.show_error(str(refusal))
+            self.focus_control(refusal.field)
+            self.refresh_preview()
+            return
+        if answer is not None:
+            self.finish(answer)
+
+    async def _leave(self) -> None:
+        question = _("This form has changes that are not saved.")
+        if not self.edits() or await confirm(self.heading, question, _("Discard them"), _("Keep editing")):
+            self.finish(None)

@@ -1,0 +1,96 @@
+"""Delivering keys one at a time, each to a screen that is ready for it.
+
+A GM types ahead, and a slow link delivers keys in bursts. Left to itself, Textual would send the letters meant for a
+dialog to the screen behind it, as shortcuts.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+from textual import events
+from textual.app import App
+from textual.message_pump import MessagePump
+
+_GONE_CHECK_SECONDS = 0.05
+_PAINT_SECONDS = 0.008
+"""While no key waits, showing the last one comes before getting ready for the next."""
+
+
+class KeyQueue:
+    def __init__(self, app: App[Any], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
+        self._app = app
+        self._deliver = deliver
+        self._keys: asyncio.Queue[events.Event] = asyncio.Queue()
+        self._working = 0
+        self._last_key_at = 0.0
+        self._ready = asyncio.Event()
+        self._ready.set()
+
+    @property
+    def busy(self) -> bool:
+        return self._working > 0
+
+    def has_rested(self, seconds: float) -> bool:
+        return not self.busy and monotonic() - self._last_key_at > seconds
+
+    def hold(self) -> None:
+        """Keep keys back until the matching `release`."""
+        self._working += 1
+        self._ready.clear()
+
+    def release(self) -> None:
+        self._working -= 1
+        if not self._working:
+            self._ready.set()
+
+    def start(self, flow: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        """Run something that may write or ask. Keys wait whenever it is not waiting for the user."""
+
+        async def held() -> None:
+            try:
+                await flow()
+            finally:
+                self.release()
+
+        self.hold()
+        self._app.run_worker(held())
+
+    def offer(self, event: events.Event) -> None:
+        self._last_key_at = monotonic()
+        self._keys.put_nowait(event)
+
+    async def run(self) -> None:
+        while True:
+            event = await self._keys.get()
+            await self._ready.wait()
+            await self._deliver(event)
+            if self._keys.empty() and not self._app.is_headless:
+                await asyncio.sleep(_PAINT_SECONDS)
+            await self._drain()
+            self._keys.task_done()
+
+    async def settled(self) -> None:
+        """Return when every key so far has had all its effects."""
+        await self._keys.join()
+        await self._drain()
+
+    async def _drain(self) -> None:
+        # Twice: once for the key as it bubbles up, once for the messages that it caused.
+        for _pass in range(2):
+            await self._ready.wait()
+            if self._app.screen_stack:
+                for node in (self._app.focused or self._app.screen).ancestors_with_self:
+                    await _flush(node)
+        await self._ready.wait()
+
+
+async def _flush(node: MessagePump) -> None:
+    """Wait until a widget has handled the messages that it holds now, or is gone."""
+    done = asyncio.Event()
+    queued = node.call_later(done.set)
+    while queued and node.is_running and not done.is_set():
+        with suppress(TimeoutError):
+            await asyncio.wait_for(done.wait(), _GONE_CHECK_SECONDS)
