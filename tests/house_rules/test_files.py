@@ -38,7 +38,7 @@ FAULTS = [
     ("a = " + "9" * 5000, "is not valid TOML"),
     ("a." * 50 + "b = 1", "a.a.a.a.a.a.a.a.a: it has the wrong form"),
     ("a." * 50_000 + "b = 1", "it has the wrong form"),
-    ("# ok\n# séquelle".encode("latin-1"), "is not UTF-8 text, at line 2"),
+    (b"\0\1\2" * 9, "is not text"),
     ("#" * 1_000_001, "is too large"),
 ]
 
@@ -107,6 +107,12 @@ def test_the_example_in_the_manual_is_accepted(silicium):
     manual = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text(encoding="utf-8")
     load(silicium, manual.partition("```toml")[2].partition("```")[0])
     assert changed(silicium)["effects.glitching-hand.dex"] == -10
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_however_notepad_saved_it(silicium, encoding):
+    load(silicium, "# Règles de la soirée\r\n[calendar]\r\nstart = 2087-03-14".encode(encoding))
+    assert changed(silicium) == {"calendar.start": "2087-03-14"}
 
 
 def test_the_calendar_takes_a_bare_toml_date(silicium):

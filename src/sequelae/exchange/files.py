@@ -66,16 +66,6 @@ def read(path: Path, megabytes: int, campaign: Path | None = None) -> bytes:
         return path.read_bytes()
 
 
-def read_text(path: Path, megabytes: int, campaign: Path) -> str:
-    data = read(path, megabytes, campaign)
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        message = _("“{name}” is not UTF-8 text, at line {line}. Save it as UTF-8.")
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Refused(message.format(name=shown(path), line=line), field="file") from None
-
-
 def write(path: Path, content: bytes, campaign: Path, *, force: bool) -> None:
     """With `force` it replaces a file, but never a campaign."""
     exists = Exists(_("{path} already exists. Add --force to replace it.").format(path=shown(path)), field="file")

@@ -8,8 +8,9 @@ from typing import Any
 
 from sequelae.campaign import Campaign, Views, rule_book
 from sequelae.campaign.actions import AFFLICTION_TABLES, ChangeRules, faulty
+from sequelae.decoding import decode
 from sequelae.errors import Refused
-from sequelae.exchange.files import read_text
+from sequelae.exchange.files import read
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Data, leaves, nested
@@ -56,7 +57,7 @@ def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
 
 
 def _parse(path: Path, campaign: Path) -> Data:
-    text = read_text(path, MOST_MEGABYTES, campaign)
+    text = decode(read(path, MOST_MEGABYTES, campaign))
     # The parser takes quadratic time over the dots of one key.
     for line in text.splitlines():
         if line.count(".") > _MOST_DOTS:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from sequelae.decoding import decode
 from sequelae.errors import Refused
-from sequelae.exchange.spreadsheets.encoding import decode
 from sequelae.i18n import _
 from sequelae.text import clean
 
