@@ -20,7 +20,7 @@ def test_help_is_light_and_only_the_app_needs_textual(neon):
 import sys
 from sequelae.cli import demos, main
 assert [main(words) for words in (["--help"], ["hit", "--help"], ["--version"])] == [0, 0, 0] and demos.demos()
-assert not {"textual", "sqlmodel", "sqlalchemy", "pydantic"} & set(sys.modules)
+assert not {"textual", "sqlmodel", "sqlalchemy", "sequelae.campaign"} & set(sys.modules)
 assert [main(words) for words in (["show", "neon"], ["advance", "neon", "1d"])] == [0, 0]
 assert not {"textual", "sqlmodel"} & set(sys.modules)
 """

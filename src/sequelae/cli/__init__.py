@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Sequence
 
+from sequelae.cli.parser import COMPLETION_VARIABLE
 from sequelae.errors import Refused
 
 OUTPUT_LOST = 1
@@ -11,7 +12,6 @@ REFUSED = 2
 # What a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-COMPLETION_VARIABLE = "_SEQUELAE_COMPLETE"
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -28,7 +28,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _run(words: Sequence[str] | None) -> int:
     # Imported here, so that Ctrl+C is quiet from the first moment.
-    from sequelae.cli import dispatch
+    from sequelae.cli import dispatch, screen
     from sequelae.cli.output import terminal
     from sequelae.i18n import locale_language, speaking
 
@@ -42,7 +42,7 @@ def _run(words: Sequence[str] | None) -> int:
     words = terminal.arguments() if words is None else words
     try:
         with speaking(dispatch.language_asked(words) or locale_language()):
-            if not dispatch.open_app_at_once(words):
+            if not screen.open_app_at_once(words):
                 _command(words, locale_language())
     except Refused as refusal:
         terminal.complain(str(refusal))
@@ -56,10 +56,13 @@ def _run(words: Sequence[str] | None) -> int:
 
 
 def _command(words: Sequence[str], language: str) -> None:
-    from sequelae.cli import dispatch
+    from sequelae.cli import dispatch, screen
     from sequelae.cli.call import Invocation
     from sequelae.cli.commands import TOPICS
     from sequelae.cli.output import terminal
 
     with Invocation(TOPICS) as invocation:
-        terminal.deliver(dispatch.execute(invocation, words, language))
+        reply = dispatch.execute(invocation, words, language)
+        if reply.opens_app:
+            screen.open_app(invocation)
+        terminal.deliver(reply)

@@ -82,6 +82,8 @@ class Call:
 
     invocation: Invocation
     as_json: bool = False
+    language: str | None = None
+    """That of `--lang`, if it was given."""
     rolls: list[str] = field(default_factory=list)
     options: dict[str, str | bool] = field(default_factory=dict)
     """The game's own options that were given, as typed. The action checks them."""

@@ -9,7 +9,6 @@ from sequelae.cli.call import Call, Invocation
 from sequelae.cli.diagnosis import refuse_if_damaged
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.output.terminal import OutputLost
-from sequelae.cli.screen import open_app
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.text import fold, shortened
@@ -24,7 +23,7 @@ def language_asked(words: Sequence[str]) -> str | None:
 
 
 @contextmanager
-def _explained(invocation: Invocation) -> Iterator[None]:
+def explained(invocation: Invocation) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -39,22 +38,12 @@ def _explained(invocation: Invocation) -> Iterator[None]:
         raise
 
 
-def open_app_at_once(words: Sequence[str]) -> bool:
-    """Open the app if the words ask for just that, since the parser takes a while to load. False if they do not."""
-    named = len(words) == 2 and words[0] == "play" and not words[1].startswith("-")
-    if words and not named:
-        return False
-    with Invocation((), words[1] if named else "") as invocation, _explained(invocation):
-        open_app(invocation.path() if named else None)
-    return True
-
-
 def execute(invocation: Invocation, words: Sequence[str], language: str, *, as_json: bool = False) -> Reply:
     """`language` and `as_json` hold unless the words say otherwise."""
     from sequelae.cli.parser import tree
 
     call = Call(invocation, as_json)
-    with speaking(language_asked(words) or language), _explained(invocation):
+    with speaking(language_asked(words) or language), explained(invocation):
         command = tree.root(invocation.topics, scripted=invocation.scripted)
         try:
             with command.make_context(tree.PROGRAM, list(words), obj=call) as context:

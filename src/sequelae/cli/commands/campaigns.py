@@ -12,7 +12,6 @@ from sequelae.cli.output import journal, terminal
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, argument, flag, option
 from sequelae.cli.registry import Topic
-from sequelae.cli.screen import open_app
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 
@@ -27,7 +26,8 @@ def _games() -> list[str]:
 
 @topic.command("play", N_("Open the app on a campaign."), rolls=False, scriptable=False)
 def play(call: Call) -> Reply:
-    return open_app(call.invocation.path())
+    call.invocation.path()
+    return Reply(opens_app=True)
 
 
 @topic.command("new", N_("Create a campaign. A bare name goes to your campaign folder."), rolls=False)

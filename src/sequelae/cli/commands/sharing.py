@@ -3,15 +3,13 @@
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer._click.globals import get_current_context
-
 from sequelae.cli.call import Call, path_of, refuse_together
 from sequelae.cli.output import terminal
 from sequelae.cli.output.reply import Line, Reply, columns
 from sequelae.cli.parameters import Text, Words, argument, character_option, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _, language
+from sequelae.i18n import N_, _
 from sequelae.rules.fields import Field
 
 if TYPE_CHECKING:
@@ -36,12 +34,6 @@ def _key_text(file: str) -> str:
         return file  # The key itself, which an error about a missing file would quote.
     with path_of(file).open("rb") as source:
         return source.read(LONGEST_KEYS + 1).decode("utf-8-sig", errors="replace")
-
-
-def _chosen_language() -> str | None:
-    """That of `--lang`, if it was given: the locale of the GM's shell says nothing of a guest."""
-    context = get_current_context()
-    return language() if context.params.get("lang") or context.find_root().params.get("lang") else None
 
 
 def _value(invitations: "Invitations", guest: "Invitation") -> dict[str, Any]:
@@ -76,7 +68,7 @@ def invite(
     if key is None and not former:
         raise Refused(_("A new guest needs a public key: --key FILE.pub."))
     text = None if key is None else _key_text(key)
-    guest = invitations.invite(user, text, gm=gm, characters=characters or (), language=_chosen_language())
+    guest = invitations.invite(user, text, gm=gm, characters=characters or (), language=call.language)
     value = _value(invitations, guest)
     message = _("The invitation of {user} is changed: {role}.") if former else _("{user} is invited: {role}.")
     details = [*guest.keys, *(server.command(guest.login) for server in invitations.servers())]

@@ -27,6 +27,7 @@ class Reply:
     failure: str = ""
     """Why the command counts as refused, although it has a value."""
     as_json: bool = False
+    opens_app: bool = False
 
 
 def _width(text: str) -> int:

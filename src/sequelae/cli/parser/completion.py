@@ -8,8 +8,7 @@ from typer._click.shell_completion import CompletionItem, add_completion_class
 from typer._completion_classes import BashComplete, completion_init
 from typer.completion import shell_complete
 
-from sequelae.cli import COMPLETION_VARIABLE
-from sequelae.cli.parser import tree
+from sequelae.cli.parser import COMPLETION_VARIABLE, tree
 from sequelae.cli.registry import Topic
 
 _SPECIAL = {"": r"""[\s!"#$&'()*;<>?\[\\\]`{|}~]""", '"': r'["$\\`]'}

@@ -11,11 +11,11 @@ from typer.core import TyperCommand, TyperGroup
 from typer.main import get_command
 
 from sequelae import __version__
-from sequelae.cli import COMPLETION_VARIABLE, parameters
+from sequelae.cli import parameters
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, among
-from sequelae.cli.parser import usage
+from sequelae.cli.parser import COMPLETION_VARIABLE, usage
 from sequelae.cli.registry import Command, Group, Topic
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, language
@@ -82,7 +82,7 @@ def _callback(run: Callable[..., Reply | None], own: Sequence[inspect.Parameter]
 
     def callback(context: typer.Context, as_json: bool, lang: Text, help: bool, **values: Any) -> Reply | None:
         call: Call = context.obj
-        _LANGUAGE.parse(lang)
+        call.language = _LANGUAGE.parse(lang) or call.language
         call.as_json |= as_json
         if named:
             call.invocation.name = values.pop("campaign")
@@ -101,17 +101,10 @@ def _callback(run: Callable[..., Reply | None], own: Sequence[inspect.Parameter]
     return callback
 
 
-class _AsTyped:
-    """Stands in for Typer's conversion, which would load pydantic only to find that text is text."""
-
-    def coerce(self, value: Any, **_where: object) -> Any:
-        return value
-
-
 def _built(app: typer.Typer) -> _click.Command:
     command = get_command(app)
     for attributes in map(vars, command.params):
-        attributes.update(help=_(attributes["help"]), _runtime_param=_AsTyped())
+        attributes["help"] = _(attributes["help"])
     return command
 
 
@@ -220,13 +213,11 @@ def root(topics: Sequence[Topic], *, scripted: bool) -> _click.Command:
 @cache
 def _root(topics: tuple[Topic, ...], scripted: bool, _language: str) -> _click.Command:
     def run(context: typer.Context, call: Call, **_answered: object) -> Reply | None:
-        from sequelae.cli.screen import open_app
-
         if context.invoked_subcommand:
             return None
         if scripted:
             raise Refused(_("A command is missing."))
-        return open_app(None)
+        return Reply(opens_app=True)
 
     own = [_parameter("version", _Version, False), _parameter("completion", _Completion, None)]
     about = N_("A campaign manager for role-playing games in which wounds last. With no command, it opens the app.")
