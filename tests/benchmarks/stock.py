@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from sequelae.campaign.campaign import Campaign
-from sequelae.store import models, schema, search
+from sequelae.store import file_format, models, search
 from tests.benchmarks import big_campaign
 from tests.store import support
 
@@ -18,8 +18,8 @@ YOUNG, OLD = 30, 300
 
 
 def _edition():
-    sources = "".join(map(inspect.getsource, (models, schema, search, big_campaign, support)))
-    return f"format-{schema.FORMAT_VERSION}-{hashlib.sha256(sources.encode()).hexdigest()[:12]}"
+    sources = "".join(map(inspect.getsource, (models, search, big_campaign, support)))
+    return f"format-{file_format.FORMAT_VERSION}-{hashlib.sha256(sources.encode()).hexdigest()[:12]}"
 
 
 def _kept(name, make):

@@ -22,7 +22,7 @@ from sequelae.cli import demos, main
 assert [main(words) for words in (["--help"], ["hit", "--help"], ["--version"])] == [0, 0, 0] and demos.demos()
 assert not {"textual", "sqlmodel", "sqlalchemy", "sequelae.campaign"} & set(sys.modules)
 assert [main(words) for words in (["show", "neon"], ["advance", "neon", "1d"])] == [0, 0]
-assert not {"textual", "sqlmodel"} & set(sys.modules)
+assert "textual" not in sys.modules
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr

@@ -16,7 +16,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.files import transfer
 from sequelae.errors import Refused
 from sequelae.exchange import document
-from sequelae.store import dump, migrations, schema
+from sequelae.store import file_format, migrations
 from tests.exchange import kept_export
 from tests.rules import stories
 from tests.store.support import everything, shot
@@ -97,7 +97,7 @@ def test_a_truncated_altered_foreign_or_newer_export_is_refused(exported):
     assert "checksum" in refusal(json.dumps(json.loads(exported), sort_keys=True).encode())
     assert "is damaged" in refusal(b"[" * 100_000)
     assert "not an export" in refusal([1])
-    assert "newer Sequelae" in refusal(json.loads(exported) | {"format": schema.FORMAT_VERSION + 1})
+    assert "newer Sequelae" in refusal(json.loads(exported) | {"format": file_format.FORMAT_VERSION + 1})
     for key in ("format", "tables", "checksum"):
         assert f"“{key}” is missing" in refusal({k: v for k, v in json.loads(exported).items() if k != key})
 
@@ -169,7 +169,7 @@ def test_a_fuzzed_export_is_refused_or_gives_a_campaign_that_works(exported):
     assert refusals > 20
 
 
-@pytest.mark.parametrize("version", range(1, schema.FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, file_format.FORMAT_VERSION + 1))
 def test_the_export_of_every_format_is_restored(version):
     with restored((kept_export.FOLDER / f"format-{version}.json").read_bytes()) as copy:
         kira = copy.views.character("Kira")
@@ -183,7 +183,7 @@ def test_the_export_of_every_format_is_restored(version):
 
 
 def test_a_later_release_runs_its_migrations_on_an_older_export(silicium, exported, tmp_path, monkeypatch):
-    present = schema.FORMAT_VERSION
+    present = file_format.FORMAT_VERSION
     scripts = shutil.copytree(migrations.SCRIPTS, tmp_path / "scripts")
     (scripts / "versions" / "next.py").write_text(
         f"from alembic import op\nrevision, down_revision = '{present + 1:04}', '{present:04}'\n"
@@ -192,7 +192,7 @@ def test_a_later_release_runs_its_migrations_on_an_older_export(silicium, export
     expected = transfer.tables_of(silicium)
     expected["actions"] = [action | {"author": "GM"} for action in expected["actions"]]
     monkeypatch.setattr(migrations, "SCRIPTS", scripts)
-    for module in (dump.schema, transfer, document):
+    for module in (file_format, transfer, document):
         monkeypatch.setattr(module, "FORMAT_VERSION", present + 1)
     with restored(exported) as copy:
         assert transfer.tables_of(copy) == expected

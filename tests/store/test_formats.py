@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from sequelae.campaign.campaign import Campaign
-from sequelae.store.schema import FORMAT_VERSION
+from sequelae.store.file_format import FORMAT_VERSION
 from tests.store.support import sql
 from tests.store.test_migrations import shape
 

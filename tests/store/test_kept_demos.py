@@ -7,7 +7,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
-from sequelae.store.schema import FORMAT_VERSION
+from sequelae.store.file_format import FORMAT_VERSION
 
 
 @pytest.mark.parametrize("game", ["silicium", "fer-et-verbe"])

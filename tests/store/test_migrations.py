@@ -5,11 +5,11 @@ import pytest
 
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.store import migrations, models, schema
+from sequelae.store import file_format, migrations, models
 from sequelae.store.file import CampaignFile
 from tests.store.support import add, everything, run_python, shoot, sql
 
-NEXT = schema.FORMAT_VERSION + 1
+NEXT = file_format.FORMAT_VERSION + 1
 REVISION = f"""
 import sqlalchemy as sa
 from alembic import op
@@ -53,7 +53,7 @@ def release(old_file, tmp_path, monkeypatch):
         scripts = shutil.copytree(migrations.SCRIPTS, tmp_path / "100% scripts")
         (scripts / "versions" / "next.py").write_text(f"{REVISION}    {last_line}\n")
         monkeypatch.setattr(migrations, "SCRIPTS", scripts)
-        monkeypatch.setattr(schema, "FORMAT_VERSION", NEXT)
+        monkeypatch.setattr(file_format, "FORMAT_VERSION", NEXT)
 
     return install
 
@@ -66,17 +66,9 @@ def test_migrating_from_nothing_gives_the_schema_of_a_new_file(silicium, tmp_pat
     path = tmp_path / "migrated"
     path.touch()
     with closing(CampaignFile(path)) as file, file.writing(foreign_keys=False) as connection:
-        migrations.run_migrations(connection, schema.FORMAT_VERSION)
+        migrations.run_migrations(connection, file_format.FORMAT_VERSION)
     assert set(models.METADATA.tables) < set(shape(path))
     assert shape(path) == shape(silicium.path)
-
-
-@pytest.mark.parametrize("model", models.METADATA.sorted_tables, ids=str)
-def test_queries_see_each_table_as_its_model_defines_it(model):
-    def columns(table):
-        return [(column.name, str(column.type), getattr(column.type, "none_as_null", None)) for column in table.columns]
-
-    assert columns(schema.table(model.name)) == columns(model)
 
 
 def test_an_old_file_is_backed_up_then_upgraded_once(old_file, release):

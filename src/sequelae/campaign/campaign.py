@@ -29,7 +29,7 @@ from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import World
 from sequelae.rules.wording.phrases import sum_text
-from sequelae.store import backups, integrity, journal, recorder
+from sequelae.store import integrity, journal, recorder
 from sequelae.store.file import CampaignFile
 from sequelae.store.loading import Rulebook, write_rulebook
 from sequelae.store.recorder import ActionDetails
@@ -199,7 +199,7 @@ class Campaign:
         """The action is saved by now, so nothing here may pass for its refusal."""
         if ended := [event["number"] for event in outcome.events if event.kind == "session-ended"]:
             try:
-                backups.back_up(self._storage.file, "session", ended[-1])
+                self._storage.file.back_up("session", ended[-1])
             except Refused as refusal:
                 message = _("The game session has ended and is saved, but its backup failed: {reason}")
                 outcome.warnings.append(message.format(reason=refusal))

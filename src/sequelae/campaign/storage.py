@@ -13,7 +13,8 @@ from sequelae.rules.dice import Answers, Dice
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import game_type
 from sequelae.store.faults import damaged
-from sequelae.store.file import CampaignFile, format_version
+from sequelae.store.file import CampaignFile
+from sequelae.store.file_format import format_version
 from sequelae.store.integrity import invalid_value
 from sequelae.store.loading import StateLoader, read_overrides, read_present, read_rulebook
 from sequelae.store.mapping import Rows

@@ -1,12 +1,13 @@
 """Automatic backups, in a folder beside the campaign."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
-from sequelae.store.file import CampaignFile
+Occasion = Literal["session", "format"]
 
 KEPT = 10
 """Of each occasion."""
@@ -25,10 +26,10 @@ def _is_untouched(path: Path) -> bool:
     return written - made < _LONGEST_COPY and not Path(f"{path}-wal").exists()
 
 
-def back_up(file: CampaignFile, occasion: Literal["session", "format"], number: int) -> Path:
+def back_up(campaign: Path, copy_to: Callable[[Path], None], occasion: Occasion, number: int) -> Path:
     """Make a backup, and only then delete the oldest. Files of other names are the user's, and are left alone."""
-    made = folder_of(file.path) / f"{datetime.now(UTC):{_STAMP}}-{occasion}-{number}.sequelae"
-    file.backup(made)
+    made = folder_of(campaign) / f"{datetime.now(UTC):{_STAMP}}-{occasion}-{number}.sequelae"
+    copy_to(made)
     ours = re.compile(rf"\d{{8}}-\d{{6}}-\d{{6}}-{occasion}-\d+\.sequelae")
     with suppress(OSError, ValueError):  # One backup too many harms nobody.
         older = sorted(path for path in made.parent.iterdir() if ours.fullmatch(path.name) and path != made)

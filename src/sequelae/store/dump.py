@@ -12,7 +12,7 @@ from sqlalchemy import JSON, Connection, MetaData, Table, create_engine, insert,
 from sqlalchemy.exc import IntegrityError
 
 from sequelae.i18n import _
-from sequelae.store import models, schema
+from sequelae.store import file_format, models
 from sequelae.store.mapping import Columns, Rows
 from sequelae.text import is_plain, shortened
 
@@ -62,7 +62,7 @@ def upgraded(tables: Dump, version: int) -> Dump:
                 for index, row in enumerate(tables[table.name]):
                     _require_same_keys(f"{table.name}[{index}]", row, table.columns.keys())
                 _insert(connection, table, tables[table.name])
-            run_migrations(connection, schema.FORMAT_VERSION)
+            run_migrations(connection, file_format.FORMAT_VERSION)
             return read_all(connection)
     finally:
         engine.dispose()
@@ -114,8 +114,7 @@ def wrong_value(place: str, value: object) -> Unsound:
 
 @cache
 def _validators(name: str) -> dict[str, Callable[..., Any]]:
-    model = next(model for model in models.Row.__subclasses__() if model.__tablename__ == name)
-    types: dict[str, Any] = {column: field.annotation for column, field in model.model_fields.items()}
+    types: dict[str, Any] = {column: field.annotation for column, field in models.MODELS[name].model_fields.items()}
     return {column: TypeAdapter(kind).validate_python for column, kind in types.items()}
 
 
@@ -145,11 +144,11 @@ def _is_harmless(value: object, depth: int = 0) -> bool:
 
 def _check_change(place: str, change: Columns) -> None:
     name, before, after = change["table_name"], change["before"], change["after"]
-    if name not in schema.RECORDED_TABLES:
+    if name not in models.RECORDED_TABLES:
         raise wrong_value(f"{place}.table_name", name)
     if not (before or after):
         raise wrong_value(f"{place}.after", after)
-    whole = set(schema.table(name).columns.keys()) - {"id"}
+    whole = set(models.table(name).columns.keys()) - {"id"}
     columns = whole if before is None or after is None else whole & after.keys()
     for side in ("before", "after"):
         if change[side] is not None:

@@ -19,10 +19,12 @@ from sqlalchemy.pool import QueuePool
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.store import schema
+from sequelae.store import backups, file_format
 from sequelae.store.disk import check_new_name, has_log, log_of, new_file
 from sequelae.store.faults import NO_ROOM_TO_OPEN, damaged, explained_faults, refusal
-from sequelae.text import fold
+from sequelae.store.file_format import format_version
+from sequelae.store.models import METADATA
+from sequelae.text import fold, shortened
 
 BUSY_SECONDS = 15
 _CHECKPOINT_SECONDS = 0.3
@@ -60,9 +62,9 @@ def is_closed(connection: Connection) -> bool:
 
 
 def _check_version(path: Path, version: int) -> None:
-    if version > schema.FORMAT_VERSION:
+    if version > file_format.FORMAT_VERSION:
         message = _("{path} comes from a newer Sequelae (format {found}; this one reads up to {known}). Upgrade first.")
-        raise refusal(message, path, found=version, known=schema.FORMAT_VERSION)
+        raise refusal(message, path, found=version, known=file_format.FORMAT_VERSION)
 
 
 def check_header(path: Path) -> None:
@@ -73,7 +75,7 @@ def check_header(path: Path) -> None:
         return
     with path.open("rb") as file:
         header = file.read(100)
-    if not header.startswith(_SQLITE_MAGIC) or int.from_bytes(header[68:72], "big") != schema.APPLICATION_ID:
+    if not header.startswith(_SQLITE_MAGIC) or int.from_bytes(header[68:72], "big") != file_format.APPLICATION_ID:
         raise refusal(_("{path} is not a Sequelae campaign."), path)
     _check_version(path, int.from_bytes(header[60:64], "big"))
     # SQLite notices missing pages, but would read the missing end of the last one as zeros.
@@ -125,14 +127,12 @@ class CampaignFile:
 
     @classmethod
     def create(cls, path: Path, fill: Callable[[Connection], None]) -> None:
-        from sequelae.store.models import METADATA  # Slow to load, and of no use to open a file.
-
         with new_file(path) as draft, closing(cls(draft)) as file:
             with closing(_connect(draft)) as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
             with file.writing() as transaction:
                 METADATA.create_all(transaction)
-                _stamp(transaction)
+                file_format.stamp(transaction)
                 fill(transaction)
 
     @classmethod
@@ -158,12 +158,32 @@ class CampaignFile:
         with self.reading() as connection:
             version = format_version(connection)
         _check_version(self.path, version)
-        if version < schema.FORMAT_VERSION:
-            from sequelae.store.migrations import upgrade  # Alembic takes half a second to import.
+        if version < file_format.FORMAT_VERSION:
+            self._upgrade(version)
 
-            if self.read_only and not self._scratch:
-                self._move_to_copy()
-            upgrade(self, version, back_up=not self._scratch)
+    def _upgrade(self, version: int) -> None:
+        """Back the file up, then migrate it in one transaction. Of a read-only one, migrate a temporary copy."""
+        from sequelae.store.migrations import run_migrations  # Alembic takes half a second to import.
+
+        if version < 1:
+            raise damaged(self.path, f"user_version = {version}")
+        if not self.read_only:
+            self.back_up("format", version)
+        elif not self._scratch:
+            self._move_to_copy()
+        present = file_format.FORMAT_VERSION
+        try:
+            # SQLite alters a table by building it again, which foreign keys would forbid.
+            with self.writing(foreign_keys=False, migrating=True) as connection:
+                if format_version(connection) < present:
+                    run_migrations(connection, present)
+                if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                    raise ValueError(f"FOREIGN KEY: {orphan[0]}")
+        except Refused:
+            raise
+        except Exception as error:
+            message = _("{path} could not be brought to format {format} ({detail}). It is left as it was.")
+            raise refusal(message, self.path, format=present, detail=shortened(str(error), 200)) from error
 
     def _disconnect(self) -> None:
         with self._watcher_lock:
@@ -282,6 +302,10 @@ class CampaignFile:
         with new_file(destination, overwrite=overwrite) as draft:
             self._copy_to(draft)
 
+    def back_up(self, occasion: backups.Occasion, number: int) -> Path:
+        """One of the automatic backups."""
+        return backups.back_up(self.path, self.backup, occasion, number)
+
 
 def _checkpoint(connection: Connection) -> None:
     """Move the action into the main file, so that a plain copy of that file holds it too."""
@@ -294,20 +318,3 @@ def _checkpoint(connection: Connection) -> None:
         if (not busy and moved == logged) or time.monotonic() > patience:
             return
         time.sleep(0.01)  # Someone is still reading the file as it was.
-
-
-def format_version(connection: Connection) -> int:
-    return int(connection.exec_driver_sql("PRAGMA user_version").scalar_one())
-
-
-def revision(version: int) -> str:
-    """The Alembic revision that leads to a format version."""
-    return f"{version:04}"
-
-
-def _stamp(connection: Connection) -> None:
-    """Mark a new file as Alembic would, without the cost of importing it."""
-    connection.exec_driver_sql(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-    connection.exec_driver_sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
-    connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
-    connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (revision(schema.FORMAT_VERSION),))

@@ -2,13 +2,14 @@
 
 from pydantic import ValidationError
 from sqlalchemy import Connection, exists, select
+from sqlmodel import col
 
 from sequelae.i18n import _
 from sequelae.rules.state import Wound
 from sequelae.store import mapping, recorder
 from sequelae.store.loading import read_rows
 from sequelae.store.mapping import Rows
-from sequelae.store.schema import RECORDED_TABLES, table
+from sequelae.store.models import RECORDED_TABLES, ActionRow, EventRow
 
 
 def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:
@@ -16,9 +17,8 @@ def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:
     found = [line for (line,) in connection.exec_driver_sql("PRAGMA integrity_check") if line != "ok"]
     for name, row_id, *_parent in connection.exec_driver_sql("PRAGMA foreign_key_check"):
         found.append(_("{table} row {id} belongs to a row that is missing").format(table=name, id=row_id))
-    actions, events = table("actions"), table("events")
     for action_id in connection.scalars(
-        select(actions.c.id).where(~exists().where(events.c.action_id == actions.c.id))
+        select(col(ActionRow.id)).where(~exists().where(col(EventRow.action_id) == col(ActionRow.id)))
     ):
         found.append(_("action {id} has no journal entry").format(id=action_id))
     present: Rows = {}

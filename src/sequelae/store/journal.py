@@ -10,6 +10,7 @@ from sqlalchemy import (
     Connection,
     Executable,
     Select,
+    SQLColumnExpression,
     asc,
     desc,
     func,
@@ -18,13 +19,13 @@ from sqlalchemy import (
     select,
     union_all,
 )
+from sqlmodel import col
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
-from sequelae.store import schema, search
-from sequelae.store.schema import table
+from sequelae.store import models, search
+from sequelae.store.models import ActionRow, EventRow
 
-_actions, _events = table("actions"), table("events")
 _PAGE = 200
 _FIRST_PAGE = 20
 
@@ -82,7 +83,7 @@ def write_events(connection: Connection, action_id: int, events: list[Event]) ->
         | {"action_id": action_id, "character_id": event.character, "rolls": [vars(roll) for roll in event.rolls]}
         for event in events
     ]
-    connection.execute(insert(_events), rows)
+    connection.execute(insert(EventRow), rows)
 
 
 def _span(connection: Connection, selection: Selection) -> list[ColumnElement[bool]]:
@@ -90,17 +91,18 @@ def _span(connection: Connection, selection: Selection) -> list[ColumnElement[bo
     lows, highs = [selection.after or 0], [] if selection.before is None else [selection.before]
     if selection.session is not None:
         first, last = (
-            connection.scalar(select(end(_events.c.id)).where(_events.c.action_id == action.scalar_subquery())) or 0
+            connection.scalar(select(end(col(EventRow.id))).where(col(EventRow.action_id) == action.scalar_subquery()))
+            or 0
             for end in (func.min, func.max)
-            for action in [select(end(_actions.c.id)).where(_actions.c.session == selection.session)]
+            for action in [select(end(col(ActionRow.id))).where(col(ActionRow.session) == selection.session)]
         )
         lows, highs = [*lows, first - 1], [*highs, last + 1]
     key = _key(selection)
     return [key > max(lows), *([key < min(highs)] if highs else [])]
 
 
-def _key(selection: Selection) -> ColumnElement[Any]:
-    return search.matching(selection.terms, gm=selection.gm)[0].c.rowid if selection.terms else _events.c.id
+def _key(selection: Selection) -> SQLColumnExpression[Any]:
+    return search.matching(selection.terms, gm=selection.gm)[0].c.rowid if selection.terms else col(EventRow.id)
 
 
 def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
@@ -109,8 +111,8 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     for expression, value in (
         ("events.action_id", selection.action),
         ("events.character_id", selection.character),
-        (schema.DAMAGE_TYPE, selection.type),
-        (schema.LOCATION, selection.location),
+        (models.DAMAGE_TYPE, selection.type),
+        (models.LOCATION, selection.location),
         ("events.kind", selection.kinds),
     ):
         if value is not None:
@@ -119,40 +121,46 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
             led = True
     for expression, number in (
         ("events.wound", selection.wound),
-        (schema.SEQUELA, selection.sequela),
+        (models.SEQUELA, selection.sequela),
         ("+actions.session", selection.session),
         ("actions.downtime", selection.downtime),
     ):
         if number is not None:
             yield literal_column(expression) == int(number)
     if selection.other_than:
-        yield _events.c.kind.not_in(selection.other_than)
+        yield col(EventRow.kind).not_in(selection.other_than)
     if selection.standing:
-        yield _actions.c.state.not_in(("undone", "dropped"))
+        yield col(ActionRow.state).not_in(("undone", "dropped"))
     if not selection.gm:
-        yield _events.c.audience != "gm"
+        yield col(EventRow.audience) != "gm"
 
 
 def _selected(connection: Connection, selection: Selection, *columns: Any) -> Select[Any]:
-    query = select(*columns).select_from(_events).join(_actions)
+    query = select(*columns).select_from(EventRow).join(ActionRow)
     if selection.terms:
         index, found = search.matching(selection.terms, gm=selection.gm)
-        query = query.join(index, index.c.rowid == _events.c.id).where(found)
+        query = query.join(index, index.c.rowid == col(EventRow.id)).where(found)
     return query.where(*_span(connection, selection), *_conditions(selection))
 
 
 def read(connection: Connection, selection: Selection, *, newest: bool, limit: int | None = None) -> list[Recorded]:
     """From the newest back, or from the oldest on."""
-    about = (_actions.c.author, _actions.c.recorded_at, _actions.c.session, _actions.c.downtime, _actions.c.state)
+    about = (
+        col(ActionRow.author),
+        col(ActionRow.recorded_at),
+        col(ActionRow.session),
+        col(ActionRow.downtime),
+        col(ActionRow.state),
+    )
     narrower = (selection.terms, selection.action, selection.character, selection.type, selection.location)
     if selection.kinds and not any(narrower):
         # SQLite would sort every event of these kinds; a union, it merges as it goes.
         each = (replace(selection, kinds=[kind]) for kind in selection.kinds)
-        ids = union_all(*(_selected(connection, one, _events.c.id.label("id")) for one in each))
+        ids = union_all(*(_selected(connection, one, col(EventRow.id).label("id")) for one in each))
         ids = ids.order_by(desc("id") if newest else asc("id")).limit(limit)
-        query = select(_events, *about).join(_actions).where(_events.c.id.in_(ids))
+        query = select(EventRow, *about).join(ActionRow).where(col(EventRow.id).in_(ids))
     else:
-        query = _selected(connection, selection, _events, *about)
+        query = _selected(connection, selection, EventRow, *about)
     query = query.order_by(_key(selection).desc() if newest else _key(selection)).limit(limit)
     return [
         Recorded(
@@ -194,17 +202,25 @@ def events_of(connection: Connection, action_id: int) -> list[Recorded]:
 
 
 def last_event_id(connection: Connection) -> int:
-    return connection.scalar(select(func.max(_events.c.id))) or 0
+    return connection.scalar(select(func.max(col(EventRow.id)))) or 0
 
 
 def _select_actions(*where: ColumnElement[bool], newest: bool, limit: int) -> Executable:
-    columns = (_actions.c.id, _actions.c.kind, _actions.c.request, _actions.c.author, _actions.c.rerolls)
-    return select(*columns).where(*where).order_by(_actions.c.id.desc() if newest else _actions.c.id).limit(limit)
+    columns = (
+        col(ActionRow.id),
+        col(ActionRow.kind),
+        col(ActionRow.request),
+        col(ActionRow.author),
+        col(ActionRow.rerolls),
+    )
+    return (
+        select(*columns).where(*where).order_by(col(ActionRow.id).desc() if newest else col(ActionRow.id)).limit(limit)
+    )
 
 
 @cache
 def _top_of_stack(redo: bool) -> Executable:
-    where = (_actions.c.state == ("undone" if redo else "done"), _actions.c.undoable.is_(True))
+    where = (col(ActionRow.state) == ("undone" if redo else "done"), col(ActionRow.undoable).is_(True))
     return _select_actions(*where, newest=not redo, limit=1)
 
 
@@ -216,11 +232,13 @@ def next_on_stack(connection: Connection, *, redo: bool = False) -> RecordedActi
 
 def recent_actions(connection: Connection, kind: str, limit: int) -> list[RecordedAction]:
     """Newest first, undone ones included."""
-    found = connection.execute(_select_actions(_actions.c.kind == kind, newest=True, limit=limit))
+    found = connection.execute(_select_actions(col(ActionRow.kind) == kind, newest=True, limit=limit))
     return [RecordedAction(*row) for row in found]
 
 
 def last_action_of_session(connection: Connection, number: int) -> int | None:
-    where = (_actions.c.session == number, _actions.c.downtime.is_(False), literal_column("+state") == "done")
-    last: int | None = connection.scalar(select(_actions.c.id).where(*where).order_by(_actions.c.id.desc()).limit(1))
+    where = (col(ActionRow.session) == number, col(ActionRow.downtime).is_(False), literal_column("+state") == "done")
+    last: int | None = connection.scalar(
+        select(col(ActionRow.id)).where(*where).order_by(col(ActionRow.id).desc()).limit(1)
+    )
     return last

@@ -8,14 +8,25 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, insert, or_, select, true
+from sqlmodel import col
 
 from sequelae.rules.state import Character, GameSession, World, Wound
 from sequelae.store import mapping
 from sequelae.store.mapping import Rows
-from sequelae.store.schema import CATALOGUE_TABLES, OWNED_TABLES, RECORDED_TABLES, table
+from sequelae.store.models import (
+    ITEM_TABLES,
+    OWNED_TABLES,
+    RECORDED_TABLES,
+    CampaignRow,
+    ChangeRow,
+    CharacterRow,
+    RulebookRow,
+    SessionRow,
+    table,
+)
 from sequelae.text import clean, fold
 
-_IN_PLAY = table("characters").c.presence.in_(("in-play", "out"))
+_IN_PLAY = col(CharacterRow.presence).in_(("in-play", "out"))
 _MOST_WORDS = 20
 
 Queries = dict[str, Select[Any]]
@@ -42,16 +53,16 @@ class Listed:
 
 
 def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
-    connection.execute(insert(table("rulebook")), {"id": 1, **vars(rulebook)})
+    connection.execute(insert(RulebookRow), {"id": 1, **vars(rulebook)})
 
 
 def read_rulebook(connection: Connection) -> Rulebook | None:
-    row = connection.execute(select(table("rulebook"))).first()
-    return Rulebook(row.game, row.seed, row.tables) if row else None
+    row = connection.execute(select(col(RulebookRow.game), col(RulebookRow.seed), col(RulebookRow.tables))).first()
+    return Rulebook(*row) if row else None
 
 
 def read_overrides(connection: Connection) -> dict[str, Any]:
-    return connection.scalar(select(table("campaign").c.overrides)) or {}
+    return connection.scalar(select(col(CampaignRow.overrides))) or {}
 
 
 def _query(name: str, where: ColumnElement[bool] | None = None) -> Queries:
@@ -72,25 +83,37 @@ def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | No
 
 
 def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
-    columns = table("characters").c
-    query = select(columns.id, columns.name, columns.npc, columns.status, columns.hidden, columns.presence)
-    return [Listed(*row) for row in connection.execute(query.where(*where).order_by(columns.id.desc()).limit(limit))]
+    query = select(
+        col(CharacterRow.id),
+        col(CharacterRow.name),
+        col(CharacterRow.npc),
+        col(CharacterRow.status),
+        col(CharacterRow.hidden),
+        col(CharacterRow.presence),
+    )
+    return [
+        Listed(*row)
+        for row in connection.execute(query.where(*where).order_by(col(CharacterRow.id).desc()).limit(limit))
+    ]
 
 
 def _name_holds(words: str) -> list[ColumnElement[bool]]:
     parts = re.findall(r"\w+", fold(words)) or [fold(words)]
-    return [func.instr(func.fold(table("characters").c.name), part) > 0 for part in parts[:_MOST_WORDS] if part]
+    return [func.instr(func.fold(col(CharacterRow.name)), part) > 0 for part in parts[:_MOST_WORDS] if part]
 
 
 def read_retired(connection: Connection, ref: int | str | None = None) -> list[Listed]:
     """The last added first. With an id or a name, only those whom it might mean."""
-    columns = table("characters").c
     if ref is None:
-        return _listed(connection, columns.presence == "retired")
+        return _listed(connection, col(CharacterRow.presence) == "retired")
     if isinstance(ref, int):
-        return _listed(connection, columns.presence == "retired", columns.id == ref) if 0 < ref < 2**63 else []
+        return (
+            _listed(connection, col(CharacterRow.presence) == "retired", col(CharacterRow.id) == ref)
+            if 0 < ref < 2**63
+            else []
+        )
     numbered = read_retired(connection, int(ref[1:])) if re.fullmatch(r"@[0-9]{1,18}", ref) else []
-    named = _listed(connection, columns.presence == "retired", *_name_holds(clean(ref)))
+    named = _listed(connection, col(CharacterRow.presence) == "retired", *_name_holds(clean(ref)))
     return list(dict.fromkeys(numbered + named))
 
 
@@ -98,29 +121,29 @@ def read_characters(
     connection: Connection, *, gone: bool, name: str, hidden: bool, before: int | None, limit: int | None
 ) -> list[Listed]:
     """The dead and the retired, or all the others; the last added first. `hidden` lets hidden NPCs in."""
-    columns = table("characters").c
-    where = [or_(columns.status == "dead", ~_IN_PLAY)] if gone else [_IN_PLAY, columns.status != "dead"]
-    where += [] if hidden else [columns.hidden != true()]
-    where += [] if before is None else [columns.id < before]
+    where = (
+        [or_(col(CharacterRow.status) == "dead", ~_IN_PLAY)] if gone else [_IN_PLAY, col(CharacterRow.status) != "dead"]
+    )
+    where += [] if hidden else [col(CharacterRow.hidden) != true()]
+    where += [] if before is None else [col(CharacterRow.id) < before]
     return _listed(connection, *where, *_name_holds(name), limit=limit)
 
 
 def read_sessions(connection: Connection, first: int, last: int) -> Rows:
-    return read_rows(connection, "game_sessions", table("game_sessions").c.number.between(first, last))
+    return read_rows(connection, "game_sessions", col(SessionRow.number).between(first, last))
 
 
 def read_hidden(connection: Connection) -> frozenset[int]:
-    columns = table("characters").c
-    return frozenset(connection.scalars(select(columns.id).where(columns.hidden)))
+    return frozenset(connection.scalars(select(col(CharacterRow.id)).where(col(CharacterRow.hidden))))
 
 
 def _character_queries(where: ColumnElement[bool], *, catalogue: bool = False) -> Queries:
     queries = _query("characters", where)
     for name in OWNED_TABLES:
         owner = table(name).c.character_id
-        owned = owner.in_(select(table("characters").c.id).where(where))
+        owned = owner.in_(select(col(CharacterRow.id)).where(where))
         # Asking for nulls where there can be none would make SQLite scan the whole table.
-        shelved = catalogue and name in CATALOGUE_TABLES
+        shelved = catalogue and owner.nullable
         queries |= _query(name, or_(owned, owner.is_(None)) if shelved else owned)
     return queries
 
@@ -128,16 +151,17 @@ def _character_queries(where: ColumnElement[bool], *, catalogue: bool = False) -
 # Each action runs these, and a query takes longer to build than to run.
 @cache
 def _present_queries() -> Queries:
-    sessions = table("game_sessions").c
-    last_session = sessions.number == select(func.max(sessions.number)).scalar_subquery()
-    return _query("campaign") | _query("game_sessions", last_session) | _character_queries(_IN_PLAY, catalogue=True)
+    last_session = col(SessionRow.number) == select(func.max(col(SessionRow.number))).scalar_subquery()
+    queries = _query("campaign") | _query("game_sessions", last_session)
+    for name in ITEM_TABLES:
+        queries |= _query(name)
+    return queries | _character_queries(_IN_PLAY, catalogue=True)
 
 
 @cache
 def _last_ids_query() -> Select[Any]:
-    columns = table("changes").c
-    highest = select(func.coalesce(func.max(columns.row_id), 0))
-    return select(*(highest.where(columns.table_name == name).scalar_subquery() for name in RECORDED_TABLES))
+    highest = select(func.coalesce(func.max(col(ChangeRow.row_id)), 0))
+    return select(*(highest.where(col(ChangeRow.table_name) == name).scalar_subquery() for name in RECORDED_TABLES))
 
 
 def read_present(connection: Connection) -> Rows:
@@ -158,14 +182,14 @@ class StateLoader:
 
     def character(self, character_id: int) -> Character | None:
         if character_id not in self.world.characters:
-            rows = self._censor(_fetch(self.connection, _character_queries(table("characters").c.id == character_id)))
+            rows = self._censor(_fetch(self.connection, _character_queries(col(CharacterRow.id) == character_id)))
             self.loaded |= rows
             self.world.characters |= mapping.characters_of(rows, self._wound_type)
         return self.world.characters.get(character_id)
 
     def session(self, number: int) -> GameSession | None:
         if all(session.number != number for session in self.world.sessions):
-            rows = read_rows(self.connection, "game_sessions", table("game_sessions").c.number == number)
+            rows = read_rows(self.connection, "game_sessions", col(SessionRow.number) == number)
             self.loaded |= rows
             self.world.sessions = sorted([*mapping.sessions_of(rows), *self.world.sessions], key=lambda s: s.number)
         return next((session for session in self.world.sessions if session.number == number), None)
@@ -176,8 +200,7 @@ class StateLoader:
     def dice_key_taken(self, key: str) -> bool:
         if any(character.dice_key == key for character in self.world.characters.values()):
             return True
-        columns = table("characters").c
-        return self.connection.scalar(select(columns.id).where(columns.dice_key == key)) is not None
+        return self.connection.scalar(select(col(CharacterRow.id)).where(col(CharacterRow.dice_key) == key)) is not None
 
     def last_ids(self) -> Counter[str]:
         """The highest id that each table has ever had, undone rows included, so that none is used twice."""

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from pydantic import TypeAdapter
 
-from sequelae.rules.state import Character, GameSession, Piece, Sequela, Weapon, World, Wound
-from sequelae.store.schema import OWNED_TABLES, table
+from sequelae.rules.state import Character, GameSession, World, Wound
+from sequelae.store.models import ITEM_TABLES, OWNED_TABLES, table
 
 T = TypeVar("T")
 RowKey = tuple[str, int]
@@ -34,10 +34,10 @@ def _columns(value: object, leave_out: tuple[str, ...] = ()) -> Columns:
 
 def _owned_rows(owner: Character | World, owner_id: int | None) -> Rows:
     rows = {}
-    for name in OWNED_TABLES:
+    for name in OWNED_TABLES if owner_id else ITEM_TABLES:
         for item in getattr(owner, name, ()):
-            columns = _columns(item) | {"character_id": owner_id}
-            if name == "wounds":
+            columns = _columns(item) | ({"character_id": owner_id} if name in OWNED_TABLES else {})
+            if "detail" in table(name).columns:
                 own = [key for key in columns if key not in table(name).columns]
                 columns["detail"] = {key: columns.pop(key) for key in own}
             rows[name, item.id] = columns
@@ -45,7 +45,7 @@ def _owned_rows(owner: Character | World, owner_id: int | None) -> Rows:
 
 
 def rows_of(world: World) -> Rows:
-    rows = {CAMPAIGN: _columns(world, ("characters", "sessions", *OWNED_TABLES))} | _owned_rows(world, None)
+    rows = {CAMPAIGN: _columns(world, ("characters", "sessions", *ITEM_TABLES))} | _owned_rows(world, None)
     rows |= {("game_sessions", session.id): _columns(session) for session in world.sessions}
     for character in world.characters.values():
         rows["characters", character.id] = _columns(character, OWNED_TABLES)
@@ -53,13 +53,19 @@ def rows_of(world: World) -> Rows:
     return rows
 
 
+@cache
+def _item_types() -> dict[str, type[Any]]:
+    lists = get_type_hints(World) | get_type_hints(Character)
+    return {name: get_args(lists[name])[0] for name in ITEM_TABLES}
+
+
 def _owned(rows: Rows, wound_type: type[Wound]) -> defaultdict[int | None, defaultdict[str, list[Any]]]:
-    kinds: dict[str, type[Any]] = {"armour": Piece, "weapons": Weapon, "wounds": wound_type, "sequelae": Sequela}
+    kinds = _item_types() | {"wounds": wound_type}
     owned: defaultdict[int | None, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for (name, row_id), columns in sorted(rows.items()):
         if name in kinds:
             item = _read(kinds[name], columns | columns.get("detail", {}) | {"id": row_id})
-            owned[columns["character_id"]][name].append(item)
+            owned[columns.get("character_id")][name].append(item)
     return owned
 
 

@@ -1,21 +1,31 @@
-"""The definition of a campaign file. A change here must be made in `schema.py` too, and needs a migration."""
+"""The schema of a campaign file. A change here needs a migration, and the same field in the rules' state."""
 
 from typing import Any
 
-from sqlalchemy import JSON, Index, text
+from sqlalchemy import JSON, Index, Table, text
 from sqlmodel import Field, SQLModel
 
-from sequelae.store.schema import (
-    CAST_CHANGE,
-    DAMAGE_TYPE,
-    FIGHT_CHANGE,
-    HELPER,
-    LOCATION,
-    OWNED_CHANGE,
-    RULES_CHANGE,
-    SEQUELA,
-    SHAPE,
+# SQLite uses an index on an expression only for a query that spells it alike.
+LOCATION = "json_extract(data, '$.location')"
+DAMAGE_TYPE = "json_extract(data, '$.type')"
+SEQUELA = "json_extract(data, '$.sequela')"
+HELPER = "json_extract(after, '$.treatment.helper')"
+OWNED_CHANGE = "character_id IS NOT NULL"
+FIGHT_CHANGE = "json_type(after, '$.fight_started_at') IS NOT NULL"
+RULES_CHANGE = "+table_name = 'campaign' AND json_extract(after, '$.title', '$.overrides') != '[null,null]'"
+CAST_CHANGE = (
+    "+table_name = 'characters' AND json_extract(after, '$.name', '$.presence', '$.hidden') != '[null,null,null]'"
 )
+_BUSY_COLUMNS = (
+    *("status", "points", "attributes", "skills", "notes", "secret", "care", "treatment", "exposures", "frozen_at"),
+    *("wakes_at", "heart_fails_at", "revival_from", "dice_counts", "due_at", "period", "risk", "detail"),
+)
+_BLANKED = ", ".join(f"'$.{column}', 0" for column in _BUSY_COLUMNS)
+SHAPE = f"(before IS NULL) || table_name || row_id || coalesce(json_replace(after, {_BLANKED}), '')"
+"""Changes of one shape write the same columns of the same row, so the last hides the others.
+
+A column that is not blanked only makes more shapes, never a wrong answer.
+"""
 
 
 def _json(*, nullable: bool = False) -> Any:
@@ -24,6 +34,17 @@ def _json(*, nullable: bool = False) -> Any:
 
 class Row(SQLModel):
     id: int = Field(primary_key=True)
+
+
+class RecordedRow(Row):
+    """State, which only the recorder writes. A table comes after those that it refers to."""
+
+
+class ItemRow(RecordedRow):
+    """An item of the list that has its table's name: in its `Character` if it has a `character_id`, else in `World`.
+
+    A `detail` column takes the item's fields that have no column of their own.
+    """
 
 
 class RulebookRow(Row, table=True):
@@ -35,7 +56,7 @@ class RulebookRow(Row, table=True):
     tables: dict[str, Any] = _json()
 
 
-class CampaignRow(Row, table=True):
+class CampaignRow(RecordedRow, table=True):
     __tablename__ = "campaign"
     title: str
     clock: int
@@ -44,7 +65,7 @@ class CampaignRow(Row, table=True):
     overrides: dict[str, Any] = _json()
 
 
-class SessionRow(Row, table=True):
+class SessionRow(RecordedRow, table=True):
     __tablename__ = "game_sessions"
     number: int = Field(unique=True)
     title: str
@@ -54,7 +75,7 @@ class SessionRow(Row, table=True):
     ended_at: int | None
 
 
-class CharacterRow(Row, table=True):
+class CharacterRow(RecordedRow, table=True):
     __tablename__ = "characters"
     name: str
     npc: bool
@@ -77,7 +98,7 @@ class CharacterRow(Row, table=True):
     dice_counts: dict[str, int] = _json()
 
 
-class ArmourRow(Row, table=True):
+class ArmourRow(ItemRow, table=True):
     __tablename__ = "armour"
     character_id: int | None = Field(foreign_key="characters.id", index=True)
     """Null in the catalogue."""
@@ -88,14 +109,14 @@ class ArmourRow(Row, table=True):
     worn: bool
 
 
-class WeaponRow(Row, table=True):
+class WeaponRow(ItemRow, table=True):
     __tablename__ = "weapons"
     character_id: int | None = Field(foreign_key="characters.id", index=True)
     name: str
     options: dict[str, Any] = _json()
 
 
-class WoundRow(Row, table=True):
+class WoundRow(ItemRow, table=True):
     __tablename__ = "wounds"
     character_id: int = Field(foreign_key="characters.id", index=True)
     number: int
@@ -117,7 +138,7 @@ class WoundRow(Row, table=True):
     """What only this game's wounds have."""
 
 
-class SequelaRow(Row, table=True):
+class SequelaRow(ItemRow, table=True):
     __tablename__ = "sequelae"
     character_id: int = Field(foreign_key="characters.id", index=True)
     number: int
@@ -193,3 +214,17 @@ class ChangeRow(Row, table=True):
 
 
 METADATA = SQLModel.metadata
+MODELS: dict[str, type[Row]] = {
+    str(model.__tablename__): model
+    for base in (Row, RecordedRow, ItemRow)
+    for model in base.__subclasses__()
+    if model.model_config.get("table")
+}
+RECORDED_TABLES = tuple(name for name in METADATA.tables if issubclass(MODELS[name], RecordedRow))
+ITEM_TABLES = tuple(name for name in RECORDED_TABLES if issubclass(MODELS[name], ItemRow))
+OWNED_TABLES = tuple(name for name in ITEM_TABLES if "character_id" in MODELS[name].model_fields)
+
+
+def table(name: str) -> Table:
+    """For code that treats every table alike."""
+    return METADATA.tables[name]

@@ -6,16 +6,16 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.state import World
 from sequelae.store import journal, mapping
 from sequelae.store.mapping import Columns, RowKey, Rows
-from sequelae.store.schema import RECORDED_TABLES, table
+from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, table
 
-_actions, _changes = table("actions"), table("changes")
 # Written as "not undone" so that SQLite starts from the few changes, not from the index of every done action.
-STANDING = _actions.c.state.not_in(("undone", "dropped"))
+STANDING = col(ActionRow.state).not_in(("undone", "dropped"))
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def record(connection: Connection, deed: ActionDetails, before: Rows, world: Wor
     """Save an action: the state that it leaves, what that changed, and its events. Returns its id."""
     after = mapping.rows_of(world)
     if deed.undoable:
-        connection.execute(update(_actions).where(_actions.c.state == "undone").values(state="dropped"))
+        connection.execute(update(ActionRow).where(col(ActionRow.state) == "undone").values(state="dropped"))
     running_before = any(name == "game_sessions" and row["ended_at"] is None for (name, _id), row in before.items())
     details = vars(deed) | {
         "recorded_at": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -60,7 +60,7 @@ def record(connection: Connection, deed: ActionDetails, before: Rows, world: Wor
         "downtime": not (running_before or world.running_session),
         "state": "done",
     }
-    action_id: int = connection.execute(insert(_actions).returning(_actions.c.id), details).scalar_one()
+    action_id = connection.execute(insert(ActionRow), details).lastrowid
     changes = []
     for key, old, new in _net_changes(before, after):
         _write(connection, key, old, new)
@@ -68,28 +68,28 @@ def record(connection: Connection, deed: ActionDetails, before: Rows, world: Wor
         place = {"action_id": action_id, "table_name": key[0], "row_id": key[1], "character_id": owner}
         changes.append(place | {"before": old, "after": new})
     if changes:
-        connection.execute(insert(_changes), changes)
+        connection.execute(insert(ChangeRow), changes)
     journal.write_events(connection, action_id, events)
     return action_id
 
 
 def undo(connection: Connection, action_id: int, author: str) -> None:
     _apply_changes(connection, action_id, backwards=True)
-    connection.execute(update(_actions).where(_actions.c.id == action_id).values(state="undone", undone_by=author))
+    connection.execute(update(ActionRow).where(col(ActionRow.id) == action_id).values(state="undone", undone_by=author))
 
 
 def redo(connection: Connection, action_id: int) -> None:
     _apply_changes(connection, action_id, backwards=False)
-    connection.execute(update(_actions).where(_actions.c.id == action_id).values(state="done", undone_by=None))
+    connection.execute(update(ActionRow).where(col(ActionRow.id) == action_id).values(state="done", undone_by=None))
 
 
 def _apply_changes(connection: Connection, action_id: int, *, backwards: bool) -> None:
-    changes = connection.execute(select(_changes).where(_changes.c.action_id == action_id).order_by("id")).all()
+    changes = connection.execute(select(ChangeRow).where(col(ChangeRow.action_id) == action_id).order_by("id")).all()
     for change in reversed(changes) if backwards else changes:
         old, new = (change.after, change.before) if backwards else (change.before, change.after)
         _write(connection, (change.table_name, change.row_id), old, new)
     # What was done since, outside the undo stack, still stands.
-    for key, is_new, new in _standing_changes(connection, _changes.c.action_id > action_id):
+    for key, is_new, new in _standing_changes(connection, col(ChangeRow.action_id) > action_id):
         if not is_new and new is not None:
             _write(connection, key, {}, new)
 
@@ -98,8 +98,10 @@ def _standing_changes(
     connection: Connection, *where: ColumnElement[bool]
 ) -> Iterator[tuple[RowKey, bool, Columns | None]]:
     """Each row's key, whether the change made it, and what it wrote."""
-    columns = (_changes.c.table_name, _changes.c.row_id, _changes.c.before.is_(None), _changes.c.after)
-    query = select(*columns).join(_actions).where(STANDING, *where).order_by(_changes.c.action_id, _changes.c.id)
+    columns = (col(ChangeRow.table_name), col(ChangeRow.row_id), col(ChangeRow.before).is_(None), col(ChangeRow.after))
+    query = (
+        select(*columns).join(ActionRow).where(STANDING, *where).order_by(col(ChangeRow.action_id), col(ChangeRow.id))
+    )
     for name, row_id, is_new, after in connection.execute(query).all():
         yield (name, row_id), is_new, after
 
@@ -108,11 +110,11 @@ def replay(
     connection: Connection, up_to: int | None = None, character_id: int | None = None, *, row: RowKey | None = None
 ) -> Rows:
     """The state after an action, rebuilt from the changes alone; of one character or one row only, if one is named."""
-    where = [] if up_to is None else [_changes.c.action_id <= up_to]
+    where = [] if up_to is None else [col(ChangeRow.action_id) <= up_to]
     if character_id is not None:
-        where.append(_changes.c.character_id == character_id)
+        where.append(col(ChangeRow.character_id) == character_id)
     if row is not None:
-        where += [_changes.c.table_name == row[0], _changes.c.row_id == row[1]]
+        where += [col(ChangeRow.table_name) == row[0], col(ChangeRow.row_id) == row[1]]
     rows: Rows = {}
     for key, is_new, new in _standing_changes(connection, *where):
         if new is None:

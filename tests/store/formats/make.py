@@ -13,7 +13,7 @@ from pathlib import Path
 from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
-from sequelae.store.schema import FORMAT_VERSION
+from sequelae.store.file_format import FORMAT_VERSION
 from tests.store.support import add, shoot, sql
 
 

@@ -6,7 +6,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.state import Character
 from sequelae.store.mapping import Rows, owner_of
-from sequelae.store.schema import OWNED_TABLES
+from sequelae.store.models import ITEM_TABLES
 
 _GM_ONLY_COLUMNS = {"characters": {"secret": ""}, "game_sessions": {"notes": ""}}
 
@@ -37,7 +37,7 @@ class Viewer:
         return {
             key: row | _GM_ONLY_COLUMNS.get(key[0], {})
             for key, row in rows.items()
-            if owner_of(key, row) not in hidden and not (key[0] in OWNED_TABLES and row["character_id"] is None)
+            if owner_of(key, row) not in hidden and not (key[0] in ITEM_TABLES and owner_of(key, row) is None)
         }
 
 

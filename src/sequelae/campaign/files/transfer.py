@@ -21,7 +21,7 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.store import dump, integrity, journal, mapping
 from sequelae.store.dump import Dump, Unsound
 from sequelae.store.file import CampaignFile
-from sequelae.store.schema import FORMAT_VERSION
+from sequelae.store.file_format import FORMAT_VERSION
 
 __all__ = ["FORMAT_VERSION", "Dump", "Unsound", "rebuild", "tables_of"]
 

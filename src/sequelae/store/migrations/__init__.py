@@ -10,34 +10,9 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import Connection
 
-from sequelae.errors import Refused
-from sequelae.i18n import _
-from sequelae.store import backups, schema
-from sequelae.store.faults import damaged, refusal
-from sequelae.store.file import CampaignFile, format_version, revision
-from sequelae.text import shortened
+from sequelae.store.file_format import revision
 
 SCRIPTS = Path(__file__).parent
-
-
-def upgrade(file: CampaignFile, version: int, *, back_up: bool = True) -> None:
-    """Back the file up, then migrate it in one transaction."""
-    if version < 1:
-        raise damaged(file.path, f"user_version = {version}")
-    if back_up:
-        backups.back_up(file, "format", version)
-    try:
-        # SQLite alters a table by building it again, which foreign keys would forbid.
-        with file.writing(foreign_keys=False, migrating=True) as connection:
-            if format_version(connection) < schema.FORMAT_VERSION:
-                run_migrations(connection, schema.FORMAT_VERSION)
-            if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-                raise ValueError(f"FOREIGN KEY: {orphan[0]}")
-    except Refused:
-        raise
-    except Exception as error:
-        message = _("{path} could not be brought to format {format} ({detail}). It is left as it was.")
-        raise refusal(message, file.path, format=schema.FORMAT_VERSION, detail=shortened(str(error), 200)) from error
 
 
 def run_migrations(connection: Connection, version: int) -> None:
