@@ -1,4 +1,4 @@
-"""A campaign in memory: the real actions on a real scene, with no file behind them."""
+"""A campaign in memory: the real actions on a real context, with no file behind them."""
 
 from collections import Counter
 from copy import deepcopy
@@ -23,7 +23,7 @@ def shipped(rules):
 
 
 class _Everyone:
-    """Stands in for the store's workspace."""
+    """Stands in for the store's loader."""
 
     def __init__(self, world):
         self.character = world.characters.get
@@ -47,13 +47,13 @@ class Bench:
     def do(self, action, rolls="", **answers):
         """Perform an action with real dice such as `damage=6,2 confirm=10`, all of which must be used."""
         world, dice = deepcopy(self.world), Dice(self.seed, Answers(parse_rolls(rolls.split()), **answers))
-        play = CampaignContext(world, self.game, dice, self._ids.copy(), workspace=_Everyone(world), viewer=GM)
-        action.apply(play)
-        scheduler.settle(play)
+        context = CampaignContext(world, self.game, dice, self._ids.copy(), loader=_Everyone(world), viewer=GM)
+        action.apply(context)
+        scheduler.settle(context)
         assert dice.unused() == {}
-        assert all(word(event, play.game).text for event in play.events)
-        self.world, self.game, self._ids = world, play.game, play.last_ids
-        self.events, self.danger = play.events, play.danger
+        assert all(word(event, context.game).text for event in context.events)
+        self.world, self.game, self._ids = world, context.game, context.last_ids
+        self.events, self.danger = context.events, context.danger
         return self
 
     def attempt(self, action):
