@@ -9,7 +9,7 @@ from sequelae.cli.demos import demos
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.flows import FLOW_COMMANDS
 from sequelae.tui.main import MAIN_COMMANDS
-from sequelae.tui.pages import TABS, load_pages
+from sequelae.tui.pages import PAGES, TABS
 from sequelae.tui.settings import Settings, settings_path
 from sequelae.tui.shell import SHELL_COMMANDS
 from tests.rules import tiny_game
@@ -210,7 +210,7 @@ async def test_every_dialog_fits_the_smallest_screen_in_french(request, fixture)
         await gm.assert_dialog_fits()
 
 
-@pytest.mark.parametrize("page", load_pages())
+@pytest.mark.parametrize("page", PAGES)
 def test_no_two_commands_share_a_key_or_an_id(page):
     commands = [*page.commands, *EVERYWHERE]
     keys = [command.default_key for command in commands if command.default_key]

@@ -20,7 +20,7 @@ from sequelae.ssh.orders import Orders
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.campaigns import CampaignsScreen
 from sequelae.tui.launch import run_guarded
-from sequelae.tui.pages import load_pages
+from sequelae.tui.patches import draw_on
 from sequelae.tui.settings import Settings
 
 _OWNER_ONLY = N_("Only the host can open another campaign.")
@@ -58,9 +58,8 @@ def _open_campaign(orders: Orders) -> None:
 def main() -> None:
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)  # Or it would hear of no resize, nor of the server's death.
     terminal, sys.stdout = sys.stdout, sys.stderr
-    vars(sys)["__stderr__"] = terminal  # Where Textual draws.
+    draw_on(terminal)
     games()
-    load_pages()
     in_every_language(_OWNER_ONLY)  # Loads the catalogues while nobody is waiting.
     with os.fdopen(int(sys.argv[1]), "rb") as pipe:
         message = pipe.read()

@@ -1,8 +1,6 @@
 """The app: which campaign is open, and resuming where the GM was."""
 
-import gc
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from textual.screen import Screen
@@ -12,13 +10,8 @@ from sequelae.errors import Refused
 from sequelae.library import Demo
 from sequelae.tui.campaigns import CampaignsScreen
 from sequelae.tui.main import MainScreen
-from sequelae.tui.pages import load_pages
 from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.base_app import BaseApp, Role
-
-_FIRST_LOOK_SECONDS = 0.25
-_GARBAGE_WORTH_COLLECTING = 20_000
-_COLLECTING_SECONDS = 1
 
 
 class SequelaeApp(BaseApp):
@@ -34,25 +27,6 @@ class SequelaeApp(BaseApp):
 
     def on_mount(self) -> None:
         self.key_queue.start(self._resume)
-
-    def on_ready(self) -> None:
-        if not self.is_headless:
-            self.set_timer(_FIRST_LOOK_SECONDS, self._warm_up)
-
-    def _warm_up(self) -> None:
-        """While the GM takes in the first screen."""
-        load_pages()
-        if self.main and not self.key_queue.busy:
-            with suppress(Refused):  # Whatever needs them will say why.
-                self.main.controller.recent_hits()  # The first reading is slow.
-        gc.freeze()  # What exists by now lasts as long as the app, so collections can skip it.
-        gc.set_threshold(5 * _GARBAGE_WORTH_COLLECTING)
-        self.set_interval(_COLLECTING_SECONDS, self._collect_garbage)
-
-    def _collect_garbage(self) -> None:
-        """Left to itself, Python would do it when the app is busiest: between a key and its paint."""
-        if gc.get_count()[0] > _GARBAGE_WORTH_COLLECTING and self.key_queue.has_rested(_COLLECTING_SECONDS):
-            gc.collect()
 
     def on_unmount(self) -> None:
         self._close_campaign()

@@ -1,19 +1,15 @@
 """Starting the app in a real terminal, and leaving it cleanly if it crashes."""
 
-import codecs
-import io
-import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
-from rich.console import Console
 from textual.app import App
 
 from sequelae import library
 from sequelae.campaign import Campaign
 from sequelae.i18n import _
 from sequelae.library import Demo
+from sequelae.tui import patches
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 
@@ -25,22 +21,11 @@ def run(path: Path | None, demos: Sequence[Demo]) -> None:
 
 
 def run_guarded(app: App[None]) -> None:
-    _tolerate_invalid_input()
-    # Textual's crash report prints local variables, the GM's secrets among them.
-    report = io.StringIO()
-    app.error_console = Console(file=report, width=120, color_system=None)
+    patches.patch_input()
+    report = patches.capture_crash_report(app)
     app.run()
     if app.return_code:
         raise SystemExit(_crash_message(report.getvalue()))
-
-
-def _tolerate_invalid_input() -> None:
-    """Textual decodes keys strictly, so that one stray byte would end the app."""
-    if sys.platform != "win32":
-        from textual.drivers import linux_driver
-
-        lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
-        vars(linux_driver)["getincrementaldecoder"] = lambda encoding: lenient
 
 
 def _crash_message(report: str) -> str:

@@ -15,7 +15,7 @@ from sequelae.tui.commands import BoundCommand, Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import FLOW_COMMANDS
 from sequelae.tui.page import Page
-from sequelae.tui.pages import TABS, Tab, load_pages
+from sequelae.tui.pages import PAGES, TABS, Tab
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_clock
@@ -146,7 +146,7 @@ class MainScreen(Shell):
 
 
 def rivals_in_campaign(command: Command[Any]) -> list[Command[Any]]:
-    pages = [page for page in load_pages() if command in page.commands] or load_pages()
+    pages = [page for page in PAGES if command in page.commands] or PAGES
     return [*(other for page in pages for other in page.commands), *FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 
 

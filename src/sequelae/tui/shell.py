@@ -16,7 +16,8 @@ from textual.widget import Widget
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import BoundCommand, Command, bound_commands
-from sequelae.tui.widgets.base_app import current_app, focus_without_repaint
+from sequelae.tui.patches import focus_without_repaint
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of, tell
 from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text
 

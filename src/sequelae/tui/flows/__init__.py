@@ -1,18 +1,9 @@
 """What the GM can do from any page."""
 
-from collections.abc import Awaitable, Callable
-from pkgutil import resolve_name
-
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import aid, history, hit, roster, sessions, waiting
-
-
-def _on_demand(flow: str) -> Callable[[Controller], Awaitable[object]]:
-    """`module:function` in this package. What no fight needs is not loaded at the start."""
-    return lambda controller: resolve_name(f"{__name__}.{flow}")(controller)
-
+from sequelae.tui.flows import aid, exchange, guests, history, hit, planner, recap, roster, sessions, waiting
 
 FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
@@ -44,7 +35,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "D",
         N_("Downtime"),
         N_("Plan weeks of healing for the party, with a preview"),
-        _on_demand("planner:plan"),
+        planner.plan,
         28,
     ),
     Command(
@@ -52,7 +43,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "P",
         N_("Recap"),
         N_("Copy or save a recap of the party, a game session, a downtime or a character"),
-        _on_demand("recap:make_recap"),
+        recap.make_recap,
         40,
         who="player",
     ),
@@ -61,7 +52,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Import a spreadsheet"),
         N_("Add or update characters, armour and weapons from a spreadsheet."),
-        _on_demand("exchange:import_sheet"),
+        exchange.import_sheet,
         who="owner",
     ),
     Command(
@@ -69,7 +60,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Export the campaign or its roster"),
         N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
-        _on_demand("exchange:export_campaign"),
+        exchange.export_campaign,
         who="owner",
     ),
     Command(
@@ -77,7 +68,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Template for importing"),
         N_("Write a spreadsheet to fill in and import."),
-        _on_demand("exchange:write_template"),
+        exchange.write_template,
         who="owner",
     ),
     Command(
@@ -85,7 +76,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "G",
         N_("Guests"),
         N_("Invite people to the shared table, and see who is connected"),
-        _on_demand("guests:show_guests"),
+        guests.show_guests,
     ),
 )
 

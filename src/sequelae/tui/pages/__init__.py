@@ -1,10 +1,15 @@
 """The tabs of an open campaign, in order."""
 
 from dataclasses import dataclass
-from pkgutil import resolve_name
 
 from sequelae.i18n import N_
 from sequelae.tui.page import Page
+from sequelae.tui.pages.archive.page import JournalPage
+from sequelae.tui.pages.armour.page import ArmourPage
+from sequelae.tui.pages.healing.page import HealingPage
+from sequelae.tui.pages.rules.page import RulesPage
+from sequelae.tui.pages.sheet.page import SheetPage
+from sequelae.tui.pages.table.page import TablePage
 
 
 @dataclass(frozen=True)
@@ -13,24 +18,15 @@ class Tab:
     """Users' settings name it, so it is permanent."""
     key: str
     title: str
-    place: str
-    """`module:class` in this package. The start waits for one page only."""
-
-    @property
-    def page(self) -> type[Page]:
-        page: type[Page] = resolve_name(f"{__name__}.{self.place}")
-        return page
+    page: type[Page]
 
 
 TABS = (
-    Tab("table", "t", N_("Table"), "table.page:TablePage"),
-    Tab("sheet", "s", N_("Sheet"), "sheet.page:SheetPage"),
-    Tab("armour", "a", N_("Armour"), "armour.page:ArmourPage"),
-    Tab("healing", "c", N_("Healing"), "healing.page:HealingPage"),
-    Tab("journal", "j", N_("Archive"), "archive.page:JournalPage"),
-    Tab("rules", "H", N_("Rules"), "rules.page:RulesPage"),
+    Tab("table", "t", N_("Table"), TablePage),
+    Tab("sheet", "s", N_("Sheet"), SheetPage),
+    Tab("armour", "a", N_("Armour"), ArmourPage),
+    Tab("healing", "c", N_("Healing"), HealingPage),
+    Tab("journal", "j", N_("Archive"), JournalPage),
+    Tab("rules", "H", N_("Rules"), RulesPage),
 )
-
-
-def load_pages() -> list[type[Page]]:
-    return [tab.page for tab in TABS]
+PAGES = [tab.page for tab in TABS]

@@ -4,11 +4,10 @@ from typing import Any, Literal, cast, get_args
 
 from textual import events
 from textual.app import App
-from textual.reactive import Reactive
-from textual.widget import Widget
 
+from sequelae.tui.patches import running_app
 from sequelae.tui.settings import Settings
-from sequelae.tui.widgets.ink import DARK, LIGHT, running_app
+from sequelae.tui.widgets.ink import DARK, LIGHT
 from sequelae.tui.widgets.key_queue import KeyQueue
 
 Role = Literal["player", "gm", "owner"]
@@ -55,8 +54,3 @@ class BaseApp(App[None], inherit_bindings=False):
 
 def current_app() -> BaseApp:
     return cast(BaseApp, running_app())
-
-
-def focus_without_repaint() -> Reactive[Widget | None]:
-    """For a screen's `focused`. Textual's own sends the whole screen again at each Tab."""
-    return Reactive(None, repaint=False)

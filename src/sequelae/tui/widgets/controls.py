@@ -9,11 +9,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input
+from textual.widgets import Input, TextArea
 
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
-from sequelae.text import fold
+from sequelae.text import clean, fold
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import MultiPicker, Picker, line_input
 from sequelae.tui.widgets.ink import Words, fitted, text
@@ -96,6 +96,35 @@ class TextControl(Control):
         if self.box.value != self._known:
             self._known = self.box.value
             self.announce()
+
+
+class NotesControl(Control):
+    """Several lines: here Enter is a new line, and Tab leaves."""
+
+    MULTILINE = True
+    box: TextArea
+
+    def __init__(self, key: str, label: str, value: Any = None) -> None:
+        super().__init__(key, label, TextArea(value or "", compact=True, highlight_cursor_line=False))
+        self.box.cursor_blink = False
+
+    @property
+    def value(self) -> str:
+        return self.box.text
+
+    def set(self, value: Any) -> None:
+        self.box.text = value or ""
+
+    def keeps(self, arrow: str) -> bool:
+        navigator = self.box.navigator
+        at_edge = navigator.is_first_wrapped_line if arrow == "up" else navigator.is_last_wrapped_line
+        return not at_edge(self.box.cursor_location)
+
+    def on_text_area_changed(self, event: TextArea.Changed) -> None:
+        event.stop()
+        if "\x1b" in self.box.text:
+            self.box.text = clean(self.box.text, multiline=True)
+        self.announce()
 
 
 class _Box(Widget, can_focus=True):
@@ -267,7 +296,5 @@ def control(field: Field, value: Any = None) -> Control:
     if field.kind == "text" and field.required and not hint:
         hint = _("required")
     if field.multiline:
-        from sequelae.tui.widgets.notes import NotesControl
-
         return NotesControl(field.key, label, value)
     return TextControl(field.key, label, value, hint)

@@ -17,7 +17,8 @@ from textual.widgets import DataTable, Input, Static
 
 from sequelae.i18n import _
 from sequelae.text import clean, fold
-from sequelae.tui.widgets.base_app import current_app, focus_without_repaint
+from sequelae.tui.patches import focus_without_repaint
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.ink import Part, Words, text
 from sequelae.tui.widgets.rows import Column, Rows
 

@@ -1,14 +1,15 @@
 """Colours, and the one route by which text reaches the screen: as `Text`, never as markup."""
 
 import re
-from typing import Any, Literal
+from typing import Literal
 
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
-from textual.app import App, active_app  # type: ignore[attr-defined]
 from textual.theme import Theme
 from textual.widgets import Static
+
+from sequelae.tui.patches import running_app
 
 Ink = Literal["plain", "good", "bad", "grave", "dim", "aside", "accent", "strong", "alarm"]
 
@@ -76,10 +77,6 @@ _STYLES = {True: _styles(DARK), False: _styles(LIGHT)}
 _FINAL_NUMBER = re.compile(r" H?[0-9]+$")
 
 Part = str | Text | tuple[str, Ink]
-
-
-def running_app() -> App[Any]:
-    return active_app.get()
 
 
 def style(name: Ink) -> Style:

@@ -7,7 +7,6 @@ dialog to the screen behind it, as shortcuts.
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from time import monotonic
 from typing import Any
 
 from textual import events
@@ -25,16 +24,12 @@ class KeyQueue:
         self._deliver = deliver
         self._keys: asyncio.Queue[events.Event] = asyncio.Queue()
         self._working = 0
-        self._last_key_at = 0.0
         self._ready = asyncio.Event()
         self._ready.set()
 
     @property
     def busy(self) -> bool:
         return self._working > 0
-
-    def has_rested(self, seconds: float) -> bool:
-        return not self.busy and monotonic() - self._last_key_at > seconds
 
     def hold(self) -> None:
         """Keep keys back until the matching `release`."""
@@ -59,7 +54,6 @@ class KeyQueue:
         self._app.run_worker(held())
 
     def offer(self, event: events.Event) -> None:
-        self._last_key_at = monotonic()
         self._keys.put_nowait(event)
 
     async def run(self) -> None:

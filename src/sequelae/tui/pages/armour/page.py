@@ -9,6 +9,7 @@ from sequelae.campaign import CharacterView, PieceView
 from sequelae.campaign.actions import EditArmour
 from sequelae.i18n import N_, _
 from sequelae.rules.vocabulary import ORIGINS, type_label
+from sequelae.tui.browsing import browsing_commands, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
@@ -16,7 +17,6 @@ from sequelae.tui.pages.armour.catalogue import ADD_KEY, EDIT_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
-from sequelae.tui.pages.browsing import browsing_commands, name_line, nobody_here
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.figure import SHADES, armoured, figure_for, severs
 from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines

@@ -18,8 +18,9 @@ from sequelae.i18n import _
 from sequelae.rules.clock import DAY
 from sequelae.rules.odds import NINE_IN_TEN
 from sequelae.rules.wording.phrases import joined
+from sequelae.tui.patches import running_app
 from sequelae.tui.widgets.dialogs import tell
-from sequelae.tui.widgets.ink import Ink, Part, lines, running_app, text
+from sequelae.tui.widgets.ink import Ink, Part, lines, text
 
 _CHART_WIDTH = 73
 _MOST_CHART_LINES = 20

@@ -9,12 +9,12 @@ from sequelae.campaign.actions import ClearSequela, DrawComplication, GiveAid, R
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.wording.phrases import joined
+from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.aid import give_aid
 from sequelae.tui.flows.history import correct_wound
 from sequelae.tui.page import Page
-from sequelae.tui.pages.browsing import nobody_here
 from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_by_urgency, cells
 from sequelae.tui.pages.healing.detail import CaseDetail, title_of
 from sequelae.tui.pages.healing.outlook import show_recovery

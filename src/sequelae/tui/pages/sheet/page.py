@@ -10,13 +10,13 @@ from sequelae.campaign import CharacterView, WeaponView
 from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_due
+from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.flows.roster import CharacterForm, add_copies
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
-from sequelae.tui.pages.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.pages.sheet import skills
 from sequelae.tui.pages.sheet.chart import BodyChart
 from sequelae.tui.shell import Shell

@@ -9,12 +9,12 @@ from sequelae.campaign.actions import Batch, EndFight, SetPresence, StartFight, 
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_briefly, format_due
 from sequelae.rules.vocabulary import location_label, wound_number
+from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command, hazards
 from sequelae.tui.flows.roster import add_copies
 from sequelae.tui.page import Page
-from sequelae.tui.pages.browsing import nobody_here
 from sequelae.tui.pages.healing.outlook import peril_ink
 from sequelae.tui.shell import WIDE, Shell, clickable
 from sequelae.tui.widgets.dialogs import MultiPicker, key_name
