@@ -154,7 +154,7 @@ async def test_a_fantasy_party_rests_until_healed(keep):
 
 
 @pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("stage", ["plan", "timeline"])
+@pytest.mark.parametrize("screen", ["plan", "timeline"])
 def test_planner_snapshot(ward, snap_compare, size, screen):
     wound(ward, "Bastien", 4, state="stable")
 

@@ -63,3 +63,13 @@ from sequelae.campaign.views.sheets import (
     WeaponView,
     WoundView,
 )
+from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
+from sequelae.campaign.workflows.treatment import (
+    doctors,
+    first_aiders,
+    needs_aid,
+    next_patient,
+    require_treatable,
+    surgeons,
+    wounds_by_urgency,
+)

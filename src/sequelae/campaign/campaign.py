@@ -11,13 +11,14 @@ from sqlalchemy import Connection
 
 from sequelae.campaign.access import rights, secrecy
 from sequelae.campaign.access.viewer import GM, Viewer
-from sequelae.campaign.actions import Action, GiveAid
+from sequelae.campaign.actions import Action
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal import search
 from sequelae.campaign.journal.wording import Entry, entry_of, word
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.reading import Step, TableView, Views, step_of, table_view
+from sequelae.campaign.views.supposed import SupposedViews
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, speaking
 from sequelae.rules import limits, scheduler
@@ -28,7 +29,6 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import World
-from sequelae.rules.wording.phrases import sum_text
 from sequelae.store import integrity, journal, recorder
 from sequelae.store.file import CampaignFile
 from sequelae.store.loading import Rulebook, write_rulebook
@@ -43,8 +43,10 @@ _ACTIONS_BETWEEN_INDEXING = 25
 class Outcome:
     """What an action did, or would do."""
 
-    def __init__(self, context: CampaignContext, started_at: int) -> None:
+    def __init__(self, storage: Storage, context: CampaignContext, started_at: int) -> None:
         self._context = context
+        self.views: Views = SupposedViews(storage, context)
+        """The world as the action leaves it."""
         self.action_id: int | None = None
         self.events: list[Event] = context.events
         self.clock = context.now
@@ -62,11 +64,6 @@ class Outcome:
     def table(self) -> TableView:
         """The table as the action leaves it."""
         return table_view(self._context.viewer, self._context.game, self._context.world)
-
-    def explain_chance(self, aid: GiveAid) -> str:
-        """As in the views, for aid that would follow a preview."""
-        rights.authorise(self._context, aid)
-        return sum_text(aid.terms(self._context), self._context.game)
 
 
 @dataclass
@@ -187,7 +184,7 @@ class Campaign:
             scheduler.settle(context)
         finally:
             self._running = None
-        return Outcome(context, started_at)
+        return Outcome(self._storage, context, started_at)
 
     @property
     def progress(self) -> int | None:

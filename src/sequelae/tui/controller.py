@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from sequelae.campaign import Campaign, CharacterView, Outcome
+from sequelae.campaign import Campaign, CharacterView, Draft, Outcome
 from sequelae.campaign.actions import Action, Conflict, Hit
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -80,6 +80,10 @@ class Controller:
     def selected(self) -> CharacterView | None:
         """The character whom commands are about. On a sheet, it can be a retired one."""
         return None if self.selected_id is None else self._find(self.selected_id)
+
+    def require_someone(self) -> None:
+        if not self.table.characters:
+            raise Refused(_("There is nobody here yet: add a character first."))
 
     def subject(self) -> CharacterView:
         if (selected := self.selected) is None:
@@ -168,9 +172,12 @@ class ActionForm(Form[Outcome]):
     SAVES = True
     """If not, the action is only supposed."""
 
-    def __init__(self, controller: Controller, title: str, verb: str | None = None) -> None:
+    def __init__(self, controller: Controller, title: str, verb: str | None = None, draft: Draft | None = None) -> None:
+        """With a draft, the action joins it and is not saved."""
         super().__init__(title, verb or _("Save"))
-        self.controller = controller
+        self.controller, self._draft = controller, draft
+        self.basis = draft or controller
+        """Its `views` and its `table` are what the action would work on."""
 
     def action(self) -> Action:
         raise NotImplementedError
@@ -187,6 +194,8 @@ class ActionForm(Form[Outcome]):
 
     async def submit(self) -> Outcome | None:
         action = self.action()
+        if self._draft:
+            return self._draft.add(action)
         while True:
             try:
                 return await self.controller.perform(action)

@@ -1,22 +1,20 @@
 """Letting time pass, and stopping for the GM before a player character could die."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from sequelae.campaign import CharacterView, Entry, Outcome, Outdated, TableView
-from sequelae.campaign.actions import Action, Advance, AdvanceToNext, NextRound
+from sequelae.campaign import CharacterView, Crisis, Entry, Outcome, Outdated, TableView, TimeDraft
+from sequelae.campaign.actions import Action, Advance, AdvanceToNext, NextRound, Release
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.rules.events import Event
-from sequelae.rules.scheduler import Danger
-from sequelae.rules.vocabulary import EXPOSURE_TYPES
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import aid, hazards
+from sequelae.tui.flows import hazards
+from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.widgets.controls import TextControl
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Choice, tell
@@ -29,63 +27,61 @@ _RECAP_FROM = 4
 _MOST_TIMELINE_ENTRIES = 400
 _DANGER_ENTRIES = 4
 
-Wait = Callable[[int], Action]
-"""The action, given how many dangers the GM has agreed to go through."""
 
-
-async def decide(preview: Outcome, danger: Danger, already_seen: int = 0) -> str | None:
-    """Ask what to do about a danger. None gives up the whole wait."""
-    patient = preview.table.character(danger.character)
-    assert patient is not None
-    keys = {ROLL: _("Roll it")}
-    if aid.needs_aid(patient):
+async def _ask(crisis: Crisis) -> str | None:
+    patient, danger, keys = crisis.patient, crisis.danger, {ROLL: _("Roll it")}
+    if crisis.can_be_aided:
         keys[AID] = _("Give aid")
-    if harm := next((harm for harm in patient.ongoing if harm.kind in EXPOSURE_TYPES), None):
-        keys[RELEASE] = harm.remedy.capitalize()
+    if crisis.remedy:
+        keys[RELEASE] = crisis.remedy.capitalize()
     keys |= {STOP: _("Stop here"), "escape": _("Cancel")}
     warning = lines(
         text((f"▲ {patient.name}", "grave"), (f"  {patient.points}/{patient.max_points} · {patient.state}", "dim")),
         f"{format_clock(danger.at)} · {danger.reason}",
     )
-    news = [
-        entry
-        for entry in preview.entries[already_seen:]
-        if entry.event.character == patient.id or entry.tone == "grave"
-    ][-_DANGER_ENTRIES:]
-    body = _stacked(Words(warning), *([Words(), Entries(news)] if news else []))
+    body = _stacked(Words(warning), *([Words(), Entries(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else []))
     return await Choice(_("{name} could die").format(name=patient.name), body, keys).ask()
 
 
-async def pass_time(controller: Controller, wait: Wait) -> None:
-    """The decisions gather in a draft, so that the whole wait is one action and one undo step."""
-    answers, risks, seen, choice = controller.new_answers(), 0, 0, None
-    before = controller.table
-    while True:
-        preview = await controller.answered(partial(controller.campaign.preview, wait(risks), answers), answers)
-        if preview is None or (preview.danger and (choice := await decide(preview, preview.danger, seen)) is None):
-            return
-        if not preview.danger or choice != ROLL:
-            break
-        risks, seen = risks + 1, len(preview.events)
-    if preview.elapsed:
-        try:
-            outcome = await controller.answered(
-                partial(controller.campaign.perform, wait(risks), answers, expect=preview), answers
-            )
-        except Outdated:
-            raise Refused(
-                _("The campaign changed while you were deciding, so no time has passed. Try again.")
-            ) from None
-        if outcome is None:
-            return
+async def decide(controller: Controller, draft: TimeDraft) -> str | None:
+    """Ask the GM at each danger. It gives the key that ended the draft (`STOP` if none did), or None to drop it."""
+    while await controller.answered(draft.preview, draft.answers):
+        if (crisis := draft.crisis) is None:
+            return STOP
+        if (choice := await _ask(crisis)) == ROLL:
+            draft.roll()
+        elif choice == RELEASE and draft.takes_actions:
+            draft.add(Release(crisis.patient.id))
+        elif choice == AID and draft.takes_actions:
+            await AidForm(controller, crisis.patient, draft=draft).ask()
+        else:
+            return choice
+    return None
+
+
+async def commit(controller: Controller, draft: TimeDraft) -> Outcome | None:
+    if outcome := await controller.answered(draft.commit, draft.answers):
         controller.done(outcome)
-    if preview.danger and choice == AID:
-        await aid.give_aid(controller, preview.danger.character)
-    elif preview.danger and choice == RELEASE:
-        controller.select(preview.danger.character)
+    return outcome
+
+
+async def pass_time(controller: Controller, action: Action) -> None:
+    """Do any action that has `risks`, stopping for the GM at each danger."""
+    before, draft = controller.table, TimeDraft(controller.campaign, action, controller.new_answers())
+    choice = await decide(controller, draft)
+    try:
+        if choice is None or not (draft.is_empty or await commit(controller, draft)):
+            return
+    except Outdated:
+        raise Refused(_("The campaign changed while you were deciding, so no time has passed. Try again.")) from None
+    crisis, outcome = draft.crisis, draft.outcome
+    if crisis and choice == AID:
+        await AidForm(controller, crisis.patient).ask()
+    elif crisis and choice == RELEASE:
+        controller.select(crisis.patient.id)
         await hazards.release(controller)
-    elif preview.elapsed > controller.game.tables.round_seconds and sum(map(_notable, preview.entries)) > _RECAP_FROM:
-        await tell(_("What happened"), timeline(before, preview))
+    elif outcome.elapsed > controller.game.tables.round_seconds and sum(map(_notable, outcome.entries)) > _RECAP_FROM:
+        await tell(_("What happened"), timeline(before, outcome))
 
 
 def _result(before: CharacterView | None, after: CharacterView, events: Sequence[Event]) -> Part:
@@ -125,7 +121,7 @@ def _stacked(*widgets: Widget) -> Vertical:
     return stack
 
 
-class WaitForm(Form[Wait]):
+class WaitForm(Form[Action]):
     WIDTH = 70
 
     def __init__(self, controller: Controller) -> None:
@@ -147,9 +143,9 @@ class WaitForm(Form[Wait]):
         form = _("{time}, until {clock}") if self["duration"].strip() else _("To the next event: {time}, until {clock}")
         return form.format(time=format_duration(seconds), clock=format_clock(self._controller.table.clock + seconds))
 
-    async def submit(self) -> Wait:
+    async def submit(self) -> Action:
         self._seconds()
-        return partial(Advance, self["duration"]) if self["duration"].strip() else AdvanceToNext
+        return Advance(self["duration"]) if self["duration"].strip() else AdvanceToNext()
 
 
 async def wait(controller: Controller) -> None:
@@ -158,8 +154,8 @@ async def wait(controller: Controller) -> None:
 
 
 async def next_round(controller: Controller) -> None:
-    await pass_time(controller, NextRound)
+    await pass_time(controller, NextRound())
 
 
 async def next_event(controller: Controller) -> None:
-    await pass_time(controller, AdvanceToNext)
+    await pass_time(controller, AdvanceToNext())

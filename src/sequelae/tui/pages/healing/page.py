@@ -4,15 +4,15 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import DataTable
 
-from sequelae.campaign import CharacterView, Outcome, WoundView, perils
-from sequelae.campaign.actions import ClearSequela, DrawComplication, GiveAid, RedrawSequela, SetComplication
+from sequelae.campaign import CharacterView, Outcome, WoundView, perils, require_treatable
+from sequelae.campaign.actions import ClearSequela, DrawComplication, RedrawSequela, SetComplication
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands, for_gm
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows.aid import give_aid
+from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.history import correct_wound
 from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_by_urgency, cells
@@ -163,14 +163,10 @@ class HealingPage(Page):
 
     async def treat(self) -> None:
         case = self._subject()
-        if case.kind == "heart":
-            return await give_aid(self.controller, case.character.id)
-        character, wound = self._open_wound()
-        if not wound.treatable and character.heart_fails_in is None:
-            # The rules say why not. `give_aid` would turn to another wound instead.
-            self.controller.views.explain_chance(GiveAid(character.id, options={"skill": 0}, wound=wound.number))
-            raise Refused(_("This wound cannot be treated now."))
-        return await give_aid(self.controller, character.id, wound.number)
+        number = None if case.kind == "heart" else self._open_wound()[1].number
+        if case.character.heart_fails_in is None:
+            require_treatable(self.controller.views, case.character.id, number)
+        await AidForm(self.controller, case.character, number).ask()
 
     async def correct(self) -> None:
         await correct_wound(self.controller, *self._wound())

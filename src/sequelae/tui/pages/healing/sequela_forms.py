@@ -2,14 +2,14 @@
 
 from textual.app import ComposeResult
 
-from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView
+from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView, surgeons
 from sequelae.campaign.actions import SEQUELA_LOCATION, AddSequela, EditSequela, Operate
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.wording.descriptions import effects_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
-from sequelae.tui.flows.aid import best_helper, helper_choices, wound_label
+from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.pages.healing.tables import described, sequela_choices
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.ink import Part, lines, text
@@ -95,10 +95,9 @@ class SurgeryForm(ActionForm):
         self._patient, self._sequela = patient, sequela
 
     def controls(self) -> ComposeResult:
-        controller, patient, skill = self.controller, self._patient, self.controller.game.care_skill or ""
-        able = [c for c in controller.table.acting_order if c.able and not c.treating and c.id != patient.id]
-        surgeon = best_helper(skill, patient, able)
-        yield ChoiceControl("by", _("Doctor"), helper_choices(controller, skill, able), surgeon, none=_("someone else"))
+        controller = self.controller
+        helpers = surgeons(controller.game, controller.table, self._patient)
+        yield ChoiceControl("by", _("Doctor"), helpers.choices, helpers.best, none=_("someone else"))
         yield from (control(item) for item in controller.game.surgery_fields)
 
     def first_key(self) -> str:

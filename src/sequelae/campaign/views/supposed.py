@@ -1,0 +1,24 @@
+"""The views of a world that is not the saved one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
+
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.storage import Storage
+from sequelae.campaign.views.reading import Views
+
+
+class SupposedViews(Views):
+    """The present is as an action leaves it. The journal and the past are still those of the file."""
+
+    def __init__(self, storage: Storage, context: CampaignContext) -> None:
+        super().__init__(storage, context.viewer)
+        self._context = context
+
+    @contextmanager
+    def now(self) -> Iterator[CampaignContext]:
+        loader = copy(self._context.loader)
+        with self._storage.file.reading() as loader.connection:  # The action's own is closed.
+            yield replace(self._context, loader=loader)

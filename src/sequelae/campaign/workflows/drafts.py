@@ -1,0 +1,162 @@
+"""Passing time in a draft: preview it, decide at each danger, then save it all as one action and one undo step."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from sequelae.campaign.actions import Action, Batch, Downtime, GiveAid, SetCare
+from sequelae.campaign.campaign import Campaign, Outcome, Outdated
+from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.views.reading import TableView, Views
+from sequelae.campaign.views.sheets import CharacterView
+from sequelae.campaign.workflows.treatment import needs_aid
+from sequelae.rules.dice import Answers
+from sequelae.rules.scheduler import Danger
+from sequelae.rules.vocabulary import EXPOSURE_TYPES
+
+
+class Draft(Protocol):
+    """Work that is not saved yet. Its views show the world as it leaves it."""
+
+    @property
+    def views(self) -> Views: ...
+
+    @property
+    def table(self) -> TableView: ...
+
+    def add(self, action: Action) -> Outcome: ...
+
+
+@dataclass(frozen=True)
+class Crisis:
+    """A player character could die in the next second, and the GM must decide."""
+
+    danger: Danger
+    patient: CharacterView
+    can_be_aided: bool
+    remedy: str
+    """What would end the exposure that they suffer; empty if there is none."""
+    news: list[Entry]
+    """What has happened to them, or is grave, since the last decision."""
+
+
+class TimeDraft:
+    """Of a `Downtime`, or of any action that has `risks`. Call `preview` first, and again after each decision."""
+
+    outcome: Outcome
+    """The last preview."""
+
+    def __init__(self, campaign: Campaign, action: Action, answers: Answers | None = None) -> None:
+        self._campaign, self._action, self._seen = campaign, action, 0
+        self.answers = answers or Answers()
+        if not self.takes_actions:
+            self._change(risks=0)
+
+    def _change(self, **values: Any) -> None:
+        self._action = type(self._action)(**vars(self._action) | values)
+
+    @property
+    def takes_actions(self) -> bool:
+        """If not, acting at a danger means saving the time so far, then acting."""
+        return isinstance(self._action, Downtime)
+
+    def preview(self) -> Outcome:
+        """Play it up to the first danger that is not decided. It may raise a `Question` for `answers`."""
+        self.outcome = self._campaign.preview(self._action, self.answers)
+        return self.outcome
+
+    @property
+    def views(self) -> Views:
+        return self.outcome.views
+
+    @property
+    def table(self) -> TableView:
+        return self.outcome.table
+
+    @property
+    def crisis(self) -> Crisis | None:
+        danger = self.outcome.danger
+        if danger is None or (patient := self.table.character(danger.character)) is None:
+            return None
+        remedy = next((harm.remedy for harm in patient.ongoing if harm.kind in EXPOSURE_TYPES), "")
+        unseen = self.outcome.entries[self._seen :]
+        news = [entry for entry in unseen if entry.event.character == patient.id or entry.tone == "grave"]
+        return Crisis(danger, patient, needs_aid(patient), remedy, news)
+
+    def roll(self) -> None:
+        """Go through the danger."""
+        self._decide(None)
+
+    def add(self, action: Action) -> Outcome:
+        """Do that before the danger, in a draft that `takes_actions`. The next preview rolls its dice."""
+        assert self.takes_actions
+        if isinstance(action, GiveAid):
+            self.views.explain_chance(action)  # Aid that the rules refuse must not get into the draft.
+        self._decide(action)
+        return self.outcome
+
+    def _decide(self, action: Action | None) -> None:
+        self._seen = len(self.outcome.events)
+        if isinstance(self._action, Downtime):
+            self._change(decisions=[*self._action.decisions, action])
+        else:
+            self._change(risks=vars(self._action)["risks"] + 1)
+
+    @property
+    def is_empty(self) -> bool:
+        """A danger stopped it before anything happened, so that there is nothing to save."""
+        outcome = self.outcome
+        return bool(outcome.danger) and not outcome.elapsed and all(e.kind == "waited" for e in outcome.events)
+
+    def commit(self) -> Outcome:
+        """Save what was previewed. After `Outdated` nothing is saved, and the draft shows what it would do now."""
+        try:
+            return self._campaign.perform(self._action, self.answers, expect=self.outcome)
+        except Outdated as outdated:
+            self.outcome = outdated.preview
+            raise
+
+
+def _wounded(character: CharacterView) -> bool:
+    return any(wound.state != "healed" for wound in character.wounds)
+
+
+class CareDraft:
+    """The care plans with which a downtime will begin."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self.plans: dict[object, SetCare] = {}
+        """By patient."""
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Follow a change to the campaign."""
+        if self.plans:
+            self.add(Batch([]))
+        else:
+            self.views = self._campaign.views
+            self.table = self.views.table()
+
+    def add(self, action: Action) -> Outcome:
+        """A `SetCare` or a batch of them, each in place of that patient's earlier one."""
+        added = action.actions if isinstance(action, Batch) else [action]
+        plans = self.plans | {plan.character: plan for plan in added if isinstance(plan, SetCare)}
+        outcome = self._campaign.preview(Batch(list(plans.values())))
+        self.plans, self.views, self.table = plans, outcome.views, outcome.table
+        return outcome
+
+    @property
+    def party(self) -> list[CharacterView]:
+        """The player characters, the wounded first, then the NPCs who have something to heal."""
+        party = (c for c in self.table.characters if c.active and (not c.npc or _wounded(c)))
+        return sorted(party, key=lambda c: (c.npc, not _wounded(c)))
+
+    def treated_with(self, patient: CharacterView) -> list[int]:
+        """The wounded of a party usually share a doctor, so one plan is for them all until they are told apart."""
+        unplanned = (c for c in self.party if c.id not in self.plans)
+        alike = [c.id for c in unplanned if _wounded(c) and not c.npc and c.care == patient.care]
+        return alike if patient.id in alike else [patient.id]
+
+    def lasting(self, duration: str | None, answers: Answers | None = None) -> TimeDraft:
+        """The downtime itself. With no duration, it lasts until everyone is fit."""
+        return TimeDraft(self._campaign, Downtime(duration, list(self.plans.values())), answers)

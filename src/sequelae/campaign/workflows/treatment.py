@@ -1,0 +1,94 @@
+"""Who is treated first, for which wound, and by whom. It all works on a draft's views too."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sequelae.campaign.names import Ref
+from sequelae.campaign.views.odds import Perils, perils, triage
+from sequelae.campaign.views.reading import TableView, Views
+from sequelae.campaign.views.sheets import CharacterView, WoundView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import aid, vitals
+from sequelae.rules.game import AnyGame
+
+
+@dataclass(frozen=True)
+class Helpers:
+    """Those who could treat a patient."""
+
+    choices: dict[int, str]
+    """The most skilled first, each named with their skill as it stands."""
+    best: int | None
+
+
+def needs_aid(character: CharacterView) -> bool:
+    return character.heart_fails_in is not None or any(wound.treatable for wound in character.wounds)
+
+
+def require_treatable(views: Views, patient: Ref, wound: int | None = None) -> None:
+    """Refuse, with the reason, if nobody could give them first aid now: for that wound, or else for any."""
+    with views.now() as context:
+        character = context.active(patient)
+        if character.heart_fails_at is None:
+            aid.choose_wound(context, character, wound)
+        else:
+            vitals.require_revivable(context, character)
+
+
+def wounds_by_urgency(odds: Perils, patient: CharacterView) -> list[WoundView]:
+    """Those that can be treated now."""
+    treatable = (wound for wound in patient.wounds if wound.treatable)
+    return sorted(treatable, key=lambda wound: triage(odds, patient, wound), reverse=True)
+
+
+def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:
+    """Whoever's heart has stopped, or else the selected character if they need aid, or else the most urgent."""
+    waiting = {character.id: character for character in views.table().acting_order if needs_aid(character)}
+    if selected and selected.id not in waiting:
+        unstable = any(wound.state == "unstable" for wound in selected.wounds)
+        if not waiting or (unstable and selected.active and selected.treatment_ends_in is None):
+            require_treatable(views, selected.id)  # They are the one meant, so the GM hears why not.
+    if not waiting:
+        raise Refused(_("Nobody needs first aid."))
+    odds = perils(views)
+
+    def urgency(character: CharacterView) -> tuple[object, ...]:
+        gravest = [triage(odds, character, wound) for wound in wounds_by_urgency(odds, character)[:1]]
+        return character.heart_fails_in is not None, not character.npc, gravest
+
+    first = max(waiting.values(), key=urgency)
+    return waiting.get(selected.id, first) if selected and first.heart_fails_in is None else first
+
+
+def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterView]) -> Helpers:
+    """The best is on the patient's side, and another rather than the patient."""
+    everyone = list(candidates)
+    skills = {c.id: stat.effective for c in everyone if (stat := c.stat(skill)) and stat.effective is not None}
+    ranked = sorted(everyone, key=lambda c: (c.id not in skills, -skills.get(c.id, 0)))
+    allies = [c.id for c in ranked if c.id in skills and (patient.npc or not c.npc)]
+    return Helpers(
+        {c.id: f"{c.name} ({skills[c.id]})" if c.id in skills else c.name for c in ranked},
+        min(allies, key=lambda ally: ally == patient.id, default=None),
+    )
+
+
+def first_aiders(game: AnyGame, table: TableView, odds: Perils, patient: CharacterView, wound: int | None) -> Helpers:
+    """The best is whoever leaves the least chance of death, in a game that has odds."""
+    free = (c for c in table.acting_order if c.able and c.treating in (None, patient.name))
+    helpers = _helpers(game.aid_skill, patient, free)
+    if wound is None and patient.heart_fails_in is None:
+        wound = next((urgent.number for urgent in wounds_by_urgency(odds, patient)), None)
+    peril = odds.get((patient.id, wound or 0))
+    return Helpers(helpers.choices, peril.helper_id) if peril and peril.helper_id else helpers
+
+
+def doctors(game: AnyGame, table: TableView, patient: CharacterView) -> Helpers:
+    """A patient who has a doctor keeps them."""
+    helpers = _helpers(game.care_skill or "", patient, (c for c in table.acting_order if c.active))
+    return Helpers(helpers.choices, patient.care.helper) if patient.care.level in game.doctored_levels else helpers
+
+
+def surgeons(game: AnyGame, table: TableView, patient: CharacterView) -> Helpers:
+    free = (c for c in table.acting_order if c.able and not c.treating and c.id != patient.id)
+    return _helpers(game.care_skill or "", patient, free)
