@@ -36,7 +36,7 @@ def test_translations_keep_their_placeholders():
 
 
 def test_the_language_follows_the_locale(monkeypatch):
-    for variable in ("SEQUELAE_LANG", "LC_ALL", "LC_MESSAGES"):
+    for variable in ("SEQUELAE_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("LANG", "fr_CA.UTF-8")
     assert i18n.locale_language() == "fr"

@@ -5,14 +5,17 @@ import hashlib
 import io
 import locale
 import os
+import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
 LANGUAGES = ("en", "fr")
+# Windows names a locale in full, as in French_France.
+_SPELLINGS = {"en": "en", "english": "en", "fr": "fr", "french": "fr"}
 CATALOGUES = Path(__file__).with_name("locale")
 # Babel's own rule for French has a third form, for millions, which our catalogues leave out.
 _PLURAL_FORMS = {"fr": "nplurals=2; plural=(n > 1);"}
@@ -21,11 +24,21 @@ _process_language = "en"
 _borrowed_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
+def asked_language(environment: Mapping[str, str]) -> str | None:
+    """The one of ours that these variables ask for. C.UTF-8 is not a choice of English."""
+    own, preferred = environment.get("SEQUELAE_LANG"), environment.get("LANGUAGE", "").split(":")
+    locales = (environment.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    names = [own] if own else [*preferred, next(filter(None, locales), "")]
+    codes = (re.split("[^a-z]", name.lower())[0] for name in names)
+    return next((_SPELLINGS[code] for code in codes if code in _SPELLINGS), None)
+
+
 def locale_language() -> str:
-    """The language that the environment asks for, or English."""
-    names = (os.environ.get(variable) for variable in ("SEQUELAE_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
-    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
-    return "fr" if name.lower().startswith("fr") else "en"
+    """The language that the environment asks for, else the system's, else English."""
+    system = ""
+    with suppress(ValueError):  # A locale that Python has no name for.
+        system = locale.getlocale()[0] or ""
+    return asked_language({"LANG": system, **{name: value for name, value in os.environ.items() if value}}) or "en"
 
 
 def set_language(code: str) -> None:

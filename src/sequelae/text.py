@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l", "’": "'", "‘": "'"})
+_LATIN_ACCENTS = re.compile("(?<=[\x00-\u02af])[\u0300-\u036f]+")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 # Controls, spaces of no width, and the overrides that would reverse the rest of a line.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff]")
@@ -13,7 +14,13 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """The text without case or accents: `Cœur` and `coeur` fold alike."""
+    """The text without case or Latin accents: `Cœur` and `coeur` fold alike, but И and Й are two letters."""
+    bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return " ".join(unicodedata.normalize("NFC", bare).translate(_UNDECOMPOSED).split())
+
+
+def unmarked(text: str) -> str:
+    """Like `fold`, without the marks of any script. Dice keys are made of it, so it never changes."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(bare.translate(_UNDECOMPOSED).split())

@@ -1,6 +1,8 @@
 """What only a real process shows, and the ways in from a shell."""
 
+import io
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,6 +12,8 @@ from pathlib import Path
 import pytest
 
 from sequelae import __version__, i18n
+from sequelae.cli.output import terminal
+from sequelae.cli.output.reply import Line, Reply
 
 SEQUELAE = [sys.executable, "-m", "sequelae"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -35,6 +39,14 @@ def test_accents_survive_an_ascii_locale(cli, neon):
     done = subprocess.run(SEQUELAE + words, capture_output=True, env=environment)
     assert "Éloïse d'Haëne".encode() in done.stdout
     assert cli("show neon haene --json").value["name"] == "Éloïse d'Haëne"
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(monkeypatch):
+    file = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr("sys.stdout", file)
+    terminal.prepare()
+    terminal.deliver(Reply(lines=[Line("Éloïse ▲")]))
+    assert file.buffer.getvalue() == "Éloïse ▲\n".encode()
 
 
 def test_a_closed_pipe_is_quiet():
@@ -91,6 +103,14 @@ def test_bash_gets_a_name_as_one_word(cli, neon, monkeypatch, typed, offered):
     monkeypatch.setenv("COMP_WORDS", f"sequelae\nshow\nneon\n{typed}")
     monkeypatch.setenv("COMP_CWORD", "3")
     assert cli("").out == f"{offered}\n"
+
+
+@pytest.mark.parametrize("typed", ["Zo", "Zoé\\ ", "\"Zoé d'", "Zoé\\ d\\'A"])
+def test_zsh_gets_a_name_as_it_is(cli, neon, monkeypatch, typed):
+    assert cli(["copy", "neon", "eloise", "Zoé d'Arc: $1"]).code == 0
+    monkeypatch.setenv("_SEQUELAE_COMPLETE", "complete_zsh")
+    monkeypatch.setenv("_TYPER_COMPLETE_ARGS", f"sequelae show neon {typed}")
+    assert shlex.split(cli("").out) == ["compadd", "--", "Zoé d'Arc: $1"]
 
 
 def test_the_completion_script_calls_back(cli):

@@ -14,6 +14,10 @@ from sequelae.cli.script import split
         ("  # it's all a comment", []),
         ("note '#1' \\#2 \"a # b\" ''", ["note", "#1", "#2", "a # b", ""]),
         ("add \"Éloïse d'Haëne\" name='a b'", ["add", "Éloïse d'Haëne", "name=a b"]),
+        (r"import saves\x ..\..\é.csv C:\new\2.csv", ["import", r"saves\x", r"..\..\é.csv", r"C:\new\2.csv"]),
+        (r'backup \\nas\share\x "\\nas\my games\x"', ["backup", r"\\nas\share\x", r"\\nas\my games\x"]),
+        (r"note a\\b \\\\nas\\x My\ Games d\'Arc", ["note", r"a\b", r"\\nas\x", "My Games", "d'Arc"]),
+        ('\u00a0note\u00a0"Quoi\u202f?"\u202f# rien', ["note", "Quoi\u202f?"]),
         ("add Bob \\", None),
         ("add Bob # a comment does not go on \\", ["add", "Bob"]),
     ],
@@ -22,9 +26,25 @@ def test_lines_are_split_as_in_a_shell(line, words):
     assert split(line) == words
 
 
-def test_a_script_saved_on_windows_runs(cli):
-    Path("s.txt").write_bytes("\ufeffnew --rules silicium\r\n\r\nadd Cœur \\\r\n endurance=3 points=5\r\nshow".encode())
+SCRIPT = "new --rules silicium\n\n# Déjà blessé à la tête.\nadd Cœur \\\n endurance=3 points=5\nshow"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-8", "\r"), ("utf-16", "\r\n"), ("cp1252", "\r\n")]
+)
+def test_a_script_runs_however_it_was_saved(cli, encoding, end):
+    Path("s.txt").write_bytes(SCRIPT.replace("\n", end).encode(encoding))
     assert cli("run made s.txt --json").values[2]["characters"][0]["name"] == "Cœur"
+
+
+def test_a_piped_script_may_have_a_bom_and_cr_line_ends(cli):
+    piped = SCRIPT.replace("\n", "\r").encode("utf-8-sig")
+    assert cli("run made - --json", piped).values[2]["characters"][0]["name"] == "Cœur"
+
+
+def test_the_encoding_of_a_script_can_be_given(cli, neon):
+    Path("s.txt").write_bytes("add Иван endurance=3 points=5".encode("cp1251"))
+    assert "Иван" in cli("run neon s.txt --encoding cp1251").out
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,13 @@
+import hashlib
+import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from sequelae.campaign import actions
-from sequelae.campaign.access.invitations import Invitations, Serving, fingerprints
+from sequelae.campaign.access.invitations import Invitations, Serving
+from sequelae.campaign.access.public_keys import fingerprints
 from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
@@ -71,6 +75,66 @@ def test_keys_come_several_to_a_file_or_as_putty_writes_them(keys):
     for cut in range(0, 80, 7):
         with pytest.raises(Refused):
             fingerprints(ana.read_text()[:cut])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_every_key_of_a_file_is_read_however_it_was_saved(party, cli, keys, encoding):
+    files = [keys / f"{name}.pub" for name in ("ana", "ben", "gm")]
+    blocks = [subprocess.check_output(["ssh-keygen", "-ef", file], text=True) for file in files[:2]]
+    text = "\n".join(["# Les clés d'Éloïse", *blocks, files[2].read_text().replace(" ", "\u00a0")])
+    Path("all.pub").write_text(text, encoding=encoding, newline="\r\n")
+    assert cli("invite neon.sequelae eve --gm --key all.pub --json").value["keys"] == list(map(fingerprint, files))
+    for cut in (blocks[0] + blocks[1][:-40], blocks[0][:-40] + "\n" + blocks[1]):
+        with pytest.raises(Refused, match="not a public key"):
+            fingerprints(cut)
+
+
+def test_options_and_certificates_are_named(keys):
+    with pytest.raises(Refused, match="Options before a key"):
+        fingerprints(f'from="10.0.0.*",command="a b" {(keys / "ana.pub").read_text()}')
+    Path("ana.pub").write_text((keys / "ana.pub").read_text())
+    subprocess.run(["ssh-keygen", "-qs", keys / "gm", "-I", "ana", "ana.pub"], check=True)
+    with pytest.raises(Refused, match="certificate"):
+        fingerprints(Path("ana-cert.pub").read_text())
+
+
+def invite_as_version_0_1(home, path, login, user):
+    folder = home / "ssh" / hashlib.sha256(f"{path}\0silicium\0{1}".encode()).hexdigest()[:20] / "guests"
+    folder.mkdir(parents=True, exist_ok=True)
+    saved = {"user": user, "keys": ["SHA256:old"], "gm": True, "characters": [], "language": ""}
+    (folder / f"{login}.json").write_text(json.dumps(saved))
+
+
+def test_a_campaign_has_one_guest_list_whatever_the_case_of_its_name(silicium, home, monkeypatch):
+    true, shouted = silicium.path, silicium.path.with_name("NEON.sequelae")
+    for path, user in ((true, "ana"), (shouted, "ana"), (shouted, "ben")):
+        invite_as_version_0_1(home, path, user, user)
+    Invitations(silicium).revoke("ana")
+    with monkeypatch.context() as macos:
+        macos.setitem(vars(silicium), "path", shouted)
+        served = Invitations(silicium)
+    assert [guest.user for guest in served.all()] == ["ben"]
+    Invitations(silicium).revoke("ben")
+    assert served.find("ben") is None
+
+
+def test_logins_keep_their_marks_and_old_ones_go_on_working(silicium, home, keys):
+    invite_as_version_0_1(home, silicium.path, "андреи", "Андрей")
+    invitations = Invitations(silicium)
+    assert invitations.find("андреи").keys == invitations.find("Андрей").keys == ("SHA256:old",)
+    for user in ("Андрей", "カン", "ガン"):
+        invitations.invite(user, (keys / "ana.pub").read_text(), gm=True, characters=())
+    assert [guest.login for guest in invitations.all()] == ["андреи", "カン", "ガン"]
+    invitations.revoke("ガン")
+    assert (invitations.find("ガン"), invitations.find("カン").user) == (None, "カン")
+
+
+def test_windows_lists_guests_although_it_cannot_see_servers(party, monkeypatch):
+    invitations = Invitations(party)
+    with invitations.announcing() as announce, monkeypatch.context() as windows:
+        announce(Serving("table.example", 2222, "SHA256:x", ["ana"]))
+        windows.setattr("sys.platform", "win32")
+        assert (len(invitations.all()), invitations.servers()) == (3, [])
 
 
 def test_invitations_are_private_and_outside_the_campaign(party, home, tmp_path):

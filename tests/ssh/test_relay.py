@@ -6,9 +6,10 @@ from unittest.mock import Mock
 import pytest
 
 from sequelae.campaign.access.invitations import Invitation
+from sequelae.i18n import asked_language
 from sequelae.ssh import child, limits
 from sequelae.ssh.intake import Flooded, Intake
-from sequelae.ssh.orders import Orders, client_language, colour_environment
+from sequelae.ssh.orders import Orders, colour_environment
 from sequelae.ssh.server import Table, Visit
 
 START, END = b"\x1b[200~", b"\x1b[201~"
@@ -32,7 +33,7 @@ def test_a_flood_is_refused_but_a_huge_paste_is_not():
 
 def test_the_client_chooses_a_language_and_colours_and_nothing_else():
     sent = [{"LANG": "fr_CA.UTF-8"}, {"LANG": "fr_FR", "LC_ALL": "en_GB"}, {"LANG": "C.UTF-8"}, {"LANG": "de_DE"}, {}]
-    assert list(map(client_language, sent)) == ["fr", "en", None, None, None]
+    assert list(map(asked_language, sent)) == ["fr", "en", None, None, None]
     environment = colour_environment("tmux-256color", {"NO_COLOR": "x", "TEXTUAL_LOG": "log", "PYTHONPATH": "."})
     assert environment == {"TERM": "xterm-256color", "NO_COLOR": "1"}
 
@@ -56,7 +57,7 @@ async def test_a_guest_revoked_just_as_their_session_opens_is_told_and_the_serve
     connection, nobody_invited = Mock(), Mock(find=lambda user: None)
     visit = Visit(Table(Path("neon"), nobody_invited, Mock(), "en", print))
     visit.connection_made(connection)
-    visit.guest = Invitation("ana", (), gm=True, characters=())
+    visit.guest = Invitation("ana", "ana", (), gm=True, characters=())
     assert visit.session_requested()
     visit.check_invitation()
     assert connection.disconnect.call_args.args[1] == "The GM has withdrawn your invitation."

@@ -1,15 +1,14 @@
 """The front door of a campaign. Front ends import from here and from `actions`, and from nothing deeper."""
 
 from sequelae.campaign.access.invitations import (
-    LONGEST_KEYS,
     Invitation,
     Invitations,
     Serving,
-    fingerprints,
     private_draft,
     private_folder,
     ssh_folder,
 )
+from sequelae.campaign.access.public_keys import LONGEST_KEYS, fingerprints
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
 from sequelae.campaign.context import CampaignContext

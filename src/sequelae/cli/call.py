@@ -1,7 +1,6 @@
 """What a command is given: its campaign, and the options that commands share."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -20,22 +19,6 @@ if TYPE_CHECKING:
     from sequelae.rules.dice import Answers
 
 
-@contextmanager
-def usable_path(name: str) -> Iterator[None]:
-    """Refuse a name that the system cannot take for a path, such as `~nobody-here/file`."""
-    try:
-        yield
-    except (RuntimeError, ValueError) as error:
-        raise Refused(_("“{name}” cannot be the name of a file.").format(name=shortened(name))) from error
-
-
-def path_of(name: str) -> Path:
-    with usable_path(name):
-        path = Path(name).expanduser()
-        path.resolve()
-    return path
-
-
 @dataclass
 class Invocation:
     """What lasts from one line of a script to the next: the campaign is opened once, when first needed."""
@@ -48,8 +31,11 @@ class Invocation:
     """The file that the name led to, once it has been looked for."""
     _campaign: "Campaign | None" = None
 
+    def _check_name(self) -> None:
+        library.path_of(self.name if library.is_path(self.name) else str(library.path_for_new(self.name)))
+
     def path(self) -> Path:
-        path_of(self.name)
+        self._check_name()
         self.found = library.find(self.name)
         return self.found
 
@@ -64,8 +50,11 @@ class Invocation:
 
         if self._campaign:
             raise Refused(_("Only the first command of a script can be “new”."))
-        path_of(self.name)
-        self._campaign = Campaign.create(library.path_for_new(self.name), rules, seed=seed, title=title)
+        self._check_name()
+        path = library.path_for_new(self.name)
+        if not library.is_path(self.name) and path.stem != self.name:
+            title = title or self.name  # It holds what the name of a file cannot.
+        self._campaign = Campaign.create(path, rules, seed=seed, title=title)
         return self._campaign
 
     def __enter__(self) -> Self:

@@ -50,7 +50,7 @@ def create(demo: Script) -> Path:
         with (
             tempfile.TemporaryDirectory() as folder,
             Invocation(TOPICS, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as invocation,
-            (FOLDER / demo.file).open("rb") as source,
+            (FOLDER / demo.file).open(encoding="utf-8") as source,
         ):
             # Gear from the starter set is named in the language of the moment.
             with speaking(demo.language):

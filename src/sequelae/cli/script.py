@@ -1,20 +1,28 @@
 """Scripts: a command a line, quoted as in a shell."""
 
 import io
+import re
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import BinaryIO
+from pathlib import Path
+from typing import TextIO
 
 from sequelae.cli.call import Invocation
 from sequelae.cli.dispatch import execute
 from sequelae.cli.output.reply import Reply
+from sequelae.decoding import decode
 from sequelae.errors import Refused
 from sequelae.i18n import _, language
 
 LONGEST_LINE = 100_000
 """In bytes: room for the longest note, in any alphabet."""
+_LARGEST_MEGABYTES = 50
+_NO_BREAK_SPACES = "\u00a0\u2007\u202f"
+# The backslashes of `saves\x` and `\\nas\share`, which a shell would drop. The group is an escaped one.
+_IN_A_PATH = re.compile(r"""(?<![^\s"=])\\\\(?=[\w.-]+\\\w)|(\\\\)|\\(?=[\w.])""")
 
 
 def _at_line(number: int, message: str) -> str:
@@ -31,14 +39,16 @@ def _line(number: int) -> Iterator[None]:
 
 def split(line: str) -> list[str] | None:
     """The words before any comment; None if a last backslash says that the command goes on."""
+    line = _IN_A_PATH.sub(lambda found: found[1] or "\0" * len(found[0]), line)
     stream = io.StringIO(line)
     lexer = shlex.shlex(stream, posix=True)
     # shlex would start a comment in the middle of a word, as in `Unit#7`.
     lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace += _NO_BREAK_SPACES
     words = []
     try:
         while not line[stream.tell() :].lstrip().startswith("#") and (word := lexer.get_token()) is not None:
-            words.append(word)
+            words.append(word.replace("\0", "\\"))
     except ValueError:
         if getattr(lexer, "state", None) == "\\":
             return None
@@ -46,24 +56,39 @@ def split(line: str) -> list[str] | None:
     return words
 
 
-def _decoded(raw: bytes) -> str:
-    try:
-        text = raw.decode("utf-8-sig").rstrip("\r\n")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise Refused(_("This is not UTF-8 text: save the script as UTF-8."))
-    return text
+def _streamed(source: TextIO) -> TextIO:
+    """A stream is answered line by line, before its encoding could be told: it is UTF-8."""
+    if isinstance(source, io.TextIOWrapper):
+        source.reconfigure(encoding="utf-8", errors="surrogateescape", newline=None)
+    return source
 
 
-def _commands(source: BinaryIO) -> Iterator[tuple[int, list[str]]]:
+@contextmanager
+def opened(path: Path | None, encoding: str | None = None) -> Iterator[TextIO]:
+    """The text of a script, whatever ends its lines. With no path, standard input."""
+    from sequelae.exchange import files
+
+    if path is None:
+        if sys.stdin is None:
+            raise Refused(_("There is no standard input to read."))
+        yield _streamed(sys.stdin)
+    elif path.is_file():
+        yield io.StringIO(decode(files.read(path, _LARGEST_MEGABYTES), encoding), newline=None)
+    else:
+        with path.open(encoding="utf-8") as pipe:
+            yield _streamed(pipe)
+
+
+def _commands(source: TextIO) -> Iterator[tuple[int, list[str]]]:
     """Each command with the number of its first line, as soon as it has been read, so that a bot can converse."""
     text, size, first = "", 0, 1
-    for number, raw in enumerate(iter(lambda: source.readline(LONGEST_LINE + 1), b""), start=1):
+    for number, line in enumerate(iter(lambda: source.readline(LONGEST_LINE + 1), ""), start=1):
         with _line(first):
-            if (size := size + len(raw)) > LONGEST_LINE:
+            if (size := size + len(line.encode(errors="replace"))) > LONGEST_LINE:
                 raise Refused(_("A command takes at most {limit} bytes.").format(limit=LONGEST_LINE))
-            text += _decoded(raw)
+            if re.search("[\0\udc80-\udcff]", line):
+                raise Refused(_("This is not UTF-8 text: save the script as UTF-8."))
+            text += line.removeprefix("\ufeff").rstrip("\n")
             words = split(text)
         if words is None:
             text = text[:-1]
@@ -75,7 +100,7 @@ def _commands(source: BinaryIO) -> Iterator[tuple[int, list[str]]]:
         raise Refused(_at_line(first, _("The script ends in the middle of a command.")))
 
 
-def run_script(invocation: Invocation, source: BinaryIO, *, as_json: bool = False) -> Iterator[Reply]:
+def run_script(invocation: Invocation, source: TextIO, *, as_json: bool = False) -> Iterator[Reply]:
     """The reply to each command, up to the first refusal."""
     for number, words in _commands(source):
         with _line(number):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from sequelae import library
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import clean, shortened
@@ -24,17 +25,10 @@ def shown(path: Path) -> str:
 
 
 def typed_path(name: str) -> Path:
-    """Terminals put quotes round a file that is dropped on them."""
-    name = clean(name)
-    if len(name) > 1 and name[0] == name[-1] and name[0] in "'\"":
-        name = name[1:-1]
-    if not name:
+    """The file that a field of the app names."""
+    if not (name := library.undropped(clean(name))):
         raise Refused(_("Type the name of a file."), field="file")
-    try:
-        return Path(name).expanduser().absolute()
-    except (RuntimeError, OSError, ValueError) as error:
-        message = _("“{name}” cannot be the name of a file.")
-        raise Refused(message.format(name=shortened(name)), field="file") from error
+    return library.path_of(name).absolute()
 
 
 @contextmanager

@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sequelae.i18n import LANGUAGES
-
 _TRUE_COLOUR = re.compile("direct|truecolor|kitty|ghostty|alacritty|foot|wezterm")
 
 
@@ -18,13 +16,6 @@ class Orders:
     settings: str
     language: str
     environment: dict[str, str]
-
-
-def client_language(sent: Mapping[str, str]) -> str | None:
-    """The language of the client's locale, if it is one of ours. C.UTF-8 is not a choice of English."""
-    names = (sent.get(variable) for variable in ("SEQUELAE_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
-    code = re.split("[^a-z]", next(filter(None, names), "").lower())[0]
-    return code if code in LANGUAGES else None
 
 
 def colour_environment(terminal: str, sent: Mapping[str, str]) -> dict[str, str]:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import asyncssh
 
-from sequelae.i18n import _, speaking
+from sequelae.i18n import _, asked_language, speaking
 from sequelae.ssh.child import REFUSED, Child, log_path
 from sequelae.ssh.intake import Flooded, Intake
-from sequelae.ssh.orders import client_language, colour_environment
+from sequelae.ssh.orders import colour_environment
 
 if TYPE_CHECKING:
     from sequelae.ssh.server import Visit
@@ -49,7 +49,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             name.decode(errors="replace"): value.decode(errors="replace")
             for name, value in channel.get_environment_bytes().items()
         }
-        visit.language = client_language(sent) or visit.language
+        visit.language = asked_language(sent) or visit.language
         terminal = channel.get_terminal_type()
         with speaking(visit.language):
             if channel.get_command() is not None:

@@ -7,43 +7,37 @@ import hashlib
 import json
 import os
 import re
-import warnings
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import TextIO
 
 from sequelae import library
+from sequelae.campaign.access.public_keys import PRIVATE_KEY, fingerprints
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _
 from sequelae.store.loading import read_rulebook
-from sequelae.text import clean, fold, shortened
+from sequelae.text import clean, fold, shortened, unmarked
 
-LONGEST_KEYS = 32_000
 _USER = re.compile(r"\w[\w.-]{0,31}")
-_PRIVATE = re.compile(r"PRIVATE KEY|PuTTY-User-Key-File|b3BlbnNzaC1rZXktdjE")  # The last is "openssh-key-v1".
-
-# AsyncSSH names obsolete algorithms as it is imported, which its cryptography library reports on the terminal.
-warnings.filterwarnings("ignore", module=r"asyncssh\.")
 
 
 @dataclass(frozen=True)
 class Invitation:
     user: str
+    login: str
+    """What goes before the @, and names the guest's files."""
     keys: tuple[str, ...]
     """SHA-256 fingerprints, as `ssh-keygen -l` shows them."""
     gm: bool
     characters: tuple[int, ...]
     language: str = field(default="", compare=False)
     """Empty for the server's."""
-
-    @property
-    def login(self) -> str:
-        """What goes before the @."""
-        return fold(self.user)
 
 
 @dataclass(frozen=True)
@@ -58,22 +52,6 @@ class Serving:
 
     def command(self, login: str) -> str:
         return f"ssh -p {self.port} {login}@{self.host}"
-
-
-def fingerprints(text: str) -> tuple[str, ...]:
-    """Those of the public keys in a text. No refusal quotes it, since it may be a secret."""
-    import asyncssh
-
-    if _PRIVATE.search(text):
-        message = _("That is a private key, which must stay with its owner. Use the public one, in the .pub file.")
-        raise Refused(message, field="key")
-    lines = [line for line in map(clean, text.splitlines()) if line and not line.startswith("#")]
-    # PuTTY exports one key over several lines.
-    entries = ["\n".join(lines)] if lines and lines[0].startswith("----") else lines
-    if entries and len(text) <= LONGEST_KEYS:
-        with suppress(ValueError):
-            return tuple(dict.fromkeys(asyncssh.import_public_key(key.encode()).get_fingerprint() for key in entries))
-    raise Refused(_("That is not a public key. One is a line that starts like “ssh-ed25519 AAAA”."), field="key")
 
 
 def ssh_folder() -> Path:
@@ -121,10 +99,15 @@ def _read(path: Path) -> Invitation | None:
         saved = json.loads(path.read_bytes())
         language = saved["language"] if saved["language"] in LANGUAGES else ""
         characters = tuple(map(int, saved["characters"]))
-        invitation = Invitation(clean(saved["user"]), tuple(saved["keys"]), saved["gm"] is True, characters, language)
+        user, keys, gm = clean(saved["user"]), tuple(saved["keys"]), saved["gm"] is True
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
-    return invitation if invitation.login == path.stem else None
+    return Invitation(user, path.stem, keys, gm, characters, language) if path.stem in _logins(user) else None
+
+
+def _logins(user: str) -> tuple[str, str]:
+    """The login of a new guest, and the one that version 0.1 gave, which its guests keep."""
+    return fold(user), unmarked(user)
 
 
 class Invitations:
@@ -136,9 +119,30 @@ class Invitations:
         with campaign.views.now() as context:
             rulebook = read_rulebook(context.loader.connection)
         assert rulebook is not None
-        # With the seed in it, a new campaign does not inherit the guests of one that had its file name.
-        identity = os.fsencode(campaign.path.resolve()) + f"\0{rulebook.game}\0{rulebook.seed}".encode()
-        self._folder = ssh_folder() / hashlib.sha256(identity).hexdigest()[:20]
+
+        def folder_of(path: Path) -> Path:
+            # With the seed in it, a new campaign does not inherit the guests of one that had its file name.
+            identity = os.fsencode(path) + f"\0{rulebook.game}\0{rulebook.seed}".encode()
+            return ssh_folder() / hashlib.sha256(identity).hexdigest()[:20]
+
+        typed = campaign.path.resolve()
+        true = library.true_spelling(typed)
+        self._folder = folder_of(true)
+        for spelling in (typed, true.with_name(true.name.lower())):
+            if spelling != true and folder_of(spelling).is_dir() and library.true_spelling(spelling) == true:
+                self._adopt(folder_of(spelling))
+
+    def _adopt(self, other: Path) -> None:
+        """Take in the list that version 0.1 kept for another spelling of the path. What this one says prevails."""
+        with _explained():
+            for path in [*other.glob("guests/*.json"), *other.glob("settings/*.json")]:
+                own = self._file(path.parent.name, path.stem)
+                private_folder(own.parent)
+                with suppress(FileNotFoundError):  # Another process is at it too.
+                    if own.exists():
+                        path.unlink()
+                    else:
+                        path.replace(own)
 
     def _file(self, kind: str, name: str) -> Path:
         return self._folder / kind / f"{name}.json"
@@ -148,7 +152,8 @@ class Invitations:
 
     def find(self, user: str) -> Invitation | None:
         """`user` is whatever a stranger has sent."""
-        return _read(self._file("guests", fold(user))) if _USER.fullmatch(fold(user)) else None
+        guests = (_read(self._file("guests", login)) for login in _logins(user) if _USER.fullmatch(login))
+        return next((guest for guest in guests if guest and fold(user) in map(fold, (guest.login, guest.user))), None)
 
     def settings_path(self, guest: Invitation) -> Path:
         return self._file("settings", guest.login)
@@ -167,7 +172,7 @@ class Invitations:
         user = clean(user)
         former = self.find(user)
         keys = former.keys if former and key is None else fingerprints(key or "")
-        if _PRIVATE.search(user) or not (_USER.fullmatch(user) and _USER.fullmatch(fold(user))):
+        if PRIVATE_KEY.search(user) or not (_USER.fullmatch(user) and _USER.fullmatch(fold(user))):
             message = _("A user name has up to 32 letters, digits, dots or dashes, and starts with a letter or digit.")
             raise Refused(message, field="user")
         if gm == bool(characters):
@@ -176,7 +181,8 @@ class Invitations:
         if npc := next((sheet for sheet in sheets if sheet.npc), None):
             raise Refused(_("{name} is an NPC, whom no player can have.").format(name=npc.name), field="characters")
         ids = tuple(sorted({sheet.id for sheet in sheets}))
-        invitation = Invitation(user, keys, gm, ids, former.language if former and language is None else language or "")
+        language = former.language if former and language is None else language or ""
+        invitation = Invitation(user, former.login if former else fold(user), keys, gm, ids, language)
         with _explained():
             _write(self._file("guests", invitation.login), invitation)
         return invitation
@@ -187,15 +193,14 @@ class Invitations:
             hint = _("There are: {candidates}.").format(candidates=known) if known else ""
             raise Refused(f"{_('No guest is called “{name}”.').format(name=shortened(user))} {hint}".strip())
         with _explained():
-            self._file("guests", guest.login).unlink(missing_ok=True)
+            # Emptied and not removed, so that a list that is adopted later cannot bring the guest back.
+            self._file("guests", guest.login).write_bytes(b"")
             self.settings_path(guest).unlink(missing_ok=True)
         return guest
 
     @contextmanager
     def announcing(self) -> Iterator[Callable[[Serving], None]]:
         """For a server to say who is connected. Its lock lasts as long as its process, however that ends."""
-        import fcntl
-
         path = self._file("servers", str(os.getpid()))
         private_folder(path.parent)
 
@@ -204,7 +209,7 @@ class Invitations:
                 _write(path, serving)
 
         with path.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            _lock(lock, own=True)
             try:
                 yield announce
             finally:
@@ -224,12 +229,19 @@ class Invitations:
         return {login for server in self.servers() for login in server.connected}
 
 
-def _is_locked(path: Path) -> bool:
+def _lock(file: TextIO, *, own: bool) -> None:
+    """Hold a server's lock, or try another's. Windows cannot serve, so it cannot tell."""
+    if sys.platform == "win32":
+        raise OSError
     import fcntl
 
+    fcntl.flock(file, fcntl.LOCK_EX if own else fcntl.LOCK_SH | fcntl.LOCK_NB)
+
+
+def _is_locked(path: Path) -> bool:
     with path.open() as lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            _lock(lock, own=False)
         except BlockingIOError:
             return True
     return False

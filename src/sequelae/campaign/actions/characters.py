@@ -17,7 +17,7 @@ from sequelae.rules.game import AnyGame, Terms
 from sequelae.rules.registry import games
 from sequelae.rules.state import Character, Presence
 from sequelae.rules.vocabulary import SKILLS, find_key, skill_label
-from sequelae.text import fold, fold_key
+from sequelae.text import fold, fold_key, unmarked
 
 NPC = Field("npc", "flag", N_("NPC"), default=False)
 HIDDEN = Field("hidden", "flag", N_("Hidden"), default=False)
@@ -117,7 +117,7 @@ def _enrol(context: CampaignContext, model: Character, name: str) -> Character:
     """Add an unhurt character with the sheet and the gear of `model`."""
     _require_free_name(context, name)
     # Keyed by name rather than id, so that adding one character changes no other's dice.
-    dice_key = next(key for n in count(1) if not context.loader.dice_key_taken(key := f"{fold(name)}#{n}"))
+    dice_key = next(key for n in count(1) if not context.loader.dice_key_taken(key := f"{unmarked(name)}#{n}"))
     character = Character(
         id=context.new_id("characters"),
         name=name,

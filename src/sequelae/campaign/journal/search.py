@@ -29,6 +29,10 @@ UNWORDABLE = (LookupError, TypeError, ValueError, AttributeError)
 Reader = Callable[[Recorded], Entry | None]
 
 
+_FOLDING = 2
+"""Raise it when `fold` changes, since the index holds folded words."""
+
+
 @cache
 def _release() -> str:
     return metadata.version("sequelae")
@@ -37,7 +41,7 @@ def _release() -> str:
 def _edition(game: AnyGame) -> str:
     """It changes when the wording can have: with a new Sequelae, or a new text in this table's rules."""
     texts = sorted((key, value) for key, value in leaves(game.overrides) if isinstance(value, str))
-    return f"{_release()} {hashlib.blake2b(ascii(texts).encode(), digest_size=8).hexdigest()}"
+    return f"{_release()} {_FOLDING} {hashlib.blake2b(ascii(texts).encode(), digest_size=8).hexdigest()}"
 
 
 def _texts(read: Reader, recorded: Recorded) -> list[str]:

@@ -1,19 +1,17 @@
 """Whole campaigns: making, playing, scripting and keeping them, and their rules."""
 
-import sys
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated
 
 from sequelae.cli import house_rules, script
-from sequelae.cli.call import Call, assignments, path_of
+from sequelae.cli.call import Call, assignments, refuse_together
 from sequelae.cli.lazy import actions
 from sequelae.cli.output import journal, terminal
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, argument, flag, option
 from sequelae.cli.registry import Topic
-from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.library import path_of
 
 topic = Topic(N_("Campaigns"))
 
@@ -51,11 +49,15 @@ def new(
     rolls=False,
     scriptable=False,
 )
-def run(call: Call, file: Annotated[str, argument("FILE", N_("A UTF-8 text file, or - for standard input."))]) -> Reply:
-    if file == "-" and sys.stdin is None:
-        raise Refused(_("There is no standard input to read."))
+def run(
+    call: Call,
+    file: Annotated[str, argument("FILE", N_("A text file, or - for standard input, in UTF-8."))],
+    encoding: Annotated[Text, option("--encoding", "NAME", N_("That of the file, if it is guessed wrong."))] = None,
+) -> Reply:
+    if file == "-" and encoding:
+        raise refuse_together("-", "--encoding")
     call.invocation.scripted = True
-    with nullcontext(sys.stdin.buffer) if file == "-" else path_of(file).open("rb") as source:
+    with script.opened(None if file == "-" else path_of(file), encoding) as source:
         for reply in script.run_script(call.invocation, source, as_json=call.as_json):
             terminal.deliver(reply)
     return Reply()

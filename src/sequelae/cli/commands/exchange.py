@@ -3,11 +3,12 @@
 from typing import Annotated
 
 from sequelae import library
-from sequelae.cli.call import Call, path_of
+from sequelae.cli.call import Call
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import argument, flag
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
+from sequelae.library import path_of
 
 topic = Topic(N_("Data in and out"))
 

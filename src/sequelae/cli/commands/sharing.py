@@ -3,13 +3,15 @@
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
-from sequelae.cli.call import Call, path_of, refuse_together
+from sequelae.cli.call import Call, refuse_together
 from sequelae.cli.output import terminal
 from sequelae.cli.output.reply import Line, Reply, columns
 from sequelae.cli.parameters import Text, Words, argument, character_option, flag, option
 from sequelae.cli.registry import Topic
+from sequelae.decoding import decode
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.library import path_of
 from sequelae.rules.fields import Field
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ def _key_text(file: str) -> str:
     if "PRIVATE KEY" in file or "\n" in file or file.startswith(("ssh-ed25519 ", "ssh-rsa ", "ecdsa-sha2-")):
         return file  # The key itself, which an error about a missing file would quote.
     with path_of(file).open("rb") as source:
-        return source.read(LONGEST_KEYS + 1).decode("utf-8-sig", errors="replace")
+        return decode(source.read(4 * (LONGEST_KEYS + 2)))  # In any encoding, more than a list of keys may be.
 
 
 def _value(invitations: "Invitations", guest: "Invitation") -> dict[str, Any]:

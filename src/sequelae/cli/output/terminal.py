@@ -24,10 +24,11 @@ class OutputLost(Exception):
 
 
 def prepare() -> None:
-    """A locale that claims to be ASCII has simply not been set: assume UTF-8."""
+    """Files and pipes get UTF-8. So does a terminal whose locale claims to be ASCII, since it has not been set."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
+            own = stream.isatty() and stream.encoding != "ascii"
+            stream.reconfigure(encoding=None if own else "utf-8", errors="replace")
 
 
 def arguments() -> list[str]:
@@ -57,7 +58,9 @@ def complain(message: str) -> None:
 
 
 def _json_text(value: Any) -> str:
-    is_unicode = (getattr(sys.stdout, "encoding", None) or "utf-8").lower().startswith("utf")
+    # On Windows, programs read a pipe in the local code page: only escapes reach them whole.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    is_unicode = sys.platform != "win32" and encoding.lower().startswith("utf")
     return _OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=not is_unicode))
 
 

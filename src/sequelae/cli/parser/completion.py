@@ -2,10 +2,11 @@
 
 import os
 import re
+import shlex
 from collections.abc import Sequence
 
-from typer._click.shell_completion import CompletionItem, add_completion_class
-from typer._completion_classes import BashComplete, completion_init
+from typer._click.shell_completion import CompletionItem, add_completion_class, split_arg_string
+from typer._completion_classes import BashComplete, ZshComplete, completion_init
 from typer.completion import shell_complete
 
 from sequelae.cli.parser import COMPLETION_VARIABLE, tree
@@ -26,7 +27,18 @@ class _Bash(BashComplete):
         return re.sub(_SPECIAL.get(opening, _SPECIAL[""]), r"\\\g<0>", word)
 
 
+class _Zsh(ZshComplete):
+    """Typer's answer goes through two rounds of quoting, and loses apostrophes."""
+
+    def complete(self) -> str:
+        # The added letter keeps an empty last word, and the space of `Neon\\ `, in place.
+        _program, *before, last = split_arg_string(os.environ["_TYPER_COMPLETE_ARGS"] + "x")
+        words = [str(item.value) for item in self.get_completions(before, last[:-1])]
+        return shlex.join(["compadd", "--", *words]) if words else "_files"
+
+
 def complete(topics: Sequence[Topic], instruction: str) -> int:
     completion_init()
     add_completion_class(_Bash, "bash")
+    add_completion_class(_Zsh, "zsh")
     return shell_complete(tree.root(topics, scripted=False), {}, tree.PROGRAM, COMPLETION_VARIABLE, instruction)
