@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from sequelae.errors import Refused
-from sequelae.exchange.spreadsheets import tables
 from sequelae.exchange.spreadsheets.plan import plan
+from sequelae.exchange.spreadsheets.reading import Choices, read
 
 PEOPLE = """name,endurance,points,npc,head,trunk,arms,First aid,Pilot,notes
 Maëlle d'Orée,3,7,no,,2/5/1,1/1/2,45,30,Médecin à Orléans
@@ -16,27 +16,27 @@ Théo Lebœuf,4,8,yes,2/3/4,,,,,"Tall, quiet"
 """
 
 
-def planned(campaign, content):
+def planned(campaign, content, **choices):
     if not isinstance(content, Path):
         Path("sheet.csv").write_bytes(content.encode() if isinstance(content, str) else content)
         content = Path("sheet.csv")
-    return plan(campaign, tables.read(campaign, content))
+    return plan(campaign, read(campaign, content, Choices(**choices)))
 
 
-def load(campaign, content):
-    (result := planned(campaign, content)).apply(campaign)
+def load(campaign, content, **choices):
+    (result := planned(campaign, content, **choices)).apply(campaign)
     return result
 
 
-def refusal(campaign, content):
+def refusal(campaign, content, **choices):
     version = campaign.version()
     with pytest.raises(Refused) as caught:
-        load(campaign, content)
+        load(campaign, content, **choices)
     assert campaign.version() == version
     return str(caught.value)
 
 
-def workbook(*sheets, formats=None):
+def workbook(*sheets, formats=None, merged=()):
     book, content = openpyxl.Workbook(), io.BytesIO()
     for index, rows in enumerate(sheets):
         sheet = book.create_sheet() if index else book.active
@@ -44,6 +44,8 @@ def workbook(*sheets, formats=None):
             sheet.append(row)
     for place, number_format in (formats or {}).items():
         book.active[place].number_format = number_format
+    for area in merged:
+        sheet.merge_cells(area)
     book.save(content)
     return content.getvalue()
 

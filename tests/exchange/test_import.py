@@ -131,8 +131,9 @@ def test_a_workbook_may_hold_characters_armour_and_weapons_on_separate_worksheet
         [["Shopping"], ["bread"]],
     )
     assert load(fer, content).warnings == [
-        "Column “Joueur” is not one that Sequelae reads, and is left out.",
-        "Worksheet “Sheet3” has no header, and is left out.",
+        "Column “Joueur” is left out. It is not one that Sequelae reads. (Sheet1)",
+        "Worksheet “Sheet3” is left out. It has none of the game's columns.",
+        "SA, VO, FO, Vigour, Recovery, Power were not found, and took their defaults. Left out: “Joueur”. (Sheet1)",
     ]
     dagger = {"name": "Dague", "options": {"type": "piercing", "fixed": 2, "variable": 1.25}}
     assert roster(fer) == (
@@ -182,7 +183,6 @@ REFUSED = [
     (f"{HEAD},arms,left arm\nAna,3,6,1/1/1,2/2/2", "Row 2, column “left arm”", "same location"),
     (f"{HEAD},RE\nAna,3,6,5", "Row 2, column “RE”", "belongs to Par le Fer"),
     (f"kind,{HEAD},damage\ncharacter,Ana,3,6,5", "Row 2, column “damage”", "not for a row"),
-    (f"{HEAD}\nZoé,3,6\n".encode("utf-8-sig") + "Léa,3,6".encode("cp1252"), "Line 3", "UTF-8"),
     (f"{HEAD}\nA\0na,3,6", "Line 2", "NUL"),
     ("Ana,3,6", "No header", "“name”"),
     (HEAD, "There is no row", ""),
@@ -224,8 +224,8 @@ def test_the_preview_shows_where_long_notes_differ(silicium):
     "second",
     ["name,endurance,points,npc\nBob,4,8,yes", "name,points,endurance\nBob,8,4", "name,owner,damage,type\nGun,,9,"],
 )
-def test_a_second_table_is_refused_and_never_hides_the_first(silicium, second):
-    assert "Row 4: a second table starts here" in refusal(silicium, f"name,endurance,points\nAna,3,7\n\n{second}\n")
+def test_a_second_header_is_refused_and_never_hides_the_first(silicium, second):
+    assert "Row 4: a second header starts here" in refusal(silicium, f"name,endurance,points\nAna,3,7\n\n{second}\n")
 
 
 def test_a_row_sorted_above_the_header_is_not_taken_for_a_title(silicium):

@@ -44,11 +44,30 @@ async def test_a_refusal_and_a_long_preview_fit_in_french(keep):
         await run(driver, "Importer depuis", "date.csv")
         assert "Ligne 2, colonne « tronc »" in await driver.text()
         await driver.assert_dialog_fits()
+        await driver.press("escape")
         await driver.fill(file="army.csv")
         await driver.press("enter")
         await driver.assert_dialog_fits()
         await driver.press("escape")
         assert len(keep.views.table().characters) == 2
+
+
+async def test_the_gm_corrects_a_column_and_the_encoding_in_the_preview(street):
+    Path("party.csv").write_bytes("name,endurance,Health\nZoé,3,9\n".encode("cp850"))
+    async with playing(street) as driver:
+        await run(driver, "Import a spread", "party.csv")
+        assert "Wound points is required" in await driver.text()
+        await driver.press("y", "c")
+        await driver.assert_dialog_fits()
+        await driver.type("wound")
+        await driver.press("enter", "e")
+        await driver.type("mac")
+        await driver.press("enter")
+        assert "+ ZoÇ" in await driver.text()
+        await driver.press("e")
+        await driver.type("zoé dos")
+        await driver.press("enter", "y")
+        assert street.views.character("Zoé").max_points == 9
 
 
 async def test_an_export_asks_before_it_replaces_a_file(street):

@@ -5,12 +5,23 @@ from typing import Annotated
 from sequelae import library
 from sequelae.cli.call import Call
 from sequelae.cli.output.reply import Line, Reply
-from sequelae.cli.parameters import argument, flag
+from sequelae.cli.parameters import Text, Words, among, argument, flag, option
 from sequelae.cli.registry import Topic
+from sequelae.decoding import ENCODINGS
+from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
+from sequelae.text import shortened
 
 topic = Topic(N_("Data in and out"))
+
+
+def _meaning(pair: str) -> tuple[str, str]:
+    header, _equals, meaning = pair.rpartition("=")
+    if not header.strip():
+        message = _("--column takes HEADER=MEANING, like Health=points, not “{text}”.")
+        raise Refused(message.format(text=shortened(pair)), field="column")
+    return header, meaning
 
 
 @topic.command("import", N_("Add or update characters, armour and weapons from a spreadsheet."), rolls=False)
@@ -18,11 +29,28 @@ def import_sheet(
     call: Call,
     file: Annotated[str, argument("FILE", N_("A CSV, TSV or .xlsx file."))],
     dry_run: Annotated[bool, flag("--dry-run", N_("Show the differences, and change nothing."))] = False,
+    column: Annotated[
+        Words,
+        option(
+            "--column", "HEADER=MEANING", N_("What a column means: a field such as points, skill or none. Repeatable.")
+        ),
+    ] = None,
+    encoding: Annotated[
+        Text,
+        option("--encoding", "NAME", N_("A text file's encoding, like cp1252, if it is misread."), among(ENCODINGS)),
+    ] = None,
 ) -> Reply:
-    from sequelae.exchange.spreadsheets import tables
     from sequelae.exchange.spreadsheets.plan import plan
+    from sequelae.exchange.spreadsheets.reading import Choices, read
 
-    planned = plan(call.campaign, tables.read(call.campaign, path_of(file)))
+    spreadsheet = read(call.campaign, path_of(file), Choices(encoding, dict(map(_meaning, column or []))))
+    advice = _("To say what a column means, add --column HEADER=MEANING.")
+    try:
+        planned = plan(call.campaign, spreadsheet)
+    except Refused as refusal:
+        if refusal.field == "column":
+            raise Refused(f"{refusal} {advice}", field="file") from refusal
+        raise
     outcome = None if dry_run else planned.apply(call.campaign)
     lines = []
     for change in planned.changes:
@@ -32,10 +60,14 @@ def import_sheet(
         verdict = _("Imported: {summary}. One undo takes it all back.")
     else:
         verdict = _("Dry run: {summary}. Nothing was changed.") if dry_run else _("Nothing to change: {summary}.")
+    if planned.warnings and any(block.left_over for block in spreadsheet.blocks):
+        lines.append(Line(advice, "faint"))
     value = {
         "applied": outcome is not None,
         "changes": [vars(change) for change in planned.changes],
         "warnings": planned.warnings,
+        "encoding": spreadsheet.encoding,
+        "columns": [{"worksheet": h.sheet, "header": h.header, "meaning": h.meaning} for h in spreadsheet.headings],
     }
     return Reply(value, [*lines, Line(verdict.format(summary=planned.summary))], planned.warnings)
 

@@ -5,15 +5,16 @@ import unicodedata
 from typing import Any
 
 from sequelae.errors import Refused
-from sequelae.exchange.spreadsheets.columns import COVERS, KIND
+from sequelae.exchange.spreadsheets.columns import KIND
 from sequelae.exchange.spreadsheets.grid import DateText, FaultyText
 from sequelae.exchange.spreadsheets.guard import PLACEHOLDERS, unguarded
 from sequelae.exchange.spreadsheets.workbook import number_text
 from sequelae.i18n import _
-from sequelae.rules.fields import PROTECTION, Field, parse_covers
+from sequelae.rules.fields import PROTECTION, Field
 from sequelae.text import fold, shortened
 
-_FLAGS = dict.fromkeys(("y", "o", "x", "t", "vrai", "✓", "✔"), "yes") | dict.fromkeys(("n", "f", "faux"), "no")
+_NO = ("n", "no", "non", "f", "false", "faux", "☐", "✗", "❌")
+_FLAGS = dict.fromkeys(("y", "o", "x", "t", "vrai", "✓", "✔", "☑", "☒", "✅"), "yes") | dict.fromkeys(_NO, "no")
 _KINDS = {"armor": "armour"}
 _NUMBER = re.compile(r"[+\-−]?\d{0,20}[.,]?\d{1,20}(?:\s*%|[eE][+-]?\d\d?)?")
 _EXPONENT = re.compile(r"[+-]?\d(?:[.,]\d+)?[eE][+-]?\d\d?")
@@ -39,10 +40,24 @@ def is_number(cell: str) -> bool:
 
 
 def is_armour(cell: str) -> bool:
+    return "/" in cell and reads_as(PROTECTION, cell)
+
+
+def is_figure(cell: str) -> bool:
+    """No header is one."""
+    return is_number(cell) or is_armour(cell)
+
+
+def says_nothing(cell: str) -> bool:
+    return is_blank(cell) or fold(cell) in (*_NO, "0")
+
+
+def reads_as(field: Field, cell: str) -> bool:
     try:
-        return "/" in cell and bool(value_of(PROTECTION, cell))
+        value_of(field, cell)
     except Refused:
         return False
+    return True
 
 
 def value_of(field: Field, cell: str) -> Any:
@@ -56,8 +71,6 @@ def value_of(field: Field, cell: str) -> Any:
     if isinstance(cell, DateText) and not field.multiline:
         message = _("“{text}” is a date. Format the column as Text, then type the value again.")
         raise Refused(message.format(text=text))
-    if field is COVERS:
-        return parse_covers(re.split(r"[,;/+|&\n]|\s(?:and|et)\s", text))
     if field.kind == "number":
         text = unicodedata.normalize("NFKC", text) if is_number(text) else text
         text = number_text(float(text.replace(",", "."))) if _EXPONENT.fullmatch(text) else text

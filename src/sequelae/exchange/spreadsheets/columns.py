@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sequelae.campaign.actions import HIDDEN, NOTES, NPC, SECRET, WORN
-from sequelae.i18n import N_, in_every_language
-from sequelae.rules.fields import NAME, PROTECTION, SKILL, Field
+from sequelae.campaign.actions import DETAILS, HIDDEN, NOTES, NPC, SECRET, WORN
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _, in_every_language
+from sequelae.rules.fields import NAME, PROTECTION, SKILL, Field, find_field
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATION_GROUPS, LOCATIONS, SKILLS
-from sequelae.text import fold
+from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATION_GROUPS, LOCATIONS, SKILLS, find_key
+from sequelae.text import capitalised, fold, shortened
 
 Role = Literal["frame", "character", "location", "armour", "weapon"]
 """The kind of row that a column is for. `frame` says what a row is and whose; `location` is a character's armour."""
@@ -20,20 +21,25 @@ OWNER = replace(NAME, key="owner", label=N_("Belongs to"), required=False)
 ITEM = replace(NAME, key="item")
 COVERS = Field("covers", "text", N_("Covers"))
 SKILL_PREFIX = "skill:"
+LEFT_OUT = "none"
+LOCATION_PIECE = N_("Armour ({location})")
 ROW_NUMBERS = ("", "id", "n", "no", "index", "unnamed0")
 """Squashed headers of columns that hold numbers, but no skill."""
 
+_ARMOUR = ("armour", "armor", "armure")
+_OTHER_MEANINGS = {LEFT_OUT: N_("Left out"), SKILL.key: SKILL.label}
+_LONGEST_PLACE = 4  # In words.
 _SYNONYMS = {
     "kind": "nature",
     "name": "character name, nom du personnage, full name",
     "owner": "character, personnage, perso, wearer, porteur, propriétaire",
-    "item": "piece, armour, armor, armure, weapon, arme, objet",
+    "item": ", ".join([*_ARMOUR, "piece, weapon, arme, objet"]),
     "notes": "note, comment, comments, commentaire, commentaires, remarques",
     "secret": "secrets, gm notes, notes mj",
     "hidden": "caché",
-    "points": "max points, points de blessure, points de vitalité",
+    "points": "hp, hit points, points de blessure, points de vitalité, points de vie",
     "endurance_bonus": "bonus d'endurance",
-    "trunk": "torso, torse, body, corps",
+    "trunk": "torso, torse",
     "legs": "leg, jambe",
     "arms": "arm",
     "covers": "location, locations, localisation, localisations, zones",
@@ -49,6 +55,15 @@ class Column:
     @property
     def key(self) -> str:
         return self.field.key
+
+    @property
+    def kind(self) -> str:
+        return "character" if self.role == "location" else self.role
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it says what the rows are. Any list may have names and notes."""
+        return self.role != "frame" and not self.field.multiline
 
 
 def own_skill(name: str) -> Column:
@@ -77,6 +92,7 @@ class Columns:
             ("character", [NOTES, SECRET]),
         ]
         self.all = [Column(role, item) for role, items in groups for item in items]
+        self._game = game
         self._by_word: dict[str, Column] = {}
         for column in self.all:
             self._by_word[squashed(column.key)] = column
@@ -91,7 +107,55 @@ class Columns:
             return own_skill(header[len(SKILL_PREFIX) :].strip())
         return self._by_word.get(squashed(header))
 
-    def header_score(self, row: list[str]) -> int:
-        """How many of its cells are known headers; 0 if none of them names the rows."""
+    def attribute(self, header: str) -> Column | None:
+        column = self.find(header)
+        return column if column and column.field in self._game.sheet_fields else None
+
+    def is_reserved(self, skill: str) -> bool:
+        return not skill or find_field(skill, (*DETAILS, *self._game.sheet_fields)) is not None
+
+    def names_armour(self, header: str) -> bool:
+        column = self.find(header)
+        return squashed(header) in _ARMOUR or (column is not None and column.role == "armour")
+
+    def armour_advice(self) -> str:
+        return _("Armour needs three numbers, like 2/5/1, under a header such as “trunk” or “all”.")
+
+    def likeness(self, row: list[str]) -> tuple[bool, int, int]:
+        """To a header: whether a cell names the rows, how many are known, and how many are filled."""
         keys = {column.key for cell in row if len(cell) <= NAME.maximum and (column := self.find(cell))}
-        return len(keys) if keys & {NAME.key, OWNER.key, ITEM.key} else 0
+        return bool(keys & {NAME.key, OWNER.key, ITEM.key}), len(keys), len(set(row) - {""})
+
+    def meanings(self) -> dict[str, str]:
+        """All that the GM can say of a column, with its label."""
+        labels = {key: _(label) for key, label in _OTHER_MEANINGS.items()}
+        for column in self.all:
+            label = capitalised(_(column.field.label))
+            if column.role == "location":
+                label = _(LOCATION_PIECE).format(location=_(column.field.label))
+            elif column.role in ("armour", "weapon"):
+                label = f"{label} ({_(KINDS[column.role]).lower()})"
+            if column.field is not ITEM:
+                labels[column.key] = label
+        return labels
+
+    def meant(self, meaning: str, header: str) -> Column | None:
+        """What the GM says that a column is; None to leave it out."""
+        if other := find_key(meaning, _OTHER_MEANINGS):
+            return own_skill(header) if other == SKILL.key else None
+        if column := self.find(meaning):
+            return Column("frame", NAME) if column.field is ITEM else column
+        message = _("A column cannot mean “{name}”. It can mean: {candidates}.")
+        raise Refused(message.format(name=shortened(meaning), candidates=", ".join(self.meanings())), field="file")
+
+    def places(self, text: str) -> list[str]:
+        """The keys in a list such as `torso and right arm`. Any other word is kept, for the rules to refuse."""
+        keys = []
+        for part in re.split(r"[,;/+|&\n]|\s(?:and|et)\s", text):
+            words = part.split()
+            while words:
+                runs = ((count, self.find(" ".join(words[:count]))) for count in range(_LONGEST_PLACE, 0, -1))
+                count, key = next(((n, c.key) for n, c in runs if c and c.role == "location"), (1, words[0]))
+                keys.append(key)
+                del words[:count]
+        return keys

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from sequelae.decoding import decode
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import clean
@@ -38,6 +37,8 @@ class Grid:
     """The worksheet's, if there are several."""
     rows: dict[int, list[str]] = field(default_factory=dict)
     """The filled rows, by the number that a spreadsheet shows, without their last empty cells."""
+    banners: set[int] = field(default_factory=set)
+    """The rows that are one cell, merged across the columns."""
 
     def add(self, number: int, cells: list[str]) -> None:
         while cells and not cells[-1]:
@@ -58,17 +59,17 @@ def tidy(cell: str) -> str:
     return forced[1].strip() if (forced := _FORCED_TEXT.fullmatch(cell)) else cell
 
 
-def read_text(content: bytes, header_score: Callable[[list[str]], int]) -> Grid:
+def read_text(text: str, likeness: Callable[[list[str]], tuple[int, ...]]) -> Grid:
     """The separator is the one under which a row looks most like a header."""
-    text = decode(content)
+    text = text.removesuffix("\x1a")  # MS-DOS ends a file so.
     if declared := _SEPARATOR_LINE.match(text):
         return _split(text[declared.end() :], declared[1])
 
-    def score(separator: str) -> int:
+    def score(separator: str) -> tuple[int, ...]:
         with suppress(csv.Error):
             filled = (row for row in _rows(text[:200_000], separator, strict=False) if any(row))
-            return max((header_score(row[:COLUMNS]) for row in islice(filled, HEADER_WITHIN)), default=0)
-        return 0
+            return max((likeness(row[:COLUMNS]) for row in islice(filled, HEADER_WITHIN)), default=())
+        return ()
 
     return _split(text, max(_SEPARATORS, key=score))
 
@@ -80,9 +81,11 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
 
 
 def _split(text: str, separator: str) -> Grid:
-    """Strictly, since a stray quote would silently swallow the rows after it. Only padding is forgiven."""
-    unpadded = re.sub(f'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
-    for attempt in (text, unpadded):
+    """Strictly, since a stray quote would silently swallow the rows after it. Padding and nicknames are forgiven."""
+    end = f"{re.escape(separator)}\r\n"
+    unpadded = re.sub(f'" +(?=[{end}]|$)', '"', text)
+    nickname = f'(?<![^{end}]) *("[^"{end}]+"[^"{end}][^{end}]*)'
+    for attempt in (text, re.sub(nickname, lambda cell: '"' + cell[1].replace('"', '""') + '"', unpadded)):
         grid, number = Grid(), 0
         with suppress(csv.Error):
             for number, row in enumerate(_rows(attempt, separator, strict=True), start=1):

@@ -6,7 +6,10 @@ from sequelae.text import fold
 
 PLACEHOLDERS = ("-", "--", "–", "—", "n/a", "na", "null", "none", "\\n", "aucun", "aucune", "neant")
 """What people and programs write for an empty cell."""
-TOTALS = ("total", "totals", "totaux", "grand total", "total general")
+_SUMMARY = re.compile(
+    r"(?:grand |sub-?|sous-|party |group )?(?:total|totaux|sum|somme|average|avg|mean|moyenne|mediane?)s?"
+    r"(?: (?:generale?|du groupe|(?:des )?(?:pn?j|n?pc)s?))? ?:?"
+)
 
 _CALENDAR_WORD = "jan|f[ev]|mar|a[pv]r|ma[iy]|ju[inl]|aug|aou|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun"
 _CONVERTIBLE = re.compile(rf"[=+\-@#]|\W*\d|(?:{_CALENDAR_WORD})[a-z]*[\W_]*\d|(?:true|false|vrai|faux)$")
@@ -15,9 +18,14 @@ _INNER_FORMULA = re.compile(r"""(?<=[,;\n])(?=['"]*[=+\-@])""")
 _INNER_GUARD = re.compile(r"""(?<=[,;\n])'(?=['"]*[=+\-@])""")
 
 
+def is_summary(text: str) -> bool:
+    """Whether it is what people call a row of totals or averages."""
+    return bool(_SUMMARY.fullmatch(fold(text)))
+
+
 def _at_risk(text: str) -> bool:
     bare = fold(text.lstrip("'"))
-    return bool(_CONVERTIBLE.match(bare)) or bare in (*PLACEHOLDERS, *TOTALS)
+    return bool(_CONVERTIBLE.match(bare)) or bare in PLACEHOLDERS or is_summary(bare)
 
 
 def guarded(text: str) -> str:

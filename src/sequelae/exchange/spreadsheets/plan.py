@@ -8,16 +8,18 @@ from typing import Any, Literal
 from sequelae.campaign import Campaign, CampaignContext, Outcome, Outdated, actions, options_text, piece_text
 from sequelae.campaign.actions import DETAILS, value_key, weapon_options
 from sequelae.errors import Refused
-from sequelae.exchange.spreadsheets.tables import Contents, Record
-from sequelae.i18n import N_, _, in_every_language, ngettext
-from sequelae.rules.fields import PROTECTION, parse_covers
+from sequelae.exchange.spreadsheets.block import Block
+from sequelae.exchange.spreadsheets.columns import LOCATION_PIECE
+from sequelae.exchange.spreadsheets.reading import Spreadsheet
+from sequelae.exchange.spreadsheets.records import Record, placed, quoted
+from sequelae.i18n import _, in_every_language, ngettext
+from sequelae.rules.fields import DAMAGE_TYPE, PROTECTION, parse_covers
 from sequelae.rules.state import Character, Piece, World
 from sequelae.rules.vocabulary import LOCATIONS
-from sequelae.text import fold, fold_key, shortened
+from sequelae.text import capitalised, fold, fold_key, shortened
 
 CHARACTERS = 2_000
 _CONTEXT = 10
-_LOCATION_PIECE = N_("Armour ({location})")
 
 
 @dataclass
@@ -65,13 +67,13 @@ class Stale(Refused):
     """The import would no longer do what its preview showed."""
 
 
-def plan(campaign: Campaign, contents: Contents) -> Plan:
+def plan(campaign: Campaign, spreadsheet: Spreadsheet) -> Plan:
     campaign.viewer.require_gm()
     with campaign.views.draft() as context:
-        planner = _Planner(context, contents)
+        planner = _Planner(context, spreadsheet)
         planner.run()
     # The first event is what undo and the journal call the whole step.
-    headline = actions.WriteNote(_("Import of {file}").format(file=contents.name), secret=True)
+    headline = actions.WriteNote(_("Import of {file}").format(file=spreadsheet.name), secret=True)
     batch = actions.Batch([headline, *planner.actions])
     preview = campaign.preview(batch) if planner.actions else None
     return Plan(list(planner.changes.values()), planner.warnings, batch, preview)
@@ -90,6 +92,20 @@ def _where_they_differ(old: Any, new: Any) -> tuple[Any, Any]:
     return f"…{old[shared - _CONTEXT :]}", f"…{new[shared - _CONTEXT :]}"
 
 
+def _defaults_warning(block: Block, labels: dict[str, str]) -> str:
+    found = ngettext(
+        "{fields} was not found, and took its default.",
+        "{fields} were not found, and took their defaults.",
+        len(labels),
+    )
+    sentences = [found.format(fields=", ".join(labels.values()))]
+    if skills := quoted(heading for heading in block.left_over if heading.guessed):
+        sentences.append(_("Read as skills: {columns}.").format(columns=skills))
+    if others := quoted(heading for heading in block.left_over if not heading.guessed):
+        sentences.append(_("Left out: {columns}.").format(columns=others))
+    return placed(block, " ".join(sentences))
+
+
 @contextmanager
 def _blaming(record: Record) -> Iterator[None]:
     try:
@@ -101,15 +117,17 @@ def _blaming(record: Record) -> Iterator[None]:
 class _Planner:
     """Tries each action on a copy of the state that is never saved, so that a refusal can name its row."""
 
-    def __init__(self, context: CampaignContext, contents: Contents) -> None:
-        self._play, self._game, self._records = context, context.game, contents.records
+    def __init__(self, context: CampaignContext, spreadsheet: Spreadsheet) -> None:
+        self.warnings: list[str] = []
+        self._play, self._game, self._records = context, context.game, spreadsheet.records(self.warnings)
         self._present = {fold(c.name): c for c in context.world.characters.values() if c.presence != "retired"}
         self._retired = {fold(listed.name) for listed in context.loader.retired()}
         self._claimed: set[tuple[str, int]] = set()
         """The items that a row already stands for."""
         self.actions: list[actions.Action] = []
         self.changes: dict[int | None, Change] = {}
-        self.warnings = list(contents.warnings)
+        self._defaults: dict[Block, dict[str, str]] = {}
+        """The labels, by key, of the values that wounds depend on and that a block has no column for."""
 
     def run(self) -> None:
         characters = [record for record in self._records if record.kind == "character"]
@@ -127,6 +145,12 @@ class _Planner:
         for record in characters:
             with _blaming(record):
                 self._locations(self._present[fold(record.name)], record.locations)
+        self.warnings += [_defaults_warning(block, labels) for block, labels in self._defaults.items()]
+
+    def _note_defaults(self, record: Record, labels: dict[str, str]) -> None:
+        missing = {key: capitalised(_(label)) for key, label in labels.items() if key not in record.headers}
+        if missing and record.block.left_over:
+            self._defaults.setdefault(record.block, {}).update(missing)
 
     def _change(self, owner: Character | World) -> Change:
         if isinstance(owner, World):
@@ -183,6 +207,8 @@ class _Planner:
         keys = sorted(record.values, key=lambda key: order.index(key) if key in order else len(order))
         sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
         self.changes[character.id] = Change(character.name, "new", [", ".join(sheet)] if sheet else [])
+        defaulted = (item for item in self._game.sheet_fields if self._game.base_value(character, item.key) is not None)
+        self._note_defaults(record, {item.key: item.label for item in defaulted})
         if not record.values and not record.locations:
             self.warnings.append(_("Row {row} holds only a name: check that it is a character.").format(row=record.row))
         if fold(record.name) in self._retired:
@@ -202,7 +228,7 @@ class _Planner:
         return [i for i in items if fold(i.name) == fold(record.name) and (record.kind, i.id) not in self._claimed]
 
     def _piece(self, record: Record, old: Piece | None) -> Piece:
-        """The piece as the row describes it. A column that the table lacks changes nothing."""
+        """The piece as the row describes it. A column that the file lacks changes nothing."""
         values, columns = record.values, self._game.armour_columns
         protection = values.get(PROTECTION.key)
         if any(key in values for key in columns):
@@ -225,6 +251,8 @@ class _Planner:
         namesakes = self._namesakes(record, owner.armour)
         old = min(namesakes, key=lambda piece: self._piece(record, piece) != piece, default=None)
         self._set_piece(owner, old, self._piece(record, old))
+        if old is None and PROTECTION.key not in record.values:
+            self._note_defaults(record, self._game.armour_columns)
         self._claimed.add((record.kind, (old or owner.armour[-1]).id))
 
     def _set_piece(self, owner: Character | World, old: Piece | None, new: Piece) -> None:
@@ -249,6 +277,9 @@ class _Planner:
         old = min(self._namesakes(record, owner.weapons), key=lambda item: options(item) != item.options, default=None)
         words = options_text(fields, options(old))
         if old is None:
+            self._note_defaults(
+                record, {f.key: f.label for f in fields if f.kind == "number" or f.key == DAMAGE_TYPE.key}
+            )
             self._do(owner, actions.AddWeapon(self._ref(owner), record.name, options(old)), f"+ {record.name}  {words}")
         elif options(old) != old.options:
             detail = f"{old.name}  {_difference(options_text(fields, old.options), words)}"
@@ -265,7 +296,7 @@ class _Planner:
             label = LOCATIONS.get(key, key)
             names = [
                 form.format(location=word)
-                for form, word in zip(in_every_language(_LOCATION_PIECE), in_every_language(label), strict=True)
+                for form, word in zip(in_every_language(LOCATION_PIECE), in_every_language(label), strict=True)
             ]
             pieces = self._unclaimed(character)
             own = next((piece for piece in pieces if piece.name in names), None) if any(wanted[key]) else None
@@ -273,7 +304,7 @@ class _Planner:
                 if piece is not own and piece.worn and set(piece.covers) & set(covers[key]):
                     self._set_piece(character, piece, replace(piece, worn=False))
             if any(wanted[key]):
-                model = own or Piece(id=0, name=_(_LOCATION_PIECE).format(location=_(label)), covers=[], protection=[])
+                model = own or Piece(id=0, name=_(LOCATION_PIECE).format(location=_(label)), covers=[], protection=[])
                 self._set_piece(character, own, replace(model, covers=covers[key], protection=wanted[key], worn=True))
                 self._claimed.add(("armour", (own or character.armour[-1]).id))
 

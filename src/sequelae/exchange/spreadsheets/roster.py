@@ -1,4 +1,4 @@
-"""The roster as one table: a row for each character, then one for each piece of armour and each weapon."""
+"""The roster as one block of cells: a row for each character, then one for each piece of armour and each weapon."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -35,7 +35,7 @@ def of(campaign: Campaign) -> list[list[Cell]]:
     with campaign.views.now() as context:
         game, world = context.game, context.world
     rows = [row for _id, character in sorted(world.characters.items()) for row in _character_rows(game, character)]
-    return _table(game, [*rows, *_gear_rows(game, "", world.armour, world.weapons)])
+    return _cells(game, [*rows, *_gear_rows(game, "", world.armour, world.weapons)])
 
 
 def template(game: AnyGame) -> list[list[Cell]]:
@@ -52,7 +52,7 @@ def template(game: AnyGame) -> list[list[Cell]]:
         armour=list(starter_set(game, "armour").values())[:1],
         weapons=list(starter_set(game, "weapons").values())[:1],
     )
-    return _table(game, list(_character_rows(game, example)))
+    return _cells(game, list(_character_rows(game, example)))
 
 
 def _character_rows(game: AnyGame, character: Character) -> Iterator[Values]:
@@ -77,7 +77,7 @@ def _gear_rows(game: AnyGame, owner: str, armour: list[Piece], weapons: list[Wea
         yield {"kind": "weapon", "name": weapon.name, "owner": owner} | weapon.options
 
 
-def _table(game: AnyGame, rows: list[Values]) -> list[list[Cell]]:
+def _cells(game: AnyGame, rows: list[Values]) -> list[list[Cell]]:
     known, used = Columns(game), dict.fromkeys(key for row in rows for key in row)
     own = [own_skill(key.removeprefix(SKILL_PREFIX)) for key in used if key.startswith(SKILL_PREFIX)]
     columns = [

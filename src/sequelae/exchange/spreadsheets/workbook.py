@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from contextlib import closing
@@ -15,6 +16,10 @@ from sequelae.i18n import _
 UNPACKED_MEGABYTES = 20
 _CELLS = 3_000_000  # Empty ones included: a few bytes can stand for a million empty rows.
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# openpyxl gives merged ranges only if it builds every cell of them, and takes this flag for set when it is absent.
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z0-9:]+)""")
+_NOT_COMPUTED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
+"""Set by programs that write formulas without working them out, and give 0 for each result."""
 
 
 def is_workbook(content: bytes) -> bool:
@@ -29,8 +34,8 @@ def read_workbook(content: bytes) -> list[Grid]:
             if sum(member.file_size for member in archive.infolist()) > UNPACKED_MEGABYTES * MEGABYTE:
                 message = _("The workbook is too large: the limit is {limit} MB once unpacked.")
                 raise Refused(message.format(limit=UNPACKED_MEGABYTES), field="file")
-        with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions, which are not read.
-            return _grids(content)
+            with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions, which are not read.
+                return _grids(content, archive)
     except Refused:
         raise
     except Exception as error:  # openpyxl passes on whatever a broken archive or broken XML raises.
@@ -38,13 +43,14 @@ def read_workbook(content: bytes) -> list[Grid]:
         raise Refused(message, field="file") from error
 
 
-def _grids(content: bytes) -> list[Grid]:
+def _grids(content: bytes, archive: zipfile.ZipFile) -> list[Grid]:
     from openpyxl import load_workbook
 
     def opened(*, results: bool) -> Any:
         return load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)
 
-    grids, cells = [], 0
+    books = (name for name in archive.namelist() if name.endswith("workbook.xml"))
+    grids, cells, computed = [], 0, not any(_NOT_COMPUTED.search(archive.read(name)) for name in books)
     with closing(opened(results=True)) as results, closing(opened(results=False)) as formulas:
         visible = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
         for sheet in visible:
@@ -55,16 +61,38 @@ def _grids(content: bytes) -> list[Grid]:
                 if (cells := cells + len(row) + 1) > _CELLS:
                     raise too_many_cells()
                 if row:
-                    grid.add(number, [_text(*pair) for pair in zip(row, typed_row, strict=True)])
+                    grid.add(number, [_text(*pair, computed=computed) for pair in zip(row, typed_row, strict=True)])
+            cells += _spread(grid, _MERGED.findall(archive.read(sheet._worksheet_path)), _CELLS - cells)
             grids.append(grid)
     return grids
 
 
-def _text(cell: Any, typed: Any) -> str:
+def _spread(grid: Grid, ranges: list[bytes], most: int) -> int:
+    """Give a merged cell's value to its whole range, in the rows that hold something else. Says how many it saw."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    height, width, count = max(grid.rows, default=0), max(map(len, grid.rows.values()), default=0), 0
+    for area in (CellRange(text.decode()) for text in ranges):
+        first, left, right = grid.rows.get(area.min_row, []), area.min_col - 1, min(area.max_col, width)
+        if left >= len(first) or not (value := first[left]):
+            continue
+        if right - left > max(1, width // 2) and set(first) <= {"", value}:
+            grid.banners.add(area.min_row)
+        for number in range(area.min_row, min(area.max_row, height) + 1):
+            if (count := count + right - left) > most:
+                raise too_many_cells()
+            if row := grid.rows.get(number):
+                row += [""] * (right - len(row))
+                row[left:right] = [value] * (right - left)
+    return count
+
+
+def _text(cell: Any, typed: Any, *, computed: bool) -> str:
     value = cell.value
+    if typed.data_type == "f" and not value and (not computed or (value is None and cell.data_type != "str")):
+        return FaultyText(tidy(str(typed.value)))
     if value is None:
-        uncomputed = typed.data_type == "f" and cell.data_type != "str"
-        return FaultyText(tidy(str(typed.value))) if uncomputed else ""
+        return ""
     if cell.data_type == "e":
         return FaultyText(tidy(str(value)))
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):

@@ -1,4 +1,4 @@
-"""A table as the bytes of a spreadsheet file."""
+"""Rows of cells as the bytes of a spreadsheet file."""
 
 import csv
 import io

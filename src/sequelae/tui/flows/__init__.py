@@ -3,7 +3,7 @@
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import aid, exchange, guests, history, hit, planner, recap, roster, sessions, waiting
+from sequelae.tui.flows import aid, exchange, guests, history, hit, importing, planner, recap, roster, sessions, waiting
 
 FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
@@ -52,7 +52,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Import a spreadsheet"),
         N_("Add or update characters, armour and weapons from a spreadsheet."),
-        exchange.import_sheet,
+        importing.import_sheet,
         who="owner",
     ),
     Command(

@@ -1,0 +1,83 @@
+"""From a file to its blocks of cells, read as the GM says wherever they have said."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sequelae.campaign import Campaign
+from sequelae.decoding import ENCODINGS, decode, encoding_of
+from sequelae.errors import Refused
+from sequelae.exchange import files
+from sequelae.exchange.spreadsheets.block import UNRELATED, Block, Heading
+from sequelae.exchange.spreadsheets.columns import Columns
+from sequelae.exchange.spreadsheets.grid import MEGABYTES, ROWS, read_text, too_many_cells
+from sequelae.exchange.spreadsheets.records import Record, records_of
+from sequelae.exchange.spreadsheets.workbook import is_workbook, read_workbook
+from sequelae.i18n import _
+from sequelae.text import clean, fold, shortened
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the GM says of a file, which is then not guessed."""
+
+    encoding: str | None = None
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    """By any of a column's addresses."""
+
+
+@dataclass(frozen=True)
+class Spreadsheet:
+    """Its columns can be listed, and so corrected, even if its rows are refused."""
+
+    name: str
+    content: bytes
+    choices: Choices
+    encoding: str | None
+    """None for a workbook."""
+    known: Columns
+    blocks: list[Block]
+
+    @property
+    def headings(self) -> list[Heading]:
+        return [heading for block in self.blocks for heading in block.headings]
+
+    def records(self, warnings: list[str]) -> list[Record]:
+        """What is guessed or left out is added to `warnings`."""
+        if self.encoding and not (self.choices.encoding or self.content.isascii() or self.encoding.startswith("utf")):
+            message = _("The file was read as {encoding}. If the accents are wrong, choose another encoding.")
+            warnings.append(message.format(encoding=ENCODINGS.get(self.encoding, self.encoding)))
+        readable = [block for block in self.blocks if not block.obstacle]
+        if not readable and len(self.blocks) == 1:
+            raise Refused(self.blocks[0].obstacle, field="column")
+        records: list[Record] = []
+        for block in self.blocks:
+            if block.obstacle or (len(readable) > 1 and not block.is_about_the_game):
+                cause = block.obstacle or _(UNRELATED)
+                warnings.append(_("Worksheet “{sheet}” is left out. {cause}").format(sheet=block.sheet, cause=cause))
+            else:
+                records += records_of(block, warnings)
+        if not records:
+            raise Refused(" ".join([_("There is no row under the header."), *warnings]), field="file")
+        return records
+
+
+def read(campaign: Campaign, path: Path, choices: Choices | None = None) -> Spreadsheet:
+    campaign.viewer.require_gm()
+    content, known, choices = files.read(path, MEGABYTES, campaign.path), Columns(campaign.game), choices or Choices()
+    if path.suffix.lower() == ".json":
+        raise Refused(_("A .json export is a whole campaign: use “sequelae restore”."), field="file")
+    encoding = None if is_workbook(content) else choices.encoding or encoding_of(content)
+    grids = [read_text(decode(content, encoding), known.likeness)] if encoding else read_workbook(content)
+    if sum(len(grid.rows) for grid in grids) > ROWS:
+        raise too_many_cells()
+    meanings = {fold(address): meaning for address, meaning in choices.meanings.items()}
+    blocks = [Block(grid, known, meanings) for grid in grids if grid.rows]
+    spreadsheet = Spreadsheet(clean(path.name), content, choices, encoding, known, blocks)
+    addresses = {fold(address) for heading in spreadsheet.headings for address in heading.addresses}
+    for address in choices.meanings:
+        if fold(address) not in addresses:
+            headers = shortened(", ".join(heading.title for heading in spreadsheet.headings), 400)
+            message = _("There is no column “{name}”. There are: {candidates}.")
+            raise Refused(message.format(name=shortened(address), candidates=headers), field="file")
+    return spreadsheet

@@ -1,0 +1,116 @@
+"""Importing a spreadsheet: a preview, from which the GM corrects how the file is read."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from textwrap import wrap
+
+from textual.app import ComposeResult
+
+from sequelae.decoding import ENCODINGS, decode
+from sequelae.errors import Refused
+from sequelae.exchange.spreadsheets.plan import Plan, Stale, plan
+from sequelae.exchange.spreadsheets.reading import Choices, Spreadsheet, read
+from sequelae.i18n import _
+from sequelae.text import shortened
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows.exchange import FileForm
+from sequelae.tui.widgets.controls import ChoiceControl
+from sequelae.tui.widgets.dialogs import Choice, Picker
+from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.ink import Ink, Part, Words, lines, text
+
+_DETAIL_WIDTH = Choice.WIDTH - 6  # The frame, and a scroll bar.
+_LABEL_WIDTH = 40
+_INKS: dict[str, Ink] = {"new": "good", "changed": "bad", "unchanged": "dim"}
+
+
+def _wrapped(words: str, first: str, ink: Ink = "plain", hang: int = 0) -> list[Part]:
+    indent = " " * (len(first) + hang)
+    return [(line, ink) for line in wrap(words, _DETAIL_WIDTH, initial_indent=first, subsequent_indent=indent)]
+
+
+def _differences(planned: Plan, notice: str) -> Iterator[Part]:
+    for warning in [notice, *planned.warnings]:
+        yield from _wrapped(warning, "! ", "bad")
+    yield planned.summary, "strong"
+    yield ""
+    for change in sorted(planned.changes, key=lambda change: change.status == "unchanged"):
+        yield text((f"{change.sign} {change.name}", _INKS[change.status]))
+        for detail in change.details:
+            yield from _wrapped(detail, " " * 4, hang=2)
+
+
+class MeaningsForm(Form[Choices]):
+    def __init__(self, spreadsheet: Spreadsheet) -> None:
+        super().__init__(_("What each column means"), _("See the differences"))
+        self._spreadsheet = spreadsheet
+
+    def controls(self) -> ComposeResult:
+        meanings = self._spreadsheet.known.meanings()
+        for block in self._spreadsheet.blocks:
+            if block.sheet:
+                yield Words((block.sheet, "strong"))
+            for heading in block.headings:
+                examples = ", ".join(list(heading.filled.values())[:3])
+                label = shortened(f"{heading.title}: {examples}" if examples else heading.title, _LABEL_WIDTH)
+                yield ChoiceControl(heading.addresses[0], label, meanings, heading.meaning)
+
+    def first_key(self) -> str | None:
+        return next((h.addresses[0] for block in self._spreadsheet.blocks for h in block.left_over), None)
+
+    def preview(self) -> Part:
+        return _("Type a meaning's first letters, or press Space for the list."), "dim"
+
+    async def submit(self) -> Choices:
+        choices = self._spreadsheet.choices
+        return replace(choices, meanings={**choices.meanings, **self.edits()})
+
+
+async def _ask_encoding(spreadsheet: Spreadsheet) -> Choices | None:
+    """Each one is shown with what it makes of the file's accents."""
+    rows: dict[str, list[Part]] = {}
+    for encoding, name in ENCODINGS.items():
+        with suppress(Refused):
+            words = re.split(r'[\s,;|"]+', decode(spreadsheet.content, encoding))
+            rows[encoding] = [name, shortened(" ".join([word for word in words if not word.isascii()][:9]), 50)]
+    chosen = await Picker(_("Encoding"), rows, spreadsheet.encoding).ask()
+    return replace(spreadsheet.choices, encoding=chosen) if chosen else None
+
+
+class ImportForm(FileForm):
+    async def submit(self) -> str | None:
+        campaign, choices, notice = self.controller.campaign, Choices(), ""
+        while True:
+            spreadsheet = await asyncio.to_thread(read, campaign, self.path(), choices)
+            try:
+                planned = await asyncio.to_thread(plan, campaign, spreadsheet)
+                shown = lines(*_differences(planned, notice))
+            except Refused as refusal:
+                planned, shown = None, lines(*_wrapped(str(refusal), "✗ ", "grave"))
+            keys = {_("y"): _("Import all this")} if planned and planned.preview else {}
+            keys |= {"c": _("Columns")} if spreadsheet.headings else {}
+            keys |= {"e": _("Encoding")} if spreadsheet.encoding else {}
+            title, notice = _("Import of {file}").format(file=shortened(spreadsheet.name)), ""
+            key = await Choice(title, shown, keys | {"escape": _("Cancel")}).ask()
+            if key == "c":
+                choices = await MeaningsForm(spreadsheet).ask() or choices
+            elif key == "e":
+                choices = await _ask_encoding(spreadsheet) or choices
+            elif key is None or planned is None:
+                return None
+            else:
+                try:
+                    await asyncio.to_thread(planned.apply, campaign)
+                except Stale as stale:
+                    notice = str(stale)
+                else:
+                    self.controller.reload()
+                    return _("Imported: {summary}. One undo takes it all back.").format(summary=planned.summary)
+
+
+async def import_sheet(controller: Controller) -> None:
+    hint = _("A CSV, TSV or .xlsx file. You will see the differences before anything changes.")
+    await ImportForm(controller, _("Import a spreadsheet"), _("See the differences"), hint).run()
