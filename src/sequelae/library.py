@@ -34,6 +34,11 @@ class Demo:
     """Plays the script into a new file in the user's folder."""
 
 
+def unsent_folder(settings: Path) -> Path:
+    """Where the user who has those settings keeps the notes that they are typing."""
+    return settings.with_suffix(".unsent")
+
+
 def home() -> Path:
     """The folder of this user's campaigns, settings and logs."""
     return Path(os.environ.get("SEQUELAE_HOME") or user_data_path("sequelae", appauthor=False))

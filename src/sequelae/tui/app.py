@@ -68,7 +68,7 @@ class SequelaeApp(BaseApp):
     def _close_campaign(self) -> None:
         if main := self.main:
             self.settings.page = main.tab.id
-            self.settings.character = main.controller.selected_id or 0
+            self.settings.character = main.controller.browsed_id or 0
             self.settings.save()
             main.controller.campaign.close()
             self.main = None

@@ -15,7 +15,9 @@ from sequelae.i18n import _
 from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
 from sequelae.rules.game import AnyGame
 from sequelae.tui.real_dice import ask_roll
+from sequelae.tui.unsent import Unsent, UnsentForm
 from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.controls import Control
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import Choice, Dialog, confirm, tell
 from sequelae.tui.widgets.form import Form
@@ -26,7 +28,9 @@ _PROGRESS_SECONDS = 0.25
 
 
 class CampaignScreen(Protocol):
-    """The screen that shows a desk."""
+    """The screen that shows the open campaign."""
+
+    def selection(self, browsed: int | None) -> int | None: ...
 
     def redraw(self) -> None: ...
 
@@ -38,7 +42,9 @@ class CampaignScreen(Protocol):
 class Controller:
     def __init__(self, campaign: Campaign, screen: CampaignScreen, selected_id: int | None = None) -> None:
         self.campaign, self.views, self.screen = campaign, campaign.views, screen
-        self.selected_id = selected_id
+        self.browsed_id = selected_id
+        """The character that the Table's cursor and the sheets were last on."""
+        self.unsent = Unsent(current_app().settings.path, campaign.path)
         self._read()
 
     def _read(self) -> None:
@@ -49,8 +55,8 @@ class Controller:
         """As the GM last saw them, so that nobody takes back another's action unseen."""
         self._remembered: dict[Hashable, Any] = {}
         self._retired: CharacterView | None = None
-        if self.selected_id is None or not self._find(self.selected_id):
-            self.selected_id = next(iter(self.known_sheets()), None)
+        if self.browsed_id is None or not self._find(self.browsed_id):
+            self.browsed_id = next(iter(self.known_sheets()), None)
 
     def _find(self, character_id: int) -> CharacterView | None:
         if present := self.table.character(character_id):
@@ -77,6 +83,15 @@ class Controller:
         return self.campaign.game
 
     @property
+    def selected_id(self) -> int | None:
+        """Whom the page in sight shows selected."""
+        return self.screen.selection(self.browsed_id)
+
+    @selected_id.setter
+    def selected_id(self, character_id: int | None) -> None:
+        self.browsed_id = character_id
+
+    @property
     def selected(self) -> CharacterView | None:
         """The character whom commands are about. On a sheet, it can be a retired one."""
         return None if self.selected_id is None else self._find(self.selected_id)
@@ -87,7 +102,8 @@ class Controller:
 
     def subject(self) -> CharacterView:
         if (selected := self.selected) is None:
-            raise Refused(_("There is nobody here yet: add a character first."))
+            self.require_someone()
+            raise Refused(_("Nobody is selected here: put the cursor on a character first."))
         return selected
 
     def select(self, character_id: int) -> None:
@@ -181,6 +197,28 @@ class ActionForm(Form[Outcome]):
 
     def action(self) -> Action:
         raise NotImplementedError
+
+    @property
+    def _has_notes(self) -> bool:
+        return any(self.control(key).NOTE for key in self.initial)
+
+    def opened(self) -> None:
+        super().opened()
+        if self._has_notes and (unsent := self.controller.unsent.find(self.heading)):
+            self.resume(unsent.edits, unsent.shown)
+
+    def on_control_changed(self, event: Control.Changed) -> None:
+        """A note is kept with the rest of its form, which may say who can read it."""
+        edits = self.edits()
+        if any(self.control(key).NOTE for key in edits):
+            self.controller.unsent.keep(UnsentForm(self.heading, edits, {key: self.initial[key] for key in edits}))
+        elif self._has_notes:
+            self.controller.unsent.drop(self.heading)
+
+    def finish(self, answer: Outcome | None) -> None:
+        if self._has_notes:
+            self.controller.unsent.drop(self.heading)
+        super().finish(answer)
 
     async def ask(self) -> Outcome | None:
         """Nobody should fill in a form that cannot be saved."""

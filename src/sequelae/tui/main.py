@@ -71,10 +71,10 @@ class MainScreen(Shell):
         self, campaign: Campaign, leave: Callable[[], Awaitable[object]], tab_id: str, selected: int | None
     ) -> None:
         super().__init__()
+        self.page: Page | None = None
         self.controller = Controller(campaign, self, selected)
         self.leave = leave
         self.tab = next((tab for tab in TABS if tab.id == tab_id), TABS[0])
-        self.page: Page | None = None
         self._pages = {self.tab: self.tab.page(self.controller)}
         self._bar, self._holder = TopBar(self), Container(self._pages[self.tab], id="pages")
 
@@ -84,6 +84,9 @@ class MainScreen(Shell):
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self._poll)
+        if forms := [form.heading for form in self.controller.unsent.all()]:
+            reminder = _("What you were typing is kept. To go on, open it again: {forms}")
+            self.say(reminder.format(forms=", ".join(forms)), "bad")
         try:
             self._turn_to(self.tab)
         except Refused as refusal:
@@ -102,6 +105,7 @@ class MainScreen(Shell):
         with self.app.batch_update():
             if tab not in self._pages:
                 self._pages[tab] = tab.page(self.controller)
+                self.page = None  # The new one starts from the browsed character, whomever this one showed.
                 await self._holder.mount(self._pages[tab])
             self._turn_to(tab)
         return self._pages[tab]
@@ -116,6 +120,9 @@ class MainScreen(Shell):
             self.redraw()
         finally:
             self.set_focus(self.page.first_focus(), scroll_visible=False)
+
+    def selection(self, browsed: int | None) -> int | None:
+        return self.page.selection(browsed) if self.page else browsed
 
     def redraw(self) -> None:
         if self.page:

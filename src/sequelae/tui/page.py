@@ -25,8 +25,12 @@ class Page(Vertical):
         self.controller = controller
 
     def show(self) -> None:
-        """Draw the desk as it is now, moving no cursor. Called after any change, by anyone."""
+        """Draw the campaign as it is now, moving no cursor. Called after any change, by anyone."""
         raise NotImplementedError
+
+    def selection(self, browsed: int | None) -> int | None:
+        """Whom it shows selected, and so whom commands are about. Most pages follow the character last browsed."""
+        return browsed
 
     def refit(self) -> None:
         """`show` after a resize, where no command is running to report a file that cannot be read."""

@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -196,6 +197,7 @@ class Invitations:
             # Emptied and not removed, so that a list that is adopted later cannot bring the guest back.
             self._file("guests", guest.login).write_bytes(b"")
             self.settings_path(guest).unlink(missing_ok=True)
+            shutil.rmtree(library.unsent_folder(self.settings_path(guest)), ignore_errors=True)
         return guest
 
     @contextmanager

@@ -31,6 +31,14 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
     Command("note", "m", N_("Note"), N_("Write a note in the journal"), sessions.write_note),
     Command(
+        "unsent",
+        "",
+        N_("Unfinished notes"),
+        N_("Read or discard what you were typing when the link dropped"),
+        sessions.show_unsent,
+        who="player",
+    ),
+    Command(
         "downtime",
         "D",
         N_("Downtime"),

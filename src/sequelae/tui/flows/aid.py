@@ -79,7 +79,8 @@ class AidForm(ActionForm):
 
 
 async def give_aid(controller: Controller) -> None:
-    await AidForm(controller, next_patient(controller.views, controller.subject())).ask()
+    controller.require_someone()
+    await AidForm(controller, next_patient(controller.views, controller.selected)).ask()
 
 
 async def stop_aid(controller: Controller) -> None:

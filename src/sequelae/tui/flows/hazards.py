@@ -53,8 +53,10 @@ def _suffering(controller: Controller, kinds: tuple[str, ...], nobody: str) -> l
     return [character for character in everyone if character.id == controller.selected_id] or everyone
 
 
-async def release(controller: Controller) -> None:
-    exposed = _suffering(controller, EXPOSURE_TYPES, _("Nobody is burning, freezing or held."))
+async def release(controller: Controller, patient: CharacterView | None = None) -> None:
+    exposed = (
+        [patient] if patient else _suffering(controller, EXPOSURE_TYPES, _("Nobody is burning, freezing or held."))
+    )
     choices = {
         (c.id, harm.kind): [c.name, harm.remedy] for c in exposed for harm in c.ongoing if harm.kind in EXPOSURE_TYPES
     }

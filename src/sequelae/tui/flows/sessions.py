@@ -14,10 +14,13 @@ from sequelae.campaign.actions import (
     StartSession,
     WriteNote,
 )
+from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.state import GameSession
 from sequelae.tui.controller import Controller, QuickForm
-from sequelae.tui.widgets.controls import FlagControl, TextControl, control
+from sequelae.tui.widgets.controls import FlagControl, NoteLineControl, control
+from sequelae.tui.widgets.dialogs import confirm
+from sequelae.tui.widgets.ink import Part, lines
 
 
 def _ending(session: GameSession, edits: dict[str, Any]) -> Action:
@@ -49,5 +52,17 @@ async def start_or_end(controller: Controller) -> None:
 
 
 async def write_note(controller: Controller) -> None:
-    controls = [TextControl("text", _("Note")), FlagControl("secret", _("GM only"))]
+    controls = [NoteLineControl("text", _("Note")), FlagControl("secret", _("GM only"))]
     await QuickForm(controller, _("Note"), controls, lambda form: WriteNote(**form.values())).ask()
+
+
+async def show_unsent(controller: Controller) -> None:
+    """For a note whose form can no longer be opened, such as that of a game session which someone else has ended."""
+    if not (forms := controller.unsent.all()):
+        raise Refused(_("You have no unfinished note."))
+    drawn: list[Part] = []
+    for form in forms:
+        drawn += [(form.heading, "strong"), *(typed for typed in form.edits.values() if isinstance(typed, str)), ""]
+    if await confirm(_("Unfinished notes"), lines(*drawn[:-1]), _("Discard them"), _("Close")):
+        for form in forms:
+            controller.unsent.drop(form.heading)

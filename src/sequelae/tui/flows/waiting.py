@@ -79,7 +79,7 @@ async def pass_time(controller: Controller, action: Action) -> None:
         await AidForm(controller, crisis.patient).ask()
     elif crisis and choice == RELEASE:
         controller.select(crisis.patient.id)
-        await hazards.release(controller)
+        await hazards.release(controller, crisis.patient)
     elif outcome.elapsed > controller.game.tables.round_seconds and sum(map(_notable, outcome.entries)) > _RECAP_FROM:
         await tell(_("What happened"), timeline(before, outcome))
 

@@ -26,6 +26,8 @@ class Control(Horizontal):
     """`value` is raw: the action checks it, and names `key` if it is wrong."""
 
     MULTILINE: ClassVar[bool] = False
+    NOTE: ClassVar[bool] = False
+    """It holds prose, which must outlive a dropped link."""
 
     class Changed(Message):
         def __init__(self, key: str) -> None:
@@ -50,6 +52,10 @@ class Control(Horizontal):
     def set(self, value: Any) -> None:
         """Fill it in, without telling the form."""
         raise NotImplementedError
+
+    def resume(self, value: Any) -> None:
+        """As `set`, ready for the user to go on typing."""
+        self.set(value)
 
     def keeps(self, arrow: str) -> bool:
         """Whether `up` or `down` moves within it, rather than to another control."""
@@ -83,6 +89,10 @@ class TextControl(Control):
     def set(self, value: Any) -> None:
         self._known = self.box.value = _typed(value)
 
+    def resume(self, value: Any) -> None:
+        self.set(value)
+        self.box.select_on_focus, self.box.cursor_position = False, len(self.box.value)
+
     def start_with(self, character: str) -> None:
         """Take the focus, as if the user had come here and typed that."""
         self.box.select_on_focus, self.box.value, self.box.cursor_position = False, character, len(character)
@@ -98,10 +108,14 @@ class TextControl(Control):
             self.announce()
 
 
+class NoteLineControl(TextControl):
+    NOTE = True
+
+
 class NotesControl(Control):
     """Several lines: here Enter is a new line, and Tab leaves."""
 
-    MULTILINE = True
+    MULTILINE = NOTE = True
     box: TextArea
 
     def __init__(self, key: str, label: str, value: Any = None) -> None:
@@ -114,6 +128,10 @@ class NotesControl(Control):
 
     def set(self, value: Any) -> None:
         self.box.text = value or ""
+
+    def resume(self, value: Any) -> None:
+        self.set(value)
+        self.box.move_cursor(self.box.document.end)
 
     def keeps(self, arrow: str) -> bool:
         navigator = self.box.navigator

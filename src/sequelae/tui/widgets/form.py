@@ -44,7 +44,7 @@ class Form(Dialog[T]):
         super().__init__(title)
         self._verb = verb
         self._by_key: dict[str, Control] = {}
-        self._initial: dict[str, Any] = {}
+        self.initial: dict[str, Any] = {}
         self._refusal, self._one_field = "", False
         self._error = Words(id="error")
         self._preview = Words(id="preview")
@@ -84,7 +84,19 @@ class Form(Dialog[T]):
 
     def edits(self) -> dict[str, Any]:
         """The values that differ from those that the form opened with."""
-        return {key: value for key, value in self.values().items() if value != self._initial[key]}
+        return {key: self[key] for key, shown in self.initial.items() if self[key] != shown}
+
+    def resume(self, edits: Mapping[str, Any], shown: Mapping[str, Any]) -> None:
+        """Take up edits to what an earlier form showed. Whatever has been saved since then stays."""
+        for key, present in self.initial.items():
+            if key not in edits or edits[key] == present:
+                continue
+            if shown.get(key) == present or not present:
+                self._by_key[key].resume(edits[key])
+            elif self._by_key[key].MULTILINE:
+                self._by_key[key].resume(f"{present}\n\n{edits[key]}")
+        self.focus_control(next((key for key in self.edits() if self._by_key[key].NOTE), None))
+        self.refresh_preview()
 
     def body(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
@@ -100,7 +112,7 @@ class Form(Dialog[T]):
 
     def opened(self) -> None:
         self._by_key = {item.key: item for item in self.query(Control)}
-        self._initial = self.values()
+        self.initial = self.values()
         self.focus_control(self.first_key() or next(iter(self._by_key)))
         self.refresh_preview()
 

@@ -78,6 +78,9 @@ class JournalPage(Page):
     def entry(self) -> Entry | None:
         return self.list.current.entries[0] if self.list.current else None
 
+    def selection(self, browsed: int | None) -> int | None:
+        return self.entry.event.character if self.entry else None
+
     def show(self) -> None:
         if self._reading is None:
             seen, self._version = self._version, self.controller.campaign.version()
@@ -175,8 +178,13 @@ class JournalPage(Page):
         if only := await FilterForm(self.only).ask():
             await self._open(only)
 
+    @property
+    def _likeliest(self) -> int | None:
+        """Where a list of characters opens."""
+        return self.controller.selected_id or self.controller.browsed_id
+
     async def choose_character(self) -> None:
-        current = self.only.character or self.controller.selected_id
+        current = self.only.character or self._likeliest
         if fate := await CastPicker(self.controller.views, _("Whose journal?"), current).ask():
             self._character_name = fate.character.name
             await self._open(replace(self.only, character=fate.character.id))
@@ -197,7 +205,7 @@ class JournalPage(Page):
                 await self.open_sheet(session.number)
 
     async def open_sheet(self, session: int | None = None) -> None:
-        if fate := await CastPicker(self.controller.views, _("Whose sheet?"), self.controller.selected_id).ask():
+        if fate := await CastPicker(self.controller.views, _("Whose sheet?"), self._likeliest).ask():
             self._go_to(await PastSheet(self.controller, fate.character.id, session).ask())
 
     async def open_sheet_then(self) -> None:

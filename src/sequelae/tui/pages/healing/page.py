@@ -84,6 +84,8 @@ class HealingPage(Page):
         cursor = cursor if cursor in theirs else next(iter(theirs), None)
         self.rows.show({key: cells(self.controller.game, case) for key, case in self._cases.items()}, cursor)
         notice = ""
+        if self.case:
+            self.controller.selected_id = self.case.character.id
         if self.case is None:
             notice = nobody_here()
         elif self._narrowed:

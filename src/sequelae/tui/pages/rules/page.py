@@ -77,6 +77,9 @@ class RulesPage(Page):
         self.table = self.words = ""
         """The key of the open table, and the filter."""
 
+    def selection(self, browsed: int | None) -> None:
+        return None
+
     def compose(self) -> ComposeResult:
         yield self._where
         yield self.rows
