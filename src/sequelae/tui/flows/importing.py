@@ -55,7 +55,7 @@ class MeaningsForm(Form[Choices]):
                 yield Words((block.sheet, "strong"))
             for heading in block.headings:
                 examples = ", ".join(list(heading.filled.values())[:3])
-                label = shortened(f"{heading.title}: {examples}" if examples else heading.title, _LABEL_WIDTH)
+                label = shortened(f"{heading.title} · {examples}" if examples else heading.title, _LABEL_WIDTH)
                 yield ChoiceControl(heading.addresses[0], label, meanings, heading.meaning)
 
     def first_key(self) -> str | None:
