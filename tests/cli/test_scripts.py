@@ -18,6 +18,7 @@ from sequelae.cli.script import split
         (r'backup \\nas\share\x "\\nas\my games\x"', ["backup", r"\\nas\share\x", r"\\nas\my games\x"]),
         (r"note a\\b \\\\nas\\x My\ Games d\'Arc", ["note", r"a\b", r"\\nas\x", "My Games", "d'Arc"]),
         ('\u00a0note\u00a0"Quoi\u202f?"\u202f# rien', ["note", "Quoi\u202f?"]),
+        ('note "“Non”, dit-il –fort"', ["note", "“Non”, dit-il –fort"]),
         ("add Bob \\", None),
         ("add Bob # a comment does not go on \\", ["add", "Bob"]),
     ],
@@ -26,7 +27,7 @@ def test_lines_are_split_as_in_a_shell(line, words):
     assert split(line) == words
 
 
-SCRIPT = "new --rules silicium\n\n# Déjà blessé à la tête.\nadd Cœur \\\n endurance=3 points=5\nshow"
+SCRIPT = "new --rules silicium\n\n# Déjà blessé à la tête.\nadd Cœur \\ \n endurance=3 points=5\nshow"
 
 
 @pytest.mark.parametrize(
@@ -58,6 +59,9 @@ def test_the_encoding_of_a_script_can_be_given(cli, neon):
         (b"--json", "missing"),
         (b"new --rules silicium", "first"),
         (b"note d'Haene", "quote"),
+        ("add “Bob” endurance=3 points=5".encode(), "word processor"),
+        ("edit eloise name=«Bob»".encode(), "word processor"),
+        ("hit eloise –damage 3".encode(), "word processor"),
         (b"note \xe9t\xe9", "UTF-8"),
         ("note x".encode("utf-16-le"), "UTF-8"),
         pytest.param(b"note " + b"x" * 100_000, "100000", id="too long"),

@@ -111,7 +111,7 @@ def test_a_campaign_has_one_guest_list_whatever_the_case_of_its_name(silicium, h
         invite_as_version_0_1(home, path, user, user)
     Invitations(silicium).revoke("ana")
     with monkeypatch.context() as macos:
-        macos.setitem(vars(silicium), "path", shouted)
+        macos.setattr(Campaign, "path", shouted)
         served = Invitations(silicium)
     assert [guest.user for guest in served.all()] == ["ben"]
     Invitations(silicium).revoke("ben")

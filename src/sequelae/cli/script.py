@@ -21,6 +21,7 @@ LONGEST_LINE = 100_000
 """In bytes: room for the longest note, in any alphabet."""
 _LARGEST_MEGABYTES = 50
 _NO_BREAK_SPACES = "\u00a0\u2007\u202f"
+_TYPESET = re.compile(r"(?:[\w-]+=)?([“«‘]|[–—](?=\w))")
 # The backslashes of `saves\x` and `\\nas\share`, which a shell would drop. The group is an escaped one.
 _IN_A_PATH = re.compile(r"""(?<![^\s"=])\\\\(?=[\w.-]+\\\w)|(\\\\)|\\(?=[\w.])""")
 
@@ -47,7 +48,10 @@ def split(line: str) -> list[str] | None:
     lexer.whitespace += _NO_BREAK_SPACES
     words = []
     try:
-        while not line[stream.tell() :].lstrip().startswith("#") and (word := lexer.get_token()) is not None:
+        while not (rest := line[stream.tell() :].lstrip()).startswith("#") and (word := lexer.get_token()) is not None:
+            if typeset := _TYPESET.match(rest):
+                message = _('{sign} comes from a word processor. Write " for a quote, and -- before an option.')
+                raise Refused(message.format(sign=typeset[1]))
             words.append(word.replace("\0", "\\"))
     except ValueError:
         if getattr(lexer, "state", None) == "\\":
@@ -88,7 +92,7 @@ def _commands(source: TextIO) -> Iterator[tuple[int, list[str]]]:
                 raise Refused(_("A command takes at most {limit} bytes.").format(limit=LONGEST_LINE))
             if re.search("[\0\udc80-\udcff]", line):
                 raise Refused(_("This is not UTF-8 text: save the script as UTF-8."))
-            text += line.removeprefix("\ufeff").rstrip("\n")
+            text += line.removeprefix("\ufeff").rstrip()
             words = split(text)
         if words is None:
             text = text[:-1]

@@ -26,7 +26,10 @@ class FileForm(Form[str]):
         yield TextControl("file", _("File name"), self._file_name)
 
     def preview(self) -> Part:
-        folder = _("A name without a folder is in {folder}").format(folder=files.shown(Path.cwd()))
+        try:
+            folder = _("A name without a folder is in {folder}").format(folder=files.shown(Path.cwd()))
+        except OSError:  # The working folder has been deleted.
+            folder = ""
         return lines((self._hint, "dim"), (folder, "dim"))
 
     def path(self) -> Path:
