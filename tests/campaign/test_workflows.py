@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+import sequelae
 from sequelae.campaign import (
     CareDraft,
     Outdated,
@@ -110,3 +113,18 @@ def test_helpers_are_ranked_by_skill_and_the_best_is_on_the_patients_side(ward):
     helpers = first_aiders(game, table, {}, ana, None)
     assert (list(helpers.choices.values())[:2], helpers.best) == (["Foe (200)", "Doc (150)"], doc.id)
     assert [doctors(game, table, doc).best, surgeons(game, table, doc).best] == [doc.id, None]
+
+
+def test_a_scratch_copy_changes_nothing_else(ward):
+    before = ward.views.table()
+    with ward.scratch_copy() as scratch:
+        scratch.apply(actions.AddCharacter("Eve", {"endurance": 3, "points": 7}))
+        assert "Eve" in [character.name for character in scratch.world.characters.values()]
+        scratch.world.characters[1].attributes.clear()
+    assert ward.views.table() == before
+
+
+@pytest.mark.parametrize("front_end", ["cli", "ssh", "tui", "exchange"])
+def test_no_front_end_takes_the_state_with_its_connection(front_end):
+    modules = (Path(sequelae.__file__).parent / front_end).rglob("*.py")
+    assert [module.name for module in modules if b"views.now(" in module.read_bytes()] == []

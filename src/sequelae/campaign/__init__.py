@@ -11,7 +11,6 @@ from sequelae.campaign.access.invitations import (
 from sequelae.campaign.access.public_keys import LONGEST_KEYS, fingerprints
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
-from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.files.summary import Summary, summarise
 from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebuild, tables_of
 from sequelae.campaign.house_rules.rule_book import LONG_TABLES, Rule, changes_of, rule_book
@@ -63,6 +62,7 @@ from sequelae.campaign.views.sheets import (
     WoundView,
 )
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
+from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.campaign.workflows.treatment import (
     doctors,
     first_aiders,

@@ -2,6 +2,8 @@
 
 import getpass
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +21,7 @@ from sequelae.campaign.journal.wording import Entry, entry_of, word
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.reading import Step, TableView, Views, step_of, table_view
 from sequelae.campaign.views.supposed import SupposedViews
+from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, speaking
 from sequelae.rules import limits, scheduler
@@ -160,6 +163,12 @@ class Campaign:
         """What `perform` would do, dice included. It writes nothing."""
         with self._storage.file.reading() as connection:
             return self._run(self._storage.context(connection, self.viewer, answers), action)
+
+    @contextmanager
+    def scratch_copy(self) -> Iterator[ScratchCopy]:
+        self.viewer.require_gm()
+        with self._storage.file.reading() as connection:
+            yield ScratchCopy(self._storage.context(connection, self.viewer))
 
     def perform(self, action: Action, answers: Answers | None = None, *, expect: Outcome | None = None) -> Outcome:
         """Do an action and save it.

@@ -21,16 +21,11 @@ _DEEPEST = 8
 _MOST_DOTS = 1_000
 
 
-def _game(views: Views) -> AnyGame:
-    with views.now() as play:
-        return play.game
-
-
 def to_toml(views: Views, *, everything: bool = False) -> str:
     """This table's changes; with `everything`, each value in force."""
     import tomli_w
 
-    game = _game(views)
+    game = views.game()
     values = {rule.key: rule.value for rule in rule_book(views) if everything or rule.origin == "table"}
     notes = [
         _("Rule values for {game}, as this table plays it. Not all of them are the game's own.").format(
@@ -84,7 +79,7 @@ def _left_out(game: AnyGame, values: Data) -> Data:
 
 def from_toml(campaign: Campaign, path: Path) -> ChangeRules:
     """The action that makes the file the campaign's house rules. It checks the values as it applies itself."""
-    game, data = _game(campaign.views), _parse(path, campaign.path)
+    game, data = campaign.views.game(), _parse(path, campaign.path)
     if not data:
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
     if (written_for := data.pop("game", game.id)) != game.id:

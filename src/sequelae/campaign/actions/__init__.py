@@ -46,7 +46,6 @@ from sequelae.campaign.actions.gear import (
     Gear,
     RemoveGear,
     starter_set,
-    weapon_options,
 )
 from sequelae.campaign.actions.harm import (
     EXPOSURE_DAMAGE,

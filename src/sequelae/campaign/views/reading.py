@@ -1,7 +1,6 @@
 """The read side of a campaign. Everything that a front end shows comes through here."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -116,14 +115,13 @@ class Views(ArchiveViews):
         return Views(self._storage, PLAYERS) if self.viewer.gm else self
 
     def now(self) -> AbstractContextManager[CampaignContext]:
-        """The present state, to read only. A player's holds no secret but NPCs' numbers, so no front end takes it."""
+        """The present state, to read only, and for this layer only: it holds a connection and NPCs' numbers."""
         return self._storage.look(self.viewer)
 
-    @contextmanager
-    def draft(self) -> Iterator[CampaignContext]:
-        """As `now`, but actions can be tried on it. Nothing is saved."""
-        with self._storage.file.reading() as connection:
-            yield self._storage.context(connection, self.viewer)
+    def game(self) -> AnyGame:
+        """With the house rules in force."""
+        with self.now() as context:
+            return context.game
 
     def _past(self, connection: Connection, session: int) -> Past:
         return Past(connection, session, self.viewer, self._hidden(connection), self._storage.game.wound_type)

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from sequelae.campaign import Campaign, CampaignContext, Outcome, Outdated, actions, options_text, piece_text
-from sequelae.campaign.actions import DETAILS, value_key, weapon_options
+from sequelae.campaign import Campaign, Outcome, Outdated, ScratchCopy, actions, options_text, piece_text
+from sequelae.campaign.actions import DETAILS, value_key
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets.block import Block
 from sequelae.exchange.spreadsheets.columns import LOCATION_PIECE
@@ -68,9 +68,8 @@ class Stale(Refused):
 
 
 def plan(campaign: Campaign, spreadsheet: Spreadsheet) -> Plan:
-    campaign.viewer.require_gm()
-    with campaign.views.draft() as context:
-        planner = _Planner(context, spreadsheet)
+    with campaign.scratch_copy() as scratch:
+        planner = _Planner(scratch, spreadsheet)
         planner.run()
     # The first event is what undo and the journal call the whole step.
     headline = actions.WriteNote(_("Import of {file}").format(file=spreadsheet.name), secret=True)
@@ -117,11 +116,11 @@ def _blaming(record: Record) -> Iterator[None]:
 class _Planner:
     """Tries each action on a copy of the state that is never saved, so that a refusal can name its row."""
 
-    def __init__(self, context: CampaignContext, spreadsheet: Spreadsheet) -> None:
+    def __init__(self, scratch: ScratchCopy, spreadsheet: Spreadsheet) -> None:
         self.warnings: list[str] = []
-        self._play, self._game, self._records = context, context.game, spreadsheet.records(self.warnings)
-        self._present = {fold(c.name): c for c in context.world.characters.values() if c.presence != "retired"}
-        self._retired = {fold(listed.name) for listed in context.loader.retired()}
+        self._scratch, self._game, self._records = scratch, scratch.game, spreadsheet.records(self.warnings)
+        self._present = {fold(c.name): c for c in scratch.world.characters.values() if c.presence != "retired"}
+        self._retired = {fold(name) for name in scratch.retired_names()}
         self._claimed: set[tuple[str, int]] = set()
         """The items that a row already stands for."""
         self.actions: list[actions.Action] = []
@@ -164,7 +163,7 @@ class _Planner:
         return owner.name if self._change(owner).status == "new" else owner.id
 
     def _do(self, owner: Character | World, action: actions.Action, *details: str) -> None:
-        action.apply(self._play)
+        self._scratch.apply(action)
         self.actions.append(action)
         change = self._change(owner)
         change.status = "new" if change.status == "new" else "changed"
@@ -200,9 +199,9 @@ class _Planner:
 
     def _newcomer(self, record: Record) -> None:
         action = actions.AddCharacter(record.name, record.values)
-        action.apply(self._play)
+        self._scratch.apply(action)
         self.actions.append(action)
-        character = self._present[fold(record.name)] = next(reversed(self._play.world.characters.values()))
+        character = self._present[fold(record.name)] = next(reversed(self._scratch.world.characters.values()))
         order = [item.key for item in self._game.sheet_fields] + sorted(character.skills) + [d.key for d in DETAILS]
         keys = sorted(record.values, key=lambda key: order.index(key) if key in order else len(order))
         sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
@@ -217,7 +216,7 @@ class _Planner:
             )
 
     def _owner(self, record: Record) -> Character | World:
-        owner = self._present.get(fold(record.owner)) if record.owner else self._play.world
+        owner = self._present.get(fold(record.owner)) if record.owner else self._scratch.world
         if owner is None:
             raise Refused(_("Nobody is called “{name}”.").format(name=record.owner), field="owner")
         self._change(owner)
@@ -272,7 +271,7 @@ class _Planner:
         values = {item.key: record.values.get(item.key) for item in fields if item.key in record.headers}
 
         def options(old: Any) -> dict[str, Any]:
-            return weapon_options(self._play, (old.options if old else {}) | values)
+            return self._scratch.weapon_options((old.options if old else {}) | values)
 
         old = min(self._namesakes(record, owner.weapons), key=lambda item: options(item) != item.options, default=None)
         words = options_text(fields, options(old))

@@ -31,9 +31,8 @@ _EXAMPLE_VALUE = 5
 
 def of(campaign: Campaign) -> list[list[Cell]]:
     """Everyone but the retired, and the campaign's own catalogue."""
-    campaign.viewer.require_gm()
-    with campaign.views.now() as context:
-        game, world = context.game, context.world
+    with campaign.scratch_copy() as scratch:
+        game, world = scratch.game, scratch.world
     rows = [row for _id, character in sorted(world.characters.items()) for row in _character_rows(game, character)]
     return _cells(game, [*rows, *_gear_rows(game, "", world.armour, world.weapons)])
 

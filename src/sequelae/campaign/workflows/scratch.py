@@ -1,0 +1,25 @@
+"""A copy of the present state, on which actions are tried one by one."""
+
+from typing import Any
+
+from sequelae.campaign.actions.base import Action, Raw
+from sequelae.campaign.actions.gear import weapon_options
+from sequelae.campaign.context import CampaignContext
+
+
+class ScratchCopy:
+    """Its `world` is shared with nothing, and is never saved."""
+
+    def __init__(self, context: CampaignContext) -> None:
+        self._context = context
+        self.game, self.world = context.game, context.world
+
+    def apply(self, action: Action) -> None:
+        action.apply(self._context)
+
+    def retired_names(self) -> list[str]:
+        return [listed.name for listed in self._context.loader.retired()]
+
+    def weapon_options(self, raw: Raw) -> dict[str, Any]:
+        """As a weapon would keep them."""
+        return weapon_options(self._context, raw)
