@@ -186,6 +186,7 @@ REFUSED = [
     (f"{HEAD}\nA\0na,3,6", "Line 2", "NUL"),
     ("Ana,3,6", "No header", "“name”"),
     (HEAD, "There is no row", ""),
+    ("", "The file is empty", ""),
     (workbook([["name"]])[:900], "This workbook cannot be read", ""),
 ]
 

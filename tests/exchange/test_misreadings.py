@@ -29,6 +29,7 @@ def test_a_merged_owner_has_every_weapon(silicium):
     weapons = [["Owner", "Name", "Damage", "With"], ["Ana", "Pistol", 8, "firearm"], [None, "Knife", 3, "melee"]]
     load(silicium, workbook([HEAD, ["Ana", 3, 7]], weapons, merged=["A2:A3"]))
     assert [weapon.name for weapon in character(silicium, "Ana").weapons] == ["Pistol", "Knife"]
+    assert planned(silicium, workbook(weapons)).warnings[0].startswith("Row 3 has no owner, unlike the row above")
 
 
 def test_cells_that_are_merged_for_looks_change_nothing(silicium):

@@ -115,6 +115,11 @@ def test_a_file_is_read_however_notepad_saved_it(silicium, encoding):
     assert changed(silicium) == {"calendar.start": "2087-03-14"}
 
 
+def test_a_file_pasted_from_a_page_is_read(silicium):
+    load(silicium, 'game\xa0= "Silicium"\r[gravity.4]\r\xa0\xa0death\xa0=\xa030')
+    assert changed(silicium) == {"gravity.4.death": 30}
+
+
 def test_the_calendar_takes_a_bare_toml_date(silicium):
     load(silicium, "[calendar]\nstart = 2087-03-14")
     assert changed(silicium) == {"calendar.start": "2087-03-14"}

@@ -1,6 +1,7 @@
 """House rules as a TOML file: out to a text editor or another campaign, and back in as one action."""
 
 import datetime
+import re
 import tomllib
 from pathlib import Path
 from textwrap import wrap
@@ -14,7 +15,7 @@ from sequelae.exchange.files import read
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Data, leaves, nested
-from sequelae.text import shortened
+from sequelae.text import fold, shortened
 
 MOST_MEGABYTES = 1
 _DEEPEST = 8
@@ -53,6 +54,8 @@ def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
 
 def _parse(path: Path, campaign: Path) -> Data:
     text = decode(read(path, MOST_MEGABYTES, campaign))
+    # TOML allows neither a lone CR nor, outside quotes, the no-break spaces that come from a web page.
+    text = re.sub(r"(?m)^[^\"'\n]+", lambda bare: bare[0].replace("\xa0", " "), re.sub(r"\r\n?", "\n", text))
     # The parser takes quadratic time over the dots of one key.
     for line in text.splitlines():
         if line.count(".") > _MOST_DOTS:
@@ -82,9 +85,9 @@ def from_toml(campaign: Campaign, path: Path) -> ChangeRules:
     game, data = campaign.views.game(), _parse(path, campaign.path)
     if not data:
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
-    if (written_for := data.pop("game", game.id)) != game.id:
+    if fold(written_for := str(data.pop("game", game.id))) != game.id:
         cause = _("the file is for {other}, and this campaign plays {game}")
-        raise faulty("game", cause.format(other=shortened(str(written_for)), game=game.id))
+        raise faulty("game", cause.format(other=shortened(written_for), game=game.id))
     if not isinstance(complete := data.pop("complete", False), bool):
         raise faulty("complete", _("it must be true or false"))
     values = dict(leaves(data))

@@ -48,6 +48,8 @@ class Spreadsheet:
             message = _("The file was read as {encoding}. If the accents are wrong, choose another encoding.")
             warnings.append(message.format(encoding=ENCODINGS.get(self.encoding, self.encoding)))
         readable = [block for block in self.blocks if not block.obstacle]
+        if not self.blocks:
+            raise Refused(_("The file is empty."), field="file")
         if not readable and len(self.blocks) == 1:
             raise Refused(self.blocks[0].obstacle, field="column")
         records: list[Record] = []

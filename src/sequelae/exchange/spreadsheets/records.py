@@ -60,13 +60,22 @@ def _how_it_was_read(block: Block) -> str:
     return f"{message.format(columns=quoted(telling))} {unknown}"
 
 
-def records_of(block: Block, warnings: list[str]) -> Iterator[Record]:
+def records_of(block: Block, warnings: list[str]) -> list[Record]:
     """What is left out is added to `warnings`."""
     _check_alone(block, warnings)
     headers = _checked_headers(block, warnings)
     for number in block.summaries:
         message = _("Row {row} is a title, a total or an average, and is left out.")
         warnings.append(placed(block, message.format(row=number)))
+    records = list(_records(block, headers))
+    # Merged cells are saved to CSV as one owner, then empty cells.
+    if block.kind and (ownerless := [b.row for a, b in pairwise(records) if a.owner and not b.owner]):
+        message = _("Row {row} has no owner, unlike the row above: gear with no owner goes to the catalogue.")
+        warnings.append(placed(block, message.format(row=ownerless[0])))
+    return records
+
+
+def _records(block: Block, headers: dict[str, str]) -> Iterator[Record]:
     for number, row in block.rows.items():
         texts = [
             (heading.column, row[heading.index])
