@@ -12,7 +12,7 @@ from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.journal import search
 from sequelae.errors import Refused
-from sequelae.store import backups, file
+from sequelae.store import backups, file, wal
 from tests.store.support import add, everything, refused, shoot, sql
 from tests.store.test_migrations import NEXT, old_file, release  # noqa: F401 - fixtures
 
@@ -79,7 +79,7 @@ def test_read_only_media_can_be_browsed_even_in_an_old_format(old_file, release,
 
 
 def test_actions_left_in_the_log_are_seen_on_read_only_media(silicium, browse_on_disc, monkeypatch):
-    monkeypatch.setattr(file, "_checkpoint", lambda _connection: None)
+    monkeypatch.setattr(wal, "checkpoint", lambda *_arguments: None)
     add(silicium)
     shoot(silicium, 1)
     assert browse_on_disc(silicium.path, f"{silicium.path}-wal") == ["hit"]

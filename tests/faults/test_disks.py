@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 import pytest
 
 from sequelae.campaign.campaign import Campaign
-from sequelae.store import file
+from sequelae.store import sqlite
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from tests.store.support import sql
@@ -54,7 +54,7 @@ def locked(path):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(file, "BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(sqlite, "BUSY_SECONDS", 0.01)
 
 
 def running(path):
@@ -174,12 +174,10 @@ async def test_a_spoilt_file_is_named_and_left_as_it_is(cli, played, spoil):
 def test_a_file_that_is_spoilt_under_the_app_is_named_and_left_as_it_is(played):
     with Terminal([sys.executable, "-m", "sequelae", "play", played], WIDE) as terminal:
         terminal.wait_for("497/500")
-        with closing(sqlite3.connect(played)) as other:
-            other.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Or the app would read the pages that it has in memory.
         overwrite(played)
         before = played.read_bytes()
         terminal.send("u")
-        terminal.wait_for("is damaged")
+        terminal.wait_for("was written over while it was open")
         with suppress(OSError):  # It may have quit already.
             terminal.send("q")
         terminal.wait_for_exit()

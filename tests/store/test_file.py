@@ -4,14 +4,14 @@ import shutil
 import sqlite3
 import threading
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from sequelae.campaign.actions import WriteNote
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.store import file
+from sequelae.store import file, sqlite
 from sequelae.text import is_plain
 from tests.store.support import add, everything, shoot, sql
 
@@ -116,11 +116,11 @@ def test_a_plain_copy_of_the_open_file_holds_every_action(silicium, tmp_path):
 
 
 def test_a_plain_copy_holds_an_action_saved_while_another_screen_was_reading(silicium, tmp_path, monkeypatch):
-    with closing(sqlite3.connect(silicium.path, isolation_level=None)) as reader:
+    with closing(sqlite3.connect(silicium.path, isolation_level=None, check_same_thread=False)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM events").fetchall()
         monkeypatch.setattr(file, "_CHECKPOINT_SECONDS", 60)
-        monkeypatch.setattr(file.time, "sleep", lambda _seconds: reader.rollback())
+        threading.Timer(0.1, reader.rollback).start()
         add(silicium)
         copy = shutil.copy(silicium.path, tmp_path / "copy.sequelae")
     assert sql(copy, "SELECT name FROM characters") == [("Kira",)]
@@ -137,7 +137,7 @@ def test_threads_share_one_campaign(silicium):
 
 
 def test_a_locked_file_can_be_read_and_says_why_it_cannot_be_written(silicium, monkeypatch):
-    monkeypatch.setattr(file, "BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(sqlite, "BUSY_SECONDS", 0.01)
     with Campaign.open(silicium.path) as campaign, closing(sqlite3.connect(silicium.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(Refused, match=r"locked by another program. Nothing was changed"):
@@ -149,14 +149,14 @@ def test_a_locked_file_can_be_read_and_says_why_it_cannot_be_written(silicium, m
 
 def test_a_full_disk_is_named_and_loses_nothing(silicium, monkeypatch):
     add(silicium)
-    before, connect = everything(silicium.path), file._connect
+    before, connect = everything(silicium.path), sqlite.prepared
 
-    def cramped(path):
-        connection = connect(path)
+    def cramped(connection):
+        connect(connection)
         connection.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the present size.
         return connection
 
-    monkeypatch.setattr(file, "_connect", cramped)
+    monkeypatch.setattr(sqlite, "prepared", cramped)
     with Campaign.open(silicium.path) as campaign:
         with pytest.raises(Refused, match=r"disk that holds .*neon.sequelae is full. Nothing was changed"):
             campaign.perform(WriteNote("x" * 20_000))
@@ -174,3 +174,24 @@ def test_the_manuals_queries_give_what_it_says(silicium):
     wounds, luck = (sql(silicium.path, query) for query in re.findall(r"```sql(.*?)```", manual, re.DOTALL))
     assert wounds == [("Kira", 1, "trunk", "serious", "unstable"), ("Kira", 2, "head", "severe", "unstable")]
     assert luck == [("Kira", 2, 85.5)]
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [(r"\\nas\share\a b.sequelae", "file:////nas/share/a%20b.sequelae"), (r"C:\games\a#1", "file:///C:/games/a%231")],
+)
+def test_a_windows_path_names_no_host_to_sqlite(path, address):
+    assert sqlite.uri(PureWindowsPath(path), "mode=rw") == f"{address}?mode=rw"
+
+
+def test_too_old_an_sqlite_is_named(silicium, tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    for attempt in (lambda: Campaign.open(silicium.path), lambda: Campaign.create(tmp_path / "new", "silicium")):
+        with pytest.raises(Refused, match=r"needs SQLite 3\.26 or later"):
+            attempt()
+
+
+def test_every_connection_asks_for_a_real_sync(silicium):
+    with silicium.views.now() as context:
+        pragma = context.loader.connection.exec_driver_sql
+        assert (pragma("PRAGMA fullfsync").scalar(), pragma("PRAGMA synchronous").scalar()) == (1, 2)

@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Sequence
 
+from sequelae import signals
 from sequelae.cli.parser import COMPLETION_VARIABLE
 from sequelae.errors import Refused
 
@@ -20,8 +21,11 @@ def main(words: Sequence[str] | None = None) -> int:
         # Imports make many objects and no garbage: not collecting saves a fifth of the start.
         gc.set_threshold(500_000)
         os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package.
+        signals.on_stop(signals.unwind)
     try:
         return _run(words)
+    except signals.Stopped as stopped:
+        return stopped.exit_code
     except KeyboardInterrupt:
         return INTERRUPTED
 

@@ -26,6 +26,7 @@ COMMAND = [sys.executable, "-P", "-m", "sequelae.ssh.guest"]
 # What Python needs to find its packages, and the time zone for the dates of game sessions.
 _INHERITED = ("HOME", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "TZ")
 _READ_BYTES = 1 << 16
+_CLOSING_SECONDS = 2
 
 
 def log_path() -> Path:
@@ -123,12 +124,12 @@ class Child:
             self._loop.remove_writer(self._terminal)
 
     def end(self, patience: float = 0) -> "asyncio.Future[int]":
-        """Its exit code, to come. Killing it loses nothing confirmed, since each action is one transaction."""
+        """Its exit code, to come. It is asked to close its campaign, then killed, which loses nothing confirmed."""
         self._loop.remove_reader(self._terminal)
         self._loop.remove_writer(self._terminal)
         if not patience:
-            self._process.kill()
-        return self._loop.run_in_executor(None, self._reap, patience)
+            self._process.terminate()
+        return self._loop.run_in_executor(None, self._reap, patience or _CLOSING_SECONDS)
 
     def _reap(self, patience: float) -> int:
         self._orders.close()

@@ -15,6 +15,7 @@ from sequelae.campaign import GM, Campaign, Viewer
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language, set_language
 from sequelae.rules.registry import games
+from sequelae.signals import Stopped
 from sequelae.ssh.child import REFUSED
 from sequelae.ssh.orders import Orders
 from sequelae.tui.app import SequelaeApp
@@ -73,6 +74,8 @@ def main() -> None:
     except Refused as refusal:
         print(refusal, file=terminal, flush=True)
         raise SystemExit(REFUSED) from None
+    except Stopped as stopped:
+        raise SystemExit(stopped.exit_code) from None
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
-Occasion = Literal["session", "format"]
+Occasion = Literal["session", "format", "rescue"]
 
 KEPT = 10
 """Of each occasion."""

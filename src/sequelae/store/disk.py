@@ -1,4 +1,4 @@
-"""A file on the disk: its name, the log beside it, and making it whole or not at all."""
+"""A file on the disk: its name, and making it whole or not at all."""
 
 import os
 import secrets
@@ -8,18 +8,11 @@ from pathlib import Path
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.store import wal
 from sequelae.store.faults import explained_faults, refusal
 from sequelae.text import is_plain, shortened
 
 _NAME_BYTES = 240  # File systems allow 255, and SQLite adds a suffix for its log.
-
-
-def log_of(path: Path) -> Path:
-    return Path(f"{path}-wal")
-
-
-def has_log(path: Path) -> bool:
-    return log_of(path).exists() and log_of(path).stat().st_size > 0
 
 
 def check_new_name(path: Path) -> None:
@@ -38,10 +31,11 @@ def new_file(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
     check_new_name(path)
     exists = _("{path} already exists, and is left as it is.")
     with explained_faults(path):
-        # SQLite would play the log that a former file of this name has left into the new one.
-        for taken in (path, log_of(path)):
-            if taken.exists() and not (overwrite and taken == path and path.is_file()):
-                raise refusal(exists, taken)
+        if path.exists() and not (overwrite and path.is_file()):
+            raise refusal(exists, path)
+        wal.tidy(path)
+        if wal.log_of(path).exists():  # The file is open, or a former one of this name has left actions there.
+            raise refusal(exists, wal.log_of(path))
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{secrets.token_hex(6)}.sequelae.part")
         draft.touch()

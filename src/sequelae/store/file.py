@@ -1,55 +1,36 @@
 """A campaign's database: opening it, and its transactions."""
 
-import json
 import os
 import shutil
 import sqlite3
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, create_engine
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.pool import QueuePool
+from sqlalchemy import Connection
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.store import backups, file_format
-from sequelae.store.disk import check_new_name, has_log, log_of, new_file
+from sequelae.store import backups, file_format, sqlite, wal
+from sequelae.store.disk import check_new_name, new_file
 from sequelae.store.faults import NO_ROOM_TO_OPEN, damaged, explained_faults, refusal
 from sequelae.store.file_format import format_version
+from sequelae.store.link import Link, Loss, copy, driver, identity
 from sequelae.store.models import METADATA
-from sequelae.text import fold, shortened
+from sequelae.text import shortened
 
-BUSY_SECONDS = 15
 _CHECKPOINT_SECONDS = 0.3
 _CLOSING_SECONDS = 1
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _CLOSED = N_("This campaign is closed. To change it, reopen it from the list of campaigns, or with “reopen”.")
-
-
-def _connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
-    # With isolation_level=None the driver begins nothing by itself, so that a write can begin with the lock.
-    uri = f"{path.absolute().as_uri()}?{access}"
-    connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
-    try:
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.create_function("fold", 1, lambda name: fold(str(name)), deterministic=True)
-    except sqlite3.Error:
-        connection.close()  # Or its log would stay beside a damaged file.
-        raise
-    return connection
-
-
-def _engine(connect: Callable[[], sqlite3.Connection]) -> Engine:
-    dumps = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
-    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, json_serializer=dumps)
+_LOSSES: dict[Loss, str] = {
+    "gone": N_("{path} was moved, renamed or deleted while it was open. Nothing was changed."),
+    "replaced": N_("{path} was replaced by another file while it was open. Nothing was changed."),
+    "overwritten": N_("{path} was written over while it was open. Nothing was changed. Open it again."),
+}
 
 
 def _writable(path: Path) -> bool:
@@ -80,7 +61,7 @@ def check_header(path: Path) -> None:
     _check_version(path, int.from_bytes(header[60:64], "big"))
     # SQLite notices missing pages, but would read the missing end of the last one as zeros.
     page_size = max(512, int.from_bytes(header[16:18], "big"))
-    if path.stat().st_size % page_size and not log_of(path).exists():
+    if path.stat().st_size % page_size and not wal.log_of(path).exists():
         raise damaged(path, _("its end is missing"))
 
 
@@ -94,41 +75,85 @@ class CampaignFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.unwritable = not _writable(path)
+        self._real = path.resolve()
+        self._identity = identity(self._real)
+        self._unwritable = not _writable(path)
         """On read-only media, or not this user's to write, or opened on a full disk."""
         self._disk_full = False
+        self._loss: Loss | None = None
+        self._rescued: Path | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._engine = _engine(self._connection)
-        self._reconnections = 0
-        self._watcher: sqlite3.Connection | None = None
-        self._watcher_lock = threading.Lock()
-        self._registered: Path | None = path.resolve()
-        _open_here.append(self._registered)
+        """The folder of a temporary copy, which is read in place of the file."""
+        self._link: Link | None = None
+        self._links_made = 0
+        self._lock = threading.RLock()
+        self._registered = True
+        _open_here.append(self._real)
 
-    def _connection(self) -> sqlite3.Connection:
+    def _linked(self, *, closely: bool = False) -> Link:
+        """The connections to use, given what has been done to the file since the last time."""
+        with self._lock, explained_faults(self.path):
+            if not self._scratch and not self._loss:
+                self._notice(closely=closely)
+            if self._loss and not self._scratch:
+                raise refusal(_(_LOSSES[self._loss]), self.path)
+            if not self._link:
+                self._link = self._new_link()
+                self._links_made += 1
+            return self._link
+
+    def _notice(self, *, closely: bool) -> None:
+        if (found := identity(self._real)) != self._identity:
+            if self._link:
+                self._move_to_copy(self._link.rescue)
+            self._loss = "replaced" if found else "gone"
+            if not found:
+                with suppress(OSError):
+                    wal.tidy(self._real)
+        elif self._link and self._link.overwritten(closely=closely):
+            self._loss = "overwritten"
+            wal.set_aside_foreign_log(self._real)
+            self._disconnect()
+        elif self._link and self._link.outdated():
+            self._disconnect()
+
+    def _new_link(self) -> Link:
         if self._scratch:
-            return _connect(Path(self._scratch.name, "copy"))
-        # Without `immutable`, SQLite would have to make a log beside the file just to read it.
-        return _connect(self.path, "mode=ro&immutable=1") if self.unwritable else _connect(self.path)
+            return Link(Path(self._scratch.name, "copy"), "mode=rw")
+        if not self._unwritable:
+            try:
+                wal.tidy(self._real)
+                return Link(self._real, "mode=rw")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname != NO_ROOM_TO_OPEN:
+                    raise
+                self._unwritable = self._disk_full = True
+        if wal.log_of(self._real).exists() and not wal.has_foreign_log(self._real):
+            if wal.index_of(self._real).exists() and not self._disk_full:  # Another account may be playing.
+                with suppress(sqlite3.OperationalError):  # It has just come, or just left.
+                    return Link(self._real, "mode=ro")
+            elif wal.has_log(self._real):  # It holds the last actions, and cannot be read without an index.
+                self._move_to_copy(self._copy_with_log)
+                return self._new_link()
+        return Link(self._real, "immutable=1")
 
-    def _move_to_copy(self) -> None:
+    def _copy_with_log(self, empty: Path) -> None:
+        shutil.copyfile(self._real, empty)
+        shutil.copyfile(wal.log_of(self._real), wal.log_of(empty))
+
+    def _move_to_copy(self, fill: Callable[[Path], None]) -> None:
         """From now on read a temporary copy, which goes when the file is closed."""
         scratch = tempfile.TemporaryDirectory(prefix="sequelae-")
-        copy = Path(scratch.name, "copy")
         with explained_faults(self.path):
-            if self.unwritable and has_log(self.path):
-                shutil.copyfile(self.path, copy)
-                shutil.copyfile(log_of(self.path), log_of(copy))
-            else:
-                copy.touch()
-                self._copy_to(copy)
+            Path(scratch.name, "copy").touch()
+            fill(Path(scratch.name, "copy"))
         self._disconnect()
         self._scratch = scratch
 
     @classmethod
     def create(cls, path: Path, fill: Callable[[Connection], None]) -> None:
         with new_file(path) as draft, closing(cls(draft)) as file:
-            with closing(_connect(draft)) as connection:
+            with closing(sqlite.connect(draft)) as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
             with file.writing() as transaction:
                 METADATA.create_all(transaction)
@@ -148,13 +173,6 @@ class CampaignFile:
         return file
 
     def _make_current(self) -> None:
-        try:
-            self._engine.connect().close()
-        except DBAPIError as error:  # Any other fault is met again, and explained, below.
-            if getattr(error.orig, "sqlite_errorname", "") == NO_ROOM_TO_OPEN:
-                self.unwritable = self._disk_full = True
-        if self.unwritable and has_log(self.path):  # The log can hold the last actions.
-            self._move_to_copy()
         with self.reading() as connection:
             version = format_version(connection)
         _check_version(self.path, version)
@@ -170,7 +188,7 @@ class CampaignFile:
         if not self.read_only:
             self.back_up("format", version)
         elif not self._scratch:
-            self._move_to_copy()
+            self._move_to_copy(self._copy_to)
         present = file_format.FORMAT_VERSION
         try:
             # SQLite alters a table by building it again, which foreign keys would forbid.
@@ -186,12 +204,10 @@ class CampaignFile:
             raise refusal(message, self.path, format=present, detail=shortened(str(error), 200)) from error
 
     def _disconnect(self) -> None:
-        with self._watcher_lock:
-            if self._watcher:
-                self._watcher.close()
-                self._watcher = None
-            self._reconnections += 1
-        self._engine.dispose()
+        with self._lock:
+            if self._link:
+                self._link.close()
+                self._link = None
 
     def _drop_copy(self) -> None:
         self._disconnect()
@@ -200,10 +216,13 @@ class CampaignFile:
             self._scratch = None
 
     def close(self) -> None:
+        if self._link:
+            with suppress(Refused):  # SQLite would move the log into the file, whichever file that now is.
+                self._linked(closely=True)
         self._drop_copy()
         if self._registered:
-            _open_here.remove(self._registered)
-            self._registered = None
+            _open_here.remove(self._real)
+            self._registered = False
 
     @property
     def closed(self) -> bool:
@@ -213,13 +232,25 @@ class CampaignFile:
 
     @property
     def read_only(self) -> bool:
-        return self.unwritable or self.closed
+        return bool(self._loss) or self.closed or self._unwritable
+
+    def _refuse_if_lost(self, *, closely: bool) -> None:
+        """The copy is made unasked, since a script stops at its first refusal."""
+        self._linked(closely=closely)
+        if not self._loss:
+            return
+        if not self._rescued and self.path.parent.is_dir():
+            with suppress(Refused):
+                self._rescued = self.back_up("rescue", 1)
+        advice = _("A copy with every action is in {copy}") if self._rescued else _("Save a copy before you quit.")
+        raise refusal(f"{_(_LOSSES[self._loss])} {advice}", self.path, copy=shortened(str(self._rescued), 300))
 
     def _require_writable(self) -> None:
+        self._refuse_if_lost(closely=True)
         if self._disk_full:
             message = _("The disk that holds {path} is full. Nothing was changed. Make room, then open it again.")
             raise refusal(message, self.path)
-        if self.unwritable:
+        if self._unwritable:
             message = _("{path} is read-only, or its folder is. To play it, make a copy elsewhere with “backup”.")
             raise refusal(message, self.path)
 
@@ -229,14 +260,16 @@ class CampaignFile:
         if self.closed:
             raise Refused(_(_CLOSED))
 
-    def _change_mode(self, *statements: str) -> None:
+    def _change_mode(self, mode: str, statement: str) -> None:
         """SQLite changes its journal mode only for a connection that has the file to itself."""
         self._disconnect()
-        with explained_faults(self.path), closing(_connect(self.path)) as connection:
-            connection.execute(f"PRAGMA busy_timeout = {int(_CLOSING_SECONDS * 1000)}")
+        with explained_faults(self.path), closing(sqlite.connect(self._real, patience=_CLOSING_SECONDS)) as connection:
             try:
-                for statement in statements:
-                    connection.execute(statement)
+                sqlite.prepared(connection).execute(f"PRAGMA journal_mode = {mode}")
+                connection.execute("BEGIN")
+                wal.leave_mark(connection)
+                connection.execute(statement)
+                connection.commit()
             except sqlite3.OperationalError as error:
                 if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
                     raise
@@ -249,55 +282,65 @@ class CampaignFile:
             raise Refused(_("This campaign is already closed."))
         self._require_writable()
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        self._change_mode("PRAGMA journal_mode = DELETE", f"CREATE TABLE IF NOT EXISTS closed AS SELECT '{now}' AS at")
+        self._change_mode("DELETE", f"CREATE TABLE IF NOT EXISTS closed AS SELECT '{now}' AS at")
 
     def unseal(self) -> None:
         self._require_writable()
         if not self.closed:
             raise Refused(_("This campaign is not closed."))
-        self._change_mode("PRAGMA journal_mode = WAL", "DROP TABLE IF EXISTS closed")
+        self._change_mode("WAL", "DROP TABLE IF EXISTS closed")
         self._drop_copy()
         self._make_current()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One consistent view of the file, which takes no write lock."""
-        with explained_faults(self.path), self._engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
-            yield connection
+        link = self._linked()
+        try:
+            with explained_faults(self.path), link.connection() as connection:
+                connection.exec_driver_sql("BEGIN")
+                yield connection
+        finally:
+            if link.access == "immutable=1" and link.changed():  # Without a lock, what was read may be of two times.
+                raise refusal(_("{path} changed while it was being read. Try again."), self.path)
 
     @contextmanager
     def writing(self, *, foreign_keys: bool = True, migrating: bool = False) -> Iterator[Connection]:
         """One transaction, which holds the write lock from its first read."""
         if not migrating:
             self._require_writable()
-        with explained_faults(self.path), self._engine.connect() as connection:
+        with explained_faults(self.path), self._linked().connection() as connection:
             connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             _check_version(self.path, format_version(connection))
             if not migrating and is_closed(connection):
                 raise Refused(_(_CLOSED))
             yield connection
+            wal.leave_mark(driver(connection))
+            self._refuse_if_lost(closely=False)
             connection.commit()
-            _checkpoint(connection)
+            wal.checkpoint(driver(connection), _CHECKPOINT_SECONDS)
+        with suppress(Refused):  # It is saved, and the next action will say what has happened since.
+            self._linked()  # Takes note of the new mark.
 
     def data_version(self) -> int:
         """A number that changes whenever the file does. Cheap enough to poll."""
-        with explained_faults(self.path), self._watcher_lock:
-            self._watcher = self._watcher or self._connection()
-            # Each new connection counts from the start again.
-            return (self._reconnections << 32) + int(self._watcher.execute("PRAGMA data_version").fetchone()[0])
+        with self._lock, explained_faults(self.path):
+            link = self._linked()
+            link.catch_up()
+            return (self._links_made << 32) + link.version()  # Each link counts from the start again.
 
     def _copy_to(self, empty: Path) -> None:
-        with closing(self._connection()) as source, closing(_connect(empty)) as copy:
-            source.backup(copy)
+        with self._linked(closely=True).connection() as connection:
+            copy(driver(connection), empty)
 
     def backup(self, destination: Path, *, overwrite: bool = False) -> None:
         """A whole copy, safe while others write."""
         check_new_name(destination)
+        self._linked()
         with explained_faults(destination):
-            own = [Path(f"{self.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
-            if destination.resolve() in own or (destination.exists() and destination.samefile(self.path)):
+            own = [Path(f"{self._real}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
+            if not self._loss and (destination.resolve() in own or identity(destination) == self._identity):
                 raise refusal(_("{path} is the campaign itself. Give the copy another name."), destination)
         with new_file(destination, overwrite=overwrite) as draft:
             self._copy_to(draft)
@@ -305,16 +348,3 @@ class CampaignFile:
     def back_up(self, occasion: backups.Occasion, number: int) -> Path:
         """One of the automatic backups."""
         return backups.back_up(self.path, self.backup, occasion, number)
-
-
-def _checkpoint(connection: Connection) -> None:
-    """Move the action into the main file, so that a plain copy of that file holds it too."""
-    patience = time.monotonic() + _CHECKPOINT_SECONDS
-    while True:
-        try:
-            busy, logged, moved = connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
-        except DBAPIError:
-            return  # The action is already safe in the log; failing now would report it as lost.
-        if (not busy and moved == logged) or time.monotonic() > patience:
-            return
-        time.sleep(0.01)  # Someone is still reading the file as it was.

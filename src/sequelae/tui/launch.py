@@ -1,11 +1,12 @@
 """Starting the app in a real terminal, and leaving it cleanly if it crashes."""
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
 from textual.app import App
 
-from sequelae import library
+from sequelae import library, signals
 from sequelae.campaign import Campaign
 from sequelae.i18n import _
 from sequelae.library import Demo
@@ -23,7 +24,18 @@ def run(path: Path | None, demos: Sequence[Demo]) -> None:
 def run_guarded(app: App[None]) -> None:
     patches.patch_input()
     report = patches.capture_crash_report(app)
+    stops: list[signals.Stopped] = []
+
+    def quit_app(stopped: signals.Stopped) -> None:
+        stops.append(stopped)
+        if not app.is_running:
+            raise stopped
+        asyncio.get_running_loop().call_soon_threadsafe(app.exit)
+
+    signals.on_stop(quit_app)
     app.run()
+    if stops:  # Losing its terminal can pass for a crash.
+        raise stops[0]
     if app.return_code:
         raise SystemExit(_crash_message(report.getvalue()))
 

@@ -72,6 +72,14 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         who="owner",
     ),
     Command(
+        "backup",
+        "",
+        N_("Save a copy"),
+        N_("Make a whole copy, safely while others play."),
+        exchange.save_copy,
+        who="owner",
+    ),
+    Command(
         "template",
         "",
         N_("Template for importing"),

@@ -59,6 +59,18 @@ class TemplateForm(ExportForm):
     template = True
 
 
+class CopyForm(FileForm):
+    async def submit(self) -> str | None:
+        path = self.path()
+        await asyncio.to_thread(self.controller.campaign.backup, path)
+        return _("The copy is in {path}").format(path=files.shown(path))
+
+
+async def save_copy(controller: Controller) -> None:
+    name = _("{name} (copy)").format(name=controller.campaign.path.stem) + ".sequelae"
+    await CopyForm(controller, _("Save a copy"), _("Save"), _("The whole campaign, with your secrets."), name).run()
+
+
 async def export_campaign(controller: Controller) -> None:
     hint = _(".json for the whole campaign; .csv, .tsv or .xlsx for the roster.") + " " + _("Both hold your secrets.")
     name = f"{controller.campaign.path.stem}.json"

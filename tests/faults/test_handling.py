@@ -1,0 +1,246 @@
+"""Files as people handle them: copied, moved, replaced or deleted, while open or after any kind of ending."""
+
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from sequelae.campaign.actions import WriteNote
+from sequelae.campaign.campaign import Campaign
+from sequelae.errors import Refused
+from sequelae.store import file, link, recorder, wal
+from tests.faults.test_disks import running
+from tests.store.support import shoot
+from tests.terminal import Terminal
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows lets nobody move an open file")
+
+
+def points(path):
+    with Campaign.open(path) as campaign:
+        assert campaign.check() == []
+        return campaign.views.character("Kira").points
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def played_elsewhere(path, loss):
+    """A copy that has been played on, and has grown."""
+    laptop = Path(shutil.copy(path, "laptop.sequelae"))
+    with Campaign.open(laptop) as campaign:
+        shoot(campaign, loss)
+        campaign.perform(WriteNote("rain " * 3000))
+    return laptop
+
+
+def killed_after_a_hit(path, *, in_the_log=False):
+    if (child := os.fork()) == 0:
+        try:
+            if in_the_log:
+                wal.checkpoint = lambda *_arguments: None
+            shoot(Campaign.open(path), 7)
+        finally:
+            os.kill(os.getpid(), signal.SIGKILL)
+    os.waitpid(child, 0)
+    assert wal.has_log(path) == in_the_log
+
+
+def test_after_a_kill_the_file_alone_can_travel_and_come_back(played):
+    killed_after_a_hit(played)
+    shutil.copy(played_elsewhere(played, 10), played)
+    assert points(played) == 497 - 7 - 10
+    assert names(played.parent) == ["neon.sequelae"]
+
+
+def test_a_log_that_was_left_full_is_played_into_its_own_file(played):
+    killed_after_a_hit(played, in_the_log=True)
+    assert points(played) == 497 - 7
+
+
+@pytest.mark.parametrize("put_back", [shutil.copy, shutil.move])
+def test_a_log_that_was_left_full_is_kept_out_of_another_file(played, put_back):
+    laptop = played_elsewhere(played, 10)
+    killed_after_a_hit(played, in_the_log=True)
+    put_back(laptop, played)
+    assert points(played) == 497 - 10
+    assert names(played.parent) == ["neon.sequelae", "neon.sequelae-wal.old"]
+
+
+def test_a_log_is_kept_out_of_an_earlier_copy_of_its_file(played):
+    earlier = shutil.copy(played, "earlier.sequelae")
+    killed_after_a_hit(played)
+    killed_after_a_hit(played, in_the_log=True)
+    shutil.copy(earlier, played)
+    assert points(played) == 497
+
+
+def test_what_a_kill_leaves_holds_up_neither_a_restore_nor_a_new_campaign(played):
+    with Campaign.open(played_elsewhere(played, 10)) as laptop:
+        killed_after_a_hit(played)
+        laptop.backup(played, overwrite=True)
+    assert points(played) == 487
+    killed_after_a_hit(played)
+    played.unlink()
+    Campaign.create(played, "silicium").close()
+    assert names(played.parent) == ["neon.sequelae"]
+
+
+def test_an_action_that_a_long_read_kept_in_the_log_reaches_the_file_afterwards(played, monkeypatch):
+    monkeypatch.setattr(file, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(link, "_LEFT_BEHIND_SECONDS", -1)
+    with Campaign.open(played) as campaign, closing(sqlite3.connect(played)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM events").fetchall()
+        shoot(campaign, 7)
+        assert wal.has_log(played)
+        reader.rollback()
+        campaign.version()
+        assert points(Path(shutil.copy(played, "copy.sequelae"))) == 490
+
+
+LOSSES = {
+    "renamed": (lambda path, _other: path.rename(path.with_name("new name")), "moved, renamed or deleted"),
+    "deleted": (lambda path, _other: path.unlink(), "moved, renamed or deleted"),
+    "replaced": (lambda path, other: other.replace(path), "replaced by another file"),
+}
+
+
+@pytest.mark.parametrize(("lose", "cause"), LOSSES.values(), ids=LOSSES)
+def test_an_action_on_a_file_that_has_lost_its_name_is_refused_and_a_copy_is_made(played, lose, cause):
+    laptop = played_elsewhere(played, 10)
+    with Campaign.open(played) as campaign:
+        shoot(campaign, 7)
+        lose(played, laptop)
+        if played.exists():  # The newcomer is opened before the first program has noticed.
+            assert points(played) == 487
+        for attempt in (lambda: shoot(campaign, 1), campaign.undo, campaign.seal):
+            with pytest.raises(Refused, match=cause) as refusal:
+                attempt()
+        assert (campaign.read_only, campaign.views.character("Kira").points) == (True, 490)
+        campaign.backup(Path("mine.sequelae"))
+    (rescued,) = played.parent.glob("*.backups/*")
+    assert str(rescued) in str(refusal.value)
+    assert (points(rescued), points(Path("mine.sequelae"))) == (490, 490)
+    assert not played.exists() or points(played) == 487
+
+
+def test_a_file_that_is_renamed_then_played_then_renamed_back_stays_sound(played):
+    with Campaign.open(played) as campaign:
+        shoot(campaign, 7)
+        away = played.rename(played.with_name("away.sequelae"))
+        subprocess.run([sys.executable, "-m", "sequelae", "undo", away], check=True, capture_output=True)
+        away.rename(played)
+        with pytest.raises(Refused, match="written over"):
+            shoot(campaign, 1)
+    assert points(played) == 497
+
+
+def test_a_file_that_is_written_over_is_left_as_it_was_put(played):
+    laptop = played_elsewhere(played, 10)
+    with Campaign.open(played) as campaign:
+        shoot(campaign, 7)
+        shutil.copy(laptop, played)
+        for attempt in (lambda: shoot(campaign, 1), lambda: campaign.backup(Path("mine.sequelae"))):
+            with pytest.raises(Refused, match="written over"):
+                attempt()
+    assert played.read_bytes() == laptop.read_bytes()
+    assert points(played) == 487
+
+
+def test_a_file_that_is_deleted_in_mid_action_does_not_confirm_it(played, monkeypatch):
+    record = recorder.record
+    monkeypatch.setattr(recorder, "record", lambda *arguments: (played.unlink(), record(*arguments))[1])
+    with Campaign.open(played) as campaign:
+        with pytest.raises(Refused, match="deleted"):
+            shoot(campaign, 7)
+        campaign.backup(played)
+    assert points(played) == 497
+
+
+def test_touching_the_file_or_deleting_what_lies_beside_it_stops_nothing(played):
+    with Campaign.open(played) as campaign:
+        for fiddle in (played.touch, wal.index_of(played).unlink, lambda: played.chmod(0o600)):
+            fiddle()
+            shoot(campaign, 1)
+    assert points(played) == 494
+
+
+async def test_the_app_saves_a_copy_of_a_campaign_whose_folder_has_gone(played):
+    async with running(played) as gm:
+        shutil.rmtree(played.parent)
+        await gm.press("u")
+        assert "moved, renamed or deleted while it was open. Nothing was changed. Save a copy" in await gm.text()
+        await gm.press("ctrl+p", *"save a copy", "enter", "enter")
+    assert points(Path("neon (copy).sequelae")) == 497
+    assert not played.parent.exists()
+
+
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_signal_ends_a_script_cleanly(played, name):
+    command = [sys.executable, "-m", "sequelae", "run", played, "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as script:
+        script.stdin.write(b"undo\n")
+        script.stdout.readline()
+        script.send_signal(signal.Signals[name])
+        assert script.wait() == 128 + signal.Signals[name]
+    assert (names(played.parent), points(played)) == (["neon.sequelae"], 500)
+
+
+def test_closing_the_terminal_ends_the_app_cleanly(played, home):
+    with Terminal([sys.executable, "-m", "sequelae", "play", played]) as terminal:
+        terminal.wait_for("497/500")
+        terminal.send("u")
+        terminal.wait_for("500/500")
+        with open(os.devnull) as nothing:  # noqa: PTH123
+            os.dup2(nothing.fileno(), terminal.descriptor)
+        assert terminal.process.wait(60) == 128 + signal.SIGHUP
+    assert (names(played.parent), points(played)) == (["neon.sequelae"], 500)
+    assert not (home / "crash.log").exists()
+
+
+@contextmanager
+def another_account(path):
+    """Gives a function that has a user who may only read say Kira's points, after a `check`."""
+    (questions, ask), (answers, answer) = os.pipe(), os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            os.setuid(65534)
+            with Campaign.open(path) as campaign:
+                while os.read(questions, 1):
+                    os.write(answer, f"{campaign.views.character('Kira').points} {campaign.check()}".encode())
+        finally:
+            os._exit(1)
+    os.close(answer)
+    try:
+        yield lambda: (os.write(ask, b"?"), os.read(answers, 10_000).decode())[1]
+    finally:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        for descriptor in (questions, ask, answers):
+            os.close(descriptor)
+
+
+def test_an_account_that_may_only_read_follows_the_one_that_plays(played):
+    if os.getuid():
+        pytest.skip("needs the right to become another user")
+    points(played)  # The other account may not be able to read this Python's modules.
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        path = Path(shutil.copy(played, folder))
+        with another_account(path) as look:
+            assert look() == "497 []"
+            with Campaign.open(path) as campaign:
+                for expected in (496, 495, 494):
+                    shoot(campaign, 1)
+                    campaign.perform(WriteNote("rain " * 3000))
+                    assert look() == f"{expected} []"
+            assert look() == "494 []"
