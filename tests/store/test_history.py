@@ -167,7 +167,7 @@ def test_opening_acting_and_undoing_scan_no_table_that_grows(silicium):
     finally:
         event.remove(Engine, "before_cursor_execute", note)
     steps = {
-        step[3]
+        step[3].replace("SCAN TABLE", "SCAN")  # As SQLite put it before 3.36.
         for text, values in statements.items()
         for step in sql(silicium.path, f"EXPLAIN QUERY PLAN {text}", *values)
     }

@@ -18,8 +18,9 @@ from sequelae.store import backups, file_format, sqlite, wal
 from sequelae.store.disk import check_new_name, new_file
 from sequelae.store.faults import NO_ROOM_TO_OPEN, damaged, explained_faults, refusal
 from sequelae.store.file_format import format_version
-from sequelae.store.link import Link, Loss, copy, driver, identity
+from sequelae.store.link import Link, Loss, copy, identity
 from sequelae.store.models import METADATA
+from sequelae.store.sqlite import driver, has_table
 from sequelae.text import shortened
 
 _CHECKPOINT_SECONDS = 0.3
@@ -39,7 +40,7 @@ def _writable(path: Path) -> bool:
 
 
 def is_closed(connection: Connection) -> bool:
-    return bool(connection.exec_driver_sql("PRAGMA table_info(closed)").all())
+    return has_table(driver(connection), "closed")
 
 
 def _check_version(path: Path, version: int) -> None:

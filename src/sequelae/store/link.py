@@ -34,12 +34,6 @@ def _edition(path: Path) -> tuple[int, int] | None:
     return (stat.st_mtime_ns, stat.st_size) if (stat := _stat(path)) else None
 
 
-def driver(connection: Connection) -> sqlite3.Connection:
-    raw = connection.connection.driver_connection
-    assert isinstance(raw, sqlite3.Connection)
-    return raw
-
-
 class Link:
     """Only `connection` may be used by two threads at once."""
 

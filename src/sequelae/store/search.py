@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import ColumnElement, Connection, TableClause, column, table
 
+from sequelae.store.sqlite import driver, has_table
 from sequelae.text import fold
 
 _LONGEST_WORD = 40
@@ -47,7 +48,7 @@ def matching(terms: Sequence[str], *, gm: bool) -> tuple[TableClause, ColumnElem
 
 def last_indexed(connection: Connection, edition: str) -> int:
     """The id of the last event in the index; 0 if there is none, or if it holds another edition of the wording."""
-    if not connection.exec_driver_sql("PRAGMA table_info(search_progress)").all():
+    if not has_table(driver(connection), "search_progress"):
         return 0
     row = connection.exec_driver_sql("SELECT edition, last_event FROM search_progress WHERE id = 1").first()
     return int(row.last_event) if row and row.edition == edition else 0

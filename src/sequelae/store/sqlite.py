@@ -4,6 +4,8 @@ import sqlite3
 from pathlib import Path, PurePath
 from typing import Literal
 
+from sqlalchemy import Connection
+
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import fold
@@ -29,6 +31,17 @@ def connect(path: Path, access: Access = "mode=rw", *, patience: float | None = 
         raise Refused(message.format(oldest=".".join(map(str, OLDEST)), found=sqlite3.sqlite_version))
     address, timeout = uri(path.absolute(), access), BUSY_SECONDS if patience is None else patience
     return sqlite3.connect(address, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True)
+
+
+def has_table(connection: sqlite3.Connection, name: str) -> bool:
+    """Not by `PRAGMA table_info`, with which an old SQLite misses a table that another connection has made."""
+    return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchall())
+
+
+def driver(connection: Connection) -> sqlite3.Connection:
+    raw = connection.connection.driver_connection
+    assert isinstance(raw, sqlite3.Connection)
+    return raw
 
 
 def prepared(connection: sqlite3.Connection) -> sqlite3.Connection:

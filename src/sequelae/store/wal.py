@@ -36,7 +36,7 @@ def has_log(path: Path) -> bool:
 
 
 def mark_of(connection: sqlite3.Connection) -> str:
-    if not connection.execute("PRAGMA table_info(last_write)").fetchall():
+    if not sqlite.has_table(connection, "last_write"):
         return _UNMARKED
     return str(connection.execute("SELECT max(mark) FROM last_write").fetchone()[0])
 
