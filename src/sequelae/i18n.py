@@ -108,7 +108,20 @@ def _keep(compiled: bytes, path: Path, replacing: str) -> None:
     draft.replace(path)
 
 
+class Bilingual(str):
+    """A message that carries its own French, since it comes from a rule table and not from the source."""
+
+    french: str
+
+    def __new__(cls, english: str, french: str = "") -> "Bilingual":
+        message = super().__new__(cls, english)
+        message.french = french or english
+        return message
+
+
 def _(message: str) -> str:
+    if isinstance(message, Bilingual):
+        return message.french if language() == "fr" else str(message)
     return _translations(language()).gettext(message) if message else ""
 
 
@@ -127,4 +140,6 @@ def N_(message: str) -> str:  # noqa: N802 - gettext's usual name
 
 
 def in_every_language(message: str) -> list[str]:
+    if isinstance(message, Bilingual):
+        return [str(message), message.french]
     return [_translations(code).gettext(message) for code in LANGUAGES]

@@ -35,11 +35,11 @@ def test_a_complication_is_drawn_anew_or_named_in_french(silicium, kira):
 
 def test_a_sequela_counts_until_it_is_cleared_and_then_stays_in_the_history(silicium, kira):
     silicium.perform(do.AddSequela("Kira", location="right-arm", label="Tremor", effects="Dex -5, Stealth -10"))
-    assert (kira().stat("dex").effective, kira().stat("stealth").sequelae) == (50 - 5 - 25, -10)
+    assert (kira().stat("dex").effective, kira().stat("stealth").effects) == (50 - 5 - 25, -10)
     silicium.perform(do.EditSequela("Kira", 1, {"label": "Shakes", "effects": {"dex": -8}}))
     assert [(item.label, item.effects_text) for item in kira().sequelae] == [("Shakes", "Dex -8")]
     silicium.perform(do.ClearSequela("Kira", 1))
-    assert (kira().stat("dex").sequelae, kira().sequelae, len(kira().former_sequelae)) == (0, [], 1)
+    assert (kira().stat("dex").effects, kira().sequelae, len(kira().former_sequelae)) == (0, [], 1)
     assert "no sequela #1" in str(refused(silicium, do.ClearSequela("Kira", 1)))
 
 

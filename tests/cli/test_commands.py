@@ -36,6 +36,19 @@ SILICIUM = [
     ("undo", {"points": 12}),
     ("redo", {"points": 7}),
     ("round", {}),
+    ("move anna --places 1", {}),
+    ("turn", {}),
+    ("attack anna --by 'thug 1' --skill 40 --range long --roll attack=21", {"points": 7}),
+    ("condition add anna dazed", {"conditions.0.ends_in": 9, "penalty": -10}),
+    ("condition end anna dazed", {"conditions": []}),
+    ("bestiary save 'thug 1'", {}),
+    ("bestiary list", {}),
+    ("encounter save Backup thug=1", {}),
+    ("encounter list", {}),
+    ("encounter start backup --hidden", {}),
+    ("reveal", {}),
+    ("encounter remove backup", {}),
+    ("bestiary remove thug", {}),
     ("out 'thug 1'", {}),
     ("back 'thug 1'", {}),
     ("fight end", {}),
@@ -122,8 +135,9 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
         result = cli(f"--lang {language} run {name} -", "\n".join(line for line, _facts in steps))
         assert result.code == 0, result.err
         texts.append(result.out)
-    # The last two only group other actions into one undo step.
-    assert set(actions.__all__) - kinds == {"Action", "Batch", "Downtime"}
+    # These only group other actions into one undo step.
+    declared = {name for name, value in vars(actions).items() if isinstance(value, type) and "kind" in vars(value)}
+    assert declared - kinds == {"Batch", "Downtime"}
     assert "Le fichier est sain" in texts[0]
     assert "2d6" in texts[1]
 

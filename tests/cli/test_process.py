@@ -82,7 +82,7 @@ def test_a_script_answers_line_by_line_and_ctrl_c_is_quiet(neon):
         ("sequelae show ", ["neon"]),
         ("sequelae hit neon ", ["Éloïse"]),
         ("sequelae hit neon x --bu", ["--burst"]),
-        ("sequelae hit neon x --location left", ["left-arm", "left-leg"]),
+        ("sequelae hit neon x --location left-a", ["left-arm"]),
         ("sequelae session neon e", ["end", "edit"]),
         ("sequelae sequela neon add ", ["Éloïse"]),
     ],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sequelae.cli.script import LONGEST_LINE
 from sequelae.rules import limits
-from sequelae.rules.vocabulary import PURPOSES
+from sequelae.rules.registry import game_type, purposes_of
 from tests.cli.declared import COMMANDS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -28,7 +28,7 @@ def test_every_command_and_option_is_in_the_reference(cli):
 def test_every_limit_and_purpose_is_in_the_reference():
     numbers = [value for key, value in vars(limits).items() if key.isupper()]
     assert [number for number in (*numbers, LONGEST_LINE) if f"{number:,}" not in REFERENCE] == []
-    assert [purpose for purpose in PURPOSES if f"`{purpose}`" not in REFERENCE] == []
+    assert [purpose for purpose in purposes_of(game_type("silicium")()) if f"`{purpose}`" not in REFERENCE] == []
 
 
 def test_the_example_script_runs_and_its_json_keys_are_in_the_reference(cli):

@@ -13,9 +13,9 @@ from sequelae.campaign.views.reading import table_view
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
 from sequelae.rules.tables import leaves
-from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES, LOCATIONS
+from sequelae.rules.vocabulary import GRADES
 from tests.rules import stories
-from tests.rules.bench import Bench, shipped
+from tests.rules.bench import DAMAGE_TYPES, LOCATIONS, Bench, shipped
 
 NUMBERS = [0, 0, 1, 1, 2, 100, 999, 99_999, -1, -999]
 TEXTS = ["", "d2", "99d999", "1s", "100y", "unused", "severed", "energy", *GRADES, *DAMAGE_TYPES]

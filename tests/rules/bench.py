@@ -15,6 +15,9 @@ from sequelae.rules.registry import game_type
 from sequelae.rules.state import World
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
+LOCATIONS = ("head", "right-arm", "left-arm", "trunk", "right-leg", "left-leg")
+DAMAGE_TYPES = ("slashing", "piercing", "blunt", "fire", "acid", "cold", "electric")
+EXPOSURE_TYPES = ("blunt", "fire", "acid", "cold")
 
 
 @cache
@@ -30,8 +33,8 @@ class _Everyone:
         self._characters = world.characters.values()
         self.session = {session.number: session for session in world.sessions}.get
 
-    def retired(self, ref=None):
-        return [character for character in self._characters if character.presence == "retired"]
+    def absent(self, presence, ref=None):
+        return [character for character in self._characters if character.presence == presence]
 
     def dice_key_taken(self, key):
         return any(character.dice_key == key for character in self._characters)

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from sequelae.campaign import actions as a
-from sequelae.rules.vocabulary import DAMAGE_TYPES, EXPOSURE_TYPES, LOCATIONS
+from tests.rules.bench import DAMAGE_TYPES, EXPOSURE_TYPES, LOCATIONS
 
 GAMES = ["silicium", "fer-et-verbe"]
 SHEETS = {

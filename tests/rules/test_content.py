@@ -5,9 +5,10 @@ from itertools import product
 import pytest
 
 from sequelae.campaign import actions as a
-from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES, LOCATIONS, SKILLS
+from sequelae.rules.body import PARTS
+from sequelae.rules.vocabulary import GRADES, SKILLS
 from sequelae.rules.wounds import suited
-from tests.rules.bench import Bench, Fer, shipped
+from tests.rules.bench import DAMAGE_TYPES, Bench, Fer, shipped
 from tests.rules.stories import GAMES, SHEETS
 
 VITAL = {"endurance", "endurance_bonus", "points", "re", "sa", "vo", "vigour", "recovery"}
@@ -28,7 +29,7 @@ def test_there_are_enough_complications_and_sequelae(game):
 
 def test_every_wound_can_draw_and_every_entry_can_be_drawn(game):
     for table in (game.tables.complications, game.tables.sequelae):
-        draws = [suited(table, *wound) for wound in product(LOCATIONS, DAMAGE_TYPES, GRADES)]
+        draws = [suited(table, *wound) for wound in product(PARTS, DAMAGE_TYPES, GRADES)]
         assert all(draws)
         assert set().union(*draws) == {key for key, row in table.items() if row.role == "drawn"}
 
@@ -37,8 +38,8 @@ def test_the_tables_are_true_to_the_damage_types(game):
     sequelae, complications = game.tables.sequelae, game.tables.complications
     for row in sequelae.values():
         assert "piercing" not in row.types or not any(word in row.name.en for word in ("severed", "amputated"))
-    assert any(key.startswith("amputated") for key in suited(sequelae, "left-arm", "cold", "severe"))
-    assert "badly-set-leg" in suited(sequelae, "left-leg", "blunt", "severe")
+    assert any(key.startswith("amputated") for key in suited(sequelae, "arm", "cold", "severe"))
+    assert "badly-set-leg" in suited(sequelae, "leg", "blunt", "severe")
     assert any("cold" in row.types and "dead" in f"{row.name} {row.description}" for row in complications.values())
 
 

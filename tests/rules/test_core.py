@@ -58,7 +58,7 @@ def test_worn_pieces_add_up_unless_switched(bench, switches, total):
 )
 def test_a_wound_is_described_from_its_type_and_grade(kind, words):
     for grade, word in zip(("light", "serious", "severe", "critical"), words, strict=True):
-        assert word in wound_look("left-arm", kind, grade)
+        assert word in wound_look(Fer().game, "left-arm", kind, grade)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_an_exposure_ends_alone(bench, kind, fed, strikes):
 
 @both
 def test_electricity_is_never_ongoing_and_spreading_fire_is_a_second_exposure(bench):
-    with pytest.raises(Refused, match="Electricity"):
+    with pytest.raises(Refused, match=r"never ongoing \(electric\)"):
         bench().do(a.Expose("Ada", "electric", 3))
     t = bench().do(a.Expose("Ada", "fire", 3, "trunk")).do(a.SpreadFire("Ada", "head"))
     assert [exposure.location for exposure in t.ada.exposures] == ["trunk", "head"]

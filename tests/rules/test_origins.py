@@ -14,7 +14,8 @@ MARKS = {
         "ruling": "tests.minimum_chance hit.gravity_at_least_one checks.always_roll_delay afflictions.scar_from "
         "healing.period_times_gravity healing.untreated_never_worsens",
         "printed": "locations.* attacks.*.armour attacks.unarmed.stunning hit.burst hit.stun_percent "
-        "hit.gravity_modifiers.* gravity.* aid.* conditions.* healing.days.* healing.*endurance* surgery.*",
+        "hit.gravity_modifiers.* gravity.* aid.* conditions.* healing.days.* healing.*endurance* surgery.* "
+        "turns.* to_hit.*",
     },
     "fer-et-verbe": {
         "ruling": "round_seconds sheet.default afflictions.scar_from grades.minor.up_to grades.light.up_to "
@@ -22,7 +23,7 @@ MARKS = {
         "printed": "sheet.* blows.* fall.* exposure.duration_dice grades.minor.points grades.light.points "
         "grades.serious.loss* grades.*.days grades.[lsc]*.stabilising grades.moderate.stabilising "
         "heart.modifiers.[lsc]* heart.modifiers.minor catalogue.weapons.short-sword.* catalogue.weapons.fist.* "
-        "catalogue.weapons.kick.*",
+        "catalogue.weapons.kick.* defence.*parry* condition_presets.underfed.* condition_presets.starving.*",
     },
 }
 

@@ -13,7 +13,7 @@ def path(tmp_path, monkeypatch):
     tiny_game.install(monkeypatch)
     with Campaign.create(tmp_path / "tiny.sequelae", "tiny", seed=1) as campaign:
         campaign.perform(a.AddCharacter("Ada", {"points": 9}))
-        campaign.perform(a.AddArmour("Ada", "pelt", "all", "1/0/0"))
+        campaign.perform(a.AddArmour("Ada", "pelt", "all", "1"))
         campaign.perform(a.Hit(["Ada"], {"force": 5}))
         return campaign.path
 
@@ -22,7 +22,7 @@ def test_a_third_game_is_played_saved_and_undone_with_no_change_to_the_core(path
     with Campaign.open(path) as campaign:
         hurt = campaign.views.character("Ada")
         assert (hurt.points, hurt.penalty, hurt.wounds[0].severity) == (5, -1, "depth 4")
-        aid = campaign.perform(a.GiveAid("Ada", options={"skill": 4}), Answers(parse_rolls(["aid=4"])))
+        aid = campaign.perform(a.GiveAid("Ada", options={"skill": 4, "medikit": 2}), Answers(parse_rolls(["aid=9"])))
         assert aid.entries[0].text == "The bandage on Ada holds"
         campaign.perform(a.Advance("4d"))
     with Campaign.open(path) as campaign:

@@ -1,27 +1,50 @@
-"""A whole third game in one file: a blow costs its force less armour, and 3 or more leaves a gash."""
+"""A whole game in one file, unlike both of ours: wyverns, one armour number, d20 rolled high, and venom."""
 
 from dataclasses import dataclass
 
-from sequelae.rules import aid, registry, vitals, wounds
+from sequelae.rules import aid, registry, skills, vitals, wounds
 from sequelae.rules.clock import DAY, HOUR
-from sequelae.rules.dice import D6
-from sequelae.rules.events import Wording, Writers
+from sequelae.rules.combat import Combat
+from sequelae.rules.damage import DamageType, Lingering
+from sequelae.rules.dice import D6, Die, TestRule
+from sequelae.rules.events import EventKinds, Wording, never
 from sequelae.rules.fields import SKILL, Field
-from sequelae.rules.game import Game, Outlook, Test
+from sequelae.rules.game import Game, Outlook, total
 from sequelae.rules.state import Wound
-from sequelae.rules.tables import CoreTables, Positive
+from sequelae.rules.tables import CoreTables, Positive, merged
 
-writers = Writers()
+DAMAGE_TYPES = {
+    "rending": DamageType("rending"),
+    "poison": DamageType("poison", lingers=Lingering("envenomed", "suck it out")),
+}
+TABLES = {
+    "gash_from": 3,
+    "usual_body": "wyvern",
+    "bodies": {
+        "wyvern": {"name": "wyvern", "dice": "d6", "locations": {"maw": [1, 1], "wing": [2, 4], "belly": [5, 6]}}
+    },
+    "anatomy": {
+        "maw": {"name": "maw", "part": "head"},
+        "wing": {"name": {"en": "wing", "fr": "aile"}, "part": "arm"},
+        "belly": {"name": "belly", "part": "trunk"},
+    },
+}
+kinds = EventKinds()
 
 
-@writers.of("knock")
+@kinds.add("knock", "hits", public="always")
 def _knock(event, game):
-    return Wording(f"{event.name} loses {event['loss']} grit", tone="bad")
+    return Wording(f"{event.name} is mauled", f"{event['loss']} grit", tone="bad")
 
 
-@writers.of("bandage")
+@kinds.add("bandage", "care", public="party", notable=never)
 def _bandage(event, game):
     return Wording(f"The bandage on {event.name} {'holds' if event['success'] else 'slips'}")
+
+
+@kinds.add("omen")
+def _omen(event, game):
+    return Wording(f"The stars frown on {event.name}")
 
 
 @dataclass(kw_only=True)
@@ -33,29 +56,44 @@ class TinyTables(CoreTables):
     gash_from: Positive
 
 
+class Brawl(Combat):
+    defences = {"dodge": "swerve"}  # noqa: RUF012
+
+    def family(self, weapon):
+        return "talons"
+
+    def defence_terms(self, game, defender, defence, blow):
+        return skills.own_terms(game, defender, "talons")
+
+
 class Tiny(Game[Gash, TinyTables]):
-    """An open gash costs 1 grit an hour. Bandaged on a d6, it heals in a day for each point of depth."""
+    """A blow costs its force less hide, and 3 or more leaves a gash, which costs 1 grit an hour. Bandaged, it heals
+    in a day for each point of depth. A test is d20 plus the skill, to reach 15."""
 
     id = "tiny"
     title = "Tiny"
     address = "example.org/tiny"
     tables_type = TinyTables
     wound_type = Gash
-    writers = writers
+    event_kinds = kinds
+    combat = Brawl()
 
     points_label = "Grit"
-    armour_columns = {"hide": "hide", "wood": "wood", "iron": "iron"}  # noqa: RUF012
+    damage_types = DAMAGE_TYPES
+    armour_columns = {"hide": "hide"}  # noqa: RUF012
+    purposes = {"dodge": "last-second dodge"}  # noqa: RUF012
     care_levels = {"camp": "in camp"}  # noqa: RUF012
+    rule_names = {"gash_from": "loss that leaves a gash"}  # noqa: RUF012
     aid_skill = "first_aid"
     sheet_fields = (Field("points", "number", "Grit", required=True, minimum=1),)
     vital_keys = ("points",)
-    weapon_fields = (Field("force", "number", "Force", required=True),)
-    aid_fields = (SKILL,)
+    weapon_fields = (Field("force", "number", "Force", required=True), Field("venom", "flag", "Venom"))
+    aid_fields = (SKILL, Field("medikit", "number", "Herbs"))
     dies_without_points = True
 
     @classmethod
     def shipped_tables(cls):
-        return super().shipped_tables() | {"gash_from": 3}
+        return merged(super().shipped_tables(), TABLES)
 
     def wound_fields(self):
         return (Field("depth", "number", "Depth", required=True, minimum=1),)
@@ -69,29 +107,31 @@ class Tiny(Game[Gash, TinyTables]):
     def outlook(self, character, wound):
         return Outlook(f"depth {wound.depth}", {"unstable": "bleeds", "stable": "heals"}.get(wound.state, ""))
 
-    def test(self, context, character, purpose, chance):
-        roll = context.roll(character, purpose, D6, chance)
-        return Test(roll, roll.value <= chance)
+    def test_rule(self, chance):
+        return TestRule(Die(1, 20), 15 - chance, over=True)
 
     def hit(self, context, target, blow):
-        self._hurt(context, target, blow.options["force"], blow.location, "slashing")
+        damage_type = "poison" if blow.options.get("venom") else "rending"
+        self._hurt(context, target, blow.options["force"], blow.location, damage_type)
 
     def fall(self, context, target, metres, location):
-        self._hurt(context, target, metres, location, "blunt")
+        roll = context.roll(target, "dodge", D6)
+        context.record("omen", target, rolls=[roll])
+        self._hurt(context, target, metres - roll.value, location, "rending")
 
     def strike(self, context, target, exposure):
         self._lose(context, target, 1)
 
     def _hurt(self, context, target, force, chosen, damage_type):
         location, where = wounds.locate(context, target, chosen)
-        loss = max(0, force - self.protection(target, location, "hide").total)
+        loss, wound = max(0, force - self.protection(target, location, "hide").total), None
         if loss >= self.tables.gash_from:
-            self.enter_wound(context, target, {"location": location, "type": damage_type}, {"depth": loss})
-        self._lose(context, target, loss, where)
+            wound = self.enter_wound(context, target, {"location": location, "type": damage_type}, {"depth": loss})
+        self._lose(context, target, loss, where, wound)
 
-    def _lose(self, context, target, loss, roll=None):
+    def _lose(self, context, target, loss, roll=None, wound=None):
         target.points = max(0, target.points - loss)
-        context.record("knock", target, rolls=[roll], loss=loss)
+        context.record("knock", target, wound, rolls=[roll], loss=loss)
         if not target.points:
             vitals.kill(context, target, "points")
 
@@ -130,10 +170,10 @@ class Tiny(Game[Gash, TinyTables]):
         return 1
 
     def aid_terms(self, context, wound, medic):
-        return aid.skill_terms(context, medic, self.aid_skill)
+        return [*aid.skill_terms(context, medic, self.aid_skill), ("herbs", medic.options.get("medikit", 0))]
 
     def aid(self, context, patient, wound, medic):
-        test = self.test(context, patient, "aid", sum(value for _key, value in self.aid_terms(context, wound, medic)))
+        test = context.test(patient, "aid", total(self.aid_terms(context, wound, medic)))
         context.record("bandage", patient, wound, rolls=[test.roll], success=test.success)
         if test.success:
             wounds.stabilise(context, patient, wound, None)

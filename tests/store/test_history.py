@@ -174,6 +174,7 @@ def test_opening_acting_and_undoing_scan_no_table_that_grows(silicium):
     assert {step for step in steps if step.startswith("SCAN")} == {
         "SCAN rulebook",
         "SCAN campaign",
+        "SCAN encounters",
         "SCAN CONSTANT ROW",
     }
     assert [step for step in steps if "AUTOMATIC" in step] == []

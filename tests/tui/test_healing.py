@@ -123,7 +123,7 @@ async def test_a_sequela_is_added_reworded_rerolled_and_cleared(ward):
         assert sequelae() == []
         await gm.fill(effects="Medicine -5")
         await gm.press("enter")
-        assert ward.views.character("Noor").stat("medicine").sequelae == -5
+        assert ward.views.character("Noor").stat("medicine").effects == -5
         await gm.press("e")
         await gm.fill(description="The hand shakes.")
         await gm.press("enter")

@@ -1,8 +1,8 @@
 import pytest
 
 from sequelae.campaign import actions
-from sequelae.rules.vocabulary import LOCATIONS
 from sequelae.tui.widgets.figure import LARGE, SMALL, Look
+from tests.rules.bench import LOCATIONS
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, playing, snapshot
 

@@ -19,6 +19,7 @@ from sequelae.campaign.journal.archive import Fate, Story
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
 from sequelae.campaign.journal.wording import Entry, options_text, piece_text
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
+from sequelae.campaign.views.attack_preview import AttackPreview, TargetPreview, attack_preview
 from sequelae.campaign.views.odds import (
     CareOdds,
     Peril,
@@ -40,7 +41,7 @@ from sequelae.campaign.views.odds_wording import (
     peril_caveat,
     scar_notice,
 )
-from sequelae.campaign.views.reading import RuleValue, Step, TableView, Views
+from sequelae.campaign.views.reading import EncounterView, RuleValue, Step, TableView, TurnView, Views
 from sequelae.campaign.views.recap import (
     Chapter,
     Patient,
@@ -53,6 +54,7 @@ from sequelae.campaign.views.recap import (
 from sequelae.campaign.views.sheets import (
     Ailment,
     CharacterView,
+    ConditionView,
     Deadline,
     Ongoing,
     PieceView,

@@ -56,8 +56,8 @@ class Outcome:
         self.elapsed = context.now - started_at
         self.danger: Danger | None = context.danger
         self.unused_rolls = context.dice.unused()
-        self.warnings: list[str] = []
-        """What went wrong once the action was saved, such as its backup."""
+        self.warnings = context.warnings
+        """With what went wrong once the action was saved, such as its backup."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -103,8 +103,8 @@ class Campaign:
         def fill(connection: Connection) -> None:
             write_rulebook(connection, rulebook)
             created = Event(kind="created", at=0, data={"title": world.title})
-            deed = ActionDetails("new", {}, clean(author) or local_author(), undoable=False)
-            recorder.record(connection, deed, {}, world, [created])
+            details = ActionDetails("new", {}, clean(author) or local_author(), undoable=False)
+            recorder.record(connection, details, {}, world, [created])
 
         CampaignFile.create(path, fill)
         return cls.open(path, author=author)
@@ -213,8 +213,10 @@ class Campaign:
             search.index_more(self._storage)
 
     def _save(self, context: CampaignContext, action: Action, rerolls: int = 0) -> int:
-        deed = ActionDetails(action.kind, action.request(), self.author, rights.is_undoable(context, action), rerolls)
-        return recorder.record(context.loader.connection, deed, context.loader.loaded, context.world, context.events)
+        details = ActionDetails(
+            action.kind, action.request(), self.author, rights.is_undoable(context, action), rerolls
+        )
+        return recorder.record(context.loader.connection, details, context.loader.loaded, context.world, context.events)
 
     def undo(self, expected: int | None = None) -> Step:
         """Take back the last action; with `expected`, only if it is that one."""
@@ -236,7 +238,7 @@ class Campaign:
             if not step.has_rolls:
                 raise Refused(_("The last action rolled no dice: {summary}.").format(summary=step.summary))
             recorder.undo(connection, step.id, self.author)
-            action = load_action(recorded.kind, recorded.request)
+            action = load_action(recorded.kind, recorded.request).rerolled()
             context = self._storage.context(connection, self.viewer, answers, recorded.rerolls + 1)
             outcome = self._run(context, action)
             secret = not any(secrecy.public_entry(event, context.game) for event in context.events)

@@ -1,7 +1,7 @@
 """What an action works on: a scene, and the means to find what the action names."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sequelae.campaign import names
@@ -15,7 +15,7 @@ from sequelae.rules.fields import Field, Values, parse_values
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import games
 from sequelae.rules.scheduler import Danger
-from sequelae.rules.state import Character, Medic
+from sequelae.rules.state import Character, Medic, Presence
 from sequelae.store.loading import StateLoader
 from sequelae.text import shortened
 
@@ -29,20 +29,38 @@ class CampaignContext(RulesContext):
     viewer: Viewer
     danger: Danger | None = None
     """What time stopped short of, if it did."""
+    warnings: list[str] = field(default_factory=list)
+    """What the GM should know of an action that is done all the same."""
 
-    def character(self, ref: Ref, field: str = "name") -> Character:
-        """Those in play are looked at before the retired."""
-        present: list[Named] = [c for c in self.world.characters.values() if c.presence != "retired"]
-        matches = names.exact_matches(ref, present)
+    def _absent(self, presence: Presence, ref: Ref) -> list[Named]:
+        return [other for other in self.loader.absent(presence, ref) if self.viewer.gm or not other.hidden]
+
+    def character(self, ref: Ref, field: str = "name", *, retired_first: bool = False) -> Character:
+        """Those on the table are looked at before the retired, and templates last."""
+        present: list[Named] = list(self.world.on_table)
+        here = self.world.characters.get(ref) if isinstance(ref, int) else None
+        matches: list[Named] = [here] if here else names.exact_matches(ref, present)
+        if (
+            retired_first
+            and not here
+            and all(self.world.characters[match.id].presence == "in-play" for match in matches)
+        ):
+            matches = names.exact_matches(ref, self._absent("retired", ref)) + matches
         if not matches:
-            retired: list[Named] = [other for other in self.loader.retired(ref) if self.viewer.gm or not other.hidden]
-            matches = (
-                names.exact_matches(ref, retired)
-                or names.partial_matches(ref, present)
-                or names.partial_matches(ref, retired)
-            )
-        found = names.only_match(ref, matches, present, _("Nobody is called “{name}”."), field)
-        character = self.loader.character(found.id)
+            absent = [self._absent("retired", ref), self._absent("template", ref)]
+            found = [
+                *(names.exact_matches(ref, group) for group in absent),
+                *(names.partial_matches(ref, group) for group in (present, *absent)),
+            ]
+            matches = next(filter(None, found), [])
+        return self._loaded(names.only_match(ref, matches, present, _("Nobody is called “{name}”."), field))
+
+    def template(self, ref: Ref) -> Character:
+        templates = self.loader.absent("template")[::-1]
+        return self._loaded(names.find(ref, templates, _("The bestiary has no “{name}”."), "template"))
+
+    def _loaded(self, named: Named) -> Character:
+        character = self.loader.character(named.id)
         assert character is not None
         return character
 

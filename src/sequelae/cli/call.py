@@ -83,8 +83,9 @@ class Call:
 
     def answers(self) -> "Answers":
         from sequelae.rules.dice import Answers, parse_rolls
+        from sequelae.rules.registry import purposes_of
 
-        return Answers(rolls=parse_rolls(self.rolls))
+        return Answers(rolls=parse_rolls(self.rolls, purposes_of(self.campaign.game)) if self.rolls else {})
 
     def perform(self, action: "Action") -> Reply:
         return journal.outcome_reply(self.campaign.perform(action, self.answers()))

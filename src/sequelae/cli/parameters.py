@@ -1,7 +1,8 @@
 """Arguments and options that several commands take. Values stay text: the actions check them."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any
+from operator import attrgetter
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,7 +10,11 @@ from sequelae import library
 from sequelae.cli.call import Invocation
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_
-from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, PURPOSES, SOURCES
+from sequelae.rules.fields import Field
+from sequelae.rules.vocabulary import CORE_PURPOSES
+
+if TYPE_CHECKING:
+    from sequelae.campaign import Campaign
 
 Completer = Callable[..., list[str]]
 
@@ -22,13 +27,22 @@ def _campaigns() -> list[str]:
     return [path.stem for path in library.campaign_paths()]
 
 
-def _characters(context: typer.Context) -> list[str]:
-    name = context.params.get("campaign") or (context.parent and context.parent.params.get("campaign"))
-    try:
-        with Invocation((), name or "") as invocation:
-            return [character.name for character in invocation.open().views.table().characters]
-    except (Refused, OSError):
-        return []
+def from_campaign(words: Callable[["Campaign"], Iterable[str]]) -> Completer:
+    """Completes with what the campaign that the command line names has."""
+
+    def complete(context: typer.Context) -> list[str]:
+        name = context.params.get("campaign") or (context.parent and context.parent.params.get("campaign"))
+        name = name or next(iter(context.args), "")  # Arguments stay unread while an option waits for its value.
+        try:
+            with Invocation((), name or "") as invocation:
+                return list(words(invocation.open()))
+        except (Refused, OSError):
+            return []
+
+    return complete
+
+
+_characters = from_campaign(lambda campaign: (character.name for character in campaign.views.table().characters))
 
 
 def argument(metavar: str, help: str, complete: Completer | None = None) -> Any:
@@ -61,7 +75,7 @@ Rolls = Annotated[
         "--roll",
         "PURPOSE=V[,V...]",
         N_("Dice rolled at the table, like damage=6,2. Repeatable. The app rolls the rest."),
-        among(f"{purpose}=" for purpose in PURPOSES),
+        from_campaign(lambda campaign: (f"{purpose}=" for purpose in {**CORE_PURPOSES, **campaign.game.purposes})),
     ),
 ]
 MoreOptions = Annotated[Words, option("--set", "KEY=VALUE", N_("Any other option of the campaign's game. Repeatable."))]
@@ -77,64 +91,43 @@ WeaponName = Annotated[
 ]
 Through = Annotated[bool, flag("--through", N_("Do not stop before a danger of death."))]
 
-_LOCATION = option("--location", "L", N_("head, trunk, right-arm, left-arm, right-leg or left-leg."), among(LOCATIONS))
+_LOCATION = option(
+    "--location",
+    "L",
+    N_("A location of the body, like head or left-arm."),
+    from_campaign(lambda campaign: campaign.game.locations),
+)
 Location = Annotated[Text, _LOCATION]
 RequiredLocation = Annotated[str, _LOCATION]
-_TYPE = option("--type", "T", N_("slashing, piercing, blunt, fire, acid, cold or electric."), among(DAMAGE_TYPES))
+_TYPE = option(
+    "--type", "T", N_("One of the game's damage types."), from_campaign(lambda campaign: campaign.game.damage_types)
+)
 DamageType = Annotated[Text, _TYPE]
 RequiredDamageType = Annotated[str, _TYPE]
-Source = Annotated[Text, option("--source", "S", N_("claws, bite, horns or tail."), among(SOURCES))]
+Source = Annotated[
+    Text,
+    option(
+        "--source",
+        "S",
+        N_("What dealt it, if no weapon, like claws."),
+        from_campaign(lambda campaign: campaign.game.sources),
+    ),
+]
 Description = Annotated[Text, option("--description", "TEXT", N_("What it looks like, in your words."))]
 Modifier = Annotated[Text, option("--modifier", "N", N_("The GM's modifier, like -10."))]
 
-GameOptions = dict[str, Any]
-"""Options by the key of the game's field. Each game refuses those that are not its own."""
+GameOptions = Callable[[Any], Iterable[Field]]
+"""Picks a command's fields out of a game's class. Each game refuses those that are not its own."""
+
+WEAPON: GameOptions = attrgetter("weapon_fields")
+AID: GameOptions = attrgetter("aid_fields")
+CARE: GameOptions = attrgetter("care_fields")
+SURGERY: GameOptions = attrgetter("surgery_fields")
 
 
-def _value(name: str, metavar: str, help: str) -> Any:
-    return Annotated[Text, option(name, metavar, help)]
+def hit_options(game: Any) -> Iterable[Field]:
+    return (*game.weapon_fields, *game.attack_fields)
 
 
-def _switch(name: str, help: str) -> Any:
-    return Annotated[bool, flag(name, help)]
-
-
-WEAPON: GameOptions = {
-    "damage": _value("--damage", "N", N_("The weapon's damage; in fer-et-verbe, the raw damage.")),
-    "type": DamageType,
-    "source": Source,
-    "with": _value(
-        "--with", "ATTACK", N_("silicium: firearm, beam, phosphorus, bow, grenade, melee, thrown or unarmed.")
-    ),
-    "stun": _switch("--stun", N_("silicium: stunning damage.")),
-    "fixed": _value("--fixed", "N", N_("fer-et-verbe: the weapon's fixed part.")),
-    "variable": _value("--variable", "N", N_("fer-et-verbe: its part for each point of margin.")),
-    "unarmed": _switch("--unarmed", N_("fer-et-verbe: bare hands, against which protection counts double.")),
-}
-ATTACK: GameOptions = {
-    "skill": _value("--skill", "N", N_("silicium: the chance that the attack had, to confirm a 6.")),
-    "double": _switch("--double", N_("silicium: aiming doubles the damage die.")),
-    "burst": _switch("--burst", N_("silicium: a burst.")),
-    "margin": _value("--margin", "N", N_("fer-et-verbe: the attack's margin.")),
-    "blow": _value("--blow", "B", N_("fer-et-verbe: normal, powerful or weak.")),
-    "charge": _value("--charge", "N", N_("fer-et-verbe: what a charge adds, 10 or 20.")),
-    "power": _value("--power", "N", N_("fer-et-verbe: the attacker's power, if not from a sheet.")),
-    "sever": _switch("--sever", N_("fer-et-verbe: a critical slashing wound severs the limb.")),
-}
-CARE: GameOptions = {
-    "skill": _value("--skill", "N", N_("The helper's skill, if not from a sheet.")),
-    "hygiene": _value("--hygiene", "H", N_("silicium: extreme, bad, average, good or excellent.")),
-    "equipment": _value("--equipment", "E", N_("silicium: none, kit, light, hospital or clinic.")),
-    "modifier": Modifier,
-}
-AID: GameOptions = CARE | {"medikit": _value("--medikit", "N", N_("silicium: a medikit's level, in place of a skill."))}
-SURGERY: GameOptions = {
-    "gravity": _value("--gravity", "N", N_("silicium: the operation's gravity, 1 to 10.")),
-    **CARE,
-    "alone": _switch("--alone", N_("silicium: no assistants.")),
-}
-WOUND: GameOptions = {
-    "gravity": _value("--gravity", "N", N_("silicium: its gravity, 1 to 10.")),
-    "worst_gravity": _value("--worst-gravity", "N", N_("silicium: the highest gravity that it has had.")),
-    "grade": _value("--grade", "G", N_("fer-et-verbe: light, serious, severe or critical.")),
-}
+def attack_options(game: Any) -> Iterable[Field]:
+    return (*game.combat.all_fields(game),) if game.combat else ()

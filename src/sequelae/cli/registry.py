@@ -14,7 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Reply])
 class Command:
     help: str
     function: Callable[..., Reply]
-    options: GameOptions
+    options: GameOptions | None
     rolls: bool
     scriptable: bool
 
@@ -36,7 +36,7 @@ class Group:
         """
 
         def register(function: Function) -> Function:
-            self.commands[name] = Command(help, function, options or {}, rolls, scriptable)
+            self.commands[name] = Command(help, function, options, rolls, scriptable)
             return function
 
         return register

@@ -14,12 +14,10 @@ def helper_of(context: RulesContext, medic: Medic) -> Character | None:
 
 
 def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
-    """The helper's skill (typed, lent by a medikit or on their sheet), their own penalty and the GM's modifier."""
+    """The helper's skill (typed, lent by equipment or on their sheet), their own penalty and the GM's modifier."""
     helper, options = helper_of(context, medic), medic.options
-    if "medikit" in options and "skill" in options:
-        raise Refused(_("A medikit replaces the skill: give one or the other."), field="medikit")
-    if "medikit" in options:
-        terms = [("medikit", options["medikit"] * context.game.tables.aid.medikit_step)]
+    if lent := context.game.lent_skill(options):
+        terms = lent
     elif "skill" in options:
         terms = [("skill", options["skill"])]
     elif helper is None:
@@ -31,9 +29,22 @@ def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
     return terms + [term for term in extras if term[1]]
 
 
-def check_skill(context: RulesContext, medic: Medic, skill: str) -> None:
+def _unskilled(context: RulesContext, medic: Medic, skill: str) -> Character | None:
+    """The helper, if it is their sheet that should give the skill and it does not."""
     helper = helper_of(context, medic)
-    if helper and not {"skill", "medikit"} & set(medic.options) and context.game.value(helper, skill) is None:
+    given = "skill" in medic.options or context.game.lent_skill(medic.options)
+    return helper if helper and not given and context.game.value(helper, skill) is None else None
+
+
+def missing_skill(context: RulesContext, medic: Medic, skill: str) -> str:
+    """A warning, if the helper has lost the skill since they took the patient on."""
+    if helper := _unskilled(context, medic, skill):
+        return _("{name} no longer has {skill}, and rolls at 0").format(name=helper.name, skill=skill_label(skill))
+    return ""
+
+
+def check_skill(context: RulesContext, medic: Medic, skill: str) -> None:
+    if helper := _unskilled(context, medic, skill):
         message = _("{name} has no {skill} on their sheet: give the skill to use.")
         raise Refused(message.format(name=helper.name, skill=skill_label(skill)), field="skill")
     skill_terms(context, medic, skill)

@@ -1,11 +1,12 @@
 """The working copy that one action changes, with its dice and the events so far."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from sequelae.rules.dice import Dice, Die, Roll
+from sequelae.rules.dice import Dice, Die, Roll, RollNeeded, Test
 from sequelae.rules.events import Audience, Event
 from sequelae.rules.state import Character, World, Wound
 
@@ -21,6 +22,8 @@ class RulesContext:
     last_ids: Counter[str] = field(default_factory=Counter)
     """The highest id ever given, by table."""
     events: list[Event] = field(default_factory=list)
+    _attacker: Character | None = field(default=None, init=False)
+    _story: dict[int, list[str]] = field(default_factory=dict, init=False)
 
     @property
     def now(self) -> int:
@@ -30,8 +33,44 @@ class RulesContext:
         self.last_ids[table] += 1
         return self.last_ids[table]
 
-    def roll(self, character: Character, purpose: str, die: Die, target: int | None = None) -> Roll:
-        return self.dice.roll(character, purpose, die, target)
+    def roll(
+        self,
+        character: Character,
+        purpose: str,
+        die: Die,
+        target: int | None = None,
+        *,
+        over: bool = False,
+        by: Character | None = None,
+    ) -> Roll:
+        """A roll about a character. `by` is who holds the dice, if that is someone else."""
+        label = self.game.purpose_label(purpose)
+        if self.dice.must_ask(purpose):
+            roller = by or (self._attacker if purpose in self.game.attack_purposes else None) or character
+            story = self._story.get(character.id, [])
+            raise RollNeeded(purpose, label, die, character.name, target, over, roller.id, roller.name, story)
+        value, typed = self.dice.roll(character, purpose, die)
+        die.check(value, label)
+        return Roll(purpose, str(die), value, target, typed, over)
+
+    def test(self, character: Character, purpose: str, chance: int, *, by: Character | None = None) -> Test:
+        rule = self.game.test_rule(chance)
+        return rule.judge(self.roll(character, purpose, rule.die, rule.target, over=rule.over, by=by))
+
+    @contextmanager
+    def attack_by(self, attacker: Character | None) -> Iterator[None]:
+        """One hit, whose dice are its own."""
+        self.world.attacks += 1
+        self._attacker = attacker
+        try:
+            with self.dice.attack(self.world.attacks, self.game.attack_purposes):
+                yield
+        finally:
+            self._attacker = None
+
+    def narrate(self, character: Character, words: str, *, afresh: bool = False) -> None:
+        """Add to what the table is told when it is next asked for a die about them."""
+        self._story[character.id] = [*([] if afresh else self._story.get(character.id, [])), words]
 
     def record(
         self,

@@ -4,18 +4,16 @@ import hashlib
 import re
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.state import Character
-from sequelae.rules.vocabulary import PURPOSES, find_key
+from sequelae.rules.vocabulary import find_key
 from sequelae.text import shortened
-
-# The rolls that belong to an attack rather than to its target.
-_ATTACK_PURPOSES = ("location", "damage", "confirm")
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,14 @@ class Die:
             raise ValueError(_("“{text}” is not dice such as d6 or 2d5").format(text=shortened(text)))
         return cls(int(found[1] or 1), int(found[2]))
 
-    def check(self, value: int, purpose: str) -> None:
-        if not self.count <= value <= self.highest:
+    def gives(self, value: int) -> bool:
+        return self.count <= value <= self.highest
+
+    def check(self, value: int, label: str) -> None:
+        if not self.gives(value):
             message = _("The {purpose} roll is {dice}, which gives {low} to {high}, not {value}.")
             details = {"dice": self, "low": self.count, "high": self.highest, "value": value}
-            raise Refused(message.format(purpose=_(PURPOSES[purpose]), **details), field="roll")
+            raise Refused(message.format(purpose=_(label), **details), field="roll")
 
 
 D6 = Die(1, 6)
@@ -58,6 +59,39 @@ class Roll:
     target: int | None = None
     """For a test, the number to roll at or under."""
     typed: bool = False
+    over: bool = False
+    """The target is to be reached instead."""
+
+    @property
+    def passes(self) -> bool:
+        return self.target is not None and (self.value >= self.target if self.over else self.value <= self.target)
+
+
+@dataclass(frozen=True)
+class Test:
+    roll: Roll
+    special: bool = False
+
+    @property
+    def success(self) -> bool:
+        return self.roll.passes
+
+    def as_data(self) -> dict[str, Any]:
+        return {"success": self.success, "special": self.special}
+
+
+@dataclass(frozen=True)
+class TestRule:
+    """How a game rolls for a given chance."""
+
+    die: Die
+    target: int
+    over: bool = False
+    specials: Collection[int] = ()
+    """The rolls that make a success or a failure special."""
+
+    def judge(self, roll: Roll) -> Test:
+        return Test(roll, roll.value in self.specials)
 
 
 @dataclass
@@ -69,6 +103,10 @@ class Answers:
     decisions: list[bool] = field(default_factory=list)
     ask_rolls: bool = False
     ask_decisions: bool = False
+    earlier: dict[tuple[int, str], list[Roll]] = field(default_factory=dict)
+    """For an action that is played again: the rolls that it had, by character and purpose."""
+    agreed: frozenset[int] = frozenset()
+    """And the characters about whom the GM had said yes."""
 
 
 class Question(Exception):
@@ -78,9 +116,18 @@ class Question(Exception):
 @dataclass
 class RollNeeded(Question):
     purpose: str
+    label: str
+    """Of the purpose: a message to translate."""
     die: Die
     name: str
+    """Whom the roll is about."""
     target: int | None
+    over: bool
+    roller_id: int
+    roller: str
+    """Whose dice these are: the attacker's for a hit, the helper's for aid."""
+    story: list[str]
+    """What the dice have told so far, such as `right arm`."""
 
 
 @dataclass
@@ -95,15 +142,15 @@ def parse_roll_value(text: str) -> int:
     return 100 if text == "00" else int(text)
 
 
-def parse_rolls(texts: Iterable[str]) -> dict[str, list[int | None]]:
-    """Real dice written as `damage=6,2`."""
+def parse_rolls(texts: Iterable[str], purposes: Mapping[str, str] | None = None) -> dict[str, list[int | None]]:
+    """Real dice written as `damage=6,2`. With `purposes`, each must be one of them, in any language."""
     rolls: dict[str, list[int | None]] = {}
     for text in texts:
         word, equals, values = text.partition("=")
-        purpose = find_key(word, PURPOSES)
+        purpose = word if purposes is None else find_key(word, purposes)
         if purpose is None or not equals:
             message = _("“{text}” is not a roll. Write PURPOSE=VALUE, where the purpose is one of {purposes}.")
-            raise Refused(message.format(text=shortened(text), purposes=", ".join(PURPOSES)), field="roll")
+            raise Refused(message.format(text=shortened(text), purposes=", ".join(purposes or ())), field="roll")
         rolls.setdefault(purpose, []).extend(parse_roll_value(value) for value in values.split(","))
     return rolls
 
@@ -122,35 +169,50 @@ class Dice:
         self._answers = answers or Answers()
         self._used: Counter[str] = Counter()
         self._decided = 0
-        self._attack: tuple[str, dict[str, int]] | None = None
+        self._replayed: Counter[tuple[int, str]] = Counter()
+        self._attack: tuple[str, dict[str, int], Collection[str]] | None = None
 
     @contextmanager
-    def attack(self, number: int) -> Iterator[None]:
-        """Roll on the attack's own counters, so that undoing a hit and aiming it at another keeps its dice."""
-        self._attack = (f"attack {number}", {})
+    def attack(self, number: int, purposes: Collection[str]) -> Iterator[None]:
+        """Roll these on the attack's own counters, so that undoing a hit and aiming it at another keeps its dice."""
+        self._attack = (f"attack {number}", {}, purposes)
         try:
             yield
         finally:
             self._attack = None
 
-    def roll(self, character: Character, purpose: str, die: Die, target: int | None = None) -> Roll:
+    def must_ask(self, purpose: str) -> bool:
+        """Whether the next roll for that purpose is the table's, who have not given it yet."""
+        return self._answers.ask_rolls and self._used[purpose] >= len(self._answers.rolls.get(purpose, ()))
+
+    def roll(self, character: Character, purpose: str, die: Die) -> tuple[int, bool]:
+        """The value, and whether it was typed."""
         owner = character.dice_key
         counters = character.dice_counts if self._own_counters is None else self._own_counters
-        if self._attack and purpose in _ATTACK_PURPOSES:
-            owner, counters = self._attack
+        if self._attack and purpose in self._attack[2]:
+            owner, counters, _purposes = self._attack
         counters[purpose] = counters.get(purpose, 0) + 1
+
+        if (earlier := self._earlier((character.id, purpose))) and earlier.dice == str(die):
+            return earlier.value, earlier.typed
         supplied, index = self._answers.rolls.get(purpose, []), self._used[purpose]
         self._used[purpose] += 1
-        if index >= len(supplied) and self._answers.ask_rolls:
-            raise RollNeeded(purpose, die, character.name, target)
         if index < len(supplied) and (value := supplied[index]) is not None:
-            die.check(value, purpose)
-            return Roll(purpose, str(die), value, target, typed=True)
+            return value, True
         stream = f"{self._key}/{owner}/{purpose}/{counters[purpose]}"
-        return Roll(purpose, str(die), sum(_face(f"{stream}/{n}", die.sides) for n in range(die.count)), target)
+        return sum(_face(f"{stream}/{n}", die.sides) for n in range(die.count)), False
 
-    def decide(self, prompt: str) -> bool:
+    def _earlier(self, key: tuple[int, str]) -> Roll | None:
+        rolls = self._answers.earlier.get(key, ())
+        if (index := self._replayed[key]) >= len(rolls):
+            return None
+        self._replayed[key] += 1
+        return rolls[index]
+
+    def decide(self, character: Character, prompt: str) -> bool:
         """The GM's yes or no; no, when there is nobody to ask."""
+        if character.id in self._answers.agreed:
+            return True
         self._decided += 1
         if self._decided <= len(self._answers.decisions):
             return self._answers.decisions[self._decided - 1]

@@ -42,12 +42,44 @@ Writer = Callable[[Event, Any], Wording]
 """Words one kind of event, given the event and the game."""
 
 
-class Writers(dict[str, Writer]):
-    """Writers by kind of event."""
+@dataclass(frozen=True)
+class EventKind:
+    writer: Writer
+    group: str
+    """Where the archive's filter puts it."""
+    public: Literal["never", "party", "always"]
+    """When players may read it: `party` leaves out what is about an NPC. With `always`, they read an NPC's headline,
+    which must therefore hold none of the NPC's numbers."""
+    notable: Callable[[Event, Tone], bool]
+    """Whether a recap tells it."""
 
-    def of(self, kind: str) -> Callable[[Writer], Writer]:
+
+def always(event: Event, tone: Tone) -> bool:
+    return True
+
+
+def never(event: Event, tone: Tone) -> bool:
+    return False
+
+
+def if_it_tells(event: Event, tone: Tone) -> bool:
+    """Its tone is plain when nothing came of it."""
+    return tone != "plain"
+
+
+class EventKinds(dict[str, EventKind]):
+    def add(
+        self,
+        kind: str,
+        group: str = "other",
+        *,
+        public: Literal["never", "party", "always"] = "never",
+        notable: Callable[[Event, Tone], bool] = always,
+    ) -> Callable[[Writer], Writer]:
+        """Declare a kind of event, on the function that words it. It is the GM's alone unless it is made public."""
+
         def register(writer: Writer) -> Writer:
-            self[kind] = writer
+            self[kind] = EventKind(writer, group, public, notable)
             return writer
 
         return register

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _, language
+from sequelae.i18n import N_, _, language, ngettext
 from sequelae.rules import limits
-from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATION_GROUPS, LOCATIONS, SOURCES, find_key
+from sequelae.rules.vocabulary import find_key
 from sequelae.text import clean, fold_key, shortened
 
-Kind = Literal["number", "choice", "flag", "text", "triple"]
+Kind = Literal["number", "choice", "choices", "flag", "text", "numbers"]
 Values = dict[str, Any]
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
@@ -21,7 +21,7 @@ _FLAG_WORDS = {"yes": N_("yes"), "no": N_("no"), "true": "true", "false": "false
 
 @dataclass(frozen=True)
 class Field:
-    """One input. `label`, `hint` and the values of `choices` are messages to translate."""
+    """One input. `label`, `hint`, `help` and the values of `choices` are messages to translate."""
 
     key: str
     kind: Kind
@@ -33,9 +33,13 @@ class Field:
     """For text, its length."""
     decimal: bool = False
     multiline: bool = False
-    choices: dict[str, str] = field(default_factory=dict)
+    choices: Mapping[str, str] = field(default_factory=dict)
+    count: int = 1
+    """For `numbers`, how many."""
     hint: str = ""
     """What it means, or what leaving it empty does."""
+    help: str = ""
+    """A sentence for the command line, where the label is not enough."""
     aliases: tuple[str, ...] = ()
 
     def parse(self, raw: Any) -> Any:
@@ -58,10 +62,17 @@ class Field:
             "choice": _("one of {choices}"),
             "flag": _("yes or no"),
             "text": _("text of at most {high} characters"),
-            "triple": _("three whole numbers from {low} to {high}, like 2/5/1"),
+            "choices": _("any of {choices}, with commas between"),
+            "numbers": _("three whole numbers from {low} to {high}, like 2/5/1")
+            if self.count == 3
+            else ngettext(
+                "{count} whole number from {low} to {high}",
+                "{count} whole numbers from {low} to {high}, with slashes between",
+                self.count,
+            ),
         }
         choices = ", ".join(_choice_name(key, label) for key, label in self.choices.items())
-        return forms[self.kind].format(low=self.minimum, high=self.maximum, choices=choices)
+        return forms[self.kind].format(low=self.minimum, high=self.maximum, choices=choices, count=self.count)
 
     def show(self, value: Any) -> str:
         """The value as a reader sees it."""
@@ -69,9 +80,11 @@ class Field:
             return ""
         if self.kind == "choice":
             return _(self.choices.get(value, value))
+        if self.kind == "choices":
+            return ", ".join(_(self.choices.get(key, key)) for key in value)
         if self.kind == "flag":
             return _("yes") if value else _("no")
-        return "/".join(map(str, value)) if self.kind == "triple" else str(value)
+        return "/".join(map(str, value)) if self.kind == "numbers" else str(value)
 
     def _read_number(self, raw: Any) -> int | float | None:
         text = str(raw).replace("−", "-").strip().removesuffix("%").strip()
@@ -89,6 +102,11 @@ class Field:
     def _read_choice(self, raw: Any) -> str | None:
         return find_key(str(raw), self.choices)
 
+    def _read_choices(self, raw: Any) -> list[str | None] | None:
+        words = raw if isinstance(raw, list | tuple) else filter(str.strip, str(raw).split(","))
+        keys = [self._read_choice(word) for word in words]
+        return None if None in keys or len(keys) > limits.MODIFIER else keys
+
     def _read_flag(self, raw: Any) -> bool | None:
         word = find_key(str(raw), _FLAG_WORDS)
         return None if word is None else word in ("yes", "true", "1")
@@ -97,10 +115,10 @@ class Field:
         text = clean(str(raw), multiline=self.multiline)
         return text if len(text) <= self.maximum else None
 
-    def _read_triple(self, raw: Any) -> list[int | float | None] | None:
+    def _read_numbers(self, raw: Any) -> list[int | float | None] | None:
         parts = raw if isinstance(raw, list | tuple) else re.split(r"\s*/\s*|\s+|(?<=[0-9])-", str(raw).strip())
         numbers = [self._read_number(part) for part in parts]
-        return numbers if len(numbers) == 3 and None not in numbers else None
+        return numbers if len(numbers) == self.count and None not in numbers else None
 
 
 def _choice_name(key: str, label: str) -> str:
@@ -122,17 +140,6 @@ def find_field(word: str, fields: Iterable[Field]) -> Field | None:
     return None if key is None else by_name[key]
 
 
-def parse_covers(raw: str | Iterable[str]) -> list[str]:
-    """Locations in body order, from a list such as `trunk, arms`."""
-    covered: set[str] = set()
-    covers = Field("covers", "choice", N_("Covers"), required=True, choices=LOCATIONS | {g: g for g in LOCATION_GROUPS})
-    words = [word for word in (raw.split(",") if isinstance(raw, str) else raw) if word.strip()]
-    for word in words or [""]:
-        key = covers.parse(word)
-        covered.update(LOCATION_GROUPS.get(key, [key]))
-    return [location for location in LOCATIONS if location in covered]
-
-
 def modifier_field(key: str, label: str) -> Field:
     return Field(key, "number", label, minimum=-limits.MODIFIER, maximum=limits.MODIFIER)
 
@@ -146,10 +153,21 @@ def notes_field(key: str, label: str) -> Field:
 
 
 NAME = Field("name", "text", N_("Name"), required=True, maximum=limits.NAME_LENGTH)
-LOCATION = Field("location", "choice", N_("Location"), choices=LOCATIONS, hint=N_("rolled"))
-DAMAGE_TYPE = Field("type", "choice", N_("Type"), choices=DAMAGE_TYPES)
-SOURCE = Field("source", "choice", N_("Source"), choices=SOURCES, hint=N_("a weapon"))
 DESCRIPTION = line_field("description", N_("Description"))
-MODIFIER = modifier_field("modifier", N_("Modifier"))
-SKILL = Field("skill", "number", N_("Skill"), maximum=limits.MODIFIER, hint=N_("from the sheet"))
-PROTECTION = Field("protection", "triple", N_("Protection"), required=True)
+MODIFIER = replace(modifier_field("modifier", N_("Modifier")), help=N_("The GM's modifier, like -10."))
+SKILL = Field(
+    "skill",
+    "number",
+    N_("Skill"),
+    maximum=limits.MODIFIER,
+    hint=N_("from the sheet"),
+    help=N_("The skill to use, if not from a sheet."),
+)
+USES = Field(
+    "uses",
+    "text",
+    N_("Uses"),
+    maximum=limits.NAME_LENGTH,
+    hint=N_("the usual skill"),
+    help=N_("The skill that attacks and parries with it."),
+)

@@ -3,22 +3,24 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar, cast
-
-from pydantic import ValidationError
+from typing import Any, Generic, TypeVar, cast
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import armour
+from sequelae.rules.body import Body, Location
+from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Roll
-from sequelae.rules.events import Writers
+from sequelae.rules.damage import DamageType, Lingering
+from sequelae.rules.dice import Die, TestRule
+from sequelae.rules.events import EventKinds
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.odds import Odds
 from sequelae.rules.state import Care, Character, Exposure, Medic, Sequela, Wound
-from sequelae.rules.tables import CoreTables, Data, leaves, merged, read_tables
-from sequelae.rules.vocabulary import skill_label
+from sequelae.rules.tables import CoreTables, Data, leaves, read_tables, validated
+from sequelae.rules.vocabulary import CORE_PURPOSES, skill_label
 
 W = TypeVar("W", bound=Wound)
 T = TypeVar("T", bound=CoreTables)
@@ -29,16 +31,6 @@ Terms = list[tuple[str, int]]
 
 def total(terms: Terms) -> int:
     return sum(value for _key, value in terms)
-
-
-@dataclass(frozen=True)
-class Test:
-    roll: Roll
-    success: bool
-    special: bool = False
-
-    def as_data(self) -> dict[str, Any]:
-        return {"success": self.success, "special": self.special}
 
 
 @dataclass(frozen=True)
@@ -68,52 +60,66 @@ class Outlook:
 class Game(ABC, Generic[W, T]):
     """One game's rules, bound to one campaign's tables."""
 
-    id: ClassVar[str]
-    title: ClassVar[str]
-    address: ClassVar[str]
-    folder: ClassVar[Path | None] = None
+    id: str
+    title: str
+    address: str
+    folder: Path | None = None
     """Where its TOML tables are."""
     tables_type: type[T]
     wound_type: type[W]
-    writers: ClassVar[Writers] = Writers()
+    event_kinds: EventKinds = EventKinds()
 
-    points_label: ClassVar[str]
-    armour_columns: ClassVar[dict[str, str]]
-    armour_extras: ClassVar[tuple[str, ...]] = ()
-    care_levels: ClassVar[dict[str, str]]
+    # Labels are messages to translate.
+    points_label: str
+    damage_types: Mapping[str, DamageType]
+    sources: Mapping[str, str] = {}
+    """What can deal a wound besides a weapon, such as claws."""
+    armour_columns: Mapping[str, str]
+    armour_extras: tuple[str, ...] = ()
+    """Damage types against which a piece can list a number of its own."""
+    purposes: Mapping[str, str] = {}
+    """Of its own rolls."""
+    attack_purposes: tuple[str, ...] = ("location", "damage")
+    """The rolls that belong to a blow rather than to its target."""
+    care_levels: Mapping[str, str]
     """The first is everyone's until the GM sets another."""
-    doctored_levels: ClassVar[tuple[str, ...]] = ()
-    aid_skill: ClassVar[str]
-    care_skill: ClassVar[str | None] = None
-    term_labels: ClassVar[dict[str, str]] = {}
+    doctored_levels: tuple[str, ...] = ()
+    aid_skill: str
+    care_skill: str | None = None
+    term_labels: Mapping[str, str] = {}
+    rule_names: Mapping[str, str] = {}
+    """For the parts of its tables' keys; by `table.part` where a part means something else in that table."""
+    rule_notes: Mapping[str, str] = {}
+    """What a value does, if its name is not enough: by key, or by its last part."""
 
-    sheet_fields: ClassVar[tuple[Field, ...]]
-    vital_keys: ClassVar[tuple[str, ...]] = ()
-    """Attributes that wounds depend on, which no sequela may touch."""
-    test_keys: ClassVar[tuple[str, ...]] = ()
+    sheet_fields: tuple[Field, ...]
+    vital_keys: tuple[str, ...] = ()
+    """Attributes that wounds depend on, which no sequela or condition may touch."""
+    test_keys: tuple[str, ...] = ()
     """Attributes that can be tested like a skill."""
-    weapon_fields: ClassVar[tuple[Field, ...]]
-    attack_fields: ClassVar[tuple[Field, ...]] = ()
+    weapon_fields: tuple[Field, ...]
+    attack_fields: tuple[Field, ...] = ()
     """What changes from one blow to the next with the same weapon."""
-    aid_fields: ClassVar[tuple[Field, ...]]
-    care_fields: ClassVar[tuple[Field, ...]] = ()
-    surgery_fields: ClassVar[tuple[Field, ...]] = ()
+    aid_fields: tuple[Field, ...]
+    care_fields: tuple[Field, ...] = ()
+    surgery_fields: tuple[Field, ...] = ()
     """Empty if the game has no surgery."""
-    surgery_about: ClassVar[str] = ""
-    """A message to translate: what an operation can lead to."""
-    has_effort: ClassVar[bool] = False
-    dies_without_points: ClassVar[bool] = False
-    odds: ClassVar[Odds | None] = None
+    surgery_about: str = ""
+    """What an operation can lead to."""
+    has_effort: bool = False
+    dies_without_points: bool = False
+    combat: Combat | None = None
+    """None if the game only resolves hits that have landed."""
+    odds: Odds | None = None
     """None if the game works out no odds."""
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         self.base = self.shipped_tables() if base is None else base
         self.overrides = overrides or {}
         self._changed = [key for key, _value in leaves(self.overrides)]
-        try:
-            self.tables: T = self.tables_type.model_validate(merged(self.base, self.overrides))
-        except ValidationError as error:
-            raise Refused(_table_fault(error)) from None
+        self.tables: T = validated(
+            self.tables_type, self.base, self.overrides, self.damage_types, list(self.armour_columns)
+        )
 
     @classmethod
     def shipped_tables(cls) -> Data:
@@ -137,23 +143,66 @@ class Game(ABC, Generic[W, T]):
         return cast(W, character.wounds[number - 1])
 
     def penalty(self, character: Character) -> int:
-        """The worst among the wounds not healed, never their sum."""
-        return min((self.wound_penalty(cast(W, wound)) for wound in character.open_wounds), default=0)
+        """The worst among the wounds not healed, never their sum; and that of each condition."""
+        worst = min((self.wound_penalty(cast(W, wound)) for wound in character.open_wounds), default=0)
+        return worst + sum(condition.penalty for condition in character.conditions)
 
     def base_value(self, character: Character, key: str) -> int | None:
         """An attribute or a skill before sequelae. A game overrides this to derive values."""
         return character.attributes.get(key, character.skills.get(key))
 
     def value(self, character: Character, key: str) -> int | None:
-        """An attribute or a skill after sequelae, before the penalty."""
+        """An attribute or a skill after sequelae and conditions, before the penalty."""
         base = self.base_value(character, key)
-        return None if base is None else base + sum(item.effects.get(key, 0) for item in character.lasting_sequelae)
+        effects = (item.effects for items in (character.lasting_sequelae, character.conditions) for item in items)
+        return None if base is None else base + sum(effect.get(key, 0) for effect in effects)
 
     def max_points(self, character: Character) -> int:
         return self.base_value(character, "points") or 1
 
     def value_label(self, key: str) -> str:
         return next((_(item.label) for item in self.sheet_fields if item.key == key), None) or skill_label(key)
+
+    def purpose_label(self, purpose: str) -> str:
+        """A message to translate."""
+        return self.purposes.get(purpose) or CORE_PURPOSES.get(purpose, purpose)
+
+    def type_label(self, key: str) -> str:
+        return _(self.damage_types[key].label) if key in self.damage_types else key
+
+    @cached_property
+    def exposure_types(self) -> dict[str, Lingering]:
+        return {key: kind.lingers for key, kind in self.damage_types.items() if kind.lingers}
+
+    @cached_property
+    def locations(self) -> dict[str, Location]:
+        """Those of every body."""
+        rows, used = self.tables.anatomy, {key for body in self.tables.bodies for key in self.tables.ranges(body)[1]}
+        return {
+            key: Location(row.name.message, row.part, row.group.message if row.group else "")
+            for key, row in rows.items()
+            if key in used
+        }
+
+    @cached_property
+    def bodies(self) -> dict[str, Body]:
+        bodies = {}
+        for key, row in self.tables.bodies.items():
+            rolls = {place: range(low, high + 1) for place, (low, high) in self.tables.ranges(key)[1].items()}
+            locations = {place: self.locations[place] for place in rolls}
+            bodies[key] = Body(key, row.name.message, Die.parse(row.dice), locations, rolls)
+        return bodies
+
+    def body(self, character: Character | None = None) -> Body:
+        """Theirs, or the usual one."""
+        return self.bodies[character.body if character else self.tables.usual_body]
+
+    def location_label(self, key: str) -> str:
+        """The journal may name a location that a house rule has since removed."""
+        return _(self.locations[key].label) if key in self.locations else key
+
+    def part_of(self, location: str) -> str:
+        return self.locations[location].part if location in self.locations else "trunk"
 
     def protection(self, character: Character, location: str, column: str) -> armour.Protection:
         only_best = self.tables.armour.only_best_counts
@@ -162,9 +211,13 @@ class Game(ABC, Generic[W, T]):
     def default_care(self) -> Care:
         return Care(level=next(iter(self.care_levels)))
 
-    def initiative(self, character: Character) -> int:
-        """Higher acts first; equals act in the order in which they were added."""
-        return 0
+    def initiatives(self, character: Character) -> list[int]:
+        """One for each of their turns in a round. Higher acts first; equals in the order in which they were added."""
+        return [0]
+
+    def lent_skill(self, options: Values) -> Terms:
+        """What takes the place of a helper's skill, if their equipment has one of its own."""
+        return []
 
     @abstractmethod
     def wound_fields(self) -> tuple[Field, ...]:
@@ -189,7 +242,7 @@ class Game(ABC, Generic[W, T]):
     def outlook(self, character: Character, wound: W) -> Outlook: ...
 
     @abstractmethod
-    def test(self, context: RulesContext, character: Character, purpose: str, chance: int) -> Test: ...
+    def test_rule(self, chance: int) -> TestRule: ...
 
     @abstractmethod
     def hit(self, context: RulesContext, target: Character, blow: Blow) -> None: ...
@@ -278,22 +331,3 @@ class Game(ABC, Generic[W, T]):
 
 
 AnyGame = Game[Any, Any]
-
-
-def _table_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    limits = fault.get("ctx", {})
-    causes = {
-        "extra_forbidden": _("there is no such key"),
-        "missing": _("it is missing"),
-        "value_error": str(limits.get("error")),
-        "greater_than_equal": _("it must be at least {limit}").format(limit=limits.get("ge")),
-        "less_than_equal": _("it must be at most {limit}").format(limit=limits.get("le")),
-        "literal_error": _("one of {choices}").format(choices=str(limits.get("expected")).replace(" or ", ", ")),
-        "int_type": _("it must be a whole number"),
-        "bool_type": _("it must be true or false"),
-    }
-    cause = causes.get(fault["type"], _("it has the wrong form"))
-    if key := ".".join(str(step) for step in fault["loc"]):
-        return _("Rule {key}: {cause}.").format(key=key, cause=cause)
-    return _("Rule {cause}.").format(cause=cause)

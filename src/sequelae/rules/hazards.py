@@ -1,8 +1,10 @@
 """Falls, and harm that goes on: crushing, fire, acid and cold."""
 
 from sequelae.rules.context import RulesContext
+from sequelae.rules.damage import Lingering
 from sequelae.rules.dice import Die
 from sequelae.rules.state import Character, Exposure
+from sequelae.rules.vitals import helper_data
 from sequelae.rules.wounds import locate
 
 HARMLESS_METRES = 1
@@ -24,13 +26,14 @@ def expose(
     fed: bool = False,
     every: int | None = None,
     spread: bool = False,
+    by: Character | None = None,
 ) -> None:
-    rules = context.game.tables.exposure
+    rules, lingering = context.game.tables.exposure, context.game.exposure_types[damage_type]
     location, where = locate(context, character, location)
-    rule = "exposure.cold_seconds" if damage_type == "cold" and not every else "rule.exposure"
-    every = every or (rules.cold_seconds if damage_type == "cold" else context.game.tables.round_seconds)
+    rule = "exposure.cold_seconds" if lingering.slow and not every else "rule.exposure"
+    every = every or (rules.cold_seconds if lingering.slow else context.game.tables.round_seconds)
     lasts = None
-    if _burns_out(damage_type, fed):
+    if _ends_alone(lingering, fed):
         lasts = context.roll(character, "duration", Die.parse(rules.duration_dice))
     limit = lasts.value if lasts else rules.most_strikes
     character.exposures.append(
@@ -54,11 +57,12 @@ def expose(
         damage=damage,
         every=every,
         spread=spread,
+        **helper_data(by),
     )
 
 
-def _burns_out(damage_type: str, fed: bool) -> bool:
-    return damage_type == "acid" or (damage_type == "fire" and not fed)
+def _ends_alone(lingering: Lingering, fed: bool) -> bool:
+    return lingering.ends_alone == "always" or (lingering.ends_alone == "unless fed" and not fed)
 
 
 def strike(context: RulesContext, character: Character, exposure: Exposure) -> None:
@@ -68,7 +72,8 @@ def strike(context: RulesContext, character: Character, exposure: Exposure) -> N
     context.game.strike(context, character, exposure)
     exposure.costs.append(before - character.points)
     if not character.dead and exposure.strikes >= exposure.limit:
-        end(context, character, exposure, "spent" if _burns_out(exposure.type, exposure.fed) else "limit")
+        spent = _ends_alone(context.game.exposure_types[exposure.type], exposure.fed)
+        end(context, character, exposure, "spent" if spent else "limit")
 
 
 def end(context: RulesContext, character: Character, exposure: Exposure, reason: str) -> None:

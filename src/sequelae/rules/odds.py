@@ -3,14 +3,16 @@
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from sequelae.rules.clock import HOUR
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import D100, Die
+from sequelae.rules.dice import Die, Roll, Test, TestRule
 from sequelae.rules.state import Care, Character, Medic, Wound
 
 if TYPE_CHECKING:
@@ -91,13 +93,41 @@ def at_or_under(die: Die, target: int) -> Fraction:
     return Fraction(ways, die.sides**die.count)
 
 
-def locations(game: "AnyGame", chosen: str | None) -> Iterator[tuple[str, Fraction]]:
+def locations(game: "AnyGame", target: Character, chosen: str | None) -> Iterator[tuple[str, Fraction]]:
     if chosen:
         yield chosen, Fraction(1)
         return
-    for location, (low, high) in game.tables.locations.items():
-        if (chance := at_or_under(D100, high) - at_or_under(D100, low - 1)) > 0:
+    body = game.body(target)
+    for location, rolls in body.rolls.items():
+        if (chance := at_or_under(body.die, rolls.stop - 1) - at_or_under(body.die, rolls.start - 1)) > 0:
             yield location, chance
+
+
+@cache
+def faces(die: Die) -> list[tuple[int, Fraction]]:
+    """Each total, with its chance."""
+    return [(n, at_or_under(die, n) - at_or_under(die, n - 1)) for n in range(die.count, die.highest + 1)]
+
+
+def outcomes(rule: TestRule) -> Iterator[tuple[Fraction, Test]]:
+    """Each way that a test can go, with its chance."""
+    for value, chance in faces(rule.die):
+        yield chance, rule.judge(Roll("test", str(rule.die), value, rule.target, over=rule.over))
+
+
+def passing(rule: TestRule) -> Fraction:
+    return 1 - at_or_under(rule.die, rule.target - 1) if rule.over else at_or_under(rule.die, rule.target)
+
+
+def mixed(hits: Sequence[tuple[Fraction, HitOdds]]) -> HitOdds:
+    """The odds of one of these hits, each with its chance of being the one. The rest is a miss."""
+
+    def mean(figure: Callable[[HitOdds], float]) -> float:
+        return float(sum(chance * Fraction(figure(hit)) for chance, hit in hits))
+
+    figures = {name: mean(attrgetter(name)) for name in ("critical", "death", "mean_loss", "knock_out", "heart_stops")}
+    grades = {grade: mean(lambda hit: hit.grades[grade]) for grade in (hits[0][1].grades if hits else ())}  # noqa: B023
+    return HitOdds(**figures, grades=grades)
 
 
 def supposing(

@@ -7,6 +7,7 @@ from pathlib import Path
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import CORE_PURPOSES
 from sequelae.text import fold_key, shortened
 
 
@@ -21,6 +22,12 @@ def _game_in(folder: str) -> type[AnyGame] | None:
 @cache
 def games() -> dict[str, type[AnyGame]]:
     return {game.id: game for game in map(_game_in, _folders()) if game}
+
+
+def purposes_of(game: AnyGame) -> dict[str, str]:
+    """What a real die can be given for. One that is another game's is accepted, and is reported as unused."""
+    others = {key: label for other in games().values() for key, label in other.purposes.items()}
+    return {**CORE_PURPOSES, **others, **game.purposes}
 
 
 def game_type(name: str) -> type[AnyGame]:

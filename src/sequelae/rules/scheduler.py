@@ -1,16 +1,16 @@
 """Passing time: what is due, in what order, and when to stop for the GM."""
 
 import heapq
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import hazards, limits, vitals, wounds
-from sequelae.rules.clock import DAY, next_midnight
+from sequelae.rules import conditions, hazards, limits, vitals, wounds
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
+from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
+from sequelae.rules.wording.descriptions import condition_name
 
 
 @dataclass(frozen=True)
@@ -27,33 +27,11 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
     """Bring the timers of everyone named in the events from that index on in line with their state."""
     touched = {event.character for event in context.events[since:] if event.character is not None}
     for character_id in sorted(touched):
-        character = context.world.characters[character_id]
-        if character.active:
+        character = context.world.characters.get(character_id)
+        if character and character.active:
             wounds.retime(context, character)
             vitals.update_waking(context, character)
     return touched
-
-
-def midnight_gain(game: AnyGame, character: Character) -> int:
-    if character.has_unstable_wound:
-        return 0
-    return max(0, min(game.recovery(character), game.max_points(character) - character.points))
-
-
-def _deadlines(game: AnyGame, character: Character, now: int) -> Iterator[int | None]:
-    yield from (exposure.due_at for exposure in character.exposures)
-    yield from (wound.due_at for wound in character.wounds)
-    yield character.treatment.ends_at if character.treatment else None
-    yield character.heart_fails_at
-    yield character.wakes_at
-    if midnight_gain(game, character):
-        yield next_midnight(now)
-
-
-def next_due(game: AnyGame, character: Character, now: int) -> int | None:
-    if not character.active:
-        return None
-    return min((moment for moment in _deadlines(game, character, now) if moment is not None), default=None)
 
 
 def next_moment(context: RulesContext) -> int | None:
@@ -111,48 +89,60 @@ def advance(
 
 def _first_danger(context: RulesContext, due: list[Character], at: int) -> Danger | None:
     for character in due:
-        if character.npc:
-            continue
-        stopped = _("the heart has been stopped too long") if character.heart_fails_at == at else None
-        if reason := stopped or context.game.danger(context, character, at):
+        if not character.npc and (reason := _danger(context, character, at)):
             return Danger(at, character.id, character.name, reason)
     return None
+
+
+def _danger(context: RulesContext, character: Character, at: int) -> str | None:
+    game = context.game
+    if character.heart_fails_at == at:
+        return _("the heart has been stopped too long")
+    # The game judges their wounds with the points that their conditions would leave.
+    loss = conditions.loss_at(character, at) if game.dies_without_points else 0
+    if loss and loss >= character.points:
+        message = _("the next loss, {loss}, takes the last points ({points})")
+        return message.format(loss=loss, points=character.points)
+    return game.danger(context, replace(character, points=character.points - loss) if loss else character, at)
 
 
 def _resolve(context: RulesContext, character: Character) -> set[int]:
     """Play one character's second, and return whom it touched."""
     touched: set[int] = set()
-    mark = len(context.events)
-    for _step in _steps(context, character):
-        touched |= settle(context, mark)
-        mark = len(context.events)
-        if not character.active:
-            break
+    for timer in timers(context.game, character, after=context.now - 1):
+        if timer.at == context.now:
+            mark = len(context.events)
+            _run_out(context, character, timer)
+            touched |= settle(context, mark)
+            if not character.active:
+                break
     return touched
 
 
-def _steps(context: RulesContext, character: Character) -> Iterator[None]:
-    """Resolve what is due now, in the rules' order, pausing after each thing."""
-    now = context.now
-    for exposure in list(character.exposures):
-        if exposure.due_at == now:
-            hazards.strike(context, character, exposure)
-            yield
-    if character.treatment and character.treatment.ends_at == now:
-        context.game.end_treatment(context, character)
-        yield
-    for wound in character.open_wounds:
-        if wound.due_at == now:
-            context.game.resolve_wound(context, character, wound)
-            yield
-    if character.heart_fails_at == now:
-        vitals.kill(context, character, "heart")
-        yield
-    if character.wakes_at == now:
-        vitals.wake(context, character)
-        yield
-    if now % DAY == 0 and (gain := midnight_gain(context.game, character)):
-        character.points += gain
-        maximum = context.game.max_points(character)
-        context.record("recovered", character, rule="recovery", gain=gain, points=character.points, maximum=maximum)
-        yield
+def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
+    game, subject = context.game, timer.subject
+    match timer.kind:
+        case "strike":
+            context.narrate(character, _(game.exposure_types[subject.type].state), afresh=True)
+            hazards.strike(context, character, subject)
+        case "treatment":
+            context.narrate(character, _("aid ends"), afresh=True)
+            game.end_treatment(context, character)
+        case "wound":
+            wound = f"{game.location_label(subject.location)}, {game.outlook(character, subject).severity}"
+            context.narrate(character, wound, afresh=True)
+            game.resolve_wound(context, character, subject)
+        case "condition-loss":
+            context.narrate(character, condition_name(game, subject.key, subject.label), afresh=True)
+            conditions.take_loss(context, character, subject)
+        case "condition-end":
+            conditions.end(context, character, subject, "elapsed")
+        case "heart":
+            vitals.kill(context, character, "heart")
+        case "waking":
+            vitals.wake(context, character)
+        case "midnight":
+            gain = midnight_gain(game, character)
+            character.points, character.shortfall = character.points + gain, 0
+            maximum = game.max_points(character)
+            context.record("recovered", character, rule="recovery", gain=gain, points=character.points, maximum=maximum)

@@ -3,9 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sequelae.text import fold
+
 Status = Literal["conscious", "unconscious", "dead"]
-Presence = Literal["in-play", "out", "retired"]
+Presence = Literal["in-play", "out", "retired", "template"]
+"""A template is kept in the bestiary, and is never on the table."""
+Side = Literal["party", "ally", "foe", "neutral"]
+Slot = tuple[int, int]
+"""A turn in a round: a character's id, and which of their actions it is, from 0."""
 WoundState = Literal["unstable", "stable", "healed"]
+
+
+def are_friends(first: Side | None, second: Side | None) -> bool:
+    """Whether those of these sides help each other unasked."""
+    return {first, second} <= {"party", "ally"} or first == second == "foe"
 
 
 @dataclass(kw_only=True)
@@ -106,18 +117,50 @@ class Exposure:
 
 
 @dataclass(kw_only=True)
+class Condition:
+    key: str = ""
+    """That of its preset; empty for one of the GM's own."""
+    label: str = ""
+    """The GM's own words, in place of the preset's."""
+    since: int
+    penalty: int = 0
+    effects: dict[str, int] = field(default_factory=dict)
+    loses: int = 0
+    every: int = 0
+    resist: str = ""
+    """The attribute or skill that is tested after each loss, to end it."""
+    virulence: int = 0
+    """What that test is modified by."""
+    no_recovery: bool = False
+    due_at: int | None = None
+    """Of the next loss."""
+    ends_at: int | None = None
+
+    def is_like(self, other: "Condition") -> bool:
+        return (self.key, fold(self.label)) == (other.key, fold(other.label))
+
+
+@dataclass(kw_only=True)
 class Character:
     id: int
     name: str
-    dice_key: str
+    dice_key: str = ""
     care: Care
+    body: str
     npc: bool = False
     hidden: bool = False
+    npc_side: Literal["ally", "foe", "neutral"] = "foe"
+    away: bool = False
+    """They take no part in the scene, and their time passes as usual."""
+    series: str = ""
+    """For a numbered copy, the name that it shares with the others."""
     notes: str = ""
     secret: str = ""
     attributes: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
     points: int = 0
+    shortfall: int = 0
+    """Lost points that a lowered maximum has no room for. They are lost again if it is raised."""
     status: Status = "conscious"
     presence: Presence = "in-play"
     frozen_at: int | None = None
@@ -128,6 +171,7 @@ class Character:
     revival_from: int | None = None
     treatment: Treatment | None = None
     exposures: list[Exposure] = field(default_factory=list[Exposure])
+    conditions: list[Condition] = field(default_factory=list[Condition])
     dice_counts: dict[str, int] = field(default_factory=dict)
     armour: list[Piece] = field(default_factory=list[Piece])
     weapons: list[Weapon] = field(default_factory=list[Weapon])
@@ -137,6 +181,17 @@ class Character:
     @property
     def dead(self) -> bool:
         return self.status == "dead"
+
+    @property
+    def side(self) -> Side:
+        return self.npc_side if self.npc else "party"
+
+    def sides_with(self, other: "Character") -> bool:
+        return self.id == other.id or are_friends(self.side, other.side)
+
+    @property
+    def on_table(self) -> bool:
+        return self.presence in ("in-play", "out")
 
     @property
     def active(self) -> bool:
@@ -159,6 +214,11 @@ class Character:
     def lasting_sequelae(self) -> list[Sequela]:
         return [sequela for sequela in self.sequelae if sequela.removed_at is None]
 
+    @property
+    def affected(self) -> list[str]:
+        """The attributes and skills that a sequela or a condition changes."""
+        return [key for items in (self.lasting_sequelae, self.conditions) for item in items for key in item.effects]
+
 
 @dataclass(kw_only=True)
 class GameSession:
@@ -173,20 +233,46 @@ class GameSession:
 
 
 @dataclass(kw_only=True)
+class Turns:
+    round: int = 0
+    done: list[Slot] = field(default_factory=list[Slot])
+    """The turns of that round that are over."""
+    order: list[Slot] = field(default_factory=list[Slot])
+    """Empty until the GM moves someone."""
+
+
+@dataclass(kw_only=True)
+class Encounter:
+    """A fight that is prepared in advance."""
+
+    id: int
+    name: str
+    members: list[tuple[int, int]]
+    """The id of each template, and how many of it."""
+
+
+@dataclass(kw_only=True)
 class World:
     """The state of a campaign. It holds the characters in play, and those of the retired that were asked for."""
 
     title: str
     clock: int = 0
     fight_started_at: int | None = None
+    turns: Turns = field(default_factory=Turns)
     attacks: int = 0
     overrides: dict[str, Any] = field(default_factory=dict)
     """This table's changes to the rule tables."""
     characters: dict[int, Character] = field(default_factory=dict)
     armour: list[Piece] = field(default_factory=list[Piece])
     weapons: list[Weapon] = field(default_factory=list[Weapon])
+    encounters: list[Encounter] = field(default_factory=list[Encounter])
     sessions: list[GameSession] = field(default_factory=list[GameSession])
     """In order: the last one, and those of the others that were asked for."""
+
+    @property
+    def on_table(self) -> list[Character]:
+        """In the order in which they were added."""
+        return [character for _id, character in sorted(self.characters.items()) if character.on_table]
 
     @property
     def running_session(self) -> GameSession | None:

@@ -1,31 +1,57 @@
 """Rule tables: their shape, their origins, and a campaign's changes to them."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
-from sequelae.i18n import _, language
+from sequelae.errors import Refused
+from sequelae.i18n import Bilingual, _
 from sequelae.rules import limits
+from sequelae.rules.body import PARTS
+from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import Die
-from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES, LOCATIONS, at_least, part_of
+from sequelae.rules.vocabulary import GRADES, at_least
 from sequelae.text import clean
 
 Data = dict[str, Any]
 SHARED_DATA = Path(__file__).with_name("data")
-PARTS = ["head", "trunk", "arm", "leg"]
+
+
+def _among(value: str, keys: Any) -> str:
+    if value not in keys:
+        raise ValueError(_("“{text}” is not one of {choices}").format(text=value, choices=", ".join(keys)))
+    return value
 
 
 def _one_of(keys: Any) -> AfterValidator:
-    def check(value: str) -> str:
-        if value not in keys:
-            raise ValueError(_("“{text}” is not one of {choices}").format(text=value, choices=", ".join(keys)))
-        return value
+    return AfterValidator(lambda value: _among(value, keys))
+
+
+def _declared(name: str) -> AfterValidator:
+    """One of the keys that the game has under that name, which it gives as the context of the validation."""
+
+    def check(value: str, info: ValidationInfo) -> str:
+        return _among(value, (info.context or {})[name])
 
     return AfterValidator(check)
+
+
+def _duration(text: str) -> str:
+    try:
+        parse_duration(text, round_seconds=1)
+    except Refused as error:
+        raise ValueError(str(error).rstrip(".")) from None
+    return text
+
+
+def _one_for_each_column(numbers: list[int], info: ValidationInfo) -> list[int]:
+    if len(numbers) != len(columns := (info.context or {})["armour_columns"]):
+        raise ValueError(_("it needs a number for each of {keys}").format(keys=", ".join(columns)))
+    return numbers
 
 
 def every_key(keys: Any) -> AfterValidator:
@@ -43,8 +69,11 @@ Percent = Annotated[int, Field(ge=0, le=100)]
 Modifier = Annotated[int, Field(ge=-limits.MODIFIER, le=limits.MODIFIER)]
 DiceText = Annotated[str, AfterValidator(lambda text: str(Die.parse(text)))]
 Grade = Annotated[str, _one_of(GRADES)]
-DamageType = Annotated[str, _one_of(DAMAGE_TYPES)]
-Location = Annotated[str, _one_of(LOCATIONS)]
+DamageType = Annotated[str, _declared("damage_types")]
+Location = Annotated[str, _declared("locations")]
+Part = Annotated[str, _one_of(PARTS)]
+Duration = Annotated[str, AfterValidator(_duration)]
+Ranges = dict[Location, Annotated[list[int], Field(min_length=2, max_length=2)]]
 Sentence = Annotated[str, Field(min_length=1, max_length=limits.LINE_LENGTH), AfterValidator(clean)]
 
 
@@ -56,8 +85,43 @@ class Words(RuleTable):
     en: Sentence
     fr: Sentence
 
+    @model_validator(mode="before")
+    @classmethod
+    def _one_language_is_enough(cls, words: Any) -> Any:
+        return {"en": words, "fr": words} if isinstance(words, str) else words
+
+    @property
+    def message(self) -> Bilingual:
+        return Bilingual(self.en, self.fr)
+
     def __str__(self) -> str:
-        return self.fr if language() == "fr" else self.en
+        return _(self.message)
+
+
+class LocationRow(RuleTable):
+    name: Words
+    part: Part
+    group: Words | None = None
+
+
+class BodyRow(RuleTable):
+    name: Words
+    dice: DiceText = "d100"
+    locations: Ranges = {}
+    """Left out for the usual body."""
+
+
+class ConditionPreset(RuleTable):
+    name: Words
+    description: Words | None = None
+    penalty: Modifier = 0
+    effects: dict[str, Modifier] = {}
+    lasts: Duration | None = None
+    loses: Count = 0
+    every: Duration = "1d"
+    resist: str = ""
+    virulence: Modifier = 0
+    no_recovery: bool = False
 
 
 class Affliction(RuleTable):
@@ -66,21 +130,21 @@ class Affliction(RuleTable):
     name: Words
     description: Words
     types: list[DamageType]
-    parts: list[Annotated[str, _one_of(PARTS)]] = PARTS
+    parts: list[Part] = list(PARTS)
     min_grade: Grade = "minor"
     max_grade: Grade = "critical"
     cosmetic: bool = False
     role: Literal["drawn", "severed", "scar", "unused"] = "drawn"
 
-    def suits(self, location: str, damage_type: str, grade: str) -> bool:
+    def suits(self, part: str, damage_type: str, grade: str) -> bool:
         graded = at_least(grade, self.min_grade) and at_least(self.max_grade, grade)
-        return graded and damage_type in self.types and part_of(location) in self.parts
+        return graded and damage_type in self.types and part in self.parts
 
 
 class StarterPiece(RuleTable):
     name: Words
     covers: list[Location]
-    protection: Annotated[list[Count], Field(min_length=3, max_length=3)]
+    protection: Annotated[list[Count], AfterValidator(_one_for_each_column)]
     against: dict[DamageType, Count] = {}
     origin: Literal["house", "printed"] = "house"
 
@@ -139,7 +203,10 @@ class CoreTables(RuleTable):
     origins: dict[str, Literal["printed", "ruling", "house"]]
     round_seconds: Positive
     calendar: Calendar
-    locations: Annotated[dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]], every_key(LOCATIONS)]
+    usual_body: str
+    locations: Ranges
+    bodies: dict[str, BodyRow]
+    anatomy: dict[str, LocationRow]
     armour: ArmourRules
     waking: WakingRules
     exposure: ExposureRules
@@ -149,13 +216,27 @@ class CoreTables(RuleTable):
     sequelae: dict[str, Affliction]
     effects: dict[str, dict[str, Modifier]] = {}
     catalogue: Catalogue = Catalogue()
+    condition_presets: dict[str, ConditionPreset] = {}
+
+    def ranges(self, body: str) -> tuple[str, dict[str, list[int]]]:
+        """The rolls that give each location of a body, after the key under which they are."""
+        own = self.bodies[body].locations
+        return (f"bodies.{body}.locations", own) if own else ("locations", self.locations)
 
     @model_validator(mode="after")
     def _locations_cover_the_die(self) -> Self:
-        for face in range(1, 101):
-            if sum(low <= face <= high for low, high in self.locations.values()) != 1:
-                raise ValueError(_("locations: a roll of {face} must give exactly one location").format(face=face))
+        if self.usual_body not in self.bodies:
+            raise ValueError(_("usual_body: it must be one of {choices}").format(choices=", ".join(self.bodies)))
+        for body, row in self.bodies.items():
+            (key, ranges), die = self.ranges(body), Die.parse(row.dice)
+            for face in range(die.count, die.highest + 1):
+                if sum(low <= face <= high for low, high in ranges.values()) != 1:
+                    message = _("{key}: a roll of {face} must give exactly one location")
+                    raise ValueError(message.format(key=key, face=face))
         return self
+
+
+C = TypeVar("C", bound=CoreTables)
 
 
 def read_tables(folder: Path | None = None) -> Data:
@@ -191,3 +272,37 @@ def nested(values: Mapping[str, Any]) -> Data:
             value = {key: value}
         data = merged(data, value)
     return data
+
+
+def validated(shape: type[C], base: Data, overrides: Data, damage_types: Iterable[str], armour_columns: list[str]) -> C:
+    data = merged(base, overrides)
+    # The shared complications and sequelae name damage types that a game need not have.
+    shared = (key for table in ("complications", "sequelae") for row in base[table].values() for key in row["types"])
+    declared = {
+        "damage_types": dict.fromkeys([*damage_types, *shared]),
+        "locations": data["anatomy"] if isinstance(data["anatomy"], Mapping) else (),
+        "armour_columns": armour_columns,
+    }
+    try:
+        return shape.model_validate(data, context=declared)
+    except ValidationError as error:
+        raise Refused(_table_fault(error)) from None
+
+
+def _table_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    bounds = fault.get("ctx", {})
+    causes = {
+        "extra_forbidden": _("there is no such key"),
+        "missing": _("it is missing"),
+        "value_error": str(bounds.get("error")),
+        "greater_than_equal": _("it must be at least {limit}").format(limit=bounds.get("ge")),
+        "less_than_equal": _("it must be at most {limit}").format(limit=bounds.get("le")),
+        "literal_error": _("one of {choices}").format(choices=str(bounds.get("expected")).replace(" or ", ", ")),
+        "int_type": _("it must be a whole number"),
+        "bool_type": _("it must be true or false"),
+    }
+    cause = causes.get(fault["type"], _("it has the wrong form"))
+    if key := ".".join(str(step) for step in fault["loc"]):
+        return _("Rule {key}: {cause}.").format(key=key, cause=cause)
+    return _("Rule {cause}.").format(cause=cause)

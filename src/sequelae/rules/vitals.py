@@ -9,11 +9,14 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die
 from sequelae.rules.game import Terms, total
 from sequelae.rules.state import Character, Presence, Wound
+from sequelae.rules.timers import timers
 
 
 def require_active(character: Character, field: str = "name") -> None:
     if character.dead:
         raise Refused(_("{name} is dead.").format(name=character.name), field=field)
+    if character.presence == "template":
+        raise Refused(_("{name} is a template: make a copy of it first.").format(name=character.name), field=field)
     if character.presence != "in-play":
         raise Refused(_("{name} is not in play: bring them back first.").format(name=character.name), field=field)
 
@@ -31,9 +34,9 @@ def wake(context: RulesContext, character: Character, *, by_gm: bool = False) ->
     context.record("woke", character, by_gm=by_gm)
 
 
-def kill(context: RulesContext, character: Character, cause: str, wound: Wound | None = None) -> None:
+def kill(context: RulesContext, character: Character, cause: str, wound: Wound | None = None, **about: Any) -> None:
     character.status = "dead"
-    context.record("died", character, wound, cause=cause)
+    context.record("died", character, wound, cause=cause, **about)
     character.wakes_at = character.heart_fails_at = character.revival_from = None
     character.exposures.clear()
     _freeze(context, character)
@@ -79,15 +82,10 @@ def _thaw(context: RulesContext, character: Character) -> None:
     if character.frozen_at is None or not character.active:
         return
     gap, character.frozen_at = context.now - character.frozen_at, None
-    for name in ("wakes_at", "heart_fails_at", "revival_from"):
-        if (moment := getattr(character, name)) is not None:
-            setattr(character, name, moment + gap)
-    for exposure in character.exposures:
-        exposure.due_at += gap
-    for wound in character.wounds:
-        if wound.due_at is not None:
-            # What was due at the very second of death comes a second later.
-            wound.due_at = max(wound.due_at + gap, context.now + 1)
+    for timer in list(timers(context.game, character, context.now)):
+        timer.postpone(gap, earliest=context.now + 1)  # What was due at the very second of death comes a second later.
+    if character.revival_from is not None:
+        character.revival_from += gap
     _lapse_care(context, character)
 
 
@@ -118,7 +116,7 @@ def shock(context: RulesContext, character: Character, terms: Terms, rule: str =
     """Test the heart of a survivor of an electric wound. A second shock does not restart the count."""
     if character.dead or character.heart_fails_at is not None:
         return
-    test = context.game.test(context, character, "heart", total(terms))
+    test = context.test(character, "heart", total(terms))
     seconds = context.game.tables.heart.seconds_to_death
     context.record(
         "heart", character, rolls=[test.roll], rule=rule, terms=terms, stopped=not test.success, seconds=seconds
@@ -136,7 +134,7 @@ def require_revivable(context: RulesContext, patient: Character) -> None:
 
 def revive(context: RulesContext, patient: Character, helper: Character | None, terms: Terms) -> None:
     require_revivable(context, patient)
-    test = context.game.test(context, patient, "aid", total(terms))
+    test = context.test(patient, "aid", total(terms), by=helper)
     details: dict[str, Any] = {"terms": terms, "success": test.success} | helper_data(helper)
     context.record("revival", patient, rolls=[test.roll], rule="rule.revival", **details)
     if test.success:

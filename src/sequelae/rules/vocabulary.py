@@ -1,34 +1,9 @@
 """The permanent keys that every game shares, and their names."""
 
+from collections.abc import Mapping
+
 from sequelae.i18n import N_, _, in_every_language
 from sequelae.text import fold_key
-
-LOCATIONS = {
-    "head": N_("head"),
-    "right-arm": N_("right arm"),
-    "left-arm": N_("left arm"),
-    "trunk": N_("trunk"),
-    "right-leg": N_("right leg"),
-    "left-leg": N_("left leg"),
-}
-LIMBS = ("right-arm", "left-arm", "right-leg", "left-leg")
-LOCATION_GROUPS = {
-    N_("arms"): ("right-arm", "left-arm"),
-    N_("legs"): ("right-leg", "left-leg"),
-    N_("all"): tuple(LOCATIONS),
-}
-
-DAMAGE_TYPES = {
-    "slashing": N_("slashing"),
-    "piercing": N_("piercing"),
-    "blunt": N_("blunt"),
-    "fire": N_("fire"),
-    "acid": N_("acid"),
-    "cold": N_("cold"),
-    "electric": N_("electric"),
-}
-BURNS = ("fire", "acid", "electric")
-EXPOSURE_TYPES = ("blunt", "fire", "acid", "cold")
 
 # From the mildest up. `moderate` is the optional sixth grade.
 GRADES = {
@@ -40,10 +15,8 @@ GRADES = {
     "critical": N_("critical"),
 }
 
-SOURCES = {"claws": N_("claws"), "bite": N_("bite"), "horns": N_("horns"), "tail": N_("tail")}
-SOURCE_TYPES = {"claws": "slashing", "bite": "piercing", "horns": "piercing", "tail": "blunt"}
-
 STATUSES = {"conscious": N_("conscious"), "unconscious": N_("unconscious"), "dead": N_("dead")}
+SIDES = {"party": N_("party"), "ally": N_("ally"), "foe": N_("foe"), "neutral": N_("neutral")}
 WOUND_STATES = {"unstable": N_("unstable"), "stable": N_("stable"), "healed": N_("healed")}
 
 ORIGINS = {
@@ -60,6 +33,7 @@ SKILLS = {
     "surgery": N_("Surgery"),
     "melee": N_("Melee"),
     "archery": N_("Archery"),
+    "dodge": N_("Dodge"),
     "athletics": N_("Athletics"),
     "stealth": N_("Stealth"),
     "perception": N_("Perception"),
@@ -69,16 +43,12 @@ SKILLS = {
     "lore": N_("Lore"),
 }
 
-PURPOSES = {
+# The rolls that the core makes. A game adds its own.
+CORE_PURPOSES = {
+    "attack": N_("attack"),
+    "defence": N_("defence"),
     "location": N_("location"),
-    "damage": N_("damage"),
-    "confirm": N_("confirmation"),
-    "unconscious": N_("unconsciousness"),
-    "delay": N_("delay"),
-    "worsen": N_("worsening"),
-    "death": N_("death"),
     "aid": N_("aid"),
-    "healing": N_("healing"),
     "complication": N_("complication"),
     "complication-table": N_("complication table"),
     "sequela": N_("sequela"),
@@ -86,16 +56,9 @@ PURPOSES = {
     "wake": N_("waking"),
     "heart": N_("heart"),
     "duration": N_("duration"),
-    "surgery": N_("surgery"),
-    "stabilise": N_("stabilising"),
-    "fall": N_("fall"),
+    "resist": N_("resistance"),
     "test": N_("test"),
 }
-
-
-def part_of(location: str) -> str:
-    """`head`, `trunk`, `arm` or `leg`."""
-    return location.rpartition("-")[2]
 
 
 def grade_rank(grade: str) -> int:
@@ -110,7 +73,7 @@ def worse_grade(first: str, second: str) -> str:
     return max(first, second, key=grade_rank)
 
 
-def find_key(word: str, labels: dict[str, str]) -> str | None:
+def find_key(word: str, labels: Mapping[str, str]) -> str | None:
     """The key that a word means, be it the key itself or its name in any language."""
     if word in labels:
         return word
@@ -127,14 +90,6 @@ def find_key(word: str, labels: dict[str, str]) -> str | None:
 
 def skill_label(key: str) -> str:
     return _(SKILLS[key]) if key in SKILLS else key
-
-
-def location_label(key: str) -> str:
-    return _(LOCATIONS[key])
-
-
-def type_label(key: str) -> str:
-    return _(DAMAGE_TYPES[key])
 
 
 def grade_label(key: str) -> str:

@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D100, Roll
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, Sequela, Wound
 from sequelae.rules.tables import Affliction
-from sequelae.rules.vocabulary import BURNS, LIMBS, at_least, location_label, part_of, worse_grade
+from sequelae.rules.vocabulary import at_least, worse_grade
 
 W = TypeVar("W", bound=Wound)
 CUSTOM = "custom"
@@ -19,10 +20,11 @@ CUSTOM = "custom"
 
 
 def locate(context: RulesContext, character: Character, chosen: str | None) -> tuple[str, Roll | None]:
-    if chosen:
-        return chosen, None
-    roll = context.roll(character, "location", D100)
-    return next(key for key, (low, high) in context.game.tables.locations.items() if low <= roll.value <= high), roll
+    body = context.game.body(character)
+    roll = None if chosen or len(body.locations) == 1 else context.roll(character, "location", body.die)
+    location = body.location_at(roll.value) if roll else chosen or next(iter(body.locations))
+    context.narrate(character, context.game.location_label(location))
+    return location, roll
 
 
 def add_wound(context: RulesContext, character: Character, wound_type: type[W], grade: str, **values: Any) -> W:
@@ -98,7 +100,7 @@ def heal(context: RulesContext, character: Character, wound: Wound) -> None:
 
 def scar_of(game: AnyGame, wound: Wound) -> str | None:
     """The sequela that a deep burn is sure to leave."""
-    deep = wound.type in BURNS and at_least(wound.worst_grade, game.tables.afflictions.scar_from)
+    deep = game.damage_types[wound.type].scars and at_least(wound.worst_grade, game.tables.afflictions.scar_from)
     return _by_role(game, wound, "scar") if deep else None
 
 
@@ -109,13 +111,17 @@ def close(context: RulesContext, wound: Wound) -> None:
 
 def offer_severing(context: RulesContext, character: Character, wound: Wound, decided: bool | None = None) -> None:
     """A critical cut may sever a limb: the GM says whether this one does."""
-    if character.dead or wound.type != "slashing" or wound.grade != "critical" or wound.location not in LIMBS:
+    game = context.game
+    cuts = game.damage_types[wound.type].severs and wound.grade == "critical"
+    if character.dead or not cuts or game.part_of(wound.location) not in LIMBS:
         return
-    if _has_lost(context.game, character, wound.location):
+    if _has_lost(game, character, wound.location):
         return
     if decided is None:
         prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
-        decided = context.dice.decide(prompt.format(name=character.name, location=location_label(wound.location)))
+        decided = context.dice.decide(
+            character, prompt.format(name=character.name, location=game.location_label(wound.location))
+        )
     if decided and (key := _by_role(context.game, wound, "severed")):
         add_sequela(context, character, key, wound.location, wound, rule="rule.severing")
 
@@ -128,7 +134,7 @@ def _has_lost(game: AnyGame, character: Character, location: str) -> bool:
 def _by_role(game: AnyGame, wound: Wound, role: str) -> str | None:
     entries: dict[str, Affliction] = game.tables.sequelae
     for key, entry in entries.items():
-        if entry.role == role and wound.type in entry.types and part_of(wound.location) in entry.parts:
+        if entry.role == role and wound.type in entry.types and game.part_of(wound.location) in entry.parts:
             return key
     return None
 
@@ -176,24 +182,26 @@ def sequela_numbered(character: Character, number: int) -> Sequela:
     raise Refused(_("{name} has no sequela #{number}.").format(name=character.name, number=number), field="sequela")
 
 
-def suited(table: dict[str, Affliction], location: str, damage_type: str, grade: str) -> list[str]:
+def suited(table: dict[str, Affliction], part: str, damage_type: str, grade: str) -> list[str]:
     """The entries that a wound can draw. One too slight for any draws as a serious wound."""
     for tried in (grade, "serious"):
-        keys = [key for key, row in table.items() if row.role == "drawn" and row.suits(location, damage_type, tried)]
+        keys = [key for key, row in table.items() if row.role == "drawn" and row.suits(part, damage_type, tried)]
         if keys:
             return keys
     return []
 
 
 def draw_complication(context: RulesContext, character: Character, wound: Wound) -> tuple[str, Roll | None]:
-    keys = suited(context.game.tables.complications, wound.location, wound.type, wound.worst_grade)
+    keys = suited(
+        context.game.tables.complications, context.game.part_of(wound.location), wound.type, wound.worst_grade
+    )
     return _draw(context, character, "complication-table", keys, {wound.complication})
 
 
 def draw_sequela(
     context: RulesContext, character: Character, location: str, damage_type: str, grade: str
 ) -> tuple[str, Roll | None]:
-    keys = suited(context.game.tables.sequelae, location, damage_type, grade)
+    keys = suited(context.game.tables.sequelae, context.game.part_of(location), damage_type, grade)
     held = {sequela.key for sequela in character.lasting_sequelae if sequela.location == location}
     return _draw(context, character, "sequela-table", keys, set(held))
 

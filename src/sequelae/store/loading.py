@@ -49,7 +49,8 @@ class Listed:
     npc: bool
     status: str
     hidden: bool
-    presence: str = "retired"
+    presence: str
+    series: str
 
 
 def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
@@ -90,6 +91,7 @@ def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | No
         col(CharacterRow.status),
         col(CharacterRow.hidden),
         col(CharacterRow.presence),
+        col(CharacterRow.series),
     )
     return [
         Listed(*row)
@@ -102,19 +104,15 @@ def _name_holds(words: str) -> list[ColumnElement[bool]]:
     return [func.instr(func.fold(col(CharacterRow.name)), part) > 0 for part in parts[:_MOST_WORDS] if part]
 
 
-def read_retired(connection: Connection, ref: int | str | None = None) -> list[Listed]:
-    """The last added first. With an id or a name, only those whom it might mean."""
+def read_absent(connection: Connection, presence: str, ref: int | str | None = None) -> list[Listed]:
+    """The retired or the templates, the last added first. With an id or a name, only those whom it might mean."""
+    absent = col(CharacterRow.presence) == presence
     if ref is None:
-        return _listed(connection, col(CharacterRow.presence) == "retired")
+        return _listed(connection, absent)
     if isinstance(ref, int):
-        return (
-            _listed(connection, col(CharacterRow.presence) == "retired", col(CharacterRow.id) == ref)
-            if 0 < ref < 2**63
-            else []
-        )
-    numbered = read_retired(connection, int(ref[1:])) if re.fullmatch(r"@[0-9]{1,18}", ref) else []
-    named = _listed(connection, col(CharacterRow.presence) == "retired", *_name_holds(clean(ref)))
-    return list(dict.fromkeys(numbered + named))
+        return _listed(connection, absent, col(CharacterRow.id) == ref) if 0 < ref < 2**63 else []
+    numbered = read_absent(connection, presence, int(ref[1:])) if re.fullmatch(r"@[0-9]{1,18}", ref) else []
+    return list(dict.fromkeys(numbered + _listed(connection, absent, *_name_holds(clean(ref)))))
 
 
 def read_characters(
@@ -124,6 +122,7 @@ def read_characters(
     where = (
         [or_(col(CharacterRow.status) == "dead", ~_IN_PLAY)] if gone else [_IN_PLAY, col(CharacterRow.status) != "dead"]
     )
+    where.append(col(CharacterRow.presence) != "template")
     where += [] if hidden else [col(CharacterRow.hidden) != true()]
     where += [] if before is None else [col(CharacterRow.id) < before]
     return _listed(connection, *where, *_name_holds(name), limit=limit)
@@ -181,7 +180,7 @@ class StateLoader:
         self.world: World = mapping.world_of(self.loaded, wound_type)
 
     def character(self, character_id: int) -> Character | None:
-        if character_id not in self.world.characters:
+        if character_id not in self.world.characters and ("characters", character_id) not in self.loaded:
             rows = self._censor(_fetch(self.connection, _character_queries(col(CharacterRow.id) == character_id)))
             self.loaded |= rows
             self.world.characters |= mapping.characters_of(rows, self._wound_type)
@@ -194,8 +193,20 @@ class StateLoader:
             self.world.sessions = sorted([*mapping.sessions_of(rows), *self.world.sessions], key=lambda s: s.number)
         return next((session for session in self.world.sessions if session.number == number), None)
 
-    def retired(self, ref: int | str | None = None) -> list[Listed]:
-        return read_retired(self.connection, ref)
+    def absent(self, presence: str, ref: int | str | None = None) -> list[Listed]:
+        """As `read_absent`; but of those who are loaded, the state says more than the file. It keeps them all."""
+        loaded = self.world.characters
+        found = [
+            listed
+            for listed in read_absent(self.connection, presence, ref)
+            if listed.id not in loaded and ("characters", listed.id) not in self.loaded
+        ]
+        found += [
+            Listed(c.id, c.name, c.npc, c.status, c.hidden, presence, c.series)
+            for c in loaded.values()
+            if c.presence == presence
+        ]
+        return sorted(found, key=lambda listed: -listed.id)
 
     def dice_key_taken(self, key: str) -> bool:
         if any(character.dice_key == key for character in self.world.characters.values()):

@@ -19,6 +19,7 @@ CAST_CHANGE = (
 _BUSY_COLUMNS = (
     *("status", "points", "attributes", "skills", "notes", "secret", "care", "treatment", "exposures", "frozen_at"),
     *("wakes_at", "heart_fails_at", "revival_from", "dice_counts", "due_at", "period", "risk", "detail"),
+    *("conditions", "shortfall"),
 )
 _BLANKED = ", ".join(f"'$.{column}', 0" for column in _BUSY_COLUMNS)
 SHAPE = f"(before IS NULL) || table_name || row_id || coalesce(json_replace(after, {_BLANKED}), '')"
@@ -63,6 +64,7 @@ class CampaignRow(RecordedRow, table=True):
     fight_started_at: int | None
     attacks: int
     overrides: dict[str, Any] = _json()
+    turns: dict[str, Any] = _json()
 
 
 class SessionRow(RecordedRow, table=True):
@@ -96,6 +98,12 @@ class CharacterRow(RecordedRow, table=True):
     revival_from: int | None
     dice_key: str = Field(unique=True)
     dice_counts: dict[str, int] = _json()
+    body: str
+    npc_side: str
+    away: bool
+    series: str
+    shortfall: int
+    conditions: list[dict[str, Any]] = _json()
 
 
 class ArmourRow(ItemRow, table=True):
@@ -152,6 +160,12 @@ class SequelaRow(ItemRow, table=True):
     description: str
 
 
+class EncounterRow(ItemRow, table=True):
+    __tablename__ = "encounters"
+    name: str
+    members: list[list[int]] = _json()
+
+
 class ActionRow(Row, table=True):
     """One transaction and one undo step. Actions are never deleted."""
 
@@ -169,6 +183,8 @@ class ActionRow(Row, table=True):
     state: str
     """`done`; `undone`, while it can be redone; then `dropped`."""
     undone_by: str | None
+    struck_by: int | None
+    """The action that struck it out. It counts for as long as that one is done, as do the two marks of an event."""
 
 
 class EventRow(Row, table=True):
@@ -191,6 +207,9 @@ class EventRow(Row, table=True):
     rolls: list[dict[str, Any]] = _json()
     origin: str | None
     audience: str
+    replayed_by: int | None
+    """The striking-out that wrote it, by playing its action again."""
+    replaced_by: int | None
 
 
 class ChangeRow(Row, table=True):

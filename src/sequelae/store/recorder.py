@@ -30,11 +30,14 @@ class ActionDetails:
 
 
 def _net_changes(before: Rows, after: Rows) -> Iterator[tuple[RowKey, Columns | None, Columns | None]]:
-    for key in sorted(before.keys() | after.keys(), key=lambda key: (RECORDED_TABLES.index(key[0]), key[1])):
+    """Rows go before their parents do, and come after them."""
+    places = {key: (RECORDED_TABLES.index(key[0]), key[1]) for key in before.keys() | after.keys()}
+    gone = sorted(before.keys() - after.keys(), key=places.__getitem__, reverse=True)
+    for key in [*gone, *sorted(after, key=places.__getitem__)]:
         old, new = before.get(key), after.get(key)
         if old is None or new is None:
             yield key, old, new
-        elif changed := [column for column in new if new[column] != old[column]]:
+        elif changed := [column for column in old if new[column] != old[column]]:
             yield key, {column: old[column] for column in changed}, {column: new[column] for column in changed}
 
 
@@ -48,13 +51,13 @@ def _write(connection: Connection, key: RowKey, old: Columns | None, new: Column
         connection.execute(update(target).where(target.c.id == row_id), new)
 
 
-def record(connection: Connection, deed: ActionDetails, before: Rows, world: World, events: list[Event]) -> int:
+def record(connection: Connection, action: ActionDetails, before: Rows, world: World, events: list[Event]) -> int:
     """Save an action: the state that it leaves, what that changed, and its events. Returns its id."""
     after = mapping.rows_of(world)
-    if deed.undoable:
+    if action.undoable:
         connection.execute(update(ActionRow).where(col(ActionRow.state) == "undone").values(state="dropped"))
     running_before = any(name == "game_sessions" and row["ended_at"] is None for (name, _id), row in before.items())
-    details = vars(deed) | {
+    details = vars(action) | {
         "recorded_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "session": world.sessions[-1].number if world.sessions else 0,
         "downtime": not (running_before or world.running_session),

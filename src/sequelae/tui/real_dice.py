@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.dice import Answers, RollNeeded, parse_roll_value
-from sequelae.rules.vocabulary import PURPOSES
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.ink import Words, text
 
@@ -26,10 +25,9 @@ class RollPrompt(Dialog[int | str]):
 
     def body(self) -> ComposeResult:
         question = self.question
-        target = "" if question.target is None else _("{target} or less").format(target=question.target)
-        yield Words(
-            text((question.name, "strong"), f" · {_(PURPOSES[question.purpose])}", f" · {target}" * bool(target))
-        )
+        form = _("{target} or more") if question.over else _("{target} or less")
+        target = "" if question.target is None else form.format(target=question.target)
+        yield Words(text((question.name, "strong"), f" · {_(question.label)}", f" · {target}" * bool(target)))
         yield self._typed
         yield self._error
 
@@ -67,7 +65,7 @@ class RollPrompt(Dialog[int | str]):
     def _accept(self) -> None:
         value, self._digits = parse_roll_value(self._digits), ""
         try:
-            self.question.die.check(value, self.question.purpose)
+            self.question.die.check(value, self.question.label)
         except Refused as refusal:
             self._error.show((f"✗ {refusal}", "grave"))
             self._error.display = True

@@ -2,35 +2,14 @@
 
 from dataclasses import replace
 
-from sequelae.campaign.journal.wording import Entry, entry_of
-from sequelae.campaign.views.sheets import CharacterView, Ongoing
+from sequelae.campaign.journal.wording import Entry, entry_of, event_kinds
+from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Care, Character, World
-from sequelae.rules.wording.descriptions import EXPOSURE_WORDS
 from sequelae.store.journal import Recorded
 
-# What anyone can see happen to an NPC. The headlines of these kinds hold none of the NPC's numbers.
-_PLAIN_TO_SEE = frozenset(
-    [
-        "added",
-        "presence",
-        "hit",
-        "stun",
-        "fell",
-        "exposed",
-        "exposure-ended",
-        "effort",
-        "knocked-out",
-        "woke",
-        "died",
-        "aid",
-        "revival",
-        "healed",
-        "sequela",
-    ]
-)
 _PLAIN_FACTS = ("location", "type")
 
 
@@ -62,11 +41,7 @@ def _state_in_words(view: CharacterView) -> tuple[str, Tone]:
 
 def npc_in_words(view: CharacterView) -> CharacterView:
     state, tone = _state_in_words(view)
-    ongoing = [
-        Ongoing(harm.kind, _(EXPOSURE_WORDS[harm.kind][0]), harm.remedy, harm.location)
-        for harm in view.ongoing
-        if harm.kind in EXPOSURE_WORDS
-    ]
+    ongoing = [replace(harm, text=harm.state) for harm in view.ongoing if harm.is_exposure]
     return replace(
         party_member(view),
         known="words",
@@ -77,6 +52,8 @@ def npc_in_words(view: CharacterView) -> CharacterView:
         max_points=0,
         penalty=0,
         deadline=None,
+        conditions=[],
+        side=None,
         heart_fails_in=None,
         wakes_in=None,
         treatment_ends_in=None,
@@ -94,12 +71,14 @@ def _without_secrets(event: Event, hidden: frozenset[int]) -> Event:
     data, rolls = dict(event.data), event.rolls
     if data.get("by_npc"):
         # The chances of an NPC's rolls are their skills.
-        rolls = tuple(roll if roll.purpose == "location" else replace(roll, target=None) for roll in rolls)
+        rolls = tuple(roll if roll.purpose in ("location", "defence") else replace(roll, target=None) for roll in rolls)
         data |= {key: blank for key, blank in (("terms", []), ("working", None)) if key in data}
         if "options" in data:
             data["options"] = {key: value for key, value in data["options"].items() if key != "skill"}
     if data.get("by_hidden") or data.get("by_id") in hidden:
         data = {key: value for key, value in data.items() if not key.startswith("by") and key != "weapon"}
+    if "targets" in data:
+        data["targets"] = [one for one in data["targets"] if not (one["hidden"] or one["id"] in hidden)]
     if event.kind == "rerolled":  # It speaks of an attempt that players cannot read, and may name who made it.
         data["reason"] = ""
     if "notes" in data:
@@ -115,7 +94,8 @@ def public_entry(source: Event | Recorded, game: AnyGame, hidden: frozenset[int]
     about_npc = event.audience == "npc"
     if isinstance(source, Recorded) and source.undone:
         return None  # It may have been undone because it gave something away.
-    if event.audience == "gm" or event.character in hidden or (about_npc and event.kind not in _PLAIN_TO_SEE):
+    public = event_kinds(game)[event.kind].public
+    if event.audience == "gm" or event.character in hidden or public == "never" or (about_npc and public != "always"):
         return None
     event = _without_secrets(event, hidden)
     entry = entry_of(replace(source, event=event) if isinstance(source, Recorded) else event, game)

@@ -8,7 +8,21 @@ from sequelae.rules.state import Character
 from sequelae.store.mapping import Rows, owner_of
 from sequelae.store.models import ITEM_TABLES
 
-_GM_ONLY_COLUMNS = {"characters": {"secret": ""}, "game_sessions": {"notes": ""}}
+# All that a player's process is given. Any other table is left out, and any other column takes its default.
+_PUBLIC = {
+    name: columns.split()
+    for name, columns in {
+        "campaign": "title clock fight_started_at turns overrides",
+        "game_sessions": "number title date started_at ended_at",
+        "characters": "name body npc hidden away series presence status points shortfall notes attributes skills care "
+        "treatment exposures conditions frozen_at wakes_at heart_fails_at revival_from",
+        "armour": "character_id name covers protection against worn",
+        "weapons": "character_id name options",
+        "wounds": "character_id number location type grade worst_grade state taken_at due_at period healed_at risk "
+        "complication complication_text source description detail",
+        "sequelae": "character_id number key location wound since removed_at effects label description",
+    }.items()
+}
 
 
 @dataclass(frozen=True)
@@ -35,9 +49,11 @@ class Viewer:
             row_id for (name, row_id), row in rows.items() if name == "characters" and row["hidden"]
         }
         return {
-            key: row | _GM_ONLY_COLUMNS.get(key[0], {})
+            key: {column: row[column] for column in _PUBLIC[key[0]]}
             for key, row in rows.items()
-            if owner_of(key, row) not in hidden and not (key[0] in ITEM_TABLES and owner_of(key, row) is None)
+            if key[0] in _PUBLIC
+            and owner_of(key, row) not in hidden
+            and not (key[0] in ITEM_TABLES and owner_of(key, row) is None)
         }
 
 

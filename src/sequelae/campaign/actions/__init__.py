@@ -2,7 +2,6 @@
 
 from sequelae.campaign.actions.afflictions import (
     OWN_WORDS,
-    SEQUELA_LOCATION,
     AddSequela,
     ClearSequela,
     DrawComplication,
@@ -10,23 +9,35 @@ from sequelae.campaign.actions.afflictions import (
     RedrawSequela,
     SetComplication,
 )
+from sequelae.campaign.actions.attacks import Attack, Hit, attack_fields, defence_field, hit_fields
 from sequelae.campaign.actions.base import Action, Batch, Conflict
+from sequelae.campaign.actions.bestiary import (
+    ENCOUNTER_TITLE,
+    RemoveEncounter,
+    RemoveTemplate,
+    SaveEncounter,
+    SaveTemplate,
+    StartEncounter,
+)
 from sequelae.campaign.actions.care import GiveAid, Operate, SetCare, StopAid, Wake, care_level_field
 from sequelae.campaign.actions.characters import (
+    AWAY,
     COPIES,
     DETAILS,
     HIDDEN,
     NOTES,
     NPC,
     SECRET,
+    SIDE,
     AddCharacter,
     CopyCharacter,
     EditCharacter,
+    Reveal,
     RollTest,
     SetPresence,
-    name_stem,
-    value_key,
+    detail_fields,
 )
+from sequelae.campaign.actions.conditions import CONDITION, CONDITION_FIELDS, AddCondition, EndCondition
 from sequelae.campaign.actions.corrections import (
     POINTS,
     REASON,
@@ -36,6 +47,7 @@ from sequelae.campaign.actions.corrections import (
     wound_correction_fields,
 )
 from sequelae.campaign.actions.downtime import Downtime
+from sequelae.campaign.actions.fights import EndFight, MoveInOrder, NextTurn, StartFight
 from sequelae.campaign.actions.gear import (
     WORN,
     AddArmour,
@@ -49,18 +61,16 @@ from sequelae.campaign.actions.gear import (
 )
 from sequelae.campaign.actions.harm import (
     EXPOSURE_DAMAGE,
-    EXPOSURE_TYPE,
     METRES,
-    WOUND_LOCATION,
     WOUND_STATE,
-    WOUND_TYPE,
     Effort,
     EnterWound,
     Expose,
     Fall,
-    Hit,
     Release,
     SpreadFire,
+    exposure_field,
+    wound_place_fields,
 )
 from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules, faulty
 from sequelae.campaign.actions.sessions import (
@@ -73,4 +83,4 @@ from sequelae.campaign.actions.sessions import (
     WriteNote,
     no_such_session,
 )
-from sequelae.campaign.actions.time import Advance, AdvanceToNext, EndFight, NextRound, StartFight
+from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound

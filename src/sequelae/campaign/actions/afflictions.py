@@ -6,23 +6,22 @@ from dataclasses import field, replace
 
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
 from sequelae.campaign.actions.care import SEQUELA_NUMBER, WOUND_NUMBER
-from sequelae.campaign.actions.characters import value_key
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
-from sequelae.rules.fields import LOCATION, NAME, line_field, modifier_field
+from sequelae.rules.fields import NAME, line_field, modifier_field
 from sequelae.rules.game import AnyGame
+from sequelae.rules.game_fields import location_field
+from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Sequela, Wound
 from sequelae.rules.tables import Affliction
-from sequelae.rules.vocabulary import location_label, part_of
 from sequelae.text import fold_key, shortened
 
 LABEL = replace(NAME, key="label", required=False, default="")
 OWN_WORDS = replace(LABEL, key="text", label=N_("In your words"))
 SEQUELA_DESCRIPTION = line_field("description", N_("Description"))
-SEQUELA_LOCATION = replace(LOCATION, required=True, hint="")
 COMPLICATION = line_field("complication", N_("Complication"))
 EFFECTS = line_field("effects", N_("Effects"))
 
@@ -54,7 +53,7 @@ def parse_effects(game: AnyGame, character: Character, raw: Raw | str) -> dict[s
     for word, number in pairs:
         key = value_key(game, word, character)
         if key in game.vital_keys:
-            message = _("Wounds depend on {field}, so no sequela changes it: edit the sheet instead.")
+            message = _("Wounds depend on {field}, so no sequela or condition changes it: edit the sheet instead.")
             raise Refused(message.format(field=game.value_label(key)), field="effects")
         effects[key] = replace(modifier_field("effects", game.value_label(key)), required=True).parse(number)
     return effects
@@ -129,14 +128,15 @@ class AddSequela(Action):
         game, character = context.game, context.character(self.character)
         number = WOUND_NUMBER.parse(self.wound)
         wound = game.wound(character, number) if number else None
-        location = SEQUELA_LOCATION.parse(self.location or (wound.location if wound else None))
+        place = location_field(game, game.body(character), required=True)
+        location = place.parse(self.location or (wound.location if wound else None))
         label, key, roll = LABEL.parse(self.label), wounds.CUSTOM, None
         if self.key:
             key = _table_key(game.tables.sequelae, self.key, _("Sequela"), "key")
-            if part_of(location) not in game.tables.sequelae[key].parts:
+            if game.part_of(location) not in game.tables.sequelae[key].parts:
                 message = _("“{sequela}” cannot be on the {location}.")
                 name = game.tables.sequelae[key].name
-                raise Refused(message.format(sequela=name, location=location_label(location)), field="location")
+                raise Refused(message.format(sequela=name, location=game.location_label(location)), field="location")
         elif wound and not label:
             key, roll = wounds.draw_sequela(context, character, location, wound.type, wound.worst_grade)
         elif not label:
@@ -170,7 +170,8 @@ class EditSequela(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character, sequela = _sequela(context, self.character, self.sequela)
-        before, fields = replace(sequela), (LABEL, SEQUELA_DESCRIPTION, SEQUELA_LOCATION)
+        place = location_field(context.game, context.game.body(character), required=True)
+        before, fields = replace(sequela), (LABEL, SEQUELA_DESCRIPTION, place)
         refuse_others(self.values, fields, "effects")
         edit(sequela, fields, self.values, self.expected)
         if "effects" in self.values:

@@ -9,6 +9,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import scheduler
+from sequelae.rules.events import Event
 from sequelae.rules.fields import Field
 from sequelae.text import clean, shortened
 
@@ -25,17 +26,9 @@ class Action(ABC):
     """Stored with the action, so it is permanent, as are the names of its fields."""
 
     def __init_subclass__(cls) -> None:
-        # Generating `__eq__` and `__repr__` for each of some forty classes would slow the start.
-        _KINDS[cls.kind] = dataclass(frozen=True, eq=False, repr=False)(cls)
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
-
-    def __hash__(self) -> int:
-        return hash(self.kind)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({vars(self)})"
+        dataclass(frozen=True)(cls)
+        if "kind" in vars(cls):
+            _KINDS[cls.kind] = cls
 
     @abstractmethod
     def apply(self, context: CampaignContext) -> None:
@@ -51,8 +44,19 @@ class Action(ABC):
 
     @classmethod
     def from_request(cls, request: dict[str, Any]) -> "Action":
-        """The action again, to be rolled afresh: the GM has agreed to none of the dangers that new dice bring."""
-        return cls(**request | ({"risks": 0} if request.get("risks") else {}))
+        return cls(**request)
+
+    def changed(self, **values: Any) -> "Action":
+        """The same action with those of these values that it has."""
+        return type(self)(**{key: values.get(key, value) for key, value in vars(self).items()})
+
+    def rerolled(self) -> "Action":
+        """To be rolled afresh: the GM has agreed to none of the dangers that new dice bring."""
+        return self.changed(risks=0) if vars(self).get("risks") else self
+
+    def replayed(self, events: Sequence[Event]) -> "Action":
+        """To be played again on another past, given what it did. The forms that it came from are long closed."""
+        return self.changed(expected={})
 
 
 def load_action(kind: str, request: dict[str, Any]) -> Action:
@@ -85,6 +89,12 @@ class Batch(Action):
 
     def knowing(self, present: Raw) -> Action:
         return Batch([action.knowing(present) for action in self.actions])
+
+    def rerolled(self) -> Action:
+        return Batch([action.rerolled() for action in self.actions])
+
+    def replayed(self, events: Sequence[Event]) -> Action:
+        return Batch([action.replayed(events) for action in self.actions])
 
     def request(self) -> dict[str, Any]:
         return {"actions": [[action.kind, action.request()] for action in self.actions]}

@@ -1,52 +1,53 @@
 """Making, editing, copying and retiring characters, and their tests."""
 
 import re
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import field, replace
 from itertools import count
-from typing import Any, get_args
+from typing import Any
 
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.names import Ref
+from sequelae.campaign.names import Named, Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import limits, vitals
+from sequelae.rules import aid, limits, vitals
+from sequelae.rules.body import Body
 from sequelae.rules.fields import MODIFIER, NAME, SKILL, Field, find_field, notes_field, parse_values
-from sequelae.rules.game import AnyGame, Terms
+from sequelae.rules.game import AnyGame, Terms, total
+from sequelae.rules.game_fields import body_field
 from sequelae.rules.registry import games
-from sequelae.rules.state import Character, Presence
-from sequelae.rules.vocabulary import SKILLS, find_key, skill_label
+from sequelae.rules.skills import own_terms, value_key
+from sequelae.rules.state import Character, Exposure, Piece, Presence, Sequela, Wound
+from sequelae.rules.vocabulary import SIDES, SKILLS, skill_label
 from sequelae.text import fold, fold_key, unmarked
 
 NPC = Field("npc", "flag", N_("NPC"), default=False)
 HIDDEN = Field("hidden", "flag", N_("Hidden"), default=False)
 NOTES = notes_field("notes", N_("Notes"))
 SECRET = notes_field("secret", N_("GM-only notes"))
+SIDE = Field("side", "choice", N_("Side"), default="foe", choices=SIDES)
+AWAY = Field("away", "flag", N_("Away"), default=False)
 DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
 COPIES = Field("copies", "number", N_("Copies"), minimum=1, maximum=limits.COPIES)
-PRESENCE = Field("presence", "choice", N_("Status"), required=True, choices={key: key for key in get_args(Presence)})
-SKILL_NAME = replace(NAME, key="skill", label=N_("Skill"))
+PRESENCE = Field(
+    "presence", "choice", N_("Status"), required=True, choices={key: key for key in ("in-play", "out", "retired")}
+)
 
 
-def value_key(game: AnyGame, word: str, character: Character | None = None) -> str:
-    """The key of the attribute or skill that a word means. Any other word names a skill of the GM's own."""
-    if found := find_field(word, game.sheet_fields):
-        return found.key
-    name: str = SKILL_NAME.parse(word)
-    if re.search("[,;]", name):
-        raise Refused(_("The name of a skill holds no comma or semicolon: “{text}”.").format(text=name), field="skill")
-    named = [*character.skills, *(key for item in character.sequelae for key in item.effects)] if character else []
-    own = (key for key in named if fold_key(key) == fold_key(name))
-    return next(own, None) or find_key(name, SKILLS) or name
+def detail_fields(game: AnyGame) -> tuple[Field, ...]:
+    """All of a sheet that is no attribute and no skill."""
+    return (*DETAILS, SIDE, AWAY, body_field(game))
 
 
 def _sorted_values(game: AnyGame, values: Raw, character: Character | None) -> dict[str, Any]:
     """Values under their keys, whatever words named them."""
     keyed: dict[str, Any] = {}
+    details = detail_fields(game)
     for word, raw in values.items():
-        known = next((item for item in (*DETAILS, *game.sheet_fields) if item.key == word), None)
-        detail = None if known or word in SKILLS else find_field(word, DETAILS)
+        known = next((item for item in (*details, *game.sheet_fields) if item.key == word), None)
+        detail = None if known or word in SKILLS else find_field(word, details)
         key = known.key if known else detail.key if detail else value_key(game, word, character)
         if any(fold_key(key) == fold_key(other) for other in keyed):
             raise Refused(_("{field} is given twice.").format(field=game.value_label(key)), field=key)
@@ -66,8 +67,6 @@ def _set_numbers(game: AnyGame, character: Character, values: Raw, expected: Raw
     """Set attributes and skills; an empty value removes one."""
     attributes, changes = {item.key: item for item in game.sheet_fields}, {}
     for key, raw in values.items():
-        if any(detail.key == key for detail in DETAILS):
-            continue
         if key not in attributes:
             _refuse_foreign(game, key)
         numbers = character.attributes if key in attributes else character.skills
@@ -85,85 +84,139 @@ def _set_numbers(game: AnyGame, character: Character, values: Raw, expected: Raw
     return changes
 
 
+def _parted(game: AnyGame, values: Raw, character: Character | None) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The details, then the numbers. A sheet may have a skill called `body` or `side`, which a number tells apart."""
+    keyed, keys = _sorted_values(game, values, character), {item.key for item in detail_fields(game)}
+    keys -= {key for key in ("body", "side") if re.fullmatch(r"[0-9]+ ?%?", str(keyed.get(key)))}
+    details = {key: raw for key, raw in keyed.items() if key in keys}
+    return details, {key: raw for key, raw in keyed.items() if key not in keys}
+
+
+def _set_details(game: AnyGame, character: Character, values: Raw, expected: Raw) -> dict[str, list[Any]]:
+    old_side, old_body = character.side, game.body(character)
+    check_unchanged(SIDE, expected, old_side)
+    changes = edit(character, (*DETAILS, AWAY, body_field(game)), values, expected)
+    if character.hidden and not character.npc:
+        raise Refused(_("Only an NPC can be hidden."), field="hidden")
+    if character.presence == "template" and not character.hidden:
+        raise Refused(_("A template is always the GM's secret."), field="hidden")
+    if values.get("side"):
+        side = SIDE.parse(values["side"])
+        if character.npc == (side == "party"):
+            raise Refused(_("A player character is of the party; an NPC is an ally, a foe or neutral."), field="side")
+        character.npc_side = side if character.npc else character.npc_side
+        changes |= {"side": [old_side, side]} if side != old_side else {}
+    if "body" in changes:
+        _refit(game, character, old_body)
+    return changes
+
+
+def _refit(game: AnyGame, character: Character, old: Body) -> None:
+    """After a change of body. Armour that covered all of the old one covers all of the new."""
+    body = game.body(character)
+    marks: list[Wound | Sequela | Exposure] = [
+        *character.open_wounds,
+        *character.lasting_sequelae,
+        *character.exposures,
+    ]
+    if stray := next((mark.location for mark in marks if mark.location not in body.locations), None):
+        message = _("{name} has a wound or a sequela where that body has nothing: {location}.")
+        raise Refused(message.format(name=character.name, location=game.location_label(stray)), field="body")
+    for piece in character.armour:
+        piece.covers = fitted_covers(piece, body, [old], "body")
+
+
+def fitted_covers(piece: Piece, body: Body, others: Iterable[Body], field: str) -> list[str]:
+    if not (covers := body.fitted(piece.covers, others)):
+        message = _("{item} covers nothing on this body: {body}.")
+        raise Refused(message.format(item=piece.name, body=_(body.label)), field=field)
+    return covers
+
+
 def keep_lost_points(game: AnyGame, character: Character, old_maximum: int) -> None:
-    """After the maximum has changed. An edit never takes someone's last point."""
-    moved = character.points + game.max_points(character) - old_maximum
-    character.points = (
-        character.points if character.dead and not character.points else max(moved, min(1, character.points))
-    )
+    """After the maximum has changed. An edit never takes someone's last point, and never heals."""
+    change = game.max_points(character) - old_maximum
+    if change and (character.points or not character.dead):
+        left = character.points - character.shortfall + change
+        character.points = max(left, min(1, character.points))
+        character.shortfall = character.points - left
 
 
 def _require_free_name(context: CampaignContext, name: str, but: Character | None = None) -> None:
+    if but and but.presence == "template":
+        if any(fold(other.name) == fold(name) and other.id != but.id for other in context.loader.absent("template")):
+            raise Refused(_("The bestiary already has a “{name}”.").format(name=name), field="name")
+        return
+    folded = fold(name)
     for other in context.world.characters.values():
-        if other is not but and other.presence != "retired" and fold(other.name) == fold(name):
+        if fold(other.name) == folded and other is not but and other.on_table:
             raise Refused(_("Someone in play is already called {name}.").format(name=other.name), field="name")
 
 
-def _numbered_names(context: CampaignContext, stem: str, copies: int, *, hidden: bool) -> list[str]:
-    """Hidden copies are `Ganger H1`, a series of their own, so that no gap in the numbers betrays them."""
-    series = f"{stem} H" if hidden else f"{stem} "
-    pattern = re.compile(re.escape(fold(f"{series}0")[:-1]) + "([0-9]{1,9})")
-    present = (fold(other.name) for other in context.world.characters.values() if other.presence != "retired")
-    highest = max((int(found[1]) for name in present if (found := pattern.fullmatch(name))), default=0)
-    return [NAME.parse(f"{series}{highest + number}") for number in range(1, copies + 1)]
+def _numbered_names(context: CampaignContext, series: str, copies: int, *, hidden: bool) -> list[str]:
+    """Hidden copies are `Ganger H1`, numbered apart, so that no gap in the numbers betrays them."""
+    stem = f"{series} H" if hidden else f"{series} "
+    pattern = re.compile(re.escape(fold(f"{stem}0")[:-1]) + "([0-9]{1,9})")
+    others: list[Named] = [*context.world.on_table, *context.loader.absent("retired", series)]
+    highest = max((int(found[1]) for other in others if (found := pattern.fullmatch(fold(other.name)))), default=0)
+    return [NAME.parse(f"{stem}{highest + number}") for number in range(1, copies + 1)]
 
 
-def name_stem(name: str) -> str:
-    """`Ganger`, for `Ganger 3`."""
-    return re.sub(r" H?[0-9]+$", "", name)
-
-
-def _enrol(context: CampaignContext, model: Character, name: str) -> Character:
+def enrol(context: CampaignContext, model: Character, name: str, **changes: Any) -> Character:
     """Add an unhurt character with the sheet and the gear of `model`."""
-    _require_free_name(context, name)
-    # Keyed by name rather than id, so that adding one character changes no other's dice.
-    dice_key = next(key for n in count(1) if not context.loader.dice_key_taken(key := f"{unmarked(name)}#{n}"))
+    kept = ("body", "npc", "hidden", "npc_side", "away", "notes", "secret", "attributes", "skills")
     character = Character(
         id=context.new_id("characters"),
         name=name,
-        dice_key=dice_key,
         care=context.game.default_care(),
-        npc=model.npc,
-        hidden=model.hidden,
-        notes=model.notes,
-        secret=model.secret,
-        attributes=dict(model.attributes),
-        skills=dict(model.skills),
         armour=[replace(deepcopy(piece), id=context.new_id("armour")) for piece in model.armour],
         weapons=[replace(deepcopy(weapon), id=context.new_id("weapons")) for weapon in model.weapons],
+        **{key: deepcopy(getattr(model, key)) for key in kept} | changes,
     )
+    _require_free_name(context, name, but=character)
+    # Keyed by name rather than id, so that adding one character changes no other's dice.
+    stem = unmarked(name) if character.on_table else f"template/{unmarked(name)}"
+    character.dice_key = next(key for n in count(1) if not context.loader.dice_key_taken(key := f"{stem}#{n}"))
     character.points = context.game.max_points(character)
     context.world.characters[character.id] = character
-    context.record("added", character, npc=character.npc, points=character.points)
+    context.record("added" if character.on_table else "template", character, npc=character.npc, points=character.points)
     return character
 
 
-def _check_hidden(character: Character) -> None:
-    if character.hidden and not character.npc:
-        raise Refused(_("Only an NPC can be hidden."), field="hidden")
+def enrol_copies(context: CampaignContext, model: Character, series: str, copies: int, *, hidden: bool) -> None:
+    for name in _numbered_names(context, series, copies, hidden=hidden):
+        enrol(context, model, name, series=series, hidden=hidden)
+
+
+TEMPLATE: Raw = {"npc": True, "hidden": True, "away": False, "presence": "template"}
 
 
 class AddCharacter(Action):
     kind = "add"
     name: str
     values: Raw = field(default_factory=dict)
-    """Attributes, skills, and `npc`, `hidden`, `notes`, `secret`."""
+    """Attributes, skills, and any of `detail_fields`."""
     copies: Number | None = None
+    template: bool = False
+    """They go to the bestiary, and not on the table."""
 
     def apply(self, context: CampaignContext) -> None:
-        game, values = context.game, _sorted_values(context.game, self.values, None)
-        details = parse_values(DETAILS, values | {"name": self.name})
-        model = Character(id=0, dice_key="", care=game.default_care(), **details)
-        _set_numbers(game, model, values, {})
-        parse_values(game.sheet_fields, values)
-        _check_hidden(model)
-        copies = COPIES.parse(self.copies)
-        for name in _numbered_names(context, model.name, copies, hidden=model.hidden) if copies else [model.name]:
-            _enrol(context, model, name)
+        game = context.game
+        details, numbers = _parted(game, self.values, None)
+        model = Character(id=0, name=NAME.parse(self.name), care=game.default_care(), body=game.body().key)
+        _set_details(game, model, details | {"name": self.name} | ({"npc": True} if self.template else {}), {})
+        _set_numbers(game, model, numbers, {})
+        parse_values(game.sheet_fields, numbers)
+        if self.template:
+            enrol(context, model, model.name, **TEMPLATE)
+        elif copies := COPIES.parse(self.copies):
+            enrol_copies(context, model, model.name, copies, hidden=model.hidden)
+        else:
+            enrol(context, model, model.name)
 
 
 class CopyCharacter(Action):
-    """Unhurt copies: one under a new name, or numbered ones."""
+    """Unhurt copies: one under a new name, or numbered ones. Those of a template come on the table, in plain sight."""
 
     kind = "copy"
     character: Ref
@@ -173,11 +226,13 @@ class CopyCharacter(Action):
     def apply(self, context: CampaignContext) -> None:
         model = context.character(self.character)
         name, copies = replace(NAME, required=False).parse(self.name), COPIES.parse(self.copies)
-        stem = name or name_stem(model.name)
-        for copy_name in (
-            [name] if name and not copies else _numbered_names(context, stem, copies or 1, hidden=model.hidden)
-        ):
-            _enrol(context, model, copy_name)
+        hidden = model.hidden and model.presence != "template"
+        if name and not copies:
+            enrol(context, model, name, hidden=hidden)
+        else:
+            # Someone whom the GM numbered by hand starts a series too.
+            series = name or model.series or re.sub(r" H?[0-9]+$", "", model.name)
+            enrol_copies(context, model, series, copies or 1, hidden=hidden)
 
 
 class EditCharacter(Action):
@@ -190,25 +245,55 @@ class EditCharacter(Action):
 
     def apply(self, context: CampaignContext) -> None:
         game, character = context.game, context.character(self.character)
-        values, maximum = _sorted_values(game, self.values, character), game.max_points(character)
+        (details, numbers), maximum = _parted(game, self.values, character), game.max_points(character)
         # Later entries win: `knowing` adds what was seen last.
         expected = {
             key: old
             for word in self.expected
             for key, old in _sorted_values(game, {word: self.expected[word]}, character).items()
         }
-        changes = edit(character, DETAILS, values, expected) | _set_numbers(game, character, values, expected)
+        changes = _set_details(game, character, details, expected) | _set_numbers(game, character, numbers, expected)
         if not changes:
             raise nothing_changed()
-        if "name" in changes and character.presence != "retired":
-            _require_free_name(context, character.name, but=character)
-        _check_hidden(character)
+        if "name" in changes:
+            character.series = ""  # Someone who has earned a name is no longer one of a crowd.
+            if character.presence != "retired":
+                _require_free_name(context, character.name, but=character)
         keep_lost_points(game, character, maximum)
-        secret = {key: changes.pop(key) for key in ("secret", "hidden") if key in changes}
+        _warn_of_lost_skill(context, character)
+        secret = {key: changes.pop(key) for key in ("secret", "hidden", "side") if key in changes}
         if changes:
             context.record("edited", character, changes=changes)
         if secret:
             context.record("edited", character, secret=True, changes=secret)
+
+
+def _warn_of_lost_skill(context: CampaignContext, helper: Character) -> None:
+    game = context.game
+    for patient in context.world.on_table:
+        for medic, skill in ((patient.care, game.care_skill), (patient.treatment, game.aid_skill)):
+            if medic and skill and medic.helper == helper.id and (warning := aid.missing_skill(context, medic, skill)):
+                context.warnings.append(_("{label}: {value}").format(label=patient.name, value=warning))
+
+
+class Reveal(Action):
+    kind = "reveal"
+    characters: Sequence[Ref] = ()
+    """With none, all the hidden who are on the table and not away."""
+
+    def apply(self, context: CampaignContext) -> None:
+        named = {character.id: character for character in map(context.character, self.characters)}
+        if not (found := list(named.values()) or [c for c in context.world.on_table if c.hidden and not c.away]):
+            raise Refused(_("Nobody is hidden."))
+        for character in found:
+            if character.presence == "template":
+                vitals.require_active(character)
+            if not character.hidden:
+                raise Refused(_("{name} is not hidden.").format(name=character.name), field="name")
+            character.hidden = False
+            if character.series and character.on_table:  # The H of their number would tell that they were hidden.
+                character.name = _numbered_names(context, character.series, 1, hidden=False)[0]
+            context.record("revealed", character)
 
 
 class SetPresence(Action):
@@ -219,7 +304,10 @@ class SetPresence(Action):
     presence: Presence
 
     def apply(self, context: CampaignContext) -> None:
-        character, presence = context.character(self.character), PRESENCE.parse(self.presence)
+        presence = PRESENCE.parse(self.presence)
+        character = context.character(self.character, retired_first=presence == "in-play")
+        if character.presence == "template":
+            vitals.require_active(character)
         if character.presence == presence:
             raise nothing_changed()
         if presence == "out" and not character.npc:
@@ -248,15 +336,11 @@ class RollTest(Action):
             message = _("{name} has no “{skill}” to test.").format(name=character.name, skill=game.value_label(key))
             hint = _("There are: {candidates}.").format(candidates=", ".join(map(game.value_label, testable)))
             raise Refused(f"{message} {hint}" if testable else message, field="skill")
-        base = game.base_value(character, key) or 0
-        extras = [
-            ("sequelae", (game.value(character, key) or 0) - base),
-            ("penalty", game.penalty(character)),
-            ("modifier", MODIFIER.parse(self.modifier) or 0),
-        ]
-        return [(key, base), *(term for term in extras if term[1])]
+        modifier = MODIFIER.parse(self.modifier)
+        return own_terms(game, character, key) + ([("modifier", modifier)] if modifier else [])
 
     def apply(self, context: CampaignContext) -> None:
         character, terms = context.character(self.character), self.terms(context)
-        test = context.game.test(context, character, "test", sum(value for _key, value in terms))
+        context.narrate(character, context.game.value_label(terms[0][0]))
+        test = context.test(character, "test", total(terms))
         context.record("test", character, rolls=[test.roll], rule="rule.test", terms=terms, **test.as_data())

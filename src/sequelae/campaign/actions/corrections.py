@@ -1,32 +1,34 @@
 """Setting a value by hand, with a reason in the journal."""
 
+import re
 from dataclasses import field, replace
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
 from sequelae.campaign.actions.care import WOUND_NUMBER
-from sequelae.campaign.actions.harm import WOUND_LOCATION, WOUND_STATE, WOUND_TYPE
+from sequelae.campaign.actions.harm import WOUND_STATE, wound_place_fields
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import vitals, wounds
+from sequelae.rules.body import Body
 from sequelae.rules.clock import parse_duration
-from sequelae.rules.fields import DESCRIPTION, SOURCE, Field, line_field, parse_values
+from sequelae.rules.fields import Field, line_field, parse_values
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import STATUSES
 
 REASON = line_field("reason", N_("Reason"), required=True)
 POINTS = Field("points", "number", N_("Points"), required=True)
+POINTS_CHANGE = replace(POINTS, minimum=-POINTS.maximum)
 STATUS = Field("status", "choice", N_("Status"), required=True, choices=STATUSES)
 RISK = Field("risk", "number", N_("Risk"), maximum=100)
 NEXT_IN = line_field("next_in", N_("Next roll in"))
-_PLAIN = (WOUND_LOCATION, WOUND_TYPE, SOURCE, DESCRIPTION)
 
 
-def wound_correction_fields(game: AnyGame) -> tuple[Field, ...]:
-    return (*_PLAIN, *game.wound_fields(), WOUND_STATE, RISK, NEXT_IN)
+def wound_correction_fields(game: AnyGame, body: Body | None = None) -> tuple[Field, ...]:
+    return (*wound_place_fields(game, body), *game.wound_fields(), WOUND_STATE, RISK, NEXT_IN)
 
 
 def _record_first(context: CampaignContext, mark: int, character: Character, wound: Wound | None, **data: Any) -> None:
@@ -40,7 +42,7 @@ class CorrectCharacter(Action):
     kind = "correct"
     character: Ref
     values: Raw
-    """`points` (the present ones) and `status`."""
+    """`points` (the present ones or, with a sign, a change to them) and `status`."""
     reason: str
     expected: Raw = field(default_factory=dict)
 
@@ -50,7 +52,12 @@ class CorrectCharacter(Action):
             raise Refused(_("{name} is not in play: bring them back first.").format(name=character.name), field="name")
         refuse_others(self.values, (POINTS, STATUS))
         points = replace(POINTS, maximum=context.game.max_points(character))
-        changes = edit(character, (points,), self.values, self.expected)
+        values, expected = dict(self.values), self.expected
+        if isinstance(typed := values.get("points"), str) and re.match(r"\s*[+−-]", typed):
+            values["points"] = min(max(character.points + POINTS_CHANGE.parse(typed), 0), points.maximum)
+            expected = {}  # It adds to whatever they have by now.
+        if changes := edit(character, (points,), values, expected):
+            character.shortfall = 0
         if "status" in self.values:
             check_unchanged(STATUS, self.expected, character.status)
             old, new = character.status, STATUS.parse(self.values["status"])
@@ -59,7 +66,9 @@ class CorrectCharacter(Action):
                 self._set_status(context, character, new)
         if context.game.dies_without_points and not character.points and not character.dead:
             vitals.kill(context, character, "points")
-        _record_first(context, mark, character, None, changes=changes, reason=REASON.parse(self.reason))
+        # A few points given or taken in the thick of play need no reason.
+        reason = replace(REASON, required=expected is self.expected or "status" in values).parse(self.reason)
+        _record_first(context, mark, character, None, changes=changes, reason=reason)
 
     def _set_status(self, context: CampaignContext, character: Character, status: str) -> None:
         if character.dead:
@@ -84,13 +93,18 @@ class CorrectWound(Action):
     expected: Raw = field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
-        game, character, mark = context.game, context.active(self.character), len(context.events)
+        game, character, mark = context.game, context.character(self.character), len(context.events)
+        if character.dead:
+            message = _("{name} is dead: correct their status first, then the wound.")
+            raise Refused(message.format(name=character.name), field="name")
+        vitals.require_active(character)
         wound: Wound = game.wound(character, replace(WOUND_NUMBER, required=True).parse(self.wound))
         refuse_others(self.values, wound_correction_fields(game))
         # An undo may have given this number to another wound.
-        for identity in (WOUND_LOCATION, WOUND_TYPE):
+        plain = wound_place_fields(game, game.body(character))
+        for identity in plain[:2]:
             check_unchanged(identity, self.expected, getattr(wound, identity.key))
-        changes = edit(wound, _PLAIN, self.values, self.expected) | self._amend(context, character, wound)
+        changes = edit(wound, plain, self.values, self.expected) | self._amend(context, character, wound)
         if "risk" in self.values:
             if wound.risk is None:
                 raise Refused(_("A wound has no risk until it is first stable."), field="risk")

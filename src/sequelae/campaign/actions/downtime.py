@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, load_action
+from sequelae.campaign.actions.time import time_taken
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import scheduler
+from sequelae.rules import limits, scheduler
 from sequelae.rules.clock import DAY, parse_duration
+from sequelae.rules.events import Event
+from sequelae.rules.timers import next_due
 
 LONGEST_RECOVERY = 5 * 365 * DAY
 """Where "until everyone is fit" gives up on a wound that will not heal."""
@@ -32,7 +35,7 @@ class Downtime(Action):
         party = [c for c in context.world.characters.values() if not c.npc or c.id in planned]
 
         def fit() -> bool:
-            return all(scheduler.next_due(context.game, character, context.now) is None for character in party)
+            return all(next_due(context.game, character, context.now) is None for character in party)
 
         if not self.duration and fit():
             raise Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
@@ -58,4 +61,16 @@ class Downtime(Action):
 
     @classmethod
     def from_request(cls, request: dict[str, Any]) -> Action:
-        return cls(request["duration"], [load_action(*plan) for plan in request["plans"]], through=request["through"])
+        nested: dict[str, Any] = {
+            name: [one and load_action(*one) for one in request[name]] for name in ("plans", "decisions")
+        }
+        return cls(**request | nested)
+
+    def rerolled(self) -> Action:
+        return self.changed(decisions=())
+
+    def replayed(self, events: Sequence[Event]) -> Action:
+        """It lasts as long as it did, through whatever dangers are new."""
+        if not (seconds := time_taken(events)):
+            return self
+        return self.changed(duration=f"{seconds}s", decisions=[*self.decisions, *[None] * limits.EVENTS])

@@ -2,18 +2,20 @@
 
 from copy import deepcopy
 from dataclasses import field, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from sequelae.campaign import names
-from sequelae.campaign.actions.base import Action, Raw, check_unchanged, edit, nothing_changed, refuse_others
+from sequelae.campaign.actions.base import Action, Raw, check_unchanged, nothing_changed, refuse_others
+from sequelae.campaign.actions.characters import fitted_covers
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import NAME, PROTECTION, Field, parse_covers
+from sequelae.rules.fields import NAME, Field
 from sequelae.rules.game import AnyGame
+from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon, World
-from sequelae.rules.vocabulary import DAMAGE_TYPES, find_key
+from sequelae.rules.vocabulary import find_key
 from sequelae.text import fold_key, shortened
 
 Gear = Literal["armour", "weapons"]
@@ -68,16 +70,18 @@ def _parse_against(game: AnyGame, raw: Raw | str) -> dict[str, int]:
     )
     against = {}
     for word, value in pairs.items():
-        key = find_key(word, {extra: DAMAGE_TYPES[extra] for extra in game.armour_extras})
+        key = find_key(word, damage_type_field(game, game.armour_extras).choices)
         if not game.armour_extras:
-            message = _("In {game} armour has its three numbers only: use --protection, not --against.")
+            message = _("In {game} armour has its usual numbers only: use --protection, not --against.")
             raise Refused(message.format(game=game.title), field="against")
         if key is None:
             message = _("{field} takes {accepted}, not “{text}”.")
             details = {"field": _(_AGAINST.label), "accepted": ", ".join(game.armour_extras), "text": shortened(word)}
             raise Refused(message.format(**details), field="against")
         typed = isinstance(raw, str)
-        if number := Field("against" if typed else key, "number", DAMAGE_TYPES[key], required=typed).parse(value):
+        if number := Field("against" if typed else key, "number", game.damage_types[key].label, required=typed).parse(
+            value
+        ):
             against[key] = number
     return against
 
@@ -89,89 +93,92 @@ def weapon_options(context: CampaignContext, raw: Raw) -> dict[str, Any]:
     return options
 
 
-class AddArmour(Action):
-    kind = "add-armour"
+def _fields(game: AnyGame, gear: Gear) -> tuple[Field, ...]:
+    return (NAME, *((_COVERS, protection_field(game), _AGAINST, WORN) if gear == "armour" else game.weapon_fields))
+
+
+def _values(item: Piece | Weapon) -> dict[str, Any]:
+    """What `_made` would make it from."""
+    own = item.options if isinstance(item, Weapon) else {key: val for key, val in vars(item).items() if key != "id"}
+    return {"name": item.name, **own}
+
+
+def _made(context: CampaignContext, gear: Gear, owner: Character | World, item_id: int, raw: Raw) -> Piece | Weapon:
+    game, name = context.game, NAME.parse(raw["name"])
+    if gear == "weapons":
+        return Weapon(id=item_id, name=name, options=weapon_options(context, {**raw, "name": None}))
+    return Piece(
+        id=item_id,
+        name=name,
+        covers=parse_covers(game, game.body(owner) if isinstance(owner, Character) else None, raw["covers"]),
+        protection=protection_field(game).parse(raw["protection"]),
+        against=_parse_against(game, raw["against"]),
+        worn=WORN.parse(raw["worn"]),
+    )
+
+
+class AddGear(Action):
+    gear: ClassVar[Gear]
     owner: Ref | None
     name: str
+
+    def values(self) -> Raw:
+        return vars(self)
+
+    def made(self, context: CampaignContext) -> Piece | Weapon:
+        return _made(context, self.gear, _owner(context, self.owner), context.new_id(self.gear), self.values())
+
+    def apply(self, context: CampaignContext) -> None:
+        owner = _owner(context, self.owner)
+        getattr(owner, self.gear).append(item := self.made(context))
+        _record(context, owner, item, "added")
+
+
+class AddArmour(AddGear):
+    kind, gear = "add-armour", "armour"
     covers: str | list[str]
     protection: str | list[Any]
     against: Raw | str = ""
     worn: bool = True
 
-    def piece(self, context: CampaignContext) -> Piece:
-        return Piece(
-            id=context.new_id("armour"),
-            name=NAME.parse(self.name),
-            covers=parse_covers(self.covers),
-            protection=PROTECTION.parse(self.protection),
-            against=_parse_against(context.game, self.against),
-            worn=WORN.parse(self.worn),
-        )
 
-    def apply(self, context: CampaignContext) -> None:
-        owner = _owner(context, self.owner)
-        owner.armour.append(piece := self.piece(context))
-        _record(context, owner, piece, "added")
-
-
-class EditArmour(Action):
-    kind = "edit-armour"
-    owner: Ref | None
-    item: Ref
-    values: Raw
-    """Any of `name`, `covers`, `protection`, `against` and `worn`."""
-    expected: Raw = field(default_factory=dict)
-
-    def apply(self, context: CampaignContext) -> None:
-        owner = _owner(context, self.owner)
-        piece: Piece = find_gear(context, "armour", self.item, owner)
-        before = deepcopy(piece)
-        refuse_others(self.values, (NAME, _COVERS, PROTECTION, _AGAINST, WORN))
-        edit(piece, (NAME, PROTECTION, WORN), self.values, self.expected)
-        if "covers" in self.values:
-            check_unchanged(_COVERS, self.expected, piece.covers)
-            piece.covers = parse_covers(self.values["covers"])
-        if "against" in self.values:
-            check_unchanged(_AGAINST, self.expected, piece.against)
-            piece.against = _parse_against(context.game, self.values["against"])
-        if piece == before:
-            raise nothing_changed()
-        only_worn = replace(before, worn=piece.worn) == piece
-        _record(context, owner, piece, ("worn" if piece.worn else "taken-off") if only_worn else "edited")
-
-
-class AddWeapon(Action):
-    kind = "add-weapon"
-    owner: Ref | None
-    name: str
+class AddWeapon(AddGear):
+    kind, gear = "add-weapon", "weapons"
     options: Raw
 
-    def apply(self, context: CampaignContext) -> None:
-        owner = _owner(context, self.owner)
-        name, options = NAME.parse(self.name), weapon_options(context, self.options)
-        owner.weapons.append(weapon := Weapon(id=context.new_id("weapons"), name=name, options=options))
-        _record(context, owner, weapon, "added")
+    def values(self) -> Raw:
+        return {**self.options, "name": self.name}
 
 
-class EditWeapon(Action):
-    kind = "edit-weapon"
+class EditGear(Action):
+    gear: ClassVar[Gear]
     owner: Ref | None
     item: Ref
     values: Raw
-    """Any of `name` and the game's weapon fields."""
+    """Any of `name` and what it was made from."""
     expected: Raw = field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
-        owner = _owner(context, self.owner)
-        weapon: Weapon = find_gear(context, "weapons", self.item, owner)
-        before = deepcopy(weapon)
-        edit(weapon, (NAME,), self.values, self.expected)
-        for item in context.game.weapon_fields:
-            check_unchanged(item, self.expected, weapon.options.get(item.key, False if item.kind == "flag" else None))
-        weapon.options = weapon_options(context, weapon.options | {k: v for k, v in self.values.items() if k != "name"})
-        if weapon == before:
+        owner, fields = _owner(context, self.owner), _fields(context.game, self.gear)
+        old = find_gear(context, self.gear, self.item, owner)
+        shown, shelf = _values(old), getattr(owner, self.gear)
+        new = _made(context, self.gear, owner, old.id, shown | dict(self.values))
+        refuse_others(self.values, fields)
+        for item in fields:
+            if item.key in self.values:
+                check_unchanged(item, self.expected, shown.get(item.key, False if item.kind == "flag" else None))
+        if not (changed := {key for key, value in vars(new).items() if value != getattr(old, key)}):
             raise nothing_changed()
-        _record(context, owner, weapon, "edited")
+        shelf[shelf.index(old)] = new
+        _record(context, owner, new, "edited" if changed != {"worn"} else "taken-off" if old.worn else "worn")
+
+
+class EditArmour(EditGear):
+    kind, gear = "edit-armour", "armour"
+
+
+class EditWeapon(EditGear):
+    kind, gear = "edit-weapon", "weapons"
 
 
 class RemoveGear(Action):
@@ -200,6 +207,8 @@ class CopyGear(Action):
         original = find_gear(context, self.gear, self.item, _owner(context, self.source), starters=self.source is None)
         owner, item = _owner(context, self.owner), replace(deepcopy(original), id=context.new_id(self.gear))
         if isinstance(item, Piece):
-            item.worn, item.covers = True, parse_covers(item.covers)
+            item.worn = True
+            if isinstance(owner, Character):
+                item.covers = fitted_covers(item, context.game.body(owner), context.game.bodies.values(), "item")
         getattr(owner, self.gear).append(item)
         _record(context, owner, item, "added")

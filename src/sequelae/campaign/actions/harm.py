@@ -1,67 +1,41 @@
 """Every way of getting hurt."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import field, replace
 from fractions import Fraction
+from typing import Any
 
 from sequelae.campaign.actions.afflictions import set_complication
 from sequelae.campaign.actions.base import Action, Number, Raw
-from sequelae.campaign.actions.gear import find_gear
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import hazards, limits, wounds
+from sequelae.rules.body import Body
 from sequelae.rules.clock import format_duration, parse_duration
-from sequelae.rules.fields import DAMAGE_TYPE, DESCRIPTION, LOCATION, SOURCE, Field, parse_values
-from sequelae.rules.game import Blow
-from sequelae.rules.state import Character, Weapon, Wound
-from sequelae.rules.vocabulary import DAMAGE_TYPES, EXPOSURE_TYPES, WOUND_STATES, find_key
+from sequelae.rules.fields import DESCRIPTION, Field, parse_values
+from sequelae.rules.game import AnyGame
+from sequelae.rules.game_fields import damage_type_field, location_field, source_field
+from sequelae.rules.state import Character, Wound
+from sequelae.rules.vocabulary import WOUND_STATES, find_key
 
 METRES = Field("metres", "number", N_("Metres"), required=True, maximum=limits.FALL_METRES, decimal=True)
-EXPOSURE_TYPE = replace(DAMAGE_TYPE, required=True, choices={key: DAMAGE_TYPES[key] for key in EXPOSURE_TYPES})
 EXPOSURE_DAMAGE = Field("damage", "number", N_("Damage"), required=True)
-WOUND_LOCATION = replace(LOCATION, required=True, hint="")
-WOUND_TYPE = replace(DAMAGE_TYPE, required=True)
 WOUND_STATE = Field("state", "choice", N_("State"), default="unstable", choices=WOUND_STATES)
 
 
-class Hit(Action):
-    kind = "hit"
-    targets: Sequence[Ref]
-    options: Raw = field(default_factory=dict)
-    """The game's weapon and attack fields. They take the place of the weapon's own."""
-    attacker: Ref | None = None
-    weapon: Ref | None = None
-    """The attacker's, or else from the catalogue."""
-    location: str | None = None
-    description: str = ""
+def exposure_field(game: AnyGame, *, required: bool = True) -> Field:
+    return damage_type_field(game, game.exposure_types, required=required)
 
-    def wielded(self, context: CampaignContext) -> tuple[Character | None, Weapon | None]:
-        attacker = None if self.attacker is None else context.character(self.attacker, "attacker")
-        if self.weapon is None:
-            return attacker, None
-        return attacker, find_gear(
-            context, "weapons", self.weapon, *filter(None, [attacker]), context.world, starters=True
-        )
 
-    def prepare(self, context: CampaignContext) -> tuple[list[Character], Blow]:
-        targets = {target.id: target for target in (context.active(ref, "targets") for ref in self.targets)}
-        if not targets:
-            raise Refused(_("Choose at least one target."), field="targets")
-        attacker, weapon = self.wielded(context)
-        raw = (weapon.options if weapon else {}) | {key: val for key, val in self.options.items() if val is not None}
-        options = context.options(lambda game: game.weapon_fields + game.attack_fields, raw)
-        location, description = LOCATION.parse(self.location), DESCRIPTION.parse(self.description)
-        return list(targets.values()), Blow(options, attacker, location, description, weapon.name if weapon else "")
+def wound_place_fields(game: AnyGame, body: Body | None) -> tuple[Field, ...]:
+    """What a wound has in every game, besides its state."""
+    sources = [source_field(game)] if game.sources else []
+    return (location_field(game, body, required=True), damage_type_field(game, required=True), *sources, DESCRIPTION)
 
-    def apply(self, context: CampaignContext) -> None:
-        targets, blow = self.prepare(context)
-        for target in targets:
-            context.world.attacks += 1
-            with context.dice.attack(context.world.attacks):
-                context.game.hit(context, target, blow)
+
+def _location(context: CampaignContext, character: Character, raw: str | None, *, required: bool = False) -> Any:
+    return location_field(context.game, context.game.body(character), required=required).parse(raw)
 
 
 class Fall(Action):
@@ -71,8 +45,8 @@ class Fall(Action):
     location: str | None = None
 
     def apply(self, context: CampaignContext) -> None:
-        metres = math.floor(METRES.parse(self.metres))
-        hazards.fall(context, context.active(self.character), metres, LOCATION.parse(self.location))
+        metres, character = math.floor(METRES.parse(self.metres)), context.active(self.character)
+        hazards.fall(context, character, metres, _location(context, character, self.location))
 
 
 class Expose(Action):
@@ -83,17 +57,22 @@ class Expose(Action):
     location: str | None = None
     fed: bool = False
     every: str | None = None
+    by: Ref | None = None
+    """Who causes it."""
 
     def apply(self, context: CampaignContext) -> None:
-        character = context.active(self.character)
-        if find_key(self.type or "", DAMAGE_TYPES) == "electric":
-            raise Refused(_("Electricity is never ongoing: deal it as a hit."), field="type")
-        damage_type = EXPOSURE_TYPE.parse(self.type)
-        if self.fed and damage_type != "fire":
+        game, character = context.game, context.active(self.character)
+        named = find_key(self.type or "", damage_type_field(game).choices)
+        if named and named not in game.exposure_types:
+            message = _("This damage is never ongoing ({type}): deal it as a hit.")
+            raise Refused(message.format(type=game.type_label(named)), field="type")
+        damage_type = exposure_field(game).parse(self.type)
+        if self.fed and game.exposure_types[damage_type].ends_alone != "unless fed":
             raise Refused(_("Only a fire can be fed."), field="fed")
-        every = parse_duration(self.every, context.game.tables.round_seconds, field="every") if self.every else None
-        damage, location = EXPOSURE_DAMAGE.parse(self.damage), LOCATION.parse(self.location)
-        hazards.expose(context, character, damage_type, damage, location, fed=self.fed, every=every)
+        every = parse_duration(self.every, game.tables.round_seconds, field="every") if self.every else None
+        damage, location = EXPOSURE_DAMAGE.parse(self.damage), _location(context, character, self.location)
+        by = None if self.by is None else context.character(self.by, "by")
+        hazards.expose(context, character, damage_type, damage, location, fed=self.fed, every=every, by=by)
 
 
 class SpreadFire(Action):
@@ -104,14 +83,17 @@ class SpreadFire(Action):
     location: str
 
     def apply(self, context: CampaignContext) -> None:
-        character, location = context.active(self.character), WOUND_LOCATION.parse(self.location)
-        fires = [exposure for exposure in character.exposures if exposure.type == "fire"]
+        character, types = context.active(self.character), context.game.exposure_types
+        location = _location(context, character, self.location, required=True)
+        fires = [exposure for exposure in character.exposures if types[exposure.type].spreads]
         if not fires:
             raise Refused(_("{name} is not burning.").format(name=character.name), field="name")
         if any(fire.location == location for fire in fires):
             raise Refused(_("That location is already burning."), field="location")
         fire = fires[-1]
-        hazards.expose(context, character, "fire", fire.damage, location, fed=fire.fed, every=fire.every, spread=True)
+        hazards.expose(
+            context, character, fire.type, fire.damage, location, fed=fire.fed, every=fire.every, spread=True
+        )
 
 
 class Release(Action):
@@ -124,7 +106,8 @@ class Release(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character = context.active(self.character)
-        wanted, location = replace(EXPOSURE_TYPE, required=False).parse(self.type), LOCATION.parse(self.location)
+        wanted = exposure_field(context.game, required=False).parse(self.type)
+        location = _location(context, character, self.location)
         ended = [
             item for item in character.exposures if wanted in (None, item.type) and location in (None, item.location)
         ]
@@ -160,7 +143,7 @@ class EnterWound(Action):
 
     def apply(self, context: CampaignContext) -> None:
         game, character = context.game, context.active(self.character)
-        common = parse_values((WOUND_LOCATION, WOUND_TYPE, WOUND_STATE, SOURCE, DESCRIPTION), vars(self))
+        common = parse_values((*wound_place_fields(game, game.body(character)), WOUND_STATE), vars(self))
         options = context.options(lambda game: game.wound_fields(), self.options)
         if common["state"] != "stable" and (self.complication or self.since):
             message = _("Only a stable wound has a complication or healing time already served.")

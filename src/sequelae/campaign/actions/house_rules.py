@@ -14,6 +14,7 @@ from sequelae.rules import wounds
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Data, leaves, nested
+from sequelae.rules.turns import round_number
 from sequelae.store import loading, mapping, table_keys
 from sequelae.text import fold_key, shortened
 
@@ -50,9 +51,12 @@ def _check_value(key: str, value: Any, original: Any) -> None:
 
 def _check_tables(context: CampaignContext) -> None:
     game = context.game
-    for location, (low, high) in game.tables.locations.items():
-        if not 1 <= low <= high <= 100:
-            raise faulty(f"locations.{location}", _("it must be a lowest and a highest roll, from 1 to 100"))
+    for body in game.bodies.values():
+        for location, rolls in body.rolls.items():
+            if not (rolls and body.die.gives(rolls[0]) and body.die.gives(rolls[-1])):
+                cause = _("it must be a lowest and a highest roll, from {low} to {high}")
+                key = f"{game.tables.ranges(body.key)[0]}.{location}"
+                raise faulty(key, cause.format(low=body.die.count, high=body.die.highest))
     vital = {fold_key(key) for key in (*game.vital_keys, "points")}
     for sequela, effects in game.tables.effects.items():
         if sequela not in game.tables.sequelae:
@@ -109,9 +113,26 @@ def _check_limbs(context: CampaignContext, old_game: AnyGame) -> None:
             raise faulty(f"sequelae.{key}.role", cause)
 
 
+def _check_bodies(context: CampaignContext, old_game: AnyGame) -> None:
+    """A body that someone has keeps its locations, on which their armour and their wounds are."""
+    kept = {key: set(body.locations) for key, body in context.game.bodies.items()}
+    if shrunk := {key for key, body in old_game.bodies.items() if set(body.locations) - kept.get(key, set())}:
+        for row in loading.read_rows(context.loader.connection, "characters").values():
+            if row["body"] in shrunk:
+                raise faulty(f"bodies.{row['body']}", _("{name} has this body").format(name=row["name"]))
+
+
+def _keep_round(context: CampaignContext, old_game: AnyGame) -> None:
+    """With rounds of another length, the count goes on from where it was."""
+    length = context.game.tables.round_seconds
+    if length != old_game.tables.round_seconds and (number := round_number(old_game, context.world)):
+        context.world.fight_started_at = context.now - (number - 1) * length
+
+
 def _load_resized(context: CampaignContext, old_game: AnyGame) -> None:
-    """Bring in those of the retired whose most points change."""
-    if all(listed.id in context.world.characters for listed in context.loader.retired()):
+    """Bring in those of the retired and of the templates whose most points change."""
+    absent = [*context.loader.absent("retired"), *context.loader.absent("template")]
+    if all(listed.id in context.world.characters for listed in absent):
         return
     rows = loading.read_rows(context.loader.connection, "characters")
     for character in mapping.characters_of(rows, old_game.wound_type).values():
@@ -144,6 +165,8 @@ class ChangeRules(Action):
             raise faulty(min(lost), _("it cannot be both a value and a table"))
         _check_tables(context)
         _check_limbs(context, old_game)
+        _check_bodies(context, old_game)
+        _keep_round(context, old_game)
         context.record("rules-changed", changes=changes)
         _load_resized(context, old_game)
         for character in context.world.characters.values():

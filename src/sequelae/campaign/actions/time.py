@@ -1,19 +1,19 @@
-"""Passing time, and fights."""
+"""Passing time."""
+
+from collections.abc import Sequence
 
 from sequelae.campaign.actions.base import Action
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import scheduler, vitals
+from sequelae.rules import scheduler
 from sequelae.rules.clock import parse_duration
-from sequelae.rules.game import AnyGame
-from sequelae.rules.state import World
+from sequelae.rules.events import Event
+from sequelae.rules.turns import round_number
 
 
-def round_number(game: AnyGame, world: World) -> int | None:
-    if world.fight_started_at is None:
-        return None
-    return int((world.clock - world.fight_started_at) // game.tables.round_seconds) + 1
+def time_taken(events: Sequence[Event]) -> int:
+    return sum(event["seconds"] for event in events if event.kind == "waited")
 
 
 def pass_time(context: CampaignContext, until: int, risks: int | None, *, rounds: bool = False) -> None:
@@ -25,17 +25,27 @@ def pass_time(context: CampaignContext, until: int, risks: int | None, *, rounds
     context.move_last_event(mark, at=None if number else start)
 
 
-class Advance(Action):
+class Wait(Action):
+    """An action that has `risks`: how many seconds at which a player character could die it goes through, before it
+    stops. None: all."""
+
+    def replayed(self, events: Sequence[Event]) -> Action:
+        """It lasts as long as it did, through whatever dangers are new."""
+        if any(event.kind == "waited" and event["round"] for event in events):
+            return NextRound(None)
+        return Advance(f"{seconds}s", None) if (seconds := time_taken(events)) else self
+
+
+class Advance(Wait):
     kind = "advance"
     duration: str
     risks: int | None = 0
-    """How many seconds at which a player character could die it goes through, before it stops. None: all."""
 
     def apply(self, context: CampaignContext) -> None:
         pass_time(context, context.now + parse_duration(self.duration, context.game.tables.round_seconds), self.risks)
 
 
-class AdvanceToNext(Action):
+class AdvanceToNext(Wait):
     """Go to the next thing due, and resolve it."""
 
     kind = "next"
@@ -48,7 +58,7 @@ class AdvanceToNext(Action):
         pass_time(context, moment, self.risks)
 
 
-class NextRound(Action):
+class NextRound(Wait):
     kind = "round"
     risks: int | None = 0
 
@@ -56,28 +66,3 @@ class NextRound(Action):
         length, started = context.game.tables.round_seconds, context.world.fight_started_at
         begun = 0 if started is None else (context.now - started) % length
         pass_time(context, context.now + length - begun, self.risks, rounds=True)
-
-
-class StartFight(Action):
-    kind = "start-fight"
-
-    def apply(self, context: CampaignContext) -> None:
-        if context.world.fight_started_at is not None:
-            raise Refused(_("A fight is already going on."))
-        context.world.fight_started_at = context.now
-        context.record("fight-started")
-
-
-class EndFight(Action):
-    """Wounds and timers carry on. NPCs who are out or dead are retired."""
-
-    kind = "end-fight"
-
-    def apply(self, context: CampaignContext) -> None:
-        if context.world.fight_started_at is None:
-            raise Refused(_("No fight is going on."))
-        context.record("fight-ended", rounds=round_number(context.game, context.world))
-        context.world.fight_started_at = None
-        for character in context.world.characters.values():
-            if character.npc and not character.active and character.presence != "retired":
-                vitals.set_presence(context, character, "retired")

@@ -107,7 +107,7 @@ def _check_history(tables: Dump, game: AnyGame) -> None:
             then = game if world.overrides == game.overrides else type(game)(game.base, world.overrides)
             table_view(GM, then, world)
             for character in world.characters.values():
-                if character.presence == "retired":
+                if not character.on_table:
                     sheet_for(GM, then, world, character)
 
 

@@ -6,23 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from sequelae.campaign.campaign import Outcome
-from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, about, value_text
+from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.campaign.views.reading import Views
-from sequelae.i18n import N_, _
+from sequelae.i18n import _
+from sequelae.rules.body import PARTS
 from sequelae.rules.game import AnyGame
+from sequelae.rules.game_fields import damage_type_field, location_field
 from sequelae.rules.tables import leaves
-from sequelae.rules.vocabulary import DAMAGE_TYPES, GRADES, LOCATIONS, find_key
+from sequelae.rules.vocabulary import GRADES, find_key
 from sequelae.text import clean
 
-LONG_TABLES = ("complications", "sequelae", "effects", "catalogue")
+LONG_TABLES = ("complications", "sequelae", "effects", "catalogue", "bodies", "anatomy", "condition_presets")
 """They would bury the rest, so lists open them only on request."""
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _WORDS = ("en", "fr")
-_LISTS = {
-    "types": DAMAGE_TYPES,
-    "covers": LOCATIONS,
-    "parts": {"head": N_("head"), "trunk": N_("trunk"), "arm": N_("arm"), "leg": N_("leg")},
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,13 +73,13 @@ def _number(text: str) -> int | float | str:
     return text
 
 
-def _choices(game: AnyGame, key: str, value: Any) -> dict[str, str]:
-    last = key.rpartition(".")[2]
+def _choices(game: AnyGame, key: str, value: Any) -> Mapping[str, str]:
+    last, types = key.rpartition(".")[2], damage_type_field(game).choices
     if isinstance(value, list):
-        return _LISTS.get(last, {})
+        return {"types": types, "covers": location_field(game, None).choices, "parts": PARTS}.get(last, {})
     if not isinstance(value, str) or last in _WORDS:
         return {}
-    lists = (game.armour_columns,) if key.endswith(".armour") else (GRADES, DAMAGE_TYPES)
+    lists = (game.armour_columns,) if key.endswith(".armour") else (PARTS,) if last == "part" else (GRADES, types)
     return next((labels for labels in lists if value in labels), {})
 
 
@@ -99,7 +96,7 @@ def rule_book(views: Views) -> list[Rule]:
             value=value,
             original=base.get(key),
             origin="table" if key in changed else game.origin(key),
-            about=about(key),
+            about=names.about(key),
             choices=_choices(game, key, value),
         )
         for key, value in (base | changed).items()

@@ -90,7 +90,9 @@ class ArchiveViews:
 
         A search first brings the index up to date. It gives up as soon as it is no longer `wanted`.
         """
-        selection = replace(only.selection(), before=bounded(before), after=bounded(after), gm=self.viewer.gm)
+        selection = replace(
+            only.selection(self._storage.game), before=bounded(before), after=bounded(after), gm=self.viewer.gm
+        )
         terms, newest, limit = terms_of(clean(only.search)), after is None, bounded(limit)
         while terms and wanted() and search.index_more(self._storage):
             pass
@@ -179,7 +181,11 @@ class ArchiveViews:
             rows = past.character_rows(connection, action - 1, character)
             rows = rows or past.character_rows(connection, action, character)
         wearer = mapping.characters_of(rows, self._storage.game.wound_type)[character]
-        return [piece_view(piece) for piece in wearer.armour if piece.worn] if self.viewer.owns(wearer) else None
+        return (
+            [piece_view(self._storage.game, piece, wearer) for piece in wearer.armour if piece.worn]
+            if self.viewer.owns(wearer)
+            else None
+        )
 
     def cast(self, *, gone: bool, name: str = "", before: int | None = None, limit: int | None = None) -> list[Fate]:
         """The dead and the retired, or all the others, whose names hold these words. The last added first."""
@@ -199,7 +205,9 @@ class ArchiveViews:
     def retired(self) -> list[Listed]:
         """The last added first."""
         with self._storage.file.reading() as connection:
-            return [listed for listed in loading.read_retired(connection) if self.viewer.gm or not listed.hidden]
+            return [
+                listed for listed in loading.read_absent(connection, "retired") if self.viewer.gm or not listed.hidden
+            ]
 
     def sessions(self, first: int = 1, last: int = HIGHEST_ID) -> list[GameSession]:
         """Those with these numbers, and between."""

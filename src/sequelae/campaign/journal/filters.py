@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from sequelae.campaign.journal.wording import event_kinds
 from sequelae.i18n import N_
-from sequelae.rules.fields import DAMAGE_TYPE, LOCATION, Field
+from sequelae.rules.fields import Field
+from sequelae.rules.game import AnyGame
+from sequelae.rules.game_fields import damage_type_field, location_field
 from sequelae.store.journal import Selection
 
 HIGHEST_ID = 2**31 - 1
@@ -13,22 +16,12 @@ GROUPS = {
     "wounds": N_("wounds"),
     "care": N_("aid and care"),
     "healing": N_("healing"),
+    "conditions": N_("conditions"),
     "sequelae": N_("sequelae"),
     "fates": N_("arrivals, deaths and departures"),
     "gear": N_("armour and weapons"),
     "notes": N_("notes and game sessions"),
     "other": N_("all the rest"),
-}
-_KINDS = {
-    "hits": "hit stun fell exposed exposure-ended",
-    "wounds": "critical wounded wound-entered check delay paused-check worsened loss reopened effort rested "
-    "complication heart knocked-out will-wake woke",
-    "care": "aid aid-started aid-stopped care care-lapsed revival surgery stabilise stable",
-    "healing": "healing healed recovered convalescence",
-    "sequelae": "sequela no-sequela sequela-edited sequela-removed",
-    "fates": "added presence died",
-    "gear": "armour weapon",
-    "notes": "note session-started session-ended session-edited",
 }
 GROUP = Field("kind", "choice", N_("Kind"), choices=GROUPS)
 SESSION = Field("session", "number", N_("Session"), maximum=HIGHEST_ID)
@@ -52,18 +45,22 @@ class Filter:
     """A game session, with the downtime after it unless `downtime` says otherwise; 0 is the time before the first."""
     downtime: bool | None = None
 
-    def selection(self) -> Selection:
+    def selection(self, game: AnyGame) -> Selection:
         selection = Selection(
             character=bounded(self.character),
-            location=LOCATION.parse(self.location),
-            type=DAMAGE_TYPE.parse(self.type),
+            location=location_field(game, None).parse(self.location),
+            type=damage_type_field(game).parse(self.type),
             session=bounded(self.session),
             downtime=self.downtime,
         )
-        group = GROUP.parse(self.kind)
+        group, kinds = GROUP.parse(self.kind), event_kinds(game)
         if group == "other":
-            return replace(selection, other_than=" ".join(_KINDS.values()).split())
-        return replace(selection, kinds=_KINDS[group].split()) if group else selection
+            return replace(selection, other_than=[key for key, kind in kinds.items() if kind.group != group])
+        return (
+            replace(selection, kinds=[key for key, kind in kinds.items() if kind.group == group])
+            if group
+            else selection
+        )
 
 
 EVERYTHING = Filter()

@@ -1,25 +1,29 @@
 """Journal entries: events in the reader's language."""
 
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sequelae.campaign.actions.characters import DETAILS
+from sequelae.campaign.actions.characters import detail_fields
 from sequelae.campaign.actions.corrections import POINTS, STATUS, wound_correction_fields
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.i18n import _, ngettext
+from sequelae.rules.body import Body
 from sequelae.rules.clock import format_duration
-from sequelae.rules.events import Event, Tone, Wording, Writers
+from sequelae.rules.events import Event, EventKind, EventKinds, Tone, Wording, never
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import WOUND_STATES, type_label
+from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording import core_events as core
+from sequelae.rules.wording import fight_events
 from sequelae.rules.wording.descriptions import complication_name, effects_text
 from sequelae.rules.wording.phrases import covers_text, joined, result_text, test_text, wound_name
 from sequelae.store.journal import Recorded
 
 _MOST_RULES = 8
 
-writers = Writers()
+kinds = EventKinds()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,9 +45,17 @@ class Entry:
     undone: bool = False
 
 
+def event_kinds(game: AnyGame) -> Mapping[str, EventKind]:
+    return ChainMap(game.event_kinds, core.kinds, fight_events.kinds, kinds)
+
+
 def word(event: Event, game: AnyGame) -> Wording:
-    writer = game.writers.get(event.kind) or core.writers.get(event.kind) or writers[event.kind]
-    return writer(event, game)
+    return event_kinds(game)[event.kind].writer(event, game)
+
+
+def is_notable(event: Event, tone: Tone, game: AnyGame) -> bool:
+    """Whether a recap tells it."""
+    return event_kinds(game)[event.kind].notable(event, tone)
 
 
 def entry_of(source: Event | Recorded, game: AnyGame) -> Entry:
@@ -59,9 +71,12 @@ def options_text(fields: tuple[Field, ...], options: dict[str, Any]) -> str:
     )
 
 
-def piece_text(piece: dict[str, Any]) -> str:
-    numbers = ["/".join(map(str, piece["protection"])), *(f"{type_label(k)} {v}" for k, v in piece["against"].items())]
-    return joined(", ".join(numbers), covers_text(piece["covers"]))
+def piece_text(game: AnyGame, piece: dict[str, Any], body: Body | None = None) -> str:
+    numbers = [
+        "/".join(map(str, piece["protection"])),
+        *(f"{game.type_label(k)} {v}" for k, v in piece["against"].items()),
+    ]
+    return joined(", ".join(numbers), covers_text(game, piece["covers"], body))
 
 
 def _changes_text(changes: dict[str, list[Any]], fields: tuple[Field, ...], game: AnyGame) -> str:
@@ -85,36 +100,41 @@ def _changes_text(changes: dict[str, list[Any]], fields: tuple[Field, ...], game
     return ", ".join(words)
 
 
-@writers.of("created")
+@kinds.add("created", public="party", notable=never)
 def _created(event: Event, game: AnyGame) -> Wording:
     return Wording(_("{title} begins, under the rules of {game}").format(title=event["title"], game=game.title))
 
 
-@writers.of("added")
+@kinds.add("added", "fates", public="always", notable=lambda event, tone: not event["npc"])
 def _added(event: Event, game: AnyGame) -> Wording:
     form = _("{name} joins, as an NPC") if event["npc"] else _("{name} joins")
     return Wording(form.format(name=event.name))
 
 
-@writers.of("edited")
+@kinds.add("edited", public="party", notable=never)
 def _edited(event: Event, game: AnyGame) -> Wording:
     text = _("The sheet of {name} changes").format(name=event.name)
-    return Wording(text, _changes_text(event["changes"], DETAILS, game))
+    return Wording(text, _changes_text(event["changes"], detail_fields(game), game))
 
 
-@writers.of("corrected")
+@kinds.add("corrected", public="party", notable=never)
 def _corrected(event: Event, game: AnyGame) -> Wording:
-    subject = f"{event.name}, {wound_name(event)}" if event.wound else event.name
+    subject = f"{event.name}, {wound_name(event, game)}" if event.wound else event.name
     text = _("The GM corrects {subject}: {reason}").format(subject=subject, reason=event["reason"])
+    if not event["reason"]:
+        before, after = event["changes"]["points"]
+        gained = ngettext("{name} regains {gain} point", "{name} regains {gain} points", abs(after - before))
+        lost = ngettext("{name} loses {gain} point", "{name} loses {gain} points", abs(after - before))
+        text = (gained if after > before else lost).format(name=event.name, gain=abs(after - before))
     return Wording(text, _changes_text(event["changes"], (POINTS, STATUS, *wound_correction_fields(game)), game))
 
 
-@writers.of("rerolled")
+@kinds.add("rerolled", public="party", notable=never)
 def _rerolled(event: Event, game: AnyGame) -> Wording:
     return Wording(_("The GM has rerolled this"), event["reason"])
 
 
-@writers.of("test")
+@kinds.add("test", public="party", notable=never)
 def _test(event: Event, game: AnyGame) -> Wording:
     skill = game.value_label(event["terms"][0][0])
     text = _("{name} tests {skill}: {result}").format(name=event.name, skill=skill, result=result_text(event))
@@ -135,28 +155,28 @@ def _gear_text(event: Event) -> str:
     return forms[event["change"]].format(name=event.name, item=event["item"]["name"])
 
 
-@writers.of("armour")
+@kinds.add("armour", "gear", public="party", notable=never)
 def _armour(event: Event, game: AnyGame) -> Wording:
-    return Wording(_gear_text(event), piece_text(event["item"]))
+    return Wording(_gear_text(event), piece_text(game, event["item"]))
 
 
-@writers.of("weapon")
+@kinds.add("weapon", "gear", public="party", notable=never)
 def _weapon(event: Event, game: AnyGame) -> Wording:
     return Wording(_gear_text(event), game.explain_weapon(event["item"]["options"]))
 
 
-@writers.of("wound-entered")
+@kinds.add("wound-entered", "wounds", public="party")
 def _wound_entered(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: {wound} is entered by hand").format(name=event.name, wound=wound_name(event))
+    text = _("{name}: {wound} is entered by hand").format(name=event.name, wound=wound_name(event, game))
     facts = [
-        type_label(event["type"]),
+        game.type_label(event["type"]),
         options_text(game.wound_fields(), event["options"]),
         _(WOUND_STATES[event["state"]]),
     ]
     return Wording(text, joined(*facts, complication_name(game, event["key"]) if event["key"] else ""), "bad")
 
 
-@writers.of("sequela-edited")
+@kinds.add("sequela-edited", "sequelae", public="party", notable=never)
 def _sequela_edited(event: Event, game: AnyGame) -> Wording:
     text = _("A sequela of {name} is reworded: {sequela}")
     return Wording(
@@ -164,13 +184,13 @@ def _sequela_edited(event: Event, game: AnyGame) -> Wording:
     )
 
 
-@writers.of("care")
+@kinds.add("care", "care", public="party")
 def _care(event: Event, game: AnyGame) -> Wording:
     text = _("{label}: {value}").format(label=event.name, value=_(game.care_levels[event["level"]]))
     return Wording(text, joined(event.data.get("by", ""), options_text(game.care_fields, event["options"])))
 
 
-@writers.of("waited")
+@kinds.add("waited", public="party", notable=never)
 def _waited(event: Event, game: AnyGame) -> Wording:
     if event["round"]:
         return Wording(_("Round {number}").format(number=event["round"]))
@@ -178,43 +198,89 @@ def _waited(event: Event, game: AnyGame) -> Wording:
     return Wording(form.format(time=format_duration(event["seconds"])))
 
 
-@writers.of("fight-started")
+@kinds.add("fight-started", public="party")
 def _fight_started(event: Event, game: AnyGame) -> Wording:
     return Wording(_("A fight starts"))
 
 
-@writers.of("fight-ended")
+@kinds.add("fight-ended", public="party")
 def _fight_ended(event: Event, game: AnyGame) -> Wording:
     form = ngettext("The fight ends after {count} round", "The fight ends after {count} rounds", event["rounds"])
     return Wording(form.format(count=event["rounds"]))
+
+
+@kinds.add("turn", public="always", notable=never)
+def _turn(event: Event, game: AnyGame) -> Wording:
+    form = _("{name} acts again") if event["action"] else _("{name} acts")
+    return Wording(form.format(name=event.name))
+
+
+@kinds.add("moved", public="always", notable=never)
+def _moved(event: Event, game: AnyGame) -> Wording:
+    form = _("{name} will act later") if event["later"] else _("{name} will act sooner")
+    return Wording(form.format(name=event.name))
+
+
+@kinds.add("revealed", "fates", public="always")
+def _revealed(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("{name} comes into sight").format(name=event.name))
+
+
+@kinds.add("template", notable=never)
+def _template(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("{name} is kept in the bestiary").format(name=event.name))
+
+
+@kinds.add("template-removed", notable=never)
+def _template_removed(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("{name} leaves the bestiary").format(name=event.name))
+
+
+@kinds.add("encounter-saved", notable=never)
+def _encounter_saved(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("An encounter is prepared: {title}").format(title=event["title"]), members_text(event["members"]))
+
+
+def members_text(members: Iterable[Sequence[Any]]) -> str:
+    return ", ".join(f"{number} × {name}" for name, number in members)
+
+
+@kinds.add("encounter-removed", notable=never)
+def _encounter_removed(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("An encounter is dropped: {title}").format(title=event["title"]))
+
+
+@kinds.add("encounter-started")
+def _encounter_started(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("An encounter begins: {title}").format(title=event["title"]))
 
 
 def _session_text(form: str, event: Event) -> str:
     return joined(form.format(number=event["number"]), event["title"])
 
 
-@writers.of("session-started")
+@kinds.add("session-started", "notes", public="party", notable=never)
 def _session_started(event: Event, game: AnyGame) -> Wording:
     return Wording(_session_text(_("Game session {number} starts"), event), event["date"])
 
 
-@writers.of("session-ended")
+@kinds.add("session-ended", "notes", public="party", notable=never)
 def _session_ended(event: Event, game: AnyGame) -> Wording:
     return Wording(_session_text(_("Game session {number} ends"), event), event["notes"])
 
 
-@writers.of("session-edited")
+@kinds.add("session-edited", "notes", public="party", notable=never)
 def _session_edited(event: Event, game: AnyGame) -> Wording:
     return Wording(_session_text(_("Game session {number} is edited"), event), event["notes"])
 
 
-@writers.of("note")
+@kinds.add("note", "notes", public="party")
 def _note(event: Event, game: AnyGame) -> Wording:
     form = _("GM-only note: {text}") if event.audience == "gm" else _("Note: {text}")
     return Wording(form.format(text=event["text"]))
 
 
-@writers.of("rules-changed")
+@kinds.add("rules-changed", public="party", notable=never)
 def _rules_changed(event: Event, game: AnyGame) -> Wording:
     names, changes = RuleNames(game), list(event["changes"].items())
     shown = [

@@ -22,7 +22,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame
 from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
 from sequelae.rules.state import Care, Character, Medic, Wound, WoundState
-from sequelae.rules.vocabulary import location_label, skill_label, wound_number
+from sequelae.rules.vocabulary import skill_label, wound_number
 from sequelae.rules.wording.phrases import joined
 
 
@@ -165,7 +165,7 @@ def blow_text(views: Views, hit: Hit) -> str:
     views.viewer.require_gm()
     with views.now() as context:
         blow = hit.prepare(context)[1]
-        where = location_label(blow.location) if blow.location else ""
+        where = context.game.location_label(blow.location) if blow.location else ""
         by = blow.attacker.name if blow.attacker else ""
         return joined(blow.weapon, context.game.explain_weapon(blow.options), by, where)
 
@@ -203,7 +203,7 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
     game, found = context.game, []
     for wound in character.open_wounds:
         severity = game.outlook(character, wound).severity
-        label = f"{wound_number(wound.number)} {location_label(wound.location)}, {severity}"
+        label = f"{wound_number(wound.number)} {game.location_label(wound.location)}, {severity}"
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
         if game.odds and not character.dead and wound.state == "unstable":
             view = replace(view, peril=_peril(context, game.odds, character, wound))
@@ -218,7 +218,7 @@ def _allies(context: RulesContext, patient: Character, skill: str) -> list[Chara
     """Those on the patient's side who are able and have the skill, the best first."""
     game = context.game
     skilled = [c for c in context.world.characters.values() if c.able and game.value(c, skill) is not None]
-    allies = [c for c in skilled if patient.npc or not c.npc]
+    allies = [c for c in skilled if c.sides_with(patient)]
     return sorted(allies, key=lambda c: -(game.value(c, skill) or 0) - game.penalty(c))
 
 
@@ -232,7 +232,11 @@ def _peril(context: RulesContext, odds: Odds, patient: Character, wound: Wound) 
         with suppress(Refused):  # The helper is hidden from this viewer, and so is their skill.
             peril = replace(peril, aided=odds.death_soon(context, patient, wound, treatment))
         return peril
-    free = [c for c in _allies(context, patient, context.game.aid_skill) if not vitals.patient_of(context, c)]
+    free = [
+        c
+        for c in _allies(context, patient, context.game.aid_skill)
+        if c.away == patient.away and not vitals.patient_of(context, c)
+    ]
     # The most skilled is the best, unless that is the patient, who may faint at the task.
     helpers = [c for c in free if c.id != patient.id][:1] + [c for c in free if c.id == patient.id]
     figures = [(odds.death_soon(context, patient, wound, Medic(helper=helper.id)), helper) for helper in helpers]

@@ -36,7 +36,7 @@ class Past:
 
     def _cast(self) -> list[_Member]:
         return [
-            _Member(key, row["name"], row["presence"] == "retired")
+            _Member(key, row["name"], row["presence"] in ("retired", "template"))
             for key, row in sorted(past.cast(self._connection, self._last).items())
             if self._viewer.gm or not (row["hidden"] or key in self._hidden)
         ]

@@ -2,31 +2,45 @@
 
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from itertools import chain
+from typing import Any, Literal, cast
 
 from sqlalchemy import Connection
 
 from sequelae.campaign.access import rights, secrecy
 from sequelae.campaign.access.viewer import PLAYERS, Viewer
-from sequelae.campaign.actions import GiveAid, Hit, Operate, RollTest
+from sequelae.campaign.actions import Attack, GiveAid, Hit, Operate, RollTest
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.gear import starter_set
-from sequelae.campaign.actions.time import round_number
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.archive import ArchiveViews
-from sequelae.campaign.journal.wording import word
+from sequelae.campaign.journal.wording import members_text, word
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.past import Past
 from sequelae.campaign.views.sheets import CharacterView, PieceView, WeaponView, character_view, piece_view, weapon_view
 from sequelae.errors import Refused
-from sequelae.rules import scheduler
+from sequelae.rules import turns
 from sequelae.rules.game import AnyGame
-from sequelae.rules.state import Character, GameSession, World
+from sequelae.rules.state import Character, GameSession, Slot, World
 from sequelae.rules.tables import leaves, merged
+from sequelae.rules.timers import next_due
 from sequelae.rules.wording.phrases import sum_text
 from sequelae.store import journal
+from sequelae.text import fold
 
 _REMEMBERED_HITS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnView:
+    """One of a character's turns in a round."""
+
+    character: int
+    action: int
+    """Which of their actions it is, from 0."""
+    initiative: int | None
+    """None in a game that has none, and for players."""
+    state: Literal["done", "now", "to come", "skipped"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,10 +56,21 @@ class TableView:
     next_due_in: int | None
     characters: list[CharacterView]
     """Everyone but the retired, in the order in which they were added."""
+    turns: list[TurnView]
+    """Everyone's, in order. Outside a fight, they are all to come or skipped."""
+
+    @property
+    def turn(self) -> TurnView | None:
+        return next((turn for turn in self.turns if turn.state == "now"), None)
+
+    @property
+    def actor(self) -> CharacterView | None:
+        return self.character(self.turn.character) if self.turn else None
 
     @property
     def acting_order(self) -> list[CharacterView]:
-        return sorted(self.characters, key=lambda character: -character.initiative)
+        by_id = {character.id: character for character in self.characters}
+        return [by_id[key] for key in dict.fromkeys(turn.character for turn in self.turns) if key in by_id]
 
     def character(self, character_id: int | None) -> CharacterView | None:
         return next((character for character in self.characters if character.id == character_id), None)
@@ -57,6 +82,18 @@ class Catalogue:
 
     armour: list[PieceView]
     weapons: list[WeaponView]
+
+
+@dataclass(frozen=True)
+class EncounterView:
+    id: int
+    name: str
+    members: list[tuple[int, str, int]]
+    """Each template's id and name, and how many of it."""
+
+    @property
+    def summary(self) -> str:
+        return members_text(member[1:] for member in self.members)
 
 
 @dataclass(frozen=True)
@@ -81,24 +118,39 @@ def sheet_for(viewer: Viewer, game: AnyGame, world: World, character: Character)
     if viewer.gm:
         return character_view(game, world, character)
     view = character_view(game, world, secrecy.without_npc_skill(world, character))
-    # The acting order is plain to see, but not the numbers behind it.
-    view = replace(
-        view, initiative=sum(game.initiative(other) < view.initiative for other in world.characters.values())
-    )
     if viewer.owns(character):
         return view
     return secrecy.npc_in_words(view) if character.npc else secrecy.party_member(view)
 
 
+def _turns(viewer: Viewer, game: AnyGame, world: World) -> list[TurnView]:
+    """The order is plain to see, but not the numbers behind it."""
+    slots, to_come = turns.order(game, world), turns.to_come(game, world)
+    initiatives = {character.id: game.initiatives(character) for character in world.on_table}
+    shown = viewer.gm and any(map(any, initiatives.values()))
+    left = set(slots if world.fight_started_at is None else to_come)
+
+    def state(slot: Slot) -> Literal["done", "now", "to come", "skipped"]:
+        if not turns.can_act(world.characters[slot[0]]):
+            return "skipped"
+        return "now" if [slot] == to_come[:1] else "to come" if slot in left else "done"
+
+    return [
+        TurnView(character=key, action=n, initiative=initiatives[key][n] if shown else None, state=state((key, n)))
+        for key, n in slots
+    ]
+
+
 def table_view(viewer: Viewer, game: AnyGame, world: World) -> TableView:
-    present = [character for _id, character in sorted(world.characters.items()) if character.presence != "retired"]
-    moments = [at for character in present if (at := scheduler.next_due(game, character, world.clock)) is not None]
+    present = world.on_table
+    moments = [at for character in present if (at := next_due(game, character, world.clock)) is not None]
     return TableView(
         title=world.title,
         clock=world.clock,
         calendar=game.tables.calendar.start,
         session=world.sessions[-1] if world.sessions else None,
-        round=round_number(game, world),
+        round=turns.round_number(game, world),
+        turns=_turns(viewer, game, world),
         next_due_in=min(moments) - world.clock if moments and viewer.gm else None,
         characters=[sheet_for(viewer, game, world, character) for character in present],
     )
@@ -147,9 +199,9 @@ class Views(ArchiveViews):
     def catalogue(self) -> Catalogue:
         with self.now() as context:
             game = context.game
-            armour = [piece_view(piece) for piece in context.world.armour]
+            armour = [piece_view(game, piece) for piece in context.world.armour]
             armour += [
-                piece_view(piece, game.origin(f"catalogue.armour.{key}"))
+                piece_view(game, piece, origin=game.origin(f"catalogue.armour.{key}"))
                 for key, piece in starter_set(game, "armour").items()
             ]
             weapons = [weapon_view(game, weapon) for weapon in context.world.weapons]
@@ -158,6 +210,22 @@ class Views(ArchiveViews):
                 for key, item in starter_set(game, "weapons").items()
             ]
             return Catalogue(armour, weapons)
+
+    def bestiary(self) -> list[CharacterView]:
+        self.viewer.require_gm()
+        with self.now() as context:
+            templates = (context.template(listed.id) for listed in context.loader.absent("template"))
+            views = [character_view(context.game, context.world, template) for template in templates]
+        return sorted(views, key=lambda view: fold(view.name))
+
+    def encounters(self) -> list[EncounterView]:
+        self.viewer.require_gm()
+        with self.now() as context:
+            names = {listed.id: listed.name for listed in context.loader.absent("template")}
+            return [
+                EncounterView(one.id, one.name, [(key, names[key], number) for key, number in one.members])
+                for one in context.world.encounters
+            ]
 
     def rules(self) -> list[RuleValue]:
         with self.now() as context:
@@ -177,10 +245,13 @@ class Views(ArchiveViews):
         return undone.id if undone else 0, redone.id if redone else 0
 
     def recent_hits(self) -> list[Hit]:
-        """Newest first, so that a form can remember who used what. Weapons that still exist are given by id."""
+        """With the attacks, newest first, so that a form can remember them. Weapons that still exist go by id."""
         self.viewer.require_gm()
         with self.now() as context:
-            actions = journal.recent_actions(context.loader.connection, Hit.kind, _REMEMBERED_HITS)
+            found = (
+                journal.recent_actions(context.loader.connection, one.kind, _REMEMBERED_HITS) for one in (Hit, Attack)
+            )
+            actions = sorted(chain(*found), key=lambda action: -action.id)[:_REMEMBERED_HITS]
             hits = [cast(Hit, load_action(action.kind, action.request)) for action in actions]
             named = {(hit.attacker, hit.weapon): hit for hit in hits if isinstance(hit.weapon, str)}
             ids: dict[object, Ref | None] = {}

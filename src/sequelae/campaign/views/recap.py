@@ -7,8 +7,7 @@ from itertools import groupby
 from sequelae.campaign.access import secrecy
 from sequelae.campaign.actions.sessions import no_such_session
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.journal.notable import is_notable
-from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.journal.wording import Entry, entry_of, is_notable
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views import odds
 from sequelae.campaign.views.reading import Views, sheet_for
@@ -105,7 +104,7 @@ class _Teller:
             rolls = tuple(roll for roll in recorded.event.rolls if roll.purpose != "location")
             event = replace(recorded.event, rolls=rolls)
             entry = entry_of(event, self.context.game) if self.viewer.gm else self._public(event)
-            if entry and is_notable(event, entry.tone):
+            if entry and is_notable(event, entry.tone, self.context.game):
                 yield Moment(event.at, entry.text, entry.tone, event.audience == "gm" or event.character in self.hidden)
 
     def _public(self, event: Event) -> Entry | None:
@@ -131,7 +130,7 @@ class _Teller:
 
     def recap(self, title: str, then: RulesContext, chapters: list[Chapter], only: Character | None = None) -> Recap:
         game, world = then.game, then.world
-        present = [character for _id, character in sorted(world.characters.items()) if character.presence != "retired"]
+        present = world.on_table
         party = [only] if only else [character for character in present if not character.npc]
         others = [] if only else [character for character in present if character.npc]
         return Recap(

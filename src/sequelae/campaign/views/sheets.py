@@ -5,11 +5,30 @@ from typing import Any, Literal
 
 from sequelae.campaign.journal.wording import options_text, piece_text
 from sequelae.i18n import _
+from sequelae.rules import aid, skills
+from sequelae.rules.body import Body
 from sequelae.rules.clock import format_duration
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Dice
 from sequelae.rules.events import Tone
-from sequelae.rules.game import AnyGame
-from sequelae.rules.state import Care, Character, Piece, Presence, Sequela, Status, Weapon, World, Wound, WoundState
-from sequelae.rules.vocabulary import LOCATIONS, STATUSES, location_label
+from sequelae.rules.game import AnyGame, total
+from sequelae.rules.state import (
+    Care,
+    Character,
+    Condition,
+    Piece,
+    Presence,
+    Sequela,
+    Side,
+    Status,
+    Weapon,
+    World,
+    Wound,
+    WoundState,
+    are_friends,
+)
+from sequelae.rules.timers import Timer, timers
+from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
 from sequelae.rules.wording.phrases import covers_text, joined
 
@@ -23,14 +42,15 @@ class Stat:
     written: int | None
     """What the GM typed; None if it is derived or not given."""
     base: int | None
-    sequelae: int
+    effects: int
+    """Of sequelae and conditions."""
     penalty: int
     """0 for values that are never tested."""
     testable: bool
 
     @property
     def effective(self) -> int | None:
-        return None if self.base is None else self.base + self.sequelae + self.penalty
+        return None if self.base is None else self.base + self.effects + self.penalty
 
 
 @dataclass(frozen=True)
@@ -47,7 +67,9 @@ class Ailment:
 class WoundView:
     number: int
     location: str
+    location_label: str
     type: str
+    type_label: str
     grade: str
     worst_grade: str
     state: WoundState
@@ -84,6 +106,7 @@ class SequelaView:
     own_label: str
     own_description: str
     location: str
+    location_label: str
     wound: int | None
     effects: dict[str, int]
     effects_text: str
@@ -123,6 +146,32 @@ class Ongoing:
     text: str
     remedy: str
     location: str | None = None
+    state: str = ""
+    """For an exposure, what anyone can see of it."""
+
+    @property
+    def is_exposure(self) -> bool:
+        return bool(self.state)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConditionView:
+    key: str
+    """That of its preset, if it has one."""
+    label: str
+    description: str
+    summary: str
+    """What it does."""
+    since: int
+    penalty: int
+    effects: dict[str, int]
+    loses: int
+    every: int
+    resist: str
+    virulence: int
+    no_recovery: bool
+    next_loss_in: int | None
+    ends_in: int | None
 
 
 @dataclass(frozen=True)
@@ -137,17 +186,23 @@ class CharacterView:
     name: str
     npc: bool
     hidden: bool
+    side: Side | None
+    """None if the viewer may not know."""
+    away: bool
+    series: str
+    """For a numbered copy, the name that it shares with the others."""
+    body: Body
     presence: Presence
     status: Status
     points: int
     max_points: int
     penalty: int
-    initiative: int
     state: str
     """A few words on how they are."""
     tone: Tone
     deadline: Deadline | None
     ongoing: list[Ongoing]
+    conditions: list[ConditionView]
     heart_fails_in: int | None
     wakes_in: int | None
     treatment_ends_in: int | None
@@ -156,6 +211,7 @@ class CharacterView:
     treating: str | None
     care: Care
     care_text: str
+    care_warning: str
     recovers: bool
     """Whether that care gives lost points back."""
     notes: str
@@ -180,14 +236,22 @@ class CharacterView:
     def able(self) -> bool:
         return self.active and self.status == "conscious"
 
+    @property
+    def beaten(self) -> bool:
+        """A foe who is out of the fight."""
+        return self.side == "foe" and not self.able
+
+    def sides_with(self, other: "CharacterView") -> bool:
+        return self.id == other.id or are_friends(self.side, other.side)
+
     def stat(self, key: str) -> Stat | None:
         return next((stat for stat in (*self.attributes, *self.skills) if stat.key == key), None)
 
 
-def piece_view(piece: Piece, origin: str | None = None) -> PieceView:
-    return PieceView(
-        **vars(piece), covers_text=covers_text(piece.covers), summary=piece_text(vars(piece)), origin=origin
-    )
+def piece_view(game: AnyGame, piece: Piece, wearer: Character | None = None, origin: str | None = None) -> PieceView:
+    body = game.body(wearer) if wearer else None
+    covers, summary = covers_text(game, piece.covers, body), piece_text(game, vars(piece), body)
+    return PieceView(**vars(piece), covers_text=covers, summary=summary, origin=origin)
 
 
 def weapon_view(game: AnyGame, weapon: Weapon, origin: str | None = None) -> WeaponView:
@@ -201,17 +265,16 @@ def _stat(game: AnyGame, character: Character, key: str, penalty: int, *, testab
         game.value_label(key),
         written=character.attributes.get(key, character.skills.get(key)),
         base=base,
-        sequelae=sum(sequela.effects.get(key, 0) for sequela in character.lasting_sequelae),
+        effects=total(skills.effect_terms(game, character, key)),
         penalty=penalty if testable else 0,
         testable=testable and base is not None,
     )
 
 
 def _skills(game: AnyGame, character: Character, penalty: int) -> list[Stat]:
-    """Those on the sheet, then those that only a sequela names."""
-    affected = [key for sequela in character.lasting_sequelae for key in sequela.effects]
+    """Those on the sheet, then those that only a sequela or a condition names."""
     attributes = {item.key for item in game.sheet_fields}
-    keys = [key for key in dict.fromkeys([*character.skills, *affected]) if key not in attributes]
+    keys = [key for key in dict.fromkeys([*character.skills, *character.affected]) if key not in attributes]
     return [_stat(game, character, key, penalty, testable=True) for key in keys]
 
 
@@ -226,14 +289,16 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
     return WoundView(
         number=wound.number,
         location=wound.location,
+        location_label=game.location_label(wound.location),
         type=wound.type,
+        type_label=game.type_label(wound.type),
         grade=wound.grade,
         worst_grade=wound.worst_grade,
         state=wound.state,
         severity=outlook.severity,
         urgency=game.urgency(wound),
         penalty=0 if wound.state == "healed" else game.wound_penalty(wound),
-        look=descriptions.wound_look(wound.location, wound.type, wound.worst_grade, wound.source),
+        look=descriptions.wound_look(game, wound.location, wound.type, wound.worst_grade, wound.source),
         description=wound.description,
         source=wound.source,
         values=game.wound_values(wound),
@@ -260,6 +325,7 @@ def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
         own_label=sequela.label,
         own_description=sequela.description,
         location=sequela.location,
+        location_label=game.location_label(sequela.location),
         wound=sequela.wound,
         effects=sequela.effects,
         effects_text=descriptions.effects_text(game, sequela.effects),
@@ -268,7 +334,20 @@ def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
     )
 
 
-def _ongoing(character: Character, wounds: list[WoundView], now: int) -> list[Ongoing]:
+def _condition_view(game: AnyGame, condition: Condition, now: int) -> ConditionView:
+    preset, figures = game.tables.condition_presets.get(condition.key), dict(vars(condition))
+    due_at, ends_at = figures.pop("due_at"), figures.pop("ends_at")
+    figures["label"] = descriptions.condition_name(game, condition.key, condition.label)
+    return ConditionView(
+        **figures,
+        description=str(preset.description) if preset and preset.description else "",
+        summary=descriptions.condition_text(game, figures),
+        next_loss_in=None if due_at is None else due_at - now,
+        ends_in=None if ends_at is None else ends_at - now,
+    )
+
+
+def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: int) -> list[Ongoing]:
     if not character.active:
         return []
     found = []
@@ -278,40 +357,44 @@ def _ongoing(character: Character, wounds: list[WoundView], now: int) -> list[On
             text += ", " + _("next try in {time}").format(time=format_duration(character.revival_from - now))
         found.append(Ongoing("heart", text, _("revive")))
     for exposure in character.exposures:
-        state, remedy = descriptions.EXPOSURE_WORDS[exposure.type]
+        lingering = game.exposure_types[exposure.type]
         rate = _("{damage} damage every {time}").format(damage=exposure.damage, time=format_duration(exposure.every))
-        text = f"{_(state)} ({location_label(exposure.location)}), {rate}"
-        found.append(Ongoing(exposure.type, text, _(remedy), exposure.location))
+        text = f"{_(lingering.state)} ({game.location_label(exposure.location)}), {rate}"
+        found.append(Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state)))
     for wound in wounds:
         if wound.ongoing:
-            found.append(
-                Ongoing("loss", f"{wound.ongoing} ({location_label(wound.location)})", _("treat"), wound.location)
-            )
+            found.append(Ongoing("loss", f"{wound.ongoing} ({wound.location_label})", _("treat"), wound.location))
     return found
 
 
-def _deadline(character: Character, wounds: list[WoundView], now: int) -> Deadline | None:
+def _timer_label(game: AnyGame, character: Character, timer: Timer) -> tuple[str, bool]:
+    """What happens when it runs out, and whether that can kill. With no label, it is not worth showing."""
+    if timer.kind == "wound":
+        return game.outlook(character, timer.subject).next_step, timer.subject.state == "unstable"
+    return {
+        "heart": (_("death"), True),
+        "treatment": (_("aid ends"), True),
+        "strike": (_("strike"), True),
+        "condition-loss": (_("loss"), False),
+        "waking": (_("wakes"), False),
+    }.get(timer.kind, ("", False))
+
+
+def _deadline(game: AnyGame, character: Character, now: int) -> Deadline | None:
     """The nearest of the things that matter most: what can kill comes before what heals."""
-    if not character.active:
-        return None
-    moments = [
-        (_("death"), character.heart_fails_at),
-        (_("aid ends"), character.treatment.ends_at if character.treatment else None),
-        *((_("strike"), exposure.due_at) for exposure in character.exposures),
-    ]
-    pressing = [Deadline(label, moment - now) for label, moment in moments if moment is not None]
-    routine = [Deadline(_("wakes"), character.wakes_at - now)] if character.wakes_at is not None else []
-    for wound in wounds:
-        if wound.next_in is not None:
-            (pressing if wound.state == "unstable" else routine).append(Deadline(wound.next_step, wound.next_in))
-    return min(pressing or routine, key=lambda deadline: deadline.seconds, default=None)
+    found = []
+    for timer in timers(game, character, now) if character.active else ():
+        label, pressing = _timer_label(game, character, timer)
+        if label:
+            found.append(((not pressing, timer.at, timer.kind != "heart"), Deadline(label, timer.at - now)))
+    return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _state(character: Character, wounds: list[WoundView], maximum: int, treating: str | None) -> tuple[str, Tone]:
+def _state(game: AnyGame, character: Character, wounds: list[WoundView], treating: str | None) -> tuple[str, Tone]:
     if character.dead:
         return _("dead"), "grave"
     if character.presence != "in-play":
-        return _("out") if character.presence == "out" else _("retired"), "plain"
+        return {"out": _("out"), "retired": _("retired"), "template": _("template")}[character.presence], "plain"
     words = [_(STATUSES["unconscious"])] if character.status == "unconscious" else []
     tone: Tone = "bad" if words else "plain"
     unhealed = [wound for wound in wounds if wound.state != "healed"]
@@ -324,10 +407,14 @@ def _state(character: Character, wounds: list[WoundView], maximum: int, treating
         words.append(_("self-treating") if treating == character.name else _("treating {name}").format(name=treating))
     if character.exposures or character.heart_fails_at is not None:
         tone = "grave"
-        words = words or [_(descriptions.EXPOSURE_WORDS[character.exposures[0].type][0])]
+        words = words or [_(game.exposure_types[character.exposures[0].type].state)]
     if words:
         return ", ".join(words), tone
-    return (_("hurt"), tone) if character.points < maximum else (_("unhurt"), "good" if tone == "plain" else tone)
+    return (
+        (_("hurt"), tone)
+        if character.points < game.max_points(character)
+        else (_("unhurt"), "good" if tone == "plain" else tone)
+    )
 
 
 def character_view(game: AnyGame, world: World, character: Character) -> CharacterView:
@@ -343,7 +430,7 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         return moment - now if moment is not None and character.active else None
 
     treating = next((c.name for c in others.values() if c.treatment and c.treatment.helper == character.id), None)
-    state, tone = _state(character, wounds, maximum, treating)
+    state, tone = _state(game, character, wounds, treating)
     care = character.care
     columns = (*game.armour_columns, *game.armour_extras)
     return CharacterView(
@@ -351,16 +438,23 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         name=character.name,
         npc=character.npc,
         hidden=character.hidden,
+        side=character.side,
+        away=character.away,
+        series=character.series,
+        body=(body := game.body(character)),
         presence=character.presence,
         status=character.status,
         points=character.points,
         max_points=maximum,
         penalty=penalty,
-        initiative=game.initiative(character),
         state=state,
         tone=tone,
-        deadline=_deadline(character, wounds, now),
-        ongoing=_ongoing(character, wounds, now),
+        deadline=_deadline(game, character, now),
+        ongoing=_ongoing(game, character, wounds, now),
+        conditions=[
+            _condition_view(game, one, now if character.frozen_at is None else character.frozen_at)
+            for one in character.conditions
+        ],
         heart_fails_in=time_to(character.heart_fails_at),
         wakes_in=time_to(character.wakes_at),
         treatment_ends_in=time_to(treatment.ends_at if treatment else None),
@@ -371,15 +465,16 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         care_text=joined(
             _(game.care_levels[care.level]), name_of(care.helper) or "", options_text(game.care_fields, care.options)
         ),
-        recovers=game.recovery(character) > 0,
+        care_warning=aid.missing_skill(RulesContext(world, game, Dice(0)), care, game.care_skill or ""),
+        recovers=game.recovery(character) > 0 and not any(one.no_recovery for one in character.conditions),
         notes=character.notes,
         secret=character.secret,
         attributes=[
             _stat(game, character, item.key, penalty, testable=item.key in game.test_keys) for item in game.sheet_fields
         ],
         skills=_skills(game, character, penalty),
-        armour=[piece_view(piece) for piece in character.armour],
-        totals={place: {c: game.protection(character, place, c).total for c in columns} for place in LOCATIONS},
+        armour=[piece_view(game, piece, character) for piece in character.armour],
+        totals={place: {c: game.protection(character, place, c).total for c in columns} for place in body.locations},
         weapons=[weapon_view(game, weapon) for weapon in character.weapons],
         wounds=wounds,
         sequelae=[sequela for sequela in sequelae if sequela.removed_at is None],

@@ -11,7 +11,6 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.campaign.workflows.treatment import needs_aid
 from sequelae.rules.dice import Answers
 from sequelae.rules.scheduler import Danger
-from sequelae.rules.vocabulary import EXPOSURE_TYPES
 
 
 class Draft(Protocol):
@@ -52,7 +51,7 @@ class TimeDraft:
             self._change(risks=0)
 
     def _change(self, **values: Any) -> None:
-        self._action = type(self._action)(**vars(self._action) | values)
+        self._action = self._action.changed(**values)
 
     @property
     def takes_actions(self) -> bool:
@@ -77,7 +76,7 @@ class TimeDraft:
         danger = self.outcome.danger
         if danger is None or (patient := self.table.character(danger.character)) is None:
             return None
-        remedy = next((harm.remedy for harm in patient.ongoing if harm.kind in EXPOSURE_TYPES), "")
+        remedy = next((harm.remedy for harm in patient.ongoing if harm.is_exposure), "")
         unseen = self.outcome.entries[self._seen :]
         news = [entry for entry in unseen if entry.event.character == patient.id or entry.tone == "grave"]
         return Crisis(danger, patient, needs_aid(patient), remedy, news)

@@ -18,7 +18,7 @@ class ScratchCopy:
         action.apply(self._context)
 
     def retired_names(self) -> list[str]:
-        return [listed.name for listed in self._context.loader.retired()]
+        return [listed.name for listed in self._context.loader.absent("retired")]
 
     def weapon_options(self, raw: Raw) -> dict[str, Any]:
         """As a weapon would keep them."""

@@ -66,7 +66,7 @@ def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterV
     everyone = list(candidates)
     skills = {c.id: stat.effective for c in everyone if (stat := c.stat(skill)) and stat.effective is not None}
     ranked = sorted(everyone, key=lambda c: (c.id not in skills, -skills.get(c.id, 0)))
-    allies = [c.id for c in ranked if c.id in skills and (patient.npc or not c.npc)]
+    allies = [c.id for c in ranked if c.id in skills and c.sides_with(patient)]
     return Helpers(
         {c.id: f"{c.name} ({skills[c.id]})" if c.id in skills else c.name for c in ranked},
         min(allies, key=lambda ally: ally == patient.id, default=None),
@@ -75,7 +75,7 @@ def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterV
 
 def first_aiders(game: AnyGame, table: TableView, odds: Perils, patient: CharacterView, wound: int | None) -> Helpers:
     """The best is whoever leaves the least chance of death, in a game that has odds."""
-    free = (c for c in table.acting_order if c.able and c.treating in (None, patient.name))
+    free = (c for c in table.acting_order if c.able and c.away == patient.away and c.treating in (None, patient.name))
     helpers = _helpers(game.aid_skill, patient, free)
     if wound is None and patient.heart_fails_in is None:
         wound = next((urgent.number for urgent in wounds_by_urgency(odds, patient)), None)

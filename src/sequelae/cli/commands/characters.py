@@ -38,7 +38,7 @@ def show(
         raise refuse_together("--retired", "--session")
     table = views.table(number)
     if retired:
-        table = replace(table, characters=[views.character(gone.id) for gone in reversed(views.retired())])
+        table = replace(table, turns=[], characters=[views.character(gone.id) for gone in reversed(views.retired())])
     return Reply(sheet_json.table(table, game.id), sheet_text.table(table, game))
 
 

@@ -27,9 +27,11 @@ Weapon = Annotated[str, argument("WEAPON", N_("The name of the weapon."))]
 Item = Annotated[str, argument("ITEM", N_("A piece of armour or a weapon."))]
 Covers = Annotated[Text, option("--covers", "L,...", N_("Locations, or arms, legs or all."))]
 Protection = Annotated[
-    Text, option("--protection", "A/B/C", N_("energy/ballistic/impact; in fer-et-verbe, slashing/piercing/blunt."))
+    Text, option("--protection", "A/B/C", N_("A number for each of the game's armour columns, like 2/5/1."))
 ]
-Against = Annotated[Text, option("--against", "T=N,...", N_("fer-et-verbe: other protection, like fire=2,cold=3."))]
+Against = Annotated[
+    Text, option("--against", "T=N,...", N_("In a game that has it, other protection, like fire=2,cold=3."))
+]
 Model = Annotated[Text, character_option("--from", N_("Copy the one that this character has."))]
 Kind = Annotated[Text, option("--kind", "KIND", N_("armour or weapon, if both have that name."), among(_KIND.choices))]
 Changes = Annotated[

@@ -6,9 +6,6 @@ from sequelae.cli.call import Call, refuse_together
 from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import (
-    ATTACK,
-    WEAPON,
-    WOUND,
     Attacker,
     Description,
     Location,
@@ -19,21 +16,27 @@ from sequelae.cli.parameters import (
     Source,
     Text,
     WeaponName,
-    among,
     argument,
+    character_option,
     flag,
+    from_campaign,
+    hit_options,
     option,
 )
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_
-from sequelae.rules.vocabulary import EXPOSURE_TYPES
 
 topic = Topic(N_("Getting hurt"))
 
-_EXPOSURE = option("--type", "T", N_("fire, acid, cold, or blunt for crushing and strangling."), among(EXPOSURE_TYPES))
+_EXPOSURE = option(
+    "--type",
+    "T",
+    N_("A damage type that can go on, like fire; blunt is crushing or strangling."),
+    from_campaign(lambda campaign: campaign.game.exposure_types),
+)
 
 
-@topic.command("hit", N_("Resolve an attack that has hit one or several characters."), WEAPON | ATTACK)
+@topic.command("hit", N_("Resolve an attack that has hit one or several characters."), hit_options)
 def hit(
     call: Call,
     names: Names,
@@ -45,7 +48,11 @@ def hit(
     return call.perform(actions.Hit(names, call.options, by, weapon, location, description or ""))
 
 
-@topic.command("wound", N_("Record a wound from a paper sheet. It takes no points and knocks nobody out."), WOUND)
+@topic.command(
+    "wound",
+    N_("Record a wound from a paper sheet. It takes no points and knocks nobody out."),
+    lambda game: game().wound_fields(),
+)
 def wound(
     call: Call,
     name: Name,
@@ -82,8 +89,9 @@ def expose(
     location: Location = None,
     fed: Annotated[bool, flag("--fed", N_("A fire that does not go out by itself."))] = False,
     every: Annotated[Text, option("--every", "DURATION", N_("The time from one strike to the next."))] = None,
+    by: Annotated[Text, character_option("--by", N_("Who causes it."))] = None,
 ) -> Reply:
-    return call.perform(actions.Expose(name, type, damage, location, fed, every))
+    return call.perform(actions.Expose(name, type, damage, location, fed, every, by))
 
 
 @topic.command("spread", N_("Spread a character's fire to another location."))

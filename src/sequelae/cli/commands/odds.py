@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from sequelae.cli.call import Call
 from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Line, Reply, columns
-from sequelae.cli.parameters import ATTACK, WEAPON, Attacker, Description, Location, Name, WeaponName
+from sequelae.cli.parameters import Attacker, Description, Location, Name, WeaponName, hit_options
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import DAY
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 topic = Topic(N_("Odds"))
 
 
-@topic.command("odds", N_("Give the exact odds of a hit, without dealing it."), WEAPON | ATTACK, rolls=False)
+@topic.command("odds", N_("Give the exact odds of a hit, without dealing it."), hit_options, rolls=False)
 def odds(
     call: Call,
     name: Name,

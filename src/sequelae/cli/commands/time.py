@@ -1,4 +1,4 @@
-"""The clock, fights and game sessions."""
+"""The clock and game sessions."""
 
 from typing import Annotated
 
@@ -43,19 +43,6 @@ def downtime(
 @topic.command("round", N_("Advance to the next round. It stops as advance does."))
 def next_round(call: Call, through: Through = False) -> Reply:
     return call.perform(actions.NextRound(None if through else 0))
-
-
-fight = topic.group("fight", N_("Start or end a fight."))
-
-
-@fight.command("start", N_("Start a fight, at round 1."))
-def start_fight(call: Call) -> Reply:
-    return call.perform(actions.StartFight())
-
-
-@fight.command("end", N_("End the fight. NPCs who are out or dead are retired."))
-def end_fight(call: Call) -> Reply:
-    return call.perform(actions.EndFight())
 
 
 session = topic.group("session", N_("Start, end, edit or list game sessions."))

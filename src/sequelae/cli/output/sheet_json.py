@@ -3,7 +3,16 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sequelae.campaign import CharacterView, PieceView, SequelaView, Stat, TableView, WeaponView, WoundView
+    from sequelae.campaign import (
+        CharacterView,
+        ConditionView,
+        PieceView,
+        SequelaView,
+        Stat,
+        TableView,
+        WeaponView,
+        WoundView,
+    )
     from sequelae.rules.state import GameSession
 
 Json = dict[str, Any]
@@ -46,6 +55,11 @@ def _sequela(view: "SequelaView") -> Json:
     return {"name": view.key, **_pick(view, "label location wound number effects"), "text": view.description}
 
 
+def _condition(view: "ConditionView") -> Json:
+    figures = "label since penalty effects loses every resist virulence no_recovery next_loss_in ends_in"
+    return {"name": view.key or view.label, **_pick(view, figures), "text": view.summary}
+
+
 def character(view: "CharacterView") -> Json:
     treatment = {"wound": view.treated_wound, "by": view.treated_by, "ends_in": view.treatment_ends_in}
     return {
@@ -63,11 +77,15 @@ def character(view: "CharacterView") -> Json:
         "protection": view.totals,
         "weapons": [weapon(item) for item in view.weapons],
         **_pick(view, "notes secret"),
+        **_pick(view, "side away"),
+        "body": view.body.key,
+        "conditions": [_condition(condition) for condition in view.conditions],
         "text": view.state,
     }
 
 
 def table(view: "TableView", rules: str) -> Json:
+    names = {someone.id: someone.name for someone in view.characters}
     return {
         "clock": view.clock,
         "characters": [character(someone) for someone in view.characters],
@@ -75,4 +93,6 @@ def table(view: "TableView", rules: str) -> Json:
         "rules": rules,
         "session": view.session and session(view.session),
         **_pick(view, "round next_due_in"),
+        "turn": view.actor and view.actor.name,
+        "order": [{"name": names[turn.character], **_pick(turn, "initiative state")} for turn in view.turns],
     }

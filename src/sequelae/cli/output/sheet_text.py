@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sequelae.cli.output.reply import Line, aligned, columns, section
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_due
-from sequelae.rules.vocabulary import WOUND_STATES, location_label, type_label, wound_number
+from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.text import capitalised
 
 if TYPE_CHECKING:
@@ -63,8 +63,8 @@ def table(view: "TableView", game: "AnyGame") -> list[Line]:
 
 
 def _stat(stat: "Stat") -> str:
-    """`55 - 5 (sequelae) - 10 (penalty) = 40`."""
-    terms = [(stat.sequelae, _("sequelae")), (stat.penalty, _("penalty"))]
+    """`55 - 5 (effects) - 10 (penalty) = 40`."""
+    terms = [(stat.effects, _("effects")), (stat.penalty, _("penalty"))]
     changes = "".join(f" {'+' if value > 0 else '-'} {abs(value)} ({label})" for value, label in terms if value)
     if stat.base is None:
         return changes.strip()
@@ -72,17 +72,17 @@ def _stat(stat: "Stat") -> str:
 
 
 def _stats(stats: list["Stat"]) -> list[Line]:
-    shown = [stat for stat in stats if stat.base is not None or stat.sequelae]
-    plain = _joined(*(f"{stat.label} {stat.base}" for stat in shown if not stat.sequelae and not stat.penalty))
-    changed = columns((stat.label, _stat(stat)) for stat in shown if stat.sequelae or stat.penalty)
+    shown = [stat for stat in stats if stat.base is not None or stat.effects]
+    plain = _joined(*(f"{stat.label} {stat.base}" for stat in shown if not stat.effects and not stat.penalty))
+    changed = columns((stat.label, _stat(stat)) for stat in shown if stat.effects or stat.penalty)
     return [Line(plain, indent=2)] * bool(plain) + changed
 
 
 def _wound(view: "WoundView") -> Iterator[Line]:
     healed = view.state == "healed"
     facts = _joined(
-        f"{wound_number(view.number)} {location_label(view.location)}",
-        type_label(view.type),
+        f"{wound_number(view.number)} {view.location_label}",
+        view.type_label,
         None if healed else view.severity,
         _(WOUND_STATES[view.state]),
         f"{_('penalty')} {view.penalty}" if view.penalty else None,
@@ -100,7 +100,7 @@ def _wound(view: "WoundView") -> Iterator[Line]:
 def _sequela(view: "SequelaView") -> Iterator[Line]:
     cause = _("from wound #{number}").format(number=view.wound) if view.wound else None
     yield Line(
-        _joined(f"{wound_number(view.number)} {view.label}", location_label(view.location), view.effects_text, cause),
+        _joined(f"{wound_number(view.number)} {view.label}", view.location_label, view.effects_text, cause),
         indent=2,
     )
     if view.description:
@@ -111,9 +111,11 @@ def _armour(view: "CharacterView", game: "AnyGame") -> list[Line]:
     if not view.armour:
         return []
     extras = [key for key in game.armour_extras if any(totals[key] for totals in view.totals.values())]
-    labels = {key: _(label) for key, label in game.armour_columns.items()} | {key: type_label(key) for key in extras}
+    labels = {key: _(label) for key, label in game.armour_columns.items()} | {
+        key: game.type_label(key) for key in extras
+    }
     totals = [
-        (location_label(location), *(f"{numbers[key] or '-':>{len(label)}}" for key, label in labels.items()))
+        (game.location_label(location), *(f"{numbers[key] or '-':>{len(label)}}" for key, label in labels.items()))
         for location, numbers in view.totals.items()
     ]
     pieces = columns((piece.name, _joined(piece.summary, "" if piece.worn else _("not worn"))) for piece in view.armour)
@@ -125,8 +127,11 @@ def _situation(view: "CharacterView") -> Iterator[Line]:
         yield Line(_joined(format_due(_("aid ends"), view.treatment_ends_in), view.treated_by))
     if view.wakes_in is not None:
         yield Line(format_due(_("wakes"), view.wakes_in))
+    for condition in view.conditions:
+        left = "" if condition.ends_in is None else format_due(_("ends"), condition.ends_in)
+        yield Line(_joined(capitalised(condition.label), condition.summary, left), "bad")
     if view.active:
-        yield Line(_("Care: {text}").format(text=view.care_text))
+        yield Line(_joined(_("Care: {text}").format(text=view.care_text), view.care_warning))
 
 
 def character(view: "CharacterView", game: "AnyGame") -> list[Line]:

@@ -15,7 +15,7 @@ from sequelae.cli import parameters
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, among
-from sequelae.cli.parser import COMPLETION_VARIABLE, usage
+from sequelae.cli.parser import COMPLETION_VARIABLE, game_options, usage
 from sequelae.cli.registry import Command, Group, Topic
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, language
@@ -109,19 +109,21 @@ def _built(app: typer.Typer) -> _click.Command:
 
 
 def _leaf(name: str, command: Command, *, named: bool) -> _click.Command:
+    options = game_options.annotations(command.options) if command.options else {}
+
     def run(context: typer.Context, call: Call, **values: Any) -> Reply:
         if context.args:
             raise usage.extra_words(context)
         if call.invocation.scripted and not command.scriptable:
             raise Refused(_("A script cannot use “{name}”.").format(name=name))
         call.rolls = values.pop("rolls", None) or []
-        given = {key: values.pop(f"game_{key}") for key in command.options}
+        given = {key: values.pop(f"game_{key}") for key in options}
         call.options = assignments(values.pop("more_options", None), **given)
         return command.function(call, **values)
 
     own = [
         *list(inspect.signature(command.function).parameters.values())[1:],
-        *(_game_option(key, annotation) for key, annotation in command.options.items()),
+        *(_game_option(key, annotation) for key, annotation in options.items()),
         *([_parameter("more_options", parameters.MoreOptions, None)] if command.options else []),
         *([_parameter("rolls", parameters.Rolls, None)] if command.rolls else []),
     ]

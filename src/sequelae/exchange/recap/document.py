@@ -7,7 +7,7 @@ from typing import Literal
 from sequelae.campaign import Chapter, CharacterView, Patient, Recap, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_due, format_time
-from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label, wound_number
+from sequelae.rules.vocabulary import WOUND_STATES, grade_label, wound_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 
@@ -88,8 +88,8 @@ def labelled(label: str, value: str) -> str:
 
 def _wound(wound: WoundView, outlook: str, calendar: str) -> Mark:
     severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
-    name = f"{wound_number(wound.number)} {capitalised(location_label(wound.location))}"
-    title = joined(name, type_label(wound.type), severity)
+    name = f"{wound_number(wound.number)} {capitalised(wound.location_label)}"
+    title = joined(name, wound.type_label, severity)
     if wound.state == "healed":
         when = "" if wound.healed_at is None else format_day(wound.healed_at, calendar)
         return Mark("healed", wound.location, joined(title, when), [], number=wound.number)
@@ -107,7 +107,7 @@ def _wound(wound: WoundView, outlook: str, calendar: str) -> Mark:
 
 
 def _sequela(sequela: SequelaView, patient: Patient) -> Mark:
-    title = joined(f"{capitalised(sequela.label)} ({location_label(sequela.location)})", sequela.effects_text)
+    title = joined(f"{capitalised(sequela.label)} ({sequela.location_label})", sequela.effects_text)
     kind: Kind = "severed" if sequela.number in patient.severed else "scar"
     return Mark(kind, sequela.location, title, list(filter(None, [sequela.description])))
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from sequelae.exchange.recap.document import SIGNS, Card, Mark
-from sequelae.i18n import pgettext
-from sequelae.rules.vocabulary import LOCATIONS, location_label, part_of, wound_number
+from sequelae.i18n import _, pgettext
+from sequelae.rules.vocabulary import wound_number
 
-# A digit is the place of a location's sign, in the order of LOCATIONS.
+# A digit is the place of a location's sign, in this order.
+_DRAWN = ("head", "right-arm", "left-arm", "trunk", "right-leg", "left-leg")
 _ART = (
     "R   ╭───╮   L",
     "    │ 0 │    ",
@@ -49,25 +50,32 @@ def _marks_at(card: Card, location: str) -> list[Mark]:
     return [mark for mark in card.on_body if mark.location == location]
 
 
+def _has_drawing(card: Card) -> bool:
+    return set(card.sheet.body.locations) == set(_DRAWN)
+
+
 def sides() -> tuple[str, str]:
     return pgettext("side of the body", "R"), pgettext("side of the body", "L")
 
 
 def shapes(card: Card) -> list[Shape]:
+    """No shape for a body that has no drawing: its card lists the marks."""
     found = []
-    for location in LOCATIONS:
-        marks, part, mirrored = _marks_at(card, location), part_of(location), location.startswith("left")
+    for location, place in card.sheet.body.locations.items() if _has_drawing(card) else ():
+        marks, part, mirrored = _marks_at(card, location), place.part, location.startswith("left")
         kinds = [mark.kind for mark in marks]
         pins = [(WIDTH - x if mirrored else x, y, mark) for (x, y), mark in zip(_SPOTS[part], marks, strict=False)]
         kind = "severed" if "severed" in kinds else next(iter(kinds), "")
-        found.append(Shape(location_label(location), _OUTLINES[part], mirrored, kind, pins))
+        found.append(Shape(_(place.label), _OUTLINES[part], mirrored, kind, pins))
     return found
 
 
 def text_figure(card: Card) -> list[str]:
     """It holds none of the users' text, so it can go in a code block as it is."""
+    if not _has_drawing(card):
+        return []
     signs, captions = dict(zip("RL", sides(), strict=True)), [""]
-    for index, location in enumerate(LOCATIONS):
+    for index, location in enumerate(_DRAWN):
         marks = _marks_at(card, location)
         lost = any(mark.kind == "severed" for mark in marks)
         signs[str(index)] = SIGNS["severed"] if lost else marks[0].sign if marks else " "
@@ -75,6 +83,6 @@ def text_figure(card: Card) -> list[str]:
             named = dict.fromkeys(
                 mark.sign + (f" {wound_number(mark.number)}" if mark.number else "") for mark in marks
             )
-            captions.append(f"{location_label(location)}  {'  '.join(named)}")
+            captions.append(f"{_(card.sheet.body.locations[location].label)}  {'  '.join(named)}")
     drawn = (row.translate(str.maketrans(signs)) for row in _ART)
     return [f"{row}   {caption}".rstrip() for row, caption in zip_longest(drawn, captions, fillvalue="")]

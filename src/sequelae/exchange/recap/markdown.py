@@ -54,7 +54,8 @@ def _card(card: Card, words: dict[str, str]) -> Iterator[str]:
     yield f"### {literal(card.sheet.name)}"
     yield " · ".join([f"**{literal(card.state)}**", *map(literal, card.facts)])
     yield from _quote(card.secret)
-    yield "\n".join(["```", *text_figure(card), "```"])
+    if figure := text_figure(card):
+        yield "\n".join(["```", *figure, "```"])
     for heading, marks in card.groups.items():
         yield f"**{heading}**"
         yield "\n".join(map(_mark, marks))

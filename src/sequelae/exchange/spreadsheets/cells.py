@@ -10,7 +10,7 @@ from sequelae.exchange.spreadsheets.grid import DateText, FaultyText
 from sequelae.exchange.spreadsheets.guard import PLACEHOLDERS, unguarded
 from sequelae.exchange.spreadsheets.workbook import number_text
 from sequelae.i18n import _
-from sequelae.rules.fields import PROTECTION, Field
+from sequelae.rules.fields import Field
 from sequelae.text import fold, shortened
 
 _NO = ("n", "no", "non", "f", "false", "faux", "☐", "✗", "❌")
@@ -40,7 +40,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_armour(cell: str) -> bool:
-    return "/" in cell and reads_as(PROTECTION, cell)
+    return "/" in cell and reads_as(Field("protection", "numbers", "", count=cell.count("/") + 1), cell)
 
 
 def is_figure(cell: str) -> bool:
@@ -66,7 +66,7 @@ def value_of(field: Field, cell: str) -> Any:
         message = _("“{text}” is an error or a formula with no result. Type the value itself.")
         raise Refused(message.format(text=shortened(cell)))
     text = unguarded(cell)
-    if field.kind == "triple":
+    if field.kind == "numbers":
         return _armour(field, text, dated=isinstance(cell, DateText))
     if isinstance(cell, DateText) and not field.multiline:
         message = _("“{text}” is a date. Format the column as Text, then type the value again.")

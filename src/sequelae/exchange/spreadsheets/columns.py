@@ -7,9 +7,10 @@ from typing import Literal
 from sequelae.campaign.actions import DETAILS, HIDDEN, NOTES, NPC, SECRET, WORN
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language
-from sequelae.rules.fields import NAME, PROTECTION, SKILL, Field, find_field
+from sequelae.rules.fields import NAME, SKILL, Field, find_field
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATION_GROUPS, LOCATIONS, SKILLS, find_key
+from sequelae.rules.game_fields import covers_field, damage_type_field, protection_field
+from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import capitalised, fold, shortened
 
 Role = Literal["frame", "character", "location", "armour", "weapon"]
@@ -80,14 +81,14 @@ class Columns:
     """The columns that one game knows, in the order of an export."""
 
     def __init__(self, game: AnyGame) -> None:
-        numbers = game.armour_columns | {key: DAMAGE_TYPES[key] for key in game.armour_extras}
-        places = LOCATIONS | {group: group for group in LOCATION_GROUPS}
+        numbers = {**game.armour_columns, **damage_type_field(game, game.armour_extras).choices}
+        places, protection = covers_field(game, None).choices, protection_field(game)
         skills = [replace(SKILL, key=key, label=label) for key, label in SKILLS.items()]
         groups: list[tuple[Role, list[Field]]] = [
             ("frame", [KIND, NAME, OWNER, ITEM]),
             ("character", [NPC, HIDDEN, *game.sheet_fields, *skills]),
-            ("location", [Field(key, "triple", label) for key, label in places.items()]),
-            ("armour", [COVERS, PROTECTION, *(Field(key, "number", label) for key, label in numbers.items()), WORN]),
+            ("location", [Field(key, "numbers", label, count=protection.count) for key, label in places.items()]),
+            ("armour", [COVERS, protection, *(Field(key, "number", label) for key, label in numbers.items()), WORN]),
             ("weapon", list(game.weapon_fields)),
             ("character", [NOTES, SECRET]),
         ]

@@ -1,21 +1,21 @@
 """What importing would change, as one batch of actions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from sequelae.campaign import Campaign, Outcome, Outdated, ScratchCopy, actions, options_text, piece_text
-from sequelae.campaign.actions import DETAILS, value_key
+from sequelae.campaign.actions import DETAILS
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets.block import Block
 from sequelae.exchange.spreadsheets.columns import LOCATION_PIECE
 from sequelae.exchange.spreadsheets.reading import Spreadsheet
 from sequelae.exchange.spreadsheets.records import Record, placed, quoted
 from sequelae.i18n import _, in_every_language, ngettext
-from sequelae.rules.fields import DAMAGE_TYPE, PROTECTION, parse_covers
+from sequelae.rules.game_fields import covers_field, parse_covers, protection_field
+from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Piece, World
-from sequelae.rules.vocabulary import LOCATIONS
 from sequelae.text import capitalised, fold, fold_key, shortened
 
 CHARACTERS = 2_000
@@ -119,8 +119,9 @@ class _Planner:
     def __init__(self, scratch: ScratchCopy, spreadsheet: Spreadsheet) -> None:
         self.warnings: list[str] = []
         self._scratch, self._game, self._records = scratch, scratch.game, spreadsheet.records(self.warnings)
-        self._present = {fold(c.name): c for c in scratch.world.characters.values() if c.presence != "retired"}
+        self._present = {fold(c.name): c for c in scratch.world.characters.values() if c.on_table}
         self._retired = {fold(name) for name in scratch.retired_names()}
+        self._protection = protection_field(self._game)
         self._claimed: set[tuple[str, int]] = set()
         """The items that a row already stands for."""
         self.actions: list[actions.Action] = []
@@ -146,7 +147,7 @@ class _Planner:
                 self._locations(self._present[fold(record.name)], record.locations)
         self.warnings += [_defaults_warning(block, labels) for block, labels in self._defaults.items()]
 
-    def _note_defaults(self, record: Record, labels: dict[str, str]) -> None:
+    def _note_defaults(self, record: Record, labels: Mapping[str, str]) -> None:
         missing = {key: capitalised(_(label)) for key, label in labels.items() if key not in record.headers}
         if missing and record.block.left_over:
             self._defaults.setdefault(record.block, {}).update(missing)
@@ -226,21 +227,24 @@ class _Planner:
         """Two rows with one name are two items, as with a pair of daggers."""
         return [i for i in items if fold(i.name) == fold(record.name) and (record.kind, i.id) not in self._claimed]
 
-    def _piece(self, record: Record, old: Piece | None) -> Piece:
+    def _piece(self, owner: Character | World, record: Record, old: Piece | None) -> Piece:
         """The piece as the row describes it. A column that the file lacks changes nothing."""
         values, columns = record.values, self._game.armour_columns
-        protection = values.get(PROTECTION.key)
+        body = self._game.body(owner) if isinstance(owner, Character) else None
+        protection = values.get(self._protection.key)
         if any(key in values for key in columns):
             if protection:
-                raise Refused(_("{field} is given twice.").format(field=_(PROTECTION.label)), field=PROTECTION.key)
-            kept = old.protection if old else [0, 0, 0]
+                raise Refused(
+                    _("{field} is given twice.").format(field=_(self._protection.label)), field=self._protection.key
+                )
+            kept = old.protection if old else [0] * len(columns)
             protection = [values.get(k, 0 if k in record.headers else n) for k, n in zip(columns, kept, strict=True)]
         against = {key: number for key, number in (old.against if old else {}).items() if key not in record.headers}
         return Piece(
             id=old.id if old else 0,
             name=old.name if old else record.name,
-            covers=parse_covers(values.get("covers") or (old.covers if old else [])),
-            protection=PROTECTION.parse(protection or (old.protection if old else None)),
+            covers=parse_covers(self._game, body, values.get("covers") or (old.covers if old else [])),
+            protection=self._protection.parse(protection or (old.protection if old else None)),
             against=against | {key: values[key] for key in self._game.armour_extras if values.get(key)},
             worn=values.get("worn", old.worn if old else True),
         )
@@ -248,15 +252,15 @@ class _Planner:
     def _armour(self, record: Record) -> None:
         owner = self._owner(record)
         namesakes = self._namesakes(record, owner.armour)
-        old = min(namesakes, key=lambda piece: self._piece(record, piece) != piece, default=None)
-        self._set_piece(owner, old, self._piece(record, old))
-        if old is None and PROTECTION.key not in record.values:
+        old = min(namesakes, key=lambda piece: self._piece(owner, record, piece) != piece, default=None)
+        self._set_piece(owner, old, self._piece(owner, record, old))
+        if old is None and self._protection.key not in record.values:
             self._note_defaults(record, self._game.armour_columns)
         self._claimed.add((record.kind, (old or owner.armour[-1]).id))
 
     def _set_piece(self, owner: Character | World, old: Piece | None, new: Piece) -> None:
         def words(piece: Piece) -> str:
-            return piece_text(vars(piece)) + ("" if piece.worn else f" ({_('not worn')})")
+            return piece_text(self._game, vars(piece)) + ("" if piece.worn else f" ({_('not worn')})")
 
         values = {key: value for key, value in vars(new).items() if key != "id"}
         if old is None:
@@ -276,9 +280,7 @@ class _Planner:
         old = min(self._namesakes(record, owner.weapons), key=lambda item: options(item) != item.options, default=None)
         words = options_text(fields, options(old))
         if old is None:
-            self._note_defaults(
-                record, {f.key: f.label for f in fields if f.kind == "number" or f.key == DAMAGE_TYPE.key}
-            )
+            self._note_defaults(record, {f.key: f.label for f in fields if f.kind == "number" or f.key == "type"})
             self._do(owner, actions.AddWeapon(self._ref(owner), record.name, options(old)), f"+ {record.name}  {words}")
         elif options(old) != old.options:
             detail = f"{old.name}  {_difference(options_text(fields, old.options), words)}"
@@ -287,12 +289,15 @@ class _Planner:
 
     def _locations(self, character: Character, wanted: dict[str, list[int]]) -> None:
         """A cell such as `trunk` says all that is worn there, apart from the pieces that have a row of their own."""
-        covers = {key: parse_covers(key) for key in wanted}
+        body = self._game.body(character)
+        covers = {key: parse_covers(self._game, body, key) for key in wanted}
         for key in wanted:
             if any(other != key and set(covers[key]) <= set(covers[other]) for other in wanted):
                 raise Refused(_("another column gives the armour of the same location."), field=key)
-        for key in sorted(self._unmet(character, wanted), key=lambda key: list(LOCATIONS).index(covers[key][0])):
-            label = LOCATIONS.get(key, key)
+        for key in sorted(
+            self._unmet(character, wanted, covers), key=lambda key: list(body.locations).index(covers[key][0])
+        ):
+            label = covers_field(self._game, body).choices[key]
             names = [
                 form.format(location=word)
                 for form, word in zip(in_every_language(LOCATION_PIECE), in_every_language(label), strict=True)
@@ -310,15 +315,15 @@ class _Planner:
     def _unclaimed(self, character: Character) -> list[Piece]:
         return [piece for piece in character.armour if ("armour", piece.id) not in self._claimed]
 
-    def _unmet(self, character: Character, wanted: dict[str, list[int]]) -> set[str]:
+    def _unmet(self, character: Character, wanted: dict[str, list[int]], covers: dict[str, list[str]]) -> set[str]:
         """The cells that what is worn does not already add up to, or will not once other cells have displaced it."""
         pieces, unmet = self._unclaimed(character), set[str]()
         for _round in wanted:
             wearer = replace(character, armour=pieces)
             for key, numbers in wanted.items():
-                for location in parse_covers(key):
+                for location in covers[key]:
                     if [self._game.protection(wearer, location, c).total for c in self._game.armour_columns] != numbers:
                         unmet.add(key)
-            redone = {location for key in unmet for location in parse_covers(key)}
+            redone = {location for key in unmet for location in covers[key]}
             pieces = [piece for piece in pieces if not redone & set(piece.covers)]
         return unmet

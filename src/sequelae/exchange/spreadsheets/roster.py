@@ -18,10 +18,9 @@ from sequelae.exchange.spreadsheets.columns import (
 from sequelae.exchange.spreadsheets.guard import guarded
 from sequelae.exchange.spreadsheets.workbook import number_text
 from sequelae.i18n import _, language
-from sequelae.rules.fields import PROTECTION
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, Piece, Weapon
-from sequelae.rules.vocabulary import LOCATIONS, SKILLS
+from sequelae.rules.vocabulary import SKILLS
 from sequelae.text import capitalised
 
 Cell = str | int
@@ -43,7 +42,7 @@ def template(game: AnyGame) -> list[list[Cell]]:
     example = Character(
         id=0,
         name=_("Example"),
-        dice_key="",
+        body=game.body().key,
         care=game.default_care(),
         attributes={item.key: _EXAMPLE_VALUE for item in game.sheet_fields if item.required or item.key in tested},
         skills={game.aid_skill: _EXAMPLE_VALUE},
@@ -69,7 +68,7 @@ def _gear_rows(game: AnyGame, owner: str, armour: list[Piece], weapons: list[Wea
             "kind": "armour",
             "name": piece.name,
             "owner": owner,
-            "covers": piece.covers,
+            "covers": piece.covers if language() == "en" else [game.location_label(key) for key in piece.covers],
             "worn": piece.worn,
         } | numbers
     for weapon in weapons:
@@ -83,7 +82,7 @@ def _cells(game: AnyGame, rows: list[Values]) -> list[list[Cell]]:
         column
         for column in known.all
         if column.role != "location"
-        and column.field not in (ITEM, PROTECTION)
+        and column.key not in (ITEM.key, "protection")
         and (column.key in used or column.key not in SKILLS)
     ]
     first_gear = next(index for index, column in enumerate(columns) if column.field is COVERS)
@@ -108,7 +107,7 @@ def _cell(column: Column, value: Any) -> Cell:
     if value is None:
         return ""
     if column.field is COVERS:
-        return ", ".join(key if language() == "en" else _(LOCATIONS[key]) for key in value)
+        return guarded(", ".join(value))
     if column.field.kind == "number":
         return int(value) if value == int(value) else guarded(number_text(value))
     if column.field.kind == "choice" and language() == "en":

@@ -2,13 +2,12 @@
 
 from sequelae.i18n import N_, _, ngettext
 from sequelae.rules.clock import format_duration
-from sequelae.rules.events import Event, Wording, Writers
+from sequelae.rules.events import Event, EventKinds, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import location_label
-from sequelae.rules.wording.descriptions import EXPOSURE_WORDS, complication_name, effects_text, sequela_name
+from sequelae.rules.wording.descriptions import complication_name, condition_name, effects_text, sequela_name
 from sequelae.rules.wording.phrases import joined, result_text, rolls_text, test_text, wound_name
 
-writers = Writers()
+kinds = EventKinds()
 
 CAUSES_OF_DEATH = {
     "wound": N_("a mortal wound"),
@@ -20,47 +19,57 @@ CAUSES_OF_DEATH = {
 }
 
 
-@writers.of("knocked-out")
+@kinds.add("knocked-out", "wounds", public="always")
 def _knocked_out(event: Event, game: AnyGame) -> Wording:
     return Wording(_("{name} falls unconscious").format(name=event.name), tone="bad")
 
 
-@writers.of("will-wake")
+@kinds.add("will-wake", "wounds", public="party", notable=never)
 def _will_wake(event: Event, game: AnyGame) -> Wording:
     text = _("{name} will wake in {time}").format(name=event.name, time=format_duration(event["seconds"]))
-    return Wording(text, rolls_text(event.rolls))
+    return Wording(text, rolls_text(event.rolls, game))
 
 
-@writers.of("woke")
+@kinds.add("woke", "wounds", public="always")
 def _woke(event: Event, game: AnyGame) -> Wording:
     form = _("The GM wakes {name}") if event["by_gm"] else _("{name} wakes")
     return Wording(form.format(name=event.name), tone="good")
 
 
-@writers.of("died")
+def cause_of_death(event: Event, game: AnyGame) -> str:
+    if event["cause"] == "condition":
+        return condition_name(game, event["condition"], event["label"])
+    return _(CAUSES_OF_DEATH[event["cause"]])
+
+
+@kinds.add("died", "fates", public="always")
 def _died(event: Event, game: AnyGame) -> Wording:
-    text = _("{name} dies: {cause}").format(name=event.name, cause=_(CAUSES_OF_DEATH[event["cause"]]))
-    return Wording(text, tone="grave")
+    return Wording(_("{name} dies: {cause}").format(name=event.name, cause=cause_of_death(event, game)), tone="grave")
 
 
-@writers.of("presence")
+@kinds.add(
+    "presence",
+    "fates",
+    public="always",
+    notable=lambda event, tone: event.audience == "all" or event["presence"] == "out",
+)
 def _presence(event: Event, game: AnyGame) -> Wording:
     forms = {"in-play": _("{name} is back in play"), "out": _("{name} is out"), "retired": _("{name} is retired")}
     return Wording(forms[event["presence"]].format(name=event.name))
 
 
-@writers.of("care-lapsed")
+@kinds.add("care-lapsed", "care", public="party")
 def _care_lapsed(event: Event, game: AnyGame) -> Wording:
     return Wording(_("{name} has lost their doctor, and is without care").format(name=event.name), tone="bad")
 
 
-@writers.of("aid-stopped")
+@kinds.add("aid-stopped", "care", public="party")
 def _aid_stopped(event: Event, game: AnyGame) -> Wording:
     text = _("First aid on {name} stops unfinished: the checks resume").format(name=event.name)
     return Wording(text, tone="bad")
 
 
-@writers.of("heart")
+@kinds.add("heart", "wounds", public="party", notable=if_it_tells)
 def _heart(event: Event, game: AnyGame) -> Wording:
     if not event["stopped"]:
         return Wording(_("The heart of {name} holds").format(name=event.name), test_text(event, game))
@@ -70,22 +79,22 @@ def _heart(event: Event, game: AnyGame) -> Wording:
     )
 
 
-@writers.of("revival")
+@kinds.add("revival", "care", public="always")
 def _revival(event: Event, game: AnyGame) -> Wording:
     form = _("{by} tries to revive {name}: {result}") if "by" in event.data else _("Reviving {name}: {result}")
     text = form.format(name=event.name, by=event.data.get("by"), result=result_text(event))
     return Wording(text, test_text(event, game), "good" if event["success"] else "grave")
 
 
-@writers.of("stable")
+@kinds.add("stable", "care", public="party")
 def _stable(event: Event, game: AnyGame) -> Wording:
-    return Wording(_("{name}: {wound} is stable").format(name=event.name, wound=wound_name(event)), tone="good")
+    return Wording(_("{name}: {wound} is stable").format(name=event.name, wound=wound_name(event, game)), tone="good")
 
 
-@writers.of("complication")
+@kinds.add("complication", "wounds", public="party", notable=if_it_tells)
 def _complication(event: Event, game: AnyGame) -> Wording:
-    names = {"name": event.name, "wound": wound_name(event)}
-    detail = joined(_("by the GM's hand") if event.data.get("by_gm") else "", rolls_text(event.rolls))
+    names = {"name": event.name, "wound": wound_name(event, game)}
+    detail = joined(_("by the GM's hand") if event.data.get("by_gm") else "", rolls_text(event.rolls, game))
     if event["key"] is None:
         return Wording(_("{name}: {wound} has no complication").format(**names), detail)
     complication = complication_name(game, event["key"], event.data.get("label", ""))
@@ -93,65 +102,70 @@ def _complication(event: Event, game: AnyGame) -> Wording:
     return Wording(text, detail, "bad")
 
 
-@writers.of("healed")
+@kinds.add("healed", "healing", public="always")
 def _healed(event: Event, game: AnyGame) -> Wording:
-    return Wording(_("{name}: {wound} has healed").format(name=event.name, wound=wound_name(event)), tone="good")
+    return Wording(_("{name}: {wound} has healed").format(name=event.name, wound=wound_name(event, game)), tone="good")
 
 
-@writers.of("no-sequela")
+@kinds.add("no-sequela", "sequelae", public="party", notable=never)
 def _no_sequela(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: the complication of {wound} leaves no sequela").format(name=event.name, wound=wound_name(event))
-    return Wording(text, rolls_text(event.rolls), "good")
+    text = _("{name}: the complication of {wound} leaves no sequela").format(
+        name=event.name, wound=wound_name(event, game)
+    )
+    return Wording(text, rolls_text(event.rolls, game), "good")
 
 
 def sequela_words(event: Event, game: AnyGame) -> str:
-    return f"{sequela_name(game, event['key'], event['label'])} ({location_label(event['location'])})"
+    return f"{sequela_name(game, event['key'], event['label'])} ({game.location_label(event['location'])})"
 
 
-@writers.of("sequela")
+@kinds.add("sequela", "sequelae", public="always")
 def _sequela(event: Event, game: AnyGame) -> Wording:
     text = _("{name} keeps a sequela: {sequela}").format(name=event.name, sequela=sequela_words(event, game))
-    return Wording(text, joined(effects_text(game, event["effects"]), rolls_text(event.rolls)), "bad")
+    return Wording(text, joined(effects_text(game, event["effects"]), rolls_text(event.rolls, game)), "bad")
 
 
-@writers.of("sequela-removed")
+@kinds.add("sequela-removed", "sequelae", public="party")
 def _sequela_removed(event: Event, game: AnyGame) -> Wording:
     text = _("{name} is rid of a sequela: {sequela}").format(name=event.name, sequela=sequela_words(event, game))
     return Wording(text, tone="good")
 
 
-@writers.of("recovered")
+@kinds.add("recovered", "healing", public="party", notable=never)
 def _recovered(event: Event, game: AnyGame) -> Wording:
     form = ngettext("{name} regains {gain} point", "{name} regains {gain} points", event["gain"])
     return Wording(f"{form.format(name=event.name, gain=event['gain'])} ({event['points']}/{event['maximum']})")
 
 
-@writers.of("fell")
+@kinds.add("fell", "hits", public="always", notable=lambda event, tone: not event["harmless"])
 def _fell(event: Event, game: AnyGame) -> Wording:
     form = _("{name} falls {metres} m, too little to hurt") if event["harmless"] else _("{name} falls {metres} m")
     return Wording(form.format(name=event.name, metres=event["metres"]))
 
 
-def _exposure_words(event: Event) -> dict[str, str]:
-    state = _(EXPOSURE_WORDS[event["type"]][0])
-    return {"name": event.name, "state": state, "location": location_label(event["location"])}
+def _exposure_words(event: Event, game: AnyGame) -> dict[str, str]:
+    state = _(game.exposure_types[event["type"]].state)
+    return {"name": event.name, "state": state, "location": game.location_label(event["location"])}
 
 
-@writers.of("exposed")
+@kinds.add("exposed", "hits", public="always")
 def _exposed(event: Event, game: AnyGame) -> Wording:
     form = _("The fire on {name} spreads: {location}") if event["spread"] else _("{name}: {state} ({location})")
     rate = _("{damage} damage every {time}").format(damage=event["damage"], time=format_duration(event["every"]))
-    return Wording(form.format(**_exposure_words(event)), joined(rate, rolls_text(event.rolls)), "bad")
+    cause = _(", because of {by}").format(by=event["by"]) if "by" in event.data else ""
+    return Wording(
+        form.format(**_exposure_words(event, game)) + cause, joined(rate, rolls_text(event.rolls, game)), "bad"
+    )
 
 
-@writers.of("exposure-ended")
+@kinds.add("exposure-ended", "hits", public="always")
 def _exposure_ended(event: Event, game: AnyGame) -> Wording:
     forms = {
         "released": _("{name} is no longer {state} ({location})"),
         "spent": _("{name} is no longer {state} ({location}): it has run its course"),
         "limit": _("{name} is no longer {state} ({location}): it ends alone after {strikes} strikes"),
     }
-    text = forms[event["reason"]].format(strikes=len(event["costs"]), **_exposure_words(event))
+    text = forms[event["reason"]].format(strikes=len(event["costs"]), **_exposure_words(event, game))
     return Wording(text, costs_text(event["costs"]), "good")
 
 

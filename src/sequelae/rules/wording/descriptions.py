@@ -1,10 +1,13 @@
 """What wounds, complications, sequelae and exposures are called, and how they look."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, ngettext
+from sequelae.rules.body import LIMBS
+from sequelae.rules.clock import format_duration
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import BURNS, LIMBS, at_least, part_of
+from sequelae.rules.vocabulary import at_least
 
 # By type: up to light, serious, severe, critical.
 _LOOKS = {
@@ -53,25 +56,19 @@ _SOURCE_NOTES = {
 }
 _BLUNT_SOURCE_NOTES = {"bite": N_("from a crushing bite"), "horns": N_("from a head-butt")}
 
-# By type of exposure: the state, and the deed that ends it.
-EXPOSURE_WORDS = {
-    "fire": (N_("burning"), N_("put out")),
-    "acid": (N_("eaten by acid"), N_("wash")),
-    "cold": (N_("freezing"), N_("warm up")),
-    "blunt": (N_("crushed or choked"), N_("break free")),
-}
 
-
-def wound_look(location: str, damage_type: str, grade: str, source: str | None = None) -> str:
+def wound_look(game: AnyGame, location: str, damage_type: str, grade: str, source: str | None = None) -> str:
     step = sum(at_least(grade, floor) for floor in ("serious", "severe", "critical"))
-    look = _LOOKS["burn" if damage_type in BURNS else damage_type][step]
-    look = _SPECIAL_LOOKS.get((damage_type, part_of(location), step), look)
-    if damage_type == "piercing" and location in LIMBS and step == 2:
+    if (looks := _LOOKS.get("burn" if game.damage_types[damage_type].scars else damage_type)) is None:
+        return game.type_label(damage_type)
+    look, part = looks[step], game.part_of(location)
+    look = _SPECIAL_LOOKS.get((damage_type, part, step), look)
+    if damage_type == "piercing" and part in LIMBS and step == 2:
         look = _LOOKS["piercing"][1]  # A limb has no organs.
     if source is None:
         return _(look)
     notes = _SOURCE_NOTES | (_BLUNT_SOURCE_NOTES if damage_type == "blunt" else {})
-    return f"{_(look)} ({_(notes[source])})"
+    return f"{_(look)} ({_(notes.get(source) or game.sources[source])})"
 
 
 def complication_name(game: AnyGame, key: str, own_words: str = "") -> str:
@@ -82,6 +79,26 @@ def complication_name(game: AnyGame, key: str, own_words: str = "") -> str:
 def sequela_name(game: AnyGame, key: str, own_words: str = "") -> str:
     entry = game.tables.sequelae.get(key)
     return own_words or (str(entry.name) if entry else _("a lasting mark"))
+
+
+def condition_name(game: AnyGame, key: str, own_words: str = "") -> str:
+    preset = game.tables.condition_presets.get(key)
+    return own_words or (str(preset.name) if preset else key)
+
+
+def condition_text(game: AnyGame, figures: Mapping[str, Any]) -> str:
+    """What a condition does, from the fields of a `Condition`."""
+    loss = ngettext("loses {loss} point every {time}", "loses {loss} points every {time}", figures["loses"])
+    words = [
+        _("{penalty} to all tests").format(penalty=f"{figures['penalty']:+}") if figures["penalty"] else "",
+        effects_text(game, figures["effects"]),
+        loss.format(loss=figures["loses"], time=format_duration(figures["every"])) if figures["loses"] else "",
+        _("until a test of {skill} succeeds").format(skill=game.value_label(figures["resist"]))
+        if figures["resist"]
+        else "",
+        _("regains no points") if figures["no_recovery"] else "",
+    ]
+    return ", ".join(filter(None, words))
 
 
 def effects_text(game: AnyGame, effects: Mapping[str, int]) -> str:

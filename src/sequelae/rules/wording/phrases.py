@@ -4,41 +4,44 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sequelae.i18n import N_, _
+from sequelae.rules.body import WHOLE, Body
 from sequelae.rules.dice import Roll
-from sequelae.rules.events import Event
+from sequelae.rules.events import Event, Tone
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATION_GROUPS, LOCATIONS, PURPOSES, location_label
 
 _TERMS = {
     "skill": N_("skill"),
     "helper": N_("helper's penalty"),
     "penalty": N_("penalty"),
     "sequelae": N_("sequelae"),
+    "conditions": N_("conditions"),
+    "virulence": N_("virulence"),
     "wound": N_("wound"),
     "modifier": N_("modifier"),
     "heart": N_("heart modifier"),
 }
 
 
-def wound_name(event: Event) -> str:
-    return _("wound #{number} ({location})").format(number=event.wound, location=location_label(event["location"]))
+def wound_name(event: Event, game: AnyGame) -> str:
+    return _("wound #{number} ({location})").format(number=event.wound, location=game.location_label(event["location"]))
 
 
-def roll_text(roll: Roll) -> str:
+def roll_text(roll: Roll, game: AnyGame) -> str:
     """`death 41 > 40`, or `delay d6 3`."""
-    purpose = _(PURPOSES[roll.purpose])
+    purpose = _(game.purpose_label(roll.purpose))
     if roll.target is None:
         return f"{purpose} {roll.dice} {roll.value}"
-    return f"{purpose} {roll.value} {'≤' if roll.value <= roll.target else '>'} {roll.target}"
+    sign = ("<≥" if roll.over else ">≤")[roll.passes]
+    return f"{purpose} {roll.value} {sign} {roll.target}"
 
 
-def rolls_text(rolls: Iterable[Roll]) -> str:
-    return " · ".join(map(roll_text, rolls))
+def rolls_text(rolls: Iterable[Roll], game: AnyGame) -> str:
+    return " · ".join(roll_text(roll, game) for roll in rolls)
 
 
 def sum_text(terms: Sequence[Sequence[Any]], game: AnyGame) -> str:
     """`skill 70 - wound 35 = 35`."""
-    labels = _TERMS | game.term_labels
+    labels = {**_TERMS, **game.term_labels}
     words: list[str] = []
     shown = [*terms[:1], *(term for term in terms[1:] if term[1])]
     for key, value in shown:
@@ -48,7 +51,7 @@ def sum_text(terms: Sequence[Sequence[Any]], game: AnyGame) -> str:
 
 
 def test_text(event: Event, game: AnyGame) -> str:
-    return joined(sum_text(event["terms"], game), rolls_text(event.rolls))
+    return joined(sum_text(event["terms"], game), rolls_text(event.rolls, game))
 
 
 def result_text(event: Event) -> str:
@@ -58,7 +61,7 @@ def result_text(event: Event) -> str:
 
 
 def column_label(column: str, game: AnyGame) -> str:
-    return _((DAMAGE_TYPES | game.armour_columns)[column])
+    return _(game.armour_columns[column]) if column in game.armour_columns else game.type_label(column)
 
 
 def protection_text(protection: Mapping[str, Any], game: AnyGame) -> str:
@@ -70,28 +73,31 @@ def protection_text(protection: Mapping[str, Any], game: AnyGame) -> str:
     return f"{total} [{' + '.join(f'{name} {value}' for name, value in layers)}]" if layers else total
 
 
-def covers_text(locations: Iterable[str]) -> str:
-    """`trunk, arms`."""
+def covers_text(game: AnyGame, locations: Iterable[str], body: Body | None = None) -> str:
+    """`trunk, arms`. With no body, it is worded for the first that has all of them."""
     keys = list(locations)
-    for group, members in reversed(LOCATION_GROUPS.items()):
-        if set(members) <= set(keys):
-            keys[keys.index(members[0])] = group
-            keys = [key for key in keys if key not in members]
-    return ", ".join(_(LOCATIONS.get(key, key)) for key in keys)
+    body = body or next((one for one in game.bodies.values() if set(keys) <= set(one.locations)), game.body())
+    words = {key: game.location_label(key) for key in keys}
+    for group, members in reversed(body.groups.items()):
+        if set(members) <= set(words) and (len(members) > 1 or group == WHOLE):
+            words = {key: word for key, word in words.items() if key not in members[1:]} | {members[0]: _(group)}
+    return ", ".join(words.values())
 
 
-def by_location(formulas: Mapping[str, str]) -> list[str]:
+def by_location(game: AnyGame, body: Body, formulas: Mapping[str, str]) -> list[str]:
     """A line for each different formula, behind the locations that share it."""
     sharing: dict[str, list[str]] = {}
     for location, formula in formulas.items():
         sharing.setdefault(formula, []).append(location)
     form = _("{label}: {value}")
-    return [form.format(label=covers_text(locations), value=formula) for formula, locations in sharing.items()]
+    return [
+        form.format(label=covers_text(game, locations, body), value=formula) for formula, locations in sharing.items()
+    ]
 
 
-def hit_headline(event: Event) -> str:
+def hit_headline(event: Event, game: AnyGame) -> str:
     """Who hit whom, where and with what."""
-    where = location_label(event["location"])
+    where = game.location_label(event["location"])
     where += "".join(f" ({roll.value})" for roll in event.rolls if roll.purpose == "location")
     names = {"by": event.data.get("by"), "name": event.name, "where": where}
     forms = {
@@ -99,8 +105,13 @@ def hit_headline(event: Event) -> str:
         "exposure": _("{name} suffers: {where}"),
         "attack": _("{by} hits {name}: {where}") if names["by"] else _("{name} takes a hit: {where}"),
     }
-    means = event.data.get("weapon") or _(DAMAGE_TYPES[event["type"]])
+    means = event.data.get("weapon") or game.type_label(event["type"])
     return f"{forms[event['cause']].format(**names)}, {means}"
+
+
+def is_a_telling_blow(event: Event, tone: Tone) -> bool:
+    """The strikes of an exposure are many, and are told by the wound that they make."""
+    return tone != "plain" and event["cause"] != "exposure"
 
 
 def points_text(event: Event) -> str:

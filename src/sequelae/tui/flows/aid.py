@@ -19,7 +19,7 @@ from sequelae.campaign.actions import Action, Batch, GiveAid, SetCare, StopAid, 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
-from sequelae.rules.vocabulary import location_label, wound_number
+from sequelae.rules.vocabulary import wound_number
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.form import columns
@@ -27,7 +27,7 @@ from sequelae.tui.widgets.ink import Part, lines, text
 
 
 def wound_label(wound: WoundView) -> str:
-    return f"{wound_number(wound.number)} {location_label(wound.location)}, {wound.severity}"
+    return f"{wound_number(wound.number)} {wound.location_label}, {wound.severity}"
 
 
 class AidForm(ActionForm):

@@ -1,11 +1,14 @@
 """Falls, exposures and effort."""
 
+from collections.abc import Collection
+
 from sequelae.campaign import CharacterView
-from sequelae.campaign.actions import EXPOSURE_DAMAGE, EXPOSURE_TYPE, METRES, Effort, Expose, Fall, Release, SpreadFire
+from sequelae.campaign.actions import EXPOSURE_DAMAGE, METRES, Effort, Expose, Fall, Release, SpreadFire, exposure_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.fields import LOCATION
-from sequelae.rules.vocabulary import EXPOSURE_TYPES, LOCATIONS, location_label
+from sequelae.rules.game_fields import (
+    location_field,
+)
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
@@ -20,7 +23,7 @@ async def fall(controller: Controller) -> None:
     await QuickForm(
         controller,
         _title(_("Fall"), character),
-        [control(METRES), control(LOCATION)],
+        [control(METRES), control(location_field(controller.game, character.body))],
         lambda form: Fall(character.id, form["metres"], form["location"]),
         verb=_("Fall"),
     ).ask()
@@ -29,11 +32,12 @@ async def fall(controller: Controller) -> None:
 async def expose(controller: Controller) -> None:
     character = controller.subject()
     controls = [
-        control(EXPOSURE_TYPE),
+        control(exposure_field(controller.game)),
         control(EXPOSURE_DAMAGE),
-        control(LOCATION),
+        control(location_field(controller.game, character.body)),
         FlagControl("fed", _("Fed fire")),
         TextControl("every", _("Every"), hint=_("a round; longer for cold")),
+        ChoiceControl("by", _("Caused by"), controller.names(), none=_("nobody")),
     ]
     await QuickForm(
         controller,
@@ -45,7 +49,7 @@ async def expose(controller: Controller) -> None:
     ).ask()
 
 
-def _suffering(controller: Controller, kinds: tuple[str, ...], nobody: str) -> list[CharacterView]:
+def _suffering(controller: Controller, kinds: Collection[str], nobody: str) -> list[CharacterView]:
     """The selected character if they suffer from one of these, or else everyone who does."""
     everyone = [c for c in controller.table.acting_order if any(harm.kind in kinds for harm in c.ongoing)]
     if not everyone:
@@ -55,20 +59,21 @@ def _suffering(controller: Controller, kinds: tuple[str, ...], nobody: str) -> l
 
 async def release(controller: Controller, patient: CharacterView | None = None) -> None:
     exposed = (
-        [patient] if patient else _suffering(controller, EXPOSURE_TYPES, _("Nobody is burning, freezing or held."))
+        [patient]
+        if patient
+        else _suffering(controller, controller.game.exposure_types, _("Nobody is burning, freezing or held."))
     )
-    choices = {
-        (c.id, harm.kind): [c.name, harm.remedy] for c in exposed for harm in c.ongoing if harm.kind in EXPOSURE_TYPES
-    }
+    choices = {(c.id, harm.kind): [c.name, harm.remedy] for c in exposed for harm in c.ongoing if harm.is_exposure}
     chosen = next(iter(choices)) if len(choices) == 1 else await Picker(_("Release"), choices).ask()
     if chosen:
         await controller.perform(Release(*chosen))
 
 
 async def spread(controller: Controller) -> None:
-    character = _suffering(controller, ("fire",), _("Nobody is burning."))[0]
-    burning = {harm.location for harm in character.ongoing if harm.kind == "fire"}
-    spared = {location: location_label(location) for location in LOCATIONS if location not in burning}
+    fires = [key for key, lingering in controller.game.exposure_types.items() if lingering.spreads]
+    character = _suffering(controller, fires, _("Nobody is burning."))[0]
+    burning = {harm.location for harm in character.ongoing if harm.kind in fires}
+    spared = {key: _(location.label) for key, location in character.body.locations.items() if key not in burning}
     await QuickForm(
         controller,
         _title(_("Spread fire"), character),

@@ -8,7 +8,8 @@ from sequelae.campaign import WeaponView, exact_matches, hit_odds, hit_text, par
 from sequelae.campaign.actions import Hit
 from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
-from sequelae.rules.fields import DESCRIPTION, LOCATION
+from sequelae.rules.fields import DESCRIPTION
+from sequelae.rules.game_fields import location_field
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.form import columns
@@ -70,6 +71,7 @@ class HitForm(ActionForm):
     def controls(self) -> ComposeResult:
         controller, game, attacker = self.controller, self.controller.game, self._first_attacker
         weapon, options = self._remembered(attacker)
+        target = controller.selected
         targets = (
             [MultiControl("targets", _("Targets"), controller.names(), [controller.selected_id])] if self.SAVES else []
         )
@@ -79,7 +81,7 @@ class HitForm(ActionForm):
                 *targets,
                 ChoiceControl("attacker", _("Attacker"), self._attackers, attacker, none=_("nobody")),
                 ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in")),
-                control(LOCATION),
+                control(location_field(game, target.body if target else None)),
                 *(control(item) for item in game.attack_fields),
             ],
             [*(control(item, options.get(item.key)) for item in game.weapon_fields), *description],
@@ -97,6 +99,9 @@ class HitForm(ActionForm):
         )
 
     def changed(self, key: str) -> None:
+        if key == "targets" and (target := self._table.character(next(iter(self["targets"]), None))):
+            places = {place: _(location.label) for place, location in target.body.locations.items()}
+            self.control("location").offer(places, self["location"])
         if key == "attacker":
             weapon, options = self._remembered(self["attacker"])
             self.control("weapon").offer(self._weapon_names(self["attacker"]), weapon)

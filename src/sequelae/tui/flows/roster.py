@@ -17,7 +17,6 @@ from sequelae.campaign.actions import (
     AddCharacter,
     CopyCharacter,
     EditCharacter,
-    name_stem,
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -105,7 +104,7 @@ async def add_copies(controller: Controller) -> None:
     """Of anyone, the retired included: a retired NPC makes a good model."""
     selected = controller.selected
     models = controller.names(lambda character: True)
-    retired = {name_stem(listed.name): listed.id for listed in reversed(controller.views.retired()) if listed.npc}
+    retired = {listed.series or listed.name: listed.id for listed in reversed(controller.views.retired()) if listed.npc}
     models |= {key: f"{name} ({_('retired')})" for name, key in retired.items()}
     if selected and selected.id not in models:
         models[selected.id] = selected.name

@@ -311,6 +311,8 @@ def control(field: Field, value: Any = None) -> Control:
         optional = not field.required and field.default is None
         choices = {key: _(words) for key, words in field.choices.items()}
         return ChoiceControl(field.key, label, choices, value, none=(hint or "-") if optional else None)
+    if field.kind == "choices":
+        return MultiControl(field.key, label, {key: _(words) for key, words in field.choices.items()}, value or ())
     if field.kind == "text" and field.required and not hint:
         hint = _("required")
     if field.multiline:

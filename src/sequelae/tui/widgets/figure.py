@@ -12,7 +12,6 @@ from textual.geometry import Size
 from sequelae.campaign import SequelaView
 from sequelae.i18n import pgettext
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import part_of
 from sequelae.tui.widgets.ink import Ink, text
 
 Cell = tuple[str, Ink]
@@ -23,6 +22,7 @@ UNSTABLE, STABLE, SCAR, SEVERED = "▲", "●", "‡", "╳"
 EYES = {"conscious": "•", "unconscious": "-", "dead": "x"}
 SHADES = {1: "░", 5: "▒", 10: "▓", 16: "█"}
 """By the least protection that each stands for."""
+_HUMAN = {"head", "right-arm", "left-arm", "trunk", "right-leg", "left-leg"}
 _FLESH = "."
 _ROOM_FOR_LARGE = Size(110, 32)
 
@@ -65,9 +65,13 @@ class Figure:
         from_edge = min(column, self.width - 1 - column)
         return f"{side}-arm" if from_edge < self.arm_width else "trunk"
 
+    def shows(self, locations: Collection[str]) -> bool:
+        """Whether it is a drawing of the body that has these."""
+        return set(locations) == _HUMAN
+
     def level_of(self, location: str) -> int:
         """The row for a caption that starts just above the location's first sign."""
-        return self.spots[part_of(location)][0][0] - 1
+        return self.spots[location.rpartition("-")[2]][0][0] - 1
 
     def _mirrored(self, spot: Spot) -> Spot:
         return spot[0], self.width - 1 - spot[1]
@@ -90,7 +94,9 @@ class Figure:
         return cells | dict(zip(free, look.signs, strict=False))
 
     def draw(self, looks: Mapping[str, Look], status: str = "conscious") -> list[Text]:
-        """One line a row, all as wide. `looks` has every location."""
+        """One line a row, all as wide. `looks` has every location; for another body, nothing is drawn."""
+        if not self.shows(looks):
+            return []
         cells: dict[Spot, Cell] = {}
         for location, look in looks.items():
             cells |= self._paint(location, look)

@@ -2,8 +2,7 @@
 
 from sequelae.rules import aid, vitals, wounds
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Die
-from sequelae.rules.game import Terms, Test, total
+from sequelae.rules.game import Terms, total
 from sequelae.rules.games.fer_et_verbe import sheet
 from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
 from sequelae.rules.state import Character, Medic
@@ -12,13 +11,6 @@ from sequelae.rules.state import Character, Medic
 def tables_of(context: RulesContext) -> Tables:
     tables: Tables = context.game.tables
     return tables
-
-
-def test(context: RulesContext, character: Character, purpose: str, chance: int) -> Test:
-    rules = tables_of(context).tests
-    target = max(chance, rules.always_succeeds)
-    roll = context.roll(character, purpose, Die.parse(rules.dice), target)
-    return Test(roll, roll.value <= target)
 
 
 def is_resting(character: Character) -> bool:
@@ -74,7 +66,7 @@ def regular_loss(context: RulesContext, character: Character, wound: Injury) -> 
         vitals.kill(context, character, "points", wound)
         return
     if terms := stabilising_terms(context, character, level):
-        result = test(context, character, "stabilise", total(terms))
+        result = context.test(character, "stabilise", total(terms))
         lower = tables.grade_below(level) if result.success else level
         details = result.as_data()
         details |= {"terms": terms, "level": lower}
@@ -93,7 +85,7 @@ def aid_terms(context: RulesContext, wound: Injury, medic: Medic) -> Terms:
 
 def give_aid(context: RulesContext, patient: Character, wound: Injury, medic: Medic) -> None:
     terms = aid_terms(context, wound, medic)
-    result = test(context, patient, "aid", total(terms))
+    result = context.test(patient, "aid", total(terms), by=aid.helper_of(context, medic))
     data = result.as_data() | vitals.helper_data(aid.helper_of(context, medic))
     context.record("aid", patient, wound, rolls=[result.roll], rule="rule.aid", terms=terms, **data)
     if result.success:

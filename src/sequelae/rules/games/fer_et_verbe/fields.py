@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from sequelae.i18n import N_
-from sequelae.rules.fields import DAMAGE_TYPE, MODIFIER, SKILL, SOURCE, Field, modifier_field
-from sequelae.rules.vocabulary import DAMAGE_TYPES
+from sequelae.rules.fields import MODIFIER, SKILL, USES, Field, modifier_field
+from sequelae.rules.games.common import DAMAGE_TYPE, DAMAGE_TYPES, SOURCE
 
 HIGHEST = 15
 
-ARMOUR_COLUMNS = {key: DAMAGE_TYPES[key] for key in ("slashing", "piercing", "blunt")}
+ARMOUR_COLUMNS = {key: DAMAGE_TYPES[key].label for key in ("slashing", "piercing", "blunt")}
 ARMOUR_EXTRAS = ("fire", "acid", "cold", "electric")
 BLOWS = {"normal": N_("normal"), "powerful": N_("powerful"), "weak": N_("weak")}
 CARE_LEVELS = {"rest": N_("resting"), "active": N_("active")}
+PURPOSES = {"stabilise": N_("stabilising"), "fall": N_("fall")}
 TERMS = {"constitution": N_("average of RE and SA"), "loss": N_("loss")}
 
 # The game's own abbreviations, which are the same in both languages.
@@ -27,17 +28,27 @@ SHEET = (
 
 WEAPON = (
     replace(DAMAGE_TYPE, hint=N_("required")),
-    Field("fixed", "number", N_("Fixed part")),
-    Field("variable", "number", N_("Per margin"), decimal=True),
-    Field("damage", "number", N_("Raw damage"), hint=N_("worked out")),
+    Field("fixed", "number", N_("Fixed part"), help=N_("The weapon's fixed part.")),
+    Field("variable", "number", N_("Per margin"), decimal=True, help=N_("Its part for each point of margin.")),
+    Field(
+        "damage",
+        "number",
+        N_("Raw damage"),
+        hint=N_("worked out"),
+        help=N_("The raw damage, if it is not to be worked out."),
+    ),
     SOURCE,
-    Field("unarmed", "flag", N_("Bare hands")),
+    Field("unarmed", "flag", N_("Bare hands"), help=N_("Bare hands, against which protection counts double.")),
+    Field("ranged", "flag", N_("Ranged"), help=N_("It is shot or thrown, with archery.")),
+    USES,
 )
 ATTACK = (
     modifier_field("margin", N_("Margin")),
     Field("blow", "choice", N_("Blow"), choices=BLOWS, default="normal"),
-    Field("charge", "number", N_("Charge"), hint=N_("10 or 20")),
-    Field("power", "number", N_("Power"), hint=N_("from the sheet")),
-    Field("sever", "flag", N_("Severs")),
+    Field("charge", "number", N_("Charge"), hint=N_("10 or 20"), help=N_("What a charge adds, 10 or 20.")),
+    Field(
+        "power", "number", N_("Power"), hint=N_("from the sheet"), help=N_("The attacker's power, if not from a sheet.")
+    ),
+    Field("sever", "flag", N_("Severs"), help=N_("A critical slashing wound severs the limb.")),
 )
 AID = (SKILL, MODIFIER)

@@ -8,13 +8,16 @@ from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.fields import Field, Values
-from sequelae.rules.game import Blow, Game, Outlook, Terms, Test
-from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, sheet, wording
+from sequelae.rules.game import Blow, Game, Outlook, Terms
+from sequelae.rules.games import common
+from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, rule_names, sheet, wording
+from sequelae.rules.games.fer_et_verbe.combat import FerEtVerbeCombat
 from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
 from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
 from sequelae.rules.state import Character, Exposure, Medic
-from sequelae.rules.vocabulary import BURNS, GRADES, LOCATIONS, grade_label, grade_rank, type_label
+from sequelae.rules.vocabulary import GRADES, grade_label, grade_rank
 from sequelae.rules.wording.phrases import by_location
 
 
@@ -25,7 +28,13 @@ class FerEtVerbe(Game[Injury, Tables]):
     folder = Path(__file__).parent
     tables_type = Tables
     wound_type = Injury
-    writers = wording.writers
+    event_kinds = wording.kinds
+    combat = FerEtVerbeCombat()
+    damage_types = common.DAMAGE_TYPES
+    sources = common.SOURCES
+    purposes = fields.PURPOSES
+    rule_notes = rule_names.NOTES
+    rule_names = rule_names.NAMES
     odds = FerEtVerbeOdds()
 
     points_label = N_("Vitality points")
@@ -68,7 +77,7 @@ class FerEtVerbe(Game[Injury, Tables]):
             return Outlook(severity, _("heals") if wound.state == "stable" else "")
         if not (loss := bleeding.coming_loss(self.tables, character, wound)):
             return Outlook(severity, _("settles"))
-        bleeds = wound.type not in (*BURNS, "cold") and not bleeding.is_only_pain(wound)
+        bleeds = wound.type in self.armour_columns and not bleeding.is_only_pain(wound)
         form = _("bleeds {loss} every {time}") if bleeds else _("loses {loss} every {time}")
         rate = form.format(loss=loss, time=format_duration(self.tables.grades[wound.level].loss_seconds))
         if wound.aid_failed:
@@ -76,8 +85,8 @@ class FerEtVerbe(Game[Injury, Tables]):
         stuck = not bleeding.is_resting(character) and wound.level != "light"
         return Outlook(severity, _("loss"), rate, _("it cannot ease without rest") if stuck else "")
 
-    def test(self, context: RulesContext, character: Character, purpose: str, chance: int) -> Test:
-        return bleeding.test(context, character, purpose, chance)
+    def test_rule(self, chance: int) -> TestRule:
+        return TestRule(Die.parse(self.tables.tests.dice), max(chance, self.tables.tests.always_succeeds))
 
     def hit(self, context: RulesContext, target: Character, blow: Blow) -> None:
         hits.attack(context, target, blow)
@@ -85,14 +94,14 @@ class FerEtVerbe(Game[Injury, Tables]):
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
         formulas = {
             location: wording.formula(hits.blow_impact(self, target, blow, location).as_data(), self)
-            for location in ([blow.location] if blow.location else LOCATIONS)
+            for location in ([blow.location] if blow.location else self.body(target).locations)
         }
         raw, working = hits.raw_damage(self, blow)
-        return [*filter(None, [wording.working_text(working, raw)]), *by_location(formulas)]
+        return [*filter(None, [wording.working_text(working, raw)]), *by_location(self, self.body(target), formulas)]
 
     def explain_weapon(self, options: Mapping[str, Any]) -> str:
         harm = options.get("damage", f"{options.get('fixed', 0)}({options.get('variable', 0)})")
-        return f"{type_label(hits.damage_type_of(dict(options)))} {harm}"
+        return f"{self.type_label(hits.damage_type_of(dict(options)))} {harm}"
 
     def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
         hits.fall(context, target, metres, location)

@@ -10,15 +10,16 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import vitals, wounds
 from sequelae.rules.armour import Protection
+from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll
-from sequelae.rules.fields import DAMAGE_TYPE
 from sequelae.rules.game import AnyGame, Blow, Terms
+from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, sheet
 from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
 from sequelae.rules.games.fer_et_verbe.tables import Injury
 from sequelae.rules.state import Character, Exposure, World
-from sequelae.rules.vocabulary import LIMBS, SOURCE_TYPES, at_least, worse_grade
+from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,11 @@ def damage_type_of(options: dict[str, Any]) -> str:
     return str(found)
 
 
+def power_of(game: AnyGame, blow: Blow) -> int | None:
+    own = sheet.number(game, blow.attacker, "power") if blow.attacker else None
+    return int(blow.options["power"]) if "power" in blow.options else own
+
+
 def raw_damage(game: AnyGame, blow: Blow) -> tuple[int, dict[str, Any] | None]:
     """The raw damage and, unless it was typed in, how it was worked out."""
     options = blow.options
@@ -79,7 +85,7 @@ def raw_damage(game: AnyGame, blow: Blow) -> tuple[int, dict[str, Any] | None]:
     if "fixed" not in options:
         raise Refused(_("Give the raw damage, or a weapon's fixed part to work it out."), field="damage")
     percent = game.tables.blows.power_percent[options["blow"]]
-    power = options.get("power", sheet.number(game, blow.attacker, "power") if blow.attacker else None)
+    power = power_of(game, blow)
     if power is None and percent:
         raise Refused(_("Say who strikes, or give their power."), field="power")
     working = {
@@ -105,7 +111,7 @@ def exposure_impact(game: AnyGame, target: Character, exposure: Exposure) -> Imp
 
 def crushes_to_death(game: AnyGame, impact: Impact) -> bool:
     deadly = impact.grade is not None and at_least(impact.grade, game.tables.thresholds.crushing_kills_from)
-    return deadly and impact.type == "blunt" and impact.location not in LIMBS
+    return deadly and impact.type == "blunt" and game.part_of(impact.location) not in LIMBS
 
 
 def attack(context: RulesContext, target: Character, blow: Blow) -> None:
@@ -194,6 +200,7 @@ def _suffer(
         "hit", target, wound, rolls=rolls, rule=rule, before=before, after=target.points, **impact.as_data() | data
     )
     if wound and worse:
+        context.narrate(target, grade_label(wound.grade))
         looks = {"grade": wound.grade, "source": wound.source, "description": wound.description}
         context.record("wounded", target, wound, rule=f"grades.{wound.grade}.up_to", looks=looks)
     if impact.cost and target.points == 0:

@@ -8,18 +8,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import Die
 from sequelae.rules.game import AnyGame, Blow, total
 from sequelae.rules.games.fer_et_verbe import bleeding, hits
 from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
 from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
-from sequelae.rules.odds import HORIZON, HitOdds, Odds, Recovery, at_or_under, locations, probability
+from sequelae.rules.odds import HORIZON, HitOdds, Odds, Recovery, locations, passing, probability
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.vocabulary import at_least, grade_rank
-
-
-def _passes(tables: Tables, chance: int) -> Fraction:
-    return at_or_under(Die.parse(tables.tests.dice), max(chance, tables.tests.always_succeeds))
 
 
 class _Level(NamedTuple):
@@ -59,8 +54,8 @@ def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_wai
 def _level(context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> _Level:
     tables = tables_of(context)
     row, easing = tables.grades[wound.level], bleeding.stabilising_terms(context, patient, wound.level)
-    eases = _passes(tables, total(easing)) if easing else 0
-    treated = _passes(tables, total(bleeding.aid_terms(context, wound, medic))) if medic else 0
+    eases = passing(context.game.test_rule(total(easing))) if easing else 0
+    treated = passing(context.game.test_rule(total(bleeding.aid_terms(context, wound, medic)))) if medic else 0
     return _Level(row.loss, row.loss_seconds, float(eases), float(treated))
 
 
@@ -69,7 +64,7 @@ class FerEtVerbeOdds(Odds):
         tables: Tables = game.tables
         grades: dict[str, Fraction] = defaultdict(Fraction)
         mean_loss = death = knock_out = heart_stops = Fraction(0)
-        for location, chance in locations(game, blow.location):
+        for location, chance in locations(game, target, blow.location):
             impact = hits.blow_impact(game, target, blow, location)
             if impact.grade is None:
                 continue
@@ -80,7 +75,7 @@ class FerEtVerbeOdds(Odds):
                 continue
             stops = Fraction(0)
             if impact.type == "electric" and target.heart_fails_at is None:
-                stops = 1 - _passes(tables, total(hits.heart_terms(game, target, impact.grade)))
+                stops = 1 - passing(game.test_rule(total(hits.heart_terms(game, target, impact.grade))))
             heart_stops += chance * stops
             felled = impact.grade != "minor" and at_least(impact.grade, tables.thresholds.knocks_out_from)
             knock_out += chance if felled else chance * stops

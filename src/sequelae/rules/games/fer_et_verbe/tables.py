@@ -48,6 +48,12 @@ class Blows(RuleTable):
     protection_against_hands: Count
 
 
+class Defence(RuleTable):
+    default_dodge: Count
+    narrow_parry: Count
+    parry_power_percent: Count
+
+
 class FallRules(RuleTable):
     dice_per_metre: DiceText
 
@@ -75,6 +81,7 @@ class Tables(CoreTables):
     tests: Tests
     sheet: SheetRules
     blows: Blows
+    defence: Defence
     fall: FallRules
     thresholds: Thresholds
     grades: Annotated[dict[str, GradeRow], every_key(GRADES)]

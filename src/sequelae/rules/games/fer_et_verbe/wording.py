@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from sequelae.i18n import _, ngettext
-from sequelae.rules.events import Event, Wording, Writers
+from sequelae.rules.events import Event, EventKinds, Wording, never
 from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.core_events import costs_text
 from sequelae.rules.wording.descriptions import wound_look
 from sequelae.rules.wording.phrases import (
     hit_headline,
+    is_a_telling_blow,
     joined,
     points_text,
     protection_text,
@@ -20,7 +21,7 @@ from sequelae.rules.wording.phrases import (
     wound_name,
 )
 
-writers = Writers()
+kinds = EventKinds()
 
 
 def working_text(working: Mapping[str, Any] | None, raw: int) -> str:
@@ -49,39 +50,41 @@ def formula(impact: Mapping[str, Any], game: AnyGame) -> str:
     return f"{text}, {_('vigour')} {impact['vigour']} → {grade_label(impact['grade'])}{frozen}"
 
 
-@writers.of("hit")
+@kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)
 def _hit(event: Event, game: AnyGame) -> Wording:
     detail = joined(
-        rolls_text(roll for roll in event.rolls if roll.purpose == "fall"),
+        rolls_text((roll for roll in event.rolls if roll.purpose == "fall"), game),
         working_text(event.data.get("working"), event["raw"]),
         formula(event.data, game),
         points_text(event) if event["cost"] else "",
         costs_text(event.data.get("costs", [])),
     )
-    return Wording(hit_headline(event), detail, "bad" if event["cost"] else "plain")
+    return Wording(hit_headline(event, game), detail, "bad" if event["cost"] else "plain")
 
 
-@writers.of("wounded")
+@kinds.add("wounded", "wounds", public="party")
 def _wounded(event: Event, game: AnyGame) -> Wording:
     looks = event["looks"]
     text = _("{name}: {wound} is {grade}")
-    text = text.format(name=event.name, wound=wound_name(event), grade=grade_label(looks["grade"]))
-    look = looks["description"] or wound_look(event["location"], event["type"], looks["grade"], looks["source"])
+    text = text.format(name=event.name, wound=wound_name(event, game), grade=grade_label(looks["grade"]))
+    look = looks["description"] or wound_look(game, event["location"], event["type"], looks["grade"], looks["source"])
     return Wording(text, look, "grave")
 
 
-@writers.of("loss")
+@kinds.add("loss", "wounds", public="party", notable=never)
 def _loss(event: Event, game: AnyGame) -> Wording:
     form = ngettext("{name} loses {loss} point to {wound}", "{name} loses {loss} points to {wound}", event["loss"])
-    return Wording(form.format(name=event.name, loss=event["loss"], wound=wound_name(event)), points_text(event), "bad")
+    return Wording(
+        form.format(name=event.name, loss=event["loss"], wound=wound_name(event, game)), points_text(event), "bad"
+    )
 
 
-@writers.of("rested")
+@kinds.add("rested", "wounds", public="party", notable=never)
 def _rested(event: Event, game: AnyGame) -> Wording:
-    return Wording(_("{name} rests, and {wound} costs nothing").format(name=event.name, wound=wound_name(event)))
+    return Wording(_("{name} rests, and {wound} costs nothing").format(name=event.name, wound=wound_name(event, game)))
 
 
-@writers.of("stabilise")
+@kinds.add("stabilise", "care", public="party", notable=never)
 def _stabilise(event: Event, game: AnyGame) -> Wording:
     if not event["success"]:
         form = _("{name}: the loss from {wound} goes on")
@@ -89,23 +92,27 @@ def _stabilise(event: Event, game: AnyGame) -> Wording:
         form = _("{name}: the loss from {wound} stops")
     else:
         form = _("{name}: the loss from {wound} eases to {grade}")
-    text = form.format(name=event.name, wound=wound_name(event), grade=grade_label(event["level"]))
+    text = form.format(name=event.name, wound=wound_name(event, game), grade=grade_label(event["level"]))
     return Wording(text, test_text(event, game), "good" if event["success"] else "plain")
 
 
-@writers.of("aid")
+@kinds.add("aid", "care", public="always")
 def _aid(event: Event, game: AnyGame) -> Wording:
     form = _("{by} treats {name}, {wound}: {result}") if "by" in event.data else _("Aid to {name}, {wound}: {result}")
-    text = form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event), result=result_text(event))
+    text = form.format(
+        by=event.data.get("by"), name=event.name, wound=wound_name(event, game), result=result_text(event)
+    )
     return Wording(text, test_text(event, game), "good" if event["success"] else "bad")
 
 
-@writers.of("effort")
+@kinds.add("effort", "wounds", public="always")
 def _effort(event: Event, game: AnyGame) -> Wording:
     return Wording(_("{name} makes an effort").format(name=event.name))
 
 
-@writers.of("reopened")
+@kinds.add("reopened", "wounds", public="party")
 def _reopened(event: Event, game: AnyGame) -> Wording:
     text = _("{name}: the loss from {wound} is back at {grade}")
-    return Wording(text.format(name=event.name, wound=wound_name(event), grade=grade_label(event["level"])), tone="bad")
+    return Wording(
+        text.format(name=event.name, wound=wound_name(event, game), grade=grade_label(event["level"])), tone="bad"
+    )

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from sequelae.i18n import _
 from sequelae.rules import vitals, wounds
 from sequelae.rules.clock import parse_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, Roll
-from sequelae.rules.game import Test
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.tables import Critical, Tables
 from sequelae.rules.state import Character
@@ -19,14 +19,8 @@ def tables_of(context: RulesContext) -> Tables:
     return tables
 
 
-def test(context: RulesContext, character: Character, purpose: str, chance: int) -> Test:
-    chance = tables_of(context).chance(chance)
-    roll = context.roll(character, purpose, D100, chance)
-    return Test(roll, roll.value <= chance, special=roll.value % SPECIAL_EVERY == 0)
-
-
 def happens(roll: Roll | None) -> bool:
-    return roll is not None and roll.value <= (roll.target or 0)
+    return roll is not None and roll.passes
 
 
 def add(context: RulesContext, character: Character, gravity: int, **values: Any) -> Critical:
@@ -75,6 +69,7 @@ def suffer(
         context.record("critical", character, wound, seconds=None, **details)
         kills(context, character, wound)
         return
+    context.narrate(character, _("gravity {gravity}").format(gravity=wound.gravity))
     faint = None if stunned else roll_unconscious(context, character, wound)
     delay = roll_delay(context, character, wound)
     context.record("critical", character, wound, rolls=[faint, delay], seconds=wound.delay, **details)
@@ -87,6 +82,7 @@ def check(context: RulesContext, character: Character, wound: Critical, *, gravi
     worsen = context.roll(character, "worsen", D100, tables.row(before).worsen)
     if happens(worsen):
         set_gravity(context, wound, before + 1)
+        context.narrate(character, _("gravity {before} → {after}").format(before=before, after=wound.gravity))
     faint = death = delay = None
     if wound.gravity < DEADLY:
         faint = roll_unconscious(context, character, wound)

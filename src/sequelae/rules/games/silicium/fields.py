@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from sequelae.i18n import N_
 from sequelae.rules import limits
-from sequelae.rules.fields import DAMAGE_TYPE, MODIFIER, SKILL, SOURCE, Field
+from sequelae.rules.fields import MODIFIER, SKILL, USES, Field
+from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE
 
 DEADLY = 10
 
@@ -35,7 +36,48 @@ EQUIPMENT = {
     "hospital": N_("hospital"),
     "clinic": N_("clinic"),
 }
+PURPOSES = {
+    "damage": N_("damage"),
+    "confirm": N_("confirmation"),
+    "unconscious": N_("unconsciousness"),
+    "delay": N_("delay"),
+    "worsen": N_("worsening"),
+    "death": N_("death"),
+    "healing": N_("healing"),
+    "surgery": N_("surgery"),
+}
+RANGES = {
+    "point-blank": N_("point-blank"),
+    "short": N_("short range"),
+    "medium": N_("medium range"),
+    "long": N_("long range"),
+}
+SHOOTER_PACES = {"still": N_("still"), "medium": N_("at a medium pace"), "fast": N_("fast"), "in-melee": N_("in melee")}
+TARGET_PACES = {"still": N_("still"), "cautious": N_("cautious"), "fast": N_("fast")}
+MELEE_TARGET_PACES = {"still": N_("still or down"), "fast": N_("fast")}
+SHOOTING_SITUATIONS = {
+    "laser-sight": N_("laser sight"),
+    "goggles": N_("linked goggles"),
+    "interface": N_("weapon interface"),
+    "further-target": N_("further target"),
+    "recoil": N_("recoil"),
+    "blind": N_("blind"),
+}
+MELEE_SITUATIONS = {
+    "longer-weapon": N_("longer weapon"),
+    "higher-ground": N_("higher ground"),
+    "against-a-blade": N_("bare hands against a blade"),
+}
 TERMS = {
+    **SHOOTING_SITUATIONS,
+    **MELEE_SITUATIONS,
+    "range": N_("range"),
+    "shooter_pace": N_("shooter's pace"),
+    "target_pace": N_("target's pace"),
+    "burst": N_("burst"),
+    "aim": N_("aim"),
+    "cover": N_("cover"),
+    "cramped": N_("cramped"),
     "medikit": N_("medikit"),
     "hygiene": N_("hygiene"),
     "equipment": N_("equipment"),
@@ -69,30 +111,85 @@ SHEET = (
 )
 
 WEAPON = (
-    Field("damage", "number", N_("Damage"), required=True),
+    Field("damage", "number", N_("Damage"), required=True, help=N_("The weapon's damage.")),
     Field("with", "choice", N_("Attack"), required=True, choices=ATTACKS),
     replace(DAMAGE_TYPE, hint=N_("by attack")),
     SOURCE,
-    Field("stun", "flag", N_("Stunning")),
+    Field("stun", "flag", N_("Stunning"), help=N_("Stunning damage.")),
+    USES,
 )
 ATTACK = (
-    replace(SKILL, label=N_("Chance"), hint=N_("CC or CT")),
-    Field("double", "flag", N_("Aim: die x2")),
+    replace(SKILL, label=N_("Chance"), hint=N_("CC or CT"), help=N_("The attacker's chance, if not from a sheet.")),
+    Field("double", "flag", N_("Aim: die x2"), help=N_("Aiming doubles the damage die.")),
     Field("burst", "flag", N_("Burst")),
 )
 
+_TARGET_PACE = Field("target_pace", "choice", N_("Target's pace"), choices=TARGET_PACES, hint=N_("not stated"))
+_SITUATION = Field(
+    "situation",
+    "choices",
+    N_("Situation"),
+    choices=SHOOTING_SITUATIONS | MELEE_SITUATIONS,
+    hint=N_("nothing special"),
+)
+_SHOT = (
+    Field("range", "choice", N_("Range"), choices=RANGES, hint=N_("medium range")),
+    Field(
+        "aim",
+        "number",
+        N_("Aim"),
+        maximum=limits.MODIFIER,
+        hint=N_("actions, +10 each"),
+        help=N_("The actions spent on aiming for +10."),
+    ),
+    Field(
+        "cover",
+        "number",
+        N_("Cover"),
+        maximum=50,
+        hint="10-50",
+        help=N_("What the target's cover takes off, 10 to 50."),
+    ),
+    Field("shooter_pace", "choice", N_("Shooter's pace"), choices=SHOOTER_PACES, hint=N_("not stated")),
+)
+_CRAMPED = Field(
+    "cramped", "number", N_("Cramped"), maximum=30, hint="5-30", help=N_("What a lack of room takes off, 5 to 30.")
+)
+SHOOTING = (*_SHOT, _TARGET_PACE, replace(_SITUATION, choices=SHOOTING_SITUATIONS))
+MELEE = (_CRAMPED, replace(_TARGET_PACE, choices=MELEE_TARGET_PACES), replace(_SITUATION, choices=MELEE_SITUATIONS))
+TO_HIT = (*_SHOT, _CRAMPED, _TARGET_PACE, _SITUATION)
 CONDITIONS = (
     Field("hygiene", "choice", N_("Hygiene"), choices=HYGIENE, hint=N_("not stated")),
     Field("equipment", "choice", N_("Equipment"), choices=EQUIPMENT, hint=N_("not stated")),
     MODIFIER,
 )
-AID = (SKILL, Field("medikit", "number", N_("Medikit"), minimum=1, maximum=99, hint=N_("its level")), *CONDITIONS)
+AID = (
+    SKILL,
+    Field(
+        "medikit",
+        "number",
+        N_("Medikit"),
+        minimum=1,
+        maximum=99,
+        hint=N_("its level"),
+        help=N_("A medikit's level, in place of a skill."),
+    ),
+    *CONDITIONS,
+)
 CARE = (SKILL, *CONDITIONS)
 
 GRAVITY = Field("gravity", "number", N_("Gravity"), required=True, minimum=1, maximum=DEADLY, hint="1-10")
 WOUND = (
     GRAVITY,
-    Field("worst_gravity", "number", N_("Worst gravity"), minimum=1, maximum=DEADLY, hint=N_("the same")),
+    Field(
+        "worst_gravity",
+        "number",
+        N_("Worst gravity"),
+        minimum=1,
+        maximum=DEADLY,
+        hint=N_("the same"),
+        help=N_("The highest gravity that it has had."),
+    ),
 )
 SURGERY = (GRAVITY, *CARE, Field("alone", "flag", N_("No assistants")))
 SURGERY_ABOUT = N_(

@@ -8,16 +8,20 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, wounds
 from sequelae.rules.context import RulesContext
-from sequelae.rules.dice import D6, D100
+from sequelae.rules.dice import D6, D100, TestRule
 from sequelae.rules.fields import Field, Values
-from sequelae.rules.game import Blow, Game, Outlook, Terms, Test, total
-from sequelae.rules.games.silicium import criticals, fields, hits, treatment, wording
+from sequelae.rules.game import Blow, Game, Outlook, Terms, total
+from sequelae.rules.games import common
+from sequelae.rules.games.silicium import criticals, fields, hits, rule_names, treatment, wording
+from sequelae.rules.games.silicium.combat import SiliciumCombat
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.odds import SiliciumOdds
 from sequelae.rules.games.silicium.tables import Critical, Tables
 from sequelae.rules.state import Care, Character, Exposure, Medic, Sequela
-from sequelae.rules.vocabulary import LOCATIONS, location_label
+from sequelae.rules.timers import timers
 from sequelae.rules.wording.phrases import by_location, column_label, joined
+
+_MOST_ACTIONS = 20
 
 
 def _may_falter(context: RulesContext, patient: Character, medic: Medic, at: int) -> bool:
@@ -25,9 +29,8 @@ def _may_falter(context: RulesContext, patient: Character, medic: Medic, at: int
     helper = aid.helper_of(context, medic)
     if helper is None or helper.id > patient.id or not helper.active:
         return False
-    treatment_ends = helper.treatment.ends_at if helper.treatment and helper is not patient else None
-    harms = [item.due_at for item in helper.exposures] + [wound.due_at for wound in helper.open_wounds]
-    return at in (*harms, treatment_ends, helper.wakes_at)
+    own_treatment = patient.treatment if helper is patient else None
+    return any(timer.at == at and timer.subject is not own_treatment for timer in timers(context.game, helper, at))
 
 
 class Silicium(Game[Critical, Tables]):
@@ -37,7 +40,14 @@ class Silicium(Game[Critical, Tables]):
     folder = Path(__file__).parent
     tables_type = Tables
     wound_type = Critical
-    writers = wording.writers
+    event_kinds = wording.kinds
+    combat = SiliciumCombat()
+    damage_types = common.DAMAGE_TYPES
+    sources = common.SOURCES
+    purposes = fields.PURPOSES
+    rule_notes = rule_names.NOTES
+    rule_names = rule_names.NAMES
+    attack_purposes = ("location", "damage", "confirm")
     odds = SiliciumOdds()
 
     points_label = N_("Wound points")
@@ -68,8 +78,15 @@ class Silicium(Game[Critical, Tables]):
     def wound_facts(self, wound: Critical) -> Values:
         return {"gravity": wound.gravity, "worst_gravity": wound.worst_gravity}
 
-    def initiative(self, character: Character) -> int:
-        return self.value(character, "i") or 0
+    def initiatives(self, character: Character) -> list[int]:
+        first, step = self.value(character, "i") or 0, self.tables.turns.initiative_per_action
+        actions = min(max(1, self.value(character, "actions") or 1), _MOST_ACTIONS)
+        return [first - action * step for action in range(actions)]
+
+    def lent_skill(self, options: Values) -> Terms:
+        if "medikit" in options and "skill" in options:
+            raise Refused(_("A medikit replaces the skill: give one or the other."), field="medikit")
+        return [("medikit", options["medikit"] * self.tables.aid.medikit_step)] if "medikit" in options else []
 
     def wound_penalty(self, wound: Critical) -> int:
         return self.tables.row(wound.gravity).penalty
@@ -88,21 +105,21 @@ class Silicium(Game[Critical, Tables]):
             return Outlook(severity, _("healing roll"), warning=_("without a doctor this wound usually kills in time"))
         return Outlook(severity, _("healing roll"))
 
-    def test(self, context: RulesContext, character: Character, purpose: str, chance: int) -> Test:
-        return criticals.test(context, character, purpose, chance)
+    def test_rule(self, chance: int) -> TestRule:
+        return TestRule(D100, self.tables.chance(chance), specials=range(0, D100.sides + 1, criticals.SPECIAL_EVERY))
 
     def hit(self, context: RulesContext, target: Character, blow: Blow) -> None:
         hits.attack(context, target, blow)
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
         formulas = {}
-        for location in [blow.location] if blow.location else LOCATIONS:
+        for location in [blow.location] if blow.location else self.body(target).locations:
             impact = hits.attack_impact(self, target, blow, location)
             span = f"{impact.loss([1])}-{impact.loss([D6.sides])}"
             formulas[location] = f"{wording.formula(impact.as_data(), [], self)} = {span}"
         chance = self.tables.chance(hits.attack_chance(self, blow))
         six = _("a 6 adds a die on {chance} or less").format(chance=chance)
-        return [*by_location(formulas), joined(six, _("stunning") if impact.stunning else "")]
+        return [*by_location(self, self.body(target), formulas), joined(six, _("stunning") if impact.stunning else "")]
 
     def explain_weapon(self, options: Mapping[str, Any]) -> str:
         attack = self.tables.attacks[options["with"]]
@@ -183,7 +200,7 @@ class Silicium(Game[Critical, Tables]):
             if struck or self._can_fail(terms) or _may_falter(context, character, treating, at):
                 return _("first aid ends, and a failure calls for a check")
         for wound in self.wounds(character):
-            names = {"number": wound.number, "location": location_label(wound.location), "gravity": wound.gravity}
+            names = {"number": wound.number, "location": self.location_label(wound.location), "gravity": wound.gravity}
             if wound.due_at != at:
                 continue
             if wound.state == "unstable" and not treating:

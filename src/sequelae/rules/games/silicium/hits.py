@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sequelae.rules import vitals, wounds
+from sequelae.rules import skills, vitals, wounds
 from sequelae.rules.armour import Protection
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, Roll
-from sequelae.rules.game import AnyGame, Blow, Terms
+from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.games.common import SOURCE_TYPES
 from sequelae.rules.games.silicium import criticals
 from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens, tables_of
 from sequelae.rules.games.silicium.fields import CLOSE_ATTACKS, DEADLY
 from sequelae.rules.games.silicium.tables import Critical, Tables
 from sequelae.rules.state import Character, Exposure
-from sequelae.rules.vocabulary import SOURCE_TYPES, part_of
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ def _stated_chance(game: AnyGame, blow: Blow) -> int | None:
     if "skill" in blow.options:
         return int(blow.options["skill"])
     if blow.attacker:
-        skill = game.value(blow.attacker, "cc" if blow.options["with"] in CLOSE_ATTACKS else "ct")
-        if skill is not None:
-            return skill + game.penalty(blow.attacker)
+        family = "cc" if blow.options["with"] in CLOSE_ATTACKS else "ct"
+        if key := skills.first_known(game, blow.attacker, blow.options.get("uses", ""), family):
+            return total(skills.own_terms(game, blow.attacker, key, family))
     return None
 
 
@@ -88,7 +88,7 @@ def gravity_of(game: AnyGame, loss: int, points: int, location: str) -> int:
     if loss <= points:
         return 0
     rules = game.tables.hit
-    gravity: int = loss - points + rules.gravity_modifiers[part_of(location)]
+    gravity: int = loss - points + rules.gravity_modifiers[game.part_of(location)]
     return min(DEADLY, max(gravity, 1 if rules.gravity_at_least_one else 0))
 
 
@@ -97,7 +97,7 @@ def attack(context: RulesContext, target: Character, blow: Blow) -> None:
     impact = attack_impact(context.game, target, blow, location)
     dice, confirm = [context.roll(target, "damage", D6)], None
     if dice[0].value == D6.sides:
-        confirm = criticals.test(context, target, "confirm", attack_chance(context.game, blow))
+        confirm = context.test(target, "confirm", attack_chance(context.game, blow))
         while confirm.success and dice[-1].value == D6.sides:
             dice.append(context.roll(target, "damage", D6))
     rolls = [where, dice[0], confirm.roll if confirm else None, *dice[1:]]
@@ -118,7 +118,7 @@ def _deciding_rule(game: AnyGame, target: Character, impact: Impact, dice: list[
     if impact.protection.is_stacked:
         return "armour"
     excess = impact.loss([die.value for die in dice]) - target.points
-    if 0 < excess <= -game.tables.hit.gravity_modifiers[part_of(impact.location)]:
+    if 0 < excess <= -game.tables.hit.gravity_modifiers[game.part_of(impact.location)]:
         return "hit.gravity_at_least_one"
     return "hit"
 
@@ -159,7 +159,7 @@ def _lose_points(
     gravity = gravity_of(context.game, loss, before, impact.location)
     target.points = max(0, before - loss)
     data |= impact.as_data() | {"loss": loss, "before": before, "after": target.points, "gravity": gravity}
-    modifier = tables_of(context).hit.gravity_modifiers[part_of(impact.location)]
+    modifier = tables_of(context).hit.gravity_modifiers[context.game.part_of(impact.location)]
     context.record("hit", target, rolls=rolls, location_modifier=modifier, **data)
     return gravity
 

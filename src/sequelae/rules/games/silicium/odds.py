@@ -53,7 +53,7 @@ def _hit(game: AnyGame, target: Character, blow: Blow) -> HitOdds:
     confirmed = at_or_under(D100, tables.chance(hits.attack_chance(game, blow)))
     gravities: dict[int, Fraction] = defaultdict(Fraction)
     mean_loss = critical = death = knock_out = heart_stops = Fraction(0)
-    for location, there in locations(game, blow.location):
+    for location, there in locations(game, target, blow.location):
         impact = hits.attack_impact(game, target, blow, location)
         for chance, loss, gravity in _losses(game, target, impact, confirmed):
             mean_loss += there * chance * loss

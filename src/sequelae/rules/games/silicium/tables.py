@@ -3,17 +3,28 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from sequelae.errors import Refused
-from sequelae.rules.clock import parse_duration
-from sequelae.rules.games.silicium.fields import ATTACKS, CARE_LEVELS, DEADLY, EQUIPMENT, HYGIENE
+from sequelae.rules.body import PARTS
+from sequelae.rules.games.silicium.fields import (
+    ATTACKS,
+    CARE_LEVELS,
+    DEADLY,
+    EQUIPMENT,
+    HYGIENE,
+    MELEE_SITUATIONS,
+    MELEE_TARGET_PACES,
+    RANGES,
+    SHOOTER_PACES,
+    SHOOTING_SITUATIONS,
+    TARGET_PACES,
+)
 from sequelae.rules.state import Wound
 from sequelae.rules.tables import (
-    PARTS,
     CoreTables,
     Count,
     DamageType,
+    Duration,
     HeartRules,
     Modifier,
     Percent,
@@ -31,14 +42,6 @@ class Critical(Wound):
     """Seconds between two checks."""
     paused_with: int | None = None
     """During first aid, the seconds that were left to the next check. `due_at` then times `unconscious` rolls."""
-
-
-def _duration(text: str) -> str:
-    try:
-        parse_duration(text, round_seconds=1)
-    except Refused as error:
-        raise ValueError(str(error).rstrip(".")) from None
-    return text
 
 
 class Tests(RuleTable):
@@ -59,9 +62,24 @@ class HitRules(RuleTable):
     gravity_modifiers: Annotated[dict[str, Modifier], every_key(PARTS)]
 
 
+class ToHit(RuleTable):
+    burst: Modifier
+    aim: Modifier
+    most_aim_actions: Count
+    range: Annotated[dict[str, Modifier], every_key(RANGES)]
+    shooter_pace: Annotated[dict[str, Modifier], every_key(SHOOTER_PACES)]
+    target_pace: Annotated[dict[str, Modifier], every_key(TARGET_PACES)]
+    melee_target_pace: Annotated[dict[str, Modifier], every_key(MELEE_TARGET_PACES)]
+    situation: Annotated[dict[str, Modifier], every_key(SHOOTING_SITUATIONS | MELEE_SITUATIONS)]
+
+
+class TurnRules(RuleTable):
+    initiative_per_action: Count
+
+
 class GravityRow(RuleTable):
     penalty: Modifier
-    delay: Annotated[str, AfterValidator(_duration)]
+    delay: Duration
     unconscious: Percent
     worsen: Percent
     risk: Percent
@@ -115,6 +133,8 @@ class SurgeryRules(RuleTable):
 class Tables(CoreTables):
     tests: Tests
     attacks: Annotated[dict[str, Attack], every_key(ATTACKS)]
+    turns: TurnRules
+    to_hit: ToHit
     hit: HitRules
     gravity: Annotated[dict[str, GravityRow], every_key([str(level) for level in range(1, DEADLY)])]
     grades: Grades

@@ -48,7 +48,7 @@ def resume(context: RulesContext, patient: Character) -> None:
 def end_aid(context: RulesContext, patient: Character, treatment: Treatment) -> None:
     wound: Critical = context.game.wound(patient, treatment.wound)
     terms = aid_terms(context, wound, treatment)
-    test = criticals.test(context, patient, "aid", total(terms))
+    test = context.test(patient, "aid", total(terms), by=aid.helper_of(context, treatment))
     patient.treatment = None
     resume(context, patient)
     data = test.as_data() | vitals.helper_data(aid.helper_of(context, treatment))
@@ -101,11 +101,11 @@ def can_worsen(context: RulesContext, patient: Character) -> bool:
 
 def healing_roll(context: RulesContext, patient: Character, wound: Critical) -> None:
     terms, before = healing_terms(context, patient, wound), wound.gravity
-    test = criticals.test(context, patient, "healing", total(terms))
+    doctor = aid.helper_of(context, patient.care) if is_tended(context, patient) else None
+    test = context.test(patient, "healing", total(terms), by=doctor)
     if test.success:
         wound.risk = (wound.risk or 0) // (2 if test.special else 1)
         criticals.set_gravity(context, wound, before - 1)
-    doctor = aid.helper_of(context, patient.care) if is_tended(context, patient) else None
     data = test.as_data() | vitals.helper_data(doctor)
     data |= {"before": before, "gravity": wound.gravity}
     rule = "rule.aid_conditions" if any(key in ("hygiene", "equipment") for key, _value in terms) else "healing"
@@ -126,7 +126,7 @@ def surgery_terms(context: RulesContext, medic: Medic) -> Terms:
 
 def operate(context: RulesContext, patient: Character, sequela: Sequela, medic: Medic) -> None:
     terms, gravity = surgery_terms(context, medic), medic.options["gravity"]
-    test = criticals.test(context, patient, "surgery", total(terms))
+    test = context.test(patient, "surgery", total(terms), by=aid.helper_of(context, medic))
     data = test.as_data() | vitals.helper_data(aid.helper_of(context, medic)) | wounds.sequela_data(sequela)
     context.record("surgery", patient, rolls=[test.roll], rule="surgery", terms=terms, gravity=gravity, **data)
     if test.success:

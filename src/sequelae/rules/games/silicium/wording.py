@@ -5,13 +5,13 @@ from typing import Any
 
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
-from sequelae.rules.events import Event, Tone, Wording, Writers
+from sequelae.rules.events import Event, EventKinds, Tone, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import location_label
 from sequelae.rules.wording.core_events import sequela_words
 from sequelae.rules.wording.descriptions import wound_look
 from sequelae.rules.wording.phrases import (
     hit_headline,
+    is_a_telling_blow,
     joined,
     points_text,
     protection_text,
@@ -21,7 +21,7 @@ from sequelae.rules.wording.phrases import (
     wound_name,
 )
 
-writers = Writers()
+kinds = EventKinds()
 
 
 def formula(impact: Mapping[str, Any], dice: list[int], game: AnyGame) -> str:
@@ -47,68 +47,70 @@ def _tone(event: Event) -> Tone:
     return "good" if event["success"] else "bad"
 
 
-@writers.of("hit")
+@kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)
 def _hit(event: Event, game: AnyGame) -> Wording:
     dice = [roll.value for roll in event.rolls if roll.purpose == "damage"]
-    confirmation = rolls_text(roll for roll in event.rolls if roll.purpose == "confirm")
+    confirmation = rolls_text((roll for roll in event.rolls if roll.purpose == "confirm"), game)
     excess = ""
     if event["loss"] > event["before"]:
         excess = _("excess {excess}").format(excess=event["loss"] - event["before"])
         if event["location_modifier"]:
-            excess += f", {location_label(event['location'])} {event['location_modifier']:+}"
+            excess += f", {game.location_label(event['location'])} {event['location_modifier']:+}"
         outcome = _("gravity {gravity}").format(gravity=event["gravity"]) if event["gravity"] else _("no critical")
         excess += f" → {outcome}"
     detail = joined(f"{formula(event.data, dice, game)} = {event['loss']}", confirmation, points_text(event), excess)
-    return Wording(hit_headline(event), detail, "bad" if event["loss"] else "plain")
+    return Wording(hit_headline(event, game), detail, "bad" if event["loss"] else "plain")
 
 
-@writers.of("stun")
+@kinds.add("stun", "hits", public="always", notable=if_it_tells)
 def _stun(event: Event, game: AnyGame) -> Wording:
     if event["real"]:
         form = _("{name}: the stunning blow does real harm")
     else:
         form = _("{name}: the stunning blow tells") if event["success"] else _("{name} shakes off the stunning blow")
-    return Wording(form.format(name=event.name), rolls_text(event.rolls), "bad" if event["success"] else "plain")
+    return Wording(form.format(name=event.name), rolls_text(event.rolls, game), "bad" if event["success"] else "plain")
 
 
-@writers.of("critical")
+@kinds.add("critical", "wounds", public="party")
 def _critical(event: Event, game: AnyGame) -> Wording:
     if event["again"]:
         form = _("{name}: {wound} deepens to gravity {gravity}")
     else:
         form = _("{name}: critical {wound}, gravity {gravity}")
-    look = event["description"] or wound_look(event["location"], event["type"], event["grade"], event["source"])
-    text = form.format(name=event.name, wound=wound_name(event), gravity=event["gravity"])
-    return Wording(text, joined(look, rolls_text(event.rolls), _next_check(event)), "grave")
+    look = event["description"] or wound_look(game, event["location"], event["type"], event["grade"], event["source"])
+    text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
+    return Wording(text, joined(look, rolls_text(event.rolls, game), _next_check(event)), "grave")
 
 
-@writers.of("check")
+@kinds.add("check", "wounds", public="party", notable=if_it_tells)
 def _check(event: Event, game: AnyGame) -> Wording:
     change = _gravity_change(event["before"], event["gravity"])
-    text = _("{name}: check of {wound}, {change}").format(name=event.name, wound=wound_name(event), change=change)
+    text = _("{name}: check of {wound}, {change}").format(name=event.name, wound=wound_name(event, game), change=change)
     tone: Tone = "bad" if event["gravity"] > event["before"] else "plain"
-    return Wording(text, joined(rolls_text(event.rolls), _next_check(event)), tone)
+    return Wording(text, joined(rolls_text(event.rolls, game), _next_check(event)), tone)
 
 
-@writers.of("delay")
+@kinds.add("delay", "wounds", public="party", notable=never)
 def _delay(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: {wound}, {step}").format(name=event.name, wound=wound_name(event), step=_next_check(event))
-    return Wording(text, rolls_text(event.rolls))
+    text = _("{name}: {wound}, {step}").format(name=event.name, wound=wound_name(event, game), step=_next_check(event))
+    return Wording(text, rolls_text(event.rolls, game))
 
 
-@writers.of("paused-check")
+@kinds.add("paused-check", "wounds", public="party", notable=never)
 def _paused_check(event: Event, game: AnyGame) -> Wording:
-    text = _("{name} fights the pain of {wound} during first aid").format(name=event.name, wound=wound_name(event))
-    return Wording(text, rolls_text(event.rolls))
+    text = _("{name} fights the pain of {wound} during first aid").format(
+        name=event.name, wound=wound_name(event, game)
+    )
+    return Wording(text, rolls_text(event.rolls, game))
 
 
-@writers.of("worsened")
+@kinds.add("worsened", "wounds", public="party")
 def _worsened(event: Event, game: AnyGame) -> Wording:
     text = _("{name}: {wound} worsens to gravity {gravity}")
-    return Wording(text.format(name=event.name, wound=wound_name(event), gravity=event["gravity"]), tone="bad")
+    return Wording(text.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"]), tone="bad")
 
 
-@writers.of("aid-started")
+@kinds.add("aid-started", "care", public="party", notable=never)
 def _aid_started(event: Event, game: AnyGame) -> Wording:
     if event.data.get("by_id") == event.character:
         form = _("{name} starts treating their own {wound}: {time}")
@@ -117,35 +119,37 @@ def _aid_started(event: Event, game: AnyGame) -> Wording:
     else:
         form = _("First aid starts on {name}, {wound}: {time}")
     time = format_duration(event["seconds"])
-    return Wording(form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event), time=time))
+    return Wording(form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event, game), time=time))
 
 
-@writers.of("aid")
+@kinds.add("aid", "care", public="always")
 def _aid(event: Event, game: AnyGame) -> Wording:
     form = _("First aid by {by} on {name}: {result}") if "by" in event.data else _("First aid on {name}: {result}")
     text = form.format(by=event.data.get("by"), name=event.name, result=result_text(event))
     return Wording(text, test_text(event, game), _tone(event))
 
 
-@writers.of("healing")
+@kinds.add("healing", "healing", public="party", notable=if_it_tells)
 def _healing(event: Event, game: AnyGame) -> Wording:
     result = result_text(event)
     if event["success"]:
         result += f", {_gravity_change(event['before'], event['gravity'])}"
-    text = _("{name}: healing of {wound}, {result}").format(name=event.name, wound=wound_name(event), result=result)
+    text = _("{name}: healing of {wound}, {result}").format(
+        name=event.name, wound=wound_name(event, game), result=result
+    )
     halved = _("risk halved to {risk} %").format(risk=event["risk"]) if event["success"] and event["special"] else ""
     detail = joined(event.data.get("by", ""), test_text(event, game), halved)
     return Wording(text, detail, "good" if event["success"] else "plain")
 
 
-@writers.of("surgery")
+@kinds.add("surgery", "care", public="party")
 def _surgery(event: Event, game: AnyGame) -> Wording:
     text = _("Surgery on {name} for {sequela}: {result}")
     text = text.format(name=event.name, sequela=sequela_words(event, game), result=result_text(event))
     return Wording(text, joined(event.data.get("by", ""), test_text(event, game)), _tone(event))
 
 
-@writers.of("convalescence")
+@kinds.add("convalescence", "healing", public="party")
 def _convalescence(event: Event, game: AnyGame) -> Wording:
     text = _("{name}: the operation leaves {wound} to heal, gravity {gravity}")
-    return Wording(text.format(name=event.name, wound=wound_name(event), gravity=event["gravity"]))
+    return Wording(text.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"]))

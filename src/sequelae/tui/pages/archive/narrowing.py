@@ -9,7 +9,11 @@ from textual.containers import Horizontal
 
 from sequelae.campaign import GROUPS, SESSION, Filter
 from sequelae.i18n import _
-from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, location_label, type_label
+from sequelae.rules.game import AnyGame
+from sequelae.rules.game_fields import (
+    damage_type_field,
+    location_field,
+)
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
 from sequelae.tui.widgets.dialogs import line_input
@@ -58,12 +62,12 @@ def _period(only: Filter) -> str:
     return forms[only.downtime].format(number=only.session)
 
 
-def filter_text(only: Filter, name: str) -> str:
+def filter_text(game: AnyGame, only: Filter, name: str) -> str:
     return joined(
         _("“{text}”").format(text=only.search) if only.search else "",
         name,
-        location_label(only.location) if only.location else "",
-        type_label(only.type) if only.type else "",
+        game.location_label(only.location) if only.location else "",
+        game.type_label(only.type) if only.type else "",
         _(GROUPS[only.kind]) if only.kind else "",
         _period(only),
     )
@@ -72,16 +76,16 @@ def filter_text(only: Filter, name: str) -> str:
 class FilterForm(Form[Filter]):
     WIDTH = 64
 
-    def __init__(self, only: Filter) -> None:
+    def __init__(self, game: AnyGame, only: Filter) -> None:
         super().__init__(_("Filter the journal"), _("Filter"))
-        self._only = only
+        self._game, self._only = game, only
 
     def controls(self) -> ComposeResult:
         only, anything = self._only, _("any")
         for key, label, choices in (
             ("kind", _("Kind"), GROUPS),
-            ("location", _("Location"), LOCATIONS),
-            ("type", _("Type"), DAMAGE_TYPES),
+            ("location", _("Location"), location_field(self._game, None).choices),
+            ("type", _("Type"), damage_type_field(self._game).choices),
         ):
             labels = {choice: _(words) for choice, words in choices.items()}
             yield ChoiceControl(key, label, labels, getattr(only, key), none=anything)

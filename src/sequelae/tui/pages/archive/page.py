@@ -98,7 +98,7 @@ class JournalPage(Page):
     def _show_heading(self) -> None:
         share = self.controller.views.search_backlog() if self._reading and self.only.search else 0
         progress = _("indexing, {percent} %").format(percent=int(100 - 100 * share)) if share else _("searching…")
-        about = filter_text(self.only, self._character_name)
+        about = filter_text(self.controller.game, self.only, self._character_name)
         note: tuple[str, Ink] = (progress, "bad") if self._reading else (self.list.whereabouts, "dim")
         about = about or ("" if note[0] else _("Whole journal"))
         self._filters.show((about, "accent"), "  " if about and note[0] else "", note)
@@ -175,7 +175,7 @@ class JournalPage(Page):
         )
 
     async def choose_filters(self) -> None:
-        if only := await FilterForm(self.only).ask():
+        if only := await FilterForm(self.controller.game, self.only).ask():
             await self._open(only)
 
     @property
@@ -223,7 +223,7 @@ class JournalPage(Page):
 
     async def open_story(self) -> None:
         event = self._subject().event
-        title = joined(event.name, wound_name(event) if event.wound else _("Sequela"))
+        title = joined(event.name, wound_name(event, self.controller.game) if event.wound else _("Sequela"))
         sequela = event.data.get("sequela")
         self._go_to(
             await tell_story(self.controller.views, title, event.character or 0, wound=event.wound, sequela=sequela)
@@ -239,7 +239,7 @@ class JournalPage(Page):
         entries = self.list.current.entries if self.list.current else []
         moment = datetime.fromisoformat(entry.recorded_at).astimezone().strftime("%Y-%m-%d %H:%M")
         facts: list[Part] = ["", (_("By {author}, on {date}").format(author=entry.author, date=moment), "dim")]
-        if rolls := rolls_text(roll for each in entries for roll in each.event.rolls):
+        if rolls := rolls_text((roll for each in entries for roll in each.event.rolls), self.controller.game):
             facts.append((_("{label}: {value}").format(label=_("Dice"), value=rolls), "dim"))
         if entry.undone:
             facts.append((f"↶ {_('This action was undone, and counts for nothing.')}", "bad"))

@@ -12,7 +12,7 @@ from sequelae.campaign import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import WOUND_STATES, grade_label, location_label, type_label
+from sequelae.rules.vocabulary import WOUND_STATES, grade_label
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.archive.cast import CastPicker
@@ -41,15 +41,15 @@ def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
     rows: dict[Mark, list[Part]] = {}
     for sequela in [*character.sequelae, *character.former_sequelae]:
         state = sequela.effects_text if sequela.removed_at is None else _("gone since")
-        where, day = location_label(sequela.location), format_day(sequela.since)
+        where, day = sequela.location_label, format_day(sequela.since)
         rows["sequela", sequela.number] = [text((f"{SCAR} ", "accent"), sequela.label), where, state, (day, "dim")]
     for wound in sorted(character.wounds, key=lambda wound: -wound.number):
         signs: dict[str, Part] = {"unstable": (f"{UNSTABLE} ", "grave"), "stable": (f"{STABLE} ", "bad")}
         severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
         name = _("#{number} {severity}").format(number=wound.number, severity=severity)
         rows["wound", wound.number] = [
-            text(signs.get(wound.state, "  "), name, f", {type_label(wound.type)}"),
-            location_label(wound.location),
+            text(signs.get(wound.state, "  "), name, f", {wound.type_label}"),
+            wound.location_label,
             _(WOUND_STATES[wound.state]),
             (format_day(wound.taken_at), "dim"),
         ]

@@ -7,7 +7,6 @@ from textual.containers import VerticalGroup
 from sequelae.campaign import Story, Views
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.vocabulary import type_label
 from sequelae.rules.wording.phrases import joined, rolls_text
 from sequelae.tui.pages.archive.blocks import period_of
 from sequelae.tui.widgets.dates import format_clock
@@ -17,16 +16,16 @@ from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
 
 
 def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
-    first = story.entries[0]
+    first, game = story.entries[0], views.game()
     sessions = {session.number: session for session in views.sessions(first.session, first.session)}
     yield _("When"), joined(format_clock(first.event.at), period_of(first, sessions))
     if story.blow:
         yield _("Attacker"), story.attacker
-        yield _("With"), joined(story.weapon, type_label(story.blow.event["type"]))
+        yield _("With"), joined(story.weapon, game.type_label(story.blow.event["type"]))
         if story.armour is not None:
             worn = ", ".join(f"{piece.name} ({piece.summary})" for piece in story.armour)
             yield _("Armour worn"), worn or _("no armour")
-        yield _("Dice"), rolls_text(story.blow.event.rolls)
+        yield _("Dice"), rolls_text(story.blow.event.rolls, game)
     yield _("Treated by"), ", ".join(story.carers)
 
 

@@ -1,16 +1,18 @@
 """The forms of a piece of armour and of a weapon. With no owner, they are about the catalogue."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 
 from sequelae.campaign import CharacterView, PieceView, WeaponView
 from sequelae.campaign.actions import AddArmour, AddWeapon, EditArmour, EditWeapon
 from sequelae.errors import Refused
-from sequelae.i18n import _
-from sequelae.rules.fields import NAME, PROTECTION, parse_values
-from sequelae.rules.vocabulary import LOCATIONS, location_label
+from sequelae.i18n import N_, _
+from sequelae.rules.fields import NAME, parse_values
+from sequelae.rules.game_fields import (
+    protection_field,
+)
 from sequelae.rules.wording.phrases import column_label
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.pages.armour.totals import totals_table
@@ -19,28 +21,34 @@ from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, lines
 
 
-def _title(what: str, owner: CharacterView | None) -> str:
-    return f"{what} · {owner.name if owner else _('Catalogue')}"
+class GearForm(ActionForm):
+    """An item of the starter set is never changed: it is the model of a new one."""
+
+    TITLES: ClassVar[tuple[str, str]]
+    """For a new item, and for an edited one."""
+
+    def __init__(
+        self, controller: Controller, owner: CharacterView | None, item: PieceView | WeaponView | None = None
+    ) -> None:
+        self._edited = item if item and not item.origin else None
+        title = _(self.TITLES[self._edited is not None])
+        super().__init__(controller, f"{title} · {owner.name if owner else _('Catalogue')}")
+        self._owner, self._owner_id = owner, owner.id if owner else None
+        self._shown: dict[str, Any] = vars(item) | getattr(item, "options", {}) if item else {}
 
 
-class ArmourForm(ActionForm):
-    """A piece of the starter set is never changed: it is the model of a new one."""
-
-    def __init__(self, controller: Controller, owner: CharacterView | None, piece: PieceView | None = None) -> None:
-        self._edited = piece if piece and not piece.origin else None
-        super().__init__(controller, _title(_("Edit armour") if self._edited else _("New armour"), owner))
-        self._owner_id = owner.id if owner else None
-        self._shown: dict[str, Any] = {
-            key: getattr(piece, key) for key in ("name", "covers", "protection", "against") if piece
-        }
+class ArmourForm(GearForm):
+    TITLES = N_("New armour"), N_("Edit armour")
 
     def controls(self) -> ComposeResult:
         game, shown = self.controller.game, self._shown
         yield control(NAME, shown.get("name"))
-        places = {key: location_label(key) for key in LOCATIONS}
+        places = {
+            key: game.location_label(key) for key in (self._owner.body.locations if self._owner else game.locations)
+        }
         yield MultiControl("covers", _("Covers"), places, shown.get("covers", ()))
         order = "/".join(column_label(key, game) for key in game.armour_columns)
-        yield TextControl(PROTECTION.key, _(PROTECTION.label), shown.get(PROTECTION.key), hint=order)
+        yield control(replace(protection_field(game), hint=order), shown.get("protection"))
         if game.armour_extras:
             against = shown.get("against", {})
             extras = [TextControl(key, column_label(key, game), against.get(key), "0") for key in game.armour_extras]
@@ -53,14 +61,14 @@ class ArmourForm(ActionForm):
         edits = self.edits()
         values = {key: value for key, value in edits.items() if key not in against}
         values |= {"against": against} if edits.keys() & against.keys() else {}
-        return EditArmour(self._owner_id, self._edited.id, values, self._shown)
+        return EditArmour(self._owner_id, self._edited.id, values, {key: self._shown[key] for key in values})
 
     def preview(self) -> Part:
         owner = self.controller.table.character(self._owner_id)
         if owner is None:
             return ""
         totals, note = owner.totals, _("Totals once it is saved.")
-        if self._edited and not self._edited.worn:
+        if self._edited and not self._shown["worn"]:
             note = _("It is not worn, so the totals stay as they are.")
         elif self["covers"] and self["protection"].strip() and self.edits():
             action = self.action()
@@ -76,19 +84,9 @@ class ArmourForm(ActionForm):
         return lines(table, (note, "aside"))
 
 
-class WeaponForm(ActionForm):
-    """A weapon of the starter set is never changed: it is the model of a new one."""
-
+class WeaponForm(GearForm):
+    TITLES = N_("New weapon"), N_("Edit weapon")
     WIDTH = 64
-
-    def __init__(self, controller: Controller, owner: CharacterView | None, weapon: WeaponView | None = None) -> None:
-        self._edited = weapon if weapon and not weapon.origin else None
-        super().__init__(controller, _title(_("Edit weapon") if self._edited else _("New weapon"), owner))
-        self._owner_id = owner.id if owner else None
-        self._shown: dict[str, Any] = {
-            item.key: False if item.kind == "flag" else None for item in controller.game.weapon_fields
-        }
-        self._shown |= {"name": weapon.name, **weapon.options} if weapon else {}
 
     def controls(self) -> ComposeResult:
         for item in (NAME, *self.controller.game.weapon_fields):
@@ -98,7 +96,12 @@ class WeaponForm(ActionForm):
         if not self._edited:
             return AddWeapon(self._owner_id, self["name"], self.values(self.controller.game.weapon_fields))
         edits = self.edits()
-        return EditWeapon(self._owner_id, self._edited.id, edits, {key: self._shown[key] for key in edits})
+        return EditWeapon(
+            self._owner_id,
+            self._edited.id,
+            edits,
+            {key: self._shown.get(key, False if edits[key] is True else None) for key in edits},
+        )
 
     def preview(self) -> Part:
         game = self.controller.game

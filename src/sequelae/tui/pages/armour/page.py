@@ -1,5 +1,7 @@
 """The armour editor: what a character wears, and what it comes to on each location."""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
@@ -8,7 +10,8 @@ from textual.widgets import DataTable
 from sequelae.campaign import CharacterView, PieceView
 from sequelae.campaign.actions import EditArmour
 from sequelae.i18n import N_, _
-from sequelae.rules.vocabulary import ORIGINS, type_label
+from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.browsing import browsing_commands, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
@@ -25,9 +28,9 @@ from sequelae.tui.widgets.rows import Column
 _FIGURE_MARGINS = 3
 
 
-def _row(piece: PieceView) -> list[Part]:
+def _row(game: AnyGame, piece: PieceView) -> list[Part]:
     ink: Ink = "plain" if piece.worn else "dim"
-    extras = (f"{type_label(key)} {value}" for key, value in piece.against.items())
+    extras = (f"{game.type_label(key)} {value}" for key, value in piece.against.items())
     numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
     return [(f"[{'x' if piece.worn else ' '}] {piece.name}", ink), (numbers, ink), (piece.covers_text, "dim")]
 
@@ -44,14 +47,19 @@ class ArmourPage(Page):
     about_one = True
     about = N_(
         "What one character wears, and the protection that it gives each location. The figure faces you, and is "
-        "shaded by the sum of the three numbers. ▸ marks the locations of the piece under the cursor, and [x] the "
+        "shaded by the sum of its numbers. ▸ marks the locations of the piece under the cursor, and [x] the "
         "pieces that are worn: only those count."
     )
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.pieces = GearList(
-            controller, "armour", _row, Column(most=36, least=20), Column(least=14), Column(least=14)
+            controller,
+            "armour",
+            partial(_row, controller.game),
+            Column(most=36, least=20),
+            Column(least=14),
+            Column(least=14),
         )
         self._name_line, self._bare, self._heading = Words(id="name"), Words(id="bare"), Heading()
         self.figure, self.totals, self.odds = Words(id="figure"), Words(id="totals"), Words(id="odds")

@@ -6,7 +6,6 @@ from rich.text import Text
 
 from sequelae.campaign import PieceView
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import LOCATIONS, location_label
 from sequelae.rules.wording.phrases import column_label
 from sequelae.tui.widgets.ink import fitted, lines, text
 
@@ -36,26 +35,25 @@ def totals_table(
 ) -> Text:
     """With `before`, what changes shows both values. The worn `pieces` are named where there is room."""
     old = before or totals
-    extras = [key for key in game.armour_extras if any(old[place][key] or totals[place][key] for place in LOCATIONS)]
+    extras = [key for key in game.armour_extras if any(old[place][key] or totals[place][key] for place in totals)]
     cells = {
-        key: [_cell(old[place][key], totals[place][key]) for place in LOCATIONS]
-        for key in (*game.armour_columns, *extras)
+        key: [_cell(old[place][key], totals[place][key]) for place in totals] for key in (*game.armour_columns, *extras)
     }
     least = {key: max(3, *(cell.cell_len for cell in column)) for key, column in cells.items()}
     widths = {key: max(least[key], len(column_label(key, game))) for key in cells}
-    margin = 2 + max(len(location_label(place)) for place in LOCATIONS)
+    margin = 2 + max(len(game.location_label(place)) for place in totals)
     while (spare := width - margin - sum(widths.values()) - _GAP * len(widths)) < 0 and widths != least:
         widths[max((key for key in widths if widths[key] > least[key]), key=widths.__getitem__)] -= 1
 
     drawn = [Text(" " * margin)]
-    for place in LOCATIONS:
-        label = location_label(place)
+    for place in totals:
+        label = game.location_label(place)
         drawn.append(fitted((f"▸ {label}", "accent") if place in lit else f"  {label}", margin))
     for key, column in cells.items():
         for line, cell in zip(drawn, [_heading(column_label(key, game), widths[key]), *column], strict=True):
             line.append_text(text(" " * (_GAP + widths[key] - cell.cell_len), cell))
     if pieces and spare >= _ROOM_FOR_NAMES:
-        for line, place in zip(drawn[1:], LOCATIONS, strict=True):
+        for line, place in zip(drawn[1:], totals, strict=True):
             names = ", ".join(piece.name for piece in pieces if piece.worn and place in piece.covers)
             line.append_text(fitted((f"   {names}", "dim"), spare))
     return lines(*drawn)

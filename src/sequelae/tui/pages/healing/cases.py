@@ -8,7 +8,7 @@ from sequelae.campaign import CharacterView, Deadline, Perils, SequelaView, Woun
 from sequelae.i18n import _
 from sequelae.rules.clock import format_briefly
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import WOUND_STATES, location_label, wound_number
+from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.figure import SCAR, SEVERED, STABLE, UNSTABLE, severs
@@ -90,7 +90,7 @@ def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
         (_due_text(next_step(character, wound)), ink if ink == "grave" else "dim"),
     )
     return [
-        f"{wound_number(wound.number)} {location_label(wound.location)}",
+        f"{wound_number(wound.number)} {wound.location_label}",
         (wound.severity, "plain" if wound.state == "healed" else "strong"),
         state,
         due if wound.healed_at is None else (format_day(wound.healed_at), "dim"),
@@ -106,7 +106,7 @@ def cells(game: AnyGame, case: Case) -> list[Part]:
     elif sequela:
         sign = SEVERED if severs(game, sequela) else SCAR
         rest = [
-            location_label(sequela.location),
+            sequela.location_label,
             _("sequela"),
             f"{sign} {sequela.label}",
             (sequela.effects_text, "dim"),

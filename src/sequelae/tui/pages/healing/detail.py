@@ -12,7 +12,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import ORIGINS, location_label, type_label
+from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
@@ -54,7 +54,7 @@ def _wound(game: AnyGame, character: CharacterView, wound: WoundView, odds: Woun
     yield capitalised(wound.look)
     if wound.description:
         yield _("“{text}”").format(text=wound.description)
-    figures = [text(f"{capitalised(type_label(wound.type))}, {format_day(wound.taken_at)}")]
+    figures = [text(f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}")]
     figures += [_fact(_("Penalty"), str(wound.penalty))] if wound.healed_at is None else []
     figures += [] if wound.risk is None else [_fact(_("Risk"), f"{wound.risk} %")]
     figures += [] if wound.healed_at is None else [_fact(_("Healed"), format_day(wound.healed_at))]
@@ -78,7 +78,7 @@ def _wound(game: AnyGame, character: CharacterView, wound: WoundView, odds: Woun
 
 def _sequela(game: AnyGame, sequela: SequelaView, cause: WoundView | None) -> Iterator[Part]:
     origin = origin_text(game, "sequelae", sequela.key, reworded=bool(sequela.own_label or sequela.own_description))
-    yield text(_fact(_("Sequela"), f"{sequela.label} ({location_label(sequela.location)})"), (f"  {origin}", "aside"))
+    yield text(_fact(_("Sequela"), f"{sequela.label} ({sequela.location_label})"), (f"  {origin}", "aside"))
     if sequela.description:
         yield sequela.description
     effects = _fact(_("Effects"), sequela.effects_text or "-", "bad" if sequela.effects else "plain")

@@ -3,14 +3,14 @@
 from textual.app import ComposeResult
 
 from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView, surgeons
-from sequelae.campaign.actions import SEQUELA_LOCATION, AddSequela, EditSequela, Operate
+from sequelae.campaign.actions import AddSequela, EditSequela, Operate
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.wording.descriptions import effects_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
-from sequelae.tui.pages.healing.tables import described, sequela_choices
+from sequelae.tui.pages.healing.tables import described, location_choices, sequela_choices
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.ink import Part, lines, text
 
@@ -41,7 +41,7 @@ class SequelaForm(ActionForm):
         if not wound:
             everyone = self.controller.names(lambda other: True) | {character.id: character.name}
             yield ChoiceControl("name", _("Patient"), everyone, character.id)
-            yield control(SEQUELA_LOCATION, location)
+            yield ChoiceControl("location", _("Location"), location_choices(character), location)
         none = _("rolled, unless you name it") if wound else _("not from the table")
         yield ChoiceControl("key", _("Sequela"), sequela_choices(self.controller.game, location, wound), none=none)
         yield from _own_words(hint=_("in the GM's words"))
@@ -50,7 +50,9 @@ class SequelaForm(ActionForm):
         return "key" if self._wound else "location"
 
     def changed(self, key: str) -> None:
-        if key == "location":
+        if key == "name" and (patient := self.controller.table.character(self["name"])):
+            self.control("location").offer(location_choices(patient), self["location"])
+        if key in ("name", "location"):
             self.control("key").offer(sequela_choices(self.controller.game, self["location"], None), self["key"])
         if key in ("key", "location") and self["effects"] == self._suggested:  # What the GM typed stays.
             self._suggested = self._effects(self["key"])
@@ -80,7 +82,7 @@ async def reword_sequela(controller: Controller, character: CharacterView, seque
         joined(character.name, sequela.label),
         [
             *_own_words(**words, effects=sequela.effects_text, hint=_("as in the table") if entry else ""),
-            control(SEQUELA_LOCATION, sequela.location),
+            ChoiceControl("location", _("Location"), location_choices(character), sequela.location),
         ],
         lambda form: EditSequela(character.id, sequela.number, form.edits(), shown),
         hint=str(entry.description) if entry else "",

@@ -1,10 +1,10 @@
 """The tables of complications and sequelae, as the forms offer them."""
 
-from sequelae.campaign import WoundView
+from sequelae.campaign import CharacterView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Affliction
-from sequelae.rules.vocabulary import ORIGINS, part_of
+from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wounds import CUSTOM, suited
 from sequelae.text import fold
 from sequelae.tui.widgets.ink import Part, lines
@@ -21,14 +21,15 @@ def table_choices(table: dict[str, Affliction], fitting: list[str] | None = None
 
 def complication_choices(game: AnyGame, wound: WoundView) -> dict[str, str]:
     table = game.tables.complications
-    return table_choices(table, suited(table, wound.location, wound.type, wound.worst_grade))
+    return table_choices(table, suited(table, game.part_of(wound.location), wound.type, wound.worst_grade))
 
 
 def sequela_choices(game: AnyGame, location: str, wound: WoundView | None) -> dict[str, str]:
-    table = {key: entry for key, entry in game.tables.sequelae.items() if part_of(location) in entry.parts}
+    part = game.part_of(location)
+    table = {key: entry for key, entry in game.tables.sequelae.items() if part in entry.parts}
     if wound is None:
         return table_choices(table)
-    return table_choices(table, [k for k, row in table.items() if row.suits(location, wound.type, wound.worst_grade)])
+    return table_choices(table, [k for k, row in table.items() if row.suits(part, wound.type, wound.worst_grade)])
 
 
 def origin_text(game: AnyGame, table: str, key: str, *, reworded: bool = False) -> str:
@@ -50,3 +51,7 @@ def described(game: AnyGame, table: str, key: str | None) -> Part:
     """An entry's description and origin, for a form's preview."""
     entry = getattr(game.tables, table).get(key)
     return lines(str(entry.description), (origin_text(game, table, key), "aside")) if key and entry else ""
+
+
+def location_choices(character: CharacterView) -> dict[str, str]:
+    return {key: _(location.label) for key, location in character.body.locations.items()}

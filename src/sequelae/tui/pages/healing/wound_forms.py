@@ -3,24 +3,20 @@
 from textual.app import ComposeResult
 
 from sequelae.campaign import CharacterView, Outcome, WoundView
-from sequelae.campaign.actions import (
-    OWN_WORDS,
-    WOUND_LOCATION,
-    WOUND_STATE,
-    WOUND_TYPE,
-    CorrectWound,
-    EnterWound,
-    SetComplication,
-)
+from sequelae.campaign.actions import OWN_WORDS, WOUND_STATE, CorrectWound, EnterWound, SetComplication
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.fields import DESCRIPTION, SOURCE
-from sequelae.rules.vocabulary import part_of
+from sequelae.rules.fields import DESCRIPTION
+from sequelae.rules.game_fields import (
+    damage_type_field,
+    location_field,
+    source_field,
+)
 from sequelae.rules.wording.phrases import joined
 from sequelae.rules.wounds import CUSTOM
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
-from sequelae.tui.pages.healing.tables import complication_choices, described, table_choices
+from sequelae.tui.pages.healing.tables import complication_choices, described, location_choices, table_choices
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part
@@ -31,12 +27,14 @@ class PaperWoundForm(ActionForm):
         super().__init__(controller, _("Wound from a paper sheet"))
 
     def _complications(self, location: str, damage_type: str) -> dict[str, str]:
-        table = self.controller.game.tables.complications
-        fitting = [key for key, row in table.items() if damage_type in row.types and part_of(location) in row.parts]
+        table, part = self.controller.game.tables.complications, self.controller.game.part_of(location)
+        fitting = [key for key, row in table.items() if damage_type in row.types and part in row.parts]
         return table_choices(table, fitting)
 
     def controls(self) -> ComposeResult:
-        location, damage_type = control(WOUND_LOCATION, "trunk"), control(WOUND_TYPE)
+        game, patient = self.controller.game, self.controller.selected
+        location = control(location_field(game, patient.body if patient else None, required=True), "trunk")
+        damage_type = control(damage_type_field(game, required=True))
         complications = self._complications(location.value, damage_type.value)
         yield columns(
             [
@@ -49,7 +47,7 @@ class PaperWoundForm(ActionForm):
                 control(WOUND_STATE, "stable"),
                 ChoiceControl("complication", _("Complication"), complications, none="-"),
                 TextControl("since", _("Time served"), hint=_("like 3d or 12h")),
-                control(SOURCE),
+                control(source_field(game)),
             ],
         )
         yield control(DESCRIPTION)
@@ -58,7 +56,9 @@ class PaperWoundForm(ActionForm):
         return "location"
 
     def changed(self, key: str) -> None:
-        if key in ("location", "type"):
+        if key == "name" and (patient := self.controller.table.character(self["name"])):
+            self.control("location").offer(location_choices(patient), self["location"])
+        if key in ("name", "location", "type"):
             choices = self._complications(self["location"], self["type"])
             self.control("complication").offer(choices, self["complication"])
 

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from sequelae.campaign import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import DAMAGE_TYPES, LOCATIONS, WOUND_STATES, location_label, type_label, wound_number
+from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.tui.widgets.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for, severs
 from sequelae.tui.widgets.ink import lines, text
 
@@ -25,7 +25,7 @@ _ROOM_FOR_DESCRIPTIONS = 34
 
 def _wound_mark(wound: WoundView) -> Mark:
     sign: Cell = (UNSTABLE, "grave") if wound.state == "unstable" else (STABLE, "bad")
-    words = [f"{wound_number(wound.number)} {wound.severity}", type_label(wound.type), _(WOUND_STATES[wound.state])]
+    words = [f"{wound_number(wound.number)} {wound.severity}", wound.type_label, _(WOUND_STATES[wound.state])]
     words += [wound.complication.label] if wound.complication else []
     return sign, ", ".join(words), wound.description or wound.look
 
@@ -41,9 +41,9 @@ def marks_at(game: AnyGame, character: CharacterView, location: str) -> list[Mar
     wounds.sort(key=lambda wound: (wound.state != "unstable", -wound.urgency))
     sequelae = [_sequela_mark(game, sequela) for sequela in character.sequelae if sequela.location == location]
     exposures: list[Mark] = [
-        (("!", "grave"), type_label(harm.kind), "")
+        (("!", "grave"), game.type_label(harm.kind), "")
         for harm in character.ongoing
-        if harm.location == location and harm.kind in DAMAGE_TYPES
+        if harm.location == location and harm.is_exposure
     ]
     return [*exposures, *map(_wound_mark, wounds), *sequelae]
 
@@ -67,7 +67,7 @@ def _wrapped(words: str, width: int) -> list[str]:
 def _caption(character: CharacterView, location: str, marks: list[Mark], width: int) -> list[Text]:
     healed = sum(wound.location == location and wound.state == "healed" for wound in character.wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
-    drawn = [text((location_label(location), "strong" if marks else "dim"), (f"  {past}", "aside"))]
+    drawn = [text((_(character.body.locations[location].label), "strong" if marks else "dim"), (f"  {past}", "aside"))]
     for (sign, ink), words, description in marks:
         for index, line in enumerate(_wrapped(words, max(8, width - 2))):
             drawn.append(text(("  " if index else f"{sign} ", ink), line))
@@ -117,10 +117,12 @@ class BodyChart(Widget):
         character, figure = self._subject.selected, figure_for(self.app.size)
         if character is None:
             return []
-        marks = {location: marks_at(self._subject.game, character, location) for location in LOCATIONS}
+        marks = {location: marks_at(self._subject.game, character, location) for location in character.body.locations}
         body = figure.draw({location: _look(found) for location, found in marks.items()}, character.status)
-        room = width - figure.width - _GAP
+        room = width - figure.width - _GAP if body else width
         captions = {location: _caption(character, location, found, room) for location, found in marks.items()}
+        if not body:
+            return [line for caption in captions.values() for line in caption]
         return [
             text(left or " " * figure.width, " " * _GAP, right or "")
             for left, right in zip_longest(body, _level_with(figure, captions))

@@ -25,7 +25,7 @@ def _base(stat: Stat) -> str:
 
 
 def _known(stat: Stat) -> bool:
-    return stat.base is not None or stat.sequelae != 0
+    return stat.base is not None or stat.effects != 0
 
 
 def listed_stats(game: AnyGame, character: CharacterView) -> list[Stat]:
@@ -43,7 +43,7 @@ def stat_row(stat: Stat) -> list[Part]:
     return [
         stat.label,
         (f"{_base(stat):>3}" if stat.written is not None or stat.base is None else f"{_base(stat):>4}", "dim"),
-        (f"{stat.sequelae:>+3}", "accent") if stat.sequelae else "",
+        (f"{stat.effects:>+3}", "accent") if stat.effects else "",
         (f"{stat.penalty:>+3}", "bad") if stat.penalty and stat.base is not None else "",
         (f"{now:>3}", "strong"),
     ]
@@ -51,10 +51,10 @@ def stat_row(stat: Stat) -> list[Part]:
 
 def _untested_value(stat: Stat) -> Part:
     """`3 (4, ‡ -1)`, or only `‡ -1` if the sheet gives no base."""
-    change: Part = (f"{SCAR} {stat.sequelae:+}", "accent")
+    change: Part = (f"{SCAR} {stat.effects:+}", "accent")
     if stat.base is None:
         return change
-    return text((str(stat.effective), "strong"), f" ({_base(stat)}, ", change, ")") if stat.sequelae else _base(stat)
+    return text((str(stat.effective), "strong"), f" ({_base(stat)}, ", change, ")") if stat.effects else _base(stat)
 
 
 def untested_values(game: AnyGame, character: CharacterView, width: int) -> Text:

@@ -5,10 +5,10 @@ from textual.app import ComposeResult
 from textual.widgets import DataTable
 
 from sequelae.campaign import CharacterView, Ongoing, Peril, Perils, WoundView, percent, perils, triage
-from sequelae.campaign.actions import Batch, EndFight, SetPresence, StartFight, name_stem
+from sequelae.campaign.actions import EndFight, SetPresence, StartFight
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_briefly, format_due
-from sequelae.rules.vocabulary import location_label, wound_number
+from sequelae.rules.vocabulary import wound_number
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
@@ -62,7 +62,7 @@ def _peril_line(character: CharacterView, wound: WoundView, peril: Peril, widths
         return text((f"{percent(chance):>5}", peril_ink(chance)), (f" {note}", "dim"))
 
     name = text("  ", (character.name, "plain" if character.npc else "strong"))
-    place = f" {wound_number(wound.number)} {location_label(wound.location)}"
+    place = f" {wound_number(wound.number)} {wound.location_label}"
     name = fitted(name, min(name.cell_len, max(10, widths[0] - len(place) - 1)))
     helper = _("under way") if peril.under_way else peril.helper or _("nobody")
     cells = [text(name, place), figure(peril.next_check), figure(peril.unaided), figure(peril.aided, helper)]
@@ -182,11 +182,10 @@ class TablePage(Page):
         leaving: list[int] | None = []
         if down:
             labels: dict[int, Part] = {c.id: text(c.name, (f"  {c.state}", "dim")) for c in down}
-            mooks = [c.id for c in down if name_stem(c.name) != c.name]
+            mooks = [c.id for c in down if c.series and c.beaten]
             leaving = await MultiPicker(_("End the fight, and retire these NPCs too"), labels, mooks).ask()
         if leaving is not None:
-            retirements = [SetPresence(character, "retired") for character in leaving]
-            await self.controller.perform(Batch([EndFight(), *retirements]) if leaving else EndFight())
+            await self.controller.perform(EndFight(leaving))
 
 
 RELEASE: Command[TablePage] = Command(

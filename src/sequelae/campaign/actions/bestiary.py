@@ -1,0 +1,111 @@
+"""Templates, which are kept off the table, and the encounters that are prepared from them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sequelae.campaign import names
+from sequelae.campaign.actions.base import Action, Number
+from sequelae.campaign.actions.characters import COPIES, TEMPLATE, enrol, enrol_copies
+from sequelae.campaign.actions.fights import StartFight
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.names import Ref
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import limits
+from sequelae.rules.fields import NAME
+from sequelae.rules.state import Encounter
+from sequelae.text import fold
+
+ENCOUNTER_TITLE = replace(NAME, key="title", label=N_("Title"))
+
+
+class SaveTemplate(Action):
+    """Keep an unhurt copy of a character, with their gear. It takes the place of a template of the same name."""
+
+    kind = "save-template"
+    character: Ref
+    name: str | None = None
+
+    def apply(self, context: CampaignContext) -> None:
+        model = context.character(self.character)
+        name = NAME.parse(self.name or model.series or model.name)
+        templates = context.loader.absent("template")
+        former = [context.template(old.id) for old in templates if fold(old.name) == fold(name)]
+        for old in former:
+            del context.world.characters[old.id]
+        template = enrol(context, model, name, **TEMPLATE, npc_side=model.npc_side)
+        for encounter in context.world.encounters if former else ():
+            encounter.members = [(template.id if key == former[0].id else key, n) for key, n in encounter.members]
+
+
+class RemoveTemplate(Action):
+    kind = "remove-template"
+    template: Ref
+
+    def apply(self, context: CampaignContext) -> None:
+        template = context.template(self.template)
+        if using := [one.name for one in context.world.encounters if template.id in dict(one.members)]:
+            message = _("{name} is part of an encounter: {titles}. Change or remove that first.")
+            raise Refused(message.format(name=template.name, titles=", ".join(using)), field="template")
+        context.record("template-removed", template)
+        del context.world.characters[template.id]
+
+
+def _encounter(context: CampaignContext, ref: Ref) -> Encounter:
+    return names.find(ref, context.world.encounters, _("There is no encounter called “{name}”."), "title")
+
+
+class SaveEncounter(Action):
+    """It takes the place of the one of the same title, or of the one that is `replacing`."""
+
+    kind = "save-encounter"
+    title: str
+    members: Sequence[tuple[Ref, Number]]
+    """Each template, and how many of it."""
+    replacing: Ref | None = None
+
+    def apply(self, context: CampaignContext) -> None:
+        title, world = ENCOUNTER_TITLE.parse(self.title), context.world
+        counts: dict[int, int] = {}
+        for ref, number in self.members:
+            key = context.template(ref).id
+            counts[key] = counts.get(key, 0) + replace(COPIES, required=True).parse(number)
+        if not 0 < sum(counts.values()) <= limits.COPIES:
+            message = _("An encounter brings from 1 to {limit} NPCs.")
+            raise Refused(message.format(limit=limits.COPIES), field="members")
+        namesake = next((one for one in world.encounters if fold(one.name) == fold(title)), None)
+        encounter = namesake if self.replacing is None else _encounter(context, self.replacing)
+        if namesake and namesake is not encounter:
+            raise Refused(_("Another encounter is already called {title}.").format(title=title), field="title")
+        if encounter is None:
+            world.encounters.append(encounter := Encounter(id=context.new_id("encounters"), name=title, members=[]))
+        encounter.name, encounter.members = title, list(counts.items())
+        named = [[world.characters[key].name, number] for key, number in counts.items()]
+        context.record("encounter-saved", secret=True, title=title, members=named)
+
+
+class RemoveEncounter(Action):
+    kind = "remove-encounter"
+    encounter: Ref
+
+    def apply(self, context: CampaignContext) -> None:
+        encounter = _encounter(context, self.encounter)
+        context.world.encounters.remove(encounter)
+        context.record("encounter-removed", secret=True, title=encounter.name)
+
+
+class StartEncounter(Action):
+    """Bring its NPCs in, numbered, and start the fight. If one is going on, they join it."""
+
+    kind = "start-encounter"
+    encounter: Ref
+    hidden: bool = False
+
+    def apply(self, context: CampaignContext) -> None:
+        encounter = _encounter(context, self.encounter)
+        context.record("encounter-started", secret=True, title=encounter.name)
+        for key, number in encounter.members:
+            template = context.template(key)
+            enrol_copies(context, template, template.name, number, hidden=self.hidden)
+        if context.world.fight_started_at is None:
+            StartFight().apply(context)

@@ -1,0 +1,25 @@
+"""What a game says about each of its damage types."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Lingering:
+    """How a damage type goes on, as an exposure. `state` and `remedy` are messages to translate."""
+
+    state: str
+    remedy: str
+    ends_alone: Literal["always", "unless fed", "never"] = "never"
+    slow: bool = False
+    """It strikes at the pace of cold, rather than each round."""
+    spreads: bool = False
+
+
+@dataclass(frozen=True)
+class DamageType:
+    label: str
+    scars: bool = False
+    """A deep wound is sure to leave a scar."""
+    severs: bool = False
+    lingers: Lingering | None = None

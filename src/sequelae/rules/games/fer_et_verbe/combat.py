@@ -1,0 +1,39 @@
+"""Fer et Verbe's attacks: the margin, the dodge, and the parry that only softens a powerful blow."""
+
+from dataclasses import replace
+
+from sequelae.rules import attacks, skills
+from sequelae.rules.combat import Combat, Options
+from sequelae.rules.dice import Test
+from sequelae.rules.game import AnyGame, Blow, Terms
+from sequelae.rules.games.fer_et_verbe import hits, sheet
+from sequelae.rules.state import Character
+
+
+class FerEtVerbeCombat(Combat):
+    derived = ("margin",)
+
+    def family(self, weapon: Options) -> str:
+        return "archery" if weapon.get("ranged") else "melee"
+
+    def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
+        skill = sum(value for key, value in terms if key not in ("penalty", "modifier"))
+        return replace(blow, options=blow.options | {"margin": skill - attack.roll.value})
+
+    def defence_terms(self, game: AnyGame, defender: Character, defence: str, blow: Blow) -> Terms:
+        if defence == "parry":
+            return attacks.weapon_terms(
+                game, defender, defender.weapons[0].options if defender.weapons else {}, "defend"
+            )
+        key = skills.first_known(game, defender, "dodge")
+        first, *others = skills.own_terms(game, defender, key or "dodge")
+        return [first if key else ("dodge", game.tables.defence.default_dodge), *others]
+
+    def past_defence(self, game: AnyGame, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
+        options, rules = blow.options, game.tables.defence
+        narrow = (test.roll.target or 0) - test.roll.value <= rules.narrow_parry
+        if not (defence == "parry" and options["blow"] == "powerful" and narrow):
+            return None
+        key, force = ("damage", options["damage"]) if "damage" in options else ("power", hits.power_of(game, blow) or 0)
+        held = sheet.number(game, defender, "power") * rules.parry_power_percent // 100
+        return replace(blow, options=options | {key: max(0, force - held)})

@@ -1,0 +1,60 @@
+"""Attributes and skills: finding one by its name, and the chance of a test."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules.fields import NAME, find_field
+from sequelae.rules.game import AnyGame, Terms
+from sequelae.rules.state import Character, Condition, Sequela
+from sequelae.rules.vocabulary import SKILLS, find_key
+from sequelae.text import fold_key
+
+SKILL_NAME = replace(NAME, key="skill", label=N_("Skill"))
+
+
+def value_key(game: AnyGame, word: str, character: Character | None = None) -> str:
+    """The key of the attribute or skill that a word means. Any other word names a skill of the GM's own."""
+    if found := find_field(word, game.sheet_fields):
+        return found.key
+    name: str = SKILL_NAME.parse(word)
+    if re.search("[,;]", name):
+        raise Refused(_("The name of a skill holds no comma or semicolon: “{text}”.").format(text=name), field="skill")
+    named = [*character.skills, *character.affected] if character else []
+    own = (key for key in named if fold_key(key) == fold_key(name))
+    return next(own, None) or find_key(name, SKILLS) or name
+
+
+def first_known(game: AnyGame, character: Character, *words: str) -> str | None:
+    """The key of the first of these that the sheet has."""
+    keys = (value_key(game, word, character) for word in words if word)
+    return next((key for key in keys if game.base_value(character, key) is not None), None)
+
+
+def families(game: AnyGame, character: Character, key: str) -> set[str]:
+    """The broad skills, such as melee, whose effects reach the skill of one of their weapons."""
+    if game.combat is None:
+        return set()
+    wielded = (weapon.options for weapon in character.weapons if "uses" in weapon.options)
+    return {game.combat.family(options) for options in wielded if value_key(game, options["uses"], character) == key}
+
+
+def effect_terms(game: AnyGame, character: Character, key: str, family: str | None = None) -> Terms:
+    """What sequelae and conditions add to an attribute or a skill."""
+    if not character.affected:
+        return []
+    keys = {key, family or key, *families(game, character, key)}
+    sources: dict[str, Sequence[Sequela | Condition]] = {
+        "sequelae": character.lasting_sequelae,
+        "conditions": character.conditions,
+    }
+    sums = {name: sum(item.effects.get(k, 0) for item in items for k in keys) for name, items in sources.items()}
+    return [term for term in sums.items() if term[1]]
+
+
+def own_terms(game: AnyGame, character: Character, key: str, family: str | None = None) -> Terms:
+    """A character's chance with an attribute or a skill, before any modifier."""
+    penalty = [("penalty", value)] if (value := game.penalty(character)) else []
+    return [(key, game.base_value(character, key) or 0), *effect_terms(game, character, key, family), *penalty]

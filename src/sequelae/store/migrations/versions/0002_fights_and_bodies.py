@@ -1,0 +1,61 @@
+"""Format 2: bodies, sides, turns, conditions, encounters and struck actions; and the rule tables that they need."""
+
+import re
+from typing import Any
+
+from alembic import op
+from sqlalchemy import JSON, Boolean, Column, Integer, String, column, select, table, update
+
+from sequelae.rules.registry import game_type
+from sequelae.store.migrations.rewriting import Columns, add_recorded_columns
+
+revision = "0002"
+down_revision = "0001"
+
+_JSON = JSON(none_as_null=True)
+
+
+def _character(row: Columns) -> Columns:
+    # Format 1 knew a numbered copy by its name alone.
+    numbered = re.fullmatch(r"(.+) H?[0-9]+", row["name"]) if row["npc"] else None
+    series = numbered[1] if numbered else ""
+    return {"body": "humanoid", "npc_side": "foe", "away": False, "series": series, "shortfall": 0, "conditions": []}
+
+
+def _completed(own: Any, shipped: Any) -> Any:
+    """A campaign keeps its own values, in their order, on which the dice that draw from a table depend."""
+    if not (isinstance(own, dict) and isinstance(shipped, dict)):
+        return own
+    return {key: _completed(own[key], shipped.get(key)) if key in own else shipped[key] for key in own | shipped}
+
+
+def _add_rule_tables() -> None:
+    connection, rulebook = op.get_bind(), table("rulebook", column("game"), column("tables", _JSON))
+    for game, tables in connection.execute(select(rulebook)).all():
+        connection.execute(update(rulebook).values(tables=_completed(tables, game_type(game).shipped_tables())))
+
+
+def upgrade() -> None:
+    _add_rule_tables()
+    add_recorded_columns("campaign", {"turns": _JSON}, lambda row: {"turns": {"round": 0, "done": [], "order": []}})
+    add_recorded_columns(
+        "characters",
+        {
+            "body": String(),
+            "npc_side": String(),
+            "away": Boolean(),
+            "series": String(),
+            "shortfall": Integer(),
+            "conditions": _JSON,
+        },
+        _character,
+    )
+    op.create_table(
+        "encounters",
+        Column("id", Integer, primary_key=True),
+        Column("name", String, nullable=False),
+        Column("members", _JSON, nullable=False),
+    )
+    op.add_column("actions", Column("struck_by", Integer))
+    op.add_column("events", Column("replayed_by", Integer))
+    op.add_column("events", Column("replaced_by", Integer))
