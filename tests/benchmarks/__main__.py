@@ -16,7 +16,7 @@ from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
 
-from tests.benchmarks import downtime, importing, old_age, screens, shared_table
+from tests.benchmarks import downtime, importing, old_age, old_wounds, screens, shared_table
 from tests.benchmarks.bench import Bench, Row
 from tests.benchmarks.stopwatch import NotShown
 
@@ -33,6 +33,7 @@ BENCHMARKS = {
     "crowd": shared_table.crowd,
     "downtime": downtime.downtime,
     "import": importing.growth,
+    "healed": old_wounds.growth,
     "scale": old_age.scale,
     "size": old_age.size,
 }

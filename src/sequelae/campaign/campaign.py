@@ -65,8 +65,8 @@ class Outcome:
 
     @cached_property
     def table(self) -> TableView:
-        """The table as the action leaves it."""
-        return table_view(self._context.viewer, self._context.game, self._context.world)
+        """The table as the action leaves it, without healed wounds."""
+        return table_view(self._context.viewer, self._context.game, self._context.world, healed=False)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from sequelae.rules.fields import Field, Values, parse_values
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import games
 from sequelae.rules.scheduler import Danger
-from sequelae.rules.state import Character, Medic, Presence
+from sequelae.rules.state import Character, Medic, Presence, Wound
 from sequelae.store.loading import StateLoader
 from sequelae.text import shortened
 
@@ -69,6 +69,10 @@ class CampaignContext(RulesContext):
         character = self.character(ref, field)
         vitals.require_active(character, field)
         return character
+
+    def wound(self, character: Character, number: int) -> Wound:
+        self.loader.wounds(character, number)
+        return super().wound(character, number)
 
     def options(self, fields_of: FieldsOf, raw: Mapping[str, Any]) -> Values:
         """The checked values of a group of the game's fields. Any other option is refused."""

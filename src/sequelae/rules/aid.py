@@ -69,7 +69,7 @@ def choose_wound(context: RulesContext, patient: Character, number: int | None) 
     game = context.game
     candidates: list[Wound] = sorted(game.wounds(patient, "unstable"), key=lambda wound: -game.urgency(wound))
     if number is not None:
-        candidates = [game.wound(patient, number)]
+        candidates = [context.wound(patient, number)]
         if candidates[0].state != "unstable":
             message = _("Wound #{number} of {name} is not unstable: it needs no first aid.")
             raise Refused(message.format(number=number, name=patient.name), field="wound")

@@ -29,6 +29,11 @@ class RulesContext:
     def now(self) -> int:
         return self.world.clock
 
+    def wound(self, character: Character, number: int) -> Wound:
+        """Any of their wounds, healed or not."""
+        wound: Wound = self.game.wound(character, number)
+        return wound
+
     def new_id(self, table: str) -> int:
         self.last_ids[table] += 1
         return self.last_ids[table]

@@ -137,10 +137,11 @@ class Game(ABC, Generic[W, T]):
         return [cast(W, wound) for wound in character.wounds if state in (None, wound.state)]
 
     def wound(self, character: Character, number: int) -> W:
-        if not 1 <= number <= len(character.wounds):
-            message = _("{name} has no wound #{number}.")
-            raise Refused(message.format(name=character.name, number=number), field="wound")
-        return cast(W, character.wounds[number - 1])
+        """One that they carry. `RulesContext.wound` finds a healed one too."""
+        for wound in character.wounds:
+            if wound.number == number:
+                return cast(W, wound)
+        raise Refused(_("{name} has no wound #{number}.").format(name=character.name, number=number), field="wound")
 
     def penalty(self, character: Character) -> int:
         """The worst among the wounds not healed, never their sum; and that of each condition."""

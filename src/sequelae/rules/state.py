@@ -176,6 +176,7 @@ class Character:
     armour: list[Piece] = field(default_factory=list[Piece])
     weapons: list[Weapon] = field(default_factory=list[Weapon])
     wounds: list[Wound] = field(default_factory=list[Wound])
+    """In order: the open ones, the last one, and those of the healed that were asked for."""
     sequelae: list[Sequela] = field(default_factory=list[Sequela])
 
     @property

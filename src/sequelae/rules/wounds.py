@@ -28,7 +28,7 @@ def locate(context: RulesContext, character: Character, chosen: str | None) -> t
 
 
 def add_wound(context: RulesContext, character: Character, wound_type: type[W], grade: str, **values: Any) -> W:
-    number = len(character.wounds) + 1
+    number = character.wounds[-1].number + 1 if character.wounds else 1
     wound = wound_type(
         id=context.new_id("wounds"), number=number, grade=grade, worst_grade=grade, taken_at=context.now, **values
     )

@@ -1,4 +1,4 @@
-"""The state that one transaction reads: the characters in play, and others on demand."""
+"""The state that one transaction reads: the characters in play and their open wounds, and the rest on demand."""
 
 import re
 from collections import Counter
@@ -22,6 +22,7 @@ from sequelae.store.models import (
     CharacterRow,
     RulebookRow,
     SessionRow,
+    WoundRow,
     table,
 )
 from sequelae.text import clean, fold
@@ -154,7 +155,12 @@ def _present_queries() -> Queries:
     queries = _query("campaign") | _query("game_sessions", last_session)
     for name in ITEM_TABLES:
         queries |= _query(name)
-    return queries | _character_queries(_IN_PLAY, catalogue=True)
+    queries |= _character_queries(_IN_PLAY, catalogue=True)
+    # Each one's last wound is read even if it has healed, since it gives the next its number.
+    wounds = table("wounds").alias()
+    last = select(func.max(wounds.c.id)).where(wounds.c.character_id == col(CharacterRow.id)).scalar_subquery()
+    needed = or_(col(WoundRow.state) != "healed", col(WoundRow.id).in_(select(last).where(_IN_PLAY)))
+    return queries | {"wounds": queries["wounds"].where(needed)}
 
 
 @cache
@@ -164,7 +170,7 @@ def _last_ids_query() -> Select[Any]:
 
 
 def read_present(connection: Connection) -> Rows:
-    """The campaign, its catalogue, its last game session and everyone in play."""
+    """The campaign, its catalogue, its last game session and everyone in play, without their older healed wounds."""
     return _fetch(connection, _present_queries())
 
 
@@ -178,6 +184,23 @@ class StateLoader:
         self.loaded = dict(censor(present))
         """The rows as they were read, against which the recorder compares the state."""
         self.world: World = mapping.world_of(self.loaded, wound_type)
+        for character in self.world.characters.values():
+            for harm in (character.treatment, *character.exposures):
+                if harm and harm.wound:
+                    self.wounds(character, harm.wound)
+
+    def wounds(self, character: Character, number: int | None = None) -> None:
+        """Add their healed wounds to those that they carry; or only the one of that number."""
+        where = col(WoundRow.character_id) == character.id
+        if number is not None:
+            if any(wound.number == number for wound in character.wounds):
+                return
+            where &= col(WoundRow.number) == number
+        found = self._censor(read_rows(self.connection, "wounds", where))
+        rows = {key: row for key, row in found.items() if key not in self.loaded}
+        self.loaded |= rows
+        character.wounds += mapping.wounds_of(rows, self._wound_type)
+        character.wounds.sort(key=lambda wound: wound.number)
 
     def character(self, character_id: int) -> Character | None:
         if character_id not in self.world.characters and ("characters", character_id) not in self.loaded:

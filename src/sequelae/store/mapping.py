@@ -87,6 +87,10 @@ def characters_of(rows: Rows, wound_type: type[Wound]) -> dict[int, Character]:
     return characters
 
 
+def wounds_of(rows: Rows, wound_type: type[Wound]) -> list[Wound]:
+    return [wound for owned in _owned(rows, wound_type).values() for wound in owned["wounds"]]
+
+
 def sessions_of(rows: Rows) -> list[GameSession]:
     return [_read(GameSession, values) for values in _values(rows, "game_sessions")]
 

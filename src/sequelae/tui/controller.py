@@ -49,7 +49,8 @@ class Controller:
 
     def _read(self) -> None:
         self._version = self.campaign.version()
-        self.table = self.views.table()
+        self.table = self.views.table(healed=False)
+        """Without healed wounds, which `whole` gives."""
         current_app().calendar = self.table.calendar
         self.to_undo, self.to_redo = self.views.next_ids()
         """As the GM last saw them, so that nobody takes back another's action unseen."""
@@ -74,6 +75,12 @@ class Controller:
             self._remembered[key] = read()
         value: T = self._remembered[key]
         return value
+
+    def whole(self, character: CharacterView) -> CharacterView:
+        """With their healed wounds, for what lists or counts them."""
+        if character.presence == "retired":
+            return character
+        return self.remembered("whole table", self.views.table).character(character.id) or character
 
     def recent_hits(self) -> list[Hit]:
         return self.remembered("recent hits", self.views.recent_hits)

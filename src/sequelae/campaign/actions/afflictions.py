@@ -61,7 +61,7 @@ def parse_effects(game: AnyGame, character: Character, raw: Raw | str) -> dict[s
 
 def _open_wound(context: CampaignContext, ref: Ref, number: Number) -> tuple[Character, Wound]:
     character = context.active(ref)
-    wound: Wound = context.game.wound(character, replace(WOUND_NUMBER, required=True).parse(number))
+    wound = context.wound(character, replace(WOUND_NUMBER, required=True).parse(number))
     if wound.state == "healed":
         message = _("Wound #{number} of {name} has healed.")
         raise Refused(message.format(number=wound.number, name=character.name), field="wound")
@@ -127,7 +127,7 @@ class AddSequela(Action):
     def apply(self, context: CampaignContext) -> None:
         game, character = context.game, context.character(self.character)
         number = WOUND_NUMBER.parse(self.wound)
-        wound = game.wound(character, number) if number else None
+        wound = context.wound(character, number) if number else None
         place = location_field(game, game.body(character), required=True)
         location = place.parse(self.location or (wound.location if wound else None))
         label, key, roll = LABEL.parse(self.label), wounds.CUSTOM, None
@@ -204,7 +204,7 @@ class RedrawSequela(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character, old = _sequela(context, self.character, self.sequela)
-        wound = context.game.wound(character, old.wound) if old.wound else None
+        wound = context.wound(character, old.wound) if old.wound else None
         entry = context.game.tables.sequelae.get(old.key)
         if wound:
             key, roll = wounds.draw_sequela(context, character, old.location, wound.type, wound.worst_grade)

@@ -98,7 +98,7 @@ class CorrectWound(Action):
             message = _("{name} is dead: correct their status first, then the wound.")
             raise Refused(message.format(name=character.name), field="name")
         vitals.require_active(character)
-        wound: Wound = game.wound(character, replace(WOUND_NUMBER, required=True).parse(self.wound))
+        wound = context.wound(character, replace(WOUND_NUMBER, required=True).parse(self.wound))
         refuse_others(self.values, wound_correction_fields(game))
         # An undo may have given this number to another wound.
         plain = wound_place_fields(game, game.body(character))

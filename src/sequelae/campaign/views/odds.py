@@ -288,6 +288,6 @@ def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, 
     for level, label in context.game.care_levels.items():
         supposed, double = supposing(context, patient, care=_plan(context, odds, patient, level))
         wounds.retime(supposed, double)
-        recovery = odds.recovery(supposed, double, double.wounds[wound.number - 1])
+        recovery = odds.recovery(supposed, double, supposed.wound(double, wound.number))
         assumes, present = _assumed(supposed, double, viewer), level == patient.care.level
         yield CareOdds(level=level, label=_(label), present=present, assumes=assumes, recovery=recovery)

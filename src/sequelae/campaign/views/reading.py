@@ -141,8 +141,11 @@ def _turns(viewer: Viewer, game: AnyGame, world: World) -> list[TurnView]:
     ]
 
 
-def table_view(viewer: Viewer, game: AnyGame, world: World) -> TableView:
+def table_view(viewer: Viewer, game: AnyGame, world: World, *, healed: bool = True) -> TableView:
     present = world.on_table
+    sheets = [sheet_for(viewer, game, world, character) for character in present]
+    if not healed:
+        sheets = [replace(one, wounds=[wound for wound in one.wounds if wound.state != "healed"]) for one in sheets]
     moments = [at for character in present if (at := next_due(game, character, world.clock)) is not None]
     return TableView(
         title=world.title,
@@ -152,7 +155,7 @@ def table_view(viewer: Viewer, game: AnyGame, world: World) -> TableView:
         round=turns.round_number(game, world),
         turns=_turns(viewer, game, world),
         next_due_in=min(moments) - world.clock if moments and viewer.gm else None,
-        characters=[sheet_for(viewer, game, world, character) for character in present],
+        characters=sheets,
     )
 
 
@@ -178,14 +181,16 @@ class Views(ArchiveViews):
     def _past(self, connection: Connection, session: int) -> Past:
         return Past(connection, session, self.viewer, self._hidden(connection), self._storage.game.wound_type)
 
-    def table(self, session: int | None = None) -> TableView:
-        """Now, or as it stood at the end of a game session."""
+    def table(self, session: int | None = None, *, healed: bool = True) -> TableView:
+        """Now, or as it stood at the end of a game session. Without `healed` wounds, it does not slow with them."""
         if session is not None:
             with self._storage.file.reading() as connection:
                 world = self._past(connection, session).table()
-            return table_view(self.viewer, self._storage.game_with(world.overrides), world)
+            return table_view(self.viewer, self._storage.game_with(world.overrides), world, healed=healed)
         with self.now() as context:
-            return table_view(self.viewer, context.game, context.world)
+            for character in context.world.on_table if healed else ():
+                context.loader.wounds(character)
+            return table_view(self.viewer, context.game, context.world, healed=healed)
 
     def character(self, ref: Ref, session: int | None = None) -> CharacterView:
         """Anyone, the retired included."""
@@ -194,7 +199,8 @@ class Views(ArchiveViews):
                 world, found = self._past(connection, session).around(ref)
             return sheet_for(self.viewer, self._storage.game_with(world.overrides), world, world.characters[found])
         with self.now() as context:
-            return sheet_for(self.viewer, context.game, context.world, context.character(ref))
+            context.loader.wounds(character := context.character(ref))
+            return sheet_for(self.viewer, context.game, context.world, character)
 
     def catalogue(self) -> Catalogue:
         with self.now() as context:

@@ -133,6 +133,8 @@ class _Teller:
         present = world.on_table
         party = [only] if only else [character for character in present if not character.npc]
         others = [] if only else [character for character in present if character.npc]
+        for character in party + others if then is self.context else ():  # A past state has all its wounds.
+            self.context.loader.wounds(character)
         return Recap(
             campaign=self.context.world.title,
             game=game.title,

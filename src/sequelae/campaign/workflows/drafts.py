@@ -134,7 +134,7 @@ class CareDraft:
             self.add(Batch([]))
         else:
             self.views = self._campaign.views
-            self.table = self.views.table()
+            self.table = self.views.table(healed=False)
 
     def add(self, action: Action) -> Outcome:
         """A `SetCare` or a batch of them, each in place of that patient's earlier one."""

@@ -44,7 +44,7 @@ def wounds_by_urgency(odds: Perils, patient: CharacterView) -> list[WoundView]:
 
 def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:
     """Whoever's heart has stopped, or else the selected character if they need aid, or else the most urgent."""
-    waiting = {character.id: character for character in views.table().acting_order if needs_aid(character)}
+    waiting = {character.id: character for character in views.table(healed=False).acting_order if needs_aid(character)}
     if selected and selected.id not in waiting:
         unstable = any(wound.state == "unstable" for wound in selected.wounds)
         if not waiting or (unstable and selected.active and selected.treatment_ends_in is None):

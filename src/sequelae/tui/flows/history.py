@@ -79,7 +79,7 @@ async def correct_wound(controller: Controller, character: CharacterView, wound:
 
 
 async def correct(controller: Controller) -> None:
-    character, number = controller.subject(), 0
+    character, number = controller.whole(controller.subject()), 0
     if character.wounds and character.active:
         rows: dict[int, list[Part]] = {
             0: [_("Points and status"), (f"{character.points}/{character.max_points}", "dim")]

@@ -79,7 +79,7 @@ class HealingPage(Page):
 
     def _draw(self, cursor: Key | None) -> None:
         """The cursor is always on one of the selected character's rows: that one, or else their first."""
-        self._cases = cases_by_urgency(self._characters(), perils(self.controller.views))
+        self._cases = cases_by_urgency(map(self.controller.whole, self._characters()), perils(self.controller.views))
         theirs = [key for key, case in self._cases.items() if case.character.id == self.controller.selected_id]
         cursor = cursor if cursor in theirs else next(iter(theirs), None)
         self.rows.show({key: cells(self.controller.game, case) for key, case in self._cases.items()}, cursor)

@@ -10,6 +10,7 @@ from sequelae.campaign import CharacterView, WeaponView
 from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_due
+from sequelae.rules.game import AnyGame
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller, QuickForm
@@ -51,6 +52,22 @@ def _weapon_row(weapon: WeaponView) -> list[Part]:
     return [weapon.name, (weapon.summary, "dim")]
 
 
+class _Charted:
+    """The selected character with their healed wounds, which the chart counts."""
+
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+
+    @property
+    def game(self) -> AnyGame:
+        return self._controller.game
+
+    @property
+    def selected(self) -> CharacterView | None:
+        selected = self._controller.selected
+        return selected and self._controller.whole(selected)
+
+
 class SheetPage(Page):
     DEFAULT_CSS = """
     SheetPage #name { height: 1; padding: 0 1; }
@@ -76,7 +93,7 @@ class SheetPage(Page):
         super().__init__(controller)
         self.stats: Rows[str] = Rows(*skills.stat_columns(), id="stats")
         self.weapons = GearList(controller, "weapons", _weapon_row, Column(least=14), Column(least=10))
-        self.chart = BodyChart(controller)
+        self.chart = BodyChart(_Charted(controller))
         self._name_line, self._condition, self._untested = Words(id="name"), Words(id="condition"), Words(id="untested")
         self._no_skill, self._no_weapon = Words(classes="empty"), Words(classes="empty")
         self._headings = {key: Heading() for key in ("values", "weapons", "notes", "secret")}
