@@ -13,7 +13,7 @@ HIT_FORM = "╭─ Hit"
 CURSOR_MOVES = ((DOWN, "▸ Vesper"), (UP, "▸ Pixel"))
 PAGES = {
     "Sheet": ("s", "Attributes and skills"),
-    "Armour": ("a", "─ One hit"),
+    "Armour": ("A", "─ One hit"),
     "Healing": ("c", "9 in 10"),
     "Archive": ("j", "Ganger 2 is out"),
     "Rules": ("H", "Seconds in a round"),

@@ -41,7 +41,7 @@ def test_a_gm_and_two_players_go_through_a_fight(party, keys, cli, home):
 
         play(party, actions.StartFight())
         gm.wait_for("round 1")
-        gm.send("n")
+        gm.send("N")
         ben.wait_for("round 2")
         gm.send(b"\xffmHalf a")
         gm.wait_for("Half a")
@@ -126,7 +126,7 @@ def test_a_dropped_frozen_or_flooding_client_troubles_nobody_else(party, keys):
         gm = server.seat("gm")
         gm.wait_for("Confirmed")
         os.kill(ana.process.pid, signal.SIGSTOP)
-        gm.send("n")
+        gm.send("N")
         gm.wait_for("00:00:03")
         eventually(lambda: gm.read(0.1) and not exists(second))
 
@@ -140,7 +140,7 @@ def test_a_dropped_frozen_or_flooding_client_troubles_nobody_else(party, keys):
                     ben.send(b"=" * 4096)
         assert b"too much at once" in ben.output
         eventually(lambda: not exists(third))
-        gm.send("n")
+        gm.send("N")
         gm.wait_for("00:00:06")
         gm.send("q")
         assert gm.wait_for_exit() == 0

@@ -40,6 +40,11 @@ class Driver:
         await self.press(*name)
         self.keys -= len(name)
 
+    async def run(self, command_id):
+        """As from the palette."""
+        self.app.screen.invoke(command_id)
+        await self.settle()
+
     async def fill(self, **values):
         """Set a form's controls directly, for tests that are not about keys."""
         for key, value in values.items():

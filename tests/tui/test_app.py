@@ -34,7 +34,7 @@ async def test_a_demo_is_one_key_away_on_a_first_run():
 async def test_a_later_start_resumes_where_the_gm_was():
     async with playing(None, app=fresh_app()) as gm:
         await gm.press("n", *"Winter", "tab", "p", "enter")
-        await gm.press("i", *"Ada", "enter", "i", *"Bo", "enter", "a")
+        await gm.press("i", *"Ada", "enter", "i", *"Bo", "enter", "A")
     async with playing(None, app=fresh_app()) as gm:
         assert (gm.controller.game.id, gm.app.main.tab.id, gm.controller.selected.name) == (
             "fer-et-verbe",
@@ -144,7 +144,7 @@ async def test_names_appear_as_typed_everywhere(silicium):
         play(silicium, actions.EnterWound(name, "trunk", "blunt", {"gravity": 1}), "delay=1")
     async with playing(silicium, SIZES[1]) as gm:
         for name in AWKWARD_NAMES:
-            for keys in ("h", "f", "p", "k", "v", "y"):
+            for keys in ("h", "f", "p", "k", "X", "Y"):
                 await gm.press(keys)
                 assert name in (await gm.text()).split("╭")[1]
                 await gm.press("escape")
@@ -170,10 +170,17 @@ async def test_a_key_can_be_changed_but_not_to_one_in_use(street):
     async with playing(street) as gm:
         await gm.press("K", *"round", "enter", "h")
         assert "already the key of “Hit”" in gm.message
-        await gm.press("K", *"round", "enter", "§", "n", "§")
+        await gm.press("K", *"round", "enter", "§", "N", "§")
         assert street.views.table().clock == 3
-        assert "§ Round" in await gm.text()
+        await gm.press(":", *"round")
+        assert "§" in await gm.text()
         assert Settings.load().keys == {"round": "§"}
+
+
+async def test_a_saved_key_beats_a_default_that_came_later(street):
+    async with playing(street, keys={"round": "Y"}) as gm:
+        await gm.press("Y")
+        assert (gm.dialog, street.views.table().clock) == (None, 3)
 
 
 async def test_the_theme_is_remembered(street):
@@ -202,7 +209,7 @@ async def test_every_dialog_fits_the_smallest_screen_in_french(request, fixture)
     play(campaign, actions.Expose(first, "fire", 1, "head", fed=True, every="1d"))
     i18n.set_language("fr")
     async with playing(campaign) as gm:
-        for key in "hfpwkiSmyvxX?:K":
+        for key in "hfpwkiSmYX?:K":
             await gm.press(key)
             await gm.assert_dialog_fits()
             await gm.press("escape")
@@ -210,12 +217,34 @@ async def test_every_dialog_fits_the_smallest_screen_in_french(request, fixture)
         await gm.assert_dialog_fits()
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_no_two_commands_share_a_key_or_an_id(page):
-    commands = [*page.commands, *EVERYWHERE]
+SHARED_KEYS = {
+    "first aid": {"aid", "healing.treat"},
+    "correct": {"correct", "healing.correct"},
+    "edit": {"table.edit", "sheet.edit", "armour.edit", "healing.reword"},
+    "out of play": {"table.out", "sheet.retire"},
+    "copy": {"table.copies", "sheet.copy-weapon", "armour.copy"},
+    "enter one more": {"sheet.add-weapon", "armour.add", "healing.paper-wound"},
+    "remove": {"table.release", "sheet.remove-weapon", "armour.remove", "healing.clear", "rules.reset"},
+    "the whole list": {"sheet.catalogue", "armour.catalogue", "journal.sheets"},
+    "go to": {"sheet.go", "armour.go", "journal.sessions"},
+    "view": {"armour.against", "healing.recovery", "journal.story"},
+    "only this character": {"healing.narrow", "journal.character"},
+    "search": {"journal.search", "rules.filter"},
+}
+
+
+def test_a_key_has_one_meaning_on_every_page():
+    commands = [*EVERYWHERE, *(command for page in PAGES for command in page.commands)]
+    assert len(commands) == len({command.id for command in commands})
+    for key in {command.default_key for command in commands if len(command.default_key) == 1}:
+        ids = {command.id for command in commands if command.default_key == key}
+        assert len(ids) == 1 or any(ids <= meaning for meaning in SHARED_KEYS.values()), (key, ids)
+
+
+@pytest.mark.parametrize("commands", [EVERYWHERE, *(page.commands for page in PAGES)])
+def test_no_two_commands_of_a_page_share_a_key(commands):
     keys = [command.default_key for command in commands if command.default_key]
     assert len(keys) == len(set(keys))
-    assert len(commands) == len({command.id for command in commands})
 
 
 @pytest.mark.parametrize("size", SIZES)

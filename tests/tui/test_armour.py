@@ -18,7 +18,7 @@ def figures(screen, location):
 
 async def test_a_piece_over_three_locations_is_previewed_and_added_within_the_budget(street):
     async with playing(street) as gm:
-        await gm.press("a", "b")
+        await gm.press("A", "I")
         await gm.type("a[/]b")
         await gm.press("tab", "space", *"bcd", "enter", "tab", *"1/1/2")
         assert figures(str(gm.dialog.query_one("#preview").content), "trunk") == ["2→3", "5→6", "1→3"]
@@ -36,10 +36,10 @@ async def test_a_piece_over_three_locations_is_previewed_and_added_within_the_bu
 
 async def test_taking_off_copying_removing_and_another_terminals_change(street):
     async with playing(street) as gm:
-        await gm.press("a", "space")
+        await gm.press("A", "space")
         assert "[ ] Kevlar vest" in await gm.text()
         assert figures(await gm.text(), "trunk") == ["0", "0", "0"]
-        await gm.press("v", *"noo", "enter", "v", "enter", "x")
+        await gm.press("Y", *"noo", "enter", "Y", "enter", "x")
         assert totals(street, "Noor", "trunk") == [2, 5, 1]
         assert [piece.name for piece in street.views.catalogue().armour if not piece.origin] == ["Kevlar vest"]
         assert "Press b to type a piece in" in await gm.text()
@@ -56,7 +56,7 @@ async def test_taking_off_copying_removing_and_another_terminals_change(street):
 async def test_an_edit_sends_its_own_changes_only_and_never_overwrites(keep):
     async with playing(keep) as gm:
         assert "cold" not in await gm.text()
-        await gm.press("a", "e")
+        await gm.press("A", "e")
         play(keep, actions.EditArmour("Konrad", "Hauberk", {"protection": "7/3/4"}))
         await gm.fill(cold="lots")
         await gm.press("enter")
@@ -72,7 +72,7 @@ async def test_an_edit_sends_its_own_changes_only_and_never_overwrites(keep):
 
 async def test_the_catalogue_gives_and_edits_but_keeps_the_starter_set(keep):
     async with playing(keep) as gm:
-        await gm.press("a", "right", "l", "x")
+        await gm.press("A", "right", "l", "x")
         assert "only your own entries" in await gm.text()
         await gm.press("e")
         await gm.fill(name="Bearskin")
@@ -111,7 +111,7 @@ def test_armour_snapshot(request, snap_compare, size, campaign, name, piece, tru
     play(campaign, actions.AddArmour(name, "Helmet", "head", "2/3/4", worn=False))
 
     async def steps(gm):
-        await gm.press("a")
+        await gm.press("A")
         assert figures(await gm.text(), "trunk") == trunk
 
     assert snapshot(snap_compare, campaign, size, steps)

@@ -48,7 +48,7 @@ async def test_rows_go_by_urgency_and_the_cursor_is_the_selection(ward):
         assert gm.controller.selected.name == "Noor"
         shown = await gm.text()
         assert all(words in shown for words in ("a [b]nasty[/] bite", "begins to ooze pus", "from our house tables"))
-        await gm.press("o")
+        await gm.press(".")
         assert listed(gm) == [("Noor", "wound", 1)]
 
 
@@ -67,10 +67,10 @@ async def test_a_scar_leads_to_the_hit_that_made_it(ward):
 async def test_first_aid_goes_to_the_wound_under_the_cursor_or_says_why_not(ward):
     enter(ward, "Éloïse", "left-leg", {"gravity": 1}, "unstable")
     async with playing(ward) as gm:
-        await gm.press("c", "down", "down", "g")
+        await gm.press("c", "down", "down", "f")
         assert gm.dialog is None
         assert "Noor" in gm.message
-        await gm.press("up", "g", "enter")
+        await gm.press("up", "f", "enter")
         patient = ward.views.character("Éloïse")
         assert (patient.treated_wound, patient.treated_by) == (2, "Noor")
 
@@ -82,7 +82,7 @@ async def test_a_stopped_heart_comes_first_and_can_be_revived(ward):
         await gm.press("c", "home")
         assert listed(gm)[0] == ("Ganger", "heart", 0)
         assert "Ganger takes a hit" in await gm.text()
-        await gm.press("g")
+        await gm.press("f")
         assert (gm.dialog["name"], gm.dialog["wound"]) == (gm.controller.selected_id, None)
 
 
@@ -91,19 +91,19 @@ async def test_a_complication_is_chosen_reworded_rerolled_and_cleared(ward):
         return ward.views.character("Noor").wounds[0].complication
 
     async with playing(ward) as gm:
-        await gm.press("c", "down", "b", *"absc")
+        await gm.press("c", "down", "!", *"absc")
         assert "pocket of pus" in await gm.text()
         await gm.press("enter")
         assert complication().key == "abscess"
-        await gm.press("b", "tab", *"Rot", "enter")
+        await gm.press("!", "tab", *"Rot", "enter")
         assert complication().label == "Rot"
-        await gm.press("r")
+        await gm.press("*")
         assert (complication().key != "abscess", complication().own_words) == (True, "")
         await gm.press("x")
         assert complication() is None
         await gm.press("x")
         assert gm.message == "This wound has no complication."
-        await gm.press("b")
+        await gm.press("!")
         play(ward, actions.SetComplication("Noor", 1, text="Fever"))
         await gm.press("enter")
         assert "Replace it with mine" in await gm.text()
@@ -116,7 +116,7 @@ async def test_a_sequela_is_added_reworded_rerolled_and_cleared(ward):
         return ward.views.character("Noor").sequelae
 
     async with playing(ward) as gm:
-        await gm.press("c", "down", "v")
+        await gm.press("c", "down", "#")
         await gm.fill(label="Tremor", effects="Dex minus")
         await gm.press("enter")
         assert gm.dialog is not None
@@ -130,7 +130,7 @@ async def test_a_sequela_is_added_reworded_rerolled_and_cleared(ward):
         assert [(s.label, s.description, s.effects) for s in sequelae()] == [
             ("Tremor", "The hand shakes.", {"medicine": -5})
         ]
-        await gm.press("r")
+        await gm.press("*")
         assert [(s.number, s.wound, s.own_label) for s in sequelae()] == [(2, 1, "")]
         await gm.press("x")
         assert sequelae() == []
@@ -149,7 +149,7 @@ async def test_a_paper_wound_and_an_old_scar_for_someone_unhurt(keep):
         served, fresh = (keep.views.character(name).wounds[0] for name in ("Ysolde", "Konrad"))
         assert (served.state, served.location, served.next_in) == ("stable", "left-leg", fresh.next_in - DAY)
         assert gm.page.case.character.name == "Ysolde"
-        await gm.press("Y", *"head", "tab", *"notched", "enter")
+        await gm.press("_", *"head", "tab", *"notched", "enter")
         assert (gm.page.case.sequela.key, gm.page.case.sequela.wound) == ("notched-ear", None)
         await gm.press("O")
         assert gm.dialog is None  # This game has no surgery.
@@ -167,7 +167,7 @@ async def test_surgery_removes_a_sequela(ward):
 
 async def test_an_empty_campaign_says_which_key_fills_it(silicium):
     async with playing(silicium) as gm:
-        await gm.press("c", "g", "b", "v", "y", "Y", "o", "enter")
+        await gm.press("c", "f", "!", "#", "I", "_", ".", "enter")
         assert gm.dialog is None
         assert "Press i to add a character" in await gm.text()
 

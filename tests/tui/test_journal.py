@@ -87,9 +87,9 @@ async def test_search_and_the_filter_by_character_combine(saga):
     async with playing(saga) as gm:
         await gm.press("j", "/", *"puts on", "enter")
         assert [entry.event.name for entry in gm.page.list.feed.entries] == ["Éloïse", "Bastien"]
-        await gm.press("o", *"eloise", "enter")
+        await gm.press(".", *"eloise", "enter")
         assert [entry.event.name for entry in gm.page.list.feed.entries] == ["Éloïse"]
-        await gm.press("v")
+        await gm.press("J")
         assert under_cursor(gm).text == "Éloïse puts on: Kevlar vest"
         assert "Bastien puts on" in await gm.text()
         await gm.press("/", *"o'brien", "enter", "up", "pageup", "enter")
@@ -132,7 +132,7 @@ async def test_it_searches_as_you_type_and_no_letter_is_a_command(street):
         await gm.press(*["backspace"] * 5, *"kevl")
         await gm.page._await_results()
         assert [entry.text for entry in gm.page.list.feed.entries] == ["Éloïse puts on: Kevlar vest"]
-        await gm.press("escape", "e")
+        await gm.press("escape", "&")
         await gm.fill(kind="hits", location="trunk", session="1")
         await gm.press("enter")
         assert [entry.event.kind for entry in gm.page.list.feed.entries] == ["hit"]
@@ -165,7 +165,7 @@ async def test_an_old_session_is_reached_without_reading_all_since(saga):
 
 async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
     async with playing(tell_the_saga(silicium)) as gm:
-        await gm.press("j", "r")
+        await gm.press("j", "l")
         shown = await gm.text()
         assert all(words in shown for words in ("† Ganger dies", "Noor is retired"))
         await gm.type("kira")
@@ -176,12 +176,12 @@ async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
         await gm.press("enter")
         assert under_cursor(gm).text.startswith("Ganger hits Kira")
         assert gm.keys <= 12
-        await gm.press("b")
+        await gm.press("@")
         assert "READ-ONLY · at the end of game session 1" in await gm.text()
         assert (gm.dialog.subject.selected.points, gm.dialog.subject.selected.armour[0].worn) == (0, True)
         await gm.press("u", "right")
         assert not gm.dialog.subject.selected.armour[0].worn
-        await gm.press("escape", "down", "y")
+        await gm.press("escape", "down", "v")
         assert "Attacker: Ganger" in await gm.text()
         assert silicium.views.next_ids()[1] == 0
 
@@ -195,7 +195,7 @@ async def test_sessions_and_the_departed_are_read_as_the_cursor_nears_them(silic
     async with playing(silicium) as gm:
         await gm.press("j", "g", "pageup", "pageup", "up")
         assert (gm.dialog._rows.current, len(gm.dialog._rows.keys) <= 25) == (19, True)
-        await gm.press("escape", "r")
+        await gm.press("escape", "l")
         assert len(gm.dialog.rows.keys) == 20
         await gm.press(*["pagedown"] * 3, "enter")
         assert gm.dialog.subject.selected.name == "Rat 1"
@@ -235,7 +235,7 @@ def test_past_sheet_snapshot(request, snap_compare, game, size):
     play(campaign, actions.EndSession())
 
     async def steps(gm):
-        await gm.press("j", "g", "b", "enter")
+        await gm.press("j", "g", "@", "enter")
         assert gm.dialog.session == 1
 
     assert snapshot(snap_compare, campaign, size, steps)

@@ -30,7 +30,7 @@ async def test_armour_is_tried_with_and_without_the_piece_and_nobody_is_hit(keep
     """Against vigour 15, 20 is serious, and light through the hauberk's 6."""
     async with playing(keep) as gm:
         before = keep.views.next_ids()
-        await gm.press("a", "o")
+        await gm.press("A", "v")
         await gm.fill(weapon=None, type="slashing", damage="20")
         await gm.press("enter")
         shown = await words(gm)
@@ -42,7 +42,7 @@ async def test_armour_is_tried_with_and_without_the_piece_and_nobody_is_hit(keep
 async def test_the_choice_of_attack_opens_on_the_one_that_is_shown(street):
     play(street, actions.Hit(["Bastien"], {"damage": 2, "burst": True}, "Ganger", "Heavy pistol"), "damage=1")
     async with playing(street) as gm:
-        await gm.press("a", "o")
+        await gm.press("A", "v")
         assert (str(gm.dialog["damage"]), gm.dialog["burst"]) == ("2", True)
 
 
@@ -78,7 +78,7 @@ def test_recovery_snapshot(street, snap_compare, size):
     wound(street, "Éloïse", 4, state="stable", complication="infection")
 
     async def steps(gm):
-        await gm.press("c", "l")
+        await gm.press("c", "v")
         shown = await words(gm)
         assert "no care never 100 %" in shown
         assert "Doctor: Noor, Medicine 65" in shown

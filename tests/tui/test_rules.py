@@ -20,7 +20,7 @@ async def test_a_switch_is_flipped_reset_and_undone(silicium):
         await gm.press("H", "space")
         assert changed(silicium) == {"armour.only_best_counts": True}
         assert "changed by this table" in await gm.text()
-        await gm.press("r")
+        await gm.press("x")
         assert changed(silicium) == {}
         await gm.press("u")
         assert gm.page.rows.current == "armour.only_best_counts"
@@ -48,7 +48,7 @@ async def test_the_location_table_is_edited_and_reset_as_a_whole(silicium):
         await gm.assert_dialog_fits()
         await gm.press("enter")
         assert changed(silicium) == {"locations.head": [1, 5], "locations.right-arm": [6, 20]}
-        await gm.press("r")
+        await gm.press("x")
         assert changed(silicium) == {}
 
 
@@ -62,7 +62,7 @@ async def test_the_long_tables_open_a_level_at_a_time(fer):
         await gm.press("enter", *"feu, acid", "enter", "escape", "escape")
         assert changed(fer) == {"complications.infection.types": ["fire", "acid"]}
         assert gm.page.rows.current == "complications"
-        await gm.press("r")
+        await gm.press("x")
         assert changed(fer) == {}
 
 
@@ -71,9 +71,13 @@ async def test_a_file_goes_out_and_comes_back_after_a_preview(silicium):
     file = Path("neon-house-rules.toml")
     file.write_text("precious")
     async with playing(silicium) as gm:
-        await gm.press("H", "e", "enter", "escape")
+        await gm.press("H")
+        await gm.run("rules.export")
+        await gm.press("enter", "escape")
         assert file.read_text() == "precious"
-        await gm.press("enter", "y", "u", "l", "enter")
+        await gm.press("enter", "y", "u")
+        await gm.run("rules.import")
+        await gm.press("enter")
         assert "hit.burst  2 → 4" in await gm.text()
         silicium.perform(actions.ChangeRules({"waking.minutes": 3}))
         await gm.press("enter")
@@ -93,7 +97,8 @@ async def test_the_file_dialogs_fit_in_french_and_are_the_owners(silicium):
             await gm.assert_dialog_fits()
             await gm.press("escape")
         app.role = "gm"
-        await gm.press("e", "l")
+        await gm.run("rules.export")
+        await gm.run("rules.import")
         assert gm.dialog is None
 
 

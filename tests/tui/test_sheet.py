@@ -56,11 +56,11 @@ async def test_weapons_are_added_edited_copied_and_removed(street):
     async with playing(street) as gm:
         await gm.press("s", "x")
         assert gm.message == "Éloïse has no weapon."
-        await gm.press("b", *"Gun", "tab", "9", "enter")
+        await gm.press("I", *"Gun", "tab", "9", "enter")
         assert weapons("Éloïse") == [("Gun", 9)]
         await gm.press("tab", "enter")
         await gm.fill(damage="11", stun=True, type="blunt")
-        await gm.press("enter", "v", *"bas", "enter", "x")
+        await gm.press("enter", "Y", *"bas", "enter", "x")
         assert (weapons("Éloïse"), weapons("Bastien")) == ([], [("Gun", 11)])
         await gm.press("l", "enter")
         assert weapons("Éloïse")[0][0] == street.views.catalogue().weapons[0].name
@@ -78,7 +78,7 @@ async def test_long_notes_scroll_down_to_the_secret(scarred):
 
 async def test_an_empty_campaign_says_which_key_fills_it(fer):
     async with playing(fer) as gm:
-        for page in "as":
+        for page in "As":
             await gm.press(page, "right", "g")
             assert "Press i to add a character" in await gm.text()
             assert "add a character first" in gm.message

@@ -112,7 +112,7 @@ async def test_a_grenade_on_three_targets_is_one_undo_step(street):
 
 async def test_next_round_out_and_undo_take_one_key_each(street):
     async with playing(street) as gm:
-        await gm.press("b", "n")
+        await gm.press("b", "N")
         assert (street.views.table().clock, street.views.table().round) == (3, 2)
         await gm.press("end", "o")
         assert street.views.character("Ganger").presence == "out"
@@ -125,7 +125,7 @@ async def test_next_round_out_and_undo_take_one_key_each(street):
 
 async def test_six_copies_of_a_mook(street):
     async with playing(street) as gm:
-        await gm.press("end", "y", "6", "enter")
+        await gm.press("end", "Y", "6", "enter")
         copies = street.views.table().characters[4:]
         assert [copy.name for copy in copies] == [f"Ganger {number}" for number in range(1, 7)]
         assert all(copy.weapons[0].name == "Heavy pistol" for copy in copies)
@@ -248,12 +248,12 @@ async def test_game_sessions_end_and_start(street):
 
 async def test_the_strangling_example(keep):
     async with playing(keep) as gm:
-        await gm.press("x", "7", "tab", "t")
+        await gm.press("X", "7", "tab", "t")
         await gm.press("enter", *"nnnnn")
         shown = await gm.text()
         assert "1 + 1 + 2 + 2 + 2 = 8" in shown
         assert "l break free" in shown
-        await gm.press("l")
+        await gm.press("x")
         konrad = keep.views.character("Konrad")
         assert (konrad.points, konrad.ongoing) == (42, [])
 
@@ -302,16 +302,17 @@ async def test_the_gm_is_asked_whether_a_critical_cut_severs(keep):
 async def test_fire_spreads_and_one_key_puts_it_out(keep):
     play(keep, actions.Expose("Ysolde", "fire", 3, "left-arm", fed=True))
     async with playing(keep) as gm:
-        await gm.press("X", "t", "enter")
+        await gm.run("table.spread")
+        await gm.press("t", "enter")
         assert [harm.location for harm in keep.views.character("Ysolde").ongoing] == ["left-arm", "trunk"]
-        await gm.press("l")
+        await gm.press("x")
         assert keep.views.character("Ysolde").ongoing == []
 
 
 async def test_a_stopped_heart_counts_down_and_is_revived(keep):
     play(keep, actions.Hit(["Konrad"], {"type": "electric", "damage": 16}, location="head"), "heart=8")
     async with playing(keep, real_dice=True) as gm:
-        await gm.press("n")
+        await gm.press("N")
         shown = await gm.text()
         assert "dead in 9 s" in shown
         assert "f revive" in shown
@@ -321,7 +322,9 @@ async def test_a_stopped_heart_counts_down_and_is_revived(keep):
 
 async def test_a_fall_and_an_effort(keep):
     async with playing(keep, real_dice=True) as gm:
-        await gm.press("v", "4", "tab", "h", "enter", "2", "0", "enter", "e")
+        await gm.run("table.fall")
+        await gm.press("4", "tab", "h", "enter", "2", "0", "enter")
+        await gm.run("table.effort")
         assert keep.views.character("Konrad").wounds[0].grade == "serious"
         assert len(events(keep, "reopened")) == 1
 
@@ -447,13 +450,13 @@ async def test_arrows_leave_notes_at_their_first_and_last_lines(street):
         await gm.press("i")
         form = gm.dialog
         form.focus_control("notes")
-        await gm.press("a", "enter", "b", "up")
+        await gm.press("A", "enter", "I", "up")
         assert form.focused is form.control("notes").box
         await gm.press("down", "down")
         assert (form.focused, form["notes"]) == (form.control("secret").box, "a\nb")
 
 
-async def test_a_key_that_does_not_apply_says_so(street):
-    async with playing(street) as gm:
-        await gm.press("e")
-        assert gm.message == "“Effort” does not apply here."
+async def test_a_key_that_does_not_apply_says_so(keep):
+    async with playing(keep) as gm:
+        await gm.press("c", "O")
+        assert gm.message == "“Surgery” does not apply here."

@@ -14,7 +14,7 @@ class Page(Vertical):
     about: ClassVar[str]
     """A paragraph for the help, to translate."""
     commands: ClassVar[tuple[Command[Any], ...]] = ()
-    """They run on the page. Their keys must differ from those that work on every page."""
+    """They run on the page. A key that works on every page is theirs only for the same meaning."""
     shows_journal: ClassVar[bool] = False
     """If not, what an action did is told above the footer."""
     about_one: ClassVar[bool] = False

@@ -38,6 +38,10 @@ def clickable(command: Command[Any], *parts: Part) -> Text:
     return label
 
 
+def _key_shown(command: Command[Any], keyed: Mapping[str, BoundCommand]) -> str:
+    return key_name(command.key) if command.key and keyed[command.key].command == command else ""
+
+
 class Bar(Widget):
     """Most actions leave it as it is, so it is drawn again only when what it shows has changed."""
 
@@ -58,7 +62,7 @@ class Footer(Bar):
 
     def facts(self) -> list[Command[Any]]:
         assert isinstance(self.screen, Shell)
-        return [bound.command for bound in self.screen.bound_commands() if bound.command.footer and bound.command.key]
+        return [bound.command for bound in self.screen.by_key().values() if bound.command.footer]
 
     def render(self) -> Text:
         *others, last = (
@@ -111,6 +115,14 @@ class Shell(Screen[None]):
     def bound_commands(self) -> list[BoundCommand]:
         return bound_commands(SHELL_COMMANDS, self, _("Everywhere"))
 
+    def by_key(self) -> dict[str, BoundCommand]:
+        """What each key does. A key that the user chose beats a default, and a page's command beats a general one."""
+        chosen, keyed = current_app().settings.keys, dict[str, BoundCommand]()
+        for bound in sorted(self.bound_commands(), key=lambda bound: bound.command.id not in chosen):
+            if bound.command.key:
+                keyed.setdefault(bound.command.key, bound)
+        return keyed
+
     def own_commands(self) -> list[Command[Any]]:
         """This screen's commands that the user has a right to, on offer or not."""
         return []
@@ -135,22 +147,22 @@ class Shell(Screen[None]):
         if current_app().key_queue.busy or not self.is_active:
             return  # A click in the same burst got there first.
         key = key_of(event)
-        for bound in self.bound_commands():
-            if bound.command.key == key or bound.command.id == _ALIASES.get(key):
-                event.stop()
-                event.prevent_default()
-                current_app().key_queue.start(partial(self._run, bound))
-                return
-        if event.is_printable and (idle := next((c for c in self.own_commands() if c.key == key), None)):
+        if bound := self._find(_ALIASES[key]) if key in _ALIASES else self.by_key().get(key):
+            event.stop()
+            event.prevent_default()
+            current_app().key_queue.start(partial(self._run, bound))
+        elif event.is_printable and (idle := next((c for c in self.own_commands() if c.key == key), None)):
             self.say(_("“{command}” does not apply here.").format(command=_(idle.label)), "dim")
 
     def on_click(self, event: events.Click) -> None:
         self.invoke(event.style.meta.get("command", ""))
 
+    def _find(self, command_id: str) -> BoundCommand | None:
+        return next((bound for bound in self.bound_commands() if bound.command.id == command_id), None)
+
     def invoke(self, command_id: str) -> None:
         """Run a command for the mouse."""
-        bound = next((bound for bound in self.bound_commands() if bound.command.id == command_id), None)
-        if bound and not current_app().key_queue.busy:
+        if (bound := self._find(command_id)) and not current_app().key_queue.busy:
             current_app().key_queue.start(partial(self._run, bound))
 
     async def _run(self, bound: BoundCommand) -> None:
@@ -162,10 +174,10 @@ class Shell(Screen[None]):
             self.say(str(refusal), "grave")
 
     async def _pick_command(self, title: str) -> BoundCommand | None:
-        available = self.bound_commands()
+        available, keyed = self.bound_commands(), self.by_key()
         rows: dict[int, list[Part]] = {
-            index: [_(bound.command.label), (key_name(bound.command.key), "accent"), (_(bound.command.help), "dim")]
-            for index, bound in enumerate(available)
+            index: [_(command.label), (_key_shown(command, keyed), "accent"), (_(command.help), "dim")]
+            for index, command in enumerate(bound.command for bound in available)
         }
         index = await Picker(title, rows).ask()
         return None if index is None else available[index]
@@ -177,13 +189,13 @@ class Shell(Screen[None]):
     async def open_help(self) -> None:
         title, paragraph = self.about()
         drawn: list[Part] = [paragraph]
-        group = None
+        group, keyed = None, self.by_key()
         for bound in self.bound_commands():
             if bound.group != group:
                 drawn += ["", (bound.group, "strong")]
             group, command = bound.group, bound.command
             words = "\n".join(wrap(_(command.help), _HELP_WIDTH)).replace("\n", "\n" + " " * _KEY_WIDTH)
-            key: Part = (key_name(command.key), "accent") if command.key else (_PALETTE.key, "dim")
+            key: Part = (shown, "accent") if (shown := _key_shown(command, keyed)) else (_PALETTE.key, "dim")
             drawn.append(text(fitted(key, _KEY_WIDTH), words))
         drawn += ["", (_("In a form"), "strong"), _(FORM_HELP)]
         await tell(_("Help: {page}").format(page=title), lines(*drawn))
@@ -197,13 +209,15 @@ class Shell(Screen[None]):
         key = command.default_key if key == "backspace" else key
         if key in _RESERVED:
             raise Refused(_("{key} moves around the screen, or has a fixed use.").format(key=key_name(key)))
-        if taken := next(
-            (other for other in self.rivals(command) if key and other.key == key and other != command), None
-        ):
+        others = (other for other in self.rivals(command) if key and other.key == key and other != command)
+        # Two defaults share a key only if it means the same in both.
+        if taken := next((other for other in others if not key == command.default_key == other.default_key), None):
             raise Refused(
                 _("{key} is already the key of “{command}”.").format(key=key_name(key), command=_(taken.label))
             )
         settings.keys[command.id] = key
+        if key == command.default_key:
+            del settings.keys[command.id]
         settings.save()
         self.redraw()
         self.say(_("“{command}” is now on {key}.").format(command=_(command.label), key=key_name(key) or "-"))

@@ -11,11 +11,19 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command("stop-aid", "F", N_("Stop first aid"), N_("Break off the treatment that they give or get"), aid.stop_aid),
     Command("care", "p", N_("Care"), N_("Set their care plan"), aid.set_care, 29),
     Command("wake", "z", N_("Wake"), N_("Wake them at once"), aid.wake),
-    Command("round", "n", N_("Round"), N_("Go to the next round"), waiting.next_round, 23),
+    Command(
+        "turn",
+        "n",
+        N_("Next turn"),
+        N_("Go to the next turn; outside a fight, let one round pass"),
+        waiting.next_turn,
+        23,
+    ),
+    Command("round", "N", N_("Round"), N_("Go to the next round"), waiting.next_round),
     Command(
         "wait", "w", N_("Wait"), N_("Let time pass; it stops before a player character could die"), waiting.wait, 24
     ),
-    Command("next", "N", N_("Next event"), N_("Wait until the next thing due"), waiting.next_event),
+    Command("next", "W", N_("Next event"), N_("Wait until the next thing due"), waiting.next_event),
     Command("undo", "u", N_("Undo"), N_("Undo the last action"), history.undo, 25),
     Command("redo", "U", N_("Redo"), N_("Redo the action last undone"), history.redo),
     Command("reroll", "R", N_("Reroll"), N_("Do the last action again with new dice"), history.reroll),

@@ -7,7 +7,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from sequelae.campaign import CharacterView, Crisis, Entry, Outcome, Outdated, TableView, TimeDraft
-from sequelae.campaign.actions import Action, Advance, AdvanceToNext, NextRound, Release
+from sequelae.campaign.actions import Action, Advance, AdvanceToNext, NextRound, NextTurn, Release
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, parse_duration
@@ -22,7 +22,7 @@ from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
 
-ROLL, AID, RELEASE, STOP = "r", "f", "l", "s"
+ROLL, AID, RELEASE, STOP = "r", "f", "x", "s"
 _RECAP_FROM = 4
 _MOST_TIMELINE_ENTRIES = 400
 _DANGER_ENTRIES = 4
@@ -151,6 +151,10 @@ class WaitForm(Form[Action]):
 async def wait(controller: Controller) -> None:
     if chosen := await WaitForm(controller).ask():
         await pass_time(controller, chosen)
+
+
+async def next_turn(controller: Controller) -> None:
+    await pass_time(controller, NextTurn() if controller.table.round else NextRound())
 
 
 async def next_round(controller: Controller) -> None:

@@ -24,7 +24,7 @@ class Tab:
 TABS = (
     Tab("table", "t", N_("Table"), TablePage),
     Tab("sheet", "s", N_("Sheet"), SheetPage),
-    Tab("armour", "a", N_("Armour"), ArmourPage),
+    Tab("armour", "A", N_("Armour"), ArmourPage),
     Tab("healing", "c", N_("Healing"), HealingPage),
     Tab("journal", "j", N_("Archive"), JournalPage),
     Tab("rules", "H", N_("Rules"), RulesPage),

@@ -261,14 +261,14 @@ JournalPage.commands = (
     _for_all("journal.search", "/", N_("Search"), N_("Search the journal"), JournalPage.search, 4),
     _for_all(
         "journal.filter",
-        "e",
+        "&",
         N_("Filter"),
         N_("Filter by kind of event, location, damage type or game session"),
         JournalPage.choose_filters,
         5,
     ),
     _for_all(
-        "journal.character", "o", N_("Character"), N_("Show one character's entries"), JournalPage.choose_character, 8
+        "journal.character", ".", N_("Character"), N_("Show one character's entries"), JournalPage.choose_character, 8
     ),
     _for_all(
         "journal.sessions",
@@ -280,7 +280,7 @@ JournalPage.commands = (
     ),
     _for_all(
         "journal.sheets",
-        "r",
+        "l",
         N_("Sheets"),
         N_("Read anyone's sheet, scars and past, the dead and the retired included"),
         JournalPage.open_sheet,
@@ -288,7 +288,7 @@ JournalPage.commands = (
     ),
     _for_all(
         "journal.then",
-        "b",
+        "@",
         N_("Back then"),
         N_("Read the sheet at the end of this entry's game session"),
         JournalPage.open_sheet_then,
@@ -296,7 +296,7 @@ JournalPage.commands = (
     ),
     _for_all(
         "journal.story",
-        "y",
+        "v",
         N_("Story"),
         N_("Tell the story of this entry's wound or sequela"),
         JournalPage.open_story,
@@ -313,7 +313,7 @@ JournalPage.commands = (
     ),
     _for_all(
         "journal.context",
-        "v",
+        "J",
         N_("In context"),
         N_("Show this entry in the whole journal"),
         JournalPage.show_in_context,

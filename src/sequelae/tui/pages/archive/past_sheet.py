@@ -129,7 +129,7 @@ class PastSheet(Dialog[int]):
 
     def buttons(self) -> Mapping[str, str]:
         steps = {"left": _("Earlier"), "right": _("Later")}
-        return {"enter": _("Story"), **steps, "o": _("Who"), "space": _("More"), "escape": _("Close")}
+        return {"enter": _("Story"), **steps, ".": _("Who"), "space": _("More"), "escape": _("Close")}
 
     def on_mount(self) -> None:
         """It fills the screen, which the app's style sheet lets no dialog do."""
@@ -203,7 +203,7 @@ class PastSheet(Dialog[int]):
             self._sheet.scroll_home(animate=False)
         elif key in ("space", "pagedown"):
             self._sheet.scroll_page_down(animate=False)
-        elif key in ("enter", "o"):
+        elif key in ("enter", "."):
             current_app().key_queue.start(self._tell_story if key == "enter" else self._choose_character)
         else:
             return super().press(key)

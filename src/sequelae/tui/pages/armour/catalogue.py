@@ -20,7 +20,7 @@ from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.ink import Part, Words
 from sequelae.tui.widgets.rows import Column, Rows
 
-ADD_KEY, EDIT_KEY, REMOVE_KEY = "b", "e", "x"
+ADD_KEY, EDIT_KEY, REMOVE_KEY = "I", "e", "x"
 _LINES_AROUND_LIST = 11
 _MOST_ROWS = 22
 

@@ -149,7 +149,7 @@ _CATALOGUE: Command[ArmourPage] = Command(
 )
 _AGAINST: Command[ArmourPage] = Command(
     "armour.against",
-    "o",
+    "v",
     N_("Against"),
     N_("Choose the attack whose odds are shown, with and without the piece"),
     lambda page: page.threat.choose(),
@@ -179,7 +179,7 @@ ArmourPage.commands = (
     ),
     Command(
         "armour.copy",
-        "v",
+        "Y",
         N_("Copy to"),
         N_("Copy the piece to another character, or to the catalogue"),
         lambda page: page.pieces.copy(),

@@ -230,7 +230,7 @@ class HealingPage(Page):
 
 NARROW: Command[HealingPage] = Command(
     "healing.narrow",
-    "o",
+    ".",
     N_("One/all"),
     N_("Show only this character, or everyone again"),
     HealingPage.toggle_narrowed,
@@ -239,14 +239,14 @@ NARROW: Command[HealingPage] = Command(
 )
 PAPER_WOUND: Command[HealingPage] = Command(
     "healing.paper-wound",
-    "y",
+    "I",
     N_("Paper wound"),
     N_("Enter a wound from a paper sheet, half-healed or not"),
     HealingPage.enter_wound,
     10,
 )
 OLD_SCAR: Command[HealingPage] = Command(
-    "healing.old-scar", "Y", N_("Old scar"), N_("Enter a scar from before the campaign"), HealingPage.enter_scar, 11
+    "healing.old-scar", "_", N_("Old scar"), N_("Enter a scar from before the campaign"), HealingPage.enter_scar, 11
 )
 HealingPage.commands = (
     Command(
@@ -258,10 +258,10 @@ HealingPage.commands = (
         2,
         who="player",
     ),
-    Command("healing.treat", "g", N_("Treat"), N_("Give first aid to this very wound"), HealingPage.treat, 1),
+    Command("healing.treat", "f", N_("Treat"), N_("Give first aid to this very wound"), HealingPage.treat, 1),
     Command(
         "healing.recovery",
-        "l",
+        "v",
         N_("Chart"),
         N_("Chart this stable wound's recovery over time, under each level of care"),
         HealingPage.open_recovery,
@@ -271,19 +271,19 @@ HealingPage.commands = (
     ),
     Command(
         "healing.complication",
-        "b",
+        "!",
         N_("Complication"),
         N_("Choose or reword this wound's complication"),
         HealingPage.set_complication,
         3,
     ),
-    Command("healing.sequela", "v", N_("Sequela"), N_("Add a sequela left by this wound"), HealingPage.add_sequela, 4),
+    Command("healing.sequela", "#", N_("Sequela"), N_("Add a sequela left by this wound"), HealingPage.add_sequela, 4),
     Command(
         "healing.reword", "e", N_("Reword"), N_("Put this wound or sequela in your own words"), HealingPage.reword, 5
     ),
     Command(
         "healing.redraw",
-        "r",
+        "*",
         N_("Draw again"),
         N_("Roll on the table for another complication or sequela"),
         HealingPage.redraw,
@@ -297,7 +297,7 @@ HealingPage.commands = (
         HealingPage.clear,
         12,
     ),
-    Command("healing.correct", "C", N_("Correct wound"), N_("Correct this wound, with a reason"), HealingPage.correct),
+    Command("healing.correct", "k", N_("Correct wound"), N_("Correct this wound, with a reason"), HealingPage.correct),
     Command(
         "healing.surgery",
         "O",

@@ -196,11 +196,11 @@ BACK: Command[RulesPage] = Command(
 RulesPage.commands = (
     Command("rules.flip", "space", N_("Flip"), N_("Turn this switch on or off"), RulesPage.flip, 2),
     EDIT,
-    Command("rules.reset", "r", N_("Reset"), N_("Bring back the original value, or table"), RulesPage.reset, 4),
+    Command("rules.reset", "x", N_("Reset"), N_("Bring back the original value, or table"), RulesPage.reset, 4),
     Command("rules.filter", "/", N_("Filter"), N_("Filter the rules"), RulesPage.filter, 5, who="player"),
     Command(
         "rules.export",
-        "e",
+        "",
         N_("Export the rules"),
         N_("Write this table's rule changes to a TOML file"),
         lambda page: files.export_rules(page.controller),
@@ -209,7 +209,7 @@ RulesPage.commands = (
     ),
     Command(
         "rules.import",
-        "l",
+        "",
         N_("Import rules"),
         N_("Read house rules from a TOML file, and see what they change"),
         lambda page: files.import_rules(page.controller),

@@ -214,7 +214,7 @@ SheetPage.commands = (
     ),
     Command(
         "sheet.test",
-        "r",
+        "%",
         N_("Test"),
         N_("Test a skill, with their penalty applied"),
         lambda page: skills.roll_test(page.controller),
@@ -222,7 +222,7 @@ SheetPage.commands = (
         who="player",
     ),
     Command(
-        "sheet.copies", "y", N_("Copies"), N_("Add unhurt copies of them"), lambda page: add_copies(page.controller), 7
+        "sheet.copies", "", N_("Copies"), N_("Add unhurt copies of them"), lambda page: add_copies(page.controller), 7
     ),
     Command(
         "sheet.retire",
@@ -234,9 +234,7 @@ SheetPage.commands = (
     ),
     _ADD_WEAPON,
     _CATALOGUE,
-    Command(
-        "sheet.edit-weapon", "E", N_("Edit weapon"), N_("Edit the marked weapon"), lambda page: page.weapons.edit()
-    ),
+    Command("sheet.edit-weapon", "", N_("Edit weapon"), N_("Edit the marked weapon"), lambda page: page.weapons.edit()),
     Command(
         "sheet.remove-weapon",
         REMOVE_KEY,
@@ -246,7 +244,7 @@ SheetPage.commands = (
     ),
     Command(
         "sheet.copy-weapon",
-        "v",
+        "Y",
         N_("Copy weapon"),
         N_("Copy the marked weapon to another character, or to the catalogue"),
         lambda page: page.weapons.copy(),

@@ -190,7 +190,7 @@ class TablePage(Page):
 
 RELEASE: Command[TablePage] = Command(
     "table.release",
-    "l",
+    "x",
     N_("Release"),
     N_("End an exposure: put out, wash, warm up or break free"),
     lambda page: hazards.release(page.controller),
@@ -214,16 +214,16 @@ TablePage.commands = (
     ),
     Command(
         "table.copies",
-        "y",
+        "Y",
         N_("Copies"),
         N_("Add numbered copies of an NPC"),
         lambda page: add_copies(page.controller),
         31,
     ),
-    Command("table.fall", "v", N_("Fall"), N_("Resolve a fall"), lambda page: hazards.fall(page.controller), 33),
+    Command("table.fall", "", N_("Fall"), N_("Resolve a fall"), lambda page: hazards.fall(page.controller), 33),
     Command(
         "table.expose",
-        "x",
+        "X",
         N_("Expose"),
         N_("Start fire, acid, cold, crushing or strangling"),
         lambda page: hazards.expose(page.controller),
@@ -232,14 +232,14 @@ TablePage.commands = (
     RELEASE,
     Command(
         "table.spread",
-        "X",
+        "",
         N_("Spread fire"),
         N_("Spread a fire to another location"),
         lambda page: hazards.spread(page.controller),
     ),
     Command(
         "table.effort",
-        "e",
+        "",
         N_("Effort"),
         N_("An effort, which reopens their wounds"),
         lambda page: hazards.effort(page.controller),
