@@ -1,8 +1,6 @@
 import pytest
 
 from sequelae.campaign import actions
-from sequelae.tui.widgets.figure import LARGE, SMALL, Look
-from tests.rules.bench import LOCATIONS
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, playing, snapshot
 
@@ -84,22 +82,6 @@ async def test_an_empty_campaign_says_which_key_fills_it(fer):
             assert "add a character first" in gm.message
         await gm.press("i", *"Ulf", "enter", "enter")
         assert "RE 5" in await gm.text()
-
-
-@pytest.mark.parametrize("figure", [SMALL, LARGE])
-async def test_the_figure_faces_the_reader_and_loses_only_the_severed_limb(fer, figure):
-    def strokes(**looks):
-        drawn = figure.draw({place: looks.get(place.replace("-", "_"), Look()) for place in LOCATIONS})
-        return {(y, x): sign for y, line in enumerate(drawn) for x, sign in enumerate(line.plain) if sign != " "}
-
-    async with playing(fer):
-        whole = strokes()
-        for place in LOCATIONS:
-            marked = strokes(**{place.replace("-", "_"): Look(signs=[("▲", "grave")] * 9)}).items() - whole.items()
-            assert {(figure.location_at(*spot), sign) for spot, sign in marked} == {(place, "▲")}
-        lost = whole.keys() - strokes(right_arm=Look(missing=True)).keys()
-        assert lost
-        assert all(x < figure.width // 4 and y < figure.hips for y, x in lost)
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -23,6 +23,7 @@ _UNITS = {
         HOUR: "h hour hours heure heures",
         DAY: "d j day days jour jours",
         WEEK: "w sem week weeks semaine semaines",
+        30 * DAY: "mo month months mois",
         365 * DAY: "y year years an ans",
     }.items()
     for word in words.split()

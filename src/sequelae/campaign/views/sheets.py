@@ -110,6 +110,7 @@ class SequelaView:
     wound: int | None
     effects: dict[str, int]
     effects_text: str
+    takes_limb: bool
     since: int
     removed_at: int | None
 
@@ -221,6 +222,8 @@ class CharacterView:
     armour: list[PieceView]
     totals: dict[str, dict[str, int]]
     """Protection by location, then by the game's armour columns and extras."""
+    armour_columns: int
+    """How many of those are not extras."""
     weapons: list[WeaponView]
     wounds: list[WoundView]
     sequelae: list[SequelaView]
@@ -329,6 +332,7 @@ def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
         wound=sequela.wound,
         effects=sequela.effects,
         effects_text=descriptions.effects_text(game, sequela.effects),
+        takes_limb=entry is not None and entry.role == "severed",
         since=sequela.since,
         removed_at=sequela.removed_at,
     )
@@ -475,6 +479,7 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         skills=_skills(game, character, penalty),
         armour=[piece_view(game, piece, character) for piece in character.armour],
         totals={place: {c: game.protection(character, place, c).total for c in columns} for place in body.locations},
+        armour_columns=len(game.armour_columns),
         weapons=[weapon_view(game, weapon) for weapon in character.weapons],
         wounds=wounds,
         sequelae=[sequela for sequela in sequelae if sequela.removed_at is None],

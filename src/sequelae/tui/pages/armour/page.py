@@ -21,7 +21,7 @@ from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.shell import Shell
-from sequelae.tui.widgets.figure import SHADES, armoured, figure_for, severs
+from sequelae.tui.widgets.drawing import Look, drawing_of
 from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines
 from sequelae.tui.widgets.rows import Column
 
@@ -101,15 +101,16 @@ class ArmourPage(Page):
         return _(ORIGINS[self.controller.game.origin("armour.only_best_counts")])
 
     def _show_protection(self, character: CharacterView) -> None:
-        game, figure, piece = self.controller.game, figure_for(self.app.size), self.pieces.current
+        game, piece = self.controller.game, self.pieces.current
+        figure = drawing_of(character.body, self.app.size.height - 8, self.app.size.width // 3)
         lit = piece.covers if piece else []
         sums = {place: sum(totals[key] for key in game.armour_columns) for place, totals in character.totals.items()}
-        missing = [sequela.location for sequela in character.sequelae if severs(game, sequela)]
-        scale = " ".join(f"{shade}{least}+" for least, shade in SHADES.items())
-        legend: list[Part] = [(line.center(figure.width), "dim") for line in (scale, _("sum of the three"))]
-        self.figure.styles.width = figure.width + _FIGURE_MARGINS
-        self.figure.show(lines(*figure.draw(armoured(sums, lit, missing), character.status), "", *legend))
-        room = self.app.size.width - figure.width - _FIGURE_MARGINS - 1
+        missing = [sequela.location for sequela in character.sequelae if sequela.takes_limb]
+        looks = {place: Look("accent", min(1, 0.2 + n / 20), missing=place in missing) for place, n in sums.items()}
+        width = figure.width + _FIGURE_MARGINS if figure else 0
+        self.figure.styles.width = width
+        self.figure.show(lines(*(figure.draw(looks) if figure else ())))
+        room = self.app.size.width - width - 1
         self.totals.show(totals_table(game, character.totals, room, lit=lit, pieces=character.armour))
         attack, odds = self.threat.describe(character, piece) if self.threat.available else ("", "")
         self._against.display = self.odds.display = bool(attack)

@@ -1,7 +1,6 @@
-"""The figure with a character's wounds and scars, each named beside it."""
+"""The figure with a character's wounds and scars: named beside it, then told in full under it."""
 
-import re
-from itertools import zip_longest
+from collections.abc import Iterator
 from textwrap import wrap
 from typing import Protocol
 
@@ -9,89 +8,53 @@ from rich.text import Text
 from textual.geometry import Size
 from textual.widget import Widget
 
-from sequelae.campaign import CharacterView, SequelaView, WoundView
+from sequelae.campaign import CharacterView
 from sequelae.i18n import _, ngettext
-from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import WOUND_STATES, wound_number
-from sequelae.tui.widgets.figure import SCAR, SEVERED, STABLE, UNSTABLE, Cell, Figure, Look, figure_for, severs
-from sequelae.tui.widgets.ink import lines, text
+from sequelae.tui.widgets.drawing import GAP, drawing_of
+from sequelae.tui.widgets.figure import Mark, look_of, marks_at, signs_text
+from sequelae.tui.widgets.ink import fitted, lines, text
 
-Mark = tuple[Cell, str, str]
-"""A sign, what it stands for, and a description for when there is room."""
-_GAP = 2
-_NO_BREAK = "\N{NO-BREAK SPACE}"
-_ROOM_FOR_DESCRIPTIONS = 34
+_ROOM_FOR_LABELS = 16
+_LINES_AROUND = 11
 
 
-def _wound_mark(wound: WoundView) -> Mark:
-    sign: Cell = (UNSTABLE, "grave") if wound.state == "unstable" else (STABLE, "bad")
-    words = [f"{wound_number(wound.number)} {wound.severity}", wound.type_label, _(WOUND_STATES[wound.state])]
-    words += [wound.complication.label] if wound.complication else []
-    return sign, ", ".join(words), wound.description or wound.look
-
-
-def _sequela_mark(game: AnyGame, sequela: SequelaView) -> Mark:
-    sign: Cell = (SEVERED, "grave") if severs(game, sequela) else (SCAR, "accent")
-    return sign, ", ".join(filter(None, [sequela.label, sequela.effects_text])), sequela.description
-
-
-def marks_at(game: AnyGame, character: CharacterView, location: str) -> list[Mark]:
-    """The most pressing first."""
-    wounds = [wound for wound in character.wounds if wound.location == location and wound.state != "healed"]
-    wounds.sort(key=lambda wound: (wound.state != "unstable", -wound.urgency))
-    sequelae = [_sequela_mark(game, sequela) for sequela in character.sequelae if sequela.location == location]
-    exposures: list[Mark] = [
-        (("!", "grave"), game.type_label(harm.kind), "")
-        for harm in character.ongoing
-        if harm.location == location and harm.is_exposure
-    ]
-    return [*exposures, *map(_wound_mark, wounds), *sequelae]
-
-
-def _look(marks: list[Mark]) -> Look:
-    signs = [sign for sign, _words, _description in marks]
-    missing = any(sign == SEVERED for sign, _ink in signs)
-    shown = [sign for sign in signs if sign[0] != SEVERED]
-    if shown and shown[0][0] != SCAR:
-        ink = shown[0][1]
-        return Look(ink, ("░", ink), shown, missing)
-    return Look("plain" if signs else "dim", signs=shown, missing=missing)
-
-
-def _wrapped(words: str, width: int) -> list[str]:
-    """Never between a skill and its modifier."""
-    tied = re.sub(r" (?=[+-][0-9])", _NO_BREAK, words)
-    return [line.replace(_NO_BREAK, " ") for line in wrap(tied, width, break_on_hyphens=False)]
-
-
-def _caption(character: CharacterView, location: str, marks: list[Mark], width: int) -> list[Text]:
+def _name(character: CharacterView, location: str, marks: list[Mark]) -> Text:
     healed = sum(wound.location == location and wound.state == "healed" for wound in character.wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
-    drawn = [text((_(character.body.locations[location].label), "strong" if marks else "dim"), (f"  {past}", "aside"))]
-    for (sign, ink), words, description in marks:
-        for index, line in enumerate(_wrapped(words, max(8, width - 2))):
-            drawn.append(text(("  " if index else f"{sign} ", ink), line))
-        if width >= _ROOM_FOR_DESCRIPTIONS:
-            drawn += [text((f"  {line}", "aside")) for line in wrap(description, width - 2)]
-    return drawn
+    return text((_(character.body.locations[location].label), "strong" if marks else "dim"), (f"  {past}", "aside"))
 
 
-def _level_with(figure: Figure, captions: dict[str, list[Text]]) -> list[Text]:
-    """Each caption as near to its part of the body as the others allow."""
-    drawn: list[Text] = []
-    spare = len(figure.art) - sum(map(len, captions.values()))
-    for location, caption in captions.items():
-        gap = max(0, min(spare, figure.level_of(location) - len(drawn)))
-        drawn += [Text()] * gap + caption
-        spare -= gap
-    return drawn
+def labelled_body(character: CharacterView, width: int, height: int) -> list[Text]:
+    """The largest figure that fits, or a list for a body that has none."""
+    marks = {location: marks_at(character, location) for location in character.body.locations}
+    drawing = drawing_of(character.body, height, width - _ROOM_FOR_LABELS)
+    room = width - (drawing.width + GAP if drawing else 0)
+    labels = {}
+    for location, found in marks.items():
+        name = _name(character, location, found)
+        under = drawing.room_under(location) - 1 if drawing and drawing.height > len(marks) else 0
+        if not under:
+            labels[location] = [text(name, " ", signs_text(found, room - name.cell_len - 1))]
+        else:
+            apart = [[mark] for mark in found[: under - 1]]
+            labels[location] = [name, *(signs_text(some, room) for some in (*apart, found[under - 1 :]))]
+    if drawing is None:
+        return [fitted(label, width) for (label,) in labels.values()]
+    return drawing.labelled({location: look_of(character, location) for location in marks}, labels, width)
+
+
+def told(character: CharacterView, width: int) -> Iterator[Text]:
+    """Every wound and sequela in full, from the head down."""
+    for key, location in character.body.locations.items():
+        for mark in marks_at(character, key):
+            words = _("{label}: {value}").format(label=_(location.label), value=mark.words)
+            for index, line in enumerate(wrap(words, max(1, width - 2), break_on_hyphens=False)):
+                yield text(("  " if index else f"{mark.sign} ", mark.ink), line)
+            yield from (text((f"  {line}", "aside")) for line in wrap(mark.description, max(1, width - 2)))
 
 
 class Subject(Protocol):
-    """Whom the chart draws: the desk's selection, or someone as they once stood."""
-
-    @property
-    def game(self) -> AnyGame: ...
+    """Whom the chart draws: the selected character, or someone as they once stood."""
 
     @property
     def selected(self) -> CharacterView | None: ...
@@ -108,25 +71,15 @@ class BodyChart(Widget):
 
     def _lines(self, width: int) -> list[Text]:
         """Layout and paint each ask for them."""
-        wanted = (self._subject.game, self._subject.selected, width, self.app.size, self.app.theme)
+        wanted = (self._subject.selected, width, self.app.size, self.app.theme)
         if wanted != self._drawn_for:
             self._drawn_for, self._drawn = wanted, self._draw(width)
         return self._drawn
 
     def _draw(self, width: int) -> list[Text]:
-        character, figure = self._subject.selected, figure_for(self.app.size)
-        if character is None:
+        if (character := self._subject.selected) is None:
             return []
-        marks = {location: marks_at(self._subject.game, character, location) for location in character.body.locations}
-        body = figure.draw({location: _look(found) for location, found in marks.items()}, character.status)
-        room = width - figure.width - _GAP if body else width
-        captions = {location: _caption(character, location, found, room) for location, found in marks.items()}
-        if not body:
-            return [line for caption in captions.values() for line in caption]
-        return [
-            text(left or " " * figure.width, " " * _GAP, right or "")
-            for left, right in zip_longest(body, _level_with(figure, captions))
-        ]
+        return [*labelled_body(character, width, self.app.size.height - _LINES_AROUND), *told(character, width)]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._lines(width))
