@@ -47,6 +47,8 @@ SILICIUM = [
     ("encounter list", {}),
     ("encounter start backup --hidden", {}),
     ("reveal", {}),
+    ("void 24 --dry-run", {}),
+    ("void 24 --reason mistake", {}),
     ("encounter remove backup", {}),
     ("bestiary remove thug", {}),
     ("out 'thug 1'", {}),

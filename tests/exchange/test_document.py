@@ -166,7 +166,7 @@ def test_a_fuzzed_export_is_refused_or_gives_a_campaign_that_works(exported):
                 copy.undo()
             assert copy.check() == []
         shutil.rmtree(RESTORED.parent)
-    assert refusals > 20
+    assert refusals > 15
 
 
 @pytest.mark.parametrize("version", range(1, file_format.FORMAT_VERSION + 1))

@@ -163,7 +163,7 @@ def test_locations_are_listed_in_any_way(silicium, cell, covers):
 def test_a_refusal_says_how_the_rows_were_read(silicium):
     message = refusal(silicium, "name,cost,dr,type\nQuilted coat,6,2,light")
     assert "read as weapons, because of “type”. Armour needs “covers” and “protection”." in message
-    assert "not “tail”" in refusal(silicium, "name,covers,protection\nCoat,trunk tail,1/2/1")
+    assert "not “hump”" in refusal(silicium, "name,covers,protection\nCoat,trunk hump,1/2/1")
 
 
 def _with_result(*, computed):

@@ -65,6 +65,7 @@ from sequelae.campaign.views.sheets import (
 )
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
 from sequelae.campaign.workflows.scratch import ScratchCopy
+from sequelae.campaign.workflows.striking import StrikePreview, preview_strike, strikable
 from sequelae.campaign.workflows.treatment import (
     doctors,
     first_aiders,

@@ -15,6 +15,7 @@ from sequelae.campaign.access import rights, secrecy
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Action
 from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.actions.striking import Impossible
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal import search
 from sequelae.campaign.journal.wording import Entry, entry_of, word
@@ -54,6 +55,8 @@ class Outcome:
         self.events: list[Event] = context.events
         self.clock = context.now
         self.elapsed = context.now - started_at
+        self.replayed = context.striking.replayed if context.striking else {}
+        """After a striking-out, the new events of the later actions, by id."""
         self.danger: Danger | None = context.danger
         self.unused_rolls = context.dice.unused()
         self.warnings = context.warnings
@@ -191,6 +194,14 @@ class Campaign:
             rights.authorise(context, action)
             action.apply(context)
             scheduler.settle(context)
+        except Impossible as refusal:
+            message = _(
+                "Without it, action #{number} could not be done ({summary}): {reason} Strike that one out first."
+            )
+            summary = word(refusal.headline, context.game).text
+            raise Refused(
+                message.format(number=refusal.action, summary=summary, reason=refusal), field="action"
+            ) from refusal
         finally:
             self._running = None
         return Outcome(self._storage, context, started_at)
@@ -216,7 +227,9 @@ class Campaign:
         details = ActionDetails(
             action.kind, action.request(), self.author, rights.is_undoable(context, action), rerolls
         )
-        return recorder.record(context.loader.connection, details, context.loader.loaded, context.world, context.events)
+        return recorder.record(
+            context.loader.connection, details, context.loader.loaded, context.world, context.events, context.striking
+        )
 
     def undo(self, expected: int | None = None) -> Step:
         """Take back the last action; with `expected`, only if it is that one."""

@@ -17,6 +17,7 @@ from sequelae.rules.registry import games
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import Character, Medic, Presence, Wound
 from sequelae.store.loading import StateLoader
+from sequelae.store.striking import Striking
 from sequelae.text import shortened
 
 FieldsOf = Callable[[AnyGame], Iterable[Field]]
@@ -31,6 +32,7 @@ class CampaignContext(RulesContext):
     """What time stopped short of, if it did."""
     warnings: list[str] = field(default_factory=list)
     """What the GM should know of an action that is done all the same."""
+    striking: Striking | None = None
 
     def _absent(self, presence: Presence, ref: Ref) -> list[Named]:
         return [other for other in self.loader.absent(presence, ref) if self.viewer.gm or not other.hidden]

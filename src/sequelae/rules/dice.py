@@ -172,6 +172,12 @@ class Dice:
         self._replayed: Counter[tuple[int, str]] = Counter()
         self._attack: tuple[str, dict[str, int], Collection[str]] | None = None
 
+    def again(self, answers: Answers) -> "Dice":
+        """The same campaign's, for another action."""
+        dice = Dice(0, answers)
+        dice._key = self._key
+        return dice
+
     @contextmanager
     def attack(self, number: int, purposes: Collection[str]) -> Iterator[None]:
         """Roll these on the attack's own counters, so that undoing a hit and aiming it at another keeps its dice."""

@@ -13,21 +13,37 @@ from sqlalchemy import (
     SQLColumnExpression,
     asc,
     desc,
+    exists,
     func,
     insert,
     literal_column,
     select,
     union_all,
 )
+from sqlalchemy.orm import Mapped
 from sqlmodel import col
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.store import models, search
-from sequelae.store.models import ActionRow, EventRow
+from sequelae.store.models import ActionRow, EventRow, table
 
 _PAGE = 200
 _FIRST_PAGE = 20
+
+
+def _is_done(action_id: Mapped[int | None]) -> ColumnElement[bool]:
+    other = table("actions").alias()
+    return action_id.is_not(None) & exists().where(other.c.id == action_id, other.c.state == "done")
+
+
+# Written as "not undone" so that SQLite starts from the few rows wanted, not from the index of every done action.
+NOT_UNDONE = col(ActionRow.state).not_in(("undone", "dropped"))
+_STRUCK = _is_done(col(ActionRow.struck_by))
+CURRENT = (col(EventRow.replayed_by).is_(None) | _is_done(col(EventRow.replayed_by))) & ~_is_done(
+    col(EventRow.replaced_by)
+)
+"""The events that an action has now, rather than before or after a striking-out played it again."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +58,8 @@ class Recorded:
     session: int
     downtime: bool
     undone: bool
+    """It counts for nothing: it was undone, or `struck` out."""
+    struck: bool
 
 
 @dataclass(frozen=True)
@@ -71,19 +89,22 @@ class Selection:
     session: int | None = None
     downtime: bool | None = None
     standing: bool = False
-    """Leave out what was undone."""
+    """Leave out what was undone or struck out."""
+    every_version: bool = False
+    """Also the events that are not `CURRENT`."""
     gm: bool = True
     terms: Sequence[str] = ()
     """Looked up in the search index, so they find only the events that it holds."""
 
 
-def write_events(connection: Connection, action_id: int, events: list[Event]) -> None:
+def write_events(connection: Connection, action_id: int, events: list[Event], replayed_by: int | None = None) -> None:
     rows = [
         {key: value for key, value in vars(event).items() if key != "character"}
         | {"action_id": action_id, "character_id": event.character, "rolls": [vars(roll) for roll in event.rolls]}
         for event in events
     ]
-    connection.execute(insert(EventRow), rows)
+    if rows:
+        connection.execute(insert(EventRow), [row | {"replayed_by": replayed_by} for row in rows])
 
 
 def _span(connection: Connection, selection: Selection) -> list[ColumnElement[bool]]:
@@ -130,7 +151,9 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     if selection.other_than:
         yield col(EventRow.kind).not_in(selection.other_than)
     if selection.standing:
-        yield col(ActionRow.state).not_in(("undone", "dropped"))
+        yield NOT_UNDONE & ~_STRUCK
+    if not selection.every_version:
+        yield CURRENT
     if not selection.gm:
         yield col(EventRow.audience) != "gm"
 
@@ -151,6 +174,7 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         col(ActionRow.session),
         col(ActionRow.downtime),
         col(ActionRow.state),
+        _STRUCK.label("struck"),
     )
     narrower = (selection.terms, selection.action, selection.character, selection.type, selection.location)
     if selection.kinds and not any(narrower):
@@ -181,7 +205,8 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
             row.recorded_at,
             row.session,
             row.downtime,
-            row.state != "done",
+            row.state != "done" or row.struck,
+            row.struck,
         )
         for row in connection.execute(query)
     ]
@@ -205,7 +230,7 @@ def last_event_id(connection: Connection) -> int:
     return connection.scalar(select(func.max(col(EventRow.id)))) or 0
 
 
-def _select_actions(*where: ColumnElement[bool], newest: bool, limit: int) -> Executable:
+def _select_actions(*where: ColumnElement[bool], newest: bool, limit: int | None) -> Executable:
     columns = (
         col(ActionRow.id),
         col(ActionRow.kind),
@@ -233,6 +258,12 @@ def next_on_stack(connection: Connection, *, redo: bool = False) -> RecordedActi
 def recent_actions(connection: Connection, kind: str, limit: int) -> list[RecordedAction]:
     """Newest first, undone ones included."""
     found = connection.execute(_select_actions(col(ActionRow.kind) == kind, newest=True, limit=limit))
+    return [RecordedAction(*row) for row in found]
+
+
+def standing_actions(connection: Connection, *where: ColumnElement[bool], limit: int | None) -> list[RecordedAction]:
+    """Newest first."""
+    found = connection.execute(_select_actions(*where, NOT_UNDONE, ~_STRUCK, newest=True, limit=limit))
     return [RecordedAction(*row) for row in found]
 
 

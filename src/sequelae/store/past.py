@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, literal_column, 
 from sqlmodel import col
 
 from sequelae.store import models, recorder
+from sequelae.store.journal import NOT_UNDONE
 from sequelae.store.mapping import CAMPAIGN, Columns, Rows
 from sequelae.store.models import ActionRow, ChangeRow, SessionRow
 
@@ -42,7 +43,7 @@ def character_rows(connection: Connection, up_to: int, character_id: int) -> Row
 
 def _standing(up_to: int, *where: ColumnElement[bool]) -> Select[Any, Any]:
     query = select(col(ChangeRow.row_id), col(ChangeRow.after)).join(ActionRow)
-    return query.where(recorder.STANDING, col(ChangeRow.action_id) <= up_to, *where)
+    return query.where(NOT_UNDONE, col(ChangeRow.action_id) <= up_to, *where)
 
 
 def _last_clock_change(up_to: int) -> Select[Any, Any]:

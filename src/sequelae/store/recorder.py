@@ -10,12 +10,10 @@ from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.state import World
-from sequelae.store import journal, mapping
+from sequelae.store import journal, mapping, striking
 from sequelae.store.mapping import Columns, RowKey, Rows
 from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, table
-
-# Written as "not undone" so that SQLite starts from the few changes, not from the index of every done action.
-STANDING = col(ActionRow.state).not_in(("undone", "dropped"))
+from sequelae.store.striking import Striking
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,14 @@ def _write(connection: Connection, key: RowKey, old: Columns | None, new: Column
         connection.execute(update(target).where(target.c.id == row_id), new)
 
 
-def record(connection: Connection, action: ActionDetails, before: Rows, world: World, events: list[Event]) -> int:
+def record(
+    connection: Connection,
+    action: ActionDetails,
+    before: Rows,
+    world: World,
+    events: list[Event],
+    struck: Striking | None = None,
+) -> int:
     """Save an action: the state that it leaves, what that changed, and its events. Returns its id."""
     after = mapping.rows_of(world)
     if action.undoable:
@@ -72,6 +77,8 @@ def record(connection: Connection, action: ActionDetails, before: Rows, world: W
         changes.append(place | {"before": old, "after": new})
     if changes:
         connection.execute(insert(ChangeRow), changes)
+    if struck:
+        striking.record(connection, struck, action_id)
     journal.write_events(connection, action_id, events)
     return action_id
 
@@ -103,7 +110,10 @@ def _standing_changes(
     """Each row's key, whether the change made it, and what it wrote."""
     columns = (col(ChangeRow.table_name), col(ChangeRow.row_id), col(ChangeRow.before).is_(None), col(ChangeRow.after))
     query = (
-        select(*columns).join(ActionRow).where(STANDING, *where).order_by(col(ChangeRow.action_id), col(ChangeRow.id))
+        select(*columns)
+        .join(ActionRow)
+        .where(journal.NOT_UNDONE, *where)
+        .order_by(col(ChangeRow.action_id), col(ChangeRow.id))
     )
     for name, row_id, is_new, after in connection.execute(query).all():
         yield (name, row_id), is_new, after

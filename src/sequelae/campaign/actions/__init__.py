@@ -83,4 +83,5 @@ from sequelae.campaign.actions.sessions import (
     WriteNote,
     no_such_session,
 )
+from sequelae.campaign.actions.striking import STRIKING_REASON, StrikeOut
 from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound

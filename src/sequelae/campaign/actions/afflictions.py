@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import field, replace
 
-from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
+from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit, refuse_others
 from sequelae.campaign.actions.care import SEQUELA_NUMBER, WOUND_NUMBER
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
@@ -91,7 +91,7 @@ class SetComplication(Action):
             wound.complication = (wound.complication or wounds.CUSTOM) if text else None
         wound.complication_text = text
         if before == (wound.complication, text):
-            raise nothing_changed()
+            raise NothingChanged()
         context.record("complication", character, wound, key=wound.complication, label=text, by_gm=True)
 
 
@@ -178,7 +178,7 @@ class EditSequela(Action):
             check_unchanged(EFFECTS, self.expected, sequela.effects)
             sequela.effects = parse_effects(context.game, character, self.values["effects"])
         if sequela == before:
-            raise nothing_changed()
+            raise NothingChanged()
         context.record("sequela-edited", character, **wounds.sequela_data(sequela))
 
 

@@ -79,7 +79,7 @@ class Batch(Action):
 
     def apply(self, context: CampaignContext) -> None:
         if not self.actions:
-            raise nothing_changed()
+            raise NothingChanged()
         for action in self.actions:
             mark = len(context.events)
             action.apply(context)
@@ -104,8 +104,9 @@ class Batch(Action):
         return cls([load_action(kind, inner) for kind, inner in request["actions"]])
 
 
-def nothing_changed() -> Refused:
-    return Refused(_("That changes nothing."))
+class NothingChanged(Refused):
+    def __init__(self) -> None:
+        super().__init__(_("That changes nothing."))
 
 
 class Conflict(Refused):

@@ -7,7 +7,7 @@ from dataclasses import field, replace
 from itertools import count
 from typing import Any
 
-from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed
+from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Named, Ref
 from sequelae.errors import Refused
@@ -254,7 +254,7 @@ class EditCharacter(Action):
         }
         changes = _set_details(game, character, details, expected) | _set_numbers(game, character, numbers, expected)
         if not changes:
-            raise nothing_changed()
+            raise NothingChanged()
         if "name" in changes:
             character.series = ""  # Someone who has earned a name is no longer one of a crowd.
             if character.presence != "retired":
@@ -309,7 +309,7 @@ class SetPresence(Action):
         if character.presence == "template":
             vitals.require_active(character)
         if character.presence == presence:
-            raise nothing_changed()
+            raise NothingChanged()
         if presence == "out" and not character.npc:
             message = _("{name} is a player character: only an NPC can be marked out.")
             raise Refused(message.format(name=character.name), field="name")

@@ -4,7 +4,7 @@ import re
 from dataclasses import field, replace
 from typing import Any
 
-from sequelae.campaign.actions.base import Action, Number, Raw, check_unchanged, edit, nothing_changed, refuse_others
+from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit, refuse_others
 from sequelae.campaign.actions.care import WOUND_NUMBER
 from sequelae.campaign.actions.harm import WOUND_STATE, wound_place_fields
 from sequelae.campaign.context import CampaignContext
@@ -33,7 +33,7 @@ def wound_correction_fields(game: AnyGame, body: Body | None = None) -> tuple[Fi
 
 def _record_first(context: CampaignContext, mark: int, character: Character, wound: Wound | None, **data: Any) -> None:
     if not data["changes"]:
-        raise nothing_changed()
+        raise NothingChanged()
     context.record("corrected", character, wound, **data)
     context.move_last_event(mark)
 

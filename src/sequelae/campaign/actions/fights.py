@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sequelae.campaign.actions.base import Action, Number, nothing_changed
+from sequelae.campaign.actions.base import Action, NothingChanged, Number
 from sequelae.campaign.actions.time import NextRound, Wait
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
@@ -84,5 +84,5 @@ class MoveInOrder(Action):
     def apply(self, context: CampaignContext) -> None:
         character, places = context.active(self.character), PLACES.parse(self.places)
         if not turns.move(context.game, context.world, character, places):
-            raise nothing_changed()
+            raise NothingChanged()
         context.record("moved", character, later=places > 0)

@@ -5,7 +5,7 @@ from dataclasses import field, replace
 from typing import Any, ClassVar, Literal
 
 from sequelae.campaign import names
-from sequelae.campaign.actions.base import Action, Raw, check_unchanged, nothing_changed, refuse_others
+from sequelae.campaign.actions.base import Action, NothingChanged, Raw, check_unchanged, refuse_others
 from sequelae.campaign.actions.characters import fitted_covers
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
@@ -168,7 +168,7 @@ class EditGear(Action):
             if item.key in self.values:
                 check_unchanged(item, self.expected, shown.get(item.key, False if item.kind == "flag" else None))
         if not (changed := {key for key, value in vars(new).items() if value != getattr(old, key)}):
-            raise nothing_changed()
+            raise NothingChanged()
         shelf[shelf.index(old)] = new
         _record(context, owner, new, "edited" if changed != {"worn"} else "taken-off" if old.worn else "worn")
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import field
 from typing import Any
 
-from sequelae.campaign.actions.base import Action, Raw, nothing_changed
+from sequelae.campaign.actions.base import Action, NothingChanged, Raw
 from sequelae.campaign.actions.characters import keep_lost_points
 from sequelae.campaign.actions.gear import weapon_options
 from sequelae.campaign.context import CampaignContext
@@ -158,7 +158,7 @@ class ChangeRules(Action):
         after = base | new
         changes = {key: [before.get(key), after.get(key)] for key in old | new if not _same(old.get(key), new.get(key))}
         if not changes:
-            raise nothing_changed()
+            raise NothingChanged()
         context.world.overrides = nested(new)
         context.game = type(old_game)(old_game.base, context.world.overrides)
         if lost := new.keys() - dict(leaves(context.world.overrides)).keys():

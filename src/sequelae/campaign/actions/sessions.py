@@ -3,7 +3,7 @@
 import datetime
 from dataclasses import field, replace
 
-from sequelae.campaign.actions.base import Action, Number, Raw, edit, nothing_changed, refuse_others
+from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, edit, refuse_others
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -88,7 +88,7 @@ class EditSession(Action):
         if "date" in values:
             values["date"] = _parse_date(values["date"], otherwise=session.date)
         if not edit(session, fields, values, self.expected):
-            raise nothing_changed()
+            raise NothingChanged()
         context.record("session-edited", number=number, title=session.title, notes=session.notes)
 
 

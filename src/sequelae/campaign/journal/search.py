@@ -80,7 +80,7 @@ def index_more(storage: Storage) -> bool:
             return False
         with storage.file.reading() as connection:
             last = search.last_indexed(connection, edition)
-            events = journal.read(connection, Selection(after=last), newest=False, limit=STEP)
+            events = journal.read(connection, Selection(after=last, every_version=True), newest=False, limit=STEP)
         words = [_indexed_words(recorded, game) for recorded in events]  # The slow part holds no lock.
         with storage.file.writing() as connection:
             if words and search.last_indexed(connection, edition) == last:

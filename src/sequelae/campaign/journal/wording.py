@@ -43,6 +43,8 @@ class Entry:
     session: int = 0
     downtime: bool = False
     undone: bool = False
+    """It counts for nothing: it was undone, or `struck` out."""
+    struck: bool = False
 
 
 def event_kinds(game: AnyGame) -> Mapping[str, EventKind]:
@@ -132,6 +134,13 @@ def _corrected(event: Event, game: AnyGame) -> Wording:
 @kinds.add("rerolled", public="party", notable=never)
 def _rerolled(event: Event, game: AnyGame) -> Wording:
     return Wording(_("The GM has rerolled this"), event["reason"])
+
+
+@kinds.add("voided", notable=never)
+def _voided(event: Event, game: AnyGame) -> Wording:
+    text = _("The GM strikes out action #{number}: {summary}")
+    summary = word(Event(**event["headline"]), game).text
+    return Wording(text.format(number=event["action"], summary=summary), event["reason"])
 
 
 @kinds.add("test", public="party", notable=never)

@@ -89,6 +89,20 @@ def reroll(call: Call, reason: Annotated[Text, _REASON] = None) -> Reply:
     return journal.outcome_reply(call.campaign.reroll(call.answers(), reason=reason or ""))
 
 
+@topic.command("void", N_("Strike out one old action. Later ones are played again, with their dice."), rolls=False)
+def void(
+    call: Call,
+    action: Annotated[str, argument("ACTION", N_("Its id, in the running game session or downtime."))],
+    dry_run: Annotated[bool, flag("--dry-run", N_("Say what would change, and change nothing."))] = False,
+    reason: Annotated[Text, _REASON] = None,
+) -> Reply:
+    from sequelae.campaign import preview_strike
+
+    preview = preview_strike(call.campaign, actions.StrikeOut(action, reason or ""))
+    outcome = preview.outcome if dry_run else call.campaign.perform(preview.action, expect=preview.outcome)
+    return journal.strike_reply(preview, outcome)
+
+
 @topic.command("correct", N_("Set a value by hand, with a reason."))
 def correct(
     call: Call,
@@ -97,12 +111,12 @@ def correct(
         list[str],
         argument(
             "KEY=VALUE",
-            N_("points or status. With --wound: location, type, gravity or grade, state, risk, next_in and others."),
+            N_("points (+2 adds) or status. With --wound: location, type, state, risk, next_in and the game's own."),
         ),
     ],
-    reason: Annotated[str, _REASON],
+    reason: Annotated[Text, _REASON] = None,
     wound: Annotated[Text, option("--wound", "N", N_("Correct that wound rather than the character."))] = None,
 ) -> Reply:
     if wound is None:
-        return call.perform(actions.CorrectCharacter(name, assignments(values), reason))
-    return call.perform(actions.CorrectWound(name, wound, assignments(values), reason))
+        return call.perform(actions.CorrectCharacter(name, assignments(values), reason or ""))
+    return call.perform(actions.CorrectWound(name, wound, assignments(values), reason or ""))

@@ -1,16 +1,16 @@
 """Journal entries and the outcomes of actions, as JSON and as text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from sequelae.cli.output.reply import Line, Reply
+from sequelae.cli.output.reply import Line, Reply, section
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
 from sequelae.rules.vocabulary import ORIGINS
 
 if TYPE_CHECKING:
-    from sequelae.campaign import Entry, Outcome
+    from sequelae.campaign import Entry, Outcome, StrikePreview
 
 _UNDER_TEXT = len("00:00:00  ")
 
@@ -32,13 +32,16 @@ def _event_json(entry: "Entry") -> dict[str, Any]:
 
 
 def _entry_json(entry: "Entry") -> dict[str, Any]:
-    kept = ("id", "action", "author", "recorded_at", "session", "downtime", "undone")
-    return _event_json(entry) | {key: getattr(entry, key) for key in kept}
+    kept = ("id", "action", "author", "recorded_at", "session", "downtime", "struck")
+    return (
+        _event_json(entry) | {key: getattr(entry, key) for key in kept} | {"undone": entry.undone and not entry.struck}
+    )
 
 
 def _entry_lines(entry: "Entry", *, timed: bool) -> Iterator[Line]:
     time = f"{format_time(entry.event.at)}  " if timed else ""
-    text = _("(undone) {text}").format(text=entry.text) if entry.undone else entry.text
+    mark = _("(struck out) {text}") if entry.struck else _("(undone) {text}")
+    text = mark.format(text=entry.text) if entry.undone else entry.text
     indent = _UNDER_TEXT if timed else 0
     origin = f"[{_(ORIGINS[entry.event.origin])}]" if entry.event.origin else ""
     first, *others = (text if entry.detail else f"{text} {origin}".strip()).split("\n")
@@ -57,13 +60,16 @@ def _period(entry: "Entry") -> str:
 
 def _dated_lines(entries: Sequence["Entry"]) -> list[Line]:
     lines: list[Line] = []
-    heading = None
+    heading = action = None
     for entry in entries:
         if heading != (
             heading := " · ".join(filter(None, (format_day(entry.event.at, entry.calendar), _period(entry))))
         ):
             lines += [*([Line()] if lines else []), Line(f"── {heading}", "heading")]
-        lines += _entry_lines(entry, timed=True)
+        first, *others = _entry_lines(entry, timed=True)
+        if entry.action and action != (action := entry.action):  # What `void` takes.
+            first = replace(first, text=f"{first.text}  #{action}")
+        lines += [first, *others]
     return lines
 
 
@@ -97,3 +103,21 @@ def outcome_reply(outcome: "Outcome") -> Reply:
     unused = " ".join(f"{purpose}={','.join(map(str, values))}" for purpose, values in outcome.unused_rolls.items())
     warnings = [_("Warning: these rolls were not used: {rolls}").format(rolls=unused)] * bool(unused)
     return Reply(value, lines, warnings + outcome.warnings)
+
+
+def strike_reply(preview: "StrikePreview", outcome: "Outcome") -> Reply:
+    reply = outcome_reply(outcome)
+    lines = list(reply.lines)
+    for retold in preview.retold:
+        lines += [Line(), Line(_("Action #{number} now goes this way:").format(number=retold.action), "heading")]
+        lines += [line for entry in retold.after for line in _entry_lines(entry, timed=False)]
+    lines += section(
+        _("Characters"), [Line(f"{one.name}: {one.before} → {one.after}", indent=2) for one in preview.altered]
+    )
+    if outcome.action_id is None:
+        lines += [Line(), Line(_("Nothing was changed."))]
+    retold_json = [
+        {"action": one.action, "before": list(map(_event_json, one.before)), "after": list(map(_event_json, one.after))}
+        for one in preview.retold
+    ]
+    return Reply(reply.value | {"retold": retold_json, "characters": list(map(asdict, preview.altered))}, lines)

@@ -1,0 +1,164 @@
+"""Striking out one old action. Those after it are played again, with the dice that they had."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from sequelae.campaign.actions.base import Action, NothingChanged, Number, load_action
+from sequelae.campaign.actions.sessions import StartSession
+from sequelae.campaign.context import CampaignContext
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import limits, scheduler
+from sequelae.rules.dice import Answers, Roll
+from sequelae.rules.events import Event
+from sequelae.rules.fields import Field, line_field
+from sequelae.rules.game import AnyGame
+from sequelae.rules.state import World
+from sequelae.store import journal, striking
+from sequelae.store.journal import RecordedAction
+
+ACTION_ID = Field("action", "number", N_("Action"), required=True, minimum=1, maximum=limits.SEED)
+STRIKING_REASON = line_field("reason", N_("Reason"))
+# A wound's place among its owner's follows from its id, so these take new ones.
+_NUMBERED = ("wounds", "sequelae")
+
+
+class Impossible(Refused):
+    """A later action could not be done on the new past. The campaign names it, in words."""
+
+    def __init__(self, action: int, headline: Event, cause: Refused) -> None:
+        super().__init__(str(cause), field="action")
+        self.action, self.headline = action, headline
+
+
+@dataclass(kw_only=True)
+class _Replay(CampaignContext):
+    made: dict[str, list[int]] = field(default_factory=dict)
+    """The ids that the action gave, by which later ones name what it made."""
+
+    def new_id(self, table: str) -> int:
+        return self.made[table].pop(0) if table not in _NUMBERED and self.made.get(table) else super().new_id(table)
+
+
+def _answers(game: AnyGame, events: list[Event]) -> Answers:
+    earlier: dict[tuple[int, str], list[Roll]] = defaultdict(list)
+    for event in events:
+        for roll in event.rolls:
+            earlier[event.character or 0, roll.purpose].append(roll)
+    severed = {key for key, row in game.tables.sequelae.items() if row.role == "severed"}
+    agreed = (event.character or 0 for event in events if event.kind == "sequela" and event["key"] in severed)
+    return Answers(earlier=earlier, agreed=frozenset(agreed))
+
+
+class _WoundNumbers:
+    """Without one of someone's wounds, their later ones take other numbers."""
+
+    def __init__(self, world: World) -> None:
+        self._old, self._new = self._counts(world), self._counts(world)
+        self._now: dict[tuple[int | None, int], int | None] = {}
+
+    @staticmethod
+    def _counts(world: World) -> dict[int | None, int]:
+        return {key: one.wounds[-1].number for key, one in world.characters.items() if one.wounds}
+
+    @staticmethod
+    def _taken(events: list[Event], counts: dict[int | None, int]) -> Iterator[tuple[int | None, int]]:
+        for event in events:
+            if event.wound and event.wound > counts.get(event.character, 0):
+                counts[event.character] = event.wound
+                yield event.character, event.wound
+
+    def follow(self, old: list[Event], new: list[Event]) -> None:
+        taken: dict[int | None, list[int]] = defaultdict(list)
+        for character, number in self._taken(new, self._new):
+            taken[character].append(number)
+        for character, number in self._taken(old, self._old):
+            self._now[character, number] = taken[character].pop(0) if taken[character] else None
+
+    def renumbered(self, action: Action, events: list[Event]) -> Action:
+        named = next((event for event in events if event.wound), None)
+        if not (named and named.wound and vars(action).get("wound")):
+            return action
+        if (number := self._now.get((named.character, named.wound), named.wound)) is None:
+            raise Refused(_("{name} would not have taken that wound.").format(name=named.name))
+        return action.changed(wound=number)
+
+
+def _keep_dice(before: World, after: World) -> None:
+    """No counter goes back, or the next rolls would repeat those that the table has just seen."""
+    after.attacks = max(before.attacks, after.attacks)
+    for key in before.characters.keys() & after.characters.keys():
+        old, new = before.characters[key], after.characters[key]
+        new.dice_key = old.dice_key
+        new.dice_counts |= {name: max(count, new.dice_counts.get(name, 0)) for name, count in old.dice_counts.items()}
+
+
+def can_be_struck(action: RecordedAction) -> bool:
+    return action.kind not in ("new", StartSession.kind, StrikeOut.kind)
+
+
+def _events(context: CampaignContext, action: RecordedAction) -> list[Event]:
+    return [recorded.event for recorded in journal.events_of(context.loader.connection, action.id)]
+
+
+class StrikeOut(Action):
+    """Only in the running game session or downtime, so that no sheet of an earlier one changes."""
+
+    kind = "void"
+    action: Number
+    reason: str = ""
+
+    def _since(self, context: CampaignContext, first: int) -> tuple[int, list[RecordedAction]]:
+        """An earlier striking-out among these has changed the state from further back, so the replay starts there."""
+        actions = striking.period_actions(context.loader.connection, context.world, first=first)[::-1]
+        earliest = min((_events(context, one)[0]["from"] for one in actions if one.kind == self.kind), default=first)
+        return self._since(context, earliest) if earliest < first else (first, actions)
+
+    def apply(self, context: CampaignContext) -> None:
+        number, reason = ACTION_ID.parse(self.action), STRIKING_REASON.parse(self.reason)
+        first, actions = self._since(context, number)
+        if (struck := next((one for one in actions if one.id == number), None)) is None:
+            message = _("No action #{number} stands in the running game session or downtime. “log” gives their ids.")
+            raise Refused(message.format(number=number), field="action")
+        if not can_be_struck(struck) or not (told := _events(context, struck)):
+            raise Refused(_("Action #{number} cannot be struck out.").format(number=number), field="action")
+
+        made = striking.rewind(context.loader, first, context.game.wound_type)
+        present, context.world = context.world, context.loader.world
+        if context.world.overrides != present.overrides:
+            context.game = type(context.game)(context.game.base, context.world.overrides)
+        numbers = _WoundNumbers(context.world)
+        replayed: dict[int, list[Event]] = {}
+        for action in actions:
+            if action.kind != self.kind and (old := _events(context, action)):
+                new = [] if action is struck else _replay(context, action, old, made[action.id], numbers)
+                numbers.follow(old, new)
+                replayed |= {} if action is struck else {action.id: new}
+        _keep_dice(present, context.world)
+        context.striking = striking.Striking(number, replayed)
+        headline = {key: value for key, value in vars(told[0]).items() if key != "rolls"}
+        data: dict[str, Any] = {"action": number, "from": first, "headline": headline, "reason": reason}
+        context.record("voided", secret=True, **data)
+
+
+def _replay(
+    context: CampaignContext,
+    recorded: RecordedAction,
+    old: list[Event],
+    made: dict[str, list[int]],
+    numbers: _WoundNumbers,
+) -> list[Event]:
+    shared = {item.name: getattr(context, item.name) for item in fields(context) if item.init}
+    own: dict[str, Any] = {"events": [], "warnings": [], "dice": context.dice.again(_answers(context.game, old))}
+    replay = _Replay(**shared | own, made=made)
+    try:
+        numbers.renumbered(load_action(recorded.kind, recorded.request), old).replayed(old).apply(replay)
+        scheduler.settle(replay)
+    except NothingChanged:  # What it was for is so already.
+        return []
+    except Refused as refusal:
+        raise Impossible(recorded.id, old[0], refusal) from refusal
+    context.game = replay.game
+    return replay.events + [event for event in old if event.kind == "rerolled"]

@@ -1,0 +1,80 @@
+"""Striking out an action: which ones can be, and what would change."""
+
+from dataclasses import dataclass
+
+from sequelae.campaign.actions import StrikeOut
+from sequelae.campaign.actions.striking import can_be_struck
+from sequelae.campaign.campaign import Campaign, Outcome
+from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.views.reading import Views
+from sequelae.campaign.views.sheets import CharacterView
+from sequelae.i18n import _
+from sequelae.rules.wording.phrases import joined
+from sequelae.store import journal, striking
+
+_MOST_OFFERED = 200
+
+
+@dataclass(frozen=True)
+class Retold:
+    """A later action that would go another way."""
+
+    action: int
+    before: list[Entry]
+    after: list[Entry]
+
+
+@dataclass(frozen=True)
+class Altered:
+    """Someone whom it would leave in another state."""
+
+    name: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class StrikePreview:
+    """To save it, perform `action` and `expect` the `outcome`."""
+
+    action: StrikeOut
+    outcome: Outcome
+    retold: list[Retold]
+    altered: list[Altered]
+
+
+def strikable(views: Views) -> list[list[Entry]]:
+    """The entries of each of the last actions that can be struck out, newest first."""
+    views.viewer.require_gm()
+    with views.now() as context:
+        connection = context.loader.connection
+        actions = filter(can_be_struck, striking.period_actions(connection, context.world, limit=_MOST_OFFERED))
+        told = ([entry_of(one, context.game) for one in journal.events_of(connection, action.id)] for action in actions)
+        return list(filter(None, told))
+
+
+def _standing(character: CharacterView | None) -> str:
+    if character is None:
+        return _("not on the table")
+    wounds = (f"{wound.location_label} ({wound.severity})" for wound in character.wounds if wound.state != "healed")
+    labels = [*wounds, *(one.label for one in character.conditions), *(one.label for one in character.sequelae)]
+    return joined(f"{character.points}/{character.max_points}", character.state, ", ".join(labels))
+
+
+def _words(entries: list[Entry]) -> list[tuple[str, str]]:
+    return [(entry.text, entry.detail) for entry in entries]
+
+
+def preview_strike(campaign: Campaign, action: StrikeOut) -> StrikePreview:
+    outcome, retold = campaign.preview(action), []
+    with campaign.views.now() as context:
+        for number, events in outcome.replayed.items():
+            before = [entry_of(one, context.game) for one in journal.events_of(context.loader.connection, number)]
+            if _words(before) != _words(after := [entry_of(event, context.game) for event in events]):
+                retold.append(Retold(number, before, after))
+    old, new = campaign.views.table(healed=False), outcome.table
+    names = {character.id: character.name for character in (*new.characters, *old.characters)}
+    states = (
+        Altered(name, _standing(old.character(key)), _standing(new.character(key))) for key, name in names.items()
+    )
+    return StrikePreview(action, outcome, retold, [state for state in states if state.before != state.after])

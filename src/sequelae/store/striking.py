@@ -1,0 +1,69 @@
+"""What striking out an action reads and writes: the actions of the running period, and the state before one.
+
+A striking-out is one action like any other, whose changes lead from the present to the replayed state. The journal
+keeps the events of both pasts, and shows one or the other according to whether that action is done.
+"""
+
+from collections import defaultdict
+from copy import deepcopy
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select, update
+from sqlmodel import col
+
+from sequelae.rules.events import Event
+from sequelae.rules.state import World, Wound
+from sequelae.store import journal, mapping
+from sequelae.store.journal import RecordedAction
+from sequelae.store.loading import StateLoader, read_rows
+from sequelae.store.models import ActionRow, ChangeRow, EventRow, SessionRow
+
+
+@dataclass(frozen=True)
+class Striking:
+    struck: int
+    replayed: dict[int, list[Event]]
+    """The new events of each action that was played again, by its id."""
+
+
+def period_actions(
+    connection: Connection, world: World, *, first: int = 0, limit: int | None = None
+) -> list[RecordedAction]:
+    """Those that stand in the running game session or downtime, from that id on, newest first."""
+    where = (
+        col(ActionRow.session) == (world.sessions[-1].number if world.sessions else 0),
+        col(ActionRow.downtime) == (world.running_session is None),
+        col(ActionRow.id) >= first,
+    )
+    return journal.standing_actions(connection, *where, limit=limit)
+
+
+def rewind(loader: StateLoader, first: int, wound_type: type[Wound]) -> dict[int, dict[str, list[int]]]:
+    """Give the loader the world as it was before that action. Returns the ids that each action made, by table."""
+    query = select(ChangeRow).join(ActionRow).where(col(ChangeRow.action_id) >= first, journal.NOT_UNDONE)
+    changes = loader.connection.execute(query.order_by(col(ChangeRow.action_id), col(ChangeRow.id))).all()
+    for character_id in {change.character_id for change in changes} - {None}:
+        if character := loader.character(character_id):
+            loader.wounds(character)
+    sessions = {change.row_id for change in changes if change.table_name == "game_sessions"}
+    loader.loaded |= read_rows(loader.connection, "game_sessions", col(SessionRow.id).in_(sessions))
+
+    rows = deepcopy(loader.loaded)
+    made: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for change in reversed(changes):
+        key = (change.table_name, change.row_id)
+        if change.before is None:
+            del rows[key]
+            made[change.action_id][change.table_name].insert(0, change.row_id)
+        else:
+            rows[key] = rows.get(key, {}) | change.before
+    loader.world = mapping.world_of(rows, wound_type)
+    return made
+
+
+def record(connection: Connection, striking: Striking, action_id: int) -> None:
+    connection.execute(update(ActionRow).where(col(ActionRow.id) == striking.struck).values(struck_by=action_id))
+    for replayed, events in striking.replayed.items():
+        shown = update(EventRow).where(col(EventRow.action_id) == replayed, journal.CURRENT)
+        connection.execute(shown.values(replaced_by=action_id))
+        journal.write_events(connection, replayed, events, replayed_by=action_id)
