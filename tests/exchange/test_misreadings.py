@@ -77,7 +77,7 @@ def test_characters_in_columns_are_refused_as_such(fer, corner):
 def test_one_number_is_no_armour_and_no_skill(fer, header):
     result = load(fer, f"name,hp,{header}\nBoar,30,2\nRat,3,")
     assert (character(fer, "Boar").points, character(fer, "Boar").skills) == (30, {})
-    assert result.warnings[0].startswith(f"Column “{header}” is left out. Armour needs three numbers")
+    assert result.warnings[0].startswith(f"Column “{header}” is left out. Armour needs three whole numbers")
 
 
 LONG_NAMES = "Nom,Résistance,Santé,Volonté,Force,PV\nAldric,7,8,6,9,30"

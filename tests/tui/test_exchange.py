@@ -66,8 +66,11 @@ async def test_the_gm_corrects_a_column_and_the_encoding_in_the_preview(street):
         assert "+ ZoÇ" in await driver.text()
         await driver.press("e")
         await driver.type("zoé dos")
-        await driver.press("enter", "y")
+        await driver.press("enter", "b")
+        assert "+ Zoé (bestiary)" in await driver.text()
+        await driver.press("y")
         assert street.views.character("Zoé").max_points == 9
+        assert len(street.views.table().characters) == 4
 
 
 async def test_an_export_asks_before_it_replaces_a_file(street):

@@ -47,6 +47,7 @@ from sequelae.campaign.actions.corrections import (
     wound_correction_fields,
 )
 from sequelae.campaign.actions.downtime import Downtime
+from sequelae.campaign.actions.equipped import AddEquipped
 from sequelae.campaign.actions.fights import EndFight, MoveInOrder, NextTurn, StartFight
 from sequelae.campaign.actions.gear import (
     WORN,

@@ -41,6 +41,10 @@ def detail_fields(game: AnyGame) -> tuple[Field, ...]:
     return (*DETAILS, SIDE, AWAY, body_field(game))
 
 
+def _is_score(raw: Any) -> bool:
+    return bool(re.fullmatch(r"[0-9]+ ?%?", str(raw)))
+
+
 def _sorted_values(game: AnyGame, values: Raw, character: Character | None) -> dict[str, Any]:
     """Values under their keys, whatever words named them."""
     keyed: dict[str, Any] = {}
@@ -48,6 +52,8 @@ def _sorted_values(game: AnyGame, values: Raw, character: Character | None) -> d
     for word, raw in values.items():
         known = next((item for item in (*details, *game.sheet_fields) if item.key == word), None)
         detail = None if known or word in SKILLS else find_field(word, details)
+        if detail and detail.kind == "choice" and (_is_score(raw) or (character and word in character.skills)):
+            detail = None
         key = known.key if known else detail.key if detail else value_key(game, word, character)
         if any(fold_key(key) == fold_key(other) for other in keyed):
             raise Refused(_("{field} is given twice.").format(field=game.value_label(key)), field=key)
@@ -87,7 +93,7 @@ def _set_numbers(game: AnyGame, character: Character, values: Raw, expected: Raw
 def _parted(game: AnyGame, values: Raw, character: Character | None) -> tuple[dict[str, Any], dict[str, Any]]:
     """The details, then the numbers. A sheet may have a skill called `body` or `side`, which a number tells apart."""
     keyed, keys = _sorted_values(game, values, character), {item.key for item in detail_fields(game)}
-    keys -= {key for key in ("body", "side") if re.fullmatch(r"[0-9]+ ?%?", str(keyed.get(key)))}
+    keys -= {key for key in ("body", "side") if _is_score(keyed.get(key))}
     details = {key: raw for key, raw in keyed.items() if key in keys}
     return details, {key: raw for key, raw in keyed.items() if key not in keys}
 

@@ -5,6 +5,7 @@ from typing import Any
 from sequelae.campaign.actions.base import Action, Raw
 from sequelae.campaign.actions.gear import weapon_options
 from sequelae.campaign.context import CampaignContext
+from sequelae.rules.state import Character
 
 
 class ScratchCopy:
@@ -16,6 +17,11 @@ class ScratchCopy:
 
     def apply(self, action: Action) -> None:
         action.apply(self._context)
+
+    def templates(self) -> list[Character]:
+        """They are in `world` from then on."""
+        loader = self._context.loader
+        return list(filter(None, (loader.character(listed.id) for listed in loader.absent("template")[::-1])))
 
     def retired_names(self) -> list[str]:
         return [listed.name for listed in self._context.loader.absent("retired")]

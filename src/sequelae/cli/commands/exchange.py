@@ -29,6 +29,7 @@ def import_sheet(
     call: Call,
     file: Annotated[str, argument("FILE", N_("A CSV, TSV or .xlsx file."))],
     dry_run: Annotated[bool, flag("--dry-run", N_("Show the differences, and change nothing."))] = False,
+    templates: Annotated[bool, flag("--templates", N_("Its characters are templates, for the bestiary."))] = False,
     column: Annotated[
         Words,
         option(
@@ -43,7 +44,7 @@ def import_sheet(
     from sequelae.exchange.spreadsheets.plan import plan
     from sequelae.exchange.spreadsheets.reading import Choices, read
 
-    spreadsheet = read(call.campaign, path_of(file), Choices(encoding, dict(map(_meaning, column or []))))
+    spreadsheet = read(call.campaign, path_of(file), Choices(encoding, dict(map(_meaning, column or [])), templates))
     advice = _("To say what a column means, add --column HEADER=MEANING.")
     try:
         planned = plan(call.campaign, spreadsheet)
@@ -54,7 +55,7 @@ def import_sheet(
     outcome = None if dry_run else planned.apply(call.campaign)
     lines = []
     for change in planned.changes:
-        lines.append(Line(f"{change.sign} {change.name}", "faint" if change.status == "unchanged" else "heading"))
+        lines.append(Line(change.heading, "faint" if change.status == "unchanged" else "heading"))
         lines += [Line(detail, indent=4, hang=2) for detail in change.details]
     if outcome:
         verdict = _("Imported: {summary}. One undo takes it all back.")
@@ -82,8 +83,8 @@ def export(
     from sequelae.exchange.export import export as write
 
     path = path_of(file).absolute()
-    write(call.campaign, path, template=template, force=force)
-    return Reply({"path": str(path)}, [Line(_("Written to {path}").format(path=path), wraps=False)])
+    warnings = write(call.campaign, path, template=template, force=force)
+    return Reply({"path": str(path)}, [Line(_("Written to {path}").format(path=path), wraps=False)], warnings)
 
 
 @topic.command("restore", N_("Make a new campaign from a JSON export."), rolls=False)

@@ -141,9 +141,13 @@ class Block:
             if self.known.attribute(_PRESENT.sub("", word)):
                 heading.leave_out(_("An import sets the maximum, not what is left of it."))
             heading.column = self.known.attribute(_MAXIMUM.sub("", word))
-        # A roster may have a “kind” of its own, such as elf or android.
-        elif column.field is KIND and not any(cells.reads_as(column.field, cell) for cell in heading.filled.values()):
-            heading.column = None
+        # A roster may have a “kind” of its own, such as elf, or a skill called Body.
+        elif column.field.kind == "choice" and column.role != "weapon":
+            texts = heading.filled.values()
+            if not any(cells.reads_as(column.field, cell) for cell in texts):
+                heading.column = None
+                if column.field is not KIND and not any(map(cells.is_number, texts)):
+                    heading.leave_out(_("It takes {accepted}.").format(accepted=column.field.accepted()))
 
     def _settle(self) -> None:
         keys = {column.key for column in self.columns}

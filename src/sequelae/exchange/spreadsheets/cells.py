@@ -39,13 +39,9 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(unguarded(cell)))
 
 
-def is_armour(cell: str) -> bool:
-    return "/" in cell and reads_as(Field("protection", "numbers", "", count=cell.count("/") + 1), cell)
-
-
 def is_figure(cell: str) -> bool:
-    """No header is one."""
-    return is_number(cell) or is_armour(cell)
+    """A number, or several as in armour. No header is one."""
+    return all(is_number(part.strip()) for part in cell.split("/"))
 
 
 def says_nothing(cell: str) -> bool:
@@ -86,4 +82,4 @@ def _armour(field: Field, text: str, *, dated: bool) -> Any:
             " as Text and type it again, or start it with an apostrophe: '2/5/1."
         )
         raise Refused(message.format(text=shortened(text)))
-    return [0, 0, 0] if text == "0" else field.parse(re.sub(r"(?<=[0-9])\s*[-–]\s*", "/", text))
+    return [0] * field.count if text == "0" else field.parse(re.sub(r"(?<=[0-9])\s*[-–]\s*", "/", text))

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sequelae.campaign.actions import DETAILS, HIDDEN, NOTES, NPC, SECRET, WORN
+from sequelae.campaign.actions import AWAY, DETAILS, HIDDEN, NOTES, NPC, SECRET, SIDE, WORN
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language
 from sequelae.rules.fields import NAME, SKILL, Field, find_field
 from sequelae.rules.game import AnyGame
-from sequelae.rules.game_fields import covers_field, damage_type_field, protection_field
+from sequelae.rules.game_fields import body_field, covers_field, damage_type_field, protection_field
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import capitalised, fold, shortened
 
@@ -20,6 +20,8 @@ KINDS = {"character": N_("Character"), "armour": N_("Armour"), "weapon": N_("Wea
 KIND = Field("kind", "choice", N_("Kind of row"), choices=KINDS, default="character")
 OWNER = replace(NAME, key="owner", label=N_("Belongs to"), required=False)
 ITEM = replace(NAME, key="item")
+BESTIARY = Field("bestiary", "flag", N_("Bestiary"))
+"""The row is a template's, or its gear's: a character may have the same name."""
 COVERS = Field("covers", "text", N_("Covers"))
 SKILL_PREFIX = "skill:"
 LEFT_OUT = "none"
@@ -82,11 +84,14 @@ class Columns:
 
     def __init__(self, game: AnyGame) -> None:
         numbers = {**game.armour_columns, **damage_type_field(game, game.armour_extras).choices}
-        places, protection = covers_field(game, None).choices, protection_field(game)
+        self.protection = protection = protection_field(game)
+        # One key may have several names: a quadruped's legs are not “jambes”.
+        named = [pair for body in (None, *game.bodies.values()) for pair in covers_field(game, body).choices.items()]
+        places = dict(named) | dict(covers_field(game, None).choices)
         skills = [replace(SKILL, key=key, label=label) for key, label in SKILLS.items()]
         groups: list[tuple[Role, list[Field]]] = [
-            ("frame", [KIND, NAME, OWNER, ITEM]),
-            ("character", [NPC, HIDDEN, *game.sheet_fields, *skills]),
+            ("frame", [KIND, NAME, OWNER, ITEM, BESTIARY]),
+            ("character", [NPC, HIDDEN, SIDE, AWAY, body_field(game), *game.sheet_fields, *skills]),
             ("location", [Field(key, "numbers", label, count=protection.count) for key, label in places.items()]),
             ("armour", [COVERS, protection, *(Field(key, "number", label) for key, label in numbers.items()), WORN]),
             ("weapon", list(game.weapon_fields)),
@@ -101,6 +106,9 @@ class Columns:
             item = column.field
             for word in (*item.aliases, *in_every_language(item.label), *_SYNONYMS.get(item.key, "").split(",")):
                 self._by_word.setdefault(squashed(word), column)
+        for key, label in named:
+            for word in in_every_language(label):
+                self._by_word.setdefault(squashed(word), self._by_word[squashed(key)])
         self._by_word.pop("", None)
 
     def find(self, header: str) -> Column | None:
@@ -113,14 +121,15 @@ class Columns:
         return column if column and column.field in self._game.sheet_fields else None
 
     def is_reserved(self, skill: str) -> bool:
-        return not skill or find_field(skill, (*DETAILS, *self._game.sheet_fields)) is not None
+        return not skill or find_field(skill, (*DETAILS, AWAY, *self._game.sheet_fields)) is not None
 
     def names_armour(self, header: str) -> bool:
         column = self.find(header)
         return squashed(header) in _ARMOUR or (column is not None and column.role == "armour")
 
     def armour_advice(self) -> str:
-        return _("Armour needs three numbers, like 2/5/1, under a header such as “trunk” or “all”.")
+        message = _("Armour needs {accepted}, under a header such as “trunk” or “all”.")
+        return message.format(accepted=self.protection.accepted())
 
     def likeness(self, row: list[str]) -> tuple[bool, int, int]:
         """To a header: whether a cell names the rows, how many are known, and how many are filled."""

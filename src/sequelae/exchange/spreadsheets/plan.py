@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from sequelae.campaign import Campaign, Outcome, Outdated, ScratchCopy, actions, options_text, piece_text
-from sequelae.campaign.actions import DETAILS
+from sequelae.campaign.actions import AWAY, HIDDEN, NPC, detail_fields
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets.block import Block
-from sequelae.exchange.spreadsheets.columns import LOCATION_PIECE
+from sequelae.exchange.spreadsheets.columns import BESTIARY, LOCATION_PIECE
 from sequelae.exchange.spreadsheets.reading import Spreadsheet
 from sequelae.exchange.spreadsheets.records import Record, placed, quoted
 from sequelae.i18n import _, in_every_language, ngettext
+from sequelae.rules.fields import Field
 from sequelae.rules.game_fields import covers_field, parse_covers, protection_field
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Piece, World
@@ -29,10 +30,12 @@ class Change:
     name: str
     status: Literal["new", "changed", "unchanged"] = "unchanged"
     details: list[str] = field(default_factory=list)
+    template: bool = False
 
     @property
-    def sign(self) -> str:
-        return {"new": "+", "changed": "~", "unchanged": "="}[self.status]
+    def heading(self) -> str:
+        sign = {"new": "+", "changed": "~", "unchanged": "="}[self.status]
+        return f"{sign} {self.name}" + (f" ({_(BESTIARY.label).lower()})" if self.template else "")
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,15 @@ def _defaults_warning(block: Block, labels: dict[str, str]) -> str:
     return placed(block, " ".join(sentences))
 
 
+def _key(record: Record) -> tuple[bool, str]:
+    """Of the character whom a row is about."""
+    return record.template, fold(record.name if record.kind == "character" else record.owner)
+
+
+def _ref(owner: Character | World) -> int | None:
+    return owner.id if isinstance(owner, Character) else None
+
+
 @contextmanager
 def _blaming(record: Record) -> Iterator[None]:
     try:
@@ -119,11 +131,19 @@ class _Planner:
     def __init__(self, scratch: ScratchCopy, spreadsheet: Spreadsheet) -> None:
         self.warnings: list[str] = []
         self._scratch, self._game, self._records = scratch, scratch.game, spreadsheet.records(self.warnings)
-        self._present = {fold(c.name): c for c in scratch.world.characters.values() if c.on_table}
+        self._present = {(False, fold(character.name)): character for character in scratch.world.on_table}
+        """By whether they are a template, and their name."""
+        if any(record.template for record in self._records):
+            self._present |= {(True, fold(template.name)): template for template in scratch.templates()}
+        self._details = {item.key: item for item in detail_fields(self._game)}
         self._retired = {fold(name) for name in scratch.retired_names()}
         self._protection = protection_field(self._game)
         self._claimed: set[tuple[str, int]] = set()
         """The items that a row already stands for."""
+        self._shelves: dict[tuple[str, int | None], dict[str, list[Any]]] = {}
+        """The items that were there before, by kind and owner, then by name."""
+        self._arrivals: dict[int, list[actions.Action]] = {}
+        """What makes each newcomer and their gear."""
         self.actions: list[actions.Action] = []
         self.changes: dict[int | None, Change] = {}
         self._defaults: dict[Block, dict[str, str]] = {}
@@ -134,9 +154,9 @@ class _Planner:
         if len(characters) > CHARACTERS:
             message = _("The file is too large: the limit is {limit} characters.")
             raise Refused(message.format(limit=CHARACTERS), field="file")
-        seen: dict[str, Record] = {}
+        seen: dict[tuple[bool, str], Record] = {}
         for record in characters:
-            if (first := seen.setdefault(fold(record.name), record)) is not record:
+            if (first := seen.setdefault(_key(record), record)) is not record:
                 raise record.refusal("name", _("{name} is also in row {row}.").format(name=record.name, row=first.row))
         steps = {"character": self._character, "armour": self._armour, "weapon": self._weapon}
         for record in [*characters, *(record for record in self._records if record.kind != "character")]:
@@ -144,7 +164,7 @@ class _Planner:
                 steps[record.kind](record)
         for record in characters:
             with _blaming(record):
-                self._locations(self._present[fold(record.name)], record.locations)
+                self._locations(self._present[_key(record)], record.locations)
         self.warnings += [_defaults_warning(block, labels) for block, labels in self._defaults.items()]
 
     def _note_defaults(self, record: Record, labels: Mapping[str, str]) -> None:
@@ -155,77 +175,82 @@ class _Planner:
     def _change(self, owner: Character | World) -> Change:
         if isinstance(owner, World):
             return self.changes.setdefault(None, Change(_("Catalogue")))
-        return self.changes.setdefault(owner.id, Change(owner.name))
-
-    def _ref(self, owner: Character | World) -> int | str | None:
-        """By name for a newcomer, whose id is not settled until the batch is saved."""
-        if isinstance(owner, World):
-            return None
-        return owner.name if self._change(owner).status == "new" else owner.id
+        return self.changes.setdefault(owner.id, Change(owner.name, template=not owner.on_table))
 
     def _do(self, owner: Character | World, action: actions.Action, *details: str) -> None:
         self._scratch.apply(action)
-        self.actions.append(action)
+        self._arrivals.get(_ref(owner) or 0, self.actions).append(action)
         change = self._change(owner)
         change.status = "new" if change.status == "new" else "changed"
         change.details += details
 
+    def _detail(self, key: str, value: Any) -> Field | None:
+        """A number under `body` or `side` is a skill."""
+        return None if type(value) is int else self._details.get(key)
+
     def _worded(self, key: str, value: Any) -> tuple[str, str]:
-        detail = next((item for item in DETAILS if item.key == key), None)
-        if detail:
+        if detail := self._detail(key, value):
             words = shortened(detail.show(value))
             return _(detail.label), _("“{excerpt}”").format(excerpt=words) if detail.multiline and words else words
         return self._game.value_label(key), "" if value is None else str(value)
 
     def _character(self, record: Record) -> None:
-        if (character := self._present.get(fold(record.name))) is None:
+        for item in (NPC, HIDDEN, AWAY) if record.template else ():
+            record.values.pop(item.key, None)
+        if (character := self._present.get(_key(record))) is None:
             self._newcomer(record)
             return
         self._change(character)
-        present = character.attributes | character.skills | {item.key: getattr(character, item.key) for item in DETAILS}
+        numbers = character.attributes | character.skills
         values, details, given = {}, [], set()
         for word, value in record.values.items():
-            key = word if word in present else value_key(self._game, word, character)
+            detail = self._detail(word, value)
+            key = word if detail or word in numbers else value_key(self._game, word, character)
+            present = getattr(character, key) if detail else numbers.get(key)
             if fold_key(key) in given:
                 raise Refused(_("{field} is given twice.").format(field=self._game.value_label(key)), field=word)
             given.add(fold_key(key))
-            if value != present.get(key):
+            if value != present:
                 values[key] = value
-                (label, old), (_label, new) = (
-                    self._worded(key, v) for v in _where_they_differ(present.get(key), value)
-                )
+                (label, old), (_label, new) = (self._worded(key, v) for v in _where_they_differ(present, value))
                 details.append(f"{label} {_difference(old, new)}")
         if values:
             self._do(character, actions.EditCharacter(character.id, values), *details)
 
     def _newcomer(self, record: Record) -> None:
-        action = actions.AddCharacter(record.name, record.values)
+        action = actions.AddCharacter(record.name, record.values, template=record.template)
         self._scratch.apply(action)
-        self.actions.append(action)
-        character = self._present[fold(record.name)] = next(reversed(self._scratch.world.characters.values()))
-        order = [item.key for item in self._game.sheet_fields] + sorted(character.skills) + [d.key for d in DETAILS]
+        character = self._present[_key(record)] = next(reversed(self._scratch.world.characters.values()))
+        self._arrivals[character.id] = [action]
+        self.actions.append(actions.AddEquipped(self._arrivals[character.id]))
+        order = [item.key for item in self._game.sheet_fields] + sorted(character.skills) + list(self._details)
         keys = sorted(record.values, key=lambda key: order.index(key) if key in order else len(order))
         sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
-        self.changes[character.id] = Change(character.name, "new", [", ".join(sheet)] if sheet else [])
+        self.changes[character.id] = Change(character.name, "new", [", ".join(sheet)] if sheet else [], record.template)
         defaulted = (item for item in self._game.sheet_fields if self._game.base_value(character, item.key) is not None)
         self._note_defaults(record, {item.key: item.label for item in defaulted})
         if not record.values and not record.locations:
             self.warnings.append(_("Row {row} holds only a name: check that it is a character.").format(row=record.row))
-        if fold(record.name) in self._retired:
+        if not record.template and fold(record.name) in self._retired:
             self.warnings.append(
                 _("A retired character is also called {name}, and is left alone.").format(name=record.name)
             )
 
     def _owner(self, record: Record) -> Character | World:
-        owner = self._present.get(fold(record.owner)) if record.owner else self._scratch.world
+        owner = self._present.get(_key(record)) if record.owner else self._scratch.world
         if owner is None:
-            raise Refused(_("Nobody is called “{name}”.").format(name=record.owner), field="owner")
+            message = _("The bestiary has no “{name}”.") if record.template else _("Nobody is called “{name}”.")
+            raise Refused(message.format(name=record.owner), field="owner")
         self._change(owner)
         return owner
 
-    def _namesakes(self, record: Record, items: list[Any]) -> list[Any]:
+    def _namesakes(self, record: Record, owner: Character | World) -> list[Any]:
         """Two rows with one name are two items, as with a pair of daggers."""
-        return [i for i in items if fold(i.name) == fold(record.name) and (record.kind, i.id) not in self._claimed]
+        if (shelf := self._shelves.get((record.kind, _ref(owner)))) is None:
+            shelf = self._shelves[record.kind, _ref(owner)] = {}
+            for item in owner.armour if record.kind == "armour" else owner.weapons:
+                shelf.setdefault(fold(item.name), []).append(item)
+        return [item for item in shelf.get(fold(record.name), []) if (record.kind, item.id) not in self._claimed]
 
     def _piece(self, owner: Character | World, record: Record, old: Piece | None) -> Piece:
         """The piece as the row describes it. A column that the file lacks changes nothing."""
@@ -251,7 +276,7 @@ class _Planner:
 
     def _armour(self, record: Record) -> None:
         owner = self._owner(record)
-        namesakes = self._namesakes(record, owner.armour)
+        namesakes = self._namesakes(record, owner)
         old = min(namesakes, key=lambda piece: self._piece(owner, record, piece) != piece, default=None)
         self._set_piece(owner, old, self._piece(owner, record, old))
         if old is None and self._protection.key not in record.values:
@@ -264,11 +289,11 @@ class _Planner:
 
         values = {key: value for key, value in vars(new).items() if key != "id"}
         if old is None:
-            self._do(owner, actions.AddArmour(self._ref(owner), **values), f"+ {new.name}  {words(new)}")
+            self._do(owner, actions.AddArmour(_ref(owner), **values), f"+ {new.name}  {words(new)}")
         elif new != old:
             values = {key: value for key, value in values.items() if value != getattr(old, key)}
             detail = f"{old.name}  {_difference(words(old), words(new))}"
-            self._do(owner, actions.EditArmour(self._ref(owner), old.id, values), detail)
+            self._do(owner, actions.EditArmour(_ref(owner), old.id, values), detail)
 
     def _weapon(self, record: Record) -> None:
         owner, fields = self._owner(record), self._game.weapon_fields
@@ -277,19 +302,23 @@ class _Planner:
         def options(old: Any) -> dict[str, Any]:
             return self._scratch.weapon_options((old.options if old else {}) | values)
 
-        old = min(self._namesakes(record, owner.weapons), key=lambda item: options(item) != item.options, default=None)
+        old = min(self._namesakes(record, owner), key=lambda item: options(item) != item.options, default=None)
         words = options_text(fields, options(old))
         if old is None:
             self._note_defaults(record, {f.key: f.label for f in fields if f.kind == "number" or f.key == "type"})
-            self._do(owner, actions.AddWeapon(self._ref(owner), record.name, options(old)), f"+ {record.name}  {words}")
+            self._do(owner, actions.AddWeapon(_ref(owner), record.name, options(old)), f"+ {record.name}  {words}")
         elif options(old) != old.options:
             detail = f"{old.name}  {_difference(options_text(fields, old.options), words)}"
-            self._do(owner, actions.EditWeapon(self._ref(owner), old.id, values), detail)
+            self._do(owner, actions.EditWeapon(_ref(owner), old.id, values), detail)
         self._claimed.add((record.kind, (old or owner.weapons[-1]).id))
 
     def _locations(self, character: Character, wanted: dict[str, list[int]]) -> None:
         """A cell such as `trunk` says all that is worn there, apart from the pieces that have a row of their own."""
         body = self._game.body(character)
+        labels = covers_field(self._game, body).choices
+        wanted = {key: numbers for key, numbers in wanted.items() if key in labels or any(numbers)}
+        if absent := next((key for key in wanted if key not in labels), None):
+            raise Refused(_("this body has no such location: {body}.").format(body=_(body.label)), field=absent)
         covers = {key: parse_covers(self._game, body, key) for key in wanted}
         for key in wanted:
             if any(other != key and set(covers[key]) <= set(covers[other]) for other in wanted):
@@ -297,7 +326,7 @@ class _Planner:
         for key in sorted(
             self._unmet(character, wanted, covers), key=lambda key: list(body.locations).index(covers[key][0])
         ):
-            label = covers_field(self._game, body).choices[key]
+            label = labels[key]
             names = [
                 form.format(location=word)
                 for form, word in zip(in_every_language(LOCATION_PIECE), in_every_language(label), strict=True)

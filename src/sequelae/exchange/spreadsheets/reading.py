@@ -24,6 +24,8 @@ class Choices:
     encoding: str | None = None
     meanings: Mapping[str, str] = field(default_factory=dict)
     """By any of a column's addresses."""
+    templates: bool = False
+    """The characters go to the bestiary, unless their row says otherwise."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Spreadsheet:
                 cause = block.obstacle or _(UNRELATED)
                 warnings.append(_("Worksheet “{sheet}” is left out. {cause}").format(sheet=block.sheet, cause=cause))
             else:
-                records += records_of(block, warnings)
+                records += records_of(block, warnings, templates=self.choices.templates)
         if not records:
             raise Refused(" ".join([_("There is no row under the header."), *warnings]), field="file")
         return records

@@ -8,7 +8,7 @@ from typing import Any
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets import cells
 from sequelae.exchange.spreadsheets.block import Block, Heading
-from sequelae.exchange.spreadsheets.columns import COVERS, KIND, OWNER, SKILL_PREFIX, Column
+from sequelae.exchange.spreadsheets.columns import BESTIARY, COVERS, KIND, OWNER, SKILL_PREFIX, Column
 from sequelae.i18n import _
 from sequelae.rules.fields import NAME
 from sequelae.text import shortened
@@ -25,6 +25,8 @@ class Record:
     kind: str = "character"
     name: str = ""
     owner: str = ""
+    template: bool = False
+    """It is in the bestiary, or its owner is."""
     values: dict[str, Any] = field(default_factory=dict)
     """Of its filled cells."""
     locations: dict[str, list[int]] = field(default_factory=dict)
@@ -60,14 +62,14 @@ def _how_it_was_read(block: Block) -> str:
     return f"{message.format(columns=quoted(telling))} {unknown}"
 
 
-def records_of(block: Block, warnings: list[str]) -> list[Record]:
+def records_of(block: Block, warnings: list[str], *, templates: bool) -> list[Record]:
     """What is left out is added to `warnings`."""
     _check_alone(block, warnings)
     headers = _checked_headers(block, warnings)
     for number in block.summaries:
         message = _("Row {row} is a title, a total or an average, and is left out.")
         warnings.append(placed(block, message.format(row=number)))
-    records = list(_records(block, headers))
+    records = list(_records(block, headers, templates=templates))
     # Merged cells are saved to CSV as one owner, then empty cells.
     if block.kind and (ownerless := [b.row for a, b in pairwise(records) if a.owner and not b.owner]):
         message = _("Row {row} has no owner, unlike the row above: gear with no owner goes to the catalogue.")
@@ -75,7 +77,7 @@ def records_of(block: Block, warnings: list[str]) -> list[Record]:
     return records
 
 
-def _records(block: Block, headers: dict[str, str]) -> Iterator[Record]:
+def _records(block: Block, headers: dict[str, str], *, templates: bool) -> Iterator[Record]:
     for number, row in block.rows.items():
         texts = [
             (heading.column, row[heading.index])
@@ -85,7 +87,7 @@ def _records(block: Block, headers: dict[str, str]) -> Iterator[Record]:
         # Boxes to tick and formulas are often filled down far below the last character.
         if all(column.field is not NAME and cells.says_nothing(text) for column, text in texts):
             continue
-        record, filled = Record(block, number, headers), {}
+        record, filled = Record(block, number, headers, template=templates), {}
         for column, text in texts:
             if column.field is NAME or not cells.is_blank(text):
                 try:
@@ -140,7 +142,7 @@ def _danger(block: Block, heading: Heading, cell: str) -> str:
     """Why a cell must not be left out unless the GM says so."""
     if heading.index >= len(block.header):
         cause = _("“{text}” is under no header. Name its column, or put quotes round text that holds a separator.")
-    elif block.kind in (None, "character") and cells.is_armour(cell):
+    elif block.kind in (None, "character") and "/" in cell and cells.reads_as(block.known.protection, cell):
         cause = _("“{text}” looks like armour, but the header is not head, trunk, arms or legs.")
     else:
         return ""
@@ -151,6 +153,7 @@ def _completed(record: Record, filled: dict[str, tuple[Column, Any]]) -> Record:
     frame = {key: value for key, (column, value) in filled.items() if column.role == "frame"}
     record.kind = record.block.kind or frame.get(KIND.key, KIND.default)
     record.name, record.owner = frame.get(NAME.key, ""), frame.get(OWNER.key, "")
+    record.template = frame.get(BESTIARY.key, record.template)
     if not record.name:
         raise record.refusal(NAME.key, _("the name is missing."))
     for key, (column, value) in filled.items():

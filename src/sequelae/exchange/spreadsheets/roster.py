@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sequelae.campaign import Campaign
-from sequelae.campaign.actions import starter_set
+from sequelae.campaign.actions import SIDE, starter_set
 from sequelae.exchange.spreadsheets.columns import (
+    BESTIARY,
     COVERS,
     ITEM,
     ROW_NUMBERS,
@@ -28,12 +29,18 @@ Values = dict[str, Any]
 _EXAMPLE_VALUE = 5
 
 
-def of(campaign: Campaign) -> list[list[Cell]]:
-    """Everyone but the retired, and the campaign's own catalogue."""
+def of(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
+    """The living who are not retired, the bestiary and the catalogue; and the names of the dead, who are left out."""
     with campaign.scratch_copy() as scratch:
-        game, world = scratch.game, scratch.world
-    rows = [row for _id, character in sorted(world.characters.items()) for row in _character_rows(game, character)]
-    return _cells(game, [*rows, *_gear_rows(game, "", world.armour, world.weapons)])
+        game, world, everyone = scratch.game, scratch.world, [*scratch.world.on_table, *scratch.templates()]
+    rows = [
+        row if character.on_table else row | {BESTIARY.key: True}
+        for character in everyone
+        if not character.dead
+        for row in _character_rows(game, character)
+    ]
+    dead = [character.name for character in everyone if character.dead]
+    return _cells(game, [*rows, *_gear_rows(game, "", world.armour, world.weapons)]), dead
 
 
 def template(game: AnyGame) -> list[list[Cell]]:
@@ -54,7 +61,10 @@ def template(game: AnyGame) -> list[list[Cell]]:
 
 
 def _character_rows(game: AnyGame, character: Character) -> Iterator[Values]:
-    details = {key: getattr(character, key) for key in ("name", "npc", "hidden", "notes", "secret")}
+    details = {key: getattr(character, key) for key in ("name", "npc", "hidden", "away", "notes", "secret")}
+    # Only when unusual, so that a change of the `npc` cell is enough to change sides.
+    details |= {"side": character.side} if character.side not in ("party", SIDE.default) else {}
+    details |= {"body": character.body} if character.body != game.body().key else {}
     skills = {key if key in SKILLS else SKILL_PREFIX + key: value for key, value in character.skills.items()}
     yield {"kind": "character"} | details | character.attributes | skills
     yield from _gear_rows(game, character.name, character.armour, character.weapons)
@@ -62,7 +72,7 @@ def _character_rows(game: AnyGame, character: Character) -> Iterator[Values]:
 
 def _gear_rows(game: AnyGame, owner: str, armour: list[Piece], weapons: list[Weapon]) -> Iterator[Values]:
     for piece in armour:
-        # Three numbers in three cells: together in one, they would pass for a date.
+        # Each number has a cell: together in one, they would pass for a date.
         numbers = dict(zip(game.armour_columns, piece.protection, strict=True)) | piece.against
         yield {
             "kind": "armour",

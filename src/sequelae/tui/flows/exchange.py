@@ -1,6 +1,7 @@
 """Asking for a file, and exporting to it."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
@@ -45,14 +46,15 @@ class ExportForm(FileForm):
 
     async def submit(self) -> str | None:
         path = self.path()
+        write = partial(export, self.controller.campaign, path, template=self.template)
         try:
-            await asyncio.to_thread(export, self.controller.campaign, path, template=self.template)
+            warnings = await asyncio.to_thread(write)
         except files.Exists:
             question = _("There is already a file at {path}.").format(path=files.shown(path))
             if not await confirm(self.heading, question, _("Replace that file"), _("Keep that file")):
                 return None
-            await asyncio.to_thread(export, self.controller.campaign, path, template=self.template, force=True)
-        return _("Written to {path}").format(path=files.shown(path))
+            warnings = await asyncio.to_thread(write, force=True)
+        return " ".join([*warnings, _("Written to {path}").format(path=files.shown(path))])
 
 
 class TemplateForm(ExportForm):

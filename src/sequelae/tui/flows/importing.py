@@ -38,7 +38,7 @@ def _differences(planned: Plan, notice: str) -> Iterator[Part]:
     yield planned.summary, "strong"
     yield ""
     for change in sorted(planned.changes, key=lambda change: change.status == "unchanged"):
-        yield text((f"{change.sign} {change.name}", _INKS[change.status]))
+        yield text((change.heading, _INKS[change.status]))
         for detail in change.details:
             yield from _wrapped(detail, " " * 4, hang=2)
 
@@ -93,12 +93,15 @@ class ImportForm(FileForm):
             keys = {_("y"): _("Import all this")} if planned and planned.preview else {}
             keys |= {"c": _("Columns")} if spreadsheet.headings else {}
             keys |= {"e": _("Encoding")} if spreadsheet.encoding else {}
+            keys |= {"b": _("Table") if choices.templates else _("Bestiary")}
             title, notice = _("Import of {file}").format(file=shortened(spreadsheet.name)), ""
             key = await Choice(title, shown, keys | {"escape": _("Cancel")}).ask()
             if key == "c":
                 choices = await MeaningsForm(spreadsheet).ask() or choices
             elif key == "e":
                 choices = await _ask_encoding(spreadsheet) or choices
+            elif key == "b":
+                choices = replace(choices, templates=not choices.templates)
             elif key is None or planned is None:
                 return None
             else:
