@@ -49,6 +49,9 @@ class Driver:
         """Set a form's controls directly, for tests that are not about keys."""
         for key, value in values.items():
             control = self.dialog.control(key)
+            if not control.is_attached:
+                self.dialog.focus_control(key)
+                await self.settle()
             control.set(value)
             control.announce()
             await self.settle()
@@ -93,7 +96,7 @@ class Driver:
         await self.pilot.pause()
         frame, screen = self.dialog.query_one("#frame"), Region(0, 0, *self.app.size)
         assert screen.contains_region(frame.region)
-        for widget in [*self.dialog.query(KeyButton), *(control.box for control in self.dialog.query(Control))]:
+        for widget in [*self.dialog.query(KeyButton), *(one.box for one in self.dialog.query(Control) if one.display)]:
             assert widget.region.width >= 4, widget
             assert frame.content_region.contains_region(widget.region), widget
 

@@ -21,9 +21,9 @@ async def test_the_hit_dialog_follows_the_form(street):
     async with playing(street) as gm:
         await gm.press("h")
         await gm.fill(location="trunk")
-        assert "critical 17 % · death <1 %" in await words(gm)
+        assert "critical 17 % · death on the spot <1 %" in await words(gm)
         await gm.fill(location="head")
-        assert "critical 100 % · death 7 %" in await words(gm)
+        assert "critical 100 % · death on the spot 7 %" in await words(gm)
 
 
 async def test_armour_is_tried_with_and_without_the_piece_and_nobody_is_hit(keep):

@@ -69,7 +69,7 @@ async def test_a_number_typed_at_once_is_the_damage_or_the_weapons_chance(street
     async with playing(street) as gm:
         await gm.press("h", "7", "5")
         assert (gm.dialog["skill"], gm.dialog["damage"]) == ("75", "10")
-        await gm.press("up", "up", "backspace", "1", "2")
+        await gm.press("up", "backspace", "1", "2")
         assert (gm.dialog["weapon"], gm.dialog["damage"]) == (None, "12")
 
 

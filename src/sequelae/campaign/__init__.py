@@ -64,6 +64,7 @@ from sequelae.campaign.views.sheets import (
     WoundView,
 )
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
+from sequelae.campaign.workflows.habits import Habits
 from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.campaign.workflows.striking import StrikePreview, preview_strike, strikable
 from sequelae.campaign.workflows.treatment import (

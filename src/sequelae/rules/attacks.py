@@ -116,6 +116,12 @@ def _merged(blows: Iterator[tuple[Fraction, Blow | None]]) -> list[tuple[Fractio
     return list(found.values())
 
 
+def success(game: AnyGame, terms: Terms) -> float:
+    """The chance to pass a test of that sum."""
+    tests = outcomes(game.test_rule(total(terms)))
+    return probability(sum((chance for chance, test in tests if test.success), Fraction(0)))
+
+
 def odds(game: AnyGame, attacker: Character, target: Character, blow: Blow, defence: str | None) -> AttackOdds:
     blows = list(_blows(game, attacker, target, blow, defence))
     lands = probability(sum((chance for chance, _blow in blows), Fraction(0)))

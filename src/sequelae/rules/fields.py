@@ -41,6 +41,8 @@ class Field:
     help: str = ""
     """A sentence for the command line, where the label is not enough."""
     aliases: tuple[str, ...] = ()
+    often: bool = False
+    """It changes from one blow to the next, so a form does not fold it away."""
 
     def parse(self, raw: Any) -> Any:
         """The value that a person typed or a program passed; the default if there is none."""

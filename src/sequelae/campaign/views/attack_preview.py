@@ -24,6 +24,8 @@ class TargetPreview:
 @dataclass(frozen=True)
 class AttackPreview:
     chance: int
+    succeeds: float
+    """The attack's own roll, before any defence."""
     arithmetic: str
     targets: list[TargetPreview]
 
@@ -41,4 +43,4 @@ def attack_preview(views: Views, attack: Attack) -> AttackPreview:
             previews.append(
                 TargetPreview(target.id, target.name, sum_text(guard, game) if guard else "", odds, arithmetic)
             )
-        return AttackPreview(total(terms), sum_text(terms, game), previews)
+        return AttackPreview(total(terms), attacks.success(game, terms), sum_text(terms, game), previews)

@@ -38,13 +38,13 @@ def by_day_text(seconds: int | None) -> str:
 
 
 def hit_text(odds: HitOdds, *, brief: bool = False) -> str:
-    """`critical 7 % · death <1 %`, or each grade that can come. Unless `brief`, also the knock-out and the heart."""
+    """`critical 7 % · death on the spot <1 %`, or each grade. Unless `brief`, also the knock-out and the heart."""
     figures = [(_("critical"), odds.critical)]
     if odds.grades:
         figures = [(_("no harm"), round(1 - sum(odds.grades.values()), 9))]
         figures += [(grade_label(grade), chance) for grade, chance in odds.grades.items()]
         figures = [figure for figure in figures if figure[1]]
-    figures.append((_("death"), odds.death))
+    figures.append((_("death") if brief else _("death on the spot"), odds.death))
     if not brief:
         extras = ((_("knocked out"), odds.knock_out), (_("heart stopped"), odds.heart_stops))
         figures += [figure for figure in extras if figure[1]]

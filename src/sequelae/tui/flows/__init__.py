@@ -3,9 +3,31 @@
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import aid, exchange, guests, history, hit, importing, planner, recap, roster, sessions, waiting
+from sequelae.tui.flows import (
+    aid,
+    attack,
+    exchange,
+    guests,
+    history,
+    hit,
+    importing,
+    planner,
+    recap,
+    roster,
+    sessions,
+    waiting,
+)
 
 FLOW_COMMANDS: tuple[Command[Controller], ...] = (
+    Command(
+        "attack",
+        "a",
+        N_("Attack"),
+        N_("Roll to hit, let the targets dodge or parry, and resolve the hit"),
+        attack.open_form,
+        20,
+        when=lambda controller: controller.game.combat is not None,
+    ),
     Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
     Command("aid", "f", N_("Give aid"), N_("Treat an unstable wound, or revive a stopped heart"), aid.give_aid, 22),
     Command("stop-aid", "F", N_("Stop first aid"), N_("Break off the treatment that they give or get"), aid.stop_aid),

@@ -1,145 +1,205 @@
-"""The hit dialog."""
+"""The form of a hit that has landed, on which that of a whole attack is built."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from textwrap import fill
+from typing import Any
 
 from textual.app import ComposeResult
 
-from sequelae.campaign import WeaponView, exact_matches, hit_odds, hit_text, partial_matches
-from sequelae.campaign.actions import Hit
+from sequelae.campaign import CharacterView, Habits, Outcome, hit_odds, hit_text, options_text
+from sequelae.campaign.actions import Hit, Reveal
 from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
-from sequelae.rules.fields import DESCRIPTION
+from sequelae.rules.fields import DESCRIPTION, Field, parse_values
 from sequelae.rules.game_fields import location_field
+from sequelae.rules.odds import HitOdds
+from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
-from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
+from sequelae.tui.widgets.controls import ChoiceControl, Control, Fold, MultiControl, control
+from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.ink import Ink, Part, lines, text
 
-_LEAST_PREVIEW_LINES = 8
-_FORM_LINES = 16
+_LEAST_PREVIEW_LINES = 6
+_FORM_LINES = 10
 _MARGINS = 5
 
 
-def _indented(line: str, width: int) -> str:
-    """A sum never parts from its result."""
-    wrapped = fill(line.replace(" = ", "\xa0=\xa0"), width, initial_indent="  ", subsequent_indent="    ")
-    return wrapped.replace("\xa0=\xa0", " = ")
+def odds_ink(odds: HitOdds | None) -> Ink:
+    return "bad" if odds and (odds.critical or odds.death) else "plain"
 
 
 class HitForm(ActionForm):
-    """It opens on the last attacker and weapon, so that Enter alone repeats the blow on the selected row."""
+    """It opens on whoever acts, with their last weapon, so that Enter alone deals the likely blow."""
 
     def __init__(self, controller: Controller, title: str = "", verb: str = "") -> None:
         super().__init__(controller, title or _("Hit"), verb or pgettext("verb", "Hit"))
-        self._table = controller.table  # The choices stay those that the form opened with.
-        self._recent = controller.recent_hits()
-        self._catalogue = controller.views.catalogue().weapons
-        self._attackers = controller.names(lambda character: character.able)
-        last = self._attacker_of(self._recent[0]) if self._recent else None
-        self._first_attacker = last if last in self._attackers and last != controller.selected_id else None
+        self._table, self._game = controller.table, controller.game  # The choices stay those that it opened with.
+        recent = controller.recent_hits() if controller.views.viewer.gm else []
+        catalogue = controller.remembered("catalogue", controller.views.catalogue)
+        self._habits = Habits(self._game, self._table, recent, catalogue.weapons)
+        self._figures: dict[str, Any] = {}
+        """The chosen weapon's own, as the controls hold them."""
 
-    def _attacker_of(self, hit: Hit) -> int | None:
-        """Hits from the command line name their attacker in words."""
-        ref, everyone = hit.attacker, self._table.characters
-        matches = [] if ref is None else exact_matches(ref, everyone) or partial_matches(ref, everyone)
-        return matches[0].id if matches else None
+    def attackers(self) -> dict[int, str]:
+        return self.controller.names(lambda character: character.able)
 
-    def _weapons(self, attacker: object) -> dict[int, WeaponView]:
-        own = self._table.character(attacker) if isinstance(attacker, int) else None
-        return {weapon.id: weapon for weapon in [*(own.weapons if own else []), *self._catalogue]}
+    def first_attacker(self) -> int | None:
+        if self._table.actor:
+            return self._table.actor.id
+        last = self._habits.attacker_of(self._habits.recent[0]) if self._habits.recent else None
+        return None if last == self.controller.selected_id else last
 
-    def _remembered(self, attacker: object) -> tuple[int | None, dict[str, object]]:
-        """The weapon that an attacker used last, with its numbers; or else their first."""
-        weapons = self._weapons(attacker)
-        own = self._table.character(attacker) if isinstance(attacker, int) else None
-        armed = bool(own and own.weapons)
-        mine = [hit for hit in self._recent if self._attacker_of(hit) == attacker]
-        for hit in mine or ([] if armed else self._recent):
-            if hit.weapon is None:
-                return None, dict(hit.options)
-            if isinstance(hit.weapon, int) and hit.weapon in weapons:
-                return hit.weapon, weapons[hit.weapon].options
-        return (own.weapons[0].id, own.weapons[0].options) if own and armed else (None, {})
+    def first_targets(self, attacker: int | None) -> list[int]:
+        """The selected row, unless that is the attacker's own."""
+        selected = self.controller.selected
+        if selected and selected.active and selected.id != attacker:
+            return [selected.id]
+        likely = self._habits.target(attacker)
+        return [] if likely is None else [likely]
 
-    def _weapon_names(self, attacker: object) -> dict[int, str]:
+    def blow_fields(self) -> Sequence[Field]:
+        """All that is asked besides the weapon's figures."""
+        return self._game.attack_fields
+
+    def fields_in_use(self, weapon: dict[str, Any]) -> Sequence[Field]:
+        return self.blow_fields()
+
+    def in_sight(self, item: Field) -> bool:
+        return item.often
+
+    def _weapon_of(self, attacker: int | None) -> tuple[int | None, dict[str, Any]]:
+        return self._habits.weapon(attacker, borrow=True)
+
+    def _weapon_names(self, attacker: int | None) -> dict[int, str]:
         ours = _("{name} (starter set)")
-        return {
-            key: ours.format(name=w.name) if w.origin == "house" else w.name
-            for key, w in self._weapons(attacker).items()
-        }
+        weapons = self._habits.weapons(attacker).items()
+        return {key: ours.format(name=one.name) if one.origin == "house" else one.name for key, one in weapons}
+
+    def people(self, attacker: int | None, targets: list[int]) -> list[Control]:
+        chosen = [MultiControl("targets", _("Targets"), self.controller.names(), targets)] if self.SAVES else []
+        return [*chosen, ChoiceControl("attacker", _("Attacker"), self.attackers(), attacker, none=_("nobody"))]
 
     def controls(self) -> ComposeResult:
-        controller, game, attacker = self.controller, self.controller.game, self._first_attacker
-        weapon, options = self._remembered(attacker)
-        target = controller.selected
-        targets = (
-            [MultiControl("targets", _("Targets"), controller.names(), [controller.selected_id])] if self.SAVES else []
-        )
-        description = [control(DESCRIPTION)] if self.SAVES else []
+        attackers = self.attackers()
+        attacker = self.first_attacker() if self.first_attacker() in attackers else None
+        targets, (weapon, options) = self.first_targets(attacker), self._weapon_of(attacker)
+        target = self._table.character(next(iter(targets), None)) if self.SAVES else self.controller.selected
+        in_use = {item.key: item for item in self.fields_in_use(options)}
+        seen: list[Control] = []
+        folded: list[Control] = []
+        for item in self.blow_fields():
+            (seen if self.in_sight(item) else folded).append(one := control(in_use.get(item.key, item)))
+            one.display = item.key in in_use
         yield columns(
             [
-                *targets,
-                ChoiceControl("attacker", _("Attacker"), self._attackers, attacker, none=_("nobody")),
+                *self.people(attacker, targets),
                 ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in")),
-                control(location_field(game, target.body if target else None)),
-                *(control(item) for item in game.attack_fields),
             ],
-            [*(control(item, options.get(item.key)) for item in game.weapon_fields), *description],
+            [*seen, control(location_field(self._game, target.body if target else None))],
         )
+        figures = [control(item, options.get(item.key)) for item in self._game.weapon_fields]
+        figures += [control(DESCRIPTION)] if self.SAVES else []
+        yield Fold(_("More"), *filter(None, (folded, figures)), is_open=weapon is None or not self.SAVES)
+
+    def opened(self) -> None:
+        super().opened()
+        self._figures = self.values(self._game.weapon_fields)
 
     def first_key(self) -> str:
-        return "targets" if self.SAVES and not self["targets"] else "attacker"
+        return "targets" if self.SAVES and (self._table.actor or not self["targets"]) else "attacker"
 
     def number_key(self) -> str | None:
-        """The blow's own number: its damage or, with a weapon, its first."""
-        game = self.controller.game
-        fields = game.weapon_fields if self["weapon"] is None else game.attack_fields
+        """The blow's own number: its damage or, with a weapon, the first in sight."""
+        fields = self._game.weapon_fields if self["weapon"] is None else filter(self.in_sight, self.blow_fields())
         return min(
             (item.key for item in fields if item.kind == "number"), key=lambda key: key != "damage", default=None
         )
 
     def changed(self, key: str) -> None:
-        if key == "targets" and (target := self._table.character(next(iter(self["targets"]), None))):
+        if key == "attacker":
+            weapon, options = self._weapon_of(self["attacker"])
+            self.control("weapon").offer(self._weapon_names(self["attacker"]), weapon)
+            self._wield(options)
+            if self.SAVES and self._table.actor and "targets" not in self.edits():
+                self.control("targets").set(self.first_targets(self["attacker"]))
+                self.initial["targets"] = self["targets"]
+        elif key == "weapon" and self["weapon"] is not None:
+            self._wield(self._habits.weapons(self["attacker"])[self["weapon"]].options)
+        if key in ("attacker", "weapon") and self["weapon"] is None:
+            self.unfold()
+        if self.SAVES and (target := self._table.character(next(iter(self["targets"]), None))):
             places = {place: _(location.label) for place, location in target.body.locations.items()}
             self.control("location").offer(places, self["location"])
-        if key == "attacker":
-            weapon, options = self._remembered(self["attacker"])
-            self.control("weapon").offer(self._weapon_names(self["attacker"]), weapon)
-        elif key == "weapon" and self["weapon"] is not None:
-            options = self._weapons(self["attacker"])[self["weapon"]].options
-        else:
-            return
-        for item in self.controller.game.weapon_fields:
-            self.control(item.key).set(options.get(item.key))
+
+    def _wield(self, options: dict[str, Any]) -> None:
+        for item in self._game.weapon_fields:
+            self.control(item.key).set(options.get(item.key, item.default))
+        self._figures = self.values(self._game.weapon_fields)
+
+    def options(self) -> dict[str, Any]:
+        figures = self.values(self._game.weapon_fields)
+        own = {} if self["weapon"] is None else self._figures
+        # An emptied control must cancel the weapon's own value, which None would keep.
+        changed = {key: "" if value is None else value for key, value in figures.items() if value != own.get(key)}
+        return changed | self.values(self.fields_in_use(figures))
 
     def action(self) -> Hit:
-        game = self.controller.game
-        # An emptied control must cancel the weapon's own value, which None would keep.
-        options = {key: "" if value is None else value for key, value in self.values(game.weapon_fields).items()}
-        options |= self.values(game.attack_fields)
         targets, description = (
             (self["targets"], self["description"]) if self.SAVES else ([self.controller.subject().id], "")
         )
-        return Hit(targets, options, self["attacker"], self["weapon"], self["location"], description)
+        return Hit(targets, self.options(), self["attacker"], self["weapon"], self["location"], description)
+
+    def refresh_preview(self) -> None:
+        """Nothing that counts is out of sight: the folded line tells what it holds."""
+        assert self._fold
+        figures, summary = self.values(self._game.weapon_fields), ""
+        with suppress(Refused):
+            folded = tuple(item for item in self.fields_in_use(figures) if not self.in_sight(item))
+            given = {key: value for key, value in parse_values(folded, self.values(folded)).items() if value}
+            weapon = self._game.explain_weapon(parse_values(self._game.weapon_fields, figures))
+            summary = joined(weapon, options_text(folded, given))
+        self._fold.sum_up(summary)
+        super().refresh_preview()
+
+    def indented(self, line: str, ink: Ink = "plain") -> Part:
+        """A sum never parts from its result, nor a figure from its unit."""
+        width, whole = min(self.WIDTH, self.app.size.width) - _MARGINS, line.replace(" = ", "\xa0=\xa0")
+        wrapped = fill(whole.replace(" %", "\xa0%"), width, initial_indent="  ", subsequent_indent="    ")
+        return (wrapped.replace("\xa0", " "), ink)
+
+    def heading_of(self, target: CharacterView) -> Part:
+        return text((target.name, "strong"), (f"  {target.points}/{target.max_points} · {target.state}", "dim"))
 
     def preview(self) -> Part:
         views, hit = self.controller.views, self.action()
-        explained, odds = views.explain_hit(hit), hit_odds(views, hit) if self.controller.game.odds else {}
+        explained, odds = views.explain_hit(hit), hit_odds(views, hit) if self._game.odds else {}
         targets = [target for target in self.controller.table.acting_order if target.name in explained]
         # Every target's odds come before anyone's arithmetic.
-        most = max(_LEAST_PREVIEW_LINES, self.app.size.height - _FORM_LINES)
-        room = most - len(targets) - len(odds)
+        room = max(_LEAST_PREVIEW_LINES, self.app.size.height - _FORM_LINES) - len(targets) - len(odds)
         drawn: list[Part] = []
         for target in targets:
-            state = f"  {target.points}/{target.max_points} · {target.state}"
-            drawn.append(text((target.name, "strong"), (state, "dim")))
+            drawn.append(self.heading_of(target))
             if found := odds.get(target.name):
-                drawn.append((f"  {hit_text(found)}", "bad" if found.critical or found.death else "plain"))
+                drawn.append(self.indented(hit_text(found), odds_ink(found)))
             if len(explained[target.name]) <= room or len(targets) == 1:
-                width = min(self.WIDTH, self.app.size.width) - _MARGINS
-                drawn += [_indented(line, width) for line in explained[target.name]]
+                drawn += [self.indented(line, "dim") for line in explained[target.name]]
                 room -= len(explained[target.name])
-        return lines(*drawn[:most], *["…"] * (len(drawn) > most))
+        return lines(*drawn)
+
+    async def submit(self) -> Outcome | None:
+        """Someone who is revealed first is named in what the players read of the blow."""
+        attacker = self.controller.table.character(self["attacker"])
+        if attacker and attacker.hidden:
+            self.preview()  # Nobody is revealed for a blow that is then refused.
+            question = _("The players cannot see {name}, who is attacking.").format(name=attacker.name)
+            keys = {"r": _("Reveal"), "enter": _("Keep hidden"), "escape": _("Cancel")}
+            if (key := await Choice(self.heading, question, keys).ask()) is None:
+                return None
+            if key == "r":
+                await self.controller.perform(Reveal([attacker.id]))
+        return await super().submit()
 
 
 async def open_form(controller: Controller) -> None:

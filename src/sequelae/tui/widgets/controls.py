@@ -15,10 +15,11 @@ from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.text import clean, fold
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import MultiPicker, Picker, line_input
+from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_input
 from sequelae.tui.widgets.ink import Words, fitted, text
 
-NUMBER_KEYS = frozenset("0123456789-")
+NUMBER_KEYS = frozenset("0123456789-+")
+_FORM_KEYS = NUMBER_KEYS | {"="}
 """A list leaves these to its form, unless they go on with a name."""
 
 
@@ -204,26 +205,26 @@ class FlagControl(_DrawnControl):
         return toggles
 
 
-class ChoiceControl(_DrawnControl):
-    """Arrows step through the choices, letters jump to one, Space lists them. With `none`, None is a choice too."""
+class _ListControl(_DrawnControl):
+    """Arrows step through the choices, letters jump to one, Space lists them."""
 
-    def __init__(
-        self, key: str, label: str, choices: Mapping[Any, str], value: Any = None, *, none: str | None = None
-    ) -> None:
-        super().__init__(key, label, value)
-        self._none, self._prefix = none, ""
-        self.offer(choices, value)
+    def __init__(self, key: str, label: str) -> None:
+        super().__init__(key, label, None)
+        self._choices: dict[Hashable, str] = {}
+        self._prefix = ""
 
-    def offer(self, choices: Mapping[Any, str], value: Any = None) -> None:
-        self._choices: dict[Hashable, str] = ({} if self._none is None else {None: self._none}) | dict(choices)
-        self.set(value)
+    @property
+    def _current(self) -> Hashable:
+        raise NotImplementedError
 
-    def set(self, value: Any) -> None:
-        super().set(value if value in self._choices else next(iter(self._choices), None))
+    def _pick(self, choice: Hashable) -> None:
+        raise NotImplementedError
 
-    def drawn(self, width: int) -> Text:
-        label = self._choices.get(self._value, "")
-        return text(fitted((label, "dim" if self._value is None else "plain"), width - 2), (" ▾", "dim"))
+    async def _list(self) -> None:
+        raise NotImplementedError
+
+    def _clear(self) -> None:
+        raise NotImplementedError
 
     def on_descendant_blur(self) -> None:
         self._prefix = ""
@@ -232,13 +233,16 @@ class ChoiceControl(_DrawnControl):
         keys = list(self._choices)
         if not keys:
             return False
-        if key in ("left", "right", "backspace", "delete"):
-            step = {"left": -1, "right": 1}.get(key)
+        if step := {"left": -1, "right": 1}.get(key):
             self._prefix = ""
-            self.choose(keys[(keys.index(self._value) + step) % len(keys)] if step else keys[0])
+            self._pick(keys[(keys.index(self._current) + step) % len(keys) if self._current in keys else 0])
+        elif key in ("backspace", "delete"):
+            self._prefix = ""
+            self._clear()
         elif key == "space" and not self._goes_on_with(" "):
+            self._prefix = ""
             current_app().key_queue.start(self._list)
-        elif character and (character not in NUMBER_KEYS or self._goes_on_with(character)):
+        elif character and (character not in _FORM_KEYS or self._goes_on_with(character)):
             self._jump(fold(character) or " ")
         else:
             return False
@@ -260,45 +264,111 @@ class ChoiceControl(_DrawnControl):
     def _jump(self, letter: str) -> None:
         if found := self._goes_on_with(letter):
             self._prefix += letter
-            self.choose(found[0])
+            self._pick(found[0])
         elif found := self._starting_with(letter):
-            again = self._prefix == letter and self._value in found
+            again = self._prefix == letter and self._current in found
             self._prefix = letter
-            self.choose(found[(found.index(self._value) + 1) % len(found)] if again else found[0])
+            self._pick(found[(found.index(self._current) + 1) % len(found)] if again else found[0])
+
+
+class ChoiceControl(_ListControl):
+    """With `none`, None is a choice too."""
+
+    def __init__(
+        self, key: str, label: str, choices: Mapping[Any, str], value: Any = None, *, none: str | None = None
+    ) -> None:
+        super().__init__(key, label)
+        self._none = none
+        self.offer(choices, value)
+
+    def offer(self, choices: Mapping[Any, str], value: Any = None) -> None:
+        self._choices = ({} if self._none is None else {None: self._none}) | dict(choices)
+        self.set(value)
+
+    def set(self, value: Any) -> None:
+        super().set(value if value in self._choices else next(iter(self._choices), None))
+
+    def drawn(self, width: int) -> Text:
+        label = self._choices.get(self._value, "")
+        return text(fitted((label, "dim" if self._value is None else "plain"), width - 2), (" ▾", "dim"))
+
+    @property
+    def _current(self) -> Any:
+        return self._value
+
+    def _pick(self, choice: Hashable) -> None:
+        self.choose(choice)
+
+    def _clear(self) -> None:
+        self.choose(next(iter(self._choices)))
 
     async def _list(self) -> None:
         keys = list(self._choices)
         rows = {index: [self._choices[key]] for index, key in enumerate(keys)}
         index = await Picker(self.label, rows, keys.index(self._value)).ask()
-        self._prefix = ""
         if index is not None:
             self.choose(keys[index])
 
 
-class MultiControl(_DrawnControl):
-    """Space opens the list to tick. Arrows step through single choices."""
+class MultiControl(_ListControl):
+    """Its list ticks several. Arrows and letters choose one alone."""
 
     def __init__(self, key: str, label: str, choices: Mapping[Any, str], value: Sequence[Any] = ()) -> None:
-        super().__init__(key, label, [item for item in value if item in choices])
-        self._choices = choices
+        super().__init__(key, label)
+        self.offer(choices, value)
+
+    def offer(self, choices: Mapping[Any, str], value: Sequence[Any] = ()) -> None:
+        self._choices = dict(choices)
+        self.set(value)
+
+    def set(self, value: Any) -> None:
+        super().set([item for item in value or () if item in self._choices])
 
     def drawn(self, width: int) -> Text:
         names = ", ".join(self._choices[key] for key in self._value)
         count = f"({len(self._value)}) " if len(self._value) > 1 else ""
         return text(fitted(count + names if names else (_("Space to choose"), "dim"), width - 2), (" ▾", "dim"))
 
-    def press(self, key: str, character: str | None) -> bool:
-        keys = list(self._choices)
-        if key in ("left", "right") and keys:
-            at = keys.index(self._value[0]) + (1 if key == "right" else -1) if self._value else 0
-            self.choose([keys[at % len(keys)]])
-        elif key == "space":
-            current_app().key_queue.start(self._list)
-        return key in ("left", "right", "space")
+    @property
+    def _current(self) -> Any:
+        return next(iter(self._value), None)
+
+    def _pick(self, choice: Hashable) -> None:
+        self.choose([choice])
+
+    def _clear(self) -> None:
+        self.choose([])
 
     async def _list(self) -> None:
         if (chosen := await MultiPicker(self.label, self._choices, self._value).ask()) is not None:
             self.choose(chosen)
+
+
+class Fold(_DrawnControl):
+    """One line that stands for controls that are seldom needed. They hold their values, unmounted, until it opens."""
+
+    class Opening(Message):
+        pass
+
+    def __init__(self, label: str, *groups: Sequence[Control], is_open: bool = False) -> None:
+        super().__init__("", label, None)
+        self.groups, self.is_open, self._summary = groups, is_open, ""
+        self.inside = [item for group in groups for item in group]
+
+    def sum_up(self, summary: str) -> None:
+        self._summary = summary
+        self.box.refresh()
+
+    def drawn(self, width: int) -> Text:
+        if self.is_open:
+            return fitted(self._summary, width)
+        key = f" {key_name('space')} ▸"
+        return text(fitted(self._summary, width - len(key)), (key, "dim"))
+
+    def press(self, key: str, character: str | None) -> bool:
+        if opens := key in ("space", "right"):
+            self.post_message(self.Opening())
+        return opens
 
 
 def control(field: Field, value: Any = None) -> Control:

@@ -1,6 +1,7 @@
 """A dialog of controls. Each form lays itself out by hand."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import dropwhile
 from textwrap import wrap
 from typing import Any, TypeVar
@@ -13,11 +14,12 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.controls import NUMBER_KEYS, Control, TextControl
+from sequelae.tui.widgets.controls import NUMBER_KEYS, Control, Fold, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, KeyButton, confirm
 from sequelae.tui.widgets.ink import Part, Words, text
 
 T = TypeVar("T")
+_LEAST_WIDTH_FOR_COLUMNS = 64
 
 
 def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
@@ -31,8 +33,10 @@ def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
     return widgets
 
 
-def columns(*groups: Iterable[Control]) -> Horizontal:
-    """Controls side by side. Tab and the arrows go down one column, then the next."""
+def columns(*groups: Iterable[Control]) -> Widget:
+    """Controls side by side, or in one column on a narrow screen. Tab goes down one column, then the next."""
+    if current_app().size.width < _LEAST_WIDTH_FOR_COLUMNS:
+        return Vertical(*_aligned(item for group in groups for item in group), classes="column")
     first, *others = (Vertical(*_aligned(group), classes="column") for group in groups)
     return Horizontal(first, *(other.add_class("-following") for other in others), classes="columns")
 
@@ -44,6 +48,7 @@ class Form(Dialog[T]):
         super().__init__(title)
         self._verb = verb
         self._by_key: dict[str, Control] = {}
+        self._fold: Fold | None = None
         self.initial: dict[str, Any] = {}
         self._refusal, self._one_field = "", False
         self._error = Words(id="error")
@@ -102,7 +107,11 @@ class Form(Dialog[T]):
         with VerticalScroll(can_focus=False):
             widgets = _aligned(self.controls())
             self._one_field = len(widgets) == 1 and isinstance(widgets[0], Control)
-            yield from widgets
+            for widget in widgets:
+                yield widget
+                if isinstance(widget, Fold):
+                    self._fold = widget
+                    yield from [columns(*widget.groups)] if widget.is_open else []
             yield self._preview
         yield self._error
 
@@ -111,14 +120,33 @@ class Form(Dialog[T]):
         return {"enter": self._verb, **moving, "escape": _("Cancel")}
 
     def opened(self) -> None:
-        self._by_key = {item.key: item for item in self.query(Control)}
+        folded = self._fold.inside if self._fold else []
+        self._by_key = {item.key: item for item in (*self.query(Control), *folded) if item is not self._fold}
         self.initial = self.values()
         self.focus_control(self.first_key() or next(iter(self._by_key)))
         self.refresh_preview()
 
     def focus_control(self, key: str | None) -> None:
-        if key in self._by_key:
+        if key not in self._by_key:
+            return
+        if self._by_key[key].is_attached:
             self.set_focus(self._by_key[key].box)
+        else:
+            self.unfold(key)
+
+    def unfold(self, focus: str | None = None) -> None:
+        async def show(fold: Fold) -> None:
+            await self.query_one(VerticalScroll).mount(columns(*fold.groups), after=fold)
+            fold.box.refresh()
+            self.focus_control(focus)
+
+        if self._fold and not self._fold.is_open:
+            self._fold.is_open = True
+            current_app().key_queue.start(partial(show, self._fold))
+
+    def on_fold_opening(self) -> None:
+        assert self._fold
+        self.focus_control(next(item.key for item in self._fold.inside if item.display))
 
     def _focused_control(self) -> Control | None:
         return next((item for item in self._by_key.values() if item.box is self.focused), None)

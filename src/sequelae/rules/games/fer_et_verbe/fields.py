@@ -43,8 +43,8 @@ WEAPON = (
     USES,
 )
 ATTACK = (
-    modifier_field("margin", N_("Margin")),
-    Field("blow", "choice", N_("Blow"), choices=BLOWS, default="normal"),
+    replace(modifier_field("margin", N_("Margin")), often=True),
+    Field("blow", "choice", N_("Blow"), choices=BLOWS, default="normal", often=True),
     Field("charge", "number", N_("Charge"), hint=N_("10 or 20"), help=N_("What a charge adds, 10 or 20.")),
     Field(
         "power", "number", N_("Power"), hint=N_("from the sheet"), help=N_("The attacker's power, if not from a sheet.")

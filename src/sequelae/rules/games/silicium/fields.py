@@ -119,7 +119,13 @@ WEAPON = (
     USES,
 )
 ATTACK = (
-    replace(SKILL, label=N_("Chance"), hint=N_("CC or CT"), help=N_("The attacker's chance, if not from a sheet.")),
+    replace(
+        SKILL,
+        label=N_("Chance"),
+        hint=N_("CC or CT"),
+        help=N_("The attacker's chance, if not from a sheet."),
+        often=True,
+    ),
     Field("double", "flag", N_("Aim: die x2"), help=N_("Aiming doubles the damage die.")),
     Field("burst", "flag", N_("Burst")),
 )
@@ -133,7 +139,7 @@ _SITUATION = Field(
     hint=N_("nothing special"),
 )
 _SHOT = (
-    Field("range", "choice", N_("Range"), choices=RANGES, hint=N_("medium range")),
+    Field("range", "choice", N_("Range"), choices=RANGES, hint=N_("medium range"), often=True),
     Field(
         "aim",
         "number",
@@ -149,6 +155,7 @@ _SHOT = (
         maximum=50,
         hint="10-50",
         help=N_("What the target's cover takes off, 10 to 50."),
+        often=True,
     ),
     Field("shooter_pace", "choice", N_("Shooter's pace"), choices=SHOOTER_PACES, hint=N_("not stated")),
 )

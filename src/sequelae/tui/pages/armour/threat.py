@@ -24,9 +24,10 @@ class ThreatForm(HitForm):
         self.chosen: Hit | None = None
         self._shown = shown
         if shown:
-            attacker = self._attacker_of(shown)
-            self._recent = [shown, *self._recent]
-            self._first_attacker = attacker if attacker in self._attackers else None
+            self._habits.recent.insert(0, shown)
+
+    def first_attacker(self) -> int | None:
+        return self._habits.attacker_of(self._shown) if self._shown else None
 
     def opened(self) -> None:
         super().opened()

@@ -1,0 +1,57 @@
+"""What someone is likely to do next in a fight, from what has been done so far. Forms open on it."""
+
+from typing import Any
+
+from sequelae.campaign.actions import Hit
+from sequelae.campaign.names import Ref, exact_matches, partial_matches
+from sequelae.campaign.views.reading import TableView
+from sequelae.campaign.views.sheets import WeaponView
+from sequelae.rules.game import AnyGame
+
+
+class Habits:
+    def __init__(self, game: AnyGame, table: TableView, recent: list[Hit], catalogue: list[WeaponView]) -> None:
+        self._game, self._table, self._catalogue = game, table, catalogue
+        self.recent = list(recent)
+        """Hits and attacks, newest first."""
+
+    def _id_of(self, ref: Ref | None) -> int | None:
+        """The command line names people in words."""
+        if not isinstance(ref, str):
+            return ref
+        matches = exact_matches(ref, self._table.characters) or partial_matches(ref, self._table.characters)
+        return matches[0].id if matches else None
+
+    def attacker_of(self, hit: Hit) -> int | None:
+        return self._id_of(hit.attacker)
+
+    def weapons(self, attacker: int | None) -> dict[int, WeaponView]:
+        """Their own, then the catalogue's."""
+        own = self._table.character(attacker)
+        return {weapon.id: weapon for weapon in [*(own.weapons if own else []), *self._catalogue]}
+
+    def weapon(self, attacker: int | None, *, borrow: bool) -> tuple[int | None, dict[str, Any]]:
+        """The one that they used last, with its figures, or else their first. With none, `borrow` takes anyone's."""
+        weapons, own = self.weapons(attacker), self._table.character(attacker)
+        armed = bool(own and own.weapons)
+        figures = [item.key for item in self._game.weapon_fields if item.kind == "number"]
+        theirs = [hit for hit in self.recent if self.attacker_of(hit) == attacker]
+        for hit in theirs or (self.recent if borrow and not armed else []):
+            if hit.weapon is None and any(hit.options.get(key) not in (None, "") for key in figures):
+                return None, dict(hit.options)
+            if isinstance(hit.weapon, int) and hit.weapon in weapons:
+                return hit.weapon, weapons[hit.weapon].options
+        first = next(iter(weapons.values()), None) if armed or not borrow else None
+        return (first.id, first.options) if first else (None, {})
+
+    def target(self, attacker: int | None) -> int | None:
+        """Of the other side and still standing: their last target, else whoever last struck them, else the first."""
+        if (own := self._table.character(attacker)) is None:
+            return None
+        others = [one for one in self._table.acting_order if one.active and not one.away and not own.sides_with(one)]
+        others.sort(key=lambda one: (not one.able, one.side == "neutral", one.hidden))
+        standing = [one.id for one in others if one.able]
+        struck = (self._id_of(ref) for hit in self.recent if self.attacker_of(hit) == attacker for ref in hit.targets)
+        striking = (self.attacker_of(hit) for hit in self.recent if attacker in map(self._id_of, hit.targets))
+        known = (key for keys in (struck, striking) for key in keys if key in standing)
+        return next(known, others[0].id if others else None)

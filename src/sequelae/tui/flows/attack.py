@@ -1,0 +1,98 @@
+"""The form of a whole attack: the roll to hit, the defence and the hit."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sequelae.campaign import attack_preview, hit_text, percent
+from sequelae.campaign.actions import Attack, attack_fields, defence_field
+from sequelae.errors import Refused
+from sequelae.i18n import _, pgettext
+from sequelae.rules.attacks import combat_of
+from sequelae.rules.fields import MODIFIER, Field
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows.hit import HitForm, odds_ink
+from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
+from sequelae.tui.widgets.ink import Part, lines, text
+
+
+class AttackForm(HitForm):
+    def __init__(self, controller: Controller, title: str = "", verb: str = "") -> None:
+        super().__init__(controller, title or _("Attack"), verb or pgettext("verb", "Attack"))
+        self._combat, self._arithmetic = combat_of(self._game), False
+
+    def first_attacker(self) -> int | None:
+        """Outside a fight, it is the selected character."""
+        attackers = self.attackers()
+        likely = (self._table.actor and self._table.actor.id, self.controller.selected_id, *attackers)
+        return next((key for key in likely if key in attackers), None)
+
+    def blow_fields(self) -> Sequence[Field]:
+        return [item for item in attack_fields(self._game) if item not in self._game.weapon_fields]
+
+    def fields_in_use(self, weapon: dict[str, Any]) -> Sequence[Field]:
+        always = [item for item in self.blow_fields() if item not in self._combat.fields]
+        return [*always, *self._combat.fields_for(weapon)]
+
+    def in_sight(self, item: Field) -> bool:
+        return item.often or item is MODIFIER
+
+    def _weapon_of(self, attacker: int | None) -> tuple[int | None, dict[str, Any]]:
+        return self._habits.weapon(attacker, borrow=False)
+
+    def people(self, attacker: int | None, targets: list[int]) -> list[Control]:
+        return [
+            MultiControl("targets", _("Targets"), self.controller.names(), targets),
+            control(defence_field(self._game)),
+            ChoiceControl("attacker", _("Attacker"), self.attackers(), attacker),
+        ]
+
+    def first_key(self) -> str:
+        return "targets"
+
+    def number_key(self) -> str | None:
+        return super().number_key() if self["weapon"] is None else MODIFIER.key
+
+    def changed(self, key: str) -> None:
+        super().changed(key)
+        in_use = {item.key: item for item in self._combat.fields_for(self.values(self._game.weapon_fields))}
+        for item in self._combat.fields:
+            one = self.control(item.key)
+            one.display = item.key in in_use
+            if one.display and item.choices:
+                one.offer({choice: _(words) for choice, words in in_use[item.key].choices.items()}, one.value)
+
+    def buttons(self) -> Mapping[str, str]:
+        return {"enter": self._verb, "=": _("Arithmetic"), "escape": _("Cancel")}
+
+    def press(self, key: str) -> bool:
+        if key != "=":
+            return super().press(key)
+        self._arithmetic = not self._arithmetic
+        self.refresh_preview()
+        return True
+
+    def action(self) -> Attack:
+        return Attack(**vars(super().action()), defend=self["defend"])
+
+    def preview(self) -> Part:
+        found = attack_preview(self.controller.views, self.action())
+        chance = _("{chance} to hit").format(chance=percent(found.succeeds))
+        drawn: list[Part] = [text((chance, "accent"), (f"  {found.arithmetic}", "dim"))]
+        for target in found.targets:
+            if view := self.controller.table.character(target.id):
+                drawn.append(self.heading_of(view))
+            if target.defence:
+                defence = defence_field(self._game).show(self["defend"])
+                drawn.append(self.indented(_("{label}: {value}").format(label=defence, value=target.defence), "dim"))
+            lands, after = _("lands {chance}").format(chance=percent(target.odds.lands)), target.odds.hit
+            drawn.append(self.indented(joined(lands, hit_text(after) if after else ""), odds_ink(after)))
+            drawn += [self.indented(line, "dim") for line in target.arithmetic if self._arithmetic]
+        return lines(*drawn)
+
+
+async def open_form(controller: Controller) -> None:
+    controller.require_someone()
+    if not controller.names(lambda character: character.able):
+        raise Refused(_("Nobody is in a state to attack."))
+    await AttackForm(controller).ask()
