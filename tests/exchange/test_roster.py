@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from sequelae.campaign import Campaign, actions
+from sequelae.errors import Refused
 from sequelae.exchange.export import export
 from sequelae.i18n import speaking
 from tests.exchange.sheets import character, gear, load, planned, refusal, roster, world
@@ -57,6 +58,16 @@ def test_a_list_of_creatures_goes_to_the_bestiary_and_is_updated_there(silicium)
     assert (character(silicium, "Wolf").points, character(silicium, "Wolf").armour) == (6, [])
     message = refusal(silicium, f"{head}\nBoa,yes,serpent,2,5,,1/1/1")
     assert message.startswith("Row 2, column “wings”: this body has no such location: serpent.")
+
+
+def test_a_name_is_taken_or_freed_within_one_step(silicium):
+    add(silicium, "Kira")
+    steps = [actions.AddCharacter("Noor", SHEET), actions.EditCharacter("Kira", {"name": "Ash"})]
+    for name in ("NOOR", "ash"):
+        with pytest.raises(Refused, match="already called"):
+            silicium.perform(actions.Batch([*steps, actions.AddCharacter(name, SHEET)]))
+    silicium.perform(actions.Batch([*steps, actions.AddCharacter("Kira", SHEET)]))
+    assert [c.name for c in world(silicium).on_table] == ["Ash", "Noor", "Kira"]
 
 
 def test_a_roster_brings_nobody_back_to_life(silicium):

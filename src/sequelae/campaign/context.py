@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from sequelae.campaign import names
@@ -18,7 +19,7 @@ from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import Character, Medic, Presence, Wound
 from sequelae.store.loading import StateLoader
 from sequelae.store.striking import Striking
-from sequelae.text import shortened
+from sequelae.text import fold, shortened
 
 FieldsOf = Callable[[AnyGame], Iterable[Field]]
 """Picks one group of fields out of any game."""
@@ -34,19 +35,22 @@ class CampaignContext(RulesContext):
     """What the GM should know of an action that is done all the same."""
     striking: Striking | None = None
 
+    @cached_property
+    def names_seen(self) -> set[tuple[bool, str]]:
+        """Whether it is a template's, and each name that may be in use. Any other is free, with no search."""
+        templates = {(True, fold(template.name)) for template in self.loader.absent("template")}
+        return templates | {(False, fold(character.name)) for character in self.world.on_table}
+
     def _absent(self, presence: Presence, ref: Ref) -> list[Named]:
         return [other for other in self.loader.absent(presence, ref) if self.viewer.gm or not other.hidden]
 
     def character(self, ref: Ref, field: str = "name", *, retired_first: bool = False) -> Character:
         """Those on the table are looked at before the retired, and templates last."""
+        if isinstance(ref, int) and (here := self.world.characters.get(ref)):
+            return here
         present: list[Named] = list(self.world.on_table)
-        here = self.world.characters.get(ref) if isinstance(ref, int) else None
-        matches: list[Named] = [here] if here else names.exact_matches(ref, present)
-        if (
-            retired_first
-            and not here
-            and all(self.world.characters[match.id].presence == "in-play" for match in matches)
-        ):
+        matches = names.exact_matches(ref, present)
+        if retired_first and all(self.world.characters[match.id].presence == "in-play" for match in matches):
             matches = names.exact_matches(ref, self._absent("retired", ref)) + matches
         if not matches:
             absent = [self._absent("retired", ref), self._absent("template", ref)]

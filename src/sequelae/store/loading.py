@@ -181,6 +181,7 @@ class StateLoader:
         self.connection = connection
         self._censor = censor
         self._wound_type = wound_type
+        self._dice_keys: set[str] = set()
         self.loaded = dict(censor(present))
         """The rows as they were read, against which the recorder compares the state."""
         self.world: World = mapping.world_of(self.loaded, wound_type)
@@ -231,10 +232,12 @@ class StateLoader:
         ]
         return sorted(found, key=lambda listed: -listed.id)
 
-    def dice_key_taken(self, key: str) -> bool:
-        if any(character.dice_key == key for character in self.world.characters.values()):
-            return True
-        return self.connection.scalar(select(col(CharacterRow.id)).where(col(CharacterRow.dice_key) == key)) is not None
+    def claim_dice_key(self, key: str) -> bool:
+        """False if someone has it, in the file or since it was read."""
+        if key in self._dice_keys:
+            return False
+        self._dice_keys.add(key)
+        return self.connection.scalar(select(col(CharacterRow.id)).where(col(CharacterRow.dice_key) == key)) is None
 
     def last_ids(self) -> Counter[str]:
         """The highest id that each table has ever had, undone rows included, so that none is used twice."""

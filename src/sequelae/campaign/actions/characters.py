@@ -149,7 +149,11 @@ def keep_lost_points(game: AnyGame, character: Character, old_maximum: int) -> N
 
 
 def _require_free_name(context: CampaignContext, name: str, but: Character | None = None) -> None:
-    if but and but.presence == "template":
+    template = bool(but and but.presence == "template")
+    if (template, fold(name)) not in context.names_seen:
+        context.names_seen.add((template, fold(name)))
+        return
+    if but and template:
         if any(fold(other.name) == fold(name) and other.id != but.id for other in context.loader.absent("template")):
             raise Refused(_("The bestiary already has a “{name}”.").format(name=name), field="name")
         return
@@ -182,7 +186,7 @@ def enrol(context: CampaignContext, model: Character, name: str, **changes: Any)
     _require_free_name(context, name, but=character)
     # Keyed by name rather than id, so that adding one character changes no other's dice.
     stem = unmarked(name) if character.on_table else f"template/{unmarked(name)}"
-    character.dice_key = next(key for n in count(1) if not context.loader.dice_key_taken(key := f"{stem}#{n}"))
+    character.dice_key = next(key for n in count(1) if context.loader.claim_dice_key(key := f"{stem}#{n}"))
     character.points = context.game.max_points(character)
     context.world.characters[character.id] = character
     context.record("added" if character.on_table else "template", character, npc=character.npc, points=character.points)
@@ -299,6 +303,7 @@ class Reveal(Action):
             character.hidden = False
             if character.series and character.on_table:  # The H of their number would tell that they were hidden.
                 character.name = _numbered_names(context, character.series, 1, hidden=False)[0]
+                _require_free_name(context, character.name, but=character)
             context.record("revealed", character)
 
 

@@ -1,5 +1,6 @@
 """Armour and weapons, on a character or (with no owner) in the campaign's catalogue."""
 
+from bisect import bisect_left
 from copy import deepcopy
 from dataclasses import field, replace
 from typing import Any, ClassVar, Literal
@@ -40,6 +41,10 @@ def find_gear(
 ) -> Any:
     """The first of the owners to have it wins, then the starter set, which answers in either language."""
     shelves: list[list[Any]] = [getattr(owner, gear) for owner in owners]
+    # Shelves are in the order of their ids, and an import may edit thousands of items.
+    for shelf in shelves if isinstance(ref, int) else ():
+        if (at := bisect_left(shelf, ref, key=lambda item: item.id)) < len(shelf) and shelf[at].id == ref:
+            return shelf[at]
     matches = next(filter(None, (names.exact_matches(ref, shelf) for shelf in shelves)), [])
     if starters:
         starter = starter_set(context.game, gear)
@@ -161,7 +166,7 @@ class EditGear(Action):
     def apply(self, context: CampaignContext) -> None:
         owner, fields = _owner(context, self.owner), _fields(context.game, self.gear)
         old = find_gear(context, self.gear, self.item, owner)
-        shown, shelf = _values(old), getattr(owner, self.gear)
+        shown = _values(old)
         new = _made(context, self.gear, owner, old.id, shown | dict(self.values))
         refuse_others(self.values, fields)
         for item in fields:
@@ -169,8 +174,8 @@ class EditGear(Action):
                 check_unchanged(item, self.expected, shown.get(item.key, False if item.kind == "flag" else None))
         if not (changed := {key for key, value in vars(new).items() if value != getattr(old, key)}):
             raise NothingChanged()
-        shelf[shelf.index(old)] = new
-        _record(context, owner, new, "edited" if changed != {"worn"} else "taken-off" if old.worn else "worn")
+        vars(old).update(vars(new))
+        _record(context, owner, old, "edited" if changed != {"worn"} else "worn" if old.worn else "taken-off")
 
 
 class EditArmour(EditGear):
