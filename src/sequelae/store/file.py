@@ -244,7 +244,8 @@ class CampaignFile:
             with suppress(Refused):
                 self._rescued = self.back_up("rescue", 1)
         advice = _("A copy with every action is in {copy}") if self._rescued else _("Save a copy before you quit.")
-        raise refusal(f"{_(_LOSSES[self._loss])} {advice}", self.path, copy=shortened(str(self._rescued), 300))
+        name = Path(self.path.name)  # Two whole paths would not fit the app's message line.
+        raise refusal(f"{_(_LOSSES[self._loss])} {advice}", name, copy=shortened(str(self._rescued), 300))
 
     def _require_writable(self) -> None:
         self._refuse_if_lost(closely=True)
