@@ -72,7 +72,8 @@ def test_a_game_without_odds_says_so(tmp_path, monkeypatch):
         campaign.perform(a.Hit(["Ada"], {"force": 5}))
         assert (odds.perils(campaign.views), odds.prognosis(campaign.views, "Ada").wounds[0].summary) == ({}, "")
     with pytest.raises(Refused, match="has no odds"):
-        sequelae.run(campaign.path, "prognosis", "Ada")
+        sequelae.run(campaign.path, "odds", "Ada", "--set", "force=1")
+    assert sequelae.run(campaign.path, "prognosis", "Ada")["death_untreated"] == 1
 
 
 def test_nothing_possible_is_rounded_to_never_or_always():

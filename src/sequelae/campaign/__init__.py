@@ -20,6 +20,7 @@ from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filte
 from sequelae.campaign.journal.wording import Entry, options_text, piece_text
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.views.attack_preview import AttackPreview, TargetPreview, attack_preview
+from sequelae.campaign.views.danger import Dangers, DangerView, danger_of, danger_with, dangers, risk_tone
 from sequelae.campaign.views.odds import (
     CareOdds,
     Peril,

@@ -64,6 +64,20 @@ def check_helper(context: RulesContext, medic: Medic, skill: str, patient: Chara
     check_skill(context, medic, skill)
 
 
+def allies(context: RulesContext, patient: Character, skill: str) -> list[Character]:
+    """Those on the patient's side who are able and have the skill, the best first, and another before the patient."""
+    game = context.game
+    able = (c for c in context.world.characters.values() if c.able and c.sides_with(patient))
+    skills = {c.id: (value + game.penalty(c), c) for c in able if (value := game.value(c, skill)) is not None}
+    return [c for _skill, c in sorted(skills.values(), key=lambda pair: (-pair[0], pair[1].id == patient.id))]
+
+
+def first_aiders(context: RulesContext, patient: Character) -> list[Character]:
+    """The allies who are at hand and free."""
+    at_hand = (c for c in allies(context, patient, context.game.aid_skill) if c.away == patient.away)
+    return [c for c in at_hand if not vitals.patient_of(context, c)]
+
+
 def choose_wound(context: RulesContext, patient: Character, number: int | None) -> Wound:
     """That wound if it can be treated; by default the gravest that can be, then the oldest."""
     game = context.game

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sequelae.rules.clock import HOUR
 from sequelae.rules.context import RulesContext
@@ -56,6 +56,14 @@ class Recovery:
         return next((seconds for seconds, healed in self.curve if healed >= chance - 1e-12), None)
 
 
+class Death(NamedTuple):
+    """Of one unstable wound, with no time limit."""
+
+    chance: float
+    soonest: int | None
+    """Seconds to the first moment at which it can kill, if it is not treated."""
+
+
 class Odds(ABC):
     """A game's odds. Those of a wound are for that wound alone, with all else staying as it is."""
 
@@ -71,6 +79,10 @@ class Odds(ABC):
     @abstractmethod
     def death_soon(self, context: RulesContext, patient: Character, wound: Any, medic: Medic | None) -> float:
         """Within `HORIZON`: with no aid from now on, or with one attempt at it, as early as the rules allow."""
+
+    @abstractmethod
+    def death(self, context: RulesContext, patient: Character, wound: Any, medic: Medic | None) -> Death | None:
+        """Untreated, or with a medic who tries again after each failure. None if only play can tell."""
 
     @abstractmethod
     def recovery(self, context: RulesContext, patient: Character, wound: Any) -> Recovery:

@@ -89,12 +89,13 @@ def advance(
 
 def _first_danger(context: RulesContext, due: list[Character], at: int) -> Danger | None:
     for character in due:
-        if not character.npc and (reason := _danger(context, character, at)):
+        if not character.npc and (reason := threat(context, character, at)):
             return Danger(at, character.id, character.name, reason)
     return None
 
 
-def _danger(context: RulesContext, character: Character, at: int) -> str | None:
+def threat(context: RulesContext, character: Character, at: int) -> str | None:
+    """Why what falls due for them at that second could kill them, or None if it cannot."""
     game = context.game
     if character.heart_fails_at == at:
         return _("the heart has been stopped too long")

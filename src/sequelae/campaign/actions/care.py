@@ -31,15 +31,15 @@ class GiveAid(Action):
     wait: bool = False
     """Also advance to the end of the treatment, whatever the danger."""
 
-    def _arguments(self, context: CampaignContext) -> tuple[Character, int | None, Medic]:
+    def arguments(self, context: CampaignContext) -> tuple[Character, int | None, Medic]:
         medic = context.medic(self.by, lambda game: game.aid_fields, self.options)
         return context.active(self.character), WOUND_NUMBER.parse(self.wound), medic
 
     def terms(self, context: CampaignContext) -> Terms:
-        return aid.chance_terms(context, *self._arguments(context))
+        return aid.chance_terms(context, *self.arguments(context))
 
     def apply(self, context: CampaignContext) -> None:
-        patient, number, medic = self._arguments(context)
+        patient, number, medic = self.arguments(context)
         earlier = patient.treatment
         aid.give(context, patient, number, medic)
         if self.wait and patient.treatment and patient.treatment is not earlier:

@@ -17,7 +17,7 @@ from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import aid, vitals, wounds
+from sequelae.rules import aid, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame
 from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
@@ -214,14 +214,6 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
     return Prognosis(character.name, character.dead, found)
 
 
-def _allies(context: RulesContext, patient: Character, skill: str) -> list[Character]:
-    """Those on the patient's side who are able and have the skill, the best first."""
-    game = context.game
-    skilled = [c for c in context.world.characters.values() if c.able and game.value(c, skill) is not None]
-    allies = [c for c in skilled if c.sides_with(patient)]
-    return sorted(allies, key=lambda c: -(game.value(c, skill) or 0) - game.penalty(c))
-
-
 def _peril(context: RulesContext, odds: Odds, patient: Character, wound: Wound) -> Peril:
     peril = Peril(
         next_check=odds.death_next_check(context, patient, wound),
@@ -232,11 +224,7 @@ def _peril(context: RulesContext, odds: Odds, patient: Character, wound: Wound) 
         with suppress(Refused):  # The helper is hidden from this viewer, and so is their skill.
             peril = replace(peril, aided=odds.death_soon(context, patient, wound, treatment))
         return peril
-    free = [
-        c
-        for c in _allies(context, patient, context.game.aid_skill)
-        if c.away == patient.away and not vitals.patient_of(context, c)
-    ]
+    free = aid.first_aiders(context, patient)
     # The most skilled is the best, unless that is the patient, who may faint at the task.
     helpers = [c for c in free if c.id != patient.id][:1] + [c for c in free if c.id == patient.id]
     figures = [(odds.death_soon(context, patient, wound, Medic(helper=helper.id)), helper) for helper in helpers]
@@ -255,7 +243,7 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
     if level not in game.doctored_levels or not game.care_skill:
         return Care(level=level, options={key: value for key, value in care.options.items() if key != "skill"})
     if care.level not in game.doctored_levels:
-        if doctors := sorted(_allies(context, patient, game.care_skill), key=lambda c: c.id == patient.id):
+        if doctors := sorted(aid.allies(context, patient, game.care_skill), key=lambda c: c.id == patient.id):
             plan.helper = doctors[0].id
         else:
             plan.options["skill"] = odds.stand_in_skill

@@ -4,6 +4,7 @@ import math
 
 from sequelae.i18n import _, language
 from sequelae.rules.clock import DAY
+from sequelae.rules.danger import Mortality
 from sequelae.rules.odds import HitOdds
 from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.phrases import joined
@@ -23,6 +24,18 @@ def percent(chance: float | None) -> str:
     if 0 < chance < 0.01:
         return "<1 %"
     return ">99 %" if 0.99 < chance < 1 else f"{math.floor(chance * 100 + 0.5 + 1e-9)} %"
+
+
+def risk_text(found: Mortality) -> str:
+    """A figure that comes of play claims no more than it knows: `about 35 %`."""
+    if found.death is None:
+        return "… %"
+    if found.exact:
+        return percent(found.death)
+    if not 0.01 <= found.death <= 0.99:
+        return percent(0.001 if found.death < 0.01 else 0.999)
+    rounded = round(found.death * 20) / 20 if 0.1 < found.death < 0.9 else found.death
+    return _("about {chance}").format(chance=percent(rounded))
 
 
 def days_text(seconds: float | None) -> str:

@@ -6,9 +6,13 @@ from typing import Any, Protocol
 from sequelae.campaign.actions import Action, Batch, Downtime, GiveAid, SetCare
 from sequelae.campaign.campaign import Campaign, Outcome, Outdated
 from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.views.danger import DangerView, danger_of, roll_risk
+from sequelae.campaign.views.odds_wording import risk_text
 from sequelae.campaign.views.reading import TableView, Views
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.campaign.workflows.treatment import needs_aid
+from sequelae.i18n import _
+from sequelae.rules.danger import Mortality
 from sequelae.rules.dice import Answers
 from sequelae.rules.scheduler import Danger
 
@@ -36,6 +40,16 @@ class Crisis:
     """What would end the exposure that they suffer; empty if there is none."""
     news: list[Entry]
     """What has happened to them, or is grave, since the last decision."""
+    risk: Mortality
+    """Of the very roll that time has stopped before."""
+    outlook: DangerView
+    """Their danger as a whole."""
+
+    @property
+    def risk_text(self) -> str:
+        if self.risk.death == 1 and self.risk.exact:
+            return _("If time goes on, {name} dies.").format(name=self.patient.name)
+        return _("This roll: {risk} risk of death.").format(risk=risk_text(self.risk))
 
 
 class TimeDraft:
@@ -79,7 +93,8 @@ class TimeDraft:
         remedy = next((harm.remedy for harm in patient.ongoing if harm.is_exposure), "")
         unseen = self.outcome.entries[self._seen :]
         news = [entry for entry in unseen if entry.event.character == patient.id or entry.tone == "grave"]
-        return Crisis(danger, patient, needs_aid(patient), remedy, news)
+        risk, outlook = roll_risk(self.views, patient.id, danger.at), danger_of(self.views, patient.id)
+        return Crisis(danger, patient, needs_aid(patient), remedy, news, risk, outlook)
 
     def roll(self) -> None:
         """Go through the danger."""

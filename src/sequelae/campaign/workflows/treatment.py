@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views.odds import Perils, perils, triage
+from sequelae.campaign.views.danger import dangers
+from sequelae.campaign.views.odds import Perils, triage
 from sequelae.campaign.views.reading import TableView, Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
@@ -51,11 +52,11 @@ def next_patient(views: Views, selected: CharacterView | None = None) -> Charact
             require_treatable(views, selected.id)  # They are the one meant, so the GM hears why not.
     if not waiting:
         raise Refused(_("Nobody needs first aid."))
-    odds = perils(views)
+    found = dangers(views)
 
     def urgency(character: CharacterView) -> tuple[object, ...]:
-        gravest = [triage(odds, character, wound) for wound in wounds_by_urgency(odds, character)[:1]]
-        return character.heart_fails_in is not None, not character.npc, gravest
+        gravest = max((wound.urgency for wound in character.wounds if wound.treatable), default=0)
+        return character.heart_fails_in is not None, found[character.id].rank if character.id in found else (), gravest
 
     first = max(waiting.values(), key=urgency)
     return waiting.get(selected.id, first) if selected and first.heart_fails_in is None else first

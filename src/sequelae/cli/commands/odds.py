@@ -71,18 +71,29 @@ def _wound_lines(wound: "WoundPrognosis") -> list[Line]:
     return drawn + [Line(scar_notice(), "faint", indent=3)] * wound.scars
 
 
-@topic.command("prognosis", N_("Give the exact odds of each wound: death, healing, time and sequela."), rolls=False)
+@topic.command("prognosis", N_("Give the risk of death, and the odds of healing of each wound."), rolls=False)
 def prognosis(call: Call, name: Name) -> Reply:
-    from sequelae.campaign import care_caveat, peril_caveat, require_odds
+    from sequelae.campaign import care_caveat, danger_of, peril_caveat
     from sequelae.campaign import prognosis as prognosis_of
 
     found = prognosis_of(call.campaign.views, name)
-    require_odds(call.campaign.game)
-    value = {"name": found.name, "wounds": [_wound_json(wound) for wound in found.wounds]}
-    if found.dead or not found.wounds:
+    danger = danger_of(call.campaign.views, name, wait=True)
+    figures = [] if found.dead else [danger.untreated, *filter(None, [danger.treated])]
+    untreated, treated, *_rest = [*(figure.death for figure in figures), None, None]
+    value = {
+        "name": found.name,
+        "death_untreated": untreated,
+        "death_treated": treated,
+        "death_exact": all(figure.exact for figure in figures),
+        "helper": (treated is not None and danger.helper) or None,
+        "wounds": [_wound_json(wound) for wound in found.wounds],
+    }
+    threatened = [Line(danger.sentence, danger.tone)] if untreated or (danger.can_be_helped and not found.dead) else []
+    if found.dead or not (found.wounds or threatened):
         message = _("{name} is dead.") if found.dead else _("{name} has no wound to heal.")
         return Reply(value, [Line(message.format(name=found.name))])
-    drawn = [Line(found.name, "heading"), *(line for wound in found.wounds for line in _wound_lines(wound)), Line()]
+    drawn = [Line(found.name, "heading"), *threatened]
+    drawn += [*(line for wound in found.wounds for line in _wound_lines(wound)), Line()]
     drawn += [Line(peril_caveat(), "faint")] * any(wound.peril for wound in found.wounds)
     drawn += [Line(care_caveat(), "faint")] * any(wound.cares for wound in found.wounds)
     return Reply(value, drawn)

@@ -12,7 +12,7 @@ from sequelae.rules.game import AnyGame, Blow, total
 from sequelae.rules.games.fer_et_verbe import bleeding, hits
 from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
 from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
-from sequelae.rules.odds import HORIZON, HitOdds, Odds, Recovery, locations, passing, probability
+from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.vocabulary import at_least, grade_rank
 
@@ -51,12 +51,36 @@ def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_wai
     return probability(dead, safe + sum(waiting.values()))
 
 
+@lru_cache(maxsize=512)
+def _bleeds_to_death(levels: tuple[_Level, ...], points: int) -> float:
+    """From just before a loss at the last of the levels, with no time limit and an attempt at aid after each loss."""
+    dies = [[1.0] * len(levels)]  # By the points left, then by level.
+    for left in range(1, points + 1):
+        dies.append([])
+        for index, level in enumerate(levels):
+            ways = [(to, chance) for to, chance in ((index, 1 - level.eases), (index - 1, level.eases)) if to >= 0]
+            after = dies[max(0, left - level.loss)]
+            goes_on = sum(chance * (1 - levels[to].treated) * after[to] for to, chance in ways)
+            dies[left].append(1.0 if left <= level.loss else goes_on)
+    return dies[points][-1]
+
+
 def _level(context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> _Level:
     tables = tables_of(context)
     row, easing = tables.grades[wound.level], bleeding.stabilising_terms(context, patient, wound.level)
     eases = passing(context.game.test_rule(total(easing))) if easing else 0
     treated = passing(context.game.test_rule(total(bleeding.aid_terms(context, wound, medic)))) if medic else 0
     return _Level(row.loss, row.loss_seconds, float(eases), float(treated))
+
+
+def _levels(
+    context: RulesContext, patient: Character, wound: Injury, medic: Medic | None
+) -> tuple[tuple[_Level, ...], int]:
+    """From the lightest up to the present one, and the time to the next loss."""
+    lower = [grade for grade in tables_of(context).ladder()[1:] if grade_rank(grade) < grade_rank(wound.level)]
+    levels = tuple(_level(context, patient, replace(wound, level=level), medic) for level in (*lower, wound.level))
+    # A wound that is still being made is taken as it would be if its cause ended now.
+    return levels, levels[-1].seconds if wound.exposed or wound.due_at is None else wound.due_at - context.now
 
 
 class FerEtVerbeOdds(Odds):
@@ -94,11 +118,20 @@ class FerEtVerbeOdds(Odds):
     def death_soon(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> float:
         if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):
             return 0.0
-        lower = [grade for grade in tables_of(context).ladder()[1:] if grade_rank(grade) < grade_rank(wound.level)]
-        levels = tuple(_level(context, patient, replace(wound, level=level), medic) for level in (*lower, wound.level))
-        # A wound that is still being made is taken as it would be if its cause ended now.
-        due_in = levels[-1].seconds if wound.exposed or wound.due_at is None else wound.due_at - context.now
+        levels, due_in = _levels(context, patient, wound, medic)
         return _bleeds_out(levels, patient.points, due_in, aid_waits=wound.aid_failed)
+
+    def death(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> Death | None:
+        if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):
+            return Death(0.0, None)
+        levels, due_in = _levels(context, patient, wound, medic)
+        if not all(level.loss for level in levels):
+            return None
+        present = levels[-1]
+        chance = (1 if wound.aid_failed else 1 - present.treated) * _bleeds_to_death(levels, patient.points)
+        return Death(
+            chance, due_in + (max(1, patient.points) - 1) // present.loss * present.seconds if chance else None
+        )
 
     def recovery(self, context: RulesContext, patient: Character, wound: Injury) -> Recovery:
         left, risk = (wound.due_at or 0) - context.now, (wound.risk or 0) if wound.complication else 0

@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from sequelae.rules.games.silicium.criticals import tables_of
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.recovery import recovery, results
 from sequelae.rules.games.silicium.tables import Critical, Tables
-from sequelae.rules.odds import HORIZON, HitOdds, Odds, Recovery, at_or_under, locations, probability
+from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, at_or_under, locations, probability, supposing
 from sequelae.rules.state import Character, Medic
 
 _FACE = Fraction(1, D6.sides)
@@ -170,6 +170,54 @@ def _death_soon(context: RulesContext, patient: Character, wound: Critical, medi
     return _death_by(_ladder(tables), tuple(checks), saved, max(HORIZON, ends_in))
 
 
+def _survives_untreated(ladder: _Ladder) -> list[float]:
+    """By gravity. Only house rules can make it more than 0: checks go on until one can neither worsen nor kill."""
+    survives = [0.0] * (DEADLY + 1)
+    for gravity in range(DEADLY - 1, 0, -1):
+        worsen = ladder.worsen[gravity]
+        leaves = 1 - (1 - worsen) * (1 - ladder.death[gravity])
+        survives[gravity] = worsen * (1 - ladder.death[gravity + 1]) * survives[gravity + 1] / leaves if leaves else 1.0
+    return survives
+
+
+def _survives_treated(context: RulesContext, patient: Character, wound: Critical, medic: Medic) -> float:
+    """Attempt after attempt, worked back from the highest gravity. Who treats their own wound may faint, for good."""
+    tables, ladder = tables_of(context), _ladder(tables_of(context))
+    untreated, supposed = _survives_untreated(ladder), replace(wound)
+    context, patient = supposing(context, patient, wound=supposed)
+    rerolled = [0.0] * (DEADLY + 2)
+    """The chance of surviving, once a check has left that gravity and rolled a new delay."""
+
+    def checked(gravity: int) -> float:
+        return sum(chance * rerolled[after] for after, chance in ladder.after_check(gravity))
+
+    def attempt(gravity: int, first: int, delay: int, seconds: int) -> tuple[float, float]:
+        """The chance of surviving by leaving this gravity, and that of a failure whose check does not worsen it."""
+        goes_on, worsen = (1 - faints) ** len(range(first, seconds, delay)), ladder.worsen[gravity]
+        leaving = aid.failure * worsen * rerolled[gravity + 1] + aid.special_failure * checked(gravity + 1)
+        saved = goes_on * (aid.success + aid.special_success + leaving) + (1 - goes_on) * untreated[gravity]
+        return saved, goes_on * aid.failure * (1 - worsen)
+
+    def after_check(gravity: int, delays: list[int]) -> float:
+        """With one of these delays, drawn anew each time that the check leaves the gravity as it is."""
+        attempts = [attempt(gravity, delay, delay, treatment.aid_seconds(tables, supposed)) for delay in delays]
+        saved, again = (sum(figures) / len(delays) for figures in zip(*attempts, strict=True))
+        lives = 1 - ladder.death[gravity]
+        loops = lives * (1 - faints) * again
+        return lives * (faints * untreated[gravity] + (1 - faints) * saved) / (1 - loops) if loops < 1 else 1.0
+
+    for gravity in range(DEADLY - 1, wound.gravity - 1, -1):
+        supposed.gravity = gravity
+        aid = results(tables.chance(total(treatment.aid_terms(context, supposed, medic))))
+        faints = tables.row(gravity).unconscious / 100 if medic.helper == patient.id else 0
+        delays = [face * ladder.delay[gravity] for face in range(1, D6.sides + 1)]
+        kept = [delays] if ladder.always_roll_delay else [[delay] for delay in delays]
+        rerolled[gravity] = sum(after_check(gravity, some) for some in kept) / len(kept)
+    seconds = patient.treatment.ends_at - context.now if patient.treatment else treatment.aid_seconds(tables, wound)
+    saved, again = attempt(gravity, (wound.due_at or 0) - context.now, wound.delay, seconds)
+    return saved + again * (rerolled[gravity] if ladder.always_roll_delay else after_check(gravity, [wound.delay]))
+
+
 class SiliciumOdds(Odds):
     stand_in_skill = 60
 
@@ -181,6 +229,12 @@ class SiliciumOdds(Odds):
 
     def death_soon(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
         return _death_soon(context, patient, wound, medic)
+
+    def death(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> Death:
+        if medic:
+            return Death(max(0.0, 1 - _survives_treated(context, patient, wound, medic)), None)
+        survives = _survives_untreated(_ladder(tables_of(context)))[wound.gravity]
+        return Death(1 - survives, (wound.due_at or 0) - context.now if survives < 1 else None)
 
     def recovery(self, context: RulesContext, patient: Character, wound: Critical) -> Recovery:
         return recovery(context, patient, wound)

@@ -1,0 +1,170 @@
+"""How near each character is to death, in a sentence. Nothing here is slow: what needs play is left `pending`."""
+
+from dataclasses import dataclass
+
+from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.actions import GiveAid
+from sequelae.campaign.names import Ref
+from sequelae.campaign.views.odds_wording import risk_text
+from sequelae.campaign.views.reading import Views
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import aid, danger
+from sequelae.rules.clock import format_duration
+from sequelae.rules.context import RulesContext
+from sequelae.rules.danger import Estimate, Mortality
+from sequelae.rules.events import Tone
+from sequelae.rules.state import Character, Medic
+from sequelae.rules.vocabulary import skill_label
+
+_GRAVE_FROM = 0.25
+
+
+def risk_tone(chance: float | None) -> Tone:
+    """Of a chance of death."""
+    return "bad" if chance is None else "grave" if chance >= _GRAVE_FROM else "bad" if chance else "good"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DangerView:
+    character: int
+    untreated: Mortality
+    treated: Mortality | None
+    """None with no helper, or with one whose skill the viewer may not know."""
+    helper: str
+    helper_id: int | None
+    helper_skill: str
+    """Such as `First aid 75`."""
+    under_way: bool
+    """That helper is treating them now."""
+    can_be_helped: bool
+    """If not, it is a condition that threatens them, which first aid does nothing for."""
+    rank: tuple[float, ...]
+    """For triage: higher is more urgent."""
+    pending: tuple[Estimate, ...]
+    """Work on these until they are done, then ask again."""
+
+    @property
+    def tone(self) -> Tone:
+        return risk_tone(self.untreated.death)
+
+    @property
+    def treated_tone(self) -> Tone:
+        return risk_tone(self.treated.death) if self.treated else "plain" if self.under_way else "bad"
+
+    @property
+    def untreated_text(self) -> str:
+        found = self.untreated
+        words = {"risk": risk_text(found), "time": format_duration(found.soonest or 0, units=2)}
+        if found.death is None:
+            form = _("Could die in {time} if untreated.") if found.soonest else _("Could die if untreated.")
+        elif found.death == 0 and found.exact:
+            form = _("Survives even if untreated.")
+        elif found.on_time:
+            form = _("Dies in {time} if untreated.")
+        elif found.death == 1 and found.exact:
+            form = _("Dies if untreated, possibly in {time}.") if found.soonest else _("Dies if untreated.")
+        elif found.soonest:
+            form = _("Untreated: {risk} risk of death, possibly in {time}.")
+        else:
+            form = _("Untreated: {risk} risk of death.")
+        return form.format(**words)
+
+    @property
+    def treated_text(self) -> str:
+        """Empty if aid would change nothing."""
+        if not self.can_be_helped or (self.untreated.death == 0 and self.untreated.exact):
+            return ""
+        if self.treated is None:
+            return _("First aid is under way.") if self.under_way else _("No ally is free to give first aid.")
+        helper = self.helper or _("someone else")
+        words = {"helper": f"{helper} ({self.helper_skill})", "risk": risk_text(self.treated)}
+        if self.treated.death == 0 and self.treated.exact:
+            return _("With {helper}: survives.").format(**words)
+        return _("With {helper}: {risk} risk of death.").format(**words)
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.untreated_text} {self.treated_text}".strip()
+
+
+Dangers = dict[int, DangerView]
+"""By character, the most urgent first."""
+
+
+def _best_medic(context: RulesContext, patient: Character) -> Medic | None:
+    if treatment := patient.treatment:
+        return Medic(helper=treatment.helper, options=treatment.options)
+    game, medics = context.game, [Medic(helper=helper.id) for helper in aid.first_aiders(context, patient)]
+    wound = max(game.wounds(patient, "unstable"), key=game.urgency, default=None)
+    if len(medics) > 1 and medics[0].helper == patient.id and game.odds and wound:
+        # The patient is the most skilled, but may faint at the task.
+        own, other = (game.odds.death(context, patient, wound, medic) for medic in medics[:2])
+        return medics[bool(own and other and other.chance <= own.chance)]
+    return next(iter(medics), None)
+
+
+def danger_in(
+    context: RulesContext, patient: Character, viewer: Viewer, medic: Medic | None = None, wound: int | None = None
+) -> DangerView:
+    """By default, with the aid under way or else the best helper."""
+    medic = medic or _best_medic(context, patient)
+    helper, skill = aid.helper_of(context, medic) if medic else None, context.game.aid_skill
+    if medic and medic.helper and not viewer.gm and (helper is None or helper.npc):
+        medic = None  # The figure would give an NPC's skill away.
+    untreated = danger.estimate(context, patient, None)
+    treated = danger.estimate(context, patient, medic, wound) if medic else None
+    terms = aid.skill_terms(context, medic, skill) if medic else []
+    found = untreated.result
+    return DangerView(
+        character=patient.id,
+        untreated=found,
+        treated=treated.result if treated else None,
+        helper=helper.name if helper else "",
+        helper_id=helper.id if helper else None,
+        helper_skill=f"{skill_label(skill)} {sum(value for _key, value in terms)}" if terms else "",
+        under_way=patient.treatment is not None,
+        can_be_helped=danger.can_be_helped(patient),
+        rank=(
+            not patient.npc,
+            patient.heart_fails_at is not None,
+            bool(patient.exposures) and found.death != 0,
+            round(found.within_hour, 9),  # So that float noise does not order equals.
+            round(found.within_hour if found.death is None else found.death, 9),
+            -(found.soonest or float("inf")),
+        ),
+        pending=tuple(one for one in (untreated, treated) if one and not one.done),
+    )
+
+
+def dangers(views: Views) -> Dangers:
+    """Of those whom the viewer owns, everyone who is in danger."""
+    with views.now() as context:
+        owned = (c for c in context.world.on_table if views.viewer.owns(c))
+        found = [danger_in(context, c, views.viewer) for c in owned if danger.in_danger(context.game, c)]
+    return {view.character: view for view in sorted(found, key=lambda view: view.rank, reverse=True)}
+
+
+def danger_of(views: Views, ref: Ref, *, wait: bool = False) -> DangerView:
+    """Of one character, even a safe one. With `wait`, nothing is left pending, which may take a second or two."""
+    with views.now() as context:
+        patient = context.character(ref)
+        if not views.viewer.owns(patient):
+            raise Refused(_("You can only see the prognosis of your own characters."), field="name")
+        for estimate in danger_in(context, patient, views.viewer).pending if wait else ():
+            estimate.finished()
+        return danger_in(context, patient, views.viewer)
+
+
+def danger_with(views: Views, given: GiveAid) -> DangerView:
+    """The patient's danger if that helper starts with that wound, and goes on. It refuses what the aid would."""
+    views.explain_chance(given)
+    with views.now() as context:
+        patient, wound, medic = given.arguments(context)
+        return danger_in(context, patient, views.viewer, medic, wound)
+
+
+def roll_risk(views: Views, patient: Ref, moment: int) -> Mortality:
+    """Of the very roll that a wait has stopped before."""
+    with views.now() as context:
+        return danger.death_at(context, context.character(patient), moment)

@@ -1,0 +1,293 @@
+"""A whole character's chance of dying: every unstable wound, exposure, condition and a stopped heart together.
+
+One wound alone is left to the game's exact odds. Anything else is played through the real rules, on a copy of the
+character and on dice that are not the campaign's.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache
+
+from sequelae.errors import Refused
+from sequelae.rules import aid, hazards, scheduler, vitals
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Dice, Die, Roll, Test
+from sequelae.rules.game import AnyGame
+from sequelae.rules.odds import HORIZON, faces, outcomes
+from sequelae.rules.state import Character, Medic, World
+from sequelae.rules.timers import next_due
+
+PLAYS = 1000
+_FEWEST_PLAYS = 100
+_MOMENTS = 15_000
+"""After so many moments in all, long plays make do with fewer than `PLAYS`."""
+_LONGEST_PLAY = 2000
+"""Whoever lives through so many moments is taken to survive."""
+_TRIES_AT_ONCE = 50
+"""In a game where aid is instant and can be tried again at once."""
+_MOST_BRANCHES = 300
+
+_Ways = list[tuple[int, Fraction]]
+"""The ways in which a roll can go: a value for each, and its chance."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mortality:
+    death: float | None
+    """None until it has been worked out."""
+    exact: bool = True
+    soonest: int | None = None
+    """Seconds to the first moment that can kill, if one is known."""
+    on_time: bool = False
+    """Death comes at that moment and no other."""
+    within_hour: float = 0.0
+    """Until `death` is known, the least that it can be."""
+
+
+def in_danger(game: AnyGame, character: Character) -> bool:
+    return character.active and (can_be_helped(character) or _wasting(game, character))
+
+
+def can_be_helped(character: Character) -> bool:
+    return character.has_unstable_wound or bool(character.exposures) or character.heart_fails_at is not None
+
+
+def _wasting(game: AnyGame, character: Character) -> bool:
+    return game.dies_without_points and any(condition.loses for condition in character.conditions)
+
+
+def _double(character: Character) -> Character:
+    """A copy that play can change. It leaves out what has no bearing, so that the GM and a player get one figure."""
+    return replace(
+        character,
+        dice_key="supposed",
+        dice_counts={},
+        notes="",
+        secret="",
+        treatment=copy(character.treatment),
+        exposures=[replace(one, costs=[]) for one in character.exposures],
+        conditions=list(map(copy, character.conditions)),
+        wounds=list(map(copy, character.wounds)),
+        sequelae=list(map(copy, character.sequelae)),
+    )
+
+
+def _standing_still(game: AnyGame, character: Character) -> Character:
+    """A helper, who stays as they are now."""
+    still = replace(_double(character), treatment=None, exposures=[], heart_fails_at=None, wakes_at=None)
+    still.points, still.care = game.max_points(still), game.default_care()
+    for condition in still.conditions:
+        condition.due_at = condition.ends_at = None
+    for wound in still.wounds:
+        wound.due_at = None
+    return still
+
+
+@dataclass(frozen=True)
+class _Start:
+    """Where each play begins. Two that read the same are the same."""
+
+    game: AnyGame
+    fingerprint: str
+    clock: int = field(compare=False)
+    patient: Character = field(compare=False)
+    others: list[Character] = field(compare=False)
+    medic: Medic | None = field(compare=False)
+    wound: int | None = field(compare=False)
+
+    @classmethod
+    def of(cls, context: RulesContext, patient: Character, medic: Medic | None, wound: int | None = None) -> "_Start":
+        helpers = (aid.helper_of(context, one) for one in (medic, patient.treatment, patient.care) if one)
+        others = [_standing_still(context.game, one) for one in helpers if one and one.id != patient.id]
+        parts = context.now, _double(patient), others, medic, wound
+        return cls(context.game, repr(parts), *parts)
+
+    def world(self) -> tuple[World, Character]:
+        patient = _double(self.patient)
+        return World(title="", clock=self.clock, characters={c.id: c for c in (*self.others, patient)}), patient
+
+    def scene(self, seed: int = 0) -> tuple[RulesContext, Character]:
+        """With a medic, what is ongoing has been ended. With none, any treatment has stopped."""
+        world, patient = self.world()
+        context = RulesContext(world, self.game, Dice(seed))
+        if self.medic is None:
+            vitals.stop_treatment(context, patient)
+        for exposure in patient.exposures if self.medic else ():
+            hazards.end(context, patient, exposure, "released")
+        return context, patient
+
+
+def _treat(context: RulesContext, patient: Character, medic: Medic, wound: int | None) -> None:
+    """All that the helper can do in this second."""
+    with suppress(Refused):
+        for _try in range(_TRIES_AT_ONCE):
+            chosen = wound if wound and context.game.wound(patient, wound).state == "unstable" else None
+            aid.give(context, patient, chosen, medic)
+
+
+class Estimate:
+    """One figure. `work` takes it on a little, and can be left at any time."""
+
+    def __init__(self, start: _Start) -> None:
+        self._start = start
+        self._plays = self._moments = 0
+        self._deaths: list[int] = []
+        self.result, self.done = _known(start)
+        self._steps = self._play_all()
+
+    def work(self) -> None:
+        next(self._steps, None)
+
+    def finished(self) -> Mortality:
+        while not self.done:
+            self.work()
+        return self.result
+
+    def _play_all(self) -> Iterator[None]:
+        while not self.done:
+            context, patient = self._start.scene(self._plays)
+            yield from self._play(context, patient)
+            self._plays += 1
+            if patient.dead:
+                self._deaths.append(context.now - self._start.clock)
+            diceless = not any(event.rolls for event in context.events)
+            tired = self._moments >= _MOMENTS * (1 if self._plays >= _FEWEST_PLAYS else 4)
+            if diceless or tired or self._plays == PLAYS:
+                self.result, self.done = self._tally(exact=diceless), True
+
+    def _play(self, context: RulesContext, patient: Character) -> Iterator[None]:
+        game, medic = context.game, self._start.medic
+        for _moment in range(_LONGEST_PLAY):
+            yield
+            self._moments += 1
+            if medic and can_be_helped(patient):
+                _treat(context, patient, medic, self._start.wound)
+            moment = next_due(game, patient, context.now)
+            if moment is None or not in_danger(game, patient):
+                return
+            retry = patient.revival_from if medic else None
+            scheduler.advance(context, min(moment, retry) if retry and retry > context.now else moment)
+            if not in_danger(game, patient):
+                return
+
+    def _tally(self, *, exact: bool) -> Mortality:
+        known, deaths = self.result, self._deaths
+        return Mortality(
+            death=len(deaths) / self._plays if known.death is None else known.death,
+            exact=exact or known.death is not None,
+            soonest=min([*deaths, *filter(None, [known.soonest])], default=None),
+            on_time=exact and bool(deaths),
+            within_hour=sum(seconds <= HORIZON for seconds in deaths) / self._plays,
+        )
+
+
+def _known(start: _Start) -> tuple[Mortality, bool]:
+    """What is certain with no play, and whether that is all."""
+    game, medic = start.game, start.medic
+    context, patient = start.scene()
+    if not in_danger(game, patient):
+        return Mortality(death=0.0), True
+    unstable, odds = game.wounds(patient, "unstable"), game.odds
+    each = [odds.death(context, patient, wound, medic) for wound in unstable] if odds else []
+    hours = [odds.death_soon(context, patient, wound, None) for wound in unstable] if odds and not medic else []
+    within_hour, times = 1 - math.prod(1 - chance for chance in hours), [one.soonest for one in each if one]
+    besides = patient.exposures or patient.heart_fails_at is not None or _wasting(game, patient)
+    changing = medic and medic.helper == patient.id and any(one.ends_at or one.resist for one in patient.conditions)
+    if len(each) == 1 and each[0] and not besides and not changing:
+        return Mortality(death=each[0].chance, soonest=times[0], within_hour=within_hour), True
+    if medic:
+        return Mortality(death=None), False
+    if patient.heart_fails_at is not None:
+        left = patient.heart_fails_at - context.now
+        return Mortality(death=1.0, soonest=left, on_time=True, within_hour=1.0), True
+    if (moment := next_due(game, patient, context.now)) and scheduler.threat(context, patient, moment):
+        times.append(moment - context.now)
+    # Where losing points kills, a strike that knocks out may also make them rest, and so save them.
+    doomed = any(one and one.chance == 1 for one in each) and not (patient.exposures and game.dies_without_points)
+    soonest = min(filter(None, times), default=None)
+    return Mortality(death=1.0 if doomed else None, soonest=soonest, within_hour=within_hour), False
+
+
+_estimate = lru_cache(maxsize=1024)(Estimate)
+
+
+def estimate(context: RulesContext, patient: Character, medic: Medic | None, wound: int | None = None) -> Estimate:
+    """Untreated; or with a medic who ends what is ongoing, treats that wound and then the others, and keeps trying.
+
+    It is the same object, with the work done so far, for as long as the patient and the helper are the same.
+    """
+    return _estimate(_Start.of(context, patient, medic, wound))
+
+
+@dataclass
+class _Branching(RulesContext):
+    """Rolls follow a path through the ways in which they can differ, and note the paths not taken."""
+
+    path: tuple[int, ...] = ()
+    depth: int = 0
+    chance: Fraction = Fraction(1)
+    untaken: list[tuple[int, ...]] = field(default_factory=list)
+
+    def _branch(self, ways: _Ways) -> int:
+        if self.depth == len(self.path):
+            self.untaken += [(*self.path, other) for other in range(1, len(ways))]
+            self.path += (0,)
+        value, chance = ways[self.path[self.depth]]
+        self.depth += 1
+        self.chance *= chance
+        return value
+
+    def roll(
+        self,
+        character: Character,
+        purpose: str,
+        die: Die,
+        target: int | None = None,
+        *,
+        over: bool = False,
+        by: Character | None = None,
+    ) -> Roll:
+        # A roll with no target, such as a delay, bears on this second only if it is part of a hit.
+        counts = target is None and purpose in self.game.attack_purposes
+        return Roll(purpose, str(die), self._branch(_ways(die, target, over=over, each=counts)), target, over=over)
+
+    def test(self, character: Character, purpose: str, chance: int, *, by: Character | None = None) -> Test:
+        rule = self.game.test_rule(chance)
+        ways = _grouped(((test.success, test.special), test.roll.value, odds) for odds, test in outcomes(rule))
+        return rule.judge(Roll(purpose, str(rule.die), self._branch(ways), rule.target, over=rule.over))
+
+
+@lru_cache(maxsize=256)
+def _ways(die: Die, target: int | None, *, over: bool, each: bool) -> _Ways:
+    rolls = ((Roll("", "", value, target, over=over), chance) for value, chance in faces(die))
+    return _grouped((roll.value if each else roll.passes, roll.value, chance) for roll, chance in rolls)
+
+
+def _grouped(rolls: Iterable[tuple[object, int, Fraction]]) -> _Ways:
+    """Of the values that have the same result, one stands for all."""
+    ways: dict[object, tuple[int, Fraction]] = {}
+    for result, value, chance in rolls:
+        ways[result] = value, chance + ways.get(result, (0, Fraction(0)))[1]
+    return list(ways.values())
+
+
+def death_at(context: RulesContext, patient: Character, moment: int) -> Mortality:
+    """The chance that they die of what falls due for them next, at that second."""
+    start, death, paths = _Start.of(context, patient, None), Fraction(0), list[tuple[int, ...]]([()])
+    for _branch in range(_MOST_BRANCHES):
+        world, double = start.world()
+        branching = _Branching(world, start.game, Dice(0), path=paths.pop())
+        scheduler.advance(branching, moment)
+        death += branching.chance if double.dead else 0
+        if not (paths := paths + branching.untaken):
+            return Mortality(death=float(death))
+    deaths = 0
+    for seed in range(_MOST_BRANCHES):
+        world, double = start.world()
+        scheduler.advance(RulesContext(world, start.game, Dice(seed)), moment)
+        deaths += double.dead
+    return Mortality(death=deaths / _MOST_BRANCHES, exact=False)

@@ -1,0 +1,131 @@
+"""A whole character's danger. Each exact figure is worked out by hand, or held against play of the real rules."""
+
+import pytest
+
+from sequelae.campaign import Campaign, TimeDraft, Viewer, actions, danger_of, danger_with, dangers, next_patient
+from sequelae.rules import danger
+from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.state import Medic
+from tests.rules import tiny_game
+
+
+def add(campaign, name, **values):
+    sheet = {"endurance": 3, "points": 7} if campaign.game.id == "silicium" else {}
+    campaign.perform(actions.AddCharacter(name, sheet | values))
+
+
+def wound(campaign, name, delay=6, **values):
+    rolls = parse_rolls([f"delay={delay}"] if "gravity" in values else [])
+    campaign.perform(actions.EnterWound(name, "trunk", "piercing", values), Answers(rolls))
+
+
+def crisis(campaign):
+    draft = TimeDraft(campaign, actions.Advance("30d"))
+    draft.preview()
+    return draft.crisis
+
+
+def test_a_critical_kills_untreated_and_the_best_ally_is_named(silicium):
+    add(silicium, "Ana")
+    wound(silicium, "Ana", delay=4, gravity=4)
+    assert danger_of(silicium.views, "Ana").sentence == (
+        "Dies if untreated, possibly in 4 h. No ally is free to give first aid."
+    )
+    add(silicium, "Ben", first_aid=30)
+    add(silicium, "Foe", first_aid=99, npc=True)
+    add(silicium, "Kessler", first_aid=75, npc=True, side="ally")
+    found = danger_of(silicium.views, "Ana")
+    assert found.treated.death == pytest.approx(0.296611, abs=1e-6)
+    assert (found.treated_text, found.pending) == ("With Kessler (First aid 75): 30 % risk of death.", ())
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "hurt", "helper"),
+    [
+        ("silicium", {"first_aid": 110}, {"gravity": 7, "delay": 4}, 1),
+        ("fer", {"surgery": 7, "points": 14}, {"grade": "serious"}, 1),
+        ("fer", {"re": 9, "sa": 9, "points": 30}, {"grade": "serious"}, None),
+    ],
+)
+def test_the_exact_figure_is_what_play_gives(request, monkeypatch, game, sheet, hurt, helper):
+    campaign = request.getfixturevalue(game)
+    add(campaign, "Ana", **sheet)
+    wound(campaign, "Ana", **hurt)
+    with campaign.views.now() as context:
+        arguments = context, context.character("Ana"), helper and Medic(helper=helper)
+        exact = danger.estimate(*arguments).result
+        monkeypatch.setattr(context.game, "odds", None)
+        danger._estimate.cache_clear()
+        played = danger.estimate(*arguments).finished()
+    assert (exact.exact, played.exact) == (True, False)
+    assert 0.05 < exact.death < 0.95
+    assert played.death == pytest.approx(exact.death, abs=0.045)
+
+
+def test_a_woman_on_fire_is_first_and_her_next_second_is_deadly(fer):
+    for name in ("Ben", "Ana"):
+        add(fer, name, points=3)
+    wound(fer, "Ben", grade="serious")
+    fer.perform(actions.Expose("Ana", "fire", 9, "trunk", fed=True))
+    assert [found.untreated.soonest for found in dangers(fer.views).values()] == [1, 60]
+    assert danger_of(fer.views, "Ana", wait=True).untreated_text == "Dies in 1 s if untreated."
+    assert crisis(fer).risk_text == "If time goes on, Ana dies."
+
+
+def test_two_wounds_are_played_only_when_asked_and_roll_none_of_the_campaigns_dice(silicium):
+    add(silicium, "Ana")
+    add(silicium, "Doc", first_aid=95)
+    for _twice in range(2):
+        wound(silicium, "Ana", gravity=1)
+    version, first = silicium.version(), danger_of(silicium.views, "Ana")
+    assert (first.untreated.death, first.treated.death) == (1, None)
+    found = danger_of(silicium.views, "Ana", wait=True)
+    assert "about" in found.treated_text
+    assert 0.02 < found.treated.death < 0.2
+    assert silicium.version() == version
+    add(silicium, "Bystander")
+    assert danger_of(silicium.views, "Ana") == found
+    assert danger_with(silicium.views, actions.GiveAid("Ana", None, {"skill": 5})).pending
+
+
+def test_the_roll_that_a_wait_stops_before_has_its_own_odds(silicium):
+    add(silicium, "Ana")
+    add(silicium, "Doc", first_aid=75)
+    for _twice in range(2):
+        wound(silicium, "Ana", gravity=4)
+    check = 0.4 * 0.4 + 0.6 * 0.5
+    assert crisis(silicium).risk.death == pytest.approx(1 - (1 - check) ** 2)
+    silicium.perform(actions.GiveAid("Ana", "Doc"))
+    botched = 0.3 * 0.5 + 0.7 * 0.6
+    risk = crisis(silicium).risk
+    assert risk.exact
+    assert risk.death == pytest.approx(0.4 * (1 - (1 - check) ** 2) + 0.05 * (1 - (1 - check) * (1 - botched)))
+
+
+def test_triage_takes_the_wounds_of_one_character_together(silicium):
+    for name, gravities in {"Ana": [5], "Ben": [4, 4, 4]}.items():
+        add(silicium, name)
+        for gravity in gravities:
+            wound(silicium, name, delay=3 if gravity == 5 else 1, gravity=gravity)
+    assert next_patient(silicium.views).name == "Ben"
+
+
+def test_a_player_gets_no_figure_that_tells_an_npcs_skill(silicium):
+    add(silicium, "Ana")
+    add(silicium, "Ben")
+    add(silicium, "Kessler", first_aid=75, npc=True, side="ally")
+    for name in ("Ana", "Ben"):
+        wound(silicium, name, gravity=4)
+    silicium.perform(actions.GiveAid("Ana", "Kessler"))
+    with Campaign.open(silicium.path, viewer=Viewer(characters=frozenset({1}))) as own:
+        (found,) = dangers(own.views).values()
+    assert (found.treated, found.helper_skill, found.treated_text) == (None, "", "First aid is under way.")
+
+
+def test_a_game_without_odds_has_danger_too(tmp_path, monkeypatch):
+    tiny_game.install(monkeypatch)
+    with Campaign.create(tmp_path / "tiny.sequelae", "tiny", seed=1) as campaign:
+        add(campaign, "Ana", points=5, first_aid=5)
+        campaign.perform(actions.EnterWound("Ana", "wing", "rending", {"depth": 3}))
+        found = danger_of(campaign.views, "Ana", wait=True)
+    assert (found.untreated_text, found.treated.death) == ("Dies in 5 h if untreated.", 0)
