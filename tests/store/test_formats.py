@@ -24,3 +24,18 @@ def test_a_file_of_each_format_opens_undoes_and_shows_its_past(version, tmp_path
         assert (kira.points, kira.wounds) == (4, [])
         assert campaign.check() == []
     assert shape(path) == shape(silicium.path)
+
+
+def test_a_format_1_campaign_gains_the_new_rule_tables_and_keeps_its_own(tmp_path):
+    path = Path(shutil.copy(Path(__file__).with_name("formats") / "demo-1-silicium.sequelae", tmp_path))
+    sql(path, "UPDATE rulebook SET tables = json_set(tables, '$.hit.burst', 5)")
+    drawn_from = sql(path, "SELECT key FROM rulebook, json_each(tables, '$.sequelae')")
+    with Campaign.open(path) as campaign:
+        tables = campaign.game.tables
+        assert (tables.hit.burst, tables.to_hit.burst, "winged" in tables.bodies) == (5, -10, True)
+        assert campaign.game.origin("to_hit.burst") == "printed"
+        assert [(key,) for key, row in tables.sequelae.items()][: len(drawn_from)] == drawn_from
+        assert {row.role for row in list(tables.sequelae.values())[len(drawn_from) :]}.isdisjoint({"drawn"})
+        series = {one.name: one.series for one in campaign.views.table().characters if one.npc}
+        assert {bool(stem) for name, stem in series.items() if name[-1].isdigit()} == {True}
+        assert {one.body.key for one in campaign.views.table(1).characters} == {"humanoid"}
