@@ -36,8 +36,8 @@ class _Everyone:
     def absent(self, presence, ref=None):
         return [character for character in self._characters if character.presence == presence]
 
-    def dice_key_taken(self, key):
-        return any(character.dice_key == key for character in self._characters)
+    def claim_dice_key(self, key):
+        return all(character.dice_key != key for character in self._characters)
 
 
 class Bench:

@@ -270,7 +270,8 @@ class EditCharacter(Action):
             if character.presence != "retired":
                 _require_free_name(context, character.name, but=character)
         keep_lost_points(game, character, maximum)
-        _warn_of_lost_skill(context, character)
+        if any(new is None for _old, new in changes.values()):
+            _warn_of_lost_skill(context, character)
         secret = {key: changes.pop(key) for key in ("secret", "hidden", "side") if key in changes}
         if changes:
             context.record("edited", character, changes=changes)
