@@ -229,6 +229,9 @@ class GameSession:
     date: str
     """The real day, as YYYY-MM-DD."""
     notes: str = ""
+    """The GM's own."""
+    summary: str = ""
+    """Written for the players."""
     started_at: int
     ended_at: int | None = None
 

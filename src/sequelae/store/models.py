@@ -9,6 +9,7 @@ from sqlmodel import Field, SQLModel
 LOCATION = "json_extract(data, '$.location')"
 DAMAGE_TYPE = "json_extract(data, '$.type')"
 SEQUELA = "json_extract(data, '$.sequela')"
+DOER = "json_extract(data, '$.by_id')"
 HELPER = "json_extract(after, '$.treatment.helper')"
 OWNED_CHANGE = "character_id IS NOT NULL"
 FIGHT_CHANGE = "json_type(after, '$.fight_started_at') IS NOT NULL"
@@ -75,6 +76,7 @@ class SessionRow(RecordedRow, table=True):
     notes: str
     started_at: int
     ended_at: int | None
+    summary: str
 
 
 class CharacterRow(RecordedRow, table=True):
@@ -193,6 +195,7 @@ class EventRow(Row, table=True):
         Index("ix_events_kind", "kind"),
         Index("ix_events_location", text(LOCATION), sqlite_where=text(f"{LOCATION} IS NOT NULL")),
         Index("ix_events_type", text(DAMAGE_TYPE), sqlite_where=text(f"{DAMAGE_TYPE} IS NOT NULL")),
+        Index("ix_events_doer", text(DOER), sqlite_where=text(f"{DOER} IS NOT NULL")),
         Index("ix_events_wound", "character_id", "wound", sqlite_where=text("wound IS NOT NULL")),
         Index("ix_events_sequela", "character_id", text(SEQUELA), sqlite_where=text(f"{SEQUELA} IS NOT NULL")),
     )

@@ -13,7 +13,7 @@ _PUBLIC = {
     name: columns.split()
     for name, columns in {
         "campaign": "title clock fight_started_at turns overrides",
-        "game_sessions": "number title date started_at ended_at",
+        "game_sessions": "number title date summary started_at ended_at",
         "characters": "name body npc hidden away series presence status points shortfall notes attributes skills care "
         "treatment exposures conditions frozen_at wakes_at heart_fails_at revival_from",
         "armour": "character_id name covers protection against worn",

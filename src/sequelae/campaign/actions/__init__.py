@@ -77,6 +77,7 @@ from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules
 from sequelae.campaign.actions.sessions import (
     DATE,
     SESSION_NOTES,
+    SUMMARY,
     TITLE,
     EditSession,
     EndSession,

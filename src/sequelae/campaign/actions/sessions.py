@@ -13,7 +13,8 @@ from sequelae.text import clean, shortened
 
 TITLE = replace(NAME, key="title", label=N_("Title"), required=False, default="")
 DATE = replace(line_field("date", N_("Date")), hint=N_("YYYY-MM-DD"))
-SESSION_NOTES = notes_field("notes", N_("Notes"))
+SESSION_NOTES = replace(notes_field("notes", N_("Notes")), hint=N_("for the GM alone"))
+SUMMARY = replace(notes_field("summary", N_("Summary")), hint=N_("for the players"))
 SESSION_NUMBER = Field("session", "number", N_("Session"), required=True, minimum=1)
 NOTE = replace(notes_field("text", N_("Note")), required=True)
 
@@ -30,6 +31,10 @@ def _parse_date(raw: object, otherwise: str) -> str:
 
 def no_such_session(number: int) -> Refused:
     return Refused(_("There is no game session {number}.").format(number=number), field="session")
+
+
+def _record(context: CampaignContext, kind: str, session: GameSession) -> None:
+    context.record(kind, number=session.number, title=session.title, notes=session.notes, summary=session.summary)
 
 
 class StartSession(Action):
@@ -59,6 +64,7 @@ class EndSession(Action):
     notes: str | None = None
     """None keeps the notes as they are."""
     expected: Raw = field(default_factory=dict)
+    summary: str | None = None
 
     def apply(self, context: CampaignContext) -> None:
         session = context.world.running_session
@@ -66,20 +72,21 @@ class EndSession(Action):
             raise Refused(_("No game session is going on."))
         if self.expected.get("number", session.number) != session.number:
             raise Refused(_("Game session {number} has already ended.").format(number=self.expected["number"]))
-        edit(session, (SESSION_NOTES,), {} if self.notes is None else {"notes": self.notes}, self.expected)
+        given = {key: text for key, text in (("notes", self.notes), ("summary", self.summary)) if text is not None}
+        edit(session, (SESSION_NOTES, SUMMARY), given, self.expected)
         session.ended_at = context.now
-        context.record("session-ended", number=session.number, title=session.title, notes=session.notes)
+        _record(context, "session-ended", session)
 
 
 class EditSession(Action):
     kind = "edit-session"
     number: Number
     values: Raw
-    """Any of `title`, `date` and `notes`."""
+    """Any of `title`, `date`, `summary` and `notes`."""
     expected: Raw = field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
-        number, fields = SESSION_NUMBER.parse(self.number), (TITLE, DATE, SESSION_NOTES)
+        number, fields = SESSION_NUMBER.parse(self.number), (TITLE, DATE, SUMMARY, SESSION_NOTES)
         session = context.loader.session(number)
         if session is None:
             raise no_such_session(number)
@@ -89,7 +96,7 @@ class EditSession(Action):
             values["date"] = _parse_date(values["date"], otherwise=session.date)
         if not edit(session, fields, values, self.expected):
             raise NothingChanged()
-        context.record("session-edited", number=number, title=session.title, notes=session.notes)
+        _record(context, "session-edited", session)
 
 
 class WriteNote(Action):

@@ -59,15 +59,19 @@ def start_session(
 
 
 @session.command("end", N_("End the game session. What follows is downtime."))
-def end_session(call: Call, notes: Notes = None) -> Reply:
-    return call.perform(actions.EndSession(notes))
+def end_session(
+    call: Call,
+    summary: Annotated[Text, option("--summary", "TEXT", N_("What happened, written for the players."))] = None,
+    notes: Notes = None,
+) -> Reply:
+    return call.perform(actions.EndSession(notes, summary=summary))
 
 
-@session.command("edit", N_("Change a game session's title, date or notes."))
+@session.command("edit", N_("Change a game session's title, date, summary or notes."))
 def edit_session(
     call: Call,
     number: Annotated[str, argument("NUMBER", N_("The game session's number."))],
-    values: Annotated[list[str], argument("KEY=VALUE", N_("title, date or notes."))],
+    values: Annotated[list[str], argument("KEY=VALUE", N_("title, date, summary or notes."))],
 ) -> Reply:
     return call.perform(actions.EditSession(number, assignments(values)))
 
@@ -78,5 +82,6 @@ def list_sessions(call: Call) -> Reply:
     lines = []
     for one in sessions:
         facts = (f"{one.number}. {one.date}", one.title, _("still going on") if one.ended_at is None else "")
-        lines += [Line(" · ".join(filter(None, facts)), "heading"), *[Line(one.notes, indent=3)] * bool(one.notes)]
+        lines.append(Line(" · ".join(filter(None, facts)), "heading"))
+        lines += [Line(text, indent=3) for text in (one.summary, one.notes) if text]
     return Reply([sheet_json.session(one) for one in sessions], lines or [Line(_("No game session has started yet."))])

@@ -23,7 +23,7 @@ def _pick(view: object, keys: str) -> Json:
 
 
 def session(view: "GameSession") -> Json:
-    return _pick(view, "number title date notes started_at ended_at")
+    return _pick(view, "number title date summary notes started_at ended_at")
 
 
 def piece(view: "PieceView") -> Json:

@@ -6,6 +6,7 @@ from typing import Any
 from sequelae.campaign.actions import (
     DATE,
     SESSION_NOTES,
+    SUMMARY,
     TITLE,
     Action,
     Batch,
@@ -24,7 +25,8 @@ from sequelae.tui.widgets.ink import Part, lines
 
 
 def _ending(session: GameSession, edits: dict[str, Any]) -> Action:
-    end = EndSession(edits.get("notes"), {"number": session.number, "notes": session.notes})
+    shown = {"number": session.number, "notes": session.notes, "summary": session.summary}
+    end = EndSession(edits.get("notes"), shown, edits.get("summary"))
     if "title" not in edits:
         return end
     return Batch([EditSession(session.number, {"title": edits["title"]}, {"title": session.title}), end])
@@ -36,7 +38,7 @@ async def start_or_end(controller: Controller) -> None:
         await QuickForm(
             controller,
             _("End game session {number}").format(number=last.number),
-            [control(TITLE, last.title), control(SESSION_NOTES, last.notes)],
+            [control(TITLE, last.title), control(SESSION_NOTES, last.notes), control(SUMMARY, last.summary)],
             lambda form: _ending(last, form.edits()),
             verb=_("End it"),
             hint=_("What is played until the next one is kept as downtime."),

@@ -56,6 +56,9 @@ def upgrade() -> None:
         Column("name", String, nullable=False),
         Column("members", _JSON, nullable=False),
     )
+    add_recorded_columns("game_sessions", {"summary": String()}, lambda row: {"summary": ""})
+    doer = "json_extract(data, '$.by_id')"
+    op.execute(f"CREATE INDEX ix_events_doer ON events ({doer}) WHERE {doer} IS NOT NULL")
     op.add_column("actions", Column("struck_by", Integer))
     op.add_column("events", Column("replayed_by", Integer))
     op.add_column("events", Column("replaced_by", Integer))
