@@ -19,13 +19,16 @@ def states(one):
         "complication": any(wound["state"] == "stable" and wound["complication"] for wound in wounds),
         "in care": one["care"]["level"] in ("normal", "intensive"),
         "treated": one["treatment"],
-        **{key: one[key] for key in ("treating", "sequelae", "hidden", "secret")},
+        **{key: one[key] for key in ("treating", "sequelae", "hidden", "secret", "away", "conditions")},
+        one["side"]: True,
+        one["body"]: True,
         **{harm["kind"]: True for harm in one["ongoing"]},
     }
     return {one["status"], one["presence"]} | {state for state, holds in found.items() if holds and in_play}
 
 
 COMMON = {"unhurt", "hurt", "unstable", "complication", "sequelae", "hidden", "secret", "unconscious", "dead", "out"}
+COMMON |= {"away", "conditions", "party", "ally", "foe", "neutral", "quadruped"}
 OWN = {"silicium": {"treated", "treating", "in care"}, "fer-et-verbe": {"loss", "fire"}}
 
 
@@ -38,7 +41,12 @@ def test_a_demo_holds_every_state_and_is_sound(cli, script):
     assert set().union(*map(states, everyone)) >= COMMON | OWN[table["rules"]]
     assert (table["title"], table["session"]["number"], table["session"]["ended_at"]) == (script.title, 4, None)
     assert table["round"]
-    assert len(everyone) <= 9
+    in_the_fight = [one for one in everyone if one["presence"] == "in-play" and one["status"] != "dead"]
+    assert len(in_the_fight) <= 9
+    (actor,) = (one for one in everyone if one["name"] == table["turn"])
+    assert not actor["npc"]
+    assert actor["weapons"][0]["options"]["uses"].lower() in map(str.lower, actor["skills"])
+    assert [sum(one["members"].values()) for one in sequelae.run("demo", "encounter", "list")] == [6]
     assert max(len(one["name"]) for one in everyone) <= 14
     assert sum(bool(not one["npc"] and one["armour"] and one["weapons"] and one["skills"]) for one in everyone) == 4
     assert any(not one["npc"] for one in sequelae.run("demo", "show", "--retired")["characters"])
@@ -46,6 +54,9 @@ def test_a_demo_holds_every_state_and_is_sound(cli, script):
     assert sequelae.run("demo", "check")["ok"]
     for one in everyone:
         assert cli(["show", "demo", one["name"]]).out.startswith(one["name"])
+    foe = next(one["name"] for one in in_the_fight if one["side"] == "foe")
+    attack = sequelae.run("demo", "attack", foe, "--by", actor["name"], "--defend", "dodge")
+    assert attack["entries"][0]["kind"] == "attack"
 
 
 def test_demos_are_offered_in_the_readers_language():

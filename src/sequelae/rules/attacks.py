@@ -65,6 +65,8 @@ def attack(
     game, combat = context.game, combat_of(context.game)
     terms = attack_terms(game, attacker, blow)
     defences = [defence_terms(game, target, defence, blow) for target in targets]
+    against = _("against {names}").format(names=", ".join(target.name for target in targets))
+    context.narrate(attacker, f"{blow.weapon} {against}".strip(), afresh=True)
     test = context.test(attacker, "attack", total(terms))
     named = [{"id": target.id, "name": target.name, "hidden": target.hidden} for target in targets]
     details: dict[str, Any] = test.as_data() | {"terms": terms, "weapon": blow.weapon, "targets": named}

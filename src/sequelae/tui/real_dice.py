@@ -19,7 +19,7 @@ class RollPrompt(Dialog[int | str]):
     WIDTH = 74
 
     def __init__(self, question: RollNeeded) -> None:
-        super().__init__(_("Roll {dice}").format(dice=question.die))
+        super().__init__(_("{name} rolls {dice}").format(name=question.roller, dice=question.die))
         self.question, self._digits = question, ""
         self._typed, self._error = Words(), Words(id="error")
 
@@ -27,7 +27,10 @@ class RollPrompt(Dialog[int | str]):
         question = self.question
         form = _("{target} or more") if question.over else _("{target} or less")
         target = "" if question.target is None else form.format(target=question.target)
-        yield Words(text((question.name, "strong"), f" · {_(question.label)}", f" · {target}" * bool(target)))
+        if question.story or question.name != question.roller:
+            yield Words(text((question.name, "strong"), *(f" · {words}" for words in question.story)))
+        purpose = _("Roll for: {purpose}").format(purpose=_(question.label))
+        yield Words(text((purpose, "accent"), f" · {target}" * bool(target)))
         yield self._typed
         yield self._error
 

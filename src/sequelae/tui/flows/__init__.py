@@ -6,6 +6,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import (
     aid,
     attack,
+    bestiary,
     exchange,
     guests,
     history,
@@ -58,6 +59,8 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     ),
     Command("dice", "d", N_("Dice"), N_("Switch between the app's dice and real dice"), history.switch_dice, 34),
     Command("add", "i", N_("New character"), N_("Add a player character or an NPC"), roster.add_character, 30),
+    Command("bestiary", "B", N_("Bestiary"), N_("Keep templates of NPCs, and bring copies on"), bestiary.show_bestiary),
+    Command("encounters", "E", N_("Encounters"), N_("Prepare an encounter, or start one"), bestiary.show_encounters),
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
     Command("note", "m", N_("Note"), N_("Write a note in the journal"), sessions.write_note),
     Command(

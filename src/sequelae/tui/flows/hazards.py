@@ -6,9 +6,7 @@ from sequelae.campaign import CharacterView
 from sequelae.campaign.actions import EXPOSURE_DAMAGE, METRES, Effort, Expose, Fall, Release, SpreadFire, exposure_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.game_fields import (
-    location_field,
-)
+from sequelae.rules.game_fields import location_field
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
@@ -30,14 +28,15 @@ async def fall(controller: Controller) -> None:
 
 
 async def expose(controller: Controller) -> None:
-    character = controller.subject()
+    character, actor = controller.subject(), controller.table.actor
+    cause = actor.id if actor and actor.id != character.id else None
     controls = [
         control(exposure_field(controller.game)),
         control(EXPOSURE_DAMAGE),
         control(location_field(controller.game, character.body)),
         FlagControl("fed", _("Fed fire")),
         TextControl("every", _("Every"), hint=_("a round; longer for cold")),
-        ChoiceControl("by", _("Caused by"), controller.names(), none=_("nobody")),
+        ChoiceControl("by", _("Caused by"), controller.names(), cause, none=_("nobody")),
     ]
     await QuickForm(
         controller,

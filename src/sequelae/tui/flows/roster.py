@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from textual.app import ComposeResult
 
 from sequelae.campaign import CharacterView, Outcome
 from sequelae.campaign.actions import (
+    AWAY,
     COPIES,
     DETAILS,
     HIDDEN,
     NOTES,
     NPC,
     SECRET,
+    SIDE,
     Action,
     AddCharacter,
     CopyCharacter,
@@ -21,6 +24,7 @@ from sequelae.campaign.actions import (
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import NAME, find_field
+from sequelae.rules.game_fields import body_field
 from sequelae.rules.vocabulary import skill_label
 from sequelae.text import fold_key, shortened
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
@@ -28,6 +32,7 @@ from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.form import columns
 
 _SHORTEST_COLUMN = 4
+_NPC_SIDES = {key: label for key, label in SIDE.choices.items() if key != "party"}
 
 
 def _parse_skills(typed: str) -> dict[str, str]:
@@ -44,17 +49,21 @@ def _parse_skills(typed: str) -> dict[str, str]:
 
 
 class CharacterForm(ActionForm):
-    """A new character, or changes to one."""
+    """A new character or template, or changes to one."""
 
-    def __init__(self, controller: Controller, character: CharacterView | None = None) -> None:
-        super().__init__(controller, f"{_('Edit')} · {character.name}" if character else _("New character"))
-        self._character = character
+    def __init__(
+        self, controller: Controller, character: CharacterView | None = None, *, template: bool = False
+    ) -> None:
+        new = _("New template") if template else _("New character")
+        super().__init__(controller, f"{_('Edit')} · {character.name}" if character else new)
+        self._character, self._template = character, character.presence == "template" if character else template
         self._healer_skills = [key for key in (controller.game.aid_skill, controller.game.care_skill) if key]
         self._shown: dict[str, object] = {}
         self._other_skills: dict[str, str] = {}
         if character:
             self._shown = {key: getattr(character, key) for key in ("name", "npc", "hidden", "notes", "secret")}
             self._shown |= {stat.key: stat.written for stat in (*character.attributes, *character.skills)}
+            self._shown |= {"side": character.side, "away": character.away, "body": character.body.key}
             others = [
                 stat for stat in character.skills if stat.written is not None and stat.key not in self._healer_skills
             ]
@@ -65,14 +74,26 @@ class CharacterForm(ActionForm):
         yield control(NAME, shown.get("name"))
         numbers = [control(item, shown.get(item.key)) for item in fields]
         numbers += [TextControl(key, skill_label(key), shown.get(key)) for key in self._healer_skills]
-        numbers += [control(NPC, shown.get("npc")), control(HIDDEN, shown.get("hidden"))]
-        numbers += [] if self._character else [control(COPIES)]
+        if self._template:
+            numbers += [control(replace(SIDE, choices=_NPC_SIDES), shown.get("side"))]
+        else:
+            numbers += [control(NPC, shown.get("npc")), control(HIDDEN, shown.get("hidden"))]
+            numbers += [] if self._character else [control(COPIES)]
+            numbers += [control(SIDE, shown.get("side", "party")), control(AWAY, shown.get("away"))]
+        numbers += [control(body_field(self.controller.game), shown.get("body"))]
         height = max(_SHORTEST_COLUMN, -(-len(numbers) // 3))
         yield columns(*(numbers[start : start + height] for start in range(0, len(numbers), height)))
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
         yield control(NOTES, shown.get("notes"))
         yield control(SECRET, shown.get("secret"))
+
+    def changed(self, key: str) -> None:
+        """The party is the player characters: the two controls never disagree."""
+        if key == "npc":
+            self.control("side").set(SIDE.default if self["npc"] else "party")
+        elif key == "side" and not self._template:
+            self.control("npc").set(self["side"] != "party")
 
     def _skill_edits(self) -> Mapping[str, str]:
         typed = _parse_skills(self["skills"])
@@ -88,7 +109,7 @@ class CharacterForm(ActionForm):
             shown = {fold_key(key): value for key, value in (self._shown | self._other_skills).items()}
             expected = {key: shown[fold_key(key)] for key in values if fold_key(key) in shown}
             return EditCharacter(self._character.id, values, expected)
-        return AddCharacter(values.pop("name", ""), values, self["copies"])
+        return AddCharacter(values.pop("name", ""), values, self.values().get("copies"), self._template)
 
 
 def select_newcomer(controller: Controller, outcome: Outcome | None) -> None:
@@ -110,9 +131,13 @@ async def add_copies(controller: Controller) -> None:
         models[selected.id] = selected.name
     if not models:
         raise Refused(_("There is nobody here yet: add a character first."))
+    await ask_copies(controller, models, controller.selected_id)
+
+
+async def ask_copies(controller: Controller, models: Mapping[int, str], model: int | None) -> Outcome | None:
     controls = [
         control(COPIES, 1),
-        ChoiceControl("character", _("Of"), models, controller.selected_id),
+        ChoiceControl("character", _("Of"), models, model),
         TextControl("name", _("Name"), hint=_("the same, numbered")),
     ]
 
@@ -121,6 +146,6 @@ async def add_copies(controller: Controller) -> None:
         return CopyCharacter(form["character"], form["name"], None if one_by_name else form["copies"])
 
     hint = _("Copies are unhurt, with the same sheet, armour and weapons.")
-    select_newcomer(
-        controller, await QuickForm(controller, _("Copies"), controls, copy, verb=_("Add"), hint=hint).ask()
-    )
+    outcome = await QuickForm(controller, _("Copies"), controls, copy, verb=_("Add"), hint=hint).ask()
+    select_newcomer(controller, outcome)
+    return outcome

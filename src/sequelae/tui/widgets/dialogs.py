@@ -7,6 +7,7 @@ from itertools import zip_longest
 from string import ascii_lowercase
 from typing import ClassVar, Generic, TypeVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -24,7 +25,8 @@ from sequelae.tui.widgets.rows import Column, Rows
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
-_FRAME_LINES = 4
+_FRAME_LINES = 3
+_FRAME_COLUMNS = 4
 _LIST_MARGINS = 8
 _AROUND_A_LIST = 10
 
@@ -61,12 +63,13 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     """Subclasses give `body`, `buttons` and `press`, and end with `finish`."""
 
     WIDTH: ClassVar[int] = 78
+    DEFAULT_CSS = "Dialog .more-buttons { height: 1; }"
     AUTO_FOCUS = ""
     focused = focus_without_repaint()
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.heading = title
+        self.heading, self._lines_of_buttons = title, 1
         self._until_closed = ExitStack()
         self._answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
 
@@ -79,10 +82,26 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="frame") as frame:
-            frame.styles.width = self._width()
+            frame.styles.width = width = self._width()
             frame.border_title = Text(self.heading)
             yield from self.body()
-            yield Horizontal(*(KeyButton(key, label) for key, label in self.buttons().items()), id="buttons")
+            rows = self._button_rows(min(width, self.app.size.width) - _FRAME_COLUMNS)
+            self._lines_of_buttons = len(rows)
+            yield Horizontal(*rows[0], id="buttons")
+            for row in rows[1:]:
+                yield Horizontal(*row, classes="more-buttons")
+
+    def _button_rows(self, width: int) -> list[list[KeyButton]]:
+        rows: list[list[KeyButton]] = [[]]
+        used = 0
+        for key, label in self.buttons().items():
+            needed = cell_len(f" {key_name(key)} {label}  ")
+            if rows[-1] and used + needed > width + 1:
+                rows.append([])
+                used = 0
+            rows[-1].append(KeyButton(key, label))
+            used += needed
+        return rows
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # They have just been worked out.
@@ -102,7 +121,9 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     def fit(self, reserved: int = 0) -> None:
         """Let what scrolls give way, so that the buttons and `reserved` more lines stay on screen."""
         for scrolling in self.query(VerticalScroll):
-            scrolling.styles.max_height = max(1, self.app.size.height - _FRAME_LINES - reserved)
+            scrolling.styles.max_height = max(
+                1, self.app.size.height - _FRAME_LINES - self._lines_of_buttons - reserved
+            )
 
     def opened(self) -> None:
         """It is on screen, and has had no key yet."""

@@ -9,14 +9,14 @@ from sequelae.campaign import CharacterView, PieceView, WeaponView
 from sequelae.campaign.actions import AddArmour, AddWeapon, EditArmour, EditWeapon
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import NAME, parse_values
+from sequelae.rules.fields import NAME, USES, parse_values
 from sequelae.rules.game_fields import (
     protection_field,
 )
 from sequelae.rules.wording.phrases import column_label
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.pages.armour.totals import totals_table
-from sequelae.tui.widgets.controls import MultiControl, TextControl, control
+from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, lines
 
@@ -90,7 +90,13 @@ class WeaponForm(GearForm):
 
     def controls(self) -> ComposeResult:
         for item in (NAME, *self.controller.game.weapon_fields):
-            yield control(item, self._shown.get(item.key))
+            shown = self._shown.get(item.key)
+            if item is USES and self._owner:
+                skills = {stat.key: stat.label for stat in self._owner.skills if stat.testable}
+                skills |= {shown: shown} if shown and shown not in skills else {}
+                yield ChoiceControl(item.key, _(item.label), skills, shown, none=_(item.hint))
+            else:
+                yield control(item, shown)
 
     def action(self) -> AddWeapon | EditWeapon:
         if not self._edited:

@@ -1,0 +1,103 @@
+"""A dialog that lists things, describes the one under the cursor, and has a key for each thing to do with it."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from textual.app import ComposeResult
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import Dialog
+from sequelae.tui.widgets.ink import Part, Words
+from sequelae.tui.widgets.rows import Column, Rows
+
+T = TypeVar("T")
+_AROUND_THE_LIST = 16
+_DETAIL_LINES = 5
+
+
+@dataclass(frozen=True)
+class Operation(Generic[T]):
+    key: str
+    label: str
+    on_item: Callable[[T], Awaitable[object]] | None = None
+    add: Callable[[], Awaitable[object]] | None = None
+    """In place of `on_item`, for what needs no item."""
+
+
+class ListDialog(Dialog[Any], Generic[T]):
+    """Subclasses give `read`, `cells`, `detail` and `operations`. It reads again after each operation."""
+
+    def __init__(self, title: str, *columns: Column) -> None:
+        super().__init__(title)
+        self._items: Mapping[int, T] = {}
+        self._rows: Rows[int] = Rows(*columns)
+        self._detail, self._error = Words(id="preview"), Words(id="error")
+        self._detail.styles.max_height = _DETAIL_LINES
+
+    def read(self) -> Mapping[int, T]:
+        raise NotImplementedError
+
+    def cells(self, item: T) -> Sequence[Part]:
+        raise NotImplementedError
+
+    def detail(self, item: T | None) -> Part:
+        """With None, what an empty list says."""
+        raise NotImplementedError
+
+    def operations(self) -> Sequence[Operation[T]]:
+        raise NotImplementedError
+
+    @property
+    def _current(self) -> T | None:
+        return None if self._rows.current is None else self._items.get(self._rows.current)
+
+    def body(self) -> ComposeResult:
+        yield self._rows
+        yield self._detail
+        yield self._error
+
+    def buttons(self) -> Mapping[str, str]:
+        return {operation.key: operation.label for operation in self.operations()} | {"escape": _("Close")}
+
+    def opened(self) -> None:
+        self.follow()
+
+    def follow(self) -> None:
+        """The cursor goes to what is new."""
+        known, self._items = self._items, self.read()
+        new = next((key for key in self._items if key not in known), None)
+        self._rows.display = bool(self._items)
+        self._rows.styles.height = 1 + max(1, min(len(self._items), self.app.size.height - _AROUND_THE_LIST))
+        self._rows.show({key: self.cells(item) for key, item in self._items.items()}, new)
+        self.set_focus(self._rows if self._items else None)
+        self.on_data_table_row_highlighted()
+
+    def on_data_table_row_highlighted(self) -> None:
+        self._detail.show(self.detail(self._current))
+
+    def on_data_table_row_selected(self) -> None:
+        self.press("enter")
+
+    def press(self, key: str) -> bool:
+        operation = next((one for one in self.operations() if one.key == key), None)
+        if operation is None:
+            return super().press(key)
+        self._error.display = False
+        current_app().key_queue.start(partial(self._run, operation))
+        return True
+
+    async def _run(self, operation: Operation[T]) -> None:
+        try:
+            if operation.add:
+                await operation.add()
+            elif operation.on_item and (item := self._current) is not None:
+                await operation.on_item(item)
+            if not self._answer.done():
+                self.follow()
+        except Refused as refusal:
+            self._error.show((f"✗ {refusal}", "grave"))
+            self._error.display = True
