@@ -26,6 +26,7 @@ def unmarked(text: str) -> str:
     return " ".join(bare.translate(_UNDECOMPOSED).split())
 
 
+@lru_cache(maxsize=4096)
 def fold_key(text: str) -> str:
     """Like `fold`, and `First aid`, `first-aid` and `first_aid` fold alike."""
     return re.sub(r"[\s_-]+", "_", fold(text))

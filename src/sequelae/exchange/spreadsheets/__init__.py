@@ -1,1 +1,1 @@
-"""Spreadsheets. In: `grid`, `tables`, then `plan`. Out: `roster`, then `writing`."""
+"""Spreadsheets. In: `reading` (`grid`, `block`, `records`), then `plan`. Out: `roster`, then `writing`."""
