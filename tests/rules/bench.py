@@ -36,6 +36,9 @@ class _Everyone:
     def absent(self, presence, ref=None):
         return [character for character in self._characters if character.presence == presence]
 
+    def wounds(self, character, number=None):
+        """All of them are there already."""
+
     def claim_dice_key(self, key):
         return all(character.dice_key != key for character in self._characters)
 
