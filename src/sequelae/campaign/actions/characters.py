@@ -242,6 +242,8 @@ class CopyCharacter(Action):
         else:
             # Someone whom the GM numbered by hand starts a series too.
             series = name or model.series or re.sub(r" H?[0-9]+$", "", model.name)
+            if not name and series != model.name:
+                model.series = series
             enrol_copies(context, model, series, copies or 1, hidden=hidden)
 
 

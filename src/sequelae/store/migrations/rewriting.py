@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from alembic import op
-from sqlalchemy import JSON, Column, Integer, TableClause, bindparam, column, select, table, update
+from sqlalchemy import JSON, Column, Integer, TableClause, bindparam, column, literal_column, select, table, update
 from sqlalchemy.types import TypeEngine
 
 Columns = dict[str, Any]
@@ -37,8 +37,12 @@ def rewrite_changes(name: str, rewrite: Callable[[int, Columns], Columns], *, wh
 def add_recorded_columns(
     name: str, types: Mapping[str, TypeEngine[Any]], values: Callable[[Columns], Columns], *, nullable: bool = False
 ) -> None:
-    """Add columns as if each row had always had the `values` that follow from it as it was made."""
-    given: dict[int, Columns] = {}
+    """Add columns as if each row had always had its `values`, which may follow from its plain, non-JSON columns.
+
+    Those are read as they are now or, for a row that is gone, as it was made.
+    """
+    present = op.get_bind().execute(select(literal_column("*")).select_from(table(name))).mappings()
+    given = {row["id"]: values(dict(row)) for row in present}
     rewrite_changes(name, lambda row_id, row: row | given.setdefault(row_id, values(row)), whole_only=True)
     for key, kind in types.items():
         op.add_column(name, Column(key, kind))
