@@ -5,7 +5,6 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, DecisionNeeded
-from sequelae.rules.wording.descriptions import wound_look
 from tests.rules.bench import DAY, HOUR, MINUTE, Fer, Silicium
 
 both = pytest.mark.parametrize("bench", [Silicium, Fer])
@@ -44,21 +43,6 @@ def test_worn_pieces_add_up_unless_switched(bench, switches, total):
     t.do(a.AddArmour("Ada", "vest", "trunk", "3/3/3")).do(a.AddArmour("Ada", "helm", "head", "7/7/7"))
     t.do(a.AddArmour("Ada", "spare", "all", "9/9/9", worn=False))
     assert t.hit(1).event("hit")["protection"]["total"] == total
-
-
-@pytest.mark.parametrize(
-    ("kind", "words"),
-    [
-        ("slashing", ("shallow", "bleeds", "vital", "sever")),
-        ("piercing", ("deeper", "bleeding inside", "bleeding inside", "bleeding inside")),
-        ("blunt", ("pain", "sprain", "broken bone", "open fracture")),
-        *((burn, ("outer", "middle", "innermost", "charred")) for burn in ("fire", "acid", "electric")),
-        ("cold", ("numb", "chapped", "frostbite", "frozen")),
-    ],
-)
-def test_a_wound_is_described_from_its_type_and_grade(kind, words):
-    for grade, word in zip(("light", "serious", "severe", "critical"), words, strict=True):
-        assert word in wound_look(Fer().game, "left-arm", kind, grade)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sequelae.rules import aid, registry, skills, vitals, wounds
+from sequelae.rules import aid, limbs, registry, skills, vitals, wounds
 from sequelae.rules.clock import DAY, HOUR
 from sequelae.rules.combat import Combat
 from sequelae.rules.damage import DamageType, Lingering
@@ -125,7 +125,9 @@ class Tiny(Game[Gash, TinyTables]):
     def _hurt(self, context, target, force, chosen, damage_type):
         location, where = wounds.locate(context, target, chosen)
         loss, wound = max(0, force - self.protection(target, location, "hide").total), None
-        if loss >= self.tables.gash_from:
+        if loss >= self.tables.gash_from and self.is_artificial(target, location):
+            limbs.break_prosthesis(context, target, location)
+        elif loss >= self.tables.gash_from:
             wound = self.enter_wound(context, target, {"location": location, "type": damage_type}, {"depth": loss})
         self._lose(context, target, loss, where, wound)
 

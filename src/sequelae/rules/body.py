@@ -42,6 +42,12 @@ class Body:
                 groups.setdefault(location.group, []).append(key)
         return groups | {WHOLE: list(self.locations)}
 
+    def landing(self, location: str, missing: Collection[str]) -> str:
+        """Where a blow that is rolled there lands: on the trunk, if that limb is missing."""
+        if location not in missing:
+            return location
+        return min(self.locations, key=lambda key: (key in missing, self.locations[key].part != "trunk"))
+
     def fitted(self, covers: Collection[str], others: Iterable["Body"]) -> list[str]:
         """What a piece of armour covers on this body: all of it, if it covered the whole of another."""
         whole = any(set(other.locations) == set(covers) for other in others)

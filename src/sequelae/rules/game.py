@@ -1,7 +1,7 @@
 """What the core asks of a game. A game is one subclass of `Game`, with its tables."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +18,7 @@ from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.events import EventKinds
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.odds import Odds
-from sequelae.rules.state import Care, Character, Exposure, Medic, Sequela, Wound
+from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Sequela, Wound
 from sequelae.rules.tables import CoreTables, Data, leaves, read_tables, validated
 from sequelae.rules.vocabulary import CORE_PURPOSES, skill_label
 
@@ -42,6 +42,19 @@ class Blow:
     location: str | None = None
     description: str = ""
     weapon: str = ""
+
+
+@dataclass(frozen=True)
+class Operation:
+    """What a surgeon sets out to do."""
+
+    about: Mapping[str, Any]
+    """How an event names it."""
+    succeed: Callable[[], None]
+
+    @property
+    def location(self) -> str:
+        return str(self.about["location"])
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,8 @@ class Game(ABC, Generic[W, T]):
     damage_types: Mapping[str, DamageType]
     sources: Mapping[str, str] = {}
     """What can deal a wound besides a weapon, such as claws."""
+    looks: Path | None = None
+    """The phrases that describe its wounds. Without them, a wound is called by its type."""
     armour_columns: Mapping[str, str]
     armour_extras: tuple[str, ...] = ()
     """Damage types against which a piece can list a number of its own."""
@@ -155,7 +170,7 @@ class Game(ABC, Generic[W, T]):
     def value(self, character: Character, key: str) -> int | None:
         """An attribute or a skill after sequelae and conditions, before the penalty."""
         base = self.base_value(character, key)
-        effects = (item.effects for items in (character.lasting_sequelae, character.conditions) for item in items)
+        effects = (effect for each in character.effects.values() for effect in each)
         return None if base is None else base + sum(effect.get(key, 0) for effect in effects)
 
     def max_points(self, character: Character) -> int:
@@ -205,9 +220,34 @@ class Game(ABC, Generic[W, T]):
     def part_of(self, location: str) -> str:
         return self.locations[location].part if location in self.locations else "trunk"
 
+    def takes_limb(self, sequela_key: str) -> bool:
+        return sequela_key in self.tables.sequelae and self.tables.sequelae[sequela_key].role == "severed"
+
+    def lost_limbs(self, character: Character) -> dict[str, Sequela]:
+        """By location."""
+        return {sequela.location: sequela for sequela in character.lasting_sequelae if self.takes_limb(sequela.key)}
+
+    def missing_limbs(self, character: Character) -> list[str]:
+        """Those that are lost, with nothing in their place."""
+        return [location for location, sequela in self.lost_limbs(character).items() if sequela.prosthesis is None]
+
+    def is_artificial(self, character: Character, location: str) -> bool:
+        return location in self.lost_limbs(character) and location not in self.missing_limbs(character)
+
     def protection(self, character: Character, location: str, column: str) -> armour.Protection:
         only_best = self.tables.armour.only_best_counts
-        return armour.protection(character.armour, location, column, list(self.armour_columns), only_best=only_best)
+        fitted = [
+            Piece(id=0, name=self.prosthesis_name(one.key, one.label), covers=[location], protection=one.protection)
+            for sequela in character.sequelae
+            if (one := sequela.prosthesis) and sequela.location == location and sequela.removed_at is None
+            if any(one.protection)
+        ]
+        pieces = (*character.armour, *fitted)
+        return armour.protection(pieces, location, column, list(self.armour_columns), only_best=only_best)
+
+    def prosthesis_name(self, key: str, own_words: str) -> str:
+        entry = self.tables.catalogue.prostheses.get(key)
+        return own_words or (str(entry.name) if entry else key)
 
     def default_care(self) -> Care:
         return Care(level=next(iter(self.care_levels)))
@@ -324,8 +364,11 @@ class Game(ABC, Generic[W, T]):
     def surgery_terms(self, context: RulesContext, medic: Medic) -> Terms:
         raise self._no_surgery()
 
-    def operate(self, context: RulesContext, patient: Character, sequela: Sequela, medic: Medic) -> None:
+    def operate(self, context: RulesContext, patient: Character, operation: Operation, medic: Medic) -> None:
         raise self._no_surgery()
+
+    def leave_stump(self, context: RulesContext, patient: Character, location: str) -> None:
+        """In a game with no surgery, the wound that an amputation leaves to heal."""
 
     def _no_surgery(self) -> Refused:
         return Refused(_("{game} has no rule for surgery: edit or clear the sequela instead.").format(game=self.title))

@@ -66,6 +66,9 @@ def _ends_alone(lingering: Lingering, fed: bool) -> bool:
 
 
 def strike(context: RulesContext, character: Character, exposure: Exposure) -> None:
+    if exposure.location in context.game.missing_limbs(character):
+        end(context, character, exposure, "released")
+        return
     exposure.strikes += 1
     exposure.due_at += exposure.every
     before = character.points

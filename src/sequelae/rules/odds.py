@@ -109,10 +109,10 @@ def locations(game: "AnyGame", target: Character, chosen: str | None) -> Iterato
     if chosen:
         yield chosen, Fraction(1)
         return
-    body = game.body(target)
+    body, missing = game.body(target), game.missing_limbs(target)
     for location, rolls in body.rolls.items():
         if (chance := at_or_under(body.die, rolls.stop - 1) - at_or_under(body.die, rolls.start - 1)) > 0:
-            yield location, chance
+            yield body.landing(location, missing), chance
 
 
 @cache

@@ -1,14 +1,13 @@
 """Attributes and skills: finding one by its name, and the chance of a test."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, find_field
 from sequelae.rules.game import AnyGame, Terms
-from sequelae.rules.state import Character, Condition, Sequela
+from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import fold_key
 
@@ -42,15 +41,11 @@ def families(game: AnyGame, character: Character, key: str) -> set[str]:
 
 
 def effect_terms(game: AnyGame, character: Character, key: str, family: str | None = None) -> Terms:
-    """What sequelae and conditions add to an attribute or a skill."""
+    """What sequelae, prostheses and conditions add to an attribute or a skill."""
     if not character.affected:
         return []
     keys = {key, family or key, *families(game, character, key)}
-    sources: dict[str, Sequence[Sequela | Condition]] = {
-        "sequelae": character.lasting_sequelae,
-        "conditions": character.conditions,
-    }
-    sums = {name: sum(item.effects.get(k, 0) for item in items for k in keys) for name, items in sources.items()}
+    sums = {name: sum(one.get(k, 0) for one in each for k in keys) for name, each in character.effects.items()}
     return [term for term in sums.items() if term[1]]
 
 

@@ -60,8 +60,21 @@ class Wound:
     complication_text: str = ""
     """The GM's own words for the complication, in place of the table's."""
     source: str | None = None
+    dealt_by: str | None = None
+    """The kind of attack or of accident, if it is known. It only shapes the description."""
     description: str = ""
     healed_at: int | None = None
+
+
+@dataclass(kw_only=True)
+class Prosthesis:
+    key: str = ""
+    """In the starter set; empty for one of the GM's own."""
+    label: str = ""
+    """The GM's own words."""
+    protection: list[int]
+    effects: dict[str, int] = field(default_factory=dict)
+    broken: bool = False
 
 
 @dataclass(kw_only=True)
@@ -77,6 +90,11 @@ class Sequela:
     description: str = ""
     """With `label`, the GM's own words, in place of the table's."""
     removed_at: int | None = None
+    prosthesis: Prosthesis | None = None
+
+    @property
+    def sound_prosthesis(self) -> Prosthesis | None:
+        return None if self.prosthesis is None or self.prosthesis.broken else self.prosthesis
 
 
 @dataclass(kw_only=True)
@@ -216,9 +234,19 @@ class Character:
         return [sequela for sequela in self.sequelae if sequela.removed_at is None]
 
     @property
+    def effects(self) -> dict[str, list[dict[str, int]]]:
+        """Those in force, by what has them. A sound prosthesis suspends those of its sequela."""
+        sequelae = self.lasting_sequelae
+        return {
+            "sequelae": [sequela.effects for sequela in sequelae if not sequela.sound_prosthesis],
+            "prostheses": [fitted.effects for sequela in sequelae if (fitted := sequela.sound_prosthesis)],
+            "conditions": [condition.effects for condition in self.conditions],
+        }
+
+    @property
     def affected(self) -> list[str]:
-        """The attributes and skills that a sequela or a condition changes."""
-        return [key for items in (self.lasting_sequelae, self.conditions) for item in items for key in item.effects]
+        """The attributes and skills that one of `effects` changes."""
+        return [key for each in self.effects.values() for effects in each for key in effects]
 
 
 @dataclass(kw_only=True)

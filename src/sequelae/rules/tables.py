@@ -134,7 +134,9 @@ class Affliction(RuleTable):
     min_grade: Grade = "minor"
     max_grade: Grade = "critical"
     cosmetic: bool = False
-    role: Literal["drawn", "severed", "scar", "unused"] = "drawn"
+    role: Literal["drawn", "severed", "stump", "scar", "unused"] = "drawn"
+    amputates: Count = 0
+    """How much of a limb it takes: 1 for fingers or toes, 2 for a hand or a foot."""
 
     def suits(self, part: str, damage_type: str, grade: str) -> bool:
         graded = at_least(grade, self.min_grade) and at_least(self.max_grade, grade)
@@ -155,7 +157,15 @@ class StarterWeapon(RuleTable):
     origin: Literal["house", "printed"] = "house"
 
 
+class StarterProsthesis(RuleTable):
+    name: Words
+    parts: list[Part]
+    protection: Annotated[list[Count], AfterValidator(_one_for_each_column)]
+    effects: dict[str, Modifier] = {}
+
+
 class Catalogue(RuleTable):
+    prostheses: dict[str, StarterProsthesis] = {}
     armour: dict[str, StarterPiece] = {}
     weapons: dict[str, StarterWeapon] = {}
 

@@ -36,6 +36,7 @@ def wake(context: RulesContext, character: Character, *, by_gm: bool = False) ->
 
 def kill(context: RulesContext, character: Character, cause: str, wound: Wound | None = None, **about: Any) -> None:
     character.status = "dead"
+    about |= {"dealt_by": wound.dealt_by} if wound and wound.dealt_by else {}
     context.record("died", character, wound, cause=cause, **about)
     character.wakes_at = character.heart_fails_at = character.revival_from = None
     character.exposures.clear()

@@ -19,10 +19,25 @@ CUSTOM = "custom"
 """The key of a complication or a sequela that is in no table."""
 
 
+def require_present(game: AnyGame, character: Character, location: str | None) -> None:
+    """A missing limb cannot be aimed at. Its prosthesis can."""
+    if location in game.missing_limbs(character):
+        require_flesh(game, character, location)
+
+
+def require_flesh(game: AnyGame, character: Character, location: str) -> None:
+    if location in game.lost_limbs(character):
+        message = _("{name} has lost that limb ({location}).")
+        raise Refused(message.format(name=character.name, location=game.location_label(location)), field="location")
+
+
 def locate(context: RulesContext, character: Character, chosen: str | None) -> tuple[str, Roll | None]:
     body = context.game.body(character)
     roll = None if chosen or len(body.locations) == 1 else context.roll(character, "location", body.die)
-    location = body.location_at(roll.value) if roll else chosen or next(iter(body.locations))
+    rolled = body.location_at(roll.value) if roll else chosen or next(iter(body.locations))
+    require_present(context.game, character, chosen)
+    if (location := body.landing(rolled, context.game.missing_limbs(character))) != rolled:
+        context.record("no-limb", character, rule="rule.limbs", missing=rolled, location=location)
     context.narrate(character, context.game.location_label(location))
     return location, roll
 
@@ -115,7 +130,7 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
     cuts = game.damage_types[wound.type].severs and wound.grade == "critical"
     if character.dead or not cuts or game.part_of(wound.location) not in LIMBS:
         return
-    if _has_lost(game, character, wound.location):
+    if wound.location in game.lost_limbs(character):
         return
     if decided is None:
         prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
@@ -124,11 +139,6 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
         )
     if decided and (key := _by_role(context.game, wound, "severed")):
         add_sequela(context, character, key, wound.location, wound, rule="rule.severing")
-
-
-def _has_lost(game: AnyGame, character: Character, location: str) -> bool:
-    entries = (game.tables.sequelae.get(item.key) for item in character.lasting_sequelae if item.location == location)
-    return any(entry and entry.role == "severed" for entry in entries)
 
 
 def _by_role(game: AnyGame, wound: Wound, role: str) -> str | None:
@@ -164,9 +174,30 @@ def add_sequela(
         label=label,
         description=description,
     )
+    there = [other for other in character.lasting_sequelae if other.location == location]
     character.sequelae.append(sequela)
     context.record("sequela", character, wound, rolls=rolls or [], rule=rule, **sequela_data(sequela))
+    for other in there:
+        if context.game.takes_limb(key) or 0 < _amputates(context.game, other.key) < _amputates(context.game, key):
+            remove_sequela(context, character, other, amputated=True)
     return sequela
+
+
+def remove_sequela(context: RulesContext, character: Character, sequela: Sequela, **about: Any) -> None:
+    sequela.removed_at = context.now
+    context.record("sequela-removed", character, **sequela_data(sequela), **about)
+
+
+def _amputates(game: AnyGame, key: str) -> int:
+    return int(game.tables.sequelae[key].amputates) if key in game.tables.sequelae else 0
+
+
+def is_gone(game: AnyGame, character: Character, key: str, location: str) -> bool:
+    """Whether a sequela of the table needs flesh that they have already lost there."""
+    if location in game.lost_limbs(character):
+        return key in game.tables.sequelae and game.tables.sequelae[key].role not in ("stump", "scar")
+    there = (sequela for sequela in character.lasting_sequelae if sequela.location == location)
+    return any(0 < _amputates(game, key) <= _amputates(game, sequela.key) for sequela in there)
 
 
 def sequela_data(sequela: Sequela) -> dict[str, Any]:
@@ -201,7 +232,11 @@ def draw_complication(context: RulesContext, character: Character, wound: Wound)
 def draw_sequela(
     context: RulesContext, character: Character, location: str, damage_type: str, grade: str
 ) -> tuple[str, Roll | None]:
-    keys = suited(context.game.tables.sequelae, context.game.part_of(location), damage_type, grade)
+    game, table = context.game, context.game.tables.sequelae
+    keys = suited(table, game.part_of(location), damage_type, grade)
+    keys = [key for key in keys if not is_gone(game, character, key, location)]
+    if location in game.lost_limbs(character):
+        keys = [key for key, row in table.items() if row.role == "stump"]
     held = {sequela.key for sequela in character.lasting_sequelae if sequela.location == location}
     return _draw(context, character, "sequela-table", keys, set(held))
 

@@ -146,6 +146,7 @@ class WoundRow(ItemRow, table=True):
     description: str
     detail: dict[str, Any] = _json()
     """What only this game's wounds have."""
+    dealt_by: str | None
 
 
 class SequelaRow(ItemRow, table=True):
@@ -160,6 +161,7 @@ class SequelaRow(ItemRow, table=True):
     effects: dict[str, int] = _json()
     label: str
     description: str
+    prosthesis: dict[str, Any] | None = _json(nullable=True)
 
 
 class EncounterRow(ItemRow, table=True):

@@ -19,8 +19,8 @@ _PUBLIC = {
         "armour": "character_id name covers protection against worn",
         "weapons": "character_id name options",
         "wounds": "character_id number location type grade worst_grade state taken_at due_at period healed_at risk "
-        "complication complication_text source description detail",
-        "sequelae": "character_id number key location wound since removed_at effects label description",
+        "complication complication_text source dealt_by description detail",
+        "sequelae": "character_id number key location wound since removed_at effects label description prosthesis",
     }.items()
 }
 

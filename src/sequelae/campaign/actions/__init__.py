@@ -19,7 +19,7 @@ from sequelae.campaign.actions.bestiary import (
     SaveTemplate,
     StartEncounter,
 )
-from sequelae.campaign.actions.care import GiveAid, Operate, SetCare, StopAid, Wake, care_level_field
+from sequelae.campaign.actions.care import GiveAid, SetCare, StopAid, Wake, care_level_field
 from sequelae.campaign.actions.characters import (
     AWAY,
     COPIES,
@@ -74,6 +74,15 @@ from sequelae.campaign.actions.harm import (
     wound_place_fields,
 )
 from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules, faulty
+from sequelae.campaign.actions.limbs import (
+    PROSTHESIS_NAME,
+    Amputate,
+    BreakProsthesis,
+    FitProsthesis,
+    Operate,
+    RemoveProsthesis,
+    RepairProsthesis,
+)
 from sequelae.campaign.actions.sessions import (
     DATE,
     SESSION_NOTES,

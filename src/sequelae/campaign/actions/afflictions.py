@@ -111,6 +111,17 @@ class DrawComplication(Action):
         )
 
 
+def _check_place(game: AnyGame, character: Character, key: str, location: str) -> None:
+    if (entry := game.tables.sequelae.get(key)) is None:
+        return
+    names = {"sequela": entry.name, "location": game.location_label(location)}
+    if game.part_of(location) not in entry.parts:
+        raise Refused(_("“{sequela}” cannot be on the {location}.").format(**names), field="location")
+    if wounds.is_gone(game, character, key, location):
+        message = _("“{sequela}” needs what {name} has already lost ({location}).")
+        raise Refused(message.format(name=character.name, **names), field="location")
+
+
 class AddSequela(Action):
     """An old scar or any other sequela: from the table, in the GM's words, or (for a wound, with neither) drawn."""
 
@@ -133,10 +144,7 @@ class AddSequela(Action):
         label, key, roll = LABEL.parse(self.label), wounds.CUSTOM, None
         if self.key:
             key = _table_key(game.tables.sequelae, self.key, _("Sequela"), "key")
-            if game.part_of(location) not in game.tables.sequelae[key].parts:
-                message = _("“{sequela}” cannot be on the {location}.")
-                name = game.tables.sequelae[key].name
-                raise Refused(message.format(sequela=name, location=game.location_label(location)), field="location")
+            _check_place(game, character, key, location)
         elif wound and not label:
             key, roll = wounds.draw_sequela(context, character, location, wound.type, wound.worst_grade)
         elif not label:
@@ -173,6 +181,8 @@ class EditSequela(Action):
         place = location_field(context.game, context.game.body(character), required=True)
         before, fields = replace(sequela), (LABEL, SEQUELA_DESCRIPTION, place)
         refuse_others(self.values, fields, "effects")
+        if (location := place.parse(self.values.get("location", sequela.location))) != sequela.location:
+            _check_place(context.game, character, sequela.key, location)
         edit(sequela, fields, self.values, self.expected)
         if "effects" in self.values:
             check_unchanged(EFFECTS, self.expected, sequela.effects)
@@ -190,9 +200,7 @@ class ClearSequela(Action):
     sequela: Number
 
     def apply(self, context: CampaignContext) -> None:
-        character, sequela = _sequela(context, self.character, self.sequela)
-        sequela.removed_at = context.now
-        context.record("sequela-removed", character, **wounds.sequela_data(sequela))
+        wounds.remove_sequela(context, *_sequela(context, self.character, self.sequela))
 
 
 class RedrawSequela(Action):
@@ -206,11 +214,12 @@ class RedrawSequela(Action):
         character, old = _sequela(context, self.character, self.sequela)
         wound = context.wound(character, old.wound) if old.wound else None
         entry = context.game.tables.sequelae.get(old.key)
+        old.removed_at = context.now if context.game.takes_limb(old.key) else None  # Or only a stump's could be drawn.
         if wound:
             key, roll = wounds.draw_sequela(context, character, old.location, wound.type, wound.worst_grade)
-        elif entry:
+        elif entry and entry.types:
             key, roll = wounds.draw_sequela(context, character, old.location, entry.types[0], entry.min_grade)
         else:
             raise Refused(_("This sequela comes from no wound and no table, so there is nothing to roll on."))
-        ClearSequela(character.id, old.number).apply(context)
+        wounds.remove_sequela(context, character, old)
         wounds.add_sequela(context, character, key, old.location, wound, rolls=[roll], rule="sequelae")

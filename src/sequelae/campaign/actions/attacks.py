@@ -9,7 +9,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import attacks
+from sequelae.rules import attacks, wounds
 from sequelae.rules.fields import DESCRIPTION, Field
 from sequelae.rules.game import AnyGame, Blow
 from sequelae.rules.game_fields import location_field
@@ -57,6 +57,8 @@ class Hit(Action):
         raw = (weapon.options if weapon else {}) | {key: val for key, val in self.options.items() if val is not None}
         options, description = context.options(self.fields, raw), DESCRIPTION.parse(self.description)
         locations = [location_field(game, game.body(target)).parse(self.location) for target in targets.values()]
+        for target in targets.values():
+            wounds.require_present(game, target, locations[0])
         return list(targets.values()), Blow(options, attacker, locations[0], description, weapon.name if weapon else "")
 
     def apply(self, context: CampaignContext) -> None:

@@ -7,10 +7,10 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import aid, scheduler, vitals, wounds
+from sequelae.rules import aid, scheduler, vitals
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame, Terms
-from sequelae.rules.state import Care, Character, Medic, Sequela
+from sequelae.rules.state import Care, Character, Medic
 
 WOUND_NUMBER = Field("wound", "number", N_("Wound"), minimum=1)
 SEQUELA_NUMBER = Field("sequela", "number", N_("Sequela"), required=True, minimum=1)
@@ -92,28 +92,3 @@ class Wake(Action):
         if character.status == "conscious":
             raise Refused(_("{name} is already conscious.").format(name=character.name), field="name")
         vitals.wake(context, character, by_gm=True)
-
-
-class Operate(Action):
-    """Surgery, to remove or replace a sequela."""
-
-    kind = "surgery"
-    character: Ref
-    sequela: Number
-    by: Ref | None = None
-    options: Raw = field(default_factory=dict)
-
-    def _arguments(self, context: CampaignContext) -> tuple[Character, Sequela, Medic]:
-        game, patient = context.game, context.active(self.character)
-        sequela = wounds.sequela_numbered(patient, SEQUELA_NUMBER.parse(self.sequela))
-        medic = Medic()
-        if game.surgery_fields and game.care_skill:
-            medic = context.medic(self.by, lambda game: game.surgery_fields, self.options)
-            aid.check_helper(context, medic, game.care_skill, patient)
-        return patient, sequela, medic
-
-    def terms(self, context: CampaignContext) -> Terms:
-        return context.game.surgery_terms(context, self._arguments(context)[2])
-
-    def apply(self, context: CampaignContext) -> None:
-        context.game.operate(context, *self._arguments(context))

@@ -105,6 +105,8 @@ class CorrectWound(Action):
         for identity in plain[:2]:
             check_unchanged(identity, self.expected, getattr(wound, identity.key))
         changes = edit(wound, plain, self.values, self.expected) | self._amend(context, character, wound)
+        if "location" in changes and wound.state != "healed":
+            wounds.require_flesh(game, character, wound.location)
         if "risk" in self.values:
             if wound.risk is None:
                 raise Refused(_("A wound has no risk until it is first stable."), field="risk")

@@ -148,6 +148,8 @@ class EnterWound(Action):
         if common["state"] != "stable" and (self.complication or self.since):
             message = _("Only a stable wound has a complication or healing time already served.")
             raise Refused(message, field="complication" if self.complication else "since")
+        if common["state"] != "healed":
+            wounds.require_flesh(game, character, common["location"])
         mark = len(context.events)
         wound = game.enter_wound(context, character, common, options)
         if wound.state == "healed":

@@ -64,6 +64,10 @@ def _check_tables(context: CampaignContext) -> None:
         for key in effects:
             if fold_key(key) in vital:
                 raise faulty(f"effects.{sequela}.{key}", _("wounds depend on it, so no sequela may change it"))
+    for key, prosthesis in game.tables.catalogue.prostheses.items():
+        if touched := next((name for name in prosthesis.effects if fold_key(name) in vital), None):
+            cause = _("wounds depend on it, so no prosthesis may change it")
+            raise faulty(f"catalogue.prostheses.{key}.effects.{touched}", cause)
     for key, weapon in game.tables.catalogue.weapons.items():
         _check_starter(context, f"catalogue.weapons.{key}.options", weapon.options)
 

@@ -41,6 +41,7 @@ class RuleNames:
             "bodies": tables.bodies,
             "condition_presets": tables.condition_presets,
             "catalogue.armour": tables.catalogue.armour,
+            "catalogue.prostheses": tables.catalogue.prostheses,
             "catalogue.weapons": tables.catalogue.weapons,
         }
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from sequelae.campaign.access import rights, secrecy
 from sequelae.campaign.access.viewer import PLAYERS, Viewer
-from sequelae.campaign.actions import Attack, GiveAid, Hit, Operate, RollTest
+from sequelae.campaign.actions import Amputate, Attack, GiveAid, Hit, Operate, RollTest
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.gear import starter_set
 from sequelae.campaign.context import CampaignContext
@@ -280,7 +280,7 @@ class Views(ArchiveViews):
             targets, blow = hit.prepare(context)
             return {target.name: context.game.explain_hit(target, blow) for target in targets}
 
-    def explain_chance(self, action: GiveAid | Operate | RollTest) -> str:
+    def explain_chance(self, action: Amputate | GiveAid | Operate | RollTest) -> str:
         """`skill 70 - wound 35 = 35`. It refuses what the action would."""
         with self.now() as context:
             rights.authorise(context, action)

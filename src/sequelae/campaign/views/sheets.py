@@ -1,6 +1,6 @@
 """Characters as the screens and the command line show them: plain values, worded for the reader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from sequelae.campaign.journal.wording import options_text, piece_text
@@ -30,6 +30,7 @@ from sequelae.rules.state import (
 from sequelae.rules.timers import Timer, timers
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
+from sequelae.rules.wording.looks import one_look, wound_looks
 from sequelae.rules.wording.phrases import covers_text, joined
 
 
@@ -78,7 +79,7 @@ class WoundView:
     urgency: int
     penalty: int
     look: str
-    """What it looks like, from its type and grade."""
+    """What it looks like, from its type, its grade, its place and what dealt it."""
     description: str
     """The GM's own words."""
     source: str | None
@@ -98,6 +99,17 @@ class WoundView:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ProsthesisView:
+    key: str
+    """In the starter set, if it is from there."""
+    label: str
+    protection: list[int]
+    effects: dict[str, int]
+    broken: bool
+    summary: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class SequelaView:
     number: int
     key: str
@@ -111,6 +123,8 @@ class SequelaView:
     effects: dict[str, int]
     effects_text: str
     takes_limb: bool
+    prosthesis: ProsthesisView | None
+    """While it is sound, the sequela's own effects are suspended."""
     since: int
     removed_at: int | None
 
@@ -244,6 +258,11 @@ class CharacterView:
         """A foe who is out of the fight."""
         return self.side == "foe" and not self.able
 
+    @property
+    def missing_limbs(self) -> list[str]:
+        """The locations that cannot be aimed at."""
+        return [sequela.location for sequela in self.sequelae if sequela.takes_limb and sequela.prosthesis is None]
+
     def sides_with(self, other: "CharacterView") -> bool:
         return self.id == other.id or are_friends(self.side, other.side)
 
@@ -289,6 +308,7 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
         described = str(entry.description) if entry and not wound.complication_text else ""
         complication = Ailment(wound.complication, label, described, wound.complication_text)
     running = character.active and bool(outlook.next_step)
+    looks = wound_looks(game, wound.location, wound.type, wound.worst_grade, wound.source or wound.dealt_by)
     return WoundView(
         number=wound.number,
         location=wound.location,
@@ -301,7 +321,7 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
         severity=outlook.severity,
         urgency=game.urgency(wound),
         penalty=0 if wound.state == "healed" else game.wound_penalty(wound),
-        look=descriptions.wound_look(game, wound.location, wound.type, wound.worst_grade, wound.source),
+        look=one_look(looks, character.id, wound.number),
         description=wound.description,
         source=wound.source,
         values=game.wound_values(wound),
@@ -319,12 +339,18 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
 
 
 def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
-    entry = game.tables.sequelae.get(sequela.key)
+    prosthesis = None
+    if fitted := sequela.prosthesis:
+        label, summary = (
+            game.prosthesis_name(fitted.key, fitted.label),
+            descriptions.prosthesis_text(game, vars(fitted)),
+        )
+        prosthesis = ProsthesisView(**vars(replace(fitted, label=label)), summary=summary)
     return SequelaView(
         number=sequela.number,
         key=sequela.key,
-        label=descriptions.sequela_name(game, sequela.key, sequela.label),
-        description=sequela.description or (str(entry.description) if entry else ""),
+        label=descriptions.sequela_name(game, sequela.key, sequela.label, sequela.location),
+        description=descriptions.sequela_description(game, sequela),
         own_label=sequela.label,
         own_description=sequela.description,
         location=sequela.location,
@@ -332,7 +358,8 @@ def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
         wound=sequela.wound,
         effects=sequela.effects,
         effects_text=descriptions.effects_text(game, sequela.effects),
-        takes_limb=entry is not None and entry.role == "severed",
+        takes_limb=game.takes_limb(sequela.key),
+        prosthesis=prosthesis,
         since=sequela.since,
         removed_at=sequela.removed_at,
     )

@@ -16,6 +16,7 @@ WoundNumber = Annotated[str, argument("WOUND", N_("The wound's number on the she
 SequelaNumber = Annotated[str, argument("SEQUELA", N_("The sequela's number on the sheet."))]
 Key = Annotated[Text, argument("KEY", N_("An entry of the table, by its key or its name."))]
 Label = Annotated[Text, option("--label", "TEXT", N_("Its name, in your words."))]
+Effects = Annotated[Text, option("--effects", "KEY=N,...", N_("What it changes, like dex=-5,movement=-1."))]
 
 complication = topic.group("complication", N_("Set, roll or clear a wound's complication."))
 
@@ -49,7 +50,7 @@ def add_sequela(
     wound: Annotated[Text, option("--wound", "N", N_("The wound that left it."))] = None,
     label: Label = None,
     description: Description = None,
-    effects: Annotated[Text, option("--effects", "KEY=N,...", N_("What it changes, like dex=-5,movement=-1."))] = None,
+    effects: Effects = None,
 ) -> Reply:
     return call.perform(actions.AddSequela(name, key, location, wound, label or "", description or "", effects))
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from sequelae.cli.call import Call
 from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Reply
-from sequelae.cli.parameters import AID, CARE, SURGERY, Helper, Name, Text, argument, flag, option
+from sequelae.cli.parameters import AID, CARE, Helper, Name, Text, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_
 
@@ -41,13 +41,3 @@ def care(
 @topic.command("wake", N_("Wake a character at once."))
 def wake(call: Call, name: Name) -> Reply:
     return call.perform(actions.Wake(name))
-
-
-@topic.command("surgery", N_("Operate, to remove a sequela (silicium)."), SURGERY)
-def surgery(
-    call: Call,
-    name: Name,
-    sequela: Annotated[str, option("--sequela", "N", N_("The sequela's number on the sheet."))],
-    by: Helper = None,
-) -> Reply:
-    return call.perform(actions.Operate(name, sequela, by, call.options))

@@ -52,7 +52,12 @@ def _wound(view: "WoundView") -> Json:
 
 
 def _sequela(view: "SequelaView") -> Json:
-    return {"name": view.key, **_pick(view, "label location wound number effects"), "text": view.description}
+    fitted = view.prosthesis and {
+        "name": view.prosthesis.key,
+        **_pick(view.prosthesis, "label protection effects broken"),
+    }
+    plain = _pick(view, "label location wound number effects takes_limb")
+    return {"name": view.key, **plain, "prosthesis": fitted, "text": view.description}
 
 
 def _condition(view: "ConditionView") -> Json:

@@ -1,5 +1,7 @@
 """What both of our games declare alike: Silicium borrows the damage types of Fer et Verbe."""
 
+from pathlib import Path
+
 from sequelae.i18n import N_
 from sequelae.rules.damage import DamageType, Lingering
 from sequelae.rules.fields import Field
@@ -15,6 +17,7 @@ DAMAGE_TYPES = {
     "cold": DamageType(N_("cold"), lingers=Lingering(N_("freezing"), N_("warm up"), slow=True)),
     "electric": DamageType(N_("electric"), scars=True),
 }
+LOOKS = Path(__file__).with_name("looks.toml")
 SOURCES = {"claws": N_("claws"), "bite": N_("bite"), "horns": N_("horns"), "tail": N_("tail")}
 SOURCE_TYPES = {"claws": "slashing", "bite": "piercing", "horns": "piercing", "tail": "blunt"}
 

@@ -2,9 +2,15 @@
 
 from sequelae.i18n import N_, _, ngettext
 from sequelae.rules.clock import format_duration
-from sequelae.rules.events import Event, EventKinds, Wording, if_it_tells, never
+from sequelae.rules.events import Event, EventKinds, Tone, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
-from sequelae.rules.wording.descriptions import complication_name, condition_name, effects_text, sequela_name
+from sequelae.rules.wording.descriptions import (
+    complication_name,
+    condition_name,
+    effects_text,
+    prosthesis_text,
+    sequela_name,
+)
 from sequelae.rules.wording.phrases import joined, result_text, rolls_text, test_text, wound_name
 
 kinds = EventKinds()
@@ -17,6 +23,7 @@ CAUSES_OF_DEATH = {
     "heart": N_("a stopped heart"),
     "gm": N_("the GM's word"),
 }
+_CRUSHED = {"trunk": N_("a crushed and broken spine"), "head": N_("a crushed skull")}
 
 
 @kinds.add("knocked-out", "wounds", public="always")
@@ -39,6 +46,9 @@ def _woke(event: Event, game: AnyGame) -> Wording:
 def cause_of_death(event: Event, game: AnyGame) -> str:
     if event["cause"] == "condition":
         return condition_name(game, event["condition"], event["label"])
+    crushing = (event["cause"], event.data.get("type"), event.data.get("dealt_by")) == ("wound", "blunt", "exposure")
+    if (crushing or event["cause"] == "crushed") and "location" in event.data:
+        return _(_CRUSHED.get(game.part_of(event["location"]), CAUSES_OF_DEATH["crushed"]))
     return _(CAUSES_OF_DEATH[event["cause"]])
 
 
@@ -116,7 +126,8 @@ def _no_sequela(event: Event, game: AnyGame) -> Wording:
 
 
 def sequela_words(event: Event, game: AnyGame) -> str:
-    return f"{sequela_name(game, event['key'], event['label'])} ({game.location_label(event['location'])})"
+    name = sequela_name(game, event["key"], event["label"], event["location"])
+    return f"{name} ({game.location_label(event['location'])})"
 
 
 @kinds.add("sequela", "sequelae", public="always")
@@ -127,8 +138,42 @@ def _sequela(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("sequela-removed", "sequelae", public="party")
 def _sequela_removed(event: Event, game: AnyGame) -> Wording:
+    if event.data.get("amputated"):
+        text = _("{name}: with what was lost goes a sequela, {sequela}")
+        return Wording(text.format(name=event.name, sequela=sequela_words(event, game)))
     text = _("{name} is rid of a sequela: {sequela}").format(name=event.name, sequela=sequela_words(event, game))
     return Wording(text, tone="good")
+
+
+@kinds.add("no-limb", "hits", public="always", notable=never)
+def _no_limb(event: Event, game: AnyGame) -> Wording:
+    places = {key: game.location_label(event[key]) for key in ("missing", "location")}
+    text = _("{name} has lost the limb that was rolled ({missing}), so it is the {location}")
+    return Wording(text.format(name=event.name, **places))
+
+
+@kinds.add("amputated", "sequelae", public="always")
+def _amputated(event: Event, game: AnyGame) -> Wording:
+    text = _("A limb of {name} is amputated: {location}")
+    return Wording(text.format(name=event.name, location=game.location_label(event["location"])), tone="bad")
+
+
+def prosthesis_words(event: Event, game: AnyGame) -> str:
+    name = game.prosthesis_name(event["prosthesis"]["key"], event["prosthesis"]["label"])
+    return f"{name} ({game.location_label(event['location'])})"
+
+
+@kinds.add("prosthesis", "sequelae", public="always")
+def _prosthesis(event: Event, game: AnyGame) -> Wording:
+    forms: dict[str, tuple[str, Tone]] = {
+        "fitted": (_("{name} is fitted with a prosthesis: {prosthesis}"), "good"),
+        "broken": (_("The prosthesis of {name} breaks: {prosthesis}"), "bad"),
+        "repaired": (_("The prosthesis of {name} is repaired: {prosthesis}"), "good"),
+        "removed": (_("{name} gives up a prosthesis: {prosthesis}"), "plain"),
+    }
+    form, tone = forms[event["change"]]
+    detail = prosthesis_text(game, event["prosthesis"]) if tone == "good" else ""
+    return Wording(form.format(name=event.name, prosthesis=prosthesis_words(event, game)), detail, tone)
 
 
 @kinds.add("recovered", "healing", public="party", notable=never)

@@ -8,12 +8,14 @@ from sequelae.rules.body import WHOLE, Body
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.game import AnyGame
+from sequelae.rules.state import Character
 
 _TERMS = {
     "skill": N_("skill"),
     "helper": N_("helper's penalty"),
     "penalty": N_("penalty"),
     "sequelae": N_("sequelae"),
+    "prostheses": N_("prostheses"),
     "conditions": N_("conditions"),
     "virulence": N_("virulence"),
     "wound": N_("wound"),
@@ -84,10 +86,16 @@ def covers_text(game: AnyGame, locations: Iterable[str], body: Body | None = Non
     return ", ".join(words.values())
 
 
-def by_location(game: AnyGame, body: Body, formulas: Mapping[str, str]) -> list[str]:
+def by_location(game: AnyGame, target: Character, formulas: Mapping[str, str]) -> list[str]:
     """A line for each different formula, behind the locations that share it."""
     sharing: dict[str, list[str]] = {}
+    body, missing = game.body(target), game.missing_limbs(target)
     for location, formula in formulas.items():
+        if location in missing:
+            formula = _("missing, so the blow lands on the {location}")
+            formula = formula.format(location=game.location_label(body.landing(location, missing)))
+        elif game.is_artificial(target, location):
+            formula = joined(formula, _("prosthesis: no wound, but it can break"))
         sharing.setdefault(formula, []).append(location)
     form = _("{label}: {value}")
     return [

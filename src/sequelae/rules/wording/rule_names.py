@@ -39,6 +39,9 @@ NAMES = {
     "max_grade": N_("highest grade"),
     "cosmetic": N_("cosmetic"),
     "role": N_("role"),
+    "amputates": N_("amputates"),
+    "prostheses": N_("prostheses"),
+    "catalogue.effects": N_("effects"),
     "covers": N_("covers"),
     "protection": N_("protection"),
     "against": N_("against"),
@@ -62,5 +65,6 @@ NOTES = {
     "only_best_counts": N_("Yes: only the best piece worn on a location protects it. No: the pieces add up."),
     "cosmetic": N_("Yes: this sequela is meant to have no effect on the sheet."),
     "calendar.start": N_("A date, as YYYY-MM-DD. If it is empty, days are simply numbered."),
+    "amputates": N_("1 for fingers or toes, 2 for a hand or a foot. What is gone cannot be lost again."),
     "types": N_("A wound of one of these types can draw it. With none, it is out of use."),
 }

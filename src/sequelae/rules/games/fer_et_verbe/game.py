@@ -32,6 +32,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     combat = FerEtVerbeCombat()
     damage_types = common.DAMAGE_TYPES
     sources = common.SOURCES
+    looks = common.LOOKS
     purposes = fields.PURPOSES
     rule_notes = rule_names.NOTES
     rule_names = rule_names.NAMES
@@ -97,7 +98,7 @@ class FerEtVerbe(Game[Injury, Tables]):
             for location in ([blow.location] if blow.location else self.body(target).locations)
         }
         raw, working = hits.raw_damage(self, blow)
-        return [*filter(None, [wording.working_text(working, raw)]), *by_location(self, self.body(target), formulas)]
+        return [*filter(None, [wording.working_text(working, raw)]), *by_location(self, target, formulas)]
 
     def explain_weapon(self, options: Mapping[str, Any]) -> str:
         harm = options.get("damage", f"{options.get('fixed', 0)}({options.get('variable', 0)})")
@@ -141,6 +142,12 @@ class FerEtVerbe(Game[Injury, Tables]):
         for wound in self.wounds(character, "unstable"):
             wound.exposed = False
             bleeding.start_loss(context, wound)
+
+    def leave_stump(self, context: RulesContext, patient: Character, location: str) -> None:
+        if (grade := self.tables.thresholds.stump) != "minor":
+            cut = {"location": location, "type": "slashing", "dealt_by": "surgery"}
+            wound = wounds.add_wound(context, patient, Injury, grade, level=grade, **cut)
+            wounds.stabilise(context, patient, wound, self.base_risk(wound))
 
     def base_risk(self, wound: Injury) -> int | None:
         return self.tables.grades[wound.grade].risk

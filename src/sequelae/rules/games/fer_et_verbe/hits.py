@@ -8,7 +8,7 @@ from typing import Any
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import vitals, wounds
+from sequelae.rules import limbs, vitals, wounds
 from sequelae.rules.armour import Protection
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
@@ -120,7 +120,9 @@ def attack(context: RulesContext, target: Character, blow: Blow) -> None:
     location, where = wounds.locate(context, target, blow.location)
     impact = blow_impact(context.game, target, blow, location)
     named = vitals.helper_data(blow.attacker)
-    wound = _wound(context, target, impact, source=blow.options.get("source"), description=blow.description)
+    dealt_by = next((key for key in ("unarmed", "ranged") if blow.options.get(key)), "melee")
+    looks = {"source": blow.options.get("source"), "dealt_by": dealt_by, "description": blow.description}
+    wound = _wound(context, target, impact, **looks)
     _suffer(context, target, impact, wound, [where], cause="attack", weapon=blow.weapon, working=working, **named)
     if wound:
         wounds.offer_severing(context, target, wound, blow.options.get("sever") or None)
@@ -139,7 +141,7 @@ def fall(context: RulesContext, target: Character, metres: int, chosen: str | No
     die = Die.parse(tables_of(context).fall.dice_per_metre)
     roll = context.roll(target, "fall", Die(die.count * (metres - 1), die.sides))
     impact = impact_of(context.game, target, location, "blunt", roll.value)
-    _suffer(context, target, impact, _wound(context, target, impact), [where, roll], cause="fall")
+    _suffer(context, target, impact, _wound(context, target, impact, dealt_by="fall"), [where, roll], cause="fall")
 
 
 def strike(context: RulesContext, target: Character, exposure: Exposure) -> None:
@@ -147,7 +149,7 @@ def strike(context: RulesContext, target: Character, exposure: Exposure) -> None
     exposure.total = impact.total
     wound: Injury | None = context.game.wound(target, exposure.wound) if exposure.wound else None
     if wound is None or not wound.exposed:
-        wound = _wound(context, target, impact, exposed=True)
+        wound = _wound(context, target, impact, exposed=True, dealt_by="exposure")
         exposure.wound, worse = wound.number if wound else None, True
     elif worse := impact.grade is not None and not at_least(wound.grade, impact.grade):
         wounds.set_grade(wound, impact.grade or wound.grade)
@@ -171,7 +173,7 @@ def rehearse_strikes(context: RulesContext, target: Character, at: int) -> tuple
 
 
 def _wound(context: RulesContext, target: Character, impact: Impact, **values: Any) -> Injury | None:
-    if impact.grade is None or impact.grade == "minor":
+    if impact.grade is None or impact.grade == "minor" or context.game.is_artificial(target, impact.location):
         return None
     wound = wounds.add_wound(
         context, target, Injury, impact.grade, level=impact.grade, location=impact.location, type=impact.type, **values
@@ -202,7 +204,11 @@ def _suffer(
     if wound and worse:
         context.narrate(target, grade_label(wound.grade))
         looks = {"grade": wound.grade, "source": wound.source, "description": wound.description}
+        looks["dealt_by"] = wound.dealt_by
         context.record("wounded", target, wound, rule=f"grades.{wound.grade}.up_to", looks=looks)
+    breaks = impact.grade and at_least(impact.grade, tables_of(context).thresholds.breaks_prosthesis_from)
+    if breaks and context.game.is_artificial(target, impact.location):
+        limbs.break_prosthesis(context, target, impact.location)
     if impact.cost and target.points == 0:
         vitals.kill(context, target, "points", wound)
     elif wound and worse and at_least(wound.grade, tables_of(context).thresholds.knocks_out_from):

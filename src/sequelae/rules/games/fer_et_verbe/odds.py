@@ -92,7 +92,8 @@ class FerEtVerbeOdds(Odds):
             impact = hits.blow_impact(game, target, blow, location)
             if impact.grade is None:
                 continue
-            grades[impact.grade] += chance
+            flesh = not game.is_artificial(target, location)
+            grades[impact.grade] += chance * flesh
             mean_loss += chance * impact.cost
             if impact.cost and impact.cost >= target.points:
                 death += chance
@@ -101,7 +102,7 @@ class FerEtVerbeOdds(Odds):
             if impact.type == "electric" and target.heart_fails_at is None:
                 stops = 1 - passing(game.test_rule(total(hits.heart_terms(game, target, impact.grade))))
             heart_stops += chance * stops
-            felled = impact.grade != "minor" and at_least(impact.grade, tables.thresholds.knocks_out_from)
+            felled = flesh and impact.grade != "minor" and at_least(impact.grade, tables.thresholds.knocks_out_from)
             knock_out += chance if felled else chance * stops
         return HitOdds(
             critical=probability(grades["critical"]),

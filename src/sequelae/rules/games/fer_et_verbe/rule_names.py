@@ -24,6 +24,8 @@ NAMES = {
     "knocks_out_from": N_("knocks out from"),
     "frozen_breaks_as": N_("a frozen part breaks as"),
     "crushing_kills_from": N_("crushing kills from"),
+    "breaks_prosthesis_from": N_("a prosthesis breaks from"),
+    "stump": N_("wound left by an amputation"),
     "effort_spares_percent": N_("% left that effort spares"),
     "enabled": N_("in use"),
     "up_to": N_("up to, in % of vigour"),

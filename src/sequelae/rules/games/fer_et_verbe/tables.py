@@ -62,6 +62,8 @@ class Thresholds(RuleTable):
     knocks_out_from: Grade
     frozen_breaks_as: Grade
     crushing_kills_from: Grade
+    breaks_prosthesis_from: Grade
+    stump: Grade
     effort_spares_percent: Percent
 
 

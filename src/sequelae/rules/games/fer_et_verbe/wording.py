@@ -8,7 +8,7 @@ from sequelae.rules.events import Event, EventKinds, Wording, never
 from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.core_events import costs_text
-from sequelae.rules.wording.descriptions import wound_look
+from sequelae.rules.wording.looks import recorded_look
 from sequelae.rules.wording.phrases import (
     hit_headline,
     is_a_telling_blow,
@@ -67,8 +67,7 @@ def _wounded(event: Event, game: AnyGame) -> Wording:
     looks = event["looks"]
     text = _("{name}: {wound} is {grade}")
     text = text.format(name=event.name, wound=wound_name(event, game), grade=grade_label(looks["grade"]))
-    look = looks["description"] or wound_look(game, event["location"], event["type"], looks["grade"], looks["source"])
-    return Wording(text, look, "grave")
+    return Wording(text, recorded_look(event, game, looks), "grave")
 
 
 @kinds.add("loss", "wounds", public="party", notable=never)

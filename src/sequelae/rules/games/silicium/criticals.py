@@ -64,7 +64,7 @@ def suffer(
 ) -> None:
     """What follows a critical that has just been taken, or that an exposure has made graver (`again`)."""
     details: dict[str, Any] = {"rule": "gravity", "gravity": wound.gravity, "again": again, "source": wound.source}
-    details |= {"grade": wound.grade, "description": wound.description}
+    details |= {"grade": wound.grade, "description": wound.description, "dealt_by": wound.dealt_by}
     if wound.gravity >= DEADLY:
         context.record("critical", character, wound, seconds=None, **details)
         kills(context, character, wound)

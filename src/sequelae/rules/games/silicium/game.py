@@ -10,14 +10,14 @@ from sequelae.rules import aid, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, TestRule
 from sequelae.rules.fields import Field, Values
-from sequelae.rules.game import Blow, Game, Outlook, Terms, total
+from sequelae.rules.game import Blow, Game, Operation, Outlook, Terms, total
 from sequelae.rules.games import common
 from sequelae.rules.games.silicium import criticals, fields, hits, rule_names, treatment, wording
 from sequelae.rules.games.silicium.combat import SiliciumCombat
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.odds import SiliciumOdds
 from sequelae.rules.games.silicium.tables import Critical, Tables
-from sequelae.rules.state import Care, Character, Exposure, Medic, Sequela
+from sequelae.rules.state import Care, Character, Exposure, Medic
 from sequelae.rules.timers import timers
 from sequelae.rules.wording.phrases import by_location, column_label, joined
 
@@ -44,6 +44,7 @@ class Silicium(Game[Critical, Tables]):
     combat = SiliciumCombat()
     damage_types = common.DAMAGE_TYPES
     sources = common.SOURCES
+    looks = common.LOOKS
     purposes = fields.PURPOSES
     rule_notes = rule_names.NOTES
     rule_names = rule_names.NAMES
@@ -119,7 +120,7 @@ class Silicium(Game[Critical, Tables]):
             formulas[location] = f"{wording.formula(impact.as_data(), [], self)} = {span}"
         chance = self.tables.chance(hits.attack_chance(self, blow))
         six = _("a 6 adds a die on {chance} or less").format(chance=chance)
-        return [*by_location(self, self.body(target), formulas), joined(six, _("stunning") if impact.stunning else "")]
+        return [*by_location(self, target, formulas), joined(six, _("stunning") if impact.stunning else "")]
 
     def explain_weapon(self, options: Mapping[str, Any]) -> str:
         attack = self.tables.attacks[options["with"]]
@@ -259,5 +260,5 @@ class Silicium(Game[Critical, Tables]):
     def surgery_terms(self, context: RulesContext, medic: Medic) -> Terms:
         return treatment.surgery_terms(context, medic)
 
-    def operate(self, context: RulesContext, patient: Character, sequela: Sequela, medic: Medic) -> None:
-        treatment.operate(context, patient, sequela, medic)
+    def operate(self, context: RulesContext, patient: Character, operation: Operation, medic: Medic) -> None:
+        treatment.operate(context, patient, operation, medic)

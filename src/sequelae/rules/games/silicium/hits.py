@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sequelae.rules import skills, vitals, wounds
+from sequelae.rules import limbs, skills, vitals, wounds
 from sequelae.rules.armour import Protection
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, Roll
@@ -106,10 +106,9 @@ def attack(context: RulesContext, target: Character, blow: Blow) -> None:
     rule = "hit.default_chance" if guessed else _deciding_rule(context.game, target, impact, dice)
     gravity = _lose_points(context, target, impact, rolls, cause="attack", rule=rule, **named)
     if gravity and (not impact.stunning or _stun_is_real(context, target, gravity)):
-        wound = _take_critical(
-            context, target, impact, gravity, source=blow.options.get("source"), description=blow.description
-        )
-        if blow.options["with"] in ("melee", "thrown"):
+        looks = {"source": blow.options.get("source"), "description": blow.description}
+        wound = _take_critical(context, target, impact, gravity, dealt_by=blow.options["with"], **looks)
+        if wound and blow.options["with"] in ("melee", "thrown"):
             wounds.offer_severing(context, target, wound)
 
 
@@ -129,7 +128,7 @@ def fall(context: RulesContext, target: Character, metres: int, chosen: str | No
     impact = _impact(context.game, target, location, "blunt", damage, "impact")
     rolls = [where, context.roll(target, "damage", D6)]
     if gravity := _lose_points(context, target, impact, rolls, cause="fall", rule="fall"):
-        _take_critical(context, target, impact, gravity)
+        _take_critical(context, target, impact, gravity, dealt_by="fall")
 
 
 def exposure_wound(game: AnyGame, target: Character, exposure: Exposure) -> Critical | None:
@@ -146,8 +145,8 @@ def strike(context: RulesContext, target: Character, exposure: Exposure) -> None
     if wound := exposure_wound(context.game, target, exposure):
         criticals.set_gravity(context, wound, wound.gravity + 1)
         criticals.suffer(context, target, wound, again=True)
-    else:
-        exposure.wound = _take_critical(context, target, impact, gravity).number
+    elif wound := _take_critical(context, target, impact, gravity, dealt_by="exposure"):
+        exposure.wound = wound.number
 
 
 def _lose_points(
@@ -160,6 +159,7 @@ def _lose_points(
     target.points = max(0, before - loss)
     data |= impact.as_data() | {"loss": loss, "before": before, "after": target.points, "gravity": gravity}
     modifier = tables_of(context).hit.gravity_modifiers[context.game.part_of(impact.location)]
+    data |= {"artificial": True} if context.game.is_artificial(target, impact.location) else {}
     context.record("hit", target, rolls=rolls, location_modifier=modifier, **data)
     return gravity
 
@@ -175,7 +175,12 @@ def _stun_is_real(context: RulesContext, target: Character, gravity: int) -> boo
     return real
 
 
-def _take_critical(context: RulesContext, target: Character, impact: Impact, gravity: int, **values: Any) -> Critical:
+def _take_critical(
+    context: RulesContext, target: Character, impact: Impact, gravity: int, **values: Any
+) -> Critical | None:
+    if context.game.is_artificial(target, impact.location):
+        limbs.break_prosthesis(context, target, impact.location)
+        return None
     wound = criticals.add(context, target, gravity, location=impact.location, type=impact.type, **values)
     criticals.suffer(context, target, wound, stunned=impact.stunning)
     if wound.type == "electric":

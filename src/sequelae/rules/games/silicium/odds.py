@@ -57,7 +57,11 @@ def _hit(game: AnyGame, target: Character, blow: Blow) -> HitOdds:
         impact = hits.attack_impact(game, target, blow, location)
         for chance, loss, gravity in _losses(game, target, impact, confirmed):
             mean_loss += there * chance * loss
-            gravities[gravity] += there * chance
+            if not game.is_artificial(target, location):
+                gravities[gravity] += there * chance
+            elif gravity and impact.stunning:
+                stun = results(gravity * tables.hit.stun_percent)
+                knock_out += there * chance * (stun.success + stun.special_success)
     for gravity, chance in gravities.items():
         if not gravity:
             continue

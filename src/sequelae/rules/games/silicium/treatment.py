@@ -6,12 +6,12 @@ from fractions import Fraction
 from sequelae.rules import aid, vitals, wounds
 from sequelae.rules.clock import DAY, MINUTE
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import Terms, total
+from sequelae.rules.game import Operation, Terms, total
 from sequelae.rules.games.silicium import criticals
 from sequelae.rules.games.silicium.criticals import tables_of
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.tables import Critical, Tables
-from sequelae.rules.state import Character, Medic, Sequela, Treatment
+from sequelae.rules.state import Character, Medic, Treatment
 
 
 def _conditions(context: RulesContext, medic: Medic, keys: tuple[str, ...] = ("hygiene", "equipment")) -> Terms:
@@ -124,19 +124,19 @@ def surgery_terms(context: RulesContext, medic: Medic) -> Terms:
     return terms + _conditions(context, medic) + ([("alone", rules.alone)] if medic.options.get("alone") else [])
 
 
-def operate(context: RulesContext, patient: Character, sequela: Sequela, medic: Medic) -> None:
+def operate(context: RulesContext, patient: Character, operation: Operation, medic: Medic) -> None:
     terms, gravity = surgery_terms(context, medic), medic.options["gravity"]
     test = context.test(patient, "surgery", total(terms), by=aid.helper_of(context, medic))
-    data = test.as_data() | vitals.helper_data(aid.helper_of(context, medic)) | wounds.sequela_data(sequela)
+    data = test.as_data() | vitals.helper_data(aid.helper_of(context, medic)) | dict(operation.about)
     context.record("surgery", patient, rolls=[test.roll], rule="surgery", terms=terms, gravity=gravity, **data)
+    cut = {"location": operation.location, "type": "slashing"}
     if test.success:
-        sequela.removed_at = context.now
-        context.record("sequela-removed", patient, **wounds.sequela_data(sequela))
+        operation.succeed()
         rule = "rule.longest_convalescence" if gravity - test.special >= DEADLY else "surgery"
         if gravity := min(DEADLY - 1, gravity - test.special):
-            wound = criticals.add(context, patient, gravity, location=sequela.location, type="slashing")
+            wound = criticals.add(context, patient, gravity, dealt_by="surgery", **cut)
             context.record("convalescence", patient, wound, rule=rule, gravity=gravity)
             wounds.stabilise(context, patient, wound, context.game.base_risk(wound))
     elif test.special:
-        wound = criticals.add(context, patient, gravity, location=sequela.location, type="slashing")
+        wound = criticals.add(context, patient, gravity, dealt_by="botched-surgery", **cut)
         criticals.suffer(context, patient, wound)

@@ -7,8 +7,8 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event, EventKinds, Tone, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
-from sequelae.rules.wording.core_events import sequela_words
-from sequelae.rules.wording.descriptions import wound_look
+from sequelae.rules.wording.core_events import prosthesis_words, sequela_words
+from sequelae.rules.wording.looks import recorded_look
 from sequelae.rules.wording.phrases import (
     hit_headline,
     is_a_telling_blow,
@@ -57,6 +57,8 @@ def _hit(event: Event, game: AnyGame) -> Wording:
         if event["location_modifier"]:
             excess += f", {game.location_label(event['location'])} {event['location_modifier']:+}"
         outcome = _("gravity {gravity}").format(gravity=event["gravity"]) if event["gravity"] else _("no critical")
+        if event["gravity"] and event.data.get("artificial"):
+            outcome = _("enough to break a prosthesis")
         excess += f" → {outcome}"
     detail = joined(f"{formula(event.data, dice, game)} = {event['loss']}", confirmation, points_text(event), excess)
     return Wording(hit_headline(event, game), detail, "bad" if event["loss"] else "plain")
@@ -77,7 +79,7 @@ def _critical(event: Event, game: AnyGame) -> Wording:
         form = _("{name}: {wound} deepens to gravity {gravity}")
     else:
         form = _("{name}: critical {wound}, gravity {gravity}")
-    look = event["description"] or wound_look(game, event["location"], event["type"], event["grade"], event["source"])
+    look = recorded_look(event, game, event.data)
     text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
     return Wording(text, joined(look, rolls_text(event.rolls, game), _next_check(event)), "grave")
 
@@ -145,7 +147,12 @@ def _healing(event: Event, game: AnyGame) -> Wording:
 @kinds.add("surgery", "care", public="party")
 def _surgery(event: Event, game: AnyGame) -> Wording:
     text = _("Surgery on {name} for {sequela}: {result}")
-    text = text.format(name=event.name, sequela=sequela_words(event, game), result=result_text(event))
+    aim = sequela_words(event, game)
+    if event.data.get("amputation"):
+        text, aim = _("Amputation for {name} ({sequela}): {result}"), game.location_label(event["location"])
+    elif "prosthesis" in event.data:
+        text, aim = _("Graft for {name}, {sequela}: {result}"), prosthesis_words(event, game)
+    text = text.format(name=event.name, sequela=aim, result=result_text(event))
     return Wording(text, joined(event.data.get("by", ""), test_text(event, game)), _tone(event))
 
 

@@ -50,6 +50,8 @@ def upgrade() -> None:
         },
         _character,
     )
+    add_recorded_columns("wounds", {"dealt_by": String()}, lambda row: {"dealt_by": None}, nullable=True)
+    add_recorded_columns("sequelae", {"prosthesis": _JSON}, lambda row: {"prosthesis": None}, nullable=True)
     op.create_table(
         "encounters",
         Column("id", Integer, primary_key=True),

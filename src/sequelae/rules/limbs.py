@@ -1,0 +1,92 @@
+"""Lost limbs, and the prostheses that take their place.
+
+A game that finds its locations with `wounds.locate` never hits a missing limb. Before it records a wound, it asks
+`game.is_artificial`, and calls `break_prosthesis` in place of a grave one.
+"""
+
+from copy import deepcopy
+from typing import Any
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import wounds
+from sequelae.rules.body import LIMBS
+from sequelae.rules.context import RulesContext
+from sequelae.rules.game import AnyGame, Operation
+from sequelae.rules.state import Character, Prosthesis, Sequela
+
+
+def _record(context: RulesContext, change: str, character: Character, sequela: Sequela) -> None:
+    data: dict[str, Any] = {"change": change, "sequela": sequela.number, "location": sequela.location}
+    context.record("prosthesis", character, rule="rule.limbs", prosthesis=deepcopy(vars(sequela.prosthesis)), **data)
+
+
+def fit(context: RulesContext, character: Character, sequela: Sequela, prosthesis: Prosthesis) -> None:
+    """In place of the one that they had there, if any."""
+    sequela.prosthesis = prosthesis
+    _record(context, "fitted", character, sequela)
+
+
+def _fitted(character: Character, sequela: Sequela) -> Prosthesis:
+    if sequela.prosthesis is None:
+        message = _("{name} has no prosthesis for sequela #{number}.")
+        raise Refused(message.format(name=character.name, number=sequela.number), field="sequela")
+    return sequela.prosthesis
+
+
+def set_broken(context: RulesContext, character: Character, sequela: Sequela, broken: bool) -> None:
+    prosthesis = _fitted(character, sequela)
+    if prosthesis.broken == broken:
+        message = _("That prosthesis is already broken.") if broken else _("That prosthesis is not broken.")
+        raise Refused(message, field="sequela")
+    prosthesis.broken = broken
+    _record(context, "broken" if broken else "repaired", character, sequela)
+
+
+def remove(context: RulesContext, character: Character, sequela: Sequela) -> None:
+    _fitted(character, sequela)
+    _record(context, "removed", character, sequela)
+    sequela.prosthesis = None
+
+
+def break_prosthesis(context: RulesContext, character: Character, location: str) -> None:
+    """What would have been a grave wound of an artificial limb."""
+    sequela = context.game.lost_limbs(character)[location]
+    if not _fitted(character, sequela).broken:
+        set_broken(context, character, sequela, True)
+
+
+def graft(context: RulesContext, patient: Character, sequela: Sequela, prosthesis: Prosthesis | None) -> Operation:
+    """The operation that removes a sequela or, given a prosthesis, fits that in its place."""
+    if prosthesis is None:
+        return Operation(wounds.sequela_data(sequela), lambda: wounds.remove_sequela(context, patient, sequela))
+    about = wounds.sequela_data(sequela) | {"prosthesis": deepcopy(vars(prosthesis))}
+    return Operation(about, lambda: fit(context, patient, sequela, prosthesis))
+
+
+def _amputated(game: AnyGame, location: str) -> str | None:
+    """The lost limb that no type of damage leaves."""
+    rows = ((key, row) for key, row in game.tables.sequelae.items() if row.role == "severed" and not row.types)
+    return next((key for key, row in rows if game.part_of(location) in row.parts), None)
+
+
+def amputation(context: RulesContext, patient: Character, location: str) -> Operation:
+    """The operation that takes a limb off, and its wounds with it."""
+    game, names = context.game, {"name": patient.name, "location": context.game.location_label(location)}
+    wounds.require_flesh(game, patient, location)
+    if game.part_of(location) not in LIMBS or (key := _amputated(game, location)) is None:
+        raise Refused(_("Only a limb can be amputated."), field="location")
+    hurt = [wound for wound in patient.open_wounds if wound.location == location]
+    if any(wound.state == "unstable" for wound in hurt) or any(one.location == location for one in patient.exposures):
+        raise Refused(_("{name} must first be out of danger there ({location}).").format(**names), field="location")
+
+    def take_off() -> None:
+        numbers = [wound.number for wound in hurt]
+        context.record("amputated", patient, rule="rule.limbs", location=location, wounds=numbers)
+        for wound in hurt:
+            game.amend_wound(context, patient, wound, "healed", game.wound_values(wound))
+            wounds.close(context, wound)
+        wounds.add_sequela(context, patient, key, location, max(hurt, key=game.urgency, default=None))
+
+    about: dict[str, Any] = {"key": key, "label": "", "location": location, "amputation": True}
+    return Operation(about, take_off)

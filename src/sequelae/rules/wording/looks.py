@@ -1,0 +1,50 @@
+"""What a wound looks like, in phrases that are the game's own. It changes no number, and rolls no die."""
+
+import hashlib
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sequelae.i18n import _, language
+from sequelae.rules.events import Event
+from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import at_least
+
+Phrase = Mapping[str, Any]
+
+
+@cache
+def _phrase_book(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _suited(phrases: Sequence[Phrase], part: str, grade: str, cause: str | None) -> list[str]:
+    step = next((floor for floor in ("critical", "severe", "serious") if at_least(grade, floor)), "light")
+    fitting = [one for one in phrases if step in one.get("grades", [step]) and part in one.get("parts", [part])]
+    own = [one for one in fitting if cause in one.get("by", ())]
+    return [one[language()] for one in own or fitting if own or "by" not in one]
+
+
+def wound_looks(game: AnyGame, location: str, damage_type: str, grade: str, cause: str | None) -> list[str]:
+    """Every way to describe such a wound. `cause` is its source, or else what dealt it."""
+    book = _phrase_book(game.looks) if game.looks else {}
+    if (kind := book.get(damage_type)) is None:
+        return [game.type_label(damage_type)]
+    lists = kind["marks"], book[kind.get("depths_of", damage_type)]["depths"]
+    marks, depths = (_suited(phrases, game.part_of(location), grade, cause) for phrases in lists)
+    return [_("{label}: {value}").format(label=mark, value=depth) for mark in marks for depth in depths]
+
+
+def one_look(looks: Sequence[str], character: int | None, wound: int | None) -> str:
+    """Always the same one for that wound of that character, in either language."""
+    digest = hashlib.blake2b(f"{character} {wound}".encode(), digest_size=4).digest()
+    return looks[int.from_bytes(digest) % len(looks)]
+
+
+def recorded_look(event: Event, game: AnyGame, facts: Mapping[str, Any]) -> str:
+    """Of the wound that an event is about, as it then was. The GM's own words come first."""
+    cause = facts["source"] or facts.get("dealt_by")
+    looks = wound_looks(game, event["location"], event["type"], facts["grade"], cause)
+    return facts["description"] or one_look(looks, event.character, event.wound)

@@ -1,0 +1,109 @@
+"""Lost limbs, amputation and prostheses."""
+
+import pytest
+
+from sequelae.campaign import actions as a
+from sequelae.errors import Refused
+from sequelae.rules import skills, wounds
+from sequelae.rules.game import Blow, total
+from tests.rules import tiny_game
+from tests.rules.bench import DAY, Bench, Fer, Silicium
+
+SHOT = {"damage": 10, "with": "firearm"}
+
+
+def maimed(bench):
+    return bench.do(a.AddSequela("Ada", "severed-arm", "left-arm"))
+
+
+def fitted(bench, **figures):
+    return maimed(bench).do(a.FitProsthesis("Ada", 1, {"label": "Claw", **figures}))
+
+
+def test_a_hit_rolled_on_a_missing_arm_lands_on_the_trunk_in_play_odds_and_words():
+    t = maimed(Silicium()).do(a.AddArmour("Ada", "vest", "trunk", "20/20/20"))
+    blow = Blow({"damage": 3, "with": "firearm", "skill": 0})
+    assert t.game.odds.hit(t.game, t.ada, blow).mean_loss == pytest.approx(0.5 * 3.5)  # 40 % + 10 % meet the vest.
+    assert "left arm: missing, so the blow lands on the trunk" in t.game.explain_hit(t.ada, blow)
+    t.do(a.Hit(["Ada"], SHOT), "location=25 damage=4")
+    assert (t.event("hit")["location"], t.ada.points) == ("trunk", 6)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        a.Hit(["Ada"], {"damage": 9, "type": "slashing"}, location="left-arm"),
+        a.Fall("Ada", 5, "left-arm"),
+        a.Expose("Ada", "fire", 5, "left-arm"),
+        a.EnterWound("Ada", "left-arm", "blunt", {"grade": "light"}),
+        a.Amputate("Ada", "left-arm"),
+        *(a.AddSequela("Ada", key, "left-arm") for key in ("severed-arm", "amputated-hand", "stiff-elbow")),
+    ],
+)
+def test_a_missing_limb_cannot_be_aimed_at_wounded_or_lost_again(action):
+    with pytest.raises(Refused, match="lost"):
+        maimed(Fer()).do(action)
+
+
+def test_what_is_lost_takes_its_sequelae_along_and_its_fire_with_it():
+    t = Fer()
+    for key in ("stiff-elbow", "amputated-fingers", "amputated-hand"):
+        t.do(a.AddSequela("Ada", key, "left-arm"))
+    assert [one.key for one in t.ada.lasting_sequelae] == ["stiff-elbow", "amputated-hand"]
+    assert wounds.is_gone(t.game, t.ada, "amputated-fingers", "left-arm")
+    maimed(t.do(a.Expose("Ada", "fire", 5, "left-arm", fed=True))).wait(2)
+    assert ([one.key for one in t.ada.lasting_sequelae], t.ada.exposures, t.ada.points) == (["severed-arm"], [], 50)
+
+
+def test_a_stump_draws_no_sequela_of_the_limb():
+    t = maimed(Fer().enter("critical", "cold", "left-arm", state="stable", complication="infection"))
+    t.wait(120 * DAY, "sequela=1")
+    assert [one.key for one in t.ada.lasting_sequelae] == ["severed-arm", "phantom-pain"]
+
+
+def test_a_lost_sword_arm_affects_the_sword_and_a_prosthesis_has_its_own_effect():
+    t = Fer(sword=9).do(a.AddWeapon("Ada", "Blade", {"type": "slashing", "fixed": 4, "uses": "sword"}))
+    assert total(skills.own_terms(t.game, maimed(t).ada, "sword")) == 9 - 3
+    t.do(a.FitProsthesis("Ada", 1, {"label": "bras de fer"}))
+    assert skills.own_terms(t.game, t.ada, "sword") == [("sword", 9), ("prostheses", -1)]
+
+
+def test_in_silicium_a_critical_breaks_a_prosthesis_instead():
+    t = fitted(Silicium(dex=40), protection="4/4/4").hit(6, "damage=4", "left-arm")
+    assert (t.ada.points, t.game.value(t.ada, "dex")) == (3, 40)
+    assert t.game.odds.hit(t.game, t.ada, Blow({"damage": 30, "with": "firearm"}, location="left-arm")).death == 0
+    t.hit(30, "damage=1", "left-arm")
+    assert (t.ada.points, t.ada.wounds, t.ada.status, t.game.value(t.ada, "dex")) == (0, [], "conscious", 10)
+    assert t.wait(90 * DAY).ada.sequelae[0].prosthesis.broken
+    assert t.game.value(t.do(a.RepairProsthesis("Ada", 1)).ada, "dex") == 40
+
+
+@pytest.mark.parametrize(("damage", "cost", "broken"), [(10, 2, False), (11, 4, True), (31, 8, True)])
+def test_in_fer_et_verbe_a_serious_wound_breaks_a_prosthesis_instead(damage, cost, broken):
+    t = fitted(Fer()).hit(damage, location="left-arm")
+    assert (t.ada.points, t.ada.wounds, t.ada.status) == (50 - cost, [], "conscious")
+    assert t.ada.sequelae[0].prosthesis.broken is broken
+
+
+def test_a_third_game_has_lost_limbs_and_prostheses(monkeypatch):
+    tiny_game.install(monkeypatch)
+    t = Bench("tiny").add("Ada", points=20).do(a.AddSequela("Ada", "severed-arm", "wing"))
+    assert t.do(a.Hit(["Ada"], {"force": 1}), "location=3").event("no-limb")["location"] == "belly"
+    t.do(a.FitProsthesis("Ada", 1, {"label": "Sail", "protection": "1"})).do(a.Hit(["Ada"], {"force": 5}), "location=3")
+    assert (t.ada.points, t.ada.wounds, t.ada.sequelae[0].prosthesis.broken) == (15, [], True)
+
+
+@pytest.mark.parametrize(("roll", "grafted"), [(41, True), (99, False)])
+def test_a_graft_fits_a_prosthesis_only_if_it_succeeds(roll, grafted):
+    graft = a.Operate("Ada", 1, options={"skill": 70, "gravity": 3}, prosthesis={"label": "chrome-arm"})
+    t = maimed(Silicium()).do(graft, f"surgery={roll}")
+    assert (t.game.is_artificial(t.ada, "left-arm"), len(t.ada.wounds)) == (grafted, grafted)
+
+
+def test_amputation_trades_the_wounds_of_a_limb_for_a_stump():
+    t = Fer().enter("critical", "cold", "left-leg", state="stable").do(a.Amputate("Ada", "left-leg"), "complication=99")
+    assert [(wound.state, wound.grade) for wound in t.ada.wounds] == [("healed", "critical"), ("stable", "serious")]
+    assert (t.game.missing_limbs(t.ada), t.ada.sequelae[0].key) == (["left-leg"], "amputated-leg")
+    assert not t.attempt(a.Amputate("Ada", "head"))
+    assert not t.enter("serious", location="left-arm").attempt(a.Amputate("Ada", "left-arm"))
+    assert not t.attempt(a.FitProsthesis("Ada", 1, {"label": "hook"}))
