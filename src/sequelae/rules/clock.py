@@ -1,11 +1,11 @@
 """Game time, in whole seconds since midnight of the first day: reading it and wording it."""
 
 import re
-from datetime import date
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
+from sequelae.rules.calendar import COUNTED, Calendar
 from sequelae.text import fold, shortened
 
 MINUTE = 60
@@ -70,17 +70,12 @@ def format_time(clock: int) -> str:
     return f"{clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}:{clock % MINUTE:02}"
 
 
-def format_day(clock: int, start: str = "") -> str:
-    """`day 12` or, if the calendar has a `start` date, `14 Mar 2087`."""
-    ordinal = date.fromisoformat(start).toordinal() + clock // DAY if start else None
-    if ordinal is None or ordinal > date.max.toordinal():
-        return _("day {number}").format(number=day_number(clock))
-    day, months = date.fromordinal(ordinal), _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
-    return f"{day.day} {months[day.month - 1]} {day.year}"
+def format_day(clock: int, calendar: Calendar = COUNTED) -> str:
+    return (calendar or COUNTED).name(clock // DAY)
 
 
-def format_clock(clock: int, start: str = "") -> str:
-    return f"{format_day(clock, start)}, {format_time(clock)}"
+def format_clock(clock: int, calendar: Calendar = COUNTED) -> str:
+    return f"{format_day(clock, calendar)}, {format_time(clock)}"
 
 
 def format_briefly(seconds: int) -> str:

@@ -11,6 +11,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import armour
 from sequelae.rules.body import Body, Location
+from sequelae.rules.calendar import Calendar, read_calendar
 from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import DamageType, Lingering
@@ -208,6 +209,10 @@ class Game(ABC, Generic[W, T]):
             locations = {place: self.locations[place] for place in rolls}
             bodies[key] = Body(key, row.name.message, Die.parse(row.dice), locations, rolls)
         return bodies
+
+    @property
+    def calendar(self) -> Calendar:
+        return read_calendar(self.tables.calendar.start, self.tables.calendar.months)
 
     def body(self, character: Character | None = None) -> Body:
         """Theirs, or the usual one."""

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -12,6 +11,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import Bilingual, _
 from sequelae.rules import limits
 from sequelae.rules.body import PARTS
+from sequelae.rules.calendar import read_calendar, read_months
 from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import Die
 from sequelae.rules.vocabulary import GRADES, at_least
@@ -170,15 +170,19 @@ class Catalogue(RuleTable):
     weapons: dict[str, StarterWeapon] = {}
 
 
-def _date(text: str) -> str:
-    try:
-        return text and date.fromisoformat(text).isoformat()
-    except ValueError:
-        raise ValueError(_("it must be a date written YYYY-MM-DD, or empty")) from None
+def _months(text: str) -> str:
+    read_months(text)
+    return text
 
 
-class Calendar(RuleTable):
-    start: Annotated[str, AfterValidator(_date)]
+def _start(text: str, info: ValidationInfo) -> str:
+    read_calendar(text, info.data.get("months", ""))
+    return text
+
+
+class CalendarRules(RuleTable):
+    months: Annotated[str, AfterValidator(_months)] = ""
+    start: Annotated[str, AfterValidator(_start)]
 
 
 class ArmourRules(RuleTable):
@@ -212,7 +216,7 @@ class CoreTables(RuleTable):
 
     origins: dict[str, Literal["printed", "ruling", "house"]]
     round_seconds: Positive
-    calendar: Calendar
+    calendar: CalendarRules
     usual_body: str
     locations: Ranges
     bodies: dict[str, BodyRow]

@@ -1,5 +1,6 @@
 """Reading a campaign's title without opening it for play, and so without migrating it."""
 
+import json
 from contextlib import closing
 from pathlib import Path
 
@@ -7,17 +8,18 @@ from sequelae.store.faults import damaged, explained_faults
 from sequelae.store.file import CampaignFile, check_header
 
 
-def glance(path: Path) -> tuple[str, str, int, str]:
-    """The title, the game, the clock and the calendar's start. Every format keeps these columns."""
+def glance(path: Path) -> tuple[str, str, int, dict[str, str]]:
+    """The title, the game, the clock and the calendar's rules. Every format keeps these columns."""
     with explained_faults(path):
         check_header(path)
     with closing(CampaignFile(path)) as file, file.reading() as connection:
         row = connection.exec_driver_sql(
-            "SELECT title, game, clock, json_extract(overrides, '$.calendar.start') AS start FROM campaign, rulebook"
+            "SELECT title, game, clock, json_patch(json_extract(tables, '$.calendar'),"
+            " coalesce(json_extract(overrides, '$.calendar'), '{}')) AS calendar FROM campaign, rulebook"
         ).first()
     if row is None:
         raise damaged(path, "campaign")
-    return row.title, row.game, row.clock, row.start or ""
+    return row.title, row.game, row.clock, json.loads(row.calendar or "{}")
 
 
 def is_sealed(path: Path) -> bool:

@@ -44,6 +44,8 @@ def _check_value(key: str, value: Any, original: Any) -> None:
         return
     numbers = isinstance(original, list) and original and isinstance(original[0], int)
     wrong_length = numbers and isinstance(value, list) and len(value) != len(original)
+    if original == "" and not isinstance(value, str):
+        raise faulty(key, _("it must be one text, in quotes"))
     if wrong_length or (isinstance(original, list | str) and type(value) is not type(original)):
         example = shortened(json.dumps(original, ensure_ascii=False), 70)
         raise faulty(key, _("it must be written like {example}").format(example=example))

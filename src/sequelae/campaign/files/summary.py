@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sequelae.errors import Refused
+from sequelae.rules.calendar import COUNTED, Calendar, read_calendar
 from sequelae.rules.registry import games
 from sequelae.store.glance import glance, is_sealed
 from sequelae.text import clean
@@ -18,14 +19,15 @@ class Summary:
     fault: str = ""
     """Why it cannot be opened."""
     closed: bool = False
-    calendar: str = ""
+    calendar: Calendar = COUNTED
 
 
 def summarise(path: Path) -> Summary:
     try:
-        title, game, clock, calendar = glance(path)
+        title, game, clock, rules = glance(path)
+        calendar = read_calendar(rules.get("start", ""), rules.get("months", ""))
         closed = is_sealed(path)
-    except Refused as refusal:
+    except (Refused, ValueError) as refusal:
         return Summary(clean(path.stem), fault=clean(str(refusal)))
     game_title = games()[game].title if game in games() else game
     return Summary(title, game_title, clock, path.stat().st_mtime, closed=closed, calendar=calendar)

@@ -10,6 +10,7 @@ from sequelae.campaign.actions.corrections import POINTS, STATUS, wound_correcti
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.i18n import _, ngettext
 from sequelae.rules.body import Body
+from sequelae.rules.calendar import COUNTED, Calendar
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event, EventKind, EventKinds, Tone, Wording, never
 from sequelae.rules.fields import Field
@@ -34,7 +35,7 @@ class Entry:
     text: str
     detail: str
     tone: Tone
-    calendar: str = ""
+    calendar: Calendar = COUNTED
     """The date of the first day, if the campaign has one."""
     id: int | None = None
     action: int | None = None
@@ -62,7 +63,7 @@ def is_notable(event: Event, tone: Tone, game: AnyGame) -> bool:
 
 def entry_of(source: Event | Recorded, game: AnyGame) -> Entry:
     about: dict[str, Any] = vars(source) if isinstance(source, Recorded) else {"event": source}
-    return Entry(calendar=game.tables.calendar.start, **about, **vars(word(about["event"], game)))
+    return Entry(calendar=game.calendar, **about, **vars(word(about["event"], game)))
 
 
 def options_text(fields: tuple[Field, ...], options: dict[str, Any]) -> str:

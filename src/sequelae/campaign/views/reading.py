@@ -20,6 +20,7 @@ from sequelae.campaign.views.past import Past
 from sequelae.campaign.views.sheets import CharacterView, PieceView, WeaponView, character_view, piece_view, weapon_view
 from sequelae.errors import Refused
 from sequelae.rules import turns
+from sequelae.rules.calendar import Calendar
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, GameSession, Slot, World
 from sequelae.rules.tables import leaves, merged
@@ -47,7 +48,7 @@ class TurnView:
 class TableView:
     title: str
     clock: int
-    calendar: str
+    calendar: Calendar
     """The date of the first day, if the campaign has one."""
     session: GameSession | None
     """The last one to have started. If it has ended, this is downtime."""
@@ -150,7 +151,7 @@ def table_view(viewer: Viewer, game: AnyGame, world: World, *, healed: bool = Tr
     return TableView(
         title=world.title,
         clock=world.clock,
-        calendar=game.tables.calendar.start,
+        calendar=game.calendar,
         session=world.sessions[-1] if world.sessions else None,
         round=turns.round_number(game, world),
         turns=_turns(viewer, game, world),

@@ -14,6 +14,7 @@ from sequelae.campaign.views.reading import Views, sheet_for
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.calendar import Calendar
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
 from sequelae.rules.events import Event, Tone
@@ -60,7 +61,7 @@ class Recap:
     title: str
     clock: int
     """The moment at which the characters are shown."""
-    calendar: str
+    calendar: Calendar
     """The date of the first day, if there is one."""
     with_secrets: bool
     chapters: list[Chapter]
@@ -141,7 +142,7 @@ class _Teller:
             points_label=_(game.points_label),
             title=title,
             clock=world.clock,
-            calendar=self.context.game.tables.calendar.start,
+            calendar=self.context.game.calendar,
             with_secrets=self.viewer.gm,
             chapters=chapters,
             patients=[self._patient(then, character) for character in party],

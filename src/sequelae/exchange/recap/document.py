@@ -6,6 +6,7 @@ from typing import Literal
 
 from sequelae.campaign import Chapter, CharacterView, Patient, Recap, SequelaView, WoundView
 from sequelae.i18n import _
+from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import format_clock, format_day, format_due, format_time
 from sequelae.rules.vocabulary import WOUND_STATES, grade_label, wound_number
 from sequelae.rules.wording.phrases import joined
@@ -86,7 +87,7 @@ def labelled(label: str, value: str) -> str:
     return _("{label}: {value}").format(label=label, value=value) if value else ""
 
 
-def _wound(wound: WoundView, outlook: str, calendar: str) -> Mark:
+def _wound(wound: WoundView, outlook: str, calendar: Calendar) -> Mark:
     severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
     name = f"{wound_number(wound.number)} {capitalised(wound.location_label)}"
     title = joined(name, wound.type_label, severity)
@@ -139,7 +140,7 @@ def _card(recap: Recap, patient: Patient) -> Card:
     )
 
 
-def _story(chapter: Chapter, calendar: str) -> Story:
+def _story(chapter: Chapter, calendar: Calendar) -> Story:
     days = []
     for day, moments in groupby(chapter.moments, lambda moment: format_day(moment.at, calendar)):
         lines = [

@@ -6,6 +6,7 @@ NAMES = {
     "round_seconds": N_("seconds in a round"),
     "calendar": N_("calendar"),
     "calendar.start": N_("date of the first day"),
+    "calendar.months": N_("months of the world"),
     "locations": N_("location roll"),
     "armour": N_("armour"),
     "only_best_counts": N_("only the best piece counts"),
@@ -65,6 +66,7 @@ NOTES = {
     "only_best_counts": N_("Yes: only the best piece worn on a location protects it. No: the pieces add up."),
     "cosmetic": N_("Yes: this sequela is meant to have no effect on the sheet."),
     "calendar.start": N_("A date, as YYYY-MM-DD. If it is empty, days are simply numbered."),
+    "calendar.months": N_("Each name, then its days: Frostmonth 30, Thaw 28. If it is empty, they are Earth's."),
     "amputates": N_("1 for fingers or toes, 2 for a hand or a foot. What is gone cannot be lost again."),
     "types": N_("A wound of one of these types can draw it. With none, it is out of use."),
 }

@@ -5,6 +5,7 @@ from typing import Any, Literal, cast, get_args
 from textual import events
 from textual.app import App
 
+from sequelae.rules.calendar import COUNTED
 from sequelae.tui.patches import running_app
 from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.ink import DARK, LIGHT
@@ -21,7 +22,7 @@ class BaseApp(App[None], inherit_bindings=False):
     def __init__(self, settings: Settings, role: Role) -> None:
         super().__init__()
         self.settings, self.role = settings, role
-        self.calendar = ""
+        self.calendar = COUNTED
         self.key_queue = KeyQueue(self, super().on_event)
         self.animation_level = "none"
         self.register_theme(DARK)

@@ -1,4 +1,4 @@
-"""Days of the open campaign: counted, or dated if its calendar has a start."""
+"""Days of the open campaign: as its calendar names them."""
 
 from sequelae.rules import clock
 from sequelae.tui.widgets.base_app import current_app

@@ -1,0 +1,76 @@
+"""How days are named: counted from 1, dated as on Earth, or dated in a world's own months."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+
+from sequelae.i18n import _
+from sequelae.text import clean, shortened
+
+MOST_MONTHS, LONGEST_MONTH, LONGEST_NAME = 100, 1000, 30
+_MONTH = re.compile(rf"(.{{1,{LONGEST_NAME}}}?)[ :=(]+([0-9]{{1,4}})\)?")
+_DATE = re.compile(r"([0-9]{1,6})-([0-9]{1,3})-([0-9]{1,4})")
+
+
+@dataclass(frozen=True)
+class Calendar:
+    start: tuple[int, int, int] | None = None
+    """The year, the month and the day of the campaign's first day."""
+    months: tuple[tuple[str, int], ...] = ()
+    """The name and the length of each. With none, they are Earth's."""
+
+    def name(self, days: int) -> str:
+        """`day 12`, `14 Mar 2087` or `12 Frostmonth`, for that many days after the first."""
+        if self.months:
+            return self._own_date(days)
+        if self.start and (ordinal := date(*self.start).toordinal() + days) <= date.max.toordinal():
+            day, months = date.fromordinal(ordinal), _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
+            return f"{day.day} {months[day.month - 1]} {day.year}"
+        return _("day {number}").format(number=days + 1)
+
+    def _own_date(self, days: int) -> str:
+        (year, month, day), lengths = self.start or (1, 1, 1), [length for _name, length in self.months]
+        years, day = divmod(sum(lengths[: month - 1]) + day - 1 + days, sum(lengths))
+        month = 0
+        while day >= lengths[month]:
+            day, month = day - lengths[month], month + 1
+        named = f"{day + 1} {self.months[month][0]}"
+        if self.start:
+            return f"{named} {year + years}"
+        return _("{date}, year {year}").format(date=named, year=year + years) if years else named
+
+
+COUNTED = Calendar()
+
+
+def read_months(text: str) -> tuple[tuple[str, int], ...]:
+    """From `Frostmonth 30, Thaw 28`. It raises `ValueError` with the cause."""
+    months = []
+    for part in filter(None, map(clean, re.split("[,;\n]", text))):
+        if not (found := _MONTH.fullmatch(part)) or not 1 <= int(found[2]) <= LONGEST_MONTH:
+            cause = _("“{text}” is not a month: write its name, then its length, from 1 to {limit} days")
+            raise ValueError(cause.format(text=shortened(part), limit=LONGEST_MONTH))
+        if re.search("[0-9] ", found[1]):
+            raise ValueError(_("“{text}” needs a comma between its months").format(text=shortened(part)))
+        months.append((found[1], int(found[2])))
+    if len(months) > MOST_MONTHS:
+        raise ValueError(_("a year has at most {limit} months").format(limit=MOST_MONTHS))
+    return tuple(months)
+
+
+@lru_cache(maxsize=32)
+def read_calendar(start: str = "", months: str = "") -> Calendar:
+    """From the two values of the rule tables. It raises `ValueError` if `start` is no day of those months."""
+    own = read_months(months)
+    if not start:
+        return Calendar(None, own)
+    if not own:
+        with suppress(ValueError):
+            return Calendar(date.fromisoformat(start).timetuple()[:3])
+        raise ValueError(_("it must be a date written YYYY-MM-DD, or empty"))
+    year, month, day = map(int, found.groups()) if (found := _DATE.fullmatch(start)) else (0, 0, 0)
+    if not (1 <= month <= len(own) and 1 <= day <= own[month - 1][1]):
+        raise ValueError(_("it must be a day of your own months, written YEAR-MONTH-DAY in numbers, or empty"))
+    return Calendar((year, month, day), own)
