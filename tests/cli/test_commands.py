@@ -86,6 +86,14 @@ SILICIUM = [
         {"sequelae.0.prosthesis.name": "chrome-arm"},
     ),
     ("note 'It rains' --secret", {}),
+    ("switches real-dice=yes", {}),
+    ("ask anna first_aid --modifier 10", {}),
+    ("ask * first_aid", {}),
+    ("requests list --all", {}),
+    ("requests roll 1 12", {}),
+    ("requests decline 2 --reason Later", {}),
+    ("say Welcome", {}),
+    ("talk --last 5", {}),
     ("session end --notes Done", {}),
     ("session edit 1 title=Overture", {}),
     ("session list", {}),
@@ -135,6 +143,7 @@ def test_each_command_does_its_job(cli, steps, language):
 def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
     lines = [shlex.split(line) for line, _facts in SILICIUM + FER]
     unused = [words for words in COMMANDS if not any(tuple(line[: len(words)]) == words for line in lines)]
+    unused.remove(("requests", "accept"))  # It takes a player, whom tests/players has.
     # These cannot be lines of a script, or are about the host; each has tests of its own.
     assert {words[0] for words in unused} == {"play", "run", "restore", "invite", "revoke", "guests", "serve"}
 

@@ -19,6 +19,11 @@ from sequelae.campaign.journal.archive import Fate, Story
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
 from sequelae.campaign.journal.wording import Entry, options_text, piece_text
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
+from sequelae.campaign.requests.proposals import player_fields
+from sequelae.campaign.requests.queue import Progress, Requests
+from sequelae.campaign.requests.switches import SWITCHES
+from sequelae.campaign.requests.talk import MessageView, Talk
+from sequelae.campaign.requests.views import AwaitedRoll, RequestView
 from sequelae.campaign.views.attack_preview import AttackPreview, TargetPreview, attack_preview
 from sequelae.campaign.views.danger import Dangers, DangerView, danger_of, danger_with, dangers, risk_tone
 from sequelae.campaign.views.odds import (

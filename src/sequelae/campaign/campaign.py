@@ -88,7 +88,8 @@ def local_author() -> str:
 
 class Campaign:
     def __init__(self, storage: Storage, author: str, viewer: Viewer) -> None:
-        self._storage = storage
+        self.storage = storage
+        """For this layer only, as are `run`, `save` and `tidy`, the steps of `perform`."""
         self.author = clean(author)
         self.viewer = viewer
         self._running: CampaignContext | None = None
@@ -122,7 +123,7 @@ class Campaign:
             raise
 
     def close(self) -> None:
-        self._storage.file.close()
+        self.storage.file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -132,46 +133,46 @@ class Campaign:
 
     @property
     def path(self) -> Path:
-        return self._storage.file.path
+        return self.storage.file.path
 
     @property
     def game(self) -> AnyGame:
         """For what the game declares: its fields, its armour columns, its tables."""
-        return self._storage.game
+        return self.storage.game
 
     @property
     def read_only(self) -> bool:
         """Closed, or on read-only media."""
-        return self._storage.file.read_only
+        return self.storage.file.read_only
 
     def require_writable(self) -> None:
-        self._storage.file.require_open()
+        self.storage.file.require_open()
 
     def seal(self) -> None:
         """Close a finished campaign: it refuses every action until it is reopened."""
         self.viewer.require_gm()
-        while search.index_more(self._storage):
+        while search.index_more(self.storage):
             pass
-        self._storage.file.seal()
+        self.storage.file.seal()
 
     def reopen(self) -> None:
         self.viewer.require_gm()
-        self._storage.file.unseal()
+        self.storage.file.unseal()
 
     def version(self) -> int:
         """A number that changes whenever anyone changes the campaign."""
-        return self._storage.file.data_version()
+        return self.storage.file.data_version()
 
     def preview(self, action: Action, answers: Answers | None = None) -> Outcome:
         """What `perform` would do, dice included. It writes nothing."""
-        with self._storage.file.reading() as connection:
-            return self._run(self._storage.context(connection, self.viewer, answers), action)
+        with self.storage.file.reading() as connection:
+            return self.run(self.storage.context(connection, self.viewer, answers), action)
 
     @contextmanager
     def scratch_copy(self) -> Iterator[ScratchCopy]:
         self.viewer.require_gm()
-        with self._storage.file.reading() as connection:
-            yield ScratchCopy(self._storage.context(connection, self.viewer))
+        with self.storage.file.reading() as connection:
+            yield ScratchCopy(self.storage.context(connection, self.viewer))
 
     def perform(self, action: Action, answers: Answers | None = None, *, expect: Outcome | None = None) -> Outcome:
         """Do an action and save it.
@@ -179,16 +180,16 @@ class Campaign:
         Raises `Refused`, a `Question` if the answers ask for one, or `Outdated` if its events are not those of
         `expect`. Nothing is written then.
         """
-        with self._storage.file.writing() as connection:
-            context = self._storage.context(connection, self.viewer, answers)
-            outcome = self._run(context, action)
+        with self.storage.file.writing() as connection:
+            context = self.storage.context(connection, self.viewer, answers)
+            outcome = self.run(context, action)
             if expect and outcome.events != expect.events:
                 raise Outdated(outcome)
-            outcome.action_id = self._save(context, action)
-        self._tidy(outcome)
+            outcome.action_id = self.save(context, action)
+        self.tidy(outcome)
         return outcome
 
-    def _run(self, context: CampaignContext, action: Action) -> Outcome:
+    def run(self, context: CampaignContext, action: Action) -> Outcome:
         started_at, self._running = context.now, context
         try:
             rights.authorise(context, action)
@@ -204,7 +205,7 @@ class Campaign:
             ) from refusal
         finally:
             self._running = None
-        return Outcome(self._storage, context, started_at)
+        return Outcome(self.storage, context, started_at)
 
     @property
     def progress(self) -> int | None:
@@ -212,51 +213,51 @@ class Campaign:
         running = self._running
         return running.now if running else None
 
-    def _tidy(self, outcome: Outcome) -> None:
+    def tidy(self, outcome: Outcome) -> None:
         """The action is saved by now, so nothing here may pass for its refusal."""
         if ended := [event["number"] for event in outcome.events if event.kind == "session-ended"]:
             try:
-                self._storage.file.back_up("session", ended[-1])
+                self.storage.file.back_up("session", ended[-1])
             except Refused as refusal:
                 message = _("The game session has ended and is saved, but its backup failed: {reason}")
                 outcome.warnings.append(message.format(reason=refusal))
         if (outcome.action_id or 0) % _ACTIONS_BETWEEN_INDEXING == 0:
-            search.index_more(self._storage)
+            search.index_more(self.storage)
 
-    def _save(self, context: CampaignContext, action: Action, rerolls: int = 0) -> int:
-        details = ActionDetails(
-            action.kind, action.request(), self.author, rights.is_undoable(context, action), rerolls
-        )
+    def save(self, context: CampaignContext, action: Action, rerolls: int = 0, *, player: str = "") -> int:
+        """`player` is whose request it was."""
+        undoable, by_gm = rights.is_undoable(context, action), context.viewer.gm and not player
+        details = ActionDetails(action.kind, action.request(), player or self.author, undoable, rerolls, by_gm)
         return recorder.record(
             context.loader.connection, details, context.loader.loaded, context.world, context.events, context.striking
         )
 
     def undo(self, expected: int | None = None) -> Step:
         """Take back the last action; with `expected`, only if it is that one."""
-        with self._storage.file.writing() as connection:
+        with self.storage.file.writing() as connection:
             _action, step = self._top(connection, expected, redo=False)
             recorder.undo(connection, step.id, self.author)
         return step
 
     def redo(self, expected: int | None = None) -> Step:
-        with self._storage.file.writing() as connection:
+        with self.storage.file.writing() as connection:
             _action, step = self._top(connection, expected, redo=True)
             recorder.redo(connection, step.id)
         return step
 
     def reroll(self, answers: Answers | None = None, *, reason: str = "", expected: int | None = None) -> Outcome:
         """Take back the last action and do it again with new dice. The journal keeps both."""
-        with self._storage.file.writing() as connection:
+        with self.storage.file.writing() as connection:
             recorded, step = self._top(connection, expected, redo=False)
             if not step.has_rolls:
                 raise Refused(_("The last action rolled no dice: {summary}.").format(summary=step.summary))
             recorder.undo(connection, step.id, self.author)
             action = load_action(recorded.kind, recorded.request).rerolled()
-            context = self._storage.context(connection, self.viewer, answers, recorded.rerolls + 1)
-            outcome = self._run(context, action)
+            context = self.storage.context(connection, self.viewer, answers, recorded.rerolls + 1)
+            outcome = self.run(context, action)
             secret = not any(secrecy.public_entry(event, context.game) for event in context.events)
             context.record("rerolled", secret=secret, reason=line_field("reason", N_("Reason")).parse(reason))
-            outcome.action_id = self._save(context, action, recorded.rerolls + 1)
+            outcome.action_id = self.save(context, action, recorded.rerolls + 1)
         return outcome
 
     def _top(self, connection: Connection, expected: int | None, *, redo: bool) -> tuple[journal.RecordedAction, Step]:
@@ -273,12 +274,12 @@ class Campaign:
     def check(self) -> list[str]:
         """The faults of the file; none if it is sound and its journal accounts for its state."""
         self.viewer.require_gm()
-        with self._storage.file.reading() as connection:
+        with self.storage.file.reading() as connection:
             return integrity.faults(connection, self.game.wound_type) + _unwordable(connection, self.game)
 
     def backup(self, destination: Path, *, overwrite: bool = False) -> None:
         self.viewer.require_gm()
-        self._storage.file.backup(destination, overwrite=overwrite)
+        self.storage.file.backup(destination, overwrite=overwrite)
 
 
 def _unwordable(connection: Connection, game: AnyGame) -> list[str]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 from sequelae import library
 from sequelae.cli.output import journal
 from sequelae.cli.output.reply import Reply
+from sequelae.cli.output.requests import awaiting_reply
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import fold_key, shortened
@@ -88,7 +89,12 @@ class Call:
         return Answers(rolls=parse_rolls(self.rolls, purposes_of(self.campaign.game)) if self.rolls else {})
 
     def perform(self, action: "Action") -> Reply:
-        return journal.outcome_reply(self.campaign.perform(action, self.answers()))
+        from sequelae.campaign import Outcome, Requests
+
+        done = Requests(self.campaign).perform(action, self.answers())
+        if isinstance(done, Outcome):
+            return journal.outcome_reply(done)
+        return awaiting_reply(done, self.campaign.views.table())
 
 
 def assignments(words: Iterable[str] | None, **more: str | bool | None) -> dict[str, str | bool]:

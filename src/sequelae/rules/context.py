@@ -6,12 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from sequelae.rules.dice import Dice, Die, Roll, RollNeeded, Test
+from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test
 from sequelae.rules.events import Audience, Event
 from sequelae.rules.state import Character, World, Wound
 
 if TYPE_CHECKING:
     from sequelae.rules.game import AnyGame
+
+
+_GMS_PURPOSES = ("complication", "sequela")
+"""They have a chance, and yet are no character's own rolls."""
 
 
 @dataclass
@@ -22,6 +26,8 @@ class RulesContext:
     last_ids: Counter[str] = field(default_factory=Counter)
     """The highest id ever given, by table."""
     events: list[Event] = field(default_factory=list)
+    rolled: list[tuple[int, Roll]] = field(default_factory=list, init=False)
+    """Every roll so far, with whom it was about."""
     _attacker: Character | None = field(default=None, init=False)
     _story: dict[int, list[str]] = field(default_factory=dict, init=False)
 
@@ -47,20 +53,29 @@ class RulesContext:
         *,
         over: bool = False,
         by: Character | None = None,
+        test: bool = False,
     ) -> Roll:
         """A roll about a character. `by` is who holds the dice, if that is someone else."""
         label = self.game.purpose_label(purpose)
-        if self.dice.must_ask(purpose):
-            roller = by or (self._attacker if purpose in self.game.attack_purposes else None) or character
+        if purpose in self.game.attack_purposes:
+            owner = by or self._attacker
+        else:
+            owner = None if target is None or purpose in _GMS_PURPOSES else by or character
+        roller, asked = owner or by or character, self.dice.who_rolls(character, purpose, owner)
+        if asked == "player":
+            risk = target is not None and not test
+            raise PlayerRollNeeded(purpose, str(die), character.id, roller.id, target, over, risk)
+        if asked:
             story = self._story.get(character.id, [])
             raise RollNeeded(purpose, label, die, character.name, target, over, roller.id, roller.name, story)
         value, typed = self.dice.roll(character, purpose, die)
         die.check(value, label)
-        return Roll(purpose, str(die), value, target, typed, over)
+        self.rolled.append((character.id, roll := Roll(purpose, str(die), value, target, typed, over)))
+        return roll
 
     def test(self, character: Character, purpose: str, chance: int, *, by: Character | None = None) -> Test:
         rule = self.game.test_rule(chance)
-        return rule.judge(self.roll(character, purpose, rule.die, rule.target, over=rule.over, by=by))
+        return rule.judge(self.roll(character, purpose, rule.die, rule.target, over=rule.over, by=by, test=True))
 
     @contextmanager
     def attack_by(self, attacker: Character | None) -> Iterator[None]:

@@ -250,6 +250,7 @@ class _Branching(RulesContext):
         *,
         over: bool = False,
         by: Character | None = None,
+        test: bool = False,
     ) -> Roll:
         # A roll with no target, such as a delay, bears on this second only if it is part of a hit.
         counts = target is None and purpose in self.game.attack_purposes

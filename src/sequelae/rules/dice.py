@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -107,6 +107,8 @@ class Answers:
     """For an action that is played again: the rolls that it had, by character and purpose."""
     agreed: frozenset[int] = frozenset()
     """And the characters about whom the GM had said yes."""
+    players: frozenset[int] = frozenset()
+    """The characters whose own rolls are asked of their players."""
 
 
 class Question(Exception):
@@ -128,6 +130,20 @@ class RollNeeded(Question):
     """Whose dice these are: the attacker's for a hit, the helper's for aid."""
     story: list[str]
     """What the dice have told so far, such as `right arm`."""
+
+
+@dataclass
+class PlayerRollNeeded(Question):
+    """Nobody waits for it: it is stored with a request, so its fields are permanent."""
+
+    purpose: str
+    dice: str
+    about: int
+    roller: int
+    target: int | None
+    over: bool
+    risk: bool
+    """Making the target is the bad result."""
 
 
 @dataclass
@@ -187,9 +203,14 @@ class Dice:
         finally:
             self._attack = None
 
-    def must_ask(self, purpose: str) -> bool:
-        """Whether the next roll for that purpose is the table's, who have not given it yet."""
-        return self._answers.ask_rolls and self._used[purpose] >= len(self._answers.rolls.get(purpose, ()))
+    def who_rolls(self, character: Character, purpose: str, owner: Character | None) -> Literal["player", "table", ""]:
+        """Who has yet to give the next roll about them, if anyone. `owner` is the character whose own roll it is."""
+        answers, key = self._answers, (character.id, purpose)
+        if not (answers.ask_rolls or answers.players) or self._replayed[key] < len(answers.earlier.get(key, ())):
+            return ""
+        if self._used[purpose] < len(answers.rolls.get(purpose, ())):
+            return ""
+        return "player" if owner and owner.id in answers.players else "table" if answers.ask_rolls else ""
 
     def roll(self, character: Character, purpose: str, die: Die) -> tuple[int, bool]:
         """The value, and whether it was typed."""

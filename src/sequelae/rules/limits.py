@@ -11,5 +11,8 @@ CONDITIONS = 50
 FALL_METRES = 1_000
 DURATION_YEARS = 100
 SEED = 2**63 - 1
+OPEN_REQUESTS = 10
+PER_MINUTE = 30
+"""A player's requests, and their messages."""
 EVENTS = 100_000
 """In one wait."""

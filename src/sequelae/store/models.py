@@ -187,6 +187,7 @@ class ActionRow(Row, table=True):
     state: str
     """`done`; `undone`, while it can be redone; then `dropped`."""
     undone_by: str | None
+    by_gm: bool
     struck_by: int | None
     """The action that struck it out. It counts for as long as that one is done, as do the two marks of an event."""
 
@@ -235,6 +236,45 @@ class ChangeRow(Row, table=True):
     character_id: int | None = Field(index=True)
     before: dict[str, Any] | None = _json(nullable=True)
     after: dict[str, Any] | None = _json(nullable=True)
+
+
+class RequestRow(Row, table=True):
+    """An action that is not done yet: a player has proposed it, or it awaits a player's die."""
+
+    __tablename__ = "requests"
+    kind: str
+    author: str
+    character_id: int | None
+    action_kind: str
+    action: dict[str, Any] = _json()
+    moment: str
+    """The time and the turn at which it was made."""
+    basis: int
+    """The last action before it, or before its first die."""
+    state: str = Field(index=True)
+    answers: dict[str, Any] = _json()
+    roll: dict[str, Any] | None = _json(nullable=True)
+    """The last one that was asked of a player."""
+    cause: str
+    """Why it has lapsed."""
+    reason: str
+    action_id: int | None = Field(foreign_key="actions.id")
+    made_at: str
+
+
+class SwitchRow(Row, table=True):
+    __tablename__ = "switches"
+    name: str = Field(unique=True)
+    enabled: bool
+
+
+class MessageRow(Row, table=True):
+    __tablename__ = "messages"
+    author: str
+    from_gm: bool
+    whisper: str | None
+    text: str
+    made_at: str
 
 
 METADATA = SQLModel.metadata

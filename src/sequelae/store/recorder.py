@@ -10,7 +10,7 @@ from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.state import World
-from sequelae.store import journal, mapping, striking
+from sequelae.store import journal, mapping, requests, striking
 from sequelae.store.mapping import Columns, RowKey, Rows
 from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, table
 from sequelae.store.striking import Striking
@@ -25,6 +25,7 @@ class ActionDetails:
     author: str
     undoable: bool = True
     rerolls: int = 0
+    by_gm: bool = True
 
 
 def _net_changes(before: Rows, after: Rows) -> Iterator[tuple[RowKey, Columns | None, Columns | None]]:
@@ -79,12 +80,14 @@ def record(
         connection.execute(insert(ChangeRow), changes)
     if struck:
         striking.record(connection, struck, action_id)
+        requests.lapse_after(connection, struck.struck)
     journal.write_events(connection, action_id, events)
     return action_id
 
 
 def undo(connection: Connection, action_id: int, author: str) -> None:
     _apply_changes(connection, action_id, backwards=True)
+    requests.lapse_after(connection, action_id)
     connection.execute(update(ActionRow).where(col(ActionRow.id) == action_id).values(state="undone", undone_by=author))
 
 

@@ -11,7 +11,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TextIO
@@ -188,11 +188,20 @@ class Invitations:
             _write(self._file("guests", invitation.login), invitation)
         return invitation
 
-    def revoke(self, user: str) -> Invitation:
+    def named(self, user: str) -> Invitation:
         if (guest := self.find(user)) is None:
             known = ", ".join(other.user for other in self.all())
             hint = _("There are: {candidates}.").format(candidates=known) if known else ""
             raise Refused(f"{_('No guest is called “{name}”.').format(name=shortened(user))} {hint}".strip())
+        return guest
+
+    def give_character(self, user: str, character: int) -> None:
+        guest = self.named(user)
+        with _explained():
+            _write(self._file("guests", guest.login), replace(guest, characters=(*guest.characters, character)))
+
+    def revoke(self, user: str) -> Invitation:
+        guest = self.named(user)
         with _explained():
             # Emptied and not removed, so that a list that is adopted later cannot bring the guest back.
             self._file("guests", guest.login).write_bytes(b"")

@@ -11,23 +11,30 @@ from sequelae.campaign.access import secrecy
 from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.campaign import Campaign
+from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.wording import entry_of
+from sequelae.campaign.requests.carrying import answers_of
+from sequelae.campaign.requests.views import request_views
 from sequelae.campaign.views.reading import sheet_for, table_view
 from sequelae.i18n import N_, _
+from sequelae.rules.dice import Dice
 from sequelae.rules.events import Audience
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import game_type
 from sequelae.rules.vocabulary import ORIGINS
-from sequelae.store import dump, integrity, journal, mapping
+from sequelae.store import dump, integrity, journal, mapping, requests
 from sequelae.store.dump import Dump, Unsound
 from sequelae.store.file import CampaignFile
 from sequelae.store.file_format import FORMAT_VERSION
+from sequelae.store.loading import StateLoader, read_present
 
 __all__ = ["FORMAT_VERSION", "Dump", "Unsound", "rebuild", "tables_of"]
 
 _CLOSED_LISTS = {
     ("actions", "state"): ("done", "undone", "dropped"),
     ("events", "audience"): get_args(Audience),
+    ("requests", "state"): get_args(requests.State),
+    ("requests", "cause"): get_args(requests.Cause),
     ("events", "origin"): (None, *ORIGINS),
 }
 
@@ -51,6 +58,7 @@ def rebuild(path: Path, tables: Dump, version: int) -> None:
         game = _game_of(tables)
         _check_history(tables, game)
         _check_journal(connection, game)
+        _check_requests(connection, game)
         if faults := integrity.faults(connection, game.wound_type):
             raise Unsound(faults[0])
 
@@ -109,6 +117,15 @@ def _check_history(tables: Dump, game: AnyGame) -> None:
             for character in world.characters.values():
                 if not character.on_table:
                     sheet_for(GM, then, world, character)
+
+
+def _check_requests(connection: Connection, game: AnyGame) -> None:
+    loader = StateLoader(connection, read_present(connection), game.wound_type, GM.censor)
+    context = CampaignContext(loader.world, game, Dice(None), loader=loader, viewer=GM)
+    for request in requests.latest(connection, None):
+        with _blaming(N_("request {id} is not valid"), request.id):
+            answers_of(request, None, frozenset())
+            request_views(context, [request], "")
 
 
 def _check_journal(connection: Connection, game: AnyGame) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal, cast
 from sqlalchemy import Connection
 
 from sequelae.campaign.access import rights, secrecy
-from sequelae.campaign.access.viewer import PLAYERS, Viewer
+from sequelae.campaign.access.viewer import GM, PLAYERS, Viewer
 from sequelae.campaign.actions import Amputate, Attack, GiveAid, Hit, Operate, RollTest
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.gear import starter_set
@@ -191,7 +191,16 @@ class Views(ArchiveViews):
         with self.now() as context:
             for character in context.world.on_table if healed else ():
                 context.loader.wounds(character)
-            return table_view(self.viewer, context.game, context.world, healed=healed)
+            table = table_view(self.viewer, context.game, context.world, healed=healed)
+            if not self.viewer.gm and table.turn and self._someone_hidden_acts(context.loader.connection):
+                waiting = [replace(turn, state="to come") if turn.state == "now" else turn for turn in table.turns]
+                return replace(table, turns=waiting)
+            return table
+
+    def _someone_hidden_acts(self, connection: Connection) -> bool:
+        """A player's world has no hidden NPC, and would give their turn to the next in line."""
+        whole = self._storage.context(connection, GM)
+        return any(whole.world.characters[key].hidden for key, _n in turns.to_come(whole.game, whole.world)[:1])
 
     def character(self, ref: Ref, session: int | None = None) -> CharacterView:
         """Anyone, the retired included."""

@@ -14,6 +14,7 @@ from sequelae.cli.commands import (
     odds,
     record,
     report,
+    requests,
     sharing,
     time,
 )
@@ -34,4 +35,5 @@ TOPICS = (
     archive.topic,
     exchange.topic,
     sharing.topic,
+    requests.topic,
 )

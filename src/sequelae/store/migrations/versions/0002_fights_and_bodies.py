@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from alembic import op
-from sqlalchemy import JSON, Boolean, Column, Integer, String, column, select, table, update
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String, column, select, table, update
 
 from sequelae.rules.registry import game_type
 from sequelae.store.migrations.rewriting import Columns, add_recorded_columns
@@ -35,7 +35,38 @@ def _add_rule_tables() -> None:
         connection.execute(update(rulebook).values(tables=_completed(tables, game_type(game).shipped_tables())))
 
 
+def _add_requests() -> None:
+    def required(**types: Any) -> list[Column[Any]]:
+        return [Column(name, kind, nullable=False) for name, kind in types.items()]
+
+    op.create_table(
+        "requests",
+        Column("id", Integer, primary_key=True),
+        *required(kind=String, author=String, action_kind=String, action=_JSON, moment=String, basis=Integer),
+        *required(state=String, answers=_JSON, cause=String, reason=String, made_at=String),
+        Column("character_id", Integer),
+        Column("roll", _JSON),
+        Column("action_id", Integer, ForeignKey("actions.id")),
+    )
+    op.create_index("ix_requests_state", "requests", ["state"])
+    op.create_table(
+        "switches",
+        Column("id", Integer, primary_key=True),
+        Column("name", String, nullable=False, unique=True),
+        *required(enabled=Boolean),
+    )
+    op.create_table(
+        "messages",
+        Column("id", Integer, primary_key=True),
+        *required(author=String, from_gm=Boolean, text=String, made_at=String),
+        Column("whisper", String),
+    )
+    op.add_column("actions", Column("by_gm", Boolean, nullable=False, server_default="1"))
+    op.execute("UPDATE actions SET by_gm = 0 WHERE NOT undoable AND kind != 'new'")
+
+
 def upgrade() -> None:
+    _add_requests()
     _add_rule_tables()
     add_recorded_columns("campaign", {"turns": _JSON}, lambda row: {"turns": {"round": 0, "done": [], "order": []}})
     add_recorded_columns(

@@ -1,0 +1,320 @@
+"""The queue of requests: proposing, deciding and rolling. No transaction ever waits for a person."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sequelae.campaign.access import rights
+from sequelae.campaign.access.invitations import Invitations
+from sequelae.campaign.access.viewer import GM
+from sequelae.campaign.actions import REASON, Action, AddCharacter, Downtime, RollTest
+from sequelae.campaign.actions.base import refuse_others
+from sequelae.campaign.actions.time import Wait
+from sequelae.campaign.campaign import Campaign, Outcome
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.names import Ref
+from sequelae.campaign.requests import carrying
+from sequelae.campaign.requests.carrying import Carrier
+from sequelae.campaign.requests.proposals import Proposal, proposal
+from sequelae.campaign.requests.switches import SWITCHES, read_switches
+from sequelae.campaign.requests.views import STATES, RequestView, is_authors, owns, request_views
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import limits
+from sequelae.rules.dice import Answers, Die
+from sequelae.rules.fields import MODIFIER, Field
+from sequelae.rules.wording.phrases import sum_text
+from sequelae.store import requests
+from sequelae.store.models import RequestRow
+from sequelae.store.requests import OPEN, Request, State
+
+REQUEST_NUMBER = Field("request", "number", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
+_RECENT = 30
+_AMENDABLE = ("name", "weapon", "defend", "location", "description", "wound", "level", "by", "type")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a request stands after a step, with what it did if it is now done."""
+
+    request: RequestView
+    outcome: Outcome | None
+
+
+def _new(kind: str, author: str, character: int | None, action: Action, whole: CampaignContext) -> Request:
+    return Request(
+        kind=kind,
+        author=author,
+        character_id=character,
+        action_kind=action.kind,
+        action=action.request(),
+        moment=carrying.moment_of(whole),
+        basis=requests.last_action(whole.loader.connection),
+        state="proposed",
+    )
+
+
+def _find(context: CampaignContext, number: int | str, user: str, *states: State) -> Request:
+    request = requests.find(context.loader.connection, REQUEST_NUMBER.parse(number))
+    if not (request and (seen := request_views(context, [request], user))):
+        raise Refused(_("There is no request #{number}.").format(number=number), field="request")
+    if request.state not in states:
+        message = _("Nothing was done: request #{number} is “{state}”.")
+        raise Refused(message.format(number=request.id, state=_(STATES[seen[0].state])), field="request")
+    return request
+
+
+class Requests:
+    """A player writes their own requests and their own dice, and nothing else. The rest takes the GM's authority."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign, self._storage, self._user = campaign, campaign.storage, campaign.author
+
+    def all(self, recent: int | None = _RECENT) -> list[RequestView]:
+        """The open ones and the most recent, oldest first."""
+        with self._campaign.views.now() as context:
+            return request_views(context, requests.latest(context.loader.connection, recent), self._user)
+
+    def switches(self) -> dict[str, bool]:
+        with self._storage.file.reading() as connection:
+            return read_switches(connection)
+
+    def set_switches(self, values: Mapping[str, Any]) -> None:
+        self._campaign.viewer.require_gm()
+        refuse_others(values, SWITCHES)
+        with self._storage.file.writing() as connection:
+            for switch in SWITCHES:
+                if switch.key in values:
+                    requests.write_switch(connection, switch.key, switch.parse(values[switch.key]))
+
+    @contextmanager
+    def _own_writing(self) -> Iterator[CampaignContext]:
+        with self._storage.file.writing() as connection:
+            yield self._storage.context(connection, self._campaign.viewer)
+
+    def _view(self, context: CampaignContext, request: Request) -> RequestView:
+        return request_views(context, [request], self._user)[0]
+
+    # What players do.
+
+    def is_needed(self, action: Action) -> bool:
+        """Whether this viewer has to propose that action, rather than do it."""
+        if self._campaign.viewer.gm:
+            return False
+        with self._campaign.views.now() as context:
+            return rights.direct_actor(context, action) is None
+
+    def _checked(self, whole: CampaignContext, action: Action) -> Proposal:
+        viewer = self._campaign.viewer
+        if viewer.gm or viewer.characters is None:
+            raise Refused(_("Only a player makes requests."))
+        return proposal(self._storage.context(whole.loader.connection, viewer), action, carrying.actor_of(whole))
+
+    def chance(self, action: Action) -> str:
+        """The sum behind a player's own chance, if they may know it. It refuses what `propose` would."""
+        with self._storage.file.reading() as connection:
+            terms = self._checked(self._storage.context(connection, GM), action).chance
+        return sum_text(terms, self._campaign.game) if terms else ""
+
+    def propose(self, action: Action) -> RequestView:
+        with self._own_writing() as context:
+            connection = context.loader.connection
+            whole = self._storage.context(connection, GM)
+            checked = self._checked(whole, action)
+            character = checked.character.id if checked.character else None
+            request = _new(checked.kind, self._user, character, checked.action, whole)
+            own = [one for one in requests.in_state(connection, *OPEN) if is_authors(context, one, self._user)]
+            if any(one.kind == request.kind and (one.action == request.action or not character) for one in own):
+                raise Refused(_("You have already asked for that."))
+            if len(own) >= limits.OPEN_REQUESTS:
+                message = _("You have {limit} requests open, which is the limit. Withdraw one, or wait for the GM.")
+                raise Refused(message.format(limit=limits.OPEN_REQUESTS))
+            requests.refuse_flood(connection, RequestRow, self._user)
+            requests.save(connection, request)
+            return self._view(context, request)
+
+    def withdraw(self, number: int) -> RequestView:
+        """Not once a die is cast, or a bad roll could be taken back."""
+        with self._own_writing() as context:
+            request = _find(context, number, self._user, *OPEN)
+            if not is_authors(context, request, self._user) or request.answers.get("rolled") or _is_given(request):
+                raise Refused(_("Only the GM can call this off now."))
+            request.state = "withdrawn"
+            requests.save(context.loader.connection, request)
+            return self._view(context, request)
+
+    def _give(self, context: CampaignContext, number: int | str, value: int | None, step: int | None) -> Request:
+        request, viewer = _find(context, number, self._user, "rolling"), context.viewer
+        assert request.roll is not None
+        roll, answers = request.roll, request.answers
+        if not viewer.gm and (viewer.characters is None or not owns(context, roll["roller"])):
+            raise Refused(_("That roll is not yours."))
+        if step not in (None, len(answers["rolled"])):
+            raise Refused(_("That roll has already been made."))
+        if value is not None:
+            if not (viewer.gm or read_switches(context.loader.connection)["real-dice"]):
+                raise Refused(_("This table does not take players' real dice."), field="roll")
+            Die.parse(roll["dice"]).check(value, context.game.purpose_label(roll["purpose"]))
+        request.answers = answers | {"rolls": answers["rolls"] | {roll["purpose"]: [value]}}
+        request.state, request.roll = "accepted", roll | {"given": True}
+        return request
+
+    def roll(self, number: int, value: int | None = None, *, step: int | None = None) -> RequestView:
+        """Give the awaited die, or with no value leave it to the app. `step` says which roll was seen."""
+        with self._own_writing() as context:
+            request = self._give(context, number, value, step)
+            requests.save(context.loader.connection, request)
+            return self._view(context, request)
+
+    # What takes the GM's authority.
+
+    def played(self) -> frozenset[int]:
+        """The characters whose rolls are asked of their players."""
+        if not (self._campaign.viewer.gm and self.switches()["own-dice"]):
+            return frozenset()
+        return frozenset(key for guest in Invitations(self._campaign).all() for key in guest.characters)
+
+    @contextmanager
+    def _carrier(self, given: Answers | None) -> Iterator[Carrier]:
+        self._campaign.viewer.require_gm()
+        played = self.played()
+        with self._storage.file.writing() as connection:
+            yield Carrier(self._campaign, connection, played, given)
+
+    def _carry(self, carrier: Carrier, request: Request) -> Progress:
+        outcome = carrier.carry_out(request)
+        return Progress(self._view(carrier.whole(), request), outcome)
+
+    def _let_in(self, carrier: Carrier, request: Request) -> None:
+        if read_switches(carrier.connection)["defend"]:
+            carrying.set_action(request, carrying.with_defence(carrier.whole(), carrying.action_of(request)))
+
+    def accept(self, number: int | str, answers: Answers | None = None, edited: Action | None = None) -> Progress:
+        """Carry it out, or `edited` in its place. It may raise a `Question` for `answers`."""
+        with self._carrier(answers or Answers()) as carrier:
+            request = _find(carrier.whole(), number, self._user, "proposed", "waiting", "accepted")
+            if edited and (request.answers or edited.kind != request.action_kind):
+                raise Refused(_("A request keeps its kind, and cannot be edited once a die is cast."))
+            if edited:
+                carrying.set_action(request, edited)
+            elif not request.answers:
+                self._let_in(carrier, request)
+            progress = self._carry(carrier, request)
+            if request.cause == "refused" and (edited or request.kind == "sheet"):
+                raise Refused(request.reason)  # The GM can put it right.
+            if progress.outcome and request.kind == "sheet":
+                self._hand_over(carrier, request, progress.outcome)
+        return progress
+
+    def _hand_over(self, carrier: Carrier, request: Request, outcome: Outcome) -> None:
+        character = outcome.table.character(outcome.events[0].character)
+        if character is None or character.npc:
+            raise Refused(_("{name} is an NPC, whom no player can have.").format(name=outcome.events[0].name))
+        request.character_id = character.id
+        requests.save(carrier.connection, request)
+        Invitations(self._campaign).give_character(request.author, character.id)
+
+    def amended(self, number: int | str, changes: Mapping[str, Any]) -> Action:
+        """A request's action with other values: for its own fields, or else for the game's options."""
+        self._campaign.viewer.require_gm()
+        with self._campaign.views.now() as context:
+            action = carrying.action_of(_find(context, number, self._user, "proposed", "waiting"))
+        own = [item for item in _AMENDABLE if item in vars(action)]
+        rest = {key: value for key, value in changes.items() if key not in own}
+        holder = "values" if isinstance(action, AddCharacter) else "options"
+        if holder not in vars(action):
+            refuse_others(rest, (), *own)
+        more = {holder: {**vars(action).get(holder, {}), **rest}}
+        return action.changed(**{key: changes[key] for key in own if key in changes} | more)
+
+    def roll_for_them(
+        self, number: int | str, value: int | None = None, *, step: int | None = None, rest: bool = False
+    ) -> Progress:
+        """With `rest`, the request asks players for no more dice."""
+        with self._carrier(None) as carrier:
+            request = self._give(carrier.whole(), number, value, step)
+            request.answers |= {"for_them": rest}
+            return self._carry(carrier, request)
+
+    def decline(self, number: int | str, reason: str = "") -> RequestView:
+        """Also calls off what awaits a die."""
+        self._campaign.viewer.require_gm()
+        with self._own_writing() as context:
+            request = _find(context, number, self._user, *OPEN)
+            request.state, request.reason = "declined", replace(REASON, required=False).parse(reason)
+            requests.save(context.loader.connection, request)
+            return self._view(context, request)
+
+    def ask(self, characters: list[Ref] | None, skill: str, modifier: int | str | None = None) -> list[RequestView]:
+        """A test of each of them; with None, of every player character who can make it."""
+        with self._carrier(Answers()) as carrier:
+            whole, tests, refusal = carrier.whole(), {}, Refused(_("Nobody is there to be asked."))
+            party = [one for one in whole.world.on_table if not one.npc and not one.away]
+            for character in party if characters is None else map(whole.character, characters):
+                if character.npc:
+                    raise Refused(_("{name} is an NPC: roll their test yourself.").format(name=character.name))
+                try:
+                    key = RollTest(character.id, skill, modifier).terms(whole)[0][0]
+                    tests[character.id] = RollTest(character.id, key, MODIFIER.parse(modifier))
+                except Refused as error:
+                    if characters is not None:
+                        raise
+                    refusal = error
+            if not tests:
+                raise refusal
+            asked = (_new("test", self._user, key, test, whole) for key, test in tests.items())
+            return [self._carry(carrier, request).request for request in asked]
+
+    def perform(self, action: Action, answers: Answers) -> Outcome | RequestView:
+        """The GM's own action. If it meets a player's roll, it becomes a request that awaits that die."""
+        if not self.played():
+            return self._campaign.perform(action, answers)
+        with self._carrier(answers) as carrier:
+            kind = "time" if isinstance(action, Wait | Downtime) else "action"
+            request = _new(kind, self._user, None, action, carrier.whole())
+            others = requests.in_state(carrier.connection, "accepted", "rolling")
+            outcome = carrier.carry_out(request)
+            if not outcome and kind == "time" and any(one.kind in ("time", "turn") for one in others):
+                raise Refused(_("Time is already waiting for a player's die. Roll it for them, or call it off."))
+            if not outcome:
+                return self._view(carrier.whole(), request)
+        self._campaign.tidy(outcome)
+        return outcome
+
+    def _is_due(self, whole: CampaignContext, request: Request, others: list[Request]) -> bool:
+        if request.kind == "turn" and request.state == "proposed":
+            # A turn ends after what was proposed in it.
+            place = (request.character_id, request.moment)
+            if any(one.id < request.id and (one.character_id, one.moment) == place for one in others):
+                return carrying.outdated(whole, request)
+        return request.state in ("proposed", "accepted") or carrying.outdated(whole, request)
+
+    def _next_due(self, whole: CampaignContext) -> Request | None:
+        found = requests.in_state(whole.loader.connection, *OPEN)
+        return next((request for request in found if self._is_due(whole, request, found)), None)
+
+    def _anything_due(self) -> bool:
+        with self._campaign.views.now() as whole:
+            return self._next_due(whole) is not None
+
+    def carry_on(self) -> list[Progress]:
+        """Do all that needs nobody. The GM's app, the server and commands call it, and each request is done once."""
+        steps = []
+        while self._campaign.viewer.gm and self._anything_due() and not self._campaign.read_only:
+            with self._carrier(None) as carrier:
+                whole = carrier.whole()
+                if (request := self._next_due(whole)) is None:
+                    break
+                if request.state == "proposed" and not carrying.outdated(whole, request):
+                    if not carrying.goes_through(whole, request, read_switches(carrier.connection)):
+                        request.state = "waiting"
+                        requests.save(carrier.connection, request)
+                        continue
+                    self._let_in(carrier, request)
+                steps.append(self._carry(carrier, request))
+        return steps
+
+
+def _is_given(request: Request) -> bool:
+    return bool(request.roll and request.roll["given"])

@@ -1,0 +1,134 @@
+"""Players' requests and dice, the table's switches, and talk."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from sequelae.cli.call import Call, assignments
+from sequelae.cli.output import journal
+from sequelae.cli.output.reply import Line, Reply, columns
+from sequelae.cli.output.requests import message_json, message_line, request_json, request_lines, requests_reply
+from sequelae.cli.parameters import Modifier, Name, Text, Words, argument, flag, option
+from sequelae.cli.registry import Topic
+from sequelae.i18n import N_, _
+from sequelae.rules.fields import Field
+
+if TYPE_CHECKING:
+    from sequelae.campaign import Progress, Requests, Talk
+
+topic = Topic(N_("Players"))
+
+_LAST = Field("last", "number", N_("Last"), default=50, minimum=1)
+_Number = Annotated[str, argument("REQUEST", N_("The request's number."))]
+
+
+def _requests(call: Call) -> "Requests":
+    """With no app and no server running, this is when a switch or a player's die takes effect."""
+    from sequelae.campaign import Requests
+
+    requests = Requests(call.campaign)
+    requests.carry_on()
+    return requests
+
+
+def _talk(call: Call) -> "Talk":
+    from sequelae.campaign import Talk
+
+    return Talk(call.campaign)
+
+
+def _progress_reply(progress: "Progress") -> Reply:
+    request = request_json(progress.request)
+    if progress.outcome is None:
+        return Reply({"action": None, "request": request}, request_lines(progress.request))
+    done = journal.outcome_reply(progress.outcome)
+    return Reply(done.value | {"request": request}, done.lines, done.warnings)
+
+
+@topic.command("ask", N_("Ask a character's player for a test. The name * asks them all."), rolls=False)
+def ask(
+    call: Call,
+    name: Name,
+    skill: Annotated[str, argument("SKILL", N_("An attribute or a skill."))],
+    modifier: Modifier = None,
+) -> Reply:
+    asked = requests_reply(_requests(call).ask(None if name == "*" else [name], skill, modifier))
+    return Reply({"requests": asked.value}, asked.lines)
+
+
+queue = topic.group("requests", N_("See and answer what players ask, and the dice that are awaited."))
+
+
+@queue.command("list", N_("List the open requests."), rolls=False)
+def list_requests(call: Call, everything: Annotated[bool, flag("--all", N_("The closed ones too."))] = False) -> Reply:
+    return requests_reply(_requests(call).all(None if everything else 0))
+
+
+@queue.command("accept", N_("Carry a request out. The options change it first."))
+def accept(
+    call: Call,
+    number: _Number,
+    defend: Annotated[Text, option("--defend", "dodge|parry", N_("How the targets defend."))] = None,
+    more: Annotated[Words, option("--set", "KEY=VALUE", N_("An option of its action, like modifier=-10."))] = None,
+) -> Reply:
+    requests, changes = _requests(call), assignments(more, defend=defend)
+    progress = requests.accept(number, call.answers(), requests.amended(number, changes) if changes else None)
+    requests.carry_on()
+    return _progress_reply(progress)
+
+
+@queue.command("decline", N_("Decline a request, or call off one that awaits a die."), rolls=False)
+def decline(
+    call: Call,
+    number: _Number,
+    reason: Annotated[Text, option("--reason", "TEXT", N_("What the player reads."))] = None,
+) -> Reply:
+    requests = _requests(call)
+    declined = requests.decline(number, reason or "")
+    requests.carry_on()
+    return Reply(request_json(declined), request_lines(declined))
+
+
+@queue.command("roll", N_("Roll the awaited die for a player."), rolls=False)
+def roll(
+    call: Call,
+    number: _Number,
+    value: Annotated[Text, argument("VALUE", N_("A real die. By default the app rolls."))] = None,
+    rest: Annotated[bool, flag("--rest", N_("Let the app roll all its later dice too."))] = False,
+) -> Reply:
+    from sequelae.rules.dice import parse_roll_value
+
+    requests = _requests(call)
+    progress = requests.roll_for_them(number, None if value is None else parse_roll_value(value), rest=rest)
+    requests.carry_on()
+    return _progress_reply(progress)
+
+
+@topic.command("switches", N_("Show or set what players may do without the GM."), rolls=False)
+def switches(
+    call: Call, values: Annotated[Words, argument("KEY=yes|no", N_("A switch to set, like own-dice=yes."))] = None
+) -> Reply:
+    from sequelae.campaign import SWITCHES
+
+    requests = _requests(call)
+    if values:
+        requests.set_switches(assignments(values))
+    now = requests.switches()
+    return Reply(now, columns([(item.key, item.show(now[item.key]), _(item.label)) for item in SWITCHES], indent=0))
+
+
+@topic.command("say", N_("Speak to the table, or whisper to one guest."), rolls=False)
+def say(
+    call: Call,
+    text: Annotated[str, argument("TEXT", N_("One line."))],
+    to: Annotated[Text, option("--to", "USER", N_("The guest who alone reads it."))] = None,
+) -> Reply:
+    message = _talk(call).say(text, to)
+    return Reply(message_json(message), [message_line(message)])
+
+
+@topic.command("talk", N_("Show what was said at the table, with the whispers."), rolls=False)
+def talk(
+    call: Call, last: Annotated[Text, option("--last", "N", N_("How many messages; by default 50."))] = None
+) -> Reply:
+    messages = _talk(call).messages(_LAST.parse(last))
+    lines = [message_line(message) for message in messages] or [Line(_("Nothing has been said yet."))]
+    return Reply([message_json(message) for message in messages], lines)

@@ -1,0 +1,57 @@
+"""Requests and talk, as JSON and as text."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from sequelae.cli.output.reply import Line, Reply
+from sequelae.i18n import _
+
+if TYPE_CHECKING:
+    from sequelae.campaign import MessageView, RequestView, TableView
+
+
+def request_json(request: "RequestView") -> dict[str, Any]:
+    roll = request.roll
+    return {
+        "id": request.id,
+        "kind": request.kind,
+        "player": request.player,
+        "text": request.summary,
+        "detail": request.details,
+        "state": request.state,
+        "reason": request.reason,
+        "roll": roll and {"name": roll.roller, "purpose": roll.purpose, "dice": str(roll.die), "target": roll.target},
+        "action": request.action_id,
+    }
+
+
+def request_lines(request: "RequestView") -> list[Line]:
+    headline = _("{label}: {value}").format(label=request.player or _("GM"), value=request.summary)
+    more = (request.details, request.status)
+    return [Line(f"#{request.id} {headline}"), *(Line(words, "faint", indent=2) for words in more if words)]
+
+
+def requests_reply(requests: Sequence["RequestView"]) -> Reply:
+    lines = [line for request in requests for line in request_lines(request)]
+    return Reply([request_json(request) for request in requests], lines or [Line(_("No request is waiting."))])
+
+
+def awaiting_reply(request: "RequestView", table: "TableView") -> Reply:
+    """For an action that awaits a player's die. It has the keys of one that is done, with nothing in them."""
+    nothing: dict[str, Any] = {
+        "action": None,
+        "elapsed": 0,
+        "stopped": False,
+        "danger": None,
+        "entries": [],
+        "unused_rolls": {},
+    }
+    return Reply({"clock": table.clock, "request": request_json(request), **nothing}, request_lines(request))
+
+
+def message_json(message: "MessageView") -> dict[str, Any]:
+    return {key: getattr(message, key) for key in ("id", "player", "whisper", "text", "sent_at")}
+
+
+def message_line(message: "MessageView") -> Line:
+    return Line(_("{label}: {value}").format(label=message.heading, value=message.text), hang=2)
