@@ -52,7 +52,9 @@ def find_gear(
         for key, entry in getattr(context.game.tables.catalogue, gear).items():
             known_as = (starter[key].id, *map(fold_key, (key, entry.name.en, entry.name.fr)))
             if not matches and (ref if isinstance(ref, int) else fold_key(ref)) in known_as:
-                matches = [starter[key]]
+                # Named by its key, it is still the first owner's own copy that is meant, if they have one.
+                copies = (item for item in shelves[0] if isinstance(ref, str) and fold_key(item.name) in known_as)
+                matches = [next(copies, starter[key])]
     matches = matches or next(filter(None, (names.partial_matches(ref, shelf) for shelf in shelves)), [])
     return names.only_match(ref, matches, [item for shelf in shelves for item in shelf], _(_MISSING[gear]), "item")
 

@@ -76,8 +76,12 @@ class AttackForm(HitForm):
         return Attack(**vars(super().action()), defend=self["defend"])
 
     def preview(self) -> Part:
+        frame = self.query_one("#frame")
+        frame.border_subtitle = None
         found = attack_preview(self.controller.views, self.action())
         chance = _("{chance} to hit").format(chance=percent(found.succeeds))
+        if self._fold and self._fold.is_open:  # The preview may then be scrolled out of sight.
+            frame.border_subtitle = text((chance, "accent"))
         drawn: list[Part] = [text((chance, "accent"), (f"  {found.arithmetic}", "dim"))]
         for target in found.targets:
             if view := self.controller.table.character(target.id):

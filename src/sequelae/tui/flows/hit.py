@@ -92,16 +92,13 @@ class HitForm(ActionForm):
         for item in self.blow_fields():
             (seen if self.in_sight(item) else folded).append(one := control(in_use.get(item.key, item)))
             one.display = item.key in in_use
-        yield columns(
-            [
-                *self.people(attacker, targets),
-                ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in")),
-            ],
-            [*seen, control(location_field(self._game, target.body if target else None))],
-        )
+        wielded = ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in"))
+        place = control(location_field(self._game, target.body if target else None))
+        yield columns([*self.people(attacker, targets), wielded], [*seen, place])
         figures = [control(item, options.get(item.key)) for item in self._game.weapon_fields]
         figures += [control(DESCRIPTION)] if self.SAVES else []
-        yield Fold(_("More"), *filter(None, (folded, figures)), is_open=weapon is None or not self.SAVES)
+        more = _("More").ljust(wielded.label_width - 1)
+        yield Fold(more, *filter(None, (folded, figures)), is_open=weapon is None or not self.SAVES)
 
     def opened(self) -> None:
         super().opened()
@@ -170,7 +167,10 @@ class HitForm(ActionForm):
         return (wrapped.replace("\xa0", " "), ink)
 
     def heading_of(self, target: CharacterView) -> Part:
-        return text((target.name, "strong"), (f"  {target.points}/{target.max_points} · {target.state}", "dim"))
+        attacker = self._table.character(self["attacker"])
+        friend: list[Part] = [(f"  ▲ {_('same side')}", "grave")] if attacker and attacker.sides_with(target) else []
+        state = f"  {target.points}/{target.max_points} · {target.state}"
+        return text((target.name, "strong"), (state, "dim"), *friend)
 
     def preview(self) -> Part:
         views, hit = self.controller.views, self.action()

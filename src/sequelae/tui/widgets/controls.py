@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
@@ -16,14 +15,14 @@ from sequelae.rules.fields import Field
 from sequelae.text import clean, fold
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_input
-from sequelae.tui.widgets.ink import Words, fitted, text
+from sequelae.tui.widgets.ink import fitted, text
 
 NUMBER_KEYS = frozenset("0123456789-+")
 _FORM_KEYS = NUMBER_KEYS | {"="}
 """A list leaves these to its form, unless they go on with a name."""
 
 
-class Control(Horizontal):
+class Control(Widget):
     """`value` is raw: the action checks it, and names `key` if it is wrong."""
 
     MULTILINE: ClassVar[bool] = False
@@ -41,10 +40,12 @@ class Control(Horizontal):
         self.label_width = len(label) + 1
 
     def compose(self) -> ComposeResult:
-        label = Words(self.label, classes="label")
-        label.styles.width = self.label_width
-        yield label
+        self.box.styles.margin = (0, 0, 0, self.label_width)
         yield self.box
+
+    def render(self) -> Text:
+        """The label, in the box's margin: a widget of its own would cost as much to mount as the box."""
+        return text((self.label, "accent" if self.has_class("-focused") else "dim"))
 
     @property
     def value(self) -> Any:
@@ -63,10 +64,10 @@ class Control(Horizontal):
         return False
 
     def on_descendant_focus(self) -> None:
-        self.add_class("-focused")
+        self.add_class("-focused").refresh()
 
     def on_descendant_blur(self) -> None:
-        self.remove_class("-focused")
+        self.remove_class("-focused").refresh()
 
     def announce(self) -> None:
         self.post_message(self.Changed(self.key))

@@ -69,7 +69,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.heading, self._lines_of_buttons = title, 1
+        self.heading, self._lines_of_buttons, self._opened = title, 1, False
         self._until_closed = ExitStack()
         self._answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
 
@@ -125,8 +125,14 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
                 1, self.app.size.height - _FRAME_LINES - self._lines_of_buttons - reserved
             )
 
+    def _open_once(self) -> None:
+        if not self._opened:
+            self._opened = True
+            self.fit()
+            self.opened()
+
     def opened(self) -> None:
-        """It is on screen, and has had no key yet."""
+        """It is mounted, and has had no key yet."""
         if self.focus_chain:
             self.set_focus(self.focus_chain[0])
 
@@ -161,8 +167,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
         app.install_screen(self, f"dialog-{id(self)}")  # So that closing it does not wait for its removal.
         with app.batch_update():  # One paint, of the finished dialog.
             await app.push_screen(self)
-            self.fit()
-            self.opened()
+            self._open_once()
         app.key_queue.release()
         answer = await self._answer
         if self.focused:
@@ -210,6 +215,10 @@ async def tell(title: str, content: Part | Widget) -> None:
 
 
 class _LineInput(Input):
+    def update_node_styles(self, animate: bool = True) -> None:
+        if self.is_attached:  # Each class that Input gives itself would have it styled, before it has a place.
+            super().update_node_styles(animate)
+
     def on_paste(self, event: events.Paste) -> None:
         event.text = clean(event.text)  # Input would keep the first line only.
 

@@ -26,7 +26,7 @@ def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
     """The same widgets, with their controls striped and their labels made as wide as the widest."""
     widgets = list(widgets)
     for widget in widgets[1::2]:
-        widget.add_class("-even")  # Textual's `:even` has each control styled twice.
+        widget.add_class("-even", update=False)  # Textual's `:even` has each control styled twice.
     controls = [widget for widget in widgets if isinstance(widget, Control)]
     for item in controls:
         item.label_width = max(len(other.label) for other in controls) + 1
@@ -38,7 +38,7 @@ def columns(*groups: Iterable[Control]) -> Widget:
     if current_app().size.width < _LEAST_WIDTH_FOR_COLUMNS:
         return Vertical(*_aligned(item for group in groups for item in group), classes="column")
     first, *others = (Vertical(*_aligned(group), classes="column") for group in groups)
-    return Horizontal(first, *(other.add_class("-following") for other in others), classes="columns")
+    return Horizontal(first, *(other.add_class("-following", update=False) for other in others), classes="columns")
 
 
 class Form(Dialog[T]):
@@ -119,6 +119,13 @@ class Form(Dialog[T]):
         moving = {} if self._one_field else {"tab": _("Next field")}
         return {"enter": self._verb, **moving, "escape": _("Cancel")}
 
+    def on_mount(self) -> None:
+        """Filled in before its first layout, it is laid out and drawn once rather than twice."""
+        try:
+            self._open_once()
+        except Refused as refusal:
+            self.show_error(str(refusal))
+
     def opened(self) -> None:
         folded = self._fold.inside if self._fold else []
         self._by_key = {item.key: item for item in (*self.query(Control), *folded) if item is not self._fold}
@@ -137,7 +144,7 @@ class Form(Dialog[T]):
     def unfold(self, focus: str | None = None) -> None:
         async def show(fold: Fold) -> None:
             await self.query_one(VerticalScroll).mount(columns(*fold.groups), after=fold)
-            fold.box.refresh()
+            self.refresh_preview()
             self.focus_control(focus)
 
         if self._fold and not self._fold.is_open:
