@@ -11,6 +11,11 @@ from sequelae.campaign.access.invitations import (
 from sequelae.campaign.access.public_keys import LONGEST_KEYS, fingerprints
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
+from sequelae.campaign.chronicle.book import Chronicle
+from sequelae.campaign.chronicle.chapters import Chapter, Heading, Passage, period_title
+from sequelae.campaign.chronicle.lives import Life, Lifeline, Span, Thread
+from sequelae.campaign.chronicle.narrator import Actor, Sentence
+from sequelae.campaign.chronicle.records import Epitaph, Record
 from sequelae.campaign.files.summary import Summary, summarise
 from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebuild, tables_of
 from sequelae.campaign.house_rules.rule_book import LONG_TABLES, Rule, changes_of, rule_book
@@ -49,13 +54,12 @@ from sequelae.campaign.views.odds_wording import (
 )
 from sequelae.campaign.views.reading import EncounterView, RuleValue, Step, TableView, TurnView, Views
 from sequelae.campaign.views.recap import (
-    Chapter,
     Patient,
     Recap,
     character_recap,
+    left_out,
     party_recap,
     period_recap,
-    period_title,
 )
 from sequelae.campaign.views.sheets import (
     Ailment,

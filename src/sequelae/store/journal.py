@@ -18,6 +18,7 @@ from sqlalchemy import (
     insert,
     literal_column,
     select,
+    text,
     union_all,
 )
 from sqlalchemy.orm import Mapped
@@ -79,6 +80,8 @@ class Selection:
     before: int | None = None
     action: int | None = None
     character: int | None = None
+    doer: int | None = None
+    """Whole actions: those in which that character attacked, dealt a blow or gave care."""
     wound: int | None = None
     sequela: int | None = None
     type: str | None = None
@@ -93,6 +96,7 @@ class Selection:
     every_version: bool = False
     """Also the events that are not `CURRENT`."""
     gm: bool = True
+    """False leaves out the GM's events, but for those about someone who has been revealed."""
     terms: Sequence[str] = ()
     """Looked up in the search index, so they find only the events that it holds."""
 
@@ -129,6 +133,11 @@ def _key(selection: Selection) -> SQLColumnExpression[Any]:
 def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     """The narrowest leads, by its index. A leading + keeps SQLite from starting at any other."""
     led = bool(selection.terms)
+    others = table("events").alias()
+    if selection.doer is not None:
+        named = select(others.c.action_id).where(literal_column(models.DOER) == selection.doer)
+        attacks = select(others.c.action_id).where(others.c.character_id == selection.doer, text("+kind = 'attack'"))
+        yield col(EventRow.action_id).in_(union_all(named, attacks))
     for expression, value in (
         ("events.action_id", selection.action),
         ("events.character_id", selection.character),
@@ -155,7 +164,8 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     if not selection.every_version:
         yield CURRENT
     if not selection.gm:
-        yield col(EventRow.audience) != "gm"
+        revealed = select(others.c.character_id).where(others.c.kind == "revealed")
+        yield (col(EventRow.audience) != "gm") | literal_column("+events.character_id").in_(revealed)
 
 
 def _selected(connection: Connection, selection: Selection, *columns: Any) -> Select[Any]:

@@ -133,8 +133,9 @@ def read_sessions(connection: Connection, first: int, last: int) -> Rows:
     return read_rows(connection, "game_sessions", col(SessionRow.number).between(first, last))
 
 
-def read_hidden(connection: Connection) -> frozenset[int]:
-    return frozenset(connection.scalars(select(col(CharacterRow.id)).where(col(CharacterRow.hidden))))
+def read_everyone(connection: Connection) -> list[Listed]:
+    """But for the templates."""
+    return _listed(connection, col(CharacterRow.presence) != "template")
 
 
 def _character_queries(where: ColumnElement[bool], *, catalogue: bool = False) -> Queries:

@@ -1,5 +1,6 @@
 """What players are shown of other people's sheets, and of the journal."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from sequelae.campaign.journal.wording import Entry, entry_of, event_kinds
@@ -10,7 +11,12 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Care, Character, World
 from sequelae.store.journal import Recorded
 
-_PLAIN_FACTS = ("location", "type")
+# Of an event about an NPC, the data that anyone at the table could see for themselves.
+_PLAIN_FACTS = (
+    *("location", "type", "by", "by_id", "by_npc", "weapon", "targets"),
+    *("presence", "npc", "cause", "condition", "key", "label"),
+)
+_SEEN_IN_A_FIGHT = ("hits", "wounds", "care", "sequelae")
 
 
 def without_npc_skill(world: World, character: Character) -> Character:
@@ -67,7 +73,23 @@ def npc_in_words(view: CharacterView) -> CharacterView:
     )
 
 
-def _without_secrets(event: Event, hidden: frozenset[int]) -> Event:
+def unveiled(event: Event, game: AnyGame, seen_as: Callable[[int, str], str | None]) -> Event:
+    """The event as if those hidden in it had been in sight, if `seen_as` gives a name for their id and hidden name."""
+    data = event.data
+    if data.get("by_hidden") and (name := seen_as(data["by_id"], data["by"])):
+        data = data | {"by": name, "by_hidden": False}
+    if any(target["hidden"] for target in data.get("targets", ())):
+        seen = ((one, one["hidden"] and seen_as(one["id"], one["name"])) for one in data["targets"])
+        data = data | {"targets": [one | {"name": name, "hidden": False} if name else one for one, name in seen]}
+    if event.audience == "gm" and event.character is not None:
+        kind = event_kinds(game)[event.kind]
+        plain = kind.public == "always" and (kind.group in _SEEN_IN_A_FIGHT or event.kind in ("died", "presence"))
+        if plain and (name := seen_as(event.character, event.name)):
+            return replace(event, data=data, name=name, audience="npc")
+    return event if data is event.data else replace(event, data=data)
+
+
+def _without_secrets(event: Event) -> Event:
     data, rolls = dict(event.data), event.rolls
     if data.get("by_npc"):
         # The chances of an NPC's rolls are their skills.
@@ -75,10 +97,10 @@ def _without_secrets(event: Event, hidden: frozenset[int]) -> Event:
         data |= {key: blank for key, blank in (("terms", []), ("working", None)) if key in data}
         if "options" in data:
             data["options"] = {key: value for key, value in data["options"].items() if key != "skill"}
-    if data.get("by_hidden") or data.get("by_id") in hidden:
+    if data.get("by_hidden"):
         data = {key: value for key, value in data.items() if not key.startswith("by") and key != "weapon"}
     if "targets" in data:
-        data["targets"] = [one for one in data["targets"] if not (one["hidden"] or one["id"] in hidden)]
+        data["targets"] = [one for one in data["targets"] if not one["hidden"]]
     if event.kind == "rerolled":  # It speaks of an attempt that players cannot read, and may name who made it.
         data["reason"] = ""
     if "notes" in data:
@@ -88,16 +110,16 @@ def _without_secrets(event: Event, hidden: frozenset[int]) -> Event:
     return replace(event, data=data, rolls=rolls)
 
 
-def public_entry(source: Event | Recorded, game: AnyGame, hidden: frozenset[int] = frozenset()) -> Entry | None:
-    """An entry as players read it, or None if they may not. `hidden` holds the NPCs who are hidden now."""
+def public_entry(source: Event | Recorded, game: AnyGame) -> Entry | None:
+    """An entry as players read it, or None if they may not. It depends on who was hidden then, not now."""
     event = source.event if isinstance(source, Recorded) else source
     about_npc = event.audience == "npc"
     if isinstance(source, Recorded) and source.undone:
         return None  # It may have been undone because it gave something away.
     public = event_kinds(game)[event.kind].public
-    if event.audience == "gm" or event.character in hidden or public == "never" or (about_npc and public != "always"):
+    if event.audience == "gm" or public == "never" or (about_npc and public != "always"):
         return None
-    event = _without_secrets(event, hidden)
+    event = _without_secrets(event)
     entry = entry_of(replace(source, event=event) if isinstance(source, Recorded) else event, game)
     if not about_npc:
         return entry

@@ -38,16 +38,14 @@ class Viewer:
         if not self.gm:
             raise Refused(_("Only the GM can do that."))
 
-    def censor(self, rows: Rows, also_hidden: frozenset[int] = frozenset()) -> Rows:
+    def censor(self, rows: Rows) -> Rows:
         """For a player, the rows as if hidden NPCs, GM notes and the catalogue did not exist.
 
         All that is built on them afterwards, error messages included, has nothing to betray.
         """
         if self.gm:
             return rows
-        hidden = also_hidden | {
-            row_id for (name, row_id), row in rows.items() if name == "characters" and row["hidden"]
-        }
+        hidden = {row_id for (name, row_id), row in rows.items() if name == "characters" and row["hidden"]}
         return {
             key: {column: row[column] for column in _PUBLIC[key[0]]}
             for key, row in rows.items()

@@ -279,6 +279,8 @@ class EditCharacter(Action):
             context.record("edited", character, changes=changes)
         if secret:
             context.record("edited", character, secret=True, changes=secret)
+        if "hidden" in secret and not character.hidden:
+            context.record("revealed", character)
 
 
 def _warn_of_lost_skill(context: CampaignContext, helper: Character) -> None:

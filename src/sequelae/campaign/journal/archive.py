@@ -10,7 +10,8 @@ from sequelae.campaign.access import secrecy
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.journal import search
 from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
-from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.journal.sightings import Sightings, in_order
+from sequelae.campaign.journal.wording import Entry, entry_of, event_kinds
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.sheets import PieceView, piece_view
 from sequelae.i18n import _
@@ -45,20 +46,28 @@ class Fate:
     """Their death, or else their retirement."""
 
 
+def _without_location_die(recorded: Recorded) -> Recorded:
+    rolls = tuple(roll for roll in recorded.event.rolls if roll.purpose != "location")
+    return recorded if rolls == recorded.event.rolls else replace(recorded, event=replace(recorded.event, rolls=rolls))
+
+
 class ArchiveViews:
     def __init__(self, storage: Storage, viewer: Viewer) -> None:
         self._storage = storage
         self.viewer = viewer
 
-    def _hidden(self, connection: Connection) -> frozenset[int]:
-        return frozenset() if self.viewer.gm else loading.read_hidden(connection)
-
     def _reader(self, connection: Connection) -> search.Reader:
-        game, hidden = self._storage.game, self._hidden(connection)
+        game = self._storage.game
+        sightings = Sightings(connection, game)
 
         def read(recorded: Recorded) -> Entry | None:
             try:
-                return entry_of(recorded, game) if self.viewer.gm else secrecy.public_entry(recorded, game, hidden)
+                seen = sightings.unveiled(recorded)
+                if not self.viewer.gm:
+                    return secrecy.public_entry(seen, game)
+                # The GM's wording keeps the names of the time, which the search index holds.
+                entry = entry_of(recorded, game)
+                return entry if seen is recorded else replace(entry, event=seen.event)
             except search.UNWORDABLE:
                 text = _("This entry cannot be read. “check” says why.")
                 return Entry(**vars(recorded), text=text, detail="", tone="grave") if self.viewer.gm else None
@@ -134,6 +143,26 @@ class ArchiveViews:
     def _standing(self, connection: Connection, selection: Selection) -> list[Entry]:
         found = journal.read(connection, replace(selection, standing=True, gm=self.viewer.gm), newest=False)
         return list(filter(None, map(self._reader(connection), found)))
+
+    def told(self, selection: Selection, *, last: int | None = None) -> list[Entry]:
+        """What stands, or the `last` of it, in the order of the story. No headline shows the die for a location."""
+        with self._storage.file.reading() as connection:
+            standing = replace(selection, standing=True, gm=self.viewer.gm)
+            found = sorted(journal.read(connection, standing, newest=True, limit=last), key=in_order)
+            entries = filter(None, map(self._reader(connection), map(_without_location_die, found)))
+            known = event_kinds(self._storage.game)
+            return [entry for entry in entries if entry.event.kind in known]
+
+    def turning_points(self, character: int) -> list[Recorded]:
+        """Unworded, for a lifeline."""
+        with self._storage.file.reading() as connection:
+            found = journal.read(connection, Selection(character=bounded(character), standing=True), newest=False)
+        return sorted((one for one in found if self.viewer.gm or one.event.audience != "gm"), key=in_order)
+
+    def everyone(self) -> list[Listed]:
+        """For this layer only: the hidden are among them."""
+        with self._storage.file.reading() as connection:
+            return loading.read_everyone(connection)
 
     def wound_history(self, character: int, number: int) -> list[Entry]:
         """All that stands in the journal about one wound, from the blow that made it."""

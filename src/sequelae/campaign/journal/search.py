@@ -14,7 +14,7 @@ from sequelae.campaign.access import secrecy
 from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.errors import Refused
-from sequelae.i18n import LANGUAGES, speaking
+from sequelae.i18n import LANGUAGES, N_, in_every_language, speaking
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import leaves
 from sequelae.store import journal, search
@@ -29,8 +29,10 @@ UNWORDABLE = (LookupError, TypeError, ValueError, AttributeError)
 Reader = Callable[[Recorded], Entry | None]
 
 
-_FOLDING = 2
-"""Raise it when `fold` changes, since the index holds folded words."""
+_SCARS = N_("scars")
+"""What people call any sequela. A term finds the words that it starts, so the plural serves for both."""
+_FOLDING = 3
+"""Raise it when `fold` changes, or the words that are indexed."""
 
 
 @cache
@@ -53,15 +55,17 @@ def _texts(read: Reader, recorded: Recorded) -> list[str]:
         except UNWORDABLE:
             continue
         texts += [entry.text, entry.detail] if entry else []
+        if entry and (entry.event.kind == "sequela" or "sequela" in entry.event.data):
+            texts += in_every_language(_SCARS)
     return texts
 
 
 def _indexed_words(recorded: Recorded, game: AnyGame) -> tuple[int, set[str], set[str]]:
     private = _texts(partial(entry_of, game=game), recorded)
     public = _texts(partial(secrecy.public_entry, game=game), recorded)
-    if recorded.event.data.get("by_npc"):  # They may be hidden later, and the entry then reads otherwise.
-        hidden = frozenset([recorded.event.data.get("by_id", 0)])
-        public += _texts(partial(secrecy.public_entry, game=game, hidden=hidden), recorded)
+    if private and (seen := secrecy.unveiled(recorded.event, game, lambda _id, name: name)) is not recorded.event:
+        # Those who were hidden in it may be revealed later.
+        public += _texts(partial(secrecy.public_entry, game=game), replace(recorded, event=seen))
     return recorded.id, search.words_of(private), search.words_of(public)
 
 
@@ -104,7 +108,7 @@ def found(
 ) -> Iterator[Recorded]:
     """The selected events whose wording, as `read` gives it, has all the terms. It stops when no longer `wanted`."""
     last = search.last_indexed(connection, _edition(game))
-    # A player's words depend on who is hidden now, which the index cannot know.
+    # A player's words depend on who has been revealed since, which the index cannot know.
     trusted = selection.gm and len(terms) <= _MOST_INDEX_TERMS
     parts = [(replace(selection, terms=terms[:_MOST_INDEX_TERMS]), trusted)] if last else []
     parts.append((replace(selection, after=max(last, selection.after or 0)), False))

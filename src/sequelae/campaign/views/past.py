@@ -24,28 +24,27 @@ class _Member:
 
 
 class Past:
-    def __init__(
-        self, connection: Connection, session: int, viewer: Viewer, hidden: frozenset[int], wound_type: type[Wound]
-    ) -> None:
-        """`hidden` holds those whom the viewer may not see now."""
+    """Players see those who were in sight then, whoever is hidden now."""
+
+    def __init__(self, connection: Connection, session: int, viewer: Viewer, wound_type: type[Wound]) -> None:
         last = journal.last_action_of_session(connection, session) if 0 < session <= HIGHEST_ID else None
         if last is None:
             raise no_such_session(session)
         self._connection, self._session, self._last = connection, session, last
-        self._viewer, self._hidden, self._wound_type = viewer, hidden, wound_type
+        self._viewer, self._wound_type = viewer, wound_type
 
     def _cast(self) -> list[_Member]:
         return [
             _Member(key, row["name"], row["presence"] in ("retired", "template"))
             for key, row in sorted(past.cast(self._connection, self._last).items())
-            if self._viewer.gm or not (row["hidden"] or key in self._hidden)
+            if self._viewer.gm or not row["hidden"]
         ]
 
     def _rows(self, *character_ids: int | None) -> Rows:
         rows: Rows = {}
         for key in filter(None, character_ids):
             rows |= past.character_rows(self._connection, self._last, key) if 0 < key <= HIGHEST_ID else {}
-        return self._viewer.censor(rows, self._hidden)
+        return self._viewer.censor(rows)
 
     def _world(self, rows: Rows) -> World:
         setting = past.campaign_row(self._connection, self._last)

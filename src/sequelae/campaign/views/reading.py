@@ -180,7 +180,7 @@ class Views(ArchiveViews):
             return context.game
 
     def _past(self, connection: Connection, session: int) -> Past:
-        return Past(connection, session, self.viewer, self._hidden(connection), self._storage.game.wound_type)
+        return Past(connection, session, self.viewer, self._storage.game.wound_type)
 
     def table(self, session: int | None = None, *, healed: bool = True) -> TableView:
         """Now, or as it stood at the end of a game session. Without `healed` wounds, it does not slow with them."""

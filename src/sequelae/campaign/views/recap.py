@@ -1,47 +1,23 @@
 """A recap: what happened in a stretch of the campaign, and the state in which it leaves the characters."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import groupby
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from sequelae.campaign.access import secrecy
-from sequelae.campaign.actions.sessions import no_such_session
+from sequelae.campaign.chronicle import prose
+from sequelae.campaign.chronicle.book import Chronicle
+from sequelae.campaign.chronicle.chapters import Chapter
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.journal.wording import Entry, entry_of, is_notable
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views import odds
 from sequelae.campaign.views.reading import Views, sheet_for
 from sequelae.campaign.views.sheets import CharacterView
-from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, ngettext
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
-from sequelae.rules.events import Event, Tone
-from sequelae.rules.state import Character, GameSession
-from sequelae.rules.wording.phrases import joined
-from sequelae.store import journal, loading, mapping, recorder
-from sequelae.store.journal import Recorded, Selection
-
-
-@dataclass(frozen=True)
-class Moment:
-    at: int
-    text: str
-    tone: Tone
-    secret: bool
-    """Players are not told of it."""
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """A game session, or the downtime after one."""
-
-    title: str
-    date: str
-    notes: str
-    """The GM's."""
-    moments: list[Moment]
+from sequelae.rules.state import Character
+from sequelae.store import journal, mapping, recorder
+from sequelae.store.journal import Selection
 
 
 @dataclass(frozen=True)
@@ -70,121 +46,88 @@ class Recap:
     """The NPCs on the scene."""
 
 
-def period_title(number: int, title: str = "", *, downtime: bool = False) -> str:
-    if not downtime:
-        return joined(_("Game session {number}").format(number=number), title)
-    if number == 0:
-        return _("Before the first game session")
-    return _("Downtime after game session {number}").format(number=number)
+def _patient(context: CampaignContext, then: RulesContext, character: Character) -> Patient:
+    sheet, table = sheet_for(context.viewer, then.game, then.world, character), then.game.tables.sequelae
+    known = character.active and context.viewer.owns(character)
+    wounds = odds.prognosis_in(then, character, context.viewer).wounds if known else []
+    lost = (item.number for item in sheet.sequelae if item.key in table and table[item.key].role == "severed")
+    return Patient(sheet, {wound.number: wound.summary for wound in wounds if wound.summary}, frozenset(lost))
 
 
-class _Teller:
-    """Reads everything in one transaction, so that the story and the sheets agree."""
+def _recap(
+    context: CampaignContext, title: str, then: RulesContext, chapters: list[Chapter], only: Character | None = None
+) -> Recap:
+    game, world = then.game, then.world
+    party = [only] if only else [character for character in world.on_table if not character.npc]
+    others = [] if only else [character for character in world.on_table if character.npc]
+    for character in party + others if then is context else ():  # A past state has all its wounds.
+        context.loader.wounds(character)
+    return Recap(
+        campaign=context.world.title,
+        game=game.title,
+        points_label=_(game.points_label),
+        title=title,
+        clock=world.clock,
+        calendar=context.game.calendar,
+        with_secrets=context.viewer.gm,
+        chapters=chapters,
+        patients=[_patient(context, then, character) for character in party],
+        others=[sheet_for(context.viewer, game, world, character) for character in others],
+    )
 
-    def __init__(self, context: CampaignContext) -> None:
-        self.context, self.viewer, self.connection = context, context.viewer, context.loader.connection
-        rows = self.viewer.censor(loading.read_rows(self.connection, "game_sessions"))
-        self.sessions: dict[int, GameSession] = {session.number: session for session in mapping.sessions_of(rows)}
-        self.hidden = loading.read_hidden(self.connection)
 
-    def events(
-        self, *, session: int | None = None, downtime: bool | None = None, character: int | None = None
-    ) -> list[Recorded]:
-        selection = Selection(session=session, downtime=downtime, character=character, standing=True)
-        return journal.read(self.connection, selection, newest=False)
-
-    def scene_after(self, action: int) -> RulesContext:
-        rows = self.viewer.censor(recorder.replay(self.connection, action), self.hidden)
-        game = self.context.game
-        world = mapping.world_of(rows, game.wound_type)
-        return RulesContext(world, type(game)(game.base, world.overrides), Dice(None))
-
-    def _moments(self, events: Iterable[Recorded]) -> Iterator[Moment]:
-        for recorded in events:
-            # A hit's headline would show the location die, which is no part of the story.
-            rolls = tuple(roll for roll in recorded.event.rolls if roll.purpose != "location")
-            event = replace(recorded.event, rolls=rolls)
-            entry = entry_of(event, self.context.game) if self.viewer.gm else self._public(event)
-            if entry and is_notable(event, entry.tone, self.context.game):
-                yield Moment(event.at, entry.text, entry.tone, event.audience == "gm" or event.character in self.hidden)
-
-    def _public(self, event: Event) -> Entry | None:
-        return secrecy.public_entry(event, self.context.game, self.hidden)
-
-    def chapter(self, number: int, events: Iterable[Recorded], *, downtime: bool) -> Chapter:
-        moments = list(self._moments(events))
-        if downtime:
-            return Chapter(period_title(number, downtime=True), "", "", moments)
-        session = self.sessions[number]
-        return Chapter(period_title(number, session.title), session.date, session.notes, moments)
-
-    def period(self, number: int, *, downtime: bool) -> Chapter:
-        events = self.events(session=number, downtime=downtime)
-        return self.chapter(number, events, downtime=downtime)
-
-    def _patient(self, then: RulesContext, character: Character) -> Patient:
-        sheet, table = sheet_for(self.viewer, then.game, then.world, character), then.game.tables.sequelae
-        known = character.active and self.viewer.owns(character)
-        wounds = odds.prognosis_in(then, character, self.viewer).wounds if known else []
-        lost = (item.number for item in sheet.sequelae if item.key in table and table[item.key].role == "severed")
-        return Patient(sheet, {wound.number: wound.summary for wound in wounds if wound.summary}, frozenset(lost))
-
-    def recap(self, title: str, then: RulesContext, chapters: list[Chapter], only: Character | None = None) -> Recap:
-        game, world = then.game, then.world
-        present = world.on_table
-        party = [only] if only else [character for character in present if not character.npc]
-        others = [] if only else [character for character in present if character.npc]
-        for character in party + others if then is self.context else ():  # A past state has all its wounds.
-            self.context.loader.wounds(character)
-        return Recap(
-            campaign=self.context.world.title,
-            game=game.title,
-            points_label=_(game.points_label),
-            title=title,
-            clock=world.clock,
-            calendar=self.context.game.calendar,
-            with_secrets=self.viewer.gm,
-            chapters=chapters,
-            patients=[self._patient(then, character) for character in party],
-            others=[sheet_for(self.viewer, game, world, character) for character in others],
-        )
+def _end_of(context: CampaignContext, number: int, *, downtime: bool) -> RulesContext:
+    connection, game = context.loader.connection, context.game
+    period = Selection(session=number, downtime=downtime, standing=True)
+    actions = [recorded.action for recorded in journal.read(connection, period, newest=True)]
+    # A downtime in which nothing was done ends as the game session before it did.
+    last = max(actions) if actions else journal.last_action_of_session(connection, number)
+    if not last:
+        return context
+    world = mapping.world_of(context.viewer.censor(recorder.replay(connection, last)), game.wound_type)
+    return RulesContext(world, type(game)(game.base, world.overrides), Dice(None))
 
 
 def party_recap(views: Views) -> Recap:
     """The party as it is now, the last game session, and what has happened since."""
+    chronicle = Chronicle(views)
+    chapters = chronicle.with_downtime(chronicle.contents()[-1].number)
     with views.now() as context:
-        teller = _Teller(context)
-        last = max(teller.sessions, default=0)
-        chapters = [teller.period(last, downtime=False)] if last else []
-        since = teller.period(last, downtime=True)
-        return teller.recap(_("The party today"), context, chapters + ([since] if since.moments else []))
+        return _recap(context, _("The party today"), context, chapters)
 
 
 def period_recap(views: Views, number: int, *, downtime: bool = False) -> Recap:
     """A game session, or the downtime after it, with the party as it stood at its end."""
+    chapter = Chronicle(views).chapter(number, downtime=downtime)
     with views.now() as context:
-        teller = _Teller(context)
-        if number not in teller.sessions and not (downtime and number == 0):
-            raise no_such_session(number)
-        if downtime and number and teller.sessions[number].ended_at is None:
-            message = _("Game session {number} is still going on, so no downtime follows it yet.")
-            raise Refused(message.format(number=number), field="downtime")
-        events = teller.events(session=number, downtime=downtime)
-        # A downtime in which nothing was done ends as the game session before it did.
-        last = events[-1].action if events else journal.last_action_of_session(teller.connection, number)
-        chapter = teller.chapter(number, events, downtime=downtime)
-        return teller.recap(chapter.title, teller.scene_after(last) if last else context, [chapter])
+        return _recap(context, chapter.title, _end_of(context, number, downtime=downtime), [chapter])
 
 
 def character_recap(views: Views, ref: Ref) -> Recap:
     """One character as they are now, and their whole story."""
+    life = Chronicle(views).life(views.character(ref).id)
     with views.now() as context:
-        teller, character = _Teller(context), context.character(ref)
-        events = teller.events(character=character.id)
-        chapters = [
-            teller.chapter(number, group, downtime=downtime)
-            for (number, downtime), group in groupby(events, lambda recorded: (recorded.session, recorded.downtime))
-            if downtime or number in teller.sessions
-        ]
-        told = [replace(chapter, notes="") for chapter in chapters if chapter.moments]
-        return teller.recap(character.name, context, told, character)
+        return _recap(context, life.actor.name, context, life.chapters, context.character(life.actor.id))
+
+
+def _secrets(recap: Recap) -> Iterator[str]:
+    passages = [passage for chapter in recap.chapters for passage in chapter.passages]
+    sheets = [*(patient.sheet for patient in recap.patients), *recap.others]
+    hidden: dict[int | None, str] = {sheet.id: sheet.name for sheet in sheets if sheet.hidden}
+    for event in (entry.event for passage in passages for entry in passage.entries):
+        hidden |= {event.character: event.name} if event.audience == "gm" and event.character else {}
+        hidden |= {event["by_id"]: event["by"]} if event.data.get("by_hidden") else {}
+    if hidden:
+        yield _("what concerns {names} while hidden").format(names=prose.listed(hidden.values()))
+    if count := sum(passage.kind == "narration" and passage.secret for passage in passages):
+        yield ngettext("{count} GM-only note", "{count} GM-only notes", count).format(count=count)
+    if any(chapter.notes for chapter in recap.chapters):
+        yield _("your notes on the game session")
+    if names := [sheet.name for sheet in sheets if sheet.secret]:
+        yield _("the secrets on these sheets: {names}").format(names=prose.listed(names))
+
+
+def left_out(recap: Recap) -> str:
+    """Given the GM's copy, a warning of what the players' copy lacks; empty if that is only NPCs' numbers."""
+    secrets = " · ".join(_secrets(recap))
+    return _("The players' copy leaves out: {secrets}.").format(secrets=secrets) if secrets else ""

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from sequelae.cli.call import Call, refuse_together
+from sequelae.cli.output import terminal
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, among, character_option, flag, option
 from sequelae.cli.registry import Topic
@@ -25,19 +26,26 @@ def report(
     downtime: Annotated[Text, option("--downtime", "N", N_("The downtime after that game session."))] = None,
     character: Annotated[Text, character_option("--character", N_("One character, and their whole story."))] = None,
 ) -> Reply:
-    from sequelae.campaign import character_recap, party_recap, period_recap
+    from sequelae.campaign import Recap, Views, character_recap, left_out, party_recap, period_recap
     from sequelae.exchange.recap import WRITERS
 
     subjects = {"--session": session, "--downtime": downtime, "--character": character}
     if len(given := [name for name, value in subjects.items() if value is not None]) > 1:
         raise refuse_together(*given[:2])
     chosen = _FORMAT.parse(form)
-    views = call.campaign.views.for_players() if players else call.campaign.views
-    if session is not None:
-        recap = period_recap(views, _SESSION.parse(session))
-    elif downtime is not None:
-        recap = period_recap(views, _DOWNTIME.parse(downtime), downtime=True)
-    else:
-        recap = party_recap(views) if character is None else character_recap(views, character)
+
+    def recap_for(views: Views) -> Recap:
+        if session is not None:
+            return period_recap(views, _SESSION.parse(session))
+        if downtime is not None:
+            return period_recap(views, _DOWNTIME.parse(downtime), downtime=True)
+        return party_recap(views) if character is None else character_recap(views, character)
+
+    recap = recap_for(call.campaign.views.for_players() if players else call.campaign.views)
+    if players:
+        # By id, since a hidden NPC may make the name ambiguous for the GM.
+        character = character and f"@{recap.patients[0].sheet.id}"
+        if warning := left_out(recap_for(call.campaign.views)):
+            terminal.complain(warning)
     text = WRITERS[chosen](recap)
     return Reply({"format": chosen, "title": recap.title, "text": text}, [Line(text.removesuffix("\n"), wraps=False)])

@@ -1,13 +1,12 @@
 """What a recap says, in plain text. Each format only escapes it and lays it out."""
 
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Literal
 
-from sequelae.campaign import Chapter, CharacterView, Patient, Recap, SequelaView, WoundView
+from sequelae.campaign import Chapter, CharacterView, Passage, Patient, Recap, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.calendar import Calendar
-from sequelae.rules.clock import format_clock, format_day, format_due, format_time
+from sequelae.rules.clock import format_clock, format_day, format_due
 from sequelae.rules.vocabulary import WOUND_STATES, grade_label, wound_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
@@ -53,20 +52,13 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Line:
-    time: str
-    """Empty if it is that of the line before."""
-    text: str
-    tone: str
-    secret: bool
-
-
-@dataclass(frozen=True)
 class Story:
     title: str
     date: str
+    summary: str
     notes: str
-    days: list[tuple[str, list[Line]]]
+    cast: str
+    passages: list[Passage]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,21 +132,15 @@ def _card(recap: Recap, patient: Patient) -> Card:
     )
 
 
-def _story(chapter: Chapter, calendar: Calendar) -> Story:
-    days = []
-    for day, moments in groupby(chapter.moments, lambda moment: format_day(moment.at, calendar)):
-        lines = [
-            Line("" if index else time, moment.text, moment.tone, moment.secret)
-            for time, together in groupby(moments, lambda moment: format_time(moment.at)[:5])
-            for index, moment in enumerate(together)
-        ]
-        days.append((capitalised(day), lines))
-    return Story(chapter.title, chapter.date, labelled(_("GM only"), chapter.notes), days)
+def story_of(chapter: Chapter) -> Story:
+    cast = "" if chapter.downtime else labelled(_("Cast"), ", ".join(actor.name for actor in chapter.cast))
+    notes = labelled(_("GM only"), chapter.notes)
+    return Story(chapter.title, joined(chapter.date, chapter.days), chapter.summary, notes, cast, chapter.passages)
 
 
 def document_of(recap: Recap) -> Document:
     # A recap of one period already bears its name.
-    stories = [_story(chapter, recap.calendar) for chapter in recap.chapters]
+    stories = [story_of(chapter) for chapter in recap.chapters]
     if [story.title for story in stories] == [recap.title]:
         stories = [replace(stories[0], title=_("What happened"))]
     has_odds = any(patient.outlook for patient in recap.patients)
@@ -173,6 +159,7 @@ def document_of(recap: Recap) -> Document:
             "nobody": _("There is no player character."),
             "unmarked": _("No wound and no sequela."),
             "others": _("Others on the scene"),
+            "blows": _("Blow by blow"),
             "secret": _("secret"),
         },
     )

@@ -33,15 +33,18 @@ def _quote(text: str) -> Iterator[str]:
 
 def _story(story: Story, words: dict[str, str]) -> Iterator[str]:
     yield f"## {literal(story.title)}" + (f" ({literal(story.date)})" if story.date else "")
+    yield from map(literal, filter(None, (story.summary, story.cast)))
     yield from _quote(story.notes)
-    for day, lines in story.days:
-        yield f"### {literal(day)}"
-        yield "\n".join(
-            f"- {f'`{line.time}` ' if line.time else ''}{literal(line.text, '  ')}"
-            + (f" *({words['secret']})*" if line.secret else "")
-            for line in lines
+    for passage in story.passages:
+        secret = f" *({words['secret']})*"
+        text = " ".join(
+            literal(one.text, "> " * (passage.kind == "narration")) + secret * one.secret for one in passage.sentences
         )
-    if not story.days:
+        if passage.kind == "narration":
+            yield f"> {text}"
+        else:
+            yield f"**{literal(passage.title)}**  \n{text}" if passage.kind == "fight" else text
+    if not story.passages and not story.summary:
         yield words["quiet"]
 
 

@@ -1,0 +1,123 @@
+"""The chronicle of a campaign, for one reader."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+
+from sequelae.campaign.actions.sessions import no_such_session
+from sequelae.campaign.chronicle import chapters, lives, records
+from sequelae.campaign.chronicle.chapters import Chapter, Heading
+from sequelae.campaign.chronicle.lives import Life, Lifeline
+from sequelae.campaign.chronicle.narrator import Actor, doer, subject
+from sequelae.campaign.chronicle.records import Epitaph, Record
+from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.journal.sightings import FIGHT_BOUNDS
+from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.views.reading import Views
+from sequelae.campaign.views.sheets import CharacterView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.store.journal import Selection
+from sequelae.store.loading import Listed
+
+
+class Chronicle:
+    """It reads each part when it is asked for, and keeps sheets and titles: make another once the campaign changes."""
+
+    def __init__(self, views: Views) -> None:
+        self._views, self._sources = views, Sources(views)
+        self.title, self.game = self._sources.title, self._sources.game
+        self.clock, self.calendar = self._sources.clock, self._sources.calendar
+        self.with_secrets = views.viewer.gm
+
+    def contents(self) -> list[Heading]:
+        """The time before the first game session, then each game session. It reads nothing of the journal."""
+        numbers = (0, *self._sources.sessions)
+        return [chapters.heading(self._sources, number, downtime=not number) for number in numbers]
+
+    def heading(self, number: int, *, downtime: bool = False) -> Heading:
+        session = self._sources.sessions.get(number)
+        if session is None and not (downtime and number == 0):
+            raise no_such_session(number)
+        if downtime and session and session.ended_at is None:
+            message = _("Game session {number} is still going on, so no downtime follows it yet.")
+            raise Refused(message.format(number=number), field="downtime")
+        return chapters.heading(self._sources, number, downtime=downtime)
+
+    def chapter(self, number: int, *, downtime: bool = False) -> Chapter:
+        """A game session, or the downtime after it."""
+        about = self.heading(number, downtime=downtime)
+        entries = self._views.told(Selection(session=number, downtime=downtime))
+        bounds = self._views.told(Selection(kinds=FIGHT_BOUNDS, before=entries[0].id), last=1) if entries else []
+        fighting = any(entry.event.kind == "fight-started" for entry in bounds)
+        return chapters.chapter(self._sources, about, entries, fighting=fighting)
+
+    def with_downtime(self, number: int) -> list[Chapter]:
+        """A game session and, if anything came of it, the downtime after it."""
+        found = [self.chapter(number)] if number else []
+        if all(chapter.over for chapter in found) and (after := self.chapter(number, downtime=True)).passages:
+            found.append(after)
+        return found
+
+    def chapters(self) -> Iterator[Chapter]:
+        for heading in self.contents():
+            yield from self.with_downtime(heading.number)
+
+    @cached_property
+    def _everyone(self) -> dict[int, Listed]:
+        return {one.id: one for one in self._views.everyone()}
+
+    def characters(self) -> list[Actor]:
+        """Those who have a life to tell: the party, then the NPCs who are not numbered copies."""
+        named = (one for one in self._everyone.values() if not one.series and (self.with_secrets or not one.hidden))
+        return sorted((Actor(one.id, one.name, one.npc) for one in named), key=lambda actor: (actor.npc, actor.id))
+
+    def sheet(self, character: int) -> CharacterView | None:
+        return self._sources.sheet(character)
+
+    def lifeline(self, character: int) -> Lifeline:
+        return lives.lifeline(self._sources, self.sheet(character), self._views.turning_points(character))
+
+    def _history(self, character: int) -> list[Entry]:
+        """What befell them; and each blow that they dealt or care that they gave, with what came of it."""
+        own = self._views.told(Selection(character=character))
+        others = self._views.told(Selection(doer=character))
+        done = {(one.action, one.event.character) for one in others if (by := doer(one.event)) and by.id == character}
+        attacks = (one for one in own if one.event.kind == "attack")
+        done |= {(one.action, target["id"]) for one in attacks for target in one.event["targets"]}
+        found = {one.id: one for one in own + [one for one in others if (one.action, one.event.character) in done]}
+        return sorted(found.values(), key=lambda entry: (entry.action or 0, entry.id or 0))
+
+    def life(self, character: int) -> Life:
+        entries, sheet = self._history(character), self.sheet(character)
+        seen = (subject(entry.event) for entry in reversed(entries) if entry.event.character == character)
+        actor = Actor(sheet.id, sheet.name, sheet.npc) if sheet else next(seen, None)
+        if actor is None:
+            raise Refused(_("Nobody is called “{name}”.").format(name=f"@{character}"), field="name")
+        told = []
+        for (number, downtime), run in groupby(entries, lambda entry: (entry.session, entry.downtime)):
+            about = replace(chapters.heading(self._sources, number, downtime=downtime), summary="", notes="")
+            told.append(chapters.chapter(self._sources, about, list(run), hero=character))
+        return Life(
+            actor=actor,
+            sheet=sheet,
+            lifeline=self.lifeline(character),
+            deeds=list(lives.deeds(self._sources, character, entries)),
+            chapters=[chapter for chapter in told if chapter.passages],
+        )
+
+    def memorial(self) -> list[Epitaph]:
+        """The party's dead, then the NPCs who are not numbered copies; each in the order in which they died."""
+        deaths = {entry.event.character: entry for entry in self._views.told(Selection(kinds=["died"]))}
+        found = []
+        for character, death in deaths.items():
+            one = self._everyone.get(character or 0)
+            # Players who saw someone die must not learn here that they live on in hiding.
+            if one and not one.series and (one.status == "dead" or (one.hidden and not self.with_secrets)):
+                found.append(records.epitaph(self._sources, death))
+        return sorted(found, key=lambda epitaph: epitaph.actor.npc)
+
+    def records(self) -> list[Record]:
+        party = (self.sheet(actor.id) for actor in self.characters() if not actor.npc)
+        return records.records(self._sources, list(filter(None, party)))

@@ -1,0 +1,295 @@
+"""A run of entries, told in a few sentences.
+
+It knows the core's kinds of event by name, and a game's own only by their group, their tone and whether they are
+notable.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from sequelae.campaign.chronicle import prose
+from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.views.sheets import WoundView
+from sequelae.i18n import _, ngettext
+from sequelae.rules.events import Event, Tone
+from sequelae.rules.vocabulary import at_least, grade_rank
+from sequelae.rules.wording import core_events, fight_events
+from sequelae.rules.wording.descriptions import complication_name, condition_name, sequela_name
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    tone: Tone = "plain"
+    secret: bool = False
+    """Players are not told of it."""
+
+
+@dataclass(frozen=True)
+class Actor:
+    id: int
+    name: str
+    npc: bool
+
+
+@dataclass(frozen=True)
+class Blow:
+    """A hit that did harm."""
+
+    entry: Entry
+    by: Actor | None
+    weapon: str
+
+
+def subject(event: Event) -> Actor | None:
+    return None if event.character is None else Actor(event.character, event.name, event.audience != "all")
+
+
+def doer(event: Event) -> Actor | None:
+    """Who dealt the blow, or gave the care."""
+    return Actor(event["by_id"], event["by"], event.data.get("by_npc", True)) if "by_id" in event.data else None
+
+
+def blows_in(sources: Sources, entries: Sequence[Entry]) -> dict[int | None, Blow]:
+    """By the id of their entry. One hit may write several entries, of which the first stands for it."""
+    blows: dict[int | None, Blow] = {}
+    attack = None
+    struck: set[tuple[int | None, int | None, int]] = set()
+    for entry in entries:
+        event = entry.event
+        if event.kind == "attack":
+            attack = entry
+        if event.kind in core_events.kinds or event.kind in fight_events.kinds or sources.group(entry) != "hits":
+            continue
+        if entry.tone == "plain" or not sources.notable(entry):
+            continue
+        if (key := (entry.action, event.character, event.at)) not in struck or "by_id" in event.data:
+            struck.add(key)
+            source = attack.event if attack and attack.action == entry.action else None
+            by = doer(event) or (subject(source) if source else None)
+            blows[entry.id] = Blow(entry, by, (source or event).data.get("weapon") or "")
+    return blows
+
+
+def is_fall(event: Event) -> bool:
+    return event.kind in ("knocked-out", "died") or (event.kind == "presence" and event["presence"] == "out")
+
+
+@dataclass
+class _Together:
+    """A sentence about several characters, which grows as they are met."""
+
+    form: str
+    by: str
+    tone: Tone
+    secret: bool
+    names: dict[int | None, str] = field(default_factory=dict)
+
+    def worded(self) -> Sentence:
+        count = len(self.names)
+        form = {
+            "joins": ngettext("{names} joins the party", "{names} join the party", count),
+            "appears": ngettext("{names} comes into sight", "{names} come into sight", count),
+            "hurt": ngettext(
+                "{names} is hurt, with no lasting wound", "{names} are hurt, with no lasting wound", count
+            ),
+            "falls": ngettext("{names} goes down", "{names} go down", count),
+            "dies": ngettext("{names} dies", "{names} die", count),
+            "hits": _("{by} hits {names}"),
+            "fells": _("{by} brings down {names}"),
+            "kills": _("{by} kills {names}"),
+        }[self.form]
+        words = form.format(by=self.by, names=prose.listed(self.names.values()))
+        return Sentence(prose.sentence(words), self.tone, self.secret)
+
+
+class Narrator:
+    def __init__(
+        self, sources: Sources, entries: Sequence[Entry], *, fight: bool = False, hero: int | None = None
+    ) -> None:
+        """In a `fight`, each character's worst wound stands for the others. A `hero` is told of in full, NPC or not."""
+        self._sources, self._entries, self._fight, self._hero = sources, entries, fight, hero
+        self.blows = blows_in(sources, entries)
+        self._told: list[Sentence | _Together] = []
+        self._together: dict[tuple[str, str, bool], _Together] = {}
+        self._last_blow: dict[int | None, Blow] = {}
+        self._carer: dict[tuple[int | None, int | None], Actor | None] = {}
+        self._said: set[tuple[object, ...]] = set()
+        self._last = {(entry.event.kind, entry.event.character, entry.event.wound): entry for entry in entries}
+        self._falls = {entry.event.character: entry.id for entry in entries if is_fall(entry.event)}
+        self._falls |= {entry.event.character: entry.id for entry in entries if entry.event.kind == "died"}
+        self._wounds = self._new_wounds()
+
+    def _leads(self, event: Event) -> bool:
+        """Whether their wounds are worth a sentence each."""
+        return event.audience == "all" or event.character == self._hero
+
+    def _new_wounds(self) -> dict[int | None, dict[int, tuple[Entry, WoundView]]]:
+        """By character, then by number, with the first entry about each."""
+        found: dict[int | None, dict[int, tuple[Entry, WoundView]]] = {}
+        for entry in self._entries:
+            event = entry.event
+            if self._sources.group(entry) in ("hits", "wounds") and (self._leads(event) or not self._fight):
+                wound = self._sources.wound(entry)
+                if wound and wound.taken_at == event.at and event.kind != "complication":
+                    found.setdefault(event.character, {}).setdefault(wound.number, (entry, wound))
+        return found
+
+    def sentences(self) -> list[Sentence]:
+        for entry in self._entries:
+            if blow := self.blows.get(entry.id):
+                self._last_blow[entry.event.character] = blow
+                self._tell_blow(blow)
+            if self._sources.group(entry) == "care" and entry.event.kind != "stable":
+                self._carer[entry.event.character, entry.action] = doer(entry.event)
+            for words, tone in self._words(entry):
+                self._told.append(Sentence(prose.sentence(words), tone, entry.event.audience == "gm"))
+        return [item if isinstance(item, Sentence) else item.worded() for item in self._told]
+
+    def _join(self, form: str, event: Event, by: Actor | None = None, tone: Tone = "plain") -> None:
+        key = (form, by.name if by else "", event.audience == "gm")
+        if key not in self._together:
+            self._together[key] = _Together(form, key[1], tone, key[2])
+            self._told.append(self._together[key])
+        self._together[key].names[event.character] = event.name
+
+    def _once(self, *key: object) -> bool:
+        new = key not in self._said
+        self._said.add(key)
+        return new
+
+    def _along(self, kind: str, entry: Entry) -> Event | None:
+        """What else befell the same wound at the same moment, to be told in the same breath."""
+        other = self._last.get((kind, entry.event.character, entry.event.wound))
+        together = other and (other.action, other.event.at) == (entry.action, entry.event.at)
+        return other.event if other and together and self._sources.notable(other) else None
+
+    def _tell_blow(self, blow: Blow) -> None:
+        """One that neither wounds nor fells."""
+        event = blow.entry.event
+        if event.character in self._wounds or event.character in self._falls:
+            return
+        if self._leads(event):
+            self._join("hurt", event)
+        elif blow.by and not (self._fight and blow.by.npc):
+            self._join("hits", event, blow.by)
+        elif not self._fight:
+            self._told.append(Sentence(prose.sentence(blow.entry.text), secret=event.audience == "gm"))
+
+    def _words(self, entry: Entry) -> Iterator[tuple[str, Tone]]:
+        event = entry.event
+        first, wound = self._wounds.get(event.character, {}).get(event.wound or 0, (None, None))
+        if wound and first is entry:
+            yield from self._wounding(entry, wound)
+        elif is_fall(event):
+            yield from self._fall(entry)
+        elif event.kind == "revealed":
+            self._join("appears", event)
+        elif event.kind == "added" and self._sources.notable(entry):
+            self._join("joins", event)
+        elif event.kind == "recovered":
+            told = not self._fight and self._hero in (None, event.character)
+            if told and event["points"] == event["maximum"] and self._once("rested", event.character):
+                yield _("{name} is back to full strength").format(name=event.name), "good"
+        elif entry.id not in self.blows and self._sources.notable(entry) and (words := self._aftermath(entry)):
+            yield words, entry.tone
+
+    def _wounding(self, entry: Entry, wound: WoundView) -> Iterator[tuple[str, Tone]]:
+        event = entry.event
+        taken = [one for _first, one in self._wounds[event.character].values()]
+        if self._fight and wound is not max(taken, key=lambda one: grade_rank(one.worst_grade)):
+            return
+        blow = self._last_blow.get(event.character)
+        where = prose.place(self._sources.game, wound.location)
+        if blow and blow.by and blow.entry.action == entry.action:
+            where += f" ({blow.weapon})" if blow.weapon else ""
+            words = _("{by} wounds {name} {where}").format(by=blow.by.name, name=event.name, where=where)
+        else:
+            words = _("{name} takes a wound {where}").format(name=event.name, where=where)
+        tone: Tone = "grave" if at_least(wound.worst_grade, "severe") else "bad"
+        if wound.description:
+            yield from ((words, tone), (wound.description, tone))
+        else:
+            yield _("{label}: {value}").format(label=words, value=wound.look), tone
+        if self._fight and (others := len(taken) - 1):
+            form = ngettext("{name} takes {count} other wound", "{name} takes {count} other wounds", others)
+            yield form.format(name=event.name, count=others), "bad"
+
+    def _fall(self, entry: Entry) -> Iterator[tuple[str, Tone]]:
+        event = entry.event
+        if self._falls[event.character] != entry.id:
+            return
+        blow, dead = self._last_blow.get(event.character), event.kind == "died"
+        by = blow.by if blow and (self._fight or blow.entry.event.at == event.at) else None
+        if self._leads(event):
+            cause = core_events.cause_of_death(event, self._sources.game) if dead else ""
+            words = _("{name} dies ({cause})").format(name=event.name, cause=cause) if dead else entry.text
+            yield words, entry.tone
+        elif by:
+            self._join("kills" if dead else "fells", event, by)
+        else:
+            self._join("dies" if dead else "falls", event)
+
+    def _aftermath(self, entry: Entry) -> str:
+        """Any other notable entry. Of the many about one wound, only those that change its course are told."""
+        event, game, group = entry.event, self._sources.game, self._sources.group(entry)
+        names, by = {"name": event.name}, doer(event)
+        if event.kind == "care":
+            tends = by and by.id != event.character and self._once("care", event.character, by.id)
+            return _("{by} takes care of {name}").format(by=by.name, **names) if by and tends else ""
+        if event.kind == "condition":
+            condition = condition_name(game, event["condition"], event["label"])
+            once = self._once("condition", event.character, condition)
+            return _("{label}: {value}").format(label=event.name, value=condition) if once else ""
+        if event.kind == "sequela":
+            if self._along("healed", entry) and self._along("sequela", entry) is event and self._sources.wound(entry):
+                return ""
+            words = {
+                "where": prose.place(game, event["location"]),
+                "what": sequela_name(game, event["key"], event["label"]),
+            }
+            return _("{name} is left with a sequela {where}: {what}").format(**names, **words)
+        if event.wound is None:
+            minor = self._fight and (not self._leads(event) or event.kind == "condition-ended")
+            echo = group == "hits" and event.kind not in core_events.kinds
+            return "" if minor or echo or not self._once(entry.text) else entry.text
+        if (wound := self._sources.wound(entry)) is None:
+            cares = group == "care" and by and self._once("care", event.character, by.id)
+            return _("{by} takes care of {name}").format(by=by.name, **names) if by and cares else ""
+        return self._course(entry, wound, names | {"where": prose.place(game, wound.location)})
+
+    def _course(self, entry: Entry, wound: WoundView, names: dict[str, str]) -> str:
+        event, game, group = entry.event, self._sources.game, self._sources.group(entry)
+        about = (event.character, event.wound)
+        if event.kind == "healed":
+            names["time"] = prose.spell(event.at - wound.taken_at)
+            if left := self._along("sequela", entry):
+                form = _("{name}'s wound {where} heals after {time}, and leaves a sequela: {what}")
+                return form.format(what=sequela_name(game, left["key"], left["label"]), **names)
+            return _("{name}'s wound {where} heals after {time}").format(**names)
+        if event.kind == "complication":
+            what = complication_name(game, event["key"], event.data.get("label", ""))
+            told = self._along("stable", entry) and self._carer.get((event.character, entry.action))
+            return (
+                "" if told else _("{name}'s wound {where} develops a complication: {what}").format(what=what, **names)
+            )
+        if event.kind == "stable":
+            if (by := self._carer.get((event.character, entry.action))) is None:
+                worth = at_least(wound.worst_grade, "serious") and event.at > wound.taken_at
+                return _("{name}'s wound {where} is no longer a danger").format(**names) if worth else ""
+            own = _("{name} dresses their own wound {where}")
+            words = (own if by.id == event.character else _("{by} dresses {name}'s wound {where}")).format(
+                by=by.name, **names
+            )
+            if worse := self._along("complication", entry):
+                what = complication_name(game, worse["key"], worse.data.get("label", ""))
+                words += _(", but a complication sets in: {what}").format(what=what)
+            return words
+        if entry.tone not in ("bad", "grave"):
+            return ""
+        if group == "care" and ("stable", *about) not in self._last and self._once("failed", *about):
+            return entry.text
+        if group == "wounds" and event.at > wound.taken_at and self._once("worse", *about):
+            return _("{name}'s wound {where} gets worse").format(**names)
+        return "" if group in ("hits", "wounds", "care", "healing") else entry.text

@@ -1,0 +1,58 @@
+"""Pieces of sentences. They are in the present tense, which in French needs nobody's gender."""
+
+from collections.abc import Iterable
+
+from sequelae.i18n import N_, _, ngettext
+from sequelae.rules.calendar import Calendar
+from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day
+from sequelae.rules.game import AnyGame
+from sequelae.text import capitalised
+
+_MOST_NAMES = 5
+# French needs each one's article. Any other place goes in brackets.
+_PLACES = {
+    "head": N_("in the head"),
+    "trunk": N_("in the trunk"),
+    "left-arm": N_("in the left arm"),
+    "right-arm": N_("in the right arm"),
+    "left-leg": N_("in the left leg"),
+    "right-leg": N_("in the right leg"),
+}
+
+
+def listed(names: Iterable[str]) -> str:
+    """`Ada, Bo and Cy`; the end of a crowd is counted."""
+    words = list(names)
+    if len(words) > _MOST_NAMES:
+        rest = len(words) - _MOST_NAMES + 1
+        words[_MOST_NAMES - 1 :] = [ngettext("{count} other", "{count} others", rest).format(count=rest)]
+    if len(words) < 2:
+        return "".join(words)
+    return _("{first} and {last}").format(first=", ".join(words[:-1]), last=words[-1])
+
+
+def place(game: AnyGame, location: str) -> str:
+    return _(_PLACES[location]) if location in _PLACES else f"({game.location_label(location)})"
+
+
+def spell(seconds: int) -> str:
+    """`8 days`: the nearest number of the largest unit."""
+    if seconds >= DAY:
+        count = round(seconds / DAY)
+        return ngettext("{count} day", "{count} days", count).format(count=count)
+    if seconds >= HOUR:
+        count = round(seconds / HOUR)
+        return ngettext("{count} hour", "{count} hours", count).format(count=count)
+    if seconds >= MINUTE:
+        count = round(seconds / MINUTE)
+        return ngettext("{count} minute", "{count} minutes", count).format(count=count)
+    return ngettext("{count} second", "{count} seconds", seconds).format(count=seconds)
+
+
+def days(first: int, last: int, calendar: Calendar) -> str:
+    start, end = format_day(first, calendar), format_day(last, calendar)
+    return start if start == end else f"{start} – {end}"
+
+
+def sentence(words: str) -> str:
+    return capitalised(words) + ("" if words.rstrip('"”» )').endswith((".", "!", "?", "…")) else ".")

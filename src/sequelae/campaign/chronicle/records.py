@@ -1,0 +1,140 @@
+"""The memorial, and the records that a table would quote."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sequelae.campaign.chronicle import prose
+from sequelae.campaign.chronicle.chapters import heading
+from sequelae.campaign.chronicle.narrator import Actor, blows_in, doer, subject
+from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.views.sheets import CharacterView, WoundView
+from sequelae.i18n import _, ngettext
+from sequelae.rules.clock import MINUTE, format_day
+from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
+from sequelae.rules.wording.core_events import cause_of_death
+from sequelae.rules.wording.phrases import joined
+from sequelae.store.journal import Selection
+
+_MOST_RESCUERS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Epitaph:
+    actor: Actor
+    session: int
+    when: str
+    text: str
+    secret: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    title: str
+    text: str
+    character: int
+    wound: int | None = None
+    """The number of the wound that it is about."""
+
+
+def epitaph(sources: Sources, death: Entry) -> Epitaph:
+    event, actor = death.event, subject(death.event)
+    assert actor is not None
+    blows = blows_in(sources, sources.views.told(Selection(action=death.action))).values()
+    fatal = next((blow for blow in reversed(blows) if blow.entry.event.character == actor.id), None)
+    text = _("Cause of death: {cause}").format(cause=cause_of_death(event, sources.game))
+    if fatal and fatal.by:
+        text = _("Killed by {by}").format(by=fatal.by.name) + (f" ({fatal.weapon})" if fatal.weapon else "")
+    period = heading(sources, death.session, downtime=death.downtime).title
+    when = joined(format_day(event.at, sources.calendar), period)
+    return Epitaph(
+        actor=actor, session=death.session, when=when, text=prose.sentence(text), secret=event.audience == "gm"
+    )
+
+
+def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, Actor | None]]:
+    """Each time that a serious wound became stable or a heart started again, with who did it."""
+    carers: dict[tuple[int | None, int | None], Actor | None] = {}
+    for entry in care:
+        event, key = entry.event, (entry.action, entry.event.character)
+        if event.kind == "revival" and entry.tone == "good":
+            yield entry, doer(event)
+        elif event.kind != "stable":
+            carers[key] = doer(event)
+        elif (wound := sources.wound(entry)) and at_least(wound.worst_grade, "serious"):
+            yield entry, carers.get(key)
+
+
+def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
+    """A stopped heart; or else the worst wound survived, and of those the one that was longest a danger."""
+
+    def peril(rescue: tuple[Entry, Actor | None]) -> tuple[int, int]:
+        wound = sources.wound(rescue[0])
+        return (grade_rank(wound.worst_grade), rescue[0].event.at - wound.taken_at) if wound else (99, 0)
+
+    if not rescues:
+        return
+    entry, by = max(rescues, key=peril)
+    event, wound = entry.event, sources.wound(entry)
+    if wound is None:
+        text = _("{name} comes back from a stopped heart").format(name=event.name)
+    else:
+        words = {"grade": grade_label(wound.worst_grade), "where": prose.place(sources.game, wound.location)}
+        text = _("{name} survives a {grade} wound {where}").format(name=event.name, **words)
+        if event.at - wound.taken_at >= MINUTE:
+            text += _(", after {time} in danger").format(time=prose.spell(event.at - wound.taken_at))
+    if by and by.id != event.character:
+        text += _(", thanks to {by}").format(by=by.name)
+    yield Record(
+        title=_("The closest call"), text=prose.sentence(text), character=event.character or 0, wound=event.wound
+    )
+
+
+def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> Iterator[Record]:
+    def length(case: tuple[CharacterView, WoundView]) -> int:
+        return 0 if case[1].healed_at is None else case[1].healed_at - case[1].taken_at
+
+    longest = max(((sheet, wound) for sheet in party for wound in sheet.wounds), key=length, default=None)
+    if longest and length(longest):
+        sheet, wound = longest
+        words = {"time": prose.spell(length(longest)), "where": prose.place(sources.game, wound.location)}
+        text = prose.sentence(_("{name} takes {time} to recover from a wound {where}").format(name=sheet.name, **words))
+        yield Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
+
+
+def _most_scarred(party: Sequence[CharacterView]) -> Iterator[Record]:
+    sheet = max(party, key=lambda one: len(one.sequelae), default=None)
+    if sheet and (count := len(sheet.sequelae)):
+        form = ngettext("{name} bears {count} sequela: {what}", "{name} bears {count} sequelae: {what}", count)
+        text = form.format(name=sheet.name, count=count, what=prose.listed(one.label for one in sheet.sequelae))
+        yield Record(title=_("The most scarred"), text=prose.sentence(text), character=sheet.id)
+
+
+def _who_saved_whom(rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
+    saved: dict[int, Counter[int | None]] = {}
+    names: dict[int | None, str] = {}
+    for entry, by in rescues:
+        if by and by.id != entry.event.character:
+            saved.setdefault(by.id, Counter())[entry.event.character] += 1
+            names |= {by.id: by.name, entry.event.character: entry.event.name}
+    for rescuer, patients in sorted(saved.items(), key=lambda pair: -pair[1].total())[:_MOST_RESCUERS]:
+        whom = (
+            names[key] if count == 1 else _("{name} ({count} times)").format(name=names[key], count=count)
+            for key, count in patients.most_common()
+        )
+        text = prose.sentence(_("{by} saves {names}").format(by=names[rescuer], names=prose.listed(whom)))
+        yield Record(title=_("Who saved whom"), text=text, character=rescuer)
+
+
+def records(sources: Sources, party: Sequence[CharacterView]) -> list[Record]:
+    """They are the party's: no NPC holds one, though an NPC may have saved someone."""
+    kinds = [key for key, kind in sources.kinds.items() if kind.group == "care"]
+    care = [entry for entry in sources.views.told(Selection(kinds=kinds)) if entry.event.audience == "all"]
+    rescues = list(_rescues(sources, care))
+    return [
+        *_closest_call(sources, rescues),
+        *_longest_convalescence(sources, party),
+        *_most_scarred(party),
+        *_who_saved_whom(rescues),
+    ]
