@@ -84,19 +84,14 @@ def test_a_scars_story_goes_back_to_the_blow_and_the_armour_worn_then(saga):
     assert steps[-3:] == ["healing", "healed", "sequela"]
 
 
-def test_players_are_told_no_more_of_the_past_than_of_the_present(saga):
+def test_hiding_an_npc_takes_nothing_from_the_players_past(saga):
     saga.perform(do.EditCharacter("Ganger", {"hidden": True}))
     public = saga.views.for_players()
     story = public.story(1, sequela=1)
-    assert (story.attacker, story.weapon) == ("", "")
-    assert [fate.character.name for fate in public.cast(gone=True)] == ["Noor"]
-    assert [sheet.name for sheet in public.table(1).characters] == ["Kira", "Noor"]
-    refusals = []
-    for nobody in (3, 99):
-        with pytest.raises(Refused) as caught:
-            public.character(nobody, 1)
-        refusals.append(str(caught.value))
-    assert refusals[0] == refusals[1]
+    assert (story.attacker, story.weapon) == ("Ganger", "Heavy pistol")
+    assert public.character(3, 1).known == "words"
+    with pytest.raises(Refused, match="Nobody"):
+        public.character(3)
 
 
 def test_the_departed_are_paged_with_how_they_ended(saga):

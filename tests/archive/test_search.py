@@ -45,8 +45,13 @@ def test_players_find_only_what_they_could_read(views, saga):
     assert kinds(views.journal(search="excess head")) == ["hit"]
     assert kinds(public.journal(search="ganger pistol")) == ["hit"]
     saga.perform(do.EditCharacter("Ganger", {"hidden": True}))
-    assert public.journal(search="ganger") == public.journal(search="pistol") == []
-    assert kinds(public.journal(search="kira takes hit")) == ["hit"]
+    assert kinds(public.journal(search="ganger pistol")) == ["hit"]
+
+
+@pytest.mark.parametrize("word", ["scar", "Cicatrices"])
+def test_a_sequela_is_found_by_the_word_that_people_use(views, word):
+    assert "sequela" in kinds(views.journal(search=word))
+    assert "hit" not in kinds(views.journal(search=word))
 
 
 def test_any_text_is_a_query(saga, monkeypatch):

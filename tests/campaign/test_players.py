@@ -103,9 +103,12 @@ def test_an_error_betrays_no_hidden_npc(player):
         assert str(refusal.value).endswith("There are: Éloïse, Noor, Ganger 1, Ganger 2.")
 
 
-def test_an_npc_hidden_later_leaves_the_journal_and_the_past(silicium, player):
+def test_an_npc_hidden_later_leaves_the_table_but_not_the_past(silicium, player):
+    before = player.views.journal()
     play(silicium, actions.EditCharacter("Ganger 1", {"hidden": True}))
-    assert "Ganger 1" not in repr([player.views.journal(), player.views.table(), player.views.table(1)])
+    assert "Ganger 1" not in repr(player.views.table())
+    assert "Ganger 1" in repr(before)
+    assert player.views.journal() == before
 
 
 def test_a_player_has_their_sheet_the_partys_state_and_npcs_in_words(player):

@@ -44,7 +44,7 @@ def page(recap, form):
 
 
 def told(recap):
-    return [moment.text for chapter in recap.chapters for moment in chapter.moments]
+    return [one.text for chapter in recap.chapters for passage in chapter.passages for one in passage.sentences]
 
 
 def shoot(campaign, name, damage, *rolls, by=None):
@@ -72,17 +72,15 @@ def story(silicium):
 def test_a_session_tells_what_matters_and_shows_the_party_at_its_end(story):
     recap = period_recap(story.views, 1)
     assert told(recap) == [
-        "Ada takes a hit: trunk, piercing",
-        "Ada: critical wound #1 (trunk), gravity 2",
-        "First aid on Ada: success",
-        "Ada: wound #1 (trunk) is stable",
+        "Ada takes a wound in the trunk: a deep puncture, with bleeding inside.",
+        "Ada's wound in the trunk is no longer a danger.",
     ]
     assert (recap.clock, [wound.state for wound in recap.patients[0].sheet.wounds]) == (120, ["stable"])
 
 
 def test_a_downtime_tells_the_healing_without_each_night(story):
     recap = period_recap(story.views, 1, downtime=True)
-    assert told(recap)[-1] == "Ada: wound #1 (trunk) has healed"
+    assert any(text.startswith("Ada's wound in the trunk heals after") for text in told(recap))
     assert not any("regains" in text or "hit" in text for text in told(recap))
     assert [wound.state for wound in recap.patients[0].sheet.wounds] == ["healed"]
     with pytest.raises(Refused, match="still going on"):
@@ -189,7 +187,11 @@ def test_the_command(cli, neon):
 def test_days_follow_the_calendar_even_if_it_was_set_later(story):
     play(story, a.ChangeRules({"calendar.start": "2087-03-30"}))
     text = WRITERS["md"](period_recap(story.views, 1, downtime=True))
-    assert ("### 1 Apr 2087" in text, "As things stand: 3 Apr 2087" in text, "day 5" in text) == (True, True, False)
+    assert ("30 Mar 2087 – 3 Apr 2087" in text, "As things stand: 3 Apr 2087" in text, "day 5" in text) == (
+        True,
+        True,
+        False,
+    )
 
 
 def test_a_change_of_rules_is_no_part_of_the_story(silicium):
