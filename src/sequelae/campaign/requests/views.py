@@ -25,7 +25,7 @@ from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import Event
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
-from sequelae.store import loading, requests
+from sequelae.store import requests
 from sequelae.store.requests import OPEN, Request
 
 STATES = {
@@ -165,8 +165,7 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
 def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -> AwaitedRoll:
     game, gm, mine = context.game, context.viewer.gm, owns(context, roll["roller"])
     events = [Event(**data | {"rolls": tuple(Roll(**one) for one in data["rolls"])}) for data in roll["story"]]
-    hidden = loading.read_hidden(context.loader.connection)
-    story = [entry_of(event, game) if gm else secrecy.public_entry(event, game, hidden) for event in events]
+    story = [entry_of(event, game) if gm else secrecy.public_entry(event, game) for event in events]
     subject = _character(context, roll["about"])
     known = gm or (mine and (roll["purpose"] in game.attack_purposes or bool(subject and not subject.npc)))
     return AwaitedRoll(
