@@ -106,3 +106,5 @@ def test_a_roster_of_the_first_release_imports_with_its_skills_whatever_their_na
     assert (zoe.side, zoe.body, zoe.skills) == ("foe", "humanoid", {"Camp": 40, "Corps": 5})
     assert (zoe.armour[0].covers, zoe.armour[0].protection) == (["right-arm", "trunk"], [2, 5, 1])
     assert planned(silicium, FIRST_RELEASE).preview is None
+    load(silicium, "nom;Bestiaire\nZoé;35")
+    assert character(silicium, "Zoé").skills["Bestiaire"] == 35

@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 
 from sequelae.exchange.spreadsheets import cells
 from sequelae.exchange.spreadsheets.columns import (
+    BESTIARY,
     ITEM,
     KIND,
     KINDS,
@@ -141,10 +142,10 @@ class Block:
             if self.known.attribute(_PRESENT.sub("", word)):
                 heading.leave_out(_("An import sets the maximum, not what is left of it."))
             heading.column = self.known.attribute(_MAXIMUM.sub("", word))
-        # A roster may have a “kind” of its own, such as elf, or a skill called Body.
-        elif column.field.kind == "choice" and column.role != "weapon":
+        # A roster may have a “kind” of its own, such as elf, or a skill called Body or Bestiary.
+        elif column.field is BESTIARY or (column.field.kind == "choice" and column.role != "weapon"):
             texts = heading.filled.values()
-            if not any(cells.reads_as(column.field, cell) for cell in texts):
+            if (texts or column.field is KIND) and not any(cells.reads_as(column.field, cell) for cell in texts):
                 heading.column = None
                 if column.field is not KIND and not any(map(cells.is_number, texts)):
                     heading.leave_out(_("It takes {accepted}.").format(accepted=column.field.accepted()))
