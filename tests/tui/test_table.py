@@ -252,7 +252,7 @@ async def test_the_strangling_example(keep):
         await gm.press("enter", *"nnnnn")
         shown = await gm.text()
         assert "1 + 1 + 2 + 2 + 2 = 8" in shown
-        assert "l break free" in shown
+        assert "x break free" in shown
         await gm.press("x")
         konrad = keep.views.character("Konrad")
         assert (konrad.points, konrad.ongoing) == (42, [])
@@ -357,7 +357,7 @@ def test_ongoing_harm_snapshot(keep, snap_compare, size):
 
     async def steps(gm):
         assert "bleeds 4 every 1 min" in await gm.text()
-        assert "l put out" in await gm.text()
+        assert "x put out" in await gm.text()
 
     assert snapshot(snap_compare, keep, size, steps, dark=False)
 
@@ -392,8 +392,8 @@ async def test_a_blow_on_many_targets_shows_each_of_them(street):
     targets = [character.name for character in street.views.table().characters if character.npc]
     play(street, actions.Hit(targets, {"with": "firearm", "damage": 4}, location="trunk"), "damage=1,1,1,1,1,1")
     async with playing(street) as gm:
-        journal = (await gm.text()).split("Journal")[1]
-        assert [f"{name} takes a hit" in journal for name in targets] == [True] * 6
+        journal = (await gm.text()).split("Last action")[1]
+        assert [bool(re.search(rf"{name} .*trunk.*points lost", journal)) for name in targets] == [True] * 6
 
 
 async def test_ending_a_fight_asks_which_unconscious_npcs_go(street):
@@ -450,7 +450,7 @@ async def test_arrows_leave_notes_at_their_first_and_last_lines(street):
         await gm.press("i")
         form = gm.dialog
         form.focus_control("notes")
-        await gm.press("A", "enter", "I", "up")
+        await gm.press("a", "enter", "b", "up")
         assert form.focused is form.control("notes").box
         await gm.press("down", "down")
         assert (form.focused, form["notes"]) == (form.control("secret").box, "a\nb")

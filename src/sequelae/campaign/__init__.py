@@ -73,6 +73,7 @@ from sequelae.campaign.views.sheets import (
     WeaponView,
     WoundView,
 )
+from sequelae.campaign.views.weapon_chances import WeaponChance, weapon_chances
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
 from sequelae.campaign.workflows.habits import Habits
 from sequelae.campaign.workflows.scratch import ScratchCopy

@@ -7,6 +7,8 @@ from typing import Any, Generic, TypeVar
 from sequelae.tui.widgets.base_app import Role, current_app
 
 C = TypeVar("C")
+ROUTINE = range(10, 50)
+"""The ranks in the footer that give way to what a page offers. Lower ones come before it, and higher ones after."""
 
 
 @dataclass(frozen=True)

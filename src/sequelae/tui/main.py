@@ -1,6 +1,6 @@
 """The screen of an open campaign: the top bar, the pages, and keeping them current."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -48,12 +48,20 @@ class TopBar(Bar):
             current_app().settings.real_dice,
         )
 
-    def render(self) -> Text:
-        main, width = self._main, self.size.width
+    def _tabs(self, *, keys: bool) -> Text:
         tabs = Text()
         for tab, command in GO_COMMANDS.items():
-            label: list[Part] = [(f" {command.key} ", "dim"), f"{_(tab.title)} "]
-            tabs += clickable(command, *([(f"[{command.key} {_(tab.title)}]", "accent")] if tab == main.tab else label))
+            key, title = f"{command.key} " if keys else "", _(tab.title)
+            label: list[Part] = [(f" {key}", "dim"), title + " " * keys]
+            tabs += clickable(
+                command, *([(f"{' ' * (not keys)}[{key}{title}]", "accent")] if tab == self._main.tab else label)
+            )
+        return tabs
+
+    def render(self) -> Text:
+        main, width = self._main, self.size.width
+        if (tabs := self._tabs(keys=True)).cell_len > width:
+            tabs = self._tabs(keys=False)
         dice = text((f"{_('real dice')} ", "bad")) if current_app().settings.real_dice else Text()
         if main.controller.campaign.read_only:
             dice = text((f" {_('read-only')} ", "alarm"))
@@ -144,6 +152,9 @@ class MainScreen(Shell):
         own = bound_commands(self.page.commands, self.page, _(self.tab.title)) if self.page else []
         playing = bound_commands(FLOW_COMMANDS, self.controller, _("On every page"))
         return own + playing + bound_commands(MAIN_COMMANDS, self, _("Pages")) + super().bound_commands()
+
+    def offers(self) -> Mapping[str, str] | None:
+        return self.page.offers() if self.page else None
 
     def own_commands(self) -> list[Command[Any]]:
         return [command for command in self.tab.page.commands if current_app().may(command.who)]

@@ -1,5 +1,6 @@
 """One tab of an open campaign."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from textual.containers import Vertical
@@ -31,6 +32,13 @@ class Page(Vertical):
     def selection(self, browsed: int | None) -> int | None:
         """Whom it shows selected, and so whom commands are about. Most pages follow the character last browsed."""
         return browsed
+
+    def offers(self) -> Mapping[str, str] | None:
+        """The commands that the moment calls for, by id and in order, each with a label if not its own.
+
+        In the footer they take the place of the `ROUTINE` ones. With None, each has its rank.
+        """
+        return None
 
     def refit(self) -> None:
         """`show` after a resize, where no command is running to report a file that cannot be read."""

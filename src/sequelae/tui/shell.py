@@ -10,18 +10,20 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.tui.commands import BoundCommand, Command, bound_commands
+from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
 from sequelae.tui.patches import focus_without_repaint
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of, tell
 from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text
 
 WIDE = 110
+SMALLEST = Size(50, 24)
 _KEY_WIDTH, _HELP_WIDTH = 7, 66
 _ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
 _RESERVED = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab", *_ALIASES)
@@ -60,14 +62,22 @@ class Bar(Widget):
 class Footer(Bar):
     """As many keys as fit, help always among them."""
 
-    def facts(self) -> list[Command[Any]]:
+    def facts(self) -> list[tuple[Command[Any], str]]:
         assert isinstance(self.screen, Shell)
-        return [bound.command for bound in self.screen.by_key().values() if bound.command.footer]
+        keyed = {bound.command.id: bound.command for bound in self.screen.by_key().values()}
+        ranked = sorted((command for command in keyed.values() if command.footer), key=lambda command: command.footer)
+        if (offers := self.screen.offers()) is not None:
+            first = [command for command in ranked if command.footer < ROUTINE.start and command.id not in offers]
+            last = [command for command in ranked if command.footer >= ROUTINE.stop]
+            ranked = [*first, *(keyed[name] for name in offers if name in keyed), *last]
+        return [(command, (offers or {}).get(command.id) or _(command.label)) for command in ranked]
 
     def render(self) -> Text:
+        if self.app.size.width < SMALLEST.width or self.app.size.height < SMALLEST.height:
+            warning = _("Window too small: {width}x{height} is needed").format(**SMALLEST._asdict())
+            return text((fitted(warning, self.size.width).plain, "alarm"))
         *others, last = (
-            clickable(command, " ", (key_name(command.key), "accent"), f" {_(command.label)} ")
-            for command in sorted(self.facts(), key=lambda command: command.footer)
+            clickable(command, " ", (key_name(command.key), "accent"), f" {label} ") for command, label in self.facts()
         )
         line = Text()
         for hint in others:
@@ -114,6 +124,10 @@ class Shell(Screen[None]):
 
     def bound_commands(self) -> list[BoundCommand]:
         return bound_commands(SHELL_COMMANDS, self, _("Everywhere"))
+
+    def offers(self) -> Mapping[str, str] | None:
+        """See `Page.offers`."""
+        return None
 
     def by_key(self) -> dict[str, BoundCommand]:
         """What each key does. A key that the user chose beats a default, and a page's command beats a general one."""
@@ -164,6 +178,11 @@ class Shell(Screen[None]):
         """Run a command for the mouse."""
         if (bound := self._find(command_id)) and not current_app().key_queue.busy:
             current_app().key_queue.start(partial(self._run, bound))
+
+    async def perform(self, command_id: str) -> None:
+        """Run a command from within another."""
+        if bound := self._find(command_id):
+            await self._run(bound)
 
     async def _run(self, bound: BoundCommand) -> None:
         self.say("")

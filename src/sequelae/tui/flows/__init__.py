@@ -1,5 +1,7 @@
 """What the GM can do from any page."""
 
+from functools import partial
+
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
@@ -7,6 +9,7 @@ from sequelae.tui.flows import (
     aid,
     attack,
     bestiary,
+    conditions,
     exchange,
     guests,
     history,
@@ -16,6 +19,8 @@ from sequelae.tui.flows import (
     recap,
     roster,
     sessions,
+    striking,
+    turns,
     waiting,
 )
 
@@ -49,6 +54,42 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command("next", "W", N_("Next event"), N_("Wait until the next thing due"), waiting.next_event),
     Command("undo", "u", N_("Undo"), N_("Undo the last action"), history.undo, 25),
     Command("redo", "U", N_("Redo"), N_("Redo the action last undone"), history.redo),
+    Command(
+        "void",
+        "V",
+        N_("Strike out"),
+        N_("Strike out one old action, and keep those that came after"),
+        striking.strike_out,
+    ),
+    Command(
+        "condition",
+        "C",
+        N_("Condition"),
+        N_("Give them a condition, such as dazed or poisoned, or end one"),
+        conditions.choose_condition,
+    ),
+    Command(
+        "give-points",
+        "+",
+        N_("Give points"),
+        N_("Give them back some points"),
+        partial(conditions.change_points, sign="+"),
+    ),
+    Command(
+        "take-points",
+        "-",
+        N_("Take points"),
+        N_("Take some points from them, with no wound"),
+        partial(conditions.change_points, sign="-"),
+    ),
+    Command("reveal", "r", N_("Reveal"), N_("Show this hidden NPC to the players"), turns.reveal),
+    Command(
+        "reveal-all",
+        "ctrl+r",
+        N_("Reveal all"),
+        N_("Show all the hidden NPCs to the players, or some of them"),
+        turns.reveal_several,
+    ),
     Command("reroll", "R", N_("Reroll"), N_("Do the last action again with new dice"), history.reroll),
     Command(
         "correct",

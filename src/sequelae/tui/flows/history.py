@@ -62,6 +62,7 @@ async def correct_character(controller: Controller, character: CharacterView) ->
         f"{_('Correct')} · {character.name}",
         [control(POINTS, character.points), control(STATUS, character.status), control(REASON)],
         lambda form: CorrectCharacter(character.id, _corrected(form), form["reason"], shown),
+        hint=_("With a sign, such as +2, points are added or taken, and need no reason."),
     ).ask()
 
 

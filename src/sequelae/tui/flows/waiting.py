@@ -13,7 +13,8 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.rules.events import Event
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import hazards
+from sequelae.tui.danger import danger_text
+from sequelae.tui.flows import hazards, turns
 from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.widgets.controls import TextControl
 from sequelae.tui.widgets.dates import format_clock
@@ -24,6 +25,7 @@ from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
 
 ROLL, AID, RELEASE, STOP = "r", "f", "x", "s"
 _RECAP_FROM = 4
+_LONGEST_WAIT_IN_A_FIGHT = 60
 _MOST_TIMELINE_ENTRIES = 400
 _DANGER_ENTRIES = 4
 
@@ -38,9 +40,14 @@ async def _ask(crisis: Crisis) -> str | None:
     warning = lines(
         text((f"▲ {patient.name}", "grave"), (f"  {patient.points}/{patient.max_points} · {patient.state}", "dim")),
         f"{format_clock(danger.at)} · {danger.reason}",
+        "",
+        (f" {crisis.risk_text} ", "alarm"),
+        "",
+        danger_text(crisis.outlook, "\n"),
     )
     body = _stacked(Words(warning), *([Words(), Entries(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else []))
-    return await Choice(_("{name} could die").format(name=patient.name), body, keys).ask()
+    question = Choice(_("{name} could die").format(name=patient.name), body, keys)
+    return await question.add_class("-grave").ask()
 
 
 async def decide(controller: Controller, draft: TimeDraft) -> str | None:
@@ -121,7 +128,7 @@ def _stacked(*widgets: Widget) -> Vertical:
     return stack
 
 
-class WaitForm(Form[Action]):
+class WaitForm(Form[tuple[Action, int]]):
     WIDTH = 70
 
     def __init__(self, controller: Controller) -> None:
@@ -143,14 +150,26 @@ class WaitForm(Form[Action]):
         form = _("{time}, until {clock}") if self["duration"].strip() else _("To the next event: {time}, until {clock}")
         return form.format(time=format_duration(seconds), clock=format_clock(self._controller.table.clock + seconds))
 
-    async def submit(self) -> Action:
-        self._seconds()
-        return Advance(self["duration"]) if self["duration"].strip() else AdvanceToNext()
+    async def submit(self) -> tuple[Action, int]:
+        return Advance(self["duration"]) if self["duration"].strip() else AdvanceToNext(), self._seconds()
+
+
+async def _wait_for(controller: Controller, action: Action, seconds: int) -> None:
+    """A long wait in a fight offers to end it first."""
+    if controller.table.round and seconds > _LONGEST_WAIT_IN_A_FIGHT:
+        question = _("A fight is going on, and this wait lasts {time}. Is the fight over?").format(
+            time=format_duration(seconds, units=2)
+        )
+        keys = {"enter": _("End the fight"), "w": _("Keep it going"), "escape": _("Cancel")}
+        choice = await Choice(_("Wait"), question, keys).ask()
+        if choice is None or (choice == "enter" and not await turns.end_fight(controller)):
+            return
+    await pass_time(controller, action)
 
 
 async def wait(controller: Controller) -> None:
     if chosen := await WaitForm(controller).ask():
-        await pass_time(controller, chosen)
+        await _wait_for(controller, *chosen)
 
 
 async def next_turn(controller: Controller) -> None:
@@ -162,4 +181,4 @@ async def next_round(controller: Controller) -> None:
 
 
 async def next_event(controller: Controller) -> None:
-    await pass_time(controller, AdvanceToNext())
+    await _wait_for(controller, AdvanceToNext(), controller.table.next_due_in or 0)

@@ -8,7 +8,7 @@ from textual.geometry import Size
 from textual.widget import Widget
 
 from sequelae.campaign import Entry
-from sequelae.i18n import _
+from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
@@ -24,6 +24,35 @@ def origin_of(entry: Entry) -> str:
     return _(ORIGINS[entry.event.origin]) if entry.event.origin and not entry.undone else ""
 
 
+def only_turns(entries: Sequence[Entry]) -> bool:
+    """The turn or the round has moved on, and nothing came of it."""
+    return all(entry.event.kind in ("turn", "moved") or passes_a_round([entry]) for entry in entries)
+
+
+def passes_a_round(entries: Sequence[Entry]) -> bool:
+    return entries[0].event.kind == "waited" and bool(entries[0].event["round"])
+
+
+def cost_of(entry: Entry) -> str:
+    """What a hit cost, if the reader may know."""
+    if entry.event.kind != "hit" or "after" not in entry.event.data:
+        return ""
+    if not (lost := entry.event["before"] - entry.event["after"]):
+        return _("no harm") if entry.tone == "plain" else ""
+    form = ngettext("{lost} point lost, {left} left", "{lost} points lost, {left} left", lost)
+    return form.format(lost=lost, left=entry.event["after"])
+
+
+def told(entry: Entry) -> str:
+    """All that it says, for a place that leaves the arithmetic out."""
+    return _BETWEEN.join(filter(None, [entry.text, cost_of(entry)]))
+
+
+def headline_of(entry: Entry) -> str:
+    form = _("struck out: {summary}") if entry.struck else _("undone: {summary}")
+    return form.format(summary=entry.text) if entry.undone else entry.text
+
+
 def _wrapped(words: str, width: int) -> list[str]:
     """Break between the parts of a detail rather than inside a sum."""
     drawn: list[str] = []
@@ -36,22 +65,33 @@ def _wrapped(words: str, width: int) -> list[str]:
     return drawn
 
 
+def _mark_origin(drawn: list[Text], origin: str, width: int) -> None:
+    if not (roomy := [line for line in drawn if line.cell_len + len(origin) + 2 <= width]):
+        drawn += (roomy := [Text()])
+    roomy[0].append_text(text(" " * (width - roomy[0].cell_len - len(origin)), (origin, "aside")))
+
+
+def detail_lines(entry: Entry, width: int) -> list[Text]:
+    """Its arithmetic, with where the rule comes from."""
+    drawn = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
+    if drawn and (origin := origin_of(entry)):
+        _mark_origin(drawn, origin, width)
+    return drawn
+
+
 def entry_lines(entry: Entry, width: int) -> list[Text]:
     ink: Ink = "dim" if entry.undone else entry.tone
-    headline = _("undone: {summary}").format(summary=entry.text) if entry.undone else entry.text
     sign, detail = "↶" if entry.undone else SIGNS[entry.tone], "" if entry.undone else entry.detail
     room, indent, origin = width - _MARGIN - 2, " " * (_MARGIN + 2), origin_of(entry)
-    first, *rest = _wrapped(headline, room) or [""]
+    first, *rest = _wrapped(headline_of(entry), room) or [""]
     drawn = [text((f"{format_time(entry.event.at)} ", "dim"), (f"{sign} {first}", ink))]
     drawn += [text((indent + line, ink)) for line in rest]
     if detail and not rest and len(first) + len(detail) + len(origin) + 4 <= room and "\n" not in detail:
         drawn[0].append_text(text((f"  {detail}", "dim")))
     else:
         drawn += [text((indent + line, "dim")) for line in _wrapped(detail, room)]
-    if origin:
-        if not (roomy := [line for line in drawn if line.cell_len + len(origin) + 2 <= width]):
-            drawn += (roomy := [Text()])
-        roomy[0].append_text(text(" " * (width - roomy[0].cell_len - len(origin)), (origin, "aside")))
+    if origin and detail:
+        _mark_origin(drawn, origin, width)
     return drawn
 
 
@@ -67,32 +107,6 @@ def journal_lines(entries: Iterable[Entry], width: int) -> list[Text]:
         day, action = day_number(entry.event.at), entry.action
         drawn += entry_lines(entry, width)
     return drawn
-
-
-def _on_one_line(entry: Entry, width: int) -> Text:
-    time, headline = f"{format_time(entry.event.at)} ", f"{SIGNS[entry.tone]} {entry.text}"
-    line = text((time, "dim"), (headline, entry.tone), (f"  {entry.detail}", "dim")).split()[0]
-    line.truncate(width, overflow="ellipsis")
-    return line
-
-
-def digest_lines(entries: Sequence[Entry], width: int, height: int) -> list[Text]:
-    """One line an entry, then in full while they fit, those cut short first.
-
-    If there are too many, it keeps the first, the gravest and the latest.
-    """
-    gravity = list(SIGNS)
-    ranked = sorted(range(len(entries)), key=lambda index: (not index, gravity.index(entries[index].tone), index))
-    kept = sorted(ranked if len(entries) <= height else ranked[-max(1, height - 1) :])
-    blocks = [[_on_one_line(entries[index], width)] for index in kept]
-    if left_out := len(entries) - len(kept):
-        more = _("and {count} more, in the Archive").format(count=left_out)
-        blocks.append([text(" " * (_MARGIN + 2), (more, "aside"))])
-    for place in sorted(range(len(kept)), key=lambda place: (not blocks[place][0].plain.endswith("…"), -place)):
-        whole = entry_lines(entries[kept[place]], width)
-        if sum(map(len, blocks)) - 1 + len(whole) <= height:
-            blocks[place] = whole
-    return [line for block in blocks for line in block]
 
 
 class Entries(Widget):
@@ -113,24 +127,3 @@ class Entries(Widget):
 
     def render(self) -> Text:
         return Text("\n").join(journal_lines(self.entries, self.size.width))
-
-
-class LatestEntries(Entries):
-    """As many of the newest as fit; or a digest of the last action, if it does not."""
-
-    DEFAULT_CSS = "LatestEntries { height: 1fr; }"
-
-    def show(self, entries: Sequence[Entry]) -> None:
-        self.entries = entries
-        self.refresh()
-
-    def render(self) -> Text:
-        width, height = self.size
-        last = [entry for entry in self.entries if entry.action == self.entries[-1].action]
-        if len(last) > 1 and len(journal_lines(last, width)) - 1 > height:  # Less its line for the day.
-            return Text("\n").join(digest_lines(last, width, height))
-        # One more than can fit tells whether the day changes.
-        drawn = journal_lines(self.entries[-height - 1 :], width)[-height:]
-        # Never start in the middle of an entry, unless it fills the pane alone.
-        start = next((index for index, line in enumerate(drawn) if not line.plain.startswith(" ")), 0)
-        return Text("\n").join(drawn[start:])

@@ -101,6 +101,10 @@ def fitted(part: Part, width: int) -> Text:
     return cell
 
 
+def wrapped(part: Part, width: int) -> list[Text]:
+    return list(text(part).wrap(running_app().console, max(1, width)))
+
+
 def points_bar(points: int, maximum: int, width: int = 8) -> Text:
     """Empty only at 0, and full only at the maximum."""
     filled = width if points >= maximum else min(width - 1, -(-points * width // maximum))

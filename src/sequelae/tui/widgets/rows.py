@@ -16,6 +16,8 @@ from sequelae.tui.widgets.ink import Part, Words, fitted, text
 K = TypeVar("K", bound=Hashable)
 _GAP = 1
 _CURSOR = "▸"
+MARGINS = 4
+"""What a list of one column takes besides its text: the cursor, the gaps and the scrollbar."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,11 @@ class Rows(DataTable[str], Generic[K], inherit_bindings=False, inherit_css=False
 
     def show(self, rows: Mapping[K, Sequence[Part]], cursor: K | None = None) -> None:
         """The cursor goes to the row with that key, or stays on its own."""
-        if rows != self._content:
+        if list(rows) != self.keys:
             self.refresh()
+        else:
+            for index in (index for index, key in enumerate(rows) if rows[key] != self._content[key]):
+                self.refresh_line(index + self.show_header)
         self._content = dict(rows)
         self._draw(cursor)
 

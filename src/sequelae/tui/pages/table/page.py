@@ -1,248 +1,191 @@
-"""The Table: everyone in play, what cannot wait, and the live journal."""
+"""The Table: the order of turns, whoever is under the cursor, and the last action."""
 
-from rich.text import Text
+from collections.abc import Mapping
+
 from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.geometry import Size
 from textual.widgets import DataTable
 
-from sequelae.campaign import CharacterView, Ongoing, Peril, Perils, WoundView, percent, perils, triage
-from sequelae.campaign.actions import EndFight, SetPresence, StartFight
 from sequelae.i18n import N_, _
-from sequelae.rules.clock import format_briefly, format_due
-from sequelae.rules.vocabulary import wound_number
 from sequelae.tui.browsing import nobody_here
-from sequelae.tui.commands import Command, for_gm
+from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import command, hazards
-from sequelae.tui.flows.roster import add_copies
 from sequelae.tui.page import Page
-from sequelae.tui.pages.healing.outlook import peril_ink
-from sequelae.tui.shell import WIDE, Shell, clickable
-from sequelae.tui.widgets.dialogs import MultiPicker, key_name
-from sequelae.tui.widgets.entries import LatestEntries
-from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, fitted, lines, points_bar, text
-from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.pages.table.alarms import alarm_lines
+from sequelae.tui.pages.table.card import Card
+from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers
+from sequelae.tui.pages.table.order import Fold, Key, Order, fold_of
+from sequelae.tui.pages.table.pane import Pane
+from sequelae.tui.pages.table.panels import FRAME, TextPanel
+from sequelae.tui.shell import WIDE, Shell
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.ink import Words, lines
+from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.rows import MARGINS, Column, Rows
 
-_BARS = 3
-_HEADINGS = 2
-_MOST_ALARMS = 4
-_LEAST_JOURNAL_LINES = 8
-_MOST_ROWS_PERCENT = 55
-_WIDEST_WOUND = 44
+EXTRA_PANELS: tuple[type[TextPanel], ...] = ()
+"""They go beside the card, or under it on a phone. Each says how many lines it wants, and is hidden with none."""
 
-
-def _row(character: CharacterView, digits: int, wide: bool) -> list[Part]:
-    ink: Ink = "dim" if not character.active else "plain" if character.npc else "strong"
-    hidden = f"{_('hidden')}, " if character.hidden else ""
-    bar = points_bar(character.points, character.max_points, 12 if wide else 6)
-    points = text(
-        bar if character.active else (bar.plain, "dim"), f" {character.points:>{digits}}/{character.max_points}"
-    )
-    deadline = ""
-    if due := character.deadline:
-        deadline = format_due(due.label, due.seconds) if wide else f"{due.label} {format_briefly(due.seconds)}"
-    return [
-        (character.name, ink),
-        "" if character.known == "words" else points,
-        (f"{character.penalty:>4}", "bad") if character.penalty and character.active else "",
-        text((hidden, "aside"), (character.state, character.tone if character.presence == "in-play" else "dim")),
-        (deadline, "bad" if character.tone == "grave" else "dim"),
-    ]
-
-
-def _alarm(character: CharacterView, harm: Ongoing, width: int) -> Text:
-    remedy = command("aid") if harm.kind in ("heart", "loss") else RELEASE
-    hint = clickable(remedy, for_gm(f" {key_name(remedy.key)} {harm.remedy} "))
-    name = fitted(character.name, min(len(character.name), max(10, width - hint.cell_len - len(harm.text) - 7)))
-    words = _("{label}: {value}").format(label=name.plain, value=harm.text)
-    return text((fitted(f" ▲ {words}", width - hint.cell_len).plain, "alarm"), hint)
-
-
-def _peril_line(character: CharacterView, wound: WoundView, peril: Peril, widths: list[int]) -> Text:
-    def figure(chance: float | None, note: str = "") -> Text:
-        return text((f"{percent(chance):>5}", peril_ink(chance)), (f" {note}", "dim"))
-
-    name = text("  ", (character.name, "plain" if character.npc else "strong"))
-    place = f" {wound_number(wound.number)} {wound.location_label}"
-    name = fitted(name, min(name.cell_len, max(10, widths[0] - len(place) - 1)))
-    helper = _("under way") if peril.under_way else peril.helper or _("nobody")
-    cells = [text(name, place), figure(peril.next_check), figure(peril.unaided), figure(peril.aided, helper)]
-    return text(*(text(fitted(cell, width - 1), " ") for cell, width in zip(cells, widths, strict=True)))
-
-
-def _triage(everyone: list[CharacterView], found: Perils, most: int, width: int) -> Text:
-    """The `most` urgent unstable wounds, under a heading that says what their figures are."""
-    cases = [(c, wound) for c in everyone for wound in c.wounds if (c.id, wound.number) in found]
-    cases.sort(key=lambda case: (not case[0].npc, triage(found, *case)), reverse=True)
-    titles = [_("next check"), _("1 h unaided"), _("1 h, one try at aid")]
-    widths = [len(title) + 2 for title in titles]
-    widths.insert(0, min(_WIDEST_WOUND, width - sum(widths)))
-    widths[-1] += width - sum(widths)
-    counted = f" (+{len(cases) - most})" if len(cases) > most else ""
-    title = text(("─ ", "dim"), (_("Death"), "accent"), (f", {_('wound alone')}{counted}", "dim"))
-    heading = [fitted(title, widths[0]), *(fitted((t, "dim"), w) for t, w in zip(titles, widths[1:], strict=True))]
-    return lines(text(*heading), *(_peril_line(c, w, found[c.id, w.number], widths) for c, w in cases[:most]))
+_SIDE_BY_SIDE = 76
+_TALL = 30
+_BRIEF_PANE = 4
+_LEAST_CARD = 7
 
 
 class TablePage(Page):
     DEFAULT_CSS = """
-    TablePage Rows { height: auto; max-height: 55%; }
+    TablePage #top, TablePage #bottom { layout: horizontal; }
+    TablePage.-stacked #top, TablePage.-stacked #bottom { layout: vertical; }
+    TablePage #order Rows { height: 1fr; }
+    TablePage #heading { color: $dim; padding-left: 2; text-wrap: nowrap; }
     TablePage #empty { padding: 1 2; }
     TablePage #alarms { text-style: bold; text-wrap: nowrap; }
-    TablePage #triage { text-wrap: nowrap; }
-    TablePage LatestEntries { padding: 0 1; }
+    TablePage Card.-death { background: $error 12%; }
     """
     about = N_(
-        "Everyone in play, in acting order; player characters are in bold. Commands are about the row under the "
-        "cursor. ▲ marks an unstable wound and ● a stable one. Harm that goes on is on a red line, with the key "
-        "that ends it. Under “Death” are the chances of dying of the gravest wounds: at the next check, whenever that "
-        "is, then within an hour, unaided or treated now. Aid that fails can bring a check forward."
+        "The order of turns: ▶ marks whoever acts and ✓ those who have, Init is their initiative, and player "
+        "characters are in bold. Commands are about the row under the cursor (▸), which the pane beside it follows. "
+        "Enter opens their sheet, or unfolds those who are down or away. ▲ marks an unstable wound, ● a stable one "
+        "and ‡ a sequela. The figures beside the body are its armour, and the one beside a weapon is the chance to "
+        "hit. Harm that goes on is on a red line, with the key that ends it."
     )
     shows_journal = True
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.rows: Rows[int] = Rows(
-            Column(_("Name"), most=32, least=10),
-            Column(_("Points")),
-            Column(_("Pen.")),
-            Column(_("State"), least=24),
-            Column(_("Next"), least=16),
-        )
-        self._empty, self.alarms = Words(id="empty"), Words(id="alarms")
-        self.triage = Words(id="triage")
-        self.journal = LatestEntries()
+        self.rows: Rows[Key] = Rows(Column(least=1))
+        self._heading, self._empty, self.alarms = Words(id="heading"), Words(id="empty"), Words(id="alarms")
+        self._order = Panel("", self._heading, self._empty, self.rows, id="order", classes="-flush")
+        self.pane, self.card = Pane(controller), Card(controller)
+        self._extras = [panel(controller) for panel in EXTRA_PANELS]
+        self._side = Vertical(*self._extras)
+        self._top = Container(self._order, self.pane, id="top")
+        self._opened: set[Fold] = set()
+        self._turn: object = None
+        self._left: int | None = None
+        """Whom the cursor left, while it is on a line that stands for several."""
 
     def compose(self) -> ComposeResult:
-        yield self.rows
-        yield self._empty
+        yield self._top
         yield self.alarms
-        yield self.triage
-        yield Heading(_("Journal"))
-        yield self.journal
+        yield Container(self.card, self._side, id="bottom")
+
+    def selection(self, browsed: int | None) -> int | None:
+        return None if browsed == self._left else browsed
+
+    def offers(self) -> Mapping[str, str] | None:
+        return offers(self.controller.table, mourning=bool(self.card.deaths)) if current_app().may("gm") else None
 
     def show(self) -> None:
-        controller, everyone = self.controller, self.controller.table.acting_order
-        wide = self.app.size.width >= WIDE
-        digits = max((len(str(character.points)) for character in everyone), default=1)
-        self.rows.show({character.id: _row(character, digits, wide) for character in everyone}, controller.selected_id)
-        controller.selected_id = self.rows.current
-        self._empty.display = not everyone
+        table, (width, height) = self.controller.table, self.size or self.app.size - Size(0, 3)
+        stacked = width < _SIDE_BY_SIDE
+        side = width if stacked else max(44, width // 3) if width >= WIDE else 28
+        left = width if stacked else width - side
+        order = Order(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game.tables.round_seconds)
+        rows = order.rows(self._opened)
+        alarms = alarm_lines(table, width, 4 if height >= _TALL else 2)
+        self.alarms.display = bool(alarms)
+        self.alarms.show(lines(*alarms))
+
+        height -= len(alarms)
+        brief = _BRIEF_PANE if stacked else 0
+        least = 3 if stacked else 18 if height >= _TALL else 12
+        top = max(3, min(max(len(rows) + 3, least), height - brief - max(_LEAST_CARD, height // 3)))
+        self.set_class(stacked, "-stacked")
+        self._top.styles.height = top + brief
+        self._order.styles.width, self._order.styles.height = left, top
+        _place(self.pane, side, brief or top)
+        self._show_bottom(Size(width, height - top - brief), side, stacked)
+
+        self._heading.display = 0 < len(rows) <= top - 3
+        self._heading.show(order.heading())
+        self._empty.display = not rows
         self._empty.show(nobody_here())
-        height = self.size.height or self.app.size.height - _BARS
-        spare = height - min(len(everyone) + 1, height * _MOST_ROWS_PERCENT // 100) - _LEAST_JOURNAL_LINES - _HEADINGS
-        self._show_triage(spare - self._show_alarms(spare))
-        most = self.app.size.height
-        self.journal.show(controller.remembered(("latest", most), lambda: controller.views.latest(most)))
+        self._order.label(_("Round {number}").format(number=table.round) if table.round else _("In play"), self._now())
+        self.rows.show(rows, self._cursor(rows))
+        self._show_pane()
 
-    def _show_alarms(self, spare: int) -> int:
-        """How many lines they take. Those of NPCs share one, if the journal cannot spare more."""
-        harms = [(character, harm) for character in self.controller.table.acting_order for harm in character.ongoing]
-        harms.sort(key=lambda pair: (pair[1].kind != "heart", pair[0].npc, pair[1].kind == "loss"))
-        pressing = sum(harm.kind == "heart" or not character.npc for character, harm in harms)
-        most = min(_MOST_ALARMS, max(spare, pressing + 1, 2))
-        shown = harms if len(harms) <= most else harms[: most - 1]
-        drawn: list[Part] = [_alarm(character, harm, self.app.size.width) for character, harm in shown]
-        if rest := harms[len(shown) :]:
-            names = ", ".join(dict.fromkeys(character.name for character, _harm in rest))
-            others = _("{label}: {value}").format(label=f" ▲ +{len(rest)}", value=names)
-            drawn.append((fitted(others, self.app.size.width).plain, "alarm"))
-        self.alarms.display = bool(drawn)
-        self.alarms.show(lines(*drawn))
-        return len(drawn)
+    def _now(self) -> str:
+        actor = self.controller.table.actor
+        return "" if actor is None else "▶ " + _("{name} acts").format(name=actor.name)
 
-    def _show_triage(self, spare: int) -> None:
-        """It takes the lines that the journal can spare, and always one for the most urgent wound."""
-        everyone = self.controller.table.acting_order
-        unstable = any(wound.state == "unstable" for character in everyone for wound in character.wounds)
-        found = self.controller.remembered("perils", lambda: perils(self.controller.views)) if unstable else {}
-        self.triage.display = bool(found)
-        if found:
-            self.triage.show(_triage(everyone, found, max(1, spare), self.app.size.width))
+    def _show_bottom(self, room: Size, side: int, stacked: bool) -> None:
+        """The first of the extra panels are the first to be given room."""
+        spare, used = room.height - (FRAME.height + 2 if stacked else 0), 0
+        for panel in self._extras:
+            given = min(panel.lines_wanted() + FRAME.height, spare - used)
+            panel.display = given > FRAME.height
+            if panel.display:
+                _place(panel, side, given)
+                panel.show()
+                used += given
+        self._side.display = bool(used)
+        self._side.styles.width, self._side.styles.height = side, used
+        beside, under = (0, used) if stacked or not used else (side, 0)
+        _place(self.card, room.width - beside, room.height - under)
+        self.card.show()
+
+    def _cursor(self, rows: Mapping[Key, object]) -> Key | None:
+        """The GM's follows the turn, unless it is another terminal that has passed it on."""
+        controller, turn, app = self.controller, self.controller.table.turn, current_app()
+        now = (controller.table.round, turn and (turn.character, turn.action))
+        seen, self._turn = self._turn, now
+        if turn and now != seen and app.may("gm") and (seen is None or app.key_queue.busy):
+            controller.selected_id, self._left = turn.character, None
+            return turn.character, turn.action
+        current = self.rows.current
+        if self._left == controller.browsed_id and current in rows:
+            return current
+        self._left = None
+        if (character := controller.table.character(controller.browsed_id)) is None:
+            character = next(iter(controller.table.acting_order), None)
+            controller.selected_id = character.id if character else None
+        if character is None:
+            return None
+        if isinstance(current, tuple) and current in rows and current[0] == character.id:
+            return current
+        return (character.id, 0) if (character.id, 0) in rows else fold_of(character)
+
+    def _show_pane(self) -> None:
+        if isinstance(current := self.rows.current, str) and self.controller.selected is None:
+            self.pane.show_fold(current)
+        else:
+            self.pane.show()
 
     def on_resize(self) -> None:
         self.refit()
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
-        self.controller.selected_id = self.rows.current
+        if isinstance(current := self.rows.current, tuple):
+            self.controller.selected_id, self._left = current[0], None
+        else:
+            self._left = self.controller.browsed_id
+        self._show_pane()
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         if isinstance(self.screen, Shell):
-            self.screen.invoke("go.sheet")
+            self.screen.invoke(_OPEN.id)
 
-    async def toggle_out(self) -> None:
-        character = self.controller.subject()
-        await self.controller.perform(SetPresence(character.id, "in-play" if character.presence == "out" else "out"))
-
-    async def toggle_fight(self) -> None:
-        await (self._end_fight() if self.controller.table.round else self.controller.perform(StartFight()))
-
-    async def _end_fight(self) -> None:
-        """An unconscious NPC may be a beaten mook or a friend, so the GM says which."""
-        down = [c for c in self.controller.table.acting_order if c.npc and c.active and c.status == "unconscious"]
-        leaving: list[int] | None = []
-        if down:
-            labels: dict[int, Part] = {c.id: text(c.name, (f"  {c.state}", "dim")) for c in down}
-            mooks = [c.id for c in down if c.series and c.beaten]
-            leaving = await MultiPicker(_("End the fight, and retire these NPCs too"), labels, mooks).ask()
-        if leaving is not None:
-            await self.controller.perform(EndFight(leaving))
+    async def open(self) -> None:
+        if isinstance(current := self.rows.current, str):
+            self._opened ^= {current}
+            self.show()
+        elif current and isinstance(self.screen, Shell):
+            await self.screen.perform("go.sheet")
 
 
-RELEASE: Command[TablePage] = Command(
-    "table.release",
-    "x",
-    N_("Release"),
-    N_("End an exposure: put out, wash, warm up or break free"),
-    lambda page: hazards.release(page.controller),
+def _place(panel: TextPanel, width: int, height: int) -> None:
+    panel.styles.width, panel.styles.height = width, height
+    panel.room = Size(max(1, width - FRAME.width), max(0, height - FRAME.height))
+
+
+_OPEN = Command(
+    "table.open",
+    "enter",
+    N_("Open"),
+    N_("Open their sheet, or unfold those who are down or away"),
+    TablePage.open,
+    who="player",
 )
-TablePage.commands = (
-    Command(
-        "table.out",
-        "o",
-        N_("Out"),
-        N_("Mark an NPC out, which stops their checks, or bring them back"),
-        TablePage.toggle_out,
-        26,
-    ),
-    Command(
-        "table.fight",
-        "b",
-        N_("Fight"),
-        N_("Start a fight, or end it and retire the NPCs who are out or dead"),
-        TablePage.toggle_fight,
-        27,
-    ),
-    Command(
-        "table.copies",
-        "Y",
-        N_("Copies"),
-        N_("Add numbered copies of an NPC"),
-        lambda page: add_copies(page.controller),
-        31,
-    ),
-    Command("table.fall", "", N_("Fall"), N_("Resolve a fall"), lambda page: hazards.fall(page.controller), 33),
-    Command(
-        "table.expose",
-        "X",
-        N_("Expose"),
-        N_("Start fire, acid, cold, crushing or strangling"),
-        lambda page: hazards.expose(page.controller),
-        32,
-    ),
-    RELEASE,
-    Command(
-        "table.spread",
-        "",
-        N_("Spread fire"),
-        N_("Spread a fire to another location"),
-        lambda page: hazards.spread(page.controller),
-    ),
-    Command(
-        "table.effort",
-        "",
-        N_("Effort"),
-        N_("An effort, which reopens their wounds"),
-        lambda page: hazards.effort(page.controller),
-        when=lambda page: page.controller.game.has_effort,
-    ),
-)
+TablePage.commands = (*TABLE_COMMANDS, _OPEN)

@@ -1,0 +1,87 @@
+"""Giving a character a condition or ending one, and giving or taking points."""
+
+from dataclasses import replace
+
+from sequelae.campaign import CharacterView
+from sequelae.campaign.actions import (
+    CONDITION,
+    CONDITION_FIELDS,
+    POINTS,
+    REASON,
+    Action,
+    AddCondition,
+    CorrectCharacter,
+    EndCondition,
+)
+from sequelae.i18n import N_, _
+from sequelae.rules.wording.descriptions import condition_name
+from sequelae.tui.controller import ActionForm, Controller, QuickForm
+from sequelae.tui.widgets.controls import control
+from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.ink import Part
+
+_HINTS = {
+    "lasts": N_("3r, 20min, 2d; empty: until you end it"),
+    "penalty": N_("to all tests, such as -10"),
+    "loses": N_("points, each time"),
+    "every": N_("1r, 10min, 1d"),
+    "resist": N_("a skill, tested after each loss"),
+}
+_FIELDS = {item.key: replace(item, hint=_HINTS.get(item.key, item.hint)) for item in CONDITION_FIELDS}
+
+
+async def _add_preset(controller: Controller, character: CharacterView, key: str) -> None:
+    preset = controller.game.tables.condition_presets[key]
+    await QuickForm(
+        controller,
+        f"{character.name} · {condition_name(controller.game, key)}",
+        [control(_FIELDS[name], getattr(preset, name) or None) for name in ("lasts", "penalty")],
+        lambda form: AddCondition(character.id, key, form.edits()),
+        verb=_("Start"),
+        hint=str(preset.description or ""),
+    ).ask()
+
+
+async def _add_own(controller: Controller, character: CharacterView) -> None:
+    def action(form: ActionForm) -> Action:
+        values = form.edits()
+        return AddCondition(character.id, values.pop(CONDITION.key, ""), values)
+
+    controls = [control(CONDITION), *map(control, _FIELDS.values())]
+    await QuickForm(controller, f"{_('Condition')} · {character.name}", controls, action, verb=_("Start")).ask()
+
+
+async def choose_condition(controller: Controller) -> None:
+    """Those that they have come first, to be ended."""
+    character, game = controller.subject(), controller.game
+    rows: dict[tuple[str, str], list[Part]] = {
+        ("end", one.key or one.label): [
+            (_("End: {condition}").format(condition=one.label), "good"),
+            (one.summary, "dim"),
+        ]
+        for one in character.conditions
+    }
+    for key, preset in game.tables.condition_presets.items():
+        rows["preset", key] = [condition_name(game, key), (str(preset.description or ""), "dim")]
+    rows["own", ""] = [_("Another…"), (_("In your own words, with your own figures."), "dim")]
+    match await Picker(f"{_('Condition')} · {character.name}", rows).ask():
+        case ("end", name):
+            await controller.perform(EndCondition(character.id, name))
+        case ("preset", key):
+            await _add_preset(controller, character, key)
+        case ("own", _name):
+            await _add_own(controller, character)
+
+
+async def change_points(controller: Controller, sign: str) -> None:
+    character = controller.subject()
+    title = _("Give points") if sign == "+" else _("Take points")
+    await QuickForm(
+        controller,
+        f"{title} · {character.name} · {character.points}/{character.max_points}",
+        [control(POINTS, 1), control(replace(REASON, required=False))],
+        lambda form: CorrectCharacter(
+            character.id, {"points": f"{sign}{POINTS.parse(form['points'])}"}, form["reason"]
+        ),
+        verb=title,
+    ).ask()

@@ -1,0 +1,58 @@
+"""Striking out one old action, after seeing what would change."""
+
+import asyncio
+
+from sequelae.campaign import Entry, Outdated, StrikePreview, preview_strike, strikable
+from sequelae.campaign.actions import StrikeOut
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.clock import format_time
+from sequelae.tui.controller import Controller
+from sequelae.tui.widgets.dialogs import Picker, confirm, tell
+from sequelae.tui.widgets.entries import only_turns, told
+from sequelae.tui.widgets.ink import Part, lines, text
+
+
+def _summary(entries: list[Entry]) -> str:
+    return " · ".join(told(entry) for entry in entries)
+
+
+def _changes(struck: list[Entry], preview: StrikePreview) -> Part:
+    drawn: list[Part] = [(_summary(struck), "strong"), ""]
+    for one in preview.altered:
+        drawn.append(text((one.name, "accent"), (f"  {one.before}", "dim"), f"  →  {one.after}"))
+    if not preview.altered:
+        drawn.append(_("Everyone stays as they are now."))
+    drawn += ["", (_("With the same dice, these would go another way:"), "bad")] if preview.retold else []
+    for action in preview.retold:
+        drawn += [(f"- {_summary(action.before)}", "dim"), f"+ {_summary(action.after) or _('nothing happens')}"]
+    if not preview.retold:
+        drawn += ["", (_("All that came after it stays as it was told."), "dim")]
+    return lines(*drawn)
+
+
+async def strike_out(controller: Controller) -> None:
+    controller.campaign.require_writable()
+    actions = {entries[0].action or 0: entries for entries in strikable(controller.views) if not only_turns(entries)}
+    if not actions:
+        raise Refused(_("Nothing can be struck out in the running game session or downtime."))
+    rows: dict[int, list[Part]] = {
+        number: [(f"#{number} {format_time(entries[0].event.at)}", "dim"), _summary(entries[:3])]
+        for number, entries in actions.items()
+    }
+    number = None
+    while number := await Picker(_("Strike out an action"), rows, number).ask():
+        title = _("Strike out action #{number}").format(number=number)
+        try:
+            preview = await asyncio.to_thread(preview_strike, controller.campaign, StrikeOut(number))
+        except Refused as refusal:
+            await tell(title, (str(refusal), "grave"))
+            continue
+        if await confirm(title, _changes(actions[number], preview), _("Strike it out"), _("Keep it")):
+            try:
+                controller.done(
+                    await asyncio.to_thread(controller.campaign.perform, preview.action, expect=preview.outcome)
+                )
+            except Outdated:
+                raise Refused(_("The campaign changed while you were deciding: nothing is struck out.")) from None
+            return

@@ -1,0 +1,146 @@
+"""The card of the last action: what happened, in words, then as much of the arithmetic as fits."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from sequelae.campaign import Entry
+from sequelae.i18n import _
+from sequelae.rules.clock import format_time
+from sequelae.tui.commands import for_gm
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows import command
+from sequelae.tui.pages.table.commands import ARITHMETIC
+from sequelae.tui.pages.table.panels import TextPanel
+from sequelae.tui.pages.table.recent import recent_actions
+from sequelae.tui.shell import clickable
+from sequelae.tui.widgets.dates import format_clock
+from sequelae.tui.widgets.dialogs import key_name
+from sequelae.tui.widgets.entries import SIGNS, cost_of, detail_lines, headline_of, only_turns, passes_a_round, told
+from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
+
+_GRAVITY = list(SIGNS)
+_LONGEST_NAME = 16
+
+
+def _sentence(entry: Entry, width: int) -> list[Text]:
+    first, *rest = wrapped((told(entry), entry.tone), width - 2)
+    return [text((f"{SIGNS[entry.tone]} ", entry.tone), first), *(text("  ", line) for line in rest)]
+
+
+def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool) -> list[Text] | None:
+    """None if the words alone do not fit. The room left goes to a line of arithmetic each, hits first, then to more."""
+    blocks = [[] if titled and not index else _sentence(entry, width) for index, entry in enumerate(entries)]
+    if (spare := height - sum(map(len, blocks))) < 0:
+        return None
+    details = [[text("  ", line) for line in detail_lines(entry, width - 2)] for entry in entries]
+    ranks = [(entry.event.kind != "hit", -_GRAVITY.index(entry.tone)) for entry in entries]
+    wanted = sorted(
+        (row > 0, ranks[index], index, row) for index, rows in enumerate(details) for row in range(len(rows))
+    )
+    for *_rank, index, row in wanted[:spare]:
+        blocks[index].append(details[index][row])
+    return [line for block in blocks for line in block]
+
+
+def _briefly(entry: Entry, controller: Controller) -> Part:
+    """Without the name that its line starts with."""
+    if entry.event.kind == "hit" and "location" in entry.event.data:
+        where = controller.game.location_label(entry.event["location"])
+        return (", ".join(filter(None, [where, cost_of(entry)])), entry.tone)
+    name = entry.event.name
+    return (entry.text.removeprefix(name).lstrip(" :") if entry.text.startswith(name) else entry.text, entry.tone)
+
+
+def _by_character(entries: Sequence[Entry], controller: Controller, width: int, height: int) -> list[Text]:
+    """A line for each, a death first and small things last; then second lines, while there is room."""
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.event.name, []).append(entry)
+    unnamed = groups.pop("", [])
+    groups = groups or {"": unnamed}
+    gravest = {name: max((entry.tone for entry in group), key=_GRAVITY.index) for name, group in groups.items()}
+    names = list(groups)
+    if len(names) > height:
+        names = sorted(names, key=lambda name: -_GRAVITY.index(gravest[name]))[: max(1, height - 1)]
+    margin = min(_LONGEST_NAME, max(map(len, names)))
+    drawn, spare = [], height - len(names) - (len(names) < len(groups))
+    for name in names:
+        ranked = sorted(groups[name], key=lambda e: (e.event.kind != "died", e.event.kind != "hit", e.tone == "plain"))
+        words = text((" · ", "dim")).join(text(_briefly(entry, controller)) for entry in ranked)
+        rows = wrapped(words, width - margin - 4)
+        if len(rows) > spare + 1:
+            rows = [*rows[:spare], fitted(Text(" ").join(rows[spare:]), width - margin - 4)]
+        spare -= len(rows) - 1
+        start = text((f"{SIGNS[gravest[name]]} ", gravest[name]), fitted((name, "strong"), margin), "  ")
+        drawn += [start + rows[0], *(text(" " * start.cell_len, row) for row in rows[1:])]
+    if rest := [name for name in groups if name not in names]:
+        drawn.append(fitted((f"  +{len(rest)}  {', '.join(rest)}", "dim"), width))
+    return drawn
+
+
+def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Text]:
+    """Newest first, a line for each thing that mattered."""
+    drawn = []
+    for entries in reversed(actions):
+        for index, entry in enumerate(entries):
+            if not index or entry.tone != "plain" or entry.event.kind == "hit":
+                time = "" if index else format_time(entry.event.at)
+                words = headline_of(entry) if entry.undone else told(entry)
+                sign: Part = ("↶", "dim") if entry.undone else (SIGNS[entry.tone], entry.tone)
+                drawn.append(fitted(text((f"{time:8} ", "dim"), sign, (f" {words}", "dim")), width))
+        if len(drawn) >= height:
+            break
+    heading = f"─ {_('Earlier')} "
+    return [text((heading.ljust(width, "─"), "dim")), *drawn[: height - 1]] if drawn and height > 1 else []
+
+
+class Card(TextPanel):
+    """Going to the next turn or round leaves the blow that the GM is still narrating."""
+
+    def _split(self) -> tuple[list[Entry], list[list[Entry]]]:
+        """The card's entries, and the other actions."""
+        actions = [entries for entries in recent_actions(self.controller) if not only_turns(entries)]
+        standing = [entries for entries in actions if not entries[0].undone]
+        shown = standing[-1:]
+        if len(standing) > 1 and passes_a_round(standing[-1]) and not passes_a_round(standing[-2]):
+            shown = standing[-2:]
+        return [entry for entries in shown for entry in entries], [one for one in actions if one not in shown]
+
+    @property
+    def deaths(self) -> list[Entry]:
+        """Those of player characters, while they are the news."""
+        dead = {c.id for c in self.controller.table.characters if not c.npc and c.status == "dead"}
+        return [e for e in self._split()[0] if e.event.kind == "died" and e.event.character in dead] if dead else []
+
+    def show(self) -> None:
+        (entries, others), (width, height), deaths = self._split(), self.room, self.deaths
+        self.set_class(bool(deaths), "-grave", "-death")
+        note = clickable(ARITHMETIC, (key_name(ARITHMETIC.key), "accent"), f" {_(ARITHMETIC.label)}")
+        if deaths:
+            drawn = self._death_notice(deaths)
+            rest = [entry for entry in entries if entry not in deaths]
+            title = "† " + _("Death of {name}").format(name=", ".join(entry.event.name for entry in deaths))
+            self.fill(title, drawn + self._account(rest, height - len(drawn), titled=False), note)
+            return
+        titled = len(entries) > 1 and entries[0].event.kind in ("attack", "waited")
+        drawn = self._account(entries, height, titled=titled)
+        gap = [Text()] if height - len(drawn) > 3 else []
+        earlier = _earlier(others, width, height - len(drawn) - len(gap))
+        self.fill(entries[0].text if titled else _("Last action"), [*drawn, *gap, *earlier], note)
+
+    def _account(self, entries: list[Entry], height: int, *, titled: bool) -> list[Text]:
+        if not entries or height < 1:
+            return []
+        width = self.room.width
+        return _in_full(entries, width, height, titled=titled) or _by_character(
+            entries[titled:], self.controller, width, height
+        )
+
+    def _death_notice(self, deaths: list[Entry]) -> list[Text]:
+        (width, height), add = self.room, command("add")
+        offer = for_gm(f"{key_name(add.key)}  {_('Create a replacement')}")
+        words = [*(f"†  {entry.text}  †" for entry in deaths)]
+        words = ["", *words, format_clock(deaths[-1].event.at), ""] if height > 9 else words
+        band = [text((fitted(line.center(width), width).plain, "alarm")) for line in words]
+        return [*band, clickable(add, (offer.center(width), "accent"))] if offer else band

@@ -1,0 +1,116 @@
+"""The Table's own commands, and those that its footer offers at each moment."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from sequelae.campaign import TableView, needs_aid
+from sequelae.i18n import N_, _
+from sequelae.tui.commands import Command
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows import hazards, roster, turns
+from sequelae.tui.page import Page
+from sequelae.tui.pages.table.recent import show_arithmetic
+
+
+def _flow(flow: Callable[[Controller], Awaitable[object]]) -> Callable[[Page], Awaitable[object]]:
+    return lambda page: flow(page.controller)
+
+
+RELEASE = Command(
+    "table.release",
+    "x",
+    N_("Release"),
+    N_("End an exposure: put out, wash, warm up or break free"),
+    _flow(hazards.release),
+)
+ARITHMETIC = Command(
+    "table.arithmetic",
+    "=",
+    N_("Arithmetic"),
+    N_("Show the dice and sums of the last actions, and where each rule comes from"),
+    _flow(show_arithmetic),
+    10,
+    who="player",
+)
+TABLE_COMMANDS: tuple[Command[Page], ...] = (
+    Command(
+        "table.fight",
+        "b",
+        N_("Fight"),
+        N_("Start a fight, or end it and retire the NPCs who are out or dead"),
+        _flow(turns.start_or_end_fight),
+    ),
+    Command(
+        "table.out",
+        "o",
+        N_("Out"),
+        N_("Mark an NPC out, which stops their checks, or bring them back"),
+        _flow(turns.toggle_out),
+    ),
+    Command(
+        "table.sooner",
+        "<",
+        N_("Act sooner"),
+        N_("Move them up in the order of turns"),
+        _flow(partial(turns.move, places=-1)),
+    ),
+    Command(
+        "table.later",
+        ">",
+        N_("Act later"),
+        N_("Move them down in the order of turns"),
+        _flow(partial(turns.move, places=1)),
+    ),
+    Command(
+        "table.away", "Z", N_("Away"), N_("Send them off the scene, or bring them back on"), _flow(turns.toggle_away)
+    ),
+    Command(
+        "table.edit",
+        "e",
+        N_("Edit"),
+        N_("Edit their sheet"),
+        lambda page: roster.CharacterForm(page.controller, page.controller.subject()).ask(),
+    ),
+    Command("table.copies", "Y", N_("Copies"), N_("Add numbered copies of an NPC"), _flow(roster.add_copies)),
+    Command(
+        "table.expose", "X", N_("Expose"), N_("Start fire, acid, cold, crushing or strangling"), _flow(hazards.expose)
+    ),
+    RELEASE,
+    Command("table.spread", "", N_("Spread fire"), N_("Spread a fire to another location"), _flow(hazards.spread)),
+    Command("table.fall", "", N_("Fall"), N_("Resolve a fall"), _flow(hazards.fall)),
+    Command(
+        "table.effort",
+        "",
+        N_("Effort"),
+        N_("An effort, which reopens their wounds"),
+        _flow(hazards.effort),
+        when=lambda page: page.controller.game.has_effort,
+    ),
+    ARITHMETIC,
+)
+
+
+def offers(table: TableView, *, mourning: bool) -> dict[str, str]:
+    """See `Page.offers`."""
+    if not table.characters:
+        return {"add": _("Add a character"), "encounters": "", "bestiary": "", "undo": ""}
+    here = [character for character in table.characters if not character.away]
+    party = [character for character in table.characters if character.active and character.side != "foe"]
+    foes = [character for character in here if character.side == "foe"]
+    wanted = {"add": _("Replacement")} if mourning else {}
+    aid = {"aid": ""} if any(map(needs_aid, party)) else {}
+    if table.round:
+        ending = {"table.fight": _("End the fight")}
+        wanted |= ending if foes and all(foe.beaten for foe in foes) else {}
+        wanted |= {"attack": "", "turn": "", **aid, "undo": "", "table.out": ""}
+        wanted |= {"reveal": ""} if any(character.hidden for character in here) else {}
+        return wanted | {"condition": "", "hit": "", "round": "", **ending, "void": ""}
+    wanted |= aid | ({"next": ""} if any(c.treatment_ends_in is not None for c in party) else {})
+    if table.session is None or table.session.ended_at is not None:
+        wanted["session"] = _("Start a game session")
+    hurt = any(c.points < c.max_points or any(wound.state == "stable" for wound in c.wounds) for c in party)
+    healing = {"care": "", "downtime": ""} if hurt else {}
+    starting = {"table.fight": _("Start a fight"), "encounters": ""}
+    wanted |= starting | healing if foes else healing | starting
+    later = {"add": "", "wait": "", "undo": "", "hit": "", "session": _("End the game session")}
+    return wanted | {key: label for key, label in later.items() if key not in wanted}

@@ -1,0 +1,190 @@
+"""The order of turns: a line for each, and one for all who are beaten or away."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from sequelae.campaign import CharacterView, Dangers, DangerView, TableView, TurnView
+from sequelae.i18n import _, ngettext
+from sequelae.rules.clock import format_briefly, format_due, format_duration
+from sequelae.rules.vocabulary import SIDES, STATUSES
+from sequelae.tui.widgets.ink import Ink, Part, fitted, points_bar, text
+
+Fold = Literal["beaten", "away"]
+Key = tuple[int, int] | Fold
+"""A character's id and which of their actions it is; or a line that stands for several."""
+
+_ROOMY = 70
+_LONGEST_NAME, _LONGEST_NARROW_NAME = 24, 11
+_MARKS: dict[str, Part] = {"now": ("▶", "accent"), "done": ("✓", "dim")}
+_BETWEEN = " · "
+
+
+def fold_of(character: CharacterView) -> Fold | None:
+    """A player knows no NPC's side, but sees who is dead or out."""
+    if character.beaten or (character.npc and not character.active):
+        return "beaten"
+    return "away" if character.away else None
+
+
+def folded(table: TableView, fold: Fold) -> list[CharacterView]:
+    return [character for character in table.acting_order if fold_of(character) == fold]
+
+
+def fold_title(fold: Fold, count: int) -> str:
+    form = (
+        ngettext("{count} down", "{count} down", count)
+        if fold == "beaten"
+        else ngettext("{count} away", "{count} away", count)
+    )
+    return form.format(count=count)
+
+
+def time_left(seconds: int, round_seconds: int | None) -> str:
+    """In a fight, a short time is counted in rounds."""
+    if round_seconds is None or (rounds := -(-seconds // round_seconds)) > 20:
+        return format_briefly(seconds)
+    return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
+
+
+@dataclass(frozen=True)
+class _Fact:
+    """Part of a row's state, in words from the fullest to the shortest."""
+
+    ink: Ink
+    forms: tuple[str, ...]
+
+
+def _urgency(character: CharacterView, danger: DangerView | None) -> list[_Fact]:
+    """A death whose time is known, or else the next thing due."""
+    ink: Ink
+    if danger and danger.untreated.on_time and (seconds := danger.untreated.soonest):
+        label, ink = _("death"), "grave"
+    elif character.deadline:
+        label, seconds = character.deadline.label, character.deadline.seconds
+        ink = "bad" if character.tone == "grave" else "dim"
+    else:
+        return []
+    return [_Fact(ink, (format_due(label, seconds), f"{label} {format_duration(seconds, units=1)}", ""))]
+
+
+def _facts(character: CharacterView, danger: DangerView | None, round_seconds: int | None) -> list[_Fact]:
+    """The most pressing first."""
+    facts = [_Fact("aside", (_("hidden"),))] if character.hidden else []
+    if not character.active or character.known == "words":
+        facts.append(_Fact(character.tone if character.presence == "in-play" else "dim", (character.state,)))
+        return facts + [_Fact("grave", (harm.state,)) for harm in character.ongoing]
+    if character.heart_fails_in is not None:
+        facts.append(_Fact("grave", (_("heart stopped"),)))
+    unhealed = [wound for wound in character.wounds if wound.state != "healed"]
+    worst = max(unhealed, key=lambda wound: (wound.state == "unstable", wound.urgency), default=None)
+    unstable = worst is not None and worst.state == "unstable"
+    if worst:
+        sign, more = "▲" if unstable else "●", f" (+{len(unhealed) - 1})" if unhealed[1:] else ""
+        forms = (f"{sign} {worst.location_label}, {worst.severity}{more}", f"{sign} {worst.severity}", sign)
+        facts.append(_Fact("grave" if unstable else "bad", forms))
+    facts += [_Fact("grave", (state,)) for state in dict.fromkeys(h.state for h in character.ongoing if h.is_exposure)]
+    if character.status == "unconscious":
+        facts.append(_Fact("bad", (_(STATUSES["unconscious"]),)))
+    for one in character.conditions:
+        timed = [] if one.ends_in is None else [f"{one.label}, {time_left(one.ends_in, round_seconds)}"]
+        facts.append(_Fact("bad", (*timed, one.label)))
+    if character.treating:
+        treating = _("treating {name}").format(name=character.treating)
+        facts.append(_Fact("plain", (_("self-treating") if character.treating == character.name else treating,)))
+    facts += _urgency(character, danger)
+    return facts if facts[character.hidden :] else [*facts, _Fact("dim", (character.state,))]
+
+
+def _state(facts: list[_Fact], width: int) -> Text:
+    """Each is shortened in turn, from the last, until all fit."""
+    shown = [fact.forms[0] for fact in facts]
+    for step in (1, 2):
+        for index in reversed(range(len(facts))):
+            if cell_len(_BETWEEN.join(filter(None, shown))) > width:
+                shown[index] = facts[index].forms[: step + 1][-1]
+    parts = (text((words, fact.ink)) for words, fact in zip(shown, facts, strict=True) if words)
+    return text((_BETWEEN, "dim")).join(parts)
+
+
+class Order:
+    """The lines of one table at one width, whose columns do not move as states change."""
+
+    def __init__(self, table: TableView, dangers: Dangers, width: int, round_seconds: int) -> None:
+        self._dangers = dangers
+        self._table, self._width, self._roomy = table, width, width >= _ROOMY
+        self._round_seconds = round_seconds if table.round else None
+        known = [c for c in table.characters if c.known != "words"]
+        self._digits = max((len(str(c.max_points)) for c in known), default=1)
+        self._bar = 10 if self._roomy else 4
+        longest = max((cell_len(c.name) for c in table.characters), default=0)
+        initiatives = [len(str(turn.initiative)) for turn in table.turns if turn.initiative is not None]
+        sides = [len(_(SIDES[c.side])) for c in table.characters if c.side and self._roomy]
+        widths = {
+            _("Init."): max(initiatives) + 2 if initiatives else 1,
+            _("Name"): max(len(_("Name")), min(longest, _LONGEST_NAME if self._roomy else _LONGEST_NARROW_NAME)),
+            _("Side"): max(sides, default=0),
+            _("Points"): self._bar + 2 * self._digits + 2,
+            _("Penalty"): len(_("Penalty")) if self._roomy else 0,
+        }
+        self._titles, self._widths = list(widths), list(widths.values())
+        self._gap = 2 if self._roomy else 1
+        self._room = width - sum(cell + self._gap for cell in self._widths if cell)
+
+    def _line(self, cells: list[Part], state: Part) -> Text:
+        columns = (
+            text(fitted(cell, width), " " * self._gap) for cell, width in zip(cells, self._widths, strict=True) if width
+        )
+        return text(*columns, fitted(state, self._room))
+
+    def heading(self) -> Text:
+        initiative = self._titles[0].rstrip(".") if self._widths[0] > 1 else ""
+        return self._line([initiative.rjust(self._widths[0]), *self._titles[1:]], _("State"))
+
+    def _turn(self, turn: TurnView, character: CharacterView) -> Text:
+        now = turn.state == "now"
+        number = "" if turn.initiative is None else str(turn.initiative).rjust(self._widths[0] - 1)
+        mark = text(_MARKS.get(turn.state, " "), (number, "accent" if now else "dim"))
+        if turn.action:
+            again = _("action {number}").format(number=turn.action + 1)
+            return self._line([mark, (character.name, "accent" if now else "dim"), "", "", ""], (again, "dim"))
+        ink: Ink = "accent" if now else "dim" if not character.active else "plain" if character.npc else "strong"
+        bar = points_bar(character.points, character.max_points, self._bar)
+        points = text(
+            bar if character.active else (bar.plain, "dim"),
+            f" {character.points:>{self._digits}}/{character.max_points}",
+        )
+        side = _(SIDES[character.side]) if character.side else ""
+        side_ink: Ink = "bad" if character.side == "foe" else "good" if character.side == "ally" else "dim"
+        facts = _facts(character, self._dangers.get(character.id), self._round_seconds)
+        if character.npc and side and not self._roomy:
+            facts.append(_Fact(side_ink, (side, "") if character.side == "foe" else (side,)))
+        penalty = str(character.penalty).rjust(self._widths[-1]) if character.penalty and character.active else ""
+        cells: list[Part] = [mark, (character.name, ink), (side, side_ink)]
+        cells += ["" if character.known == "words" else points, (penalty, "bad")]
+        return self._line(cells, _state(facts, self._room))
+
+    def _fold(self, fold: Fold, members: list[CharacterView], is_open: bool) -> Text:
+        names = "" if is_open else f"  {', '.join(character.name for character in members)}"
+        sign = ("-" if is_open else "+").rjust(self._widths[0]) + " " * self._gap
+        line = text((sign, "accent"), fold_title(fold, len(members)), (names, "dim"))
+        line.truncate(self._width, overflow="ellipsis", pad=True)
+        return line
+
+    def rows(self, opened: Collection[Fold]) -> dict[Key, list[Part]]:
+        """A second action has a line only in a fight, and only for one who can take it."""
+        table, groups = self._table, dict[Fold | None, dict[Key, list[Part]]]()
+        for turn in table.turns:
+            character = table.character(turn.character)
+            if character is None or (turn.action and (turn.state == "skipped" or not table.round)):
+                continue
+            if (fold := fold_of(character)) is None or fold in opened:
+                groups.setdefault(fold, {})[turn.character, turn.action] = [self._turn(turn, character)]
+        rows = groups.get(None, {})
+        for name in ("beaten", "away"):
+            if members := folded(table, name):
+                rows |= {name: [self._fold(name, members, name in opened)], **groups.get(name, {})}
+        return rows

@@ -1,0 +1,110 @@
+"""The pane that follows the cursor: a character's body, armour, weapons and danger."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from sequelae.campaign import CharacterView, Dangers, WeaponChance, WeaponView, dangers, weapon_chances
+from sequelae.i18n import _
+from sequelae.rules.clock import format_due
+from sequelae.rules.vocabulary import SIDES
+from sequelae.tui.browsing import key_hint
+from sequelae.tui.danger import danger_text, work_out
+from sequelae.tui.flows import command
+from sequelae.tui.pages.table.order import Fold, fold_title, folded, time_left
+from sequelae.tui.pages.table.panels import TextPanel
+from sequelae.tui.widgets.figure import small_body
+from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
+
+_LINES_FOR_A_BODY = 7
+_ROOMY = 40
+
+
+def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text:
+    figure = "" if chance is None else chance.arithmetic
+    if chance and len(weapon.name) + len(figure) >= width:
+        figure = f"{chance.skill} {chance.value}"
+    return text(fitted((weapon.name, "strong"), width - len(figure) - 1), " ", figure)
+
+
+class Pane(TextPanel):
+    _estimates = 0
+
+    @property
+    def dangers(self) -> Dangers:
+        return self.controller.remembered(("dangers", self._estimates), lambda: dangers(self.controller.views))
+
+    def _estimated(self) -> None:
+        self._estimates += 1
+        self.controller.screen.redraw()
+
+    def show(self) -> None:
+        if (character := self.controller.selected) is None:
+            self.fill("", [])
+            return
+        work_out(self, [self.dangers.get(character.id)], self._estimated)
+        tags = [_(SIDES[character.side]) if character.npc and character.side else ""]
+        tags += [_("hidden") if character.hidden else "", _("away") if character.away else ""]
+        title = text(character.name, *((f" · {tag}", "aside") for tag in tags if tag))
+        self.fill(
+            title,
+            [line for part in self._about(character) for line in wrapped(part, self.room.width)],
+            self._note(character),
+        )
+
+    def show_fold(self, fold: Fold) -> None:
+        members = folded(self.controller.table, fold)
+        drawn = [fitted(text(c.name, (f"  {c.state}", "dim")), self.room.width) for c in members]
+        self.fill(fold_title(fold, len(members)), drawn, text((_("Enter"), "accent"), " ", _("Open or fold")))
+
+    def _note(self, character: CharacterView) -> Part:
+        if character.hidden or (character.status == "dead" and not character.npc):
+            hint = key_hint(command("reveal" if character.hidden else "add"))
+            return hint[2:]
+        if character.penalty and character.active:
+            return (_("{penalty} to all tests").format(penalty=f"{character.penalty:+}"), "bad")
+        return ""
+
+    def _about(self, character: CharacterView) -> Iterator[Part]:
+        """What matters most comes first, since the end is cut on a small screen."""
+        (width, height), controller = self.room, self.controller
+        roomy = width >= _ROOMY and height > _LINES_FOR_A_BODY
+        gap = [""] if roomy else []
+        if height >= _LINES_FOR_A_BODY:
+            yield small_body(character, width)
+            if roomy and any(piece.worn for piece in character.armour):
+                yield (_("Armour: {columns}").format(columns=self._armour_columns()), "dim")
+            yield from gap
+        if not character.active or character.known == "words":
+            yield (character.state, character.tone)
+            return
+        chances = controller.remembered("weapon chances", lambda: weapon_chances(controller.views))
+        weapons = [_weapon(weapon, chances.get(weapon.id), width) for weapon in character.weapons]
+        troubles = list(self._troubles(character))
+        shown = 3 if roomy or not troubles else 1
+        yield from weapons[:shown]
+        yield from gap if weapons else []
+        yield from troubles or [(character.state, character.tone)]
+        yield from ((f"‡ {one.label} ({one.location_label})", "dim") for one in character.sequelae)
+        if roomy and character.notes:
+            yield from ("", (character.notes, "aside"))
+
+    def _armour_columns(self) -> str:
+        return " / ".join(map(_, self.controller.game.armour_columns.values()))
+
+    def _troubles(self, character: CharacterView) -> Iterator[Part]:
+        controller = self.controller
+        round_seconds = controller.game.tables.round_seconds if controller.table.round else None
+        if danger := self.dangers.get(character.id):
+            yield danger_text(danger)
+        if character.status == "unconscious":
+            waking = "" if character.wakes_in is None else f", {format_due(_('wakes'), character.wakes_in)}"
+            yield (_("unconscious") + waking, "bad")
+        for one in character.conditions:
+            left = "" if one.ends_in is None else f", {time_left(one.ends_in, round_seconds)}"
+            yield text((one.label + left, "bad"), (f" · {one.summary}" if one.summary else "", "dim"))
+        unhealed = (wound for wound in character.wounds if wound.state != "healed")
+        for wound in sorted(unhealed, key=lambda wound: (wound.state != "unstable", -wound.urgency)):
+            sign: Part = ("▲ ", "grave") if wound.state == "unstable" else ("● ", "bad")
+            due = "" if wound.next_in is None else f" · {format_due(wound.next_step, wound.next_in)}"
+            yield text(sign, wound.description or wound.look, (due, "dim"))
