@@ -9,7 +9,6 @@ from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
 from sequelae.rules.attacks import combat_of
 from sequelae.rules.fields import MODIFIER, Field
-from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.hit import HitForm, odds_ink
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
@@ -62,6 +61,10 @@ class AttackForm(HitForm):
             if one.display and item.choices:
                 one.offer({choice: _(words) for choice, words in in_use[item.key].choices.items()}, one.value)
 
+    def holds_work(self) -> bool:
+        """Its choices take a moment to make again."""
+        return bool(self["description"])
+
     def buttons(self) -> Mapping[str, str]:
         return {"enter": self._verb, "=": _("Arithmetic"), "escape": _("Cancel")}
 
@@ -87,10 +90,12 @@ class AttackForm(HitForm):
             if view := self.controller.table.character(target.id):
                 drawn.append(self.heading_of(view))
             if target.defence:
+                lands = _("lands {chance}").format(chance=percent(target.odds.lands))
                 defence = defence_field(self._game).show(self["defend"])
-                drawn.append(self.indented(_("{label}: {value}").format(label=defence, value=target.defence), "dim"))
-            lands, after = _("lands {chance}").format(chance=percent(target.odds.lands)), target.odds.hit
-            drawn.append(self.indented(joined(lands, hit_text(after) if after else ""), odds_ink(after)))
+                guard = _("{label}: {value}").format(label=defence, value=target.defence)
+                drawn.append(text("  ", (lands, "strong"), (f"  {guard}", "dim")))
+            if after := target.odds.hit:
+                drawn.append(self.indented(hit_text(after), odds_ink(after)))
             drawn += [self.indented(line, "dim") for line in target.arithmetic if self._arithmetic]
         return lines(*drawn)
 

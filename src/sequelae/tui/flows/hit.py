@@ -1,5 +1,6 @@
 """The form of a hit that has landed, on which that of a whole attack is built."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from textwrap import fill
@@ -97,7 +98,7 @@ class HitForm(ActionForm):
         yield columns([*self.people(attacker, targets), wielded], [*seen, place])
         figures = [control(item, options.get(item.key)) for item in self._game.weapon_fields]
         figures += [control(DESCRIPTION)] if self.SAVES else []
-        more = _("More").ljust(wielded.label_width - 1)
+        more = pgettext("fields", "More").ljust(wielded.label_width - 1)
         yield Fold(more, *filter(None, (folded, figures)), is_open=weapon is None or not self.SAVES)
 
     def opened(self) -> None:
@@ -161,9 +162,10 @@ class HitForm(ActionForm):
         super().refresh_preview()
 
     def indented(self, line: str, ink: Ink = "plain") -> Part:
-        """A sum never parts from its result, nor a figure from its unit."""
-        width, whole = min(self.WIDTH, self.app.size.width) - _MARGINS, line.replace(" = ", "\xa0=\xa0")
-        wrapped = fill(whole.replace(" %", "\xa0%"), width, initial_indent="  ", subsequent_indent="    ")
+        """A sum never parts from its result, nor a chance from its name."""
+        whole = re.sub(r"[^·\s][^·]* %| = ", lambda found: found[0].replace(" ", "\xa0"), line)
+        width = min(self.WIDTH, self.app.size.width) - _MARGINS
+        wrapped = fill(whole, width, initial_indent="  ", subsequent_indent="    ")
         return (wrapped.replace("\xa0", " "), ink)
 
     def heading_of(self, target: CharacterView) -> Part:

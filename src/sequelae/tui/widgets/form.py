@@ -91,6 +91,10 @@ class Form(Dialog[T]):
         """The values that differ from those that the form opened with."""
         return {key: self[key] for key, shown in self.initial.items() if self[key] != shown}
 
+    def holds_work(self) -> bool:
+        """Whether leaving it would lose something worth asking about."""
+        return bool(self.edits())
+
     def resume(self, edits: Mapping[str, Any], shown: Mapping[str, Any]) -> None:
         """Take up edits to what an earlier form showed. Whatever has been saved since then stays."""
         for key, present in self.initial.items():
@@ -218,5 +222,5 @@ class Form(Dialog[T]):
 
     async def _leave(self) -> None:
         question = _("This form has changes that are not saved.")
-        if not self.edits() or await confirm(self.heading, question, _("Discard them"), _("Keep editing")):
+        if not self.holds_work() or await confirm(self.heading, question, _("Discard them"), _("Keep editing")):
             self.finish(None)

@@ -38,9 +38,9 @@ class ThreatForm(HitForm):
                     self.control(item.key).set(item.parse(value))
             self.refresh_preview()
 
-    def edits(self) -> dict[str, object]:
+    def holds_work(self) -> bool:
         """A supposed blow is not work to be saved, so Esc leaves at once."""
-        return {}
+        return False
 
     def first_key(self) -> str:
         return "weapon"
