@@ -34,10 +34,16 @@ def test_guests_are_listed_changed_and_revoked(party, cli, keys):
     assert Invitations(party).find("ana").language == "fr"
 
 
+def test_a_player_needs_no_character_and_a_new_key_changes_no_rights(party, cli, keys):
+    rights = {"eve": (False, []), "ana": (False, ["Éloïse"]), "gm": (True, [])}
+    for user, expected in rights.items():
+        guest = cli(f"invite neon.sequelae {user} --key {keys}/stranger.pub --json").value
+        assert (guest["gm"], guest["characters"]) == expected
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("invite neon.sequelae eve --key {keys}/stranger.pub", "--gm or --character"),
         ("invite neon.sequelae eve --key {keys}/stranger.pub --gm --character noor", "cannot go together"),
         ("invite neon.sequelae eve --key {keys}/stranger.pub --character ganger", "NPC"),
         ("invite neon.sequelae eve --key {keys}/stranger.pub --character zed", "Nobody is called"),

@@ -167,21 +167,21 @@ class Invitations:
         return found
 
     def invite(
-        self, user: str, key: str | None, *, gm: bool, characters: Sequence[Ref], language: str | None = None
+        self, user: str, key: str | None, *, gm: bool, characters: Sequence[Ref] | None, language: str | None = None
     ) -> Invitation:
-        """Let someone in, or change their invitation. With no `key` or no `language`, they keep theirs."""
+        """Let someone in, or change their invitation. With no `key`, `characters` or `language`, they keep theirs."""
         user = clean(user)
         former = self.find(user)
         keys = former.keys if former and key is None else fingerprints(key or "")
         if PRIVATE_KEY.search(user) or not (_USER.fullmatch(user) and _USER.fullmatch(fold(user))):
             message = _("A user name has up to 32 letters, digits, dots or dashes, and starts with a letter or digit.")
             raise Refused(message, field="user")
-        if gm == bool(characters):
-            raise Refused(_("A guest is either a GM, or the player of at least one character."), field="characters")
-        sheets = [self._views.character(ref) for ref in characters]
+        if gm and characters:
+            raise Refused(_("A GM has every character already: choose none."), field="characters")
+        sheets = [self._views.character(ref) for ref in characters or ()]
         if npc := next((sheet for sheet in sheets if sheet.npc), None):
             raise Refused(_("{name} is an NPC, whom no player can have.").format(name=npc.name), field="characters")
-        ids = tuple(sorted({sheet.id for sheet in sheets}))
+        ids = former.characters if former and characters is None else tuple(sorted({sheet.id for sheet in sheets}))
         language = former.language if former and language is None else language or ""
         invitation = Invitation(user, former.login if former else fold(user), keys, gm, ids, language)
         with _explained():

@@ -64,13 +64,15 @@ def invite(
     invitations = _invitations(call)
     if gm and characters:
         raise refuse_together("--gm", "--character")
-    if not gm and not characters:
-        raise Refused(_("Say who they are, with --gm or --character NAME."))
     former = invitations.find(user)
+    if former and not gm and not characters:  # Only a new key or language: their rights stay.
+        gm, plays = former.gm, None
+    else:
+        plays = characters or ()
     if key is None and not former:
         raise Refused(_("A new guest needs a public key: --key FILE.pub."))
     text = None if key is None else _key_text(key)
-    guest = invitations.invite(user, text, gm=gm, characters=characters or (), language=call.language)
+    guest = invitations.invite(user, text, gm=gm, characters=plays, language=call.language)
     value = _value(invitations, guest)
     message = _("The invitation of {user} is changed: {role}.") if former else _("{user} is invited: {role}.")
     details = [*guest.keys, *(server.command(guest.login) for server in invitations.servers())]
