@@ -17,7 +17,7 @@ PAGES = {
     "Healing": ("c", "9 in 10"),
     "Archive": ("j", "Ganger 2 is out"),
     "Rules": ("H", "Seconds in a round"),
-    "Table": ("t", "Death, wound alone"),
+    "Table": ("t", "= Arithmetic"),
 }
 """The key of each, and words from its contents."""
 

@@ -51,7 +51,7 @@ async def test_triage_goes_by_the_odds_rather_than_by_gravity(street):
     wound(street, "Éloïse", 5, "delay=6")
     wound(street, "Bastien", 4, "delay=1")
     async with playing(street) as gm:
-        assert re.search(r"Bastien #1 trunk 46 % 46 % \d+ % Noor Éloïse #1 trunk 57 % 0 %", await words(gm))
+        assert re.search(r"Éloïse .* gravity 5 · check 6 h .* Bastien .* gravity 4 · check 1 h", await words(gm))
         await gm.press("down", "down", "f")
         assert gm.controller.table.character(gm.dialog["name"]).name == "Bastien"
         await gm.press("escape", "c", "home")
@@ -59,15 +59,15 @@ async def test_triage_goes_by_the_odds_rather_than_by_gravity(street):
         assert re.search(r"46 % at the next check Within an hour: 46 % unaided · \d+ % aided by Noor", await words(gm))
 
 
-async def test_many_wounds_leave_the_journal_its_room_and_dialogs_fit_in_french(street):
+async def test_many_wounds_leave_the_card_its_room_and_dialogs_fit_in_french(street):
     for gravity in range(1, 10):
         wound(street, "Bastien", gravity)
     wound(street, "Éloïse", 3, state="stable")
     i18n.set_language("fr")
     async with playing(street) as gm:
-        assert "blessure seule (+3)" in await words(gm)
-        assert gm.page.journal.size.height >= 8
-        for keys in ("cl", "ao"):
+        assert "▲ gravité 9" in await words(gm)
+        assert gm.page.card.size.height >= 5
+        for keys in ("cv", "Av"):
             await gm.press(*keys)
             await gm.assert_dialog_fits()
             await gm.press("escape")

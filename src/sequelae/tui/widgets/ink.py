@@ -1,6 +1,7 @@
 """Colours, and the one route by which text reaches the screen: as `Text`, never as markup."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from rich.cells import cell_len
@@ -75,6 +76,8 @@ def _styles(theme: Theme) -> dict[Ink, Style]:
 _STYLES = {True: _styles(DARK), False: _styles(LIGHT)}
 
 _FINAL_NUMBER = re.compile(r" H?[0-9]+$")
+_TIED_PERCENT = "\u2800%"
+"""A blank that is no white space: Rich breaks lines even at a no-break space."""
 
 Part = str | Text | tuple[str, Ink]
 
@@ -102,7 +105,22 @@ def fitted(part: Part, width: int) -> Text:
 
 
 def wrapped(part: Part, width: int) -> list[Text]:
-    return list(text(part).wrap(running_app().console, max(1, width)))
+    """A figure stays with its percent sign."""
+    whole = text(part)
+    whole.plain = whole.plain.replace(" %", _TIED_PERCENT)
+    rows = list(whole.wrap(running_app().console, max(1, width)))
+    for row in rows:
+        row.plain = row.plain.replace(_TIED_PERCENT, " %")
+    return rows
+
+
+def cut(rows: Sequence[Text], width: int, most: int) -> list[Text]:
+    """The first of them, with an ellipsis if there were more."""
+    if not 0 < most < len(rows):
+        return list(rows[:most])
+    last = rows[most - 1].copy()
+    last.rstrip()
+    return [*rows[: most - 1], fitted(text(last, (" …", "dim")), width)]
 
 
 def points_bar(points: int, maximum: int, width: int = 8) -> Text:

@@ -1,5 +1,6 @@
 """The card of the last action: what happened, in words, then as much of the arithmetic as fits."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -17,7 +18,7 @@ from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.entries import SIGNS, cost_of, detail_lines, headline_of, only_turns, passes_a_round, told
-from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
+from sequelae.tui.widgets.ink import Part, cut, fitted, text, wrapped
 
 _GRAVITY = list(SIGNS)
 _LONGEST_NAME = 16
@@ -38,8 +39,9 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
     wanted = sorted(
         (row > 0, ranks[index], index, row) for index, rows in enumerate(details) for row in range(len(rows))
     )
-    for *_rank, index, row in wanted[:spare]:
-        blocks[index].append(details[index][row])
+    granted = Counter(index for *_rank, index, _row in wanted[:spare])
+    for index, count in granted.items():
+        blocks[index] += cut(details[index], width, count)
     return [line for block in blocks for line in block]
 
 
@@ -112,6 +114,11 @@ class Card(TextPanel):
         """Those of player characters, while they are the news."""
         dead = {c.id for c in self.controller.table.characters if not c.npc and c.status == "dead"}
         return [e for e in self._split()[0] if e.event.kind == "died" and e.event.character in dead] if dead else []
+
+    def lines_wanted(self) -> int:
+        """One for each character whom it is about."""
+        touched = {entry.event.character for entry in self._split()[0] if entry.event.kind != "attack"}
+        return len(touched - {None}) + 2 * bool(self.deaths)
 
     def show(self) -> None:
         (entries, others), (width, height), deaths = self._split(), self.room, self.deaths

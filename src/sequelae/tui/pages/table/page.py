@@ -91,7 +91,8 @@ class TablePage(Page):
         height -= len(alarms)
         brief = _BRIEF_PANE if stacked else 0
         least = 3 if stacked else 18 if height >= _TALL else 12
-        top = max(3, min(max(len(rows) + 3, least), height - brief - max(_LEAST_CARD, height // 3)))
+        card = max(_LEAST_CARD, height // 3, min(self.card.lines_wanted() + FRAME.height, height // 2))
+        top = max(3, min(max(len(rows) + 3, least), height - brief - card))
         self.set_class(stacked, "-stacked")
         self._top.styles.height = top + brief
         self._order.styles.width, self._order.styles.height = left, top

@@ -34,6 +34,10 @@ class Pane(TextPanel):
     def dangers(self) -> Dangers:
         return self.controller.remembered(("dangers", self._estimates), lambda: dangers(self.controller.views))
 
+    @property
+    def _roomy(self) -> bool:
+        return self.room.width >= _ROOMY and self.room.height > _LINES_FOR_A_BODY
+
     def _estimated(self) -> None:
         self._estimates += 1
         self.controller.screen.redraw()
@@ -68,7 +72,7 @@ class Pane(TextPanel):
     def _about(self, character: CharacterView) -> Iterator[Part]:
         """What matters most comes first, since the end is cut on a small screen."""
         (width, height), controller = self.room, self.controller
-        roomy = width >= _ROOMY and height > _LINES_FOR_A_BODY
+        roomy = self._roomy
         gap = [""] if roomy else []
         if height >= _LINES_FOR_A_BODY:
             yield small_body(character, width)
@@ -96,7 +100,7 @@ class Pane(TextPanel):
         controller = self.controller
         round_seconds = controller.game.tables.round_seconds if controller.table.round else None
         if danger := self.dangers.get(character.id):
-            yield danger_text(danger)
+            yield danger_text(danger, "\n" if self._roomy else " ")
         if character.status == "unconscious":
             waking = "" if character.wakes_in is None else f", {format_due(_('wakes'), character.wakes_in)}"
             yield (_("unconscious") + waking, "bad")

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.geometry import Size
 
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.ink import Part, Words, fitted, lines
+from sequelae.tui.widgets.ink import Part, Words, cut, lines
 from sequelae.tui.widgets.panel import Panel
 
 FRAME = Size(4, 2)
@@ -27,7 +27,7 @@ class TextPanel(Panel):
         yield self._words
 
     def lines_wanted(self) -> int:
-        """For one of the page's `EXTRA_PANELS`. With 0 it is hidden; it may be given fewer."""
+        """It may be given fewer. One of the page's `EXTRA_PANELS` is hidden with 0."""
         return 0
 
     def show(self) -> None:
@@ -36,8 +36,6 @@ class TextPanel(Panel):
     def fill(self, title: Part, drawn: Sequence[Text], note: Part = "") -> None:
         """It is always as many lines as its room, so that nothing is laid out again."""
         width, height = self.room
-        shown = [*drawn[:height], *[Text(" ")] * (height - len(drawn))]
-        if len(drawn) > height > 0:
-            shown[-1] = fitted(shown[-1] + " …", width)
+        shown = [*cut(drawn, width, height), *[Text(" ")] * (height - len(drawn))]
         self.label(title, note)
         self._words.show(lines(*shown))
