@@ -145,7 +145,7 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
     unused = [words for words in COMMANDS if not any(tuple(line[: len(words)]) == words for line in lines)]
     unused.remove(("requests", "accept"))  # It takes a player, whom tests/players has.
     # These cannot be lines of a script, or are about the host; each has tests of its own.
-    assert {words[0] for words in unused} == {"play", "run", "restore", "invite", "revoke", "guests", "serve"}
+    assert {words[0] for words in unused} == {"play", "run", "restore", "invite", "revoke", "guests", "serve", "send"}
 
     kinds = set()
     request = actions.Action.request
@@ -157,7 +157,7 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
         texts.append(result.out)
     # These only group other actions into one undo step.
     declared = {name for name, value in vars(actions).items() if isinstance(value, type) and "kind" in vars(value)}
-    assert declared - kinds == {"Batch", "Downtime"}
+    assert declared - kinds == {"Arrive", "Batch", "Downtime"}
     assert "Le fichier est sain" in texts[0]
     assert "2d6" in texts[1]
 

@@ -77,6 +77,7 @@ from sequelae.campaign.views.weapon_chances import WeaponChance, weapon_chances
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
 from sequelae.campaign.workflows.habits import Habits
 from sequelae.campaign.workflows.scratch import ScratchCopy
+from sequelae.campaign.workflows.sending import send
 from sequelae.campaign.workflows.striking import StrikePreview, preview_strike, strikable
 from sequelae.campaign.workflows.treatment import (
     doctors,

@@ -23,7 +23,7 @@ def among(words: Iterable[str]) -> Completer:
     return lambda: list(words)
 
 
-def _campaigns() -> list[str]:
+def campaign_names() -> list[str]:
     return [path.stem for path in library.campaign_paths()]
 
 
@@ -65,7 +65,7 @@ Text = str | None
 Words = list[str] | None
 
 CampaignName = Annotated[
-    str, argument("CAMPAIGN", N_("A campaign file, or the name of one in your campaign folder."), _campaigns)
+    str, argument("CAMPAIGN", N_("A campaign file, or the name of one in your campaign folder."), campaign_names)
 ]
 Json = Annotated[bool, flag("--json", N_("Print one JSON value, on one line."))]
 Language = Annotated[Text, option("--lang", "en|fr", N_("The language; by default the locale's."), among(LANGUAGES))]

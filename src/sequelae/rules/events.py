@@ -1,7 +1,7 @@
 """What happened, as data. Kinds and the keys of `data` are stored, so they are permanent."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from sequelae.rules.dice import Roll
@@ -27,6 +27,15 @@ class Event:
 
     def __getitem__(self, key: str) -> Any:
         return self.data[key]
+
+    def as_data(self) -> dict[str, Any]:
+        """For another event to quote it."""
+        return asdict(self) | {"rolls": [asdict(roll) for roll in self.rolls]}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Event":
+        values: dict[str, Any] = {**data, "rolls": tuple(Roll(**roll) for roll in data["rolls"])}
+        return cls(**values)
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,11 @@ def public_entry(source: Event | Recorded, game: AnyGame) -> Entry | None:
     public = event_kinds(game)[event.kind].public
     if event.audience == "gm" or public == "never" or (about_npc and public != "always"):
         return None
+    if "event" in event.data:  # It quotes another, which has secrets of its own.
+        quoted = public_entry(Event.from_data(event["event"]), game)
+        if quoted is None or quoted.event.audience != "all":
+            return None
+        event = replace(event, data=event.data | {"event": quoted.event.as_data()})
     event = _without_secrets(event)
     entry = entry_of(replace(source, event=event) if isinstance(source, Recorded) else event, game)
     if not about_npc:

@@ -9,6 +9,7 @@ from sequelae.campaign.actions.afflictions import (
     RedrawSequela,
     SetComplication,
 )
+from sequelae.campaign.actions.arrivals import Arrive
 from sequelae.campaign.actions.attacks import Attack, Hit, attack_fields, defence_field, hit_fields
 from sequelae.campaign.actions.base import Action, Batch, Conflict
 from sequelae.campaign.actions.bestiary import (

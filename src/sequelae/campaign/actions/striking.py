@@ -138,8 +138,7 @@ class StrikeOut(Action):
                 replayed |= {} if action is struck else {action.id: new}
         _keep_dice(present, context.world)
         context.striking = striking.Striking(number, replayed)
-        headline = {key: value for key, value in vars(told[0]).items() if key != "rolls"}
-        data: dict[str, Any] = {"action": number, "from": first, "headline": headline, "reason": reason}
+        data: dict[str, Any] = {"action": number, "from": first, "headline": told[0].as_data(), "reason": reason}
         context.record("voided", secret=True, **data)
 
 

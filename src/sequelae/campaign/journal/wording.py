@@ -140,7 +140,7 @@ def _rerolled(event: Event, game: AnyGame) -> Wording:
 @kinds.add("voided", notable=never)
 def _voided(event: Event, game: AnyGame) -> Wording:
     text = _("The GM strikes out action #{number}: {summary}")
-    summary = word(Event(**event["headline"]), game).text
+    summary = word(Event.from_data(event["headline"]), game).text
     return Wording(text.format(number=event["action"], summary=summary), event["reason"])
 
 
@@ -229,6 +229,18 @@ def _turn(event: Event, game: AnyGame) -> Wording:
 def _moved(event: Event, game: AnyGame) -> Wording:
     form = _("{name} will act later") if event["later"] else _("{name} will act sooner")
     return Wording(form.format(name=event.name))
+
+
+@kinds.add("arrived", "fates", public="party")
+def _arrived(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("{name} comes from another campaign, {title}").format(name=event.name, title=event["origin"]))
+
+
+@kinds.add("carried", public="party", notable=never)
+@kinds.add("carried-condition", "conditions", public="party", notable=never)
+def _carried(event: Event, game: AnyGame) -> Wording:
+    old = word(Event.from_data(event["event"]), game)
+    return Wording(f"{old.text} ({event['origin']})", old.detail, old.tone)
 
 
 @kinds.add("revealed", "fates", public="always")

@@ -3,11 +3,23 @@
 from dataclasses import replace
 from typing import Annotated
 
+from sequelae import library
 from sequelae.cli.call import Call, assignments, refuse_together
 from sequelae.cli.lazy import actions
 from sequelae.cli.output import sheet_json, sheet_text
 from sequelae.cli.output.reply import Line, Reply
-from sequelae.cli.parameters import Modifier, Name, OptionalName, Text, Words, argument, flag, option
+from sequelae.cli.parameters import (
+    Modifier,
+    Name,
+    Names,
+    OptionalName,
+    Text,
+    Words,
+    argument,
+    campaign_names,
+    flag,
+    option,
+)
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import Field
@@ -105,3 +117,22 @@ def retire(call: Call, name: Name) -> Reply:
 @topic.command("back", N_("Bring back a character who is out or retired."))
 def back(call: Call, name: Name) -> Reply:
     return call.perform(actions.SetPresence(name, "in-play"))
+
+
+@topic.command(
+    "send", N_("Copy characters or templates, wounds and all, to another campaign of the game."), rolls=False
+)
+def send(
+    call: Call,
+    names: Names,
+    to: Annotated[str, option("--to", "CAMPAIGN", N_("The campaign that they go to."), campaign_names)],
+) -> Reply:
+    from sequelae.campaign import send as send_characters
+
+    outcome = send_characters(call.campaign, names, library.find(to))
+    arrivals = [entry for entry in outcome.entries if entry.event.kind == "arrived"]
+    value = {"action": outcome.action_id, "names": [entry.event.name for entry in arrivals]}
+    text = _("Sent to {title}: {names}.").format(
+        title=outcome.table.title, names=", ".join(entry.event.name for entry in arrivals)
+    )
+    return Reply(value, [Line(text)], outcome.warnings)

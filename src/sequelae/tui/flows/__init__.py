@@ -18,6 +18,7 @@ from sequelae.tui.flows import (
     planner,
     recap,
     roster,
+    sending,
     sessions,
     striking,
     turns,
@@ -143,6 +144,14 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         N_("Export the campaign or its roster"),
         N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
         exchange.export_campaign,
+        who="owner",
+    ),
+    Command(
+        "send",
+        ">",
+        N_("Send to another campaign"),
+        N_("Copy characters or templates, wounds and all, to another campaign of the game."),
+        sending.send_characters,
         who="owner",
     ),
     Command(

@@ -1,0 +1,86 @@
+"""Sending characters or templates to another campaign of the same game. This one is left as it is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sequelae.campaign.actions.arrivals import Arrive
+from sequelae.campaign.campaign import Campaign, Outcome
+from sequelae.campaign.journal.filters import Filter
+from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.names import Ref
+from sequelae.campaign.views.reading import Views
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.events import Event
+from sequelae.rules.game import AnyGame
+from sequelae.rules.state import Character, World
+from sequelae.store import mapping
+
+
+def _word_house_rules(character: Character, here: AnyGame, there: AnyGame) -> None:
+    """What only this campaign's tables can name takes its name along, as the GM's own words."""
+    own, other = here.tables, there.tables
+    for wound in character.wounds:
+        if wound.complication in own.complications.keys() - other.complications.keys():
+            wound.complication_text = wound.complication_text or str(own.complications[wound.complication].name)
+    for sequela in character.sequelae:
+        if sequela.key in own.sequelae.keys() - other.sequelae.keys():
+            sequela.label = sequela.label or str(own.sequelae[sequela.key].name)
+            sequela.description = sequela.description or str(own.sequelae[sequela.key].description)
+        if (fitted := sequela.prosthesis) and fitted.key not in other.catalogue.prostheses:
+            fitted.label = here.prosthesis_name(fitted.key, fitted.label)
+    for condition in character.conditions:
+        if condition.key in own.condition_presets.keys() - other.condition_presets.keys():
+            condition.key, condition.label = "", str(own.condition_presets[condition.key].name)
+
+
+def _story(views: Views, character: Character) -> list[dict[str, Any]]:
+    """Each event about a wound, a sequela or a condition in force, with the wound that it belongs to."""
+    found: dict[int | None, tuple[Entry, int | None]] = {}
+    for sequela in character.sequelae:
+        found |= {entry.id: (entry, None) for entry in views.sequela_history(character.id, sequela.number)}
+    for wound in character.wounds:
+        found |= {entry.id: (entry, wound.number) for entry in views.wound_history(character.id, wound.number)}
+    onsets = {condition.since for condition in character.conditions}
+    for entry in views.entries(Filter(character=character.id, kind="conditions")) if onsets else ():
+        if not entry.undone and entry.event.data.get("since") in onsets:
+            found[entry.id] = entry, None
+    in_order = sorted(found.values(), key=lambda pair: pair[0].id or 0)
+    return [{"event": _original(entry.event).as_data(), "wound": wound} for entry, wound in in_order]
+
+
+def _original(event: Event) -> Event:
+    """Someone who has travelled before carries the first telling, dated on this campaign's clock."""
+    if "event" not in event.data:
+        return event
+    first = Event.from_data(event["event"])
+    return replace(first, data=first.data | {key: event[key] for key in ("since",) if key in event.data})
+
+
+def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Outcome:
+    """It is one action in the other campaign, which can undo it."""
+    campaign.viewer.require_gm()
+    with Campaign.open(destination, author=campaign.author) as other:
+        if other.path.samefile(campaign.path):
+            raise Refused(_("That is this campaign. Choose another."), field="to")
+        here, there = campaign.game, other.game
+        if (here.id, here.title, list(here.armour_columns)) != (there.id, there.title, list(there.armour_columns)):
+            message = _("The other campaign plays {other}, and this one {game}.")
+            raise Refused(message.format(other=there.title, game=here.title), field="to")
+        with campaign.views.now() as context:
+            chosen = {character.id: character for character in map(context.character, characters)}
+            for character in chosen.values():
+                context.loader.wounds(character)
+            title, clock = context.world.title, context.now
+        if not chosen:
+            raise Refused(_("Choose at least one character."), field="name")
+        travellers = []
+        for character in chosen.values():
+            story = _story(campaign.views, character)
+            _word_house_rules(character, here, there)
+            rows = mapping.rows_of(World(title="", characters={character.id: character}))
+            listed = [[*key, columns] for key, columns in rows.items() if key != mapping.CAMPAIGN]
+            travellers.append({"rows": listed, "maximum": here.max_points(character), "story": story})
+        return other.perform(Arrive(title, clock, travellers))
