@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
-from sequelae.i18n import _
+from sequelae.i18n import _, ngettext
 from sequelae.text import clean, shortened
 
 MOST_MONTHS, LONGEST_MONTH, LONGEST_NAME = 100, 1000, 30
@@ -25,9 +25,11 @@ class Calendar:
         """`day 12`, `14 Mar 2087` or `12 Frostmonth`, for that many days after the first."""
         if self.months:
             return self._own_date(days)
-        if self.start and (ordinal := date(*self.start).toordinal() + days) <= date.max.toordinal():
+        if self.start and 0 < (ordinal := date(*self.start).toordinal() + days) <= date.max.toordinal():
             day, months = date.fromordinal(ordinal), _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
             return f"{day.day} {months[day.month - 1]} {day.year}"
+        if days < 0:  # Someone who was sent from another campaign has a past.
+            return ngettext("{count} day before day 1", "{count} days before day 1", -days).format(count=-days)
         return _("day {number}").format(number=days + 1)
 
     def _own_date(self, days: int) -> str:
