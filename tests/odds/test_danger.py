@@ -44,7 +44,7 @@ def test_a_critical_kills_untreated_and_the_best_ally_is_named(silicium):
     [
         ("silicium", {"first_aid": 110}, {"gravity": 7, "delay": 4}, 1),
         ("fer", {"surgery": 7, "points": 14}, {"grade": "serious"}, 1),
-        ("fer", {"re": 9, "sa": 9, "points": 30}, {"grade": "serious"}, None),
+        ("fer", {"re": 9, "sa": 9, "points": 13}, {"grade": "serious"}, None),
     ],
 )
 def test_the_exact_figure_is_what_play_gives(request, monkeypatch, game, sheet, hurt, helper):
