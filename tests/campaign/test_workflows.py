@@ -110,7 +110,7 @@ def test_it_says_why_someone_cannot_be_treated(ward):
 
 def test_helpers_are_ranked_by_skill_and_the_best_is_on_the_patients_side(ward):
     game, table, ana, doc = ward.game, ward.views.table(), ward.views.character("Ana"), ward.views.character("Doc")
-    helpers = first_aiders(game, table, {}, ana, None)
+    helpers = first_aiders(game, table, ana, None)
     assert (list(helpers.choices.values())[:2], helpers.best) == (["Foe (200)", "Doc (150)"], doc.id)
     assert [doctors(game, table, doc).best, surgeons(game, table, doc).best] == [doc.id, None]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sequelae.campaign import Campaign, TimeDraft, Viewer, actions, danger_of, danger_with, dangers, next_patient
+from sequelae.campaign import Campaign, TimeDraft, Viewer, actions, aid_odds, danger_of, dangers, next_patient
 from sequelae.rules import danger
 from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.rules.state import Medic
@@ -85,7 +85,7 @@ def test_two_wounds_are_played_only_when_asked_and_roll_none_of_the_campaigns_di
     assert silicium.version() == version
     add(silicium, "Bystander")
     assert danger_of(silicium.views, "Ana") == found
-    assert danger_with(silicium.views, actions.GiveAid("Ana", None, {"skill": 5})).pending
+    assert aid_odds(silicium.views, actions.GiveAid("Ana", None, {"skill": 5})).danger.pending
 
 
 def test_the_roll_that_a_wait_stops_before_has_its_own_odds(silicium):

@@ -34,19 +34,18 @@ async def test_rows_go_by_urgency_and_the_cursor_is_the_selection(ward):
             ("Éloïse", "wound", 1),
             ("Noor", "wound", 1),
             ("Bastien", "sequela", 1),
-            ("Bastien", "wound", 1),
             ("Ganger", "nothing", 0),
         ]
-        assert gm.page.rows.cursor_row == 2
-        await gm.press("down")
+        assert gm.page.rows.current == gm.page.rows.keys[2]
+        await gm.press(".", "down")
         enter(ward, "Ganger", "trunk", {"gravity": 1}, "unstable")
         await gm.notice()
         assert (gm.page.case.character.name, gm.page.case.kind) == ("Bastien", "wound")
-        await gm.press("t", "c")
+        await gm.press(".", "t", "c")
         assert gm.page.case.kind == "sequela"
         await gm.press("up")
         assert gm.controller.selected.name == "Noor"
-        shown = await gm.text()
+        shown = " ".join(gm.page.detail.query_one("Words").content.plain.split())
         assert all(words in shown for words in ("a [b]nasty[/] bite", "begins to ooze pus", "from our house tables"))
         await gm.press(".")
         assert listed(gm) == [("Noor", "wound", 1)]
@@ -64,23 +63,22 @@ async def test_a_scar_leads_to_the_hit_that_made_it(ward):
         assert gm.keys <= 12
 
 
-async def test_first_aid_goes_to_the_wound_under_the_cursor_or_says_why_not(ward):
+async def test_first_aid_goes_to_the_wound_under_the_cursor_or_else_the_most_urgent(ward):
     enter(ward, "Éloïse", "left-leg", {"gravity": 1}, "unstable")
     async with playing(ward) as gm:
         await gm.press("c", "down", "down", "f")
-        assert gm.dialog is None
-        assert "Noor" in gm.message
-        await gm.press("up", "f", "enter")
+        assert gm.dialog["wound"] == 1
+        await gm.press("escape", "up", "f", "enter")
         patient = ward.views.character("Éloïse")
         assert (patient.treated_wound, patient.treated_by) == (2, "Noor")
 
 
-async def test_a_stopped_heart_comes_first_and_can_be_revived(ward):
+async def test_a_stopped_heart_comes_before_their_wounds_and_can_be_revived(ward):
     shock = actions.Hit(["Ganger"], {"damage": 8, "with": "beam", "type": "electric"})
     play(ward, shock, "location=47", "damage=1", "unconscious=99", "delay=1", "heart=99")
     async with playing(ward) as gm:
-        await gm.press("c", "home")
-        assert listed(gm)[0] == ("Ganger", "heart", 0)
+        await gm.press("c", "end", "up")
+        assert listed(gm)[-2] == ("Ganger", "heart", 0)
         assert "Ganger takes a hit" in await gm.text()
         await gm.press("f")
         assert (gm.dialog["name"], gm.dialog["wound"]) == (gm.controller.selected_id, None)
@@ -142,7 +140,7 @@ async def test_a_sequela_is_added_reworded_rerolled_and_cleared(ward):
 
 async def test_a_paper_wound_and_an_old_scar_for_someone_unhurt(keep):
     async with playing(keep) as gm:
-        await gm.press("c", "O", "y")
+        await gm.press("c", "O", "I")
         await gm.fill(name=keep.views.character("Ysolde").id, location="left-leg", grade="serious", since="1d")
         await gm.press("enter")
         enter(keep, "Konrad", "left-leg", {"grade": "serious"})
@@ -176,7 +174,7 @@ async def test_every_dialog_fits_in_french(ward):
     i18n.set_language("fr")
     async with playing(ward) as gm:
         await gm.press("c", "down")
-        for key in ("enter", "b", "v", "e", "y", "Y", "C", "down", "e", "O"):
+        for key in ("enter", "!", "#", "v", "e", "I", "_", "k", "p", "down", "e", "O"):
             await gm.press(key)
             if key != "down":
                 await gm.assert_dialog_fits()

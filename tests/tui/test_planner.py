@@ -28,9 +28,7 @@ async def test_care_and_three_weeks_are_previewed_then_saved_as_one_undo_step(wa
     before = ward.views.table()
     async with playing(ward) as gm:
         await gm.press("D")
-        assert "without a doctor" in await gm.text()
-        await gm.press("tab", "right", "enter")
-        assert "without a doctor" not in await gm.text()
+        assert re.search(r"normal care · Noor +day 10 +0 %", await gm.text())
         await gm.press("3", "w", "enter")
         assert "has healed" in await gm.text()
         assert ward.views.table() == before
@@ -45,12 +43,14 @@ async def test_care_and_three_weeks_are_previewed_then_saved_as_one_undo_step(wa
 async def test_one_form_sets_the_care_of_all_the_wounded_and_then_of_one(ward):
     wound(ward, "Bastien", 3, state="stable")
     async with playing(ward) as gm:
-        await gm.press("D", "tab", "right", "enter", "down", "tab", "right", "enter", "1", "d", "enter", "enter")
+        await gm.press("D", "tab", "left", "enter")
+        assert "This plan is likely to kill Bastien" in await gm.text()
+        await gm.press("down", "tab", "right", "right", "enter", "1", "d", "enter", "enter")
         levels = [ward.views.character(name).care.level for name in ("Éloïse", "Bastien", "Noor")]
-        assert levels == ["normal", "intensive", "none"]
+        assert levels == ["none", "intensive", "none"]
 
 
-async def test_it_warns_of_a_fire_and_of_the_party_before_a_crowd_of_npcs(ward):
+async def test_it_warns_of_a_fire_and_not_of_what_threatens_foes(ward):
     play(ward, actions.Expose("Bastien", "fire", 0, "trunk"), "damage=1")
     for _count in range(4):
         wound(ward, "Ganger", 1)
@@ -58,8 +58,7 @@ async def test_it_warns_of_a_fire_and_of_the_party_before_a_crowd_of_npcs(ward):
         await gm.press("D")
         shown = await gm.text()
         assert "Bastien: burning (trunk)" in shown
-        assert "without a doctor" in shown
-        assert "and 2 more warnings" in shown
+        assert "Ganger:" not in shown
 
 
 async def test_it_warns_of_lost_points_that_will_not_come_back_without_rest(keep):
@@ -67,12 +66,12 @@ async def test_it_warns_of_lost_points_that_will_not_come_back_without_rest(keep
     play(keep, actions.SetCare("Konrad", "active"))
     async with playing(keep) as gm:
         await gm.press("D")
-        assert "Konrad: regains no points" in await gm.text()
+        assert "Konrad: Regains no points" in await gm.text()
         await gm.press("escape")
         play(keep, actions.SetCare("Konrad", "rest"))
         gm.controller.reload()
         await gm.press("D")
-        assert "regains no points" not in await gm.text()
+        assert "Regains no points" not in await gm.text()
 
 
 async def test_the_preview_tells_how_low_the_points_fell(keep):
@@ -89,7 +88,7 @@ async def test_the_preview_tells_how_low_the_points_fell(keep):
 
 async def test_until_everyone_is_fit_ends_with_the_last_healing(ward):
     async with playing(ward) as gm:
-        await gm.press("D", "tab", "right", "enter", "enter", "enter")
+        await gm.press("D", "enter", "enter")
         assert ward.views.table().clock == 2 * PERIOD
 
 
@@ -113,7 +112,7 @@ async def test_aid_given_at_a_danger_joins_the_draft(ward):
     before = ward.views.table()
     async with playing(ward) as gm:
         await gm.press("D")
-        assert "Bastien, #1 trunk, gravity 3: unstable" in await gm.text()
+        assert "Bastien: Dies if untreated, possibly in 5 h" in await gm.text()
         await gm.press("1", "d", "enter", "f")
         assert "skill 150 - wound 15 = 135" in await gm.text()
         await gm.press("enter", "enter")
@@ -159,7 +158,7 @@ def test_planner_snapshot(ward, snap_compare, size, screen):
     wound(ward, "Bastien", 4, state="stable")
 
     async def steps(gm):
-        await gm.press("D", "tab", "right", "enter", "3", "w", *(["enter"] if screen == "timeline" else []))
+        await gm.press("D", "3", "w", *(["enter"] if screen == "timeline" else []))
         assert ("normal care" if screen == "plan" else "until day 22") in await gm.text()
 
     assert snapshot(snap_compare, ward, size, steps)

@@ -20,11 +20,11 @@ async def test_a_sequela_on_a_value_that_the_sheet_leaves_blank_shows_only_its_c
         assert "╳ severed arm" in await gm.text()
 
 
-async def test_aid_that_looks_worse_than_none_is_explained(street):
+async def test_a_wound_whose_check_is_far_off_does_not_look_safer_untreated(street):
     play(street, actions.EnterWound("Éloïse", "trunk", "piercing", {"gravity": 1}), "delay=6")
     async with playing(street) as gm:
         await gm.press("c")
-        assert "Failed aid brings the check forward" in await gm.text()
+        assert "Dies if untreated, possibly in 1 d 6 h" in await gm.text()
 
 
 def test_no_scar_is_promised_once_the_table_has_taken_it_out_of_use(street):

@@ -30,7 +30,14 @@ from sequelae.campaign.requests.switches import SWITCHES
 from sequelae.campaign.requests.talk import MessageView, Talk
 from sequelae.campaign.requests.views import AwaitedRoll, RequestView
 from sequelae.campaign.views.attack_preview import AttackPreview, TargetPreview, attack_preview
-from sequelae.campaign.views.danger import Dangers, DangerView, danger_of, danger_with, dangers, risk_tone
+from sequelae.campaign.views.convalescence import (
+    Convalescence,
+    condition_history,
+    convalescences,
+    risk_working,
+    suggested_care,
+)
+from sequelae.campaign.views.danger import Dangers, DangerView, danger_of, dangers, risk_tone
 from sequelae.campaign.views.odds import (
     CareOdds,
     Peril,
@@ -73,6 +80,7 @@ from sequelae.campaign.views.sheets import (
     WeaponView,
     WoundView,
 )
+from sequelae.campaign.views.treatment_odds import aid_odds, surgery_odds
 from sequelae.campaign.views.weapon_chances import WeaponChance, weapon_chances
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
 from sequelae.campaign.workflows.habits import Habits
@@ -80,6 +88,7 @@ from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.campaign.workflows.sending import send
 from sequelae.campaign.workflows.striking import StrikePreview, preview_strike, strikable
 from sequelae.campaign.workflows.treatment import (
+    Helpers,
     doctors,
     first_aiders,
     needs_aid,

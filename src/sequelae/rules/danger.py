@@ -21,7 +21,7 @@ from sequelae.rules.odds import HORIZON, faces, outcomes
 from sequelae.rules.state import Character, Medic, World
 from sequelae.rules.timers import next_due
 
-PLAYS = 1000
+PLAYS = 800
 _FEWEST_PLAYS = 100
 _MOMENTS = 15_000
 """After so many moments in all, long plays make do with fewer than `PLAYS`."""
@@ -156,7 +156,8 @@ class Estimate:
                 self._deaths.append(context.now - self._start.clock)
             diceless = not any(event.rolls for event in context.events)
             tired = self._moments >= _MOMENTS * (1 if self._plays >= _FEWEST_PLAYS else 4)
-            if diceless or tired or self._plays == PLAYS:
+            # If death is certain, play only tells how soon.
+            if diceless or tired or self._plays == (PLAYS if self.result.death is None else _FEWEST_PLAYS):
                 self.result, self.done = self._tally(exact=diceless), True
 
     def _play(self, context: RulesContext, patient: Character) -> Iterator[None]:

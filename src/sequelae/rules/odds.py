@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sequelae.rules.clock import HOUR
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die, Roll, Test, TestRule
+from sequelae.rules.events import Event
 from sequelae.rules.state import Care, Character, Medic, Wound
 
 if TYPE_CHECKING:
-    from sequelae.rules.game import AnyGame, Blow
+    from sequelae.rules.game import AnyGame, Blow, Terms
 
 HORIZON = HOUR
 """How far ahead the peril of an unstable wound is counted."""
@@ -87,6 +88,21 @@ class Odds(ABC):
     @abstractmethod
     def recovery(self, context: RulesContext, patient: Character, wound: Any) -> Recovery:
         """Under the patient's present care."""
+
+    def aid_seconds(self, game: "AnyGame", wound: Any) -> int:
+        return 0
+
+    def healing_terms(self, context: RulesContext, patient: Character, wound: Any) -> "Terms | None":
+        """The chance of a stable wound's next roll, if it has one."""
+        return None
+
+    def explain_period(self, context: RulesContext, patient: Character, wound: Any) -> str:
+        """Where the time from one step of its healing to the next comes from, without a complication."""
+        return ""
+
+    def explain_risk(self, game: "AnyGame", wound: Any, history: Sequence[Event]) -> str:
+        """Where its risk comes from; or, before it has one, what a success at first aid would make it."""
+        return ""
 
 
 def probability(part: Fraction | float, rest: Fraction | float | None = None) -> float:

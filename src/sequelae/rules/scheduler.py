@@ -114,10 +114,21 @@ def _resolve(context: RulesContext, character: Character) -> set[int]:
         if timer.at == context.now:
             mark = len(context.events)
             _run_out(context, character, timer)
+            if timer.kind in ("wound", "midnight"):
+                _discharge(context, character)
             touched |= settle(context, mark)
             if not character.active:
                 break
     return touched
+
+
+def _discharge(context: RulesContext, character: Character) -> None:
+    """A doctor's care ends when time has made the patient well. A plan that is made in advance stays."""
+    game, losing = context.game, any(condition.loses for condition in character.conditions)
+    well = not character.open_wounds and not losing and character.points >= game.max_points(character)
+    if well and character.active and character.care.level in game.doctored_levels:
+        character.care = game.default_care()
+        context.record("care-ended", character, rule="rule.care_ends")
 
 
 def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:

@@ -11,10 +11,25 @@ from sequelae.i18n import _
 from sequelae.rules import limits, scheduler
 from sequelae.rules.clock import DAY, parse_duration
 from sequelae.rules.events import Event
-from sequelae.rules.timers import next_due
+from sequelae.rules.state import Character, Condition
+from sequelae.rules.timers import timers
+from sequelae.rules.wording.descriptions import condition_name
 
 LONGEST_RECOVERY = 5 * 365 * DAY
 """Where "until everyone is fit" gives up on a wound that will not heal."""
+
+
+def _endless(character: Character) -> list[Condition]:
+    """Those that cost points until someone ends them."""
+    losing = (one for one in character.conditions if one.loses and character.active)
+    return [one for one in losing if one.ends_at is None and not one.resist]
+
+
+def _is_mending(context: CampaignContext, character: Character) -> bool:
+    """Nobody waits for an endless condition, nor for the points that it keeps taking."""
+    endless = _endless(character)
+    due = timers(context.game, character, context.now) if character.active else ()
+    return any(timer.subject not in endless and not (endless and timer.kind == "midnight") for timer in due)
 
 
 class Downtime(Action):
@@ -35,9 +50,14 @@ class Downtime(Action):
         party = [c for c in context.world.characters.values() if not c.npc or c.id in planned]
 
         def fit() -> bool:
-            return all(next_due(context.game, character, context.now) is None for character in party)
+            return not any(_is_mending(context, character) for character in party)
 
         if not self.duration and fit():
+            for character in party:
+                for condition in _endless(character):
+                    message = _("Time alone will not end this for {name}: {condition}. End it, or give a duration.")
+                    label = condition_name(context.game, condition.key, condition.label)
+                    raise Refused(message.format(name=character.name, condition=label), field="duration")
             raise Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
         start, round_seconds = context.now, context.game.tables.round_seconds
         until = start + (parse_duration(self.duration, round_seconds) if self.duration else LONGEST_RECOVERY)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from sequelae.campaign.access.viewer import Viewer
-from sequelae.campaign.actions import GiveAid
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.odds_wording import risk_text
 from sequelae.campaign.views.reading import Views
@@ -37,6 +36,7 @@ class DangerView:
     """Such as `First aid 75`."""
     under_way: bool
     """That helper is treating them now."""
+    exposed: bool
     can_be_helped: bool
     """If not, it is a condition that threatens them, which first aid does nothing for."""
     rank: tuple[float, ...]
@@ -79,6 +79,10 @@ class DangerView:
             return _("First aid is under way.") if self.under_way else _("No ally is free to give first aid.")
         helper = self.helper or _("someone else")
         words = {"helper": f"{helper} ({self.helper_skill})", "risk": risk_text(self.treated)}
+        if self.treated.death is None:
+            return _("With {helper}: working it out…").format(**words)
+        if self.exposed:
+            return _("If {helper} ends it, then treats: {risk} risk of death.").format(**words)
         if self.treated.death == 0 and self.treated.exact:
             return _("With {helper}: survives.").format(**words)
         return _("With {helper}: {risk} risk of death.").format(**words)
@@ -124,6 +128,7 @@ def danger_in(
         helper_id=helper.id if helper else None,
         helper_skill=f"{skill_label(skill)} {sum(value for _key, value in terms)}" if terms else "",
         under_way=patient.treatment is not None,
+        exposed=bool(patient.exposures),
         can_be_helped=danger.can_be_helped(patient),
         rank=(
             not patient.npc,
@@ -133,7 +138,7 @@ def danger_in(
             round(found.within_hour if found.death is None else found.death, 9),
             -(found.soonest or float("inf")),
         ),
-        pending=tuple(one for one in (untreated, treated) if one and not one.done),
+        pending=tuple(one for one in (treated, untreated) if one and not one.done),
     )
 
 
@@ -154,14 +159,6 @@ def danger_of(views: Views, ref: Ref, *, wait: bool = False) -> DangerView:
         for estimate in danger_in(context, patient, views.viewer).pending if wait else ():
             estimate.finished()
         return danger_in(context, patient, views.viewer)
-
-
-def danger_with(views: Views, given: GiveAid) -> DangerView:
-    """The patient's danger if that helper starts with that wound, and goes on. It refuses what the aid would."""
-    views.explain_chance(given)
-    with views.now() as context:
-        patient, wound, medic = given.arguments(context)
-        return danger_in(context, patient, views.viewer, medic, wound)
 
 
 def roll_risk(views: Views, patient: Ref, moment: int) -> Mortality:

@@ -12,6 +12,7 @@ from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Hit
 from sequelae.campaign.journal.wording import options_text
 from sequelae.campaign.names import Ref
+from sequelae.campaign.views.convalescence import under
 from sequelae.campaign.views.odds_wording import by_day_text, days_text, percent
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
@@ -243,7 +244,7 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
     if level not in game.doctored_levels or not game.care_skill:
         return Care(level=level, options={key: value for key, value in care.options.items() if key != "skill"})
     if care.level not in game.doctored_levels:
-        if doctors := sorted(aid.allies(context, patient, game.care_skill), key=lambda c: c.id == patient.id):
+        if doctors := aid.allies(context, patient, game.care_skill):
             plan.helper = doctors[0].id
         else:
             plan.options["skill"] = odds.stand_in_skill
@@ -274,8 +275,7 @@ def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, 
     if patient.care.helper is not None and aid.helper_of(context, patient.care) is None:
         return  # The doctor is hidden from this viewer, and the other levels alone would mislead.
     for level, label in context.game.care_levels.items():
-        supposed, double = supposing(context, patient, care=_plan(context, odds, patient, level))
-        wounds.retime(supposed, double)
+        supposed, double = under(context, patient, _plan(context, odds, patient, level))
         recovery = odds.recovery(supposed, double, supposed.wound(double, wound.number))
         assumes, present = _assumed(supposed, double, viewer), level == patient.care.level
         yield CareOdds(level=level, label=_(label), present=present, assumes=assumes, recovery=recovery)

@@ -28,9 +28,7 @@ def percent(chance: float | None) -> str:
 
 def risk_text(found: Mortality) -> str:
     """A figure that comes of play claims no more than it knows: `about 35 %`."""
-    if found.death is None:
-        return "… %"
-    if found.exact:
+    if found.exact or found.death is None:
         return percent(found.death)
     if not 0.01 <= found.death <= 0.99:
         return percent(0.001 if found.death < 0.01 else 0.999)
@@ -69,7 +67,7 @@ def mean_loss_text(odds: HitOdds) -> str:
 
 
 def care_headings() -> list[str]:
-    return [_("Care"), _("Heals"), _("Kills"), _("Mean"), _("9 in 10"), _("Sequela")]
+    return [_("Care"), _("Heals"), _("Kills"), _("Average"), _("9 in 10 by"), _("Sequela")]
 
 
 def peril_caveat() -> str:
@@ -77,7 +75,7 @@ def peril_caveat() -> str:
 
 
 def care_caveat() -> str:
-    return _("Days from now. Mean and sequela: if it heals.")
+    return _("Days from now. Average and sequela: if it heals.")
 
 
 def scar_notice() -> str:

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from sequelae.campaign.actions import Action, Batch, Downtime, GiveAid, SetCare
 from sequelae.campaign.campaign import Campaign, Outcome, Outdated
 from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.views.convalescence import suggested_care
 from sequelae.campaign.views.danger import DangerView, danger_of, roll_risk
 from sequelae.campaign.views.odds_wording import risk_text
 from sequelae.campaign.views.reading import TableView, Views
@@ -140,8 +141,17 @@ class CareDraft:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self.plans: dict[object, SetCare] = {}
-        """By patient."""
+        """By patient. The wounded who have no doctor start with the best ally."""
         self.refresh()
+        for key, care in suggested_care(self.views, [c.id for c in self.party if c.side in ("party", "ally")]).items():
+            self.plans[key] = SetCare(key, care.level, care.helper, care.options)
+        self._suggested = dict(self.plans)
+        self.refresh()
+
+    @property
+    def chosen(self) -> set[object]:
+        """The patients whose plan is the GM's own."""
+        return {key for key, plan in self.plans.items() if plan is not self._suggested.get(key)}
 
     def refresh(self) -> None:
         """Follow a change to the campaign."""
@@ -161,13 +171,14 @@ class CareDraft:
 
     @property
     def party(self) -> list[CharacterView]:
-        """The player characters, the wounded first, then the NPCs who have something to heal."""
-        party = (c for c in self.table.characters if c.active and (not c.npc or _wounded(c)))
-        return sorted(party, key=lambda c: (c.npc, not _wounded(c)))
+        """The player characters, the wounded first, then the NPCs who have something to heal, but for beaten foes."""
+        ailing = (c for c in self.table.characters if not c.npc or _wounded(c) or c.conditions)
+        party = (c for c in ailing if c.active and not c.beaten)
+        return sorted(party, key=lambda c: (c.npc, c.side == "foe", not _wounded(c)))
 
     def treated_with(self, patient: CharacterView) -> list[int]:
         """The wounded of a party usually share a doctor, so one plan is for them all until they are told apart."""
-        unplanned = (c for c in self.party if c.id not in self.plans)
+        unplanned = (c for c in self.party if c.id not in self.chosen)
         alike = [c.id for c in unplanned if _wounded(c) and not c.npc and c.care == patient.care]
         return alike if patient.id in alike else [patient.id]
 

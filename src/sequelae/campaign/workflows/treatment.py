@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views.danger import dangers
+from sequelae.campaign.views.danger import DangerView, dangers
 from sequelae.campaign.views.odds import Perils, triage
 from sequelae.campaign.views.reading import TableView, Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
@@ -63,31 +63,29 @@ def next_patient(views: Views, selected: CharacterView | None = None) -> Charact
 
 
 def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterView]) -> Helpers:
-    """The best is on the patient's side, and another rather than the patient."""
+    """The best is the most skilled on the patient's side who is awake, and of equals another than the patient."""
     everyone = list(candidates)
     skills = {c.id: stat.effective for c in everyone if (stat := c.stat(skill)) and stat.effective is not None}
-    ranked = sorted(everyone, key=lambda c: (c.id not in skills, -skills.get(c.id, 0)))
-    allies = [c.id for c in ranked if c.id in skills and c.sides_with(patient)]
+    ranked = sorted(everyone, key=lambda c: (c.id not in skills, -skills.get(c.id, 0), c.id == patient.id))
+    allies = [c for c in ranked if c.id in skills and c.sides_with(patient)]
     return Helpers(
         {c.id: f"{c.name} ({skills[c.id]})" if c.id in skills else c.name for c in ranked},
-        min(allies, key=lambda ally: ally == patient.id, default=None),
+        min(allies, key=lambda ally: not ally.able).id if allies else None,
     )
 
 
-def first_aiders(game: AnyGame, table: TableView, odds: Perils, patient: CharacterView, wound: int | None) -> Helpers:
-    """The best is whoever leaves the least chance of death, in a game that has odds."""
+def first_aiders(game: AnyGame, table: TableView, patient: CharacterView, danger: DangerView | None) -> Helpers:
+    """The best is the one whom the patient's danger names."""
     free = (c for c in table.acting_order if c.able and c.away == patient.away and c.treating in (None, patient.name))
     helpers = _helpers(game.aid_skill, patient, free)
-    if wound is None and patient.heart_fails_in is None:
-        wound = next((urgent.number for urgent in wounds_by_urgency(odds, patient)), None)
-    peril = odds.get((patient.id, wound or 0))
-    return Helpers(helpers.choices, peril.helper_id) if peril and peril.helper_id else helpers
+    return Helpers(helpers.choices, danger.helper_id) if danger and danger.helper_id in helpers.choices else helpers
 
 
 def doctors(game: AnyGame, table: TableView, patient: CharacterView) -> Helpers:
-    """A patient who has a doctor keeps them."""
+    """A patient who has a doctor keeps them, unless they have lost the skill."""
     helpers = _helpers(game.care_skill or "", patient, (c for c in table.acting_order if c.active))
-    return Helpers(helpers.choices, patient.care.helper) if patient.care.level in game.doctored_levels else helpers
+    kept = patient.care.level in game.doctored_levels and not patient.care_warning
+    return Helpers(helpers.choices, patient.care.helper) if kept else helpers
 
 
 def surgeons(game: AnyGame, table: TableView, patient: CharacterView) -> Helpers:

@@ -73,6 +73,11 @@ def _care_lapsed(event: Event, game: AnyGame) -> Wording:
     return Wording(_("{name} has lost their doctor, and is without care").format(name=event.name), tone="bad")
 
 
+@kinds.add("care-ended", "care", public="party")
+def _care_ended(event: Event, game: AnyGame) -> Wording:
+    return Wording(_("{name} is well, and needs no more care").format(name=event.name), tone="good")
+
+
 @kinds.add("aid-stopped", "care", public="party")
 def _aid_stopped(event: Event, game: AnyGame) -> Wording:
     text = _("First aid on {name} stops unfinished: the checks resume").format(name=event.name)

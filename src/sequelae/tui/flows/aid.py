@@ -1,26 +1,34 @@
 """First aid, care plans and waking."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from textual.app import ComposeResult
 
 from sequelae.campaign import (
     CharacterView,
+    Convalescence,
     Draft,
+    Helpers,
     WoundView,
+    aid_odds,
+    convalescences,
+    danger_of,
     doctors,
     first_aiders,
     needs_aid,
     next_patient,
+    percent,
     perils,
+    suggested_care,
     wounds_by_urgency,
 )
 from sequelae.campaign.actions import Action, Batch, GiveAid, SetCare, StopAid, Wake, care_level_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_due
+from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.vocabulary import wound_number
 from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.danger import danger_text, work_out
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, lines, text
@@ -28,6 +36,10 @@ from sequelae.tui.widgets.ink import Part, lines, text
 
 def wound_label(wound: WoundView) -> str:
     return f"{wound_number(wound.number)} {wound.location_label}, {wound.severity}"
+
+
+def chance_line(chance: float, working: str) -> Part:
+    return text((_("{chance} to succeed").format(chance=percent(chance)), "strong"), (f"  {working}", "dim"))
 
 
 class AidForm(ActionForm):
@@ -42,10 +54,14 @@ class AidForm(ActionForm):
             return {None: _("the stopped heart")}
         return {wound.number: wound_label(wound) for wound in wounds_by_urgency(self._perils, patient)}
 
+    def _helpers(self) -> Helpers:
+        danger = danger_of(self.basis.views, self._patient.id)
+        return first_aiders(self.controller.game, self.basis.table, self._patient, danger)
+
     def controls(self) -> ComposeResult:
         controller, patient, table = self.controller, self._patient, self.basis.table
         patients = {character.id: character.name for character in table.acting_order if needs_aid(character)}
-        helpers = first_aiders(controller.game, table, self._perils, patient, self._wound)
+        helpers = self._helpers()
         earlier = next((aid.options for aid in controller.views.recent_aid()), {})
         # The place is usually the same as last time; a typed skill or a modifier is not.
         kept = {item.key: earlier.get(item.key) for item in controller.game.aid_fields if item.kind == "choice"}
@@ -65,17 +81,27 @@ class AidForm(ActionForm):
         if key == "name" and (patient := self.basis.table.character(self["name"])):
             self._patient = patient
             self.control("wound").offer(self._wounds(patient))
+            helpers = self._helpers()
+            self.control("by").offer(helpers.choices, helpers.best)
 
     def action(self) -> GiveAid:
         return GiveAid(self["name"], self["by"], self.values(self.controller.game.aid_fields), self["wound"])
 
     def preview(self) -> Part:
-        chance = text((_("Chance"), "dim"), "  ", self.basis.views.explain_chance(self.action()))
+        odds = aid_odds(self.basis.views, self.action())
+        work_out(self, [odds.danger], self.refresh_preview)
         wound = next((wound for wound in self._patient.wounds if wound.number == self["wound"]), None)
-        if wound is None or wound.next_in is None:
-            return chance
-        step = format_due(wound.next_step, wound.next_in)
-        return lines((f"{wound.description or wound.look} · {step}", "dim"), chance)
+        drawn: list[Part] = []
+        if wound and wound.next_in is not None:
+            drawn.append((f"{wound.description or wound.look} · {format_due(wound.next_step, wound.next_in)}", "dim"))
+        drawn.append(chance_line(odds.chance, odds.working))
+        drawn.append(_("Takes {time}.").format(time=format_duration(odds.seconds)) if odds.seconds else _("Instant."))
+        drawn.append(danger_text(odds.danger, "\n"))
+        if odds.danger.exposed:
+            drawn.append((_("First aid does not end what is harming them: end that first."), "grave"))
+        if odds.complication:
+            drawn.append((_("Risk of a complication once it is stable: {sum}").format(sum=odds.complication), "dim"))
+        return lines(*drawn)
 
 
 async def give_aid(controller: Controller) -> None:
@@ -94,9 +120,21 @@ class CareForm(ActionForm):
     ) -> None:
         super().__init__(controller, _("Care plan"), _("Add to the plan") if draft else None, draft)
         self._patient, self._together = patient, together or [patient.id]
+        self._arithmetic = False
+
+    def buttons(self) -> Mapping[str, str]:
+        return {"enter": self._verb, "tab": _("Next field"), "=": _("Arithmetic"), "escape": _("Cancel")}
+
+    def press(self, key: str) -> bool:
+        if key == "=":
+            self._arithmetic = not self._arithmetic
+            self.refresh_preview()
+        return key == "=" or super().press(key)
 
     def controls(self) -> ComposeResult:
-        controller, game, care = self.controller, self.controller.game, self._patient.care
+        controller, game, patient = self.controller, self.controller.game, self._patient
+        suggested = {} if self._draft else suggested_care(controller.views, [patient.id])
+        care = suggested.get(patient.id, patient.care)
         left = [
             MultiControl("name", _("Patients"), controller.names(), self._together),
             control(care_level_field(game), care.level),
@@ -122,15 +160,23 @@ class CareForm(ActionForm):
         plans = [self._plan(patient) for patient in self["name"]]
         return plans[0] if len(plans) == 1 else Batch(plans)
 
+    def _consequences(self, patient: CharacterView, ahead: Convalescence) -> Iterator[Part]:
+        yield text((patient.name, "strong"), "  ", (ahead.fit_text, "plain" if ahead.fit_at else "bad"))
+        if ahead.risk_text:
+            yield f"  {'▲ ' * (ahead.tone == 'grave')}{ahead.risk_text}", ahead.tone
+        for wound in patient.wounds:
+            if (mending := ahead.wounds.get(wound.number)) and wound.next_in is not None:
+                step = format_due(wound.next_step, wound.next_in) + mending.chance_text
+                yield f"  {wound_label(wound)} · {step}", "dim"
+                yield from ((f"    {line}", "aside") for line in mending.working if self._arithmetic)
+            elif wound.state == "unstable":
+                yield f"  ▲ {wound_label(wound)} · {_('needs first aid, which care does not give')}", "grave"
+
     def preview(self) -> Part:
-        drawn: list[Part] = []
-        for patient in self.controller.campaign.preview(self.action()).table.characters:
-            for wound in patient.wounds if patient.id in self["name"] else ():
-                if wound.next_in is not None:
-                    step = format_due(wound.next_step, wound.next_in)
-                    drawn.append(text((patient.name, "strong"), f" {wound_label(wound)} · {step}"))
-                    drawn += [(f"  ! {wound.warning}", "bad")] if wound.warning else []
-        return lines(*drawn)
+        outcome = self.controller.campaign.preview(self.action())
+        ahead = convalescences(outcome.views, self["name"])
+        patients = (patient for patient in outcome.table.characters if patient.id in ahead)
+        return lines(*(line for patient in patients for line in self._consequences(patient, ahead[patient.id])))
 
 
 async def set_care(controller: Controller) -> None:

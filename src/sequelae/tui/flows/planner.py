@@ -5,17 +5,33 @@ from collections.abc import Mapping
 from textual.app import ComposeResult
 from textual.widgets import DataTable
 
-from sequelae.campaign import CareDraft, CharacterView, Outcome, Outdated
+from sequelae.campaign import (
+    CareDraft,
+    CharacterView,
+    Convalescence,
+    Dangers,
+    Outcome,
+    Outdated,
+    Views,
+    convalescences,
+    dangers,
+    percent,
+    risk_tone,
+)
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.tui.controller import Controller
+from sequelae.tui.danger import danger_text, work_out
 from sequelae.tui.flows import waiting
-from sequelae.tui.flows.aid import CareForm, wound_label
+from sequelae.tui.flows.aid import CareForm
+from sequelae.tui.flows.timeline import timeline
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import TextControl
+from sequelae.tui.widgets.dates import format_clock, format_day
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Ink, Part, lines
+from sequelae.tui.widgets.ink import Ink, Part, lines, text
 from sequelae.tui.widgets.rows import Column, Rows
 
 _MOST_WARNINGS = 4
@@ -25,21 +41,20 @@ def _warning(sign: str, about: str, words: str, ink: Ink) -> Part:
     return f"{sign} " + _("{label}: {value}").format(label=about, value=words), ink
 
 
-def _warnings(party: list[CharacterView]) -> list[Part]:
+def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[Part]:
     """Those of player characters come first, so that a crowd of NPCs never pushes them out."""
     found: list[Part] = []
-    for character in party:
-        for harm in character.ongoing:
-            if harm.kind != "loss":  # Its wound has a line of its own.
-                found.append(_warning("▲", character.name, harm.text, "grave"))
-        for wound in sorted(character.wounds, key=lambda wound: wound.state != "unstable"):
-            name = f"{character.name}, {wound_label(wound)}"
-            if wound.state == "unstable" and wound.number != character.treated_wound:
-                found.append(_warning("▲", name, _("unstable"), "grave"))
-            elif wound.warning:
-                found.append(_warning("!", name, wound.warning, "bad"))
-        if character.points < character.max_points and not character.recovers:
-            found.append(_warning("!", character.name, _("regains no points with this care"), "bad"))
+    for character in (friend for friend in party if friend.side != "foe"):
+        name, forecast = character.name, ahead.get(character.id)
+        found += [_warning("▲", name, harm.text, "grave") for harm in character.ongoing if harm.is_exposure]
+        if (danger := found_dangers.get(character.id)) and danger.untreated.death != 0:
+            found.append(text(_warning("▲", name, "", danger.tone), danger_text(danger)))
+        if character.care_warning:
+            found.append(_warning("!", name, character.care_warning, "grave"))
+        if forecast and forecast.tone == "grave":
+            found.append(_warning("▲", name, forecast.risk_text, "grave"))
+        elif forecast and forecast.fit_at is None and not danger:
+            found.append(_warning("!", name, forecast.fit_text, "bad"))
     if (more := len(found) - _MOST_WARNINGS) <= 1:
         return found
     return [*found[:_MOST_WARNINGS], (_("and {count} more warnings").format(count=more), "dim")]
@@ -48,7 +63,7 @@ def _warnings(party: list[CharacterView]) -> list[Part]:
 async def _confirm(controller: Controller, preview: Outcome, *, changed: bool) -> bool:
     notice = _("The campaign changed meanwhile: this is the new timeline.") if changed else ""
     keys = {"enter": _("Confirm"), "escape": _("Back to the plan")}
-    body = waiting.timeline(controller.table, preview, notice)
+    body = timeline(controller.table, preview, notice)
     return await Choice(_("Downtime: nothing is saved yet"), body, keys).ask() is not None
 
 
@@ -57,43 +72,77 @@ class Planner(Form[Outcome]):
         super().__init__(_("Downtime"), _("Preview"))
         self._controller = controller
         self._care = CareDraft(controller.campaign)
+        self._ahead: dict[int, Convalescence] = {}
+        self._forecast_of: Views | None = None
         self.rows: Rows[int] = Rows(
-            Column(_("Name"), least=10), Column(_("Points")), Column(_("State"), least=24), Column(_("Care"), least=20)
+            Column(_("Name"), least=8),
+            Column(_("State"), least=12),
+            Column(_("Care"), least=18),
+            Column(_("Likely fit")),
+            Column(_("Death")),
         )
         self.rows.steer_from_outside()
         self.rows.styles.max_height = 10
         self.rows.styles.margin = (1, 0, 0, 0)
 
     def controls(self) -> ComposeResult:
-        yield TextControl("duration", _("For"), hint=_("21d, 3w… or empty: until everyone is fit"))
+        yield TextControl("duration", _("For"), hint=_("21d, 3w, 1 month… or empty: until everyone is fit"))
         yield self.rows
-        yield self.rows.in_full()
+        yield (in_full := self.rows.in_full())
+        in_full.styles.margin = 0
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": _("Preview"), "tab": _("Set their care"), "escape": _("Discard")}
 
     def edits(self) -> dict[str, object]:
-        return super().edits() | ({"plans": self._care.plans} if self._care.plans else {})
+        return super().edits() | ({"plans": self._care.plans} if self._care.chosen else {})
 
     def _row(self, character: CharacterView) -> list[Part]:
+        ahead, risk = self._ahead.get(character.id), text()
+        fit: Part = ("-", "dim") if ahead is None or ahead.fit_at is None else format_day(ahead.fit_at)
+        if ahead and not ahead.need:
+            fit = _("now"), "good"
+        elif ahead and ahead.need not in ("aid", "release") and ahead.wounds:
+            risk = text((percent(ahead.kills), risk_tone(ahead.kills if ahead.kills >= 0.01 else 0)))
+        state = ", ".join([character.state, *(condition.label for condition in character.conditions)])
         return [
             (character.name, "plain" if character.npc else "strong"),
-            f"{character.points}/{character.max_points}",
-            (character.state, character.tone),
+            text((f"{character.points}/{character.max_points} ", "dim"), (state, character.tone)),
             (f"* {character.care_text}", "accent") if character.id in self._care.plans else character.care_text,
+            fit,
+            risk,
         ]
 
     def list_rows(self) -> list[list[Part]]:
         return [self._row(character) for character in self._care.party]
 
     def preview(self) -> Part:
-        party = self._care.party
+        party, views = self._care.party, self._care.views
+        if views is not self._forecast_of:
+            self._ahead = convalescences(views, [character.id for character in party if character.side != "foe"])
+            self._forecast_of = views
         self.rows.show({character.id: self._row(character) for character in party})
-        session = self._care.table.session
-        if not session or session.ended_at is not None:
-            return lines(*_warnings(party))
-        reminder = _("Game session {number} has not ended, so this time will count in it.")
-        return lines(*_warnings(party), (reminder.format(number=session.number), "aside"))
+        found = dangers(views)
+        work_out(self, [found.get(character.id) for character in party[:_MOST_WARNINGS]], self.refresh_preview)
+        drawn = _warnings(party, found, self._ahead)
+        if any(one.need in ("aid", "release") for one in self._ahead.values()):
+            drawn.append((_("Care is not first aid, which is best given before time passes."), "bad"))
+        if self._care.plans:
+            drawn.append((_("* New care, which starts with this downtime."), "aside"))
+        if (session := self._care.table.session) and session.ended_at is None:
+            reminder = _("Game session {number} has not ended, so this time will count in it.")
+            drawn.append((reminder.format(number=session.number), "aside"))
+        return lines(self._span(), *drawn)
+
+    def _span(self) -> Part:
+        if not self["duration"].strip():
+            return _("Until everyone is fit."), "accent"
+        try:
+            seconds = parse_duration(self["duration"], self._controller.game.tables.round_seconds)
+        except Refused:  # It is being typed.
+            return "…", "dim"
+        clock = format_clock(self._care.table.clock + seconds)
+        return _("{time}, until {clock}").format(time=format_duration(seconds), clock=clock), "accent"
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.press("tab")
@@ -111,6 +160,7 @@ class Planner(Form[Outcome]):
             self.refresh_preview()
 
     def follow(self) -> None:
+        self._forecast_of = None
         try:
             self._care.refresh()
         except Refused as refusal:

@@ -2,19 +2,23 @@
 
 import heapq
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from sequelae.i18n import _
+from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
+from sequelae.rules.events import Event
 from sequelae.rules.game import AnyGame, Blow, total
 from sequelae.rules.games.fer_et_verbe import bleeding, hits
 from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
 from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
 from sequelae.rules.state import Character, Medic
-from sequelae.rules.vocabulary import at_least, grade_rank
+from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
 
 
 class _Level(NamedTuple):
@@ -137,3 +141,12 @@ class FerEtVerbeOdds(Odds):
     def recovery(self, context: RulesContext, patient: Character, wound: Injury) -> Recovery:
         left, risk = (wound.due_at or 0) - context.now, (wound.risk or 0) if wound.complication else 0
         return Recovery(heals=1.0, mean=left, sequela=risk / 100, curve=((left, 1.0),))
+
+    def explain_period(self, context: RulesContext, patient: Character, wound: Injury) -> str:
+        return f"{format_duration(context.game.healing_period(patient, wound))} ({grade_label(wound.grade)})"
+
+    def explain_risk(self, game: AnyGame, wound: Injury, history: Sequence[Event]) -> str:
+        base = game.base_risk(wound) or 0
+        risk = base // 2 if wound.risk is None else wound.risk
+        words = _("{risk} % for its grade").format(risk=base)
+        return f"{words}, {_('halved by a surgeon')} = {risk} %" if risk == base // 2 else words

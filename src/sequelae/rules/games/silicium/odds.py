@@ -2,15 +2,17 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
-from sequelae.rules.clock import parse_duration
+from sequelae.i18n import _
+from sequelae.rules.clock import DAY, format_duration, parse_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100
-from sequelae.rules.game import AnyGame, Blow, total
+from sequelae.rules.events import Event
+from sequelae.rules.game import AnyGame, Blow, Terms, total
 from sequelae.rules.games.silicium import hits, treatment
 from sequelae.rules.games.silicium.criticals import tables_of
 from sequelae.rules.games.silicium.fields import DEADLY
@@ -242,3 +244,29 @@ class SiliciumOdds(Odds):
 
     def recovery(self, context: RulesContext, patient: Character, wound: Critical) -> Recovery:
         return recovery(context, patient, wound)
+
+    def aid_seconds(self, game: AnyGame, wound: Critical) -> int:
+        return treatment.aid_seconds(game.tables, wound)
+
+    def healing_terms(self, context: RulesContext, patient: Character, wound: Critical) -> Terms:
+        return treatment.healing_terms(context, patient, wound)
+
+    def explain_period(self, context: RulesContext, patient: Character, wound: Critical) -> str:
+        rules, level, endurance = tables_of(context).healing, patient.care.level, patient.attributes["endurance"]
+        words = [f"{format_duration(rules.days[level] * DAY)} ({_(context.game.care_levels[level])})"]
+        if faster := treatment.hastening(tables_of(context), endurance):
+            words.append(_("less {percent} % for Endurance {endurance}").format(percent=faster, endurance=endurance))
+        if rules.period_times_gravity:
+            words.append("× " + _("gravity {gravity}").format(gravity=wound.gravity))
+        return ", ".join(words)
+
+    def explain_risk(self, game: AnyGame, wound: Critical, history: Sequence[Event]) -> str:
+        lucky = [event.kind for event in history if event.data.get("special") and event["success"]]
+        eased = game.tables.aid.special_risk if "aid" in lucky else 0
+        # The gravity may have risen since the risk was set.
+        first = next((event.rolls[0].target for event in history if event.kind == "complication" and event.rolls), None)
+        base = game.base_risk(wound) if first is None else first - eased
+        words = [_("{risk} % for its gravity").format(risk=base)]
+        words += [_("{change} for a special success at first aid").format(change=f"{eased:+}")] * bool(eased)
+        words += [_("halved by a special success in healing")] * lucky.count("healing")
+        return ", ".join(words) + (f" = {wound.risk} %" if len(words) > 1 else "")

@@ -72,9 +72,14 @@ def _worsen(context: RulesContext, patient: Character, wound: Critical) -> None:
     criticals.kills(context, patient, wound)
 
 
-def healing_period(tables: Tables, endurance: int, level: str, gravity: int) -> int:
+def hastening(tables: Tables, endurance: int) -> int:
+    """The percentage that Endurance takes off a period."""
     rules = tables.healing
-    faster = min(rules.most_percent, max(0, endurance - rules.endurance_above) * rules.percent_per_endurance)
+    return min(rules.most_percent, max(0, endurance - rules.endurance_above) * rules.percent_per_endurance)
+
+
+def healing_period(tables: Tables, endurance: int, level: str, gravity: int) -> int:
+    rules, faster = tables.healing, hastening(tables, endurance)
     seconds = rules.days[level] * DAY * Fraction(100 - faster, 100) * (gravity if rules.period_times_gravity else 1)
     return max(1, math.ceil(seconds))
 

@@ -1,24 +1,23 @@
-"""The rows of the Healing screen, by urgency."""
+"""What the cursor can be on in the ward round, and in what order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from sequelae.campaign import CharacterView, Deadline, Perils, SequelaView, WoundView, triage
+from sequelae.campaign import CharacterView, ConditionView, Convalescence, Dangers, Deadline, SequelaView, WoundView
 from sequelae.i18n import _
-from sequelae.rules.clock import format_briefly
+from sequelae.rules.clock import DAY, format_briefly, format_duration
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import WOUND_STATES, wound_number
-from sequelae.rules.wording.phrases import joined
+from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.figure import SCAR, SEVERED, STABLE, UNSTABLE, severs
 from sequelae.tui.widgets.ink import Ink, Part, text
 
-Kind = Literal["heart", "wound", "sequela", "nothing"]
+Kind = Literal["heart", "wound", "condition", "sequela", "nothing"]
 Key = tuple[int, Kind, int]
 """The character, what the row is about, and its number on their sheet."""
 
-_ORDER = ("heart", "unstable", "stable", "sequela", "healed", "nothing")
+CONDITION = "◆"
 _MARKS: dict[str, tuple[str, Ink]] = {
     "unstable": (UNSTABLE, "grave"),
     "stable": (STABLE, "bad"),
@@ -32,41 +31,50 @@ class Case:
     kind: Kind
     wound: WoundView | None = None
     sequela: SequelaView | None = None
+    condition: ConditionView | None = None
 
     @property
     def key(self) -> Key:
+        if self.condition:
+            return self.character.id, self.kind, self.character.conditions.index(self.condition) + 1
         about = self.wound or self.sequela
         return self.character.id, self.kind, about.number if about else 0
 
-    @property
-    def cause(self) -> WoundView | None:
-        """The wound itself, or the one that left the sequela."""
-        number = self.sequela.wound if self.sequela else None
-        return self.wound or next((wound for wound in self.character.wounds if wound.number == number), None)
+
+def cases_of(character: CharacterView) -> list[Case]:
+    """The most urgent first. Everyone has at least one."""
+
+    def wounds(state: str) -> Iterator[Case]:
+        found = sorted((w for w in character.wounds if w.state == state), key=lambda w: (-w.urgency, w.number))
+        return (Case(character, "wound", wound=wound) for wound in found)
+
+    return [
+        *([Case(character, "heart")] if character.heart_fails_in is not None else []),
+        *wounds("unstable"),
+        *wounds("stable"),
+        *(Case(character, "condition", condition=condition) for condition in character.conditions),
+        *(Case(character, "sequela", sequela=sequela) for sequela in character.sequelae),
+        *wounds("healed"),
+    ] or [Case(character, "nothing")]
 
 
-def _cases_of(character: CharacterView) -> Iterator[Case]:
-    if character.heart_fails_in is not None:
-        yield Case(character, "heart")
-    elif not character.wounds and not character.sequelae:
-        yield Case(character, "nothing")
-    yield from (Case(character, "wound", wound=wound) for wound in character.wounds)
-    yield from (Case(character, "sequela", sequela=sequela) for sequela in character.sequelae)
+def is_ailing(character: CharacterView) -> bool:
+    hurt = character.points < character.max_points or character.status != "conscious"
+    harmed = character.ongoing or character.conditions or any(wound.state != "healed" for wound in character.wounds)
+    return character.active and bool(hurt or harmed)
 
 
-def _rank(case: Case, perils: Perils) -> tuple[float, ...]:
-    """Nothing is urgent for the dead or those out of play, and player characters come before NPCs."""
-    character, wound = case.character, case.wound
-    within = [(character.heart_fails_in or 0) if case.kind == "heart" else 0.0]
-    if wound and wound.state != "healed":
-        within = [-figure for figure in triage(perils, character, wound)]
-    return not character.active, _ORDER.index(wound.state if wound else case.kind), character.npc, *within
+def in_order(
+    characters: list[CharacterView], dangers: Dangers, ahead: Mapping[int, Convalescence]
+) -> list[CharacterView]:
+    """Friends before foes; then those in danger by triage, the ailing by their risk, and the well."""
+    triage = {key: place for place, key in enumerate(dangers)}
 
+    def place(c: CharacterView) -> tuple[float, ...]:
+        kills = round(ahead[c.id].kills, 2) if c.id in ahead else 0
+        return not c.active, c.side == "foe", triage.get(c.id, len(triage)), not is_ailing(c), c.npc, -kills, c.penalty
 
-def cases_by_urgency(characters: Iterable[CharacterView], perils: Perils) -> dict[Key, Case]:
-    """Everyone has at least one row."""
-    cases = [case for character in characters for case in _cases_of(character)]
-    return {case.key: case for case in sorted(cases, key=lambda case: _rank(case, perils))}
+    return sorted(characters, key=place)
 
 
 def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:
@@ -75,53 +83,32 @@ def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:
     return None if wound.next_in is None else Deadline(wound.next_step, wound.next_in)
 
 
-def _due_text(due: Deadline | None) -> str:
-    """The time comes first, since a narrow list cuts the end."""
-    return joined(format_briefly(due.seconds), due.label) if due else ""
-
-
-def _wound_cells(character: CharacterView, wound: WoundView) -> list[Part]:
-    sign, ink = _MARKS[wound.state]
-    state = text((f"{sign} {_(WOUND_STATES[wound.state])}", ink))
-    if wound.complication and wound.state != "healed":
-        state.append(f", {wound.complication.label}")
-    due = text(
-        ("! " if wound.warning else "", "bad"),
-        (_due_text(next_step(character, wound)), ink if ink == "grave" else "dim"),
-    )
-    return [
-        f"{wound_number(wound.number)} {wound.location_label}",
-        (wound.severity, "plain" if wound.state == "healed" else "strong"),
-        state,
-        due if wound.healed_at is None else (format_day(wound.healed_at), "dim"),
-    ]
+def _due(due: Deadline | None, ink: Ink) -> list[Part]:
+    if due is None:
+        return []
+    time = format_briefly(due.seconds)
+    rough = time if due.seconds >= DAY else format_duration(due.seconds, units=1)
+    forms = [(due.label, time), (due.label, rough), (_("next"), rough)]
+    return [(_("{what} in {time}").format(what=what, time=time), ink) for what, time in forms]
 
 
 def cells(game: AnyGame, case: Case) -> list[Part]:
-    """Who, where, severity, state and what comes next."""
-    character, sequela = case.character, case.sequela
-    rest: list[Part]
-    if case.wound:
-        rest = _wound_cells(character, case.wound)
-    elif sequela:
+    """What it is; then what comes next, in ever fewer words."""
+    character = case.character
+    if wound := case.wound:
+        sign, ink = _MARKS[wound.state]
+        label = text((f"{sign} ", ink), wound_label(wound))
+        if wound.healed_at is not None:
+            return [label, (format_day(wound.healed_at), "dim")]
+        label.append_text(text((f", {wound.complication.label}", "bad")) if wound.complication else text())
+        return [label, *_due(next_step(character, wound), ink if ink == "grave" else "dim")]
+    if condition := case.condition:
+        steps = [(_("loss"), condition.next_loss_in), (_("ends"), condition.ends_in)]
+        due = min((Deadline(what, at) for what, at in steps if at), key=lambda one: one.seconds, default=None)
+        return [text((f"{CONDITION} ", "bad"), condition.label), *_due(due, "dim")]
+    if sequela := case.sequela:
         sign = SEVERED if severs(game, sequela) else SCAR
-        rest = [
-            sequela.location_label,
-            _("sequela"),
-            f"{sign} {sequela.label}",
-            (sequela.effects_text, "dim"),
-        ]
-    elif character.heart_fails_in is not None:
-        stopped = f"▲ {_('heart stopped')}"
-        rest = [
-            _("heart"),
-            "",
-            (stopped, "grave"),
-            (_due_text(Deadline(_("death"), character.heart_fails_in)), "grave"),
-        ]
-    else:
-        rest = [("-", "dim"), "", (character.state, "grave" if character.tone == "grave" else "dim"), ""]
-    if not character.active:
-        rest[-1] = character.state if case.kind != "nothing" else ""
-        return [(text(cell).plain, "dim") for cell in (character.name, *rest)]
-    return [(character.name, "plain" if character.npc else "strong"), *rest]
+        return [f"{sign} {sequela.label} ({sequela.location_label})"]
+    if character.heart_fails_in is not None:
+        return [(f"▲ {_('heart stopped')}", "grave"), *_due(Deadline(_("death"), character.heart_fails_in), "grave")]
+    return [(character.state, character.tone)]

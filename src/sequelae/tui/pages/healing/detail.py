@@ -1,33 +1,55 @@
 """All about the row under the cursor."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container, VerticalScroll
+from textual.containers import Vertical, VerticalScroll
 
-from sequelae.campaign import Ailment, CharacterView, Entry, SequelaView, Views, WoundPrognosis, WoundView, prognosis
-from sequelae.errors import Refused
+from sequelae.campaign import (
+    Ailment,
+    ConditionView,
+    Convalescence,
+    Entry,
+    SequelaView,
+    Views,
+    WoundPrognosis,
+    WoundView,
+    condition_history,
+    convalescences,
+    dangers,
+    prognosis,
+    risk_working,
+    scar_notice,
+)
 from sequelae.i18n import _
-from sequelae.rules.clock import format_due
+from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
+from sequelae.tui.danger import danger_text, work_out
 from sequelae.tui.flows.aid import wound_label
+from sequelae.tui.page import Page
+from sequelae.tui.pages.healing.cards import has_card
 from sequelae.tui.pages.healing.cases import Case, Key, next_step
-from sequelae.tui.pages.healing.outlook import outlook_lines
+from sequelae.tui.pages.healing.chart import RecoveryChart
+from sequelae.tui.pages.healing.outlook import care_table
 from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines, text
+from sequelae.tui.widgets.panel import Panel
+
+_CHART_FROM = 28
+"""The height from which the chart is on the page."""
+_FRAME = 5
 
 
 def title_of(case: Case) -> str:
-    about = wound_label(case.wound) if case.wound else case.sequela.label if case.sequela else ""
-    return joined(case.character.name, about)
+    named = case.sequela or case.condition
+    return joined(case.character.name, wound_label(case.wound) if case.wound else named.label if named else "")
 
 
 def history_of(views: Views, case: Case) -> list[Entry]:
@@ -36,6 +58,8 @@ def history_of(views: Views, case: Case) -> list[Entry]:
         return views.sequela_history(case.character.id, case.sequela.number)
     if case.wound:
         return views.wound_history(case.character.id, case.wound.number)
+    if case.condition:
+        return condition_history(views, case.character.id, case.condition)
     return views.heart_history(case.character.id) if case.kind == "heart" else []
 
 
@@ -50,30 +74,18 @@ def _complication(game: AnyGame, ailment: Ailment, *, healed: bool) -> Iterator[
         yield text(ailment.description, " " if ailment.description else "", (slowdown_text(game), "dim"))
 
 
-def _wound(game: AnyGame, character: CharacterView, wound: WoundView, odds: WoundPrognosis | None) -> Iterator[Part]:
-    yield capitalised(wound.look)
-    if wound.description:
-        yield _("“{text}”").format(text=wound.description)
-    figures = [text(f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}")]
-    figures += [_fact(_("Penalty"), str(wound.penalty))] if wound.healed_at is None else []
-    figures += [] if wound.risk is None else [_fact(_("Risk"), f"{wound.risk} %")]
-    figures += [] if wound.healed_at is None else [_fact(_("Healed"), format_day(wound.healed_at))]
-    yield text((" · ", "dim")).join(figures)
-    if due := next_step(character, wound):
-        yield _fact(_("Next"), format_due(due.label, due.seconds))
-    if wound.ongoing:
-        yield f"▲ {capitalised(wound.ongoing)}", "grave"
-    if wound.warning:
-        yield f"! {capitalised(wound.warning)}", "bad"
-    if character.treated_wound == wound.number and character.treated_by:
-        yield _fact(_("First aid"), character.treated_by)
-    yield from outlook_lines(odds)
-    if wound.healed_at is None and not (odds and odds.present):
-        yield _fact(_("Care plan"), character.care_text)
-    if wound.complication:
-        yield from _complication(game, wound.complication, healed=wound.healed_at is not None)
-    if left := [sequela.label for sequela in character.sequelae if sequela.wound == wound.number]:
-        yield _fact(_("Sequela"), ", ".join(left))
+def _condition(game: AnyGame, condition: ConditionView) -> Iterator[Part]:
+    if condition.description:
+        yield condition.description
+    origin = _(ORIGINS[game.origin(f"condition_presets.{condition.key}")]) if condition.key else ""
+    yield text(_fact(_("Effects"), condition.summary or "-", "bad"), (f"  {origin}", "aside"))
+    yield _fact(_("Since"), format_day(condition.since))
+    if condition.next_loss_in:
+        yield _fact(_("Next"), format_due(_("loss"), condition.next_loss_in))
+    if condition.ends_in:
+        yield _fact(_("Ends in"), format_duration(condition.ends_in, units=2))
+    elif not condition.resist:
+        yield _("It lasts until the GM ends it."), "dim"
 
 
 def _sequela(game: AnyGame, sequela: SequelaView, cause: WoundView | None) -> Iterator[Part]:
@@ -89,73 +101,124 @@ def _sequela(game: AnyGame, sequela: SequelaView, cause: WoundView | None) -> It
         yield _fact(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
 
 
-def _facts(game: AnyGame, case: Case, odds: WoundPrognosis | None) -> Iterator[Part]:
-    character = case.character
-    if case.wound:
-        yield from _wound(game, character, case.wound, odds)
-    elif case.sequela:
-        yield from _sequela(game, case.sequela, case.cause)
-    else:
-        yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
-        yield _fact(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
-        yield _fact(_("Care plan"), character.care_text)
-
-
-class CaseDetail(VerticalScroll):
-    """The facts above the history, or beside it on a wide terminal."""
+class CaseDetail(Vertical):
+    """The facts and the history; under them, when there is room, a stable wound's chart."""
 
     DEFAULT_CSS = """
-    CaseDetail { height: 1fr; scrollbar-gutter: stable; }
-    CaseDetail Container { height: auto; }
-    CaseDetail Words, CaseDetail Entries { padding: 0 1; }
-    CaseDetail:focus Heading { color: $primary; }
-    .-wide CaseDetail { layout: horizontal; }
-    .-wide CaseDetail #facts { width: 1fr; min-width: 63; margin-right: 1; }
-    .-wide CaseDetail #story { width: 1fr; }
+    CaseDetail { width: 1fr; height: 1fr; }
+    CaseDetail #case { height: 1fr; padding: 0 0 0 1; }
+    CaseDetail #case VerticalScroll { scrollbar-gutter: stable; }
+    CaseDetail #case Heading { margin-top: 1; }
+    CaseDetail #curves { height: 40%; }
     """
-    SCOPED_CSS = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller = controller
-        self._title, self._facts, self._history = Heading(), Words(), Entries()
-        self._story = Container(Heading(_("History")), self._history, id="story")
-        self._histories: dict[Key, list[Entry]] = {}
-        self._prognoses: dict[int, list[WoundPrognosis]] = {}
-        self._shown: Key | None = None
+        self._controller, self.arithmetic = controller, False
+        self._facts, self._heading, self._history = Words(), Heading(_("History")), Entries()
+        self._scroll, self.chart = _Scroll(self._facts, self._heading, self._history), RecoveryChart()
+        self._panel = Panel("", self._scroll, id="case")
+        self._curves = Panel(_("Chance of having healed"), self.chart, id="curves")
+        self._curves.display = False
+        self._key: Key | None = None
 
     def compose(self) -> ComposeResult:
-        yield Container(self._title, self._facts, id="facts")
-        yield self._story
+        yield self._panel
+        yield self._curves
 
-    def forget(self) -> None:
-        """The campaign may have changed."""
-        self._histories.clear()
-        self._prognoses.clear()
+    def on_resize(self) -> None:
+        if self._key and (page := self.query_ancestor(Page)).display:
+            page.refit()
 
     def odds(self, case: Case) -> WoundPrognosis | None:
-        if case.wound is None or case.wound.state == "healed":
+        key, views = case.character.id, self._controller.views
+        if case.wound is None or case.wound.state != "stable" or case.character.known != "all":
             return None
-        if case.character.id not in self._prognoses:
-            self._prognoses[case.character.id] = []
-            with suppress(Refused):  # Another player's character.
-                self._prognoses[case.character.id] = prognosis(self._controller.views, case.character.id).wounds
-        return next((wound for wound in self._prognoses[case.character.id] if wound.number == case.wound.number), None)
+        found = self._controller.remembered(("prognosis", key), lambda: prognosis(views, key))
+        return next((wound for wound in found.wounds if wound.number == case.wound.number), None)
 
     def history(self, case: Case) -> list[Entry]:
-        if case.key not in self._histories:
-            self._histories[case.key] = history_of(self._controller.views, case)
-        return self._histories[case.key]
+        return self._controller.remembered(("history", case.key), lambda: history_of(self._controller.views, case))
+
+    def cause(self, case: Case) -> WoundView | None:
+        """The wound itself, or the one that left the sequela."""
+        if case.sequela is None:
+            return case.wound
+        return next((w for w in self._controller.whole(case.character).wounds if w.number == case.sequela.wound), None)
+
+    def _ahead(self, key: int) -> Convalescence | None:
+        return self._controller.remembered(("ahead", key), lambda: convalescences(self._controller.views, [key])).get(
+            key
+        )
+
+    def _wound(self, case: Case, wound: WoundView) -> Iterator[Part]:
+        character, ahead, odds = case.character, self._ahead(case.character.id), self.odds(case)
+        mending = ahead.wounds.get(wound.number) if ahead else None
+        yield capitalised(wound.look)
+        if wound.description:
+            yield _("“{text}”").format(text=wound.description)
+        yield f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}", "dim"
+        if wound.healed_at is not None:
+            yield _fact(_("Healed"), format_day(wound.healed_at))
+        elif wound.penalty:
+            yield _fact(_("Penalty"), _("{penalty} to all tests").format(penalty=f"{wound.penalty:+}"))
+        if due := next_step(character, wound):
+            yield _fact(_("Next"), format_due(due.label, due.seconds) + (mending.chance_text if mending else ""))
+        yield from ((line, "aside") for line in (mending.working if mending and self.arithmetic else ()))
+        if wound.ongoing:
+            yield f"▲ {capitalised(wound.ongoing)}", "grave"
+        if character.treated_wound == wound.number and character.treated_by:
+            yield _fact(_("First aid"), character.treated_by)
+        if wound.complication:
+            yield from _complication(self._controller.game, wound.complication, healed=wound.healed_at is not None)
+        yield from self._risk(case, wound)
+        if left := [sequela.label for sequela in character.sequelae if sequela.wound == wound.number]:
+            yield _fact(_("Sequela"), ", ".join(left))
+        if odds and odds.cares:
+            yield lines("", *care_table(odds, self.size.width - _FRAME))
+            if odds.scars:
+                yield scar_notice(), "aside"
+        elif wound.warning:
+            yield f"! {capitalised(wound.warning)}", "bad"
+
+    def _risk(self, case: Case, wound: WoundView) -> Iterator[Part]:
+        if wound.risk and wound.complication and wound.healed_at is None:
+            yield _fact(_("Risk of a sequela"), _("{risk} % if it healed now").format(risk=wound.risk))
+        if not self.arithmetic or case.character.known != "all":
+            return
+        if working := risk_working(self._controller.views, case.character.id, wound.number):
+            yield _("Risk of a complication, then of a sequela: {sum}").format(sum=working), "aside"
+
+    def _lines(self, case: Case) -> Iterator[Part]:
+        character, game = case.character, self._controller.game
+        danger = None if has_card(character) else dangers(self._controller.views).get(character.id)
+        work_out(self, [danger], self.on_resize)
+        yield from [danger_text(danger)] if danger else []
+        if case.wound:
+            yield from self._wound(case, case.wound)
+        elif case.sequela:
+            yield from _sequela(game, case.sequela, self.cause(case))
+        elif case.condition:
+            yield from _condition(game, case.condition)
+        else:
+            yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
+            yield _fact(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
+            yield _fact(_("Care plan"), character.care_text)
 
     def show(self, case: Case, hint: Part = "") -> None:
-        self._title.show((title_of(case), "accent"))
-        self._facts.show(lines(*_facts(self._controller.game, case, self.odds(case)), *([hint] if hint else [])))
+        odds = self.odds(case)
+        self._panel.label(title_of(case))
+        self._facts.show(lines(*self._lines(case), *([hint] if hint else [])))
         self._history.show(self.history(case))
-        self._story.display = bool(self.history(case))
-        if case.key != self._shown:
-            self._shown = case.key
-            self.scroll_home(animate=False)
+        self._heading.display = bool(self.history(case))
+        self.chart.show(odds.cares if odds else ())
+        self._curves.display = bool(self.chart.cares) and self.size.height >= _CHART_FROM
+        if case.key != self._key:
+            self._key = case.key
+            self._scroll.scroll_home(animate=False)
 
+
+class _Scroll(VerticalScroll):
     def action_scroll_up(self) -> None:
         self.scroll_up(animate=False)
 

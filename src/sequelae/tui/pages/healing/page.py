@@ -1,94 +1,115 @@
-"""The party's wounds and scars by urgency, and what the GM can do about each."""
+"""The ward round: each patient's card by urgency, and what the GM can do about each wound."""
 
 from textual.app import ComposeResult
+from textual.containers import Container
 from textual.widget import Widget
-from textual.widgets import DataTable
 
-from sequelae.campaign import CharacterView, Outcome, WoundView, perils, require_treatable
-from sequelae.campaign.actions import ClearSequela, DrawComplication, RedrawSequela, SetComplication
+from sequelae.campaign import (
+    CharacterView,
+    Convalescence,
+    Outcome,
+    WoundView,
+    convalescences,
+    dangers,
+    require_treatable,
+)
+from sequelae.campaign.actions import ClearSequela, DrawComplication, EndCondition, RedrawSequela, SetComplication
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands, for_gm
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows.aid import AidForm
+from sequelae.tui.danger import work_out
+from sequelae.tui.flows import FLOW_COMMANDS, hazards
+from sequelae.tui.flows.aid import AidForm, give_aid
 from sequelae.tui.flows.history import correct_wound
 from sequelae.tui.page import Page
-from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_by_urgency, cells
+from sequelae.tui.pages.healing.cards import card, has_card
+from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_of, in_order
 from sequelae.tui.pages.healing.detail import CaseDetail, title_of
-from sequelae.tui.pages.healing.outlook import show_recovery
+from sequelae.tui.pages.healing.outlook import RecoveryDialog
 from sequelae.tui.pages.healing.sequela_forms import SequelaForm, SurgeryForm, reword_sequela
+from sequelae.tui.pages.healing.ward import Ward
 from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundForm, describe_wound
 from sequelae.tui.shell import Shell, clickable
 from sequelae.tui.widgets.dialogs import key_name, tell
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.ink import Part, Words, text
-from sequelae.tui.widgets.rows import Column, Rows
+
+_SIDE_BY_SIDE_FROM = 76
+_COMMANDS_FOR = {"release": "healing.clear", "aid": "aid", "care": "care", "condition": "condition", "time": "downtime"}
 
 
 class HealingPage(Page):
     DEFAULT_CSS = """
-    HealingPage Rows { height: auto; max-height: 40%; }
+    HealingPage #round { layout: horizontal; }
+    HealingPage Ward { width: 55%; max-width: 62; }
+    HealingPage.-stacked #round { layout: vertical; }
+    HealingPage.-stacked Ward { width: 1fr; max-width: 100%; height: auto; max-height: 60%; }
     HealingPage #notice { padding: 0 2; }
     """
     about = N_(
-        "Everyone's wounds, the most urgent first: ▲ unstable, ● stable, ‡ a sequela, ✓ healed. Commands are about "
-        "the row under the cursor. Tab goes to its detail, to scroll it. The tables of complications and sequelae "
-        "are our own, not the game's."
+        "A card for each patient, the most urgent first: ▲ an unstable wound, ● a stable one, ◆ a condition, ‡ a "
+        "sequela, ✓ healed. The bar is how much of the likely time to recovery has gone by, and the card's foot says "
+        "what to do next. Commands are about the row under the cursor. Tab goes to its detail, to scroll it. The "
+        "tables of complications and sequelae are our own, not the game's."
     )
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.rows: Rows[Key] = Rows(
-            Column(_("Name"), most=28, least=14),
-            Column(_("Wound")),
-            Column(_("Severity")),
-            Column(_("State"), least=13),
-            Column(_("Next"), least=12),
-        )
-        self.detail, self._notice = CaseDetail(controller), Words(id="notice")
+        self.rows, self.detail, self._notice = Ward(), CaseDetail(controller), Words(id="notice")
         self._cases: dict[Key, Case] = {}
         self._narrowed = False
 
     def compose(self) -> ComposeResult:
-        yield self.rows
         yield self._notice
-        yield self.detail
+        yield Container(self.rows, self.detail, id="round")
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width < _SIDE_BY_SIDE_FROM, "-stacked")
 
     @property
     def case(self) -> Case | None:
         return self._cases.get(self.rows.current) if self.rows.current else None
 
     def show(self) -> None:
-        self.detail.forget()
         self._draw(self.rows.current)
 
     def first_focus(self) -> Widget:
         """Asked on arriving, when the cursor goes to the selected character's first row."""
         self._draw(None)
-        self.rows.rewind()
         return self.rows
 
     def _characters(self) -> list[CharacterView]:
+        """Healed wounds are listed only for one character at a time."""
         everyone = [character for character in self.controller.table.acting_order if character.known != "words"]
         selected = self.controller.selected
         if selected and selected.known != "words" and self._narrowed:
-            return [selected]
+            return [self.controller.whole(selected)]
         return [*everyone, selected] if selected and selected.presence == "retired" else everyone
+
+    def _key_for(self, ahead: Convalescence | None) -> str:
+        wanted = _COMMANDS_FOR.get(ahead.need) if ahead else None
+        return next((key_name(one.key) for one in (*self.commands, *FLOW_COMMANDS) if one.id == wanted), "")
 
     def _draw(self, cursor: Key | None) -> None:
         """The cursor is always on one of the selected character's rows: that one, or else their first."""
-        self._cases = cases_by_urgency(map(self.controller.whole, self._characters()), perils(self.controller.views))
-        theirs = [key for key, case in self._cases.items() if case.character.id == self.controller.selected_id]
-        cursor = cursor if cursor in theirs else next(iter(theirs), None)
-        self.rows.show({key: cells(self.controller.game, case) for key, case in self._cases.items()}, cursor)
-        notice = ""
-        if self.case:
-            self.controller.selected_id = self.case.character.id
-        if self.case is None:
-            notice = nobody_here()
-        elif self._narrowed:
+        controller, found = self.controller, dangers(self.controller.views)
+        characters = self._characters()
+        patients = [character.id for character in characters if has_card(character)]
+        ahead = controller.remembered(("ward", *patients), lambda: convalescences(controller.views, patients))
+        characters = in_order(characters, found, ahead)
+        self._cases = {case.key: case for character in characters for case in cases_of(character)}
+        theirs = [key for key in self._cases if key[0] == controller.selected_id]
+        cards = [
+            card(controller.game, c, found.get(c.id), ahead.get(c.id), self._key_for(ahead.get(c.id)))
+            for c in characters
+        ]
+        self.rows.show(cards, cursor if cursor in theirs else next(iter(theirs), None))
+        work_out(self, map(found.get, patients), lambda: self.refit() if self.display else None)
+        notice = "" if self.case else nobody_here()
+        if self.case and self._narrowed:
             notice = _("Only {name}: {key} shows everyone.").format(name=self.case.character.name, key=NARROW.key)
         self._notice.show((notice, "dim"))
         self._notice.display = bool(notice)
@@ -97,37 +118,43 @@ class HealingPage(Page):
     def _show_detail(self) -> None:
         self.detail.display = self.case is not None
         if case := self.case:
+            self.controller.selected_id = case.character.id
             self.detail.show(case, self._hint(case))
 
     def _hint(self, case: Case) -> Part:
         """The keys that matter for this row and have no room in the footer."""
         if case.kind == "nothing":
-            hint = _("No wound or scar. To enter one from a paper sheet: {wound} for a wound, {scar} for a scar.")
-            hint = hint.format(wound=key_name(PAPER_WOUND.key), scar=key_name(OLD_SCAR.key))
-            return for_gm(hint, _("No wound or scar.")), "dim"
+            hint = _("To enter a wound from a paper sheet: {wound}. An old scar: {scar}.")
+            hint = for_gm(hint.format(wound=key_name(PAPER_WOUND.key), scar=key_name(OLD_SCAR.key)))
+            return f"{_('{key} lists their healed wounds.').format(key=NARROW.key)} {hint}".strip(), "dim"
         complicated = case.wound and case.wound.complication and case.wound.state != "healed"
         wanted = ["healing.redraw", "healing.clear"] if case.sequela or complicated else []
-        wanted += ["healing.surgery"] if case.sequela else []
+        wanted += ["healing.surgery"] if case.sequela else ["healing.clear"] if case.condition else []
         offered = [offer.command for offer in bound_commands(self.commands, self, "") if offer.command.id in wanted]
         return text(
             *(clickable(item, (key_name(item.key), "accent"), (f" {_(item.label)}  ", "dim")) for item in offered)
         )
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
-        if self.case and self.display:
-            self.controller.selected_id = self.case.character.id
+    def on_ward_moved(self) -> None:
+        if self.display:
             self._show_detail()
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_ward_chosen(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.invoke("healing.history")
 
     def _go_to_new(self, outcome: Outcome | None, kind: Kind) -> None:
         for event in outcome.events if outcome else ():
             if event.character is not None and event.kind in ("wound-entered", "sequela"):
+                key = event.character, kind, event["sequela"] if kind == "sequela" else event.wound or 0
                 self.controller.selected_id = event.character
-                self._draw((event.character, kind, event["sequela"] if kind == "sequela" else event.wound or 0))
+                self._narrowed |= key not in self._cases
+                self._draw(key)
                 return
+
+    def toggle_arithmetic(self) -> None:
+        self.detail.arithmetic = not self.detail.arithmetic
+        self._show_detail()
 
     def _subject(self) -> Case:
         if self.case is None:
@@ -161,11 +188,14 @@ class HealingPage(Page):
         case = self._subject()
         if not (odds := self.detail.odds(case)) or not odds.cares:
             raise Refused(_("Put the cursor on a stable wound first."))
-        await show_recovery(title_of(case), odds)
+        await RecoveryDialog(title_of(case), odds).ask()
 
     async def treat(self) -> None:
         case = self._subject()
-        number = None if case.kind == "heart" else self._open_wound()[1].number
+        if case.kind != "heart" and not (case.wound and case.wound.state == "unstable"):
+            await give_aid(self.controller)
+            return
+        number = case.wound.number if case.wound else None
         if case.character.heart_fails_in is None:
             require_treatable(self.controller.views, case.character.id, number)
         await AidForm(self.controller, case.character, number).ask()
@@ -178,7 +208,7 @@ class HealingPage(Page):
 
     async def add_sequela(self) -> None:
         case = self._subject()
-        self._go_to_new(await SequelaForm(self.controller, case.character, case.cause).ask(), "sequela")
+        self._go_to_new(await SequelaForm(self.controller, case.character, self.detail.cause(case)).ask(), "sequela")
 
     async def enter_scar(self) -> None:
         self._go_to_new(await SequelaForm(self.controller, self._subject().character).ask(), "sequela")
@@ -202,7 +232,14 @@ class HealingPage(Page):
             await describe_wound(self.controller, *self._wound())
 
     async def clear(self) -> None:
-        case = self._affliction()
+        case = self._subject()
+        if case.condition:
+            await self.controller.perform(EndCondition(case.character.id, case.condition.key or case.condition.label))
+            return
+        if not case.sequela and any(harm.is_exposure for harm in case.character.ongoing):
+            await hazards.release(self.controller, case.character)
+            return
+        self._affliction()
         if case.sequela:
             await self.controller.perform(ClearSequela(case.character.id, case.sequela.number))
             return
@@ -232,7 +269,7 @@ NARROW: Command[HealingPage] = Command(
     "healing.narrow",
     ".",
     N_("One/all"),
-    N_("Show only this character, or everyone again"),
+    N_("Show only this character, with their healed wounds; or everyone again"),
     HealingPage.toggle_narrowed,
     9,
     who="player",
@@ -293,7 +330,7 @@ HealingPage.commands = (
         "healing.clear",
         "x",
         N_("Take away"),
-        N_("Clear this wound's complication, or this sequela"),
+        N_("End this condition or their exposure; or clear this wound's complication, or this sequela"),
         HealingPage.clear,
         12,
     ),
@@ -306,6 +343,15 @@ HealingPage.commands = (
         HealingPage.operate,
         14,
         when=lambda page: bool(page.controller.game.surgery_fields),
+    ),
+    Command(
+        "healing.arithmetic",
+        "=",
+        N_("Arithmetic"),
+        N_("Show or hide how this wound's figures are worked out"),
+        HealingPage.toggle_arithmetic,
+        2,
+        who="player",
     ),
     NARROW,
     PAPER_WOUND,

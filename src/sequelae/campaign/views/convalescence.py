@@ -1,0 +1,242 @@
+"""A whole character's recovery: how far along it is, the likely day when they are fit, and what to do next."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Literal
+
+from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.journal.filters import Filter
+from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.names import Ref
+from sequelae.campaign.views.danger import risk_tone
+from sequelae.campaign.views.odds_wording import percent
+from sequelae.campaign.views.reading import Views
+from sequelae.campaign.views.sheets import ConditionView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import aid, danger, wounds
+from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
+from sequelae.rules.context import RulesContext
+from sequelae.rules.events import Tone
+from sequelae.rules.game import total
+from sequelae.rules.odds import Recovery, passing, supposing
+from sequelae.rules.state import Care, Character, Condition, Wound
+from sequelae.rules.wording.descriptions import condition_name
+from sequelae.rules.wording.phrases import sum_text
+
+_LIKELY = 0.5
+Need = Literal["release", "aid", "care", "condition", "time", ""]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mending:
+    """The next step of a stable wound."""
+
+    chance: float | None
+    """Of its healing roll; None if it needs none, or if the viewer may not know."""
+    working: list[str]
+
+    @property
+    def chance_text(self) -> str:
+        """To follow the time of that roll."""
+        return "" if self.chance is None else ", " + _("{chance} to succeed").format(chance=percent(self.chance))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Convalescence:
+    """Under the present care, with all else staying as it is."""
+
+    character: int
+    name: str
+    progress: float
+    """From 0 to 1: the share of the likely time that is behind them."""
+    fit_at: int | None
+    """The clock by which they have an even chance to be fit; None if there is no telling, or no such day."""
+    fit_text: str
+    """Such as `Likely fit by day 23`, or what stands in the way."""
+    kills: float
+    """The chance that their stable wounds kill them in the end."""
+    need: Need
+    advice: str
+    """What to do next."""
+    wounds: dict[int, Mending]
+
+    @property
+    def tone(self) -> Tone:
+        return risk_tone(self.kills) if self.kills >= 0.01 else "bad" if self.fit_at is None else "good"
+
+    @property
+    def risk_text(self) -> str:
+        """Empty if there is no such risk."""
+        if self.kills >= _LIKELY:
+            return _("This plan is likely to kill {name}: {risk}.").format(name=self.name, risk=percent(self.kills))
+        return _("{risk} risk of death under this care.").format(risk=percent(self.kills)) if self.kills else ""
+
+
+def _recovery(context: RulesContext, patient: Character, wound: Wound) -> Recovery:
+    if context.game.odds:
+        return context.game.odds.recovery(context, patient, wound)
+    return Recovery(heals=1.0, curve=(((wound.due_at or context.now) - context.now, 1.0),))
+
+
+def _recoveries(context: RulesContext, patient: Character) -> list[Recovery]:
+    return [_recovery(context, patient, wound) for wound in context.game.wounds(patient, "stable")]
+
+
+def _kills(recoveries: list[Recovery]) -> float:
+    return max([1 - math.prod(1 - one.kills for one in recoveries), *(one.kills for one in recoveries)])
+
+
+def _all_healed_in(recoveries: list[Recovery]) -> int | None:
+    times = sorted({0, *(seconds for one in recoveries for seconds, _healed in one.curve)})
+    index = bisect_left(times, _LIKELY, key=lambda seconds: math.prod(one.healed_by(seconds) for one in recoveries))
+    return times[index] if index < len(times) else None
+
+
+def better_care(context: RulesContext, patient: Character) -> Care | None:
+    """For someone wounded who has no doctor, the best ally at the first level that takes one; unless that is worse."""
+    game, care = context.game, patient.care
+    if not game.care_skill or not game.doctored_levels or not patient.open_wounds:
+        return None
+    if care.level in game.doctored_levels and not aid.missing_skill(context, care, game.care_skill):
+        return None
+    if (doctor := next(iter(aid.allies(context, patient, game.care_skill)), None)) is None:
+        return None
+    level = care.level if care.level in game.doctored_levels else game.doctored_levels[0]
+    plan = Care(level=level, helper=doctor.id, options=care.options)
+    worse = _kills(_recoveries(*under(context, patient, plan))) > _kills(_recoveries(context, patient))
+    return None if worse and not game.outlook(patient, patient.open_wounds[0]).warning else plan
+
+
+def under(context: RulesContext, patient: Character, care: Care) -> tuple[RulesContext, Character]:
+    supposed, double = supposing(context, patient, care=care)
+    wounds.retime(supposed, double)
+    return supposed, double
+
+
+def _holds_back(condition: Condition) -> bool:
+    return bool(condition.loses or condition.no_recovery or condition.penalty < 0)
+
+
+def _fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) -> tuple[int | None, str]:
+    game, now = context.game, context.now
+    ailing = [condition for condition in patient.conditions if _holds_back(condition)]
+    if danger.can_be_helped(patient):
+        return None, _("Not out of danger yet")
+    if lasting := next((one for one in ailing if one.ends_at is None), None):
+        return None, _("Not fit while this lasts: {condition}").format(
+            condition=condition_name(game, lasting.key, lasting.label)
+        )
+    if (healed_in := _all_healed_in(recoveries)) is None:
+        return None, _("Unlikely to heal under this care")
+    moments = [now + healed_in, patient.wakes_at or now, *(one.ends_at or now for one in ailing)]
+    losses = sum(one.loses * len(range(one.due_at, (one.ends_at or 0) + 1, one.every)) for one in ailing if one.due_at)
+    if lost := game.max_points(patient) - max(0, patient.points - losses):
+        if not (gain := game.recovery(patient)):
+            return None, _("Regains no points with this care")
+        start = max([now, *(one.ends_at or now for one in ailing if one.no_recovery)])
+        moments.append(next_midnight(start) + (lost - 1) // gain * DAY)
+    if (at := max(moments)) == now:
+        return now, _("Fit")
+    sure = all(one.healed_by(at - now) == 1 for one in recoveries) and not losses
+    if at - now < DAY:
+        form = _("Fit in {time}") if sure else _("Likely fit in {time}")
+    else:
+        form = _("Fit on {day}, in {time}") if sure else _("Likely fit by {day}, in {time}")
+    time = format_duration(at - now, units=2) if at - now < DAY else format_duration(at - now + DAY // 2, units=1)
+    return at, form.format(day=format_day(at, game.calendar), time=time)
+
+
+def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills: float) -> tuple[Need, str]:
+    game = context.game
+    if patient.exposures and patient.heart_fails_at is None:
+        return "release", _(game.exposure_types[patient.exposures[0].type].remedy)
+    if danger.can_be_helped(patient):
+        blocked = all(game.untreatable(patient, wound) for wound in game.wounds(patient, "unstable"))
+        if patient.heart_fails_at is not None:
+            return "aid", _("revive")
+        return ("time", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
+    if (plan := better_care(context, patient)) and (doctor := aid.helper_of(context, plan)):
+        return "care", _("ask {name} for care").format(name=doctor.name)
+    if any(_holds_back(one) and one.ends_at is None for one in patient.conditions):
+        return "condition", _("end the condition")
+    if fit_at is None or risk_tone(kills) == "grave":
+        return "care", _("find better care")
+    return ("time", _("let time pass")) if fit_at > context.now else ("", "")
+
+
+def _mending(context: RulesContext, patient: Character, wound: Wound, *, secret: bool) -> Mending:
+    game = context.game
+    terms = game.odds.healing_terms(context, patient, wound) if game.odds and not secret else None
+    working = [_("Healing roll: {sum}").format(sum=sum_text(terms, game))] if terms else []
+    period = game.odds.explain_period(context, patient, wound) if game.odds else ""
+    if period and wound.complication:
+        period += ", " + _("× {times} for its complication").format(times=game.tables.afflictions.slowdown)
+    if period:
+        working.append(_("Takes {time}: {sum}").format(time=format_duration(wound.period or 0, units=2), sum=period))
+    return Mending(chance=float(passing(game.test_rule(total(terms)))) if terms else None, working=working)
+
+
+def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) -> Convalescence:
+    game, doctor = context.game, aid.helper_of(context, patient.care)
+    unseen = patient.care.helper is not None and doctor is None
+    recoveries = [] if unseen else _recoveries(context, patient)
+    fit_at, fit_text = (None, _("Under care")) if unseen else _fit(context, patient, recoveries)
+    since = min([*(w.taken_at for w in patient.open_wounds), *(c.since for c in patient.conditions)], default=None)
+    if fit_at is None:
+        progress = 0.0
+    elif since is None:
+        progress = patient.points / game.max_points(patient)
+    else:
+        progress = (context.now - since) / (fit_at - since) if fit_at > context.now else 1.0
+    need, advice = _advice(context, patient, fit_at, _kills(recoveries))
+    secret = unseen or bool(doctor and doctor.npc and not viewer.gm)
+    return Convalescence(
+        character=patient.id,
+        name=patient.name,
+        progress=progress,
+        fit_at=fit_at,
+        fit_text=fit_text,
+        kills=_kills(recoveries),
+        need=need,
+        advice=advice,
+        wounds={w.number: _mending(context, patient, w, secret=secret) for w in game.wounds(patient, "stable")},
+    )
+
+
+def convalescences(views: Views, wanted: list[int]) -> dict[int, Convalescence]:
+    """Of those among these who are alive and in play, and whom the viewer owns."""
+    with views.now() as context:
+        found = filter(None, map(context.world.characters.get, wanted))
+        return {c.id: convalescence_in(context, c, views.viewer) for c in found if c.active and views.viewer.owns(c)}
+
+
+def suggested_care(views: Views, wanted: list[int]) -> dict[int, Care]:
+    """For those among these who would do better under an ally's care."""
+    with views.now() as context:
+        plans = {key: better_care(context, context.world.characters[key]) for key in wanted}
+        return {key: plan for key, plan in plans.items() if plan}
+
+
+def risk_working(views: Views, ref: Ref, number: int) -> str:
+    """How a wound came by its risk of a complication, and then of a sequela. Empty if it has none."""
+    with views.now() as context:
+        game, patient = context.game, context.character(ref)
+        if not views.viewer.owns(patient):
+            raise Refused(_("You can only see the prognosis of your own characters."), field="name")
+        wound = context.wound(patient, number)
+    events = [entry.event for entry in views.wound_history(patient.id, number)]
+    return game.odds.explain_risk(game, wound, events) if game.odds and game.base_risk(wound) else ""
+
+
+def condition_history(views: Views, character: int, condition: ConditionView) -> list[Entry]:
+    """All that stands in the journal about one condition, from its onset."""
+    label = "" if condition.key else condition.label
+    return [
+        entry
+        for entry in views.entries(Filter(character=character, kind="conditions"))
+        if not entry.undone
+        and [entry.event.data.get(key) for key in ("since", "condition", "label")]
+        == [condition.since, condition.key, label]
+    ]

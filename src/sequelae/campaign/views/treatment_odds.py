@@ -1,0 +1,95 @@
+"""What first aid or an operation would lead to, before it is chosen. Nothing here shows a die to come."""
+
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+from sequelae.campaign.actions import GiveAid, Operate
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.views.convalescence import Convalescence, better_care, convalescence_in, under
+from sequelae.campaign.views.danger import DangerView, danger_in
+from sequelae.campaign.views.reading import Views
+from sequelae.i18n import _
+from sequelae.rules import aid
+from sequelae.rules.dice import D100, Answers, Dice
+from sequelae.rules.game import total
+from sequelae.rules.odds import outcomes, passing
+from sequelae.rules.state import Character
+from sequelae.rules.wording.phrases import joined
+
+
+@dataclass(frozen=True, kw_only=True)
+class AidOdds:
+    chance: float
+    working: str
+    seconds: int
+    danger: DangerView
+    """If that helper starts with that wound, and goes on until the patient is safe or dead."""
+    complication: str
+    """The risk of one if the aid succeeds, worked out; empty if none is rolled."""
+
+
+def aid_odds(views: Views, given: GiveAid) -> AidOdds:
+    """It refuses what the aid would."""
+    working = views.explain_chance(given)
+    with views.now() as context:
+        game, (patient, number, medic) = context.game, given.arguments(context)
+        wound = aid.choose_wound(context, patient, number) if patient.heart_fails_at is None else None
+        odds, rolled = game.odds, wound and wound.risk is None and not wound.complication and game.base_risk(wound)
+        return AidOdds(
+            chance=float(passing(game.test_rule(total(given.terms(context))))),
+            working=working,
+            seconds=odds.aid_seconds(game, wound) if odds and wound else 0,
+            danger=danger_in(context, patient, views.viewer, medic, number),
+            complication=odds.explain_risk(game, wound, []) if odds and rolled else "",
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SurgeryOdds:
+    chance: float
+    working: str
+    after: Convalescence | None
+    """After an ordinary success, with no complication. None if it cannot succeed."""
+    care: str
+    """What `after` assumes: their own plan or, with none, the best ally's care."""
+    botch: float
+    """The chance that it leaves them dead or in danger."""
+    death: float
+    """In all: on the table, of a botch that the best helper treats, or of the wound as it heals."""
+
+
+def _operated(context: CampaignContext, action: Operate, roll: int) -> tuple[CampaignContext, Character]:
+    patient = deepcopy(context.active(action.character))
+    world = replace(context.world, characters=context.world.characters | {patient.id: patient})
+    rolls: dict[str, list[int | None]] = {"surgery": [roll], "complication": [D100.sides], "unconscious": [D100.sides]}
+    supposed = replace(context, world=world, dice=Dice(0, Answers(rolls)), events=[])
+    action.apply(supposed)
+    return supposed, patient
+
+
+def surgery_odds(views: Views, action: Operate) -> SurgeryOdds:
+    """It refuses what the operation would."""
+    working, after, care = views.explain_chance(action), None, ""
+    botch = death = 0.0
+    with views.now() as context:
+        game = context.game
+        rule, ways = game.test_rule(total(action.terms(context))), dict[tuple[bool, bool], list[float]]()
+        for chance, test in outcomes(rule):
+            ways.setdefault((test.success, test.special), [test.roll.value]).append(float(chance))
+        for (success, special), (roll, *chances) in ways.items():
+            if not success and not special:
+                continue
+            operated, patient = _operated(context, action, int(roll))
+            if success and not patient.dead:
+                supposed, patient = under(operated, patient, better_care(operated, patient) or patient.care)
+                found = convalescence_in(supposed, patient, views.viewer)
+                death += sum(chances) * found.kills
+                if not special:
+                    doctor = aid.helper_of(supposed, patient.care)
+                    after, care = found, joined(_(game.care_levels[patient.care.level]), doctor.name if doctor else "")
+                continue
+            danger = danger_in(operated, patient, views.viewer)
+            dies = 1.0 if patient.dead else (danger.treated or danger.untreated).death
+            botch += sum(chances)
+            death += sum(chances) * (1.0 if dies is None else dies)
+    return SurgeryOdds(chance=float(passing(rule)), working=working, after=after, care=care, botch=botch, death=death)

@@ -1,0 +1,77 @@
+"""What a stretch of time did: how it leaves each character, then each step."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from sequelae.campaign import CharacterView, Convalescence, Entry, Outcome, TableView, convalescences
+from sequelae.i18n import _, ngettext
+from sequelae.rules.clock import format_duration
+from sequelae.rules.events import Event
+from sequelae.tui.widgets.dates import format_clock
+from sequelae.tui.widgets.entries import Entries
+from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
+
+_MOST_ENTRIES = 400
+
+
+def _result(
+    before: CharacterView | None, after: CharacterView, events: Sequence[Event], ahead: Convalescence | None
+) -> Part:
+    held = {sequela.number for sequela in before.sequelae} if before else set()
+    new = [f", ‡ {sequela.label}" for sequela in after.sequelae if sequela.number not in held]
+    new += [f", {condition.label}" for condition in after.conditions]
+    points = f" {after.points}/{after.max_points} "
+    losses = (e for e in events if e.character == after.id and e.kind in ("hit", "loss", "condition-loss"))
+    if (lowest := min((event["after"] for event in losses), default=after.points)) < after.points:
+        new.append(", " + _("down to {points} on the way").format(points=f"{lowest}/{after.max_points}"))
+    fit: Part = (f" · {ahead.fit_text}", "dim") if ahead and ahead.need else ""
+    return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"), fit)
+
+
+def _nights(nights: list[Entry]) -> Entry:
+    last, gain = nights[-1].event, sum(night.event["gain"] for night in nights)
+    form = ngettext(
+        "{name} regains {gain} points in {count} night", "{name} regains {gain} points over {count} nights", len(nights)
+    )
+    words = f"{form.format(name=last.name, gain=gain, count=len(nights))} ({last['points']}/{last['maximum']})"
+    return nights[0] if len(nights) == 1 else replace(nights[-1], text=words)
+
+
+def steps(outcome: Outcome) -> list[Entry]:
+    """A character's nightly recoveries are one line, on the last night. Beaten foes are left out."""
+    beaten = {character.id for character in outcome.table.characters if character.beaten}
+    entries = [e for e in outcome.entries if e.event.kind != "waited" and e.event.character not in beaten]
+    nights: dict[int | None, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.event.kind == "recovered":
+            nights[entry.event.character].append(entry)
+    return [
+        _nights(nights[entry.event.character]) if entry.event.kind == "recovered" else entry
+        for entry in entries
+        if entry.event.kind != "recovered" or entry is nights[entry.event.character][-1]
+    ]
+
+
+def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
+    time, clock = format_duration(outcome.elapsed, units=2), format_clock(outcome.clock)
+    span = _("{time}, until {clock}").format(time=time, clock=clock)
+    summary: list[Part] = [(notice, "grave")] if notice else []
+    summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if outcome.danger else "", "bad")))
+    touched = {event.character for event in outcome.events}
+    touched |= {c.id for c in outcome.table.characters if not c.npc and c.active and c.points < c.max_points}
+    everyone = [character for character in outcome.table.characters if character.id in touched]
+    told = sorted((c for c in everyone if not c.beaten), key=lambda c: (c.npc, c.side == "foe", c.active))
+    ahead = convalescences(outcome.views, [character.id for character in told if character.side != "foe"])
+    summary += [_result(before.character(c.id), c, outcome.events, ahead.get(c.id)) for c in told]
+    if dead := sum(character.beaten and character.status == "dead" for character in everyone):
+        summary.append((ngettext("{count} foe dies", "{count} foes die", dead).format(count=dead), "dim"))
+    entries = steps(outcome)
+    if (left_out := len(entries) - _MOST_ENTRIES) > 0:
+        summary.append((_("The first {count} entries are left out here.").format(count=left_out), "dim"))
+    stack = Vertical(Words(lines(*summary)), Heading(_("Timeline")), Entries(entries[-_MOST_ENTRIES:]))
+    stack.styles.height = "auto"
+    return stack

@@ -1,0 +1,57 @@
+"""What each patient's card says."""
+
+from sequelae.campaign import CharacterView, Convalescence, DangerView
+from sequelae.i18n import _
+from sequelae.rules.game import AnyGame
+from sequelae.rules.vocabulary import STATUSES
+from sequelae.text import capitalised
+from sequelae.tui.commands import for_gm
+from sequelae.tui.danger import danger_text
+from sequelae.tui.pages.healing.cases import cases_of, cells, is_ailing
+from sequelae.tui.pages.healing.ward import Card
+from sequelae.tui.widgets.ink import Ink, Part, text
+
+
+def has_card(character: CharacterView) -> bool:
+    """Foes, and those who need nothing, get a line."""
+    return is_ailing(character) and character.side != "foe"
+
+
+def _title(character: CharacterView) -> Part:
+    points = _("{points}/{maximum} points").format(points=character.points, maximum=character.max_points)
+    words = [points, _(STATUSES["unconscious"])] if character.status == "unconscious" else [points]
+    words += [_("{penalty} to all tests").format(penalty=f"{character.penalty:+}")] * bool(character.penalty)
+    return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
+
+
+def card(
+    game: AnyGame, character: CharacterView, danger: DangerView | None, ahead: Convalescence | None, key: str
+) -> Card:
+    """`key` does what `ahead` advises."""
+    rows = {case.key: cells(game, case) for case in cases_of(character)}
+    if not has_card(character):
+        if not character.active:
+            about = {k: (f"{character.state}, " if k[1] != "nothing" else "") for k in rows}
+            rows = {k: [(about[k] + text(row[0]).plain, "dim")] for k, row in rows.items()}
+        return Card(text((character.name, "dim" if character.npc or not character.active else "strong")), rows)
+    notes: list[Part] = [(f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing if harm.is_exposure]
+    notes += [danger_text(danger)] if danger else []
+    ink: Ink = "grave" if danger and danger.tone == "grave" else "dim"
+    if ahead is None:
+        return Card(text(_title(character)), rows, True, ink, notes)
+    urgent = danger is not None and danger.can_be_helped
+    if not urgent:
+        notes.append((capitalised(character.care_text), "dim"))
+        notes += [(f"! {character.care_warning}", "grave")] if character.care_warning else []
+        notes += [(ahead.fit_text, "bad")] if ahead.fit_at is None and ahead.tone != "grave" else []
+        notes += [(ahead.risk_text, ahead.tone)] if ahead.kills >= 0.01 else []
+        ink = "grave" if ahead.tone == "grave" else ink
+    return Card(
+        text(_title(character)),
+        rows,
+        True,
+        ink,
+        notes,
+        progress=None if ahead.fit_at is None else (ahead.progress, ahead.fit_text),
+        advice=text((f"{key} " if key else "", "accent"), ahead.advice) if for_gm(ahead.advice) else "",
+    )
