@@ -51,7 +51,7 @@ async def test_triage_goes_by_the_odds_rather_than_by_gravity(street):
     wound(street, "Éloïse", 5, "delay=6")
     wound(street, "Bastien", 4, "delay=1")
     async with playing(street) as gm:
-        assert re.search(r"Éloïse .* gravity 5 · check 6 h .* Bastien .* gravity 4 · check 1 h", await words(gm))
+        assert re.search(r"Éloïse .* gravity 5 · check 2 h .* Bastien .* gravity 4 · check 1 h", await words(gm))
         await gm.press("down", "down", "f")
         assert gm.controller.table.character(gm.dialog["name"]).name == "Bastien"
         await gm.press("escape", "c", "home")

@@ -18,7 +18,8 @@ from sequelae.rules.wording.descriptions import condition_name
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import Picker
-from sequelae.tui.widgets.ink import Part
+from sequelae.tui.widgets.entries import detail_lines
+from sequelae.tui.widgets.ink import Part, lines
 
 _HINTS = {
     "lasts": N_("3r, 20min, 2d; empty: until you end it"),
@@ -30,15 +31,21 @@ _HINTS = {
 _FIELDS = {item.key: replace(item, hint=_HINTS.get(item.key, item.hint)) for item in CONDITION_FIELDS}
 
 
+class _ConditionForm(QuickForm):
+    def preview(self) -> Part:
+        """What it will do, and whose rule that is."""
+        entry = self.controller.campaign.preview(self.action()).entries[0]
+        return lines((entry.text, entry.tone), *detail_lines(entry, self.WIDTH - 5))
+
+
 async def _add_preset(controller: Controller, character: CharacterView, key: str) -> None:
     preset = controller.game.tables.condition_presets[key]
-    await QuickForm(
+    await _ConditionForm(
         controller,
         f"{character.name} · {condition_name(controller.game, key)}",
         [control(_FIELDS[name], getattr(preset, name) or None) for name in ("lasts", "penalty")],
         lambda form: AddCondition(character.id, key, form.edits()),
         verb=_("Start"),
-        hint=str(preset.description or ""),
     ).ask()
 
 
@@ -48,7 +55,7 @@ async def _add_own(controller: Controller, character: CharacterView) -> None:
         return AddCondition(character.id, values.pop(CONDITION.key, ""), values)
 
     controls = [control(CONDITION), *map(control, _FIELDS.values())]
-    await QuickForm(controller, f"{_('Condition')} · {character.name}", controls, action, verb=_("Start")).ask()
+    await _ConditionForm(controller, f"{_('Condition')} · {character.name}", controls, action, verb=_("Start")).ask()
 
 
 async def choose_condition(controller: Controller) -> None:

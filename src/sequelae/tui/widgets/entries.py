@@ -12,7 +12,7 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.ink import Ink, text
+from sequelae.tui.widgets.ink import Ink, cut, text
 
 _MARGIN = len("00:00:00 ")
 _BETWEEN = " · "
@@ -71,12 +71,16 @@ def _mark_origin(drawn: list[Text], origin: str, width: int) -> None:
     roomy[0].append_text(text(" " * (width - roomy[0].cell_len - len(origin)), (origin, "aside")))
 
 
-def detail_lines(entry: Entry, width: int) -> list[Text]:
-    """Its arithmetic, with where the rule comes from."""
-    drawn = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
-    if drawn and (origin := origin_of(entry)):
+def detail_lines(entry: Entry, width: int, most: int | None = None) -> list[Text]:
+    """Its arithmetic, with where the rule comes from. Cut to `most` lines, it still says where."""
+    drawn, origin = [text((line, "dim")) for line in _wrapped(entry.detail, width)], origin_of(entry)
+    if drawn and origin:
         _mark_origin(drawn, origin, width)
-    return drawn
+    if most is None or len(drawn) <= most:
+        return drawn
+    plain = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
+    *kept, last = cut([*plain, Text()], width - len(origin) - 1, most)
+    return [*kept, text(last, " ", (origin, "aside"))]
 
 
 def entry_lines(entry: Entry, width: int) -> list[Text]:

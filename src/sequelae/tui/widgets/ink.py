@@ -110,7 +110,7 @@ def wrapped(part: Part, width: int) -> list[Text]:
     whole.plain = whole.plain.replace(" %", _TIED_PERCENT)
     rows = list(whole.wrap(running_app().console, max(1, width)))
     for row in rows:
-        row.plain = row.plain.replace(_TIED_PERCENT, " %")
+        row.plain = row.plain.replace(_TIED_PERCENT, " %").rstrip()
     return rows
 
 
@@ -118,9 +118,7 @@ def cut(rows: Sequence[Text], width: int, most: int) -> list[Text]:
     """The first of them, with an ellipsis if there were more."""
     if not 0 < most < len(rows):
         return list(rows[:most])
-    last = rows[most - 1].copy()
-    last.rstrip()
-    return [*rows[: most - 1], fitted(text(last, (" …", "dim")), width)]
+    return [*rows[: most - 1], fitted(text(rows[most - 1], (" …", "dim")), width)]
 
 
 def points_bar(points: int, maximum: int, width: int = 8) -> Text:

@@ -18,10 +18,11 @@ from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.entries import SIGNS, cost_of, detail_lines, headline_of, only_turns, passes_a_round, told
-from sequelae.tui.widgets.ink import Part, cut, fitted, text, wrapped
+from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
 
 _GRAVITY = list(SIGNS)
 _LONGEST_NAME = 16
+_LONGEST_STORY = 7
 
 
 def _sentence(entry: Entry, width: int) -> list[Text]:
@@ -34,14 +35,14 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
     blocks = [[] if titled and not index else _sentence(entry, width) for index, entry in enumerate(entries)]
     if (spare := height - sum(map(len, blocks))) < 0:
         return None
-    details = [[text("  ", line) for line in detail_lines(entry, width - 2)] for entry in entries]
+    details = [detail_lines(entry, width - 2) for entry in entries]
     ranks = [(entry.event.kind != "hit", -_GRAVITY.index(entry.tone)) for entry in entries]
     wanted = sorted(
         (row > 0, ranks[index], index, row) for index, rows in enumerate(details) for row in range(len(rows))
     )
     granted = Counter(index for *_rank, index, _row in wanted[:spare])
     for index, count in granted.items():
-        blocks[index] += cut(details[index], width, count)
+        blocks[index] += [text("  ", line) for line in detail_lines(entries[index], width - 2, count)]
     return [line for block in blocks for line in block]
 
 
@@ -54,8 +55,18 @@ def _briefly(entry: Entry, controller: Controller) -> Part:
     return (entry.text.removeprefix(name).lstrip(" :") if entry.text.startswith(name) else entry.text, entry.tone)
 
 
+def _outcome(entries: list[Entry], controller: Controller) -> Text:
+    """A death comes first, and small things last. Of a long story, such as a wait's, it tells the end."""
+    long = len(entries) > _LONGEST_STORY
+    kept = ([entry for entry in entries if entry.tone != "plain"] or entries)[-2:] if long else entries
+    ranked = sorted(kept, key=lambda e: (e.event.kind != "died", e.event.kind != "hit", e.tone == "plain"))
+    return text(("… " if long else "", "dim")) + text((" · ", "dim")).join(
+        text(_briefly(e, controller)) for e in ranked
+    )
+
+
 def _by_character(entries: Sequence[Entry], controller: Controller, width: int, height: int) -> list[Text]:
-    """A line for each, a death first and small things last; then second lines, while there is room."""
+    """A line for each; then second lines, while there is room."""
     groups: dict[str, list[Entry]] = {}
     for entry in entries:
         groups.setdefault(entry.event.name, []).append(entry)
@@ -68,9 +79,7 @@ def _by_character(entries: Sequence[Entry], controller: Controller, width: int, 
     margin = min(_LONGEST_NAME, max(map(len, names)))
     drawn, spare = [], height - len(names) - (len(names) < len(groups))
     for name in names:
-        ranked = sorted(groups[name], key=lambda e: (e.event.kind != "died", e.event.kind != "hit", e.tone == "plain"))
-        words = text((" · ", "dim")).join(text(_briefly(entry, controller)) for entry in ranked)
-        rows = wrapped(words, width - margin - 4)
+        rows = wrapped(_outcome(groups[name], controller), width - margin - 4)
         if len(rows) > spare + 1:
             rows = [*rows[:spare], fitted(Text(" ").join(rows[spare:]), width - margin - 4)]
         spare -= len(rows) - 1

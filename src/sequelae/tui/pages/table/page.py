@@ -18,7 +18,7 @@ from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers
 from sequelae.tui.pages.table.order import Fold, Key, Order, fold_of
 from sequelae.tui.pages.table.pane import Pane
 from sequelae.tui.pages.table.panels import FRAME, TextPanel
-from sequelae.tui.shell import WIDE, Shell
+from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.ink import Words, lines
 from sequelae.tui.widgets.panel import Panel
@@ -28,6 +28,7 @@ EXTRA_PANELS: tuple[type[TextPanel], ...] = ()
 """They go beside the card, or under it on a phone. Each says how many lines it wants, and is hidden with none."""
 
 _SIDE_BY_SIDE = 76
+_PANE_PERCENT = 35
 _TALL = 30
 _BRIEF_PANE = 4
 _LEAST_CARD = 7
@@ -80,7 +81,7 @@ class TablePage(Page):
     def show(self) -> None:
         table, (width, height) = self.controller.table, self.size or self.app.size - Size(0, 3)
         stacked = width < _SIDE_BY_SIDE
-        side = width if stacked else max(44, width // 3) if width >= WIDE else 28
+        side = width if stacked else width * _PANE_PERCENT // 100
         left = width if stacked else width - side
         order = Order(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game.tables.round_seconds)
         rows = order.rows(self._opened)
