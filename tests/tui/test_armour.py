@@ -12,8 +12,9 @@ def totals(campaign, name, location):
 
 def figures(screen, location):
     """What the table of totals shows for a location."""
-    line = next(line for line in screen.splitlines() if f" {location}  " in line)
-    return [word for word in line.split(f" {location}  ")[1].split() if word[0].isdigit()]
+    cells = (cell for line in screen.splitlines() for cell in line.split("│") if f" {location}  " in cell)
+    numbers = ([word for word in cell.split(f" {location}  ")[1].split() if word[0].isdigit()] for cell in cells)
+    return next(filter(None, numbers))
 
 
 async def test_a_piece_over_three_locations_is_previewed_and_added_within_the_budget(street):
@@ -72,15 +73,18 @@ async def test_an_edit_sends_its_own_changes_only_and_never_overwrites(keep):
 
 async def test_the_catalogue_gives_and_edits_but_keeps_the_starter_set(keep):
     async with playing(keep) as gm:
-        await gm.press("A", "right", "l", "x")
+        await gm.press("A", "right", "l", "ctrl+x")
         assert "only your own entries" in await gm.text()
-        await gm.press("e")
+        await gm.press("ctrl+e")
         await gm.fill(name="Bearskin")
         await gm.press("enter")
         assert [piece.name for piece in keep.views.catalogue().armour[:2]] == ["Bearskin", "Fur cloak"]
-        await gm.press("enter", "l", "x", "right")
+        await gm.press("enter", "ctrl+x", *"hel", "enter")
+        assert "Given to Ysolde: Helm" in await gm.text()
+        await gm.press("right")
         assert [(piece.name, piece.against) for piece in keep.views.character("Ysolde").armour] == [
-            ("Bearskin", {"cold": 3})
+            ("Bearskin", {"cold": 3}),
+            ("Helm", {"acid": 1}),
         ]
         assert all(piece.origin for piece in keep.views.catalogue().armour)
         lines = (await gm.text()).splitlines()

@@ -60,7 +60,7 @@ async def test_weapons_are_added_edited_copied_and_removed(street):
         await gm.fill(damage="11", stun=True, type="blunt")
         await gm.press("enter", "Y", *"bas", "enter", "x")
         assert (weapons("Éloïse"), weapons("Bastien")) == ([], [("Gun", 11)])
-        await gm.press("l", "enter")
+        await gm.press("l", "enter", "escape")
         assert weapons("Éloïse")[0][0] == street.views.catalogue().weapons[0].name
 
 

@@ -228,6 +228,11 @@ class Game(ABC, Generic[W, T]):
     def takes_limb(self, sequela_key: str) -> bool:
         return sequela_key in self.tables.sequelae and self.tables.sequelae[sequela_key].role == "severed"
 
+    def amputated(self, location: str) -> str | None:
+        """The sequela that an amputation leaves there: the lost limb that no type of damage does."""
+        rows = ((key, row) for key, row in self.tables.sequelae.items() if self.takes_limb(key) and not row.types)
+        return next((key for key, row in rows if self.part_of(location) in row.parts), None)
+
     def lost_limbs(self, character: Character) -> dict[str, Sequela]:
         """By location."""
         return {sequela.location: sequela for sequela in character.lasting_sequelae if self.takes_limb(sequela.key)}

@@ -12,7 +12,7 @@ from sequelae.i18n import _
 from sequelae.rules import wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import AnyGame, Operation
+from sequelae.rules.game import Operation
 from sequelae.rules.state import Character, Prosthesis, Sequela
 
 
@@ -64,17 +64,11 @@ def graft(context: RulesContext, patient: Character, sequela: Sequela, prosthesi
     return Operation(about, lambda: fit(context, patient, sequela, prosthesis))
 
 
-def _amputated(game: AnyGame, location: str) -> str | None:
-    """The lost limb that no type of damage leaves."""
-    rows = ((key, row) for key, row in game.tables.sequelae.items() if row.role == "severed" and not row.types)
-    return next((key for key, row in rows if game.part_of(location) in row.parts), None)
-
-
 def amputation(context: RulesContext, patient: Character, location: str) -> Operation:
     """The operation that takes a limb off, and its wounds with it."""
     game, names = context.game, {"name": patient.name, "location": context.game.location_label(location)}
     wounds.require_flesh(game, patient, location)
-    if game.part_of(location) not in LIMBS or (key := _amputated(game, location)) is None:
+    if game.part_of(location) not in LIMBS or (key := game.amputated(location)) is None:
         raise Refused(_("Only a limb can be amputated."), field="location")
     hurt = [wound for wound in patient.open_wounds if wound.location == location]
     if any(wound.state == "unstable" for wound in hurt) or any(one.location == location for one in patient.exposures):

@@ -128,6 +128,10 @@ class SequelaView:
     since: int
     removed_at: int | None
 
+    @property
+    def sound_prosthesis(self) -> ProsthesisView | None:
+        return None if self.prosthesis is None or self.prosthesis.broken else self.prosthesis
+
 
 @dataclass(frozen=True, kw_only=True)
 class PieceView:

@@ -99,12 +99,12 @@ def _wound(view: "WoundView") -> Iterator[Line]:
 
 def _sequela(view: "SequelaView") -> Iterator[Line]:
     cause = _("from wound #{number}").format(number=view.wound) if view.wound else None
-    number, fitted = wound_number(view.number), view.prosthesis
-    if fitted and not fitted.broken:
+    number = wound_number(view.number)
+    if fitted := view.sound_prosthesis:
         place = _("in place of: {sequela}").format(sequela=view.label)
         yield Line(_joined(f"{number} {fitted.label}", view.location_label, fitted.summary, place), "good", 2)
         return
-    broken = _("broken prosthesis: {name}").format(name=fitted.label) if fitted else None
+    broken = _("broken prosthesis: {name}").format(name=view.prosthesis.label) if view.prosthesis else None
     yield Line(_joined(f"{number} {view.label}", view.location_label, view.effects_text, cause, broken), indent=2)
     if view.description:
         yield Line(view.description, "faint", 5)

@@ -13,9 +13,11 @@ from sequelae.tui.widgets.drawing import GAP, Look, drawing_of
 from sequelae.tui.widgets.ink import Ink, fitted, lines, text
 
 UNSTABLE, STABLE, SCAR, SEVERED, EXPOSED = "▲", "●", "‡", "╳", "!"
+FITTED, BROKEN = "◆", "◇"
+BY_URGENCY = (EXPOSED, UNSTABLE, STABLE, BROKEN, SEVERED, FITTED, SCAR)
 SMALL_HEIGHT = 5
 _ROOM_FOR_LABELS = 14
-_SHORTEST_NAME = 6
+_SHORTEST_NAME, _SHORTEST_WORD = 6, 10
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,14 @@ def _wound_mark(wound: WoundView) -> Mark:
     return replace(mark, sign=UNSTABLE, ink="grave") if wound.state == "unstable" else mark
 
 
-def _sequela_mark(sequela: SequelaView) -> Mark:
+def sequela_mark(sequela: SequelaView) -> Mark:
     words = ", ".join(filter(None, [sequela.label, sequela.effects_text]))
+    if fitted := sequela.sound_prosthesis:
+        place = _("in place of: {sequela}").format(sequela=sequela.label)
+        return Mark(FITTED, "accent", fitted.label, ", ".join(filter(None, [fitted.label, fitted.summary])), place)
+    if sequela.prosthesis:
+        broken = _("broken prosthesis: {name}").format(name=sequela.prosthesis.label)
+        return Mark(BROKEN, "bad", _("out of order"), broken, words)
     if sequela.takes_limb:
         return Mark(SEVERED, "grave", _("lost"), words, sequela.description)
     return Mark(SCAR, "accent", sequela.label, words, sequela.description)
@@ -58,16 +66,19 @@ def marks_at(character: CharacterView, location: str) -> list[Mark]:
     return [
         *(Mark(EXPOSED, "grave", harm.state, harm.state) for harm in exposures),
         *map(_wound_mark, wounds),
-        *map(_sequela_mark, sequelae),
+        *map(sequela_mark, sequelae),
     ]
 
 
 def look_of(character: CharacterView, location: str) -> Look:
     marks = marks_at(character, location)
     signs = "".join(mark.sign for mark in marks)
-    if SEVERED in signs:
+    if location in character.missing_limbs:
         return Look(marks[0].ink, signs=signs, missing=True)
-    if marks and marks[0].sign != SCAR:
+    if BROKEN in signs[:1]:
+        return Look("dim", 0.45, signs)
+    artificial = any(one.takes_limb and one.location == location for one in character.sequelae)
+    if artificial or (marks and marks[0].sign not in (SCAR, FITTED)):
         return Look(marks[0].ink, signs=signs)
     # Limbs are a little darker, so that sound parts can be told apart. An NPC's wounds may be a secret.
     strength = 0.4 if character.body.locations[location].part in LIMBS else 0.52
@@ -79,7 +90,9 @@ def signs_text(marks: list[Mark], width: int) -> Text:
     signs = [text((mark.sign, mark.ink)) for mark in marks]
     worded = [text((f"{mark.sign} {mark.brief}", mark.ink)) for mark in marks]
     forms = (Text(" ").join(worded), Text(" ").join([*worded[:1], *signs[1:]]))
-    return next((form for form in forms if form.cell_len <= width), text(*signs))
+    room = width - 2 * len(marks[1:])
+    cut = Text(" ").join([fitted(worded[0], room), *signs[1:]]) if marks and room >= _SHORTEST_WORD else text(*signs)
+    return next((form for form in forms if form.cell_len <= width), cut)
 
 
 def small_body(character: CharacterView, width: int) -> Text:

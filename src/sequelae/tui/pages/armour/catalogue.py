@@ -16,12 +16,14 @@ from sequelae.text import shortened
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.armour.forms import ArmourForm, WeaponForm, gear_form
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import Dialog
+from sequelae.tui.widgets.dialogs import Picker, key_name
 from sequelae.tui.widgets.ink import Part, Words
 from sequelae.tui.widgets.rows import Column, Rows
 
 ADD_KEY, EDIT_KEY, REMOVE_KEY = "I", "e", "x"
-_LINES_AROUND_LIST = 11
+"""On a page. In the catalogue, letters narrow the list down."""
+_ADD, _EDIT, _REMOVE = "ctrl+n", "ctrl+e", "ctrl+x"
+_LINES_AROUND_LIST = 13
 _MOST_ROWS = 22
 
 
@@ -31,46 +33,47 @@ def _source(item: PieceView | WeaponView) -> Part:
     return _("the game's") if item.origin == "printed" else (_("starter set"), "dim")
 
 
-class CatalogueDialog(Dialog[bool]):
-    """It stays open while its entries are edited, and closes once one is given."""
+class CatalogueDialog(Picker[int]):
+    """It stays open while its entries are given and edited."""
 
     DEFAULT_CSS = """
-    CatalogueDialog #about { height: 2; }
+    CatalogueDialog #tabs { height: 1; }
     CatalogueDialog #chosen { height: 2; margin-top: 1; }
     """
 
     def __init__(self, controller: Controller, gear: Gear) -> None:
         self._receiver = receiver = controller.selected
-        super().__init__(f"{_('Catalogue')} · {receiver.name}" if receiver else _("Catalogue"))
+        super().__init__(f"{_('Catalogue')} · {receiver.name}" if receiver else _("Catalogue"), {})
         self.controller, self.gear = controller, gear
+        self.given: list[Gear] = []
         self._items: dict[int, PieceView | WeaponView] = {}
-        self.rows: Rows[int] = Rows(Column(most=26, least=20), Column(least=20), Column())
-        self._tabs, self._about, self._chosen = Words(id="tabs"), Words(id="about"), Words(id="chosen")
+        self._rows = Rows(Column(most=26, least=16), Column(least=8), Column(least=4))
+        self._rows.steer_from_outside()
+        self._tabs, self._chosen = Words(id="tabs"), Words(id="chosen")
 
     def body(self) -> ComposeResult:
-        yield self._tabs
-        yield self._about
-        yield self.rows
-        yield self._chosen
+        yield from (self._tabs, self._filter, self._rows, self._chosen)
+        yield Words((_("The starter set is ours, not the game's: its own lists were not available."), "aside"))
 
     def buttons(self) -> Mapping[str, str]:
         give = {"enter": _("Give")} if self._receiver else {}
-        return give | {ADD_KEY: _("Add"), EDIT_KEY: _("Edit"), REMOVE_KEY: _("Remove"), "escape": _("Close")}
+        return give | {_ADD: _("Add"), _EDIT: _("Edit"), _REMOVE: _("Remove"), "escape": _("Close")}
 
     def fit(self, reserved: int = 0) -> None:
-        self.rows.styles.height = max(1, min(_MOST_ROWS, self.app.size.height - _LINES_AROUND_LIST))
+        self._rows.styles.height = max(1, min(_MOST_ROWS, self.app.size.height - _LINES_AROUND_LIST))
 
     def opened(self) -> None:
         super().opened()
-        about = _("The starter set is ours, not the game's: its own lists were not available.")
-        self._about.show((about, "aside"))
-        self._draw(from_top=True)
+        self._draw()
 
-    def _draw(self, *, from_top: bool = False) -> None:
+    def _draw(self) -> None:
+        """With the whole list again, and the cursor on what is new in it, or else where it was."""
         known, items = set(self._items), getattr(self.controller.views.catalogue(), self.gear)
         self._items = {item.id: item for item in items}
-        cursor = next((key for key in self._items if from_top or key not in known), None)
-        self.rows.show({key: [item.name, item.summary, _source(item)] for key, item in self._items.items()}, cursor)
+        self._all = {key: [item.name, item.summary, _source(item)] for key, item in self._items.items()}
+        with self._filter.prevent(self._filter.Changed):
+            self._filter.value = ""
+        self._narrow(next((key for key in self._items if key not in known), self._rows.current))
         tabs: list[Part] = [
             (f"[{label}]", "accent") if gear == self.gear else f" {label} "
             for gear, label in (("armour", _("Armour")), ("weapons", _("Weapons")))
@@ -78,55 +81,59 @@ class CatalogueDialog(Dialog[bool]):
         game = self.controller.game
         order = "/".join(column_label(key, game) for key in game.armour_columns) if self.gear == "armour" else ""
         self._tabs.show(("← ", "dim"), *tabs, (f" →   {order}", "dim"))
+
+    def _narrow(self, cursor: int | None) -> None:
+        super()._narrow(cursor)
         self._describe()
+
+    def _nothing(self) -> str:
+        return _("Nothing here yet. Press {key} to add an entry.").format(key=key_name(_ADD))
 
     def _describe(self) -> None:
         """In full, since the list may cut it short."""
-        item = self._items.get(self.rows.current or 0)
-        empty = _("Nothing here yet. Press {key} to add an entry.").format(key=ADD_KEY)
-        self._chosen.show(*([(item.name, "strong"), f"  {item.summary}"] if item else [empty]))
+        item = self._items.get(self._rows.current or 0)
+        self._chosen.show(*([(item.name, "strong"), f"  {item.summary}"] if item else [self._nothing()]))
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         self._describe()
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
-        if not current_app().key_queue.busy:
-            self.press("enter")
-
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._tabs:
-            self.press("right")
+            self.press("tab")
 
     def press(self, key: str) -> bool:
-        flows = {"enter": self._give, ADD_KEY: self._add, EDIT_KEY: self._edit, REMOVE_KEY: self._remove}
-        if key in ("left", "right", "tab"):
-            self.gear = "weapons" if self.gear == "armour" else "armour"
-            self._draw(from_top=True)
-        elif key in flows:
-            current_app().key_queue.start(partial(self._attempt, flows[key]))
-        else:
+        flows = {"enter": self._give, _ADD: self._add, _EDIT: self._edit, _REMOVE: self._remove}
+        if key == "tab" or (key in ("left", "right") and not self._filter.value):
+            self.gear, self._items = "weapons" if self.gear == "armour" else "armour", {}
+            self._draw()
+        elif key not in flows:
             return super().press(key)
+        elif not current_app().key_queue.busy:
+            current_app().key_queue.start(partial(self._attempt, flows[key]))
         return True
 
-    async def _attempt(self, flow: Callable[[], Awaitable[None]]) -> None:
+    async def _attempt(self, flow: Callable[[], Awaitable[Part | None]]) -> None:
         try:
-            await flow()
+            note = await flow()
         except Refused as refusal:
-            self._draw()
-            self._chosen.show((f"✗ {refusal}", "grave"))
-        else:
-            self._draw()
+            note = (f"✗ {refusal}", "grave")
+        self._draw()
+        if note:
+            self._chosen.show(note)
 
     def _item(self) -> PieceView | WeaponView:
-        if self.rows.current is None:
-            raise Refused(_("Nothing here yet. Press {key} to add an entry.").format(key=ADD_KEY))
-        return self._items[self.rows.current]
+        if self._rows.current is None:
+            raise Refused(self._nothing())
+        return self._items[self._rows.current]
 
-    async def _give(self) -> None:
+    async def _give(self) -> Part | None:
         if self._receiver is None:
             raise Refused(_("There is nobody here yet: add a character first."))
-        if await self.controller.perform(CopyGear(self.gear, None, self._item().id, self._receiver.id)):
-            self.finish(True)
+        item = self._item()
+        if not await self.controller.perform(CopyGear(self.gear, None, item.id, self._receiver.id)):
+            return None
+        self.given.append(self.gear)
+        return ("✓ " + _("Given to {name}: {item}").format(name=self._receiver.name, item=item.name), "good")
 
     async def _add(self) -> None:
         await (ArmourForm if self.gear == "armour" else WeaponForm)(self.controller, None).ask()

@@ -55,7 +55,8 @@ class GearList:
 
     async def open_catalogue(self) -> None:
         catalogue = CatalogueDialog(self.controller, self.gear)
-        if await catalogue.ask() and catalogue.gear == self.gear:
+        await catalogue.ask()
+        if self.gear in catalogue.given:
             self._go_to_newest()
 
     async def edit(self) -> None:

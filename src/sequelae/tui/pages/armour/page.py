@@ -1,7 +1,10 @@
 """The armour editor: what a character wears, and what it comes to on each location."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
@@ -12,7 +15,7 @@ from sequelae.campaign.actions import EditArmour
 from sequelae.i18n import N_, _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import ORIGINS
-from sequelae.tui.browsing import browsing_commands, name_line, nobody_here
+from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
@@ -22,10 +25,13 @@ from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.drawing import Look, drawing_of
-from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines
+from sequelae.tui.widgets.ink import Ink, Part, Words, lines, text
+from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column
 
-_FIGURE_MARGINS = 3
+_FRAME, _LINES_AROUND_BODY = 4, 7
+_NARROWEST_BODY, _ROOM_FOR_LABELS, _ROOM_FOR_NUMBERS = 35, 9, 42
+_BRIGHTEST = 20
 
 
 def _row(game: AnyGame, piece: PieceView) -> list[Part]:
@@ -35,14 +41,34 @@ def _row(game: AnyGame, piece: PieceView) -> list[Part]:
     return [(f"[{'x' if piece.worn else ' '}] {piece.name}", ink), (numbers, ink), (piece.covers_text, "dim")]
 
 
+def _armoured(game: AnyGame, character: CharacterView, lit: Collection[str], width: int, height: int) -> list[Text]:
+    """The figure, darker or brighter with the sum of each part's numbers."""
+    if (drawing := drawing_of(character.body, height, width - _ROOM_FOR_LABELS)) is None:
+        return []
+    looks, labels = {}, {}
+    for place, location in character.body.locations.items():
+        numbers = [character.totals[place][key] for key in game.armour_columns]
+        missing = place in character.missing_limbs
+        looks[place] = Look("accent", min(1, 0.3 + sum(numbers) / _BRIGHTEST)) if any(numbers) else Look("dim", 0.3)
+        looks[place] = replace(looks[place], signs="▸" * (place in lit), missing=missing)
+        worn = ", ".join(piece.name for piece in character.armour if piece.worn and place in piece.covers)
+        figures = _("lost") if missing else "/".join(map(str, numbers))
+        label: list[Part] = [
+            (_(location.label), "accent" if place in lit else "plain"),
+            (figures, "strong" if any(numbers) else "dim"),
+            (worn, "aside"),
+        ]
+        labels[place] = [text(line) for line in label[: max(1, drawing.room_under(place))]]
+    return drawing.labelled(looks, labels, width)
+
+
 class ArmourPage(Page):
     DEFAULT_CSS = """
     ArmourPage #name { height: 1; padding: 0 1; }
-    ArmourPage #figure { padding: 1 2 0 1; }
-    ArmourPage #totals { margin: 1 0; text-wrap: nowrap; }
+    ArmourPage #body { min-height: 100%; align-vertical: middle; }
+    ArmourPage #figure, ArmourPage #totals { text-wrap: nowrap; }
     ArmourPage #bare { padding: 0 2; }
     ArmourPage Rows { height: 1fr; }
-    ArmourPage #odds { height: auto; min-height: 2; padding-left: 2; }
     """
     about_one = True
     about = N_(
@@ -57,16 +83,18 @@ class ArmourPage(Page):
             controller,
             "armour",
             partial(_row, controller.game),
-            Column(most=36, least=20),
-            Column(least=14),
-            Column(least=14),
+            Column(most=36, least=18),
+            Column(least=8),
+            Column(least=8),
         )
-        self._name_line, self._bare, self._heading = Words(id="name"), Words(id="bare"), Heading()
+        self._name_line, self._bare = Words(id="name"), Words(id="bare")
         self.figure, self.totals, self.odds = Words(id="figure"), Words(id="totals"), Words(id="odds")
-        self.threat, self._against = Threat(controller), Heading()
-        self._details = Horizontal(
-            self.figure, Vertical(self.totals, self._heading, self._bare, self.pieces.rows, self._against, self.odds)
-        )
+        self.threat = Threat(controller)
+        self._body, self._against = Panel(_("Body"), self.figure, id="body"), Panel("", self.odds)
+        self._list = Panel("", self._bare, self.pieces.rows, classes="-flush")
+        self._list.styles.height = "1fr"
+        protection = Panel(_("Protection"), self.totals, classes="-flush")
+        self._details = Horizontal(self._body, Vertical(protection, self._list, self._against))
 
     def compose(self) -> ComposeResult:
         yield self._name_line
@@ -83,16 +111,13 @@ class ArmourPage(Page):
             return
         self._name_line.show(name_line(self.controller, character, _BROWSING, self.app.size.width - 2))
         self.pieces.show()
-        self.pieces.rows.styles.max_height = len(character.armour) + 1  # The odds stay close under the pieces.
         self._bare.display = not character.armour
         bare = _("No armour. Press {add} to type a piece in, or {catalogue} for the catalogue.")
         self._bare.show((for_gm(bare.format(add=_ADD.key, catalogue=_CATALOGUE.key), _("No armour.")), "dim"))
         stacking = (
             _("only the best counts") if self.controller.game.tables.armour.only_best_counts else _("worn ones add up")
         )
-        self._heading.show(
-            (_("Pieces"), "accent"), (f"  {stacking}", "dim"), (f" ({self._stacking_origin()})", "aside")
-        )
+        self._list.label(_("Pieces"), f"{stacking} ({self._stacking_origin()})")
         self._show_protection(character)
         if self.display and self.screen.focused is None:
             self.pieces.rows.focus()
@@ -101,20 +126,16 @@ class ArmourPage(Page):
         return _(ORIGINS[self.controller.game.origin("armour.only_best_counts")])
 
     def _show_protection(self, character: CharacterView) -> None:
-        game, piece = self.controller.game, self.pieces.current
-        figure = drawing_of(character.body, self.app.size.height - 8, self.app.size.width // 3)
-        lit = piece.covers if piece else []
-        sums = {place: sum(totals[key] for key in game.armour_columns) for place, totals in character.totals.items()}
-        missing = [sequela.location for sequela in character.sequelae if sequela.takes_limb]
-        looks = {place: Look("accent", min(1, 0.2 + n / 20), missing=place in missing) for place, n in sums.items()}
-        width = figure.width + _FIGURE_MARGINS if figure else 0
-        self.figure.styles.width = width
-        self.figure.show(lines(*(figure.draw(looks) if figure else ())))
-        room = self.app.size.width - width - 1
-        self.totals.show(totals_table(game, character.totals, room, lit=lit, pieces=character.armour))
+        game, piece, (width, height) = self.controller.game, self.pieces.current, self.app.size
+        lit, beside = piece.covers if piece else [], max(_NARROWEST_BODY, width * 2 // 5)
+        figure = _armoured(game, character, lit, beside - _FRAME, height - _LINES_AROUND_BODY)
+        self._body.display = shown = bool(figure) and width - beside >= _ROOM_FOR_NUMBERS
+        self._body.styles.width = beside
+        self.figure.show(lines(*figure))
+        self.totals.show(totals_table(game, character.totals, width - beside * shown - _FRAME + 1, lit=lit))
         attack, odds = self.threat.describe(character, piece) if self.threat.available else ("", "")
-        self._against.display = self.odds.display = bool(attack)
-        self._against.show((_("One hit"), "accent"), (f"  {attack}", "dim"))
+        self._against.display = bool(attack)
+        self._against.label(text(_("One hit"), (f" · {attack}", "dim")), key_hint(_AGAINST)[2:])
         self.odds.show(odds)
 
     def on_resize(self) -> None:

@@ -1,17 +1,16 @@
 """Protection by location, as a table."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 from rich.text import Text
 
-from sequelae.campaign import PieceView
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording.phrases import column_label
 from sequelae.tui.widgets.ink import fitted, lines, text
 
 Totals = Mapping[str, Mapping[str, int]]
 _GAP = 2
-_ROOM_FOR_NAMES = 12
+_SHORTEST_LABEL = 9
 
 
 def _cell(old: int, new: int) -> Text:
@@ -31,9 +30,8 @@ def totals_table(
     *,
     before: Totals | None = None,
     lit: Collection[str] = (),
-    pieces: Sequence[PieceView] = (),
 ) -> Text:
-    """With `before`, what changes shows both values. The worn `pieces` are named where there is room."""
+    """With `before`, what changes shows both values."""
     old = before or totals
     extras = [key for key in game.armour_extras if any(old[place][key] or totals[place][key] for place in totals)]
     cells = {
@@ -42,7 +40,8 @@ def totals_table(
     least = {key: max(3, *(cell.cell_len for cell in column)) for key, column in cells.items()}
     widths = {key: max(least[key], len(column_label(key, game))) for key in cells}
     margin = 2 + max(len(game.location_label(place)) for place in totals)
-    while (spare := width - margin - sum(widths.values()) - _GAP * len(widths)) < 0 and widths != least:
+    margin = min(margin, max(_SHORTEST_LABEL, width - sum(least.values()) - _GAP * len(least)))
+    while width < margin + sum(widths.values()) + _GAP * len(widths) and widths != least:
         widths[max((key for key in widths if widths[key] > least[key]), key=widths.__getitem__)] -= 1
 
     drawn = [Text(" " * margin)]
@@ -52,8 +51,4 @@ def totals_table(
     for key, column in cells.items():
         for line, cell in zip(drawn, [_heading(column_label(key, game), widths[key]), *column], strict=True):
             line.append_text(text(" " * (_GAP + widths[key] - cell.cell_len), cell))
-    if pieces and spare >= _ROOM_FOR_NAMES:
-        for line, place in zip(drawn[1:], totals, strict=True):
-            names = ", ".join(piece.name for piece in pieces if piece.worn and place in piece.covers)
-            line.append_text(fitted((f"   {names}", "dim"), spare))
     return lines(*drawn)

@@ -1,9 +1,11 @@
 """Forms about a sequela: adding one, rewording it, and surgery."""
 
+from typing import Any
+
 from textual.app import ComposeResult
 
 from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView, surgeons
-from sequelae.campaign.actions import AddSequela, EditSequela, Operate
+from sequelae.campaign.actions import AddSequela, Amputate, EditSequela, Operate
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.wording.descriptions import effects_text
@@ -12,6 +14,7 @@ from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.pages.healing.tables import described, location_choices, sequela_choices
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
+from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, lines, text
 
 
@@ -89,30 +92,50 @@ async def reword_sequela(controller: Controller, character: CharacterView, seque
     ).ask()
 
 
-class SurgeryForm(ActionForm):
-    WIDTH = 70
+class OperationForm(ActionForm):
+    """Something done to a body. If it is `rolled`, the form asks for the surgeon, and shows the odds."""
 
-    def __init__(self, controller: Controller, patient: CharacterView, sequela: SequelaView) -> None:
-        super().__init__(controller, joined(_("Surgery"), patient.name, sequela.label), _("Operate"))
-        self._patient, self._sequela = patient, sequela
+    WIDTH = 74
+
+    def __init__(self, controller: Controller, patient: CharacterView, title: str, verb: str, *, rolled: bool) -> None:
+        super().__init__(controller, title, verb)
+        self.patient, self.rolled = patient, rolled
 
     def controls(self) -> ComposeResult:
-        controller = self.controller
-        helpers = surgeons(controller.game, controller.table, self._patient)
-        yield ChoiceControl("by", _("Doctor"), helpers.choices, helpers.best, none=_("someone else"))
-        yield from (control(item) for item in controller.game.surgery_fields)
+        if self.rolled:
+            game = self.controller.game
+            helpers, fields = surgeons(game, self.controller.table, self.patient), map(control, game.surgery_fields)
+            asked = [ChoiceControl("by", _("Doctor"), helpers.choices, helpers.best, none=_("someone else")), *fields]
+            yield columns(asked[: (len(asked) + 1) // 2], asked[(len(asked) + 1) // 2 :])
+
+    def surgeon(self) -> tuple[int | None, dict[str, Any]]:
+        return (self["by"], self.values(self.controller.game.surgery_fields)) if self.rolled else (None, {})
+
+    def about(self) -> Part:
+        """What it is for."""
+        raise NotImplementedError
+
+    def preview(self) -> Part:
+        about, action = self.about(), self.action()
+        if not (self.rolled and isinstance(action, Operate | Amputate)):
+            return about
+        try:
+            return lines(about, text((_("Chance"), "dim"), "  ", self.controller.views.explain_chance(action)))
+        except Refused as refusal:
+            return lines(about, (str(refusal), "dim"))
+
+
+class SurgeryForm(OperationForm):
+    def __init__(self, controller: Controller, patient: CharacterView, sequela: SequelaView) -> None:
+        title = joined(_("Surgery"), patient.name, sequela.label)
+        super().__init__(controller, patient, title, _("Operate"), rolled=True)
+        self._sequela = sequela
 
     def first_key(self) -> str:
         return self.controller.game.surgery_fields[0].key
 
     def action(self) -> Operate:
-        return Operate(
-            self._patient.id, self._sequela.number, self["by"], self.values(self.controller.game.surgery_fields)
-        )
+        return Operate(self.patient.id, self._sequela.number, *self.surgeon())
 
-    def preview(self) -> Part:
-        try:
-            chance = text((_("Chance"), "dim"), "  ", self.controller.views.explain_chance(self.action()))
-        except Refused as refusal:
-            chance = text((str(refusal), "dim"))
-        return lines((_(self.controller.game.surgery_about), "dim"), chance)
+    def about(self) -> Part:
+        return lines((self._sequela.description, "aside"), (_(self.controller.game.surgery_about), "dim"))

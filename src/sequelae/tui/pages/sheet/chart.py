@@ -1,6 +1,6 @@
 """The figure with a character's wounds and scars: named beside it, then told in full under it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from textwrap import wrap
 from typing import Protocol
 
@@ -10,9 +10,10 @@ from textual.widget import Widget
 
 from sequelae.campaign import CharacterView
 from sequelae.i18n import _, ngettext
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.drawing import GAP, drawing_of
-from sequelae.tui.widgets.figure import Mark, look_of, marks_at, signs_text
-from sequelae.tui.widgets.ink import fitted, lines, text
+from sequelae.tui.widgets.figure import BY_URGENCY, Mark, look_of, marks_at, signs_text
+from sequelae.tui.widgets.ink import Part, fitted, lines, text
 
 _ROOM_FOR_LABELS = 16
 _LINES_AROUND = 11
@@ -43,14 +44,22 @@ def labelled_body(character: CharacterView, width: int, height: int) -> list[Tex
     return drawing.labelled({location: look_of(character, location) for location in marks}, labels, width)
 
 
+def _hanging(sign: Part, words: str, description: str, width: int) -> Iterator[Text]:
+    for index, line in enumerate(wrap(words, max(1, width - 2), break_on_hyphens=False)):
+        yield text(" " if index else sign, " ", line)
+    yield from (text((f"  {line}", "aside")) for line in wrap(description, max(1, width - 2)))
+
+
 def told(character: CharacterView, width: int) -> Iterator[Text]:
-    """Every wound and sequela in full, from the head down."""
-    for key, location in character.body.locations.items():
-        for mark in marks_at(character, key):
-            words = _("{label}: {value}").format(label=_(location.label), value=mark.words)
-            for index, line in enumerate(wrap(words, max(1, width - 2), break_on_hyphens=False)):
-                yield text(("  " if index else f"{mark.sign} ", mark.ink), line)
-            yield from (text((f"  {line}", "aside")) for line in wrap(mark.description, max(1, width - 2)))
+    """Every wound and sequela in full: what is pressing first, then from the head down."""
+    found = [(place, mark) for key, place in character.body.locations.items() for mark in marks_at(character, key)]
+    for place, mark in sorted(found, key=lambda pair: BY_URGENCY.index(pair[1].sign)):
+        words = _("{label}: {value}").format(label=_(place.label), value=mark.words)
+        yield from _hanging((mark.sign, mark.ink), words, mark.description, width)
+
+
+def _whole(character: CharacterView, width: int) -> list[Text]:
+    return [*labelled_body(character, width, current_app().size.height - _LINES_AROUND), *told(character, width)]
 
 
 class Subject(Protocol):
@@ -61,25 +70,23 @@ class Subject(Protocol):
 
 
 class BodyChart(Widget):
+    """Lines that are made for its width, and so never wrap."""
+
     DEFAULT_CSS = "BodyChart { height: auto; text-wrap: nowrap; }"
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, draw: Callable[[CharacterView, int], Iterable[Text]] = _whole) -> None:
         super().__init__()
-        self._subject = subject
+        self._subject, self._draw = subject, draw
         self._drawn_for: object = None
         self._drawn: list[Text] = []
 
     def _lines(self, width: int) -> list[Text]:
         """Layout and paint each ask for them."""
-        wanted = (self._subject.selected, width, self.app.size, self.app.theme)
+        character = self._subject.selected
+        wanted = (character, width, self.app.size, self.app.theme)
         if wanted != self._drawn_for:
-            self._drawn_for, self._drawn = wanted, self._draw(width)
+            self._drawn_for, self._drawn = wanted, list(self._draw(character, width)) if character else []
         return self._drawn
-
-    def _draw(self, width: int) -> list[Text]:
-        if (character := self._subject.selected) is None:
-            return []
-        return [*labelled_body(character, width, self.app.size.height - _LINES_AROUND), *told(character, width)]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._lines(width))

@@ -6,11 +6,10 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import DataTable
 
-from sequelae.campaign import CharacterView, WeaponView
+from sequelae.campaign import CharacterView, ConditionView, WeaponView
 from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_due
-from sequelae.rules.game import AnyGame
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller, QuickForm
@@ -18,19 +17,25 @@ from sequelae.tui.flows.roster import CharacterForm, add_copies
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
+from sequelae.tui.pages.healing.limb_forms import limbs_command
 from sequelae.tui.pages.sheet import skills
-from sequelae.tui.pages.sheet.chart import BodyChart
-from sequelae.tui.shell import Shell
+from sequelae.tui.pages.sheet.chart import BodyChart, labelled_body, told
+from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
-from sequelae.tui.widgets.ink import Heading, Part, Words, lines, points_bar, text
+from sequelae.tui.widgets.figure import SMALL_HEIGHT
+from sequelae.tui.widgets.ink import Part, Words, lines, points_bar, text
+from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
 
 _BAR_WIDTH = 12
 _NOTES_HEIGHT = 12
+_LINES_AROUND_BODY = 8
+_SLIM = 70
+"""Below this width, the panels are in one column."""
 
 
-def _condition(character: CharacterView, points_label: str) -> Text:
+def _standing(character: CharacterView, points_label: str) -> Text:
     points = text(
         (f"{points_label} ", "dim"),
         points_bar(character.points, character.max_points, _BAR_WIDTH),
@@ -39,88 +44,90 @@ def _condition(character: CharacterView, points_label: str) -> Text:
     parts = [points, text((character.state, character.tone))]
     if character.penalty:
         parts.insert(1, text((f"{_('penalty')} {character.penalty}", "bad")))
-    care = [text((character.care_text, "dim"))]
     if character.deadline:
         words = format_due(character.deadline.label, character.deadline.seconds)
-        care.append(text((words, "grave" if character.tone == "grave" else "dim")))
-    dot = text((" · ", "dim"))
+        parts.append(text((words, "grave" if character.tone == "grave" else "dim")))
     alarms: list[Part] = [(f" ▲ {harm.text} ", "alarm") for harm in character.ongoing if harm.kind != "loss"]
-    return lines(dot.join(parts), dot.join(care), *alarms)
+    return lines(text((" · ", "dim")).join(parts), *alarms)
+
+
+def _condition_line(condition: ConditionView) -> Text:
+    ending = "" if condition.ends_in is None else format_due(_("ends"), condition.ends_in)
+    return text((condition.label, "bad"), *((f" · {words}", "dim") for words in (condition.summary, ending) if words))
 
 
 def _weapon_row(weapon: WeaponView) -> list[Part]:
     return [weapon.name, (weapon.summary, "dim")]
 
 
-class _Charted:
-    """The selected character with their healed wounds, which the chart counts."""
-
-    def __init__(self, controller: Controller) -> None:
-        self._controller = controller
-
-    @property
-    def game(self) -> AnyGame:
-        return self._controller.game
-
-    @property
-    def selected(self) -> CharacterView | None:
-        selected = self._controller.selected
-        return selected and self._controller.whole(selected)
-
-
 class SheetPage(Page):
     DEFAULT_CSS = """
     SheetPage #name { height: 1; padding: 0 1; }
-    SheetPage #condition { padding: 0 1; max-height: 5; }
-    SheetPage #story { width: 6fr; padding-left: 1; margin-right: 1; scrollbar-gutter: stable; }
-    SheetPage #story:focus { background: $surface; }
-    SheetPage #numbers { width: 5fr; }
-    .-wide SheetPage #story { width: 7fr; }
+    SheetPage #standing { padding: 0 1; max-height: 4; }
+    SheetPage #story { width: 1fr; }
+    SheetPage #telling { height: auto; }
+    SheetPage #numbers { width: 1fr; }
     SheetPage #untested, SheetPage .empty { padding-left: 2; }
     SheetPage #stats { height: 1fr; }
-    SheetPage #weapons { height: auto; max-height: 4; }
-    .-wide SheetPage #weapons { max-height: 8; }
+    SheetPage #conditions { max-height: 6; }
+    SheetPage #weapons { height: auto; max-height: 3; }
+    SheetPage.-roomy #story { width: 9fr; layout: horizontal; }
+    SheetPage.-roomy #numbers { width: 4fr; }
+    SheetPage.-roomy #body { width: 1fr; max-width: 52; min-width: 45; min-height: 100%; align-vertical: middle; }
+    SheetPage.-roomy #telling { width: 1fr; }
+    SheetPage.-roomy #weapons, SheetPage.-roomy #conditions { max-height: 10; }
+    SheetPage.-slim #details { layout: vertical; }
+    SheetPage.-slim #story { height: 7; }
+    SheetPage.-slim #weapons { max-height: 1; }
+    SheetPage.-slim #conditions { max-height: 3; }
     """
     about_one = True
     about = N_(
-        "One character. The figure faces you: ▲ is an unstable wound, ● a stable one and ‡ a scar or another "
-        "sequela. Each value shows its base, what sequelae and the wound penalty take from it, and what it is worth "
-        "now; * marks one that was not typed in. Tab goes to the weapons, then to the figure and the notes, which ↑ "
-        "and ↓ scroll."
+        "One character. The figure faces you: ▲ is an unstable wound, ● a stable one, ‡ a scar or another sequela, "
+        "╳ a lost limb, ◆ a prosthesis and ◇ a broken one. Each value shows its base, the effects of sequelae, "
+        "prostheses and conditions, the penalty, and what it is worth now; * marks one that was not typed in. Tab goes "
+        "to the weapons, then to the body, the wounds and the notes, which ↑ and ↓ scroll."
     )
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.stats: Rows[str] = Rows(*skills.stat_columns(), id="stats")
         self.weapons = GearList(controller, "weapons", _weapon_row, Column(least=14), Column(least=10))
-        self.chart = BodyChart(_Charted(controller))
-        self._name_line, self._condition, self._untested = Words(id="name"), Words(id="condition"), Words(id="untested")
+        self._charts = BodyChart(controller, self._body), BodyChart(controller, told)
+        self._name_line, self._standing, self._untested = Words(id="name"), Words(id="standing"), Words(id="untested")
         self._no_skill, self._no_weapon = Words(classes="empty"), Words(classes="empty")
-        self._headings = {key: Heading() for key in ("values", "weapons", "notes", "secret")}
-        self._notes, self._secret = Words(), Words()
-        headings = self._headings
-        self.story = VerticalScroll(
-            self.chart, headings["notes"], self._notes, headings["secret"], self._secret, id="story"
-        )
-        numbers = Vertical(
-            *(headings["values"], self._untested, self._no_skill, self.stats),
-            *(headings["weapons"], self._no_weapon, self.weapons.rows),
-            id="numbers",
-        )
-        self._details = Horizontal(self.story, numbers)
+        self._notes, self._secret, self._conditions, self._care = Words(), Words(), Words(), Words()
+        self._panels = panels = {
+            "body": Panel("", self._charts[0], id="body"),
+            "wounds": Panel(_("Wounds and sequelae"), self._charts[1], self._care),
+            "notes": Panel(_("Notes"), self._notes),
+            "secret": Panel((_("GM-only notes"), "bad"), self._secret),
+            "conditions": Panel(_("Conditions"), self._conditions, id="conditions"),
+            "values": Panel("", self._untested, self._no_skill, self.stats, classes="-flush"),
+            "weapons": Panel("", self._no_weapon, self.weapons.rows, classes="-flush"),
+        }
+        panels["values"].styles.height = "1fr"
+        telling = Vertical(panels["wounds"], panels["notes"], panels["secret"], id="telling")
+        self.story = VerticalScroll(panels["body"], telling, id="story")
+        numbers = Vertical(panels["conditions"], panels["values"], panels["weapons"], id="numbers")
+        self._details = Horizontal(self.story, numbers, id="details")
         self._shown_id: int | None = None
 
     def compose(self) -> ComposeResult:
-        yield self._name_line
-        yield self._condition
-        yield self._details
+        yield from (self._name_line, self._standing, self._details)
 
     def first_focus(self) -> Widget:
         return self.stats
 
+    def _body(self, character: CharacterView, width: int) -> list[Text]:
+        slim = self.app.size.width < _SLIM
+        return labelled_body(character, width, SMALL_HEIGHT if slim else self.app.size.height - _LINES_AROUND_BODY)
+
     def show(self) -> None:
         character = self.controller.selected
-        self._details.display = self._condition.display = character is not None
+        self.set_class(self.app.size.width < _SLIM, "-slim")
+        self.set_class(self.app.size.width >= WIDE, "-roomy")
+        self._details.display = self._standing.display = character is not None
         if character is None:
             self._name_line.show(nobody_here())
             return
@@ -128,33 +135,37 @@ class SheetPage(Page):
             self._shown_id = character.id
             self.story.scroll_home(animate=False)
         self._name_line.show(name_line(self.controller, character, _BROWSING, self.app.size.width - 2))
-        self._condition.show(_condition(character, _(self.controller.game.points_label)))
-        self.chart.refresh(layout=True)
+        self._standing.show(_standing(character, _(self.controller.game.points_label)))
+        self._show_story(character)
         self._show_numbers(character)
-        self._show_notes(character)
         if self.display and self.screen.focused is None:
             self.stats.focus()
 
+    def _show_story(self, character: CharacterView) -> None:
+        for chart in self._charts:
+            chart.refresh(layout=True)
+        self._panels["body"].label(text(_("Body"), (f" · {_(character.body.label)}", "dim")), key_hint(_LIMBS)[2:])
+        hurt = any(wound.state != "healed" for wound in character.wounds)
+        self._care.display = hurt or not character.sequelae
+        self._care.show((character.care_text if hurt else _("None."), "dim"))
+        self._notes.show(character.notes or (_("No notes. Press {key} to write some.").format(key=_EDIT.key), "dim"))
+        self._secret.show((character.secret, "bad"))
+        self._panels["secret"].display = bool(character.secret)
+
     def _show_numbers(self, character: CharacterView) -> None:
-        game = self.controller.game
-        self._headings["values"].show((_("Attributes and skills"), "accent"))
-        width = self.stats.size.width or self.app.size.width * 5 // 12  # It has none before the first paint.
+        game, panels = self.controller.game, self._panels
+        panels["conditions"].display = bool(character.conditions)
+        self._conditions.show(lines(*map(_condition_line, character.conditions)))
+        panels["values"].label(_("Attributes and skills"))
+        width = self.stats.size.width or self.app.size.width // 3  # It has none before the first paint.
         self._untested.show(skills.untested_values(game, character, width - 2))
         self.stats.show({stat.key: skills.stat_row(stat) for stat in skills.listed_stats(game, character)})
-        self.stats.styles.max_height = len(self.stats.keys) + 2  # Its header, and a line before the weapons.
         self.stats.show_header, self._no_skill.display = bool(self.stats.keys), not self.stats.keys
         self._no_skill.show((for_gm(_("No skills. Press {key} to add some.").format(key=_EDIT.key), "-"), "dim"))
-        self._headings["weapons"].show((_("Weapons"), "accent"), key_hint(_CATALOGUE))
+        panels["weapons"].label(_("Weapons"), key_hint(_CATALOGUE)[2:])
         self.weapons.show()
         self._no_weapon.display = not character.weapons
         self._no_weapon.show((for_gm(_("None. Press {key} to add one.").format(key=_ADD_WEAPON.key), "-"), "dim"))
-
-    def _show_notes(self, character: CharacterView) -> None:
-        self._headings["notes"].show((_("Notes"), "accent"))
-        self._notes.show(character.notes or (_("No notes. Press {key} to write some.").format(key=_EDIT.key), "dim"))
-        self._headings["secret"].show((f"◆ {_('GM-only notes')}", "bad"))
-        self._secret.show((character.secret, "bad"))
-        self._headings["secret"].display = self._secret.display = bool(character.secret)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.refit)
@@ -188,7 +199,7 @@ class SheetPage(Page):
         )
 
 
-_BROWSING = browsing_commands("sheet")
+_BROWSING, _LIMBS = browsing_commands("sheet"), limbs_command("sheet")
 _EDIT: Command[SheetPage] = Command(
     "sheet.edit", "e", N_("Edit"), N_("Edit their sheet (a player: their notes)"), SheetPage.edit, 1, who="player"
 )
@@ -232,6 +243,7 @@ SheetPage.commands = (
         SheetPage.toggle_retired,
         8,
     ),
+    _LIMBS,
     _ADD_WEAPON,
     _CATALOGUE,
     Command("sheet.edit-weapon", "", N_("Edit weapon"), N_("Edit the marked weapon"), lambda page: page.weapons.edit()),

@@ -35,7 +35,7 @@ def listed_stats(game: AnyGame, character: CharacterView) -> list[Stat]:
 
 
 def stat_columns() -> list[Column]:
-    return [Column(least=9), Column(_("Base")), Column(_("Seq.")), Column(_("Pen.")), Column(_("Now"))]
+    return [Column(least=9), Column(_("Base")), Column(_("Effect")), Column(_("Pen.")), Column(_("Now"))]
 
 
 def stat_row(stat: Stat) -> list[Part]:

@@ -1,0 +1,140 @@
+"""Forms about limbs: amputating one, and fitting, repairing or removing a prosthesis."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from textual.app import ComposeResult
+
+from sequelae.campaign import CharacterView, SequelaView
+from sequelae.campaign.actions import (
+    Amputate,
+    BreakProsthesis,
+    FitProsthesis,
+    Operate,
+    RemoveProsthesis,
+    RepairProsthesis,
+)
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules.body import LIMBS
+from sequelae.rules.game_fields import protection_field
+from sequelae.rules.wording.descriptions import effects_text
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.commands import Command
+from sequelae.tui.controller import Controller
+from sequelae.tui.pages.healing.sequela_forms import OperationForm
+from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
+from sequelae.tui.widgets.dialogs import Picker
+from sequelae.tui.widgets.ink import Part, lines
+
+
+class ProsthesisForm(OperationForm):
+    """With `surgery` it is grafted by an operation; without, it is simply fitted."""
+
+    def __init__(self, controller: Controller, patient: CharacterView, sequela: SequelaView, *, surgery: bool) -> None:
+        title = joined(_("Prosthesis"), patient.name, sequela.location_label)
+        super().__init__(controller, patient, title, _("Operate") if surgery else _("Fit it"), rolled=surgery)
+        game, self._sequela = controller.game, sequela
+        part = game.part_of(sequela.location)
+        self._models = {key: row for key, row in game.tables.catalogue.prostheses.items() if part in row.parts}
+
+    def controls(self) -> ComposeResult:
+        game, names = self.controller.game, {key: str(row.name) for key, row in self._models.items()}
+        yield ChoiceControl("model", _("Model"), names, next(iter(names), None), none=_("of your own"))
+        label, protection, effects = self._figures(next(iter(names), None)).values()
+        yield TextControl("label", _("Name"), label, _("required"))
+        yield control(replace(protection_field(game), hint="/".join(map(_, game.armour_columns.values()))), protection)
+        yield TextControl("effects", _("Effects"), effects, _("a name and a number, like Stealth -5"))
+        yield from super().controls()
+
+    def _figures(self, model: str | None) -> dict[str, object]:
+        row = self._models.get(model)
+        effects = effects_text(self.controller.game, row.effects) if row else ""
+        return {"label": str(row.name) if row else "", "protection": row and row.protection, "effects": effects}
+
+    def changed(self, key: str) -> None:
+        for name, value in self._figures(self["model"]).items() if key == "model" else ():
+            self.control(name).set(value)
+
+    def action(self) -> FitProsthesis | Operate:
+        prosthesis = {key: self[key] for key in ("label", "protection", "effects")}
+        if self.rolled:
+            return Operate(self.patient.id, self._sequela.number, *self.surgeon(), prosthesis)
+        return FitProsthesis(self.patient.id, self._sequela.number, prosthesis)
+
+    def about(self) -> Part:
+        suspended = _("While it is sound, it suspends: {effects}.").format(effects=self._sequela.effects_text)
+        ours = _("The models are ours, not the game's.")
+        return lines(*([suspended] if self._sequela.effects else []), (ours, "aside"))
+
+
+def _limbs(patient: CharacterView) -> dict[str, str]:
+    lost = {sequela.location for sequela in patient.sequelae if sequela.takes_limb}
+    return {key: _(one.label) for key, one in patient.body.locations.items() if one.part in LIMBS and key not in lost}
+
+
+class AmputationForm(OperationForm):
+    def __init__(self, controller: Controller, patient: CharacterView) -> None:
+        rolled = bool(controller.game.surgery_fields)
+        super().__init__(controller, patient, joined(_("Amputation"), patient.name), _("Amputate"), rolled=rolled)
+
+    def controls(self) -> ComposeResult:
+        limbs = _limbs(self.patient)
+        hurt = [wound for wound in self.patient.wounds if wound.state != "healed" and wound.location in limbs]
+        worst = max(hurt, key=lambda wound: wound.urgency, default=None)
+        yield ChoiceControl("location", _("Limb"), limbs, worst and worst.location)
+        yield from super().controls()
+
+    def action(self) -> Amputate:
+        return Amputate(self.patient.id, self["location"], *self.surgeon())
+
+    def about(self) -> Part:
+        game = self.controller.game
+        cost = effects_text(game, game.tables.effects.get(game.amputated(self["location"]), {}))
+        words = _("The limb goes for good, and its wounds with it. The stump is a new wound to heal.")
+        about = lines(words, (cost, "bad"))
+        return about if self.rolled else lines(about, (_("There is no roll (house rule)."), "aside"))
+
+
+def _offers(
+    controller: Controller, patient: CharacterView
+) -> Iterator[tuple[str, str, Callable[[], Awaitable[object]]]]:
+    """What can be done, to what, and the flow that does it. The likeliest comes first."""
+    sequelae = (one for one in patient.sequelae if one.effects or one.prosthesis or one.takes_limb)
+    for sequela in sorted(sequelae, key=lambda one: (bool(one.sound_prosthesis), not one.takes_limb)):
+        fitted, which = sequela.prosthesis, (patient.id, sequela.number)
+        subject = f"{(fitted or sequela).label} ({sequela.location_label})"
+        if fitted and fitted.broken:
+            yield _("Repair"), subject, partial(controller.perform, RepairProsthesis(*which))
+        for surgery in (True, False) if controller.game.surgery_fields and patient.active else (False,):
+            verbs = (_("Graft a prosthesis, by surgery"), _("Fit a prosthesis, with no roll"))
+            form = partial(ProsthesisForm, controller, patient, sequela, surgery=surgery)
+            yield verbs[not surgery], subject, partial(_ask, form)
+        if fitted and not fitted.broken:
+            yield _("Break"), subject, partial(controller.perform, BreakProsthesis(*which))
+        if fitted:
+            yield _("Remove"), subject, partial(controller.perform, RemoveProsthesis(*which))
+    if patient.active and _limbs(patient):
+        yield _("Amputate a limb"), "", partial(_ask, partial(AmputationForm, controller, patient))
+
+
+async def _ask(form: Callable[[], OperationForm]) -> None:
+    await form().ask()
+
+
+async def tend_limbs(controller: Controller) -> None:
+    patient = controller.subject()
+    if not (offers := list(_offers(controller, patient))):
+        raise Refused(_("{name} has no limb to amputate and nothing to replace.").format(name=patient.name))
+    rows: dict[int, list[Part]] = {
+        index: [verb, (subject, "dim")] for index, (verb, subject, _flow) in enumerate(offers)
+    }
+    if (chosen := await Picker(joined(_("Limbs and prostheses"), patient.name), rows).ask()) is not None:
+        await offers[chosen][2]()
+
+
+def limbs_command(page_id: str) -> Command[Any]:
+    about = N_("Fit, repair or remove a prosthesis, or amputate a limb")
+    return Command(f"{page_id}.limbs", "Z", N_("Limbs"), about, lambda page: tend_limbs(page.controller))

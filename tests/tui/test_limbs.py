@@ -1,0 +1,37 @@
+import pytest
+
+from sequelae import i18n
+from sequelae.campaign import actions
+from tests.tui.conftest import play
+from tests.tui.driver import playing
+
+
+async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(keep):
+    play(keep, actions.EnterWound("Konrad", "left-leg", "cold", {"grade": "critical"}, "stable"))
+    async with playing(keep) as gm:
+        await gm.press("s", "Z", "enter")
+        assert "Athletics -4" in await gm.text()
+        await gm.press("enter")
+        assert keep.views.character("Konrad").missing_limbs == ["left-leg"]
+        await gm.press("Z", "enter", "enter")
+        assert keep.views.character("Konrad").totals["left-leg"]["piercing"] == 3
+        assert "● serious ◆" in await gm.text()
+        await gm.press("Z", *"break", "enter")
+        assert "● serious ◇" in await gm.text()
+        await gm.press("Z", "enter")
+        assert keep.views.character("Konrad").sequelae[0].sound_prosthesis.key == "wooden-leg"
+
+
+@pytest.mark.parametrize("size", [(80, 24), (50, 24)])
+async def test_the_sheet_and_the_armour_show_every_part_in_french(street, size):
+    play(street, actions.AddSequela("Éloïse", "severed-arm", "left-arm"))
+    play(street, actions.AddCondition("Éloïse", "dazed"))
+    play(street, actions.EditCharacter("Éloïse", {"name": "Éloïse-Marguerite de la Tour d'Auvergne"}))
+    i18n.set_language("fr")
+    async with playing(street, size) as gm:
+        for page, more in (("A", "Pièces"), ("s", "Armes")):
+            await gm.press(page)
+            screen = await gm.text()
+            assert [word for word in ("tête", "bras gauche", "tronc", "jambe gauche", more) if word not in screen] == []
+        await gm.press("Z", "enter")
+        await gm.assert_dialog_fits()
