@@ -24,6 +24,7 @@ from sequelae.campaign.journal.archive import Fate, Story
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
 from sequelae.campaign.journal.wording import Entry, options_text, piece_text
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
+from sequelae.campaign.requests.presence import Presence
 from sequelae.campaign.requests.proposals import player_fields
 from sequelae.campaign.requests.queue import Progress, Requests
 from sequelae.campaign.requests.switches import SWITCHES

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import asyncssh
 
-from sequelae.campaign import Campaign, Invitations, Serving, private_draft, ssh_folder
+from sequelae.campaign import Campaign, Invitations, Requests, Serving, private_draft, ssh_folder
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language
 from sequelae.ssh import limits
@@ -20,6 +20,7 @@ from sequelae.ssh.server import Table, Visit
 from sequelae.text import shortened
 
 _ROUND_SECONDS = 0.25
+_REQUEST_SECONDS = 0.05
 
 
 def host_key() -> asyncssh.SSHKey:
@@ -87,6 +88,17 @@ async def _watch(table: Table, serving: Serving, announce: Callable[[Serving], N
             await asyncio.wait_for(stop.wait(), _ROUND_SECONDS)
 
 
+async def _carry_requests(campaign: Campaign, stop: asyncio.Event) -> None:
+    """With the GM's authority, so that what a switch lets through, and a player's die, need no GM's screen."""
+    requests, seen = Requests(campaign), None
+    while not stop.is_set():
+        with suppress(Refused):  # The guests' own screens say what is wrong with the file.
+            if (version := campaign.version()) != seen:
+                await asyncio.to_thread(requests.carry_on)
+                seen = version
+        await asyncio.sleep(_REQUEST_SECONDS)
+
+
 async def _clear(table: Table) -> None:
     while table.visits:
         for visit in list(table.visits):
@@ -107,7 +119,7 @@ async def serve(
             serving = Serving(name, listener.sockets[0].getsockname()[1], key.get_fingerprint(), [])
             announce(serving)
             ready(serving)
-            await _watch(table, serving, announce, stop)
+            await asyncio.gather(_watch(table, serving, announce, stop), _carry_requests(campaign, stop))
         finally:
             listener.close()
             await _clear(table)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import asyncssh
@@ -91,6 +91,9 @@ class Visit(asyncssh.SSHServer):
 
     def check_invitation(self) -> None:
         if self.guest and (current := self._table.invitations.find(self.guest.login)) != self.guest:
+            if current and replace(current, characters=()) == self.guest:
+                self.guest = current  # Their first character, which their own process takes up.
+                return
             self.dismiss(_CHANGED if current else _REVOKED)
 
     def sit_down(self) -> Child | None:

@@ -187,7 +187,7 @@ class ActionRow(Row, table=True):
     state: str
     """`done`; `undone`, while it can be redone; then `dropped`."""
     undone_by: str | None
-    by_gm: bool
+    by_gm: bool = Field(sa_column_kwargs={"server_default": "1"})
     struck_by: int | None
     """The action that struck it out. It counts for as long as that one is done, as do the two marks of an event."""
 

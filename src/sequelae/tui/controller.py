@@ -1,14 +1,15 @@
 """The open campaign as the screens share it: what it looks like now, who is selected, and doing things to it."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from sequelae.campaign import Campaign, CharacterView, Draft, Outcome
+from sequelae.campaign import Campaign, CharacterView, Draft, Outcome, Progress, Requests, RequestView, Talk
 from sequelae.campaign.actions import Action, Conflict, Hit
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -25,6 +26,7 @@ from sequelae.tui.widgets.ink import Ink, Part
 
 T = TypeVar("T")
 _PROGRESS_SECONDS = 0.25
+_RECENT_MESSAGES = 8
 
 
 class CampaignScreen(Protocol):
@@ -47,10 +49,15 @@ class Controller:
         self.browsed_id = selected_id
         """The character that the Table's cursor and the sheets were last on."""
         self.unsent = Unsent(current_app().settings.path, campaign.path)
+        self.requests = Requests(campaign)
+        self.online: list[str] = []
         self._read()
 
     def _read(self) -> None:
         self._version = self.campaign.version()
+        with suppress(Refused):  # The file cannot be written now, which the next action will explain.
+            self.requests.carry_on()
+        self.queue, self.messages = self.requests.all(), Talk(self.campaign).messages(_RECENT_MESSAGES)
         self.table = self.views.table(healed=False)
         """Without healed wounds, which `whole` gives."""
         current_app().calendar = self.table.calendar
@@ -123,6 +130,9 @@ class Controller:
         """In acting order, those whose whole sheet the viewer has: everyone for the GM, their own for a player."""
         return [character.id for character in self.table.acting_order if character.known == "all"]
 
+    def own_characters(self) -> list[CharacterView]:
+        return [character for character in self.table.acting_order if character.known == "all" and not character.npc]
+
     def select_a_known_sheet(self) -> None:
         if self.selected is None or self.selected.known != "all":
             self.selected_id = next(iter(self.known_sheets()), None)
@@ -146,6 +156,17 @@ class Controller:
             for screen in current_app().screen_stack:
                 if isinstance(screen, Dialog):
                     screen.follow()
+
+    def start(self, flow: Callable[[], Awaitable[object]]) -> None:
+        """Run a flow that no key has asked for."""
+
+        async def guarded() -> None:
+            try:
+                await flow()
+            except Refused as refusal:
+                self.screen.say(str(refusal), "grave")
+
+        current_app().key_queue.start(guarded)
 
     def new_answers(self) -> Answers:
         return Answers(ask_rolls=current_app().settings.real_dice, ask_decisions=True)
@@ -177,12 +198,38 @@ class Controller:
                 answers.decisions.append(key != "n")
 
     async def perform(self, action: Action) -> Outcome | None:
-        """Do an action, asking for real dice if the table rolls its own. None if the user gives up."""
+        """None if it is not done: the user has given up, or it has become a request."""
+        result = await self.attempt(action)
+        return result if isinstance(result, Outcome) else None
+
+    async def attempt(self, action: Action, answers: Answers | None = None) -> Outcome | RequestView | None:
+        """Do an action, asking for real dice if the table rolls its own. None if the user gives up.
+
+        It becomes a request if a player may only propose it, or if it meets a player's own roll.
+        """
+        answers = answers or self.new_answers()
+        if self.requests.is_needed(action):
+            result: Outcome | RequestView | None = self.requests.propose(action)
+        else:
+            result = await self.answered(partial(self.requests.perform, action, answers), answers)
+        if isinstance(result, Outcome):
+            self.done(result)
+        elif result:
+            self.report(Progress(result, None))
+        return result
+
+    async def accept(self, request: int, edited: Action | None = None) -> Progress | None:
         answers = self.new_answers()
-        outcome = await self.answered(partial(self.campaign.perform, action, answers), answers)
-        if outcome:
-            self.done(outcome)
-        return outcome
+        if progress := await self.answered(partial(self.requests.accept, request, answers, edited), answers):
+            self.report(progress)
+        return progress
+
+    def report(self, progress: Progress) -> None:
+        if progress.outcome:
+            self.done(progress.outcome)
+        else:
+            self.reload()
+            self.screen.say(progress.request.news, "plain" if progress.request.open else "bad")
 
     def done(self, outcome: Outcome) -> None:
         self.reload()
@@ -203,6 +250,8 @@ class ActionForm(Form[Outcome]):
         self.controller, self._draft = controller, draft
         self.basis = draft or controller
         """Its `views` and its `table` are what the action would work on."""
+        self._request: RequestView | None = None
+        self._proposed: Mapping[str, Any] = {}
 
     def action(self) -> Action:
         raise NotImplementedError
@@ -215,6 +264,18 @@ class ActionForm(Form[Outcome]):
         super().opened()
         if self._has_notes and (unsent := self.controller.unsent.find(self.heading)):
             self.resume(unsent.edits, unsent.shown)
+        for key, value in self._proposed.items():
+            if key in self.initial:
+                self.control(key).set(value)
+                self.changed(key)
+        if self._proposed:
+            self.refresh_preview()
+
+    async def amend(self, request: RequestView, values: Mapping[str, Any]) -> None:
+        """Show what a player has proposed. Submitting then accepts their request, as the form has it."""
+        self.heading, self._verb = request.headline, _("Accept")
+        self._request, self._proposed = request, values
+        await self.ask()
 
     def on_control_changed(self, event: Control.Changed) -> None:
         """A note is kept with the rest of its form, which may say who can read it."""
@@ -243,9 +304,16 @@ class ActionForm(Form[Outcome]):
         action = self.action()
         if self._draft:
             return self._draft.add(action)
+        if self._request:
+            if progress := await self.controller.accept(self._request.id, action):
+                self.finish(progress.outcome)
+            return None
         while True:
             try:
-                return await self.controller.perform(action)
+                if isinstance(result := await self.controller.attempt(action), RequestView):
+                    self.finish(None)
+                    return None
+                return result
             except Conflict as conflict:
                 if not await confirm(self.heading, str(conflict), _("Replace it with mine"), _("Keep editing")):
                     raise

@@ -11,6 +11,7 @@ from textual.containers import Container
 from sequelae.campaign import Campaign, Outcome, TableView
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.tui.attention import Attention
 from sequelae.tui.commands import BoundCommand, Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import FLOW_COMMANDS
@@ -21,7 +22,7 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.ink import Part, fitted, text
 
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.15
 
 
 def _moment(table: TableView) -> str:
@@ -81,6 +82,7 @@ class MainScreen(Shell):
         super().__init__()
         self.page: Page | None = None
         self.controller = Controller(campaign, self, selected)
+        self.attention = Attention(self.controller)
         self.leave = leave
         self.tab = next((tab for tab in TABS if tab.id == tab_id), TABS[0])
         self._pages = {self.tab: self.tab.page(self.controller)}
@@ -97,6 +99,7 @@ class MainScreen(Shell):
             self.say(reminder.format(forms=", ".join(forms)), "bad")
         try:
             self._turn_to(self.tab)
+            self.attention.arrive()
         except Refused as refusal:
             self.say(str(refusal), "grave")
 
@@ -104,6 +107,7 @@ class MainScreen(Shell):
         try:
             if self.page and not current_app().key_queue.busy:
                 self.controller.reload_if_changed()
+                self.attention.look()
         except Refused as refusal:
             self.say(str(refusal), "grave")
 
@@ -157,7 +161,7 @@ class MainScreen(Shell):
         return self.page.offers() if self.page else None
 
     def own_commands(self) -> list[Command[Any]]:
-        return [command for command in self.tab.page.commands if current_app().may(command.who)]
+        return [*self.tab.page.commands, *FLOW_COMMANDS, *MAIN_COMMANDS]
 
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:
         return rivals_in_campaign(command)

@@ -24,6 +24,9 @@ class Settings:
     campaign: str = ""
     page: str = "table"
     character: int = 0
+    last_entry: int = 0
+    last_message: int = 0
+    """How far a player has read the journal and the talk."""
     path: Path = field(default_factory=settings_path, compare=False)
     """Where they are kept: each guest of a shared table has a file of their own."""
 

@@ -138,7 +138,7 @@ class Shell(Screen[None]):
         return keyed
 
     def own_commands(self) -> list[Command[Any]]:
-        """This screen's commands that the user has a right to, on offer or not."""
+        """This screen's commands, on offer or not."""
         return []
 
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:
@@ -166,7 +166,9 @@ class Shell(Screen[None]):
             event.prevent_default()
             current_app().key_queue.start(partial(self._run, bound))
         elif event.is_printable and (idle := next((c for c in self.own_commands() if c.key == key), None)):
-            self.say(_("“{command}” does not apply here.").format(command=_(idle.label)), "dim")
+            whose = _("“{command}” is for the GM.") if idle.who == "gm" else _("“{command}” is for the host.")
+            why = _("“{command}” does not apply here.") if current_app().may(idle.who) else whose
+            self.say(why.format(command=_(idle.label)), "dim")
 
     def on_click(self, event: events.Click) -> None:
         self.invoke(event.style.meta.get("command", ""))

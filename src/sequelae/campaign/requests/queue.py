@@ -73,6 +73,9 @@ class Requests:
 
     def all(self, recent: int | None = _RECENT) -> list[RequestView]:
         """The open ones and the most recent, oldest first."""
+        with self._storage.file.reading() as connection:
+            if not requests.latest(connection, 1):  # Most tables have none, and need not load the world for it.
+                return []
         with self._campaign.views.now() as context:
             return request_views(context, requests.latest(context.loader.connection, recent), self._user)
 
@@ -295,6 +298,9 @@ class Requests:
         return next((request for request in found if self._is_due(whole, request, found)), None)
 
     def _anything_due(self) -> bool:
+        with self._storage.file.reading() as connection:
+            if not requests.in_state(connection, *OPEN):
+                return False
         with self._campaign.views.now() as whole:
             return self._next_due(whole) is not None
 

@@ -96,6 +96,14 @@ class RequestView:
         return self.state in OPEN
 
     @property
+    def headline(self) -> str:
+        return _("{label}: {value}").format(label=self.player or _("GM"), value=self.summary)
+
+    @property
+    def news(self) -> str:
+        return joined(self.summary, self.status)
+
+    @property
     def status(self) -> str:
         if self.roll:
             return _("{name} to roll: {purpose}").format(name=self.roll.roller, purpose=self.roll.label)

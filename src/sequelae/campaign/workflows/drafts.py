@@ -60,22 +60,22 @@ class TimeDraft:
     """The last preview."""
 
     def __init__(self, campaign: Campaign, action: Action, answers: Answers | None = None) -> None:
-        self._campaign, self._action, self._seen = campaign, action, 0
+        self._campaign, self.action, self._seen = campaign, action, 0
         self.answers = answers or Answers()
         if not self.takes_actions:
             self._change(risks=0)
 
     def _change(self, **values: Any) -> None:
-        self._action = self._action.changed(**values)
+        self.action = self.action.changed(**values)
 
     @property
     def takes_actions(self) -> bool:
         """If not, acting at a danger means saving the time so far, then acting."""
-        return isinstance(self._action, Downtime)
+        return isinstance(self.action, Downtime)
 
     def preview(self) -> Outcome:
         """Play it up to the first danger that is not decided. It may raise a `Question` for `answers`."""
-        self.outcome = self._campaign.preview(self._action, self.answers)
+        self.outcome = self._campaign.preview(self.action, self.answers)
         return self.outcome
 
     @property
@@ -111,10 +111,10 @@ class TimeDraft:
 
     def _decide(self, action: Action | None) -> None:
         self._seen = len(self.outcome.events)
-        if isinstance(self._action, Downtime):
-            self._change(decisions=[*self._action.decisions, action])
+        if isinstance(self.action, Downtime):
+            self._change(decisions=[*self.action.decisions, action])
         else:
-            self._change(risks=vars(self._action)["risks"] + 1)
+            self._change(risks=vars(self.action)["risks"] + 1)
 
     @property
     def is_empty(self) -> bool:
@@ -125,7 +125,7 @@ class TimeDraft:
     def commit(self) -> Outcome:
         """Save what was previewed. After `Outdated` nothing is saved, and the draft shows what it would do now."""
         try:
-            return self._campaign.perform(self._action, self.answers, expect=self.outcome)
+            return self._campaign.perform(self.action, self.answers, expect=self.outcome)
         except Outdated as outdated:
             self.outcome = outdated.preview
             raise

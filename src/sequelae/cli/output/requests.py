@@ -26,9 +26,8 @@ def request_json(request: "RequestView") -> dict[str, Any]:
 
 
 def request_lines(request: "RequestView") -> list[Line]:
-    headline = _("{label}: {value}").format(label=request.player or _("GM"), value=request.summary)
     more = (request.details, request.status)
-    return [Line(f"#{request.id} {headline}"), *(Line(words, "faint", indent=2) for words in more if words)]
+    return [Line(f"#{request.id} {request.headline}"), *(Line(words, "faint", indent=2) for words in more if words)]
 
 
 def requests_reply(requests: Sequence["RequestView"]) -> Reply:

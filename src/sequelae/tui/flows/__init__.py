@@ -3,7 +3,7 @@
 from functools import partial
 
 from sequelae.i18n import N_
-from sequelae.tui.commands import Command
+from sequelae.tui.commands import Command, by_role
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import (
     aid,
@@ -15,12 +15,16 @@ from sequelae.tui.flows import (
     history,
     hit,
     importing,
+    own_dice,
     planner,
+    proposing,
     recap,
+    requests,
     roster,
     sending,
     sessions,
     striking,
+    talk,
     turns,
     waiting,
 )
@@ -31,22 +35,34 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "a",
         N_("Attack"),
         N_("Roll to hit, let the targets dodge or parry, and resolve the hit"),
-        attack.open_form,
+        by_role(attack.open_form, proposing.attack),
         20,
+        who="player",
         when=lambda controller: controller.game.combat is not None,
     ),
     Command("hit", "h", N_("Hit"), N_("Resolve a hit on them, or on several targets"), hit.open_form, 21),
-    Command("aid", "f", N_("Give aid"), N_("Treat an unstable wound, or revive a stopped heart"), aid.give_aid, 22),
+    Command(
+        "aid",
+        "f",
+        N_("Give aid"),
+        N_("Treat an unstable wound, or revive a stopped heart"),
+        by_role(aid.give_aid, proposing.give_aid),
+        22,
+        who="player",
+    ),
     Command("stop-aid", "F", N_("Stop first aid"), N_("Break off the treatment that they give or get"), aid.stop_aid),
-    Command("care", "p", N_("Care"), N_("Set their care plan"), aid.set_care, 29),
+    Command(
+        "care", "p", N_("Care"), N_("Set their care plan"), by_role(aid.set_care, proposing.set_care), 29, who="player"
+    ),
     Command("wake", "z", N_("Wake"), N_("Wake them at once"), aid.wake),
     Command(
         "turn",
         "n",
         N_("Next turn"),
         N_("Go to the next turn; outside a fight, let one round pass"),
-        waiting.next_turn,
+        by_role(waiting.next_turn, proposing.end_turn),
         23,
+        who="player",
     ),
     Command("round", "N", N_("Round"), N_("Go to the next round"), waiting.next_round),
     Command(
@@ -100,7 +116,15 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         history.correct,
     ),
     Command("dice", "d", N_("Dice"), N_("Switch between the app's dice and real dice"), history.switch_dice, 34),
-    Command("add", "i", N_("New character"), N_("Add a player character or an NPC"), roster.add_character, 30),
+    Command(
+        "add",
+        "i",
+        N_("New character"),
+        N_("Add a player character or an NPC"),
+        by_role(roster.add_character, proposing.fill_in_sheet),
+        30,
+        who="player",
+    ),
     Command("bestiary", "B", N_("Bestiary"), N_("Keep templates of NPCs, and bring copies on"), bestiary.show_bestiary),
     Command("encounters", "E", N_("Encounters"), N_("Prepare an encounter, or start one"), bestiary.show_encounters),
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
@@ -170,6 +194,31 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         exchange.write_template,
         who="owner",
     ),
+    Command(
+        "accept",
+        "y",
+        N_("Accept"),
+        N_("Accept the oldest request of a player, or give the die that is awaited"),
+        requests.answer_next,
+        who="player",
+    ),
+    Command(
+        "requests",
+        "Q",
+        N_("Requests"),
+        N_("See the players' requests, and the dice that are awaited"),
+        requests.show_queue,
+        who="player",
+    ),
+    Command("ask", "", N_("Ask for a test"), N_("Ask one player, or all, to roll a test"), own_dice.ask_test),
+    Command(
+        "switches",
+        "",
+        N_("What players may do"),
+        N_("Let players roll their own dice, and let some requests through at once"),
+        requests.set_switches,
+    ),
+    Command("talk", "M", N_("Talk"), N_("Speak to the table, or whisper"), talk.talk, who="player"),
     Command(
         "guests",
         "G",

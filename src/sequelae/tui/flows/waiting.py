@@ -11,6 +11,7 @@ from sequelae.campaign.actions import Action, Advance, AdvanceToNext, NextRound,
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, parse_duration
+from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.events import Event
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import danger_text
@@ -75,10 +76,14 @@ async def commit(controller: Controller, draft: TimeDraft) -> Outcome | None:
 async def pass_time(controller: Controller, action: Action) -> None:
     """Do any action that has `risks`, stopping for the GM at each danger."""
     before, draft = controller.table, TimeDraft(controller.campaign, action, controller.new_answers())
-    choice = await decide(controller, draft)
+    draft.answers.players = controller.requests.played()
     try:
+        choice = await decide(controller, draft)
         if choice is None or not (draft.is_empty or await commit(controller, draft)):
             return
+    except PlayerRollNeeded:
+        await controller.attempt(draft.action, draft.answers)
+        return
     except Outdated:
         raise Refused(_("The campaign changed while you were deciding, so no time has passed. Try again.")) from None
     crisis, outcome = draft.crisis, draft.outcome

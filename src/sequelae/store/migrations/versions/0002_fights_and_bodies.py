@@ -42,11 +42,13 @@ def _add_requests() -> None:
     op.create_table(
         "requests",
         Column("id", Integer, primary_key=True),
-        *required(kind=String, author=String, action_kind=String, action=_JSON, moment=String, basis=Integer),
-        *required(state=String, answers=_JSON, cause=String, reason=String, made_at=String),
+        *required(kind=String, author=String),
         Column("character_id", Integer),
+        *required(action_kind=String, action=_JSON, moment=String, basis=Integer, state=String, answers=_JSON),
         Column("roll", _JSON),
+        *required(cause=String, reason=String),
         Column("action_id", Integer, ForeignKey("actions.id")),
+        *required(made_at=String),
     )
     op.create_index("ix_requests_state", "requests", ["state"])
     op.create_table(
@@ -58,8 +60,9 @@ def _add_requests() -> None:
     op.create_table(
         "messages",
         Column("id", Integer, primary_key=True),
-        *required(author=String, from_gm=Boolean, text=String, made_at=String),
+        *required(author=String, from_gm=Boolean),
         Column("whisper", String),
+        *required(text=String, made_at=String),
     )
     op.add_column("actions", Column("by_gm", Boolean, nullable=False, server_default="1"))
     op.execute("UPDATE actions SET by_gm = 0 WHERE NOT undoable AND kind != 'new'")

@@ -22,6 +22,7 @@ RELEASE = Command(
     N_("Release"),
     N_("End an exposure: put out, wash, warm up or break free"),
     _flow(hazards.release),
+    who="player",
 )
 ARITHMETIC = Command(
     "table.arithmetic",
@@ -88,6 +89,19 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
     ),
     ARITHMETIC,
 )
+
+
+def players_offers(controller: Controller) -> dict[str, str]:
+    table, own = controller.table, controller.own_characters()
+    wanted = {"accept": _("Roll it")} if any(one.roll and one.roll.mine for one in controller.queue) else {}
+    if not controller.views.viewer.characters:
+        wanted["add"] = _("Your character")
+    elif table.actor in own:
+        wanted |= {"attack": "", "turn": _("End my turn")}
+    if any(character.able for character in own):
+        wanted |= {"aid": ""} if any(map(needs_aid, table.characters)) else {}
+        wanted |= {RELEASE.id: ""} if any(harm.is_exposure for one in table.characters for harm in one.ongoing) else {}
+    return wanted | {"talk": "", **({} if table.round or not own else {"care": ""}), "requests": "", "recap": ""}
 
 
 def offers(table: TableView, *, mourning: bool) -> dict[str, str]:

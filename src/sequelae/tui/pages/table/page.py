@@ -14,17 +14,18 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.alarms import alarm_lines
 from sequelae.tui.pages.table.card import Card
-from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers
+from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers, players_offers
 from sequelae.tui.pages.table.order import Fold, Key, Order, fold_of
 from sequelae.tui.pages.table.pane import Pane
 from sequelae.tui.pages.table.panels import FRAME, TextPanel
 from sequelae.tui.shell import Shell
+from sequelae.tui.pages.table.shared import RequestsPanel, TalkPanel
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.ink import Words, lines
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
 
-EXTRA_PANELS: tuple[type[TextPanel], ...] = ()
+EXTRA_PANELS: tuple[type[TextPanel], ...] = (RequestsPanel, TalkPanel)
 """They go beside the card, or under it on a phone. Each says how many lines it wants, and is hidden with none."""
 
 _SIDE_BY_SIDE = 76
@@ -76,7 +77,10 @@ class TablePage(Page):
         return None if browsed == self._left else browsed
 
     def offers(self) -> Mapping[str, str] | None:
-        return offers(self.controller.table, mourning=bool(self.card.deaths)) if current_app().may("gm") else None
+        if not current_app().may("gm"):
+            return players_offers(self.controller)
+        waiting = {"accept": ""} if any(request.state == "waiting" for request in self.controller.queue) else {}
+        return waiting | offers(self.controller.table, mourning=bool(self.card.deaths))
 
     def show(self) -> None:
         table, (width, height) = self.controller.table, self.size or self.app.size - Size(0, 3)
@@ -116,6 +120,7 @@ class TablePage(Page):
         """The first of the extra panels are the first to be given room."""
         spare, used = room.height - (FRAME.height + 2 if stacked else 0), 0
         for panel in self._extras:
+            panel.room = Size(max(1, side - FRAME.width), 0)
             given = min(panel.lines_wanted() + FRAME.height, spare - used)
             panel.display = given > FRAME.height
             if panel.display:

@@ -1,0 +1,106 @@
+"""Telling whoever is at this screen what now concerns them: their turn, a die, a request, an answer, a word."""
+
+from functools import partial
+from time import monotonic
+
+from sequelae.campaign import Presence, RequestView
+from sequelae.i18n import _
+from sequelae.tui.controller import Controller
+from sequelae.tui.flows import command, own_dice
+from sequelae.tui.flows.talk import message_text
+from sequelae.tui.flows.welcome import welcome
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import Dialog, key_name
+
+_PRESENCE_SECONDS = 1
+_SETBACKS = ("declined", "lapsed", "undone")
+
+
+def _stage(request: RequestView) -> object:
+    return request.state, request.roll and request.roll.step
+
+
+class Attention:
+    def __init__(self, controller: Controller) -> None:
+        self._controller, self._presence = controller, Presence(controller.campaign)
+        self._gm = controller.views.viewer.gm
+        self._table: object = None
+        self._turn: object = None
+        self._stages = {request.id: _stage(request) for request in controller.queue if not request.open}
+        self._last_message = max((message.id for message in controller.messages), default=0)
+        self._prompted: set[object] = set()
+        self._next_look = 0.0
+
+    def arrive(self) -> None:
+        controller, app = self._controller, current_app()
+        if controller.views.viewer.characters == frozenset():
+            hint = _("You have no character yet: press {key} to fill in a sheet.")
+            controller.screen.say(hint.format(key=key_name(command("add").key)), "accent")
+        elif not self._gm and app.settings.last_entry and not controller.table.round:
+            app.key_queue.start(partial(welcome, controller, app.settings.last_entry, app.settings.last_message))
+
+    def look(self) -> None:
+        """After each poll of the campaign."""
+        controller, app = self._controller, current_app()
+        if monotonic() >= self._next_look:
+            self._next_look = monotonic() + _PRESENCE_SECONDS
+            if self._presence.take_up_character():
+                controller.reload()
+            if (online := self._presence.online()) != controller.online:
+                controller.online = online
+                controller.screen.redraw()
+        if controller.table is not self._table:
+            self._table = controller.table
+            self._hear_talk()
+            self._follow_turn()
+            self._follow_requests()
+            self._mark_as_read()
+        if not isinstance(app.screen, Dialog):
+            self._prompt()
+
+    def _call(self, words: str) -> None:
+        self._controller.screen.say(words, "accent")
+        current_app().bell()
+
+    def _hear_talk(self) -> None:
+        for message in self._controller.messages:
+            if message.id > self._last_message and not message.mine:
+                self._controller.screen.say(message_text(message).plain, "bad" if message.whisper else "plain")
+            self._last_message = max(self._last_message, message.id)
+
+    def _follow_turn(self) -> None:
+        table = self._controller.table
+        mine = not self._gm and table.actor in self._controller.own_characters()
+        turn, self._turn = self._turn, (table.round, table.turn) if mine else None
+        if table.actor and mine and turn != self._turn:
+            self._call(_("It is your turn: {name} acts.").format(name=table.actor.name))
+        elif turn and not mine:
+            self._controller.screen.say("")
+
+    def _follow_requests(self) -> None:
+        controller = self._controller
+        for request in controller.queue:
+            if self._stages.get(request.id) == (stage := _stage(request)):
+                continue
+            self._stages[request.id] = stage
+            if self._gm and request.state == "waiting":
+                self._call(_("{request} · {key} accepts").format(request=request.headline, key=command("accept").key))
+            elif request.state in _SETBACKS and not (self._gm and request.state != "lapsed"):
+                controller.screen.say(request.news, "bad")
+            elif request.state == "done" and not self._gm and request.kind not in ("turn", "time"):
+                controller.screen.say(request.news, "good")
+
+    def _mark_as_read(self) -> None:
+        if not self._gm:
+            settings, latest = current_app().settings, self._controller.views.journal(limit=1)
+            settings.last_entry, settings.last_message = latest[0].id or 0 if latest else 0, self._last_message
+            settings.save()
+
+    def _prompt(self) -> None:
+        """Each die is asked for once, and never over a form. After that it waits for its key."""
+        for request in self._controller.queue:
+            if request.roll and request.roll.mine and (key := (request.id, request.roll.step)) not in self._prompted:
+                self._prompted.add(key)
+                current_app().bell()
+                self._controller.start(partial(own_dice.give_roll, self._controller, request))
+                return

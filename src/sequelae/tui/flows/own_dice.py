@@ -1,0 +1,102 @@
+"""A player's own dice: giving the one that is awaited, and the GM's call for a test."""
+
+from collections.abc import Mapping
+
+from textual.app import ComposeResult
+
+from sequelae.campaign import AwaitedRoll, RequestView
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.fields import MODIFIER
+from sequelae.tui.controller import Controller
+from sequelae.tui.real_dice import THE_REST, THIS_ONE, DiePrompt
+from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
+from sequelae.tui.widgets.dialogs import Scroller
+from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.ink import Part, Words, lines, text
+
+
+class OwnRollPrompt(DiePrompt):
+    """Enter alone leaves the die to the app. It goes by itself if someone else gives the roll."""
+
+    def __init__(self, controller: Controller, request: RequestView, roll: AwaitedRoll) -> None:
+        self._controller, self._request, self._roll = controller, request, roll
+        self._for_them = controller.views.viewer.gm
+        self._typing = self._for_them or controller.requests.switches()["real-dice"]
+        super().__init__(roll.roller, roll.die, roll.label)
+
+    def body(self) -> ComposeResult:
+        roll, roller = self._roll, self._controller.table.character(self._roll.roller_id)
+        grave = roll.risk and roller is not None and roller.tone == "grave"
+        story: list[Part] = [(entry.text, entry.tone) for entry in roll.story]
+        purpose = _("Roll for: {purpose}").format(purpose=roll.label)
+        stakes = text(
+            (f" ▲ {purpose} ", "alarm") if grave else (purpose, "accent"), f" · {roll.stakes}" * bool(roll.stakes)
+        )
+        state: list[Part] = [(f"{roller.name} · {roller.state}", "grave")] if grave and roller else []
+        yield Scroller(lines(*(story or [self._request.summary]), *state))
+        yield Words(stakes)
+        if self._typing:
+            yield from super().body()
+
+    def fit(self, reserved: int = 0) -> None:
+        super().fit(4)
+
+    def buttons(self) -> Mapping[str, str]:
+        rest = {THE_REST: _("App rolls the rest")} if self._for_them else {}
+        return {"enter": _("Roll it"), **rest, "escape": _("Later")}
+
+    def follow(self) -> None:
+        still = (one.roll.step for one in self._controller.queue if one.id == self._request.id and one.roll)
+        if self._roll.step not in still:
+            self.finish(None)
+
+    def press(self, key: str) -> bool:
+        if key == "enter" and not self.digits:
+            self.finish(THIS_ONE)
+        elif key == THE_REST and self._for_them:
+            self.finish(THE_REST)
+        elif self._typing or key == "escape":
+            return super().press(key)
+        return True
+
+
+async def give_roll(controller: Controller, request: RequestView) -> None:
+    if (roll := request.roll) is None or not (roll.mine or controller.views.viewer.gm):
+        raise Refused(_("No die of yours is awaited."))
+    if (answer := await OwnRollPrompt(controller, request, roll).ask()) is None:
+        return
+    value = answer if isinstance(answer, int) else None
+    if roll.mine:
+        controller.requests.roll(request.id, value, step=roll.step)
+        controller.reload()
+    else:
+        controller.report(controller.requests.roll_for_them(request.id, value, step=roll.step, rest=answer == THE_REST))
+
+
+class AskForm(Form[bool]):
+    WIDTH = 60
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(_("Ask for a test"), _("Ask"))
+        self._controller = controller
+        self._party = [one for one in controller.table.acting_order if one.able and not one.npc and not one.away]
+
+    def controls(self) -> ComposeResult:
+        stats = (stat for one in self._party for stat in (*one.attributes, *one.skills) if stat.written is not None)
+        sheet = {item.key for item in self._controller.game.sheet_fields} - set(self._controller.game.test_keys)
+        names = {one.id: one.name for one in self._party}
+        yield ChoiceControl("skill", _("Test"), {stat.key: stat.label for stat in stats if stat.key not in sheet})
+        yield MultiControl("name", _("Of"), names, list(names))
+        yield control(MODIFIER)
+
+    async def submit(self) -> bool:
+        everyone = len(self["name"]) == len(self._party)
+        self._controller.requests.ask(None if everyone else self["name"], self["skill"] or "", self["modifier"])
+        self._controller.reload()
+        return True
+
+
+async def ask_test(controller: Controller) -> None:
+    controller.campaign.require_writable()
+    await AskForm(controller).ask()

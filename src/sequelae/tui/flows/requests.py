@@ -1,0 +1,156 @@
+"""The queue of requests: the GM accepts, edits or declines, and a player follows their own."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from textual.app import ComposeResult
+
+from sequelae.campaign import SWITCHES, RequestView
+from sequelae.campaign.actions import Action, AddCharacter, Attack, GiveAid, NextTurn, SetCare
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.flows import own_dice, waiting
+from sequelae.tui.flows.aid import AidForm, CareForm
+from sequelae.tui.flows.attack import AttackForm
+from sequelae.tui.flows.roster import CharacterForm
+from sequelae.tui.widgets.controls import TextControl, control
+from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.ink import Ink, Part, lines
+from sequelae.tui.widgets.list_dialog import ListDialog, Operation
+from sequelae.tui.widgets.rows import Column
+
+
+def state_ink(request: RequestView) -> Ink:
+    return "accent" if request.open else "dim" if request.state in ("done", "withdrawn") else "bad"
+
+
+async def accept(controller: Controller, request: RequestView) -> None:
+    if request.roll:
+        await own_dice.give_roll(controller, request)
+        return
+    progress = await controller.accept(request.id)
+    if progress and progress.outcome and progress.outcome.danger and request.kind == "turn":
+        await waiting.pass_time(controller, NextTurn())
+
+
+async def answer_next(controller: Controller) -> None:
+    """The GM accepts the oldest request or, with none, rolls for a player. A player gives their die."""
+    gm = controller.views.viewer.gm
+    due = [one for one in controller.queue if gm and one.state == "waiting"]
+    due += [one for one in controller.queue if one.roll and (gm or one.roll.mine)]
+    if not due:
+        raise Refused(_("No request is waiting.") if gm else _("No die of yours is awaited."))
+    await accept(controller, due[0])
+
+
+def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm, dict[str, Any]]:
+    """The GM's own form for a proposed action, with the values of its controls, those that others depend on first."""
+    patient = controller.table.character(vars(action).get("character")) if action else None
+    match action:
+        case Attack():
+            fields = {key: getattr(action, key) for key in ("attacker", "weapon", "targets", "location", "description")}
+            return AttackForm(controller), fields | dict(action.options)
+        case GiveAid() if patient:
+            return AidForm(controller, patient), {"by": action.by, "wound": action.wound, **action.options}
+        case SetCare() if patient:
+            return CareForm(controller, patient), {"level": action.level, "by": action.by, **action.options}
+        case AddCharacter():
+            game = controller.game
+            own = {"notes", "body", game.aid_skill, game.care_skill, *(item.key for item in game.sheet_fields)}
+            skills = ", ".join(f"{key} {value}" for key, value in action.values.items() if key not in own)
+            return CharacterForm(controller), {"name": action.name, **action.values, "skills": skills}
+    raise Refused(_("This request cannot be edited: accept it, or decline it."))
+
+
+async def edit(controller: Controller, request: RequestView) -> None:
+    form, values = _form_for(controller, request.action)
+    await form.amend(request, values)
+
+
+class _OneStep(Form[bool]):
+    """A few controls, and what to do with their values."""
+
+    WIDTH = 60
+
+    def __init__(
+        self, title: str, verb: str, controls: Sequence[Any], apply: Callable[[dict[str, Any]], object]
+    ) -> None:
+        super().__init__(title, verb)
+        self._controls, self._apply = controls, apply
+
+    def controls(self) -> ComposeResult:
+        return self._controls
+
+    async def submit(self) -> bool:
+        self._apply(self.values())
+        return True
+
+
+async def decline(controller: Controller, request: RequestView) -> None:
+    reason = TextControl("reason", _("Reason"), hint=_("a word for the player"))
+    await _OneStep(
+        request.summary, _("Decline"), [reason], lambda form: controller.requests.decline(request.id, form["reason"])
+    ).ask()
+    controller.reload()
+
+
+async def withdraw(controller: Controller, request: RequestView) -> None:
+    controller.requests.withdraw(request.id)
+    controller.reload()
+
+
+async def set_switches(controller: Controller) -> None:
+    now = controller.requests.switches()
+    controls = [control(switch, now[switch.key]) for switch in SWITCHES]
+    await _OneStep(_("What players may do"), _("Save"), controls, controller.requests.set_switches).ask()
+    controller.reload()
+
+
+class QueueDialog(ListDialog[RequestView]):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(_("Requests"), Column(least=14), Column(least=14))
+        self._controller = controller
+
+    def read(self) -> dict[int, RequestView]:
+        """The open ones in their order, then the others, the last first."""
+        queue = self._controller.queue
+        return {one.id: one for one in sorted(queue, key=lambda one: (0, one.id) if one.open else (1, -one.id))}
+
+    def cells(self, item: RequestView) -> Sequence[Part]:
+        return [(item.summary, "plain" if item.open else "dim"), (item.status, state_ink(item))]
+
+    def detail(self, item: RequestView | None) -> Part:
+        if item is None:
+            return (_("No request is waiting."), "dim")
+        details: list[Part] = [(item.details, "dim")] if item.details else []
+        return lines(item.headline, (item.status, state_ink(item)), *details)
+
+    def operations(self) -> Sequence[Operation[RequestView]]:
+        controller = self._controller
+        if not controller.views.viewer.gm:
+            return [
+                Operation("y", _("Roll it"), partial(own_dice.give_roll, controller)),
+                Operation("delete", _("Withdraw"), partial(withdraw, controller)),
+            ]
+        return [
+            Operation("y", _("Accept"), partial(accept, controller)),
+            Operation("e", _("Edit"), partial(edit, controller)),
+            Operation("n", _("Decline"), partial(decline, controller)),
+            Operation("t", _("Ask for a test"), add=partial(own_dice.ask_test, controller)),
+            Operation("s", _("Switches"), add=partial(set_switches, controller)),
+        ]
+
+    def follow(self) -> None:
+        """The cursor stays on an open request, so that one that arrives is never accepted unread."""
+        before = self._current
+        super().follow()
+        kept = before and self._items.get(before.id)
+        if self._items:
+            self._rows.move_cursor(row=list(self._items).index(kept.id) if kept and kept.open else 0)
+            self.on_data_table_row_highlighted()
+
+
+async def show_queue(controller: Controller) -> None:
+    await QueueDialog(controller).ask()

@@ -1,0 +1,79 @@
+"""The panels of a shared table: requests and awaited dice, then talk and who is online."""
+
+from rich.text import Text
+
+from sequelae.campaign import RequestView
+from sequelae.i18n import _
+from sequelae.tui.flows import command
+from sequelae.tui.flows.talk import message_text
+from sequelae.tui.pages.table.panels import TextPanel
+from sequelae.tui.widgets.dialogs import key_name
+from sequelae.tui.widgets.ink import Part, text
+
+_MOST_TALK_LINES = 8
+
+
+def _hint(command_id: str, words: str) -> Text:
+    return text((key_name(command(command_id).key), "accent"), f" {words}")
+
+
+class _WrappingPanel(TextPanel):
+    def drawn(self) -> list[Text]:
+        raise NotImplementedError
+
+    def wrapped(self, *parts: Part) -> list[Text]:
+        return [line for part in parts for line in text(part).wrap(self.app.console, self.room.width)]
+
+    def lines_wanted(self) -> int:
+        return len(self.drawn())
+
+
+class RequestsPanel(_WrappingPanel):
+    def _open(self) -> list[RequestView]:
+        """What the key would answer comes first."""
+        gm = self.controller.views.viewer.gm
+        found = (request for request in self.controller.queue if request.open)
+        return sorted(found, key=lambda one: one.state != "waiting" if gm else not (one.roll and one.roll.mine))
+
+    def drawn(self) -> list[Text]:
+        gm, parts = self.controller.views.viewer.gm, list[Part]()
+        for request in self._open():
+            if request.roll:
+                parts.append((f"… {request.status}", "accent" if request.roll.mine else "bad"))
+            elif gm:
+                parts.append(
+                    text(("▸ ", "accent"), request.headline, (f" · {request.details}" * bool(request.details), "dim"))
+                )
+            else:
+                parts.append(text(request.summary, (f" · {request.status}", "dim")))
+        return self.wrapped(*parts)
+
+    def show(self) -> None:
+        first, *others = self._open()
+        count, gm = f" ({len(others) + 1})" * bool(others), self.controller.views.viewer.gm
+        if gm and first.state == "waiting":
+            title, note = _("Waiting for you"), text(_hint("accept", _("accept")), " · ", _hint("requests", _("more")))
+        elif gm:
+            title, note = _("Awaited"), _hint("accept", _("roll for them"))
+        elif first.roll and first.roll.mine:
+            title, note = _("Waiting for you"), _hint("accept", _("roll"))
+        else:
+            title, note = _("Your requests"), _hint("requests", _("more"))
+        self.fill(title + count, self.drawn(), note)
+
+
+class TalkPanel(_WrappingPanel):
+    def _online(self) -> list[Text]:
+        online = self.controller.online
+        return (
+            self.wrapped(text(("● ", "good"), _("Online: {names}").format(names=", ".join(online)))) if online else []
+        )
+
+    def drawn(self) -> list[Text]:
+        return self._online() + self.wrapped(*map(message_text, self.controller.messages))[-_MOST_TALK_LINES:]
+
+    def show(self) -> None:
+        drawn, kept = self.drawn(), len(self._online())
+        if (excess := len(drawn) - self.room.height) > 0:
+            del drawn[kept : kept + excess]  # The oldest words give way.
+        self.fill(_("Table talk"), drawn, _hint("talk", _("speak")))
