@@ -271,3 +271,12 @@ def test_an_export_keeps_a_request_in_mid_roll(fight, gm, ana, tmp_path):
     tables["requests"][0]["roll"] = {"purpose": 3}
     with pytest.raises(Unsound, match="request 1"):
         rebuild(tmp_path / "bad.sequelae", tables, FORMAT_VERSION)
+
+
+def test_players_read_the_gm_as_the_gm_and_their_own_blow_in_words(fight, gm, ana, anas):
+    told = replace(SHOT, description="He folds over the bonnet")
+    gm.accept(ana.propose(SHOT).id, dice("attack=10", "location=40", "damage=1"), told)
+    entries = anas.views.journal()
+    blow = next(entry for entry in reversed(entries) if entry.event.kind == "hit")
+    assert (blow.text.split(" · ")[1:], blow.detail) == (["a terrible blow", "He folds over the bonnet"], "")
+    assert {entry.author for entry in entries} == {"GM", "ana"}

@@ -1,7 +1,7 @@
 """An attack, in every game: a test, each target's defence, then the hit."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -55,8 +55,12 @@ def defence_terms(game: AnyGame, defender: Character, defence: str | None, blow:
 
 
 def hit(context: RulesContext, target: Character, blow: Blow) -> None:
+    mark = len(context.events)
     with context.attack_by(blow.attacker):
         context.game.hit(context, target, blow)
+    for index, event in enumerate(context.events[mark:] if blow.description else (), mark):
+        if event.kind == "hit":  # A wound keeps its description too, but a blow may leave none.
+            context.events[index] = replace(event, data=event.data | {"described": blow.description})
 
 
 def attack(

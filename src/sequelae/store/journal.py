@@ -61,6 +61,7 @@ class Recorded:
     undone: bool
     """It counts for nothing: it was undone, or `struck` out."""
     struck: bool
+    by_gm: bool
 
 
 @dataclass(frozen=True)
@@ -184,6 +185,7 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         col(ActionRow.session),
         col(ActionRow.downtime),
         col(ActionRow.state),
+        col(ActionRow.by_gm),
         _STRUCK.label("struck"),
     )
     narrower = (selection.terms, selection.action, selection.character, selection.type, selection.location)
@@ -217,6 +219,7 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
             row.downtime,
             row.state != "done" or row.struck,
             row.struck,
+            row.by_gm,
         )
         for row in connection.execute(query)
     ]

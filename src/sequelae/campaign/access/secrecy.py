@@ -9,6 +9,7 @@ from sequelae.i18n import _
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Care, Character, World
+from sequelae.rules.wording.phrases import joined
 from sequelae.store.journal import Recorded
 
 # Of an event about an NPC, the data that anyone at the table could see for themselves.
@@ -110,6 +111,13 @@ def _without_secrets(event: Event) -> Event:
     return replace(event, data=data, rolls=rolls)
 
 
+def _blow_in_words(entry: Entry) -> str:
+    """What a player character sees their own blow do to an NPC."""
+    if entry.tone == "plain":
+        return _("it does no harm")
+    return _("it hurts") if entry.event.data.get("after", 1) > 0 else _("a terrible blow")
+
+
 def public_entry(source: Event | Recorded, game: AnyGame) -> Entry | None:
     """An entry as players read it, or None if they may not. It depends on who was hidden then, not now."""
     event = source.event if isinstance(source, Recorded) else source
@@ -126,7 +134,11 @@ def public_entry(source: Event | Recorded, game: AnyGame) -> Entry | None:
         event = replace(event, data=event.data | {"event": quoted.event.as_data()})
     event = _without_secrets(event)
     entry = entry_of(replace(source, event=event) if isinstance(source, Recorded) else event, game)
+    if entry.by_gm and entry.author:
+        entry = replace(entry, author=_("GM"))
     if not about_npc:
         return entry
+    if event.kind == "hit" and event.data.get("by") and not event.data.get("by_npc"):
+        entry = replace(entry, text=joined(entry.text, _blow_in_words(entry), event.data.get("described", "")))
     facts = {key: event.data[key] for key in _PLAIN_FACTS if key in event.data}
     return replace(entry, detail="", event=replace(event, data=facts, rolls=(), origin=None))

@@ -46,6 +46,7 @@ class Entry:
     undone: bool = False
     """It counts for nothing: it was undone, or `struck` out."""
     struck: bool = False
+    by_gm: bool = True
 
 
 def event_kinds(game: AnyGame) -> Mapping[str, EventKind]:
