@@ -69,7 +69,7 @@ async def test_the_gm_accepts_edits_declines_and_rolls_for_a_player(fight, gm, a
         play(fight, actions.EnterWound("Éloïse", "trunk", "blunt", {"gravity": 6}), "delay=1")
         gm.set_switches(OWN_DICE)
         await table.notice()
-        await table.press("W", "r")
+        await table.press("w", *"1d", "enter", "r")
         assert (table.message, last(ana).roll.purpose) == ("Time passes · Éloïse to roll: worsening", "worsen")
         await table.press("y", "9", "9", "enter")
         assert fight.views.table().clock > 0
@@ -80,9 +80,9 @@ async def test_a_player_comes_back_to_what_has_happened(fight):
     async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
         await notice(ana)
         assert ana.dialog is None
-    play(fight, actions.CorrectCharacter("Éloïse", {"points": "-2"}))
+    play(fight, actions.CorrectCharacter("Éloïse", {"points": "-2"}, ""))
     Talk(fight).say("Rest well", to="ana")
     async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
         shown = await ana.text()
-        assert [words for words in ("5/7", "it by", "Rest well", "loses 2 points") if words not in shown] == []
+        assert [words for words in ("5/7", "Fit on", "Rest well", "loses 2 points") if words not in shown] == []
         assert "joins" not in shown

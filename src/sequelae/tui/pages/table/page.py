@@ -18,8 +18,8 @@ from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers, players_of
 from sequelae.tui.pages.table.order import Fold, Key, Order, fold_of
 from sequelae.tui.pages.table.pane import Pane
 from sequelae.tui.pages.table.panels import FRAME, TextPanel
-from sequelae.tui.shell import Shell
 from sequelae.tui.pages.table.shared import RequestsPanel, TalkPanel
+from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.ink import Words, lines
 from sequelae.tui.widgets.panel import Panel
