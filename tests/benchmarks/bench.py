@@ -68,7 +68,7 @@ def table_with(*words):
     return Showing("[t Table]", "? Help", *words)
 
 
-DEMO_TABLE = table_with("▸ Pixel", "Mister Finch", "Round 4")
+DEMO_TABLE = table_with("▸ ▶ 52 Éloïse", "Razor", "Round 4")
 
 
 def _bare_cursor_on(line):

@@ -9,8 +9,8 @@ from time import perf_counter
 from tests.benchmarks.bench import DEMO_TABLE, Row, median_size
 from tests.benchmarks.stopwatch import BACKSPACE, DOWN, ENTER, ESCAPE, UP, Showing
 
-HIT_FORM = "╭─ Hit"
-CURSOR_MOVES = ((DOWN, "▸ Vesper"), (UP, "▸ Pixel"))
+FORMS = ["╭─ Hit", "╭─ Attack"]
+CURSOR_MOVES = ((DOWN, "▸   48 Razor"), (UP, "▸ ▶ 52 Éloïse"))
 PAGES = {
     "Sheet": ("s", "Attributes and skills"),
     "Armour": ("A", "─ One hit"),
@@ -31,7 +31,7 @@ def seated(bench):
 
 
 def behind_no_form(words):
-    return Showing(words, without=[HIT_FORM])
+    return Showing(words, without=FORMS)
 
 
 def start(bench):
@@ -53,20 +53,22 @@ def key(bench):
 
 
 def hit(bench):
-    """Razor's katana on Vesper. Each turn types another chance to hit, so that its odds are worked out afresh."""
-    opened, typed, confirmed, beside = [], [], [], bench.bare_key.beside
+    """Éloïse's pistol on Razor. Each turn types another modifier, so that its odds are worked out afresh."""
+    opened, typed, confirmed, landed, beside = [], [], [], [], bench.bare_key.beside
     for _sitting in bench.turns(2):
         with seated(bench) as app:
-            app.press(*CURSOR_MOVES[0])
             for turn in bench.turns(8):
-                opened.append(beside(app.press("h", "a 6 adds a die on")))
-                typed.append(beside(app.press(str(turn + 1), f"a 6 adds a die on {turn + 1} or less")))
-                app.press(BACKSPACE, "a 6 adds a die on 60 or less")
-                confirmed.append(beside(app.press(ENTER, behind_no_form("! Razor hits Vesper"))))
-                app.press("u", "Undone: Razor hits Vesper")
-    yield bench.bare_key.row("opening the hit form", opened)
-    yield bench.bare_key.row("a key in the hit form, with live odds", typed, 15)
-    yield bench.bare_key.row("confirming a hit", confirmed, 15)
+                opened.append(beside(app.press("a", "42 % to hit")))
+                typed.append(beside(app.press(str(turn + 1), f"{43 + turn} % to hit")))
+                app.press(BACKSPACE, "42 % to hit")
+                confirmed.append(beside(app.press(ENTER, behind_no_form("Éloïse attacks Razor"))))
+                app.press("u", "Undone: Éloïse attacks Razor")
+                landed.append(beside(app.press("h", "a 6 adds a die on")))
+                app.press(ESCAPE, behind_no_form("[t Table]"))
+    yield bench.bare_key.row("opening the attack form", opened, 25)
+    yield bench.bare_key.row("opening the hit form", landed, 25)
+    yield bench.bare_key.row("a key in the attack form, with live odds", typed, 15)
+    yield bench.bare_key.row("confirming an attack", confirmed, 15)
 
 
 def _visit(app, page):

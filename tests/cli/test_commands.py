@@ -233,3 +233,10 @@ def test_kind_tells_armour_from_a_weapon_of_the_same_name(cli, neon):
     cli("gear neon remove eloise vest --kind weapon")
     sheet = cli("show neon eloise --json").value
     assert (len(sheet["armour"]), sheet["weapons"]) == (1, [])
+
+
+def test_a_template_is_made_from_nothing(cli, neon):
+    assert cli("add neon Rat endurance=1 points=2 body=quadruped --template --copies 2").code == 2
+    assert cli("add neon Rat endurance=1 points=2 body=quadruped --template").code == 0
+    assert [(one["name"], one["body"]) for one in cli("bestiary neon list --json").value] == [("Rat", "quadruped")]
+    assert "Rat" not in cli("show neon").out

@@ -217,6 +217,8 @@ class AddCharacter(Action):
         _set_details(game, model, details | {"name": self.name} | ({"npc": True} if self.template else {}), {})
         _set_numbers(game, model, numbers, {})
         parse_values(game.sheet_fields, numbers)
+        if self.template and COPIES.parse(self.copies):
+            raise Refused(_("A template has no copies until it is brought on."), field="copies")
         if self.template:
             enrol(context, model, model.name, **TEMPLATE)
         elif copies := COPIES.parse(self.copies):

@@ -63,12 +63,13 @@ def add(
     ] = None,
     npc: Annotated[bool, flag("--npc", N_("A non-player character."))] = False,
     hidden: Annotated[bool, flag("--hidden", N_("An NPC that the players do not see."))] = False,
+    template: Annotated[bool, flag("--template", N_("To the bestiary, and not on the table."))] = False,
     copies: Copies = None,
     notes: Notes = None,
     secret: Secret = None,
 ) -> Reply:
     sheet = assignments(values, npc=npc, hidden=hidden, notes=notes, secret=secret)
-    return call.perform(actions.AddCharacter(name, sheet, copies))
+    return call.perform(actions.AddCharacter(name, sheet, copies, template))
 
 
 @topic.command("edit", N_("Change a sheet. Wounds and lost points stay."))

@@ -1,6 +1,7 @@
 """The bestiary's templates, and the encounters that are prepared from them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from textual.app import ComposeResult
 
@@ -63,8 +64,8 @@ class BestiaryDialog(ListDialog[CharacterView]):
             Operation("i", _("New"), add=lambda: CharacterForm(self._controller, template=True).ask()),
             Operation("k", _("Keep a character"), add=self._keep),
             Operation("e", _("Edit"), lambda item: CharacterForm(self._controller, item).ask()),
-            Operation("s", _("Sheet"), lambda item: self._show(item, "sheet")),
-            Operation("A", _("Armour and weapons"), lambda item: self._show(item, "armour")),
+            Operation("s", _("Sheet and weapons"), lambda item: self._show(item, "sheet")),
+            Operation("A", _("Armour"), lambda item: self._show(item, "armour")),
             Operation("x", _("Remove"), self._remove),
         ]
 
@@ -116,7 +117,8 @@ class EncounterForm(ActionForm):
         self._members += [(None, None)] * max(_SPARE_MEMBER_ROWS, _LEAST_MEMBER_ROWS - len(self._members))
 
     def controls(self) -> ComposeResult:
-        yield control(ENCOUNTER_TITLE, self._encounter.name if self._encounter else None)
+        title = replace(ENCOUNTER_TITLE, label=_(ENCOUNTER_TITLE.label).ljust(len(_("Template"))))
+        yield control(title, self._encounter.name if self._encounter else None)
         for row, (key, number) in enumerate(self._members):
             yield columns(
                 [ChoiceControl(f"template-{row}", _("Template"), self._templates, key, none="-")],
