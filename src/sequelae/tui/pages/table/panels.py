@@ -1,30 +1,49 @@
 """What the Table's panels share."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
+from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.geometry import Size
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.widget import Widget
 
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.ink import Part, Words, cut, lines
+from sequelae.tui.widgets.ink import Part, cut
 from sequelae.tui.widgets.panel import Panel
 
 FRAME = Size(4, 2)
 """What a panel's border and margins take."""
 
 
+class _Lines(Widget):
+    """Only the lines that change are drawn again."""
+
+    DEFAULT_CSS = "_Lines { height: 1fr; }"
+    _lines: Sequence[Text] = ()
+
+    def show(self, drawn: Sequence[Text]) -> None:
+        changed = [y for y, (old, new) in enumerate(zip_longest(self._lines, drawn)) if old != new]
+        self._lines = drawn
+        if changed:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def render_line(self, y: int) -> Strip:
+        segments = self._lines[y].render(self.app.console) if y < len(self._lines) else ()
+        return Strip(segments).adjust_cell_length(self.size.width, Style()).apply_style(self.rich_style)
+
+
 class TextPanel(Panel):
     """Lines of text in a frame. The page sets `room`, then calls `show`, after any change by anyone."""
 
-    DEFAULT_CSS = "TextPanel Words { text-wrap: nowrap; }"
-
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.controller, self.room, self._words = controller, Size(0, 0), Words()
+        self.controller, self.room, self._lines = controller, Size(0, 0), _Lines()
 
     def compose(self) -> ComposeResult:
-        yield self._words
+        yield self._lines
 
     def lines_wanted(self) -> int:
         """It may be given fewer. One of the page's `EXTRA_PANELS` is hidden with 0."""
@@ -34,8 +53,5 @@ class TextPanel(Panel):
         raise NotImplementedError
 
     def fill(self, title: Part, drawn: Sequence[Text], note: Part = "") -> None:
-        """It is always as many lines as its room, so that nothing is laid out again."""
-        width, height = self.room
-        shown = [*cut(drawn, width, height), *[Text(" ")] * (height - len(drawn))]
         self.label(title, note)
-        self._words.show(lines(*shown))
+        self._lines.show(cut(drawn, *self.room))
