@@ -8,10 +8,10 @@ from sequelae.campaign import (
     Outdated,
     TimeDraft,
     actions,
+    dangers,
     doctors,
     first_aiders,
     next_patient,
-    perils,
     require_treatable,
     surgeons,
 )
@@ -73,11 +73,11 @@ def test_a_draft_is_empty_only_if_a_danger_stopped_it_at_once(ward):
 def test_aid_joins_a_downtime_unless_it_is_refused_and_the_views_follow(ward):
     draft = CareDraft(ward).lasting("1d")
     draft.preview()
-    assert list(perils(draft.views)) == [(draft.crisis.patient.id, 1)]
+    assert list(dangers(draft.views)) == [draft.crisis.patient.id]
     with pytest.raises(Refused, match="Ben has no"):
         draft.add(actions.GiveAid("Ana", "Ben"))
     draft.add(actions.GiveAid("Ana", "Doc"))
-    assert (draft.preview().clock, draft.crisis, perils(draft.views)) == (DAY, None, {})
+    assert (draft.preview().clock, draft.crisis, dangers(draft.views)) == (DAY, None, {})
     assert [views.character("Ana").wounds[0].state for views in (draft.views, ward.views)] == ["stable", "unstable"]
     with pytest.raises(Refused, match="Nobody is called"):
         draft.views.character("Zed")

@@ -3,6 +3,7 @@ import pytest
 import sequelae
 from sequelae import i18n
 from sequelae.campaign import actions as a
+from sequelae.campaign import dangers
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.views import odds
 from sequelae.campaign.views.odds_wording import percent
@@ -57,7 +58,7 @@ def test_players_get_their_own_odds_only_and_learn_nothing_of_npcs(run, silicium
     run("wound eloise --location head --type piercing --gravity 2 --stable")
     run("care eloise normal --by doc")
     views = silicium.views.for_players()
-    assert list(odds.perils(views)) == [(1, 1)]
+    assert list(dangers(views)) == [1]
     assert odds.prognosis(views, "eloise").wounds[1].assumptions == ["Doctor: Doc"]
     with pytest.raises(Refused, match="your own characters"):
         odds.prognosis(views, "doc")
@@ -70,7 +71,7 @@ def test_a_game_without_odds_says_so(tmp_path, monkeypatch):
     with Campaign.create(tmp_path / "tiny.sequelae", "tiny", seed=1) as campaign:
         campaign.perform(a.AddCharacter("Ada", {"points": 9}))
         campaign.perform(a.Hit(["Ada"], {"force": 5}))
-        assert (odds.perils(campaign.views), odds.prognosis(campaign.views, "Ada").wounds[0].summary) == ({}, "")
+        assert odds.prognosis(campaign.views, "Ada").wounds[0].peril is None
     with pytest.raises(Refused, match="has no odds"):
         sequelae.run(campaign.path, "odds", "Ada", "--set", "force=1")
     assert sequelae.run(campaign.path, "prognosis", "Ada")["death_untreated"] == 1

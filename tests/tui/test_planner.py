@@ -175,5 +175,5 @@ async def test_a_crowd_with_long_care_plans_fits_the_smallest_screen(street, lan
     async with playing(street) as gm:
         await gm.press("D")
         await gm.assert_dialog_fits()
-        unwrapped = " ".join(line.strip() for line in re.findall("│(.*)│", await gm.text()))
+        unwrapped = " ".join(line.strip(" │▁▂▃▄▅▆▇") for line in re.findall("│(.*)│", await gm.text()))
         assert street.views.character(gm.dialog.rows.current).care_text in unwrapped

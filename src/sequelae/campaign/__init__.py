@@ -41,15 +41,11 @@ from sequelae.campaign.views.convalescence import (
 from sequelae.campaign.views.danger import Dangers, DangerView, danger_of, dangers, risk_tone
 from sequelae.campaign.views.odds import (
     CareOdds,
-    Peril,
-    Perils,
     WoundPrognosis,
     blow_text,
     hit_odds,
-    perils,
     prognosis,
     require_odds,
-    triage,
 )
 from sequelae.campaign.views.odds_wording import (
     care_caveat,
@@ -57,7 +53,6 @@ from sequelae.campaign.views.odds_wording import (
     hit_text,
     mean_loss_text,
     percent,
-    peril_caveat,
     scar_notice,
 )
 from sequelae.campaign.views.reading import EncounterView, RuleValue, Step, TableView, TurnView, Views

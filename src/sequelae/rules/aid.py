@@ -1,11 +1,13 @@
 """Giving aid, in every game: who may help, which wound, and whose skill counts."""
 
+from typing import get_args
+
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Terms
-from sequelae.rules.state import Character, Medic, Wound
+from sequelae.rules.state import Character, Medic, Side, Wound, are_friends
 from sequelae.rules.vocabulary import skill_label
 
 
@@ -64,18 +66,26 @@ def check_helper(context: RulesContext, medic: Medic, skill: str, patient: Chara
     check_skill(context, medic, skill)
 
 
-def allies(context: RulesContext, patient: Character, skill: str) -> list[Character]:
-    """Those on the patient's side who are able and have the skill, the best first, and another before the patient."""
-    game = context.game
-    able = (c for c in context.world.characters.values() if c.able and c.sides_with(patient))
-    skills = {c.id: (value + game.penalty(c), c) for c in able if (value := game.value(c, skill)) is not None}
-    return [c for _skill, c in sorted(skills.values(), key=lambda pair: (-pair[0], pair[1].id == patient.id))]
+def skilled(context: RulesContext, skill: str) -> list[tuple[int, Character]]:
+    """Those who are able and have the skill, each with it as it stands."""
+    game, able = context.game, (c for c in context.world.characters.values() if c.able)
+    return [(value + game.penalty(c), c) for c in able if (value := game.value(c, skill)) is not None]
 
 
-def first_aiders(context: RulesContext, patient: Character) -> list[Character]:
-    """The allies who are at hand and free."""
-    at_hand = (c for c in allies(context, patient, context.game.aid_skill) if c.away == patient.away)
-    return [c for c in at_hand if not vitals.patient_of(context, c)]
+def allies(among: list[tuple[int, Character]], patient: Character) -> list[Character]:
+    """Those of the skilled who are on the patient's side, the best first, and of equals another before the patient."""
+    sides = {side for side in get_args(Side) if are_friends(side, patient.side)}
+    friends = [pair for pair in among if pair[1].id == patient.id or pair[1].side in sides]
+    return [c for _skill, c in sorted(friends, key=lambda pair: (-pair[0], pair[1].id == patient.id))]
+
+
+def free_for_aid(context: RulesContext) -> list[tuple[int, Character]]:
+    busy = {c.treatment.helper for c in context.world.characters.values() if c.treatment}
+    return [pair for pair in skilled(context, context.game.aid_skill) if pair[1].id not in busy]
+
+
+def at_hand(among: list[tuple[int, Character]], patient: Character) -> list[Character]:
+    return [c for c in allies(among, patient) if c.away == patient.away]
 
 
 def choose_wound(context: RulesContext, patient: Character, number: int | None) -> Wound:

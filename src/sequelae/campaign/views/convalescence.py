@@ -9,7 +9,7 @@ from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.journal.filters import Filter
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views.danger import risk_tone
+from sequelae.campaign.views.danger import is_secret, risk_tone
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import ConditionView
@@ -53,6 +53,7 @@ class Convalescence:
     """From 0 to 1: the share of the likely time that is behind them."""
     fit_at: int | None
     """The clock by which they have an even chance to be fit; None if there is no telling, or no such day."""
+    fit_in: int | None
     fit_text: str
     """Such as `Likely fit by day 23`, or what stands in the way."""
     kills: float
@@ -101,7 +102,7 @@ def better_care(context: RulesContext, patient: Character) -> Care | None:
         return None
     if care.level in game.doctored_levels and not aid.missing_skill(context, care, game.care_skill):
         return None
-    if (doctor := next(iter(aid.allies(context, patient, game.care_skill)), None)) is None:
+    if (doctor := next(iter(aid.allies(aid.skilled(context, game.care_skill), patient)), None)) is None:
         return None
     level = care.level if care.level in game.doctored_levels else game.doctored_levels[0]
     plan = Care(level=level, helper=doctor.id, options=care.options)
@@ -191,12 +192,13 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
     else:
         progress = (context.now - since) / (fit_at - since) if fit_at > context.now else 1.0
     need, advice = _advice(context, patient, fit_at, _kills(recoveries))
-    secret = unseen or bool(doctor and doctor.npc and not viewer.gm)
+    secret = is_secret(context, patient.care, viewer)
     return Convalescence(
         character=patient.id,
         name=patient.name,
         progress=progress,
         fit_at=fit_at,
+        fit_in=None if fit_at is None else fit_at - context.now,
         fit_text=fit_text,
         kills=_kills(recoveries),
         need=need,

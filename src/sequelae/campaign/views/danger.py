@@ -1,5 +1,6 @@
 """How near each character is to death, in a sentence. Nothing here is slow: what needs play is left `pending`."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from sequelae.campaign.access.viewer import Viewer
@@ -96,26 +97,34 @@ Dangers = dict[int, DangerView]
 """By character, the most urgent first."""
 
 
-def _best_medic(context: RulesContext, patient: Character) -> Medic | None:
+def is_secret(context: RulesContext, medic: Medic, viewer: Viewer) -> bool:
+    """Whether a figure that rests on their skill would give an NPC's away."""
+    helper = aid.helper_of(context, medic)
+    return not viewer.gm and medic.helper is not None and (helper is None or helper.npc)
+
+
+def best_medic(
+    context: RulesContext, patient: Character, free: list[tuple[int, Character]] | None = None
+) -> Medic | None:
+    """Whoever is treating them, or else the best ally at hand."""
     if treatment := patient.treatment:
         return Medic(helper=treatment.helper, options=treatment.options)
-    game, medics = context.game, [Medic(helper=helper.id) for helper in aid.first_aiders(context, patient)]
+    helpers = aid.at_hand(aid.free_for_aid(context) if free is None else free, patient)
+    game, medics = context.game, [Medic(helper=helper.id) for helper in helpers[:2]]
     wound = max(game.wounds(patient, "unstable"), key=game.urgency, default=None)
     if len(medics) > 1 and medics[0].helper == patient.id and game.odds and wound:
         # The patient is the most skilled, but may faint at the task.
-        own, other = (game.odds.death(context, patient, wound, medic) for medic in medics[:2])
+        own, other = (game.odds.death(context, patient, wound, medic) for medic in medics)
         return medics[bool(own and other and other.chance <= own.chance)]
     return next(iter(medics), None)
 
 
 def danger_in(
-    context: RulesContext, patient: Character, viewer: Viewer, medic: Medic | None = None, wound: int | None = None
+    context: RulesContext, patient: Character, viewer: Viewer, medic: Medic | None, wound: int | None = None
 ) -> DangerView:
-    """By default, with the aid under way or else the best helper."""
-    medic = medic or _best_medic(context, patient)
     helper, skill = aid.helper_of(context, medic) if medic else None, context.game.aid_skill
-    if medic and medic.helper and not viewer.gm and (helper is None or helper.npc):
-        medic = None  # The figure would give an NPC's skill away.
+    if medic and is_secret(context, medic, viewer):
+        medic = None
     untreated = danger.estimate(context, patient, None)
     treated = danger.estimate(context, patient, medic, wound) if medic else None
     terms = aid.skill_terms(context, medic, skill) if medic else []
@@ -142,11 +151,13 @@ def danger_in(
     )
 
 
-def dangers(views: Views) -> Dangers:
+def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
     """Of those whom the viewer owns, everyone who is in danger."""
     with views.now() as context:
-        owned = (c for c in context.world.on_table if views.viewer.owns(c))
-        found = [danger_in(context, c, views.viewer) for c in owned if danger.in_danger(context.game, c)]
+        owned = (c for c in context.world.on_table if views.viewer.owns(c) and (among is None or c.id in among))
+        patients = [c for c in owned if danger.in_danger(context.game, c)]
+        free = aid.free_for_aid(context) if patients else []
+        found = [danger_in(context, c, views.viewer, best_medic(context, c, free)) for c in patients]
     return {view.character: view for view in sorted(found, key=lambda view: view.rank, reverse=True)}
 
 
@@ -156,9 +167,10 @@ def danger_of(views: Views, ref: Ref, *, wait: bool = False) -> DangerView:
         patient = context.character(ref)
         if not views.viewer.owns(patient):
             raise Refused(_("You can only see the prognosis of your own characters."), field="name")
-        for estimate in danger_in(context, patient, views.viewer).pending if wait else ():
+        medic = best_medic(context, patient)
+        for estimate in danger_in(context, patient, views.viewer, medic).pending if wait else ():
             estimate.finished()
-        return danger_in(context, patient, views.viewer)
+        return danger_in(context, patient, views.viewer, medic)
 
 
 def roll_risk(views: Views, patient: Ref, moment: int) -> Mortality:

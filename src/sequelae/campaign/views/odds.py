@@ -1,11 +1,6 @@
-"""Exact odds, as the front ends show them. They change nothing, and a game need not have any.
-
-`prognosis(views, name)` is one character's outlook, and each of its wounds has a one-line `summary`. For a state that
-is not the file's, such as a preview, use `prognosis_in(scene, character)`.
-"""
+"""The exact odds of a hit and of each wound taken alone. They change nothing, and a game need not have any."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sequelae.campaign.access.viewer import GM, Viewer
@@ -13,9 +8,9 @@ from sequelae.campaign.actions import Hit
 from sequelae.campaign.journal.wording import options_text
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.convalescence import under
+from sequelae.campaign.views.danger import is_secret
 from sequelae.campaign.views.odds_wording import by_day_text, days_text, percent
 from sequelae.campaign.views.reading import Views
-from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import aid, wounds
@@ -37,21 +32,10 @@ class Peril:
     aided: float | None = None
     """Within an hour, with one attempt at aid. None if nobody can give it."""
     helper: str = ""
-    helper_id: int | None = None
-    under_way: bool = False
-    """The aid is that which is being given to the patient now."""
-
-    @property
-    def aid_label(self) -> str:
-        if self.under_way:
-            return _("with the aid under way")
-        return _("aided by {name}").format(name=self.helper) if self.helper else _("nobody can help")
 
     @property
     def summary(self) -> str:
-        form = _("death {next} at the next check, {unaided} within an hour unaided")
-        aided = "" if self.aided is None else f", {percent(self.aided)} {self.aid_label}"
-        return form.format(next=percent(self.next_check), unaided=percent(self.unaided)) + aided
+        return _("{risk} risk of death at its next check").format(risk=percent(self.next_check))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,18 +119,6 @@ class Prognosis:
     """Those not healed, by number."""
 
 
-Perils = dict[tuple[int, int], Peril]
-"""By character and wound number."""
-
-
-def triage(found: Perils, character: CharacterView, wound: WoundView) -> tuple[float, ...]:
-    """Higher is more urgent: death within the hour, then at the next check, then the gravest, then the soonest."""
-    peril = found.get((character.id, wound.number))
-    # Rounded, so that float noise does not order equals.
-    chances = (round(peril.unaided, 9), round(peril.next_check, 9)) if peril else (0, 0)
-    return *chances, wound.urgency, -(wound.next_in or 0)
-
-
 def require_odds(game: AnyGame) -> Odds:
     if game.odds is None:
         raise Refused(_("{game} has no odds to give.").format(game=game.title))
@@ -178,19 +150,6 @@ def _dressed(target: Character, wearing: tuple[int, bool] | None) -> Character:
     return replace(target, armour=[replace(p, worn=worn) if p.id == piece_id else p for p in target.armour])
 
 
-def perils(views: Views) -> Perils:
-    """Each unstable wound of those in play whom the viewer owns."""
-    with views.now() as context:
-        if (odds := context.game.odds) is None:
-            return {}
-        patients = [c for c in context.world.characters.values() if c.active and views.viewer.owns(c)]
-        return {
-            (patient.id, wound.number): _peril(context, odds, patient, wound)
-            for patient in patients
-            for wound in context.game.wounds(patient, "unstable")
-        }
-
-
 def prognosis(views: Views, ref: Ref) -> Prognosis:
     with views.now() as context:
         character = context.character(ref)
@@ -207,7 +166,7 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
         label = f"{wound_number(wound.number)} {game.location_label(wound.location)}, {severity}"
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
         if game.odds and not character.dead and wound.state == "unstable":
-            view = replace(view, peril=_peril(context, game.odds, character, wound))
+            view = replace(view, peril=_peril(context, game.odds, character, wound, viewer))
         elif game.odds and not character.dead:
             cares = tuple(_cares(context, game.odds, character, wound, viewer))
             view = replace(view, cares=cares, scars=wounds.scar_of(game, wound) is not None)
@@ -215,24 +174,23 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
     return Prognosis(character.name, character.dead, found)
 
 
-def _peril(context: RulesContext, odds: Odds, patient: Character, wound: Wound) -> Peril:
+def _peril(context: RulesContext, odds: Odds, patient: Character, wound: Wound, viewer: Viewer) -> Peril:
     peril = Peril(
         next_check=odds.death_next_check(context, patient, wound),
         unaided=odds.death_soon(context, patient, wound, None),
     )
     if treatment := patient.treatment:
-        peril = replace(peril, under_way=True)
-        with suppress(Refused):  # The helper is hidden from this viewer, and so is their skill.
-            peril = replace(peril, aided=odds.death_soon(context, patient, wound, treatment))
-        return peril
-    free = aid.first_aiders(context, patient)
+        if is_secret(context, treatment, viewer):
+            return peril
+        return replace(peril, aided=odds.death_soon(context, patient, wound, treatment))
+    free = aid.at_hand(aid.free_for_aid(context), patient)
     # The most skilled is the best, unless that is the patient, who may faint at the task.
     helpers = [c for c in free if c.id != patient.id][:1] + [c for c in free if c.id == patient.id]
     figures = [(odds.death_soon(context, patient, wound, Medic(helper=helper.id)), helper) for helper in helpers]
     if not figures:
         return peril
     aided, best = min(figures, key=lambda pair: pair[0])
-    return replace(peril, aided=aided, helper=best.name, helper_id=best.id)
+    return replace(peril, aided=aided, helper=best.name)
 
 
 def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> Care:
@@ -244,7 +202,7 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
     if level not in game.doctored_levels or not game.care_skill:
         return Care(level=level, options={key: value for key, value in care.options.items() if key != "skill"})
     if care.level not in game.doctored_levels:
-        if doctors := aid.allies(context, patient, game.care_skill):
+        if doctors := aid.allies(aid.skilled(context, game.care_skill), patient):
             plan.helper = doctors[0].id
         else:
             plan.options["skill"] = odds.stand_in_skill

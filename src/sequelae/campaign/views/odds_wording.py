@@ -70,10 +70,6 @@ def care_headings() -> list[str]:
     return [_("Care"), _("Heals"), _("Kills"), _("Average"), _("9 in 10 by"), _("Sequela")]
 
 
-def peril_caveat() -> str:
-    return _("Each figure is for that wound alone, and one attempt at aid.")
-
-
 def care_caveat() -> str:
     return _("Days from now. Average and sequela: if it heals.")
 

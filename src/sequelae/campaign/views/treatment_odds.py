@@ -1,12 +1,12 @@
 """What first aid or an operation would lead to, before it is chosen. Nothing here shows a die to come."""
 
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 
 from sequelae.campaign.actions import GiveAid, Operate
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import Convalescence, better_care, convalescence_in, under
-from sequelae.campaign.views.danger import DangerView, danger_in
+from sequelae.campaign.views.danger import DangerView, best_medic, danger_in
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
 from sequelae.rules import aid
@@ -62,7 +62,9 @@ def _operated(context: CampaignContext, action: Operate, roll: int) -> tuple[Cam
     patient = deepcopy(context.active(action.character))
     world = replace(context.world, characters=context.world.characters | {patient.id: patient})
     rolls: dict[str, list[int | None]] = {"surgery": [roll], "complication": [D100.sides], "unconscious": [D100.sides]}
-    supposed = replace(context, world=world, dice=Dice(0, Answers(rolls)), events=[])
+    loader = copy(context.loader)
+    loader.world = world
+    supposed = replace(context, world=world, loader=loader, dice=Dice(0, Answers(rolls)), events=[])
     action.apply(supposed)
     return supposed, patient
 
@@ -88,7 +90,7 @@ def surgery_odds(views: Views, action: Operate) -> SurgeryOdds:
                     doctor = aid.helper_of(supposed, patient.care)
                     after, care = found, joined(_(game.care_levels[patient.care.level]), doctor.name if doctor else "")
                 continue
-            danger = danger_in(operated, patient, views.viewer)
+            danger = danger_in(operated, patient, views.viewer, best_medic(operated, patient))
             dies = 1.0 if patient.dead else (danger.treated or danger.untreated).death
             botch += sum(chances)
             death += sum(chances) * (1.0 if dies is None else dies)

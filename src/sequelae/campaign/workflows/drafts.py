@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from sequelae.campaign.actions import Action, Batch, Downtime, GiveAid, SetCare
+from sequelae.campaign.actions import Action, Batch, Downtime, EndCondition, GiveAid, Release, SetCare
 from sequelae.campaign.campaign import Campaign, Outcome, Outdated
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.convalescence import suggested_care
-from sequelae.campaign.views.danger import DangerView, danger_of, roll_risk
+from sequelae.campaign.views.danger import roll_risk
 from sequelae.campaign.views.odds_wording import risk_text
 from sequelae.campaign.views.reading import TableView, Views
 from sequelae.campaign.views.sheets import CharacterView
@@ -38,13 +38,13 @@ class Crisis:
     patient: CharacterView
     can_be_aided: bool
     remedy: str
-    """What would end the exposure that they suffer; empty if there is none."""
+    """What would end the exposure that they suffer, or else the condition; empty if there is none."""
+    relief: Action | None
+    """The action that does so."""
     news: list[Entry]
     """What has happened to them, or is grave, since the last decision."""
     risk: Mortality
     """Of the very roll that time has stopped before."""
-    outlook: DangerView
-    """Their danger as a whole."""
 
     @property
     def risk_text(self) -> str:
@@ -92,10 +92,14 @@ class TimeDraft:
         if danger is None or (patient := self.table.character(danger.character)) is None:
             return None
         remedy = next((harm.remedy for harm in patient.ongoing if harm.is_exposure), "")
+        relief: Action | None = Release(patient.id) if remedy else None
+        if not relief and (worst := next((one for one in patient.conditions if one.next_loss_in == 1), None)):
+            relief = EndCondition(patient.id, worst.key or worst.label)
+            remedy = _("end the condition")
         unseen = self.outcome.entries[self._seen :]
         news = [entry for entry in unseen if entry.event.character == patient.id or entry.tone == "grave"]
-        risk, outlook = roll_risk(self.views, patient.id, danger.at), danger_of(self.views, patient.id)
-        return Crisis(danger, patient, needs_aid(patient), remedy, news, risk, outlook)
+        risk = roll_risk(self.views, patient.id, danger.at)
+        return Crisis(danger, patient, needs_aid(patient), remedy, relief, news, risk)
 
     def roll(self) -> None:
         """Go through the danger."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.danger import DangerView, dangers
-from sequelae.campaign.views.odds import Perils, triage
 from sequelae.campaign.views.reading import TableView, Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
@@ -37,10 +36,9 @@ def require_treatable(views: Views, patient: Ref, wound: int | None = None) -> N
             vitals.require_revivable(context, character)
 
 
-def wounds_by_urgency(odds: Perils, patient: CharacterView) -> list[WoundView]:
-    """Those that can be treated now."""
-    treatable = (wound for wound in patient.wounds if wound.treatable)
-    return sorted(treatable, key=lambda wound: triage(odds, patient, wound), reverse=True)
+def wounds_by_urgency(patient: CharacterView) -> list[WoundView]:
+    """Those that can be treated now: the gravest, then the oldest."""
+    return sorted((wound for wound in patient.wounds if wound.treatable), key=lambda wound: -wound.urgency)
 
 
 def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:
@@ -52,7 +50,7 @@ def next_patient(views: Views, selected: CharacterView | None = None) -> Charact
             require_treatable(views, selected.id)  # They are the one meant, so the GM hears why not.
     if not waiting:
         raise Refused(_("Nobody needs first aid."))
-    found = dangers(views)
+    found = dangers(views, [key for key, one in waiting.items() if not one.npc] or waiting)
 
     def urgency(character: CharacterView) -> tuple[object, ...]:
         gravest = max((wound.urgency for wound in character.wounds if wound.treatable), default=0)

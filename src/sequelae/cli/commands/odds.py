@@ -1,4 +1,4 @@
-"""Exact odds. These commands change nothing."""
+"""Odds. These commands change nothing."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -73,11 +73,12 @@ def _wound_lines(wound: "WoundPrognosis") -> list[Line]:
 
 @topic.command("prognosis", N_("Give the risk of death, and the odds of healing of each wound."), rolls=False)
 def prognosis(call: Call, name: Name) -> Reply:
-    from sequelae.campaign import care_caveat, danger_of, peril_caveat
+    from sequelae.campaign import care_caveat, convalescences, danger_of
     from sequelae.campaign import prognosis as prognosis_of
 
     found = prognosis_of(call.campaign.views, name)
     danger = danger_of(call.campaign.views, name, wait=True)
+    ahead = convalescences(call.campaign.views, [danger.character]).get(danger.character)
     figures = [] if found.dead else [danger.untreated, *filter(None, [danger.treated])]
     untreated, treated, *_rest = [*(figure.death for figure in figures), None, None]
     value = {
@@ -86,6 +87,7 @@ def prognosis(call: Call, name: Name) -> Reply:
         "death_treated": treated,
         "death_exact": all(figure.exact for figure in figures),
         "helper": (treated is not None and danger.helper) or None,
+        "fit_in_days": _days(ahead.fit_in) if ahead else None,
         "wounds": [_wound_json(wound) for wound in found.wounds],
     }
     threatened = [Line(danger.sentence, danger.tone)] if untreated or (danger.can_be_helped and not found.dead) else []
@@ -93,7 +95,8 @@ def prognosis(call: Call, name: Name) -> Reply:
         message = _("{name} is dead.") if found.dead else _("{name} has no wound to heal.")
         return Reply(value, [Line(message.format(name=found.name))])
     drawn = [Line(found.name, "heading"), *threatened]
+    if ahead and not danger.can_be_helped:
+        drawn.append(Line(f"{ahead.fit_text}. {ahead.risk_text}".strip(), ahead.tone))
     drawn += [*(line for wound in found.wounds for line in _wound_lines(wound)), Line()]
-    drawn += [Line(peril_caveat(), "faint")] * any(wound.peril for wound in found.wounds)
     drawn += [Line(care_caveat(), "faint")] * any(wound.cares for wound in found.wounds)
     return Reply(value, drawn)

@@ -18,7 +18,6 @@ from sequelae.campaign import (
     needs_aid,
     next_patient,
     percent,
-    perils,
     suggested_care,
     wounds_by_urgency,
 )
@@ -47,12 +46,12 @@ class AidForm(ActionForm):
         self, controller: Controller, patient: CharacterView, wound: int | None = None, draft: Draft | None = None
     ) -> None:
         super().__init__(controller, _("First aid"), _("Treat"), draft)
-        self._patient, self._wound, self._perils = patient, wound, perils(self.basis.views)
+        self._patient, self._wound = patient, wound
 
     def _wounds(self, patient: CharacterView) -> dict[int | None, str]:
         if patient.heart_fails_in is not None:
             return {None: _("the stopped heart")}
-        return {wound.number: wound_label(wound) for wound in wounds_by_urgency(self._perils, patient)}
+        return {wound.number: wound_label(wound) for wound in wounds_by_urgency(patient)}
 
     def _helpers(self) -> Helpers:
         danger = danger_of(self.basis.views, self._patient.id)

@@ -82,14 +82,14 @@ class Planner(Form[Outcome]):
             Column(_("Death")),
         )
         self.rows.steer_from_outside()
-        self.rows.styles.max_height = 10
+        self.rows.styles.max_height = 8
         self.rows.styles.margin = (1, 0, 0, 0)
 
     def controls(self) -> ComposeResult:
         yield TextControl("duration", _("For"), hint=_("21d, 3w, 1 month… or empty: until everyone is fit"))
         yield self.rows
         yield (in_full := self.rows.in_full())
-        in_full.styles.margin = 0
+        in_full.styles.margin, in_full.styles.height = 0, "auto"
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": _("Preview"), "tab": _("Set their care"), "escape": _("Discard")}
@@ -122,7 +122,7 @@ class Planner(Form[Outcome]):
             self._ahead = convalescences(views, [character.id for character in party if character.side != "foe"])
             self._forecast_of = views
         self.rows.show({character.id: self._row(character) for character in party})
-        found = dangers(views)
+        found = dangers(views, self._ahead)
         work_out(self, [found.get(character.id) for character in party[:_MOST_WARNINGS]], self.refresh_preview)
         drawn = _warnings(party, found, self._ahead)
         if any(one.need in ("aid", "release") for one in self._ahead.values()):

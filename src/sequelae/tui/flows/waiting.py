@@ -1,54 +1,54 @@
 """Letting time pass, and stopping for the GM before a player character could die."""
 
-from collections.abc import Sequence
-
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.widget import Widget
 
-from sequelae.campaign import CharacterView, Crisis, Entry, Outcome, Outdated, TableView, TimeDraft
-from sequelae.campaign.actions import Action, Advance, AdvanceToNext, NextRound, NextTurn, Release
+from sequelae.campaign import Crisis, Outcome, Outdated, TimeDraft, danger_of
+from sequelae.campaign.actions import Action, Advance, AdvanceToNext, EndCondition, NextRound, NextTurn
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.rules.dice import PlayerRollNeeded
-from sequelae.rules.events import Event
 from sequelae.tui.controller import Controller
-from sequelae.tui.danger import danger_text
+from sequelae.tui.danger import danger_text, work_out
 from sequelae.tui.flows import hazards, turns
 from sequelae.tui.flows.aid import AidForm
+from sequelae.tui.flows.timeline import steps, timeline
 from sequelae.tui.widgets.controls import TextControl
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Choice, tell
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
+from sequelae.tui.widgets.ink import Part, Words, lines, text
 
 ROLL, AID, RELEASE, STOP = "r", "f", "x", "s"
 _RECAP_FROM = 4
 _LONGEST_WAIT_IN_A_FIGHT = 60
-_MOST_TIMELINE_ENTRIES = 400
 _DANGER_ENTRIES = 4
 
 
-async def _ask(crisis: Crisis) -> str | None:
-    patient, danger, keys = crisis.patient, crisis.danger, {ROLL: _("Roll it")}
-    if crisis.can_be_aided:
-        keys[AID] = _("Give aid")
-    if crisis.remedy:
-        keys[RELEASE] = crisis.remedy.capitalize()
-    keys |= {STOP: _("Stop here"), "escape": _("Cancel")}
-    warning = lines(
-        text((f"▲ {patient.name}", "grave"), (f"  {patient.points}/{patient.max_points} · {patient.state}", "dim")),
-        f"{format_clock(danger.at)} · {danger.reason}",
-        "",
-        (f" {crisis.risk_text} ", "alarm"),
-        "",
-        danger_text(crisis.outlook, "\n"),
-    )
-    body = _stacked(Words(warning), *([Words(), Entries(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else []))
-    question = Choice(_("{name} could die").format(name=patient.name), body, keys)
-    return await question.add_class("-grave").ask()
+class _CrisisDialog(Choice):
+    def __init__(self, draft: TimeDraft, crisis: Crisis) -> None:
+        keys = {ROLL: _("Roll it")} | ({AID: _("Give aid")} if crisis.can_be_aided else {})
+        keys |= {RELEASE: crisis.remedy.capitalize()} if crisis.remedy else {}
+        self._draft, self._crisis, self._warning = draft, crisis, Words()
+        body = Vertical(self._warning, *([Words(), Entries(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else []))
+        body.styles.height = "auto"
+        title = _("{name} could die").format(name=crisis.patient.name)
+        super().__init__(title, body, keys | {STOP: _("Stop here"), "escape": _("Cancel")})
+        self.add_class("-grave")
+
+    def opened(self) -> None:
+        super().opened()
+        self._warn()
+
+    def _warn(self) -> None:
+        patient, danger = self._crisis.patient, self._crisis.danger
+        outlook, state = danger_of(self._draft.views, patient.id), f"{patient.points}/{patient.max_points}"
+        work_out(self, [outlook], self._warn)
+        who = text((f"▲ {patient.name}", "grave"), (f"  {state} · {patient.state}", "dim"))
+        when, risk = f"{format_clock(danger.at)} · {danger.reason}", text((f" {self._crisis.risk_text} ", "alarm"))
+        self._warning.show(lines(who, when, "", risk, "", danger_text(outlook, "\n")))
 
 
 async def decide(controller: Controller, draft: TimeDraft) -> str | None:
@@ -56,10 +56,10 @@ async def decide(controller: Controller, draft: TimeDraft) -> str | None:
     while await controller.answered(draft.preview, draft.answers):
         if (crisis := draft.crisis) is None:
             return STOP
-        if (choice := await _ask(crisis)) == ROLL:
+        if (choice := await _CrisisDialog(draft, crisis).ask()) == ROLL:
             draft.roll()
-        elif choice == RELEASE and draft.takes_actions:
-            draft.add(Release(crisis.patient.id))
+        elif choice == RELEASE and draft.takes_actions and crisis.relief:
+            draft.add(crisis.relief)
         elif choice == AID and draft.takes_actions:
             await AidForm(controller, crisis.patient, draft=draft).ask()
         else:
@@ -89,48 +89,13 @@ async def pass_time(controller: Controller, action: Action) -> None:
     crisis, outcome = draft.crisis, draft.outcome
     if crisis and choice == AID:
         await AidForm(controller, crisis.patient).ask()
+    elif crisis and choice == RELEASE and isinstance(crisis.relief, EndCondition):
+        await controller.perform(crisis.relief)
     elif crisis and choice == RELEASE:
         controller.select(crisis.patient.id)
         await hazards.release(controller, crisis.patient)
-    elif outcome.elapsed > controller.game.tables.round_seconds and sum(map(_notable, outcome.entries)) > _RECAP_FROM:
+    elif outcome.elapsed > controller.game.tables.round_seconds and len(steps(outcome)) > _RECAP_FROM:
         await tell(_("What happened"), timeline(before, outcome))
-
-
-def _result(before: CharacterView | None, after: CharacterView, events: Sequence[Event]) -> Part:
-    held = {sequela.number for sequela in before.sequelae} if before else set()
-    new = [f", ‡ {sequela.label}" for sequela in after.sequelae if sequela.number not in held]
-    points = f" {after.points}/{after.max_points} "
-    losses = (event for event in events if event.character == after.id and event.kind in ("hit", "loss"))
-    if (lowest := min((event["after"] for event in losses), default=after.points)) < after.points:
-        new.append(", " + _("down to {points} on the way").format(points=f"{lowest}/{after.max_points}"))
-    return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"))
-
-
-def _notable(entry: Entry) -> bool:
-    event = entry.event
-    return event.kind != "waited" and (event.kind != "recovered" or event["points"] == event["maximum"])
-
-
-def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
-    """How time leaves those whom it touches, player characters first, then each step."""
-    time, clock = format_duration(outcome.elapsed, units=2), format_clock(outcome.clock)
-    span = _("{time}, until {clock}").format(time=time, clock=clock)
-    summary: list[Part] = [(notice, "grave")] if notice else []
-    summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if outcome.danger else "", "bad")))
-    touched = {event.character for event in outcome.events}
-    touched |= {c.id for c in outcome.table.characters if not c.npc and c.active and c.points < c.max_points}
-    characters = sorted((c for c in outcome.table.characters if c.id in touched), key=lambda c: (c.npc, c.active))
-    summary += [_result(before.character(character.id), character, outcome.events) for character in characters]
-    entries = [entry for entry in outcome.entries if _notable(entry)]
-    if (left_out := len(entries) - _MOST_TIMELINE_ENTRIES) > 0:
-        summary.append((_("The first {count} entries are left out here.").format(count=left_out), "dim"))
-    return _stacked(Words(lines(*summary)), Heading(_("Timeline")), Entries(entries[-_MOST_TIMELINE_ENTRIES:]))
-
-
-def _stacked(*widgets: Widget) -> Vertical:
-    stack = Vertical(*widgets)
-    stack.styles.height = "auto"
-    return stack
 
 
 class WaitForm(Form[tuple[Action, int]]):

@@ -106,7 +106,9 @@ class _Ladder:
         return [(gravity, 1 - worsen), (min(DEADLY, gravity + 1), worsen)]
 
 
-def _ladder(tables: Tables) -> _Ladder:
+@lru_cache(maxsize=8)
+def _ladder(game: AnyGame) -> _Ladder:
+    tables: Tables = game.tables
     rows = [tables.row(gravity) for gravity in range(1, DEADLY)]
     return _Ladder(
         worsen=(0, *(row.worsen / 100 for row in rows), 0),
@@ -156,7 +158,7 @@ def _death_soon(context: RulesContext, patient: Character, wound: Critical, medi
     due_in = (wound.due_at or 0) - context.now
     left = due_in if wound.paused_with is None else wound.paused_with
     if medic is None:
-        return _death_by(_ladder(tables), (((left, gravity, wound.delay), 1.0),), 0.0, HORIZON)
+        return _death_by(_ladder(context.game), (((left, gravity, wound.delay), 1.0),), 0.0, HORIZON)
     present = patient.treatment
     ends_in = present.ends_at - context.now if present else 0
     if not present or present.wound != wound.number:
@@ -173,7 +175,7 @@ def _death_soon(context: RulesContext, patient: Character, wound: Critical, medi
     checks.append(((ends_in, gravity, wound.delay), carries_on * aid.failure))
     checks.append(((ends_in, gravity + 1, 0), carries_on * aid.special_failure))
     saved = carries_on * (aid.success + aid.special_success)
-    return _death_by(_ladder(tables), tuple(checks), saved, max(HORIZON, ends_in))
+    return _death_by(_ladder(context.game), tuple(checks), saved, max(HORIZON, ends_in))
 
 
 def _survives_untreated(ladder: _Ladder) -> list[float]:
@@ -188,7 +190,7 @@ def _survives_untreated(ladder: _Ladder) -> list[float]:
 
 def _survives_treated(context: RulesContext, patient: Character, wound: Critical, medic: Medic) -> float:
     """Attempt after attempt, worked back from the highest gravity. Who treats their own wound may faint, for good."""
-    tables, ladder = tables_of(context), _ladder(tables_of(context))
+    tables, ladder = tables_of(context), _ladder(context.game)
     untreated, supposed = _survives_untreated(ladder), replace(wound)
     context, patient = supposing(context, patient, wound=supposed)
     rerolled = [0.0] * (DEADLY + 2)
@@ -200,9 +202,9 @@ def _survives_treated(context: RulesContext, patient: Character, wound: Critical
     def attempt(gravity: int, first: int, delay: int, seconds: int) -> tuple[float, float]:
         """The chance of surviving by leaving this gravity, and that of a failure whose check does not worsen it."""
         goes_on, worsen = (1 - faints) ** len(range(first, seconds, delay)), ladder.worsen[gravity]
-        leaving = aid.failure * worsen * rerolled[gravity + 1] + aid.special_failure * checked(gravity + 1)
-        saved = goes_on * (aid.success + aid.special_success + leaving) + (1 - goes_on) * untreated[gravity]
-        return saved, goes_on * aid.failure * (1 - worsen)
+        leaving = fails * worsen * rerolled[gravity + 1] + botches * checked(gravity + 1)
+        saved = goes_on * (succeeds + leaving) + (1 - goes_on) * untreated[gravity]
+        return saved, goes_on * fails * (1 - worsen)
 
     def after_check(gravity: int, delays: list[int]) -> float:
         """With one of these delays, drawn anew each time that the check leaves the gravity as it is."""
@@ -215,8 +217,9 @@ def _survives_treated(context: RulesContext, patient: Character, wound: Critical
     for gravity in range(DEADLY - 1, wound.gravity - 1, -1):
         supposed.gravity = gravity
         aid = results(tables.chance(total(treatment.aid_terms(context, supposed, medic))))
+        succeeds, fails, botches = map(float, (aid.success + aid.special_success, aid.failure, aid.special_failure))
         faints = tables.row(gravity).unconscious / 100 if medic.helper == patient.id else 0
-        delays = [face * ladder.delay[gravity] for face in range(1, D6.sides + 1)]
+        delays = [face * ladder.delay[gravity] for face in range(1, D6.sides + 1 if faints else 2)]  # Or none matters.
         kept = [delays] if ladder.always_roll_delay else [[delay] for delay in delays]
         rerolled[gravity] = sum(after_check(gravity, some) for some in kept) / len(kept)
     seconds = patient.treatment.ends_at - context.now if patient.treatment else treatment.aid_seconds(tables, wound)
@@ -231,7 +234,7 @@ class SiliciumOdds(Odds):
         return _hit(game, target, blow)
 
     def death_next_check(self, context: RulesContext, patient: Character, wound: Critical) -> float:
-        return _death_by(_ladder(tables_of(context)), (((0, wound.gravity, wound.delay), 1.0),), 0.0, 0)
+        return _death_by(_ladder(context.game), (((0, wound.gravity, wound.delay), 1.0),), 0.0, 0)
 
     def death_soon(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
         return _death_soon(context, patient, wound, medic)
@@ -239,7 +242,7 @@ class SiliciumOdds(Odds):
     def death(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> Death:
         if medic:
             return Death(max(0.0, 1 - _survives_treated(context, patient, wound, medic)), None)
-        survives = _survives_untreated(_ladder(tables_of(context)))[wound.gravity]
+        survives = _survives_untreated(_ladder(context.game))[wound.gravity]
         return Death(1 - survives, (wound.due_at or 0) - context.now if survives < 1 else None)
 
     def recovery(self, context: RulesContext, patient: Character, wound: Critical) -> Recovery:

@@ -191,7 +191,7 @@ class CaseDetail(Vertical):
 
     def _lines(self, case: Case) -> Iterator[Part]:
         character, game = case.character, self._controller.game
-        danger = None if has_card(character) else dangers(self._controller.views).get(character.id)
+        danger = None if has_card(character) else dangers(self._controller.views, [character.id]).get(character.id)
         work_out(self, [danger], self.on_resize)
         yield from [danger_text(danger)] if danger else []
         if case.wound:

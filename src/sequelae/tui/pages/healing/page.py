@@ -95,9 +95,9 @@ class HealingPage(Page):
 
     def _draw(self, cursor: Key | None) -> None:
         """The cursor is always on one of the selected character's rows: that one, or else their first."""
-        controller, found = self.controller, dangers(self.controller.views)
-        characters = self._characters()
+        controller, characters = self.controller, self._characters()
         patients = [character.id for character in characters if has_card(character)]
+        found = dangers(controller.views, patients)
         ahead = controller.remembered(("ward", *patients), lambda: convalescences(controller.views, patients))
         characters = in_order(characters, found, ahead)
         self._cases = {case.key: case for character in characters for case in cases_of(character)}
@@ -107,7 +107,7 @@ class HealingPage(Page):
             for c in characters
         ]
         self.rows.show(cards, cursor if cursor in theirs else next(iter(theirs), None))
-        work_out(self, map(found.get, patients), lambda: self.refit() if self.display else None)
+        work_out(self, found.values(), lambda: self.refit() if self.display else None)
         notice = "" if self.case else nobody_here()
         if self.case and self._narrowed:
             notice = _("Only {name}: {key} shows everyone.").format(name=self.case.character.name, key=NARROW.key)

@@ -1,0 +1,129 @@
+"""The road back, and what each treatment would lead to."""
+
+import pytest
+
+from sequelae import i18n
+from sequelae.campaign import (
+    CareDraft,
+    TimeDraft,
+    actions,
+    aid_odds,
+    condition_history,
+    convalescences,
+    doctors,
+    risk_working,
+    surgery_odds,
+)
+from sequelae.errors import Refused
+from sequelae.rules.clock import DAY
+from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.tui.flows.timeline import steps
+from tests.odds.test_danger import add
+
+PERIOD = 5 * DAY * 95 // 100
+"""Endurance 3 in normal care."""
+
+
+def play(campaign, action, *rolls):
+    return campaign.perform(action, Answers(parse_rolls(rolls)))
+
+
+def ahead(campaign):
+    return convalescences(campaign.views, [1])[1]
+
+
+@pytest.fixture
+def ward(silicium):
+    """Ana's wound is stable, Ben is a poor doctor and Okoro one who cannot fail."""
+    add(silicium, "Ana")
+    add(silicium, "Ben", medicine=30)
+    add(silicium, "Okoro", medicine=150, first_aid=75, npc=True, side="ally")
+    play(silicium, actions.EnterWound("Ana", "trunk", "piercing", {"gravity": 4}, "stable"))
+    return silicium
+
+
+def test_the_best_ally_is_the_doctor_and_a_poor_one_is_said_to_kill(ward):
+    assert (ahead(ward).need, ahead(ward).advice, ahead(ward).fit_at) == ("care", "ask Okoro for care", None)
+    table = ward.views.table()
+    assert doctors(ward.game, table, table.characters[0]).best == 3
+    assert [(plan.level, plan.by) for plan in CareDraft(ward).plans.values()] == [("normal", 3)]
+    play(ward, actions.SetCare("Ana", "normal", "Ben"))
+    assert ahead(ward).risk_text.startswith("This plan is likely to kill Ana")
+    assert ahead(ward).wounds[1].working == [
+        "Healing roll: skill 30 - wound 20 = 10",
+        "Takes 4 d 18 h: 5 d (normal care), less 5 % for Endurance 3",
+    ]
+
+
+def test_a_doctor_who_has_lost_the_skill_is_replaced(ward):
+    play(ward, actions.SetCare("Ana", "normal", "Ben"))
+    play(ward, actions.EditCharacter("Ben", {"medicine": ""}))
+    assert [plan.by for plan in CareDraft(ward).plans.values()] == [3]
+
+
+def test_the_likely_day_comes_true_and_care_then_ends(ward):
+    play(ward, actions.SetCare("Ana", "normal", "Okoro"))
+    play(ward, actions.SetCare("Ben", "normal", "Okoro"))
+    play(ward, actions.Advance(f"{PERIOD}s"))
+    assert (ahead(ward).fit_at, ahead(ward).progress, ahead(ward).kills) == (4 * PERIOD, 0.25, 0)
+    assert convalescences(ward.views.for_players(), [1])[1].wounds[1].chance is None
+    assert play(ward, actions.Downtime()).clock == 4 * PERIOD
+    assert [c.care.level for c in ward.views.table().characters] == ["none", "normal", "none"]
+
+
+def test_first_aid_shows_its_chance_time_and_risk_and_then_how_the_risk_fell(ward):
+    play(ward, actions.EnterWound("Ben", "trunk", "piercing", {"gravity": 4}))
+    odds = aid_odds(ward.views, actions.GiveAid("Ben", "Okoro"))
+    assert (odds.chance, odds.seconds, odds.complication) == (0.55, 240, "35 % for its gravity")
+    play(ward, actions.GiveAid("Ben", "Okoro", wait=True), "aid=10")
+    assert risk_working(ward.views, "Ben", 1) == "35 % for its gravity, -10 for a special success at first aid = 25 %"
+
+
+def test_surgery_counts_a_botch_that_is_treated(ward):
+    play(ward, actions.AddSequela("Ben", "facial-scar", "head"))
+    before = ward.version()
+    odds = surgery_odds(ward.views, actions.Operate("Ben", 1, None, {"gravity": 4, "skill": 65}))
+    assert (odds.chance, round(odds.botch, 9), odds.after.fit_at, odds.care) == (
+        0.45,
+        0.06,
+        4 * PERIOD,
+        "normal care · Okoro",
+    )
+    assert (odds.death, ward.version()) == (pytest.approx(0.06 * 0.296611, abs=1e-6), before)
+
+
+def test_downtime_folds_the_nights_and_leaves_out_beaten_foes(ward):
+    add(ward, "Foe", npc=True)
+    play(ward, actions.EnterWound("Foe", "trunk", "piercing", {"gravity": 8}))
+    play(ward, actions.CorrectCharacter("Ben", {"points": 2}, "a brawl"))
+    told = [entry.text for entry in steps(ward.preview(actions.Downtime("6d")))]
+    assert told == ["Ben regains 5 points over 5 nights (7/7)"]
+
+
+def test_until_fit_does_not_wait_for_hunger_which_stops_a_wait_before_it_kills(fer):
+    add(fer, "Ana", points=20)
+    play(fer, actions.AddCondition("Ana", "starving"))
+    with pytest.raises(Refused, match="Time alone will not end this for Ana: starving"):
+        fer.preview(actions.Downtime())
+    play(fer, actions.EnterWound("Ana", "trunk", "slashing", {"grade": "light"}, "stable"))
+    assert play(fer, actions.Downtime()).clock == 5 * DAY
+    story = condition_history(fer.views, 1, fer.views.character("Ana").conditions[0])
+    assert [entry.event.kind for entry in story] == ["condition", *["condition-loss"] * 5]
+    draft = TimeDraft(fer, actions.Downtime("1 month"))
+    assert (draft.preview().clock, draft.crisis.risk.death) == (7 * DAY - 1, 1)
+    draft.add(draft.crisis.relief)
+    assert (draft.preview().clock, draft.table.characters[0].points) == (35 * DAY, 20)
+
+
+@pytest.mark.parametrize("game", ["silicium", "fer"])
+def test_every_preset_can_be_given_to_the_barest_sheet_and_is_ours_but_for_printed_hunger(request, game):
+    campaign = request.getfixturevalue(game)
+    add(campaign, "Ana")
+    presets = campaign.game.tables.condition_presets
+    with i18n.speaking("fr"):
+        outcome = campaign.preview(actions.Batch([actions.AddCondition("Ana", key) for key in presets]))
+    printed = {event["condition"] for event in outcome.events if event.origin == "printed"}
+    assert (len(outcome.table.characters[0].conditions), printed) == (
+        len(presets),
+        {"underfed", "starving"} if game == "fer" else set(),
+    )
