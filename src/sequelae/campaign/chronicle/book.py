@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import groupby
 
 from sequelae.campaign.actions.sessions import no_such_session
@@ -19,7 +18,6 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.store.journal import Selection
-from sequelae.store.loading import Listed
 
 
 class Chronicle:
@@ -31,13 +29,14 @@ class Chronicle:
         self.clock, self.calendar = self._sources.clock, self._sources.calendar
         self.with_secrets = views.viewer.gm
 
-    def contents(self) -> list[Heading]:
-        """The time before the first game session, then each game session. It reads nothing of the journal."""
-        numbers = (0, *self._sources.sessions)
+    def contents(self, most: int | None = None) -> list[Heading]:
+        """The time before the first game session, then each one; or the last of these. It reads no journal."""
+        count = 1 + (self._sources.last_session.number if self._sources.last_session else 0)
+        numbers = range(count)[-(most or count) :]
         return [chapters.heading(self._sources, number, downtime=not number) for number in numbers]
 
     def heading(self, number: int, *, downtime: bool = False) -> Heading:
-        session = self._sources.sessions.get(number)
+        session = self._sources.session(number)
         if session is None and not (downtime and number == 0):
             raise no_such_session(number)
         if downtime and session and session.ended_at is None:
@@ -64,14 +63,11 @@ class Chronicle:
         for heading in self.contents():
             yield from self.with_downtime(heading.number)
 
-    @cached_property
-    def _everyone(self) -> dict[int, Listed]:
-        return {one.id: one for one in self._views.everyone()}
-
-    def characters(self) -> list[Actor]:
-        """Those who have a life to tell: the party, then the NPCs who are not numbered copies."""
-        named = (one for one in self._everyone.values() if not one.series and (self.with_secrets or not one.hidden))
-        return sorted((Actor(one.id, one.name, one.npc) for one in named), key=lambda actor: (actor.npc, actor.id))
+    def characters(self, most_npcs: int | None = None) -> list[Actor]:
+        """Those who have a life to tell: the party, then the NPCs who are not numbered copies, or the last of them."""
+        named = self._views.named(npc=False, hidden=self.with_secrets)[::-1]
+        named += self._views.named(npc=True, hidden=self.with_secrets, limit=most_npcs)[::-1]
+        return [Actor(one.id, one.name, one.npc) for one in named]
 
     def sheet(self, character: int) -> CharacterView | None:
         return self._sources.sheet(character)
@@ -110,11 +106,12 @@ class Chronicle:
     def memorial(self) -> list[Epitaph]:
         """The party's dead, then the NPCs who are not numbered copies; each in the order in which they died."""
         deaths = {entry.event.character: entry for entry in self._views.told(Selection(kinds=["died"]))}
+        named = {one.id: one for npc in (False, True) for one in self._views.named(npc=npc, hidden=True)}
         found = []
         for character, death in deaths.items():
-            one = self._everyone.get(character or 0)
+            one = named.get(character or 0)
             # Players who saw someone die must not learn here that they live on in hiding.
-            if one and not one.series and (one.status == "dead" or (one.hidden and not self.with_secrets)):
+            if one and (one.status == "dead" or (one.hidden and not self.with_secrets)):
                 found.append(records.epitaph(self._sources, death))
         return sorted(found, key=lambda epitaph: epitaph.actor.npc)
 

@@ -67,7 +67,7 @@ def period_title(number: int, title: str = "", *, downtime: bool = False) -> str
 
 
 def heading(sources: Sources, number: int, *, downtime: bool) -> Heading:
-    session, following = sources.sessions.get(number), sources.sessions.get(number + 1)
+    session, following = sources.session(number), sources.session(number + 1)
     if downtime or session is None:
         start, end = (session.ended_at or 0) if session else 0, following.started_at if following else sources.clock
         days, title = prose.days(start, end, sources.calendar), period_title(number, downtime=True)

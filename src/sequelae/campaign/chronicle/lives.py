@@ -72,7 +72,7 @@ class Life:
 
 def _position(sources: Sources, recorded: Recorded) -> float:
     """A game session of four hours and a downtime of four weeks take the same room."""
-    session, following = sources.sessions.get(recorded.session), sources.sessions.get(recorded.session + 1)
+    session, following = sources.session(recorded.session), sources.session(recorded.session + 1)
     ended = sources.clock if session and session.ended_at is None else (session and session.ended_at) or 0
     if recorded.downtime or session is None:
         base, start, end = 0.5, ended, following.started_at if following else sources.clock
@@ -83,7 +83,7 @@ def _position(sources: Sources, recorded: Recorded) -> float:
 
 
 def _now(sources: Sources) -> float:
-    last = sources.sessions.get(max(sources.sessions, default=0))
+    last = sources.last_session
     return (last.number if last else 0) + (0.5 if last and last.ended_at is None else 1.0)
 
 

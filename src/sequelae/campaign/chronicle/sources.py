@@ -1,12 +1,12 @@
 """What a chronicle is written from. Each thing is read once, when it is first needed."""
 
-from functools import cached_property
-
 from sequelae.campaign.journal.wording import Entry, event_kinds, is_notable
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.rules.state import GameSession
+
+_SESSIONS_AT_ONCE = 50
 
 
 class Sources:
@@ -14,14 +14,20 @@ class Sources:
         self.views = views
         with views.now() as context:
             self.game, self.clock, self.title = context.game, context.now, context.world.title
+            self.last_session = context.world.sessions[-1] if context.world.sessions else None
         self.calendar = self.game.calendar
         self.kinds = dict(event_kinds(self.game))
+        self._sessions: dict[int, dict[int, GameSession]] = {}
         self._sheets: dict[int, CharacterView | None] = {}
         self._wounds: dict[int, dict[int, WoundView]] = {}
 
-    @cached_property
-    def sessions(self) -> dict[int, GameSession]:
-        return {session.number: session for session in sorted(self.views.sessions(), key=lambda one: one.number)}
+    def session(self, number: int) -> GameSession | None:
+        if not (self.last_session and 0 < number <= self.last_session.number):
+            return None
+        if (first := number - number % _SESSIONS_AT_ONCE) not in self._sessions:
+            found = self.views.sessions(first, first + _SESSIONS_AT_ONCE - 1)
+            self._sessions[first] = {session.number: session for session in found}
+        return self._sessions[first].get(number)
 
     def sheet(self, character: int) -> CharacterView | None:
         """None for someone whom the reader cannot see today."""

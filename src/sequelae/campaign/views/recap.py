@@ -91,7 +91,7 @@ def _end_of(context: CampaignContext, number: int, *, downtime: bool) -> RulesCo
 def party_recap(views: Views) -> Recap:
     """The party as it is now, the last game session, and what has happened since."""
     chronicle = Chronicle(views)
-    chapters = chronicle.with_downtime(chronicle.contents()[-1].number)
+    chapters = chronicle.with_downtime(chronicle.contents(1)[0].number)
     with views.now() as context:
         return _recap(context, _("The party today"), context, chapters)
 

@@ -1,26 +1,32 @@
-"""A recap, for the clipboard or a file."""
+"""A recap: read on screen, then copied or saved."""
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
+from rich.text import Text
 from textual.app import ComposeResult
 
-from sequelae.campaign import Recap, Views, character_recap, party_recap, period_recap, period_title
+from sequelae.campaign import Recap, Views, character_recap, left_out, party_recap, period_recap, period_title
 from sequelae.exchange.recap import WRITERS
+from sequelae.exchange.recap.document import document_of
 from sequelae.i18n import _
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import fold
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl
+from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.passages import opening_lines, passage_lines, wrapped
 from sequelae.tui.widgets.saving import owners_path, save_text
 
 Subject = tuple[str, Callable[[Views], Recap]]
 """Its name, and how to get its recap."""
-_CLIPBOARD = "clipboard"
+_AROUND_THE_TEXT = 6
 
 
 def _subjects(controller: Controller) -> list[Subject]:
@@ -37,66 +43,102 @@ def _subjects(controller: Controller) -> list[Subject]:
     return [(_("The party today"), party_recap), *people[:1], *periods[::-1], *people[1:]]
 
 
-class RecapForm(Form[str]):
-    """Its answer is a line that says where the recap went."""
+class RecapForm(Form[tuple[Recap, str]]):
+    """Its answer is the recap, and a warning of what it leaves out."""
 
     WIDTH = 74
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(_("Recap"), _("Make it"))
+        super().__init__(_("Recap"), _("Read it"))
         self.controller, self._subjects = controller, _subjects(controller)
-        self._file = TextControl("file", _("File"))
-        self._file.display = False
-        self._suggested = ""
 
     def controls(self) -> ComposeResult:
         yield ChoiceControl(
             "subject", _("Recap of"), {index: name for index, (name, _how) in enumerate(self._subjects)}
         )
-        outputs = {_CLIPBOARD: _("Markdown, to the clipboard")}
-        if current_app().may("owner"):
-            outputs |= {"html": _("HTML page, to a file"), "md": _("Markdown, to a file")}
-        yield ChoiceControl("output", _("Format"), outputs)
         if self.controller.views.viewer.gm:
             yield FlagControl("secrets", _("With secrets"))
-        yield self._file
-
-    @property
-    def _with_secrets(self) -> bool:
-        return bool(self.values().get("secrets"))
-
-    def changed(self, key: str) -> None:
-        self._file.display = self["output"] != _CLIPBOARD
-        if key != "file" and self["file"] == self._suggested:
-            words = [self.controller.table.title, self._subjects[self["subject"]][0], _("secret") * self._with_secrets]
-            stem = "-".join(re.findall(r"\w+", fold(" ".join(words))))[:80]
-            self._suggested = f"{stem}.{self['output']}"
-            self._file.set(self._suggested)
-
-    def preview(self) -> Part:
-        reader: Part = (_("For the players: nothing secret is in it."), "good")
-        if self._with_secrets:
-            reader = (_("The GM's copy: it holds secrets."), "bad")
-        if self["output"] == _CLIPBOARD:
-            return lines(reader, (_("Your terminal does the copying, over SSH too, if it allows OSC 52."), "dim"))
-        return lines(reader, (str(owners_path(self["file"])), "dim"))
 
     def edits(self) -> dict[str, object]:
         """A choice of recap is not work to be saved, so Esc leaves at once."""
         return {}
 
-    async def submit(self) -> str | None:
-        views = self.controller.views if self._with_secrets else self.controller.views.for_players()
-        recap_of, output = self._subjects[self["subject"]][1], self["output"]
-        write = WRITERS["md" if output == _CLIPBOARD else output]
-        text = await asyncio.to_thread(lambda: write(recap_of(views)))
-        if output == _CLIPBOARD:
-            current_app().copy_to_clipboard(text)
-            return _("The recap has been sent to your terminal's clipboard.")
-        path = await save_text(self.heading, self["file"], text, self.controller.campaign.path)
-        return _("The recap is in {path}").format(path=path) if path else None
+    async def submit(self) -> tuple[Recap, str]:
+        views, recap_of = self.controller.views, self._subjects[self["subject"]][1]
+        if self.values().get("secrets") or not views.viewer.gm:
+            return await asyncio.to_thread(recap_of, views), ""
+        return await asyncio.to_thread(lambda: (recap_of(views.for_players()), left_out(recap_of(views))))
+
+
+def _recap_lines(recap: Recap, width: int) -> Iterator[Text]:
+    document = document_of(recap)
+    for chapter in recap.chapters:
+        yield from (*wrapped((chapter.title, "strong"), width), *opening_lines(chapter, width), Text())
+        for passage in chapter.passages:
+            yield from (*passage_lines(passage, width), Text())
+    yield from wrapped((document.state_title, "strong"), width)
+    for card in document.cards:
+        facts = text(
+            (card.sheet.name, "accent"), " · ", (card.state, card.sheet.tone), *(f" · {one}" for one in card.facts)
+        )
+        yield from wrapped(facts, width)
+        for mark in (mark for marks in card.groups.values() for mark in marks):
+            yield from wrapped(f"{mark.sign} {mark.title}", width, "  ")
+            for detail in filter(None, (*mark.details, mark.outlook)):
+                yield from wrapped((detail, "dim"), width, "    ")
+        yield from wrapped((card.secret, "bad"), width, "  ") if card.secret else ()
+    if document.others:
+        others = ", ".join(f"{name} ({state})" for name, state in document.others)
+        yield from (Text(), *wrapped(_("{label}: {value}").format(label=document.words["others"], value=others), width))
+    yield from wrapped((document.footnote, "aside"), width) if document.footnote else ()
+
+
+class SaveForm(Form[Path]):
+    WIDTH = 74
+
+    def __init__(self, controller: Controller, recap: Recap) -> None:
+        super().__init__(_("Recap"), _("Save"))
+        self.controller, self._recap = controller, recap
+        words = [recap.campaign, recap.title, _("secret") * recap.with_secrets]
+        self._stem = "-".join(re.findall(r"\w+", fold(" ".join(words))))[:80]
+        self._file = TextControl("file", _("File"), f"{self._stem}.html")
+
+    def controls(self) -> ComposeResult:
+        yield ChoiceControl("format", _("Format"), {"html": _("HTML page, to a file"), "md": _("Markdown, to a file")})
+        yield self._file
+
+    def changed(self, key: str) -> None:
+        if key == "format" and self["file"] in (f"{self._stem}.{ending}" for ending in WRITERS):
+            self._file.set(f"{self._stem}.{self['format']}")
+
+    def preview(self) -> Part:
+        return (str(owners_path(self["file"])), "dim")
+
+    def edits(self) -> dict[str, object]:
+        return {}
+
+    async def submit(self) -> Path | None:
+        written = await asyncio.to_thread(WRITERS[self["format"]], self._recap)
+        return await save_text(self.heading, self["file"], written, self.controller.campaign.path)
+
+
+def _reading(recap: Recap, warning: str) -> Choice:
+    width = min(Choice.WIDTH, current_app().size.width) - _AROUND_THE_TEXT
+    reader: Part = (_("The GM's copy: it holds secrets."), "bad") if recap.with_secrets else (warning, "bad")
+    notice = [*wrapped(reader, width), Text()] if text(reader) else []
+    saving = {"s": _("Save to a file")} if current_app().may("owner") else {}
+    keys = {"enter": _("Copy as Markdown"), **saving, "escape": _("Close")}
+    return Choice(joined(_("Recap"), recap.title), lines(*notice, *_recap_lines(recap, width)), keys)
 
 
 async def make_recap(controller: Controller) -> None:
-    if message := await RecapForm(controller).ask():
-        controller.screen.say(message, "good")
+    if not (answer := await RecapForm(controller).ask()):
+        return
+    recap, warning = answer
+    while (key := await _reading(recap, warning).ask()) == "s":
+        if path := await SaveForm(controller, recap).ask():
+            controller.screen.say(_("The recap is in {path}").format(path=path), "good")
+            return
+    if key:
+        current_app().copy_to_clipboard(await asyncio.to_thread(WRITERS["md"], recap))
+        controller.screen.say(_("Your terminal was asked to copy the recap. If nothing pastes, it ignores OSC 52."))

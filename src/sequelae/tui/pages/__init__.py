@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sequelae.i18n import N_
 from sequelae.tui.page import Page
-from sequelae.tui.pages.archive.page import JournalPage
+from sequelae.tui.pages.archive.page import ArchivePage
 from sequelae.tui.pages.armour.page import ArmourPage
 from sequelae.tui.pages.healing.page import HealingPage
 from sequelae.tui.pages.rules.page import RulesPage
@@ -26,7 +26,7 @@ TABS = (
     Tab("sheet", "s", N_("Sheet"), SheetPage),
     Tab("armour", "A", N_("Armour"), ArmourPage),
     Tab("healing", "c", N_("Healing"), HealingPage),
-    Tab("journal", "j", N_("Archive"), JournalPage),
+    Tab("journal", "j", N_("Archive"), ArchivePage),
     Tab("rules", "H", N_("Rules"), RulesPage),
 )
 PAGES = [tab.page for tab in TABS]

@@ -7,8 +7,7 @@ from functools import cached_property
 from rich.cells import cell_len
 from rich.text import Text
 
-from sequelae.campaign import Entry
-from sequelae.i18n import _
+from sequelae.campaign import Entry, period_title
 from sequelae.rules.clock import day_number
 from sequelae.rules.state import GameSession
 from sequelae.rules.wording.phrases import joined
@@ -33,14 +32,9 @@ class Block:
 
 
 def period_of(entry: Entry, sessions: Mapping[int, GameSession]) -> str:
-    if not entry.session:
-        return _("Before the first game session")
-    if entry.downtime:
-        return _("Downtime after game session {number}").format(number=entry.session)
-    session = sessions.get(entry.session)
-    return joined(
-        _("Game session {number}").format(number=entry.session), *([session.title, session.date] if session else [])
-    )
+    session = None if entry.downtime else sessions.get(entry.session)
+    title = period_title(entry.session, session.title if session else "", downtime=entry.downtime or not entry.session)
+    return joined(title, session.date if session else "")
 
 
 def _grouped(entries: Sequence[Entry]) -> Iterator[Block]:

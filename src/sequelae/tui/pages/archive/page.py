@@ -1,324 +1,295 @@
-"""The Archive: the whole journal, its search and filters, and the way to game sessions, old sheets and stories."""
+"""The Archive: the campaign as a story and, a key away, its whole journal."""
 
-import asyncio
-from collections.abc import Callable
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import VerticalGroup
 from textual.widget import Widget
-from textual.widgets import Input
 
-from sequelae.campaign import EVERYTHING, Entry, Filter
-from sequelae.errors import Refused
+from sequelae.campaign import Entry
 from sequelae.i18n import N_, _
-from sequelae.rules.wording.phrases import joined, rolls_text, wound_name
-from sequelae.text import clean
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
-from sequelae.tui.pages.archive.blocks import period_of
 from sequelae.tui.pages.archive.cast import CastPicker
-from sequelae.tui.pages.archive.entry_list import EntryList
-from sequelae.tui.pages.archive.feed import Feed
-from sequelae.tui.pages.archive.narrowing import FilterForm, SearchBar, filter_text
+from sequelae.tui.pages.archive.ledger import Ledger
+from sequelae.tui.pages.archive.pane import Paragraph
 from sequelae.tui.pages.archive.past_sheet import PastSheet
-from sequelae.tui.pages.archive.sessions import browse_sessions
+from sequelae.tui.pages.archive.reader import Reader
+from sequelae.tui.pages.archive.sessions import browse_sessions, edit_session
 from sequelae.tui.pages.archive.story import tell_story
 from sequelae.tui.shell import Shell
-from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import key_name, tell
-from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines
-
-_PATIENCE_SECONDS = 2
-"""How long keys that were typed ahead wait for the results."""
+from sequelae.tui.widgets.dialogs import key_name
 
 
-def _nothing_matches() -> str:
-    return _("Nothing matches. Press {key} to see the whole journal.").format(key=key_name(WHOLE.key))
-
-
-class JournalPage(Page):
-    DEFAULT_CSS = "JournalPage #empty { padding: 1 2; }"
+class ArchivePage(Page):
     about = N_(
-        "All that has happened, the newest at the bottom, with the rolls, where each rule comes from and who did "
-        "it. ↶ marks an undone action, which counts for nothing. ↑, PgUp, Home and the wheel go back; End returns "
-        "to the newest entry, and the list then follows the game."
+        "The campaign as a story: its chapters, each character's life, the memorial and the records. ← and → change "
+        "list, and Enter goes into the text, where it opens a fight to its blows, or a wound to its story. ◆ marks "
+        "what players are not told. The whole journal has every roll, where each rule comes from and who did what; "
+        "there, ↶ marks an action that was undone or struck out, and End follows the game."
     )
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._version = controller.campaign.version()
-        self.only = EVERYTHING
-        """What is asked for. The list shows it once it has been read."""
-        self.list = EntryList(Feed(controller.views))
-        self._bar, self._filters, self._empty = SearchBar(self._end_typing), Heading(), Words(id="empty")
-        self._character_name = ""
-        self._reading: asyncio.Task[None] | None = None
+        self.reader = Reader(controller, lambda: key_name(EDIT.key))
+        self._ledger: Ledger | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._bar, self._filters, self._empty, self.list)
+        yield self.reader
+
+    @property
+    def ledger(self) -> Ledger | None:
+        """None while the story is in sight."""
+        return None if self.reader.display else self._ledger
 
     def first_focus(self) -> Widget:
-        return self.list
+        return self.ledger.list if self.ledger else self.reader.list
 
     @property
     def shows_journal(self) -> bool:  # type: ignore[override]
         """What an action did is told above the footer unless it comes into sight."""
-        return self.list.at_end and not self.filtered
-
-    @property
-    def filtered(self) -> bool:
-        return self.only != EVERYTHING
-
-    @property
-    def entry(self) -> Entry | None:
-        return self.list.current.entries[0] if self.list.current else None
-
-    def selection(self, browsed: int | None) -> int | None:
-        return self.entry.event.character if self.entry else None
+        return self.ledger is not None and self.ledger.list.at_end and not self.ledger.filtered
 
     def show(self) -> None:
-        if self._reading is None:
-            seen, self._version = self._version, self.controller.campaign.version()
-            if seen != self._version and self.only.search and self.controller.views.search_backlog():
-                self._narrow(self.only)
-            else:
-                self.list.show(reread=seen != self._version)
-        self._show_filters()
+        (self.ledger or self.reader).show()
 
-    def _show_filters(self) -> None:
-        self._show_heading()
-        self._empty.show(_nothing_matches())
-        self._empty.display = not self.list.feed.entries
+    @property
+    def _entry(self) -> Entry | None:
+        return self.ledger.entry if self.ledger else None
 
-    def _show_heading(self) -> None:
-        share = self.controller.views.search_backlog() if self._reading and self.only.search else 0
-        progress = _("indexing, {percent} %").format(percent=int(100 - 100 * share)) if share else _("searching…")
-        about = filter_text(self.controller.game, self.only, self._character_name)
-        note: tuple[str, Ink] = (progress, "bad") if self._reading else (self.list.whereabouts, "dim")
-        about = about or ("" if note[0] else _("Whole journal"))
-        self._filters.show((about, "accent"), "  " if about and note[0] else "", note)
+    @property
+    def _paragraph(self) -> Paragraph | None:
+        return self.reader.pane.current if not self.ledger and self.reader.in_pane else None
 
-    def on_unmount(self) -> None:
-        self._reading = None
+    def _reading(self, kind: str) -> int | None:
+        subject = None if self.ledger else self.reader.subject
+        return subject[1] if subject and subject[0] == kind else None
 
-    def on_entry_list_chosen(self) -> None:
-        if isinstance(self.screen, Shell):
-            self.screen.invoke("journal.entry")
+    def selection(self, browsed: int | None) -> int | None:
+        return self._entry.event.character if self._entry else self._reading("life")
 
-    def on_entry_list_unreadable(self, event: EntryList.Unreadable) -> None:
-        self.controller.screen.say(str(event.refusal), "grave")
-
-    def on_entry_list_moved(self) -> None:
-        self._show_heading()
+    def on_pane_moved(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.footer.update()
 
-    def _narrow(self, only: Filter) -> None:
-        """Read beside the screen, which stays alive. A newer question ends the reading of an older one."""
-        self.only, self._reading = only, asyncio.create_task(self._read(only))
-        self._show_filters()
+    def on_pane_chosen(self) -> None:
+        if isinstance(self.screen, Shell):
+            self.screen.invoke("journal.entry")
 
-    async def _read(self, only: Filter) -> None:
-        task = asyncio.current_task()
-        try:
-            self._version = self.controller.campaign.version()
-            feed = await asyncio.to_thread(Feed, self.controller.views, only, wanted=lambda: self._reading is task)
-        except Refused as refusal:
-            feed = None
-            self.controller.screen.say(str(refusal), "grave")
-        if self._reading is task:
-            self._reading = None
-            if feed:
-                self.list.open(feed)
+    on_entry_list_moved = on_pane_moved
+    on_entry_list_chosen = on_data_table_row_selected = on_pane_chosen
+
+    async def _open_ledger(self) -> Ledger:
+        """It is built when it is first asked for."""
+        with self.app.batch_update():
+            if self._ledger is None:
+                self._ledger = Ledger(self.controller, lambda: key_name(BACK.key))
+                await self.mount(self._ledger)
+            self.reader.display, self._ledger.display = False, True
+            self.screen.set_focus(self._ledger.list)
             self.controller.screen.redraw()
+        return self._ledger
 
-    async def _await_results(self) -> None:
-        if self._reading:
-            await asyncio.wait([self._reading], timeout=_PATIENCE_SECONDS)
+    async def in_ledger(self, act: Callable[[Ledger], Awaitable[None] | None]) -> None:
+        if waiting := act(await self._open_ledger()):
+            await waiting
 
-    async def _open(self, only: Filter) -> None:
-        self._narrow(only)
-        await self._await_results()
-
-    def _go_to(self, entry_id: int | None) -> None:
-        """Show an entry in the whole journal."""
+    async def _go_to(self, entry_id: int | None) -> None:
         if entry_id is not None:
-            self.only, self._reading, self._character_name = EVERYTHING, None, ""
-            self.list.go_to(Feed(self.controller.views, around=entry_id), entry_id)
-            self.controller.screen.redraw()
+            (await self._open_ledger()).go_to(entry_id)
 
-    def search(self) -> None:
-        self._bar.display = True
-        with self._bar.box.prevent(Input.Changed):
-            self._bar.box.value = self.only.search
-        self.screen.set_focus(self._bar.box)
+    async def show_in_journal(self) -> None:
+        passage = self._paragraph.passage if self._paragraph else None
+        entry = self._entry or (passage.entries[0] if passage and passage.entries else None)
+        await self._open_ledger()
+        await self._go_to(entry.id if entry else None)
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        if self._bar.display and clean(event.value) != self.only.search:
-            self._narrow(replace(self.only, search=clean(event.value)))
+    async def back(self) -> None:
+        if self.ledger and self.ledger.filtered:
+            await self.ledger.show_whole()
+            return
+        if self.ledger:
+            self.ledger.display, self.reader.display = False, True
+        self.screen.set_focus(self.reader.list)
+        self.controller.screen.redraw()
 
-    def on_descendant_blur(self) -> None:
-        if self.screen.focused is not self._bar.box:
-            self._bar.display = False
+    async def enter(self) -> None:
+        if self.ledger:
+            await self.ledger.open_entry()
+            return
+        await self.reader.settled()
+        if not self.reader.in_pane:
+            self.screen.set_focus(self.reader.pane)
+            self.reader.pane.reveal()
+        elif self.has_story:
+            await self.open_story()
+        elif (paragraph := self._paragraph) and paragraph.passage:
+            self.reader.fold(paragraph.passage)
+        elif paragraph and paragraph.character:
+            self.reader.go_to(("life", paragraph.character))
 
-    def _end_typing(self, key: str) -> None:
-        self.screen.set_focus(self.list)
-        self._bar.display = False
-        dropped = key == "escape" and self.only.search
-        current_app().key_queue.start(
-            partial(self._open, replace(self.only, search="")) if dropped else self._await_results
-        )
-
-    async def choose_filters(self) -> None:
-        if only := await FilterForm(self.controller.game, self.only).ask():
-            await self._open(only)
-
-    @property
-    def _likeliest(self) -> int | None:
-        """Where a list of characters opens."""
-        return self.controller.selected_id or self.controller.browsed_id
-
-    async def choose_character(self) -> None:
-        current = self.only.character or self._likeliest
-        if fate := await CastPicker(self.controller.views, _("Whose journal?"), current).ask():
-            self._character_name = fate.character.name
-            await self._open(replace(self.only, character=fate.character.id))
-
-    async def show_whole(self) -> None:
-        self._character_name = ""
-        await self._open(EVERYTHING)
-
-    def show_in_context(self) -> None:
-        self._go_to(self.entry.id if self.entry else None)
+    async def edit(self) -> None:
+        number = self._reading("chapter") or 0
+        for session in self.controller.views.sessions(number, number):
+            await edit_session(self.controller, session)
 
     async def open_sessions(self) -> None:
-        if answer := await browse_sessions(self.controller, self.entry.session if self.entry else None):
+        current = self._entry.session if self._entry else self._reading("chapter")
+        if answer := await browse_sessions(self.controller, current):
             key, session = answer
-            if key == "enter":
-                self._go_to(self.controller.views.session_start(session.number))
-            else:
+            if key != "enter":
                 await self.open_sheet(session.number)
+            elif self.ledger:
+                await self._go_to(self.controller.views.session_start(session.number))
+            else:
+                self.reader.go_to(("chapter", session.number))
 
-    async def open_sheet(self, session: int | None = None) -> None:
-        if fate := await CastPicker(self.controller.views, _("Whose sheet?"), self._likeliest).ask():
-            self._go_to(await PastSheet(self.controller, fate.character.id, session).ask())
+    async def open_sheet(self, session: int | None = None, character: int | None = None) -> None:
+        likeliest = self.controller.selected_id or self.controller.browsed_id
+        if character is None and (fate := await CastPicker(self.controller.views, _("Whose sheet?"), likeliest).ask()):
+            character = fate.character.id
+        if character is not None:
+            await self._go_to(await PastSheet(self.controller, character, session).ask())
 
     async def open_sheet_then(self) -> None:
-        entry = self._subject()
-        session = max(1, entry.session + entry.downtime)
-        if entry.event.character is None:
-            await self.open_sheet(session)
+        if self.ledger:
+            entry = self.ledger.chosen_entry()
+            await self.open_sheet(max(1, entry.session + entry.downtime), entry.event.character)
         else:
-            self._go_to(await PastSheet(self.controller, entry.event.character, session).ask())
+            await self.open_sheet(self._reading("chapter"), self._reading("life"))
+
+    @property
+    def _mark(self) -> tuple[int, int | None, int | None] | None:
+        """The character, the wound and the sequela under the cursor."""
+        if (entry := self._entry) and not entry.undone:
+            found = entry.event.character, entry.event.wound, entry.event.data.get("sequela")
+        elif paragraph := self._paragraph:
+            found = paragraph.character, paragraph.wound, paragraph.sequela
+        else:
+            return None
+        return (found[0], found[1], found[2]) if found[0] and any(found[1:]) else None
 
     @property
     def has_story(self) -> bool:
-        entry = self.entry
-        return entry is not None and not entry.undone and bool(entry.event.wound or entry.event.data.get("sequela"))
+        return self._mark is not None
 
     async def open_story(self) -> None:
-        event = self._subject().event
-        title = joined(event.name, wound_name(event, self.controller.game) if event.wound else _("Sequela"))
-        sequela = event.data.get("sequela")
-        self._go_to(
-            await tell_story(self.controller.views, title, event.character or 0, wound=event.wound, sequela=sequela)
-        )
-
-    def _subject(self) -> Entry:
-        if self.entry is None:
-            raise Refused(_nothing_matches())
-        return self.entry
-
-    async def open_entry(self) -> None:
-        entry = self._subject()
-        entries = self.list.current.entries if self.list.current else []
-        moment = datetime.fromisoformat(entry.recorded_at).astimezone().strftime("%Y-%m-%d %H:%M")
-        facts: list[Part] = ["", (_("By {author}, on {date}").format(author=entry.author, date=moment), "dim")]
-        if rolls := rolls_text((roll for each in entries for roll in each.event.rolls), self.controller.game):
-            facts.append((_("{label}: {value}").format(label=_("Dice"), value=rolls), "dim"))
-        if entry.undone:
-            facts.append((f"↶ {_('This action was undone, and counts for nothing.')}", "bad"))
-        content = VerticalGroup(Entries([replace(each, undone=False) for each in entries]), Words(lines(*facts)))
-        await tell(period_of(entry, self.list.feed.sessions), content)
+        if mark := self._mark:
+            character, wound, sequela = mark
+            await self._go_to(await tell_story(self.controller.views, character, wound=wound, sequela=sequela))
 
 
-_for_all: Callable[..., Command[JournalPage]] = partial(Command, who="player")
-WHOLE = _for_all(
+def _in_story(page: ArchivePage) -> bool:
+    return page.ledger is None
+
+
+_for_all: Callable[..., Command[ArchivePage]] = partial(Command, who="player")
+BACK = _for_all(
     "journal.whole",
     "escape",
-    N_("Whole journal"),
-    N_("End the search and the filter"),
-    JournalPage.show_whole,
+    N_("Back"),
+    N_("End the search and the filter; go back to the story, or to its list"),
+    ArchivePage.back,
     1,
-    when=lambda page: page.filtered,
+    when=lambda page: page.ledger is not None or page.reader.in_pane,
 )
-JournalPage.commands = (
-    _for_all("journal.search", "/", N_("Search"), N_("Search the journal"), JournalPage.search, 4),
+EDIT: Command[ArchivePage] = Command(
+    "journal.edit",
+    "e",
+    N_("Summary"),
+    N_("Write this game session's summary, or change its title, date or notes"),
+    ArchivePage.edit,
+    11,
+    when=lambda page: bool(page._reading("chapter")),
+)
+ArchivePage.commands = (
+    _for_all(
+        "journal.entry",
+        "enter",
+        N_("Open"),
+        N_("Go into the text, and open what is there; in the journal, show an entry's dice, author and real date"),
+        ArchivePage.enter,
+        2,
+    ),
+    _for_all(
+        "journal.next-list",
+        "right",
+        N_("Next list"),
+        N_("Go to the next list: chapters, lives, memorial and records"),
+        lambda page: page.reader.step(1),
+        2,
+        when=_in_story,
+    ),
+    _for_all(
+        "journal.previous-list",
+        "left",
+        N_("Previous list"),
+        N_("Go to the previous list"),
+        lambda page: page.reader.step(-1),
+        when=_in_story,
+    ),
+    _for_all(
+        "journal.context",
+        "J",
+        N_("Whole journal"),
+        N_("Open the whole journal, at what is under the cursor"),
+        ArchivePage.show_in_journal,
+        3,
+        when=lambda page: page.ledger is None or page.ledger.filtered,
+    ),
+    _for_all(
+        "journal.search", "/", N_("Search"), N_("Search the journal"), lambda page: page.in_ledger(Ledger.search), 4
+    ),
     _for_all(
         "journal.filter",
         "&",
         N_("Filter"),
         N_("Filter by kind of event, location, damage type or game session"),
-        JournalPage.choose_filters,
-        5,
+        lambda page: page.in_ledger(Ledger.choose_filters),
+        12,
     ),
     _for_all(
-        "journal.character", ".", N_("Character"), N_("Show one character's entries"), JournalPage.choose_character, 8
+        "journal.character",
+        ".",
+        N_("Character"),
+        N_("Show one character's entries"),
+        lambda page: page.in_ledger(partial(Ledger.choose_character, likeliest=page.controller.selected_id)),
+        14,
     ),
     _for_all(
         "journal.sessions",
         "g",
         N_("Sessions"),
         N_("List the game sessions, to go to one or to edit it"),
-        JournalPage.open_sessions,
-        6,
+        ArchivePage.open_sessions,
+        13,
     ),
     _for_all(
         "journal.sheets",
         "l",
         N_("Sheets"),
         N_("Read anyone's sheet, scars and past, the dead and the retired included"),
-        JournalPage.open_sheet,
-        7,
+        ArchivePage.open_sheet,
+        12,
     ),
     _for_all(
         "journal.then",
         "@",
         N_("Back then"),
-        N_("Read the sheet at the end of this entry's game session"),
-        JournalPage.open_sheet_then,
-        9,
+        N_("Read a sheet as it stood at the end of this game session"),
+        ArchivePage.open_sheet_then,
+        15,
     ),
     _for_all(
         "journal.story",
         "v",
         N_("Story"),
-        N_("Tell the story of this entry's wound or sequela"),
-        JournalPage.open_story,
+        N_("Tell the story of this wound or sequela"),
+        ArchivePage.open_story,
         3,
         when=lambda page: page.has_story,
     ),
-    _for_all(
-        "journal.entry",
-        "enter",
-        N_("Details"),
-        N_("Show this entry's dice, author and real date"),
-        JournalPage.open_entry,
-        10,
-    ),
-    _for_all(
-        "journal.context",
-        "J",
-        N_("In context"),
-        N_("Show this entry in the whole journal"),
-        JournalPage.show_in_context,
-        2,
-        when=lambda page: page.filtered,
-    ),
-    WHOLE,
+    EDIT,
+    BACK,
 )

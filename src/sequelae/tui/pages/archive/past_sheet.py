@@ -28,6 +28,7 @@ from sequelae.tui.widgets.ink import Heading, Part, Words, fitted, lines, points
 from sequelae.tui.widgets.rows import Column, Rows
 
 Mark = tuple[Literal["wound", "sequela"], int]
+_SIDE_BY_SIDE = 72
 
 
 @dataclass
@@ -101,6 +102,7 @@ class PastSheet(Dialog[int]):
     PastSheet #sheet Horizontal { height: auto; }
     PastSheet #body { width: 1fr; margin-right: 1; }
     PastSheet #values { width: 1fr; }
+    PastSheet.-stacked #sheet Horizontal { layout: vertical; }
     """
     SCOPED_CSS = False
 
@@ -161,7 +163,8 @@ class PastSheet(Dialog[int]):
         marks = _marks(character) if character else {}
         self._sheet.visible = character is not None
         if character:
-            game, width = self._controller.game, (min(self.WIDTH, self.app.size.width) - 8) // 2
+            self.set_class(stacked := self.app.size.width < _SIDE_BY_SIDE, "-stacked")
+            game, width = self._controller.game, (min(self.WIDTH, self.app.size.width) - 8) // (1 if stacked else 2)
             self._who.show(text((" · ", "dim")).join(map(text, _condition(game, character))))
             self._values.show(lines(*_numbers(game, character, width)))
             self._notes.show(lines(*_notes(character)))
@@ -178,10 +181,8 @@ class PastSheet(Dialog[int]):
     async def _tell_story(self) -> None:
         if (mark := self.rows.current) is None or (character := self.subject.selected) is None:
             return
-        name, where, *_rest = _marks(character)[mark]
-        title = joined(character.name, text(name).plain[2:], text(where).plain)
         try:
-            if entry_id := await tell_story(self._controller.views, title, character.id, **{mark[0]: mark[1]}):
+            if entry_id := await tell_story(self._controller.views, character.id, **{mark[0]: mark[1]}):
                 self.finish(entry_id)
         except Refused as refusal:
             self._heading.show((f"✗ {refusal}", "grave"))

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.widgets import DataTable
 
 from sequelae.campaign import Views
-from sequelae.campaign.actions import DATE, SESSION_NOTES, TITLE, EditSession
+from sequelae.campaign.actions import DATE, SESSION_NOTES, SUMMARY, TITLE, EditSession
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.state import GameSession
@@ -67,7 +67,8 @@ class SessionList(Dialog[tuple[str, GameSession]]):
             self._sessions = {one.number: one for one in self._views.sessions(number - REACH, number + REACH)}
         self._rows.show({key: _row(session) for key, session in self._sessions.items()}, number)
         if session := self._sessions.get(number):
-            self._notes.show(session.notes or (_("No notes.") if current_app().may("gm") else "", "dim"))
+            written = [text for text in (session.summary, session.notes) if text]
+            self._notes.show("\n\n".join(written) or (_("No notes.") if current_app().may("gm") else "", "dim"))
 
     def on_data_table_row_highlighted(self) -> None:
         if self._rows.current is not None:
@@ -91,7 +92,7 @@ class SessionList(Dialog[tuple[str, GameSession]]):
 
 
 async def edit_session(controller: Controller, session: GameSession) -> None:
-    fields = (TITLE, DATE, SESSION_NOTES)
+    fields = (SUMMARY, TITLE, DATE, SESSION_NOTES)
     shown = {item.key: getattr(session, item.key) for item in fields}
     await QuickForm(
         controller,

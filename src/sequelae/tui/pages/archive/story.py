@@ -7,7 +7,9 @@ from textual.containers import VerticalGroup
 from sequelae.campaign import Story, Views
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.wording.phrases import joined, rolls_text
+from sequelae.rules.wording.core_events import sequela_words
+from sequelae.rules.wording.phrases import joined, rolls_text, wound_name
+from sequelae.text import capitalised
 from sequelae.tui.pages.archive.blocks import period_of
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Choice
@@ -29,8 +31,16 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
     yield _("Treated by"), ", ".join(story.carers)
 
 
+def _title(views: Views, story: Story, sequela: int | None) -> str:
+    events, game = [entry.event for entry in story.entries], views.game()
+    scar = next((event for event in events if sequela and event.data.get("sequela") == sequela), None)
+    wound = next((event for event in events if event.wound and "location" in event.data), None)
+    what = capitalised(sequela_words(scar, game)) if scar else wound_name(wound, game) if wound else ""
+    return joined(events[-1].name, what)
+
+
 async def tell_story(
-    views: Views, title: str, character: int, *, wound: int | None = None, sequela: int | None = None
+    views: Views, character: int, *, wound: int | None = None, sequela: int | None = None
 ) -> int | None:
     """The id of its first entry, if the reader asks to go there."""
     story = views.story(character, wound=wound, sequela=sequela)
@@ -42,5 +52,7 @@ async def tell_story(
         if value
     ]
     content = VerticalGroup(Words(lines(*facts)), Heading(_("History")), Entries(story.entries))
-    answer = await Choice(title, content, {"enter": _("Show in the journal"), "escape": _("Back")}).ask()
+    answer = await Choice(
+        _title(views, story, sequela), content, {"enter": _("Show in the journal"), "escape": _("Back")}
+    ).ask()
     return story.entries[0].id if answer else None

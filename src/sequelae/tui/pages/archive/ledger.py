@@ -1,0 +1,179 @@
+"""The whole journal, with its search and its filters."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalGroup
+from textual.widgets import Input
+
+from sequelae.campaign import EVERYTHING, Entry, Filter
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.wording.phrases import rolls_text
+from sequelae.text import clean
+from sequelae.tui.controller import Controller
+from sequelae.tui.pages.archive.blocks import period_of
+from sequelae.tui.pages.archive.cast import CastPicker
+from sequelae.tui.pages.archive.entry_list import EntryList
+from sequelae.tui.pages.archive.feed import Feed
+from sequelae.tui.pages.archive.narrowing import FilterForm, SearchBar, filter_text
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.dialogs import tell
+from sequelae.tui.widgets.entries import Entries
+from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines
+
+_PATIENCE_SECONDS = 2
+"""How long keys that were typed ahead wait for the results."""
+
+
+class Ledger(Vertical):
+    DEFAULT_CSS = "Ledger #empty { padding: 1 2; }"
+
+    def __init__(self, controller: Controller, back_key: Callable[[], str]) -> None:
+        super().__init__()
+        self.controller, self._back_key = controller, back_key
+        self._version = controller.campaign.version()
+        self.only = EVERYTHING
+        """What is asked for. The list shows it once it has been read."""
+        self.list = EntryList(Feed(controller.views))
+        self._bar, self._filters, self._empty = SearchBar(self._end_typing), Heading(), Words(id="empty")
+        self._character_name = ""
+        self._reading: asyncio.Task[None] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self._bar, self._filters, self._empty, self.list)
+
+    def _nothing_matches(self) -> str:
+        return _("Nothing matches. Press {key} to see the whole journal.").format(key=self._back_key())
+
+    @property
+    def filtered(self) -> bool:
+        return self.only != EVERYTHING
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.list.current.entries[0] if self.list.current else None
+
+    def show(self) -> None:
+        if self._reading is None:
+            seen, self._version = self._version, self.controller.campaign.version()
+            if seen != self._version and self.only.search and self.controller.views.search_backlog():
+                self._narrow(self.only)
+            else:
+                self.list.show(reread=seen != self._version)
+        self._show_filters()
+
+    def _show_filters(self) -> None:
+        self._show_heading()
+        self._empty.show(self._nothing_matches())
+        self._empty.display = not self.list.feed.entries
+
+    def _show_heading(self) -> None:
+        share = self.controller.views.search_backlog() if self._reading and self.only.search else 0
+        progress = _("indexing, {percent} %").format(percent=int(100 - 100 * share)) if share else _("searching…")
+        about = filter_text(self.controller.game, self.only, self._character_name)
+        note: tuple[str, Ink] = (progress, "bad") if self._reading else (self.list.whereabouts, "dim")
+        about = about or ("" if note[0] else _("Whole journal"))
+        self._filters.show((about, "accent"), "  " if about and note[0] else "", note)
+
+    def on_unmount(self) -> None:
+        self._reading = None
+
+    def on_entry_list_unreadable(self, event: EntryList.Unreadable) -> None:
+        self.controller.screen.say(str(event.refusal), "grave")
+
+    def on_entry_list_moved(self) -> None:
+        self._show_heading()
+
+    def _narrow(self, only: Filter) -> None:
+        """Read beside the screen, which stays alive. A newer question ends the reading of an older one."""
+        self.only, self._reading = only, asyncio.create_task(self._read(only))
+        self._show_filters()
+
+    async def _read(self, only: Filter) -> None:
+        task = asyncio.current_task()
+        try:
+            self._version = self.controller.campaign.version()
+            feed = await asyncio.to_thread(Feed, self.controller.views, only, wanted=lambda: self._reading is task)
+        except Refused as refusal:
+            feed = None
+            self.controller.screen.say(str(refusal), "grave")
+        if self._reading is task:
+            self._reading = None
+            if feed:
+                self.list.open(feed)
+            self.controller.screen.redraw()
+
+    async def _await_results(self) -> None:
+        if self._reading:
+            await asyncio.wait([self._reading], timeout=_PATIENCE_SECONDS)
+
+    async def _open(self, only: Filter) -> None:
+        self._narrow(only)
+        await self._await_results()
+
+    def go_to(self, entry_id: int) -> None:
+        """Show an entry in the whole journal."""
+        self.only, self._reading, self._character_name = EVERYTHING, None, ""
+        self.list.go_to(Feed(self.controller.views, around=entry_id), entry_id)
+        self.controller.screen.redraw()
+
+    def search(self) -> None:
+        self._bar.display = True
+        with self._bar.box.prevent(Input.Changed):
+            self._bar.box.value = self.only.search
+        self.screen.set_focus(self._bar.box)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self._bar.display and clean(event.value) != self.only.search:
+            self._narrow(replace(self.only, search=clean(event.value)))
+
+    def on_descendant_blur(self) -> None:
+        if self.screen.focused is not self._bar.box:
+            self._bar.display = False
+
+    def _end_typing(self, key: str) -> None:
+        self.screen.set_focus(self.list)
+        self._bar.display = False
+        dropped = key == "escape" and self.only.search
+        current_app().key_queue.start(
+            partial(self._open, replace(self.only, search="")) if dropped else self._await_results
+        )
+
+    async def choose_filters(self) -> None:
+        if only := await FilterForm(self.controller.game, self.only).ask():
+            await self._open(only)
+
+    async def choose_character(self, likeliest: int | None) -> None:
+        current = self.only.character or likeliest or self.controller.browsed_id
+        if fate := await CastPicker(self.controller.views, _("Whose journal?"), current).ask():
+            self._character_name = fate.character.name
+            await self._open(replace(self.only, character=fate.character.id))
+
+    async def show_whole(self) -> None:
+        self._character_name = ""
+        await self._open(EVERYTHING)
+
+    def chosen_entry(self) -> Entry:
+        if self.entry is None:
+            raise Refused(self._nothing_matches())
+        return self.entry
+
+    async def open_entry(self) -> None:
+        entry = self.chosen_entry()
+        entries = self.list.current.entries if self.list.current else []
+        moment = datetime.fromisoformat(entry.recorded_at).astimezone().strftime("%Y-%m-%d %H:%M")
+        facts: list[Part] = ["", (_("By {author}, on {date}").format(author=entry.author, date=moment), "dim")]
+        if rolls := rolls_text((roll for each in entries for roll in each.event.rolls), self.controller.game):
+            facts.append((_("{label}: {value}").format(label=_("Dice"), value=rolls), "dim"))
+        if entry.undone:
+            struck = _("This action was struck out, and counts for nothing.")
+            facts.append(
+                (f"↶ {struck if entry.struck else _('This action was undone, and counts for nothing.')}", "bad")
+            )
+        content = VerticalGroup(Entries([replace(each, undone=False) for each in entries]), Words(lines(*facts)))
+        await tell(period_of(entry, self.list.feed.sessions), content)

@@ -1,0 +1,65 @@
+"""A lifeline, drawn: a row for each wound, across the game sessions."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from sequelae.campaign import Lifeline, Thread
+from sequelae.i18n import _
+from sequelae.rules.vocabulary import WOUND_STATES
+from sequelae.tui.pages.archive.pane import Paragraph
+from sequelae.tui.widgets.figure import SCAR
+from sequelae.tui.widgets.ink import Ink, Part, fitted, text
+from sequelae.tui.widgets.passages import wrapped
+
+_LOOKS: dict[str, tuple[str, Ink]] = {"unstable": ("█", "grave"), "stable": ("▒", "bad"), "scar": ("·", "accent")}
+_LONGEST_LABEL = 14
+
+
+def _column(lifeline: Lifeline, position: float, width: int) -> int:
+    return round(lifeline.share(position) * (width - 1))
+
+
+def _axis(lifeline: Lifeline, width: int) -> str:
+    """The number of each game session at its start, as far as there is room."""
+    line = ""
+    for number in lifeline.sessions:
+        column = _column(lifeline, number, width)
+        if (not line or column > len(line) + 1) and column + len(str(number)) <= width:
+            line = line.ljust(column) + str(number)
+    return line
+
+
+def bar(lifeline: Lifeline, thread: Thread, width: int) -> Text:
+    """However short a state was, it keeps a cell."""
+    cells: list[Part] = [" "] * width
+    free = 0
+    for index, span in enumerate(thread.spans):
+        start = min(max(free, _column(lifeline, span.start, width)), max(0, width - len(thread.spans) + index))
+        end = min(width, max(start + 1, _column(lifeline, span.end, width) + 1))
+        cells[start:end] = [_LOOKS[span.state]] * (end - start)
+        if span.state == "scar":
+            cells[start] = (SCAR, "accent")
+        free = start + 1
+    return text(*cells, ("†", "grave") if lifeline.dead else "")
+
+
+def lifeline_paragraphs(lifeline: Lifeline, character: int, width: int) -> Iterator[Paragraph]:
+    heading = _("session")
+    labels = min(_LONGEST_LABEL, max(cell_len(label) for label in (heading, *(one.label for one in lifeline.threads))))
+    room = max(10, width - labels - 2)
+    yield Paragraph(lines=[text(fitted((heading, "dim"), labels + 1), (_axis(lifeline, room), "dim"))])
+    for thread in lifeline.threads:
+        lasting = next((one for one in thread.sequelae if one.removed_at is None), None)
+        outcome: Part = (f"{SCAR} {thread.outcome}", "accent") if lasting else thread.outcome
+        place = f"{thread.label} · " if cell_len(thread.label) > labels else ""
+        words = text(place, outcome, (f" · {thread.text}" if thread.text else "", "dim"))
+        yield Paragraph(
+            lines=[text(fitted(thread.label, labels), " ", bar(lifeline, thread, room)), *wrapped(words, width, "  ")],
+            character=character,
+            wound=thread.wound.number if thread.wound else None,
+            sequela=thread.sequelae[-1].number if thread.sequelae else None,
+        )
+    key = [text(_LOOKS[state], (f" {_(WOUND_STATES[state])}", "dim")) for state in ("unstable", "stable")]
+    yield Paragraph(lines=wrapped(text("  ").join([*key, text((SCAR, "accent"), (f" {_('sequela')}", "dim"))]), width))

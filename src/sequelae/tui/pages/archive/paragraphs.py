@@ -1,0 +1,102 @@
+"""What the pane shows of a chapter, a life, the memorial and the records."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from rich.text import Text
+
+from sequelae.campaign import Chapter, Epitaph, Life, Passage, Record
+from sequelae.i18n import _, ngettext
+from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
+from sequelae.tui.pages.archive.pane import Paragraph
+from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.entries import SIGNS
+from sequelae.tui.widgets.ink import Part, text
+from sequelae.tui.widgets.passages import SECRET, opening_lines, passage_lines, wrapped
+
+_MOST_CHAPTERS = 40
+"""Of one life."""
+_GAP = Paragraph(lines=[Text()])
+
+
+def plain(words: Part, width: int) -> Paragraph:
+    return Paragraph(lines=wrapped(words, width))
+
+
+def _title(words: str, width: int) -> Paragraph:
+    *rest, last = wrapped(text(("── ", "dim"), (words, "strong")), width)
+    return Paragraph(lines=[Text(), *rest, text(last, (" " + "─" * (width - last.cell_len - 1), "dim"))])
+
+
+def first_entry(passage: Passage) -> int | None:
+    return passage.entries[0].id if passage.entries else None
+
+
+def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Paragraph:
+    if passage.kind == "narration":
+        return Paragraph(lines=passage_lines(passage, width), passage=passage)
+    is_open = first_entry(passage) in opened
+    note = f"  {'▾' if is_open else '▹'} {_('Blow by blow').lower()}" if passage.entries else ""
+    drawn = passage_lines(passage, width, (note, "dim"))
+    for entry in passage.entries if is_open else ():
+        if entry.event.kind == "waited":
+            drawn += wrapped((entry.text, "dim"), width, "  ")
+            continue
+        secret = f"{SECRET} " if entry.event.audience == "gm" else ""
+        first, *rest = wrapped((secret + entry.text, entry.tone), width - 4)
+        drawn += [text("  ", (f"{SIGNS[entry.tone]} ", entry.tone), first), *(text("    ", line) for line in rest)]
+        drawn += wrapped((entry.detail, "dim"), width, "    ") if entry.detail else []
+    return Paragraph(lines=drawn, passage=passage)
+
+
+def chapters(told: Sequence[Chapter], edit_key: str, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
+    """A game session, whose title the frame bears, then its downtime."""
+    for index, chapter in enumerate(told):
+        if index:
+            yield _title(chapter.title, width)
+        yield Paragraph(lines=list(opening_lines(chapter, width)))
+        if chapter.over and not chapter.downtime and not chapter.summary and current_app().may("gm"):
+            yield plain((_("Press {key} to write a summary for the players.").format(key=edit_key), "aside"), width)
+        for passage in chapter.passages:
+            yield from (_GAP, _passage(passage, width, opened))
+    if not any(chapter.passages or chapter.summary for chapter in told):
+        yield from (_GAP, plain((_("Nothing of note happened."), "dim"), width))
+
+
+def life(told: Life, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
+    if told.sheet:
+        role = _("NPC") if told.actor.npc else _("PC")
+        yield plain(text((f"{role} · ", "dim"), (told.sheet.state, told.sheet.tone)), width)
+    yield from (plain(f"{deed}.", width) for deed in told.deeds)
+    if told.lifeline.threads:
+        yield _title(_("Lifeline"), width)
+        yield from lifeline_paragraphs(told.lifeline, told.actor.id, width)
+    elif told.sheet and told.sheet.known != "words":
+        yield plain((_("No wound and no sequela."), "dim"), width)
+    if (earlier := len(told.chapters) - _MOST_CHAPTERS) > 0:
+        form = ngettext(
+            "Their recap has {count} earlier chapter.", "Their recap has {count} earlier chapters.", earlier
+        )
+        yield from (_GAP, plain((form.format(count=earlier), "aside"), width))
+    for chapter in told.chapters[-_MOST_CHAPTERS:]:
+        yield _title(chapter.title, width)
+        yield from (_passage(passage, width, opened) for passage in chapter.passages)
+
+
+def memorial(dead: Sequence[Epitaph], width: int) -> Iterator[Paragraph]:
+    for epitaph in dead:
+        actor = epitaph.actor
+        name = text(("† ", "dim"), actor.name) if actor.npc else text((f"† {actor.name}", "grave"))
+        name += text((f"  {SECRET} {_('GM only')}", "bad") if epitaph.secret else "")
+        words = [*wrapped(epitaph.text, width, "  "), *wrapped((epitaph.when, "dim"), width, "  ")]
+        yield from (Paragraph(lines=[*wrapped(name, width), *words], character=actor.id), _GAP)
+    if not dead:
+        yield plain((_("Nobody has died."), "dim"), width)
+
+
+def records(held: Sequence[Record], width: int) -> Iterator[Paragraph]:
+    for index, record in enumerate(held):
+        if not index or record.title != held[index - 1].title:
+            yield Paragraph(lines=[*[Text()] * bool(index), text((record.title, "accent"))])
+        yield Paragraph(lines=wrapped(record.text, width), character=record.character, wound=record.wound)
+    if not held:
+        yield plain((_("There is no record yet: they come with wounds."), "dim"), width)

@@ -1,0 +1,49 @@
+"""The chronicle's prose as lines of text."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from sequelae.campaign import Chapter, Passage
+from sequelae.i18n import _
+from sequelae.rules.wording.phrases import joined
+from sequelae.tui.patches import running_app
+from sequelae.tui.widgets.ink import Ink, Part, text
+
+SECRET = "◆"
+
+
+def wrapped(words: Part, width: int, margin: Part = "") -> list[Text]:
+    """Each line starts with the margin. French punctuation stays with its word."""
+    whole, edge = text(words).copy(), text(margin)
+    whole.plain = whole.plain.replace(" :", "\0:")
+    drawn = whole.wrap(running_app().console, max(10, width - edge.cell_len))
+    for line in drawn:
+        line.plain = line.plain.replace("\0", " ")
+    return [edge + line for line in drawn]
+
+
+def passage_lines(passage: Passage, width: int, note: Part = "") -> list[Text]:
+    """A fight has a title, which the note follows; the GM's narration has a bar beside it."""
+    if passage.kind == "narration":
+        label = text((f"{SECRET} {_('GM only')} · ", "bad")) if passage.secret else ""
+        return wrapped(text(label, (passage.text, "strong")), width, ("┃ ", "bad" if passage.secret else "accent"))
+    inks: dict[str, Ink] = {"grave": "grave", "bad": "bad"}
+    sentences = (
+        text((f"{SECRET} ", "bad") if one.secret else "", (one.text, inks.get(one.tone, "plain")))
+        for one in passage.sentences
+    )
+    title = wrapped(text((passage.title, "accent"), note), width) if passage.kind == "fight" else []
+    return title + wrapped(text(" ").join(sentences), width)
+
+
+def opening_lines(chapter: Chapter, width: int) -> Iterator[Text]:
+    """All that comes between a chapter's title and its passages."""
+    yield from wrapped((joined(chapter.date, chapter.days, "" if chapter.over else _("going on")), "dim"), width)
+    if chapter.cast and not chapter.downtime:
+        names = ", ".join(actor.name for actor in chapter.cast)
+        yield from wrapped((_("{label}: {value}").format(label=_("Cast"), value=names), "dim"), width)
+    if chapter.summary:
+        yield from (Text(), *wrapped((chapter.summary, "strong"), width, ("┃ ", "accent")))
+    if chapter.notes:
+        yield from (Text(), *wrapped(text((f"{SECRET} {_('GM only')} · ", "bad"), chapter.notes), width, ("┃ ", "bad")))
