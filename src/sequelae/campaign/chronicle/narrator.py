@@ -208,10 +208,9 @@ class Narrator:
         else:
             words = _("{name} takes a wound {where}").format(name=event.name, where=where)
         tone: Tone = "grave" if at_least(wound.worst_grade, "severe") else "bad"
-        if wound.description:
-            yield from ((words, tone), (wound.description, tone))
-        else:
-            yield _("{label}: {value}").format(label=words, value=wound.look), tone
+        yield words, tone
+        if (look := wound.description or wound.look) != wound.type_label:
+            yield look, "plain"
         if self._fight and (others := len(taken) - 1):
             form = ngettext("{name} takes {count} other wound", "{name} takes {count} other wounds", others)
             yield form.format(name=event.name, count=others), "bad"
