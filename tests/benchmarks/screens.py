@@ -15,7 +15,7 @@ PAGES = {
     "Sheet": ("s", "Attributes and skills"),
     "Armour": ("A", "─ One hit"),
     "Healing": ("c", "9 in 10"),
-    "Archive": ("j", "Ganger 2 is out"),
+    "Archive": ("j", "blow by blow"),
     "Rules": ("H", "Seconds in a round"),
     "Table": ("t", "= Arithmetic"),
 }

@@ -220,7 +220,7 @@ async def test_every_dialog_fits_the_smallest_screen_in_french(request, fixture)
 SHARED_KEYS = {
     "first aid": {"aid", "healing.treat"},
     "correct": {"correct", "healing.correct"},
-    "edit": {"table.edit", "sheet.edit", "armour.edit", "healing.reword"},
+    "edit": {"journal.edit", "table.edit", "sheet.edit", "armour.edit", "healing.reword"},
     "out of play": {"table.out", "sheet.retire"},
     "copy": {"table.copies", "sheet.copy-weapon", "armour.copy"},
     "enter one more": {"sheet.add-weapon", "armour.add", "healing.paper-wound"},

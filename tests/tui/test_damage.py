@@ -44,7 +44,7 @@ async def test_the_table_says_so_and_still_takes_keys(street, spoil):
 async def test_scrolling_onto_it_says_so(street, spoil, keys):
     spoil(NOTES - 10)
     async with playing(street) as gm:
-        await gm.press("j", *keys)
+        await gm.press("j", "J", *keys)
         assert "is damaged" in gm.message
         await gm.press("t")
         assert gm.app.main.tab.id == "table"

@@ -26,42 +26,44 @@ def saga(street, monkeypatch):
 
 
 def under_cursor(gm):
-    return gm.page.list.current.entries[0]
+    return gm.page.ledger.list.current.entries[0]
 
 
 async def test_it_reads_back_a_page_at_a_time_to_the_first_entry(saga):
     async with playing(saga) as gm:
-        await gm.press("j")
+        await gm.press("j", "J")
         assert "rumour 89" in await gm.text()
-        assert gm.page.list.feed.has_older
+        assert gm.page.ledger.list.feed.has_older
         await gm.press(*["up"] * 45)
         assert under_cursor(gm).text == "Note: rumour 44"
         assert "rumour 44" in await gm.text()
         await gm.press(*["pageup"] * 6)
-        assert gm.page.list.feed.entries == saga.views.journal()
+        assert gm.page.ledger.list.feed.entries == saga.views.journal()
         assert under_cursor(gm).event.kind == "created"
         assert "Before the first game session" in await gm.text()
         await gm.press("end")
         assert "rumour 89" in await gm.text()
-        await gm.pilot.click(gm.page.list, offset=(20, gm.page.list.size.height - 3))
+        await gm.pilot.click(gm.page.ledger.list, offset=(20, gm.page.ledger.list.size.height - 3))
         assert under_cursor(gm).text == "Note: rumour 87"
 
 
 async def test_the_session_and_the_date_stay_in_sight_when_their_headings_have_scrolled_away(saga):
     play(saga, actions.ChangeRules({"calendar.start": "2087-03-14"}))
     async with playing(saga) as gm:
-        await gm.press("j")
+        await gm.press("j", "J")
         assert "14 Mar 2087 · Downtime after game session 1" in await gm.text()
 
 
 async def test_it_follows_others_only_from_the_end(saga):
     async with playing(saga) as gm:
-        await gm.press("j")
+        await gm.press("j", "J")
         play(saga, actions.WriteNote("a[/]b"))
         await gm.notice()
         assert "Note: a[/]b" in await gm.text()
         for _notch in range(20):
-            gm.page.list.post_message(events.MouseScrollUp(gm.page.list, 5, 5, 0, -1, 0, False, False, False))
+            gm.page.ledger.list.post_message(
+                events.MouseScrollUp(gm.page.ledger.list, 5, 5, 0, -1, 0, False, False, False)
+            )
         await gm.settle()
         before = await gm.text()
         assert "a[/]b" not in before
@@ -73,7 +75,7 @@ async def test_it_follows_others_only_from_the_end(saga):
 
 async def test_an_undone_action_is_marked_and_keeps_its_dice(street):
     async with playing(street) as gm:
-        await gm.press("j")
+        await gm.press("j", "J")
         assert "(40)" in await gm.text()
         await gm.press("u")
         assert "↶ undone: Ganger hits Bastien" in await gm.text()
@@ -86,9 +88,9 @@ async def test_an_undone_action_is_marked_and_keeps_its_dice(street):
 async def test_search_and_the_filter_by_character_combine(saga):
     async with playing(saga) as gm:
         await gm.press("j", "/", *"puts on", "enter")
-        assert [entry.event.name for entry in gm.page.list.feed.entries] == ["Éloïse", "Bastien"]
+        assert [entry.event.name for entry in gm.page.ledger.list.feed.entries] == ["Éloïse", "Bastien"]
         await gm.press(".", *"eloise", "enter")
-        assert [entry.event.name for entry in gm.page.list.feed.entries] == ["Éloïse"]
+        assert [entry.event.name for entry in gm.page.ledger.list.feed.entries] == ["Éloïse"]
         await gm.press("J")
         assert under_cursor(gm).text == "Éloïse puts on: Kevlar vest"
         assert "Bastien puts on" in await gm.text()
@@ -100,12 +102,12 @@ async def test_search_and_the_filter_by_character_combine(saga):
 
 async def test_a_game_session_is_listed_edited_and_gone_to(saga):
     async with playing(saga) as gm:
-        await gm.press("j", "g")
+        await gm.press("j", "J", "g")
         shown = await gm.text()
         assert all(words in shown for words in ("Rain", "2026-01-10", "It rained."))
         await gm.press("e")
         await gm.fill(title="Storm")
-        await gm.press("enter", "enter")
+        await gm.press("ctrl+s", "enter")
         assert [(session.title, session.notes) for session in saga.views.sessions()] == [("Storm", "It rained.")]
         assert under_cursor(gm).event.kind == "session-started"
         shown = await gm.text()
@@ -117,8 +119,8 @@ async def test_every_dialog_fits_in_french(street):
     play(street, actions.EndSession("Une ligne.\n" * 40))
     i18n.set_language("fr")
     async with playing(street) as gm:
-        await gm.press("j")
-        for keys in (["e"], ["o"], ["enter"], ["r", "enter"], ["g"], ["g", "e"]):
+        await gm.press("j", "J")
+        for keys in (["&"], ["."], ["enter"], ["l", "enter"], ["g"], ["g", "e"]):
             await gm.press(*keys)
             await gm.assert_dialog_fits()
             await gm.press("escape")
@@ -127,15 +129,15 @@ async def test_every_dialog_fits_in_french(street):
 async def test_it_searches_as_you_type_and_no_letter_is_a_command(street):
     async with playing(street) as gm:
         await gm.press("j", "/", *"quiet")
-        await gm.page._await_results()
+        await gm.page.ledger._await_results()
         assert "Nothing matches" in await gm.text()
         await gm.press(*["backspace"] * 5, *"kevl")
-        await gm.page._await_results()
-        assert [entry.text for entry in gm.page.list.feed.entries] == ["Éloïse puts on: Kevlar vest"]
+        await gm.page.ledger._await_results()
+        assert [entry.text for entry in gm.page.ledger.list.feed.entries] == ["Éloïse puts on: Kevlar vest"]
         await gm.press("escape", "&")
         await gm.fill(kind="hits", location="trunk", session="1")
         await gm.press("enter")
-        assert [entry.event.kind for entry in gm.page.list.feed.entries] == ["hit"]
+        assert [entry.event.kind for entry in gm.page.ledger.list.feed.entries] == ["hit"]
         assert "trunk · blows and hazards · game session 1" in await gm.text()
 
 
@@ -147,14 +149,14 @@ async def test_the_screen_lives_while_a_first_search_builds_the_index(saga, monk
         await gm.press("j", "/", *"rumour 77")
         assert "“rumour 77”  indexing, 0 %" in await gm.text()
         go_on.set()
-        await gm.page._reading
-        assert [entry.text for entry in gm.page.list.feed.entries] == ["Note: rumour 77"]
+        await gm.page.ledger._reading
+        assert [entry.text for entry in gm.page.ledger.list.feed.entries] == ["Note: rumour 77"]
 
 
 async def test_an_old_session_is_reached_without_reading_all_since(saga):
     async with playing(saga) as gm:
-        await gm.press("j", "g", "enter")
-        assert gm.page.list.feed.has_newer
+        await gm.press("j", "J", "g", "enter")
+        assert gm.page.ledger.list.feed.has_newer
         await gm.press(*["down"] * 50)
         assert under_cursor(gm).text == "Note: rumour 47"
         await gm.press("end")
@@ -202,14 +204,16 @@ async def test_sessions_and_the_departed_are_read_as_the_cursor_nears_them(silic
 
 
 async def test_a_player_browses_the_public_archive(silicium):
-    tell_the_saga(silicium).perform(actions.EditCharacter("Ganger", {"hidden": True}))
+    tell_the_saga(silicium).perform(actions.EditSession(1, {"notes": "Mallory did it", "summary": "A bad night"}))
     app = SequelaeApp(Settings(), Campaign.open(silicium.path, viewer=PLAYERS), role="player")
-    async with playing(silicium, app=app) as player:
+    async with playing(silicium, (50, 24), app=app) as player:
         await player.pilot.app.main.go("journal")
-        for keys in (["g"], ["e", "b"], [*"kira", "enter"], ["enter"], ["enter"]):
+        await player.press("g", "home", "enter")
+        assert "A bad night" in await player.text()
+        for keys in (["g"], ["e", "@"], [*"kira", "enter"], ["enter"], ["enter"]):
             await player.press(*keys)
-            assert "Ganger" not in await player.text()
-        assert under_cursor(player).text.startswith("Kira takes a hit")
+            assert "Mallory" not in await player.text()
+        assert under_cursor(player).text.startswith("Ganger hits Kira")
 
 
 async def test_a_campaign_is_closed_and_reopened_from_the_list():
@@ -249,7 +253,7 @@ def test_journal_snapshot(request, snap_compare, game, size):
     campaign.undo()
 
     async def steps(gm):
-        await gm.press("j")
+        await gm.press("j", "J")
         assert under_cursor(gm).undone
 
     assert snapshot(snap_compare, campaign, size, steps)

@@ -9,13 +9,21 @@ from sequelae.tui.settings import Settings
 from tests.tui.driver import playing
 
 
-async def test_two_keys_copy_the_players_recap_and_secrets_are_asked_for(street):
+async def test_a_recap_is_read_before_it_is_copied_and_secrets_are_asked_for(street):
     street.perform(actions.WriteNote("Zanzibar", secret=True))
     async with playing(street) as gm:
         await gm.press("P", "enter")
+        shown = await gm.text()
+        assert ("leaves out: 1 GM-only note" in shown, "Game session 1 · Rain" in shown, gm.app.clipboard) == (
+            True,
+            True,
+            "",
+        )
+        await gm.press("enter")
+        assert "was asked to copy" in gm.message
         assert gm.app.clipboard.startswith("# The party today\n")
         assert "Zanzibar" not in gm.app.clipboard
-        await gm.press("P", *"game", "tab", "tab", "space", "enter")
+        await gm.press("P", *"game", "tab", "space", "enter", "enter")
         assert gm.app.clipboard.startswith("# Game session 1 · Rain\n")
         assert "Zanzibar" in gm.app.clipboard
 
@@ -25,7 +33,7 @@ async def test_the_owner_saves_a_page_and_is_asked_before_replacing_one(keep):
     file.write_text("precious")
     i18n.set_language("fr")
     async with playing(keep) as gm:
-        await gm.press("P", "right", "tab", "right")
+        await gm.press("P", "right", "enter", "s")
         await gm.assert_dialog_fits()
         await gm.press("enter", "escape")
         assert file.read_text() == "precious"
@@ -38,7 +46,9 @@ async def test_a_player_is_offered_no_file_and_no_secret(street):
     street.perform(actions.WriteNote("Zanzibar", secret=True))
     app = SequelaeApp(Settings(), Campaign.open(street.path, viewer=PLAYERS), role="player")
     async with playing(street, app=app) as player:
-        await player.press("P", "tab", "right")
-        assert (player.dialog["output"], "secrets" in player.dialog.values()) == ("clipboard", False)
+        await player.press("P")
+        assert "secrets" not in player.dialog.values()
+        await player.press("enter")
+        assert ("s" in player.dialog.buttons(), "leaves out" in await player.text()) == (False, False)
         await player.press("enter")
         assert ("Bastien" in app.clipboard, "Zanzibar" in app.clipboard) == (True, False)

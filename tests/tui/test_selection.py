@@ -8,7 +8,7 @@ async def test_a_command_is_about_whom_the_page_shows_selected(street):
     play(street, actions.CorrectCharacter("Noor", {"status": "unconscious"}, "a nap"))
     async with playing(street) as gm:
         assert gm.controller.selected.name == "Éloïse"
-        await gm.press("j", "k")
+        await gm.press("j", "J", "k")
         assert gm.dialog.heading == "Correct · Noor"
         await gm.press("escape", "h")
         assert gm.dialog["targets"] == [street.views.character("Noor").id]

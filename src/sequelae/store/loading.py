@@ -133,11 +133,10 @@ def read_sessions(connection: Connection, first: int, last: int) -> Rows:
     return read_rows(connection, "game_sessions", col(SessionRow.number).between(first, last))
 
 
-def read_named(connection: Connection, *, npc: bool, hidden: bool, limit: int | None) -> list[Listed]:
-    """Those who are neither templates nor numbered NPCs. `hidden` lets hidden ones in."""
+def read_named(connection: Connection, *, npc: bool, limit: int | None) -> list[Listed]:
+    """Those who are neither templates nor numbered NPCs."""
     where = [col(CharacterRow.presence) != "template", col(CharacterRow.npc) == npc]
     where += [col(CharacterRow.series) == ""] if npc else []
-    where += [] if hidden else [col(CharacterRow.hidden) != true()]
     return _listed(connection, *where, limit=limit)
 
 

@@ -18,6 +18,7 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.store.journal import Selection
+from sequelae.store.loading import Listed
 
 
 class Chronicle:
@@ -65,9 +66,15 @@ class Chronicle:
 
     def characters(self, most_npcs: int | None = None) -> list[Actor]:
         """Those who have a life to tell: the party, then the NPCs who are not numbered copies, or the last of them."""
-        named = self._views.named(npc=False, hidden=self.with_secrets)[::-1]
-        named += self._views.named(npc=True, hidden=self.with_secrets, limit=most_npcs)[::-1]
-        return [Actor(one.id, one.name, one.npc) for one in named]
+        named = self._views.named(npc=False)[::-1] + self._views.named(npc=True, limit=most_npcs)[::-1]
+        return list(filter(None, map(self._as_known, named)))
+
+    def _as_known(self, one: Listed) -> Actor | None:
+        """Players know someone who is hidden now as they last saw them, if they ever did."""
+        if self.with_secrets or not one.hidden:
+            return Actor(one.id, one.name, one.npc)
+        seen = self._views.told(Selection(character=one.id))
+        return subject(seen[-1].event) if seen else None
 
     def sheet(self, character: int) -> CharacterView | None:
         return self._sources.sheet(character)
@@ -106,7 +113,7 @@ class Chronicle:
     def memorial(self) -> list[Epitaph]:
         """The party's dead, then the NPCs who are not numbered copies; each in the order in which they died."""
         deaths = {entry.event.character: entry for entry in self._views.told(Selection(kinds=["died"]))}
-        named = {one.id: one for npc in (False, True) for one in self._views.named(npc=npc, hidden=True)}
+        named = {one.id: one for npc in (False, True) for one in self._views.named(npc=npc)}
         found = []
         for character, death in deaths.items():
             one = named.get(character or 0)

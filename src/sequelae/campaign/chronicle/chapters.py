@@ -11,6 +11,8 @@ from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import _, ngettext
 from sequelae.rules.wording.phrases import joined
 
+_MOST_IN_A_CAST = 12
+
 
 @dataclass(frozen=True, kw_only=True)
 class Passage:
@@ -56,6 +58,11 @@ class Chapter(Heading):
     cast: list[Actor]
     """The party first."""
     passages: list[Passage]
+
+    @property
+    def cast_line(self) -> str:
+        names = "" if self.downtime else prose.listed((actor.name for actor in self.cast), _MOST_IN_A_CAST)
+        return names and _("{label}: {value}").format(label=_("Cast"), value=names)
 
 
 def period_title(number: int, title: str = "", *, downtime: bool = False) -> str:

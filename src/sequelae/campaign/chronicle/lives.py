@@ -37,7 +37,9 @@ class Thread:
     """Where it is."""
     outcome: str
     """The sequelae that it left, or else its state."""
+    brief: str
     text: str
+    """The `brief`, then what it looks like."""
     spans: list[Span]
 
 
@@ -101,16 +103,14 @@ def _wound_spans(wound: WoundView, marks: list[tuple[str, float]], end: float) -
 def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Span]) -> Thread:
     lasting = ", ".join(one.label for one in sequelae if one.removed_at is None)
     if wound is None:
-        label, outcome, text = sequelae[0].location_label, lasting or _("removed"), sequelae[0].description
+        label, outcome, brief, look = sequelae[0].location_label, lasting or _("removed"), "", sequelae[0].description
     else:
         label, outcome = wound.location_label, lasting or _(WOUND_STATES[wound.state])
-        healing = "" if wound.healed_at is None else prose.spell(wound.healed_at - wound.taken_at)
-        text = joined(
-            f"{wound.type_label}, {grade_label(wound.worst_grade)}",
-            wound.description or wound.look,
-            healing and _("healed in {time}").format(time=healing),
-        )
-    return Thread(wound=wound, sequelae=sequelae, label=label, outcome=outcome, text=text, spans=spans)
+        brief, look = f"{wound.type_label}, {grade_label(wound.worst_grade)}", wound.description or wound.look
+        if wound.healed_at is not None:
+            brief = joined(brief, _("healed in {time}").format(time=prose.spell(wound.healed_at - wound.taken_at)))
+    text = joined(brief, look)
+    return Thread(wound=wound, sequelae=sequelae, label=label, outcome=outcome, brief=brief, text=text, spans=spans)
 
 
 def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Recorded]) -> Lifeline:

@@ -130,7 +130,7 @@ class Narrator:
         found: dict[int | None, dict[int, tuple[Entry, WoundView]]] = {}
         for entry in self._entries:
             event = entry.event
-            if self._sources.group(entry) in ("hits", "wounds") and (self._leads(event) or not self._fight):
+            if self._sources.group(entry) in ("hits", "wounds") and self._leads(event):
                 wound = self._sources.wound(entry)
                 if wound and wound.taken_at == event.at and event.kind != "complication":
                     found.setdefault(event.character, {}).setdefault(wound.number, (entry, wound))
@@ -239,21 +239,25 @@ class Narrator:
             return _("{by} takes care of {name}").format(by=by.name, **names) if by and tends else ""
         if event.kind == "condition":
             condition = condition_name(game, event["condition"], event["label"])
-            once = self._once("condition", event.character, condition)
-            return _("{label}: {value}").format(label=event.name, value=condition) if once else ""
+            form = _("{name} is affected: {condition}")
+            return form.format(condition=condition, **names) if self._once(form, event.character, condition) else ""
+        if event.kind == "exposed" and self._leads(event):
+            state = _(game.exposure_types[event["type"]].state)
+            words = _("{name} is {state} ({location})")
+            return words.format(state=state, location=game.location_label(event["location"]), **names)
         if event.kind == "sequela":
-            if self._along("healed", entry) and self._along("sequela", entry) is event and self._sources.wound(entry):
+            if self._along("healed", entry) and self._along("sequela", entry) is event and self._leads(event):
                 return ""
-            words = {
+            left = {
                 "where": prose.place(game, event["location"]),
                 "what": sequela_name(game, event["key"], event["label"]),
             }
-            return _("{name} is left with a sequela {where}: {what}").format(**names, **words)
+            return _("{name} is left with a sequela {where}: {what}").format(**names, **left)
         if event.wound is None:
             minor = self._fight and (not self._leads(event) or event.kind == "condition-ended")
             echo = group == "hits" and event.kind not in core_events.kinds
             return "" if minor or echo or not self._once(entry.text) else entry.text
-        if (wound := self._sources.wound(entry)) is None:
+        if not self._leads(event) or (wound := self._sources.wound(entry)) is None:
             cares = group == "care" and by and self._once("care", event.character, by.id)
             return _("{by} takes care of {name}").format(by=by.name, **names) if by and cares else ""
         return self._course(entry, wound, names | {"where": prose.place(game, wound.location)})

@@ -8,7 +8,6 @@ from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day
 from sequelae.rules.game import AnyGame
 from sequelae.text import capitalised
 
-_MOST_NAMES = 5
 # French needs each one's article. Any other place goes in brackets.
 _PLACES = {
     "head": N_("in the head"),
@@ -20,12 +19,12 @@ _PLACES = {
 }
 
 
-def listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str], most: int = 5) -> str:
     """`Ada, Bo and Cy`; the end of a crowd is counted."""
     words = list(names)
-    if len(words) > _MOST_NAMES:
-        rest = len(words) - _MOST_NAMES + 1
-        words[_MOST_NAMES - 1 :] = [ngettext("{count} other", "{count} others", rest).format(count=rest)]
+    if len(words) > most:
+        rest = len(words) - most + 1
+        words[most - 1 :] = [ngettext("{count} other", "{count} others", rest).format(count=rest)]
     if len(words) < 2:
         return "".join(words)
     return _("{first} and {last}").format(first=", ".join(words[:-1]), last=words[-1])

@@ -159,10 +159,10 @@ class ArchiveViews:
             found = journal.read(connection, Selection(character=bounded(character), standing=True), newest=False)
         return sorted((one for one in found if self.viewer.gm or one.event.audience != "gm"), key=in_order)
 
-    def named(self, *, npc: bool, hidden: bool, limit: int | None = None) -> list[Listed]:
-        """Neither templates nor numbered copies, the last added first. For this layer only, if with the `hidden`."""
+    def named(self, *, npc: bool, limit: int | None = None) -> list[Listed]:
+        """Neither templates nor numbered copies, the last added first. For this layer only: it holds the hidden."""
         with self._storage.file.reading() as connection:
-            return loading.read_named(connection, npc=npc, hidden=hidden, limit=bounded(limit))
+            return loading.read_named(connection, npc=npc, limit=bounded(limit))
 
     def wound_history(self, character: int, number: int) -> list[Entry]:
         """All that stands in the journal about one wound, from the blow that made it."""

@@ -40,9 +40,8 @@ def passage_lines(passage: Passage, width: int, note: Part = "") -> list[Text]:
 def opening_lines(chapter: Chapter, width: int) -> Iterator[Text]:
     """All that comes between a chapter's title and its passages."""
     yield from wrapped((joined(chapter.date, chapter.days, "" if chapter.over else _("going on")), "dim"), width)
-    if chapter.cast and not chapter.downtime:
-        names = ", ".join(actor.name for actor in chapter.cast)
-        yield from wrapped((_("{label}: {value}").format(label=_("Cast"), value=names), "dim"), width)
+    if chapter.cast_line:
+        yield from wrapped((chapter.cast_line, "dim"), width)
     if chapter.summary:
         yield from (Text(), *wrapped((chapter.summary, "strong"), width, ("┃ ", "accent")))
     if chapter.notes:

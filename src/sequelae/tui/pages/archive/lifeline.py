@@ -54,7 +54,7 @@ def lifeline_paragraphs(lifeline: Lifeline, character: int, width: int) -> Itera
         lasting = next((one for one in thread.sequelae if one.removed_at is None), None)
         outcome: Part = (f"{SCAR} {thread.outcome}", "accent") if lasting else thread.outcome
         place = f"{thread.label} · " if cell_len(thread.label) > labels else ""
-        words = text(place, outcome, (f" · {thread.text}" if thread.text else "", "dim"))
+        words = text(place, outcome, (f" · {thread.brief}" if thread.brief else "", "dim"))
         yield Paragraph(
             lines=[text(fitted(thread.label, labels), " ", bar(lifeline, thread, room)), *wrapped(words, width, "  ")],
             character=character,

@@ -149,7 +149,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             return Strip.blank(self.size.width, style)
         index = bisect_right(self._starts, line) - 1
         offset, here = line - self._starts[index], index == self._cursor and self.screen.focused is self
-        style += self.get_component_rich_style("pane--cursor") if here else None
-        sign = "▸" if here and not offset else ""
+        style += self.get_component_rich_style("pane--cursor") if here and not offset else None
+        sign = ("│" if offset else "▸") if here else ""
         drawn = text((sign.ljust(_GUTTER), "accent"), self._paragraphs[index].lines[offset])
         return Strip(drawn.render(self.app.console)).apply_style(style).crop_extend(0, self.size.width, style)

@@ -8,8 +8,8 @@ from sequelae.campaign import Chapter, Epitaph, Life, Passage, Record
 from sequelae.i18n import _, ngettext
 from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
 from sequelae.tui.pages.archive.pane import Paragraph
+from sequelae.tui.widgets import entries
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.entries import SIGNS
 from sequelae.tui.widgets.ink import Part, text
 from sequelae.tui.widgets.passages import SECRET, opening_lines, passage_lines, wrapped
 
@@ -42,9 +42,11 @@ def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Par
             drawn += wrapped((entry.text, "dim"), width, "  ")
             continue
         secret = f"{SECRET} " if entry.event.audience == "gm" else ""
-        first, *rest = wrapped((secret + entry.text, entry.tone), width - 4)
-        drawn += [text("  ", (f"{SIGNS[entry.tone]} ", entry.tone), first), *(text("    ", line) for line in rest)]
-        drawn += wrapped((entry.detail, "dim"), width, "    ") if entry.detail else []
+        first, *rest = wrapped((secret + entries.told(entry), entry.tone), width - 4)
+        drawn += [
+            text("  ", (f"{entries.SIGNS[entry.tone]} ", entry.tone), first),
+            *(text("    ", line) for line in rest),
+        ]
     return Paragraph(lines=drawn, passage=passage)
 
 

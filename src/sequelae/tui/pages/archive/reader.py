@@ -38,12 +38,10 @@ class Reader(Container):
     DEFAULT_CSS = """
     Reader { layout: horizontal; }
     Reader #lists { width: 30%; min-width: 26; max-width: 40; }
-    Reader #lists Panel, Reader Rows, Reader #reading { height: 1fr; }
-    Reader #lists #honours { height: 4; }
+    Reader Rows { height: 1fr; }
     Reader #reading { width: 1fr; }
     Reader.-stacked { layout: vertical; }
     Reader.-stacked #lists { width: 100%; max-width: 100%; height: 5; }
-    Reader.-stacked #lists #honours { height: 1fr; }
     """
 
     def __init__(self, controller: Controller, edit_key: Callable[[], str]) -> None:
@@ -57,7 +55,7 @@ class Reader(Container):
         self._panels = [
             Panel(_("Chapters"), self.lists[0], classes="-flush"),
             Panel(_("Lives"), self.lists[1], classes="-flush"),
-            Panel(_("Remembered"), self.lists[2], id="honours", classes="-flush"),
+            Panel(_("Remembered"), self.lists[2], classes="-flush"),
         ]
         self.pane = Pane()
         self._frame = Panel("", self.pane, id="reading", classes="-flush")
@@ -102,6 +100,9 @@ class Reader(Container):
         self.set_class(stacked, "-stacked")
         for index, panel in enumerate(self._panels):
             panel.display = not stacked or index == self._section
+            # The app's style sheet, which sizes a panel by its content, would beat this widget's.
+            panel.styles.height = 4 if panel is self._panels[-1] and not stacked else "1fr"
+        self._frame.styles.height = "1fr"
 
     def _list(self) -> None:
         chronicle = self._chronicle

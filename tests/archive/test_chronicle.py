@@ -1,0 +1,168 @@
+"""The journal as a story: chapters, lives, the memorial and the records."""
+
+import pytest
+
+from sequelae.campaign import Campaign, Chronicle, left_out, party_recap
+from sequelae.campaign import actions as do
+from sequelae.errors import Refused
+from sequelae.i18n import speaking
+from tests.rules import tiny_game
+from tests.store.support import add, dice, shoot
+
+PISTOL = {"damage": 9, "with": "firearm"}
+"""With a 1 on the die, 7 points against an Endurance of 3: one more than anyone here has."""
+
+
+def texts(chapter):
+    return [passage.text for passage in chapter.passages]
+
+
+def fire(campaign, by, target, location="trunk", damage=9):
+    hit = do.Hit([target], PISTOL | {"damage": damage}, by, location=location, description="A hole.")
+    return campaign.perform(hit, dice(damage=[1], unconscious=[100], delay=[6]))
+
+
+@pytest.fixture
+def brawl(silicium):
+    add(silicium)
+    silicium.perform(do.AddCharacter("Rat", {"endurance": 3, "points": 6, "npc": True}, 2))
+    silicium.perform(do.Batch([do.StartSession("Sewers", "2026-01-10"), do.StartFight()]))
+    return silicium
+
+
+def test_a_fight_is_a_few_sentences_that_open_to_its_blows(brawl):
+    fire(brawl, "Rat 1", "Kira")
+    brawl.perform(do.WriteNote("The water rises"))
+    for rat in ("Rat 1", "Rat 2"):
+        fire(brawl, "Kira", rat, damage=4)
+        brawl.perform(do.SetPresence(rat, "out"))
+    brawl.perform(do.Batch([do.EndFight(), do.EndSession("Mine", summary="Wet feet")]))
+    for views, notes in ((brawl.views, "Mine"), (brawl.views.for_players(), "")):
+        chapter = Chronicle(views).chapter(1)
+        fight, narration = chapter.passages
+        assert (chapter.summary, chapter.notes) == ("Wet feet", notes)
+        assert chapter.cast_line == "Cast: Kira, Rat 1 and Rat 2"
+        assert (fight.title, narration.kind, narration.text) == ("A fight · 1 round", "narration", "The water rises")
+        assert fight.text == (
+            "Kira faces Rat 1 and Rat 2. Rat 1 wounds Kira in the trunk. A hole. Kira brings down Rat 1 and Rat 2."
+        )
+        assert [entry.event.name for entry in fight.entries if entry.event.kind == "hit"] == ["Kira", "Rat 1", "Rat 2"]
+    with speaking("fr"):
+        assert "Rat 1 blesse Kira au tronc." in Chronicle(brawl.views).chapter(1).passages[0].text
+
+
+def test_a_fight_goes_on_into_the_next_game_session(brawl):
+    brawl.perform(do.Batch([do.EndSession(), do.StartSession()]))
+    fire(brawl, "Rat 1", "Kira", damage=4)
+    (fight,) = Chronicle(brawl.views).chapter(2).passages
+    assert (fight.title, fight.sentences[-1].text) == ("A fight · unfinished", "Kira is hurt, with no lasting wound.")
+
+
+def test_what_is_struck_out_is_no_part_of_the_story(brawl):
+    wrong = fire(brawl, "Rat 1", "Kira").action_id
+    fire(brawl, "Kira", "Rat 2", damage=4)
+    brawl.perform(do.StrikeOut(wrong, "wrong target"))
+    assert texts(Chronicle(brawl.views).chapter(1)) == ["Kira faces Rat 2. Kira hits Rat 2."]
+    assert Chronicle(brawl.views).life(1).lifeline.threads == []
+
+
+def test_a_life_runs_from_blow_to_scar_and_holds_what_they_did(saga):
+    chronicle = Chronicle(saga.views)
+    (thread,) = chronicle.life(1).lifeline.threads
+    assert (thread.label, thread.outcome) == ("trunk", "Starburst scar")
+    assert [span.state for span in thread.spans] == ["unstable", "stable", "scar"]
+    blow, _healing, scar = thread.spans
+    # The blow falls in game session 1 and the scar in its downtime; game session 2 is over.
+    assert (blow.start, 1.5 <= scar.start < 2, scar.end) == (1, True, 3)
+    assert chronicle.life(2).deeds == ["Has cared for Kira"]
+    assert "Noor dresses Kira's wound in the trunk." in " ".join(map(" ".join, map(texts, chronicle.life(2).chapters)))
+    assert chronicle.life(3).deeds == ["Has dealt 1 blow, to Kira"]
+    (change,) = chronicle.chapter(1, downtime=True).passages
+    assert (change.kind, change.title, "heals after" in change.text) == ("change", "Kira", True)
+
+
+def test_the_memorial_and_the_records(saga):
+    add(saga, "Ash")
+    fire(saga, "Kira", "Ash", "head", 40)
+    chronicle = Chronicle(saga.views)
+    assert [(one.actor.name, one.text) for one in chronicle.memorial()] == [
+        ("Ash", "Killed by Kira."),
+        ("Ganger", "Cause of death: a mortal wound."),
+    ]
+    held = {record.title: record for record in chronicle.records()}
+    assert (held["The longest convalescence"].character, held["The longest convalescence"].wound) == (1, 1)
+    assert held["The most scarred"].text == "Kira bears 1 sequela: Starburst scar."
+    saga.undo()
+    assert [one.actor.name for one in Chronicle(saga.views).memorial()] == ["Ganger"]
+
+
+def test_who_saved_whom(silicium):
+    add(silicium)
+    add(silicium, "Noor", first_aid=90)
+    fire(silicium, None, "Kira", damage=11)
+    silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
+    held = {record.title: record.text for record in Chronicle(silicium.views).records()}
+    assert held["Who saved whom"] == "Noor saves Kira."
+    assert held["The closest call"].startswith("Kira survives a serious wound in the trunk")
+
+
+def test_hiding_an_npc_changes_nothing_that_players_have_read(saga):
+    def past():
+        chronicle = Chronicle(saga.views.for_players())
+        return list(chronicle.chapters()), chronicle.memorial(), chronicle.characters(), chronicle.life(1)
+
+    before = past()
+    saga.perform(do.EditCharacter("Ganger", {"hidden": True}))
+    saga.perform(do.EditCharacter("Ganger", {"name": "Mole"}))
+    assert past() == before
+
+
+@pytest.mark.parametrize("reveal", [do.Reveal(["Vesper"]), do.EditCharacter("Vesper", {"hidden": False})])
+def test_revealing_an_npc_gives_players_that_fight_and_nothing_else(silicium, reveal):
+    add(silicium)
+    add(silicium, "Vesper", npc=True, hidden=True, secret="Zanzibar")
+    fire(silicium, "Vesper", "Kira", "head", 3)
+    silicium.perform(do.Batch([do.StartSession(), do.StartFight()]))
+    fire(silicium, "Vesper", "Kira", "left-arm", 3)
+    fire(silicium, "Kira", "Vesper")
+    silicium.perform(do.EditCharacter("Vesper", {"notes": "Zanzibar", "points": 37}))
+    public = silicium.views.for_players()
+    assert "Vesper" not in repr([public.journal(), list(Chronicle(public).chapters())])
+    assert "what concerns Vesper while hidden" in left_out(party_recap(silicium.views))
+    with pytest.raises(Refused):
+        Chronicle(public).life(2)
+
+    silicium.perform(reveal)
+    seen = public.journal(search="vesper")
+    assert [(entry.text, entry.detail) for entry in seen if entry.event.name == "Vesper"] == [
+        ("Kira hits Vesper: trunk, piercing", ""),
+        ("Vesper comes into sight", ""),
+    ]
+    assert [entry.event["location"] for entry in seen if entry.event.name == "Kira"] == ["left-arm"]
+    assert "Zanzibar" not in repr([public.journal(), list(Chronicle(public).chapters())])
+    assert "while hidden" not in left_out(party_recap(silicium.views))
+    silicium.undo()
+    assert public.journal(search="vesper") == []
+
+
+@pytest.mark.parametrize(("wait", "known"), [([], True), ([do.Advance("1h")], False)])
+def test_a_reveal_after_the_fight_reaches_back_only_if_no_time_has_passed(brawl, wait, known):
+    brawl.perform(do.AddCharacter("Rat", {"endurance": 3, "points": 6, "npc": True, "hidden": True}, 1))
+    shoot(brawl, 4, "Rat H1", "trunk")
+    brawl.perform(do.Batch([do.EndFight(), *wait, do.Reveal()]))
+    hits = [entry.event.name for entry in brawl.views.for_players().journal() if entry.event.kind == "hit"]
+    assert hits == ["Rat 3"] * known
+
+
+def test_another_game_is_told_from_what_it_declares(tmp_path, monkeypatch):
+    tiny_game.install(monkeypatch)
+    with Campaign.create(tmp_path / "tiny.sequelae", "tiny", seed=1) as campaign:
+        campaign.perform(do.AddCharacter("Ember", {"points": 20, "talons": 30}))
+        campaign.perform(do.AddCharacter("Soot", {"points": 20, "talons": 30, "npc": True}))
+        campaign.perform(do.Batch([do.StartSession(), do.StartFight()]))
+        campaign.perform(do.Attack(["Ember"], {"force": 4}, "Soot", location="wing"))
+        campaign.perform(do.Attack(["Soot"], {"force": 30}, "Ember", location="maw"))
+        chronicle = Chronicle(campaign.views.for_players())
+        assert texts(chronicle.chapter(1)) == ["Ember faces Soot. Soot wounds Ember (wing). Ember kills Soot."]
+        assert chronicle.life(1).deeds == ["Has dealt 1 blow, to Soot", "Has killed Soot"]
+        assert [span.state for span in chronicle.life(1).lifeline.threads[0].spans] == ["unstable"]

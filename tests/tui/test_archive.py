@@ -1,0 +1,52 @@
+"""The Archive as a story."""
+
+from sequelae.campaign import actions
+from sequelae.tui.pages.archive import reader
+from tests.archive.conftest import tell_the_saga
+from tests.tui.conftest import play
+from tests.tui.driver import playing
+
+
+async def test_a_chapter_opens_to_its_blows_and_takes_a_summary(street):
+    play(street, actions.Hit(["Noor"], {}, "Ganger", "Heavy pistol", "trunk"), "damage=2", "unconscious=99")
+    async with playing(street) as gm:
+        await gm.press("j")
+        shown = await gm.text()
+        assert all(words in shown for words in ("Chapters", "Lives", "Memorial", "Game session 1 · Rain"))
+        assert ("Ganger wounds Noor" in shown, "Ganger hits Noor" in shown) == (True, False)
+        await gm.press("enter", "enter")
+        assert "Ganger hits Noor" in await gm.text()
+        await gm.press("e", *"a[/]b", "ctrl+s")
+        assert street.views.sessions()[0].summary == "a[/]b"
+        await gm.press("home")
+        assert "┃ a[/]b" in await gm.text()
+        await gm.press("J")
+        assert gm.page.ledger.entry.text.startswith("Ganger hits Bastien")
+        await gm.press("escape")
+        assert "Chapters" in await gm.text()
+
+
+async def test_a_lifeline_leads_from_an_old_scar_to_the_hit_that_made_it(silicium):
+    async with playing(tell_the_saga(silicium)) as gm:
+        await gm.press("j", "right", "enter")
+        shown = await gm.text()
+        assert ("Lifeline" in shown, "‡" in shown) == (True, True)
+        await gm.press("enter")
+        assert "Attacker: Ganger" in await gm.text()
+        await gm.press("enter")
+        assert (gm.page.ledger.entry.text.startswith("Ganger hits Kira"), gm.keys <= 12) == (True, True)
+        await gm.press("escape", "right", "enter")
+        assert "† Ganger" in await gm.text()
+        await gm.press("enter")
+        assert gm.page.reader.subject == ("life", 3)
+
+
+async def test_older_chapters_are_listed_as_the_cursor_nears_them(silicium, monkeypatch):
+    monkeypatch.setattr(reader, "FIRST_ROWS", 4)
+    play(silicium, actions.Batch([actions.StartSession(), actions.EndSession()] * 9))
+    async with playing(silicium) as gm:
+        await gm.press("j")
+        assert [number for _kind, number in gm.page.reader.list.keys] == [9, 8, 7, 6]
+        await gm.press("down", "down")
+        assert "Game session 7" in await gm.text()
+        assert len(gm.page.reader.list.keys) == 10
