@@ -17,7 +17,7 @@ _PLAIN_FACTS = (
     *("location", "type", "by", "by_id", "by_npc", "weapon", "targets"),
     *("presence", "npc", "cause", "condition", "key", "label"),
 )
-_SEEN_IN_A_FIGHT = ("hits", "wounds", "care", "sequelae")
+_SEEN_IN_A_FIGHT = ("hits", "wounds", "care", "conditions", "sequelae")
 
 
 def without_npc_skill(world: World, character: Character) -> Character:
@@ -83,9 +83,8 @@ def unveiled(event: Event, game: AnyGame, seen_as: Callable[[int, str], str | No
         seen = ((one, one["hidden"] and seen_as(one["id"], one["name"])) for one in data["targets"])
         data = data | {"targets": [one | {"name": name, "hidden": False} if name else one for one, name in seen]}
     if event.audience == "gm" and event.character is not None:
-        kind = event_kinds(game)[event.kind]
-        plain = kind.public == "always" and (kind.group in _SEEN_IN_A_FIGHT or event.kind in ("died", "presence"))
-        if plain and (name := seen_as(event.character, event.name)):
+        part_of_it = event_kinds(game)[event.kind].group in _SEEN_IN_A_FIGHT or event.kind in ("died", "presence")
+        if part_of_it and (name := seen_as(event.character, event.name)):
             return replace(event, data=data, name=name, audience="npc")
     return event if data is event.data else replace(event, data=data)
 
