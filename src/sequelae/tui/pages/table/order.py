@@ -89,7 +89,7 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
         facts.append(_Fact("grave" if unstable else "bad", forms))
     facts += [_Fact("grave", (state,)) for state in dict.fromkeys(h.state for h in character.ongoing if h.is_exposure)]
     if character.status == "unconscious":
-        facts.append(_Fact("bad", (_(STATUSES["unconscious"]),)))
+        facts.append(_Fact("bad", (*[_(STATUSES["unconscious"])] * 2, _("KO"))))
     for one in character.conditions:
         timed = [] if one.ends_in is None else [f"{one.label}, {time_left(one.ends_in, round_seconds)}"]
         facts.append(_Fact("bad", (*timed, one.label)))
