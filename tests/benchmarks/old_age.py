@@ -11,7 +11,7 @@ from tests.benchmarks.screens import behind_no_form
 from tests.benchmarks.stopwatch import BACKSPACE, END, ENTER, HOME, LEFT, Showing
 from tests.store.support import sql
 
-TABLE = table_with("▸ Kira", "A quiet week.")
+TABLE = table_with("╭─ Kira", "A quiet week.")
 SEARCHES = {
     "one letter": ("g", "Ganger 9"),
     "common words": ("ganger h", "Ganger 9 takes a hit"),

@@ -22,8 +22,8 @@ GUESTS = [f"guest{number}" for number in range(8)]
 KEYS_A_SECOND = 4
 REST = 2
 """Seconds in which the server starts its next spare process, so that nothing is timed meanwhile."""
-NAMES = ("Pixel", "Vesper", "Éloïse", "Razor", "Marlowe", "Doc Okoro")
-TOUR = [(DOWN, f"▸ {name}") for name in NAMES[1:]] + [(UP, f"▸ {name}") for name in NAMES[-2::-1]]
+NAMES = ("Éloïse", "Razor", "Chrome hound", "Marlowe", "Doc Okoro")
+TOUR = [(DOWN, f"╭─ {name}") for name in NAMES[1:]] + [(UP, f"╭─ {name}") for name in NAMES[-2::-1]]
 """Down the Table and up again: a late frame cannot pass for that of the next key."""
 
 

@@ -55,7 +55,13 @@ async def test_the_location_table_is_edited_and_reset_as_a_whole(silicium):
 async def test_the_long_tables_open_a_level_at_a_time(fer):
     async with playing(fer) as gm:
         await gm.press("H")
-        assert sorted(gm.page.rows.keys[-4:]) == ["catalogue", "complications", "effects", "sequelae"]
+        assert sorted(gm.page.rows.keys[-5:]) == [
+            "catalogue",
+            "complications",
+            "condition_presets",
+            "effects",
+            "sequelae",
+        ]
         gm.page.show("complications")
         await gm.press("enter", "enter")
         assert all(key.startswith("complications.infection.") for key in gm.page.rows.keys)
@@ -92,8 +98,8 @@ async def test_the_file_dialogs_fit_in_french_and_are_the_owners(silicium):
     app = app_for(silicium)
     async with playing(silicium, app=app) as gm:
         await gm.press("H")
-        for key in "el/":
-            await gm.press(key)
+        for command in ("rules.export", "rules.import", "rules.filter"):
+            await gm.run(command)
             await gm.assert_dialog_fits()
             await gm.press("escape")
         app.role = "gm"

@@ -69,7 +69,8 @@ def _urgency(character: CharacterView, danger: DangerView | None) -> list[_Fact]
     else:
         return []
     brief = format_briefly(seconds) if seconds >= DAY else format_duration(seconds, units=1)
-    return [_Fact(ink, (format_due(label, seconds), f"{label} {brief}", ""))]
+    kept = 1 if ink == "dim" else 2  # What can kill outlasts the wound's severity.
+    return [_Fact(ink, (format_due(label, seconds), *[f"{label} {brief}"] * kept, ""))]
 
 
 def _facts(character: CharacterView, danger: DangerView | None, round_seconds: int | None) -> list[_Fact]:
@@ -85,7 +86,13 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
     unstable = worst is not None and worst.state == "unstable"
     if worst:
         sign, more = "▲" if unstable else "●", f" (+{len(unhealed) - 1})" if unhealed[1:] else ""
-        forms = (f"{sign} {worst.location_label}, {worst.severity}{more}", f"{sign} {worst.severity}", sign)
+        where, severity = worst.location_label, worst.severity
+        forms = (
+            f"{sign} {where}, {severity}{more}",
+            f"{sign} {severity}",
+            f"{sign} {min(severity, where, key=len)}",
+            sign,
+        )
         facts.append(_Fact("grave" if unstable else "bad", forms))
     facts += [_Fact("grave", (state,)) for state in dict.fromkeys(h.state for h in character.ongoing if h.is_exposure)]
     if character.status == "unconscious":
@@ -101,12 +108,18 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
 
 
 def _state(facts: list[_Fact], width: int) -> Text:
-    """Each is shortened in turn, from the last, until all fit."""
+    """Each is shortened in turn, from the last, until all fit; then each takes back what room is left."""
     shown = [fact.forms[0] for fact in facts]
-    for step in (1, 2):
+
+    def fits(index: int, form: str) -> bool:
+        return cell_len(_BETWEEN.join(filter(None, [*shown[:index], form, *shown[index + 1 :]]))) <= width
+
+    for step in (1, 2, 3):
         for index in reversed(range(len(facts))):
-            if cell_len(_BETWEEN.join(filter(None, shown))) > width:
+            if not fits(index, shown[index]):
                 shown[index] = facts[index].forms[: step + 1][-1]
+    for index, fact in enumerate(facts):
+        shown[index] = next((form for form in fact.forms if fits(index, form)), shown[index])
     parts = (text((words, fact.ink)) for words, fact in zip(shown, facts, strict=True) if words)
     return text((_BETWEEN, "dim")).join(parts)
 

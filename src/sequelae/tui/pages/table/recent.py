@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from sequelae.campaign import Entry
+from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.dialogs import tell
@@ -15,7 +16,11 @@ def recent_actions(controller: Controller) -> list[list[Entry]]:
     """Oldest first."""
 
     def read() -> list[list[Entry]]:
-        latest = controller.views.latest(_MOST_ENTRIES)
+        try:
+            latest = controller.views.latest(_MOST_ENTRIES)
+        except Refused as refusal:  # A damaged entry must not take the order of turns with it.
+            controller.screen.say(str(refusal), "grave")
+            return []
         return [list(entries) for _action, entries in groupby(latest, lambda entry: entry.action)]
 
     return controller.remembered("recent actions", read)
