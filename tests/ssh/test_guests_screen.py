@@ -2,7 +2,7 @@ import pytest
 from textual import events
 
 from sequelae import i18n
-from sequelae.campaign.access.invitations import Invitations, Serving
+from sequelae.campaign import Invitations, Serving, is_passphrase
 from tests.ssh.conftest import fingerprint
 from tests.tui.driver import playing
 
@@ -17,16 +17,14 @@ async def test_a_gm_invites_changes_and_revokes(street, keys):
     async with playing(street) as driver:
         await driver.press("G")
         assert "Nobody is invited yet" in await driver.text()
-        await driver.press("i")
+        await driver.press("i", *"Ana", "tab", "right", "tab", "tab", "tab")
         await paste(driver, (keys / "ana.pub").read_text())
         assert fingerprint(keys / "ana.pub") in await driver.text()
-        await driver.press("tab", *"Ana", "tab", "right", "enter")
+        await driver.press("enter", "escape")
         ana = invitations.find("ana")
         assert (ana.gm, invitations.character_names(ana)) == (False, ["Éloïse"])
 
-        await driver.press("i")
-        await paste(driver, (keys / "ben.pub").read_text())
-        await driver.press("tab", *"ana", "tab", "right", "enter")
+        await driver.press("i", *"ana", "enter")
         assert "Ana is already invited" in await driver.text()
         await driver.press("escape", "y", "enter", "tab", "space", "enter")
         changed = invitations.find("ana")
@@ -34,12 +32,21 @@ async def test_a_gm_invites_changes_and_revokes(street, keys):
         await driver.press("x", "y")
         assert invitations.all() == []
 
+        await driver.press("i", *"ben", "enter", "a", *"table.example", "enter", "enter")
+        message, first = driver.app.clipboard, invitations.find("ben").passphrase
+        assert ("ssh -p 2222 ben@table.example" in message, is_passphrase(message.split()[-1], first)) == (True, True)
+        await driver.press("escape", "m")
+        assert message.split()[-1] not in await driver.text()
+        await driver.press("escape", "p", "y", "enter")
+        assert is_passphrase(driver.app.clipboard.split()[-1], invitations.find("ben").passphrase)
+        assert invitations.find("ben").passphrase != first
+
 
 @pytest.mark.parametrize("bracketed", [True, False])
 async def test_a_private_key_is_neither_shown_nor_kept(street, keys, home, bracketed):
     lines = (keys / "stranger").read_text().splitlines()
     async with playing(street) as driver:
-        await driver.press("G", "i")
+        await driver.press("G", "i", "shift+tab")
         if bracketed:
             await paste(driver, "\n".join(lines))
         else:

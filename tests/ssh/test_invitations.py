@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import actions
-from sequelae.campaign.access.invitations import Invitations, Serving
+from sequelae.campaign import Invitations, Serving, actions
 from sequelae.campaign.access.public_keys import fingerprints
 from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
@@ -49,6 +48,9 @@ def test_a_player_needs_no_character_and_a_new_key_changes_no_rights(party, cli,
         ("invite neon.sequelae eve --key {keys}/stranger.pub --character zed", "Nobody is called"),
         ("invite neon.sequelae ../eve --key {keys}/stranger.pub --gm", "user name"),
         ("invite neon.sequelae eve --gm", "needs a public key"),
+        ("invite neon.sequelae eve", "or --passphrase"),
+        ("invite neon.sequelae gm --passphrase", "Passphrases are for players"),
+        ("invite neon.sequelae eve --passphrase --address a.example:70000", "not an address"),
         ("invite neon.sequelae eve --key missing.pub --gm", "missing.pub"),
         ("invite neon.sequelae eve --key {python} --gm", "not a public key"),
         ("invite neon.sequelae ana --key {keys}/stranger --gm", "private key"),

@@ -51,6 +51,7 @@ def _open_campaign(orders: Orders) -> None:
     viewer = GM if orders.gm else Viewer(characters=frozenset(orders.characters))
     campaign = Campaign.open(Path(path.name), author=orders.user, viewer=viewer)
     app = GuestApp(Settings.load(Path(orders.settings)), campaign, role="gm" if orders.gm else "player")
+    app.own_keys = None if orders.gm else Path(orders.own_keys)
     run_guarded(app)
     if app.refusal:
         raise app.refusal

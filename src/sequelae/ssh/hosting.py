@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import os
 import signal
 import socket
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from dataclasses import replace
 
 import asyncssh
 
-from sequelae.campaign import Campaign, Invitations, Requests, Serving, private_draft, ssh_folder
+from sequelae.campaign import Campaign, Invitations, Requests, Serving, host_key
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language
 from sequelae.ssh import limits
@@ -21,21 +20,6 @@ from sequelae.text import shortened
 
 _ROUND_SECONDS = 0.25
 _REQUEST_SECONDS = 0.05
-
-
-def host_key() -> asyncssh.SSHKey:
-    """One for all of this user's campaigns, made on first use."""
-    path = ssh_folder() / "host_key"
-    if not path.exists():
-        new = asyncssh.generate_private_key("ssh-ed25519").export_private_key()
-        with private_draft(path, new) as draft, suppress(FileExistsError):  # Another server has just made one.
-            os.link(draft, path)
-    path.chmod(0o600)
-    try:
-        return asyncssh.read_private_key(path)
-    except ValueError:
-        message = _("The host key {path} is damaged. Delete it to get a new one, of which players will be warned.")
-        raise Refused(message.format(path=path)) from None
 
 
 async def _listen(table: Table, host: str, port: int, key: asyncssh.SSHKey) -> asyncssh.SSHAcceptor:
@@ -52,8 +36,8 @@ async def _listen(table: Table, host: str, port: int, key: asyncssh.SSHKey) -> a
             x11_forwarding=False,
             gss_host=None,
             host_based_auth=False,
-            kbdint_auth=False,
-            password_auth=False,
+            kbdint_auth=True,  # Each visit says whether to offer these two.
+            password_auth=True,
             login_timeout=0,  # Each visit has its own, which says why it closes.
             keepalive_interval=limits.KEEPALIVE_SECONDS,
             keepalive_count_max=limits.MISSED_KEEPALIVES,

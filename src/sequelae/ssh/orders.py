@@ -14,6 +14,7 @@ class Orders:
     gm: bool
     characters: list[int]
     settings: str
+    own_keys: str
     language: str
     environment: dict[str, str]
 

@@ -1,6 +1,7 @@
 """Who gets in, and for how long. What AsyncSSH is not told to allow, such as forwarding and SFTP, it refuses."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from sequelae.campaign import Invitation, Invitations
 from sequelae.i18n import N_, _, speaking
 from sequelae.ssh import limits
 from sequelae.ssh.child import Child, Nursery
+from sequelae.ssh.guesses import Guesses, origin_of
 from sequelae.ssh.orders import Orders
 from sequelae.ssh.session import Session
 
@@ -31,6 +33,7 @@ class Table:
     report: Callable[[str], None]
     visits: list["Visit"] = field(default_factory=list)
     """The oldest first."""
+    guesses: Guesses = field(default_factory=Guesses)
 
     def seated(self) -> list["Visit"]:
         return [visit for visit in self.visits if visit.seated]
@@ -46,6 +49,7 @@ class Visit(asyncssh.SSHServer):
         self._table = table
         self._session: Session | None = None
         self._candidate: Invitation | None = None
+        self._key, self._guesses = "", 0
         self._leaving = self.seated = False
         self.guest: Invitation | None = None
         self.language, self.report = table.language, table.report
@@ -56,12 +60,16 @@ class Visit(asyncssh.SSHServer):
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
+        self._address = (conn.get_extra_info("peername") or ["::"])[0]  # None if it has already hung up.
+        self._origin = origin_of(self._address)
         late = N_("The time to log in has run out.")
         self._timer = asyncio.get_running_loop().call_later(limits.LOGIN_SECONDS, self.dismiss, late)
-        # The oldest makes room, so that idle strangers cannot keep the guests out.
+        # The busiest origin makes room, so that a stranger cannot push out a player who is still typing.
         waiting = [visit for visit in self._table.visits if not visit.seated and not visit._leaving]
         if len(waiting) >= limits.LOGGING_IN:
-            waiting[0].dismiss(N_("Too many people are logging in at once. Try again."))
+            crowds = Counter(visit._origin for visit in waiting)
+            oldest = max(waiting, key=lambda visit: crowds[visit._origin])
+            oldest.dismiss(N_("Too many people are logging in at once. Try again."))
         self._table.visits.append(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -74,9 +82,28 @@ class Visit(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """The client has yet to prove that it holds this key."""
-        invitation = self._table.invitations.find(username)
-        self._candidate = invitation if invitation and key.get_fingerprint() in invitation.keys else None
+        invitations, self._key = self._table.invitations, key.get_fingerprint()
+        invitation = invitations.find(username)
+        self._candidate = invitation if invitation and self._key in invitations.keys(invitation) else None
         return self._candidate is not None
+
+    def password_auth_supported(self) -> bool:
+        """The same for every name. AsyncSSH then offers keyboard-interactive too, with the same check."""
+        return any(guest.passphrase for guest in self._table.invitations.all())
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        self._guesses += 1
+        if self._guesses > limits.GUESSES:
+            self.dismiss(N_("Too many wrong passphrases. Connect again, or ask the GM for a new one."))
+        if self._leaving:
+            return False
+        invitation = self._table.invitations.find(username)
+        right = await self._table.guesses.check(self._origin, password, invitation.passphrase if invitation else "")
+        if right:
+            self._candidate, self._key = invitation, ""
+        else:  # Not even the name is logged: people type their secret there.
+            self._log(N_("A wrong name or passphrase came from {address}."), address=self._address)
+        return right
 
     def auth_completed(self) -> None:
         self.guest = self._candidate
@@ -95,6 +122,8 @@ class Visit(asyncssh.SSHServer):
                 self.guest = current  # Their first character, which their own process takes up.
                 return
             self.dismiss(_CHANGED if current else _REVOKED)
+        elif self.guest and self._key and self._key not in self._table.invitations.keys(self.guest):
+            self.dismiss(N_("The key that you came in with has been replaced."))
 
     def sit_down(self) -> Child | None:
         """The guest's process; or None, once they have been told why not."""
@@ -117,15 +146,15 @@ class Visit(asyncssh.SSHServer):
             return None
         self._timer.cancel()
         self.seated = True
-        self._log(N_("{user} has joined from {address}."), address=self._connection.get_extra_info("peername")[0])
+        self._log(N_("{user} has joined from {address}."), address=self._address)
         return child
 
     def orders(self, environment: dict[str, str]) -> Orders:
         guest, table = self.guest, self._table
         assert guest is not None
-        settings = str(table.invitations.settings_path(guest))
+        files = str(table.invitations.settings_path(guest)), str(table.invitations.own_keys_path(guest))
         characters = list(guest.characters)
-        return Orders(str(table.campaign), guest.user, guest.gm, characters, settings, self.language, environment)
+        return Orders(str(table.campaign), guest.user, guest.gm, characters, *files, self.language, environment)
 
     def dismiss(self, reason: str) -> None:
         """`reason` is a message to translate."""

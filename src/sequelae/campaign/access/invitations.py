@@ -8,24 +8,35 @@ import json
 import os
 import re
 import shutil
+import socket
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import TextIO
+from typing import Any, TextIO
 
 from sequelae import library
-from sequelae.campaign.access.public_keys import PRIVATE_KEY, fingerprints
+from sequelae.campaign.access.host import (
+    Serving,
+    explained,
+    host_key,
+    parse_address,
+    private_folder,
+    ssh_folder,
+    write_private,
+)
+from sequelae.campaign.access.passphrases import hashed, is_hash
+from sequelae.campaign.access.public_keys import PRIVATE_KEY, added_keys, fingerprints
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
-from sequelae.i18n import LANGUAGES, _
+from sequelae.i18n import LANGUAGES, _, language, speaking
 from sequelae.store.loading import read_rulebook
 from sequelae.text import clean, fold, shortened, unmarked
 
 _USER = re.compile(r"\w[\w.-]{0,31}")
+_USUAL_PORT = 2222
 
 
 @dataclass(frozen=True)
@@ -39,59 +50,8 @@ class Invitation:
     characters: tuple[int, ...]
     language: str = field(default="", compare=False)
     """Empty for the server's."""
-
-
-@dataclass(frozen=True)
-class Serving:
-    """A server that is running on the campaign."""
-
-    host: str
-    port: int
-    fingerprint: str
-    connected: Sequence[str] = ()
-    """A login for each connection."""
-
-    def command(self, login: str) -> str:
-        return f"ssh -p {self.port} {login}@{self.host}"
-
-
-def ssh_folder() -> Path:
-    return library.home().absolute() / "ssh"
-
-
-def private_folder(path: Path) -> Path:
-    """Make a folder in `ssh_folder`, which only its owner may enter."""
-    ssh_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    ssh_folder().chmod(0o700)
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return path
-
-
-@contextmanager
-def private_draft(path: Path, content: bytes) -> Iterator[Path]:
-    """A whole file beside `path`, for its owner's eyes only, to be moved there."""
-    with NamedTemporaryFile(dir=private_folder(path.parent), suffix=".part", delete=False) as file:
-        draft = Path(file.name)
-        try:
-            file.write(content)
-            file.close()
-            yield draft
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-def _write(path: Path, record: Invitation | Serving) -> None:
-    with private_draft(path, json.dumps(asdict(record), indent=2).encode()) as draft:
-        draft.replace(path)
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    """A remote GM may be reading, so the message names no file."""
-    try:
-        yield
-    except OSError as error:
-        raise Refused(_("The invitations cannot be changed: {reason}.").format(reason=error.strerror)) from error
+    passphrase: str = field(default="", repr=False)
+    """Its salted hash. Empty if there is none, as for every GM."""
 
 
 def _read(path: Path) -> Invitation | None:
@@ -101,9 +61,10 @@ def _read(path: Path) -> Invitation | None:
         language = saved["language"] if saved["language"] in LANGUAGES else ""
         characters = tuple(map(int, saved["characters"]))
         user, keys, gm = clean(saved["user"]), tuple(saved["keys"]), saved["gm"] is True
+        secret = saved["passphrase"] if is_hash(saved.get("passphrase")) and not gm else ""
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
-    return Invitation(user, path.stem, keys, gm, characters, language) if path.stem in _logins(user) else None
+    return Invitation(user, path.stem, keys, gm, characters, language, secret) if path.stem in _logins(user) else None
 
 
 def _logins(user: str) -> tuple[str, str]:
@@ -135,7 +96,7 @@ class Invitations:
 
     def _adopt(self, other: Path) -> None:
         """Take in the list that version 0.1 kept for another spelling of the path. What this one says prevails."""
-        with _explained():
+        with explained():
             for path in [*other.glob("guests/*.json"), *other.glob("settings/*.json")]:
                 own = self._file(path.parent.name, path.stem)
                 private_folder(own.parent)
@@ -166,27 +127,52 @@ class Invitations:
                 found.append(self._views.character(character).name)
         return found
 
+    def own_keys_path(self, guest: Invitation) -> Path:
+        """Where a player adds keys. It is named after what let them in, so that those keys never outlive that."""
+        way_in = json.dumps([guest.keys, guest.passphrase, guest.gm]).encode()
+        return self._file(f"keys/{guest.login}", hashlib.sha256(way_in).hexdigest()[:20])
+
+    def keys(self, guest: Invitation) -> tuple[str, ...]:
+        """Those that a GM gave, and those that the guest added."""
+        return tuple(dict.fromkeys([*guest.keys, *added_keys(self.own_keys_path(guest))]))
+
     def invite(
-        self, user: str, key: str | None, *, gm: bool, characters: Sequence[Ref] | None, language: str | None = None
+        self,
+        user: str,
+        key: str | None,
+        *,
+        gm: bool,
+        characters: Sequence[Ref] | None,
+        language: str | None = None,
+        passphrase: str | None = None,
     ) -> Invitation:
-        """Let someone in, or change their invitation. With no `key`, `characters` or `language`, they keep theirs."""
+        """Let someone in, or change their invitation. They keep what is None; an empty `passphrase` withdraws it."""
         user = clean(user)
         former = self.find(user)
-        keys = former.keys if former and key is None else fingerprints(key or "")
+        kept = former or Invitation(user, fold(user), (), gm, ())
+        keys = kept.keys if key is None else fingerprints(key)
         if PRIVATE_KEY.search(user) or not (_USER.fullmatch(user) and _USER.fullmatch(fold(user))):
             message = _("A user name has up to 32 letters, digits, dots or dashes, and starts with a letter or digit.")
             raise Refused(message, field="user")
         if gm and characters:
             raise Refused(_("A GM has every character already: choose none."), field="characters")
+        if gm and (passphrase or not keys):
+            raise Refused(_("A GM needs a public key, given by a GM. Passphrases are for players."), field="key")
+        secret = hashed(passphrase) if passphrase else kept.passphrase if passphrase is None and not gm else ""
+        if not (keys or secret):
+            raise Refused(_("A guest needs a public key or a passphrase."), field="key")
         sheets = [self._views.character(ref) for ref in characters or ()]
         if npc := next((sheet for sheet in sheets if sheet.npc), None):
             raise Refused(_("{name} is an NPC, whom no player can have.").format(name=npc.name), field="characters")
-        ids = former.characters if former and characters is None else tuple(sorted({sheet.id for sheet in sheets}))
-        language = former.language if former and language is None else language or ""
-        invitation = Invitation(user, former.login if former else fold(user), keys, gm, ids, language)
-        with _explained():
-            _write(self._file("guests", invitation.login), invitation)
-        return invitation
+        ids = kept.characters if characters is None else tuple(sorted({sheet.id for sheet in sheets}))
+        guest = Invitation(user, kept.login, keys, gm, ids, kept.language if language is None else language, secret)
+        if not former or self.own_keys_path(guest) != self.own_keys_path(former):
+            shutil.rmtree(self.own_keys_path(guest).parent, ignore_errors=True)
+        self._save(guest)
+        return guest
+
+    def _save(self, guest: Invitation) -> None:
+        write_private(self._file("guests", guest.login), asdict(guest))
 
     def named(self, user: str) -> Invitation:
         if (guest := self.find(user)) is None:
@@ -197,17 +183,55 @@ class Invitations:
 
     def give_character(self, user: str, character: int) -> None:
         guest = self.named(user)
-        with _explained():
-            _write(self._file("guests", guest.login), replace(guest, characters=(*guest.characters, character)))
+        self._save(replace(guest, characters=(*guest.characters, character)))
 
     def revoke(self, user: str) -> Invitation:
         guest = self.named(user)
-        with _explained():
+        with explained():
             # Emptied and not removed, so that a list that is adopted later cannot bring the guest back.
             self._file("guests", guest.login).write_bytes(b"")
             self.settings_path(guest).unlink(missing_ok=True)
             shutil.rmtree(library.unsent_folder(self.settings_path(guest)), ignore_errors=True)
+            shutil.rmtree(self.own_keys_path(guest).parent, ignore_errors=True)
         return guest
+
+    def set_address(self, address: str) -> None:
+        """What guests type, where that is not what the server listens on. An empty one is forgotten."""
+        parse_address(address)
+        write_private(self._file("address", "given"), address)
+
+    def _address(self, name: str) -> dict[str, Any]:
+        try:
+            return parse_address(json.loads(self._file("address", name).read_bytes()))
+        except (OSError, ValueError, TypeError, Refused):
+            return {}
+
+    def destination(self, server: Serving | None = None) -> Serving:
+        """Where guests are sent: the address that the GM gave, else the one that is or was last served."""
+        server = server or next(iter(self.servers()), None)
+        known = (asdict(server) if server else self._address("served")) | self._address("given")
+        with explained():
+            fingerprint = known.get("fingerprint") or host_key().get_fingerprint()
+        return Serving(known.get("host") or socket.gethostname(), known.get("port", _USUAL_PORT), fingerprint)
+
+    def message(self, guest: Invitation, passphrase: str | None = None) -> str:
+        """All that a guest needs to join, in their language, for the GM to send."""
+        server, title = self.destination(), self._views.table(healed=False).title
+        with speaking(guest.language or language()):
+            lines = [
+                _("You are invited to “{title}”. In a terminal, type:").format(title=title),
+                "",
+                server.command(guest.login),
+                "",
+                _("In a phone's SSH app: host {host}, port {port}, user {user}.").format(
+                    host=server.host, port=server.port, user=guest.login
+                ),
+                _("The first time, accept only if you are shown this fingerprint:"),
+                server.fingerprint,
+            ]
+            if passphrase:
+                lines += ["", _("Your passphrase, when a password is asked for (keep it to yourself):"), passphrase]
+        return "\n".join(lines)
 
     @contextmanager
     def announcing(self) -> Iterator[Callable[[Serving], None]]:
@@ -216,8 +240,9 @@ class Invitations:
         private_folder(path.parent)
 
         def announce(serving: Serving) -> None:
-            with suppress(OSError):  # Play goes on without the list.
-                _write(path, serving)
+            with suppress(Refused):  # Play goes on without the list.
+                write_private(path, asdict(serving))
+                write_private(self._file("address", "served"), serving.address)
 
         with path.with_suffix(".lock").open("w") as lock:
             _lock(lock, own=True)

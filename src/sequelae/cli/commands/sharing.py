@@ -43,14 +43,19 @@ def _value(invitations: "Invitations", guest: "Invitation") -> dict[str, Any]:
         "user": guest.user,
         "gm": guest.gm,
         "characters": invitations.character_names(guest),
-        "keys": list(guest.keys),
+        "keys": list(invitations.keys(guest)),
+        "has_passphrase": bool(guest.passphrase),
         "language": guest.language or None,
         "connected": guest.login in invitations.connected(),
     }
 
 
 def _role(value: dict[str, Any]) -> str:
-    return _("GM") if value["gm"] else ", ".join(value["characters"]) or "-"
+    return _("GM") if value["gm"] else ", ".join(value["characters"]) or _("no character yet")
+
+
+def _ways_in(value: dict[str, Any]) -> str:
+    return " ".join([_("passphrase"), *value["keys"]] if value["has_passphrase"] else value["keys"])
 
 
 @topic.command("invite", N_("Let someone connect, or change their invitation. --lang is their language."), rolls=False)
@@ -60,23 +65,46 @@ def invite(
     key: Annotated[Text, option("--key", "FILE.pub", N_("Their public keys. Leave it out to keep theirs."))] = None,
     gm: Annotated[bool, flag("--gm", N_("They see and change everything."))] = False,
     characters: Annotated[Words, character_option("--character", N_("A character they play. Repeatable."))] = None,
+    passphrase: Annotated[bool, flag("--passphrase", N_("Make a player a new passphrase, shown once."))] = False,
+    no_passphrase: Annotated[bool, flag("--no-passphrase", N_("Withdraw their passphrase."))] = False,
+    address: Annotated[
+        Text, option("--address", "HOST[:PORT]", N_("Where guests reach this machine. It is remembered."))
+    ] = None,
 ) -> Reply:
+    from sequelae.campaign import new_passphrase, parse_address
+
     invitations = _invitations(call)
     if gm and characters:
         raise refuse_together("--gm", "--character")
+    if passphrase and no_passphrase:
+        raise refuse_together("--passphrase", "--no-passphrase")
     former = invitations.find(user)
-    if former and not gm and not characters:  # Only a new key or language: their rights stay.
-        gm, plays = former.gm, None
-    else:
-        plays = characters or ()
-    if key is None and not former:
-        raise Refused(_("A new guest needs a public key: --key FILE.pub."))
-    text = None if key is None else _key_text(key)
-    guest = invitations.invite(user, text, gm=gm, characters=plays, language=call.language)
-    value = _value(invitations, guest)
-    message = _("The invitation of {user} is changed: {role}.") if former else _("{user} is invited: {role}.")
-    details = [*guest.keys, *(server.command(guest.login) for server in invitations.servers())]
-    return Reply(value, [Line(message.format(user=guest.user, role=_role(value))), *columns(zip(details))])
+    if key is None and not (former or passphrase or gm):
+        raise Refused(_("A new guest needs a public key or a passphrase: --key FILE.pub, or --passphrase."))
+    parse_address(address or "")
+    invitations.destination()  # Whatever could keep the message from being shown is refused before any change.
+    same_rights = former if not gm and not characters else None
+    made = new_passphrase() if passphrase else None
+    guest = invitations.invite(
+        user,
+        None if key is None else _key_text(key),
+        gm=same_rights.gm if same_rights else gm,
+        characters=None if same_rights else characters or (),
+        language=call.language,
+        passphrase="" if no_passphrase else made,
+    )
+    if address is not None:
+        invitations.set_address(address)
+    message = invitations.message(guest, made)
+    value = _value(invitations, guest) | {"passphrase": made, "message": message}
+    done = _("The invitation of {user} is changed: {role}.") if former else _("{user} is invited: {role}.")
+    lines = [Line(done.format(user=guest.user, role=_role(value))), *columns(zip(value["keys"]))]
+    if former and former.passphrase not in ("", guest.passphrase):
+        lines.append(Line(_("Their old passphrase no longer works, nor any key that they added themselves.")))
+    if invitations.destination().local:
+        lines.append(Line(_("This address works only on this machine. For others, add --address HOST."), "bad"))
+    send = _("Send them this in private. The passphrase will not be shown again.") if made else _("Send them this.")
+    return Reply(value, [*lines, Line(send, "heading"), Line(), Line(message, wraps=False)])
 
 
 @topic.command("revoke", N_("Withdraw an invitation, and disconnect its guest."), rolls=False)
@@ -90,8 +118,7 @@ def guests(call: Call) -> Reply:
     invitations = _invitations(call)
     values = [_value(invitations, guest) for guest in invitations.all()]
     rows = [
-        (value["user"], _role(value), _("online") if value["connected"] else "", " ".join(value["keys"]))
-        for value in values
+        (value["user"], _role(value), _("online") if value["connected"] else "", _ways_in(value)) for value in values
     ]
     return Reply(values, columns(rows, indent=0) or [_nobody()])
 
@@ -102,15 +129,16 @@ def _nobody() -> Line:
 
 def _welcome(call: Call, serving: "Serving", host: str) -> Reply:
     invitations = _invitations(call)
-    rows = [(serving.command(guest.login), f"# {_role(_value(invitations, guest))}") for guest in invitations.all()]
+    command = invitations.destination(serving).command
+    rows = [(command(guest.login), f"# {_role(_value(invitations, guest))}") for guest in invitations.all()]
     opened = _("{title} is open on {host}, port {port}. Ctrl+C closes it.")
     lines = [
         Line(opened.format(title=call.campaign.views.table().title, host=host, port=serving.port), "heading"),
         Line(_("Host key: {fingerprint}").format(fingerprint=serving.fingerprint), wraps=False),
         Line(_("Guests type:")),
-        *(columns(rows) or [Line(serving.command(_("name")), indent=2), _nobody()]),
+        *(columns(rows) or [Line(command(_("name")), indent=2), _nobody()]),
     ]
-    if host in ("127.0.0.1", "::1", "localhost"):
+    if serving.local:
         lines.append(Line(_("Only this machine can connect. For others, add --host 0.0.0.0."), "faint"))
     return Reply({"host": host, "port": serving.port, "fingerprint": serving.fingerprint}, lines, as_json=call.as_json)
 

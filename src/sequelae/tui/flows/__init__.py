@@ -28,6 +28,7 @@ from sequelae.tui.flows import (
     turns,
     waiting,
 )
+from sequelae.tui.widgets.base_app import current_app
 
 FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command(
@@ -225,6 +226,15 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         N_("Guests"),
         N_("Invite people to the shared table, and see who is connected"),
         guests.show_guests,
+    ),
+    Command(
+        "add_key",
+        "",
+        N_("Add my SSH key"),
+        N_("Paste a public key, to log in with no passphrase"),
+        guests.add_own_key,
+        when=lambda controller: current_app().own_keys is not None,
+        who="player",
     ),
 )
 

@@ -1,7 +1,8 @@
-"""The guests of the shared table: inviting them, seeing who is there, and revoking."""
+"""The guests of the shared table: inviting them, seeing who is there, revoking, and a player's own keys."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from pathlib import Path
 
 from rich.text import Text
 from textual import events
@@ -10,10 +11,11 @@ from textual.widget import Widget
 from textual.widgets import DataTable
 
 from sequelae import library
-from sequelae.campaign import LONGEST_KEYS, Invitation, Invitations, fingerprints
+from sequelae.campaign import LONGEST_KEYS, Invitation, Invitations, add_keys, added_keys, fingerprints, new_passphrase
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, ngettext
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows.invitation_message import MessageDialog
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, Control, FlagControl, MultiControl, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, confirm
@@ -79,21 +81,25 @@ class InvitationForm(Form[Invitation]):
     def __init__(self, controller: Controller, invitations: Invitations, guest: Invitation | None) -> None:
         super().__init__(f"{_('Edit')} · {guest.user}" if guest else _("Invite"), _("Save"))
         self._controller, self._invitations, self._guest = controller, invitations, guest
+        self.passphrase: str | None = None
+        """The one that saving has made."""
 
     def controls(self) -> ComposeResult:
         guest = self._guest
         theirs = guest.characters if guest else ()
         names = self._controller.names(lambda character: not character.npc)
         names |= {listed.id: listed.name for listed in self._controller.views.retired() if listed.id in theirs}
-        yield KeyControl(_("unchanged, unless you paste another") if guest else _("paste the line of their .pub file"))
         if not guest:
             yield TextControl("user", _("User name"), hint=_("what they type before the @"))
         yield MultiControl("characters", _("Plays"), names, theirs)
         yield FlagControl("gm", _("GM"), guest and guest.gm)
         yield ChoiceControl("language", _("Language"), _LANGUAGE_NAMES, guest and guest.language, none=_("the table's"))
+        yield KeyControl(_("unchanged, unless you paste another") if guest else _("optional: paste their .pub line"))
+        if guest and guest.passphrase:
+            yield FlagControl("passphrase", _("Keep the passphrase"), True)
 
-    def first_key(self) -> str | None:
-        return "characters" if self._guest else None
+    def _needs_passphrase(self) -> bool:
+        return not (self._guest or self["key"] or self["gm"])
 
     def changed(self, key: str) -> None:
         if key == "gm" and self["gm"]:
@@ -106,7 +112,12 @@ class InvitationForm(Form[Invitation]):
             fingerprints(self["key"])
         if self["gm"]:
             return (_("A GM sees every secret, changes everything, and invites and revokes guests."), "bad")
-        return (_("A player sees their own sheets, and only what is public of the rest."), "dim")
+        notes = [_("A player sees their own sheets, and only what is public of the rest.")]
+        if not self["characters"]:
+            notes.append(_("With no character, they fill in a sheet, which you accept."))
+        if self._needs_passphrase():
+            notes.append(_("With no key, they get a passphrase, in a message for you to send."))
+        return ("\n".join(notes), "dim")
 
     async def submit(self) -> Invitation:
         if self._guest:
@@ -114,9 +125,14 @@ class InvitationForm(Form[Invitation]):
                 raise Refused(_("Someone else has changed this invitation meanwhile."))
         elif taken := self._invitations.find(self["user"]):
             raise Refused(_("{user} is already invited.").format(user=taken.user), field="user")
-        user = self._guest.user if self._guest else self["user"]
+        self.passphrase = new_passphrase() if self._needs_passphrase() else None
         return self._invitations.invite(
-            user, self["key"] or None, gm=self["gm"], characters=self["characters"], language=self["language"] or ""
+            self._guest.user if self._guest else self["user"],
+            self["key"] or None,
+            gm=self["gm"],
+            characters=self["characters"],
+            language=self["language"] or "",
+            passphrase=self.passphrase if self.values().get("passphrase", True) else "",
         )
 
 
@@ -129,7 +145,7 @@ class GuestsDialog(Dialog[None]):
         self._shown: object = None
         self._status, self._error = Words(id="preview"), Words(id="error")
         self._rows: Rows[str] = Rows(
-            Column(_("User name"), least=12), Column(_("Plays"), least=14), Column(), Column(_("Public key"), most=18)
+            Column(_("User name"), least=12), Column(_("Plays"), least=14), Column(), Column(_("Logs in with"), most=26)
         )
 
     def body(self) -> ComposeResult:
@@ -138,7 +154,8 @@ class GuestsDialog(Dialog[None]):
         yield self._error
 
     def buttons(self) -> Mapping[str, str]:
-        return {"i": _("Invite"), "enter": _("Edit"), "x": _("Revoke"), "escape": _("Close")}
+        sending = {"m": _("Message"), "p": _("New passphrase")}
+        return {"i": _("Invite"), "enter": _("Edit"), **sending, "x": _("Revoke"), "escape": _("Close")}
 
     def opened(self) -> None:
         self._look()
@@ -153,63 +170,87 @@ class GuestsDialog(Dialog[None]):
                 for login, guest in guests.items()
             }
         self._guests, servers = guests, self._invitations.servers()
-        if (guests, servers) == self._shown:
+        ways_in = {login: self._ways_in(guest) for login, guest in guests.items()}
+        reached = [self._invitations.destination(server) for server in servers[:2]]
+        if (facts := (guests, servers, ways_in, reached)) == self._shown:
             return
-        self._shown, connected = (guests, servers), self._invitations.connected()
+        self._shown, connected = facts, self._invitations.connected()
         rows: dict[str, list[Part]] = {
             login: [
                 guest.user,
-                self._roles[login],
+                self._roles[login] or (_("no character yet"), "dim"),
                 (f"● {_('online')}", "good") if login in connected else (f"○ {_('away')}", "dim"),
-                (" ".join(guest.keys), "dim"),
+                (ways_in[login], "dim"),
             ]
             for login, guest in guests.items()
         }
         self._rows.display, self._rows.styles.height = bool(rows), 1 + min(len(rows), 10)
         self._rows.show(rows, cursor)
         status: list[Part] = [] if guests else [_("Nobody is invited yet: i invites someone.")]
-        for server in servers[:2]:
+        for server in reached:
             status.append(text(_("Guests type:"), " ", (server.command(_("name")), "strong")))
             status.append((_("Host key: {fingerprint}").format(fingerprint=server.fingerprint), "dim"))
         if not servers:
+            name = library.name_of(self._controller.campaign.path)
             status.append((_("The table is closed. To open it, in another terminal:"), "dim"))
-            status.append(
-                (shlex.join(["sequelae", "serve", library.name_of(self._controller.campaign.path)]), "strong")
-            )
+            status.append((shlex.join(["sequelae", "serve", name, "--host", "0.0.0.0"]), "strong"))
         self._status.show(lines(*status))
+
+    def _ways_in(self, guest: Invitation) -> str:
+        count = len(self._invitations.keys(guest))
+        keys = ngettext("{count} key", "{count} keys", count).format(count=count)
+        return ", ".join(filter(None, [guest.passphrase and _("passphrase"), keys if count else ""]))
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.press("enter")
 
     def press(self, key: str) -> bool:
         guest = self._guests.get(self._rows.current or "")
+        about_one = {"enter": self._edit, "e": self._edit, "m": self._message, "p": self._renew}
+        about_one |= {"x": self._revoke, "delete": self._revoke}
         if key == "i":
-            current_app().key_queue.start(lambda: self._edit(None))
-        elif key in ("enter", "e") and guest:
-            current_app().key_queue.start(lambda: self._edit(guest))
-        elif key in ("x", "delete") and guest:
-            current_app().key_queue.start(lambda: self._revoke(guest))
+            self._start(lambda: self._edit(None))
+        elif key in about_one and guest:
+            self._start(lambda: about_one[key](guest))
         else:
             return super().press(key)
-        self._error.display = False
         return True
 
+    def _start(self, step: Callable[[], Awaitable[None]]) -> None:
+        async def run() -> None:
+            try:
+                await step()
+                self._look()
+            except Refused as refusal:
+                self._complain(refusal)
+            self.set_focus(self._rows if self._guests else None)
+
+        self._error.display = False
+        current_app().key_queue.start(run)
+
     async def _edit(self, guest: Invitation | None) -> None:
-        try:
-            saved = await InvitationForm(self._controller, self._invitations, guest).ask()
-            self._look(saved.login if saved else None)
-        except Refused as refusal:
-            self._complain(refusal)
-        self.set_focus(self._rows if self._guests else None)
+        form = InvitationForm(self._controller, self._invitations, guest)
+        if saved := await form.ask():
+            self._look(saved.login)
+            if not guest:
+                await self._message(saved, form.passphrase)
+
+    async def _message(self, guest: Invitation, passphrase: str | None = None) -> None:
+        await MessageDialog(self._invitations, guest, passphrase).ask()
+
+    async def _renew(self, guest: Invitation) -> None:
+        question = _(
+            "{user} will be disconnected. Any old passphrase, and any key they added, will stop working."
+        )
+        if guest.gm or await confirm(_("New passphrase"), question.format(user=guest.user), _("Replace"), _("Cancel")):
+            guest, made = self._invitations.named(guest.user), new_passphrase()
+            renewed = self._invitations.invite(guest.user, None, gm=guest.gm, characters=None, passphrase=made)
+            await self._message(renewed, made)
 
     async def _revoke(self, guest: Invitation) -> None:
         question = _("{user} will be disconnected, and cannot come back.").format(user=guest.user)
-        try:
-            if await confirm(_("Revoke"), question, _("Revoke"), _("Cancel")):
-                self._invitations.revoke(guest.user)
-            self._look()
-        except Refused as refusal:
-            self._complain(refusal)
+        if await confirm(_("Revoke"), question, _("Revoke"), _("Cancel")):
+            self._invitations.revoke(guest.user)
 
     def _complain(self, refusal: Refused) -> None:
         self._error.show((f"✗ {refusal}", "grave"))
@@ -218,3 +259,27 @@ class GuestsDialog(Dialog[None]):
 
 async def show_guests(controller: Controller) -> None:
     await GuestsDialog(controller).ask()
+
+
+class OwnKeyForm(Form[tuple[str, ...]]):
+    def __init__(self, path: Path) -> None:
+        super().__init__(_("Add my SSH key"), _("Add"))
+        self._path = path
+
+    def controls(self) -> ComposeResult:
+        yield KeyControl(_("paste your .pub line"))
+        if added_keys(self._path):
+            yield FlagControl("replacing", _("Replace my others"))
+
+    def preview(self) -> Part:
+        if self["key"]:
+            fingerprints(self["key"])
+        return (_("A key spares you the passphrase. “ssh-keygen -t ed25519” or your SSH app makes one."), "dim")
+
+    async def submit(self) -> tuple[str, ...]:
+        return add_keys(self._path, self["key"], replacing=self.values().get("replacing", False))
+
+
+async def add_own_key(controller: Controller) -> None:
+    if (path := current_app().own_keys) and await OwnKeyForm(path).ask():
+        controller.screen.say(_("Your key is added: it lets you in from now on."), "good")

@@ -1,5 +1,6 @@
 """The app as the kit knows it: it paces keys, and opens dialogs for flows."""
 
+from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
 from textual import events
@@ -22,6 +23,8 @@ class BaseApp(App[None], inherit_bindings=False):
     def __init__(self, settings: Settings, role: Role) -> None:
         super().__init__()
         self.settings, self.role = settings, role
+        self.own_keys: Path | None = None
+        """Where a player who came over SSH adds keys."""
         self.calendar = COUNTED
         self.key_queue = KeyQueue(self, super().on_event)
         self.animation_level = "none"
