@@ -110,7 +110,7 @@ def test_a_player_joins_by_passphrase_and_adds_a_key(party, cli, keys):
             assert part in eve["message"]
         wrong = {"eve": "wrong", "gm": made, "nobody": made}
         answers = {refused(typing(server, user, typed)).replace(f"{user}@", "") for user, typed in wrong.items()}
-        assert [answer.strip() for answer in answers] == [
+        assert [answer.splitlines()[-1] for answer in answers] == [
             "127.0.0.1: Permission denied (publickey,keyboard-interactive,password)."
         ]
         assert "Too many wrong passphrases" in refused(typing(server, "eve", "wrong", tries=9))

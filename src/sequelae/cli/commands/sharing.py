@@ -98,7 +98,7 @@ def invite(
     message = invitations.message(guest, made)
     value = _value(invitations, guest) | {"passphrase": made, "message": message}
     done = _("The invitation of {user} is changed: {role}.") if former else _("{user} is invited: {role}.")
-    lines = [Line(done.format(user=guest.user, role=_role(value))), *columns(zip(value["keys"]))]
+    lines = [Line(done.format(user=guest.user, role=_role(value))), *columns(zip(invitations.keys(guest)))]
     if former and former.passphrase not in ("", guest.passphrase):
         lines.append(Line(_("Their old passphrase no longer works, nor any key that they added themselves.")))
     if invitations.destination().local:

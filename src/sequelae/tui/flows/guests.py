@@ -206,8 +206,14 @@ class GuestsDialog(Dialog[None]):
 
     def press(self, key: str) -> bool:
         guest = self._guests.get(self._rows.current or "")
-        about_one = {"enter": self._edit, "e": self._edit, "m": self._message, "p": self._renew}
-        about_one |= {"x": self._revoke, "delete": self._revoke}
+        about_one: dict[str, Callable[[Invitation], Awaitable[None]]] = {
+            "enter": self._edit,
+            "e": self._edit,
+            "m": self._message,
+            "p": self._renew,
+            "x": self._revoke,
+            "delete": self._revoke,
+        }
         if key == "i":
             self._start(lambda: self._edit(None))
         elif key in about_one and guest:
@@ -239,10 +245,8 @@ class GuestsDialog(Dialog[None]):
         await MessageDialog(self._invitations, guest, passphrase).ask()
 
     async def _renew(self, guest: Invitation) -> None:
-        question = _(
-            "{user} will be disconnected. Any old passphrase, and any key they added, will stop working."
-        )
-        if guest.gm or await confirm(_("New passphrase"), question.format(user=guest.user), _("Replace"), _("Cancel")):
+        question = _("{user} will be disconnected. Any old passphrase, and any key they added, will stop working.")
+        if guest.gm or await confirm(_("New passphrase"), question.format(user=guest.user), _("Make it"), _("Cancel")):
             guest, made = self._invitations.named(guest.user), new_passphrase()
             renewed = self._invitations.invite(guest.user, None, gm=guest.gm, characters=None, passphrase=made)
             await self._message(renewed, made)
