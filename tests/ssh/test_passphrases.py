@@ -114,7 +114,11 @@ def test_a_player_joins_by_passphrase_and_adds_a_key(party, cli, keys):
             "127.0.0.1: Permission denied (publickey,keyboard-interactive,password)."
         ]
         assert "Too many wrong passphrases" in refused(typing(server, "eve", "wrong", tries=9))
-        assert "ssh -t" in refused(typing(server, "eve", made))  # In, but with no terminal.
+        for name in "abcdefg":
+            asyncssh.generate_private_key("ssh-ed25519").write_public_key(f"{name}.pub")
+        *command, host = typing(server, "eve", made, "publickey,password")
+        unknown_keys = [f"-i{name}.pub" for name in "abcdefg"]
+        assert "ssh -t" in refused([*command, *unknown_keys, host])  # In, but with no terminal.
 
         phone = server.enter_context(Terminal(typing(server, "eve", made.upper(), "keyboard-interactive")))
         phone.wait_for("Bastien")
@@ -122,7 +126,7 @@ def test_a_player_joins_by_passphrase_and_adds_a_key(party, cli, keys):
         phone.wait_for("Your key is added")
         assert "ssh -t" in refused(server.ssh("eve", key="stranger"))
         phone.send("?")
-        phone.wait_for("Esc")
+        phone.wait_for("Help: Table")
         cli("revoke neon.sequelae eve")
         assert_dismissed(phone, "withdrawn your invitation")
         assert "Permission denied (publickey)" in refused(server.ssh("eve", key="stranger"))

@@ -38,6 +38,7 @@ async def _listen(table: Table, host: str, port: int, key: asyncssh.SSHKey) -> a
             host_based_auth=False,
             kbdint_auth=True,  # Each visit says whether to offer these two.
             password_auth=True,
+            max_auth_tries=limits.LOGIN_TRIES,  # A client offers every key that it has before it asks for a passphrase.
             login_timeout=0,  # Each visit has its own, which says why it closes.
             keepalive_interval=limits.KEEPALIVE_SECONDS,
             keepalive_count_max=limits.MISSED_KEEPALIVES,

@@ -43,6 +43,15 @@ class Serving:
     def local(self) -> bool:
         return self.host in ("127.0.0.1", "::1", "localhost")
 
+    @property
+    def caveat(self) -> str:
+        """Why a guest may not reach this address, if that can be told from here."""
+        if self.local:
+            return _("“{host}” works only on this machine.").format(host=self.host)
+        if not {".", ":"} & set(self.host):
+            return _("“{host}” works only on this network, at best.").format(host=self.host)
+        return ""
+
 
 def parse_address(text: str) -> dict[str, str | int]:
     """The `host` and the `port` of HOST[:PORT], as far as it gives them."""

@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import shutil
 import socket
 import sys
@@ -206,13 +207,21 @@ class Invitations:
         except (OSError, ValueError, TypeError, Refused):
             return {}
 
+    def _known(self, server: Serving | None) -> dict[str, Any]:
+        return {"port": _USUAL_PORT} | (asdict(server) if server else self._address("served")) | self._address("given")
+
+    def serve_command(self, campaign: str) -> str:
+        """What opens the table on the port that the messages give."""
+        port = self._known(None)["port"]
+        options = [] if port == _USUAL_PORT else ["--port", str(port)]
+        return shlex.join(["sequelae", "serve", campaign, "--host", "0.0.0.0", *options])
+
     def destination(self, server: Serving | None = None) -> Serving:
         """Where guests are sent: the address that the GM gave, else the one that is or was last served."""
-        server = server or next(iter(self.servers()), None)
-        known = (asdict(server) if server else self._address("served")) | self._address("given")
+        known = self._known(server or next(iter(self.servers()), None))
         with explained():
             fingerprint = known.get("fingerprint") or host_key().get_fingerprint()
-        return Serving(known.get("host") or socket.gethostname(), known.get("port", _USUAL_PORT), fingerprint)
+        return Serving(known.get("host") or socket.gethostname(), known["port"], fingerprint)
 
     def message(self, guest: Invitation, passphrase: str | None = None) -> str:
         """All that a guest needs to join, in their language, for the GM to send."""

@@ -101,8 +101,8 @@ def invite(
     lines = [Line(done.format(user=guest.user, role=_role(value))), *columns(zip(invitations.keys(guest)))]
     if former and former.passphrase not in ("", guest.passphrase):
         lines.append(Line(_("Their old passphrase no longer works, nor any key that they added themselves.")))
-    if invitations.destination().local:
-        lines.append(Line(_("This address works only on this machine. For others, add --address HOST."), "bad"))
+    if caveat := invitations.destination().caveat:
+        lines.append(Line(f"{caveat} {_('--address HOST gives another.')}", "bad"))
     send = _("Send them this in private. The passphrase will not be shown again.") if made else _("Send them this.")
     return Reply(value, [*lines, Line(send, "heading"), Line(), Line(message, wraps=False)])
 

@@ -1,6 +1,5 @@
 """The guests of the shared table: inviting them, seeing who is there, revoking, and a player's own keys."""
 
-import shlex
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 
@@ -193,7 +192,7 @@ class GuestsDialog(Dialog[None]):
         if not servers:
             name = library.name_of(self._controller.campaign.path)
             status.append((_("The table is closed. To open it, in another terminal:"), "dim"))
-            status.append((shlex.join(["sequelae", "serve", name, "--host", "0.0.0.0"]), "strong"))
+            status.append((self._invitations.serve_command(name), "strong"))
         self._status.show(lines(*status))
 
     def _ways_in(self, guest: Invitation) -> str:

@@ -34,8 +34,6 @@ class AddressForm(Form[bool]):
 class MessageDialog(Dialog[None]):
     """Nothing lies to the left or right of the message, so that the terminal's own selection copies it clean."""
 
-    DEFAULT_CSS = "MessageDialog { background: $background 100% !important; }"
-
     def __init__(self, invitations: Invitations, guest: Invitation, passphrase: str | None) -> None:
         super().__init__(_("Message for {user}").format(user=guest.user))
         self._invitations, self._guest, self._passphrase = invitations, guest, passphrase
@@ -66,8 +64,8 @@ class MessageDialog(Dialog[None]):
         advice: list[Part] = []
         if self._passphrase:
             advice.append((_("Send them this in private. The passphrase will not be shown again."), "bad"))
-        if server.local:
-            advice.append((_("This address works only on this machine: a changes it."), "bad"))
+        if server.caveat:
+            advice.append((f"{server.caveat} {_('Press a to change it.')}", "bad"))
         self._advice.show(lines(*advice, *news, (_("To select it yourself, hold Shift and drag the mouse."), "dim")))
 
     def press(self, key: str) -> bool:
