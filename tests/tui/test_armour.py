@@ -43,7 +43,7 @@ async def test_taking_off_copying_removing_and_another_terminals_change(street):
         await gm.press("Y", *"noo", "enter", "Y", "enter", "x")
         assert totals(street, "Noor", "trunk") == [2, 5, 1]
         assert [piece.name for piece in street.views.catalogue().armour if not piece.origin] == ["Kevlar vest"]
-        assert "Press b to type a piece in" in await gm.text()
+        assert "Press I to type a piece in" in await gm.text()
         await gm.press("space")
         assert gm.message == "Éloïse has no armour."
         play(street, actions.AddArmour("Éloïse", "Helmet", "head", "2/3/4"))
@@ -97,7 +97,7 @@ async def test_dialogs_fit_in_french(request, campaign):
     campaign = request.getfixturevalue(campaign)
     i18n.set_language("fr")
     async with playing(campaign) as gm:
-        for keys in ("ae", "l", "v", "g", "sb", "r"):
+        for keys in ("Ae", "l", "Y", "g", "sI", "%"):
             await gm.press(*keys)
             await gm.assert_dialog_fits()
             await gm.press("escape")

@@ -43,7 +43,9 @@ async def test_retiring_and_bringing_back_through_the_picker(street):
         assert "Ganger  NPC · retired" in await gm.text()
         await gm.press("right")
         assert gm.controller.selected.name == "Éloïse"
-        await gm.press("g", *"gan", "enter", "o", "y", "enter")
+        await gm.press("g", *"gan", "enter", "o")
+        await gm.run("sheet.copies")
+        await gm.press("enter")
         assert [character.name for character in street.views.table().characters][-2:] == ["Ganger", "Ganger 1"]
 
 

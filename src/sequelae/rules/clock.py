@@ -71,7 +71,7 @@ def format_time(clock: int) -> str:
 
 
 def format_day(clock: int, calendar: Calendar = COUNTED) -> str:
-    return (calendar or COUNTED).name(clock // DAY)
+    return calendar.name(clock // DAY)
 
 
 def format_clock(clock: int, calendar: Calendar = COUNTED) -> str:

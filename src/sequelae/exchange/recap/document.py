@@ -100,7 +100,12 @@ def _wound(wound: WoundView, outlook: str, calendar: Calendar) -> Mark:
 
 
 def _sequela(sequela: SequelaView, patient: Patient) -> Mark:
-    title = joined(f"{capitalised(sequela.label)} ({sequela.location_label})", sequela.effects_text)
+    if fitted := sequela.sound_prosthesis:
+        title = joined(f"{capitalised(fitted.label)} ({sequela.location_label})", fitted.summary)
+        place = _("in place of: {sequela}").format(sequela=sequela.label)
+        return Mark("scar", sequela.location, title, [capitalised(place)])
+    broken = _("broken prosthesis: {name}").format(name=sequela.prosthesis.label) if sequela.prosthesis else ""
+    title = joined(f"{capitalised(sequela.label)} ({sequela.location_label})", sequela.effects_text, broken)
     kind: Kind = "severed" if sequela.number in patient.severed else "scar"
     return Mark(kind, sequela.location, title, list(filter(None, [sequela.description])))
 

@@ -7,7 +7,6 @@ from rich.text import Text
 from sequelae.campaign import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS, WHOLE
-from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.tui.widgets.drawing import GAP, Look, drawing_of
 from sequelae.tui.widgets.ink import Ink, fitted, lines, text
@@ -32,10 +31,6 @@ class Mark:
     description: str = ""
 
 
-def severs(game: AnyGame, sequela: SequelaView) -> bool:
-    return sequela.takes_limb
-
-
 def _wound_mark(wound: WoundView) -> Mark:
     words = [f"{wound_number(wound.number)} {wound.severity}", wound.type_label, _(WOUND_STATES[wound.state])]
     words += [wound.complication.label] if wound.complication else []
@@ -54,6 +49,12 @@ def sequela_mark(sequela: SequelaView) -> Mark:
     if sequela.takes_limb:
         return Mark(SEVERED, "grave", _("lost"), words, sequela.description)
     return Mark(SCAR, "accent", sequela.label, words, sequela.description)
+
+
+def sequela_line(sequela: SequelaView) -> str:
+    """`‡ limp (left leg)`; or, for one that has a prosthesis, `◆ Wooden leg (left leg)`."""
+    line = f"{sequela_mark(sequela).sign} {(sequela.prosthesis or sequela).label} ({sequela.location_label})"
+    return f"{line}, {_('out of order')}" if sequela.prosthesis and sequela.prosthesis.broken else line
 
 
 def marks_at(character: CharacterView, location: str) -> list[Mark]:

@@ -10,7 +10,7 @@ from sequelae.rules.clock import DAY, format_briefly, format_duration
 from sequelae.rules.game import AnyGame
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.figure import SCAR, SEVERED, STABLE, UNSTABLE, severs
+from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_line
 from sequelae.tui.widgets.ink import Ink, Part, text
 
 Kind = Literal["heart", "wound", "condition", "sequela", "nothing"]
@@ -107,8 +107,7 @@ def cells(game: AnyGame, case: Case) -> list[Part]:
         due = min((Deadline(what, at) for what, at in steps if at), key=lambda one: one.seconds, default=None)
         return [text((f"{CONDITION} ", "bad"), condition.label), *_due(due, "dim")]
     if sequela := case.sequela:
-        sign = SEVERED if severs(game, sequela) else SCAR
-        return [f"{sign} {sequela.label} ({sequela.location_label})"]
+        return [sequela_line(sequela)]
     if character.heart_fails_in is not None:
         return [(f"▲ {_('heart stopped')}", "grave"), *_due(Deadline(_("death"), character.heart_fails_in), "grave")]
     return [(character.state, character.tone)]

@@ -12,10 +12,11 @@ from sequelae.rules.wording.descriptions import effects_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
+from sequelae.tui.pages.healing.surgery_preview import surgery_preview
 from sequelae.tui.pages.healing.tables import described, location_choices, sequela_choices
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.ink import Part, lines
 
 
 def _own_words(label: str = "", description: str = "", effects: str = "", *, hint: str = "") -> list[Control]:
@@ -120,7 +121,7 @@ class OperationForm(ActionForm):
         if not (self.rolled and isinstance(action, Operate | Amputate)):
             return about
         try:
-            return lines(about, text((_("Chance"), "dim"), "  ", self.controller.views.explain_chance(action)))
+            return lines(about, surgery_preview(self.controller.views, action))
         except Refused as refusal:
             return lines(about, (str(refusal), "dim"))
 

@@ -1,13 +1,13 @@
 """What an operation would lead to, for the form that offers it."""
 
 from sequelae.campaign import Views, percent, risk_tone, surgery_odds
-from sequelae.campaign.actions import Operate
+from sequelae.campaign.actions import Amputate, Operate
 from sequelae.i18n import _
 from sequelae.tui.flows.aid import chance_line
 from sequelae.tui.widgets.ink import Part, lines, text
 
 
-def surgery_preview(views: Views, action: Operate) -> Part:
+def surgery_preview(views: Views, action: Amputate | Operate) -> Part:
     """It refuses what the operation would."""
     odds = surgery_odds(views, action)
     drawn = [chance_line(odds.chance, odds.working)]

@@ -13,7 +13,7 @@ from sequelae.tui.danger import danger_text, work_out
 from sequelae.tui.flows import command
 from sequelae.tui.pages.table.order import Fold, fold_title, folded, time_left
 from sequelae.tui.pages.table.panels import TextPanel
-from sequelae.tui.widgets.figure import small_body
+from sequelae.tui.widgets.figure import sequela_line, small_body
 from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
 
 _LINES_FOR_A_BODY = 7
@@ -89,7 +89,7 @@ class Pane(TextPanel):
         yield from weapons[:shown]
         yield from gap if weapons else []
         yield from troubles or [(character.state, character.tone)]
-        yield from ((f"‡ {one.label} ({one.location_label})", "dim") for one in character.sequelae)
+        yield from ((sequela_line(one), "dim") for one in character.sequelae)
         if roomy and character.notes:
             yield from ("", (character.notes, "aside"))
 
