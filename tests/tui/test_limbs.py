@@ -29,9 +29,9 @@ async def test_the_sheet_and_the_armour_show_every_part_in_french(street, size):
     play(street, actions.EditCharacter("Éloïse", {"name": "Éloïse-Marguerite de la Tour d'Auvergne"}))
     i18n.set_language("fr")
     async with playing(street, size) as gm:
-        for page, more in (("A", "Pièces"), ("s", "Armes")):
+        for page, more in (("A", "Pièces"), ("s", "sous le choc")):
             await gm.press(page)
             screen = await gm.text()
-            assert [word for word in ("tête", "bras gauche", "tronc", "jambe gauche", more) if word not in screen] == []
+            assert [word for word in ("tête", "bras gauche", "tronc", "jambe", more) if word not in screen] == []
         await gm.press("Z", "enter")
         await gm.assert_dialog_fits()

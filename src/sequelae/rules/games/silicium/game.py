@@ -228,7 +228,8 @@ class Silicium(Game[Critical, Tables]):
                 loss = hits.exposure_impact(self, character, exposure).loss([D6.sides])
                 gravity = hits.gravity_of(self, loss, points, exposure.location)
                 wound = hits.exposure_wound(self, character, exposure)
-                if gravity and (wound.gravity + 1 if wound else gravity) >= DEADLY:
+                flesh = not self.is_artificial(character, exposure.location)
+                if flesh and gravity and (wound.gravity + 1 if wound else gravity) >= DEADLY:
                     return True
                 points = max(0, points - loss)
         return False

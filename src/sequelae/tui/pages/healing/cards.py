@@ -28,7 +28,7 @@ def card(
     game: AnyGame, character: CharacterView, danger: DangerView | None, ahead: Convalescence | None, key: str
 ) -> Card:
     """`key` does what `ahead` advises."""
-    rows = {case.key: cells(game, case) for case in cases_of(character)}
+    rows = {case.key: cells(case) for case in cases_of(character)}
     if not has_card(character):
         if not character.active:
             about = {k: (f"{character.state}, " if k[1] != "nothing" else "") for k in rows}

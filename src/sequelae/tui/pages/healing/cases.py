@@ -7,7 +7,6 @@ from typing import Literal
 from sequelae.campaign import CharacterView, ConditionView, Convalescence, Dangers, Deadline, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_briefly, format_duration
-from sequelae.rules.game import AnyGame
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_line
@@ -92,7 +91,7 @@ def _due(due: Deadline | None, ink: Ink) -> list[Part]:
     return [(_("{what} in {time}").format(what=what, time=time), ink) for what, time in forms]
 
 
-def cells(game: AnyGame, case: Case) -> list[Part]:
+def cells(case: Case) -> list[Part]:
     """What it is; then what comes next, in ever fewer words."""
     character = case.character
     if wound := case.wound:

@@ -1,5 +1,6 @@
 """The figure with a character's wounds and scars: named beside it, then told in full under it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from textwrap import wrap
 from typing import Protocol
@@ -12,11 +13,12 @@ from sequelae.campaign import CharacterView
 from sequelae.i18n import _, ngettext
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.drawing import GAP, drawing_of
-from sequelae.tui.widgets.figure import BY_URGENCY, Mark, look_of, marks_at, signs_text
+from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, look_of, marks_at, signs_text
 from sequelae.tui.widgets.ink import Part, fitted, lines, text
 
 _ROOM_FOR_LABELS = 16
 _LINES_AROUND = 11
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def _name(character: CharacterView, location: str, marks: list[Mark]) -> Text:
@@ -33,7 +35,7 @@ def labelled_body(character: CharacterView, width: int, height: int) -> list[Tex
     labels = {}
     for location, found in marks.items():
         name = _name(character, location, found)
-        under = drawing.room_under(location) - 1 if drawing and drawing.height > len(marks) else 0
+        under = drawing.room_under(location) - 1 if drawing and drawing.height > SMALL_HEIGHT else 0
         if not under:
             labels[location] = [text(name, " ", signs_text(found, room - name.cell_len - 1))]
         else:
@@ -45,8 +47,9 @@ def labelled_body(character: CharacterView, width: int, height: int) -> list[Tex
 
 
 def _hanging(sign: Part, words: str, description: str, width: int) -> Iterator[Text]:
-    for index, line in enumerate(wrap(words, max(1, width - 2), break_on_hyphens=False)):
-        yield text(" " if index else sign, " ", line)
+    tied = re.sub(r" (?=[+-][0-9])", _NO_BREAK, words)  # A skill stays with its modifier.
+    for index, line in enumerate(wrap(tied, max(1, width - 2), break_on_hyphens=False)):
+        yield text(" " if index else sign, " ", line.replace(_NO_BREAK, " "))
     yield from (text((f"  {line}", "aside")) for line in wrap(description, max(1, width - 2)))
 
 

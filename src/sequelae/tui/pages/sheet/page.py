@@ -23,7 +23,7 @@ from sequelae.tui.pages.sheet.chart import BodyChart, labelled_body, told
 from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
-from sequelae.tui.widgets.figure import SMALL_HEIGHT
+from sequelae.tui.widgets.figure import small_body
 from sequelae.tui.widgets.ink import Part, Words, lines, points_bar, text
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
@@ -44,6 +44,7 @@ def _standing(character: CharacterView, points_label: str) -> Text:
     parts = [points, text((character.state, character.tone))]
     if character.penalty:
         parts.insert(1, text((f"{_('penalty')} {character.penalty}", "bad")))
+    parts += [text((condition.label, "bad")) for condition in character.conditions]
     if character.deadline:
         words = format_due(character.deadline.label, character.deadline.seconds)
         parts.append(text((words, "grave" if character.tone == "grave" else "dim")))
@@ -69,17 +70,15 @@ class SheetPage(Page):
     SheetPage #numbers { width: 1fr; }
     SheetPage #untested, SheetPage .empty { padding-left: 2; }
     SheetPage #stats { height: 1fr; }
-    SheetPage #conditions { max-height: 6; }
     SheetPage #weapons { height: auto; max-height: 3; }
     SheetPage.-roomy #story { width: 9fr; layout: horizontal; }
     SheetPage.-roomy #numbers { width: 4fr; }
     SheetPage.-roomy #body { width: 1fr; max-width: 52; min-width: 45; min-height: 100%; align-vertical: middle; }
     SheetPage.-roomy #telling { width: 1fr; }
-    SheetPage.-roomy #weapons, SheetPage.-roomy #conditions { max-height: 10; }
+    SheetPage.-roomy #weapons { max-height: 10; }
     SheetPage.-slim #details { layout: vertical; }
     SheetPage.-slim #story { height: 7; }
     SheetPage.-slim #weapons { max-height: 1; }
-    SheetPage.-slim #conditions { max-height: 3; }
     """
     about_one = True
     about = N_(
@@ -102,14 +101,14 @@ class SheetPage(Page):
             "wounds": Panel(_("Wounds and sequelae"), self._charts[1], self._care),
             "notes": Panel(_("Notes"), self._notes),
             "secret": Panel((_("GM-only notes"), "bad"), self._secret),
-            "conditions": Panel(_("Conditions"), self._conditions, id="conditions"),
+            "conditions": Panel(_("Conditions"), self._conditions),
             "values": Panel("", self._untested, self._no_skill, self.stats, classes="-flush"),
             "weapons": Panel("", self._no_weapon, self.weapons.rows, classes="-flush"),
         }
         panels["values"].styles.height = "1fr"
-        telling = Vertical(panels["wounds"], panels["notes"], panels["secret"], id="telling")
+        telling = Vertical(panels["conditions"], panels["wounds"], panels["notes"], panels["secret"], id="telling")
         self.story = VerticalScroll(panels["body"], telling, id="story")
-        numbers = Vertical(panels["conditions"], panels["values"], panels["weapons"], id="numbers")
+        numbers = Vertical(panels["values"], panels["weapons"], id="numbers")
         self._details = Horizontal(self.story, numbers, id="details")
         self._shown_id: int | None = None
 
@@ -120,8 +119,9 @@ class SheetPage(Page):
         return self.stats
 
     def _body(self, character: CharacterView, width: int) -> list[Text]:
-        slim = self.app.size.width < _SLIM
-        return labelled_body(character, width, SMALL_HEIGHT if slim else self.app.size.height - _LINES_AROUND_BODY)
+        if self.app.size.width < _SLIM:
+            return list(small_body(character, width).split())
+        return labelled_body(character, width, self.app.size.height - _LINES_AROUND_BODY)
 
     def show(self) -> None:
         character = self.controller.selected
@@ -145,17 +145,18 @@ class SheetPage(Page):
         for chart in self._charts:
             chart.refresh(layout=True)
         self._panels["body"].label(text(_("Body"), (f" · {_(character.body.label)}", "dim")), key_hint(_LIMBS)[2:])
+        self._panels["conditions"].display = bool(character.conditions)
+        self._conditions.show(lines(*map(_condition_line, character.conditions)))
         hurt = any(wound.state != "healed" for wound in character.wounds)
+        care = _("{label}: {value}").format(label=_("Care"), value=character.care_text)
         self._care.display = hurt or not character.sequelae
-        self._care.show((character.care_text if hurt else _("None."), "dim"))
+        self._care.show((care if hurt else _("None."), "dim"))
         self._notes.show(character.notes or (_("No notes. Press {key} to write some.").format(key=_EDIT.key), "dim"))
         self._secret.show((character.secret, "bad"))
         self._panels["secret"].display = bool(character.secret)
 
     def _show_numbers(self, character: CharacterView) -> None:
         game, panels = self.controller.game, self._panels
-        panels["conditions"].display = bool(character.conditions)
-        self._conditions.show(lines(*map(_condition_line, character.conditions)))
         panels["values"].label(_("Attributes and skills"))
         width = self.stats.size.width or self.app.size.width // 3  # It has none before the first paint.
         self._untested.show(skills.untested_values(game, character, width - 2))
