@@ -3,7 +3,7 @@
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 
-from sequelae.campaign.actions import GiveAid, Operate
+from sequelae.campaign.actions import Amputate, GiveAid, Operate
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import Convalescence, better_care, convalescence_in, under
 from sequelae.campaign.views.danger import DangerView, best_medic, danger_in
@@ -58,7 +58,7 @@ class SurgeryOdds:
     """In all: on the table, of a botch that the best helper treats, or of the wound as it heals."""
 
 
-def _operated(context: CampaignContext, action: Operate, roll: int) -> tuple[CampaignContext, Character]:
+def _operated(context: CampaignContext, action: Amputate | Operate, roll: int) -> tuple[CampaignContext, Character]:
     patient = deepcopy(context.active(action.character))
     world = replace(context.world, characters=context.world.characters | {patient.id: patient})
     rolls: dict[str, list[int | None]] = {"surgery": [roll], "complication": [D100.sides], "unconscious": [D100.sides]}
@@ -69,7 +69,7 @@ def _operated(context: CampaignContext, action: Operate, roll: int) -> tuple[Cam
     return supposed, patient
 
 
-def surgery_odds(views: Views, action: Operate) -> SurgeryOdds:
+def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
     """It refuses what the operation would."""
     working, after, care = views.explain_chance(action), None, ""
     botch = death = 0.0

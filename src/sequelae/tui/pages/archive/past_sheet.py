@@ -23,7 +23,7 @@ from sequelae.tui.pages.sheet.chart import BodyChart
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import Dialog
-from sequelae.tui.widgets.figure import SCAR, STABLE, UNSTABLE
+from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_mark
 from sequelae.tui.widgets.ink import Heading, Part, Words, fitted, lines, points_bar, text
 from sequelae.tui.widgets.rows import Column, Rows
 
@@ -41,9 +41,12 @@ def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
     """Scars first, then wounds from the newest."""
     rows: dict[Mark, list[Part]] = {}
     for sequela in [*character.sequelae, *character.former_sequelae]:
-        state = sequela.effects_text if sequela.removed_at is None else _("gone since")
+        fitted, mark = sequela.sound_prosthesis, sequela_mark(sequela)
+        effects = fitted.summary if fitted else sequela.effects_text
+        state = effects if sequela.removed_at is None else _("gone since")
         where, day = sequela.location_label, format_day(sequela.since)
-        rows["sequela", sequela.number] = [text((f"{SCAR} ", "accent"), sequela.label), where, state, (day, "dim")]
+        name = text((f"{mark.sign} ", mark.ink), (fitted or sequela).label)
+        rows["sequela", sequela.number] = [name, where, state, (day, "dim")]
     for wound in sorted(character.wounds, key=lambda wound: -wound.number):
         signs: dict[str, Part] = {"unstable": (f"{UNSTABLE} ", "grave"), "stable": (f"{STABLE} ", "bad")}
         severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity

@@ -89,6 +89,12 @@ def _condition(game: AnyGame, condition: ConditionView) -> Iterator[Part]:
 
 
 def _sequela(game: AnyGame, sequela: SequelaView, cause: WoundView | None) -> Iterator[Part]:
+    if fitted := sequela.sound_prosthesis:
+        yield _fact(_("Prosthesis"), joined(f"{fitted.label} ({sequela.location_label})", fitted.summary))
+        yield capitalised(_("in place of: {sequela}").format(sequela=sequela.label)), "dim"
+        return
+    if sequela.prosthesis:
+        yield capitalised(_("broken prosthesis: {name}").format(name=sequela.prosthesis.label)), "bad"
     origin = origin_text(game, "sequelae", sequela.key, reworded=bool(sequela.own_label or sequela.own_description))
     yield text(_fact(_("Sequela"), f"{sequela.label} ({sequela.location_label})"), (f"  {origin}", "aside"))
     if sequela.description:

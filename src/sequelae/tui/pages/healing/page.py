@@ -28,6 +28,7 @@ from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.cards import card, has_card
 from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_of, in_order
 from sequelae.tui.pages.healing.detail import CaseDetail, title_of
+from sequelae.tui.pages.healing.limb_forms import limbs_command
 from sequelae.tui.pages.healing.outlook import RecoveryDialog
 from sequelae.tui.pages.healing.sequela_forms import SequelaForm, SurgeryForm, reword_sequela
 from sequelae.tui.pages.healing.ward import Ward
@@ -353,6 +354,7 @@ HealingPage.commands = (
         2,
         who="player",
     ),
+    limbs_command("healing"),
     NARROW,
     PAPER_WOUND,
     OLD_SCAR,
