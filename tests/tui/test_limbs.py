@@ -15,9 +15,9 @@ async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(k
         assert keep.views.character("Konrad").missing_limbs == ["left-leg"]
         await gm.press("Z", "enter", "enter")
         assert keep.views.character("Konrad").totals["left-leg"]["piercing"] == 3
-        assert "● serious ◆" in await gm.text()
+        assert "● serious ■" in await gm.text()
         await gm.press("Z", *"break", "enter")
-        assert "● serious ◇" in await gm.text()
+        assert "● serious □" in await gm.text()
         await gm.press("Z", "enter")
         assert keep.views.character("Konrad").sequelae[0].sound_prosthesis.key == "wooden-leg"
 
@@ -34,4 +34,6 @@ async def test_the_sheet_and_the_armour_show_every_part_in_french(street, size):
             screen = await gm.text()
             assert [word for word in ("tête", "bras gauche", "tronc", "jambe", more) if word not in screen] == []
         await gm.press("Z", "enter")
+        await gm.fill(skill="70", gravity="3")
+        assert "55 %" in str(gm.dialog.query_one("#preview").content)  # 70 - 5 x 3
         await gm.assert_dialog_fits()

@@ -12,7 +12,7 @@ from sequelae.tui.widgets.drawing import GAP, Look, drawing_of
 from sequelae.tui.widgets.ink import Ink, fitted, lines, text
 
 UNSTABLE, STABLE, SCAR, SEVERED, EXPOSED = "▲", "●", "‡", "╳", "!"
-FITTED, BROKEN = "◆", "◇"
+FITTED, BROKEN = "■", "□"
 BY_URGENCY = (EXPOSED, UNSTABLE, STABLE, BROKEN, SEVERED, FITTED, SCAR)
 SMALL_HEIGHT = 5
 _ROOM_FOR_LABELS = 14
@@ -52,7 +52,7 @@ def sequela_mark(sequela: SequelaView) -> Mark:
 
 
 def sequela_line(sequela: SequelaView) -> str:
-    """`‡ limp (left leg)`; or, for one that has a prosthesis, `◆ Wooden leg (left leg)`."""
+    """`‡ limp (left leg)`; or, for one that has a prosthesis, `■ Wooden leg (left leg)`."""
     line = f"{sequela_mark(sequela).sign} {(sequela.prosthesis or sequela).label} ({sequela.location_label})"
     return f"{line}, {_('out of order')}" if sequela.prosthesis and sequela.prosthesis.broken else line
 

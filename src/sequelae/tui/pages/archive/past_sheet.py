@@ -45,8 +45,8 @@ def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
         effects = fitted.summary if fitted else sequela.effects_text
         state = effects if sequela.removed_at is None else _("gone since")
         where, day = sequela.location_label, format_day(sequela.since)
-        name = text((f"{mark.sign} ", mark.ink), (fitted or sequela).label)
-        rows["sequela", sequela.number] = [name, where, state, (day, "dim")]
+        marked = text((f"{mark.sign} ", mark.ink), (fitted or sequela).label)
+        rows["sequela", sequela.number] = [marked, where, state, (day, "dim")]
     for wound in sorted(character.wounds, key=lambda wound: -wound.number):
         signs: dict[str, Part] = {"unstable": (f"{UNSTABLE} ", "grave"), "stable": (f"{STABLE} ", "bad")}
         severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity

@@ -16,7 +16,7 @@ from sequelae.tui.widgets.drawing import GAP, drawing_of
 from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, look_of, marks_at, signs_text
 from sequelae.tui.widgets.ink import Part, fitted, lines, text
 
-_ROOM_FOR_LABELS = 16
+_ROOM_FOR_LABELS = 14
 _LINES_AROUND = 11
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 

@@ -83,7 +83,7 @@ class SheetPage(Page):
     about_one = True
     about = N_(
         "One character. The figure faces you: ▲ is an unstable wound, ● a stable one, ‡ a scar or another sequela, "
-        "╳ a lost limb, ◆ a prosthesis and ◇ a broken one. Each value shows its base, the effects of sequelae, "
+        "╳ a lost limb, ■ a prosthesis and □ a broken one. Each value shows its base, the effects of sequelae, "
         "prostheses and conditions, the penalty, and what it is worth now; * marks one that was not typed in. Tab goes "
         "to the weapons, then to the body, the wounds and the notes, which ↑ and ↓ scroll."
     )
