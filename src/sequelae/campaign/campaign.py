@@ -97,11 +97,17 @@ class Campaign:
 
     @classmethod
     def create(
-        cls, path: Path, rules: str, *, seed: int | str | None = None, title: str | None = None, author: str = ""
+        cls,
+        path: Path,
+        rules: str | AnyGame,
+        *,
+        seed: int | str | None = None,
+        title: str | None = None,
+        author: str = "",
     ) -> Self:
         """Make a campaign file, and open it. It never overwrites."""
-        game, chosen = game_type(rules), SEED.parse(seed)
-        rulebook = Rulebook(game.id, secrets.randbits(62) if chosen is None else chosen, game.shipped_tables())
+        game, chosen = game_type(rules)() if isinstance(rules, str) else rules, SEED.parse(seed)
+        rulebook = Rulebook(game.id, secrets.randbits(62) if chosen is None else chosen, game.base)
         world = World(title=CAMPAIGN_TITLE.parse(title or path.stem[: limits.NAME_LENGTH]))
 
         def fill(connection: Connection) -> None:

@@ -48,6 +48,7 @@ class Invocation:
 
     def create(self, rules: str, seed: str | None, title: str | None) -> "Campaign":
         from sequelae.campaign import Campaign
+        from sequelae.exchange.game_files import game_named
 
         if self._campaign:
             raise Refused(_("Only the first command of a script can be “new”."))
@@ -55,7 +56,7 @@ class Invocation:
         path = library.path_for_new(self.name)
         if not library.is_path(self.name) and path.stem != self.name:
             title = title or self.name  # It holds what the name of a file cannot.
-        self._campaign = Campaign.create(path, rules, seed=seed, title=title)
+        self._campaign = Campaign.create(path, game_named(rules), seed=seed, title=title)
         return self._campaign
 
     def __enter__(self) -> Self:

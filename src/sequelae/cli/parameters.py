@@ -103,7 +103,6 @@ _TYPE = option(
     "--type", "T", N_("One of the game's damage types."), from_campaign(lambda campaign: campaign.game.damage_types)
 )
 DamageType = Annotated[Text, _TYPE]
-RequiredDamageType = Annotated[str, _TYPE]
 Source = Annotated[
     Text,
     option(

@@ -1,25 +1,16 @@
 """House rules as a TOML file: out to a text editor or another campaign, and back in as one action."""
 
-import datetime
-import re
-import tomllib
 from pathlib import Path
 from textwrap import wrap
-from typing import Any
 
 from sequelae.campaign import Campaign, Views, rule_book
-from sequelae.campaign.actions import AFFLICTION_TABLES, ChangeRules, faulty
-from sequelae.decoding import decode
+from sequelae.campaign.actions import AFFLICTION_TABLES, ChangeRules
 from sequelae.errors import Refused
-from sequelae.exchange.files import read
+from sequelae.exchange.toml import read_toml
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
-from sequelae.rules.tables import Data, leaves, nested
+from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.text import fold, shortened
-
-MOST_MEGABYTES = 1
-_DEEPEST = 8
-_MOST_DOTS = 1_000
 
 
 def to_toml(views: Views, *, everything: bool = False) -> str:
@@ -41,36 +32,6 @@ def to_toml(views: Views, *, everything: bool = False) -> str:
     return f"{header}\n{tomli_w.dumps(marks | nested(values))}"
 
 
-def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
-    """With dates as text, as the tables hold them."""
-    if depth > _DEEPEST:
-        raise faulty(key, _("it has the wrong form"))
-    if isinstance(value, dict):
-        return {name: _plain(item, f"{key}.{name}".lstrip("."), depth + 1) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_plain(item, key, depth + 1) for item in value]
-    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else value
-
-
-def _parse(path: Path, campaign: Path) -> Data:
-    text = decode(read(path, MOST_MEGABYTES, campaign))
-    # TOML allows neither a lone CR nor, outside quotes, the no-break spaces that come from a web page.
-    text = re.sub(r"(?m)^[^\"'\n]+", lambda bare: bare[0].replace("\xa0", " "), re.sub(r"\r\n?", "\n", text))
-    # The parser takes quadratic time over the dots of one key.
-    for line in text.splitlines():
-        if line.count(".") > _MOST_DOTS:
-            raise faulty(shortened(line), _("it has the wrong form"))
-    try:
-        data: Data = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        message = _("“{name}” is not valid TOML: {reason}.")
-        raise Refused(
-            message.format(name=shortened(path.name), reason=shortened(str(error), 120)), field="file"
-        ) from None
-    plain: Data = _plain(data)
-    return plain
-
-
 def _left_out(game: AnyGame, values: Data) -> Data:
     """What takes out of use the original entries and effects that a complete file no longer has."""
     present = {".".join(key.split(".")[:2]) for key in values}
@@ -82,10 +43,10 @@ def _left_out(game: AnyGame, values: Data) -> Data:
 
 def from_toml(campaign: Campaign, path: Path) -> ChangeRules:
     """The action that makes the file the campaign's house rules. It checks the values as it applies itself."""
-    game, data = campaign.views.game(), _parse(path, campaign.path)
+    game, data = campaign.views.game(), read_toml(path, campaign.path)
     if not data:
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
-    if fold(written_for := str(data.pop("game", game.id))) != game.id:
+    if fold(written_for := str(data.pop("game", game.id))) != fold(game.id):
         cause = _("the file is for {other}, and this campaign plays {game}")
         raise faulty("game", cause.format(other=shortened(written_for), game=game.id))
     if not isinstance(complete := data.pop("complete", False), bool):

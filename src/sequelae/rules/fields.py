@@ -33,6 +33,8 @@ class Field:
     """For text, its length."""
     decimal: bool = False
     multiline: bool = False
+    dice: bool = False
+    """For text: it stands for a number, as `2d6+1` does."""
     choices: Mapping[str, str] = field(default_factory=dict)
     count: int = 1
     """For `numbers`, how many."""
@@ -43,6 +45,10 @@ class Field:
     aliases: tuple[str, ...] = ()
     often: bool = False
     """It changes from one blow to the next, so a form does not fold it away."""
+
+    @property
+    def is_figure(self) -> bool:
+        return self.kind == "number" or self.dice
 
     def parse(self, raw: Any) -> Any:
         """The value that a person typed or a program passed; the default if there is none."""

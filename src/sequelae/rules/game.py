@@ -1,7 +1,7 @@
 """What the core asks of a game. A game is one subclass of `Game`, with its tables."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,10 +21,13 @@ from sequelae.rules.fields import Field, Values
 from sequelae.rules.odds import Odds
 from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Sequela, Wound
 from sequelae.rules.tables import CoreTables, Data, leaves, read_tables, validated
-from sequelae.rules.vocabulary import CORE_PURPOSES, skill_label
+from sequelae.rules.vocabulary import CORE_PURPOSES, grade_label, skill_label
 
 W = TypeVar("W", bound=Wound)
 T = TypeVar("T", bound=CoreTables)
+
+FILE_PREFIX = "file:"
+"""With its title, the id of a game that comes from a file."""
 
 Terms = list[tuple[str, int]]
 """A sum that explains itself: the key of each term, and its value."""
@@ -77,6 +80,8 @@ class Game(ABC, Generic[W, T]):
     id: str
     title: str
     address: str
+    is_published: bool = True
+    """Its attributes, types and grades are in its code. Otherwise they are the GM's, and in its tables."""
     folder: Path | None = None
     """Where its TOML tables are."""
     tables_type: type[T]
@@ -86,6 +91,8 @@ class Game(ABC, Generic[W, T]):
     # Labels are messages to translate.
     points_label: str
     damage_types: Mapping[str, DamageType]
+    usual_type: str | None = None
+    """That of a wound for which none is given. With None, one must be."""
     sources: Mapping[str, str] = {}
     """What can deal a wound besides a weapon, such as claws."""
     looks: Path | None = None
@@ -124,6 +131,8 @@ class Game(ABC, Generic[W, T]):
     """What an operation can lead to."""
     has_effort: bool = False
     dies_without_points: bool = False
+    gm_resolves_hits: bool = False
+    """A hit is then the loss, which is its first weapon field, and the wound that the GM describes."""
     combat: Combat | None = None
     """None if the game only resolves hits that have landed."""
     odds: Odds | None = None
@@ -277,6 +286,18 @@ class Game(ABC, Generic[W, T]):
     def wound_values(self, wound: W) -> Values:
         """The present values of `wound_fields`."""
         return {item.key: getattr(wound, item.key) for item in self.wound_fields()}
+
+    def worst_severity(self, wound: W) -> str:
+        """What a wound is called in the past."""
+        return grade_label(wound.worst_grade)
+
+    def footing(self, character: Character) -> Iterable[tuple[str, object]]:
+        """The facts about its tables that a sheet rests on, each after its rule key. No house rule may change them."""
+        return ()
+
+    def check_weapon(self, options: Mapping[str, Any]) -> None:
+        """Refuse a weapon that the game cannot use."""
+        self.explain_weapon(options)
 
     def wound_facts(self, wound: W) -> Values:
         """The keys that this game adds to a wound's JSON."""

@@ -23,7 +23,8 @@ def body_field(game: AnyGame) -> Field:
 
 def damage_type_field(game: AnyGame, among: Iterable[str] | None = None, *, required: bool = False) -> Field:
     choices = {key: game.damage_types[key].label for key in (game.damage_types if among is None else among)}
-    return Field("type", "choice", N_("Type"), required=required, choices=choices)
+    usual = game.usual_type if required and among is None else None
+    return Field("type", "choice", N_("Type"), usual, required=required and not usual, choices=choices)
 
 
 def source_field(game: AnyGame) -> Field:

@@ -1,12 +1,14 @@
-"""The games that can be played: every folder of `games` whose `__init__` names a `GAME`."""
+"""The games that can be played: every folder of `games` whose `__init__` names a `GAME`, and game files."""
 
 import importlib
 from functools import cache
 from pathlib import Path
+from typing import Any, cast
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import FILE_PREFIX, AnyGame
+from sequelae.rules.tables import Data
 from sequelae.rules.vocabulary import CORE_PURPOSES
 from sequelae.text import fold_key, shortened
 
@@ -24,6 +26,19 @@ def games() -> dict[str, type[AnyGame]]:
     return {game.id: game for game in map(_game_in, _folders()) if game}
 
 
+def interpreter() -> Any:
+    """The class of every game that comes from a file."""
+    return importlib.import_module(f"{__package__}.games.any_game.game").FileGame
+
+
+def game_of(file: Data) -> AnyGame:
+    return cast(AnyGame, interpreter().read(file))
+
+
+def title_of(game_id: str) -> str:
+    return games()[game_id].title if game_id in games() else game_id.removeprefix(FILE_PREFIX)
+
+
 def purposes_of(game: AnyGame) -> dict[str, str]:
     """What a real die can be given for. One that is another game's is accepted, and is reported as unused."""
     others = {key: label for other in games().values() for key, label in other.purposes.items()}
@@ -31,11 +46,13 @@ def purposes_of(game: AnyGame) -> dict[str, str]:
 
 
 def game_type(name: str) -> type[AnyGame]:
+    if name.startswith(FILE_PREFIX):
+        return cast(type[AnyGame], interpreter())
     folder = name.replace("-", "_")  # If it is there, the other games need not be loaded.
     if folder in _folders() and (game := _game_in(folder)) and game.id == name:
         return game
     for game in games().values():
         if fold_key(name) in (fold_key(game.id), fold_key(game.title)):
             return game
-    message = _("There is no game “{text}”. The games are {games}.")
+    message = _("There is no game “{text}”. The games are {games}, or a game file such as mine.toml.")
     raise Refused(message.format(text=shortened(name), games=", ".join(games())), field="rules")

@@ -65,6 +65,10 @@ class Wound:
     description: str = ""
     healed_at: int | None = None
 
+    def changes(self) -> dict[str, int]:
+        """What it does to attributes and skills until it heals, besides its penalty."""
+        return {}
+
 
 @dataclass(kw_only=True)
 class Prosthesis:
@@ -241,6 +245,7 @@ class Character:
             "sequelae": [sequela.effects for sequela in sequelae if not sequela.sound_prosthesis],
             "prostheses": [fitted.effects for sequela in sequelae if (fitted := sequela.sound_prosthesis)],
             "conditions": [condition.effects for condition in self.conditions],
+            "wounds": [wound.changes() for wound in self.wounds if wound.state != "healed"],
         }
 
     @property

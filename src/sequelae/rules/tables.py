@@ -1,9 +1,10 @@
 """Rule tables: their shape, their origins, and a campaign's changes to them."""
 
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
@@ -15,23 +16,33 @@ from sequelae.rules.calendar import read_calendar, read_months
 from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import Die
 from sequelae.rules.vocabulary import GRADES, at_least
-from sequelae.text import clean
+from sequelae.text import clean, shortened
 
 Data = dict[str, Any]
 SHARED_DATA = Path(__file__).with_name("data")
 
 
+def faulty(key: str, cause: str) -> Refused:
+    return Refused(_("Rule {key}: {cause}.").format(key=shortened(key, 100), cause=cause), field=key)
+
+
+def unknown(word: str, keys: Iterable[str], cause: str) -> str:
+    """The cause, in which `{text}` is the word, with the key that may have been meant."""
+    cause, near = cause.format(text=shortened(word)), get_close_matches(word[:100].lower(), list(keys), 1, 0.7)
+    return _("{cause} (the nearest is “{key}”)").format(cause=cause, key=near[0]) if near else cause
+
+
 def _among(value: str, keys: Any) -> str:
     if value not in keys:
-        raise ValueError(_("“{text}” is not one of {choices}").format(text=value, choices=", ".join(keys)))
+        raise ValueError(_("“{text}” is not one of {choices}").format(text=shortened(value), choices=", ".join(keys)))
     return value
 
 
-def _one_of(keys: Any) -> AfterValidator:
+def one_of(keys: Any) -> AfterValidator:
     return AfterValidator(lambda value: _among(value, keys))
 
 
-def _declared(name: str) -> AfterValidator:
+def declared(name: str) -> AfterValidator:
     """One of the keys that the game has under that name, which it gives as the context of the validation."""
 
     def check(value: str, info: ValidationInfo) -> str:
@@ -68,10 +79,10 @@ Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Modifier = Annotated[int, Field(ge=-limits.MODIFIER, le=limits.MODIFIER)]
 DiceText = Annotated[str, AfterValidator(lambda text: str(Die.parse(text)))]
-Grade = Annotated[str, _one_of(GRADES)]
-DamageType = Annotated[str, _declared("damage_types")]
-Location = Annotated[str, _declared("locations")]
-Part = Annotated[str, _one_of(PARTS)]
+Grade = Annotated[str, one_of(GRADES)]
+DamageType = Annotated[str, declared("damage_types")]
+Location = Annotated[str, declared("locations")]
+Part = Annotated[str, one_of(PARTS)]
 Duration = Annotated[str, AfterValidator(_duration)]
 Ranges = dict[Location, Annotated[list[int], Field(min_length=2, max_length=2)]]
 Sentence = Annotated[str, Field(min_length=1, max_length=limits.LINE_LENGTH), AfterValidator(clean)]
@@ -148,13 +159,13 @@ class StarterPiece(RuleTable):
     covers: list[Location]
     protection: Annotated[list[Count], AfterValidator(_one_for_each_column)]
     against: dict[DamageType, Count] = {}
-    origin: Literal["house", "printed"] = "house"
+    origin: Literal["house", "printed", "file"] = "house"
 
 
 class StarterWeapon(RuleTable):
     name: Words
     options: dict[str, Any]
-    origin: Literal["house", "printed"] = "house"
+    origin: Literal["house", "printed", "file"] = "house"
 
 
 class StarterProsthesis(RuleTable):
@@ -214,7 +225,7 @@ class AfflictionRules(RuleTable):
 class CoreTables(RuleTable):
     """The tables that every game has. Each game subclasses it for its own."""
 
-    origins: dict[str, Literal["printed", "ruling", "house"]]
+    origins: dict[str, Literal["printed", "ruling", "house", "file"]]
     round_seconds: Positive
     calendar: CalendarRules
     usual_body: str
@@ -231,6 +242,11 @@ class CoreTables(RuleTable):
     effects: dict[str, dict[str, Modifier]] = {}
     catalogue: Catalogue = Catalogue()
     condition_presets: dict[str, ConditionPreset] = {}
+
+    @classmethod
+    def declared_keys(cls, data: Data) -> dict[str, Collection[str]]:
+        """The damage types and the other lists, for a game whose tables hold them. `data` is not yet checked."""
+        return {}
 
     def ranges(self, body: str) -> tuple[str, dict[str, list[int]]]:
         """The rolls that give each location of a body, after the key under which they are."""
@@ -288,23 +304,36 @@ def nested(values: Mapping[str, Any]) -> Data:
     return data
 
 
-def validated(shape: type[C], base: Data, overrides: Data, damage_types: Iterable[str], armour_columns: list[str]) -> C:
+def validated(
+    shape: type[C], base: Data, overrides: Data, damage_types: Iterable[str] = (), armour_columns: Sequence[str] = ()
+) -> C:
     data = merged(base, overrides)
     # The shared complications and sequelae name damage types that a game need not have.
     shared = (key for table in ("complications", "sequelae") for row in base[table].values() for key in row["types"])
-    declared = {
-        "damage_types": dict.fromkeys([*damage_types, *shared]),
+    keys = shape.declared_keys(data) or {"damage_types": dict.fromkeys([*damage_types, *shared])}
+    lists = {
         "locations": data["anatomy"] if isinstance(data["anatomy"], Mapping) else (),
         "armour_columns": armour_columns,
     }
     try:
-        return shape.model_validate(data, context=declared)
+        return shape.model_validate(data, context=lists | keys)
     except ValidationError as error:
-        raise Refused(_table_fault(error)) from None
+        raise Refused(_table_fault(shape, error)) from None
 
 
-def _table_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
+def _keys_at(shape: Any, path: Sequence[int | str]) -> Iterable[str]:
+    """Those that the table at that path may have."""
+    for step in (*path, None):
+        while get_origin(shape) not in (None, dict):  # It is annotated, or optional.
+            shape = get_args(shape)[0]
+        if step is not None:
+            shape = get_args(shape)[1] if get_origin(shape) else shape.model_fields[step].annotation
+    return list(shape.model_fields)
+
+
+def _table_fault(shape: type[RuleTable], error: ValidationError) -> str:
+    # A misspelt key also leaves the right one missing.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     bounds = fault.get("ctx", {})
     causes = {
         "extra_forbidden": _("there is no such key"),
@@ -314,9 +343,12 @@ def _table_fault(error: ValidationError) -> str:
         "less_than_equal": _("it must be at most {limit}").format(limit=bounds.get("le")),
         "literal_error": _("one of {choices}").format(choices=str(bounds.get("expected")).replace(" or ", ", ")),
         "int_type": _("it must be a whole number"),
+        "string_type": _("it must be text, in quotes"),
         "bool_type": _("it must be true or false"),
     }
     cause = causes.get(fault["type"], _("it has the wrong form"))
-    if key := ".".join(str(step) for step in fault["loc"]):
-        return _("Rule {key}: {cause}.").format(key=key, cause=cause)
+    if fault["type"] == "extra_forbidden":
+        cause = unknown(str(fault["loc"][-1]), _keys_at(shape, fault["loc"][:-1]), cause)
+    if key := ".".join(str(step) for step in fault["loc"] if step != "[key]"):
+        return str(faulty(key, cause))
     return _("Rule {cause}.").format(cause=cause)

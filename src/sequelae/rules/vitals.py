@@ -147,8 +147,7 @@ def revive(context: RulesContext, patient: Character, helper: Character | None, 
 def update_waking(context: RulesContext, character: Character) -> None:
     if character.status != "unconscious" or character.has_unstable_wound or character.heart_fails_at is not None:
         character.wakes_at = None
-    elif character.wakes_at is None:
-        rules = context.game.tables.waking
+    elif character.wakes_at is None and (rules := context.game.tables.waking):
         roll = context.roll(character, "wake", Die.parse(rules.dice))
         seconds = roll.value * rules.minutes * MINUTE
         character.wakes_at = context.now + seconds

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sequelae.i18n import N_, _, in_every_language
+from sequelae.i18n import N_, Bilingual, _, in_every_language
 from sequelae.text import fold_key
 
 # From the mildest up. `moderate` is the optional sixth grade.
@@ -23,6 +23,7 @@ ORIGINS = {
     "printed": N_("printed rule"),
     "ruling": N_("our ruling"),
     "house": N_("house rule"),
+    "file": N_("game file"),
     "table": N_("changed by this table"),
 }
 
@@ -93,7 +94,8 @@ def skill_label(key: str) -> str:
 
 
 def grade_label(key: str) -> str:
-    return _(GRADES[key])
+    """Or the name that a game gives to a grade of its own."""
+    return _(key if isinstance(key, Bilingual) else GRADES.get(key, key))
 
 
 def wound_number(number: int) -> str:

@@ -102,7 +102,7 @@ def _roll_complication(context: RulesContext, character: Character, wound: Wound
 def heal(context: RulesContext, character: Character, wound: Wound) -> None:
     close(context, wound)
     context.record("healed", character, wound, grade=wound.grade)
-    if wound.complication:
+    if wound.complication and context.game.tables.sequelae:
         roll = context.roll(character, "sequela", D100, wound.risk or 0)
         if roll.value <= (wound.risk or 0):
             key, draw = draw_sequela(context, character, wound.location, wound.type, wound.worst_grade)

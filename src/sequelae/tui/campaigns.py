@@ -11,14 +11,16 @@ from textual.widgets import DataTable
 
 from sequelae import library
 from sequelae.campaign import CAMPAIGN_TITLE, Campaign, Summary, summarise
+from sequelae.exchange.files import typed_path
+from sequelae.exchange.game_files import read_game
 from sequelae.i18n import N_, _, pgettext
 from sequelae.library import Demo
 from sequelae.rules.clock import format_day
-from sequelae.rules.registry import games
+from sequelae.rules.registry import games, title_of
 from sequelae.tui.commands import BoundCommand, Command, bound_commands
 from sequelae.tui.main import rivals_in_campaign
 from sequelae.tui.shell import SHELL_COMMANDS, Shell
-from sequelae.tui.widgets.controls import ChoiceControl, control
+from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
 from sequelae.tui.widgets.rows import Column, Rows
@@ -27,6 +29,7 @@ ABOUT = N_(
     "Each campaign is one file, saved after every action. This list shows those in your own folder and in "
     "./campaigns. Opening a demo makes a new campaign of it, which is yours to play."
 )
+_OWN = "file"
 
 
 class NewCampaignForm(Form[Campaign]):
@@ -37,15 +40,23 @@ class NewCampaignForm(Form[Campaign]):
 
     def controls(self) -> ComposeResult:
         yield control(CAMPAIGN_TITLE)
-        yield ChoiceControl("rules", _("Game"), {key: game.title for key, game in games().items()})
+        titles = {key: game.title for key, game in games().items()} | {_OWN: _("Your own game file")}
+        yield ChoiceControl("rules", _("Game"), titles)
+        yield TextControl("file", _("Game file"), hint=_("only for your own game, like ~/mine.toml"))
+
+    def changed(self, key: str) -> None:
+        if key == "file" and self["file"].strip():
+            self.control("rules").set(_OWN)
 
     def preview(self) -> Part:
-        return (games()[self["rules"]].address, "dim")
+        own = _("A TOML file of twenty lines is enough. The campaign keeps its own copy.")
+        return (own if self["rules"] == _OWN else _(games()[self["rules"]].address), "dim")
 
     async def submit(self) -> Campaign:
         title = CAMPAIGN_TITLE.parse(self["title"])
+        game = await asyncio.to_thread(read_game, typed_path(self["file"])) if self["rules"] == _OWN else self["rules"]
         path = library.path_for_title(title, numbered=True)
-        return await asyncio.to_thread(Campaign.create, path, self["rules"], title=title)
+        return await asyncio.to_thread(Campaign.create, path, game, title=title)
 
 
 class CampaignsScreen(Shell):
@@ -87,7 +98,7 @@ class CampaignsScreen(Shell):
         for demo in self._demos:
             rows[demo] = [
                 demo.title,
-                games()[demo.game].title if demo.game in games() else demo.game,
+                title_of(demo.game),
                 (_("demo"), "accent"),
             ]
         self.rows.show(rows)

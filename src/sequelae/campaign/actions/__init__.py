@@ -74,7 +74,7 @@ from sequelae.campaign.actions.harm import (
     exposure_field,
     wound_place_fields,
 )
-from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules, faulty
+from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules
 from sequelae.campaign.actions.limbs import (
     PROSTHESIS_NAME,
     Amputate,

@@ -84,7 +84,7 @@ class Attack(Hit):
         if not context.active(attacker.id, "attacker").able:
             raise Refused(_("{name} is unconscious.").format(name=attacker.name), field="attacker")
         figures = any(
-            self.options.get(item.key) not in (None, "") for item in context.game.weapon_fields if item.kind == "number"
+            self.options.get(item.key) not in (None, "") for item in context.game.weapon_fields if item.is_figure
         )
         return attacker, weapon or (None if figures else next(iter(attacker.weapons), None))
 

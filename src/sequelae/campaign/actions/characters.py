@@ -63,7 +63,7 @@ def _sorted_values(game: AnyGame, values: Raw, character: Character | None) -> d
 
 def _refuse_foreign(game: AnyGame, key: str) -> None:
     for other in games().values():
-        if other.id != game.id and fold(key) in other.vital_keys:
+        if game.is_published and other.id != game.id and fold(key) in other.vital_keys:
             message = _("{option} belongs to {other}. This campaign plays {game}, which here takes {options}.")
             options = ", ".join(item.key for item in game.sheet_fields)
             raise Refused(message.format(option=key, other=other.title, game=game.title, options=options), field=key)

@@ -96,7 +96,7 @@ def _parse_against(game: AnyGame, raw: Raw | str) -> dict[str, int]:
 def weapon_options(context: CampaignContext, raw: Raw) -> dict[str, Any]:
     options = context.options(lambda game: game.weapon_fields, raw)
     options = {key: value for key, value in options.items() if value is not False}
-    context.game.explain_weapon(options)  # It refuses what the game cannot use.
+    context.game.check_weapon(options)
     return options
 
 

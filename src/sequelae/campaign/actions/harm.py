@@ -131,7 +131,7 @@ class EnterWound(Action):
     kind = "wound"
     character: Ref
     location: str
-    type: str
+    type: str | None
     options: Raw
     """The game's wound fields."""
     state: str = "unstable"

@@ -13,7 +13,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame
-from sequelae.rules.tables import Data, leaves, nested
+from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.rules.turns import round_number
 from sequelae.store import loading, mapping, table_keys
 from sequelae.text import fold_key, shortened
@@ -21,10 +21,6 @@ from sequelae.text import fold_key, shortened
 AFFLICTION_TABLES = ("complications", "sequelae")
 MOST_CHANGES = 5_000
 _RULE_KEY = Field("rule", "text", N_("Rule key"), required=True, maximum=200)
-
-
-def faulty(key: str, cause: str) -> Refused:
-    return Refused(_("Rule {key}: {cause}.").format(key=shortened(key, 100), cause=cause), field=key)
 
 
 def _same(first: Any, second: Any) -> bool:
@@ -128,6 +124,20 @@ def _check_bodies(context: CampaignContext, old_game: AnyGame) -> None:
                 raise faulty(f"bodies.{row['body']}", _("{name} has this body").format(name=row["name"]))
 
 
+def _check_footing(context: CampaignContext, old_game: AnyGame) -> None:
+    """The grades, types and attributes of a game file are rule values too, and sheets name them."""
+    if old_game.is_published:
+        return
+    tables = (loading.read_rows(context.loader.connection, name) for name in ("characters", "wounds", "weapons"))
+    rows = {key: row for table in tables for key, row in table.items()}
+    for character in mapping.characters_of(rows, old_game.wound_type).values():
+        for (key, before), (_key, after) in zip(
+            old_game.footing(character), context.game.footing(character), strict=False
+        ):
+            if before != after:
+                raise faulty(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
+
+
 def _keep_round(context: CampaignContext, old_game: AnyGame) -> None:
     """With rounds of another length, the count goes on from where it was."""
     length = context.game.tables.round_seconds
@@ -172,6 +182,7 @@ class ChangeRules(Action):
         _check_tables(context)
         _check_limbs(context, old_game)
         _check_bodies(context, old_game)
+        _check_footing(context, old_game)
         _keep_round(context, old_game)
         context.record("rules-changed", changes=changes)
         _load_resized(context, old_game)

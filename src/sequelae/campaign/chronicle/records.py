@@ -12,7 +12,7 @@ from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE, format_day
-from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
+from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.core_events import cause_of_death
 from sequelae.rules.wording.phrases import joined
 from sequelae.store.journal import Selection
@@ -80,7 +80,7 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
     if wound is None:
         text = _("{name} comes back from a stopped heart").format(name=event.name)
     else:
-        words = {"grade": grade_label(wound.worst_grade), "where": prose.place(sources.game, wound.location)}
+        words = {"grade": sources.game.worst_severity(wound), "where": prose.place(sources.game, wound.location)}
         text = _("{name} survives a {grade} wound {where}").format(name=event.name, **words)
         if event.at - wound.taken_at >= MINUTE:
             text += _(", after {time} in danger").format(time=prose.spell(event.at - wound.taken_at))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sequelae.errors import Refused
 from sequelae.rules.calendar import COUNTED, Calendar, read_calendar
-from sequelae.rules.registry import games
+from sequelae.rules.registry import title_of
 from sequelae.store.glance import glance, is_sealed
 from sequelae.text import clean
 
@@ -29,5 +29,4 @@ def summarise(path: Path) -> Summary:
         closed = is_sealed(path)
     except (Refused, ValueError) as refusal:
         return Summary(clean(path.stem), fault=clean(str(refusal)))
-    game_title = games()[game].title if game in games() else game
-    return Summary(title, game_title, clock, path.stat().st_mtime, closed=closed, calendar=calendar)
+    return Summary(title, clean(title_of(game)), clock, path.stat().st_mtime, closed=closed, calendar=calendar)

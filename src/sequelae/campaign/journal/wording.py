@@ -197,7 +197,7 @@ def _sequela_edited(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("care", "care", public="party")
 def _care(event: Event, game: AnyGame) -> Wording:
-    text = _("{label}: {value}").format(label=event.name, value=_(game.care_levels[event["level"]]))
+    text = _("{label}: {value}").format(label=event.name, value=_(game.care_levels.get(event["level"], event["level"])))
     return Wording(text, joined(event.data.get("by", ""), options_text(game.care_fields, event["options"])))
 
 

@@ -75,6 +75,7 @@ class WoundView:
     worst_grade: str
     state: WoundState
     severity: str
+    worst_severity: str
     """`gravity 4` or `severe`."""
     urgency: int
     penalty: int
@@ -323,6 +324,7 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
         worst_grade=wound.worst_grade,
         state=wound.state,
         severity=outlook.severity,
+        worst_severity=game.worst_severity(wound),
         urgency=game.urgency(wound),
         penalty=0 if wound.state == "healed" else game.wound_penalty(wound),
         look=one_look(looks, character.id, wound.number),

@@ -34,7 +34,7 @@ class Habits:
         """The one that they used last, with its figures, or else their first. With none, `borrow` takes anyone's."""
         weapons, own = self.weapons(attacker), self._table.character(attacker)
         armed = bool(own and own.weapons)
-        figures = [item.key for item in self._game.weapon_fields if item.kind == "number"]
+        figures = [item.key for item in self._game.weapon_fields if item.is_figure]
         theirs = [hit for hit in self.recent if self.attacker_of(hit) == attacker]
         for hit in theirs or (self.recent if borrow and not armed else []):
             if hit.weapon is None and any(hit.options.get(key) not in (None, "") for key in figures):

@@ -31,7 +31,15 @@ def play(call: Call) -> Reply:
 @topic.command("new", N_("Create a campaign. A bare name goes to your campaign folder."), rolls=False)
 def new(
     call: Call,
-    rules: Annotated[str, option("--rules", "GAME", N_("silicium or fer-et-verbe."), _games)],
+    rules: Annotated[
+        str,
+        option(
+            "--rules",
+            "GAME",
+            N_("silicium, fer-et-verbe, any (freeform), or your own game file, like mine.toml."),
+            _games,
+        ),
+    ],
     seed: Annotated[Text, option("--seed", "N", N_("The same seed gives the same dice."))] = None,
     title: Annotated[Text, option("--title", "TEXT", N_("Its title; by default, the name of the file."))] = None,
 ) -> Reply:

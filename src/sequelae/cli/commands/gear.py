@@ -135,7 +135,7 @@ catalogue = topic.group("catalogue", N_("List or change the campaign's catalogue
 
 
 def _shelf(things: "list[PieceView] | list[WeaponView]") -> list[Line]:
-    labels = {None: "", "house": _("ours"), "printed": _(ORIGINS["printed"])}
+    labels = {None: "", "house": _("ours"), "printed": _(ORIGINS["printed"]), "file": _(ORIGINS["file"])}
     return columns((thing.name, labels[thing.origin], thing.summary) for thing in things)
 
 

@@ -7,11 +7,11 @@ from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import (
     Attacker,
+    DamageType,
     Description,
     Location,
     Name,
     Names,
-    RequiredDamageType,
     RequiredLocation,
     Source,
     Text,
@@ -57,7 +57,7 @@ def wound(
     call: Call,
     name: Name,
     location: RequiredLocation,
-    type: RequiredDamageType,
+    type: DamageType = None,
     stable: Annotated[bool, flag("--stable", N_("It is already stable."))] = False,
     healed: Annotated[bool, flag("--healed", N_("It has already healed."))] = False,
     complication: Annotated[Text, option("--complication", "KEY", N_("A stable wound's complication."))] = None,

@@ -35,10 +35,11 @@ def _annotation(key: str, by_game: dict[str, Field], every_game: int) -> Any:
 
 def annotations(fields_of: GameOptions) -> dict[str, Any]:
     """By key, those of every game. Help that holds for some games only names them."""
-    from sequelae.rules.registry import games  # The list of commands is shown without loading any.
+    from sequelae.rules.registry import games, interpreter  # The list of commands is shown without loading any.
 
     fields: dict[str, dict[str, Field]] = {}
-    for game in games().values():
+    every_game = (*games().values(), interpreter())
+    for game in every_game:
         for item in fields_of(game):
             fields.setdefault(item.key, {})[game.id] = item
-    return {key: _annotation(key, by_game, len(games())) for key, by_game in fields.items()}
+    return {key: _annotation(key, by_game, len(every_game)) for key, by_game in fields.items()}

@@ -7,7 +7,7 @@ from sequelae.campaign import Chapter, CharacterView, Passage, Patient, Recap, S
 from sequelae.i18n import _
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import format_clock, format_day, format_due
-from sequelae.rules.vocabulary import WOUND_STATES, grade_label, wound_number
+from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 
@@ -80,7 +80,7 @@ def labelled(label: str, value: str) -> str:
 
 
 def _wound(wound: WoundView, outlook: str, calendar: Calendar) -> Mark:
-    severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
+    severity = wound.worst_severity if wound.state == "healed" else wound.severity
     name = f"{wound_number(wound.number)} {capitalised(wound.location_label)}"
     title = joined(name, wound.type_label, severity)
     if wound.state == "healed":

@@ -81,4 +81,6 @@ async def export_campaign(controller: Controller) -> None:
 
 async def write_template(controller: Controller) -> None:
     hint = _("A template's name ends in .csv, .tsv or .xlsx.")
-    await TemplateForm(controller, _("Template for importing"), _("Save"), hint, f"{controller.game.id}.xlsx").run()
+    await TemplateForm(
+        controller, _("Template for importing"), _("Save"), hint, f"{controller.game.id.partition(':')[0]}.xlsx"
+    ).run()

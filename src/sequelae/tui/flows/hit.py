@@ -17,6 +17,7 @@ from sequelae.rules.game_fields import location_field
 from sequelae.rules.odds import HitOdds
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.flows.loss import LossForm
 from sequelae.tui.widgets.controls import ChoiceControl, Control, Fold, MultiControl, control
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import columns
@@ -111,9 +112,7 @@ class HitForm(ActionForm):
     def number_key(self) -> str | None:
         """The blow's own number: its damage or, with a weapon, the first in sight."""
         fields = self._game.weapon_fields if self["weapon"] is None else filter(self.in_sight, self.blow_fields())
-        return min(
-            (item.key for item in fields if item.kind == "number"), key=lambda key: key != "damage", default=None
-        )
+        return min((item.key for item in fields if item.is_figure), key=lambda key: key != "damage", default=None)
 
     def changed(self, key: str) -> None:
         if key == "attacker":
@@ -207,4 +206,4 @@ class HitForm(ActionForm):
 async def open_form(controller: Controller) -> None:
     if not controller.names():
         raise Refused(_("There is nobody to hit: add a character first."))
-    await HitForm(controller).ask()
+    await (LossForm if controller.game.gm_resolves_hits else HitForm)(controller).ask()

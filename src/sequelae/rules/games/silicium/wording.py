@@ -7,6 +7,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event, EventKinds, Tone, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
+from sequelae.rules.wording import aid_events
 from sequelae.rules.wording.core_events import prosthesis_words, sequela_words
 from sequelae.rules.wording.looks import recorded_look
 from sequelae.rules.wording.phrases import (
@@ -21,7 +22,7 @@ from sequelae.rules.wording.phrases import (
     wound_name,
 )
 
-kinds = EventKinds()
+kinds = EventKinds(aid_events.kinds)
 
 
 def formula(impact: Mapping[str, Any], dice: list[int], game: AnyGame) -> str:
@@ -41,10 +42,6 @@ def _gravity_change(before: int, after: int) -> str:
 
 def _next_check(event: Event) -> str:
     return _("check in {time}").format(time=format_duration(event["seconds"])) if event["seconds"] else ""
-
-
-def _tone(event: Event) -> Tone:
-    return "good" if event["success"] else "bad"
 
 
 @kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)
@@ -112,25 +109,6 @@ def _worsened(event: Event, game: AnyGame) -> Wording:
     return Wording(text.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"]), tone="bad")
 
 
-@kinds.add("aid-started", "care", public="party", notable=never)
-def _aid_started(event: Event, game: AnyGame) -> Wording:
-    if event.data.get("by_id") == event.character:
-        form = _("{name} starts treating their own {wound}: {time}")
-    elif "by" in event.data:
-        form = _("{by} starts first aid on {name}, {wound}: {time}")
-    else:
-        form = _("First aid starts on {name}, {wound}: {time}")
-    time = format_duration(event["seconds"])
-    return Wording(form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event, game), time=time))
-
-
-@kinds.add("aid", "care", public="always")
-def _aid(event: Event, game: AnyGame) -> Wording:
-    form = _("First aid by {by} on {name}: {result}") if "by" in event.data else _("First aid on {name}: {result}")
-    text = form.format(by=event.data.get("by"), name=event.name, result=result_text(event))
-    return Wording(text, test_text(event, game), _tone(event))
-
-
 @kinds.add("healing", "healing", public="party", notable=if_it_tells)
 def _healing(event: Event, game: AnyGame) -> Wording:
     result = result_text(event)
@@ -153,7 +131,7 @@ def _surgery(event: Event, game: AnyGame) -> Wording:
     elif "prosthesis" in event.data:
         text, aim = _("Graft for {name}, {sequela}: {result}"), prosthesis_words(event, game)
     text = text.format(name=event.name, sequela=aim, result=result_text(event))
-    return Wording(text, joined(event.data.get("by", ""), test_text(event, game)), _tone(event))
+    return Wording(text, joined(event.data.get("by", ""), test_text(event, game)), aid_events.tone_of(event))
 
 
 @kinds.add("convalescence", "healing", public="party")

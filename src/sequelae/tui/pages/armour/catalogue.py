@@ -30,7 +30,7 @@ _MOST_ROWS = 22
 def _source(item: PieceView | WeaponView) -> Part:
     if item.origin is None:
         return (_("yours"), "accent")
-    return _("the game's") if item.origin == "printed" else (_("starter set"), "dim")
+    return _("the game's") if item.origin != "house" else (_("starter set"), "dim")
 
 
 class CatalogueDialog(Picker[int]):

@@ -24,7 +24,7 @@ from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines, text
 from sequelae.tui.widgets.rows import Column, Rows
 
-_ORIGIN_INKS: dict[str, Ink] = {"printed": "good", "ruling": "plain", "house": "bad", "table": "accent"}
+_ORIGIN_INKS: dict[str, Ink] = {"printed": "good", "file": "good", "ruling": "plain", "house": "bad", "table": "accent"}
 _VALUE_WIDTH = 50
 _LONGER_THAN_ITS_CELL = 12
 

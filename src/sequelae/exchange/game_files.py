@@ -1,0 +1,26 @@
+"""The game of a new campaign: one of ours by its name, or the GM's own from a file."""
+
+from pathlib import Path
+
+from sequelae import library
+from sequelae.errors import Refused
+from sequelae.exchange.toml import read_toml
+from sequelae.i18n import _
+from sequelae.rules.game import AnyGame
+from sequelae.rules.registry import game_of, game_type
+from sequelae.text import shortened
+
+
+def read_game(path: Path) -> AnyGame:
+    """Its title is by default the name of the file."""
+    if not (file := read_toml(path)):
+        raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
+    try:
+        return game_of({"title": path.stem} | file)
+    except Refused as refusal:
+        message = _("{label}: {value}").format(label=shortened(path.name), value=refusal)
+        raise Refused(message, field="file") from None
+
+
+def game_named(name: str) -> AnyGame:
+    return read_game(library.path_of(name)) if Path(name).suffix or library.is_path(name) else game_type(name)()

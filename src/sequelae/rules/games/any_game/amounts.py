@@ -1,0 +1,118 @@
+"""All the arithmetic of a game file: dice, numbers and attributes added up, and times made of them."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate, product
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import limits
+from sequelae.rules.clock import parse_duration
+from sequelae.rules.dice import Die
+from sequelae.rules.tables import unknown
+from sequelae.text import fold, shortened
+
+MOST_DICE = 20
+MOST_SIDES = 100
+D66 = "d66"
+"""Two d6, read as tens and units."""
+
+_DICE = r"[0-9]*d[0-9]+"
+_FACTOR = r"([1-9][0-9]{0,2})"
+_ATTRIBUTE = re.compile(rf"(?:{_FACTOR} ?(?:[*×]|x ) ?)?([^\W\d]\w*)(?: ?(?:[*×]| x) ?{_FACTOR})?(?: ?/ ?{_FACTOR})?")
+
+
+def die_of(text: str) -> Die:
+    die = Die.parse(fold(text))
+    if str(die).endswith(D66):
+        raise ValueError(_("d66 is only for a table of injuries"))
+    _check_size([die])
+    return die
+
+
+def _check_size(dice: list[Die]) -> None:
+    if sum(die.count for die in dice) > MOST_DICE or any(die.sides > MOST_SIDES for die in dice):
+        message = _("a roll has at most {count} dice, of at most {sides} sides")
+        raise ValueError(message.format(count=MOST_DICE, sides=MOST_SIDES))
+
+
+@dataclass(frozen=True)
+class Amount:
+    """Such as `2d6 + might / 2 - 1`."""
+
+    dice: tuple[Die, ...] = ()
+    number: int = 0
+    attributes: tuple[tuple[str, Fraction], ...] = ()
+    """Each with its factor."""
+
+    def terms(self, value_of: Callable[[str], int | None]) -> list[tuple[str, int]]:
+        """All but the dice. A fraction is dropped."""
+        own = [(key, int((value_of(key) or 0) * factor)) for key, factor in self.attributes]
+        return own + [("fixed", self.number)] * bool(self.number or not (own or self.dice))
+
+
+@lru_cache(maxsize=1024)
+def parse_amount(written: int | str, attributes: tuple[str, ...]) -> Amount:
+    text = fold(str(written)).replace("−", "-").replace("–", "-")
+    signs_and_terms = re.split(r" ?([+-]) ?", text if text[:1] in ("+", "-") else f"+{text}")[1:]
+    dice, number, named, keys = [], 0, [], {fold(key): key for key in attributes}
+    for sign, term in zip(signs_and_terms[::2], signs_and_terms[1::2], strict=True):
+        if re.fullmatch(r"[0-9]{1,5}", term):
+            number += int(sign + term)
+        elif re.fullmatch(_DICE, term) and sign == "+":
+            dice.append(die_of(term))
+        elif (found := _ATTRIBUTE.fullmatch(term)) and not re.fullmatch(_DICE, found[2]):
+            before, word, after, divisor = found.groups("1")
+            if word not in keys:
+                raise ValueError(unknown(word, attributes, _("there is no attribute “{text}”")))
+            named.append((keys[word], Fraction(int(sign + before) * int(after), int(divisor))))
+        else:
+            message = _("“{text}” is not a sum of dice, numbers and attributes, like 2d6 + 1")
+            raise ValueError(message.format(text=shortened(str(written))))
+    _check_size(dice)
+    if abs(number) > limits.NUMBER:
+        raise ValueError(_("it must be at most {limit}").format(limit=limits.NUMBER))
+    return Amount(tuple(dice), number, tuple(named))
+
+
+def reads_as_dice(text: str) -> bool:
+    return bool(re.search(rf"\b{_DICE}", fold(text)))
+
+
+def parse_time(text: str, attributes: tuple[str, ...], round_seconds: int) -> tuple[Amount, int]:
+    """How many units, and the seconds in one: `2d6 days`, `might hours`, or a plain duration such as `1h30min`."""
+    count, _space, unit = fold(text).rpartition(" ")
+    try:
+        if reads_as_dice(count) or re.search(r"[+*/×-]", count) or count in map(fold, attributes):
+            return parse_amount(count, attributes), parse_duration(f"1{unit}" if unit.isalpha() else "", round_seconds)
+        return Amount(number=1), parse_duration(text, round_seconds)
+    except Refused:
+        message = _("“{text}” is not a time such as 3 days, 2d6 hours or d6 rounds, of at most {years} years")
+        raise ValueError(message.format(text=shortened(text), years=limits.DURATION_YEARS)) from None
+
+
+@lru_cache(maxsize=64)
+def totals(dice: tuple[Die, ...]) -> dict[int, Fraction]:
+    """Each total of these dice, with its chance."""
+    ways, lowest = [1], sum(die.count for die in dice)
+    for sides in (die.sides for die in dice for _each in range(die.count)):
+        sums = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
+        ways = [high - low for low, high in zip(sums, sums[sides:], strict=False)]
+    whole = sum(ways)
+    return {lowest + index: Fraction(count, whole) for index, count in enumerate(ways)}
+
+
+def table_dice(dice: str) -> tuple[Die, ...]:
+    """What is rolled on a table of injuries: one die for each figure of the result."""
+    return (Die(1, 6), Die(1, 6)) if dice == D66 else (die_of(dice),)
+
+
+def table_rolls(dice: str) -> Iterator[tuple[int, Fraction]]:
+    """Each result, with its chance."""
+    if dice == D66:
+        yield from ((10 * tens + units, Fraction(1, 36)) for tens, units in product(range(1, 7), repeat=2))
+    else:
+        yield from totals(table_dice(dice)).items()

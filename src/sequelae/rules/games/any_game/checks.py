@@ -1,0 +1,115 @@
+"""What the shape of a game file lets through: faults that lie between two of its tables."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.body import LIMBS
+from sequelae.rules.game import AnyGame
+from sequelae.rules.games.any_game import amounts
+from sequelae.rules.games.any_game.tables import NO_ARMOUR, Tables
+from sequelae.rules.tables import faulty, leaves, unknown
+from sequelae.rules.vocabulary import SKILLS
+
+Faults = Iterator[tuple[str, str]]
+"""The key and the cause of each."""
+
+
+def check(game: AnyGame) -> None:
+    tables: Tables = game.tables
+    for faults in (_fixed(game), _sheet(tables), _dice(tables), _ladder(tables), _effects(tables), _weapons(game)):
+        for key, cause in faults:
+            raise faulty(key, cause)
+
+
+def _fixed(game: AnyGame) -> Faults:
+    """Each piece of armour has a figure for each number, and our tables were sorted by the types' likeness."""
+    for key, _value in leaves(game.overrides):
+        path = key.split(".")
+        new_number = path[:2] == ["armour", "numbers"] and path[2] not in game.base["armour"]["numbers"]
+        if key == "title" or new_number or (path[0], path[-1]) == ("types", "like"):
+            yield key, _("sheets and wounds rest on it, so only the game file of a new campaign can set it")
+
+
+def _sheet(tables: Tables) -> Faults:
+    if not tables.title:
+        yield "title", _("it is missing")
+    for key, row in tables.attributes.items():
+        if not row.min <= row.default <= row.max:
+            yield f"attributes.{key}", _("its default must lie between its min and its max")
+    if NO_ARMOUR in tables.armour.numbers:
+        yield f"armour.numbers.{NO_ARMOUR}", _("that word is kept for damage that meets no armour")
+    if tables.tests.roll == "over" and tables.tests.target is None:
+        yield "tests.target", _("a roll over needs the number to reach")
+
+
+def _refusal(key: str, read: Callable[[Any], object], value: Any) -> Faults:
+    try:
+        read(value)
+    except (ValueError, Refused) as error:
+        yield key, str(error).rstrip(".")
+
+
+def _dice(tables: Tables) -> Faults:
+    for key, body in tables.bodies.items():
+        yield from _refusal(f"bodies.{key}.dice", amounts.die_of, body.dice)
+        die, (table, ranges) = amounts.die_of(body.dice), tables.ranges(key)
+        for place, (low, high) in ranges.items():
+            if not die.count <= low <= high <= die.highest:
+                cause = _("it must be a lowest and a highest roll, from {low} to {high}")
+                yield f"{table}.{place}", cause.format(low=die.count, high=die.highest)
+    if tables.waking:
+        yield from _refusal("waking.dice", amounts.die_of, tables.waking.dice)
+    if tables.exposure:
+        yield from _refusal("exposure.duration_dice", amounts.die_of, tables.exposure.duration_dice)
+    for key, preset in tables.condition_presets.items():
+        for name in ("lasts", "every"):
+            if amounts.reads_as_dice(getattr(preset, name) or ""):
+                yield f"condition_presets.{key}.{name}", _("it must be a fixed time")
+
+
+def _ladder(tables: Tables) -> Faults:
+    steps = [(key, tables.amount(row.threshold)) for key, row in tables.grades.items() if row.threshold is not None]
+    if tables.wounds.when == "threshold" and not steps:
+        yield "grades", _("no grade has a threshold, so no hit would ever wound")
+    for (_lower, low), (key, high) in pairwise(steps):
+        if low.attributes == high.attributes and low.number >= high.number:
+            yield f"grades.{key}.threshold", _("it must be above that of the grade before")
+    severed = {part for row in tables.sequelae.values() if row.role == "severed" for part in row.parts}
+    for name, table in tables.injuries.items():
+        for key, row in table.rows.items():
+            if row.severs and not (row.part in LIMBS and row.part in severed):
+                cause = _("it needs an arm or a leg as its part, and our sequelae of lost limbs")
+                yield f"injuries.{name}.rows.{key}.severs", cause
+
+
+def _effects(tables: Tables) -> Faults:
+    named = {f"effects.{key}": list(row) for key, row in tables.effects.items()}
+    named |= {f"catalogue.prostheses.{key}": list(row.effects) for key, row in tables.catalogue.prostheses.items()}
+    named |= {f"condition_presets.{key}": [*row.effects, row.resist] for key, row in tables.condition_presets.items()}
+    known = (*tables.attributes, *SKILLS)
+    for key, words in named.items():
+        for word in words:
+            if word and word not in known:
+                yield key, unknown(word, known, _("there is no attribute “{text}”"))
+    for key in tables.effects:
+        if key not in tables.sequelae:
+            yield f"effects.{key}", _("there is no such sequela")
+
+
+def _weapons(game: AnyGame) -> Faults:
+    fields = {item.key: item for item in game.weapon_fields}
+    for name, weapon in game.tables.catalogue.weapons.items():
+        key = f"catalogue.weapons.{name}"
+        for option, value in weapon.options.items():
+            if option not in fields:
+                yield f"{key}.{option}", unknown(option, fields, _("there is no such key"))
+            yield from _refusal(f"{key}.{option}", fields[option].parse, value)
+            if repr(fields[option].parse(value)) != repr(value):
+                yield (
+                    f"{key}.{option}",
+                    _("it must be written like {example}").format(example=fields[option].parse(value)),
+                )
+        yield from _refusal(f"{key}.damage", game.check_weapon, weapon.options)

@@ -1,0 +1,142 @@
+"""The course of a wound: its danger, first aid, and healing."""
+
+from sequelae.errors import Refused
+from sequelae.rules import aid, skills, vitals, wounds
+from sequelae.rules.clock import LONGEST
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Roll
+from sequelae.rules.fields import Values
+from sequelae.rules.game import AnyGame, Terms, total
+from sequelae.rules.games.any_game.tables import Check, FileWound, GradeRow
+from sequelae.rules.state import Character, Medic, Treatment
+
+
+def harm_of(game: AnyGame, wound: FileWound) -> GradeRow:
+    harm: GradeRow = game.tables.harm(wound.own_grade, wound.injury)
+    return harm
+
+
+def rule_of(wound: FileWound) -> str:
+    return f"injuries.{wound.injury.replace('.', '.rows.')}" if wound.injury else f"grades.{wound.own_grade}"
+
+
+def figure(game: AnyGame, character: Character, written: int | str) -> int:
+    """A sum with no dice, on the sheet's own numbers: no wound makes the next one worse."""
+    return total(game.tables.amount(written).terms(lambda key: game.base_value(character, key)))
+
+
+def check_time(game: AnyGame, text: str | None) -> None:
+    try:
+        game.tables.time(text or "1s")
+    except ValueError as error:
+        raise Refused(f"{error}.", field="heals_in") from None
+
+
+def roll_time(context: RulesContext, character: Character, purpose: str, text: str) -> tuple[int, list[Roll]]:
+    """Never less than one of its units."""
+    check_time(context.game, text)
+    amount, unit = context.game.tables.time(text)
+    rolls = [context.roll(character, purpose, die) for die in amount.dice]
+    count = sum(roll.value for roll in rolls) + total(amount.terms(lambda key: context.game.base_value(character, key)))
+    return min(LONGEST, max(1, count) * unit), rolls
+
+
+def penalty_in(options: Values) -> int | None:
+    """With or without its sign."""
+    return -abs(options["penalty"]) if "penalty" in options else None
+
+
+def lasting_effects(game: AnyGame, grade: str, injury: str | None) -> dict[str, int]:
+    """Until it heals. Those of a permanent injury are its sequela's."""
+    row = game.tables.injury(injury)
+    for_good = row and (row.permanent or row.severs) and row.effects
+    return {} if for_good else dict(game.tables.harm(grade, injury).effects or {})
+
+
+def add(
+    context: RulesContext, character: Character, grade: str, injury: str | None, typed: Values, **common: object
+) -> tuple[FileWound, list[Roll]]:
+    game, harm = context.game, context.game.tables.harm(grade, injury)
+    seconds, rolls = roll_time(context, character, "healing", typed.get("heals_in") or harm.heals)
+    own = {"own_grade": grade, "injury": injury, "heals_in": seconds, "penalty": penalty_in(typed)}
+    effects = lasting_effects(game, grade, injury)
+    wound = wounds.add_wound(context, character, FileWound, harm.like, effects=effects, **own, **common)
+    if (row := game.tables.injury(injury)) and row.description and not wound.description:
+        wound.description = str(row.description)
+    return wound, rolls
+
+
+def endanger(context: RulesContext, character: Character, wound: FileWound) -> None:
+    """Start the timer of a deadly wound."""
+    harm = harm_of(context.game, wound)
+    time = harm.check.every if harm.check else harm.deadline or ""
+    seconds, rolls = roll_time(context, character, "deadline", time)
+    wound.due_at = context.now + seconds
+    context.record("peril", character, wound, rolls=rolls, rule=rule_of(wound), seconds=seconds, sure=not harm.check)
+
+
+def begin(context: RulesContext, character: Character, wound: FileWound) -> None:
+    if harm_of(context.game, wound).deadly:
+        endanger(context, character, wound)
+    else:
+        stabilise(context, character, wound)
+
+
+def stabilise(context: RulesContext, patient: Character, wound: FileWound) -> None:
+    if patient.treatment and patient.treatment.wound == wound.number:
+        patient.treatment = None
+    wounds.stabilise(context, patient, wound, context.game.base_risk(wound))
+
+
+def check_terms(game: AnyGame, character: Character, check: Check) -> Terms:
+    own = skills.own_terms(game, character, check.test) if check.test else []
+    return own + [("modifier", check.modifier)] * bool(check.modifier or not own)
+
+
+def run_out(context: RulesContext, character: Character, wound: FileWound) -> None:
+    harm = harm_of(context.game, wound)
+    if wound.state == "stable":
+        wounds.heal(context, character, wound)
+        if harm.leaves and not wounds.is_gone(context.game, character, harm.leaves, wound.location):
+            wounds.add_sequela(context, character, harm.leaves, wound.location, wound, rule=f"{rule_of(wound)}.leaves")
+    elif harm.check:
+        _check(context, character, wound, harm.check)
+    else:
+        vitals.kill(context, character, "check", wound)
+
+
+def _check(context: RulesContext, character: Character, wound: FileWound, check: Check) -> None:
+    terms = check_terms(context.game, character, check)
+    test = context.test(character, "survival", total(terms))
+    context.record("survival", character, wound, rolls=[test.roll], rule=rule_of(wound), terms=terms, **test.as_data())
+    if not test.success:
+        vitals.kill(context, character, "check", wound)
+    elif check.stabilises:
+        stabilise(context, character, wound)
+    else:
+        wound.due_at = context.now + context.game.tables.seconds(check.every)
+
+
+def aid_terms(context: RulesContext, wound: FileWound, medic: Medic) -> Terms:
+    modifier = harm_of(context.game, wound).aid
+    return aid.skill_terms(context, medic, context.game.aid_skill) + ([("wound", modifier)] if modifier else [])
+
+
+def start_aid(context: RulesContext, patient: Character, wound: FileWound, medic: Medic) -> None:
+    seconds = context.game.tables.seconds(context.game.tables.aid.takes)
+    patient.treatment = Treatment(
+        helper=medic.helper, options=medic.options, wound=wound.number, ends_at=context.now + seconds
+    )
+    helper = vitals.helper_data(aid.helper_of(context, medic))
+    context.record("aid-started", patient, wound, rule="aid.takes", seconds=seconds, **helper)
+
+
+def end_aid(context: RulesContext, patient: Character, treatment: Treatment) -> None:
+    wound, helper = context.game.wound(patient, treatment.wound), aid.helper_of(context, treatment)
+    terms = aid_terms(context, wound, treatment)
+    test = context.test(patient, "aid", total(terms), by=helper)
+    patient.treatment = None
+    data = test.as_data() | vitals.helper_data(helper)
+    context.record("aid", patient, wound, rolls=[test.roll], rule="aid", terms=terms, **data)
+    if test.success:
+        stabilise(context, patient, wound)

@@ -1,0 +1,76 @@
+"""What a game file asks for on a sheet and in each action."""
+
+from dataclasses import replace
+
+from sequelae.i18n import N_
+from sequelae.rules import limits
+from sequelae.rules.fields import MODIFIER, SKILL, USES, Field, modifier_field
+from sequelae.rules.games.any_game.tables import Tables
+
+PURPOSES = {
+    "damage": N_("damage"),
+    "injury": N_("injury"),
+    "limb": N_("which limb"),
+    "healing": N_("healing"),
+    "deadline": N_("deadline"),
+    "survival": N_("survival"),
+}
+TERMS = {"dice": N_("dice"), "fixed": N_("fixed"), "bonus": N_("bonus"), "wounds": N_("wounds")}
+
+DAMAGE = Field(
+    "damage",
+    "text",
+    N_("Damage"),
+    maximum=limits.NAME_LENGTH,
+    dice=True,
+    hint=N_("like 5 or 2d6+1"),
+    help=N_("A number, or a sum of dice and the attacker's attributes, like 2d6+1."),
+)
+TYPE = Field("type", "choice", N_("Type"), help=N_("One of the game's damage types."))
+PIERCE = Field("pierce", "number", N_("Ignores armour"), help=N_("How many points of armour it ignores."))
+RANGED = Field("ranged", "flag", N_("Ranged"), help=N_("It is shot or thrown."))
+BONUS = replace(modifier_field("bonus", N_("Extra damage")), often=True)
+GRADE = Field("grade", "choice", N_("Grade"), help=N_("One of the game's grades."))
+INJURY = Field("injury", "choice", N_("Injury"), help=N_("An injury from the game's tables, by its name."))
+PENALTY = replace(modifier_field("penalty", N_("Penalty")), often=True, help=N_("The wound's penalty, like -2."))
+HEALS_IN = Field(
+    "heals_in",
+    "text",
+    N_("Heals in"),
+    maximum=limits.NAME_LENGTH,
+    often=True,
+    hint=N_("like 10d or 3w"),
+    help=N_("The time that the wound takes to heal, like 10d or 3w."),
+)
+
+WEAPON = (DAMAGE, TYPE, PIERCE, RANGED, USES)
+BY_HAND = (PENALTY, HEALS_IN)
+"""With these, the GM says what wound a hit makes."""
+AID = (SKILL, MODIFIER)
+
+
+def sheet(tables: Tables) -> tuple[Field, ...]:
+    attributes = (
+        Field(key, "number", row.name.message, minimum=row.min, maximum=row.max, hint=str(row.default))
+        for key, row in tables.attributes.items()
+    )
+    return (
+        *attributes,
+        Field("points", "number", tables.points.name.message, minimum=1, hint=str(tables.points.maximum)),
+    )
+
+
+def weapon(tables: Tables) -> tuple[Field, ...]:
+    kind = replace(TYPE, choices={key: row.name.message for key, row in tables.types.items()})
+    kind = replace(kind, hint=next(iter(kind.choices.values())))
+    return (DAMAGE, kind) if tables.wounds.when == "gm" else (DAMAGE, kind, *WEAPON[2:])
+
+
+def wound(tables: Tables) -> tuple[Field, ...]:
+    grades = {key: row.name.message for key, row in tables.grades.items()}
+    injuries = {key: row.name.message for key, row in tables.every_injury()}
+    return (
+        *([replace(GRADE, choices=grades)] if len(grades) > 1 else []),
+        *([replace(INJURY, choices=injuries)] if injuries else []),
+        *BY_HAND,
+    )

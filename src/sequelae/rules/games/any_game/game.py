@@ -1,0 +1,278 @@
+"""A game file, as the core sees it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Self
+
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules.clock import format_duration
+from sequelae.rules.context import RulesContext
+from sequelae.rules.damage import DamageType
+from sequelae.rules.dice import Die, TestRule
+from sequelae.rules.fields import Field, Values
+from sequelae.rules.game import FILE_PREFIX, Blow, Game, Outlook, Terms, total
+from sequelae.rules.games import common
+from sequelae.rules.games.any_game import checks, course, fields, hits, reading, rule_names, wording
+from sequelae.rules.games.any_game.combat import FileCombat
+from sequelae.rules.games.any_game.hits import Threat
+from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
+from sequelae.rules.games.any_game.tables import CombatRules, FileWound, Tables, TypeRow
+from sequelae.rules.state import Character, Exposure, Medic
+from sequelae.rules.tables import Data
+from sequelae.rules.wording.phrases import joined
+from sequelae.text import shortened
+
+_CORE_RULES = {
+    "rule.test": "tests",
+    "rule.attack": "combat",
+    "rule.dodge": "combat.dodge",
+    "rule.parry": "combat.parry",
+}
+"""Where a file speaks of the rules that the core plays."""
+
+
+class FileGame(Game[FileWound, Tables]):
+    """The class declares what any file may ask for, which the command line offers; an instance, what its own does."""
+
+    id = "FILE"
+    title = "Game"
+    address = ""
+    is_published = False
+    tables_type = Tables
+    wound_type = FileWound
+    event_kinds = wording.kinds
+    purposes = fields.PURPOSES
+    attack_purposes = ("location", "damage", "injury", "limb")
+    term_labels = fields.TERMS
+    rule_notes = rule_names.NOTES
+    odds = FileOdds()
+    damage_types: Mapping[str, DamageType] = {}
+    armour_columns: Mapping[str, str] = {}
+    combat: FileCombat | None = FileCombat(CombatRules.model_construct())
+    weapon_fields: tuple[Field, ...] = fields.WEAPON
+    attack_fields: tuple[Field, ...] = (fields.BONUS,)
+    aid_fields = fields.AID
+
+    def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
+        super().__init__(base, overrides)
+        tables = self.tables
+        self.title, self.points_label = tables.title, tables.points.name.message
+        self.id = FILE_PREFIX + tables.title if type(self) is FileGame else self.id
+        self.damage_types = {key: self._damage_type(row) for key, row in tables.types.items()}
+        self.usual_type = next(iter(tables.types))
+        self.armour_columns = {key: words.message for key, words in tables.armour.numbers.items()}
+        self.care_levels = {key: row.name.message for key, row in tables.care.items()}
+        self.aid_skill = tables.aid.test
+        self.dies_without_points = tables.points.at_zero == "dead"
+        self.gm_resolves_hits = tables.wounds.when == "gm"
+        self.looks = None if self.gm_resolves_hits or tables.injuries else common.LOOKS
+        self.combat = FileCombat(tables.combat) if tables.combat and not self.gm_resolves_hits else None
+        self.sheet_fields, self.weapon_fields = fields.sheet(tables), fields.weapon(tables)
+        self.attack_fields = fields.BY_HAND if self.gm_resolves_hits else (fields.BONUS,)
+        self.vital_keys, self.test_keys = ("points",), tuple(tables.attributes)
+        self.rule_names = rule_names.NAMES | self._own_names()
+        checks.check(self)
+
+    @classmethod
+    def read(cls, file: Data) -> Self:
+        """The game of a file that a GM has written. A faulty one is refused with the key and the cause."""
+        return cls(reading.tables_of(file, origin="file"))
+
+    @classmethod
+    def shipped_tables(cls) -> Data:
+        return reading.tables_of({"title": cls.title}, origin="house")
+
+    def _damage_type(self, row: TypeRow) -> DamageType:
+        kind = common.DAMAGE_TYPES.get(row.like or "", DamageType(""))
+        return replace(kind, label=row.name.message, lingers=kind.lingers if self.tables.exposure else None)
+
+    def _own_names(self) -> dict[str, str]:
+        names: dict[str, str] = {
+            f"injuries.{key.partition('.')[2]}": row.name.message for key, row in self.tables.every_injury()
+        }
+        for table in ("attributes", "types", "grades", "care"):
+            names |= {f"{table}.{key}": row.name.message for key, row in getattr(self.tables, table).items()}
+        return names
+
+    def origin(self, key: str) -> str:
+        """A rule is the file's if the file says anything of it."""
+        key = _CORE_RULES.get(key, key)
+        found, origins = super().origin(key), self.tables.origins.items()
+        written = any(origin == "file" and leaf.startswith(f"{key}.") for leaf, origin in origins)
+        return "file" if written and found != "table" else found
+
+    def footing(self, character: Character) -> Iterator[tuple[str, object]]:
+        tables = self.tables
+        yield f"care.{character.care.level}", character.care.level in tables.care
+        yield from ((f"attributes.{key}", key in self.test_keys) for key in character.attributes if key != "points")
+        yield from ((f"attributes.{key}", key in self.test_keys) for key in character.skills)
+        kinds = [*(one.type for one in character.wounds), *(one.options.get("type") for one in character.weapons)]
+        yield from ((f"types.{kind}", kind in tables.types) for kind in kinds if kind)
+        for wound in self.wounds(character):
+            yield f"grades.{wound.own_grade}", wound.own_grade in tables.grades
+            yield course.rule_of(wound), bool(tables.injury(wound.injury))
+            if wound.state == "unstable" and wound.own_grade in tables.grades:
+                yield course.rule_of(wound), (course.harm_of(self, wound).deadly, not course.harm_of(self, wound).check)
+
+    def base_value(self, character: Character, key: str) -> int | None:
+        if (written := super().base_value(character, key)) is not None:
+            return written
+        if key == "points":
+            return max(1, course.figure(self, character, self.tables.points.maximum))
+        return self.tables.attributes[key].default if key in self.tables.attributes else None
+
+    def penalty(self, character: Character) -> int:
+        each = [self.wound_penalty(wound) for wound in self.wounds(character) if wound.state != "healed"]
+        others = sum(each) - min(each, default=0) if self.tables.wounds.penalties == "sum" else 0
+        return super().penalty(character) + others
+
+    def initiatives(self, character: Character) -> list[int]:
+        return [total(self.tables.amount(self.tables.initiative).terms(lambda key: self.value(character, key)))]
+
+    def test_rule(self, chance: int) -> TestRule:
+        die, target = Die.parse(self.tables.tests.dice), self.tables.tests.target or 0
+        over = self.tables.tests.roll == "over"
+        return TestRule(die, target - chance if over else target + chance, over=over)
+
+    def wound_fields(self) -> tuple[Field, ...]:
+        return fields.wound(self.tables)
+
+    def wound_values(self, wound: FileWound) -> Values:
+        values = {"grade": wound.own_grade, "injury": wound.injury, "penalty": wound.penalty}
+        values["heals_in"] = format_duration(wound.heals_in)
+        return {item.key: values[item.key] for item in self.wound_fields()}
+
+    def wound_facts(self, wound: FileWound) -> Values:
+        facts = {key: getattr(wound, key) for key in ("own_grade", "injury", "heals_in", "effects")}
+        return facts | {"label": self.worst_severity(wound)}
+
+    def wound_penalty(self, wound: FileWound) -> int:
+        return course.harm_of(self, wound).penalty if wound.penalty is None else wound.penalty
+
+    def urgency(self, wound: FileWound) -> int:
+        return list(self.tables.grades).index(wound.own_grade)
+
+    def worst_severity(self, wound: FileWound) -> str:
+        own_words = shortened(wound.description, 30) if self.gm_resolves_hits else ""
+        return own_words or wording.harm_name(self, wound.own_grade, wound.injury)
+
+    def outlook(self, character: Character, wound: FileWound) -> Outlook:
+        danger = _("check") if course.harm_of(self, wound).check else _("death")
+        return Outlook(self.worst_severity(wound), {"unstable": danger, "stable": _("heals")}.get(wound.state, ""))
+
+    def hit(self, context: RulesContext, target: Character, blow: Blow) -> None:
+        hits.suffer(context, Threat.of_blow(self, target, blow), "attack")
+
+    def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
+        hits.suffer(context, Threat.of_fall(self, target, metres, location), "fall")
+
+    def strike(self, context: RulesContext, target: Character, exposure: Exposure) -> None:
+        hits.suffer(context, Threat.of_strike(self, target, exposure), "exposure")
+
+    def explain_hit(self, target: Character, blow: Blow) -> list[str]:
+        return wording.explained(Threat.of_blow(self, target, blow))
+
+    def explain_weapon(self, options: Mapping[str, Any]) -> str:
+        pierce = _("ignores {count} armour").format(count=options["pierce"]) if options.get("pierce") else ""
+        damage = options.get("damage", "")
+        return joined(f"{damage} {self.type_label(options.get('type', ''))}".strip(), pierce)
+
+    def check_weapon(self, options: Mapping[str, Any]) -> None:
+        hits.damage_of(self, options)
+
+    def _graded(self, options: Values) -> tuple[str, str | None]:
+        row, grades = self.tables.injury(options.get("injury")), self.tables.grades
+        grade = options.get("grade") or (row and row.grade)
+        if not grade and not row and len(grades) > 1:
+            replace(self.wound_fields()[0], required=True).parse(None)
+        return grade or next(iter(grades)), options.get("injury")
+
+    def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> FileWound:
+        """One that is not deadly is never unstable."""
+        wound, _rolls = course.add(context, character, *self._graded(options), options, **common)
+        if wound.injury:
+            hits.maim(context, character, wound)
+        if wound.state == "unstable" and course.harm_of(self, wound).deadly:
+            course.endanger(context, character, wound)
+        elif wound.state == "unstable":
+            wound.state = "stable"
+        return wound
+
+    def amend_wound(
+        self, context: RulesContext, character: Character, wound: FileWound, state: str, options: Values
+    ) -> None:
+        graded = self._graded(options)
+        harm, regraded = self.tables.harm(*graded), graded != (wound.own_grade, wound.injury)
+        if state == "unstable" and not harm.deadly:
+            raise Refused(_("Only a wound with a deadline or a check can be unstable."), field="state")
+        wound.own_grade, wound.injury = graded
+        wound.grade = wound.worst_grade = harm.like
+        wound.penalty = course.penalty_in(options)
+        wound.heals_in, _rolls = course.roll_time(context, character, "healing", options.get("heals_in") or harm.heals)
+        if regraded:
+            wound.effects = course.lasting_effects(self, *graded)
+        if state == "unstable" and (regraded or wound.state != state):
+            course.endanger(context, character, wound)
+
+    def resurrect(self, context: RulesContext, character: Character) -> None:
+        character.points = max(int(self.dies_without_points), character.points)
+        for wound in self.wounds(character, "unstable"):
+            course.begin(context, character, wound)
+
+    def base_risk(self, wound: FileWound) -> int | None:
+        return (course.harm_of(self, wound).risk or None) if self.tables.complications else None
+
+    def healing_period(self, character: Character, wound: FileWound) -> int:
+        return max(1, wound.heals_in * 100 // self._care(character).speed)
+
+    def _care(self, character: Character) -> Any:
+        return self.tables.care.get(character.care.level) or next(iter(self.tables.care.values()))
+
+    def recovery(self, character: Character) -> int:
+        return course.figure(self, character, self._care(character).recovery)
+
+    def resolve_wound(self, context: RulesContext, character: Character, wound: FileWound) -> None:
+        course.run_out(context, character, wound)
+
+    def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
+        for wound in self.wounds(character, "unstable"):
+            if wound.due_at == at and failing(self, character, wound):
+                where = self.location_label(wound.location)
+                sure = not course.harm_of(self, wound).check
+                form = (
+                    _("the time to treat a wound runs out ({where})") if sure else _("a failed check kills ({where})")
+                )
+                return form.format(where=where)
+        for exposure in (one for one in character.exposures if one.due_at == at):
+            odds = threat_odds(Threat.of_strike(self, character, exposure))
+            if odds.death:
+                return _("the next strike can kill")
+            character = replace(character, points=max(0, character.points - int(odds.mean_loss)))
+        return None
+
+    def aid_terms(self, context: RulesContext, wound: FileWound, medic: Medic) -> Terms:
+        return course.aid_terms(context, wound, medic)
+
+    def aid(self, context: RulesContext, patient: Character, wound: FileWound, medic: Medic) -> None:
+        course.start_aid(context, patient, wound, medic)
+
+    def untreatable(self, patient: Character, wound: FileWound) -> str | None:
+        return _("{name} is already being treated.").format(name=patient.name) if patient.treatment else None
+
+    def end_treatment(self, context: RulesContext, patient: Character) -> None:
+        if patient.treatment:
+            course.end_aid(context, patient, patient.treatment)
+
+
+class Freeform(FileGame):
+    id = "any"
+    title = "Freeform"
+    address = N_("Any game: you resolve a blow by your own book, then type the loss and the wound.")
+    combat = None
+    weapon_fields = fields.WEAPON[:2]
+    attack_fields = fields.BY_HAND
+
+    @classmethod
+    def shipped_tables(cls) -> Data:
+        return reading.tables_of(reading.shipped("any"), origin="house")

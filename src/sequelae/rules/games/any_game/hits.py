@@ -1,0 +1,233 @@
+"""Taking damage: what gets through, the wound that it makes, and its injury."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules import limbs, vitals, wounds
+from sequelae.rules.armour import Protection
+from sequelae.rules.combat import Options
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Die, Roll
+from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.games.any_game import amounts, course
+from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileWound, Injury, Tables
+from sequelae.rules.state import Character, Exposure
+from sequelae.rules.vocabulary import at_least
+
+
+def damage_of(game: AnyGame, options: Options) -> amounts.Amount:
+    if "damage" not in options and not game.gm_resolves_hits:
+        raise Refused(_("Give the damage, as a number or as dice."), field="damage")
+    try:
+        amount: amounts.Amount = game.tables.amount(options.get("damage", 0))
+    except ValueError as error:
+        raise Refused(_("Damage: {cause}.").format(cause=error), field="damage") from None
+    if amount.number < 0 and not (amount.dice or amount.attributes):
+        raise Refused(
+            _("Damage: {cause}.").format(cause=_("it must be at least {limit}").format(limit=0)), field="damage"
+        )
+    return amount
+
+
+@dataclass(frozen=True)
+class Threat:
+    """A blow, a fall or a strike against one character, before any die is rolled."""
+
+    game: AnyGame
+    target: Character
+    blow: Blow
+    dice: tuple[Die, ...]
+    terms: Terms
+    """What is added to the dice."""
+    exposure: Exposure | None = None
+
+    @classmethod
+    def of_blow(cls, game: AnyGame, target: Character, blow: Blow) -> "Threat":
+        amount, attacker = damage_of(game, blow.options), blow.attacker
+        if amount.attributes and attacker is None:
+            message = _("Say who strikes: the damage counts their {attribute}.")
+            raise Refused(message.format(attribute=game.value_label(amount.attributes[0][0])), field="attacker")
+        course.check_time(game, blow.options.get("heals_in"))
+        terms = amount.terms(lambda key: game.value(attacker, key) if attacker else 0)
+        bonus = [("bonus", blow.options["bonus"])] if blow.options.get("bonus") else []
+        threat = cls(game, target, blow, amount.dice, terms + bonus)
+        if "damage" not in blow.options and not threat.has_typed_wound:
+            raise Refused(_("Give the points lost, or a wound, or both."), field="damage")
+        return threat
+
+    @classmethod
+    def of_fall(cls, game: AnyGame, target: Character, metres: int, location: str | None) -> "Threat":
+        tables: Tables = game.tables
+        amount, times = tables.amount(tables.fall.damage), max(1, metres // tables.fall.metres)
+        kind = next((key for key, row in tables.types.items() if row.like == "blunt"), game.usual_type)
+        terms = [(key, value * times) for key, value in amount.terms(lambda key: game.base_value(target, key))]
+        dice = tuple(Die(die.count * times, die.sides) for die in amount.dice)
+        return cls(game, target, Blow({"type": kind}, location=location), dice, terms)
+
+    @classmethod
+    def of_strike(cls, game: AnyGame, target: Character, exposure: Exposure) -> "Threat":
+        blow = Blow({"type": exposure.type}, location=exposure.location)
+        return cls(game, target, blow, (), [("fixed", exposure.damage)], exposure)
+
+    @property
+    def type(self) -> str:
+        return str(self.blow.options.get("type") or self.game.usual_type)
+
+    @property
+    def has_typed_wound(self) -> bool:
+        said = self.blow.description or self.blow.options.keys() & {"penalty", "heals_in"}
+        return self.game.gm_resolves_hits and bool(said)
+
+    @property
+    def is_located(self) -> bool:
+        """Otherwise it meets the armour of the trunk, and only a wound has a location."""
+        return bool(self.blow.location or self.game.tables.damage.by_location)
+
+    @property
+    def trunk(self) -> str:
+        places = self.game.body(self.target).locations
+        return next((key for key, place in places.items() if place.part == "trunk"), next(iter(places)))
+
+    def guard(self, location: str) -> dict[str, Any]:
+        """What is taken off the damage there, as an event keeps it."""
+        game, column = self.game, self.game.tables.types[self.type].armour
+        worn = Protection(column, []) if column == NO_ARMOUR else game.protection(self.target, location, column)
+        pierced = min(worn.total, self.blow.options.get("pierce", 0))
+        less = course.figure(game, self.target, game.tables.damage.less)
+        protection = None if column == NO_ARMOUR else worn.as_data()
+        return {"protection": protection, "pierced": pierced, "less": less, "stops": worn.total - pierced + less}
+
+    def thresholds(self) -> dict[str, int]:
+        rows = self.game.tables.grades.items()
+        return {
+            key: course.figure(self.game, self.target, row.threshold) for key, row in rows if row.threshold is not None
+        }
+
+    def grade(self, net: int, thresholds: dict[str, int]) -> str | None:
+        """That of the wound which so much damage makes. An exposure wounds anew only as its total reaches a grade."""
+
+        def reached(damage: int) -> str | None:
+            return next((key for key in reversed(thresholds) if damage >= thresholds[key]), None)
+
+        lowest, exposure = str(next(iter(self.game.tables.grades))), self.exposure
+        if self.game.gm_resolves_hits:
+            return lowest if self.has_typed_wound else None
+        if not net:
+            return None
+        if self.game.tables.wounds.when == "no-points":
+            spared = net < self.target.points or (exposure and exposure.wound)
+            return None if spared else reached(net - self.target.points) or lowest
+        earlier = exposure.total if exposure else 0
+        return None if earlier and reached(earlier) == reached(earlier + net) else reached(earlier + net)
+
+    def table(self, grade: str, location: str) -> str | None:
+        """The first table of injuries that suits. What the GM has put in words is not rolled."""
+        facts = {"grades": grade, "types": self.type, "parts": self.game.part_of(location)}
+        for key, table in () if self.has_typed_wound else self.game.tables.injuries.items():
+            if all(fact in (getattr(table, name) or [fact]) for name, fact in facts.items()):
+                return str(key)
+        return None
+
+    def places(self, row: Injury | None, location: str) -> list[str] | None:
+        """Where the wound can be, each as likely as the next; None if the location die is to say."""
+        game, hit = self.game, [location] if self.is_located else None
+        if not (row and row.part) or (hit and game.part_of(location) == row.part):
+            return hit
+        missing, body = game.missing_limbs(self.target), game.body(self.target)
+        return [key for key, place in body.locations.items() if place.part == row.part and key not in missing] or hit
+
+
+def _roll_injury(context: RulesContext, target: Character, name: str) -> tuple[str, list[Roll]]:
+    table, result, rolls = context.game.tables.injuries[name], 0, []
+    dice = amounts.table_dice(table.dice)
+    for die, figure in zip(dice, (_("d66, tens"), _("d66, units")), strict=False):
+        if len(dice) > 1:
+            context.narrate(target, figure, afresh=True)
+        rolls.append(context.roll(target, "injury", die))
+        result = 10 * result + rolls[-1].value
+    return f"{name}.{table.row_at(result)}", rolls
+
+
+def _place(context: RulesContext, target: Character, places: list[str] | None) -> tuple[str, Roll | None]:
+    if places is None:
+        return wounds.locate(context, target, None)
+    roll = context.roll(target, "limb", Die(1, len(places))) if len(places) > 1 else None
+    return places[roll.value - 1 if roll else 0], roll
+
+
+def suffer(context: RulesContext, threat: Threat, cause: str) -> None:
+    game, target, blow = context.game, threat.target, threat.blow
+    location, where = wounds.locate(context, target, blow.location) if threat.is_located else (threat.trunk, None)
+    rolls = [context.roll(target, "damage", die) for die in threat.dice]
+    working = [("dice", sum(roll.value for roll in rolls))] * bool(rolls) + threat.terms
+    guard, before = threat.guard(location), target.points
+    net = max(0, total(working) - guard["stops"])
+    grade, injury, wound, place = threat.grade(net, threat.thresholds()), None, None, location
+    about: list[Roll | None] = []
+    if grade:
+        if table := threat.table(grade, location):
+            injury, found = _roll_injury(context, target, table)
+            about += found
+        row = game.tables.injury(injury)
+        grade = (row and row.grade) or grade
+        place, which = _place(context, target, threat.places(row, location))
+        if not game.is_artificial(target, place):
+            context.narrate(target, str(game.tables.harm(grade, injury).name), afresh=True)
+            facts = {"location": place, "type": threat.type, "description": blow.description}
+            wound, healing = course.add(context, target, grade, injury, blow.options, **facts)
+            about += [which, *healing]
+    target.points = max(0, before - net)
+    data: dict[str, Any] = (
+        guard | vitals.helper_data(blow.attacker) | {"raw": total(working), "working": working, "net": net}
+    )
+    data |= {"location": location if threat.is_located else place, "located": threat.is_located or bool(grade)}
+    data |= {"type": threat.type, "cause": cause, "weapon": blow.weapon, "before": before, "after": target.points}
+    rule = "fall" if cause == "fall" else "damage.less" if guard["less"] else None
+    context.record("hit", target, wound, rolls=[where, *rolls], rule=rule, **data)
+    if exposure := threat.exposure:
+        exposure.total, exposure.wound = exposure.total + net, wound.number if wound else exposure.wound
+    if grade and not wound and at_least(game.tables.grades[grade].like, "serious"):
+        limbs.break_prosthesis(context, target, place)
+    _take(context, threat, wound, about, emptied=bool(net) and not target.points)
+
+
+def _take(
+    context: RulesContext, threat: Threat, wound: FileWound | None, rolls: list[Roll | None], *, emptied: bool
+) -> None:
+    game, target = context.game, threat.target
+    harm = course.harm_of(game, wound) if wound else None
+    if wound and harm:
+        facts = {key: getattr(wound, key) for key in ("grade", "source", "description")}
+        figures: dict[str, Any] = {
+            "penalty": game.wound_penalty(wound),
+            "effects": dict(wound.effects),
+            "seconds": wound.heals_in,
+        }
+        rule = None if threat.has_typed_wound else course.rule_of(wound)
+        names: dict[str, Any] = {"own_grade": wound.own_grade, "injury": wound.injury, "looks": facts}
+        context.record("wounded", target, wound, rolls=rolls, rule=rule, **names, **figures)
+    if harm and harm.kills:
+        vitals.kill(context, target, "wound", wound)
+    elif emptied and game.dies_without_points:
+        vitals.kill(context, target, "points", wound)
+    else:
+        if (harm and harm.knocks_out) or (emptied and game.tables.points.at_zero == "unconscious"):
+            vitals.knock_out(context, target)
+        if wound:
+            maim(context, target, wound)
+            course.begin(context, target, wound)
+
+
+def maim(context: RulesContext, target: Character, wound: FileWound) -> None:
+    """What an injury takes for good."""
+    game, rule = context.game, course.rule_of(wound)
+    if (row := game.tables.injury(wound.injury)) is None:
+        wounds.offer_severing(context, target, wound)
+    elif row.permanent or row.severs:
+        part = game.part_of(wound.location)
+        lost = (key for key, entry in game.tables.sequelae.items() if entry.role == "severed" and part in entry.parts)
+        key = next(lost, wounds.CUSTOM) if row.severs and part == row.part else wounds.CUSTOM
+        words: dict[str, Any] = {"label": str(row.name), "description": str(row.description or "")}
+        wounds.add_sequela(context, target, key, wound.location, wound, rule=rule, effects=row.effects, **words)

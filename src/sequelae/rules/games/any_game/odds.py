@@ -1,0 +1,131 @@
+"""Exact odds for a game file."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import count, islice
+
+from sequelae.i18n import N_
+from sequelae.rules.context import RulesContext
+from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.games.any_game import amounts, course
+from sequelae.rules.games.any_game.hits import Threat
+from sequelae.rules.games.any_game.tables import FileWound, GradeRow
+from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
+from sequelae.rules.state import Character, Medic
+
+_POINTS_ONLY = N_("no wound")
+_MOST_CHECKS = 5_000
+_NEXT_TO_NOTHING = 1e-15
+
+
+def _wounds(threat: Threat, grade: str, location: str) -> Iterator[tuple[Fraction, str, GradeRow]]:
+    """Each wound that a hit of that grade can be, with its chance and its own grade. The rest falls on a prosthesis."""
+    game, target = threat.game, threat.target
+    injuries: dict[str | None, Fraction] = {None: Fraction(1)}
+    if name := threat.table(grade, location):
+        table, injuries = game.tables.injuries[name], defaultdict(Fraction)
+        for roll, chance in amounts.table_rolls(table.dice):
+            injuries[f"{name}.{table.row_at(roll)}"] += chance
+    for injury, chance in injuries.items():
+        row = game.tables.injury(injury)
+        own, places = (row and row.grade) or grade, threat.places(row, location)
+        spread = [(place, Fraction(1, len(places))) for place in places] if places else locations(game, target, None)
+        flesh = sum(share for place, share in spread if not game.is_artificial(target, place))
+        yield chance * flesh, own, game.tables.harm(own, injury)
+
+
+def threat_odds(threat: Threat) -> HitOdds:
+    game, target, thresholds = threat.game, threat.target, threat.thresholds()
+    results: dict[tuple[str, str | None, bool], Fraction] = defaultdict(Fraction)
+    mean = harmed = critical = death = knock_out = Fraction(0)
+    for location, there in locations(game, target, threat.blow.location if threat.is_located else threat.trunk):
+        added = total(threat.terms) - threat.guard(location)["stops"]
+        for rolled, chance in amounts.totals(threat.dice).items():
+            net = max(0, rolled + added)
+            if (grade := threat.grade(net, thresholds)) or net:
+                results[location, grade, 0 < net >= target.points] += there * chance
+                mean += there * chance * net
+    grades = dict.fromkeys([_POINTS_ONLY, *(row.name.message for row in game.tables.grades.values())], Fraction(0))
+    for (location, grade, emptied), chance in results.items():
+        kinds = list(_wounds(threat, grade, location)) if grade else []
+        for share, own, harm in kinds:
+            grades[game.tables.grades[own].name.message] += chance * share
+            critical += chance * share * (harm.like == "critical")
+        at_zero = game.tables.points.at_zero if emptied else "nothing"
+        kills = 1 if at_zero == "dead" else sum(share for share, _own, harm in kinds if harm.kills)
+        fells = sum(share for share, _own, harm in kinds if harm.knocks_out and not harm.kills)
+        harmed, death = harmed + chance, death + chance * kills
+        knock_out += chance * {"dead": 0, "unconscious": 1 - kills, "nothing": fells}[at_zero]
+    grades[_POINTS_ONLY] += harmed - sum(grades.values())
+    return HitOdds(
+        critical=probability(critical),
+        death=probability(death),
+        mean_loss=float(mean),
+        knock_out=probability(knock_out),
+        heart_stops=0.0,
+        grades={name: probability(chance) for name, chance in grades.items()},
+    )
+
+
+def _fails(game: AnyGame, terms: Terms) -> float:
+    return probability(1 - passing(game.test_rule(total(terms))))
+
+
+def failing(game: AnyGame, patient: Character, wound: FileWound) -> float:
+    """The chance that the wound kills when its timer runs out."""
+    check = course.harm_of(game, wound).check
+    return _fails(game, course.check_terms(game, patient, check)) if check else 1.0
+
+
+def _deaths(
+    context: RulesContext, patient: Character, wound: FileWound, medic: Medic | None, *, retries: bool
+) -> Iterator[tuple[int, float, float]]:
+    """Each moment at which it can kill, the chance that it does, and the chance that it is still unstable after."""
+    game, under_way = context.game, patient.treatment if medic else None
+    check, takes = course.harm_of(game, wound).check, game.tables.seconds(game.tables.aid.takes)
+    own = under_way if under_way and under_way.wound == wound.number else None
+    first_end = own.ends_at if own else (under_way.ends_at if under_way else context.now) + takes
+    first, later = (
+        _fails(game, course.aid_terms(context, wound, one)) if one else 1.0 for one in (own or medic, medic)
+    )
+    fatal, unstable = failing(game, patient, wound), 1.0
+    for moment in count(wound.due_at or context.now, game.tables.seconds(check.every) if check else 1):
+        untreated = 1.0 if moment < first_end else first * later ** ((moment - first_end) // takes * retries)
+        dies, unstable = unstable * untreated * fatal, 0.0 if check and check.stabilises else unstable * (1 - fatal)
+        yield moment - context.now, dies, unstable * untreated
+
+
+class FileOdds(Odds):
+    def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
+        return threat_odds(Threat.of_blow(game, target, blow))
+
+    def death_next_check(self, context: RulesContext, patient: Character, wound: FileWound) -> float:
+        return failing(context.game, patient, wound)
+
+    def death_soon(self, context: RulesContext, patient: Character, wound: FileWound, medic: Medic | None) -> float:
+        death = 0.0
+        for seconds, dies, left in _deaths(context, patient, wound, medic, retries=False):
+            death += dies if seconds <= HORIZON else 0
+            if seconds >= HORIZON or not left:
+                break
+        return min(1.0, death)
+
+    def death(self, context: RulesContext, patient: Character, wound: FileWound, medic: Medic | None) -> Death | None:
+        fatal, check = failing(context.game, patient, wound), course.harm_of(context.game, wound).check
+        if not fatal:
+            return Death(0.0, None)
+        death, soonest = 0.0, (wound.due_at or context.now) - context.now
+        if medic is None:
+            return Death(fatal if check and check.stabilises else 1.0, soonest)
+        for _seconds, dies, left in islice(_deaths(context, patient, wound, medic, retries=True), _MOST_CHECKS):
+            death += dies
+            if left < _NEXT_TO_NOTHING:
+                return Death(min(1.0, death), soonest)
+        return None
+
+    def recovery(self, context: RulesContext, patient: Character, wound: FileWound) -> Recovery:
+        left = (wound.due_at or context.now) - context.now
+        drawn = (wound.risk or 0) / 100 if wound.complication and context.game.tables.sequelae else 0.0
+        sequela = 1.0 if course.harm_of(context.game, wound).leaves else drawn
+        return Recovery(heals=1.0, mean=left, sequela=sequela, curve=((left, 1.0),))

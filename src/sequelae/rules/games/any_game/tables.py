@@ -1,0 +1,320 @@
+"""The shape of a game file once its short forms are written out, and its wounds."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, model_validator
+
+from sequelae.i18n import _
+from sequelae.rules import limits
+from sequelae.rules.games.any_game import amounts
+from sequelae.rules.games.common import DAMAGE_TYPES
+from sequelae.rules.state import Wound
+from sequelae.rules.tables import (
+    CoreTables,
+    DamageType,
+    ExposureRules,
+    Grade,
+    Modifier,
+    Part,
+    Percent,
+    Positive,
+    RuleTable,
+    WakingRules,
+    Words,
+    declared,
+    one_of,
+    unknown,
+)
+from sequelae.rules.vocabulary import SKILLS
+from sequelae.text import clean, fold, fold_key, shortened
+
+MOST_ROWS = 200
+MOST_ARMOUR_NUMBERS = 6
+NO_ARMOUR = "none"
+# What a sheet, its form or a sum already calls something else.
+_TAKEN = (
+    "name npc hidden notes secret side away body points copies skills skill penalty modifier dice fixed bonus wound"
+)
+
+
+@dataclass(kw_only=True)
+class FileWound(Wound):
+    own_grade: str
+    """The file's. `grade` is that of ours which it is like."""
+    injury: str | None = None
+    """`table.row`."""
+    heals_in: int
+    """Its whole healing time, before care and complications."""
+    penalty: int | None = None
+    """The GM's, in place of the file's."""
+    effects: dict[str, int] = field(default_factory=dict)
+
+    def changes(self) -> dict[str, int]:
+        return self.effects
+
+
+def _attributes(info: ValidationInfo) -> tuple[str, ...]:
+    return tuple((info.context or {})["attributes"])
+
+
+def _sum(*, dice: bool) -> PlainValidator:
+    def check(value: Any, info: ValidationInfo) -> int | str:
+        if type(value) not in (int, str) or len(str(value)) > limits.NAME_LENGTH:
+            raise ValueError(_("it must be a whole number, or a short sum in quotes"))
+        if amounts.parse_amount(value, _attributes(info)).dice and not dice:
+            raise ValueError(_("no dice are rolled for it"))
+        return clean(value) if isinstance(value, str) else int(value)
+
+    return PlainValidator(check)
+
+
+def _time(*, varies: bool) -> PlainValidator:
+    def check(text: Any, info: ValidationInfo) -> str:
+        amount, _unit = amounts.parse_time(text := clean(str(text))[: limits.NAME_LENGTH], _attributes(info), 1)
+        if amounts.reads_as_dice(text) and not amount.dice:
+            raise ValueError(_("“{text}” could be dice or days: write 1d6 hours, or 1 d 6 h").format(text=text))
+        if not varies and (amount.dice or amount.attributes):
+            raise ValueError(_("it must be a fixed time"))
+        return str(text)
+
+    return PlainValidator(check)
+
+
+def _tested(word: str, info: ValidationInfo) -> str:
+    keys = (*_attributes(info), *SKILLS)
+    if found := next((key for key in keys if fold_key(key) == fold_key(word)), None):
+        return found
+    raise ValueError(unknown(word, keys, _("there is no attribute “{text}”")))
+
+
+def _key(key: str) -> str:
+    if not re.fullmatch(r"\w[\w -]{0,39}", key):
+        raise ValueError(_("a key is at most 40 letters, figures and dashes"))
+    return key
+
+
+def _attribute_key(key: str) -> str:
+    if not re.fullmatch(r"[^\W\d]\w{0,39}", key) or amounts.reads_as_dice(key):
+        raise ValueError(_("the key of an attribute is one word, such as might or sleight_of_hand"))
+    if fold(key) in _TAKEN.split():
+        raise ValueError(_("a sheet already uses that key: choose another, and keep this word as its name"))
+    return key
+
+
+def _rows(least: int = 0, most: int = MOST_ROWS) -> AfterValidator:
+    def check(rows: dict[str, Any]) -> dict[str, Any]:
+        if not least <= len(rows) <= most:
+            raise ValueError(_("it needs from {low} to {high} entries").format(low=least, high=most))
+        if twins := [one for one, other in pairwise(sorted(map(fold_key, rows))) if one == other]:
+            raise ValueError(_("“{text}” is there twice").format(text=twins[0]))
+        return rows
+
+    return AfterValidator(check)
+
+
+Row = TypeVar("Row")
+Key = Annotated[str, AfterValidator(_key)]
+Rows = Annotated[dict[Key, Row], _rows(1)]
+Sum = Annotated[int | str, _sum(dice=False)]
+Time = Annotated[str, _time(varies=True)]
+FixedTime = Annotated[str, _time(varies=False)]
+Tested = Annotated[str, AfterValidator(_tested)]
+Penalty = Annotated[Modifier, AfterValidator(lambda number: -abs(number))]
+OwnGrade = Annotated[str, declared("grades")]
+
+
+class Attribute(RuleTable):
+    name: Words
+    default: Modifier = 0
+    min: Modifier = 0
+    max: Modifier = limits.MODIFIER
+
+
+class Points(RuleTable):
+    name: Words
+    maximum: Sum = 10
+    at_zero: Literal["unconscious", "dead", "nothing"] = "unconscious"
+
+
+class Tests(RuleTable):
+    dice: Annotated[str, AfterValidator(lambda text: str(amounts.die_of(text)))] = "d20"
+    roll: Literal["under", "over"] = "under"
+    target: Modifier | None = None
+
+
+class CombatRules(RuleTable):
+    melee: Tested = "melee"
+    ranged: Tested = "archery"
+    dodge: Tested = "dodge"
+    parry: bool = True
+
+
+class ArmourRules(RuleTable):
+    only_best_counts: bool
+    numbers: Annotated[dict[Key, Words], _rows(1, MOST_ARMOUR_NUMBERS)]
+
+
+class TypeRow(RuleTable):
+    name: Words
+    armour: Annotated[str, declared("armours_met")]
+    like: Annotated[str, one_of(DAMAGE_TYPES)] | None = None
+
+
+class DamageRules(RuleTable):
+    less: Sum = 0
+    by_location: bool = True
+
+
+class FallRules(RuleTable):
+    damage: Annotated[int | str, _sum(dice=True)] = "d6"
+    metres: Positive = 3
+
+
+class WoundRules(RuleTable):
+    when: Literal["threshold", "no-points", "gm"] = "threshold"
+    penalties: Literal["worst", "sum"] = "worst"
+
+
+class Check(RuleTable):
+    test: Tested | None = None
+    modifier: Modifier = 0
+    every: FixedTime = "1 min"
+    stabilises: bool = False
+
+
+class Harm(RuleTable):
+    """What a wound does. What an injury leaves out is as its grade has it."""
+
+    name: Words
+    penalty: Penalty | None = None
+    effects: dict[Tested, Modifier] | None = None
+    heals: Time | None = None
+    risk: Percent | None = None
+    deadline: Time | None = None
+    check: Check | None = None
+    aid: Modifier | None = None
+    knocks_out: bool | None = None
+    kills: bool | None = None
+    leaves: Annotated[str, declared("sequelae")] | None = None
+
+    @model_validator(mode="after")
+    def _one_danger(self) -> Self:
+        if self.deadline and self.check:
+            raise ValueError(_("it has a deadline or a check, not both"))
+        return self
+
+    @property
+    def deadly(self) -> bool:
+        return bool(self.deadline or self.check)
+
+
+class GradeRow(Harm):
+    threshold: Sum | None = None
+    like: Grade = "serious"
+    penalty: Penalty = 0
+    heals: Time = "1 week"
+
+
+class Injury(Harm):
+    roll: Annotated[list[int], Field(min_length=2, max_length=2)]
+    grade: OwnGrade | None = None
+    part: Part | None = None
+    description: Words | None = None
+    permanent: bool | None = None
+    severs: bool | None = None
+
+
+def _table_dice(text: str) -> str:
+    return amounts.D66 if fold(text) in (amounts.D66, f"1{amounts.D66}") else str(amounts.die_of(text))
+
+
+class InjuryTable(RuleTable):
+    dice: Annotated[str, AfterValidator(_table_dice)] = amounts.D66
+    grades: list[OwnGrade] = Field([])
+    types: list[DamageType] = Field([])
+    parts: list[Part] = Field([])
+    rows: Rows[Injury]
+
+    def row_at(self, roll: int) -> str:
+        return next(key for key, row in self.rows.items() if row.roll[0] <= roll <= row.roll[1])
+
+    @model_validator(mode="after")
+    def _rows_cover_the_dice(self) -> Self:
+        rolls = dict(amounts.table_rolls(self.dice))
+        for key, row in self.rows.items():
+            if row.roll[0] > row.roll[1] or not set(row.roll) <= set(rolls):
+                message = _("the roll of {key} must be a lowest and a highest result of {dice}")
+                raise ValueError(message.format(key=key, dice=self.dice))
+        for roll in rolls:
+            if sum(row.roll[0] <= roll <= row.roll[1] for row in self.rows.values()) != 1:
+                raise ValueError(_("a roll of {face} must give exactly one injury").format(face=roll))
+        return self
+
+
+class AidRules(RuleTable):
+    test: Tested = "first_aid"
+    takes: FixedTime = "1 round"
+
+
+class CareRow(RuleTable):
+    name: Words
+    speed: Annotated[int, Field(ge=1, le=10_000)] = 100
+    recovery: Sum = 0
+
+
+class Tables(CoreTables):
+    title: Annotated[str, AfterValidator(lambda text: shortened(text, limits.NAME_LENGTH))]
+    attributes: Annotated[dict[Annotated[str, AfterValidator(_attribute_key)], Attribute], _rows()] = Field({})
+    points: Points
+    initiative: Sum = 0
+    tests: Tests = Tests.model_construct()
+    combat: CombatRules | None = None
+    armour: ArmourRules  # type: ignore[assignment]
+    types: Rows[TypeRow]
+    damage: DamageRules = DamageRules.model_construct()
+    fall: FallRules = FallRules.model_construct()
+    wounds: WoundRules = WoundRules.model_construct()
+    grades: Rows[GradeRow]
+    injuries: Annotated[dict[Key, InjuryTable], _rows()] = Field({})
+    aid: AidRules = AidRules.model_construct()
+    care: Rows[CareRow]
+    waking: WakingRules | None = None  # type: ignore[assignment]
+    exposure: ExposureRules | None = None  # type: ignore[assignment]
+
+    @classmethod
+    def declared_keys(cls, data: dict[str, Any]) -> dict[str, Collection[str]]:
+        def keys(table: Any) -> list[str]:
+            return list(table) if isinstance(table, dict) else []
+
+        numbers = keys(isinstance(data.get("armour"), dict) and data["armour"].get("numbers"))
+        tables = {name: keys(data.get(name)) for name in ("attributes", "grades", "sequelae")}
+        armour = {"armour_columns": numbers, "armours_met": [*numbers, NO_ARMOUR]}
+        return {**tables, **armour, "damage_types": keys(data.get("types"))}
+
+    def amount(self, written: int | str) -> amounts.Amount:
+        return amounts.parse_amount(written, tuple(self.attributes))
+
+    def time(self, text: str) -> tuple[amounts.Amount, int]:
+        return amounts.parse_time(text, tuple(self.attributes), self.round_seconds)
+
+    def seconds(self, fixed_time: str) -> int:
+        amount, unit = self.time(fixed_time)
+        return max(1, amount.number) * unit
+
+    def every_injury(self) -> Iterator[tuple[str, Injury]]:
+        return ((f"{name}.{key}", row) for name, table in self.injuries.items() for key, row in table.rows.items())
+
+    def injury(self, key: str | None) -> Injury | None:
+        table, _dot, row = (key or "").partition(".")
+        return self.injuries[table].rows.get(row) if table in self.injuries else None
+
+    def harm(self, grade: str, injury: str | None) -> GradeRow:
+        if (row := self.injury(injury)) is None:
+            return self.grades[grade]
+        own = {key: value for key in Harm.model_fields if (value := getattr(row, key)) is not None}
+        danger = {"deadline": row.deadline, "check": row.check} if row.deadly else {}
+        return self.grades[grade].model_copy(update=own | danger)

@@ -1,0 +1,60 @@
+"""The form of a hit that the GM has resolved by their own book: the points lost, and the wound if there is one."""
+
+from dataclasses import replace
+
+from textual.app import ComposeResult
+
+from sequelae.campaign.actions import Hit, hit_fields
+from sequelae.i18n import N_, _, pgettext
+from sequelae.rules.fields import DESCRIPTION
+from sequelae.rules.game_fields import location_field
+from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
+from sequelae.tui.widgets.form import columns
+from sequelae.tui.widgets.ink import Part, lines, text
+
+
+class LossForm(ActionForm):
+    """It opens on the loss, and Tab goes through the wound in the order in which it is told."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, _("Hit"), pgettext("verb", "Hit"))
+
+    def controls(self) -> ComposeResult:
+        game, target, actor = self.controller.game, self.controller.selected, self.controller.table.actor
+        loss, *others = game.weapon_fields
+        chosen = [target.id] if target and target.active else []
+        attackers = self.controller.names(lambda character: character.able)
+        attacker = actor.id if actor and actor.id not in chosen else None
+        yield columns(
+            [
+                MultiControl("targets", _("Targets"), self.controller.names(), chosen),
+                control(replace(loss, label=N_("Points lost"), hint="0")),
+                control(replace(location_field(game, target.body if target else None), label=N_("Where"))),
+                control(replace(DESCRIPTION, label=N_("What wound"), hint=N_("no wound"))),
+                *map(control, game.attack_fields),
+            ],
+            [*map(control, others), ChoiceControl("attacker", _("Attacker"), attackers, attacker, none=_("nobody"))],
+        )
+
+    def first_key(self) -> str:
+        """Unless the selected row is that of whoever acts, who seldom hits themselves."""
+        actor = self.controller.table.actor
+        return "targets" if self["targets"] in ([], [actor and actor.id]) else self.controller.game.weapon_fields[0].key
+
+    def changed(self, key: str) -> None:
+        if key != "targets":
+            return
+        if target := self.controller.table.character(next(iter(self["targets"]), None)):
+            places = {place: _(location.label) for place, location in target.body.locations.items()}
+            self.control("location").offer(places, self["location"])
+        if (actor := self.controller.table.actor) and actor.able:
+            self.control("attacker").set(None if actor.id in self["targets"] else actor.id)
+
+    def action(self) -> Hit:
+        options = self.values(hit_fields(self.controller.game))
+        return Hit(self["targets"], options, self["attacker"], None, self["location"], self["description"])
+
+    def preview(self) -> Part:
+        explained = self.controller.views.explain_hit(self.action())
+        return lines(*(text((name, "strong"), "  ", *words) for name, words in explained.items()))
