@@ -48,6 +48,7 @@ from sequelae.campaign.views.odds_wording import (
     hit_text,
     mean_loss_text,
     percent,
+    risk_text,
     scar_notice,
 )
 from sequelae.campaign.views.reading import EncounterView, RuleValue, Step, TableView, TurnView, Views

@@ -22,8 +22,8 @@ from sequelae.rules.state import Character, Medic, World
 from sequelae.rules.timers import next_due
 
 PLAYS = 800
-_FEWEST_PLAYS = 100
-_MOMENTS = 15_000
+_FEWEST_PLAYS = 200
+_MOMENTS = 8000
 """After so many moments in all, long plays make do with fewer than `PLAYS`."""
 _LONGEST_PLAY = 2000
 """Whoever lives through so many moments is taken to survive."""

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
+from itertools import cycle
 
 from rich.text import Text
 from textual.widget import Widget
@@ -10,12 +11,12 @@ from textual.widget import Widget
 from sequelae.campaign import DangerView
 from sequelae.tui.widgets.ink import text
 
-_PAUSE_FIRST = 0.15
+_PAUSE_FIRST = 0.1
 _SLICE = 0.008
 
 
 def work_out(widget: Widget, shown: Iterable[DangerView | None], redraw: Callable[[], object]) -> None:
-    """Finish the figures of these in the background, then `redraw`, which should read them again.
+    """Work on their figures in the background until one is done, then `redraw`, which reads them and calls this again.
 
     A later call for that widget takes this one's place, and the work done so far is kept.
     """
@@ -24,12 +25,14 @@ def work_out(widget: Widget, shown: Iterable[DangerView | None], redraw: Callabl
     # A thread would fight the keys for the interpreter, so the work is done in slices on the screen's own loop.
     async def work() -> None:
         await asyncio.sleep(_PAUSE_FIRST)
-        for estimate in pending:
-            while not estimate.done:
+        until = time.monotonic() + _SLICE
+        for estimate in cycle(pending):
+            estimate.work()
+            if estimate.done:
+                break
+            if time.monotonic() > until:
+                await asyncio.sleep(_SLICE / 4)
                 until = time.monotonic() + _SLICE
-                while not estimate.done and time.monotonic() < until:
-                    estimate.work()
-                await asyncio.sleep(_SLICE / 2)
         redraw()
 
     widget.workers.cancel_group(widget, "danger")

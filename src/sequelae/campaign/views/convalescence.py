@@ -160,8 +160,10 @@ def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills
         return ("time", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
     if (plan := better_care(context, patient)) and (doctor := aid.helper_of(context, plan)):
         return "care", _("ask {name} for care").format(name=doctor.name)
-    if any(_holds_back(one) and one.ends_at is None for one in patient.conditions):
+    if any(_holds_back(one) and one.ends_at is None and not one.resist for one in patient.conditions):
         return "condition", _("end the condition")
+    if any(one.resist for one in patient.conditions) and risk_tone(kills) != "grave":
+        return "time", _("let time pass")
     if fit_at is None or risk_tone(kills) == "grave":
         return "care", _("find better care")
     return ("time", _("let time pass")) if fit_at > context.now else ("", "")

@@ -16,6 +16,7 @@ from sequelae.campaign import (
     convalescences,
     dangers,
     percent,
+    risk_text,
     risk_tone,
 )
 from sequelae.errors import Refused
@@ -73,6 +74,7 @@ class Planner(Form[Outcome]):
         self._controller = controller
         self._care = CareDraft(controller.campaign)
         self._ahead: dict[int, Convalescence] = {}
+        self._dangers: Dangers = {}
         self._forecast_of: Views | None = None
         self.rows: Rows[int] = Rows(
             Column(_("Name"), least=8),
@@ -99,10 +101,13 @@ class Planner(Form[Outcome]):
 
     def _row(self, character: CharacterView) -> list[Part]:
         ahead, risk = self._ahead.get(character.id), text()
+        danger = self._dangers.get(character.id)
         fit: Part = ("-", "dim") if ahead is None or ahead.fit_at is None else format_day(ahead.fit_at)
         if ahead and not ahead.need:
             fit = _("now"), "good"
-        elif ahead and ahead.need not in ("aid", "release") and ahead.wounds:
+        elif ahead and danger and (danger.untreated.death is None or danger.untreated.death >= ahead.kills):
+            risk = text(("…" if danger.untreated.death is None else risk_text(danger.untreated), danger.tone))
+        elif ahead and ahead.wounds:
             risk = text((percent(ahead.kills), risk_tone(ahead.kills if ahead.kills >= 0.01 else 0)))
         state = ", ".join([character.state, *(condition.label for condition in character.conditions)])
         return [
@@ -121,10 +126,10 @@ class Planner(Form[Outcome]):
         if views is not self._forecast_of:
             self._ahead = convalescences(views, [character.id for character in party if character.side != "foe"])
             self._forecast_of = views
+        self._dangers = dangers(views, self._ahead)
         self.rows.show({character.id: self._row(character) for character in party})
-        found = dangers(views, self._ahead)
-        work_out(self, [found.get(character.id) for character in party[:_MOST_WARNINGS]], self.refresh_preview)
-        drawn = _warnings(party, found, self._ahead)
+        work_out(self, self._dangers.values(), self.refresh_preview)
+        drawn = _warnings(party, self._dangers, self._ahead)
         if any(one.need in ("aid", "release") for one in self._ahead.values()):
             drawn.append((_("Care is not first aid, which is best given before time passes."), "bad"))
         if self._care.plans:

@@ -20,7 +20,7 @@ def has_card(character: CharacterView) -> bool:
 def _title(character: CharacterView) -> Part:
     points = _("{points}/{maximum} points").format(points=character.points, maximum=character.max_points)
     words = [points, _(STATUSES["unconscious"])] if character.status == "unconscious" else [points]
-    words += [_("{penalty} to all tests").format(penalty=f"{character.penalty:+}")] * bool(character.penalty)
+    words += [_("penalty {penalty}").format(penalty=f"{character.penalty:+}")] * bool(character.penalty)
     return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
 
 
