@@ -1,7 +1,6 @@
 """What a stretch of time did: how it leaves each character, then each step."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from textual.containers import Vertical
@@ -11,6 +10,8 @@ from sequelae.campaign import CharacterView, Convalescence, Entry, Outcome, Tabl
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event
+from sequelae.rules.game import AnyGame
+from sequelae.rules.wording.descriptions import condition_name
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
@@ -32,28 +33,37 @@ def _result(
     return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"), fit)
 
 
-def _nights(nights: list[Entry]) -> Entry:
-    last, gain = nights[-1].event, sum(night.event["gain"] for night in nights)
-    form = ngettext(
-        "{name} regains {gain} points in {count} night", "{name} regains {gain} points over {count} nights", len(nights)
-    )
-    words = f"{form.format(name=last.name, gain=gain, count=len(nights))} ({last['points']}/{last['maximum']})"
-    return nights[0] if len(nights) == 1 else replace(nights[-1], text=words)
+def _run_of(event: Event) -> Hashable:
+    """What it is one of, if it comes again and again: a night's recovery, or a condition's loss."""
+    if event.kind not in ("recovered", "condition-loss"):
+        return None
+    return event.character, *(event.data.get(key) for key in ("condition", "label", "since"))
+
+
+def _folded(run: list[Entry], game: AnyGame) -> Entry:
+    last, count = run[-1].event, len(run)
+    if count == 1:
+        return run[0]
+    if last.kind == "recovered":
+        form, gain = _("{name} regains {gain} points over {count} nights"), sum(one.event["gain"] for one in run)
+        words = f"{form.format(name=last.name, gain=gain, count=count)} ({last['points']}/{last['maximum']})"
+        return replace(run[-1], text=words)
+    form, loss = _("{name} loses {loss} points, in {count} goes: {condition}"), sum(one.event["loss"] for one in run)
+    condition = condition_name(game, last["condition"], last["label"])
+    return replace(run[-1], text=form.format(name=last.name, loss=loss, count=count, condition=condition), detail="")
 
 
 def steps(outcome: Outcome) -> list[Entry]:
-    """A character's nightly recoveries are one line, on the last night. Beaten foes are left out."""
-    beaten = {character.id for character in outcome.table.characters if character.beaten}
-    entries = [e for e in outcome.entries if e.event.kind != "waited" and e.event.character not in beaten]
-    nights: dict[int | None, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        if entry.event.kind == "recovered":
-            nights[entry.event.character].append(entry)
-    return [
-        _nights(nights[entry.event.character]) if entry.event.kind == "recovered" else entry
-        for entry in entries
-        if entry.event.kind != "recovered" or entry is nights[entry.event.character][-1]
-    ]
+    """What comes again and again is one line, the last time. Beaten foes and failures to resist are left out."""
+    beaten, game = {character.id for character in outcome.table.characters if character.beaten}, outcome.views.game()
+    runs: dict[Hashable, list[Entry]] = {}
+    for index, entry in enumerate(outcome.entries):
+        event = entry.event
+        if event.kind != "waited" and event.character not in beaten and (event.kind != "resisted" or event["success"]):
+            key = _run_of(event) or index
+            runs[key] = runs.pop(key, [])
+            runs[key].append(entry)
+    return [_folded(run, game) for run in runs.values()]
 
 
 def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
