@@ -146,7 +146,7 @@ class TablePage(Page):
             return current
         self._left = None
         if (character := controller.table.character(controller.browsed_id)) is None:
-            character = next(iter(controller.table.acting_order), None)
+            character = controller.table.actor or next(iter(controller.table.acting_order), None)
             controller.selected_id = character.id if character else None
         if character is None:
             return None
