@@ -191,8 +191,8 @@ async def test_the_theme_is_remembered(street):
 
 async def test_the_mouse_runs_footer_keys_and_buttons(street):
     async with playing(street) as gm:
-        await gm.text()
-        await gm.pilot.click("Footer", offset=(2, 0))
+        footer = (await gm.text()).splitlines()[-1]
+        await gm.pilot.click("Footer", offset=(footer.index("h Hit"), 0))
         await gm.settle()
         await gm.text()
         await gm.pilot.click("KeyButton")

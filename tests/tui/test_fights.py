@@ -133,3 +133,12 @@ async def test_an_encounter_is_prepared_from_templates_and_started_in_two_keys(k
             ["Konrad 1", "Konrad 2"],
             [],
         )
+
+
+async def test_a_grenade_has_one_roll_for_three_targets(fight):
+    play(fight, actions.CopyCharacter("Ganger", copies=2))
+    async with playing(fight) as gm:
+        await gm.press("a", "space", "e", "f", "enter", "down", "down", "down", "f", "r", "enter")
+        (attack,) = events(fight, "attack")
+        assert [target["name"] for target in attack["targets"]] == ["Ganger", "Ganger 1", "Ganger 2"]
+        assert (attack["weapon"], gm.dialog, gm.keys) == ("Frag grenade", None, 11)
