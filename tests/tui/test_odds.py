@@ -65,7 +65,7 @@ async def test_many_wounds_leave_the_card_its_room_and_dialogs_fit_in_french(str
     wound(street, "Éloïse", 3, state="stable")
     i18n.set_language("fr")
     async with playing(street) as gm:
-        assert "▲ gravité 9" in await words(gm)
+        assert "▲ tronc · contrôle" in await words(gm)
         assert gm.page.card.size.height >= 5
         for keys in ("cv", "Av"):
             await gm.press(*keys)

@@ -66,7 +66,7 @@ def _outcome(entries: list[Entry], controller: Controller) -> Text:
 
 
 def _by_character(entries: Sequence[Entry], controller: Controller, width: int, height: int) -> list[Text]:
-    """A line for each; then second lines, while there is room."""
+    """A line for each; then second lines, and each hit's sum, while there is room."""
     groups: dict[str, list[Entry]] = {}
     for entry in entries:
         groups.setdefault(entry.event.name, []).append(entry)
@@ -87,6 +87,9 @@ def _by_character(entries: Sequence[Entry], controller: Controller, width: int, 
         drawn += [start + rows[0], *(text(" " * start.cell_len, row) for row in rows[1:])]
     if rest := [name for name in groups if name not in names]:
         drawn.append(fitted((f"  +{len(rest)}  {', '.join(rest)}", "dim"), width))
+    for hit in [entry for entry in entries if entry.event.kind == "hit" and entry.detail][: max(0, spare)]:
+        whose = fitted((hit.event.name, "dim"), margin)
+        drawn += [text("  ", whose, "  ", line) for line in detail_lines(hit, width - margin - 4, 1)]
     return drawn
 
 

@@ -35,18 +35,18 @@ ARITHMETIC = Command(
 )
 TABLE_COMMANDS: tuple[Command[Page], ...] = (
     Command(
-        "table.fight",
-        "b",
-        N_("Fight"),
-        N_("Start a fight, or end it and retire the NPCs who are out or dead"),
-        _flow(turns.start_or_end_fight),
-    ),
-    Command(
         "table.out",
         "o",
         N_("Out"),
         N_("Mark an NPC out, which stops their checks, or bring them back"),
         _flow(turns.toggle_out),
+    ),
+    Command(
+        "table.fight",
+        "b",
+        N_("Fight"),
+        N_("Start a fight, or end it and retire the NPCs who are out or dead"),
+        _flow(turns.start_or_end_fight),
     ),
     Command(
         "table.sooner",
