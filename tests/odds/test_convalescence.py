@@ -51,7 +51,7 @@ def test_the_best_ally_is_the_doctor_and_a_poor_one_is_said_to_kill(ward):
     assert ahead(ward).risk_text.startswith("This plan is likely to kill Ana")
     assert ahead(ward).wounds[1].working == [
         "Healing roll: skill 30 - wound 20 = 10",
-        "Takes 4 d 18 h: 5 d (normal care), less 5 % for Endurance 3",
+        "Time to a step: 5 d (normal care), less 5 % for Endurance 3 = 4 d 18 h",
     ]
 
 

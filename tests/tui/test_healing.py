@@ -1,7 +1,9 @@
 import pytest
 
 from sequelae import i18n
-from sequelae.campaign import actions
+from sequelae.campaign import Campaign, Viewer, actions
+from sequelae.tui.app import SequelaeApp
+from sequelae.tui.settings import Settings
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, playing, snapshot
 
@@ -161,6 +163,37 @@ async def test_surgery_removes_a_sequela(ward):
         await gm.press("enter", *"21", "enter", *"99", "enter")
         patient = ward.views.character("Bastien")
         assert (patient.sequelae, patient.wounds[-1].state) == ([], "stable")
+
+
+async def test_the_ward_round_from_a_played_danger_to_a_chart_that_follows_the_terminal(keep):
+    enter(keep, "Konrad", "trunk", {"grade": "serious"})
+    play(keep, actions.AddCondition("Ysolde", "starving"))
+    async with playing(keep, (140, 40)) as gm:
+        await gm.press("c")
+        while any(worker.group == "danger" for worker in gm.app.workers):
+            await gm.pilot.pause(0.05)
+        shown = await gm.text()
+        # She has 16 points, and loses 3 a day.
+        assert all(words in shown for words in ("Dies in 6 d if untreated.", "Fit on day 31, in 30 d", "×○×○×○"))
+        await gm.press("=")
+        assert "Time to a step: 30 d (serious)" in await gm.text()
+        await gm.pilot.resize_terminal(80, 24)
+        assert "×○×○" not in await gm.text()
+        await gm.press("home", "enter")
+        assert gm.dialog.query_one("Entries").entries[0].event.kind == "condition"
+        await gm.press("escape", "x")
+        assert keep.views.character("Ysolde").conditions == []
+
+
+async def test_a_player_on_a_phone_reads_their_own_danger_and_no_other_forecast(ward):
+    own = Campaign.open(ward.path, viewer=Viewer(characters=frozenset({ward.views.character("Éloïse").id})))
+    async with playing(None, (50, 24), app=SequelaeApp(Settings(), own, role="player")) as player:
+        for tab in "tc":
+            await player.press("escape", tab)
+            shown = " ".join((await player.text()).replace("│", " ").split())
+            assert "Dies if untreated, possibly in 1 h. With Noor (First aid 45)" in shown
+        assert ("#1 left arm" in shown, "plan is likely to kill" in shown) == (True, False)
+    own.close()
 
 
 async def test_an_empty_campaign_says_which_key_fills_it(silicium):

@@ -177,7 +177,10 @@ def _mending(context: RulesContext, patient: Character, wound: Wound, *, secret:
     if period and wound.complication:
         period += ", " + _("× {times} for its complication").format(times=game.tables.afflictions.slowdown)
     if period:
-        working.append(_("Takes {time}: {sum}").format(time=format_duration(wound.period or 0, units=2), sum=period))
+        time = format_duration(wound.period or 0, units=2)
+        working.append(
+            _("Time to a step: {sum}").format(sum=period if period.startswith(time) else f"{period} = {time}")
+        )
     return Mending(chance=float(passing(game.test_rule(total(terms)))) if terms else None, working=working)
 
 

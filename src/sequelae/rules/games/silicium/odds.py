@@ -268,6 +268,7 @@ class SiliciumOdds(Odds):
         eased = game.tables.aid.special_risk if "aid" in lucky else 0
         # The gravity may have risen since the risk was set.
         first = next((event.rolls[0].target for event in history if event.kind == "complication" and event.rolls), None)
+        first = wound.risk if first is None and "healing" not in lucky else first
         base = game.base_risk(wound) if first is None else first - eased
         words = [_("{risk} % for its gravity").format(risk=base)]
         words += [_("{change} for a special success at first aid").format(change=f"{eased:+}")] * bool(eased)

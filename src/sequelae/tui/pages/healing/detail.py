@@ -112,10 +112,8 @@ class CaseDetail(Vertical):
 
     DEFAULT_CSS = """
     CaseDetail { width: 1fr; height: 1fr; }
-    CaseDetail #case { height: 1fr; padding: 0 0 0 1; }
     CaseDetail #case VerticalScroll { scrollbar-gutter: stable; }
     CaseDetail #case Heading { margin-top: 1; }
-    CaseDetail #curves { height: 40%; }
     """
 
     def __init__(self, controller: Controller) -> None:
@@ -124,8 +122,9 @@ class CaseDetail(Vertical):
         self._facts, self._heading, self._history = Words(), Heading(_("History")), Entries()
         self._scroll, self.chart = _Scroll(self._facts, self._heading, self._history), RecoveryChart()
         self._panel = Panel("", self._scroll, id="case")
-        self._curves = Panel(_("Chance of having healed"), self.chart, id="curves")
-        self._curves.display = False
+        self._curves = Panel(_("Chance of having healed"), self.chart)
+        self._panel.styles.height, self._panel.styles.padding = "1fr", (0, 0, 0, 1)
+        self._curves.styles.height, self._curves.display = "40%", False
         self._key: Key | None = None
 
     def compose(self) -> ComposeResult:

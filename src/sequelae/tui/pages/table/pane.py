@@ -32,7 +32,11 @@ class Pane(TextPanel):
 
     @property
     def dangers(self) -> Dangers:
-        return self.controller.remembered(("dangers", self._estimates), lambda: dangers(self.controller.views))
+        """A crowd of fallen foes would slow every round, and their rows tell no more than a stopped heart."""
+        controller = self.controller
+        told = (c for c in controller.table.characters if c.side != "foe" or c.heart_fails_in is not None)
+        among = frozenset([*(c.id for c in told), controller.selected_id or 0])
+        return controller.remembered(("dangers", self._estimates, among), lambda: dangers(controller.views, among))
 
     @property
     def _roomy(self) -> bool:
