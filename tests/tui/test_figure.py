@@ -1,5 +1,5 @@
 from sequelae.campaign import actions
-from sequelae.tui.widgets.drawing import Look, drawing_of, drawings
+from sequelae.tui.widgets.drawing import Look, abridged, drawing_of, drawings
 from sequelae.tui.widgets.figure import small_body
 from tests.tui.conftest import play
 from tests.tui.driver import playing
@@ -11,6 +11,14 @@ def test_every_label_is_level_with_its_part_and_the_right_side_is_on_the_left():
             columns = [x for x, cell in enumerate(drawing.cells[level]) if location in cell]
             assert columns, location
             assert not location.startswith("right") or max(columns) < drawing.width / 2
+
+
+def test_a_long_name_keeps_its_side():
+    assert [abridged("patte avant droite", width) for width in (18, 15, 13)] == [
+        "patte avant droite",
+        "patte avant dr.",
+        "patte av. dr.",
+    ]
 
 
 async def test_signs_and_lost_limbs_touch_only_their_own_part(street):

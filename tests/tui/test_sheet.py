@@ -23,7 +23,7 @@ def maimed(keep):
 
 
 def row(screen, label):
-    return next(line for line in screen.splitlines() if f" {label}  " in line).split(f" {label}  ")[-1].split()
+    return next(line for line in screen.splitlines() if f" {label}  " in line).split(f" {label}  ")[-1].split()[:-1]
 
 
 async def test_a_test_shows_its_arithmetic_before_and_after_the_die(scarred):

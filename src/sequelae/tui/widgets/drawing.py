@@ -20,6 +20,7 @@ from sequelae.tui.widgets.ink import Ink, fitted, style
 GAP = 2
 """Between a drawing and its labels."""
 _EMPTY = "."
+_STEM = 2
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,15 @@ class Look:
     signs: str = ""
     """The gravest first: there is room for a few only."""
     missing: bool = False
+
+
+def abridged(name: str, width: int) -> str:
+    """`patte av. dr.`: cutting the end off a location's name would lose which side it is on."""
+    words = name.split()
+    for index in reversed(range(len(words))):
+        if len(" ".join(words)) > width and len(words) > 1 and len(words[index]) > _STEM + 1:
+            words[index] = f"{words[index][:_STEM]}."
+    return " ".join(words)
 
 
 def shade(look: Look) -> str:

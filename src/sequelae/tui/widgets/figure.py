@@ -8,7 +8,7 @@ from sequelae.campaign import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS, WHOLE
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
-from sequelae.tui.widgets.drawing import GAP, Look, drawing_of
+from sequelae.tui.widgets.drawing import GAP, Look, abridged, drawing_of
 from sequelae.tui.widgets.ink import Ink, fitted, lines, text
 
 UNSTABLE, STABLE, SCAR, SEVERED, EXPOSED = "▲", "●", "‡", "╳", "!"
@@ -117,7 +117,7 @@ def small_body(character: CharacterView, width: int) -> Text:
     labels = {
         place: [
             text(
-                fitted((name, "plain" if marks[place] else "dim"), name_width),
+                fitted((abridged(name, name_width), "plain" if marks[place] else "dim"), name_width),
                 (armour[place].rjust(armour_width) if armour_width else "", "plain" if any(numbers[place]) else "dim"),
                 " ",
                 signs_text(marks[place], room - name_width - armour_width - 1),

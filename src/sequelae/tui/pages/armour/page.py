@@ -24,7 +24,7 @@ from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.shell import Shell
-from sequelae.tui.widgets.drawing import Look, drawing_of
+from sequelae.tui.widgets.drawing import GAP, Look, abridged, drawing_of
 from sequelae.tui.widgets.ink import Ink, Part, Words, lines, text
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column
@@ -54,7 +54,7 @@ def _armoured(game: AnyGame, character: CharacterView, lit: Collection[str], wid
         worn = ", ".join(piece.name for piece in character.armour if piece.worn and place in piece.covers)
         figures = _("lost") if missing else "/".join(map(str, numbers))
         label: list[Part] = [
-            (_(location.label), "accent" if place in lit else "plain"),
+            (abridged(_(location.label), width - drawing.width - GAP), "accent" if place in lit else "plain"),
             (figures, "strong" if any(numbers) else "dim"),
             (worn, "aside"),
         ]

@@ -6,11 +6,12 @@ from rich.text import Text
 
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording.phrases import column_label
+from sequelae.tui.widgets.drawing import abridged
 from sequelae.tui.widgets.ink import fitted, lines, text
 
 Totals = Mapping[str, Mapping[str, int]]
 _GAP = 2
-_SHORTEST_LABEL = 9
+_SHORTEST_LABEL = 13
 
 
 def _cell(old: int, new: int) -> Text:
@@ -40,15 +41,16 @@ def totals_table(
     least = {key: max(3, *(cell.cell_len for cell in column)) for key, column in cells.items()}
     widths = {key: max(least[key], len(column_label(key, game))) for key in cells}
     margin = 2 + max(len(game.location_label(place)) for place in totals)
-    margin = min(margin, max(_SHORTEST_LABEL, width - sum(least.values()) - _GAP * len(least)))
-    while width < margin + sum(widths.values()) + _GAP * len(widths) and widths != least:
+    gap = _GAP if margin + sum(least.values()) + _GAP * len(least) <= width else 1
+    margin = min(margin, max(_SHORTEST_LABEL, width - sum(least.values()) - gap * len(least)))
+    while width < margin + sum(widths.values()) + gap * len(widths) and widths != least:
         widths[max((key for key in widths if widths[key] > least[key]), key=widths.__getitem__)] -= 1
 
     drawn = [Text(" " * margin)]
     for place in totals:
-        label = game.location_label(place)
+        label = abridged(game.location_label(place), margin - 2)
         drawn.append(fitted((f"▸ {label}", "accent") if place in lit else f"  {label}", margin))
     for key, column in cells.items():
         for line, cell in zip(drawn, [_heading(column_label(key, game), widths[key]), *column], strict=True):
-            line.append_text(text(" " * (_GAP + widths[key] - cell.cell_len), cell))
+            line.append_text(text(" " * (gap + widths[key] - cell.cell_len), cell))
     return lines(*drawn)

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from sequelae.campaign import CharacterView
 from sequelae.i18n import _, ngettext
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.drawing import GAP, drawing_of
+from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
 from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, look_of, marks_at, signs_text
 from sequelae.tui.widgets.ink import Part, fitted, lines, text
 
@@ -21,10 +21,11 @@ _LINES_AROUND = 11
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
-def _name(character: CharacterView, location: str, marks: list[Mark]) -> Text:
+def _name(character: CharacterView, location: str, marks: list[Mark], width: int) -> Text:
     healed = sum(wound.location == location and wound.state == "healed" for wound in character.wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
-    return text((_(character.body.locations[location].label), "strong" if marks else "dim"), (f"  {past}", "aside"))
+    name = abridged(_(character.body.locations[location].label), width)
+    return text((name, "strong" if marks else "dim"), (f"  {past}", "aside"))
 
 
 def labelled_body(character: CharacterView, width: int, height: int) -> list[Text]:
@@ -34,7 +35,7 @@ def labelled_body(character: CharacterView, width: int, height: int) -> list[Tex
     room = width - (drawing.width + GAP if drawing else 0)
     labels = {}
     for location, found in marks.items():
-        name = _name(character, location, found)
+        name = _name(character, location, found, room)
         under = drawing.room_under(location) - 1 if drawing and drawing.height > SMALL_HEIGHT else 0
         if not under:
             labels[location] = [text(name, " ", signs_text(found, room - name.cell_len - 1))]
