@@ -5,36 +5,45 @@ from tests.players.test_requests import OWN_DICE, dice
 from tests.ssh.table import Server, eventually
 
 
-def roll(player, purpose, value):
-    player.wait_for(f"Roll for: {purpose}")
-    player.send(f"{value}\r")
-
-
 def test_players_attack_defend_treat_and_roll_for_their_lives(fight, gm, keys):
     Invitations(fight).invite("gm", (keys / "gm.pub").read_text(), gm=True, characters=[])
     gm.set_switches(OWN_DICE)
+
+    def see(terminal, words):
+        def shown():
+            for one in (table, ana, ben):  # A client whose output is not read sends nothing either.
+                for _chunk in range(20):
+                    one.read(0)
+            return words in terminal.text()
+
+        eventually(shown)
+
+    def roll(player, purpose, value):
+        see(player, f"Roll for: {purpose}")
+        player.send(f"{value}\r")
+
     with Server(fight, keys) as server:
-        table, ana, ben = server.seat("gm"), server.seat("ana", size=(50, 24)), server.seat("ben")
-        ana.wait_for("It is your turn")
+        table, ana, ben = server.connect("gm"), server.connect("ana", size=(50, 24)), server.connect("ben")
+        see(ana, "It is your turn")
         assert b"\a" in ana.output
         ana.send("a\r")
-        table.wait_for("ana: Éloïse attacks")
+        see(table, "ana: Éloïse attacks")
         ana.process.kill()
         table.send("y")
-        table.wait_for("Éloïse to roll")
+        see(table, "Éloïse to roll")
         ana = server.connect("ana", size=(50, 24))
         roll(ana, "attack", 98)
-        ben.wait_for("misses")
+        see(ben, "misses")
 
         shot = actions.Attack(["Éloïse"], {"damage": 14, "with": "firearm"}, "Ganger", defend="dodge")
         gm.perform(shot, dice("attack=21", "location=40", "damage=5", "delay=1", "unconscious=99"))
         roll(ana, "defence", 98)
-        ben.wait_for("critical")
+        see(ben, "critical")
         ben.send("f\r")
-        table.wait_for("ben: Noor gives aid")
+        see(table, "ben: Noor gives aid")
         table.send("yW")
-        roll(ben, "first aid", 98)
-        table.wait_for("fails")
+        roll(ben, "aid", 98)
+        see(table, "fails")
         table.send("Wr")
         roll(ana, "worsening", 98)
         eventually(lambda: not gm.all(0))
