@@ -37,10 +37,11 @@ async def test_a_player_plays_a_turn_on_a_phone(fight, gm):
         assert "waiting for the GM" in await ana.text()
 
         gm.accept(last(gm).id)
-        for typed in (["1", "0", "enter"], ["4", "0", "enter"], ["1"]):
+        for words, die in (("55 or less", "10"), ("location", "40"), ("Ganger: trunk", "1")):
             await notice(ana)
             await ana.assert_dialog_fits()
-            await ana.press(*typed)
+            assert words in await ana.text()
+            await ana.press(*die, *["enter"] * (len(die) - 1))
             gm.carry_on()
         await notice(ana)
         assert points(fight, "Ganger") == 0

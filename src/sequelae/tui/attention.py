@@ -13,11 +13,12 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, key_name
 
 _PRESENCE_SECONDS = 1
-_SETBACKS = ("declined", "lapsed", "undone")
+_TIME_KINDS = ("turn", "time")
+"""When one is done, the news is whose turn it now is."""
 
 
-def _stage(request: RequestView) -> object:
-    return request.state, request.roll and request.roll.step
+def _stage(request: RequestView) -> tuple[str, int | None]:
+    return request.state, request.roll.step if request.roll else None
 
 
 class Attention:
@@ -28,7 +29,6 @@ class Attention:
         self._turn: object = None
         self._stages = {request.id: _stage(request) for request in controller.queue if not request.open}
         self._last_message = max((message.id for message in controller.messages), default=0)
-        self._prompted: set[object] = set()
         self._next_look = 0.0
 
     def arrive(self) -> None:
@@ -80,14 +80,16 @@ class Attention:
     def _follow_requests(self) -> None:
         controller = self._controller
         for request in controller.queue:
-            if self._stages.get(request.id) == (stage := _stage(request)):
+            before, self._stages[request.id] = self._stages.get(request.id), _stage(request)
+            if before == _stage(request):
                 continue
-            self._stages[request.id] = stage
             if self._gm and request.state == "waiting":
                 self._call(_("{request} · {key} accepts").format(request=request.headline, key=command("accept").key))
-            elif request.state in _SETBACKS and not (self._gm and request.state != "lapsed"):
+            elif request.state in (("lapsed", "withdrawn") if self._gm else ("lapsed", "declined", "undone")):
                 controller.screen.say(request.news, "bad")
-            elif request.state == "done" and not self._gm and request.kind not in ("turn", "time"):
+            elif self._gm and before and before[0] in ("rolling", "accepted"):
+                controller.screen.say(request.news)
+            elif request.state == "done" and not self._gm and request.kind not in _TIME_KINDS:
                 controller.screen.say(request.news, "good")
 
     def _mark_as_read(self) -> None:
@@ -98,9 +100,9 @@ class Attention:
 
     def _prompt(self) -> None:
         """Each die is asked for once, and never over a form. After that it waits for its key."""
-        for request in self._controller.queue:
-            if request.roll and request.roll.mine and (key := (request.id, request.roll.step)) not in self._prompted:
-                self._prompted.add(key)
+        controller = self._controller
+        for request in controller.queue:
+            if request.roll and request.roll.mine and (request.id, request.roll.step) not in controller.rolls_shown:
                 current_app().bell()
-                self._controller.start(partial(own_dice.give_roll, self._controller, request))
+                controller.start(partial(own_dice.give_roll, controller, request))
                 return

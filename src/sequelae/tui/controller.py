@@ -51,6 +51,8 @@ class Controller:
         self.unsent = Unsent(current_app().settings.path, campaign.path)
         self.requests = Requests(campaign)
         self.online: list[str] = []
+        self.rolls_shown: set[tuple[int, int]] = set()
+        """By request and step."""
         self._read()
 
     def _read(self) -> None:

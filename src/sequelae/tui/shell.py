@@ -24,7 +24,7 @@ from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text
 
 WIDE = 110
 SMALLEST = Size(50, 24)
-_KEY_WIDTH, _HELP_WIDTH = 7, 66
+_KEY_WIDTH, _HELP_WIDTH, _DIALOG_MARGINS = 7, 66, 5
 _ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
 _RESERVED = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab", *_ALIASES)
 
@@ -211,11 +211,12 @@ class Shell(Screen[None]):
         title, paragraph = self.about()
         drawn: list[Part] = [paragraph]
         group, keyed = None, self.by_key()
+        width = min(_HELP_WIDTH, max(20, self.app.size.width - _KEY_WIDTH - _DIALOG_MARGINS))
         for bound in self.bound_commands():
             if bound.group != group:
                 drawn += ["", (bound.group, "strong")]
             group, command = bound.group, bound.command
-            words = "\n".join(wrap(_(command.help), _HELP_WIDTH)).replace("\n", "\n" + " " * _KEY_WIDTH)
+            words = "\n".join(wrap(_(command.help), width)).replace("\n", "\n" + " " * _KEY_WIDTH)
             key: Part = (shown, "accent") if (shown := _key_shown(command, keyed)) else (_PALETTE.key, "dim")
             drawn.append(text(fitted(key, _KEY_WIDTH), words))
         drawn += ["", (_("In a form"), "strong"), _(FORM_HELP)]

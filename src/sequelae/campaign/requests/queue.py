@@ -271,10 +271,10 @@ class Requests:
 
     def perform(self, action: Action, answers: Answers) -> Outcome | RequestView:
         """The GM's own action. If it meets a player's roll, it becomes a request that awaits that die."""
-        if not self.played():
+        if isinstance(action, Downtime) or not self.played():  # A downtime is previewed, dice and all.
             return self._campaign.perform(action, answers)
         with self._carrier(answers) as carrier:
-            kind = "time" if isinstance(action, Wait | Downtime) else "action"
+            kind = "time" if isinstance(action, Wait) else "action"
             request = _new(kind, self._user, None, action, carrier.whole())
             others = requests.in_state(carrier.connection, "accepted", "rolling")
             outcome = carrier.carry_out(request)

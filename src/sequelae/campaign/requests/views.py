@@ -23,6 +23,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import Event
+from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import requests
@@ -62,6 +63,8 @@ class AwaitedRoll:
     risk: bool
     """Making the target is the bad result, as in a check for worsening."""
     story: list[Entry]
+    place: str
+    """Where the blow has landed, if the last die has just said so."""
     mine: bool
 
     @property
@@ -170,6 +173,15 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
     return _("{name} ends their turn").format(name=name), ""
 
 
+def _place(game: AnyGame, subject: Character | None, rolled: list[Any]) -> str:
+    for about, roll in rolled[-1:]:
+        if subject and (about, roll["purpose"]) == (subject.id, "location"):
+            body = game.body(subject)
+            where = body.landing(body.location_at(roll["value"]), game.missing_limbs(subject))
+            return _("{label}: {value}").format(label=subject.name, value=game.location_label(where))
+    return ""
+
+
 def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -> AwaitedRoll:
     game, gm, mine = context.game, context.viewer.gm, owns(context, roll["roller"])
     events = [Event(**data | {"rolls": tuple(Roll(**one) for one in data["rolls"])}) for data in roll["story"]]
@@ -187,6 +199,7 @@ def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -
         over=roll["over"],
         risk=roll["risk"],
         story=list(filter(None, story)),
+        place=_place(game, subject, request.answers["rolled"]),
         mine=mine and not gm,
     )
 

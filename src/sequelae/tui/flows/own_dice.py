@@ -1,5 +1,6 @@
 """A player's own dice: giving the one that is awaited, and the GM's call for a test."""
 
+import asyncio
 from collections.abc import Mapping
 
 from textual.app import ComposeResult
@@ -15,6 +16,8 @@ from sequelae.tui.widgets.dialogs import Scroller
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Part, Words, lines, text
 
+_LOOKS, _LOOK_SECONDS = 25, 0.03
+
 
 class OwnRollPrompt(DiePrompt):
     """Enter alone leaves the die to the app. It goes by itself if someone else gives the roll."""
@@ -29,6 +32,7 @@ class OwnRollPrompt(DiePrompt):
         roll, roller = self._roll, self._controller.table.character(self._roll.roller_id)
         grave = roll.risk and roller is not None and roller.tone == "grave"
         story: list[Part] = [(entry.text, entry.tone) for entry in roll.story]
+        story += [roll.place] if roll.place else []
         purpose = _("Roll for: {purpose}").format(purpose=roll.label)
         stakes = text(
             (f" ▲ {purpose} ", "alarm") if grave else (purpose, "accent"), f" · {roll.stakes}" * bool(roll.stakes)
@@ -61,17 +65,32 @@ class OwnRollPrompt(DiePrompt):
         return True
 
 
+async def _carried_on(controller: Controller, number: int) -> RequestView | None:
+    """Keys are held meanwhile, so that an Enter meant for the next die does not reach the page."""
+    for _look in range(_LOOKS):
+        controller.reload_if_changed()
+        request = next((one for one in controller.queue if one.id == number), None)
+        if request is None or request.state != "accepted":
+            return request
+        await asyncio.sleep(_LOOK_SECONDS)
+    return None
+
+
 async def give_roll(controller: Controller, request: RequestView) -> None:
+    """And the request's next dice, for as long as they are the same person's to give."""
     if (roll := request.roll) is None or not (roll.mine or controller.views.viewer.gm):
         raise Refused(_("No die of yours is awaited."))
+    controller.rolls_shown.add((request.id, roll.step))
     if (answer := await OwnRollPrompt(controller, request, roll).ask()) is None:
         return
-    value = answer if isinstance(answer, int) else None
+    value, requests = answer if isinstance(answer, int) else None, controller.requests
     if roll.mine:
-        controller.requests.roll(request.id, value, step=roll.step)
-        controller.reload()
+        requests.roll(request.id, value, step=roll.step)
     else:
-        controller.report(controller.requests.roll_for_them(request.id, value, step=roll.step, rest=answer == THE_REST))
+        controller.report(requests.roll_for_them(request.id, value, step=roll.step, rest=answer == THE_REST))
+    now = await _carried_on(controller, request.id)
+    if now and now.roll and now.roll.roller_id == roll.roller_id:
+        await give_roll(controller, now)
 
 
 class AskForm(Form[bool]):

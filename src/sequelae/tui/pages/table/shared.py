@@ -6,11 +6,11 @@ from sequelae.campaign import RequestView
 from sequelae.i18n import _
 from sequelae.tui.flows import command
 from sequelae.tui.flows.talk import message_text
-from sequelae.tui.pages.table.panels import TextPanel
+from sequelae.tui.pages.table.panels import FRAME, TextPanel
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.ink import Part, text
 
-_MOST_TALK_LINES = 8
+_TALK_LINES, _TALK_LINES_ON_A_PHONE = 8, 2
 
 
 def _hint(command_id: str, words: str) -> Text:
@@ -63,17 +63,27 @@ class RequestsPanel(_WrappingPanel):
 
 
 class TalkPanel(_WrappingPanel):
-    def _online(self) -> list[Text]:
-        online = self.controller.online
-        return (
-            self.wrapped(text(("● ", "good"), _("Online: {names}").format(names=", ".join(online)))) if online else []
-        )
+    """Who is online is its title or, until something is said, its text."""
+
+    def _online(self) -> Text:
+        names = ", ".join(self.controller.online)
+        return text(("● ", "good"), _("Online: {names}").format(names=names)) if names else Text()
+
+    def _latest(self, height: int) -> list[Text]:
+        """Whole messages only, but for the last."""
+        drawn: list[Text] = []
+        for message in reversed(self.controller.messages):
+            block = self.wrapped(message_text(message))
+            if drawn and len(drawn) + len(block) > height:
+                break
+            drawn[:0] = block
+        return drawn
 
     def drawn(self) -> list[Text]:
-        return self._online() + self.wrapped(*map(message_text, self.controller.messages))[-_MOST_TALK_LINES:]
+        most = _TALK_LINES_ON_A_PHONE if self.room.width + FRAME.width >= self.app.size.width else _TALK_LINES
+        return self._latest(most) or (self.wrapped(self._online()) if self.controller.online else [])
 
     def show(self) -> None:
-        drawn, kept = self.drawn(), len(self._online())
-        if (excess := len(drawn) - self.room.height) > 0:
-            del drawn[kept : kept + excess]  # The oldest words give way.
-        self.fill(_("Table talk"), drawn, _hint("talk", _("speak")))
+        said = self._latest(self.room.height)
+        title = self._online() if said and self.controller.online else _("Table talk")
+        self.fill(title, said or self.drawn(), _hint("talk", _("speak")))
