@@ -41,10 +41,10 @@ def test_players_attack_defend_treat_and_roll_for_their_lives(fight, gm, keys):
         see(ben, "critical")
         ben.send("f\r")
         see(table, "ben: Noor gives aid")
-        table.send("yW")
+        table.send("yWw")
         roll(ben, "aid", 98)
         see(table, "fails")
-        table.send("Wr")
+        table.send("Wwr")
         roll(ana, "worsening", 98)
         eventually(lambda: not gm.all(0))
 

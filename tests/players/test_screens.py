@@ -70,9 +70,9 @@ async def test_the_gm_accepts_edits_declines_and_rolls_for_a_player(fight, gm, a
         play(fight, actions.EnterWound("Éloïse", "trunk", "blunt", {"gravity": 6}), "delay=1")
         gm.set_switches(OWN_DICE)
         await table.notice()
-        await table.press("w", *"1d", "enter", "r")
+        await table.press("w", *"1d", "enter", "w", "r")
         assert (table.message, last(ana).roll.purpose) == ("Time passes · Éloïse to roll: worsening", "worsen")
-        await table.press("y", "9", "9", "enter")
+        await table.press("y", "9", "9", "enter", "A")
         assert fight.views.table().clock > 0
 
 

@@ -14,8 +14,9 @@ from sequelae.tui.real_dice import THE_REST, THIS_ONE, DiePrompt
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.dialogs import Scroller
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, lines, text
+from sequelae.tui.widgets.ink import Part, Words, lines
 
+_UNDER_THE_STORY = 5
 _LOOKS, _LOOK_SECONDS = 25, 0.03
 
 
@@ -34,9 +35,7 @@ class OwnRollPrompt(DiePrompt):
         story: list[Part] = [(entry.text, entry.tone) for entry in roll.story]
         story += [roll.place] if roll.place else []
         purpose = _("Roll for: {purpose}").format(purpose=roll.label)
-        stakes = text(
-            (f" ▲ {purpose} ", "alarm") if grave else (purpose, "accent"), f" · {roll.stakes}" * bool(roll.stakes)
-        )
+        stakes = lines((f" ▲ {purpose} ", "alarm") if grave else (purpose, "accent"), *filter(None, [roll.stakes]))
         state: list[Part] = [(f"{roller.name} · {roller.state}", "grave")] if grave and roller else []
         yield Scroller(lines(*(story or [self._request.summary]), *state))
         yield Words(stakes)
@@ -44,7 +43,7 @@ class OwnRollPrompt(DiePrompt):
             yield from super().body()
 
     def fit(self, reserved: int = 0) -> None:
-        super().fit(4)
+        super().fit(_UNDER_THE_STORY)
 
     def buttons(self) -> Mapping[str, str]:
         rest = {THE_REST: _("App rolls the rest")} if self._for_them else {}
