@@ -41,13 +41,12 @@ def test_players_attack_defend_treat_and_roll_for_their_lives(fight, gm, keys):
         see(ben, "critical")
         ben.send("f\r")
         see(table, "ben: Noor gives aid")
-        table.send("yWw")
+        table.send("yWwr")
         roll(ben, "aid", 98)
-        see(table, "fails")
-        table.send("Wwr")
         roll(ana, "worsening", 98)
-        eventually(lambda: not gm.all(0))
+        roll(ana, "death", 98)
+        see(table, "Time passes · done")
 
-        assert [request.state for request in gm.all()] == ["done"] * 5
+        assert [request.state for request in gm.all()] == ["done"] * 4
         typed = [roll.purpose for entry in fight.views.journal() for roll in entry.event.rolls if roll.value == 98]
-        assert typed == ["attack", "defence", "aid", "worsen"]
+        assert typed == ["attack", "defence", "aid", "worsen", "death"]

@@ -13,8 +13,8 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, key_name
 
 _PRESENCE_SECONDS = 1
-_TIME_KINDS = ("turn", "time")
-"""When one is done, the news is whose turn it now is."""
+_UNANNOUNCED = ("turn", "time", "action")
+"""When one is done, the news is what it did, or whose turn it now is."""
 
 
 def _stage(request: RequestView) -> tuple[str, int | None]:
@@ -89,7 +89,7 @@ class Attention:
                 controller.screen.say(request.news, "bad")
             elif self._gm and before and before[0] in ("rolling", "accepted"):
                 controller.screen.say(request.news)
-            elif request.state == "done" and not self._gm and request.kind not in _TIME_KINDS:
+            elif request.state == "done" and not self._gm and request.kind not in _UNANNOUNCED:
                 controller.screen.say(request.news, "good")
 
     def _mark_as_read(self) -> None:

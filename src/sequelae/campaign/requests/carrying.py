@@ -172,7 +172,7 @@ class Carrier:
         if outcome:
             player = "" if request.kind in GMS_KINDS else request.author
             outcome.action_id = request.action_id = self.campaign.save(context, action, player=player)
-            request.state, request.roll = "done", None
+            request.state = "done"
         if request.id or not outcome:
             requests.save(self.connection, request)
         return outcome

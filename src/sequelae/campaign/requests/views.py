@@ -216,7 +216,7 @@ def request_views(context: CampaignContext, found: list[Request], user: str) -> 
     undone = requests.taken_back(context.loader.connection, found)
     for request in found:
         summary, details = _words(context, request)
-        roll = _awaited(context, request, request.roll) if request.roll and request.state == "rolling" else None
+        roll = _awaited(context, request, request.roll) if request.roll else None
         trusted = gm or is_authors(context, request, user) or request.kind == "test"
         # The words of a refusal were written for the GM, and may hold an NPC's numbers.
         reason = request.reason if trusted and (gm or not request.cause) else ""
@@ -231,7 +231,7 @@ def request_views(context: CampaignContext, found: list[Request], user: str) -> 
                 details=details if trusted else "",
                 state=state,
                 reason=f"{_(CAUSES[request.cause])} {reason}".strip() if request.cause else reason,
-                roll=roll,
+                roll=roll if state == "rolling" else None,
                 action=action_of(request) if gm and state == "waiting" and not request.answers else None,
                 action_id=request.action_id,
             )

@@ -119,14 +119,20 @@ class TablePage(Page):
     def _show_bottom(self, room: Size, side: int, stacked: bool) -> None:
         """The first of the extra panels are the first to be given room."""
         spare, used = room.height - (FRAME.height + 2 if stacked else 0), 0
+        heights: dict[TextPanel, int] = {}
         for panel in self._extras:
             panel.room = Size(max(1, side - FRAME.width), 0)
             given = min(panel.lines_wanted() + FRAME.height, spare - used)
             panel.display = given > FRAME.height
             if panel.display:
-                _place(panel, side, given)
-                panel.show()
+                heights[panel] = given
                 used += given
+        if heights and not stacked:  # The last reaches down as far as the card.
+            heights[next(reversed(heights))] += room.height - used
+            used = room.height
+        for panel, height in heights.items():
+            _place(panel, side, height)
+            panel.show()
         self._side.display = bool(used)
         self._side.styles.width, self._side.styles.height = side, used
         beside, under = (0, used) if stacked or not used else (side, 0)
