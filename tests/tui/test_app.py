@@ -146,7 +146,8 @@ async def test_names_appear_as_typed_everywhere(silicium):
         for name in AWKWARD_NAMES:
             for keys in ("h", "f", "p", "k", "X", "Y"):
                 await gm.press(keys)
-                assert name in (await gm.text()).split("╭")[1]
+                shown, frame = (await gm.text()).splitlines(), gm.dialog.query_one("#frame").region
+                assert any(name in line[frame.x : frame.right] for line in shown[frame.y : frame.bottom])
                 await gm.press("escape")
             await gm.press("down")
         for tab in TABS[:-1]:
@@ -229,6 +230,7 @@ SHARED_KEYS = {
     "go to": {"sheet.go", "armour.go", "journal.sessions"},
     "view": {"armour.against", "healing.recovery", "journal.story"},
     "only this character": {"healing.narrow", "journal.character"},
+    "arithmetic": {"table.arithmetic", "healing.arithmetic"},
     "search": {"journal.search", "rules.filter"},
 }
 
