@@ -253,7 +253,7 @@ class Narrator:
                 "what": sequela_name(game, event["key"], event["label"]),
             }
             return _("{name} is left with a sequela {where}: {what}").format(**names, **left)
-        if event.wound is None:
+        if event.wound is None or group == "sequelae":
             minor = self._fight and (not self._leads(event) or event.kind == "condition-ended")
             echo = group == "hits" and event.kind not in core_events.kinds
             return "" if minor or echo or not self._once(entry.text) else entry.text

@@ -33,7 +33,9 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
 
 def _title(views: Views, story: Story, sequela: int | None) -> str:
     events, game = [entry.event for entry in story.entries], views.game()
-    scar = next((event for event in events if sequela and event.data.get("sequela") == sequela), None)
+    scar = next(
+        (event for event in events if event.kind == "sequela" and event.data.get("sequela", 0) == sequela), None
+    )
     wound = next((event for event in events if event.wound and "location" in event.data), None)
     what = capitalised(sequela_words(scar, game)) if scar else wound_name(wound, game) if wound else ""
     return joined(events[-1].name, what)
