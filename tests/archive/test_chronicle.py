@@ -166,3 +166,14 @@ def test_another_game_is_told_from_what_it_declares(tmp_path, monkeypatch):
         assert texts(chronicle.chapter(1)) == ["Ember faces Soot. Soot wounds Ember (wing). Ember kills Soot."]
         assert chronicle.life(1).deeds == ["Has dealt 1 blow, to Soot", "Has killed Soot"]
         assert [span.state for span in chronicle.life(1).lifeline.threads[0].spans] == ["unstable"]
+
+
+def test_a_prosthesis_has_its_place_in_the_story(silicium):
+    add(silicium)
+    silicium.perform(do.Batch([do.StartSession(), do.AddSequela("Kira", location="left-arm", label="Lost hand")]))
+    silicium.perform(do.FitProsthesis("Kira", 1, {"label": "Hook"}))
+    (passage,) = Chronicle(silicium.views).chapter(1).passages
+    assert [("Lost hand" in one.text, "Hook" in one.text) for one in passage.sentences] == [
+        (True, False),
+        (False, True),
+    ]

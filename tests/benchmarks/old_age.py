@@ -92,6 +92,7 @@ def scale(bench):
         for age, campaign in campaigns.items():
             with bench.play(campaign) as app:
                 paints["open"][age].append(app.painted(TABLE))
+                paints["the Archive opens"][age].append(app.press("j", "Chapters"))
     with ExitStack() as running:
         apps = {age: running.enter_context(bench.play(campaign)) for age, campaign in campaigns.items()}
         for app in apps.values():

@@ -4,7 +4,7 @@ from sequelae.campaign import actions
 from sequelae.tui.pages.archive import reader
 from tests.archive.conftest import tell_the_saga
 from tests.tui.conftest import play
-from tests.tui.driver import playing
+from tests.tui.driver import SIZES, playing, snapshot
 
 
 async def test_a_chapter_opens_to_its_blows_and_takes_a_summary(street):
@@ -50,3 +50,11 @@ async def test_older_chapters_are_listed_as_the_cursor_nears_them(silicium, monk
         await gm.press("down", "down")
         assert "Game session 7" in await gm.text()
         assert len(gm.page.reader.list.keys) == 10
+
+
+def test_life_snapshot(silicium, snap_compare):
+    async def steps(gm):
+        await gm.press("j", "right", "enter")
+        assert gm.page.reader.pane.current.sequela == 1
+
+    assert snapshot(snap_compare, tell_the_saga(silicium), SIZES[0], steps)

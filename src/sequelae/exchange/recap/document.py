@@ -138,9 +138,10 @@ def _card(recap: Recap, patient: Patient) -> Card:
 
 
 def story_of(chapter: Chapter) -> Story:
-    cast = "" if chapter.downtime else labelled(_("Cast"), ", ".join(actor.name for actor in chapter.cast))
     notes = labelled(_("GM only"), chapter.notes)
-    return Story(chapter.title, joined(chapter.date, chapter.days), chapter.summary, notes, cast, chapter.passages)
+    return Story(
+        chapter.title, joined(chapter.date, chapter.days), chapter.summary, notes, chapter.cast_line, chapter.passages
+    )
 
 
 def document_of(recap: Recap) -> Document:

@@ -1,5 +1,6 @@
 """The chronicle's prose as lines of text."""
 
+import re
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -11,12 +12,13 @@ from sequelae.tui.patches import running_app
 from sequelae.tui.widgets.ink import Ink, Part, text
 
 SECRET = "◆"
+_UNBREAKABLE = re.compile(r" (?=[:;!?»]|[0-9]+[,.])")
 
 
 def wrapped(words: Part, width: int, margin: Part = "") -> list[Text]:
-    """Each line starts with the margin. French punctuation stays with its word."""
+    """Each line starts with the margin. French punctuation stays with its word, and a copy's number with its name."""
     whole, edge = text(words).copy(), text(margin)
-    whole.plain = whole.plain.replace(" :", "\0:")
+    whole.plain = _UNBREAKABLE.sub("\0", whole.plain)
     drawn = whole.wrap(running_app().console, max(10, width - edge.cell_len))
     for line in drawn:
         line.plain = line.plain.replace("\0", " ")

@@ -100,7 +100,8 @@ class PastSheet(Dialog[int]):
     WIDTH = 124
     DEFAULT_CSS = """
     PastSheet #when { background: $warning; color: $background; text-style: bold; padding: 0 1; }
-    PastSheet #when, PastSheet #who { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    PastSheet #who { max-height: 2; }
+    PastSheet #when { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     PastSheet #sheet { scrollbar-gutter: stable; }
     PastSheet #sheet Horizontal { height: auto; }
     PastSheet #body { width: 1fr; margin-right: 1; }
@@ -126,7 +127,7 @@ class PastSheet(Dialog[int]):
         self._chart, self._heading = BodyChart(self.subject), Heading()
         columns = Horizontal(VerticalGroup(self._chart, self._notes, id="body"), self._values)
         self._sheet = VerticalScroll(columns, id="sheet", can_focus=False)
-        self.rows: Rows[Mark] = Rows(Column(least=16), Column(), Column(least=8), Column())
+        self.rows: Rows[Mark] = Rows(Column(least=14), Column(least=10), Column(least=6), Column())
         self.rows.steer_from_outside()
 
     def body(self) -> ComposeResult:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Literal
 
+from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
@@ -167,6 +168,16 @@ class Reader(Container):
                 return partial(paragraphs.memorial, chronicle.memorial())
         return partial(paragraphs.records, chronicle.records())
 
+    def _write(self, subject: Subject, write: Writer) -> None:
+        """A title that the frame cuts short is given in full."""
+        title = self._titles[subject]
+
+        def titled(width: int) -> Iterable[Paragraph]:
+            cut = [paragraphs.plain((title, "strong"), width)] if cell_len(title) > width else []
+            return [*cut, *write(width)]
+
+        self.pane.show(subject, titled)
+
     def follow(self) -> None:
         """A chapter is read at once. What spans the whole campaign is read beside the screen, which stays alive."""
         subject, before = self.subject, self._shown
@@ -177,7 +188,7 @@ class Reader(Container):
         if subject is None:
             self.pane.show(None, lambda width: [paragraphs.plain((_("There is nobody here yet."), "dim"), width)])
         elif subject[0] == "chapter":
-            self.pane.show(subject, self._read(self._chronicle, subject))
+            self._write(subject, self._read(self._chronicle, subject))
         else:
             if before is None or before[1] != subject:
                 self.pane.show(None, lambda width: [paragraphs.plain((_("Working…"), "dim"), width)])
@@ -190,7 +201,7 @@ class Reader(Container):
             while (wanted := self._shown) and wanted != done and wanted[1][0] != "chapter":
                 write, done = await asyncio.to_thread(self._read, *wanted), wanted
                 if self._shown == wanted:
-                    self.pane.show(wanted[1], write)
+                    self._write(wanted[1], write)
                     self.post_message(Pane.Moved())
         except Refused as refusal:
             if self._shown:
