@@ -26,6 +26,7 @@ def test_guests_are_listed_changed_and_revoked(party, cli, keys):
         "gm": False,
         "characters": ["Éloïse", "Nour"],
         "keys": [fingerprint(keys / "ana.pub")],
+        "has_passphrase": False,
         "language": "fr",
         "connected": True,
     }
