@@ -55,7 +55,9 @@ def test_a_gm_and_two_players_go_through_a_fight(party, keys, cli, home):
             guest.wait_for("Half a warning")
         assert party.views.latest(1)[0].author == "gm"
 
-        ben.send("seOwes Noor\x13r\ra t")
+        play(party, actions.EndFight())  # In a fight, changing armour is a request.
+        eventually(lambda: ben.read(0.1) and "round 2" not in ben.text().splitlines()[0])
+        ben.send("seOwes Noor\x13%\rA t")
         ana.wait_for("Bastien teste CC")
         gm.wait_for("Bastien takes off")
         bastien = party.views.character("Bastien")
