@@ -32,6 +32,11 @@ def odds_ink(odds: HitOdds | None) -> Ink:
     return "bad" if odds and (odds.critical or odds.death) else "plain"
 
 
+def _places(target: CharacterView) -> dict[str, str]:
+    """Those that can be aimed at."""
+    return {key: _(place.label) for key, place in target.body.locations.items() if key not in target.missing_limbs}
+
+
 class HitForm(ActionForm):
     """It opens on whoever acts, with their last weapon, so that Enter alone deals the likely blow."""
 
@@ -96,6 +101,8 @@ class HitForm(ActionForm):
             one.display = item.key in in_use
         wielded = ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in"))
         place = control(location_field(self._game, target.body if target else None))
+        if target and isinstance(place, ChoiceControl):
+            place.offer(_places(target))
         yield columns([*self.people(attacker, targets), wielded], [*seen, place])
         figures = [control(item, options.get(item.key)) for item in self._game.weapon_fields]
         figures += [control(DESCRIPTION)] if self.SAVES else []
@@ -127,8 +134,7 @@ class HitForm(ActionForm):
         if key in ("attacker", "weapon") and self["weapon"] is None:
             self.unfold()
         if self.SAVES and (target := self._table.character(next(iter(self["targets"]), None))):
-            places = {place: _(location.label) for place, location in target.body.locations.items()}
-            self.control("location").offer(places, self["location"])
+            self.control("location").offer(_places(target), self["location"])
 
     def _wield(self, options: dict[str, Any]) -> None:
         for item in self._game.weapon_fields:

@@ -2,7 +2,6 @@
 
 from sequelae.campaign import CharacterView, Convalescence, DangerView
 from sequelae.i18n import _
-from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.text import capitalised
 from sequelae.tui.commands import for_gm
@@ -24,9 +23,7 @@ def _title(character: CharacterView) -> Part:
     return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
 
 
-def card(
-    game: AnyGame, character: CharacterView, danger: DangerView | None, ahead: Convalescence | None, key: str
-) -> Card:
+def card(character: CharacterView, danger: DangerView | None, ahead: Convalescence | None, key: str) -> Card:
     """`key` does what `ahead` advises."""
     rows = {case.key: cells(case) for case in cases_of(character)}
     if not has_card(character):

@@ -103,10 +103,7 @@ class HealingPage(Page):
         characters = in_order(characters, found, ahead)
         self._cases = {case.key: case for character in characters for case in cases_of(character)}
         theirs = [key for key in self._cases if key[0] == controller.selected_id]
-        cards = [
-            card(controller.game, c, found.get(c.id), ahead.get(c.id), self._key_for(ahead.get(c.id)))
-            for c in characters
-        ]
+        cards = [card(c, found.get(c.id), ahead.get(c.id), self._key_for(ahead.get(c.id))) for c in characters]
         self.rows.show(cards, cursor if cursor in theirs else next(iter(theirs), None))
         work_out(self, found.values(), lambda: self.refit() if self.display else None)
         notice = "" if self.case else nobody_here()
