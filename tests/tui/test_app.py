@@ -231,6 +231,7 @@ SHARED_KEYS = {
     "view": {"armour.against", "healing.recovery", "journal.story"},
     "only this character": {"healing.narrow", "journal.character"},
     "arithmetic": {"table.arithmetic", "healing.arithmetic"},
+    "limbs": {"sheet.limbs", "healing.limbs"},
     "search": {"journal.search", "rules.filter"},
 }
 

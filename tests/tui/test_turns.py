@@ -50,7 +50,7 @@ async def test_the_cursor_follows_the_turn_and_the_card_keeps_the_blow(fight):
 
 async def test_the_beaten_and_the_absent_fold_and_the_fight_ends_with_a_reveal(fight):
     async with playing(fight) as gm:
-        await gm.press("end", "o", "home", "down", "down", "down", "Z")
+        await gm.press("end", "o", "home", "down", "down", "down", "ctrl+o")
         assert re.search(r"\+ 1 down  Sniper H2.*\n.*▸ +\+ 1 away  Noor", await gm.text())
         await gm.press("up", "o")
         assert "Nobody is selected" in gm.message

@@ -63,7 +63,11 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         _flow(partial(turns.move, places=1)),
     ),
     Command(
-        "table.away", "Z", N_("Away"), N_("Send them off the scene, or bring them back on"), _flow(turns.toggle_away)
+        "table.away",
+        "ctrl+o",
+        N_("Away"),
+        N_("Send them off the scene, or bring them back on"),
+        _flow(turns.toggle_away),
     ),
     Command(
         "table.edit",
