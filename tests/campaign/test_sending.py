@@ -90,6 +90,7 @@ def test_what_cannot_be_sent_is_refused_whole(old, new, fer):
 
 async def test_a_key_sends_the_selected_character(old, new):
     async with playing(old) as gm:
-        await gm.press("J", "enter")
+        await gm.run("send")
+        await gm.press("enter")
         assert "Sent to Sequel: Ada." in await gm.text()
     assert new.views.character("Ada").wounds[0].taken_at == -HOUR

@@ -173,7 +173,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     ),
     Command(
         "send",
-        "J",
+        "",
         N_("Send to another campaign"),
         N_("Copy characters or templates, wounds and all, to another campaign of the game."),
         sending.send_characters,
