@@ -13,6 +13,13 @@ async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(k
         assert "Athletics -4" in await gm.text()
         await gm.press("enter")
         assert keep.views.character("Konrad").missing_limbs == ["left-leg"]
+        await gm.press("h")
+        await gm.fill(targets=[keep.views.character("Konrad").id], location="left-leg")
+        assert gm.dialog["location"] is None
+        await gm.fill(location="right-leg")
+        assert gm.dialog["location"] == "right-leg"
+        gm.dialog.finish(None)
+        await gm.settle()
         await gm.press("Z", "enter", "enter")
         assert keep.views.character("Konrad").totals["left-leg"]["piercing"] == 3
         assert "● serious ■" in await gm.text()
