@@ -283,6 +283,11 @@ class Game(ABC, Generic[W, T]):
     def wound_fields(self) -> tuple[Field, ...]:
         """How grave a wound is, as a paper sheet says it."""
 
+    @classmethod
+    def wound_options(cls) -> tuple[Field, ...]:
+        """The `wound_fields` of any campaign, for the command line, which has none open yet."""
+        return cls().wound_fields()
+
     def wound_values(self, wound: W) -> Values:
         """The present values of `wound_fields`."""
         return {item.key: getattr(wound, item.key) for item in self.wound_fields()}

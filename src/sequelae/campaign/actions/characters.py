@@ -51,6 +51,8 @@ def _sorted_values(game: AnyGame, values: Raw, character: Character | None) -> d
     details = detail_fields(game)
     for word, raw in values.items():
         known = next((item for item in (*details, *game.sheet_fields) if item.key == word), None)
+        if known and known.kind == "choice" and _is_score(raw):  # A game may have an attribute called Body.
+            known = find_field(word, game.sheet_fields) or known
         detail = None if known or word in SKILLS else find_field(word, details)
         if detail and detail.kind == "choice" and (_is_score(raw) or (character and word in character.skills)):
             detail = None

@@ -11,7 +11,7 @@ from sequelae.campaign.chronicle.sources import Sources
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
-from sequelae.rules.vocabulary import WOUND_STATES, grade_label
+from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined
 from sequelae.store.journal import Recorded
 
@@ -106,7 +106,7 @@ def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Sp
         label, outcome, brief, look = sequelae[0].location_label, lasting or _("removed"), "", sequelae[0].description
     else:
         label, outcome = wound.location_label, lasting or _(WOUND_STATES[wound.state])
-        brief, look = f"{wound.type_label}, {grade_label(wound.worst_grade)}", wound.description or wound.look
+        brief, look = f"{wound.type_label}, {wound.worst_severity}", wound.description or wound.look
         if wound.healed_at is not None:
             brief = joined(brief, _("healed in {time}").format(time=prose.spell(wound.healed_at - wound.taken_at)))
     text = joined(brief, look)

@@ -81,7 +81,9 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         text = _("{name} comes back from a stopped heart").format(name=event.name)
     else:
         words = {"grade": sources.game.worst_severity(wound), "where": prose.place(sources.game, wound.location)}
-        text = _("{name} survives a {grade} wound {where}").format(name=event.name, **words)
+        named = _("{name} survives a wound {where} ({grade})")  # The GM's names need not be adjectives.
+        form = _("{name} survives a {grade} wound {where}") if sources.game.is_published else named
+        text = form.format(name=event.name, **words)
         if event.at - wound.taken_at >= MINUTE:
             text += _(", after {time} in danger").format(time=prose.spell(event.at - wound.taken_at))
     if by and by.id != event.character:

@@ -51,7 +51,7 @@ def hit(
 @topic.command(
     "wound",
     N_("Record a wound from a paper sheet. It takes no points and knocks nobody out."),
-    lambda game: game().wound_fields(),
+    lambda game: game.wound_options(),
 )
 def wound(
     call: Call,

@@ -10,7 +10,7 @@ from sequelae.rules.body import LIMBS
 from sequelae.rules.game import AnyGame
 from sequelae.rules.games.any_game import amounts
 from sequelae.rules.games.any_game.tables import NO_ARMOUR, Tables
-from sequelae.rules.tables import faulty, leaves, unknown
+from sequelae.rules.tables import Data, faulty, leaves, unknown
 from sequelae.rules.vocabulary import SKILLS
 
 Faults = Iterator[tuple[str, str]]
@@ -19,18 +19,18 @@ Faults = Iterator[tuple[str, str]]
 
 def check(game: AnyGame) -> None:
     tables: Tables = game.tables
-    for faults in (_fixed(game), _sheet(tables), _dice(tables), _ladder(tables), _effects(tables), _weapons(game)):
+    for faults in (_sheet(tables), _dice(tables), _ladder(tables), _effects(tables), _weapons(game)):
         for key, cause in faults:
             raise faulty(key, cause)
 
 
-def _fixed(game: AnyGame) -> Faults:
+def refuse_fixed(base: Data, overrides: Data) -> None:
     """Each piece of armour has a figure for each number, and our tables were sorted by the types' likeness."""
-    for key, _value in leaves(game.overrides):
+    for key, _value in leaves(overrides):
         path = key.split(".")
-        new_number = path[:2] == ["armour", "numbers"] and path[2] not in game.base["armour"]["numbers"]
+        new_number = path[:2] == ["armour", "numbers"] and not set(path[2:3]) <= set(base["armour"]["numbers"])
         if key == "title" or new_number or (path[0], path[-1]) == ("types", "like"):
-            yield key, _("sheets and wounds rest on it, so only the game file of a new campaign can set it")
+            raise faulty(key, _("sheets and wounds rest on it, so only the game file of a new campaign can set it"))
 
 
 def _sheet(tables: Tables) -> Faults:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 from sequelae.errors import Refused
@@ -24,6 +25,7 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.text import shortened
 
 _CORE_RULES = {
+    "recovery": "care",
     "rule.test": "tests",
     "rule.attack": "combat",
     "rule.dodge": "combat.dodge",
@@ -36,7 +38,6 @@ class FileGame(Game[FileWound, Tables]):
     """The class declares what any file may ask for, which the command line offers; an instance, what its own does."""
 
     id = "FILE"
-    title = "Game"
     address = ""
     is_published = False
     tables_type = Tables
@@ -55,6 +56,8 @@ class FileGame(Game[FileWound, Tables]):
     aid_fields = fields.AID
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
+        if base and overrides:
+            checks.refuse_fixed(base, overrides)
         super().__init__(base, overrides)
         tables = self.tables
         self.title, self.points_label = tables.title, tables.points.name.message
@@ -79,10 +82,6 @@ class FileGame(Game[FileWound, Tables]):
         """The game of a file that a GM has written. A faulty one is refused with the key and the cause."""
         return cls(reading.tables_of(file, origin="file"))
 
-    @classmethod
-    def shipped_tables(cls) -> Data:
-        return reading.tables_of({"title": cls.title}, origin="house")
-
     def _damage_type(self, row: TypeRow) -> DamageType:
         kind = common.DAMAGE_TYPES.get(row.like or "", DamageType(""))
         return replace(kind, label=row.name.message, lingers=kind.lingers if self.tables.exposure else None)
@@ -98,9 +97,13 @@ class FileGame(Game[FileWound, Tables]):
     def origin(self, key: str) -> str:
         """A rule is the file's if the file says anything of it."""
         key = _CORE_RULES.get(key, key)
-        found, origins = super().origin(key), self.tables.origins.items()
-        written = any(origin == "file" and leaf.startswith(f"{key}.") for leaf, origin in origins)
-        return "file" if written and found != "table" else found
+        found = super().origin(key)
+        return "file" if key in self._written and found != "table" else found
+
+    @cached_property
+    def _written(self) -> set[str]:
+        paths = (key.split(".") for key, origin in self.tables.origins.items() if origin == "file")
+        return {".".join(path[:end]) for path in paths for end in range(1, len(path))}
 
     def footing(self, character: Character) -> Iterator[tuple[str, object]]:
         tables = self.tables
@@ -137,6 +140,10 @@ class FileGame(Game[FileWound, Tables]):
 
     def wound_fields(self) -> tuple[Field, ...]:
         return fields.wound(self.tables)
+
+    @classmethod
+    def wound_options(cls) -> tuple[Field, ...]:
+        return (fields.GRADE, fields.INJURY, *fields.BY_HAND) if cls is FileGame else fields.BY_HAND
 
     def wound_values(self, wound: FileWound) -> Values:
         values = {"grade": wound.own_grade, "injury": wound.injury, "penalty": wound.penalty}

@@ -7,6 +7,7 @@ import re
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +39,13 @@ def tables_of(file: Data, *, origin: str) -> Data:
     _scale_penalties(ours, file)
     if file.get("sequelae") is False:
         del ours["grades"]["critical"]["leaves"]
-    data = _over(ours, file)
+    data = _over(ours, deepcopy(file))
     for write_out in (_sheet, _damage, _wounds, _bodies):
         write_out(data)
     _afflictions(data, file)
     _catalogue(data, file, origin)
-    data["origins"] = ours["origins"] | dict.fromkeys((key for key, _value in leaves(_dumped(file))), origin)
+    written = (re.sub(r"^(catalogue\.weapons\.[^.]+)\..*", r"\1", key) for key, _value in leaves(_dumped(file)))
+    data["origins"] = ours["origins"] | dict.fromkeys(written, origin)
     whole: Data = _dumped(validated(Tables, data, {}).model_dump(exclude_none=True))
     return {key: whole[key] for key in dict.fromkeys([*file, *whole]) if key in whole}
 

@@ -12,7 +12,7 @@ from sequelae.campaign import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
-from sequelae.rules.vocabulary import WOUND_STATES, grade_label
+from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.archive.cast import CastPicker
@@ -49,7 +49,7 @@ def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
         rows["sequela", sequela.number] = [marked, where, state, (day, "dim")]
     for wound in sorted(character.wounds, key=lambda wound: -wound.number):
         signs: dict[str, Part] = {"unstable": (f"{UNSTABLE} ", "grave"), "stable": (f"{STABLE} ", "bad")}
-        severity = grade_label(wound.worst_grade) if wound.state == "healed" else wound.severity
+        severity = wound.worst_severity if wound.state == "healed" else wound.severity
         name = _("#{number} {severity}").format(number=wound.number, severity=severity)
         rows["wound", wound.number] = [
             text(signs.get(wound.state, "  "), name, f", {wound.type_label}"),

@@ -1,0 +1,59 @@
+"""docs/your-game.md, and a game file through the command line."""
+
+import re
+import shutil
+from pathlib import Path
+
+from sequelae.campaign import summarise
+from sequelae.rules.clock import DAY
+from sequelae.rules.games.any_game import tables
+from tests.game_files.conftest import ROOT, SHIFT, game_in
+
+PAGE = (ROOT / "docs" / "your-game.md").read_text(encoding="utf-8")
+FILES, SCRIPTS = (re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL) for language in ("toml", "sh"))
+
+
+def test_the_commands_of_the_page_lead_to_a_scar(cli):
+    Path("thornwood.toml").write_text(FILES[0])
+    assert len(FILES[0].splitlines()) == 20
+    for line in "".join(SCRIPTS).splitlines():
+        result = cli(line.removeprefix("sequelae "))
+        assert (result.code, result.err) == (0, ""), line
+    (wren,), (ash, _briar) = (cli(f"show {name} --json").value["characters"] for name in ("barrow", "wood"))
+    assert (wren["points"], [wound["healed_at"] for wound in wren["wounds"]]) == (6, [21 * DAY, 10 * DAY])
+    assert (ash["status"], ash["wounds"][0]["own_grade"]) == ("conscious", "gaping")
+    assert [sequela["name"] for sequela in ash["sequelae"]] == ["scar"]
+
+
+def test_the_other_examples_of_the_page_are_games():
+    injuries, bodies = map(game_in, FILES[1:])
+    assert injuries.tables.injuries["spills"].row_at(6) == "ruined-hand"
+    assert (bodies.body().location_at(2), list(bodies.tables.catalogue.weapons)) == ("legs", ["sling", "maul"])
+    assert {"infection", "marsh-fever", "abscess"} - set(bodies.tables.complications) == {"infection"}
+
+
+def test_the_page_has_every_key():
+    shapes = [shape for shape in vars(tables).values() if getattr(shape, "__module__", "") == tables.__name__]
+    keys = {key for shape in shapes for key in getattr(shape, "model_fields", ())} - set(tables.CoreTables.model_fields)
+    assert [key for key in keys if not re.search(rf"`[^`]*\b{key}\b[^`]*`", PAGE)] == []
+
+
+def test_the_campaign_keeps_its_own_copy_through_an_export(cli):
+    shutil.copy(SHIFT, "mine.toml")
+    path = Path(cli("new shaft --rules mine.toml --json").value["path"])
+    Path("mine.toml").unlink()
+    script = """
+        add Ana
+        wound Ana --location left-arm --injury "snapped wrist" --heals-in 2d
+        rules set grades.break.penalty=-15
+        rules export house.toml
+        rules import house.toml
+    """
+    assert "changes nothing" in cli("run shaft -", script).err
+    assert summarise(path).game == "Last Shift"
+    assert cli("export shaft all.json").code == cli("restore again all.json").code == 0
+    table = cli("show again --json").value
+    (wound,) = table["characters"][0]["wounds"]
+    assert (table["rules"], wound["label"], wound["penalty"]) == ("file:Last Shift", "snapped wrist", -15)
+    cli("advance again 2d")
+    assert "snapped wrist" in cli("report again --character Ana").out

@@ -1,0 +1,188 @@
+"""Game files in play. Each figure is worked out from the file."""
+
+import pytest
+
+from sequelae.campaign import actions, danger_of, hit_odds, hit_text, prognosis, rule_book
+from sequelae.errors import Refused
+from sequelae.rules.clock import DAY, MINUTE, WEEK
+from tests.game_files.conftest import SALT, SHIFT, play
+
+
+def ana(campaign):
+    return campaign.views.character("Ana")
+
+
+def hit(campaign, damage, *rolls, location=None, **options):
+    return play(campaign, actions.Hit(["Ana"], {"damage": damage, **options}, "Bo", None, location), *rolls)
+
+
+def wait(campaign, duration, *rolls):
+    return play(campaign, actions.Advance(duration, risks=None), *rolls)
+
+
+def test_thresholds_count_the_armour_of_the_type_and_an_attribute(start):
+    salt = start(SALT, grit=3, brawn=5)
+    play(salt, actions.AddArmour("Ana", "Coat", "trunk", "4/2"))
+    # 11 + 2, less shot 2 of which 1 is ignored, less brawn 5 / 2: 10, which is grit + 7.
+    hit(salt, "2d6+2", "location=7", "damage=11", "healing=3", type="ball", pierce=1)
+    (wound,) = ana(salt).wounds
+    assert (ana(salt).points, ana(salt).max_points, ana(salt).penalty) == (10, 20, -2)
+    assert (wound.location, wound.severity, wound.state, wound.next_in) == ("trunk", "maiming", "unstable", MINUTE)
+    assert wound.facts["heals_in"] == 5 * WEEK
+
+    # The check is 2d6 + grit 3 + 4 - 2 to reach 9: it fails on 2 or 3.
+    assert prognosis(salt.views, "Ana").wounds[0].peril.next_check == pytest.approx(3 / 36)
+    wait(salt, "1min", "survival=4")
+    play(salt, actions.GiveAid("Ana", "Bo", wait=True), "aid=9", "complication=41")
+    play(salt, actions.SetCare("Ana", "ashore"))
+    assert ana(salt).wounds[0].next_in == 5 * WEEK // 2
+    wait(salt, "18d")
+    assert [(one.label, one.wound) for one in ana(salt).sequelae] == [("scar", 1)]
+    assert (ana(salt).wounds[0].worst_severity, ana(salt).points, salt.check()) == ("maiming", 20, [])
+
+
+def test_a_failed_check_kills(start):
+    salt = start(SALT)
+    hit(salt, 10, location="head")
+    wait(salt, "1min", "survival=4")  # 4 + grit 2 + 4 - 2 is short of 9.
+    assert ana(salt).status == "dead"
+
+
+def test_time_stops_before_a_deadline_and_aid_has_exact_odds(start):
+    salt = start(SALT)
+    hit(salt, 14, "deadline=5", location="trunk")
+    assert (ana(salt).status, ana(salt).wounds[0].next_in) == ("unconscious", 25)
+    # Two attempts of 10 s fit in 25 s. Each needs 11 on 2d6, with leechcraft 0 and the grade's -2.
+    danger = danger_of(salt.views, "Ana", wait=True)
+    assert (danger.untreated.death, danger.treated.death) == (1, pytest.approx((33 / 36) ** 2))
+    assert danger.treated.exact
+    assert play(salt, actions.Advance("1h")).clock == 24
+    wait(salt, "1s")
+    assert ana(salt).status == "dead"
+    play(salt, actions.CorrectCharacter("Ana", {"status": "conscious"}, "a miracle"), "deadline=7")
+    assert ana(salt).wounds[0].next_in == 35
+
+
+def test_the_odds_of_a_hit_are_exact(start):
+    salt = start(SALT)
+    play(salt, actions.AddArmour("Ana", "Helmet", "head", "8/0"))
+    (odds,) = hit_odds(salt.views, actions.Hit(["Ana"], {"damage": "d8+brawn"}, "Bo")).values()
+    # Off the head (11 in 12), 2 to 9 get through: a nick from 3, a gash from 6, a maiming from 9. On it, 1 on an 8.
+    expected = {"no wound": 12 / 96, "nick": 33 / 96, "gash": 33 / 96, "maiming": 11 / 96, "mortal wound": 0}
+    assert odds.grades == pytest.approx(expected)
+    assert odds.mean_loss == pytest.approx((11 * 44 + 1) / 96)
+    assert "maiming 11 %" in hit_text(odds)
+
+
+def test_a_d66_is_rolled_once_points_run_out(start):
+    shift = start(SHIFT)
+    hit(shift, 5)
+    assert (ana(shift).points, ana(shift).wounds) == (1, [])
+    (odds,) = hit_odds(shift.views, actions.Hit(["Ana"], {"damage": 1})).values()
+    assert odds.grades == pytest.approx({"no wound": 0, "knock": 15 / 36, "break": 13 / 36, "ruin": 8 / 36})
+    assert (odds.death, odds.knock_out) == pytest.approx((1 / 36, 4 / 36))
+
+    hit(shift, 1, "injury=4,5", "limb=2", "healing=10", "complication=99")
+    hit(shift, 1, "injury=1,2", "healing=6")
+    wrist, teeth = ana(shift).wounds
+    assert (wrist.severity, wrist.location, wrist.next_in) == ("snapped wrist", "left-arm", 10 * DAY)
+    assert (teeth.severity, teeth.location) == ("rattled teeth", "head")
+    assert {stat.key: stat.effective for stat in ana(shift).attributes}["hands"] == 40 - 20 - 10 - 5
+    wait(shift, "10d")
+    assert {stat.key: stat.effective for stat in ana(shift).attributes}["hands"] == 40
+
+
+def test_a_severed_arm_takes_a_prosthesis_which_an_injury_breaks(start):
+    shift = start(SHIFT)
+    hit(shift, 9, "injury=6,3", "limb=1")
+    (lost,) = ana(shift).sequelae
+    assert (lost.label, lost.location, lost.effects, lost.takes_limb) == (
+        "arm in the gears",
+        "right-arm",
+        {"hands": -25},
+        True,
+    )
+    with pytest.raises(Refused, match="lost that limb"):
+        hit(shift, 1, location="right-arm")
+    play(shift, actions.FitProsthesis("Ana", 1, {"label": "Artificial arm"}))
+    hit(shift, 1, "injury=4,4", location="right-arm")
+    assert (len(ana(shift).wounds), ana(shift).sequelae[0].prosthesis.broken) == (1, True)
+
+
+def test_fire_wounds_again_only_at_each_new_grade(start):
+    mine = start("", points=50)
+    play(mine, actions.Expose("Ana", "fire", 2, "trunk", fed=True))
+    wait(mine, "4r")
+    assert ([wound.severity for wound in ana(mine).wounds], ana(mine).points) == (["light", "serious"], 42)
+
+
+def test_an_attack_uses_the_tests_that_the_file_names(start):
+    salt = start(SALT, wits=4)
+    attack = actions.Attack(["Ana"], {}, "Bo", "Cutlass", defend="dodge")
+    assert [event.kind for event in play(salt, attack, "attack=7").events] == ["attack"]
+    assert [event.kind for event in play(salt, attack, "attack=8", "defence=5").events] == ["attack", "defence"]
+    play(salt, attack, "attack=8", "defence=4", "damage=1")
+    assert ana(salt).points == 18 - (1 + 2 - 1)
+
+
+def test_the_freeform_game_takes_the_gm_at_their_word(start):
+    free = start("any", points=12, endurance=3)
+    play(free, actions.AddArmour("Ana", "Mail", "all", "5"))
+    hit(free, 4)
+    play(free, actions.Hit(["Ana"], {"damage": 9, "penalty": 2, "heals_in": "1d12h"}, None, None, "head", "split lip"))
+    (wound,) = ana(free).wounds
+    assert (ana(free).points, ana(free).status, ana(free).penalty) == (0, "conscious", -2)
+    assert (wound.severity, wound.state, wound.next_in) == ("split lip", "stable", 3 * DAY // 2)
+    with pytest.raises(Refused, match="“10” is not a time"):
+        hit(free, 1, heals_in="10")
+
+
+def test_house_rules_work_on_top_and_origins_are_true(start):
+    salt = start(SALT)
+    hit(salt, 7, "complication=99", location="head")
+    play(salt, actions.ChangeRules({"grades.gash.penalty": -4}))
+    assert ana(salt).penalty == -4
+    origins = {rule.key: rule.origin for rule in rule_book(salt.views)}
+    keys = ("grades.gash.penalty", "grades.gash.risk", "grades.nick.penalty", "waking.dice")
+    assert [origins[key] for key in keys] == ["table", "file", "house", "house"]
+    assert (origins["catalogue.weapons.pin.options.damage"], origins["grades.gash.like"]) == ("file", "house")
+    assert set(origins.values()) == {"table", "file", "house"}
+
+
+def test_house_rules_leave_sheets_and_wounds_their_ground(start):
+    salt = start(SALT)
+    added = {
+        "grades.odd.name": "odd",
+        "grades.odd.deadline": "1h",
+        "care.spa.name": "spa",
+        "attributes.luck.name": "Luck",
+    }
+    play(salt, actions.ChangeRules(added))
+    play(salt, actions.EnterWound("Ana", "head", None, {"grade": "odd"}))
+    play(salt, actions.SetCare("Bo", "spa"))
+    play(salt, actions.EditCharacter("Bo", {"luck": 3}))
+    refused = {
+        "grades.odd: the sheet or a wound of Ana": {"grades.odd.deadline": None},
+        "grades.odd: the sheet or a wound": {"grades.odd.deadline": None, "grades.odd.name": None},
+        "care.spa: the sheet or a wound of Bo": {"care.spa.name": None},
+        "attributes.luck: the sheet or a wound of Bo": {"attributes.luck.name": None},
+        "armour.numbers.magic": {"armour.numbers.magic": "magic"},
+        "title: sheets and wounds rest on it": {"title": "Another"},
+    }
+    for cause, values in refused.items():
+        with pytest.raises(Refused, match=cause):
+            play(salt, actions.ChangeRules(values))
+
+
+def test_our_tables_can_be_switched_off(start):
+    mine = start("\n".join(f"{table} = false" for table in ("sequelae", "waking", "exposure", "combat", "catalogue")))
+    hit(mine, 10, "deadline=12")
+    play(mine, actions.GiveAid("Ana", None, {"skill": 20}, wait=True), "complication=1")
+    wait(mine, "1y")
+    assert (ana(mine).wounds[0].state, ana(mine).sequelae, ana(mine).status) == ("healed", [], "unconscious")
+    assert (mine.game.exposure_types, mine.game.combat, mine.views.catalogue().weapons) == ({}, None, [])
+
+
+def test_an_attribute_may_be_called_body(start):
+    mine = start('attributes.bod = { name = "Body" }', body=4)
+    assert (ana(mine).attributes[0].base, ana(mine).skills) == (4, [])
