@@ -31,6 +31,7 @@ BENCHMARKS = {
     "memory": screens.memory,
     "connect": shared_table.connect,
     "crowd": shared_table.crowd,
+    "requests": shared_table.requests,
     "downtime": downtime.downtime,
     "import": importing.growth,
     "healed": old_wounds.growth,

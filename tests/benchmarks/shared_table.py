@@ -1,4 +1,4 @@
-"""The demo served on the loopback address, to the real OpenSSH client. Every guest is a GM, who is shown the most."""
+"""The demo served on the loopback address, to the real OpenSSH client. Most guests are GMs, who are shown the most."""
 
 import random
 import select
@@ -15,11 +15,12 @@ from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.campaign import Campaign
 from tests.benchmarks.bench import DEMO_TABLE, Row, duration
 from tests.benchmarks.screens import memory_row
-from tests.benchmarks.stopwatch import DOWN, PATIENCE, UP, NotShown, Stopwatch
+from tests.benchmarks.stopwatch import DOWN, ENTER, PATIENCE, UP, NotShown, Stopwatch
 from tests.ssh.table import Server
 
 GUESTS = [f"guest{number}" for number in range(8)]
 KEYS_A_SECOND = 4
+HALF_A_SECOND = 0.5
 REST = 2
 """Seconds in which the server starts its next spare process, so that nothing is timed meanwhile."""
 NAMES = ("Éloïse", "Razor", "Chrome hound", "Marlowe", "Doc Okoro")
@@ -28,12 +29,13 @@ TOUR = [(DOWN, f"╭─ {name}") for name in NAMES[1:]] + [(UP, f"╭─ {name}"
 
 
 @contextmanager
-def served(bench):
+def served(bench, players=None):
     keys = Path(tempfile.mkdtemp(dir=bench.folder))
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", keys / "key"], check=True)
     with Campaign.open(bench.demo()) as campaign:
         for guest in GUESTS:
-            Invitations(campaign).invite(guest, (keys / "key.pub").read_text(), gm=True, characters=[])
+            own = [players[guest]] if guest in (players or ()) else []
+            Invitations(campaign).invite(guest, (keys / "key.pub").read_text(), gm=not own, characters=own)
     with Server(campaign, keys) as server:
         try:
             yield server
@@ -118,3 +120,31 @@ def crowd(bench):
     figure, ratio = f"{duration(together)} against {duration(alone)}", together / alone
     yield Row(measure, figure, f"{ratio:.2f}×", "at most 2×", ratio <= 2)
     yield heaviest
+
+
+def _relay(sender, keys, receiver, sign):
+    """From a key on one screen to the frame that shows its effect on another."""
+    _listen((sender, receiver), perf_counter() + 1)
+    receiver.listen(0)
+    if receiver.shows(sign):
+        raise NotShown(f"{sign!r} was there too soon\n{receiver.text()}")
+    sent = perf_counter()
+    sender.send(keys)
+    _listen((sender, receiver), sent + 1)  # A client whose output is not read sends nothing either.
+    return receiver.painted(sign, sent).seconds
+
+
+def requests(bench):
+    """A player proposes rest, and the GM accepts."""
+    asked, answered = [], []
+    with served(bench, players={GUESTS[1]: "Marlowe"}) as server:
+        gm, player = (server.enter_context(_connect(server, guest)) for guest in GUESTS[:2])
+        for client in (gm, player):
+            client.painted("Marlowe")
+        for _turn in bench.turns(9):
+            player.press("p", "Propose")
+            asked.append(_relay(player, ENTER, gm, "Waiting for you"))
+            answered.append(_relay(gm, "y", player, "· done"))
+    for measure, times in (("a request, to the GM's screen", asked), ("its answer, to the player's screen", answered)):
+        middle = statistics.median(times)
+        yield Row(f"SSH, {measure}", duration(middle), "", "at most 500 ms", middle <= HALF_A_SECOND)

@@ -44,9 +44,11 @@ def test_players_attack_defend_treat_and_roll_for_their_lives(fight, gm, keys):
         table.send("yWwr")
         roll(ben, "aid", 98)
         roll(ana, "worsening", 98)
+        see(ana, "worsening 98: it does not happen")
+        roll(ana, "unconsciousness", 98)
         roll(ana, "death", 98)
         see(table, "Time passes · done")
 
         assert [request.state for request in gm.all()] == ["done"] * 4
         typed = [roll.purpose for entry in fight.views.journal() for roll in entry.event.rolls if roll.value == 98]
-        assert typed == ["attack", "defence", "aid", "worsen", "death"]
+        assert typed == ["attack", "defence", "aid", "worsen", "unconscious", "death"]

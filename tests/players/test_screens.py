@@ -37,7 +37,7 @@ async def test_a_player_plays_a_turn_on_a_phone(fight, gm):
         assert "waiting for the GM" in await ana.text()
 
         gm.accept(last(gm).id)
-        for words, die in (("55 or less", "10"), ("location", "40"), ("Ganger: trunk", "1")):
+        for words, die in (("55 or less", "10"), ("attack 10", "40"), ("location 40: trunk", "1")):
             await notice(ana)
             await ana.assert_dialog_fits()
             assert words in await ana.text()

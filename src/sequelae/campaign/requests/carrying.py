@@ -116,6 +116,14 @@ def _still_apply(request: Request, context: CampaignContext) -> bool:
     return following[:1] == [(awaited["about"], awaited["purpose"], awaited["dice"])]
 
 
+def _previous(request: Request, context: CampaignContext, needed: PlayerRollNeeded) -> dict[str, Any] | None:
+    """The die that the same player has just given, which no event may tell of yet."""
+    if not (request.roll and request.roll["roller"] == needed.roller):
+        return None
+    _about, roll = context.rolled[len(_rolled(request))]
+    return {"purpose": roll.purpose, "value": roll.value, "happens": roll.passes if request.roll["risk"] else None}
+
+
 def _story(context: CampaignContext, needed: PlayerRollNeeded) -> list[dict[str, Any]]:
     """What led to a roll. As events, so that each reader gets their own language and no secret."""
     involved = {needed.about, needed.roller}
@@ -186,9 +194,10 @@ class Carrier:
         if not _still_apply(request, context):
             lapse(request, "rolls")
         elif isinstance(question, PlayerRollNeeded):
+            previous = _previous(request, context, question)
             self._keep(request, context, answers)
             request.state = "rolling"
-            request.roll = vars(question) | {"story": _story(context, question), "given": False}
+            request.roll = vars(question) | {"story": _story(context, question), "previous": previous, "given": False}
         elif question and self.given:
             raise question
         elif question or (context.danger and request.kind == "turn" and not self.given):

@@ -63,8 +63,8 @@ class AwaitedRoll:
     risk: bool
     """Making the target is the bad result, as in a check for worsening."""
     story: list[Entry]
-    place: str
-    """Where the blow has landed, if the last die has just said so."""
+    previous: str
+    """What their last die gave, such as `location 40: trunk`."""
     mine: bool
 
     @property
@@ -173,13 +173,16 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
     return _("{name} ends their turn").format(name=name), ""
 
 
-def _place(game: AnyGame, subject: Character | None, rolled: list[Any]) -> str:
-    for about, roll in rolled[-1:]:
-        if subject and (about, roll["purpose"]) == (subject.id, "location"):
-            body = game.body(subject)
-            where = body.landing(body.location_at(roll["value"]), game.missing_limbs(subject))
-            return _("{label}: {value}").format(label=subject.name, value=game.location_label(where))
-    return ""
+def _previous(game: AnyGame, subject: Character | None, roll: dict[str, Any] | None) -> str:
+    if roll is None:
+        return ""
+    die, result = f"{_(game.purpose_label(roll['purpose']))} {roll['value']}", ""
+    if roll["happens"] is not None:
+        result = _("it happens") if roll["happens"] else _("it does not happen")
+    elif subject and roll["purpose"] == "location":
+        body = game.body(subject)
+        result = game.location_label(body.landing(body.location_at(roll["value"]), game.missing_limbs(subject)))
+    return _("{label}: {value}").format(label=die, value=result) if result else die
 
 
 def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -> AwaitedRoll:
@@ -199,7 +202,7 @@ def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -
         over=roll["over"],
         risk=roll["risk"],
         story=list(filter(None, story)),
-        place=_place(game, subject, request.answers["rolled"]),
+        previous=_previous(game, subject, roll["previous"]) if gm or mine else "",
         mine=mine and not gm,
     )
 

@@ -33,11 +33,11 @@ class OwnRollPrompt(DiePrompt):
         roll, roller = self._roll, self._controller.table.character(self._roll.roller_id)
         grave = roll.risk and roller is not None and roller.tone == "grave"
         story: list[Part] = [(entry.text, entry.tone) for entry in roll.story]
-        story += [roll.place] if roll.place else []
+        previous: list[Part] = [(roll.previous, "dim")] if roll.previous else []
         purpose = _("Roll for: {purpose}").format(purpose=roll.label)
         stakes = lines((f" ▲ {purpose} ", "alarm") if grave else (purpose, "accent"), *filter(None, [roll.stakes]))
         state: list[Part] = [(f"{roller.name} · {roller.state}", "grave")] if grave and roller else []
-        yield Scroller(lines(*(story or [self._request.summary]), *state))
+        yield Scroller(lines(*(story or [self._request.summary]), *previous, *state))
         yield Words(stakes)
         if self._typing:
             yield from super().body()

@@ -68,7 +68,7 @@ class RulesPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.rows: Rows[str] = Rows(
-            Column(_("Rule"), least=30), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"))
+            Column(_("Rule"), least=18), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"))
         )
         self._where, self._name_line, self._explained = Heading(), Heading(), Words(id="explanation")
         self._rules: list[Rule] = []
