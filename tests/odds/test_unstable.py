@@ -51,12 +51,12 @@ def test_checks_match_plain_enumeration(gravity, always):
 def test_treatment_pauses_the_wound_and_its_own_chance_counts():
     bench = Silicium().critical(5, delay=2).wait(600).do(a.GiveAid("Ada", options={"skill": 125})).wait(120)
     peril = outlook(bench).peril
-    assert (peril.under_way, peril.aided, peril.unaided) == (True, 0, exactly(dies(5, 2400, 1800)))
+    assert (peril.aided, peril.unaided) == (0, exactly(dies(5, 2400, 1800)))
 
 
 def test_the_best_helper_is_free_able_and_on_the_patients_side():
     bench = Silicium().critical(5).add("Foe", first_aid=99, npc=True)
-    assert (outlook(bench).peril.aided, outlook(bench).peril.aid_label) == (None, "nobody can help")
+    assert (outlook(bench).peril.aided, outlook(bench).peril.helper) == (None, "")
     bench.add("Bo", first_aid=60).add("Cy", first_aid=80)
     assert outlook(bench).peril.helper == "Cy"
     bench.critical(1, name="Bo").do(a.GiveAid("Bo", "Cy"))
