@@ -56,7 +56,7 @@ async def test_triage_goes_by_the_odds_rather_than_by_gravity(street):
         assert gm.controller.table.character(gm.dialog["name"]).name == "Bastien"
         await gm.press("escape", "c", "home")
         assert gm.page.case.character.name == "Bastien"
-        assert re.search(r"46 % at the next check Within an hour: 46 % unaided · \d+ % aided by Noor", await words(gm))
+        assert "Dies if untreated, possibly in 1 h." in await words(gm)
 
 
 async def test_many_wounds_leave_the_card_its_room_and_dialogs_fit_in_french(street):
