@@ -55,7 +55,7 @@ def test_time_stops_before_a_deadline_and_aid_has_exact_odds(start):
     # Two attempts of 10 s fit in 25 s. Each needs 11 on 2d6, with leechcraft 0 and the grade's -2.
     danger = danger_of(salt.views, "Ana", wait=True)
     assert (danger.untreated.death, danger.treated.death) == (1, pytest.approx((33 / 36) ** 2))
-    assert danger.treated.exact
+    assert (danger.treated.exact, danger.untreated.on_time) == (True, True)
     assert play(salt, actions.Advance("1h")).clock == 24
     wait(salt, "1s")
     assert ana(salt).status == "dead"
@@ -146,6 +146,7 @@ def test_house_rules_work_on_top_and_origins_are_true(start):
     keys = ("grades.gash.penalty", "grades.gash.risk", "grades.nick.penalty", "waking.dice")
     assert [origins[key] for key in keys] == ["table", "file", "house", "house"]
     assert (origins["catalogue.weapons.pin.options.damage"], origins["grades.gash.like"]) == ("file", "house")
+    assert (origins["attributes.blades.default"], origins["attributes.blades.max"]) == ("file", "house")
     assert set(origins.values()) == {"table", "file", "house"}
 
 

@@ -199,7 +199,7 @@ def _known(start: _Start) -> tuple[Mortality, bool]:
     besides = patient.exposures or patient.heart_fails_at is not None or _wasting(game, patient)
     changing = medic and medic.helper == patient.id and any(one.ends_at or one.resist for one in patient.conditions)
     if len(each) == 1 and each[0] and not besides and not changing:
-        return Mortality(death=each[0].chance, soonest=times[0], within_hour=within_hour), True
+        return Mortality(death=each[0].chance, soonest=times[0], on_time=each[0].on_time, within_hour=within_hour), True
     if medic:
         return Mortality(death=None), False
     if patient.heart_fails_at is not None:

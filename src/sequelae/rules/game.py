@@ -296,6 +296,10 @@ class Game(ABC, Generic[W, T]):
         """What a wound is called in the past."""
         return grade_label(wound.worst_grade)
 
+    def own_look(self, wound: W) -> str:
+        """In place of the phrases of `looks`, for a wound that has a name of its own."""
+        return ""
+
     def footing(self, character: Character) -> Iterable[tuple[str, object]]:
         """The facts about its tables that a sheet rests on, each after its rule key. No house rule may change them."""
         return ()

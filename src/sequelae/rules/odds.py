@@ -63,6 +63,8 @@ class Death(NamedTuple):
     chance: float
     soonest: int | None
     """Seconds to the first moment at which it can kill, if it is not treated."""
+    on_time: bool = False
+    """It kills at that moment and no other."""
 
 
 class Odds(ABC):

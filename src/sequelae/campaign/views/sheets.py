@@ -327,7 +327,7 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
         worst_severity=game.worst_severity(wound),
         urgency=game.urgency(wound),
         penalty=0 if wound.state == "healed" else game.wound_penalty(wound),
-        look=one_look(looks, character.id, wound.number),
+        look=game.own_look(wound) or one_look(looks, character.id, wound.number),
         description=wound.description,
         source=wound.source,
         values=game.wound_values(wound),

@@ -164,6 +164,9 @@ class FileGame(Game[FileWound, Tables]):
         own_words = shortened(wound.description, 30) if self.gm_resolves_hits else ""
         return own_words or wording.harm_name(self, wound.own_grade, wound.injury)
 
+    def own_look(self, wound: FileWound) -> str:
+        return "" if self.looks or self.gm_resolves_hits else wording.harm_name(self, wound.own_grade, wound.injury)
+
     def outlook(self, character: Character, wound: FileWound) -> Outlook:
         danger = _("check") if course.harm_of(self, wound).check else _("death")
         return Outlook(self.worst_severity(wound), {"unstable": danger, "stable": _("heals")}.get(wound.state, ""))

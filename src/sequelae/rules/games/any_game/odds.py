@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import count, islice
 
 from sequelae.i18n import N_
+from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame, Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
@@ -100,6 +101,13 @@ class FileOdds(Odds):
     def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
         return threat_odds(Threat.of_blow(game, target, blow))
 
+    def aid_seconds(self, game: AnyGame, wound: FileWound) -> int:
+        return int(game.tables.seconds(game.tables.aid.takes))
+
+    def explain_period(self, context: RulesContext, patient: Character, wound: FileWound) -> str:
+        speed = context.game.tables.care[patient.care.level].speed
+        return format_duration(wound.heals_in) + (f" ÷ {speed} %" if speed != 100 else "")
+
     def death_next_check(self, context: RulesContext, patient: Character, wound: FileWound) -> float:
         return failing(context.game, patient, wound)
 
@@ -117,7 +125,7 @@ class FileOdds(Odds):
             return Death(0.0, None)
         death, soonest = 0.0, (wound.due_at or context.now) - context.now
         if medic is None:
-            return Death(fatal if check and check.stabilises else 1.0, soonest)
+            return Death(fatal if check and check.stabilises else 1.0, soonest, on_time=not check)
         for _seconds, dies, left in islice(_deaths(context, patient, wound, medic, retries=True), _MOST_CHECKS):
             death += dies
             if left < _NEXT_TO_NOTHING:

@@ -24,6 +24,12 @@ from sequelae.text import is_plain
 _REPLACED = re.compile(r"types|grades|care|armour\.numbers|catalogue\.\w+|(bodies\.[^.]+\.)?locations")
 """A file's own list of these takes the place of ours. Any other table adds to ours."""
 _OPTIONAL = ("combat", "waking", "exposure")
+_SHORT: dict[str, dict[type, str]] = {
+    "attributes": {int: "default", str: "name"},
+    "types": {str: "armour"},
+    "anatomy": {str: "part"},
+}
+"""What a row that is one bare value stands for."""
 _PLAIN_TYPES = ("slashing", "piercing", "blunt")
 _LADDER = ("light", "serious", "severe", "critical")
 
@@ -44,10 +50,18 @@ def tables_of(file: Data, *, origin: str) -> Data:
         write_out(data)
     _afflictions(data, file)
     _catalogue(data, file, origin)
-    written = (re.sub(r"^(catalogue\.weapons\.[^.]+)\..*", r"\1", key) for key, _value in leaves(_dumped(file)))
+    written = (_written_out(key, value) for key, value in leaves(_dumped(file)))
     data["origins"] = ours["origins"] | dict.fromkeys(written, origin)
     whole: Data = _dumped(validated(Tables, data, {}).model_dump(exclude_none=True))
     return {key: whole[key] for key in dict.fromkeys([*file, *whole]) if key in whole}
+
+
+def _written_out(key: str, value: Any) -> str:
+    """Where a value of the file ends up. The others of its row are our defaults."""
+    path = key.split(".")
+    if len(path) == 2 and (short := _SHORT.get(path[0], {}).get(type(value))):
+        return f"{key}.{short}"
+    return ".".join(path[:3]) if key.startswith("catalogue.weapons.") else key
 
 
 def _dumped(value: Any) -> Any:
@@ -116,7 +130,7 @@ def _name(key: str, ours: dict[str, str] | None = None) -> Any:
 
 
 def _rows(table: Data, short: dict[type, str], name: Callable[[str], Any] = _name) -> dict[str, Data]:
-    """The rows that are tables, each with a name. `short` says what a row that is one bare value stands for."""
+    """The rows that are tables, each with a name."""
     for key, row in table.items():
         row = {short[type(row)]: row} if type(row) in short else row
         table[key] = {"name": name(key)} | row if isinstance(row, dict) else row
@@ -128,7 +142,7 @@ def _range(value: Any) -> Any:
 
 
 def _sheet(data: Data) -> None:
-    _rows(_table(data, "attributes"), {int: "default", str: "name"}, lambda key: _name(key[:1].upper() + key[1:]))
+    _rows(_table(data, "attributes"), _SHORT["attributes"], lambda key: _name(key[:1].upper() + key[1:]))
     _rows(_table(data, "care"), {})
     _rows(_table(data, "condition_presets"), {})
 
@@ -139,7 +153,7 @@ def _damage(data: Data) -> None:
         armour["numbers"] = {name: _name(name) for name in names}
     numbers, kinds = list(_table(armour, "numbers")), {key: kind.label for key, kind in DAMAGE_TYPES.items()}
     usual = numbers[0] if numbers and _table(data, "wounds").get("when") != "gm" else NO_ARMOUR
-    for key, row in _rows(_table(data, "types"), {str: "armour"}, lambda key: _name(key, kinds)).items():
+    for key, row in _rows(_table(data, "types"), _SHORT["types"], lambda key: _name(key, kinds)).items():
         row.setdefault("armour", key if key in numbers else usual)
         if key in DAMAGE_TYPES:
             row.setdefault("like", key)
@@ -157,7 +171,7 @@ def _wounds(data: Data) -> None:
 
 
 def _bodies(data: Data) -> None:
-    _rows(_table(data, "anatomy"), {str: "part"})
+    _rows(_table(data, "anatomy"), _SHORT["anatomy"])
     for holder in (data, *_rows(_table(data, "bodies"), {}).values()):
         places = _table(holder, "locations")
         places.update({key: _range(rolls) for key, rolls in places.items()})
@@ -167,7 +181,7 @@ def _afflictions(data: Data, file: Data) -> None:
     """Each of ours goes to the types that are like its own, and is dropped if there is none."""
     likes = {key: _table(row).get("like") for key, row in _table(data, "types").items()}
     for name in ("complications", "sequelae"):
-        for key, row in _rows(table := _table(data, name), {str: "description"}).items():
+        for key, row in _rows(table := _table(data, name), {}).items():
             row.setdefault("description", row["name"])
             if "types" not in row:
                 row["types"] = list(likes)
