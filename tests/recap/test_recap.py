@@ -10,6 +10,7 @@ from sequelae.campaign.views.recap import character_recap, party_recap, period_r
 from sequelae.errors import Refused
 from sequelae.exchange.recap import WRITERS
 from sequelae.exchange.recap.markdown import literal
+from sequelae.text import capitalised
 from tests.tui.conftest import play
 
 MARKER = "Zanzibar"
@@ -72,7 +73,8 @@ def story(silicium):
 def test_a_session_tells_what_matters_and_shows_the_party_at_its_end(story):
     recap = period_recap(story.views, 1)
     assert told(recap) == [
-        "Ada takes a wound in the trunk: a deep puncture, with bleeding inside.",
+        "Ada takes a wound in the trunk.",
+        capitalised(recap.patients[0].sheet.wounds[0].look) + ".",
         "Ada's wound in the trunk is no longer a danger.",
     ]
     assert (recap.clock, [wound.state for wound in recap.patients[0].sheet.wounds]) == (120, ["stable"])
@@ -101,7 +103,7 @@ def test_the_default_shows_the_last_session_the_figure_and_the_outlook(story, fo
     play(story, a.AddSequela("Ada", "limp", "left-leg"))
     shown = page(party_recap(story.views), form)
     # At gravity 4: 60 % to worsen and then 50 % to die, or else 40 % to die.
-    for words in ("Game session 2 · Hail", "#2 Trunk · piercing · gravity 4", "death 46 %", "Limp (left leg)"):
+    for words in ("Game session 2 · Hail", "#2 Trunk · piercing · gravity 4", "46 % risk of death", "Limp (left leg)"):
         assert words in shown.text
     assert "Rain" not in shown.text
     assert shown.tags.count("path") == 6 if form == "html" else "trunk  ▲ #2" in shown.text

@@ -11,10 +11,10 @@ from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.journal import search
 from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
 from sequelae.campaign.journal.sightings import Sightings, in_order
-from sequelae.campaign.journal.wording import Entry, entry_of, event_kinds
+from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.sheets import PieceView, piece_view
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules.state import GameSession
 from sequelae.store import journal, loading, mapping, past
 from sequelae.store.journal import Recorded, Selection
@@ -23,6 +23,7 @@ from sequelae.store.search import terms_of
 from sequelae.text import clean
 
 _PAGE = 200
+_UNREADABLE = N_("This entry cannot be read. “check” says why.")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class ArchiveViews:
                 entry = entry_of(recorded, game)
                 return entry if seen is recorded else replace(entry, event=seen.event)
             except search.UNWORDABLE:
-                text = _("This entry cannot be read. “check” says why.")
+                text = _(_UNREADABLE)
                 return Entry(**vars(recorded), text=text, detail="", tone="grave") if self.viewer.gm else None
 
         return read
@@ -150,8 +151,7 @@ class ArchiveViews:
             standing = replace(selection, standing=True, gm=self.viewer.gm)
             found = sorted(journal.read(connection, standing, newest=True, limit=last), key=in_order)
             entries = filter(None, map(self._reader(connection), map(_without_location_die, found)))
-            known = event_kinds(self._storage.game)
-            return [entry for entry in entries if entry.event.kind in known]
+            return [entry for entry in entries if entry.text != _(_UNREADABLE)]
 
     def turning_points(self, character: int) -> list[Recorded]:
         """Unworded, for a lifeline."""
