@@ -103,6 +103,7 @@ SILICIUM = [
     ("odds anna --damage 9 --with beam", {}),
     ("prognosis anna", {}),
     ("report --players", {}),
+    ("site chronicle --players --force", {}),
     ("export roster.csv --force", {}),
     ("import roster.csv --dry-run", {}),
     ("downtime --for 1h", {}),

@@ -57,6 +57,7 @@ from sequelae.campaign.views.recap import (
     Recap,
     character_recap,
     left_out,
+    left_out_of,
     party_recap,
     period_recap,
 )

@@ -1,1 +1,1 @@
-"""Data in and out: spreadsheets, the JSON export, house rules and recaps."""
+"""Data in and out: spreadsheets, the JSON export, house rules, recaps and the site."""

@@ -32,7 +32,7 @@ def typed_path(name: str) -> Path:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, RuntimeError) as error:
@@ -50,7 +50,7 @@ def _refuse_campaign(path: Path, campaign: Path | None) -> None:
 
 
 def read(path: Path, megabytes: int, campaign: Path | None = None) -> bytes:
-    with _explained(path):
+    with explained(path):
         _refuse_campaign(path, campaign)
         if not path.is_file():
             raise Refused(_("There is no file at {path}.").format(path=shown(path)), field="file")
@@ -63,7 +63,7 @@ def read(path: Path, megabytes: int, campaign: Path | None = None) -> bytes:
 def write(path: Path, content: bytes, campaign: Path, *, force: bool) -> None:
     """With `force` it replaces a file, but never a campaign."""
     exists = Exists(_("{path} already exists. Add --force to replace it.").format(path=shown(path)), field="file")
-    with _explained(path):
+    with explained(path):
         _refuse_campaign(path, campaign)
         target = path.resolve()
         if target.exists():

@@ -1,6 +1,6 @@
 """A recap: what happened in a stretch of the campaign, and the state in which it leaves the characters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sequelae.campaign.chronicle import prose
@@ -25,8 +25,6 @@ class Patient:
     sheet: CharacterView
     outlook: dict[int, str]
     """The odds of each wound that has any, by number."""
-    severed: frozenset[int]
-    """The numbers of the sequelae that are lost limbs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,11 +45,10 @@ class Recap:
 
 
 def _patient(context: CampaignContext, then: RulesContext, character: Character) -> Patient:
-    sheet, table = sheet_for(context.viewer, then.game, then.world, character), then.game.tables.sequelae
+    sheet = sheet_for(context.viewer, then.game, then.world, character)
     known = character.active and context.viewer.owns(character)
     wounds = odds.prognosis_in(then, character, context.viewer).wounds if known else []
-    lost = (item.number for item in sheet.sequelae if item.key in table and table[item.key].role == "severed")
-    return Patient(sheet, {wound.number: wound.summary for wound in wounds if wound.summary}, frozenset(lost))
+    return Patient(sheet, {wound.number: wound.summary for wound in wounds if wound.summary})
 
 
 def _recap(
@@ -110,24 +107,36 @@ def character_recap(views: Views, ref: Ref) -> Recap:
         return _recap(context, life.actor.name, context, life.chapters, context.character(life.actor.id))
 
 
-def _secrets(recap: Recap) -> Iterator[str]:
-    passages = [passage for chapter in recap.chapters for passage in chapter.passages]
-    sheets = [*(patient.sheet for patient in recap.patients), *recap.others]
-    hidden: dict[int | None, str] = {sheet.id: sheet.name for sheet in sheets if sheet.hidden}
-    for event in (entry.event for passage in passages for entry in passage.entries):
-        hidden |= {event.character: event.name} if event.audience == "gm" and event.character else {}
-        hidden |= {event["by_id"]: event["by"]} if event.data.get("by_hidden") else {}
+def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> Iterator[str]:
+    hidden: dict[int | None, str] = {}
+    notes = sessions = 0
+    names = []
+    for sheet in sheets:
+        hidden |= {sheet.id: sheet.name} if sheet.hidden else {}
+        names += [sheet.name] if sheet.secret else []
+    for chapter in chapters:
+        sessions += bool(chapter.notes)
+        notes += sum(passage.kind == "narration" and passage.secret for passage in chapter.passages)
+        for event in (entry.event for passage in chapter.passages for entry in passage.entries):
+            hidden |= {event.character: event.name} if event.audience == "gm" and event.character else {}
+            hidden |= {event["by_id"]: event["by"]} if event.data.get("by_hidden") else {}
     if hidden:
         yield _("what concerns {names} while hidden").format(names=prose.listed(hidden.values()))
-    if count := sum(passage.kind == "narration" and passage.secret for passage in passages):
-        yield ngettext("{count} GM-only note", "{count} GM-only notes", count).format(count=count)
-    if any(chapter.notes for chapter in recap.chapters):
+    if notes:
+        yield ngettext("{count} GM-only note", "{count} GM-only notes", notes).format(count=notes)
+    if sessions == 1:
         yield _("your notes on the game session")
-    if names := [sheet.name for sheet in sheets if sheet.secret]:
+    elif sessions:
+        yield _("your notes on {count} game sessions").format(count=sessions)
+    if names:
         yield _("the secrets on these sheets: {names}").format(names=prose.listed(names))
 
 
-def left_out(recap: Recap) -> str:
+def left_out_of(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> str:
     """Given the GM's copy, a warning of what the players' copy lacks; empty if that is only NPCs' numbers."""
-    secrets = " · ".join(_secrets(recap))
+    secrets = " · ".join(_secrets(chapters, sheets))
     return _("The players' copy leaves out: {secrets}.").format(secrets=secrets) if secrets else ""
+
+
+def left_out(recap: Recap) -> str:
+    return left_out_of(recap.chapters, [*(patient.sheet for patient in recap.patients), *recap.others])

@@ -16,6 +16,7 @@ from sequelae.cli.commands import (
     report,
     requests,
     sharing,
+    site,
     time,
 )
 
@@ -32,6 +33,7 @@ TOPICS = (
     odds.topic,
     record.topic,
     report.topic,
+    site.topic,
     archive.topic,
     exchange.topic,
     sharing.topic,

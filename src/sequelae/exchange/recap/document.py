@@ -11,8 +11,8 @@ from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 
-Kind = Literal["unstable", "stable", "healed", "scar", "severed"]
-SIGNS: dict[Kind, str] = {"unstable": "▲", "stable": "●", "healed": "✓", "scar": "‡", "severed": "╳"}
+Kind = Literal["unstable", "stable", "healed", "scar", "severed", "prosthesis"]
+SIGNS: dict[Kind, str] = {"unstable": "▲", "stable": "●", "healed": "✓", "scar": "‡", "severed": "╳", "prosthesis": "■"}
 
 
 @dataclass(frozen=True)
@@ -99,14 +99,14 @@ def _wound(wound: WoundView, outlook: str, calendar: Calendar) -> Mark:
     return Mark(wound.state, wound.location, title, list(filter(None, details)), prospects, wound.number)
 
 
-def _sequela(sequela: SequelaView, patient: Patient) -> Mark:
+def sequela_mark(sequela: SequelaView) -> Mark:
     if fitted := sequela.sound_prosthesis:
         title = joined(f"{capitalised(fitted.label)} ({sequela.location_label})", fitted.summary)
         place = _("in place of: {sequela}").format(sequela=sequela.label)
-        return Mark("scar", sequela.location, title, [capitalised(place)])
+        return Mark("prosthesis", sequela.location, title, [capitalised(place)])
     broken = _("broken prosthesis: {name}").format(name=sequela.prosthesis.label) if sequela.prosthesis else ""
     title = joined(f"{capitalised(sequela.label)} ({sequela.location_label})", sequela.effects_text, broken)
-    kind: Kind = "severed" if sequela.number in patient.severed else "scar"
+    kind: Kind = "severed" if sequela.takes_limb else "scar"
     return Mark(kind, sequela.location, title, list(filter(None, [sequela.description])))
 
 
@@ -114,16 +114,16 @@ def _state(sheet: CharacterView) -> str:
     return joined(sheet.state, _("hidden") if sheet.hidden else "")
 
 
-def _card(recap: Recap, patient: Patient) -> Card:
+def card_of(patient: Patient, points_label: str, calendar: Calendar) -> Card:
     sheet = patient.sheet
-    wounds = [_wound(wound, patient.outlook.get(wound.number, ""), recap.calendar) for wound in sheet.wounds]
+    wounds = [_wound(wound, patient.outlook.get(wound.number, ""), calendar) for wound in sheet.wounds]
     groups = {
         _("Wounds"): [mark for mark in wounds if mark.kind != "healed"],
-        _("Sequelae"): [_sequela(sequela, patient) for sequela in sheet.sequelae],
+        _("Sequelae"): [sequela_mark(sequela) for sequela in sheet.sequelae],
         _("Healed wounds"): [mark for mark in wounds if mark.kind == "healed"],
     }
     facts = [
-        labelled(recap.points_label, f"{sheet.points}/{sheet.max_points}" if sheet.max_points else ""),
+        labelled(points_label, f"{sheet.points}/{sheet.max_points}" if sheet.max_points else ""),
         labelled(_("Penalty"), str(sheet.penalty) if sheet.penalty and sheet.active else ""),
         capitalised(sheet.care_text) if groups[_("Wounds")] and sheet.active else "",
         *(capitalised(harm.text) for harm in sheet.ongoing if harm.kind != "loss"),
@@ -144,6 +144,17 @@ def story_of(chapter: Chapter) -> Story:
     )
 
 
+def fixed_words() -> dict[str, str]:
+    return {
+        "quiet": _("Nothing of note happened."),
+        "nobody": _("There is no player character."),
+        "unmarked": _("No wound and no sequela."),
+        "others": _("Others on the scene"),
+        "blows": _("Blow by blow"),
+        "secret": _("secret"),
+    }
+
+
 def document_of(recap: Recap) -> Document:
     # A recap of one period already bears its name.
     stories = [story_of(chapter) for chapter in recap.chapters]
@@ -157,15 +168,8 @@ def document_of(recap: Recap) -> Document:
         warning=_("The GM's copy: it holds secrets.") if recap.with_secrets else "",
         stories=stories,
         state_title=_("As things stand: {time}").format(time=format_clock(recap.clock, recap.calendar)),
-        cards=[_card(recap, patient) for patient in recap.patients],
+        cards=[card_of(patient, recap.points_label, recap.calendar) for patient in recap.patients],
         others=[(other.name, _state(other)) for other in recap.others],
         footnote=odds_note if has_odds else "",
-        words={
-            "quiet": _("Nothing of note happened."),
-            "nobody": _("There is no player character."),
-            "unmarked": _("No wound and no sequela."),
-            "others": _("Others on the scene"),
-            "blows": _("Blow by blow"),
-            "secret": _("secret"),
-        },
+        words=fixed_words(),
     )

@@ -59,15 +59,20 @@ def sides() -> tuple[str, str]:
 
 
 def shapes(card: Card) -> list[Shape]:
-    """No shape for a body that has no drawing: its card lists the marks."""
+    """No shape for a body that has no drawing: it is shown as its `places`."""
     found = []
     for location, place in card.sheet.body.locations.items() if _has_drawing(card) else ():
         marks, part, mirrored = _marks_at(card, location), place.part, location.startswith("left")
-        kinds = [mark.kind for mark in marks]
         pins = [(WIDTH - x if mirrored else x, y, mark) for (x, y), mark in zip(_SPOTS[part], marks, strict=False)]
-        kind = "severed" if "severed" in kinds else next(iter(kinds), "")
+        kind = marks[0].kind if marks else ""
+        for lost in (one for one in card.sheet.sequelae if one.takes_limb and one.location == location):
+            kind = "prosthesis" if lost.sound_prosthesis else "severed"
         found.append(Shape(_(place.label), _OUTLINES[part], mirrored, kind, pins))
     return found
+
+
+def places(card: Card) -> list[tuple[str, list[Mark]]]:
+    return [(_(place.label), _marks_at(card, location)) for location, place in card.sheet.body.locations.items()]
 
 
 def text_figure(card: Card) -> list[str]:

@@ -1,22 +1,34 @@
 """A recap as one page of HTML, with no script and nothing to fetch."""
 
+from typing import TYPE_CHECKING
+
 from sequelae.campaign import Recap
 from sequelae.exchange.recap import figure
-from sequelae.exchange.recap.document import document_of
+from sequelae.exchange.recap.document import document_of, fixed_words
 from sequelae.i18n import language
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
-def to_html(recap: Recap) -> str:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+def templates(*packages: str) -> "Environment":
+    """The recap's templates and those of these packages, in the reader's language."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
-        loader=PackageLoader("sequelae.exchange.recap"),
+        loader=ChoiceLoader([PackageLoader(name) for name in (*packages, "sequelae.exchange.recap")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        auto_reload=False,
     )
-    page = environment.get_template("recap.html").render(document=document_of(recap), figure=figure, lang=language())
+    environment.globals.update(figure=figure, lang=language(), words=fixed_words())
+    return environment
+
+
+def to_html(recap: Recap) -> str:
+    page = templates().get_template("recap.html").render(document=document_of(recap))
     # Plain ASCII survives any console and any redirection.
     return page.encode("ascii", "xmlcharrefreplace").decode()

@@ -23,6 +23,7 @@ from sequelae.tui.flows import (
     roster,
     sending,
     sessions,
+    site,
     striking,
     talk,
     turns,
@@ -169,6 +170,14 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         N_("Export the campaign or its roster"),
         N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
         exchange.export_campaign,
+        who="owner",
+    ),
+    Command(
+        "site",
+        "",
+        N_("The chronicle as a site"),
+        N_("Write the chronicle as a site to keep or to publish."),
+        site.save_site,
         who="owner",
     ),
     Command(

@@ -1,0 +1,44 @@
+"""The chronicle as a static site."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from sequelae.campaign import Chronicle, Views, left_out_of
+from sequelae.exchange.site.folder import replacing
+from sequelae.exchange.site.pages import FRONT, Book
+from sequelae.i18n import _
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Site:
+    front_page: Path
+    pages: int
+    warning: str
+    """What the players' copy leaves out, or that the GM's holds secrets."""
+
+
+def write_site(
+    views: Views, folder: Path, *, players: bool, force: bool, progress: Callable[[str], None] = lambda words: None
+) -> Site:
+    with replacing(folder, force=force) as draft:
+        pages, whole = Book(views.for_players() if players else views).pages(), Chronicle(views)
+        headings, actors = (whole.contents(), whole.characters()) if players else ([], [])
+        done, total = count(1), len(pages) + len(headings) + len(actors)
+
+        def counted(steps: Iterable[T]) -> Iterator[T]:
+            for step in steps:
+                yield step
+                progress(_("Writing the site: {percent} %").format(percent=100 * next(done) // total))
+
+        for name, render in counted(pages.items()):
+            (draft / name).write_bytes(render().encode())
+        warning = left_out_of(
+            (chapter for heading in counted(headings) for chapter in whole.with_downtime(heading.number)),
+            filter(None, (whole.sheet(actor.id) for actor in counted(actors))),
+        )
+    return Site(folder / FRONT, len(pages), warning if players else _("The GM's copy: it holds secrets."))

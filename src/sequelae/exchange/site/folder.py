@@ -1,0 +1,75 @@
+"""A site's folder: its pages are replaced all together or not at all, and no other file is touched."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from sequelae.errors import Refused
+from sequelae.exchange.files import Exists, explained, shown
+from sequelae.i18n import _
+
+MANIFEST = ".sequelae-site"
+"""It marks the folder as ours, and lists the pages."""
+_SIGNATURE = "Sequelae wrote these pages, and replaces them when it writes this site again."
+_DRAFT = ".sequelae-draft-"
+_PAGE = re.compile(r"[a-z0-9-]+\.html")
+
+
+def _own_pages(folder: Path, *, force: bool) -> set[str]:
+    if not folder.exists() or (folder.is_dir() and all(one.name.startswith(_DRAFT) for one in folder.iterdir())):
+        return set()
+    manifest = folder / MANIFEST
+    lines = manifest.read_text(encoding="utf-8", errors="replace").splitlines() if manifest.is_file() else []
+    if lines[:1] != [_SIGNATURE]:
+        message = _("{path} is not a site that Sequelae wrote, so it is never replaced. Name a new or empty folder.")
+        raise Refused(message.format(path=shown(folder)), field="file")
+    if not force:
+        raise Exists(_("{path} already exists. Add --force to replace it.").format(path=shown(folder)), field="file")
+    return {name for name in lines if _PAGE.fullmatch(name) and not (folder / name).is_dir()}
+
+
+def _list(folder: Path, pages: Iterable[str], aside: Path) -> None:
+    (aside / MANIFEST).write_text("\n".join([_SIGNATURE, *sorted(pages), ""]), encoding="utf-8")
+    (aside / MANIFEST).replace(folder / MANIFEST)
+
+
+def _swap(folder: Path, old: set[str], draft: Path, aside: Path) -> None:
+    new = {page.name for page in draft.iterdir()}
+    for taken in (folder / name for name in sorted(new - old) if (folder / name).exists()):
+        message = _("The site needs the name of {path}, which Sequelae did not write. Move it or rename it.")
+        raise Refused(message.format(path=shown(taken)), field="file")
+    with ExitStack() as undo:
+        if (folder / MANIFEST).exists():
+            undo.callback(_list, folder, old, aside)
+        else:
+            undo.callback((folder / MANIFEST).unlink, missing_ok=True)
+        _list(folder, old | new, aside)  # If the process is killed from here on, the next one knows every page.
+        moves = [(folder / name, aside / name) for name in sorted(old) if (folder / name).exists()]
+        for source, target in moves + [(draft / name, folder / name) for name in sorted(new)]:
+            source.replace(target)
+            undo.callback(target.replace, source)
+        _list(folder, new, aside)
+        undo.pop_all()
+
+
+@contextmanager
+def replacing(folder: Path, *, force: bool) -> Iterator[Path]:
+    """An empty folder to write pages in. They become the site once the block has ended well."""
+    with explained(folder):
+        old, made = _own_pages(folder, force=force), not folder.exists()
+        folder.mkdir(parents=True, exist_ok=True)
+        for abandoned in folder.glob(f"{_DRAFT}*"):  # It may hold secret pages.
+            shutil.rmtree(abandoned)
+        try:
+            with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=folder) as aside:
+                (draft := Path(aside, "new")).mkdir()
+                yield draft
+                _swap(folder, old, draft, Path(aside))
+        except BaseException:
+            if made:
+                with suppress(OSError):
+                    folder.rmdir()
+            raise

@@ -1,0 +1,86 @@
+"""What a character's page says of each wound, and where its lifeline draws it."""
+
+from dataclasses import dataclass
+
+from sequelae.campaign import Chronicle, Entry, Lifeline, Thread, Views
+from sequelae.exchange.recap.document import Mark, labelled, sequela_mark
+from sequelae.i18n import _
+from sequelae.rules.clock import format_day
+from sequelae.rules.vocabulary import wound_number
+from sequelae.rules.wording.phrases import joined
+from sequelae.text import capitalised, shortened
+
+_MOST_TICKS = 12
+_LONGEST_CAPTION = 48
+"""What a phone has room for: text in SVG does not wrap."""
+
+
+@dataclass(frozen=True)
+class Bar:
+    """Its place is in percent of the lifeline, so that it stretches to any page while its words keep their size."""
+
+    left: float
+    width: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tale:
+    anchor: str
+    title: str
+    caption: str
+    bars: list[tuple[str, Bar]]
+    """Each with its state."""
+    brief: str
+    look: str
+    when: str
+    session: int | None
+    facts: list[str]
+    marks: list[Mark]
+    entries: list[Entry]
+
+
+def wound_anchor(number: int) -> str:
+    return f"wound-{number}"
+
+
+def _bar(lifeline: Lifeline, start: float, end: float) -> Bar:
+    left, right = (100 * lifeline.share(position) for position in (start, end))
+    width = max(right - left, 1.0)  # Two minutes of danger must still show beside a month of healing.
+    return Bar(round(min(left, 100 - width), 2), round(width, 2))
+
+
+def ticks(lifeline: Lifeline) -> list[tuple[int, Bar]]:
+    """The game sessions, or evenly spaced ones if they are many."""
+    sessions = lifeline.sessions
+    step = 1 + (len(sessions) - 1) // _MOST_TICKS if sessions else 1
+    return [(number, _bar(lifeline, number, number + 0.5)) for number in sessions[::step]]
+
+
+def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeline, thread: Thread) -> Tale:
+    wound, place = thread.wound, capitalised(thread.label)
+    stories = [views.story(character, sequela=one.number) for one in thread.sequelae]
+    stories = stories or [views.story(character, wound=wound.number if wound else None)]
+    entries = sorted({one.id or 0: one for story in stories for one in story.entries}.items())
+    first, when = entries[0][1] if entries else None, ""
+    if first:
+        period = chronicle.heading(first.session, downtime=first.downtime or not first.session)
+        when = joined(period.title, format_day(first.event.at, chronicle.calendar))
+    facts = [
+        labelled(_("Attacker"), stories[0].attacker),
+        labelled(_("With"), stories[0].weapon),
+        labelled(_("Treated by"), ", ".join(dict.fromkeys(name for story in stories for name in story.carers))),
+    ]
+    title = joined(f"{wound_number(wound.number)} {place}" if wound else place, thread.outcome)
+    return Tale(
+        anchor=wound_anchor(wound.number) if wound else f"sequela-{thread.sequelae[0].number}",
+        title=title,
+        caption=shortened(title, _LONGEST_CAPTION),
+        bars=[(span.state, _bar(lifeline, span.start, span.end)) for span in reversed(thread.spans)],
+        brief=capitalised(thread.brief),
+        look=capitalised(wound.description or wound.look) if wound else "",
+        when=when,
+        session=first.session if first else None,
+        facts=list(filter(None, facts)),
+        marks=[sequela_mark(one) for one in thread.sequelae if one.removed_at is None],
+        entries=[entry for _id, entry in entries],
+    )

@@ -1,0 +1,120 @@
+"""The pages of a site. They are made from one reader's views alone, so the players' can betray nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from sequelae.campaign import Actor, Chronicle, Patient, Views, period_title
+from sequelae.exchange.recap.document import Card, card_of, fixed_words, labelled
+from sequelae.exchange.recap.html import templates
+from sequelae.exchange.site import life
+from sequelae.i18n import _
+from sequelae.rules.clock import format_clock, format_day
+from sequelae.rules.vocabulary import WOUND_STATES
+from sequelae.text import fold
+
+FRONT, MEMORIAL = "index.html", "memorial.html"
+_LONGEST_STEM = 40
+
+
+def character_files(actors: Iterable[Actor]) -> dict[int, str]:
+    """In lower-case ASCII, which every file system keeps apart. They hold no id, whose gaps would show the hidden."""
+    files, uses = {}, Counter[str]()
+    for actor in actors:
+        stem = "-".join(["character", *re.findall("[a-z0-9]+", fold(actor.name)[:_LONGEST_STEM])])
+        uses[stem] += 1
+        # No name gives two hyphens in a row, so a second “Guard” cannot take the file of “Guard 2”.
+        files[actor.id] = f"{stem}--{uses[stem]}.html" if uses[stem] > 1 else f"{stem}.html"
+    return files
+
+
+def _words() -> dict[str, str]:
+    return fixed_words() | {
+        "chapters": _("Chapters"),
+        "party": _("The party"),
+        "records": _("Records"),
+        "met": _("Other characters"),
+        "memorial": _("Memorial"),
+        "no_dead": _("Nobody has died."),
+        "other_dead": _("They also fell"),
+        "cast": _("Cast"),
+        "gm": _("GM only"),
+        "warning": _("The GM's copy: it holds secrets."),
+        "lifeline": _("Lifeline"),
+        "sessions": _("game session"),
+        "unstable": _(WOUND_STATES["unstable"]),
+        "stable": _(WOUND_STATES["stable"]),
+        "scar": _("sequela"),
+        "tales": _("Wounds and scars"),
+        "course": _("Step by step"),
+        "history": _("History"),
+    }
+
+
+class Book:
+    def __init__(self, views: Views) -> None:
+        self._views, self._chronicle = views, Chronicle(views)
+        chronicle = self._chronicle
+        self._actors = chronicle.characters()
+        self._headings = [one for one in chronicle.contents() if one.number or chronicle.with_downtime(0)]
+        self._sessions = {one.number: f"session-{one.number}.html" for one in self._headings}
+        self._characters = character_files(self._actors)
+        self._templates = templates("sequelae.exchange.site")
+        self._templates.globals.update(
+            book=chronicle,
+            words=_words(),
+            front=FRONT,
+            memorial=MEMORIAL,
+            sessions=self._sessions,
+            characters=self._characters,
+            labelled=labelled,
+            period_title=period_title,
+            wound_anchor=life.wound_anchor,
+            day=lambda at: format_day(at, chronicle.calendar),
+        )
+
+    def pages(self) -> dict[str, Callable[[], str]]:
+        """By the name of its file, how to make each."""
+        return {
+            FRONT: self._front,
+            **{name: partial(self._session, index) for index, name in enumerate(self._sessions.values())},
+            **{name: partial(self._character, key) for key, name in self._characters.items()},
+            MEMORIAL: lambda: self._render("memorial.html", epitaphs=self._chronicle.memorial()),
+        }
+
+    def _render(self, template: str, **values: object) -> str:
+        return self._templates.get_template(template).render(values)
+
+    def _card(self, character: int) -> Card | None:
+        chronicle, sheet = self._chronicle, self._chronicle.sheet(character)
+        return card_of(Patient(sheet, {}), _(chronicle.game.points_label), chronicle.calendar) if sheet else None
+
+    def _front(self) -> str:
+        chronicle = self._chronicle
+        return self._render(
+            "front.html",
+            headings=self._headings,
+            party=list(filter(None, (self._card(actor.id) for actor in self._actors if not actor.npc))),
+            others=sorted((actor for actor in self._actors if actor.npc), key=lambda actor: fold(actor.name)),
+            records=chronicle.records(),
+            now=_("As things stand: {time}").format(time=format_clock(chronicle.clock, chronicle.calendar)),
+        )
+
+    def _session(self, index: int) -> str:
+        headings = self._headings
+        return self._render(
+            "session.html",
+            chapters=self._chronicle.with_downtime(headings[index].number),
+            heading=headings[index],
+            before=headings[index - 1] if index else None,
+            after=headings[index + 1] if index + 1 < len(headings) else None,
+        )
+
+    def _character(self, character: int) -> str:
+        told = self._chronicle.life(character)
+        line = told.lifeline
+        tales = [life.tale_of(self._views, self._chronicle, character, line, thread) for thread in line.threads]
+        return self._render(
+            "character.html", life=told, card=self._card(character), tales=tales, ticks=life.ticks(line)
+        )
