@@ -247,7 +247,8 @@ def test_any_electric_wound_tests_the_heart(net, modifier):
     ],
 )
 def test_only_a_critical_cut_to_a_limb_severs_and_only_once(net, kind, location, severed):
-    t = Fer().hit(net, kind, location, sever=True).hit(net, kind, location, sever=True)
+    t = Fer().hit(net, kind, location, sever=True)
+    assert t.attempt(a.Hit(["Ada"], {"damage": net, "type": kind, "sever": True}, location=location)) == (not severed)
     assert [sequela.key for sequela in t.ada.sequelae] == severed
 
 

@@ -8,6 +8,7 @@ import pytest
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
 from sequelae.store.file_format import FORMAT_VERSION
+from tests.store.support import sql
 
 
 @pytest.mark.parametrize("game", ["silicium", "fer-et-verbe"])
@@ -17,6 +18,8 @@ def test_it_opens_whole_plays_on_and_undoes_to_its_first_day(tmp_path, game, ver
     with Campaign.open(Path(shutil.copy(kept, tmp_path))) as campaign:
         assert (campaign.game.id, campaign.check(), len(campaign.views.sessions())) == (game, [], 4)
         assert campaign.views.table(1).clock < campaign.views.table().clock
+        note = campaign.perform(actions.WriteNote("Its rows are already as this release writes them."))
+        assert sql(campaign.path, "SELECT * FROM changes WHERE action_id = ?", note.action_id) == []
         campaign.perform(actions.Advance("30d", risks=None))
         while campaign.views.next_ids()[0]:
             campaign.undo()

@@ -8,6 +8,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import conditions, hazards, limits, vitals, wounds
 from sequelae.rules.context import RulesContext
+from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import condition_name
@@ -31,6 +32,8 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
         if character and character.active:
             wounds.retime(context, character)
             vitals.update_waking(context, character)
+            if character.care.ended and not _is_well(context.game, character):
+                character.care.ended = None
     return touched
 
 
@@ -122,12 +125,16 @@ def _resolve(context: RulesContext, character: Character) -> set[int]:
     return touched
 
 
+def _is_well(game: AnyGame, character: Character) -> bool:
+    losing = any(condition.loses for condition in character.conditions)
+    return not character.open_wounds and not losing and character.points >= game.max_points(character)
+
+
 def _discharge(context: RulesContext, character: Character) -> None:
     """A doctor's care ends when time has made the patient well. A plan that is made in advance stays."""
-    game, losing = context.game, any(condition.loses for condition in character.conditions)
-    well = not character.open_wounds and not losing and character.points >= game.max_points(character)
-    if well and character.active and character.care.level in game.doctored_levels:
-        character.care = game.default_care()
+    game = context.game
+    if character.active and character.care.level in game.doctored_levels and _is_well(game, character):
+        character.care = replace(game.default_care(), ended=character.care)
         context.record("care-ended", character, rule="rule.care_ends")
 
 

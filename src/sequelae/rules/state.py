@@ -112,6 +112,8 @@ class Medic:
 @dataclass(kw_only=True)
 class Care(Medic):
     level: str
+    ended: "Care | None" = None
+    """The plan that made them well, for as long as they stay so."""
 
 
 @dataclass(kw_only=True)

@@ -7,7 +7,7 @@ from alembic import op
 from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String, column, select, table, update
 
 from sequelae.rules.registry import game_type
-from sequelae.store.migrations.rewriting import Columns, add_recorded_columns
+from sequelae.store.migrations.rewriting import Columns, add_recorded_columns, rewrite_changes
 
 revision = "0002"
 down_revision = "0001"
@@ -68,9 +68,15 @@ def _add_requests() -> None:
     op.execute("UPDATE actions SET by_gm = 0 WHERE NOT undoable AND kind != 'new'")
 
 
+def _care(_row_id: int, row: Columns) -> Columns:
+    return row | {"care": row["care"] | {"ended": None}} if "care" in row else row
+
+
 def upgrade() -> None:
     _add_requests()
     _add_rule_tables()
+    rewrite_changes("characters", _care)
+    op.execute("UPDATE characters SET care = json_set(care, '$.ended', NULL)")
     add_recorded_columns("campaign", {"turns": _JSON}, lambda row: {"turns": {"round": 0, "done": [], "order": []}})
     add_recorded_columns(
         "characters",
