@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from sequelae.campaign import Campaign, Invitations, Requests, Talk, Unsound, actions, rebuild, tables_of
+from sequelae.campaign import Campaign, Invitations, Presence, Requests, Talk, Unsound, actions, rebuild, tables_of
 from sequelae.campaign.files.transfer import FORMAT_VERSION
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, RollNeeded, parse_rolls
@@ -231,6 +231,8 @@ def test_an_accepted_sheet_becomes_its_players_character(fight, gm):
         with pytest.raises(Refused, match="Only the GM can set"):
             Requests(newcomer).propose(replace(sheet, values={**sheet.values, "npc": "yes"}))
         gm.accept(Requests(newcomer).propose(sheet).id)
+        assert Presence(newcomer).take_up_character()
+        assert newcomer.views.character("Vega").known == "all"
     assert fight.views.character("Vega").id in Invitations(fight).find("ben").characters
 
 

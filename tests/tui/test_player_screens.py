@@ -53,8 +53,8 @@ async def test_a_player_writes_notes_takes_armour_off_and_rolls_a_test(silicium)
 async def test_the_gms_keys_do_nothing_for_a_player(silicium):
     before = fill(silicium).views.journal()
     async with playing(None, app=players_app(silicium)) as player:
-        await player.press(*"hfnwuobiLDk")
-        assert player.dialog is None
+        await player.press(*"hnwuobiLDk")
+        assert (player.dialog, player.message) == (None, "“Correct” is for the GM.")
     assert silicium.views.journal() == before
 
 

@@ -130,7 +130,7 @@ def _armour(context: CampaignContext, action: EditArmour, wearer: Character) -> 
 
 
 def _sheet(context: CampaignContext, action: AddCharacter) -> Proposal:
-    if context.viewer.characters != frozenset():
+    if any(one.active and context.viewer.owns(one) for one in context.world.on_table):
         raise Refused(_("You already have a character."))
     for word, value in action.values.items():
         detail = find_field(word, detail_fields(context.game))

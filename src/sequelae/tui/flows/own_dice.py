@@ -47,7 +47,7 @@ class OwnRollPrompt(DiePrompt):
 
     def buttons(self) -> Mapping[str, str]:
         rest = {THE_REST: _("App rolls the rest")} if self._for_them else {}
-        return {"enter": _("Roll it"), **rest, "escape": _("Later")}
+        return {"enter": _("Roll the die"), **rest, "escape": _("Not yet")}
 
     def follow(self) -> None:
         still = (one.roll.step for one in self._controller.queue if one.id == self._request.id and one.roll)

@@ -158,7 +158,7 @@ class SheetProposal(CharacterForm):
         half = -(-len(numbers) // 2)
         yield control(NAME)
         yield columns(*filter(None, [numbers[:half], numbers[half:]]))
-        yield TextControl("skills", _("Skills"), hint=_("a name and a number, with commas between"))
+        yield TextControl("skills", _("Skills"), hint=_("like Stealth 40, Pilot 30"))
         yield control(NOTES)
 
 
@@ -179,6 +179,6 @@ async def end_turn(controller: Controller) -> None:
 
 
 async def fill_in_sheet(controller: Controller) -> None:
-    if controller.views.viewer.characters:
+    if any(character.active for character in controller.own_characters()):
         raise Refused(_("You already have a character."))
     await SheetProposal(controller).ask()

@@ -131,7 +131,7 @@ class QueueDialog(ListDialog[RequestView]):
         controller = self._controller
         if not controller.views.viewer.gm:
             return [
-                Operation("y", _("Roll it"), partial(own_dice.give_roll, controller)),
+                Operation("y", _("Roll the die"), partial(own_dice.give_roll, controller)),
                 Operation("delete", _("Withdraw"), partial(withdraw, controller)),
             ]
         return [

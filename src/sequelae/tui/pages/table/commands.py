@@ -97,8 +97,8 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
 
 def players_offers(controller: Controller) -> dict[str, str]:
     table, own = controller.table, controller.own_characters()
-    wanted = {"accept": _("Roll it")} if any(one.roll and one.roll.mine for one in controller.queue) else {}
-    if not controller.views.viewer.characters:
+    wanted = {"accept": _("Roll the die")} if any(one.roll and one.roll.mine for one in controller.queue) else {}
+    if not any(character.active for character in own):
         wanted["add"] = _("Your character")
     elif table.actor in own:
         wanted |= {"attack": "", "turn": _("End my turn")}
