@@ -2,10 +2,12 @@
 
 import pytest
 
-from sequelae.campaign import actions, danger_of, hit_odds, hit_text, prognosis, rule_book
+from sequelae.campaign import Campaign, actions, danger_of, hit_odds, hit_text, prognosis, rule_book
+from sequelae.campaign.workflows.sending import send
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY, MINUTE, WEEK
-from tests.game_files.conftest import SALT, SHIFT, play
+from tests.game_files.conftest import SALT, SHIFT, game_in, play
+from tests.players.conftest import as_player
 
 
 def ana(campaign):
@@ -150,7 +152,7 @@ def test_house_rules_work_on_top_and_origins_are_true(start):
     assert set(origins.values()) == {"table", "file", "house"}
 
 
-def test_house_rules_leave_sheets_and_wounds_their_ground(start):
+def test_house_rules_leave_sheets_and_wounds_their_ground(start, tmp_path):
     salt = start(SALT)
     added = {
         "grades.odd.name": "odd",
@@ -173,6 +175,20 @@ def test_house_rules_leave_sheets_and_wounds_their_ground(start):
     for cause, values in refused.items():
         with pytest.raises(Refused, match=cause):
             play(salt, actions.ChangeRules(values))
+    Campaign.create(other := tmp_path / "other.sequelae", game_in(SALT)).close()
+    with pytest.raises(Refused, match=r"Ana rests on the rule grades\.odd"):
+        send(salt, ["Ana"], other)
+
+
+def test_a_player_reads_their_injury_and_none_of_an_npcs_numbers(start):
+    shift = start(SHIFT)
+    play(shift, actions.AddCharacter("Drone", {"npc": True, "back": 73}))
+    play(shift, actions.Hit(["Ana"], {"damage": "back"}, "Drone"), "injury=4,5")
+    play(shift, actions.Hit(["Drone"], {"damage": 20}, "Ana"), "injury=2,3")
+    with as_player(shift, "ana", "Ana") as hers:
+        told = " ".join(f"{entry.text} {entry.detail}" for entry in hers.views.entries())
+        assert (ana(hers).wounds[0].severity, hers.views.character("Drone").wounds) == ("snapped wrist", [])
+    assert ["snapped wrist" in told, "Back 73" in told, "dead leg" in told] == [True, False, False]
 
 
 def test_our_tables_can_be_switched_off(start):

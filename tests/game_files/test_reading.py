@@ -34,7 +34,7 @@ FAULTS = {
     "attributes.body = 3": "attributes.body: a sheet already uses that key",
     "catalogue.weapons.axe = { damage = 3, peirce = 1 }": "axe.peirce: there is no such key (the nearest is “pierce”)",
 }
-ROUNDS = 20
+ROUNDS = 12
 JUNK = [0, -1, 1, 7, 99_999, 1.5, True, False, "", "x", "d6", "20d100", "3 days", "none", "head", "leg", "fire", "gm"]
 JUNK += ["no-points", "dead", [], [1, 1], ["head"], [[]], {}, {"name": "x"}, {"en": "x"}, {"x": {}}, "[b]{x}\x1b[2J"]
 

@@ -304,6 +304,11 @@ class Game(ABC, Generic[W, T]):
         """The facts about its tables that a sheet rests on, each after its rule key. No house rule may change them."""
         return ()
 
+    def lost_footing(self, character: Character, other: "AnyGame") -> str | None:
+        """The key of a rule that the sheet rests on, and that the other tables lack or change."""
+        pairs = zip(self.footing(character), other.footing(character), strict=False)
+        return next((ours[0] for ours, theirs in pairs if ours != theirs), None)
+
     def check_weapon(self, options: Mapping[str, Any]) -> None:
         """Refuse a weapon that the game cannot use."""
         self.explain_weapon(options)

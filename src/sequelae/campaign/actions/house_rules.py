@@ -131,11 +131,8 @@ def _check_footing(context: CampaignContext, old_game: AnyGame) -> None:
     tables = (loading.read_rows(context.loader.connection, name) for name in ("characters", "wounds", "weapons"))
     rows = {key: row for table in tables for key, row in table.items()}
     for character in mapping.characters_of(rows, old_game.wound_type).values():
-        for (key, before), (_key, after) in zip(
-            old_game.footing(character), context.game.footing(character), strict=False
-        ):
-            if before != after:
-                raise faulty(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
+        if key := old_game.lost_footing(character, context.game):
+            raise faulty(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
 
 
 def _keep_round(context: CampaignContext, old_game: AnyGame) -> None:

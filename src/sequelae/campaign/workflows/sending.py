@@ -78,6 +78,9 @@ def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Ou
             raise Refused(_("Choose at least one character."), field="name")
         travellers = []
         for character in chosen.values():
+            if key := here.lost_footing(character, there):
+                message = _("The sheet or a wound of {name} rests on the rule {key}, which differs over there.")
+                raise Refused(message.format(name=character.name, key=key), field="name")
             story = _story(campaign.views, character)
             _word_house_rules(character, here, there)
             rows = mapping.rows_of(World(title="", characters={character.id: character}))

@@ -112,6 +112,7 @@ class FileGame(Game[FileWound, Tables]):
         yield from ((f"attributes.{key}", key in self.test_keys) for key in character.skills)
         kinds = [*(one.type for one in character.wounds), *(one.options.get("type") for one in character.weapons)]
         yield from ((f"types.{kind}", kind in tables.types) for kind in kinds if kind)
+        yield from ((f"types.{one.type}", one.type in self.exposure_types) for one in character.exposures)
         for wound in self.wounds(character):
             yield f"grades.{wound.own_grade}", wound.own_grade in tables.grades
             yield course.rule_of(wound), bool(tables.injury(wound.injury))
@@ -234,13 +235,10 @@ class FileGame(Game[FileWound, Tables]):
         return (course.harm_of(self, wound).risk or None) if self.tables.complications else None
 
     def healing_period(self, character: Character, wound: FileWound) -> int:
-        return max(1, wound.heals_in * 100 // self._care(character).speed)
-
-    def _care(self, character: Character) -> Any:
-        return self.tables.care.get(character.care.level) or next(iter(self.tables.care.values()))
+        return max(1, wound.heals_in * 100 // self.tables.care[character.care.level].speed)
 
     def recovery(self, character: Character) -> int:
-        return course.figure(self, character, self._care(character).recovery)
+        return course.figure(self, character, self.tables.care[character.care.level].recovery)
 
     def resolve_wound(self, context: RulesContext, character: Character, wound: FileWound) -> None:
         course.run_out(context, character, wound)
