@@ -50,6 +50,13 @@ def test_a_failed_check_kills(start):
     assert ana(salt).status == "dead"
 
 
+def test_a_check_that_cannot_be_failed_ends_the_danger(start):
+    salt = start(SALT, grit=5)
+    hit(salt, 13, location="head")
+    wait(salt, "1min")  # The least is 2 + grit 5 + 4 - 2, which reaches 9.
+    assert ana(salt).wounds[0].state == "stable"
+
+
 def test_time_stops_before_a_deadline_and_aid_has_exact_odds(start):
     salt = start(SALT)
     hit(salt, 14, "deadline=5", location="trunk")

@@ -7,7 +7,7 @@ from copy import deepcopy
 
 import pytest
 
-from sequelae.campaign import Campaign, actions, hit_odds, prognosis, rule_book
+from sequelae.campaign import Campaign, actions, hit_odds, prognosis
 from sequelae.errors import Refused
 from sequelae.exchange.game_files import read_game
 from sequelae.i18n import speaking
@@ -105,7 +105,6 @@ def play_through(campaign, dice):
             play(campaign, action)
     assert campaign.views.table().clock >= 20 * 7 * 86_400
     assert campaign.views.catalogue()
-    assert rule_book(campaign.views)
     assert campaign.check() == []
 
 

@@ -8,6 +8,7 @@ from sequelae.rules.dice import Roll
 from sequelae.rules.fields import Values
 from sequelae.rules.game import AnyGame, Terms, total
 from sequelae.rules.games.any_game.tables import Check, FileWound, GradeRow
+from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Medic, Treatment
 
 
@@ -111,7 +112,7 @@ def _check(context: RulesContext, character: Character, wound: FileWound, check:
     context.record("survival", character, wound, rolls=[test.roll], rule=rule_of(wound), terms=terms, **test.as_data())
     if not test.success:
         vitals.kill(context, character, "check", wound)
-    elif check.stabilises:
+    elif check.stabilises or passing(context.game.test_rule(total(terms))) == 1:  # Or it would go on for ever.
         stabilise(context, character, wound)
     else:
         wound.due_at = context.now + context.game.tables.seconds(check.every)
