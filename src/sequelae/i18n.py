@@ -13,12 +13,16 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from sequelae.text import fold
+
 LANGUAGES = ("en", "fr")
 # Windows names a locale in full, as in French_France.
 _SPELLINGS = {"en": "en", "english": "en", "fr": "fr", "french": "fr"}
 CATALOGUES = Path(__file__).with_name("locale")
 # Babel's own rule for French has a third form, for millions, which our catalogues leave out.
 _PLURAL_FORMS = {"fr": "nplurals=2; plural=(n > 1);"}
+_BEFORE_A_NAME = re.compile(r"\b(de|à|que) \{(name|by|patient|user|title|game|skill|field)\}")
+_CONTRACTIONS = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("à", "les"): "aux"}
 
 _process_language = "en"
 _borrowed_language: ContextVar[str | None] = ContextVar("language", default=None)
@@ -119,14 +123,38 @@ class Bilingual(str):
         return message
 
 
+class _French(str):
+    """A message in which “de” or “à” comes before a name, and so may have to merge with it."""
+
+    def format(self, *args: object, **names: object) -> str:
+        def merged(match: re.Match[str]) -> str:
+            return _after(match[1], str(names[match[2]])).replace("{", "{{").replace("}", "}}")
+
+        return _BEFORE_A_NAME.sub(merged, self).format(*args, **names)
+
+
+def _after(word: str, name: str) -> str:
+    """`d'Aliénor`, `du Balafré`, `aux Gués`. Spelling does not tell whether an H or a Y is mute, so they stay."""
+    article, _space, rest = name.partition(" ")
+    if rest and (contraction := _CONTRACTIONS.get((word, article.lower()))):
+        return f"{contraction} {rest}"
+    return f"{word[:-1]}'{name}" if word != "à" and fold(name).startswith(tuple("aeiou")) else f"{word} {name}"
+
+
+@cache
+def _formattable(translation: str) -> str:
+    return _French(translation) if _BEFORE_A_NAME.search(translation) else translation
+
+
 def _(message: str) -> str:
     if isinstance(message, Bilingual):
         return message.french if language() == "fr" else str(message)
-    return _translations(language()).gettext(message) if message else ""
+    translation = _translations(language()).gettext(message) if message else ""
+    return translation if translation is message else _formattable(translation)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _translations(language()).ngettext(singular, plural, count)
+    return _formattable(_translations(language()).ngettext(singular, plural, count))
 
 
 def pgettext(context: str, message: str) -> str:
@@ -137,6 +165,12 @@ def pgettext(context: str, message: str) -> str:
 def N_(message: str) -> str:  # noqa: N802 - gettext's usual name
     """Mark a constant for translation; pass it through `_` when it is shown."""
     return message
+
+
+def format_decimal(number: float) -> str:
+    """`2.5`, or in French `2,5`."""
+    figure = str(number).removesuffix(".0")
+    return figure.replace(".", ",") if language() == "fr" else figure
 
 
 def in_every_language(message: str) -> list[str]:

@@ -11,7 +11,7 @@ def test_armour_is_worn_taken_off_edited_and_removed(silicium):
     silicium.perform(do.AddArmour("Kira", "long coat", "tronc, arms", "1/2/3"))
     assert ballistic() == [0, 2, 2, 2, 0, 0]
     assert (
-        silicium.perform(do.EditArmour("Kira", "coat", {"worn": False})).entries[0].text == "Kira takes off: long coat"
+        silicium.perform(do.EditArmour("Kira", "coat", {"worn": False})).entries[0].text == "Kira takes off “long coat”"
     )
     assert ballistic() == [0] * 6
     silicium.perform(do.EditArmour("Kira", "coat", {"worn": True, "covers": "legs", "protection": "0 4 0"}))

@@ -93,7 +93,7 @@ def test_in_fer_et_verbe_a_hidden_npc_strikes_and_treats_unnamed_and_without_num
         story = player.views.story(1, wound=1)
         assert MARKER not in repr([story, player.views.journal(), party_recap(player.views)])
     details = {entry.event.kind: entry.detail for entry in story.entries}
-    assert ("power" in details["hit"], details["aid"]) == (False, "aid 2d5 2")
+    assert ("power" in details["hit"], details["aid"]) == (False, "aid: 2 on 2d5")
 
 
 def test_an_error_betrays_no_hidden_npc(player):

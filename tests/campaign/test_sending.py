@@ -57,7 +57,7 @@ def test_the_stories_come_too_keep_their_secrets_and_are_no_part_of_the_new_chro
     ada = new.views.character("Ada")
     assert ada.care.helper == new.views.character("Razor").id
     told, seen = (views.story(ada.id, wound=1).entries[0] for views in (new.views, new.views.for_players()))
-    assert told.text == seen.text == "Razor hits Ada: trunk, piercing (Neon)"
+    assert told.text == seen.text == "Razor hits Ada in the trunk (piercing) (Neon)"
     assert ("77" in told.detail, "77" in repr(seen)) == (True, False)
     assert "limp" in new.views.story(ada.id, sequela=1).entries[0].text
     assert "Razor hits" not in " ".join(

@@ -43,7 +43,7 @@ def test_a_fight_counts_rounds_and_retires_fallen_npcs(silicium):
     assert (table.round, table.clock, [c.name for c in table.acting_order]) == (2, 3, ["Ganger", "Kira", "Boss"])
     assert "already going on" in str(refused(silicium, do.StartFight()))
     outcome = silicium.perform(do.EndFight())
-    assert [entry.text for entry in outcome.entries] == ["The fight ends after 2 rounds", "Ganger is retired"]
+    assert [entry.text for entry in outcome.entries] == ["The fight ends after 2 rounds", "Ganger leaves the scene"]
     assert (outcome.table.round, len(outcome.table.characters)) == (None, 2)
 
 
@@ -90,7 +90,7 @@ def test_the_journal_is_searched_in_both_languages_and_read_in_pages(silicium):
     add(silicium, "Cœur")
     shoot(silicium, 1, "coeur", "head")
     silicium.perform(do.Batch([do.WriteNote(f"line {number}") for number in range(250)]))
-    assert found(search="TETE coeur") == found(character=1, limit=1) == ["Cœur takes a hit: head, piercing"]
+    assert found(search="TETE coeur") == found(character=1, limit=1) == ["Cœur takes a hit in the head (piercing)"]
     assert found(search="%") == found(limit=0) == found(limit=-1) == found(character=10**30) == []
     newest = silicium.views.journal(limit=2, before=10**30)
     assert found(limit=2, before=newest[0].id) == ["Note: line 246", "Note: line 247"]

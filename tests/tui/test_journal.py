@@ -80,7 +80,7 @@ async def test_an_undone_action_is_marked_and_keeps_its_dice(street):
         await gm.press("u")
         assert "↶ undone: Ganger hits Bastien" in await gm.text()
         await gm.press("enter")
-        assert "location d100 40" in await gm.text()
+        assert "location: 40 on d100" in await gm.text()
         await gm.press("escape", "U")
         assert "↶" not in await gm.text()
 
@@ -92,7 +92,7 @@ async def test_search_and_the_filter_by_character_combine(saga):
         await gm.press(".", *"eloise", "enter")
         assert [entry.event.name for entry in gm.page.ledger.list.feed.entries] == ["Éloïse"]
         await gm.press("J")
-        assert under_cursor(gm).text == "Éloïse puts on: Kevlar vest"
+        assert under_cursor(gm).text == "Éloïse puts on “Kevlar vest”"
         assert "Bastien puts on" in await gm.text()
         await gm.press("/", *"o'brien", "enter", "up", "pageup", "enter")
         assert "Nothing matches" in await gm.text()
@@ -133,7 +133,7 @@ async def test_it_searches_as_you_type_and_no_letter_is_a_command(street):
         assert "Nothing matches" in await gm.text()
         await gm.press(*["backspace"] * 5, *"kevl")
         await gm.page.ledger._await_results()
-        assert [entry.text for entry in gm.page.ledger.list.feed.entries] == ["Éloïse puts on: Kevlar vest"]
+        assert [entry.text for entry in gm.page.ledger.list.feed.entries] == ["Éloïse puts on “Kevlar vest”"]
         await gm.press("escape", "&")
         await gm.fill(kind="hits", location="trunk", session="1")
         await gm.press("enter")
@@ -173,7 +173,14 @@ async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
         await gm.type("kira")
         await gm.press("enter", "enter")
         shown = await gm.text()
-        facts = ("Starburst scar", "Attacker: Ganger", "With: Heavy pistol", "worn: Vest", "damage d6 2", "by: Noor")
+        facts = (
+            "Starburst scar",
+            "Attacker: Ganger",
+            "With: Heavy pistol",
+            "worn: Vest",
+            "damage: 2 on d6",
+            "by: Noor",
+        )
         assert [words for words in facts if words not in shown] == []
         await gm.press("enter")
         assert under_cursor(gm).text.startswith("Ganger hits Kira")

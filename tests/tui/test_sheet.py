@@ -32,7 +32,7 @@ async def test_a_test_shows_its_arithmetic_before_and_after_the_die(scarred):
         arithmetic = "Dex 40 - sequelae 5 - penalty 20 + modifier 10 = 25"
         assert arithmetic in await gm.text()
         await gm.press("enter", *"26", "enter")
-        assert gm.message.startswith(f"Éloïse tests Dex: failure\n{arithmetic}")
+        assert gm.message.startswith(f"Éloïse fails a test of Dex\n{arithmetic}")
         assert "26" in gm.message
 
 

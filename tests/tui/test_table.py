@@ -347,7 +347,7 @@ async def test_the_alarm_says_when_aid_has_to_wait(keep):
     play(keep, actions.Hit(["Konrad"], {"type": "slashing", "damage": 20}, location="right-arm"))
     play(keep, actions.GiveAid("Konrad", options={"skill": 1}), "aid=10")
     async with playing(keep) as gm:
-        assert "bleeds 4 every 1 min, aid must wait (right arm)" in await gm.text()
+        assert "bleeds 4 points every minute, aid must wait (right arm)" in await gm.text()
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -356,7 +356,7 @@ def test_ongoing_harm_snapshot(keep, snap_compare, size):
     play(keep, actions.Expose("Ysolde", "fire", 3, "left-arm"), "duration=5")
 
     async def steps(gm):
-        assert "bleeds 4 every 1 min" in await gm.text()
+        assert "bleeds 4 points every minute" in await gm.text()
         assert "x put out" in await gm.text()
 
     assert snapshot(snap_compare, keep, size, steps, dark=False)

@@ -3,7 +3,7 @@
 import re
 
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, ngettext
 from sequelae.rules import limits
 from sequelae.rules.calendar import COUNTED, Calendar
 from sequelae.text import fold, shortened
@@ -64,6 +64,15 @@ def format_duration(seconds: int, *, units: int = 4) -> str:
         if count or not words:
             words.append(form.format(n=count))
     return " ".join(words)
+
+
+def format_every(seconds: int) -> str:
+    """`every minute`, `every 10 min`."""
+    if seconds % DAY == 0:
+        return ngettext("every day", "every {count} days", seconds // DAY).format(count=seconds // DAY)
+    single = {1: _("every second"), MINUTE: _("every minute"), HOUR: _("every hour")}
+    form = _("every {time}") if seconds < DAY else _("once in {time}")
+    return single.get(seconds) or form.format(time=format_duration(seconds))
 
 
 def format_time(clock: int) -> str:

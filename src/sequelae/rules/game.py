@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import N_, Bilingual, _
 from sequelae.rules import armour
 from sequelae.rules.body import Body, Location
 from sequelae.rules.calendar import Calendar, read_calendar
@@ -90,6 +90,9 @@ class Game(ABC, Generic[W, T]):
 
     # Labels are messages to translate.
     points_label: str
+    points_unit: tuple[str, str] = (N_("point"), N_("points"))
+    """What follows a number of them: one, then several."""
+    damage_label: str = Bilingual("damage", "dégâts")
     damage_types: Mapping[str, DamageType]
     usual_type: str | None = None
     """That of a wound for which none is given. With None, one must be."""
@@ -191,6 +194,8 @@ class Game(ABC, Generic[W, T]):
 
     def purpose_label(self, purpose: str) -> str:
         """A message to translate."""
+        if purpose == "damage":
+            return self.damage_label
         return self.purposes.get(purpose) or CORE_PURPOSES.get(purpose, purpose)
 
     def type_label(self, key: str) -> str:

@@ -15,7 +15,8 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording import core_events, fight_events
-from sequelae.rules.wording.descriptions import complication_name, condition_name, sequela_name
+from sequelae.rules.wording.descriptions import complication_name, sequela_name
+from sequelae.rules.wording.phrases import place
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,7 @@ class Narrator:
         if self._fight and wound is not max(taken, key=lambda one: grade_rank(one.worst_grade)):
             return
         blow = self._last_blow.get(event.character)
-        where = prose.place(self._sources.game, wound.location)
+        where = place(self._sources.game, wound.location)
         if blow and blow.by and blow.entry.action == entry.action:
             where += f" ({blow.weapon})" if blow.weapon else ""
             words = _("{by} wounds {name} {where}").format(by=blow.by.name, name=event.name, where=where)
@@ -238,9 +239,8 @@ class Narrator:
             tends = by and by.id != event.character and self._once("care", event.character, by.id)
             return _("{by} takes care of {name}").format(by=by.name, **names) if by and tends else ""
         if event.kind == "condition":
-            condition = condition_name(game, event["condition"], event["label"])
-            form = _("{name} is affected: {condition}")
-            return form.format(condition=condition, **names) if self._once(form, event.character, condition) else ""
+            words = fight_events.affliction(event, game)
+            return words if self._once(words, event.character) else ""
         if event.kind == "exposed" and self._leads(event):
             state = _(game.exposure_types[event["type"]].state)
             words = _("{name} is {state} ({location})")
@@ -249,7 +249,7 @@ class Narrator:
             if self._along("healed", entry) and self._along("sequela", entry) is event and self._leads(event):
                 return ""
             left = {
-                "where": prose.place(game, event["location"]),
+                "where": place(game, event["location"]),
                 "what": sequela_name(game, event["key"], event["label"]),
             }
             return _("{name} is left with a sequela {where}: {what}").format(**names, **left)
@@ -260,7 +260,7 @@ class Narrator:
         if not self._leads(event) or (wound := self._sources.wound(entry)) is None:
             cares = group == "care" and by and self._once("care", event.character, by.id)
             return _("{by} takes care of {name}").format(by=by.name, **names) if by and cares else ""
-        return self._course(entry, wound, names | {"where": prose.place(game, wound.location)})
+        return self._course(entry, wound, names | {"where": place(game, wound.location)})
 
     def _course(self, entry: Entry, wound: WoundView, names: dict[str, str]) -> str:
         event, game, group = entry.event, self._sources.game, self._sources.group(entry)

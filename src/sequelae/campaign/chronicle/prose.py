@@ -2,21 +2,10 @@
 
 from collections.abc import Iterable
 
-from sequelae.i18n import N_, _, ngettext
+from sequelae.i18n import _, ngettext
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day
-from sequelae.rules.game import AnyGame
 from sequelae.text import capitalised
-
-# French needs each one's article. Any other place goes in brackets.
-_PLACES = {
-    "head": N_("in the head"),
-    "trunk": N_("in the trunk"),
-    "left-arm": N_("in the left arm"),
-    "right-arm": N_("in the right arm"),
-    "left-leg": N_("in the left leg"),
-    "right-leg": N_("in the right leg"),
-}
 
 
 def listed(names: Iterable[str], most: int = 5) -> str:
@@ -28,10 +17,6 @@ def listed(names: Iterable[str], most: int = 5) -> str:
     if len(words) < 2:
         return "".join(words)
     return _("{first} and {last}").format(first=", ".join(words[:-1]), last=words[-1])
-
-
-def place(game: AnyGame, location: str) -> str:
-    return _(_PLACES[location]) if location in _PLACES else f"({game.location_label(location)})"
 
 
 def spell(seconds: int) -> str:

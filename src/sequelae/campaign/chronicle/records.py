@@ -14,7 +14,7 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE, format_day
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.core_events import cause_of_death
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, place
 from sequelae.store.journal import Selection
 
 _MOST_RESCUERS = 5
@@ -80,7 +80,7 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
     if wound is None:
         text = _("{name} comes back from a stopped heart").format(name=event.name)
     else:
-        words = {"grade": sources.game.worst_severity(wound), "where": prose.place(sources.game, wound.location)}
+        words = {"grade": sources.game.worst_severity(wound), "where": place(sources.game, wound.location)}
         named = _("{name} survives a wound {where} ({grade})")  # The GM's names need not be adjectives.
         form = _("{name} survives a {grade} wound {where}") if sources.game.is_published else named
         text = form.format(name=event.name, **words)
@@ -100,7 +100,7 @@ def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> 
     longest = max(((sheet, wound) for sheet in party for wound in sheet.wounds), key=length, default=None)
     if longest and length(longest):
         sheet, wound = longest
-        words = {"time": prose.spell(length(longest)), "where": prose.place(sources.game, wound.location)}
+        words = {"time": prose.spell(length(longest)), "where": place(sources.game, wound.location)}
         text = prose.sentence(_("{name} takes {time} to recover from a wound {where}").format(name=sheet.name, **words))
         yield Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
 

@@ -19,7 +19,14 @@ from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording import core_events as core
 from sequelae.rules.wording import fight_events
 from sequelae.rules.wording.descriptions import complication_name, effects_text
-from sequelae.rules.wording.phrases import covers_text, joined, result_text, test_text, wound_name
+from sequelae.rules.wording.phrases import (
+    counted_points,
+    covers_text,
+    joined,
+    special_text,
+    test_text,
+    wound_name,
+)
 from sequelae.store.journal import Recorded
 
 _MOST_RULES = 8
@@ -35,6 +42,8 @@ class Entry:
     text: str
     detail: str
     tone: Tone
+    cost: str = ""
+    """What a hit cost, if the reader may know."""
     calendar: Calendar = COUNTED
     """The date of the first day, if the campaign has one."""
     id: int | None = None
@@ -64,7 +73,17 @@ def is_notable(event: Event, tone: Tone, game: AnyGame) -> bool:
 
 def entry_of(source: Event | Recorded, game: AnyGame) -> Entry:
     about: dict[str, Any] = vars(source) if isinstance(source, Recorded) else {"event": source}
-    return Entry(calendar=game.calendar, **about, **vars(word(about["event"], game)))
+    wording = word(about["event"], game)
+    return Entry(calendar=game.calendar, cost=_cost(about["event"], wording.tone, game), **about, **vars(wording))
+
+
+def _cost(event: Event, tone: Tone, game: AnyGame) -> str:
+    if event.kind != "hit" or "after" not in event.data:
+        return ""
+    if not (lost := event["before"] - event["after"]):
+        return _("no harm") if tone == "plain" else ""
+    form = ngettext("{points} lost, {left} left", "{points} lost, {left} left", lost)
+    return form.format(points=counted_points(lost, game), left=event["after"])
 
 
 def options_text(fields: tuple[Field, ...], options: dict[str, Any]) -> str:
@@ -123,13 +142,14 @@ def _edited(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("corrected", public="party", notable=never)
 def _corrected(event: Event, game: AnyGame) -> Wording:
-    subject = f"{event.name}, {wound_name(event, game)}" if event.wound else event.name
+    subject = (
+        _("{name}'s {wound}").format(name=event.name, wound=wound_name(event, game)) if event.wound else event.name
+    )
     text = _("The GM corrects {subject}: {reason}").format(subject=subject, reason=event["reason"])
     if not event["reason"]:
         before, after = event["changes"]["points"]
-        gained = ngettext("{name} regains {gain} point", "{name} regains {gain} points", abs(after - before))
-        lost = ngettext("{name} loses {gain} point", "{name} loses {gain} points", abs(after - before))
-        text = (gained if after > before else lost).format(name=event.name, gain=abs(after - before))
+        form = _("{name} regains {points}") if after > before else _("{name} loses {points}")
+        text = form.format(name=event.name, points=counted_points(abs(after - before), game))
     return Wording(text, _changes_text(event["changes"], (POINTS, STATUS, *wound_correction_fields(game)), game))
 
 
@@ -148,7 +168,8 @@ def _voided(event: Event, game: AnyGame) -> Wording:
 @kinds.add("test", public="party", notable=never)
 def _test(event: Event, game: AnyGame) -> Wording:
     skill = game.value_label(event["terms"][0][0])
-    text = _("{name} tests {skill}: {result}").format(name=event.name, skill=skill, result=result_text(event))
+    form = _("{name} passes a test of {skill}") if event["success"] else _("{name} fails a test of {skill}")
+    text = form.format(name=event.name, skill=skill) + special_text(event)
     return Wording(text, test_text(event, game), "good" if event["success"] else "bad")
 
 
@@ -157,11 +178,11 @@ def _gear_text(event: Event) -> str:
         forms = {"removed": _("{item} leaves the catalogue"), "added": _("{item} joins the catalogue")}
         return forms.get(event["change"], _("{item} changes in the catalogue")).format(item=event["item"]["name"])
     forms = {
-        "added": _("{name} puts on: {item}") if event["item"].get("worn") else _("{name} gets: {item}"),
-        "worn": _("{name} puts on: {item}"),
-        "taken-off": _("{name} takes off: {item}"),
-        "edited": _("{name} alters: {item}"),
-        "removed": _("{name} parts with: {item}"),
+        "added": _("{name} puts on “{item}”") if event["item"].get("worn") else _("{name} gets “{item}”"),
+        "worn": _("{name} puts on “{item}”"),
+        "taken-off": _("{name} takes off “{item}”"),
+        "edited": _("{name} alters “{item}”"),
+        "removed": _("{name} parts with “{item}”"),
     }
     return forms[event["change"]].format(name=event.name, item=event["item"]["name"])
 
@@ -178,7 +199,7 @@ def _weapon(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("wound-entered", "wounds", public="party")
 def _wound_entered(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: {wound} is entered by hand").format(name=event.name, wound=wound_name(event, game))
+    text = _("{name} has a {wound}, entered by hand").format(name=event.name, wound=wound_name(event, game))
     facts = [
         game.type_label(event["type"]),
         options_text(game.wound_fields(), event["options"]),
@@ -197,7 +218,8 @@ def _sequela_edited(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("care", "care", public="party")
 def _care(event: Event, game: AnyGame) -> Wording:
-    text = _("{label}: {value}").format(label=event.name, value=_(game.care_levels.get(event["level"], event["level"])))
+    level = _(game.care_levels.get(event["level"], event["level"]))
+    text = _("{name}'s care plan is now “{level}”").format(name=event.name, level=level)
     return Wording(text, joined(event.data.get("by", ""), options_text(game.care_fields, event["options"])))
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from sequelae.i18n import _, language
+from sequelae.i18n import _, format_decimal
 from sequelae.rules.clock import DAY
 from sequelae.rules.danger import Mortality
 from sequelae.rules.odds import HitOdds
@@ -13,8 +13,7 @@ NO_FIGURE = "-"
 
 
 def _decimal(value: float) -> str:
-    figure = f"{value:.1f}".removesuffix(".0")
-    return figure.replace(".", ",") if language() == "fr" else figure
+    return format_decimal(round(value, 1))
 
 
 def percent(chance: float | None) -> str:

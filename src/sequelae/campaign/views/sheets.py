@@ -31,7 +31,7 @@ from sequelae.rules.timers import Timer, timers
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
 from sequelae.rules.wording.looks import one_look, wound_looks
-from sequelae.rules.wording.phrases import covers_text, joined
+from sequelae.rules.wording.phrases import covers_text, damage_rate, joined
 
 
 @dataclass(frozen=True)
@@ -395,7 +395,7 @@ def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: 
         found.append(Ongoing("heart", text, _("revive")))
     for exposure in character.exposures:
         lingering = game.exposure_types[exposure.type]
-        rate = _("{damage} damage every {time}").format(damage=exposure.damage, time=format_duration(exposure.every))
+        rate = damage_rate(exposure.damage, exposure.every, game)
         text = f"{_(lingering.state)} ({game.location_label(exposure.location)}), {rate}"
         found.append(Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state)))
     for wound in wounds:
@@ -411,7 +411,7 @@ def _timer_label(game: AnyGame, character: Character, timer: Timer) -> tuple[str
     return {
         "heart": (_("death"), True),
         "treatment": (_("aid ends"), True),
-        "strike": (_("strike"), True),
+        "strike": (_(game.damage_label), True),
         "condition-loss": (_("loss"), False),
         "waking": (_("wakes"), False),
     }.get(timer.kind, ("", False))

@@ -16,11 +16,11 @@ def tone_of(event: Event) -> Tone:
 @kinds.add("aid-started", "care", public="party", notable=never)
 def _aid_started(event: Event, game: AnyGame) -> Wording:
     if event.data.get("by_id") == event.character:
-        form = _("{name} starts treating their own {wound}: {time}")
+        form = _("{name} starts treating their own {wound}, which takes {time}")
     elif "by" in event.data:
-        form = _("{by} starts first aid on {name}, {wound}: {time}")
+        form = _("{by} starts first aid on {name}'s {wound}, which takes {time}")
     else:
-        form = _("First aid starts on {name}, {wound}: {time}")
+        form = _("First aid starts on {name}'s {wound}, and takes {time}")
     time = format_duration(event["seconds"])
     return Wording(form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event, game), time=time))
 

@@ -1,6 +1,6 @@
 """The wording of the events that every game shares."""
 
-from sequelae.i18n import N_, _, ngettext
+from sequelae.i18n import N_, _, format_decimal
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event, EventKinds, Tone, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
@@ -11,7 +11,15 @@ from sequelae.rules.wording.descriptions import (
     prosthesis_text,
     sequela_name,
 )
-from sequelae.rules.wording.phrases import joined, result_text, rolls_text, test_text, wound_name
+from sequelae.rules.wording.phrases import (
+    counted_points,
+    damage_rate,
+    joined,
+    result_text,
+    rolls_text,
+    test_text,
+    wound_name,
+)
 
 kinds = EventKinds()
 
@@ -64,7 +72,8 @@ def _died(event: Event, game: AnyGame) -> Wording:
     notable=lambda event, tone: event.audience == "all" or event["presence"] == "out",
 )
 def _presence(event: Event, game: AnyGame) -> Wording:
-    forms = {"in-play": _("{name} is back in play"), "out": _("{name} is out"), "retired": _("{name} is retired")}
+    gone = _("{name} is retired") if event.audience == "all" else _("{name} leaves the scene")
+    forms = {"in-play": _("{name} is back in play"), "out": _("{name} is out"), "retired": gone}
     return Wording(forms[event["presence"]].format(name=event.name))
 
 
@@ -103,7 +112,7 @@ def _revival(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("stable", "care", public="party")
 def _stable(event: Event, game: AnyGame) -> Wording:
-    return Wording(_("{name}: {wound} is stable").format(name=event.name, wound=wound_name(event, game)), tone="good")
+    return Wording(_("{name}'s {wound} is stable").format(name=event.name, wound=wound_name(event, game)), tone="good")
 
 
 @kinds.add("complication", "wounds", public="party", notable=if_it_tells)
@@ -111,22 +120,20 @@ def _complication(event: Event, game: AnyGame) -> Wording:
     names = {"name": event.name, "wound": wound_name(event, game)}
     detail = joined(_("by the GM's hand") if event.data.get("by_gm") else "", rolls_text(event.rolls, game))
     if event["key"] is None:
-        return Wording(_("{name}: {wound} has no complication").format(**names), detail)
+        return Wording(_("{name}'s {wound} has no complication").format(**names), detail)
     complication = complication_name(game, event["key"], event.data.get("label", ""))
-    text = _("{name}: {wound} has a complication, {complication}").format(complication=complication, **names)
+    text = _("{name}'s {wound} has a complication: {complication}").format(complication=complication, **names)
     return Wording(text, detail, "bad")
 
 
 @kinds.add("healed", "healing", public="always")
 def _healed(event: Event, game: AnyGame) -> Wording:
-    return Wording(_("{name}: {wound} has healed").format(name=event.name, wound=wound_name(event, game)), tone="good")
+    return Wording(_("{name}'s {wound} has healed").format(name=event.name, wound=wound_name(event, game)), tone="good")
 
 
 @kinds.add("no-sequela", "sequelae", public="party", notable=never)
 def _no_sequela(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: the complication of {wound} leaves no sequela").format(
-        name=event.name, wound=wound_name(event, game)
-    )
+    text = _("{name} keeps no sequela from the {wound}").format(name=event.name, wound=wound_name(event, game))
     return Wording(text, rolls_text(event.rolls, game), "good")
 
 
@@ -144,7 +151,7 @@ def _sequela(event: Event, game: AnyGame) -> Wording:
 @kinds.add("sequela-removed", "sequelae", public="party")
 def _sequela_removed(event: Event, game: AnyGame) -> Wording:
     if event.data.get("amputated"):
-        text = _("{name}: with what was lost goes a sequela, {sequela}")
+        text = _("{name} loses a sequela along with what was amputated: {sequela}")
         return Wording(text.format(name=event.name, sequela=sequela_words(event, game)))
     text = _("{name} is rid of a sequela: {sequela}").format(name=event.name, sequela=sequela_words(event, game))
     return Wording(text, tone="good")
@@ -183,14 +190,14 @@ def _prosthesis(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("recovered", "healing", public="party", notable=never)
 def _recovered(event: Event, game: AnyGame) -> Wording:
-    form = ngettext("{name} regains {gain} point", "{name} regains {gain} points", event["gain"])
-    return Wording(f"{form.format(name=event.name, gain=event['gain'])} ({event['points']}/{event['maximum']})")
+    text = _("{name} regains {points}").format(name=event.name, points=counted_points(event["gain"], game))
+    return Wording(f"{text} ({event['points']}/{event['maximum']})")
 
 
 @kinds.add("fell", "hits", public="always", notable=lambda event, tone: not event["harmless"])
 def _fell(event: Event, game: AnyGame) -> Wording:
     form = _("{name} falls {metres} m, too little to hurt") if event["harmless"] else _("{name} falls {metres} m")
-    return Wording(form.format(name=event.name, metres=event["metres"]))
+    return Wording(form.format(name=event.name, metres=format_decimal(event["metres"])))
 
 
 def _exposure_words(event: Event, game: AnyGame) -> dict[str, str]:
@@ -200,8 +207,8 @@ def _exposure_words(event: Event, game: AnyGame) -> dict[str, str]:
 
 @kinds.add("exposed", "hits", public="always")
 def _exposed(event: Event, game: AnyGame) -> Wording:
-    form = _("The fire on {name} spreads: {location}") if event["spread"] else _("{name}: {state} ({location})")
-    rate = _("{damage} damage every {time}").format(damage=event["damage"], time=format_duration(event["every"]))
+    form = _("The fire on {name} spreads: {location}") if event["spread"] else _("{name} is {state} ({location})")
+    rate = damage_rate(event["damage"], event["every"], game)
     cause = _(", because of {by}").format(by=event["by"]) if "by" in event.data else ""
     return Wording(
         form.format(**_exposure_words(event, game)) + cause, joined(rate, rolls_text(event.rolls, game)), "bad"
@@ -216,13 +223,15 @@ def _exposure_ended(event: Event, game: AnyGame) -> Wording:
         "limit": _("{name} is no longer {state} ({location}): it ends alone after {strikes} strikes"),
     }
     text = forms[event["reason"]].format(strikes=len(event["costs"]), **_exposure_words(event, game))
-    return Wording(text, costs_text(event["costs"]), "good")
+    return Wording(text, costs_text(event["costs"], game), "good")
 
 
-def costs_text(costs: list[int]) -> str:
+def costs_text(costs: list[int], game: AnyGame) -> str:
     """`points lost: 1 + 1 + 2 = 4`, with the middle of a long series left out."""
     if not any(costs):
         return ""
     terms = [str(cost) for cost in costs]
     series = " + ".join(terms if len(terms) <= 12 else [*terms[:8], "…", *terms[-2:]])
-    return _("points lost: {sum}").format(sum=f"{series} = {sum(costs)}" if len(costs) > 1 else series)
+    return _("{unit} lost: {sum}").format(
+        unit=_(game.points_unit[1]), sum=f"{series} = {sum(costs)}" if len(costs) > 1 else series
+    )

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sequelae.i18n import _, ngettext
-from sequelae.rules.clock import format_duration
+from sequelae.i18n import _
+from sequelae.rules.clock import format_every
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Sequela
+from sequelae.rules.wording.phrases import counted_points
 
 
 def complication_name(game: AnyGame, key: str, own_words: str = "") -> str:
@@ -48,11 +49,13 @@ def condition_name(game: AnyGame, key: str, own_words: str = "") -> str:
 
 def condition_text(game: AnyGame, figures: Mapping[str, Any]) -> str:
     """What a condition does, from the fields of a `Condition`."""
-    loss = ngettext("loses {loss} point every {time}", "loses {loss} points every {time}", figures["loses"])
+    loss = _("loses {points} {every}")
     words = [
         _("{penalty} to all tests").format(penalty=f"{figures['penalty']:+}") if figures["penalty"] else "",
         effects_text(game, figures["effects"]),
-        loss.format(loss=figures["loses"], time=format_duration(figures["every"])) if figures["loses"] else "",
+        loss.format(points=counted_points(figures["loses"], game), every=format_every(figures["every"]))
+        if figures["loses"]
+        else "",
         _("until a test of {skill} succeeds").format(skill=game.value_label(figures["resist"]))
         if figures["resist"]
         else "",

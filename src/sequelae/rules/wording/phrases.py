@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, ngettext
 from sequelae.rules.body import WHOLE, Body
+from sequelae.rules.clock import format_every
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.game import AnyGame
@@ -22,17 +23,50 @@ _TERMS = {
     "modifier": N_("modifier"),
     "heart": N_("heart modifier"),
 }
+# French needs each one's article. Any other place goes in brackets.
+_PLACES = {
+    "head": N_("in the head"),
+    "trunk": N_("in the trunk"),
+    "left-arm": N_("in the left arm"),
+    "right-arm": N_("in the right arm"),
+    "left-leg": N_("in the left leg"),
+    "right-leg": N_("in the right leg"),
+    "left-wing": N_("in the left wing"),
+    "right-wing": N_("in the right wing"),
+    "left-foreleg": N_("in the left foreleg"),
+    "right-foreleg": N_("in the right foreleg"),
+    "left-hind-leg": N_("in the left hind leg"),
+    "right-hind-leg": N_("in the right hind leg"),
+    "tail": N_("in the tail"),
+}
+
+
+def place(game: AnyGame, location: str) -> str:
+    """`in the head`. A location that the table has renamed keeps its new name."""
+    label = game.location_label(location)
+    words = _(_PLACES.get(location, ""))
+    return words if words.endswith(label) else f"({label})"
 
 
 def wound_name(event: Event, game: AnyGame) -> str:
-    return _("wound #{number} ({location})").format(number=event.wound, location=game.location_label(event["location"]))
+    return _("wound {where}").format(where=place(game, event["location"]))
+
+
+def counted_points(count: int, game: AnyGame) -> str:
+    """`2 points`, in the game's own word."""
+    return f"{count} {_(game.points_unit[count != 1])}"
+
+
+def damage_rate(damage: int, seconds: int, game: AnyGame) -> str:
+    form = ngettext("{count} point of {damage} {every}", "{count} {damage} {every}", damage)
+    return form.format(count=damage, damage=_(game.damage_label), every=format_every(seconds))
 
 
 def roll_text(roll: Roll, game: AnyGame) -> str:
-    """`death 41 > 40`, or `delay d6 3`."""
+    """`death 41 > 40`, or `delay: 3 on d6`."""
     purpose = _(game.purpose_label(roll.purpose))
     if roll.target is None:
-        return f"{purpose} {roll.dice} {roll.value}"
+        return _("{purpose}: {value} on {dice}").format(purpose=purpose, value=roll.value, dice=roll.dice)
     sign = ("<≥" if roll.over else ">≤")[roll.passes]
     return f"{purpose} {roll.value} {sign} {roll.target}"
 
@@ -60,6 +94,11 @@ def result_text(event: Event) -> str:
     if event.data.get("special"):
         return _("special success") if event["success"] else _("special failure")
     return _("success") if event["success"] else _("failure")
+
+
+def special_text(event: Event) -> str:
+    """To follow a sentence that already tells success from failure."""
+    return f" ({result_text(event)})" if event.data.get("special") else ""
 
 
 def column_label(column: str, game: AnyGame) -> str:
@@ -105,16 +144,18 @@ def by_location(game: AnyGame, target: Character, formulas: Mapping[str, str]) -
 
 def hit_headline(event: Event, game: AnyGame) -> str:
     """Who hit whom, where and with what."""
-    where = game.location_label(event["location"])
-    where += "".join(f" ({roll.value})" for roll in event.rolls if roll.purpose == "location")
-    names = {"by": event.data.get("by"), "name": event.name, "where": where}
+    names = {"by": event.data.get("by"), "name": event.name, "where": place(game, event["location"])}
     forms = {
-        "fall": _("{name} lands: {where}"),
-        "exposure": _("{name} suffers: {where}"),
-        "attack": _("{by} hits {name}: {where}") if names["by"] else _("{name} takes a hit: {where}"),
+        "fall": _("{name} is hit {where} on landing"),
+        "exposure": _("{name} is hurt {where}"),
+        "attack": _("{by} hits {name} {where}") if names["by"] else _("{name} takes a hit {where}"),
     }
     means = event.data.get("weapon") or game.type_label(event["type"])
-    return f"{forms[event['cause']].format(**names)}, {means}"
+    return f"{forms[event['cause']].format(**names)} ({means})"
+
+
+def rolls_for(purpose: str, event: Event, game: AnyGame) -> str:
+    return rolls_text((roll for roll in event.rolls if roll.purpose == purpose), game)
 
 
 def is_a_telling_blow(event: Event, tone: Tone) -> bool:
@@ -122,8 +163,8 @@ def is_a_telling_blow(event: Event, tone: Tone) -> bool:
     return tone != "plain" and event["cause"] != "exposure"
 
 
-def points_text(event: Event) -> str:
-    return _("points {before} → {after}").format(before=event["before"], after=event["after"])
+def points_text(event: Event, game: AnyGame) -> str:
+    return f"{_(game.points_unit[1])} {event['before']} → {event['after']}"
 
 
 def joined(*parts: str) -> str:

@@ -8,7 +8,7 @@ from textual.geometry import Size
 from textual.widget import Widget
 
 from sequelae.campaign import Entry
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _
 from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
@@ -33,19 +33,9 @@ def passes_a_round(entries: Sequence[Entry]) -> bool:
     return entries[0].event.kind == "waited" and bool(entries[0].event["round"])
 
 
-def cost_of(entry: Entry) -> str:
-    """What a hit cost, if the reader may know."""
-    if entry.event.kind != "hit" or "after" not in entry.event.data:
-        return ""
-    if not (lost := entry.event["before"] - entry.event["after"]):
-        return _("no harm") if entry.tone == "plain" else ""
-    form = ngettext("{lost} point lost, {left} left", "{lost} points lost, {left} left", lost)
-    return form.format(lost=lost, left=entry.event["after"])
-
-
 def told(entry: Entry) -> str:
     """All that it says, for a place that leaves the arithmetic out."""
-    return _BETWEEN.join(filter(None, [entry.text, cost_of(entry)]))
+    return _BETWEEN.join(filter(None, [entry.text, entry.cost]))
 
 
 def headline_of(entry: Entry) -> str:

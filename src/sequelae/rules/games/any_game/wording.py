@@ -18,6 +18,7 @@ from sequelae.rules.wording.phrases import (
     joined,
     points_text,
     protection_text,
+    rolls_for,
     rolls_text,
     sum_text,
     test_text,
@@ -78,10 +79,11 @@ def _time(game: AnyGame, fixed_time: str) -> str:
 def _hit(event: Event, game: AnyGame) -> Wording:
     formula = _formula(event["raw"], event.data, game)
     detail = joined(
-        rolls_text((roll for roll in event.rolls if roll.purpose == "damage"), game),
+        rolls_for("damage", event, game),
         sum_text(event["working"], game) if len(event["working"] or ()) > 1 else "",
         f"{formula} = {event['net']}" if formula != str(event["raw"]) else "",
-        points_text(event) if event["net"] else "" if event.wound else _("no harm"),
+        points_text(event, game) if event["net"] else "" if event.wound else _("no harm"),
+        rolls_for("location", event, game),
     )
     text = hit_headline(event, game)
     if not event["located"]:
@@ -96,7 +98,7 @@ def _wounded(event: Event, game: AnyGame) -> Wording:
     look = recorded_look(event, game, event["looks"]) if game.looks or description else ""
     if game.gm_resolves_hits and description:
         name, look = description, ""
-    text = _("{name} takes {wound}: {harm}").format(name=event.name, wound=wound_name(event, game), harm=name)
+    text = _("{name} takes a {wound}: {harm}").format(name=event.name, wound=wound_name(event, game), harm=name)
     detail = joined(
         "" if look == game.type_label(event["type"]) else look,
         _("{penalty} to all tests").format(penalty=event["penalty"]) if event["penalty"] else "",
@@ -109,14 +111,14 @@ def _wounded(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("peril", "wounds", public="party", notable=never)
 def _peril(event: Event, game: AnyGame) -> Wording:
-    sure = _("Unless {wound} is treated, {name} dies in {time}")
-    form = sure if event["sure"] else _("Until {wound} is treated, {name} may die: a check in {time}")
+    sure = _("Unless the {wound} is treated, {name} dies in {time}")
+    form = sure if event["sure"] else _("Until the {wound} is treated, {name} may die: a check in {time}")
     text = form.format(name=event.name, wound=wound_name(event, game), time=format_duration(event["seconds"]))
     return Wording(text, rolls_text(event.rolls, game), "grave")
 
 
 @kinds.add("survival", "wounds", public="party", notable=never)
 def _survival(event: Event, game: AnyGame) -> Wording:
-    form = _("{name} holds on against {wound}") if event["success"] else _("{name} gives way to {wound}")
+    form = _("{name} holds on against the {wound}") if event["success"] else _("{name} gives way to the {wound}")
     text = form.format(name=event.name, wound=wound_name(event, game))
     return Wording(text, test_text(event, game), "plain" if event["success"] else "grave")

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, Bilingual, _, format_decimal
 from sequelae.rules import wounds
-from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.clock import DAY, format_every
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.fields import Field, Values
@@ -18,7 +18,7 @@ from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
 from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
 from sequelae.rules.state import Character, Exposure, Medic
 from sequelae.rules.vocabulary import GRADES, grade_label, grade_rank
-from sequelae.rules.wording.phrases import by_location
+from sequelae.rules.wording.phrases import by_location, counted_points
 
 
 class FerEtVerbe(Game[Injury, Tables]):
@@ -39,6 +39,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     odds = FerEtVerbeOdds()
 
     points_label = N_("Vitality points")
+    points_unit = (Bilingual("point", "PV"), Bilingual("points", "PV"))
     armour_columns = fields.ARMOUR_COLUMNS
     armour_extras = fields.ARMOUR_EXTRAS
     care_levels = fields.CARE_LEVELS
@@ -79,8 +80,9 @@ class FerEtVerbe(Game[Injury, Tables]):
         if not (loss := bleeding.coming_loss(self.tables, character, wound)):
             return Outlook(severity, _("settles"))
         bleeds = wound.type in self.armour_columns and not bleeding.is_only_pain(wound)
-        form = _("bleeds {loss} every {time}") if bleeds else _("loses {loss} every {time}")
-        rate = form.format(loss=loss, time=format_duration(self.tables.grades[wound.level].loss_seconds))
+        form = _("bleeds {points} {every}") if bleeds else _("loses {points} {every}")
+        every = format_every(self.tables.grades[wound.level].loss_seconds)
+        rate = form.format(points=counted_points(loss, self), every=every)
         if wound.aid_failed:
             rate += ", " + _("aid must wait")
         stuck = not bleeding.is_resting(character) and wound.level != "light"
@@ -101,7 +103,7 @@ class FerEtVerbe(Game[Injury, Tables]):
         return [*filter(None, [wording.working_text(working, raw)]), *by_location(self, target, formulas)]
 
     def explain_weapon(self, options: Mapping[str, Any]) -> str:
-        harm = options.get("damage", f"{options.get('fixed', 0)}({options.get('variable', 0)})")
+        harm = options.get("damage", f"{options.get('fixed', 0)}({format_decimal(options.get('variable', 0))})")
         return f"{self.type_label(hits.damage_type_of(dict(options)))} {harm}"
 
     def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:

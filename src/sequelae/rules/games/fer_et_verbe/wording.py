@@ -3,20 +3,22 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _, format_decimal
 from sequelae.rules.events import Event, EventKinds, Wording, never
 from sequelae.rules.game import AnyGame
 from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.core_events import costs_text
 from sequelae.rules.wording.looks import recorded_look
 from sequelae.rules.wording.phrases import (
+    counted_points,
     hit_headline,
     is_a_telling_blow,
     joined,
+    place,
     points_text,
     protection_text,
     result_text,
-    rolls_text,
+    rolls_for,
     test_text,
     wound_name,
 )
@@ -32,7 +34,7 @@ def working_text(working: Mapping[str, Any] | None, raw: int) -> str:
     terms = [
         power if working["percent"] else "",
         str(working["fixed"]),
-        f"{working['variable']} x {_('margin')} {working['margin']}" if working["margin"] else "",
+        f"{format_decimal(working['variable'])} x {_('margin')} {working['margin']}" if working["margin"] else "",
         f"{_('charge')} {working['charge']}" if working["charge"] else "",
     ]
     return f"{' + '.join(filter(None, terms))} = {raw}"
@@ -53,11 +55,12 @@ def formula(impact: Mapping[str, Any], game: AnyGame) -> str:
 @kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)
 def _hit(event: Event, game: AnyGame) -> Wording:
     detail = joined(
-        rolls_text((roll for roll in event.rolls if roll.purpose == "fall"), game),
+        rolls_for("fall", event, game),
         working_text(event.data.get("working"), event["raw"]),
         formula(event.data, game),
-        points_text(event) if event["cost"] else "",
-        costs_text(event.data.get("costs", [])),
+        points_text(event, game) if event["cost"] else "",
+        costs_text(event.data.get("costs", []), game) if len(event.data.get("costs", [])) > 1 else "",
+        rolls_for("location", event, game),
     )
     return Wording(hit_headline(event, game), detail, "bad" if event["cost"] else "plain")
 
@@ -65,39 +68,44 @@ def _hit(event: Event, game: AnyGame) -> Wording:
 @kinds.add("wounded", "wounds", public="party")
 def _wounded(event: Event, game: AnyGame) -> Wording:
     looks = event["looks"]
-    text = _("{name}: {wound} is {grade}")
-    text = text.format(name=event.name, wound=wound_name(event, game), grade=grade_label(looks["grade"]))
+    text = _("{name} takes a {grade} wound {where}")
+    text = text.format(name=event.name, where=place(game, event["location"]), grade=grade_label(looks["grade"]))
     return Wording(text, recorded_look(event, game, looks), "grave")
 
 
 @kinds.add("loss", "wounds", public="party", notable=never)
 def _loss(event: Event, game: AnyGame) -> Wording:
-    form = ngettext("{name} loses {loss} point to {wound}", "{name} loses {loss} points to {wound}", event["loss"])
-    return Wording(
-        form.format(name=event.name, loss=event["loss"], wound=wound_name(event, game)), points_text(event), "bad"
-    )
+    form = _("{name} loses {points} to the {wound}")
+    text = form.format(name=event.name, points=counted_points(event["loss"], game), wound=wound_name(event, game))
+    return Wording(text, points_text(event, game), "bad")
 
 
 @kinds.add("rested", "wounds", public="party", notable=never)
 def _rested(event: Event, game: AnyGame) -> Wording:
-    return Wording(_("{name} rests, and {wound} costs nothing").format(name=event.name, wound=wound_name(event, game)))
+    return Wording(
+        _("{name} rests, and the {wound} costs nothing").format(name=event.name, wound=wound_name(event, game))
+    )
 
 
 @kinds.add("stabilise", "care", public="party", notable=never)
 def _stabilise(event: Event, game: AnyGame) -> Wording:
     if not event["success"]:
-        form = _("{name}: the loss from {wound} goes on")
+        form = _("{name} is still weakening from the {wound}")
     elif event["level"] == "minor":
-        form = _("{name}: the loss from {wound} stops")
+        form = _("{name} stops weakening from the {wound}")
     else:
-        form = _("{name}: the loss from {wound} eases to {grade}")
+        form = _("{name}'s {wound} eases: its loss is now {grade}")
     text = form.format(name=event.name, wound=wound_name(event, game), grade=grade_label(event["level"]))
     return Wording(text, test_text(event, game), "good" if event["success"] else "plain")
 
 
 @kinds.add("aid", "care", public="always")
 def _aid(event: Event, game: AnyGame) -> Wording:
-    form = _("{by} treats {name}, {wound}: {result}") if "by" in event.data else _("Aid to {name}, {wound}: {result}")
+    form = (
+        _("{by} treats {name} for the {wound}: {result}")
+        if "by" in event.data
+        else _("{name} is treated for the {wound}: {result}")
+    )
     text = form.format(
         by=event.data.get("by"), name=event.name, wound=wound_name(event, game), result=result_text(event)
     )
@@ -111,7 +119,7 @@ def _effort(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("reopened", "wounds", public="party")
 def _reopened(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: the loss from {wound} is back at {grade}")
+    text = _("{name}'s {wound} reopens: its loss is {grade} again")
     return Wording(
         text.format(name=event.name, wound=wound_name(event, game), grade=grade_label(event["level"])), tone="bad"
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, Bilingual, _
 from sequelae.rules import aid, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, TestRule
@@ -52,6 +52,8 @@ class Silicium(Game[Critical, Tables]):
     odds = SiliciumOdds()
 
     points_label = N_("Wound points")
+    points_unit = (Bilingual("point", "PB"), Bilingual("points", "PB"))
+    damage_label = N_("damage")
     armour_columns = fields.ARMOUR_COLUMNS
     care_levels = fields.CARE_LEVELS
     doctored_levels = ("normal", "intensive")

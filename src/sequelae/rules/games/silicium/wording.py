@@ -5,7 +5,7 @@ from typing import Any
 
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
-from sequelae.rules.events import Event, EventKinds, Tone, Wording, if_it_tells, never
+from sequelae.rules.events import Event, EventKinds, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording import aid_events
 from sequelae.rules.wording.core_events import prosthesis_words, sequela_words
@@ -14,10 +14,13 @@ from sequelae.rules.wording.phrases import (
     hit_headline,
     is_a_telling_blow,
     joined,
+    place,
     points_text,
     protection_text,
     result_text,
+    rolls_for,
     rolls_text,
+    special_text,
     test_text,
     wound_name,
 )
@@ -47,7 +50,7 @@ def _next_check(event: Event) -> str:
 @kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)
 def _hit(event: Event, game: AnyGame) -> Wording:
     dice = [roll.value for roll in event.rolls if roll.purpose == "damage"]
-    confirmation = rolls_text((roll for roll in event.rolls if roll.purpose == "confirm"), game)
+    confirmation = rolls_for("confirm", event, game)
     excess = ""
     if event["loss"] > event["before"]:
         excess = _("excess {excess}").format(excess=event["loss"] - event["before"])
@@ -57,47 +60,55 @@ def _hit(event: Event, game: AnyGame) -> Wording:
         if event["gravity"] and event.data.get("artificial"):
             outcome = _("enough to break a prosthesis")
         excess += f" → {outcome}"
-    detail = joined(f"{formula(event.data, dice, game)} = {event['loss']}", confirmation, points_text(event), excess)
+    loss = f"{formula(event.data, dice, game)} = {event['loss']}"
+    detail = joined(loss, confirmation, points_text(event, game), excess, rolls_for("location", event, game))
     return Wording(hit_headline(event, game), detail, "bad" if event["loss"] else "plain")
 
 
 @kinds.add("stun", "hits", public="always", notable=if_it_tells)
 def _stun(event: Event, game: AnyGame) -> Wording:
     if event["real"]:
-        form = _("{name}: the stunning blow does real harm")
+        form = _("{name} takes real harm from the stunning blow")
     else:
-        form = _("{name}: the stunning blow tells") if event["success"] else _("{name} shakes off the stunning blow")
+        form = (
+            _("{name} reels from the stunning blow") if event["success"] else _("{name} shakes off the stunning blow")
+        )
     return Wording(form.format(name=event.name), rolls_text(event.rolls, game), "bad" if event["success"] else "plain")
 
 
 @kinds.add("critical", "wounds", public="party")
 def _critical(event: Event, game: AnyGame) -> Wording:
     if event["again"]:
-        form = _("{name}: {wound} deepens to gravity {gravity}")
+        form = _("{name}'s wound {where} deepens to gravity {gravity}")
     else:
-        form = _("{name}: critical {wound}, gravity {gravity}")
+        form = _("{name} takes a critical wound {where}, of gravity {gravity}")
     look = recorded_look(event, game, event.data)
-    text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
+    text = form.format(name=event.name, where=place(game, event["location"]), gravity=event["gravity"])
     return Wording(text, joined(look, rolls_text(event.rolls, game), _next_check(event)), "grave")
 
 
 @kinds.add("check", "wounds", public="party", notable=if_it_tells)
 def _check(event: Event, game: AnyGame) -> Wording:
-    change = _gravity_change(event["before"], event["gravity"])
-    text = _("{name}: check of {wound}, {change}").format(name=event.name, wound=wound_name(event, game), change=change)
-    tone: Tone = "bad" if event["gravity"] > event["before"] else "plain"
-    return Wording(text, joined(rolls_text(event.rolls, game), _next_check(event)), tone)
+    worse = event["gravity"] > event["before"]
+    form = (
+        _("{name}'s {wound} worsens to gravity {gravity}")
+        if worse
+        else _("{name}'s {wound} is checked: still gravity {gravity}")
+    )
+    text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
+    return Wording(text, joined(rolls_text(event.rolls, game), _next_check(event)), "bad" if worse else "plain")
 
 
 @kinds.add("delay", "wounds", public="party", notable=never)
 def _delay(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: {wound}, {step}").format(name=event.name, wound=wound_name(event, game), step=_next_check(event))
+    text = _("{name}'s {wound} will be checked in {time}")
+    text = text.format(name=event.name, wound=wound_name(event, game), time=format_duration(event["seconds"] or 0))
     return Wording(text, rolls_text(event.rolls, game))
 
 
 @kinds.add("paused-check", "wounds", public="party", notable=never)
 def _paused_check(event: Event, game: AnyGame) -> Wording:
-    text = _("{name} fights the pain of {wound} during first aid").format(
+    text = _("{name} fights the pain of the {wound} during first aid").format(
         name=event.name, wound=wound_name(event, game)
     )
     return Wording(text, rolls_text(event.rolls, game))
@@ -105,18 +116,15 @@ def _paused_check(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("worsened", "wounds", public="party")
 def _worsened(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: {wound} worsens to gravity {gravity}")
+    text = _("{name}'s {wound} worsens to gravity {gravity}")
     return Wording(text.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"]), tone="bad")
 
 
 @kinds.add("healing", "healing", public="party", notable=if_it_tells)
 def _healing(event: Event, game: AnyGame) -> Wording:
-    result = result_text(event)
-    if event["success"]:
-        result += f", {_gravity_change(event['before'], event['gravity'])}"
-    text = _("{name}: healing of {wound}, {result}").format(
-        name=event.name, wound=wound_name(event, game), result=result
-    )
+    form = _("{name}'s {wound} mends: {change}") if event["success"] else _("{name}'s {wound} is no better")
+    change = _gravity_change(event["before"], event["gravity"])
+    text = form.format(name=event.name, wound=wound_name(event, game), change=change) + special_text(event)
     halved = _("risk halved to {risk} %").format(risk=event["risk"]) if event["success"] and event["special"] else ""
     detail = joined(event.data.get("by", ""), test_text(event, game), halved)
     return Wording(text, detail, "good" if event["success"] else "plain")
@@ -136,5 +144,5 @@ def _surgery(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("convalescence", "healing", public="party")
 def _convalescence(event: Event, game: AnyGame) -> Wording:
-    text = _("{name}: the operation leaves {wound} to heal, gravity {gravity}")
+    text = _("{name} comes out of surgery with a {wound}, of gravity {gravity}")
     return Wording(text.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"]))

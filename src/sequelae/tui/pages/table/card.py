@@ -17,7 +17,7 @@ from sequelae.tui.pages.table.recent import recent_actions
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.entries import SIGNS, cost_of, detail_lines, headline_of, only_turns, passes_a_round, told
+from sequelae.tui.widgets.entries import SIGNS, detail_lines, headline_of, only_turns, passes_a_round, told
 from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
 
 _GRAVITY = list(SIGNS)
@@ -50,9 +50,12 @@ def _briefly(entry: Entry, controller: Controller) -> Part:
     """Without the name that its line starts with."""
     if entry.event.kind == "hit" and "location" in entry.event.data:
         where = controller.game.location_label(entry.event["location"])
-        return (", ".join(filter(None, [where, cost_of(entry)])), entry.tone)
+        return (", ".join(filter(None, [where, entry.cost])), entry.tone)
     name = entry.event.name
-    return (entry.text.removeprefix(name).lstrip(" :") if entry.text.startswith(name) else entry.text, entry.tone)
+    return (
+        entry.text.removeprefix(name).removeprefix("'s").lstrip(" :") if entry.text.startswith(name) else entry.text,
+        entry.tone,
+    )
 
 
 def _outcome(entries: list[Entry], controller: Controller) -> Text:
