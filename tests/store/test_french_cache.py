@@ -46,8 +46,8 @@ def test_french_needs_no_writable_folder(catalogue, home):
     assert head_in_a_new_run() == "tête"
 
 
-@pytest.mark.parametrize(("count", "ending"), [(0, "point"), (1, "point"), (2, "points"), (1_000_000, "points")])
+@pytest.mark.parametrize(("count", "ending"), [(0, "jour"), (1, "jour"), (2, "jours"), (1_000_000, "jours")])
 def test_french_plurals_start_at_two(count, ending):
     with i18n.speaking("fr"):
-        form = i18n.ngettext("{name} regains {gain} point", "{name} regains {gain} points", count)
-    assert form == "{name} récupère {gain} " + ending
+        form = i18n.ngettext("{count} day", "{count} days", count)
+    assert form == "{count} " + ending
