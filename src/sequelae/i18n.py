@@ -13,8 +13,6 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
-from sequelae.text import fold
-
 LANGUAGES = ("en", "fr")
 # Windows names a locale in full, as in French_France.
 _SPELLINGS = {"en": "en", "english": "en", "fr": "fr", "french": "fr"}
@@ -138,7 +136,11 @@ def _after(word: str, name: str) -> str:
     article, _space, rest = name.partition(" ")
     if rest and (contraction := _CONTRACTIONS.get((word, article.lower()))):
         return f"{contraction} {rest}"
-    return f"{word[:-1]}'{name}" if word != "à" and fold(name).startswith(tuple("aeiou")) else f"{word} {name}"
+    return (
+        f"{word[:-1]}'{name}"
+        if word != "à" and name.lower().startswith(tuple("aàâæeéèêëiîïoôœuùû"))
+        else f"{word} {name}"
+    )
 
 
 @cache
