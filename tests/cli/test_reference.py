@@ -1,4 +1,4 @@
-"""docs/command-line.md keeps up with the code."""
+"""docs/scripting.md keeps up with the code."""
 
 import doctest
 import re
@@ -10,25 +10,32 @@ from sequelae.rules.registry import game_type, purposes_of
 from tests.cli.declared import COMMANDS
 
 DOCS = Path(__file__).parents[2] / "docs"
-REFERENCE = (DOCS / "command-line.md").read_text(encoding="utf-8")
-MANUAL = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+REFERENCE = (DOCS / "scripting.md").read_text(encoding="utf-8")
 
 
 def block(language):
     return re.search(f"```{language}\n(.*?)```", REFERENCE, re.DOTALL)[1]
 
 
-def test_every_command_and_option_is_in_the_reference(cli):
+def test_every_command_and_option_is_on_the_commands_page(cli):
+    page = (DOCS / "commands.md").read_text(encoding="utf-8")
     for name, *verb in COMMANDS:
-        assert "`" + " ".join([name, "CAMPAIGN", *verb]) in MANUAL
+        entry = page.split(f"### {' '.join([name, *verb])}\n")[1].partition("\n#")[0]
         options = re.findall(r"^  (--[a-z-]+)", cli([name, "x", *verb, "--help"]).out, re.MULTILINE)
-        assert [option for option in options if not re.search(f"{option}(?![a-z-])", MANUAL)] == []
+        assert set(options) - set(re.findall("--[a-z-]+", entry)) <= {"--json", "--lang", "--help"}, name
+
+
+def test_the_first_example_runs(cli):
+    for line in block("sh").splitlines():
+        result = cli(line.removeprefix("sequelae "))
+        assert (result.code, result.err) == (0, ""), line
 
 
 def test_every_limit_and_purpose_is_in_the_reference():
     numbers = [value for key, value in vars(limits).items() if key.isupper()]
     assert [number for number in (*numbers, LONGEST_LINE) if f"{number:,}" not in REFERENCE] == []
-    assert [purpose for purpose in purposes_of(game_type("silicium")()) if f"`{purpose}`" not in REFERENCE] == []
+    rolls = (DOCS / "rules.md").read_text(encoding="utf-8").partition("## Rolls")[2]
+    assert [purpose for purpose in purposes_of(game_type("silicium")()) if f"`{purpose}`" not in rolls] == []
 
 
 def test_the_example_script_runs_and_its_json_keys_are_in_the_reference(cli):

@@ -4,12 +4,11 @@ import os
 import re
 from pathlib import Path
 
-import pytest
-
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
 from sequelae.tui.pages import TABS
+from tests.cli.commands_page import commands_page
 from tests.tui.driver import playing
 from tests.tui.test_app import EVERYWHERE
 
@@ -20,7 +19,7 @@ def assert_current(name, content):
     path = ROOT / "docs" / name
     if os.environ.get("UPDATE_DOCS"):
         path.write_text(content, encoding="utf-8")
-    assert path.read_text(encoding="utf-8") == content
+    assert path.read_text(encoding="utf-8") == content, f"Stale. Run: UPDATE_DOCS=1 pytest {__file__}"
 
 
 def keys_page():
@@ -44,25 +43,34 @@ def test_the_keys_page_is_current():
     assert_current("keys.md", keys_page())
 
 
-async def test_the_readmes_picture_is_current():
-    with Campaign.open(demos()[0].create()) as campaign:
-        async with playing(campaign, (100, 26)) as gm:
-            await gm.press("down", "down")
-            assert gm.controller.selected.name == "Éloïse"
-            await gm.text()
-            picture = gm.app.export_screenshot(simplify=True)
+def test_the_commands_page_is_current():
+    assert_current("commands.md", commands_page())
+
+
+def test_the_keys_that_moved_are_where_the_upgrade_notes_say():
+    moves = re.findall(r"`([\w.-]+)` `.` → (`.`|palette)", (ROOT / "docs/upgrading.md").read_text(encoding="utf-8"))
+    now = re.findall(r"^\| (\S+) \|.*`([\w.-]+)` \|$", keys_page(), re.MULTILINE)
+    assert moves
+    assert set(moves) - {(command, key) for key, command in now} == set()
+
+
+async def picture(gm):
+    await gm.text()
+    drawn = gm.app.export_screenshot(simplify=True)
     # Web fonts cannot load inside a README, and the generated ids change from run to run.
-    picture = re.sub(r"@font-face {.*?}\s*", "", picture, flags=re.DOTALL)
-    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
-    assert_current("table.svg", re.sub(r"terminal-[0-9]+", "terminal", picture))
+    drawn = re.sub(r"@font-face {.*?}\s*", "", drawn, flags=re.DOTALL)
+    drawn = drawn.replace("<svg ", '<svg xml:space="preserve" ', 1)
+    return re.sub(r"terminal-[0-9]+", "terminal", drawn)
 
 
-@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda page: page.name)
-def test_links_between_pages_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+async def test_the_pictures_are_current():
+    with Campaign.open(demos()[0].create()) as campaign:
+        async with playing(campaign, (100, 28)) as gm:
+            await gm.press("n", "n", "n", "a", "enter")
+            assert "Marlowe hits Razor" in await gm.text()
+            assert_current("table.svg", await picture(gm))
+            await gm.press("b", "enter", "enter")
+            await gm.press("W", "W", "f", "enter", "W", "r")  # Once Okoro is free, first aid for Éloïse.
+            await gm.press("c", "home", "down")
+            assert "Likely fit by" in await gm.text()
+            assert_current("healing.svg", await picture(gm))

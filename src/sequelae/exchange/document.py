@@ -1,4 +1,4 @@
-"""The whole campaign as one JSON document. docs/exchange.md describes it."""
+"""The whole campaign as one JSON document. docs/files.md describes it."""
 
 import hashlib
 import json
