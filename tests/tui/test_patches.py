@@ -9,7 +9,8 @@ import pytest
 from textual import _parser, constants, events
 from textual._xterm_parser import XTermParser
 from textual.app import App
-from textual.screen import Screen
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Label
 
 from sequelae.tui import patches
 
@@ -85,5 +86,18 @@ async def test_a_crash_report_is_captured_from_the_running_app(capsys):
 
 
 def test_focus_differs_from_textuals_only_by_its_repaint():
-    ours, theirs = vars(patches.focus_without_repaint()), vars(Screen.focused)
+    ours, theirs = vars(patches.ThriftyScreen.focused), vars(Screen.focused)
     assert {name for name in ours if ours[name] != theirs[name]} - {"_owner"} == {"_repaint"}
+
+
+async def test_a_modal_dims_the_screen_behind_it_as_textuals_does():
+    pictures = []
+    for modal in (ModalScreen, patches.ThriftyModal):
+        async with (app := App()).run_test() as pilot:
+            await app.mount(Label("[red on blue]Kira[/] 傷"))
+            await app.push_screen(modal())
+            await pilot.pause()
+            top = app.screen.render_lines(app.screen.region)[0].simplify()
+            pictures.append([(letter, run.style.color, run.style.bgcolor) for run in top for letter in run.text])
+    assert pictures[0][0][0] == "K"
+    assert pictures[0] == pictures[1]

@@ -23,6 +23,7 @@ def run(path: Path | None, demos: Sequence[Demo]) -> None:
 
 def run_guarded(app: App[None]) -> None:
     patches.patch_input()
+    patches.patch_output()
     report = patches.capture_crash_report(app)
     stops: list[signals.Stopped] = []
 

@@ -8,8 +8,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import Any, TextIO
 from weakref import WeakKeyDictionary
 
@@ -21,12 +21,22 @@ os.environ.setdefault("TEXTUAL_FPS", "240")
 os.environ.setdefault("ESCDELAY", "190")
 
 from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._context import active_app
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.color import Color
+from textual.geometry import Size
 from textual.message import Message
 from textual.reactive import Reactive
-from textual.widget import Widget
+from textual.screen import ModalScreen, Screen
+from textual.strip import Strip
+from textual.widget import Widget, _RenderCache
+from textual.widgets import Static
+
+from sequelae.tui.escapes import shortened
 
 _UNFINISHED = re.compile(r"\x1b(\[[0-?]*)?\Z")
 _SECONDS_TO_FINISH = 1
@@ -58,6 +68,15 @@ def patch_input() -> None:
         vars(linux_driver)["getincrementaldecoder"] = lambda encoding: lenient
 
 
+def _briefly(render: Callable[[Any, Console], str]) -> Callable[[Any, Console], str]:
+    return lambda update, console: shortened(render(update, console))
+
+
+def patch_output() -> None:
+    for update in (ChopsUpdate, LayoutUpdate):
+        update.render_segments = _briefly(update.render_segments)  # type: ignore[assignment, method-assign]
+
+
 def capture_crash_report(app: App[Any]) -> io.StringIO:
     """Textual would print it, with local variables and so with the GM's secrets."""
     report = io.StringIO()
@@ -75,6 +94,61 @@ def running_app() -> App[Any]:
     return active_app.get()
 
 
-def focus_without_repaint() -> Reactive[Widget | None]:
-    """For a screen's `focused`. Textual's own sends the whole screen again at each Tab."""
-    return Reactive(None, repaint=False)
+_size_updated = Widget._size_updated
+
+
+def _take_size(widget: Widget, size: Size, virtual: Size, container: Size, layout: bool = True) -> bool:
+    """Textual lays a screen out again after any widget's new size. Few need it: those that size what they draw."""
+    draws_itself = not widget.is_container and type(widget).render is not Static.render
+    return _size_updated(widget, size, virtual, container, layout and draws_itself and widget.styles.auto_dimensions)
+
+
+Widget._size_updated = _take_size  # type: ignore[assignment, method-assign]
+
+
+class ThriftyScreen(Screen[None]):
+    """One layout and one paint for a change, where Textual's screen makes up to three of each."""
+
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
+    """Textual's own sends the whole screen again at each Tab."""
+
+    def _screen_resized(self, size: Size) -> None:
+        if size != self.outer_size:  # It is also told of the size that its own layout has just given it.
+            super()._screen_resized(size)
+
+    def _on_timer_update(self) -> None:
+        if self._layout_required and self._repaint_required and self.is_current and not self.app._batch_count:
+            self._dirty_widgets.add(self)  # The layout's paint then serves for both.
+            self._repaint_required = False
+        super()._on_timer_update()
+
+    def _compositor_refresh(self) -> None:
+        if self.app._batch_count:  # It would be drawn, and thrown away.
+            self._dirty_widgets.add(self)
+        else:
+            super()._compositor_refresh()
+
+
+@lru_cache(maxsize=1024)
+def _tinted(style: Style, tint: Color) -> Style:
+    ink, paper = (
+        colour and (Color.from_rich_color(colour) + tint).rich_color for colour in (style.color, style.bgcolor)
+    )
+    return style.clear_meta_and_links() + Style.from_color(ink, paper)
+
+
+class ThriftyModal(ModalScreen[None], ThriftyScreen):
+    def _render_content(self) -> None:
+        """The screen behind, dimmed. Textual blends each run's colours anew, and passes it all through Rich twice."""
+        stack, tint = self.app.screen_stack, self.styles.background
+        behind = stack[stack.index(self) - 1]._compositor.render_strips() if self in stack else []
+        lines = [
+            Strip([Segment(run.text, run.style and _tinted(run.style, tint)) for run in line], line.cell_length)
+            for line in behind
+        ]
+        self._render_cache = _RenderCache(self.size, [line.adjust_cell_length(self.size.width) for line in lines])
+        self._dirty_regions.clear()
+
+    def discard(self) -> None:
+        """As `remove`, once it is closed, without laying out and sending the whole screen behind it again."""
+        self.app._prune(self)

@@ -11,13 +11,12 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Size
-from textual.screen import Screen
 from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
-from sequelae.tui.patches import focus_without_repaint
+from sequelae.tui.patches import ThriftyScreen
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of, tell
 from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text
@@ -100,10 +99,9 @@ class KeyCatcher(Dialog[str]):
         return True
 
 
-class Shell(Screen[None]):
+class Shell(ThriftyScreen):
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (WIDE, "-wide")]  # type: ignore[misc]
     AUTO_FOCUS = ""
-    focused = focus_without_repaint()
 
     def __init__(self) -> None:
         # Textual sets this class after the first paint, which would make the screen jump.

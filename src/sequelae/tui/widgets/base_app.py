@@ -1,5 +1,7 @@
 """The app as the kit knows it: it paces keys, and opens dialogs for flows."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
@@ -40,6 +42,14 @@ class BaseApp(App[None], inherit_bindings=False):
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return DARK.variables
+
+    @contextmanager
+    def batch_update(self) -> Generator[None, None, None]:
+        """Textual would leave what has changed meanwhile unpainted until the screen's next message."""
+        with super().batch_update():
+            yield
+        if self.screen_stack:
+            self.screen.check_idle()
 
     def on_mount(self) -> None:
         self.run_worker(self.key_queue.run())

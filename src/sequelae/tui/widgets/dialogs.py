@@ -12,15 +12,15 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import DataTable, Input, Static
 
 from sequelae.i18n import _
 from sequelae.text import clean, fold
-from sequelae.tui.patches import focus_without_repaint
+from sequelae.tui.patches import ThriftyModal
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.ink import Part, Words, text
+from sequelae.tui.widgets.key_queue import flush
 from sequelae.tui.widgets.rows import Column, Rows
 
 T = TypeVar("T")
@@ -59,13 +59,12 @@ class KeyButton(Static):
             self.screen.press(self.key)
 
 
-class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
+class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
     """Subclasses give `body`, `buttons` and `press`, and end with `finish`."""
 
     WIDTH: ClassVar[int] = 78
     DEFAULT_CSS = "Dialog .more-buttons { height: 1; }"
     AUTO_FOCUS = ""
-    focused = focus_without_repaint()
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -168,14 +167,16 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
         with app.batch_update():  # One paint, of the finished dialog.
             await app.push_screen(self)
             self._open_once()
+            await flush(self)
         app.key_queue.release()
         answer = await self._answer
         if self.focused:
             self.focused.disable_messages(events.Blur)  # It would be styled anew on its way out.
         with self._until_closed:
             await self.dismiss()
+            await flush(app.screen)
         app.uninstall_screen(self)
-        app.call_after_refresh(self.remove)
+        app.call_after_refresh(self.discard)
         return answer
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
+from textual.screen import Screen
 
 _GONE_CHECK_SECONDS = 0.05
 _PAINT_SECONDS = 0.008
@@ -76,9 +77,14 @@ class KeyQueue:
         for _pass in range(2):
             await self._ready.wait()
             if self._app.screen_stack:
-                for node in (self._app.focused or self._app.screen).ancestors_with_self:
-                    await _flush(node)
+                await flush(self._app.screen)
         await self._ready.wait()
+
+
+async def flush(screen: Screen[Any]) -> None:
+    """Wait until the messages that the focus holds have bubbled all the way up."""
+    for node in (screen.focused or screen).ancestors_with_self:
+        await _flush(node)
 
 
 async def _flush(node: MessagePump) -> None:

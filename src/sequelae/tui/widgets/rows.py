@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widgets import DataTable
 
@@ -105,8 +106,16 @@ class Rows(DataTable[str], Generic[K], inherit_bindings=False, inherit_css=False
         if self._widths() != self._drawn[1] or self.keys != self._drawn[0]:
             self._draw(None)
 
+    def _set_hover_cursor(self, active: bool) -> None:
+        if active != self._show_hover_cursor:  # DataTable would send the row under the mouse again at each key.
+            super()._set_hover_cursor(active)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._look = self.rich_style  # It is worked out from every ancestor's: too slow for each line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        (keys, widths), look, header = self._drawn, self.rich_style, int(self.show_header)
+        (keys, widths), look, header = self._drawn, self._look, int(self.show_header)
         row = -1 if y < header else y - header + self.scroll_offset.y
         if not widths or row >= len(keys):
             return Strip.blank(self.size.width, look)

@@ -30,9 +30,13 @@ class _Lines(Widget):
         if changed:
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._look = self.rich_style  # It is worked out from every ancestor's: too slow for each line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         segments = self._lines[y].render(self.app.console) if y < len(self._lines) else ()
-        return Strip(segments).adjust_cell_length(self.size.width, Style()).apply_style(self.rich_style)
+        return Strip(segments).adjust_cell_length(self.size.width, Style()).apply_style(self._look)
 
 
 class TextPanel(Panel):
