@@ -23,7 +23,8 @@ from tests.benchmarks.stopwatch import NotShown
 BENCHMARKS = {
     "start": screens.start,
     "key": screens.key,
-    "hit": screens.hit,
+    "forms": screens.forms,
+    "fight": screens.fight,
     "switch": screens.switch,
     "search": old_age.search,
     "indexing": old_age.indexing,

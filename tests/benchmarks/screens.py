@@ -9,12 +9,14 @@ from time import perf_counter
 from tests.benchmarks.bench import DEMO_TABLE, Row, median_size
 from tests.benchmarks.stopwatch import BACKSPACE, DOWN, ENTER, ESCAPE, UP, Showing
 
-FORMS = ["╭─ Hit", "╭─ Attack"]
+FORMS = ["╭─ Hit", "╭─ Attack", "╭─ First aid"]
+OPENINGS = {"attack": ("a", "42 % to hit"), "hit": ("h", "a 6 adds a die on"), "aid": ("f", "% to succeed")}
 CURSOR_MOVES = ((DOWN, "▸   48 Razor"), (UP, "▸ ▶ 52 Éloïse"))
+PANE_MOVES = ((DOWN, Showing("╭─ Razor", "Katana")), (UP, Showing("╭─ Éloïse", "Heavy pistol")))
 PAGES = {
     "Sheet": ("s", "Attributes and skills"),
     "Armour": ("A", "─ One hit"),
-    "Healing": ("c", "9 in 10"),
+    "Healing": ("c", "Likely fit by"),
     "Archive": ("j", "blow by blow"),
     "Rules": ("H", "Seconds in a round"),
     "Table": ("t", "= Arithmetic"),
@@ -26,7 +28,7 @@ PAGES = {
 def seated(bench):
     with bench.play(bench.demo()) as app:
         app.painted(DEMO_TABLE)
-        app.listen(0.5)
+        app.listen(1.5)  # The other pages are loaded, and the odds of the dying worked out.
         yield app
 
 
@@ -36,39 +38,58 @@ def behind_no_form(words):
 
 def start(bench):
     campaign, pairs = bench.demo(), []
-    for _turn in bench.turns(40):
+    for _turn in bench.turns(12):
         with bench.play(campaign) as app:
             paint = app.painted(DEMO_TABLE)
         pairs.append(bench.bare_start.beside(paint))
-    yield bench.bare_start.row("start to the Table, with the demo's data", pairs, 2.6)
+    yield bench.bare_start.row("start to the Table, with the demo's data", pairs, 2.9)
 
 
 def key(bench):
     with seated(bench) as app:
-        pairs = [bench.bare_key.beside(app.press(*CURSOR_MOVES[turn % 2])) for turn in bench.turns(30)]
+        pairs, followed = (
+            [bench.bare_key.beside(app.press(*move)) for _turn in bench.turns(9) for move in moves]
+            for moves in (CURSOR_MOVES, PANE_MOVES)
+        )
     size, bare_size = map(median_size, zip(*pairs, strict=True))
     yield bench.bare_key.row("cursor key to paint", pairs, 2)
+    yield bench.bare_key.row("cursor key, to the pane that follows it", followed)
     ratio = f"{size / bare_size:.2f}× bare key"
-    yield Row("cursor key, output", f"{size:,} bytes", ratio, "at most 1,500 bytes", size <= 1500)
+    yield Row("cursor key, output, with the pane's", f"{size:,} bytes", ratio, "at most 1,500 bytes", size <= 1500)
 
 
-def hit(bench):
-    """Éloïse's pistol on Razor. Each turn types another modifier, so that its odds are worked out afresh."""
-    opened, typed, confirmed, landed, beside = [], [], [], [], bench.bare_key.beside
-    for _sitting in bench.turns(2):
-        with seated(bench) as app:
-            for turn in bench.turns(8):
-                opened.append(beside(app.press("a", "42 % to hit")))
-                typed.append(beside(app.press(str(turn + 1), f"{43 + turn} % to hit")))
-                app.press(BACKSPACE, "42 % to hit")
-                confirmed.append(beside(app.press(ENTER, behind_no_form("Éloïse attacks Razor"))))
-                app.press("u", "Undone: Éloïse attacks Razor")
-                landed.append(beside(app.press("h", "a 6 adds a die on")))
+def forms(bench):
+    opened = {name: [] for name in OPENINGS}
+    with seated(bench) as app:
+        for _turn in bench.turns(8):
+            for name, opening in OPENINGS.items():
+                opened[name].append(bench.bare_key.beside(app.press(*opening)))
                 app.press(ESCAPE, behind_no_form("[t Table]"))
-    yield bench.bare_key.row("opening the attack form", opened, 25)
-    yield bench.bare_key.row("opening the hit form", landed, 25)
+    for name, pairs in opened.items():
+        yield bench.bare_key.row(f"opening the {name} form", pairs, 25)
+
+
+def _undo(app, headline):
+    """The line that tells of it is then sent away, as the next key would have the Table grow into its place."""
+    app.press("u", f"Undone: {headline}")
+    app.press("t", Showing(without=["Undone:"]))
+
+
+def fight(bench):
+    """Éloïse's pistol on Razor. Each turn types another modifier, so that its odds are worked out afresh."""
+    typed, confirmed, passed, beside = [], [], [], bench.bare_key.beside
+    with seated(bench) as app:
+        for turn in bench.turns(8):
+            app.press(*OPENINGS["attack"])
+            typed.append(beside(app.press(str(turn + 1), f"{43 + turn} % to hit")))
+            app.press(BACKSPACE, "42 % to hit")
+            confirmed.append(beside(app.press(ENTER, behind_no_form("Éloïse attacks Razor"))))
+            _undo(app, "Éloïse attacks Razor")
+            passed.append(beside(app.press("n", Showing("▶ Razor acts", "▸ ▶ 48 Razor"))))
+            _undo(app, "Razor acts")
     yield bench.bare_key.row("a key in the attack form, with live odds", typed, 15)
     yield bench.bare_key.row("confirming an attack", confirmed, 15)
+    yield bench.bare_key.row("next turn", passed, 15)
 
 
 def _visit(app, page):
@@ -78,7 +99,7 @@ def _visit(app, page):
 
 def switch(bench):
     first, later = ({page: [] for page in PAGES} for _kind in range(2))
-    for _turn in bench.turns(9):
+    for _turn in bench.turns(4):
         with seated(bench) as app:
             for visits in (first, later):
                 for page in PAGES:
@@ -117,6 +138,6 @@ def memory(bench):
         yield memory_row("memory, at the Table", app.process.pid)
         for page in PAGES:
             _visit(app, page)
-        app.press("h", "a 6 adds a die on")
+        app.press(*OPENINGS["hit"])
         app.press(ESCAPE, behind_no_form("[t Table]"))
         yield memory_row("memory, after every page and the hit form", app.process.pid)

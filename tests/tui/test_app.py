@@ -9,7 +9,7 @@ from sequelae.cli.demos import demos
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.flows import FLOW_COMMANDS
 from sequelae.tui.main import MAIN_COMMANDS
-from sequelae.tui.pages import PAGES, TABS
+from sequelae.tui.pages import TABS, all_pages
 from sequelae.tui.settings import Settings, settings_path
 from sequelae.tui.shell import SHELL_COMMANDS
 from tests.rules import tiny_game
@@ -237,14 +237,14 @@ SHARED_KEYS = {
 
 
 def test_a_key_has_one_meaning_on_every_page():
-    commands = [*EVERYWHERE, *(command for page in PAGES for command in page.commands)]
+    commands = [*EVERYWHERE, *(command for page in all_pages() for command in page.commands)]
     assert len(commands) == len({command.id for command in commands})
     for key in {command.default_key for command in commands if len(command.default_key) == 1}:
         ids = {command.id for command in commands if command.default_key == key}
         assert len(ids) == 1 or any(ids <= meaning for meaning in SHARED_KEYS.values()), (key, ids)
 
 
-@pytest.mark.parametrize("commands", [EVERYWHERE, *(page.commands for page in PAGES)])
+@pytest.mark.parametrize("commands", [EVERYWHERE, *(page.commands for page in all_pages())])
 def test_no_two_commands_of_a_page_share_a_key(commands):
     keys = [command.default_key for command in commands if command.default_key]
     assert len(keys) == len(set(keys))

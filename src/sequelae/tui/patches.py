@@ -23,12 +23,13 @@ os.environ.setdefault("ESCDELAY", "190")
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
-from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual._compositor import ChopsUpdate, Compositor, LayoutUpdate
 from textual._context import active_app
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.color import Color
-from textual.geometry import Size
+from textual.events import ScreenResume
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.reactive import Reactive
 from textual.screen import ModalScreen, Screen
@@ -103,7 +104,18 @@ def _take_size(widget: Widget, size: Size, virtual: Size, container: Size, layou
     return _size_updated(widget, size, virtual, container, layout and draws_itself and widget.styles.auto_dimensions)
 
 
+def _renders_within(compositor: Compositor, crop: Region | None = None) -> Iterator[tuple[Region, Region, list[Strip]]]:
+    """From front to back. For any change, Textual draws the widgets beside it and behind it too."""
+    crop = crop or compositor.size.region
+    for widget, (region, clip) in compositor.visible_widgets.items():
+        if (shown := region.intersection(clip)).intersection(crop):
+            yield region, clip, widget.render_lines(shown.translate(-region.offset))
+            if shown.contains_region(crop):
+                return
+
+
 Widget._size_updated = _take_size  # type: ignore[assignment, method-assign]
+Compositor._get_renders = _renders_within  # type: ignore[assignment, method-assign]
 
 
 class ThriftyScreen(Screen[None]):
@@ -111,6 +123,12 @@ class ThriftyScreen(Screen[None]):
 
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     """Textual's own sends the whole screen again at each Tab."""
+
+    def _extend_compose(self, widgets: list[Widget]) -> None:
+        """The app has no toasts and no tooltips, whose racks would be mounted on every dialog."""
+
+    def on_screen_resume(self, event: ScreenResume) -> None:
+        event.refresh_styles = False  # They have just been worked out.
 
     def _screen_resized(self, size: Size) -> None:
         if size != self.outer_size:  # It is also told of the size that its own layout has just given it.
@@ -146,7 +164,8 @@ class ThriftyModal(ModalScreen[None], ThriftyScreen):
             Strip([Segment(run.text, run.style and _tinted(run.style, tint)) for run in line], line.cell_length)
             for line in behind
         ]
-        self._render_cache = _RenderCache(self.size, [line.adjust_cell_length(self.size.width) for line in lines])
+        size, look = self.size, self.visual_style.rich_style
+        self._render_cache = _RenderCache(size, [one.adjust_cell_length(size.width).apply_style(look) for one in lines])
         self._dirty_regions.clear()
 
     def discard(self) -> None:

@@ -20,15 +20,21 @@ _KINDS: dict[str, type["Action"]] = {}
 
 @dataclass_transform(frozen_default=True)
 class Action(ABC):
-    """Each subclass is made a frozen dataclass."""
+    """Each subclass is made a dataclass, with `__init__` only: generating the other methods of each slows the start."""
 
     kind: ClassVar[str]
     """Stored with the action, so it is permanent, as are the names of its fields."""
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
+        dataclass(eq=False, repr=False)(cls)
         if "kind" in vars(cls):
             _KINDS[cls.kind] = cls
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
     @abstractmethod
     def apply(self, context: CampaignContext) -> None:

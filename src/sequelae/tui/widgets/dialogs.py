@@ -102,9 +102,6 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
             used += needed
         return rows
 
-    def on_screen_resume(self, event: events.ScreenResume) -> None:
-        event.refresh_styles = False  # They have just been worked out.
-
     def on_resize(self) -> None:
         self.fit()
 

@@ -34,7 +34,7 @@ def _width_of(cell: Part) -> int:
     return cell.cell_len if isinstance(cell, Text) else cell_len(cell if isinstance(cell, str) else cell[0])
 
 
-class Rows(DataTable[str], Generic[K], inherit_bindings=False, inherit_css=False):
+class Rows(DataTable[Text], Generic[K], inherit_bindings=False, inherit_css=False):
     """Left, right and Enter are left to the screen; a click on the cursor's row posts `RowSelected`.
 
     DataTable keeps the cursor and scrolls, over blank rows. Its drawing is slow, so the lines in sight are drawn here,
@@ -158,8 +158,8 @@ class Rows(DataTable[str], Generic[K], inherit_bindings=False, inherit_css=False
             self._drawn, offset = (keys, widths), self.scroll_y
             with self.prevent(DataTable.RowHighlighted):
                 self.clear(columns=True)
-                self.add_column("", width=len(_CURSOR) + 1 + sum(widths))
-                self.add_rows([""] for _key in keys)
+                self.add_column(Text(), width=len(_CURSOR) + 1 + sum(widths))
+                self.add_rows([Text()] for _key in keys)
             self.call_after_refresh(self._restore_scroll, offset)
         if cursor is not None and cursor in self._content:
             index = keys.index(cursor)
