@@ -156,9 +156,9 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
         result = cli(f"--lang {language} run {name} -", "\n".join(line for line, _facts in steps))
         assert result.code == 0, result.err
         texts.append(result.out)
-    # These only group other actions into one undo step.
+    # These group other actions into one undo step, or are made by a command that is tested apart.
     declared = {name for name, value in vars(actions).items() if isinstance(value, type) and "kind" in vars(value)}
-    assert declared - kinds == {"Arrive", "Batch", "Downtime"}
+    assert declared - kinds == {"AddEquipped", "Arrive", "Batch", "Downtime"}
     assert "Le fichier est sain" in texts[0]
     assert "2d6" in texts[1]
 

@@ -1,9 +1,11 @@
 """The tiny game, which only its own file knows, on the command line, in a recap and in an export."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+from sequelae.cli.parser import tree
 from tests.rules import tiny_game
 
 SCRIPT = """
@@ -24,6 +26,8 @@ session end
 @pytest.fixture(autouse=True)
 def eyrie(cli, monkeypatch):
     tiny_game.install(monkeypatch)
+    # The parser keeps the options of the games that there were when it was built.
+    monkeypatch.setattr(tree, "_root", cache(tree._root.__wrapped__))
     assert cli("run eyrie - --json", SCRIPT).values
 
 
@@ -40,7 +44,7 @@ def test_it_has_its_own_body_armour_damage_tests_and_options(cli):
 
 def test_its_events_reach_recaps_and_players_as_it_declares(cli):
     told = {flag: cli(f"report eyrie --session 1 {flag}").out for flag in ("", "--players")}
-    assert ["Pip is mauled" in text for text in told.values()] == [True, True]
+    assert ["Grol wounds Pip" in text for text in told.values()] == [True, True]
     assert ["stars frown" in text for text in told.values()] == [True, False]
     assert "bandage" not in told[""]
 

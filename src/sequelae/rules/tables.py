@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
@@ -269,11 +270,16 @@ class CoreTables(RuleTable):
 C = TypeVar("C", bound=CoreTables)
 
 
+@cache
+def _shipped(path: Path) -> Data:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
 def read_tables(folder: Path | None = None) -> Data:
     """The shared tables, under those in a game's folder."""
     data: Data = {}
     for path in [*sorted(SHARED_DATA.glob("*.toml")), *sorted(folder.glob("*.toml") if folder else [])]:
-        data = merged(data, tomllib.loads(path.read_text(encoding="utf-8")))
+        data = merged(data, _shipped(path))
     return data
 
 
