@@ -39,6 +39,21 @@ def test_a_critical_kills_untreated_and_the_best_ally_is_named(silicium):
     assert (found.treated_text, found.pending) == ("With Kessler (First aid 75): 30 % risk of death.", ())
 
 
+def test_a_busy_helper_is_the_best_if_they_are_free_before_the_next_check(silicium):
+    add(silicium, "Ben", first_aid=25)
+    add(silicium, "Kessler", first_aid=75)
+    for name, gravity, delay in (("Ana", 4, 4), ("Cleo", 4, 4), ("Dan", 9, 1)):
+        add(silicium, name)
+        wound(silicium, name, delay=delay, gravity=gravity)
+    silicium.perform(actions.GiveAid("Cleo", "Kessler"))
+    found = danger_of(silicium.views, "Ana")
+    assert found.treated.death == pytest.approx(0.296611, abs=1e-6)
+    assert found.treated_text == "With Kessler (First aid 75), who is busy for 4 min: 30 % risk of death."
+    assert danger_of(silicium.views, "Dan").helper == "Ben"
+    add(silicium, "Eve", first_aid=75)
+    assert danger_of(silicium.views, "Ana").treated_text == "With Eve (First aid 75): 30 % risk of death."
+
+
 @pytest.mark.parametrize(
     ("game", "sheet", "hurt", "helper"),
     [

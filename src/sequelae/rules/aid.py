@@ -79,8 +79,13 @@ def allies(among: list[tuple[int, Character]], patient: Character) -> list[Chara
     return [c for _skill, c in sorted(friends, key=lambda pair: (-pair[0], pair[1].id == patient.id))]
 
 
+def busy_until(context: RulesContext) -> dict[int | None, int]:
+    """By helper, the moment when the treatment that they are giving ends."""
+    return {c.treatment.helper: c.treatment.ends_at for c in context.world.characters.values() if c.treatment}
+
+
 def free_for_aid(context: RulesContext) -> list[tuple[int, Character]]:
-    busy = {c.treatment.helper for c in context.world.characters.values() if c.treatment}
+    busy = busy_until(context)
     return [pair for pair in skilled(context, context.game.aid_skill) if pair[1].id not in busy]
 
 

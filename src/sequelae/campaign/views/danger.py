@@ -1,7 +1,7 @@
 """How near each character is to death, in a sentence. Nothing here is slow: what needs play is left `pending`."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.names import Ref
@@ -15,6 +15,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.danger import Estimate, Mortality
 from sequelae.rules.events import Tone
 from sequelae.rules.state import Character, Medic
+from sequelae.rules.timers import next_due
 from sequelae.rules.vocabulary import skill_label
 
 _GRAVE_FROM = 0.25
@@ -37,6 +38,8 @@ class DangerView:
     """Such as `First aid 75`."""
     under_way: bool
     """That helper is treating them now."""
+    busy_for: int
+    """Seconds until that helper has finished with someone else."""
     exposed: bool
     can_be_helped: bool
     """If not, it is a condition that threatens them, which first aid does nothing for."""
@@ -79,7 +82,10 @@ class DangerView:
         if self.treated is None:
             return _("First aid is under way.") if self.under_way else _("No ally is free to give first aid.")
         helper = self.helper or _("someone else")
-        words = {"helper": f"{helper} ({self.helper_skill})", "risk": risk_text(self.treated)}
+        helper = f"{helper} ({self.helper_skill})"
+        if self.busy_for:
+            helper = _("{helper}, who is busy for {time}").format(helper=helper, time=format_duration(self.busy_for))
+        words = {"helper": helper, "risk": risk_text(self.treated)}
         if self.treated.death is None:
             return _("With {helper}: working it out…").format(**words)
         if self.exposed:
@@ -103,19 +109,34 @@ def is_secret(context: RulesContext, medic: Medic, viewer: Viewer) -> bool:
     return not viewer.gm and medic.helper is not None and (helper is None or helper.npc)
 
 
+def _once_free(context: RulesContext, patient: Character, medic: Medic) -> RulesContext:
+    """At the moment when that helper can start. Nothing must fall due for the patient until then."""
+    free_at = None if patient.treatment or medic.helper is None else aid.busy_until(context).get(medic.helper)
+    return replace(context, world=replace(context.world, clock=free_at)) if free_at else context
+
+
 def best_medic(
-    context: RulesContext, patient: Character, free: list[tuple[int, Character]] | None = None
+    context: RulesContext, patient: Character, skilled: list[tuple[int, Character]] | None = None
 ) -> Medic | None:
-    """Whoever is treating them, or else the best ally at hand."""
+    """Whoever is treating them, or else the ally who gives the best chance, even one who has to finish first."""
     if treatment := patient.treatment:
         return Medic(helper=treatment.helper, options=treatment.options)
-    helpers = aid.at_hand(aid.free_for_aid(context) if free is None else free, patient)
-    game, medics = context.game, [Medic(helper=helper.id) for helper in helpers[:2]]
+    game, busy = context.game, aid.busy_until(context)
+    skilled = aid.skilled(context, game.aid_skill) if skilled is None else skilled
+    due = context.now if patient.exposures else next_due(game, patient, context.now)
+    in_time = [pair for pair in skilled if pair[1].id not in busy or due is None or busy[pair[1].id] < due]
+    medics = []
+    # The most skilled is the best, unless they start late or, being the patient, may faint at the task.
+    for helper in aid.at_hand(sorted(in_time, key=lambda pair: busy.get(pair[1].id, 0)), patient):
+        medics.append(Medic(helper=helper.id))
+        if helper.id != patient.id and helper.id not in busy:
+            break
     wound = max(game.wounds(patient, "unstable"), key=game.urgency, default=None)
-    if len(medics) > 1 and medics[0].helper == patient.id and game.odds and wound:
-        # The patient is the most skilled, but may faint at the task.
-        own, other = (game.odds.death(context, patient, wound, medic) for medic in medics)
-        return medics[bool(own and other and other.chance <= own.chance)]
+    if len(medics) > 1 and game.odds and wound:
+        deaths = [game.odds.death(_once_free(context, patient, one), patient, wound, one) for one in medics]
+        known = [(round(death.chance, 9), one) for death, one in zip(deaths, medics, strict=True) if death]
+        if len(known) == len(medics):
+            return min(known, key=lambda pair: (pair[0], pair[1].helper in busy, pair[1].helper == patient.id))[1]
     return next(iter(medics), None)
 
 
@@ -126,7 +147,8 @@ def danger_in(
     if medic and is_secret(context, medic, viewer):
         medic = None
     untreated = danger.estimate(context, patient, None)
-    treated = danger.estimate(context, patient, medic, wound) if medic else None
+    start = _once_free(context, patient, medic) if medic else context
+    treated = danger.estimate(start, patient, medic, wound) if medic else None
     terms = aid.skill_terms(context, medic, skill) if medic else []
     found = untreated.result
     return DangerView(
@@ -137,6 +159,7 @@ def danger_in(
         helper_id=helper.id if helper else None,
         helper_skill=f"{skill_label(skill)} {sum(value for _key, value in terms)}" if terms else "",
         under_way=patient.treatment is not None,
+        busy_for=start.now - context.now,
         exposed=bool(patient.exposures),
         can_be_helped=danger.can_be_helped(patient),
         rank=(
@@ -156,8 +179,8 @@ def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
     with views.now() as context:
         owned = (c for c in context.world.on_table if views.viewer.owns(c) and (among is None or c.id in among))
         patients = [c for c in owned if danger.in_danger(context.game, c)]
-        free = aid.free_for_aid(context) if patients else []
-        found = [danger_in(context, c, views.viewer, best_medic(context, c, free)) for c in patients]
+        skilled = aid.skilled(context, context.game.aid_skill) if patients else []
+        found = [danger_in(context, c, views.viewer, best_medic(context, c, skilled)) for c in patients]
     return {view.character: view for view in sorted(found, key=lambda view: view.rank, reverse=True)}
 
 

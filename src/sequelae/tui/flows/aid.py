@@ -88,7 +88,6 @@ class AidForm(ActionForm):
 
     def preview(self) -> Part:
         odds = aid_odds(self.basis.views, self.action())
-        work_out(self, [odds.danger], self.refresh_preview)
         wound = next((wound for wound in self._patient.wounds if wound.number == self["wound"]), None)
         drawn: list[Part] = []
         if wound and wound.next_in is not None:
@@ -96,6 +95,9 @@ class AidForm(ActionForm):
         drawn.append(chance_line(odds.chance, odds.working))
         drawn.append(_("Takes {time}.").format(time=format_duration(odds.seconds)) if odds.seconds else _("Instant."))
         drawn.append(danger_text(odds.danger, "\n"))
+        if (best := danger_of(self.basis.views, self._patient.id)).busy_for:
+            drawn.append((_("It may be better to wait. {chance}").format(chance=best.treated_text), "accent"))
+        work_out(self, [odds.danger, best], self.refresh_preview)
         if odds.danger.exposed:
             drawn.append((_("First aid does not end what is harming them: end that first."), "grave"))
         if odds.complication:
