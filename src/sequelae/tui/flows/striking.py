@@ -18,7 +18,7 @@ def _summary(entries: list[Entry]) -> str:
 
 
 def _changes(struck: list[Entry], preview: StrikePreview) -> Part:
-    drawn: list[Part] = [(_summary(struck), "strong"), ""]
+    drawn: list[Part] = [*((told(entry), "strong") for entry in struck), ""]
     for one in preview.altered:
         drawn.append(text((one.name, "accent"), (f"  {one.before}", "dim"), f"  →  {one.after}"))
     if not preview.altered:

@@ -25,9 +25,9 @@ async def _tick(title: str, among: list[CharacterView], ticked: list[CharacterVi
 
 
 async def end_fight(controller: Controller) -> bool:
-    """An unconscious NPC may be a prisoner or a friend, and a hidden one may have stayed unseen, so the GM says."""
+    """A fallen NPC may be a prisoner, a standing foe may flee, and a hidden one may stay unseen, so the GM says."""
     here = [c for c in controller.table.acting_order if not c.away]
-    down = [c for c in here if c.npc and c.active and not c.able]
+    down = [c for c in here if c.npc and c.active and (not c.able or c.side == "foe")]
     leaving = await _tick(_("End the fight, and retire these NPCs too"), down, [c for c in down if c.beaten])
     if leaving is None:
         return False

@@ -75,7 +75,7 @@ def _styles(theme: Theme) -> dict[Ink, Style]:
 
 _STYLES = {True: _styles(DARK), False: _styles(LIGHT)}
 
-_FINAL_NUMBER = re.compile(r" H?[0-9]+$")
+_FINAL_NUMBER = re.compile(r"[^·,:]*?( H?[0-9]+)")
 _TIED_PERCENT = "\u2800%"
 """A blank that is no white space: Rich breaks lines even at a no-break space."""
 
@@ -96,10 +96,10 @@ def lines(*parts: Part) -> Text:
 
 
 def fitted(part: Part, width: int) -> Text:
-    """Exactly that wide. A number at the end survives, since it may be all that tells two copies apart."""
+    """Exactly that wide. The number that ends a name survives, since it may be all that tells two copies apart."""
     cell = text(part)
-    if cell.cell_len > width and (number := _FINAL_NUMBER.search(cell.plain)) and len(number[0]) + 4 <= width:
-        return fitted(cell[: number.start()], width - len(number[0])) + cell[number.start() :]
+    if cell.cell_len > width and (number := _FINAL_NUMBER.fullmatch(cell.plain)) and len(number[1]) + 4 <= width:
+        return fitted(cell[: number.start(1)], width - len(number[1])) + cell[number.start(1) :]
     cell.truncate(max(0, width), overflow="ellipsis", pad=True)
     return cell
 
