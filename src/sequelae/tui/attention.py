@@ -7,6 +7,7 @@ from sequelae.campaign import Presence, RequestView
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command, own_dice
+from sequelae.tui.flows.death import dead_of_the_party, mourn
 from sequelae.tui.flows.talk import message_text
 from sequelae.tui.flows.welcome import welcome
 from sequelae.tui.widgets.base_app import current_app
@@ -30,6 +31,7 @@ class Attention:
         self._stages = {request.id: _stage(request) for request in controller.queue if not request.open}
         self._last_message = max((message.id for message in controller.messages), default=0)
         self._next_look = 0.0
+        controller.mourned = {one.id for one in dead_of_the_party(controller)}
 
     def arrive(self) -> None:
         controller, app = self._controller, current_app()
@@ -55,7 +57,7 @@ class Attention:
             self._follow_turn()
             self._follow_requests()
             self._mark_as_read()
-        if not isinstance(app.screen, Dialog):
+        if not isinstance(app.screen, Dialog) and not self._mourn():
             self._prompt()
 
     def _call(self, words: str) -> None:
@@ -97,6 +99,14 @@ class Attention:
             settings, latest = current_app().settings, self._controller.views.journal(limit=1)
             settings.last_entry, settings.last_message = latest[0].id or 0 if latest else 0, self._last_message
             settings.save()
+
+    def _mourn(self) -> bool:
+        """For a death that the Table's card has not told: another page was in sight, or more has happened since."""
+        controller, dead = self._controller, dead_of_the_party(self._controller)
+        if untold := [one for one in dead if one.id not in controller.mourned]:
+            controller.start(partial(mourn, controller, untold))
+        controller.mourned = {one.id for one in dead}
+        return bool(untold)
 
     def _prompt(self) -> None:
         """Each die is asked for once, and never over a form. After that it waits for its key."""

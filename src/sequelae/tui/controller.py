@@ -53,6 +53,8 @@ class Controller:
         self.online: list[str] = []
         self.rolls_shown: set[tuple[int, int]] = set()
         """By request and step."""
+        self.mourned: set[int] = set()
+        """The dead whose death this screen has told, or who were dead before it opened."""
         self._read()
 
     def _read(self) -> None:
