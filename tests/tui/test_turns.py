@@ -6,6 +6,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
+from sequelae.tui.widgets.ink import fitted
 from tests.rules import tiny_game
 from tests.tui.conftest import play
 from tests.tui.driver import playing
@@ -93,6 +94,36 @@ async def test_every_target_of_a_grenade_is_on_the_card_and_a_death_has_its_own(
         shown = await gm.text()
         assert ["† Death of Noor" in shown, "Noor dies: the GM's word" in shown] == [True, True]
         assert "i  Create a replacement" in shown
+
+
+async def test_a_death_on_another_page_is_told_once_with_a_replacement(fight):
+    async with playing(fight) as gm:
+        await gm.press("c")
+        play(fight, actions.CorrectCharacter("Noor", {"status": "dead"}, "bled out"))
+        await gm.notice()
+        shown = await gm.text()
+        assert ["† Death of Noor" in shown, "Noor dies: the GM's word" in shown] == [True, True]
+        await gm.press("i")
+        assert gm.dialog.heading == "New character"
+        await gm.press("escape")
+        await gm.notice()
+        assert "Death of Noor" not in await gm.text()
+
+
+async def test_an_encounter_is_one_line_and_its_standing_foes_can_leave_with_the_fight(fight):
+    play(fight, actions.SaveTemplate("Ganger", "Thug"))
+    play(fight, actions.SaveEncounter("Docks", [("Thug", 3)]))
+    play(fight, actions.StartEncounter("Docks"))
+    async with playing(fight) as gm:
+        assert re.search(r"An encounter begins: Docks.*\n.*They arrive: Thug 1, Thug 2, Thug 3", await gm.text())
+        await gm.press("b", "a", "enter", "enter")
+        assert [fight.views.character(name).presence for name in ("Ganger", "Thug 1")] == ["retired", "in-play"]
+
+
+async def test_only_a_name_keeps_its_number_when_it_is_cut(fight):
+    async with playing(fight):
+        assert fitted("Palace guard 12", 10).plain == "Palace… 12"
+        assert fitted("Noor: critical wound, gravity 10", 14).plain == "Noor: critica…"
 
 
 async def test_an_old_action_is_struck_out_or_the_refusal_is_told(fight):

@@ -53,7 +53,7 @@ class Controller:
         self.online: list[str] = []
         self.rolls_shown: set[tuple[int, int]] = set()
         """By request and step."""
-        self.mourned: set[int] = set()
+        self.mourned: set[int | None] = set()
         """The dead whose death this screen has told, or who were dead before it opened."""
         self._read()
 

@@ -25,7 +25,7 @@ kinds = EventKinds()
 
 CAUSES_OF_DEATH = {
     "wound": N_("a mortal wound"),
-    "check": N_("an untreated wound"),
+    "check": N_("a wound that was never stabilised"),
     "points": N_("no points left"),
     "crushed": N_("crushed"),
     "heart": N_("a stopped heart"),

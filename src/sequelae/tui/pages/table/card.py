@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.text import Text
 
@@ -37,8 +38,11 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
         return None
     details = [detail_lines(entry, width - 2) for entry in entries]
     ranks = [(entry.event.kind != "hit", -_GRAVITY.index(entry.tone)) for entry in entries]
+    # A wound's detail opens on its description, which is read aloud: it gets a second line.
     wanted = sorted(
-        (row > 0, ranks[index], index, row) for index, rows in enumerate(details) for row in range(len(rows))
+        (row > (entries[index].tone == "grave"), ranks[index], index, row)
+        for index, rows in enumerate(details)
+        for row in range(len(rows))
     )
     granted = Counter(index for *_rank, index, _row in wanted[:spare])
     for index, count in granted.items():
@@ -99,17 +103,25 @@ def _by_character(entries: Sequence[Entry], controller: Controller, width: int, 
 def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Text]:
     """Newest first, a line for each thing that mattered."""
     drawn = []
-    for entries in reversed(actions):
-        for index, entry in enumerate(entries):
-            if not index or entry.tone != "plain" or entry.event.kind == "hit":
-                time = "" if index else format_time(entry.event.at)
-                words = headline_of(entry) if entry.undone else told(entry)
-                sign: Part = ("↶", "dim") if entry.undone else (SIGNS[entry.tone], entry.tone)
-                drawn.append(fitted(text((f"{time:8} ", "dim"), sign, (f" {words}", "dim")), width))
+    for first, *others in reversed(actions):
+        news = [entry for entry in others if entry.tone != "plain" or entry.event.kind == "hit"]
+        landed = first.event.kind == "attack" and any(entry.event.kind == "hit" for entry in news)
+        for index, entry in enumerate(news if landed else [first, *news]):
+            time = "" if index else format_time(first.event.at)
+            words = headline_of(entry) if entry.undone else told(entry)
+            sign: Part = ("↶", "dim") if entry.undone else (SIGNS[entry.tone], entry.tone)
+            drawn.append(fitted(text((f"{time:8} ", "dim"), sign, (f" {words}", "dim")), width))
         if len(drawn) >= height:
             break
     heading = f"─ {_('Earlier')} "
     return [text((heading.ljust(width, "─"), "dim")), *drawn[: height - 1]] if drawn and height > 1 else []
+
+
+def _arrivals_together(entries: list[Entry]) -> list[Entry]:
+    if len(arrivals := [entry for entry in entries if entry.event.kind == "added"]) < 2:
+        return entries
+    names = _("They arrive: {names}").format(names=", ".join(entry.event.name for entry in arrivals))
+    return [replace(one, text=names) if one is arrivals[0] else one for one in entries if one not in arrivals[1:]]
 
 
 class Card(TextPanel):
@@ -122,7 +134,8 @@ class Card(TextPanel):
         shown = standing[-1:]
         if len(standing) > 1 and passes_a_round(standing[-1]) and not passes_a_round(standing[-2]):
             shown = standing[-2:]
-        return [entry for entries in shown for entry in entries], [one for one in actions if one not in shown]
+        news = _arrivals_together([entry for entries in shown for entry in entries])
+        return news, [one for one in actions if one not in shown]
 
     @property
     def deaths(self) -> list[Entry]:
@@ -140,12 +153,13 @@ class Card(TextPanel):
         self.set_class(bool(deaths), "-grave", "-death")
         note = clickable(ARITHMETIC, (key_name(ARITHMETIC.key), "accent"), f" {_(ARITHMETIC.label)}")
         if deaths:
+            self.controller.mourned |= {entry.event.character for entry in deaths}
             drawn = self._death_notice(deaths)
             rest = [entry for entry in entries if entry not in deaths]
             title = "† " + _("Death of {name}").format(name=", ".join(entry.event.name for entry in deaths))
             self.fill(title, drawn + self._account(rest, height - len(drawn), titled=False), note)
             return
-        titled = len(entries) > 1 and entries[0].event.kind in ("attack", "waited")
+        titled = len(entries) > 1 and entries[0].event.kind in ("attack", "waited", "encounter-started")
         drawn = self._account(entries, height, titled=titled)
         gap = [Text()] if height - len(drawn) > 3 else []
         earlier = _earlier(others, width, height - len(drawn) - len(gap))
