@@ -405,7 +405,7 @@ async def test_ending_a_fight_asks_which_unconscious_npcs_go(street):
     async with playing(street) as gm:
         await gm.press("b", "escape")
         assert gm.controller.table.round == 1
-        await gm.press("b", "b", "enter")
+        await gm.press("b", "c", "enter")
         assert (gm.controller.table.round, [c.name for c in gm.controller.table.characters if c.npc]) == (
             None,
             [standing, second],

@@ -59,7 +59,7 @@ async def test_the_beaten_and_the_absent_fold_and_the_fight_ends_with_a_reveal(f
         assert gm.controller.selected.name == "Sniper H2"
         await gm.press("w", "2", "h", "enter")
         assert "Is the fight over?" in await gm.text()
-        await gm.press("enter", "enter")
+        await gm.press("enter", "enter", "enter")
         table = fight.views.table()
         assert (table.round, table.clock) == (None, 7200)
         assert [c.name for c in table.characters if c.npc] == ["Ganger", "Sniper H1"]
