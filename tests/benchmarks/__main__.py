@@ -16,7 +16,7 @@ from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
 
-from tests.benchmarks import downtime, importing, old_age, old_wounds, screens, shared_table
+from tests.benchmarks import downtime, importing, old_age, old_wounds, screens, shared_table, whole_journal
 from tests.benchmarks.bench import Bench, Row
 from tests.benchmarks.stopwatch import NotShown
 
@@ -38,6 +38,8 @@ BENCHMARKS = {
     "healed": old_wounds.growth,
     "scale": old_age.scale,
     "size": old_age.size,
+    "site": whole_journal.site,
+    "void": whole_journal.void,
 }
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 

@@ -52,3 +52,20 @@ async def test_a_player_is_offered_no_file_and_no_secret(street):
         assert ("s" in player.dialog.buttons(), "leaves out" in await player.text()) == (False, False)
         await player.press("enter")
         assert ("Bastien" in app.clipboard, "Zanzibar" in app.clipboard) == (True, False)
+
+
+async def test_the_owner_writes_a_site_and_is_told_what_it_leaves_out(street):
+    street.perform(actions.WriteNote("Zanzibar", secret=True))
+    session = Path(f"{street.path.stem}-site", "session-1.html")
+    async with playing(street) as gm:
+        await gm.run("site")
+        await gm.press("enter")
+        assert "leaves out: 1 GM-only note" in await gm.text()
+        assert "Zanzibar" not in session.read_text(encoding="utf-8")
+        await gm.press("enter")
+        await gm.run("site")
+        await gm.press("tab", "space", "enter")
+        assert "There is already a site" in await gm.text()
+        await gm.press("y")
+        assert "it holds secrets" in await gm.text()
+        assert "Zanzibar" in session.read_text(encoding="utf-8")

@@ -10,6 +10,7 @@ from sequelae.campaign.chronicle.book import Chronicle
 from sequelae.campaign.chronicle.chapters import Chapter, Heading, Passage, period_title
 from sequelae.campaign.chronicle.lives import Life, Lifeline, Span, Thread
 from sequelae.campaign.chronicle.narrator import Actor, Sentence
+from sequelae.campaign.chronicle.prose import days, listed, sentence
 from sequelae.campaign.chronicle.records import Epitaph, Record
 from sequelae.campaign.files.summary import Summary, summarise
 from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebuild, tables_of

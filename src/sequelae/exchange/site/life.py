@@ -1,9 +1,10 @@
 """What a character's page says of each wound, and where its lifeline draws it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sequelae.campaign import Chronicle, Entry, Lifeline, Thread, Views
-from sequelae.exchange.recap.document import Mark, labelled, sequela_mark
+from sequelae.campaign import Chronicle, Entry, Lifeline, Story, Thread, Views, WoundView, listed, sentence
+from sequelae.exchange.recap.document import Mark, sequela_mark
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import wound_number
@@ -31,10 +32,9 @@ class Tale:
     bars: list[tuple[str, Bar]]
     """Each with its state."""
     brief: str
-    look: str
+    text: str
     when: str
     session: int | None
-    facts: list[str]
     marks: list[Mark]
     entries: list[Entry]
 
@@ -56,6 +56,16 @@ def ticks(lifeline: Lifeline) -> list[tuple[int, Bar]]:
     return [(number, _bar(lifeline, number, number + 0.5)) for number in sessions[::step]]
 
 
+def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
+    if wound and (look := wound.description or wound.look) != wound.type_label:
+        yield look
+    blow = stories[0]
+    if blow.attacker:
+        yield _("{name} dealt the blow").format(name=blow.attacker) + (f" ({blow.weapon})" if blow.weapon else "")
+    if carers := dict.fromkeys(name for story in stories for name in story.carers):
+        yield _("The wound was tended by {names}").format(names=listed(carers))
+
+
 def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeline, thread: Thread) -> Tale:
     wound, place = thread.wound, capitalised(thread.label)
     stories = [views.story(character, sequela=one.number) for one in thread.sequelae]
@@ -65,11 +75,6 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
     if first:
         period = chronicle.heading(first.session, downtime=first.downtime or not first.session)
         when = joined(period.title, format_day(first.event.at, chronicle.calendar))
-    facts = [
-        labelled(_("Attacker"), stories[0].attacker),
-        labelled(_("With"), stories[0].weapon),
-        labelled(_("Treated by"), ", ".join(dict.fromkeys(name for story in stories for name in story.carers))),
-    ]
     title = joined(f"{wound_number(wound.number)} {place}" if wound else place, thread.outcome)
     return Tale(
         anchor=wound_anchor(wound.number) if wound else f"sequela-{thread.sequelae[0].number}",
@@ -77,10 +82,9 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
         caption=shortened(title, _LONGEST_CAPTION),
         bars=[(span.state, _bar(lifeline, span.start, span.end)) for span in reversed(thread.spans)],
         brief=capitalised(thread.brief),
-        look=capitalised(wound.description or wound.look) if wound else "",
+        text=" ".join(map(sentence, _telling(wound, stories))),
         when=when,
         session=first.session if first else None,
-        facts=list(filter(None, facts)),
         marks=[sequela_mark(one) for one in thread.sequelae if one.removed_at is None],
         entries=[entry for _id, entry in entries],
     )

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from sequelae.campaign import Actor, Chronicle, Patient, Views, period_title
+from sequelae.campaign import Actor, Chronicle, Patient, Views, days, period_title, sentence
 from sequelae.exchange.recap.document import Card, card_of, fixed_words, labelled
 from sequelae.exchange.recap.html import templates
 from sequelae.exchange.site import life
 from sequelae.i18n import _
-from sequelae.rules.clock import format_clock, format_day
+from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.text import fold
 
@@ -36,7 +36,7 @@ def _words() -> dict[str, str]:
         "records": _("Records"),
         "met": _("Other characters"),
         "memorial": _("Memorial"),
-        "no_dead": _("Nobody has died."),
+        "no_dead": _("No name is written here yet."),
         "other_dead": _("They also fell"),
         "cast": _("Cast"),
         "gm": _("GM only"),
@@ -69,6 +69,7 @@ class Book:
             sessions=self._sessions,
             characters=self._characters,
             labelled=labelled,
+            sentence=sentence,
             period_title=period_title,
             wound_anchor=life.wound_anchor,
             day=lambda at: format_day(at, chronicle.calendar),
@@ -98,7 +99,7 @@ class Book:
             party=list(filter(None, (self._card(actor.id) for actor in self._actors if not actor.npc))),
             others=sorted((actor for actor in self._actors if actor.npc), key=lambda actor: fold(actor.name)),
             records=chronicle.records(),
-            now=_("As things stand: {time}").format(time=format_clock(chronicle.clock, chronicle.calendar)),
+            days=days(0, chronicle.clock, chronicle.calendar),
         )
 
     def _session(self, index: int) -> str:
