@@ -96,7 +96,7 @@ def test_the_journal_is_searched_in_both_languages_and_read_in_pages(silicium):
     assert found(limit=2, before=newest[0].id) == ["Note: line 246", "Note: line 247"]
     assert len(found()) == 253
     with i18n.speaking("fr"):
-        assert found(search="head") == ["Cœur reçoit un coup : tête, perforant"]
+        assert found(search="head") == ["Cœur reçoit un coup à la tête (perforant)"]
 
 
 def test_a_wounds_history_starts_at_its_blow_and_skips_what_was_undone(silicium):

@@ -107,7 +107,7 @@ def test_until_fit_does_not_wait_for_hunger_which_stops_a_wait_before_it_kills(f
         fer.preview(actions.Downtime())
     play(fer, actions.EnterWound("Ana", "trunk", "slashing", {"grade": "light"}, "stable"))
     outcome = play(fer, actions.Downtime())
-    assert (outcome.clock, steps(outcome)[-1].text) == (5 * DAY, "Ana loses 15 points, in 5 goes: starving")
+    assert (outcome.clock, steps(outcome)[-1].text) == (5 * DAY, "Ana loses 15 points in 5 goes (starving)")
     story = condition_history(fer.views, 1, fer.views.character("Ana").conditions[0])
     assert [entry.event.kind for entry in story] == ["condition", *["condition-loss"] * 5]
     draft = TimeDraft(fer, actions.Downtime("1 month"))

@@ -398,7 +398,7 @@ def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: 
         rate = damage_rate(exposure.damage, exposure.every, game)
         text = f"{_(lingering.state)} ({game.location_label(exposure.location)}), {rate}"
         found.append(Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state)))
-    for wound in wounds:
+    for wound in sorted(wounds, key=lambda wound: -wound.urgency):
         if wound.ongoing:
             found.append(Ongoing("loss", f"{wound.ongoing} ({wound.location_label})", _("treat"), wound.location))
     return found

@@ -12,6 +12,7 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording.descriptions import condition_name
+from sequelae.rules.wording.phrases import counted_points
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
@@ -45,12 +46,16 @@ def _folded(run: list[Entry], game: AnyGame) -> Entry:
     if count == 1:
         return run[0]
     if last.kind == "recovered":
-        form, gain = _("{name} regains {gain} points over {count} nights"), sum(one.event["gain"] for one in run)
-        words = f"{form.format(name=last.name, gain=gain, count=count)} ({last['points']}/{last['maximum']})"
-        return replace(run[-1], text=words)
-    form, loss = _("{name} loses {loss} points, in {count} goes: {condition}"), sum(one.event["loss"] for one in run)
+        form, gain = _("{name} regains {points} over {count} nights"), sum(one.event["gain"] for one in run)
+        words = form.format(name=last.name, points=counted_points(gain, game), count=count)
+        return replace(run[-1], text=f"{words} ({last['points']}/{last['maximum']})")
+    form, loss = _("{name} loses {points} in {count} goes ({condition})"), sum(one.event["loss"] for one in run)
     condition = condition_name(game, last["condition"], last["label"])
-    return replace(run[-1], text=form.format(name=last.name, loss=loss, count=count, condition=condition), detail="")
+    return replace(
+        run[-1],
+        text=form.format(name=last.name, points=counted_points(loss, game), count=count, condition=condition),
+        detail="",
+    )
 
 
 def steps(outcome: Outcome) -> list[Entry]:

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from sequelae.campaign import CharacterView, Ongoing, TableView
-from sequelae.i18n import _
+from sequelae.i18n import _, ngettext
 from sequelae.tui.commands import for_gm
 from sequelae.tui.flows import command
 from sequelae.tui.pages.table.commands import RELEASE
@@ -28,6 +28,7 @@ def alarm_lines(table: TableView, width: int, most: int) -> list[Text]:
     drawn = [_alarm(character, harm, width) for character, harm in shown]
     if rest := harms[len(shown) :]:
         names = ", ".join(dict.fromkeys(character.name for character, _harm in rest))
-        others = _("{label}: {value}").format(label=f" ▲ +{len(rest)}", value=names)
+        form = ngettext("{count} more emergency: {names}", "{count} more emergencies: {names}", len(rest))
+        others = " ▲ " + form.format(count=len(rest), names=names)
         drawn.append(text((fitted(others, width).plain, "alarm")))
     return drawn
