@@ -8,8 +8,8 @@ from typer.core import TyperArgument, TyperGroup
 from sequelae.cli.commands import TOPICS
 from sequelae.cli.parser import tree, usage
 
+WRITTEN = '<!-- Written by the program: see "Tests" in CONTRIBUTING.md. -->\n'
 INTRODUCTION = """\
-<!-- Written by the program: see "Tests" in CONTRIBUTING.md. -->
 # Commands
 
 Every command, argument and option, as `--help` gives them. [Scripting](scripting.md) says how to type values, and has
@@ -64,7 +64,7 @@ def commands_page():
     uses = Counter(one for context in leaves(root) for one in rows(context))
     widespread = [one for one, count in uses.items() if count >= WIDESPREAD]
 
-    page = INTRODUCTION + "\n| topic | commands |\n|---|---|\n"
+    page = WRITTEN + INTRODUCTION + "\n| topic | commands |\n|---|---|\n"
     for topic in TOPICS:
         anchor = topic.help.lower().replace(" ", "-")
         page += f"| [{topic.help}](#{anchor}) | {', '.join(f'`{name}`' for name in topic.commands)} |\n"

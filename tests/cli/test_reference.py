@@ -1,4 +1,4 @@
-"""docs/scripting.md keeps up with the code."""
+"""The pages on the command line keep up with the code."""
 
 import doctest
 import re

@@ -8,7 +8,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
 from sequelae.tui.pages import TABS
-from tests.cli.commands_page import commands_page
+from tests.cli.commands_page import WRITTEN, commands_page
 from tests.tui.driver import playing
 from tests.tui.test_app import EVERYWHERE
 
@@ -29,7 +29,7 @@ def keys_page():
         "On every page": EVERYWHERE,
         **{tab.title: tab.page.commands for tab in TABS},
     }
-    page = "# Keys\n\n`?` shows the keys of the screen that you are on, and `K` changes one. "
+    page = f"{WRITTEN}# Keys\n\n`?` shows the keys of the screen that you are on, and `K` changes one. "
     page += "Changes are kept by id under `keys` in `settings.json`.\n"
     for title, commands in groups.items():
         page += f"\n## {title}\n\n| key | does | id |\n|---|---|---|\n"
