@@ -107,3 +107,10 @@ def test_amputation_trades_the_wounds_of_a_limb_for_a_stump():
     assert not t.attempt(a.Amputate("Ada", "head"))
     assert not t.enter("serious", location="left-arm").attempt(a.Amputate("Ada", "left-arm"))
     assert not t.attempt(a.FitProsthesis("Ada", 1, {"label": "hook"}))
+
+
+def test_a_surgeon_takes_off_a_wounded_limb():
+    t = Silicium().do(a.EnterWound("Ada", "left-leg", "slashing", {"gravity": 4}, state="stable"))
+    t.do(a.Amputate("Ada", "left-leg", None, {"gravity": 3, "skill": 80}), "surgery=33 complication=99")
+    assert [(wound.state, wound.worst_gravity) for wound in t.ada.wounds] == [("healed", 4), ("stable", 3)]
+    assert t.game.missing_limbs(t.ada) == ["left-leg"]

@@ -161,7 +161,7 @@ class Silicium(Game[Critical, Tables]):
             self._arm(context, character, wound)
 
     def _set_worst(self, wound: Critical, options: Values) -> None:
-        wound.worst_gravity = max(wound.gravity, options.get("worst_gravity", 0))
+        wound.worst_gravity = max(wound.gravity, options.get("worst_gravity") or 0)
         wound.grade, wound.worst_grade = self.tables.grade(wound.gravity), self.tables.grade(wound.worst_gravity)
 
     def _arm(self, context: RulesContext, character: Character, wound: Critical) -> None:

@@ -29,6 +29,8 @@ from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.ink import Part, lines
 
+_OWN_GRAVITY = N_("You set the gravity: the higher it is, the harder the operation and the longer the recovery.")
+
 
 class ProsthesisForm(OperationForm):
     """With `surgery` it is grafted by an operation; without, it is simply fitted."""
@@ -67,6 +69,7 @@ class ProsthesisForm(OperationForm):
     def about(self) -> Part:
         suspended = _("While it is sound, it suspends: {effects}.").format(effects=self._sequela.effects_text)
         ours = _("The models are ours, not the game's.")
+        ours += f" {_(_OWN_GRAVITY)}" if self.rolled else ""
         return lines(*([suspended] if self._sequela.effects else []), (ours, "aside"))
 
 
@@ -94,8 +97,8 @@ class AmputationForm(OperationForm):
         game = self.controller.game
         cost = effects_text(game, game.tables.effects.get(game.amputated(self["location"]), {}))
         words = _("The limb goes for good, and its wounds with it. The stump is a new wound to heal.")
-        about = lines(words, (cost, "bad"))
-        return about if self.rolled else lines(about, (_("There is no roll (house rule)."), "aside"))
+        how = _(_OWN_GRAVITY) if self.rolled else _("There is no roll (house rule).")
+        return lines(words, (cost, "bad"), (how, "aside"))
 
 
 def _offers(

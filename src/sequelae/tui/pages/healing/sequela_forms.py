@@ -123,7 +123,7 @@ class OperationForm(ActionForm):
         try:
             return lines(about, surgery_preview(self.controller.views, action))
         except Refused as refusal:
-            return lines(about, (str(refusal), "dim"))
+            return lines(about, (str(refusal), "accent"))
 
 
 class SurgeryForm(OperationForm):
