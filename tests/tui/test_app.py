@@ -226,7 +226,7 @@ SHARED_KEYS = {
     "copy": {"table.copies", "sheet.copy-weapon", "armour.copy"},
     "enter one more": {"sheet.add-weapon", "armour.add", "healing.paper-wound"},
     "remove": {"table.release", "sheet.remove-weapon", "armour.remove", "healing.clear", "rules.reset"},
-    "the whole list": {"sheet.catalogue", "armour.catalogue", "journal.sheets"},
+    "the whole list": {"table.catalogue", "sheet.catalogue", "armour.catalogue", "journal.sheets"},
     "go to": {"sheet.go", "armour.go", "journal.sessions"},
     "view": {"armour.against", "healing.recovery", "journal.story"},
     "only this character": {"healing.narrow", "journal.character"},

@@ -18,6 +18,8 @@ Options = Mapping[str, Any]
 
 class Combat(ABC):
     defences: Mapping[str, str] = DEFENCES
+    skills: Sequence[str] = ()
+    """Every `family`: a sheet needs one of them to attack."""
     fields: Sequence[Field] = ()
     """What changes the chance to hit, besides the GM's modifier."""
     derived: Sequence[str] = ()

@@ -45,6 +45,8 @@ class Field:
     aliases: tuple[str, ...] = ()
     often: bool = False
     """It changes from one blow to the next, so a form does not fold it away."""
+    in_full: str = ""
+    """What the label stands for, if it is an abbreviation."""
 
     @property
     def is_figure(self) -> bool:

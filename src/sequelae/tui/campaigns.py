@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from textual.app import ComposeResult
+from textual.containers import Container, Vertical
 from textual.widgets import DataTable
 
 from sequelae import library
@@ -17,12 +18,17 @@ from sequelae.i18n import N_, _, pgettext
 from sequelae.library import Demo
 from sequelae.rules.clock import format_day
 from sequelae.rules.registry import games, title_of
+from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import BoundCommand, Command, bound_commands
+from sequelae.tui.flows import command
 from sequelae.tui.main import rivals_in_campaign
 from sequelae.tui.shell import SHELL_COMMANDS, Shell
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
+from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
+from sequelae.tui.widgets.ink import Part, Words, fitted, lines, text
+from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
 
 ABOUT = N_(
@@ -59,14 +65,28 @@ class NewCampaignForm(Form[Campaign]):
         return await asyncio.to_thread(Campaign.create, path, game, title=title)
 
 
-class CampaignsScreen(Shell):
-    DEFAULT_CSS = """
-    CampaignsScreen #banner { height: 4; padding: 1 2; background: $panel; }
-    CampaignsScreen Heading { margin-top: 1; }
-    CampaignsScreen Rows { height: 1fr; }
-    CampaignsScreen #about-row { height: 4; padding: 0 2; }
-    """
+def _fact(label: str, value: str) -> Part:
+    return text((_("{label}: {value}").format(label=label, value=""), "dim"), value)
 
+
+def _facts(summary: Summary) -> list[Part]:
+    if summary.fault:
+        return [(summary.fault, "grave")]
+    day, played = format_day(summary.clock, summary.calendar), datetime.fromtimestamp(summary.modified)
+    return [
+        _fact(_("Game"), summary.game),
+        _fact(_("In the story"), joined(day, pgettext("campaign", "closed") if summary.closed else "")),
+        _fact(_("Last played"), f"{played:%Y-%m-%d %H:%M}"),
+    ]
+
+
+def _getting_started() -> Part:
+    opening, new = CAMPAIGN_COMMANDS[:2]
+    ways = {opening: _("On a demo: try a fight that is under way"), new: _("Start a campaign of your own")}
+    return lines(*(text(fitted((key_name(way.key), "accent"), 8), words) for way, words in ways.items()))
+
+
+class CampaignsScreen(Shell):
     def __init__(self, demos: Sequence[Demo], open_campaign: Callable[[Campaign], Awaitable[None]]) -> None:
         super().__init__()
         self._demos, self._open_campaign = demos, open_campaign
@@ -74,18 +94,19 @@ class CampaignsScreen(Shell):
         self.rows: Rows[Path | Demo] = Rows(
             Column(_("Campaign"), least=16), Column(_("Game"), least=12), Column(_("Last played"), least=10)
         )
-        self._banner, self._detail = Words(id="banner"), Words(id="about-row")
+        self._banner, self._detail = Words(id="banner"), Words()
+        self._pane, self._start = Panel("", self._detail, classes="pane"), Words()
 
     def content(self) -> ComposeResult:
         yield self._banner
-        yield Heading(_("Campaigns"))
-        yield self.rows
-        yield self._detail
+        with Container(classes="list-and-pane"):
+            yield Panel(_("Campaigns"), self.rows, classes="-flush listing")
+            yield Vertical(self._pane, Panel(_("Getting started"), self._start, id="start"), classes="beside")
 
     def redraw(self) -> None:
-        self._banner.show(
-            lines(("S E Q U E L A E", "accent"), (_("A campaign manager for games in which wounds last"), "dim"))
-        )
+        motto = _("A campaign manager for games in which wounds last")
+        self._banner.show(("S E Q U E L A E   ", "accent"), (motto, "dim"))
+        self._start.show(_getting_started())
         rows: dict[Path | Demo, list[Part]] = {}
         for path, summary in self._summaries.items():
             when = pgettext("campaign", "closed") if summary.closed else format_day(summary.clock, summary.calendar)
@@ -109,9 +130,14 @@ class CampaignsScreen(Shell):
     def _describe(self) -> None:
         row = self.rows.current
         if isinstance(row, Demo):
-            self._detail.show(lines(row.summary, (_("Enter makes a campaign of this demo, for you to play."), "dim")))
+            self._pane.label(text(row.title, (f" · {_('demo')}", "aside")))
+            hint = _("Enter makes a campaign of this demo, for you to play.")
+            self._detail.show(lines(row.summary, _fact(_("Game"), title_of(row.game)), (hint, "dim")))
+        elif row:
+            self._pane.label(self._summaries[row].title)
+            self._detail.show(lines(*_facts(self._summaries[row]), (str(row), "dim")))
         else:
-            self._detail.show(text((self._summaries[row].fault or str(row) if row else _(ABOUT), "dim")))
+            self._detail.show((_(ABOUT), "dim"))
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         self._describe()
@@ -134,8 +160,12 @@ class CampaignsScreen(Shell):
         row = self.rows.current
         if isinstance(row, Demo):
             self.say(_("Setting up {title}…").format(title=row.title))
-            row = await asyncio.to_thread(row.create)
-        if row:
+            path = await asyncio.to_thread(row.create)
+            await self._open_campaign(await asyncio.to_thread(Campaign.open, path))
+            if isinstance(opened := current_app().screen, Shell):
+                hint = _("A fight is on. Press {attack} to attack, {turn} for the next turn, {undo} to undo.")
+                opened.say(hint.format(**{name: command(name).key for name in ("attack", "turn", "undo")}), "accent")
+        elif row:
             await self._open_campaign(await asyncio.to_thread(Campaign.open, row))
 
     @property

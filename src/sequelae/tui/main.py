@@ -11,6 +11,7 @@ from textual.containers import Container
 from sequelae.campaign import Campaign, Outcome, TableView
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.text import capitalised
 from sequelae.tui.attention import Attention
 from sequelae.tui.commands import BoundCommand, Command, bound_commands
 from sequelae.tui.controller import Controller
@@ -152,6 +153,14 @@ class MainScreen(Shell):
 
     def about(self) -> tuple[str, str]:
         return _(self.tab.title), _(self.tab.page.about)
+
+    def abbreviations(self) -> Mapping[str, str]:
+        game = self.controller.game
+        found = {_(item.label): capitalised(_(item.in_full)) for item in game.sheet_fields if item.in_full}
+        if len(columns := game.armour_columns) > 1:
+            example = "/".join(str(number + 1) for number in range(len(columns)))
+            found[example] = _("Armour: {columns}").format(columns=" / ".join(map(_, columns.values())))
+        return found
 
     def bound_commands(self) -> list[BoundCommand]:
         own = bound_commands(self.page.commands, self.page, _(self.tab.title)) if self.page else []

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Mapping
 from functools import cache, partial
-from textwrap import wrap
 from typing import Any, ClassVar
 
 from rich.style import Style
@@ -16,14 +15,14 @@ from textual.widget import Widget
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
+from sequelae.tui.help import HelpDialog, topics
 from sequelae.tui.patches import ThriftyScreen
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of, tell
-from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text
+from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of
+from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, text
 
 WIDE = 110
 SMALLEST = Size(50, 24)
-_KEY_WIDTH, _HELP_WIDTH, _DIALOG_MARGINS = 7, 66, 5
 _ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
 _RESERVED = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab", *_ALIASES)
 
@@ -117,11 +116,15 @@ class Shell(ThriftyScreen):
         """The name of what is on screen, and a paragraph on it, for the help."""
         raise NotImplementedError
 
+    def abbreviations(self) -> Mapping[str, str]:
+        """What the open game's own stand for, for the help."""
+        return {}
+
     def redraw(self) -> None:
         raise NotImplementedError
 
     def bound_commands(self) -> list[BoundCommand]:
-        return bound_commands(SHELL_COMMANDS, self, _("Everywhere"))
+        return bound_commands(SHELL_COMMANDS, self, _("The app"))
 
     def offers(self) -> Mapping[str, str] | None:
         """See `Page.offers`."""
@@ -206,19 +209,9 @@ class Shell(ThriftyScreen):
             await self._run(bound)
 
     async def open_help(self) -> None:
-        title, paragraph = self.about()
-        drawn: list[Part] = [paragraph]
-        group, keyed = None, self.by_key()
-        width = min(_HELP_WIDTH, max(20, self.app.size.width - _KEY_WIDTH - _DIALOG_MARGINS))
-        for bound in self.bound_commands():
-            if bound.group != group:
-                drawn += ["", (bound.group, "strong")]
-            group, command = bound.group, bound.command
-            words = "\n".join(wrap(_(command.help), width)).replace("\n", "\n" + " " * _KEY_WIDTH)
-            key: Part = (shown, "accent") if (shown := _key_shown(command, keyed)) else (_PALETTE.key, "dim")
-            drawn.append(text(fitted(key, _KEY_WIDTH), words))
-        drawn += ["", (_("In a form"), "strong"), _(FORM_HELP)]
-        await tell(_("Help: {page}").format(page=title), lines(*drawn))
+        keyed = self.by_key()
+        keys = [(bound, _key_shown(bound.command, keyed)) for bound in self.bound_commands()]
+        await HelpDialog(topics(self.about(), keys, key_name(_PALETTE.key), self.abbreviations())).ask()
 
     async def change_key(self) -> None:
         bound = await self._pick_command(_("Change a key"))
@@ -249,11 +242,6 @@ class Shell(ThriftyScreen):
         app.apply_theme()
         self.redraw()
 
-
-FORM_HELP = N_(
-    "Enter confirms and Esc leaves. Tab, ↑ and ↓ go from field to field. In a list (▾), ← and → step, letters jump "
-    "and Space opens it. Space ticks a box. In notes, Enter is a new line and ^s confirms."
-)
 
 SHELL_COMMANDS: tuple[Command[Shell], ...] = (
     Command("help", "?", N_("Help"), N_("Show the keys of this screen"), Shell.open_help, footer=99, who="player"),

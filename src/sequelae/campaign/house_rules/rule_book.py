@@ -11,7 +11,7 @@ from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
 from sequelae.rules.body import PARTS
 from sequelae.rules.game import AnyGame
-from sequelae.rules.game_fields import damage_type_field, location_field
+from sequelae.rules.game_fields import body_field, damage_type_field, location_field
 from sequelae.rules.tables import leaves
 from sequelae.rules.vocabulary import GRADES, find_key
 from sequelae.text import clean
@@ -77,6 +77,8 @@ def _choices(game: AnyGame, key: str, value: Any) -> Mapping[str, str]:
     last, types = key.rpartition(".")[2], damage_type_field(game).choices
     if isinstance(value, list):
         return {"types": types, "covers": location_field(game, None).choices, "parts": PARTS}.get(last, {})
+    if key == "usual_body":
+        return body_field(game).choices
     if not isinstance(value, str) or last in _WORDS:
         return {}
     lists = (game.armour_columns,) if key.endswith(".armour") else (PARTS,) if last == "part" else (GRADES, types)

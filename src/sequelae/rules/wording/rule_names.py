@@ -65,7 +65,9 @@ NAMES = {
 NOTES = {
     "only_best_counts": N_("Yes: only the best piece worn on a location protects it. No: the pieces add up."),
     "cosmetic": N_("Yes: this sequela is meant to have no effect on the sheet."),
-    "calendar.start": N_("A date, as YYYY-MM-DD. If it is empty, days are simply numbered."),
+    "calendar.start": N_(
+        "Year, month and day in figures, like 1203-1-12. With no date and no months, days are simply numbered."
+    ),
     "calendar.months": N_("Each name, then its days: Frostmonth 30, Thaw 28. If it is empty, they are Earth's."),
     "amputates": N_("1 for fingers or toes, 2 for a hand or a foot. What is gone cannot be lost again."),
     "types": N_("A wound of one of these types can draw it. With none, it is out of use."),

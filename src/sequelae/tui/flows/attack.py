@@ -78,10 +78,21 @@ class AttackForm(HitForm):
     def action(self) -> Attack:
         return Attack(**vars(super().action()), defend=self["defend"])
 
+    def _without_skill(self, refusal: Refused) -> Part:
+        lasting: Part = (_("To keep it for next time, edit their sheet."), "dim")
+        if self._refusal:
+            return lasting
+        return lines((str(refusal), "bad"), _("Press Enter, then type its value for this attack."), lasting)
+
     def preview(self) -> Part:
         frame = self.query_one("#frame")
         frame.border_subtitle = None
-        found = attack_preview(self.controller.views, self.action())
+        try:
+            found = attack_preview(self.controller.views, self.action())
+        except Refused as refusal:
+            if refusal.field != "skill" or self["skill"].strip():
+                raise
+            return self._without_skill(refusal)
         chance = _("{chance} to hit").format(chance=percent(found.succeeds))
         if self._fold and self._fold.is_open:  # The preview may then be scrolled out of sight.
             frame.border_subtitle = text((chance, "accent"))

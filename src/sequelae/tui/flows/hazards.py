@@ -6,8 +6,8 @@ from sequelae.campaign import CharacterView
 from sequelae.campaign.actions import EXPOSURE_DAMAGE, METRES, Effort, Expose, Fall, Release, SpreadFire, exposure_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.game_fields import location_field
 from sequelae.tui.controller import Controller, QuickForm
+from sequelae.tui.flows.hit import location_control, places
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
 
@@ -21,7 +21,7 @@ async def fall(controller: Controller) -> None:
     await QuickForm(
         controller,
         _title(_("Fall"), character),
-        [control(METRES), control(location_field(controller.game, character.body))],
+        [control(METRES), location_control(controller.game, character)],
         lambda form: Fall(character.id, form["metres"], form["location"]),
         verb=_("Fall"),
     ).ask()
@@ -33,7 +33,7 @@ async def expose(controller: Controller) -> None:
     controls = [
         control(exposure_field(controller.game)),
         control(EXPOSURE_DAMAGE),
-        control(location_field(controller.game, character.body)),
+        location_control(controller.game, character),
         FlagControl("fed", _("Fed fire")),
         TextControl("every", _("Every"), hint=_("a round; longer for cold")),
         ChoiceControl("by", _("Caused by"), controller.names(), cause, none=_("nobody")),
@@ -72,7 +72,7 @@ async def spread(controller: Controller) -> None:
     fires = [key for key, lingering in controller.game.exposure_types.items() if lingering.spreads]
     character = _suffering(controller, fires, _("Nobody is burning."))[0]
     burning = {harm.location for harm in character.ongoing if harm.kind in fires}
-    spared = {key: _(location.label) for key, location in character.body.locations.items() if key not in burning}
+    spared = {key: label for key, label in places(character).items() if key not in burning}
     await QuickForm(
         controller,
         _title(_("Spread fire"), character),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from textwrap import fill
 from typing import Any
 
@@ -13,6 +14,7 @@ from sequelae.campaign.actions import Hit, Reveal
 from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
 from sequelae.rules.fields import DESCRIPTION, Field, parse_values
+from sequelae.rules.game import AnyGame
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.odds import HitOdds
 from sequelae.rules.wording.phrases import joined
@@ -32,9 +34,15 @@ def odds_ink(odds: HitOdds | None) -> Ink:
     return "bad" if odds and (odds.critical or odds.death) else "plain"
 
 
-def _places(target: CharacterView) -> dict[str, str]:
+def places(target: CharacterView) -> dict[str, str]:
     """Those that can be aimed at."""
     return {key: _(place.label) for key, place in target.body.locations.items() if key not in target.missing_limbs}
+
+
+def location_control(game: AnyGame, target: CharacterView | None) -> Control:
+    """It offers no missing limb."""
+    place = location_field(game, None)
+    return control(replace(place, choices=places(target)) if target else place)
 
 
 class HitForm(ActionForm):
@@ -100,10 +108,7 @@ class HitForm(ActionForm):
             (seen if self.in_sight(item) else folded).append(one := control(in_use.get(item.key, item)))
             one.display = item.key in in_use
         wielded = ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in"))
-        place = control(location_field(self._game, target.body if target else None))
-        if target and isinstance(place, ChoiceControl):
-            place.offer(_places(target))
-        yield columns([*self.people(attacker, targets), wielded], [*seen, place])
+        yield columns([*self.people(attacker, targets), wielded], [*seen, location_control(self._game, target)])
         figures = [control(item, options.get(item.key)) for item in self._game.weapon_fields]
         figures += [control(DESCRIPTION)] if self.SAVES else []
         more = pgettext("fields", "More").ljust(wielded.label_width - 1)
@@ -134,7 +139,7 @@ class HitForm(ActionForm):
         if key in ("attacker", "weapon") and self["weapon"] is None:
             self.unfold()
         if self.SAVES and (target := self._table.character(next(iter(self["targets"]), None))):
-            self.control("location").offer(_places(target), self["location"])
+            self.control("location").offer(places(target), self["location"])
 
     def _wield(self, options: dict[str, Any]) -> None:
         for item in self._game.weapon_fields:

@@ -30,6 +30,7 @@ from sequelae.text import fold_key, shortened
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.form import columns
+from sequelae.tui.widgets.ink import Part, text
 
 _SHORTEST_COLUMN = 4
 _NPC_SIDES = {key: label for key, label in SIDE.choices.items() if key != "party"}
@@ -51,29 +52,41 @@ def _parse_skills(typed: str) -> dict[str, str]:
 class CharacterForm(ActionForm):
     """A new character or template, or changes to one."""
 
+    WIDTH = 90
+
     def __init__(
-        self, controller: Controller, character: CharacterView | None = None, *, template: bool = False
+        self,
+        controller: Controller,
+        character: CharacterView | None = None,
+        *,
+        template: bool = False,
+        foe: bool = False,
     ) -> None:
-        new = _("New template") if template else _("New character")
+        new = _("New template") if template else _("New foe") if foe else _("New character")
         super().__init__(controller, f"{_('Edit')} · {character.name}" if character else new)
         self._character, self._template = character, character.presence == "template" if character else template
-        self._healer_skills = [key for key in (controller.game.aid_skill, controller.game.care_skill) if key]
-        self._shown: dict[str, object] = {}
+        game = controller.game
+        self._fields = {item.key: item for item in game.sheet_fields}
+        self._to_attack = list(dict.fromkeys(game.combat.skills if game.combat else ()))
+        wanted = dict.fromkeys((game.aid_skill, game.care_skill, *self._to_attack))
+        self._named_skills = [key for key in wanted if key and key not in self._fields]
+        self._preset: dict[str, object] = {"npc": True, "side": "foe"} if foe else {}
+        self._shown = dict(self._preset)
         self._other_skills: dict[str, str] = {}
         if character:
             self._shown = {key: getattr(character, key) for key in ("name", "npc", "hidden", "notes", "secret")}
             self._shown |= {stat.key: stat.written for stat in (*character.attributes, *character.skills)}
             self._shown |= {"side": character.side, "away": character.away, "body": character.body.key}
             others = [
-                stat for stat in character.skills if stat.written is not None and stat.key not in self._healer_skills
+                stat for stat in character.skills if stat.written is not None and stat.key not in self._named_skills
             ]
             self._other_skills = {stat.label: str(stat.written) for stat in others}
 
     def controls(self) -> ComposeResult:
-        shown, fields = self._shown, self.controller.game.sheet_fields
+        shown = self._shown
         yield control(NAME, shown.get("name"))
-        numbers = [control(item, shown.get(item.key)) for item in fields]
-        numbers += [TextControl(key, skill_label(key), shown.get(key)) for key in self._healer_skills]
+        numbers = [control(item, shown.get(key)) for key, item in self._fields.items()]
+        numbers += [TextControl(key, skill_label(key), shown.get(key)) for key in self._named_skills]
         if self._template:
             numbers += [control(replace(SIDE, choices=_NPC_SIDES), shown.get("side"))]
         else:
@@ -95,6 +108,22 @@ class CharacterForm(ActionForm):
         elif key == "side" and not self._template:
             self.control("npc").set(self["side"] != "party")
 
+    def _in_full(self, key: str) -> str:
+        label, item = str(self.control(key).label), self._fields.get(key)
+        return f"{label} ({_(item.in_full)})" if item and item.in_full else label
+
+    def on_descendant_focus(self) -> None:
+        """The frame spells out the label of the control that has the focus."""
+        current = self._focused_control()
+        short = current and current.key in self._fields and self._fields[current.key].in_full
+        self.query_one("#frame").border_subtitle = text(self._in_full(current.key)) if current and short else None
+
+    def preview(self) -> Part:
+        if not self._to_attack or any(self[key].strip() for key in self._to_attack) or self["skills"].strip():
+            return ""
+        names = ", ".join(map(self._in_full, self._to_attack))
+        return _("To attack, they need one of these: {skills}.").format(skills=names), "dim"
+
     def _skill_edits(self) -> Mapping[str, str]:
         typed = _parse_skills(self["skills"])
         kept = {fold_key(name) for name in typed}
@@ -109,7 +138,7 @@ class CharacterForm(ActionForm):
             shown = {fold_key(key): value for key, value in (self._shown | self._other_skills).items()}
             expected = {key: shown[fold_key(key)] for key in values if fold_key(key) in shown}
             return EditCharacter(self._character.id, values, expected)
-        return AddCharacter(values.pop("name", ""), values, self.values().get("copies"), self._template)
+        return AddCharacter(values.pop("name", ""), self._preset | values, self.values().get("copies"), self._template)
 
 
 def select_newcomer(controller: Controller, outcome: Outcome | None) -> None:
@@ -117,8 +146,8 @@ def select_newcomer(controller: Controller, outcome: Outcome | None) -> None:
         controller.select(outcome.events[0].character)
 
 
-async def add_character(controller: Controller) -> None:
-    select_newcomer(controller, await CharacterForm(controller).ask())
+async def add_character(controller: Controller, *, foe: bool = False) -> None:
+    select_newcomer(controller, await CharacterForm(controller, foe=foe).ask())
 
 
 async def add_copies(controller: Controller) -> None:

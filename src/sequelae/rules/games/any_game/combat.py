@@ -11,7 +11,7 @@ from sequelae.rules.state import Character
 
 class FileCombat(Combat):
     def __init__(self, rules: CombatRules) -> None:
-        self._rules = rules
+        self._rules, self.skills = rules, (rules.melee, rules.ranged)
         self.defences = DEFENCES if rules.parry else {"dodge": DEFENCES["dodge"]}
 
     def family(self, weapon: Options) -> str:

@@ -11,6 +11,7 @@ from sequelae.rules.state import Character
 
 
 class FerEtVerbeCombat(Combat):
+    skills = ("melee", "archery")
     derived = ("margin",)
 
     def family(self, weapon: Options) -> str:

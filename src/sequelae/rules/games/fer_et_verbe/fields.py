@@ -17,9 +17,13 @@ TERMS = {"constitution": N_("average of RE and SA"), "loss": N_("loss")}
 
 # The game's own abbreviations, which are the same in both languages.
 CHARACTERISTICS = {"re": "RE", "sa": "SA", "vo": "VO", "fo": "FO"}
+_IN_FULL = {"re": N_("resistance"), "sa": N_("health"), "vo": N_("willpower"), "fo": N_("strength")}
 
 SHEET = (
-    *(Field(key, "number", label, minimum=1, maximum=HIGHEST, hint="5") for key, label in CHARACTERISTICS.items()),
+    *(
+        Field(key, "number", label, minimum=1, maximum=HIGHEST, hint="5", in_full=_IN_FULL[key])
+        for key, label in CHARACTERISTICS.items()
+    ),
     Field("points", "number", N_("Vitality points"), minimum=1, hint=N_("derived"), aliases=("pv",)),
     Field("vigour", "number", N_("Vigour"), minimum=1, hint=N_("derived"), aliases=("vigor",)),
     Field("recovery", "number", N_("Recovery"), hint=N_("derived")),

@@ -21,6 +21,7 @@ def _is_close(weapon: Options) -> bool:
 
 
 class SiliciumCombat(Combat):
+    skills = ("cc", "ct")
     fields = fields.TO_HIT
 
     def family(self, weapon: Options) -> str:

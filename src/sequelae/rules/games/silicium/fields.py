@@ -89,15 +89,15 @@ TERMS = {
 
 # The game's own abbreviations, which are the same in both languages.
 PERCENTILES = {
-    "cc": "CC",
-    "ct": "CT",
-    "i": "I",
-    "dex": "Dex",
-    "cd": "Cd",
-    "int": "Int",
-    "cl": "Cl",
-    "vol": "Vol",
-    "soc": "Soc",
+    "cc": ("CC", N_("close combat")),
+    "ct": ("CT", N_("shooting")),
+    "i": ("I", N_("initiative")),
+    "dex": ("Dex", N_("dexterity")),
+    "cd": ("Cd", N_("leadership")),
+    "int": ("Int", N_("intelligence")),
+    "cl": ("Cl", N_("composure")),
+    "vol": ("Vol", N_("willpower")),
+    "soc": ("Soc", N_("sociability")),
 }
 
 SHEET = (
@@ -107,7 +107,7 @@ SHEET = (
     Field("movement", "number", N_("Movement"), maximum=limits.MODIFIER, aliases=("m",)),
     Field("strength", "number", N_("Strength"), maximum=limits.MODIFIER, aliases=("f",)),
     Field("actions", "number", N_("Actions"), maximum=limits.MODIFIER, aliases=("a",)),
-    *(Field(key, "number", label, maximum=limits.MODIFIER) for key, label in PERCENTILES.items()),
+    *(Field(key, "number", short, maximum=limits.MODIFIER, in_full=full) for key, (short, full) in PERCENTILES.items()),
 )
 
 WEAPON = (

@@ -1,64 +1,36 @@
 """The list of rule values, and what the row under the cursor means."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from textual.app import ComposeResult
+from textual.containers import Vertical
 from textual.widgets import DataTable
 
 from sequelae.campaign import SEPARATOR, Rule, rule_book
 from sequelae.campaign.actions import ChangeRules
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _, ngettext
+from sequelae.i18n import N_, _
 from sequelae.rules.tables import Data
-from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.phrases import joined
-from sequelae.tui.commands import Command, for_gm
+from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
 from sequelae.tui.pages.rules import files, listing
-from sequelae.tui.pages.rules.forms import FilterForm, ValueForm, original_text, values_count
+from sequelae.tui.pages.rules.forms import FilterForm, ValueForm, values_count
 from sequelae.tui.pages.rules.listing import Item
-from sequelae.tui.shell import Shell
+from sequelae.tui.pages.rules.wording import cells, changed_count, changes_text, explanation
+from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines, text
+from sequelae.tui.widgets.ink import Words
+from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
 
-_ORIGIN_INKS: dict[str, Ink] = {"printed": "good", "file": "good", "ruling": "plain", "house": "bad", "table": "accent"}
-_VALUE_WIDTH = 50
-_LONGER_THAN_ITS_CELL = 12
-
-
-def _value_cell(item: Item) -> Part:
-    if (rule := item.rule) is None:
-        return f"({item.size}) ›", "dim"
-    ink: Ink = "accent" if rule.origin == "table" else "plain"
-    tick = "" if not rule.is_switch else "[x] " if rule.value else "[ ] "
-    return tick + rule.show(rule.value), ink
-
-
-def _row(item: Item) -> list[Part]:
-    *tables, last = item.name.split(SEPARATOR)
-    name = text(("".join(table + SEPARATOR for table in tables), "dim"), (last, "plain" if item.rule else "strong"))
-    return [name, _value_cell(item), (_(ORIGINS[item.origin]), _ORIGIN_INKS[item.origin]) if item.origin else ""]
-
-
-def _explanation(item: Item) -> Part:
-    if (rule := item.rule) is None:
-        changed = sum(rule.origin == "table" for rule in item.rules)
-        count = ngettext("{count} changed", "{count} changed", changed).format(count=changed) if changed else ""
-        hint = _("Press {key} to open it. Entries are added in a TOML file.").format(key=key_name(EDIT.key))
-        return lines((joined(item.key, values_count(len(item.rules)), count), "dim"), for_gm(hint))
-    value = rule.show(rule.value)
-    drawn: list[Part] = [(joined(rule.key, original_text(rule) if rule.origin == "table" else ""), "dim")]
-    return lines(*drawn, *filter(None, [value if len(value) > _LONGER_THAN_ITS_CELL else "", rule.about]))
+_VALUE_WIDTH = 40
 
 
 class RulesPage(Page):
-    DEFAULT_CSS = """
-    RulesPage Rows { height: 1fr; }
-    RulesPage #explanation { height: 3; padding: 0 1; }
-    """
     about = N_(
         "Each rule value, and where it comes from: a printed rule is the game's own, a ruling is our reading of its "
         "text, and a house rule is our default where the game is silent. Switches come first, and the long tables "
@@ -67,10 +39,15 @@ class RulesPage(Page):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
+        self.add_class("list-and-pane")
         self.rows: Rows[str] = Rows(
             Column(_("Rule"), least=18), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"))
         )
-        self._where, self._name_line, self._explained = Heading(), Heading(), Words(id="explanation")
+        self._explained, self._changes = Words(), Words()
+        self._list, self._pane = (
+            Panel("", self.rows, classes="-flush listing"),
+            Panel("", self._explained, classes="pane"),
+        )
         self._rules: list[Rule] = []
         self._read_with: Data | None = None
         self._items: dict[str, Item] = {}
@@ -81,10 +58,14 @@ class RulesPage(Page):
         return None
 
     def compose(self) -> ComposeResult:
-        yield self._where
-        yield self.rows
-        yield self._name_line
-        yield self._explained
+        yield self._list
+        yield Vertical(self._pane, Panel(_("This table's changes"), self._changes, id="changes"), classes="beside")
+
+    def offers(self) -> Mapping[str, str]:
+        return {"undo": ""}
+
+    def on_resize(self) -> None:
+        self._explain()
 
     def show(self, cursor: str | None = None) -> None:
         if self._read_with != self.controller.game.overrides:
@@ -93,19 +74,23 @@ class RulesPage(Page):
         self.table = self.table if inside else ""
         items = listing.found(self._rules, self.words) if self.words else listing.opened(self._rules, self.table)
         self._items = {item.key: item for item in items[: listing.MOST_FOUND if self.words else None]}
-        self.rows.show({key: _row(item) for key, item in self._items.items()}, cursor)
+        self.rows.show({key: cells(item) for key, item in self._items.items()}, cursor)
         if self.words:
             cut = _("the first {count} are shown").format(count=len(self._items)) if items[len(self._items) :] else ""
-            self._where.show((joined(_("“{text}”").format(text=self.words), values_count(len(items)), cut), "accent"))
-        elif inside:
-            self._where.show((SEPARATOR.join(inside.path[: self.table.count(".") + 1]), "accent"))
-        self._where.display = bool(self.words or self.table)
+            title = joined(_("“{text}”").format(text=self.words), values_count(len(items)), cut)
+        else:
+            opened = inside.path[: self.table.count(".") + 1] if inside else ()
+            title = SEPARATOR.join([self.controller.game.title, *opened])
+        changed = [rule for rule in self._rules if rule.origin == "table"]
+        self._list.label(title, changed_count(len(changed)))
+        self._changes.show(changes_text(changed))
         self._explain()
 
     def _explain(self) -> None:
         item = self._items.get(self.rows.current or "")
-        self._name_line.show((item.name if item else _("Rules"), "accent"))
-        self._explained.show(_explanation(item) if item else self._nothing())
+        self._pane.label(item.name if item else "", (item.key if item else "", "dim"))
+        roomy = self.app.size.width >= WIDE
+        self._explained.show(explanation(item, key_name(EDIT.key), roomy=roomy) if item else self._nothing())
 
     def _nothing(self) -> str:
         return _("No rule matches. Press {key} to see them all.").format(key=key_name(BACK.key))

@@ -9,6 +9,7 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import hazards, roster, turns
 from sequelae.tui.page import Page
+from sequelae.tui.pages.armour.catalogue import CatalogueDialog
 from sequelae.tui.pages.table.recent import show_arithmetic
 
 
@@ -33,6 +34,20 @@ ARITHMETIC = Command(
     10,
     who="player",
 )
+FIGHT = Command(
+    "table.fight",
+    "b",
+    N_("Fight"),
+    N_("Start a fight, or end it and retire the NPCs who are out or dead"),
+    _flow(turns.start_or_end_fight),
+)
+CATALOGUE = Command(
+    "table.catalogue",
+    "l",
+    N_("Catalogue"),
+    N_("Browse and edit the catalogue, or give them something from it"),
+    _flow(lambda controller: CatalogueDialog(controller, "weapons").ask()),
+)
 TABLE_COMMANDS: tuple[Command[Page], ...] = (
     Command(
         "table.out",
@@ -41,13 +56,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Mark an NPC out, which stops their checks, or bring them back"),
         _flow(turns.toggle_out),
     ),
-    Command(
-        "table.fight",
-        "b",
-        N_("Fight"),
-        N_("Start a fight, or end it and retire the NPCs who are out or dead"),
-        _flow(turns.start_or_end_fight),
-    ),
+    FIGHT,
     Command(
         "table.sooner",
         "<",
@@ -76,6 +85,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         N_("Edit their sheet"),
         lambda page: roster.CharacterForm(page.controller, page.controller.subject()).ask(),
     ),
+    CATALOGUE,
     Command("table.copies", "Y", N_("Copies"), N_("Add numbered copies of an NPC"), _flow(roster.add_copies)),
     Command(
         "table.expose", "X", N_("Expose"), N_("Start fire, acid, cold, crushing or strangling"), _flow(hazards.expose)

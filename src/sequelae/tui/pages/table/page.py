@@ -15,6 +15,7 @@ from sequelae.tui.page import Page
 from sequelae.tui.pages.table.alarms import alarm_lines
 from sequelae.tui.pages.table.card import Card
 from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers, players_offers
+from sequelae.tui.pages.table.first_steps import first_steps
 from sequelae.tui.pages.table.order import Fold, Key, Order, fold_of
 from sequelae.tui.pages.table.pane import Pane
 from sequelae.tui.pages.table.panels import FRAME, TextPanel
@@ -42,6 +43,7 @@ class TablePage(Page):
     TablePage #order Rows { height: 1fr; }
     TablePage #heading { color: $dim; padding-left: 2; text-wrap: nowrap; }
     TablePage #empty { padding: 1 2; }
+    TablePage #steps { padding: 0 2; text-wrap: nowrap; }
     TablePage #alarms { text-style: bold; text-wrap: nowrap; }
     TablePage Card.-death { background: $error 12%; }
     """
@@ -58,7 +60,8 @@ class TablePage(Page):
         super().__init__(controller)
         self.rows: Rows[Key] = Rows(Column(least=1))
         self._heading, self._empty, self.alarms = Words(id="heading"), Words(id="empty"), Words(id="alarms")
-        self._order = Panel("", self._heading, self._empty, self.rows, id="order", classes="-flush")
+        self._steps = Words(id="steps")
+        self._order = Panel("", self._heading, self._empty, self.rows, self._steps, id="order", classes="-flush")
         self.pane, self.card = Pane(controller), Card(controller)
         self._extras = [panel(controller) for panel in EXTRA_PANELS]
         self._side = Vertical(*self._extras)
@@ -106,7 +109,10 @@ class TablePage(Page):
 
         self._heading.display = 0 < len(rows) <= top - 3
         self._heading.show(order.heading())
-        self._empty.display = not rows
+        steps = first_steps(self.controller, left - 2 - MARGINS, top - len(rows) - 3)
+        self._steps.display = bool(steps)
+        self._steps.show(lines(*steps))
+        self._empty.display = not rows and not steps
         self._empty.show(nobody_here())
         self._order.label(_("Round {number}").format(number=table.round) if table.round else _("In play"), self._now())
         self.rows.show(rows, self._cursor(rows))

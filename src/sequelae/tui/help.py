@@ -1,0 +1,173 @@
+"""The help: the keys by task, and what each sign and abbreviation stands for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+
+from sequelae.i18n import N_, _
+from sequelae.tui.commands import BoundCommand
+from sequelae.tui.widgets.dialogs import Dialog
+from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text, wrapped
+from sequelae.tui.widgets.rows import MARGINS, Column, Rows
+
+_WIDEST, _TALLEST, _SIDE_BY_SIDE = 120, 32, 76
+_AROUND_THE_TEXT = 6
+_ROOM_FOR_LABELS = 80
+
+TASKS = {
+    N_("Fighting"): "attack hit turn round condition give-points take-points reveal reveal-all dice",
+    N_("Aid and time"): "aid stop-aid care wake wait next downtime",
+    N_("Characters"): "add add-foe bestiary encounters",
+    N_("Mistakes"): "undo redo reroll void correct",
+    N_("The story"): "session note unsent recap",
+    N_("Players"): "guests accept requests ask switches talk add_key",
+    N_("Files"): "import template export site send backup",
+}
+"""Command ids. One that is not here is listed under its own group."""
+
+_SIGNS: tuple[tuple[str, Ink, str], ...] = (
+    ("▸", "accent", N_("The cursor: commands are about this row")),
+    ("▶ ✓", "accent", N_("Acts now; has acted, or has healed")),
+    ("▆▆▆▁", "good", N_("Points left, out of the most that they can have")),
+    ("▲", "grave", N_("An unstable wound, which can worsen; in the journal, grave news")),
+    ("●", "bad", N_("A stable wound, which is healing")),
+    ("!", "bad", N_("Harm that goes on, such as fire; in the journal, bad news")),
+    ("+", "good", N_("Good news; in the order of turns, a line that unfolds")),
+    ("(+2)", "bad", N_("Two more wounds than the one that is named")),
+    ("#1", "plain", N_("The number of a wound on its sheet, or of an action")),
+    ("‡", "accent", N_("A sequela: what a healed wound leaves, such as a scar or a limp")),
+    ("╳", "grave", N_("A lost limb")),
+    ("■ □", "accent", N_("A prosthesis; a broken one")),
+    ("◆", "bad", N_("Under Healing, a condition; in the Archive, what players are not told")),
+    ("█▓░", "bad", N_("In a lifeline, a wound as it heals")),
+    ("†", "grave", N_("A death")),
+    ("↶", "dim", N_("An action that was undone or struck out")),
+    ("*", "plain", N_("What the app has filled in or proposed for you")),
+    ("[x]", "plain", N_("Ticked, switched on, or worn")),
+    ("▾ ›", "dim", N_("A list, or a table, that opens")),
+)
+_ABBREVIATIONS = {
+    N_("GM"): N_("Game master"),
+    N_("PC"): N_("Player character"),
+    N_("NPC"): N_("Non-player character, whom the GM plays"),
+    N_("Init."): N_("Initiative: the highest acts first"),
+    N_("KO"): N_("Unconscious"),
+    "2d6": N_("Two dice of six faces, added up"),
+    N_("s min h d"): N_("Seconds, minutes, hours and days, in the game's world"),
+    N_("3r 3w"): N_("In a duration that you type, three rounds and three weeks"),
+    "^s": N_("Hold Ctrl and press s"),
+}
+_IN_A_FORM = {
+    N_("Enter"): N_("Confirm; in notes it is a new line, and ^s confirms"),
+    N_("Esc"): N_("Leave the form"),
+    "Tab ↑ ↓": N_("Go from field to field"),
+    "← →": N_("Step through a list (▾); a letter jumps in it"),
+    N_("Space"): N_("Open a list, tick a box, or unfold more fields"),
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    term: Part
+    meaning: str
+    label: str = ""
+    """A command's name."""
+    keyless: bool = False
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    entries: Sequence[Line]
+    paragraph: str = ""
+
+    def drawn(self, width: int) -> Iterator[Text]:
+        if self.paragraph:
+            yield from (*wrapped(self.paragraph, width), Text())
+        terms = max((text(line.term).cell_len for line in self.entries), default=0) + 2
+        labels = max((len(line.label) for line in self.entries), default=0) if width >= _ROOM_FOR_LABELS else 0
+        for line in self.entries:
+            start = fitted(line.term, terms) + (fitted((line.label, "strong"), labels + 2) if labels else "")
+            name = f"{line.label} · " if line.keyless and not labels else ""  # The palette finds it by that.
+            first, *rest = wrapped(text((name, "strong"), line.meaning), width - start.cell_len)
+            yield from (start + first, *(text(" " * start.cell_len, row) for row in rest))
+
+
+def _glossary(meanings: Mapping[str, str]) -> list[Line]:
+    return [Line((_(term), "accent"), _(meaning)) for term, meaning in meanings.items()]
+
+
+def topics(
+    about: tuple[str, str], keys: Sequence[tuple[BoundCommand, str]], palette: str, abbreviations: Mapping[str, str]
+) -> list[Topic]:
+    """The screen in sight comes first. `keys` has each command's key, which is empty if it is only in the palette."""
+    task_of = {name: _(task) for task, names in TASKS.items() for name in names.split()}
+    groups: dict[str, list[Line]] = {title: [] for title in (about[0], *map(_, TASKS))}
+    for bound, key in keys:
+        command = bound.command
+        line = Line((key, "accent") if key else (palette, "dim"), _(command.help), _(command.label), not key)
+        groups.setdefault(task_of.get(command.id, bound.group), []).append(line)
+    own = [Line((short, "accent"), meaning) for short, meaning in abbreviations.items()]
+    return [
+        Topic(about[0], groups.pop(about[0]), about[1]),
+        *(Topic(title, entries) for title, entries in groups.items() if entries),
+        Topic(_("In a form"), _glossary(_IN_A_FORM)),
+        Topic(_("Signs"), [Line((sign, ink), _(meaning)) for sign, ink, meaning in _SIGNS]),
+        Topic(_("Abbreviations"), [*_glossary(_ABBREVIATIONS), *own]),
+    ]
+
+
+class HelpDialog(Dialog[None]):
+    """The topics are beside the text; on a phone, only the present one is named, in the frame."""
+
+    DEFAULT_CSS = """
+    HelpDialog #topics { border-right: solid $rule; margin-right: 1; height: 100%; }
+    HelpDialog #reading { width: 1fr; }
+    """
+
+    def __init__(self, found: Sequence[Topic]) -> None:
+        super().__init__(_("Help"))
+        self._topics, self._text = found, Words()
+        self._rows: Rows[int] = Rows(Column(), id="topics")
+        self._rows.steer_from_outside()
+        self._rows.styles.width = self._list_width = max(len(topic.title) for topic in found) + MARGINS + 1
+        self._reading = VerticalScroll(self._text, id="reading", can_focus=False)
+        self._both = Horizontal(self._rows, self._reading)
+
+    def body(self) -> ComposeResult:
+        yield self._both
+
+    def buttons(self) -> Mapping[str, str]:
+        return {"down": _("Next topic"), "space": _("Read on"), "escape": _("Close")}
+
+    def fit(self, reserved: int = 0) -> None:
+        width, height = self.app.size
+        self.query_one("#frame").styles.width = min(width, _WIDEST)
+        self._both.styles.height = self._reading.styles.max_height = max(1, min(_TALLEST, height - 4))
+        self._rows.display = width >= _SIDE_BY_SIDE
+        self._rows.show({index: [topic.title] for index, topic in enumerate(self._topics)})
+        self.on_data_table_row_highlighted()
+
+    def on_data_table_row_highlighted(self) -> None:
+        index = self._rows.current or 0
+        topic, frame = self._topics[index], self.query_one("#frame")
+        room = min(self.app.size.width, _WIDEST) - _AROUND_THE_TEXT - self._list_width * self._rows.display
+        frame.border_title = Text(_("Help: {page}").format(page=topic.title))
+        frame.border_subtitle = f"{index + 1}/{len(self._topics)}"
+        self._text.show(lines(*topic.drawn(room)))
+        self._reading.scroll_home(animate=False)
+
+    def press(self, key: str) -> bool:
+        steps = {"up": -1, "left": -1, "shift+tab": -1, "down": 1, "right": 1, "tab": 1, "space": 1, "pagedown": 1}
+        if key in ("space", "pagedown") and self._reading.scroll_y < self._reading.max_scroll_y:
+            self._reading.scroll_page_down(animate=False)
+        elif key == "pageup":
+            self._reading.scroll_page_up(animate=False)
+        elif key in steps:
+            self._rows.move_cursor(row=(self._rows.cursor_row + steps[key]) % len(self._topics))
+        else:
+            return super().press("escape" if key in ("enter", "?", "q") else key)
+        return True
