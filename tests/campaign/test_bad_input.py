@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sequelae import i18n
+from sequelae.campaign import Requests, Talk, Viewer
 from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
@@ -31,6 +32,16 @@ SOUND = [
     do.Advance("1s"),
     do.ChangeRules({"waking.dice": "d8"}),
     do.SetCare("Kira", "normal", "Kira", {"skill": 50}),
+    do.Attack(["Kira"], {"skill": 99}, "Kira", "gun", "head", "Bang", "dodge"),
+    do.AddCondition("Kira", "Fever", {"penalty": -5, "lasts": "1h", "loses": 1, "every": "1r", "resist": "dex"}),
+    do.EndCondition("Kira", "dazed"),
+    do.MoveInOrder("Kira", 1),
+    do.SaveTemplate("Kira", "Thug"),
+    do.SaveEncounter("Raid", [("Thug", 2)], "Ambush"),
+    do.StartEncounter("Ambush"),
+    do.FitProsthesis("Kira", 2, {"label": "Hook", "protection": "1/1/1", "effects": "Dex -1"}),
+    do.Amputate("Kira", "left-leg", "Doc", {"skill": 99}),
+    do.StrikeOut(8, "Slip"),
 ]
 
 
@@ -41,15 +52,20 @@ def variants(action):
             if isinstance(value, dict) and value:
                 yield replace(action, **{name: value | {nasty: 1}})
                 yield from (replace(action, **{name: value | {key: nasty}}) for key in value)
-            elif isinstance(value, str | int) and name != "risks":
+            elif isinstance(value, str | int) and name not in ("risks", "hidden"):
                 yield replace(action, **{name: nasty})
 
 
 def test_no_input_raises_anything_but_a_readable_refusal(silicium):
-    add(silicium, dex=40)
+    add(silicium, dex=40, ag=40, i=40)
     shoot(silicium, 8)
     gear = [do.AddArmour("Kira", "vest", "trunk", "1/1/1"), do.AddWeapon("Kira", "gun", GUN)]
     silicium.perform(do.Batch([*gear, do.AddSequela("Kira", location="head", label="Scar"), do.StartSession()]))
+    add(silicium, "Doc", medicine=50)
+    bestiary = [do.SaveTemplate("Kira", "Thug"), do.SaveEncounter("Ambush", [("Thug", 2)])]
+    silicium.perform(do.Batch([*bestiary, do.AddCondition("Kira", "dazed")]))
+    silicium.perform(do.AddSequela("Kira", "amputated-arm", "left-arm"))
+    silicium.perform(do.WriteNote("Rain"))
     table, unreadable = silicium.views.table(), []
     for sound in SOUND:
         silicium.preview(sound)
@@ -62,6 +78,37 @@ def test_no_input_raises_anything_but_a_readable_refusal(silicium):
             unreadable += [ascii(text)[:200] for text in words if not is_plain(text) or len(text) > 6000]
     assert unreadable == []
     assert (silicium.views.table(), silicium.check()) == (table, [])
+
+
+def test_nor_does_any_request_or_message_of_a_player(silicium):
+    kira = add(silicium, ct=40, first_aid=40)
+    silicium.perform(do.AddWeapon("Kira", "gun", GUN))
+    shoot(silicium, 7, unconscious=[100])
+    asked = [
+        do.Attack(["Kira"], {"burst": False}, "Kira", "gun", "head", "Bang"),
+        do.GiveAid("Kira", "Kira", {"medikit": ""}, 1),
+        do.SetCare("Kira", "none", "Kira"),
+        do.Release("Kira", "fire", "head"),
+        do.AddCharacter("Milo", {"endurance": 3, "points": 6, "notes": "n"}),
+    ]
+    words = []
+    for own, sounds in (({kira}, asked[:-1]), ((), asked[-1:])):
+        with Campaign.open(silicium.path, author=f"ana{len(own)}", viewer=Viewer(characters=frozenset(own))) as player:
+            requests = Requests(player)
+            for action in (action for sound in sounds for action in variants(sound)):
+                try:
+                    request = requests.withdraw(requests.propose(action).id)
+                    words.append(request.news + request.details)
+                except Refused as error:
+                    words.append(str(error))
+            for nasty in NASTY:
+                try:
+                    words.append(Talk(player).say(nasty).text)
+                except Refused as error:
+                    words.append(str(error))
+    words += [request.news + request.details for request in Requests(silicium).all(None)]
+    assert [ascii(text)[:200] for text in words if not is_plain(text) or len(text) > 6000] == []
+    assert {request.kind for request in Requests(silicium).all(None)} >= {"attack", "aid", "sheet"}
 
 
 def test_a_refusal_names_the_field_and_what_it_accepts(silicium):

@@ -89,6 +89,26 @@ def test_aid_follows_its_wound_to_its_new_number_through_two_strikings(silicium,
     assert [(w.number, w.location, w.state) for w in ada(silicium).wounds] == [(1, "trunk", "stable")]
 
 
+def test_a_prosthesis_follows_its_sequela_to_its_new_number(silicium, do):
+    scar = do(a.AddSequela("Ada", location="head", label="Scar"))
+    lost = do(a.AddSequela("Ada", "amputated-arm", "left-arm"))
+    do(a.AddSequela("Ada", location="left-leg", label="Limp"))
+    do(a.FitProsthesis("Ada", 2, {"label": "Hook"}))
+    do(a.StrikeOut(scar))
+    fitted = [(one.number, one.location, bool(one.prosthesis)) for one in ada(silicium).sequelae]
+    assert fitted == [(1, "left-arm", True), (2, "left-leg", False)]
+    with pytest.raises(Refused, match="Ada would not have that sequela"):
+        do(a.StrikeOut(lost))
+
+
+def test_those_who_were_imported_keep_their_gear(silicium, do):
+    note = do(a.WriteNote("rain"))
+    newcomer = [a.AddCharacter("Zed", {"endurance": 3, "points": 6}), a.AddArmour(999, "vest", "trunk", "1/1/1")]
+    do(a.Batch([a.AddEquipped(newcomer)]))
+    do(a.StrikeOut(note))
+    assert [piece.name for piece in silicium.views.character("Zed").armour] == ["vest"]
+
+
 def test_an_action_after_a_struck_one_can_be_struck_too(silicium, do):
     first, second, _third = (do(shot(), f"damage={die}") for die in (1, 1, 2))
     do(a.StrikeOut(first))

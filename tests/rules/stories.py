@@ -59,6 +59,11 @@ def care_plans(rules, who, helper):
     return doctored | st.builds(a.SetCare, who, st.just("none"))
 
 
+def encounter(model, hidden):
+    saved = [a.SaveTemplate(model, "Thug"), a.SaveEncounter("Ambush", [("Thug", 2)])]
+    return a.Batch([*saved, a.StartEncounter("Ambush", hidden)])
+
+
 def actions(rules, names=EVERYONE, risks=(0, 1, None), skills=(5, 12, 70, 150)):
     build, who = st.builds, one(*names)
     helper = st.none() | who
@@ -71,6 +76,9 @@ def actions(rules, names=EVERYONE, risks=(0, 1, None), skills=(5, 12, 70, 150)):
     correction = options({}, **severity, state=states, type=kinds, location=places, risk=one(0, 100), next_in=durations)
     vitals = options({}, points=one(0, 1, 6), status=one("conscious", "unconscious", "dead"))
     reason, rules_values = st.just("why not"), st.dictionaries(one(*SWITCHES[rules]), flags, min_size=1)
+    attacks = blows(rules).map(lambda blow: blow | {"skill": max(skills)})
+    draining = options({"loses": one(1, 4), "every": durations}, lasts=durations, no_recovery=flags)
+    ailments, limbs = options({}, penalty=one(-1, -10), lasts=durations) | draining, one("left-arm", "left-leg")
     often = [
         build(a.Hit, st.lists(who, min_size=1, max_size=2), blows(rules), helper, location=somewhere),
         build(a.EnterWound, who, places, kinds, options(severity), states),
@@ -80,6 +88,8 @@ def actions(rules, names=EVERYONE, risks=(0, 1, None), skills=(5, 12, 70, 150)):
         build(a.CorrectCharacter, who, vitals, reason),
         build(a.Expose, who, one(*EXPOSURE_TYPES), st.integers(0, 12), somewhere, every=st.none() | durations),
         care_plans(rules, who, helper),
+        build(a.Attack, st.lists(who, min_size=1, max_size=2), attacks, who, defend=one(None, "dodge", "parry")),
+        build(a.AddCondition, who, one("dazed", "poisoned", "Cursed"), ailments),
     ]
     sometimes = [
         build(a.AdvanceToNext, one(*risks)),
@@ -96,6 +106,14 @@ def actions(rules, names=EVERYONE, risks=(0, 1, None), skills=(5, 12, 70, 150)):
         build(a.AddSequela, who, st.just("limp"), st.just("left-leg")),
         build(a.EditSequela, who, numbers, options({"label": one("", "a [b]mark")})),
         build(a.Operate, who, numbers, helper, options({"gravity": one(1, 5, 10), "skill": one(*skills)})),
+        build(a.EndCondition, who, one("dazed", "poisoned", "Cursed")),
+        build(a.NextTurn, one(*risks)),
+        build(a.MoveInOrder, who, one(-1, 2)),
+        build(a.Amputate, who, limbs),
+        build(a.AddSequela, who, st.just("amputated-leg"), st.just("left-leg")),
+        build(a.FitProsthesis, who, numbers, st.just({"label": "peg"})),
+        *(build(kind, who, numbers) for kind in (a.BreakProsthesis, a.RepairProsthesis, a.RemoveProsthesis)),
+        build(encounter, who, flags),
         build(a.AddArmour, helper, st.just("vest"), one("all", "trunk"), triples),
         build(a.EditArmour, helper, st.just("vest"), options({"worn": flags})),
         build(a.RemoveGear, st.just("armour"), helper, st.just("vest")),

@@ -16,6 +16,7 @@ from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.journal.wording import word
 from sequelae.campaign.views.reading import table_view
+from sequelae.campaign.workflows.sending import send
 from sequelae.errors import Refused
 from sequelae.rules import scheduler
 from tests.rules import stories as s
@@ -84,13 +85,17 @@ def test_undo_and_redo_are_exact_and_the_file_stays_clean(rules, tmp_path, data,
         def state():
             return campaign.views.table(), campaign.views.retired(), campaign.views.sessions()
 
-        campaign.perform(s.cast(rules))
+        done = [campaign.perform(s.cast(rules))]
         t, states = played(rules, seed, []), [state()]
         for action in data.draw(stories(rules, 30)):
             with suppress(Refused):
-                events = campaign.perform(action).events
+                done.append(campaign.perform(action))
                 states.append(state())
-                assert events == t.do(action).events, "the file forgot something that memory kept"
+                assert done[-1].events == t.do(action).events, "the file forgot something that memory kept"
+        for struck in data.draw(st.lists(st.sampled_from(done), max_size=2)):
+            with suppress(Refused):
+                campaign.perform(a.StrikeOut(struck.action_id))
+                states.append(state())
         assert campaign.check() == []
         for earlier in reversed(states[:-1]):
             campaign.undo()
@@ -99,6 +104,29 @@ def test_undo_and_redo_are_exact_and_the_file_stays_clean(rules, tmp_path, data,
             campaign.redo()
             assert state() == later
         assert campaign.check() == []
+
+
+@examples(4)
+@given(st.data(), s.seeds)
+def test_striking_out_a_note_changes_nothing_and_survivors_can_be_sent_on(rules, tmp_path, data, seed):
+    here, there = (tmp_path / f"{next(_files)}.sequelae" for _file in range(2))
+    Campaign.create(there, rules).close()
+    with Campaign.create(here, rules, seed=seed) as campaign:
+        campaign.perform(s.cast(rules))
+        note = campaign.perform(a.WriteNote("rain")).action_id
+        for action in data.draw(stories(rules, 24)):
+            if not isinstance(action, a.StartSession):
+                with suppress(Refused):
+                    campaign.perform(action)
+        before = campaign.views.table(), campaign.views.retired()
+        campaign.perform(a.StrikeOut(note))
+        assert (campaign.views.table(), campaign.views.retired()) == before
+        ada = campaign.views.character("Ada")
+        send(campaign, [ada.id], there)
+    with Campaign.open(there) as other:
+        arrived = other.views.character("Ada")
+        assert (arrived.points, arrived.status, other.check()) == (ada.points, ada.status, [])
+        assert [one.location for one in arrived.wounds] == [one.location for one in ada.wounds]
 
 
 @examples(20)

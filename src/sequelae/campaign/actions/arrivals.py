@@ -1,6 +1,7 @@
 """Characters who come from another campaign, with all that they carry."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, Raw
@@ -82,7 +83,8 @@ class Arrive(Action):
         character.points = min(
             max(character.points - lost, min(1, model.points)), character.points if model.points else 0
         )
-        character.care, character.series, character.shortfall = model.care, model.series, model.shortfall
+        character.care = replace(model.care, ended=None)
+        character.series, character.shortfall = model.series, model.shortfall
         character.frozen_at = context.now if character.dead else None
         game.resume(context, character)  # First aid that was under way is left behind.
         context.record("arrived", character, origin=self.origin)

@@ -94,13 +94,13 @@ class Batch(Action):
                 return
 
     def knowing(self, present: Raw) -> Action:
-        return Batch([action.knowing(present) for action in self.actions])
+        return type(self)([action.knowing(present) for action in self.actions])
 
     def rerolled(self) -> Action:
-        return Batch([action.rerolled() for action in self.actions])
+        return type(self)([action.rerolled() for action in self.actions])
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        return Batch([action.replayed(events) for action in self.actions])
+        return type(self)([action.replayed(events) for action in self.actions])
 
     def request(self) -> dict[str, Any]:
         return {"actions": [[action.kind, action.request()] for action in self.actions]}

@@ -14,4 +14,4 @@ class AddEquipped(Batch):
         arrival.apply(context)
         owner = next(reversed(context.world.characters))
         for action in gear:
-            type(action)(**vars(action) | {"owner": owner}).apply(context)
+            action.changed(owner=owner).apply(context)

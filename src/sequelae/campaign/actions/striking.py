@@ -1,11 +1,11 @@
 """Striking out one old action. Those after it are played again, with the dice that they had."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, load_action
+from sequelae.campaign.actions.renumbering import Renumbering
 from sequelae.campaign.actions.sessions import StartSession
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
@@ -52,40 +52,6 @@ def _answers(game: AnyGame, events: list[Event]) -> Answers:
     return Answers(earlier=earlier, agreed=frozenset(agreed))
 
 
-class _WoundNumbers:
-    """Without one of someone's wounds, their later ones take other numbers."""
-
-    def __init__(self, world: World) -> None:
-        self._old, self._new = self._counts(world), self._counts(world)
-        self._now: dict[tuple[int | None, int], int | None] = {}
-
-    @staticmethod
-    def _counts(world: World) -> dict[int | None, int]:
-        return {key: one.wounds[-1].number for key, one in world.characters.items() if one.wounds}
-
-    @staticmethod
-    def _taken(events: list[Event], counts: dict[int | None, int]) -> Iterator[tuple[int | None, int]]:
-        for event in events:
-            if event.wound and event.wound > counts.get(event.character, 0):
-                counts[event.character] = event.wound
-                yield event.character, event.wound
-
-    def follow(self, old: list[Event], new: list[Event]) -> None:
-        taken: dict[int | None, list[int]] = defaultdict(list)
-        for character, number in self._taken(new, self._new):
-            taken[character].append(number)
-        for character, number in self._taken(old, self._old):
-            self._now[character, number] = taken[character].pop(0) if taken[character] else None
-
-    def renumbered(self, action: Action, events: list[Event]) -> Action:
-        named = next((event for event in events if event.wound), None)
-        if not (named and named.wound and vars(action).get("wound")):
-            return action
-        if (number := self._now.get((named.character, named.wound), named.wound)) is None:
-            raise Refused(_("{name} would not have taken that wound.").format(name=named.name))
-        return action.changed(wound=number)
-
-
 def _keep_dice(before: World, after: World) -> None:
     """No counter goes back, or the next rolls would repeat those that the table has just seen."""
     after.attacks = max(before.attacks, after.attacks)
@@ -129,7 +95,7 @@ class StrikeOut(Action):
         present, context.world = context.world, context.loader.world
         if context.world.overrides != present.overrides:
             context.game = type(context.game)(context.game.base, context.world.overrides)
-        numbers = _WoundNumbers(context.world)
+        numbers = Renumbering(context.world)
         replayed: dict[int, list[Event]] = {}
         for action in actions:
             if action.kind != self.kind and (old := _events(context, action)):
@@ -147,7 +113,7 @@ def _replay(
     recorded: RecordedAction,
     old: list[Event],
     made: dict[str, list[int]],
-    numbers: _WoundNumbers,
+    numbers: Renumbering,
 ) -> list[Event]:
     shared = {item.name: getattr(context, item.name) for item in fields(context) if item.init}
     own: dict[str, Any] = {"events": [], "warnings": [], "dice": context.dice.again(_answers(context.game, old))}
