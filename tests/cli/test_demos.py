@@ -86,4 +86,5 @@ def test_a_demo_that_fails_leaves_no_file(tmp_path, home):
 def test_the_wheel_ships_every_demo():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))
     included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
-    assert included.items() >= {f"campaigns/{s.file}": f"sequelae/campaigns/{s.file}" for s in demos.SCRIPTS}.items()
+    assert included[demos.FOLDER.name] == "sequelae/campaigns"
+    assert all((demos.FOLDER / script.file).is_file() for script in demos.SCRIPTS)

@@ -135,11 +135,21 @@ LINES = [
     "show @1 --session 1",
     "fall @2 3",
     "advance 1h30min",
+    "attack @1 --by @2 --skill 40 --damage 9 --with firearm --defend dodge",
+    "condition add @1 Fever --loses 1 --every 10min --lasts 2h",
+    "fight start\nmove @1 --places 1\nturn",
+    "bestiary save @2 --as Thug\nencounter save Ambush Thug=2\nencounter start Ambush --hidden",
+    "sequela add @1 amputated-arm --location left-arm\nprosthesis fit @1 Hook --sequela 1 --protection 1/2/3",
+    "fall @1 2\nvoid 6 --reason slip",
+    "send @1 --to other.sequelae",
+    "switches own-dice=yes\nask @1 first_aid --modifier 10\nrequests roll 1 42",
+    "say 'Roll for it'",
 ]
 
 
 def test_scripts(cli, campaign):
-    feed(cli, campaign, ["run"], "script.txt", LINES, 12)
+    sequelae.run("other.sequelae", "new", "--rules", campaign.game.id)
+    feed(cli, campaign, ["run"], "script.txt", LINES, 20)
 
 
 def exported(campaign, name, *words):

@@ -236,6 +236,14 @@ def test_an_accepted_sheet_becomes_its_players_character(fight, gm):
     assert fight.views.character("Vega").id in Invitations(fight).find("ben").characters
 
 
+def test_a_replacement_is_taken_up_without_connecting_again(fight, gm, bens, ben):
+    play(fight, actions.SetPresence("Noor", "retired"))
+    assert not Presence(bens).take_up_character()
+    gm.accept(ben.propose(actions.AddCharacter("Vega", {"endurance": 3, "points": 6})).id)
+    assert Presence(bens).take_up_character()
+    assert bens.views.character("Vega").known == "all"
+
+
 def test_requests_and_messages_have_limits(ana, anas):
     for number in range(10):
         ana.propose(replace(SHOT, description=str(number)))

@@ -8,7 +8,7 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.campaign.journal.wording import word
-from sequelae.campaign.views.sheets import character_view
+from sequelae.campaign.views.sheet_building import character_view
 from sequelae.i18n import speaking
 from sequelae.rules.wording.looks import wound_looks
 from tests.rules.bench import DAMAGE_TYPES, Fer, Silicium, shipped

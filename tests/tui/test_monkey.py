@@ -1,4 +1,4 @@
-"""Seeded random keys, with another terminal undoing and redoing meanwhile.
+"""Seeded random keys, with another terminal undoing, striking out and asking for tests meanwhile.
 
 MONKEY_SEEDS=0-3 and MONKEY_KEYS=300 choose how much. A failure prints the last keys.
 """
@@ -11,12 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import actions
+from sequelae.campaign import Requests, Talk, actions, strikable
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli import demos
 from sequelae.errors import Refused
-from sequelae.exchange import files
+from sequelae.exchange import files, site
+from sequelae.exchange.game_files import read_game
 from sequelae.store import disk
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
@@ -46,6 +47,8 @@ def fence(tmp_path, monkeypatch):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
     monkeypatch.setattr(files, "write", fenced(files.write))
+    write_site = fenced(lambda folder, views, **options: site.write_site(views, folder, **options))
+    monkeypatch.setattr("sequelae.tui.flows.site.write_site", lambda views, to, **more: write_site(to, views, **more))
     monkeypatch.setattr(disk, "check_new_name", fenced(disk.check_new_name))
 
 
@@ -56,8 +59,8 @@ def players_app(campaign):
 
 
 def open_campaign(which, folder):
-    if which in ("silicium", "fer-et-verbe"):
-        return Campaign.create(folder / "empty.sequelae", which, seed=1, author="other")
+    if which.endswith(".toml"):
+        return Campaign.create(folder / "empty.sequelae", read_game(demos.FOLDER / which), seed=1, author="other")
     return Campaign.open(demos.create(next(s for s in demos.SCRIPTS if s.file == f"{which}.txt")), author="other")
 
 
@@ -76,8 +79,17 @@ def meddle(other, dice):
     """What another terminal might do."""
     with suppress(Refused):
         people = other.views.table().characters
-        deed = dice.choice(["undo", "undo", "redo", "add", "retire"])
-        if deed == "add":
+        deed = dice.choice(["undo", "undo", "redo", "add", "retire", "strike", "ask", "accept", "say"])
+        if deed == "strike" and (recent := strikable(other.views)[:5]):
+            other.perform(actions.StrikeOut(dice.choice(recent)[0].action))
+        elif deed == "ask":
+            Requests(other).ask(None, dice.choice(other.game.test_keys))
+        elif deed == "accept":
+            for request in Requests(other).all(1):
+                Requests(other).accept(request.id)
+        elif deed == "say":
+            Talk(other).say("a[/]b")
+        elif deed == "add":
             other.perform(
                 actions.CopyCharacter(dice.choice(people).id)
                 if people
@@ -85,7 +97,7 @@ def meddle(other, dice):
             )
         elif deed == "retire" and people:
             other.perform(actions.SetPresence(dice.choice(people).id, "retired"))
-        elif deed != "retire":
+        elif deed in ("undo", "redo"):
             getattr(other, deed)()
         return deed
 
@@ -95,13 +107,13 @@ async def monkey(other, seed, app=None, steps=KEYS):
     try:
         async with playing(other, SIZES[seed % 2], app) as driver:
             for _step in range(steps):
-                if dice.random() < 0.06:
+                if dice.random() < 0.1:
                     trail.append(f"<{meddle(other, dice)}>")
                     if dice.random() < 0.7:
                         await driver.notice()
                 keys = choose(driver, dice)
                 if dice.random() < 0.25:  # Typing ahead.
-                    keys += dice.choices([*IN_FORMS, *"hfpnuUc1"], k=dice.randint(1, 4))
+                    keys += dice.choices([*IN_FORMS, *"hfpnuUc1aCy+"], k=dice.randint(1, 4))
                 trail.append("+".join(keys))
                 await asyncio.wait_for(driver.press(*keys), STUCK_SECONDS)
                 if driver.app.main is None or not driver.app.is_running or driver.app._exit:
@@ -111,7 +123,7 @@ async def monkey(other, seed, app=None, steps=KEYS):
     assert other.check() == []
 
 
-@pytest.mark.parametrize("which", ["neon-rain", "les-marches-de-cendre", "silicium"])
+@pytest.mark.parametrize("which", ["neon-rain", "les-marches-de-cendre", "salt-and-iron.toml"])
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 def test_random_keys_break_nothing(which, seed, tmp_path):
     with open_campaign(which, tmp_path) as other:

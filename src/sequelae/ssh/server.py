@@ -118,8 +118,9 @@ class Visit(asyncssh.SSHServer):
 
     def check_invitation(self) -> None:
         if self.guest and (current := self._table.invitations.find(self.guest.login)) != self.guest:
-            if current and replace(current, characters=()) == self.guest:
-                self.guest = current  # Their first character, which their own process takes up.
+            own = self.guest.characters
+            if current and replace(current, characters=current.characters[: len(own)]) == self.guest:
+                self.guest = current  # One more character, which their own process takes up.
                 return
             self.dismiss(_CHANGED if current else _REVOKED)
         elif self.guest and self._key and self._key not in self._table.invitations.keys(self.guest):

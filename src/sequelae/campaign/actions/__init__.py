@@ -72,11 +72,9 @@ from sequelae.campaign.actions.harm import (
     Release,
     SpreadFire,
     exposure_field,
-    wound_place_fields,
 )
 from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules
 from sequelae.campaign.actions.limbs import (
-    PROSTHESIS_NAME,
     Amputate,
     BreakProsthesis,
     FitProsthesis,
@@ -95,5 +93,5 @@ from sequelae.campaign.actions.sessions import (
     WriteNote,
     no_such_session,
 )
-from sequelae.campaign.actions.striking import STRIKING_REASON, StrikeOut
+from sequelae.campaign.actions.striking import StrikeOut
 from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound

@@ -13,7 +13,8 @@ from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bo
 from sequelae.campaign.journal.sightings import Sightings, in_order
 from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
-from sequelae.campaign.views.sheets import PieceView, piece_view
+from sequelae.campaign.views.sheet_building import piece_view
+from sequelae.campaign.views.sheets import PieceView
 from sequelae.i18n import N_, _
 from sequelae.rules.state import GameSession
 from sequelae.store import journal, loading, mapping, past

@@ -1,4 +1,4 @@
-"""What a guest's process may learn from the invitations: who is online, and their own first character."""
+"""What a guest's process may learn from the invitations: who is online, and their own new character."""
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM, Viewer
@@ -18,9 +18,9 @@ class Presence:
         return [_("GM")] * any(guest.gm for guest in guests) + [guest.user for guest in guests if not guest.gm]
 
     def take_up_character(self) -> bool:
-        """For a player who came with none, and has now been given one."""
-        campaign = self._campaign
-        guest = self._invitations.find(campaign.author) if campaign.viewer == Viewer(characters=frozenset()) else None
-        if guest and guest.characters:
-            campaign.viewer = campaign.views.viewer = Viewer(characters=frozenset(guest.characters))
-        return bool(guest and guest.characters)
+        """For a player who has just been given one: their first, or a replacement."""
+        campaign, own = self._campaign, self._campaign.viewer.characters
+        if own is None or not (guest := self._invitations.find(campaign.author)) or not own < set(guest.characters):
+            return False
+        campaign.viewer = campaign.views.viewer = Viewer(characters=frozenset(guest.characters))
+        return True

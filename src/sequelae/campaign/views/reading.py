@@ -17,7 +17,8 @@ from sequelae.campaign.journal.archive import ArchiveViews
 from sequelae.campaign.journal.wording import members_text, word
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.past import Past
-from sequelae.campaign.views.sheets import CharacterView, PieceView, WeaponView, character_view, piece_view, weapon_view
+from sequelae.campaign.views.sheet_building import character_view, piece_view, weapon_view
+from sequelae.campaign.views.sheets import CharacterView, PieceView, WeaponView
 from sequelae.errors import Refused
 from sequelae.rules import turns
 from sequelae.rules.calendar import Calendar

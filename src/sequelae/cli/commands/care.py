@@ -32,7 +32,7 @@ def stop_aid(call: Call, name: Name) -> Reply:
 def care(
     call: Call,
     name: Name,
-    level: Annotated[str, argument("LEVEL", N_("none, normal or intensive; in fer-et-verbe, rest or active."))],
+    level: Annotated[str, argument("LEVEL", N_("One of the game's levels of care, like normal or rest."))],
     by: Helper = None,
 ) -> Reply:
     return call.perform(actions.SetCare(name, level, by, call.options))

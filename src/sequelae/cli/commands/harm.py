@@ -104,6 +104,6 @@ def release(call: Call, name: Name, type: Annotated[Text, _EXPOSURE] = None, loc
     return call.perform(actions.Release(name, type, location))
 
 
-@topic.command("effort", N_("Make an effort that reopens wounds (fer-et-verbe)."))
+@topic.command("effort", N_("Make an effort that reopens wounds, in a game that has that rule."))
 def effort(call: Call, name: Name) -> Reply:
     return call.perform(actions.Effort(name))

@@ -22,7 +22,9 @@ def _prosthesis(label: Text, protection: Text, effects: Text) -> dict[str, str]:
     return {key: value for key, value in given.items() if value is not None}
 
 
-@topic.command("surgery", N_("Operate, to remove a sequela or to graft a prosthesis (silicium)."), SURGERY)
+@topic.command(
+    "surgery", N_("Operate, to remove a sequela or to graft a prosthesis, in a game that has surgery."), SURGERY
+)
 def surgery(
     call: Call,
     name: Name,
@@ -36,7 +38,7 @@ def surgery(
     return call.perform(actions.Operate(name, sequela, by, call.options, graft))
 
 
-@topic.command("amputate", N_("Take a limb off: by surgery in silicium, with no roll in fer-et-verbe."), SURGERY)
+@topic.command("amputate", N_("Take a limb off: by surgery if the game has it, or else with no roll."), SURGERY)
 def amputate(call: Call, name: Name, location: Location = None, by: Helper = None) -> Reply:
     return call.perform(actions.Amputate(name, location or "", by, call.options))
 

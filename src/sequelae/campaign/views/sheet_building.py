@@ -1,0 +1,284 @@
+"""From a character's state to the plain values of `sheets.py`."""
+
+from dataclasses import replace
+
+from sequelae.campaign.journal.wording import options_text, piece_text
+from sequelae.campaign.views.sheets import (
+    Ailment,
+    CharacterView,
+    ConditionView,
+    Deadline,
+    Ongoing,
+    PieceView,
+    ProsthesisView,
+    SequelaView,
+    Stat,
+    WeaponView,
+    WoundView,
+)
+from sequelae.i18n import _
+from sequelae.rules import aid, skills
+from sequelae.rules.clock import format_duration
+from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Dice
+from sequelae.rules.events import Tone
+from sequelae.rules.game import AnyGame, total
+from sequelae.rules.state import (
+    Character,
+    Condition,
+    Piece,
+    Sequela,
+    Weapon,
+    World,
+    Wound,
+)
+from sequelae.rules.timers import Timer, timers
+from sequelae.rules.vocabulary import STATUSES
+from sequelae.rules.wording import descriptions
+from sequelae.rules.wording.looks import one_look, wound_looks
+from sequelae.rules.wording.phrases import covers_text, damage_rate, joined
+
+
+def piece_view(game: AnyGame, piece: Piece, wearer: Character | None = None, origin: str | None = None) -> PieceView:
+    body = game.body(wearer) if wearer else None
+    covers, summary = covers_text(game, piece.covers, body), piece_text(game, vars(piece), body)
+    return PieceView(**vars(piece), covers_text=covers, summary=summary, origin=origin)
+
+
+def weapon_view(game: AnyGame, weapon: Weapon, origin: str | None = None) -> WeaponView:
+    return WeaponView(**vars(weapon), summary=game.explain_weapon(weapon.options), origin=origin)
+
+
+def _stat(game: AnyGame, character: Character, key: str, penalty: int, *, testable: bool) -> Stat:
+    base = game.base_value(character, key)
+    return Stat(
+        key,
+        game.value_label(key),
+        written=character.attributes.get(key, character.skills.get(key)),
+        base=base,
+        effects=total(skills.effect_terms(game, character, key)),
+        penalty=penalty if testable else 0,
+        testable=testable and base is not None,
+    )
+
+
+def _skills(game: AnyGame, character: Character, penalty: int) -> list[Stat]:
+    """Those on the sheet, then those that only a sequela or a condition names."""
+    attributes = {item.key for item in game.sheet_fields}
+    keys = [key for key in dict.fromkeys([*character.skills, *character.affected]) if key not in attributes]
+    return [_stat(game, character, key, penalty, testable=True) for key in keys]
+
+
+def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> WoundView:
+    outlook, complication = game.outlook(character, wound), None
+    if wound.complication:
+        entry = game.tables.complications.get(wound.complication)
+        label = descriptions.complication_name(game, wound.complication, wound.complication_text)
+        described = str(entry.description) if entry and not wound.complication_text else ""
+        complication = Ailment(wound.complication, label, described, wound.complication_text)
+    running = character.active and bool(outlook.next_step)
+    looks = wound_looks(game, wound.location, wound.type, wound.worst_grade, wound.source or wound.dealt_by)
+    return WoundView(
+        number=wound.number,
+        location=wound.location,
+        location_label=game.location_label(wound.location),
+        type=wound.type,
+        type_label=game.type_label(wound.type),
+        grade=wound.grade,
+        worst_grade=wound.worst_grade,
+        state=wound.state,
+        severity=outlook.severity,
+        worst_severity=game.worst_severity(wound),
+        urgency=game.urgency(wound),
+        penalty=0 if wound.state == "healed" else game.wound_penalty(wound),
+        look=game.own_look(wound) or one_look(looks, character.id, wound.number),
+        description=wound.description,
+        source=wound.source,
+        values=game.wound_values(wound),
+        facts=game.wound_facts(wound),
+        next_in=wound.due_at - now if running and wound.due_at is not None else None,
+        next_step=outlook.next_step if running else "",
+        ongoing=outlook.ongoing if running else "",
+        warning=outlook.warning if running else "",
+        treatable=character.active and wound.state == "unstable" and game.untreatable(character, wound) is None,
+        risk=wound.risk,
+        complication=complication,
+        taken_at=wound.taken_at,
+        healed_at=wound.healed_at,
+    )
+
+
+def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
+    prosthesis = None
+    if fitted := sequela.prosthesis:
+        label, summary = (
+            game.prosthesis_name(fitted.key, fitted.label),
+            descriptions.prosthesis_text(game, vars(fitted)),
+        )
+        prosthesis = ProsthesisView(**vars(replace(fitted, label=label)), summary=summary)
+    return SequelaView(
+        number=sequela.number,
+        key=sequela.key,
+        label=descriptions.sequela_name(game, sequela.key, sequela.label, sequela.location),
+        description=descriptions.sequela_description(game, sequela),
+        own_label=sequela.label,
+        own_description=sequela.description,
+        location=sequela.location,
+        location_label=game.location_label(sequela.location),
+        wound=sequela.wound,
+        effects=sequela.effects,
+        effects_text=descriptions.effects_text(game, sequela.effects),
+        takes_limb=game.takes_limb(sequela.key),
+        prosthesis=prosthesis,
+        since=sequela.since,
+        removed_at=sequela.removed_at,
+    )
+
+
+def _condition_view(game: AnyGame, condition: Condition, now: int) -> ConditionView:
+    preset, figures = game.tables.condition_presets.get(condition.key), dict(vars(condition))
+    due_at, ends_at = figures.pop("due_at"), figures.pop("ends_at")
+    figures["label"] = descriptions.condition_name(game, condition.key, condition.label)
+    return ConditionView(
+        **figures,
+        description=str(preset.description) if preset and preset.description else "",
+        summary=descriptions.condition_text(game, figures),
+        next_loss_in=None if due_at is None else due_at - now,
+        ends_in=None if ends_at is None else ends_at - now,
+    )
+
+
+def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: int) -> list[Ongoing]:
+    if not character.active:
+        return []
+    found = []
+    if character.heart_fails_at is not None:
+        text = _("heart stopped, dead in {time}").format(time=format_duration(character.heart_fails_at - now))
+        if character.revival_from is not None and character.revival_from > now:
+            text += ", " + _("next try in {time}").format(time=format_duration(character.revival_from - now))
+        found.append(Ongoing("heart", text, _("revive")))
+    for exposure in character.exposures:
+        lingering = game.exposure_types[exposure.type]
+        rate = damage_rate(exposure.damage, exposure.every, game)
+        text = f"{_(lingering.state)} ({game.location_label(exposure.location)}), {rate}"
+        found.append(Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state)))
+    for wound in sorted(wounds, key=lambda wound: -wound.urgency):
+        if wound.ongoing:
+            found.append(Ongoing("loss", f"{wound.ongoing} ({wound.location_label})", _("treat"), wound.location))
+    return found
+
+
+def _timer_label(game: AnyGame, character: Character, timer: Timer) -> tuple[str, bool]:
+    """What happens when it runs out, and whether that can kill. With no label, it is not worth showing."""
+    if timer.kind == "wound":
+        return game.outlook(character, timer.subject).next_step, timer.subject.state == "unstable"
+    return {
+        "heart": (_("death"), True),
+        "treatment": (_("aid ends"), True),
+        "strike": (_(game.damage_label), True),
+        "condition-loss": (_("loss"), False),
+        "waking": (_("wakes"), False),
+    }.get(timer.kind, ("", False))
+
+
+def _deadline(game: AnyGame, character: Character, now: int) -> Deadline | None:
+    """The nearest of the things that matter most: what can kill comes before what heals."""
+    found = []
+    for timer in timers(game, character, now) if character.active else ():
+        label, pressing = _timer_label(game, character, timer)
+        if label:
+            found.append(((not pressing, timer.at, timer.kind != "heart"), Deadline(label, timer.at - now)))
+    return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _state(game: AnyGame, character: Character, wounds: list[WoundView], treating: str | None) -> tuple[str, Tone]:
+    if character.dead:
+        return _("dead"), "grave"
+    if character.presence != "in-play":
+        return {"out": _("out"), "retired": _("retired"), "template": _("template")}[character.presence], "plain"
+    words = [_(STATUSES["unconscious"])] if character.status == "unconscious" else []
+    tone: Tone = "bad" if words else "plain"
+    unhealed = [wound for wound in wounds if wound.state != "healed"]
+    if worst := max(unhealed, key=lambda wound: (wound.state == "unstable", wound.urgency), default=None):
+        words.insert(0, f"{'▲' if worst.state == 'unstable' else '●'} {worst.severity}")
+        tone = "grave" if worst.state == "unstable" else "bad"
+        if len(words) == 1 and not treating:
+            words.append(_("unstable") if worst.state == "unstable" else _("stable"))
+    if treating:
+        words.append(_("self-treating") if treating == character.name else _("treating {name}").format(name=treating))
+    if character.exposures or character.heart_fails_at is not None:
+        tone = "grave"
+        words = words or [_(game.exposure_types[character.exposures[0].type].state)]
+    if words:
+        return ", ".join(words), tone
+    return (
+        (_("hurt"), tone)
+        if character.points < game.max_points(character)
+        else (_("unhurt"), "good" if tone == "plain" else tone)
+    )
+
+
+def character_view(game: AnyGame, world: World, character: Character) -> CharacterView:
+    now, treatment, maximum = world.clock, character.treatment, game.max_points(character)
+    wounds = [_wound_view(game, character, wound, now) for wound in character.wounds]
+    sequelae = [_sequela_view(game, sequela) for sequela in character.sequelae]
+    others, penalty = world.characters, game.penalty(character)
+
+    def name_of(character_id: int | None) -> str | None:
+        return others[character_id].name if character_id is not None and character_id in others else None
+
+    def time_to(moment: int | None) -> int | None:
+        return moment - now if moment is not None and character.active else None
+
+    treating = next((c.name for c in others.values() if c.treatment and c.treatment.helper == character.id), None)
+    state, tone = _state(game, character, wounds, treating)
+    care = character.care
+    columns = (*game.armour_columns, *game.armour_extras)
+    return CharacterView(
+        id=character.id,
+        name=character.name,
+        npc=character.npc,
+        hidden=character.hidden,
+        side=character.side,
+        away=character.away,
+        series=character.series,
+        body=(body := game.body(character)),
+        presence=character.presence,
+        status=character.status,
+        points=character.points,
+        max_points=maximum,
+        penalty=penalty,
+        state=state,
+        tone=tone,
+        deadline=_deadline(game, character, now),
+        ongoing=_ongoing(game, character, wounds, now),
+        conditions=[
+            _condition_view(game, one, now if character.frozen_at is None else character.frozen_at)
+            for one in character.conditions
+        ],
+        heart_fails_in=time_to(character.heart_fails_at),
+        wakes_in=time_to(character.wakes_at),
+        treatment_ends_in=time_to(treatment.ends_at if treatment else None),
+        treated_wound=treatment.wound if treatment else None,
+        treated_by=name_of(treatment.helper if treatment else None),
+        treating=treating,
+        care=care,
+        care_text=joined(
+            _(game.care_levels[care.level]), name_of(care.helper) or "", options_text(game.care_fields, care.options)
+        ),
+        care_warning=aid.missing_skill(RulesContext(world, game, Dice(0)), care, game.care_skill or ""),
+        recovers=game.recovery(character) > 0 and not any(one.no_recovery for one in character.conditions),
+        notes=character.notes,
+        secret=character.secret,
+        attributes=[
+            _stat(game, character, item.key, penalty, testable=item.key in game.test_keys) for item in game.sheet_fields
+        ],
+        skills=_skills(game, character, penalty),
+        armour=[piece_view(game, piece, character) for piece in character.armour],
+        totals={place: {c: game.protection(character, place, c).total for c in columns} for place in body.locations},
+        armour_columns=len(game.armour_columns),
+        weapons=[weapon_view(game, weapon) for weapon in character.weapons],
+        wounds=wounds,
+        sequelae=[sequela for sequela in sequelae if sequela.removed_at is None],
+        former_sequelae=[sequela for sequela in sequelae if sequela.removed_at is not None],
+    )
