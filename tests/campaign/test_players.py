@@ -96,6 +96,14 @@ def test_in_fer_et_verbe_a_hidden_npc_strikes_and_treats_unnamed_and_without_num
     assert ("power" in details["hit"], details["aid"]) == (False, "aid: 2 on 2d5")
 
 
+def test_only_the_gm_reads_what_a_hit_cost_an_npc(fer):
+    play(fer, actions.AddCharacter("Wolf", {"vigour": 7, "points": 14, "npc": True}))
+    play(fer, actions.Hit(["Wolf"], {"damage": 6, "type": "slashing"}, location="trunk"))
+    with as_player(fer) as player:
+        costs = [[one.cost for one in side.views.journal() if one.event.kind == "hit"] for side in (fer, player)]
+    assert costs == [["2 points lost, 12 left"], [""]]
+
+
 def test_an_error_betrays_no_hidden_npc(player):
     for name in ("Ganger H1", "Ganger H2", "@5", "nobody"):
         with pytest.raises(Refused) as refusal:

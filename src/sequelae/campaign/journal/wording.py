@@ -14,7 +14,7 @@ from sequelae.rules.calendar import COUNTED, Calendar
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event, EventKind, EventKinds, Tone, Wording, never
 from sequelae.rules.fields import Field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import AnyGame, Game
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording import core_events as core
 from sequelae.rules.wording import fight_events
@@ -42,8 +42,7 @@ class Entry:
     text: str
     detail: str
     tone: Tone
-    cost: str = ""
-    """What a hit cost, if the reader may know."""
+    points_unit: tuple[str, str] = Game.points_unit
     calendar: Calendar = COUNTED
     """The date of the first day, if the campaign has one."""
     id: int | None = None
@@ -56,6 +55,16 @@ class Entry:
     """It counts for nothing: it was undone, or `struck` out."""
     struck: bool = False
     by_gm: bool = True
+
+    @property
+    def cost(self) -> str:
+        """What a hit cost. It is read from the event, which holds no figure that the reader may not know."""
+        if self.event.kind != "hit" or "after" not in self.event.data:
+            return ""
+        if not (lost := self.event["before"] - self.event["after"]):
+            return _("no harm") if self.tone == "plain" else ""
+        form = ngettext("{lost} {unit} lost, {left} left", "{lost} {unit} lost, {left} left", lost)
+        return form.format(lost=lost, unit=_(self.points_unit[lost != 1]), left=self.event["after"])
 
 
 def event_kinds(game: AnyGame) -> Mapping[str, EventKind]:
@@ -74,16 +83,7 @@ def is_notable(event: Event, tone: Tone, game: AnyGame) -> bool:
 def entry_of(source: Event | Recorded, game: AnyGame) -> Entry:
     about: dict[str, Any] = vars(source) if isinstance(source, Recorded) else {"event": source}
     wording = word(about["event"], game)
-    return Entry(calendar=game.calendar, cost=_cost(about["event"], wording.tone, game), **about, **vars(wording))
-
-
-def _cost(event: Event, tone: Tone, game: AnyGame) -> str:
-    if event.kind != "hit" or "after" not in event.data:
-        return ""
-    if not (lost := event["before"] - event["after"]):
-        return _("no harm") if tone == "plain" else ""
-    form = ngettext("{points} lost, {left} left", "{points} lost, {left} left", lost)
-    return form.format(points=counted_points(lost, game), left=event["after"])
+    return Entry(calendar=game.calendar, points_unit=game.points_unit, **about, **vars(wording))
 
 
 def options_text(fields: tuple[Field, ...], options: dict[str, Any]) -> str:

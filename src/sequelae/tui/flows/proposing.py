@@ -158,7 +158,7 @@ class SheetProposal(CharacterForm):
         half = -(-len(numbers) // 2)
         yield control(NAME)
         yield columns(*filter(None, [numbers[:half], numbers[half:]]))
-        yield TextControl("skills", _("Skills"), hint=_("like Stealth 40, Pilot 30"))
+        yield TextControl("skills", _("Skills"), hint=_("a name and a number, with commas between"))
         yield control(NOTES)
 
 
