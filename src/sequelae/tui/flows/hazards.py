@@ -1,6 +1,7 @@
 """Falls, exposures and effort."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from sequelae.campaign import CharacterView
 from sequelae.campaign.actions import EXPOSURE_DAMAGE, METRES, Effort, Expose, Fall, Release, SpreadFire, exposure_field
@@ -32,7 +33,7 @@ async def expose(controller: Controller) -> None:
     cause = actor.id if actor and actor.id != character.id else None
     controls = [
         control(exposure_field(controller.game)),
-        control(EXPOSURE_DAMAGE),
+        control(replace(EXPOSURE_DAMAGE, label=controller.game.damage_label)),
         location_control(controller.game, character),
         FlagControl("fed", _("Fed fire")),
         TextControl("every", _("Every"), hint=_("a round; longer for cold")),
