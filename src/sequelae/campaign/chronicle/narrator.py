@@ -96,6 +96,7 @@ class _Together:
                 "{names} is hurt, with no lasting wound", "{names} are hurt, with no lasting wound", count
             ),
             "falls": ngettext("{names} goes down", "{names} go down", count),
+            "out": ngettext("{names} is out of the fight", "{names} are out of the fight", count),
             "dies": ngettext("{names} dies", "{names} die", count),
             "hits": _("{by} hits {names}"),
             "fells": _("{by} brings down {names}"),
@@ -213,7 +214,7 @@ class Narrator:
         if (look := wound.description or wound.look) != wound.type_label:
             yield look, "plain"
         if self._fight and (others := len(taken) - 1):
-            form = ngettext("{name} takes {count} other wound", "{name} takes {count} other wounds", others)
+            form = ngettext("{name} takes another wound", "{name} takes {count} other wounds", others)
             yield form.format(name=event.name, count=others), "bad"
 
     def _fall(self, entry: Entry) -> Iterator[tuple[str, Tone]]:
@@ -229,7 +230,7 @@ class Narrator:
         elif by:
             self._join("kills" if dead else "fells", event, by)
         else:
-            self._join("dies" if dead else "falls", event)
+            self._join("dies" if dead else "out" if event.kind == "presence" else "falls", event)
 
     def _aftermath(self, entry: Entry) -> str:
         """Any other notable entry. Of the many about one wound, only those that change its course are told."""

@@ -14,7 +14,9 @@ from sequelae.tui.widgets.ink import Part, lines, text
 
 
 def _summary(entries: list[Entry]) -> str:
-    return " · ".join(told(entry) for entry in entries)
+    """A hit already names its attacker, its target and the weapon."""
+    lands = any(entry.event.kind == "hit" for entry in entries)
+    return " · ".join(told(entry) for entry in entries if not (lands and entry.event.kind == "attack"))
 
 
 def _changes(struck: list[Entry], preview: StrikePreview) -> Part:

@@ -13,15 +13,17 @@ from sequelae.tui.widgets.ink import Ink, Part, text
 
 SECRET = "◆"
 _UNBREAKABLE = re.compile(r" (?=[:;!?»]|[0-9]+[,.])")
+_TIE = "\ue000"
+"""Stands for such a space while wrapping: it is as wide, and Rich breaks at any true space, even a no-break one."""
 
 
 def wrapped(words: Part, width: int, margin: Part = "") -> list[Text]:
     """Each line starts with the margin. French punctuation stays with its word, and a copy's number with its name."""
     whole, edge = text(words).copy(), text(margin)
-    whole.plain = _UNBREAKABLE.sub("\0", whole.plain)
+    whole.plain = _UNBREAKABLE.sub(_TIE, whole.plain)
     drawn = whole.wrap(running_app().console, max(10, width - edge.cell_len))
     for line in drawn:
-        line.plain = line.plain.replace("\0", " ")
+        line.plain = line.plain.replace(_TIE, " ")
     return [edge + line for line in drawn]
 
 
