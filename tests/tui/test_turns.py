@@ -6,7 +6,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
-from sequelae.tui.widgets.ink import fitted
+from sequelae.tui.widgets.ink import cut, fitted, text
 from tests.rules import tiny_game
 from tests.tui.conftest import play
 from tests.tui.driver import playing
@@ -120,10 +120,11 @@ async def test_an_encounter_is_one_line_and_its_standing_foes_can_leave_with_the
         assert [fight.views.character(name).presence for name in ("Ganger", "Thug 1")] == ["retired", "in-play"]
 
 
-async def test_only_a_name_keeps_its_number_when_it_is_cut(fight):
+async def test_cutting_a_line_leaves_no_misleading_figure(fight):
     async with playing(fight):
         assert fitted("Palace guard 12", 10).plain == "Palace… 12"
         assert fitted("Noor: critical wound, gravity 10", 14).plain == "Noor: critica…"
+        assert cut([text("Knife    CC 60"), text("unhurt")], 14, 1)[0].plain == "Knife  CC 60 …"
 
 
 async def test_an_old_action_is_struck_out_or_the_refusal_is_told(fight):

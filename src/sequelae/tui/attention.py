@@ -91,6 +91,8 @@ class Attention:
                 controller.screen.say(request.news, "bad")
             elif self._gm and before and before[0] in ("rolling", "accepted"):
                 controller.screen.say(request.news)
+            elif before and request.roll and not self._gm:
+                controller.screen.say(request.news)
             elif request.state == "done" and not self._gm and request.kind not in _UNANNOUNCED:
                 controller.screen.say(request.news, "good")
 

@@ -118,7 +118,10 @@ def cut(rows: Sequence[Text], width: int, most: int) -> list[Text]:
     """The first of them, with an ellipsis if there were more."""
     if not 0 < most < len(rows):
         return list(rows[:most])
-    return [*rows[: most - 1], fitted(text(rows[most - 1], (" …", "dim")), width)]
+    last = rows[most - 1]
+    if last.cell_len + 2 > width and (gap := last.plain.rfind("   ")) >= 0:
+        last = last[:gap] + last[gap + 2 :]  # Or the ellipsis would take the end of a figure that is set to the right.
+    return [*rows[: most - 1], fitted(text(last, (" …", "dim")), width)]
 
 
 def points_bar(points: int, maximum: int, width: int = 8) -> Text:

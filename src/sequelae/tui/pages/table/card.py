@@ -121,7 +121,8 @@ def _arrivals_together(entries: list[Entry]) -> list[Entry]:
     if len(arrivals := [entry for entry in entries if entry.event.kind == "added"]) < 2:
         return entries
     names = _("They arrive: {names}").format(names=", ".join(entry.event.name for entry in arrivals))
-    return [replace(one, text=names) if one is arrivals[0] else one for one in entries if one not in arrivals[1:]]
+    together = replace(arrivals[0], text=names, event=replace(arrivals[0].event, character=None, name=""))
+    return [together if one is arrivals[0] else one for one in entries if one not in arrivals[1:]]
 
 
 class Card(TextPanel):
