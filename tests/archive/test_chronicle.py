@@ -6,6 +6,7 @@ from sequelae.campaign import Campaign, Chronicle, left_out, party_recap
 from sequelae.campaign import actions as do
 from sequelae.errors import Refused
 from sequelae.i18n import speaking
+from sequelae.rules.dice import Answers
 from tests.rules import tiny_game
 from tests.store.support import add, dice, shoot
 
@@ -166,6 +167,15 @@ def test_another_game_is_told_from_what_it_declares(tmp_path, monkeypatch):
         assert texts(chronicle.chapter(1)) == ["Ember faces Soot. Soot wounds Ember (wing). Ember kills Soot."]
         assert chronicle.life(1).deeds == ["Has dealt 1 blow, to Soot", "Has killed Soot"]
         assert [span.state for span in chronicle.life(1).lifeline.threads[0].spans] == ["unstable"]
+
+
+def test_an_amputated_wound_is_not_said_to_have_healed(silicium):
+    add(silicium)
+    silicium.perform(do.EnterWound("Kira", "left-leg", "slashing", {"gravity": 4}, state="stable"))
+    silicium.perform(do.Advance("2h"))
+    operation = do.Amputate("Kira", "left-leg", None, {"gravity": 3, "skill": 80})
+    silicium.perform(operation, Answers({"surgery": [33]}))
+    assert Chronicle(silicium.views).life(1).lifeline.threads[0].brief.endswith("limb lost after 2 hours")
 
 
 def test_a_prosthesis_has_its_place_in_the_story(silicium):

@@ -86,7 +86,7 @@ async def test_every_target_of_a_grenade_is_on_the_card_and_a_death_has_its_own(
     async with playing(fight) as gm:
         card = (await gm.text()).split("Last action")[1]
         for name, points in (("Éloïse", 7), ("Noor", 6), ("Ganger", 5)):
-            assert re.search(rf"{name} +left leg, {points} points lost, 0 left · critical", card)
+            assert re.search(rf"{name} +left leg, {points} points lost, 0 left · takes a critical", card)
         assert "f Give aid" in await footer(gm)
         play(fight, actions.CorrectCharacter("Noor", {"status": "dead"}, "bled out"))
         await gm.notice()

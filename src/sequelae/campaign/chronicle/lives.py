@@ -108,7 +108,9 @@ def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Sp
         label, outcome = wound.location_label, lasting or _(WOUND_STATES[wound.state])
         brief, look = f"{wound.type_label}, {wound.worst_severity}", wound.description or wound.look
         if wound.healed_at is not None:
-            brief = joined(brief, _("healed in {time}").format(time=prose.spell(wound.healed_at - wound.taken_at)))
+            taken_off = any(one.takes_limb and one.since == wound.healed_at for one in sequelae)
+            form = _("limb lost after {time}") if taken_off else _("healed in {time}")
+            brief = joined(brief, form.format(time=prose.spell(wound.healed_at - wound.taken_at)))
     text = joined(brief, look)
     return Thread(wound=wound, sequelae=sequelae, label=label, outcome=outcome, brief=brief, text=text, spans=spans)
 
