@@ -89,9 +89,7 @@ class Attention:
                 self._call(_("{request} · {key} accepts").format(request=request.headline, key=command("accept").key))
             elif request.state in (("lapsed", "withdrawn") if self._gm else ("lapsed", "declined", "undone")):
                 controller.screen.say(request.news, "bad")
-            elif (self._gm and before and before[0] in ("rolling", "accepted")) or (
-                before and request.roll and not self._gm
-            ):
+            elif before and (before[0] in ("rolling", "accepted") if self._gm else request.roll):
                 controller.screen.say(request.news)
             elif request.state == "done" and not self._gm and request.kind not in _UNANNOUNCED:
                 controller.screen.say(request.news, "good")
