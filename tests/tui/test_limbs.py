@@ -20,7 +20,13 @@ async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(k
         assert gm.dialog["location"] == "right-leg"
         gm.dialog.finish(None)
         await gm.settle()
-        await gm.press("Z", "enter", "enter")
+        await gm.press("t")
+        for hazard in ("table.fall", "table.expose"):
+            await gm.run(hazard)
+            await gm.fill(location="left-leg")
+            assert gm.dialog["location"] is None
+            await gm.press("escape")
+        await gm.press("s", "Z", "enter", "enter")
         assert keep.views.character("Konrad").totals["left-leg"]["piercing"] == 3
         assert "● serious ■" in await gm.text()
         await gm.press("Z", *"break", "enter")

@@ -13,8 +13,8 @@ from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text, wrapped
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
 
-_WIDEST, _TALLEST, _SIDE_BY_SIDE = 120, 32, 76
-_AROUND_THE_TEXT = 6
+_WIDEST, _TALLEST, _SIDE_BY_SIDE = 120, 26, 76
+_AROUND_THE_TEXT, _FRAME_LINES = 6, 3
 _ROOM_FOR_LABELS = 80
 
 TASKS = {
@@ -146,7 +146,8 @@ class HelpDialog(Dialog[None]):
     def fit(self, reserved: int = 0) -> None:
         width, height = self.app.size
         self.query_one("#frame").styles.width = min(width, _WIDEST)
-        self._both.styles.height = self._reading.styles.max_height = max(1, min(_TALLEST, height - 4))
+        room = height - _FRAME_LINES - self._lines_of_buttons
+        self._both.styles.height = self._reading.styles.max_height = max(1, min(_TALLEST, room))
         self._rows.display = width >= _SIDE_BY_SIDE
         self._rows.show({index: [topic.title] for index, topic in enumerate(self._topics)})
         self.on_data_table_row_highlighted()

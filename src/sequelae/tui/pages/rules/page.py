@@ -27,7 +27,7 @@ from sequelae.tui.widgets.ink import Words
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
 
-_VALUE_WIDTH = 40
+_VALUE_WIDTH = 14
 
 
 class RulesPage(Page):
