@@ -39,14 +39,14 @@ _SYNONYMS = {
     "item": ", ".join([*_ARMOUR, "piece, weapon, arme, objet"]),
     "notes": "note, comment, comments, commentaire, commentaires, remarques",
     "secret": "secrets, gm notes, notes mj",
-    "hidden": "caché",
+    "hidden": "invisible",
     "points": "hp, hit points, points de blessure, points de vitalité, points de vie",
     "endurance_bonus": "bonus d'endurance",
     "trunk": "torso, torse",
     "legs": "leg, jambe",
     "arms": "arm",
     "covers": "location, locations, localisation, localisations, zones",
-    "damage": "dégâts",
+    "damage": "dégâts, dommages bruts",
 }
 
 
