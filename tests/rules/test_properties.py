@@ -45,7 +45,7 @@ def happenings(events):
 def assert_sound(t, character):
     now = t.world.clock
     assert character.points >= 0
-    assert (character.frozen_at is None) == character.active
+    assert (character.frozen_at is None) == (character.active or character.presence == "template")
     if not character.active:
         assert character.treatment is None
         return
