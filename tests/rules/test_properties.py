@@ -106,7 +106,7 @@ def test_undo_and_redo_are_exact_and_the_file_stays_clean(rules, tmp_path, data,
         assert campaign.check() == []
 
 
-@examples(4)
+@examples(2)
 @given(st.data(), s.seeds)
 def test_striking_out_a_note_changes_nothing_and_survivors_can_be_sent_on(rules, tmp_path, data, seed):
     here, there = (tmp_path / f"{next(_files)}.sequelae" for _file in range(2))

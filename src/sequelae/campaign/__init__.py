@@ -8,8 +8,8 @@ from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
 from sequelae.campaign.chronicle.book import Chronicle
 from sequelae.campaign.chronicle.chapters import Chapter, Heading, Passage, period_title
-from sequelae.campaign.chronicle.lives import Life, Lifeline, Span, Thread
-from sequelae.campaign.chronicle.narrator import Actor, Sentence
+from sequelae.campaign.chronicle.lives import Life, Lifeline, Thread
+from sequelae.campaign.chronicle.narrator import Actor
 from sequelae.campaign.chronicle.prose import days, listed, sentence
 from sequelae.campaign.chronicle.records import Epitaph, Record
 from sequelae.campaign.files.summary import Summary, summarise
@@ -26,7 +26,7 @@ from sequelae.campaign.requests.queue import Progress, Requests
 from sequelae.campaign.requests.switches import SWITCHES
 from sequelae.campaign.requests.talk import MessageView, Talk
 from sequelae.campaign.requests.views import AwaitedRoll, RequestView
-from sequelae.campaign.views.attack_preview import AttackPreview, TargetPreview, attack_preview
+from sequelae.campaign.views.attack_preview import attack_preview
 from sequelae.campaign.views.convalescence import (
     Convalescence,
     condition_history,
@@ -41,7 +41,6 @@ from sequelae.campaign.views.odds import (
     blow_text,
     hit_odds,
     prognosis,
-    require_odds,
 )
 from sequelae.campaign.views.odds_wording import (
     care_caveat,
