@@ -105,7 +105,7 @@ class CampaignsScreen(Shell):
 
     def redraw(self) -> None:
         motto = _("A campaign manager for games in which wounds last")
-        self._banner.show(("S E Q U E L A E   ", "accent"), (motto, "dim"))
+        self._banner.show(lines(("S E Q U E L A E", "accent"), (motto, "dim")))
         self._start.show(_getting_started())
         rows: dict[Path | Demo, list[Part]] = {}
         for path, summary in self._summaries.items():
