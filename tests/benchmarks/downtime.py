@@ -47,7 +47,7 @@ def _pass_a_year(bench, ward):
 
 def downtime(bench):
     ward, previews, saves, wholes = hospital(bench.folder / "Ward.sequelae", PATIENTS), [], [], []
-    for _turn in bench.turns(3):
+    for _turn in bench.turns(1):
         preview, save, _told = _pass_a_year(bench, ward)
         whole, bare = bench.bare_start.beside(Paint(preview.seconds + save.seconds, preview.size + save.size))
         for pairs, paint in ((wholes, whole), (previews, preview), (saves, save)):

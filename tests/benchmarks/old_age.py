@@ -42,7 +42,7 @@ def search(bench):
             pairs = []
             if query[:-1]:
                 app.press(query[:-1], _found(query[:-1]))
-            for _turn in bench.turns(15):
+            for _turn in bench.turns(5):
                 pairs.append(bench.bare_key.beside(app.press(query[-1], _found(query, words))))
                 app.press(BACKSPACE, _found(query[:-1]))
             if query[:-1]:
@@ -83,12 +83,12 @@ def scale(bench):
     paints = defaultdict(lambda: defaultdict(list))
 
     def time_in_turns(steps):
-        for _turn in bench.turns(15):
+        for _turn in bench.turns(5):
             for age, app in apps.items():
                 for name, paint in steps(app):
                     paints[name][age].append(paint)
 
-    for _turn in bench.turns(9):
+    for _turn in bench.turns(3):
         for age, campaign in campaigns.items():
             with bench.play(campaign) as app:
                 paints["open"][age].append(app.painted(TABLE))

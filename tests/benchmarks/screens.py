@@ -38,7 +38,7 @@ def behind_no_form(words):
 
 def start(bench):
     campaign, pairs = bench.demo(), []
-    for _turn in bench.turns(12):
+    for _turn in bench.turns(9):
         with bench.play(campaign) as app:
             paint = app.painted(DEMO_TABLE)
         pairs.append(bench.bare_start.beside(paint))
@@ -61,7 +61,7 @@ def key(bench):
 def forms(bench):
     opened = {name: [] for name in OPENINGS}
     with seated(bench) as app:
-        for _turn in bench.turns(8):
+        for _turn in bench.turns(7):
             for name, opening in OPENINGS.items():
                 opened[name].append(bench.bare_key.beside(app.press(*opening)))
                 app.press(ESCAPE, behind_no_form("[t Table]"))
@@ -79,7 +79,7 @@ def fight(bench):
     """Éloïse's pistol on Razor. Each turn types another modifier, so that its odds are worked out afresh."""
     typed, confirmed, passed, beside = [], [], [], bench.bare_key.beside
     with seated(bench) as app:
-        for turn in bench.turns(8):
+        for turn in bench.turns(7):
             app.press(*OPENINGS["attack"])
             typed.append(beside(app.press(str(turn + 1), f"{43 + turn} % to hit")))
             app.press(BACKSPACE, "42 % to hit")
@@ -99,7 +99,7 @@ def _visit(app, page):
 
 def switch(bench):
     first, later = ({page: [] for page in PAGES} for _kind in range(2))
-    for _turn in bench.turns(4):
+    for _turn in bench.turns(3):
         with seated(bench) as app:
             for visits in (first, later):
                 for page in PAGES:

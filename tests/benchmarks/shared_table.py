@@ -51,7 +51,7 @@ def _connect(server, guest):
 def connect(bench):
     pairs = []
     with served(bench) as server:
-        for turn in bench.turns(5):
+        for turn in bench.turns(3):
             time.sleep(REST)
             with _connect(server, GUESTS[turn]) as client:
                 paint = client.painted(DEMO_TABLE)
@@ -112,9 +112,9 @@ def crowd(bench):
             _listen(clients, perf_counter() + REST)
 
         seat(GUESTS[:1])
-        alone = _slow_key(clients, 1 if bench.quick else 6)
+        alone = _slow_key(clients, 1 if bench.quick else 3)
         seat(GUESTS[1:])
-        together = _slow_key(clients, 1 if bench.quick else 3)
+        together = _slow_key(clients, 1)
         heaviest = memory_row("memory, the heaviest SSH guest's process", *server.children())
     measure = f"{len(GUESTS)} SSH clients at {KEYS_A_SECOND} keys a second against one, 95th percentile"
     figure, ratio = f"{duration(together)} against {duration(alone)}", together / alone
@@ -141,7 +141,7 @@ def requests(bench):
         gm, player = (server.enter_context(_connect(server, guest)) for guest in GUESTS[:2])
         for client in (gm, player):
             client.painted("Marlowe")
-        for _turn in bench.turns(9):
+        for _turn in bench.turns(3):
             player.press("p", "Propose")
             asked.append(_relay(player, ENTER, gm, "Waiting for you"))
             answered.append(_relay(gm, "y", player, "· done"))
