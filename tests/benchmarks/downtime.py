@@ -37,7 +37,7 @@ def _pass_a_year(bench, ward):
         return Showing("nothing is saved yet", "until day 366")(terminal)
 
     with bench.play(bench.copy(ward)) as app:
-        app.painted(table_with("Patient"))
+        app.painted(table_with("Patient"), patience=120)
         app.press("D", "Set their care")
         app.press("365d", "365d")
         preview = app.press(ENTER, previewed, patience=120)

@@ -99,7 +99,7 @@ def scale(bench):
             app.painted(TABLE)
         time_in_turns(_hit_and_undo)
         for app in apps.values():
-            for key, words in (("j", "/ Search"), ("l", "▸ Kira"), (ENTER, "as it is now")):
+            for key, words in (("j", "/ Search"), ("l", "Whose sheet?"), (ENTER, "as it is now")):
                 app.press(key, words)
         time_in_turns(_past_sheets)
     for name, by_age in paints.items():

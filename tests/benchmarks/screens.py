@@ -59,11 +59,11 @@ def key(bench):
 
 
 def forms(bench):
-    opened = {name: [] for name in OPENINGS}
+    opened = {name: [] for name in ("hit", "aid")}
     with seated(bench) as app:
         for _turn in bench.turns(7):
-            for name, opening in OPENINGS.items():
-                opened[name].append(bench.bare_key.beside(app.press(*opening)))
+            for name, pairs in opened.items():
+                pairs.append(bench.bare_key.beside(app.press(*OPENINGS[name])))
                 app.press(ESCAPE, behind_no_form("[t Table]"))
     for name, pairs in opened.items():
         yield bench.bare_key.row(f"opening the {name} form", pairs, 25)
@@ -77,16 +77,17 @@ def _undo(app, headline):
 
 def fight(bench):
     """Éloïse's pistol on Razor. Each turn types another modifier, so that its odds are worked out afresh."""
-    typed, confirmed, passed, beside = [], [], [], bench.bare_key.beside
+    opened, typed, confirmed, passed, beside = [], [], [], [], bench.bare_key.beside
     with seated(bench) as app:
         for turn in bench.turns(7):
-            app.press(*OPENINGS["attack"])
+            opened.append(beside(app.press(*OPENINGS["attack"])))
             typed.append(beside(app.press(str(turn + 1), f"{43 + turn} % to hit")))
             app.press(BACKSPACE, "42 % to hit")
             confirmed.append(beside(app.press(ENTER, behind_no_form("Éloïse attacks Razor"))))
             _undo(app, "Éloïse attacks Razor")
             passed.append(beside(app.press("n", Showing("▶ Razor acts", "▸ ▶ 48 Razor"))))
             _undo(app, "Razor acts")
+    yield bench.bare_key.row("opening the attack form, just after an action", opened, 25)
     yield bench.bare_key.row("a key in the attack form, with live odds", typed, 15)
     yield bench.bare_key.row("confirming an attack", confirmed, 15)
     yield bench.bare_key.row("next turn", passed, 15)

@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any, TextIO
 from weakref import WeakKeyDictionary
 
@@ -104,18 +105,33 @@ def _take_size(widget: Widget, size: Size, virtual: Size, container: Size, layou
     return _size_updated(widget, size, virtual, container, layout and draws_itself and widget.styles.auto_dimensions)
 
 
-def _renders_within(compositor: Compositor, crop: Region | None = None) -> Iterator[tuple[Region, Region, list[Strip]]]:
-    """From front to back. For any change, Textual draws the widgets beside it and behind it too."""
-    crop = crop or compositor.size.region
-    for widget, (region, clip) in compositor.visible_widgets.items():
-        if (shown := region.intersection(clip)).intersection(crop):
-            yield region, clip, widget.render_lines(shown.translate(-region.offset))
-            if shown.contains_region(crop):
-                return
+def _draw_what_shows(compositor: Compositor, crop: Region, wanted: Callable[[int], bool]) -> list[dict[int, Any]]:
+    """Each line's strips, by column. For any change, Textual draws the widgets beside it and behind it too."""
+    cuts = compositor.cuts
+    lines: list[dict[int, Any]] = [dict.fromkeys(edges[:-1]) for edges in cuts]
+    for widget, (region, clip) in compositor.visible_widgets.items():  # From front to back.
+        shown = region.intersection(clip)
+        needed = shown.intersection(crop)
+        start, end = needed.column_span
+        bare = [
+            y
+            for y in filter(wanted, needed.line_range if needed else ())
+            if any(lines[y][left] is None for left, right in pairwise(cuts[y]) if left < end and right > start)
+        ]
+        if not bare:
+            continue
+        (start, end), top = shown.column_span, bare[0]
+        strips = widget.render_lines(Region(start, top, shown.width, bare[-1] + 1 - top).translate(-region.offset))
+        for y in bare:
+            edges = [x for x in cuts[y] if start <= x <= end]
+            for x, strip in zip(edges, strips[y - top].divide([x - start for x in edges[1:]]), strict=False):
+                if lines[y][x] is None:
+                    lines[y][x] = strip
+    return lines
 
 
 Widget._size_updated = _take_size  # type: ignore[assignment, method-assign]
-Compositor._get_renders = _renders_within  # type: ignore[assignment, method-assign]
+Compositor._render_chops = _draw_what_shows  # type: ignore[assignment, method-assign]
 
 
 class ThriftyScreen(Screen[None]):
@@ -123,6 +139,7 @@ class ThriftyScreen(Screen[None]):
 
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     """Textual's own sends the whole screen again at each Tab."""
+    _just_laid_out = False
 
     def _extend_compose(self, widgets: list[Widget]) -> None:
         """The app has no toasts and no tooltips, whose racks would be mounted on every dialog."""
@@ -134,17 +151,25 @@ class ThriftyScreen(Screen[None]):
         if size != self.outer_size:  # It is also told of the size that its own layout has just given it.
             super()._screen_resized(size)
 
+    def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
+        """Its paint waits for the next frame, by when the widgets have answered their new sizes."""
+        with self.app.batch_update():
+            super()._refresh_layout(size, scroll)
+        self._just_laid_out = True
+
+    def _compositor_refresh(self) -> None:
+        if self.app._batch_count or self._just_laid_out:  # In a batch, it would be drawn and thrown away.
+            self._just_laid_out = False
+            self._dirty_widgets.add(self)
+            self.check_idle()
+        else:
+            super()._compositor_refresh()
+
     def _on_timer_update(self) -> None:
         if self._layout_required and self._repaint_required and self.is_current and not self.app._batch_count:
             self._dirty_widgets.add(self)  # The layout's paint then serves for both.
             self._repaint_required = False
         super()._on_timer_update()
-
-    def _compositor_refresh(self) -> None:
-        if self.app._batch_count:  # It would be drawn, and thrown away.
-            self._dirty_widgets.add(self)
-        else:
-            super()._compositor_refresh()
 
 
 @lru_cache(maxsize=1024)

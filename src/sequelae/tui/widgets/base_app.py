@@ -7,6 +7,7 @@ from typing import Any, Literal, cast, get_args
 
 from textual import events
 from textual.app import App
+from textual.theme import Theme
 
 from sequelae.rules.calendar import COUNTED
 from sequelae.tui.patches import running_app
@@ -23,8 +24,8 @@ class BaseApp(App[None], inherit_bindings=False):
     """Textual's own is in English only, and offers commands that write on the host."""
 
     def __init__(self, settings: Settings, role: Role) -> None:
-        super().__init__()
         self.settings, self.role = settings, role
+        super().__init__()
         self.own_keys: Path | None = None
         """Where a player who came over SSH adds keys."""
         self.calendar = COUNTED
@@ -37,8 +38,13 @@ class BaseApp(App[None], inherit_bindings=False):
     def may(self, least: Role) -> bool:
         return get_args(Role).index(self.role) >= get_args(Role).index(least)
 
+    @property
+    def current_theme(self) -> Theme:
+        """Textual's own copies its list of themes each time, and every coloured word asks."""
+        return DARK if self.settings.dark else LIGHT
+
     def apply_theme(self) -> None:
-        self.theme = (DARK if self.settings.dark else LIGHT).name
+        self.theme = self.current_theme.name
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return DARK.variables
