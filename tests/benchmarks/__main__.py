@@ -25,6 +25,9 @@ BENCHMARKS = {
     "key": screens.key,
     "forms": screens.forms,
     "fight": screens.fight,
+    "requests": shared_table.requests,
+    "void": whole_journal.void,
+    "site": whole_journal.site,
     "switch": screens.switch,
     "search": old_age.search,
     "indexing": old_age.indexing,
@@ -32,14 +35,11 @@ BENCHMARKS = {
     "memory": screens.memory,
     "connect": shared_table.connect,
     "crowd": shared_table.crowd,
-    "requests": shared_table.requests,
     "downtime": downtime.downtime,
     "import": importing.growth,
     "healed": old_wounds.growth,
     "scale": old_age.scale,
     "size": old_age.size,
-    "site": whole_journal.site,
-    "void": whole_journal.void,
 }
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
