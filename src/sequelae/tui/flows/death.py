@@ -21,7 +21,7 @@ async def mourn(controller: Controller, dead: Sequence[CharacterView]) -> None:
     for one in dead:
         fates = controller.views.entries(Filter(character=one.id, kind="fates"))
         for entry in [entry for entry in fates if entry.event.kind == "died" and not entry.undone][-1:]:
-            words += [(f" † {entry.text} † ", "alarm"), (format_clock(entry.event.at), "dim")]
+            words += [(f" † {entry.text} ", "alarm"), (format_clock(entry.event.at), "dim")]
     own, add = controller.own_characters(), command("add")
     bereft = controller.views.viewer.gm or (own and not any(one.active for one in own))
     answers = {**({add.key: _("Create a replacement")} if bereft else {}), "enter": _("Close")}

@@ -177,7 +177,7 @@ class Card(TextPanel):
     def _death_notice(self, deaths: list[Entry]) -> list[Text]:
         (width, height), add = self.room, command("add")
         offer = for_gm(f"{key_name(add.key)}  {_('Create a replacement')}")
-        words = [line.plain for entry in deaths for line in wrapped(f"† {entry.text} †", width)]
+        words = [line.plain for entry in deaths for line in wrapped(f"† {entry.text}", width)]
         words = ["", *words, format_clock(deaths[-1].event.at), ""] if height > 9 else words
         band = [text((fitted(line.center(width), width).plain, "alarm")) for line in words]
         return [*band, clickable(add, (offer.center(width), "accent"))] if offer else band
