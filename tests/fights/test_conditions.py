@@ -17,6 +17,13 @@ def test_hunger_costs_the_games_example_and_stops_recovery():
     assert t.do(a.AddCondition("Ada", "starving")).wait(2 * DAY).ada.points == 50 - 11
 
 
+def test_a_loss_that_has_nothing_left_to_take_cannot_make_a_wait_endless(monkeypatch):
+    monkeypatch.setattr("sequelae.rules.limits.EVENTS", 100)
+    t = Silicium().do(a.AddCondition("Ada", "Rot", {"loses": 6, "every": "1s"}))
+    with pytest.raises(Refused, match="Wait in shorter steps"):
+        t.wait(365 * DAY)
+
+
 def test_a_resisted_loss_ends_with_the_first_success():
     t = Fer(sa=9).do(a.AddCondition("Ada", "Venom", {"loses": 2, "every": "1min", "resist": "SA", "virulence": -2}))
     t.wait(10 * MINUTE, "resist=8,7")

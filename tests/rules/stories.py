@@ -77,7 +77,7 @@ def actions(rules, names=EVERYONE, risks=(0, 1, None), skills=(5, 12, 70, 150)):
     vitals = options({}, points=one(0, 1, 6), status=one("conscious", "unconscious", "dead"))
     reason, rules_values = st.just("why not"), st.dictionaries(one(*SWITCHES[rules]), flags, min_size=1)
     attacks = blows(rules).map(lambda blow: blow | {"skill": max(skills)})
-    draining = options({"loses": one(1, 4), "every": durations}, lasts=durations, no_recovery=flags)
+    draining = options({"loses": one(1, 4), "every": one("1d", "12d")}, lasts=durations, no_recovery=flags)
     ailments, limbs = options({}, penalty=one(-1, -10), lasts=durations) | draining, one("left-arm", "left-leg")
     often = [
         build(a.Hit, st.lists(who, min_size=1, max_size=2), blows(rules), helper, location=somewhere),

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import count
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -52,6 +53,7 @@ def advance(
     """
     characters = context.world.characters
     queue: list[tuple[int, int]] = []
+    steps = count(1)  # A loss from someone who has no point left records no event.
 
     def plan(character: Character) -> None:
         if (moment := next_due(context.game, character, context.now)) is not None:
@@ -79,7 +81,7 @@ def advance(
         touched = {character.id for character in due}
         for character in due:
             touched |= _resolve(context, character)
-        if len(context.events) > limits.EVENTS:
+        if max(len(context.events), next(steps)) > limits.EVENTS:
             message = _("More than {limit} things would happen in that time. Wait in shorter steps.")
             raise Refused(message.format(limit=limits.EVENTS), field="duration")
         if done and done():
