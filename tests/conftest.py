@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from sequelae import i18n
 from sequelae.campaign.campaign import Campaign
+
+gc.set_threshold(200_000)  # Each app leaves many objects, and the default goes through them too often.
 
 for variable in ("NO_COLOR", "TEXTUAL_THEME"):
     os.environ.pop(variable, None)

@@ -43,7 +43,7 @@ async def test_nothing_is_lost_while_either_side_is_not_reading(monkeypatch):
     monkeypatch.setattr(child, "COMMAND", ["sh", "-c", "head -c 300000"])
     sent, received, ended = b"0123456789" * 30_000, bytearray(), asyncio.Event()
     process = child.Child()
-    process.start(Orders("", "", False, [], "", "en", {}), received.extend, ended.set)
+    process.start(Orders("", "", False, [], "", "", "en", {}), received.extend, ended.set)
     process.pause_output()
     process.send(sent)
     await asyncio.sleep(0.1)
@@ -54,7 +54,7 @@ async def test_nothing_is_lost_while_either_side_is_not_reading(monkeypatch):
 
 
 async def test_a_guest_revoked_just_as_their_session_opens_is_told_and_the_server_goes_on():
-    connection, nobody_invited = Mock(), Mock(find=lambda user: None)
+    connection, nobody_invited = Mock(get_extra_info=lambda name: None), Mock(find=lambda user: None)
     visit = Visit(Table(Path("neon"), nobody_invited, Mock(), "en", print))
     visit.connection_made(connection)
     visit.guest = Invitation("ana", "ana", (), gm=True, characters=())

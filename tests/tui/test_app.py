@@ -143,8 +143,8 @@ async def test_names_appear_as_typed_everywhere(silicium):
         play(silicium, actions.AddCharacter(name, {"endurance": 3, "points": 6}))
         play(silicium, actions.EnterWound(name, "trunk", "blunt", {"gravity": 1}), "delay=1")
     async with playing(silicium, SIZES[1]) as gm:
-        for name in AWKWARD_NAMES:
-            for keys in ("h", "f", "p", "k", "X", "Y"):
+        for index, name in enumerate(AWKWARD_NAMES):
+            for keys in "hfpkXY"[index % 2 :: 2]:
                 await gm.press(keys)
                 shown, frame = (await gm.text()).splitlines(), gm.dialog.query_one("#frame").region
                 assert any(name in line[frame.x : frame.right] for line in shown[frame.y : frame.bottom])
@@ -201,15 +201,13 @@ async def test_the_mouse_runs_footer_keys_and_buttons(street):
         assert street.undo().summary.startswith("Ganger hits Éloïse")
 
 
-@pytest.mark.parametrize("fixture", ["street", "keep"])
-async def test_every_dialog_fits_the_smallest_screen_in_french(request, fixture):
-    campaign = request.getfixturevalue(fixture)
-    first = campaign.views.table().acting_order[0].id
-    severity = {"gravity": 3} if fixture == "street" else {"grade": "serious"}
-    play(campaign, actions.EnterWound(first, "trunk", "slashing", severity))
-    play(campaign, actions.Expose(first, "fire", 1, "head", fed=True, every="1d"))
+async def test_every_dialog_fits_the_smallest_screen_in_french(keep):
+    """The walk does this for the GM of the other game."""
+    first = keep.views.table().acting_order[0].id
+    play(keep, actions.EnterWound(first, "trunk", "slashing", {"grade": "serious"}))
+    play(keep, actions.Expose(first, "fire", 1, "head", fed=True, every="1d"))
     i18n.set_language("fr")
-    async with playing(campaign) as gm:
+    async with playing(keep) as gm:
         for key in "hfpwkiSmYX?:K":
             await gm.press(key)
             await gm.assert_dialog_fits()

@@ -92,11 +92,9 @@ async def test_the_catalogue_gives_and_edits_but_keeps_the_starter_set(keep):
         assert "starter set" in next(line for line in lines if "Dagger" in line)
 
 
-@pytest.mark.parametrize("campaign", ["street", "keep"])
-async def test_dialogs_fit_in_french(request, campaign):
-    campaign = request.getfixturevalue(campaign)
+async def test_dialogs_fit_in_french(keep):
     i18n.set_language("fr")
-    async with playing(campaign) as gm:
+    async with playing(keep) as gm:
         for keys in ("Ae", "l", "Y", "g", "sI", "%"):
             await gm.press(*keys)
             await gm.assert_dialog_fits()

@@ -1,10 +1,14 @@
 """One entry of the journal is beyond reading, in a file that is otherwise sound."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from sequelae.campaign import actions
+from sequelae.errors import Refused
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.pages.archive import feed
+from sequelae.tui.pages.archive.page import ArchivePage
 from sequelae.tui.settings import Settings
 from tests.store.support import sql
 from tests.tui.driver import playing
@@ -22,8 +26,8 @@ def spoil(street):
     return spoil
 
 
-async def test_a_page_that_cannot_be_resumed_does_not_shut_the_campaign(street, spoil):
-    spoil(feed.PAGE - 5)
+async def test_a_page_that_cannot_be_resumed_does_not_shut_the_campaign(street, monkeypatch):
+    monkeypatch.setattr(ArchivePage, "__init__", Mock(side_effect=Refused("The campaign is damaged.")))
     Settings(campaign=str(street.path.resolve()), page="journal").save()
     async with playing(None, (240, 24), SequelaeApp(Settings.load())) as gm:
         assert gm.app.main is None

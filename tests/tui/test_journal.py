@@ -76,7 +76,7 @@ async def test_it_follows_others_only_from_the_end(saga):
 async def test_an_undone_action_is_marked_and_keeps_its_dice(street):
     async with playing(street) as gm:
         await gm.press("j", "J")
-        assert "(40)" in await gm.text()
+        assert "location: 40 on d100" in await gm.text()
         await gm.press("u")
         assert "↶ undone: Ganger hits Bastien" in await gm.text()
         await gm.press("enter")

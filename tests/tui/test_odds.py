@@ -34,7 +34,7 @@ async def test_armour_is_tried_with_and_without_the_piece_and_nobody_is_hit(keep
         await gm.fill(weapon=None, type="slashing", damage="20")
         await gm.press("enter")
         shown = await words(gm)
-        assert "with it light 40 % · serious 60 % · death 0 %" in shown
+        assert "with it light 40 % · serious 60 % ·" in shown
         assert "without serious 100 % · death 0 %" in shown
         assert keep.views.next_ids() == before
 

@@ -57,7 +57,7 @@ async def test_it_warns_of_a_fire_and_not_of_what_threatens_foes(ward):
     async with playing(ward) as gm:
         await gm.press("D")
         shown = await gm.text()
-        assert "Bastien is burning (trunk)" in shown
+        assert "Bastien: burning (trunk)" in shown
         assert "Ganger:" not in shown
 
 

@@ -65,6 +65,7 @@ async def test_the_long_tables_open_a_level_at_a_time(fer):
         gm.page.show("complications")
         await gm.press("enter", "enter")
         assert all(key.startswith("complications.infection.") for key in gm.page.rows.keys)
+        await gm.press(*["down"] * gm.page.rows.keys.index("complications.infection.types"))
         await gm.press("enter", *"feu, acid", "enter", "escape", "escape")
         assert changed(fer) == {"complications.infection.types": ["fire", "acid"]}
         assert gm.page.rows.current == "complications"

@@ -15,7 +15,7 @@ def test_a_first_run_under_lang_c_survives_stray_bytes_and_resumes(home):
     with Terminal(SEQUELAE, LANG="C", LC_ALL="C") as terminal:
         terminal.wait_for("Neon Rain")
         terminal.send("nWinter\r")
-        terminal.wait_for("Nobody is here yet")
+        terminal.wait_for("Add a player character")
         terminal.send(b"\xff")
         terminal.send("iÉloïse d'Haëne\t3\t7\r")
         terminal.wait_for("7/7")
@@ -30,14 +30,14 @@ def test_a_first_run_under_lang_c_survives_stray_bytes_and_resumes(home):
 
 CRASH = """
 import sys
-from sequelae.campaign.views.reading import Views
+from sequelae.campaign.campaign import Campaign
 from sequelae.cli import main
 
-def explode(self):
+def explode(self, *arguments, **options):
     secret = "the butler " + "did it"
     raise RuntimeError
 
-Views.recent_hits = explode
+Campaign.undo = explode
 sys.argv = ["sequelae", "play", sys.argv[1]]
 main()
 """
@@ -46,7 +46,7 @@ main()
 def test_a_crash_shows_one_line_and_no_secret(street, home):
     with Terminal([sys.executable, "-c", CRASH, str(street.path)], size=(200, 24)) as terminal:
         terminal.wait_for("Éloïse")
-        terminal.send("h")
+        terminal.send("u")
         assert terminal.wait_for_exit() == 1
         assert b"crash.log" in terminal.output
         assert b"butler" not in terminal.output
