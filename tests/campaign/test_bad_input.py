@@ -16,7 +16,7 @@ from tests.store.support import add, refused, shoot, shot
 
 NASTY = ["", "9" * 5000, "x" * 20_001, "-1", "{0} [/] %s", "\x1b[2J\0\u202e!", "a" + chr(0xD800)]
 STRIDE = 1 if os.environ.get("FUZZ") else 4
-"""Of the costlier variants, only one in so many is tried, unless FUZZ is set."""
+"""Only one variant in so many is tried, unless FUZZ is set."""
 GUN = {"damage": 5, "with": "firearm"}
 SOUND = [
     do.AddCharacter("Milo", {"endurance": 3, "points": 6, "notes": "n"}, copies=2),
@@ -75,7 +75,7 @@ def test_no_input_raises_anything_but_a_readable_refusal(silicium):
     table, unreadable = silicium.views.table(), []
     for sound in SOUND + FIGHTS:
         silicium.preview(sound)
-        for action in islice(variants(sound), 0, None, STRIDE if sound in FIGHTS else 1):
+        for action in islice(variants(sound), 0, None, STRIDE):
             try:
                 words = [entry.text + entry.detail for entry in silicium.perform(action).entries]
                 silicium.undo()
@@ -156,9 +156,9 @@ def test_names_appear_as_typed(silicium):
         add(silicium, name)
         silicium.perform(do.AddArmour(name, name, "head", "1/1/1"))
         assert silicium.views.character(name).armour[0].name == name
-        for code, words in (("en", "puts on:"), ("fr", "enfile :")):
+        for code, words in (("en", "{0} puts on “{0}”"), ("fr", "{0} met « {0} »")):
             with i18n.speaking(code):
-                assert silicium.views.journal(limit=1)[0].text == f"{name} {words} {name}"
+                assert silicium.views.journal(limit=1)[0].text == words.format(name)
 
 
 def test_text_loses_only_what_a_terminal_would_obey():

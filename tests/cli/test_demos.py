@@ -50,7 +50,7 @@ def test_a_demo_holds_every_state_and_is_sound(cli, script):
     assert max(len(one["name"]) for one in everyone) <= 14
     assert sum(bool(not one["npc"] and one["armour"] and one["weapons"] and one["skills"]) for one in everyone) == 4
     assert any(not one["npc"] for one in sequelae.run("demo", "show", "--retired")["characters"])
-    assert all(session["notes"] for session in sequelae.run("demo", "session")[:3])
+    assert all(session["summary"] for session in sequelae.run("demo", "session")[:3])
     assert sequelae.run("demo", "check")["ok"]
     for one in everyone:
         assert cli(["show", "demo", one["name"]]).out.startswith(one["name"])

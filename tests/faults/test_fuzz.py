@@ -11,7 +11,8 @@ import sequelae
 from sequelae import i18n
 from sequelae.campaign.actions.afflictions import parse_effects
 from sequelae.errors import Refused
-from sequelae.rules import clock, dice, fields
+from sequelae.rules import clock, dice
+from sequelae.rules.game_fields import protection_field
 from sequelae.text import is_plain
 from tests.store.support import add, everything
 
@@ -81,12 +82,13 @@ def test_real_rolls():
     assert all(type(roll) is int and roll >= 0 for roll in rolls)
 
 
-def test_armour_triples():
-    values = taken(fields.PROTECTION.parse, ["2/5/1", "10 0 3", "2-5-1", "2 / 5 / 1"], 500)
+def test_armour_triples(silicium):
+    field = protection_field(silicium.game)
+    values = taken(field.parse, ["2/5/1", "10 0 3", "2-5-1", "2 / 5 / 1"], 500)
     assert values
     for triple in values:
         assert [type(number) is int and 0 <= number <= 99_999 for number in triple] == [True] * 3
-        assert fields.PROTECTION.parse(fields.PROTECTION.show(triple)) == triple
+        assert field.parse(field.show(triple)) == triple
 
 
 def test_effects(silicium):

@@ -2,11 +2,13 @@
 
 import re
 import shutil
+from copy import deepcopy
 from pathlib import Path
 
 from sequelae.campaign import summarise
 from sequelae.rules.clock import DAY
 from sequelae.rules.games.any_game import tables
+from sequelae.rules.tables import read_tables
 from tests.game_files.conftest import ROOT, SHIFT, game_in
 
 PAGE = (ROOT / "docs" / "your-game.md").read_text(encoding="utf-8")
@@ -30,6 +32,13 @@ def test_the_other_examples_of_the_page_are_games():
     assert injuries.tables.injuries["spills"].row_at(6) == "ruined-hand"
     assert (bodies.body().location_at(2), list(bodies.tables.catalogue.weapons)) == ("legs", ["sling", "maul"])
     assert {"infection", "marsh-fever", "abscess"} - set(bodies.tables.complications) == {"infection"}
+
+
+def test_reading_a_game_file_changes_no_table_of_the_other_games():
+    before = deepcopy(read_tables())
+    for file in FILES:
+        game_in(file)
+    assert read_tables() == before
 
 
 def test_the_page_has_every_key():

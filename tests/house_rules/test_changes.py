@@ -95,7 +95,7 @@ def test_a_complication_that_only_the_journal_names_stays_readable(silicium):
     silicium.perform(a.SetComplication("Ada", 1, "rust"))
     silicium.perform(a.SetComplication("Ada", 1, "infection"))
     silicium.perform(a.ChangeRules({}, whole=True))
-    assert any(text.endswith("has a complication, rust") for text, _detail in texts(silicium))
+    assert any(text.endswith("has a complication: rust") for text, _detail in texts(silicium))
 
 
 def test_an_entry_never_used_goes_with_its_effects(silicium):

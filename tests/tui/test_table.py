@@ -196,8 +196,8 @@ async def test_a_care_plan_takes_the_best_doctor(street):
     wound(street, "Éloïse", 3, state="stable")
     async with playing(street) as gm:
         await gm.press("p")
-        assert "without a doctor" in await gm.text()
-        await gm.press("right", "enter")
+        assert "Noor (65)" in await gm.text()
+        await gm.press("enter")
         assert street.views.character("Éloïse").care_text == "normal care · Noor"
 
 

@@ -276,7 +276,7 @@ def _shipped(path: Path) -> Data:
 
 
 def read_tables(folder: Path | None = None) -> Data:
-    """The shared tables, under those in a game's folder."""
+    """The shared tables, under those in a game's folder. Every caller gets the same rows: copy before changing any."""
     data: Data = {}
     for path in [*sorted(SHARED_DATA.glob("*.toml")), *sorted(folder.glob("*.toml") if folder else [])]:
         data = merged(data, _shipped(path))

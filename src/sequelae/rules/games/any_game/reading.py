@@ -41,7 +41,7 @@ def shipped(name: str) -> Data:
 def tables_of(file: Data, *, origin: str) -> Data:
     """Every value of the game, so that a campaign never depends on our defaults again."""
     _check_keys(file)
-    file, ours = _with_location_dice(file), merged(read_tables(), shipped("defaults"))
+    file, ours = _with_location_dice(file), merged(deepcopy(read_tables()), shipped("defaults"))
     _scale_penalties(ours, file)
     if file.get("sequelae") is False:
         del ours["grades"]["critical"]["leaves"]
