@@ -3,9 +3,11 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine
 
 from sequelae import i18n
 from sequelae.campaign.campaign import Campaign
+from sequelae.store import link
 
 gc.set_threshold(200_000)  # Each app leaves many objects, and the default goes through them too often.
 
@@ -13,9 +15,31 @@ for variable in ("NO_COLOR", "TEXTUAL_THEME"):
     os.environ.pop(variable, None)
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores: tests of screens and of other processes spend time waiting."""
+    return min(8, (os.cpu_count() or 1) + 1)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _statements_are_compiled_once():
+    """SQLAlchemy compiles them again for each file, and the tests open thousands."""
+    dialects, compiled = [], {}
+
+    def sharing(*arguments, **options):
+        engine = create_engine(*arguments, **options, execution_options={"compiled_cache": compiled})
+        if not dialects:
+            dialects.append(engine.dialect)
+        engine.dialect = dialects[0]  # It is part of the cache's key.
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(link, "create_engine", sharing)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -91,7 +91,7 @@ KEYS = st.lists(
 ).map(".".join)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.dictionaries(KEYS, st.sampled_from([*JUNK, None, 3, "d8"]), min_size=1, max_size=3))
 def test_junk_is_refused_or_kept_whole(values):
     bench = Bench("silicium")

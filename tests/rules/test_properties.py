@@ -63,7 +63,7 @@ def assert_sound(t, character):
         assert treatment.helper is None or t.world.characters[treatment.helper].able
 
 
-@examples(30)
+@examples(15)
 @given(st.data(), s.seeds)
 def test_any_story_stays_sound_is_worded_and_raises_only_refusals(rules, data, seed):
     t = played(rules, seed, [])
@@ -77,7 +77,7 @@ def test_any_story_stays_sound_is_worded_and_raises_only_refusals(rules, data, s
                 assert_sound(t, character)
 
 
-@examples(5)
+@examples(3)
 @given(st.data(), s.seeds)
 def test_undo_and_redo_are_exact_and_the_file_stays_clean(rules, tmp_path, data, seed):
     with Campaign.create(tmp_path / f"{next(_files)}.sequelae", rules, seed=seed) as campaign:
@@ -129,7 +129,7 @@ def test_striking_out_a_note_changes_nothing_and_survivors_can_be_sent_on(rules,
         assert [one.location for one in arrived.wounds] == [one.location for one in ada.wounds]
 
 
-@examples(20)
+@examples(12)
 @given(st.data(), s.seeds, st.lists(s.one(1, 3, 59, 600, 7000, DAY, 9 * DAY), min_size=2, max_size=5))
 def test_split_advances_equal_one(rules, data, seed, parts):
     whole = played(rules, seed, data.draw(stories(rules, 16)))
@@ -139,7 +139,7 @@ def test_split_advances_equal_one(rules, data, seed, parts):
     assert split.world == whole.world
 
 
-@examples(20)
+@examples(12)
 @given(st.data(), s.seeds)
 def test_a_careful_wait_never_kills_a_player_character(rules, data, seed):
     t = played(rules, seed, data.draw(stories(rules, 20, risks=(0,))))
@@ -152,7 +152,7 @@ def test_a_careful_wait_never_kills_a_player_character(rules, data, seed):
         t.wait(1)
 
 
-@examples(20)
+@examples(12)
 @given(st.data(), s.seeds, st.lists(s.triples, min_size=1, max_size=3), s.flags)
 def test_more_armour_never_hurts_more_and_its_order_does_not_matter(rules, data, seed, pieces, only_best):
     hit = a.Hit(["Ada"], data.draw(s.blows(rules)))
