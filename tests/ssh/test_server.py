@@ -180,7 +180,8 @@ def test_a_crash_or_a_file_error_shows_no_secret_and_no_path(party, keys, home, 
 
 def test_the_limits_are_refused_in_words(party, keys):
     prelude = "from sequelae.ssh import limits; limits.SEATS = 1; limits.LOGGING_IN = 2; limits.LOGIN_SECONDS = 3"
-    with Server(party, keys, prelude) as server:
+    under_nohup = "import signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
+    with Server(party, keys, f"{prelude}; {under_nohup}") as server:
         first = server.seat("ana")
         assert "The table is full" in refused(["env", "TERM=xterm", *server.ssh("ben", "-tt")])
         again = server.seat("ana", "-oSetEnv=NO_COLOR=1")

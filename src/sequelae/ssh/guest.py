@@ -7,6 +7,7 @@ import fcntl
 import inspect
 import json
 import os
+import signal
 import sys
 import termios
 from pathlib import Path
@@ -59,6 +60,7 @@ def _open_campaign(orders: Orders) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # A server under nohup ignores it, but a guest must end with it.
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)  # Or it would hear of no resize, nor of the server's death.
     terminal, sys.stdout = sys.stdout, sys.stderr
     draw_on(terminal)
