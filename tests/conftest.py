@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,6 +11,9 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.store import link
 
 gc.set_threshold(200_000)  # Each app leaves many objects, and the default goes through them too often.
+
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup, the programs that the tests start would ignore it too.
 
 for variable in ("NO_COLOR", "TEXTUAL_THEME"):
     os.environ.pop(variable, None)

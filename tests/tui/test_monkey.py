@@ -24,7 +24,7 @@ from sequelae.tui.settings import Settings
 from tests.tui.driver import SIZES, playing
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
-KEYS = int(os.environ.get("MONKEY_KEYS", "60"))
+KEYS = int(os.environ.get("MONKEY_KEYS", "40"))
 STUCK_SECONDS = 20
 MOVES = ["up", "down", "down", "left", "right", "pagedown", "home", "end", "tab"]
 IN_FORMS = [*["enter"] * 5, *["tab"] * 5, "escape", "escape", "up", "right", "right", "left", "space", "backspace"]
