@@ -8,6 +8,7 @@ from itertools import count
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import conditions, hazards, limits, vitals, wounds
+from sequelae.rules.clock import DAY
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
@@ -31,10 +32,9 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
     for character_id in sorted(touched):
         character = context.world.characters.get(character_id)
         if character and character.active:
+            _readmit(context, character)
             wounds.retime(context, character)
             vitals.update_waking(context, character)
-            if character.care.ended and not _is_well(context.game, character):
-                character.care.ended = None
     return touched
 
 
@@ -138,6 +138,18 @@ def _discharge(context: RulesContext, character: Character) -> None:
     if character.active and character.care.level in game.doctored_levels and _is_well(game, character):
         character.care = replace(game.default_care(), ended=character.care)
         context.record("care-ended", character, rule="rule.care_ends")
+
+
+def _readmit(context: RulesContext, character: Character) -> None:
+    """Hurt again within a day of their last wound's healing, a patient is still with their doctor."""
+    if not (plan := character.care.ended) or _is_well(context.game, character):
+        return
+    healed_at = next((wound.healed_at for wound in reversed(character.wounds) if wound.healed_at is not None), None)
+    character.care.ended = None
+    if healed_at is not None and context.now - healed_at < DAY:
+        character.care = plan
+        doctor = vitals.helper_data(context.world.characters.get(plan.helper or 0))
+        context.record("care", character, rule="rule.care_ends", level=plan.level, options=plan.options, **doctor)
 
 
 def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
