@@ -89,6 +89,26 @@ def test_aid_follows_its_wound_to_its_new_number_through_two_strikings(silicium,
     assert [(w.number, w.location, w.state) for w in ada(silicium).wounds] == [(1, "trunk", "stable")]
 
 
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_aid_in_a_downtime_follows_its_wound_through_two_strikings(silicium, do, order):
+    scratches = [do(wound(location, 1), "delay=6") for location in ("left-arm", "right-arm")]
+    do(wound("trunk", 7), "delay=2")
+    do(wound("left-leg", 1), "delay=6")
+    aid = a.GiveAid("Ada", "Doc", wound=3)
+    do(a.Downtime("20min", decisions=[aid, None]), "aid=1 complication=99")
+    for index in order:
+        do(a.StrikeOut(scratches[index]))
+    states = [(w.number, w.location, w.state) for w in ada(silicium).wounds]
+    assert (states, silicium.check()) == ([(1, "trunk", "stable"), (2, "left-leg", "unstable")], [])
+
+
+def test_an_action_follows_a_wound_that_it_has_made_itself(silicium, do):
+    first = do(wound("head"))
+    do(a.Batch([wound("trunk"), a.SetComplication("Ada", 2, text="grit")]))
+    do(a.StrikeOut(first))
+    assert [(w.number, w.location, w.complication.label) for w in ada(silicium).wounds] == [(1, "trunk", "grit")]
+
+
 def test_a_prosthesis_follows_its_sequela_to_its_new_number(silicium, do):
     scar = do(a.AddSequela("Ada", location="head", label="Scar"))
     lost = do(a.AddSequela("Ada", "amputated-arm", "left-arm"))

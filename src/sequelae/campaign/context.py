@@ -76,6 +76,10 @@ class CampaignContext(RulesContext):
         vitals.require_active(character, field)
         return character
 
+    def number(self, field: Field, character: Character, raw: Any) -> Any:
+        """That of the wound or sequela which an action names. It may be another when the action is played again."""
+        return field.parse(raw)
+
     def wound(self, character: Character, number: int) -> Wound:
         self.loader.wounds(character, number)
         return super().wound(character, number)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import field, replace
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit, refuse_others
-from sequelae.campaign.actions.care import SEQUELA_NUMBER, WOUND_NUMBER
+from sequelae.campaign.actions.care import WOUND_NUMBER, named_sequela, named_wound
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -61,7 +61,7 @@ def parse_effects(game: AnyGame, character: Character, raw: Raw | str) -> dict[s
 
 def _open_wound(context: CampaignContext, ref: Ref, number: Number) -> tuple[Character, Wound]:
     character = context.active(ref)
-    wound = context.wound(character, replace(WOUND_NUMBER, required=True).parse(number))
+    wound = named_wound(context, character, number)
     if wound.state == "healed":
         message = _("Wound #{number} of {name} has healed.")
         raise Refused(message.format(number=wound.number, name=character.name), field="wound")
@@ -137,7 +137,7 @@ class AddSequela(Action):
 
     def apply(self, context: CampaignContext) -> None:
         game, character = context.game, context.character(self.character)
-        number = WOUND_NUMBER.parse(self.wound)
+        number = context.number(WOUND_NUMBER, character, self.wound)
         wound = context.wound(character, number) if number else None
         place = location_field(game, game.body(character), required=True)
         location = place.parse(self.location or (wound.location if wound else None))
@@ -165,7 +165,7 @@ class AddSequela(Action):
 
 def _sequela(context: CampaignContext, ref: Ref, number: Number) -> tuple[Character, Sequela]:
     character = context.character(ref)
-    return character, wounds.sequela_numbered(character, SEQUELA_NUMBER.parse(number))
+    return character, named_sequela(context, character, number)
 
 
 class EditSequela(Action):

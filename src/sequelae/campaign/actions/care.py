@@ -1,19 +1,27 @@
 """First aid, care, waking and surgery."""
 
-from dataclasses import field
+from dataclasses import field, replace
 
 from sequelae.campaign.actions.base import Action, Number, Raw
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import aid, scheduler, vitals
+from sequelae.rules import aid, scheduler, vitals, wounds
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame, Terms
-from sequelae.rules.state import Care, Character, Medic
+from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
 
 WOUND_NUMBER = Field("wound", "number", N_("Wound"), minimum=1)
 SEQUELA_NUMBER = Field("sequela", "number", N_("Sequela"), required=True, minimum=1)
+
+
+def named_wound(context: CampaignContext, character: Character, number: Number) -> Wound:
+    return context.wound(character, context.number(replace(WOUND_NUMBER, required=True), character, number))
+
+
+def named_sequela(context: CampaignContext, character: Character, number: Number) -> Sequela:
+    return wounds.sequela_numbered(character, context.number(SEQUELA_NUMBER, character, number))
 
 
 def care_level_field(game: AnyGame) -> Field:
@@ -33,7 +41,8 @@ class GiveAid(Action):
 
     def arguments(self, context: CampaignContext) -> tuple[Character, int | None, Medic]:
         medic = context.medic(self.by, lambda game: game.aid_fields, self.options)
-        return context.active(self.character), WOUND_NUMBER.parse(self.wound), medic
+        patient = context.active(self.character)
+        return patient, context.number(WOUND_NUMBER, patient, self.wound), medic
 
     def terms(self, context: CampaignContext) -> Terms:
         return aid.chance_terms(context, *self.arguments(context))

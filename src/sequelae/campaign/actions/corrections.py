@@ -5,7 +5,7 @@ from dataclasses import field, replace
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit, refuse_others
-from sequelae.campaign.actions.care import WOUND_NUMBER
+from sequelae.campaign.actions.care import named_wound
 from sequelae.campaign.actions.harm import WOUND_STATE, wound_place_fields
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
@@ -98,7 +98,7 @@ class CorrectWound(Action):
             message = _("{name} is dead: correct their status first, then the wound.")
             raise Refused(message.format(name=character.name), field="name")
         vitals.require_active(character)
-        wound = context.wound(character, replace(WOUND_NUMBER, required=True).parse(self.wound))
+        wound = named_wound(context, character, self.wound)
         refuse_others(self.values, wound_correction_fields(game))
         # An undo may have given this number to another wound.
         plain = wound_place_fields(game, game.body(character))

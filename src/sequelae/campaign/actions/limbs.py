@@ -4,12 +4,12 @@ from dataclasses import field, replace
 
 from sequelae.campaign.actions.afflictions import parse_effects
 from sequelae.campaign.actions.base import Action, Number, Raw, refuse_others
-from sequelae.campaign.actions.care import SEQUELA_NUMBER
+from sequelae.campaign.actions.care import named_sequela
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import aid, limbs, wounds
+from sequelae.rules import aid, limbs
 from sequelae.rules.fields import NAME
 from sequelae.rules.game import Operation, Terms
 from sequelae.rules.game_fields import location_field, protection_field
@@ -39,10 +39,6 @@ def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela
     return made
 
 
-def _sequela(character: Character, number: Number) -> Sequela:
-    return wounds.sequela_numbered(character, SEQUELA_NUMBER.parse(number))
-
-
 class FitProsthesis(Action):
     """With no roll."""
 
@@ -54,7 +50,7 @@ class FitProsthesis(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
-        sequela = _sequela(character, self.sequela)
+        sequela = named_sequela(context, character, self.sequela)
         limbs.fit(context, character, sequela, _prosthesis(context, character, sequela, self.prosthesis))
 
 
@@ -65,7 +61,7 @@ class RepairProsthesis(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
-        limbs.set_broken(context, character, _sequela(character, self.sequela), False)
+        limbs.set_broken(context, character, named_sequela(context, character, self.sequela), False)
 
 
 class BreakProsthesis(Action):
@@ -75,7 +71,7 @@ class BreakProsthesis(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
-        limbs.set_broken(context, character, _sequela(character, self.sequela), True)
+        limbs.set_broken(context, character, named_sequela(context, character, self.sequela), True)
 
 
 class RemoveProsthesis(Action):
@@ -85,7 +81,7 @@ class RemoveProsthesis(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
-        limbs.remove(context, character, _sequela(character, self.sequela))
+        limbs.remove(context, character, named_sequela(context, character, self.sequela))
 
 
 def _surgeon(context: CampaignContext, patient: Character, by: Ref | None, options: Raw) -> Medic:
@@ -109,7 +105,7 @@ class Operate(Action):
 
     def arguments(self, context: CampaignContext) -> tuple[Character, Operation, Medic]:
         patient = context.active(self.character)
-        sequela = _sequela(patient, self.sequela)
+        sequela = named_sequela(context, patient, self.sequela)
         prosthesis = _prosthesis(context, patient, sequela, self.prosthesis) if self.prosthesis else None
         medic = _surgeon(context, patient, self.by, self.options)
         return patient, limbs.graft(context, patient, sequela, prosthesis), medic

@@ -1,11 +1,11 @@
 """Striking out one old action. Those after it are played again, with the dice that they had."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, load_action
-from sequelae.campaign.actions.renumbering import Renumbering
+from sequelae.campaign.actions.renumbering import Move, Renumbering, moved
 from sequelae.campaign.actions.sessions import StartSession
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
@@ -15,7 +15,7 @@ from sequelae.rules.dice import Answers, Roll
 from sequelae.rules.events import Event
 from sequelae.rules.fields import Field, line_field
 from sequelae.rules.game import AnyGame
-from sequelae.rules.state import World
+from sequelae.rules.state import Character, World
 from sequelae.store import journal, striking
 from sequelae.store.journal import RecordedAction
 
@@ -35,8 +35,17 @@ class Impossible(Refused):
 
 @dataclass(kw_only=True)
 class _Replay(CampaignContext):
-    made: dict[str, list[int]] = field(default_factory=dict)
+    old: list[Event]
+    made: dict[str, list[int]]
     """The ids that the action gave, by which later ones name what it made."""
+    numbers: Renumbering
+    strikings: list[list[Move]]
+    """Those that have come since the action was first done: it still holds the numbers of that time."""
+
+    def number(self, field: Field, character: Character, raw: Any) -> Any:
+        if (number := field.parse(raw)) is None:
+            return None
+        return moved(field.key, character, number, [*self.strikings, self.numbers.so_far(self.old, self.events)])
 
     def new_id(self, table: str) -> int:
         return self.made[table].pop(0) if table not in _NUMBERED and self.made.get(table) else super().new_id(table)
@@ -96,16 +105,18 @@ class StrikeOut(Action):
         if context.world.overrides != present.overrides:
             context.game = type(context.game)(context.game.base, context.world.overrides)
         numbers = Renumbering(context.world)
+        earlier = {one.id: _events(context, one)[0].data.get("moves", []) for one in actions if one.kind == self.kind}
         replayed: dict[int, list[Event]] = {}
         for action in actions:
             if action.kind != self.kind and (old := _events(context, action)):
-                new = [] if action is struck else _replay(context, action, old, made[action.id], numbers)
-                numbers.follow(old, new)
-                replayed |= {} if action is struck else {action.id: new}
+                if action is not struck:
+                    since = [moves for key, moves in earlier.items() if key > action.id]
+                    replayed[action.id] = _replay(context, action, old, made[action.id], numbers, since)
+                numbers.follow(old, replayed.get(action.id, []))
         _keep_dice(present, context.world)
         context.striking = striking.Striking(number, replayed)
         data: dict[str, Any] = {"action": number, "from": first, "headline": told[0].as_data(), "reason": reason}
-        context.record("voided", secret=True, **data)
+        context.record("voided", secret=True, moves=numbers.moves, **data)
 
 
 def _replay(
@@ -114,12 +125,13 @@ def _replay(
     old: list[Event],
     made: dict[str, list[int]],
     numbers: Renumbering,
+    strikings: list[list[Move]],
 ) -> list[Event]:
     shared = {item.name: getattr(context, item.name) for item in fields(context) if item.init}
     own: dict[str, Any] = {"events": [], "warnings": [], "dice": context.dice.again(_answers(context.game, old))}
-    replay = _Replay(**shared | own, made=made)
+    replay = _Replay(**shared | own, old=old, made=made, numbers=numbers, strikings=strikings)
     try:
-        numbers.renumbered(load_action(recorded.kind, recorded.request), old).replayed(old).apply(replay)
+        load_action(recorded.kind, recorded.request).replayed(old).apply(replay)
         scheduler.settle(replay)
     except NothingChanged:  # What it was for is so already.
         return []
