@@ -242,6 +242,12 @@ def test_a_key_has_one_meaning_on_every_page():
         assert len(ids) == 1 or any(ids <= meaning for meaning in SHARED_KEYS.values()), (key, ids)
 
 
+def test_no_default_is_a_dead_key():
+    """On French, German or international keyboards, these wait for a letter to accent."""
+    commands = [*EVERYWHERE, *(command for page in all_pages() for command in page.commands)]
+    assert not {command.default_key for command in commands} & set("~`^¨´'\"")
+
+
 @pytest.mark.parametrize("commands", [EVERYWHERE, *(page.commands for page in all_pages())])
 def test_no_two_commands_of_a_page_share_a_key(commands):
     keys = [command.default_key for command in commands if command.default_key]

@@ -128,7 +128,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         who="player",
     ),
     Command(
-        "add-foe", "~", N_("New foe"), N_("Add an NPC who fights the party"), partial(roster.add_character, foe=True)
+        "add-foe", "$", N_("New foe"), N_("Add an NPC who fights the party"), partial(roster.add_character, foe=True)
     ),
     Command("bestiary", "B", N_("Bestiary"), N_("Keep templates of NPCs, and bring copies on"), bestiary.show_bestiary),
     Command("encounters", "E", N_("Encounters"), N_("Prepare an encounter, or start one"), bestiary.show_encounters),
@@ -185,7 +185,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     ),
     Command(
         "send",
-        "",
+        "ctrl+t",
         N_("Send to another campaign"),
         N_("Copy characters or templates, wounds and all, to another campaign of the game."),
         sending.send_characters,
