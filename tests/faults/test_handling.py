@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -15,7 +16,7 @@ import pytest
 from sequelae.campaign.actions import WriteNote
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.store import file, link, recorder, wal
+from sequelae.store import file, link, recorder, spare, wal
 from tests.faults.test_disks import running
 from tests.store.support import shoot
 from tests.terminal import Terminal
@@ -111,16 +112,18 @@ LOSSES = {
     "renamed": (lambda path, _other: path.rename(path.with_name("new name")), "moved, renamed or deleted"),
     "deleted": (lambda path, _other: path.unlink(), "moved, renamed or deleted"),
     "replaced": (lambda path, other: other.replace(path), "replaced by another file"),
+    "written over": (lambda path, other: shutil.copy(other, path), "written over.* A copy with every action"),
 }
 
 
 @pytest.mark.parametrize(("lose", "cause"), LOSSES.values(), ids=LOSSES)
-def test_an_action_on_a_file_that_has_lost_its_name_is_refused_and_a_copy_is_made(played, lose, cause):
+def test_an_action_on_a_file_that_is_lost_is_refused_and_a_copy_is_made(played, lose, cause):
     laptop = played_elsewhere(played, 10)
     with Campaign.open(played) as campaign:
+        campaign.keep_spare()
         shoot(campaign, 7)
         lose(played, laptop)
-        if played.exists():  # The newcomer is opened before the first program has noticed.
+        if cause.startswith("replaced"):  # The newcomer is opened before the first program has noticed.
             assert points(played) == 487
         for attempt in (lambda: shoot(campaign, 1), campaign.undo, campaign.seal):
             with pytest.raises(Refused, match=cause) as refusal:
@@ -154,6 +157,46 @@ def test_a_file_that_is_written_over_is_left_as_it_was_put(played):
                 attempt()
     assert played.read_bytes() == laptop.read_bytes()
     assert points(played) == 487
+
+
+def test_the_spare_follows_what_other_programs_do(played, monkeypatch):
+    monkeypatch.setattr(spare, "_SHORTEST_REST_SECONDS", 0.01)
+    earlier = shutil.copy(played, "earlier.sequelae")
+    with Campaign.open(played) as campaign:
+        campaign.keep_spare()
+        kept = campaign.storage.file._spare
+        first = kept.copy
+        with Campaign.open(played) as other:
+            shoot(other, 7)
+        while kept.copy is first:
+            time.sleep(0.01)
+        shutil.copy(earlier, played)
+        campaign.backup(Path("mine.sequelae"))
+    assert (points(Path("mine.sequelae")), points(played)) == (490, 497)
+
+
+def test_a_spare_that_lags_does_not_pass_for_whole(played, monkeypatch):
+    monkeypatch.setattr(spare, "_SHORTEST_REST_SECONDS", 600)
+    laptop = played_elsewhere(played, 10)
+    with Campaign.open(played) as campaign:
+        campaign.keep_spare()
+        monkeypatch.setattr(spare, "_AT_ONCE_BYTES", 0)
+        shoot(campaign, 7)
+        shutil.copy(laptop, played)
+        with pytest.raises(Refused, match="may lack the last actions"):
+            shoot(campaign, 1)
+    assert [points(path) for path in played.parent.glob("*.backups/*")] == [497]
+
+
+def test_a_waiting_script_rescues_a_file_that_is_written_over(played):
+    laptop, command = played_elsewhere(played, 10), [sys.executable, "-m", "sequelae", "run", played, "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as script:
+        script.stdin.write(b"undo\n")
+        script.stdout.readline()
+        shutil.copy(laptop, played)
+        script.stdin.write(b"redo\n")
+        assert script.wait() == 2
+    assert [points(path) for path in (played, *played.parent.glob("*.backups/*"))] == [487, 500]
 
 
 def test_a_file_that_is_deleted_in_mid_action_does_not_confirm_it(played, monkeypatch):

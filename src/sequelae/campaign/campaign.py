@@ -128,6 +128,11 @@ class Campaign:
             file.close()
             raise
 
+    def keep_spare(self) -> None:
+        """For a program that stays open: it can then save a copy even after the file is written over."""
+        if self.viewer.gm:
+            self.storage.file.keep_spare()
+
     def close(self) -> None:
         self.storage.file.close()
 

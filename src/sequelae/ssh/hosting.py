@@ -96,6 +96,7 @@ async def serve(
 ) -> None:
     """Share a campaign until a signal says to stop. `report` is told who comes and goes."""
     stop, key, invitations = _stop_signal(), host_key(), Invitations(campaign)
+    campaign.keep_spare()
     with invitations.announcing() as announce, closing(Nursery()) as nursery:
         table = Table(campaign.path.resolve(), invitations, nursery, language(), report)
         listener = await _listen(table, host, port, key)

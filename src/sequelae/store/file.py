@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -20,6 +21,7 @@ from sequelae.store.faults import NO_ROOM_TO_OPEN, damaged, explained_faults, re
 from sequelae.store.file_format import format_version
 from sequelae.store.link import Link, Loss, copy, identity
 from sequelae.store.models import METADATA
+from sequelae.store.spare import Spare
 from sequelae.store.sqlite import driver, has_table
 from sequelae.text import shortened
 
@@ -30,7 +32,7 @@ _CLOSED = N_("This campaign is closed. To change it, reopen it from the list of 
 _LOSSES: dict[Loss, str] = {
     "gone": N_("{path} was moved, renamed or deleted while it was open. Nothing was changed."),
     "replaced": N_("{path} was replaced by another file while it was open. Nothing was changed."),
-    "overwritten": N_("{path} was written over while it was open. Nothing was changed. Open it again."),
+    "overwritten": N_("{path} was written over while it was open. Nothing was changed."),
 }
 
 
@@ -83,6 +85,8 @@ class CampaignFile:
         self._disk_full = False
         self._loss: Loss | None = None
         self._rescued: Path | None = None
+        self._spare: Spare | None = None
+        self._spare_lags = False
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         """The folder of a temporary copy, which is read in place of the file."""
         self._link: Link | None = None
@@ -97,7 +101,7 @@ class CampaignFile:
             if not self._scratch and not self._loss:
                 self._notice(closely=closely)
             if self._loss and not self._scratch:
-                raise refusal(_(_LOSSES[self._loss]), self.path)
+                raise refusal(f"{_(_LOSSES[self._loss])} {_('Open it again.')}", self.path)
             if not self._link:
                 self._link = self._new_link()
                 self._links_made += 1
@@ -114,7 +118,11 @@ class CampaignFile:
         elif self._link and self._link.overwritten(closely=closely):
             self._loss = "overwritten"
             wal.set_aside_foreign_log(self._real)
+            last_mark = self._link.mark
             self._disconnect()
+            if spare := self._spare and self._spare.copy:
+                self._spare_lags = wal.mark_of(spare) != last_mark
+                self._move_to_copy(partial(copy, spare))
         elif self._link and self._link.outdated():
             self._disconnect()
 
@@ -216,7 +224,21 @@ class CampaignFile:
             self._scratch.cleanup()
             self._scratch = None
 
+    def keep_spare(self) -> None:
+        if not self._spare and not self._unwritable:
+            self._spare = Spare(self._real, self._own_version, self._lock)
+            self._spare.renew_if_small()
+
+    def _own_version(self) -> int | None:
+        with self._lock:
+            self._linked(closely=True)
+            version = self.data_version()
+            return None if self._scratch else version
+
     def close(self) -> None:
+        if spare := self._spare:
+            self._spare = None
+            spare.close()
         if self._link:
             with suppress(Refused):  # SQLite would move the log into the file, whichever file that now is.
                 self._linked(closely=True)
@@ -243,7 +265,12 @@ class CampaignFile:
         if not self._rescued and self.path.parent.is_dir():
             with suppress(Refused):
                 self._rescued = self.back_up("rescue", 1)
-        advice = _("A copy with every action is in {copy}") if self._rescued else _("Save a copy before you quit.")
+        if not self._rescued:
+            advice = _("Save a copy before you quit.")
+        elif self._spare_lags:
+            advice = _("A copy, which may lack the last actions, is in {copy}")
+        else:
+            advice = _("A copy with every action is in {copy}")
         name = Path(self.path.name)  # Two whole paths would not fit the app's message line.
         raise refusal(f"{_(_LOSSES[self._loss])} {advice}", name, copy=shortened(str(self._rescued), 300))
 
@@ -264,8 +291,12 @@ class CampaignFile:
 
     def _change_mode(self, mode: str, statement: str) -> None:
         """SQLite changes its journal mode only for a connection that has the file to itself."""
-        self._disconnect()
-        with explained_faults(self.path), closing(sqlite.connect(self._real, patience=_CLOSING_SECONDS)) as connection:
+        with (
+            self._lock,
+            explained_faults(self.path),
+            closing(sqlite.connect(self._real, patience=_CLOSING_SECONDS)) as connection,
+        ):
+            self._disconnect()
             try:
                 sqlite.prepared(connection).execute(f"PRAGMA journal_mode = {mode}")
                 connection.execute("BEGIN")
@@ -324,6 +355,8 @@ class CampaignFile:
             wal.checkpoint(driver(connection), _CHECKPOINT_SECONDS)
         with suppress(Refused):  # It is saved, and the next action will say what has happened since.
             self._linked()  # Takes note of the new mark.
+        if self._spare:
+            self._spare.renew_if_small()
 
     def data_version(self) -> int:
         """A number that changes whenever the file does. Cheap enough to poll."""

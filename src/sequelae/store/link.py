@@ -45,7 +45,7 @@ class Link:
         self._watcher = self._connect()
         """It never writes, so it hears of every write; and it keeps hold of a file that loses its name."""
         try:
-            self._version, self._mark = self._pragma_version(), wal.mark_of(self._watcher)
+            self._version, self.mark = self._pragma_version(), wal.mark_of(self._watcher)
         except sqlite3.Error:
             self._watcher.close()
             raise
@@ -92,13 +92,13 @@ class Link:
             return False
         edition, version = _edition(self.path), self._pragma_version()
         if version != self._version:
-            self._version, self._mark = version, wal.mark_of(self._watcher)
+            self._version, self.mark = version, wal.mark_of(self._watcher)
         elif edition == self._edition and not closely:
             return False
         self._edition = edition
         if wal.has_log(self.path):
             return wal.has_foreign_log(self.path)
-        return wal.mark_on_disk(self.path) != self._mark and self._pragma_version() == version
+        return wal.mark_on_disk(self.path) != self.mark and self._pragma_version() == version
 
     def catch_up(self) -> None:
         """Move into the file what a long read, or a killed program, has left in the log."""

@@ -56,6 +56,7 @@ class SequelaeApp(BaseApp):
             campaign.close()
             raise
         settings.save()
+        campaign.keep_spare()
         await self._show(main)
 
     async def list_campaigns(self) -> CampaignsScreen:
