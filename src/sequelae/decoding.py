@@ -25,9 +25,23 @@ def encoding_of(data: bytes) -> str:
     raise Refused(_("This file is not text. Save it as UTF-8."), field="file")
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """`encoding` is for a user who knows better."""
-    encoding = encoding or encoding_of(data)
+def doubts(data: bytes, guess: str) -> list[str]:
+    """Nothing in a file says which of the older encodings it is in, nor that it keeps to one."""
+    if data.isascii() or guess.startswith("utf"):
+        return []
+    message = _(
+        "The file is not UTF-8, or mixes encodings, and was read as {encoding} by a guess."
+        " If the accents are wrong, save it as UTF-8."
+    )
+    return [message.format(encoding=ENCODINGS.get(guess, guess))]
+
+
+def decode(data: bytes, encoding: str | None = None, warnings: list[str] | None = None) -> str:
+    """`encoding` is for a user who knows better. Without it, any doubt is added to `warnings`."""
+    if not encoding:
+        encoding = encoding_of(data)
+        if warnings is not None:
+            warnings += doubts(data, encoding)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:

@@ -184,12 +184,35 @@ def test_a_formula_that_was_never_worked_out_is_not_zero(silicium):
 
 def test_a_guessed_encoding_is_told_and_can_be_overruled(silicium):
     content = f"{CSV_HEAD}\nНадежда,3,6".encode("cp1251")
-    assert "If the accents are wrong, choose another encoding" in planned(silicium, content).warnings[0]
+    (warning,) = planned(silicium, content).warnings
+    assert "by a guess. If the accents are wrong, save it as UTF-8. You can also choose another encoding" in warning
     result = planned(silicium, content, encoding="cp1251")
     assert (names(result), result.warnings) == (["Надежда"], [])
     assert "Line 2 is not utf-8 text" in refusal(silicium, content, encoding="utf-8")
     for name in ("klingon", "zip"):
         assert f"no encoding called “{name}”" in refusal(silicium, content, encoding=name)
+
+
+@pytest.mark.parametrize(
+    ("words", "start", "line"),
+    [
+        ("import neon", CSV_HEAD, "{},3,6"),
+        ("run neon", "", "add {} endurance=3 points=6"),
+        ("rules neon import", "calendar.start = '2050-01-01'", "# {}"),
+        (
+            "new other --rules",
+            (Path(__file__).parents[2] / "campaigns/last-shift.toml").read_text(encoding="utf-8"),
+            "# {}",
+        ),
+    ],
+    ids=["roster", "script", "house rules", "game file"],
+)
+def test_no_file_that_mixes_encodings_is_read_in_silence(capsys, words, start, line):
+    content = f"{start}\n{line.format('Maëlle')}\n".encode() + line.format("Hélène").encode("cp1252")
+    Path("mixed.txt").write_bytes(content)
+    main(["new", "neon", "--rules", "silicium"])
+    main([*words.split(), "mixed.txt"])
+    assert "The file is not UTF-8, or mixes encodings" in capsys.readouterr().err
 
 
 def test_the_options_of_the_command(capsys):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sequelae.campaign.actions import Action
     from sequelae.cli.registry import Topic
     from sequelae.rules.dice import Answers
+    from sequelae.rules.game import AnyGame
 
 
 @dataclass
@@ -28,6 +29,8 @@ class Invocation:
     name: str = ""
     scripted: bool = False
     """The campaign is settled, so that commands do not name it."""
+    lasting: bool = False
+    """It waits for its commands, perhaps for hours."""
     found: Path | None = None
     """The file that the name led to, once it has been looked for."""
     _campaign: "Campaign | None" = None
@@ -44,11 +47,12 @@ class Invocation:
         from sequelae.campaign import Campaign
 
         self._campaign = self._campaign or Campaign.open(self.path())
+        if self.lasting:
+            self._campaign.keep_spare()
         return self._campaign
 
-    def create(self, rules: str, seed: str | None, title: str | None) -> "Campaign":
+    def create(self, game: "AnyGame", seed: str | None, title: str | None) -> "Campaign":
         from sequelae.campaign import Campaign
-        from sequelae.exchange.game_files import game_named
 
         if self._campaign:
             raise Refused(_("Only the first command of a script can be “new”."))
@@ -56,7 +60,7 @@ class Invocation:
         path = library.path_for_new(self.name)
         if not library.is_path(self.name) and path.stem != self.name:
             title = title or self.name  # It holds what the name of a file cannot.
-        self._campaign = Campaign.create(path, game_named(rules), seed=seed, title=title)
+        self._campaign = Campaign.create(path, game, seed=seed, title=title)
         return self._campaign
 
     def __enter__(self) -> Self:

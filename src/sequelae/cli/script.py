@@ -68,7 +68,7 @@ def _streamed(source: TextIO) -> TextIO:
 
 
 @contextmanager
-def opened(path: Path | None, encoding: str | None = None) -> Iterator[TextIO]:
+def opened(path: Path | None, encoding: str | None = None, warnings: list[str] | None = None) -> Iterator[TextIO]:
     """The text of a script, whatever ends its lines. With no path, standard input."""
     from sequelae.exchange import files
 
@@ -77,7 +77,7 @@ def opened(path: Path | None, encoding: str | None = None) -> Iterator[TextIO]:
             raise Refused(_("There is no standard input to read."))
         yield _streamed(sys.stdin)
     elif path.is_file():
-        yield io.StringIO(decode(files.read(path, _LARGEST_MEGABYTES), encoding), newline=None)
+        yield io.StringIO(decode(files.read(path, _LARGEST_MEGABYTES), encoding, warnings), newline=None)
     else:
         with path.open(encoding="utf-8") as pipe:
             yield _streamed(pipe)

@@ -29,8 +29,8 @@ def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else value
 
 
-def read_toml(path: Path, campaign: Path | None = None) -> Data:
-    text = decode(read(path, MOST_MEGABYTES, campaign))
+def read_toml(path: Path, warnings: list[str] | None, campaign: Path | None = None) -> Data:
+    text = decode(read(path, MOST_MEGABYTES, campaign), warnings=warnings)
     # TOML allows neither a lone CR nor, outside quotes, the no-break spaces that come from a web page.
     text = re.sub(r"(?m)^[^\"'\n]+", lambda bare: bare[0].replace("\xa0", " "), re.sub(r"\r\n?", "\n", text))
     # The parser takes quadratic time over the dots of one key.

@@ -43,12 +43,15 @@ def new(
     seed: Annotated[Text, option("--seed", "N", N_("The same seed gives the same dice."))] = None,
     title: Annotated[Text, option("--title", "TEXT", N_("Its title; by default, the name of the file."))] = None,
 ) -> Reply:
-    campaign = call.invocation.create(rules, seed, title)
+    from sequelae.exchange.game_files import game_named
+
+    warnings: list[str] = []
+    campaign = call.invocation.create(game_named(rules, warnings), seed, title)
     value = {"path": str(campaign.path.absolute()), "title": campaign.views.table().title, "rules": campaign.game.id}
     text = _("{title} ({game}) is ready in {path}").format(
         title=value["title"], game=campaign.game.title, path=value["path"]
     )
-    return Reply(value, [Line(text, wraps=False)])
+    return Reply(value, [Line(text, wraps=False)], warnings)
 
 
 @topic.command(
@@ -65,7 +68,11 @@ def run(
     if file == "-" and encoding:
         raise refuse_together("-", "--encoding")
     call.invocation.scripted = True
-    with script.opened(None if file == "-" else path_of(file), encoding) as source:
+    call.invocation.lasting = file == "-"
+    warnings: list[str] = []
+    with script.opened(None if file == "-" else path_of(file), encoding, warnings) as source:
+        if warnings:
+            terminal.deliver(Reply(warnings=warnings))
         for reply in script.run_script(call.invocation, source, as_json=call.as_json):
             terminal.deliver(reply)
     return Reply()
@@ -131,6 +138,8 @@ def export_rules(
 def import_rules(call: Call, file: Annotated[str, argument("FILE", N_("A TOML file."))]) -> Reply:
     from sequelae.exchange.house_rules import from_toml
 
-    outcome = call.campaign.perform(from_toml(call.campaign, path_of(file)), call.answers())
+    warnings: list[str] = []
+    outcome = call.campaign.perform(from_toml(call.campaign, path_of(file), warnings), call.answers())
+    outcome.warnings += warnings
     lines = [Line(outcome.entries[0].text), *house_rules.changes(outcome)]
     return replace(journal.outcome_reply(outcome), lines=lines)

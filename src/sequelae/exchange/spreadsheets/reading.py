@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sequelae.campaign import Campaign
-from sequelae.decoding import ENCODINGS, decode, encoding_of
+from sequelae.decoding import decode, doubts, encoding_of
 from sequelae.errors import Refused
 from sequelae.exchange import files
 from sequelae.exchange.spreadsheets.block import UNRELATED, Block, Heading
@@ -46,9 +46,9 @@ class Spreadsheet:
 
     def records(self, warnings: list[str]) -> list[Record]:
         """What is guessed or left out is added to `warnings`."""
-        if self.encoding and not (self.choices.encoding or self.content.isascii() or self.encoding.startswith("utf")):
-            message = _("The file was read as {encoding}. If the accents are wrong, choose another encoding.")
-            warnings.append(message.format(encoding=ENCODINGS.get(self.encoding, self.encoding)))
+        if self.encoding and not self.choices.encoding:
+            advice = _("You can also choose another encoding.")
+            warnings += [f"{doubt} {advice}" for doubt in doubts(self.content, self.encoding)]
         readable = [block for block in self.blocks if not block.obstacle]
         if not self.blocks:
             raise Refused(_("The file is empty."), field="file")

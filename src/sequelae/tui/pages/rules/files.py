@@ -41,9 +41,9 @@ class ExportForm(Form[Path]):
         return await save_text(self.heading, self["file"], content, self.controller.campaign.path)
 
 
-def _differences(preview: Outcome, *, outdated: bool) -> Part:
+def _differences(preview: Outcome, warnings: list[str]) -> Part:
     changes = changes_of(preview)
-    drawn: list[Part] = [(_("The rules were changed meanwhile. Look again."), "bad")] if outdated else []
+    drawn: list[Part] = [(warning, "bad") for warning in warnings]
     drawn += [(_("{label}: {value}").format(label=_("To change"), value=values_count(len(changes))), "strong"), ""]
     drawn += [text(key, "  ", (shortened(old), "dim"), " → ", (shortened(new), "accent")) for key, old, new in changes]
     return lines(*drawn)
@@ -66,15 +66,15 @@ class ImportForm(Form[Outcome]):
         return {}
 
     async def submit(self) -> Outcome | None:
-        campaign, outdated = self.controller.campaign, False
-        action = await asyncio.to_thread(from_toml, campaign, owners_path(self["file"]))
+        campaign, warnings = self.controller.campaign, list[str]()
+        action = await asyncio.to_thread(from_toml, campaign, owners_path(self["file"]), warnings)
         preview = await asyncio.to_thread(campaign.preview, action)
         keys = {"enter": _("Apply them"), "escape": _("Cancel")}
-        while await Choice(self.heading, _differences(preview, outdated=outdated), keys).ask():
+        while await Choice(self.heading, _differences(preview, warnings), keys).ask():
             try:
                 return await asyncio.to_thread(partial(campaign.perform, action, expect=preview))
             except Outdated as newer:
-                preview, outdated = newer.preview, True
+                preview, warnings = newer.preview, [_("The rules were changed meanwhile. Look again.")]
         return None
 
 
