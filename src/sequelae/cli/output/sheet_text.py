@@ -89,7 +89,8 @@ def _wound(view: "WoundView") -> Iterator[Line]:
         None if view.next_in is None else format_due(view.next_step, view.next_in),
     )
     yield Line(facts, "faint" if healed else "grave" if view.state == "unstable" else "bad", 2, hang=3)
-    yield Line(_joined(view.look, view.description), "faint", 5)
+    if look := _joined(view.look if view.look != view.type_label else None, view.description):
+        yield Line(look, "faint", 5)
     if view.complication and not healed:
         complication = _joined(view.complication.label, view.complication.description)
         yield Line(_("Complication: {text}").format(text=complication), indent=5)

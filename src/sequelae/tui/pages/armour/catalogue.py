@@ -53,7 +53,9 @@ class CatalogueDialog(Picker[int]):
 
     def body(self) -> ComposeResult:
         yield from (self._tabs, self._filter, self._rows, self._chosen)
-        yield Words((_("The starter set is ours, not the game's: its own lists were not available."), "aside"))
+        catalogue = self.controller.views.catalogue()
+        if any(item.origin == "house" for item in (*catalogue.armour, *catalogue.weapons)):
+            yield Words((_("The starter set is ours, not the game's: its own lists were not available."), "aside"))
 
     def buttons(self) -> Mapping[str, str]:
         give = {"enter": _("Give")} if self._receiver else {}

@@ -60,7 +60,8 @@ class Threat:
 
     @property
     def available(self) -> bool:
-        return self._controller.game.odds is not None and self._controller.views.viewer.gm
+        game = self._controller.game
+        return game.odds is not None and not game.gm_resolves_hits and self._controller.views.viewer.gm
 
     async def choose(self) -> None:
         if not (character := self._controller.subject()).active:

@@ -159,7 +159,8 @@ class CaseDetail(Vertical):
     def _wound(self, case: Case, wound: WoundView) -> Iterator[Part]:
         character, ahead, odds = case.character, self._ahead(case.character.id), self.odds(case)
         mending = ahead.wounds.get(wound.number) if ahead else None
-        yield capitalised(wound.look)
+        if wound.look != wound.type_label:
+            yield capitalised(wound.look)
         if wound.description:
             yield _("“{text}”").format(text=wound.description)
         yield f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}", "dim"

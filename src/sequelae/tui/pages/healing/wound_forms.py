@@ -47,7 +47,7 @@ class PaperWoundForm(ActionForm):
                 control(WOUND_STATE, "stable"),
                 ChoiceControl("complication", _("Complication"), complications, none="-"),
                 TextControl("since", _("Time served"), hint=_("like 3d or 12h")),
-                control(source_field(game)),
+                *([control(source_field(game))] if game.sources else []),
             ],
         )
         yield control(DESCRIPTION)
@@ -63,7 +63,8 @@ class PaperWoundForm(ActionForm):
             self.control("complication").offer(choices, self["complication"])
 
     def action(self) -> EnterWound:
-        common = {key: self[key] for key in ("location", "type", "state", "complication", "source", "description")}
+        common = {key: self[key] for key in ("location", "type", "state", "complication", "description")}
+        common["source"] = self["source"] if self.controller.game.sources else None
         options = self.values(self.controller.game.wound_fields())
         return EnterWound(self["name"], options=options, since=self["since"].strip() or None, **common)
 

@@ -88,10 +88,22 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
     CATALOGUE,
     Command("table.copies", "Y", N_("Copies"), N_("Add numbered copies of an NPC"), _flow(roster.add_copies)),
     Command(
-        "table.expose", "X", N_("Expose"), N_("Start fire, acid, cold, crushing or strangling"), _flow(hazards.expose)
+        "table.expose",
+        "X",
+        N_("Expose"),
+        N_("Start fire, acid, cold, crushing or strangling"),
+        _flow(hazards.expose),
+        when=lambda page: bool(page.controller.game.exposure_types),
     ),
     RELEASE,
-    Command("table.spread", "", N_("Spread fire"), N_("Spread a fire to another location"), _flow(hazards.spread)),
+    Command(
+        "table.spread",
+        "",
+        N_("Spread fire"),
+        N_("Spread a fire to another location"),
+        _flow(hazards.spread),
+        when=lambda page: any(kind.spreads for kind in page.controller.game.exposure_types.values()),
+    ),
     Command("table.fall", "", N_("Fall"), N_("Resolve a fall"), _flow(hazards.fall)),
     Command(
         "table.effort",
