@@ -43,6 +43,23 @@ def test_thresholds_count_the_armour_of_the_type_and_an_attribute(start):
     assert (ana(salt).wounds[0].worst_severity, ana(salt).points, salt.check()) == ("maiming", 20, [])
 
 
+def test_an_attribute_called_initiative_orders_the_turns(start):
+    mine = start("attributes.initiative = 5", initiative=2)
+    assert [one.name for one in mine.views.table().acting_order] == ["Bo", "Ana"]
+
+
+def test_a_share_of_an_attribute_does_not_read_as_the_attribute(start):
+    hit(salt := start(SALT), "d4 + grit / 2 + 2 * wits + brawn", "damage=1", location="trunk")
+    assert "dice 1 + (grit / 2) 1 + (2 × wits) 4 + Brawn 2 = 8" in " ".join(one.detail for one in salt.views.entries())
+
+
+def test_aid_that_cannot_succeed_leaves_death_certain(start):
+    salt = start(SALT)
+    hit(salt, 10, location="head")
+    play(salt, actions.ChangeRules({"grades.maiming.aid": -20}))
+    assert danger_of(salt.views, "Ana", wait=True).treated.death == 1
+
+
 def test_a_failed_check_kills(start):
     salt = start(SALT)
     hit(salt, 10, location="head")

@@ -29,7 +29,17 @@ FAULTS = {
     "condition_presets.dazed.lasts = '1d6 rounds'": "condition_presets.dazed.lasts: it must be a fixed time",
     "types.cut.armour = 'steel'": "types.cut.armour: “steel” is not one of armour, none",
     "locations = { dice = 'd6', head = [1, 5] }": "locations: a roll of 6 must give exactly one location",
-    "injuries.t.rows.a.roll = [11, 65]": "injuries.t: a roll of 66 must give exactly one injury",
+    "injuries.t.rows.a.roll = [11, 65]": "injuries.t: no row has a roll of 66",
+    "injuries.t.rows = { a.roll = [11, 35], b.roll = [35, 66] }": "injuries.t: a roll of 35 is in several rows: a, b",
+    "tests.dice = 'd1000'": "tests.dice: a roll has at most 20 dice, of at most 100 sides",
+    "locations = { dice = 'd66', head = [11, 66] }": "locations.dice: d66 is only for a table of injuries",
+    "locations.torso = [1, 100]": "locations.torso: “torso” is none of our locations: give its part under [anatomy]",
+    "grades.a = { threshold = 3, heals = '2-4 days' }": "grades.a.heals: “2-4” is a range",
+    "grades.a.threshold = '3–5'": "grades.a.threshold: “3-5” is a range",
+    "[attributes]\nwits = 3\ninitiative = 'wits'": "attributes.initiative: it goes above the first [table]",
+    "[attributes]\nround_seconds = 10": "attributes.round_seconds: it goes above the first [table]",
+    "attributes.wits = '10'": "attributes.wits: it ",
+    "points.maximum = 0": "points.maximum: it must be at least 1",
     "injuries.t.rows.a.roll = [11, 67]": "injuries.t: the roll of a must be a lowest and a highest result of d66",
     "attributes.body = 3": "attributes.body: a sheet already uses that key",
     "catalogue.weapons.axe = { damage = 3, peirce = 1 }": "axe.peirce: there is no such key (the nearest is “pierce”)",
@@ -59,6 +69,32 @@ def test_a_file_from_notepad_is_the_same_game_and_a_huge_one_is_refused(tmp_path
     path.write_text(text + "#" * 1_000_000)
     with pytest.raises(Refused, match="the limit is 1 MB"):
         read_game(path)
+
+
+def test_typeset_signs_are_read_as_plain_ones_outside_strings(tmp_path):
+    (path := tmp_path / "mine.toml").write_text(
+        'title\xa0= « L’Écume » # A “comment\n[grades.a]\nname = "a “cut” – deep"\n'
+        "threshold = 3\npenalty = −2\nheals = “2d6 days”",
+        encoding="utf-8",
+    )
+    tables = read_game(path, []).tables
+    row = tables.grades["a"]
+    assert (tables.title, str(row.name), row.penalty, row.heals) == ("L’Écume", "a “cut” – deep", -2, "2d6 days")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("[tests]\ndice = 3d6\n", "It reads “dice = 3d6”. Text, dice and keys with accents or spaces go between"),
+        ("a = { threshold = 1,\n  risk = 5 }", "It reads “a = { threshold = 1,”. What is between braces goes on one"),
+        ("[aid]\n[tests]\n[aid]\n", "It reads “[aid]”. A key or a [table] is written only once"),
+    ],
+)
+def test_what_is_not_toml_is_shown_with_its_likely_cause(tmp_path, text, advice):
+    (path := tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(Refused) as refusal:
+        read_game(path, [])
+    assert advice in str(refusal.value)
 
 
 def _tables(table):

@@ -16,6 +16,32 @@ from sequelae.text import shortened
 MOST_MEGABYTES = 1
 _DEEPEST = 8
 _MOST_DOTS = 1_000
+_AS_WRITTEN = r"""(?s:"{3}.*?(?:"{3}|$)|'{3}.*?(?:'{3}|$))|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*"""
+"""Strings and comments."""
+_TYPESET = re.compile(rf'{_AS_WRITTEN}|[“«](?P<quoted>[^“”«»"\n]*)[”»]|[\xa0\u202f−–]')
+_PLAIN = {"\xa0": " ", "\u202f": " ", "−": "-", "–": "-"}
+
+
+def _untypeset(text: str) -> str:
+    """Outside its strings, TOML allows none of the quotes, spaces and minus signs of an editor or a web page."""
+
+    def plain(found: re.Match[str]) -> str:
+        return _PLAIN.get(found[0], found[0]) if found["quoted"] is None else f'"{found["quoted"].strip()}"'
+
+    return _TYPESET.sub(plain, re.sub(r"\r\n?", "\n", text))
+
+
+def _advice(text: str, reason: str) -> str:
+    """The faulty line and what is likely wrong with it, since the parser's words are for programmers."""
+    found, lines = re.search(r"at line (\d+)", reason), text.split("\n")
+    line = lines[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
+    if reason.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        cause = _("A key or a [table] is written only once.")
+    elif line.count("{") > line.count("}") or re.search(r",\s*}", line):
+        cause = _("What is between braces goes on one line, with no comma at its end.")
+    else:
+        cause = _('Text, dice and keys with accents or spaces go between straight quotes, like dice = "2d6".')
+    return _("It reads “{line}”. {cause}").format(line=shortened(line.strip(), 80), cause=cause)
 
 
 def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
@@ -30,9 +56,7 @@ def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
 
 
 def read_toml(path: Path, warnings: list[str] | None, campaign: Path | None = None) -> Data:
-    text = decode(read(path, MOST_MEGABYTES, campaign), warnings=warnings)
-    # TOML allows neither a lone CR nor, outside quotes, the no-break spaces that come from a web page.
-    text = re.sub(r"(?m)^[^\"'\n]+", lambda bare: bare[0].replace("\xa0", " "), re.sub(r"\r\n?", "\n", text))
+    text = _untypeset(decode(read(path, MOST_MEGABYTES, campaign), warnings=warnings))
     # The parser takes quadratic time over the dots of one key.
     for line in text.splitlines():
         if line.count(".") > _MOST_DOTS:
@@ -41,8 +65,7 @@ def read_toml(path: Path, warnings: list[str] | None, campaign: Path | None = No
         data: Data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         message = _("“{name}” is not valid TOML: {reason}.")
-        raise Refused(
-            message.format(name=shortened(path.name), reason=shortened(str(error), 120)), field="file"
-        ) from None
+        message = message.format(name=shortened(path.name), reason=shortened(str(error), 120))
+        raise Refused(f"{message} {_advice(text, str(error))}", field="file") from None
     plain: Data = _plain(data)
     return plain

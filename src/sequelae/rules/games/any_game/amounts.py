@@ -26,17 +26,24 @@ _ATTRIBUTE = re.compile(rf"(?:{_FACTOR} ?(?:[*×]|x ) ?)?([^\W\d]\w*)(?: ?(?:[*�
 
 
 def die_of(text: str) -> Die:
-    die = Die.parse(fold(text))
-    if str(die).endswith(D66):
+    text = fold(text).replace("d%", "d100")
+    if found := re.fullmatch(r"([0-9]{0,9})d([0-9]{1,9})", text):
+        _check_size(int(found[1] or 1), int(found[2]))
+    if text.endswith(D66):
         raise ValueError(_("d66 is only for a table of injuries"))
-    _check_size([die])
-    return die
+    return Die.parse(text)
 
 
-def _check_size(dice: list[Die]) -> None:
-    if sum(die.count for die in dice) > MOST_DICE or any(die.sides > MOST_SIDES for die in dice):
+def _check_size(count: int, sides: int = 0) -> None:
+    if count > MOST_DICE or sides > MOST_SIDES:
         message = _("a roll has at most {count} dice, of at most {sides} sides")
         raise ValueError(message.format(count=MOST_DICE, sides=MOST_SIDES))
+
+
+def _term(key: str, factor: Fraction) -> str:
+    """A share of an attribute must not read as the attribute."""
+    times, divisor = abs(factor.numerator), factor.denominator
+    return key if times == divisor else f"({f'{times} × ' * (times > 1)}{key}{f' / {divisor}' * (divisor > 1)})"
 
 
 @dataclass(frozen=True)
@@ -50,13 +57,15 @@ class Amount:
 
     def terms(self, value_of: Callable[[str], int | None]) -> list[tuple[str, int]]:
         """All but the dice. A fraction is dropped."""
-        own = [(key, int((value_of(key) or 0) * factor)) for key, factor in self.attributes]
+        own = [(_term(key, factor), int((value_of(key) or 0) * factor)) for key, factor in self.attributes]
         return own + [("fixed", self.number)] * bool(self.number or not (own or self.dice))
 
 
 @lru_cache(maxsize=1024)
 def parse_amount(written: int | str, attributes: tuple[str, ...]) -> Amount:
     text = fold(str(written)).replace("−", "-").replace("–", "-")
+    if (ends := re.fullmatch(r"([0-9]{1,5}) ?- ?([0-9]{1,5})", text)) and int(ends[1]) < int(ends[2]):
+        raise ValueError(_("“{text}” is a range: give one number, or dice such as d4 + 1").format(text=text))
     signs_and_terms = re.split(r" ?([+-]) ?", text if text[:1] in ("+", "-") else f"+{text}")[1:]
     dice, number, named, keys = [], 0, [], {fold(key): key for key in attributes}
     for sign, term in zip(signs_and_terms[::2], signs_and_terms[1::2], strict=True):
@@ -72,7 +81,7 @@ def parse_amount(written: int | str, attributes: tuple[str, ...]) -> Amount:
         else:
             message = _("“{text}” is not a sum of dice, numbers and attributes, like 2d6 + 1")
             raise ValueError(message.format(text=shortened(str(written))))
-    _check_size(dice)
+    _check_size(sum(die.count for die in dice))
     if abs(number) > limits.NUMBER:
         raise ValueError(_("it must be at most {limit}").format(limit=limits.NUMBER))
     return Amount(tuple(dice), number, tuple(named))

@@ -39,6 +39,8 @@ def _sheet(tables: Tables) -> Faults:
     for key, row in tables.attributes.items():
         if not row.min <= row.default <= row.max:
             yield f"attributes.{key}", _("its default must lie between its min and its max")
+    if isinstance(tables.points.maximum, int) and tables.points.maximum < 1:
+        yield "points.maximum", _("it must be at least {limit}").format(limit=1)
     if NO_ARMOUR in tables.armour.numbers:
         yield f"armour.numbers.{NO_ARMOUR}", _("that word is kept for damage that meets no armour")
     if tables.tests.roll == "over" and tables.tests.target is None:

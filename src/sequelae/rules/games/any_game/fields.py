@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sequelae.i18n import N_
+from sequelae.i18n import N_, Bilingual
 from sequelae.rules import limits
 from sequelae.rules.fields import MODIFIER, SKILL, USES, Field, modifier_field
 from sequelae.rules.games.any_game.tables import Tables
@@ -20,7 +20,7 @@ TERMS = {"dice": N_("dice"), "fixed": N_("fixed"), "bonus": N_("bonus"), "wounds
 DAMAGE = Field(
     "damage",
     "text",
-    N_("Damage"),
+    Bilingual("Damage", "Dégâts"),
     maximum=limits.NAME_LENGTH,
     dice=True,
     hint=N_("like 5 or 2d6+1"),

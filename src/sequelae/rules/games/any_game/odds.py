@@ -124,7 +124,9 @@ class FileOdds(Odds):
         if not fatal:
             return Death(0.0, None)
         death, soonest = 0.0, (wound.due_at or context.now) - context.now
-        if medic is None:
+        if medic is None or (
+            not patient.treatment and _fails(context.game, course.aid_terms(context, wound, medic)) == 1
+        ):
             return Death(fatal if check and check.stabilises else 1.0, soonest, on_time=not check)
         for _seconds, dies, left in islice(_deaths(context, patient, wound, medic, retries=True), _MOST_CHECKS):
             death += dies

@@ -16,7 +16,7 @@ from sequelae.rules.body import WHOLE
 from sequelae.rules.games.any_game import amounts
 from sequelae.rules.games.any_game.tables import MOST_ROWS, NO_ARMOUR, Tables
 from sequelae.rules.games.common import DAMAGE_TYPES
-from sequelae.rules.tables import Data, faulty, leaves, merged, read_tables, validated
+from sequelae.rules.tables import Data, faulty, leaves, merged, read_tables, unknown, validated
 from sequelae.rules.vocabulary import GRADES
 from sequelae.rules.wounds import CUSTOM
 from sequelae.text import is_plain
@@ -25,11 +25,12 @@ _REPLACED = re.compile(r"types|grades|care|armour\.numbers|catalogue\.\w+|(bodie
 """A file's own list of these takes the place of ours. Any other table adds to ours."""
 _OPTIONAL = ("combat", "waking", "exposure")
 _SHORT: dict[str, dict[type, str]] = {
-    "attributes": {int: "default", str: "name"},
+    "attributes": {int: "default"},
     "types": {str: "armour"},
     "anatomy": {str: "part"},
 }
 """What a row that is one bare value stands for."""
+_AT_THE_TOP = ("title", "round_seconds", "initiative")
 _PLAIN_TYPES = ("slashing", "piercing", "blunt")
 _LADDER = ("light", "serious", "severe", "critical")
 
@@ -79,6 +80,10 @@ def _check_keys(table: Data, above: str = "") -> None:
     for key, value in table.items():
         if not key or "." in key or not is_plain(key) or above + key == "origins":
             raise faulty(above + key, _("there is no such key"))
+        if above.count(".") == 1 and key in _AT_THE_TOP and not isinstance(value, dict):
+            is_attribute = above + key == "attributes.initiative" and not isinstance(value, str)
+            if not is_attribute:
+                raise faulty(above + key, _("it goes above the first [table] of the file"))
         if key == CUSTOM and above in ("complications.", "sequelae."):
             raise faulty(above + key, _("“{text}” is kept for what is in no table").format(text=CUSTOM))
         if isinstance(value, dict):
@@ -96,7 +101,8 @@ def _with_location_dice(file: Data) -> Data:
     places, body = dict(_table(file, "locations")), file.get("usual_body", "humanoid")
     if "dice" not in places or not isinstance(body, str):
         return file
-    return merged({"bodies": {body: {"dice": places.pop("dice")}}}, file | {"locations": places})
+    dice = _location_die("locations.dice", str(places.pop("dice")))
+    return merged({"bodies": {body: {"dice": dice}}}, file | {"locations": places})
 
 
 def _scale_penalties(ours: Data, file: Data) -> None:
@@ -143,6 +149,8 @@ def _range(value: Any) -> Any:
 
 def _sheet(data: Data) -> None:
     _rows(_table(data, "attributes"), _SHORT["attributes"], lambda key: _name(key[:1].upper() + key[1:]))
+    if "initiative" in _table(data, "attributes"):
+        data.setdefault("initiative", "initiative")
     _rows(_table(data, "care"), {})
     _rows(_table(data, "condition_presets"), {})
 
@@ -170,10 +178,24 @@ def _wounds(data: Data) -> None:
                 row["roll"] = _range(row["roll"])
 
 
+def _location_die(key: str, text: str) -> str:
+    """Checked before the locations are, which must cover it."""
+    try:
+        return str(amounts.die_of(text))
+    except ValueError as error:
+        raise faulty(key, str(error)) from None
+
+
 def _bodies(data: Data) -> None:
     _rows(_table(data, "anatomy"), _SHORT["anatomy"])
-    for holder in (data, *_rows(_table(data, "bodies"), {}).values()):
+    bodies = {f"bodies.{key}.": body for key, body in _rows(_table(data, "bodies"), {}).items()}
+    for above, holder in ({"": data} | bodies).items():
         places = _table(holder, "locations")
+        for key in (key for key in places if key not in _table(data, "anatomy")):
+            cause = _('“{text}” is none of our locations: give its part under [anatomy], like {text} = "trunk"')
+            raise faulty(f"{above}locations.{key}", unknown(key, _table(data, "anatomy"), cause))
+        if above and isinstance(holder.get("dice"), str):
+            holder["dice"] = _location_die(f"{above}dice", holder["dice"])
         places.update({key: _range(rolls) for key, rolls in places.items()})
 
 

@@ -250,8 +250,9 @@ class InjuryTable(RuleTable):
                 message = _("the roll of {key} must be a lowest and a highest result of {dice}")
                 raise ValueError(message.format(key=key, dice=self.dice))
         for roll in rolls:
-            if sum(row.roll[0] <= roll <= row.roll[1] for row in self.rows.values()) != 1:
-                raise ValueError(_("a roll of {face} must give exactly one injury").format(face=roll))
+            if len(keys := [key for key, row in self.rows.items() if row.roll[0] <= roll <= row.roll[1]]) != 1:
+                message = _("a roll of {face} is in several rows: {rows}") if keys else _("no row has a roll of {face}")
+                raise ValueError(message.format(face=roll, rows=", ".join(keys[:5])))
         return self
 
 

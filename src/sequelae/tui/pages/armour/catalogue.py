@@ -54,7 +54,7 @@ class CatalogueDialog(Picker[int]):
     def body(self) -> ComposeResult:
         yield from (self._tabs, self._filter, self._rows, self._chosen)
         catalogue = self.controller.views.catalogue()
-        if any(item.origin == "house" for item in (*catalogue.armour, *catalogue.weapons)):
+        if any(item.origin == "house" for shelf in (catalogue.armour, catalogue.weapons) for item in shelf):
             yield Words((_("The starter set is ours, not the game's: its own lists were not available."), "aside"))
 
     def buttons(self) -> Mapping[str, str]:
