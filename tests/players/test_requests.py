@@ -157,6 +157,7 @@ def test_the_gms_attack_awaits_a_defence_and_betrays_nothing(fight, gm, ana):
     shot = actions.Attack(["Éloïse"], {"damage": 9, "with": "firearm"}, "Sniper", defend="dodge")
     gm.perform(shot, dice("attack=21", "location=40", "damage=1"))
     assert (last(ana).roll.purpose, last(ana).roll.target) == ("defence", 40)
+    assert last(ana).summary == "Éloïse is attacked"
     assert [secret for secret in ("Sniper", "73") if secret in repr(ana.all())] == []
     throw(gm, ana, 90)
     assert points(fight, "Éloïse") == 5  # 7 - (9 - (Endurance 3 + armour 5) + 1)
@@ -290,3 +291,33 @@ def test_players_read_the_gm_as_the_gm_and_their_own_blow_in_words(fight, gm, an
     blow = next(entry for entry in reversed(entries) if entry.event.kind == "hit")
     assert (blow.text.split(" · ")[1:], blow.detail) == (["a terrible blow", "He folds over the bonnet"], "")
     assert {entry.author for entry in entries} == {"GM", "ana"}
+
+
+def test_a_downtime_asks_for_checks_against_death_and_for_no_healing_roll(fight, gm, ana):
+    play(fight, actions.EndFight())
+    play(fight, actions.EnterWound("Éloïse", "left-arm", "blunt", {"gravity": 1}, "stable"))
+    gm.set_switches(OWN_DICE)
+    rested = gm.perform(actions.Downtime("2w"), Answers())
+    assert "healing" in [roll.purpose for event in rested.events for roll in event.rolls]
+
+    play(fight, actions.EnterWound("Éloïse", "trunk", "blunt", {"gravity": 6}), "delay=1")
+    gm.perform(actions.Downtime("1d", decisions=[None]), Answers())
+    for purpose in ("worsen", "unconscious", "death"):
+        assert last(ana).roll.purpose == purpose
+        throw(gm, ana, 99)
+    passed = fight.views.table().clock - rested.clock
+    assert gm.rest_of(last(gm).id) == actions.Downtime(f"{86400 - passed}s")
+    fight.undo()
+    assert gm.rest_of(last(gm).id) is None
+
+
+def test_a_proposal_that_lacks_a_skill_waits_for_the_gm_to_give_it(fight, gm, ana):
+    play(fight, actions.EnterWound("Noor", "trunk", "blunt", {"gravity": 3}))
+    gm.set_switches({"aid": True})
+    aid = actions.GiveAid("Noor", "Éloïse")
+    assert ana.preview(aid).chance is None
+    number = ana.propose(aid).id
+    gm.carry_on()
+    with pytest.raises(Refused, match="give the skill"):
+        gm.accept(number)
+    assert gm.accept(number, edited=gm.amended(number, {"skill": 30})).request.state == "done"

@@ -4,7 +4,7 @@ from sequelae.campaign import Talk, actions
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from tests.players.conftest import as_player
-from tests.players.test_requests import OWN_DICE, SHOT, last, points
+from tests.players.test_requests import OWN_DICE, SHOT, SNIPER, last, points, throw
 from tests.tui.conftest import play
 from tests.tui.driver import playing
 
@@ -22,6 +22,7 @@ async def notice(driver):
 
 
 async def test_a_player_plays_a_turn_on_a_phone(fight, gm):
+    play(fight, actions.EnterWound("Noor", "trunk", "blunt", {"gravity": 3}))
     gm.set_switches(OWN_DICE)
     async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
         await notice(ana)
@@ -50,6 +51,10 @@ async def test_a_player_plays_a_turn_on_a_phone(fight, gm):
         gm.carry_on()
         assert fight.views.table().actor.name == "Bastien"
 
+        play(fight, SNIPER)
+        await notice(ana)
+        assert "▶ Waiting for the GM" in await ana.text()
+
 
 async def test_the_gm_accepts_edits_declines_and_rolls_for_a_player(fight, gm, ana, ben):
     ana.propose(actions.EditArmour("Éloïse", "Kevlar vest", {"worn": False}))
@@ -76,6 +81,34 @@ async def test_the_gm_accepts_edits_declines_and_rolls_for_a_player(fight, gm, a
         assert fight.views.table().clock > 0
 
 
+async def test_the_gm_decides_each_danger_of_a_downtime_and_the_player_rolls_it(fight, gm, ana):
+    play(fight, actions.EndFight())
+    play(fight, actions.EnterWound("Éloïse", "trunk", "blunt", {"gravity": 6}), "delay=1")
+    gm.set_switches(OWN_DICE)
+    async with playing(fight) as table:
+        await table.press("D", *"1d", "enter", "r", "enter")
+        assert (table.dialog, fight.views.table().clock) == (None, 0)
+        for _die in range(3):
+            throw(gm, ana, 99)
+        await notice(table)
+        assert table.dialog.heading == "Éloïse could die"
+        await table.press("r")
+        assert last(ana).roll.purpose == "worsen"
+
+
+async def test_a_player_fills_in_a_replacement_and_the_cursor_goes_to_them(fight, gm):
+    play(fight, actions.CorrectCharacter("Éloïse", {"status": "dead"}, "Shot"))
+    async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
+        await ana.press("i")
+        assert not {"npc", "hidden", "side", "secret"} & set(ana.dialog.values())
+        await ana.fill(name="Vega", endurance="3", points="6")
+        await ana.press("enter")
+        gm.accept(last(gm).id)
+        ana.app.main.attention._next_look = 0
+        await notice(ana)
+        assert ana.controller.selected.name == "Vega"
+
+
 async def test_a_player_comes_back_to_what_has_happened(fight):
     play(fight, actions.EndFight())
     async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
@@ -87,3 +120,15 @@ async def test_a_player_comes_back_to_what_has_happened(fight):
         shown = await ana.text()
         assert [words for words in ("5/7", "Fit on", "Rest well", "loses 2 points") if words not in shown] == []
         assert "joins" not in shown
+
+
+async def test_the_gm_says_what_an_unarmed_player_strikes_with(fight, gm):
+    play(fight, actions.EditCharacter("Noor", {"cc": 45}))
+    async with playing(fight, PHONE, players_app(fight, "ben", "Noor")) as ben:
+        await ben.press("a", "enter")
+    async with playing(fight) as table:
+        await table.press("y")
+        assert table.dialog.heading == "ben: Noor attacks Ganger"
+        await table.press("enter")
+    attack = next(entry for entry in fight.views.journal() if entry.event.kind == "attack")
+    assert (last(gm).state, attack.event.rolls[0].target, attack.author) == ("done", 45, "ben")

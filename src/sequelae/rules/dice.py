@@ -187,6 +187,8 @@ class Dice:
         self._decided = 0
         self._replayed: Counter[tuple[int, str]] = Counter()
         self._attack: tuple[str, dict[str, int], Collection[str]] | None = None
+        self.players = self._answers.players
+        """The characters whose own rolls are asked of their players at present."""
 
     def again(self, answers: Answers) -> "Dice":
         """The same campaign's, for another action."""
@@ -203,14 +205,22 @@ class Dice:
         finally:
             self._attack = None
 
+    @contextmanager
+    def asking(self, players: frozenset[int]) -> Iterator[None]:
+        before, self.players = self.players, players
+        try:
+            yield
+        finally:
+            self.players = before
+
     def who_rolls(self, character: Character, purpose: str, owner: Character | None) -> Literal["player", "table", ""]:
         """Who has yet to give the next roll about them, if anyone. `owner` is the character whose own roll it is."""
         answers, key = self._answers, (character.id, purpose)
-        if not (answers.ask_rolls or answers.players) or self._replayed[key] < len(answers.earlier.get(key, ())):
+        if not (answers.ask_rolls or self.players) or self._replayed[key] < len(answers.earlier.get(key, ())):
             return ""
         if self._used[purpose] < len(answers.rolls.get(purpose, ())):
             return ""
-        return "player" if owner and owner.id in answers.players else "table" if answers.ask_rolls else ""
+        return "player" if owner and owner.id in self.players else "table" if answers.ask_rolls else ""
 
     def roll(self, character: Character, purpose: str, die: Die) -> tuple[int, bool]:
         """The value, and whether it was typed."""

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -44,12 +45,17 @@ def next_moment(context: RulesContext) -> int | None:
 
 
 def advance(
-    context: RulesContext, until: int, risks: int | None = None, done: Callable[[], bool] | None = None
+    context: RulesContext,
+    until: int,
+    risks: int | None = None,
+    done: Callable[[], bool] | None = None,
+    *,
+    routine: bool = False,
 ) -> Danger | None:
     """Resolve everything due up to `until`, or until `done` says so.
 
     It goes through `risks` seconds at which a player character could die (None: all of them), then stops a second
-    before the next one.
+    before the next one. In `routine` time, players are asked only for the rolls on which their lives hang.
     """
     characters = context.world.characters
     queue: list[tuple[int, int]] = []
@@ -80,7 +86,9 @@ def advance(
         context.world.clock = moment
         touched = {character.id for character in due}
         for character in due:
-            touched |= _resolve(context, character)
+            spared = routine and context.dice.players and (character.npc or not threat(context, character, moment))
+            with context.dice.asking(frozenset()) if spared else nullcontext():
+                touched |= _resolve(context, character)
         if max(len(context.events), next(steps)) > limits.EVENTS:
             message = _("More than {limit} things would happen in that time. Wait in shorter steps.")
             raise Refused(message.format(limit=limits.EVENTS), field="duration")

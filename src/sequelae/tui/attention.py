@@ -6,7 +6,7 @@ from time import monotonic
 from sequelae.campaign import Presence, RequestView
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import command, own_dice
+from sequelae.tui.flows import command, own_dice, waiting
 from sequelae.tui.flows.death import dead_of_the_party, mourn
 from sequelae.tui.flows.talk import message_text
 from sequelae.tui.flows.welcome import welcome
@@ -31,10 +31,12 @@ class Attention:
         self._stages = {request.id: _stage(request) for request in controller.queue if not request.open}
         self._last_message = max((message.id for message in controller.messages), default=0)
         self._next_look = 0.0
+        self._wait_done: int | None = None
         controller.mourned = {one.id for one in dead_of_the_party(controller)}
 
     def arrive(self) -> None:
         controller, app = self._controller, current_app()
+        self._select_the_living()
         if controller.views.viewer.characters == frozenset():
             hint = _("You have no character yet: press {key} to fill in a sheet.")
             controller.screen.say(hint.format(key=key_name(command("add").key)), "accent")
@@ -48,6 +50,7 @@ class Attention:
             self._next_look = monotonic() + _PRESENCE_SECONDS
             if self._presence.take_up_character():
                 controller.reload()
+                self._select_the_living()
             if (online := self._presence.online()) != controller.online:
                 controller.online = online
                 controller.screen.redraw()
@@ -59,6 +62,13 @@ class Attention:
             self._mark_as_read()
         if not isinstance(app.screen, Dialog) and not self._mourn():
             self._prompt()
+
+    def _select_the_living(self) -> None:
+        """A player's cursor leaves their dead for whoever they play now."""
+        controller = self._controller
+        living = [] if self._gm else [one for one in controller.own_characters() if one.active]
+        if living and controller.selected not in living:
+            controller.select(living[0].id)
 
     def _call(self, words: str) -> None:
         self._controller.screen.say(words, "accent")
@@ -85,12 +95,17 @@ class Attention:
             before, self._stages[request.id] = self._stages.get(request.id), _stage(request)
             if before == _stage(request):
                 continue
+            if self._gm and (request.kind, request.state) == ("time", "done"):
+                self._wait_done = request.id
             if self._gm and request.state == "waiting":
-                self._call(_("{request} · {key} accepts").format(request=request.headline, key=command("accept").key))
+                first = next(one for one in controller.queue if one.state == "waiting")  # The one that the key accepts.
+                self._call(_("{request} · {key} accepts").format(request=first.headline, key=command("accept").key))
             elif request.state in (("lapsed", "withdrawn") if self._gm else ("lapsed", "declined", "undone")):
                 controller.screen.say(request.news, "bad")
-            elif before and (before[0] in ("rolling", "accepted") if self._gm else request.roll):
+            elif self._gm and before and before[0] in ("rolling", "accepted"):
                 controller.screen.say(request.news)
+            elif not self._gm and request.roll and request.player:
+                controller.screen.say("")  # It said that the GM was awaited, and now their panel says who is.
             elif request.state == "done" and not self._gm and request.kind not in _UNANNOUNCED:
                 controller.screen.say(request.news, "good")
 
@@ -109,8 +124,11 @@ class Attention:
         return bool(untold)
 
     def _prompt(self) -> None:
-        """Each die is asked for once, and never over a form. After that it waits for its key."""
+        """Each die, or danger, is brought up once, and never over a form. After that it waits for its key."""
         controller = self._controller
+        if self._wait_done:
+            controller.start(partial(waiting.resume, controller, self._wait_done))
+            self._wait_done = None
         for request in controller.queue:
             if request.roll and request.roll.mine and (request.id, request.roll.step) not in controller.rolls_shown:
                 current_app().bell()

@@ -49,11 +49,6 @@ def bound_commands(commands: tuple[Command[C], ...], subject: C, group: str) -> 
     ]
 
 
-def by_role(gms: Callable[[C], Awaitable[object]], players: Callable[[C], Awaitable[object]]) -> Callable[[C], Any]:
-    """For a command with which the GM does a thing, and a player proposes it."""
-    return lambda subject: (gms if current_app().may("gm") else players)(subject)
-
-
 def for_gm(hint: str, otherwise: str = "") -> str:
     """A hint that names a GM's key, and what a player reads in its place."""
     return hint if current_app().may("gm") else otherwise

@@ -49,17 +49,21 @@ class Hit(Action):
         owners: list[Character | World] = [*filter(None, [attacker]), context.world]
         return attacker, find_gear(context, "weapons", self.weapon, *owners, starters=True)
 
-    def prepare(self, context: CampaignContext) -> tuple[list[Character], Blow]:
+    def aimed(self, context: CampaignContext) -> tuple[list[Character], str | None]:
+        """The targets, and the location if it is not to be rolled."""
         game, targets = context.game, {one.id: one for one in (context.active(ref, "targets") for ref in self.targets)}
         if not targets:
             raise Refused(_("Choose at least one target."), field="targets")
-        attacker, weapon = self.wielded(context)
-        raw = (weapon.options if weapon else {}) | {key: val for key, val in self.options.items() if val is not None}
-        options, description = context.options(self.fields, raw), DESCRIPTION.parse(self.description)
         locations = [location_field(game, game.body(target)).parse(self.location) for target in targets.values()]
         for target in targets.values():
             wounds.require_present(game, target, locations[0])
-        return list(targets.values()), Blow(options, attacker, locations[0], description, weapon.name if weapon else "")
+        return list(targets.values()), locations[0]
+
+    def prepare(self, context: CampaignContext) -> tuple[list[Character], Blow]:
+        (targets, location), (attacker, weapon) = self.aimed(context), self.wielded(context)
+        raw = (weapon.options if weapon else {}) | {key: val for key, val in self.options.items() if val is not None}
+        options, description = context.options(self.fields, raw), DESCRIPTION.parse(self.description)
+        return targets, Blow(options, attacker, location, description, weapon.name if weapon else "")
 
     def apply(self, context: CampaignContext) -> None:
         targets, blow = self.prepare(context)

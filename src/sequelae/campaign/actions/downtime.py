@@ -62,13 +62,13 @@ class Downtime(Action):
         start, round_seconds = context.now, context.game.tables.round_seconds
         until = start + (parse_duration(self.duration, round_seconds) if self.duration else LONGEST_RECOVERY)
         done = None if self.duration else fit
-        context.danger = scheduler.advance(context, until, None if self.through else 0, done)
+        context.danger = scheduler.advance(context, until, None if self.through else 0, done, routine=True)
         for decision in self.decisions:
             if context.danger is None:
                 break
             if decision:
                 decision.apply(context)
-            context.danger = scheduler.advance(context, until, 0 if decision else 1, done)
+            context.danger = scheduler.advance(context, until, 0 if decision else 1, done, routine=True)
         context.record("waited", seconds=context.now - start, round=None, stopped=context.danger is not None)
         context.move_last_event(mark, at=start)
 

@@ -7,14 +7,17 @@ from typing import Any
 from sqlalchemy import Connection
 
 from sequelae.campaign.access.viewer import GM
-from sequelae.campaign.actions import Action, Attack, GiveAid, SetCare
+from sequelae.campaign.actions import Action, Advance, Attack, Downtime, GiveAid, SetCare
 from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.actions.time import time_taken
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.rules import attacks, turns
+from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import Answers, PlayerRollNeeded, Question, Roll
-from sequelae.store import requests
+from sequelae.rules.fields import SKILL
+from sequelae.store import journal, requests
 from sequelae.store.requests import Cause, Request
 
 GMS_KINDS = ("test", "time", "action")
@@ -84,8 +87,29 @@ def outdated(whole: CampaignContext, request: Request) -> bool:
     return request.kind in ("turn", "time") and request.moment != moment_of(whole)
 
 
+def rest_of(whole: CampaignContext, request: Request) -> Action | None:
+    connection, action = whole.loader.connection, action_of(request)
+    if request.kind != "time" or request.action_id != requests.last_action(connection):
+        return None
+    events = [one.event for one in journal.events_of(connection, request.action_id) if not one.undone]
+    if not any(event.kind == "waited" and event["stopped"] for event in events):
+        return None
+    if not isinstance(action, Advance | Downtime):
+        return action.changed(risks=0)
+    if not action.duration:
+        return Downtime()
+    return type(action)(f"{parse_duration(action.duration, whole.game.tables.round_seconds) - time_taken(events)}s")
+
+
 def lapse(request: Request, cause: Cause, reason: str = "") -> None:
     request.state, request.cause, request.reason = "lapsed", cause, reason
+
+
+def _is_incomplete(request: Request, action: Action, refusal: Refused) -> bool:
+    if request.kind in GMS_KINDS or request.answers:
+        return False
+    unarmed = isinstance(action, Attack) and action.weapon is None and refusal.field not in ("attacker", "targets")
+    return unarmed or refusal.field == SKILL.key
 
 
 def _rolled(request: Request) -> list[tuple[int, Roll]]:
@@ -164,7 +188,8 @@ class Carrier:
     def carry_out(self, request: Request) -> Outcome | None:
         """Play it as far as it goes. Until it is done, nothing of it is written but the request.
 
-        A request that is not stored yet is the GM's own action: it is refused rather than left to lapse.
+        A request that is not stored yet is the GM's own action: it is refused rather than left to lapse. So is a
+        proposal that only lacks a skill or a weapon, which the GM can give.
         """
         action, answers = action_of(request), answers_of(request, self.given, self.played)
         context, outcome = self.whole(answers), None
@@ -174,9 +199,13 @@ class Carrier:
             try:
                 outcome = self._play(request, action, context, answers)
             except Refused as refusal:
-                if not request.id:
+                incomplete = _is_incomplete(request, action, refusal)
+                if not request.id or (incomplete and self.given):
                     raise
-                lapse(request, "refused", str(refusal))
+                if incomplete:
+                    request.state = "waiting"
+                else:
+                    lapse(request, "refused", str(refusal))
         if outcome:
             player = "" if request.kind in GMS_KINDS else request.author
             outcome.action_id = request.action_id = self.campaign.save(context, action, player=player)

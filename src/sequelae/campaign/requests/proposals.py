@@ -4,7 +4,8 @@ A proposal is checked in the player's own world, and against none of an NPC's nu
 nothing. It leaves here with ids in place of names, which on the whole world could mean someone hidden.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -46,6 +47,18 @@ class Proposal:
     action: Action
     chance: Terms | None = None
     """Their own, where it owes nothing to a hidden number."""
+    played: bool = False
+    """It has been played in the player's world, and what follows from it there owes nothing to one either."""
+
+
+@contextmanager
+def _unless_unskilled() -> Iterator[None]:
+    """A skill that no sheet gives is for the GM to type, so the lack of it refuses no proposal."""
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.field != SKILL.key:
+            raise
 
 
 def player_fields(game: AnyGame, kind: str) -> list[Field]:
@@ -82,15 +95,19 @@ def _attack(context: CampaignContext, action: Attack) -> Proposal:
     game, attacker = context.game, able(own_character(context, action.attacker))
     if action.defend:
         raise _for_the_gm("defend", _("Defence"))
-    if not attacker.weapons:
-        raise Refused(_("{name} has no weapon on their sheet: ask the GM.").format(name=attacker.name), field="weapon")
+    description = DESCRIPTION.parse(action.description)
+    if action.weapon is None and not attacker.weapons:  # The GM says what they strike with.
+        targets, location = action.aimed(context)
+        action = Attack([one.id for one in targets], _options(game, "attack", action.options), attacker.id)
+        return Proposal("attack", attacker, replace(action, location=location, description=description))
     weapon = attacker.weapons[0] if action.weapon is None else find_gear(context, "weapons", action.weapon, attacker)
     beyond = {key: value for key, value in action.options.items() if value != weapon.options.get(key)}
     action = replace(action, attacker=attacker.id, weapon=weapon.id, options=_options(game, "attack", beyond))
     targets, blow = action.prepare(context)
-    description = DESCRIPTION.parse(action.description)
     action = replace(action, targets=[one.id for one in targets], location=blow.location, description=description)
-    return Proposal("attack", attacker, action, attacks.attack_terms(game, attacker, blow))
+    with _unless_unskilled():
+        return Proposal("attack", attacker, action, attacks.attack_terms(game, attacker, blow))
+    return Proposal("attack", attacker, action)
 
 
 def _aid(context: CampaignContext, action: GiveAid) -> Proposal:
@@ -100,7 +117,9 @@ def _aid(context: CampaignContext, action: GiveAid) -> Proposal:
     if patient.npc:  # Their wounds are not the players' to know.
         return Proposal("aid", helper, GiveAid(patient.id, helper.id, options))
     action = GiveAid(patient.id, helper.id, options, WOUND_NUMBER.parse(action.wound))
-    return Proposal("aid", helper, action, action.terms(context))
+    with _unless_unskilled():
+        return Proposal("aid", helper, action, action.terms(context))
+    return Proposal("aid", helper, action)
 
 
 def _release(context: CampaignContext, action: Release) -> Proposal:
@@ -118,7 +137,9 @@ def _care(context: CampaignContext, action: SetCare) -> Proposal:
     level, options = care_level_field(game).parse(action.level), _options(game, "care", action.options)
     action = SetCare(patient.id, level, doctor.id if doctor else None, options)
     if doctor is None or context.viewer.owns(doctor):
-        action.apply(context)
+        with _unless_unskilled():
+            action.apply(context)
+            return Proposal("care", patient, action, played=True)
     return Proposal("care", patient, action)
 
 
@@ -146,9 +167,13 @@ def _sheet(context: CampaignContext, action: AddCharacter) -> Proposal:
 
 def proposal(context: CampaignContext, action: Action, actor: int | None) -> Proposal:
     """`actor` is the character whose turn it is. It may change the context, which is never saved."""
+    if context.viewer.gm or context.viewer.characters is None:
+        raise Refused(_("Only a player makes requests."))
     match action:
         case Batch(actions=[only]):
             return proposal(context, only, actor)
+        case Batch():
+            raise Refused(_("Propose it for one character at a time."), field="name")
         case Attack():
             return _attack(context, action)
         case GiveAid():

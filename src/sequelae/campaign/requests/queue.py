@@ -16,12 +16,14 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.campaign.requests import carrying
 from sequelae.campaign.requests.carrying import Carrier
-from sequelae.campaign.requests.proposals import Proposal, proposal
+from sequelae.campaign.requests.proposals import proposal
 from sequelae.campaign.requests.switches import SWITCHES, read_switches
 from sequelae.campaign.requests.views import STATES, RequestView, is_authors, owns, request_views
+from sequelae.campaign.views.reading import Views
+from sequelae.campaign.views.supposed import SupposedViews
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import limits
+from sequelae.rules import attacks, limits, scheduler
 from sequelae.rules.dice import Answers, Die
 from sequelae.rules.fields import MODIFIER, Field
 from sequelae.rules.wording.phrases import sum_text
@@ -40,6 +42,17 @@ class Progress:
 
     request: RequestView
     outcome: Outcome | None
+
+
+@dataclass(frozen=True)
+class ProposalPreview:
+    """All that a player may know of what they are about to propose."""
+
+    chance: float | None
+    """None if it has none, or if it rests on something that only the GM knows."""
+    working: str
+    after: Views | None
+    """Their world as it would leave it, if they may know that."""
 
 
 def _new(kind: str, author: str, character: int | None, action: Action, whole: CampaignContext) -> Request:
@@ -108,23 +121,24 @@ class Requests:
         with self._campaign.views.now() as context:
             return rights.direct_actor(context, action) is None
 
-    def _checked(self, whole: CampaignContext, action: Action) -> Proposal:
-        viewer = self._campaign.viewer
-        if viewer.gm or viewer.characters is None:
-            raise Refused(_("Only a player makes requests."))
-        return proposal(self._storage.context(whole.loader.connection, viewer), action, carrying.actor_of(whole))
-
-    def chance(self, action: Action) -> str:
-        """The sum behind a player's own chance, if they may know it. It refuses what `propose` would."""
+    def preview(self, action: Action) -> ProposalPreview:
+        """It refuses what `propose` would."""
         with self._storage.file.reading() as connection:
-            terms = self._checked(self._storage.context(connection, GM), action).chance
-        return sum_text(terms, self._campaign.game) if terms else ""
+            context = self._storage.context(connection, self._campaign.viewer)
+            checked = proposal(context, action, carrying.actor_of(self._storage.context(connection, GM)))
+            scheduler.settle(context)
+        game, terms = context.game, checked.chance
+        return ProposalPreview(
+            attacks.success(game, terms) if terms else None,
+            sum_text(terms, game) if terms else "",
+            SupposedViews(self._storage, context) if checked.played else None,
+        )
 
     def propose(self, action: Action) -> RequestView:
         with self._own_writing() as context:
             connection = context.loader.connection
             whole = self._storage.context(connection, GM)
-            checked = self._checked(whole, action)
+            checked = proposal(self._storage.context(connection, context.viewer), action, carrying.actor_of(whole))
             character = checked.character.id if checked.character else None
             request = _new(checked.kind, self._user, character, checked.action, whole)
             own = [one for one in requests.in_state(connection, *OPEN) if is_authors(context, one, self._user)]
@@ -271,10 +285,10 @@ class Requests:
 
     def perform(self, action: Action, answers: Answers) -> Outcome | RequestView:
         """The GM's own action. If it meets a player's roll, it becomes a request that awaits that die."""
-        if isinstance(action, Downtime) or not self.played():  # A downtime is previewed, dice and all.
+        if not self.played():
             return self._campaign.perform(action, answers)
         with self._carrier(answers) as carrier:
-            kind = "time" if isinstance(action, Wait) else "action"
+            kind = "time" if isinstance(action, Wait | Downtime) else "action"
             request = _new(kind, self._user, None, action, carrier.whole())
             others = requests.in_state(carrier.connection, "accepted", "rolling")
             outcome = carrier.carry_out(request)
@@ -284,6 +298,12 @@ class Requests:
                 return self._view(carrier.whole(), request)
         self._campaign.tidy(outcome)
         return outcome
+
+    def rest_of(self, number: int) -> Action | None:
+        """What is left of a wait that went on after a player's die, if it has just stopped at another danger."""
+        self._campaign.viewer.require_gm()
+        with self._campaign.views.now() as whole:
+            return carrying.rest_of(whole, _find(whole, number, self._user, "done"))
 
     def _is_due(self, whole: CampaignContext, request: Request, others: list[Request]) -> bool:
         if request.kind == "turn" and request.state == "proposed":

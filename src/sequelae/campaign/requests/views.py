@@ -148,7 +148,9 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
             words = _("{name} attacks {targets}").format(name=name, targets=targets)
             return words, joined(weapon, aimed, options, action.description)
         case GiveAid():
-            wound = _("wound #{number}").format(number=action.wound) if action.wound else ""
+            patient = _character(context, action.character)
+            meant = (one for one in (patient.open_wounds if patient else ()) if one.number == action.wound)
+            wound = next((game.location_label(one.location) for one in meant), "")
             words = _("{name} gives aid to {patient}").format(name=name, patient=_name(context, action.character))
             return words, joined(wound, options)
         case Release():
@@ -220,6 +222,10 @@ def request_views(context: CampaignContext, found: list[Request], user: str) -> 
     for request in found:
         summary, details = _words(context, request)
         roll = _awaited(context, request, request.roll) if request.roll else None
+        if roll and request.kind == "action" and roll.story:
+            summary = roll.story[0].text
+        elif roll and request.kind == "action" and roll.purpose == "defence":  # By someone unseen.
+            summary = _("{name} is attacked").format(name=roll.roller)
         trusted = gm or is_authors(context, request, user) or request.kind == "test"
         # The words of a refusal were written for the GM, and may hold an NPC's numbers.
         reason = request.reason if trusted and (gm or not request.cause) else ""
@@ -230,7 +236,7 @@ def request_views(context: CampaignContext, found: list[Request], user: str) -> 
                 kind=request.kind,
                 player=None if request.kind in GMS_KINDS else request.author,
                 character_id=request.character_id,
-                summary=roll.story[0].text if roll and roll.story and request.kind == "action" else summary,
+                summary=summary,
                 details=details if trusted else "",
                 state=state,
                 reason=f"{_(CAUSES[request.cause])} {reason}".strip() if request.cause else reason,

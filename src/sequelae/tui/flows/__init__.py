@@ -3,7 +3,7 @@
 from functools import partial
 
 from sequelae.i18n import N_
-from sequelae.tui.commands import Command, by_role
+from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import (
     aid,
@@ -17,7 +17,6 @@ from sequelae.tui.flows import (
     importing,
     own_dice,
     planner,
-    proposing,
     recap,
     requests,
     roster,
@@ -37,7 +36,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "a",
         N_("Attack"),
         N_("Roll to hit, let the targets dodge or parry, and resolve the hit"),
-        by_role(attack.open_form, proposing.attack),
+        attack.open_form,
         20,
         who="player",
         when=lambda controller: controller.game.combat is not None,
@@ -48,21 +47,19 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "f",
         N_("Give aid"),
         N_("Treat an unstable wound, or revive a stopped heart"),
-        by_role(aid.give_aid, proposing.give_aid),
+        aid.give_aid,
         22,
         who="player",
     ),
     Command("stop-aid", "F", N_("Stop first aid"), N_("Break off the treatment that they give or get"), aid.stop_aid),
-    Command(
-        "care", "p", N_("Care"), N_("Set their care plan"), by_role(aid.set_care, proposing.set_care), 29, who="player"
-    ),
+    Command("care", "p", N_("Care"), N_("Set their care plan"), aid.set_care, 29, who="player"),
     Command("wake", "z", N_("Wake"), N_("Wake them at once"), aid.wake),
     Command(
         "turn",
         "n",
         N_("Next turn"),
         N_("Go to the next turn; outside a fight, let one round pass"),
-        by_role(waiting.next_turn, proposing.end_turn),
+        waiting.next_turn,
         23,
         who="player",
     ),
@@ -123,7 +120,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "i",
         N_("New character"),
         N_("Add a player character or an NPC"),
-        by_role(roster.add_character, proposing.fill_in_sheet),
+        roster.add_character,
         30,
         who="player",
     ),

@@ -28,7 +28,8 @@ from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.vocabulary import wound_number
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.danger import danger_text, work_out
-from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
+from sequelae.tui.flows import proposing
+from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, lines, text
 
@@ -41,40 +42,49 @@ def chance_line(chance: float, working: str) -> Part:
     return text((_("{chance} to succeed").format(chance=percent(chance)), "strong"), (f"  {working}", "dim"))
 
 
+def _may_need_aid(character: CharacterView) -> bool:
+    """Whether an NPC does is not the players' to know."""
+    return character.active and not character.away if character.known == "words" else needs_aid(character)
+
+
 class AidForm(ActionForm):
     def __init__(
         self, controller: Controller, patient: CharacterView, wound: int | None = None, draft: Draft | None = None
     ) -> None:
-        super().__init__(controller, _("First aid"), _("Treat"), draft)
-        self._patient, self._wound = patient, wound
+        super().__init__(controller, _("First aid"), proposing.verb(controller, _("Treat")), draft)
+        self._patient, self._wound, self._proposes = patient, wound, proposing.proposes(controller)
+        self._fields = proposing.settable(controller, "aid", controller.game.aid_fields)
+        self._own = proposing.own_names(controller) if self._proposes else {}
 
     def _wounds(self, patient: CharacterView) -> dict[int | None, str]:
         if patient.heart_fails_in is not None:
             return {None: _("the stopped heart")}
+        if patient.known == "words":
+            return {None: _("the gravest")}
         return {wound.number: wound_label(wound) for wound in wounds_by_urgency(patient)}
 
     def _helpers(self) -> Helpers:
+        if self._proposes:
+            return Helpers(self._own, next(iter(self._own)))
         danger = danger_of(self.basis.views, self._patient.id)
         return first_aiders(self.controller.game, self.basis.table, self._patient, danger)
 
     def controls(self) -> ComposeResult:
         controller, patient, table = self.controller, self._patient, self.basis.table
-        patients = {character.id: character.name for character in table.acting_order if needs_aid(character)}
-        helpers = self._helpers()
-        earlier = next((aid.options for aid in controller.views.recent_aid()), {})
+        patients = {character.id: character.name for character in table.acting_order if _may_need_aid(character)}
+        helpers, other = self._helpers(), None if self._proposes else _("someone else")
+        earlier = {} if self._proposes else next((aid.options for aid in controller.views.recent_aid()), {})
         # The place is usually the same as last time; a typed skill or a modifier is not.
-        kept = {item.key: earlier.get(item.key) for item in controller.game.aid_fields if item.kind == "choice"}
-        yield columns(
-            [
-                ChoiceControl("name", _("Patient"), patients, patient.id),
-                ChoiceControl("wound", _("Wound"), self._wounds(patient), self._wound),
-                ChoiceControl("by", _("Helper"), helpers.choices, helpers.best, none=_("someone else")),
-            ],
-            [control(item, kept.get(item.key)) for item in controller.game.aid_fields],
-        )
+        kept = {item.key: earlier.get(item.key) for item in self._fields if item.kind == "choice"}
+        left: list[Control] = [
+            ChoiceControl("name", _("Patient"), patients, patient.id),
+            ChoiceControl("wound", _("Wound"), self._wounds(patient), self._wound),
+            ChoiceControl("by", _("Helper"), helpers.choices, helpers.best, none=other),
+        ]
+        yield columns(*filter(None, [left, [control(item, kept.get(item.key)) for item in self._fields]]))
 
     def first_key(self) -> str:
-        return "by" if self["by"] else "skill"
+        return "name" if self._proposes else "by" if self["by"] else "skill"
 
     def changed(self, key: str) -> None:
         if key == "name" and (patient := self.basis.table.character(self["name"])):
@@ -84,14 +94,17 @@ class AidForm(ActionForm):
             self.control("by").offer(helpers.choices, helpers.best)
 
     def action(self) -> GiveAid:
-        return GiveAid(self["name"], self["by"], self.values(self.controller.game.aid_fields), self["wound"])
+        return GiveAid(self["name"], self["by"], self.values(self._fields), self["wound"])
 
     def preview(self) -> Part:
-        odds = aid_odds(self.basis.views, self.action())
         wound = next((wound for wound in self._patient.wounds if wound.number == self["wound"]), None)
         drawn: list[Part] = []
         if wound and wound.next_in is not None:
             drawn.append((f"{wound.description or wound.look} · {format_due(wound.next_step, wound.next_in)}", "dim"))
+        if self._proposes:
+            own = self.controller.requests.preview(self.action())
+            return lines(*drawn, proposing.gms_chance() if own.chance is None else chance_line(own.chance, own.working))
+        odds = aid_odds(self.basis.views, self.action())
         drawn.append(chance_line(odds.chance, odds.working))
         drawn.append(_("Takes {time}.").format(time=format_duration(odds.seconds)) if odds.seconds else _("Instant."))
         drawn.append(danger_text(odds.danger, "\n"))
@@ -105,9 +118,21 @@ class AidForm(ActionForm):
         return lines(*drawn)
 
 
+def _players_patient(controller: Controller) -> CharacterView:
+    """The party comes before an NPC who looks hurt."""
+    selected = controller.selected
+    likely = [one for one in controller.table.acting_order if _may_need_aid(one) and one.tone != "good"]
+    if not likely:
+        raise Refused(_("Nobody needs first aid."))
+    return min(likely, key=lambda one: (one.npc, one.heart_fails_in is None, one is not selected, one.able))
+
+
 async def give_aid(controller: Controller) -> None:
     controller.require_someone()
-    await AidForm(controller, next_patient(controller.views, controller.selected)).ask()
+    if proposing.proposes(controller):
+        await AidForm(controller, _players_patient(controller)).ask()
+    else:
+        await AidForm(controller, next_patient(controller.views, controller.selected)).ask()
 
 
 async def stop_aid(controller: Controller) -> None:
@@ -119,7 +144,10 @@ class CareForm(ActionForm):
     def __init__(
         self, controller: Controller, patient: CharacterView, together: Sequence[int] = (), draft: Draft | None = None
     ) -> None:
-        super().__init__(controller, _("Care plan"), _("Add to the plan") if draft else None, draft)
+        verb = proposing.verb(controller, _("Add to the plan") if draft else _("Save"))
+        super().__init__(controller, _("Care plan"), verb, draft)
+        self._proposes = proposing.proposes(controller)
+        self._fields = proposing.settable(controller, "care", controller.game.care_fields)
         self._patient, self._together = patient, together or [patient.id]
         self._arithmetic = False
 
@@ -134,23 +162,24 @@ class CareForm(ActionForm):
 
     def controls(self) -> ComposeResult:
         controller, game, patient = self.controller, self.controller.game, self._patient
-        suggested = {} if self._draft else suggested_care(controller.views, [patient.id])
+        suggested = {} if self._draft or self._proposes else suggested_care(controller.views, [patient.id])
         care = suggested.get(patient.id, patient.care)
+        patients = proposing.own_names(controller, able=False) if self._proposes else controller.names()
         left = [
-            MultiControl("name", _("Patients"), controller.names(), self._together),
+            MultiControl("name", _("Patients"), patients, self._together),
             control(care_level_field(game), care.level),
         ]
         if game.care_skill:
             helpers = doctors(game, self.basis.table, self._patient)
             left.append(ChoiceControl("by", _("Doctor"), helpers.choices, helpers.best, none=_("someone else")))
-        right = [control(item, care.options.get(item.key)) for item in game.care_fields]
+        right = [control(item, care.options.get(item.key)) for item in self._fields]
         yield columns(*filter(None, [left, right]))
 
     def first_key(self) -> str:
         return "level"
 
     def _plan(self, patient: int) -> SetCare:
-        options = self.values(self.controller.game.care_fields)
+        options = self.values(self._fields)
         if self["level"] in self.controller.game.doctored_levels:
             return SetCare(patient, self["level"], self["by"], options)
         return SetCare(patient, self["level"], None, options | {"skill": None})
@@ -174,14 +203,20 @@ class CareForm(ActionForm):
                 yield f"  ▲ {wound_label(wound)} · {_('needs first aid, which care does not give')}", "grave"
 
     def preview(self) -> Part:
-        outcome = self.controller.campaign.preview(self.action())
-        ahead = convalescences(outcome.views, self["name"])
-        patients = (patient for patient in outcome.table.characters if patient.id in ahead)
+        controller, action = self.controller, self.action()
+        after = (
+            controller.requests.preview(action).after if self._proposes else controller.campaign.preview(action).views
+        )
+        if after is None:
+            return _("You will have a forecast once the GM has accepted."), "dim"
+        ahead = convalescences(after, self["name"])
+        patients = (patient for patient in after.table(healed=False).characters if patient.id in ahead)
         return lines(*(line for patient in patients for line in self._consequences(patient, ahead[patient.id])))
 
 
 async def set_care(controller: Controller) -> None:
-    await CareForm(controller, controller.subject()).ask()
+    own = proposing.own(controller, able=False) if proposing.proposes(controller) else []
+    await CareForm(controller, own[0] if own else controller.subject()).ask()
 
 
 async def wake(controller: Controller) -> None:

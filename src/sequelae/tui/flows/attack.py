@@ -10,15 +10,26 @@ from sequelae.i18n import _, pgettext
 from sequelae.rules.attacks import combat_of
 from sequelae.rules.fields import MODIFIER, Field
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows import proposing
 from sequelae.tui.flows.hit import HitForm, odds_ink
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
 from sequelae.tui.widgets.ink import Part, lines, text
 
 
+def _to_hit(chance: float) -> Part:
+    return _("{chance} to hit").format(chance=percent(chance)), "accent"
+
+
 class AttackForm(HitForm):
-    def __init__(self, controller: Controller, title: str = "", verb: str = "") -> None:
-        super().__init__(controller, title or _("Attack"), verb or pgettext("verb", "Attack"))
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, _("Attack"), proposing.verb(controller, pgettext("verb", "Attack")))
         self._combat, self._arithmetic = combat_of(self._game), False
+        besides = (item for item in attack_fields(self._game) if item not in self._game.weapon_fields)
+        self._blow_fields = proposing.settable(controller, "attack", besides)
+        self._own = {} if self._gm else proposing.own_names(controller)
+
+    def attackers(self) -> dict[int, str]:
+        return super().attackers() if self._gm else self._own
 
     def first_attacker(self) -> int | None:
         """Outside a fight, it is the selected character."""
@@ -27,11 +38,11 @@ class AttackForm(HitForm):
         return next((key for key in likely if key in attackers), None)
 
     def blow_fields(self) -> Sequence[Field]:
-        return [item for item in attack_fields(self._game) if item not in self._game.weapon_fields]
+        return self._blow_fields
 
     def fields_in_use(self, weapon: dict[str, Any]) -> Sequence[Field]:
         always = [item for item in self.blow_fields() if item not in self._combat.fields]
-        return [*always, *self._combat.fields_for(weapon)]
+        return [*always, *self._combat.fields_for(weapon)] if weapon or self._gm else []
 
     def in_sight(self, item: Field) -> bool:
         return item.often or item is MODIFIER
@@ -42,7 +53,7 @@ class AttackForm(HitForm):
     def people(self, attacker: int | None, targets: list[int]) -> list[Control]:
         return [
             MultiControl("targets", _("Targets"), self.controller.names(), targets),
-            control(defence_field(self._game)),
+            *([control(defence_field(self._game))] if self._gm else []),
             ChoiceControl("attacker", _("Attacker"), self.attackers(), attacker),
         ]
 
@@ -54,8 +65,8 @@ class AttackForm(HitForm):
 
     def changed(self, key: str) -> None:
         super().changed(key)
-        in_use = {item.key: item for item in self._combat.fields_for(self.values(self._game.weapon_fields))}
-        for item in self._combat.fields:
+        in_use = {item.key: item for item in self.fields_in_use(self.figures())}
+        for item in self._blow_fields:
             one = self.control(item.key)
             one.display = item.key in in_use
             if one.display and item.choices:
@@ -66,7 +77,7 @@ class AttackForm(HitForm):
         return bool(self["description"])
 
     def buttons(self) -> Mapping[str, str]:
-        return {"enter": self._verb, "=": _("Arithmetic"), "escape": _("Cancel")}
+        return {"enter": self._verb, "=": _("Arithmetic"), "escape": _("Cancel")} if self._gm else super().buttons()
 
     def press(self, key: str) -> bool:
         if key != "=":
@@ -76,7 +87,7 @@ class AttackForm(HitForm):
         return True
 
     def action(self) -> Attack:
-        return Attack(**vars(super().action()), defend=self["defend"])
+        return Attack(**vars(super().action()), defend=self["defend"] if self._gm else None)
 
     def _without_skill(self, refusal: Refused) -> Part:
         lasting: Part = (_("To keep it for next time, edit their sheet."), "dim")
@@ -84,7 +95,20 @@ class AttackForm(HitForm):
             return lasting
         return lines((str(refusal), "bad"), _("Press Enter, then type its value for this attack."), lasting)
 
+    def _players_preview(self) -> Part:
+        """Their own chance, and nothing that rests on a target's numbers."""
+        found = self.controller.requests.preview(self.action())
+        targets = filter(None, map(self.controller.table.character, self["targets"]))
+        own = (
+            proposing.gms_chance()
+            if found.chance is None
+            else text(_to_hit(found.chance), (f"  {found.working}", "dim"))
+        )
+        return lines(own, *map(self.heading_of, targets))
+
     def preview(self) -> Part:
+        if not self._gm:
+            return self._players_preview()
         frame = self.query_one("#frame")
         frame.border_subtitle = None
         try:
@@ -93,10 +117,9 @@ class AttackForm(HitForm):
             if refusal.field != "skill" or self["skill"].strip():
                 raise
             return self._without_skill(refusal)
-        chance = _("{chance} to hit").format(chance=percent(found.succeeds))
         if self._fold and self._fold.is_open:  # The preview may then be scrolled out of sight.
-            frame.border_subtitle = text((chance, "accent"))
-        drawn: list[Part] = [text((chance, "accent"), (f"  {found.arithmetic}", "dim"))]
+            frame.border_subtitle = text(_to_hit(found.succeeds))
+        drawn: list[Part] = [text(_to_hit(found.succeeds), (f"  {found.arithmetic}", "dim"))]
         for target in found.targets:
             if view := self.controller.table.character(target.id):
                 drawn.append(self.heading_of(view))
@@ -113,6 +136,6 @@ class AttackForm(HitForm):
 
 async def open_form(controller: Controller) -> None:
     controller.require_someone()
-    if not controller.names(lambda character: character.able):
+    if not proposing.proposes(controller) and not controller.names(lambda character: character.able):
         raise Refused(_("Nobody is in a state to attack."))
     await AttackForm(controller).ask()

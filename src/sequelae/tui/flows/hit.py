@@ -51,9 +51,11 @@ class HitForm(ActionForm):
     def __init__(self, controller: Controller, title: str = "", verb: str = "") -> None:
         super().__init__(controller, title or _("Hit"), verb or pgettext("verb", "Hit"))
         self._table, self._game = controller.table, controller.game  # The choices stay those that it opened with.
-        recent = controller.recent_hits() if controller.views.viewer.gm else []
-        catalogue = controller.remembered("catalogue", controller.views.catalogue)
-        self._habits = Habits(self._game, self._table, recent, catalogue.weapons)
+        self._gm = gm = controller.views.viewer.gm
+        catalogue = controller.remembered("catalogue", controller.views.catalogue).weapons if gm else []
+        self._habits = Habits(self._game, self._table, controller.recent_hits() if gm else [], catalogue)
+        self._weapon_fields = self._game.weapon_fields if gm else ()
+        """A player takes a weapon as it is on their sheet."""
         self._figures: dict[str, Any] = {}
         """The chosen weapon's own, as the controls hold them."""
 
@@ -67,9 +69,9 @@ class HitForm(ActionForm):
         return None if last == self.controller.selected_id else last
 
     def first_targets(self, attacker: int | None) -> list[int]:
-        """The selected row, unless that is the attacker's own."""
+        """The selected row, unless that is the attacker's own. A player's key too many never turns on a friend."""
         selected = self.controller.selected
-        if selected and selected.active and selected.id != attacker:
+        if selected and selected.active and selected.id != attacker and (self._gm or selected.npc):
             return [selected.id]
         likely = self._habits.target(attacker)
         return [] if likely is None else [likely]
@@ -107,16 +109,17 @@ class HitForm(ActionForm):
         for item in self.blow_fields():
             (seen if self.in_sight(item) else folded).append(one := control(in_use.get(item.key, item)))
             one.display = item.key in in_use
-        wielded = ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=_("typed in"))
+        typed = _("typed in") if self._gm else _("the GM will say") if weapon is None else None
+        wielded = ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=typed)
         yield columns([*self.people(attacker, targets), wielded], [*seen, location_control(self._game, target)])
-        figures = [control(item, options.get(item.key)) for item in self._game.weapon_fields]
+        figures = [control(item, options.get(item.key)) for item in self._weapon_fields]
         figures += [control(DESCRIPTION)] if self.SAVES else []
         more = pgettext("fields", "More").ljust(wielded.label_width - 1)
-        yield Fold(more, *filter(None, (folded, figures)), is_open=weapon is None or not self.SAVES)
+        yield Fold(more, *filter(None, (folded, figures)), is_open=(weapon is None and self._gm) or not self.SAVES)
 
     def opened(self) -> None:
         super().opened()
-        self._figures = self.values(self._game.weapon_fields)
+        self._figures = self.values(self._weapon_fields)
 
     def first_key(self) -> str:
         return "targets" if self.SAVES and (self._table.actor or not self["targets"]) else "attacker"
@@ -142,16 +145,23 @@ class HitForm(ActionForm):
             self.control("location").offer(places(target), self["location"])
 
     def _wield(self, options: dict[str, Any]) -> None:
-        for item in self._game.weapon_fields:
+        for item in self._weapon_fields:
             self.control(item.key).set(options.get(item.key, item.default))
-        self._figures = self.values(self._game.weapon_fields)
+        self._figures = self.values(self._weapon_fields)
+
+    def figures(self) -> dict[str, Any]:
+        """Of the weapon, as it is to be used."""
+        if self._gm:
+            return self.values(self._weapon_fields)
+        held = self._habits.weapons(self["attacker"]).get(self["weapon"])
+        return held.options if held else {}
 
     def options(self) -> dict[str, Any]:
-        figures = self.values(self._game.weapon_fields)
+        figures = self.values(self._weapon_fields)
         own = {} if self["weapon"] is None else self._figures
         # An emptied control must cancel the weapon's own value, which None would keep.
         changed = {key: "" if value is None else value for key, value in figures.items() if value != own.get(key)}
-        return changed | self.values(self.fields_in_use(figures))
+        return changed | self.values(self.fields_in_use(self.figures()))
 
     def action(self) -> Hit:
         targets, description = (
@@ -162,7 +172,7 @@ class HitForm(ActionForm):
     def refresh_preview(self) -> None:
         """Nothing that counts is out of sight: the folded line tells what it holds."""
         assert self._fold
-        figures, summary = self.values(self._game.weapon_fields), ""
+        figures, summary = self.figures(), ""
         with suppress(Refused):
             folded = tuple(item for item in self.fields_in_use(figures) if not self.in_sight(item))
             given = {key: value for key, value in parse_values(folded, self.values(folded)).items() if value}
@@ -181,8 +191,8 @@ class HitForm(ActionForm):
     def heading_of(self, target: CharacterView) -> Part:
         attacker = self._table.character(self["attacker"])
         friend: list[Part] = [(f"  ▲ {_('same side')}", "grave")] if attacker and attacker.sides_with(target) else []
-        state = f"  {target.points}/{target.max_points} · {target.state}"
-        return text((target.name, "strong"), (state, "dim"), *friend)
+        points = "" if target.known == "words" else f"{target.points}/{target.max_points}"
+        return text((target.name, "strong"), (f"  {joined(points, target.state)}", "dim"), *friend)
 
     def preview(self) -> Part:
         views, hit = self.controller.views, self.action()

@@ -12,6 +12,7 @@ from sequelae.campaign import (
     Dangers,
     Outcome,
     Outdated,
+    TimeDraft,
     Views,
     convalescences,
     dangers,
@@ -22,6 +23,7 @@ from sequelae.campaign import (
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, parse_duration
+from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import danger_text, work_out
 from sequelae.tui.flows import waiting
@@ -173,8 +175,22 @@ class Planner(Form[Outcome]):
         self.refresh_preview()
 
     async def submit(self) -> Outcome | None:
-        controller, changed = self._controller, False
+        controller = self._controller
         draft = self._care.lasting(self["duration"].strip() or None, controller.new_answers())
+        draft.answers.players = controller.requests.played()
+        try:
+            return await self._play(draft)
+        except PlayerRollNeeded:
+            question = _("This die is a player's, and cannot be previewed. To ask for it is to begin the downtime.")
+            keys = {"enter": _("Ask the player"), "escape": _("Back to the plan")}
+            if await Choice(self.heading, question, keys).ask() and await controller.attempt(
+                draft.action, draft.answers
+            ):
+                self.finish(None)
+            return None
+
+    async def _play(self, draft: TimeDraft) -> Outcome | None:
+        controller, changed = self._controller, False
         if await waiting.decide(controller, draft):
             while await _confirm(controller, draft.outcome, changed=changed):
                 try:

@@ -30,7 +30,13 @@ async def accept(controller: Controller, request: RequestView) -> None:
     if request.roll:
         await own_dice.give_roll(controller, request)
         return
-    progress = await controller.accept(request.id)
+    try:
+        progress = await controller.accept(request.id)
+    except Refused as refusal:
+        if refusal.field in (None, "request") or not request.action:
+            raise
+        await edit(controller, request)  # It lacks something that only the GM can give.
+        return
     if progress and progress.outcome and progress.outcome.danger and request.kind == "turn":
         await waiting.pass_time(controller, NextTurn())
 
@@ -51,7 +57,7 @@ def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm
     match action:
         case Attack():
             fields = {key: getattr(action, key) for key in ("attacker", "weapon", "targets", "location", "description")}
-            return AttackForm(controller), fields | dict(action.options)
+            return AttackForm(controller), {key: one for key, one in fields.items() if one} | dict(action.options)
         case GiveAid() if patient:
             return AidForm(controller, patient), {"by": action.by, "wound": action.wound, **action.options}
         case SetCare() if patient:

@@ -28,6 +28,7 @@ from sequelae.rules.game_fields import body_field
 from sequelae.rules.vocabulary import skill_label
 from sequelae.text import fold_key, shortened
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
+from sequelae.tui.flows import proposing
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, text
@@ -63,7 +64,9 @@ class CharacterForm(ActionForm):
         foe: bool = False,
     ) -> None:
         new = _("New template") if template else _("New foe") if foe else _("New character")
-        super().__init__(controller, f"{_('Edit')} · {character.name}" if character else new)
+        self._proposes = proposing.proposes(controller)
+        title = f"{_('Edit')} · {character.name}" if character else _("Your character") if self._proposes else new
+        super().__init__(controller, title, proposing.verb(controller, _("Save")))
         self._character, self._template = character, character.presence == "template" if character else template
         game = controller.game
         self._fields = {item.key: item for item in game.sheet_fields}
@@ -89,7 +92,7 @@ class CharacterForm(ActionForm):
         numbers += [TextControl(key, skill_label(key), shown.get(key)) for key in self._named_skills]
         if self._template:
             numbers += [control(replace(SIDE, choices=_NPC_SIDES), shown.get("side"))]
-        else:
+        elif not self._proposes:
             numbers += [control(NPC, shown.get("npc")), control(HIDDEN, shown.get("hidden"))]
             numbers += [] if self._character else [control(COPIES)]
             numbers += [control(SIDE, shown.get("side", "party")), control(AWAY, shown.get("away"))]
@@ -99,7 +102,8 @@ class CharacterForm(ActionForm):
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
         yield control(NOTES, shown.get("notes"))
-        yield control(SECRET, shown.get("secret"))
+        if not self._proposes:
+            yield control(SECRET, shown.get("secret"))
 
     def changed(self, key: str) -> None:
         """The party is the player characters: the two controls never disagree."""
@@ -147,6 +151,8 @@ def select_newcomer(controller: Controller, outcome: Outcome | None) -> None:
 
 
 async def add_character(controller: Controller, *, foe: bool = False) -> None:
+    if proposing.proposes(controller) and any(character.active for character in controller.own_characters()):
+        raise Refused(_("You already have a character."))
     select_newcomer(controller, await CharacterForm(controller, foe=foe).ask())
 
 

@@ -11,7 +11,7 @@ from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import danger_text, work_out
-from sequelae.tui.flows import hazards, turns
+from sequelae.tui.flows import hazards, proposing, turns
 from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.timeline import steps, timeline
 from sequelae.tui.widgets.controls import TextControl
@@ -71,6 +71,12 @@ async def commit(controller: Controller, draft: TimeDraft) -> Outcome | None:
     if outcome := await controller.answered(draft.commit, draft.answers):
         controller.done(outcome)
     return outcome
+
+
+async def resume(controller: Controller, request: int) -> None:
+    """A wait that went on after a player's die may have stopped at the next danger."""
+    if rest := controller.requests.rest_of(request):
+        await pass_time(controller, rest)
 
 
 async def pass_time(controller: Controller, action: Action) -> None:
@@ -143,7 +149,10 @@ async def wait(controller: Controller) -> None:
 
 
 async def next_turn(controller: Controller) -> None:
-    await pass_time(controller, NextTurn() if controller.table.round else NextRound())
+    if proposing.proposes(controller):
+        await controller.perform(NextTurn())
+    else:
+        await pass_time(controller, NextTurn() if controller.table.round else NextRound())
 
 
 async def next_round(controller: Controller) -> None:

@@ -119,8 +119,11 @@ class TablePage(Page):
         self._show_pane()
 
     def _now(self) -> str:
-        actor = self.controller.table.actor
-        return "" if actor is None else "▶ " + _("{name} acts").format(name=actor.name)
+        """Players see nobody act on a hidden NPC's turn, as when nobody can."""
+        table = self.controller.table
+        if table.actor:
+            return "▶ " + _("{name} acts").format(name=table.actor.name)
+        return "▶ " + _("Waiting for the GM") if table.round and not current_app().may("gm") else ""
 
     def _show_bottom(self, room: Size, side: int, stacked: bool) -> None:
         """The first of the extra panels are the first to be given room."""
