@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, settings
 from sqlalchemy import create_engine
 
 from sequelae import i18n
-from sequelae.campaign.campaign import Campaign
 from sequelae.store import link
+from tests import reuse
 
 gc.set_threshold(200_000)  # Each app leaves many objects, and the default goes through them too often.
 
@@ -46,6 +46,24 @@ def _statements_are_compiled_once():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _styles_are_parsed_once():
+    """Textual parses them again for each app."""
+    import sequelae.tui  # noqa: F401, I001  It must come before Textual.
+    from textual.css.stylesheet import Stylesheet
+
+    parse, parsed = Stylesheet._parse_rules, {}
+
+    def sharing(sheet, *arguments, **options):
+        if (key := (repr(sheet._variables), *arguments, *options.items())) not in parsed:
+            parsed[key] = parse(sheet, *arguments, **options)
+        return parsed[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Stylesheet, "_parse_rules", sharing)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test has its own user folder and working folder, and starts in English."""
@@ -58,13 +76,11 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def silicium(tmp_path):
-    with Campaign.create(tmp_path / "neon.sequelae", "silicium", seed=1, title="Neon", author="gm") as campaign:
+    with reuse.empty(tmp_path / "neon.sequelae", "silicium", "Neon") as campaign:
         yield campaign
 
 
 @pytest.fixture
 def fer(tmp_path):
-    with Campaign.create(
-        tmp_path / "marches.sequelae", "fer-et-verbe", seed=1, title="Marches", author="gm"
-    ) as campaign:
+    with reuse.empty(tmp_path / "marches.sequelae", "fer-et-verbe", "Marches") as campaign:
         yield campaign

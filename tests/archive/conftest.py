@@ -1,6 +1,7 @@
 import pytest
 
 from sequelae.campaign import actions as do
+from tests.reuse import played_once
 from tests.store.support import add, dice, shoot
 
 
@@ -32,5 +33,6 @@ def tell_the_saga(campaign):
 
 
 @pytest.fixture
+@played_once
 def saga(silicium):
     return tell_the_saga(silicium)

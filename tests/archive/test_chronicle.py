@@ -7,6 +7,7 @@ from sequelae.campaign import actions as do
 from sequelae.errors import Refused
 from sequelae.i18n import speaking
 from sequelae.rules.dice import Answers
+from tests.reuse import played_once
 from tests.rules import tiny_game
 from tests.store.support import add, dice, shoot
 
@@ -24,6 +25,7 @@ def fire(campaign, by, target, location="trunk", damage=9):
 
 
 @pytest.fixture
+@played_once
 def brawl(silicium):
     add(silicium)
     silicium.perform(do.AddCharacter("Rat", {"endurance": 3, "points": 6, "npc": True}, 2))

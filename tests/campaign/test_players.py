@@ -10,6 +10,7 @@ from sequelae.campaign.views.odds import prognosis
 from sequelae.campaign.views.recap import party_recap
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, parse_rolls
+from tests.reuse import played_once
 
 MARKER = "zebulon"
 NPC_NUMBERS = ("7351", "913")
@@ -56,7 +57,7 @@ def as_player(campaign):
 
 @pytest.fixture
 def player(silicium):
-    with as_player(fill(silicium)) as campaign:
+    with as_player(played_once(fill)(silicium)) as campaign:
         yield campaign
 
 

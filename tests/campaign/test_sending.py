@@ -5,12 +5,14 @@ from sequelae.campaign import Campaign, Chronicle, send
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, parse_rolls
+from tests.reuse import played_once
 from tests.tui.driver import playing
 
 SHEET, HOUR, DAY = {"endurance": 3, "points": 6}, 3600, 86400
 
 
 @pytest.fixture
+@played_once
 def old(silicium):
     """On day 11, Razor's shot has left Ada a wound of gravity 4 with a check in 5 hours; she is ill and limps."""
     for action, rolls in (

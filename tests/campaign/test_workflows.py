@@ -18,6 +18,7 @@ from sequelae.campaign import (
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY, HOUR
 from sequelae.rules.dice import Answers, parse_rolls
+from tests.reuse import played_once
 
 FIRST_CHECK = 5 * HOUR
 """Of a wound of gravity 3, with a 1 on the die."""
@@ -32,6 +33,7 @@ def rolls(*typed):
 
 
 @pytest.fixture
+@played_once
 def ward(silicium):
     """Ana is in danger, and Doc cannot fail."""
     skills = {"Ana": {"first_aid": 20}, "Ben": {}, "Doc": {"first_aid": 150, "medicine": 150}}

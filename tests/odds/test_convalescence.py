@@ -19,6 +19,7 @@ from sequelae.rules.clock import DAY
 from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.tui.flows.timeline import steps
 from tests.odds.test_danger import add
+from tests.reuse import played_once
 
 PERIOD = 5 * DAY * 95 // 100
 """Endurance 3 in normal care."""
@@ -33,6 +34,7 @@ def ahead(campaign):
 
 
 @pytest.fixture
+@played_once
 def ward(silicium):
     """Ana's wound is stable, Ben is a poor doctor and Okoro one who cannot fail."""
     add(silicium, "Ana")

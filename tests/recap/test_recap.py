@@ -11,6 +11,7 @@ from sequelae.errors import Refused
 from sequelae.exchange.recap import WRITERS
 from sequelae.exchange.recap.markdown import literal
 from sequelae.text import capitalised
+from tests.reuse import played_once
 from tests.tui.conftest import play
 
 MARKER = "Zanzibar"
@@ -53,6 +54,7 @@ def shoot(campaign, name, damage, *rolls, by=None):
 
 
 @pytest.fixture
+@played_once
 def story(silicium):
     """Ada takes a critical 2 in session 1, heals in the downtime, and takes a critical 4 in session 2."""
     play(silicium, a.AddCharacter("Ada", {"endurance": 2, "points": 5}))

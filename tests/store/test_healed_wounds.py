@@ -4,6 +4,7 @@ import pytest
 
 from sequelae.campaign import actions as do
 from sequelae.campaign.views.recap import character_recap, party_recap
+from tests.reuse import played_once
 from tests.store.support import add, refused, sql
 
 
@@ -12,6 +13,7 @@ def enter(campaign, state):
 
 
 @pytest.fixture
+@played_once
 def veteran(silicium):
     add(silicium)
     for state in ("healed", "stable", "healed", "healed"):

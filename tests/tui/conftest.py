@@ -2,6 +2,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.rules.dice import Answers, parse_rolls
+from tests.reuse import played_once
 
 
 def play(campaign, action, *rolls):
@@ -9,6 +10,7 @@ def play(campaign, action, *rolls):
 
 
 @pytest.fixture
+@played_once
 def street(silicium):
     """Éloïse, Bastien and Noor, unhurt, and a ganger who has just missed his chance with a heavy pistol."""
     sheets = {
@@ -29,6 +31,7 @@ def street(silicium):
 
 
 @pytest.fixture
+@played_once
 def keep(fer):
     """Konrad in his hauberk, and Ysolde the surgeon."""
     play(fer, actions.AddCharacter("Konrad", {"re": 9, "sa": 9, "fo": 6, "vigour": 15, "points": 50}))

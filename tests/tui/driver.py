@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from rich.cells import cell_len
 from textual import events
 from textual.geometry import Region
 from textual.keys import _character_to_key
@@ -11,7 +12,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.controls import Control
-from sequelae.tui.widgets.dialogs import Dialog, KeyButton
+from sequelae.tui.widgets.dialogs import Dialog
 
 SIZES = [(80, 24), (120, 36)]
 _CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
@@ -96,9 +97,10 @@ class Driver:
         await self.pilot.pause()
         frame, screen = self.dialog.query_one("#frame"), Region(0, 0, *self.app.size)
         assert screen.contains_region(frame.region)
-        for widget in [*self.dialog.query(KeyButton), *(one.box for one in self.dialog.query(Control) if one.display)]:
-            assert widget.region.width >= 4, widget
-            assert frame.content_region.contains_region(widget.region), widget
+        bar, controls = self.dialog.button_bar, [one for one in self.dialog.query(Control) if one.display]
+        assert max(map(cell_len, str(bar.content).splitlines())) <= bar.size.width
+        assert [one for one in controls if one.size.width - one.label_width < 4] == []
+        assert [one for one in (bar, *controls) if not frame.content_region.contains_region(one.region)] == []
 
 
 @asynccontextmanager

@@ -196,7 +196,7 @@ async def test_the_mouse_runs_footer_keys_and_buttons(street):
         await gm.pilot.click("Footer", offset=(footer.index("h Hit"), 0))
         await gm.settle()
         await gm.text()
-        await gm.pilot.click("KeyButton")
+        await gm.pilot.click("Buttons", offset=(1, 0))
         await gm.settle()
         assert street.undo().summary.startswith("Ganger hits Éloïse")
 

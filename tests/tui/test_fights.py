@@ -3,6 +3,7 @@
 import pytest
 
 from sequelae.campaign import Campaign, Habits, actions
+from tests.reuse import played_once
 from tests.rules import tiny_game
 from tests.tui.conftest import play
 from tests.tui.driver import playing
@@ -14,6 +15,7 @@ async def words(gm):
 
 
 @pytest.fixture
+@played_once
 def fight(street):
     """It is Éloïse's turn, and she has a pistol. The ganger dodges on Dex 40."""
     play(street, actions.CopyGear("weapons", None, "heavy-pistol", "Éloïse"))

@@ -4,6 +4,7 @@ from sequelae import i18n
 from sequelae.campaign import Campaign, Viewer, actions
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
+from tests.reuse import played_once
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, playing, snapshot
 
@@ -19,6 +20,7 @@ def listed(gm):
 
 
 @pytest.fixture
+@played_once
 def ward(street):
     """Éloïse shot (10 - 8 + 6 + 3 = 11 against 7 points: gravity 4), Noor mending, Bastien scarred."""
     enter(street, "Bastien", "head", {"gravity": 2}, "healed")

@@ -3,11 +3,11 @@
 import asyncio
 import threading
 
+from rich.style import Style
 from textual import events
 
 from sequelae.campaign import actions
 from sequelae.rules import scheduler
-from sequelae.tui.widgets.dialogs import KeyButton
 from tests.tui.conftest import play
 from tests.tui.driver import playing
 
@@ -20,7 +20,9 @@ async def test_enter_and_a_click_together_save_once(street):
     async with playing(street) as gm:
         await gm.press("m", *"once")
         form = gm.dialog
-        form.query(KeyButton).first().on_click()
+        form.button_bar.on_click(
+            events.Click(None, 0, 0, 0, 0, 1, False, False, False, style=Style(meta={"key": "enter"}))
+        )
         form.on_key(events.Key("enter", "\r"))
         await gm.settle()
         assert (notes(street), gm.dialog) == (["once"], None)

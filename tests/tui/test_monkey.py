@@ -21,6 +21,7 @@ from sequelae.exchange.game_files import read_game
 from sequelae.store import disk
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
+from tests.reuse import demo
 from tests.tui.driver import SIZES, playing
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
@@ -61,7 +62,7 @@ def players_app(campaign):
 def open_campaign(which, folder):
     if which.endswith(".toml"):
         return Campaign.create(folder / "empty.sequelae", read_game(demos.FOLDER / which), seed=1, author="other")
-    return Campaign.open(demos.create(next(s for s in demos.SCRIPTS if s.file == f"{which}.txt")), author="other")
+    return demo(f"{which}.txt", author="other")
 
 
 def choose(driver, dice):

@@ -5,6 +5,7 @@ import pytest
 from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.rules.clock import DAY, HOUR
+from tests.reuse import played_once
 from tests.tui.conftest import play
 from tests.tui.driver import SIZES, playing, snapshot
 
@@ -17,6 +18,7 @@ def wound(campaign, name, gravity, *rolls, **more):
 
 
 @pytest.fixture
+@played_once
 def ward(street):
     """Noor cannot fail."""
     play(street, actions.EditCharacter("Noor", {"medicine": 150, "first_aid": 150}))

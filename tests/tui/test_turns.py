@@ -7,6 +7,7 @@ import pytest
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
 from sequelae.tui.widgets.ink import cut, fitted, text
+from tests.reuse import played_once
 from tests.rules import tiny_game
 from tests.tui.conftest import play
 from tests.tui.driver import playing
@@ -16,6 +17,7 @@ GRENADE = {"with": "grenade", "damage": 12}
 
 
 @pytest.fixture
+@played_once
 def fight(street):
     """Éloïse acts at 50 and 40, then Bastien at 40, Noor at 35, and Ganger and two hidden copies at 30."""
     play(street, actions.EditCharacter("Éloïse", {"actions": 2}))

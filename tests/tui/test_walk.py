@@ -10,15 +10,14 @@ from textual.widgets import Static
 
 from sequelae import i18n
 from sequelae.campaign import actions
-from sequelae.campaign.campaign import Campaign
-from sequelae.cli import demos
 from sequelae.tui.pages import TABS
 from sequelae.tui.pages.sheet.chart import BodyChart
 from sequelae.tui.widgets.controls import Control, Fold
-from sequelae.tui.widgets.dialogs import KeyButton, Picker
+from sequelae.tui.widgets.dialogs import Buttons, Picker
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.list_dialog import ListDialog
 from sequelae.tui.widgets.panel import Panel
+from tests.reuse import demo
 from tests.tui.driver import playing
 from tests.tui.test_monkey import players_app
 
@@ -29,7 +28,7 @@ ROWS_TRIED = 5
 
 
 def demo_with_long_names(file):
-    campaign = Campaign.open(demos.create(next(script for script in demos.SCRIPTS if script.file == file)))
+    campaign = demo(file)
     for one in campaign.views.table().characters:
         campaign.perform(actions.EditCharacter(one.id, {"name": f"{one.name[:12]}-Geneviève de La Châtaigneraie"}))
     return campaign
@@ -49,11 +48,11 @@ def faults_of(screen):
             drawn = widget.content if isinstance(widget, Static) else widget.render()
             if wraps_through_a_figure(str(drawn), widget.size.width):
                 yield f"text wraps through the figure in {widget}"
-        if isinstance(widget, Control):
-            region = widget.box.region
-            if region.width < 4:
-                yield f"no room to type in {widget.key}"
-        if isinstance(widget, Control | KeyButton | Panel) or widget.focusable or widget.id == "frame":
+        if isinstance(widget, Control) and region.width - widget.label_width < 4:
+            yield f"no room to type in {widget.key}"
+        if isinstance(widget, Buttons) and max(map(cell_len, str(widget.content).splitlines())) > region.width:
+            yield "a button is out of view"
+        if isinstance(widget, Control | Buttons | Panel) or widget.focusable or widget.id == "frame":
             for around in widget.ancestors[: widget.ancestors.index(screen) + 1]:
                 if isinstance(around, VerticalScroll):  # It can be scrolled to, but not sideways.
                     region = region._replace(y=around.content_region.y, height=1)

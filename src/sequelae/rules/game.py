@@ -189,8 +189,12 @@ class Game(ABC, Generic[W, T]):
     def max_points(self, character: Character) -> int:
         return self.base_value(character, "points") or 1
 
+    @cached_property
+    def _sheet_labels(self) -> dict[str, str]:
+        return {item.key: item.label for item in self.sheet_fields}
+
     def value_label(self, key: str) -> str:
-        return next((_(item.label) for item in self.sheet_fields if item.key == key), None) or skill_label(key)
+        return _(self._sheet_labels[key]) if key in self._sheet_labels else skill_label(key)
 
     def purpose_label(self, purpose: str) -> str:
         """A message to translate."""

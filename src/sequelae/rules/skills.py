@@ -1,6 +1,7 @@
 """Attributes and skills: finding one by its name, and the chance of a test."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 
 from sequelae.errors import Refused
@@ -32,19 +33,20 @@ def first_known(game: AnyGame, character: Character, *words: str) -> str | None:
     return next((key for key in keys if game.base_value(character, key) is not None), None)
 
 
-def families(game: AnyGame, character: Character, key: str) -> set[str]:
-    """The broad skills, such as melee, whose effects reach the skill of one of their weapons."""
+def _families(game: AnyGame, character: Character, key: str, affected: Container[str]) -> set[str]:
+    """Of the broad skills that are affected, such as melee, those that take in the skill of one of their weapons."""
     if game.combat is None:
         return set()
     wielded = (weapon.options for weapon in character.weapons if "uses" in weapon.options)
-    return {game.combat.family(options) for options in wielded if value_key(game, options["uses"], character) == key}
+    named = ((game.combat.family(options), options["uses"]) for options in wielded)
+    return {family for family, uses in named if family in affected and value_key(game, uses, character) == key}
 
 
 def effect_terms(game: AnyGame, character: Character, key: str, family: str | None = None) -> Terms:
     """What sequelae, prostheses and conditions add to an attribute or a skill."""
-    if not character.affected:
+    if not (affected := character.affected):
         return []
-    keys = {key, family or key, *families(game, character, key)}
+    keys = {key, family or key, *_families(game, character, key, affected)}
     sums = {name: sum(one.get(k, 0) for one in each for k in keys) for name, each in character.effects.items()}
     return [term for term in sums.items() if term[1]]
 

@@ -232,7 +232,7 @@ def walk(connection: Connection, selection: Selection, *, newest: bool, page: in
         if len(found) < page:
             return
         selection = replace(selection, before=found[-1].id) if newest else replace(selection, after=found[-1].id)
-        page = _PAGE
+        page = min(2 * page, _PAGE)
 
 
 def events_of(connection: Connection, action_id: int) -> list[Recorded]:

@@ -146,7 +146,7 @@ class HelpDialog(Dialog[None]):
     def fit(self, reserved: int = 0) -> None:
         width, height = self.app.size
         self.query_one("#frame").styles.width = min(width, _WIDEST)
-        room = height - _FRAME_LINES - self._lines_of_buttons
+        room = height - _FRAME_LINES - self.button_bar.height
         self._both.styles.height = self._reading.styles.max_height = max(1, min(_TALLEST, room))
         self._rows.display = width >= _SIDE_BY_SIDE
         self._rows.show({index: [topic.title] for index, topic in enumerate(self._topics)})

@@ -24,7 +24,7 @@ from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, text
 WIDE = 110
 SMALLEST = Size(50, 24)
 _ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
-_RESERVED = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab", *_ALIASES)
+_MOVES = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab")
 
 
 @cache
@@ -161,7 +161,8 @@ class Shell(ThriftyScreen):
     def on_key(self, event: events.Key) -> None:
         if current_app().key_queue.busy or not self.is_active:
             return  # A click in the same burst got there first.
-        key = key_of(event)
+        if (key := key_of(event)) in _MOVES:
+            return
         if bound := self._find(_ALIASES[key]) if key in _ALIASES else self.by_key().get(key):
             event.stop()
             event.prevent_default()
@@ -220,7 +221,7 @@ class Shell(ThriftyScreen):
             return
         command, settings = bound.command, current_app().settings
         key = command.default_key if key == "backspace" else key
-        if key in _RESERVED:
+        if key in _MOVES or key in _ALIASES:
             raise Refused(_("{key} moves around the screen, or has a fixed use.").format(key=key_name(key)))
         others = (other for other in self.rivals(command) if key and other.key == key and other != command)
         # Two defaults share a key only if it means the same in both.

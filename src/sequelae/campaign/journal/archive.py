@@ -23,7 +23,7 @@ from sequelae.store.loading import Listed
 from sequelae.store.search import terms_of
 from sequelae.text import clean
 
-_PAGE = 200
+_PAGE, _FIRST_PAGE = 200, 40
 _UNREADABLE = N_("This entry cannot be read. “check” says why.")
 
 
@@ -51,6 +51,13 @@ class Fate:
 def _without_location_die(recorded: Recorded) -> Recorded:
     rolls = tuple(roll for roll in recorded.event.rolls if roll.purpose != "location")
     return recorded if rolls == recorded.event.rolls else replace(recorded, event=replace(recorded.event, rolls=rolls))
+
+
+def _telling(newest_first: Iterable[Recorded], read: search.Reader, limit: int, *, undone: bool) -> list[Entry]:
+    """The last entries of one action, oldest first; or only its headline, if it is undone."""
+    if undone:
+        return list(islice(filter(None, map(read, reversed(list(newest_first)))), 1))
+    return list(islice(filter(None, map(read, newest_first)), limit))[::-1]
 
 
 class ArchiveViews:
@@ -117,14 +124,22 @@ class ArchiveViews:
             entries = list(islice(filter(None, map(read, found)), limit))
         return entries[::-1] if newest else entries
 
-    def latest(self, limit: int) -> list[Entry]:
-        """The end of the journal, oldest first, in which an undone action is one entry: its headline."""
+    def latest(self, limit: int, enough: Callable[[list[list[Entry]]], bool] = lambda actions: False) -> list[Entry]:
+        """The end of the journal, oldest first, in which an undone action is one entry: its headline.
+
+        It reads back no further once the whole actions that it has, newest first, are `enough`.
+        """
+        actions: list[list[Entry]] = []
         with self._storage.file.reading() as connection:
             read = self._reader(connection)
-            found = journal.walk(connection, Selection(gm=self.viewer.gm), newest=True, page=limit + 1)
-            groups = groupby(found, lambda recorded: (recorded.action, 0 if recorded.undone else recorded.id))
-            firsts = (next(filter(None, map(read, reversed(list(group)))), None) for _key, group in groups)
-            return list(islice(filter(None, firsts), limit))[::-1]
+            found = journal.walk(connection, Selection(gm=self.viewer.gm), newest=True, page=_FIRST_PAGE)
+            for (_action, undone), group in groupby(found, lambda recorded: (recorded.action, recorded.undone)):
+                if entries := _telling(group, read, limit, undone=undone):
+                    actions.append(entries)
+                    limit -= len(entries)
+                    if not limit or enough(actions):
+                        break
+        return [entry for entries in reversed(actions) for entry in entries]
 
     def session_start(self, number: int) -> int | None:
         """The id of the entry that opens a game session."""

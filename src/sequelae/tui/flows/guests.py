@@ -3,10 +3,8 @@
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.widget import Widget
 from textual.widgets import DataTable
 
 from sequelae import library
@@ -16,62 +14,45 @@ from sequelae.i18n import _, ngettext
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.invitation_message import MessageDialog
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.controls import ChoiceControl, Control, FlagControl, MultiControl, TextControl
+from sequelae.tui.widgets.controls import ChoiceControl, DrawnControl, FlagControl, MultiControl, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, confirm
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, fitted, lines, text
+from sequelae.tui.widgets.ink import Part, Words, lines, text
 from sequelae.tui.widgets.rows import Column, Rows
 
 _POLL_SECONDS = 0.5
 _LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
 
 
-class _KeyBox(Widget, can_focus=True):
-    def __init__(self, control: "KeyControl") -> None:
-        super().__init__(classes="box")
-        self._owner = control
-
-    def render(self) -> Text:
-        return fitted(self._owner.summary(), self.size.width)
-
-    def on_paste(self, event: events.Paste) -> None:
-        event.stop()
-        self._owner.enter(event.text)
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key in ("backspace", "delete"):
-            self._owner.enter("")
-        elif event.is_printable and event.character:  # Some terminals paste a key at a time.
-            self._owner.enter(self._owner.value + event.character)
-        else:
-            return
-        event.stop()
-
-
-class KeyControl(Control):
+class KeyControl(DrawnControl):
     """Shows a fingerprint and never the text, which may be a private key pasted by mistake."""
 
     def __init__(self, hint: str) -> None:
-        super().__init__("key", _("Public key"), _KeyBox(self))
-        self._hint, self._text = hint, ""
-
-    @property
-    def value(self) -> str:
-        return self._text
+        super().__init__("key", _("Public key"), "")
+        self._hint = hint
 
     def set(self, value: str) -> None:
-        self._text = value[: LONGEST_KEYS + 1]
-        self.box.refresh()
+        super().set(value[: LONGEST_KEYS + 1])
 
-    def enter(self, value: str) -> None:
-        self.set(value)
-        self.announce()
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        self.choose(event.text)
 
-    def summary(self) -> Part:
-        if not self._text:
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()  # It would be taken for a space.
+
+    def press(self, key: str, character: str | None) -> bool:
+        if clears := key in ("backspace", "delete"):
+            self.choose("")
+        elif character:  # Some terminals paste a key at a time.
+            self.choose(self.value + character)
+        return clears or bool(character)
+
+    def drawn(self, width: int) -> Part:
+        if not self.value:
             return (self._hint, "dim")
         try:
-            return (f"✓ {' '.join(fingerprints(self._text))}", "good")
+            return (f"✓ {' '.join(fingerprints(self.value))}", "good")
         except Refused:
             return (f"✗ {_('not a public key; Del clears it')}", "grave")
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -15,7 +16,7 @@ from sequelae.rules.fields import Field
 from sequelae.text import clean, fold
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_input
-from sequelae.tui.widgets.ink import fitted, text
+from sequelae.tui.widgets.ink import Part, fitted, paper, text
 
 NUMBER_KEYS = frozenset("0123456789-+")
 _FORM_KEYS = NUMBER_KEYS | {"="}
@@ -34,18 +35,24 @@ class Control(Widget):
             super().__init__()
             self.key = key
 
-    def __init__(self, key: str, label: str, box: Widget) -> None:
+    def __init__(self, key: str, label: str) -> None:
         super().__init__()
-        self.key, self.label, self.box = key, label, box
-        self.label_width = len(label) + 1
+        self.key, self.label = key, label
+        self.label_width, self.striped = len(label) + 1, False
+
+    @property
+    def box(self) -> Widget:
+        """The part that takes the focus."""
+        return self
 
     def compose(self) -> ComposeResult:
-        self.box.styles.margin = (0, 0, 0, self.label_width)
-        yield self.box
+        if self.box is not self:
+            self.box.styles.margin = (0, 0, 0, self.label_width)
+            yield self.box.set_class(self.striped, "-striped", update=False)
 
     def render(self) -> Text:
         """The label, in the box's margin: a widget of its own would cost as much to mount as the box."""
-        return text((self.label, "accent" if self.has_class("-focused") else "dim"))
+        return text((self.label, "accent" if self.screen.focused is self.box else "dim"))
 
     @property
     def value(self) -> Any:
@@ -64,10 +71,10 @@ class Control(Widget):
         return False
 
     def on_descendant_focus(self) -> None:
-        self.add_class("-focused").refresh()
+        self.refresh()
 
     def on_descendant_blur(self) -> None:
-        self.remove_class("-focused").refresh()
+        self.refresh()
 
     def announce(self) -> None:
         self.post_message(self.Changed(self.key))
@@ -78,18 +85,26 @@ def _typed(value: Any) -> str:
 
 
 class TextControl(Control):
-    box: Input
-
     def __init__(self, key: str, label: str, value: Any = None, hint: str = "") -> None:
-        super().__init__(key, label, line_input(_typed(value), hint))
-        self._known = self.box.value
+        super().__init__(key, label)
+        self._known, self._hint = _typed(value), hint
+        self._input: Input | None = None
+
+    @property
+    def box(self) -> Input:
+        """Made when it is first needed, since most of those in a fold never are."""
+        if self._input is None:
+            self._input = line_input(self._known, self._hint)
+        return self._input
 
     @property
     def value(self) -> str:
-        return self.box.value
+        return self._known if self._input is None else self._input.value
 
     def set(self, value: Any) -> None:
-        self._known = self.box.value = _typed(value)
+        self._known = _typed(value)
+        if self._input is not None:
+            self._input.value = self._known
 
     def resume(self, value: Any) -> None:
         self.set(value)
@@ -118,11 +133,15 @@ class NotesControl(Control):
     """Several lines: here Enter is a new line, and Tab leaves."""
 
     MULTILINE = NOTE = True
-    box: TextArea
 
     def __init__(self, key: str, label: str, value: Any = None) -> None:
-        super().__init__(key, label, TextArea(value or "", compact=True, highlight_cursor_line=False))
-        self.box.cursor_blink = False
+        super().__init__(key, label)
+        self._area = TextArea(value or "", compact=True, highlight_cursor_line=False)
+        self._area.cursor_blink = False
+
+    @property
+    def box(self) -> TextArea:
+        return self._area
 
     @property
     def value(self) -> str:
@@ -147,29 +166,28 @@ class NotesControl(Control):
         self.announce()
 
 
-class _Box(Widget, can_focus=True):
-    """The part of a drawn control that takes the focus."""
+class DrawnControl(Control, can_focus=True):
+    """One widget for its label and its value: subclasses give `drawn` and `press`."""
 
-    def __init__(self, control: "_DrawnControl") -> None:
-        super().__init__(classes="box")
-        self._owner = control
+    def __init__(self, key: str, label: str, value: Any) -> None:
+        super().__init__(key, label)
+        self._value = value
 
     def render(self) -> Text:
-        return self._owner.drawn(self.size.width)
+        width, focused = self.size.width - self.label_width, self.screen.focused is self
+        value = text(self.drawn(width))
+        value.stylize(Style(underline=focused))
+        field = fitted(value, width)
+        field.stylize_before(paper("secondary" if focused else "field-even" if self.striped else "field"))
+        return fitted(super().render(), self.label_width) + field
 
     def on_key(self, event: events.Key) -> None:
-        if self._owner.press(event.key, event.character if event.is_printable else None):
+        if self.press(event.key, event.character if event.is_printable else None):
             event.stop()
 
-    def on_click(self) -> None:
-        if not current_app().key_queue.busy:
-            self._owner.press("space", " ")
-
-
-class _DrawnControl(Control):
-    def __init__(self, key: str, label: str, value: Any) -> None:
-        super().__init__(key, label, _Box(self))
-        self._value = value
+    def on_click(self, event: events.Click) -> None:
+        if event.x >= self.label_width and not current_app().key_queue.busy:
+            self.press("space", " ")
 
     @property
     def value(self) -> Any:
@@ -177,20 +195,20 @@ class _DrawnControl(Control):
 
     def set(self, value: Any) -> None:
         self._value = value
-        self.box.refresh()
+        self.refresh()
 
     def choose(self, value: Any) -> None:
         self.set(value)
         self.announce()
 
-    def drawn(self, width: int) -> Text:
+    def drawn(self, width: int) -> Part:
         raise NotImplementedError
 
     def press(self, key: str, character: str | None) -> bool:
         raise NotImplementedError
 
 
-class FlagControl(_DrawnControl):
+class FlagControl(DrawnControl):
     def __init__(self, key: str, label: str, value: Any = False) -> None:
         super().__init__(key, label, bool(value))
 
@@ -206,7 +224,7 @@ class FlagControl(_DrawnControl):
         return toggles
 
 
-class _ListControl(_DrawnControl):
+class _ListControl(DrawnControl):
     """Arrows step through the choices, letters jump to one, Space lists them."""
 
     def __init__(self, key: str, label: str) -> None:
@@ -227,7 +245,7 @@ class _ListControl(_DrawnControl):
     def _clear(self) -> None:
         raise NotImplementedError
 
-    def on_descendant_blur(self) -> None:
+    def on_blur(self) -> None:
         self._prefix = ""
 
     def press(self, key: str, character: str | None) -> bool:
@@ -345,7 +363,7 @@ class MultiControl(_ListControl):
             self.choose(chosen)
 
 
-class Fold(_DrawnControl):
+class Fold(DrawnControl):
     """One line that stands for controls that are seldom needed. They hold their values, unmounted, until it opens."""
 
     class Opening(Message):
@@ -358,7 +376,7 @@ class Fold(_DrawnControl):
 
     def sum_up(self, summary: str) -> None:
         self._summary = summary
-        self.box.refresh()
+        self.refresh()
 
     def drawn(self, width: int) -> Text:
         if self.is_open:

@@ -7,11 +7,11 @@ from itertools import zip_longest
 from string import ascii_lowercase
 from typing import ClassVar, Generic, TypeVar
 
-from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Vertical, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import DataTable, Input, Static
 
@@ -19,7 +19,7 @@ from sequelae.i18n import _
 from sequelae.text import clean, fold
 from sequelae.tui.patches import ThriftyModal
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.ink import Part, Words, text
+from sequelae.tui.widgets.ink import Part, Words, lines, paper, text
 from sequelae.tui.widgets.key_queue import flush
 from sequelae.tui.widgets.rows import Column, Rows
 
@@ -42,33 +42,63 @@ def key_of(event: events.Key) -> str:
     return event.character if event.is_printable and event.character and event.key != "space" else event.key
 
 
-class KeyButton(Static):
-    """A key and what it does. A click is that key."""
+class Buttons(Static):
+    """Keys and what they do, on as many lines as they need. A click on one is that key."""
 
-    def __init__(self, key: str, label: str) -> None:
-        super().__init__(text((key_name(key), "accent"), " ", label))
-        self.key, self._label = key, label
+    def __init__(self, labels: Mapping[str, str], width: int) -> None:
+        self._labels, self._width, self._hovered = list(labels.items()), width, ""
+        super().__init__(self._drawn(), id="buttons")
 
-    def show_key(self, key: str) -> None:
-        if key != self.key:
-            self.key = key
-            self.update(text((key_name(key), "accent"), " ", self._label))
+    @property
+    def height(self) -> int:
+        return str(self.content).count("\n") + 1
 
-    def on_click(self) -> None:
-        if isinstance(self.screen, Dialog) and not current_app().key_queue.busy:
-            self.screen.press(self.key)
+    def _drawn(self) -> Text:
+        rows: list[list[Text]] = [[]]
+        for key, label in self._labels:
+            button = text(" ", (key_name(key), "accent"), f" {label} ")
+            button.stylize_before(paper("secondary" if key == self._hovered else "panel") + Style(meta={"key": key}))
+            if rows[-1] and sum(one.cell_len + 1 for one in rows[-1]) + button.cell_len > self._width:
+                rows.append([])
+            rows[-1].append(button)
+        return lines(*(Text(" ").join(row) for row in rows))
+
+    def replace_first(self, key: str) -> None:
+        if key != self._labels[0][0]:
+            self._labels[0] = (key, self._labels[0][1])
+            self.update(self._drawn())
+
+    def _hover(self, key: str) -> None:
+        if key != self._hovered:
+            self._hovered = key
+            self.update(self._drawn(), layout=False)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._hover(event.style.meta.get("key", ""))
+
+    def on_leave(self) -> None:
+        self._hover("")
+
+    def on_click(self, event: events.Click) -> None:
+        event.stop()
+        if (
+            (key := event.style.meta.get("key"))
+            and isinstance(self.screen, Dialog)
+            and not current_app().key_queue.busy
+        ):
+            self.screen.press(key)
 
 
 class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
     """Subclasses give `body`, `buttons` and `press`, and end with `finish`."""
 
     WIDTH: ClassVar[int] = 78
-    DEFAULT_CSS = "Dialog .more-buttons { height: 1; }"
+    button_bar: Buttons
     AUTO_FOCUS = ""
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.heading, self._lines_of_buttons, self._opened = title, 1, False
+        self.heading, self._opened = title, False
         self._until_closed = ExitStack()
         self._answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
 
@@ -84,23 +114,8 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
             frame.styles.width = width = self._width()
             frame.border_title = Text(self.heading)
             yield from self.body()
-            rows = self._button_rows(min(width, self.app.size.width) - _FRAME_COLUMNS)
-            self._lines_of_buttons = len(rows)
-            yield Horizontal(*rows[0], id="buttons")
-            for row in rows[1:]:
-                yield Horizontal(*row, classes="more-buttons")
-
-    def _button_rows(self, width: int) -> list[list[KeyButton]]:
-        rows: list[list[KeyButton]] = [[]]
-        used = 0
-        for key, label in self.buttons().items():
-            needed = cell_len(f" {key_name(key)} {label}  ")
-            if rows[-1] and used + needed > width + 1:
-                rows.append([])
-                used = 0
-            rows[-1].append(KeyButton(key, label))
-            used += needed
-        return rows
+            self.button_bar = Buttons(self.buttons(), min(width, self.app.size.width) - _FRAME_COLUMNS)
+            yield self.button_bar
 
     def on_resize(self) -> None:
         self.fit()
@@ -118,7 +133,7 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
         """Let what scrolls give way, so that the buttons and `reserved` more lines stay on screen."""
         for scrolling in self.query(VerticalScroll):
             scrolling.styles.max_height = max(
-                1, self.app.size.height - _FRAME_LINES - self._lines_of_buttons - reserved
+                1, self.app.size.height - _FRAME_LINES - self.button_bar.height - reserved
             )
 
     def _open_once(self) -> None:

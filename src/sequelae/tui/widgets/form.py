@@ -15,7 +15,7 @@ from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import NUMBER_KEYS, Control, Fold, TextControl
-from sequelae.tui.widgets.dialogs import Dialog, KeyButton, confirm
+from sequelae.tui.widgets.dialogs import Dialog, confirm
 from sequelae.tui.widgets.ink import Part, Words, text
 
 T = TypeVar("T")
@@ -25,11 +25,10 @@ _LEAST_WIDTH_FOR_COLUMNS = 64
 def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
     """The same widgets, with their controls striped and their labels made as wide as the widest."""
     widgets = list(widgets)
-    for widget in widgets[1::2]:
-        widget.add_class("-even", update=False)  # Textual's `:even` has each control styled twice.
     controls = [widget for widget in widgets if isinstance(widget, Control)]
     for item in controls:
         item.label_width = max(len(other.label) for other in controls) + 1
+        item.striped = item in widgets[1::2]
     return widgets
 
 
@@ -67,7 +66,7 @@ class Form(Dialog[T]):
 
     def number_key(self) -> str | None:
         """The control that takes a number typed from a list; by default the next one that takes text."""
-        following = dropwhile(lambda item: item.box is not self.focused, self._by_key.values())
+        following = dropwhile(lambda item: item is not self._focused_control(), self._by_key.values())
         return next((item.key for item in following if isinstance(item, TextControl)), None)
 
     def changed(self, key: str) -> None:
@@ -160,12 +159,13 @@ class Form(Dialog[T]):
         self.focus_control(next(item.key for item in self._fold.inside if item.display))
 
     def _focused_control(self) -> Control | None:
-        return next((item for item in self._by_key.values() if item.box is self.focused), None)
+        around = self.focused.ancestors_with_self if self.focused else ()
+        return next((item for item in self._by_key.values() if item in around), None)
 
     def on_descendant_focus(self) -> None:
         """In notes Enter is a new line, so the button shows the key that confirms there."""
         current = self._focused_control()
-        self.query(KeyButton).first().show_key("ctrl+s" if current and current.MULTILINE else "enter")
+        self.button_bar.replace_first("ctrl+s" if current and current.MULTILINE else "enter")
 
     def on_control_changed(self, event: Control.Changed) -> None:
         if self._by_key:

@@ -86,6 +86,11 @@ def style(name: Ink) -> Style:
     return _STYLES[running_app().current_theme.dark][name]
 
 
+def paper(name: Literal["panel", "secondary", "field", "field-even"]) -> Style:
+    theme = running_app().current_theme
+    return Style(bgcolor=theme.variables.get(name) or getattr(theme, name))
+
+
 def text(*parts: Part) -> Text:
     """Literal text: `text(name, (" dead", "grave"))`."""
     return Text.assemble(*((part[0], style(part[1])) if isinstance(part, tuple) else part for part in parts))

@@ -140,7 +140,7 @@ class PastSheet(Dialog[int]):
     def on_mount(self) -> None:
         """It fills the screen, which the app's style sheet lets no dialog do."""
         self.query_one("#frame").styles.height = "100%"
-        self.query_one("#buttons").styles.margin = 0
+        self.button_bar.styles.margin = 0
         self._sheet.styles.height = "1fr"
 
     def fit(self, reserved: int = 0) -> None:

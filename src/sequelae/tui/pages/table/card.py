@@ -18,12 +18,14 @@ from sequelae.tui.pages.table.recent import recent_actions
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.entries import SIGNS, detail_lines, headline_of, only_turns, passes_a_round, told
+from sequelae.tui.widgets.entries import SIGNS, detail_lines, headline_of, passes_a_round, told
 from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
 
 _GRAVITY = list(SIGNS)
 _LONGEST_NAME = 16
 _LONGEST_STORY = 7
+_ABOVE = 12
+"""The fewest lines of the screen that are not the card's."""
 
 
 def _sentence(entry: Entry, width: int) -> list[Text]:
@@ -130,7 +132,7 @@ class Card(TextPanel):
 
     def _split(self) -> tuple[list[Entry], list[list[Entry]]]:
         """The card's entries, and the other actions."""
-        actions = [entries for entries in recent_actions(self.controller) if not only_turns(entries)]
+        actions = recent_actions(self.controller, self.app.size.height - _ABOVE)
         standing = [entries for entries in actions if not entries[0].undone]
         shown = standing[-1:]
         if len(standing) > 1 and passes_a_round(standing[-1]) and not passes_a_round(standing[-2]):
