@@ -42,19 +42,23 @@ def partial_matches(ref: Ref, items: Sequence[N]) -> list[N]:
     return [item for item in items if _words(ref) in _words(item.name)]
 
 
-def only_match(ref: Ref, matches: Sequence[N], known: Sequence[N], missing: str, field: str) -> N:
+def matches(ref: Ref, items: Sequence[N]) -> list[N]:
+    return exact_matches(ref, items) or partial_matches(ref, items)
+
+
+def only_match(ref: Ref, found: Sequence[N], known: Sequence[N], missing: str, field: str) -> N:
     """`missing` is the sentence for an unknown name, with a `{name}` in it."""
-    if len(matches) == 1:
-        return matches[0]
+    if len(found) == 1:
+        return found[0]
     name = shortened(str(ref) if isinstance(ref, str) else f"@{ref}")
-    if matches:
-        raise Refused(_("“{name}” could be {candidates}.").format(name=name, candidates=_listed(matches)), field=field)
+    if found:
+        raise Refused(_("“{name}” could be {candidates}.").format(name=name, candidates=_listed(found)), field=field)
     hint = _("There are: {candidates}.").format(candidates=_listed(known)) if known else ""
     raise Refused(f"{missing.format(name=name)} {hint}".strip(), field=field)
 
 
 def find(ref: Ref, items: Sequence[N], missing: str, field: str) -> N:
-    return only_match(ref, exact_matches(ref, items) or partial_matches(ref, items), items, missing, field)
+    return only_match(ref, matches(ref, items), items, missing, field)
 
 
 def _listed(items: Sequence[Named]) -> str:

@@ -35,6 +35,8 @@ def _json(*, nullable: bool = False) -> Any:
 
 
 class Row(SQLModel):
+    model_config = {"defer_build": True}
+
     id: int = Field(primary_key=True)
 
 

@@ -15,7 +15,7 @@ from sequelae.campaign.actions.gear import starter_set
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.archive import ArchiveViews
 from sequelae.campaign.journal.wording import members_text, word
-from sequelae.campaign.names import Ref
+from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.past import Past
 from sequelae.campaign.views.sheet_building import character_view, piece_view, weapon_view
 from sequelae.campaign.views.sheets import CharacterView, PieceView, WeaponView
@@ -262,7 +262,7 @@ class Views(ArchiveViews):
         return undone.id if undone else 0, redone.id if redone else 0
 
     def recent_hits(self) -> list[Hit]:
-        """With the attacks, newest first, so that a form can remember them. Weapons that still exist go by id."""
+        """With the attacks, newest first, so that a form can remember them. Weapons still at hand go by id."""
         self.viewer.require_gm()
         with self.now() as context:
             found = (
@@ -273,8 +273,9 @@ class Views(ArchiveViews):
             named = {(hit.attacker, hit.weapon): hit for hit in hits if isinstance(hit.weapon, str)}
             ids: dict[object, Ref | None] = {}
             for names, hit in named.items():
+                here = hit.attacker is None or matches(hit.attacker, context.world.on_table)
                 with suppress(Refused):
-                    if weapon := hit.wielded(context)[1]:
+                    if here and (weapon := hit.wielded(context)[1]):
                         ids[names] = weapon.id
         return [replace(hit, weapon=ids.get((hit.attacker, hit.weapon), hit.weapon)) for hit in hits]
 

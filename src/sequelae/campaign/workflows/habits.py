@@ -3,7 +3,7 @@
 from typing import Any
 
 from sequelae.campaign.actions import Hit
-from sequelae.campaign.names import Ref, exact_matches, partial_matches
+from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.reading import TableView
 from sequelae.campaign.views.sheets import WeaponView
 from sequelae.rules.game import AnyGame
@@ -19,8 +19,7 @@ class Habits:
         """The command line names people in words."""
         if not isinstance(ref, str):
             return ref
-        matches = exact_matches(ref, self._table.characters) or partial_matches(ref, self._table.characters)
-        return matches[0].id if matches else None
+        return next((one.id for one in matches(ref, self._table.characters)), None)
 
     def attacker_of(self, hit: Hit) -> int | None:
         return self._id_of(hit.attacker)

@@ -1,7 +1,7 @@
 """The controls of a form: one line each, a label and a value."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.style import Style
 from rich.text import Text
@@ -9,7 +9,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input, TextArea
+from textual.widgets import Input
 
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
@@ -17,6 +17,9 @@ from sequelae.text import clean, fold
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_input
 from sequelae.tui.widgets.ink import Part, fitted, paper, text
+
+if TYPE_CHECKING:
+    from textual.widgets import TextArea
 
 NUMBER_KEYS = frozenset("0123456789-+")
 _FORM_KEYS = NUMBER_KEYS | {"="}
@@ -135,12 +138,14 @@ class NotesControl(Control):
     MULTILINE = NOTE = True
 
     def __init__(self, key: str, label: str, value: Any = None) -> None:
+        from textual.widgets import TextArea  # It is slow to import, and few forms have notes.
+
         super().__init__(key, label)
         self._area = TextArea(value or "", compact=True, highlight_cursor_line=False)
         self._area.cursor_blink = False
 
     @property
-    def box(self) -> TextArea:
+    def box(self) -> "TextArea":
         return self._area
 
     @property
@@ -159,7 +164,7 @@ class NotesControl(Control):
         at_edge = navigator.is_first_wrapped_line if arrow == "up" else navigator.is_last_wrapped_line
         return not at_edge(self.box.cursor_location)
 
-    def on_text_area_changed(self, event: TextArea.Changed) -> None:
+    def on_text_area_changed(self, event: "TextArea.Changed") -> None:
         event.stop()
         if "\x1b" in self.box.text:
             self.box.text = clean(self.box.text, multiline=True)

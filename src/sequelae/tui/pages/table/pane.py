@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, Dangers, WeaponChance, WeaponView, dangers, weapon_chances
+from sequelae.campaign import CharacterView, Dangers, DangerView, WeaponChance, WeaponView, dangers, weapon_chances
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.vocabulary import SIDES
@@ -33,10 +33,16 @@ class Pane(TextPanel):
     @property
     def dangers(self) -> Dangers:
         """A crowd of fallen foes would slow every round, and their rows tell no more than a stopped heart."""
+        characters = self.controller.table.characters
+        return self._dangers(frozenset(c.id for c in characters if c.side != "foe" or c.heart_fails_in is not None))
+
+    def _dangers(self, among: frozenset[int]) -> Dangers:
         controller = self.controller
-        told = (c for c in controller.table.characters if c.side != "foe" or c.heart_fails_in is not None)
-        among = frozenset([*(c.id for c in told), controller.selected_id or 0])
         return controller.remembered(("dangers", self._estimates, among), lambda: dangers(controller.views, among))
+
+    def _danger_of(self, character: CharacterView) -> DangerView | None:
+        ailing = character.side == "foe" and (character.tone == "grave" or character.conditions)
+        return (self._dangers(frozenset([character.id])) if ailing else self.dangers).get(character.id)
 
     @property
     def _roomy(self) -> bool:
@@ -50,7 +56,7 @@ class Pane(TextPanel):
         if (character := self.controller.selected) is None:
             self.fill("", [])
             return
-        work_out(self, [self.dangers.get(character.id)], self._estimated)
+        work_out(self, [self._danger_of(character)], self._estimated)
         tags = [_(SIDES[character.side]) if character.npc and character.side else ""]
         tags += [_("hidden") if character.hidden else "", _("away") if character.away else ""]
         title = text(character.name, *((f" · {tag}", "aside") for tag in tags if tag))
@@ -103,7 +109,7 @@ class Pane(TextPanel):
     def _troubles(self, character: CharacterView) -> Iterator[Part]:
         controller = self.controller
         round_seconds = controller.game.tables.round_seconds if controller.table.round else None
-        if danger := self.dangers.get(character.id):
+        if danger := self._danger_of(character):
             yield danger_text(danger, "\n" if self._roomy else " ")
         if character.status == "unconscious":
             waking = "" if character.wakes_in is None else f", {format_due(_('wakes'), character.wakes_in)}"
