@@ -94,11 +94,14 @@ def test_an_outdated_draft_saves_nothing_and_shows_what_it_would_now_do(ward):
     assert (ward.views.table().clock, draft.table.clock, draft.crisis) == (0, DAY, None)
 
 
-def test_the_patient_is_the_selected_one_if_they_need_aid_or_else_the_most_urgent(ward):
+def test_the_patient_is_the_selected_friend_if_they_need_aid_or_else_the_most_urgent(ward):
     wound(ward, "Ben", 1)
     wound(ward, "Foe", 6)
     chosen = [next_patient(ward.views, ward.views.character(name)).name for name in ("Ben", "Doc", "Foe")]
-    assert (next_patient(ward.views).name, chosen) == ("Ana", ["Ben", "Ana", "Foe"])
+    assert (next_patient(ward.views).name, chosen) == ("Ana", ["Ben", "Ana", "Ana"])
+    for name in ("Ana", "Ben"):
+        ward.perform(actions.CorrectWound(name, 1, {"state": "stable"}, "a mistake"))
+    assert next_patient(ward.views).name == "Foe"
 
 
 def test_it_says_why_someone_cannot_be_treated(ward):

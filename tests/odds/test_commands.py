@@ -59,7 +59,7 @@ def test_players_get_their_own_odds_only_and_learn_nothing_of_npcs(run, silicium
     run("care eloise normal --by doc")
     views = silicium.views.for_players()
     assert list(dangers(views)) == [1]
-    assert odds.prognosis(views, "eloise").wounds[1].assumptions == ["Doctor: Doc"]
+    assert odds.prognosis(views, "eloise").wounds[1].assumptions == ["Doctor: Doc · supposing Medicine 60"]
     with pytest.raises(Refused, match="your own characters"):
         odds.prognosis(views, "doc")
     with pytest.raises(Refused, match="Only the GM"):

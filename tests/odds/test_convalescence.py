@@ -11,6 +11,7 @@ from sequelae.campaign import (
     condition_history,
     convalescences,
     doctors,
+    prognosis,
     risk_working,
     surgery_odds,
 )
@@ -130,3 +131,16 @@ def test_every_preset_can_be_given_to_the_barest_sheet_and_is_ours_but_for_print
         len(presets),
         {"underfed", "starving"} if game == "fer" else set(),
     )
+
+
+def test_a_players_forecast_is_the_same_whatever_the_skill_of_an_npc_doctor(ward):
+    def forecast(views):
+        found = convalescences(views, [1])[1]
+        return found.fit_at, found.kills, [care.recovery for care in prognosis(views, "Ana").wounds[0].cares]
+
+    play(ward, actions.SetCare("Ana", "normal", None, {"skill": 60}))
+    usual = forecast(ward.views)
+    for options in ({}, {"skill": 25}):
+        play(ward, actions.SetCare("Ana", "normal", "Okoro", options))
+        assert forecast(ward.views.for_players()) == usual != forecast(ward.views)
+    assert convalescences(ward.views.for_players(), [1])[1].fit_text.endswith("(supposing Medicine 60)")

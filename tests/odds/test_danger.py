@@ -3,6 +3,7 @@
 import pytest
 
 from sequelae.campaign import Campaign, TimeDraft, Viewer, actions, aid_odds, danger_of, dangers, next_patient
+from sequelae.errors import Refused
 from sequelae.rules import danger
 from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.rules.state import Medic
@@ -54,6 +55,54 @@ def test_a_busy_helper_is_the_best_if_they_are_free_before_the_next_check(silici
     assert danger_of(silicium.views, "Ana").treated_text == "With Eve (First aid 75): 30 % risk of death."
 
 
+def test_a_busy_helper_who_cannot_fail_comes_after_the_one_check_that_falls_due(silicium):
+    add(silicium, "Kessler", first_aid=200)
+    for name, gravity, delay in (("Ana", 1, 1), ("Cleo", 4, 6)):
+        add(silicium, name)
+        wound(silicium, name, delay=delay, gravity=gravity)
+    silicium.perform(actions.Advance("4h58min"))
+    silicium.perform(actions.GiveAid("Cleo", "Kessler"))
+    check = 0.7 * 0.1 + 0.3 * 0.2
+    for skill, helper, death in ((None, "Kessler", check), (10, "Kessler", check), (190, "Doc 190", 0)):
+        if skill:
+            add(silicium, f"Doc {skill}", first_aid=skill)
+        found = danger_of(silicium.views, "Ana", wait=True)
+        assert (found.helper, found.treated.death) == (helper, pytest.approx(death, abs=0.04))
+
+
+def test_plays_are_kept_until_something_happens_to_the_patient(fer):
+    add(fer, "Ana", points=30)
+    wound(fer, "Ana", grade="serious")
+    wound(fer, "Ana", grade="light")
+    first = danger_of(fer.views, "Ana").pending
+    fer.perform(actions.Advance("59s"))
+    assert danger_of(fer.views, "Ana").pending == first != ()
+    fer.perform(actions.Advance("1s"))
+    assert danger_of(fer.views, "Ana").pending != first
+
+
+def test_the_remedy_is_to_wait_while_aid_cannot_be_tried_again(fer):
+    add(fer, "Ana", re=3)
+    add(fer, "Foe", npc=True)
+    for name in ("Ana", "Foe"):
+        wound(fer, name, grade="serious")
+
+    def remedies():
+        return [(harm.remedy, harm.must_wait) for harm in fer.views.character("Ana").ongoing]
+
+    assert remedies() == [("treat", False)]
+    fer.perform(actions.GiveAid("Ana", None, {"skill": 5}), Answers(parse_rolls(["aid=10"])))
+    assert remedies() == [("wait, then treat", True)]
+    with pytest.raises(Refused, match="Aid has failed on wound #1 of Ana"):
+        next_patient(fer.views)
+    assert next_patient(fer.views, fer.views.character("Foe")).name == "Foe"
+    shock = actions.Hit(["Ana"], {"damage": 1, "type": "electric"}, location="trunk")
+    fer.perform(shock, Answers(parse_rolls(["heart=10"])))
+    assert remedies()[0] == ("revive", False)
+    fer.perform(actions.GiveAid("Ana", None, {"skill": 5}), Answers(parse_rolls(["aid=10"])))
+    assert remedies()[0] == ("wait", True)
+
+
 @pytest.mark.parametrize(
     ("game", "sheet", "hurt", "helper"),
     [
@@ -70,8 +119,9 @@ def test_the_exact_figure_is_what_play_gives(request, monkeypatch, game, sheet, 
         arguments = context, context.character("Ana"), helper and Medic(helper=helper)
         exact = danger.estimate(*arguments).result
         monkeypatch.setattr(context.game, "odds", None)
-        danger._estimate.cache_clear()
-        played = danger.estimate(*arguments).finished()
+        danger._known.cache_clear()
+        danger.estimate(*arguments).pending.finish()
+        played = danger.estimate(*arguments).result
     assert (exact.exact, played.exact) == (True, False)
     assert 0.05 < exact.death < 0.95
     assert played.death == pytest.approx(exact.death, abs=0.045)
@@ -100,6 +150,9 @@ def test_two_wounds_are_played_only_when_asked_and_roll_none_of_the_campaigns_di
     assert silicium.version() == version
     add(silicium, "Bystander")
     assert danger_of(silicium.views, "Ana") == found
+    silicium.perform(actions.Advance("1h"))
+    later = danger_of(silicium.views, "Ana")
+    assert (later.pending, later.treated, later.untreated.soonest) == ((), found.treated, 29 * 3600)
     assert aid_odds(silicium.views, actions.GiveAid("Ana", None, {"skill": 5})).danger.pending
 
 

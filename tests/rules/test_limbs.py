@@ -1,11 +1,14 @@
 """Lost limbs, amputation and prostheses."""
 
+import re
+
 import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules import skills, wounds
 from sequelae.rules.game import Blow, total
+from sequelae.rules.wording.descriptions import sequela_name, sequelae_at
 from tests.rules import tiny_game
 from tests.rules.bench import DAY, Bench, Fer, Silicium
 
@@ -114,3 +117,21 @@ def test_a_surgeon_takes_off_a_wounded_limb():
     t.do(a.Amputate("Ada", "left-leg", None, {"gravity": 3, "skill": 80}), "surgery=33 complication=99")
     assert [(wound.state, wound.worst_gravity) for wound in t.ada.wounds] == [("healed", 4), ("stable", 3)]
     assert t.game.missing_limbs(t.ada) == ["left-leg"]
+
+
+@pytest.mark.parametrize("location", ["left-wing", "tail", "right-foreleg"])
+def test_no_sequela_of_a_wing_or_a_tail_speaks_of_an_arm_or_a_leg(location):
+    human = (
+        "arm|hand|finger|elbow|wrist|sleeve|leg|foot|toe|knee|ankle|thigh|boot|bras|main|doigt|coude|jambe|pied|genou"
+    )
+    entries = sequelae_at(Silicium().game, location).values()
+    texts = [text for row in entries for words in (row.name, row.description) for text in (words.en, words.fr)]
+    assert [text for text in texts if re.search(rf"\b({human})s?\b", text, re.IGNORECASE)] == []
+    assert len({row.name.en for row in entries}) == len({row.name.fr for row in entries}) == len(entries) > 15
+
+
+def test_a_wing_keeps_an_arms_effects_and_the_words_of_a_house_rule():
+    t = Silicium().add("Bat", endurance=2, points=5, body="winged").do(a.AddSequela("Bat", "dead limb", "left-wing"))
+    assert (t.event("sequela")["key"], t.event("sequela")["effects"]) == ("dead-arm", t.game.tables.effects["dead-arm"])
+    t.do(a.ChangeRules({"sequelae.dead-arm.name.en": "palsy"}))
+    assert sequela_name(t.game, "dead-arm", "", "left-wing") == "palsy"

@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -39,3 +40,17 @@ def test_a_format_1_campaign_gains_the_new_rule_tables_and_keeps_its_own(tmp_pat
         series = {one.name: one.series for one in campaign.views.table().characters if one.npc}
         assert {bool(stem) for name, stem in series.items() if name[-1].isdigit()} == {True}
         assert {one.body.key for one in campaign.views.table(1).characters} == {"humanoid"}
+
+
+@pytest.mark.parametrize(("success", "dealt_by"), [(True, "surgery"), (False, "botched-surgery")])
+def test_a_format_1_wound_that_an_operation_made_is_a_surgeons(tmp_path, success, dealt_by):
+    path = Path(shutil.copy(Path(__file__).with_name("formats") / "format-1.sequelae", tmp_path))
+    ((action, wound),) = sql(
+        path, "SELECT max(action_id), row_id FROM changes WHERE table_name = 'wounds' AND before IS NULL"
+    )
+    about = {"sequela": 1, "key": "hernia", "label": "", "location": "trunk", "effects": {}}
+    data = json.dumps(about | {"success": success, "special": not success, "terms": [["skill", 60]], "gravity": 4})
+    sql(path, "UPDATE events SET kind = 'surgery', data = ? WHERE kind = 'hit' AND action_id = ?", data, action)
+    with Campaign.open(path) as campaign:
+        assert campaign.check() == []
+    assert sql(path, "SELECT id, dealt_by FROM wounds WHERE dealt_by IS NOT NULL") == [(wound, dealt_by)]

@@ -78,9 +78,7 @@ def test_recovery_snapshot(street, snap_compare, size):
     wound(street, "Éloïse", 4, state="stable", complication="infection")
 
     async def steps(gm):
-        await gm.press("c")
-        await gm.text()  # The page draws its own chart once it knows its size.
-        await gm.press("v")
+        await gm.press("c", "v")
         shown = await words(gm)
         assert "no care never 100 %" in shown
         assert "Doctor: Noor, Medicine 65" in shown

@@ -11,6 +11,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from sequelae.errors import Refused
 from sequelae.rules import aid, hazards, scheduler, vitals
@@ -18,11 +19,11 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll, Test
 from sequelae.rules.game import AnyGame
 from sequelae.rules.odds import HORIZON, faces, outcomes
-from sequelae.rules.state import Character, Medic, World
+from sequelae.rules.state import Character, Medic, World, Wound
 from sequelae.rules.timers import next_due
 
 PLAYS = 800
-_FEWEST_PLAYS = 200
+_FEWEST_PLAYS = 300
 _MOMENTS = 8000
 """After so many moments in all, long plays make do with fewer than `PLAYS`."""
 _LONGEST_PLAY = 2000
@@ -87,9 +88,31 @@ def _standing_still(game: AnyGame, character: Character) -> Character:
     return still
 
 
+def free_at(context: RulesContext, patient: Character, medic: Medic | None) -> int:
+    """The moment when that helper can start, once they have finished with anyone else."""
+    if medic is None or medic.helper is None or patient.treatment:
+        return context.now
+    return aid.busy_until(context).get(medic.helper, context.now)
+
+
+def comes_late(context: RulesContext, patient: Character, medic: Medic | None) -> bool:
+    """Whether something falls due for the patient before that helper is free."""
+    if (moment := free_at(context, patient, medic)) == context.now:
+        return False
+    return (due := next_due(context.game, patient, context.now)) is not None and due <= moment
+
+
+def _clock_matters(game: AnyGame, patient: Character, medic: Medic | None) -> bool:
+    """If not, time that passes with nothing due for them leaves each play as it was."""
+    if medic is None:
+        return patient.treatment is not None
+    pressed = patient.exposures or patient.heart_fails_at is not None or medic.helper == patient.id
+    return bool(pressed) or not (game.odds and game.odds.aid_can_wait)
+
+
 @dataclass(frozen=True)
 class _Start:
-    """Where each play begins. Two that read the same are the same."""
+    """Where each play begins. Two that are equal give the same plays."""
 
     game: AnyGame
     fingerprint: str
@@ -98,97 +121,116 @@ class _Start:
     others: list[Character] = field(compare=False)
     medic: Medic | None = field(compare=False)
     wound: int | None = field(compare=False)
+    late_until: int = field(compare=False)
+    """When a helper who comes late can start; otherwise 0."""
 
     @classmethod
     def of(cls, context: RulesContext, patient: Character, medic: Medic | None, wound: int | None = None) -> "_Start":
         helpers = (aid.helper_of(context, one) for one in (medic, patient.treatment, patient.care) if one)
         others = [_standing_still(context.game, one) for one in helpers if one and one.id != patient.id]
-        parts = context.now, _double(patient), others, medic, wound
-        return cls(context.game, repr(parts), *parts)
+        moment = free_at(context, patient, medic)
+        clock, late_until = (context.now, moment) if comes_late(context, patient, medic) else (moment, 0)
+        parts = _double(patient), others, medic, wound, late_until
+        when = clock if _clock_matters(context.game, patient, medic) else next_due(context.game, patient, clock)
+        return cls(context.game, repr((when, parts)), clock, *parts)
 
     def world(self) -> tuple[World, Character]:
         patient = _double(self.patient)
         return World(title="", clock=self.clock, characters={c.id: c for c in (*self.others, patient)}), patient
 
     def scene(self, seed: int = 0) -> tuple[RulesContext, Character]:
-        """With a medic, what is ongoing has been ended. With none, any treatment has stopped."""
+        """With a medic who is free, what is ongoing has been ended. With none, any treatment has stopped."""
         world, patient = self.world()
         context = RulesContext(world, self.game, Dice(seed))
         if self.medic is None:
             vitals.stop_treatment(context, patient)
-        for exposure in patient.exposures if self.medic else ():
-            hazards.end(context, patient, exposure, "released")
+        elif not self.late_until:
+            _release(context, patient)
         return context, patient
+
+
+def _release(context: RulesContext, patient: Character) -> None:
+    for exposure in list(patient.exposures):
+        hazards.end(context, patient, exposure, "released")
 
 
 def _treat(context: RulesContext, patient: Character, medic: Medic, wound: int | None) -> None:
     """All that the helper can do in this second."""
+    _release(context, patient)
     with suppress(Refused):
         for _try in range(_TRIES_AT_ONCE):
-            chosen = wound if wound and context.game.wound(patient, wound).state == "unstable" else None
-            aid.give(context, patient, chosen, medic)
+            treatable = [one.number for one in patient.wounds if _is_treatable(context.game, patient, one)]
+            if not treatable and patient.heart_fails_at is None:
+                return
+            aid.give(context, patient, wound if wound in treatable else None, medic)
 
 
-class Estimate:
-    """One figure. `work` takes it on a little, and can be left at any time."""
+def _is_treatable(game: AnyGame, patient: Character, wound: Wound) -> bool:
+    return wound.state == "unstable" and game.untreatable(patient, wound) is None
+
+
+class Sample:
+    """Plays from one start. `work` takes them on a little, and can be left at any time."""
 
     def __init__(self, start: _Start) -> None:
-        self._start = start
-        self._plays = self._moments = 0
-        self._deaths: list[int] = []
-        self.result, self.done = _known(start)
+        self.plays, self.deaths = 0, list[int]()
+        self.done = self.diceless = False
+        self._start, self._moments = start, 0
         self._steps = self._play_all()
 
     def work(self) -> None:
         next(self._steps, None)
 
-    def finished(self) -> Mortality:
+    def finish(self) -> None:
         while not self.done:
             self.work()
-        return self.result
 
     def _play_all(self) -> Iterator[None]:
         while not self.done:
-            context, patient = self._start.scene(self._plays)
+            context, patient = self._start.scene(self.plays)
             yield from self._play(context, patient)
-            self._plays += 1
+            self.plays += 1
             if patient.dead:
-                self._deaths.append(context.now - self._start.clock)
-            diceless = not any(event.rolls for event in context.events)
-            tired = self._moments >= _MOMENTS * (1 if self._plays >= _FEWEST_PLAYS else 4)
-            # If death is certain, play only tells how soon.
-            if diceless or tired or self._plays == (PLAYS if self.result.death is None else _FEWEST_PLAYS):
-                self.result, self.done = self._tally(exact=diceless), True
+                self.deaths.append(context.now)
+            self.diceless = not any(event.rolls for event in context.events)
+            tired = self._moments >= _MOMENTS * (1 if self.plays >= _FEWEST_PLAYS else 4)
+            self.done = self.diceless or tired or self._is_precise()
+
+    def _is_precise(self) -> bool:
+        """Far from even odds, fewer plays give the margin of error that `PLAYS` give at worst."""
+        share = len(self.deaths) / self.plays
+        return self.plays >= max(_FEWEST_PLAYS, 4 * share * (1 - share) * PLAYS)
 
     def _play(self, context: RulesContext, patient: Character) -> Iterator[None]:
-        game, medic = context.game, self._start.medic
+        game, start = context.game, self._start
         for _moment in range(_LONGEST_PLAY):
             yield
             self._moments += 1
-            if medic and can_be_helped(patient):
-                _treat(context, patient, medic, self._start.wound)
-            moment = next_due(game, patient, context.now)
-            if moment is None or not in_danger(game, patient):
+            if start.medic and context.now >= start.late_until:
+                _treat(context, patient, start.medic, start.wound)
+            if not in_danger(game, patient) or (moment := next_due(game, patient, context.now)) is None:
                 return
-            retry = patient.revival_from if medic else None
-            scheduler.advance(context, min(moment, retry) if retry and retry > context.now else moment)
+            chances = (patient.revival_from or 0, start.late_until) if start.medic else ()
+            scheduler.step(context, patient, min([moment, *(at for at in chances if at > context.now)]))
             if not in_danger(game, patient):
                 return
 
-    def _tally(self, *, exact: bool) -> Mortality:
-        known, deaths = self.result, self._deaths
-        return Mortality(
-            death=len(deaths) / self._plays if known.death is None else known.death,
-            exact=exact or known.death is not None,
-            soonest=min([*deaths, *filter(None, [known.soonest])], default=None),
-            on_time=exact and bool(deaths),
-            within_hour=sum(seconds <= HORIZON for seconds in deaths) / self._plays,
-        )
+
+_sample = lru_cache(maxsize=1024)(Sample)
 
 
-def _known(start: _Start) -> tuple[Mortality, bool]:
-    """What is certain with no play, and whether that is all."""
+class Estimate(NamedTuple):
+    result: Mortality
+    pending: Sample | None = None
+    """Work on it until it is done, then ask again."""
+
+
+@lru_cache(maxsize=1024)
+def _known(start: _Start, _clock: int) -> tuple[Mortality, bool]:
+    """What is certain with no play, and whether that is all. Its times are from that clock, the start's."""
     game, medic = start.game, start.medic
+    if start.late_until:
+        return Mortality(death=None), False
     context, patient = start.scene()
     if not in_danger(game, patient):
         return Mortality(death=0.0), True
@@ -210,18 +252,32 @@ def _known(start: _Start) -> tuple[Mortality, bool]:
     # Where losing points kills, a strike that knocks out may also make them rest, and so save them.
     doomed = any(one and one.chance == 1 for one in each) and not (patient.exposures and game.dies_without_points)
     soonest = min(filter(None, times), default=None)
-    return Mortality(death=1.0 if doomed else None, soonest=soonest, within_hour=within_hour), False
-
-
-_estimate = lru_cache(maxsize=1024)(Estimate)
+    # Wounds that share no points run their courses apart, so play would add nothing to the figures of each.
+    apart = not besides and not game.dies_without_points and all(one and not one.on_time for one in each)
+    return Mortality(death=1.0 if doomed else None, soonest=soonest, within_hour=within_hour), doomed and apart
 
 
 def estimate(context: RulesContext, patient: Character, medic: Medic | None, wound: int | None = None) -> Estimate:
     """Untreated; or with a medic who ends what is ongoing, treats that wound and then the others, and keeps trying.
 
-    It is the same object, with the work done so far, for as long as the patient and the helper are the same.
+    The plays so far are kept for as long as nothing that bears on them changes.
     """
-    return _estimate(_Start.of(context, patient, medic, wound))
+    start = _Start.of(context, patient, medic, wound)
+    known, is_all = _known(start, start.clock)
+    if is_all:
+        return Estimate(known)
+    if not (sample := _sample(start)).done:  # If death is certain, play still tells how soon.
+        return Estimate(known, sample)
+    times = [moment - context.now for moment in sample.deaths if medic is None]
+    return Estimate(
+        Mortality(
+            death=len(sample.deaths) / sample.plays if known.death is None else known.death,
+            exact=sample.diceless or known.death is not None,
+            soonest=min([*times, *filter(None, [known.soonest])], default=None),
+            on_time=sample.diceless and bool(times),
+            within_hour=sum(seconds <= HORIZON for seconds in times) / sample.plays,
+        )
+    )
 
 
 @dataclass

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 from sequelae.errors import Refused
@@ -31,6 +32,7 @@ class Die:
         return self.count * self.sides
 
     @classmethod
+    @lru_cache(maxsize=256)
     def parse(cls, text: str) -> "Die":
         found = re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})", text)
         if not found or found[2] == "1":

@@ -71,7 +71,9 @@ class Odds(ABC):
     """A game's odds. Those of a wound are for that wound alone, with all else staying as it is."""
 
     stand_in_skill: int | None = None
-    """That of the doctor who is assumed when the party has none."""
+    """That of the doctor who is assumed when the party has none, or a player may not know their doctor's."""
+    aid_can_wait: bool = False
+    """Aid is instant, or pauses what could kill: until the next timer, it does not matter when it starts."""
 
     @abstractmethod
     def hit(self, game: "AnyGame", target: Character, blow: "Blow") -> HitOdds: ...

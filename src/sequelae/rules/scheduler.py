@@ -100,6 +100,12 @@ def advance(
     return None
 
 
+def step(context: RulesContext, character: Character, moment: int) -> None:
+    """`advance` for a world in which only they have timers, and none before that moment."""
+    context.world.clock = moment
+    _resolve(context, character)
+
+
 def _first_danger(context: RulesContext, due: list[Character], at: int) -> Danger | None:
     for character in due:
         if not character.npc and (reason := threat(context, character, at)):

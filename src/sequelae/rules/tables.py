@@ -271,7 +271,7 @@ C = TypeVar("C", bound=CoreTables)
 
 
 @cache
-def _shipped(path: Path) -> Data:
+def shipped(path: Path) -> Data:
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
@@ -279,7 +279,7 @@ def read_tables(folder: Path | None = None) -> Data:
     """The shared tables, under those in a game's folder. Every caller gets the same rows: copy before changing any."""
     data: Data = {}
     for path in [*sorted(SHARED_DATA.glob("*.toml")), *sorted(folder.glob("*.toml") if folder else [])]:
-        data = merged(data, _shipped(path))
+        data = merged(data, shipped(path))
     return data
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
-from itertools import cycle
 
 from rich.text import Text
 from textual.widget import Widget
@@ -11,8 +10,18 @@ from textual.widget import Widget
 from sequelae.campaign import DangerView
 from sequelae.tui.widgets.ink import text
 
-_PAUSE_FIRST = 0.1
-_SLICE = 0.008
+_SLICE, _BREATH, _PAUSE = 0.003, 0.001, 0.05
+"""In seconds: of work, between two slices, and while the screen has anything else to do."""
+
+
+async def _until_idle(rest: float) -> None:
+    """A key is answered in many turns of the loop, and a slice between each two would slow it."""
+    while True:
+        before = time.thread_time()
+        await asyncio.sleep(rest)
+        if time.thread_time() - before < rest / 2:
+            return
+        rest = _PAUSE
 
 
 def work_out(widget: Widget, shown: Iterable[DangerView | None], redraw: Callable[[], object]) -> None:
@@ -20,19 +29,16 @@ def work_out(widget: Widget, shown: Iterable[DangerView | None], redraw: Callabl
 
     A later call for that widget takes this one's place, and the work done so far is kept.
     """
-    pending = [estimate for view in shown if view for estimate in view.pending]
+    pending = [sample for view in shown if view for sample in view.pending]
 
     # A thread would fight the keys for the interpreter, so the work is done in slices on the screen's own loop.
     async def work() -> None:
-        await asyncio.sleep(_PAUSE_FIRST)
-        until = time.monotonic() + _SLICE
-        for estimate in cycle(pending):
-            estimate.work()
-            if estimate.done:
-                break
-            if time.monotonic() > until:
-                await asyncio.sleep(_SLICE / 4)
-                until = time.monotonic() + _SLICE
+        rest = _PAUSE
+        while not any(sample.done for sample in pending):
+            await _until_idle(rest)
+            rest, until = _BREATH, time.monotonic() + _SLICE
+            while time.monotonic() < until and not pending[0].done:
+                pending[0].work()
         redraw()
 
     widget.workers.cancel_group(widget, "danger")

@@ -17,6 +17,7 @@ from sequelae.rules.game_fields import location_field
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Sequela, Wound
 from sequelae.rules.tables import Affliction
+from sequelae.rules.wording.descriptions import sequela_entry, sequelae_at
 from sequelae.text import fold_key, shortened
 
 LABEL = replace(NAME, key="label", required=False, default="")
@@ -26,10 +27,14 @@ COMPLICATION = line_field("complication", N_("Complication"))
 EFFECTS = line_field("effects", N_("Effects"))
 
 
+def _named(table: Mapping[str, Affliction], word: str) -> str | None:
+    names = ((key, map(fold_key, (key, entry.name.en, entry.name.fr))) for key, entry in table.items())
+    return next((key for key, words in names if fold_key(word) in words), None)
+
+
 def _table_key(table: Mapping[str, Affliction], word: str, label: str, field: str) -> str:
-    for key, entry in table.items():
-        if fold_key(word) in map(fold_key, (key, entry.name.en, entry.name.fr)):
-            return key
+    if key := _named(table, word):
+        return key
     message = _("{field} takes {accepted}, not “{text}”.")
     accepted = _("one of {choices}").format(choices=", ".join(table))
     raise Refused(message.format(field=label, accepted=accepted, text=shortened(word)), field=field)
@@ -112,7 +117,7 @@ class DrawComplication(Action):
 
 
 def _check_place(game: AnyGame, character: Character, key: str, location: str) -> None:
-    if (entry := game.tables.sequelae.get(key)) is None:
+    if (entry := sequela_entry(game, key, location)) is None:
         return
     names = {"sequela": entry.name, "location": game.location_label(location)}
     if game.part_of(location) not in entry.parts:
@@ -143,7 +148,8 @@ class AddSequela(Action):
         location = place.parse(self.location or (wound.location if wound else None))
         label, key, roll = LABEL.parse(self.label), wounds.CUSTOM, None
         if self.key:
-            key = _table_key(game.tables.sequelae, self.key, _("Sequela"), "key")
+            here = _named(sequelae_at(game, location), self.key)
+            key = here or _table_key(game.tables.sequelae, self.key, _("Sequela"), "key")
             _check_place(game, character, key, location)
         elif wound and not label:
             key, roll = wounds.draw_sequela(context, character, location, wound.type, wound.worst_grade)

@@ -251,7 +251,7 @@ class Narrator:
                 return ""
             left = {
                 "where": place(game, event["location"]),
-                "what": sequela_name(game, event["key"], event["label"]),
+                "what": sequela_name(game, event["key"], event["label"], event["location"]),
             }
             return _("{name} is left with a sequela {where}: {what}").format(**names, **left)
         if event.wound is None or group == "sequelae":
@@ -270,7 +270,7 @@ class Narrator:
             names["time"] = prose.spell(event.at - wound.taken_at)
             if left := self._along("sequela", entry):
                 form = _("{name}'s wound {where} heals after {time}, and leaves a sequela: {what}")
-                return form.format(what=sequela_name(game, left["key"], left["label"]), **names)
+                return form.format(what=sequela_name(game, left["key"], left["label"], left["location"]), **names)
             return _("{name}'s wound {where} heals after {time}").format(**names)
         if event.kind == "complication":
             what = complication_name(game, event["key"], event.data.get("label", ""))

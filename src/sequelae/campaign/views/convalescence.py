@@ -22,11 +22,12 @@ from sequelae.rules.events import Tone
 from sequelae.rules.game import total
 from sequelae.rules.odds import Recovery, passing, supposing
 from sequelae.rules.state import Care, Character, Condition, Wound
+from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import sum_text
 
 _LIKELY = 0.5
-Need = Literal["release", "aid", "care", "condition", "time", ""]
+Need = Literal["release", "aid", "care", "condition", "turn", "roll", "time", ""]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +117,21 @@ def under(context: RulesContext, patient: Character, care: Care) -> tuple[RulesC
     return supposed, double
 
 
+def as_known(context: RulesContext, patient: Character, viewer: Viewer) -> tuple[RulesContext, Character]:
+    """For a player, a doctor of the usual skill stands in for an NPC, whose own the figures would give away."""
+    game, care = context.game, patient.care
+    doctor = aid.helper_of(context, care)
+    if not (doctor and doctor.able and is_secret(context, care, viewer) and game.odds and game.odds.stand_in_skill):
+        return context, patient
+    return under(context, patient, Care(level=care.level, options=care.options | {"skill": game.odds.stand_in_skill}))
+
+
+def stand_in_text(context: RulesContext, patient: Character) -> str:
+    """Of a patient `as_known`."""
+    skill = f"{skill_label(context.game.care_skill or '')} {patient.care.options['skill']}"
+    return _("supposing {skill}").format(skill=skill)
+
+
 def _holds_back(condition: Condition) -> bool:
     return bool(condition.loses or condition.no_recovery or condition.penalty < 0)
 
@@ -156,8 +172,8 @@ def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills
     if danger.can_be_helped(patient):
         blocked = all(game.untreatable(patient, wound) for wound in game.wounds(patient, "unstable"))
         if patient.heart_fails_at is not None:
-            return "aid", _("revive")
-        return ("time", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
+            return ("turn", _("wait")) if (patient.revival_from or 0) > context.now else ("aid", _("revive"))
+        return ("roll", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
     if (plan := better_care(context, patient)) and (doctor := aid.helper_of(context, plan)):
         return "care", _("ask {name} for care").format(name=doctor.name)
     if any(_holds_back(one) and one.ends_at is None and not one.resist for one in patient.conditions):
@@ -187,6 +203,8 @@ def _mending(context: RulesContext, patient: Character, wound: Wound, *, secret:
 def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) -> Convalescence:
     game, doctor = context.game, aid.helper_of(context, patient.care)
     unseen = patient.care.helper is not None and doctor is None
+    secret, real = is_secret(context, patient.care, viewer), patient
+    context, patient = as_known(context, patient, viewer)
     recoveries = [] if unseen else _recoveries(context, patient)
     fit_at, fit_text = (None, _("Under care")) if unseen else _fit(context, patient, recoveries)
     since = min([*(w.taken_at for w in patient.open_wounds), *(c.since for c in patient.conditions)], default=None)
@@ -197,14 +215,13 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
     else:
         progress = (context.now - since) / (fit_at - since) if fit_at > context.now else 1.0
     need, advice = _advice(context, patient, fit_at, _kills(recoveries))
-    secret = is_secret(context, patient.care, viewer)
     return Convalescence(
         character=patient.id,
         name=patient.name,
         progress=progress,
         fit_at=fit_at,
         fit_in=None if fit_at is None else fit_at - context.now,
-        fit_text=fit_text,
+        fit_text=fit_text if patient is real or not recoveries else f"{fit_text} ({stand_in_text(context, patient)})",
         kills=_kills(recoveries),
         need=need,
         advice=advice,

@@ -12,13 +12,15 @@ from sequelae.i18n import _
 from sequelae.rules import aid, danger
 from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
-from sequelae.rules.danger import Estimate, Mortality
+from sequelae.rules.danger import Mortality, Sample
 from sequelae.rules.events import Tone
 from sequelae.rules.state import Character, Medic
-from sequelae.rules.timers import next_due
 from sequelae.rules.vocabulary import skill_label
 
 _GRAVE_FROM = 0.25
+_NOISE = 0.03
+"""A played figure must be better by so much, for a wait to be worth it."""
+_Skilled = list[tuple[int, Character]]
 
 
 def risk_tone(chance: float | None) -> Tone:
@@ -40,12 +42,14 @@ class DangerView:
     """That helper is treating them now."""
     busy_for: int
     """Seconds until that helper has finished with someone else."""
+    counts_npcs: bool
+    """A player does not know which of them could help."""
     exposed: bool
     can_be_helped: bool
     """If not, it is a condition that threatens them, which first aid does nothing for."""
     rank: tuple[float, ...]
     """For triage: higher is more urgent."""
-    pending: tuple[Estimate, ...]
+    pending: tuple[Sample, ...]
     """Work on these until they are done, then ask again."""
 
     @property
@@ -80,7 +84,12 @@ class DangerView:
         if not self.can_be_helped or (self.untreated.death == 0 and self.untreated.exact):
             return ""
         if self.treated is None:
-            return _("First aid is under way.") if self.under_way else _("No ally is free to give first aid.")
+            nobody = (
+                _("No ally is free to give first aid.")
+                if self.counts_npcs
+                else _("No player character can give first aid.")
+            )
+            return _("First aid is under way.") if self.under_way else nobody
         helper = self.helper or _("someone else")
         helper = f"{helper} ({self.helper_skill})"
         if self.busy_for:
@@ -88,7 +97,7 @@ class DangerView:
         words = {"helper": helper, "risk": risk_text(self.treated)}
         if self.treated.death is None:
             return _("With {helper}: working it out…").format(**words)
-        if self.exposed:
+        if self.exposed and not self.busy_for:
             return _("If {helper} ends it, then treats: {risk} risk of death.").format(**words)
         if self.treated.death == 0 and self.treated.exact:
             return _("With {helper}: survives.").format(**words)
@@ -109,35 +118,48 @@ def is_secret(context: RulesContext, medic: Medic, viewer: Viewer) -> bool:
     return not viewer.gm and medic.helper is not None and (helper is None or helper.npc)
 
 
-def _once_free(context: RulesContext, patient: Character, medic: Medic) -> RulesContext:
-    """At the moment when that helper can start. Nothing must fall due for the patient until then."""
-    free_at = None if patient.treatment or medic.helper is None else aid.busy_until(context).get(medic.helper)
-    return replace(context, world=replace(context.world, clock=free_at)) if free_at else context
+def _candidates(context: RulesContext, patient: Character, skilled: _Skilled) -> tuple[list[Medic], list[Medic]]:
+    """The most skilled is the best, unless they start late or, being the patient, may faint at the task.
 
-
-def best_medic(
-    context: RulesContext, patient: Character, skilled: list[tuple[int, Character]] | None = None
-) -> Medic | None:
-    """Whoever is treating them, or else the ally who gives the best chance, even one who has to finish first."""
-    if treatment := patient.treatment:
-        return Medic(helper=treatment.helper, options=treatment.options)
-    game, busy = context.game, aid.busy_until(context)
-    skilled = aid.skilled(context, game.aid_skill) if skilled is None else skilled
-    due = context.now if patient.exposures else next_due(game, patient, context.now)
-    in_time = [pair for pair in skilled if pair[1].id not in busy or due is None or busy[pair[1].id] < due]
-    medics = []
-    # The most skilled is the best, unless they start late or, being the patient, may faint at the task.
-    for helper in aid.at_hand(sorted(in_time, key=lambda pair: busy.get(pair[1].id, 0)), patient):
-        medics.append(Medic(helper=helper.id))
+    So these are the allies down to the first who is free: those who can start in time, and those who cannot.
+    """
+    busy, in_time, late = aid.busy_until(context), list[Medic](), list[Medic]()
+    for helper in aid.at_hand(sorted(skilled, key=lambda pair: busy.get(pair[1].id, 0)), patient):
+        medic = Medic(helper=helper.id)
+        (late if danger.comes_late(context, patient, medic) else in_time).append(medic)
         if helper.id != patient.id and helper.id not in busy:
             break
+    return in_time, late
+
+
+def _best_for_gravest(context: RulesContext, patient: Character, medics: list[Medic]) -> Medic | None:
+    game, ranked = context.game, []
     wound = max(game.wounds(patient, "unstable"), key=game.urgency, default=None)
-    if len(medics) > 1 and game.odds and wound:
-        deaths = [game.odds.death(_once_free(context, patient, one), patient, wound, one) for one in medics]
-        known = [(round(death.chance, 9), one) for death, one in zip(deaths, medics, strict=True) if death]
-        if len(known) == len(medics):
-            return min(known, key=lambda pair: (pair[0], pair[1].helper in busy, pair[1].helper == patient.id))[1]
-    return next(iter(medics), None)
+    for medic in medics if len(medics) > 1 else ():
+        start = danger.free_at(context, patient, medic)
+        then = replace(context, world=replace(context.world, clock=start))
+        if not (game.odds and wound and (death := game.odds.death(then, patient, wound, medic))):
+            return medics[0]
+        ranked.append(((round(death.chance, 9), start, medic.helper == patient.id), medic))
+    return min(ranked, key=lambda pair: pair[0])[1] if ranked else next(iter(medics), None)
+
+
+def best_danger(
+    context: RulesContext, patient: Character, viewer: Viewer, skilled: _Skilled | None = None
+) -> DangerView:
+    """With whoever is treating them, or else the ally who gives the best chance, even one who has to finish first."""
+    if treatment := patient.treatment:
+        return danger_in(context, patient, viewer, Medic(helper=treatment.helper, options=treatment.options))
+    skilled = aid.skilled(context, context.game.aid_skill) if skilled is None else skilled
+    in_time, late = _candidates(context, patient, skilled)
+    best = danger_in(context, patient, viewer, _best_for_gravest(context, patient, in_time))
+    pending = best.pending
+    for rival in (danger_in(context, patient, viewer, medic) for medic in late):
+        pending += rival.pending
+        theirs, ours = (view.treated.death if view.treated else None for view in (rival, best))
+        if best.treated is None or (theirs is not None and ours is not None and theirs + _NOISE < ours):
+            best = rival
+    return replace(best, pending=tuple(dict.fromkeys(pending)))
 
 
 def danger_in(
@@ -147,8 +169,7 @@ def danger_in(
     if medic and is_secret(context, medic, viewer):
         medic = None
     untreated = danger.estimate(context, patient, None)
-    start = _once_free(context, patient, medic) if medic else context
-    treated = danger.estimate(start, patient, medic, wound) if medic else None
+    treated = danger.estimate(context, patient, medic, wound) if medic else None
     terms = aid.skill_terms(context, medic, skill) if medic else []
     found = untreated.result
     return DangerView(
@@ -159,7 +180,8 @@ def danger_in(
         helper_id=helper.id if helper else None,
         helper_skill=f"{skill_label(skill)} {sum(value for _key, value in terms)}" if terms else "",
         under_way=patient.treatment is not None,
-        busy_for=start.now - context.now,
+        busy_for=danger.free_at(context, patient, medic) - context.now,
+        counts_npcs=viewer.gm,
         exposed=bool(patient.exposures),
         can_be_helped=danger.can_be_helped(patient),
         rank=(
@@ -170,7 +192,7 @@ def danger_in(
             round(found.within_hour if found.death is None else found.death, 9),
             -(found.soonest or float("inf")),
         ),
-        pending=tuple(one for one in (treated, untreated) if one and not one.done),
+        pending=tuple(one.pending for one in (treated, untreated) if one and one.pending),
     )
 
 
@@ -180,20 +202,19 @@ def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
         owned = (c for c in context.world.on_table if views.viewer.owns(c) and (among is None or c.id in among))
         patients = [c for c in owned if danger.in_danger(context.game, c)]
         skilled = aid.skilled(context, context.game.aid_skill) if patients else []
-        found = [danger_in(context, c, views.viewer, best_medic(context, c, skilled)) for c in patients]
+        found = [best_danger(context, c, views.viewer, skilled) for c in patients]
     return {view.character: view for view in sorted(found, key=lambda view: view.rank, reverse=True)}
 
 
 def danger_of(views: Views, ref: Ref, *, wait: bool = False) -> DangerView:
-    """Of one character, even a safe one. With `wait`, nothing is left pending, which may take a second or two."""
+    """Of one character, even a safe one. With `wait`, nothing is left pending, which may take a second."""
     with views.now() as context:
         patient = context.character(ref)
         if not views.viewer.owns(patient):
             raise Refused(_("You can only see the prognosis of your own characters."), field="name")
-        medic = best_medic(context, patient)
-        for estimate in danger_in(context, patient, views.viewer, medic).pending if wait else ():
-            estimate.finished()
-        return danger_in(context, patient, views.viewer, medic)
+        for sample in best_danger(context, patient, views.viewer).pending if wait else ():
+            sample.finish()
+        return best_danger(context, patient, views.viewer)
 
 
 def roll_risk(views: Views, patient: Ref, moment: int) -> Mortality:

@@ -7,7 +7,7 @@ from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Hit
 from sequelae.campaign.journal.wording import options_text
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views.convalescence import under
+from sequelae.campaign.views.convalescence import as_known, stand_in_text, under
 from sequelae.campaign.views.danger import is_secret
 from sequelae.campaign.views.odds_wording import by_day_text, days_text, percent
 from sequelae.campaign.views.reading import Views
@@ -234,6 +234,8 @@ def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, 
         return  # The doctor is hidden from this viewer, and the other levels alone would mislead.
     for level, label in context.game.care_levels.items():
         supposed, double = under(context, patient, _plan(context, odds, patient, level))
-        recovery = odds.recovery(supposed, double, supposed.wound(double, wound.number))
         assumes, present = _assumed(supposed, double, viewer), level == patient.care.level
+        supposed, known = as_known(supposed, double, viewer)
+        assumes = assumes if known is double else joined(assumes, stand_in_text(supposed, known))
+        recovery = odds.recovery(supposed, known, supposed.wound(known, wound.number))
         yield CareOdds(level=level, label=_(label), present=present, assumes=assumes, recovery=recovery)

@@ -154,9 +154,9 @@ def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: 
     found = []
     if character.heart_fails_at is not None:
         text = _("heart stopped, dead in {time}").format(time=format_duration(character.heart_fails_at - now))
-        if character.revival_from is not None and character.revival_from > now:
-            text += ", " + _("next try in {time}").format(time=format_duration(character.revival_from - now))
-        found.append(Ongoing("heart", text, _("revive")))
+        if wait := max(0, (character.revival_from or 0) - now):
+            text += ", " + _("next try in {time}").format(time=format_duration(wait))
+        found.append(Ongoing("heart", text, _("wait") if wait else _("revive"), must_wait=bool(wait)))
     for exposure in character.exposures:
         lingering = game.exposure_types[exposure.type]
         rate = damage_rate(exposure.damage, exposure.every, game)
@@ -164,7 +164,9 @@ def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: 
         found.append(Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state)))
     for wound in sorted(wounds, key=lambda wound: -wound.urgency):
         if wound.ongoing:
-            found.append(Ongoing("loss", f"{wound.ongoing} ({wound.location_label})", _("treat"), wound.location))
+            remedy = _("treat") if wound.treatable else _("wait, then treat")
+            text = f"{wound.ongoing} ({wound.location_label})"
+            found.append(Ongoing("loss", text, remedy, wound.location, must_wait=not wound.treatable))
     return found
 
 

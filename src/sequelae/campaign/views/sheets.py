@@ -149,6 +149,8 @@ class Ongoing:
     location: str | None = None
     state: str = ""
     """For an exposure, what anyone can see of it."""
+    must_wait: bool = False
+    """No aid can be given until time has passed."""
 
     @property
     def is_exposure(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sequelae.campaign.actions import Amputate, GiveAid, Operate
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import Convalescence, better_care, convalescence_in, under
-from sequelae.campaign.views.danger import DangerView, best_medic, danger_in
+from sequelae.campaign.views.danger import DangerView, best_danger, danger_in
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
 from sequelae.rules import aid
@@ -90,7 +90,7 @@ def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
                     doctor = aid.helper_of(supposed, patient.care)
                     after, care = found, joined(_(game.care_levels[patient.care.level]), doctor.name if doctor else "")
                 continue
-            danger = danger_in(operated, patient, views.viewer, best_medic(operated, patient))
+            danger = best_danger(operated, patient, views.viewer)
             dies = 1.0 if patient.dead else (danger.treated or danger.untreated).death
             botch += sum(chances)
             death += sum(chances) * (1.0 if dies is None else dies)

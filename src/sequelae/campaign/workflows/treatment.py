@@ -11,6 +11,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import aid, vitals
 from sequelae.rules.game import AnyGame
+from sequelae.rules.state import are_friends
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Helpers:
 
 def needs_aid(character: CharacterView) -> bool:
     return character.heart_fails_in is not None or any(wound.treatable for wound in character.wounds)
+
+
+def _must_wait(character: CharacterView) -> bool:
+    """They have an unstable wound, which nobody is treating and nobody can yet."""
+    unstable = character.active and any(wound.state == "unstable" for wound in character.wounds)
+    return unstable and character.treatment_ends_in is None and not needs_aid(character)
 
 
 def require_treatable(views: Views, patient: Ref, wound: int | None = None) -> None:
@@ -42,12 +49,20 @@ def wounds_by_urgency(patient: CharacterView) -> list[WoundView]:
 
 
 def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:
-    """Whoever's heart has stopped, or else the selected character if they need aid, or else the most urgent."""
-    waiting = {character.id: character for character in views.table(healed=False).acting_order if needs_aid(character)}
-    if selected and selected.id not in waiting:
-        unstable = any(wound.state == "unstable" for wound in selected.wounds)
-        if not waiting or (unstable and selected.active and selected.treatment_ends_in is None):
-            require_treatable(views, selected.id)  # They are the one meant, so the GM hears why not.
+    """Whoever's heart has stopped, or else the selected character if they need aid, or else the most urgent.
+
+    Only when no friend needs it is that anyone else: after a blow, the one selected is the enemy who took it.
+    """
+    everyone = views.table(healed=False).acting_order
+    friends = [one for one in everyone if are_friends(one.side, "party") and (needs_aid(one) or _must_wait(one))]
+    waiting = {one.id: one for one in friends if needs_aid(one)}
+    if not friends or (not waiting and selected and needs_aid(selected)):
+        waiting = {one.id: one for one in everyone if needs_aid(one)}
+    meant = selected if selected and (not friends or are_friends(selected.side, "party")) else None
+    if meant and (_must_wait(meant) or not (waiting or friends)):
+        require_treatable(views, meant.id)  # The GM hears why not.
+    if friends and not waiting:
+        require_treatable(views, friends[0].id)
     if not waiting:
         raise Refused(_("Nobody needs first aid."))
     found = dangers(views, [key for key, one in waiting.items() if not one.npc] or waiting)

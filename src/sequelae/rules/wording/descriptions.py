@@ -1,13 +1,18 @@
 """What complications, sequelae, prostheses and conditions are called, and what they do."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from sequelae.i18n import _
+from sequelae.rules.body import LIMBS
 from sequelae.rules.clock import format_every
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Sequela
+from sequelae.rules.tables import Affliction, Words, shipped
 from sequelae.rules.wording.phrases import counted_points
+
+_OTHER_LIMBS = Path(__file__).with_name("other_limbs.toml")
 
 
 def complication_name(game: AnyGame, key: str, own_words: str = "") -> str:
@@ -15,24 +20,38 @@ def complication_name(game: AnyGame, key: str, own_words: str = "") -> str:
     return own_words or (str(entry.name) if entry else _("a complication"))
 
 
-def _is_no_arm_or_leg(game: AnyGame, key: str, location: str | None) -> bool:
-    """The table words a lost limb for the usual body, which has no wing or tail."""
-    return game.takes_limb(key) and location is not None and location not in game.tables.locations
+def is_other_limb(game: AnyGame, location: str | None) -> bool:
+    """A wing, a tail or a foreleg, which the rules count as an arm or a leg."""
+    part = game.part_of(location or "")
+    return part in LIMBS and location not in (part, f"{part}s", f"right-{part}", f"left-{part}")
 
 
-def sequela_name(game: AnyGame, key: str, own_words: str = "", location: str | None = None) -> str:
-    if not own_words and _is_no_arm_or_leg(game, key, location):
-        return _("lost limb")
-    entry = game.tables.sequelae.get(key)
+def sequela_entry(game: AnyGame, key: str, location: str | None) -> Affliction | None:
+    """Its row of the table, in words that are true of that location. Those that a table has changed are kept."""
+    entry: Affliction | None = game.tables.sequelae.get(key)
+    if entry is None or not is_other_limb(game, location):
+        return entry
+    others = shipped(_OTHER_LIMBS).get(key, {}).items()
+    ours = {name: Words(**words) for name, words in others if game.origin(f"sequelae.{key}.{name}") == "house"}
+    return entry.model_copy(update=ours)
+
+
+def sequelae_at(game: AnyGame, location: str) -> dict[str, Affliction]:
+    """Those that it can have."""
+    entries = ((key, sequela_entry(game, key, location)) for key in game.tables.sequelae)
+    return {key: entry for key, entry in entries if entry and game.part_of(location) in entry.parts}
+
+
+def sequela_name(game: AnyGame, key: str, own_words: str, location: str) -> str:
+    entry = sequela_entry(game, key, location)
     return own_words or (str(entry.name) if entry else _("a lasting mark"))
 
 
 def sequela_description(game: AnyGame, sequela: Sequela) -> str:
-    if (entry := game.tables.sequelae.get(sequela.key)) is None:
+    if (entry := sequela_entry(game, sequela.key, sequela.location)) is None:
         return sequela.description
-    usual = _("Only a stump is left.") if _is_no_arm_or_leg(game, sequela.key, sequela.location) else entry.description
     burn = " " + _("A burn's scar is heavy, and hard to heal.") if entry.role == "scar" else ""
-    return f"{sequela.description or usual}{burn}"
+    return f"{sequela.description or entry.description}{burn}"
 
 
 def prosthesis_text(game: AnyGame, prosthesis: Mapping[str, Any]) -> str:

@@ -1,23 +1,16 @@
 """What a wound looks like, in phrases that are the game's own. It changes no number, and rolls no die."""
 
 import hashlib
-import tomllib
 from collections.abc import Mapping, Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from sequelae.i18n import _, language
 from sequelae.rules.events import Event
 from sequelae.rules.game import AnyGame
+from sequelae.rules.tables import shipped
 from sequelae.rules.vocabulary import at_least
 
 Phrase = Mapping[str, Any]
-
-
-@cache
-def _phrase_book(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 def _suited(phrases: Sequence[Phrase], part: str, grade: str, cause: str | None) -> list[str]:
@@ -29,7 +22,7 @@ def _suited(phrases: Sequence[Phrase], part: str, grade: str, cause: str | None)
 
 def wound_looks(game: AnyGame, location: str, damage_type: str, grade: str, cause: str | None) -> list[str]:
     """Every way to describe such a wound. `cause` is its source, or else what dealt it."""
-    book = _phrase_book(game.looks) if game.looks else {}
+    book = shipped(game.looks) if game.looks else {}
     if (kind := book.get(damage_type)) is None:
         return [game.type_label(damage_type)]
     lists = kind["marks"], book[kind.get("depths_of", damage_type)]["depths"]

@@ -43,7 +43,7 @@ def add_recorded_columns(
     """
     present = op.get_bind().execute(select(literal_column("*")).select_from(table(name))).mappings()
     given = {row["id"]: values(dict(row)) for row in present}
-    rewrite_changes(name, lambda row_id, row: row | given.setdefault(row_id, values(row)), whole_only=True)
+    rewrite_changes(name, lambda key, row: row | given.setdefault(key, values(row | {"id": key})), whole_only=True)
     for key, kind in types.items():
         op.add_column(name, Column(key, kind))
     if given:

@@ -88,6 +88,8 @@ def _levels(
 
 
 class FerEtVerbeOdds(Odds):
+    aid_can_wait = True
+
     def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
         tables: Tables = game.tables
         grades: dict[str, Fraction] = defaultdict(Fraction)

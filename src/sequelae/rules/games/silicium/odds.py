@@ -229,6 +229,7 @@ def _survives_treated(context: RulesContext, patient: Character, wound: Critical
 
 class SiliciumOdds(Odds):
     stand_in_skill = 60
+    aid_can_wait = True
 
     def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
         return _hit(game, target, blow)

@@ -72,6 +72,26 @@ def _care(_row_id: int, row: Columns) -> Columns:
     return row | {"care": row["care"] | {"ended": None}} if "care" in row else row
 
 
+def _add_what_dealt_wounds() -> None:
+    """Format 1 tells only of a surgeon's: they were made by the action that holds the operation."""
+    operations = (
+        "SELECT action_id, iif(json_extract(data, '$.success'), 'surgery', 'botched-surgery') AS dealt_by "
+        "FROM events WHERE kind = 'surgery'"
+    )
+    made = op.get_bind().exec_driver_sql(
+        f"SELECT row_id, dealt_by FROM changes JOIN ({operations}) USING (action_id) "
+        "WHERE table_name = 'wounds' AND before IS NULL"
+    )
+    causes = {row.row_id: row.dealt_by for row in made}
+    add_recorded_columns(
+        "wounds", {"dealt_by": String()}, lambda row: {"dealt_by": causes.get(row["id"])}, nullable=True
+    )
+    op.execute(
+        "UPDATE events SET data = json_set(data, '$.dealt_by', 'botched-surgery') WHERE kind IN ('critical', 'died') "
+        f"AND action_id IN (SELECT action_id FROM ({operations}))"
+    )
+
+
 def upgrade() -> None:
     _add_requests()
     _add_rule_tables()
@@ -90,7 +110,7 @@ def upgrade() -> None:
         },
         _character,
     )
-    add_recorded_columns("wounds", {"dealt_by": String()}, lambda row: {"dealt_by": None}, nullable=True)
+    _add_what_dealt_wounds()
     add_recorded_columns("sequelae", {"prosthesis": _JSON}, lambda row: {"prosthesis": None}, nullable=True)
     op.create_table(
         "encounters",

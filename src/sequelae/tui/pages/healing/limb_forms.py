@@ -20,7 +20,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.body import LIMBS
 from sequelae.rules.game_fields import protection_field
-from sequelae.rules.wording.descriptions import effects_text
+from sequelae.rules.wording.descriptions import effects_text, is_other_limb
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
@@ -39,7 +39,7 @@ class ProsthesisForm(OperationForm):
         title = joined(_("Prosthesis"), patient.name, sequela.location_label)
         super().__init__(controller, patient, title, _("Operate") if surgery else _("Fit it"), rolled=surgery)
         game, self._sequela = controller.game, sequela
-        part = game.part_of(sequela.location)
+        part = None if is_other_limb(game, sequela.location) else game.part_of(sequela.location)
         self._models = {key: row for key, row in game.tables.catalogue.prostheses.items() if part in row.parts}
 
     def controls(self) -> ComposeResult:

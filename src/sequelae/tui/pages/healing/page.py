@@ -39,7 +39,8 @@ from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.ink import Part, Words, text
 
 _SIDE_BY_SIDE_FROM = 76
-_COMMANDS_FOR = {"release": "healing.clear", "aid": "aid", "care": "care", "condition": "condition", "time": "downtime"}
+_COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime"}
+"""Any other need is met by the command of its own name."""
 
 
 class HealingPage(Page):
@@ -91,7 +92,7 @@ class HealingPage(Page):
         return [*everyone, selected] if selected and selected.presence == "retired" else everyone
 
     def _key_for(self, ahead: Convalescence | None) -> str:
-        wanted = _COMMANDS_FOR.get(ahead.need) if ahead else None
+        wanted = _COMMANDS_FOR.get(ahead.need, ahead.need) if ahead else None
         return next((key_name(one.key) for one in (*self.commands, *FLOW_COMMANDS) if one.id == wanted), "")
 
     def _draw(self, cursor: Key | None) -> None:

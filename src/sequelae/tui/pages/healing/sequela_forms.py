@@ -8,7 +8,7 @@ from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView, su
 from sequelae.campaign.actions import AddSequela, Amputate, EditSequela, Operate
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.wording.descriptions import effects_text
+from sequelae.rules.wording.descriptions import effects_text, sequela_entry
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
@@ -74,13 +74,14 @@ class SequelaForm(ActionForm):
         )
 
     def preview(self) -> Part:
-        return described(self.controller.game, "sequelae", self["key"])
+        location = self._wound.location if self._wound else self["location"]
+        return described(self.controller.game, "sequelae", self["key"], location)
 
 
 async def reword_sequela(controller: Controller, character: CharacterView, sequela: SequelaView) -> Outcome | None:
     words = {"label": sequela.own_label, "description": sequela.own_description}
     shown = words | {"location": sequela.location, "effects": sequela.effects}
-    entry = controller.game.tables.sequelae.get(sequela.key)
+    entry = sequela_entry(controller.game, sequela.key, sequela.location)
     return await QuickForm(
         controller,
         joined(character.name, sequela.label),

@@ -5,6 +5,7 @@ from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import ORIGINS
+from sequelae.rules.wording.descriptions import sequelae_at
 from sequelae.rules.wounds import CUSTOM, suited
 from sequelae.text import fold
 from sequelae.tui.widgets.ink import Part, lines
@@ -25,8 +26,7 @@ def complication_choices(game: AnyGame, wound: WoundView) -> dict[str, str]:
 
 
 def sequela_choices(game: AnyGame, location: str, wound: WoundView | None) -> dict[str, str]:
-    part = game.part_of(location)
-    table = {key: entry for key, entry in game.tables.sequelae.items() if part in entry.parts}
+    part, table = game.part_of(location), sequelae_at(game, location)
     if wound is None:
         return table_choices(table)
     return table_choices(table, [k for k, row in table.items() if row.suits(part, wound.type, wound.worst_grade)])
@@ -47,9 +47,9 @@ def slowdown_text(game: AnyGame) -> str:
     return words.format(factor=factor, origin=_(ORIGINS[game.origin("afflictions.slowdown")]))
 
 
-def described(game: AnyGame, table: str, key: str | None) -> Part:
+def described(game: AnyGame, table: str, key: str | None, location: str = "") -> Part:
     """An entry's description and origin, for a form's preview."""
-    entry = getattr(game.tables, table).get(key)
+    entry = (sequelae_at(game, location) if table == "sequelae" else game.tables.complications).get(key or "")
     return lines(str(entry.description), (origin_text(game, table, key), "aside")) if key and entry else ""
 
 
