@@ -41,6 +41,11 @@ def clean(text: str, *, multiline: bool = False) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
+def visible(text: str) -> str:
+    """Without the colour codes and the spaces of no width that come with pasted text."""
+    return _ESCAPE_SEQUENCE.sub("", text).replace("\u200b", "").replace("\ufeff", "")
+
+
 def is_plain(text: str) -> bool:
     """Whether the text is one line that a terminal can show as it is."""
     return not ("\n" in text or _CONTROL.search(text) or _SURROGATE.search(text))

@@ -43,6 +43,11 @@ def test_a_piped_script_may_have_a_bom_and_cr_line_ends(cli):
     assert cli("run made - --json", piped).values[2]["characters"][0]["name"] == "Cœur"
 
 
+def test_what_a_pasted_script_holds_unseen_is_ignored(cli):
+    pasted = SCRIPT.replace("show", "\u200b\x1b[1mshow\x1b[0m").encode()
+    assert cli("run made - --json", pasted).values[2]["characters"][0]["name"] == "Cœur"
+
+
 def test_the_encoding_of_a_script_can_be_given(cli, neon):
     Path("s.txt").write_bytes("add Иван endurance=3 points=5".encode("cp1251"))
     assert "Иван" in cli("run neon s.txt --encoding cp1251").out

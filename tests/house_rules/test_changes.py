@@ -113,6 +113,15 @@ def test_the_retired_keep_their_lost_points_too(fer):
     assert (konrad.points, konrad.max_points, fer.check()) == (8, 10, [])
 
 
+def test_lowering_re_and_raising_it_again_heals_nobody(fer):
+    fer.perform(a.AddCharacter("Konrad", {"re": 5, "sa": 5, "vo": 5}))
+    fer.perform(a.CorrectCharacter("Konrad", {"points": 2}, "12 of 14 lost"))
+    for re in (1, 5):
+        fer.perform(a.EditCharacter("Konrad", {"re": re}))
+    konrad = fer.views.character("Konrad")
+    assert (konrad.points, konrad.max_points) == (2, 14)
+
+
 def test_a_form_left_open_overwrites_no_newer_change(silicium):
     silicium.perform(a.ChangeRules({"hit.burst": 3}))
     with pytest.raises(Refused, match="was changed to “3”"):

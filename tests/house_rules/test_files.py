@@ -30,7 +30,7 @@ FAULTS = [
     ("[effects]\nlimb = { dex = -5 }", "effects.limb: there is no such sequela"),
     ("[effects]\nlimp = { endurance = -1 }", "effects.limp.endurance: wounds depend on it"),
     ("[catalogue.weapons.knife.options]\ndamage = -1", "catalogue.weapons.knife.options: Damage takes"),
-    ("game = 'fer-et-verbe'", "game: the file is for fer-et-verbe"),
+    ("game = 'fer-et-verbe'", "game: the file is for “fer-et-verbe”"),
     ("complete = 'yes'", "complete: it must be true or false"),
     ("", "holds no rule"),
     ("burst: 3", "is not valid TOML: Expected '=' after a key in a key/value pair (at line 1"),

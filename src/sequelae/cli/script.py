@@ -16,6 +16,7 @@ from sequelae.cli.output.reply import Reply
 from sequelae.decoding import decode
 from sequelae.errors import Refused
 from sequelae.i18n import _, language
+from sequelae.text import visible
 
 LONGEST_LINE = 100_000
 """In bytes: room for the longest note, in any alphabet."""
@@ -92,7 +93,7 @@ def _commands(source: TextIO) -> Iterator[tuple[int, list[str]]]:
                 raise Refused(_("A command takes at most {limit} bytes.").format(limit=LONGEST_LINE))
             if re.search("[\0\udc80-\udcff]", line):
                 raise Refused(_("This is not UTF-8 text: save the script as UTF-8."))
-            text += line.removeprefix("\ufeff").rstrip()
+            text += visible(line).rstrip()
             words = split(text)
         if words is None:
             text = text[:-1]

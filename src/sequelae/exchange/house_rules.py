@@ -47,7 +47,7 @@ def from_toml(campaign: Campaign, path: Path, warnings: list[str] | None = None)
     if not data:
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
     if fold(written_for := str(data.pop("game", game.id))) != fold(game.id):
-        cause = _("the file is for {other}, and this campaign plays {game}")
+        cause = _("the file is for “{other}”, and this campaign plays {game}")
         raise faulty("game", cause.format(other=shortened(written_for), game=game.id))
     if not isinstance(complete := data.pop("complete", False), bool):
         raise faulty("complete", _("it must be true or false"))
