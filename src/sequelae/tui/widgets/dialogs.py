@@ -242,31 +242,28 @@ def line_input(value: str = "", hint: str = "") -> Input:
     return box
 
 
-class Picker(Dialog[K]):
-    """One row out of many, narrowed down by typing."""
+class BasePicker(Dialog[T], Generic[K, T]):
+    """One row out of many, narrowed down by typing. Subclasses give `_narrow` and `_answer_for`."""
 
-    MOST_SHOWN = 200
-
-    def __init__(self, title: str, rows: Mapping[K, Sequence[Part]], current: K | None = None) -> None:
+    def __init__(self, title: str, rows: Rows[K], current: K | None) -> None:
         super().__init__(title)
-        self._all, self._current = rows, current
+        self.rows, self._current = rows, current
         self._filter = line_input(hint=_("type to narrow down"))
-        columns = max((len(cells) for cells in rows.values()), default=1)
-        self._rows: Rows[K] = Rows(
-            *(Column(least=40 if 0 < index == columns - 1 else 12 if index else 20) for index in range(columns))
-        )
-        self._rows.steer_from_outside()
+        rows.steer_from_outside()
 
-    def list_rows(self) -> Iterable[Sequence[Part]]:
-        return self._all.values()
+    def _narrow(self, cursor: K | None) -> None:
+        raise NotImplementedError
 
-    def fit(self, reserved: int = 0) -> None:
-        self._rows.styles.height = max(1, min(len(self._all), self.app.size.height - _AROUND_A_LIST))
+    def _answer_for(self, key: K) -> T:
+        raise NotImplementedError
+
+    def _move_to(self, row: int) -> None:
+        self.rows.move_cursor(row=row)
 
     def body(self) -> ComposeResult:
         yield self._filter
-        yield self._rows
-        yield self._rows.in_full()
+        yield self.rows
+        yield self.rows.in_full()
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": _("Choose"), "escape": _("Cancel")}
@@ -278,23 +275,44 @@ class Picker(Dialog[K]):
     def on_input_changed(self) -> None:
         self._narrow(None if self._filter.value else self._current)
 
-    def _narrow(self, cursor: K | None) -> None:
-        wanted = fold(self._filter.value)
-        words = {key: fold(" ".join(text(cell).plain for cell in cells)) for key, cells in self._all.items()}
-        keys = [key for key in words if all(term in words[key] for term in wanted.split())]
-        keys = sorted(keys, key=lambda key: not words[key].startswith(wanted))[: self.MOST_SHOWN]
-        self._rows.show({key: self._all[key] for key in keys}, keys[0] if cursor is None and keys else cursor)
-
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.press("enter")
 
     def press(self, key: str) -> bool:
         steps = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
         if key in steps:
-            self._rows.move_cursor(row=max(0, self._rows.cursor_row + steps[key]))
-        elif key == "enter" and self._rows.current is not None:
-            self.finish(self._rows.current)
+            self._move_to(max(0, self.rows.cursor_row + steps[key]))
+        elif key == "enter" and self.rows.current is not None:
+            self.finish(self._answer_for(self.rows.current))
         return key in steps or key == "enter" or super().press(key)
+
+
+class Picker(BasePicker[K, K]):
+    """Of rows that are all known beforehand."""
+
+    MOST_SHOWN = 200
+
+    def __init__(self, title: str, rows: Mapping[K, Sequence[Part]], current: K | None = None) -> None:
+        count = max((len(cells) for cells in rows.values()), default=1)
+        columns = (Column(least=40 if 0 < index == count - 1 else 12 if index else 20) for index in range(count))
+        super().__init__(title, Rows(*columns), current)
+        self._all = rows
+
+    def list_rows(self) -> Iterable[Sequence[Part]]:
+        return self._all.values()
+
+    def fit(self, reserved: int = 0) -> None:
+        self.rows.styles.height = max(1, min(len(self._all), self.app.size.height - _AROUND_A_LIST))
+
+    def _narrow(self, cursor: K | None) -> None:
+        wanted = fold(self._filter.value)
+        words = {key: fold(" ".join(text(cell).plain for cell in cells)) for key, cells in self._all.items()}
+        keys = [key for key in words if all(term in words[key] for term in wanted.split())]
+        keys = sorted(keys, key=lambda key: not words[key].startswith(wanted))[: self.MOST_SHOWN]
+        self.rows.show({key: self._all[key] for key in keys}, keys[0] if cursor is None and keys else cursor)
+
+    def _answer_for(self, key: K) -> K:
+        return key
 
 
 class MultiPicker(Dialog[list[K]]):

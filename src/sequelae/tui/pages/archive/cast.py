@@ -1,15 +1,12 @@
 """Everyone who has ever been in the campaign, and how those who are gone ended."""
 
-from collections.abc import Mapping
-
 from textual.app import ComposeResult
-from textual.widgets import DataTable
 
 from sequelae.campaign import Fate, Views
 from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.dialogs import Dialog, line_input
+from sequelae.tui.widgets.dialogs import BasePicker
 from sequelae.tui.widgets.ink import Part, Words, text
 from sequelae.tui.widgets.rows import Column, Rows
 
@@ -28,18 +25,17 @@ def _row(fate: Fate) -> list[Part]:
     return [who.name, role, text((f"† {how}", "bad") if who.status == "dead" else how), (when, "dim")]
 
 
-class CastPicker(Dialog[Fate]):
+class CastPicker(BasePicker[int, Fate]):
     """Those in play, then the dead and the retired, who are read as the cursor nears them."""
 
     def __init__(self, views: Views, title: str, current: int | None = None) -> None:
-        super().__init__(title)
-        self._views, self._current = views, current
+        columns = Column(most=30, least=12), Column(), Column(least=20), Column(least=10)
+        super().__init__(title, Rows(*columns), current)
+        self._views = views
         self._latest_gone = views.cast(gone=True, limit=_ROWS)
         self._fates: dict[int, Fate] = {}
         self._more = False
-        self._filter, self._nobody = line_input(hint=_("type to narrow down")), Words()
-        self.rows: Rows[int] = Rows(Column(most=30, least=12), Column(), Column(least=20), Column(least=10))
-        self.rows.steer_from_outside()
+        self._nobody = Words()
         self.rows.styles.height = _ROWS
 
     def list_rows(self) -> list[list[Part]]:
@@ -51,16 +47,9 @@ class CastPicker(Dialog[Fate]):
         yield self.rows
         yield self.rows.in_full()
 
-    def buttons(self) -> Mapping[str, str]:
-        return {"enter": _("Choose"), "escape": _("Cancel")}
-
     def opened(self) -> None:
         super().opened()
-        self._narrow(self._current)
         self.rows.styles.height = max(2, min(_ROWS, len(self._fates) + 1))
-
-    def on_input_changed(self) -> None:
-        self._narrow(None if self._filter.value else self._current)
 
     def _narrow(self, cursor: int | None) -> None:
         present = self._views.cast(gone=False, name=self._filter.value)
@@ -86,14 +75,9 @@ class CastPicker(Dialog[Fate]):
     def on_mount(self) -> None:
         self.watch(self.rows, "scroll_y", lambda top: self._read_ahead(round(top) + _ROWS), init=False)
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
-        self.press("enter")
+    def _move_to(self, row: int) -> None:
+        self._read_ahead(row)
+        super()._move_to(row)
 
-    def press(self, key: str) -> bool:
-        steps = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
-        if key in steps:
-            self._read_ahead(row := max(0, self.rows.cursor_row + steps[key]))
-            self.rows.move_cursor(row=row)
-        elif key == "enter" and self.rows.current is not None:
-            self.finish(self._fates[self.rows.current])
-        return key in steps or key == "enter" or super().press(key)
+    def _answer_for(self, key: int) -> Fate:
+        return self._fates[key]

@@ -47,12 +47,12 @@ class CatalogueDialog(Picker[int]):
         self.controller, self.gear = controller, gear
         self.given: list[Gear] = []
         self._items: dict[int, PieceView | WeaponView] = {}
-        self._rows = Rows(Column(most=26, least=16), Column(least=8), Column(least=4))
-        self._rows.steer_from_outside()
+        self.rows = Rows(Column(most=26, least=16), Column(least=8), Column(least=4))
+        self.rows.steer_from_outside()
         self._tabs, self._chosen = Words(id="tabs"), Words(id="chosen")
 
     def body(self) -> ComposeResult:
-        yield from (self._tabs, self._filter, self._rows, self._chosen)
+        yield from (self._tabs, self._filter, self.rows, self._chosen)
         catalogue = self.controller.views.catalogue()
         if any(item.origin == "house" for shelf in (catalogue.armour, catalogue.weapons) for item in shelf):
             yield Words((_("The starter set is ours, not the game's: its own lists were not available."), "aside"))
@@ -62,7 +62,7 @@ class CatalogueDialog(Picker[int]):
         return give | {_ADD: _("Add"), _EDIT: _("Edit"), _REMOVE: _("Remove"), "escape": _("Close")}
 
     def fit(self, reserved: int = 0) -> None:
-        self._rows.styles.height = max(1, min(_MOST_ROWS, self.app.size.height - _LINES_AROUND_LIST))
+        self.rows.styles.height = max(1, min(_MOST_ROWS, self.app.size.height - _LINES_AROUND_LIST))
 
     def opened(self) -> None:
         super().opened()
@@ -75,7 +75,7 @@ class CatalogueDialog(Picker[int]):
         self._all = {key: [item.name, item.summary, _source(item)] for key, item in self._items.items()}
         with self._filter.prevent(self._filter.Changed):
             self._filter.value = ""
-        self._narrow(next((key for key in self._items if key not in known), self._rows.current))
+        self._narrow(next((key for key in self._items if key not in known), self.rows.current))
         tabs: list[Part] = [
             (f"[{label}]", "accent") if gear == self.gear else f" {label} "
             for gear, label in (("armour", _("Armour")), ("weapons", _("Weapons")))
@@ -93,7 +93,7 @@ class CatalogueDialog(Picker[int]):
 
     def _describe(self) -> None:
         """In full, since the list may cut it short."""
-        item = self._items.get(self._rows.current or 0)
+        item = self._items.get(self.rows.current or 0)
         self._chosen.show(*([(item.name, "strong"), f"  {item.summary}"] if item else [self._nothing()]))
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
@@ -124,9 +124,9 @@ class CatalogueDialog(Picker[int]):
             self._chosen.show(note)
 
     def _item(self) -> PieceView | WeaponView:
-        if self._rows.current is None:
+        if self.rows.current is None:
             raise Refused(self._nothing())
-        return self._items[self._rows.current]
+        return self._items[self.rows.current]
 
     async def _give(self) -> Part | None:
         if self._receiver is None:
