@@ -20,3 +20,6 @@ async def test_a_command_is_about_whom_the_page_shows_selected(street):
         assert street.views.character("Éloïse").status == "unconscious"
         await gm.press("s", "k")
         assert gm.dialog.heading == "Correct · Éloïse"
+        before = street.views.character("Éloïse").points
+        await gm.press(*"-3", "enter", "k", *"+2", "enter")
+        assert street.views.character("Éloïse").points == before - 1
