@@ -67,7 +67,6 @@ def npc_in_words(view: CharacterView) -> CharacterView:
         treated_wound=None,
         care=Care(level=""),
         care_text="",
-        recovers=False,
         wounds=[],
         sequelae=[],
         former_sequelae=[],

@@ -269,7 +269,6 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
             _(game.care_levels[care.level]), name_of(care.helper) or "", options_text(game.care_fields, care.options)
         ),
         care_warning=aid.missing_skill(RulesContext(world, game, Dice(0)), care, game.care_skill or ""),
-        recovers=game.recovery(character) > 0 and not any(one.no_recovery for one in character.conditions),
         notes=character.notes,
         secret=character.secret,
         attributes=[

@@ -215,8 +215,6 @@ class CharacterView:
     care: Care
     care_text: str
     care_warning: str
-    recovers: bool
-    """Whether that care gives lost points back."""
     notes: str
     secret: str
     attributes: list[Stat]
