@@ -100,6 +100,7 @@ async def test_a_player_fills_in_a_replacement_and_the_cursor_goes_to_them(fight
     play(fight, actions.CorrectCharacter("Éloïse", {"status": "dead"}, "Shot"))
     async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
         await ana.press("i")
+        await ana.assert_dialog_fits()
         assert not {"npc", "hidden", "side", "secret"} & set(ana.dialog.values())
         await ana.fill(name="Vega", endurance="3", points="6")
         await ana.press("enter")

@@ -29,11 +29,12 @@ from sequelae.rules.vocabulary import skill_label
 from sequelae.text import fold_key, shortened
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows import proposing
-from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
+from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, text
 
 _SHORTEST_COLUMN = 4
+_PHONE = 64
 _NPC_SIDES = {key: label for key, label in SIDE.choices.items() if key != "party"}
 
 
@@ -48,6 +49,11 @@ def _parse_skills(typed: str) -> dict[str, str]:
             raise Refused(_("{field} is given twice.").format(field=found[1]), field="skills")
         skills[found[1]] = found[2]
     return skills
+
+
+def _in_three(controls: list[Control], least: int) -> list[list[Control]]:
+    height = max(least, -(-len(controls) // 3))
+    return [controls[start : start + height] for start in range(0, len(controls), height)]
 
 
 class CharacterForm(ActionForm):
@@ -97,11 +103,15 @@ class CharacterForm(ActionForm):
             numbers += [] if self._character else [control(COPIES)]
             numbers += [control(SIDE, shown.get("side", "party")), control(AWAY, shown.get("away"))]
         numbers += [control(body_field(self.controller.game), shown.get("body"))]
-        height = max(_SHORTEST_COLUMN, -(-len(numbers) // 3))
-        yield columns(*(numbers[start : start + height] for start in range(0, len(numbers), height)))
+        phone = self.app.size.width < _PHONE
+        short = [one for one in numbers if phone and one.key in self._fields and self._fields[one.key].in_full]
+        yield columns(*_in_three([one for one in numbers if one not in short], _SHORTEST_COLUMN))
+        if short:  # In one column with the others, they would not fit.
+            yield columns(*_in_three(short, 1), short=True)
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
-        yield control(NOTES, shown.get("notes"))
+        yield (notes := control(NOTES, shown.get("notes")))
+        notes.styles.height = 2 if phone else None
         if not self._proposes:
             yield control(SECRET, shown.get("secret"))
 

@@ -32,9 +32,9 @@ def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
     return widgets
 
 
-def columns(*groups: Iterable[Control]) -> Widget:
-    """Controls side by side, or in one column on a narrow screen. Tab goes down one column, then the next."""
-    if current_app().size.width < _LEAST_WIDTH_FOR_COLUMNS:
+def columns(*groups: Iterable[Control], short: bool = False) -> Widget:
+    """Controls side by side, or on a narrow screen in one column unless `short`. Tab goes down each in turn."""
+    if current_app().size.width < _LEAST_WIDTH_FOR_COLUMNS and not short:
         return Vertical(*_aligned(item for group in groups for item in group), classes="column")
     first, *others = (Vertical(*_aligned(group), classes="column") for group in groups)
     return Horizontal(first, *(other.add_class("-following", update=False) for other in others), classes="columns")
