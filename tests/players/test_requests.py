@@ -119,6 +119,14 @@ def test_armour_is_a_request_only_in_a_fight(fight, gm, ana, anas):
     assert not ana.is_needed(off)
 
 
+def test_a_player_proposes_to_put_out_a_friends_fire(fight, gm, ana):
+    play(fight, actions.Expose("Noor", "fire", 1, "trunk"))
+    asked = ana.propose(actions.Release("Noor", "fire"))
+    assert asked.summary == "Éloïse helps Noor: put out"
+    gm.accept(asked.id)
+    assert fight.views.character("Noor").ongoing == []
+
+
 def test_own_dice_are_asked_one_by_one_and_survive_a_restart(fight, gm, ana, ben):
     gm.set_switches({"own-dice": True})
     progress = gm.accept(ana.propose(SHOT).id)

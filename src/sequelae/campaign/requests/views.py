@@ -56,6 +56,8 @@ class AwaitedRoll:
     roller: str
     purpose: str
     label: str
+    about: str
+    """The target or the patient, if that is someone else."""
     die: Die
     target: int | None
     """None too if it would tell of an NPC's numbers."""
@@ -154,10 +156,10 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
             words = _("{name} gives aid to {patient}").format(name=name, patient=_name(context, action.character))
             return words, joined(wound, options)
         case Release():
-            own = action.character == request.character_id
-            form = _("{name} ends their own ongoing harm") if own else _("{name} ends the ongoing harm to {victim}")
-            harm = game.type_label(action.type) if action.type else ""
-            return form.format(name=name, victim=_name(context, action.character)), harm
+            remedy = _(game.exposure_types[action.type].remedy) if action.type else _("Release")
+            if action.character != request.character_id:
+                name = _("{name} helps {victim}").format(name=name, victim=_name(context, action.character))
+            return _("{label}: {value}").format(label=name, value=remedy), ""
         case SetCare():
             words = _("{label}: {value}").format(label=name, value=_(game.care_levels.get(action.level, action.level)))
             return words, joined("" if action.by is None else _name(context, action.by), options)
@@ -191,14 +193,15 @@ def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -
     game, gm, mine = context.game, context.viewer.gm, owns(context, roll["roller"])
     events = [Event(**data | {"rolls": tuple(Roll(**one) for one in data["rolls"])}) for data in roll["story"]]
     story = [entry_of(event, game) if gm else secrecy.public_entry(event, game) for event in events]
-    subject = _character(context, roll["about"])
+    subject, test = _character(context, roll["about"]), action_of(request)
     known = gm or (mine and (roll["purpose"] in game.attack_purposes or bool(subject and not subject.npc)))
     return AwaitedRoll(
         step=len(request.answers["rolled"]),
         roller_id=roll["roller"],
         roller=_name(context, roll["roller"]),
         purpose=roll["purpose"],
-        label=_(game.purpose_label(roll["purpose"])),
+        label=game.value_label(test.skill) if isinstance(test, RollTest) else _(game.purpose_label(roll["purpose"])),
+        about=subject.name if subject and roll["about"] != roll["roller"] else "",
         die=Die.parse(roll["dice"]),
         target=roll["target"] if known else None,
         over=roll["over"],

@@ -9,6 +9,7 @@ from sequelae.campaign import AwaitedRoll, RequestView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import MODIFIER
+from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.real_dice import THE_REST, THIS_ONE, DiePrompt
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
@@ -34,7 +35,7 @@ class OwnRollPrompt(DiePrompt):
         grave = roll.risk and roller is not None and roller.tone == "grave"
         story: list[Part] = [(entry.text, entry.tone) for entry in roll.story]
         previous: list[Part] = [(roll.previous, "dim")] if roll.previous else []
-        purpose = _("Roll for: {purpose}").format(purpose=roll.label)
+        purpose = _("Roll for: {purpose}").format(purpose=joined(roll.label, roll.about))
         stakes = lines((f" ▲ {purpose} ", "alarm") if grave else (purpose, "accent"), *filter(None, [roll.stakes]))
         state: list[Part] = [(f"{roller.name} · {roller.state}", "grave")] if grave and roller else []
         yield Scroller(lines(*(story or [self._request.summary]), *previous, *state))
