@@ -136,7 +136,7 @@ def _care(context: CampaignContext, action: SetCare) -> Proposal:
     doctor = None if action.by is None else context.active(action.by, "by")
     level, options = care_level_field(game).parse(action.level), _options(game, "care", action.options)
     action = SetCare(patient.id, level, doctor.id if doctor else None, options)
-    if doctor is None or context.viewer.owns(doctor):
+    if doctor is None or context.viewer.owns(doctor) or (doctor.id == patient.care.helper and not doctor.npc):
         with _unless_unskilled():
             action.apply(context)
             return Proposal("care", patient, action, played=True)

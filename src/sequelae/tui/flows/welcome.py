@@ -31,7 +31,7 @@ def _health(character: CharacterView, ahead: Convalescence | None) -> list[Part]
 
 async def welcome(controller: Controller, last_entry: int, last_message: int) -> None:
     """With nothing new and nothing to heal, it shows nothing."""
-    own = controller.own_characters()
+    own = [one for one in controller.own_characters() if one.active] or controller.own_characters()
     entries = [one for one in controller.views.journal(limit=_MOST_ENTRIES + 1) if (one.id or 0) > last_entry]
     messages = Talk(controller.campaign).messages(_MOST_MESSAGES, last_message)
     if not (entries or messages or any(map(_is_hurt, own))):
