@@ -66,6 +66,18 @@ def format_duration(seconds: int, *, units: int = 4) -> str:
     return " ".join(words)
 
 
+def spell_duration(seconds: int) -> str:
+    """`2 days 5 hours`, for a sentence."""
+    days, hours, minutes, rest = seconds // DAY, seconds % DAY // HOUR, seconds % HOUR // MINUTE, seconds % MINUTE
+    forms = (
+        (days, ngettext("{count} day", "{count} days", days)),
+        (hours, ngettext("{count} hour", "{count} hours", hours)),
+        (minutes, ngettext("{count} minute", "{count} minutes", minutes)),
+        (rest, ngettext("{count} second", "{count} seconds", rest)),
+    )
+    return " ".join(form.format(count=count) for count, form in forms if count) or forms[-1][1].format(count=0)
+
+
 def format_every(seconds: int) -> str:
     """`every minute`, `every 10 min`."""
     if seconds % DAY == 0:

@@ -51,7 +51,7 @@ def resurrect(context: RulesContext, character: Character) -> None:
 
 def set_presence(context: RulesContext, character: Character, presence: Presence) -> None:
     previous, character.presence = character.presence, presence
-    context.record("presence", character, presence=presence, previous=previous)
+    context.record("presence", character, presence=presence, previous=previous, dead=character.dead)
     if character.active:
         _thaw(context, character)
     else:

@@ -147,7 +147,7 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
 def deeds(sources: Sources, character: int, entries: Sequence[Entry]) -> Iterator[str]:
     blows = [blow.entry for blow in blows_in(sources, entries).values() if blow.by and blow.by.id == character]
     if blows:
-        form = ngettext("Has dealt {count} blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))
+        form = ngettext("Has dealt one blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))
         yield form.format(count=len(blows), names=_names(blows))
     dealt = {(entry.action, entry.event.character) for entry in blows}
     if killed := [one for one in entries if one.event.kind == "died" and (one.action, one.event.character) in dealt]:

@@ -16,7 +16,7 @@ from sequelae.rules.events import Event, Tone
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording import core_events, fight_events
 from sequelae.rules.wording.descriptions import complication_name, sequela_name
-from sequelae.rules.wording.phrases import place
+from sequelae.rules.wording.phrases import place, with_asides
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,7 @@ class _Together:
     by: str
     tone: Tone
     secret: bool
+    place: int
     names: dict[int | None, str] = field(default_factory=dict)
 
     def worded(self) -> Sentence:
@@ -116,6 +117,8 @@ class Narrator:
         self._told: list[Sentence | _Together] = []
         self._together: dict[tuple[str, str, bool], _Together] = {}
         self._last_blow: dict[int | None, Blow] = {}
+        self._struck_at: dict[int | None, int] = {}
+        """How much had been told when each character dealt their last blow."""
         self._carer: dict[tuple[int | None, int | None], Actor | None] = {}
         self._said: set[tuple[object, ...]] = set()
         self._last = {(entry.event.kind, entry.event.character, entry.event.wound): entry for entry in entries}
@@ -142,6 +145,7 @@ class Narrator:
         for entry in self._entries:
             if blow := self.blows.get(entry.id):
                 self._last_blow[entry.event.character] = blow
+                self._struck_at[blow.by and blow.by.id] = len(self._told)
                 self._tell_blow(blow)
             if self._sources.group(entry) == "care" and entry.event.kind != "stable":
                 self._carer[entry.event.character, entry.action] = doer(entry.event)
@@ -151,8 +155,10 @@ class Narrator:
 
     def _join(self, form: str, event: Event, by: Actor | None = None, tone: Tone = "plain") -> None:
         key = (form, by.name if by else "", event.audience == "gm")
-        if key not in self._together:
-            self._together[key] = _Together(form, key[1], tone, key[2])
+        earlier = self._together.get(key)
+        # Nobody may fall in a sentence that comes before one of their own blows.
+        if earlier is None or (is_fall(event) and earlier.place < self._struck_at.get(event.character, 0)):
+            self._together[key] = _Together(form, key[1], tone, key[2], len(self._told))
             self._told.append(self._together[key])
         self._together[key].names[event.character] = event.name
 
@@ -193,7 +199,7 @@ class Narrator:
         elif event.kind == "recovered":
             told = not self._fight and self._hero in (None, event.character)
             if told and event["points"] == event["maximum"] and self._once("rested", event.character):
-                yield _("{name} is back to full strength").format(name=event.name), "good"
+                yield _("{name} regains strength").format(name=event.name), "good"
         elif entry.id not in self.blows and self._sources.notable(entry) and (words := self._aftermath(entry)):
             yield words, entry.tone
 
@@ -205,8 +211,8 @@ class Narrator:
         blow = self._last_blow.get(event.character)
         where = place(self._sources.game, wound.location)
         if blow and blow.by and blow.entry.action == entry.action:
-            where += f" ({blow.weapon})" if blow.weapon else ""
             words = _("{by} wounds {name} {where}").format(by=blow.by.name, name=event.name, where=where)
+            words = with_asides(words, blow.weapon)
         else:
             words = _("{name} takes a wound {where}").format(name=event.name, where=where)
         tone: Tone = "grave" if at_least(wound.worst_grade, "severe") else "bad"
@@ -224,9 +230,9 @@ class Narrator:
         blow, dead = self._last_blow.get(event.character), event.kind == "died"
         by = blow.by if blow and (self._fight or blow.entry.event.at == event.at) else None
         if self._leads(event):
-            cause = core_events.cause_of_death(event, self._sources.game) if dead else ""
-            words = _("{name} dies ({cause})").format(name=event.name, cause=cause) if dead else entry.text
-            yield words, entry.tone
+            outright = dead and blow and blow.entry.action == entry.action
+            kill = by and outright and _("{by} kills {names}").format(by=by.name, names=event.name)
+            yield kill or entry.text, entry.tone
         elif by:
             self._join("kills" if dead else "fells", event, by)
         else:
@@ -243,9 +249,10 @@ class Narrator:
             words = fight_events.affliction(event, game)
             return words if self._once(words, event.character) else ""
         if event.kind == "exposed" and self._leads(event):
-            state = _(game.exposure_types[event["type"]].state)
-            words = _("{name} is {state} ({location})")
-            return words.format(state=state, location=game.location_label(event["location"]), **names)
+            words = _("{name} is {state}").format(state=_(game.exposure_types[event["type"]].state), **names)
+            return words if self._once(words, event.character) else ""
+        if event.kind in ("exposure-ended", "care-ended"):
+            return ""
         if event.kind == "sequela":
             if self._along("healed", entry) and self._along("sequela", entry) is event and self._leads(event):
                 return ""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sequelae.i18n import _, ngettext
 from sequelae.rules.calendar import Calendar
-from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day
+from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day, spell_duration
 from sequelae.text import capitalised
 
 
@@ -21,16 +21,8 @@ def listed(names: Iterable[str], most: int = 5) -> str:
 
 def spell(seconds: int) -> str:
     """`8 days`: the nearest number of the largest unit."""
-    if seconds >= DAY:
-        count = round(seconds / DAY)
-        return ngettext("{count} day", "{count} days", count).format(count=count)
-    if seconds >= HOUR:
-        count = round(seconds / HOUR)
-        return ngettext("{count} hour", "{count} hours", count).format(count=count)
-    if seconds >= MINUTE:
-        count = round(seconds / MINUTE)
-        return ngettext("{count} minute", "{count} minutes", count).format(count=count)
-    return ngettext("{count} second", "{count} seconds", seconds).format(count=seconds)
+    unit = next((size for size in (DAY, HOUR, MINUTE) if seconds >= size), 1)
+    return spell_duration(round(seconds / unit) * unit)
 
 
 def days(first: int, last: int, calendar: Calendar) -> str:

@@ -13,8 +13,7 @@ from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE, format_day
 from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording.core_events import cause_of_death
-from sequelae.rules.wording.phrases import joined, place
+from sequelae.rules.wording.phrases import joined, place, with_asides
 from sequelae.store.journal import Selection
 
 _MOST_RESCUERS = 5
@@ -43,9 +42,11 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
     assert actor is not None
     blows = blows_in(sources, sources.views.told(Selection(action=death.action))).values()
     fatal = next((blow for blow in reversed(blows) if blow.entry.event.character == actor.id), None)
-    text = _("Cause of death: {cause}").format(cause=cause_of_death(event, sources.game))
+    text = death.text
     if fatal and fatal.by:
-        text = _("Killed by {by}").format(by=fatal.by.name) + (f" ({fatal.weapon})" if fatal.weapon else "")
+        text = with_asides(_("Killed by {by}").format(by=fatal.by.name), fatal.weapon)
+    elif sources.wound(death) and (story := sources.views.story(actor.id, wound=event.wound)).attacker:
+        text += ". " + with_asides(_("{name} dealt the blow").format(name=story.attacker), story.weapon)
     period = heading(sources, death.session, downtime=death.downtime).title
     when = joined(format_day(event.at, sources.calendar), period)
     return Epitaph(
@@ -108,7 +109,7 @@ def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> 
 def _most_scarred(party: Sequence[CharacterView]) -> Iterator[Record]:
     sheet = max(party, key=lambda one: len(one.sequelae), default=None)
     if sheet and (count := len(sheet.sequelae)):
-        form = ngettext("{name} bears {count} sequela: {what}", "{name} bears {count} sequelae: {what}", count)
+        form = ngettext("{name} bears one sequela: {what}", "{name} bears {count} sequelae: {what}", count)
         text = form.format(name=sheet.name, count=count, what=prose.listed(one.label for one in sheet.sequelae))
         yield Record(title=_("The most scarred"), text=prose.sentence(text), character=sheet.id)
 

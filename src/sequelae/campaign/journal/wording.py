@@ -11,7 +11,7 @@ from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value
 from sequelae.i18n import _, ngettext
 from sequelae.rules.body import Body
 from sequelae.rules.calendar import COUNTED, Calendar
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.events import Event, EventKind, EventKinds, Tone, Wording, never
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame, Game
@@ -23,8 +23,9 @@ from sequelae.rules.wording.phrases import (
     counted_points,
     covers_text,
     joined,
-    special_text,
+    special_result,
     test_text,
+    with_asides,
     wound_name,
 )
 from sequelae.store.journal import Recorded
@@ -130,13 +131,13 @@ def _created(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("added", "fates", public="always", notable=lambda event, tone: not event["npc"])
 def _added(event: Event, game: AnyGame) -> Wording:
-    form = _("{name} joins, as an NPC") if event["npc"] else _("{name} joins")
+    form = _("{name} enters the scene") if event["npc"] else _("{name} joins the party")
     return Wording(form.format(name=event.name))
 
 
 @kinds.add("edited", public="party", notable=never)
 def _edited(event: Event, game: AnyGame) -> Wording:
-    text = _("The sheet of {name} changes").format(name=event.name)
+    text = _("{name}'s sheet changes").format(name=event.name)
     return Wording(text, _changes_text(event["changes"], detail_fields(game), game))
 
 
@@ -169,7 +170,7 @@ def _voided(event: Event, game: AnyGame) -> Wording:
 def _test(event: Event, game: AnyGame) -> Wording:
     skill = game.value_label(event["terms"][0][0])
     form = _("{name} passes a test of {skill}") if event["success"] else _("{name} fails a test of {skill}")
-    text = form.format(name=event.name, skill=skill) + special_text(event)
+    text = with_asides(form.format(name=event.name, skill=skill), special_result(event))
     return Wording(text, test_text(event, game), "good" if event["success"] else "bad")
 
 
@@ -199,13 +200,14 @@ def _weapon(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("wound-entered", "wounds", public="party")
 def _wound_entered(event: Event, game: AnyGame) -> Wording:
-    text = _("{name} has a {wound}, entered by hand").format(name=event.name, wound=wound_name(event, game))
+    text = _("{name} bears a {wound}").format(name=event.name, wound=wound_name(event, game))
     facts = [
         game.type_label(event["type"]),
         options_text(game.wound_fields(), event["options"]),
         _(WOUND_STATES[event["state"]]),
+        complication_name(game, event["key"]) if event["key"] else "",
     ]
-    return Wording(text, joined(*facts, complication_name(game, event["key"]) if event["key"] else ""), "bad")
+    return Wording(text, joined(*facts, _("entered by hand")), "bad")
 
 
 @kinds.add("sequela-edited", "sequelae", public="party", notable=never)
@@ -228,7 +230,7 @@ def _waited(event: Event, game: AnyGame) -> Wording:
     if event["round"]:
         return Wording(_("Round {number}").format(number=event["round"]))
     form = _("Time passes: {time}, up to a danger") if event["stopped"] else _("Time passes: {time}")
-    return Wording(form.format(time=format_duration(event["seconds"])))
+    return Wording(form.format(time=spell_duration(event["seconds"])))
 
 
 @kinds.add("fight-started", public="party")

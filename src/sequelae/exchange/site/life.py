@@ -8,7 +8,7 @@ from sequelae.exchange.recap.document import Mark, sequela_mark
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import wound_number
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, with_asides
 from sequelae.text import capitalised, shortened
 
 _MOST_TICKS = 12
@@ -61,7 +61,7 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
         yield look
     blow = stories[0]
     if blow.attacker:
-        yield _("{name} dealt the blow").format(name=blow.attacker) + (f" ({blow.weapon})" if blow.weapon else "")
+        yield with_asides(_("{name} dealt the blow").format(name=blow.attacker), blow.weapon)
     if carers := dict.fromkeys(name for story in stories for name in story.carers):
         yield _("The wound was tended by {names}").format(names=listed(carers))
 

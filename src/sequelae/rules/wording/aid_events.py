@@ -1,10 +1,10 @@
 """The wording of first aid that takes time, for the games that have it."""
 
 from sequelae.i18n import _
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Event, EventKinds, Tone, Wording, never
 from sequelae.rules.game import AnyGame
-from sequelae.rules.wording.phrases import result_text, test_text, wound_name
+from sequelae.rules.wording.phrases import test_text, with_result, wound_name
 
 kinds = EventKinds()
 
@@ -21,12 +21,12 @@ def _aid_started(event: Event, game: AnyGame) -> Wording:
         form = _("{by} starts first aid on {name}'s {wound}, which takes {time}")
     else:
         form = _("First aid starts on {name}'s {wound}, and takes {time}")
-    time = format_duration(event["seconds"])
+    time = spell_duration(event["seconds"])
     return Wording(form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event, game), time=time))
 
 
 @kinds.add("aid", "care", public="always")
 def _aid(event: Event, game: AnyGame) -> Wording:
-    form = _("First aid by {by} on {name}: {result}") if "by" in event.data else _("First aid on {name}: {result}")
-    text = form.format(by=event.data.get("by"), name=event.name, result=result_text(event))
+    form = _("{by} gives {name} first aid") if "by" in event.data else _("{name} is given first aid")
+    text = with_result(form.format(by=event.data.get("by"), name=event.name), event)
     return Wording(text, test_text(event, game), tone_of(event))

@@ -1,7 +1,7 @@
 """The wording of the events that every game shares."""
 
 from sequelae.i18n import N_, _, format_decimal
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Event, EventKinds, Tone, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording.descriptions import (
@@ -15,23 +15,24 @@ from sequelae.rules.wording.phrases import (
     counted_points,
     damage_rate,
     joined,
-    result_text,
     rolls_text,
     test_text,
+    with_result,
     wound_name,
 )
 
 kinds = EventKinds()
 
-CAUSES_OF_DEATH = {
-    "wound": N_("a mortal wound"),
-    "check": N_("a wound that was never stabilised"),
-    "points": N_("no points left"),
-    "crushed": N_("crushed"),
-    "heart": N_("a stopped heart"),
-    "gm": N_("the GM's word"),
+_DEATHS = {
+    "wound": N_("{name} dies of a mortal wound"),
+    "check": N_("{name} dies of a wound that was never stabilised"),
+    "points": N_("{name} dies, with no strength left"),
+    "crushed": N_("{name} is crushed to death"),
+    "heart": N_("{name} dies of a stopped heart"),
+    "condition": N_("{name} dies of {condition}"),
+    "gm": N_("{name} dies, by the GM's word"),
 }
-_CRUSHED = {"trunk": N_("a crushed and broken spine"), "head": N_("a crushed skull")}
+_CRUSHED = {"trunk": N_("{name} dies of a crushed and broken spine"), "head": N_("{name} dies of a crushed skull")}
 
 
 @kinds.add("knocked-out", "wounds", public="always")
@@ -41,7 +42,7 @@ def _knocked_out(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("will-wake", "wounds", public="party", notable=never)
 def _will_wake(event: Event, game: AnyGame) -> Wording:
-    text = _("{name} will wake in {time}").format(name=event.name, time=format_duration(event["seconds"]))
+    text = _("{name} will wake in {time}").format(name=event.name, time=spell_duration(event["seconds"]))
     return Wording(text, rolls_text(event.rolls, game))
 
 
@@ -51,18 +52,14 @@ def _woke(event: Event, game: AnyGame) -> Wording:
     return Wording(form.format(name=event.name), tone="good")
 
 
-def cause_of_death(event: Event, game: AnyGame) -> str:
-    if event["cause"] == "condition":
-        return condition_name(game, event["condition"], event["label"])
-    crushing = (event["cause"], event.data.get("type"), event.data.get("dealt_by")) == ("wound", "blunt", "exposure")
-    if (crushing or event["cause"] == "crushed") and "location" in event.data:
-        return _(_CRUSHED.get(game.part_of(event["location"]), CAUSES_OF_DEATH["crushed"]))
-    return _(CAUSES_OF_DEATH[event["cause"]])
-
-
 @kinds.add("died", "fates", public="always")
 def _died(event: Event, game: AnyGame) -> Wording:
-    return Wording(_("{name} dies: {cause}").format(name=event.name, cause=cause_of_death(event, game)), tone="grave")
+    cause, form = event["cause"], _DEATHS[event["cause"]]
+    crushing = (cause, event.data.get("type"), event.data.get("dealt_by")) == ("wound", "blunt", "exposure")
+    if (crushing or cause == "crushed") and "location" in event.data:
+        form = _CRUSHED.get(game.part_of(event["location"]), _DEATHS["crushed"])
+    condition = condition_name(game, event["condition"], event["label"]) if cause == "condition" else ""
+    return Wording(_(form).format(name=event.name, condition=condition), tone="grave")
 
 
 @kinds.add(
@@ -72,8 +69,11 @@ def _died(event: Event, game: AnyGame) -> Wording:
     notable=lambda event, tone: event.audience == "all" or event["presence"] == "out",
 )
 def _presence(event: Event, game: AnyGame) -> Wording:
-    gone = _("{name} is retired") if event.audience == "all" else _("{name} leaves the scene")
-    forms = {"in-play": _("{name} is back in play"), "out": _("{name} is out"), "retired": gone}
+    if event.data.get("dead"):
+        gone = _("{name} is laid to rest") if event.audience == "all" else _("{name}'s body is left behind")
+    else:
+        gone = _("{name} retires") if event.audience == "all" else _("{name} leaves the scene")
+    forms = {"in-play": _("{name} is back in play"), "out": _("{name} is out of the fight"), "retired": gone}
     return Wording(forms[event["presence"]].format(name=event.name))
 
 
@@ -96,17 +96,15 @@ def _aid_stopped(event: Event, game: AnyGame) -> Wording:
 @kinds.add("heart", "wounds", public="party", notable=if_it_tells)
 def _heart(event: Event, game: AnyGame) -> Wording:
     if not event["stopped"]:
-        return Wording(_("The heart of {name} holds").format(name=event.name), test_text(event, game))
-    text = _("The heart of {name} stops: death in {time}")
-    return Wording(
-        text.format(name=event.name, time=format_duration(event["seconds"])), test_text(event, game), "grave"
-    )
+        return Wording(_("{name}'s heart holds").format(name=event.name), test_text(event, game))
+    text = _("{name}'s heart stops, and death is {time} away")
+    return Wording(text.format(name=event.name, time=spell_duration(event["seconds"])), test_text(event, game), "grave")
 
 
 @kinds.add("revival", "care", public="always")
 def _revival(event: Event, game: AnyGame) -> Wording:
-    form = _("{by} tries to revive {name}: {result}") if "by" in event.data else _("Reviving {name}: {result}")
-    text = form.format(name=event.name, by=event.data.get("by"), result=result_text(event))
+    form = _("{by} tries to revive {name}") if "by" in event.data else _("Someone tries to revive {name}")
+    text = with_result(form.format(name=event.name, by=event.data.get("by")), event)
     return Wording(text, test_text(event, game), "good" if event["success"] else "grave")
 
 
@@ -166,7 +164,7 @@ def _no_limb(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("amputated", "sequelae", public="always")
 def _amputated(event: Event, game: AnyGame) -> Wording:
-    text = _("A limb of {name} is amputated: {location}")
+    text = _("{name}'s {location} is amputated")
     return Wording(text.format(name=event.name, location=game.location_label(event["location"])), tone="bad")
 
 
@@ -179,8 +177,8 @@ def prosthesis_words(event: Event, game: AnyGame) -> str:
 def _prosthesis(event: Event, game: AnyGame) -> Wording:
     forms: dict[str, tuple[str, Tone]] = {
         "fitted": (_("{name} is fitted with a prosthesis: {prosthesis}"), "good"),
-        "broken": (_("The prosthesis of {name} breaks: {prosthesis}"), "bad"),
-        "repaired": (_("The prosthesis of {name} is repaired: {prosthesis}"), "good"),
+        "broken": (_("{name}'s prosthesis breaks: {prosthesis}"), "bad"),
+        "repaired": (_("{name}'s prosthesis is repaired: {prosthesis}"), "good"),
         "removed": (_("{name} gives up a prosthesis: {prosthesis}"), "plain"),
     }
     form, tone = forms[event["change"]]

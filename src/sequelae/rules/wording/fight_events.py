@@ -1,7 +1,7 @@
 """The wording of attacks and conditions."""
 
 from sequelae.i18n import N_, _, speaking
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Event, EventKinds, Wording, never
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording.descriptions import condition_name, condition_text
@@ -10,32 +10,34 @@ from sequelae.rules.wording.phrases import (
     joined,
     points_text,
     rolls_text,
-    special_text,
+    special_result,
     sum_text,
     test_text,
+    with_asides,
 )
 
 kinds = EventKinds()
 
-# The presets whose English names are no nouns.
+# The presets whose English names are no nouns: how each starts, and how it ends.
 _STATES = {
-    "dazed": N_("{name} is dazed"),
-    "on the ground": N_("{name} is on the ground"),
-    "blinded": N_("{name} is blinded"),
-    "pinned down": N_("{name} is pinned down"),
-    "sedated": N_("{name} is sedated"),
-    "underfed": N_("{name} is underfed"),
-    "starving": N_("{name} is starving"),
-    "drunk": N_("{name} is drunk"),
+    "dazed": (N_("{name} is dazed"), N_("{name} is no longer dazed")),
+    "on the ground": (N_("{name} is on the ground"), N_("{name} is no longer on the ground")),
+    "blinded": (N_("{name} is blinded"), N_("{name} can see again")),
+    "pinned down": (N_("{name} is pinned down"), N_("{name} is no longer pinned down")),
+    "sedated": (N_("{name} is sedated"), N_("{name} is no longer sedated")),
+    "underfed": (N_("{name} is underfed"), N_("{name} is no longer underfed")),
+    "starving": (N_("{name} is starving"), N_("{name} is no longer starving")),
+    "drunk": (N_("{name} is drunk"), N_("{name} sobers up")),
 }
+_ANY_STATE = (N_("{name} is under the effect of {condition}"), N_("{name} is rid of the “{condition}” condition"))
 
 
 @kinds.add("attack", "hits", public="always", notable=never)
 def _attack(event: Event, game: AnyGame) -> Wording:
     targets = ", ".join(target["name"] for target in event["targets"]) or _("someone unseen")
     form = _("{name} attacks {targets}") if event["success"] else _("{name} attacks {targets} and misses")
-    text = form.format(name=event.name, targets=targets) + special_text(event)
-    return Wording(joined(text, event["weapon"]), test_text(event, game))
+    text = with_asides(form.format(name=event.name, targets=targets), event["weapon"], special_result(event))
+    return Wording(text, test_text(event, game))
 
 
 @kinds.add("defence", "hits", public="always", notable=never)
@@ -46,26 +48,26 @@ def _defence(event: Event, game: AnyGame) -> Wording:
     else:
         form = _("{name} dodges") if event["success"] else _("{name} fails to dodge")
     detail = joined(sum_text(event["chance"], game), rolls_text(event.rolls, game))
-    return Wording(form.format(name=event.name) + special_text(event), detail, "good" if event["stopped"] else "plain")
+    text = with_asides(form.format(name=event.name), special_result(event))
+    return Wording(text, detail, "good" if event["stopped"] else "plain")
 
 
 def _names(event: Event, game: AnyGame) -> dict[str, str]:
     return {"name": event.name, "condition": condition_name(game, event["condition"], event["label"])}
 
 
-def affliction(event: Event, game: AnyGame) -> str:
+def affliction(event: Event, game: AnyGame, *, ended: bool = False) -> str:
     """`Ada is dazed`."""
     with speaking("en"):
         english = condition_name(game, event["condition"], event["label"])
-    form = _(_STATES[english]) if english in _STATES else _("{name} is under the effect of {condition}")
-    return form.format(**_names(event, game))
+    return _(_STATES.get(english, _ANY_STATE)[ended]).format(**_names(event, game))
 
 
 @kinds.add("condition", "conditions", public="party")
 def _condition(event: Event, game: AnyGame) -> Wording:
     text = affliction(event, game)
     if event["lasts"]:
-        text = _("{what} for {time}").format(what=text, time=format_duration(event["lasts"]))
+        text = _("{what} for {time}").format(what=text, time=spell_duration(event["lasts"]))
     harmful = event["loses"] or event["penalty"] < 0 or any(change < 0 for change in event["effects"].values())
     return Wording(text, condition_text(game, event.data), "bad" if harmful else "plain")
 
@@ -88,4 +90,4 @@ def _resisted(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("condition-ended", "conditions", public="party")
 def _condition_ended(event: Event, game: AnyGame) -> Wording:
-    return Wording(_("{name} is rid of the “{condition}” condition").format(**_names(event, game)), tone="good")
+    return Wording(affliction(event, game, ended=True), tone="good")

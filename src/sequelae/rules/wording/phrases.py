@@ -90,15 +90,19 @@ def test_text(event: Event, game: AnyGame) -> str:
     return joined(sum_text(event["terms"], game), rolls_text(event.rolls, game))
 
 
-def result_text(event: Event) -> str:
-    if event.data.get("special"):
-        return _("special success") if event["success"] else _("special failure")
-    return _("success") if event["success"] else _("failure")
+def special_result(event: Event) -> str:
+    if not event.data.get("special"):
+        return ""
+    return _("special success") if event["success"] else _("special failure")
 
 
-def special_text(event: Event) -> str:
-    """To follow a sentence that already tells success from failure."""
-    return f" ({result_text(event)})" if event.data.get("special") else ""
+def with_asides(words: str, *asides: str) -> str:
+    return f"{words} ({told})" if (told := ", ".join(filter(None, asides))) else words
+
+
+def with_result(attempt: str, event: Event) -> str:
+    form = _("{attempt}, and it works") if event["success"] else _("{attempt}, in vain")
+    return with_asides(form.format(attempt=attempt), special_result(event))
 
 
 def column_label(column: str, game: AnyGame) -> str:
@@ -151,7 +155,7 @@ def hit_headline(event: Event, game: AnyGame) -> str:
         "attack": _("{by} hits {name} {where}") if names["by"] else _("{name} takes a hit {where}"),
     }
     means = event.data.get("weapon") or game.type_label(event["type"])
-    return f"{forms[event['cause']].format(**names)} ({means})"
+    return with_asides(forms[event["cause"]].format(**names), means)
 
 
 def rolls_for(purpose: str, event: Event, game: AnyGame) -> str:

@@ -141,4 +141,4 @@ async def make_recap(controller: Controller) -> None:
             return
     if key:
         current_app().copy_to_clipboard(await asyncio.to_thread(WRITERS["md"], recap))
-        controller.screen.say(_("Your terminal was asked to copy the recap. If nothing pastes, it ignores OSC 52."))
+        controller.screen.say(_("Your terminal was asked to copy the recap. Some terminals ignore that."))

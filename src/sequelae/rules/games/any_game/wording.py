@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sequelae.i18n import _
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.events import Event, EventKinds, Wording, never
 from sequelae.rules.game import AnyGame, total
 from sequelae.rules.games.any_game.hits import Threat
@@ -22,6 +22,7 @@ from sequelae.rules.wording.phrases import (
     rolls_text,
     sum_text,
     test_text,
+    with_asides,
     wound_name,
 )
 
@@ -88,7 +89,7 @@ def _hit(event: Event, game: AnyGame) -> Wording:
     text = hit_headline(event, game)
     if not event["located"]:
         form = _("{by} hits {name}") if "by" in event.data else _("{name} takes a hit")
-        text = joined(form.format(by=event.data.get("by"), name=event.name), event.data.get("weapon", ""))
+        text = with_asides(form.format(by=event.data.get("by"), name=event.name), event.data.get("weapon", ""))
     return Wording(text, detail, "bad" if event["net"] or event.wound else "plain")
 
 
@@ -113,7 +114,7 @@ def _wounded(event: Event, game: AnyGame) -> Wording:
 def _peril(event: Event, game: AnyGame) -> Wording:
     sure = _("Unless the {wound} is treated, {name} dies in {time}")
     form = sure if event["sure"] else _("Until the {wound} is treated, {name} may die: a check in {time}")
-    text = form.format(name=event.name, wound=wound_name(event, game), time=format_duration(event["seconds"]))
+    text = form.format(name=event.name, wound=wound_name(event, game), time=spell_duration(event["seconds"]))
     return Wording(text, rolls_text(event.rolls, game), "grave")
 
 

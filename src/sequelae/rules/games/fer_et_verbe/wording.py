@@ -17,9 +17,9 @@ from sequelae.rules.wording.phrases import (
     place,
     points_text,
     protection_text,
-    result_text,
     rolls_for,
     test_text,
+    with_result,
     wound_name,
 )
 
@@ -101,14 +101,8 @@ def _stabilise(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("aid", "care", public="always")
 def _aid(event: Event, game: AnyGame) -> Wording:
-    form = (
-        _("{by} treats {name} for the {wound}: {result}")
-        if "by" in event.data
-        else _("{name} is treated for the {wound}: {result}")
-    )
-    text = form.format(
-        by=event.data.get("by"), name=event.name, wound=wound_name(event, game), result=result_text(event)
-    )
+    form = _("{by} treats {name}'s {wound}") if "by" in event.data else _("{name}'s {wound} is treated")
+    text = with_result(form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event, game)), event)
     return Wording(text, test_text(event, game), "good" if event["success"] else "bad")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sequelae.i18n import _
-from sequelae.rules.clock import format_duration
+from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.events import Event, EventKinds, Wording, if_it_tells, never
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording import aid_events
@@ -17,11 +17,12 @@ from sequelae.rules.wording.phrases import (
     place,
     points_text,
     protection_text,
-    result_text,
     rolls_for,
     rolls_text,
-    special_text,
+    special_result,
     test_text,
+    with_asides,
+    with_result,
     wound_name,
 )
 
@@ -35,12 +36,6 @@ def formula(impact: Mapping[str, Any], dice: list[int], game: AnyGame) -> str:
     text += (f" {dice[0]}" if dice else "") + (" x2" if impact["double"] else "")
     text += "".join(f" + {die}" for die in dice[1:])
     return text + (f" + {_('burst')} {impact['burst']}" if impact["burst"] else "")
-
-
-def _gravity_change(before: int, after: int) -> str:
-    if before == after:
-        return _("gravity stays {gravity}").format(gravity=after)
-    return _("gravity {before} → {after}").format(before=before, after=after)
 
 
 def _next_check(event: Event) -> str:
@@ -93,7 +88,7 @@ def _check(event: Event, game: AnyGame) -> Wording:
     form = (
         _("{name}'s {wound} worsens to gravity {gravity}")
         if worse
-        else _("{name}'s {wound} is checked: still gravity {gravity}")
+        else _("{name}'s {wound} holds at gravity {gravity}")
     )
     text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
     return Wording(text, joined(rolls_text(event.rolls, game), _next_check(event)), "bad" if worse else "plain")
@@ -102,7 +97,7 @@ def _check(event: Event, game: AnyGame) -> Wording:
 @kinds.add("delay", "wounds", public="party", notable=never)
 def _delay(event: Event, game: AnyGame) -> Wording:
     text = _("{name}'s {wound} will be checked in {time}")
-    text = text.format(name=event.name, wound=wound_name(event, game), time=format_duration(event["seconds"] or 0))
+    text = text.format(name=event.name, wound=wound_name(event, game), time=spell_duration(event["seconds"] or 0))
     return Wording(text, rolls_text(event.rolls, game))
 
 
@@ -122,23 +117,27 @@ def _worsened(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("healing", "healing", public="party", notable=if_it_tells)
 def _healing(event: Event, game: AnyGame) -> Wording:
-    form = _("{name}'s {wound} mends: {change}") if event["success"] else _("{name}'s {wound} is no better")
-    change = _gravity_change(event["before"], event["gravity"])
-    text = form.format(name=event.name, wound=wound_name(event, game), change=change) + special_text(event)
+    if event["gravity"] > event["before"]:
+        form = _("{name}'s {wound} worsens to gravity {gravity}")
+    elif event["gravity"] < event["before"]:
+        form = _("{name}'s {wound} mends, down to gravity {gravity}")
+    else:
+        form = _("{name}'s {wound} is no better")
+    text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
     halved = _("risk halved to {risk} %").format(risk=event["risk"]) if event["success"] and event["special"] else ""
     detail = joined(event.data.get("by", ""), test_text(event, game), halved)
-    return Wording(text, detail, "good" if event["success"] else "plain")
+    return Wording(with_asides(text, special_result(event)), detail, "good" if event["success"] else "plain")
 
 
 @kinds.add("surgery", "care", public="party")
 def _surgery(event: Event, game: AnyGame) -> Wording:
-    text = _("Surgery on {name} for {sequela}: {result}")
+    text = _("{name} has surgery for {sequela}")
     aim = sequela_words(event, game)
     if event.data.get("amputation"):
-        text, aim = _("Amputation for {name} ({sequela}): {result}"), game.location_label(event["location"])
+        text, aim = _("{name} has surgery to amputate the {sequela}"), game.location_label(event["location"])
     elif "prosthesis" in event.data:
-        text, aim = _("Graft for {name}, {sequela}: {result}"), prosthesis_words(event, game)
-    text = text.format(name=event.name, sequela=aim, result=result_text(event))
+        text, aim = _("{name} has surgery to graft {sequela}"), prosthesis_words(event, game)
+    text = with_result(text.format(name=event.name, sequela=aim), event)
     return Wording(text, joined(event.data.get("by", ""), test_text(event, game)), aid_events.tone_of(event))
 
 

@@ -92,7 +92,7 @@ def memorial(dead: Sequence[Epitaph], width: int) -> Iterator[Paragraph]:
         words = [*wrapped(epitaph.text, width, "  "), *wrapped((epitaph.when, "dim"), width, "  ")]
         yield from (Paragraph(lines=[*wrapped(name, width), *words], character=actor.id), _GAP)
     if not dead:
-        yield plain((_("Nobody has died."), "dim"), width)
+        yield plain((_("No name is written here yet."), "dim"), width)
 
 
 def records(held: Sequence[Record], width: int) -> Iterator[Paragraph]:

@@ -37,8 +37,8 @@ def _title(views: Views, story: Story, sequela: int | None) -> str:
         (event for event in events if event.kind == "sequela" and event.data.get("sequela", 0) == sequela), None
     )
     wound = next((event for event in events if event.wound and "location" in event.data), None)
-    what = capitalised(sequela_words(scar, game)) if scar else wound_name(wound, game) if wound else ""
-    return joined(events[-1].name, what)
+    what = sequela_words(scar, game) if scar else wound_name(wound, game) if wound else ""
+    return joined(events[-1].name, capitalised(what))
 
 
 async def tell_story(
