@@ -54,6 +54,24 @@ def test_a_fight_is_a_few_sentences_that_open_to_its_blows(brawl):
         assert "Rat 1 blesse Kira au tronc." in Chronicle(brawl.views).chapter(1).passages[0].text
 
 
+def test_nobody_falls_before_their_own_blow_is_told_and_the_dead_do_not_walk_off(brawl):
+    fire(brawl, "Kira", "Rat 1", "head", 40)
+    fire(brawl, "Rat 2", "Kira")
+    fire(brawl, "Kira", "Rat 2", "head", 40)
+    assert texts(Chronicle(brawl.views).chapter(1)) == [
+        "Kira faces Rat 1 and Rat 2. Kira kills Rat 1. Rat 2 wounds Kira in the trunk. A hole. Kira kills Rat 2."
+    ]
+    brawl.perform(do.SetPresence("Rat 1", "retired"))
+    assert list(brawl.views.for_players().journal())[-1].text == "Rat 1's body is left behind"
+
+
+def test_the_memorial_names_who_dealt_a_wound_that_killed_later(brawl):
+    fire(brawl, "Rat 1", "Kira", damage=12)
+    brawl.perform(do.Advance("2d", None), dice(death=[1]))
+    (epitaph,) = Chronicle(brawl.views.for_players()).memorial()
+    assert epitaph.text == "Kira dies of a wound that was never stabilised. Rat 1 dealt the blow."
+
+
 def test_a_fight_goes_on_into_the_next_game_session(brawl):
     brawl.perform(do.Batch([do.EndSession(), do.StartSession()]))
     fire(brawl, "Rat 1", "Kira", damage=4)
@@ -79,7 +97,7 @@ def test_a_life_runs_from_blow_to_scar_and_holds_what_they_did(saga):
     assert (blow.start, 1.5 <= scar.start < 2, scar.end) == (1, True, 3)
     assert chronicle.life(2).deeds == ["Has cared for Kira"]
     assert "Noor dresses Kira's wound in the trunk." in " ".join(map(" ".join, map(texts, chronicle.life(2).chapters)))
-    assert chronicle.life(3).deeds == ["Has dealt 1 blow, to Kira"]
+    assert chronicle.life(3).deeds == ["Has dealt one blow, to Kira"]
     (change,) = chronicle.chapter(1, downtime=True).passages
     assert (change.kind, change.title, "heals after" in change.text) == ("change", "Kira", True)
 
@@ -90,11 +108,11 @@ def test_the_memorial_and_the_records(saga):
     chronicle = Chronicle(saga.views)
     assert [(one.actor.name, one.text) for one in chronicle.memorial()] == [
         ("Ash", "Killed by Kira."),
-        ("Ganger", "Cause of death: a mortal wound."),
+        ("Ganger", "Ganger dies of a mortal wound."),
     ]
     held = {record.title: record for record in chronicle.records()}
     assert (held["The longest convalescence"].character, held["The longest convalescence"].wound) == (1, 1)
-    assert held["The most scarred"].text == "Kira bears 1 sequela: Starburst scar."
+    assert held["The most scarred"].text == "Kira bears one sequela: Starburst scar."
     saga.undo()
     assert [one.actor.name for one in Chronicle(saga.views).memorial()] == ["Ganger"]
 
@@ -167,7 +185,7 @@ def test_another_game_is_told_from_what_it_declares(tmp_path, monkeypatch):
         campaign.perform(do.Attack(["Soot"], {"force": 30}, "Ember", location="maw"))
         chronicle = Chronicle(campaign.views.for_players())
         assert texts(chronicle.chapter(1)) == ["Ember faces Soot. Soot wounds Ember (wing). Ember kills Soot."]
-        assert chronicle.life(1).deeds == ["Has dealt 1 blow, to Soot", "Has killed Soot"]
+        assert chronicle.life(1).deeds == ["Has dealt one blow, to Soot", "Has killed Soot"]
         assert [span.state for span in chronicle.life(1).lifeline.threads[0].spans] == ["unstable"]
 
 

@@ -96,7 +96,7 @@ def test_hiding_an_npc_takes_nothing_from_the_players_past(saga):
 
 def test_the_departed_are_paged_with_how_they_ended(saga):
     ganger, noor = saga.views.cast(gone=True)
-    assert (ganger.ending.text, noor.ending.text) == ("Ganger dies: a mortal wound", "Noor is retired")
+    assert (ganger.ending.text, noor.ending.text) == ("Ganger dies of a mortal wound", "Noor retires")
     assert saga.views.cast(gone=True, limit=1) == [ganger]
     assert saga.views.cast(gone=True, before=3) == saga.views.cast(gone=True, name="NÖ") == [noor]
     assert [fate.character.name for fate in saga.views.cast(gone=False)] == ["Kira"]

@@ -127,5 +127,5 @@ def test_check_names_an_event_that_cannot_be_worded_and_the_journal_goes_on(sili
     sql(silicium.path, "UPDATE events SET data = '{}' WHERE kind = 'hit'")
     (fault,) = silicium.check()
     assert fault.startswith("event 3 (hit) cannot be put into words")
-    assert [entry.text for entry in silicium.views.journal(search="kira")] == ["Kira joins"]
+    assert [entry.text for entry in silicium.views.journal(search="kira")] == ["Kira joins the party"]
     assert "cannot be read" in silicium.views.journal()[-1].text

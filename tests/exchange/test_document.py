@@ -176,7 +176,7 @@ def test_the_export_of_every_format_is_restored(version):
         assert (kira.max_points, kira.penalty, kira.secret) == (9, -10, "Owes the Éclipse a favour")
         assert copy.views.character("Kira", session=1).max_points == 6
         assert copy.game.tables.armour.only_best_counts
-        assert copy.redo().summary == "Zoé joins"
+        assert copy.redo().summary == "Zoé joins the party"
         copy.undo()
         copy.undo()
         assert copy.views.character("Kira").max_points == 6

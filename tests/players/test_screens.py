@@ -120,7 +120,7 @@ async def test_a_player_comes_back_to_what_has_happened(fight):
     async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
         shown = await ana.text()
         assert [words for words in ("5/7", "Fit on", "Rest well", "loses 2 points") if words not in shown] == []
-        assert "joins" not in shown
+        assert not any(words in shown for words in ("joins", "enters the scene"))
 
 
 async def test_the_gm_says_what_an_unarmed_player_strikes_with(fight, gm):

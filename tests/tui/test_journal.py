@@ -169,7 +169,7 @@ async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
     async with playing(tell_the_saga(silicium)) as gm:
         await gm.press("j", "l")
         shown = await gm.text()
-        assert all(words in shown for words in ("† Ganger dies", "Noor is retired"))
+        assert all(words in shown for words in ("† Ganger dies", "Noor retires"))
         await gm.type("kira")
         await gm.press("enter", "enter")
         shown = await gm.text()

@@ -199,7 +199,7 @@ class Narrator:
         elif event.kind == "recovered":
             told = not self._fight and self._hero in (None, event.character)
             if told and event["points"] == event["maximum"] and self._once("rested", event.character):
-                yield _("{name} regains strength").format(name=event.name), "good"
+                yield _("{name} grows stronger").format(name=event.name), "good"
         elif entry.id not in self.blows and self._sources.notable(entry) and (words := self._aftermath(entry)):
             yield words, entry.tone
 

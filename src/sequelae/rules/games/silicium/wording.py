@@ -117,12 +117,8 @@ def _worsened(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("healing", "healing", public="party", notable=if_it_tells)
 def _healing(event: Event, game: AnyGame) -> Wording:
-    if event["gravity"] > event["before"]:
-        form = _("{name}'s {wound} worsens to gravity {gravity}")
-    elif event["gravity"] < event["before"]:
-        form = _("{name}'s {wound} mends, down to gravity {gravity}")
-    else:
-        form = _("{name}'s {wound} is no better")
+    mends = _("{name}'s {wound} mends, down to gravity {gravity}")
+    form = mends if event["success"] else _("{name}'s {wound} is no better")
     text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
     halved = _("risk halved to {risk} %").format(risk=event["risk"]) if event["success"] and event["special"] else ""
     detail = joined(event.data.get("by", ""), test_text(event, game), halved)
