@@ -27,7 +27,7 @@ from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import sum_text
 
 _LIKELY = 0.5
-Need = Literal["release", "aid", "care", "condition", "turn", "roll", "time", ""]
+Need = Literal["release", "aid", "care", "condition", "round", "roll", "time", ""]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,7 +172,7 @@ def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills
     if danger.can_be_helped(patient):
         blocked = all(game.untreatable(patient, wound) for wound in game.wounds(patient, "unstable"))
         if patient.heart_fails_at is not None:
-            return ("turn", _("wait")) if (patient.revival_from or 0) > context.now else ("aid", _("revive"))
+            return ("round", _("wait")) if (patient.revival_from or 0) > context.now else ("aid", _("revive"))
         return ("roll", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
     if (plan := better_care(context, patient)) and (doctor := aid.helper_of(context, plan)):
         return "care", _("ask {name} for care").format(name=doctor.name)

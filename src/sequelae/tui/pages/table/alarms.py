@@ -13,7 +13,7 @@ from sequelae.tui.widgets.ink import fitted, text
 
 
 def _alarm(character: CharacterView, harm: Ongoing, width: int) -> Text:
-    waiting = "turn" if harm.kind == "heart" else "next"  # A stopped heart's next event is death.
+    waiting = "round" if harm.kind == "heart" else "next"  # A stopped heart's next event is death.
     remedy = RELEASE if harm.is_exposure else command(waiting if harm.must_wait else "aid")
     hint = clickable(remedy, for_gm(f" {key_name(remedy.key)} {harm.remedy} "))
     name = fitted(character.name, min(len(character.name), max(10, width - hint.cell_len - len(harm.text) - 7)))
