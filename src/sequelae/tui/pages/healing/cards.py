@@ -31,8 +31,7 @@ def card(character: CharacterView, danger: DangerView | None, ahead: Convalescen
             about = {k: (f"{character.state}, " if k[1] != "nothing" else "") for k in rows}
             rows = {k: [(about[k] + text(row[0]).plain, "dim")] for k, row in rows.items()}
         return Card(text((character.name, "dim" if character.npc or not character.active else "strong")), rows)
-    notes: list[Part] = [(f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing if harm.is_exposure]
-    notes += [danger_text(danger)] if danger else []
+    notes: list[Part] = [danger_text(danger)] if danger else []
     ink: Ink = "grave" if danger and danger.tone == "grave" else "dim"
     if ahead is None:
         return Card(text(_title(character)), rows, True, ink, notes)

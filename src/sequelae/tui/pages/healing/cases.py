@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from sequelae.campaign import CharacterView, ConditionView, Convalescence, Dangers, Deadline, SequelaView, WoundView
+from sequelae.campaign import CharacterView, ConditionView, Convalescence, Dangers, Deadline, Ongoing, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_briefly, format_duration
 from sequelae.tui.flows.aid import wound_label
@@ -12,7 +12,7 @@ from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_line
 from sequelae.tui.widgets.ink import Ink, Part, text
 
-Kind = Literal["heart", "wound", "condition", "sequela", "nothing"]
+Kind = Literal["heart", "exposure", "wound", "condition", "sequela", "nothing"]
 Key = tuple[int, Kind, int]
 """The character, what the row is about, and its number on their sheet."""
 
@@ -31,11 +31,14 @@ class Case:
     wound: WoundView | None = None
     sequela: SequelaView | None = None
     condition: ConditionView | None = None
+    exposure: Ongoing | None = None
 
     @property
     def key(self) -> Key:
         if self.condition:
             return self.character.id, self.kind, self.character.conditions.index(self.condition) + 1
+        if self.exposure:
+            return self.character.id, self.kind, self.character.ongoing.index(self.exposure) + 1
         about = self.wound or self.sequela
         return self.character.id, self.kind, about.number if about else 0
 
@@ -49,6 +52,7 @@ def cases_of(character: CharacterView) -> list[Case]:
 
     return [
         *([Case(character, "heart")] if character.heart_fails_in is not None else []),
+        *(Case(character, "exposure", exposure=harm) for harm in character.ongoing if harm.is_exposure),
         *wounds("unstable"),
         *wounds("stable"),
         *(Case(character, "condition", condition=condition) for condition in character.conditions),
@@ -107,6 +111,8 @@ def cells(case: Case) -> list[Part]:
         return [text((f"{CONDITION} ", "bad"), condition.label), *_due(due, "dim")]
     if sequela := case.sequela:
         return [sequela_line(sequela)]
+    if harm := case.exposure:
+        return [(f"{UNSTABLE} {harm.text}", "grave")]
     if character.heart_fails_in is not None:
         return [(f"▲ {_('heart stopped')}", "grave"), *_due(Deadline(_("death"), character.heart_fails_in), "grave")]
     return [(character.state, character.tone)]

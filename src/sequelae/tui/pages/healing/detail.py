@@ -44,7 +44,7 @@ from sequelae.tui.widgets.panel import Panel
 
 _CHART_FROM = 28
 """The height from which the chart is on the page."""
-_FRAME = 5
+_FRAME, _BARS = 5, 2
 
 
 def title_of(case: Case) -> str:
@@ -218,7 +218,9 @@ class CaseDetail(Vertical):
         self._history.show(self.history(case))
         self._heading.display = bool(self.history(case))
         self.chart.show(odds.cares if odds else ())
-        self._curves.display = bool(self.chart.cares) and self.size.height >= _CHART_FROM
+        # Before its first layout it goes by the terminal: a dialog that is typed ahead may put off the second.
+        height = self.size.height or self.app.size.height - _BARS
+        self._curves.display = bool(self.chart.cares) and height >= _CHART_FROM
         if case.key != self._key:
             self._key = case.key
             self._scroll.scroll_home(animate=False)

@@ -235,8 +235,10 @@ class HealingPage(Page):
         if case.condition:
             await self.controller.perform(EndCondition(case.character.id, case.condition.key or case.condition.label))
             return
-        if not case.sequela and any(harm.is_exposure for harm in case.character.ongoing):
-            await hazards.release(self.controller, case.character)
+        # A card's foot offers this key for an exposure, wherever the cursor is.
+        exposed = [one.character for one in (case, *self._cases.values()) if one.exposure]
+        if exposed and not case.sequela and not (case.wound and case.wound.complication):
+            await hazards.release(self.controller, case.character if case.character in exposed else exposed[0])
             return
         self._affliction()
         if case.sequela:
