@@ -92,7 +92,7 @@ def test_the_remedy_is_to_wait_while_aid_cannot_be_tried_again(fer):
 
     assert remedies() == [("treat", False)]
     fer.perform(actions.GiveAid("Ana", None, {"skill": 5}), Answers(parse_rolls(["aid=10"])))
-    assert remedies() == [("wait, then treat", True)]
+    assert remedies() == [("wait", True)]
     with pytest.raises(Refused, match="Aid has failed on wound #1 of Ana"):
         next_patient(fer.views)
     assert next_patient(fer.views, fer.views.character("Foe")).name == "Foe"

@@ -69,9 +69,13 @@ class Convalescence:
         return risk_tone(self.kills) if self.kills >= 0.01 else "bad" if self.fit_at is None else "good"
 
     @property
+    def likely_kills(self) -> bool:
+        return self.kills >= _LIKELY
+
+    @property
     def risk_text(self) -> str:
-        """Empty if there is no such risk."""
-        if self.kills >= _LIKELY:
+        """Empty if there is no such risk. It names them if it `likely_kills`."""
+        if self.likely_kills:
             return _("This plan is likely to kill {name}: {risk}.").format(name=self.name, risk=percent(self.kills))
         return _("{risk} risk of death under this care.").format(risk=percent(self.kills)) if self.kills else ""
 

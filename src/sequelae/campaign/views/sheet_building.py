@@ -164,7 +164,7 @@ def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: 
         found.append(Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state)))
     for wound in sorted(wounds, key=lambda wound: -wound.urgency):
         if wound.ongoing:
-            remedy = _("treat") if wound.treatable else _("wait, then treat")
+            remedy = _("treat") if wound.treatable else _("wait")
             text = f"{wound.ongoing} ({wound.location_label})"
             found.append(Ongoing("loss", text, remedy, wound.location, must_wait=not wound.treatable))
     return found

@@ -54,7 +54,9 @@ def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping
             found.append(text(_warning("▲", name, "", danger.tone), danger_text(danger)))
         if character.care_warning:
             found.append(_warning("!", name, character.care_warning, "grave"))
-        if forecast and forecast.tone == "grave":
+        if forecast and forecast.likely_kills:
+            found.append((f"▲ {forecast.risk_text}", "grave"))
+        elif forecast and forecast.tone == "grave":
             found.append(_warning("▲", name, forecast.risk_text, "grave"))
         elif forecast and forecast.fit_at is None and not danger:
             found.append(_warning("!", name, forecast.fit_text, "bad"))
