@@ -19,6 +19,7 @@ def test_a_long_name_keeps_its_side():
         "patte avant dr.",
         "patte av. dr.",
     ]
+    assert [abridged("jambe droite", width) for width in (9, 7)] == ["jambe dr.", "jambe D"]
 
 
 async def test_signs_and_lost_limbs_touch_only_their_own_part(street):

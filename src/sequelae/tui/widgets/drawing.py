@@ -35,9 +35,14 @@ class Look:
     missing: bool = False
 
 
+_SIDES = ("right", "left", "droit", "droite", "gauche")
+
+
 def abridged(name: str, width: int) -> str:
     """`patte av. dr.`: cutting the end off a location's name would lose which side it is on."""
     words = name.split()
+    if len(words) == 2 and len(name) > width and len(words[0]) + _STEM + 2 > width:  # `jambe D`, and not `ja. dr.`.
+        words = [word[0].upper() if word in _SIDES else word for word in words]
     for index in reversed(range(len(words))):
         if len(" ".join(words)) > width and len(words) > 1 and len(words[index]) > _STEM + 1:
             words[index] = f"{words[index][:_STEM]}."

@@ -4,7 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from sequelae.campaign import CharacterView, ConditionView, Convalescence, Dangers, Deadline, Ongoing, SequelaView, WoundView
+from sequelae.campaign import (
+    CharacterView,
+    ConditionView,
+    Convalescence,
+    Dangers,
+    Deadline,
+    Ongoing,
+    SequelaView,
+    WoundView,
+)
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_briefly, format_duration
 from sequelae.tui.flows.aid import wound_label
@@ -91,8 +100,7 @@ def _due(due: Deadline | None, ink: Ink) -> list[Part]:
         return []
     time = format_briefly(due.seconds)
     rough = time if due.seconds >= DAY else format_duration(due.seconds, units=1)
-    forms = [(due.label, time), (due.label, rough), (_("next"), rough)]
-    return [(_("{what} in {time}").format(what=what, time=time), ink) for what, time in forms]
+    return [(_("{what} in {time}").format(what=due.label, time=form), ink) for form in (time, rough)]
 
 
 def cells(case: Case) -> list[Part]:
@@ -112,7 +120,7 @@ def cells(case: Case) -> list[Part]:
     if sequela := case.sequela:
         return [sequela_line(sequela)]
     if harm := case.exposure:
-        return [(f"{UNSTABLE} {harm.text}", "grave")]
+        return [(f"{UNSTABLE} {harm.state} ({_(character.body.locations[harm.location or ''].label)})", "grave")]
     if character.heart_fails_in is not None:
         return [(f"▲ {_('heart stopped')}", "grave"), *_due(Deadline(_("death"), character.heart_fails_in), "grave")]
     return [(character.state, character.tone)]
