@@ -174,6 +174,8 @@ def test_house_rules_work_on_top_and_origins_are_true(start):
     assert (origins["catalogue.weapons.pin.options.damage"], origins["grades.gash.like"]) == ("file", "house")
     assert (origins["attributes.blades.default"], origins["attributes.blades.max"]) == ("file", "house")
     assert set(origins.values()) == {"table", "file", "house"}
+    play(salt, actions.ChangeRules({"care.ashore.speed": 300}))
+    assert salt.game.origin("recovery") == "file"
 
 
 def test_house_rules_leave_sheets_and_wounds_their_ground(start, tmp_path):

@@ -25,7 +25,6 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.text import shortened
 
 _CORE_RULES = {
-    "recovery": "care",
     "rule.test": "tests",
     "rule.attack": "combat",
     "rule.dodge": "combat.dodge",
@@ -96,6 +95,9 @@ class FileGame(Game[FileWound, Tables]):
 
     def origin(self, key: str) -> str:
         """A rule is the file's if the file says anything of it."""
+        if key == "recovery":
+            each = {self.origin(f"care.{level}.recovery") for level in self.care_levels}
+            return next((origin for origin in ("table", "file") if origin in each), "house")
         key = _CORE_RULES.get(key, key)
         found = super().origin(key)
         return "file" if key in self._written and found != "table" else found
