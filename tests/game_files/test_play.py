@@ -108,8 +108,11 @@ def test_a_d66_is_rolled_once_points_run_out(start):
     assert odds.grades == pytest.approx({"no wound": 0, "knock": 15 / 36, "break": 13 / 36, "ruin": 8 / 36})
     assert (odds.death, odds.knock_out) == pytest.approx((1 / 36, 4 / 36))
 
-    hit(shift, 1, "injury=4,5", "limb=2", "healing=10", "complication=99")
-    hit(shift, 1, "injury=1,2", "healing=6")
+    for wrong in (5, 17, 30, 71):
+        with pytest.raises(Refused, match=f"D66, which gives 11 to 66, not {wrong}"):
+            hit(shift, 1, f"injury={wrong}")
+    hit(shift, 1, "injury=45", "limb=2", "healing=10", "complication=99")
+    hit(shift, 1, "injury=12", "healing=6")
     wrist, teeth = ana(shift).wounds
     assert (wrist.severity, wrist.location, wrist.next_in) == ("snapped wrist", "left-arm", 10 * DAY)
     assert (teeth.severity, teeth.location) == ("rattled teeth", "head")
@@ -120,7 +123,7 @@ def test_a_d66_is_rolled_once_points_run_out(start):
 
 def test_a_severed_arm_takes_a_prosthesis_which_an_injury_breaks(start):
     shift = start(SHIFT)
-    hit(shift, 9, "injury=6,3", "limb=1")
+    hit(shift, 9, "injury=63", "limb=1")
     (lost,) = ana(shift).sequelae
     assert (lost.label, lost.location, lost.effects, lost.takes_limb) == (
         "arm in the gears",
@@ -131,7 +134,7 @@ def test_a_severed_arm_takes_a_prosthesis_which_an_injury_breaks(start):
     with pytest.raises(Refused, match="lost that limb"):
         hit(shift, 1, location="right-arm")
     play(shift, actions.FitProsthesis("Ana", 1, {"label": "Artificial arm"}))
-    hit(shift, 1, "injury=4,4", location="right-arm")
+    hit(shift, 1, "injury=44", location="right-arm")
     assert (len(ana(shift).wounds), ana(shift).sequelae[0].prosthesis.broken) == (1, True)
 
 
@@ -209,8 +212,8 @@ def test_house_rules_leave_sheets_and_wounds_their_ground(start, tmp_path):
 def test_a_player_reads_their_injury_and_none_of_an_npcs_numbers(start):
     shift = start(SHIFT)
     play(shift, actions.AddCharacter("Drone", {"npc": True, "back": 73}))
-    play(shift, actions.Hit(["Ana"], {"damage": "back"}, "Drone"), "injury=4,5")
-    play(shift, actions.Hit(["Drone"], {"damage": 20}, "Ana"), "injury=2,3")
+    play(shift, actions.Hit(["Ana"], {"damage": "back"}, "Drone"), "injury=45")
+    play(shift, actions.Hit(["Drone"], {"damage": 20}, "Ana"), "injury=23")
     with as_player(shift, "ana", "Ana") as hers:
         told = " ".join(f"{entry.text} {entry.detail}" for entry in hers.views.entries())
         assert (ana(hers).wounds[0].severity, hers.views.character("Drone").wounds) == ("snapped wrist", [])

@@ -27,6 +27,13 @@ class Die:
     def __str__(self) -> str:
         return f"{self.count if self.count > 1 else ''}d{self.sides}"
 
+    def read(self, faces: Iterable[int]) -> int:
+        return sum(faces)
+
+    @property
+    def lowest(self) -> int:
+        return self.count
+
     @property
     def highest(self) -> int:
         return self.count * self.sides
@@ -34,6 +41,8 @@ class Die:
     @classmethod
     @lru_cache(maxsize=256)
     def parse(cls, text: str) -> "Die":
+        if text == str(D66):
+            return D66
         found = re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})", text)
         if not found or found[2] == "1":
             raise ValueError(_("“{text}” is not dice such as d6 or 2d5").format(text=shortened(text)))
@@ -45,11 +54,26 @@ class Die:
     def check(self, value: int, label: str) -> None:
         if not self.gives(value):
             message = _("The {purpose} roll is {dice}, which gives {low} to {high}, not {value}.")
-            details = {"dice": self, "low": self.count, "high": self.highest, "value": value}
+            details = {"dice": self, "low": self.lowest, "high": self.highest, "value": value}
             raise Refused(message.format(purpose=_(label), **details), field="roll")
 
 
+class _TensAndUnits(Die):
+    lowest, highest = 11, 66
+
+    def __str__(self) -> str:
+        return "D66"  # With a small letter, it is one die of 66 sides.
+
+    def read(self, faces: Iterable[int]) -> int:
+        tens, units = faces
+        return 10 * tens + units
+
+    def gives(self, value: int) -> bool:
+        return all(1 <= face <= self.sides for face in divmod(value, 10))
+
+
 D6 = Die(1, 6)
+D66 = _TensAndUnits(2, 6)
 D100 = Die(1, 100)
 
 
@@ -239,7 +263,7 @@ class Dice:
         if index < len(supplied) and (value := supplied[index]) is not None:
             return value, True
         stream = f"{self._key}/{owner}/{purpose}/{counters[purpose]}"
-        return sum(_face(f"{stream}/{n}", die.sides) for n in range(die.count)), False
+        return die.read(_face(f"{stream}/{n}", die.sides) for n in range(die.count)), False
 
     def _earlier(self, key: tuple[int, str]) -> Roll | None:
         rolls = self._answers.earlier.get(key, ())

@@ -36,7 +36,7 @@ class DiePrompt(Dialog[int | str]):
     def opened(self) -> None:
         die = self._die
         self._typed.show(
-            (f"{die} = ", "accent"), (self.digits, "strong"), "_ ", (f"({die.count}-{die.highest})", "dim")
+            (f"{die} = ", "accent"), (self.digits, "strong"), "_ ", (f"({die.lowest}-{die.highest})", "dim")
         )
 
     def press(self, key: str) -> bool:

@@ -1,7 +1,7 @@
 """All the arithmetic of a game file: dice, numbers and attributes added up, and times made of them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -11,14 +11,12 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
 from sequelae.rules.clock import parse_duration
-from sequelae.rules.dice import Die
+from sequelae.rules.dice import D66, Die
 from sequelae.rules.tables import unknown
 from sequelae.text import fold, shortened
 
 MOST_DICE = 20
 MOST_SIDES = 100
-D66 = "d66"
-"""Two d6, read as tens and units."""
 
 _DICE = r"[0-9]*d[0-9]+"
 _FACTOR = r"([1-9][0-9]{0,2})"
@@ -29,7 +27,7 @@ def die_of(text: str) -> Die:
     text = fold(text).replace("d%", "d100")
     if found := re.fullmatch(r"([0-9]{0,9})d([0-9]{1,9})", text):
         _check_size(int(found[1] or 1), int(found[2]))
-    if text.endswith(D66):
+    if text.endswith("d66"):
         raise ValueError(_("d66 is only for a table of injuries"))
     return Die.parse(text)
 
@@ -114,14 +112,12 @@ def totals(dice: tuple[Die, ...]) -> dict[int, Fraction]:
     return {lowest + index: Fraction(count, whole) for index, count in enumerate(ways)}
 
 
-def table_dice(dice: str) -> tuple[Die, ...]:
-    """What is rolled on a table of injuries: one die for each figure of the result."""
-    return (Die(1, 6), Die(1, 6)) if dice == D66 else (die_of(dice),)
+def table_die(text: str) -> Die:
+    return D66 if fold(text) in ("d66", "1d66") else die_of(text)
 
 
-def table_rolls(dice: str) -> Iterator[tuple[int, Fraction]]:
-    """Each result, with its chance."""
-    if dice == D66:
-        yield from ((10 * tens + units, Fraction(1, 36)) for tens, units in product(range(1, 7), repeat=2))
-    else:
-        yield from totals(table_dice(dice)).items()
+def table_rolls(dice: str) -> dict[int, Fraction]:
+    """Each result on a table of injuries, with its chance."""
+    if (die := table_die(dice)) is not D66:
+        return totals((die,))
+    return {D66.read(faces): Fraction(1, 36) for faces in product(range(1, 7), repeat=2)}

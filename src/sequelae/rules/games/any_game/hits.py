@@ -139,17 +139,6 @@ class Threat:
         return [key for key, place in body.locations.items() if place.part == row.part and key not in missing] or hit
 
 
-def _roll_injury(context: RulesContext, target: Character, name: str) -> tuple[str, list[Roll]]:
-    table, result, rolls = context.game.tables.injuries[name], 0, []
-    dice = amounts.table_dice(table.dice)
-    for die, figure in zip(dice, (_("d66, tens"), _("d66, units")), strict=False):
-        if len(dice) > 1:
-            context.narrate(target, figure, afresh=True)
-        rolls.append(context.roll(target, "injury", die))
-        result = 10 * result + rolls[-1].value
-    return f"{name}.{table.row_at(result)}", rolls
-
-
 def _place(context: RulesContext, target: Character, places: list[str] | None) -> tuple[str, Roll | None]:
     if places is None:
         return wounds.locate(context, target, None)
@@ -167,9 +156,10 @@ def suffer(context: RulesContext, threat: Threat, cause: str) -> None:
     grade, injury, wound, place = threat.grade(net, threat.thresholds()), None, None, location
     about: list[Roll | None] = []
     if grade:
-        if table := threat.table(grade, location):
-            injury, found = _roll_injury(context, target, table)
-            about += found
+        if name := threat.table(grade, location):
+            table = game.tables.injuries[name]
+            about.append(found := context.roll(target, "injury", amounts.table_die(table.dice)))
+            injury = f"{name}.{table.row_at(found.value)}"
         row = game.tables.injury(injury)
         grade = (row and row.grade) or grade
         place, which = _place(context, target, threat.places(row, location))

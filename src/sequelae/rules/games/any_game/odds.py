@@ -26,7 +26,7 @@ def _wounds(threat: Threat, grade: str, location: str) -> Iterator[tuple[Fractio
     injuries: dict[str | None, Fraction] = {None: Fraction(1)}
     if name := threat.table(grade, location):
         table, injuries = game.tables.injuries[name], defaultdict(Fraction)
-        for roll, chance in amounts.table_rolls(table.dice):
+        for roll, chance in amounts.table_rolls(table.dice).items():
             injuries[f"{name}.{table.row_at(roll)}"] += chance
     for injury, chance in injuries.items():
         row = game.tables.injury(injury)

@@ -228,12 +228,8 @@ class Injury(Harm):
     severs: bool | None = None
 
 
-def _table_dice(text: str) -> str:
-    return amounts.D66 if fold(text) in (amounts.D66, f"1{amounts.D66}") else str(amounts.die_of(text))
-
-
 class InjuryTable(RuleTable):
-    dice: Annotated[str, AfterValidator(_table_dice)] = amounts.D66
+    dice: Annotated[str, AfterValidator(lambda text: str(amounts.table_die(text)).lower())] = "d66"
     grades: list[OwnGrade] = Field([])
     types: list[DamageType] = Field([])
     parts: list[Part] = Field([])
@@ -244,7 +240,7 @@ class InjuryTable(RuleTable):
 
     @model_validator(mode="after")
     def _rows_cover_the_dice(self) -> Self:
-        rolls = dict(amounts.table_rolls(self.dice))
+        rolls = amounts.table_rolls(self.dice)
         for key, row in self.rows.items():
             if row.roll[0] > row.roll[1] or not set(row.roll) <= set(rolls):
                 message = _("the roll of {key} must be a lowest and a highest result of {dice}")
