@@ -21,6 +21,7 @@ from sequelae.text import clean, shortened
 
 Data = dict[str, Any]
 SHARED_DATA = Path(__file__).with_name("data")
+_MOST_LISTED = 20
 
 
 def faulty(key: str, cause: str) -> Refused:
@@ -34,9 +35,11 @@ def unknown(word: str, keys: Iterable[str], cause: str) -> str:
 
 
 def _among(value: str, keys: Any) -> str:
-    if value not in keys:
-        raise ValueError(_("“{text}” is not one of {choices}").format(text=shortened(value), choices=", ".join(keys)))
-    return value
+    if value in keys:
+        return value
+    if len(keys) > _MOST_LISTED:
+        raise ValueError(unknown(value, keys, _("there is no “{text}”")))
+    raise ValueError(_("“{text}” is not one of {choices}").format(text=shortened(value), choices=", ".join(keys)))
 
 
 def one_of(keys: Any) -> AfterValidator:
@@ -347,10 +350,18 @@ def _table_fault(shape: type[RuleTable], error: ValidationError) -> str:
         "value_error": str(bounds.get("error")),
         "greater_than_equal": _("it must be at least {limit}").format(limit=bounds.get("ge")),
         "less_than_equal": _("it must be at most {limit}").format(limit=bounds.get("le")),
-        "literal_error": _("one of {choices}").format(choices=str(bounds.get("expected")).replace(" or ", ", ")),
+        "literal_error": _("it must be one of {choices}").format(
+            choices=str(bounds.get("expected")).replace(" or ", ", ")
+        ),
         "int_type": _("it must be a whole number"),
         "string_type": _("it must be text, in quotes"),
         "bool_type": _("it must be true or false"),
+        "list_type": _("it must be a list between square brackets, like [1, 3]"),
+        **dict.fromkeys(("dict_type", "model_type"), _("it must be a table, like [name] with its keys below")),
+        **dict.fromkeys(
+            ("too_short", "too_long"),
+            _("it must be a list of {count} numbers").format(count=bounds.get("min_length", bounds.get("max_length"))),
+        ),
     }
     cause = causes.get(fault["type"], _("it has the wrong form"))
     if fault["type"] == "extra_forbidden":
