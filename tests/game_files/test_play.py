@@ -6,6 +6,7 @@ from sequelae.campaign import Campaign, actions, danger_of, hit_odds, hit_text, 
 from sequelae.campaign.workflows.sending import send
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY, MINUTE, WEEK
+from sequelae.rules.wording.looks import wound_looks
 from tests.game_files.conftest import SALT, SHIFT, game_in, play
 from tests.players.conftest import as_player
 
@@ -58,6 +59,11 @@ def test_aid_that_cannot_succeed_leaves_death_certain(start):
     hit(salt, 10, location="head")
     play(salt, actions.ChangeRules({"grades.maiming.aid": -20}))
     assert danger_of(salt.views, "Ana", wait=True).treated.death == 1
+
+
+def test_a_type_is_described_as_the_one_that_it_is_like(start):
+    hit(salt := start(SALT), 7, type="ball", location="trunk")
+    assert ana(salt).wounds[0].look in wound_looks(game_in(""), "trunk", "piercing", "serious", None)
 
 
 def test_a_failed_check_kills(start):

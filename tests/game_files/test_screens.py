@@ -11,7 +11,8 @@ async def test_a_freeform_hit_is_one_run_of_keys(start):
         await driver.press("h", "5", "tab", *"left a", "tab", *"broken wrist", "tab", *"-2", "tab", *"3w")
         await driver.assert_dialog_fits()
         assert "points 9 → 4 · heals in 21 d" in await driver.text()
-        await driver.press("enter")
+        await driver.press("enter", "c")
+        assert "Treat" not in await driver.text()
     (wound,) = free.views.character("Ana").wounds
     assert (wound.location, wound.description, wound.penalty, wound.next_in) == (
         "left-arm",

@@ -19,6 +19,8 @@ class Lingering:
 @dataclass(frozen=True)
 class DamageType:
     label: str
+    like: str | None = None
+    """The type whose phrases describe its wounds, if it has none of its own."""
     scars: bool = False
     """A deep wound is sure to leave a scar."""
     severs: bool = False

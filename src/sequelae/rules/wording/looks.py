@@ -23,9 +23,11 @@ def _suited(phrases: Sequence[Phrase], part: str, grade: str, cause: str | None)
 def wound_looks(game: AnyGame, location: str, damage_type: str, grade: str, cause: str | None) -> list[str]:
     """Every way to describe such a wound. `cause` is its source, or else what dealt it."""
     book = shipped(game.looks) if game.looks else {}
-    if (kind := book.get(damage_type)) is None:
+    own = game.damage_types.get(damage_type)
+    like = (own and own.like) or damage_type
+    if (kind := book.get(like)) is None:
         return [game.type_label(damage_type)]
-    lists = kind["marks"], book[kind.get("depths_of", damage_type)]["depths"]
+    lists = kind["marks"], book[kind.get("depths_of", like)]["depths"]
     marks, depths = (_suited(phrases, game.part_of(location), grade, cause) for phrases in lists)
     return [_("{label}: {value}").format(label=mark, value=depth) for mark in marks for depth in depths]
 

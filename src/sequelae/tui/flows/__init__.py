@@ -49,9 +49,17 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         N_("Treat an unstable wound, or revive a stopped heart"),
         aid.give_aid,
         22,
+        when=lambda controller: bool(controller.game.aid_fields),
         who="player",
     ),
-    Command("stop-aid", "F", N_("Stop first aid"), N_("Break off the treatment that they give or get"), aid.stop_aid),
+    Command(
+        "stop-aid",
+        "F",
+        N_("Stop first aid"),
+        N_("Break off the treatment that they give or get"),
+        aid.stop_aid,
+        when=lambda controller: bool(controller.game.aid_fields),
+    ),
     Command("care", "p", N_("Care"), N_("Set their care plan"), aid.set_care, 29, who="player"),
     Command("wake", "z", N_("Wake"), N_("Wake them at once"), aid.wake),
     Command(

@@ -34,7 +34,10 @@ class Mark:
 def _wound_mark(wound: WoundView) -> Mark:
     words = [f"{wound_number(wound.number)} {wound.severity}", wound.type_label, _(WOUND_STATES[wound.state])]
     words += [wound.complication.label] if wound.complication else []
-    mark = Mark(STABLE, "bad", wound.severity, ", ".join(words), wound.description or wound.look)
+    look = wound.description or wound.look
+    mark = Mark(
+        STABLE, "bad", wound.severity, ", ".join(words), "" if look in (wound.severity, wound.type_label) else look
+    )
     return replace(mark, sign=UNSTABLE, ink="grave") if wound.state == "unstable" else mark
 
 

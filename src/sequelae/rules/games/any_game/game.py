@@ -52,7 +52,7 @@ class FileGame(Game[FileWound, Tables]):
     combat: FileCombat | None = FileCombat(CombatRules.model_construct())
     weapon_fields: tuple[Field, ...] = fields.WEAPON
     attack_fields: tuple[Field, ...] = (fields.BONUS,)
-    aid_fields = fields.AID
+    aid_fields: tuple[Field, ...] = fields.AID
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         if base and overrides:
@@ -65,7 +65,8 @@ class FileGame(Game[FileWound, Tables]):
         self.usual_type = next(iter(tables.types))
         self.armour_columns = {key: words.message for key, words in tables.armour.numbers.items()}
         self.care_levels = {key: row.name.message for key, row in tables.care.items()}
-        self.aid_skill = tables.aid.test
+        harms = (*tables.grades.values(), *(row for _key, row in tables.every_injury()))
+        self.aid_skill, self.aid_fields = tables.aid.test, fields.AID if any(harm.deadly for harm in harms) else ()
         self.dies_without_points = tables.points.at_zero == "dead"
         self.gm_resolves_hits = tables.wounds.when == "gm"
         self.looks = None if self.gm_resolves_hits or tables.injuries else common.LOOKS
@@ -83,7 +84,9 @@ class FileGame(Game[FileWound, Tables]):
 
     def _damage_type(self, row: TypeRow) -> DamageType:
         kind = common.DAMAGE_TYPES.get(row.like or "", DamageType(""))
-        return replace(kind, label=row.name.message, lingers=kind.lingers if self.tables.exposure else None)
+        return replace(
+            kind, label=row.name.message, like=row.like, lingers=kind.lingers if self.tables.exposure else None
+        )
 
     def _own_names(self) -> dict[str, str]:
         names: dict[str, str] = {

@@ -296,7 +296,15 @@ HealingPage.commands = (
         2,
         who="player",
     ),
-    Command("healing.treat", "f", N_("Treat"), N_("Give first aid to this very wound"), HealingPage.treat, 1),
+    Command(
+        "healing.treat",
+        "f",
+        N_("Treat"),
+        N_("Give first aid to this very wound"),
+        HealingPage.treat,
+        1,
+        when=lambda page: bool(page.controller.game.aid_fields),
+    ),
     Command(
         "healing.recovery",
         "v",
