@@ -118,6 +118,8 @@ def test_helpers_are_ranked_by_skill_and_the_best_is_on_the_patients_side(ward):
     helpers = first_aiders(game, table, ana, None)
     assert (list(helpers.choices.values())[:2], helpers.best) == (["Foe (200)", "Doc (150)"], doc.id)
     assert [doctors(game, table, doc).best, surgeons(game, table, doc).best] == [doc.id, None]
+    ward.perform(actions.AddCharacter("Passer-by", {"endurance": 3, "points": 7, "npc": True, "side": "neutral"}))
+    assert doctors(game, table, ward.views.character("Passer-by")).best == doc.id
 
 
 def test_a_scratch_copy_changes_nothing_else(ward):

@@ -51,6 +51,9 @@ def test_a_busy_helper_is_the_best_if_they_are_free_before_the_next_check(silici
     assert found.treated.death == pytest.approx(0.296611, abs=1e-6)
     assert found.treated_text == "With Kessler (First aid 75), who is busy for 4 min: 30 % risk of death."
     assert danger_of(silicium.views, "Dan").helper == "Ben"
+    with_a_kit = danger_of(silicium.views, "Ana", place={"equipment": "kit"})
+    add(silicium, "Fay", first_aid=65)  # A kit gives -10.
+    assert with_a_kit.treated.death == aid_odds(silicium.views, actions.GiveAid("Ana", "Fay")).danger.treated.death
     add(silicium, "Eve", first_aid=75)
     assert danger_of(silicium.views, "Ana").treated_text == "With Eve (First aid 75): 30 % risk of death."
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.names import Ref
@@ -21,6 +22,8 @@ _GRAVE_FROM = 0.25
 _NOISE = 0.03
 """A played figure must be better by so much, for a wait to be worth it."""
 _Skilled = list[tuple[int, Character]]
+_Place = dict[str, Any]
+"""Options of first aid that are the same whoever gives it, such as the equipment."""
 
 
 def risk_tone(chance: float | None) -> Tone:
@@ -118,14 +121,16 @@ def is_secret(context: RulesContext, medic: Medic, viewer: Viewer) -> bool:
     return not viewer.gm and medic.helper is not None and (helper is None or helper.npc)
 
 
-def _candidates(context: RulesContext, patient: Character, skilled: _Skilled) -> tuple[list[Medic], list[Medic]]:
+def _candidates(
+    context: RulesContext, patient: Character, skilled: _Skilled, place: _Place
+) -> tuple[list[Medic], list[Medic]]:
     """The most skilled is the best, unless they start late or, being the patient, may faint at the task.
 
     So these are the allies down to the first who is free: those who can start in time, and those who cannot.
     """
     busy, in_time, late = aid.busy_until(context), list[Medic](), list[Medic]()
     for helper in aid.at_hand(sorted(skilled, key=lambda pair: busy.get(pair[1].id, 0)), patient):
-        medic = Medic(helper=helper.id)
+        medic = Medic(helper=helper.id, options=place)
         (late if danger.comes_late(context, patient, medic) else in_time).append(medic)
         if helper.id != patient.id and helper.id not in busy:
             break
@@ -145,13 +150,17 @@ def _best_for_gravest(context: RulesContext, patient: Character, medics: list[Me
 
 
 def best_danger(
-    context: RulesContext, patient: Character, viewer: Viewer, skilled: _Skilled | None = None
+    context: RulesContext,
+    patient: Character,
+    viewer: Viewer,
+    skilled: _Skilled | None = None,
+    place: _Place | None = None,
 ) -> DangerView:
     """With whoever is treating them, or else the ally who gives the best chance, even one who has to finish first."""
     if treatment := patient.treatment:
         return danger_in(context, patient, viewer, Medic(helper=treatment.helper, options=treatment.options))
     skilled = aid.skilled(context, context.game.aid_skill) if skilled is None else skilled
-    in_time, late = _candidates(context, patient, skilled)
+    in_time, late = _candidates(context, patient, skilled, place or {})
     best = danger_in(context, patient, viewer, _best_for_gravest(context, patient, in_time))
     pending = best.pending
     for rival in (danger_in(context, patient, viewer, medic) for medic in late):
@@ -206,15 +215,15 @@ def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
     return {view.character: view for view in sorted(found, key=lambda view: view.rank, reverse=True)}
 
 
-def danger_of(views: Views, ref: Ref, *, wait: bool = False) -> DangerView:
+def danger_of(views: Views, ref: Ref, *, wait: bool = False, place: _Place | None = None) -> DangerView:
     """Of one character, even a safe one. With `wait`, nothing is left pending, which may take a second."""
     with views.now() as context:
         patient = context.character(ref)
         if not views.viewer.owns(patient):
             raise Refused(_("You can only see the prognosis of your own characters."), field="name")
-        for sample in best_danger(context, patient, views.viewer).pending if wait else ():
+        for sample in best_danger(context, patient, views.viewer, place=place).pending if wait else ():
             sample.finish()
-        return best_danger(context, patient, views.viewer)
+        return best_danger(context, patient, views.viewer, place=place)
 
 
 def roll_risk(views: Views, patient: Ref, moment: int) -> Mortality:

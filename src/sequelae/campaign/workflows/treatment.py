@@ -76,11 +76,15 @@ def next_patient(views: Views, selected: CharacterView | None = None) -> Charact
 
 
 def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterView]) -> Helpers:
-    """The best is the most skilled on the patient's side who is awake, and of equals another than the patient."""
+    """The best is the most skilled on the patient's side who is awake, and of equals another than the patient.
+
+    A neutral has no side: if the GM has them tended, it is by the party.
+    """
     everyone = list(candidates)
     skills = {c.id: stat.effective for c in everyone if (stat := c.stat(skill)) and stat.effective is not None}
     ranked = sorted(everyone, key=lambda c: (c.id not in skills, -skills.get(c.id, 0), c.id == patient.id))
-    allies = [c for c in ranked if c.id in skills and c.sides_with(patient)]
+    side = "party" if patient.side == "neutral" else patient.side
+    allies = [c for c in ranked if c.id in skills and (c.id == patient.id or are_friends(c.side, side))]
     return Helpers(
         {c.id: f"{c.name} ({skills[c.id]})" if c.id in skills else c.name for c in ranked},
         min(allies, key=lambda ally: not ally.able).id if allies else None,

@@ -108,7 +108,8 @@ class AidForm(ActionForm):
         drawn.append(chance_line(odds.chance, odds.working))
         drawn.append(_("Takes {time}.").format(time=format_duration(odds.seconds)) if odds.seconds else _("Instant."))
         drawn.append(danger_text(odds.danger, "\n"))
-        if (best := danger_of(self.basis.views, self._patient.id)).busy_for:
+        place = {item.key: self[item.key] for item in self._fields if item.kind == "choice" and self[item.key]}
+        if (best := danger_of(self.basis.views, self._patient.id, place=place)).busy_for:
             drawn.append((_("It may be better to wait. {chance}").format(chance=best.treated_text), "accent"))
         work_out(self, [odds.danger, best], self.refresh_preview)
         if odds.danger.exposed:
