@@ -51,11 +51,22 @@ def test_a_busy_helper_is_the_best_if_they_are_free_before_the_next_check(silici
     assert found.treated.death == pytest.approx(0.296611, abs=1e-6)
     assert found.treated_text == "With Kessler (First aid 75), who is busy for 4 min: 30 % risk of death."
     assert danger_of(silicium.views, "Dan").helper == "Ben"
-    with_a_kit = danger_of(silicium.views, "Ana", place={"equipment": "kit"})
-    add(silicium, "Fay", first_aid=65)  # A kit gives -10.
-    assert with_a_kit.treated.death == aid_odds(silicium.views, actions.GiveAid("Ana", "Fay")).danger.treated.death
     add(silicium, "Eve", first_aid=75)
     assert danger_of(silicium.views, "Ana").treated_text == "With Eve (First aid 75): 30 % risk of death."
+
+
+def test_the_helper_has_the_equipment_of_the_partys_last_aid_for_the_gm_and_the_player_alike(silicium):
+    add(silicium, "Kessler", first_aid=85)
+    for name, npc in (("Ana", False), ("Cleo", False), ("Foe", True)):
+        add(silicium, name, npc=npc)
+        wound(silicium, name, delay=4, gravity=4)
+    silicium.perform(actions.GiveAid("Cleo", None, {"skill": 50, "modifier": 30, "equipment": "kit"}))
+    silicium.perform(actions.GiveAid("Foe", None, {"skill": 50, "equipment": "hospital"}))
+    player = Campaign.open(silicium.path, viewer=Viewer(characters=frozenset({silicium.views.character("Ana").id})))
+    for views in (silicium.views, player.views):  # A kit gives -10, so this is the figure for a skill of 75.
+        for found in (danger_of(views, "Ana"), dangers(views)[views.character("Ana").id]):
+            assert found.treated.death == pytest.approx(0.296611, abs=1e-6)
+    player.close()
 
 
 def test_a_busy_helper_who_cannot_fail_comes_after_the_one_check_that_falls_due(silicium):

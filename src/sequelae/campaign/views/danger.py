@@ -7,7 +7,7 @@ from typing import Any
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.odds_wording import risk_text
-from sequelae.campaign.views.reading import Views
+from sequelae.campaign.views.reading import Views, aid_place_in
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import aid, danger
@@ -211,13 +211,15 @@ def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
         owned = (c for c in context.world.on_table if views.viewer.owns(c) and (among is None or c.id in among))
         patients = [c for c in owned if danger.in_danger(context.game, c)]
         skilled = aid.skilled(context, context.game.aid_skill) if patients else []
-        found = [best_danger(context, c, views.viewer, skilled) for c in patients]
+        place = aid_place_in(context) if patients else {}
+        found = [best_danger(context, c, views.viewer, skilled, place) for c in patients]
     return {view.character: view for view in sorted(found, key=lambda view: view.rank, reverse=True)}
 
 
 def danger_of(views: Views, ref: Ref, *, wait: bool = False, place: _Place | None = None) -> DangerView:
     """Of one character, even a safe one. With `wait`, nothing is left pending, which may take a second."""
     with views.now() as context:
+        place = aid_place_in(context) if place is None else place
         patient = context.character(ref)
         if not views.viewer.owns(patient):
             raise Refused(_("You can only see the prognosis of your own characters."), field="name")

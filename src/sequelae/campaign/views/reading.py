@@ -30,7 +30,7 @@ from sequelae.rules.wording.phrases import sum_text
 from sequelae.store import journal
 from sequelae.text import fold
 
-_REMEMBERED_HITS = 200
+_REMEMBERED_HITS, _REMEMBERED_AID = 200, 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,6 +161,26 @@ def table_view(viewer: Viewer, game: AnyGame, world: World, *, healed: bool = Tr
     )
 
 
+def _is_player_character(context: CampaignContext, ref: Ref) -> bool:
+    with suppress(Refused):
+        return not context.character(ref).npc
+    return False
+
+
+def aid_place_in(context: CampaignContext) -> dict[str, Any]:
+    """The choices, such as equipment, of the last first aid that a player character gave or got.
+
+    They usually hold for the next, unlike a typed skill or a modifier.
+    """
+    keys = [item.key for item in context.game.aid_fields if item.kind == "choice"]
+    for action in journal.recent_actions(context.loader.connection, GiveAid.kind, _REMEMBERED_AID) if keys else ():
+        aid = cast(GiveAid, load_action(action.kind, action.request))
+        if any(_is_player_character(context, ref) for ref in (aid.character, aid.by) if ref is not None):
+            options = context.options(lambda game: game.aid_fields, aid.options)
+            return {key: options[key] for key in keys if key in options}
+    return {}
+
+
 def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game: AnyGame) -> Step:
     has_rolls = any(recorded.event.rolls for recorded in events)
     return Step(action.id, action.kind, action.author, word(events[0].event, game).text, has_rolls)
@@ -279,11 +299,9 @@ class Views(ArchiveViews):
                         ids[names] = weapon.id
         return [replace(hit, weapon=ids.get((hit.attacker, hit.weapon), hit.weapon)) for hit in hits]
 
-    def recent_aid(self) -> list[GiveAid]:
-        self.viewer.require_gm()
-        with self._storage.file.reading() as connection:
-            actions = journal.recent_actions(connection, GiveAid.kind, 1)
-        return [cast(GiveAid, load_action(action.kind, action.request)) for action in actions]
+    def aid_place(self) -> dict[str, Any]:
+        with self.now() as context:
+            return aid_place_in(context)
 
     def explain_hit(self, hit: Hit) -> dict[str, list[str]]:
         """The arithmetic for each target, by name. It never shows a die."""

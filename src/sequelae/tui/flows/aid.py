@@ -73,9 +73,7 @@ class AidForm(ActionForm):
         controller, patient, table = self.controller, self._patient, self.basis.table
         patients = {character.id: character.name for character in table.acting_order if _may_need_aid(character)}
         helpers, other = self._helpers(), None if self._proposes else _("someone else")
-        earlier = {} if self._proposes else next((aid.options for aid in controller.views.recent_aid()), {})
-        # The place is usually the same as last time; a typed skill or a modifier is not.
-        kept = {item.key: earlier.get(item.key) for item in self._fields if item.kind == "choice"}
+        kept = controller.views.aid_place()
         left: list[Control] = [
             ChoiceControl("name", _("Patient"), patients, patient.id),
             ChoiceControl("wound", _("Wound"), self._wounds(patient), self._wound),

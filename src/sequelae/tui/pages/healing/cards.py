@@ -2,7 +2,6 @@
 
 from sequelae.campaign import CharacterView, Convalescence, DangerView
 from sequelae.i18n import _
-from sequelae.rules.vocabulary import STATUSES
 from sequelae.text import capitalised
 from sequelae.tui.commands import for_gm
 from sequelae.tui.danger import danger_text
@@ -17,8 +16,10 @@ def has_card(character: CharacterView) -> bool:
 
 
 def _title(character: CharacterView) -> Part:
-    points = _("{points}/{maximum} points").format(points=character.points, maximum=character.max_points)
-    words = [points, _(STATUSES["unconscious"])] if character.status == "unconscious" else [points]
+    if character.status == "unconscious":  # In few words, to leave the penalty its room.
+        words = [f"{character.points}/{character.max_points}", _("KO")]
+    else:
+        words = [_("{points}/{maximum} points").format(points=character.points, maximum=character.max_points)]
     words += [_("penalty {penalty}").format(penalty=f"{character.penalty:+}")] * bool(character.penalty)
     return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
 
