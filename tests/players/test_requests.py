@@ -1,10 +1,12 @@
 """Players act by request, and roll their own dice."""
 
+import time
 from dataclasses import replace
 
 import pytest
 
 from sequelae.campaign import Campaign, Invitations, Presence, Requests, Talk, Unsound, actions, rebuild, tables_of
+from sequelae.campaign.access.host import Serving
 from sequelae.campaign.files.transfer import FORMAT_VERSION
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, RollNeeded, parse_rolls
@@ -122,7 +124,7 @@ def test_armour_is_a_request_only_in_a_fight(fight, gm, ana, anas):
 def test_a_player_proposes_to_put_out_a_friends_fire(fight, gm, ana):
     play(fight, actions.Expose("Noor", "fire", 1, "trunk"))
     asked = ana.propose(actions.Release("Noor", "fire"))
-    assert asked.summary == "Éloïse helps Noor: put out"
+    assert asked.summary == "Éloïse helps Noor (burning): put out"
     gm.accept(asked.id)
     assert fight.views.character("Noor").ongoing == []
 
@@ -217,13 +219,15 @@ def test_a_request_lapses_when_the_world_has_moved_on(fight, gm, ana):
     assert last(ana).status == "lapsed · What led to it was undone."
 
 
-def test_the_gm_asks_everyone_for_a_test(fight, cli, ana, ben):
+def test_the_gm_asks_everyone_for_a_test(fight, gm, cli, ana, ben):
     assert len(cli(["ask", str(fight.path), "*", "i", "--modifier", "-10", "--json"]).value["requests"]) == 3
     assert (last(ana).roll.target, last(ben).roll.target) == (40, 25)
-    ben.roll(last(ben).id)
+    gm.set_switches(OWN_DICE)
+    ben.roll(last(ben).id, 26)
     assert [one["state"] for one in cli(["requests", str(fight.path), "list", "--all", "--json"]).value] == [
         *("rolling", "rolling", "done")
     ]
+    assert last(ben).news == last(gm).news == "Noor fails a test of I · I 35 - modifier 10 = 25 · test 26 > 25"
     assert "NPC" in cli(["ask", str(fight.path), "Ganger", "i"]).err
 
 
@@ -251,6 +255,24 @@ def test_a_replacement_is_taken_up_without_connecting_again(fight, gm, bens, ben
     gm.accept(ben.propose(actions.AddCharacter("Vega", {"endurance": 3, "points": 6})).id)
     assert Presence(bens).take_up_character()
     assert bens.views.character("Vega").known == "all"
+
+
+def test_a_gm_beside_the_server_is_online_for_as_long_as_their_app_says_so(fight, anas, monkeypatch):
+    assert Presence(fight).online() == []
+    with Invitations(fight).announcing() as announce:
+        announce(Serving("localhost", 2222, "", ["ana"]))
+        assert Presence(anas).online() == ["ana"]
+        assert Presence(fight).online() == Presence(anas).online() == ["GM", "ana"]
+        later = time.time() + 60
+        monkeypatch.setattr(time, "time", lambda: later)
+        assert Presence(anas).online() == ["ana"]
+
+
+def test_a_player_has_a_forecast_under_their_present_doctor_only(fight, ana):
+    plan = actions.SetCare("Éloïse", "normal", "Noor")
+    assert ana.preview(plan).after is None
+    play(fight, plan)
+    assert ana.preview(replace(plan, level="intensive")).after.character("Éloïse").care.level == "intensive"
 
 
 def test_requests_and_messages_have_limits(ana, anas):

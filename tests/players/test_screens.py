@@ -56,6 +56,45 @@ async def test_a_player_plays_a_turn_on_a_phone(fight, gm):
         assert "▶ Waiting for the GM" in await ana.text()
 
 
+async def test_a_players_forms_are_the_same_whatever_an_npcs_numbers(fight):
+    play(fight, actions.EditCharacter("Ganger", {"side": "ally", "first_aid": 20, "medicine": 20}))
+    play(fight, actions.EnterWound("Ganger", "head", "blunt", {"gravity": 1}))
+    play(fight, actions.EnterWound("Éloïse", "trunk", "blunt", {"gravity": 4}))
+    play(fight, actions.SetCare("Éloïse", "normal", "Ganger"))
+    ganger = fight.views.character("Ganger").id
+
+    async def forms(player):
+        await notice(player)
+        shown = []
+        for key, values in (("a", {"targets": [ganger]}), ("f", {"name": ganger}), ("p", {"by": ganger})):
+            await player.press(key)
+            await player.fill(**values)
+            shown.append(await player.text())
+            player.dialog.finish(None)
+            await player.settle()
+        return shown
+
+    async with playing(fight, app=players_app(fight, "ana", "Éloïse")) as ana:
+        await notice(ana)
+        ana.controller.screen.say("")
+        before = await forms(ana)
+        numbers = {"endurance": 9, "points": 40, "first_aid": 95, "medicine": 95, "dodge": 80, "ct": 90}
+        play(fight, actions.EditCharacter("Ganger", numbers))
+        play(fight, actions.EnterWound("Ganger", "trunk", "blunt", {"gravity": 5}))
+        play(fight, actions.AddArmour("Ganger", "Plates", "all", "9/9/9"))
+        assert await forms(ana) == before
+    assert [words in form for words, form in zip(("to hit", "work out", "forecast"), before, strict=True)] == [True] * 3
+
+
+async def test_a_player_who_is_in_a_form_is_told_that_a_die_is_awaited(fight, gm):
+    async with playing(fight, PHONE, players_app(fight, "ben", "Noor")) as ben:
+        await ben.press("s", "M")
+        gm.ask(["Noor"], "i")
+        await notice(ben)
+        assert (ben.dialog.heading, ben.message) == ("Table talk", "Noor to roll: I")
+        assert ("y Roll the die" in await ben.text(), "Next turn" in await ben.text()) == (True, False)
+
+
 async def test_the_gm_accepts_edits_declines_and_rolls_for_a_player(fight, gm, ana, ben):
     ana.propose(actions.EditArmour("Éloïse", "Kevlar vest", {"worn": False}))
     ana.propose(SHOT)

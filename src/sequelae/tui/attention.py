@@ -22,6 +22,12 @@ def _stage(request: RequestView) -> tuple[str, int | None]:
     return request.state, request.roll.step if request.roll else None
 
 
+def _is_in_a_form() -> bool:
+    """No die is brought up over one, so the player has to be told."""
+    screen = current_app().screen
+    return isinstance(screen, Dialog) and not isinstance(screen, own_dice.OwnRollPrompt)
+
+
 class Attention:
     def __init__(self, controller: Controller) -> None:
         self._controller, self._presence = controller, Presence(controller.campaign)
@@ -104,10 +110,12 @@ class Attention:
                 controller.screen.say(request.news, "bad")
             elif self._gm and before and before[0] in ("rolling", "accepted"):
                 controller.screen.say(request.news)
+            elif request.roll and request.roll.mine and _is_in_a_form():
+                self._call(request.status)
             elif not self._gm and request.roll and request.player:
                 controller.screen.say("")  # It said that the GM was awaited, and now their panel says who is.
             elif request.state == "done" and not self._gm and request.kind not in _UNANNOUNCED:
-                controller.screen.say(request.news, "good")
+                controller.screen.say(request.news, "plain" if request.kind == "test" else "good")
 
     def _mark_as_read(self) -> None:
         if not self._gm:

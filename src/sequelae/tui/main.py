@@ -13,9 +13,9 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.text import capitalised
 from sequelae.tui.attention import Attention
-from sequelae.tui.commands import BoundCommand, Command, bound_commands
+from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import FLOW_COMMANDS
+from sequelae.tui.flows import FLOW_COMMANDS, proposing
 from sequelae.tui.page import Page
 from sequelae.tui.pages import TABS, Tab, all_pages
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
@@ -168,7 +168,11 @@ class MainScreen(Shell):
         return own + playing + bound_commands(MAIN_COMMANDS, self, _("Pages")) + super().bound_commands()
 
     def offers(self) -> Mapping[str, str] | None:
-        return self.page.offers() if self.page else None
+        offers = self.page.offers() if self.page else None
+        if offers is not None or not proposing.proposes(self.controller):
+            return offers
+        own = sorted((one for one in self.tab.page.commands if one.footer in ROUTINE), key=lambda one: one.footer)
+        return {one.id: "" for one in own} | proposing.offers(self.controller)
 
     def own_commands(self) -> list[Command[Any]]:
         return [*self.tab.page.commands, *FLOW_COMMANDS, *MAIN_COMMANDS]

@@ -11,6 +11,7 @@ import shlex
 import shutil
 import socket
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -38,6 +39,7 @@ from sequelae.text import clean, fold, shortened, unmarked
 
 _USER = re.compile(r"\w[\w.-]{0,31}")
 _USUAL_PORT = 2222
+_GM_SILENCE_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -272,6 +274,17 @@ class Invitations:
 
     def connected(self) -> set[str]:
         return {login for server in self.servers() for login in server.connected}
+
+    def show_gm(self) -> None:
+        """A GM who plays beside the server is no guest of it, so their app says again and again that it is open."""
+        with suppress(OSError):
+            (self._folder / "gm").touch()
+
+    def gm_is_there(self) -> bool:
+        try:
+            return time.time() - (self._folder / "gm").stat().st_mtime < _GM_SILENCE_SECONDS
+        except OSError:
+            return False
 
 
 def _lock(file: TextIO, *, own: bool) -> None:

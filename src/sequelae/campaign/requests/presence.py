@@ -12,10 +12,13 @@ class Presence:
         self._invitations = Invitations(Campaign(campaign.storage, campaign.author, GM))
 
     def online(self) -> list[str]:
-        """A GM is the GM, whatever their account."""
-        connected = self._invitations.connected()
-        guests = [guest for guest in self._invitations.all() if guest.login in connected] if connected else []
-        return [_("GM")] * any(guest.gm for guest in guests) + [guest.user for guest in guests if not guest.gm]
+        """Nobody, until a guest is. A GM is the GM, whatever their account, and is there for as long as they ask."""
+        if not (connected := self._invitations.connected()):
+            return []
+        if self._campaign.viewer.gm:
+            self._invitations.show_gm()
+        players = [guest.user for guest in self._invitations.all() if guest.login in connected and not guest.gm]
+        return [_("GM")] * self._invitations.gm_is_there() + players
 
     def take_up_character(self) -> bool:
         """For a player who has just been given one: their first, or a replacement."""

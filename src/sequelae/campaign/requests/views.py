@@ -26,7 +26,7 @@ from sequelae.rules.events import Event
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
-from sequelae.store import requests
+from sequelae.store import journal, requests
 from sequelae.store.requests import OPEN, Request
 
 STATES = {
@@ -106,7 +106,7 @@ class RequestView:
 
     @property
     def news(self) -> str:
-        return joined(self.summary, self.status)
+        return joined(self.summary, self.details if (self.kind, self.state) == ("test", "done") else self.status)
 
     @property
     def status(self) -> str:
@@ -135,6 +135,12 @@ def is_authors(context: CampaignContext, request: Request, user: str) -> bool:
     return request.kind not in GMS_KINDS and request.author == user and context.viewer.characters is not None
 
 
+def _result(context: CampaignContext, request: Request) -> Entry | None:
+    """How a test that was asked for came out, unless it has been undone. Anyone may read a player character's."""
+    recorded = journal.events_of(context.loader.connection, request.action_id) if request.action_id else []
+    return secrecy.public_entry(recorded[0], context.game) if recorded else None
+
+
 def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
     """What is asked, and its particulars."""
     game, action, actor = context.game, action_of(request), _character(context, request.character_id)
@@ -156,10 +162,11 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
             words = _("{name} gives aid to {patient}").format(name=name, patient=_name(context, action.character))
             return words, joined(wound, options)
         case Release():
-            remedy = _(game.exposure_types[action.type].remedy) if action.type else _("Release")
+            harm = game.exposure_types.get(action.type or "")
             if action.character != request.character_id:
                 name = _("{name} helps {victim}").format(name=name, victim=_name(context, action.character))
-            return _("{label}: {value}").format(label=name, value=remedy), ""
+            label, remedy = (f"{name} ({_(harm.state)})", _(harm.remedy)) if harm else (name, _("Release"))
+            return _("{label}: {value}").format(label=label, value=remedy), ""
         case SetCare():
             words = _("{label}: {value}").format(label=name, value=_(game.care_levels.get(action.level, action.level)))
             return words, joined("" if action.by is None else _name(context, action.by), options)
@@ -171,6 +178,8 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
             numbers = ((key, value) for key, value in action.values.items() if type(value) is int)
             sheet = ", ".join(f"{game.value_label(key)} {value}" for key, value in numbers)
             return _("A new character: {name}").format(name=action.name), joined(sheet, action.values.get("notes", ""))
+        case RollTest() if result := _result(context, request):
+            return result.text, result.detail
         case RollTest():
             words = _("{name} tests {skill}").format(name=name, skill=game.value_label(action.skill))
             return words, f"{_('Modifier')} {int(action.modifier):+}" if action.modifier else ""

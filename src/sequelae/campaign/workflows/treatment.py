@@ -82,7 +82,7 @@ def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterV
     """
     everyone = list(candidates)
     skills = {c.id: stat.effective for c in everyone if (stat := c.stat(skill)) and stat.effective is not None}
-    ranked = sorted(everyone, key=lambda c: (c.id not in skills, -skills.get(c.id, 0), c.id == patient.id))
+    ranked = sorted(everyone, key=lambda c: (c.id not in skills, -skills.get(c.id, 0), c.id == patient.id, c.npc))
     side = "party" if patient.side == "neutral" else patient.side
     allies = [c for c in ranked if c.id in skills and (c.id == patient.id or are_friends(c.side, side))]
     return Helpers(

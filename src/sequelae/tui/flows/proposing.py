@@ -1,8 +1,8 @@
-"""What changes in a form when a player fills it in: whom they act for, and which fields they get."""
+"""What changes for a player: whom they act for, which fields a form gives them, and what the footer offers."""
 
 from collections.abc import Iterable
 
-from sequelae.campaign import CharacterView, player_fields
+from sequelae.campaign import CharacterView, needs_aid, player_fields
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
@@ -44,3 +44,18 @@ def own_names(controller: Controller, *, able: bool = True) -> dict[int, str]:
 def gms_chance() -> Part:
     """In place of a chance that a player may not know."""
     return _("The GM will work out the chance."), "dim"
+
+
+def offers(controller: Controller) -> dict[str, str]:
+    """See `Page.offers`."""
+    table, living = controller.table, [one for one in controller.own_characters() if one.active]
+    wanted = {"accept": _("Roll the die")} if any(one.roll and one.roll.mine for one in controller.queue) else {}
+    if not living:
+        wanted["add"] = _("Your character")
+    elif table.actor in living:
+        wanted |= {"attack": "", "turn": _("End my turn")}
+    if any(one.able for one in living):
+        exposed = any(harm.is_exposure for one in table.characters for harm in one.ongoing)
+        wanted |= {"aid": ""} if any(map(needs_aid, table.characters)) else {}
+        wanted |= {"table.release": ""} if exposed else {}
+    return wanted | {"talk": "", **({"care": ""} if living and not table.round else {}), "requests": "", "recap": ""}

@@ -117,19 +117,6 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
 )
 
 
-def players_offers(controller: Controller) -> dict[str, str]:
-    table, own = controller.table, controller.own_characters()
-    wanted = {"accept": _("Roll the die")} if any(one.roll and one.roll.mine for one in controller.queue) else {}
-    if not any(character.active for character in own):
-        wanted["add"] = _("Your character")
-    elif table.actor in own:
-        wanted |= {"attack": "", "turn": _("End my turn")}
-    if any(character.able for character in own):
-        wanted |= {"aid": ""} if any(map(needs_aid, table.characters)) else {}
-        wanted |= {RELEASE.id: ""} if any(harm.is_exposure for one in table.characters for harm in one.ongoing) else {}
-    return wanted | {"talk": "", **({} if table.round or not own else {"care": ""}), "requests": "", "recap": ""}
-
-
 def offers(table: TableView, *, mourning: bool) -> dict[str, str]:
     """See `Page.offers`."""
     if not table.characters:

@@ -11,10 +11,11 @@ from sequelae.i18n import N_, _
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows import proposing
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.alarms import alarm_lines
 from sequelae.tui.pages.table.card import Card
-from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers, players_offers
+from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers
 from sequelae.tui.pages.table.first_steps import first_steps
 from sequelae.tui.pages.table.order import Fold, Key, Order, fold_of
 from sequelae.tui.pages.table.pane import Pane
@@ -81,7 +82,7 @@ class TablePage(Page):
 
     def offers(self) -> Mapping[str, str] | None:
         if not current_app().may("gm"):
-            return players_offers(self.controller)
+            return proposing.offers(self.controller)
         waiting = {"accept": ""} if any(request.state == "waiting" for request in self.controller.queue) else {}
         return waiting | offers(self.controller.table, mourning=bool(self.card.deaths))
 
