@@ -66,6 +66,29 @@ def test_a_type_is_described_as_the_one_that_it_is_like(start):
     assert ana(salt).wounds[0].look in wound_looks(game_in(""), "trunk", "piercing", "serious", None)
 
 
+def test_the_aid_test_has_the_name_that_the_file_gives_it(start):
+    mine = start("attributes.hands = { name = 'Deft hands', default = 9 }\naid.test = 'hands'", points=20)
+    hit(mine, 10, location="trunk")
+    assert danger_of(mine.views, "Ana").helper_skill == "Deft hands 9"
+
+
+def test_a_sure_scar_is_not_denied_by_a_complication_that_leaves_nothing(start):
+    mine = start("grades.cut = { threshold = 1, risk = 50, leaves = 'scar' }")
+    hit(mine, 1, "complication=50", location="trunk")
+    wait(mine, "2w", "sequela=51")
+    told = [entry.text for entry in mine.views.entries() if "sequela" in entry.text]
+    assert sorted(told) == [
+        "Ana keeps a sequela: scar (trunk)",
+        "The complication of Ana's wound in the trunk leaves no sequela",
+    ]
+
+
+@pytest.mark.parametrize("text", ["sequelae = false", "sequelae.severed-arm = false"])
+def test_nobody_is_asked_about_severing_if_no_limb_can_be_severed(start, text):
+    hit(mine := start(text, points=20), 10, type="slashing", location="left-arm")
+    assert (ana(mine).wounds[0].severity, ana(mine).sequelae) == ("critical", [])
+
+
 def test_a_failed_check_kills(start):
     salt = start(SALT)
     hit(salt, 10, location="head")
@@ -115,7 +138,7 @@ def test_a_d66_is_rolled_once_points_run_out(start):
     assert (odds.death, odds.knock_out) == pytest.approx((1 / 36, 4 / 36))
 
     for wrong in (5, 17, 30, 71):
-        with pytest.raises(Refused, match=f"D66, which gives 11 to 66, not {wrong}"):
+        with pytest.raises(Refused, match=f"two figures from 1 to 6, like 35, not {wrong}"):
             hit(shift, 1, f"injury={wrong}")
     hit(shift, 1, "injury=45", "limb=2", "healing=10", "complication=99")
     hit(shift, 1, "injury=12", "healing=6")

@@ -42,6 +42,8 @@ FAULTS = {
     "injuries.t.rows.a.roll = '11-66'": "injuries.t.rows.a.roll: it must be a list between square brackets",
     "injuries.t.rows.a.roll = [1, 2, 3]": "injuries.t.rows.a.roll: it must be a list of 2 numbers",
     "grades.a = { threshold = 1, leaves = 'scra' }": "grades.a.leaves: there is no “scra” (the nearest is “scar”)",
+    "points = 12": "points: it must be a table, whose keys may be name, maximum, at_zero",
+    "types = ['cut']": "types: it must be a table, like [name]",
     "tests.roll = 'above'": "tests.roll: it must be one of 'under', 'over'",
     "points.maximum = 0": "points.maximum: it must be at least 1",
     "injuries.t.rows.a.roll = [11, 67]": "injuries.t: the roll of a must be a lowest and a highest result of d66",

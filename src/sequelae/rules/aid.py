@@ -8,7 +8,6 @@ from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Terms
 from sequelae.rules.state import Character, Medic, Side, Wound, are_friends
-from sequelae.rules.vocabulary import skill_label
 
 
 def helper_of(context: RulesContext, medic: Medic) -> Character | None:
@@ -24,7 +23,7 @@ def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
         terms = [("skill", options["skill"])]
     elif helper is None:
         message = _("Say who helps, or give their skill ({skill}).")
-        raise Refused(message.format(skill=skill_label(skill)), field="skill")
+        raise Refused(message.format(skill=context.game.value_label(skill)), field="skill")
     else:
         terms = [("skill", context.game.value(helper, skill) or 0)]
     extras = [("helper", context.game.penalty(helper) if helper else 0), ("modifier", options.get("modifier", 0))]
@@ -41,14 +40,16 @@ def _unskilled(context: RulesContext, medic: Medic, skill: str) -> Character | N
 def missing_skill(context: RulesContext, medic: Medic, skill: str) -> str:
     """A warning, if the helper has lost the skill since they took the patient on."""
     if helper := _unskilled(context, medic, skill):
-        return _("{name} no longer has {skill}, and rolls at 0").format(name=helper.name, skill=skill_label(skill))
+        return _("{name} no longer has {skill}, and rolls at 0").format(
+            name=helper.name, skill=context.game.value_label(skill)
+        )
     return ""
 
 
 def check_skill(context: RulesContext, medic: Medic, skill: str) -> None:
     if helper := _unskilled(context, medic, skill):
         message = _("{name} has no {skill} on their sheet: give the skill to use.")
-        raise Refused(message.format(name=helper.name, skill=skill_label(skill)), field="skill")
+        raise Refused(message.format(name=helper.name, skill=context.game.value_label(skill)), field="skill")
     skill_terms(context, medic, skill)
 
 

@@ -54,7 +54,7 @@ class Die:
     def check(self, value: int, label: str) -> None:
         if not self.gives(value):
             message = _("The {purpose} roll is {dice}, which gives {low} to {high}, not {value}.")
-            details = {"dice": self, "low": self.lowest, "high": self.highest, "value": value}
+            details = {"dice": self, "low": self.count, "high": self.highest, "value": value}
             raise Refused(message.format(purpose=_(label), **details), field="roll")
 
 
@@ -70,6 +70,11 @@ class _TensAndUnits(Die):
 
     def gives(self, value: int) -> bool:
         return all(1 <= face <= self.sides for face in divmod(value, 10))
+
+    def check(self, value: int, label: str) -> None:
+        if not self.gives(value):
+            message = _("The {purpose} roll is D66, which gives two figures from 1 to 6, like 35, not {value}.")
+            raise Refused(message.format(purpose=_(label), value=value), field="roll")
 
 
 D6 = Die(1, 6)

@@ -357,7 +357,7 @@ def _table_fault(shape: type[RuleTable], error: ValidationError) -> str:
         "string_type": _("it must be text, in quotes"),
         "bool_type": _("it must be true or false"),
         "list_type": _("it must be a list between square brackets, like [1, 3]"),
-        **dict.fromkeys(("dict_type", "model_type"), _("it must be a table, like [name] with its keys below")),
+        "dict_type": _("it must be a table, like [name] with its keys below"),
         **dict.fromkeys(
             ("too_short", "too_long"),
             _("it must be a list of {count} numbers").format(count=bounds.get("min_length", bounds.get("max_length"))),
@@ -366,6 +366,8 @@ def _table_fault(shape: type[RuleTable], error: ValidationError) -> str:
     cause = causes.get(fault["type"], _("it has the wrong form"))
     if fault["type"] == "extra_forbidden":
         cause = unknown(str(fault["loc"][-1]), _keys_at(shape, fault["loc"][:-1]), cause)
+    elif fault["type"] == "model_type":
+        cause = _("it must be a table, whose keys may be {keys}").format(keys=", ".join(_keys_at(shape, fault["loc"])))
     if key := ".".join(str(step) for step in fault["loc"] if step != "[key]"):
         return str(faulty(key, cause))
     return _("Rule {cause}.").format(cause=cause)

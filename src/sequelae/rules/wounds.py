@@ -130,14 +130,14 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
     cuts = game.damage_types[wound.type].severs and wound.grade == "critical"
     if character.dead or not cuts or game.part_of(wound.location) not in LIMBS:
         return
-    if wound.location in game.lost_limbs(character):
+    if wound.location in game.lost_limbs(character) or not (key := _by_role(game, wound, "severed")):
         return
     if decided is None:
         prompt = _("{name} takes a critical cut ({location}). Is the limb severed?")
         decided = context.dice.decide(
             character, prompt.format(name=character.name, location=game.location_label(wound.location))
         )
-    if decided and (key := _by_role(context.game, wound, "severed")):
+    if decided:
         add_sequela(context, character, key, wound.location, wound, rule="rule.severing")
 
 

@@ -16,7 +16,6 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.danger import Mortality, Sample
 from sequelae.rules.events import Tone
 from sequelae.rules.state import Character, Medic
-from sequelae.rules.vocabulary import skill_label
 
 _GRAVE_FROM = 0.25
 _NOISE = 0.03
@@ -187,7 +186,7 @@ def danger_in(
         treated=treated.result if treated else None,
         helper=helper.name if helper else "",
         helper_id=helper.id if helper else None,
-        helper_skill=f"{skill_label(skill)} {sum(value for _key, value in terms)}" if terms else "",
+        helper_skill=f"{context.game.value_label(skill)} {sum(value for _key, value in terms)}" if terms else "",
         under_way=patient.treatment is not None,
         busy_for=danger.free_at(context, patient, medic) - context.now,
         counts_npcs=viewer.gm,

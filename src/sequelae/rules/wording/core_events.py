@@ -131,8 +131,8 @@ def _healed(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("no-sequela", "sequelae", public="party", notable=never)
 def _no_sequela(event: Event, game: AnyGame) -> Wording:
-    text = _("{name} keeps no sequela from the {wound}").format(name=event.name, wound=wound_name(event, game))
-    return Wording(text, rolls_text(event.rolls, game), "good")
+    form = _("The complication of {name}'s {wound} leaves no sequela")  # The wound itself may be sure to leave a scar.
+    return Wording(form.format(name=event.name, wound=wound_name(event, game)), rolls_text(event.rolls, game), "good")
 
 
 def sequela_words(event: Event, game: AnyGame) -> str:
