@@ -184,9 +184,10 @@ def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills
         return "condition", _("end the condition")
     if any(one.resist for one in patient.conditions) and risk_tone(kills) != "grave":
         return "time", _("let time pass")
-    if fit_at is None or risk_tone(kills) == "grave":
+    if (fit_at is None or risk_tone(kills) == "grave") and (len(game.care_levels) > 1 or game.care_fields):
         return "care", _("find better care")
-    return ("time", _("let time pass")) if fit_at > context.now else ("", "")
+    goes_on = fit_at > context.now if fit_at is not None else bool(game.wounds(patient, "stable"))
+    return ("time", _("let time pass")) if goes_on else ("", "")
 
 
 def _mending(context: RulesContext, patient: Character, wound: Wound, *, secret: bool) -> Mending:

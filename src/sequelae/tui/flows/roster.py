@@ -133,7 +133,8 @@ class CharacterForm(ActionForm):
         self.query_one("#frame").border_subtitle = text(self._in_full(current.key)) if current and short else None
 
     def preview(self) -> Part:
-        if not self._to_attack or any(self[key].strip() for key in self._to_attack) or self["skills"].strip():
+        given = (self[key].strip() or (key in self._fields and self._fields[key].hint) for key in self._to_attack)
+        if not self._to_attack or any(given) or self["skills"].strip():
             return ""
         names = ", ".join(map(self._in_full, self._to_attack))
         return _("To attack, they need one of these: {skills}.").format(skills=names), "dim"

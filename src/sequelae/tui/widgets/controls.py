@@ -279,10 +279,13 @@ class _ListControl(DrawnControl):
         return first + [key for key, label in labels.items() if key not in first and f" {prefix}" in label]
 
     def _goes_on_with(self, letter: str) -> list[Hashable]:
-        """The choices in which that letter follows what has been typed. `gang2` finds Ganger 2."""
+        """The choices in which that letter follows what has been typed. `gang2` finds Ganger 2; `la`, left arm."""
         found = self._starting_with(self._prefix + letter) if self._prefix else []
-        if found or not self._prefix or not letter.isdigit():
+        if found or not self._prefix:
             return found
+        if not letter.isdigit():
+            initials = {key: [word[0] for word in fold(label).split()] for key, label in self._choices.items()}
+            return [key for key in initials if letter != self._prefix and initials[key] == [self._prefix, letter]]
         return [key for key in self._starting_with(self._prefix) if self._choices[key].endswith(f" {letter}")]
 
     def _jump(self, letter: str) -> None:
