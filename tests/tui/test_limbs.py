@@ -33,6 +33,8 @@ async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(k
         assert "● serious □" in await gm.text()
         await gm.press("Z", "enter")
         assert keep.views.character("Konrad").sequelae[0].sound_prosthesis.key == "wooden-leg"
+        await gm.press("c", "down")
+        assert [words in await gm.text() for words in ("Konrad · Wooden leg", "Z Limbs", "Draw again")] == [1, 1, 0]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (50, 24)])

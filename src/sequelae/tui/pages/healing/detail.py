@@ -48,7 +48,7 @@ _FRAME, _BARS = 5, 2
 
 
 def title_of(case: Case) -> str:
-    named = case.sequela or case.condition
+    named = (case.sequela.sound_prosthesis or case.sequela) if case.sequela else case.condition
     return joined(case.character.name, wound_label(case.wound) if case.wound else named.label if named else "")
 
 

@@ -36,7 +36,7 @@ from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundF
 from sequelae.tui.shell import Shell, clickable
 from sequelae.tui.widgets.dialogs import key_name, tell
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Part, Words, text
+from sequelae.tui.widgets.ink import Part, Words, lines, text
 
 _SIDE_BY_SIDE_FROM = 76
 _COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime"}
@@ -129,10 +129,11 @@ class HealingPage(Page):
         complicated = case.wound and case.wound.complication and case.wound.state != "healed"
         wanted = ["healing.redraw", "healing.clear"] if case.sequela or complicated else []
         wanted += ["healing.surgery"] if case.sequela else ["healing.clear"] if case.condition else []
+        if (sequela := case.sequela) and (sequela.prosthesis or sequela.takes_limb):
+            wanted = ["healing.limbs"]
         offered = [offer.command for offer in bound_commands(self.commands, self, "") if offer.command.id in wanted]
-        return text(
-            *(clickable(item, (key_name(item.key), "accent"), (f" {_(item.label)}  ", "dim")) for item in offered)
-        )
+        keys = [clickable(item, (key_name(item.key), "accent"), (f" {_(item.label)}  ", "dim")) for item in offered]
+        return lines(*(text(*keys[at : at + 2]) for at in range(0, len(keys), 2)))
 
     def on_ward_moved(self) -> None:
         if self.display:

@@ -4,7 +4,7 @@ from sequelae.campaign import Views, percent, risk_tone, surgery_odds
 from sequelae.campaign.actions import Amputate, Operate
 from sequelae.i18n import _
 from sequelae.tui.flows.aid import chance_line
-from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.ink import Part, lines
 
 
 def surgery_preview(views: Views, action: Amputate | Operate) -> Part:
@@ -13,7 +13,7 @@ def surgery_preview(views: Views, action: Amputate | Operate) -> Part:
     drawn = [chance_line(odds.chance, odds.working)]
     if after := odds.after:
         assumed = _("If it succeeds ({care}):").format(care=odds.care)
-        drawn.append(text((assumed, "dim"), " ", (after.fit_text, after.tone)))
+        drawn += [(assumed, "dim"), (f"  {after.fit_text}", after.tone)]
     if odds.botch:
         botch = _("{chance} risk of a botch, which leaves a wound that can kill.")
         drawn.append((botch.format(chance=percent(odds.botch)), "dim"))
