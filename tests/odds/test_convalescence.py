@@ -74,6 +74,12 @@ def test_the_likely_day_comes_true_and_care_then_ends(ward):
     assert [c.care.level for c in ward.views.table().characters] == ["none", "normal", "none"]
 
 
+def test_the_days_to_go_are_counted_between_the_dates(ward):
+    play(ward, actions.Advance("22h"))
+    play(ward, actions.CorrectCharacter("Ben", {"points": 5}, "a brawl"))  # A point comes back at each midnight.
+    assert convalescences(ward.views, [2])[2].fit_text == "Fit on day 3, in 2 d"
+
+
 def test_first_aid_shows_its_chance_time_and_risk_and_then_how_the_risk_fell(ward):
     play(ward, actions.EnterWound("Ben", "trunk", "piercing", {"gravity": 4}))
     odds = aid_odds(ward.views, actions.GiveAid("Ben", "Okoro"))

@@ -165,7 +165,8 @@ def _fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) 
         form = _("Fit in {time}") if sure else _("Likely fit in {time}")
     else:
         form = _("Fit on {day}, in {time}") if sure else _("Likely fit by {day}, in {time}")
-    time = format_duration(at - now, units=2) if at - now < DAY else format_duration(at - now + DAY // 2, units=1)
+    days = at // DAY - now // DAY  # As the reader counts them, from today's date to that one.
+    time = format_duration(at - now, units=2) if at - now < DAY else format_duration(days * DAY, units=1)
     return at, form.format(day=format_day(at, game.calendar), time=time)
 
 
