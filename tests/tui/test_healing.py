@@ -183,7 +183,9 @@ async def test_the_ward_round_from_a_played_danger_to_a_chart_that_follows_the_t
         assert "×○×○" not in await gm.text()
         await gm.press("home", "enter")
         assert gm.dialog.query_one("Entries").entries[0].event.kind == "condition"
-        await gm.press("escape", "x")
+        await gm.press("escape", "w", *"2d", "enter")
+        assert "Ysolde loses 6 points in 2 goes (starving)" in " ".join((await gm.text()).split())
+        await gm.press("x")
         assert keep.views.character("Ysolde").conditions == []
 
 

@@ -16,6 +16,7 @@ from sequelae.tui.attention import Attention
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import FLOW_COMMANDS, proposing
+from sequelae.tui.flows.timeline import folded
 from sequelae.tui.page import Page
 from sequelae.tui.pages import TABS, Tab, all_pages
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
@@ -146,7 +147,7 @@ class MainScreen(Shell):
 
     def announce(self, outcome: Outcome) -> None:
         if self.page and not self.page.shows_journal:
-            headline, *others = outcome.entries
+            headline, *others = folded(outcome.entries, self.controller.game)
             # The last things to happen, and those that are good or bad news, are the ones that matter.
             news = [entry for entry in others if entry.tone != "plain"] or others
             self.say(" · ".join(entry.text for entry in [headline, *news[-2:]]))

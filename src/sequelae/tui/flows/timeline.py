@@ -1,6 +1,6 @@
 """What a stretch of time did: how it leaves each character, then each step."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from textual.containers import Vertical
@@ -41,7 +41,7 @@ def _run_of(event: Event) -> Hashable:
     return event.character, *(event.data.get(key) for key in ("condition", "label", "since"))
 
 
-def _folded(run: list[Entry], game: AnyGame) -> Entry:
+def _one_line(run: list[Entry], game: AnyGame) -> Entry:
     last, count = run[-1].event, len(run)
     if count == 1:
         return run[0]
@@ -58,17 +58,25 @@ def _folded(run: list[Entry], game: AnyGame) -> Entry:
     )
 
 
-def steps(outcome: Outcome) -> list[Entry]:
-    """What comes again and again is one line, the last time. Beaten foes and failures to resist are left out."""
-    beaten, game = {character.id for character in outcome.table.characters if character.beaten}, outcome.views.game()
+def folded(entries: Iterable[Entry], game: AnyGame) -> list[Entry]:
+    """What comes again and again is one line, the last time."""
     runs: dict[Hashable, list[Entry]] = {}
-    for index, entry in enumerate(outcome.entries):
-        event = entry.event
-        if event.kind != "waited" and event.character not in beaten and (event.kind != "resisted" or event["success"]):
-            key = _run_of(event) or index
-            runs[key] = runs.pop(key, [])
-            runs[key].append(entry)
-    return [_folded(run, game) for run in runs.values()]
+    for index, entry in enumerate(entries):
+        key = _run_of(entry.event) or index
+        runs[key] = runs.pop(key, [])
+        runs[key].append(entry)
+    return [_one_line(run, game) for run in runs.values()]
+
+
+def steps(outcome: Outcome) -> list[Entry]:
+    """Beaten foes and failures to resist are left out."""
+    beaten = {character.id for character in outcome.table.characters if character.beaten}
+
+    def is_told(event: Event) -> bool:
+        resisting = event.kind == "resisted" and not event["success"]
+        return event.kind != "waited" and event.character not in beaten and not resisting
+
+    return folded((entry for entry in outcome.entries if is_told(entry.event)), outcome.views.game())
 
 
 def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
