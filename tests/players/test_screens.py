@@ -99,16 +99,22 @@ async def test_the_gm_accepts_edits_declines_and_rolls_for_a_player(fight, gm, a
     ana.propose(actions.EditArmour("Éloïse", "Kevlar vest", {"worn": False}))
     ana.propose(SHOT)
     ben.propose(actions.SetCare("Noor", "none"))
+    play(fight, actions.EditCharacter("Ganger", {"dodge": 30}))
+    gm.set_switches({"defend": True})
+    assert gm.amended(2, {"modifier": 5}).defend == "dodge"
     async with playing(fight) as table:
         assert "Waiting for you (3)" in await table.text()
         await table.press("y")
         assert not fight.views.character("Éloïse").armour[0].worn
         await table.press("Q", "e")
+        assert table.dialog["defend"] == "dodge"
         await table.fill(modifier="-20")
         await table.press("enter")
         attack = next(entry for entry in fight.views.journal() if entry.event.kind == "attack")
         assert (attack.event.rolls[0].target, attack.author) == (35, "ana")
-        await table.press("n", *"Later", "enter", "escape")
+        await table.press("n", *"Later", "enter", "e")
+        assert "This request is closed." in await table.text()
+        await table.press("escape")
         assert last(ben).status == "declined · Later"
 
         play(fight, actions.EnterWound("Éloïse", "trunk", "blunt", {"gravity": 6}), "delay=1")

@@ -12,6 +12,7 @@ from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.time import time_taken
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.requests.switches import read_switches
 from sequelae.errors import Refused
 from sequelae.rules import attacks, turns
 from sequelae.rules.clock import parse_duration
@@ -70,9 +71,10 @@ def goes_through(whole: CampaignContext, request: Request, switches: dict[str, b
     )
 
 
-def with_defence(whole: CampaignContext, action: Action) -> Action:
-    """An attack, with the first of the game's defences that its targets can make."""
-    if isinstance(action, Attack) and not action.defend:
+def as_accepted(whole: CampaignContext, request: Request) -> Action:
+    """What is proposed. By a switch, an attack meets the first of the game's defences that its targets can make."""
+    action = action_of(request)
+    if isinstance(action, Attack) and not action.defend and read_switches(whole.loader.connection)["defend"]:
         for defence in attacks.combat_of(whole.game).defences:
             with suppress(Refused):
                 targets, blow = action.prepare(whole)

@@ -203,20 +203,15 @@ class Requests:
         outcome = carrier.carry_out(request)
         return Progress(self._view(carrier.whole(), request), outcome)
 
-    def _let_in(self, carrier: Carrier, request: Request) -> None:
-        if read_switches(carrier.connection)["defend"]:
-            carrying.set_action(request, carrying.with_defence(carrier.whole(), carrying.action_of(request)))
-
     def accept(self, number: int | str, answers: Answers | None = None, edited: Action | None = None) -> Progress:
         """Carry it out, or `edited` in its place. It may raise a `Question` for `answers`."""
         with self._carrier(answers or Answers()) as carrier:
-            request = _find(carrier.whole(), number, self._user, "proposed", "waiting", "accepted")
+            whole = carrier.whole()
+            request = _find(whole, number, self._user, "proposed", "waiting", "accepted")
             if edited and (request.answers or edited.kind != request.action_kind):
                 raise Refused(_("A request keeps its kind, and cannot be edited once a die is cast."))
-            if edited:
-                carrying.set_action(request, edited)
-            elif not request.answers:
-                self._let_in(carrier, request)
+            if not request.answers:
+                carrying.set_action(request, edited or carrying.as_accepted(whole, request))
             progress = self._carry(carrier, request)
             if request.cause == "refused" and (edited or request.kind == "sheet"):
                 raise Refused(request.reason)  # The GM can put it right.
@@ -236,7 +231,7 @@ class Requests:
         """A request's action with other values: for its own fields, or else for the game's options."""
         self._campaign.viewer.require_gm()
         with self._campaign.views.now() as context:
-            action = carrying.action_of(_find(context, number, self._user, "proposed", "waiting"))
+            action = carrying.as_accepted(context, _find(context, number, self._user, "proposed", "waiting"))
         own = [item for item in _AMENDABLE if item in vars(action)]
         rest = {key: value for key, value in changes.items() if key not in own}
         holder = "values" if isinstance(action, AddCharacter) else "options"
@@ -337,7 +332,7 @@ class Requests:
                         request.state = "waiting"
                         requests.save(carrier.connection, request)
                         continue
-                    self._let_in(carrier, request)
+                    carrying.set_action(request, carrying.as_accepted(whole, request))
                 steps.append(self._carry(carrier, request))
         return steps
 

@@ -17,7 +17,7 @@ from sequelae.campaign.actions import (
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.wording import Entry, entry_of, options_text
 from sequelae.campaign.names import Ref
-from sequelae.campaign.requests.carrying import GMS_KINDS, action_of
+from sequelae.campaign.requests.carrying import GMS_KINDS, action_of, as_accepted
 from sequelae.campaign.requests.proposals import player_fields
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -253,7 +253,7 @@ def request_views(context: CampaignContext, found: list[Request], user: str) -> 
                 state=state,
                 reason=f"{_(CAUSES[request.cause])} {reason}".strip() if request.cause else reason,
                 roll=roll if state == "rolling" else None,
-                action=action_of(request) if gm and state == "waiting" and not request.answers else None,
+                action=as_accepted(context, request) if gm and state == "waiting" and not request.answers else None,
                 action_id=request.action_id,
             )
         )

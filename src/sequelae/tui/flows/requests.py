@@ -56,8 +56,9 @@ def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm
     patient = controller.table.character(vars(action).get("character")) if action else None
     match action:
         case Attack():
-            fields = {key: getattr(action, key) for key in ("attacker", "weapon", "targets", "location", "description")}
-            return AttackForm(controller), {key: one for key, one in fields.items() if one} | dict(action.options)
+            keys = ("attacker", "weapon", "targets", "defend", "location", "description")
+            fields = {key: value for key in keys if (value := getattr(action, key))}
+            return AttackForm(controller), fields | dict(action.options)
         case GiveAid() if patient:
             return AidForm(controller, patient), {"by": action.by, "wound": action.wound, **action.options}
         case SetCare() if patient:
@@ -71,6 +72,8 @@ def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm
 
 
 async def edit(controller: Controller, request: RequestView) -> None:
+    if not request.open:
+        raise Refused(_("This request is closed."))
     form, values = _form_for(controller, request.action)
     await form.amend(request, values)
 
