@@ -100,6 +100,17 @@ def lines(*parts: Part) -> Text:
     return Text("\n").join(text(part) for part in parts)
 
 
+def run_together(items: Sequence[Text], width: int) -> Text:
+    """With dots between them, and none cut by the end of a line."""
+    drawn: list[Text] = []
+    for item in items:
+        if drawn and drawn[-1].cell_len + item.cell_len + 3 <= width:
+            drawn[-1] += text((" · ", "dim"), item)
+        else:
+            drawn.append(item)
+    return lines(*drawn)
+
+
 def fitted(part: Part, width: int) -> Text:
     """Exactly that wide. The number that ends a name survives, since it may be all that tells two copies apart."""
     cell = text(part)

@@ -24,18 +24,19 @@ from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.figure import small_body
-from sequelae.tui.widgets.ink import Part, Words, lines, points_bar, text
+from sequelae.tui.widgets.ink import Part, Words, lines, points_bar, run_together, text
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
 
 _BAR_WIDTH = 12
 _NOTES_HEIGHT = 12
 _LINES_AROUND_BODY = 8
+_SPELT_OUT = 140
 _SLIM = 70
 """Below this width, the panels are in one column."""
 
 
-def _standing(character: CharacterView, points_label: str) -> Text:
+def _standing(character: CharacterView, points_label: str, width: int) -> Text:
     points = text(
         (f"{points_label} ", "dim"),
         points_bar(character.points, character.max_points, _BAR_WIDTH),
@@ -49,7 +50,7 @@ def _standing(character: CharacterView, points_label: str) -> Text:
         words = format_due(character.deadline.label, character.deadline.seconds)
         parts.append(text((words, "grave" if character.tone == "grave" else "dim")))
     alarms: list[Part] = [(f" ▲ {harm.text} ", "alarm") for harm in character.ongoing if harm.kind != "loss"]
-    return lines(text((" · ", "dim")).join(parts), *alarms)
+    return lines(run_together(parts, width), *alarms)
 
 
 def _condition_line(condition: ConditionView) -> Text:
@@ -72,7 +73,7 @@ class SheetPage(Page):
     SheetPage #stats { height: 1fr; }
     SheetPage #weapons { height: auto; max-height: 3; }
     SheetPage.-roomy #story { width: 9fr; layout: horizontal; }
-    SheetPage.-roomy #numbers { width: 4fr; }
+    SheetPage.-roomy #numbers { width: 5fr; }
     SheetPage.-roomy #body { width: 1fr; max-width: 52; min-width: 45; min-height: 100%; align-vertical: middle; }
     SheetPage.-roomy #telling { width: 1fr; }
     SheetPage.-roomy #weapons { max-height: 10; }
@@ -135,7 +136,7 @@ class SheetPage(Page):
             self._shown_id = character.id
             self.story.scroll_home(animate=False)
         self._name_line.show(name_line(self.controller, character, _BROWSING, self.app.size.width - 2))
-        self._standing.show(_standing(character, _(self.controller.game.points_label)))
+        self._standing.show(_standing(character, _(self.controller.game.points_label), self.app.size.width - 2))
         self._show_story(character)
         self._show_numbers(character)
         if self.display and self.screen.focused is None:
@@ -160,7 +161,9 @@ class SheetPage(Page):
         panels["values"].label(_("Attributes and skills"))
         width = self.stats.size.width or self.app.size.width // 3  # It has none before the first paint.
         self._untested.show(skills.untested_values(game, character, width - 2))
-        self.stats.show({stat.key: skills.stat_row(stat) for stat in skills.listed_stats(game, character)})
+        in_full = {item.key: item.in_full for item in game.sheet_fields if self.app.size.width >= _SPELT_OUT}
+        listed = skills.listed_stats(game, character)
+        self.stats.show({stat.key: skills.stat_row(stat, in_full.get(stat.key, "")) for stat in listed})
         self.stats.show_header, self._no_skill.display = bool(self.stats.keys), not self.stats.keys
         self._no_skill.show((for_gm(_("No skills. Press {key} to add some.").format(key=_EDIT.key), "-"), "dim"))
         panels["weapons"].label(_("Weapons"), key_hint(_CATALOGUE)[2:])

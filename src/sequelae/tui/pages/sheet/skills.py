@@ -14,7 +14,7 @@ from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, control
 from sequelae.tui.widgets.entries import origin_of
 from sequelae.tui.widgets.figure import SCAR
-from sequelae.tui.widgets.ink import Part, text
+from sequelae.tui.widgets.ink import Part, run_together, text
 from sequelae.tui.widgets.rows import Column
 
 DERIVED = "*"
@@ -38,10 +38,10 @@ def stat_columns() -> list[Column]:
     return [Column(least=9), Column(_("Base")), Column(_("Effect")), Column(_("Pen.")), Column(_("Now"))]
 
 
-def stat_row(stat: Stat) -> list[Part]:
+def stat_row(stat: Stat, in_full: str = "") -> list[Part]:
     now = "-" if stat.effective is None else stat.effective
     return [
-        stat.label,
+        text(stat.label, (f" {_(in_full)}", "dim")) if in_full else stat.label,
         (f"{_base(stat):>3}" if stat.written is not None or stat.base is None else f"{_base(stat):>4}", "dim"),
         (f"{stat.effects:>+3}", "accent") if stat.effects else "",
         (f"{stat.penalty:>+3}", "bad") if stat.penalty and stat.base is not None else "",
@@ -65,13 +65,7 @@ def untested_values(game: AnyGame, character: CharacterView, width: int) -> Text
             items.append(text((f"{stat.label} ", "dim"), _untested_value(stat)))
     if any(stat.written is None and stat.base is not None for stat in character.attributes):
         items.append(text((f"{DERIVED} {_('derived or default')}", "aside")))
-    drawn: list[Text] = []
-    for item in items:
-        if drawn and drawn[-1].cell_len + item.cell_len + 3 <= width:
-            drawn[-1] += text((" · ", "dim"), item)
-        else:
-            drawn.append(item)
-    return Text("\n").join(drawn)
+    return run_together(items, width)
 
 
 class SkillTestForm(ActionForm):
