@@ -8,7 +8,6 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
-from textual.widgets import DataTable
 
 from sequelae import library
 from sequelae.campaign import CAMPAIGN_TITLE, Campaign, Summary, summarise
@@ -143,11 +142,11 @@ class CampaignsScreen(Shell):
         else:
             self._detail.show((_(ABOUT), "dim"))
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+    def on_rows_highlighted(self) -> None:
         self._describe()
         self.footer.update()
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         self.invoke("campaigns.open")
 
     def rivals(self, command: Command[Any]) -> list[Command[Any]]:

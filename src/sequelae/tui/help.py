@@ -150,9 +150,9 @@ class HelpDialog(Dialog[None]):
         self._both.styles.height = self._reading.styles.max_height = max(1, min(_TALLEST, room))
         self._rows.display = width >= _SIDE_BY_SIDE
         self._rows.show({index: [topic.title] for index, topic in enumerate(self._topics)})
-        self.on_data_table_row_highlighted()
+        self.on_rows_highlighted()
 
-    def on_data_table_row_highlighted(self) -> None:
+    def on_rows_highlighted(self) -> None:
         index = self._rows.current or 0
         topic, frame = self._topics[index], self.query_one("#frame")
         room = min(self.app.size.width, _WIDEST) - _AROUND_THE_TEXT - self._list_width * self._rows.display
@@ -168,7 +168,7 @@ class HelpDialog(Dialog[None]):
         elif key == "pageup":
             self._reading.scroll_page_up(animate=False)
         elif key in steps:
-            self._rows.move_cursor(row=(self._rows.cursor_row + steps[key]) % len(self._topics))
+            self._rows.move_cursor((self._rows.cursor_row + steps[key]) % len(self._topics))
         else:
             return super().press("escape" if key in ("enter", "?", "q") else key)
         return True

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from textual import events
 from textual.app import ComposeResult
-from textual.widgets import DataTable
 
 from sequelae import library
 from sequelae.campaign import LONGEST_KEYS, Invitation, Invitations, add_keys, added_keys, fingerprints, new_passphrase
@@ -181,7 +180,7 @@ class GuestsDialog(Dialog[None]):
         keys = ngettext("{count} key", "{count} keys", count).format(count=count)
         return ", ".join(filter(None, [guest.passphrase and _("passphrase"), keys if count else ""]))
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         self.press("enter")
 
     def press(self, key: str) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from textual.app import ComposeResult
-from textual.widgets import DataTable
 
 from sequelae.campaign import (
     CareDraft,
@@ -153,12 +152,12 @@ class Planner(Form[Outcome]):
         clock = format_clock(self._care.table.clock + seconds)
         return _("{time}, until {clock}").format(time=format_duration(seconds), clock=clock), "accent"
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         self.press("tab")
 
     def press(self, key: str) -> bool:
         if key in ("up", "down"):
-            self.rows.move_cursor(row=max(0, self.rows.cursor_row + (1 if key == "down" else -1)))
+            self.rows.move_cursor(self.rows.cursor_row + (1 if key == "down" else -1))
         elif key == "tab":
             current_app().key_queue.start(self._set_care)
         return key in ("up", "down", "tab") or super().press(key)

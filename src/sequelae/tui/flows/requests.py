@@ -157,8 +157,8 @@ class QueueDialog(ListDialog[RequestView]):
         super().follow()
         kept = before and self._items.get(before.id)
         if self._items:
-            self._rows.move_cursor(row=list(self._items).index(kept.id) if kept and kept.open else 0)
-            self.on_data_table_row_highlighted()
+            self._rows.move_cursor(list(self._items).index(kept.id) if kept and kept.open else 0)
+            self.on_rows_highlighted()
 
 
 async def show_queue(controller: Controller) -> None:

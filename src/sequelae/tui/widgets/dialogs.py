@@ -13,7 +13,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widget import Widget
-from textual.widgets import DataTable, Input, Static
+from textual.widgets import Input, Static
 
 from sequelae.i18n import _
 from sequelae.text import clean, fold
@@ -258,7 +258,7 @@ class BasePicker(Dialog[T], Generic[K, T]):
         raise NotImplementedError
 
     def _move_to(self, row: int) -> None:
-        self.rows.move_cursor(row=row)
+        self.rows.move_cursor(row)
 
     def body(self) -> ComposeResult:
         yield self._filter
@@ -275,7 +275,7 @@ class BasePicker(Dialog[T], Generic[K, T]):
     def on_input_changed(self) -> None:
         self._narrow(None if self._filter.value else self._current)
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         self.press("enter")
 
     def press(self, key: str) -> bool:
@@ -346,7 +346,7 @@ class MultiPicker(Dialog[list[K]]):
             }
         )
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         self.press("space")
 
     def press(self, key: str) -> bool:

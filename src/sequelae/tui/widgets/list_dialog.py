@@ -74,12 +74,12 @@ class ListDialog(Dialog[Any], Generic[T]):
         self._rows.styles.height = 1 + max(1, min(len(self._items), self.app.size.height - _AROUND_THE_LIST))
         self._rows.show({key: self.cells(item) for key, item in self._items.items()}, new)
         self.set_focus(self._rows if self._items else None)
-        self.on_data_table_row_highlighted()
+        self.on_rows_highlighted()
 
-    def on_data_table_row_highlighted(self) -> None:
+    def on_rows_highlighted(self) -> None:
         self._detail.show(self.detail(self._current))
 
-    def on_data_table_row_selected(self) -> None:
+    def on_rows_selected(self) -> None:
         self.press("enter")
 
     def press(self, key: str) -> bool:

@@ -7,10 +7,12 @@ from typing import ClassVar, Generic, TypeVar
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
+from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.widgets import DataTable
 
 from sequelae.tui.widgets.ink import Part, Words, fitted, text
 
@@ -34,53 +36,65 @@ def _width_of(cell: Part) -> int:
     return cell.cell_len if isinstance(cell, Text) else cell_len(cell if isinstance(cell, str) else cell[0])
 
 
-class Rows(DataTable[Text], Generic[K], inherit_bindings=False, inherit_css=False):
-    """Left, right and Enter are left to the screen; a click on the cursor's row posts `RowSelected`.
+class Rows(ScrollView, Generic[K], can_focus=True, inherit_bindings=False, inherit_css=False):
+    """Left, right and Enter are left to the screen. It draws only the lines in sight."""
 
-    DataTable keeps the cursor and scrolls, over blank rows. Its drawing is slow, so the lines in sight are drawn here,
-    and its many styles, which are worked out again at each change of focus, are left behind.
-    """
+    class Highlighted(Message):
+        """The cursor has moved, other than by `show`."""
 
+    class Selected(Message):
+        """The cursor's row was clicked."""
+
+    ALLOW_SELECT = False
     DEFAULT_CSS = "Rows { height: auto; color: $foreground; overflow-y: auto; }"
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--header", "rows--cursor", "rows--hover"}
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "cursor_up"),
-        Binding("down", "cursor_down"),
-        Binding("pageup", "page_up"),
-        Binding("pagedown", "page_down"),
-        Binding("home", "scroll_top"),
-        Binding("end", "scroll_bottom"),
+        Binding("up", "step(-1)"),
+        Binding("down", "step(1)"),
+        Binding("pageup", "turn(-1)"),
+        Binding("pagedown", "turn(1)"),
+        Binding("home", "step(-1000000)"),
+        Binding("end", "step(1000000)"),
     ]
 
     def __init__(self, *columns: Column, id: str | None = None) -> None:
-        super().__init__(cursor_type="row", cell_padding=0, show_header=any(c.title for c in columns), id=id)
-        self._layout_columns = columns
+        super().__init__(id=id)
+        self.keys: list[K] = []
+        self.cursor_row, self.show_header = 0, any(column.title for column in columns)
+        self._columns = columns
         self._content: Mapping[K, Sequence[Part]] = {}
-        self._drawn: tuple[list[K], list[int]] = ([], [])
+        self._widths: list[int] = []
+        self._hover_row: int | None = None
         self._in_full: Words | None = None
 
     @property
     def current(self) -> K | None:
-        keys = self._drawn[0]
-        return keys[self.cursor_row] if 0 <= self.cursor_row < len(keys) else None
-
-    @property
-    def keys(self) -> list[K]:
-        return list(self._content)
+        return self.keys[self.cursor_row] if self.keys else None
 
     def show(self, rows: Mapping[K, Sequence[Part]], cursor: K | None = None) -> None:
         """The cursor goes to the row with that key, or stays on its own."""
+        cursor = self.current if cursor is None else cursor
         if list(rows) != self.keys:
             self.refresh()
         else:
             for index in (index for index, key in enumerate(rows) if rows[key] != self._content[key]):
-                self.refresh_line(index + self.show_header)
-        self._content = dict(rows)
-        self._draw(cursor)
+                self._refresh_row(index)
+        self._content, self.keys = dict(rows), list(rows)
+        self._fit()
+        self._put_cursor(self.keys.index(cursor) if cursor is not None and cursor in rows else self.cursor_row)
 
-    def rewind(self) -> None:
-        """Scroll up as far as the cursor allows."""
-        self.call_after_refresh(self._restore_scroll, 0)
+    def move_cursor(self, row: int) -> None:
+        before = self.cursor_row
+        self._put_cursor(row)
+        if self.cursor_row != before:
+            self.post_message(self.Highlighted())
+
+    def action_step(self, rows: int) -> None:
+        self.move_cursor(self.cursor_row + rows)
+
+    def action_turn(self, pages: int) -> None:
+        self.scroll_to(y=self.scroll_y + pages * self._rows_in_sight, animate=False)
+        self.action_step(pages * self._rows_in_sight)
 
     def steer_from_outside(self) -> None:
         """Never take the focus, yet show the cursor as if it had: a text box beside it has the keys."""
@@ -90,11 +104,10 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False, inherit_css=Fals
     def in_full(self) -> Words:
         """A label to put under the list, for what is cut from the cursor's row. It is hidden while every row fits."""
         self._in_full = Words(classes="in-full")
-        self.watch(self, "cursor_coordinate", self._show_in_full, init=False)
         return self._in_full
 
     def _cut(self, cells: Sequence[Part]) -> list[Part]:
-        return [cell for cell, width in zip(cells, self._drawn[1], strict=True) if _width_of(cell) > width - _GAP]
+        return [cell for cell, width in zip(cells, self._widths, strict=True) if _width_of(cell) > width - _GAP]
 
     def _show_in_full(self) -> None:
         if self._in_full:
@@ -102,20 +115,57 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False, inherit_css=Fals
             self._in_full.show(text(" · ").join(map(text, cut)))
             self._in_full.display = any(map(self._cut, self._content.values()))
 
-    def on_resize(self) -> None:
-        if self._widths() != self._drawn[1] or self.keys != self._drawn[0]:
-            self._draw(None)
+    @property
+    def _rows_in_sight(self) -> int:
+        return max(1, self.size.height - self.show_header)
 
-    def _set_hover_cursor(self, active: bool) -> None:
-        if active != self._show_hover_cursor:  # DataTable would send the row under the mouse again at each key.
-            super()._set_hover_cursor(active)
+    def _refresh_row(self, row: int | None) -> None:
+        if row is not None:
+            self.refresh_line(row + self.show_header)
+
+    def _put_cursor(self, row: int) -> None:
+        if (row := max(0, min(row, len(self.keys) - 1))) != self.cursor_row:
+            self._refresh_row(self.cursor_row)
+            self._refresh_row(row)
+            self.cursor_row = row
+        self._follow_cursor()
+        self._show_in_full()
+
+    def _follow_cursor(self) -> None:
+        top = max(min(self.scroll_offset.y, self.cursor_row), self.cursor_row + 1 - self._rows_in_sight)
+        if self.size.height and top != self.scroll_offset.y:
+            self.scroll_to(y=top, animate=False, force=True)
+
+    def on_resize(self) -> None:
+        self._fit()
+        self._put_cursor(self.cursor_row)
+
+    def _hover(self, row: int | None) -> None:
+        if row != self._hover_row:
+            self._refresh_row(self._hover_row)
+            self._refresh_row(row)
+            self._hover_row = row
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._hover(event.style.meta.get("row"))
+
+    def on_leave(self) -> None:
+        self._hover(None)
+
+    def on_click(self, event: events.Click) -> None:
+        if (row := event.style.meta.get("row")) is None:
+            return
+        event.stop()
+        if row == self.cursor_row:
+            self.post_message(self.Selected())
+        self.move_cursor(row)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._look = self.rich_style  # It is worked out from every ancestor's: too slow for each line.
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        (keys, widths), look, header = self._drawn, self._look, int(self.show_header)
+        keys, widths, look, header = self.keys, self._widths, self._look, int(self.show_header)
         row = -1 if y < header else y - header + self.scroll_offset.y
         if not widths or row >= len(keys):
             return Strip.blank(self.size.width, look)
@@ -123,17 +173,17 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False, inherit_css=Fals
             look += self.get_component_rich_style("rows--header")
         elif row == self.cursor_row:
             look += self.get_component_rich_style("rows--cursor")
-        elif row == self.hover_row and self.mouse_hover:
+        elif row == self._hover_row:
             look += self.get_component_rich_style("rows--hover")
-        cells = [column.title for column in self._layout_columns] if row < 0 else self._content[keys[row]]
+        cells = [column.title for column in self._columns] if row < 0 else self._content[keys[row]]
         line = text((_CURSOR, "accent") if row == self.cursor_row else " ", " ")  # For terminals with no colour.
         for cell, width in zip(cells, widths, strict=True):
             line.append_text(fitted(cell, width - _GAP)).append(" " * _GAP)
         strip = Strip(line.render(self.app.console)).adjust_cell_length(self.size.width, Style())
-        return strip.apply_style(look + Style(meta={"row": row, "column": 0}))
+        return strip.apply_style(look if row < 0 else look + Style(meta={"row": row}))
 
-    def _widths(self) -> list[int]:
-        columns, scrollbar = self._layout_columns, 1
+    def _fit(self) -> None:
+        columns, scrollbar = self._columns, 1
         widths = [
             min(column.most, max([len(column.title), *(_width_of(cells[index]) for cells in self._content.values())]))
             for index, column in enumerate(columns)
@@ -147,26 +197,7 @@ class Rows(DataTable[Text], Generic[K], inherit_bindings=False, inherit_css=Fals
         gap = max(_GAP, min(4, (room - sum(widths)) // len(widths)))
         widths = [width + gap for width in widths]
         widths[-1] += max(0, room - sum(widths))
-        return widths
-
-    def _draw(self, cursor: K | None) -> None:
-        if not self.is_mounted:
-            return
-        keys, widths, index = list(self._content), self._widths(), self.cursor_row
-        cursor = self.current if cursor is None else cursor
-        if (keys, widths) != self._drawn:
-            self._drawn, offset = (keys, widths), self.scroll_y
-            with self.prevent(DataTable.RowHighlighted):
-                self.clear(columns=True)
-                self.add_column(Text(), width=len(_CURSOR) + 1 + sum(widths))
-                self.add_rows([Text()] for _key in keys)
-            self.call_after_refresh(self._restore_scroll, offset)
-        if cursor is not None and cursor in self._content:
-            index = keys.index(cursor)
-        with self.prevent(DataTable.RowHighlighted):
-            self.move_cursor(row=min(index, max(0, len(keys) - 1)))
-        self._show_in_full()
-
-    def _restore_scroll(self, offset: float) -> None:
-        self.scroll_to(y=offset, animate=False, immediate=True)
-        self.move_cursor(row=self.cursor_row)
+        if widths != self._widths:
+            self._widths = widths
+            self.refresh()
+        self.virtual_size = Size(0, len(self.keys) + self.show_header)

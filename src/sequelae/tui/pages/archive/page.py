@@ -78,7 +78,7 @@ class ArchivePage(Page):
             self.screen.invoke("journal.entry")
 
     on_entry_list_moved = on_pane_moved
-    on_entry_list_chosen = on_data_table_row_selected = on_pane_chosen
+    on_entry_list_chosen = on_rows_selected = on_pane_chosen
 
     async def _open_ledger(self) -> Ledger:
         """It is built when it is first asked for."""

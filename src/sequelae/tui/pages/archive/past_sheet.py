@@ -6,7 +6,6 @@ from typing import Literal
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalGroup, VerticalScroll
-from textual.widgets import DataTable
 
 from sequelae.campaign import CharacterView
 from sequelae.errors import Refused
@@ -179,7 +178,7 @@ class PastSheet(Dialog[int]):
         self.rows.styles.height = max(1, min(len(marks), self.app.size.height // 6))
         self.rows.show(marks)
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         self.press("enter")
 
     async def _tell_story(self) -> None:
@@ -203,7 +202,7 @@ class PastSheet(Dialog[int]):
             self.session = None if max(1, moves[key]) >= now else max(1, moves[key])
             self._show()
         elif key in ("up", "down"):
-            self.rows.move_cursor(row=max(0, self.rows.cursor_row + (1 if key == "down" else -1)))
+            self.rows.move_cursor(self.rows.cursor_row + (1 if key == "down" else -1))
         elif key == "pageup" or (key == "space" and self._sheet.scroll_y >= self._sheet.max_scroll_y):
             self._sheet.scroll_home(animate=False)
         elif key in ("space", "pagedown"):

@@ -9,7 +9,6 @@ from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
-from textual.widgets import DataTable
 
 from sequelae.campaign import Chronicle, Heading, Passage
 from sequelae.errors import Refused
@@ -128,7 +127,7 @@ class Reader(Container):
             self._list_all()
         for section, rows in enumerate(self.lists):
             if subject in rows.keys:
-                rows.move_cursor(row=rows.keys.index(subject))
+                rows.move_cursor(rows.keys.index(subject))
                 self.turn_to(section)
 
     def turn_to(self, section: int) -> None:
@@ -145,7 +144,7 @@ class Reader(Container):
             self._section = self.lists.index(self.screen.focused)
         self._moved()
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+    def on_rows_highlighted(self) -> None:
         self._moved()
 
     def _moved(self) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from textual.app import ComposeResult
-from textual.widgets import DataTable
 
 from sequelae.campaign import Views
 from sequelae.campaign.actions import DATE, SESSION_NOTES, SUMMARY, TITLE, EditSession
@@ -70,11 +69,11 @@ class SessionList(Dialog[tuple[str, GameSession]]):
             written = [text for text in (session.summary, session.notes) if text]
             self._notes.show("\n\n".join(written) or (_("No notes.") if current_app().may("gm") else "", "dim"))
 
-    def on_data_table_row_highlighted(self) -> None:
+    def on_rows_highlighted(self) -> None:
         if self._rows.current is not None:
             self._go(self._rows.current)
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         self.press("enter")
 
     def press(self, key: str) -> bool:

@@ -5,7 +5,6 @@ from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
-from textual.widgets import DataTable
 
 from sequelae.campaign import PieceView, WeaponView
 from sequelae.campaign.actions import CopyGear, Gear, RemoveGear
@@ -96,7 +95,7 @@ class CatalogueDialog(Picker[int]):
         item = self._items.get(self.rows.current or 0)
         self._chosen.show(*([(item.name, "strong"), f"  {item.summary}"] if item else [self._nothing()]))
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+    def on_rows_highlighted(self) -> None:
         self._describe()
 
     def on_click(self, event: events.Click) -> None:

@@ -8,7 +8,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
-from textual.widgets import DataTable
 
 from sequelae.campaign import CharacterView, PieceView
 from sequelae.campaign.actions import EditArmour
@@ -141,11 +140,11 @@ class ArmourPage(Page):
     def on_resize(self) -> None:
         self.refit()
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+    def on_rows_highlighted(self) -> None:
         if character := self.controller.selected:
             self._show_protection(character)
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.invoke("armour.wear")
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.widgets import DataTable
 
 from sequelae.campaign import SEPARATOR, Rule, rule_book
 from sequelae.campaign.actions import ChangeRules
@@ -95,10 +94,10 @@ class RulesPage(Page):
     def _nothing(self) -> str:
         return _("No rule matches. Press {key} to see them all.").format(key=key_name(BACK.key))
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+    def on_rows_highlighted(self) -> None:
         self._explain()
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.invoke(EDIT.id)
 
@@ -109,7 +108,7 @@ class RulesPage(Page):
 
     def _show_from_top(self) -> None:
         self.show()
-        self.rows.move_cursor(row=0)
+        self.rows.move_cursor(0)
         self.controller.screen.redraw()
 
     async def flip(self) -> None:

@@ -4,7 +4,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widget import Widget
-from textual.widgets import DataTable
 
 from sequelae.campaign import CharacterView, ConditionView, WeaponView
 from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence
@@ -174,7 +173,7 @@ class SheetPage(Page):
     def on_resize(self) -> None:
         self.call_after_refresh(self.refit)
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.invoke("sheet.open")
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.geometry import Size
-from textual.widgets import DataTable
 
 from sequelae.i18n import N_, _
 from sequelae.tui.browsing import nobody_here
@@ -179,14 +178,14 @@ class TablePage(Page):
     def on_resize(self) -> None:
         self.refit()
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+    def on_rows_highlighted(self) -> None:
         if isinstance(current := self.rows.current, tuple):
             self.controller.selected_id, self._left = current[0], None
         else:
             self._left = self.controller.browsed_id
         self._show_pane()
 
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+    def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.invoke(_OPEN.id)
 
