@@ -118,7 +118,7 @@ async def test_next_round_out_and_undo_take_one_key_each(street):
         assert street.views.character("Ganger").presence == "out"
         await gm.press("u")
         assert street.views.character("Ganger").presence == "in-play"
-        assert "Ganger is out (gm)" in gm.message
+        assert "Ganger is out of the fight (gm)" in gm.message
         await gm.press("U", "b")
         assert street.views.character("Ganger").presence == "retired"
 

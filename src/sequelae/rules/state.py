@@ -253,6 +253,8 @@ class Character:
     @property
     def affected(self) -> list[str]:
         """The attributes and skills that one of `effects` changes."""
+        if not (self.sequelae or self.conditions or self.wounds):  # Each stat of each sheet asks.
+            return []
         return [key for each in self.effects.values() for effects in each for key in effects]
 
 

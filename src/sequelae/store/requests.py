@@ -17,6 +17,7 @@ State = Literal["proposed", "waiting", "accepted", "rolling", "done", "declined"
 `accepted`. It is `rolling` while a player's die is awaited, and `accepted` again once that is given."""
 OPEN: tuple[State, ...] = ("proposed", "waiting", "accepted", "rolling")
 Cause = Literal["", "refused", "moved-on", "rolls", "undone"]
+_ANY = select(col(RequestRow.id)).limit(1)
 
 
 def _timestamp(seconds_ago: int = 0) -> str:
@@ -62,6 +63,11 @@ def find(connection: Connection, number: int) -> Request | None:
 def in_state(connection: Connection, *states: State) -> list[Request]:
     """Oldest first."""
     return _read(connection, col(RequestRow.state).in_(states))
+
+
+def any_made(connection: Connection) -> bool:
+    """Every redraw asks, and most tables have none."""
+    return connection.scalar(_ANY) is not None
 
 
 def latest(connection: Connection, limit: int | None) -> list[Request]:

@@ -73,10 +73,12 @@ def _number(text: str) -> int | float | str:
     return text
 
 
-def _choices(game: AnyGame, key: str, value: Any) -> Mapping[str, str]:
-    last, types = key.rpartition(".")[2], damage_type_field(game).choices
+def _choices(game: AnyGame, types: Mapping[str, str], key: str, value: Any) -> Mapping[str, str]:
+    last = key.rpartition(".")[2]
     if isinstance(value, list):
-        return {"types": types, "covers": location_field(game, None).choices, "parts": PARTS}.get(last, {})
+        return (
+            location_field(game, None).choices if last == "covers" else {"types": types, "parts": PARTS}.get(last, {})
+        )
     if key == "usual_body":
         return body_field(game).choices
     if not isinstance(value, str) or last in _WORDS:
@@ -90,6 +92,7 @@ def rule_book(views: Views) -> list[Rule]:
     with views.now() as context:
         game = context.game
     names, base, changed = RuleNames(game), dict(leaves(game.base)), dict(leaves(game.overrides))
+    types = damage_type_field(game).choices
     tables = list(dict.fromkeys(key.partition(".")[0] for key in base | changed))
     rules = [
         Rule(
@@ -99,7 +102,7 @@ def rule_book(views: Views) -> list[Rule]:
             original=base.get(key),
             origin="table" if key in changed else game.origin(key),
             about=names.about(key),
-            choices=_choices(game, key, value),
+            choices=_choices(game, types, key, value),
         )
         for key, value in (base | changed).items()
         if not key.startswith("origins.")

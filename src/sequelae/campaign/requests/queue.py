@@ -87,7 +87,7 @@ class Requests:
     def all(self, recent: int | None = _RECENT) -> list[RequestView]:
         """The open ones and the most recent, oldest first."""
         with self._storage.file.reading() as connection:
-            if not requests.latest(connection, 1):  # Most tables have none, and need not load the world for it.
+            if not requests.any_made(connection):
                 return []
         with self._campaign.views.now() as context:
             return request_views(context, requests.latest(context.loader.connection, recent), self._user)
@@ -314,7 +314,7 @@ class Requests:
 
     def _anything_due(self) -> bool:
         with self._storage.file.reading() as connection:
-            if not requests.in_state(connection, *OPEN):
+            if not (requests.any_made(connection) and requests.in_state(connection, *OPEN)):
                 return False
         with self._campaign.views.now() as whole:
             return self._next_due(whole) is not None

@@ -1,6 +1,8 @@
 """What the GM can do from any page."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
+from pkgutil import resolve_name
 
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
@@ -8,27 +10,24 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import (
     aid,
     attack,
-    bestiary,
     conditions,
-    exchange,
-    guests,
     history,
     hit,
-    importing,
     own_dice,
-    planner,
-    recap,
     requests,
     roster,
-    sending,
     sessions,
-    site,
-    striking,
     talk,
     turns,
     waiting,
 )
 from sequelae.tui.widgets.base_app import current_app
+
+
+def _later(flow: str) -> Callable[[Controller], Awaitable[object] | None]:
+    """A flow that a fight does not need, and so is imported when it is first run."""
+    return lambda controller: resolve_name(f"{__name__}.{flow}")(controller)
+
 
 FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command(
@@ -83,7 +82,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "V",
         N_("Strike out"),
         N_("Strike out one old action, and keep those that came after"),
-        striking.strike_out,
+        _later("striking:strike_out"),
     ),
     Command(
         "condition",
@@ -135,8 +134,20 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command(
         "add-foe", "$", N_("New foe"), N_("Add an NPC who fights the party"), partial(roster.add_character, foe=True)
     ),
-    Command("bestiary", "B", N_("Bestiary"), N_("Keep templates of NPCs, and bring copies on"), bestiary.show_bestiary),
-    Command("encounters", "E", N_("Encounters"), N_("Prepare an encounter, or start one"), bestiary.show_encounters),
+    Command(
+        "bestiary",
+        "B",
+        N_("Bestiary"),
+        N_("Keep templates of NPCs, and bring copies on"),
+        _later("bestiary:show_bestiary"),
+    ),
+    Command(
+        "encounters",
+        "E",
+        N_("Encounters"),
+        N_("Prepare an encounter, or start one"),
+        _later("bestiary:show_encounters"),
+    ),
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
     Command("note", "m", N_("Note"), N_("Write a note in the journal"), sessions.write_note),
     Command(
@@ -152,7 +163,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "D",
         N_("Downtime"),
         N_("Plan weeks of healing for the party, with a preview"),
-        planner.plan,
+        _later("planner:plan"),
         28,
     ),
     Command(
@@ -160,7 +171,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "P",
         N_("Recap"),
         N_("Copy or save a recap of the party, a game session, a downtime or a character"),
-        recap.make_recap,
+        _later("recap:make_recap"),
         40,
         who="player",
     ),
@@ -169,7 +180,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Import a spreadsheet"),
         N_("Add or update characters, armour and weapons from a spreadsheet."),
-        importing.import_sheet,
+        _later("importing:import_sheet"),
         who="owner",
     ),
     Command(
@@ -177,7 +188,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Export the campaign or its roster"),
         N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
-        exchange.export_campaign,
+        _later("exchange:export_campaign"),
         who="owner",
     ),
     Command(
@@ -185,7 +196,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("The chronicle as a site"),
         N_("Write the chronicle as a site to keep or to publish."),
-        site.save_site,
+        _later("site:save_site"),
         who="owner",
     ),
     Command(
@@ -193,7 +204,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "ctrl+t",
         N_("Send to another campaign"),
         N_("Copy characters or templates, wounds and all, to another campaign of the game."),
-        sending.send_characters,
+        _later("sending:send_characters"),
         who="owner",
     ),
     Command(
@@ -201,7 +212,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Save a copy"),
         N_("Make a whole copy, safely while others play."),
-        exchange.save_copy,
+        _later("exchange:save_copy"),
         who="owner",
     ),
     Command(
@@ -209,7 +220,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Template for importing"),
         N_("Write a spreadsheet to fill in and import."),
-        exchange.write_template,
+        _later("exchange:write_template"),
         who="owner",
     ),
     Command(
@@ -242,14 +253,14 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "G",
         N_("Guests"),
         N_("Invite people to the shared table, and see who is connected"),
-        guests.show_guests,
+        _later("guests:show_guests"),
     ),
     Command(
         "add_key",
         "",
         N_("Add my SSH key"),
         N_("Paste a public key, to log in with no passphrase"),
-        guests.add_own_key,
+        _later("guests:add_own_key"),
         when=lambda controller: current_app().own_keys is not None,
         who="player",
     ),
