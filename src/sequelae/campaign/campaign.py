@@ -74,7 +74,7 @@ class Outcome:
 
 @dataclass
 class Outdated(Exception):
-    """The campaign changed after a preview, so that the action would now do something else. Nothing was written."""
+    """The action would not do what was expected of it, as when the campaign has changed. Nothing was written."""
 
     preview: Outcome
 
@@ -185,16 +185,23 @@ class Campaign:
         with self.storage.file.reading() as connection:
             yield ScratchCopy(self.storage.context(connection, self.viewer))
 
-    def perform(self, action: Action, answers: Answers | None = None, *, expect: Outcome | None = None) -> Outcome:
+    def perform(
+        self,
+        action: Action,
+        answers: Answers | None = None,
+        *,
+        expect: Outcome | None = None,
+        unless_danger: bool = False,
+    ) -> Outcome:
         """Do an action and save it.
 
         Raises `Refused`, a `Question` if the answers ask for one, or `Outdated` if its events are not those of
-        `expect`. Nothing is written then.
+        `expect`, or if it stops at a danger with `unless_danger`. Nothing is written then.
         """
         with self.storage.file.writing() as connection:
             context = self.storage.context(connection, self.viewer, answers)
             outcome = self.run(context, action)
-            if expect and outcome.events != expect.events:
+            if (expect and outcome.events != expect.events) or (unless_danger and outcome.danger):
                 raise Outdated(outcome)
             outcome.action_id = self.save(context, action)
         self.tidy(outcome)

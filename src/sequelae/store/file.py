@@ -229,9 +229,9 @@ class CampaignFile:
             self._spare = Spare(self._real, self._own_version, self._lock)
             self._spare.renew_if_small()
 
-    def _own_version(self) -> int | None:
+    def _own_version(self, closely: bool) -> int | None:
         with self._lock:
-            self._linked(closely=True)
+            self._linked(closely=closely)
             version = self.data_version()
             return None if self._scratch else version
 

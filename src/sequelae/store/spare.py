@@ -18,8 +18,11 @@ _CACHE = "PRAGMA cache_size = 16"  # In pages: the copy belongs on the disk.
 
 
 class Spare:
-    def __init__(self, path: Path, version: Callable[[], int | None], lock: AbstractContextManager[object]) -> None:
-        """`version` changes with the file, and is None once that is lost. Whoever holds `lock` may read `copy`."""
+    def __init__(self, path: Path, version: Callable[[bool], int | None], lock: AbstractContextManager[object]) -> None:
+        """`version(closely)` changes with the file, and is None once that is lost.
+
+        Whoever holds `lock` may read `copy`.
+        """
         self._path, self._version, self._lock = path, version, lock
         self._copied: int | None = None
         self.copy: sqlite3.Connection | None = None
@@ -43,7 +46,7 @@ class Spare:
     def _renew(self) -> None:
         """If it fails, as on a full disk, the older copy stays."""
         with self._copying, suppress(Refused, sqlite3.Error):
-            if (version := self._version()) in (None, self._copied):
+            if (version := self._version(False)) in (None, self._copied):
                 return
             fresh = sqlite3.connect("", check_same_thread=False)
             discarded: sqlite3.Connection | None = fresh
@@ -53,7 +56,7 @@ class Spare:
                     fresh.execute(_CACHE)
                     source.backup(fresh)
                 with self._lock:
-                    if self._version() is not None:  # Or what was read may be the newcomer's.
+                    if self._version(True) is not None:  # Or what was read may be the newcomer's.
                         self.copy, self._copied, discarded = fresh, version, self.copy
             finally:
                 if discarded:

@@ -130,6 +130,9 @@ def _draw_what_shows(compositor: Compositor, crop: Region, wanted: Callable[[int
     return lines
 
 
+# Textual gives every widget fifteen rules for links, which we have none of, and for scrollbars, which few have.
+Widget.DEFAULT_CSS = "Widget { background: transparent; }"
+vars(Widget)["auto_links"]._default = False
 Widget._size_updated = _take_size  # type: ignore[assignment, method-assign]
 Compositor._render_chops = _draw_what_shows  # type: ignore[assignment, method-assign]
 
@@ -146,6 +149,11 @@ class ThriftyScreen(Screen[None]):
 
     def on_screen_resume(self, event: ScreenResume) -> None:
         event.refresh_styles = False  # They have just been worked out.
+
+    def _update_focus_styles(self, focused: Widget | None = None, blurred: Widget | None = None) -> None:
+        """Only a frame shows that the focus is within it. Textual would style all that it holds again too."""
+        around = (node for end in (focused, blurred) if end for node in end.ancestors_with_self)
+        self.app.stylesheet.update_nodes({node for node in around if node._has_focus_within})
 
     def _screen_resized(self, size: Size) -> None:
         if size != self.outer_size:  # It is also told of the size that its own layout has just given it.

@@ -1,7 +1,9 @@
 """The read side of a campaign. Everything that a front end shows comes through here."""
 
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, cast
 
@@ -20,6 +22,7 @@ from sequelae.campaign.views.past import Past
 from sequelae.campaign.views.sheet_building import character_view, piece_view, weapon_view
 from sequelae.campaign.views.sheets import CharacterView, PieceView, WeaponView
 from sequelae.errors import Refused
+from sequelae.i18n import language
 from sequelae.rules import turns
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.game import AnyGame
@@ -143,9 +146,27 @@ def _turns(viewer: Viewer, game: AnyGame, world: World) -> list[TurnView]:
     ]
 
 
-def table_view(viewer: Viewer, game: AnyGame, world: World, *, healed: bool = True) -> TableView:
-    present = world.on_table
-    sheets = [sheet_for(viewer, game, world, character) for character in present]
+KeptSheets = dict[int, tuple[object, CharacterView]]
+"""Each character's last view, with all that it was made from. An action changes few of them."""
+
+
+def _sheets(viewer: Viewer, game: AnyGame, world: World, kept: KeptSheets) -> Iterator[CharacterView]:
+    treated = [one for one in world.characters.values() if one.treatment]
+    for character in world.on_table:
+        patients = [one.id for one in treated if one.treatment and one.treatment.helper == character.id]
+        ids = character.id, character.care.helper, character.treatment and character.treatment.helper, *patients
+        around = {one.id: one for key in ids if (one := world.characters.get(key or 0))}
+        facts = game, language(), world.clock, repr(around)
+        if (last := kept.get(character.id)) is None or last[0] != facts:
+            their_world = World(title=world.title, clock=world.clock, characters=around)
+            last = kept[character.id] = facts, sheet_for(viewer, game, their_world, character)
+        yield last[1]
+
+
+def table_view(
+    viewer: Viewer, game: AnyGame, world: World, *, healed: bool = True, kept: KeptSheets | None = None
+) -> TableView:
+    present, sheets = world.on_table, list(_sheets(viewer, game, world, {} if kept is None else kept))
     if not healed:
         sheets = [replace(one, wounds=[wound for wound in one.wounds if wound.state != "healed"]) for one in sheets]
     moments = [at for character in present if (at := next_due(game, character, world.clock)) is not None]
@@ -187,6 +208,10 @@ def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game
 
 
 class Views(ArchiveViews):
+    @cached_property
+    def _kept(self) -> KeptSheets:
+        return {}
+
     def for_players(self) -> "Views":
         """The same campaign without its secrets."""
         return Views(self._storage, PLAYERS) if self.viewer.gm else self
@@ -212,7 +237,7 @@ class Views(ArchiveViews):
         with self.now() as context:
             for character in context.world.on_table if healed else ():
                 context.loader.wounds(character)
-            table = table_view(self.viewer, context.game, context.world, healed=healed)
+            table = table_view(self.viewer, context.game, context.world, healed=healed, kept=self._kept)
             if not self.viewer.gm and table.turn and self._someone_hidden_acts(context.loader.connection):
                 waiting = [replace(turn, state="to come") if turn.state == "now" else turn for turn in table.turns]
                 return replace(table, turns=waiting)

@@ -78,6 +78,14 @@ class TimeDraft:
         self.outcome = self._campaign.preview(self.action, self.answers)
         return self.outcome
 
+    def play(self) -> Outcome:
+        """As `preview`, but if nothing is left to decide it is saved, rather than played again by `commit`."""
+        try:
+            self.outcome = self._campaign.perform(self.action, self.answers, unless_danger=True)
+        except Outdated as stopped:
+            self.outcome = stopped.preview
+        return self.outcome
+
     @property
     def views(self) -> Views:
         return self.outcome.views

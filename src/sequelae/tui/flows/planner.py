@@ -192,7 +192,7 @@ class Planner(Form[Outcome]):
 
     async def _play(self, draft: TimeDraft) -> Outcome | None:
         controller, changed = self._controller, False
-        if await waiting.decide(controller, draft):
+        if await waiting.decide(controller, draft, draft.preview):
             while await _confirm(controller, draft.outcome, changed=changed):
                 try:
                     return await waiting.commit(controller, draft)

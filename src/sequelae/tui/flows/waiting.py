@@ -1,5 +1,7 @@
 """Letting time pass, and stopping for the GM before a player character could die."""
 
+from collections.abc import Callable
+
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
@@ -51,9 +53,9 @@ class _CrisisDialog(Choice):
         self._warning.show(lines(who, when, "", risk, "", danger_text(outlook, "\n")))
 
 
-async def decide(controller: Controller, draft: TimeDraft) -> str | None:
+async def decide(controller: Controller, draft: TimeDraft, step: Callable[[], Outcome]) -> str | None:
     """Ask the GM at each danger. It gives the key that ended the draft (`STOP` if none did), or None to drop it."""
-    while await controller.answered(draft.preview, draft.answers):
+    while await controller.answered(step, draft.answers):
         if (crisis := draft.crisis) is None:
             return STOP
         if (choice := await _CrisisDialog(draft, crisis).ask()) == ROLL:
@@ -68,7 +70,8 @@ async def decide(controller: Controller, draft: TimeDraft) -> str | None:
 
 
 async def commit(controller: Controller, draft: TimeDraft) -> Outcome | None:
-    if outcome := await controller.answered(draft.commit, draft.answers):
+    saved = draft.outcome if draft.outcome.action_id else None
+    if outcome := saved or await controller.answered(draft.commit, draft.answers):
         controller.done(outcome)
     return outcome
 
@@ -84,7 +87,7 @@ async def pass_time(controller: Controller, action: Action) -> None:
     before, draft = controller.table, TimeDraft(controller.campaign, action, controller.new_answers())
     draft.answers.players = controller.requests.played()
     try:
-        choice = await decide(controller, draft)
+        choice = await decide(controller, draft, draft.play)
         if choice is None or not (draft.is_empty or await commit(controller, draft)):
             return
     except PlayerRollNeeded:
