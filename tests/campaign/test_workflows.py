@@ -58,6 +58,28 @@ def test_any_way_of_passing_time_stops_at_a_danger_then_saves_as_one_step(ward, 
     assert ward.views.table() == before
 
 
+def test_a_draft_that_is_played_is_saved_only_once_nothing_is_left_to_decide(ward):
+    draft = TimeDraft(ward, actions.Advance("5h"))
+    assert (draft.play().action_id, draft.crisis.patient.name, ward.views.table().clock) == (None, "Ana", 0)
+    draft.roll()
+    assert draft.play().action_id
+    assert (draft.crisis, ward.views.table().clock) == (None, FIRST_CHECK)
+
+
+def test_a_sheet_follows_the_others_whom_it_names(ward):
+    def sheets():
+        return {one.name: one for one in ward.views.table().characters}
+
+    ward.perform(actions.SetCare("Ben", "normal", "Doc"))
+    assert sheets()["Doc"].treating is None
+    ward.perform(actions.GiveAid("Ana", "Doc"))
+    assert (sheets()["Doc"].treating, sheets()["Ana"].treated_by) == ("Ana", "Doc")
+    ward.perform(actions.EditCharacter("Ana", {"name": "Anna"}))
+    assert sheets()["Doc"].treating == "Anna"
+    ward.perform(actions.EditCharacter("Doc", {"name": "Okoro"}))
+    assert (sheets()["Anna"].treated_by, "Okoro" in sheets()["Ben"].care_text) == ("Okoro", True)
+
+
 def test_a_draft_is_empty_only_if_a_danger_stopped_it_at_once(ward):
     class TakeNoTime(actions.Action):
         kind = "test-take-no-time"

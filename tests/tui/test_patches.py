@@ -9,8 +9,9 @@ import pytest
 from textual import _parser, constants, events
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.containers import Vertical
 from textual.screen import ModalScreen, Screen
-from textual.widgets import Label
+from textual.widgets import Input, Label
 
 from sequelae.tui import patches
 
@@ -101,3 +102,22 @@ async def test_a_modal_dims_the_screen_behind_it_as_textuals_does():
             pictures.append([(letter, run.style.color, run.style.bgcolor) for run in top for letter in run.text])
     assert pictures[0][0][0] == "K"
     assert pictures[0] == pictures[1]
+
+
+async def test_a_frame_follows_the_focus_and_a_label_has_no_rules_for_links():
+    class Framed(App):
+        CSS = "Vertical:focus-within { border: round red; }"
+
+        def get_default_screen(self):
+            return patches.ThriftyScreen()
+
+        def compose(self):
+            yield from (Vertical(Label("Kira"), Input()) for _frame in range(2))
+
+    async with (app := Framed()).run_test():
+        frames = app.query(Vertical)
+        for frame in frames:
+            app.screen.set_focus(frame.query_one(Input))
+            assert [one for one in frames if one.styles.border] == [frame]
+        label = app.query(Label).first()
+        assert (label.auto_links, [rule for rule in label.styles.get_rules() if "link" in rule]) == (False, [])

@@ -182,12 +182,6 @@ def table_view(
     )
 
 
-def _is_player_character(context: CampaignContext, ref: Ref) -> bool:
-    with suppress(Refused):
-        return not context.character(ref).npc
-    return False
-
-
 def aid_place_in(context: CampaignContext) -> dict[str, Any]:
     """The choices, such as equipment, of the last first aid that a player character gave or got.
 
@@ -196,7 +190,8 @@ def aid_place_in(context: CampaignContext) -> dict[str, Any]:
     keys = [item.key for item in context.game.aid_fields if item.kind == "choice"]
     for action in journal.recent_actions(context.loader.connection, GiveAid.kind, _REMEMBERED_AID) if keys else ():
         aid = cast(GiveAid, load_action(action.kind, action.request))
-        if any(_is_player_character(context, ref) for ref in (aid.character, aid.by) if ref is not None):
+        named = (matches(ref, context.world.on_table) for ref in (aid.character, aid.by) if ref is not None)
+        if not all(one.npc for one in chain(*named)):
             options = context.options(lambda game: game.aid_fields, aid.options)
             return {key: options[key] for key in keys if key in options}
     return {}
