@@ -1,3 +1,4 @@
+from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.tui.widgets.drawing import Look, abridged, drawing_of, drawings
 from sequelae.tui.widgets.figure import small_body
@@ -44,3 +45,7 @@ async def test_the_small_body_names_what_differs_and_never_outgrows_its_width(st
         assert labels == ["head 0/0/0", "trunk 2/5/1", "right arm 0/0/0", "left arm 0/0/0 ▲ gravity 4", "legs 0/0/0"]
         for width in (10, 22, 30):
             assert {len(line) for line in small_body(eloise, width).plain.splitlines()} == {width}
+        play(street, actions.EnterWound("Éloïse", "left-leg", "piercing", {"gravity": 4}, "stable"))
+        play(street, actions.AddSequela("Éloïse", "limp", "left-leg"))
+        i18n.set_language("fr")
+        assert "jambe G 0/0/0●‡" in small_body(street.views.character("Éloïse"), 24).plain

@@ -16,7 +16,7 @@ FITTED, BROKEN = "■", "□"
 BY_URGENCY = (EXPOSED, UNSTABLE, STABLE, BROKEN, SEVERED, FITTED, SCAR)
 SMALL_HEIGHT = 5
 _ROOM_FOR_LABELS = 14
-_SHORTEST_NAME, _SHORTEST_WORD = 6, 10
+_SHORTEST_NAME, _SHORTEST_WORD = 7, 10
 
 
 @dataclass(frozen=True)
@@ -116,14 +116,16 @@ def small_body(character: CharacterView, width: int) -> Text:
     room = width - (drawing.width + GAP if drawing else 0)
     armour_width = max(map(len, armour.values())) + 1 if any(map(any, numbers.values())) else 0
     signs_width = max(len(found) for found in marks.values())
-    name_width = min(max(map(len, names.values())), max(_SHORTEST_NAME, room - armour_width - signs_width - 1))
+    spare = room - armour_width - signs_width
+    name_width = min(max(map(len, names.values())), max(_SHORTEST_NAME, spare - 1))
+    gap = " " * (name_width < spare)
     labels = {
         place: [
             text(
                 fitted((abridged(name, name_width), "plain" if marks[place] else "dim"), name_width),
                 (armour[place].rjust(armour_width) if armour_width else "", "plain" if any(numbers[place]) else "dim"),
-                " ",
-                signs_text(marks[place], room - name_width - armour_width - 1),
+                gap,
+                signs_text(marks[place], room - name_width - armour_width - len(gap)),
             )
         ]
         for place, name in names.items()
