@@ -58,6 +58,14 @@ def test_the_best_ally_is_the_doctor_and_a_poor_one_is_said_to_kill(ward):
     ]
 
 
+def test_someone_too_active_to_regain_points_is_offered_rest(fer):
+    add(fer, "Ana", points=20)
+    play(fer, actions.SetCare("Ana", "active"))
+    assert CareDraft(fer).plans == {}
+    play(fer, actions.CorrectCharacter("Ana", {"points": 12}, "a brawl"))
+    assert (ahead(fer).advice, CareDraft(fer).plans[1].level) == ("change to “resting”", "rest")
+
+
 def test_a_doctor_who_has_lost_the_skill_is_replaced(ward):
     play(ward, actions.SetCare("Ana", "normal", "Ben"))
     play(ward, actions.EditCharacter("Ben", {"medicine": ""}))

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sequelae.campaign.access.viewer import Viewer
@@ -19,7 +19,7 @@ from sequelae.rules import aid, danger, wounds
 from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events import Tone
-from sequelae.rules.game import total
+from sequelae.rules.game import AnyGame, total
 from sequelae.rules.odds import Recovery, passing, supposing
 from sequelae.rules.state import Care, Character, Condition, Wound
 from sequelae.rules.vocabulary import skill_label
@@ -101,6 +101,22 @@ def _all_healed_in(recoveries: list[Recovery]) -> int | None:
 
 
 def better_care(context: RulesContext, patient: Character) -> Care | None:
+    return _allys_care(context, patient) or _rest(context.game, patient)
+
+
+def _rest(game: AnyGame, patient: Character) -> Care | None:
+    """For someone whose lost points do not come back, the first level with no doctor at which they would."""
+    if (
+        patient.points == game.max_points(patient)
+        or game.recovery(patient)
+        or patient.care.level in game.doctored_levels
+    ):
+        return None
+    plans = (Care(level=level) for level in game.care_levels if level not in game.doctored_levels)
+    return next((plan for plan in plans if game.recovery(replace(patient, care=plan))), None)
+
+
+def _allys_care(context: RulesContext, patient: Character) -> Care | None:
     """For someone wounded who has no doctor, the best ally at the first level that takes one; unless that is worse."""
     game, care = context.game, patient.care
     if not game.care_skill or not game.doctored_levels or not patient.open_wounds:
@@ -179,8 +195,10 @@ def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills
         if patient.heart_fails_at is not None:
             return ("round", _("wait")) if (patient.revival_from or 0) > context.now else ("aid", _("revive"))
         return ("roll", _("wait for the next roll")) if blocked else ("aid", _("give first aid"))
-    if (plan := better_care(context, patient)) and (doctor := aid.helper_of(context, plan)):
-        return "care", _("ask {name} for care").format(name=doctor.name)
+    if plan := better_care(context, patient):
+        if doctor := aid.helper_of(context, plan):
+            return "care", _("ask {name} for care").format(name=doctor.name)
+        return "care", _("change to “{level}”").format(level=_(game.care_levels[plan.level]))
     if any(_holds_back(one) and one.ends_at is None and not one.resist for one in patient.conditions):
         return "condition", _("end the condition")
     if any(one.resist for one in patient.conditions) and risk_tone(kills) != "grave":
@@ -243,7 +261,7 @@ def convalescences(views: Views, wanted: list[int]) -> dict[int, Convalescence]:
 
 
 def suggested_care(views: Views, wanted: list[int]) -> dict[int, Care]:
-    """For those among these who would do better under an ally's care."""
+    """For those among these who would do better under an ally's care, or at rest."""
     with views.now() as context:
         plans = {key: better_care(context, context.world.characters[key]) for key in wanted}
         return {key: plan for key, plan in plans.items() if plan}

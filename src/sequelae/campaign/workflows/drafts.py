@@ -153,7 +153,7 @@ class CareDraft:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self.plans: dict[object, SetCare] = {}
-        """By patient. The wounded who have no doctor start with the best ally."""
+        """By patient. The wounded who have no doctor start with the best ally, or else at rest."""
         self.refresh()
         for key, care in suggested_care(self.views, [c.id for c in self.party if c.side in ("party", "ally")]).items():
             self.plans[key] = SetCare(key, care.level, care.helper, care.options)

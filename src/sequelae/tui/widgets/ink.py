@@ -76,7 +76,8 @@ def _styles(theme: Theme) -> dict[Ink, Style]:
 _STYLES = {True: _styles(DARK), False: _styles(LIGHT)}
 
 _FINAL_NUMBER = re.compile(r"[^·,:]*?( H?[0-9]+)")
-_TIED_PERCENT = "\u2800%"
+_BEFORE_UNIT = re.compile(r"(?<=[0-9]) (?=%|(?:s|min|h|d|j)\b)| (?=:)")
+_TIE = "\u2800"
 """A blank that is no white space: Rich breaks lines even at a no-break space."""
 
 Part = str | Text | tuple[str, Ink]
@@ -121,12 +122,12 @@ def fitted(part: Part, width: int) -> Text:
 
 
 def wrapped(part: Part, width: int) -> list[Text]:
-    """A figure stays with its percent sign."""
+    """A figure stays with its unit, and a French colon with its word."""
     whole = text(part)
-    whole.plain = whole.plain.replace(" %", _TIED_PERCENT)
+    whole.plain = _BEFORE_UNIT.sub(_TIE, whole.plain)
     rows = list(whole.wrap(running_app().console, max(1, width)))
     for row in rows:
-        row.plain = row.plain.replace(_TIED_PERCENT, " %").rstrip()
+        row.plain = row.plain.replace(_TIE, " ").rstrip()
     return rows
 
 

@@ -1,11 +1,9 @@
 """The ward round: a framed card for each patient, a line for everyone else, and one cursor through them all."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from rich.console import Console
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
@@ -15,12 +13,9 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from sequelae.tui.pages.healing.cases import Key
-from sequelae.tui.widgets.ink import Ink, Part, fitted, text
+from sequelae.tui.widgets.ink import Ink, Part, fitted, text, wrapped
 
 _CURSOR = "▸"
-_UNIT = re.compile(r"(?<=[0-9]) (?=%|[a-z]{1,3}\b)| (?=:)")
-_GLUE = "\ue000"
-"""Rich breaks lines even at a no-break space."""
 _LEAST_BAR, _MOST_BAR = 6, 24
 
 
@@ -57,15 +52,7 @@ def _row(cells: list[Part], width: int) -> list[Text]:
     return [fitted(what, width - due.cell_len) + due] if due else [what, *(text("  ", due) for due in dues[:1] if due)]
 
 
-def _wrapped(console: Console, note: Text, width: int) -> Iterator[Text]:
-    """A figure stays with its unit."""
-    note.plain = _UNIT.sub(_GLUE, note.plain)
-    for line in note.wrap(console, width):
-        line.plain = line.plain.replace(_GLUE, " ")
-        yield line
-
-
-def _framed(console: Console, card: Card, width: int) -> Iterator[tuple[Text, Key | None]]:
+def _framed(card: Card, width: int) -> Iterator[tuple[Text, Key | None]]:
     inner = width - 4
 
     def edge(corners: str, words: Text, *, right: bool = False) -> Text:
@@ -81,7 +68,7 @@ def _framed(console: Console, card: Card, width: int) -> Iterator[tuple[Text, Ke
         bar = progress_bar(share, room if room >= _LEAST_BAR else inner)
         notes[:0] = [text(bar, " ", words)] if room >= _LEAST_BAR else [bar, words]
     yield edge("╭╮", card.title), None
-    for line, key in [*body, *((line, None) for note in notes for line in _wrapped(console, note, inner))]:
+    for line, key in [*body, *((line, None) for note in notes for line in wrapped(note, inner))]:
         yield text(("│", card.ink), " ", fitted(line, inner), (" │", card.ink)), key
     yield edge("╰╯", text(card.advice), right=True), None
 
@@ -128,7 +115,7 @@ class Ward(ScrollView, can_focus=True, inherit_bindings=False):
         self._lines = []
         for index, card in enumerate(self._cards):
             if card.framed:
-                self._lines += (_Line(index, *line) for line in _framed(self.app.console, card, width))
+                self._lines += (_Line(index, *line) for line in _framed(card, width))
                 continue
             for key, (what, *_due) in card.rows.items():
                 self._lines.append(_Line(index, fitted(text("  ", fitted(card.title, names), " ", what), width), key))
