@@ -4,6 +4,7 @@ from sequelae import library
 from sequelae.campaign import Campaign, Chronicle, send
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
+from sequelae.exchange.site import write_site
 from sequelae.rules.dice import Answers, parse_rolls
 from tests.reuse import played_once
 from tests.tui.driver import playing
@@ -59,15 +60,26 @@ def test_the_stories_come_too_keep_their_secrets_and_are_no_part_of_the_new_chro
     ada = new.views.character("Ada")
     assert ada.care.helper == new.views.character("Razor").id
     told, seen = (views.story(ada.id, wound=1).entries[0] for views in (new.views, new.views.for_players()))
-    assert told.text == seen.text == "Razor hits Ada in the trunk (piercing) (Neon)"
+    assert told.text == seen.text == "Razor hits Ada in the trunk (piercing) · Neon"
     assert ("77" in told.detail, "77" in repr(seen)) == (True, False)
     assert "limp" in new.views.story(ada.id, sequela=1).entries[0].text
-    assert "Razor hits" not in " ".join(
-        passage.text for passage in Chronicle(new.views).chapter(0, downtime=True).passages
-    )
+    story = new.views.for_players().story(ada.id, wound=1)
+    assert (story.attacker, story.origin, story.armour, "77" in repr(story)) == ("Razor", "Neon", None, False)
+    (passage,) = Chronicle(new.views).chapter(0, downtime=True).passages
+    assert passage.text == "Ada and Razor come from another campaign, Neon."
     with Campaign.create(tmp_path / "third.sequelae", "silicium") as third:
         send(new, ["Ada"], third.path)
-        assert third.views.story(1, wound=1).entries[0].text.startswith("Razor hits Ada")
+        assert third.views.story(1, wound=1).entries[0].text == told.text
+
+
+def test_a_wound_looks_the_same_over_there_and_the_site_tells_who_dealt_it(old, new, tmp_path):
+    new.perform(a.AddCharacter("Extra", SHEET, 3))
+    send(old, ["Ada"], new.path)
+    look = old.views.character("Ada").wounds[0].look
+    assert new.views.character("Ada").wounds[0].description.lower() == f"{look}."
+    write_site(new.views, tmp_path / "site", players=True, force=False)
+    page = (tmp_path / "site" / "character-ada.html").read_text(encoding="utf-8")
+    assert ("Razor dealt the blow." in page, "In another campaign, Neon" in page) == (True, True)
 
 
 def test_the_dead_stay_dead_and_a_template_stays_a_template(old, new):
@@ -76,12 +88,13 @@ def test_the_dead_stay_dead_and_a_template_stays_a_template(old, new):
     new.perform(a.Advance("3d"))
     assert [(one.name, one.status) for one in new.views.table().characters] == [("Ada", "dead")]
     assert [one.name for one in new.views.bestiary()] == ["Gunman"]
+    assert [one.text for one in Chronicle(new.views).memorial()] == ["Died in another campaign, Neon."]
 
 
 def test_what_cannot_be_sent_is_refused_whole(old, new, fer):
     new.perform(a.AddCharacter("razor", SHEET))
     for destination, cause in (
-        (new, "already called razor"),
+        (new, "^Sequel cannot take them. Someone in play is already called razor"),
         (fer, "plays Par le Fer"),
         (old, "That is this campaign"),
     ):

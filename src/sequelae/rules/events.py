@@ -28,6 +28,11 @@ class Event:
     def __getitem__(self, key: str) -> Any:
         return self.data[key]
 
+    @property
+    def quoted(self) -> "Event | None":
+        """What it retells from another campaign."""
+        return Event.from_data(self["event"]) if "event" in self.data else None
+
     def as_data(self) -> dict[str, Any]:
         """For another event to quote it."""
         return asdict(self) | {"rolls": [asdict(roll) for roll in self.rolls]}

@@ -125,8 +125,8 @@ def public_entry(source: Event | Recorded, game: AnyGame) -> Entry | None:
     public = event_kinds(game)[event.kind].public
     if event.audience == "gm" or public == "never" or (about_npc and public != "always"):
         return None
-    if "event" in event.data:  # It quotes another, which has secrets of its own.
-        quoted = public_entry(Event.from_data(event["event"]), game)
+    if old := event.quoted:  # It has secrets of its own.
+        quoted = public_entry(old, game)
         if quoted is None or quoted.event.audience != "all":
             return None
         event = replace(event, data=event.data | {"event": quoted.event.as_data()})

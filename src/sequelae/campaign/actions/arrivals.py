@@ -99,6 +99,5 @@ class Arrive(Action):
         keys |= {"since": old["since"] + gap} if "condition" in keys else {}
         wound = context.game.wound(character, told["wound"]) if told["wound"] else None
         kind = "carried-condition" if "condition" in keys else "carried"
-        context.record(
-            kind, character, wound, secret=old.audience == "gm", origin=self.origin, event=told["event"], **keys
-        )
+        origin = told.get("origin", self.origin)
+        context.record(kind, character, wound, secret=old.audience == "gm", origin=origin, event=told["event"], **keys)

@@ -112,13 +112,14 @@ class Chronicle:
 
     def memorial(self) -> list[Epitaph]:
         """The party's dead, then the NPCs who are not numbered copies; each in the order in which they died."""
-        deaths = {entry.event.character: entry for entry in self._views.told(Selection(kinds=["died"]))}
+        deaths = {entry.event.character: entry for entry in self._views.told(Selection(kinds=["arrived", "died"]))}
         named = {one.id: one for npc in (False, True) for one in self._views.named(npc=npc)}
         found = []
         for character, death in deaths.items():
             one = named.get(character or 0)
             # Players who saw someone die must not learn here that they live on in hiding.
-            if one and (one.status == "dead" or (one.hidden and not self.with_secrets)):
+            believed = one and one.hidden and not self.with_secrets and death.event.kind == "died"
+            if one and (one.status == "dead" or believed):
                 found.append(records.epitaph(self._sources, death))
         return sorted(found, key=lambda epitaph: epitaph.actor.npc)
 

@@ -145,7 +145,7 @@ def _between(sources: Sources, entries: list[Entry], *, downtime: bool, hero: in
     """In downtime, each character's changes are told together."""
     runs: dict[int | None, list[Entry]] = {}
     for entry in entries:
-        own = downtime and hero is None and entry.event.kind != "added"
+        own = downtime and hero is None and entry.event.kind not in ("added", "arrived")
         runs.setdefault(entry.event.character if own else None, []).append(entry)
     for character, run in runs.items():
         if sentences := Narrator(sources, run, hero=hero).sentences():

@@ -83,7 +83,6 @@ class _Together:
 
     form: str
     by: str
-    tone: Tone
     secret: bool
     place: int
     names: dict[int | None, str] = field(default_factory=dict)
@@ -92,6 +91,9 @@ class _Together:
         count = len(self.names)
         form = {
             "joins": ngettext("{names} joins the party", "{names} join the party", count),
+            "arrives": ngettext(
+                "{names} comes from another campaign, {by}", "{names} come from another campaign, {by}", count
+            ),
             "appears": ngettext("{names} comes into sight", "{names} come into sight", count),
             "hurt": ngettext(
                 "{names} is hurt, with no lasting wound", "{names} are hurt, with no lasting wound", count
@@ -104,7 +106,7 @@ class _Together:
             "kills": _("{by} kills {names}"),
         }[self.form]
         words = form.format(by=self.by, names=prose.listed(self.names.values()))
-        return Sentence(prose.sentence(words), self.tone, self.secret)
+        return Sentence(prose.sentence(words), secret=self.secret)
 
 
 class Narrator:
@@ -153,12 +155,12 @@ class Narrator:
                 self._told.append(Sentence(prose.sentence(words), tone, entry.event.audience == "gm"))
         return [item if isinstance(item, Sentence) else item.worded() for item in self._told]
 
-    def _join(self, form: str, event: Event, by: Actor | None = None, tone: Tone = "plain") -> None:
-        key = (form, by.name if by else "", event.audience == "gm")
+    def _join(self, form: str, event: Event, by: str = "") -> None:
+        key = (form, by, event.audience == "gm")
         earlier = self._together.get(key)
         # Nobody may fall in a sentence that comes before one of their own blows.
         if earlier is None or (is_fall(event) and earlier.place < self._struck_at.get(event.character, 0)):
-            self._together[key] = _Together(form, key[1], tone, key[2], len(self._told))
+            self._together[key] = _Together(*key, len(self._told))
             self._told.append(self._together[key])
         self._together[key].names[event.character] = event.name
 
@@ -181,7 +183,7 @@ class Narrator:
         if self._leads(event):
             self._join("hurt", event)
         elif blow.by and not (self._fight and blow.by.npc):
-            self._join("hits", event, blow.by)
+            self._join("hits", event, blow.by.name)
         elif not self._fight:
             self._told.append(Sentence(prose.sentence(blow.entry.text), secret=event.audience == "gm"))
 
@@ -194,8 +196,11 @@ class Narrator:
             yield from self._fall(entry)
         elif event.kind == "revealed":
             self._join("appears", event)
-        elif event.kind == "added" and self._sources.notable(entry):
-            self._join("joins", event)
+        elif event.kind == "arrived":
+            self._join("arrives", event, event["origin"])
+        elif event.kind == "added":
+            if self._sources.notable(entry) and not self._along("arrived", entry):
+                self._join("joins", event)
         elif event.kind == "recovered":
             told = not self._fight and self._hero in (None, event.character)
             if told and event["points"] == event["maximum"] and self._once("rested", event.character):
@@ -234,7 +239,7 @@ class Narrator:
             kill = by and outright and _("{by} kills {names}").format(by=by.name, names=event.name)
             yield kill or entry.text, entry.tone
         elif by:
-            self._join("kills" if dead else "fells", event, by)
+            self._join("kills" if dead else "fells", event, by.name)
         else:
             self._join("dies" if dead else "out" if event.kind == "presence" else "falls", event)
 

@@ -38,12 +38,15 @@ class Record:
 
 
 def epitaph(sources: Sources, death: Entry) -> Epitaph:
+    """Of someone who came dead from another campaign, `death` is their arrival."""
     event, actor = death.event, subject(death.event)
     assert actor is not None
     blows = blows_in(sources, sources.views.told(Selection(action=death.action))).values()
     fatal = next((blow for blow in reversed(blows) if blow.entry.event.character == actor.id), None)
     text = death.text
-    if fatal and fatal.by:
+    if event.kind == "arrived":
+        text = _("Died in another campaign, {title}").format(title=event["origin"])
+    elif fatal and fatal.by:
         text = with_asides(_("Killed by {by}").format(by=fatal.by.name), fatal.weapon)
     elif sources.wound(death) and (story := sources.views.story(actor.id, wound=event.wound)).attacker:
         text += ". " + with_asides(_("{name} dealt the blow").format(name=story.attacker), story.weapon)

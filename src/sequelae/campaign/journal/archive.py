@@ -37,8 +37,10 @@ class Story:
     attacker: str
     weapon: str
     armour: list[PieceView] | None
-    """What was worn just before; None if the viewer may not know."""
+    """What was worn just before; None if the viewer may not know, or if it was in another campaign."""
     carers: list[str]
+    origin: str
+    """The title of the campaign in which it began, if that is another."""
 
 
 @dataclass(frozen=True)
@@ -209,16 +211,19 @@ class ArchiveViews:
     def story(self, character: int, *, wound: int | None = None, sequela: int | None = None) -> Story:
         """Of the sequela with that number, or else of the wound."""
         entries = self.sequela_history(character, sequela) if sequela else self.wound_history(character, wound or 0)
-        blow = entries[0] if entries and entries[0].event.kind == "hit" else None
+        events = [entry.event.quoted or entry.event for entry in entries]
+        origin = entries[0].event["origin"] if entries and entries[0].event.quoted else ""
+        blow = replace(entries[0], event=events[0]) if events and events[0].kind == "hit" else None
         facts = blow.event.data if blow else {}
-        carers = (entry.event.data.get("by") for entry in entries if entry.event.kind != "hit")
+        carers = (event.data.get("by") for event in events if event.kind != "hit")
         return Story(
             entries,
             blow,
             attacker=facts.get("by") or "",
             weapon=facts.get("weapon") or "",
-            armour=self._worn(character, blow.action or 0) if blow else None,
+            armour=self._worn(character, blow.action or 0) if blow and not origin else None,
             carers=list(dict.fromkeys(filter(None, carers))),
+            origin=origin,
         )
 
     def _worn(self, character: int, action: int) -> list[PieceView] | None:

@@ -265,7 +265,7 @@ def _arrived(event: Event, game: AnyGame) -> Wording:
 @kinds.add("carried-condition", "conditions", public="party", notable=never)
 def _carried(event: Event, game: AnyGame) -> Wording:
     old = word(Event.from_data(event["event"]), game)
-    return Wording(f"{old.text} ({event['origin']})", old.detail, old.tone)
+    return Wording(joined(old.text, event["origin"]), old.detail, old.tone)
 
 
 @kinds.add("revealed", "fates", public="always")

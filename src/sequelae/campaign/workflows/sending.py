@@ -7,10 +7,12 @@ from typing import Any
 
 from sequelae.campaign.actions.arrivals import Arrive
 from sequelae.campaign.campaign import Campaign, Outcome
+from sequelae.campaign.chronicle.prose import sentence
 from sequelae.campaign.journal.filters import Filter
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.reading import Views
+from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.events import Event
@@ -36,6 +38,14 @@ def _word_house_rules(character: Character, here: AnyGame, there: AnyGame) -> No
             condition.key, condition.label = "", str(own.condition_presets[condition.key].name)
 
 
+def _keep_looks(character: Character, sheet: CharacterView) -> None:
+    """A wound's look is drawn from its bearer's id, which is another over there."""
+    looks = {wound.number: wound.look for wound in sheet.wounds if wound.look != wound.type_label}
+    for wound in character.wounds:
+        if not wound.description and wound.number in looks:
+            wound.description = sentence(looks[wound.number])
+
+
 def _story(views: Views, character: Character) -> list[dict[str, Any]]:
     """Each event about a wound, a sequela or a condition in force, with the wound that it belongs to."""
     found: dict[int | None, tuple[Entry, int | None]] = {}
@@ -48,15 +58,15 @@ def _story(views: Views, character: Character) -> list[dict[str, Any]]:
         if not entry.undone and entry.event.data.get("since") in onsets:
             found[entry.id] = entry, None
     in_order = sorted(found.values(), key=lambda pair: pair[0].id or 0)
-    return [{"event": _original(entry.event).as_data(), "wound": wound} for entry, wound in in_order]
+    return [_telling(entry.event) | {"wound": wound} for entry, wound in in_order]
 
 
-def _original(event: Event) -> Event:
+def _telling(event: Event) -> dict[str, Any]:
     """Someone who has travelled before carries the first telling, dated on this campaign's clock."""
-    if "event" not in event.data:
-        return event
-    first = Event.from_data(event["event"])
-    return replace(first, data=first.data | {key: event[key] for key in ("since",) if key in event.data})
+    if (first := event.quoted) is None:
+        return {"event": event.as_data()}
+    first = replace(first, data=first.data | {key: event[key] for key in ("since",) if key in event.data})
+    return {"event": first.as_data(), "origin": event["origin"]}
 
 
 def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Outcome:
@@ -83,7 +93,12 @@ def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Ou
                 raise Refused(message.format(name=character.name, key=key), field="name")
             story = _story(campaign.views, character)
             _word_house_rules(character, here, there)
+            _keep_looks(character, campaign.views.character(character.id))
             rows = mapping.rows_of(World(title="", characters={character.id: character}))
             listed = [[*key, columns] for key, columns in rows.items() if key != mapping.CAMPAIGN]
             travellers.append({"rows": listed, "maximum": here.max_points(character), "story": story})
-        return other.perform(Arrive(title, clock, travellers))
+        try:
+            return other.perform(Arrive(title, clock, travellers))
+        except Refused as refusal:
+            message = _("{title} cannot take them. {reason}").format(title=other.views.table().title, reason=refusal)
+            raise Refused(message, field=refusal.field) from refusal

@@ -72,7 +72,9 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
     stories = stories or [views.story(character, wound=wound.number if wound else None)]
     entries = sorted({one.id or 0: one for story in stories for one in story.entries}.items())
     first, when = entries[0][1] if entries else None, ""
-    if first:
+    if origin := stories[0].origin:
+        first, when = None, _("In another campaign, {title}").format(title=origin)
+    elif first:
         period = chronicle.heading(first.session, downtime=first.downtime or not first.session)
         when = joined(period.title, format_day(first.event.at, chronicle.calendar))
     title = joined(f"{wound_number(wound.number)} {place}" if wound else place, thread.outcome)

@@ -20,7 +20,8 @@ from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
 def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
     first, game = story.entries[0], views.game()
     sessions = {session.number: session for session in views.sessions(first.session, first.session)}
-    yield _("When"), joined(format_clock(first.event.at), period_of(first, sessions))
+    elsewhere = story.origin and _("In another campaign, {title}").format(title=story.origin)
+    yield _("When"), elsewhere or joined(format_clock(first.event.at), period_of(first, sessions))
     if story.blow:
         yield _("Attacker"), story.attacker
         yield _("With"), joined(story.weapon, game.type_label(story.blow.event["type"]))
@@ -32,13 +33,13 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
 
 
 def _title(views: Views, story: Story, sequela: int | None) -> str:
-    events, game = [entry.event for entry in story.entries], views.game()
+    events, game = [entry.event.quoted or entry.event for entry in story.entries], views.game()
     scar = next(
         (event for event in events if event.kind == "sequela" and event.data.get("sequela", 0) == sequela), None
     )
     wound = next((event for event in events if event.wound and "location" in event.data), None)
     what = sequela_words(scar, game) if scar else wound_name(wound, game) if wound else ""
-    return joined(events[-1].name, capitalised(what))
+    return joined(story.entries[-1].event.name, capitalised(what))
 
 
 async def tell_story(
