@@ -2,7 +2,7 @@
 
 import pytest
 
-from sequelae.campaign import Campaign, Chronicle, left_out, party_recap
+from sequelae.campaign import Campaign, Chronicle, left_out, party_recap, sentence
 from sequelae.campaign import actions as do
 from sequelae.errors import Refused
 from sequelae.i18n import speaking
@@ -70,6 +70,31 @@ def test_the_memorial_names_who_dealt_a_wound_that_killed_later(brawl):
     brawl.perform(do.Advance("2d", None), dice(death=[1]))
     (epitaph,) = Chronicle(brawl.views.for_players()).memorial()
     assert epitaph.text == "Kira dies of a wound that was never stabilised. Rat 1 dealt the blow."
+    assert [thread.outcome for thread in Chronicle(brawl.views).life(1).lifeline.threads] == ["fatal"]
+
+
+def test_a_fight_describes_its_worst_wound_alone_and_skips_what_lasts_a_few_rounds(brawl):
+    add(brawl, "Noor")
+    for name, damage in (("Kira", 9), ("Noor", 12)):
+        hit = do.Hit([name], PISTOL | {"damage": damage}, "Rat 1", location="trunk")
+        brawl.perform(hit, dice(damage=[1], unconscious=[100], delay=[6]))
+    brawl.perform(do.Batch([do.AddCondition("Kira", "dazed"), do.AddCondition("Kira", "queasy"), do.EndFight()]))
+    brawl.perform(do.Advance("1min"))
+    (fight,) = Chronicle(brawl.views).chapter(1).passages
+    assert [one.text for one in fight.sentences[-4:]] == [
+        "Rat 1 wounds Kira in the trunk.",
+        "Rat 1 wounds Noor in the trunk.",
+        sentence(brawl.views.character("Noor").wounds[0].look),
+        "Kira has the “queasy” condition.",
+    ]
+
+
+def test_players_are_not_told_that_a_wounded_npc_has_no_wound(silicium):
+    add(silicium)
+    add(silicium, "Vesper", npc=True)
+    fire(silicium, "Kira", "Vesper")
+    (chapter,) = Chronicle(silicium.views.for_players()).life(2).chapters
+    assert texts(chapter) == ["Kira hits Vesper."]
 
 
 def test_a_fight_goes_on_into_the_next_game_session(brawl):
@@ -125,6 +150,9 @@ def test_who_saved_whom(silicium):
     held = {record.title: record.text for record in Chronicle(silicium.views).records()}
     assert held["Who saved whom"] == "Noor saves Kira."
     assert held["The closest call"].startswith("Kira survives a serious wound in the trunk")
+    fire(silicium, None, "Kira", "left-leg", 6)
+    silicium.perform(do.GiveAid("Kira", "Noor", wait=True), dice(aid=[12], complication=[100]))
+    assert Chronicle(silicium.views).records()[-1].text == "Noor saves Kira (twice)."
 
 
 def test_hiding_an_npc_changes_nothing_that_players_have_read(saga):

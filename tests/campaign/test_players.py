@@ -77,7 +77,7 @@ def test_no_view_holds_a_secret_or_an_npcs_number(silicium, player, language):
 def test_the_journal_keeps_back_an_npc_doctors_skill_and_the_reason_for_a_reroll(silicium, player, hidden):
     play(silicium, actions.AddCharacter("Nurse", {"endurance": 2, "points": 5, "npc": True, "hidden": hidden}))
     play(silicium, actions.SetCare("Éloïse", "normal", "Nurse", {"skill": 913, "hygiene": "good"}))
-    assert player.views.journal()[-1].detail == ("Hygiene good" if hidden else "Nurse · Hygiene good")
+    assert player.views.journal()[-1].detail == ("Hygiene: good" if hidden else "Nurse · Hygiene: good")
     play(silicium, actions.Hit(["Noor"], {"damage": 0, "with": "bow"}, "Nurse"))
     silicium.reroll(reason=MARKER)
     assert silicium.views.journal()[-1].detail == MARKER

@@ -79,7 +79,7 @@ def test_each_level_says_what_it_assumes():
     assert outlook(bench).assumptions == ["Doctor: an outside doctor, Medicine 60"]
     bench.add("Bo", medicine=65).do(a.SetCare("Ada", "normal", "Bo", {"equipment": "kit"}))
     assert outlook(bench).assumptions == [
-        "normal care: Bo, Medicine 65 · Equipment kit",
+        "normal care: Bo, Medicine 65 · Equipment: kit",
         "intensive care: Bo, Medicine 65",
     ]
 

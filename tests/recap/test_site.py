@@ -115,7 +115,7 @@ def test_the_players_site_is_the_one_that_a_campaign_without_secrets_would_give(
     assert "character-zanzibar.html" in pages(cli, "site rain out")
     (SITE / "CNAME").write_text("mine")
     warning = cli("site rain out --players --force").err
-    for words in ("what concerns Zanzibar", "1 GM-only note", "your notes on the game session", "these sheets: Ada"):
+    for words in ("what concerns Zanzibar", "one GM-only note", "your notes on the game session", "secrets of Ada"):
         assert words in warning
     pages(cli, "site plain plain-site --players")
     assert files() == files(Path("plain-site")) | {"CNAME": b"mine"}

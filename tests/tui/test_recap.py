@@ -14,7 +14,7 @@ async def test_a_recap_is_read_before_it_is_copied_and_secrets_are_asked_for(str
     async with playing(street) as gm:
         await gm.press("P", "enter")
         shown = await gm.text()
-        assert ("leaves out: 1 GM-only note" in shown, "Game session 1 · Rain" in shown, gm.app.clipboard) == (
+        assert ("leaves out one GM-only note" in shown, "Game session 1 · Rain" in shown, gm.app.clipboard) == (
             True,
             True,
             "",
@@ -60,7 +60,7 @@ async def test_the_owner_writes_a_site_and_is_told_what_it_leaves_out(street):
     async with playing(street) as gm:
         await gm.run("site")
         await gm.press("enter")
-        assert "leaves out: 1 GM-only note" in await gm.text()
+        assert "leaves out one GM-only note" in await gm.text()
         assert "Zanzibar" not in session.read_text(encoding="utf-8")
         await gm.press("enter")
         await gm.run("site")

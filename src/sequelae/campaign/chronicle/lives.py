@@ -36,7 +36,7 @@ class Thread:
     label: str
     """Where it is."""
     outcome: str
-    """The sequelae that it left, or else its state."""
+    """That it was fatal; or else the sequelae that it left, or its state."""
     brief: str
     text: str
     """The `brief`, then what it looks like."""
@@ -100,12 +100,12 @@ def _wound_spans(wound: WoundView, marks: list[tuple[str, float]], end: float) -
         yield Span("stable", stable, healed)
 
 
-def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Span]) -> Thread:
+def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Span], *, fatal: bool = False) -> Thread:
     lasting = ", ".join(one.label for one in sequelae if one.removed_at is None)
     if wound is None:
         label, outcome, brief, look = sequelae[0].location_label, lasting or _("removed"), "", sequelae[0].description
     else:
-        label, outcome = wound.location_label, lasting or _(WOUND_STATES[wound.state])
+        label, outcome = wound.location_label, _("fatal") if fatal else lasting or _(WOUND_STATES[wound.state])
         brief, look = f"{wound.type_label}, {wound.worst_severity}", wound.description or wound.look
         if wound.healed_at is not None:
             taken_off = any(one.takes_limb and one.since == wound.healed_at for one in sequelae)
@@ -121,6 +121,7 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
     scars: dict[int, list[float]] = {}
     dead, end = sheet is not None and sheet.status == "dead", _now(sources)
     start = int(2 * _position(sources, events[0])) / 2 if events else end - 0.5
+    fatal = None
     for recorded in events:
         event, position = recorded.event, _position(sources, recorded)
         if event.wound is not None:
@@ -128,7 +129,7 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
         if event.kind in ("sequela", "sequela-removed"):
             scars.setdefault(event["sequela"], []).append(position)
         if event.kind == "died" and dead:
-            end = position + 0.01
+            end, fatal = position + 0.01, event.wound
     left: dict[int | None, list[SequelaView]] = {}
     for sequela in (*sheet.sequelae, *sheet.former_sequelae) if sheet else ():
         left.setdefault(sequela.wound, []).append(sequela)
@@ -140,7 +141,8 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
     threads = [_thread(None, [one], scar_spans([one])) for one in left.get(None, [])]
     for wound in sheet.wounds if sheet else ():
         own, marks = left.get(wound.number, []), wounds.get(wound.number, [("", start)])
-        threads.append(_thread(wound, own, [*_wound_spans(wound, marks, end), *scar_spans(own)]))
+        spans = [*_wound_spans(wound, marks, end), *scar_spans(own)]
+        threads.append(_thread(wound, own, spans, fatal=wound.number == fatal))
     return Lifeline(start, end, dead, sorted(threads, key=lambda thread: thread.spans[0].start))
 
 

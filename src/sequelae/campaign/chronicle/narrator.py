@@ -4,7 +4,7 @@ It knows the core's kinds of event by name, and a game's own only by their group
 notable.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from sequelae.campaign.chronicle import prose
@@ -12,6 +12,7 @@ from sequelae.campaign.chronicle.sources import Sources
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _, ngettext
+from sequelae.rules.clock import MINUTE
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording import core_events, fight_events
@@ -77,6 +78,13 @@ def is_fall(event: Event) -> bool:
     return event.kind in ("knocked-out", "died") or (event.kind == "presence" and event["presence"] == "out")
 
 
+def _is_fleeting(event: Event) -> bool:
+    """A condition of a few rounds is a matter for the blow by blow."""
+    if event.kind == "condition-ended":
+        return bool(event.at - event["since"] < MINUTE)
+    return event.kind == "condition" and (event["lasts"] or MINUTE) < MINUTE
+
+
 @dataclass
 class _Together:
     """A sentence about several characters, which grows as they are met."""
@@ -113,7 +121,10 @@ class Narrator:
     def __init__(
         self, sources: Sources, entries: Sequence[Entry], *, fight: bool = False, hero: int | None = None
     ) -> None:
-        """In a `fight`, each character's worst wound stands for the others. A `hero` is told of in full, NPC or not."""
+        """In a `fight`, each character's worst wound stands for the others, and only the worst of all is described.
+
+        A `hero` is told of in full, NPC or not.
+        """
         self._sources, self._entries, self._fight, self._hero = sources, entries, fight, hero
         self.blows = blows_in(sources, entries)
         self._told: list[Sentence | _Together] = []
@@ -180,7 +191,7 @@ class Narrator:
         event = blow.entry.event
         if event.character in self._wounds or event.character in self._falls:
             return
-        if self._leads(event):
+        if event.audience == "all":  # Players know nothing of an NPC's wounds, so not that there is none.
             self._join("hurt", event)
         elif blow.by and not (self._fight and blow.by.npc):
             self._join("hits", event, blow.by.name)
@@ -208,10 +219,13 @@ class Narrator:
         elif entry.id not in self.blows and self._sources.notable(entry) and (words := self._aftermath(entry)):
             yield words, entry.tone
 
+    def _worst(self, characters: Iterable[int | None]) -> WoundView:
+        taken = (wound for character in characters for _first, wound in self._wounds[character].values())
+        return max(taken, key=lambda wound: grade_rank(wound.worst_grade))
+
     def _wounding(self, entry: Entry, wound: WoundView) -> Iterator[tuple[str, Tone]]:
         event = entry.event
-        taken = [one for _first, one in self._wounds[event.character].values()]
-        if self._fight and wound is not max(taken, key=lambda one: grade_rank(one.worst_grade)):
+        if self._fight and wound is not self._worst([event.character]):
             return
         blow = self._last_blow.get(event.character)
         where = place(self._sources.game, wound.location)
@@ -222,9 +236,11 @@ class Narrator:
             words = _("{name} takes a wound {where}").format(name=event.name, where=where)
         tone: Tone = "grave" if at_least(wound.worst_grade, "severe") else "bad"
         yield words, tone
-        if (look := wound.description or wound.look) != wound.type_label:
-            yield look, "plain"
-        if self._fight and (others := len(taken) - 1):
+        if wound.description:
+            yield wound.description, "plain"
+        elif wound.look != wound.type_label and (not self._fight or wound is self._worst(self._wounds)):
+            yield wound.look, "plain"
+        if self._fight and (others := len(self._wounds[event.character]) - 1):
             form = ngettext("{name} takes another wound", "{name} takes {count} other wounds", others)
             yield form.format(name=event.name, count=others), "bad"
 
@@ -250,6 +266,8 @@ class Narrator:
         if event.kind == "care":
             tends = by and by.id != event.character and self._once("care", event.character, by.id)
             return _("{by} takes care of {name}").format(by=by.name, **names) if by and tends else ""
+        if _is_fleeting(event):
+            return ""
         if event.kind == "condition":
             words = fight_events.affliction(event, game)
             return words if self._once(words, event.character) else ""

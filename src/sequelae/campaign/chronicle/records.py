@@ -117,6 +117,10 @@ def _most_scarred(party: Sequence[CharacterView]) -> Iterator[Record]:
         yield Record(title=_("The most scarred"), text=prose.sentence(text), character=sheet.id)
 
 
+def _times(count: int) -> str:
+    return {1: "", 2: _("twice")}.get(count, _("{count} times").format(count=count))
+
+
 def _who_saved_whom(rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
     saved: dict[int, Counter[int | None]] = {}
     names: dict[int | None, str] = {}
@@ -125,10 +129,7 @@ def _who_saved_whom(rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[R
             saved.setdefault(by.id, Counter())[entry.event.character] += 1
             names |= {by.id: by.name, entry.event.character: entry.event.name}
     for rescuer, patients in sorted(saved.items(), key=lambda pair: -pair[1].total())[:_MOST_RESCUERS]:
-        whom = (
-            names[key] if count == 1 else _("{name} ({count} times)").format(name=names[key], count=count)
-            for key, count in patients.most_common()
-        )
+        whom = (with_asides(names[key], _times(count)) for key, count in patients.most_common())
         text = prose.sentence(_("{by} saves {names}").format(by=names[rescuer], names=prose.listed(whom)))
         yield Record(title=_("Who saved whom"), text=text, character=rescuer)
 

@@ -88,11 +88,15 @@ def entry_of(source: Event | Recorded, game: AnyGame) -> Entry:
 
 
 def options_text(fields: tuple[Field, ...], options: dict[str, Any]) -> str:
-    """`Skill 65, Equipment hospital`."""
-    shown = [item for item in fields if item.key in options and options[item.key] is not False]
-    return ", ".join(
-        _(item.label) + ("" if item.kind == "flag" else f" {item.show(options[item.key])}") for item in shown
-    )
+    """`Skill 65, Equipment: hospital`."""
+
+    def worded(item: Field) -> str:
+        label, value = _(item.label), item.show(options[item.key])
+        if item.kind in ("choice", "choices"):
+            return _("{label}: {value}").format(label=label, value=value)
+        return label if item.kind == "flag" else f"{label} {value}"
+
+    return ", ".join(worded(item) for item in fields if options.get(item.key, False) is not False)
 
 
 def piece_text(game: AnyGame, piece: dict[str, Any], body: Body | None = None) -> str:

@@ -123,19 +123,19 @@ def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> It
     if hidden:
         yield _("what concerns {names} while hidden").format(names=prose.listed(hidden.values()))
     if notes:
-        yield ngettext("{count} GM-only note", "{count} GM-only notes", notes).format(count=notes)
+        yield ngettext("one GM-only note", "{count} GM-only notes", notes).format(count=notes)
     if sessions == 1:
         yield _("your notes on the game session")
     elif sessions:
         yield _("your notes on {count} game sessions").format(count=sessions)
     if names:
-        yield _("the secrets on these sheets: {names}").format(names=prose.listed(names))
+        yield _("the secrets of {names}").format(names=prose.listed(names))
 
 
 def left_out_of(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> str:
     """Given the GM's copy, a warning of what the players' copy lacks; empty if that is only NPCs' numbers."""
-    secrets = " · ".join(_secrets(chapters, sheets))
-    return _("The players' copy leaves out: {secrets}.").format(secrets=secrets) if secrets else ""
+    secrets = prose.listed(_secrets(chapters, sheets))
+    return _("The players' copy leaves out {secrets}.").format(secrets=secrets) if secrets else ""
 
 
 def left_out(recap: Recap) -> str:

@@ -105,9 +105,11 @@ def sequela_mark(sequela: SequelaView) -> Mark:
         place = _("in place of: {sequela}").format(sequela=sequela.label)
         return Mark("prosthesis", sequela.location, title, [capitalised(place)])
     broken = _("broken prosthesis: {name}").format(name=sequela.prosthesis.label) if sequela.prosthesis else ""
-    title = joined(f"{capitalised(sequela.label)} ({sequela.location_label})", sequela.effects_text, broken)
+    title = joined(f"{capitalised(sequela.label)} ({sequela.location_label})", broken)
     kind: Kind = "severed" if sequela.takes_limb else "scar"
-    return Mark(kind, sequela.location, title, list(filter(None, [sequela.description])))
+    return Mark(
+        kind, sequela.location, title, list(filter(None, [sequela.description, capitalised(sequela.effects_text)]))
+    )
 
 
 def _state(sheet: CharacterView) -> str:

@@ -29,7 +29,9 @@ _STATES = {
     "starving": (N_("{name} is starving"), N_("{name} is no longer starving")),
     "drunk": (N_("{name} is drunk"), N_("{name} sobers up")),
 }
-_ANY_STATE = (N_("{name} is under the effect of {condition}"), N_("{name} is rid of the “{condition}” condition"))
+_RID = N_("{name} is rid of the “{condition}” condition")
+_PRESET = (N_("{name} is under the effect of {condition}"), _RID)
+_OWN_WORDS = (N_("{name} has the “{condition}” condition"), _RID)
 
 
 @kinds.add("attack", "hits", public="always", notable=never)
@@ -60,7 +62,8 @@ def affliction(event: Event, game: AnyGame, *, ended: bool = False) -> str:
     """`Ada is dazed`."""
     with speaking("en"):
         english = condition_name(game, event["condition"], event["label"])
-    return _(_STATES.get(english, _ANY_STATE)[ended]).format(**_names(event, game))
+    forms = _STATES.get(english, _OWN_WORDS if event["label"] else _PRESET)
+    return _(forms[ended]).format(**_names(event, game))
 
 
 @kinds.add("condition", "conditions", public="party")

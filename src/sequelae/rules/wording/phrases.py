@@ -151,11 +151,11 @@ def hit_headline(event: Event, game: AnyGame) -> str:
     names = {"by": event.data.get("by"), "name": event.name, "where": place(game, event["location"])}
     forms = {
         "fall": _("{name} is hit {where} on landing"),
-        "exposure": _("{name} is hurt {where}"),
+        "exposure": _("{name} takes {damage} {where}"),
         "attack": _("{by} hits {name} {where}") if names["by"] else _("{name} takes a hit {where}"),
     }
     means = event.data.get("weapon") or game.type_label(event["type"])
-    return with_asides(forms[event["cause"]].format(**names), means)
+    return with_asides(forms[event["cause"]].format(damage=_(game.damage_label), **names), means)
 
 
 def rolls_for(purpose: str, event: Event, game: AnyGame) -> str:

@@ -127,12 +127,12 @@ def _healing(event: Event, game: AnyGame) -> Wording:
 
 @kinds.add("surgery", "care", public="party")
 def _surgery(event: Event, game: AnyGame) -> Wording:
-    text = _("{name} has surgery for {sequela}")
+    text = _("{name} has surgery to remove a sequela, {sequela}")
     aim = sequela_words(event, game)
     if event.data.get("amputation"):
         text, aim = _("{name} has surgery to amputate the {sequela}"), game.location_label(event["location"])
     elif "prosthesis" in event.data:
-        text, aim = _("{name} has surgery to graft {sequela}"), prosthesis_words(event, game)
+        text, aim = _("{name} has surgery to graft a prosthesis, {sequela}"), prosthesis_words(event, game)
     text = with_result(text.format(name=event.name, sequela=aim), event)
     return Wording(text, joined(event.data.get("by", ""), test_text(event, game)), aid_events.tone_of(event))
 
