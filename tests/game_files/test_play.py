@@ -210,6 +210,28 @@ def test_house_rules_work_on_top_and_origins_are_true(start):
     assert salt.game.origin("recovery") == "file"
 
 
+def test_a_house_rule_turns_a_sum_into_a_number_and_back(start):
+    salt = start(SALT)
+    changes = {"grades.nick.threshold": 1, "catalogue.weapons.pin.options.damage": 2, "care.watch.recovery": "grit"}
+    play(salt, actions.ChangeRules(changes))
+    play(salt, actions.Hit(["Ana"], {}, "Bo", "Belaying pin"))  # 2, less brawn 2 / 2.
+    assert (ana(salt).points, ana(salt).wounds[0].severity) == (17, "nick")
+    hit(salt, 3, location="trunk")
+    wait(salt, "1d")
+    assert ana(salt).points == 17 - 2 + 2
+
+
+def test_a_name_is_free_text_even_if_it_is_also_a_key(start):
+    choices = {rule.key: rule.choices for rule in rule_book(start(SALT).views)}
+    assert (list(choices["types.cut.armour"]), choices["types.cut.name"]) == (["steel", "shot"], {})
+
+
+def test_a_wound_that_kills_at_once_promises_no_healing(start):
+    hit(shift := start(SHIFT), 9, "injury=66")
+    (told,) = [entry.detail for entry in shift.views.entries() if "visor gone" in entry.text]
+    assert ("The air leaves" in told, "heals in" in told, ana(shift).status) == (True, False, "dead")
+
+
 def test_house_rules_leave_sheets_and_wounds_their_ground(start, tmp_path):
     salt = start(SALT)
     added = {

@@ -195,7 +195,9 @@ class ChangeRules(Action):
                 raise Refused(message.format(field=key, value=shortened(str(present))), field=key)
         asked = dict(leaves(self.request()["values"]))  # As it will be stored: cleaned.
         for key, value in asked.items():
-            _check_value(key, value, base.get(key))
+            if type(value) is int and isinstance(base.get(key), str) and base[key]:
+                asked[key] = str(value)  # A sum such as “grit + 4” may become a plain number.
+            _check_value(key, asked[key], base.get(key))
         wanted = asked if self.whole else old | asked
         new = {key: value for key, value in wanted.items() if value is not None and not _same(value, base.get(key))}
         if len(new) > MOST_CHANGES:

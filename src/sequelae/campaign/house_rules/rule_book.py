@@ -19,7 +19,7 @@ from sequelae.text import clean
 LONG_TABLES = ("complications", "sequelae", "effects", "catalogue", "bodies", "anatomy", "condition_presets")
 """They would bury the rest, so lists open them only on request."""
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
-_WORDS = ("en", "fr")
+_WORDS = ("en", "fr", "name")
 
 
 @dataclass(frozen=True, kw_only=True)

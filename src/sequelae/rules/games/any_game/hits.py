@@ -193,7 +193,7 @@ def _take(
         figures: dict[str, Any] = {
             "penalty": game.wound_penalty(wound),
             "effects": dict(wound.effects),
-            "seconds": wound.heals_in,
+            "seconds": 0 if harm.kills else wound.heals_in,
         }
         rule = None if threat.has_typed_wound else course.rule_of(wound)
         names: dict[str, Any] = {"own_grade": wound.own_grade, "injury": wound.injury, "looks": facts}

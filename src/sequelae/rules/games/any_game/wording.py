@@ -104,7 +104,7 @@ def _wounded(event: Event, game: AnyGame) -> Wording:
         "" if look == game.type_label(event["type"]) else look,
         _("{penalty} to all tests").format(penalty=event["penalty"]) if event["penalty"] else "",
         effects_text(game, event["effects"]),
-        _("heals in {time}").format(time=format_duration(event["seconds"])),
+        _("heals in {time}").format(time=format_duration(event["seconds"])) if event["seconds"] else "",
         rolls_text(event.rolls, game),
     )
     return Wording(text, detail, "grave")
