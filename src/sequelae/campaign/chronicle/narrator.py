@@ -158,7 +158,7 @@ class Narrator:
         for entry in self._entries:
             if blow := self.blows.get(entry.id):
                 self._last_blow[entry.event.character] = blow
-                self._struck_at[blow.by and blow.by.id] = len(self._told)
+                self._struck_at[blow.by.id if blow.by else None] = len(self._told)
                 self._tell_blow(blow)
             if self._sources.group(entry) == "care" and entry.event.kind != "stable":
                 self._carer[entry.event.character, entry.action] = doer(entry.event)
