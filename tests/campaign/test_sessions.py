@@ -74,7 +74,7 @@ def test_a_bad_house_rule_is_refused_by_its_key(silicium):
     for values, message in [
         ({"hit.bursts": 1}, "hit.bursts: there is no such key"),
         ({"gravity.1.death": 101}, "gravity.1.death: it must be at most 100"),
-        ({"hit": 3}, "hit: it has the wrong form"),
+        ({"hit": 3}, "hit: it must be a table"),
         ({"locations.head": [1, 5]}, "a roll of 6"),
         ({"hit.burst": 2}, "changes nothing"),
         ({f"{weapon}.with": "spoon"}, "Attack takes one of"),

@@ -1,11 +1,9 @@
 """The tiny game, which only its own file knows, on the command line, in a recap and in an export."""
 
-from functools import cache
 from pathlib import Path
 
 import pytest
 
-from sequelae.cli.parser import tree
 from tests.rules import tiny_game
 
 SCRIPT = """
@@ -26,8 +24,6 @@ session end
 @pytest.fixture(autouse=True)
 def eyrie(cli, monkeypatch):
     tiny_game.install(monkeypatch)
-    # The parser keeps the options of the games that there were when it was built.
-    monkeypatch.setattr(tree, "_root", cache(tree._root.__wrapped__))
     assert cli("run eyrie - --json", SCRIPT).values
 
 

@@ -1,7 +1,9 @@
 """A whole game in one file, unlike both of ours: wyverns, one armour number, d20 rolled high, and venom."""
 
 from dataclasses import dataclass
+from functools import cache
 
+from sequelae.cli.parser import tree
 from sequelae.rules import aid, limbs, registry, skills, vitals, wounds
 from sequelae.rules.clock import DAY, HOUR
 from sequelae.rules.combat import Combat
@@ -184,3 +186,5 @@ class Tiny(Game[Gash, TinyTables]):
 def install(monkeypatch):
     """Make the game playable for the length of one test."""
     monkeypatch.setitem(registry.games(), Tiny.id, Tiny)
+    # The parser keeps the options of the games that there were when it was built.
+    monkeypatch.setattr(tree, "_root", cache(tree._root.__wrapped__))

@@ -63,17 +63,14 @@ async def test_it_warns_of_a_fire_and_not_of_what_threatens_foes(ward):
         assert "Ganger:" not in shown
 
 
-async def test_it_warns_of_lost_points_that_will_not_come_back_without_rest(keep):
+async def test_whoever_is_too_active_to_regain_points_starts_at_rest(keep):
     play(keep, actions.CorrectCharacter("Konrad", {"points": 40}, "a long march"))
     play(keep, actions.SetCare("Konrad", "active"))
     async with playing(keep) as gm:
         await gm.press("D")
-        assert "Konrad: Regains no points" in await gm.text()
-        await gm.press("escape")
-        play(keep, actions.SetCare("Konrad", "rest"))
-        gm.controller.reload()
-        await gm.press("D")
-        assert "Regains no points" not in await gm.text()
+        assert re.search(r"Konrad +40/50 hurt +\* resting +day", await gm.text())
+        await gm.press("enter", "enter")
+    assert keep.views.character("Konrad").points == 50
 
 
 async def test_the_preview_tells_how_low_the_points_fell(keep):

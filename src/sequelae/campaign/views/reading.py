@@ -156,7 +156,7 @@ def _sheets(viewer: Viewer, game: AnyGame, world: World, kept: KeptSheets) -> It
         patients = [one.id for one in treated if one.treatment and one.treatment.helper == character.id]
         ids = character.id, character.care.helper, character.treatment and character.treatment.helper, *patients
         around = {one.id: one for key in ids if (one := world.characters.get(key or 0))}
-        facts = game, language(), world.clock, repr(around)
+        facts = viewer, game, language(), world.clock, repr(around)
         if (last := kept.get(character.id)) is None or last[0] != facts:
             their_world = World(title=world.title, clock=world.clock, characters=around)
             last = kept[character.id] = facts, sheet_for(viewer, game, their_world, character)
