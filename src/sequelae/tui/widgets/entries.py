@@ -62,13 +62,15 @@ def _mark_origin(drawn: list[Text], origin: str, width: int) -> None:
 
 
 def detail_lines(entry: Entry, width: int, most: int | None = None) -> list[Text]:
-    """Its arithmetic, with where the rule comes from. Cut to `most` lines, it still says where."""
+    """Its arithmetic, with where the rule comes from. Cut to `most` lines, it still says so, unless it is printed."""
     drawn, origin = [text((line, "dim")) for line in _wrapped(entry.detail, width)], origin_of(entry)
     if drawn and origin:
         _mark_origin(drawn, origin, width)
     if most is None or len(drawn) <= most:
         return drawn
     plain = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
+    if entry.event.origin == "printed":
+        return cut(plain, width, most)
     *kept, last = cut([*plain, Text()], width - len(origin) - 1, most)
     return [*kept, text(last, " ", (origin, "aside"))]
 
