@@ -20,6 +20,8 @@ class Combat(ABC):
     defences: Mapping[str, str] = DEFENCES
     skills: Sequence[str] = ()
     """Every `family`: a sheet needs one of them to attack."""
+    dodges: Sequence[str] = ()
+    """And one of these to dodge, in a game that gives no default."""
     fields: Sequence[Field] = ()
     """What changes the chance to hit, besides the GM's modifier."""
     derived: Sequence[str] = ()

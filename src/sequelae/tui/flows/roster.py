@@ -133,11 +133,17 @@ class CharacterForm(ActionForm):
         self.query_one("#frame").border_subtitle = text(self._in_full(current.key)) if current and short else None
 
     def preview(self) -> Part:
-        given = (self[key].strip() or (key in self._fields and self._fields[key].hint) for key in self._to_attack)
-        if not self._to_attack or any(given) or self["skills"].strip():
-            return ""
-        names = ", ".join(map(self._in_full, self._to_attack))
-        return _("To attack, they need one of these: {skills}.").format(skills=names), "dim"
+        """What the first fight would find missing."""
+        combat = self.controller.game.combat
+        to_dodge = [key for key in (combat.dodges if combat else ()) if key in self._fields]
+        for keys, form in (
+            (self._to_attack, _("To attack, they need one of these: {skills}.")),
+            (to_dodge, _("To dodge, they need {skills}.")),
+        ):
+            given = (self[key].strip() or (key in self._fields and self._fields[key].hint) for key in keys)
+            if keys and not any(given) and not self["skills"].strip():
+                return form.format(skills=", ".join(map(self._in_full, keys))), "dim"
+        return ""
 
     def _skill_edits(self) -> Mapping[str, str]:
         typed = _parse_skills(self["skills"])

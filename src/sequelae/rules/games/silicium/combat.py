@@ -22,6 +22,7 @@ def _is_close(weapon: Options) -> bool:
 
 class SiliciumCombat(Combat):
     skills = ("cc", "ct")
+    dodges = ("dodge", "dex")
     fields = fields.TO_HIT
 
     def family(self, weapon: Options) -> str:
@@ -68,7 +69,7 @@ class SiliciumCombat(Combat):
                 raise Refused(_("Only a melee or an unarmed attack can be parried."), field="defend")
             held = (weapon.options for weapon in defender.weapons if weapon.options["with"] == "melee")
             return attacks.weapon_terms(game, defender, next(held, {"with": "unarmed"}), "defend")
-        if (key := skills.first_known(game, defender, "dodge", "dex")) is None:
+        if (key := skills.first_known(game, defender, *self.dodges)) is None:
             message = _("{name} has neither Dodge nor Dex on their sheet.")
             raise Refused(message.format(name=defender.name), field="defend")
         return skills.own_terms(game, defender, key)
