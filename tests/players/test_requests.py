@@ -341,6 +341,17 @@ def test_a_downtime_asks_for_checks_against_death_and_for_no_healing_roll(fight,
     assert gm.rest_of(last(gm).id) is None
 
 
+def test_a_healing_roll_that_could_kill_says_so_and_when_it_falls(fight, gm, ana):
+    play(fight, actions.EndFight())
+    play(fight, actions.EnterWound("Éloïse", "trunk", "blunt", {"gravity": 9}, "stable"))
+    play(fight, actions.SetCare("Éloïse", "normal", "Éloïse", {"skill": 10}))
+    gm.set_switches(OWN_DICE)
+    gm.perform(actions.Downtime("52w", decisions=[None]), Answers())
+    roll = last(ana).roll
+    assert (roll.purpose, roll.could_die, roll.stakes) == ("healing", "Éloïse", "it cannot succeed")
+    assert roll.at == fight.views.character("Éloïse").wounds[0].next_in
+
+
 def test_a_proposal_that_lacks_a_skill_waits_for_the_gm_to_give_it(fight, gm, ana):
     play(fight, actions.EnterWound("Noor", "trunk", "blunt", {"gravity": 3}))
     gm.set_switches({"aid": True})

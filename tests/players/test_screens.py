@@ -1,6 +1,7 @@
 """The GM's queue, and a player's screens on a phone."""
 
 from sequelae.campaign import Talk, actions
+from sequelae.rules.dice import Answers
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from tests.players.conftest import as_player
@@ -42,7 +43,7 @@ async def test_a_player_plays_a_turn_on_a_phone(fight, gm):
             await notice(ana)
             await ana.assert_dialog_fits()
             assert words in await ana.text()
-            await ana.press(*die, *["enter"] * (len(die) - 1))
+            await ana.press(*die, "enter")
             gm.carry_on()
         await notice(ana)
         assert points(fight, "Ganger") == 0
@@ -141,13 +142,61 @@ async def test_the_gm_decides_each_danger_of_a_downtime_and_the_player_rolls_it(
         assert last(ana).roll.purpose == "worsen"
 
 
+async def test_each_player_reads_what_their_die_gave_and_is_warned_when_a_life_hangs_on_it(fight, gm, ana):
+    play(fight, actions.EndFight())
+    play(fight, actions.EnterWound("Éloïse", "trunk", "blunt", {"gravity": 6}), "delay=6")
+    play(fight, actions.GiveAid("Éloïse", "Noor"))
+    gm.set_switches(OWN_DICE)
+    gm.perform(actions.AdvanceToNext(), Answers())
+    async with playing(fight, PHONE, players_app(fight, "ben", "Noor")) as ben:
+        await notice(ben)
+        await ben.assert_dialog_fits()
+        assert "▲ Éloïse could die" in await ben.text()
+        await ben.press(*"99", "enter")
+        gm.carry_on()
+        await notice(ben)
+        assert ben.message == "Noor gives Éloïse first aid, in vain · aid 99 · Éloïse to roll: worsening"
+        assert last(ana).last_die == ""
+        for _die in range(3):
+            throw(gm, ana, 98)
+        await notice(ben)
+        assert (ben.message, last(ana).last_die) == ("Your last die · aid 99", "death 98: it does not happen")
+
+
+async def test_the_gm_is_told_when_their_own_blow_comes_back_for_a_real_die(fight, gm, ana):
+    gm.set_switches(OWN_DICE)
+    shot = actions.Attack(["Éloïse"], {"damage": 9, "with": "firearm"}, "Ganger", defend="dodge")
+    gm.perform(shot, Answers({"attack": [21]}, ask_rolls=True))
+    async with playing(fight) as table:
+        throw(gm, ana, 90)
+        await notice(table)
+        assert table.message == "GM: A blow at Éloïse · over to you: y carries on"
+        await table.press("y", "A")
+        assert last(gm).state == "done"
+
+
+async def test_the_answer_to_a_whisper_is_a_whisper(fight, anas, bens):
+    Talk(fight).say("The blade is poisoned", to="ana")
+    Talk(bens).say("What was that?")
+    async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
+        await ana.press("M", *"How bad", "enter")
+        async with playing(fight) as table:
+            await table.press("M", *"Very", "enter")
+    Talk(anas).whisper_to_gm("Thanks")
+    async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
+        await ana.press("M", *"Nothing", "enter")
+    assert [one.text for one in Talk(bens).messages(9)] == ["What was that?", "Nothing"]
+    assert len(Talk(anas).messages(9)) == 6
+
+
 async def test_a_player_fills_in_a_replacement_and_the_cursor_goes_to_them(fight, gm):
     play(fight, actions.CorrectCharacter("Éloïse", {"status": "dead"}, "Shot"))
     async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
         await ana.press("i")
         await ana.assert_dialog_fits()
         assert not {"npc", "hidden", "side", "secret"} & set(ana.dialog.values())
-        await ana.fill(name="Vega", endurance="3", points="6")
+        await ana.fill(name="Vega", endurance="3", points="6", ct="50")
+        assert "To dodge, they need Dex" in await ana.text()
         await ana.press("enter")
         gm.accept(last(gm).id)
         ana.app.main.attention._next_look = 0

@@ -64,7 +64,7 @@ class RulesContext:
         roller, asked = owner or by or character, self.dice.who_rolls(character, purpose, owner)
         if asked == "player":
             risk = target is not None and not test
-            raise PlayerRollNeeded(purpose, str(die), character.id, roller.id, target, over, risk)
+            raise PlayerRollNeeded(purpose, str(die), character.id, roller.id, target, over, risk, purpose == "death")
         if asked:
             story = self._story.get(character.id, [])
             raise RollNeeded(purpose, label, die, character.name, target, over, roller.id, roller.name, story)

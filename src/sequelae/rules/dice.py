@@ -175,6 +175,8 @@ class PlayerRollNeeded(Question):
     over: bool
     risk: bool
     """Making the target is the bad result."""
+    deadly: bool = False
+    """The life of whom it is about hangs on it, or on the rolls that it leads to."""
 
 
 @dataclass

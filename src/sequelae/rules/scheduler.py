@@ -11,6 +11,7 @@ from sequelae.i18n import _
 from sequelae.rules import conditions, hazards, limits, vitals, wounds
 from sequelae.rules.clock import DAY
 from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
@@ -86,9 +87,7 @@ def advance(
         context.world.clock = moment
         touched = {character.id for character in due}
         for character in due:
-            spared = routine and context.dice.players and (character.npc or not threat(context, character, moment))
-            with context.dice.asking(frozenset()) if spared else nullcontext():
-                touched |= _resolve(context, character)
+            touched |= _resolve_with_players(context, character, routine=routine)
         if max(len(context.events), next(steps)) > limits.EVENTS:
             message = _("More than {limit} things would happen in that time. Wait in shorter steps.")
             raise Refused(message.format(limit=limits.EVENTS), field="duration")
@@ -104,6 +103,18 @@ def step(context: RulesContext, character: Character, moment: int) -> None:
     """`advance` for a world in which only they have timers, and none before that moment."""
     context.world.clock = moment
     _resolve(context, character)
+
+
+def _resolve_with_players(context: RulesContext, character: Character, *, routine: bool) -> set[int]:
+    if not context.dice.players:
+        return _resolve(context, character)
+    deadly = not character.npc and bool(threat(context, character, context.now))
+    try:
+        with context.dice.asking(frozenset()) if routine and not deadly else nullcontext():
+            return _resolve(context, character)
+    except PlayerRollNeeded as needed:
+        needed.deadly |= deadly
+        raise
 
 
 def _first_danger(context: RulesContext, due: list[Character], at: int) -> Danger | None:

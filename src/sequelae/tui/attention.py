@@ -5,6 +5,7 @@ from time import monotonic
 
 from sequelae.campaign import Presence, RequestView
 from sequelae.i18n import _
+from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command, own_dice, waiting
 from sequelae.tui.flows.death import dead_of_the_party, mourn
@@ -101,17 +102,23 @@ class Attention:
             before, self._stages[request.id] = self._stages.get(request.id), _stage(request)
             if before == _stage(request):
                 continue
+            mine = request.roll and request.roll.mine
             if self._gm and (request.kind, request.state) == ("time", "done"):
                 self._wait_done = request.id
             if self._gm and request.state == "waiting":
                 first = next(one for one in controller.queue if one.state == "waiting")  # The one that the key accepts.
-                self._call(_("{request} · {key} accepts").format(request=first.headline, key=command("accept").key))
+                form = _("{request} · over to you: {key} carries on") if first.begun else _("{request} · {key} accepts")
+                self._call(form.format(request=first.headline, key=command("accept").key))
             elif request.state in (("lapsed", "withdrawn") if self._gm else ("lapsed", "declined", "undone")):
                 controller.screen.say(request.news, "bad")
             elif self._gm and before and before[0] in ("rolling", "accepted"):
                 controller.screen.say(request.news)
-            elif request.roll and request.roll.mine and _is_in_a_form():
+            elif mine and _is_in_a_form():
                 self._call(request.status)
+            elif not self._gm and request.last_die and request.state != "accepted" and request.open and not mine:
+                controller.screen.say(request.news)
+            elif not self._gm and request.last_die and request.state == "done" and request.kind in _UNANNOUNCED:
+                controller.screen.say(joined(_("Your last die"), request.last_die))
             elif not self._gm and request.roll and request.player:
                 controller.screen.say("")  # It said that the GM was awaited, and now their panel says who is.
             elif request.state == "done" and not self._gm and request.kind not in _UNANNOUNCED:

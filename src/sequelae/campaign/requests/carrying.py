@@ -142,12 +142,13 @@ def _still_apply(request: Request, context: CampaignContext) -> bool:
     return following[:1] == [(awaited["about"], awaited["purpose"], awaited["dice"])]
 
 
-def _previous(request: Request, context: CampaignContext, needed: PlayerRollNeeded) -> dict[str, Any] | None:
-    """The die that the same player has just given, which no event may tell of yet."""
-    if not (request.roll and request.roll["roller"] == needed.roller):
-        return None
-    _about, roll = context.rolled[len(_rolled(request))]
-    return {"purpose": roll.purpose, "value": roll.value, "happens": roll.passes if request.roll["risk"] else None}
+def _note_die(request: Request, context: CampaignContext) -> None:
+    """The die that a player has just given, which no event may tell of yet."""
+    if request.roll and request.roll["given"]:
+        about, roll = context.rolled[len(_rolled(request))]
+        die = {"roller": request.roll["roller"], "about": about, "purpose": roll.purpose, "value": roll.value}
+        die["happens"] = roll.passes if request.roll["risk"] else None
+        request.answers = request.answers | {"cast": [*request.answers.get("cast", ()), die]}
 
 
 def _story(context: CampaignContext, needed: PlayerRollNeeded) -> list[dict[str, Any]]:
@@ -224,11 +225,12 @@ class Carrier:
             question = raised
         if not _still_apply(request, context):
             lapse(request, "rolls")
-        elif isinstance(question, PlayerRollNeeded):
-            previous = _previous(request, context, question)
+            return None
+        _note_die(request, context)
+        if isinstance(question, PlayerRollNeeded):
             self._keep(request, context, answers)
             request.state = "rolling"
-            request.roll = vars(question) | {"story": _story(context, question), "previous": previous, "given": False}
+            request.roll = vars(question) | {"story": _story(context, question), "at": context.now, "given": False}
         elif question and self.given:
             raise question
         elif question or (context.danger and request.kind == "turn" and not self.given):

@@ -10,6 +10,7 @@ from sequelae.campaign.actions import (
     Attack,
     EditArmour,
     GiveAid,
+    Hit,
     Release,
     RollTest,
     SetCare,
@@ -23,7 +24,6 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import Event
-from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, requests
@@ -64,9 +64,11 @@ class AwaitedRoll:
     over: bool
     risk: bool
     """Making the target is the bad result, as in a check for worsening."""
+    could_die: str
+    """The name of whoever could die of it, or of the rolls that it leads to."""
+    at: int
+    """When it falls, which in a wait is ahead of the table's clock."""
     story: list[Entry]
-    previous: str
-    """What their last die gave, such as `location 40: trunk`."""
     mine: bool
 
     @property
@@ -75,6 +77,8 @@ class AwaitedRoll:
             return ""
         if self.risk:
             return _("it happens on {target} or less").format(target=self.target)
+        if self.target > self.die.highest if self.over else self.target < self.die.lowest:
+            return _("it cannot succeed")
         form = _("succeeds on {target} or more") if self.over else _("succeeds on {target} or less")
         return form.format(target=self.target)
 
@@ -92,6 +96,10 @@ class RequestView:
     """One of `STATES`."""
     reason: str
     roll: AwaitedRoll | None
+    begun: bool
+    """It has been played in part, so that the GM can carry it on but not edit it."""
+    last_die: str
+    """What a player's last die gave, such as `location 40: trunk`. A player reads their own."""
     action: Action | None
     """For the GM to edit; None for players, and once it is closed or a die is cast."""
     action_id: int | None
@@ -106,7 +114,9 @@ class RequestView:
 
     @property
     def news(self) -> str:
-        return joined(self.summary, self.details if (self.kind, self.state) == ("test", "done") else self.status)
+        if (self.kind, self.state) == ("test", "done"):
+            return joined(self.summary, self.details)
+        return joined(self.summary, self.last_die if self.open else "", self.status)
 
     @property
     def status(self) -> str:
@@ -146,6 +156,8 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
     game, action, actor = context.game, action_of(request), _character(context, request.character_id)
     name, given = _name(context, request.character_id), request.action.get("options", {})
     options = options_text(tuple(player_fields(game, request.kind)), given)
+    if request.kind == "action" and context.viewer.gm and isinstance(action, Hit):
+        return _("A blow at {targets}").format(targets=", ".join(_name(context, one) for one in action.targets)), ""
     if request.kind in ("time", "action"):  # Players are told what has led to their roll, and no more.
         return _("Time passes") if request.kind == "time" else _("The GM's action"), ""
     match action:
@@ -186,9 +198,14 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
     return _("{name} ends their turn").format(name=name), ""
 
 
-def _previous(game: AnyGame, subject: Character | None, roll: dict[str, Any] | None) -> str:
-    if roll is None:
+def _own_dice(context: CampaignContext, request: Request) -> list[dict[str, Any]]:
+    return [die for die in request.answers.get("cast", ()) if context.viewer.gm or owns(context, die["roller"])]
+
+
+def _last_die(context: CampaignContext, request: Request) -> str:
+    if not (dice := _own_dice(context, request)):
         return ""
+    game, roll, subject = context.game, dice[-1], _character(context, dice[-1]["about"])
     die, result = f"{_(game.purpose_label(roll['purpose']))} {roll['value']}", ""
     if roll["happens"] is not None:
         result = _("it happens") if roll["happens"] else _("it does not happen")
@@ -215,15 +232,18 @@ def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -
         target=roll["target"] if known else None,
         over=roll["over"],
         risk=roll["risk"],
+        could_die=subject.name if subject and roll.get("deadly") else "",
+        at=int(roll.get("at", context.now)),
         story=list(filter(None, story)),
-        previous=_previous(game, subject, roll["previous"]) if gm or mine else "",
         mine=mine and not gm,
     )
 
 
 def _concerns(context: CampaignContext, request: Request, user: str) -> bool:
     rollers = (request.character_id if request.kind in GMS_KINDS else None, request.roll and request.roll["roller"])
-    return context.viewer.gm or is_authors(context, request, user) or any(owns(context, key) for key in rollers if key)
+    if context.viewer.gm or is_authors(context, request, user) or _own_dice(context, request):
+        return True
+    return any(owns(context, key) for key in rollers if key)
 
 
 def request_views(context: CampaignContext, found: list[Request], user: str) -> list[RequestView]:
@@ -234,7 +254,7 @@ def request_views(context: CampaignContext, found: list[Request], user: str) -> 
     for request in found:
         summary, details = _words(context, request)
         roll = _awaited(context, request, request.roll) if request.roll else None
-        if roll and request.kind == "action" and roll.story:
+        if roll and roll.story and (request.kind == "action" or (request.kind, request.state) == ("time", "rolling")):
             summary = roll.story[0].text
         elif roll and request.kind == "action" and roll.purpose == "defence":  # By someone unseen.
             summary = _("{name} is attacked").format(name=roll.roller)
@@ -253,6 +273,8 @@ def request_views(context: CampaignContext, found: list[Request], user: str) -> 
                 state=state,
                 reason=f"{_(CAUSES[request.cause])} {reason}".strip() if request.cause else reason,
                 roll=roll if state == "rolling" else None,
+                begun=bool(request.answers),
+                last_die=_last_die(context, request),
                 action=as_accepted(context, request) if gm and state == "waiting" and not request.answers else None,
                 action_id=request.action_id,
             )

@@ -13,11 +13,12 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.real_dice import THE_REST, THIS_ONE, DiePrompt
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
+from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Scroller
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Part, Words, lines
 
-_UNDER_THE_STORY = 5
+_UNDER_THE_STORY = 6
 _LOOKS, _LOOK_SECONDS = 25, 0.03
 
 
@@ -29,17 +30,23 @@ class OwnRollPrompt(DiePrompt):
         self._for_them = controller.views.viewer.gm
         self._typing = self._for_them or controller.requests.switches()["real-dice"]
         super().__init__(roll.roller, roll.die, roll.label)
+        self.set_class(bool(roll.could_die), "-grave")
+
+    @property
+    def _takes_one_digit(self) -> bool:
+        """An Enter typed from habit after that digit would give the next die to the app."""
+        return False
 
     def body(self) -> ComposeResult:
-        roll, roller = self._roll, self._controller.table.character(self._roll.roller_id)
-        grave = roll.risk and roller is not None and roller.tone == "grave"
+        roll, request = self._roll, self._request
+        later: list[Part] = [(format_clock(roll.at), "dim")] if roll.at != self._controller.table.clock else []
         story: list[Part] = [(entry.text, entry.tone) for entry in roll.story]
-        previous: list[Part] = [(roll.previous, "dim")] if roll.previous else []
+        previous: list[Part] = [(request.last_die, "dim")] if request.last_die else []
         purpose = _("Roll for: {purpose}").format(purpose=joined(roll.label, roll.about))
-        stakes = lines((f" ▲ {purpose} ", "alarm") if grave else (purpose, "accent"), *filter(None, [roll.stakes]))
-        state: list[Part] = [(f"{roller.name} · {roller.state}", "grave")] if grave and roller else []
-        yield Scroller(lines(*(story or [self._request.summary]), *previous, *state))
-        yield Words(stakes)
+        danger = _("{name} could die").format(name=roll.could_die)
+        alarm: list[Part] = [(f" ▲ {danger} ", "alarm")] if roll.could_die else []
+        yield Scroller(lines(*later, *(story or [request.summary]), *previous))
+        yield Words(lines(*alarm, (purpose, "accent"), *filter(None, [roll.stakes])))
         if self._typing:
             yield from super().body()
 
@@ -81,6 +88,7 @@ async def give_roll(controller: Controller, request: RequestView) -> None:
     if (roll := request.roll) is None or not (roll.mine or controller.views.viewer.gm):
         raise Refused(_("No die of yours is awaited."))
     controller.rolls_shown.add((request.id, roll.step))
+    controller.screen.say("")
     if (answer := await OwnRollPrompt(controller, request, roll).ask()) is None:
         return
     value, requests = answer if isinstance(answer, int) else None, controller.requests

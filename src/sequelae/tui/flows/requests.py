@@ -84,10 +84,13 @@ class _OneStep(Form[bool]):
     WIDTH = 60
 
     def __init__(
-        self, title: str, verb: str, controls: Sequence[Any], apply: Callable[[dict[str, Any]], object]
+        self, title: str, verb: str, controls: Sequence[Any], apply: Callable[[dict[str, Any]], object], hint: str = ""
     ) -> None:
         super().__init__(title, verb)
-        self._controls, self._apply = controls, apply
+        self._controls, self._apply, self._hint = controls, apply, hint
+
+    def preview(self) -> Part:
+        return self._hint, "dim"
 
     def controls(self) -> ComposeResult:
         return self._controls
@@ -113,7 +116,8 @@ async def withdraw(controller: Controller, request: RequestView) -> None:
 async def set_switches(controller: Controller) -> None:
     now = controller.requests.switches()
     controls = [control(switch, now[switch.key]) for switch in SWITCHES]
-    await _OneStep(_("What players may do"), _("Save"), controls, controller.requests.set_switches).ask()
+    hint = _("“At once” needs no word from you. Out of turn, or twice in a turn, a player still has to ask.")
+    await _OneStep(_("What players may do"), _("Save"), controls, controller.requests.set_switches, hint).ask()
     controller.reload()
 
 

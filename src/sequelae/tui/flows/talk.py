@@ -5,6 +5,7 @@ from textual.app import ComposeResult
 
 from sequelae.campaign import Invitations, MessageView, Talk
 from sequelae.i18n import _
+from sequelae.text import fold
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
 from sequelae.tui.widgets.dialogs import Scroller
@@ -32,12 +33,20 @@ class TalkForm(Form[bool]):
         yield self._history
         yield from super().body()
 
+    def _whisperer(self) -> str | None:
+        """Who has whispered since the viewer last spoke: an answer must not reach the table by mistake."""
+        last = next((one for one in reversed(self._controller.messages) if one.mine or one.whisper), None)
+        if last is None or last.mine:
+            return None
+        return last.whisper if self._controller.views.viewer.gm else "gm"
+
     def controls(self) -> ComposeResult:
         campaign = self._controller.campaign
         guests = [guest.user for guest in Invitations(campaign).all() if not guest.gm] if campaign.viewer.gm else []
         listeners = {user: user for user in guests} if campaign.viewer.gm else {"gm": _("the GM")}
+        reply = next((key for key in listeners if fold(key) == self._whisperer()), None)
         yield TextControl("text", _("Message"))
-        yield ChoiceControl("to", _("Whisper to"), listeners, none=_("nobody: all can read it"))
+        yield ChoiceControl("to", _("Whisper to"), listeners, reply, none=_("nobody: all can read it"))
 
     def fit(self, reserved: int = 0) -> None:
         super().fit(reserved)

@@ -52,13 +52,14 @@ class RequestsPanel(_WrappingPanel):
         first, *others = self._open()
         count, gm = f" ({len(others) + 1})" * bool(others), self.controller.views.viewer.gm
         if gm and first.state == "waiting":
-            title, note = _("Waiting for you"), text(_hint("accept", _("accept")), " · ", _hint("requests", _("more")))
+            verb = _("carry on") if first.begun else _("accept")
+            title, note = _("Waiting for you"), text(_hint("accept", verb), " · ", _hint("requests", _("more")))
         elif gm:
             title, note = _("Awaited"), _hint("accept", _("roll for them"))
         elif first.roll and first.roll.mine:
             title, note = _("Waiting for you"), _hint("accept", _("roll"))
         else:
-            title, note = _("Your requests"), _hint("requests", _("more"))
+            title, note = _("Your requests") if first.player else _("Awaited"), _hint("requests", _("more"))
         self.fill(title + count, self.drawn(), note)
 
 
