@@ -175,6 +175,14 @@ async def test_the_gm_is_told_when_their_own_blow_comes_back_for_a_real_die(figh
         assert last(gm).state == "done"
 
 
+async def test_a_player_reads_the_key_that_puts_out_a_fire(fight, gm):
+    play(fight, actions.Expose("Éloïse", "fire", 1, "trunk"))
+    async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
+        assert "x put out" in await ana.text()
+        await ana.press("x")
+    assert last(gm).kind == "release"
+
+
 async def test_the_answer_to_a_whisper_is_a_whisper(fight, anas, bens):
     Talk(fight).say("The blade is poisoned", to="ana")
     Talk(bens).say("What was that?")

@@ -4,10 +4,10 @@ from rich.text import Text
 
 from sequelae.campaign import CharacterView, Ongoing, TableView
 from sequelae.i18n import _, ngettext
-from sequelae.tui.commands import for_gm
 from sequelae.tui.flows import command
 from sequelae.tui.pages.table.commands import RELEASE
 from sequelae.tui.shell import clickable
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.ink import fitted, text
 
@@ -15,7 +15,8 @@ from sequelae.tui.widgets.ink import fitted, text
 def _alarm(character: CharacterView, harm: Ongoing, width: int) -> Text:
     waiting = "round" if harm.kind == "heart" else "next"  # A stopped heart's next event is death.
     remedy = RELEASE if harm.is_exposure else command(waiting if harm.must_wait else "aid")
-    hint = clickable(remedy, for_gm(f" {key_name(remedy.key)} {harm.remedy} "))
+    words = f" {key_name(remedy.key)} {harm.remedy} "
+    hint = clickable(remedy, words if current_app().may(remedy.who) else "")
     name = fitted(character.name, min(len(character.name), max(10, width - hint.cell_len - len(harm.text) - 7)))
     words = _("{label}: {value}").format(label=name.plain, value=harm.text)
     return text((fitted(f" ▲ {words}", width - hint.cell_len).plain, "alarm"), hint)
