@@ -75,6 +75,8 @@ def _briefly(render: Callable[[Any, Console], str]) -> Callable[[Any, Console], 
 
 
 def patch_output() -> None:
+    # A thread writes each frame, and would wait up to 5 ms, twice, while the app works on the next.
+    sys.setswitchinterval(0.0003)
     for update in (ChopsUpdate, LayoutUpdate):
         update.render_segments = _briefly(update.render_segments)  # type: ignore[assignment, method-assign]
 
