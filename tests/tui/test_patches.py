@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from textual import _parser, constants, events
+from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.containers import Vertical
@@ -84,6 +85,15 @@ async def test_a_crash_report_is_captured_from_the_running_app(capsys):
         app.panic("the butler did it")
     assert "butler" in report.getvalue()
     assert "butler" not in "".join(capsys.readouterr())
+
+
+def test_the_thread_that_writes_frames_gets_its_turn_within_a_millisecond(monkeypatch):
+    asked = []
+    monkeypatch.setattr(sys, "setswitchinterval", asked.append)
+    for update in (ChopsUpdate, LayoutUpdate):  # So that they are put back.
+        monkeypatch.setattr(update, "render_segments", update.render_segments)
+    patches.patch_output()
+    assert 0 < asked[0] < 0.001
 
 
 def test_focus_differs_from_textuals_only_by_its_repaint():

@@ -82,9 +82,9 @@ class Controller:
                 return None
         return self._retired
 
-    def remembered(self, key: Hashable, read: Callable[[], T]) -> T:
-        """What `read` gives, read once until the campaign changes."""
-        if key not in self._remembered:
+    def remembered(self, key: Hashable, read: Callable[[], T], stale: Callable[[T], bool] = lambda value: False) -> T:
+        """What `read` gives, read once until the campaign changes or it is `stale`."""
+        if key not in self._remembered or stale(self._remembered[key]):
             self._remembered[key] = read()
         value: T = self._remembered[key]
         return value

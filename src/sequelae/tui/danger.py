@@ -7,11 +7,22 @@ from collections.abc import Callable, Iterable
 from rich.text import Text
 from textual.widget import Widget
 
-from sequelae.campaign import DangerView
+from sequelae.campaign import Dangers, DangerView, dangers
+from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.ink import text
 
 _SLICE, _BREATH, _PAUSE = 0.003, 0.001, 0.05
 """In seconds: of work, between two slices, and while the screen has anything else to do."""
+
+
+def known_dangers(controller: Controller, among: Iterable[int]) -> Dangers:
+    """They are read again only when the campaign has changed, or another figure has been worked out."""
+
+    def has_news(found: Dangers) -> bool:
+        return any(sample.done for view in found.values() for sample in view.pending)
+
+    patients = frozenset(among)
+    return controller.remembered(("dangers", patients), lambda: dangers(controller.views, patients), has_news)
 
 
 async def _until_idle(rest: float) -> None:

@@ -17,7 +17,6 @@ from sequelae.campaign import (
     WoundView,
     condition_history,
     convalescences,
-    dangers,
     prognosis,
     risk_working,
     scar_notice,
@@ -29,7 +28,7 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
-from sequelae.tui.danger import danger_text, work_out
+from sequelae.tui.danger import danger_text, known_dangers, work_out
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.cards import has_card
@@ -197,7 +196,7 @@ class CaseDetail(Vertical):
 
     def _lines(self, case: Case) -> Iterator[Part]:
         character, game = case.character, self._controller.game
-        danger = None if has_card(character) else dangers(self._controller.views, [character.id]).get(character.id)
+        danger = None if has_card(character) else known_dangers(self._controller, [character.id]).get(character.id)
         work_out(self, [danger], self.on_resize)
         yield from [danger_text(danger)] if danger else []
         if case.wound:

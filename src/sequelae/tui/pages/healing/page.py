@@ -10,7 +10,6 @@ from sequelae.campaign import (
     Outcome,
     WoundView,
     convalescences,
-    dangers,
     require_treatable,
 )
 from sequelae.campaign.actions import ClearSequela, DrawComplication, EndCondition, RedrawSequela, SetComplication
@@ -20,7 +19,7 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands, for_gm
 from sequelae.tui.controller import Controller
-from sequelae.tui.danger import work_out
+from sequelae.tui.danger import known_dangers, work_out
 from sequelae.tui.flows import FLOW_COMMANDS, hazards
 from sequelae.tui.flows.aid import AidForm, give_aid
 from sequelae.tui.flows.history import correct_wound
@@ -99,7 +98,7 @@ class HealingPage(Page):
         """The cursor is always on one of the selected character's rows: that one, or else their first."""
         controller, characters = self.controller, self._characters()
         patients = [character.id for character in characters if has_card(character)]
-        found = dangers(controller.views, patients)
+        found = known_dangers(controller, patients)
         ahead = controller.remembered(("ward", *patients), lambda: convalescences(controller.views, patients))
         characters = in_order(characters, found, ahead)
         self._cases = {case.key: case for character in characters for case in cases_of(character)}

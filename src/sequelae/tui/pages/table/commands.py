@@ -9,12 +9,17 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import hazards, roster, turns
 from sequelae.tui.page import Page
-from sequelae.tui.pages.armour.catalogue import CatalogueDialog
 from sequelae.tui.pages.table.recent import show_arithmetic
 
 
 def _flow(flow: Callable[[Controller], Awaitable[object]]) -> Callable[[Page], Awaitable[object]]:
     return lambda page: flow(page.controller)
+
+
+async def _show_catalogue(controller: Controller) -> None:
+    from sequelae.tui.pages.armour.catalogue import CatalogueDialog  # The first frame does not wait for it.
+
+    await CatalogueDialog(controller, "weapons").ask()
 
 
 RELEASE = Command(
@@ -46,7 +51,7 @@ CATALOGUE = Command(
     "l",
     N_("Catalogue"),
     N_("Browse and edit the catalogue, or give them something from it"),
-    _flow(lambda controller: CatalogueDialog(controller, "weapons").ask()),
+    _flow(_show_catalogue),
 )
 TABLE_COMMANDS: tuple[Command[Page], ...] = (
     Command(

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, Dangers, DangerView, WeaponChance, WeaponView, dangers, weapon_chances
+from sequelae.campaign import CharacterView, Dangers, DangerView, WeaponChance, WeaponView, weapon_chances
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.vocabulary import SIDES
 from sequelae.tui.browsing import key_hint
-from sequelae.tui.danger import danger_text, work_out
+from sequelae.tui.danger import danger_text, known_dangers, work_out
 from sequelae.tui.flows import command
 from sequelae.tui.pages.table.order import Fold, fold_title, folded, time_left
 from sequelae.tui.pages.table.panels import TextPanel
@@ -28,35 +28,25 @@ def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text
 
 
 class Pane(TextPanel):
-    _estimates = 0
-
     @property
     def dangers(self) -> Dangers:
         """A crowd of fallen foes would slow every round, and their rows tell no more than a stopped heart."""
-        characters = self.controller.table.characters
-        return self._dangers(frozenset(c.id for c in characters if c.side != "foe" or c.heart_fails_in is not None))
-
-    def _dangers(self, among: frozenset[int]) -> Dangers:
-        controller = self.controller
-        return controller.remembered(("dangers", self._estimates, among), lambda: dangers(controller.views, among))
+        among = (c.id for c in self.controller.table.characters if c.side != "foe" or c.heart_fails_in is not None)
+        return known_dangers(self.controller, among)
 
     def _danger_of(self, character: CharacterView) -> DangerView | None:
         ailing = character.side == "foe" and (character.tone == "grave" or character.conditions)
-        return (self._dangers(frozenset([character.id])) if ailing else self.dangers).get(character.id)
+        return (known_dangers(self.controller, [character.id]) if ailing else self.dangers).get(character.id)
 
     @property
     def _roomy(self) -> bool:
         return self.room.width >= _ROOMY and self.room.height > _LINES_FOR_A_BODY
 
-    def _estimated(self) -> None:
-        self._estimates += 1
-        self.controller.screen.redraw()
-
     def show(self) -> None:
         if (character := self.controller.selected) is None:
             self.fill("", [])
             return
-        work_out(self, [self._danger_of(character)], self._estimated)
+        work_out(self, [self._danger_of(character)], self.controller.screen.redraw)
         tags = [_(SIDES[character.side]) if character.npc and character.side else ""]
         tags += [_("hidden") if character.hidden else "", _("away") if character.away else ""]
         title = text(character.name, *((f" · {tag}", "aside") for tag in tags if tag))
