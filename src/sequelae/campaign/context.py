@@ -84,6 +84,10 @@ class CampaignContext(RulesContext):
         self.loader.wounds(character, number)
         return super().wound(character, number)
 
+    def every_wound(self, character: Character) -> list[Wound]:
+        self.loader.wounds(character)
+        return character.wounds
+
     def options(self, fields_of: FieldsOf, raw: Mapping[str, Any]) -> Values:
         """The checked values of a group of the game's fields. Any other option is refused."""
         fields = list(fields_of(self.game))

@@ -40,6 +40,10 @@ class RulesContext:
         wound: Wound = self.game.wound(character, number)
         return wound
 
+    def every_wound(self, character: Character) -> list[Wound]:
+        """With the healed ones, which they may not be carrying."""
+        return character.wounds
+
     def new_id(self, table: str) -> int:
         self.last_ids[table] += 1
         return self.last_ids[table]

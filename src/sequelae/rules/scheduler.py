@@ -169,9 +169,8 @@ def _readmit(context: RulesContext, character: Character) -> None:
     """Hurt again within a day of their last wound's healing, a patient is still with their doctor."""
     if not (plan := character.care.ended) or _is_well(context.game, character):
         return
-    healed_at = next((wound.healed_at for wound in reversed(character.wounds) if wound.healed_at is not None), None)
     character.care.ended = None
-    if healed_at is not None and context.now - healed_at < DAY:
+    if any(one.healed_at is not None and context.now - one.healed_at < DAY for one in context.every_wound(character)):
         character.care = plan
         doctor = vitals.helper_data(context.world.characters.get(plan.helper or 0))
         context.record("care", character, rule="rule.care_ends", level=plan.level, options=plan.options, **doctor)
