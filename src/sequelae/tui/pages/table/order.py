@@ -138,7 +138,7 @@ class Order:
         initiatives = [len(str(turn.initiative)) for turn in table.turns if turn.initiative is not None]
         sides = [len(_(SIDES[c.side])) for c in table.characters if c.side and self._roomy]
         widths = {
-            _("Init."): max(initiatives) + 2 if initiatives else 1,
+            _("Init."): max(2, *initiatives) + 2 if initiatives else 1,
             _("Name"): max(len(_("Name")), min(longest, _LONGEST_NAME if self._roomy else _LONGEST_NARROW_NAME)),
             _("Side"): max(sides, default=0),
             _("Points"): self._bar + 2 * self._digits + 2,
