@@ -154,6 +154,7 @@ def test_a_severed_arm_takes_a_prosthesis_which_an_injury_breaks(start):
     shift = start(SHIFT)
     hit(shift, 9, "injury=63", "limb=1")
     (lost,) = ana(shift).sequelae
+    assert lost.description == "Only a stump is left."
     assert (lost.label, lost.location, lost.effects, lost.takes_limb) == (
         "arm in the gears",
         "right-arm",

@@ -16,6 +16,8 @@ from tests.game_files.conftest import SALT, SHIFT, game_in, play
 
 FAULTS = {
     "grades.a = { treshold = 3 }": "grades.a.treshold: there is no such key (the nearest is “threshold”)",
+    "catalogue.armour.cap = { steel = 1 }": "cap.steel: there is no such key (there are: name, covers, protection, ",
+    "attributes = { grit = 2, wits = 2 }\ncombat.melee = 'brawn'": "there is no attribute “brawn” (there are: grit, wits",
     "grade.a = { threshold = 3 }": "grade: there is no such key (the nearest is “grades”)",
     "attributes.grit = 2\ndamage.less = 'girt'": "damage.less: there is no attribute “girt” (the nearest is “grit”)",
     "damage.less = 'd6'": "damage.less: no dice are rolled for it",
@@ -33,7 +35,7 @@ FAULTS = {
     "injuries.t.rows = { a.roll = [11, 35], b.roll = [35, 66] }": "injuries.t: a roll of 35 is in several rows: a, b",
     "tests.dice = 'd1000'": "tests.dice: a roll has at most 20 dice, of at most 100 sides",
     "locations = { dice = 'd66', head = [11, 66] }": "locations.dice: d66 is only for a table of injuries",
-    "locations.torso = [1, 100]": "locations.torso: “torso” is none of our locations: give its part under [anatomy]",
+    "locations.torso = [1, 100]": "locations.torso: give its part under [anatomy]",
     "grades.a = { threshold = 3, heals = '2-4 days' }": "grades.a.heals: “2-4” is a range",
     "grades.a.threshold = '3–5'": "grades.a.threshold: “3-5” is a range",
     "[attributes]\nwits = 3\ninitiative = 'wits'": "attributes.initiative: it goes above the first [table]",

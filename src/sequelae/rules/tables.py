@@ -29,9 +29,12 @@ def faulty(key: str, cause: str) -> Refused:
 
 
 def unknown(word: str, keys: Iterable[str], cause: str) -> str:
-    """The cause, in which `{text}` is the word, with the key that may have been meant."""
-    cause, near = cause.format(text=shortened(word)), get_close_matches(word[:100].lower(), list(keys), 1, 0.7)
-    return _("{cause} (the nearest is “{key}”)").format(cause=cause, key=near[0]) if near else cause
+    """The cause, in which `{text}` is the word, with the key that may have been meant, or else all of a few."""
+    cause, keys = cause.format(text=shortened(word)), list(keys)
+    if near := get_close_matches(word[:100].lower(), keys, 1, 0.7):
+        return _("{cause} (the nearest is “{key}”)").format(cause=cause, key=near[0])
+    listed = _("{cause} (there are: {keys})").format(cause=cause, keys=", ".join(keys))
+    return listed if 0 < len(keys) <= _MOST_LISTED else cause
 
 
 def _among(value: str, keys: Any) -> str:

@@ -219,5 +219,6 @@ def maim(context: RulesContext, target: Character, wound: FileWound) -> None:
         part = game.part_of(wound.location)
         lost = (key for key, entry in game.tables.sequelae.items() if entry.role == "severed" and part in entry.parts)
         key = next(lost, wounds.CUSTOM) if row.severs and part == row.part else wounds.CUSTOM
-        words: dict[str, Any] = {"label": str(row.name), "description": str(row.description or "")}
+        stump = "" if key == wounds.CUSTOM else _("Only a stump is left.")  # Our own words tell of a blade.
+        words: dict[str, Any] = {"label": str(row.name), "description": str(row.description or stump)}
         wounds.add_sequela(context, target, key, wound.location, wound, rule=rule, effects=row.effects, **words)

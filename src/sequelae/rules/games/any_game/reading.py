@@ -192,7 +192,7 @@ def _bodies(data: Data) -> None:
     for above, holder in ({"": data} | bodies).items():
         places = _table(holder, "locations")
         for key in (key for key in places if key not in _table(data, "anatomy")):
-            cause = _('“{text}” is none of our locations: give its part under [anatomy], like {text} = "trunk"')
+            cause = _('give its part under [anatomy], like {text} = "trunk", or use one of our locations')
             raise faulty(f"{above}locations.{key}", unknown(key, _table(data, "anatomy"), cause))
         if above and isinstance(holder.get("dice"), str):
             holder["dice"] = _location_die(f"{above}dice", holder["dice"])
