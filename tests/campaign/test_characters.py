@@ -1,9 +1,6 @@
 from sequelae.campaign import actions as do
 from tests.store.support import add, dice, refused, shoot
-
-
-def names(campaign):
-    return [character.name for character in campaign.views.table().characters]
+from tests.support import names
 
 
 def test_a_sheet_takes_its_values_under_any_of_their_names(silicium):
@@ -37,7 +34,7 @@ def test_copies_are_numbered_on_unhurt_and_own_their_gear(silicium):
     silicium.perform(do.CopyCharacter("Ganger 1", copies="2"))
     silicium.perform(do.CopyCharacter("Ganger 1", name="Boss"))
     silicium.perform(do.EditArmour("Boss", "cap", {"protection": "0/9/0"}))
-    assert names(silicium) == ["Ganger 1", "Ganger 2", "Ganger 3", "Ganger 4", "Boss"]
+    assert names(silicium.views) == ["Ganger 1", "Ganger 2", "Ganger 3", "Ganger 4", "Boss"]
     copy = silicium.views.character("Ganger 4")
     assert (copy.npc, copy.points, copy.wounds, copy.totals["head"]["ballistic"]) == (True, 5, [], 1)
 
@@ -68,7 +65,7 @@ def test_the_retired_free_their_name_and_can_still_be_read(silicium):
     first = add(silicium)
     assert "only an NPC" in str(refused(silicium, do.SetPresence("Kira", "out")))
     silicium.perform(do.SetPresence("Kira", "retired"))
-    assert (names(silicium), silicium.views.character("kira").state) == ([], "retired")
+    assert (names(silicium.views), silicium.views.character("kira").state) == ([], "retired")
     second = add(silicium)
     assert silicium.views.character("Kira").id == second
     assert [listed.id for listed in silicium.views.retired()] == [first]

@@ -4,20 +4,15 @@ import pytest
 
 from sequelae import i18n
 from sequelae.campaign import actions
-from sequelae.campaign.access.viewer import Viewer
-from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.views.odds import prognosis
 from sequelae.campaign.views.recap import party_recap
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, parse_rolls
 from tests.reuse import played_once
+from tests.support import as_player, play
 
 MARKER = "zebulon"
 NPC_NUMBERS = ("7351", "913")
-
-
-def play(campaign, action, *rolls):
-    return campaign.perform(action, Answers(parse_rolls(rolls)))
 
 
 def fill(campaign, *, hidden=True):
@@ -49,10 +44,6 @@ def fill(campaign, *, hidden=True):
     play(campaign, actions.Hit(["Ganger 2"], shot, "Éloïse", location="trunk"), "damage=1")
     play(campaign, actions.EndSession())
     return campaign
-
-
-def as_player(campaign):
-    return Campaign.open(campaign.path, author="alice", viewer=Viewer(characters=frozenset({1})))
 
 
 @pytest.fixture

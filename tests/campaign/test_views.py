@@ -3,10 +3,7 @@
 from sequelae.campaign import storage as storage
 from sequelae.campaign.campaign import Campaign
 from tests.store.support import add
-
-
-def names(views):
-    return [character.name for character in views.table().characters]
+from tests.support import names
 
 
 def test_a_view_follows_every_change_from_here_or_elsewhere(silicium):

@@ -18,13 +18,13 @@ def played(silicium, tmp_path):
     return shutil.move(silicium.path, tmp_path / "disk" / "neon.sequelae")
 
 
+def points(path):
+    """Kira's as the file has them, once `check` has found it sound."""
+    with Campaign.open(path) as campaign:
+        assert campaign.check() == []
+        return campaign.views.character("Kira").points
+
+
 @pytest.fixture
 def kira(played):
-    """Her points as the file has them, once `check` has found it sound."""
-
-    def points():
-        with Campaign.open(played) as campaign:
-            assert campaign.check() == []
-            return campaign.views.character("Kira").points
-
-    return points
+    return lambda: points(played)

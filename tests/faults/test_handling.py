@@ -17,17 +17,12 @@ from sequelae.campaign.actions import WriteNote
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
 from sequelae.store import file, link, recorder, spare, wal
+from tests.faults.conftest import points
 from tests.faults.test_disks import running
 from tests.store.support import shoot
 from tests.terminal import Terminal
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows lets nobody move an open file")
-
-
-def points(path):
-    with Campaign.open(path) as campaign:
-        assert campaign.check() == []
-        return campaign.views.character("Kira").points
 
 
 def names(folder):

@@ -7,6 +7,7 @@ from sequelae.campaign.access import viewer
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.store import models
+from tests.support import names
 
 SHEET = {"endurance": 3, "points": 6}
 
@@ -19,10 +20,6 @@ def do(silicium):
     perform(a.AddCharacter("Ada", SHEET), a.AddCharacter("Lurker", SHEET, template=True))
     perform(a.AddWeapon("Lurker", "Fang", {"damage": 3, "with": "melee"}), a.SaveEncounter("Trap", [("lurker", 2)]))
     return perform
-
-
-def names(views):
-    return [character.name for character in views.table().characters]
 
 
 def test_nothing_prepared_reaches_a_player(silicium, do):

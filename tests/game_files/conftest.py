@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from sequelae.campaign import Campaign, actions
-from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.rules.registry import game_of
 from tests.cli.conftest import cli  # noqa: F401
+from tests.support import play
 
 ROOT = Path(__file__).parents[2]
 SALT, SHIFT = (ROOT / "campaigns" / f"{name}.toml" for name in ("salt-and-iron", "last-shift"))
@@ -16,10 +16,6 @@ SALT, SHIFT = (ROOT / "campaigns" / f"{name}.toml" for name in ("salt-and-iron",
 def game_in(source):
     text = source.read_text(encoding="utf-8") if isinstance(source, Path) else source
     return game_of({"title": "Mine"} | tomllib.loads(text))
-
-
-def play(campaign, action, *rolls):
-    return campaign.perform(action, Answers(parse_rolls(rolls)))
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from sequelae.campaign.workflows.sending import send
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY, MINUTE, WEEK
 from sequelae.rules.wording.looks import wound_looks
-from tests.game_files.conftest import SALT, SHIFT, game_in, play
-from tests.players.conftest import as_player
+from tests.game_files.conftest import SALT, SHIFT, game_in
+from tests.support import as_player, play
 
 
 def ana(campaign):

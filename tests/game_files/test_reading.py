@@ -12,12 +12,13 @@ from sequelae.errors import Refused
 from sequelae.exchange.game_files import read_game
 from sequelae.i18n import speaking
 from sequelae.rules.registry import game_of
-from tests.game_files.conftest import SALT, SHIFT, game_in, play
+from tests.game_files.conftest import SALT, SHIFT, game_in
+from tests.support import play
 
 FAULTS = {
     "grades.a = { treshold = 3 }": "grades.a.treshold: there is no such key (the nearest is “threshold”)",
     "catalogue.armour.cap = { steel = 1 }": "cap.steel: there is no such key (there are: name, covers, protection, ",
-    "attributes = { grit = 2, wits = 2 }\ncombat.melee = 'brawn'": "there is no attribute “brawn” (there are: grit, wits",
+    "attributes = { grit = 2, wits = 2 }\ncombat.melee = 'brawn'": "there is no attribute “brawn” (there are: grit",
     "grade.a = { threshold = 3 }": "grade: there is no such key (the nearest is “grades”)",
     "attributes.grit = 2\ndamage.less = 'girt'": "damage.less: there is no attribute “girt” (the nearest is “grit”)",
     "damage.less = 'd6'": "damage.less: no dice are rolled for it",

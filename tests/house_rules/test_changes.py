@@ -7,7 +7,7 @@ from sequelae.campaign.house_rules.rule_book import rule_book
 from sequelae.campaign.house_rules.rule_names import RuleNames
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, speaking
-from tests.tui.conftest import play
+from tests.support import play
 
 GLASS_ARM = {
     "sequelae.glass-arm": {

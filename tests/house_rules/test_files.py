@@ -9,6 +9,7 @@ from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.exchange.house_rules import from_toml, to_toml
 from sequelae.i18n import speaking
+from tests.support import changed_rules
 
 FILE = Path("rules.toml")
 FAULTS = [
@@ -49,10 +50,6 @@ def load(campaign, content):
     return campaign.perform(from_toml(campaign, FILE))
 
 
-def changed(campaign):
-    return {rule.key: rule.value for rule in campaign.views.rules() if rule.origin == "table"}
-
-
 def test_a_faulty_file_is_refused_with_the_key_and_the_cause(silicium):
     for content, message in FAULTS:
         with pytest.raises(Refused) as refusal:
@@ -70,22 +67,22 @@ def test_an_export_brings_back_exactly_the_same_changes(silicium, fer, everythin
             text = to_toml(campaign.views, everything=everything)
         campaign.undo()
         load(campaign, "\ufeff" + text.replace("\n", "\r\n"))
-        assert changed(campaign) == common | own
+        assert changed_rules(campaign) == common | own
 
 
 def test_an_import_replaces_the_changes_as_one_undo_step(silicium):
     silicium.perform(a.ChangeRules({"hit.burst": 3}))
     load(silicium, "[waking]\ndice = 'd8'\nminutes = 5")
-    assert changed(silicium) == {"waking.dice": "d8", "waking.minutes": 5}
+    assert changed_rules(silicium) == {"waking.dice": "d8", "waking.minutes": 5}
     silicium.undo()
-    assert changed(silicium) == {"hit.burst": 3}
+    assert changed_rules(silicium) == {"hit.burst": 3}
 
 
 def test_an_entry_deleted_from_a_complete_file_is_no_longer_drawn(silicium):
     text = to_toml(silicium.views, everything=True)
     sections = [section for section in text.split("\n\n") if not section.startswith("[complications.infection")]
     load(silicium, "\n\n".join(sections))
-    assert changed(silicium) == {"complications.infection.types": []}
+    assert changed_rules(silicium) == {"complications.infection.types": []}
 
 
 def test_the_commands_replace_a_file_only_when_told_and_a_campaign_never(cli, neon):
@@ -107,20 +104,20 @@ def test_the_commands_replace_a_file_only_when_told_and_a_campaign_never(cli, ne
 def test_the_example_in_the_manual_is_accepted(silicium):
     manual = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text(encoding="utf-8")
     load(silicium, manual.partition("```toml")[2].partition("```")[0])
-    assert changed(silicium)["effects.glitching-hand.dex"] == -10
+    assert changed_rules(silicium)["effects.glitching-hand.dex"] == -10
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_is_read_however_notepad_saved_it(silicium, encoding):
     load(silicium, "# Règles de la soirée\r\n[calendar]\r\nstart = 2087-03-14".encode(encoding))
-    assert changed(silicium) == {"calendar.start": "2087-03-14"}
+    assert changed_rules(silicium) == {"calendar.start": "2087-03-14"}
 
 
 def test_a_file_pasted_from_a_page_is_read(silicium):
     load(silicium, 'game\xa0= "Silicium"\r[gravity.4]\r\xa0\xa0death\xa0=\xa030')
-    assert changed(silicium) == {"gravity.4.death": 30}
+    assert changed_rules(silicium) == {"gravity.4.death": 30}
 
 
 def test_the_calendar_takes_a_bare_toml_date(silicium):
     load(silicium, "[calendar]\nstart = 2087-03-14")
-    assert changed(silicium) == {"calendar.start": "2087-03-14"}
+    assert changed_rules(silicium) == {"calendar.start": "2087-03-14"}

@@ -17,17 +17,13 @@ from sequelae.campaign import (
 )
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY
-from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.tui.flows.timeline import steps
 from tests.odds.test_danger import add
 from tests.reuse import played_once
+from tests.support import play
 
 PERIOD = 5 * DAY * 95 // 100
 """Endurance 3 in normal care."""
-
-
-def play(campaign, action, *rolls):
-    return campaign.perform(action, Answers(parse_rolls(rolls)))
 
 
 def ahead(campaign):

@@ -2,12 +2,13 @@
 
 import pytest
 
-from sequelae.campaign import Campaign, TimeDraft, Viewer, actions, aid_odds, danger_of, dangers, next_patient
+from sequelae.campaign import Campaign, TimeDraft, actions, aid_odds, danger_of, dangers, next_patient
 from sequelae.errors import Refused
 from sequelae.rules import danger
 from sequelae.rules.dice import Answers, parse_rolls
 from sequelae.rules.state import Medic
 from tests.rules import tiny_game
+from tests.support import as_player
 
 
 def add(campaign, name, **values):
@@ -62,7 +63,7 @@ def test_the_helper_has_the_equipment_of_the_partys_last_aid_for_the_gm_and_the_
         wound(silicium, name, delay=4, gravity=4)
     silicium.perform(actions.GiveAid("Cleo", None, {"skill": 50, "modifier": 30, "equipment": "kit"}))
     silicium.perform(actions.GiveAid("Foe", None, {"skill": 50, "equipment": "hospital"}))
-    player = Campaign.open(silicium.path, viewer=Viewer(characters=frozenset({silicium.views.character("Ana").id})))
+    player = as_player(silicium, "ana", "Ana")
     for views in (silicium.views, player.views):  # A kit gives -10, so this is the figure for a skill of 75.
         for found in (danger_of(views, "Ana"), dangers(views)[views.character("Ana").id]):
             assert found.treated.death == pytest.approx(0.296611, abs=1e-6)
@@ -199,7 +200,7 @@ def test_a_player_gets_no_figure_that_tells_an_npcs_skill(silicium):
     for name in ("Ana", "Ben"):
         wound(silicium, name, gravity=4)
     silicium.perform(actions.GiveAid("Ana", "Kessler"))
-    with Campaign.open(silicium.path, viewer=Viewer(characters=frozenset({1}))) as own:
+    with as_player(silicium) as own:
         (found,) = dangers(own.views).values()
     assert (found.treated, found.helper_skill, found.treated_text) == (None, "", "First aid is under way.")
 

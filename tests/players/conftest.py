@@ -1,9 +1,10 @@
 import pytest
 
-from sequelae.campaign import Campaign, Invitations, Requests, Viewer, actions
+from sequelae.campaign import Invitations, Requests, actions
 from tests.cli.conftest import cli
 from tests.ssh.conftest import keys
-from tests.tui.conftest import play, street
+from tests.support import as_player, play
+from tests.tui.conftest import street
 
 __all__ = ["cli", "keys", "street"]
 
@@ -16,11 +17,6 @@ def fight(street, keys):
         Invitations(street).invite(user, (keys / f"{user}.pub").read_text(), gm=False, characters=[name])
     play(street, actions.StartFight())
     return street
-
-
-def as_player(campaign, user, *names):
-    own = frozenset(campaign.views.character(name).id for name in names)
-    return Campaign.open(campaign.path, author=user, viewer=Viewer(characters=own))
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@
 import pytest
 
 from sequelae.campaign import Invitations, Requests, actions
-from tests.game_files.conftest import SALT, SHIFT, play, start
-from tests.players.conftest import as_player
+from tests.game_files.conftest import SALT, SHIFT, start
 from tests.players.test_requests import OWN_DICE, last, points, throw
-from tests.players.test_screens import PHONE, notice, players_app
-from tests.tui.driver import playing
+from tests.players.test_screens import PHONE, notice
+from tests.support import as_player, play
+from tests.tui.driver import players_app, playing
 
 __all__ = ["start"]
 

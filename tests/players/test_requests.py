@@ -10,8 +10,7 @@ from sequelae.campaign.access.host import Serving
 from sequelae.campaign.files.transfer import FORMAT_VERSION
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, RollNeeded, parse_rolls
-from tests.players.conftest import as_player
-from tests.tui.conftest import play
+from tests.support import as_player, play
 
 SHOT = actions.Attack(["Ganger"], attacker="Éloïse")
 SNIPER = actions.AddCharacter("Sniper", {"endurance": 3, "points": 5, "i": 90, "ct": 73, "npc": True, "hidden": True})

@@ -2,18 +2,11 @@
 
 from sequelae.campaign import Talk, actions
 from sequelae.rules.dice import Answers
-from sequelae.tui.app import SequelaeApp
-from sequelae.tui.settings import Settings
-from tests.players.conftest import as_player
 from tests.players.test_requests import OWN_DICE, SHOT, SNIPER, last, points, throw
-from tests.tui.conftest import play
-from tests.tui.driver import playing
+from tests.support import play
+from tests.tui.driver import players_app, playing
 
 PHONE = (50, 24)
-
-
-def players_app(campaign, user, *names):
-    return SequelaeApp(Settings.load(), as_player(campaign, user, *names), role="player")
 
 
 async def notice(driver):

@@ -12,7 +12,7 @@ from sequelae.exchange.recap import WRITERS
 from sequelae.exchange.recap.markdown import literal
 from sequelae.text import capitalised
 from tests.reuse import played_once
-from tests.tui.conftest import play
+from tests.support import play
 
 MARKER = "Zanzibar"
 HOSTILE = [

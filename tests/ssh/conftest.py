@@ -4,7 +4,8 @@ import pytest
 
 from sequelae.campaign import actions
 from tests.cli.conftest import cli
-from tests.tui.conftest import play, street
+from tests.support import play
+from tests.tui.conftest import street
 
 __all__ = ["cli", "street"]
 SECRET = "xyzzy"

@@ -16,8 +16,8 @@ from sequelae.campaign.access.invitations import Invitations
 from sequelae.tui.settings import Settings
 from tests.ssh.conftest import SECRET, fingerprint
 from tests.ssh.table import Server, assert_dismissed, eventually, exists, refused
+from tests.support import play
 from tests.terminal import PATIENCE
-from tests.tui.conftest import play
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
 

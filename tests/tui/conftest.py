@@ -1,12 +1,8 @@
 import pytest
 
 from sequelae.campaign import actions
-from sequelae.rules.dice import Answers, parse_rolls
 from tests.reuse import played_once
-
-
-def play(campaign, action, *rolls):
-    return campaign.perform(action, Answers(parse_rolls(rolls)))
+from tests.support import play
 
 
 @pytest.fixture

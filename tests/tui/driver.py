@@ -13,6 +13,7 @@ from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.controls import Control
 from sequelae.tui.widgets.dialogs import Dialog
+from tests.support import as_player
 
 SIZES = [(80, 24), (120, 36)]
 _CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
@@ -21,6 +22,11 @@ _CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
 def app_for(campaign, **settings):
     """The app has its own connection, as another terminal would."""
     return SequelaeApp(Settings(**settings), campaign and Campaign.open(campaign.path, author="gm"))
+
+
+def players_app(campaign, *who):
+    """For `as_player`'s user and characters."""
+    return SequelaeApp(Settings.load(), as_player(campaign, *who), role="player")
 
 
 class Driver:

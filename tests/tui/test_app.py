@@ -13,7 +13,7 @@ from sequelae.tui.pages import TABS, all_pages
 from sequelae.tui.settings import Settings, settings_path
 from sequelae.tui.shell import SHELL_COMMANDS
 from tests.rules import tiny_game
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import SIZES, Driver, playing, snapshot
 
 EVERYWHERE = (*FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS)

@@ -3,7 +3,7 @@
 from sequelae.campaign import actions
 from sequelae.tui.pages.archive import reader
 from tests.archive.conftest import tell_the_saga
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import SIZES, playing, snapshot
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from sequelae import i18n
 from sequelae.campaign import actions
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import SIZES, playing, snapshot
 
 

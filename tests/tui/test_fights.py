@@ -5,7 +5,7 @@ import pytest
 from sequelae.campaign import Campaign, Habits, actions
 from tests.reuse import played_once
 from tests.rules import tiny_game
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import playing
 from tests.tui.test_table import events
 

@@ -2,7 +2,7 @@ from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.tui.widgets.drawing import Look, abridged, drawing_of, drawings
 from sequelae.tui.widgets.figure import small_body
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import playing
 
 

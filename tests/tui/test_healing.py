@@ -1,12 +1,10 @@
 import pytest
 
 from sequelae import i18n
-from sequelae.campaign import Campaign, Viewer, actions
-from sequelae.tui.app import SequelaeApp
-from sequelae.tui.settings import Settings
+from sequelae.campaign import actions
 from tests.reuse import played_once
-from tests.tui.conftest import play
-from tests.tui.driver import SIZES, playing, snapshot
+from tests.support import play
+from tests.tui.driver import SIZES, players_app, playing, snapshot
 
 DAY = 86400
 
@@ -190,14 +188,12 @@ async def test_the_ward_round_from_a_played_danger_to_a_chart_that_follows_the_t
 
 
 async def test_a_player_on_a_phone_reads_their_own_danger_and_no_other_forecast(ward):
-    own = Campaign.open(ward.path, viewer=Viewer(characters=frozenset({ward.views.character("Éloïse").id})))
-    async with playing(None, (50, 24), app=SequelaeApp(Settings(), own, role="player")) as player:
+    async with playing(None, (50, 24), app=players_app(ward, "ana", "Éloïse")) as player:
         for tab in "tc":
             await player.press("escape", tab)
             shown = " ".join((await player.text()).replace("│", " ").split())
             assert "Dies if untreated, possibly in 1 h. With Noor (First aid 45)" in shown
         assert ("#1 left arm" in shown, "plan is likely to kill" in shown) == (True, False)
-    own.close()
 
 
 async def test_an_empty_campaign_says_which_key_fills_it(silicium):

@@ -8,7 +8,7 @@ from textual import events
 
 from sequelae.campaign import actions
 from sequelae.rules import scheduler
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import playing
 
 

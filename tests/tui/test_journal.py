@@ -12,7 +12,7 @@ from sequelae.tui.app import SequelaeApp
 from sequelae.tui.pages.archive import cast, feed, sessions
 from sequelae.tui.settings import Settings
 from tests.archive.conftest import tell_the_saga
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import SIZES, playing, snapshot
 
 

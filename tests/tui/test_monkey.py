@@ -12,17 +12,14 @@ from pathlib import Path
 import pytest
 
 from sequelae.campaign import Requests, Talk, actions, strikable
-from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli import demos
 from sequelae.errors import Refused
 from sequelae.exchange import files, site
 from sequelae.exchange.game_files import read_game
 from sequelae.store import disk
-from sequelae.tui.app import SequelaeApp
-from sequelae.tui.settings import Settings
 from tests.reuse import demo
-from tests.tui.driver import SIZES, playing
+from tests.tui.driver import SIZES, players_app, playing
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
 KEYS = int(os.environ.get("MONKEY_KEYS", "40"))
@@ -51,12 +48,6 @@ def fence(tmp_path, monkeypatch):
     write_site = fenced(lambda folder, views, **options: site.write_site(views, folder, **options))
     monkeypatch.setattr("sequelae.tui.flows.site.write_site", lambda views, to, **more: write_site(to, views, **more))
     monkeypatch.setattr(disk, "check_new_name", fenced(disk.check_new_name))
-
-
-def players_app(campaign):
-    own = next(character.id for character in campaign.views.table().characters if not character.npc)
-    viewer = Viewer(characters=frozenset({own}))
-    return SequelaeApp(Settings(), Campaign.open(campaign.path, author="alice", viewer=viewer), role="player")
 
 
 def open_campaign(which, folder):

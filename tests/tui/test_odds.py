@@ -4,12 +4,8 @@ import pytest
 
 from sequelae import i18n
 from sequelae.campaign import actions
-from tests.tui.conftest import play
+from tests.support import play, wound
 from tests.tui.driver import SIZES, playing, snapshot
-
-
-def wound(campaign, name, gravity, *rolls, **more):
-    play(campaign, actions.EnterWound(name, "trunk", "piercing", {"gravity": gravity}, **more), *rolls)
 
 
 async def words(gm):

@@ -6,15 +6,11 @@ from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.rules.clock import DAY, HOUR
 from tests.reuse import played_once
-from tests.tui.conftest import play
+from tests.support import play, wound
 from tests.tui.driver import SIZES, playing, snapshot
 
 # Endurance 3 in normal care: 5 days less 5 %.
 PERIOD = 5 * DAY * 95 // 100
-
-
-def wound(campaign, name, gravity, *rolls, **more):
-    play(campaign, actions.EnterWound(name, "trunk", "piercing", {"gravity": gravity}, **more), *rolls)
 
 
 @pytest.fixture

@@ -3,18 +3,12 @@ import re
 import pytest
 
 from sequelae.campaign.campaign import Campaign
-from sequelae.tui.app import SequelaeApp
 from sequelae.tui.pages import TABS
-from sequelae.tui.settings import Settings
-from tests.campaign.test_players import MARKER, NPC_NUMBERS, as_player, fill
-from tests.tui.driver import SIZES, Driver, playing
+from tests.campaign.test_players import MARKER, NPC_NUMBERS, fill
+from tests.tui.driver import SIZES, Driver, players_app, playing
 
 RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d")
 """The real time, in an entry's details."""
-
-
-def players_app(campaign):
-    return SequelaeApp(Settings(), as_player(campaign), role="player")
 
 
 async def tour(campaign):

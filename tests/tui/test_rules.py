@@ -4,11 +4,8 @@ import pytest
 
 from sequelae import i18n
 from sequelae.campaign import actions
+from tests.support import changed_rules
 from tests.tui.driver import SIZES, app_for, playing, snapshot
-
-
-def changed(campaign):
-    return {rule.key: rule.value for rule in campaign.views.rules() if rule.origin == "table"}
 
 
 async def find(gm, words):
@@ -18,10 +15,10 @@ async def find(gm, words):
 async def test_a_switch_is_flipped_reset_and_undone(silicium):
     async with playing(silicium) as gm:
         await gm.press("H", "space")
-        assert changed(silicium) == {"armour.only_best_counts": True}
+        assert changed_rules(silicium) == {"armour.only_best_counts": True}
         assert "changed by this table" in await gm.text()
         await gm.press("x")
-        assert changed(silicium) == {}
+        assert changed_rules(silicium) == {}
         await gm.press("u")
         assert gm.page.rows.current == "armour.only_best_counts"
         assert "[x] yes" in await gm.text()
@@ -35,7 +32,7 @@ async def test_a_wrong_value_is_refused_with_its_key_and_stays_in_the_form(silic
         assert "Rule waking.dice: “2x6” is not dice" in await gm.text()
         await gm.fill(**{"waking.dice": "2d6"})
         await gm.press("enter")
-        assert (gm.dialog, changed(silicium)) == (None, {"waking.dice": "2d6"})
+        assert (gm.dialog, changed_rules(silicium)) == (None, {"waking.dice": "2d6"})
 
 
 async def test_the_location_table_is_edited_and_reset_as_a_whole(silicium):
@@ -47,9 +44,9 @@ async def test_the_location_table_is_edited_and_reset_as_a_whole(silicium):
         await gm.fill(**{"locations.head": "1-5", "locations.right-arm": "6, 20"})
         await gm.assert_dialog_fits()
         await gm.press("enter")
-        assert changed(silicium) == {"locations.head": [1, 5], "locations.right-arm": [6, 20]}
+        assert changed_rules(silicium) == {"locations.head": [1, 5], "locations.right-arm": [6, 20]}
         await gm.press("x")
-        assert changed(silicium) == {}
+        assert changed_rules(silicium) == {}
 
 
 async def test_the_long_tables_open_a_level_at_a_time(fer):
@@ -67,10 +64,10 @@ async def test_the_long_tables_open_a_level_at_a_time(fer):
         assert all(key.startswith("complications.infection.") for key in gm.page.rows.keys)
         await gm.press(*["down"] * gm.page.rows.keys.index("complications.infection.types"))
         await gm.press("enter", *"feu, acid", "enter", "escape", "escape")
-        assert changed(fer) == {"complications.infection.types": ["fire", "acid"]}
+        assert changed_rules(fer) == {"complications.infection.types": ["fire", "acid"]}
         assert gm.page.rows.current == "complications"
         await gm.press("x")
-        assert changed(fer) == {}
+        assert changed_rules(fer) == {}
 
 
 async def test_a_file_goes_out_and_comes_back_after_a_preview(silicium):
@@ -89,9 +86,9 @@ async def test_a_file_goes_out_and_comes_back_after_a_preview(silicium):
         silicium.perform(actions.ChangeRules({"waking.minutes": 3}))
         await gm.press("enter")
         assert "waking.minutes  3 → 10" in await gm.text()
-        assert changed(silicium) == {"waking.minutes": 3}
+        assert changed_rules(silicium) == {"waking.minutes": 3}
         await gm.press("enter")
-        assert (gm.dialog, changed(silicium)) == (None, {"hit.burst": 4})
+        assert (gm.dialog, changed_rules(silicium)) == (None, {"hit.burst": 4})
 
 
 async def test_the_file_dialogs_fit_in_french_and_are_the_owners(silicium):
@@ -116,6 +113,6 @@ def test_rules_snapshot(snap_compare, request, game, size):
 
     async def steps(gm):
         await gm.press("H", "space")
-        assert changed(campaign) == {"armour.only_best_counts": True}
+        assert changed_rules(campaign) == {"armour.only_best_counts": True}
 
     assert snapshot(snap_compare, campaign, size, steps)

@@ -1,5 +1,5 @@
 from sequelae.campaign import actions
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import playing
 
 

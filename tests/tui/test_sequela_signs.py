@@ -2,7 +2,7 @@
 
 from sequelae.campaign import actions
 from sequelae.campaign.views.odds import prognosis
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import playing
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from sequelae.campaign import actions
-from tests.tui.conftest import play
+from tests.support import play
 from tests.tui.driver import SIZES, playing, snapshot
 
 

@@ -4,16 +4,12 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.rules.clock import DAY, HOUR
-from tests.tui.conftest import play
+from tests.support import play, wound
 from tests.tui.driver import SIZES, playing, snapshot
 
 
 def events(campaign, kind):
     return [entry.event for entry in campaign.views.journal() if entry.event.kind == kind and not entry.undone]
-
-
-def wound(campaign, name, gravity, *rolls, **more):
-    play(campaign, actions.EnterWound(name, "trunk", "piercing", {"gravity": gravity}, **more), *rolls)
 
 
 async def test_the_table_lists_fighters_by_descending_initiative(street):

@@ -9,9 +9,8 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.tui.widgets.ink import cut, fitted, text
 from tests.reuse import played_once
 from tests.rules import tiny_game
-from tests.tui.conftest import play
-from tests.tui.driver import playing
-from tests.tui.test_player_screens import players_app
+from tests.support import play
+from tests.tui.driver import players_app, playing
 
 GRENADE = {"with": "grenade", "damage": 12}
 

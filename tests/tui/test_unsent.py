@@ -6,12 +6,12 @@ import sys
 import asyncssh
 import pytest
 
-from sequelae.campaign import Campaign, Invitations, Viewer, actions
+from sequelae.campaign import Invitations, actions
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from sequelae.tui.unsent import Unsent, UnsentForm
+from tests.support import as_player, play
 from tests.terminal import Terminal
-from tests.tui.conftest import play
 from tests.tui.driver import playing
 
 
@@ -35,10 +35,7 @@ async def test_a_gms_note_is_back_after_a_kill_and_still_secret(street, home):
 
 async def test_a_players_note_comes_back_under_what_was_saved_meanwhile_until_discarded(street, tmp_path):
     def app():
-        viewer = Viewer(characters=frozenset([street.views.character("Noor").id]))
-        return SequelaeApp(
-            Settings(path=tmp_path / "ana.json"), Campaign.open(street.path, viewer=viewer), role="player"
-        )
+        return SequelaeApp(Settings(path=tmp_path / "ana.json"), as_player(street, "ana", "Noor"), role="player")
 
     async with playing(None, app=app()) as ana:
         await ana.press("s", "e", *"Owes", "enter", *"me")

@@ -18,8 +18,7 @@ from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.list_dialog import ListDialog
 from sequelae.tui.widgets.panel import Panel
 from tests.reuse import demo
-from tests.tui.driver import playing
-from tests.tui.test_monkey import players_app
+from tests.tui.driver import players_app, playing
 
 FIGURE = re.compile("[█▓▒░▄▀]")
 NOT_RUN = {"quit", "campaigns", "campaigns.open", "campaigns.close", "theme", "dice", "undo", "redo", "healing.narrow"}
