@@ -395,7 +395,7 @@ class Game(ABC, Generic[W, T]):
 
     def untreatable(self, patient: Character, wound: W) -> str | None:
         """Why an unstable wound cannot be treated now."""
-        return None
+        return _("{name} is already being treated.").format(name=patient.name) if patient.treatment else None
 
     def check_care(self, context: RulesContext, care: Care) -> None:
         """Refuse a plan that the game forbids."""

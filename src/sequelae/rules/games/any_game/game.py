@@ -270,9 +270,6 @@ class FileGame(Game[FileWound, Tables]):
     def aid(self, context: RulesContext, patient: Character, wound: FileWound, medic: Medic) -> None:
         course.start_aid(context, patient, wound, medic)
 
-    def untreatable(self, patient: Character, wound: FileWound) -> str | None:
-        return _("{name} is already being treated.").format(name=patient.name) if patient.treatment else None
-
     def end_treatment(self, context: RulesContext, patient: Character) -> None:
         if patient.treatment:
             course.end_aid(context, patient, patient.treatment)

@@ -245,9 +245,6 @@ class Silicium(Game[Critical, Tables]):
     def aid_terms(self, context: RulesContext, wound: Critical, medic: Medic) -> Terms:
         return treatment.aid_terms(context, wound, medic)
 
-    def untreatable(self, patient: Character, wound: Critical) -> str | None:
-        return _("{name} is already being treated.").format(name=patient.name) if patient.treatment else None
-
     def end_treatment(self, context: RulesContext, patient: Character) -> None:
         if patient.treatment:
             treatment.end_aid(context, patient, patient.treatment)
