@@ -25,8 +25,8 @@ def app_for(campaign, **settings):
 
 
 def players_app(campaign, *who):
-    """For `as_player`'s user and characters."""
-    return SequelaeApp(Settings.load(), as_player(campaign, *who), role="player")
+    """For `as_player`'s user and characters. One who is named keeps their settings between two visits."""
+    return SequelaeApp(Settings.load() if who else Settings(), as_player(campaign, *who), role="player")
 
 
 class Driver:
