@@ -235,3 +235,29 @@ def test_a_prosthesis_has_its_place_in_the_story(silicium):
         (True, False),
         (False, True),
     ]
+
+
+def test_a_note_made_before_the_first_blow_sets_the_scene(brawl):
+    brawl.perform(do.WriteNote("The water rises"))
+    fire(brawl, "Rat 1", "Kira")
+    assert [passage.kind for passage in Chronicle(brawl.views).chapter(1).passages] == ["narration", "fight"]
+
+
+def test_an_amputation_is_told_once_and_a_broken_prosthesis_names_who_broke_it(brawl):
+    brawl.perform(do.Amputate("Kira", "left-leg", None, {"gravity": 1, "skill": 90}), dice(surgery=[51]))
+    brawl.perform(do.FitProsthesis("Kira", 1, {"label": "Peg"}))
+    fire(brawl, "Rat 1", "Kira", "left-leg", 12)
+    (told,) = texts(Chronicle(brawl.views).chapter(1))
+    assert (told.count("amputat"), "no lasting wound" in told) == (1, False)
+    assert told.endswith("Rat 1 breaks Kira's prosthesis: Peg (left leg).")
+
+
+def test_an_illness_is_told_as_one(fer):
+    fer.perform(do.AddCharacter("Aude", {}))
+    fer.perform(do.AddCondition("Aude", "marsh-fever"))
+    fer.perform(do.Advance("1h"))
+    fer.perform(do.EndCondition("Aude", "marsh-fever"))
+    with speaking("fr"):
+        assert texts(Chronicle(fer.views).chapter(0, downtime=True))[-1] == (
+            "Aude tombe malade (fièvre des marais). Aude n'est plus malade (fièvre des marais)."
+        )

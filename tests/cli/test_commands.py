@@ -241,3 +241,14 @@ def test_a_template_is_made_from_nothing(cli, neon):
     assert cli("add neon Rat endurance=1 points=2 body=quadruped --template").code == 0
     assert [(one["name"], one["body"]) for one in cli("bestiary neon list --json").value] == [("Rat", "quadruped")]
     assert "Rat" not in cli("show neon").out
+
+
+def test_time_folds_the_nights_for_a_reader_and_not_for_a_program(cli, neon):
+    assert cli("correct neon eloise points=4 --reason test").code == 0
+    assert "Éloïse regains 3 points over 3 nights (7/10)" in cli("advance neon 3d").out
+    assert [entry["kind"] for entry in cli("advance neon 3d --json").value["entries"]].count("recovered") == 3
+
+
+def test_a_sheet_gives_a_wound_one_description(cli, neon):
+    cli("hit neon eloise --damage 14 --with firearm --location left-arm --description Ragged --roll damage=3")
+    assert "Ragged" in map(str.strip, cli("show neon eloise").out.splitlines())

@@ -212,3 +212,10 @@ def test_a_game_without_odds_has_danger_too(tmp_path, monkeypatch):
         campaign.perform(actions.EnterWound("Ana", "wing", "rending", {"depth": 3}))
         found = danger_of(campaign.views, "Ana", wait=True)
     assert (found.untreated_text, found.treated.death) == ("Dies in 5 h if untreated.", 0)
+
+
+@pytest.mark.parametrize(("points", "on_time"), [(4, True), (5, False)])
+def test_a_loss_that_takes_the_last_points_is_no_mere_possibility(fer, points, on_time):
+    add(fer, "Ana", points=points)
+    wound(fer, "Ana", grade="serious")  # It costs 4 points a minute.
+    assert (danger_of(fer.views, "Ana", wait=True).untreated_text == "Dies in 1 min if untreated.") == on_time

@@ -76,6 +76,7 @@ def operated(gravity):
         (lambda: Fer().hit(9), "hit", "printed"),
         (lambda: Fer().hit(9), "wounded", "ruling"),
         (lambda: Fer().hit(15), "hit", "house"),
+        (lambda: Fer().hit(31, "slashing", "left-leg", sever=True), "sequela", "house"),
         (lambda: layered(Fer()).hit(9), "hit", "house"),
         (lambda: Fer().enter("light").wait(600), "loss", "house"),
         (lambda: Fer().enter("light").wait(600), "stabilise", "printed"),

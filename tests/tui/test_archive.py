@@ -1,7 +1,9 @@
 """The Archive as a story."""
 
 from sequelae.campaign import actions
+from sequelae.campaign.chronicle.lives import Lifeline, Span, Thread
 from sequelae.tui.pages.archive import reader
+from sequelae.tui.pages.archive.lifeline import bar
 from tests.archive.conftest import tell_the_saga
 from tests.support import play
 from tests.tui.driver import SIZES, playing, snapshot
@@ -58,3 +60,10 @@ def test_life_snapshot(silicium, snap_compare):
         assert gm.page.reader.pane.current.sequela == 1
 
     assert snapshot(snap_compare, tell_the_saga(silicium), SIZES[0], steps)
+
+
+async def test_a_lifeline_shows_the_healing_of_a_stump_before_its_sequela(street):
+    spans = [Span("unstable", 1, 1), Span("stable", 1, 1.5), Span("scar", 1, 2)]
+    thread = Thread(wound=None, sequelae=[], label="", outcome="", brief="", text="", spans=spans)
+    async with playing(street):
+        assert bar(Lifeline(1, 2, False, [thread]), thread, 11).plain == "█▒▒▒▒‡·····"

@@ -163,6 +163,10 @@ async def test_surgery_removes_a_sequela(ward):
         await gm.press("enter", *"21", "enter", *"99", "enter")
         patient = ward.views.character("Bastien")
         assert (patient.sequelae, patient.wounds[-1].state) == ([], "stable")
+        assert patient.wounds[-1].type_label == "surgery"
+        assert gm.dialog.heading == "Care plan"  # The odds that the GM accepted counted on it.
+        await gm.press("enter")
+        assert ward.views.character("Bastien").care_text.startswith("normal care")
 
 
 async def test_the_ward_round_from_a_played_danger_to_a_chart_that_follows_the_terminal(keep):

@@ -107,7 +107,7 @@ async def test_aid_given_at_a_danger_joins_the_draft(ward):
     before = ward.views.table()
     async with playing(ward) as gm:
         await gm.press("D")
-        assert "Bastien: Dies if untreated, possibly in 5 h" in await gm.text()
+        assert "Bastien · Dies if untreated, possibly in 5 h" in await gm.text()
         await gm.press("1", "d", "enter", "f")
         assert "skill 150 - wound 15 = 135" in await gm.text()
         await gm.press("enter", "enter")

@@ -18,6 +18,7 @@ from sequelae.campaign.house_rules.rule_book import LONG_TABLES, Rule, changes_o
 from sequelae.campaign.house_rules.rule_names import SEPARATOR
 from sequelae.campaign.journal.archive import Fate, Story
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
+from sequelae.campaign.journal.folding import folded
 from sequelae.campaign.journal.wording import Entry, options_text, piece_text
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.requests.presence import Presence

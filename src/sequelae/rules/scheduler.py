@@ -16,6 +16,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import condition_name
+from sequelae.rules.wording.phrases import counted_points
 
 
 @dataclass(frozen=True)
@@ -132,8 +133,8 @@ def threat(context: RulesContext, character: Character, at: int) -> str | None:
     # The game judges their wounds with the points that their conditions would leave.
     loss = conditions.loss_at(character, at) if game.dies_without_points else 0
     if loss and loss >= character.points:
-        message = _("the next loss, {loss}, takes the last points ({points})")
-        return message.format(loss=loss, points=character.points)
+        message = _("the next loss is {loss}, with only {points} left")
+        return message.format(loss=counted_points(loss, game), points=character.points)
     return game.danger(context, replace(character, points=character.points - loss) if loss else character, at)
 
 

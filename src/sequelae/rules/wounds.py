@@ -138,7 +138,9 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
             character, prompt.format(name=character.name, location=game.location_label(wound.location))
         )
     if decided:
-        add_sequela(context, character, key, wound.location, wound, rule="rule.severing")
+        # Its entry shows the effects, which are ours even where the severing is printed.
+        rule = f"effects.{key}" if game.tables.effects.get(key) else "rule.severing"
+        add_sequela(context, character, key, wound.location, wound, rule=rule)
 
 
 def _by_role(game: AnyGame, wound: Wound, role: str) -> str | None:

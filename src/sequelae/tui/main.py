@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from sequelae.campaign import Campaign, Outcome, TableView
+from sequelae.campaign import Campaign, Outcome, TableView, folded
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.text import capitalised
@@ -16,7 +16,6 @@ from sequelae.tui.attention import Attention
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import FLOW_COMMANDS, proposing
-from sequelae.tui.flows.timeline import folded
 from sequelae.tui.page import Page
 from sequelae.tui.pages import TABS, Tab, all_pages
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable

@@ -185,6 +185,8 @@ def passages(
         kind = entry.event.kind
         if kind == "encounter-started":
             encounter = encounter or entry.event["title"]
+        elif kind == "note" and fighting and len(run) == 1 and run[0].event.kind == "fight-started":
+            yield _narration(entry)  # It sets the scene.
         elif kind == "note":
             notes.append(entry)
             if not fighting:

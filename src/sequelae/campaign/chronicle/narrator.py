@@ -19,6 +19,9 @@ from sequelae.rules.wording import core_events, fight_events
 from sequelae.rules.wording.descriptions import complication_name, sequela_name
 from sequelae.rules.wording.phrases import place, with_asides
 
+_AIMS_OF_SURGERY = ("sequela-removed", "amputated", "prosthesis")
+"""The sentence of an operation has told these already."""
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -76,6 +79,10 @@ def blows_in(sources: Sources, entries: Sequence[Entry]) -> dict[int | None, Blo
 
 def is_fall(event: Event) -> bool:
     return event.kind in ("knocked-out", "died") or (event.kind == "presence" and event["presence"] == "out")
+
+
+def _is_break(event: Event) -> bool:
+    return event.kind == "prosthesis" and event["change"] == "broken"
 
 
 def _is_fleeting(event: Event) -> bool:
@@ -138,6 +145,10 @@ class Narrator:
         self._falls = {entry.event.character: entry.id for entry in entries if is_fall(entry.event)}
         self._falls |= {entry.event.character: entry.id for entry in entries if entry.event.kind == "died"}
         self._wounds = self._new_wounds()
+        self._mended = {entry.event.character for entry in entries if entry.event.kind == "healed"}
+        """That a wound healed says enough of their waking and of their nights."""
+        self._amputations = {(one.action, one.event.character) for one in entries if one.event.kind == "amputated"}
+        self._breaks = {(entry.action, entry.event.character) for entry in entries if _is_break(entry.event)}
 
     def _leads(self, event: Event) -> bool:
         """Whether their wounds are worth a sentence each."""
@@ -191,6 +202,8 @@ class Narrator:
         event = blow.entry.event
         if event.character in self._wounds or event.character in self._falls:
             return
+        if (blow.entry.action, event.character) in self._breaks:
+            return
         if event.audience == "all":  # Players know nothing of an NPC's wounds, so not that there is none.
             self._join("hurt", event)
         elif blow.by and not (self._fight and blow.by.npc):
@@ -213,7 +226,7 @@ class Narrator:
             if self._sources.notable(entry) and not self._along("arrived", entry):
                 self._join("joins", event)
         elif event.kind == "recovered":
-            told = not self._fight and self._hero in (None, event.character)
+            told = not self._fight and self._hero in (None, event.character) and event.character not in self._mended
             if told and event["points"] == event["maximum"] and self._once("rested", event.character):
                 yield _("{name} grows stronger").format(name=event.name), "good"
         elif entry.id not in self.blows and self._sources.notable(entry) and (words := self._aftermath(entry)):
@@ -274,9 +287,17 @@ class Narrator:
         if event.kind == "exposed" and self._leads(event):
             words = _("{name} is {state}").format(state=_(game.exposure_types[event["type"]].state), **names)
             return words if self._once(words, event.character) else ""
-        if event.kind in ("exposure-ended", "care-ended"):
+        if event.kind in ("exposure-ended", "care-ended") or (event.kind == "woke" and event.character in self._mended):
+            return ""
+        blow = self._last_blow.get(event.character)
+        if _is_break(event) and blow and blow.by and blow.entry.action == entry.action:
+            what = core_events.prosthesis_words(event, game)
+            return _("{by} breaks {name}'s prosthesis: {what}").format(by=blow.by.name, what=what, **names)
+        if event.kind in _AIMS_OF_SURGERY and (event.character, entry.action) in self._carer:
             return ""
         if event.kind == "sequela":
+            if (entry.action, event.character) in self._amputations:
+                return ""
             if self._along("healed", entry) and self._along("sequela", entry) is event and self._leads(event):
                 return ""
             left = {

@@ -38,6 +38,8 @@ from sequelae.rules.wording import descriptions
 from sequelae.rules.wording.looks import one_look, wound_looks
 from sequelae.rules.wording.phrases import covers_text, damage_rate, joined
 
+_OPERATIONS = ("surgery", "botched-surgery")
+
 
 def piece_view(game: AnyGame, piece: Piece, wearer: Character | None = None, origin: str | None = None) -> PieceView:
     body = game.body(wearer) if wearer else None
@@ -83,7 +85,7 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
         location=wound.location,
         location_label=game.location_label(wound.location),
         type=wound.type,
-        type_label=game.type_label(wound.type),
+        type_label=_("surgery") if wound.dealt_by in _OPERATIONS else game.type_label(wound.type),
         grade=wound.grade,
         worst_grade=wound.worst_grade,
         state=wound.state,

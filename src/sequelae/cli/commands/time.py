@@ -18,7 +18,7 @@ Notes = Annotated[Text, option("--notes", "TEXT", N_("The game session's notes."
 @topic.command("advance", N_("Pass time. It stops a second before anything that could kill a player character."))
 def advance(
     call: Call,
-    duration: Annotated[str, argument("DURATION", N_("Like 3r (rounds), 45s, 20min, 5h, 21d, 3w or 1h30min."))],
+    duration: Annotated[str, argument("DURATION", N_("Like 3r (rounds), 45s, 20min, 5h, 21d, 3w, 1mo or 1h30min."))],
     through: Through = False,
 ) -> Reply:
     return call.perform(actions.Advance(duration, None if through else 0))
@@ -33,7 +33,7 @@ def advance_to_next(call: Call) -> Reply:
 def downtime(
     call: Call,
     duration: Annotated[
-        Text, option("--for", "DURATION", N_("Like 3r (rounds), 45s, 20min, 5h, 21d, 3w or 1h30min."))
+        Text, option("--for", "DURATION", N_("Like 3r (rounds), 45s, 20min, 5h, 21d, 3w, 1mo or 1h30min."))
     ] = None,
     through: Through = False,
 ) -> Reply:

@@ -90,7 +90,9 @@ def outcome_reply(outcome: "Outcome") -> Reply:
         "unused_rolls": outcome.unused_rolls,
     }
     if outcome.elapsed and len(entries) > 1:
-        lines = _dated_lines(entries)
+        from sequelae.campaign import folded  # Help and completion load this module, and must not wait for it.
+
+        lines = _dated_lines(folded(entries, outcome.views.game()))
     else:
         lines = [line for entry in entries for line in _entry_lines(entry, timed=False)]
     if outcome.elapsed:

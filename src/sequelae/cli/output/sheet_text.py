@@ -89,7 +89,7 @@ def _wound(view: "WoundView") -> Iterator[Line]:
         None if view.next_in is None else format_due(view.next_step, view.next_in),
     )
     yield Line(facts, "faint" if healed else "grave" if view.state == "unstable" else "bad", 2, hang=3)
-    if look := _joined(view.look if view.look != view.type_label else None, view.description):
+    if (look := view.description or view.look) != view.type_label:
         yield Line(look, "faint", 5)
     if view.complication and not healed:
         complication = _joined(view.complication.label, view.complication.description)

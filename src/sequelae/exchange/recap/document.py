@@ -79,7 +79,7 @@ def labelled(label: str, value: str) -> str:
     return _("{label}: {value}").format(label=label, value=value) if value else ""
 
 
-def _wound(wound: WoundView, outlook: str, calendar: Calendar) -> Mark:
+def _wound(wound: WoundView, outlook: str, calendar: Calendar, *, dead: bool) -> Mark:
     severity = wound.worst_severity if wound.state == "healed" else wound.severity
     name = f"{wound_number(wound.number)} {capitalised(wound.location_label)}"
     title = joined(name, wound.type_label, severity)
@@ -94,7 +94,7 @@ def _wound(wound: WoundView, outlook: str, calendar: Calendar) -> Mark:
         labelled(_("Complication"), wound.complication.label if wound.complication else ""),
         capitalised(joined(wound.ongoing, step)),
     ]
-    title = joined(title, _(WOUND_STATES[wound.state]))
+    title = title if dead else joined(title, _(WOUND_STATES[wound.state]))
     prospects = labelled(_("Outlook"), outlook)
     return Mark(wound.state, wound.location, title, list(filter(None, details)), prospects, wound.number)
 
@@ -118,7 +118,8 @@ def _state(sheet: CharacterView) -> str:
 
 def card_of(patient: Patient, points_label: str, calendar: Calendar) -> Card:
     sheet = patient.sheet
-    wounds = [_wound(wound, patient.outlook.get(wound.number, ""), calendar) for wound in sheet.wounds]
+    dead = sheet.status == "dead"
+    wounds = [_wound(wound, patient.outlook.get(wound.number, ""), calendar, dead=dead) for wound in sheet.wounds]
     groups = {
         _("Wounds"): [mark for mark in wounds if mark.kind != "healed"],
         _("Sequelae"): [sequela_mark(sequela) for sequela in sheet.sequelae],

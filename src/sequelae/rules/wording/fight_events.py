@@ -18,7 +18,10 @@ from sequelae.rules.wording.phrases import (
 
 kinds = EventKinds()
 
-# The presets whose English names are no nouns: how each starts, and how it ends.
+_POISON = (N_("{name} is poisoned ({condition})"), N_("{name} is free of the poison ({condition})"))
+_ILLNESS = (N_("{name} falls ill ({condition})"), N_("{name} is over the illness ({condition})"))
+_DRUG = (N_("{name} is under a drug ({condition})"), N_("{name} is no longer under the drug ({condition})"))
+# How each of our presets starts and ends, by its English name.
 _STATES = {
     "dazed": (N_("{name} is dazed"), N_("{name} is no longer dazed")),
     "on the ground": (N_("{name} is on the ground"), N_("{name} is no longer on the ground")),
@@ -28,6 +31,10 @@ _STATES = {
     "underfed": (N_("{name} is underfed"), N_("{name} is no longer underfed")),
     "starving": (N_("{name} is starving"), N_("{name} is no longer starving")),
     "drunk": (N_("{name} is drunk"), N_("{name} sobers up")),
+    "withdrawal": (N_("{name} is in withdrawal"), N_("{name} is no longer in withdrawal")),
+    **dict.fromkeys(("viper's venom", "hemlock", "neurotoxin"), _POISON),
+    **dict.fromkeys(("marsh fever", "plague", "sprawl fever", "radiation sickness"), _ILLNESS),
+    **dict.fromkeys(("poppy milk", "combat stim"), _DRUG),
 }
 _RID = N_("{name} is rid of the “{condition}” condition")
 _PRESET = (N_("{name} is under the effect of {condition}"), _RID)

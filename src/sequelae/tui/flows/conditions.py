@@ -23,7 +23,7 @@ from sequelae.tui.widgets.ink import Part, lines
 
 _HINTS = {
     "lasts": N_("3r, 20min, 2d; empty: until you end it"),
-    "penalty": N_("to all tests, such as -10"),
+    "penalty": N_("to all tests, with its minus sign"),
     "loses": N_("points, each time"),
     "every": N_("1r, 10min, 1d"),
     "resist": N_("a skill, tested after each loss"),

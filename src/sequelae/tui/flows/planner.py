@@ -50,7 +50,7 @@ def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping
         name, forecast = character.name, ahead.get(character.id)
         found += [_warning("▲", name, harm.text, "grave") for harm in character.ongoing if harm.is_exposure]
         if (danger := found_dangers.get(character.id)) and danger.untreated.death != 0:
-            found.append(text(_warning("▲", name, "", danger.tone), danger_text(danger)))
+            found.append(text((f"▲ {name} · ", danger.tone), danger_text(danger)))
         if character.care_warning:
             found.append(_warning("!", name, character.care_warning, "grave"))
         if forecast and forecast.likely_kills:

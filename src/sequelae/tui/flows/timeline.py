@@ -1,18 +1,14 @@
 """What a stretch of time did: how it leaves each character, then each step."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from sequelae.campaign import CharacterView, Convalescence, Entry, Outcome, TableView, convalescences
+from sequelae.campaign import CharacterView, Convalescence, Entry, Outcome, TableView, convalescences, folded
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event
-from sequelae.rules.game import AnyGame
-from sequelae.rules.wording.descriptions import condition_name
-from sequelae.rules.wording.phrases import counted_points
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
@@ -32,40 +28,6 @@ def _result(
         new.append(", " + _("down to {points} on the way").format(points=f"{lowest}/{after.max_points}"))
     fit: Part = (f" · {ahead.fit_text}", "dim") if ahead and ahead.need else ""
     return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"), fit)
-
-
-def _run_of(event: Event) -> Hashable:
-    """What it is one of, if it comes again and again: a night's recovery, or a condition's loss."""
-    if event.kind not in ("recovered", "condition-loss"):
-        return None
-    return event.character, *(event.data.get(key) for key in ("condition", "label", "since"))
-
-
-def _one_line(run: list[Entry], game: AnyGame) -> Entry:
-    last, count = run[-1].event, len(run)
-    if count == 1:
-        return run[0]
-    if last.kind == "recovered":
-        form, gain = _("{name} regains {points} over {count} nights"), sum(one.event["gain"] for one in run)
-        words = form.format(name=last.name, points=counted_points(gain, game), count=count)
-        return replace(run[-1], text=f"{words} ({last['points']}/{last['maximum']})")
-    form, loss = _("{name} loses {points} in {count} goes ({condition})"), sum(one.event["loss"] for one in run)
-    condition = condition_name(game, last["condition"], last["label"])
-    return replace(
-        run[-1],
-        text=form.format(name=last.name, points=counted_points(loss, game), count=count, condition=condition),
-        detail="",
-    )
-
-
-def folded(entries: Iterable[Entry], game: AnyGame) -> list[Entry]:
-    """What comes again and again is one line, the last time."""
-    runs: dict[Hashable, list[Entry]] = {}
-    for index, entry in enumerate(entries):
-        key = _run_of(entry.event) or index
-        runs[key] = runs.pop(key, [])
-        runs[key].append(entry)
-    return [_one_line(run, game) for run in runs.values()]
 
 
 def steps(outcome: Outcome) -> list[Entry]:

@@ -170,8 +170,8 @@ class FerEtVerbe(Game[Injury, Tables]):
         due = [wound for wound in self.wounds(character, "unstable") if wound.due_at == at]
         loss = sum(impact.cost for impact in strikes) + sum(bleeding.coming_loss(self.tables, struck, w) for w in due)
         if loss and loss >= character.points:
-            return _("the next loss, {loss}, takes the last points ({points})").format(
-                loss=loss, points=character.points
+            return _("the next loss is {loss}, with only {points} left").format(
+                loss=counted_points(loss, self), points=character.points
             )
         return None
 

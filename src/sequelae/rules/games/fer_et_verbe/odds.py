@@ -136,9 +136,8 @@ class FerEtVerbeOdds(Odds):
             return None
         present = levels[-1]
         chance = (1 if wound.aid_failed else 1 - present.treated) * _bleeds_to_death(levels, patient.points)
-        return Death(
-            chance, due_in + (max(1, patient.points) - 1) // present.loss * present.seconds if chance else None
-        )
+        borne = (max(1, patient.points) - 1) // present.loss
+        return Death(chance, due_in + borne * present.seconds if chance else None, on_time=chance == 1 and not borne)
 
     def recovery(self, context: RulesContext, patient: Character, wound: Injury) -> Recovery:
         left, risk = (wound.due_at or 0) - context.now, (wound.risk or 0) if wound.complication else 0

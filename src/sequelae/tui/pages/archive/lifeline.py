@@ -32,7 +32,7 @@ def _axis(lifeline: Lifeline, width: int) -> str:
 
 
 def bar(lifeline: Lifeline, thread: Thread, width: int) -> Text:
-    """However short a state was, it keeps a cell."""
+    """However short a state was, it keeps a cell. A sequela that came at once is drawn from where the wound heals."""
     cells: list[Part] = [" "] * width
     free = 0
     for index, span in enumerate(thread.spans):
@@ -41,7 +41,7 @@ def bar(lifeline: Lifeline, thread: Thread, width: int) -> Text:
         cells[start:end] = [_LOOKS[span.state]] * (end - start)
         if span.state == "scar":
             cells[start] = (SCAR, "accent")
-        free = start + 1
+        free = start + 1 if span.state == "scar" else max(start + 1, end - 1)
     return text(*cells, ("†", "grave") if lifeline.dead else "")
 
 
@@ -55,6 +55,8 @@ def lifeline_paragraphs(lifeline: Lifeline, character: int, width: int) -> Itera
         outcome: Part = (f"{SCAR} {thread.outcome}", "accent") if lasting else thread.outcome
         place = f"{thread.label} · " if cell_len(thread.label) > labels else ""
         words = text(place, outcome, (f" · {thread.brief}" if thread.brief else "", "dim"))
+        if not lasting and thread.wound and thread.wound.healed_at is not None:  # The brief says that it healed.
+            words = text(place, (thread.brief, "dim"))
         yield Paragraph(
             lines=[text(fitted(thread.label, labels), " ", bar(lifeline, thread, room)), *wrapped(words, width, "  ")],
             character=character,

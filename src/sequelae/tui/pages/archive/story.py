@@ -24,7 +24,8 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
     yield _("When"), elsewhere or joined(format_clock(first.event.at), period_of(first, sessions))
     if story.blow:
         yield _("Attacker"), story.attacker
-        yield _("With"), joined(story.weapon, game.type_label(story.blow.event["type"]))
+        yield _("Weapon"), story.weapon
+        yield _("Type"), game.type_label(story.blow.event["type"])
         if story.armour is not None:
             worn = ", ".join(f"{piece.name} ({piece.summary})" for piece in story.armour)
             yield _("Armour worn"), worn or _("no armour")

@@ -158,10 +158,8 @@ class CaseDetail(Vertical):
     def _wound(self, case: Case, wound: WoundView) -> Iterator[Part]:
         character, ahead, odds = case.character, self._ahead(case.character.id), self.odds(case)
         mending = ahead.wounds.get(wound.number) if ahead else None
-        if wound.look != wound.type_label:
-            yield capitalised(wound.look)
-        if wound.description:
-            yield _("“{text}”").format(text=wound.description)
+        if wound.description or wound.look != wound.type_label:
+            yield wound.description or capitalised(wound.look)
         yield f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}", "dim"
         if wound.healed_at is not None:
             yield _fact(_("Healed"), format_day(wound.healed_at))
@@ -180,9 +178,9 @@ class CaseDetail(Vertical):
         if left := [sequela.label for sequela in character.sequelae if sequela.wound == wound.number]:
             yield _fact(_("Sequela"), ", ".join(left))
         if odds and odds.cares:
-            yield lines("", *care_table(odds, self.size.width - _FRAME))
             if odds.scars:
                 yield scar_notice(), "aside"
+            yield lines("", *care_table(odds, self.size.width - _FRAME))
         elif wound.warning:
             yield f"! {capitalised(wound.warning)}", "bad"
 

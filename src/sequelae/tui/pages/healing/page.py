@@ -17,7 +17,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.browsing import nobody_here
-from sequelae.tui.commands import Command, bound_commands, for_gm
+from sequelae.tui.commands import Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import known_dangers, work_out
 from sequelae.tui.flows import FLOW_COMMANDS, hazards
@@ -35,7 +35,7 @@ from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundF
 from sequelae.tui.shell import Shell, clickable
 from sequelae.tui.widgets.dialogs import key_name, tell
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Part, Words, lines, text
+from sequelae.tui.widgets.ink import Part, Words, lines
 
 _SIDE_BY_SIDE_FROM = 76
 _COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime"}
@@ -121,18 +121,22 @@ class HealingPage(Page):
 
     def _hint(self, case: Case) -> Part:
         """The keys that matter for this row and have no room in the footer."""
+        wanted: dict[str, str] = {}
         if case.kind == "nothing":
-            hint = _("To enter a wound from a paper sheet: {wound}. An old scar: {scar}.")
-            hint = for_gm(hint.format(wound=key_name(PAPER_WOUND.key), scar=key_name(OLD_SCAR.key)))
-            return f"{_('{key} lists their healed wounds.').format(key=NARROW.key)} {hint}".strip(), "dim"
-        complicated = case.wound and case.wound.complication and case.wound.state != "healed"
-        wanted = ["healing.redraw", "healing.clear"] if case.sequela or complicated else []
-        wanted += ["healing.surgery"] if case.sequela else ["healing.clear"] if case.condition else []
-        if (sequela := case.sequela) and (sequela.prosthesis or sequela.takes_limb):
-            wanted = ["healing.limbs"]
-        offered = [offer.command for offer in bound_commands(self.commands, self, "") if offer.command.id in wanted]
-        keys = [clickable(item, (key_name(item.key), "accent"), (f" {_(item.label)}  ", "dim")) for item in offered]
-        return lines(*(text(*keys[at : at + 2]) for at in range(0, len(keys), 2)))
+            wanted = {} if self._narrowed else {NARROW.id: _("List their healed wounds")}
+            wanted |= {PAPER_WOUND.id: _("Enter a wound from paper"), OLD_SCAR.id: _("Enter an old scar")}
+        elif (sequela := case.sequela) and (sequela.prosthesis or sequela.takes_limb):
+            wanted = {"healing.limbs": _("Limbs and prostheses")}
+        elif sequela:
+            wanted = {"healing.redraw": _("Draw again"), "healing.clear": _("Take away")}
+            wanted |= {"healing.surgery": _("Surgery")}
+        elif case.condition:
+            wanted = {"healing.clear": _("End this condition")}
+        elif case.wound and case.wound.complication and case.wound.state != "healed":
+            wanted = {"healing.redraw": _("Draw another complication"), "healing.clear": _("Clear the complication")}
+        offered = {offer.command.id: offer.command for offer in bound_commands(self.commands, self, "")}
+        keys = ((offered[key], words) for key, words in wanted.items() if key in offered)
+        return lines(*(clickable(one, (key_name(one.key), "accent"), (f" {words}", "dim")) for one, words in keys))
 
     def on_ward_moved(self) -> None:
         if self.display:

@@ -4,14 +4,14 @@ from typing import Any
 
 from textual.app import ComposeResult
 
-from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView, surgeons
+from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView, suggested_care, surgeons
 from sequelae.campaign.actions import AddSequela, Amputate, EditSequela, Operate
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.wording.descriptions import effects_text, sequela_entry
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
-from sequelae.tui.flows.aid import wound_label
+from sequelae.tui.flows.aid import CareForm, wound_label
 from sequelae.tui.pages.healing.surgery_preview import surgery_preview
 from sequelae.tui.pages.healing.tables import described, location_choices, sequela_choices
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
@@ -112,6 +112,15 @@ class OperationForm(ActionForm):
 
     def surgeon(self) -> tuple[int | None, dict[str, Any]]:
         return (self["by"], self.values(self.controller.game.surgery_fields)) if self.rolled else (None, {})
+
+    async def ask(self) -> Outcome | None:
+        """The odds that it showed count on care, so a patient who lacks it is offered some at once."""
+        outcome, key = await super().ask(), self.patient.id
+        if outcome and any(event.kind == "stable" for event in outcome.events):
+            patient = self.controller.table.character(key)
+            if patient and suggested_care(self.controller.views, [key]):
+                await CareForm(self.controller, patient).ask()
+        return outcome
 
     def about(self) -> Part:
         """What it is for."""

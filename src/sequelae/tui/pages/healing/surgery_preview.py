@@ -1,8 +1,9 @@
 """What an operation would lead to, for the form that offers it."""
 
-from sequelae.campaign import Views, percent, risk_tone, surgery_odds
+from sequelae.campaign import Views, percent, risk_text, risk_tone, surgery_odds
 from sequelae.campaign.actions import Amputate, Operate
 from sequelae.i18n import _
+from sequelae.rules.danger import Mortality
 from sequelae.tui.flows.aid import chance_line
 from sequelae.tui.widgets.ink import Part, lines
 
@@ -12,10 +13,11 @@ def surgery_preview(views: Views, action: Amputate | Operate) -> Part:
     odds = surgery_odds(views, action)
     drawn = [chance_line(odds.chance, odds.working)]
     if after := odds.after:
-        assumed = _("If it succeeds ({care}):").format(care=odds.care)
+        assumed = _("If it succeeds, and care follows ({care}):").format(care=odds.care)
         drawn += [(assumed, "dim"), (f"  {after.fit_text}", after.tone)]
     if odds.botch:
         botch = _("{chance} risk of a botch, which leaves a wound that can kill.")
         drawn.append((botch.format(chance=percent(odds.botch)), "dim"))
-    death = _("Risk of death in all, recovery included: about {risk}.") if odds.death else _("No risk of death.")
-    return lines(*drawn, (death.format(risk=percent(odds.death)), risk_tone(odds.death)))
+    death = _("Risk of death in all, recovery included: {risk}.") if odds.death else _("No risk of death.")
+    risk = risk_text(Mortality(death=odds.death, exact=False))
+    return lines(*drawn, (death.format(risk=risk), risk_tone(odds.death)))

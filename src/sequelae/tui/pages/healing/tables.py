@@ -43,7 +43,8 @@ def slowdown_text(game: AnyGame) -> str:
     factor = game.tables.afflictions.slowdown
     if factor == 1:
         return ""
-    words = _("Healing takes {factor} times as long ({origin}).")
+    twice, times = _("Healing takes twice as long ({origin})."), _("Healing takes {factor} times as long ({origin}).")
+    words = twice if factor == 2 else times
     return words.format(factor=factor, origin=_(ORIGINS[game.origin("afflictions.slowdown")]))
 
 

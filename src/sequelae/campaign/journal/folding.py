@@ -1,0 +1,45 @@
+"""Entries that come again and again as time passes, told once."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+
+from sequelae.campaign.journal.wording import Entry
+from sequelae.i18n import _
+from sequelae.rules.events import Event
+from sequelae.rules.game import AnyGame
+from sequelae.rules.wording.descriptions import condition_name
+from sequelae.rules.wording.phrases import counted_points
+
+
+def _run_of(event: Event) -> Hashable:
+    """What it is one of, if it comes again and again: a night's recovery, or a condition's loss."""
+    if event.kind not in ("recovered", "condition-loss"):
+        return None
+    return event.character, *(event.data.get(key) for key in ("condition", "label", "since"))
+
+
+def _one_line(run: list[Entry], game: AnyGame) -> Entry:
+    last, count = run[-1].event, len(run)
+    if count == 1:
+        return run[0]
+    if last.kind == "recovered":
+        form, gain = _("{name} regains {points} over {count} nights"), sum(one.event["gain"] for one in run)
+        words = form.format(name=last.name, points=counted_points(gain, game), count=count)
+        return replace(run[-1], text=f"{words} ({last['points']}/{last['maximum']})")
+    form, loss = _("{name} loses {points} in {count} goes ({condition})"), sum(one.event["loss"] for one in run)
+    condition = condition_name(game, last["condition"], last["label"])
+    return replace(
+        run[-1],
+        text=form.format(name=last.name, points=counted_points(loss, game), count=count, condition=condition),
+        detail="",
+    )
+
+
+def folded(entries: Iterable[Entry], game: AnyGame) -> list[Entry]:
+    """What comes again and again is one line, the last time."""
+    runs: dict[Hashable, list[Entry]] = {}
+    for index, entry in enumerate(entries):
+        key = _run_of(entry.event) or index
+        runs[key] = runs.pop(key, [])
+        runs[key].append(entry)
+    return [_one_line(run, game) for run in runs.values()]
