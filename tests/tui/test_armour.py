@@ -73,7 +73,9 @@ async def test_an_edit_sends_its_own_changes_only_and_never_overwrites(keep):
 
 async def test_the_catalogue_gives_and_edits_but_keeps_the_starter_set(keep):
     async with playing(keep) as gm:
-        await gm.press("A", "right", "l", "ctrl+x")
+        await gm.press("A", "right", "l", "z", "q")
+        assert "Nothing matches." in await gm.text()
+        await gm.press("backspace", "backspace", "ctrl+x")
         assert "only your own entries" in await gm.text()
         await gm.press("ctrl+e")
         await gm.fill(name="Bearskin")

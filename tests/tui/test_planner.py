@@ -117,6 +117,16 @@ async def test_aid_given_at_a_danger_joins_the_draft(ward):
         assert ward.views.table() == before
 
 
+async def test_before_a_deadly_healing_roll_the_outlook_is_that_of_the_care(street):
+    wound(street, "Éloïse", 9, state="stable")
+    play(street, actions.SetCare("Éloïse", "none"))
+    async with playing(street) as gm:
+        await gm.press("w", *"99d", "enter")
+        shown = await gm.text()
+        assert ("Éloïse could die" in shown, "likely to kill Éloïse" in shown) == (True, True)
+        assert "untreated" not in shown
+
+
 async def test_it_can_stop_before_a_danger(ward):
     wound(ward, "Bastien", 3, "delay=1")
     async with playing(ward) as gm:

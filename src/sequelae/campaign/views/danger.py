@@ -69,7 +69,7 @@ class DangerView:
         if found.death is None:
             form = _("Could die in {time} if untreated.") if found.soonest else _("Could die if untreated.")
         elif found.death == 0 and found.exact:
-            form = _("Survives even if untreated.")
+            form = _("No immediate danger, even untreated.")
         elif found.on_time:
             form = _("Dies in {time} if untreated.")
         elif found.death == 1 and found.exact:

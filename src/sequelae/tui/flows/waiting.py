@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from sequelae.campaign import Crisis, Outcome, Outdated, TimeDraft, danger_of
+from sequelae.campaign import Crisis, Outcome, Outdated, TimeDraft, convalescences, danger_of
 from sequelae.campaign.actions import Action, Advance, AdvanceToNext, EndCondition, NextRound, NextTurn
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -50,7 +50,11 @@ class _CrisisDialog(Choice):
         work_out(self, [outlook], self._warn)
         who = text((f"▲ {patient.name}", "grave"), (f"  {state} · {patient.state}", "dim"))
         when, risk = f"{format_clock(danger.at)} · {danger.reason}", text((f" {self._crisis.risk_text} ", "alarm"))
-        self._warning.show(lines(who, when, "", risk, "", danger_text(outlook, "\n")))
+        ahead: Part = danger_text(outlook, "\n")
+        if outlook.untreated.death == 0:  # So it is a stable wound that may kill, which is a matter of care.
+            healing = convalescences(self._draft.views, [patient.id]).get(patient.id)
+            ahead = (healing.risk_text, healing.tone) if healing else ""
+        self._warning.show(lines(who, when, "", risk, "", ahead))
 
 
 async def decide(controller: Controller, draft: TimeDraft, step: Callable[[], Outcome]) -> str | None:

@@ -88,7 +88,8 @@ class CatalogueDialog(Picker[int]):
         self._describe()
 
     def _nothing(self) -> str:
-        return _("Nothing here yet. Press {key} to add an entry.").format(key=key_name(_ADD))
+        words = _("Nothing matches.") if self._items else _("Nothing here yet.")
+        return f"{words} {_('Press {key} to add an entry.').format(key=key_name(_ADD))}"
 
     def _describe(self) -> None:
         """In full, since the list may cut it short."""
