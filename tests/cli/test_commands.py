@@ -252,3 +252,9 @@ def test_time_folds_the_nights_for_a_reader_and_not_for_a_program(cli, neon):
 def test_a_sheet_gives_a_wound_one_description(cli, neon):
     cli("hit neon eloise --damage 14 --with firearm --location left-arm --description Ragged --roll damage=3")
     assert "Ragged" in map(str.strip, cli("show neon eloise").out.splitlines())
+
+
+def test_failures_to_resist_a_poison_are_folded_with_its_losses(cli):
+    assert cli("run keep -", "new --rules fer-et-verbe\nadd Aude\ncondition add Aude hemlock").code == 0
+    told = cli("advance keep 15min --roll resist=10,10,10").out
+    assert (told.count("cannot fight it off"), told.count("loses 12 points in 3 goes")) == (1, 1)

@@ -12,16 +12,16 @@ from sequelae.rules.wording.phrases import counted_points
 
 
 def _run_of(event: Event) -> Hashable:
-    """What it is one of, if it comes again and again: a night's recovery, or a condition's loss."""
-    if event.kind not in ("recovered", "condition-loss"):
+    """What it is one of, if it recurs: a night's recovery, a condition's loss or a failure to resist."""
+    if event.kind not in ("recovered", "condition-loss", "resisted") or event.data.get("success"):
         return None
-    return event.character, *(event.data.get(key) for key in ("condition", "label", "since"))
+    return event.kind, event.character, *(event.data.get(key) for key in ("condition", "label", "since"))
 
 
 def _one_line(run: list[Entry], game: AnyGame) -> Entry:
     last, count = run[-1].event, len(run)
-    if count == 1:
-        return run[0]
+    if count == 1 or last.kind == "resisted":
+        return run[-1]
     if last.kind == "recovered":
         form, gain = _("{name} regains {points} over {count} nights"), sum(one.event["gain"] for one in run)
         words = form.format(name=last.name, points=counted_points(gain, game), count=count)
