@@ -169,6 +169,11 @@ def N_(message: str) -> str:  # noqa: N802 - gettext's usual name
     return message
 
 
+def labelled(label: str, value: object) -> str:
+    """`Care: none`, or in French `Soins : aucun`."""
+    return _("{label}: {value}").format(label=label, value=value)
+
+
 def format_decimal(number: float) -> str:
     """`2.5`, or in French `2,5`."""
     figure = str(number).removesuffix(".0")

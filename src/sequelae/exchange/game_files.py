@@ -5,7 +5,7 @@ from pathlib import Path
 from sequelae import library
 from sequelae.errors import Refused
 from sequelae.exchange.toml import read_toml
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import game_of, game_type
 from sequelae.text import shortened
@@ -18,7 +18,7 @@ def read_game(path: Path, warnings: list[str] | None = None) -> AnyGame:
     try:
         return game_of({"title": path.stem} | file)
     except Refused as refusal:
-        message = _("{label}: {value}").format(label=shortened(path.name), value=refusal)
+        message = labelled(shortened(path.name), refusal)
         raise Refused(message, field="file") from None
 
 

@@ -26,7 +26,7 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import confirm, key_name
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, fitted, lines, text
+from sequelae.tui.widgets.ink import Part, Words, fact, fitted, lines, text
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
 
@@ -68,18 +68,14 @@ class NewCampaignForm(Form[Campaign]):
         return await asyncio.to_thread(Campaign.create, path, game, title=title)
 
 
-def _fact(label: str, value: str) -> Part:
-    return text((_("{label}: {value}").format(label=label, value=""), "dim"), value)
-
-
 def _facts(summary: Summary) -> list[Part]:
     if summary.fault:
         return [(summary.fault, "grave")]
     day, played = format_day(summary.clock, summary.calendar), datetime.fromtimestamp(summary.modified)
     return [
-        _fact(_("Game"), summary.game),
-        _fact(_("In the story"), joined(day, pgettext("campaign", "closed") if summary.closed else "")),
-        _fact(_("Last played"), f"{played:%Y-%m-%d %H:%M}"),
+        fact(_("Game"), summary.game),
+        fact(_("In the story"), joined(day, pgettext("campaign", "closed") if summary.closed else "")),
+        fact(_("Last played"), f"{played:%Y-%m-%d %H:%M}"),
     ]
 
 
@@ -135,7 +131,7 @@ class CampaignsScreen(Shell):
         if isinstance(row, Demo):
             self._pane.label(text(row.title, (f" · {_('demo')}", "aside")))
             hint = _("Enter makes a campaign of this demo, for you to play.")
-            self._detail.show(lines(row.summary, _fact(_("Game"), title_of(row.game)), (hint, "dim")))
+            self._detail.show(lines(row.summary, fact(_("Game"), title_of(row.game)), (hint, "dim")))
         elif row:
             self._pane.label(self._summaries[row].title)
             self._detail.show(lines(*_facts(self._summaries[row]), (str(row), "dim")))

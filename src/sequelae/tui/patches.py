@@ -21,6 +21,7 @@ os.environ.setdefault("TEXTUAL_FPS", "240")
 # In milliseconds. A slow link can leave 150 between the first byte of a mouse sequence, which is Esc, and the rest.
 os.environ.setdefault("ESCDELAY", "190")
 
+from rich import _wrap
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
@@ -131,6 +132,12 @@ def _draw_what_shows(compositor: Compositor, crop: Region, wanted: Callable[[int
                     lines[y][x] = strip
     return lines
 
+
+# Rich, which Textual wraps with too, breaks a line at any space, even a no-break one. A figure should stay with its
+# unit, French punctuation with its word, and a copy's number with its name.
+_GAP = "[ \xa0\u202f]"
+_TIED = rf"(?<=[0-9]){_GAP}(?=%|(?:s|min|h|d|j)\b)|{_GAP}(?=[:;!?»]|[0-9]+[,.](?![0-9]))|(?<=«){_GAP}"
+_wrap.re_word = re.compile(rf"\s*\S+(?:(?:{_TIED})\S+)*\s*")
 
 # Textual gives every widget fifteen rules for links, which we have none of, and for scrollbars, which few have.
 Widget.DEFAULT_CSS = "Widget { background: transparent; }"

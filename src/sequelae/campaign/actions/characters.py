@@ -11,7 +11,7 @@ from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, 
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Named, Ref
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, limits, vitals
 from sequelae.rules.body import Body
 from sequelae.rules.fields import MODIFIER, NAME, SKILL, Field, find_field, notes_field, parse_values
@@ -292,7 +292,7 @@ def _warn_of_lost_skill(context: CampaignContext, helper: Character) -> None:
     for patient in context.world.on_table:
         for medic, skill in ((patient.care, game.care_skill), (patient.treatment, game.aid_skill)):
             if medic and skill and medic.helper == helper.id and (warning := aid.missing_skill(context, medic, skill)):
-                context.warnings.append(_("{label}: {value}").format(label=patient.name, value=warning))
+                context.warnings.append(labelled(patient.name, warning))
 
 
 class Reveal(Action):

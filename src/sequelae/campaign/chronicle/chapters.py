@@ -8,7 +8,7 @@ from sequelae.campaign.chronicle import prose
 from sequelae.campaign.chronicle.narrator import Actor, Narrator, Sentence, doer, subject
 from sequelae.campaign.chronicle.sources import Sources
 from sequelae.campaign.journal.wording import Entry
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.wording.phrases import joined
 
 _MOST_IN_A_CAST = 12
@@ -62,7 +62,7 @@ class Chapter(Heading):
     @property
     def cast_line(self) -> str:
         names = "" if self.downtime else prose.listed((actor.name for actor in self.cast), _MOST_IN_A_CAST)
-        return names and _("{label}: {value}").format(label=_("Cast"), value=names)
+        return names and labelled(_("Cast"), names)
 
 
 def period_title(number: int, title: str = "", *, downtime: bool = False) -> str:

@@ -145,8 +145,8 @@ class Narrator:
         self._falls = {entry.event.character: entry.id for entry in entries if is_fall(entry.event)}
         self._falls |= {entry.event.character: entry.id for entry in entries if entry.event.kind == "died"}
         self._wounds = self._new_wounds()
-        self._mended = {entry.event.character for entry in entries if entry.event.kind == "healed"}
-        """That a wound healed says enough of their waking and of their nights."""
+        self._settled = {entry.event.character for entry in entries if entry.event.kind in ("healed", "died")}
+        """That a wound healed, or that they died, says enough of their waking and of their nights."""
         self._amputations = {(one.action, one.event.character) for one in entries if one.event.kind == "amputated"}
         self._breaks = {(entry.action, entry.event.character) for entry in entries if _is_break(entry.event)}
 
@@ -226,7 +226,7 @@ class Narrator:
             if self._sources.notable(entry) and not self._along("arrived", entry):
                 self._join("joins", event)
         elif event.kind == "recovered":
-            told = not self._fight and self._hero in (None, event.character) and event.character not in self._mended
+            told = not self._fight and self._hero in (None, event.character) and event.character not in self._settled
             if told and event["points"] == event["maximum"] and self._once("rested", event.character):
                 yield _("{name} grows stronger").format(name=event.name), "good"
         elif entry.id not in self.blows and self._sources.notable(entry) and (words := self._aftermath(entry)):
@@ -287,7 +287,9 @@ class Narrator:
         if event.kind == "exposed" and self._leads(event):
             words = _("{name} is {state}").format(state=_(game.exposure_types[event["type"]].state), **names)
             return words if self._once(words, event.character) else ""
-        if event.kind in ("exposure-ended", "care-ended") or (event.kind == "woke" and event.character in self._mended):
+        if event.kind in ("exposure-ended", "care-ended") or (
+            event.kind == "woke" and event.character in self._settled
+        ):
             return ""
         blow = self._last_blow.get(event.character)
         if _is_break(event) and blow and blow.by and blow.entry.action == entry.action:

@@ -8,7 +8,7 @@ from typing import Any
 from sequelae.campaign.actions.characters import detail_fields
 from sequelae.campaign.actions.corrections import POINTS, STATUS, wound_correction_fields
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.body import Body
 from sequelae.rules.calendar import COUNTED, Calendar
 from sequelae.rules.clock import format_duration, spell_duration
@@ -93,7 +93,7 @@ def options_text(fields: tuple[Field, ...], options: dict[str, Any]) -> str:
     def worded(item: Field) -> str:
         label, value = _(item.label), item.show(options[item.key])
         if item.kind in ("choice", "choices"):
-            return _("{label}: {value}").format(label=label, value=value)
+            return labelled(label, value)
         return label if item.kind == "flag" else f"{label} {value}"
 
     return ", ".join(worded(item) for item in fields if options.get(item.key, False) is not False)
@@ -335,9 +335,7 @@ def _note(event: Event, game: AnyGame) -> Wording:
 def _rules_changed(event: Event, game: AnyGame) -> Wording:
     names, changes = RuleNames(game), list(event["changes"].items())
     shown = [
-        _("{label}: {value}").format(
-            label=SEPARATOR.join(names.path(key)), value=f"{value_text(old)} → {value_text(new)}"
-        )
+        labelled(SEPARATOR.join(names.path(key)), f"{value_text(old)} → {value_text(new)}")
         for key, (old, new) in changes[:_MOST_RULES]
     ]
     return Wording(_("This table changes its rules"), joined(*shown, "…" if changes[_MOST_RULES:] else ""))

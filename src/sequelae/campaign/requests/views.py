@@ -21,7 +21,7 @@ from sequelae.campaign.names import Ref
 from sequelae.campaign.requests.carrying import GMS_KINDS, action_of, as_accepted
 from sequelae.campaign.requests.proposals import player_fields
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, labelled
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import Event
 from sequelae.rules.state import Character
@@ -110,7 +110,7 @@ class RequestView:
 
     @property
     def headline(self) -> str:
-        return _("{label}: {value}").format(label=self.player or _("GM"), value=self.summary)
+        return labelled(self.player or _("GM"), self.summary)
 
     @property
     def news(self) -> str:
@@ -178,9 +178,9 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
             if action.character != request.character_id:
                 name = _("{name} helps {victim}").format(name=name, victim=_name(context, action.character))
             label, remedy = (f"{name} ({_(harm.state)})", _(harm.remedy)) if harm else (name, _("Release"))
-            return _("{label}: {value}").format(label=label, value=remedy), ""
+            return labelled(label, remedy), ""
         case SetCare():
-            words = _("{label}: {value}").format(label=name, value=_(game.care_levels.get(action.level, action.level)))
+            words = labelled(name, _(game.care_levels.get(action.level, action.level)))
             return words, joined("" if action.by is None else _name(context, action.by), options)
         case EditArmour():
             piece = next((one.name for one in (actor.armour if actor else ()) if one.id == action.item), "")
@@ -212,7 +212,7 @@ def _last_die(context: CampaignContext, request: Request) -> str:
     elif subject and roll["purpose"] == "location":
         body = game.body(subject)
         result = game.location_label(body.landing(body.location_at(roll["value"]), game.missing_limbs(subject)))
-    return _("{label}: {value}").format(label=die, value=result) if result else die
+    return labelled(die, result) if result else die
 
 
 def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -> AwaitedRoll:

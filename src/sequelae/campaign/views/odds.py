@@ -12,7 +12,7 @@ from sequelae.campaign.views.danger import is_secret
 from sequelae.campaign.views.odds_wording import by_day_text, days_text, percent
 from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules import aid, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame
@@ -102,8 +102,7 @@ class WoundPrognosis:
                 sharing.setdefault(care.assumes, []).append(care.label)
         if len(sharing) == 1:
             sharing = {words: [_("Doctor")] for words in sharing}
-        form = _("{label}: {value}")
-        return [form.format(label=", ".join(labels), value=words) for words, labels in sharing.items()]
+        return [labelled(", ".join(labels), words) for words, labels in sharing.items()]
 
     @property
     def summary(self) -> str:

@@ -35,9 +35,10 @@ def aid_odds(views: Views, given: GiveAid) -> AidOdds:
         game, (patient, number, medic) = context.game, given.arguments(context)
         wound = aid.choose_wound(context, patient, number) if patient.heart_fails_at is None else None
         odds, rolled = game.odds, wound and wound.risk is None and not wound.complication and game.base_risk(wound)
+        rule = game.test_rule(total(given.terms(context)))
         return AidOdds(
-            chance=float(passing(game.test_rule(total(given.terms(context))))),
-            working=working,
+            chance=float(passing(rule)),
+            working=f"{working} ({rule.die})",
             seconds=odds.aid_seconds(game, wound) if odds and wound else 0,
             danger=danger_in(context, patient, views.viewer, medic, number),
             complication=odds.explain_risk(game, wound, []) if odds and rolled else "",
@@ -94,4 +95,5 @@ def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
             dies = 1.0 if patient.dead else (danger.treated or danger.untreated).death
             botch += sum(chances)
             death += sum(chances) * (1.0 if dies is None else dies)
+    working = f"{working} ({rule.die})"
     return SurgeryOdds(chance=float(passing(rule)), working=working, after=after, care=care, botch=botch, death=death)

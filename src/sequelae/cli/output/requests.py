@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from sequelae.cli.output.reply import Line, Reply
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 
 if TYPE_CHECKING:
     from sequelae.campaign import MessageView, RequestView, TableView
@@ -53,4 +53,4 @@ def message_json(message: "MessageView") -> dict[str, Any]:
 
 
 def message_line(message: "MessageView") -> Line:
-    return Line(_("{label}: {value}").format(label=message.heading, value=message.text), hang=2)
+    return Line(labelled(message.heading, message.text), hang=2)

@@ -67,7 +67,7 @@ def _stat(stat: "Stat") -> str:
     terms = [(stat.effects, _("effects")), (stat.penalty, _("penalty"))]
     changes = "".join(f" {'+' if value > 0 else '-'} {abs(value)} ({label})" for value, label in terms if value)
     if stat.base is None:
-        return changes.strip()
+        return _("{effects} to its tests").format(effects=f"{stat.effects:+}")
     return f"{stat.base}{changes} = {stat.effective}" if changes else str(stat.base)
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from sequelae.cli.parameters import GameOptions, Text, among, flag, option
-from sequelae.i18n import Bilingual, _
+from sequelae.i18n import Bilingual, _, labelled
 from sequelae.rules.fields import Field
 from sequelae.text import capitalised
 
@@ -14,9 +14,7 @@ def _sentence(item: Field) -> str:
     if item.help:
         return _(item.help)
     label = capitalised(_(item.label))
-    return (
-        f"{label}." if item.kind == "flag" else _("{label}: {value}").format(label=label, value=f"{item.accepted()}.")
-    )
+    return f"{label}." if item.kind == "flag" else labelled(label, f"{item.accepted()}.")
 
 
 def _annotation(key: str, by_game: dict[str, Field], every_game: int) -> Any:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from sequelae.campaign import Chapter, CharacterView, Passage, Patient, Recap, SequelaView, WoundView
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import format_clock, format_day, format_due
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
@@ -75,8 +75,8 @@ class Document:
     """The fixed headings and phrases."""
 
 
-def labelled(label: str, value: str) -> str:
-    return _("{label}: {value}").format(label=label, value=value) if value else ""
+def fact(label: str, value: str) -> str:
+    return labelled(label, value) if value else ""
 
 
 def _wound(wound: WoundView, outlook: str, calendar: Calendar, *, dead: bool) -> Mark:
@@ -91,11 +91,11 @@ def _wound(wound: WoundView, outlook: str, calendar: Calendar, *, dead: bool) ->
         step = format_due(wound.next_step, wound.next_in)
     details = [
         wound.description or capitalised(wound.look),
-        labelled(_("Complication"), wound.complication.label if wound.complication else ""),
+        fact(_("Complication"), wound.complication.label if wound.complication else ""),
         capitalised(joined(wound.ongoing, step)),
     ]
     title = title if dead else joined(title, _(WOUND_STATES[wound.state]))
-    prospects = labelled(_("Outlook"), outlook)
+    prospects = fact(_("Outlook"), outlook)
     return Mark(wound.state, wound.location, title, list(filter(None, details)), prospects, wound.number)
 
 
@@ -126,8 +126,8 @@ def card_of(patient: Patient, points_label: str, calendar: Calendar) -> Card:
         _("Healed wounds"): [mark for mark in wounds if mark.kind == "healed"],
     }
     facts = [
-        labelled(points_label, f"{sheet.points}/{sheet.max_points}" if sheet.max_points else ""),
-        labelled(_("Penalty"), str(sheet.penalty) if sheet.penalty and sheet.active else ""),
+        fact(points_label, f"{sheet.points}/{sheet.max_points}" if sheet.max_points else ""),
+        fact(_("Penalty"), str(sheet.penalty) if sheet.penalty and sheet.active else ""),
         capitalised(sheet.care_text) if groups[_("Wounds")] and sheet.active else "",
         *(capitalised(harm.text) for harm in sheet.ongoing if harm.kind != "loss"),
     ]
@@ -135,13 +135,13 @@ def card_of(patient: Patient, points_label: str, calendar: Calendar) -> Card:
         sheet=sheet,
         state=_state(sheet),
         facts=[capitalised(fact) for fact in facts if fact],
-        secret=labelled(_("GM only"), sheet.secret),
+        secret=fact(_("GM only"), sheet.secret),
         groups={heading: marks for heading, marks in groups.items() if marks},
     )
 
 
 def story_of(chapter: Chapter) -> Story:
-    notes = labelled(_("GM only"), chapter.notes)
+    notes = fact(_("GM only"), chapter.notes)
     return Story(
         chapter.title, joined(chapter.date, chapter.days), chapter.summary, notes, chapter.cast_line, chapter.passages
     )

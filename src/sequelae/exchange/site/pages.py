@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from sequelae.campaign import Actor, Chronicle, Patient, Views, days, period_title, sentence
-from sequelae.exchange.recap.document import Card, card_of, fixed_words, labelled
+from sequelae.exchange.recap.document import Card, card_of, fact, fixed_words
 from sequelae.exchange.recap.html import templates
 from sequelae.exchange.site import life
 from sequelae.i18n import _

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sequelae.i18n import _, language
+from sequelae.i18n import labelled, language
 from sequelae.rules.events import Event
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import shipped
@@ -29,7 +29,7 @@ def wound_looks(game: AnyGame, location: str, damage_type: str, grade: str, caus
         return [game.type_label(damage_type)]
     lists = kind["marks"], book[kind.get("depths_of", like)]["depths"]
     marks, depths = (_suited(phrases, game.part_of(location), grade, cause) for phrases in lists)
-    return [_("{label}: {value}").format(label=mark, value=depth) for mark in marks for depth in depths]
+    return [labelled(mark, depth) for mark in marks for depth in depths]
 
 
 def one_look(looks: Sequence[str], character: int | None, wound: int | None) -> str:

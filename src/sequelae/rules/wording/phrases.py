@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sequelae.i18n import N_, _, ngettext
+from sequelae.i18n import N_, _, labelled, ngettext
 from sequelae.rules.body import WHOLE, Body
 from sequelae.rules.clock import format_every
 from sequelae.rules.dice import Roll
@@ -140,10 +140,7 @@ def by_location(game: AnyGame, target: Character, formulas: Mapping[str, str]) -
         elif game.is_artificial(target, location):
             formula = joined(formula, _("prosthesis: no wound, but it can break"))
         sharing.setdefault(formula, []).append(location)
-    form = _("{label}: {value}")
-    return [
-        form.format(label=covers_text(game, locations, body), value=formula) for formula, locations in sharing.items()
-    ]
+    return [labelled(covers_text(game, locations, body), formula) for formula, locations in sharing.items()]
 
 
 def hit_headline(event: Event, game: AnyGame) -> str:

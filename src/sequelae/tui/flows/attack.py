@@ -6,7 +6,7 @@ from typing import Any
 from sequelae.campaign import attack_preview, hit_text, percent
 from sequelae.campaign.actions import Attack, attack_fields, defence_field
 from sequelae.errors import Refused
-from sequelae.i18n import _, pgettext
+from sequelae.i18n import _, labelled, pgettext
 from sequelae.rules.attacks import combat_of
 from sequelae.rules.fields import MODIFIER, Field
 from sequelae.tui.controller import Controller
@@ -126,7 +126,7 @@ class AttackForm(HitForm):
             if target.defence:
                 lands = _("lands {chance}").format(chance=percent(target.odds.lands))
                 defence = defence_field(self._game).show(self["defend"])
-                guard = _("{label}: {value}").format(label=defence, value=target.defence)
+                guard = labelled(defence, target.defence)
                 drawn.append(text("  ", (lands, "strong"), (f"  {guard}", "dim")))
             if after := target.odds.hit:
                 drawn.append(self.indented(hit_text(after), odds_ink(after)))

@@ -20,7 +20,7 @@ from sequelae.campaign import (
     risk_tone,
 )
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.tui.controller import Controller
@@ -40,7 +40,7 @@ _MOST_WARNINGS = 4
 
 
 def _warning(sign: str, about: str, words: str, ink: Ink) -> Part:
-    return f"{sign} " + _("{label}: {value}").format(label=about, value=words), ink
+    return f"{sign} " + labelled(about, words), ink
 
 
 def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[Part]:

@@ -12,7 +12,7 @@ from textual.app import ComposeResult
 from sequelae.campaign import Recap, Views, character_recap, left_out, party_recap, period_recap, period_title
 from sequelae.exchange.recap import WRITERS
 from sequelae.exchange.recap.document import document_of
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import fold
 from sequelae.tui.controller import Controller
@@ -20,8 +20,8 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, lines, text
-from sequelae.tui.widgets.passages import opening_lines, passage_lines, wrapped
+from sequelae.tui.widgets.ink import Part, lines, text, wrapped
+from sequelae.tui.widgets.passages import opening_lines, passage_lines
 from sequelae.tui.widgets.saving import owners_path, save_text
 
 Subject = tuple[str, Callable[[Views], Recap]]
@@ -89,7 +89,7 @@ def _recap_lines(recap: Recap, width: int) -> Iterator[Text]:
         yield from wrapped((card.secret, "bad"), width, "  ") if card.secret else ()
     if document.others:
         others = ", ".join(f"{name} ({state})" for name, state in document.others)
-        yield from (Text(), *wrapped(_("{label}: {value}").format(label=document.words["others"], value=others), width))
+        yield from (Text(), *wrapped(labelled(document.words["others"], others), width))
     yield from wrapped((document.footnote, "aside"), width) if document.footnote else ()
 
 

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from sequelae.campaign import Invitations, MessageView, Talk
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.text import fold
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
@@ -18,7 +18,7 @@ _AROUND_THE_HISTORY = 10
 
 def message_text(message: MessageView) -> Text:
     whispered = message.whisper is not None
-    heading = _("{label}: {value}").format(label=message.heading, value="")
+    heading = labelled(message.heading, "")
     return text((heading, "bad" if whispered else "accent"), (message.text, "aside" if whispered else "plain"))
 
 

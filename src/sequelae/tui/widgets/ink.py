@@ -10,6 +10,7 @@ from rich.text import Text
 from textual.theme import Theme
 from textual.widgets import Static
 
+from sequelae.i18n import labelled
 from sequelae.tui.patches import running_app
 
 Ink = Literal["plain", "good", "bad", "grave", "dim", "aside", "accent", "strong", "alarm"]
@@ -76,9 +77,6 @@ def _styles(theme: Theme) -> dict[Ink, Style]:
 _STYLES = {True: _styles(DARK), False: _styles(LIGHT)}
 
 _FINAL_NUMBER = re.compile(r"[^·,:]*?( H?[0-9]+)")
-_BEFORE_UNIT = re.compile(r"(?<=[0-9]) (?=%|(?:s|min|h|d|j)\b)| (?=:)")
-_TIE = "\u2800"
-"""A blank that is no white space: Rich breaks lines even at a no-break space."""
 
 Part = str | Text | tuple[str, Ink]
 
@@ -95,6 +93,10 @@ def paper(name: Literal["panel", "secondary", "field", "field-even"]) -> Style:
 def text(*parts: Part) -> Text:
     """Literal text: `text(name, (" dead", "grave"))`."""
     return Text.assemble(*((part[0], style(part[1])) if isinstance(part, tuple) else part for part in parts))
+
+
+def fact(label: str, value: str, ink: Ink = "plain") -> Text:
+    return text((labelled(label, ""), "dim"), (value, ink))
 
 
 def lines(*parts: Part) -> Text:
@@ -121,14 +123,13 @@ def fitted(part: Part, width: int) -> Text:
     return cell
 
 
-def wrapped(part: Part, width: int) -> list[Text]:
-    """A figure stays with its unit, and a French colon with its word."""
-    whole = text(part)
-    whole.plain = _BEFORE_UNIT.sub(_TIE, whole.plain)
-    rows = list(whole.wrap(running_app().console, max(1, width)))
+def wrapped(part: Part, width: int, margin: Part = "") -> list[Text]:
+    """Each line starts with the margin."""
+    edge = text(margin)
+    rows = text(part).wrap(running_app().console, max(1, width - edge.cell_len))
     for row in rows:
-        row.plain = row.plain.replace(_TIE, " ").rstrip()
-    return rows
+        row.rstrip()
+    return [edge + row for row in rows]
 
 
 def cut(rows: Sequence[Text], width: int, most: int) -> list[Text]:

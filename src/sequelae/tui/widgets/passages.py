@@ -1,6 +1,5 @@
 """The chronicle's prose as lines of text."""
 
-import re
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -8,23 +7,9 @@ from rich.text import Text
 from sequelae.campaign import Chapter, Passage
 from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
-from sequelae.tui.patches import running_app
-from sequelae.tui.widgets.ink import Ink, Part, text
+from sequelae.tui.widgets.ink import Ink, Part, text, wrapped
 
 SECRET = "◆"
-_UNBREAKABLE = re.compile(r" (?=[:;!?»]|[0-9]+[,.])")
-_TIE = "\ue000"
-"""Stands for such a space while wrapping: it is as wide, and Rich breaks at any true space, even a no-break one."""
-
-
-def wrapped(words: Part, width: int, margin: Part = "") -> list[Text]:
-    """Each line starts with the margin. French punctuation stays with its word, and a copy's number with its name."""
-    whole, edge = text(words).copy(), text(margin)
-    whole.plain = _UNBREAKABLE.sub(_TIE, whole.plain)
-    drawn = whole.wrap(running_app().console, max(10, width - edge.cell_len))
-    for line in drawn:
-        line.plain = line.plain.replace(_TIE, " ")
-    return [edge + line for line in drawn]
 
 
 def passage_lines(passage: Passage, width: int, note: Part = "") -> list[Text]:

@@ -12,7 +12,7 @@ from textual.widgets import Input
 
 from sequelae.campaign import EVERYTHING, Entry, Filter
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules.wording.phrases import rolls_text
 from sequelae.text import clean
 from sequelae.tui.controller import Controller
@@ -169,7 +169,7 @@ class Ledger(Vertical):
         moment = datetime.fromisoformat(entry.recorded_at).astimezone().strftime("%Y-%m-%d %H:%M")
         facts: list[Part] = ["", (_("By {author}, on {date}").format(author=entry.author, date=moment), "dim")]
         if rolls := rolls_text((roll for each in entries for roll in each.event.rolls), self.controller.game):
-            facts.append((_("{label}: {value}").format(label=_("Dice"), value=rolls), "dim"))
+            facts.append((labelled(_("Dice"), rolls), "dim"))
         if entry.undone:
             struck = _("This action was struck out, and counts for nothing.")
             facts.append(

@@ -10,8 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.tui.pages.archive.pane import Paragraph
 from sequelae.tui.widgets.figure import SCAR
-from sequelae.tui.widgets.ink import Ink, Part, fitted, text
-from sequelae.tui.widgets.passages import wrapped
+from sequelae.tui.widgets.ink import Ink, Part, fitted, text, wrapped
 
 _LOOKS: dict[str, tuple[str, Ink]] = {"unstable": ("█", "grave"), "stable": ("▒", "bad"), "scar": ("·", "accent")}
 _LONGEST_LABEL = 14

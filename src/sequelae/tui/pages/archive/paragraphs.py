@@ -10,8 +10,8 @@ from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
 from sequelae.tui.pages.archive.pane import Paragraph
 from sequelae.tui.widgets import entries
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.ink import Part, text
-from sequelae.tui.widgets.passages import SECRET, opening_lines, passage_lines, wrapped
+from sequelae.tui.widgets.ink import Part, text, wrapped
+from sequelae.tui.widgets.passages import SECRET, opening_lines, passage_lines
 
 _MOST_CHAPTERS = 40
 """Of one life."""

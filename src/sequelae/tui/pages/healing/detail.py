@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 
@@ -38,7 +37,7 @@ from sequelae.tui.pages.healing.outlook import care_table
 from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines, text
+from sequelae.tui.widgets.ink import Heading, Part, Words, fact, lines, text
 from sequelae.tui.widgets.panel import Panel
 
 _CHART_FROM = 28
@@ -62,13 +61,9 @@ def history_of(views: Views, case: Case) -> list[Entry]:
     return views.heart_history(case.character.id) if case.kind == "heart" else []
 
 
-def _fact(label: str, value: str, ink: Ink = "plain") -> Text:
-    return text((_("{label}: {value}").format(label=label, value=""), "dim"), (value, ink))
-
-
 def _complication(game: AnyGame, ailment: Ailment, *, healed: bool) -> Iterator[Part]:
     origin = origin_text(game, "complications", ailment.key, reworded=bool(ailment.own_words))
-    yield text(_fact(_("Complication"), ailment.label, "plain" if healed else "bad"), (f"  {origin}", "aside"))
+    yield text(fact(_("Complication"), ailment.label, "plain" if healed else "bad"), (f"  {origin}", "aside"))
     if not healed:
         yield text(ailment.description, " " if ailment.description else "", (slowdown_text(game), "dim"))
 
@@ -77,33 +72,33 @@ def _condition(game: AnyGame, condition: ConditionView) -> Iterator[Part]:
     if condition.description:
         yield condition.description
     origin = _(ORIGINS[game.origin(f"condition_presets.{condition.key}")]) if condition.key else ""
-    yield text(_fact(_("Effects"), condition.summary or "-", "bad"), (f"  {origin}", "aside"))
-    yield _fact(_("Since"), format_day(condition.since))
+    yield text(fact(_("Effects"), condition.summary or "-", "bad"), (f"  {origin}", "aside"))
+    yield fact(_("Since"), format_day(condition.since))
     if condition.next_loss_in:
-        yield _fact(_("Next"), format_due(_("loss"), condition.next_loss_in))
+        yield fact(_("Next"), format_due(_("loss"), condition.next_loss_in))
     if condition.ends_in:
-        yield _fact(_("Ends in"), format_duration(condition.ends_in, units=2))
+        yield fact(_("Ends in"), format_duration(condition.ends_in, units=2))
     elif not condition.resist:
         yield _("It lasts until the GM ends it."), "dim"
 
 
 def _sequela(game: AnyGame, sequela: SequelaView, cause: WoundView | None) -> Iterator[Part]:
     if fitted := sequela.sound_prosthesis:
-        yield _fact(_("Prosthesis"), joined(f"{fitted.label} ({sequela.location_label})", fitted.summary))
+        yield fact(_("Prosthesis"), joined(f"{fitted.label} ({sequela.location_label})", fitted.summary))
         yield capitalised(_("in place of: {sequela}").format(sequela=sequela.label)), "dim"
         return
     if sequela.prosthesis:
         yield capitalised(_("broken prosthesis: {name}").format(name=sequela.prosthesis.label)), "bad"
     origin = origin_text(game, "sequelae", sequela.key, reworded=bool(sequela.own_label or sequela.own_description))
-    yield text(_fact(_("Sequela"), f"{sequela.label} ({sequela.location_label})"), (f"  {origin}", "aside"))
+    yield text(fact(_("Sequela"), f"{sequela.label} ({sequela.location_label})"), (f"  {origin}", "aside"))
     if sequela.description:
         yield sequela.description
-    effects = _fact(_("Effects"), sequela.effects_text or "-", "bad" if sequela.effects else "plain")
+    effects = fact(_("Effects"), sequela.effects_text or "-", "bad" if sequela.effects else "plain")
     if sequela.effects and sequela.effects == game.tables.effects.get(sequela.key):
         effects.append_text(text((f"  {_(ORIGINS[game.origin(f'effects.{sequela.key}')])}", "aside")))
     yield effects
     if cause:
-        yield _fact(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
+        yield fact(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
 
 
 class CaseDetail(Vertical):
@@ -162,21 +157,21 @@ class CaseDetail(Vertical):
             yield wound.description or capitalised(wound.look)
         yield f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}", "dim"
         if wound.healed_at is not None:
-            yield _fact(_("Healed"), format_day(wound.healed_at))
+            yield fact(_("Healed"), format_day(wound.healed_at))
         elif wound.penalty:
-            yield _fact(_("Penalty"), _("{penalty} to all tests").format(penalty=f"{wound.penalty:+}"))
+            yield fact(_("Penalty"), _("{penalty} to all tests").format(penalty=f"{wound.penalty:+}"))
         if due := next_step(character, wound):
-            yield _fact(_("Next"), format_due(due.label, due.seconds) + (mending.chance_text if mending else ""))
+            yield fact(_("Next"), format_due(due.label, due.seconds) + (mending.chance_text if mending else ""))
         yield from ((line, "aside") for line in (mending.working if mending and self.arithmetic else ()))
         if wound.ongoing:
             yield f"▲ {capitalised(wound.ongoing)}", "grave"
         if character.treated_wound == wound.number and character.treated_by:
-            yield _fact(_("First aid"), character.treated_by)
+            yield fact(_("First aid"), character.treated_by)
         if wound.complication:
             yield from _complication(self._controller.game, wound.complication, healed=wound.healed_at is not None)
         yield from self._risk(case, wound)
         if left := [sequela.label for sequela in character.sequelae if sequela.wound == wound.number]:
-            yield _fact(_("Sequela"), ", ".join(left))
+            yield fact(_("Sequela"), ", ".join(left))
         if odds and odds.cares:
             if odds.scars:
                 yield scar_notice(), "aside"
@@ -186,7 +181,7 @@ class CaseDetail(Vertical):
 
     def _risk(self, case: Case, wound: WoundView) -> Iterator[Part]:
         if wound.risk and wound.complication and wound.healed_at is None:
-            yield _fact(_("Risk of a sequela"), _("{risk} % if it healed now").format(risk=wound.risk))
+            yield fact(_("Risk of a sequela"), _("{risk} % if it healed now").format(risk=wound.risk))
         if not self.arithmetic or case.character.known != "all":
             return
         if working := risk_working(self._controller.views, case.character.id, wound.number):
@@ -205,8 +200,8 @@ class CaseDetail(Vertical):
             yield from _condition(game, case.condition)
         else:
             yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
-            yield _fact(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
-            yield _fact(_("Care plan"), character.care_text)
+            yield fact(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
+            yield fact(_("Care plan"), character.care_text)
 
     def show(self, case: Case, hint: Part = "") -> None:
         odds = self.odds(case)

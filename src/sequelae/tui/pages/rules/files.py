@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 
 from sequelae.campaign import Outcome, Outdated, changes_of
 from sequelae.exchange.house_rules import from_toml, to_toml
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.text import shortened
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.rules.forms import values_count
@@ -44,7 +44,7 @@ class ExportForm(Form[Path]):
 def _differences(preview: Outcome, warnings: list[str]) -> Part:
     changes = changes_of(preview)
     drawn: list[Part] = [(warning, "bad") for warning in warnings]
-    drawn += [(_("{label}: {value}").format(label=_("To change"), value=values_count(len(changes))), "strong"), ""]
+    drawn += [(labelled(_("To change"), values_count(len(changes))), "strong"), ""]
     drawn += [text(key, "  ", (shortened(old), "dim"), " → ", (shortened(new), "accent")) for key, old, new in changes]
     return lines(*drawn)
 

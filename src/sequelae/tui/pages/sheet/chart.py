@@ -10,7 +10,7 @@ from textual.geometry import Size
 from textual.widget import Widget
 
 from sequelae.campaign import CharacterView
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _, labelled, ngettext
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
 from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, look_of, marks_at, signs_text
@@ -58,7 +58,7 @@ def told(character: CharacterView, width: int) -> Iterator[Text]:
     """Every wound and sequela in full: what is pressing first, then from the head down."""
     found = [(place, mark) for key, place in character.body.locations.items() for mark in marks_at(character, key)]
     for place, mark in sorted(found, key=lambda pair: BY_URGENCY.index(pair[1].sign)):
-        words = _("{label}: {value}").format(label=_(place.label), value=mark.words)
+        words = labelled(_(place.label), mark.words)
         yield from _hanging((mark.sign, mark.ink), words, mark.description, width)
 
 

@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from sequelae.campaign import CharacterView, ConditionView, WeaponView
 from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, labelled
 from sequelae.rules.clock import format_due
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
@@ -148,7 +148,7 @@ class SheetPage(Page):
         self._panels["conditions"].display = bool(character.conditions)
         self._conditions.show(lines(*map(_condition_line, character.conditions)))
         hurt = any(wound.state != "healed" for wound in character.wounds)
-        care = _("{label}: {value}").format(label=_("Care"), value=character.care_text)
+        care = labelled(_("Care"), character.care_text)
         self._care.display = hurt or not character.sequelae
         self._care.show((care if hurt else _("None."), "dim"))
         self._notes.show(character.notes or (_("No notes. Press {key} to write some.").format(key=_EDIT.key), "dim"))

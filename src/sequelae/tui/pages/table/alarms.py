@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from sequelae.campaign import CharacterView, Ongoing, TableView
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import labelled, ngettext
 from sequelae.tui.flows import command
 from sequelae.tui.pages.table.commands import RELEASE
 from sequelae.tui.shell import clickable
@@ -18,7 +18,7 @@ def _alarm(character: CharacterView, harm: Ongoing, width: int) -> Text:
     words = f" {key_name(remedy.key)} {harm.remedy} "
     hint = clickable(remedy, words if current_app().may(remedy.who) else "")
     name = fitted(character.name, min(len(character.name), max(10, width - hint.cell_len - len(harm.text) - 7)))
-    words = _("{label}: {value}").format(label=name.plain, value=harm.text)
+    words = labelled(name.plain, harm.text)
     return text((fitted(f" ▲ {words}", width - hint.cell_len).plain, "alarm"), hint)
 
 

@@ -74,8 +74,12 @@ class Pane(TextPanel):
         (width, height), controller = self.room, self.controller
         roomy = self._roomy
         gap = [""] if roomy else []
-        if height >= _LINES_FOR_A_BODY:
-            yield small_body(character, width)
+        danger = self._danger_of(character)
+        # A danger is told whole, even if the weapons and the body must make way.
+        spare = height - (len(wrapped(danger_text(danger), width)) if danger else 0)
+        if height >= _LINES_FOR_A_BODY and len((body := small_body(character, width)).split()) <= spare:
+            spare -= len(body.split())
+            yield body
             if roomy and any(piece.worn for piece in character.armour):
                 yield (_("Armour: {columns}").format(columns=self._armour_columns()), "dim")
             yield from gap
@@ -85,7 +89,7 @@ class Pane(TextPanel):
         chances = controller.remembered("weapon chances", lambda: weapon_chances(controller.views))
         weapons = [_weapon(weapon, chances.get(weapon.id), width) for weapon in character.weapons]
         troubles = list(self._troubles(character))
-        shown = 3 if roomy or not troubles else 1
+        shown = min(max(0, spare), 3 if roomy or not troubles else 1)
         yield from weapons[:shown]
         yield from gap if weapons else []
         yield from troubles or [(character.state, character.tone)]
