@@ -2,8 +2,9 @@
 
 import pytest
 
-from sequelae.campaign import Campaign, Chronicle, left_out, party_recap, sentence
+from sequelae.campaign import Campaign, sentence
 from sequelae.campaign import actions as do
+from sequelae.campaign.chronicle import Chronicle, left_out, party_recap
 from sequelae.errors import Refused
 from sequelae.i18n import speaking
 from sequelae.rules.dice import Answers

@@ -4,8 +4,8 @@ import pytest
 
 from sequelae import i18n
 from sequelae.campaign import actions
+from sequelae.campaign.chronicle.recap import party_recap
 from sequelae.campaign.views.odds import prognosis
-from sequelae.campaign.views.recap import party_recap
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, parse_rolls
 from tests.reuse import played_once

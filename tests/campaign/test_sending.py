@@ -1,8 +1,9 @@
 import pytest
 
 from sequelae import library
-from sequelae.campaign import Campaign, Chronicle, send
+from sequelae.campaign import Campaign, send
 from sequelae.campaign import actions as a
+from sequelae.campaign.chronicle import Chronicle
 from sequelae.errors import Refused
 from sequelae.exchange.site import write_site
 from sequelae.rules.dice import Answers, parse_rolls

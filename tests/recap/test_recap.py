@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from sequelae.campaign import actions as a
-from sequelae.campaign.views.recap import character_recap, party_recap, period_recap
+from sequelae.campaign.chronicle.recap import character_recap, party_recap, period_recap
 from sequelae.errors import Refused
 from sequelae.exchange.recap import WRITERS
 from sequelae.exchange.recap.markdown import literal

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import Actor
+from sequelae.campaign.chronicle import Actor
 from sequelae.errors import Refused
 from sequelae.exchange.site import folder
 from sequelae.exchange.site.pages import Book, character_files

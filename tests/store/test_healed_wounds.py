@@ -3,7 +3,7 @@
 import pytest
 
 from sequelae.campaign import actions as do
-from sequelae.campaign.views.recap import character_recap, party_recap
+from sequelae.campaign.chronicle.recap import character_recap, party_recap
 from tests.reuse import played_once
 from tests.store.support import add, refused, sql
 

@@ -1,4 +1,4 @@
-"""The front door of a campaign. Front ends import from here and from `actions`, and from nothing deeper."""
+"""The front door of a campaign. Front ends import from here, `actions` and `chronicle`, and from nothing deeper."""
 
 from sequelae.campaign.access.host import Serving, host_key, parse_address, private_folder, ssh_folder
 from sequelae.campaign.access.invitations import Invitation, Invitations
@@ -6,12 +6,6 @@ from sequelae.campaign.access.passphrases import is_passphrase, new_passphrase
 from sequelae.campaign.access.public_keys import LONGEST_KEYS, add_keys, added_keys, fingerprints
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
-from sequelae.campaign.chronicle.book import Chronicle
-from sequelae.campaign.chronicle.chapters import Chapter, Heading, Passage, period_title
-from sequelae.campaign.chronicle.lives import Life, Lifeline, Thread
-from sequelae.campaign.chronicle.narrator import Actor
-from sequelae.campaign.chronicle.prose import days, listed, sentence
-from sequelae.campaign.chronicle.records import Epitaph, Record
 from sequelae.campaign.files.summary import Summary, summarise
 from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebuild, tables_of
 from sequelae.campaign.house_rules.rule_book import LONG_TABLES, Rule, changes_of, rule_book
@@ -19,6 +13,7 @@ from sequelae.campaign.house_rules.rule_names import SEPARATOR
 from sequelae.campaign.journal.archive import Fate, Story
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
 from sequelae.campaign.journal.folding import folded
+from sequelae.campaign.journal.prose import days, listed, sentence
 from sequelae.campaign.journal.wording import Entry, options_text, piece_text
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.requests.presence import Presence
@@ -53,15 +48,6 @@ from sequelae.campaign.views.odds_wording import (
     scar_notice,
 )
 from sequelae.campaign.views.reading import EncounterView, RuleValue, Step, TableView, TurnView, Views
-from sequelae.campaign.views.recap import (
-    Patient,
-    Recap,
-    character_recap,
-    left_out,
-    left_out_of,
-    party_recap,
-    period_recap,
-)
 from sequelae.campaign.views.sheets import (
     Ailment,
     CharacterView,

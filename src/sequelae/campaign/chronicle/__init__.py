@@ -1,1 +1,16 @@
-"""The journal told as a story: chapters, lives, the memorial and the records."""
+"""The journal as a story: chapters, lives, the memorial, records and recaps. The Table does not wait for it."""
+
+from sequelae.campaign.chronicle.book import Chronicle
+from sequelae.campaign.chronicle.chapters import Chapter, Heading, Passage, period_title
+from sequelae.campaign.chronicle.lives import Life, Lifeline, Thread
+from sequelae.campaign.chronicle.narrator import Actor
+from sequelae.campaign.chronicle.recap import (
+    Patient,
+    Recap,
+    character_recap,
+    left_out,
+    left_out_of,
+    party_recap,
+    period_recap,
+)
+from sequelae.campaign.chronicle.records import Epitaph, Record

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sequelae.campaign.chronicle import prose
 from sequelae.campaign.chronicle.narrator import Actor, Narrator, Sentence, doer, subject
 from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.wording.phrases import joined

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from sequelae.campaign.chronicle import prose
 from sequelae.campaign.chronicle.chapters import Chapter
 from sequelae.campaign.chronicle.narrator import Actor, blows_in, doer
 from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext

@@ -7,8 +7,8 @@ notable.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sequelae.campaign.chronicle import prose
 from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _, ngettext

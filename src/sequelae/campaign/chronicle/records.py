@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sequelae.campaign.chronicle import prose
 from sequelae.campaign.chronicle.chapters import heading
 from sequelae.campaign.chronicle.narrator import Actor, blows_in, doer, subject
 from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext

@@ -7,8 +7,8 @@ from typing import Any
 
 from sequelae.campaign.actions.arrivals import Arrive
 from sequelae.campaign.campaign import Campaign, Outcome
-from sequelae.campaign.chronicle.prose import sentence
 from sequelae.campaign.journal.filters import Filter
+from sequelae.campaign.journal.prose import sentence
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.reading import Views

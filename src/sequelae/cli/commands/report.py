@@ -26,7 +26,8 @@ def report(
     downtime: Annotated[Text, option("--downtime", "N", N_("The downtime after that game session."))] = None,
     character: Annotated[Text, character_option("--character", N_("One character, and their whole story."))] = None,
 ) -> Reply:
-    from sequelae.campaign import Recap, Views, character_recap, left_out, party_recap, period_recap
+    from sequelae.campaign import Views
+    from sequelae.campaign.chronicle import Recap, character_recap, left_out, party_recap, period_recap
     from sequelae.exchange.recap import WRITERS
 
     subjects = {"--session": session, "--downtime": downtime, "--character": character}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sequelae.campaign import Recap
+from sequelae.campaign.chronicle import Recap
 from sequelae.exchange.recap.html import to_html
 from sequelae.exchange.recap.markdown import to_markdown
 

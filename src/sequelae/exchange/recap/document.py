@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sequelae.campaign import Chapter, CharacterView, Passage, Patient, Recap, SequelaView, WoundView
+from sequelae.campaign import CharacterView, SequelaView, WoundView
+from sequelae.campaign.chronicle import Chapter, Passage, Patient, Recap
 from sequelae.i18n import _, labelled
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import format_clock, format_day, format_due

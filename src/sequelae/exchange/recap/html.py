@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sequelae.campaign import Recap
+from sequelae.campaign.chronicle import Recap
 from sequelae.exchange.recap import figure
 from sequelae.exchange.recap.document import document_of, fixed_words
 from sequelae.i18n import language

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sequelae.campaign import Recap
+from sequelae.campaign.chronicle import Recap
 from sequelae.exchange.recap.document import Card, Mark, Story, document_of
 from sequelae.exchange.recap.figure import text_figure
 

@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from sequelae.campaign import Chronicle, Views, left_out_of
+from sequelae.campaign import Views
+from sequelae.campaign.chronicle import Chronicle, left_out_of
 from sequelae.exchange.site.folder import replacing
 from sequelae.exchange.site.pages import FRONT, Book
 from sequelae.i18n import _

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sequelae.campaign import Chronicle, Entry, Lifeline, Story, Thread, Views, WoundView, listed, sentence
+from sequelae.campaign import Entry, Story, Views, WoundView, listed, sentence
+from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread
 from sequelae.exchange.recap.document import Mark, sequela_mark
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from sequelae.campaign import Actor, Chronicle, Patient, Views, days, period_title, sentence
-from sequelae.exchange.recap.document import Card, card_of, fact, fixed_words
+from sequelae.campaign import Views, days, sentence
+from sequelae.campaign.chronicle import Actor, Chronicle, Patient, period_title
+from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
 from sequelae.exchange.site import life
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.text import fold

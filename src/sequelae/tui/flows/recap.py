@@ -9,7 +9,8 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 
-from sequelae.campaign import Recap, Views, character_recap, left_out, party_recap, period_recap, period_title
+from sequelae.campaign import Views
+from sequelae.campaign.chronicle import Recap, character_recap, left_out, party_recap, period_recap, period_title
 from sequelae.exchange.recap import WRITERS
 from sequelae.exchange.recap.document import document_of
 from sequelae.i18n import _, labelled

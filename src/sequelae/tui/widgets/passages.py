@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from sequelae.campaign import Chapter, Passage
+from sequelae.campaign.chronicle import Chapter, Passage
 from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.widgets.ink import Ink, Part, text, wrapped

@@ -7,7 +7,8 @@ from functools import cached_property
 from rich.cells import cell_len
 from rich.text import Text
 
-from sequelae.campaign import Entry, period_title
+from sequelae.campaign import Entry
+from sequelae.campaign.chronicle import period_title
 from sequelae.rules.clock import day_number
 from sequelae.rules.state import GameSession
 from sequelae.rules.wording.phrases import joined

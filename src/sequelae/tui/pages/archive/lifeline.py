@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from sequelae.campaign import Lifeline, Thread
+from sequelae.campaign.chronicle import Lifeline, Thread
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.tui.pages.archive.pane import Paragraph

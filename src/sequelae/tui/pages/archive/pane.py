@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from sequelae.campaign import Passage
+from sequelae.campaign.chronicle import Passage
 from sequelae.tui.widgets.ink import text
 
 _GUTTER = 2

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from rich.text import Text
 
-from sequelae.campaign import Chapter, Epitaph, Life, Passage, Record
+from sequelae.campaign.chronicle import Chapter, Epitaph, Life, Passage, Record
 from sequelae.i18n import _, ngettext
 from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
 from sequelae.tui.pages.archive.pane import Paragraph

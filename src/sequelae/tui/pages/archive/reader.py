@@ -10,7 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from sequelae.campaign import Chronicle, Heading, Passage
+from sequelae.campaign.chronicle import Chronicle, Heading, Passage
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from sequelae.campaign.chronicle import prose
 from sequelae.campaign.chronicle.book import Chronicle
 from sequelae.campaign.chronicle.chapters import Chapter
 from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.journal import prose
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views import odds
 from sequelae.campaign.views.reading import Views, sheet_for
