@@ -2,14 +2,13 @@
 
 from pydantic import ValidationError
 from sqlalchemy import Connection, exists, select
-from sqlmodel import col
 
 from sequelae.i18n import _
 from sequelae.rules.state import Wound
 from sequelae.store import mapping, recorder
 from sequelae.store.loading import read_rows
 from sequelae.store.mapping import Rows
-from sequelae.store.models import RECORDED_TABLES, ActionRow, EventRow
+from sequelae.store.models import RECORDED_TABLES, ActionRow, EventRow, col
 
 
 def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:

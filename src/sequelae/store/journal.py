@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import (
+    Column,
     ColumnElement,
     Connection,
     Executable,
@@ -21,19 +22,17 @@ from sqlalchemy import (
     text,
     union_all,
 )
-from sqlalchemy.orm import Mapped
-from sqlmodel import col
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.store import models, search
-from sequelae.store.models import ActionRow, EventRow, table
+from sequelae.store.models import ActionRow, EventRow, col, table
 
 _PAGE = 200
 _FIRST_PAGE = 20
 
 
-def _is_done(action_id: Mapped[int | None]) -> ColumnElement[bool]:
+def _is_done(action_id: Column[int | None]) -> ColumnElement[bool]:
     other = table("actions").alias()
     return action_id.is_not(None) & exists().where(other.c.id == action_id, other.c.state == "done")
 
@@ -109,7 +108,7 @@ def write_events(connection: Connection, action_id: int, events: list[Event], re
         for event in events
     ]
     if rows:
-        connection.execute(insert(EventRow), [row | {"replayed_by": replayed_by} for row in rows])
+        connection.execute(insert(table(EventRow)), [row | {"replayed_by": replayed_by} for row in rows])
 
 
 def _span(connection: Connection, selection: Selection) -> list[ColumnElement[bool]]:
@@ -170,7 +169,7 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
 
 
 def _selected(connection: Connection, selection: Selection, *columns: Any) -> Select[Any]:
-    query = select(*columns).select_from(EventRow).join(ActionRow)
+    query = select(*columns).select_from(table(EventRow)).join(table(ActionRow))
     if selection.terms:
         index, found = search.matching(selection.terms, gm=selection.gm)
         query = query.join(index, index.c.rowid == col(EventRow.id)).where(found)
@@ -194,9 +193,9 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         each = (replace(selection, kinds=[kind]) for kind in selection.kinds)
         ids = union_all(*(_selected(connection, one, col(EventRow.id).label("id")) for one in each))
         ids = ids.order_by(desc("id") if newest else asc("id")).limit(limit)
-        query = select(EventRow, *about).join(ActionRow).where(col(EventRow.id).in_(ids))
+        query = select(table(EventRow), *about).join(table(ActionRow)).where(col(EventRow.id).in_(ids))
     else:
-        query = _selected(connection, selection, EventRow, *about)
+        query = _selected(connection, selection, table(EventRow), *about)
     query = query.order_by(_key(selection).desc() if newest else _key(selection)).limit(limit)
     return [
         Recorded(

@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, insert, or_, select, true
-from sqlmodel import col
 
 from sequelae.rules.state import Character, GameSession, World, Wound
 from sequelae.store import mapping
@@ -23,6 +22,7 @@ from sequelae.store.models import (
     RulebookRow,
     SessionRow,
     WoundRow,
+    col,
     table,
 )
 from sequelae.text import clean, fold
@@ -55,7 +55,7 @@ class Listed:
 
 
 def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
-    connection.execute(insert(RulebookRow), {"id": 1, **vars(rulebook)})
+    connection.execute(insert(table(RulebookRow)), {"id": 1, **vars(rulebook)})
 
 
 def read_rulebook(connection: Connection) -> Rulebook | None:

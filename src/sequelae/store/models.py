@@ -1,9 +1,12 @@
 """The schema of a campaign file. A change here needs a migration, and the same field in the rules' state."""
 
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from sqlalchemy import JSON, Index, Table, text
+from sqlalchemy import JSON, Column, Index, Table, text
+from sqlalchemy.orm import InstrumentedAttribute
 from sqlmodel import Field, SQLModel
+
+T = TypeVar("T")
 
 # SQLite uses an index on an expression only for a query that spells it alike.
 LOCATION = "json_extract(data, '$.location')"
@@ -291,6 +294,11 @@ ITEM_TABLES = tuple(name for name in RECORDED_TABLES if issubclass(MODELS[name],
 OWNED_TABLES = tuple(name for name in ITEM_TABLES if "character_id" in MODELS[name].model_fields)
 
 
-def table(name: str) -> Table:
-    """For code that treats every table alike."""
-    return METADATA.tables[name]
+# Queries are built on these plain tables and columns: no session loads objects, and the ORM is slow to compile.
+def table(which: str | type[Row]) -> Table:
+    return METADATA.tables[which if isinstance(which, str) else str(which.__tablename__)]
+
+
+def col(field: T) -> Column[T]:
+    attribute = cast(InstrumentedAttribute[T], field)
+    return cast(Column[T], table(cast(type[Row], attribute.class_)).c[attribute.key])

@@ -3,12 +3,11 @@
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, literal_column, select, text
-from sqlmodel import col
 
 from sequelae.store import models, recorder
 from sequelae.store.journal import NOT_UNDONE
 from sequelae.store.mapping import CAMPAIGN, Columns, Rows
-from sequelae.store.models import ActionRow, ChangeRow, SessionRow
+from sequelae.store.models import ActionRow, ChangeRow, SessionRow, col, table
 
 # It leaps through the index from one shape to the next, and takes the last change of each.
 _LAST_OF_EACH_SHAPE = f"""
@@ -30,7 +29,7 @@ _LAST_OF_EACH_SHAPE = f"""
 
 def character_rows(connection: Connection, up_to: int, character_id: int) -> Rows:
     """What replaying their changes would give, at a cost that follows their sheet and not their history."""
-    query = select(ChangeRow).where(text(_LAST_OF_EACH_SHAPE)).order_by(col(ChangeRow.id))
+    query = select(table(ChangeRow)).where(text(_LAST_OF_EACH_SHAPE)).order_by(col(ChangeRow.id))
     rows: Rows = {}
     for change in connection.execute(query, {"owner": character_id, "up_to": up_to}):
         key = (change.table_name, change.row_id)
@@ -42,7 +41,7 @@ def character_rows(connection: Connection, up_to: int, character_id: int) -> Row
 
 
 def _standing(up_to: int, *where: ColumnElement[bool]) -> Select[Any, Any]:
-    query = select(col(ChangeRow.row_id), col(ChangeRow.after)).join(ActionRow)
+    query = select(col(ChangeRow.row_id), col(ChangeRow.after)).join(table(ActionRow))
     return query.where(NOT_UNDONE, col(ChangeRow.action_id) <= up_to, *where)
 
 

@@ -6,13 +6,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
-from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.state import World
 from sequelae.store import journal, mapping, requests, striking
 from sequelae.store.mapping import Columns, RowKey, Rows
-from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, table
+from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, col, table
 from sequelae.store.striking import Striking
 
 
@@ -61,7 +60,7 @@ def record(
     """Save an action: the state that it leaves, what that changed, and its events. Returns its id."""
     after = mapping.rows_of(world)
     if action.undoable:
-        connection.execute(update(ActionRow).where(col(ActionRow.state) == "undone").values(state="dropped"))
+        connection.execute(update(table(ActionRow)).where(col(ActionRow.state) == "undone").values(state="dropped"))
     running_before = any(name == "game_sessions" and row["ended_at"] is None for (name, _id), row in before.items())
     details = vars(action) | {
         "recorded_at": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -69,7 +68,7 @@ def record(
         "downtime": not (running_before or world.running_session),
         "state": "done",
     }
-    action_id = connection.execute(insert(ActionRow), details).lastrowid
+    action_id = connection.execute(insert(table(ActionRow)), details).lastrowid
     changes = []
     for key, old, new in _net_changes(before, after):
         _write(connection, key, old, new)
@@ -77,7 +76,7 @@ def record(
         place = {"action_id": action_id, "table_name": key[0], "row_id": key[1], "character_id": owner}
         changes.append(place | {"before": old, "after": new})
     if changes:
-        connection.execute(insert(ChangeRow), changes)
+        connection.execute(insert(table(ChangeRow)), changes)
     if struck:
         striking.record(connection, struck, action_id)
         requests.lapse_after(connection, struck.struck)
@@ -88,16 +87,22 @@ def record(
 def undo(connection: Connection, action_id: int, author: str) -> None:
     _apply_changes(connection, action_id, backwards=True)
     requests.lapse_after(connection, action_id)
-    connection.execute(update(ActionRow).where(col(ActionRow.id) == action_id).values(state="undone", undone_by=author))
+    connection.execute(
+        update(table(ActionRow)).where(col(ActionRow.id) == action_id).values(state="undone", undone_by=author)
+    )
 
 
 def redo(connection: Connection, action_id: int) -> None:
     _apply_changes(connection, action_id, backwards=False)
-    connection.execute(update(ActionRow).where(col(ActionRow.id) == action_id).values(state="done", undone_by=None))
+    connection.execute(
+        update(table(ActionRow)).where(col(ActionRow.id) == action_id).values(state="done", undone_by=None)
+    )
 
 
 def _apply_changes(connection: Connection, action_id: int, *, backwards: bool) -> None:
-    changes = connection.execute(select(ChangeRow).where(col(ChangeRow.action_id) == action_id).order_by("id")).all()
+    changes = connection.execute(
+        select(table(ChangeRow)).where(col(ChangeRow.action_id) == action_id).order_by("id")
+    ).all()
     for change in reversed(changes) if backwards else changes:
         old, new = (change.after, change.before) if backwards else (change.before, change.after)
         _write(connection, (change.table_name, change.row_id), old, new)
@@ -114,7 +119,7 @@ def _standing_changes(
     columns = (col(ChangeRow.table_name), col(ChangeRow.row_id), col(ChangeRow.before).is_(None), col(ChangeRow.after))
     query = (
         select(*columns)
-        .join(ActionRow)
+        .join(table(ActionRow))
         .where(journal.NOT_UNDONE, *where)
         .order_by(col(ChangeRow.action_id), col(ChangeRow.id))
     )

@@ -5,12 +5,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select, update
-from sqlmodel import col
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
-from sequelae.store.models import ActionRow, MessageRow, RequestRow, SwitchRow
+from sequelae.store.models import ActionRow, MessageRow, RequestRow, SwitchRow, col, table
 
 State = Literal["proposed", "waiting", "accepted", "rolling", "done", "declined", "withdrawn", "lapsed"]
 """`proposed` until someone with the GM's authority has looked at the switches, then `waiting` for the GM or
@@ -46,13 +45,13 @@ class Request:
 def save(connection: Connection, request: Request) -> None:
     values = {column: value for column, value in vars(request).items() if column != "id"}
     if request.id:
-        connection.execute(update(RequestRow).where(col(RequestRow.id) == request.id), values)
+        connection.execute(update(table(RequestRow)).where(col(RequestRow.id) == request.id), values)
     else:
-        request.id = connection.execute(insert(RequestRow), values).lastrowid
+        request.id = connection.execute(insert(table(RequestRow)), values).lastrowid
 
 
 def _read(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Request]:
-    query = select(RequestRow).where(*where).order_by(col(RequestRow.id).desc()).limit(limit)
+    query = select(table(RequestRow)).where(*where).order_by(col(RequestRow.id).desc()).limit(limit)
     return [Request(**row) for row in connection.execute(query).mappings()][::-1]
 
 
@@ -96,22 +95,22 @@ def lapse_after(connection: Connection, action_id: int) -> None:
     """An action is taken back, and with it the ground on which later dice were asked for."""
     begun = or_(col(RequestRow.roll).is_not(None), col(RequestRow.kind) == "test")
     later = (col(RequestRow.state).in_(OPEN), begun, col(RequestRow.basis) >= action_id)
-    connection.execute(update(RequestRow).where(*later).values(state="lapsed", cause="undone"))
+    connection.execute(update(table(RequestRow)).where(*later).values(state="lapsed", cause="undone"))
 
 
-def refuse_flood(connection: Connection, table: type[RequestRow | MessageRow], author: str) -> None:
-    recent = (col(table.author) == author, col(table.made_at).between(_timestamp(60), _timestamp()))
+def refuse_flood(connection: Connection, model: type[RequestRow | MessageRow], author: str) -> None:
+    recent = (col(model.author) == author, col(model.made_at).between(_timestamp(60), _timestamp()))
     if (connection.scalar(select(func.count()).where(*recent)) or 0) >= limits.PER_MINUTE:
         raise Refused(_("That is more than {limit} in a minute. Wait a little.").format(limit=limits.PER_MINUTE))
 
 
 def read_switches(connection: Connection) -> dict[str, bool]:
-    return {row.name: row.enabled for row in connection.execute(select(SwitchRow))}
+    return {row.name: row.enabled for row in connection.execute(select(table(SwitchRow)))}
 
 
 def write_switch(connection: Connection, name: str, enabled: bool) -> None:
-    connection.execute(delete(SwitchRow).where(col(SwitchRow.name) == name))
-    connection.execute(insert(SwitchRow), {"name": name, "enabled": enabled})
+    connection.execute(delete(table(SwitchRow)).where(col(SwitchRow.name) == name))
+    connection.execute(insert(table(SwitchRow)), {"name": name, "enabled": enabled})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,12 +125,12 @@ class Message:
 
 
 def write_message(connection: Connection, message: Message) -> int:
-    return connection.execute(insert(MessageRow), vars(message) | {"id": None}).lastrowid
+    return connection.execute(insert(table(MessageRow)), vars(message) | {"id": None}).lastrowid
 
 
 def read_messages(connection: Connection, logins: list[str] | None, after: int, limit: int) -> list[Message]:
     """The last ones, oldest first. With `logins`, no whispers but theirs."""
-    whisper, query = col(MessageRow.whisper), select(MessageRow).where(col(MessageRow.id) > after)
+    whisper, query = col(MessageRow.whisper), select(table(MessageRow)).where(col(MessageRow.id) > after)
     if logins is not None:
         query = query.where(or_(whisper.is_(None), whisper.in_(logins)))
     rows = connection.execute(query.order_by(col(MessageRow.id).desc()).limit(limit)).mappings()

@@ -9,14 +9,13 @@ from copy import deepcopy
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select, update
-from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.state import World, Wound
 from sequelae.store import journal, mapping
 from sequelae.store.journal import RecordedAction
 from sequelae.store.loading import StateLoader, read_rows
-from sequelae.store.models import ActionRow, ChangeRow, EventRow, SessionRow
+from sequelae.store.models import ActionRow, ChangeRow, EventRow, SessionRow, col, table
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def period_actions(
 
 def rewind(loader: StateLoader, first: int, wound_type: type[Wound]) -> dict[int, dict[str, list[int]]]:
     """Give the loader the world as it was before that action. Returns the ids that each action made, by table."""
-    query = select(ChangeRow).join(ActionRow).where(col(ChangeRow.action_id) >= first, journal.NOT_UNDONE)
+    query = select(table(ChangeRow)).join(table(ActionRow)).where(col(ChangeRow.action_id) >= first, journal.NOT_UNDONE)
     changes = loader.connection.execute(query.order_by(col(ChangeRow.action_id), col(ChangeRow.id))).all()
     for character_id in {change.character_id for change in changes} - {None}:
         if character := loader.character(character_id):
@@ -62,8 +61,8 @@ def rewind(loader: StateLoader, first: int, wound_type: type[Wound]) -> dict[int
 
 
 def record(connection: Connection, striking: Striking, action_id: int) -> None:
-    connection.execute(update(ActionRow).where(col(ActionRow.id) == striking.struck).values(struck_by=action_id))
+    connection.execute(update(table(ActionRow)).where(col(ActionRow.id) == striking.struck).values(struck_by=action_id))
     for replayed, events in striking.replayed.items():
-        shown = update(EventRow).where(col(EventRow.action_id) == replayed, journal.CURRENT)
+        shown = update(table(EventRow)).where(col(EventRow.action_id) == replayed, journal.CURRENT)
         connection.execute(shown.values(replaced_by=action_id))
         journal.write_events(connection, replayed, events, replayed_by=action_id)

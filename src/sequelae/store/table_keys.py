@@ -3,9 +3,8 @@
 from typing import Any
 
 from sqlalchemy import Connection, Select, select, union
-from sqlmodel import col
 
-from sequelae.store.models import EventRow, SequelaRow, WoundRow
+from sequelae.store.models import EventRow, SequelaRow, WoundRow, col
 
 
 def _named_by(*kinds: str) -> Select[Any]:
