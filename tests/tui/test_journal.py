@@ -176,7 +176,7 @@ async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
         facts = (
             "Starburst scar",
             "Attacker: Ganger",
-            "With: Heavy pistol",
+            "Weapon: Heavy pistol",
             "worn: Vest",
             "damage: 2 on d6",
             "by: Noor",
