@@ -33,7 +33,7 @@ _FIRST_PAGE = 20
 
 
 def _is_done(action_id: Column[int | None]) -> ColumnElement[bool]:
-    other = table("actions").alias()
+    other = table(ActionRow).alias()
     return action_id.is_not(None) & exists().where(other.c.id == action_id, other.c.state == "done")
 
 
@@ -133,7 +133,7 @@ def _key(selection: Selection) -> SQLColumnExpression[Any]:
 def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     """The narrowest leads, by its index. A leading + keeps SQLite from starting at any other."""
     led = bool(selection.terms)
-    others = table("events").alias()
+    others = table(EventRow).alias()
     if selection.doer is not None:
         named = select(others.c.action_id).where(literal_column(models.DOER) == selection.doer)
         attacks = select(others.c.action_id).where(others.c.character_id == selection.doer, text("+kind = 'attack'"))

@@ -160,7 +160,7 @@ def _present_queries() -> Queries:
         queries |= _query(name)
     queries |= _character_queries(_IN_PLAY, catalogue=True)
     # Each one's last wound is read even if it has healed, since it gives the next its number.
-    wounds = table("wounds").alias()
+    wounds = table(WoundRow).alias()
     last = select(func.max(wounds.c.id)).where(wounds.c.character_id == col(CharacterRow.id)).scalar_subquery()
     needed = or_(col(WoundRow.state) != "healed", col(WoundRow.id).in_(select(last).where(_IN_PLAY)))
     return queries | {"wounds": queries["wounds"].where(needed)}
