@@ -131,6 +131,26 @@ def test_an_action_on_a_file_that_is_lost_is_refused_and_a_copy_is_made(played, 
     assert not played.exists() or points(played) == 487
 
 
+@pytest.mark.parametrize("loss", LOSSES)
+def test_quitting_just_after_the_file_is_lost_leaves_a_copy(played, loss):
+    laptop = played_elsewhere(played, 10)
+    with Campaign.open(played) as campaign:
+        campaign.keep_spare()
+        shoot(campaign, 7)
+        LOSSES[loss][0](played, laptop)
+    assert [points(path) for path in played.parent.glob("*.backups/*")] == [490]
+    assert not played.exists() or points(played) == 487
+
+
+def test_the_app_tells_of_a_lost_file_and_copies_it_before_any_key(played):
+    with Terminal([sys.executable, "-m", "sequelae", "play", played]) as terminal:
+        terminal.wait_for("497/500")
+        played.unlink()
+        terminal.wait_for("moved, renamed or deleted")
+        terminal.process.kill()
+    assert [points(path) for path in played.parent.glob("*.backups/*")] == [497]
+
+
 def test_a_file_that_is_renamed_then_played_then_renamed_back_stays_sound(played):
     with Campaign.open(played) as campaign:
         shoot(campaign, 7)

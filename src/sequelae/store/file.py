@@ -100,6 +100,8 @@ class CampaignFile:
         with self._lock, explained_faults(self.path):
             if not self._scratch and not self._loss:
                 self._notice(closely=closely)
+                if self._loss and self._spare:  # A program that stays open may be quit with no other action.
+                    self._rescue()
             if self._loss and not self._scratch:
                 raise refusal(f"{_(_LOSSES[self._loss])} {_('Open it again.')}", self.path)
             if not self._link:
@@ -236,12 +238,14 @@ class CampaignFile:
             return None if self._scratch else version
 
     def close(self) -> None:
-        if spare := self._spare:
-            self._spare = None
-            spare.close()
+        if self._spare:
+            self._spare.stop()
         if self._link:
             with suppress(Refused):  # SQLite would move the log into the file, whichever file that now is.
                 self._linked(closely=True)
+        if spare := self._spare:
+            self._spare = None
+            spare.close()
         self._drop_copy()
         if self._registered:
             _open_here.remove(self._real)
@@ -257,14 +261,17 @@ class CampaignFile:
     def read_only(self) -> bool:
         return bool(self._loss) or self.closed or self._unwritable
 
+    def _rescue(self) -> None:
+        if not self._rescued and self.path.parent.is_dir():
+            with suppress(Refused):
+                self._rescued = self.back_up("rescue", 1)
+
     def _refuse_if_lost(self, *, closely: bool) -> None:
         """The copy is made unasked, since a script stops at its first refusal."""
         self._linked(closely=closely)
         if not self._loss:
             return
-        if not self._rescued and self.path.parent.is_dir():
-            with suppress(Refused):
-                self._rescued = self.back_up("rescue", 1)
+        self._rescue()
         if not self._rescued:
             advice = _("Save a copy before you quit.")
         elif self._spare_lags:

@@ -62,8 +62,12 @@ class Spare:
                 if discarded:
                     discarded.close()
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """The copy stays as it is."""
         self._stopped.set()
         self._thread.join()
+
+    def close(self) -> None:
+        self.stop()
         if self.copy:
             self.copy.close()
