@@ -179,11 +179,10 @@ def test_the_spare_follows_what_other_programs_do(played, monkeypatch):
     earlier = shutil.copy(played, "earlier.sequelae")
     with Campaign.open(played) as campaign:
         campaign.keep_spare()
-        kept = campaign.storage.file._spare
-        first = kept.copy
         with Campaign.open(played) as other:
             shoot(other, 7)
-        while kept.copy is first:
+        # The other's commit and its checkpoint are two changes, and the spare may have seen only the first.
+        while campaign.storage.file._spare._copied != campaign.storage.file.data_version():
             time.sleep(0.01)
         shutil.copy(earlier, played)
         campaign.backup(Path("mine.sequelae"))
