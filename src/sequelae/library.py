@@ -7,7 +7,6 @@ import sys
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -15,6 +14,7 @@ from platformdirs import user_data_path
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import clean, fold_key, shortened
+from sequelae.value import Value
 
 SUFFIX = ".sequelae"
 _WINDOWS = sys.platform == "win32"
@@ -23,8 +23,7 @@ _DEVICE = re.compile(r"^(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(\.|
 """Names that Windows keeps for itself, whatever the extension."""
 
 
-@dataclass(frozen=True)
-class Demo:
+class Demo(Value):
     """A campaign that ships as a script, described in the reader's language."""
 
     title: str

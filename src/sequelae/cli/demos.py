@@ -1,7 +1,6 @@
 """The demo campaigns: scripts that ship with the package."""
 
 import tempfile
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -9,14 +8,14 @@ from sequelae import library
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language, speaking
 from sequelae.library import Demo
+from sequelae.value import Value
 
 _PACKAGED = Path(__file__).parents[1] / "campaigns"
 # An editable install runs from the repository, where they are not inside the package.
 FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "campaigns"
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(Value):
     file: str
     title: str
     language: str

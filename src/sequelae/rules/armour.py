@@ -1,13 +1,12 @@
 """Armour: what a location is worth against one kind of attack, and which pieces say so."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from sequelae.rules.state import Piece
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Protection:
+class Protection(Value):
     column: str
     layers: list[tuple[str, int]]
     """The pieces that count, each with its number."""

@@ -1,7 +1,7 @@
 """An attack, in every game: a test, each target's defence, then the hit."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -13,10 +13,10 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame, Blow, Terms, total
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
 from sequelae.rules.state import Character
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class AttackOdds:
+class AttackOdds(Value):
     lands: float
     """Past any defence."""
     hit: HitOdds | None

@@ -1,10 +1,10 @@
 """Bodies: the locations that a character can be hit on, as the rule tables describe them."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 
 from sequelae.i18n import N_
 from sequelae.rules.dice import Die
+from sequelae.value import Value
 
 PARTS = {"head": N_("head"), "trunk": N_("trunk"), "arm": N_("arm"), "leg": N_("leg")}
 """Each location is of one part, which gives it its modifiers and its sequelae."""
@@ -12,8 +12,7 @@ LIMBS = ("arm", "leg")
 WHOLE = N_("all")
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(Value):
     label: str
     """A message to translate, as is `group`."""
     part: str
@@ -21,8 +20,7 @@ class Location:
     """The word for it and its like, such as `arms`."""
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(Value):
     key: str
     label: str
     die: Die

@@ -2,20 +2,19 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
 from sequelae.i18n import _, ngettext
 from sequelae.text import clean, shortened
+from sequelae.value import Value
 
 MOST_MONTHS, LONGEST_MONTH, LONGEST_NAME = 100, 1000, 30
 _MONTH = re.compile(rf"(.{{1,{LONGEST_NAME}}}?)[ :=(]+([0-9]{{1,4}})\)?")
 _DATE = re.compile(r"([0-9]{1,6})-([0-9]{1,3})-([0-9]{1,4})")
 
 
-@dataclass(frozen=True)
-class Calendar:
+class Calendar(Value):
     start: tuple[int, int, int] | None = None
     """The year, the month and the day of the campaign's first day."""
     months: tuple[tuple[str, int], ...] = ()

@@ -1,11 +1,11 @@
 """What a game says about each of its damage types."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from sequelae.value import Value
 
-@dataclass(frozen=True)
-class Lingering:
+
+class Lingering(Value):
     """How a damage type goes on, as an exposure. `state` and `remedy` are messages to translate."""
 
     state: str
@@ -16,8 +16,7 @@ class Lingering:
     spreads: bool = False
 
 
-@dataclass(frozen=True)
-class DamageType:
+class DamageType(Value):
     label: str
     like: str | None = None
     """The type whose phrases describe its wounds, if it has none of its own."""

@@ -21,6 +21,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.odds import HORIZON, faces, outcomes
 from sequelae.rules.state import Character, Medic, World, Wound
 from sequelae.rules.timers import next_due
+from sequelae.value import Value
 
 PLAYS = 800
 _FEWEST_PLAYS = 300
@@ -36,8 +37,7 @@ _Ways = list[tuple[int, Fraction]]
 """The ways in which a roll can go: a value for each, and its chance."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Mortality:
+class Mortality(Value, kw_only=True):
     death: float | None
     """None until it has been worked out."""
     exact: bool = True
@@ -110,8 +110,7 @@ def _clock_matters(game: AnyGame, patient: Character, medic: Medic | None) -> bo
     return bool(pressed) or not (game.odds and game.odds.aid_can_wait)
 
 
-@dataclass(frozen=True)
-class _Start:
+class _Start(Value):
     """Where each play begins. Two that are equal give the same plays."""
 
     game: AnyGame

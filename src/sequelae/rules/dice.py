@@ -15,10 +15,10 @@ from sequelae.i18n import _
 from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import find_key
 from sequelae.text import shortened
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Die:
+class Die(Value):
     """`count` dice of `sides` faces, added up."""
 
     count: int
@@ -82,8 +82,7 @@ D66 = _TensAndUnits(2, 6)
 D100 = Die(1, 100)
 
 
-@dataclass(frozen=True)
-class Roll:
+class Roll(Value):
     purpose: str
     dice: str
     value: int
@@ -98,8 +97,7 @@ class Roll:
         return self.target is not None and (self.value >= self.target if self.over else self.value <= self.target)
 
 
-@dataclass(frozen=True)
-class Test:
+class Test(Value):
     roll: Roll
     special: bool = False
 
@@ -111,8 +109,7 @@ class Test:
         return {"success": self.success, "special": self.special}
 
 
-@dataclass(frozen=True)
-class TestRule:
+class TestRule(Value):
     """How a game rolls for a given chance."""
 
     die: Die

@@ -1,10 +1,11 @@
 """What happened, as data. Kinds and the keys of `data` are stored, so they are permanent."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, field
 from typing import Any, Literal
 
 from sequelae.rules.dice import Roll
+from sequelae.value import Value
 
 Audience = Literal["all", "npc", "gm"]
 """Who may see an event: everyone; everyone, but without an NPC's numbers; the GM alone."""
@@ -12,8 +13,7 @@ Audience = Literal["all", "npc", "gm"]
 Tone = Literal["plain", "good", "bad", "grave"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Event:
+class Event(Value, kw_only=True):
     kind: str
     at: int
     character: int | None = None
@@ -43,8 +43,7 @@ class Event:
         return cls(**values)
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Value):
     """An event in the reader's language: what happened, then the arithmetic."""
 
     text: str
@@ -56,8 +55,7 @@ Writer = Callable[[Event, Any], Wording]
 """Words one kind of event, given the event and the game."""
 
 
-@dataclass(frozen=True)
-class EventKind:
+class EventKind(Value):
     writer: Writer
     group: str
     """Where the archive's filter puts it."""

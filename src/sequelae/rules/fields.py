@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ from sequelae.i18n import N_, _, language, ngettext
 from sequelae.rules import limits
 from sequelae.rules.vocabulary import find_key
 from sequelae.text import clean, fold_key, shortened
+from sequelae.value import Value
 
 Kind = Literal["number", "choice", "choices", "flag", "text", "numbers"]
 Values = dict[str, Any]
@@ -19,8 +20,7 @@ _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _FLAG_WORDS = {"yes": N_("yes"), "no": N_("no"), "true": "true", "false": "false", "1": "1", "0": "0"}
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Value):
     """One input. `label`, `hint`, `help` and the values of `choices` are messages to translate."""
 
     key: str

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -22,6 +21,7 @@ from sequelae.rules.odds import Odds
 from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Sequela, Wound
 from sequelae.rules.tables import CoreTables, Data, leaves, read_tables, validated
 from sequelae.rules.vocabulary import CORE_PURPOSES, grade_label, skill_label
+from sequelae.value import Value
 
 W = TypeVar("W", bound=Wound)
 T = TypeVar("T", bound=CoreTables)
@@ -37,8 +37,7 @@ def total(terms: Terms) -> int:
     return sum(value for _key, value in terms)
 
 
-@dataclass(frozen=True)
-class Blow:
+class Blow(Value):
     """One attack on one target."""
 
     options: Values
@@ -48,8 +47,7 @@ class Blow:
     weapon: str = ""
 
 
-@dataclass(frozen=True)
-class Operation:
+class Operation(Value):
     """What a surgeon sets out to do."""
 
     about: Mapping[str, Any]
@@ -61,8 +59,7 @@ class Operation:
         return str(self.about["location"])
 
 
-@dataclass(frozen=True)
-class Outlook:
+class Outlook(Value):
     """Where a wound stands, in the reader's language."""
 
     severity: str

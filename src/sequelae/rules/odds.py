@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from functools import cache
 from operator import attrgetter
@@ -15,6 +15,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die, Roll, Test, TestRule
 from sequelae.rules.events import Event
 from sequelae.rules.state import Care, Character, Medic, Wound
+from sequelae.value import Value
 
 if TYPE_CHECKING:
     from sequelae.rules.game import AnyGame, Blow, Terms
@@ -24,8 +25,7 @@ HORIZON = HOUR
 NINE_IN_TEN = 0.9
 
 
-@dataclass(frozen=True, kw_only=True)
-class HitOdds:
+class HitOdds(Value, kw_only=True):
     critical: float
     death: float
     """On the spot. A stopped heart is counted apart, since it can be started again."""
@@ -37,8 +37,7 @@ class HitOdds:
     """In a game that grades every hit, the chance of each grade. The rest is no harm."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Recovery:
+class Recovery(Value, kw_only=True):
     """The future of a stable wound under one care plan. Times are seconds from now."""
 
     heals: float

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
 from sequelae.errors import Refused
@@ -17,10 +17,10 @@ from sequelae.rules.state import Character
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import counted_points
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Danger:
+class Danger(Value):
     """What a wait stopped short of."""
 
     at: int

@@ -1,18 +1,17 @@
 """A character's timers: the one list that the scheduler, freezing and the screens all read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from sequelae.rules.clock import next_midnight
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
+from sequelae.value import Value
 
 Kind = Literal["strike", "treatment", "wound", "condition-loss", "condition-end", "heart", "waking", "midnight"]
 
 
-@dataclass(frozen=True)
-class Timer:
+class Timer(Value):
     kind: Kind
     at: int
     subject: Any

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from sequelae.value import Value
 
 _TRUE_COLOUR = re.compile("direct|truecolor|kitty|ghostty|alacritty|foot|wezterm")
 
 
-@dataclass(frozen=True)
-class Orders:
+class Orders(Value):
     campaign: str
     user: str
     gm: bool

@@ -1,7 +1,7 @@
 """Reading and writing events, and finding actions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -27,6 +27,7 @@ from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.store import models, search
 from sequelae.store.models import ActionRow, EventRow, col, table
+from sequelae.value import Value
 
 _PAGE = 200
 _FIRST_PAGE = 20
@@ -46,8 +47,7 @@ CURRENT = (col(EventRow.replayed_by).is_(None) | _is_done(col(EventRow.replayed_
 """The events that an action has now, rather than before or after a striking-out played it again."""
 
 
-@dataclass(frozen=True)
-class Recorded:
+class Recorded(Value):
     """An event, with what its action says about it."""
 
     id: int
@@ -63,8 +63,7 @@ class Recorded:
     by_gm: bool
 
 
-@dataclass(frozen=True)
-class RecordedAction:
+class RecordedAction(Value):
     id: int
     kind: str
     request: dict[str, Any]
@@ -72,8 +71,7 @@ class RecordedAction:
     rerolls: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Selection:
+class Selection(Value, kw_only=True):
     """Which events to read. What is None does not narrow."""
 
     after: int | None = None

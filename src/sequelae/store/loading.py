@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -26,6 +25,7 @@ from sequelae.store.models import (
     table,
 )
 from sequelae.text import clean, fold
+from sequelae.value import Value
 
 _IN_PLAY = col(CharacterRow.presence).in_(("in-play", "out"))
 _MOST_WORDS = 20
@@ -34,15 +34,13 @@ Queries = dict[str, Select[Any]]
 """By table, each for whole rows."""
 
 
-@dataclass(frozen=True)
-class Rulebook:
+class Rulebook(Value):
     game: str
     seed: int
     tables: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(Value):
     """Enough of a character to find them by name."""
 
     id: int

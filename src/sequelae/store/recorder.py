@@ -1,7 +1,6 @@
 """The only writer of state. Each row's net change is kept, which gives undo, redo and the past from one mechanism."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,10 +12,10 @@ from sequelae.store import journal, mapping, requests, striking
 from sequelae.store.mapping import Columns, RowKey, Rows
 from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, col, table
 from sequelae.store.striking import Striking
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class ActionDetails:
+class ActionDetails(Value):
     """What an action's record says about it."""
 
     kind: str

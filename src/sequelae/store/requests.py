@@ -10,6 +10,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
 from sequelae.store.models import ActionRow, MessageRow, RequestRow, SwitchRow, col, table
+from sequelae.value import Value
 
 State = Literal["proposed", "waiting", "accepted", "rolling", "done", "declined", "withdrawn", "lapsed"]
 """`proposed` until someone with the GM's authority has looked at the switches, then `waiting` for the GM or
@@ -113,8 +114,7 @@ def write_switch(connection: Connection, name: str, enabled: bool) -> None:
     connection.execute(insert(table(SwitchRow)), {"name": name, "enabled": enabled})
 
 
-@dataclass(frozen=True, kw_only=True)
-class Message:
+class Message(Value, kw_only=True):
     id: int = 0
     author: str
     from_gm: bool

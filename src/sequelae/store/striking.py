@@ -6,7 +6,6 @@ keeps the events of both pasts, and shows one or the other according to whether 
 
 from collections import defaultdict
 from copy import deepcopy
-from dataclasses import dataclass
 
 from sqlalchemy import Connection, select, update
 
@@ -16,10 +15,10 @@ from sequelae.store import journal, mapping
 from sequelae.store.journal import RecordedAction
 from sequelae.store.loading import StateLoader, read_rows
 from sequelae.store.models import ActionRow, ChangeRow, EventRow, SessionRow, col, table
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Striking:
+class Striking(Value):
     struck: int
     replayed: dict[int, list[Event]]
     """The new events of each action that was played again, by its id."""

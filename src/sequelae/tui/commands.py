@@ -1,18 +1,17 @@
 """Commands: the one list that feeds the keys, the footer, the help, the palette and the docs."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from sequelae.tui.widgets.base_app import Role, current_app
+from sequelae.value import Value
 
 C = TypeVar("C")
 ROUTINE = range(10, 50)
 """The ranks in the footer that give way to what a page offers. Lower ones come before it, and higher ones after."""
 
 
-@dataclass(frozen=True)
-class Command(Generic[C]):
+class Command(Value, Generic[C]):
     """`label` and `help` are messages to translate. `C` is what it runs on: the app, the desk or a page."""
 
     id: str
@@ -33,8 +32,7 @@ class Command(Generic[C]):
         return current_app().settings.keys.get(self.id, self.default_key)
 
 
-@dataclass(frozen=True)
-class BoundCommand:
+class BoundCommand(Value):
     """A command that can be run here and now."""
 
     command: Command[Any]

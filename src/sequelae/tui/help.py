@@ -1,7 +1,6 @@
 """The help: the keys by task, and what each sign and abbreviation stands for."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,6 +11,7 @@ from sequelae.tui.commands import BoundCommand
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text, wrapped
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
+from sequelae.value import Value
 
 _WIDEST, _TALLEST, _SIDE_BY_SIDE = 120, 26, 76
 _AROUND_THE_TEXT, _FRAME_LINES = 6, 3
@@ -69,8 +69,7 @@ _IN_A_FORM = {
 }
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Value):
     term: Part
     meaning: str
     label: str = ""
@@ -78,8 +77,7 @@ class Line:
     keyless: bool = False
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(Value):
     title: str
     entries: Sequence[Line]
     paragraph: str = ""

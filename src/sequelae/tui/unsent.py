@@ -4,16 +4,16 @@ import hashlib
 import json
 import os
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import mkstemp
 from typing import Any
 
 from sequelae.library import unsent_folder
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class UnsentForm:
+class UnsentForm(Value):
     heading: str
     edits: dict[str, Any]
     shown: dict[str, Any]

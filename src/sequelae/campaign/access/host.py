@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from ipaddress import IPv6Address
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -15,6 +14,7 @@ from sequelae import library
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import clean, shortened
+from sequelae.value import Value
 
 if TYPE_CHECKING:
     import asyncssh
@@ -22,8 +22,7 @@ if TYPE_CHECKING:
 _ADDRESS = re.compile(r"(?:(\w[\w.-]{0,252})|\[([0-9a-fA-F:.]{2,45})\])(?::([0-9]{1,5}))?")
 
 
-@dataclass(frozen=True)
-class Serving:
+class Serving(Value):
     """A server on the campaign."""
 
     host: str

@@ -14,7 +14,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -36,14 +36,14 @@ from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, language, speaking
 from sequelae.store.loading import read_rulebook
 from sequelae.text import clean, fold, shortened, unmarked
+from sequelae.value import Value
 
 _USER = re.compile(r"\w[\w.-]{0,31}")
 _USUAL_PORT = 2222
 _GM_SILENCE_SECONDS = 5
 
 
-@dataclass(frozen=True)
-class Invitation:
+class Invitation(Value):
     user: str
     login: str
     """What goes before the @, and names the guest's files."""

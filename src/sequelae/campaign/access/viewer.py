@@ -1,12 +1,11 @@
 """Who is looking at a campaign, and which of its rows they may be given at all."""
 
-from dataclasses import dataclass
-
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.state import Character
 from sequelae.store.mapping import Rows, owner_of
 from sequelae.store.models import ITEM_TABLES
+from sequelae.value import Value
 
 # All that a player's process is given. Any other table is left out, and any other column takes its default.
 _PUBLIC = {
@@ -25,8 +24,7 @@ _PUBLIC = {
 }
 
 
-@dataclass(frozen=True)
-class Viewer:
+class Viewer(Value):
     gm: bool = False
     characters: frozenset[int] | None = None
     """The ids of a player's own characters. None stands for the players together, who own them all."""

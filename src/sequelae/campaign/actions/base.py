@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, dataclass_transform
+from typing import Any, ClassVar
 
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
@@ -12,29 +11,21 @@ from sequelae.rules import scheduler
 from sequelae.rules.events import Event
 from sequelae.rules.fields import Field
 from sequelae.text import clean, shortened
+from sequelae.value import Value
 
 Raw = Mapping[str, Any]
 Number = int | str
 _KINDS: dict[str, type["Action"]] = {}
 
 
-@dataclass_transform(frozen_default=True)
-class Action(ABC):
-    """Each subclass is made a dataclass, with `__init__` only: generating the other methods of each slows the start."""
-
+class Action(Value, ABC):
     kind: ClassVar[str]
     """Stored with the action, so it is permanent, as are the names of its fields."""
 
     def __init_subclass__(cls) -> None:
-        dataclass(eq=False, repr=False)(cls)
+        super().__init_subclass__()
         if "kind" in vars(cls):
             _KINDS[cls.kind] = cls
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({vars(self)})"
 
     @abstractmethod
     def apply(self, context: CampaignContext) -> None:

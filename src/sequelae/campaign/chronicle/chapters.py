@@ -1,7 +1,7 @@
 """A game session, or the downtime after it, as passages: fights, the GM's narration, and what came between."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from sequelae.campaign.chronicle.narrator import Actor, Narrator, Sentence, doer, subject
@@ -10,12 +10,12 @@ from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.wording.phrases import joined
+from sequelae.value import Value
 
 _MOST_IN_A_CAST = 12
 
 
-@dataclass(frozen=True, kw_only=True)
-class Passage:
+class Passage(Value, kw_only=True):
     kind: Literal["fight", "narration", "events", "change"]
     """A `change` is what a downtime did to one character."""
     at: int
@@ -33,8 +33,7 @@ class Passage:
         return all(sentence.secret for sentence in self.sentences)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Heading:
+class Heading(Value, kw_only=True):
     """All that is known of a chapter without reading the journal."""
 
     number: int
@@ -53,8 +52,7 @@ class Heading:
     over: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Chapter(Heading):
+class Chapter(Heading, kw_only=True):
     cast: list[Actor]
     """The party first."""
     passages: list[Passage]

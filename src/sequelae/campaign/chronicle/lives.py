@@ -1,7 +1,6 @@
 """One character's life: every wound from blow to scar, and what they did for and to others."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from sequelae.campaign.chronicle.chapters import Chapter
@@ -14,12 +13,12 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined
 from sequelae.store.journal import Recorded
+from sequelae.value import Value
 
 State = Literal["unstable", "stable", "scar"]
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Value):
     """Its ends are counted in game sessions: 3 to 3.5 is the third, and 3.5 to 4 the downtime after it."""
 
     state: State
@@ -27,8 +26,7 @@ class Span:
     end: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class Thread:
+class Thread(Value, kw_only=True):
     """A wound with the sequelae that it left, or a sequela that no wound left."""
 
     wound: WoundView | None
@@ -43,8 +41,7 @@ class Thread:
     spans: list[Span]
 
 
-@dataclass(frozen=True)
-class Lifeline:
+class Lifeline(Value):
     start: float
     end: float
     """Now, or their death."""
@@ -61,8 +58,7 @@ class Lifeline:
         return min(1.0, max(0.0, (position - self.start) / (self.end - self.start)))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Life:
+class Life(Value, kw_only=True):
     actor: Actor
     sheet: CharacterView | None
     """As they are now. None for an NPC who has since gone out of the players' sight."""

@@ -18,28 +18,26 @@ from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording import core_events, fight_events
 from sequelae.rules.wording.descriptions import complication_name, sequela_name
 from sequelae.rules.wording.phrases import place, with_asides
+from sequelae.value import Value
 
 _AIMS_OF_SURGERY = ("sequela-removed", "amputated", "prosthesis")
 """The sentence of an operation has told these already."""
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(Value):
     text: str
     tone: Tone = "plain"
     secret: bool = False
     """Players are not told of it."""
 
 
-@dataclass(frozen=True)
-class Actor:
+class Actor(Value):
     id: int
     name: str
     npc: bool
 
 
-@dataclass(frozen=True)
-class Blow:
+class Blow(Value):
     """A hit that did harm."""
 
     entry: Entry

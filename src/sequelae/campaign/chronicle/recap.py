@@ -1,7 +1,6 @@
 """A recap: what happened in a stretch of the campaign, and the state in which it leaves the characters."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from sequelae.campaign.chronicle.book import Chronicle
 from sequelae.campaign.chronicle.chapters import Chapter
@@ -18,17 +17,16 @@ from sequelae.rules.dice import Dice
 from sequelae.rules.state import Character
 from sequelae.store import journal, mapping, recorder
 from sequelae.store.journal import Selection
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Patient:
+class Patient(Value):
     sheet: CharacterView
     outlook: dict[int, str]
     """The odds of each wound that has any, by number."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Recap:
+class Recap(Value, kw_only=True):
     campaign: str
     game: str
     points_label: str

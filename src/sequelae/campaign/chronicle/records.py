@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from sequelae.campaign.chronicle.chapters import heading
 from sequelae.campaign.chronicle.narrator import Actor, blows_in, doer, subject
@@ -15,12 +14,12 @@ from sequelae.rules.clock import MINUTE, format_day
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.phrases import joined, place, with_asides
 from sequelae.store.journal import Selection
+from sequelae.value import Value
 
 _MOST_RESCUERS = 5
 
 
-@dataclass(frozen=True, kw_only=True)
-class Epitaph:
+class Epitaph(Value, kw_only=True):
     actor: Actor
     session: int
     when: str
@@ -28,8 +27,7 @@ class Epitaph:
     secret: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Record:
+class Record(Value, kw_only=True):
     title: str
     text: str
     character: int

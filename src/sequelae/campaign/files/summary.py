@@ -1,6 +1,5 @@
 """A glance at a campaign file, for a list."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from sequelae.errors import Refused
@@ -8,10 +7,10 @@ from sequelae.rules.calendar import COUNTED, Calendar, read_calendar
 from sequelae.rules.registry import title_of
 from sequelae.store.glance import glance, is_sealed
 from sequelae.text import clean
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Value):
     title: str
     game: str = ""
     clock: int = 0

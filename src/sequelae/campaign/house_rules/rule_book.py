@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from sequelae.campaign.campaign import Outcome
@@ -15,6 +14,7 @@ from sequelae.rules.game_fields import body_field, damage_type_field, location_f
 from sequelae.rules.tables import leaves
 from sequelae.rules.vocabulary import GRADES, find_key
 from sequelae.text import clean
+from sequelae.value import Value
 
 LONG_TABLES = ("complications", "sequelae", "effects", "catalogue", "bodies", "anatomy", "condition_presets")
 """They would bury the rest, so lists open them only on request."""
@@ -22,8 +22,7 @@ _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _WORDS = ("en", "fr", "name")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rule:
+class Rule(Value, kw_only=True):
     key: str
     path: tuple[str, ...]
     """A name for each part of the key."""

@@ -1,7 +1,7 @@
 """The views that look back: the journal, the story of a wound, and those who are gone."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, islice
 
 from sqlalchemy import Connection
@@ -22,13 +22,13 @@ from sequelae.store.journal import Recorded, Selection
 from sequelae.store.loading import Listed
 from sequelae.store.search import terms_of
 from sequelae.text import clean
+from sequelae.value import Value
 
 _PAGE, _FIRST_PAGE = 200, 40
 _UNREADABLE = N_("This entry cannot be read. “check” says why.")
 
 
-@dataclass(frozen=True)
-class Story:
+class Story(Value):
     """Where a wound or a sequela came from, and what became of it."""
 
     entries: list[Entry]
@@ -43,8 +43,7 @@ class Story:
     """The title of the campaign in which it began, if that is another."""
 
 
-@dataclass(frozen=True)
-class Fate:
+class Fate(Value):
     character: Listed
     ending: Entry | None
     """Their death, or else their retirement."""

@@ -1,6 +1,6 @@
 """What the journal can be narrowed down to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sequelae.campaign.journal.wording import event_kinds
 from sequelae.i18n import N_
@@ -8,6 +8,7 @@ from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame
 from sequelae.rules.game_fields import damage_type_field, location_field
 from sequelae.store.journal import Selection
+from sequelae.value import Value
 
 HIGHEST_ID = 2**31 - 1
 
@@ -31,8 +32,7 @@ def bounded(number: int | None) -> int | None:
     return number if number is None else min(max(number, 0), HIGHEST_ID)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Filter:
+class Filter(Value, kw_only=True):
     """What is None does not narrow. A location, a type and a kind may be written in either language."""
 
     search: str = ""

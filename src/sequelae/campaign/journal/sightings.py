@@ -1,7 +1,7 @@
 """What revealing an NPC gives the players: that NPC's part in the fight, and nothing from before it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -9,6 +9,7 @@ from sequelae.campaign.access import secrecy
 from sequelae.rules.game import AnyGame
 from sequelae.store import journal
 from sequelae.store.journal import Recorded, Selection
+from sequelae.value import Value
 
 FIGHT_BOUNDS = ("fight-started", "fight-ended")
 
@@ -18,8 +19,7 @@ def in_order(recorded: Recorded) -> tuple[int, int]:
     return recorded.action, recorded.id
 
 
-@dataclass(frozen=True)
-class _Sighting:
+class _Sighting(Value):
     first: tuple[int, int]
     last: tuple[int, int]
     name: str

@@ -2,7 +2,6 @@
 
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from sequelae.campaign.actions.characters import detail_fields
@@ -29,14 +28,14 @@ from sequelae.rules.wording.phrases import (
     wound_name,
 )
 from sequelae.store.journal import Recorded
+from sequelae.value import Value
 
 _MOST_RULES = 8
 
 kinds = EventKinds()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Entry:
+class Entry(Value, kw_only=True):
     """One line of the journal. An entry from a preview has no id."""
 
     event: Event

@@ -6,7 +6,7 @@ nothing. It leaves here with ids in place of names, which on the whole world cou
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign.access.rights import able, own_character
@@ -38,10 +38,10 @@ from sequelae.rules.game import AnyGame, Terms
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.state import Character
 from sequelae.text import shortened
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Value):
     kind: str
     character: Character | None
     action: Action

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign.access import rights
@@ -30,22 +30,21 @@ from sequelae.rules.wording.phrases import sum_text
 from sequelae.store import requests
 from sequelae.store.models import RequestRow
 from sequelae.store.requests import OPEN, Request, State
+from sequelae.value import Value
 
 REQUEST_NUMBER = Field("request", "number", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
 _RECENT = 30
 _AMENDABLE = ("name", "weapon", "defend", "location", "description", "wound", "level", "by", "type")
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(Value):
     """Where a request stands after a step, with what it did if it is now done."""
 
     request: RequestView
     outcome: Outcome | None
 
 
-@dataclass(frozen=True)
-class ProposalPreview:
+class ProposalPreview(Value):
     """All that a player may know of what they are about to propose."""
 
     chance: float | None

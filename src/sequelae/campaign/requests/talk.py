@@ -3,7 +3,7 @@
 They are kept apart from the journal, so no search, recap, site or undo ever meets them.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.campaign import Campaign
@@ -13,12 +13,12 @@ from sequelae.store import requests
 from sequelae.store.models import MessageRow
 from sequelae.store.requests import Message
 from sequelae.text import fold
+from sequelae.value import Value
 
 WORDS = line_field("text", N_("Message"), required=True)
 
 
-@dataclass(frozen=True, kw_only=True)
-class MessageView:
+class MessageView(Value, kw_only=True):
     id: int
     player: str | None
     """Who speaks; None for the GM."""

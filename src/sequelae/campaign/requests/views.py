@@ -1,6 +1,5 @@
 """Requests as one viewer may read them."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from sequelae.campaign.access import secrecy
@@ -28,6 +27,7 @@ from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, requests
 from sequelae.store.requests import OPEN, Request
+from sequelae.value import Value
 
 STATES = {
     "waiting": N_("waiting for the GM"),
@@ -48,8 +48,7 @@ CAUSES = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class AwaitedRoll:
+class AwaitedRoll(Value, kw_only=True):
     step: int
     """Which of the request's rolls it is, so that a late answer is never taken for the next one."""
     roller_id: int
@@ -83,8 +82,7 @@ class AwaitedRoll:
         return form.format(target=self.target)
 
 
-@dataclass(frozen=True, kw_only=True)
-class RequestView:
+class RequestView(Value, kw_only=True):
     id: int
     kind: str
     player: str | None

@@ -1,17 +1,15 @@
 """What an attack would do, before any die is rolled."""
 
-from dataclasses import dataclass
-
 from sequelae.campaign.actions import Attack
 from sequelae.campaign.views.reading import Views
 from sequelae.rules import attacks
 from sequelae.rules.attacks import AttackOdds
 from sequelae.rules.game import total
 from sequelae.rules.wording.phrases import sum_text
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class TargetPreview:
+class TargetPreview(Value):
     id: int
     name: str
     defence: str
@@ -21,8 +19,7 @@ class TargetPreview:
     """Of a hit, without what the attack's roll adds to it."""
 
 
-@dataclass(frozen=True)
-class AttackPreview:
+class AttackPreview(Value):
     chance: int
     succeeds: float
     """The attack's own roll, before any defence."""

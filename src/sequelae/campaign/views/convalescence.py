@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from sequelae.campaign.access.viewer import Viewer
@@ -25,13 +25,13 @@ from sequelae.rules.state import Care, Character, Condition, Wound
 from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import sum_text
+from sequelae.value import Value
 
 _LIKELY = 0.5
 Need = Literal["release", "aid", "care", "condition", "round", "roll", "time", ""]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Mending:
+class Mending(Value, kw_only=True):
     """The next step of a stable wound."""
 
     chance: float | None
@@ -44,8 +44,7 @@ class Mending:
         return "" if self.chance is None else ", " + _("{chance} to succeed").format(chance=percent(self.chance))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Convalescence:
+class Convalescence(Value, kw_only=True):
     """Under the present care, with all else staying as it is."""
 
     character: int

@@ -1,7 +1,7 @@
 """How near each character is to death, in a sentence. Nothing here is slow: what needs play is left `pending`."""
 
 from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign.access.viewer import Viewer
@@ -16,6 +16,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.danger import Mortality, Sample
 from sequelae.rules.events import Tone
 from sequelae.rules.state import Character, Medic
+from sequelae.value import Value
 
 _GRAVE_FROM = 0.25
 _NOISE = 0.03
@@ -30,8 +31,7 @@ def risk_tone(chance: float | None) -> Tone:
     return "bad" if chance is None else "grave" if chance >= _GRAVE_FROM else "bad" if chance else "good"
 
 
-@dataclass(frozen=True, kw_only=True)
-class DangerView:
+class DangerView(Value, kw_only=True):
     character: int
     untreated: Mortality
     treated: Mortality | None

@@ -1,7 +1,7 @@
 """The exact odds of a hit and of each wound taken alone. They change nothing, and a game need not have any."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Hit
@@ -20,10 +20,10 @@ from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
 from sequelae.rules.state import Care, Character, Medic, Wound, WoundState
 from sequelae.rules.vocabulary import skill_label, wound_number
 from sequelae.rules.wording.phrases import joined
+from sequelae.value import Value
 
 
-@dataclass(frozen=True, kw_only=True)
-class Peril:
+class Peril(Value, kw_only=True):
     """The chances of dying of one unstable wound, taken alone."""
 
     next_check: float
@@ -38,8 +38,7 @@ class Peril:
         return _("{risk} risk of death at its next check").format(risk=percent(self.next_check))
 
 
-@dataclass(frozen=True, kw_only=True)
-class CareOdds:
+class CareOdds(Value, kw_only=True):
     """A stable wound under one level of care."""
 
     level: str
@@ -77,8 +76,7 @@ class CareOdds:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class WoundPrognosis:
+class WoundPrognosis(Value, kw_only=True):
     """It has no figures for the dead, or in a game without odds."""
 
     number: int
@@ -110,8 +108,7 @@ class WoundPrognosis:
         return about.summary if about else ""
 
 
-@dataclass(frozen=True)
-class Prognosis:
+class Prognosis(Value):
     name: str
     dead: bool
     wounds: list[WoundPrognosis]

@@ -1,7 +1,5 @@
 """The world as it stood at the end of a game session, with only the characters who are asked for."""
 
-from dataclasses import dataclass
-
 from sqlalchemy import Connection
 
 from sequelae.campaign import names
@@ -14,10 +12,10 @@ from sequelae.i18n import _
 from sequelae.rules.state import World, Wound
 from sequelae.store import journal, mapping, past
 from sequelae.store.mapping import Rows
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class _Member:
+class _Member(Value):
     id: int
     name: str
     retired: bool

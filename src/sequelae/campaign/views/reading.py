@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, cast
@@ -32,12 +32,12 @@ from sequelae.rules.timers import next_due
 from sequelae.rules.wording.phrases import sum_text
 from sequelae.store import journal
 from sequelae.text import fold
+from sequelae.value import Value
 
 _REMEMBERED_HITS, _REMEMBERED_AID = 200, 20
 
 
-@dataclass(frozen=True, kw_only=True)
-class TurnView:
+class TurnView(Value, kw_only=True):
     """One of a character's turns in a round."""
 
     character: int
@@ -48,8 +48,7 @@ class TurnView:
     state: Literal["done", "now", "to come", "skipped"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class TableView:
+class TableView(Value, kw_only=True):
     title: str
     clock: int
     calendar: Calendar
@@ -81,16 +80,14 @@ class TableView:
         return next((character for character in self.characters if character.id == character_id), None)
 
 
-@dataclass(frozen=True)
-class Catalogue:
+class Catalogue(Value):
     """The campaign's own entries, then the starter set, whose entries have an origin."""
 
     armour: list[PieceView]
     weapons: list[WeaponView]
 
 
-@dataclass(frozen=True)
-class EncounterView:
+class EncounterView(Value):
     id: int
     name: str
     members: list[tuple[int, str, int]]
@@ -101,15 +98,13 @@ class EncounterView:
         return members_text(member[1:] for member in self.members)
 
 
-@dataclass(frozen=True)
-class RuleValue:
+class RuleValue(Value):
     key: str
     value: Any
     origin: str
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Value):
     """An action on the undo stack."""
 
     id: int

@@ -1,6 +1,5 @@
 """Characters as the screens and the command line show them: plain values, worded for the reader."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from sequelae.rules.body import Body
@@ -13,10 +12,10 @@ from sequelae.rules.state import (
     WoundState,
     are_friends,
 )
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Stat:
+class Stat(Value):
     """An attribute or a skill."""
 
     key: str
@@ -35,8 +34,7 @@ class Stat:
         return None if self.base is None else self.base + self.effects + self.penalty
 
 
-@dataclass(frozen=True)
-class Ailment:
+class Ailment(Value):
     """A complication."""
 
     key: str
@@ -45,8 +43,7 @@ class Ailment:
     own_words: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class WoundView:
+class WoundView(Value, kw_only=True):
     number: int
     location: str
     location_label: str
@@ -80,8 +77,7 @@ class WoundView:
     healed_at: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class ProsthesisView:
+class ProsthesisView(Value, kw_only=True):
     key: str
     """In the starter set, if it is from there."""
     label: str
@@ -91,8 +87,7 @@ class ProsthesisView:
     summary: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class SequelaView:
+class SequelaView(Value, kw_only=True):
     number: int
     key: str
     label: str
@@ -115,8 +110,7 @@ class SequelaView:
         return None if self.prosthesis is None or self.prosthesis.broken else self.prosthesis
 
 
-@dataclass(frozen=True, kw_only=True)
-class PieceView:
+class PieceView(Value, kw_only=True):
     id: int
     name: str
     covers: list[str]
@@ -129,8 +123,7 @@ class PieceView:
     """For the starter set, where its figures come from."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class WeaponView:
+class WeaponView(Value, kw_only=True):
     id: int
     name: str
     options: dict[str, Any]
@@ -138,8 +131,7 @@ class WeaponView:
     origin: str | None = None
 
 
-@dataclass(frozen=True)
-class Ongoing:
+class Ongoing(Value):
     """Harm that goes on until someone acts."""
 
     kind: str
@@ -157,8 +149,7 @@ class Ongoing:
         return bool(self.state)
 
 
-@dataclass(frozen=True, kw_only=True)
-class ConditionView:
+class ConditionView(Value, kw_only=True):
     key: str
     """That of its preset, if it has one."""
     label: str
@@ -177,14 +168,12 @@ class ConditionView:
     ends_in: int | None
 
 
-@dataclass(frozen=True)
-class Deadline:
+class Deadline(Value):
     label: str
     seconds: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class CharacterView:
+class CharacterView(Value, kw_only=True):
     id: int
     name: str
     npc: bool

@@ -1,7 +1,7 @@
 """What first aid or an operation would lead to, before it is chosen. Nothing here shows a die to come."""
 
 from copy import copy, deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sequelae.campaign.actions import Amputate, GiveAid, Operate
 from sequelae.campaign.context import CampaignContext
@@ -15,10 +15,10 @@ from sequelae.rules.game import total
 from sequelae.rules.odds import outcomes, passing
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
+from sequelae.value import Value
 
 
-@dataclass(frozen=True, kw_only=True)
-class AidOdds:
+class AidOdds(Value, kw_only=True):
     chance: float
     working: str
     seconds: int
@@ -45,8 +45,7 @@ def aid_odds(views: Views, given: GiveAid) -> AidOdds:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class SurgeryOdds:
+class SurgeryOdds(Value, kw_only=True):
     chance: float
     working: str
     after: Convalescence | None

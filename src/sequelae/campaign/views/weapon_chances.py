@@ -1,17 +1,16 @@
 """Everyone's chance with their own weapons, before range, cover and the like."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
 from sequelae.rules import attacks
 from sequelae.rules.game import total
 from sequelae.rules.wording.phrases import sum_text
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class WeaponChance:
+class WeaponChance(Value):
     skill: str
     value: int
     arithmetic: str

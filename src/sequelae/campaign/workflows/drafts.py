@@ -1,6 +1,5 @@
 """Passing time in a draft: preview it, decide at each danger, then save it all as one action and one undo step."""
 
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 from sequelae.campaign.actions import Action, Batch, Downtime, EndCondition, GiveAid, Release, SetCare
@@ -16,6 +15,7 @@ from sequelae.i18n import _
 from sequelae.rules.danger import Mortality
 from sequelae.rules.dice import Answers
 from sequelae.rules.scheduler import Danger
+from sequelae.value import Value
 
 
 class Draft(Protocol):
@@ -30,8 +30,7 @@ class Draft(Protocol):
     def add(self, action: Action) -> Outcome: ...
 
 
-@dataclass(frozen=True)
-class Crisis:
+class Crisis(Value):
     """A player character could die in the next second, and the GM must decide."""
 
     danger: Danger

@@ -1,7 +1,5 @@
 """Striking out an action: which ones can be, and what would change."""
 
-from dataclasses import dataclass
-
 from sequelae.campaign.actions import StrikeOut
 from sequelae.campaign.actions.striking import can_be_struck
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -11,12 +9,12 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, striking
+from sequelae.value import Value
 
 _MOST_OFFERED = 200
 
 
-@dataclass(frozen=True)
-class Retold:
+class Retold(Value):
     """A later action that would go another way."""
 
     action: int
@@ -24,8 +22,7 @@ class Retold:
     after: list[Entry]
 
 
-@dataclass(frozen=True)
-class Altered:
+class Altered(Value):
     """Someone whom it would leave in another state."""
 
     name: str
@@ -33,8 +30,7 @@ class Altered:
     after: str
 
 
-@dataclass(frozen=True)
-class StrikePreview:
+class StrikePreview(Value):
     """To save it, perform `action` and `expect` the `outcome`."""
 
     action: StrikeOut

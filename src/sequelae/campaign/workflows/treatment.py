@@ -1,7 +1,6 @@
 """Who is treated first, for which wound, and by whom. It all works on a draft's views too."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.danger import DangerView, dangers
@@ -12,10 +11,10 @@ from sequelae.i18n import _
 from sequelae.rules import aid, vitals
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import are_friends
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Helpers:
+class Helpers(Value):
     """Those who could treat a patient."""
 
     choices: dict[int, str]

@@ -2,14 +2,14 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from sequelae.value import Value
 
 Style = Literal["plain", "good", "bad", "grave", "heading", "faint"]
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Value):
     text: str = ""
     style: Style = "plain"
     indent: int = 0
@@ -18,8 +18,7 @@ class Line:
     """How much further in its later rows start, when it wraps."""
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Value):
     value: Any = None
     """What `--json` prints. With None, the lines are printed all the same."""
     lines: Sequence[Line] = ()

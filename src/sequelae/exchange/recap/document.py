@@ -1,6 +1,6 @@
 """What a recap says, in plain text. Each format only escapes it and lays it out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from sequelae.campaign import CharacterView, SequelaView, WoundView
@@ -11,13 +11,13 @@ from sequelae.rules.clock import format_clock, format_day, format_due
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
+from sequelae.value import Value
 
 Kind = Literal["unstable", "stable", "healed", "scar", "severed", "prosthesis"]
 SIGNS: dict[Kind, str] = {"unstable": "▲", "stable": "●", "healed": "✓", "scar": "‡", "severed": "╳", "prosthesis": "■"}
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(Value):
     """A wound or a sequela."""
 
     kind: Kind
@@ -32,8 +32,7 @@ class Mark:
         return SIGNS[self.kind]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Card:
+class Card(Value, kw_only=True):
     sheet: CharacterView
     state: str
     facts: list[str]
@@ -52,8 +51,7 @@ class Card:
         return sorted(marks, key=lambda mark: list(SIGNS).index(mark.kind))
 
 
-@dataclass(frozen=True)
-class Story:
+class Story(Value):
     title: str
     date: str
     summary: str
@@ -62,8 +60,7 @@ class Story:
     passages: list[Passage]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Document:
+class Document(Value, kw_only=True):
     title: str
     subtitle: str
     warning: str

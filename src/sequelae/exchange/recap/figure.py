@@ -1,11 +1,11 @@
 """The body, facing the reader, with its marks: as lines of text, and as shapes for SVG."""
 
-from dataclasses import dataclass
 from itertools import zip_longest
 
 from sequelae.exchange.recap.document import SIGNS, Card, Mark
 from sequelae.i18n import _, pgettext
 from sequelae.rules.vocabulary import wound_number
+from sequelae.value import Value
 
 # A digit is the place of a location's sign, in this order.
 _DRAWN = ("head", "right-arm", "left-arm", "trunk", "right-leg", "left-leg")
@@ -36,8 +36,7 @@ _SPOTS = {
 }
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Value):
     label: str
     outline: str
     mirrored: bool

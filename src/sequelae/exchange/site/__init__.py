@@ -1,7 +1,6 @@
 """The chronicle as a static site."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -11,12 +10,12 @@ from sequelae.campaign.chronicle import Chronicle, left_out_of
 from sequelae.exchange.site.folder import replacing
 from sequelae.exchange.site.pages import FRONT, Book
 from sequelae.i18n import _
+from sequelae.value import Value
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Value):
     front_page: Path
     pages: int
     warning: str

@@ -1,7 +1,6 @@
 """What a character's page says of each wound, and where its lifeline draws it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from sequelae.campaign import Entry, Story, Views, WoundView, listed, sentence
 from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread
@@ -11,22 +10,21 @@ from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import wound_number
 from sequelae.rules.wording.phrases import joined, with_asides
 from sequelae.text import capitalised, shortened
+from sequelae.value import Value
 
 _MOST_TICKS = 12
 _LONGEST_CAPTION = 48
 """What a phone has room for: text in SVG does not wrap."""
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(Value):
     """Its place is in percent of the lifeline, so that it stretches to any page while its words keep their size."""
 
     left: float
     width: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tale:
+class Tale(Value, kw_only=True):
     anchor: str
     title: str
     caption: str

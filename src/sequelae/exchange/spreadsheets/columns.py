@@ -1,7 +1,7 @@
 """What a header means, in either language and however it is spelt."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from sequelae.campaign.actions import AWAY, DETAILS, HIDDEN, NOTES, NPC, SECRET, SIDE, WORN
@@ -12,6 +12,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.game_fields import body_field, covers_field, damage_type_field, protection_field
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import capitalised, fold, shortened
+from sequelae.value import Value
 
 Role = Literal["frame", "character", "location", "armour", "weapon"]
 """The kind of row that a column is for. `frame` says what a row is and whose; `location` is a character's armour."""
@@ -50,8 +51,7 @@ _SYNONYMS = {
 }
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Value):
     role: Role
     field: Field
 

@@ -18,6 +18,7 @@ from sequelae.rules.game_fields import covers_field, parse_covers, protection_fi
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Piece, World
 from sequelae.text import capitalised, fold, fold_key, shortened
+from sequelae.value import Value
 
 CHARACTERS = 2_000
 _CONTEXT = 10
@@ -38,8 +39,7 @@ class Change:
         return f"{sign} {self.name}" + (f" ({_(BESTIARY.label).lower()})" if self.template else "")
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Value):
     changes: list[Change]
     warnings: list[str]
     batch: actions.Batch

@@ -1,7 +1,7 @@
 """From a file to its blocks of cells, read as the GM says wherever they have said."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from sequelae.campaign import Campaign
@@ -15,10 +15,10 @@ from sequelae.exchange.spreadsheets.records import Record, records_of
 from sequelae.exchange.spreadsheets.workbook import is_workbook, read_workbook
 from sequelae.i18n import _
 from sequelae.text import clean, fold, shortened
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Value):
     """What the GM says of a file, which is then not guessed."""
 
     encoding: str | None = None
@@ -28,8 +28,7 @@ class Choices:
     """The characters go to the bestiary, unless their row says otherwise."""
 
 
-@dataclass(frozen=True)
-class Spreadsheet:
+class Spreadsheet(Value):
     """Its columns can be listed, and so corrected, even if its rows are refused."""
 
     name: str

@@ -34,7 +34,7 @@ class AttackForm(HitForm):
     def first_attacker(self) -> int | None:
         """Outside a fight, it is the selected character."""
         attackers = self.attackers()
-        likely = (self._table.actor and self._table.actor.id, self.controller.selected_id, *attackers)
+        likely = (self._table.actor.id if self._table.actor else None, self.controller.selected_id, *attackers)
         return next((key for key in likely if key in attackers), None)
 
     def blow_fields(self) -> Sequence[Field]:

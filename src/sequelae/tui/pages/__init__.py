@@ -1,14 +1,13 @@
 """The tabs of an open campaign, in order. The first frame waits for the code of one page only."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from sequelae.i18n import N_
 from sequelae.tui.page import Page
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Tab:
+class Tab(Value):
     id: str
     """Users' settings name it, so it is permanent."""
     key: str

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby, zip_longest
 from operator import itemgetter
@@ -16,6 +15,7 @@ from textual.color import Color
 from sequelae.rules.body import Body
 from sequelae.tui.patches import running_app
 from sequelae.tui.widgets.ink import Ink, fitted, style
+from sequelae.value import Value
 
 GAP = 2
 """Between a drawing and its labels."""
@@ -23,8 +23,7 @@ _EMPTY = "."
 _STEM = 2
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Value):
     """How one location is drawn."""
 
     ink: Ink
@@ -71,8 +70,7 @@ def _in_runs(cells: Iterable[tuple[str, Style]]) -> Text:
     return Text.assemble(*(("".join(map(itemgetter(0), run)), ink) for ink, run in groupby(cells, itemgetter(1))))
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(Value):
     cells: Sequence[Sequence[tuple[str, str]]]
     """By line, then by column: the location of the upper pixel and of the lower one, or nothing."""
     levels: Mapping[str, int]

@@ -1,6 +1,6 @@
 """A character's body, coloured by the state of each part. It faces the reader: its right arm is on their left."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rich.text import Text
 
@@ -10,6 +10,7 @@ from sequelae.rules.body import LIMBS, WHOLE
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.tui.widgets.drawing import GAP, Look, abridged, drawing_of
 from sequelae.tui.widgets.ink import Ink, fitted, lines, text
+from sequelae.value import Value
 
 UNSTABLE, STABLE, SCAR, SEVERED, EXPOSED = "▲", "●", "‡", "╳", "!"
 FITTED, BROKEN = "■", "□"
@@ -19,8 +20,7 @@ _ROOM_FOR_LABELS = 14
 _SHORTEST_NAME, _SHORTEST_WORD = 7, 10
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(Value):
     """Something to see on one location."""
 
     sign: str

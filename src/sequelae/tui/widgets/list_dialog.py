@@ -1,7 +1,6 @@
 """A dialog that lists things, describes the one under the cursor, and has a key for each thing to do with it."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -13,14 +12,14 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.ink import Part, Words
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.value import Value
 
 T = TypeVar("T")
 _AROUND_THE_LIST = 16
 _DETAIL_LINES = 5
 
 
-@dataclass(frozen=True)
-class Operation(Generic[T]):
+class Operation(Value, Generic[T]):
     key: str
     label: str
     on_item: Callable[[T], Awaitable[object]] | None = None

@@ -1,7 +1,6 @@
 """A list with columns and a cursor, whose rows are updated in place."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
 from rich.cells import cell_len
@@ -15,6 +14,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from sequelae.tui.widgets.ink import Part, Words, fitted, text
+from sequelae.value import Value
 
 K = TypeVar("K", bound=Hashable)
 _GAP = 1
@@ -23,8 +23,7 @@ MARGINS = 4
 """What a list of one column takes besides its text: the cursor, the gaps and the scrollbar."""
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Value):
     title: str = ""
     most: int = 200
     """It is as wide as its content, up to this."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, product
@@ -14,6 +13,7 @@ from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import D66, Die
 from sequelae.rules.tables import unknown
 from sequelae.text import fold, shortened
+from sequelae.value import Value
 
 MOST_DICE = 20
 MOST_SIDES = 100
@@ -44,8 +44,7 @@ def _term(key: str, factor: Fraction) -> str:
     return key if times == divisor else f"({f'{times} × ' * (times > 1)}{key}{f' / {divisor}' * (divisor > 1)})"
 
 
-@dataclass(frozen=True)
-class Amount:
+class Amount(Value):
     """Such as `2d6 + might / 2 - 1`."""
 
     dice: tuple[Die, ...] = ()

@@ -1,6 +1,5 @@
 """Taking damage: what gets through, the wound that it makes, and its injury."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from sequelae.errors import Refused
@@ -15,6 +14,7 @@ from sequelae.rules.games.any_game import amounts, course
 from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileWound, Injury, Tables
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.vocabulary import at_least
+from sequelae.value import Value
 
 
 def damage_of(game: AnyGame, options: Options) -> amounts.Amount:
@@ -31,8 +31,7 @@ def damage_of(game: AnyGame, options: Options) -> amounts.Amount:
     return amount
 
 
-@dataclass(frozen=True)
-class Threat:
+class Threat(Value):
     """A blow, a fall or a strike against one character, before any die is rolled."""
 
     game: AnyGame

@@ -2,7 +2,6 @@
 
 import math
 from copy import deepcopy
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -20,10 +19,10 @@ from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
 from sequelae.rules.games.fer_et_verbe.tables import Injury
 from sequelae.rules.state import Character, Exposure, World
 from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Impact:
+class Impact(Value):
     """Raw damage against one location, and what comes of it."""
 
     location: str

@@ -1,6 +1,5 @@
 """Taking damage: attacks, falls and the strikes of an exposure."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from sequelae.rules import limbs, skills, vitals, wounds
@@ -14,10 +13,10 @@ from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens, tabl
 from sequelae.rules.games.silicium.fields import CLOSE_ATTACKS, DEADLY
 from sequelae.rules.games.silicium.tables import Critical, Tables
 from sequelae.rules.state import Character, Exposure
+from sequelae.value import Value
 
 
-@dataclass(frozen=True)
-class Impact:
+class Impact(Value):
     """Everything about a hit but its dice."""
 
     location: str

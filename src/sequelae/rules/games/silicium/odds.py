@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -20,6 +20,7 @@ from sequelae.rules.games.silicium.recovery import recovery, results
 from sequelae.rules.games.silicium.tables import Critical, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, at_or_under, locations, probability, supposing
 from sequelae.rules.state import Character, Medic
+from sequelae.value import Value
 
 _FACE = Fraction(1, D6.sides)
 _MEAN_OPEN_DIE = Fraction(sum(range(1, D6.sides + 1)), D6.sides - 1)
@@ -92,8 +93,7 @@ def _hit(game: AnyGame, target: Character, blow: Blow) -> HitOdds:
     )
 
 
-@dataclass(frozen=True)
-class _Ladder:
+class _Ladder(Value):
     """What checks read from the tables, by gravity from 0 to `DEADLY`, as plain values to cache on."""
 
     worsen: tuple[float, ...]

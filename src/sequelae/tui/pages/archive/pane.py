@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import ClassVar
 
@@ -16,13 +15,13 @@ from textual.strip import Strip
 
 from sequelae.campaign.chronicle import Passage
 from sequelae.tui.widgets.ink import text
+from sequelae.value import Value
 
 _GUTTER = 2
 _SCROLLBAR = 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class Paragraph:
+class Paragraph(Value, kw_only=True):
     """With none of a passage, a character and a wound or sequela, it is only there to be read."""
 
     lines: Sequence[Text]

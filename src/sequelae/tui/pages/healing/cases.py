@@ -1,7 +1,6 @@
 """What the cursor can be on in the ward round, and in what order."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal
 
 from sequelae.campaign import (
@@ -20,6 +19,7 @@ from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_line
 from sequelae.tui.widgets.ink import Ink, Part, text
+from sequelae.value import Value
 
 Kind = Literal["heart", "exposure", "wound", "condition", "sequela", "nothing"]
 Key = tuple[int, Kind, int]
@@ -33,8 +33,7 @@ _MARKS: dict[str, tuple[str, Ink]] = {
 }
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Value):
     character: CharacterView
     kind: Kind
     wound: WoundView | None = None

@@ -1,7 +1,7 @@
 """The ward round: a framed card for each patient, a line for everyone else, and one cursor through them all."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar
 
 from rich.text import Text
@@ -14,13 +14,13 @@ from textual.strip import Strip
 
 from sequelae.tui.pages.healing.cases import Key
 from sequelae.tui.widgets.ink import Ink, Part, fitted, text, wrapped
+from sequelae.value import Value
 
 _CURSOR = "▸"
 _LEAST_BAR, _MOST_BAR = 6, 24
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(Value):
     title: Text
     rows: dict[Key, list[Part]]
     """What each is; then what comes next, in ever fewer words."""
@@ -32,8 +32,7 @@ class Card:
     advice: Part = ""
 
 
-@dataclass(frozen=True)
-class _Line:
+class _Line(Value):
     card: int
     content: Text
     key: Key | None = None

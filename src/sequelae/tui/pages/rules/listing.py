@@ -1,18 +1,17 @@
 """Which rules the page lists. The long tables stay folded, a level at a time, unless a filter reaches into them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sequelae.campaign import SEPARATOR, Rule
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import capitalised, fold
+from sequelae.value import Value
 
 MOST_FOUND = 200
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Value):
     """A row: one value, or a folded table of them."""
 
     key: str

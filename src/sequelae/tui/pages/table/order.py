@@ -1,7 +1,6 @@
 """The order of turns: a line for each, and one for all who are beaten or away."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Literal
 
 from rich.cells import cell_len
@@ -12,6 +11,7 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import DAY, format_briefly, format_due, format_duration
 from sequelae.rules.vocabulary import SIDES, STATUSES
 from sequelae.tui.widgets.ink import Ink, Part, fitted, points_bar, text
+from sequelae.value import Value
 
 Fold = Literal["beaten", "away"]
 Key = tuple[int, int] | Fold
@@ -50,8 +50,7 @@ def time_left(seconds: int, round_seconds: int | None) -> str:
     return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
 
 
-@dataclass(frozen=True)
-class _Fact:
+class _Fact(Value):
     """Part of a row's state, in words from the fullest to the shortest."""
 
     ink: Ink
