@@ -60,7 +60,7 @@ async def test_a_scar_leads_to_the_hit_that_made_it(ward):
         await gm.press("c")
         assert gm.page.case.sequela.label == "Bullet scar"
         await gm.press("enter")
-        story = gm.dialog.query_one("Entries").entries
+        story = gm.dialog.query_one("Entries").subject
         assert (story[0].event.kind, story[0].event["by"], story[-1].event.kind) == ("hit", "Ganger", "sequela")
         assert gm.keys <= 12
 
@@ -184,7 +184,7 @@ async def test_the_ward_round_from_a_played_danger_to_a_chart_that_follows_the_t
         await gm.pilot.resize_terminal(80, 24)
         assert "×○×○" not in await gm.text()
         await gm.press("home", "enter")
-        assert gm.dialog.query_one("Entries").entries[0].event.kind == "condition"
+        assert gm.dialog.query_one("Entries").subject[0].event.kind == "condition"
         await gm.press("escape", "w", *"2d", "enter")
         assert "Ysolde loses 6 points in 2 goes (starving)" in " ".join((await gm.text()).split())
         await gm.press("x")

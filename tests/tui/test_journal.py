@@ -187,9 +187,9 @@ async def test_from_an_old_scar_to_the_hit_that_made_it(silicium):
         assert gm.keys <= 12
         await gm.press("@")
         assert "READ-ONLY · at the end of game session 1" in await gm.text()
-        assert (gm.dialog.subject.selected.points, gm.dialog.subject.selected.armour[0].worn) == (0, True)
+        assert (gm.dialog.chart.subject.points, gm.dialog.chart.subject.armour[0].worn) == (0, True)
         await gm.press("u", "right")
-        assert not gm.dialog.subject.selected.armour[0].worn
+        assert not gm.dialog.chart.subject.armour[0].worn
         await gm.press("escape", "down", "v")
         assert "Attacker: Ganger" in await gm.text()
         assert silicium.views.next_ids()[1] == 0
@@ -207,7 +207,7 @@ async def test_sessions_and_the_departed_are_read_as_the_cursor_nears_them(silic
         await gm.press("escape", "l")
         assert len(gm.dialog.rows.keys) == 20
         await gm.press(*["pagedown"] * 3, "enter")
-        assert gm.dialog.subject.selected.name == "Rat 1"
+        assert gm.dialog.chart.subject.name == "Rat 1"
 
 
 async def test_a_player_browses_the_public_archive(silicium):

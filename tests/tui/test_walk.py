@@ -11,12 +11,12 @@ from textual.widgets import Static
 from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.tui.pages import TABS
-from sequelae.tui.pages.sheet.chart import BodyChart
 from sequelae.tui.widgets.controls import Control, Fold
 from sequelae.tui.widgets.dialogs import Buttons, Picker
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.list_dialog import ListDialog
 from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.typeset import Typeset
 from tests.reuse import demo
 from tests.tui.driver import players_app, playing
 
@@ -43,7 +43,7 @@ def faults_of(screen):
         if not all(one.display for one in widget.ancestors_with_self):
             continue
         region = widget.region
-        if isinstance(widget, Static | BodyChart):
+        if isinstance(widget, Static | Typeset):
             drawn = widget.content if isinstance(widget, Static) else widget.render()
             if wraps_through_a_figure(str(drawn), widget.size.width):
                 yield f"text wraps through the figure in {widget}"

@@ -35,9 +35,9 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.reactive import Reactive
 from textual.screen import ModalScreen, Screen
+from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget, _RenderCache
-from textual.widgets import Static
 
 from sequelae.tui.escapes import shortened
 
@@ -103,9 +103,8 @@ _size_updated = Widget._size_updated
 
 
 def _take_size(widget: Widget, size: Size, virtual: Size, container: Size, layout: bool = True) -> bool:
-    """Textual lays a screen out again after any widget's new size. Few need it: those that size what they draw."""
-    draws_itself = not widget.is_container and type(widget).render is not Static.render
-    return _size_updated(widget, size, virtual, container, layout and draws_itself and widget.styles.auto_dimensions)
+    """Textual lays a screen out again after any widget's new size. Ours give their height for a width at once."""
+    return _size_updated(widget, size, virtual, container, layout=False)
 
 
 def _draw_what_shows(compositor: Compositor, crop: Region, wanted: Callable[[int], bool]) -> list[dict[int, Any]]:
@@ -143,6 +142,8 @@ _wrap.re_word = re.compile(rf"\s*\S+(?:(?:{_TIED})\S+)*\s*")
 Widget.DEFAULT_CSS = "Widget { background: transparent; }"
 vars(Widget)["auto_links"]._default = False
 Widget._size_updated = _take_size  # type: ignore[assignment, method-assign]
+# A list that outgrows its frame would be laid out once for its new length, and once more for its scrollbar.
+ScrollView.watch_virtual_size = lambda view: view._refresh_scrollbars()  # type: ignore[attr-defined]
 Compositor._render_chops = _draw_what_shows  # type: ignore[assignment, method-assign]
 
 

@@ -33,7 +33,7 @@ class BaseApp(App[None], inherit_bindings=False):
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.apply_theme()
+        self.set_reactive(App.theme, self.current_theme.name)  # Applying it would parse the styles a second time.
 
     def may(self, least: Role) -> bool:
         return get_args(Role).index(self.role) >= get_args(Role).index(least)

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from textwrap import wrap
 
 from rich.text import Text
-from textual.geometry import Size
-from textual.widget import Widget
 
 from sequelae.campaign import Entry
 from sequelae.i18n import _
@@ -13,6 +11,7 @@ from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.ink import Ink, cut, text
+from sequelae.tui.widgets.typeset import Typeset
 
 _MARGIN = len("00:00:00 ")
 _BETWEEN = " · "
@@ -105,21 +104,6 @@ def journal_lines(entries: Iterable[Entry], width: int) -> list[Text]:
     return drawn
 
 
-class Entries(Widget):
-    """Entries at their full height, for a container to scroll."""
-
-    DEFAULT_CSS = "Entries { height: auto; }"
-
+class Entries(Typeset[Sequence[Entry]]):
     def __init__(self, entries: Sequence[Entry] = ()) -> None:
-        super().__init__()
-        self.entries = entries
-
-    def show(self, entries: Sequence[Entry]) -> None:
-        self.entries = entries
-        self.refresh(layout=True)
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(journal_lines(self.entries, width))
-
-    def render(self) -> Text:
-        return Text("\n").join(journal_lines(self.entries, self.size.width))
+        super().__init__(journal_lines, entries)

@@ -1,7 +1,6 @@
 """A sheet to read: as it is now, or as it stood at the end of a game session."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal
 
 from textual.app import ComposeResult
@@ -18,22 +17,17 @@ from sequelae.tui.pages.archive.cast import CastPicker
 from sequelae.tui.pages.archive.story import tell_story
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.pages.sheet import skills
-from sequelae.tui.pages.sheet.chart import BodyChart
+from sequelae.tui.pages.sheet.chart import whole_chart
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_mark
 from sequelae.tui.widgets.ink import Heading, Part, Words, fitted, lines, points_bar, text
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.typeset import Typeset
 
 Mark = tuple[Literal["wound", "sequela"], int]
 _SIDE_BY_SIDE = 72
-
-
-@dataclass
-class _Subject:
-    game: AnyGame
-    selected: CharacterView | None = None
 
 
 def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
@@ -116,15 +110,14 @@ class PastSheet(Dialog[int]):
         self._last_ended = 0 if last is None else last.number - (last.ended_at is None)
         if session is not None and not 0 < session <= self._last_ended:
             self.session = None
-        self.subject = _Subject(controller.game)
         self._when, self._who, self._values, self._notes = (
             Words(id="when"),
             Words(id="who"),
             Words(id="values"),
             Words(),
         )
-        self._chart, self._heading = BodyChart(self.subject), Heading()
-        columns = Horizontal(VerticalGroup(self._chart, self._notes, id="body"), self._values)
+        self.chart, self._heading = Typeset(whole_chart), Heading()
+        columns = Horizontal(VerticalGroup(self.chart, self._notes, id="body"), self._values)
         self._sheet = VerticalScroll(columns, id="sheet", can_focus=False)
         self.rows: Rows[Mark] = Rows(Column(least=14), Column(least=10), Column(least=6), Column())
         self.rows.steer_from_outside()
@@ -162,7 +155,7 @@ class PastSheet(Dialog[int]):
             character = self._controller.views.character(self._character, self.session)
         except Refused as refusal:
             self._who.show((str(refusal), "dim"))
-        self.subject.selected = character
+        self.chart.show(character)
         marks = _marks(character) if character else {}
         self._sheet.visible = character is not None
         if character:
@@ -171,7 +164,6 @@ class PastSheet(Dialog[int]):
             self._who.show(text((" · ", "dim")).join(map(text, _condition(game, character))))
             self._values.show(lines(*_numbers(game, character, width)))
             self._notes.show(lines(*_notes(character)))
-            self._chart.refresh(layout=True)
         self._heading.show((_("Scars and wounds") if marks else _("No scar and no wound"), "accent"))
         self._heading.display = character is not None and character.known != "words"
         self.rows.display = bool(marks)
@@ -182,7 +174,7 @@ class PastSheet(Dialog[int]):
         self.press("enter")
 
     async def _tell_story(self) -> None:
-        if (mark := self.rows.current) is None or (character := self.subject.selected) is None:
+        if (mark := self.rows.current) is None or (character := self.chart.subject) is None:
             return
         try:
             if entry_id := await tell_story(self._controller.views, character.id, **{mark[0]: mark[1]}):

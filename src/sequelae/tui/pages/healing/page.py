@@ -79,7 +79,8 @@ class HealingPage(Page):
 
     def first_focus(self) -> Widget:
         """Asked on arriving, when the cursor goes to the selected character's first row."""
-        self._draw(None)
+        if self.rows.current != next((key for key in self._cases if key[0] == self.controller.selected_id), None):
+            self._draw(None)
         return self.rows
 
     def _characters(self) -> list[CharacterView]:

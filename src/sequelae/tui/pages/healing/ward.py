@@ -100,6 +100,7 @@ class Ward(ScrollView, can_focus=True, inherit_bindings=False):
         self.current: Key | None = None
         self._cards: Sequence[Card] = ()
         self._lines: list[_Line] = []
+        self._laid_out: object = None
 
     def show(self, cards: Sequence[Card], cursor: Key | None) -> None:
         """With no cursor, it goes to the first row."""
@@ -110,6 +111,13 @@ class Ward(ScrollView, can_focus=True, inherit_bindings=False):
     def on_resize(self) -> None:
         if (width := self.scrollable_content_region.width) < 3 * _LEAST_BAR:
             return
+        if (wanted := (self._cards, width, self.app.theme)) != self._laid_out:
+            self._laid_out = wanted
+            self._lay_out(width)
+        self._reveal()
+        self.call_after_refresh(self._reveal)
+
+    def _lay_out(self, width: int) -> None:
         names = min(max((card.title.cell_len for card in self._cards if not card.framed), default=0), width // 3)
         self._lines = []
         for index, card in enumerate(self._cards):
@@ -119,8 +127,6 @@ class Ward(ScrollView, can_focus=True, inherit_bindings=False):
             for key, (what, *_due) in card.rows.items():
                 self._lines.append(_Line(index, fitted(text("  ", fitted(card.title, names), " ", what), width), key))
         self.virtual_size = Size(width, len(self._lines))
-        self._reveal()
-        self.call_after_refresh(self._reveal)
 
     def _reveal(self) -> None:
         """The cursor's whole card if it fits, and its row in any case."""

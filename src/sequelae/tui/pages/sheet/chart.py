@@ -1,20 +1,17 @@
 """The figure with a character's wounds and scars: named beside it, then told in full under it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from textwrap import wrap
-from typing import Protocol
 
 from rich.text import Text
-from textual.geometry import Size
-from textual.widget import Widget
 
 from sequelae.campaign import CharacterView
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
 from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, look_of, marks_at, signs_text
-from sequelae.tui.widgets.ink import Part, fitted, lines, text
+from sequelae.tui.widgets.ink import Part, fitted, text
 
 _ROOM_FOR_LABELS = 14
 _LINES_AROUND = 11
@@ -62,38 +59,5 @@ def told(character: CharacterView, width: int) -> Iterator[Text]:
         yield from _hanging((mark.sign, mark.ink), words, mark.description, width)
 
 
-def _whole(character: CharacterView, width: int) -> list[Text]:
+def whole_chart(character: CharacterView, width: int) -> list[Text]:
     return [*labelled_body(character, width, current_app().size.height - _LINES_AROUND), *told(character, width)]
-
-
-class Subject(Protocol):
-    """Whom the chart draws: the selected character, or someone as they once stood."""
-
-    @property
-    def selected(self) -> CharacterView | None: ...
-
-
-class BodyChart(Widget):
-    """Lines that are made for its width, and so never wrap."""
-
-    DEFAULT_CSS = "BodyChart { height: auto; text-wrap: nowrap; }"
-
-    def __init__(self, subject: Subject, draw: Callable[[CharacterView, int], Iterable[Text]] = _whole) -> None:
-        super().__init__()
-        self._subject, self._draw = subject, draw
-        self._drawn_for: object = None
-        self._drawn: list[Text] = []
-
-    def _lines(self, width: int) -> list[Text]:
-        """Layout and paint each ask for them."""
-        character = self._subject.selected
-        wanted = (character, width, self.app.size, self.app.theme)
-        if wanted != self._drawn_for:
-            self._drawn_for, self._drawn = wanted, list(self._draw(character, width)) if character else []
-        return self._drawn
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._lines(width))
-
-    def render(self) -> Text:
-        return lines(*self._lines(self.size.width))

@@ -18,7 +18,7 @@ from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.healing.limb_forms import limbs_command
 from sequelae.tui.pages.sheet import skills
-from sequelae.tui.pages.sheet.chart import BodyChart, labelled_body, told
+from sequelae.tui.pages.sheet.chart import labelled_body, told
 from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
@@ -26,6 +26,7 @@ from sequelae.tui.widgets.figure import small_body
 from sequelae.tui.widgets.ink import Part, Words, lines, points_bar, run_together, text
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.typeset import Typeset
 
 _BAR_WIDTH = 12
 _NOTES_HEIGHT = 12
@@ -65,13 +66,13 @@ class SheetPage(Page):
     DEFAULT_CSS = """
     SheetPage #name { height: 1; padding: 0 1; }
     SheetPage #standing { padding: 0 1; max-height: 4; }
-    SheetPage #story { width: 1fr; }
+    SheetPage #story { width: 1fr; scrollbar-gutter: stable; }
     SheetPage #telling { height: auto; }
     SheetPage #numbers { width: 1fr; }
     SheetPage #untested, SheetPage .empty { padding-left: 2; }
     SheetPage #stats { height: 1fr; }
     SheetPage #weapons { height: auto; max-height: 3; }
-    SheetPage.-roomy #story { width: 9fr; layout: horizontal; }
+    SheetPage.-roomy #story { width: 9fr; layout: horizontal; scrollbar-gutter: auto; }
     SheetPage.-roomy #numbers { width: 5fr; }
     SheetPage.-roomy #body { width: 1fr; max-width: 52; min-width: 45; min-height: 100%; align-vertical: middle; }
     SheetPage.-roomy #telling { width: 1fr; }
@@ -92,7 +93,7 @@ class SheetPage(Page):
         super().__init__(controller)
         self.stats: Rows[str] = Rows(*skills.stat_columns(), id="stats")
         self.weapons = GearList(controller, "weapons", _weapon_row, Column(least=14), Column(least=10))
-        self._charts = BodyChart(controller, self._body), BodyChart(controller, told)
+        self._charts = Typeset(self._body), Typeset(told)
         self._name_line, self._standing, self._untested = Words(id="name"), Words(id="standing"), Words(id="untested")
         self._no_skill, self._no_weapon = Words(classes="empty"), Words(classes="empty")
         self._notes, self._secret, self._conditions, self._care = Words(), Words(), Words(), Words()
@@ -143,7 +144,7 @@ class SheetPage(Page):
 
     def _show_story(self, character: CharacterView) -> None:
         for chart in self._charts:
-            chart.refresh(layout=True)
+            chart.show(character)
         self._panels["body"].label(text(_("Body"), (f" · {_(character.body.label)}", "dim")), key_hint(_LIMBS)[2:])
         self._panels["conditions"].display = bool(character.conditions)
         self._conditions.show(lines(*map(_condition_line, character.conditions)))
