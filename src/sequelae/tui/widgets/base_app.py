@@ -51,11 +51,11 @@ class BaseApp(App[None], inherit_bindings=False):
 
     @contextmanager
     def batch_update(self) -> Generator[None, None, None]:
-        """Textual would leave what has changed meanwhile unpainted until the screen's next message."""
+        """Textual would leave what has changed meanwhile unpainted until each screen's next message."""
         with super().batch_update():
             yield
-        if self.screen_stack:
-            self.screen.check_idle()
+        for screen in self.screen_stack:
+            screen.check_idle()
 
     def on_mount(self) -> None:
         self.run_worker(self.key_queue.run())
