@@ -151,6 +151,18 @@ def test_the_app_tells_of_a_lost_file_and_copies_it_before_any_key(played):
     assert [points(path) for path in played.parent.glob("*.backups/*")] == [497]
 
 
+async def test_the_app_shows_the_whole_of_a_long_path_to_the_rescue_copy(played):
+    folder = played.parent / ("Campagnes de la table du jeudi soir " * 4).strip()
+    folder.mkdir()
+    played = played.rename(folder / played.name)
+    async with running(played) as gm:
+        await gm.pilot.resize_terminal(80, 24)
+        played.unlink()
+        await gm.press("u")
+        (rescued,) = folder.glob("*.backups/*")
+        assert "".join(str(rescued).split()) in "".join((await gm.text()).split())
+
+
 def test_a_file_that_is_renamed_then_played_then_renamed_back_stays_sound(played):
     with Campaign.open(played) as campaign:
         shoot(campaign, 7)

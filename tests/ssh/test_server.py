@@ -178,6 +178,16 @@ def test_a_crash_or_a_file_error_shows_no_secret_and_no_path(party, keys, home, 
         assert "The app of ana has crashed" in server.stop(signal.SIGTERM, [gm])
 
 
+def test_the_server_says_once_where_it_has_rescued_a_lost_file(party, keys):
+    with Server(party, keys) as server:
+        party.close()
+        party.path.unlink()
+        told = server.process.stderr.readline().decode()
+        assert "deleted" not in server.stop()
+    (rescued,) = party.path.parent.glob("*.backups/*")
+    assert ("moved, renamed or deleted" in told, str(rescued) in told) == (True, True)
+
+
 def test_the_limits_are_refused_in_words(party, keys):
     prelude = "from sequelae.ssh import limits; limits.SEATS = 1; limits.LOGGING_IN = 2; limits.LOGIN_SECONDS = 3"
     under_nohup = "import signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"

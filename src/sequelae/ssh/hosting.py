@@ -73,12 +73,23 @@ async def _watch(table: Table, serving: Serving, announce: Callable[[Serving], N
             await asyncio.wait_for(stop.wait(), _ROUND_SECONDS)
 
 
-async def _carry_requests(campaign: Campaign, stop: asyncio.Event) -> None:
+def _still_writable(campaign: Campaign, report: Callable[[str], None]) -> bool:
+    """If not, the words that would refuse an action say why, and where the rescue copy is."""
+    try:
+        campaign.require_writable()
+    except Refused as refusal:
+        report(str(refusal))
+        return False
+    return True
+
+
+async def _carry_requests(campaign: Campaign, report: Callable[[str], None], stop: asyncio.Event) -> None:
     """With the GM's authority, so that what a switch lets through, and a player's die, need no GM's screen."""
-    requests, seen = Requests(campaign), None
+    requests, seen, writable = Requests(campaign), None, not campaign.read_only
     while not stop.is_set():
         with suppress(Refused):  # The guests' own screens say what is wrong with the file.
             if (version := campaign.version()) != seen:
+                writable = writable and _still_writable(campaign, report)
                 await asyncio.to_thread(requests.carry_on)
                 seen = version
         await asyncio.sleep(_REQUEST_SECONDS)
@@ -94,7 +105,7 @@ async def _clear(table: Table) -> None:
 async def serve(
     campaign: Campaign, host: str, port: int, ready: Callable[[Serving], None], report: Callable[[str], None]
 ) -> None:
-    """Share a campaign until a signal says to stop. `report` is told who comes and goes."""
+    """Share a campaign until a signal says to stop. `report` is told who comes and goes, and of a lost file."""
     stop, key, invitations = _stop_signal(), host_key(), Invitations(campaign)
     campaign.keep_spare()
     with invitations.announcing() as announce, closing(Nursery()) as nursery:
@@ -105,7 +116,7 @@ async def serve(
             serving = Serving(name, listener.sockets[0].getsockname()[1], key.get_fingerprint(), [])
             announce(serving)
             ready(serving)
-            await asyncio.gather(_watch(table, serving, announce, stop), _carry_requests(campaign, stop))
+            await asyncio.gather(_watch(table, serving, announce, stop), _carry_requests(campaign, report, stop))
         finally:
             listener.close()
             await _clear(table)

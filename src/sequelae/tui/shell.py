@@ -156,7 +156,7 @@ class Shell(ThriftyScreen):
         if message or self.message:
             self.message = message
             self._message.show((f"✗ {message}" if ink == "grave" else message, ink))
-            self._message.display = bool(message)
+            self._message.set_class(ink == "grave", "-grave").display = bool(message)
 
     def on_key(self, event: events.Key) -> None:
         if current_app().key_queue.busy or not self.is_active:
