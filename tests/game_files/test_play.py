@@ -188,7 +188,8 @@ def test_the_freeform_game_takes_the_gm_at_their_word(start):
     free = start("any", points=12, endurance=3)
     play(free, actions.AddArmour("Ana", "Mail", "all", "5"))
     hit(free, 4)
-    play(free, actions.Hit(["Ana"], {"damage": 9, "penalty": 2, "heals_in": "1d12h"}, None, None, "head", "split lip"))
+    blow = actions.Hit(["Ana"], {"damage": 9, "penalty": 2, "heals_in": "1d12h"}, None, None, "head", "split lip")
+    assert play(free, blow).entries[0].text == "Ana takes a hit in the head"
     (wound,) = ana(free).wounds
     assert (ana(free).points, ana(free).status, ana(free).penalty) == (0, "conscious", -2)
     assert (wound.severity, wound.state, wound.next_in) == ("split lip", "stable", 3 * DAY // 2)

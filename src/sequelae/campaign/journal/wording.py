@@ -24,6 +24,7 @@ from sequelae.rules.wording.phrases import (
     joined,
     special_result,
     test_text,
+    unusual_type,
     with_asides,
     wound_name,
 )
@@ -205,7 +206,7 @@ def _weapon(event: Event, game: AnyGame) -> Wording:
 def _wound_entered(event: Event, game: AnyGame) -> Wording:
     text = _("{name} bears a {wound}").format(name=event.name, wound=wound_name(event, game))
     facts = [
-        game.type_label(event["type"]),
+        unusual_type(event, game),
         options_text(game.wound_fields(), event["options"]),
         _(WOUND_STATES[event["state"]]),
         complication_name(game, event["key"]) if event["key"] else "",

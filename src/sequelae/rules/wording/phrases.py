@@ -143,6 +143,11 @@ def by_location(game: AnyGame, target: Character, formulas: Mapping[str, str]) -
     return [labelled(covers_text(game, locations, body), formula) for formula, locations in sharing.items()]
 
 
+def unusual_type(event: Event, game: AnyGame) -> str:
+    """The type that a blow has when nobody gives one goes without saying."""
+    return "" if event["type"] == game.usual_type else game.type_label(event["type"])
+
+
 def hit_headline(event: Event, game: AnyGame) -> str:
     """Who hit whom, where and with what."""
     names = {"by": event.data.get("by"), "name": event.name, "where": place(game, event["location"])}
@@ -151,7 +156,7 @@ def hit_headline(event: Event, game: AnyGame) -> str:
         "exposure": _("{name} takes {damage} {where}"),
         "attack": _("{by} hits {name} {where}") if names["by"] else _("{name} takes a hit {where}"),
     }
-    means = event.data.get("weapon") or game.type_label(event["type"])
+    means = event.data.get("weapon") or unusual_type(event, game)
     return with_asides(forms[event["cause"]].format(damage=_(game.damage_label), **names), means)
 
 
