@@ -33,12 +33,17 @@ def fold_key(text: str) -> str:
 
 
 def clean(text: str, *, multiline: bool = False) -> str:
+    """As `harmless`, and with no space around it."""
+    return harmless(text, multiline=multiline).strip()
+
+
+def harmless(text: str, *, multiline: bool = False) -> str:
     """The text without anything that a terminal would obey."""
     text = _SURROGATE.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
     text = _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
     if not multiline:
         text = text.replace("\n", " ")
-    return unicodedata.normalize("NFC", text).strip()
+    return unicodedata.normalize("NFC", text)
 
 
 def visible(text: str) -> str:

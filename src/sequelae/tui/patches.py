@@ -133,9 +133,9 @@ def _draw_what_shows(compositor: Compositor, crop: Region, wanted: Callable[[int
 
 
 # Rich, which Textual wraps with too, breaks a line at any space, even a no-break one. A figure should stay with its
-# unit, French punctuation with its word, and a copy's number with its name.
+# unit, French punctuation with its word, a modifier with its skill, and a copy's number with its name.
 _GAP = "[ \xa0\u202f]"
-_TIED = rf"(?<=[0-9]){_GAP}(?=%|(?:s|min|h|d|j)\b)|{_GAP}(?=[:;!?»]|[0-9]+[,.](?![0-9]))|(?<=«){_GAP}"
+_TIED = rf"(?<=[0-9]){_GAP}(?=%|(?:s|min|h|d|j)\b)|{_GAP}(?=[:;!?»]|[+-][0-9]|[0-9]+[,.](?![0-9]))|(?<=«){_GAP}"
 _wrap.re_word = re.compile(rf"\s*\S+(?:(?:{_TIED})\S+)*\s*")
 
 # Textual gives every widget fifteen rules for links, which we have none of, and for scrollbars, which few have.

@@ -116,6 +116,8 @@ class InvitationForm(Form[Invitation]):
 
 
 class GuestsDialog(Dialog[None]):
+    ROW_KEY = "enter"
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Guests"))
         self._controller, self._invitations = controller, Invitations(controller.campaign)
@@ -179,9 +181,6 @@ class GuestsDialog(Dialog[None]):
         count = len(self._invitations.keys(guest))
         keys = ngettext("{count} key", "{count} keys", count).format(count=count)
         return ", ".join(filter(None, [guest.passphrase and _("passphrase"), keys if count else ""]))
-
-    def on_rows_selected(self) -> None:
-        self.press("enter")
 
     def press(self, key: str) -> bool:
         guest = self._guests.get(self._rows.current or "")

@@ -72,6 +72,8 @@ async def _confirm(controller: Controller, preview: Outcome, *, changed: bool) -
 
 
 class Planner(Form[Outcome]):
+    ROW_KEY = "tab"
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Downtime"), _("Preview"))
         self._controller = controller
@@ -151,9 +153,6 @@ class Planner(Form[Outcome]):
             return "…", "dim"
         clock = format_clock(self._care.table.clock + seconds)
         return _("{time}, until {clock}").format(time=format_duration(seconds), clock=clock), "accent"
-
-    def on_rows_selected(self) -> None:
-        self.press("tab")
 
     def press(self, key: str) -> bool:
         if key in ("up", "down"):

@@ -155,10 +155,10 @@ class QueueDialog(ListDialog[RequestView]):
             Operation("s", _("Switches"), add=partial(set_switches, controller)),
         ]
 
-    def follow(self) -> None:
+    def read_again(self, *, own_change: bool) -> None:
         """The cursor stays on an open request, so that one that arrives is never accepted unread."""
         before = self._current
-        super().follow()
+        super().read_again(own_change=own_change)
         kept = before and self._items.get(before.id)
         if self._items:
             self._rows.move_cursor(list(self._items).index(kept.id) if kept and kept.open else 0)

@@ -10,6 +10,7 @@ from textual.app import App
 from textual.theme import Theme
 
 from sequelae.rules.calendar import COUNTED
+from sequelae.text import harmless
 from sequelae.tui.patches import running_app
 from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.ink import DARK, LIGHT
@@ -62,6 +63,8 @@ class BaseApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            if isinstance(event, events.Paste):
+                event.text = harmless(event.text, multiline=True)
             # Enter typed before the app has taken over the terminal arrives as a line feed.
             line_feed = isinstance(event, events.Key) and event.key == "ctrl+j"
             self.key_queue.offer(events.Key("enter", "\r") if line_feed else event)

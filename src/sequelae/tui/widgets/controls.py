@@ -1,6 +1,7 @@
 """The controls of a form: one line each, a label and a value."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from string import digits
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.style import Style
@@ -13,7 +14,7 @@ from textual.widgets import Input
 
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
-from sequelae.text import clean, fold
+from sequelae.text import fold
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_input
 from sequelae.tui.widgets.ink import Part, fitted, paper, text
@@ -166,8 +167,6 @@ class NotesControl(Control):
 
     def on_text_area_changed(self, event: "TextArea.Changed") -> None:
         event.stop()
-        if "\x1b" in self.box.text:
-            self.box.text = clean(self.box.text, multiline=True)
         self.announce()
 
 
@@ -286,7 +285,10 @@ class _ListControl(DrawnControl):
         if not letter.isdigit():
             initials = {key: [word[0] for word in fold(label).split()] for key, label in self._choices.items()}
             return [key for key in initials if letter != self._prefix and initials[key] == [self._prefix, letter]]
-        return [key for key in self._starting_with(self._prefix) if self._choices[key].endswith(f" {letter}")]
+        name = self._prefix.rstrip(digits)
+        number = f" {self._prefix.removeprefix(name)}{letter}"
+        copies = {key: self._choices[key] for key in self._starting_with(name.rstrip()) if name}
+        return [key for key, label in copies.items() if label.endswith(number)]
 
     def _jump(self, letter: str) -> None:
         if found := self._goes_on_with(letter):

@@ -16,7 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from sequelae.i18n import _
-from sequelae.text import clean, fold
+from sequelae.text import fold
 from sequelae.tui.patches import ThriftyModal
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.ink import Part, Words, lines, paper, text
@@ -63,6 +63,11 @@ class Buttons(Static):
             rows[-1].append(button)
         return lines(*(Text(" ").join(row) for row in rows))
 
+    def refit(self, width: int) -> None:
+        if width != self._width:
+            self._width = width
+            self.update(self._drawn())
+
     def replace_first(self, key: str) -> None:
         if key != self._labels[0][0]:
             self._labels[0] = (key, self._labels[0][1])
@@ -81,18 +86,16 @@ class Buttons(Static):
 
     def on_click(self, event: events.Click) -> None:
         event.stop()
-        if (
-            (key := event.style.meta.get("key"))
-            and isinstance(self.screen, Dialog)
-            and not current_app().key_queue.busy
-        ):
-            self.screen.press(key)
+        if isinstance(self.screen, Dialog):
+            self.screen.click(event.style.meta.get("key", ""))
 
 
 class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
     """Subclasses give `body`, `buttons` and `press`, and end with `finish`."""
 
     WIDTH: ClassVar[int] = 78
+    ROW_KEY: ClassVar[str] = ""
+    """The key that a click on the cursor's row stands for."""
     button_bar: Buttons
     AUTO_FOCUS = ""
 
@@ -111,13 +114,18 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="frame") as frame:
-            frame.styles.width = width = self._width()
+            frame.styles.width = self._frame_width = self._width()
             frame.border_title = Text(self.heading)
             yield from self.body()
-            self.button_bar = Buttons(self.buttons(), min(width, self.app.size.width) - _FRAME_COLUMNS)
+            self.button_bar = Buttons(self.buttons(), self.inner_width)
             yield self.button_bar
 
+    @property
+    def inner_width(self) -> int:
+        return min(self._frame_width, self.app.size.width) - _FRAME_COLUMNS
+
     def on_resize(self) -> None:
+        self.button_bar.refit(self.inner_width)
         self.fit()
 
     def list_rows(self) -> Iterable[Sequence[Part]]:
@@ -155,6 +163,14 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
         if key == "escape":
             self.finish(None)
         return key == "escape"
+
+    def click(self, key: str) -> None:
+        """Clicks skip the queue of keys, so one that comes while another is being answered is dropped."""
+        if key and self.is_active and not current_app().key_queue.busy:
+            self.press(key)
+
+    def on_rows_selected(self) -> None:
+        self.click(self.ROW_KEY)
 
     def on_key(self, event: events.Key) -> None:
         if current_app().key_queue.busy or not self.is_active:
@@ -233,7 +249,7 @@ class _LineInput(Input):
             super().update_node_styles(animate)
 
     def on_paste(self, event: events.Paste) -> None:
-        event.text = clean(event.text)  # Input would keep the first line only.
+        event.text = event.text.strip("\n").replace("\n", " ")  # Input would keep the first line only.
 
 
 def line_input(value: str = "", hint: str = "") -> Input:
@@ -244,6 +260,8 @@ def line_input(value: str = "", hint: str = "") -> Input:
 
 class BasePicker(Dialog[T], Generic[K, T]):
     """One row out of many, narrowed down by typing. Subclasses give `_narrow` and `_answer_for`."""
+
+    ROW_KEY = "enter"
 
     def __init__(self, title: str, rows: Rows[K], current: K | None) -> None:
         super().__init__(title)
@@ -275,9 +293,6 @@ class BasePicker(Dialog[T], Generic[K, T]):
     def on_input_changed(self) -> None:
         self._narrow(None if self._filter.value else self._current)
 
-    def on_rows_selected(self) -> None:
-        self.press("enter")
-
     def press(self, key: str) -> bool:
         steps = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
         if key in steps:
@@ -289,8 +304,6 @@ class BasePicker(Dialog[T], Generic[K, T]):
 
 class Picker(BasePicker[K, K]):
     """Of rows that are all known beforehand."""
-
-    MOST_SHOWN = 200
 
     def __init__(self, title: str, rows: Mapping[K, Sequence[Part]], current: K | None = None) -> None:
         count = max((len(cells) for cells in rows.values()), default=1)
@@ -308,7 +321,7 @@ class Picker(BasePicker[K, K]):
         wanted = fold(self._filter.value)
         words = {key: fold(" ".join(text(cell).plain for cell in cells)) for key, cells in self._all.items()}
         keys = [key for key in words if all(term in words[key] for term in wanted.split())]
-        keys = sorted(keys, key=lambda key: not words[key].startswith(wanted))[: self.MOST_SHOWN]
+        keys = sorted(keys, key=lambda key: not words[key].startswith(wanted))
         self.rows.show({key: self._all[key] for key in keys}, keys[0] if cursor is None and keys else cursor)
 
     def _answer_for(self, key: K) -> K:
@@ -318,6 +331,7 @@ class Picker(BasePicker[K, K]):
 class MultiPicker(Dialog[list[K]]):
     """Several rows out of a list. Each row has a letter that ticks it."""
 
+    ROW_KEY = "space"
     WIDTH = 60
 
     def __init__(self, title: str, labels: Mapping[K, Part], chosen: Sequence[K]) -> None:
@@ -345,9 +359,6 @@ class MultiPicker(Dialog[list[K]]):
                 for key, label in self._labels.items()
             }
         )
-
-    def on_rows_selected(self) -> None:
-        self.press("space")
 
     def press(self, key: str) -> bool:
         if key == "enter":

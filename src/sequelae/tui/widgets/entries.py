@@ -1,8 +1,8 @@
 """Journal entries as lines of text."""
 
 from collections.abc import Iterable, Sequence
-from textwrap import wrap
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from sequelae.campaign import Entry
@@ -10,7 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.ink import Ink, cut, text
+from sequelae.tui.widgets.ink import Ink, cut, text, wrapped
 from sequelae.tui.widgets.typeset import Typeset
 
 _MARGIN = len("00:00:00 ")
@@ -47,10 +47,10 @@ def _wrapped(words: str, width: int) -> list[str]:
     drawn: list[str] = []
     for paragraph in words.splitlines():
         for index, part in enumerate(paragraph.split(_BETWEEN)):
-            if index and drawn and len(drawn[-1] + _BETWEEN + part) <= width:
+            if index and drawn and cell_len(drawn[-1] + _BETWEEN + part) <= width:
                 drawn[-1] += _BETWEEN + part
-            else:
-                drawn += wrap(part, max(10, width), break_on_hyphens=False)
+            elif part:
+                drawn += [line.plain for line in wrapped(part, max(10, width))]
     return drawn
 
 
@@ -81,7 +81,7 @@ def entry_lines(entry: Entry, width: int) -> list[Text]:
     first, *rest = _wrapped(headline_of(entry), room) or [""]
     drawn = [text((f"{format_time(entry.event.at)} ", "dim"), (f"{sign} {first}", ink))]
     drawn += [text((indent + line, ink)) for line in rest]
-    if detail and not rest and len(first) + len(detail) + len(origin) + 4 <= room and "\n" not in detail:
+    if detail and not rest and cell_len(first + detail + origin) + 4 <= room and "\n" not in detail:
         drawn[0].append_text(text((f"  {detail}", "dim")))
     else:
         drawn += [text((indent + line, "dim")) for line in _wrapped(detail, room)]

@@ -1,9 +1,9 @@
 """A dialog of controls. Each form lays itself out by hand."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import dropwhile
-from textwrap import wrap
 from typing import Any, TypeVar
 
 from textual.app import ComposeResult
@@ -16,10 +16,11 @@ from sequelae.rules.fields import Field
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import NUMBER_KEYS, Control, Fold, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, confirm
-from sequelae.tui.widgets.ink import Part, Words, text
+from sequelae.tui.widgets.ink import Part, Words, text, wrapped
 
 T = TypeVar("T")
 _LEAST_WIDTH_FOR_COLUMNS = 64
+_NUMBER_OR_NOTHING = re.compile(r"([-+0-9]\S*)?")
 
 
 def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
@@ -65,9 +66,10 @@ class Form(Dialog[T]):
         return None
 
     def number_key(self) -> str | None:
-        """The control that takes a number typed from a list; by default the next one that takes text."""
+        """The control that takes a number typed from a list; by default the next text box, unless it holds words."""
         following = dropwhile(lambda item: item is not self._focused_control(), self._by_key.values())
-        return next((item.key for item in following if isinstance(item, TextControl)), None)
+        box = next((item for item in following if isinstance(item, TextControl)), None)
+        return box.key if box and _NUMBER_OR_NOTHING.fullmatch(box.value) else None
 
     def changed(self, key: str) -> None:
         """The user has changed a control: fill in those that depend on it."""
@@ -190,7 +192,7 @@ class Form(Dialog[T]):
         self._refusal = message
         self._error.show((f"✗ {message}" if message else "", "grave"))
         self._error.display = bool(message)
-        self.fit(len(wrap(f"✗ {message}", min(self.WIDTH, self.app.size.width) - 4)) if message else 0)
+        self.fit(len(wrapped(f"✗ {message}", self.inner_width)) if message else 0)
 
     def press(self, key: str) -> bool:
         if key in ("up", "down") and (current := self._focused_control()) and current.keeps(key):

@@ -30,6 +30,8 @@ class Operation(Value, Generic[T]):
 class ListDialog(Dialog[Any], Generic[T]):
     """Subclasses give `read`, `cells`, `detail` and `operations`. It reads again after each operation."""
 
+    ROW_KEY = "enter"
+
     def __init__(self, title: str, *columns: Column) -> None:
         super().__init__(title)
         self._items: Mapping[int, T] = {}
@@ -66,9 +68,12 @@ class ListDialog(Dialog[Any], Generic[T]):
         self.follow()
 
     def follow(self) -> None:
-        """The cursor goes to what is new."""
+        self.read_again(own_change=False)
+
+    def read_again(self, *, own_change: bool) -> None:
+        """The cursor goes to what the user has just added. Someone else's change leaves it where it is."""
         known, self._items = self._items, self.read()
-        new = next((key for key in self._items if key not in known), None)
+        new = next((key for key in self._items if own_change and key not in known), None)
         self._rows.display = bool(self._items)
         self._rows.styles.height = 1 + max(1, min(len(self._items), self.app.size.height - _AROUND_THE_LIST))
         self._rows.show({key: self.cells(item) for key, item in self._items.items()}, new)
@@ -77,9 +82,6 @@ class ListDialog(Dialog[Any], Generic[T]):
 
     def on_rows_highlighted(self) -> None:
         self._detail.show(self.detail(self._current))
-
-    def on_rows_selected(self) -> None:
-        self.press("enter")
 
     def press(self, key: str) -> bool:
         operation = next((one for one in self.operations() if one.key == key), None)
@@ -96,7 +98,7 @@ class ListDialog(Dialog[Any], Generic[T]):
             elif operation.on_item and (item := self._current) is not None:
                 await operation.on_item(item)
             if not self._answer.done():
-                self.follow()
+                self.read_again(own_change=True)
         except Refused as refusal:
             self._error.show((f"✗ {refusal}", "grave"))
             self._error.display = True

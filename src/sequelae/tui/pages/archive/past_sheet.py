@@ -90,6 +90,7 @@ def _notes(character: CharacterView) -> Iterator[Part]:
 class PastSheet(Dialog[int]):
     """Its answer is the id of an entry that the reader wants to see in the journal."""
 
+    ROW_KEY = "enter"
     WIDTH = 124
     DEFAULT_CSS = """
     PastSheet #when { background: $warning; color: $background; text-style: bold; padding: 0 1; }
@@ -169,9 +170,6 @@ class PastSheet(Dialog[int]):
         self.rows.display = bool(marks)
         self.rows.styles.height = max(1, min(len(marks), self.app.size.height // 6))
         self.rows.show(marks)
-
-    def on_rows_selected(self) -> None:
-        self.press("enter")
 
     async def _tell_story(self) -> None:
         if (mark := self.rows.current) is None or (character := self.chart.subject) is None:

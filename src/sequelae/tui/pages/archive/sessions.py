@@ -32,6 +32,7 @@ def _row(session: GameSession) -> list[Part]:
 class SessionList(Dialog[tuple[str, GameSession]]):
     """Its answer is the key pressed, and the game session under the cursor."""
 
+    ROW_KEY = "enter"
     AUTO_FOCUS = ""
     DEFAULT_CSS = "SessionList Scroller { margin-top: 1; min-height: 3; }"
 
@@ -72,9 +73,6 @@ class SessionList(Dialog[tuple[str, GameSession]]):
     def on_rows_highlighted(self) -> None:
         if self._rows.current is not None:
             self._go(self._rows.current)
-
-    def on_rows_selected(self) -> None:
-        self.press("enter")
 
     def press(self, key: str) -> bool:
         steps = {"up": -1, "down": 1, "pageup": -_MOST_ROWS, "pagedown": _MOST_ROWS}

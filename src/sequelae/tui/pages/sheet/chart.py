@@ -1,8 +1,6 @@
 """The figure with a character's wounds and scars: named beside it, then told in full under it."""
 
-import re
 from collections.abc import Iterator
-from textwrap import wrap
 
 from rich.text import Text
 
@@ -11,11 +9,10 @@ from sequelae.i18n import _, labelled, ngettext
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
 from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, look_of, marks_at, signs_text
-from sequelae.tui.widgets.ink import Part, fitted, text
+from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
 
 _ROOM_FOR_LABELS = 14
 _LINES_AROUND = 11
-_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def _name(character: CharacterView, location: str, marks: list[Mark], width: int) -> Text:
@@ -45,10 +42,9 @@ def labelled_body(character: CharacterView, width: int, height: int) -> list[Tex
 
 
 def _hanging(sign: Part, words: str, description: str, width: int) -> Iterator[Text]:
-    tied = re.sub(r" (?=[+-][0-9])", _NO_BREAK, words)  # A skill stays with its modifier.
-    for index, line in enumerate(wrap(tied, max(1, width - 2), break_on_hyphens=False)):
-        yield text(" " if index else sign, " ", line.replace(_NO_BREAK, " "))
-    yield from (text((f"  {line}", "aside")) for line in wrap(description, max(1, width - 2)))
+    for index, line in enumerate(wrapped(words, width - 2)):
+        yield text(" " if index else sign, " ", line)
+    yield from wrapped((description, "aside"), width, "  ") if description else ()
 
 
 def told(character: CharacterView, width: int) -> Iterator[Text]:
