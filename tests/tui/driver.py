@@ -13,6 +13,7 @@ from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.controls import Control
 from sequelae.tui.widgets.dialogs import Dialog
+from sequelae.tui.widgets.key_queue import _flush
 from tests.support import as_player
 
 SIZES = [(80, 24), (120, 36)]
@@ -73,6 +74,19 @@ class Driver:
             raise self.app._exception
         await self.pilot.pause(0)
 
+    async def rest(self):
+        """Until nothing more will be drawn. The pilot waits neither for the page behind a dialog nor for forecasts."""
+        last = None
+        while last != (last := self.app.export_screenshot()) or self._drawing():
+            for screen in self.app.screen_stack:
+                for widget in screen.walk_children(with_self=True):
+                    await _flush(widget)
+            await self.pilot.pause()
+
+    def _drawing(self):
+        forecasts = any(worker.group == "danger" for worker in self.app.workers)
+        return forecasts or any(screen._layout_required for screen in self.app.screen_stack[1:])
+
     async def notice(self):
         """See another terminal's change without waiting for the poll."""
         self.controller.reload_if_changed()
@@ -124,6 +138,6 @@ def snapshot(snap_compare, campaign, size, steps, **settings):
         driver = Driver(pilot)
         await driver.settle()
         await steps(driver)
-        await pilot.pause()
+        await driver.rest()
 
     return snap_compare(app_for(campaign, **settings), terminal_size=size, run_before=run_before)

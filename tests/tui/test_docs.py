@@ -55,7 +55,7 @@ def test_the_keys_that_moved_are_where_the_upgrade_notes_say():
 
 
 async def picture(gm):
-    await gm.text()
+    await gm.rest()
     drawn = gm.app.export_screenshot(simplify=True)
     # Web fonts cannot load inside a README, and the generated ids change from run to run.
     drawn = re.sub(r"@font-face {.*?}\s*", "", drawn, flags=re.DOTALL)

@@ -174,8 +174,7 @@ async def test_the_ward_round_from_a_played_danger_to_a_chart_that_follows_the_t
     play(keep, actions.AddCondition("Ysolde", "starving"))
     async with playing(keep, (140, 40)) as gm:
         await gm.press("c")
-        while any(worker.group == "danger" for worker in gm.app.workers):
-            await gm.pilot.pause(0.05)
+        await gm.rest()
         shown = await gm.text()
         # She has 16 points, and loses 3 a day.
         assert all(words in shown for words in ("Dies in 6 d if untreated.", "Fit on day 31, in 30 d", "×○×○×○"))
