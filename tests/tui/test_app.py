@@ -273,6 +273,7 @@ def test_campaigns_snapshot(snap_compare, size):
     async def run_before(pilot):
         gm = Driver(pilot)
         await gm.settle()
+        await gm.rest()
         assert "Neon Rain" in await gm.text()
 
     assert snap_compare(fresh_app(), terminal_size=size, run_before=run_before)

@@ -109,3 +109,21 @@ async def test_wide_letters_are_wrapped_whole_in_the_journal_and_on_the_sheet(st
         gm.controller.select(street.views.character("Noor").id)
         await gm.press("s")
         assert set(WIDE_LETTERS) <= set(await gm.text())
+
+
+async def test_a_filter_that_leaves_nothing_says_so(street):
+    async with playing(street) as gm:
+        await gm.press(":", *"zzz")
+        assert "Nothing matches." in await gm.text()
+        await gm.press(*["backspace"] * 3)
+        assert "Nothing matches." not in await gm.text()
+
+
+async def test_a_new_sheet_gives_the_scale_of_its_skills_and_an_attack_what_its_sum_leaves_out(keep):
+    play(keep, actions.EditCharacter("Konrad", {"melee": 8}))
+    async with playing(keep, (50, 30)) as gm:
+        await gm.press("i")
+        shown = await gm.text()
+        assert shown.index("RE 5") < shown.index("Vigour") < shown.index("on 2d5")
+        await gm.press("escape", "a", "y", "=")
+        assert "Without what the roll adds (margin):" in await gm.text()

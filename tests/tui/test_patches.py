@@ -12,7 +12,7 @@ from textual import _parser, constants, events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, Label
@@ -142,3 +142,15 @@ async def test_a_frame_follows_the_focus_and_a_label_has_no_rules_for_links():
             assert [one for one in frames if one.styles.border] == [frame]
         label = app.query(Label).first()
         assert (label.auto_links, [rule for rule in label.styles.get_rules() if "link" in rule]) == (False, [])
+
+
+async def test_a_scrollbar_that_comes_back_has_its_thumb_where_the_view_is():
+    async with (app := App()).run_test(size=(20, 5)) as pilot:
+        await app.mount(view := VerticalScroll(label := Label("line\n" * 50)))
+        await pilot.pause()
+        view.scroll_end(animate=False, immediate=True)
+        for lines in (1, 50):
+            label.update("line\n" * lines)
+            await pilot.pause()
+            await pilot.pause()
+        assert (view.show_vertical_scrollbar, view.scroll_y, view.vertical_scrollbar.position) == (True, 0, 0)

@@ -57,6 +57,7 @@ def test_players_table_snapshot(silicium, snap_compare, size):
     async def run_before(pilot):
         player = Driver(pilot)
         await player.settle()
+        await player.rest()
         assert "Ganger 2" in await player.text()
 
     assert snap_compare(players_app(fill(silicium)), terminal_size=size, run_before=run_before)

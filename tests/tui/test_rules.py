@@ -116,3 +116,12 @@ def test_rules_snapshot(snap_compare, request, game, size):
         assert changed_rules(campaign) == {"armour.only_best_counts": True}
 
     assert snapshot(snap_compare, campaign, size, steps)
+
+
+async def test_rows_of_one_table_are_told_apart_on_a_phone(keep):
+    async with playing(keep) as gm:
+        await gm.press("H")
+        await gm.pilot.resize_terminal(50, 24)
+        await gm.rest()
+        shown = await gm.text()
+        assert all(f"… › {place}" in shown for place in ("head", "trunk", "left arm", "right arm"))

@@ -456,3 +456,14 @@ async def test_a_key_that_does_not_apply_says_so(keep):
     async with playing(keep) as gm:
         await gm.press("c", "O")
         assert gm.message == "“Surgery” does not apply here."
+
+
+async def test_a_crowded_table_tells_of_a_lost_limb_first_and_of_every_arrival(keep):
+    play(keep, actions.Batch([actions.AddCharacter(f"Brigand {number}", {"npc": True}) for number in range(20)]))
+    play(keep, actions.WriteNote("Dusk"))
+    async with playing(keep, (120, 60)) as gm:
+        assert "They arrive: Brigand 0, Brigand 1" in await gm.text()
+    blow = {"type": "slashing", "damage": 60, "sever": True}
+    play(keep, actions.Hit(["Konrad"], blow, location="right-arm"))
+    async with playing(keep, (50, 24)) as gm:
+        assert "severed arm" in await gm.text()

@@ -107,6 +107,12 @@ def _take_size(widget: Widget, size: Size, virtual: Size, container: Size, layou
     return _size_updated(widget, size, virtual, container, layout=False)
 
 
+def _place_thumb(widget: Widget, shown: bool) -> None:
+    """Textual moves a scrollbar's thumb only while it shows, so one that comes back would be where it was."""
+    if shown and widget._vertical_scrollbar:
+        widget._vertical_scrollbar.position = widget.scroll_y
+
+
 def _draw_what_shows(compositor: Compositor, crop: Region, wanted: Callable[[int], bool]) -> list[dict[int, Any]]:
     """Each line's strips, by column. For any change, Textual draws the widgets beside it and behind it too."""
     cuts = compositor.cuts
@@ -144,6 +150,7 @@ vars(Widget)["auto_links"]._default = False
 Widget._size_updated = _take_size  # type: ignore[assignment, method-assign]
 # A list that outgrows its frame would be laid out once for its new length, and once more for its scrollbar.
 ScrollView.watch_virtual_size = lambda view: view._refresh_scrollbars()  # type: ignore[attr-defined]
+Widget.watch_show_vertical_scrollbar = _place_thumb  # type: ignore[attr-defined]
 Compositor._render_chops = _draw_what_shows  # type: ignore[assignment, method-assign]
 
 

@@ -130,8 +130,14 @@ class AttackForm(HitForm):
                 drawn.append(text("  ", (lands, "strong"), (f"  {guard}", "dim")))
             if after := target.odds.hit:
                 drawn.append(self.indented(hit_text(after), odds_ink(after)))
-            drawn += [self.indented(line, "dim") for line in target.arithmetic if self._arithmetic]
+            if self._arithmetic:
+                drawn += [self.indented(line, "dim") for line in (*self._left_out(), *target.arithmetic)]
         return lines(*drawn)
+
+    def _left_out(self) -> list[str]:
+        """The odds count what the attack's roll gives the hit. Its arithmetic cannot."""
+        rolled = [_(item.label).lower() for item in self._game.attack_fields if item.key in self._combat.derived]
+        return [_("Without what the roll adds ({value}):").format(value=name) for name in rolled]
 
 
 async def open_form(controller: Controller) -> None:

@@ -29,12 +29,12 @@ from sequelae.rules.vocabulary import skill_label
 from sequelae.text import fold_key, shortened
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows import proposing
+from sequelae.tui.shell import PHONE
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, text
 
 _SHORTEST_COLUMN = 4
-_PHONE = 64
 _NPC_SIDES = {key: label for key, label in SIDE.choices.items() if key != "party"}
 
 
@@ -95,7 +95,8 @@ class CharacterForm(ActionForm):
         shown = self._shown
         yield control(NAME, shown.get("name"))
         numbers = [control(item, shown.get(key)) for key, item in self._fields.items()]
-        numbers += [TextControl(key, skill_label(key), shown.get(key)) for key in self._named_skills]
+        scale = _("on {dice}").format(dice=self.controller.game.test_rule(0).die)
+        numbers += [TextControl(key, skill_label(key), shown.get(key), scale) for key in self._named_skills]
         if self._template:
             numbers += [control(replace(SIDE, choices=_NPC_SIDES), shown.get("side"))]
         elif not self._proposes:
@@ -103,11 +104,12 @@ class CharacterForm(ActionForm):
             numbers += [] if self._character else [control(COPIES)]
             numbers += [control(SIDE, shown.get("side", "party")), control(AWAY, shown.get("away"))]
         numbers += [control(body_field(self.controller.game), shown.get("body"))]
-        phone = self.app.size.width < _PHONE
+        phone = self.app.size.width < PHONE
         short = [one for one in numbers if phone and one.key in self._fields and self._fields[one.key].in_full]
-        yield columns(*_in_three([one for one in numbers if one not in short], _SHORTEST_COLUMN))
+        blocks = [columns(*_in_three([one for one in numbers if one not in short], _SHORTEST_COLUMN))]
         if short:  # In one column with the others, they would not fit.
-            yield columns(*_in_three(short, 1), short=True)
+            blocks.insert(numbers[0] not in short, columns(*_in_three(short, 1), short=True))
+        yield from blocks
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
         yield (notes := control(NOTES, shown.get("notes")))

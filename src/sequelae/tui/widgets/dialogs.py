@@ -322,6 +322,7 @@ class Picker(BasePicker[K, K]):
         words = {key: fold(" ".join(text(cell).plain for cell in cells)) for key, cells in self._all.items()}
         keys = [key for key in words if all(term in words[key] for term in wanted.split())]
         keys = sorted(keys, key=lambda key: not words[key].startswith(wanted))
+        self.query_one("#frame").border_subtitle = None if keys else text((_("Nothing matches."), "bad"))
         self.rows.show({key: self._all[key] for key in keys}, keys[0] if cursor is None and keys else cursor)
 
     def _answer_for(self, key: K) -> K:

@@ -19,7 +19,7 @@ from sequelae.tui.pages.rules import files, listing
 from sequelae.tui.pages.rules.forms import FilterForm, ValueForm, values_count
 from sequelae.tui.pages.rules.listing import Item
 from sequelae.tui.pages.rules.wording import cells, changed_count, changes_text, explanation
-from sequelae.tui.shell import WIDE, Shell
+from sequelae.tui.shell import PHONE, WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.ink import Words
@@ -50,6 +50,7 @@ class RulesPage(Page):
         self._rules: list[Rule] = []
         self._read_with: Data | None = None
         self._items: dict[str, Item] = {}
+        self._phone = False
         self.table = self.words = ""
         """The key of the open table, and the filter."""
 
@@ -64,7 +65,10 @@ class RulesPage(Page):
         return {"undo": ""}
 
     def on_resize(self) -> None:
-        self._explain()
+        if self._phone == (self.app.size.width < PHONE):
+            self._explain()
+        else:
+            self.refit()
 
     def show(self, cursor: str | None = None) -> None:
         if self._read_with != self.controller.game.overrides:
@@ -73,7 +77,8 @@ class RulesPage(Page):
         self.table = self.table if inside else ""
         items = listing.found(self._rules, self.words) if self.words else listing.opened(self._rules, self.table)
         self._items = {item.key: item for item in items[: listing.MOST_FOUND if self.words else None]}
-        self.rows.show({key: cells(item) for key, item in self._items.items()}, cursor)
+        self._phone = self.app.size.width < PHONE
+        self.rows.show({key: cells(item, phone=self._phone) for key, item in self._items.items()}, cursor)
         if self.words:
             cut = _("the first {count} are shown").format(count=len(self._items)) if items[len(self._items) :] else ""
             title = joined(_("“{text}”").format(text=self.words), values_count(len(items)), cut)

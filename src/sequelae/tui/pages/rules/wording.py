@@ -11,7 +11,7 @@ from sequelae.tui.commands import for_gm
 from sequelae.tui.pages.rules import listing
 from sequelae.tui.pages.rules.forms import original_text, values_count
 from sequelae.tui.pages.rules.listing import Item
-from sequelae.tui.widgets.ink import Ink, Part, lines, text
+from sequelae.tui.widgets.ink import Ink, Part, fitted, lines, text
 
 _MOST_LISTED = 40
 _ORIGINS: dict[str, tuple[Ink, str]] = {
@@ -21,6 +21,7 @@ _ORIGINS: dict[str, tuple[Ink, str]] = {
     "house": ("bad", N_("our default, where the game is silent")),
     "table": ("accent", ""),
 }
+_SHORT_TABLE = 6
 
 
 def _value(rule: Rule) -> str:
@@ -36,8 +37,10 @@ def _value_cell(item: Item) -> Part:
     return tick + _value(rule), "accent" if rule.origin == "table" else "plain"
 
 
-def cells(item: Item) -> list[Part]:
+def cells(item: Item, *, phone: bool) -> list[Part]:
+    """On a phone the tables' names give way, since the last part is what tells two rows apart."""
     *tables, last = item.name.split(SEPARATOR)
+    tables = [fitted(table, _SHORT_TABLE).plain.rstrip() for table in tables] if phone else tables
     name = text(("".join(table + SEPARATOR for table in tables), "dim"), (last, "plain" if item.rule else "strong"))
     return [name, _value_cell(item), (_(ORIGINS[item.origin]), _ORIGINS[item.origin][0]) if item.origin else ""]
 

@@ -22,6 +22,7 @@ from sequelae.tui.widgets.entries import SIGNS, detail_lines, headline_of, passe
 from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
 
 _GRAVITY = list(SIGNS)
+_TOLD_FIRST = ("died", "sequela", "hit")
 _LONGEST_NAME = 16
 _LONGEST_STORY = 7
 _ABOVE = 12
@@ -65,10 +66,10 @@ def _briefly(entry: Entry, controller: Controller) -> Part:
 
 
 def _outcome(entries: list[Entry], controller: Controller) -> Text:
-    """A death comes first, and small things last. Of a long story, such as a wait's, it tells the end."""
+    """What lasts comes first, and small things last. Of a long story, such as a wait's, it tells the end."""
     long = len(entries) > _LONGEST_STORY
     kept = ([entry for entry in entries if entry.tone != "plain"] or entries)[-2:] if long else entries
-    ranked = sorted(kept, key=lambda e: (e.event.kind != "died", e.event.kind != "hit", e.tone == "plain"))
+    ranked = sorted(kept, key=lambda e: (*(e.event.kind != kind for kind in _TOLD_FIRST), e.tone == "plain"))
     return text(("… " if long else "", "dim")) + text((" · ", "dim")).join(
         text(_briefly(e, controller)) for e in ranked
     )
@@ -105,7 +106,7 @@ def _by_character(entries: Sequence[Entry], controller: Controller, width: int, 
 def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Text]:
     """Newest first, a line for each thing that mattered."""
     drawn = []
-    for first, *others in reversed(actions):
+    for first, *others in map(_arrivals_together, reversed(actions)):
         news = [entry for entry in others if entry.tone != "plain" or entry.event.kind == "hit"]
         landed = first.event.kind == "attack" and any(entry.event.kind == "hit" for entry in news)
         for index, entry in enumerate(news if landed else [first, *news]):
