@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.rules.clock import DAY, HOUR
 from tests.support import play, wound
@@ -463,7 +464,8 @@ async def test_a_crowded_table_tells_of_a_lost_limb_first_and_of_every_arrival(k
     play(keep, actions.WriteNote("Dusk"))
     async with playing(keep, (120, 60)) as gm:
         assert "They arrive: Brigand 0, Brigand 1" in await gm.text()
-    blow = {"type": "slashing", "damage": 60, "sever": True}
-    play(keep, actions.Hit(["Konrad"], blow, location="right-arm"))
+    play(keep, actions.EditCharacter("Konrad", {"name": "Bertrand de Montfaucon"}))
+    play(keep, actions.Hit(["Bertrand"], {"type": "slashing", "damage": 46, "sever": True}, location="right-arm"))
+    i18n.set_language("fr")
     async with playing(keep, (50, 24)) as gm:
-        assert "severed arm" in await gm.text()
+        assert "tranché (bras droit)" in await gm.text()
