@@ -83,9 +83,11 @@ def _still_writable(campaign: Campaign, report: Callable[[str], None]) -> bool:
     return True
 
 
-async def _carry_requests(campaign: Campaign, report: Callable[[str], None], stop: asyncio.Event) -> None:
+async def _carry_requests(
+    campaign: Campaign, report: Callable[[str], None], stop: asyncio.Event, *, writable: bool
+) -> None:
     """With the GM's authority, so that what a switch lets through, and a player's die, need no GM's screen."""
-    requests, seen, writable = Requests(campaign), None, not campaign.read_only
+    requests, seen = Requests(campaign), None
     while not stop.is_set():
         with suppress(Refused):  # The guests' own screens say what is wrong with the file.
             if (version := campaign.version()) != seen:
@@ -107,6 +109,7 @@ async def serve(
 ) -> None:
     """Share a campaign until a signal says to stop. `report` is told who comes and goes, and of a lost file."""
     stop, key, invitations = _stop_signal(), host_key(), Invitations(campaign)
+    writable = not campaign.read_only
     campaign.keep_spare()
     with invitations.announcing() as announce, closing(Nursery()) as nursery:
         table = Table(campaign.path.resolve(), invitations, nursery, language(), report)
@@ -116,7 +119,8 @@ async def serve(
             serving = Serving(name, listener.sockets[0].getsockname()[1], key.get_fingerprint(), [])
             announce(serving)
             ready(serving)
-            await asyncio.gather(_watch(table, serving, announce, stop), _carry_requests(campaign, report, stop))
+            carrying = _carry_requests(campaign, report, stop, writable=writable)
+            await asyncio.gather(_watch(table, serving, announce, stop), carrying)
         finally:
             listener.close()
             await _clear(table)
