@@ -133,6 +133,10 @@ class Campaign:
         if self.viewer.gm:
             self.storage.file.keep_spare()
 
+    def tell_of_loss(self) -> None:
+        """For that program to call as it polls. It refuses once if the file is lost, saying where the copy is."""
+        self.storage.file.tell_of_loss()
+
     def close(self) -> None:
         self.storage.file.close()
 

@@ -73,27 +73,18 @@ async def _watch(table: Table, serving: Serving, announce: Callable[[Serving], N
             await asyncio.wait_for(stop.wait(), _ROUND_SECONDS)
 
 
-def _still_writable(campaign: Campaign, report: Callable[[str], None]) -> bool:
-    """If not, the words that would refuse an action say why, and where the rescue copy is."""
-    try:
-        campaign.require_writable()
-    except Refused as refusal:
-        report(str(refusal))
-        return False
-    return True
-
-
-async def _carry_requests(
-    campaign: Campaign, report: Callable[[str], None], stop: asyncio.Event, *, writable: bool
-) -> None:
+async def _carry_requests(campaign: Campaign, report: Callable[[str], None], stop: asyncio.Event) -> None:
     """With the GM's authority, so that what a switch lets through, and a player's die, need no GM's screen."""
     requests, seen = Requests(campaign), None
     while not stop.is_set():
         with suppress(Refused):  # The guests' own screens say what is wrong with the file.
             if (version := campaign.version()) != seen:
-                writable = writable and _still_writable(campaign, report)
                 await asyncio.to_thread(requests.carry_on)
                 seen = version
+        try:
+            campaign.tell_of_loss()
+        except Refused as refusal:
+            report(str(refusal))
         await asyncio.sleep(_REQUEST_SECONDS)
 
 
@@ -109,7 +100,6 @@ async def serve(
 ) -> None:
     """Share a campaign until a signal says to stop. `report` is told who comes and goes, and of a lost file."""
     stop, key, invitations = _stop_signal(), host_key(), Invitations(campaign)
-    writable = not campaign.read_only
     campaign.keep_spare()
     with invitations.announcing() as announce, closing(Nursery()) as nursery:
         table = Table(campaign.path.resolve(), invitations, nursery, language(), report)
@@ -119,8 +109,7 @@ async def serve(
             serving = Serving(name, listener.sockets[0].getsockname()[1], key.get_fingerprint(), [])
             announce(serving)
             ready(serving)
-            carrying = _carry_requests(campaign, report, stop, writable=writable)
-            await asyncio.gather(_watch(table, serving, announce, stop), carrying)
+            await asyncio.gather(_watch(table, serving, announce, stop), _carry_requests(campaign, report, stop))
         finally:
             listener.close()
             await _clear(table)

@@ -84,6 +84,7 @@ class CampaignFile:
         """On read-only media, or not this user's to write, or opened on a full disk."""
         self._disk_full = False
         self._loss: Loss | None = None
+        self._loss_told = False
         self._rescued: Path | None = None
         self._spare: Spare | None = None
         self._spare_lags = False
@@ -280,6 +281,12 @@ class CampaignFile:
             advice = _("A copy with every action is in {copy}")
         name = Path(self.path.name)  # Two whole paths would not fit the app's message line.
         raise refusal(f"{_(_LOSSES[self._loss])} {advice}", name, copy=shortened(str(self._rescued), 300))
+
+    def tell_of_loss(self) -> None:
+        """Once a file that keeps a spare is found lost, refuse as an action would, a single time."""
+        if self._loss and self._spare and not self._loss_told and not self.closed:
+            self._loss_told = True
+            self._refuse_if_lost(closely=False)
 
     def _require_writable(self) -> None:
         self._refuse_if_lost(closely=True)

@@ -154,13 +154,12 @@ class Controller:
         self._read()
         self.screen.redraw()
 
-    def reload_if_changed(self) -> bool:
-        if changed := self.campaign.version() != self._version:
+    def reload_if_changed(self) -> None:
+        if self.campaign.version() != self._version:
             self.reload()
             for screen in current_app().screen_stack:
                 if isinstance(screen, Dialog):
                     screen.follow()
-        return changed
 
     def start(self, flow: Callable[[], Awaitable[object]]) -> None:
         """Run a flow that no key has asked for."""

@@ -85,7 +85,6 @@ class MainScreen(Shell):
         self.controller = Controller(campaign, self, selected)
         self.attention = Attention(self.controller)
         self.leave = leave
-        self._watching_file = campaign.viewer.gm and not campaign.read_only
         self.tab = next((tab for tab in TABS if tab.id == tab_id), TABS[0])
         self._pages = {self.tab: self.tab.page(self.controller)}
         self._bar, self._holder = TopBar(self), Container(self._pages[self.tab], id="pages")
@@ -109,17 +108,11 @@ class MainScreen(Shell):
     def _poll(self) -> None:
         try:
             if self.page and not current_app().key_queue.busy:
-                if self.controller.reload_if_changed():
-                    self._tell_of_lost_file()
+                self.controller.reload_if_changed()
+                self.controller.campaign.tell_of_loss()
                 self.attention.look()
         except Refused as refusal:
             self.say(str(refusal), "grave")
-
-    def _tell_of_lost_file(self) -> None:
-        """Once, in the words that would refuse an action."""
-        if self._watching_file and self.controller.campaign.read_only:
-            self._watching_file = False
-            self.controller.campaign.require_writable()
 
     async def go(self, page: str) -> Page:
         """Pages are built when first shown, and keep their cursors."""
