@@ -21,8 +21,6 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of
 from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, text
 
-PHONE = 64
-"""Below this width, a screen is laid out for a phone."""
 WIDE = 110
 SMALLEST = Size(50, 24)
 _ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}

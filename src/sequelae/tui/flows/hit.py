@@ -27,7 +27,6 @@ from sequelae.tui.widgets.ink import Ink, Part, lines, text
 
 _LEAST_PREVIEW_LINES = 6
 _FORM_LINES = 10
-_MARGINS = 5
 
 
 def odds_ink(odds: HitOdds | None) -> Ink:
@@ -184,7 +183,7 @@ class HitForm(ActionForm):
     def indented(self, line: str, ink: Ink = "plain") -> Part:
         """A sum never parts from its result, nor a chance from its name."""
         whole = re.sub(r"[^·\s][^·]* %| = ", lambda found: found[0].replace(" ", "\xa0"), line)
-        width = min(self.WIDTH, self.app.size.width) - _MARGINS
+        width = self.inner_width - 1  # For the scrollbar.
         wrapped = fill(whole, width, initial_indent="  ", subsequent_indent="    ")
         return (wrapped.replace("\xa0", " "), ink)
 

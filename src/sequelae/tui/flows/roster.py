@@ -29,7 +29,7 @@ from sequelae.rules.vocabulary import skill_label
 from sequelae.text import fold_key, shortened
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows import proposing
-from sequelae.tui.shell import PHONE
+from sequelae.tui.widgets.base_app import PHONE
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, text
@@ -108,7 +108,7 @@ class CharacterForm(ActionForm):
         short = [one for one in numbers if phone and one.key in self._fields and self._fields[one.key].in_full]
         blocks = [columns(*_in_three([one for one in numbers if one not in short], _SHORTEST_COLUMN))]
         if short:  # In one column with the others, they would not fit.
-            blocks.insert(numbers[0] not in short, columns(*_in_three(short, 1), short=True))
+            blocks.insert(0 if numbers[0] in short else 1, columns(*_in_three(short, 1), short=True))
         yield from blocks
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))

@@ -16,6 +16,8 @@ from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.ink import DARK, LIGHT
 from sequelae.tui.widgets.key_queue import KeyQueue
 
+PHONE = 64
+"""Below this width, a screen is laid out for a phone."""
 Role = Literal["player", "gm", "owner"]
 """The owner sits at the machine. Only they may name its files or open its other campaigns."""
 

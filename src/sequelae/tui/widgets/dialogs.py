@@ -164,17 +164,21 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
             self.finish(None)
         return key == "escape"
 
+    @property
+    def _listening(self) -> bool:
+        """Clicks skip the queue of keys, so one in the same burst may have got there first."""
+        return self.is_active and not current_app().key_queue.busy
+
     def click(self, key: str) -> None:
-        """Clicks skip the queue of keys, so one that comes while another is being answered is dropped."""
-        if key and self.is_active and not current_app().key_queue.busy:
+        if key and self._listening:
             self.press(key)
 
     def on_rows_selected(self) -> None:
         self.click(self.ROW_KEY)
 
     def on_key(self, event: events.Key) -> None:
-        if current_app().key_queue.busy or not self.is_active:
-            return  # A click in the same burst got there first.
+        if not self._listening:
+            return
         key = key_of(event)
         if self.press("escape" if key in ("ctrl+c", "ctrl+q") else key):
             event.stop()

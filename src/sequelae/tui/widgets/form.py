@@ -13,13 +13,12 @@ from textual.widget import Widget
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
-from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.widgets.base_app import PHONE, current_app
 from sequelae.tui.widgets.controls import NUMBER_KEYS, Control, Fold, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, confirm
 from sequelae.tui.widgets.ink import Part, Words, text, wrapped
 
 T = TypeVar("T")
-_LEAST_WIDTH_FOR_COLUMNS = 64
 _NUMBER_OR_NOTHING = re.compile(r"([-+0-9]\S*)?")
 
 
@@ -35,7 +34,7 @@ def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
 
 def columns(*groups: Iterable[Control], short: bool = False) -> Widget:
     """Controls side by side, or on a narrow screen in one column unless `short`. Tab goes down each in turn."""
-    if current_app().size.width < _LEAST_WIDTH_FOR_COLUMNS and not short:
+    if current_app().size.width < PHONE and not short:
         return Vertical(*_aligned(item for group in groups for item in group), classes="column")
     first, *others = (Vertical(*_aligned(group), classes="column") for group in groups)
     return Horizontal(first, *(other.add_class("-following", update=False) for other in others), classes="columns")

@@ -161,7 +161,7 @@ class PastSheet(Dialog[int]):
         self._sheet.visible = character is not None
         if character:
             self.set_class(stacked := self.app.size.width < _SIDE_BY_SIDE, "-stacked")
-            game, width = self._controller.game, (min(self.WIDTH, self.app.size.width) - 8) // (1 if stacked else 2)
+            game, width = self._controller.game, (self.inner_width - 4) // (1 if stacked else 2)
             self._who.show(text((" · ", "dim")).join(map(text, _condition(game, character))))
             self._values.show(lines(*_numbers(game, character, width)))
             self._notes.show(lines(*_notes(character)))

@@ -48,7 +48,7 @@ class RecoveryDialog(Dialog[None]):
 
     def fit(self, reserved: int = 0) -> None:
         super().fit(reserved)
-        width = min(self.WIDTH, self.app.size.width) - 4
+        width = self.inner_width
         table = lines(*care_table(self._wound, width), (care_caveat(), "aside"))
         self._table.show(table)
         room = self.app.size.height - _DIALOG_LINES - len(table.wrap(self.app.console, width))

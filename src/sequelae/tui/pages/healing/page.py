@@ -79,9 +79,12 @@ class HealingPage(Page):
 
     def first_focus(self) -> Widget:
         """Asked on arriving, when the cursor goes to the selected character's first row."""
-        if self.rows.current != next((key for key in self._cases if key[0] == self.controller.selected_id), None):
+        if self.rows.current != next(iter(self._selected_rows()), None):
             self._draw(None)
         return self.rows
+
+    def _selected_rows(self) -> list[Key]:
+        return [key for key in self._cases if key[0] == self.controller.selected_id]
 
     def _characters(self) -> list[CharacterView]:
         """Healed wounds are listed only for one character at a time."""
@@ -103,7 +106,7 @@ class HealingPage(Page):
         ahead = controller.remembered(("ward", *patients), lambda: convalescences(controller.views, patients))
         characters = in_order(characters, found, ahead)
         self._cases = {case.key: case for character in characters for case in cases_of(character)}
-        theirs = [key for key in self._cases if key[0] == controller.selected_id]
+        theirs = self._selected_rows()
         cards = [card(c, found.get(c.id), ahead.get(c.id), self._key_for(ahead.get(c.id))) for c in characters]
         self.rows.show(cards, cursor if cursor in theirs else next(iter(theirs), None))
         work_out(self, found.values(), lambda: self.refit() if self.display else None)

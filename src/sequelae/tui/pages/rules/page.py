@@ -19,8 +19,8 @@ from sequelae.tui.pages.rules import files, listing
 from sequelae.tui.pages.rules.forms import FilterForm, ValueForm, values_count
 from sequelae.tui.pages.rules.listing import Item
 from sequelae.tui.pages.rules.wording import cells, changed_count, changes_text, explanation
-from sequelae.tui.shell import PHONE, WIDE, Shell
-from sequelae.tui.widgets.base_app import current_app
+from sequelae.tui.shell import WIDE, Shell
+from sequelae.tui.widgets.base_app import PHONE, current_app
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.ink import Words
 from sequelae.tui.widgets.panel import Panel
