@@ -5,11 +5,13 @@ import shutil
 from copy import deepcopy
 from pathlib import Path
 
+import pytest
+
 from sequelae.campaign import summarise
 from sequelae.rules.clock import DAY
 from sequelae.rules.games.any_game import tables
 from sequelae.rules.tables import read_tables
-from tests.game_files.conftest import ROOT, SHIFT, game_in
+from tests.game_files.conftest import ROOT, SALT, SHIFT, game_in
 
 PAGE = (ROOT / "docs" / "your-game.md").read_text(encoding="utf-8")
 FILES, SCRIPTS = (re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL) for language in ("toml", "sh"))
@@ -25,6 +27,19 @@ def test_the_commands_of_the_page_lead_to_a_scar(cli):
     assert (wren["points"], [wound["healed_at"] for wound in wren["wounds"]]) == (6, [21 * DAY, 10 * DAY])
     assert (ash["status"], ash["wounds"][0]["own_grade"]) == ("conscious", "gaping")
     assert [sequela["name"] for sequela in ash["sequelae"]] == ["scar"]
+    assert cli("site barrow barrow-site").code == cli("site wood wood-site").code == 0
+    assert "Ash survives a wound in the trunk (gaping)" in Path("wood-site/index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("rules", "wound"), [("any", ""), ("any", "--penalty -2"), (SALT, "--grade maiming --stable")])
+def test_an_amputation_takes_the_wounds_of_the_limb_with_it(cli, rules, wound):
+    cli(f"new cut --rules '{rules}'")
+    cli("add cut Ana")
+    assert cli(f"wound cut Ana --location left-leg {wound}").code == 0
+    assert cli("amputate cut Ana --location left-leg").code == 0
+    (ana,) = cli("show cut --json").value["characters"]
+    assert [wound["state"] for wound in ana["wounds"]] == ["healed"]
+    assert [(sequela["name"], sequela["location"]) for sequela in ana["sequelae"]] == [("amputated-leg", "left-leg")]
 
 
 def test_the_other_examples_of_the_page_are_games():

@@ -82,7 +82,7 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
     if wound is None:
         text = _("{name} comes back from a stopped heart").format(name=event.name)
     else:
-        words = {"grade": sources.game.worst_severity(wound), "where": place(sources.game, wound.location)}
+        words = {"grade": wound.worst_severity, "where": place(sources.game, wound.location)}
         named = _("{name} survives a wound {where} ({grade})")  # The GM's names need not be adjectives.
         form = _("{name} survives a {grade} wound {where}") if sources.game.is_published else named
         text = form.format(name=event.name, **words)

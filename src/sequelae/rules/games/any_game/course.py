@@ -43,8 +43,9 @@ def roll_time(context: RulesContext, character: Character, purpose: str, text: s
 
 
 def penalty_in(options: Values) -> int | None:
-    """With or without its sign."""
-    return -abs(options["penalty"]) if "penalty" in options else None
+    """Return the penalty that the GM gave, with or without its sign, or None if the file's own applies."""
+    penalty: int | None = options.get("penalty")
+    return None if penalty is None else -abs(penalty)
 
 
 def lasting_effects(game: AnyGame, grade: str, injury: str | None) -> dict[str, int]:
