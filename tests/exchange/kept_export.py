@@ -34,14 +34,25 @@ def play(campaign):
     campaign.undo()
 
 
-def main():
+def make():
     with (
         tempfile.TemporaryDirectory() as folder,
         Campaign.create(Path(folder, "kept.sequelae"), "silicium", seed=1, title="Kept", author="gm") as campaign,
     ):
         play(campaign)
-        FOLDER.mkdir(exist_ok=True)
-        (FOLDER / f"format-{FORMAT_VERSION}.json").write_bytes(document.render(campaign))
+        return document.render(campaign)
+
+
+def kept(version):
+    """Return the export of a format. That of a format which is not released yet is made afresh."""
+    path = FOLDER / f"format-{version}.json"
+    if version == FORMAT_VERSION and not path.exists():
+        return make()
+    return path.read_bytes()
+
+
+def main():
+    (FOLDER / f"format-{FORMAT_VERSION}.json").write_bytes(make())
 
 
 if __name__ == "__main__":

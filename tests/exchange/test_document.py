@@ -171,7 +171,7 @@ def test_a_fuzzed_export_is_refused_or_gives_a_campaign_that_works(exported):
 
 @pytest.mark.parametrize("version", range(1, file_format.FORMAT_VERSION + 1))
 def test_the_export_of_every_format_is_restored(version):
-    with restored((kept_export.FOLDER / f"format-{version}.json").read_bytes()) as copy:
+    with restored(kept_export.kept(version)) as copy:
         kira = copy.views.character("Kira")
         assert (kira.max_points, kira.penalty, kira.secret) == (9, -10, "Owes the Éclipse a favour")
         assert copy.views.character("Kira", session=1).max_points == 6

@@ -1,19 +1,18 @@
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 
 from sequelae.campaign.campaign import Campaign
+from sequelae.rules.game import Game
 from sequelae.store.file_format import FORMAT_VERSION
+from tests.store.formats.make import SMALL, kept
 from tests.store.support import sql
 from tests.store.test_migrations import shape
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_file_of_each_format_opens_undoes_and_shows_its_past(version, tmp_path, silicium):
-    """If this fails on the newest format, `python -m tests.store.formats.make` says how the file is made."""
-    path = Path(shutil.copy(Path(__file__).with_name("formats") / f"format-{version}.sequelae", tmp_path))
+    path = kept(SMALL, version, tmp_path)
     assert sql(path, "PRAGMA user_version") == [(version,)]
     with Campaign.open(path) as campaign:
         kira = campaign.views.character("Kira")
@@ -28,7 +27,7 @@ def test_a_file_of_each_format_opens_undoes_and_shows_its_past(version, tmp_path
 
 
 def test_a_format_1_campaign_gains_the_new_rule_tables_and_keeps_its_own(tmp_path):
-    path = Path(shutil.copy(Path(__file__).with_name("formats") / "demo-1-silicium.sequelae", tmp_path))
+    path = kept("demo-{}-silicium", 1, tmp_path)
     sql(path, "UPDATE rulebook SET tables = json_set(tables, '$.hit.burst', 5)")
     drawn_from = sql(path, "SELECT key FROM rulebook, json_each(tables, '$.sequelae')")
     with Campaign.open(path) as campaign:
@@ -42,9 +41,16 @@ def test_a_format_1_campaign_gains_the_new_rule_tables_and_keeps_its_own(tmp_pat
         assert {one.body.key for one in campaign.views.table(1).characters} == {"humanoid"}
 
 
+@pytest.mark.parametrize("name", ["demo-{}-silicium", "demo-{}-fer-et-verbe"])
+def test_an_upgrade_does_not_depend_on_the_tables_that_ship_today(tmp_path, monkeypatch, name):
+    monkeypatch.delattr(Game, "shipped_tables")
+    with Campaign.open(kept(name, 1, tmp_path)) as campaign:
+        assert "winged" in campaign.game.tables.bodies
+
+
 @pytest.mark.parametrize(("success", "dealt_by"), [(True, "surgery"), (False, "botched-surgery")])
 def test_a_format_1_wound_that_an_operation_made_is_a_surgeons(tmp_path, success, dealt_by):
-    path = Path(shutil.copy(Path(__file__).with_name("formats") / "format-1.sequelae", tmp_path))
+    path = kept(SMALL, 1, tmp_path)
     ((action, wound),) = sql(
         path, "SELECT max(action_id), row_id FROM changes WHERE table_name = 'wounds' AND before IS NULL"
     )

@@ -1,21 +1,18 @@
 """The demos as each format stored them."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
 from sequelae.store.file_format import FORMAT_VERSION
+from tests.store.formats.make import kept
 from tests.store.support import sql
 
 
 @pytest.mark.parametrize("game", ["silicium", "fer-et-verbe"])
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_it_opens_whole_plays_on_and_undoes_to_its_first_day(tmp_path, game, version):
-    kept = Path(__file__).with_name("formats") / f"demo-{version}-{game}.sequelae"
-    with Campaign.open(Path(shutil.copy(kept, tmp_path))) as campaign:
+    with Campaign.open(kept("demo-{}-" + game, version, tmp_path)) as campaign:
         assert (campaign.game.id, campaign.check(), len(campaign.views.sessions())) == (game, [], 4)
         assert campaign.views.table(1).clock < campaign.views.table().clock
         note = campaign.perform(actions.WriteNote("Its rows are already as this release writes them."))

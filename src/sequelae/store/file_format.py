@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"Sequ", "big")
 
 

@@ -1,6 +1,6 @@
 """Make this folder's campaign files for the present format: `python -m tests.store.formats.make`.
 
-Run it when the format changes. The files of earlier formats stay as they are, for ever.
+Run it just before that format is released. The files of earlier formats stay as they are, for ever.
 """
 
 import os
@@ -16,6 +16,12 @@ from sequelae.cli.demos import demos
 from sequelae.store.file_format import FORMAT_VERSION
 from tests.store.support import add, shoot, sql
 
+FOLDER = Path(__file__).parent
+SMALL = "format-{}"
+DEMOS = ["demo-{}-silicium", "demo-{}-fer-et-verbe"]
+"""Between them, the demos hold both games and most kinds of event."""
+NAMES = [SMALL, *DEMOS]
+
 
 def play(campaign):
     add(campaign)
@@ -27,25 +33,35 @@ def play(campaign):
     shoot(campaign, 6)
 
 
-def keep(path, name):
-    # Small pages make a small file.
-    sql(path, "PRAGMA journal_mode = DELETE")
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript("UPDATE actions SET author = 'gm'; PRAGMA page_size = 512; VACUUM")
-        connection.execute("PRAGMA journal_mode = WAL")
-    print(shutil.copy(path, Path(__file__).with_name(name)))
+def make(name, folder):
+    """Play one of the `NAMES` into a new file of the present format."""
+    path = folder / f"{name.format(FORMAT_VERSION)}.sequelae"
+    if name == SMALL:
+        with Campaign.create(path, "silicium", seed=1, title="Neon", author="gm") as campaign:
+            play(campaign)
+    else:
+        shutil.move(demos()[DEMOS.index(name)].create(), path)
+    return path
+
+
+def kept(name, version, folder):
+    """Put a copy of a kept file in a folder. Those of a format that is not released yet are made afresh."""
+    source = FOLDER / f"{name.format(version)}.sequelae"
+    if version == FORMAT_VERSION and not source.exists():
+        return make(name, folder)
+    return Path(shutil.copy(source, folder))
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SEQUELAE_HOME"] = folder
-        path = Path(folder, "small.sequelae")
-        with Campaign.create(path, "silicium", seed=1, title="Neon", author="gm") as campaign:
-            play(campaign)
-        keep(path, f"format-{FORMAT_VERSION}.sequelae")
-        # Between them, the demos hold both games and most kinds of event.
-        for game, demo in zip(("silicium", "fer-et-verbe"), demos(), strict=True):
-            keep(demo.create(), f"demo-{FORMAT_VERSION}-{game}.sequelae")
+        for name in NAMES:
+            path = make(name, Path(folder))
+            sql(path, "PRAGMA journal_mode = DELETE")
+            with closing(sqlite3.connect(path)) as connection:
+                # Small pages make a small file.
+                connection.executescript("UPDATE actions SET author = 'gm'; PRAGMA page_size = 512; VACUUM")
+            print(shutil.copy(path, FOLDER))
 
 
 if __name__ == "__main__":

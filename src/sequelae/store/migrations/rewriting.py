@@ -8,12 +8,33 @@ from sqlalchemy import JSON, Column, Integer, TableClause, bindparam, column, li
 from sqlalchemy.types import TypeEngine
 
 Columns = dict[str, Any]
+Tables = dict[str, Any]
 
 _changes = table(
     "changes",
     *(column(name) for name in ("id", "table_name", "row_id")),
     *(column(name, JSON(none_as_null=True)) for name in ("before", "after")),
 )
+_rulebook = table("rulebook", column("game"), column("tables", JSON(none_as_null=True)))
+
+
+def rewrite_rule_tables(rewrite: Callable[[str, Tables], Tables]) -> None:
+    """Replace the campaign's rule tables with what `rewrite` makes of the game's id and those tables."""
+    connection = op.get_bind()
+    for game, tables in connection.execute(select(_rulebook)).all():
+        connection.execute(update(_rulebook).values(tables=rewrite(game, tables)))
+
+
+def add_rule_tables(additions: Callable[[str], Tables]) -> None:
+    """Give the campaign the rules that it lacks, from what `additions` returns for the game's id."""
+    rewrite_rule_tables(lambda game, tables: _completed(tables, additions(game)))
+
+
+def _completed(own: Any, added: Any) -> Any:
+    """A campaign keeps its own values, in their order, on which the dice that draw from a table depend."""
+    if not (isinstance(own, dict) and isinstance(added, dict)):
+        return own
+    return {key: _completed(own[key], added.get(key)) if key in own else added[key] for key in own | added}
 
 
 def rewrite_changes(name: str, rewrite: Callable[[int, Columns], Columns], *, whole_only: bool = False) -> None:

@@ -1,18 +1,20 @@
 """Format 2: bodies, sides, turns, conditions, encounters and struck actions; and the rule tables that they need."""
 
+import json
 import re
+from pathlib import Path
 from typing import Any
 
 from alembic import op
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String, column, select, table, update
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String
 
-from sequelae.rules.registry import game_type
-from sequelae.store.migrations.rewriting import Columns, add_recorded_columns, rewrite_changes
+from sequelae.store.migrations.rewriting import Columns, Tables, add_recorded_columns, add_rule_tables, rewrite_changes
 
 revision = "0002"
 down_revision = "0001"
 
 _JSON = JSON(none_as_null=True)
+_TABLE_FILES = {"silicium": "silicium.json", "fer-et-verbe": "fer-et-verbe.json"}
 
 
 def _character(row: Columns) -> Columns:
@@ -22,17 +24,10 @@ def _character(row: Columns) -> Columns:
     return {"body": "humanoid", "npc_side": "foe", "away": False, "series": series, "shortfall": 0, "conditions": []}
 
 
-def _completed(own: Any, shipped: Any) -> Any:
-    """A campaign keeps its own values, in their order, on which the dice that draw from a table depend."""
-    if not (isinstance(own, dict) and isinstance(shipped, dict)):
-        return own
-    return {key: _completed(own[key], shipped.get(key)) if key in own else shipped[key] for key in own | shipped}
-
-
-def _add_rule_tables() -> None:
-    connection, rulebook = op.get_bind(), table("rulebook", column("game"), column("tables", _JSON))
-    for game, tables in connection.execute(select(rulebook)).all():
-        connection.execute(update(rulebook).values(tables=_completed(tables, game_type(game).shipped_tables())))
+def _rule_tables(game: str) -> Tables:
+    """Return a game's rule tables as format 2 was released with them. Format 1 had only these two games."""
+    source = Path(__file__).parents[1] / "format_2_tables" / _TABLE_FILES[game]
+    return dict(json.loads(source.read_text(encoding="utf-8")))
 
 
 def _add_requests() -> None:
@@ -94,7 +89,7 @@ def _add_what_dealt_wounds() -> None:
 
 def upgrade() -> None:
     _add_requests()
-    _add_rule_tables()
+    add_rule_tables(_rule_tables)
     rewrite_changes("characters", _care)
     op.execute("UPDATE characters SET care = json_set(care, '$.ended', NULL)")
     add_recorded_columns("campaign", {"turns": _JSON}, lambda row: {"turns": {"round": 0, "done": [], "order": []}})

@@ -1,0 +1,15 @@
+"""Format 3. Each step is a small function that carries its own data, and `upgrade` calls them in order."""
+
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+
+def _drop_the_write_mark() -> None:
+    """The mark tied a write-ahead log to its file. A file that has not been written since format 1 has none."""
+    op.execute("DROP TABLE IF EXISTS last_write")
+
+
+def upgrade() -> None:
+    _drop_the_write_mark()
