@@ -39,10 +39,10 @@ def test_it_has_its_own_body_armour_damage_tests_and_options(cli):
 
 
 def test_its_events_reach_recaps_and_players_as_it_declares(cli):
-    told = {flag: cli(f"report eyrie --session 1 {flag}").out for flag in ("", "--players")}
+    told = {flag: cli(f"report eyrie --session 1 {flag}").out for flag in ("--gm", "--players")}
     assert ["Grol wounds Pip" in text for text in told.values()] == [True, True]
     assert ["stars frown" in text for text in told.values()] == [True, False]
-    assert "bandage" not in told[""]
+    assert "bandage" not in told["--gm"]
 
 
 def test_its_export_and_its_roster_come_back(cli):

@@ -179,7 +179,12 @@ def test_ordinary_text_is_left_readable(text):
 
 def test_the_command(cli, neon):
     cli(["note", "neon", MARKER, "--secret"])
-    assert MARKER in cli("report neon").out
+    assert MARKER in cli("report neon --gm").out
+    assert MARKER not in cli("report neon").out
+    assert "cannot go together" in cli("report neon --gm --players").err
+    cli("add neon Sniper endurance=2 points=5 --npc --hidden")
+    assert "Sniper is hidden from the players. Add --gm" in cli("report neon --character sniper").err
+    assert cli("report neon --character sniper --gm").out.startswith("# Sniper\n")
     assert MARKER not in cli("report neon --players --format html").out
     assert cli("report neon --character eloise").out.startswith("# Éloïse\n")
     assert cli("report neon --downtime 0 --json --lang fr --format html").value["text"].count('<html lang="fr">') == 1

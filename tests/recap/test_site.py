@@ -92,7 +92,7 @@ def rain(cli):
 
 def test_it_tells_the_sessions_the_lives_and_the_dead_even_once_closed(cli, rain):
     assert cli("close rain").code == 0
-    site = pages(cli, "site rain out")
+    site = pages(cli, "site rain out --gm")
     front, session, ada = site["index.html"], site["session-1.html"], site["character-ada.html"]
     assert {"session-1.html", "session-2.html", "character-ada.html#wound-1", "memorial.html"} <= set(front.links)
     for words in ("They got the case out.", "The rain never stops.", "Razor wounds Ada in the trunk", "Blow by blow"):
@@ -112,13 +112,24 @@ def test_the_players_site_is_the_one_that_a_campaign_without_secrets_would_give(
     for line in ("invite rain ana --passphrase", "say rain Zanzibar --to ana", "note rain Zanzibar"):
         assert cli(line).code == 0
     assert cli(f"void rain {cli('log rain --json').value[-1]['action']} --reason Zanzibar").code == 0
-    assert "character-zanzibar.html" in pages(cli, "site rain out")
+    assert "character-zanzibar.html" in pages(cli, "site rain out --gm")
     (SITE / "CNAME").write_text("mine")
-    warning = cli("site rain out --players --force").err
+    warning = cli("site rain out --force").err
     for words in ("what concerns Zanzibar", "one GM-only note", "your notes on the game session", "secrets of Ada"):
         assert words in warning
     pages(cli, "site plain plain-site --players")
     assert files() == files(Path("plain-site")) | {"CNAME": b"mine"}
+
+
+def test_refreshing_a_site_adds_no_secret_unless_it_is_asked_for_and_then_says_so(cli, rain):
+    pages(cli, "site rain out --players")
+    published = files()
+    assert cli("site rain out --force --json").value["gm"] is False
+    assert "cannot go together" in cli("site rain out --force --gm --players").err
+    assert files() == published
+    assert not any(b"Zanzibar" in content for content in published.values())
+    assert "do not publish this folder" in cli("site rain out --force --gm").err
+    assert b"Zanzibar" in files()["session-1.html"]
 
 
 def test_users_text_stays_text(cli, neon):
@@ -131,7 +142,7 @@ def test_users_text_stays_text(cli, neon):
         assert cli(line).code == 0
     assert cli(["session", "neon", "end", "--summary", text, "--notes", text]).code == 0
     assert cli(["sequela", "neon", "add", text, "limp", "--location", "left-leg", "--description", text]).code == 0
-    site = pages(cli, "site neon out")
+    site = pages(cli, "site neon out --gm")
     assert all(text in site[name].text for name in ("index.html", "session-1.html"))
     assert sum(text in page.text for name, page in site.items() if name.startswith("character")) == 1
     assert not any("img" in page.tags for page in site.values())
@@ -220,4 +231,4 @@ def test_what_a_killed_run_left_is_cleared(cli, neon):
 
 def test_a_long_one_shows_its_progress(cli, neon, monkeypatch):
     monkeypatch.setattr("sequelae.cli.commands.site.monotonic", count(step=3).__next__)
-    assert re.findall(r"Writing the site: (\d+) %", cli("site neon out").err) == ["25", "50", "75", "100"]
+    assert re.findall(r"Writing the site: (\d+) %", cli("site neon out --gm").err) == ["25", "50", "75", "100"]

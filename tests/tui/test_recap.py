@@ -66,6 +66,17 @@ async def test_the_owner_writes_a_site_and_is_told_what_it_leaves_out(street):
         await gm.run("site")
         await gm.press("tab", "space", "enter")
         assert "There is already a site" in await gm.text()
+        assert "If this folder is published, choose another." in await gm.text()
         await gm.press("y")
         assert "it holds secrets" in await gm.text()
         assert "Zanzibar" in session.read_text(encoding="utf-8")
+
+
+async def test_the_players_recap_of_a_hidden_npc_is_refused_with_the_way_out(street):
+    street.perform(actions.EditCharacter("Ganger", {"hidden": True}))
+    async with playing(street) as gm:
+        gm.controller.select(street.views.character("Ganger").id)
+        await gm.press("P", "right", "enter")
+        assert "Ganger is hidden from the players" in await gm.text()
+        await gm.press("space", "enter")
+        assert "it holds secrets" in await gm.text()

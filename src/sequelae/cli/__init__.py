@@ -65,7 +65,7 @@ def _command(words: Sequence[str], language: str) -> None:
     from sequelae.cli.commands import TOPICS
     from sequelae.cli.output import terminal
 
-    with Invocation(TOPICS) as invocation:
+    with Invocation(TOPICS, show_progress=terminal.complain) as invocation:
         reply = dispatch.execute(invocation, words, language)
         if reply.opens_app:
             screen.open_app(invocation)

@@ -1,6 +1,6 @@
 """What a command is given: its campaign, and the options that commands share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -31,6 +31,8 @@ class Invocation:
     """The campaign is settled, so that commands do not name it."""
     lasting: bool = False
     """It waits for its commands, perhaps for hours."""
+    show_progress: Callable[[str], None] = field(default=lambda words: None)
+    """Tells how a long command is getting on. Only the command line shows it, and the Python API stays silent."""
     found: Path | None = None
     """The file that the name led to, once it has been looked for."""
     _campaign: "Campaign | None" = None
@@ -120,3 +122,10 @@ def assignments(words: Iterable[str] | None, **more: str | bool | None) -> dict[
 
 def refuse_together(first: str, second: str) -> Refused:
     return Refused(_("{first} and {second} cannot go together.").format(first=first, second=second))
+
+
+def wants_secrets(*, gm: bool, players: bool) -> bool:
+    """Whether `--gm` and `--players` ask for the GM's copy. With neither, the copy is the players'."""
+    if gm and players:
+        raise refuse_together("--gm", "--players")
+    return gm

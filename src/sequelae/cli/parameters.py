@@ -90,6 +90,8 @@ WeaponName = Annotated[
     Text, option("--weapon", "WEAPON", N_("The attacker's, or from the catalogue. Options override its figures."))
 ]
 Through = Annotated[bool, flag("--through", N_("Do not stop before a danger of death."))]
+GmCopy = Annotated[bool, flag("--gm", N_("The GM's copy, with every secret."))]
+PlayersCopy = Annotated[bool, flag("--players", N_("The players' copy, with no secret. It is the default."))]
 
 _LOCATION = option(
     "--location",

@@ -80,6 +80,8 @@ class Selection(Value, kw_only=True):
     character: int | None = None
     doer: int | None = None
     """Whole actions: those in which that character attacked, dealt a blow or gave care."""
+    by: int | None = None
+    """Single events: those that name that character as the attacker or as the helper."""
     wound: int | None = None
     sequela: int | None = None
     type: str | None = None
@@ -139,6 +141,7 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     for expression, value in (
         ("events.action_id", selection.action),
         ("events.character_id", selection.character),
+        (models.DOER, selection.by),
         (models.DAMAGE_TYPE, selection.type),
         (models.LOCATION, selection.location),
         ("events.kind", selection.kinds),
@@ -185,7 +188,14 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         col(ActionRow.by_gm),
         _STRUCK.label("struck"),
     )
-    narrower = (selection.terms, selection.action, selection.character, selection.type, selection.location)
+    narrower = (
+        selection.terms,
+        selection.action,
+        selection.character,
+        selection.by,
+        selection.type,
+        selection.location,
+    )
     if selection.kinds and not any(narrower):
         # SQLite would sort every event of these kinds; a union, it merges as it goes.
         each = (replace(selection, kinds=[kind]) for kind in selection.kinds)

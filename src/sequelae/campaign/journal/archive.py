@@ -1,8 +1,10 @@
 """The views that look back: the journal, the story of a wound, and those who are gone."""
 
-from collections.abc import Callable, Iterable
+import heapq
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, islice
+from operator import attrgetter
 
 from sqlalchemy import Connection
 
@@ -61,6 +63,13 @@ def _telling(newest_first: Iterable[Recorded], read: search.Reader, limit: int, 
     return list(islice(filter(None, map(read, newest_first)), limit))[::-1]
 
 
+def _merged(runs: Iterable[Iterator[Recorded]], *, newest: bool) -> Iterator[Recorded]:
+    """Several ordered runs of events as one. An event that is in more than one run comes once."""
+    by_id = attrgetter("id")
+    for _id, copies in groupby(heapq.merge(*runs, key=by_id, reverse=newest), by_id):
+        yield next(copies)
+
+
 class ArchiveViews:
     def __init__(self, storage: Storage, viewer: Viewer) -> None:
         self._storage = storage
@@ -109,20 +118,26 @@ class ArchiveViews:
 
         A search first brings the index up to date. It gives up as soon as it is no longer `wanted`.
         """
-        selection = replace(
-            only.selection(self._storage.game), before=bounded(before), after=bounded(after), gm=self.viewer.gm
-        )
+        game = self._storage.game
+        selections = [
+            replace(selection, before=bounded(before), after=bounded(after), gm=self.viewer.gm)
+            for selection in only.selections(game)
+        ]
         terms, newest, limit = terms_of(clean(only.search)), after is None, bounded(limit)
         while terms and wanted() and search.index_more(self._storage):
             pass
         with self._storage.file.reading() as connection:
             read = self._reader(connection)
-            if terms:
-                game = self._storage.game
-                found = search.found(connection, selection, terms, game=game, read=read, newest=newest, wanted=wanted)
-            else:
-                found = journal.walk(connection, selection, newest=newest, page=min(limit or _PAGE, _PAGE))
-            entries = list(islice(filter(None, map(read, found)), limit))
+
+            def find(selection: Selection) -> Iterator[Recorded]:
+                if terms:
+                    return search.found(
+                        connection, selection, terms, game=game, read=read, newest=newest, wanted=wanted
+                    )
+                return journal.walk(connection, selection, newest=newest, page=min(limit or _PAGE, _PAGE))
+
+            readable = filter(None, map(read, _merged(map(find, selections), newest=newest)))
+            entries = list(islice(filter(only.keeps, readable), limit))
         return entries[::-1] if newest else entries
 
     def latest(self, limit: int, enough: Callable[[list[list[Entry]]], bool] = lambda actions: False) -> list[Entry]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sequelae.campaign.journal.wording import event_kinds
+from sequelae.campaign.journal.wording import Entry, event_kinds
 from sequelae.i18n import N_
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame
@@ -37,6 +37,7 @@ class Filter(Value, kw_only=True):
 
     search: str = ""
     character: int | None = None
+    """What befell that character, and also the blows that they dealt and the care that they gave."""
     location: str | None = None
     type: str | None = None
     kind: str | None = None
@@ -45,7 +46,21 @@ class Filter(Value, kw_only=True):
     """A game session, with the downtime after it unless `downtime` says otherwise; 0 is the time before the first."""
     downtime: bool | None = None
 
-    def selection(self, game: AnyGame) -> Selection:
+    def selections(self, game: AnyGame) -> list[Selection]:
+        """An event is wanted if any of these selects it. Each has an index to itself, so they are read apart."""
+        about = self._selection(game)
+        if about.character is None:
+            return [about]
+        return [about, replace(about, character=None, by=about.character)]
+
+    def keeps(self, entry: Entry) -> bool:
+        """Whether the entry, as its reader is given it, involves the character.
+
+        A player is not told who dealt a blow while hidden, so a filter on that NPC must not bring the blow up.
+        """
+        return self.character in (None, entry.event.character, entry.event.data.get("by_id"))
+
+    def _selection(self, game: AnyGame) -> Selection:
         selection = Selection(
             character=bounded(self.character),
             location=location_field(game, None).parse(self.location),

@@ -1,7 +1,6 @@
 """Putting a finished campaign away, and taking it out again."""
 
 from sequelae.cli.call import Call
-from sequelae.cli.output import terminal
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
@@ -15,7 +14,7 @@ LONG_INDEXING = 3_000
 def announce_indexing(call: Call) -> None:
     if (count := call.campaign.views.unindexed()) >= LONG_INDEXING:
         message = _("Indexing {count} entries for searching. It is done once; if you stop it, it resumes next time.")
-        terminal.complain(message.format(count=count))
+        call.invocation.show_progress(message.format(count=count))
 
 
 @topic.command("close", N_("Make a finished campaign read-only."), rolls=False)

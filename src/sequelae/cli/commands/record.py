@@ -26,7 +26,9 @@ _REASON = option("--reason", "TEXT", N_("Why, for the journal."))
 def log(
     call: Call,
     search: Annotated[Text, option("--search", "TEXT", N_("Only entries with these words, in any language."))] = None,
-    character: Annotated[Text, character_option("--character", N_("Only entries about this character."))] = None,
+    character: Annotated[
+        Text, character_option("--character", N_("Only what this character did or underwent."))
+    ] = None,
     location: Location = None,
     damage_type: DamageType = None,
     kind: Annotated[

@@ -1,14 +1,17 @@
 """Recaps, on standard output."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from sequelae.cli.call import Call, refuse_together
-from sequelae.cli.output import terminal
+from sequelae.cli.call import Call, refuse_together, wants_secrets
 from sequelae.cli.output.reply import Line, Reply
-from sequelae.cli.parameters import Text, among, character_option, flag, option
+from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, among, character_option, option
 from sequelae.cli.registry import Topic
-from sequelae.i18n import N_
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
 from sequelae.rules.fields import Field
+
+if TYPE_CHECKING:
+    from sequelae.campaign import Views
 
 topic = Topic(N_("Recaps"))
 
@@ -17,16 +20,28 @@ _SESSION = Field("session", "number", "--session", required=True, minimum=1)
 _DOWNTIME = Field("downtime", "number", "--downtime", required=True)
 
 
+def _character_id(views: "Views", name: str, *, secrets: bool) -> int:
+    """For the players' copy, a name is looked for among those whom they see, so no hidden NPC makes it ambiguous."""
+    if secrets:
+        return views.character(name).id
+    try:
+        return views.for_players().character(name).id
+    except Refused:
+        found = views.character(name)
+    message = _("{name} is hidden from the players. Add --gm for the GM's copy.")
+    raise Refused(message.format(name=found.name), field="name")
+
+
 @topic.command("report", N_("Write a recap: by default, of the party today and the last game session."), rolls=False)
 def report(
     call: Call,
     form: Annotated[Text, option("--format", "FORMAT", N_("md (the default) or html."), among(_FORMAT.choices))] = None,
-    players: Annotated[bool, flag("--players", N_("Leave out all that is secret."))] = False,
+    gm: GmCopy = False,
+    players: PlayersCopy = False,
     session: Annotated[Text, option("--session", "N", N_("That game session, and the party at its end."))] = None,
     downtime: Annotated[Text, option("--downtime", "N", N_("The downtime after that game session."))] = None,
     character: Annotated[Text, character_option("--character", N_("One character, and their whole story."))] = None,
 ) -> Reply:
-    from sequelae.campaign import Views
     from sequelae.campaign.chronicle import Recap, character_recap, left_out, party_recap, period_recap
     from sequelae.exchange.recap import WRITERS
 
@@ -34,19 +49,22 @@ def report(
     if len(given := [name for name, value in subjects.items() if value is not None]) > 1:
         raise refuse_together(*given[:2])
     chosen = _FORMAT.parse(form)
+    secrets = wants_secrets(gm=gm, players=players)
+    whole = call.campaign.views
+    hero = None if character is None else _character_id(whole, character, secrets=secrets)
 
-    def recap_for(views: Views) -> Recap:
+    def recap_for(views: "Views") -> Recap:
         if session is not None:
             return period_recap(views, _SESSION.parse(session))
         if downtime is not None:
             return period_recap(views, _DOWNTIME.parse(downtime), downtime=True)
-        return party_recap(views) if character is None else character_recap(views, character)
+        return party_recap(views) if hero is None else character_recap(views, hero)
 
-    recap = recap_for(call.campaign.views.for_players() if players else call.campaign.views)
-    if players:
-        # By id, since a hidden NPC may make the name ambiguous for the GM.
-        character = character and f"@{recap.patients[0].sheet.id}"
-        if warning := left_out(recap_for(call.campaign.views)):
-            terminal.complain(warning)
+    recap = recap_for(whole if secrets else whole.for_players())
+    warning = "" if secrets else left_out(recap_for(whole))
     text = WRITERS[chosen](recap)
-    return Reply({"format": chosen, "title": recap.title, "text": text}, [Line(text.removesuffix("\n"), wraps=False)])
+    return Reply(
+        {"format": chosen, "title": recap.title, "text": text, "gm": secrets},
+        [Line(text.removesuffix("\n"), wraps=False)],
+        [warning] if warning else [],
+    )

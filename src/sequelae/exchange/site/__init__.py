@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sequelae.campaign import Views
 from sequelae.campaign.chronicle import Chronicle, left_out_of
-from sequelae.exchange.site.folder import replacing
+from sequelae.exchange.site.folder import is_site, replacing
 from sequelae.exchange.site.pages import FRONT, Book
 from sequelae.i18n import _
 from sequelae.value import Value
@@ -22,9 +22,16 @@ class Site(Value):
     """What the players' copy leaves out, or that the GM's holds secrets."""
 
 
+def _gm_warning(*, replaced: bool) -> str:
+    if replaced:
+        return _("The GM's copy has replaced the site that was there: it holds secrets, so do not publish this folder.")
+    return _("The GM's copy: it holds secrets.")
+
+
 def write_site(
     views: Views, folder: Path, *, players: bool, force: bool, progress: Callable[[str], None] = lambda words: None
 ) -> Site:
+    replaced = is_site(folder)
     with replacing(folder, force=force) as draft:
         pages, whole = Book(views.for_players() if players else views).pages(), Chronicle(views)
         headings, actors = (whole.contents(), whole.characters()) if players else ([], [])
@@ -41,4 +48,4 @@ def write_site(
             (chapter for heading in counted(headings) for chapter in whole.with_downtime(heading.number)),
             filter(None, (whole.sheet(actor.id) for actor in counted(actors))),
         )
-    return Site(folder / FRONT, len(pages), warning if players else _("The GM's copy: it holds secrets."))
+    return Site(folder / FRONT, len(pages), warning if players else _gm_warning(replaced=replaced))

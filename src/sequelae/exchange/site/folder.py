@@ -18,6 +18,11 @@ _DRAFT = ".sequelae-draft-"
 _PAGE = re.compile(r"[a-z0-9-]+\.html")
 
 
+def is_site(folder: Path) -> bool:
+    with explained(folder):
+        return (folder / MANIFEST).is_file()
+
+
 def _own_pages(folder: Path, *, force: bool) -> set[str]:
     if not folder.exists() or (folder.is_dir() and all(one.name.startswith(_DRAFT) for one in folder.iterdir())):
         return set()

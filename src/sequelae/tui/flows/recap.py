@@ -9,8 +9,9 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 
-from sequelae.campaign import Views
+from sequelae.campaign import CharacterView, Views
 from sequelae.campaign.chronicle import Recap, character_recap, left_out, party_recap, period_recap, period_title
+from sequelae.errors import Refused
 from sequelae.exchange.recap import WRITERS
 from sequelae.exchange.recap.document import document_of
 from sequelae.i18n import _, labelled
@@ -30,6 +31,13 @@ Subject = tuple[str, Callable[[Views], Recap]]
 _AROUND_THE_TEXT = 6
 
 
+def _recap_of_character(character: CharacterView, views: Views) -> Recap:
+    if character.hidden and not views.viewer.gm:
+        message = _("{name} is hidden from the players. Tick “With secrets” for the GM's copy.")
+        raise Refused(message.format(name=character.name), field="secrets")
+    return character_recap(views, character.id)
+
+
 def _subjects(controller: Controller) -> list[Subject]:
     """The party, the selected character, the periods from the newest back, then everyone else."""
     periods: list[Subject] = [(period_title(0, downtime=True), partial(period_recap, number=0, downtime=True))]
@@ -40,7 +48,7 @@ def _subjects(controller: Controller) -> list[Subject]:
             periods.append((period_title(session.number, downtime=True), partial(recap, downtime=True)))
     selected = [controller.selected] if controller.selected else []
     others = [other for other in controller.table.characters if other.id != controller.selected_id]
-    people: list[Subject] = [(each.name, partial(character_recap, ref=each.id)) for each in (*selected, *others)]
+    people: list[Subject] = [(each.name, partial(_recap_of_character, each)) for each in (*selected, *others)]
     return [(_("The party today"), party_recap), *people[:1], *periods[::-1], *people[1:]]
 
 

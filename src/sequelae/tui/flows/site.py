@@ -46,9 +46,10 @@ class SiteForm(FileForm):
             site = await self._write(folder, force=False)
         except files.Exists:
             question = _("There is already a site at {path}. Files that you added to it are kept.")
-            if not await confirm(
-                self.heading, question.format(path=files.shown(folder)), _("Replace that site"), _("Keep that site")
-            ):
+            parts: list[Part] = [question.format(path=files.shown(folder))]
+            if self["secrets"]:
+                parts.append((_("The new one holds secrets. If this folder is published, choose another."), "grave"))
+            if not await confirm(self.heading, lines(*parts), _("Replace that site"), _("Keep that site")):
                 return None
             site = await self._write(folder, force=True)
         self.warning = site.warning
