@@ -81,6 +81,15 @@ def test_in_silicium_a_critical_breaks_a_prosthesis_instead():
     assert t.game.value(t.do(a.RepairProsthesis("Ada", 1)).ada, "dex") == 40
 
 
+@pytest.mark.parametrize("bench", [Silicium, Fer])
+def test_a_broken_prosthesis_protects_nothing_until_it_is_repaired(bench):
+    t = fitted(bench(), protection="4/4/4").do(a.BreakProsthesis("Ada", 1))
+    column = next(iter(t.game.armour_columns))
+    assert t.game.protection(t.ada, "left-arm", column).total == 0
+    t.do(a.RepairProsthesis("Ada", 1))
+    assert t.game.protection(t.ada, "left-arm", column).total == 4
+
+
 @pytest.mark.parametrize(("damage", "cost", "broken"), [(10, 2, False), (11, 4, True), (31, 8, True)])
 def test_in_fer_et_verbe_a_serious_wound_breaks_a_prosthesis_instead(damage, cost, broken):
     t = fitted(Fer()).hit(damage, location="left-arm")

@@ -95,9 +95,10 @@ def at_hand(among: list[tuple[int, Character]], patient: Character) -> list[Char
 
 
 def choose_wound(context: RulesContext, patient: Character, number: int | None) -> Wound:
-    """That wound if it can be treated; by default the gravest that can be, then the oldest."""
+    """That wound if it can be treated; by default the most urgent that can be, then the oldest."""
     game = context.game
-    candidates: list[Wound] = sorted(game.wounds(patient, "unstable"), key=lambda wound: -game.urgency(wound))
+    candidates: list[Wound] = game.wounds(patient, "unstable")
+    candidates.sort(key=lambda wound: -game.aid_urgency(patient, wound))
     if number is not None:
         candidates = [context.wound(patient, number)]
         if candidates[0].state != "unstable":

@@ -1,8 +1,9 @@
 """What the core asks of a game. A game is one subclass of `Game`, with its tables."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -265,7 +266,7 @@ class Game(ABC, Generic[W, T]):
             Piece(id=0, name=self.prosthesis_name(one.key, one.label), covers=[location], protection=one.protection)
             for sequela in character.sequelae
             if (one := sequela.prosthesis) and sequela.location == location and sequela.removed_at is None
-            if any(one.protection)
+            if any(one.protection) and not one.broken
         ]
         pieces = (*character.armour, *fitted)
         return armour.protection(pieces, location, column, list(self.armour_columns), only_best=only_best)
@@ -313,7 +314,20 @@ class Game(ABC, Generic[W, T]):
     def lost_footing(self, character: Character, other: "AnyGame") -> str | None:
         """The key of a rule that the sheet rests on, and that the other tables lack or change."""
         pairs = zip(self.footing(character), other.footing(character), strict=False)
-        return next((ours[0] for ours, theirs in pairs if ours != theirs), None)
+        changed = (ours[0] for ours, theirs in pairs if ours != theirs)
+        excluded = (key for key in other.out_of_range(character) if key not in self.out_of_range(character))
+        return next(chain(changed, excluded), None)
+
+    def out_of_range(self, character: Character) -> list[str]:
+        """Return the keys of the rules whose lowest or highest value the sheet lies beyond."""
+        return []
+
+    def tested_attributes(self, character: Character) -> Collection[str]:
+        """Return the attributes that the character's sheet shows with the penalty taken off."""
+        return self.test_keys
+
+    def check_location(self, wound: W) -> None:
+        """Refuse a wound that cannot be where the GM has put it."""
 
     def check_weapon(self, options: Mapping[str, Any]) -> None:
         """Refuse a weapon that the game cannot use."""
@@ -329,6 +343,10 @@ class Game(ABC, Generic[W, T]):
     @abstractmethod
     def urgency(self, wound: W) -> int:
         """Higher is graver."""
+
+    def aid_urgency(self, character: Character, wound: W) -> float:
+        """Rank a wound among those of the character that are in the same state. First aid goes to the highest."""
+        return self.urgency(wound)
 
     @abstractmethod
     def outlook(self, character: Character, wound: W) -> Outlook: ...

@@ -107,6 +107,8 @@ class CorrectWound(Action):
         changes = edit(wound, plain, self.values, self.expected) | self._amend(context, character, wound)
         if "location" in changes and wound.state != "healed":
             wounds.require_flesh(game, character, wound.location)
+        if changes.keys() & {"location", "injury"}:
+            game.check_location(wound)
         if "risk" in self.values:
             if wound.risk is None:
                 raise Refused(_("A wound has no risk until it is first stable."), field="risk")

@@ -9,6 +9,7 @@ from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, NothingChanged, Raw, check_unchanged, refuse_others
 from sequelae.campaign.actions.characters import fitted_covers
 from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.gear_names import exact_gear_matches, partial_gear_matches
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -17,7 +18,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon, World
 from sequelae.rules.vocabulary import find_key
-from sequelae.text import fold_key, shortened
+from sequelae.text import shortened
 
 Gear = Literal["armour", "weapons"]
 WORN = Field("worn", "flag", N_("Worn"), default=True)
@@ -39,23 +40,23 @@ def starter_set(game: AnyGame, gear: Gear) -> dict[str, Any]:
 def find_gear(
     context: CampaignContext, gear: Gear, ref: Ref, *owners: Character | World, starters: bool = False
 ) -> Any:
-    """The first of the owners to have it wins, then the starter set, which answers in either language."""
+    """The first of the owners to have it wins, then the starter set. Starter gear answers in either language."""
     shelves: list[list[Any]] = [getattr(owner, gear) for owner in owners]
     # Shelves are in the order of their ids, and an import may edit thousands of items.
     for shelf in shelves if isinstance(ref, int) else ():
         if (at := bisect_left(shelf, ref, key=lambda item: item.id)) < len(shelf) and shelf[at].id == ref:
             return shelf[at]
-    matches = next(filter(None, (names.exact_matches(ref, shelf) for shelf in shelves)), [])
+    game = context.game
+    matches = next(filter(None, (exact_gear_matches(game, ref, shelf) for shelf in shelves)), [])
     if starters:
-        starter = starter_set(context.game, gear)
+        if matches and not names.exact_matches(ref, matches):
+            matches = matches[:1]  # Of several copies of a starter entry, its other names mean the first.
+        starter = starter_set(game, gear)
         shelves.append(list(starter.values()))
-        for key, entry in getattr(context.game.tables.catalogue, gear).items():
-            known_as = (starter[key].id, *map(fold_key, (key, entry.name.en, entry.name.fr)))
-            if not matches and (ref if isinstance(ref, int) else fold_key(ref)) in known_as:
-                # Named by its key, it is still the first owner's own copy that is meant, if they have one.
-                copies = (item for item in shelves[0] if isinstance(ref, str) and fold_key(item.name) in known_as)
-                matches = [next(copies, starter[key])]
-    matches = matches or next(filter(None, (names.partial_matches(ref, shelf) for shelf in shelves)), [])
+        if not matches and ref in starter:
+            matches = [starter[str(ref)]]
+        matches = matches or exact_gear_matches(game, ref, shelves[-1])[:1]
+    matches = matches or next(filter(None, (partial_gear_matches(game, ref, shelf) for shelf in shelves)), [])
     return names.only_match(ref, matches, [item for shelf in shelves for item in shelf], _(_MISSING[gear]), "item")
 
 

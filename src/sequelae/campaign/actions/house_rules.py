@@ -4,14 +4,14 @@ import json
 from dataclasses import field
 from typing import Any
 
-from sequelae.campaign.actions.base import Action, NothingChanged, Raw
+from sequelae.campaign.actions.base import Action, NothingChanged, Raw, refuse_others
 from sequelae.campaign.actions.characters import keep_lost_points
 from sequelae.campaign.actions.gear import weapon_options
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import Field, parse_values
 from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.rules.turns import round_number
@@ -135,6 +135,34 @@ def _check_footing(context: CampaignContext, old_game: AnyGame) -> None:
             raise faulty(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
 
 
+def _weapon_fault(game: AnyGame, options: Raw) -> str | None:
+    """Say why the game could not use a weapon that has these options, if it could not."""
+    try:
+        refuse_others(options, game.weapon_fields)
+        game.check_weapon(parse_values(game.weapon_fields, options))
+    except Refused as refusal:
+        return str(refusal)
+    return None
+
+
+def _check_gear(context: CampaignContext, old_game: AnyGame) -> None:
+    """Refuse a change after which a weapon or a piece of armour, on a sheet or in the catalogue, would be invalid."""
+    game = context.game
+    message = _("After this change, “{name}” would no longer be valid. {reason}")
+    # What makes a weapon valid is in the code of a published game, and in the tables of a game file.
+    weapons = {} if game.is_published else loading.read_rows(context.loader.connection, "weapons")
+    for weapon in weapons.values():
+        reason = _weapon_fault(game, weapon["options"])
+        if reason and not _weapon_fault(old_game, weapon["options"]):
+            raise Refused(message.format(name=weapon["name"], reason=reason))
+    removed = old_game.locations.keys() - game.locations.keys()
+    for piece in context.world.armour:
+        for location in removed.intersection(piece.covers):
+            reason = _("It covers a location that would be gone: {location}.")
+            reason = reason.format(location=old_game.location_label(location))
+            raise Refused(message.format(name=piece.name, reason=reason))
+
+
 def _keep_round(context: CampaignContext, old_game: AnyGame) -> None:
     """With rounds of another length, the count goes on from where it was."""
     length = context.game.tables.round_seconds
@@ -180,6 +208,7 @@ class ChangeRules(Action):
         _check_limbs(context, old_game)
         _check_bodies(context, old_game)
         _check_footing(context, old_game)
+        _check_gear(context, old_game)
         _keep_round(context, old_game)
         context.record("rules-changed", changes=changes)
         _load_resized(context, old_game)

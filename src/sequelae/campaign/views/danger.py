@@ -138,7 +138,7 @@ def _candidates(
 
 def _best_for_gravest(context: RulesContext, patient: Character, medics: list[Medic]) -> Medic | None:
     game, ranked = context.game, []
-    wound = max(game.wounds(patient, "unstable"), key=game.urgency, default=None)
+    wound = max(game.wounds(patient, "unstable"), key=lambda wound: game.aid_urgency(patient, wound), default=None)
     for medic in medics if len(medics) > 1 else ():
         start = danger.free_at(context, patient, medic)
         then = replace(context, world=replace(context.world, clock=start))

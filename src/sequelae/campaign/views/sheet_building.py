@@ -92,6 +92,7 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
         severity=outlook.severity,
         worst_severity=game.worst_severity(wound),
         urgency=game.urgency(wound),
+        aid_urgency=game.aid_urgency(character, wound),
         penalty=0 if wound.state == "healed" else game.wound_penalty(wound),
         look=game.own_look(wound) or one_look(looks, character.id, wound.number),
         description=wound.description,
@@ -237,6 +238,7 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
     treating = next((c.name for c in others.values() if c.treatment and c.treatment.helper == character.id), None)
     state, tone = _state(game, character, wounds, treating)
     care = character.care
+    tested = game.tested_attributes(character)
     columns = (*game.armour_columns, *game.armour_extras)
     return CharacterView(
         id=character.id,
@@ -274,7 +276,8 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         notes=character.notes,
         secret=character.secret,
         attributes=[
-            _stat(game, character, item.key, penalty, testable=item.key in game.test_keys) for item in game.sheet_fields
+            _stat(game, character, item.key, penalty if item.key in tested else 0, testable=item.key in game.test_keys)
+            for item in game.sheet_fields
         ],
         skills=_skills(game, character, penalty),
         armour=[piece_view(game, piece, character) for piece in character.armour],

@@ -56,6 +56,8 @@ class WoundView(Value, kw_only=True):
     worst_severity: str
     """`gravity 4` or `severe`."""
     urgency: int
+    aid_urgency: float
+    """Of two wounds in the same state, the one with the higher figure is treated first."""
     penalty: int
     look: str
     """What it looks like, from its type, its grade, its place and what dealt it."""

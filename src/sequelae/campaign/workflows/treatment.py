@@ -43,8 +43,8 @@ def require_treatable(views: Views, patient: Ref, wound: int | None = None) -> N
 
 
 def wounds_by_urgency(patient: CharacterView) -> list[WoundView]:
-    """Those that can be treated now: the gravest, then the oldest."""
-    return sorted((wound for wound in patient.wounds if wound.treatable), key=lambda wound: -wound.urgency)
+    """Those that can be treated now: the most urgent, then the oldest."""
+    return sorted((wound for wound in patient.wounds if wound.treatable), key=lambda wound: -wound.aid_urgency)
 
 
 def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:

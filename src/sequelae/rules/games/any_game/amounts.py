@@ -1,5 +1,6 @@
 """All the arithmetic of a game file: dice, numbers and attributes added up, and times made of them."""
 
+import math
 import re
 from collections.abc import Callable
 from fractions import Fraction
@@ -17,6 +18,8 @@ from sequelae.value import Value
 
 MOST_DICE = 20
 MOST_SIDES = 100
+FRACTIONS = "sum-of-fractions"
+"""The key of the term that holds what the fractions of a sum come to. No attribute can have it."""
 
 _DICE = r"[0-9]*d[0-9]+"
 _FACTOR = r"([1-9][0-9]{0,2})"
@@ -53,8 +56,11 @@ class Amount(Value):
     """Each with its factor."""
 
     def terms(self, value_of: Callable[[str], int | None]) -> list[tuple[str, int]]:
-        """All but the dice. A fraction is dropped."""
-        own = [(_term(key, factor), int((value_of(key) or 0) * factor)) for key, factor in self.attributes]
+        """Return every term but the dice. The sum is rounded down once, so the fractions may make a term of theirs."""
+        exact = [(_term(key, factor), (value_of(key) or 0) * factor) for key, factor in self.attributes]
+        own = [(label, int(value)) for label, value in exact]
+        if fractions := math.floor(sum(value - int(value) for _label, value in exact)):
+            own.append((FRACTIONS, fractions))
         return own + [("fixed", self.number)] * bool(self.number or not (own or self.dice))
 
 

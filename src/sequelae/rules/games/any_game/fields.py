@@ -5,6 +5,7 @@ from dataclasses import replace
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules import limits
 from sequelae.rules.fields import MODIFIER, SKILL, USES, Field, modifier_field
+from sequelae.rules.games.any_game.amounts import FRACTIONS
 from sequelae.rules.games.any_game.tables import Tables
 
 PURPOSES = {
@@ -15,7 +16,13 @@ PURPOSES = {
     "deadline": N_("deadline"),
     "survival": N_("survival"),
 }
-TERMS = {"dice": N_("dice"), "fixed": N_("fixed"), "bonus": N_("bonus"), "wounds": N_("wounds")}
+TERMS = {
+    "dice": N_("dice"),
+    "fixed": N_("fixed"),
+    "bonus": N_("bonus"),
+    "wounds": N_("wounds"),
+    FRACTIONS: N_("fractions"),
+}
 
 DAMAGE = Field(
     "damage",

@@ -1,5 +1,6 @@
 """A game file, as the core sees it."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -7,6 +8,7 @@ from typing import Any, Self
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules.body import PARTS
 from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import DamageType
@@ -19,10 +21,13 @@ from sequelae.rules.games.any_game.combat import FileCombat
 from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
 from sequelae.rules.games.any_game.tables import CombatRules, FileWound, Tables, TypeRow
+from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Medic
 from sequelae.rules.tables import Data
+from sequelae.rules.vocabulary import SKILLS
 from sequelae.rules.wording.phrases import joined
-from sequelae.text import shortened
+from sequelae.rules.wounds import require_flesh
+from sequelae.text import fold_key, shortened
 
 _CORE_RULES = {
     "rule.test": "tests",
@@ -124,6 +129,29 @@ class FileGame(Game[FileWound, Tables]):
             if wound.state == "unstable" and wound.own_grade in tables.grades:
                 yield course.rule_of(wound), (course.harm_of(self, wound).deadly, not course.harm_of(self, wound).check)
 
+    def out_of_range(self, character: Character) -> list[str]:
+        keys = []
+        for key, row in self.tables.attributes.items():
+            value = character.attributes.get(key, row.default)
+            if not row.min <= value <= row.max:
+                keys.append(f"attributes.{key}.{'min' if value < row.min else 'max'}")
+        return keys
+
+    @cached_property
+    def _tested_by_rules(self) -> set[str]:
+        """The folded keys of our skills, and of all that a rule, a starter weapon or a preset condition tests."""
+        words = [weapon.options.get("uses") for weapon in self.tables.catalogue.weapons.values()]
+        words += [preset.resist for preset in self.tables.condition_presets.values()]
+        keys = {value_key(self, word) for word in words if word}
+        return set(map(fold_key, keys | self.tables.tests_named() | set(SKILLS)))
+
+    def tested_attributes(self, character: Character) -> set[str]:
+        words = [weapon.options.get("uses") for weapon in character.weapons]
+        words += [condition.resist for condition in character.conditions]
+        named = self._tested_by_rules | {fold_key(value_key(self, word)) for word in words if word}
+        attributes = self.tables.attributes.items()
+        return {key for key, row in attributes if row.tested or (row.tested is None and fold_key(key) in named)}
+
     def base_value(self, character: Character, key: str) -> int | None:
         if (written := super().base_value(character, key)) is not None:
             return written
@@ -166,6 +194,17 @@ class FileGame(Game[FileWound, Tables]):
     def urgency(self, wound: FileWound) -> int:
         return list(self.tables.grades).index(wound.own_grade)
 
+    def aid_urgency(self, character: Character, wound: FileWound) -> float:
+        """An unstable wound ranks by how soon it would kill on average, whatever its grade."""
+        if wound.state != "unstable" or wound.due_at is None:
+            return self.urgency(wound)
+        check = course.harm_of(self, wound).check
+        if check is None:
+            return -wound.due_at
+        fatal = failing(self, character, wound)
+        checks_survived = (1 - fatal) / fatal if fatal else math.inf
+        return -(wound.due_at + checks_survived * self.tables.seconds(check.every))
+
     def worst_severity(self, wound: FileWound) -> str:
         own_words = shortened(wound.description, 30) if self.gm_resolves_hits else ""
         return own_words or wording.harm_name(self, wound.own_grade, wound.injury)
@@ -198,16 +237,31 @@ class FileGame(Game[FileWound, Tables]):
         hits.damage_of(self, options)
 
     def _graded(self, options: Values) -> tuple[str, str | None]:
-        row, grades = self.tables.injury(options.get("injury")), self.tables.grades
-        grade = options.get("grade") or (row and row.grade)
-        if not grade and not row and len(grades) > 1:
+        """Return the grade and the injury that the GM means. An injury with no grade has the mildest that it can."""
+        injury = options.get("injury")
+        grades = self.tables.grades_of(injury) if injury else list(self.tables.grades)
+        if not options.get("grade") and not injury and len(grades) > 1:
             replace(self.wound_fields()[0], required=True).parse(None)
-        return grade or next(iter(grades)), options.get("injury")
+        return options.get("grade") or grades[0], injury
+
+    def check_location(self, wound: FileWound) -> None:
+        parts = self.tables.parts_of(wound.injury) if wound.injury else PARTS
+        if self.part_of(wound.location) not in parts:
+            message = _("“{injury}” cannot be there ({location}). It needs one of these parts: {parts}.")
+            words = message.format(
+                injury=wording.harm_name(self, wound.own_grade, wound.injury),
+                location=self.location_label(wound.location),
+                parts=", ".join(_(PARTS[part]) for part in parts),
+            )
+            raise Refused(words, field="location")
 
     def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> FileWound:
         """One that is not deadly is never unstable."""
         wound, _rolls = course.add(context, character, *self._graded(options), options, **common)
-        if wound.injury:
+        self.check_location(wound)
+        if row := self.tables.injury(wound.injury):
+            if row.severs:
+                require_flesh(self, character, wound.location)
             hits.maim(context, character, wound)
         if wound.state == "unstable" and course.harm_of(self, wound).deadly:
             course.endanger(context, character, wound)
@@ -218,6 +272,10 @@ class FileGame(Game[FileWound, Tables]):
     def amend_wound(
         self, context: RulesContext, character: Character, wound: FileWound, state: str, options: Values
     ) -> None:
+        injury = options.get("injury")
+        only_the_injury_changes = injury != wound.injury and options.get("grade") == wound.own_grade
+        if injury and only_the_injury_changes and wound.own_grade not in self.tables.grades_of(injury):
+            options = options | {"grade": None}
         graded = self._graded(options)
         harm, regraded = self.tables.harm(*graded), graded != (wound.own_grade, wound.injury)
         if state == "unstable" and not harm.deadly:

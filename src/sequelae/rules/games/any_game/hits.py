@@ -16,6 +16,9 @@ from sequelae.rules.state import Character, Exposure
 from sequelae.rules.vocabulary import at_least
 from sequelae.value import Value
 
+MOST_INJURY_ROLLS = 50
+"""After this many injuries in a row for parts that the victim lacks, the wound is a plain one of its grade."""
+
 
 def damage_of(game: AnyGame, options: Options) -> amounts.Amount:
     if "damage" not in options and not game.gm_resolves_hits:
@@ -85,6 +88,11 @@ class Threat(Value):
         return bool(self.blow.location or self.game.tables.damage.by_location)
 
     @property
+    def locates_before_injury(self) -> bool:
+        """Whether the wound of a hit with no location needs one first, because a table is kept to some parts."""
+        return not self.is_located and any(table.parts for table in self.game.tables.injuries.values())
+
+    @property
     def trunk(self) -> str:
         places = self.game.body(self.target).locations
         return next((key for key, place in places.items() if place.part == "trunk"), next(iter(places)))
@@ -125,17 +133,42 @@ class Threat(Value):
         """The first table of injuries that suits. What the GM has put in words is not rolled."""
         facts = {"grades": grade, "types": self.type, "parts": self.game.part_of(location)}
         for key, table in () if self.has_typed_wound else self.game.tables.injuries.items():
-            if all(fact in (getattr(table, name) or [fact]) for name, fact in facts.items()):
+            suits = all(fact in (getattr(table, name) or [fact]) for name, fact in facts.items())
+            if suits and any(map(self.can_take, table.rows.values())):
                 return str(key)
         return None
 
+    def _locations_of(self, part: str) -> list[str]:
+        """Return the target's locations of that part, without the limbs that are missing."""
+        missing = self.game.missing_limbs(self.target)
+        locations = self.game.body(self.target).locations
+        return [key for key, place in locations.items() if place.part == part and key not in missing]
+
+    def can_take(self, row: Injury) -> bool:
+        """Whether the target has the part that an injury needs."""
+        return row.part is None or bool(self._locations_of(row.part))
+
     def places(self, row: Injury | None, location: str) -> list[str] | None:
         """Where the wound can be, each as likely as the next; None if the location die is to say."""
-        game, hit = self.game, [location] if self.is_located else None
-        if not (row and row.part) or (hit and game.part_of(location) == row.part):
+        hit = [location] if self.is_located or self.locates_before_injury else None
+        if not (row and row.part) or (hit and self.game.part_of(location) == row.part):
             return hit
-        missing, body = game.missing_limbs(self.target), game.body(self.target)
-        return [key for key, place in body.locations.items() if place.part == row.part and key not in missing] or hit
+        return self._locations_of(row.part)
+
+
+def _roll_injury(context: RulesContext, threat: Threat, grade: str, location: str) -> tuple[str | None, list[Roll]]:
+    """Roll on the table that suits, and again while the injury is for a part that the target lacks."""
+    name = threat.table(grade, location)
+    if name is None:
+        return None, []
+    table = context.game.tables.injuries[name]
+    rolls: list[Roll] = []
+    while len(rolls) < MOST_INJURY_ROLLS:
+        rolls.append(context.roll(threat.target, "injury", amounts.table_die(table.dice)))
+        key = table.row_at(rolls[-1].value)
+        if threat.can_take(table.rows[key]):
+            return f"{name}.{key}", rolls
+    return None, rolls
 
 
 def _place(context: RulesContext, target: Character, places: list[str] | None) -> tuple[str, Roll | None]:
@@ -155,13 +188,13 @@ def suffer(context: RulesContext, threat: Threat, cause: str) -> None:
     grade, injury, wound, place = threat.grade(net, threat.thresholds()), None, None, location
     about: list[Roll | None] = []
     if grade:
-        if name := threat.table(grade, location):
-            table = game.tables.injuries[name]
-            about.append(found := context.roll(target, "injury", amounts.table_die(table.dice)))
-            injury = f"{name}.{table.row_at(found.value)}"
+        if threat.locates_before_injury:
+            place, where = wounds.locate(context, target, None)
+        injury, injury_rolls = _roll_injury(context, threat, grade, place)
+        about += injury_rolls
         row = game.tables.injury(injury)
         grade = (row and row.grade) or grade
-        place, which = _place(context, target, threat.places(row, location))
+        place, which = _place(context, target, threat.places(row, place))
         if not game.is_artificial(target, place):
             context.narrate(target, str(game.tables.harm(grade, injury).name), afresh=True)
             facts = {"location": place, "type": threat.type, "description": blow.description}

@@ -10,7 +10,7 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame, Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
-from sequelae.rules.games.any_game.hits import Threat
+from sequelae.rules.games.any_game.hits import MOST_INJURY_ROLLS, Threat
 from sequelae.rules.games.any_game.tables import FileWound, GradeRow
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
 from sequelae.rules.state import Character, Medic
@@ -20,20 +20,34 @@ _MOST_CHECKS = 5_000
 _NEXT_TO_NOTHING = 1e-15
 
 
+def _injuries(threat: Threat, grade: str, location: str) -> dict[str | None, Fraction]:
+    """Return the chance of each injury, counting the rolls that are made again. None is a plain wound."""
+    name = threat.table(grade, location)
+    if name is None:
+        return {None: Fraction(1)}
+    table = threat.game.tables.injuries[name]
+    possible = {key for key, row in table.rows.items() if threat.can_take(row)}
+    first_roll: dict[str | None, Fraction] = defaultdict(Fraction)
+    for roll, chance in amounts.table_rolls(table.dice).items():
+        if (key := table.row_at(roll)) in possible:
+            first_roll[f"{name}.{key}"] += chance
+    kept = sum(first_roll.values(), Fraction(0))
+    never_kept = (1 - kept) ** MOST_INJURY_ROLLS
+    return {injury: chance / kept * (1 - never_kept) for injury, chance in first_roll.items()} | {None: never_kept}
+
+
 def _wounds(threat: Threat, grade: str, location: str) -> Iterator[tuple[Fraction, str, GradeRow]]:
     """Each wound that a hit of that grade can be, with its chance and its own grade. The rest falls on a prosthesis."""
     game, target = threat.game, threat.target
-    injuries: dict[str | None, Fraction] = {None: Fraction(1)}
-    if name := threat.table(grade, location):
-        table, injuries = game.tables.injuries[name], defaultdict(Fraction)
-        for roll, chance in amounts.table_rolls(table.dice).items():
-            injuries[f"{name}.{table.row_at(roll)}"] += chance
-    for injury, chance in injuries.items():
-        row = game.tables.injury(injury)
-        own, places = (row and row.grade) or grade, threat.places(row, location)
-        spread = [(place, Fraction(1, len(places))) for place in places] if places else locations(game, target, None)
-        flesh = sum(share for place, share in spread if not game.is_artificial(target, place))
-        yield chance * flesh, own, game.tables.harm(own, injury)
+    starts = locations(game, target, None) if threat.locates_before_injury else [(location, Fraction(1))]
+    for start, there in starts:
+        for injury, chance in _injuries(threat, grade, start).items():
+            row = game.tables.injury(injury)
+            own = (row and row.grade) or grade
+            places = threat.places(row, start)
+            spread = [(key, Fraction(1, len(places))) for key in places] if places else locations(game, target, None)
+            flesh = sum(share for place, share in spread if not game.is_artificial(target, place))
+            yield there * chance * flesh, own, game.tables.harm(own, injury)
 
 
 def threat_odds(threat: Threat) -> HitOdds:

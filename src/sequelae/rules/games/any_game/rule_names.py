@@ -8,6 +8,7 @@ NAMES = {
     "default": N_("by default"),
     "min": N_("lowest"),
     "max": N_("highest"),
+    "tested": N_("tested"),
     "points": N_("points"),
     "maximum": N_("maximum"),
     "at_zero": N_("with none left"),

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, model_validator
 
 from sequelae.i18n import _
 from sequelae.rules import limits
+from sequelae.rules.body import PARTS
 from sequelae.rules.games.any_game import amounts
 from sequelae.rules.games.common import DAMAGE_TYPES
 from sequelae.rules.state import Wound
@@ -132,6 +133,8 @@ class Attribute(RuleTable):
     default: Modifier = 0
     min: Modifier = 0
     max: Modifier = limits.MODIFIER
+    tested: bool | None = None
+    """Whether sheets take the penalty off it. By default they do if a rule tests it."""
 
 
 class Points(RuleTable):
@@ -308,6 +311,32 @@ class Tables(CoreTables):
     def injury(self, key: str | None) -> Injury | None:
         table, _dot, row = (key or "").partition(".")
         return self.injuries[table].rows.get(row) if table in self.injuries else None
+
+    def grades_of(self, injury: str) -> list[str]:
+        """Return the grades that a hit with this injury can have, from the mildest up."""
+        name, _dot, key = injury.partition(".")
+        table = self.injuries[name]
+        if own := table.rows[key].grade:
+            return [own]
+        suited = [grade for grade in self.grades if grade in (table.grades or self.grades)]
+        earlier = takewhile(lambda other: other is not table, self.injuries.values())
+        taken = {grade for other in earlier if not (other.types or other.parts) for grade in other.grades}
+        return [grade for grade in suited if grade not in taken] or suited
+
+    def parts_of(self, injury: str) -> list[str]:
+        """Return the parts of a body on which this injury can be."""
+        name, _dot, key = injury.partition(".")
+        table = self.injuries[name]
+        part = table.rows[key].part
+        return [part] if part else table.parts or list(PARTS)
+
+    def tests_named(self) -> set[str]:
+        """Return the attributes and the skills that an attack, a defence, first aid or a wound's check tests."""
+        harms = [*self.grades.values(), *(row for _key, row in self.every_injury())]
+        named = {harm.check.test for harm in harms if harm.check and harm.check.test}
+        if self.combat:
+            named |= {self.combat.melee, self.combat.ranged, self.combat.dodge}
+        return named | {self.aid.test}
 
     def harm(self, grade: str, injury: str | None) -> GradeRow:
         if (row := self.injury(injury)) is None:

@@ -55,7 +55,7 @@ def cases_of(character: CharacterView) -> list[Case]:
     """The most urgent first. Everyone has at least one."""
 
     def wounds(state: str) -> Iterator[Case]:
-        found = sorted((w for w in character.wounds if w.state == state), key=lambda w: (-w.urgency, w.number))
+        found = sorted((w for w in character.wounds if w.state == state), key=lambda w: (-w.aid_urgency, w.number))
         return (Case(character, "wound", wound=wound) for wound in found)
 
     return [
