@@ -27,3 +27,12 @@ def test_a_recap_holds_secrets_only_when_they_are_asked_for(neon):
     whole = sequelae.run("neon", "report", "--gm")
     assert ("plugh" in shared["text"], shared["gm"]) == (False, False)
     assert ("plugh" in whole["text"], whole["gm"]) == (True, True)
+
+
+def test_a_failed_backup_is_told_in_the_value_since_nothing_is_printed(tmp_path):
+    campaign = tmp_path / "heist.sequelae"
+    sequelae.run(campaign, "new", "--rules", "silicium")
+    (tmp_path / "heist.sequelae.backups").write_text("This file is in the way of the folder.")
+    assert sequelae.run(campaign, "session", "start")["warnings"] == []
+    (warning,) = sequelae.run(campaign, "session", "end")["warnings"]
+    assert "its backup failed" in warning

@@ -94,6 +94,7 @@ SILICIUM = [
     ("requests decline 2 --reason Later", {}),
     ("say Welcome", {}),
     ("talk --last 5", {}),
+    ("unsay 1", {}),
     ("session end --notes Done", {}),
     ("session edit 1 title=Overture", {}),
     ("session list", {}),

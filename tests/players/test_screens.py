@@ -185,7 +185,7 @@ async def test_the_answer_to_a_whisper_is_a_whisper(fight, anas, bens):
             await table.press("M", *"Very", "enter")
     Talk(anas).whisper_to_gm("Thanks")
     async with playing(fight, PHONE, players_app(fight, "ana", "Éloïse")) as ana:
-        await ana.press("M", *"Nothing", "enter")
+        await ana.press("M", *"Nothing", "tab", "left", "enter")
     assert [one.text for one in Talk(bens).messages(9)] == ["What was that?", "Nothing"]
     assert len(Talk(anas).messages(9)) == 6
 

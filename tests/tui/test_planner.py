@@ -48,7 +48,7 @@ async def test_one_form_sets_the_care_of_all_the_wounded_and_then_of_one(ward):
         assert levels == ["none", "intensive", "none"]
 
 
-async def test_it_warns_of_a_fire_and_not_of_what_threatens_foes(ward):
+async def test_it_warns_of_a_fire_but_not_that_a_foe_lacks_care(ward):
     play(ward, actions.Expose("Bastien", "fire", 0, "trunk"), "damage=1")
     for _count in range(4):
         wound(ward, "Ganger", 1)
@@ -57,6 +57,20 @@ async def test_it_warns_of_a_fire_and_not_of_what_threatens_foes(ward):
         shown = await gm.text()
         assert "Bastien: burning (trunk)" in shown
         assert "Ganger:" not in shown
+
+
+@pytest.mark.parametrize("status", ["conscious", "unconscious"])
+async def test_an_unstable_prisoner_is_named_with_his_risk_and_then_with_his_death(ward, status):
+    wound(ward, "Ganger", 8)
+    play(ward, actions.CorrectCharacter("Ganger", {"status": status, "points": 4}, "Tied up"))
+    async with playing(ward) as gm:
+        await gm.press("D")
+        await gm.rest()
+        shown = await gm.text()
+        assert re.search(r"Ganger +4/5 .* 100 %", shown)
+        assert "▲ Ganger · Dies if untreated" in shown
+        await gm.press("3", "w", "enter")
+        assert "A foe dies: Ganger" in await gm.text()
 
 
 async def test_whoever_is_too_active_to_regain_points_starts_at_rest(keep):

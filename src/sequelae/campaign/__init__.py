@@ -18,7 +18,7 @@ from sequelae.campaign.journal.wording import Entry, options_text, piece_text
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.requests.presence import Presence
 from sequelae.campaign.requests.proposals import player_fields
-from sequelae.campaign.requests.queue import Progress, Requests
+from sequelae.campaign.requests.queue import Awaited, Progress, Requests
 from sequelae.campaign.requests.switches import SWITCHES
 from sequelae.campaign.requests.talk import MessageView, Talk
 from sequelae.campaign.requests.views import AwaitedRoll, RequestView

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, or_, select, update
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -121,6 +121,7 @@ class Message(Value, kw_only=True):
     whisper: str | None
     """For a whisper, the login of the guest who makes or gets it."""
     text: str
+    """Empty once the line is deleted. Its row stays, so that its id is never used again and it counts as sent."""
     made_at: str = field(default_factory=_timestamp)
 
 
@@ -128,10 +129,39 @@ def write_message(connection: Connection, message: Message) -> int:
     return connection.execute(insert(table(MessageRow)), vars(message) | {"id": None}).lastrowid
 
 
+def _messages(connection: Connection, *where: ColumnElement[bool], limit: int) -> list[Message]:
+    query = select(table(MessageRow)).where(*where).order_by(col(MessageRow.id).desc()).limit(limit)
+    return [Message(**row) for row in connection.execute(query).mappings()][::-1]
+
+
+def _readable(logins: list[str] | None) -> list[ColumnElement[bool]]:
+    whisper = col(MessageRow.whisper)
+    heard = [] if logins is None else [or_(whisper.is_(None), whisper.in_(logins))]
+    return [col(MessageRow.text) != "", *heard]
+
+
 def read_messages(connection: Connection, logins: list[str] | None, after: int, limit: int) -> list[Message]:
     """The last ones, oldest first. With `logins`, no whispers but theirs."""
-    whisper, query = col(MessageRow.whisper), select(table(MessageRow)).where(col(MessageRow.id) > after)
-    if logins is not None:
-        query = query.where(or_(whisper.is_(None), whisper.in_(logins)))
-    rows = connection.execute(query.order_by(col(MessageRow.id).desc()).limit(limit)).mappings()
-    return [Message(**row) for row in rows][::-1]
+    return _messages(connection, *_readable(logins), col(MessageRow.id) > after, limit=limit)
+
+
+def find_message(connection: Connection, logins: list[str] | None, number: int) -> Message | None:
+    return next(iter(_messages(connection, *_readable(logins), col(MessageRow.id) == number, limit=1)), None)
+
+
+def last_sent(connection: Connection, author: str, *, gm: bool) -> Message | None:
+    """The author's last line, even if it has been deleted."""
+    theirs = and_(col(MessageRow.author) == author, col(MessageRow.from_gm) == gm)
+    return next(iter(_messages(connection, theirs, limit=1)), None)
+
+
+def last_whisper_to(connection: Connection, login: str | None) -> Message | None:
+    """The last whisper to that guest or, with None, to the GM, even if it has been deleted."""
+    whisper = col(MessageRow.whisper)
+    from_gm = col(MessageRow.from_gm)
+    received = and_(~from_gm, whisper.is_not(None)) if login is None else and_(from_gm, whisper == login)
+    return next(iter(_messages(connection, received, limit=1)), None)
+
+
+def erase_message(connection: Connection, number: int) -> None:
+    connection.execute(update(table(MessageRow)).where(col(MessageRow.id) == number).values(text=""))

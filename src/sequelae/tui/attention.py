@@ -3,7 +3,7 @@
 from functools import partial
 from time import monotonic
 
-from sequelae.campaign import Presence, RequestView
+from sequelae.campaign import MessageView, Presence, RequestView
 from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
@@ -37,6 +37,7 @@ class Attention:
         self._turn: object = None
         self._stages = {request.id: _stage(request) for request in controller.queue if not request.open}
         self._last_message = max((message.id for message in controller.messages), default=0)
+        self._heard: MessageView | None = None
         self._next_look = 0.0
         self._wait_done: int | None = None
         controller.mourned = {one.id for one in dead_of_the_party(controller)}
@@ -82,9 +83,14 @@ class Attention:
         current_app().bell()
 
     def _hear_talk(self) -> None:
+        screen = self._controller.screen
+        deleted = self._heard if self._heard not in self._controller.messages else None
+        if deleted and screen.message == message_text(deleted).plain:
+            screen.say("")
         for message in self._controller.messages:
             if message.id > self._last_message and not message.mine:
-                self._controller.screen.say(message_text(message).plain, "bad" if message.whisper else "plain")
+                self._heard = message
+                screen.say(message_text(message).plain, "bad" if message.whisper else "plain")
             self._last_message = max(self._last_message, message.id)
 
     def _follow_turn(self) -> None:

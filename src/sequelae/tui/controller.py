@@ -32,6 +32,9 @@ _RECENT_MESSAGES = 8
 class CampaignScreen(Protocol):
     """The screen that shows the open campaign."""
 
+    message: str
+    """What `say` last showed."""
+
     def selection(self, browsed: int | None) -> int | None: ...
 
     async def go(self, page: str) -> object: ...
@@ -55,6 +58,8 @@ class Controller:
         """By request and step."""
         self.mourned: set[int | None] = set()
         """The dead whose death this screen has told, or who were dead before it opened."""
+        self.lines_just_said: set[int] = set()
+        """The ids of the lines of talk that were sent from this screen since it last did an action."""
         self._read()
 
     def _read(self) -> None:
@@ -236,6 +241,7 @@ class Controller:
             self.screen.say(progress.request.news, "plain" if progress.request.open else "bad")
 
     def done(self, outcome: Outcome) -> None:
+        self.lines_just_said.clear()
         self.reload()
         self.screen.announce(outcome)
         if outcome.warnings:

@@ -19,7 +19,7 @@ from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import Answers, PlayerRollNeeded, Question, Roll
 from sequelae.rules.fields import SKILL
 from sequelae.store import journal, requests
-from sequelae.store.requests import Cause, Request
+from sequelae.store.requests import OPEN, Cause, Request
 
 GMS_KINDS = ("test", "time", "action")
 """Those that the GM makes: a test that is asked for, or a wait or another action that has met a player's roll."""
@@ -87,6 +87,21 @@ def as_accepted(whole: CampaignContext, request: Request) -> Action:
 def outdated(whole: CampaignContext, request: Request) -> bool:
     """Time and turns pass once: a request to pass them is only good for the moment at which it was made."""
     return request.kind in ("turn", "time") and request.moment != moment_of(whole)
+
+
+def awaited(connection: Connection) -> list[Request]:
+    """The requests that are under way, and belong to the present moment: the clock waits until they are done."""
+    under_way = (
+        request for request in requests.in_state(connection, *OPEN) if request.state == "accepted" or request.answers
+    )
+    return [request for request in under_way if request.kind not in ("turn", "time")]
+
+
+def moves_the_clock(whole: CampaignContext, request: Request) -> bool:
+    """True of a wait, and of the end of the last turn of a round."""
+    if request.kind == "turn":
+        return len(turns.to_come(whole.game, whole.world)) < 2
+    return request.kind == "time"
 
 
 def rest_of(whole: CampaignContext, request: Request) -> Action | None:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from sqlalchemy import Connection
+
 from sequelae.campaign.access import rights
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM
@@ -26,7 +28,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import attacks, limits, scheduler
 from sequelae.rules.dice import Answers, Die
 from sequelae.rules.fields import MODIFIER, Field
-from sequelae.rules.wording.phrases import sum_text
+from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.store import requests
 from sequelae.store.models import RequestRow
 from sequelae.store.requests import OPEN, Request, State
@@ -42,6 +44,15 @@ class Progress(Value):
 
     request: RequestView
     outcome: Outcome | None
+
+
+class Awaited(Refused):
+    """Time cannot pass, because these requests are under way. It would leave them to be done after the wait."""
+
+    def __init__(self, found: list[RequestView]) -> None:
+        named = "; ".join(f"#{request.id} {joined(request.summary, request.status)}" for request in found)
+        message = _("Time cannot pass before this is settled: {requests}. Roll for them, or call it off.")
+        super().__init__(message.format(requests=named))
 
 
 class ProposalPreview(Value):
@@ -191,6 +202,17 @@ class Requests:
             return frozenset()
         return frozenset(key for guest in Invitations(self._campaign).all() for key in guest.characters)
 
+    def _awaited(self, connection: Connection) -> list[RequestView]:
+        found = carrying.awaited(connection)
+        return (
+            request_views(self._storage.context(connection, self._campaign.viewer), found, self._user) if found else []
+        )
+
+    def awaited(self) -> list[RequestView]:
+        """The requests that are under way, which must be settled before time passes."""
+        with self._storage.file.reading() as connection:
+            return self._awaited(connection)
+
     @contextmanager
     def _carrier(self, given: Answers | None) -> Iterator[Carrier]:
         self._campaign.viewer.require_gm()
@@ -199,6 +221,9 @@ class Requests:
             yield Carrier(self._campaign, connection, played, given)
 
     def _carry(self, carrier: Carrier, request: Request) -> Progress:
+        found = self._awaited(carrier.connection)
+        if found and _would_pass_time(carrier.whole(), request):
+            raise Awaited(found)
         outcome = carrier.carry_out(request)
         return Progress(self._view(carrier.whole(), request), outcome)
 
@@ -279,13 +304,20 @@ class Requests:
 
     def perform(self, action: Action, answers: Answers) -> Outcome | RequestView:
         """The GM's own action. If it meets a player's roll, it becomes a request that awaits that die."""
-        if not self.played():
+        if any(request.state == "accepted" for request in self.awaited()):
+            self.carry_on()  # A player has given their die, and no app or server has taken it up.
+        if not (self.played() or (self._campaign.viewer.gm and self.awaited())):
             return self._campaign.perform(action, answers)
         with self._carrier(answers) as carrier:
             kind = "time" if isinstance(action, Wait | Downtime) else "action"
-            request = _new(kind, self._user, None, action, carrier.whole())
+            whole = carrier.whole()
+            started_at = whole.now
+            request = _new(kind, self._user, None, action, whole)
             others = requests.in_state(carrier.connection, "accepted", "rolling")
+            found = self._awaited(carrier.connection)
             outcome = carrier.carry_out(request)
+            if found and _has_passed_time(request, outcome, started_at):
+                raise Awaited(found)  # Nothing of this transaction is kept.
             if not outcome and kind == "time" and any(one.kind in ("time", "turn") for one in others):
                 raise Refused(_("Time is already waiting for a player's die. Roll it for them, or call it off."))
             if not outcome:
@@ -300,6 +332,8 @@ class Requests:
             return carrying.rest_of(whole, _find(whole, number, self._user, "done"))
 
     def _is_due(self, whole: CampaignContext, request: Request, others: list[Request]) -> bool:
+        if _would_pass_time(whole, request) and carrying.awaited(whole.loader.connection):
+            return False
         if request.kind == "turn" and request.state == "proposed":
             # A turn ends after what was proposed in it.
             place = (request.character_id, request.moment)
@@ -338,3 +372,15 @@ class Requests:
 
 def _is_given(request: Request) -> bool:
     return bool(request.roll and request.roll["given"])
+
+
+def _would_pass_time(whole: CampaignContext, request: Request) -> bool:
+    """One that is outdated would only lapse."""
+    return carrying.moves_the_clock(whole, request) and not carrying.outdated(whole, request)
+
+
+def _has_passed_time(request: Request, outcome: Outcome | None, started_at: int) -> bool:
+    """Whether an action moved the clock, be it done or stopped at a player's die."""
+    if outcome:
+        return outcome.elapsed > 0
+    return request.roll is not None and request.roll["at"] > started_at

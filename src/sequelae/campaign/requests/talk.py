@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.campaign import Campaign
+from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import line_field
+from sequelae.rules import limits
+from sequelae.rules.fields import Field, line_field
 from sequelae.store import requests
 from sequelae.store.models import MessageRow
 from sequelae.store.requests import Message
@@ -16,6 +18,7 @@ from sequelae.text import fold
 from sequelae.value import Value
 
 WORDS = line_field("text", N_("Message"), required=True)
+_LINE_NUMBER = Field("line", "number", N_("Line"), required=True, minimum=1, maximum=limits.SEED)
 
 
 class MessageView(Value, kw_only=True):
@@ -52,12 +55,47 @@ class Talk:
             mine=(message.from_gm, message.author) == (self._campaign.viewer.gm, self._campaign.author),
         )
 
+    def _logins(self) -> list[str] | None:
+        """Those whose whispers the viewer may read. The GM, who reads them all, gets None."""
+        viewer = self._campaign.viewer
+        return None if viewer.gm else [] if viewer.characters is None else [fold(self._campaign.author)]
+
     def messages(self, limit: int, after: int = 0) -> list[MessageView]:
         """The last ones that the viewer may read, oldest first."""
-        viewer = self._campaign.viewer
-        logins = None if viewer.gm else [] if viewer.characters is None else [fold(self._campaign.author)]
+        logins = self._logins()
         with self._campaign.storage.file.reading() as connection:
             return [self._view(message) for message in requests.read_messages(connection, logins, after, limit)]
+
+    def current_whisper(self) -> str | None:
+        """The guest with whom the viewer's next line is whispered, unless they choose otherwise. None is the table.
+
+        Whoever has whispered goes on whispering to the same person. Whoever last spoke to the table answers any
+        whisper that has come since, so that the answer does not reach the table by mistake.
+        """
+        author = self._campaign.author
+        gm = self._campaign.viewer.gm
+        with self._campaign.storage.file.reading() as connection:
+            sent = requests.last_sent(connection, author, gm=gm)
+            received = requests.last_whisper_to(connection, None if gm else fold(author))
+        if sent and (sent.whisper or received is None or received.id < sent.id):
+            return sent.whisper
+        return received.whisper if received else None
+
+    def may_delete(self, message: MessageView) -> bool:
+        return message.mine or self._campaign.viewer.gm
+
+    def delete(self, number: int | str) -> MessageView:
+        """Erase a line for everyone, and return what it said."""
+        line = _LINE_NUMBER.parse(number)
+        with self._campaign.storage.file.writing() as connection:
+            message = requests.find_message(connection, self._logins(), line)
+            if message is None:
+                raise Refused(_("There is no line #{number} in the table talk.").format(number=line), field="line")
+            view = self._view(message)
+            if not self.may_delete(view):
+                raise Refused(_("Only its sender or the GM can delete a line."), field="line")
+            requests.erase_message(connection, line)
+        return view
 
     def say(self, text: str, to: str | None = None) -> MessageView:
         """To the table; or to one guest, if the GM speaks."""

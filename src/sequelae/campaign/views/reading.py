@@ -288,6 +288,15 @@ class Views(ArchiveViews):
                 if not key.startswith("origins.")
             ]
 
+    def next_undo(self) -> Step | None:
+        """The action that undo would take back."""
+        self.viewer.require_gm()
+        with self._storage.file.reading() as connection:
+            action = journal.next_on_stack(connection)
+            if action is None:
+                return None
+            return step_of(action, journal.events_of(connection, action.id), self._storage.game)
+
     def next_ids(self) -> tuple[int, int]:
         """Of the actions that undo and redo would take; 0 for none."""
         if not self.viewer.gm:

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 from sequelae.campaign.actions import Action, Batch, Downtime, EndCondition, GiveAid, Release, SetCare
 from sequelae.campaign.campaign import Campaign, Outcome, Outdated
 from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.requests.queue import Awaited, Requests
 from sequelae.campaign.views.convalescence import suggested_care
 from sequelae.campaign.views.danger import roll_risk
 from sequelae.campaign.views.odds_wording import risk_text
@@ -75,10 +76,18 @@ class TimeDraft:
     def preview(self) -> Outcome:
         """Play it up to the first danger that is not decided. It may raise a `Question` for `answers`."""
         self.outcome = self._campaign.preview(self.action, self.answers)
+        self._refuse_if_awaited()
         return self.outcome
+
+    def _refuse_if_awaited(self) -> None:
+        """A turn may pass while a request is under way, but the clock may not move."""
+        if (self.outcome.elapsed or self.outcome.danger) and (found := Requests(self._campaign).awaited()):
+            raise Awaited(found)
 
     def play(self) -> Outcome:
         """As `preview`, but if nothing is left to decide it is saved, rather than played again by `commit`."""
+        if Requests(self._campaign).awaited():
+            return self.preview()
         try:
             self.outcome = self._campaign.perform(self.action, self.answers, unless_danger=True)
         except Outdated as stopped:
@@ -135,6 +144,7 @@ class TimeDraft:
 
     def commit(self) -> Outcome:
         """Save what was previewed. After `Outdated` nothing is saved, and the draft shows what it would do now."""
+        self._refuse_if_awaited()
         try:
             return self._campaign.perform(self.action, self.answers, expect=self.outcome)
         except Outdated as outdated:
@@ -182,9 +192,9 @@ class CareDraft:
 
     @property
     def party(self) -> list[CharacterView]:
-        """The player characters, the wounded first, then the NPCs who have something to heal, but for beaten foes."""
+        """The player characters, the wounded first, then the NPCs who have something to heal, with the foes last."""
         ailing = (c for c in self.table.characters if not c.npc or _wounded(c) or c.conditions)
-        party = (c for c in ailing if c.active and not c.beaten)
+        party = (c for c in ailing if c.active)
         return sorted(party, key=lambda c: (c.npc, c.side == "foe", not _wounded(c)))
 
     def treated_with(self, patient: CharacterView) -> list[int]:

@@ -125,6 +125,12 @@ def say(
     return Reply(message_json(message), [message_line(message)])
 
 
+@topic.command("unsay", N_("Delete a line of talk, for everyone. It cannot be undone."), rolls=False)
+def unsay(call: Call, number: Annotated[str, argument("LINE", N_("The number that talk shows after a #."))]) -> Reply:
+    message = _talk(call).delete(number)
+    return Reply(message_json(message), [Line(_("Line #{number} is deleted.").format(number=message.id))])
+
+
 @topic.command("talk", N_("Show what was said at the table, with the whispers."), rolls=False)
 def talk(
     call: Call, last: Annotated[Text, option("--last", "N", N_("How many messages; by default 50."))] = None

@@ -88,6 +88,7 @@ def outcome_reply(outcome: "Outcome") -> Reply:
         "danger": danger and {"name": danger.name, "in": danger.at - outcome.clock, "text": danger.reason},
         "entries": [_event_json(entry) for entry in entries],
         "unused_rolls": outcome.unused_rolls,
+        "warnings": outcome.warnings,
     }
     if outcome.elapsed and len(entries) > 1:
         from sequelae.campaign import folded  # Help and completion load this module, and must not wait for it.

@@ -44,6 +44,7 @@ def awaiting_reply(request: "RequestView", table: "TableView") -> Reply:
         "danger": None,
         "entries": [],
         "unused_rolls": {},
+        "warnings": [],
     }
     return Reply({"clock": table.clock, "request": request_json(request), **nothing}, request_lines(request))
 
@@ -53,4 +54,4 @@ def message_json(message: "MessageView") -> dict[str, Any]:
 
 
 def message_line(message: "MessageView") -> Line:
-    return Line(labelled(message.heading, message.text), hang=2)
+    return Line(f"#{message.id} {labelled(message.heading, message.text)}", hang=2)

@@ -10,6 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
+from sequelae.tui.flows.talk import undo_is_meant
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import Picker
@@ -17,7 +18,10 @@ from sequelae.tui.widgets.ink import Part
 
 
 async def undo(controller: Controller) -> None:
-    step = await asyncio.to_thread(controller.campaign.undo, controller.to_undo)
+    expected = controller.to_undo
+    if not await undo_is_meant(controller):
+        return
+    step = await asyncio.to_thread(controller.campaign.undo, expected)
     controller.reload()
     controller.screen.say(_("Undone: {summary} ({author})").format(summary=step.summary, author=step.author))
 

@@ -44,20 +44,25 @@ def _warning(sign: str, about: str, words: str, ink: Ink) -> Part:
 
 
 def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[Part]:
-    """Those of player characters come first, so that a crowd of NPCs never pushes them out."""
+    """Those of player characters come first, so that a crowd of NPCs never pushes them out.
+
+    Of a foe, such as a prisoner, it only tells what could kill them.
+    """
     found: list[Part] = []
-    for character in (friend for friend in party if friend.side != "foe"):
-        name, forecast = character.name, ahead.get(character.id)
+    for character in party:
+        name = character.name
+        forecast = ahead.get(character.id)
+        is_foe = character.side == "foe"
         found += [_warning("▲", name, harm.text, "grave") for harm in character.ongoing if harm.is_exposure]
         if (danger := found_dangers.get(character.id)) and danger.untreated.death != 0:
             found.append(text((f"▲ {name} · ", danger.tone), danger_text(danger)))
-        if character.care_warning:
+        if character.care_warning and not is_foe:
             found.append(_warning("!", name, character.care_warning, "grave"))
         if forecast and forecast.likely_kills:
             found.append((f"▲ {forecast.risk_text}", "grave"))
         elif forecast and forecast.tone == "grave":
             found.append(_warning("▲", name, forecast.risk_text, "grave"))
-        elif forecast and forecast.fit_at is None and not danger:
+        elif forecast and forecast.fit_at is None and not danger and not is_foe:
             found.append(_warning("!", name, forecast.fit_text, "bad"))
     if (more := len(found) - _MOST_WARNINGS) <= 1:
         return found
@@ -129,7 +134,7 @@ class Planner(Form[Outcome]):
     def preview(self) -> Part:
         party, views = self._care.party, self._care.views
         if views is not self._forecast_of:
-            self._ahead = convalescences(views, [character.id for character in party if character.side != "foe"])
+            self._ahead = convalescences(views, [character.id for character in party])
             self._forecast_of = views
         self._dangers = dangers(views, self._ahead)
         self.rows.show({character.id: self._row(character) for character in party})
@@ -203,4 +208,5 @@ class Planner(Form[Outcome]):
 async def plan(controller: Controller) -> None:
     controller.require_someone()
     controller.campaign.require_writable()
-    await Planner(controller).ask()
+    if await waiting.settle_awaited(controller):
+        await Planner(controller).ask()

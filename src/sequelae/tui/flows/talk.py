@@ -1,19 +1,24 @@
 """Speaking to the table, and whispering."""
 
+from collections.abc import Mapping
+
 from rich.text import Text
 from textual.app import ComposeResult
 
 from sequelae.campaign import Invitations, MessageView, Talk
+from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
 from sequelae.text import fold
 from sequelae.tui.controller import Controller
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
-from sequelae.tui.widgets.dialogs import Scroller
+from sequelae.tui.widgets.dialogs import Choice, Picker, Scroller, confirm
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Words, lines, text
+from sequelae.tui.widgets.ink import Part, Words, lines, text
 
 _HISTORY = 200
-_AROUND_THE_HISTORY = 10
+_AROUND_THE_HISTORY = 13
+_DELETE_KEY = "ctrl+z"
 
 
 def message_text(message: MessageView) -> Text:
@@ -26,6 +31,7 @@ class TalkForm(Form[bool]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Table talk"), _("Say"))
         self._controller, self._talk, self._said = controller, Talk(controller.campaign), Words()
+        self._names: dict[str, str] = {}
         self._history = Scroller(self._said)
         self._history.can_focus = False
 
@@ -33,20 +39,29 @@ class TalkForm(Form[bool]):
         yield self._history
         yield from super().body()
 
-    def _whisperer(self) -> str | None:
-        """Who has whispered since the viewer last spoke: an answer must not reach the table by mistake."""
-        last = next((one for one in reversed(self._controller.messages) if one.mine or one.whisper), None)
-        if last is None or last.mine:
-            return None
-        return last.whisper if self._controller.views.viewer.gm else "gm"
+    def _listeners(self) -> dict[str, str]:
+        """Whom the viewer can whisper to, by the login of the guest who shares that whisper with the GM."""
+        campaign = self._controller.campaign
+        if not campaign.viewer.gm:
+            return {fold(campaign.author): _("the GM")}
+        return {fold(guest.user): guest.user for guest in Invitations(campaign).all() if not guest.gm}
 
     def controls(self) -> ComposeResult:
-        campaign = self._controller.campaign
-        guests = [guest.user for guest in Invitations(campaign).all() if not guest.gm] if campaign.viewer.gm else []
-        listeners = {user: user for user in guests} if campaign.viewer.gm else {"gm": _("the GM")}
-        reply = next((key for key in listeners if fold(key) == self._whisperer()), None)
+        current = self._talk.current_whisper()
+        self._names = self._listeners()
+        if current:
+            # A guest who has been revoked stays chosen: the line is then refused, rather than sent to everyone.
+            self._names.setdefault(current, current)
         yield TextControl("text", _("Message"))
-        yield ChoiceControl("to", _("Whisper to"), listeners, reply, none=_("nobody: all can read it"))
+        yield ChoiceControl("to", _("Whisper to"), self._names, current, none=_("nobody: all can read it"))
+
+    def preview(self) -> Part:
+        if self["to"] is None:
+            return _("Everyone at the table will read this."), "accent"
+        return " " + _("Whisper: only {name} will read this.").format(name=self._names[self["to"]]) + " ", "alarm"
+
+    def buttons(self) -> Mapping[str, str]:
+        return {**super().buttons(), _DELETE_KEY: _("Delete a line")}
 
     def fit(self, reserved: int = 0) -> None:
         super().fit(reserved)
@@ -64,16 +79,62 @@ class TalkForm(Form[bool]):
     def press(self, key: str) -> bool:
         if key in ("pageup", "pagedown"):
             (self._history.scroll_page_up if key == "pageup" else self._history.scroll_page_down)(animate=False)
-        return key in ("pageup", "pagedown") or super().press(key)
+        elif key == _DELETE_KEY:
+            current_app().key_queue.start(self._delete_a_line)
+        else:
+            return super().press(key)
+        return True
+
+    async def _delete_a_line(self) -> None:
+        found = {line.id: line for line in reversed(self._talk.messages(_HISTORY)) if self._talk.may_delete(line)}
+        if not found:
+            self.show_error(_("There is no line that you can delete."))
+            return
+        number = await Picker(_("Delete a line"), {key: [message_text(line)] for key, line in found.items()}).ask()
+        if number is None:
+            return
+        question = lines(message_text(found[number]), "", (_("It goes from every screen, for good."), "dim"))
+        if await confirm(_("Delete a line"), question, _("Delete the line"), _("Keep it")):
+            try:
+                _delete(self._controller, number)
+            except Refused as refusal:
+                self.show_error(str(refusal))
+            self.follow()
 
     async def submit(self) -> bool:
         if self["to"] and not self._controller.views.viewer.gm:
-            self._talk.whisper_to_gm(self["text"])
+            message = self._talk.whisper_to_gm(self["text"])
         else:
-            self._talk.say(self["text"], self["to"])
+            message = self._talk.say(self["text"], self["to"])
+        self._controller.lines_just_said.add(message.id)
         self._controller.reload()
         return True
 
 
+def _delete(controller: Controller, number: int) -> None:
+    Talk(controller.campaign).delete(number)
+    controller.reload()
+    controller.screen.say(_("The line is deleted."))
+
+
 async def talk(controller: Controller) -> None:
     await TalkForm(controller).ask()
+
+
+async def undo_is_meant(controller: Controller) -> bool:
+    """Whether to undo the last action. Just after a line of talk, the GM may rather mean to take that line back."""
+    recent = Talk(controller.campaign).messages(_HISTORY) if controller.lines_just_said else []
+    line = next((message for message in reversed(recent) if message.id in controller.lines_just_said), None)
+    if line is None:
+        return True
+    question: list[Part] = [(_("You have just said:"), "dim"), message_text(line)]
+    keys = {"d": _("Delete the line")}
+    if step := controller.views.next_undo():
+        question += ["", (_("The last action is:"), "dim"), step.summary]
+        keys["a"] = _("Undo that action")
+    choice = await Choice(_("Take back what?"), lines(*question), keys | {"escape": _("Cancel")}).ask()
+    if choice == "d":
+        _delete(controller, line.id)
+    elif choice == "a":
+        controller.lines_just_said.clear()
+    return choice == "a"

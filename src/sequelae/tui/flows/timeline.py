@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from sequelae.campaign import CharacterView, Convalescence, Entry, Outcome, TableView, convalescences, folded
+from sequelae.campaign import CharacterView, Convalescence, Entry, Outcome, TableView, convalescences, folded, listed
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event
@@ -52,8 +52,9 @@ def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
     told = sorted((c for c in everyone if not c.beaten), key=lambda c: (c.npc, c.side == "foe", c.active))
     ahead = convalescences(outcome.views, [character.id for character in told if character.side != "foe"])
     summary += [_result(before.character(c.id), c, outcome.events, ahead.get(c.id)) for c in told]
-    if dead := sum(character.beaten and character.status == "dead" for character in everyone):
-        summary.append((ngettext("{count} foe dies", "{count} foes die", dead).format(count=dead), "dim"))
+    if dead := [character.name for character in everyone if character.beaten and character.status == "dead"]:
+        deaths = ngettext("A foe dies: {names}", "{count} foes die: {names}", len(dead))
+        summary.append((deaths.format(count=len(dead), names=listed(dead)), "bad"))
     entries = steps(outcome)
     if (left_out := len(entries) - _MOST_ENTRIES) > 0:
         summary.append((_("The first {count} entries are left out here.").format(count=left_out), "dim"))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from sequelae.campaign import Crisis, Outcome, Outdated, TimeDraft, convalescences, danger_of
+from sequelae.campaign import Awaited, Crisis, Outcome, Outdated, TimeDraft, convalescences, danger_of
 from sequelae.campaign.actions import Action, Advance, AdvanceToNext, EndCondition, NextRound, NextTurn
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -24,6 +24,7 @@ from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Part, Words, lines, text
 
 ROLL, AID, RELEASE, STOP = "r", "f", "x", "s"
+_CALL_OFF = "x"
 _RECAP_FROM = 4
 _LONGEST_WAIT_IN_A_FIGHT = 60
 _DANGER_ENTRIES = 4
@@ -80,6 +81,29 @@ async def commit(controller: Controller, draft: TimeDraft) -> Outcome | None:
     return outcome
 
 
+async def settle_awaited(controller: Controller) -> bool:
+    """Before time passes, have the GM deal with each request that is under way. False if they would rather wait."""
+    requests = controller.requests
+    controller.reload_if_changed()
+    while request := next(iter(requests.awaited()), None):
+        question = lines(_("Time cannot pass before this is settled:"), "", (request.summary, "strong"), request.status)
+        go_on = _("Roll for them") if request.roll else _("Carry it on")
+        keys = {ROLL: go_on, _CALL_OFF: _("Call it off"), "escape": _("Wait for it")}
+        choice = await Choice(_("Awaited"), question, keys).ask()
+        if choice is None:
+            return False
+        if request not in requests.awaited():
+            continue  # Its player has rolled meanwhile.
+        if choice == _CALL_OFF:
+            requests.decline(request.id)
+            controller.reload()
+        elif request.roll:
+            controller.report(requests.roll_for_them(request.id, step=request.roll.step, rest=True))
+        elif not await controller.accept(request.id):
+            return False
+    return True
+
+
 async def resume(controller: Controller, request: int) -> None:
     """A wait that went on after a player's die may have stopped at the next danger."""
     if rest := controller.requests.rest_of(request):
@@ -94,8 +118,11 @@ async def pass_time(controller: Controller, action: Action) -> None:
         choice = await decide(controller, draft, draft.play)
         if choice is None or not (draft.is_empty or await commit(controller, draft)):
             return
-    except PlayerRollNeeded:
-        await controller.attempt(draft.action, draft.answers)
+    except (Awaited, PlayerRollNeeded):
+        if not controller.requests.awaited():
+            await controller.attempt(draft.action, draft.answers)
+        elif await settle_awaited(controller):
+            await pass_time(controller, action)
         return
     except Outdated:
         raise Refused(_("The campaign changed while you were deciding, so no time has passed. Try again.")) from None
@@ -139,6 +166,8 @@ class WaitForm(Form[tuple[Action, int]]):
 
 async def _wait_for(controller: Controller, action: Action, seconds: int) -> None:
     """A long wait in a fight offers to end it first."""
+    if not await settle_awaited(controller):
+        return
     if controller.table.round and seconds > _LONGEST_WAIT_IN_A_FIGHT:
         question = _("A fight is going on, and this wait lasts {time}. Is the fight over?").format(
             time=format_duration(seconds, units=2)
