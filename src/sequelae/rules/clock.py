@@ -55,15 +55,17 @@ def day_number(clock: int) -> int:
 
 
 def format_duration(seconds: int, *, units: int = 4) -> str:
-    """`2 d 5 h`; with fewer `units`, the smaller ones are dropped."""
-    sizes = ((DAY, _("{n} d")), (HOUR, _("{n} h")), (MINUTE, _("{n} min")), (1, _("{n} s")))
-    first = next((index for index, (size, _form) in enumerate(sizes) if seconds >= size), len(sizes) - 1)
+    """`2 d 5 h`. With fewer `units`, the duration is rounded to the nearest of the smallest unit that is kept."""
+    forms = {DAY: _("{n} d"), HOUR: _("{n} h"), MINUTE: _("{n} min"), 1: _("{n} s")}
+    kept = [size for size in forms if size <= seconds][:units]
+    step = min(kept, default=1)
+    rest = (seconds + step // 2) // step * step
     words: list[str] = []
-    for size, form in sizes[first : first + units]:
-        count, seconds = divmod(seconds, size)
-        if count or not words:
-            words.append(form.format(n=count))
-    return " ".join(words)
+    for size, form in forms.items():
+        if rest >= size:
+            words.append(form.format(n=rest // size))
+            rest %= size
+    return " ".join(words) or forms[1].format(n=rest)
 
 
 def spell_duration(seconds: int) -> str:
@@ -101,7 +103,7 @@ def format_clock(clock: int, calendar: Calendar = COUNTED) -> str:
 
 def format_briefly(seconds: int) -> str:
     """For a narrow column: two units, or from a day on the nearest number of days."""
-    return format_duration(seconds, units=2) if seconds < DAY else format_duration(seconds + DAY // 2, units=1)
+    return format_duration(seconds, units=2 if seconds < DAY else 1)
 
 
 def format_due(what: str, seconds: int) -> str:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from sequelae.campaign import CharacterView, Dangers, DangerView, TableView, TurnView
 from sequelae.i18n import _, ngettext
-from sequelae.rules.clock import DAY, format_briefly, format_due, format_duration
+from sequelae.rules.clock import format_briefly, format_due, format_duration
 from sequelae.rules.vocabulary import SIDES, STATUSES
 from sequelae.tui.widgets.ink import Ink, Part, fitted, points_bar, text
 from sequelae.value import Value
@@ -67,7 +67,7 @@ def _urgency(character: CharacterView, danger: DangerView | None) -> list[_Fact]
         ink = "bad" if character.tone == "grave" else "dim"
     else:
         return []
-    brief = format_briefly(seconds) if seconds >= DAY else format_duration(seconds, units=1)
+    brief = format_duration(seconds, units=1)
     kept = 1 if ink == "dim" else 2  # What can kill outlasts the wound's severity.
     return [_Fact(ink, (format_due(label, seconds), *[f"{label} {brief}"] * kept, ""))]
 
