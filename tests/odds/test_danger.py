@@ -219,3 +219,9 @@ def test_a_loss_that_takes_the_last_points_is_no_mere_possibility(fer, points, o
     add(fer, "Ana", points=points)
     wound(fer, "Ana", grade="serious")  # It costs 4 points a minute.
     assert (danger_of(fer.views, "Ana", wait=True).untreated_text == "Dies in 1 min if untreated.") == on_time
+
+
+def test_a_poison_that_takes_thousands_of_losses_to_kill_is_still_deadly(fer):
+    add(fer, "Dragon", points=2500)
+    fer.perform(actions.AddCondition("Dragon", "venom", {"loses": 1, "every": "1s"}))
+    assert danger_of(fer.views, "Dragon", wait=True).untreated_text == "Dies in 41 min 40 s if untreated."

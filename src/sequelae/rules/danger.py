@@ -27,8 +27,8 @@ PLAYS = 800
 _FEWEST_PLAYS = 300
 _MOMENTS = 8000
 """After so many moments in all, long plays make do with fewer than `PLAYS`."""
-_LONGEST_PLAY = 2000
-"""Whoever lives through so many moments is taken to survive."""
+_STEADY_MOMENTS = 2000
+"""Whoever lives through so many moments without falling to fewer points than ever is holding steady, and survives."""
 _TRIES_AT_ONCE = 50
 """In a game where aid is instant and can be tried again at once."""
 _MOST_BRANCHES = 300
@@ -202,8 +202,12 @@ class Sample:
 
     def _play(self, context: RulesContext, patient: Character) -> Iterator[None]:
         game, start = context.game, self._start
-        for _moment in range(_LONGEST_PLAY):
+        fewest_points = patient.points
+        steady_for = 0
+        while steady_for < _STEADY_MOMENTS:
             yield
+            steady_for = 0 if patient.points < fewest_points else steady_for + 1
+            fewest_points = min(fewest_points, patient.points)
             self._moments += 1
             if start.medic and context.now >= start.late_until:
                 _treat(context, patient, start.medic, start.wound)
