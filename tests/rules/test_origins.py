@@ -5,6 +5,7 @@ from fnmatch import fnmatch
 import pytest
 
 from sequelae.campaign import actions as a
+from sequelae.campaign.journal.wording import word
 from sequelae.rules.tables import leaves
 from tests.rules.bench import DAY, Fer, Silicium, shipped
 
@@ -54,30 +55,30 @@ def operated(gravity):
     [
         (lambda: Silicium().hit(3, "damage=1"), "hit", "printed"),
         (lambda: Silicium().hit(3, "damage=6", skill=40), "hit", "printed"),
-        (lambda: Silicium().hit(3, "damage=6"), "hit", "house"),
-        (lambda: layered(Silicium()).hit(3, "damage=1"), "hit", "house"),
-        (lambda: Silicium().hit(10, "damage=1", "left-arm"), "hit", "ruling"),
+        (lambda: Silicium().hit(3, "damage=6"), "hit", "printed"),
+        (lambda: layered(Silicium()).hit(3, "damage=1"), "hit", "printed"),
+        (lambda: Silicium().hit(10, "damage=1", "left-arm"), "hit", "printed"),
         (lambda: Silicium({"hit.burst": 3}).hit(3, "damage=1", burst=True), "hit", "table"),
         (lambda: Silicium().do(a.Fall("Ada", 3)), "hit", "house"),
         (lambda: Silicium().do(a.Expose("Ada", "fire", 3)), "exposed", "house"),
         (lambda: Silicium().hit(12, "damage=1", type="electric"), "heart", "house"),
         (lambda: Silicium().critical(2).aid("aid=1"), "aid", "printed"),
-        (lambda: Silicium().critical(2).aid("aid=1", hygiene="bad"), "aid", "ruling"),
+        (lambda: Silicium().critical(2).aid("aid=1", hygiene="bad"), "aid", "printed"),
         (lambda: Silicium().critical(2).aid("aid=1"), "complication", "ruling"),
         (lambda: Silicium().critical(2).aid("aid=100"), "worsened", "ruling"),
         (lambda: Silicium().stable(2).wait(10 * DAY), "healing", "printed"),
-        (lambda: Silicium().stable(2).care("none", hygiene="bad").wait(10 * DAY), "healing", "ruling"),
+        (lambda: Silicium().stable(2).care("none", hygiene="bad").wait(10 * DAY), "healing", "printed"),
         (lambda: Silicium().set("Ada", points=1).wait(DAY), "recovered", "house"),
         (lambda: Silicium().critical(7, 1).wait(60, "worsen=99"), "check", "printed"),
-        (lambda: Silicium().critical(7, 1).wait(60, "worsen=1"), "check", "ruling"),
+        (lambda: Silicium().critical(7, 1).wait(60, "worsen=1"), "check", "printed"),
         (lambda: Silicium({"hit.stun_percent": 5}).hit(12, stun=True), "stun", "table"),
         (lambda: operated(9), "convalescence", "printed"),
         (lambda: operated(10), "convalescence", "ruling"),
         (lambda: Fer().hit(9), "hit", "printed"),
         (lambda: Fer().hit(9), "wounded", "ruling"),
-        (lambda: Fer().hit(15), "hit", "house"),
+        (lambda: Fer().hit(15), "hit", "printed"),
         (lambda: Fer().hit(31, "slashing", "left-leg", sever=True), "sequela", "house"),
-        (lambda: layered(Fer()).hit(9), "hit", "house"),
+        (lambda: layered(Fer()).hit(9), "hit", "printed"),
         (lambda: Fer().enter("light").wait(600), "loss", "house"),
         (lambda: Fer().enter("light").wait(600), "stabilise", "printed"),
         (lambda: Fer().active().enter("light").wait(600), "stabilise", "house"),
@@ -92,3 +93,42 @@ def operated(gravity):
 )
 def test_an_event_names_the_origin_of_the_rule_that_decided_it(story, kind, origin):
     assert story().event(kind).origin == origin
+
+
+def dodged(**sheet):
+    table = Fer(**sheet).add("Bob", melee=10)
+    return table.do(a.Attack(["Ada"], {"type": "blunt", "damage": 3}, "Bob", defend="dodge"), "attack=2")
+
+
+@pytest.mark.parametrize(
+    ("story", "kind", "marks"),
+    [
+        (lambda: Silicium().hit(3, "location=40 damage=1", None), "hit", []),
+        (lambda: layered(Silicium()).hit(3, "damage=1"), "hit", ["[coat 1 + vest 1 (house rule)]"]),
+        (lambda: Silicium().hit(3, "damage=6 confirm=99"), "hit", ["99 > 50 (house rule)"]),
+        (lambda: Silicium().hit(10, "damage=1", "left-arm"), "hit", ["no critical (our ruling)"]),
+        (lambda: Silicium(endurance_bonus=1).hit(3, "damage=1"), "hit", ["Endurance 4 (our ruling)"]),
+        (lambda: Silicium().hit(0, "damage=6,1 confirm=1", double=True, skill=9), "hit", ["x2 (our ruling)"]),
+        (lambda: Silicium(body="quadruped").hit(3, "location=40 damage=1", None), "hit", ["d100 (house rule)"]),
+        (lambda: Silicium().critical(2).aid("aid=1", hygiene="bad"), "aid", ["hygiene 10 (our ruling)"]),
+        (lambda: Silicium().critical(7, 1).wait(60, "worsen=99"), "check", []),
+        (
+            lambda: Silicium().critical(7, 1).wait(60, "worsen=1 unconscious=99 death=99"),
+            "check",
+            ["99 > 70 (our ruling)", "99 > 80 (our ruling)"],
+        ),
+        (lambda: Fer().hit(9), "hit", ["light (our ruling)"]),
+        (lambda: layered(Fer()).hit(9), "hit", ["vest 1 (house rule)]", "light (our ruling)"]),
+        (lambda: Fer().hit(9, location=None), "hit", ["light (our ruling)", "d100 (house rule)"]),
+        (lambda: Fer({"grades.light.points": 3}).hit(9), "hit", ["light (our ruling)", "(changed by this table)"]),
+        (lambda: dodged(), "defence", ["5 (house rule)"]),
+        (lambda: dodged(dodge=6), "defence", []),
+    ],
+)
+def test_only_the_term_that_is_ours_is_marked_in_a_printed_formula(story, kind, marks):
+    table = story()
+    event = table.event(kind)
+    detail = word(event, table.game).detail
+    assert event.origin == "printed"
+    assert [mark for mark in marks if mark not in detail] == []
+    assert sum(map(detail.count, ("house rule", "our ruling", "changed by"))) == len(marks)

@@ -91,7 +91,9 @@ def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str
     details: dict[str, Any] = (
         test.as_data() | vitals.helper_data(blow.attacker) | {"defence": defence, "stopped": left is None}
     )
-    context.record("defence", defender, rolls=[test.roll], rule=f"rule.{defence}", chance=terms, **details)
+    origins = combat_of(game).defence_origins(game, defender, defence)
+    rule = f"rule.{defence}"
+    context.record("defence", defender, rolls=[test.roll], rule=rule, term_origins=origins, chance=terms, **details)
     return left
 
 

@@ -35,6 +35,10 @@ class Combat(ABC):
     def defence_terms(self, game: "AnyGame", defender: Character, defence: str, blow: "Blow") -> "Terms":
         """It refuses a defence that cannot be made."""
 
+    def defence_origins(self, game: "AnyGame", defender: Character, defence: str) -> dict[str, str]:
+        """By name, the origin of each of the `defence_terms` that does not come from the rule of that defence."""
+        return {}
+
     def all_fields(self, game: "AnyGame") -> tuple[Field, ...]:
         """Those of a hit, less what the roll gives it, and with what changes the chance to land it."""
         own = [item for item in game.weapon_fields + game.attack_fields if item.key not in (*self.derived, SKILL.key)]

@@ -1,7 +1,7 @@
 """The working copy that one action changes, with its dice and the events so far."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -105,10 +105,19 @@ class RulesContext:
         *,
         rolls: Iterable[Roll | None] = (),
         rule: str | None = None,
+        term_origins: Mapping[str, str] | None = None,
         secret: bool = False,
         **data: Any,
     ) -> None:
-        """Add an event. `rule` is the key, in the tables, of the rule behind it."""
+        """Add an event. `rule` is the key, in the tables, of the rule behind it.
+
+        `term_origins` gives the origin of single terms or rolls of its arithmetic, by name. The event keeps those that
+        are neither printed nor of its own origin, so that each can be marked where it stands.
+        """
+        origin = self.game.origin(rule) if rule else None
+        marks = {term: mark for term, mark in (term_origins or {}).items() if mark not in (origin, "printed", "file")}
+        if marks:
+            data["term_origins"] = marks
         audience: Audience = "all"
         if secret or (character and character.hidden):
             audience = "gm"
@@ -124,7 +133,7 @@ class RulesContext:
             wound=wound.number if wound else None,
             data=data,
             rolls=tuple(roll for roll in rolls if roll),
-            origin=self.game.origin(rule) if rule else None,
+            origin=origin,
             audience=audience,
         )
         self.events.append(event)

@@ -1,6 +1,7 @@
 """The life of a wound, in every game: taken, stable, healed, and what it leaves."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -40,6 +41,15 @@ def locate(context: RulesContext, character: Character, chosen: str | None) -> t
         context.record("no-limb", character, rule="rule.limbs", missing=rolled, location=location)
     context.narrate(character, context.game.location_label(location))
     return location, roll
+
+
+def hit_origins(game: AnyGame, target: Character, rolls: Iterable[Roll | None], *, layered: bool) -> dict[str, str]:
+    """The origins of the terms that a hit has in every game: the rolled location, and armour in several layers."""
+    origins = {"layers": game.origin("armour")} if layered else {}
+    if any(roll and roll.purpose == "location" for roll in rolls):
+        table_key, _ranges = game.tables.ranges(target.body)
+        origins["location"] = game.origin(table_key)
+    return origins
 
 
 def add_wound(context: RulesContext, character: Character, wound_type: type[W], grade: str, **values: Any) -> W:

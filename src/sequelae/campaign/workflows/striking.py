@@ -1,5 +1,7 @@
 """Striking out an action: which ones can be, and what would change."""
 
+from dataclasses import replace
+
 from sequelae.campaign.actions import StrikeOut
 from sequelae.campaign.actions.striking import can_be_struck
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -7,6 +9,7 @@ from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
+from sequelae.rules.game import AnyGame
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, striking
 from sequelae.value import Value
@@ -57,8 +60,10 @@ def _standing(character: CharacterView | None) -> str:
     return joined(f"{character.points}/{character.max_points}", character.state, ", ".join(labels))
 
 
-def _words(entries: list[Entry]) -> list[tuple[str, str]]:
-    return [(entry.text, entry.detail) for entry in entries]
+def _words(entries: list[Entry], game: AnyGame) -> list[tuple[str, str]]:
+    """What the entries say, without the marks of origin: a change of mark is no change of result."""
+    unmarked = (replace(entry.event, data=entry.event.data | {"term_origins": {}}) for entry in entries)
+    return [(entry.text, entry.detail) for entry in (entry_of(event, game) for event in unmarked)]
 
 
 def preview_strike(campaign: Campaign, action: StrikeOut) -> StrikePreview:
@@ -66,7 +71,8 @@ def preview_strike(campaign: Campaign, action: StrikeOut) -> StrikePreview:
     with campaign.views.now() as context:
         for number, events in outcome.replayed.items():
             before = [entry_of(one, context.game) for one in journal.events_of(context.loader.connection, number)]
-            if _words(before) != _words(after := [entry_of(event, context.game) for event in events]):
+            after = [entry_of(event, context.game) for event in events]
+            if _words(before, context.game) != _words(after, context.game):
                 retold.append(Retold(number, before, after))
     old, new = campaign.views.table(healed=False), outcome.table
     names = {character.id: character.name for character in (*new.characters, *old.characters)}

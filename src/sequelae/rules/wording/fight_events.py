@@ -12,6 +12,7 @@ from sequelae.rules.wording.phrases import (
     rolls_text,
     special_result,
     sum_text,
+    term_origins,
     test_text,
     with_asides,
 )
@@ -56,7 +57,7 @@ def _defence(event: Event, game: AnyGame) -> Wording:
         form = held if event["success"] else _("{name} fails to parry")
     else:
         form = _("{name} dodges") if event["success"] else _("{name} fails to dodge")
-    detail = joined(sum_text(event["chance"], game), rolls_text(event.rolls, game))
+    detail = joined(sum_text(event["chance"], game, term_origins(event.data)), rolls_text(event.rolls, game))
     text = with_asides(form.format(name=event.name), special_result(event))
     return Wording(text, detail, "good" if event["stopped"] else "plain")
 

@@ -10,6 +10,7 @@ from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event, Tone
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character
+from sequelae.rules.vocabulary import ORIGINS
 
 _TERMS = {
     "skill": N_("skill"),
@@ -62,6 +63,17 @@ def damage_rate(damage: int, seconds: int, game: AnyGame) -> str:
     return form.format(count=damage, damage=_(game.damage_label), every=format_every(seconds))
 
 
+def term_origins(data: Mapping[str, Any]) -> Mapping[str, str]:
+    """From an event's data, the origins of the terms that do not come from the event's own rule."""
+    origins: Mapping[str, str] = data.get("term_origins", {})
+    return origins
+
+
+def marked(words: str, origin: str | None) -> str:
+    """One term of a result's arithmetic, followed by its origin if it has one of its own."""
+    return f"{words} ({_(ORIGINS[origin])})" if words and origin else words
+
+
 def roll_text(roll: Roll, game: AnyGame) -> str:
     """`death 41 > 40`, or `delay: 3 on d6`."""
     purpose = _(game.purpose_label(roll.purpose))
@@ -75,19 +87,26 @@ def rolls_text(rolls: Iterable[Roll], game: AnyGame) -> str:
     return " · ".join(roll_text(roll, game) for roll in rolls)
 
 
-def sum_text(terms: Sequence[Sequence[Any]], game: AnyGame) -> str:
+def marked_rolls(rolls: Iterable[Roll], event: Event, game: AnyGame) -> str:
+    """Rolls of that event, each with its origin if it has one of its own."""
+    origins = term_origins(event.data)
+    return joined(*(marked(roll_text(roll, game), origins.get(roll.purpose)) for roll in rolls))
+
+
+def sum_text(terms: Sequence[Sequence[Any]], game: AnyGame, origins: Mapping[str, str] | None = None) -> str:
     """`skill 70 - wound 35 = 35`."""
     labels = {**_TERMS, **game.term_labels}
     words: list[str] = []
     shown = [*terms[:1], *(term for term in terms[1:] if term[1])]
     for key, value in shown:
         sign = ("- " if value < 0 else "+ ") if words else ("-" if value < 0 else "")
-        words.append(f"{sign}{_(labels[key]) if key in labels else game.value_label(key)} {abs(value)}")
+        label = _(labels[key]) if key in labels else game.value_label(key)
+        words.append(marked(f"{sign}{label} {abs(value)}", (origins or {}).get(key)))
     return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
 
 
 def test_text(event: Event, game: AnyGame) -> str:
-    return joined(sum_text(event["terms"], game), rolls_text(event.rolls, game))
+    return joined(sum_text(event["terms"], game, term_origins(event.data)), rolls_text(event.rolls, game))
 
 
 def special_result(event: Event) -> str:
@@ -109,13 +128,15 @@ def column_label(column: str, game: AnyGame) -> str:
     return _(game.armour_columns[column]) if column in game.armour_columns else game.type_label(column)
 
 
-def protection_text(protection: Mapping[str, Any], game: AnyGame) -> str:
-    """`ballistic 6 [vest 5 + coat 1]`."""
+def protection_text(impact: Mapping[str, Any], game: AnyGame) -> str:
+    """The armour that a hit met: `ballistic 6 [vest 5 + coat 1 (house rule)]`."""
+    protection = impact["protection"]
     total = f"{column_label(protection['column'], game)} {protection['total']}"
     layers = protection["layers"]
     if len(layers) == 1:
         return f"{total} [{layers[0][0]}]"
-    return f"{total} [{' + '.join(f'{name} {value}' for name, value in layers)}]" if layers else total
+    pieces = marked(" + ".join(f"{name} {value}" for name, value in layers), term_origins(impact).get("layers"))
+    return f"{total} [{pieces}]" if layers else total
 
 
 def covers_text(game: AnyGame, locations: Iterable[str], body: Body | None = None) -> str:
@@ -161,7 +182,7 @@ def hit_headline(event: Event, game: AnyGame) -> str:
 
 
 def rolls_for(purpose: str, event: Event, game: AnyGame) -> str:
-    return rolls_text((roll for roll in event.rolls if roll.purpose == purpose), game)
+    return marked_rolls((roll for roll in event.rolls if roll.purpose == purpose), event, game)
 
 
 def is_a_telling_blow(event: Event, tone: Tone) -> bool:
@@ -170,7 +191,8 @@ def is_a_telling_blow(event: Event, tone: Tone) -> bool:
 
 
 def points_text(event: Event, game: AnyGame) -> str:
-    return f"{_(game.points_unit[1])} {event['before']} → {event['after']}"
+    change = f"{_(game.points_unit[1])} {event['before']} → {event['after']}"
+    return marked(change, term_origins(event.data).get("points"))
 
 
 def joined(*parts: str) -> str:

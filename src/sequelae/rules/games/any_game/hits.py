@@ -97,10 +97,15 @@ class Threat(Value):
         places = self.game.body(self.target).locations
         return next((key for key, place in places.items() if place.part == "trunk"), next(iter(places)))
 
+    def worn(self, location: str) -> Protection:
+        """The armour there that counts against this type of damage."""
+        column = self.game.tables.types[self.type].armour
+        return Protection(column, []) if column == NO_ARMOUR else self.game.protection(self.target, location, column)
+
     def guard(self, location: str) -> dict[str, Any]:
         """What is taken off the damage there, as an event keeps it."""
         game, column = self.game, self.game.tables.types[self.type].armour
-        worn = Protection(column, []) if column == NO_ARMOUR else game.protection(self.target, location, column)
+        worn = self.worn(location)
         pierced = min(worn.total, self.blow.options.get("pierce", 0))
         less = course.figure(game, self.target, game.tables.damage.less)
         protection = None if column == NO_ARMOUR else worn.as_data()
@@ -207,7 +212,8 @@ def suffer(context: RulesContext, threat: Threat, cause: str) -> None:
     data |= {"location": location if threat.is_located else place, "located": threat.is_located or bool(grade)}
     data |= {"type": threat.type, "cause": cause, "weapon": blow.weapon, "before": before, "after": target.points}
     rule = "fall" if cause == "fall" else "damage.less" if guard["less"] else None
-    context.record("hit", target, wound, rolls=[where, *rolls], rule=rule, **data)
+    origins = wounds.hit_origins(game, target, [where], layered=threat.worn(location).is_stacked)
+    context.record("hit", target, wound, rolls=[where, *rolls], rule=rule, term_origins=origins, **data)
     if exposure := threat.exposure:
         exposure.total, exposure.wound = exposure.total + net, wound.number if wound else exposure.wound
     if grade and not wound and at_least(game.tables.grades[grade].like, "serious"):

@@ -39,7 +39,7 @@ def _formula(raw: object, guard: Mapping[str, Any], game: AnyGame) -> str:
     """`9 - armour 3 [mail] + 1 ignored - resistance 2`."""
     terms = [
         str(raw),
-        f"- {protection_text(guard['protection'], game)}" if guard["protection"] else "",
+        f"- {protection_text(guard, game)}" if guard["protection"] else "",
         "+ " + _("{count} ignored").format(count=guard["pierced"]) if guard["pierced"] else "",
         f"{'-' if guard['less'] > 0 else '+'} {_('resistance')} {abs(guard['less'])}" if guard["less"] else "",
     ]

@@ -30,6 +30,11 @@ class FerEtVerbeCombat(Combat):
         first, *others = skills.own_terms(game, defender, key or "dodge")
         return [first if key else ("dodge", game.tables.defence.default_dodge), *others]
 
+    def defence_origins(self, game: AnyGame, defender: Character, defence: str) -> dict[str, str]:
+        if defence == "dodge" and not skills.first_known(game, defender, "dodge"):
+            return {"dodge": game.origin("defence.default_dodge")}
+        return {}
+
     def past_defence(self, game: AnyGame, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
         options, rules = blow.options, game.tables.defence
         narrow = (test.roll.target or 0) - test.roll.value <= rules.narrow_parry

@@ -182,6 +182,16 @@ def _wound(context: RulesContext, target: Character, impact: Impact, **values: A
     return wound
 
 
+def _term_origins(game: AnyGame, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
+    """The formula of a hit is printed. Several of the ladder's thresholds and costs are ours."""
+    origins = wounds.hit_origins(game, target, rolls, layered=impact.protection.is_stacked)
+    if impact.grade:
+        threshold = "thresholds.frozen_breaks_as" if impact.frozen else f"grades.{impact.grade}.up_to"
+        origins["grade"] = game.origin(threshold)
+        origins["points"] = game.origin(f"grades.{impact.grade}.points")
+    return origins
+
+
 def _suffer(
     context: RulesContext,
     target: Character,
@@ -194,12 +204,9 @@ def _suffer(
 ) -> None:
     before = target.points
     target.points = max(0, before - impact.cost)
-    rule = "thresholds.frozen_breaks_as" if impact.frozen else f"grades.{impact.grade}.points" if impact.grade else None
-    if impact.grade and impact.protection.is_stacked:
-        rule = "armour"
-    context.record(
-        "hit", target, wound, rolls=rolls, rule=rule, before=before, after=target.points, **impact.as_data() | data
-    )
+    data = impact.as_data() | data | {"before": before, "after": target.points}
+    origins = _term_origins(context.game, target, impact, rolls)
+    context.record("hit", target, wound, rolls=rolls, rule="blows", term_origins=origins, **data)
     if wound and worse:
         context.narrate(target, grade_label(wound.grade))
         looks = {"grade": wound.grade, "source": wound.source, "description": wound.description}

@@ -14,10 +14,12 @@ from sequelae.rules.wording.phrases import (
     hit_headline,
     is_a_telling_blow,
     joined,
+    marked,
     place,
     points_text,
     protection_text,
     rolls_for,
+    term_origins,
     test_text,
     with_result,
     wound_name,
@@ -43,13 +45,14 @@ def working_text(working: Mapping[str, Any] | None, raw: int) -> str:
 def formula(impact: Mapping[str, Any], game: AnyGame) -> str:
     """`19 - slashing 6 [hauberk] = 13, vigour 15: light`."""
     factor = "" if impact["factor"] == 1 else f" x{impact['factor']}"
-    text = f"{impact['raw']} - {protection_text(impact['protection'], game)}{factor} = {impact['net']}"
+    text = f"{impact['raw']} - {protection_text(impact, game)}{factor} = {impact['net']}"
     if impact["grade"] is None:
         return f"{text} → {_('no harm')}"
     if impact["total"] != impact["net"]:
         text += f", {_('total')} {impact['total']}"
     frozen = f" ({_('frozen')})" if impact["frozen"] else ""
-    return f"{text}, {_('vigour')} {impact['vigour']} → {grade_label(impact['grade'])}{frozen}"
+    grade = marked(grade_label(impact["grade"]) + frozen, term_origins(impact).get("grade"))
+    return f"{text}, {_('vigour')} {impact['vigour']} → {grade}"
 
 
 @kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)

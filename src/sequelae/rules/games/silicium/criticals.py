@@ -97,8 +97,9 @@ def check(context: RulesContext, character: Character, wound: Critical, *, gravi
         character,
         wound,
         rolls=[worsen, faint, death, delay],
-        # That the later rolls use the new gravity is a ruling.
-        rule="checks" if before < wound.gravity < DEADLY else "gravity",
+        rule="gravity",
+        # That these rolls use the new gravity is a ruling.
+        term_origins={roll.purpose: "ruling" for roll in (faint, death) if roll and wound.gravity > before},
         before=before,
         gravity=wound.gravity,
         seconds=wound.delay if survives else None,

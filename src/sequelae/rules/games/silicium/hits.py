@@ -102,8 +102,8 @@ def attack(context: RulesContext, target: Character, blow: Blow) -> None:
     rolls = [where, dice[0], confirm.roll if confirm else None, *dice[1:]]
     named = vitals.helper_data(blow.attacker) | {"weapon": blow.weapon, "attack": blow.options["with"]}
     guessed = confirm is not None and _stated_chance(context.game, blow) is None
-    rule = "hit.default_chance" if guessed else _deciding_rule(context.game, target, impact, dice)
-    gravity = _lose_points(context, target, impact, rolls, cause="attack", rule=rule, **named)
+    origins = {"confirm": context.game.origin("hit.default_chance")} if guessed else {}
+    gravity = _lose_points(context, target, impact, rolls, origins, cause="attack", rule="hit", **named)
     if gravity and (not impact.stunning or _stun_is_real(context, target, gravity)):
         looks = {"source": blow.options.get("source"), "description": blow.description}
         wound = _take_critical(context, target, impact, gravity, dealt_by=blow.options["with"], **looks)
@@ -111,14 +111,18 @@ def attack(context: RulesContext, target: Character, blow: Blow) -> None:
             wounds.offer_severing(context, target, wound)
 
 
-def _deciding_rule(game: AnyGame, target: Character, impact: Impact, dice: list[Roll]) -> str:
-    """A hit is only called printed if no house rule or ruling shaped its outcome."""
-    if impact.protection.is_stacked:
-        return "armour"
-    excess = impact.loss([die.value for die in dice]) - target.points
+def _term_origins(game: AnyGame, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
+    """The formula of a hit is printed. These are the terms of this one that rest on a ruling or a house rule."""
+    origins = wounds.hit_origins(game, target, rolls, layered=impact.protection.is_stacked)
+    dice = [roll.value for roll in rolls if roll and roll.purpose == "damage"]
+    if target.attributes.get("endurance_bonus"):
+        origins["endurance"] = "ruling"  # A cybernetic bonus counts.
+    if impact.double and len(dice) > 1:
+        origins["double"] = "ruling"  # Only the first die is doubled.
+    excess = impact.loss(dice) - target.points
     if 0 < excess <= -game.tables.hit.gravity_modifiers[game.part_of(impact.location)]:
-        return "hit.gravity_at_least_one"
-    return "hit"
+        origins["gravity"] = game.origin("hit.gravity_at_least_one")
+    return origins
 
 
 def fall(context: RulesContext, target: Character, metres: int, chosen: str | None) -> None:
@@ -126,7 +130,7 @@ def fall(context: RulesContext, target: Character, metres: int, chosen: str | No
     damage = (metres - 1) * tables_of(context).fall.damage_per_metre
     impact = _impact(context.game, target, location, "blunt", damage, "impact")
     rolls = [where, context.roll(target, "damage", D6)]
-    if gravity := _lose_points(context, target, impact, rolls, cause="fall", rule="fall"):
+    if gravity := _lose_points(context, target, impact, rolls, {}, cause="fall", rule="fall"):
         _take_critical(context, target, impact, gravity, dealt_by="fall")
 
 
@@ -139,7 +143,7 @@ def exposure_wound(game: AnyGame, target: Character, exposure: Exposure) -> Crit
 def strike(context: RulesContext, target: Character, exposure: Exposure) -> None:
     impact = exposure_impact(context.game, target, exposure)
     rolls: list[Roll | None] = [context.roll(target, "damage", D6)]
-    if not (gravity := _lose_points(context, target, impact, rolls, cause="exposure", rule="rule.exposure")):
+    if not (gravity := _lose_points(context, target, impact, rolls, {}, cause="exposure", rule="rule.exposure")):
         return
     if wound := exposure_wound(context.game, target, exposure):
         criticals.set_gravity(context, wound, wound.gravity + 1)
@@ -149,9 +153,15 @@ def strike(context: RulesContext, target: Character, exposure: Exposure) -> None
 
 
 def _lose_points(
-    context: RulesContext, target: Character, impact: Impact, rolls: list[Roll | None], **data: Any
+    context: RulesContext,
+    target: Character,
+    impact: Impact,
+    rolls: list[Roll | None],
+    origins: dict[str, str],
+    **data: Any,
 ) -> int:
-    """Take the points, and return the gravity of the critical, or 0."""
+    """Take the points, and return the gravity of the critical, or 0. `origins` marks the caller's own terms."""
+    origins = origins | _term_origins(context.game, target, impact, rolls)
     dice = [roll.value for roll in rolls if roll and roll.purpose == "damage"]
     loss, before = impact.loss(dice), target.points
     gravity = gravity_of(context.game, loss, before, impact.location)
@@ -159,7 +169,7 @@ def _lose_points(
     data |= impact.as_data() | {"loss": loss, "before": before, "after": target.points, "gravity": gravity}
     modifier = tables_of(context).hit.gravity_modifiers[context.game.part_of(impact.location)]
     data |= {"artificial": True} if context.game.is_artificial(target, impact.location) else {}
-    context.record("hit", target, rolls=rolls, location_modifier=modifier, **data)
+    context.record("hit", target, rolls=rolls, term_origins=origins, location_modifier=modifier, **data)
     return gravity
 
 

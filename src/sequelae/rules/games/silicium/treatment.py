@@ -19,6 +19,12 @@ def _conditions(context: RulesContext, medic: Medic, keys: tuple[str, ...] = ("h
     return [(key, getattr(table, key)[medic.options[key]]) for key in keys if key in medic.options]
 
 
+def _condition_origins(context: RulesContext, terms: Terms) -> dict[str, str]:
+    """Hygiene and equipment are printed for surgery. That they count in first aid and healing is a ruling."""
+    origin = context.game.origin("rule.aid_conditions")
+    return {key: origin for key, _value in terms if key in ("hygiene", "equipment")}
+
+
 def aid_terms(context: RulesContext, wound: Critical, medic: Medic) -> Terms:
     penalty = tables_of(context).row(wound.gravity).penalty
     return [*aid.skill_terms(context, medic, "first_aid"), ("wound", penalty), *_conditions(context, medic)]
@@ -52,8 +58,8 @@ def end_aid(context: RulesContext, patient: Character, treatment: Treatment) -> 
     patient.treatment = None
     resume(context, patient)
     data = test.as_data() | vitals.helper_data(aid.helper_of(context, treatment))
-    rule = "rule.aid_conditions" if _conditions(context, treatment) else "aid"
-    context.record("aid", patient, wound, rolls=[test.roll], rule=rule, terms=terms, **data)
+    origins = _condition_origins(context, terms)
+    context.record("aid", patient, wound, rolls=[test.roll], rule="aid", term_origins=origins, terms=terms, **data)
     if test.success:
         tables = tables_of(context)
         risk = tables.row(wound.worst_gravity).risk + (tables.aid.special_risk if test.special else 0)
@@ -113,8 +119,9 @@ def healing_roll(context: RulesContext, patient: Character, wound: Critical) -> 
         criticals.set_gravity(context, wound, before - 1)
     data = test.as_data() | vitals.helper_data(doctor)
     data |= {"before": before, "gravity": wound.gravity}
-    rule = "rule.aid_conditions" if any(key in ("hygiene", "equipment") for key, _value in terms) else "healing"
-    context.record("healing", patient, wound, rolls=[test.roll], rule=rule, terms=terms, risk=wound.risk, **data)
+    data |= {"terms": terms, "risk": wound.risk}
+    origins = _condition_origins(context, terms)
+    context.record("healing", patient, wound, rolls=[test.roll], rule="healing", term_origins=origins, **data)
     if test.special and not test.success and can_worsen(context, patient):
         _worsen(context, patient, wound)
     if wound.gravity == 0:

@@ -14,12 +14,15 @@ from sequelae.rules.wording.phrases import (
     hit_headline,
     is_a_telling_blow,
     joined,
+    marked,
+    marked_rolls,
     place,
     points_text,
     protection_text,
     rolls_for,
     rolls_text,
     special_result,
+    term_origins,
     test_text,
     with_asides,
     with_result,
@@ -31,9 +34,10 @@ kinds = EventKinds(aid_events.kinds)
 
 def formula(impact: Mapping[str, Any], dice: list[int], game: AnyGame) -> str:
     """`10 - (Endurance 3 + ballistic 5 [vest]) + d6 4`; without `dice`, as it stands before the roll."""
-    armour = protection_text(impact["protection"], game)
-    text = f"{impact['damage']} - ({_('Endurance')} {impact['endurance']} + {armour}) + d6"
-    text += (f" {dice[0]}" if dice else "") + (" x2" if impact["double"] else "")
+    origins = term_origins(impact)
+    endurance = marked(f"{_('Endurance')} {impact['endurance']}", origins.get("endurance"))
+    text = f"{impact['damage']} - ({endurance} + {protection_text(impact, game)}) + d6"
+    text += (f" {dice[0]}" if dice else "") + marked(" x2" if impact["double"] else "", origins.get("double"))
     text += "".join(f" + {die}" for die in dice[1:])
     return text + (f" + {_('burst')} {impact['burst']}" if impact["burst"] else "")
 
@@ -54,7 +58,7 @@ def _hit(event: Event, game: AnyGame) -> Wording:
         outcome = _("gravity {gravity}").format(gravity=event["gravity"]) if event["gravity"] else _("no critical")
         if event["gravity"] and event.data.get("artificial"):
             outcome = _("enough to break a prosthesis")
-        excess += f" → {outcome}"
+        excess += " → " + marked(outcome, term_origins(event.data).get("gravity"))
     loss = f"{formula(event.data, dice, game)} = {event['loss']}"
     detail = joined(loss, confirmation, points_text(event, game), excess, rolls_for("location", event, game))
     return Wording(hit_headline(event, game), detail, "bad" if event["loss"] else "plain")
@@ -91,7 +95,9 @@ def _check(event: Event, game: AnyGame) -> Wording:
         else _("{name}'s {wound} holds at gravity {gravity}")
     )
     text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
-    return Wording(text, joined(rolls_text(event.rolls, game), _next_check(event)), "bad" if worse else "plain")
+    return Wording(
+        text, joined(marked_rolls(event.rolls, event, game), _next_check(event)), "bad" if worse else "plain"
+    )
 
 
 @kinds.add("delay", "wounds", public="party", notable=never)
