@@ -1,4 +1,4 @@
-"""Seeded random keys, with another terminal undoing, striking out and asking for tests meanwhile.
+"""Seeded random keys and clicks, with another terminal undoing, striking out and asking for tests meanwhile.
 
 MONKEY_SEEDS=0-3 and MONKEY_KEYS=300 choose how much. A failure prints the last keys.
 """
@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from textual import events
 
 from sequelae.campaign import Requests, Talk, actions, strikable
 from sequelae.campaign.campaign import Campaign
@@ -94,6 +95,20 @@ def meddle(other, dice):
         return deed
 
 
+async def press_while_clicking(driver, keys, dice):
+    """The clicks land while the keys take effect, on whatever is appearing. They spare the footer, which has Quit."""
+    width, height = driver.app.size
+    clicks = [(dice.randrange(width), dice.randrange(height - 1), dice.randrange(30)) for _click in range(3)]
+    pressing = asyncio.create_task(driver.press(*keys))
+    for x, y, turns_before in clicks:
+        for _turn in range(turns_before):
+            await asyncio.sleep(0)
+        for kind in (events.MouseMove, events.MouseDown, events.MouseUp):
+            driver.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
+    await pressing
+    await driver.settle()
+
+
 async def monkey(other, seed, app=None, steps=KEYS):
     dice, trail = random.Random(seed), []
     try:
@@ -107,7 +122,11 @@ async def monkey(other, seed, app=None, steps=KEYS):
                 if dice.random() < 0.25:  # Typing ahead.
                     keys += dice.choices([*IN_FORMS, *"hfpnuUc1aCy+"], k=dice.randint(1, 4))
                 trail.append("+".join(keys))
-                await asyncio.wait_for(driver.press(*keys), STUCK_SECONDS)
+                if dice.random() < 0.3:
+                    trail.append("<clicks>")
+                    await asyncio.wait_for(press_while_clicking(driver, keys, dice), STUCK_SECONDS)
+                else:
+                    await asyncio.wait_for(driver.press(*keys), STUCK_SECONDS)
                 if driver.app.main is None or not driver.app.is_running or driver.app._exit:
                     break  # The palette has left the campaign, or the app has crashed.
     finally:

@@ -52,3 +52,35 @@ def test_a_crash_shows_one_line_and_no_secret(street, home):
         assert b"butler" not in terminal.output
     assert "RuntimeError" in (home / "crash.log").read_text(encoding="utf-8")
     assert (home / "crash.log").stat().st_mode & 0o077 == 0
+
+
+FAILING_INPUT_THREAD = """
+from textual.drivers.linux_driver import LinuxDriver
+deliver = LinuxDriver.process_message
+LinuxDriver.process_message = lambda self, event: 1 / 0 if getattr(event, "key", "") == "u" else deliver(self, event)
+"""
+FAILING_BACKGROUND_THREAD = """
+import threading
+from sequelae.campaign.campaign import Campaign
+Campaign.undo = lambda *arguments: threading.Thread(target=lambda: 1 / 0).start() or Campaign.redo(*arguments)
+"""
+
+
+@pytest.mark.parametrize("prelude", [FAILING_INPUT_THREAD, FAILING_BACKGROUND_THREAD], ids=["input", "background"])
+def test_a_thread_that_fails_is_a_crash_with_a_log(prelude, street, home):
+    program = f"{prelude}\nfrom sequelae.cli import main\nmain()"
+    with Terminal([sys.executable, "-c", program, "play", str(street.path)]) as terminal:
+        terminal.wait_for("Éloïse")
+        terminal.send("u")
+        assert terminal.wait_for_exit() == 1
+        assert b"Sequelae has crashed" in terminal.output
+        assert b"ZeroDivisionError" not in terminal.output
+    assert "ZeroDivisionError" in (home / "crash.log").read_text(encoding="utf-8")
+
+
+def test_a_terminal_that_can_report_its_size_is_not_asked_to(street):
+    with Terminal([*SEQUELAE, "play", str(street.path)]) as terminal:
+        terminal.wait_for("Éloïse")
+        terminal.send(b"\x1b[?2048;2$yN")
+        terminal.wait_for("00:00:03")
+        assert b"\x1b[?2048h" not in terminal.output

@@ -24,16 +24,23 @@ class SequelaeApp(BaseApp):
         super().__init__(settings, role)
         self._first, self._demos = campaign, demos
         self.main: MainScreen | None = None
+        self._first_page = "table"
+        """The page on which the last campaign was opened."""
 
     def on_mount(self) -> None:
         self.key_queue.start(self._resume)
 
     def on_unmount(self) -> None:
+        page = self.main.tab.id if self.main else self._first_page
+        if self.return_code and page == "table":
+            # A campaign opens on the Table, so the next start offers the list of campaigns instead.
+            self.settings.page = ""
+            self.settings.save()
         self._close_campaign()
 
     async def _resume(self) -> None:
         try:
-            if self._first or self.settings.campaign:
+            if self._first or (self.settings.campaign and self.settings.page):
                 await self.open_campaign(self._first or Campaign.open(Path(self.settings.campaign)))
                 return
         except Refused as refusal:
@@ -48,14 +55,18 @@ class SequelaeApp(BaseApp):
         settings, path = self.settings, str(campaign.path.resolve())
         if settings.campaign != path:
             settings.campaign, settings.page, settings.character = path, "table", 0
+        page = settings.page or "table"
+        character = settings.character or None
+        # Only a clean close saves the place again, so a page that crashes, hangs or cannot be read is not resumed.
+        settings.page = "table"
+        settings.character = 0
+        settings.save()
+        self._first_page = page
         try:
-            self.main = main = MainScreen(campaign, self.list_campaigns, settings.page, settings.character or None)
+            self.main = main = MainScreen(campaign, self.list_campaigns, page, character)
         except Refused:
-            settings.page = "table"  # The damage may be only in what the other page reads.
-            settings.save()
             campaign.close()
             raise
-        settings.save()
         campaign.keep_spare()
         await self._show(main)
 
@@ -70,8 +81,9 @@ class SequelaeApp(BaseApp):
 
     def _close_campaign(self) -> None:
         if main := self.main:
-            self.settings.page = main.tab.id
-            self.settings.character = main.controller.browsed_id or 0
-            self.settings.save()
+            if not self.return_code:
+                self.settings.page = main.tab.id
+                self.settings.character = main.controller.browsed_id or 0
+                self.settings.save()
             main.controller.campaign.close()
             self.main = None

@@ -1,9 +1,12 @@
 """Starting the app in a real terminal, and leaving it cleanly if it crashes."""
 
 import asyncio
+import threading
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
+from rich.text import Text
 from textual.app import App
 
 from sequelae import library, signals
@@ -33,7 +36,13 @@ def run_guarded(app: App[None]) -> None:
             raise stopped
         asyncio.get_running_loop().call_soon_threadsafe(app.exit)
 
+    def crash_app(failure: threading.ExceptHookArgs) -> None:
+        """Python would print a thread's error where nobody sees it, and the app would go on without that thread."""
+        lines = traceback.format_exception(failure.exc_type, failure.exc_value, failure.exc_traceback)
+        app.call_later(app.panic, Text("".join(lines)))
+
     signals.on_stop(quit_app)
+    threading.excepthook = crash_app
     app.run()
     if stops:  # Losing its terminal can pass for a crash.
         raise stops[0]

@@ -1,10 +1,12 @@
 """The app as the kit knows it: it paces keys, and opens dialogs for flows."""
 
-from collections.abc import Generator
+import asyncio
+from collections.abc import Coroutine, Generator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App
 from textual.theme import Theme
@@ -72,6 +74,17 @@ class BaseApp(App[None], inherit_bindings=False):
             self.key_queue.offer(events.Key("enter", "\r") if line_feed else event)
         else:
             await super().on_event(event)
+
+    def start_task(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        """Run `work` beside the screen. If it fails, the app crashes with a log, where a bare task would be silent."""
+        task = asyncio.create_task(work)
+        self.run_worker(task)
+        return task
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """End as a crash. Textual calls this when its input thread fails, and would set no return code."""
+        self.exit(return_code=1)
+        super().panic(*renderables)
 
     def open_url(self, url: str, **options: Any) -> None:
         """Never: over SSH it would open a browser on the host."""

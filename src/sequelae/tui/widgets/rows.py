@@ -65,6 +65,8 @@ class Rows(ScrollView, Generic[K], can_focus=True, inherit_bindings=False, inher
         self._widths: list[int] = []
         self._hover_row: int | None = None
         self._in_full: Words | None = None
+        self._look = Style()
+        """The list's style at its last paint. A click can ask for a line before the first one."""
 
     @property
     def current(self) -> K | None:

@@ -91,7 +91,7 @@ class Ledger(Vertical):
 
     def _narrow(self, only: Filter) -> None:
         """Read beside the screen, which stays alive. A newer question ends the reading of an older one."""
-        self.only, self._reading = only, asyncio.create_task(self._read(only))
+        self.only, self._reading = only, current_app().start_task(self._read(only))
         self._show_filters()
 
     async def _read(self, only: Filter) -> None:

@@ -16,6 +16,7 @@ from sequelae.i18n import _
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.archive import paragraphs
 from sequelae.tui.pages.archive.pane import Pane, Paragraph
+from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.ink import Part
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column, Rows
@@ -167,6 +168,14 @@ class Reader(Container):
                 return partial(paragraphs.memorial, chronicle.memorial())
         return partial(paragraphs.records, chronicle.records())
 
+    def _read_or_explain(self, chronicle: Chronicle, subject: Subject) -> Writer:
+        """If the subject cannot be read, the reason takes its place in the pane."""
+        try:
+            return self._read(chronicle, subject)
+        except Refused as refusal:
+            reason = str(refusal)
+            return lambda width: [paragraphs.plain((reason, "grave"), width)]
+
     def _write(self, subject: Subject, write: Writer) -> None:
         """A title that the frame cuts short is given in full."""
         title = self._titles[subject]
@@ -191,20 +200,17 @@ class Reader(Container):
         else:
             if before is None or before[1] != subject:
                 self.pane.show(None, lambda width: [paragraphs.plain((_("Working…"), "dim"), width)])
-            self._reading = self._reading or asyncio.create_task(self._read_beside())
+            self._reading = self._reading or current_app().start_task(self._read_beside())
 
     async def _read_beside(self) -> None:
         """One thing at a time: what the cursor only passed over is never read."""
         done = None
         try:
             while (wanted := self._shown) and wanted != done and wanted[1][0] != "chapter":
-                write, done = await asyncio.to_thread(self._read, *wanted), wanted
+                write, done = await asyncio.to_thread(self._read_or_explain, *wanted), wanted
                 if self._shown == wanted:
                     self._write(wanted[1], write)
                     self.post_message(Pane.Moved())
-        except Refused as refusal:
-            if self._shown:
-                self._controller.screen.say(str(refusal), "grave")
         finally:
             self._reading = None
 

@@ -23,6 +23,8 @@ class _Lines(Widget):
 
     DEFAULT_CSS = "_Lines { height: 1fr; }"
     _lines: Sequence[Text] = ()
+    _look = Style()
+    """The widget's style at its last paint. A click can ask for a line before the first one."""
 
     def show(self, drawn: Sequence[Text]) -> None:
         changed = [y for y, (old, new) in enumerate(zip_longest(self._lines, drawn)) if old != new]
