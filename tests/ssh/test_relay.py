@@ -4,6 +4,8 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+from textual import events
+from textual._xterm_parser import XTermParser
 
 from sequelae.campaign.access.invitations import Invitation
 from sequelae.i18n import asked_language
@@ -11,6 +13,7 @@ from sequelae.ssh import child, limits
 from sequelae.ssh.intake import Flooded, Intake
 from sequelae.ssh.orders import Orders, colour_environment
 from sequelae.ssh.server import Table, Visit
+from sequelae.ssh.size_reports import SizeReportFilter
 
 START, END = b"\x1b[200~", b"\x1b[201~"
 
@@ -29,6 +32,23 @@ def test_a_flood_is_refused_but_a_huge_paste_is_not():
     assert len(intake.admit(START + b"x" * 10_000_000 + END)) == limits.PASTE_BYTES + len(START + END)
     with pytest.raises(Flooded):
         intake.admit(b"x" * (limits.BURST_BYTES + 1))
+
+
+@pytest.mark.parametrize("packet", [1, 2, 3, 5, 1000])
+@pytest.mark.parametrize("report", [b"\x1b[48;24;80;0;0t", b"\x1b[48;9000:1;9000;480;640t"])
+def test_a_size_report_means_nothing_to_the_app_and_the_keys_around_it_are_kept(report, packet):
+    end_key = b"\x1b[4~"
+    click = b"\x1b[<0;12;5M"
+    sent = b"48;t" + report + report + b"t" + end_key + click
+    reports = SizeReportFilter()
+    passed = b"".join(reports.filter(sent[at : at + packet]) for at in range(0, len(sent), packet))
+    *keys, mouse = XTermParser().feed(passed.decode())
+    assert [event.key for event in keys] == ["4", "8", "semicolon", "t", "t", "end"]
+    assert (type(mouse), mouse.x, mouse.y) == (events.MouseDown, 11, 4)
+
+
+def test_the_esc_key_is_not_held_back_as_the_start_of_a_size_report():
+    assert SizeReportFilter().filter(b"\x1b") == b"\x1b"
 
 
 def test_the_client_chooses_a_language_and_colours_and_nothing_else():

@@ -13,6 +13,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.access.invitations import Invitations
+from sequelae.ssh import limits
 from sequelae.tui.settings import Settings
 from tests.ssh.conftest import SECRET, fingerprint
 from tests.ssh.table import Server, assert_dismissed, eventually, exists, refused
@@ -208,3 +209,28 @@ def test_the_limits_are_refused_in_words(party, keys):
         states = ["ps", "-o", "stat=", "-p", ",".join(map(str, children))]
         eventually(lambda: not subprocess.run(states, capture_output=True, text=True).stdout.strip("Zs+ \n"))
     assert Invitations(party).servers() == []
+
+
+def test_everyone_within_our_limit_may_begin_to_log_in_and_nothing_offered_uses_sha1(party, keys):
+    with Server(party, keys) as server:
+        for _connection in range(limits.LOGGING_IN - 1):
+            waiting = server.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE))
+            assert waiting.recv(100).startswith(b"SSH-2.0-Sequelae")
+        log = refused(server.ssh("gm", "-vv", key="stranger"))
+        proposal = log.partition("peer server KEXINIT proposal")[2].partition("first_kex_follows")[0]
+        assert "curve25519-sha256" in proposal
+        assert "hmac-sha2-256" in proposal
+        assert "sha1" not in proposal
+
+
+def test_a_guests_terminal_cannot_report_a_size_of_its_own(party, keys):
+    with Server(party, keys) as server:
+        gm = server.seat("gm")
+        can_report = b"\x1b[?2048;2$y"
+        no_pixels = b"\x1b[48;300;600;0;0t"
+        mouse_move = b"\x1b[<35;10;5M"
+        gm.send(can_report + no_pixels + mouse_move + b"N")
+        gm.wait_for("00:00:03")
+        assert "Help" in gm.text().splitlines()[23]
+        assert b"\x1b[?2048h" not in gm.output
+        server.stop(seated=[gm])

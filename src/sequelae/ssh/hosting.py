@@ -20,6 +20,7 @@ from sequelae.text import shortened
 
 _ROUND_SECONDS = 0.25
 _REQUEST_SECONDS = 0.05
+_DEFAULTS_WITHOUT_SHA1 = "-*sha1*"
 
 
 async def _listen(table: Table, host: str, port: int, key: asyncssh.SSHKey) -> asyncssh.SSHAcceptor:
@@ -30,6 +31,9 @@ async def _listen(table: Table, host: str, port: int, key: asyncssh.SSHKey) -> a
             server_factory=lambda: Visit(table),
             server_host_keys=[key],
             server_version="Sequelae",
+            kex_algs=_DEFAULTS_WITHOUT_SHA1,
+            mac_algs=_DEFAULTS_WITHOUT_SHA1,
+            max_startups=None,  # AsyncSSH would drop newcomers at random, where each visit makes room fairly.
             encoding=None,
             line_editor=False,
             agent_forwarding=False,

@@ -10,6 +10,7 @@ from sequelae.i18n import _, asked_language, speaking
 from sequelae.ssh.child import REFUSED, Child, log_path
 from sequelae.ssh.intake import Flooded, Intake
 from sequelae.ssh.orders import colour_environment
+from sequelae.ssh.size_reports import SizeReportFilter
 
 if TYPE_CHECKING:
     from sequelae.ssh.server import Visit
@@ -29,6 +30,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._visit = visit
         self._child: Child | None = None
         self._intake = Intake()
+        self._size_reports = SizeReportFilter()
         self._drawn = self._over = False
         self.opened = False
         """Its channel comes a turn of the loop after it is made, and its guest can be dismissed in between."""
@@ -68,7 +70,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         try:
             if self._child:
-                self._child.send(self._intake.admit(data))
+                self._child.send(self._size_reports.filter(self._intake.admit(data)))
         except Flooded:
             with speaking(self._visit.language):
                 self.dismiss(_("Your terminal sent too much at once. Connect again."))

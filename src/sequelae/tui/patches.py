@@ -20,6 +20,8 @@ os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
 os.environ.setdefault("TEXTUAL_FPS", "240")
 # In milliseconds. A slow link can leave 150 between the first byte of a mouse sequence, which is Esc, and the rest.
 os.environ.setdefault("ESCDELAY", "190")
+# With smooth scrolling, Textual asks the terminal to report its size, and divides by a size in pixels that may be zero.
+os.environ.setdefault("TEXTUAL_SMOOTH_SCROLL", "0")
 
 from rich import _wrap
 from rich.console import Console
