@@ -1,9 +1,11 @@
 """What differs between systems, locales and alphabets. Windows and macOS are only imitated."""
 
 import os
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 import sequelae
 from sequelae import i18n, library
@@ -94,3 +96,20 @@ def test_names_that_differ_by_a_mark_of_another_script_are_two(silicium):
     for name in names:
         sequelae.run(silicium.path, "add", name, "endurance=3", "points=5")
     assert tuple(sequelae.run(silicium.path, "show", name.lower())["name"] for name in names) == names
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "held_back"),
+    [
+        ("win32", "AMD64", True),
+        ("win32", "x86", True),
+        ("win32", "ARM64", False),
+        ("darwin", "x86_64", True),
+        ("darwin", "arm64", False),
+        ("linux", "x86_64", False),
+    ],
+)
+def test_cryptography_is_held_back_only_where_the_older_release_has_the_wheels(system, machine, held_back):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    (pin,) = [Requirement(line) for line in project["dependencies"] if line.startswith("cryptography")]
+    assert pin.marker.evaluate({"sys_platform": system, "platform_machine": machine}) == held_back

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import types
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -127,3 +128,44 @@ def test_the_app_gets_its_campaign_its_demos_and_its_language(cli, neon, home, m
     monkeypatch.setattr("sequelae.cli.output.terminal.is_interactive", lambda: True)
     assert [cli("play neon").code, cli("--lang fr").code] == [0, 0]
     assert calls == [(home / "campaigns" / "neon.sequelae", "Neon Rain", "en"), (None, "Pluie de néon", "fr")]
+
+
+class Screen(io.StringIO):
+    """Standard output, when it is a terminal."""
+
+    def isatty(self):
+        return True
+
+    def fileno(self):
+        return 1
+
+
+@pytest.mark.parametrize(
+    ("environment", "written"),
+    [
+        ({"TERM": "xterm"}, "\x1b[1;31m[b]Kira dies\x1b[0m\n"),
+        ({"TERM": "xterm", "NO_COLOR": "1"}, "[b]Kira dies\n"),
+        ({"TERM": "dumb"}, "[b]Kira dies\n"),
+    ],
+)
+def test_a_terminal_gets_colour_unless_it_wants_none(environment, written, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("sys.stdout", screen := Screen())
+    terminal.deliver(Reply(lines=[Line("[b]Kira dies", style="grave")]))
+    assert screen.getvalue() == written
+
+
+def test_the_classic_console_of_windows_gets_no_escape_sequence(monkeypatch):
+    windows = Mock()
+    for module in ("rich._win32_console", "rich._windows_renderer"):
+        monkeypatch.setitem(sys.modules, module, windows)
+    monkeypatch.setattr("rich.console.WINDOWS", True)
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr("sys.stdout", screen := Screen())
+    terminal.deliver(Reply(lines=[Line("Kira dies", style="grave")]))
+    drawn = windows.legacy_windows_render.call_args.args[0][0]
+    assert (drawn.text, str(drawn.style)) == ("Kira dies", "bold red")
+    assert screen.getvalue() == ""

@@ -11,12 +11,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, TextIO
 
+from rich.console import Console
+
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.errors import Refused
 from sequelae.i18n import _
 
 _OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_COLOURS = {"good": "32", "bad": "33", "grave": "1;31", "heading": "1", "faint": "2"}
+_COLOURS = {"good": "green", "bad": "yellow", "grave": "bold red", "heading": "bold", "faint": "dim"}
 
 
 class OutputLost(Exception):
@@ -68,12 +70,16 @@ def _write(stream: TextIO | None, lines: Iterable[Line]) -> None:
     if stream is None:
         return
     width = max(40, shutil.get_terminal_size().columns) if stream.isatty() else None
-    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR")
+    console = Console(file=stream)  # It also colours Windows' classic console, which obeys no escape sequence.
     try:
         for line in lines:
             colour = _COLOURS.get(line.style) if coloured else None
             for row in _rows(line, width):
-                stream.write(f"\x1b[{colour}m{row}\x1b[0m\n" if colour else f"{row}\n")
+                if colour:
+                    console.out(row, style=colour, highlight=False)
+                else:
+                    stream.write(f"{row}\n")
         stream.flush()
     except OSError as error:
         # Python flushes once more as it exits, and would complain.
