@@ -4,6 +4,7 @@ import os
 import random
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -36,7 +37,13 @@ def mutations(samples, count):
 
 
 def taken(parse, samples, count):
-    """What `parse` gives for the mutations that it does not refuse."""
+    """What `parse` gives for the mutations that it does not refuse. It must take each sample as it is."""
+    for sample in samples:
+        parse(sample)
+    return taken_mutations(parse, samples, count)
+
+
+def taken_mutations(parse, samples, count):
     values = []
     for number, text in enumerate(mutations(samples, count)):
         try:
@@ -106,6 +113,16 @@ def campaign(request):
     return request.getfixturevalue(request.param)
 
 
+def assert_accepted(cli, campaign, words, name, sample):
+    """A sample that is always refused would test nothing. It is tried on a copy, so that it hinders no other."""
+    with TemporaryDirectory(dir=".") as folder:
+        copy = Path(folder, "copy.sequelae")
+        campaign.backup(copy)
+        Path(name).write_text(sample, encoding="utf-8")
+        result = cli([words[0], str(copy), *words[1:], name])
+    assert result.code == 0, (sample, result.err)
+
+
 def feed(cli, campaign, words, name, samples, count):
     """Give each mutation to a command, as a file. A refusal changes nothing, and the campaign stays sound."""
 
@@ -119,39 +136,48 @@ def feed(cli, campaign, words, name, samples, count):
             raise Refused(result.err)
         assert cli(["show", str(campaign.path)]).code == 0
 
-    taken(parse, samples, count)
+    for sample in samples:
+        assert_accepted(cli, campaign, words, name, sample)
+    taken_mutations(parse, samples, count)
     assert campaign.check() == []
 
 
 LINES = [
-    'add "Zoé d\'Arc" endurance=3 points=10 --copies 2 # a comment',
-    "add Zed re=6 sa=7 --npc",
     "armour @1 vest --covers trunk,arms \\\n --protection 2/5/1",
-    "hit @1 --damage 15 --with firearm --roll damage=4",
-    "hit @1 --damage 15 --type slashing --location head",
-    "sequela add @2 --label Limp --effects Stealth=-5",
-    "session edit 1 date=2026-01-10",
+    "sequela add @2 --label Limp --location left-leg --effects Stealth=-5",
     "correct @1 points=3 --reason slip",
-    "rules set waking.dice=d6",
+    "rules set waking.dice=d8",
     "log --search trunk --limit 3",
-    "show @1 --session 1",
     "fall @2 3",
     "advance 1h30min",
-    "attack @1 --by @2 --skill 40 --damage 9 --with firearm --defend dodge",
-    "condition add @1 Fever --loses 1 --every 10min --lasts 2h",
+    "condition add @1 Fever --loses 1 --every 10min --for 2h",
     "fight start\nmove @1 --places 1\nturn",
     "bestiary save @2 --as Thug\nencounter save Ambush Thug=2\nencounter start Ambush --hidden",
     "sequela add @1 amputated-arm --location left-arm\nprosthesis fit @1 Hook --sequela 1 --protection 1/2/3",
-    "fall @1 2\nvoid 6 --reason slip",
     "send @1 --to other.sequelae",
-    "switches own-dice=yes\nask @1 first_aid --modifier 10\nrequests roll 1 42",
     "say 'Roll for it'",
 ]
+GAME_LINES = {
+    "silicium": [
+        'add "Zoé d\'Arc" endurance=3 points=10 --copies 2 # a comment',
+        "hit @1 --damage 15 --with firearm --roll damage=4",
+        "attack @1 --by @2 --skill 40 --damage 9 --with firearm --defend dodge",
+        "switches own-dice=yes\nask @1 dex --modifier 10\nrequests roll 1 42",
+        "session edit 1 date=2026-01-11",
+        "show @1 --session 1",
+        "fall @1 2\nvoid 10 --reason slip",
+    ],
+    "fer-et-verbe": [
+        "add Zed re=6 sa=7 --npc",
+        "hit @1 --damage 15 --type slashing --location head",
+        "fall @1 2\nvoid 6 --reason slip",
+    ],
+}
 
 
 def test_scripts(cli, campaign):
     sequelae.run("other.sequelae", "new", "--rules", campaign.game.id)
-    feed(cli, campaign, ["run"], "script.txt", LINES, 20)
+    feed(cli, campaign, ["run"], "script.txt", LINES + GAME_LINES[campaign.game.id], 20)
 
 
 def exported(campaign, name, *words):
@@ -166,7 +192,11 @@ def test_rosters(cli, campaign):
 
 def test_house_rules(cli, campaign):
     tables = re.findall(r"^\[.*?\n\n", exported(campaign, "a.toml", "rules", "export", "--all"), re.M | re.S)
-    feed(cli, campaign, ["rules", "import"], "rules.toml", tables, 6)
+    others = [table for table in tables if not table.startswith("[waking]")]
+    chosen = random.Random(1).sample(others, min(6 * FUZZ, len(others)))
+    # A file that changes nothing is refused, so each has one house rule.
+    samples = [f"{table}[waking]\nminutes = 7\n" for table in chosen]
+    feed(cli, campaign, ["rules", "import"], "rules.toml", samples, 6)
 
 
 def test_exports(campaign):
