@@ -17,6 +17,8 @@ from sequelae.text import clean, fold_key, shortened
 from sequelae.value import Value
 
 SUFFIX = ".sequelae"
+PRIVATE_FILE = 0o600
+PRIVATE_FOLDER = 0o700
 _WINDOWS = sys.platform == "win32"
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*]+')
 _DEVICE = re.compile(r"^(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(\.|$))", re.IGNORECASE)
@@ -41,6 +43,21 @@ def unsent_folder(settings: Path) -> Path:
 def home() -> Path:
     """The folder of this user's campaigns, settings and logs."""
     return Path(os.environ.get("SEQUELAE_HOME") or user_data_path("sequelae", appauthor=False))
+
+
+def make_private_folder(folder: Path) -> None:
+    """Make a folder, and those above it that are missing, for this user alone. One that exists is left as it is."""
+    if folder.parent != folder and not folder.parent.exists():
+        make_private_folder(folder.parent)
+    folder.mkdir(PRIVATE_FOLDER, exist_ok=True)
+
+
+def write_private(path: Path, text: str) -> None:
+    """Write a file that only this user may read, and make its folder if need be."""
+    make_private_folder(path.parent)
+    path.touch(PRIVATE_FILE)
+    path.chmod(PRIVATE_FILE)
+    path.write_text(text, encoding="utf-8", errors="replace")
 
 
 def campaign_folder() -> Path:

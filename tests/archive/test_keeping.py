@@ -12,7 +12,8 @@ from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.journal import search
 from sequelae.errors import Refused
-from sequelae.store import backups, file, wal
+from sequelae.store import backups, file
+from tests.cli.conftest import cli  # noqa: F401 - fixture
 from tests.store.support import add, everything, refused, shoot, sql
 from tests.store.test_migrations import NEXT, old_file, release  # noqa: F401 - fixtures
 
@@ -22,7 +23,6 @@ def test_a_closed_campaign_is_read_but_never_changed_until_it_is_reopened(saga, 
     saga.seal()
     assert saga.read_only
     assert saga.version() != seen
-    assert sql(saga.path, "PRAGMA journal_mode") == [("delete",)]
     content = saga.path.read_bytes()
     monkeypatch.setattr(search, "STEP", 1)
     assert len(saga.views.journal(search="pistol")) == 2
@@ -34,19 +34,16 @@ def test_a_closed_campaign_is_read_but_never_changed_until_it_is_reopened(saga, 
     assert sequelae.run(saga.path, "reopen") == {"closed": False}
     assert not saga.read_only
     add(saga, "Milo")
-    assert sql(saga.path, "PRAGMA journal_mode") == [("wal",)]
     with pytest.raises(Refused, match="not closed"):
         saga.reopen()
 
 
-def test_a_campaign_that_is_open_elsewhere_is_not_closed(silicium, monkeypatch):
-    monkeypatch.setattr(file, "_CLOSING_SECONDS", 0.01)
+def test_closing_a_campaign_stops_the_terminals_that_have_it_open(silicium):
     add(silicium)
-    with pytest.raises(Refused, match="open in another terminal"):
-        sequelae.run(silicium.path, "close")
-    shoot(silicium, 1)
-    silicium.close()
     assert sequelae.run(silicium.path, "close") == {"closed": True}
+    assert "reopen" in str(refused(silicium, do.WriteNote("more")))
+    sequelae.run(silicium.path, "reopen")
+    shoot(silicium, 1)
 
 
 @pytest.fixture
@@ -76,13 +73,6 @@ def test_read_only_media_can_be_browsed_even_in_an_old_format(old_file, release,
     assert browse_on_disc(old_file) == ["hit", "critical"]
     release()
     assert browse_on_disc(old_file) == ["hit", "critical"]
-
-
-def test_actions_left_in_the_log_are_seen_on_read_only_media(silicium, browse_on_disc, monkeypatch):
-    monkeypatch.setattr(wal, "checkpoint", lambda *_arguments: None)
-    add(silicium)
-    shoot(silicium, 1)
-    assert browse_on_disc(silicium.path, f"{silicium.path}-wal") == ["hit"]
 
 
 def test_a_closed_file_is_migrated_only_when_it_is_reopened(old_file, release):  # noqa: F811
@@ -124,7 +114,7 @@ def test_force_replaces_a_file_but_never_the_campaign(silicium, tmp_path):
     assert everything(copy) == everything(silicium.path)
     (tmp_path / "link").symlink_to(silicium.path)
     os.link(silicium.path, tmp_path / "twin")
-    for itself in (silicium.path, tmp_path / "link", tmp_path / "twin", f"{silicium.path}-wal"):
+    for itself in (silicium.path, tmp_path / "link", tmp_path / "twin", f"{silicium.path}-journal"):
         with pytest.raises(Refused, match="the campaign itself"):
             sequelae.run(silicium.path, "backup", itself, "--force")
     with pytest.raises(Refused, match="already exists"):
@@ -146,9 +136,8 @@ def test_a_backup_that_was_played_on_is_never_rotated_away(silicium, monkeypatch
     assert (played.exists(), untouched.exists()) == (True, False)
 
 
-def test_the_command_line_says_when_it_has_much_to_index(saga, monkeypatch, capsys):
+def test_the_command_line_says_when_it_has_much_to_index(saga, monkeypatch, cli):  # noqa: F811
     monkeypatch.setattr(search, "STEP", 5)
     monkeypatch.setattr("sequelae.cli.commands.archive.LONG_INDEXING", 5)
     for announced in (True, False):
-        sequelae.run(saga.path, "log", "--search", "rain")
-        assert ("Indexing" in capsys.readouterr().err) == announced
+        assert ("Indexing" in cli(f"log {saga.path} --search rain").err) == announced

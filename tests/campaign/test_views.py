@@ -21,15 +21,15 @@ def test_a_player_gets_no_secret_from_the_gms_reading_and_takes_none_away(silici
     assert [names(one) for one in (views, views.for_players(), views)] == [["Spy"], [], ["Spy"]]
 
 
-def test_a_view_that_another_overtakes_still_shows_one_moment(silicium, monkeypatch):
-    first_read = storage.format_version
+def test_a_view_that_a_write_overtakes_as_it_begins_does_not_show_the_former_reading(silicium, monkeypatch):
+    assert names(silicium.views) == []
+    driver = storage.driver
 
     def overtaken(connection):
-        first_read(connection)
-        monkeypatch.setattr(storage, "format_version", first_read)
-        add(silicium, "Kira")
-        assert names(silicium.views) == ["Kira"]
+        monkeypatch.setattr(storage, "driver", driver)
+        with Campaign.open(silicium.path) as other:
+            add(other, "Kira")
+        return driver(connection)
 
-    monkeypatch.setattr(storage, "format_version", overtaken)
-    assert names(silicium.views) == []
+    monkeypatch.setattr(storage, "driver", overtaken)
     assert names(silicium.views) == ["Kira"]

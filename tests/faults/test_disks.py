@@ -14,6 +14,7 @@ from sequelae.store import sqlite
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from tests.store.support import sql
+from tests.store.test_left_logs import with_log
 from tests.terminal import Terminal
 from tests.tui.driver import playing
 
@@ -83,9 +84,19 @@ def test_however_little_room_is_left_a_hit_is_saved_whole_or_refused(cli, disk, 
 def test_a_campaign_on_a_full_disk_can_be_read_and_copied_elsewhere(cli, disk):
     with full(disk):
         assert cli("show disk/neon.sequelae kira --json").value["points"] == 497
-        assert_refused(cli(HIT), "Make room, then open it again")
+        assert_refused(cli(HIT), "is full. Nothing was changed")
+        assert cli("check disk/neon.sequelae").code == 0
         assert cli("backup disk/neon.sequelae rescued.sequelae").code == 0
     assert cli("show rescued.sequelae kira --json").value["points"] == 497
+
+
+@pytest.mark.parametrize("leaving", [0, 64_000])
+def test_an_older_campaign_on_a_full_disk_is_read_without_its_upgrade(cli, disk, leaving):
+    with_log(2, disk)
+    with full(disk, leaving):
+        assert cli("show disk/format-2.sequelae milo --json").value["points"] == 7
+        assert_refused(cli("undo disk/format-2.sequelae"), "Make room, then open it again")
+    assert cli("undo disk/format-2.sequelae").code == 0
 
 
 @pytest.mark.parametrize(

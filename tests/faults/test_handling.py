@@ -3,12 +3,11 @@
 import os
 import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,7 @@ import pytest
 from sequelae.campaign.actions import WriteNote
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.store import file, link, recorder, spare, wal
+from sequelae.store import recorder, spare
 from tests.faults.conftest import points
 from tests.faults.test_disks import running
 from tests.store.support import shoot
@@ -38,16 +37,13 @@ def played_elsewhere(path, loss):
     return laptop
 
 
-def killed_after_a_hit(path, *, in_the_log=False):
+def killed_after_a_hit(path):
     if (child := os.fork()) == 0:
         try:
-            if in_the_log:
-                wal.checkpoint = lambda *_arguments: None
             shoot(Campaign.open(path), 7)
         finally:
             os.kill(os.getpid(), signal.SIGKILL)
     os.waitpid(child, 0)
-    assert wal.has_log(path) == in_the_log
 
 
 def test_after_a_kill_the_file_alone_can_travel_and_come_back(played):
@@ -55,52 +51,6 @@ def test_after_a_kill_the_file_alone_can_travel_and_come_back(played):
     shutil.copy(played_elsewhere(played, 10), played)
     assert points(played) == 497 - 7 - 10
     assert names(played.parent) == ["neon.sequelae"]
-
-
-def test_a_log_that_was_left_full_is_played_into_its_own_file(played):
-    killed_after_a_hit(played, in_the_log=True)
-    assert points(played) == 497 - 7
-
-
-@pytest.mark.parametrize("put_back", [shutil.copy, shutil.move])
-def test_a_log_that_was_left_full_is_kept_out_of_another_file(played, put_back):
-    laptop = played_elsewhere(played, 10)
-    killed_after_a_hit(played, in_the_log=True)
-    put_back(laptop, played)
-    assert points(played) == 497 - 10
-    assert names(played.parent) == ["neon.sequelae", "neon.sequelae-wal.old"]
-
-
-def test_a_log_is_kept_out_of_an_earlier_copy_of_its_file(played):
-    earlier = shutil.copy(played, "earlier.sequelae")
-    killed_after_a_hit(played)
-    killed_after_a_hit(played, in_the_log=True)
-    shutil.copy(earlier, played)
-    assert points(played) == 497
-
-
-def test_what_a_kill_leaves_holds_up_neither_a_restore_nor_a_new_campaign(played):
-    with Campaign.open(played_elsewhere(played, 10)) as laptop:
-        killed_after_a_hit(played)
-        laptop.backup(played, overwrite=True)
-    assert points(played) == 487
-    killed_after_a_hit(played)
-    played.unlink()
-    Campaign.create(played, "silicium").close()
-    assert names(played.parent) == ["neon.sequelae"]
-
-
-def test_an_action_that_a_long_read_kept_in_the_log_reaches_the_file_afterwards(played, monkeypatch):
-    monkeypatch.setattr(file, "_CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(link, "_LEFT_BEHIND_SECONDS", -1)
-    with Campaign.open(played) as campaign, closing(sqlite3.connect(played)) as reader:
-        reader.execute("BEGIN")
-        reader.execute("SELECT * FROM events").fetchall()
-        shoot(campaign, 7)
-        assert wal.has_log(played)
-        reader.rollback()
-        campaign.version()
-        assert points(Path(shutil.copy(played, "copy.sequelae"))) == 490
 
 
 LOSSES = {
@@ -163,15 +113,50 @@ async def test_the_app_shows_the_whole_of_a_long_path_to_the_rescue_copy(played)
         assert "".join(str(rescued).split()) in "".join((await gm.text()).split())
 
 
-def test_a_file_that_is_renamed_then_played_then_renamed_back_stays_sound(played):
+def test_a_file_that_is_renamed_then_played_then_renamed_back_is_played_on(played):
     with Campaign.open(played) as campaign:
         shoot(campaign, 7)
         away = played.rename(played.with_name("away.sequelae"))
         subprocess.run([sys.executable, "-m", "sequelae", "undo", away], check=True, capture_output=True)
         away.rename(played)
+        shoot(campaign, 1)
+    assert points(played) == 496
+
+
+def test_a_smaller_file_that_is_copied_over_an_unplayed_one_is_noticed(played):
+    larger = played_elsewhere(played, 10)
+    with Campaign.open(larger) as campaign:
+        campaign.keep_spare()
+        shutil.copy(played, larger)
+        with pytest.raises(Refused, match=r"written over.* A copy with every action"):
+            shoot(campaign, 1)
+    assert larger.read_bytes() == played.read_bytes()
+    assert [points(path) for path in larger.parent.glob("*.backups/*")] == [487]
+
+
+def test_a_copy_with_as_many_writes_and_the_same_date_is_noticed(played):
+    laptop = Path(shutil.copy(played, "laptop.sequelae"))
+    with Campaign.open(laptop) as campaign:
+        shoot(campaign, 10)
+    with Campaign.open(played) as campaign:
+        shoot(campaign, 7)
+        campaign.version()
+        shutil.copystat(played, laptop)
+        shutil.copy2(laptop, played)
         with pytest.raises(Refused, match="written over"):
             shoot(campaign, 1)
-    assert points(played) == 497
+    assert points(played) == 487
+
+
+def test_a_file_that_is_written_over_just_after_another_programs_action_is_noticed(played):
+    laptop = played_elsewhere(played, 10)
+    with Campaign.open(played) as campaign:
+        shoot(campaign, 7)
+        with Campaign.open(played) as other:
+            shoot(other, 2)
+        shutil.copy(laptop, played)
+        with pytest.raises(Refused, match="written over"):
+            shoot(campaign, 1)
 
 
 def test_a_file_that_is_written_over_is_left_as_it_was_put(played):
@@ -193,7 +178,6 @@ def test_the_spare_follows_what_other_programs_do(played, monkeypatch):
         campaign.keep_spare()
         with Campaign.open(played) as other:
             shoot(other, 7)
-        # The other's commit and its checkpoint are two changes, and the spare may have seen only the first.
         while campaign.storage.file._spare._copied != campaign.storage.file.data_version():
             time.sleep(0.01)
         shutil.copy(earlier, played)
@@ -235,12 +219,12 @@ def test_a_file_that_is_deleted_in_mid_action_does_not_confirm_it(played, monkey
     assert points(played) == 497
 
 
-def test_touching_the_file_or_deleting_what_lies_beside_it_stops_nothing(played):
+def test_touching_the_file_stops_nothing(played):
     with Campaign.open(played) as campaign:
-        for fiddle in (played.touch, wal.index_of(played).unlink, lambda: played.chmod(0o600)):
+        for fiddle in (played.touch, lambda: played.chmod(0o600)):
             fiddle()
             shoot(campaign, 1)
-    assert points(played) == 494
+    assert points(played) == 495
 
 
 async def test_the_app_saves_a_copy_of_a_campaign_whose_folder_has_gone(played):
@@ -305,6 +289,7 @@ def test_an_account_that_may_only_read_follows_the_one_that_plays(played):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         path = Path(shutil.copy(played, folder))
+        path.chmod(0o644)
         with another_account(path) as look:
             assert look() == "497 []"
             with Campaign.open(path) as campaign:

@@ -11,7 +11,7 @@ import pytest
 from sequelae.campaign.actions import WriteNote
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.store import file, sqlite
+from sequelae.store import sqlite
 from sequelae.text import is_plain
 from tests.store.support import add, everything, shoot, sql
 
@@ -70,10 +70,11 @@ def test_neither_a_new_campaign_nor_a_backup_overwrites(silicium, tmp_path):
     assert taken.read_text() == "mine"
 
 
-def test_a_new_file_never_inherits_the_log_of_a_former_one(tmp_path):
-    (tmp_path / "old.sequelae-wal").write_text("left by a crash")
-    with pytest.raises(Refused, match=r"old\.sequelae-wal already exists"):
-        Campaign.create(tmp_path / "old.sequelae", "silicium")
+@pytest.mark.parametrize("suffix", ["-journal", "-wal"])
+def test_a_new_file_never_inherits_what_a_former_one_left(tmp_path, suffix):
+    (tmp_path / f"old.sequelae{suffix}").write_text("left by a crash")
+    Campaign.create(tmp_path / "old.sequelae", "silicium").close()
+    assert sorted(folder_contents(tmp_path)) == ["old.sequelae", f"old.sequelae{suffix}.old"]
 
 
 def test_a_file_system_without_hard_links_will_do(tmp_path, monkeypatch):
@@ -115,11 +116,10 @@ def test_a_plain_copy_of_the_open_file_holds_every_action(silicium, tmp_path):
     assert everything(copy) == everything(silicium.path)
 
 
-def test_a_plain_copy_holds_an_action_saved_while_another_screen_was_reading(silicium, tmp_path, monkeypatch):
+def test_a_plain_copy_holds_an_action_saved_while_another_screen_was_reading(silicium, tmp_path):
     with closing(sqlite3.connect(silicium.path, isolation_level=None, check_same_thread=False)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM events").fetchall()
-        monkeypatch.setattr(file, "_CHECKPOINT_SECONDS", 60)
         threading.Timer(0.1, reader.rollback).start()
         add(silicium)
         copy = shutil.copy(silicium.path, tmp_path / "copy.sequelae")
@@ -194,4 +194,4 @@ def test_too_old_an_sqlite_is_named(silicium, tmp_path, monkeypatch):
 def test_every_connection_asks_for_a_real_sync(silicium):
     with silicium.views.now() as context:
         pragma = context.loader.connection.exec_driver_sql
-        assert (pragma("PRAGMA fullfsync").scalar(), pragma("PRAGMA synchronous").scalar()) == (1, 2)
+        assert (pragma("PRAGMA fullfsync").scalar(), pragma("PRAGMA synchronous").scalar()) == (1, 3)

@@ -40,9 +40,15 @@ for loss in (3, 4) * 4:
 os.close(key)
 sys.exit(any([os.wait()[1] for _child in range(8)]))
 """
-# The rows of the second hit are written, and spill to the log, but its events are not.
+# The rows of the second hit are written, and spill into the file, but its events are not.
 KILLED_IN_MID_WRITE = """
-from sequelae.store import journal
+from sequelae.store import journal, sqlite
+
+def spilling(connection, prepared=sqlite.prepared):
+    prepared(connection).execute("PRAGMA cache_spill = ON")
+    return connection
+
+sqlite.prepared = spilling
 
 def die(connection, *_rest):
     connection.exec_driver_sql("PRAGMA cache_size = 1")
@@ -92,7 +98,8 @@ def test_a_kill_in_mid_write_keeps_the_last_action_and_none_of_the_next(silicium
     with pytest.raises(subprocess.CalledProcessError) as caught:
         run_python(PRELUDE + KILLED_IN_MID_WRITE, silicium.path)
     assert caught.value.returncode == -signal.SIGKILL
-    assert silicium.path.with_name("neon.sequelae-wal").stat().st_size > 300_000
+    assert silicium.path.with_name("neon.sequelae-journal").exists()
+    assert silicium.path.stat().st_size > 400_000
     with Campaign.open(silicium.path) as campaign:
         kira = campaign.views.character("Kira")
         assert (kira.points, kira.notes, campaign.check()) == (497, "", [])

@@ -12,12 +12,13 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.rules.dice import Answers, Dice
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import game_type
+from sequelae.store import lineage
 from sequelae.store.faults import damaged
 from sequelae.store.file import CampaignFile
-from sequelae.store.file_format import format_version
 from sequelae.store.integrity import invalid_value
 from sequelae.store.loading import StateLoader, read_overrides, read_present, read_rulebook
 from sequelae.store.mapping import Rows
+from sequelae.store.sqlite import driver
 
 
 class Storage:
@@ -28,7 +29,7 @@ class Storage:
         if rulebook is None:
             raise damaged(file.path, "rulebook")
         self._seed = rulebook.seed
-        self._last_read: tuple[int | None, Rows] = None, {}
+        self._last_read: tuple[tuple[int, lineage.Write | None] | None, Rows] = None, {}
         self.game: AnyGame = game_type(rulebook.game)(rulebook.tables, overrides)
         """With the tables as they stood at the last look."""
 
@@ -48,13 +49,13 @@ class Storage:
     @contextmanager
     def look(self, viewer: Viewer) -> Iterator[CampaignContext]:
         """The state for a view, not to be changed. A screen takes several, so they share one reading of the file."""
-        before = self.file.data_version()
         with self.file.reading() as connection:
-            format_version(connection)  # A transaction sees the file as it is at its first read.
-            version, present = self._last_read
-            if not version == before == self.file.data_version():
+            # The version was taken just before the transaction began, and a write may have come in between.
+            edition = self.file.data_version(), lineage.last_write(driver(connection))
+            last_edition, present = self._last_read
+            if edition != last_edition:
                 present = read_present(connection)
-                self._last_read = before, present
+                self._last_read = edition, present
             yield self._context_of(connection, present, viewer, Dice(None))
 
     def _context_of(self, connection: Connection, present: Rows, viewer: Viewer, dice: Dice) -> CampaignContext:

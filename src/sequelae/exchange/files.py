@@ -43,7 +43,7 @@ def explained(path: Path) -> Iterator[None]:
 
 def _refuse_campaign(path: Path, campaign: Path | None) -> None:
     # Compared without being opened: closing any descriptor of the campaign would drop SQLite's locks on it.
-    for suffix in ("", "-wal", "-shm") if campaign else ():
+    for suffix in ("", "-journal") if campaign else ():
         with suppress(OSError):
             if path.samefile(f"{campaign}{suffix}"):
                 raise Refused(_("{path} is the campaign itself.").format(path=shown(path)), field="file")
@@ -60,8 +60,11 @@ def read(path: Path, megabytes: int, campaign: Path | None = None) -> bytes:
         return path.read_bytes()
 
 
-def write(path: Path, content: bytes, campaign: Path, *, force: bool) -> None:
-    """With `force` it replaces a file, but never a campaign."""
+def write(path: Path, content: bytes, campaign: Path, *, force: bool, shared: bool = False) -> None:
+    """Write a file that only this user may read, unless it holds no secret and is to be `shared`.
+
+    With `force` it replaces a file, but never a campaign.
+    """
     exists = Exists(_("{path} already exists. Add --force to replace it.").format(path=shown(path)), field="file")
     with explained(path):
         _refuse_campaign(path, campaign)
@@ -72,9 +75,11 @@ def write(path: Path, content: bytes, campaign: Path, *, force: bool) -> None:
                 raise exists
         draft = target.with_name(f".{secrets.token_hex(6)}.part")
         try:
-            with draft.open("xb") as file:
-                with suppress(OSError):  # What replaces a private file is private too.
-                    shutil.copymode(target, draft)
+            draft.touch(0o666 if shared else library.PRIVATE_FILE, exist_ok=False)
+            with draft.open("wb") as file:
+                if shared:
+                    with suppress(OSError):  # What replaces a private file is private too.
+                        shutil.copymode(target, draft)
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())

@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
+from sequelae.store import leftovers
+
 Occasion = Literal["session", "format", "rescue"]
 
 KEPT = 10
@@ -20,10 +22,10 @@ def folder_of(path: Path) -> Path:
 
 
 def _is_untouched(path: Path) -> bool:
-    """A backup that someone has open, or has played on, is a campaign of its own."""
+    """A backup that someone has played on is a campaign of its own."""
     made = datetime.strptime(path.name.rsplit("-", 2)[0], _STAMP).replace(tzinfo=UTC)
     written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-    return written - made < _LONGEST_COPY and not Path(f"{path}-wal").exists()
+    return written - made < _LONGEST_COPY and not leftovers.any_beside(path)
 
 
 def back_up(campaign: Path, copy_to: Callable[[Path], None], occasion: Occasion, number: int) -> Path:

@@ -2,17 +2,37 @@
 
 import os
 import secrets
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from sequelae import library
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.store import wal
+from sequelae.store import leftovers
 from sequelae.store.faults import explained_faults, refusal
 from sequelae.text import is_plain, shortened
 
-_NAME_BYTES = 240  # File systems allow 255, and SQLite adds a suffix for its log.
+_NAME_BYTES = 240  # File systems allow 255, and SQLite adds a suffix for its journal.
+
+Identity = tuple[int, int]
+
+
+def identity(path: Path) -> Identity | None:
+    """Return what a file keeps when it is renamed or written to, and has under every spelling of its name."""
+    with suppress(OSError):
+        found = path.stat()
+        return found.st_dev, found.st_ino
+    return None
+
+
+def withdraw_default_access(path: Path) -> None:
+    """Make private what an older release left open to all. A group that may write was given that right on purpose."""
+    with suppress(OSError):  # It may not exist, or belong to another account.
+        mode = stat.S_IMODE(path.stat().st_mode)
+        withdrawn = stat.S_IRWXO if mode & stat.S_IWGRP else stat.S_IRWXO | stat.S_IRWXG
+        path.chmod(mode & ~withdrawn)
 
 
 def check_new_name(path: Path) -> None:
@@ -27,20 +47,20 @@ def check_new_name(path: Path) -> None:
 
 @contextmanager
 def new_file(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
-    """Build a file under another name, so that it appears whole or not at all, and over another only if told to."""
+    """Build a private file under another name. It appears whole or not at all, and over another only if told to."""
     check_new_name(path)
     exists = _("{path} already exists, and is left as it is.")
     with explained_faults(path):
         if path.exists() and not (overwrite and path.is_file()):
             raise refusal(exists, path)
-        wal.tidy(path)
-        if wal.log_of(path).exists():  # The file is open, or a former one of this name has left actions there.
-            raise refusal(exists, wal.log_of(path))
-        path.parent.mkdir(parents=True, exist_ok=True)
+        library.make_private_folder(path.parent)
         draft = path.with_name(f".{secrets.token_hex(6)}.sequelae.part")
-        draft.touch()
+        draft.touch(library.PRIVATE_FILE)
         try:
             yield draft
+            if overwrite or not path.exists():  # What a former file of this name left must not be played into this one.
+                leftovers.set_aside(path, leftovers.JOURNAL)
+                leftovers.set_aside(path, leftovers.LOG)
             if overwrite:
                 draft.replace(path)
                 return
@@ -49,7 +69,7 @@ def new_file(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
             except FileExistsError:
                 raise refusal(exists, path) from None
             except OSError:  # This file system has no hard links.
-                path.touch(exist_ok=False)
+                path.touch(library.PRIVATE_FILE, exist_ok=False)
                 draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -23,8 +23,12 @@ _FAULTS = {
     "SQLITE_CORRUPT": _DAMAGED,
     "SQLITE_NOTADB": _DAMAGED,
 }
-NO_ROOM_TO_OPEN = "SQLITE_IOERR_SHMSIZE"  # Even a reader needs 32 kB beside the file, for the index of its log.
+_NO_ROOM_FOR_LOG = "SQLITE_IOERR_SHMSIZE"  # The write-ahead log of an older format needs 32 kB for its index.
 _SYSTEM_FAULTS = {errno.ENOSPC: "SQLITE_FULL", errno.EDQUOT: "SQLITE_FULL", errno.EROFS: "SQLITE_READONLY"}
+
+
+class DiskFull(Refused):
+    """There was no room to write."""
 
 
 def refusal(message: str, path: Path, **details: object) -> Refused:
@@ -36,6 +40,11 @@ def damaged(path: Path, detail: object) -> Refused:
     return refusal(_(_DAMAGED), path, detail=detail)
 
 
+def _fault(code: str, path: Path, detail: object) -> Refused:
+    refused = refusal(_(_FAULTS[code]), path, detail=detail)
+    return DiskFull(str(refused)) if code == "SQLITE_FULL" else refused
+
+
 @contextmanager
 def explained_faults(path: Path) -> Iterator[None]:
     """Turn what the disk or SQLite refuses into a message. Faults of our own go on as they are."""
@@ -44,14 +53,14 @@ def explained_faults(path: Path) -> Iterator[None]:
     except (DBAPIError, sqlite3.Error) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         name = getattr(cause, "sqlite_errorname", "")
-        code = "SQLITE_FULL" if name == NO_ROOM_TO_OPEN else "_".join(name.split("_")[:2])
+        code = "SQLITE_FULL" if name == _NO_ROOM_FOR_LOG else "_".join(name.split("_")[:2])
         if str(cause).startswith(("no such table", "no such column", "Could not decode", "malformed JSON")):
             code = "SQLITE_CORRUPT"
         if code not in _FAULTS:
             raise
-        raise refusal(_(_FAULTS[code]), path, detail=cause) from error
+        raise _fault(code, path, cause) from error
     except json.JSONDecodeError as error:
         raise damaged(path, error) from error
     except OSError as error:
         code = _SYSTEM_FAULTS.get(error.errno or 0, "SQLITE_IOERR")
-        raise refusal(_(_FAULTS[code]), path, detail=error.strerror) from error
+        raise _fault(code, path, error.strerror) from error

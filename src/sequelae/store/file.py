@@ -1,33 +1,32 @@
 """A campaign's database: opening it, and its transactions."""
 
 import os
-import shutil
 import sqlite3
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from sqlalchemy import Connection
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.store import backups, file_format, sqlite, wal
-from sequelae.store.disk import check_new_name, new_file
-from sequelae.store.faults import NO_ROOM_TO_OPEN, damaged, explained_faults, refusal
+from sequelae.store import backups, file_format, header, leftovers, lineage
+from sequelae.store.disk import check_new_name, identity, new_file, withdraw_default_access
+from sequelae.store.faults import DiskFull, damaged, explained_faults, refusal
 from sequelae.store.file_format import format_version
-from sequelae.store.link import Link, Loss, copy, identity
+from sequelae.store.link import HOT_JOURNAL, Link, copy, in_memory
 from sequelae.store.models import METADATA
 from sequelae.store.spare import Spare
 from sequelae.store.sqlite import driver, has_table
 from sequelae.text import shortened
 
-_CHECKPOINT_SECONDS = 0.3
-_CLOSING_SECONDS = 1
-_SQLITE_MAGIC = b"SQLite format 3\0"
+Loss = Literal["gone", "replaced", "overwritten"]
+
 _CLOSED = N_("This campaign is closed. To change it, reopen it from the list of campaigns, or with “reopen”.")
 _LOSSES: dict[Loss, str] = {
     "gone": N_("{path} was moved, renamed or deleted while it was open. Nothing was changed."),
@@ -37,7 +36,7 @@ _LOSSES: dict[Loss, str] = {
 
 
 def _writable(path: Path) -> bool:
-    """SQLite writes its log beside the file, so the folder counts too."""
+    """SQLite writes its journal beside the file, so the folder counts too."""
     return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
 
 
@@ -45,32 +44,11 @@ def is_closed(connection: Connection) -> bool:
     return has_table(driver(connection), "closed")
 
 
-def _check_version(path: Path, version: int) -> None:
-    if version > file_format.FORMAT_VERSION:
-        message = _("{path} comes from a newer Sequelae (format {found}; this one reads up to {known}). Upgrade first.")
-        raise refusal(message, path, found=version, known=file_format.FORMAT_VERSION)
+class _Reading(threading.local):
+    """The read that a thread is in. A read within it shares it, or it could wait for a writer that waits for it."""
 
-
-def check_header(path: Path) -> None:
-    """Refuse a foreign or too-new file before SQLite can touch it."""
-    if not path.is_file():
-        raise refusal(_("There is no campaign at {path}."), path)
-    if path.resolve() in _open_here:
-        return
-    with path.open("rb") as file:
-        header = file.read(100)
-    if not header.startswith(_SQLITE_MAGIC) or int.from_bytes(header[68:72], "big") != file_format.APPLICATION_ID:
-        raise refusal(_("{path} is not a Sequelae campaign."), path)
-    _check_version(path, int.from_bytes(header[60:64], "big"))
-    # SQLite notices missing pages, but would read the missing end of the last one as zeros.
-    page_size = max(512, int.from_bytes(header[16:18], "big"))
-    if path.stat().st_size % page_size and not wal.log_of(path).exists():
-        raise damaged(path, _("its end is missing"))
-
-
-# Closing any descriptor of a file drops every POSIX lock that the process holds on it, SQLite's included,
-# so a file that is open here must never be read directly.
-_open_here: list[Path] = []
+    connection: Connection | None = None
+    version = 0
 
 
 class CampaignFile:
@@ -80,8 +58,10 @@ class CampaignFile:
         self.path = path
         self._real = path.resolve()
         self._identity = identity(self._real)
+        with explained_faults(path):
+            self._uses_wal = header.uses_wal(self._real)
         self._unwritable = not _writable(path)
-        """On read-only media, or not this user's to write, or opened on a full disk."""
+        """On read-only media, or not this user's to write, or in need of an upgrade on a full disk."""
         self._disk_full = False
         self._loss: Loss | None = None
         self._loss_told = False
@@ -93,8 +73,9 @@ class CampaignFile:
         self._link: Link | None = None
         self._links_made = 0
         self._lock = threading.RLock()
+        self._reading = _Reading()
         self._registered = True
-        _open_here.append(self._real)
+        header.open_here.append(self._identity)
 
     def _linked(self, *, closely: bool = False) -> Link:
         """The connections to use, given what has been done to the file since the last time."""
@@ -115,43 +96,30 @@ class CampaignFile:
             if self._link:
                 self._move_to_copy(self._link.rescue)
             self._loss = "replaced" if found else "gone"
-            if not found:
-                with suppress(OSError):
-                    wal.tidy(self._real)
         elif self._link and self._link.overwritten(closely=closely):
             self._loss = "overwritten"
-            wal.set_aside_foreign_log(self._real)
-            last_mark = self._link.mark
+            last_write = self._link.last_write
             self._disconnect()
             if spare := self._spare and self._spare.copy:
-                self._spare_lags = wal.mark_of(spare) != last_mark
+                self._spare_lags = lineage.last_write(spare) != last_write
                 self._move_to_copy(partial(copy, spare))
-        elif self._link and self._link.outdated():
-            self._disconnect()
 
     def _new_link(self) -> Link:
         if self._scratch:
             return Link(Path(self._scratch.name, "copy"), "mode=rw")
+        if self._uses_wal:  # It is only being glanced at, since `open` would have converted it.
+            return Link(self._real, "immutable=1")
         if not self._unwritable:
+            leftovers.set_aside_if_foreign(self._real, leftovers.LOG)
+            return Link(self._real, "mode=rw")
+        if not leftovers.beside(self._real, leftovers.LOG).exists():
             try:
-                wal.tidy(self._real)
-                return Link(self._real, "mode=rw")
+                return Link(self._real, "mode=ro")
             except sqlite3.OperationalError as error:
-                if error.sqlite_errorname != NO_ROOM_TO_OPEN:
+                if error.sqlite_errorname != HOT_JOURNAL:
                     raise
-                self._unwritable = self._disk_full = True
-        if wal.log_of(self._real).exists() and not wal.has_foreign_log(self._real):
-            if wal.index_of(self._real).exists() and not self._disk_full:  # Another account may be playing.
-                with suppress(sqlite3.OperationalError):  # It has just come, or just left.
-                    return Link(self._real, "mode=ro")
-            elif wal.has_log(self._real):  # It holds the last actions, and cannot be read without an index.
-                self._move_to_copy(self._copy_with_log)
-                return self._new_link()
-        return Link(self._real, "immutable=1")
-
-    def _copy_with_log(self, empty: Path) -> None:
-        shutil.copyfile(self._real, empty)
-        shutil.copyfile(wal.log_of(self._real), wal.log_of(empty))
+        self._move_to_copy(partial(leftovers.copy_whole, self._real))
+        return self._new_link()
 
     def _move_to_copy(self, fill: Callable[[Path], None]) -> None:
         """From now on read a temporary copy, which goes when the file is closed."""
@@ -164,30 +132,51 @@ class CampaignFile:
 
     @classmethod
     def create(cls, path: Path, fill: Callable[[Connection], None]) -> None:
-        with new_file(path) as draft, closing(cls(draft)) as file:
-            with closing(sqlite.connect(draft)) as connection:
-                connection.execute("PRAGMA journal_mode = WAL")
-            with file.writing() as transaction:
-                METADATA.create_all(transaction)
-                file_format.stamp(transaction)
-                fill(transaction)
+        with new_file(path) as draft, closing(cls(draft)) as file, file.writing() as transaction:
+            METADATA.create_all(transaction)
+            file_format.stamp(transaction)
+            fill(transaction)
 
     @classmethod
     def open(cls, path: Path) -> "CampaignFile":
         with explained_faults(path):
-            check_header(path)
+            header.check_header(path)
         file = cls(path)
         try:
-            file._make_current()
+            file._make_current_or_read_only()
         except BaseException:
             file.close()
             raise
         return file
 
+    def _make_current_or_read_only(self) -> None:
+        try:
+            self._make_current()
+        except DiskFull:
+            self._unwritable = True
+            self._disk_full = True
+            self._make_current()
+
+    def _leave_wal(self) -> None:
+        if self._unwritable:
+            self._move_to_copy(partial(leftovers.copy_whole, self._real))
+            return
+        with explained_faults(self.path):
+            try:
+                leftovers.leave_wal(self._real)
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                    raise
+                message = _("{path} is open in another terminal or program. Quit that first.")
+                raise refusal(message, self.path) from error
+        self._uses_wal = False
+
     def _make_current(self) -> None:
+        if self._uses_wal:
+            self._leave_wal()
         with self.reading() as connection:
             version = format_version(connection)
-        _check_version(self.path, version)
+        header.check_version(self.path, version)
         if version < file_format.FORMAT_VERSION:
             self._upgrade(version)
 
@@ -199,12 +188,14 @@ class CampaignFile:
             raise damaged(self.path, f"user_version = {version}")
         if not self.read_only:
             self.back_up("format", version)
+            withdraw_default_access(self._real)
+            withdraw_default_access(backups.folder_of(self.path))
         elif not self._scratch:
             self._move_to_copy(self._copy_to)
         present = file_format.FORMAT_VERSION
         try:
             # SQLite alters a table by building it again, which foreign keys would forbid.
-            with self.writing(foreign_keys=False, migrating=True) as connection:
+            with self.writing(foreign_keys=False, even_if_closed=True) as connection:
                 if format_version(connection) < present:
                     run_migrations(connection, present)
                 if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
@@ -241,15 +232,15 @@ class CampaignFile:
     def close(self) -> None:
         if self._spare:
             self._spare.stop()
-        if self._link:
-            with suppress(Refused):  # SQLite would move the log into the file, whichever file that now is.
+        if self._link and self._spare:
+            with suppress(Refused):  # If the file has just been lost, this saves a rescue copy.
                 self._linked(closely=True)
         if spare := self._spare:
             self._spare = None
             spare.close()
         self._drop_copy()
         if self._registered:
-            _open_here.remove(self._real)
+            header.open_here.remove(self._identity)
             self._registered = False
 
     @property
@@ -303,81 +294,94 @@ class CampaignFile:
         if self.closed:
             raise Refused(_(_CLOSED))
 
-    def _change_mode(self, mode: str, statement: str) -> None:
-        """SQLite changes its journal mode only for a connection that has the file to itself."""
-        with (
-            self._lock,
-            explained_faults(self.path),
-            closing(sqlite.connect(self._real, patience=_CLOSING_SECONDS)) as connection,
-        ):
-            self._disconnect()
-            try:
-                sqlite.prepared(connection).execute(f"PRAGMA journal_mode = {mode}")
-                connection.execute("BEGIN")
-                wal.leave_mark(connection)
-                connection.execute(statement)
-                connection.commit()
-            except sqlite3.OperationalError as error:
-                if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
-                    raise
-                message = _("{path} is open in another terminal or program. Quit that first.")
-                raise refusal(message, self.path) from error
-
     def seal(self) -> None:
-        """Make it read-only, and one file that needs no log to be read."""
+        """Make it read-only, as a finished campaign."""
         if self.closed:
             raise Refused(_("This campaign is already closed."))
-        self._require_writable()
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        self._change_mode("DELETE", f"CREATE TABLE IF NOT EXISTS closed AS SELECT '{now}' AS at")
+        with self.writing() as connection:
+            connection.exec_driver_sql(f"CREATE TABLE closed AS SELECT '{now}' AS at")
 
     def unseal(self) -> None:
         self._require_writable()
         if not self.closed:
             raise Refused(_("This campaign is not closed."))
-        self._change_mode("WAL", "DROP TABLE IF EXISTS closed")
-        self._drop_copy()
+        self._drop_copy()  # One of an older format was read from an upgraded copy.
+        with self.writing(even_if_closed=True) as connection:
+            connection.exec_driver_sql("DROP TABLE IF EXISTS closed")
         self._make_current()
 
     @contextmanager
+    def _shared(self, connection: Connection, version: int) -> Iterator[Connection]:
+        self._reading.connection = connection
+        self._reading.version = version
+        try:
+            yield connection
+        finally:
+            self._reading.connection = None
+
+    @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """One consistent view of the file, which takes no write lock."""
+        """Give one consistent view of the file. Commits wait until it ends, so a long read belongs in a `snapshot`."""
+        with explained_faults(self.path):
+            if self._reading.connection:
+                yield self._reading.connection
+                return
+            link, version = self._link_and_version()
+            with link.connection() as connection, self._shared(connection, version):
+                connection.exec_driver_sql("BEGIN")
+                yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Until the block ends, have this thread read a copy of the file as it is now, so that it blocks nobody."""
+        if self._reading.connection:
+            yield
+            return
+        with ExitStack() as stack:
+            with explained_faults(self.path):
+                link, version = self._link_and_version()
+                connection = stack.enter_context(in_memory(link))
+            stack.enter_context(self._shared(connection, version))
+            yield
+
+    @contextmanager
+    def writing(self, *, foreign_keys: bool = True, even_if_closed: bool = False) -> Iterator[Connection]:
+        """One transaction, which holds the write lock from its first read."""
+        assert not self._reading.connection, "a write would wait for ever for the read that it is in"
+        if not even_if_closed:
+            self._require_writable()
         link = self._linked()
         try:
             with explained_faults(self.path), link.connection() as connection:
-                connection.exec_driver_sql("BEGIN")
+                connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                header.check_version(self.path, format_version(connection))
+                if not even_if_closed and is_closed(connection):
+                    raise Refused(_(_CLOSED))
                 yield connection
-        finally:
-            if link.access == "immutable=1" and link.changed():  # Without a lock, what was read may be of two times.
-                raise refusal(_("{path} changed while it was being read. Try again."), self.path)
-
-    @contextmanager
-    def writing(self, *, foreign_keys: bool = True, migrating: bool = False) -> Iterator[Connection]:
-        """One transaction, which holds the write lock from its first read."""
-        if not migrating:
-            self._require_writable()
-        with explained_faults(self.path), self._linked().connection() as connection:
-            connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            _check_version(self.path, format_version(connection))
-            if not migrating and is_closed(connection):
-                raise Refused(_(_CLOSED))
-            yield connection
-            wal.leave_mark(driver(connection))
-            self._refuse_if_lost(closely=False)
-            connection.commit()
-            wal.checkpoint(driver(connection), _CHECKPOINT_SECONDS)
-        with suppress(Refused):  # It is saved, and the next action will say what has happened since.
-            self._linked()  # Takes note of the new mark.
+                write = lineage.record(driver(connection))
+                leftovers.leave_mark(driver(connection), link.path)
+                self._refuse_if_lost(closely=True)
+                connection.commit()
+        except Refused:
+            self._refuse_if_lost(closely=False)  # SQLite calls a file that has been moved read-only.
+            raise
+        with self._lock:
+            link.last_write = max(write, link.last_write or write)
         if self._spare:
             self._spare.renew_if_small()
 
-    def data_version(self) -> int:
-        """A number that changes whenever the file does. Cheap enough to poll."""
-        with self._lock, explained_faults(self.path):
+    def _link_and_version(self) -> tuple[Link, int]:
+        with self._lock:
             link = self._linked()
-            link.catch_up()
-            return (self._links_made << 32) + link.version()  # Each link counts from the start again.
+            return link, (self._links_made << 32) + link.version  # Each link counts from the start again.
+
+    def data_version(self) -> int:
+        """A number that changes whenever the file does. Cheap enough to poll. It stays the same within a read."""
+        if self._reading.connection:
+            return self._reading.version
+        return self._link_and_version()[1]
 
     def _copy_to(self, empty: Path) -> None:
         with self._linked(closely=True).connection() as connection:
@@ -388,7 +392,7 @@ class CampaignFile:
         check_new_name(destination)
         self._linked()
         with explained_faults(destination):
-            own = [Path(f"{self._real}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
+            own = [leftovers.beside(self._real, suffix) for suffix in ("", leftovers.JOURNAL, leftovers.LOG)]
             if not self._loss and (destination.resolve() in own or identity(destination) == self._identity):
                 raise refusal(_("{path} is the campaign itself. Give the copy another name."), destination)
         with new_file(destination, overwrite=overwrite) as draft:

@@ -5,7 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from sequelae.store.faults import damaged, explained_faults
-from sequelae.store.file import CampaignFile, check_header
+from sequelae.store.file import CampaignFile
+from sequelae.store.header import check_header
 
 
 def glance(path: Path) -> tuple[str, str, int, dict[str, str]]:

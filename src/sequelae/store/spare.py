@@ -14,6 +14,8 @@ _AT_ONCE_BYTES = 2_000_000
 """A larger file takes long enough to delay an action, and is left to the thread."""
 _SHORTEST_REST_SECONDS = 0.5
 _REST_PER_WORK = 20
+_PAGES_A_STEP = 1000
+"""Writers get their turn between two steps, and the copy then starts again."""
 _CACHE = "PRAGMA cache_size = 16"  # In pages: the copy belongs on the disk.
 
 
@@ -54,13 +56,17 @@ class Spare:
                 with closing(sqlite.connect(self._path, "mode=ro")) as source:
                     source.execute(_CACHE)
                     fresh.execute(_CACHE)
-                    source.backup(fresh)
+                    source.backup(fresh, pages=_PAGES_A_STEP, progress=self._give_up_if_needed)
                 with self._lock:
                     if self._version(True) is not None:  # Or what was read may be the newcomer's.
                         self.copy, self._copied, discarded = fresh, version, self.copy
             finally:
                 if discarded:
                     discarded.close()
+
+    def _give_up_if_needed(self, status: int, _remaining: int, _total: int) -> None:
+        if status == sqlite3.SQLITE_BUSY or self._stopped.is_set():
+            raise sqlite3.OperationalError("interrupted")
 
     def stop(self) -> None:
         """The copy stays as it is."""

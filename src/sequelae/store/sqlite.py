@@ -2,7 +2,8 @@
 
 import sqlite3
 from pathlib import Path, PurePath
-from typing import Literal
+from typing import Any, Literal
+from weakref import WeakSet
 
 from sqlalchemy import Connection
 
@@ -14,7 +15,26 @@ OLDEST = (3, 26)
 BUSY_SECONDS = 15
 
 Access = Literal["mode=rw", "mode=ro", "immutable=1"]
-"""`immutable` reads the file alone: it ignores the log, takes no lock, and makes nothing beside it."""
+"""`immutable` reads the file alone: it ignores a journal or a log, takes no lock, and makes nothing beside it."""
+
+
+class Driver(sqlite3.Connection):
+    """A connection that can be made to let go of the file."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
+
+    def cursor(self, *arguments: Any, **options: Any) -> Any:
+        cursor = super().cursor(*arguments, **options)
+        self._cursors.add(cursor)
+        return cursor
+
+    def release(self) -> None:
+        """End the transaction and every query. One that is left half read keeps a lock, which stops all writers."""
+        for cursor in list(self._cursors):
+            cursor.close()
+        self.rollback()
 
 
 def uri(path: PurePath, access: Access) -> str:
@@ -24,13 +44,33 @@ def uri(path: PurePath, access: Access) -> str:
     return f"{address}?{access}" + ("&mode=ro" if access == "immutable=1" else "")
 
 
-def connect(path: Path, access: Access = "mode=rw", *, patience: float | None = None) -> sqlite3.Connection:
+def connect(path: Path, access: Access = "mode=rw", *, patience: float | None = None) -> Driver:
     """It has read nothing yet, and begins no transaction by itself, so that a write can begin with the lock."""
     if sqlite3.sqlite_version_info < OLDEST:
         message = _("Sequelae needs SQLite {oldest} or later, and this Python has {found}. Install a newer Python.")
         raise Refused(message.format(oldest=".".join(map(str, OLDEST)), found=sqlite3.sqlite_version))
-    address, timeout = uri(path.absolute(), access), BUSY_SECONDS if patience is None else patience
-    return sqlite3.connect(address, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(
+        uri(path.absolute(), access),
+        timeout=BUSY_SECONDS if patience is None else patience,
+        isolation_level=None,
+        check_same_thread=False,
+        factory=Driver,
+        uri=True,
+    )
+
+
+def connect_to_memory() -> Driver:
+    return sqlite3.connect(":memory:", isolation_level=None, factory=Driver)
+
+
+def back_up(source: sqlite3.Connection, destination: sqlite3.Connection) -> None:
+    """Copy a whole database. The lock is taken first, since Python's `backup` would wait for it for ever."""
+    source.execute("BEGIN")
+    try:
+        source.execute("PRAGMA user_version").fetchall()
+        source.backup(destination)
+    finally:
+        source.rollback()
 
 
 def has_table(connection: sqlite3.Connection, name: str) -> bool:
@@ -38,19 +78,19 @@ def has_table(connection: sqlite3.Connection, name: str) -> bool:
     return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchall())
 
 
-def driver(connection: Connection) -> sqlite3.Connection:
+def driver(connection: Connection) -> Driver:
     raw = connection.connection.driver_connection
-    assert isinstance(raw, sqlite3.Connection)
+    assert isinstance(raw, Driver)
     return raw
 
 
 def prepared(connection: sqlite3.Connection) -> sqlite3.Connection:
     try:
         connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain sync leaves the data in the drive's cache.
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA wal_autocheckpoint = 0")  # `wal.checkpoint` does it, under the write lock.
+        connection.execute("PRAGMA synchronous = EXTRA")  # Deleting the journal is the commit, so it is synced too.
+        connection.execute("PRAGMA cache_spill = OFF")  # A long action must not lock readers out before its commit.
         connection.create_function("fold", 1, lambda name: fold(str(name)), deterministic=True)
     except sqlite3.Error:
-        connection.close()  # Or its log would stay beside a damaged file.
+        connection.close()
         raise
     return connection

@@ -53,9 +53,7 @@ def run_guarded(app: App[None]) -> None:
 def _crash_message(report: str) -> str:
     path = library.home() / "crash.log"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        path.write_text(report, encoding="utf-8", errors="replace")
+        library.write_private(path, report)
     except OSError:
         return _("Sequelae has crashed. Every action that you confirmed is saved.")
     return _("Sequelae has crashed. Every action that you confirmed is saved. Details: {path}").format(path=path)

@@ -51,9 +51,8 @@ class Settings:
         """Only what has changed here, since another terminal may have saved too. Play goes on if it fails."""
         changed = {name: value for name, value in self._values().items() if value != self._loaded.get(name)}
         with suppress(OSError):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
             draft = self.path.with_suffix(f".{os.getpid()}")
-            draft.write_text(json.dumps(_read(self.path) | changed, indent=2), encoding="utf-8")
+            library.write_private(draft, json.dumps(_read(self.path) | changed, indent=2))
             draft.replace(self.path)
             self._loaded = self._values()
 

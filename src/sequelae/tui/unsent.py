@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import mkstemp
 from typing import Any
 
-from sequelae.library import unsent_folder
+from sequelae.library import make_private_folder, unsent_folder
 from sequelae.value import Value
 
 
@@ -35,7 +35,7 @@ class Unsent:
 
     def keep(self, form: UnsentForm) -> None:
         with suppress(OSError):
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(self._folder)
             descriptor, part = mkstemp(".part", dir=self._folder)
             with os.fdopen(descriptor, "w", encoding="utf-8") as file:
                 json.dump(asdict(form), file)

@@ -14,7 +14,7 @@ from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.store.file_format import FORMAT_VERSION
-from tests.store.support import add, shoot, sql
+from tests.store.support import add, shoot
 
 FOLDER = Path(__file__).parent
 SMALL = "format-{}"
@@ -57,7 +57,6 @@ def main():
         os.environ["SEQUELAE_HOME"] = folder
         for name in NAMES:
             path = make(name, Path(folder))
-            sql(path, "PRAGMA journal_mode = DELETE")
             with closing(sqlite3.connect(path)) as connection:
                 # Small pages make a small file.
                 connection.executescript("UPDATE actions SET author = 'gm'; PRAGMA page_size = 512; VACUUM")

@@ -72,9 +72,9 @@ def ssh_folder() -> Path:
 
 def private_folder(path: Path) -> Path:
     """Make a folder in `ssh_folder`, which only its owner may enter."""
-    ssh_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    ssh_folder().chmod(0o700)
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    library.make_private_folder(ssh_folder())
+    ssh_folder().chmod(library.PRIVATE_FOLDER)
+    library.make_private_folder(path)
     return path
 
 
@@ -114,7 +114,7 @@ def host_key() -> "asyncssh.SSHKey":
         new = asyncssh.generate_private_key("ssh-ed25519").export_private_key()
         with _private_draft(path, new) as draft, suppress(FileExistsError):  # Another process has just made one.
             os.link(draft, path)
-    path.chmod(0o600)
+    path.chmod(library.PRIVATE_FILE)
     try:
         return asyncssh.read_private_key(path)
     except ValueError:

@@ -42,7 +42,7 @@ _CLOSED_LISTS = {
 def tables_of(campaign: Campaign) -> Dump:
     """All of it, secrets included, as it stands at one instant."""
     campaign.viewer.require_gm()
-    with campaign.views.now() as context:
+    with campaign.views.snapshot(), campaign.views.now() as context:
         return dump.read_all(context.loader.connection)
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
@@ -104,6 +105,10 @@ class ArchiveViews:
     ) -> list[Entry]:
         """`entries`, for the commonest filters."""
         return self.entries(Filter(character=character, search=search), limit=limit, before=before, after=after)
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Enclose a long read. It sees the campaign as it is now throughout, and holds up nobody's action."""
+        return self._storage.file.snapshot()
 
     def entries(
         self,

@@ -75,7 +75,8 @@ class TimeDraft:
 
     def preview(self) -> Outcome:
         """Play it up to the first danger that is not decided. It may raise a `Question` for `answers`."""
-        self.outcome = self._campaign.preview(self.action, self.answers)
+        with self._campaign.views.snapshot():  # A long downtime takes seconds to play.
+            self.outcome = self._campaign.preview(self.action, self.answers)
         self._refuse_if_awaited()
         return self.outcome
 

@@ -32,7 +32,7 @@ def write_site(
     views: Views, folder: Path, *, players: bool, force: bool, progress: Callable[[str], None] = lambda words: None
 ) -> Site:
     replaced = is_site(folder)
-    with replacing(folder, force=force) as draft:
+    with replacing(folder, force=force, private=not players) as draft, views.snapshot():
         pages, whole = Book(views.for_players() if players else views).pages(), Chronicle(views)
         headings, actors = (whole.contents(), whole.characters()) if players else ([], [])
         done, total = count(1), len(pages) + len(headings) + len(actors)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from sequelae import library
 from sequelae.errors import Refused
 from sequelae.exchange.files import Exists, explained, shown
 from sequelae.i18n import _
@@ -61,17 +62,23 @@ def _swap(folder: Path, old: set[str], draft: Path, aside: Path) -> None:
 
 
 @contextmanager
-def replacing(folder: Path, *, force: bool) -> Iterator[Path]:
-    """An empty folder to write pages in. They become the site once the block has ended well."""
+def replacing(folder: Path, *, force: bool, private: bool = True) -> Iterator[Path]:
+    """An empty folder to write pages in. They become the site once the block has ended well.
+
+    Only this user may read the pages of a `private` site, or list its folder if that is new.
+    """
     with explained(folder):
         old, made = _own_pages(folder, force=force), not folder.exists()
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(library.PRIVATE_FOLDER if private else 0o777, parents=True, exist_ok=True)
         for abandoned in folder.glob(f"{_DRAFT}*"):  # It may hold secret pages.
             shutil.rmtree(abandoned)
         try:
             with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=folder) as aside:
                 (draft := Path(aside, "new")).mkdir()
                 yield draft
+                if private:
+                    for page in draft.iterdir():
+                        page.chmod(library.PRIVATE_FILE)
                 _swap(folder, old, draft, Path(aside))
         except BaseException:
             if made:

@@ -128,7 +128,8 @@ class SaveForm(Form[Path]):
 
     async def submit(self) -> Path | None:
         written = await asyncio.to_thread(WRITERS[self["format"]], self._recap)
-        return await save_text(self.heading, self["file"], written, self.controller.campaign.path)
+        campaign = self.controller.campaign.path
+        return await save_text(self.heading, self["file"], written, campaign, shared=not self._recap.with_secrets)
 
 
 def _reading(recap: Recap, warning: str) -> Choice:

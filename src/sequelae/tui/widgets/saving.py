@@ -16,14 +16,14 @@ def owners_path(name: str) -> Path:
     return files.typed_path(name)
 
 
-async def save_text(title: str, name: str, text: str, campaign: Path) -> Path | None:
-    """None if the file is already there and the user keeps it."""
+async def save_text(title: str, name: str, text: str, campaign: Path, *, shared: bool = False) -> Path | None:
+    """None if the file is already there and the user keeps it. It is private unless it is to be `shared`."""
     path = owners_path(name)
     try:
-        await asyncio.to_thread(files.write, path, text.encode(), campaign, force=False)
+        await asyncio.to_thread(files.write, path, text.encode(), campaign, force=False, shared=shared)
     except files.Exists:
         question = _("“{name}” is already there.").format(name=files.shown(path))
         if not await confirm(title, question, _("Replace it"), _("Keep it")):
             return None
-        await asyncio.to_thread(files.write, path, text.encode(), campaign, force=True)
+        await asyncio.to_thread(files.write, path, text.encode(), campaign, force=True, shared=shared)
     return path
