@@ -1,4 +1,7 @@
+import sys
 from pathlib import Path
+
+import pytest
 
 from sequelae import i18n
 from sequelae.campaign import actions
@@ -40,6 +43,14 @@ async def test_the_owner_saves_a_page_and_is_asked_before_replacing_one(keep):
         await gm.press("enter", "o")
         assert "<h1>Konrad</h1>" in file.read_text()
         assert str(file) in gm.message
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A file has the rights of its folder there.")
+async def test_a_saved_recap_that_holds_secrets_is_private(street):
+    async with playing(street) as gm:
+        await gm.press("P", "tab", "space", "enter", "s", "enter")
+    (saved,) = Path().glob("*-secret.html")
+    assert saved.stat().st_mode & 0o077 == 0
 
 
 async def test_a_player_is_offered_no_file_and_no_secret(street):
