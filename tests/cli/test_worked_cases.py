@@ -27,5 +27,8 @@ def test_worked_case(cli, script):
         elif line.startswith("#? "):
             path, wanted = line[3:].split(" = ")
             found = look_up(output, path)
-            assert found is not None if wanted == '"*"' else found == json.loads(wanted), (command, line)
+            expected = json.loads(wanted)
+            if isinstance(expected, float):
+                expected = pytest.approx(expected, rel=1e-5)
+            assert found is not None if expected == "*" else found == expected, (command, line)
     assert next(outputs, None) is None

@@ -13,6 +13,7 @@ from sequelae import i18n
 from sequelae.campaign.actions.afflictions import parse_effects
 from sequelae.errors import Refused
 from sequelae.rules import clock, dice
+from sequelae.rules.durations import TimeScale, parse_duration
 from sequelae.rules.game_fields import protection_field
 from sequelae.text import is_plain
 from tests.store.support import add, everything
@@ -63,11 +64,13 @@ def taken_mutations(parse, samples, count):
 
 
 def test_durations():
-    values = taken(lambda text: clock.parse_duration(text, 3), ["3r", "1h30", "2 jours 5 h", "1w2d3h4min5s"], 500)
+    values = taken(
+        lambda text: parse_duration(text, TimeScale(3)).shortest, ["3r", "1h30", "2 jours 5 h", "1w2d3h4min5s"], 500
+    )
     assert values
     for seconds in values:
         assert 1 <= seconds <= 36525 * 86400
-        assert clock.parse_duration(clock.format_duration(seconds), 3) == seconds
+        assert parse_duration(clock.format_duration(seconds), TimeScale(3)).shortest == seconds
 
 
 def test_dice():

@@ -4,7 +4,8 @@ from sequelae.campaign import actions
 from sequelae.campaign.files.summary import summarise
 from sequelae.errors import Refused
 from sequelae.rules.calendar import read_calendar
-from sequelae.rules.clock import DAY, format_day, parse_duration
+from sequelae.rules.clock import DAY, format_day
+from sequelae.rules.durations import TimeScale, parse_duration
 
 MONTHS = "Frostmonth 30, Thaw: 28; Feast of Lanterns (5)"
 
@@ -29,7 +30,7 @@ def test_the_table_the_journal_and_the_list_of_campaigns_read_it(fer):
     entry = fer.perform(actions.Advance("1 month")).entries[0]
     for calendar in (fer.views.table().calendar, entry.calendar, summarise(fer.path).calendar):
         assert format_day(fer.views.table().clock, calendar) == "1 Thaw"
-    assert parse_duration("2 mois", 1) == 60 * DAY
+    assert parse_duration("2 mois", TimeScale()).shortest == 60 * DAY
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_aid_goes_to_the_gravest_then_the_oldest():
 
 
 def test_the_helpers_penalty_counts_with_a_skill_or_a_medikit():
-    for options, chance in (({}, 80 - 5 - 10), ({"medikit": 6}, 60 - 5 - 10)):
+    for options, chance in (({}, 80 - 5 - 10), ({"medikit": 9}, 90 - 5 - 10)):
         t = Silicium().add("Bo", first_aid=80).stable(1, name="Bo").critical(2)
         assert t.do(a.GiveAid("Ada", "Bo", options, wait=True)).target("aid") == chance
 

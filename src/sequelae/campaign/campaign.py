@@ -217,6 +217,7 @@ class Campaign:
             rights.authorise(context, action)
             action.apply(context)
             scheduler.settle(context)
+            context.dice.check_totals(time_passed=context.now > started_at)
         except Impossible as refusal:
             message = _(
                 "Without it, action #{number} could not be done ({summary}): {reason} Strike that one out first."

@@ -12,6 +12,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Roll
+from sequelae.rules.durations import parse_duration
 from sequelae.rules.fields import Field, Values, parse_values
 from sequelae.rules.game import AnyGame
 from sequelae.rules.registry import games
@@ -20,9 +22,17 @@ from sequelae.rules.state import Character, Medic, Presence, Wound
 from sequelae.store.loading import StateLoader
 from sequelae.store.striking import Striking
 from sequelae.text import fold, shortened
+from sequelae.value import Value
 
 FieldsOf = Callable[[AnyGame], Iterable[Field]]
 """Picks one group of fields out of any game."""
+
+
+class RolledDuration(Value):
+    seconds: int
+    rolls: list[Roll]
+    """The event that tells of the duration keeps them."""
+    in_rounds: bool
 
 
 @dataclass(kw_only=True)
@@ -34,6 +44,10 @@ class CampaignContext(RulesContext):
     warnings: list[str] = field(default_factory=list)
     """What the GM should know of an action that is done all the same."""
     striking: Striking | None = None
+
+    @property
+    def sees_everyone(self) -> bool:
+        return self.viewer.gm
 
     @cached_property
     def names_seen(self) -> set[tuple[bool, str]]:
@@ -95,6 +109,19 @@ class CampaignContext(RulesContext):
             if value is not None and value is not False and value != "" and all(item.key != key for item in fields):
                 raise self._foreign_option(key, fields_of)
         return parse_values(fields, raw)
+
+    def duration(
+        self, text: str, about: Character | None = None, field: str = "duration", *, allow_zero: bool = False
+    ) -> RolledDuration:
+        """Read a typed duration, and roll any dice in it for the character whom it is about."""
+        duration = parse_duration(text, self.game.tables.time_scale(self.now), field=field, allow_zero=allow_zero)
+        rolls = [self.roll(about or self._clock, "duration", die) for die in duration.dice]
+        return RolledDuration(duration.seconds(roll.value for roll in rolls), rolls, duration.in_rounds)
+
+    @cached_property
+    def _clock(self) -> Character:
+        """The stand-in for whom the length of a wait is rolled. Each moment of the campaign has dice of its own."""
+        return Character(id=0, name=_("GM"), dice_key=f"clock {self.now}", care=self.game.default_care(), body="")
 
     def medic(self, helper: Ref | None, fields_of: FieldsOf, raw: Mapping[str, Any]) -> Medic:
         helper_id = None if helper is None else self.character(helper, "by").id

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from sequelae import library
 from sequelae.cli.output import journal
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sequelae.cli.registry import Topic
     from sequelae.rules.dice import Answers
     from sequelae.rules.game import AnyGame
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -90,15 +92,20 @@ class Call:
         return self.invocation.open()
 
     def answers(self) -> "Answers":
-        from sequelae.rules.dice import Answers, parse_rolls
+        return self.with_rolls(lambda answers: answers)
+
+    def with_rolls(self, act: Callable[["Answers"], T]) -> T:
+        """Do something with the real dice of `--roll`."""
+        from sequelae.rules.dice import Answers, parse_rolls, with_totals_or_faces
         from sequelae.rules.registry import purposes_of
 
-        return Answers(rolls=parse_rolls(self.rolls, purposes_of(self.campaign.game)) if self.rolls else {})
+        rolls = parse_rolls(self.rolls, purposes_of(self.campaign.game)) if self.rolls else {}
+        return with_totals_or_faces(Answers(rolls=rolls), act)
 
     def perform(self, action: "Action") -> Reply:
         from sequelae.campaign import Outcome, Requests
 
-        done = Requests(self.campaign).perform(action, self.answers())
+        done = self.with_rolls(lambda answers: Requests(self.campaign).perform(action, answers))
         if isinstance(done, Outcome):
             return journal.outcome_reply(done)
         return awaiting_reply(done, self.campaign.views.table())

@@ -6,7 +6,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import Terms
+from sequelae.rules.game import Terms, total
 from sequelae.rules.state import Character, Medic, Side, Wound, are_friends
 
 
@@ -15,17 +15,20 @@ def helper_of(context: RulesContext, medic: Medic) -> Character | None:
 
 
 def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
-    """The helper's skill (typed, lent by equipment or on their sheet), their own penalty and the GM's modifier."""
-    helper, options = helper_of(context, medic), medic.options
-    if lent := context.game.lent_skill(options):
-        terms = lent
-    elif "skill" in options:
-        terms = [("skill", options["skill"])]
-    elif helper is None:
+    """The better of the helper's skill and what their equipment lends, with their penalty and the GM's modifier."""
+    helper = helper_of(context, medic)
+    options = medic.options
+    lent = context.game.lent_skill(options)
+    if "skill" in options:
+        own = [("skill", options["skill"])]
+    elif helper:
+        own = [("skill", context.game.value(helper, skill) or 0)]
+    elif lent:
+        own = lent
+    else:
         message = _("Say who helps, or give their skill ({skill}).")
         raise Refused(message.format(skill=context.game.value_label(skill)), field="skill")
-    else:
-        terms = [("skill", context.game.value(helper, skill) or 0)]
+    terms = max(lent, own, key=total) if lent else own
     extras = [("helper", context.game.penalty(helper) if helper else 0), ("modifier", options.get("modifier", 0))]
     return terms + [term for term in extras if term[1]]
 

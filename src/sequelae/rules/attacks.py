@@ -56,6 +56,8 @@ def defence_terms(game: AnyGame, defender: Character, defence: str | None, blow:
 
 def hit(context: RulesContext, target: Character, blow: Blow) -> None:
     mark = len(context.events)
+    if blow.attacker and context.game.combat:
+        context.game.combat.exert(context.game, blow.attacker)
     with context.attack_by(blow.attacker):
         context.game.hit(context, target, blow)
     for index, event in enumerate(context.events[mark:] if blow.description else (), mark):
@@ -71,6 +73,7 @@ def attack(
     defences = [defence_terms(game, target, defence, blow) for target in targets]
     against = _("against {names}").format(names=", ".join(target.name for target in targets))
     context.narrate(attacker, f"{blow.weapon} {against}".strip(), afresh=True)
+    combat.exert(game, attacker)
     test = context.test(attacker, "attack", total(terms))
     named = [{"id": target.id, "name": target.name, "hidden": target.hidden} for target in targets]
     details: dict[str, Any] = test.as_data() | {"terms": terms, "weapon": blow.weapon, "targets": named}
@@ -86,6 +89,7 @@ def attack(
 
 def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str, terms: Terms) -> Blow | None:
     game = context.game
+    combat_of(game).exert(game, defender)
     test = context.test(defender, "defence", total(terms))
     left = combat_of(game).past_defence(game, blow, defender, defence, test) if test.success else blow
     details: dict[str, Any] = (

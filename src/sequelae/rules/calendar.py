@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 
 from sequelae.i18n import _, ngettext
@@ -30,6 +30,17 @@ class Calendar(Value):
         if days < 0:  # Someone who was sent from another campaign has a past.
             return ngettext("{count} day before day 1", "{count} days before day 1", -days).format(count=-days)
         return _("day {number}").format(number=days + 1)
+
+    def days_in_years(self, years: int, since: int) -> int:
+        """The number of days in so many years, counted from the day that is `since` days after the first."""
+        if self.months:
+            return years * sum(length for _name, length in self.months)
+        if self.start:
+            with suppress(ValueError, OverflowError):  # Past the year 9999, days are only counted.
+                first = date(*self.start) + timedelta(days=since)
+                month = date(first.year + years, first.month, 1)
+                return (month - first).days + first.day - 1
+        return years * 365
 
     def _own_date(self, days: int) -> str:
         (year, month, day), lengths = self.start or (1, 1, 1), [length for _name, length in self.months]

@@ -37,7 +37,9 @@ def parse_duration(text: str, round_seconds: int, *, field: str = "duration", al
     words = re.sub(r"(?<=[0-9]h)([0-5][0-9])$", r"\1min", fold(text))
     terms = _TERM.findall(words)
     if not terms or _TERM.sub("", words) or any(unit not in units for _count, unit in terms):
-        message = _("“{text}” is not a duration. Write it like 3r (rounds), 45s, 20min, 5h, 21d, 3w, 1mo or 1h30min.")
+        message = _(
+            "“{text}” is not a duration. Write it like 3r (rounds), 45s, 20min, 5h, 21d, 3w, 1mo, 1h30min or 2d6 days."
+        )
         raise Refused(message.format(text=shortened(text)), field=field)
     seconds = sum(int(count) * units[unit] for count, unit in terms)
     if seconds > LONGEST or (seconds == 0 and not allow_zero):

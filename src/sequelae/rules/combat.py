@@ -52,6 +52,9 @@ class Combat(ABC):
         """What `fields` add to the attacker's chance. It refuses what cannot go together."""
         return []
 
+    def exert(self, game: "AnyGame", fighter: Character) -> None:  # noqa: B027
+        """Apply what attacking, dodging or parrying costs the fighter. In most games it costs nothing."""
+
     def landed(self, blow: "Blow", terms: "Terms", attack: Test) -> "Blow":
         """The blow, with what a successful attack gives it."""
         return blow

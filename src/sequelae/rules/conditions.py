@@ -1,10 +1,14 @@
 """Conditions: whatever lasts and is no wound, such as being dazed, poisoned or starving."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from sequelae.rules import skills, vitals
+from sequelae.rules import skills, turns, vitals
 from sequelae.rules.context import RulesContext
+from sequelae.rules.dice import Roll
 from sequelae.rules.game import AnyGame, Terms, total
+from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Condition
 
 
@@ -17,14 +21,110 @@ def _rule(condition: Condition) -> str:
     return f"condition_presets.{condition.key}" if condition.key else "rule.conditions"
 
 
-def begin(context: RulesContext, character: Character, condition: Condition, lasts: int | None) -> None:
-    """It takes the place of one of the same name."""
-    condition.due_at = context.now + condition.every if condition.loses else None
-    condition.ends_at = None if lasts is None else context.now + lasts
-    character.conditions = [*(other for other in character.conditions if not other.is_like(condition)), condition]
+def begin(
+    context: RulesContext,
+    character: Character,
+    dose: Condition,
+    lasts: int | None,
+    *,
+    in_rounds: bool = False,
+    rolls: Sequence[Roll] = (),
+) -> None:
+    """Give a condition, or a further dose of one that the character has. `rolls` are those of its durations."""
+    dose.due_at = context.now + dose.every if dose.loses else None
+    dose.ends_at = None if lasts is None else context.now + lasts
+    dose.ends_after = turns.over(context.game, context.world) if in_rounds else []
+    earlier = next((other for other in character.conditions if other.is_like(dose)), None)
+    condition = _combined(context.game, character, earlier, dose) if earlier else dose
+    character.conditions = [*(other for other in character.conditions if other is not earlier), condition]
     figures = {key: getattr(condition, key) for key in ("penalty", "loses", "every", "resist", "no_recovery")}
-    figures |= {"effects": dict(condition.effects), "lasts": lasts}
-    context.record("condition", character, rule=_rule(condition), **condition_data(condition), **figures)
+    figures["effects"] = dict(condition.effects)
+    figures["lasts"] = None if condition.ends_at is None else condition.ends_at - context.now
+    figures["again"] = earlier is not None
+    rule = "rule.second_dose" if earlier else _rule(condition)
+    context.record("condition", character, rolls=rolls, rule=rule, **condition_data(condition), **figures)
+
+
+def _stronger(first: int, second: int) -> int:
+    """The modifier that is further from 0. Of two that are as far, it is the harmful one."""
+    return max(first, second, key=lambda modifier: (abs(modifier), -modifier))
+
+
+def _end_rank(condition: Condition) -> tuple[bool, int, int]:
+    """A key that sorts conditions by when they end."""
+    if condition.overdue:
+        return False, 0, 0
+    return condition.ends_at is None, condition.ends_at or 0, len(condition.ends_after)
+
+
+def _combined(game: AnyGame, character: Character, earlier: Condition, dose: Condition) -> Condition:
+    """Two doses as one, with the stronger of each figure and the later end. The next loss stays where it was."""
+    last = max(earlier, dose, key=_end_rank)
+    combined = replace(
+        earlier,
+        penalty=_stronger(earlier.penalty, dose.penalty),
+        effects={
+            key: _stronger(earlier.effects.get(key, 0), dose.effects.get(key, 0))
+            for key in earlier.effects | dose.effects
+        },
+        no_recovery=earlier.no_recovery or dose.no_recovery,
+        ends_at=last.ends_at,
+        ends_after=last.ends_after,
+        overdue=last.overdue,
+    )
+    costly = [condition for condition in (earlier, dose) if condition.loses]
+    if costly:
+        combined.loses = max(condition.loses for condition in costly)
+        combined.every = min(condition.every for condition in costly)
+        combined.due_at = earlier.due_at or dose.since + combined.every
+        hardest = min(costly, key=lambda condition: _chance_to_resist(game, character, condition))
+        combined.resist = hardest.resist
+        combined.virulence = hardest.virulence
+    return combined
+
+
+def _chance_to_resist(game: AnyGame, character: Character, condition: Condition) -> tuple[bool, int]:
+    """A key that sorts conditions from the one with no test at all to the one with the easiest."""
+    return bool(condition.resist), total(resist_terms(game, character, condition)) if condition.resist else 0
+
+
+def _awaits_a_turn(context: RulesContext, condition: Condition) -> bool:
+    """Whether one of the turns that it is to cover in its last round is still to come."""
+    if not condition.ends_after:
+        return False
+    return not set(condition.ends_after).isdisjoint(turns.to_come(context.game, context.world))
+
+
+def run_out(context: RulesContext, character: Character, condition: Condition) -> None:
+    """End a condition whose time is up, unless it has turns of this round to cover. It takes no more points."""
+    if condition.overdue or not _awaits_a_turn(context, condition):
+        end(context, character, condition, "elapsed")
+        return
+    condition.overdue = True
+    condition.due_at = None
+    condition.ends_at = turns.next_round_at(context.game, context.world)
+
+
+def ending_with_the_turn(context: RulesContext) -> list[tuple[Character, Condition]]:
+    """The conditions in their last round whose place in the order of turns has come, or whose fight has ended."""
+    ending = []
+    for character in context.world.characters.values():
+        for condition in character.conditions:
+            if context.world.fight_started_at is None:
+                condition.ends_after = []
+            if character.active and _is_in_last_round(context, condition) and not _awaits_a_turn(context, condition):
+                ending.append((character, condition))
+    return ending
+
+
+def _is_in_last_round(context: RulesContext, condition: Condition) -> bool:
+    if condition.overdue:
+        return True
+    if not condition.ends_after or condition.ends_at is None:
+        return False
+    # One that began between the start and the end of a round may reach its place before its second.
+    loses_again = condition.due_at is not None and condition.due_at <= condition.ends_at
+    return not loses_again and condition.ends_at < turns.next_round_at(context.game, context.world)
 
 
 def end(context: RulesContext, character: Character, condition: Condition, reason: str) -> None:
@@ -49,6 +149,8 @@ def take_loss(context: RulesContext, character: Character, condition: Condition)
         vitals.kill(context, character, "condition", **named)
     elif condition.resist:
         terms = resist_terms(game, character, condition)
+        if not character.points and not passing(game.test_rule(total(terms))):
+            return  # With nothing to lose and no chance to succeed, the test would only fill the journal.
         test = context.test(character, "resist", total(terms))
         details = test.as_data() | named
         context.record("resisted", character, rolls=[test.roll], rule=_rule(condition), terms=terms, **details)

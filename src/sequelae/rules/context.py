@@ -35,6 +35,11 @@ class RulesContext:
     def now(self) -> int:
         return self.world.clock
 
+    @property
+    def sees_everyone(self) -> bool:
+        """Whether the world holds the hidden characters too, without whom the order of turns is incomplete."""
+        return True
+
     def wound(self, character: Character, number: int) -> Wound:
         """Any of their wounds, healed or not."""
         wound: Wound = self.game.wound(character, number)

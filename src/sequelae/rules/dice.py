@@ -4,11 +4,12 @@ import hashlib
 import re
 import secrets
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, Literal
+from itertools import accumulate
+from typing import Any, Literal, TypeVar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -16,6 +17,8 @@ from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import find_key
 from sequelae.text import shortened
 from sequelae.value import Value
+
+T = TypeVar("T")
 
 
 class Die(Value):
@@ -137,6 +140,15 @@ class Answers:
     """And the characters about whom the GM had said yes."""
     players: frozenset[int] = frozenset()
     """The characters whose own rolls are asked of their players."""
+    faces: frozenset[str] | None = None
+    """The purposes whose values are single faces. With None, values can only be totals, and none is reconsidered."""
+
+
+@dataclass
+class FacesGiven(Exception):
+    """The values for that purpose are the faces of dice, not totals. The action is to be run again, knowing that."""
+
+    purpose: str
 
 
 class Question(Exception):
@@ -215,6 +227,7 @@ class Dice:
         self._answers = answers or Answers()
         self._used: Counter[str] = Counter()
         self._decided = 0
+        self._typed: dict[str, list[Die]] = {}
         self._replayed: Counter[tuple[int, str]] = Counter()
         self._attack: tuple[str, dict[str, int], Collection[str]] | None = None
         self.players = self._answers.players
@@ -262,12 +275,51 @@ class Dice:
 
         if (earlier := self._earlier((character.id, purpose))) and earlier.dice == str(die):
             return earlier.value, earlier.typed
-        supplied, index = self._answers.rolls.get(purpose, []), self._used[purpose]
-        self._used[purpose] += 1
-        if index < len(supplied) and (value := supplied[index]) is not None:
+        if (value := self._supplied(purpose, die)) is not None:
             return value, True
         stream = f"{self._key}/{owner}/{purpose}/{counters[purpose]}"
         return die.read(_face(f"{stream}/{n}", die.sides) for n in range(die.count)), False
+
+    def _supplied(self, purpose: str, die: Die) -> int | None:
+        """The total that the table has given for the next roll of that purpose, if any."""
+        faces = self._answers.faces
+        index = self._used[purpose]
+        left = self._answers.rolls.get(purpose, [])[index:]
+        if left and faces and purpose in faces:
+            given = [value for value in left[: die.count] if value is not None and 1 <= value <= die.sides]
+            if len(given) < die.count:
+                raise _neither_total_nor_faces(purpose, die)
+            self._used[purpose] += die.count
+            return die.read(given)
+        self._used[purpose] += 1
+        if not left or left[0] is None:
+            return None
+        if len(left) > 1 and not die.gives(left[0]) and self._may_be_faces(purpose, [die]):
+            raise FacesGiven(purpose)
+        self._typed.setdefault(purpose, []).append(die)
+        return left[0]
+
+    def _may_be_faces(self, purpose: str, dice: list[Die]) -> bool:
+        if self._answers.faces is None or all(die.count == 1 for die in dice):
+            return False
+        sides = max(die.sides for die in dice)
+        return all(value is not None and 1 <= value <= sides for value in self._answers.rolls[purpose])
+
+    def check_totals(self, *, time_passed: bool) -> None:
+        """Once the action is over, reconsider values that were read as totals if some of them are left over.
+
+        A wait may well need fewer rolls than were given, so its spare totals are let through.
+        """
+        for purpose in self.unused():
+            dice = self._typed.get(purpose, [])
+            if not self._may_be_faces(purpose, dice):
+                continue
+            given = len(self._answers.rolls[purpose])
+            counts = list(accumulate(die.count for die in dice))
+            if given in (counts[-1:] if time_passed else counts):
+                raise FacesGiven(purpose)
+            if not time_passed:
+                raise _neither_total_nor_faces(purpose, max(dice, key=lambda die: die.count))
 
     def _earlier(self, key: tuple[int, str]) -> Roll | None:
         rolls = self._answers.earlier.get(key, ())
@@ -293,6 +345,21 @@ class Dice:
             for purpose, values in self._answers.rolls.items()
         }
         return {purpose: values for purpose, values in left.items() if values}
+
+
+def _neither_total_nor_faces(purpose: str, die: Die) -> Refused:
+    message = _("The “{purpose}” roll is {dice}: give its total, or each of its {count} faces.")
+    return Refused(message.format(purpose=purpose, dice=die, count=die.count), field="roll")
+
+
+def with_totals_or_faces(answers: Answers, act: Callable[[Answers], T]) -> T:
+    """Do something with real dice whose values may be, for each purpose, either totals or faces."""
+    faces = frozenset[str]()
+    while True:
+        try:
+            return act(replace(answers, faces=faces))
+        except FacesGiven as given:
+            faces |= {given.purpose}
 
 
 def _face(stream: str, sides: int) -> int:

@@ -1,8 +1,11 @@
 """Falls, and harm that goes on: crushing, fire, acid and cold."""
 
+import math
+from collections.abc import Sequence
+
 from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import Lingering
-from sequelae.rules.dice import Die
+from sequelae.rules.dice import Die, Roll
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.vitals import helper_data
 from sequelae.rules.wounds import locate
@@ -10,8 +13,11 @@ from sequelae.rules.wounds import locate
 HARMLESS_METRES = 1
 
 
-def fall(context: RulesContext, character: Character, metres: int, location: str | None) -> None:
-    context.record("fell", character, rule="fall", metres=metres, harmless=metres <= HARMLESS_METRES)
+def fall(context: RulesContext, character: Character, height: float, location: str | None) -> None:
+    """The journal gives the height as it was typed. Only its whole metres count, which no game prints."""
+    metres = math.floor(height)
+    rule = "fall" if metres == height else "fall.whole_metres"
+    context.record("fell", character, rule=rule, metres=height, harmless=metres <= HARMLESS_METRES)
     if metres > HARMLESS_METRES:
         context.game.fall(context, character, metres, location)
 
@@ -27,7 +33,9 @@ def expose(
     every: int | None = None,
     spread: bool = False,
     by: Character | None = None,
+    rolls: Sequence[Roll] = (),
 ) -> None:
+    """Start an exposure. `rolls` are those that gave its interval."""
     rules, lingering = context.game.tables.exposure, context.game.exposure_types[damage_type]
     location, where = locate(context, character, location)
     rule = "exposure.cold_seconds" if lingering.slow and not every else "rule.exposure"
@@ -50,7 +58,7 @@ def expose(
     context.record(
         "exposed",
         character,
-        rolls=[where, lasts],
+        rolls=[*rolls, where, lasts],
         rule=rule,
         type=damage_type,
         location=location,

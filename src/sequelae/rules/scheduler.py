@@ -8,8 +8,7 @@ from itertools import count
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import conditions, hazards, limits, vitals, wounds
-from sequelae.rules.clock import DAY
+from sequelae.rules import conditions, hazards, limits, turns, vitals, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.game import AnyGame
@@ -30,12 +29,27 @@ class Danger(Value):
 
 
 def settle(context: RulesContext, since: int = 0) -> set[int]:
+    """Finish an action whose events start at that index, and return the ids of the characters whom they name."""
+    if context.sees_everyone:
+        turns.hold(context.game, context.world)
+        _end_conditions_with_the_turn(context)
+    return _retime(context, since)
+
+
+def _end_conditions_with_the_turn(context: RulesContext) -> None:
+    for character, condition in conditions.ending_with_the_turn(context):
+        was_well = _is_well(context.game, character)
+        conditions.end(context, character, condition, "elapsed")
+        if not was_well:
+            _discharge(context, character)
+
+
+def _retime(context: RulesContext, since: int = 0) -> set[int]:
     """Bring the timers of everyone named in the events from that index on in line with their state."""
     touched = {event.character for event in context.events[since:] if event.character is not None}
     for character_id in sorted(touched):
         character = context.world.characters.get(character_id)
         if character and character.active:
-            _readmit(context, character)
             wounds.retime(context, character)
             vitals.update_waking(context, character)
     return touched
@@ -67,7 +81,7 @@ def advance(
         if (moment := next_due(context.game, character, context.now)) is not None:
             heapq.heappush(queue, (moment, character.id))
 
-    settle(context)
+    _retime(context)
     for character in characters.values():
         plan(character)
     while queue and queue[0][0] <= until:
@@ -144,10 +158,11 @@ def _resolve(context: RulesContext, character: Character) -> set[int]:
     for timer in timers(context.game, character, after=context.now - 1):
         if timer.at == context.now:
             mark = len(context.events)
+            was_well = _is_well(context.game, character)
             _run_out(context, character, timer)
-            if timer.kind in ("wound", "midnight"):
+            if not was_well:
                 _discharge(context, character)
-            touched |= settle(context, mark)
+            touched |= _retime(context, mark)
             if not character.active:
                 break
     return touched
@@ -159,22 +174,11 @@ def _is_well(game: AnyGame, character: Character) -> bool:
 
 
 def _discharge(context: RulesContext, character: Character) -> None:
-    """A doctor's care ends when time has made the patient well. A plan that is made in advance stays."""
+    """End a doctor's care if time has just made the patient well. It never resumes by itself."""
     game = context.game
     if character.active and character.care.level in game.doctored_levels and _is_well(game, character):
-        character.care = replace(game.default_care(), ended=character.care)
+        character.care = game.default_care()
         context.record("care-ended", character, rule="rule.care_ends")
-
-
-def _readmit(context: RulesContext, character: Character) -> None:
-    """Hurt again within a day of their last wound's healing, a patient is still with their doctor."""
-    if not (plan := character.care.ended) or _is_well(context.game, character):
-        return
-    character.care.ended = None
-    if any(one.healed_at is not None and context.now - one.healed_at < DAY for one in context.every_wound(character)):
-        character.care = plan
-        doctor = vitals.helper_data(context.world.characters.get(plan.helper or 0))
-        context.record("care", character, rule="rule.care_ends", level=plan.level, options=plan.options, **doctor)
 
 
 def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
@@ -194,7 +198,7 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
             context.narrate(character, condition_name(game, subject.key, subject.label), afresh=True)
             conditions.take_loss(context, character, subject)
         case "condition-end":
-            conditions.end(context, character, subject, "elapsed")
+            conditions.run_out(context, character, subject)
         case "heart":
             vitals.kill(context, character, "heart")
         case "waking":

@@ -65,6 +65,11 @@ class Wound:
     description: str = ""
     healed_at: int | None = None
 
+    @property
+    def look_cause(self) -> str | None:
+        """The cause by which the phrases that describe it are chosen."""
+        return self.source or self.dealt_by
+
     def changes(self) -> dict[str, int]:
         """What it does to attributes and skills until it heals, besides its penalty."""
         return {}
@@ -113,7 +118,6 @@ class Medic:
 class Care(Medic):
     level: str
     ended: "Care | None" = None
-    """The plan that made them well, for as long as they stay so."""
 
 
 @dataclass(kw_only=True)
@@ -159,6 +163,13 @@ class Condition:
     due_at: int | None = None
     """Of the next loss."""
     ends_at: int | None = None
+    ends_after: list[Slot] = field(default_factory=list[Slot])
+    """For a duration in rounds that began in a fight, the turns of its first round that were already over.
+
+    The condition covers those turns in its last round instead.
+    """
+    overdue: bool = False
+    """Its time has run out, and it only waits for the turns in `ends_after`."""
 
     def is_like(self, other: "Condition") -> bool:
         return (self.key, fold(self.label)) == (other.key, fold(other.label))
@@ -280,6 +291,8 @@ class Turns:
     """The turns of that round that are over."""
     order: list[Slot] = field(default_factory=list[Slot])
     """Empty until the GM moves someone."""
+    left: list[Slot] = field(default_factory=list[Slot])
+    """The turns that the last action left in that round, starting with the one that is being taken."""
 
 
 @dataclass(kw_only=True)

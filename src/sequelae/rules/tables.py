@@ -7,15 +7,25 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from sequelae.errors import Refused
 from sequelae.i18n import Bilingual, _
 from sequelae.rules import limits
 from sequelae.rules.body import PARTS
 from sequelae.rules.calendar import read_calendar, read_months
-from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import Die
+from sequelae.rules.durations import TimeScale, parse_duration
+from sequelae.rules.penalties import table_penalty
 from sequelae.rules.vocabulary import GRADES, at_least
 from sequelae.text import clean, shortened
 
@@ -60,7 +70,7 @@ def declared(name: str) -> AfterValidator:
 
 def _duration(text: str) -> str:
     try:
-        parse_duration(text, round_seconds=1)
+        parse_duration(text, TimeScale())
     except Refused as error:
         raise ValueError(str(error).rstrip(".")) from None
     return text
@@ -85,6 +95,7 @@ Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
 Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Modifier = Annotated[int, Field(ge=-limits.MODIFIER, le=limits.MODIFIER)]
+Penalty = Annotated[Modifier, BeforeValidator(table_penalty)]
 DiceText = Annotated[str, AfterValidator(lambda text: str(Die.parse(text.lower())))]
 Grade = Annotated[str, one_of(GRADES)]
 DamageType = Annotated[str, declared("damage_types")]
@@ -132,7 +143,7 @@ class BodyRow(RuleTable):
 class ConditionPreset(RuleTable):
     name: Words
     description: Words | None = None
-    penalty: Modifier = 0
+    penalty: Penalty = 0
     effects: dict[str, Modifier] = {}
     lasts: Duration | None = None
     loses: Count = 0
@@ -254,6 +265,9 @@ class CoreTables(RuleTable):
     def declared_keys(cls, data: Data) -> dict[str, Collection[str]]:
         """The damage types and the other lists, for a game whose tables hold them. `data` is not yet checked."""
         return {}
+
+    def time_scale(self, now: int = 0) -> TimeScale:
+        return TimeScale(self.round_seconds, read_calendar(self.calendar.start, self.calendar.months), now)
 
     def ranges(self, body: str) -> tuple[str, dict[str, list[int]]]:
         """The rolls that give each location of a body, after the key under which they are."""

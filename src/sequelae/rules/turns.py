@@ -1,4 +1,4 @@
-"""Whose turn it is. A round's order follows from the sheets; the world keeps only who has acted and who was moved."""
+"""Whose turn it is. A round's order follows from the sheets; the world keeps who acts, has acted or was moved."""
 
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, Slot, Turns, World
@@ -8,6 +8,13 @@ def round_number(game: AnyGame, world: World) -> int | None:
     if world.fight_started_at is None:
         return None
     return int((world.clock - world.fight_started_at) // game.tables.round_seconds) + 1
+
+
+def next_round_at(game: AnyGame, world: World) -> int:
+    """The moment at which the next round begins. Outside a fight, that is one round from now."""
+    length: int = game.tables.round_seconds
+    begun = 0 if world.fight_started_at is None else (world.clock - world.fight_started_at) % length
+    return world.clock + length - begun
 
 
 def order(game: AnyGame, world: World) -> list[Slot]:
@@ -32,28 +39,66 @@ def can_act(character: Character) -> bool:
     return character.able and not character.away
 
 
-def _done(game: AnyGame, world: World) -> list[Slot]:
-    return world.turns.done if world.turns.round == round_number(game, world) else []
+def _this_round(game: AnyGame, world: World) -> Turns:
+    """What the world keeps of the present round, which is only the GM's order if the round has just begun."""
+    number = round_number(game, world) or 0
+    return world.turns if world.turns.round == number else Turns(round=number, order=world.turns.order)
+
+
+def _left(game: AnyGame, world: World) -> list[Slot]:
+    """The turns that are not over, whether or not their owners can act. Whoever has the turn stays first."""
+    kept = _this_round(game, world)
+    done = set(kept.done)
+    slots = [slot for slot in order(game, world) if slot not in done]
+    expected = set(kept.left)
+    # A newcomer who is placed before every turn that was expected has missed this round.
+    first_expected = next((index for index, slot in enumerate(slots) if slot in expected), 0)
+    return sorted(slots[first_expected:], key=lambda slot: [slot] != kept.left[:1])
 
 
 def to_come(game: AnyGame, world: World) -> list[Slot]:
-    """The turns left in this round, the present one first. None outside a fight."""
+    """The turns left in this round, the present one first. There are none outside a fight."""
     if world.fight_started_at is None:
         return []
-    done = set(_done(game, world))
-    return [slot for slot in order(game, world) if slot not in done and can_act(world.characters[slot[0]])]
+    return [slot for slot in _left(game, world) if can_act(world.characters[slot[0]])]
+
+
+def over(game: AnyGame, world: World) -> list[Slot]:
+    """The turns of this round that have been taken or missed. There are none outside a fight."""
+    if world.fight_started_at is None:
+        return []
+    left = set(_left(game, world))
+    return [slot for slot in order(game, world) if slot not in left]
+
+
+def _leave(game: AnyGame, world: World, left: list[Slot]) -> None:
+    """Record that every turn of this round is over, except those."""
+    kept = _this_round(game, world)
+    waiting = set(left)
+    done = [slot for slot in dict.fromkeys([*kept.done, *order(game, world)]) if slot not in waiting]
+    world.turns = Turns(round=kept.round, done=done, order=kept.order, left=left)
 
 
 def give_turn(game: AnyGame, world: World, slot: Slot) -> None:
-    """All that comes before it is over for this round, the turns of those who could not act included."""
-    slots = order(game, world)
-    done = dict.fromkeys([*_done(game, world), *slots[: slots.index(slot)]])
-    world.turns = Turns(round=round_number(game, world) or 0, done=list(done), order=world.turns.order)
+    """End the present turn and any that is skipped on the way to that one."""
+    left = _left(game, world)
+    later = left[left.index(slot) + 1 :] if slot in left else left[1:]
+    _leave(game, world, [slot, *later])
+
+
+def hold(game: AnyGame, world: World) -> None:
+    """Record who has the turn, so that they keep it whoever arrives and whatever happens to their initiative."""
+    if coming := to_come(game, world):
+        give_turn(game, world, coming[0])
 
 
 def move(game: AnyGame, world: World, character: Character, places: int) -> bool:
-    """Take their next turn past that many other characters who can act (earlier if negative). False if it stays."""
-    slots, done = order(game, world), _done(game, world)
+    """Take their next turn past that many other characters who can act (earlier if negative). False if it stays.
+
+    A move that crosses the present turn gives the turn to whoever then comes first.
+    """
+    slots = order(game, world)
+    done = over(game, world)
     own = [slot for slot in slots if slot[0] == character.id]
     moved = next((slot for slot in own if slot not in done), own[0])
     index = slots.index(moved)
@@ -62,6 +107,9 @@ def move(game: AnyGame, world: World, character: Character, places: int) -> bool
     if not (places and passed):
         return False
     target = slots.index(passed[: abs(places)][-1])
+    crossed = slots[min(index, target) : max(index, target) + 1]
+    if any(slot in crossed for slot in world.turns.left[:1]):
+        world.turns.left = []
     slots.insert(target, slots.pop(index))
     world.turns.order = slots
     return True

@@ -1,7 +1,6 @@
 """Characters who come from another campaign, with all that they carry."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, Raw
@@ -83,7 +82,9 @@ class Arrive(Action):
         character.points = min(
             max(character.points - lost, min(1, model.points)), character.points if model.points else 0
         )
-        character.care = replace(model.care, ended=None)
+        character.care = model.care
+        for condition in character.conditions:
+            condition.ends_after = []  # Those were the turns of a fight in the other campaign.
         character.series, character.shortfall = model.series, model.shortfall
         character.frozen_at = context.now if character.dead else None
         game.resume(context, character)  # First aid that was under way is left behind.

@@ -9,9 +9,9 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import conditions, limits, skills
-from sequelae.rules.clock import parse_duration
 from sequelae.rules.fields import NAME, Field, line_field, modifier_field
 from sequelae.rules.game import AnyGame
+from sequelae.rules.penalties import signed_penalty
 from sequelae.rules.state import Character, Condition
 from sequelae.rules.vocabulary import find_key
 from sequelae.rules.wording.descriptions import condition_name
@@ -47,12 +47,11 @@ class AddCondition(Action):
         refuse_others(self.values, CONDITION_FIELDS)
         key = preset_key(game, word) or ""
         raw = game.tables.condition_presets[key].model_dump() if key else {}
+        raw["penalty"] = f"{raw.get('penalty', 0):+}"
         raw |= {name: value for name, value in self.values.items() if value is not None}
         values = {item.key: item.parse(raw.get(item.key)) for item in CONDITION_FIELDS if item is not EFFECTS}
-        lasts, every = (
-            parse_duration(values[name], game.tables.round_seconds, field=name) if values[name] else None
-            for name in ("lasts", "every")
-        )
+        lasts = context.duration(values["lasts"], character, "lasts") if values["lasts"] else None
+        every = context.duration(values["every"], character, "every") if values["every"] else None
         if values["loses"] and not every:
             raise Refused(_("Say how often the points are lost."), field="every")
         if not values["loses"] and (self.values.get("every") or values["resist"]):
@@ -62,14 +61,19 @@ class AddCondition(Action):
             label="" if key else word,
             since=context.now,
             effects=parse_effects(game, character, raw.get("effects", "")),
-            every=(every or 0) if values["loses"] else 0,
+            every=every.seconds if every and values["loses"] else 0,
             resist=_resisted_with(game, character, values["resist"]),
             no_recovery=bool(values["no_recovery"]),
-            **{name: values[name] or 0 for name in ("penalty", "loses", "virulence")},
+            penalty=signed_penalty(raw["penalty"], values["penalty"] or 0),
+            loses=values["loses"] or 0,
+            virulence=values["virulence"] or 0,
         )
         if sum(not other.is_like(condition) for other in character.conditions) >= limits.CONDITIONS:
             raise Refused(_("A character has at most {limit} conditions.").format(limit=limits.CONDITIONS))
-        conditions.begin(context, character, condition, lasts)
+        rolls = [roll for duration in (lasts, every) if duration for roll in duration.rolls]
+        seconds = lasts.seconds if lasts else None
+        in_rounds = bool(lasts and lasts.in_rounds)
+        conditions.begin(context, character, condition, seconds, in_rounds=in_rounds, rolls=rolls)
 
 
 def _resisted_with(game: AnyGame, character: Character, word: str) -> str:

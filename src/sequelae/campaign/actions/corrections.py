@@ -13,7 +13,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import vitals, wounds
 from sequelae.rules.body import Body
-from sequelae.rules.clock import parse_duration
+from sequelae.rules.dice import Roll
 from sequelae.rules.fields import Field, line_field, parse_values
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, Wound
@@ -113,9 +113,12 @@ class CorrectWound(Action):
             if wound.risk is None:
                 raise Refused(_("A wound has no risk until it is first stable."), field="risk")
             changes |= edit(wound, (replace(RISK, required=True),), self.values, self.expected)
+        rolls: list[Roll] = []
         if self.values.get("next_in"):
-            changes["next_in"] = self._reschedule(context, character, wound)
-        _record_first(context, mark, character, wound, changes=changes, reason=REASON.parse(self.reason))
+            next_in = context.duration(str(self.values["next_in"]), character, "next_in")
+            changes["next_in"] = self._reschedule(context, character, wound, next_in.seconds)
+            rolls = next_in.rolls
+        _record_first(context, mark, character, wound, rolls=rolls, changes=changes, reason=REASON.parse(self.reason))
 
     def _amend(self, context: CampaignContext, character: Character, wound: Wound) -> dict[str, list[Any]]:
         game, fields = context.game, (*context.game.wound_fields(), WOUND_STATE)
@@ -145,10 +148,9 @@ class CorrectWound(Action):
                 wounds.start_period(context, character, wound)
         return changes
 
-    def _reschedule(self, context: CampaignContext, character: Character, wound: Wound) -> list[int]:
+    def _reschedule(self, context: CampaignContext, character: Character, wound: Wound, seconds: int) -> list[int]:
         if wound.due_at is None or (character.treatment and wound.state == "unstable"):
             raise Refused(_("Nothing is due for this wound now."), field="next_in")
-        seconds = parse_duration(str(self.values["next_in"]), context.game.tables.round_seconds, field="next_in")
         wounds.retime(context, character)
         old, wound.due_at = wound.due_at - context.now, context.now + seconds
         return [old, seconds]

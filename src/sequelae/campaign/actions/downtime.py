@@ -9,7 +9,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits, scheduler
-from sequelae.rules.clock import DAY, parse_duration
+from sequelae.rules.clock import DAY
 from sequelae.rules.events import Event
 from sequelae.rules.state import Character, Condition
 from sequelae.rules.timers import timers
@@ -59,8 +59,9 @@ class Downtime(Action):
                     label = condition_name(context.game, condition.key, condition.label)
                     raise Refused(message.format(name=character.name, condition=label), field="duration")
             raise Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
-        start, round_seconds = context.now, context.game.tables.round_seconds
-        until = start + (parse_duration(self.duration, round_seconds) if self.duration else LONGEST_RECOVERY)
+        start = context.now
+        duration = context.duration(self.duration) if self.duration else None
+        until = start + (duration.seconds if duration else LONGEST_RECOVERY)
         done = None if self.duration else fit
         context.danger = scheduler.advance(context, until, None if self.through else 0, done, routine=True)
         for decision in self.decisions:
@@ -69,7 +70,10 @@ class Downtime(Action):
             if decision:
                 decision.apply(context)
             context.danger = scheduler.advance(context, until, 0 if decision else 1, done, routine=True)
-        context.record("waited", seconds=context.now - start, round=None, stopped=context.danger is not None)
+        rolls = duration.rolls if duration else []
+        context.record(
+            "waited", rolls=rolls, seconds=context.now - start, round=None, stopped=context.danger is not None
+        )
         context.move_last_event(mark, at=start)
 
     def request(self) -> dict[str, Any]:

@@ -21,6 +21,11 @@ def _require_fight(context: CampaignContext) -> None:
         raise Refused(_("No fight is going on."))
 
 
+def _record_turn(context: CampaignContext, slot: Slot) -> None:
+    character_id, action = slot
+    context.record("turn", context.world.characters[character_id], action=action)
+
+
 class StartFight(Action):
     kind = "start-fight"
 
@@ -63,7 +68,7 @@ class NextTurn(Wait):
             NextRound(self.risks).apply(context)
         elif following[0] in turns.order(game, world):
             turns.give_turn(game, world, following[0])
-            context.record("turn", world.characters[following[0][0]], action=following[0][1])
+            _record_turn(context, following[0])
 
     def replayed(self, events: Sequence[Event]) -> Action:
         """The turn goes to the same character, even if someone who was down could now act before them."""
@@ -83,6 +88,10 @@ class MoveInOrder(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character, places = context.active(self.character), PLACES.parse(self.places)
+        before = turns.to_come(context.game, context.world)[:1]
         if not turns.move(context.game, context.world, character, places):
             raise NothingChanged()
         context.record("moved", character, later=places > 0)
+        after = turns.to_come(context.game, context.world)[:1]
+        if after and after != before:
+            _record_turn(context, after[0])

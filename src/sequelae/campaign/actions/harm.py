@@ -1,6 +1,5 @@
 """Every way of getting hurt."""
 
-import math
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +11,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import hazards, limits, wounds
 from sequelae.rules.body import Body
-from sequelae.rules.clock import format_duration, parse_duration
+from sequelae.rules.clock import format_duration
 from sequelae.rules.fields import DESCRIPTION, Field, parse_values
 from sequelae.rules.game import AnyGame
 from sequelae.rules.game_fields import damage_type_field, location_field, source_field
@@ -45,7 +44,8 @@ class Fall(Action):
     location: str | None = None
 
     def apply(self, context: CampaignContext) -> None:
-        metres, character = math.floor(METRES.parse(self.metres)), context.active(self.character)
+        metres = METRES.parse(self.metres)
+        character = context.active(self.character)
         hazards.fall(context, character, metres, _location(context, character, self.location))
 
 
@@ -69,10 +69,12 @@ class Expose(Action):
         damage_type = exposure_field(game).parse(self.type)
         if self.fed and game.exposure_types[damage_type].ends_alone != "unless fed":
             raise Refused(_("Only a fire can be fed."), field="fed")
-        every = parse_duration(self.every, game.tables.round_seconds, field="every") if self.every else None
+        interval = context.duration(self.every, character, "every") if self.every else None
+        every = interval.seconds if interval else None
+        rolls = interval.rolls if interval else []
         damage, location = EXPOSURE_DAMAGE.parse(self.damage), _location(context, character, self.location)
         by = None if self.by is None else context.character(self.by, "by")
-        hazards.expose(context, character, damage_type, damage, location, fed=self.fed, every=every, by=by)
+        hazards.expose(context, character, damage_type, damage, location, fed=self.fed, every=every, by=by, rolls=rolls)
 
 
 class SpreadFire(Action):
@@ -150,6 +152,7 @@ class EnterWound(Action):
             raise Refused(message, field="complication" if self.complication else "since")
         if common["state"] != "healed":
             wounds.require_flesh(game, character, common["location"])
+        since = context.duration(self.since or "0s", character, "since", allow_zero=True)
         mark = len(context.events)
         wound = game.enter_wound(context, character, common, options)
         if wound.state == "healed":
@@ -158,12 +161,19 @@ class EnterWound(Action):
             wound.risk = game.base_risk(wound) or 0
             if self.complication:
                 set_complication(game, wound, self.complication)
-            wounds.start_period(context, character, wound, self._served(context, character, wound))
-        context.record("wound-entered", character, wound, options=options, state=wound.state, key=wound.complication)
+            wounds.start_period(context, character, wound, self._served(context, character, wound, since.seconds))
+        context.record(
+            "wound-entered",
+            character,
+            wound,
+            rolls=since.rolls,
+            options=options,
+            state=wound.state,
+            key=wound.complication,
+        )
         context.move_last_event(mark)
 
-    def _served(self, context: CampaignContext, character: Character, wound: Wound) -> Fraction:
-        seconds = parse_duration(self.since or "0s", context.game.tables.round_seconds, field="since", allow_zero=True)
+    def _served(self, context: CampaignContext, character: Character, wound: Wound, seconds: int) -> Fraction:
         whole = wounds.period(context.game, character, wound)
         if seconds >= whole:
             message = _("The next step of this wound's healing takes {time}: the time served must be shorter.")

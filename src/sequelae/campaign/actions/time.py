@@ -7,21 +7,23 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import scheduler
-from sequelae.rules.clock import parse_duration
+from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
-from sequelae.rules.turns import round_number
+from sequelae.rules.turns import next_round_at, round_number
 
 
 def time_taken(events: Sequence[Event]) -> int:
     return sum(event["seconds"] for event in events if event.kind == "waited")
 
 
-def pass_time(context: CampaignContext, until: int, risks: int | None, *, rounds: bool = False) -> None:
+def pass_time(
+    context: CampaignContext, until: int, risks: int | None, *, rounds: bool = False, rolls: Sequence[Roll] = ()
+) -> None:
     """Advance, under a headline that says how far time really went."""
     start, mark = context.now, len(context.events)
     context.danger = scheduler.advance(context, until, risks)
     number = round_number(context.game, context.world) if rounds and not context.danger else None
-    context.record("waited", seconds=context.now - start, round=number, stopped=context.danger is not None)
+    context.record("waited", rolls=rolls, seconds=context.now - start, round=number, stopped=context.danger is not None)
     context.move_last_event(mark, at=None if number else start)
 
 
@@ -42,7 +44,8 @@ class Advance(Wait):
     risks: int | None = 0
 
     def apply(self, context: CampaignContext) -> None:
-        pass_time(context, context.now + parse_duration(self.duration, context.game.tables.round_seconds), self.risks)
+        duration = context.duration(self.duration)
+        pass_time(context, context.now + duration.seconds, self.risks, rolls=duration.rolls)
 
 
 class AdvanceToNext(Wait):
@@ -63,6 +66,4 @@ class NextRound(Wait):
     risks: int | None = 0
 
     def apply(self, context: CampaignContext) -> None:
-        length, started = context.game.tables.round_seconds, context.world.fight_started_at
-        begun = 0 if started is None else (context.now - started) % length
-        pass_time(context, context.now + length - begun, self.risks, rounds=True)
+        pass_time(context, next_round_at(context.game, context.world), self.risks, rounds=True)

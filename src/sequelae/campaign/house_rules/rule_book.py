@@ -63,7 +63,8 @@ class Rule(Value, kw_only=True):
         if isinstance(self.value, list):
             # A dash between two numbers is a range, as in 1-10.
             return [_number(word) for word in re.split(r"[\s,;/\[\]\"]+|(?<=[0-9])-", typed) if word]
-        return typed if isinstance(self.value, str) else _number(typed)
+        is_bonus = self.key.endswith(".penalty") and typed.startswith("+")
+        return typed if is_bonus or isinstance(self.value, str) else _number(typed)
 
 
 def _number(text: str) -> int | float | str:

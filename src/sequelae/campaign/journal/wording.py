@@ -22,6 +22,7 @@ from sequelae.rules.wording.phrases import (
     counted_points,
     covers_text,
     joined,
+    rolls_text,
     special_result,
     test_text,
     unusual_type,
@@ -211,7 +212,7 @@ def _wound_entered(event: Event, game: AnyGame) -> Wording:
         _(WOUND_STATES[event["state"]]),
         complication_name(game, event["key"]) if event["key"] else "",
     ]
-    return Wording(text, joined(*facts, _("entered by hand")), "bad")
+    return Wording(text, joined(*facts, rolls_text(event.rolls, game), _("entered by hand")), "bad")
 
 
 @kinds.add("sequela-edited", "sequelae", public="party", notable=never)
@@ -234,7 +235,7 @@ def _waited(event: Event, game: AnyGame) -> Wording:
     if event["round"]:
         return Wording(_("Round {number}").format(number=event["round"]))
     form = _("Time passes: {time}, up to a danger") if event["stopped"] else _("Time passes: {time}")
-    return Wording(form.format(time=spell_duration(event["seconds"])))
+    return Wording(form.format(time=spell_duration(event["seconds"])), rolls_text(event.rolls, game))
 
 
 @kinds.add("fight-started", public="party")

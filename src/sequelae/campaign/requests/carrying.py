@@ -15,8 +15,8 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.requests.switches import read_switches
 from sequelae.errors import Refused
 from sequelae.rules import attacks, turns
-from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import Answers, PlayerRollNeeded, Question, Roll
+from sequelae.rules.durations import parse_duration
 from sequelae.rules.fields import SKILL
 from sequelae.store import journal, requests
 from sequelae.store.requests import OPEN, Cause, Request
@@ -115,7 +115,10 @@ def rest_of(whole: CampaignContext, request: Request) -> Action | None:
         return action.changed(risks=0)
     if not action.duration:
         return Downtime()
-    return type(action)(f"{parse_duration(action.duration, whole.game.tables.round_seconds) - time_taken(events)}s")
+    taken = time_taken(events)
+    duration = parse_duration(action.duration, whole.game.tables.time_scale(whole.now - taken))
+    rolls = (roll.value for event in events if event.kind == "waited" for roll in event.rolls)
+    return type(action)(f"{duration.seconds(rolls) - taken}s")
 
 
 def lapse(request: Request, cause: Cause, reason: str = "") -> None:

@@ -79,7 +79,7 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
         described = str(entry.description) if entry and not wound.complication_text else ""
         complication = Ailment(wound.complication, label, described, wound.complication_text)
     running = character.active and bool(outlook.next_step)
-    looks = wound_looks(game, wound.location, wound.type, wound.worst_grade, wound.source or wound.dealt_by)
+    looks = wound_looks(game, wound.location, wound.type, wound.worst_grade, wound.look_cause)
     return WoundView(
         number=wound.number,
         location=wound.location,
@@ -141,6 +141,7 @@ def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
 def _condition_view(game: AnyGame, condition: Condition, now: int) -> ConditionView:
     preset, figures = game.tables.condition_presets.get(condition.key), dict(vars(condition))
     due_at, ends_at = figures.pop("due_at"), figures.pop("ends_at")
+    del figures["ends_after"], figures["overdue"]
     figures["label"] = descriptions.condition_name(game, condition.key, condition.label)
     return ConditionView(
         **figures,

@@ -93,7 +93,9 @@ def add_condition(
     call: Call,
     name: Name,
     condition: Condition,
-    penalty: Annotated[Text, option("--penalty", "N", N_("On all their tests, like -10."))] = None,
+    penalty: Annotated[
+        Text, option("--penalty", "N", N_("Taken off all their tests. With a plus, it is a bonus."))
+    ] = None,
     effects: Annotated[Text, option("--effects", "K=N,...", N_("On attributes and skills, like dex=-5."))] = None,
     lasts: Annotated[Text, option("--for", "DURATION", N_("It ends by itself after that time."))] = None,
     loses: Annotated[Text, option("--loses", "N", N_("The points that it takes each time."))] = None,

@@ -88,7 +88,8 @@ def redo(call: Call) -> Reply:
 
 @topic.command("reroll", N_("Do the last action again with new dice. The journal keeps both."))
 def reroll(call: Call, reason: Annotated[Text, _REASON] = None) -> Reply:
-    return journal.outcome_reply(call.campaign.reroll(call.answers(), reason=reason or ""))
+    outcome = call.with_rolls(lambda answers: call.campaign.reroll(answers, reason=reason or ""))
+    return journal.outcome_reply(outcome)
 
 
 @topic.command("void", N_("Strike out one old action. Later ones are played again, with their dice."), rolls=False)

@@ -70,7 +70,8 @@ def accept(
     more: Annotated[Words, option("--set", "KEY=VALUE", N_("An option of its action, like modifier=-10."))] = None,
 ) -> Reply:
     requests, changes = _requests(call), assignments(more, defend=defend)
-    progress = requests.accept(number, call.answers(), requests.amended(number, changes) if changes else None)
+    amended = requests.amended(number, changes) if changes else None
+    progress = call.with_rolls(lambda answers: requests.accept(number, answers, amended))
     requests.carry_on()
     return _progress_reply(progress)
 

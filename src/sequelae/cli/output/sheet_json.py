@@ -75,11 +75,7 @@ def character(view: "CharacterView") -> Json:
         **_pick(view, "id npc hidden presence wakes_in heart_fails_in treating"),
         "treatment": None if view.treated_wound is None else treatment,
         "ongoing": [_pick(harm, "kind location text") for harm in view.ongoing],
-        "care": {
-            **_pick(view.care.ended or view.care, "level options"),
-            "ended": bool(view.care.ended),
-            "text": view.care_text,
-        },
+        "care": {**_pick(view.care, "level options"), "text": view.care_text},
         "attributes": _stats(view.attributes),
         "skills": _stats(view.skills),
         "armour": [piece(item) for item in view.armour],

@@ -195,7 +195,9 @@ def _recovered(event: Event, game: AnyGame) -> Wording:
 @kinds.add("fell", "hits", public="always", notable=lambda event, tone: not event["harmless"])
 def _fell(event: Event, game: AnyGame) -> Wording:
     form = _("{name} falls {metres} m, too little to hurt") if event["harmless"] else _("{name} falls {metres} m")
-    return Wording(form.format(name=event.name, metres=format_decimal(event["metres"])))
+    whole = int(event["metres"])
+    rounding = "" if whole == event["metres"] else _("it counts as {metres} m").format(metres=whole)
+    return Wording(form.format(name=event.name, metres=format_decimal(event["metres"])), rounding)
 
 
 def _exposure_words(event: Event, game: AnyGame) -> dict[str, str]:

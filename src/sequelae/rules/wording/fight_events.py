@@ -79,8 +79,11 @@ def _condition(event: Event, game: AnyGame) -> Wording:
     text = affliction(event, game)
     if event["lasts"]:
         text = _("{what} for {time}").format(what=text, time=spell_duration(event["lasts"]))
+    if event.data.get("again"):
+        text = _("{what} (a further dose: the stronger figures and the later end apply)").format(what=text)
+    detail = joined(condition_text(game, event.data), rolls_text(event.rolls, game))
     harmful = event["loses"] or event["penalty"] < 0 or any(change < 0 for change in event["effects"].values())
-    return Wording(text, condition_text(game, event.data), "bad" if harmful else "plain")
+    return Wording(text, detail, "bad" if harmful else "plain")
 
 
 @kinds.add("condition-loss", "conditions", public="party", notable=never)

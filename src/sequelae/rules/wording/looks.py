@@ -40,6 +40,6 @@ def one_look(looks: Sequence[str], character: int | None, wound: int | None) -> 
 
 def recorded_look(event: Event, game: AnyGame, facts: Mapping[str, Any]) -> str:
     """Of the wound that an event is about, as it then was. The GM's own words come first."""
-    cause = facts["source"] or facts.get("dealt_by")
+    cause = facts.get("cause") or facts["source"] or facts.get("dealt_by")
     looks = wound_looks(game, event["location"], event["type"], facts["grade"], cause)
     return facts["description"] or one_look(looks, event.character, event.wound)

@@ -23,7 +23,7 @@ from sequelae.tui.widgets.ink import Part, lines
 
 _HINTS = {
     "lasts": N_("3r, 20min, 2d; empty: until you end it"),
-    "penalty": N_("to all tests, with its minus sign"),
+    "penalty": N_("off all tests; +2 is a bonus"),
     "loses": N_("points, each time"),
     "every": N_("1r, 10min, 1d"),
     "resist": N_("a skill, tested after each loss"),
@@ -40,10 +40,11 @@ class _ConditionForm(QuickForm):
 
 async def _add_preset(controller: Controller, character: CharacterView, key: str) -> None:
     preset = controller.game.tables.condition_presets[key]
+    penalty = f"{preset.penalty:+}" if preset.penalty else None
     await _ConditionForm(
         controller,
         f"{character.name} · {condition_name(controller.game, key)}",
-        [control(_FIELDS[name], getattr(preset, name) or None) for name in ("lasts", "penalty")],
+        [control(_FIELDS["lasts"], preset.lasts), control(_FIELDS["penalty"], penalty)],
         lambda form: AddCondition(character.id, key, form.edits()),
         verb=_("Start"),
     ).ask()

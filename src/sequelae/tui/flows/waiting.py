@@ -9,15 +9,16 @@ from sequelae.campaign import Awaited, Crisis, Outcome, Outdated, TimeDraft, con
 from sequelae.campaign.actions import Action, Advance, AdvanceToNext, EndCondition, NextRound, NextTurn
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.clock import format_duration, parse_duration
+from sequelae.rules.clock import format_duration
 from sequelae.rules.dice import PlayerRollNeeded
+from sequelae.rules.durations import Duration, parse_duration
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import danger_text, work_out
 from sequelae.tui.flows import hazards, proposing, turns
 from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.timeline import steps, timeline
 from sequelae.tui.widgets.controls import TextControl
-from sequelae.tui.widgets.dates import format_clock
+from sequelae.tui.widgets.dates import format_clock, span_text
 from sequelae.tui.widgets.dialogs import Choice, tell
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.form import Form
@@ -148,16 +149,22 @@ class WaitForm(Form[tuple[Action, int]]):
     def controls(self) -> ComposeResult:
         yield TextControl("duration", _("For"), hint=_("3r, 45s, 20min, 5h, 21d, 3w"))
 
+    def _typed(self) -> Duration:
+        scale = self._controller.game.tables.time_scale(self._controller.table.clock)
+        return parse_duration(self["duration"], scale)
+
     def _seconds(self) -> int:
         if self["duration"].strip():
-            return parse_duration(self["duration"], self._controller.game.tables.round_seconds)
+            return self._typed().longest
         if self._controller.table.next_due_in is None:
             raise Refused(_("Nothing is due for anyone: type a duration."), field="duration")
         return self._controller.table.next_due_in
 
     def preview(self) -> Part:
+        if self["duration"].strip():
+            return span_text(self._typed())
         seconds = self._seconds()
-        form = _("{time}, until {clock}") if self["duration"].strip() else _("To the next event: {time}, until {clock}")
+        form = _("To the next event: {time}, until {clock}")
         return form.format(time=format_duration(seconds), clock=format_clock(self._controller.table.clock + seconds))
 
     async def submit(self) -> tuple[Action, int]:

@@ -10,8 +10,8 @@ from itertools import accumulate, product
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limits
-from sequelae.rules.clock import parse_duration
 from sequelae.rules.dice import D66, Die
+from sequelae.rules.durations import TimeScale, parse_duration
 from sequelae.rules.tables import unknown
 from sequelae.text import fold, shortened
 from sequelae.value import Value
@@ -94,13 +94,20 @@ def reads_as_dice(text: str) -> bool:
     return bool(re.search(rf"\b{_DICE}", fold(text)))
 
 
-def parse_time(text: str, attributes: tuple[str, ...], round_seconds: int) -> tuple[Amount, int]:
+def parse_time(text: str, attributes: tuple[str, ...], scale: TimeScale) -> tuple[Amount, int]:
     """How many units, and the seconds in one: `2d6 days`, `might hours`, or a plain duration such as `1h30min`."""
     count, _space, unit = fold(text).rpartition(" ")
     try:
         if reads_as_dice(count) or re.search(r"[+*/×-]", count) or count in map(fold, attributes):
-            return parse_amount(count, attributes), parse_duration(f"1{unit}" if unit.isalpha() else "", round_seconds)
-        return Amount(number=1), parse_duration(text, round_seconds)
+            one_unit = parse_duration(f"1{unit}" if unit.isalpha() else "", scale)
+            return parse_amount(count, attributes), one_unit.shortest
+        duration = parse_duration(text, scale)
+        if not duration.dice:
+            return Amount(number=1), duration.shortest
+        if len(duration.terms) > 1:
+            raise Refused(text)
+        term = duration.terms[0]
+        return Amount(tuple(map(die_of, map(str, duration.dice))), term.number), scale.seconds(1, term.unit)
     except Refused:
         message = _("“{text}” is not a time such as 3 days, 2d6 hours or d6 rounds, of at most {years} years")
         raise ValueError(message.format(text=shortened(text), years=limits.DURATION_YEARS)) from None

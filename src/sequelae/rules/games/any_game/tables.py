@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, mode
 from sequelae.i18n import _
 from sequelae.rules import limits
 from sequelae.rules.body import PARTS
+from sequelae.rules.durations import TimeScale
 from sequelae.rules.games.any_game import amounts
 from sequelae.rules.games.common import DAMAGE_TYPES
 from sequelae.rules.state import Wound
@@ -21,6 +22,7 @@ from sequelae.rules.tables import (
     Grade,
     Modifier,
     Part,
+    Penalty,
     Percent,
     Positive,
     RuleTable,
@@ -75,7 +77,8 @@ def _sum(*, dice: bool) -> PlainValidator:
 
 def _time(*, varies: bool) -> PlainValidator:
     def check(text: Any, info: ValidationInfo) -> str:
-        amount, _unit = amounts.parse_time(text := clean(str(text))[: limits.NAME_LENGTH], _attributes(info), 1)
+        text = clean(str(text))[: limits.NAME_LENGTH]
+        amount, _unit = amounts.parse_time(text, _attributes(info), TimeScale())
         if amounts.reads_as_dice(text) and not amount.dice:
             raise ValueError(_("“{text}” could be dice or days: write 1d6 hours, or 1 d 6 h").format(text=text))
         if not varies and (amount.dice or amount.attributes):
@@ -124,7 +127,8 @@ Sum = Annotated[int | str, _sum(dice=False)]
 Time = Annotated[str, _time(varies=True)]
 FixedTime = Annotated[str, _time(varies=False)]
 Tested = Annotated[str, AfterValidator(_tested)]
-Penalty = Annotated[Modifier, AfterValidator(lambda number: -abs(number))]
+WoundPenalty = Annotated[Penalty, AfterValidator(lambda number: -abs(number))]
+"""A wound never gives a bonus."""
 OwnGrade = Annotated[str, declared("grades")]
 
 
@@ -193,7 +197,7 @@ class Harm(RuleTable):
     """What a wound does. What an injury leaves out is as its grade has it."""
 
     name: Words
-    penalty: Penalty | None = None
+    penalty: WoundPenalty | None = None
     effects: dict[Tested, Modifier] | None = None
     heals: Time | None = None
     risk: Percent | None = None
@@ -218,7 +222,7 @@ class Harm(RuleTable):
 class GradeRow(Harm):
     threshold: Sum | None = None
     like: Grade = "serious"
-    penalty: Penalty = 0
+    penalty: WoundPenalty = 0
     heals: Time = "1 week"
 
 
@@ -299,7 +303,7 @@ class Tables(CoreTables):
         return amounts.parse_amount(written, tuple(self.attributes))
 
     def time(self, text: str) -> tuple[amounts.Amount, int]:
-        return amounts.parse_time(text, tuple(self.attributes), self.round_seconds)
+        return amounts.parse_time(text, tuple(self.attributes), self.time_scale())
 
     def seconds(self, fixed_time: str) -> int:
         amount, unit = self.time(fixed_time)

@@ -17,12 +17,17 @@ def is_resting(character: Character) -> bool:
     return character.care.level == "rest" or character.status != "conscious"
 
 
+def is_rested(character: Character, wound: Injury) -> bool:
+    """Whether the character counts as resting for that wound's next loss. Fighting is not resting."""
+    return is_resting(character) and not (wound.strained and character.status == "conscious")
+
+
 def is_only_pain(wound: Injury) -> bool:
     return wound.type == "blunt" and wound.grade != "critical"
 
 
 def coming_loss(tables: Tables, character: Character, wound: Injury) -> int:
-    return 0 if is_only_pain(wound) and is_resting(character) else tables.grades[wound.level].loss
+    return 0 if is_only_pain(wound) and is_rested(character, wound) else tables.grades[wound.level].loss
 
 
 def start_loss(context: RulesContext, wound: Injury) -> None:
@@ -39,13 +44,14 @@ def reopen(context: RulesContext, wound: Injury) -> None:
 
 def stop_loss(context: RulesContext, character: Character, wound: Injury, *, by_surgeon: bool = False) -> None:
     risk = context.game.base_risk(wound)
-    wound.aid_failed = False
+    wound.aid_failed = wound.strained = False
     wounds.stabilise(context, character, wound, risk // 2 if risk and by_surgeon else risk, wound.share_served)
 
 
-def stabilising_terms(context: RulesContext, character: Character, level: str) -> Terms | None:
-    """None if a loss of that level gets no roll to ease."""
-    if not is_resting(character) and level != "light":
+def stabilising_terms(context: RulesContext, character: Character, wound: Injury) -> Terms | None:
+    """None if the wound's next loss gets no roll to ease."""
+    level = wound.level
+    if not is_rested(character, wound) and level != "light":
         return None
     constitution = sheet.average(context.game, character, {"re": 1, "sa": 1})
     return [("constitution", constitution), ("loss", tables_of(context).grades[level].stabilising)]
@@ -53,8 +59,10 @@ def stabilising_terms(context: RulesContext, character: Character, level: str) -
 
 def regular_loss(context: RulesContext, character: Character, wound: Injury) -> None:
     tables, level, before = tables_of(context), wound.level, character.points
-    wound.aid_failed = False
-    if is_only_pain(wound) and is_resting(character):
+    rested = is_rested(character, wound)
+    terms = stabilising_terms(context, character, wound)
+    wound.aid_failed = wound.strained = False
+    if is_only_pain(wound) and rested:
         context.record("rested", character, wound, rule="rule.rest")
         stop_loss(context, character, wound)
         return
@@ -65,12 +73,12 @@ def regular_loss(context: RulesContext, character: Character, wound: Injury) -> 
     if character.points == 0:
         vitals.kill(context, character, "points", wound)
         return
-    if terms := stabilising_terms(context, character, level):
+    if terms:
         result = context.test(character, "stabilise", total(terms))
         lower = tables.grade_below(level) if result.success else level
         details = result.as_data()
         details |= {"terms": terms, "level": lower}
-        rule = f"grades.{level}.stabilising" if is_resting(character) else "rule.stabilise_active"
+        rule = f"grades.{level}.stabilising" if rested else "rule.stabilise_active"
         context.record("stabilise", character, wound, rolls=[result.roll], rule=rule, **details)
         if lower == "minor":
             stop_loss(context, character, wound)

@@ -2,12 +2,18 @@
 
 from dataclasses import replace
 
+from sequelae.errors import Refused
+from sequelae.i18n import _
 from sequelae.rules import attacks, skills
 from sequelae.rules.combat import Combat, Options
 from sequelae.rules.dice import Test
 from sequelae.rules.game import AnyGame, Blow, Terms
 from sequelae.rules.games.fer_et_verbe import hits, sheet
 from sequelae.rules.state import Character
+
+
+def _is_melee_weapon(weapon: Options) -> bool:
+    return not weapon.get("ranged") and not weapon.get("unarmed")
 
 
 class FerEtVerbeCombat(Combat):
@@ -17,15 +23,20 @@ class FerEtVerbeCombat(Combat):
     def family(self, weapon: Options) -> str:
         return "archery" if weapon.get("ranged") else "melee"
 
+    def exert(self, game: AnyGame, fighter: Character) -> None:
+        for wound in game.wounds(fighter, "unstable"):
+            wound.strained = True
+
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         skill = sum(value for key, value in terms if key not in ("penalty", "modifier"))
         return replace(blow, options=blow.options | {"margin": skill - attack.roll.value})
 
     def defence_terms(self, game: AnyGame, defender: Character, defence: str, blow: Blow) -> Terms:
         if defence == "parry":
-            return attacks.weapon_terms(
-                game, defender, defender.weapons[0].options if defender.weapons else {}, "defend"
-            )
+            if blow.options.get("ranged"):
+                raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
+            held = (weapon.options for weapon in defender.weapons if _is_melee_weapon(weapon.options))
+            return attacks.weapon_terms(game, defender, next(held, {}), "defend")
         key = skills.first_known(game, defender, "dodge")
         first, *others = skills.own_terms(game, defender, key or "dodge")
         return [first if key else ("dodge", game.tables.defence.default_dodge), *others]

@@ -85,7 +85,7 @@ class FerEtVerbe(Game[Injury, Tables]):
         rate = form.format(points=counted_points(loss, self), every=every)
         if wound.aid_failed:
             rate += ", " + _("aid must wait")
-        stuck = not bleeding.is_resting(character) and wound.level != "light"
+        stuck = not bleeding.is_rested(character, wound) and wound.level != "light"
         return Outlook(severity, _("loss"), rate, _("it cannot ease without rest") if stuck else "")
 
     def test_rule(self, chance: int) -> TestRule:
@@ -131,7 +131,7 @@ class FerEtVerbe(Game[Injury, Tables]):
         if wound.state == "healed":
             wound.served = (0, 1)
         if state != "unstable":
-            wound.exposed = wound.aid_failed = False
+            wound.exposed = wound.aid_failed = wound.strained = False
             if (wound.state, state) == ("unstable", "stable"):
                 wounds.start_period(context, character, wound, wound.share_served)
         elif wound.exposed:

@@ -63,6 +63,12 @@ def _is_frozen(target: Character, location: str) -> bool:
     return any((w.location, w.type, w.grade) == (location, "cold", "critical") for w in target.open_wounds)
 
 
+def _shatters(game: AnyGame, target: Character, impact: Impact) -> bool:
+    """Whether the blow breaks a frozen part."""
+    breaks = impact.grade is not None and at_least(impact.grade, game.tables.thresholds.frozen_breaks_as)
+    return breaks and impact.type == "blunt" and _is_frozen(target, impact.location)
+
+
 def damage_type_of(options: dict[str, Any]) -> str:
     found = options.get("type") or SOURCE_TYPES.get(options.get("source", ""))
     if not found:
@@ -153,6 +159,7 @@ def strike(context: RulesContext, target: Character, exposure: Exposure) -> None
     elif worse := impact.grade is not None and not at_least(wound.grade, impact.grade):
         wounds.set_grade(wound, impact.grade or wound.grade)
         wound.level = wound.grade
+        wound.shattered |= _shatters(context.game, target, impact)
     _suffer(context, target, impact, wound, [], cause="exposure", worse=worse, costs=[*exposure.costs, impact.cost])
     if not target.dead and crushes_to_death(context.game, impact):
         vitals.kill(context, target, "crushed", wound)
@@ -177,6 +184,7 @@ def _wound(context: RulesContext, target: Character, impact: Impact, **values: A
     wound = wounds.add_wound(
         context, target, Injury, impact.grade, level=impact.grade, location=impact.location, type=impact.type, **values
     )
+    wound.shattered = _shatters(context.game, target, impact)
     if not wound.exposed:
         bleeding.start_loss(context, wound)
     return wound
@@ -211,6 +219,7 @@ def _suffer(
         context.narrate(target, grade_label(wound.grade))
         looks = {"grade": wound.grade, "source": wound.source, "description": wound.description}
         looks["dealt_by"] = wound.dealt_by
+        looks["cause"] = wound.look_cause
         context.record("wounded", target, wound, rule=f"grades.{wound.grade}.up_to", looks=looks)
     breaks = impact.grade and at_least(impact.grade, tables_of(context).thresholds.breaks_prosthesis_from)
     if breaks and context.game.is_artificial(target, impact.location):

@@ -32,7 +32,7 @@ class _Level(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_waits: bool) -> float:
+def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_waits: bool, first_eases: bool) -> float:
     """Follow every loss up to the horizon, from the last of the levels. Below the first, the wound is stable."""
     if points > max(level.loss for level in levels) * (1 + HORIZON // min(level.seconds for level in levels)):
         return 0.0
@@ -45,7 +45,8 @@ def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_wai
         if left <= level.loss:
             dead += reached
             continue
-        for to, chance in ((index, 1 - level.eases), (index - 1, level.eases)):
+        eases = level.eases if first_eases or loss != first else 0
+        for to, chance in ((index, 1 - eases), (index - 1, eases)):
             stops = 1 if to < 0 else levels[to].treated if aid_waits and loss == first else 0
             safe += reached * chance * stops
             if goes_on := reached * chance * (1 - stops):
@@ -71,7 +72,7 @@ def _bleeds_to_death(levels: tuple[_Level, ...], points: int) -> float:
 
 def _level(context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> _Level:
     tables = tables_of(context)
-    row, easing = tables.grades[wound.level], bleeding.stabilising_terms(context, patient, wound.level)
+    row, easing = tables.grades[wound.level], bleeding.stabilising_terms(context, patient, wound)
     eases = passing(context.game.test_rule(total(easing))) if easing else 0
     treated = passing(context.game.test_rule(total(bleeding.aid_terms(context, wound, medic)))) if medic else 0
     return _Level(row.loss, row.loss_seconds, float(eases), float(treated))
@@ -82,9 +83,19 @@ def _levels(
 ) -> tuple[tuple[_Level, ...], int]:
     """From the lightest up to the present one, and the time to the next loss."""
     lower = [grade for grade in tables_of(context).ladder()[1:] if grade_rank(grade) < grade_rank(wound.level)]
-    levels = tuple(_level(context, patient, replace(wound, level=level), medic) for level in (*lower, wound.level))
+    stages = [replace(wound, level=level, strained=False) for level in (*lower, wound.level)]
+    levels = tuple(_level(context, patient, stage, medic) for stage in stages)
     # A wound that is still being made is taken as it would be if its cause ended now.
     return levels, levels[-1].seconds if wound.exposed or wound.due_at is None else wound.due_at - context.now
+
+
+def _pain_kills(context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> Death:
+    """For a resting patient, pain costs at most the next loss, and only if they have fought since the last."""
+    if bleeding.coming_loss(tables_of(context), patient, wound) < max(1, patient.points):
+        return Death(0.0, None)
+    levels, due_in = _levels(context, patient, wound, medic)
+    chance = 1.0 if wound.aid_failed else 1 - levels[-1].treated
+    return Death(chance, due_in if chance else None, on_time=chance == 1)
 
 
 class FerEtVerbeOdds(Odds):
@@ -124,18 +135,24 @@ class FerEtVerbeOdds(Odds):
 
     def death_soon(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> float:
         if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):
-            return 0.0
+            death = _pain_kills(context, patient, wound, medic)
+            return death.chance if (death.soonest or 0) <= HORIZON else 0.0
         levels, due_in = _levels(context, patient, wound, medic)
-        return _bleeds_out(levels, patient.points, due_in, aid_waits=wound.aid_failed)
+        eases = bleeding.stabilising_terms(context, patient, wound) is not None
+        return _bleeds_out(levels, patient.points, due_in, aid_waits=wound.aid_failed, first_eases=eases)
 
     def death(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> Death | None:
         if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):
-            return Death(0.0, None)
+            return _pain_kills(context, patient, wound, medic)
         levels, due_in = _levels(context, patient, wound, medic)
         if not all(level.loss for level in levels):
             return None
         present = levels[-1]
-        chance = (1 if wound.aid_failed else 1 - present.treated) * _bleeds_to_death(levels, patient.points)
+        if bleeding.stabilising_terms(context, patient, wound) is None and patient.points > present.loss:
+            unaided = (1 - present.treated) * _bleeds_to_death(levels, patient.points - present.loss)
+        else:
+            unaided = _bleeds_to_death(levels, patient.points)
+        chance = (1 if wound.aid_failed else 1 - present.treated) * unaided
         borne = (max(1, patient.points) - 1) // present.loss
         return Death(chance, due_in + borne * present.seconds if chance else None, on_time=chance == 1 and not borne)
 

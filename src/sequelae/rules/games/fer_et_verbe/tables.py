@@ -10,7 +10,18 @@ from pydantic import Field, model_validator
 from sequelae.i18n import _
 from sequelae.rules.games.fer_et_verbe.fields import BLOWS, HIGHEST
 from sequelae.rules.state import Wound
-from sequelae.rules.tables import CoreTables, Count, DiceText, Grade, Modifier, Percent, Positive, RuleTable, every_key
+from sequelae.rules.tables import (
+    CoreTables,
+    Count,
+    DiceText,
+    Grade,
+    Modifier,
+    Penalty,
+    Percent,
+    Positive,
+    RuleTable,
+    every_key,
+)
 from sequelae.rules.vocabulary import GRADES, grade_rank
 
 Scale = Annotated[list[Positive], Field(min_length=HIGHEST, max_length=HIGHEST)]
@@ -24,6 +35,14 @@ class Injury(Wound):
     """While reopened, the share of its healing time that is behind it, as a fraction."""
     aid_failed: bool = False
     exposed: bool = False
+    strained: bool = False
+    """The character has attacked, dodged or parried since its last loss, so they are not resting for the next."""
+    shattered: bool = False
+    """It was dealt to a frozen part, which broke."""
+
+    @property
+    def look_cause(self) -> str | None:
+        return "frozen" if self.shattered else super().look_cause
 
     @property
     def share_served(self) -> Fraction:
@@ -75,7 +94,7 @@ class GradeRow(RuleTable):
     loss_seconds: Positive
     stabilising: Modifier
     days: Count
-    penalty: Modifier
+    penalty: Penalty
     risk: Percent | None = None
 
 

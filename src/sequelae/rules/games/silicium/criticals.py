@@ -4,7 +4,6 @@ from typing import Any
 
 from sequelae.i18n import _
 from sequelae.rules import vitals, wounds
-from sequelae.rules.clock import parse_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, Roll
 from sequelae.rules.games.silicium.fields import DEADLY
@@ -43,7 +42,7 @@ def kills(context: RulesContext, character: Character, wound: Critical) -> bool:
 def roll_delay(context: RulesContext, character: Character, wound: Critical) -> Roll:
     tables = tables_of(context)
     roll = context.roll(character, "delay", D6)
-    wound.delay = roll.value * parse_duration(tables.row(wound.gravity).delay, tables.round_seconds)
+    wound.delay = roll.value * tables.delay_step(wound.gravity)
     start_delay(context, character, wound)
     return roll
 

@@ -179,7 +179,7 @@ AID = (
         minimum=1,
         maximum=99,
         hint=N_("its level"),
-        help=N_("A medikit's level, in place of a skill."),
+        help=N_("A medikit's level. It replaces the skill if it is better."),
     ),
     *CONDITIONS,
 )

@@ -87,8 +87,6 @@ class Silicium(Game[Critical, Tables]):
         return [first - action * step for action in range(actions)]
 
     def lent_skill(self, options: Values) -> Terms:
-        if "medikit" in options and "skill" in options:
-            raise Refused(_("A medikit replaces the skill: give one or the other."), field="medikit")
         return [("medikit", options["medikit"] * self.tables.aid.medikit_step)] if "medikit" in options else []
 
     def wound_penalty(self, wound: Critical) -> int:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from sequelae.i18n import _
-from sequelae.rules.clock import DAY, format_duration, parse_duration
+from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100
 from sequelae.rules.events import Event
@@ -113,7 +113,7 @@ def _ladder(game: AnyGame) -> _Ladder:
     return _Ladder(
         worsen=(0, *(row.worsen / 100 for row in rows), 0),
         death=(0, *(row.death / 100 for row in rows), 1),
-        delay=(0, *(parse_duration(row.delay, tables.round_seconds) for row in rows), 0),
+        delay=(0, *map(tables.delay_step, range(1, len(rows) + 1)), 0),
         always_roll_delay=tables.checks.always_roll_delay,
     )
 

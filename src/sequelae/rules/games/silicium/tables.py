@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from sequelae.rules.body import PARTS
+from sequelae.rules.durations import parse_duration
 from sequelae.rules.games.silicium.fields import (
     ATTACKS,
     CARE_LEVELS,
@@ -27,6 +28,7 @@ from sequelae.rules.tables import (
     Duration,
     HeartRules,
     Modifier,
+    Penalty,
     Percent,
     Positive,
     RuleTable,
@@ -78,7 +80,7 @@ class TurnRules(RuleTable):
 
 
 class GravityRow(RuleTable):
-    penalty: Modifier
+    penalty: Penalty
     delay: Duration
     unconscious: Percent
     worsen: Percent
@@ -146,6 +148,14 @@ class Tables(CoreTables):
     fall: FallRules
     heart: SiliciumHeart
     surgery: SurgeryRules
+
+    def delay_step(self, gravity: int) -> int:
+        """The seconds that each pip of the delay's d6 is worth.
+
+        A delay that is written with dice, such as `1d6 min`, is the whole delay: the d6 is scaled to the same average.
+        """
+        delay = parse_duration(self.row(gravity).delay, self.time_scale())
+        return max(1, (delay.shortest + delay.longest) // 7) if delay.dice else delay.shortest
 
     def row(self, gravity: int) -> GravityRow:
         """A wound that killed keeps the last row's figures."""

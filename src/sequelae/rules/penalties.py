@@ -1,0 +1,19 @@
+"""How a penalty is written, wherever it is typed."""
+
+import re
+
+
+def signed_penalty(written: object, number: int) -> int:
+    """The modifier that is meant by a penalty which was read as that number.
+
+    A penalty with no sign is taken off, and only an explicit plus makes a bonus.
+    """
+    is_bonus = isinstance(written, str) and written.lstrip().startswith("+")
+    return number if is_bonus else -abs(number)
+
+
+def table_penalty(written: object) -> object:
+    """The modifier that is meant by a penalty in a rule table, where a bonus is kept as text such as `"+2"`."""
+    if type(written) is int or (isinstance(written, str) and re.fullmatch(r"[+-]?[0-9]{1,20}", written)):
+        return signed_penalty(written, int(written))
+    return written
