@@ -36,10 +36,12 @@ def refusal(campaign, content, **choices):
     return str(caught.value)
 
 
-def workbook(*sheets, formats=None, merged=()):
+def workbook(*sheets, formats=None, merged=(), titles=()):
     book, content = openpyxl.Workbook(), io.BytesIO()
     for index, rows in enumerate(sheets):
         sheet = book.create_sheet() if index else book.active
+        if titles:
+            sheet.title = titles[index]
         for row in rows:
             sheet.append(row)
     for place, number_format in (formats or {}).items():

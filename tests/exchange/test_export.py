@@ -53,7 +53,7 @@ def test_the_roster_imports_back_unchanged(rules, suffix, language):
     path = Path("roster").with_suffix(suffix)
     with awkward_campaign(rules) as source, Campaign.create(Path("copy.sequelae"), rules) as copy:
         with speaking(language):
-            export(source, path)
+            export(source, path, secrets=True)
         assert load(copy, path).warnings == []
         assert roster(copy) == roster(source)
         assert planned(source, path).preview is None
@@ -62,7 +62,7 @@ def test_the_roster_imports_back_unchanged(rules, suffix, language):
 @pytest.mark.parametrize("rules", GAMES)
 def test_no_cell_can_become_a_date_nor_a_formula_even_under_the_wrong_separator(rules):
     with awkward_campaign(rules) as source:
-        export(source, Path("roster.csv"))
+        export(source, Path("roster.csv"), secrets=True)
     text = Path("roster.csv").read_text(encoding="utf-8-sig")
     for separator, risk in [(",", r"[=+\-@]|\d+[-/.]\d|March|0\d|TRUE$"), (";", r"[=+\-@]")]:
         cells = {cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row}

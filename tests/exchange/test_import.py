@@ -54,8 +54,9 @@ SAVED = {
     "utf-16": TABS.encode("utf-16"),
     "utf-16-unmarked": TABS.encode("utf-16-be"),
     "french-excel": FRENCH.encode("cp1252"),
-    "macintosh": FRENCH.replace("\r\n", "\r").encode("mac_roman"),
-    "latin-9": PEOPLE.encode("iso8859_15"),
+    "empty-sep-line": "sep=\r\n" + PEOPLE,
+    "quoted-empty-sep-line": '"sep="\n' + TABS,
+    "blank-sep-line": "sep= \r\n" + PEOPLE,
     "sep-line": "sep=|\n" + TABS.replace("\t", "|"),
     "padded": PEOPLE.replace(",", " , ").replace("Tall , ", "Tall,").replace('"\n', '"  \n'),
     "header-again": PEOPLE + "# second page\n" + PEOPLE.splitlines()[0],
@@ -66,6 +67,13 @@ SAVED = {
 @pytest.mark.parametrize("form", SAVED)
 def test_a_file_as_people_save_it_gives_the_result_of_a_clean_one(silicium, form):
     load(silicium, SAVED[form])
+    assert roster(silicium) == (RIGHT, [])
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(FRENCH.replace("\r\n", "\r"), "mac-roman"), (PEOPLE, "iso8859-15")])
+def test_a_rare_encoding_is_read_once_it_is_named(silicium, text, encoding):
+    assert f"it may be {encoding}" in refusal(silicium, text.encode(encoding))
+    load(silicium, text.encode(encoding), encoding=encoding)
     assert roster(silicium) == (RIGHT, [])
 
 
@@ -133,7 +141,6 @@ def test_a_workbook_may_hold_characters_armour_and_weapons_on_separate_worksheet
     assert load(fer, content).warnings == [
         "Column “Joueur” is left out. It is not one that Sequelae reads. (Sheet1)",
         "Worksheet “Sheet3” is left out. It has none of the game's columns.",
-        "SA, VO, FO, Vigour, Recovery, Power were not found, and took their defaults. Left out: “Joueur”. (Sheet1)",
     ]
     dagger = {"name": "Dague", "options": {"type": "piercing", "fixed": 2, "variable": 1.25}}
     assert roster(fer) == (
@@ -187,6 +194,7 @@ REFUSED = [
     ("Ana,3,6", "No header", "“name”"),
     (HEAD, "There is no row", ""),
     ("", "The file is empty", ""),
+    ("sep=", "The file is empty", ""),
     (workbook([["name"]])[:900], "This workbook cannot be read", ""),
 ]
 
@@ -230,6 +238,8 @@ def test_a_second_header_is_refused_and_never_hides_the_first(silicium, second):
 
 
 def test_a_row_sorted_above_the_header_is_not_taken_for_a_title(silicium):
-    result = planned(silicium, "Heroes\nAna,3,7\nCharacter,,Armour\nname,endurance,points\nZoe,4,8\n")
+    rows = "Character,,Armour\nname,endurance,points\nZoe,4,8\n"
+    assert refusal(silicium, f"Heroes\nAna,3,7\n{rows}").startswith("Row 2: it is above the header.")
+    result = planned(silicium, f"Heroes\nSession,12\n{rows}")
     assert [change.name for change in result.changes] == ["Zoe"]
     assert result.warnings == ["Row 2 is above the header, and is left out."]

@@ -29,7 +29,10 @@ def test_a_merged_owner_has_every_weapon(silicium):
     weapons = [["Owner", "Name", "Damage", "With"], ["Ana", "Pistol", 8, "firearm"], [None, "Knife", 3, "melee"]]
     load(silicium, workbook([HEAD, ["Ana", 3, 7]], weapons, merged=["A2:A3"]))
     assert [weapon.name for weapon in character(silicium, "Ana").weapons] == ["Pistol", "Knife"]
-    assert planned(silicium, workbook(weapons)).warnings[0].startswith("Row 3 has no owner, unlike the row above")
+    assert refusal(silicium, workbook(weapons)).startswith("Row 3, column “Owner”: it has no owner, unlike the row")
+    weapons[2][0] = "none"
+    load(silicium, workbook(weapons))
+    assert [weapon.name for weapon in world(silicium).weapons] == ["Knife"]
 
 
 def test_cells_that_are_merged_for_looks_change_nothing(silicium):
@@ -75,27 +78,13 @@ def test_characters_in_columns_are_refused_as_such(fer, corner):
 
 @pytest.mark.parametrize("header", ["armour", "protection", "slashing"])
 def test_one_number_is_no_armour_and_no_skill(fer, header):
-    result = load(fer, f"name,hp,{header}\nBoar,30,2\nRat,3,")
+    content = f"name,hp,{header}\nBoar,30,2\nRat,3,"
+    assert refusal(fer, content).startswith(f"Row 2, column “{header}”: Armour needs three whole numbers")
+    load(fer, content, meanings={header: "none"})
     assert (character(fer, "Boar").points, character(fer, "Boar").skills) == (30, {})
-    assert result.warnings[0].startswith(f"Column “{header}” is left out. Armour needs three whole numbers")
 
 
 LONG_NAMES = "Nom,Résistance,Santé,Volonté,Force,PV\nAldric,7,8,6,9,30"
-
-
-def test_defaults_are_told_while_columns_become_skills(fer):
-    assert planned(fer, LONG_NAMES).warnings == [
-        "RE, SA, VO, FO, Vigour, Recovery, Power were not found, and took their defaults."
-        " Read as skills: “Résistance”, “Santé”, “Volonté”, “Force”."
-    ]
-    assert planned(fer, "Nom,PV\nAldric,30").warnings == []
-
-
-def test_the_defaults_of_gear_are_told_too(silicium):
-    armour = planned(silicium, "name,covers,energy,ballistic,bumps\nVest,trunk,2,5,1")
-    assert armour.warnings[-1] == "Impact was not found, and took its default. Left out: “bumps”."
-    weapon = planned(silicium, "name,damage,with,sort\nTorch,2,melee,fire")
-    assert weapon.warnings[-1] == "Type was not found, and took its default. Left out: “sort”."
 
 
 def test_the_gm_says_what_each_column_means(fer):
@@ -182,10 +171,9 @@ def test_a_formula_that_was_never_worked_out_is_not_zero(silicium):
     assert character(silicium, "Ana").attributes["endurance"] == 0
 
 
-def test_a_guessed_encoding_is_told_and_can_be_overruled(silicium):
+def test_an_uncertain_encoding_is_refused_until_it_is_named(silicium):
     content = f"{CSV_HEAD}\nНадежда,3,6".encode("cp1251")
-    (warning,) = planned(silicium, content).warnings
-    assert "by a guess. If the accents are wrong, save it as UTF-8. You can also choose another encoding" in warning
+    assert "encoding is uncertain" in refusal(silicium, content)
     result = planned(silicium, content, encoding="cp1251")
     assert (names(result), result.warnings) == (["Надежда"], [])
     assert "Line 2 is not utf-8 text" in refusal(silicium, content, encoding="utf-8")
@@ -207,20 +195,22 @@ def test_a_guessed_encoding_is_told_and_can_be_overruled(silicium):
     ],
     ids=["roster", "script", "house rules", "game file"],
 )
-def test_no_file_that_mixes_encodings_is_read_in_silence(capsys, words, start, line):
+def test_a_file_that_mixes_encodings_is_refused(capsys, words, start, line):
     content = f"{start}\n{line.format('Maëlle')}\n".encode() + line.format("Hélène").encode("cp1252")
     Path("mixed.txt").write_bytes(content)
     main(["new", "neon", "--rules", "silicium"])
-    main([*words.split(), "mixed.txt"])
-    assert "The file is not UTF-8, or mixes encodings" in capsys.readouterr().err
+    assert main([*words.split(), "mixed.txt"]) == 2
+    assert "The file mixes encodings" in capsys.readouterr().err
 
 
 def test_the_options_of_the_command(capsys):
-    Path("party.csv").write_bytes("name,endurance,Santé\nZoé,3,9".encode("cp850"))
+    Path("party.csv").write_bytes("name,endurance,Résilience\nZoé,3,9".encode("cp850"))
     main(["new", "neon", "--rules", "silicium"])
     assert main(["import", "neon", "party.csv"]) == 2
+    assert "--encoding" in capsys.readouterr().err
+    assert main(["import", "neon", "party.csv", "--encoding", "cp850"]) == 2
     assert "--column" in capsys.readouterr().err
-    assert main(["import", "neon", "party.csv", "--encoding", "cp850", "--column", "santé=points", "--json"]) == 0
+    assert main(["import", "neon", "party.csv", "--encoding", "cp850", "--column", "resilience=points", "--json"]) == 0
     reply = json.loads(capsys.readouterr().out)
     assert (reply["changes"][0]["name"], reply["encoding"]) == ("Zoé", "cp850")
-    assert reply["columns"][2] == {"worksheet": "", "header": "Santé", "meaning": "points"}
+    assert reply["columns"][2] == {"worksheet": "", "header": "Résilience", "meaning": "points"}

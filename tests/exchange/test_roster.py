@@ -1,10 +1,13 @@
 """What a roster carries besides sheets and gear: sides, bodies and templates, but never the dead."""
 
+import json
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from sequelae.campaign import Campaign, actions
+from sequelae.cli import main
 from sequelae.errors import Refused
 from sequelae.exchange.export import export
 from sequelae.i18n import speaking
@@ -33,7 +36,7 @@ def test_sides_bodies_and_templates_import_back_unchanged(silicium, name, langua
     ]
     silicium.perform(actions.Batch(steps))
     with speaking(language):
-        assert export(silicium, Path(name)) == []
+        assert export(silicium, Path(name), secrets=True) == []
     with Campaign.create(Path("copy.sequelae"), "silicium") as copy:
         assert load(copy, Path(name)).warnings == []
         hound = character(copy, "Hound")
@@ -42,6 +45,45 @@ def test_sides_bodies_and_templates_import_back_unchanged(silicium, name, langua
         assert [(name, len(items)) for name, *_sheet, items in templates(copy)] == [("Hound", 1), ("Drone", 1)]
         assert copy.check() == []
     assert planned(silicium, Path(name)).preview is None
+
+
+def plant_secrets(campaign):
+    weapon = {"damage": 3, "with": "melee"}
+    steps = [
+        actions.AddCharacter("Kira", SHEET | {"notes": "Drives the van", "secret": "SECRET debt"}),
+        actions.AddWeapon("Kira", "Knife", weapon),
+        actions.AddCharacter("SECRET guard", SHEET | {"npc": True, "SECRET skill": 40}),
+        actions.AddWeapon("SECRET guard", "SECRET baton", weapon),
+        actions.AddCharacter("SECRET spy", SHEET | {"npc": True, "hidden": True}),
+        actions.AddCharacter("SECRET corpse", SHEET | {"npc": True, "hidden": True}),
+        actions.CorrectCharacter("SECRET corpse", {"status": "dead"}, "fell"),
+        actions.AddCharacter("SECRET drone", SHEET, template=True),
+        actions.AddWeapon(None, "SECRET prototype", weapon),
+    ]
+    campaign.perform(actions.Batch(steps))
+
+
+@pytest.mark.parametrize("name", ["party.csv", "party.tsv", "party.xlsx"])
+def test_a_roster_is_by_default_the_party_without_secrets(silicium, name):
+    plant_secrets(silicium)
+    path = Path(name)
+    assert export(silicium, path) == []
+    text = str(list(openpyxl.load_workbook(path).active.values)) if name.endswith("xlsx") else path.read_text("utf-8")
+    assert "secret" not in text.lower()
+    assert all(words in text for words in ("Kira", "Drives the van", "Knife"))
+    assert planned(silicium, path).preview is None
+
+
+def test_only_the_gm_option_puts_secrets_in_a_roster(silicium, capsys):
+    plant_secrets(silicium)
+    for options, secrets in [([], False), (["--players"], False), (["--gm"], True)]:
+        assert main(["export", str(silicium.path), "party.csv", "--force", "--json", *options]) == 0
+        assert json.loads(capsys.readouterr().out)["gm"] is secrets
+        text = Path("party.csv").read_text("utf-8")
+        assert {f"SECRET {word}" in text for word in ("debt", "guard", "spy", "drone", "prototype")} == {secrets}
+    assert main(["export", str(silicium.path), "both.csv", "--gm", "--players"]) == 2
+    assert main(["export", str(silicium.path), "all.json", "--players"]) == 2
+    assert not Path("all.json").exists()
 
 
 def test_a_list_of_creatures_goes_to_the_bestiary_and_is_updated_there(silicium):
@@ -84,8 +126,9 @@ def test_a_roster_brings_nobody_back_to_life(silicium):
 def test_armour_has_as_many_numbers_as_the_game_says(monkeypatch):
     tiny_game.install(monkeypatch)
     with Campaign.create(Path("a.sequelae"), "tiny") as first, Campaign.create(Path("b.sequelae"), "tiny") as second:
-        (warning,) = load(first, "name,points,armour,all\nAda,9,4,2\nBo,5,,0").warnings
-        assert "Armour needs 1 whole number" in warning
+        content = "name,points,armour\nAda,9,2\nBo,5,0"
+        assert "Armour needs 1 whole number" in refusal(first, content)
+        load(first, content, meanings={"armour": "all"})
         export(first, Path("roster.csv"))
         load(second, Path("roster.csv"))
         assert [[piece.protection for piece in c.armour] for c in world(second).characters.values()] == [[[2]], []]

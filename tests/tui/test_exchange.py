@@ -53,9 +53,12 @@ async def test_a_refusal_and_a_long_preview_fit_in_french(keep):
 
 
 async def test_the_gm_corrects_a_column_and_the_encoding_in_the_preview(street):
-    Path("party.csv").write_bytes("name,endurance,Health\nZoé,3,9\n".encode("cp850"))
+    Path("party.csv").write_bytes("name,endurance,Stamina\nZoé,3,9\n".encode("cp850"))
     async with playing(street) as driver:
         await run(driver, "Import a spread", "party.csv")
+        assert "MS-DOS 850" in await driver.text()
+        await driver.type("dos")
+        await driver.press("enter")
         assert "Wound points is required" in await driver.text()
         await driver.press("y", "c")
         await driver.assert_dialog_fits()
@@ -83,6 +86,32 @@ async def test_an_export_asks_before_it_replaces_a_file(street):
         assert len(json.loads(Path("neon.json").read_bytes())["tables"]["characters"]) == 4
         await run(driver, "Template for", "blank.csv")
         assert "character,Example" in Path("blank.csv").read_text(encoding="utf-8")
+
+
+async def test_the_export_form_gives_the_players_roster_unless_secrets_are_ticked(street):
+    street.perform(actions.EditCharacter("Éloïse", {"secret": "owes Sato"}))
+    async with playing(street) as driver:
+        await run(driver, "Export the camp", "party.csv")
+        assert "Éloïse" in Path("party.csv").read_text(encoding="utf-8")
+        assert "owes Sato" not in Path("party.csv").read_text(encoding="utf-8")
+        await driver.press(":")
+        await driver.type("Export the camp")
+        await driver.press("enter")
+        await driver.fill(file="all.csv", secrets=True)
+        assert "it holds secrets" in await driver.text()
+        await driver.press("enter")
+        assert "owes Sato" in Path("all.csv").read_text(encoding="utf-8")
+
+
+async def test_accepting_the_columns_form_confirms_that_a_column_is_a_skill(keep):
+    Path("party.csv").write_text("name,Juggling\nPia,7\n")
+    async with playing(keep) as driver:
+        await run(driver, "Import a spread", "party.csv")
+        assert "No column gives RE" in await driver.text()
+        await driver.press("c", "enter")
+        assert "Juggling 7" in await driver.text()
+        await driver.press("y")
+        assert keep.views.character("Pia").name == "Pia"
 
 
 def test_the_preview(snap_compare, street):

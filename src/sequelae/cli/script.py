@@ -13,7 +13,7 @@ from typing import TextIO
 from sequelae.cli.call import Invocation
 from sequelae.cli.dispatch import execute
 from sequelae.cli.output.reply import Reply
-from sequelae.decoding import decode
+from sequelae.decoding import UnknownEncoding, decode
 from sequelae.errors import Refused
 from sequelae.i18n import _, language
 from sequelae.text import visible
@@ -69,7 +69,7 @@ def _streamed(source: TextIO) -> TextIO:
 
 
 @contextmanager
-def opened(path: Path | None, encoding: str | None = None, warnings: list[str] | None = None) -> Iterator[TextIO]:
+def opened(path: Path | None, encoding: str | None = None) -> Iterator[TextIO]:
     """The text of a script, whatever ends its lines. With no path, standard input."""
     from sequelae.exchange import files
 
@@ -78,7 +78,11 @@ def opened(path: Path | None, encoding: str | None = None, warnings: list[str] |
             raise Refused(_("There is no standard input to read."))
         yield _streamed(sys.stdin)
     elif path.is_file():
-        yield io.StringIO(decode(files.read(path, _LARGEST_MEGABYTES), encoding, warnings), newline=None)
+        try:
+            text = decode(files.read(path, _LARGEST_MEGABYTES), encoding)
+        except UnknownEncoding as refusal:
+            raise refusal.with_option() from None
+        yield io.StringIO(text, newline=None)
     else:
         with path.open(encoding="utf-8") as pipe:
             yield _streamed(pipe)

@@ -10,12 +10,25 @@ from sequelae.i18n import _
 from sequelae.text import shortened
 
 
-def export(campaign: Campaign, path: Path, *, template: bool = False, force: bool = False) -> list[str]:
-    """It gives its warnings, and raises `files.Exists` if only `force` is lacking."""
+def is_roster(path: Path) -> bool:
+    return path.suffix.lower() in writing.SUFFIXES
+
+
+def export(
+    campaign: Campaign, path: Path, *, template: bool = False, secrets: bool = False, force: bool = False
+) -> list[str]:
+    """It gives its warnings, and raises `files.Exists` if only `force` is lacking.
+
+    A roster is the players' copy unless `secrets` is set. A JSON export is always the whole campaign.
+    """
     campaign.viewer.require_gm()
-    suffix, dead = path.suffix.lower(), list[str]()
-    if suffix in writing.SUFFIXES:
-        rows, dead = (roster.template(campaign.game), dead) if template else roster.of(campaign)
+    suffix = path.suffix.lower()
+    dead: list[str] = []
+    if is_roster(path):
+        if template:
+            rows = roster.template(campaign.game)
+        else:
+            rows, dead = roster.of_everyone(campaign) if secrets else roster.of_the_party(campaign)
         content = writing.render(rows, suffix)
     elif template:
         raise Refused(_("A template's name ends in .csv, .tsv or .xlsx."), field="file")
@@ -24,5 +37,6 @@ def export(campaign: Campaign, path: Path, *, template: bool = False, force: boo
     else:
         message = _("End the name in .json for the whole campaign, or in .csv, .tsv or .xlsx for the roster.")
         raise Refused(message, field="file")
-    files.write(path, content, campaign.path, force=force)
+    shared = template or (is_roster(path) and not secrets)
+    files.write(path, content, campaign.path, force=force, shared=shared)
     return [_("The dead are left out: {names}.").format(names=shortened(", ".join(dead), 200))] if dead else []

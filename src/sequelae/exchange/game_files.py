@@ -11,9 +11,9 @@ from sequelae.rules.registry import game_of, game_type
 from sequelae.text import shortened
 
 
-def read_game(path: Path, warnings: list[str] | None = None) -> AnyGame:
+def read_game(path: Path) -> AnyGame:
     """Its title is by default the name of the file."""
-    if not (file := read_toml(path, warnings)):
+    if not (file := read_toml(path)):
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
     try:
         return game_of({"title": path.stem} | file)
@@ -22,6 +22,6 @@ def read_game(path: Path, warnings: list[str] | None = None) -> AnyGame:
         raise Refused(message, field="file") from None
 
 
-def game_named(name: str, warnings: list[str] | None = None) -> AnyGame:
+def game_named(name: str) -> AnyGame:
     is_file = Path(name).suffix or library.is_path(name)
-    return read_game(library.path_of(name), warnings) if is_file else game_type(name)()
+    return read_game(library.path_of(name)) if is_file else game_type(name)()

@@ -41,9 +41,9 @@ def _left_out(game: AnyGame, values: Data) -> Data:
     return unused | {key: 0 for key, _value in effects if key not in values}
 
 
-def from_toml(campaign: Campaign, path: Path, warnings: list[str] | None = None) -> ChangeRules:
+def from_toml(campaign: Campaign, path: Path) -> ChangeRules:
     """The action that makes the file the campaign's house rules. It checks the values as it applies itself."""
-    game, data = campaign.views.game(), read_toml(path, warnings, campaign.path)
+    game, data = campaign.views.game(), read_toml(path, campaign.path)
     if not data:
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
     if fold(written_for := str(data.pop("game", game.id))) != fold(game.id):

@@ -55,8 +55,8 @@ def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else value
 
 
-def read_toml(path: Path, warnings: list[str] | None, campaign: Path | None = None) -> Data:
-    text = _untypeset(decode(read(path, MOST_MEGABYTES, campaign), warnings=warnings))
+def read_toml(path: Path, campaign: Path | None = None) -> Data:
+    text = _untypeset(decode(read(path, MOST_MEGABYTES, campaign)))
     # The parser takes quadratic time over the dots of one key.
     for line in text.splitlines():
         if line.count(".") > _MOST_DOTS:

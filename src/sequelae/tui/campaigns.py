@@ -24,7 +24,7 @@ from sequelae.tui.main import rivals_in_campaign
 from sequelae.tui.shell import SHELL_COMMANDS, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
-from sequelae.tui.widgets.dialogs import confirm, key_name
+from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Part, Words, fact, fitted, lines, text
 from sequelae.tui.widgets.panel import Panel
@@ -59,11 +59,9 @@ class NewCampaignForm(Form[Campaign]):
 
     async def submit(self) -> Campaign | None:
         title = CAMPAIGN_TITLE.parse(self["title"])
-        game, warnings = self["rules"], list[str]()
+        game = self["rules"]
         if game == _OWN:
-            game = await asyncio.to_thread(read_game, typed_path(self["file"]), warnings)
-        if warnings and not await confirm(self.heading, " ".join(warnings), _("Create"), _("Cancel")):
-            return None
+            game = await asyncio.to_thread(read_game, typed_path(self["file"]))
         path = library.path_for_title(title, numbered=True)
         return await asyncio.to_thread(Campaign.create, path, game, title=title)
 

@@ -45,13 +45,12 @@ def new(
 ) -> Reply:
     from sequelae.exchange.game_files import game_named
 
-    warnings: list[str] = []
-    campaign = call.invocation.create(game_named(rules, warnings), seed, title)
+    campaign = call.invocation.create(game_named(rules), seed, title)
     value = {"path": str(campaign.path.absolute()), "title": campaign.views.table().title, "rules": campaign.game.id}
     text = _("{title} ({game}) is ready in {path}").format(
         title=value["title"], game=campaign.game.title, path=value["path"]
     )
-    return Reply(value, [Line(text, wraps=False)], warnings)
+    return Reply(value, [Line(text, wraps=False)])
 
 
 @topic.command(
@@ -69,10 +68,7 @@ def run(
         raise refuse_together("-", "--encoding")
     call.invocation.scripted = True
     call.invocation.lasting = file == "-"
-    warnings: list[str] = []
-    with script.opened(None if file == "-" else path_of(file), encoding, warnings) as source:
-        if warnings:
-            terminal.deliver(Reply(warnings=warnings))
+    with script.opened(None if file == "-" else path_of(file), encoding) as source:
         for reply in script.run_script(call.invocation, source, as_json=call.as_json):
             terminal.deliver(reply)
     return Reply()
@@ -138,8 +134,6 @@ def export_rules(
 def import_rules(call: Call, file: Annotated[str, argument("FILE", N_("A TOML file."))]) -> Reply:
     from sequelae.exchange.house_rules import from_toml
 
-    warnings: list[str] = []
-    outcome = call.campaign.perform(from_toml(call.campaign, path_of(file), warnings), call.answers())
-    outcome.warnings += warnings
+    outcome = call.campaign.perform(from_toml(call.campaign, path_of(file)), call.answers())
     lines = [Line(outcome.entries[0].text), *house_rules.changes(outcome)]
     return replace(journal.outcome_reply(outcome), lines=lines)

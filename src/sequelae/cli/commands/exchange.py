@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from sequelae import library
-from sequelae.cli.call import Call
+from sequelae.cli.call import Call, wants_secrets
 from sequelae.cli.output.reply import Line, Reply
-from sequelae.cli.parameters import Text, Words, among, argument, flag, option
+from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, Words, among, argument, flag, option
 from sequelae.cli.registry import Topic
-from sequelae.decoding import ENCODINGS
+from sequelae.decoding import ENCODINGS, UnknownEncoding
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
@@ -44,7 +44,11 @@ def import_sheet(
     from sequelae.exchange.spreadsheets.plan import plan
     from sequelae.exchange.spreadsheets.reading import Choices, read
 
-    spreadsheet = read(call.campaign, path_of(file), Choices(encoding, dict(map(_meaning, column or [])), templates))
+    choices = Choices(encoding, dict(map(_meaning, column or [])), templates)
+    try:
+        spreadsheet = read(call.campaign, path_of(file), choices)
+    except UnknownEncoding as refusal:
+        raise refusal.with_option() from None
     advice = _("To say what a column means, add --column HEADER=MEANING.")
     try:
         planned = plan(call.campaign, spreadsheet)
@@ -78,13 +82,26 @@ def export(
     call: Call,
     file: Annotated[str, argument("FILE", N_(".json for the whole campaign; .csv, .tsv or .xlsx for the roster."))],
     template: Annotated[bool, flag("--template", N_("Write a spreadsheet to fill in and import."))] = False,
+    gm: GmCopy = False,
+    players: PlayersCopy = False,
     force: Annotated[bool, flag("--force", N_("Replace the file if it exists."))] = False,
 ) -> Reply:
     from sequelae.exchange.export import export as write
+    from sequelae.exchange.export import is_roster
 
     path = path_of(file).absolute()
-    warnings = write(call.campaign, path, template=template, force=force)
-    return Reply({"path": str(path)}, [Line(_("Written to {path}").format(path=path), wraps=False)], warnings)
+    secrets = wants_secrets(gm=gm, players=players)
+    if players and not is_roster(path):
+        message = _("Only a roster has a players' copy: end the name in .csv, .tsv or .xlsx.")
+        raise Refused(message, field="file")
+    warnings = write(call.campaign, path, template=template, secrets=secrets, force=force)
+    holds_secrets = not template and (secrets or not is_roster(path))
+    lines = [Line(_("Written to {path}").format(path=path), wraps=False)]
+    if holds_secrets:
+        lines.append(Line(_("The GM's copy: it holds secrets."), "faint"))
+    elif not template:
+        lines.append(Line(_("The players' copy: the party alone. Add --gm for NPCs, templates and secrets."), "faint"))
+    return Reply({"path": str(path), "gm": holds_secrets}, lines, warnings)
 
 
 @topic.command("restore", N_("Make a new campaign from a JSON export."), rolls=False)

@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
-from sequelae.exchange.spreadsheets import cells
+from sequelae.campaign.actions import HIDDEN, NOTES, NPC, SECRET
+from sequelae.errors import Refused
+from sequelae.exchange.spreadsheets import cells, hints
 from sequelae.exchange.spreadsheets.columns import (
     BESTIARY,
     ITEM,
     KIND,
     KINDS,
     LEFT_OUT,
+    OPPOSITES,
     OWNER,
     ROW_NUMBERS,
     SKILL_PREFIX,
@@ -27,6 +30,8 @@ from sequelae.rules.fields import NAME, SKILL
 from sequelae.text import clean, fold, shortened
 
 UNRELATED = N_("It has none of the game's columns.")
+EVERY_OTHER = "*"
+"""The address of all the columns that are not recognised."""
 _MAXIMUM = re.compile(r"^max(?:imum)?|max(?:i|imum|imaux)?$")
 _PRESENT = re.compile(r"^current|(?:current|left|actuel(?:le)?s?|restants?)$")
 
@@ -46,6 +51,8 @@ class Heading:
     """The GM has said what it means."""
     guessed: bool = False
     """It is a skill for no better reason than its numbers."""
+    inferred: bool = False
+    """Its meaning comes from its cells or from a loose name, and not from one of the game's own."""
     cause: str = ""
     """Why it is left out, if that deserves a warning."""
 
@@ -65,6 +72,18 @@ class Heading:
         key = self.column.key if self.column else LEFT_OUT
         return SKILL.key if key.startswith(SKILL_PREFIX) else key
 
+    @property
+    def numbers_the_rows(self) -> bool:
+        return squashed(self.header) in ROW_NUMBERS and bool(self.header or self.index == 0)
+
+    def option(self, meaning: str) -> str:
+        """The option that gives this column a meaning, as it is typed in any shell."""
+        is_plain = re.fullmatch(r"\w[\w ]{0,30}", self.header)
+        address = self.header if is_plain else f"@{self.index + 1}"
+        if self.sheet:
+            return f"--column '{self.sheet}!{address}={meaning}'"
+        return f'--column "{address}={meaning}"'
+
     def leave_out(self, cause: str) -> None:
         self.column, self.cause = None, cause if self.filled else ""
 
@@ -73,6 +92,12 @@ class Block:
     def __init__(self, grid: Grid, known: Columns, meanings: Mapping[str, str]) -> None:
         self.grid, self.sheet, self.known = grid, grid.title, known
         self.header_row, self.header = _header(grid, known)
+        if self._has_no_header(meanings):
+            first = next(number for number, row in grid.rows.items() if len(row) > 1)
+            self.header_row = first - 1
+            self.header = [""] * max(map(len, grid.rows.values()))
+        self.npc_rows: set[int] = set()
+        """The rows that stand under a title such as “NPCs”."""
         self.rows: dict[int, list[str]] = {}
         self.summaries: list[int] = []
         """Rows of totals or averages, and titles across the columns."""
@@ -80,9 +105,13 @@ class Block:
         self.headings = self._headings()
         for heading in self.headings:
             self._recognise(heading, meanings)
+        self._infer(weapons_too=True)
         self.kind = _kind_of_block(self.columns)
         """None if each row says its own."""
         self._settle()
+        self._infer(weapons_too=False)  # Settling may have left out a column that marks NPCs.
+        self._settle_the_others(meanings)
+        self._check_header(meanings)
 
     @property
     def columns(self) -> list[Column]:
@@ -109,9 +138,38 @@ class Block:
             return _("No header was found: one row must name the columns, “name” among them, as in the template.")
         return ""
 
+    def _names_by_position(self, meanings: Mapping[str, str]) -> bool:
+        """Whether the GM has said by its number, as in `@1=name`, which column holds the names."""
+        position = re.compile(rf"(?:{re.escape(fold(self.sheet))}!)?@\d+")
+        columns = (self.known.find(meaning) for address, meaning in meanings.items() if position.fullmatch(address))
+        return any(column and column.field is NAME for column in columns) and not _has_name(self.header, self.known)
+
+    def _has_no_header(self, meanings: Mapping[str, str]) -> bool:
+        first = next((row for row in self.grid.rows.values() if len(row) > 1), [])
+        return self._names_by_position(meanings) and any(map(cells.is_figure, first))
+
+    def _check_header(self, meanings: Mapping[str, str]) -> None:
+        """Refuse a header that could just as well be the first character. Words over numbers are a header."""
+        if not any(self.header) or not self._names_by_position(meanings) or self.known.likeness(self.header)[1]:
+            return
+        for heading in self.headings:
+            if not cells.is_blank(heading.header) and any(map(cells.is_figure, heading.filled.values())):
+                return
+        names = next((heading for heading in self.headings if heading.meaning == NAME.key), None)
+        if names and fold(names.header) not in meanings:
+            message = _("Row {row} may be a header or a character. If it is a header, add {option}. If not, add one.")
+            raise Refused(message.format(row=self.header_row, option=names.option(NAME.key)), field="file")
+
     def _sort_rows(self) -> None:
-        header = self.grid.rows[self.header_row]
+        header = self.grid.rows.get(self.header_row) if any(self.header) else None
+        under_npcs = bool(hints.announces_npcs(self.grid.name))
         for number, row in self.grid.rows.items():
+            texts = set(row) - {""}
+            if len(texts) == 1 and row != header and (announced := hints.announces_npcs(*texts)) is not None:
+                under_npcs = announced
+                continue
+            if under_npcs:
+                self.npc_rows.add(number)
             remark = len(row) == 1 and row[0].startswith(("#", "```"))
             if number <= self.header_row or row == header or remark or all(map(cells.is_blank, row)):
                 continue
@@ -142,6 +200,10 @@ class Block:
             if self.known.attribute(_PRESENT.sub("", word)):
                 heading.leave_out(_("An import sets the maximum, not what is left of it."))
             heading.column = self.known.attribute(_MAXIMUM.sub("", word))
+        elif column.field is NOTES and any(map(hints.is_for_the_gm, self._titles_over(heading))):
+            heading.column = self.known.find(SECRET.key)
+        elif self._says_who_is_an_npc(column, heading):
+            heading.column = None
         # A roster may have a “kind” of its own, such as elf, or a skill called Body or Bestiary.
         elif column.field is BESTIARY or (column.field.kind == "choice" and column.role != "weapon"):
             texts = heading.filled.values()
@@ -149,6 +211,52 @@ class Block:
                 heading.column = None
                 if column.field is not KIND and not any(map(cells.is_number, texts)):
                     heading.leave_out(_("It takes {accepted}.").format(accepted=column.field.accepted()))
+
+    def _says_who_is_an_npc(self, column: Column, heading: Heading) -> bool:
+        """Whether a column called “Type” holds PC and NPC, or one called “Secret” holds yes and no."""
+        texts = heading.filled.values()
+        if column.field is SECRET:
+            return hints.are_flags(texts) and self.known.find(HIDDEN.key) not in map(self.known.find, self.header)
+        return column.key == "type" and any(squashed(text) in cells.NPC_WORDS for text in texts)
+
+    def _titles_over(self, heading: Heading) -> list[str]:
+        """Its header, and the title of its group of columns, which a CSV file has only over the first of them."""
+        above = self.grid.rows.get(self.header_row - 1, [])
+        if self.header_row - 1 in self.grid.banners:
+            return [heading.header]
+        return [heading.header, *list(filter(None, above[1 : heading.index + 1]))[-1:]]
+
+    def _infer(self, *, weapons_too: bool) -> None:
+        """Give each unknown column its likely meaning, unless another column has that meaning."""
+        taken = {OPPOSITES.get(column.key, column.key) for column in self.columns}
+        is_gear = _kind_of_block(self.columns) in ("armour", "weapon")
+        for heading in self.headings:
+            if heading.column or heading.chosen or not heading.filled:
+                continue
+            likely = hints.likely_column(heading.header, heading.filled.values(), self.known)
+            if likely is None or (is_gear if likely.kind == "character" else not weapons_too):
+                continue
+            key = OPPOSITES.get(likely.key, likely.key)
+            if key not in taken:
+                heading.column = likely
+                heading.inferred = True
+                heading.cause = ""
+                # Two columns that both seem to mark NPCs are refused later, since neither can be left out safely.
+                taken |= {key} - {NPC.key, HIDDEN.key}
+
+    def _settle_the_others(self, meanings: Mapping[str, str]) -> None:
+        """Follow what the GM has said of all the columns that are not recognised."""
+        if (said := meanings.get(EVERY_OTHER)) is None:
+            return
+        column = self.known.meant(said, "")
+        if column and column.key != SKILL_PREFIX:
+            raise Refused(_("“*” can mean only skill or none."), field="file")
+        for heading in self.left_over:
+            if column is None:
+                heading.column = None
+            heading.guessed = False
+            heading.chosen = True
+            heading.cause = ""
 
     def _settle(self) -> None:
         keys = {column.key for column in self.columns}
@@ -175,7 +283,8 @@ class Block:
     def _guess(self, heading: Heading) -> None:
         """A column that means nothing to these rows is a skill if it holds a skill's numbers."""
         numbers = {row: cell for row, cell in heading.filled.items() if cells.is_number(cell)}
-        unfit = next((cell for cell in numbers.values() if not cells.reads_as(SKILL, cell)), None)
+        fractions = [cell for cell in heading.filled.values() if cells.is_figure(cell) and not cells.is_number(cell)]
+        unfit = next((cell for cell in [*numbers.values(), *fractions] if not cells.reads_as(SKILL, cell)), None)
         if not numbers or self.kind not in (None, "character") or squashed(heading.header) in ROW_NUMBERS:
             heading.leave_out(_("It is not one that Sequelae reads."))
         elif self.known.names_armour(heading.header):
@@ -195,6 +304,10 @@ class Block:
 
 def _skill_name(heading: Heading) -> str:
     return re.sub(rf"(?i)^{SKILL_PREFIX}\s*|\s*(\(%\)|%)$", "", heading.header)
+
+
+def _has_name(row: list[str], known: Columns) -> bool:
+    return any(column and column.field is NAME for column in map(known.find, row))
 
 
 def _header(grid: Grid, known: Columns) -> tuple[int, list[str]]:

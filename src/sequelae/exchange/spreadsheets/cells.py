@@ -4,8 +4,9 @@ import re
 import unicodedata
 from typing import Any
 
+from sequelae.campaign.actions import HIDDEN, NPC
 from sequelae.errors import Refused
-from sequelae.exchange.spreadsheets.columns import KIND
+from sequelae.exchange.spreadsheets.columns import KIND, PLAYER_CHARACTER, VISIBLE, squashed
 from sequelae.exchange.spreadsheets.grid import DateText, FaultyText
 from sequelae.exchange.spreadsheets.guard import PLACEHOLDERS, unguarded
 from sequelae.exchange.spreadsheets.workbook import number_text
@@ -15,6 +16,25 @@ from sequelae.text import fold, shortened
 
 _NO = ("n", "no", "non", "f", "false", "faux", "☐", "✗", "❌")
 _FLAGS = dict.fromkeys(("y", "o", "x", "t", "vrai", "✓", "✔", "☑", "☒", "✅"), "yes") | dict.fromkeys(_NO, "no")
+NPC_WORDS = {
+    *("npc", "npcs", "pnj", "pnjs", "nonplayer", "nonplayercharacter", "nonjoueur", "personnagenonjoueur"),
+    *("monster", "monstre", "creature", "enemy", "ennemi", "ennemie", "foe", "hostile", "villain", "adversaire"),
+    *("ally", "allie", "alliee", "gm", "dm", "mj"),
+}
+"""Squashed words by which a roster says that a character is the GM's."""
+PARTY_WORDS = {
+    *("pc", "pcs", "pj", "pjs", "player", "playercharacter", "playable", "joueur", "joueuse", "personnagejoueur"),
+    *("hero", "heros", "party"),
+}
+"""Squashed words by which a roster says that a character is a player's."""
+HIDDEN_WORDS = {"hidden", "secret", "private", "gmonly", "dmonly", "cache", "cachee", "prive"}
+_SHOWN_WORDS = {"visible", "public", "shown", "revealed"}
+_WORDS_FOR_YES_AND_NO = {
+    NPC.key: (NPC_WORDS, PARTY_WORDS),
+    PLAYER_CHARACTER.key: (PARTY_WORDS, NPC_WORDS),
+    HIDDEN.key: (HIDDEN_WORDS, _SHOWN_WORDS),
+    VISIBLE.key: (_SHOWN_WORDS, HIDDEN_WORDS),
+}
 _KINDS = {"armor": "armour"}
 _NUMBER = re.compile(r"[+\-−]?\d{0,20}[.,]?\d{1,20}(?:\s*%|[eE][+-]?\d\d?)?")
 _EXPONENT = re.compile(r"[+-]?\d(?:[.,]\d+)?[eE][+-]?\d\d?")
@@ -56,6 +76,14 @@ def reads_as(field: Field, cell: str) -> bool:
     return True
 
 
+def flag_of(cell: str) -> bool | None:
+    """What a cell says if it is a plain yes or no, and None otherwise."""
+    try:
+        return bool(NPC.parse(_FLAGS.get(fold(cell), cell)))
+    except Refused:
+        return None
+
+
 def value_of(field: Field, cell: str) -> Any:
     """What a filled cell holds."""
     if isinstance(cell, FaultyText) or _ERRORS.fullmatch(cell.lower()):
@@ -70,6 +98,10 @@ def value_of(field: Field, cell: str) -> Any:
     if field.kind == "number":
         text = unicodedata.normalize("NFKC", text) if is_number(text) else text
         text = number_text(float(text.replace(",", "."))) if _EXPONENT.fullmatch(text) else text
+    if field.kind == "flag" and field.key in _WORDS_FOR_YES_AND_NO:
+        yes_words, no_words = _WORDS_FOR_YES_AND_NO[field.key]
+        if squashed(text) in yes_words or squashed(text) in no_words:
+            return squashed(text) in yes_words
     if field.kind == "flag" or field is KIND:
         text = (_KINDS if field is KIND else _FLAGS).get(fold(text), text)
     return field.parse(text)

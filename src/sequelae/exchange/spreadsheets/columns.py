@@ -23,6 +23,10 @@ OWNER = replace(NAME, key="owner", label=N_("Belongs to"), required=False)
 ITEM = replace(NAME, key="item")
 BESTIARY = Field("bestiary", "flag", N_("Bestiary"))
 """The row is a template's, or its gear's: a character may have the same name."""
+PLAYER_CHARACTER = Field("pc", "flag", N_("Player character"))
+VISIBLE = Field("visible", "flag", N_("Visible to the players"))
+OPPOSITES = {PLAYER_CHARACTER.key: NPC.key, VISIBLE.key: HIDDEN.key}
+"""The columns that say the opposite of a field of the sheet, with the key of that field."""
 COVERS = Field("covers", "text", N_("Covers"))
 SKILL_PREFIX = "skill:"
 LEFT_OUT = "none"
@@ -49,6 +53,12 @@ _SYNONYMS = {
     "covers": "location, locations, localisation, localisations, zones",
     "damage": "dégâts, dommages bruts",
 }
+_LOOSE_SYNONYMS = {
+    "points": "pv, pdv, health, health points, life, life points, vitality, santé, vie, vitalité",
+    "damage": "dmg, damage dice, damage die, damage roll, dés de dégâts",
+    "type": "damage type, dmg type, type de dégâts",
+}
+"""Names that a skill may have too, so they count only in a file where no other column has that meaning."""
 
 
 class Column(Value):
@@ -110,11 +120,27 @@ class Columns:
             for word in in_every_language(label):
                 self._by_word.setdefault(squashed(word), self._by_word[squashed(key)])
         self._by_word.pop("", None)
+        self._opposites = {item.key: Column("character", item) for item in (PLAYER_CHARACTER, VISIBLE)}
+        self._by_loose_word: dict[str, Column] = {}
+        for column in self.all:
+            for word in in_every_language(column.field.in_full) if column.field.in_full else ():
+                self._by_loose_word[squashed(word)] = column
+        for key, words in _LOOSE_SYNONYMS.items():
+            for word in words.split(",") if key in self._by_word else ():
+                self._by_loose_word.setdefault(squashed(word), self._by_word[key])
 
     def find(self, header: str) -> Column | None:
         if header.lower().startswith(SKILL_PREFIX):
             return own_skill(header[len(SKILL_PREFIX) :].strip())
         return self._by_word.get(squashed(header))
+
+    def find_loosely(self, header: str) -> Column | None:
+        """The column that an abbreviation's full name, or another game's word for it, stands for."""
+        return self._by_loose_word.get(squashed(header))
+
+    def find_meaning(self, key: str) -> Column | None:
+        """Like `find`, with the meanings that a header does not give unless its cells agree."""
+        return self.find(key) or self._opposites.get(squashed(key))
 
     def attribute(self, header: str) -> Column | None:
         column = self.find(header)
@@ -139,7 +165,7 @@ class Columns:
     def meanings(self) -> dict[str, str]:
         """All that the GM can say of a column, with its label."""
         labels = {key: _(label) for key, label in _OTHER_MEANINGS.items()}
-        for column in self.all:
+        for column in [*self.all, *self._opposites.values()]:
             label = capitalised(_(column.field.label))
             if column.role == "location":
                 label = _(LOCATION_PIECE).format(location=_(column.field.label))
@@ -153,7 +179,7 @@ class Columns:
         """What the GM says that a column is; None to leave it out."""
         if other := find_key(meaning, _OTHER_MEANINGS):
             return own_skill(header) if other == SKILL.key else None
-        if column := self.find(meaning):
+        if column := self.find_meaning(meaning):
             return Column("frame", NAME) if column.field is ITEM else column
         message = _("A column cannot mean “{name}”. It can mean: {candidates}.")
         raise Refused(message.format(name=shortened(meaning), candidates=", ".join(self.meanings())), field="file")

@@ -19,7 +19,7 @@ HEADER_WITHIN = 50
 """How many filled rows may come before the header."""
 
 _SEPARATORS = ",;\t|"
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(r'"?sep= *([^"\r\n ]?)"?[,;\t ]*(?:\r\n|\r|\n|$)', re.IGNORECASE)
 _FORCED_TEXT = re.compile(r'="([^"]*)"')
 
 
@@ -35,6 +35,8 @@ class FaultyText(str):
 class Grid:
     title: str = ""
     """The worksheet's, if there are several."""
+    name: str = ""
+    """The worksheet's title, even if it is the only one."""
     rows: dict[int, list[str]] = field(default_factory=dict)
     """The filled rows, by the number that a spreadsheet shows, without their last empty cells."""
     banners: set[int] = field(default_factory=set)
@@ -63,7 +65,9 @@ def read_text(text: str, likeness: Callable[[list[str]], tuple[int, ...]]) -> Gr
     """The separator is the one under which a row looks most like a header."""
     text = text.removesuffix("\x1a")  # MS-DOS ends a file so.
     if declared := _SEPARATOR_LINE.match(text):
-        return _split(text[declared.end() :], declared[1])
+        text = text[declared.end() :]
+        if declared[1]:
+            return _split(text, declared[1])
 
     def score(separator: str) -> tuple[int, ...]:
         with suppress(csv.Error):
@@ -75,8 +79,6 @@ def read_text(text: str, likeness: Callable[[list[str]], tuple[int, ...]]) -> Gr
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
-    if separator in '" ':
-        raise csv.Error(separator)
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
 
 

@@ -1,6 +1,6 @@
 """What importing would change, as one batch of actions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -8,16 +8,17 @@ from typing import Any, Literal
 from sequelae.campaign import Campaign, Outcome, Outdated, ScratchCopy, actions, options_text, piece_text
 from sequelae.campaign.actions import AWAY, HIDDEN, NPC, detail_fields
 from sequelae.errors import Refused
+from sequelae.exchange.spreadsheets import defaults
 from sequelae.exchange.spreadsheets.block import Block
 from sequelae.exchange.spreadsheets.columns import BESTIARY, LOCATION_PIECE
 from sequelae.exchange.spreadsheets.reading import Spreadsheet
-from sequelae.exchange.spreadsheets.records import Record, placed, quoted
+from sequelae.exchange.spreadsheets.records import Record
 from sequelae.i18n import _, in_every_language, ngettext
 from sequelae.rules.fields import Field
 from sequelae.rules.game_fields import covers_field, parse_covers, protection_field
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Piece, World
-from sequelae.text import capitalised, fold, fold_key, shortened
+from sequelae.text import fold, fold_key, shortened
 from sequelae.value import Value
 
 CHARACTERS = 2_000
@@ -94,20 +95,6 @@ def _where_they_differ(old: Any, new: Any) -> tuple[Any, Any]:
     return f"…{old[shared - _CONTEXT :]}", f"…{new[shared - _CONTEXT :]}"
 
 
-def _defaults_warning(block: Block, labels: dict[str, str]) -> str:
-    found = ngettext(
-        "{fields} was not found, and took its default.",
-        "{fields} were not found, and took their defaults.",
-        len(labels),
-    )
-    sentences = [found.format(fields=", ".join(labels.values()))]
-    if skills := quoted(heading for heading in block.left_over if heading.guessed):
-        sentences.append(_("Read as skills: {columns}.").format(columns=skills))
-    if others := quoted(heading for heading in block.left_over if not heading.guessed):
-        sentences.append(_("Left out: {columns}.").format(columns=others))
-    return placed(block, " ".join(sentences))
-
-
 def _key(record: Record) -> tuple[bool, str]:
     """Of the character whom a row is about."""
     return record.template, fold(record.name if record.kind == "character" else record.owner)
@@ -144,10 +131,10 @@ class _Planner:
         """The items that were there before, by kind and owner, then by name."""
         self._arrivals: dict[int, list[actions.Action]] = {}
         """What makes each newcomer and their gear."""
+        self._checked: set[tuple[Block, str]] = set()
+        """The kinds of row, in each block, whose defaults are known to be no guess."""
         self.actions: list[actions.Action] = []
         self.changes: dict[int | None, Change] = {}
-        self._defaults: dict[Block, dict[str, str]] = {}
-        """The labels, by key, of the values that wounds depend on and that a block has no column for."""
 
     def run(self) -> None:
         characters = [record for record in self._records if record.kind == "character"]
@@ -160,17 +147,25 @@ class _Planner:
                 raise record.refusal("name", _("{name} is also in row {row}.").format(name=record.name, row=first.row))
         steps = {"character": self._character, "armour": self._armour, "weapon": self._weapon}
         for record in [*characters, *(record for record in self._records if record.kind != "character")]:
+            self._check_defaults(record)
             with _blaming(record):
                 steps[record.kind](record)
         for record in characters:
             with _blaming(record):
                 self._locations(self._present[_key(record)], record.locations)
-        self.warnings += [_defaults_warning(block, labels) for block, labels in self._defaults.items()]
 
-    def _note_defaults(self, record: Record, labels: Mapping[str, str]) -> None:
-        missing = {key: capitalised(_(label)) for key, label in labels.items() if key not in record.headers}
-        if missing and record.block.left_over:
-            self._defaults.setdefault(record.block, {}).update(missing)
+    def _check_defaults(self, record: Record) -> None:
+        """Only what is new takes defaults, and the rows of one kind in a block all lack the same columns."""
+        if (record.block, record.kind) in self._checked:
+            return
+        owner = self._present.get(_key(record))
+        if record.kind == "character":
+            is_new = owner is None
+        else:
+            is_new = not self._namesakes(record, owner or self._scratch.world)
+        if is_new:
+            defaults.CHECKS[record.kind](record, self._game)
+            self._checked.add((record.block, record.kind))
 
     def _change(self, owner: Character | World) -> Change:
         if isinstance(owner, World):
@@ -218,6 +213,8 @@ class _Planner:
             self._do(character, actions.EditCharacter(character.id, values), *details)
 
     def _newcomer(self, record: Record) -> None:
+        if record.seems_an_npc and not record.template:
+            record.values.setdefault(NPC.key, True)
         action = actions.AddCharacter(record.name, record.values, template=record.template)
         self._scratch.apply(action)
         character = self._present[_key(record)] = next(reversed(self._scratch.world.characters.values()))
@@ -227,8 +224,6 @@ class _Planner:
         keys = sorted(record.values, key=lambda key: order.index(key) if key in order else len(order))
         sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
         self.changes[character.id] = Change(character.name, "new", [", ".join(sheet)] if sheet else [], record.template)
-        defaulted = (item for item in self._game.sheet_fields if self._game.base_value(character, item.key) is not None)
-        self._note_defaults(record, {item.key: item.label for item in defaulted})
         if not record.values and not record.locations:
             self.warnings.append(_("Row {row} holds only a name: check that it is a character.").format(row=record.row))
         if not record.template and fold(record.name) in self._retired:
@@ -279,8 +274,6 @@ class _Planner:
         namesakes = self._namesakes(record, owner)
         old = min(namesakes, key=lambda piece: self._piece(owner, record, piece) != piece, default=None)
         self._set_piece(owner, old, self._piece(owner, record, old))
-        if old is None and self._protection.key not in record.values:
-            self._note_defaults(record, self._game.armour_columns)
         self._claimed.add((record.kind, (old or owner.armour[-1]).id))
 
     def _set_piece(self, owner: Character | World, old: Piece | None, new: Piece) -> None:
@@ -305,7 +298,6 @@ class _Planner:
         old = min(self._namesakes(record, owner), key=lambda item: options(item) != item.options, default=None)
         words = options_text(fields, options(old))
         if old is None:
-            self._note_defaults(record, {f.key: f.label for f in fields if f.kind == "number" or f.key == "type"})
             self._do(owner, actions.AddWeapon(_ref(owner), record.name, options(old)), f"+ {record.name}  {words}")
         elif options(old) != old.options:
             detail = f"{old.name}  {_difference(options_text(fields, old.options), words)}"

@@ -1,21 +1,25 @@
 """From a file to its blocks of cells, read as the GM says wherever they have said."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import field
 from pathlib import Path
 
 from sequelae.campaign import Campaign
-from sequelae.decoding import decode, doubts, encoding_of
+from sequelae.decoding import decode, encoding_of
 from sequelae.errors import Refused
-from sequelae.exchange import files
-from sequelae.exchange.spreadsheets.block import UNRELATED, Block, Heading
-from sequelae.exchange.spreadsheets.columns import Columns
+from sequelae.exchange import document, files
+from sequelae.exchange.spreadsheets.block import EVERY_OTHER, UNRELATED, Block, Heading
+from sequelae.exchange.spreadsheets.columns import LEFT_OUT, Columns
 from sequelae.exchange.spreadsheets.grid import MEGABYTES, ROWS, read_text, too_many_cells
-from sequelae.exchange.spreadsheets.records import Record, records_of
+from sequelae.exchange.spreadsheets.records import Record, quoted, records_of
 from sequelae.exchange.spreadsheets.workbook import is_workbook, read_workbook
 from sequelae.i18n import _
+from sequelae.rules.fields import NAME, SKILL
 from sequelae.text import clean, fold, shortened
 from sequelae.value import Value
+
+_JSON_START = re.compile(rb'\s*(?:\[\s*)?{\s*"')
 
 
 class Choices(Value):
@@ -45,9 +49,6 @@ class Spreadsheet(Value):
 
     def records(self, warnings: list[str]) -> list[Record]:
         """What is guessed or left out is added to `warnings`."""
-        if self.encoding and not self.choices.encoding:
-            advice = _("You can also choose another encoding.")
-            warnings += [f"{doubt} {advice}" for doubt in doubts(self.content, self.encoding)]
         readable = [block for block in self.blocks if not block.obstacle]
         if not self.blocks:
             raise Refused(_("The file is empty."), field="file")
@@ -57,6 +58,7 @@ class Spreadsheet(Value):
         for block in self.blocks:
             if block.obstacle or (len(readable) > 1 and not block.is_about_the_game):
                 cause = block.obstacle or _(UNRELATED)
+                _check_left_out(block, cause)
                 warnings.append(_("Worksheet “{sheet}” is left out. {cause}").format(sheet=block.sheet, cause=cause))
             else:
                 records += records_of(block, warnings, templates=self.choices.templates)
@@ -65,11 +67,34 @@ class Spreadsheet(Value):
         return records
 
 
+def _check_left_out(block: Block, cause: str) -> None:
+    """A worksheet that may list characters or gear is left out only if the GM has said so."""
+    names = next((heading for heading in block.headings if heading.meaning == NAME.key), None)
+    skills = [heading for heading in block.headings if heading.guessed]
+    is_dismissed = names is None and any(heading.chosen and not heading.column for heading in block.headings)
+    if is_dismissed or not block.rows or (cause == _(UNRELATED) and not (names and skills)):
+        return
+    sentences = [_("Worksheet “{sheet}” cannot be read. {cause}").format(sheet=block.sheet, cause=cause)]
+    if names and skills and not block.obstacle:
+        advice = _("Not recognised: {columns}. To import it, say what they mean, as in {option}.")
+        sentences.append(advice.format(columns=quoted(skills), option=f'--column "{EVERY_OTHER}={SKILL.key}"'))
+    dismissal = (names or block.headings[0]).option(LEFT_OUT)
+    sentences.append(_("To leave it out, add {option}.").format(option=dismissal))
+    raise Refused(" ".join([*sentences, _("Nothing was imported.")]), field="file")
+
+
+def _json_refusal(path: Path, content: bytes) -> Refused:
+    if f'"{document.MARK}"'.encode() in content:
+        return Refused(_("A .json export is a whole campaign: use “sequelae restore”."), field="file")
+    message = _("{path} is neither a spreadsheet nor a Sequelae export. Only CSV, TSV and .xlsx files are imported.")
+    return Refused(message.format(path=files.shown(path)), field="file")
+
+
 def read(campaign: Campaign, path: Path, choices: Choices | None = None) -> Spreadsheet:
     campaign.viewer.require_gm()
     content, known, choices = files.read(path, MEGABYTES, campaign.path), Columns(campaign.game), choices or Choices()
-    if path.suffix.lower() == ".json":
-        raise Refused(_("A .json export is a whole campaign: use “sequelae restore”."), field="file")
+    if path.suffix.lower() == ".json" or _JSON_START.match(content):
+        raise _json_refusal(path, content)
     encoding = None if is_workbook(content) else choices.encoding or encoding_of(content)
     grids = [read_text(decode(content, encoding), known.likeness)] if encoding else read_workbook(content)
     if sum(len(grid.rows) for grid in grids) > ROWS:
@@ -79,7 +104,7 @@ def read(campaign: Campaign, path: Path, choices: Choices | None = None) -> Spre
     spreadsheet = Spreadsheet(clean(path.name), content, choices, encoding, known, blocks)
     addresses = {fold(address) for heading in spreadsheet.headings for address in heading.addresses}
     for address in choices.meanings:
-        if fold(address) not in addresses:
+        if fold(address) not in addresses and address != EVERY_OTHER:
             headers = shortened(", ".join(heading.title for heading in spreadsheet.headings), 400)
             message = _("There is no column “{name}”. There are: {candidates}.")
             raise Refused(message.format(name=shortened(address), candidates=headers), field="file")

@@ -5,10 +5,20 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from sequelae.campaign.actions import HIDDEN, SIDE
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets import cells
 from sequelae.exchange.spreadsheets.block import Block, Heading
-from sequelae.exchange.spreadsheets.columns import BESTIARY, COVERS, KIND, OWNER, SKILL_PREFIX, Column
+from sequelae.exchange.spreadsheets.columns import (
+    BESTIARY,
+    COVERS,
+    KIND,
+    LEFT_OUT,
+    OPPOSITES,
+    OWNER,
+    SKILL_PREFIX,
+    Column,
+)
 from sequelae.i18n import _
 from sequelae.rules.fields import NAME
 from sequelae.text import shortened
@@ -31,8 +41,18 @@ class Record:
     """Of its filled cells."""
     locations: dict[str, list[int]] = field(default_factory=dict)
 
+    @property
+    def seems_an_npc(self) -> bool:
+        """Whether the row has what only an NPC can have, or stands under a title such as “NPCs”."""
+        has_npc_side = self.values.get(SIDE.key) in set(SIDE.choices) - {"party"}
+        return self.values.get(HIDDEN.key) is True or has_npc_side or self.row in self.block.npc_rows
+
     def refusal(self, key: str | None, cause: object) -> Refused:
         header = self.headers.get(key or "") or self.headers.get(f"{SKILL_PREFIX}{key}", key)
+        for heading in self.block.headings:
+            if heading.inferred and heading.meaning == key:
+                advice = _("If this column means something else, say so, as in {option}.")
+                return _fault(self.block, self.row, header, f"{cause} {advice.format(option=heading.option(LEFT_OUT))}")
         if not self.block.left_over:
             return _fault(self.block, self.row, header, cause)
         return _fault(self.block, self.row, header, f"{cause} {_how_it_was_read(self.block)}", "column")
@@ -70,14 +90,31 @@ def records_of(block: Block, warnings: list[str], *, templates: bool) -> list[Re
         message = _("Row {row} is a title, a total or an average, and is left out.")
         warnings.append(placed(block, message.format(row=number)))
     records = list(_records(block, headers, templates=templates))
-    # Merged cells are saved to CSV as one owner, then empty cells.
-    if block.kind and (ownerless := [b.row for a, b in pairwise(records) if a.owner and not b.owner]):
-        message = _("Row {row} has no owner, unlike the row above: gear with no owner goes to the catalogue.")
-        warnings.append(placed(block, message.format(row=ownerless[0])))
+    _check_owners(block, records)
     return records
 
 
+def _check_owners(block: Block, records: list[Record]) -> None:
+    """Merged cells are saved to CSV as one owner, then empty cells, so an empty cell below an owner is ambiguous."""
+    owners = next((heading for heading in block.headings if heading.meaning == OWNER.key), None)
+    if owners is None or block.kind is None:
+        return
+    for above, record in pairwise(records):
+        row = block.rows[record.row]
+        if above.owner and not any(row[owners.index : owners.index + 1]):
+            cause = _("it has no owner, unlike the row above. Name the owner, or write “none” for the catalogue.")
+            raise _fault(block, record.row, owners.title, cause)
+
+
 def _records(block: Block, headers: dict[str, str], *, templates: bool) -> Iterator[Record]:
+    # Where a column such as “PC” is only ever ticked, an empty cell means no.
+    only_ticked = [
+        heading.column
+        for heading in block.headings
+        if heading.column
+        and heading.meaning in OPPOSITES
+        and set(map(cells.flag_of, heading.filled.values())) == {True}
+    ]
     for number, row in block.rows.items():
         texts = [
             (heading.column, row[heading.index])
@@ -87,7 +124,8 @@ def _records(block: Block, headers: dict[str, str], *, templates: bool) -> Itera
         # Boxes to tick and formulas are often filled down far below the last character.
         if all(column.field is not NAME and cells.says_nothing(text) for column, text in texts):
             continue
-        record, filled = Record(block, number, headers, template=templates), {}
+        record = Record(block, number, headers, template=templates)
+        filled: dict[str, tuple[Column, Any]] = {}
         for column, text in texts:
             if column.field is NAME or not cells.is_blank(text):
                 try:
@@ -95,7 +133,7 @@ def _records(block: Block, headers: dict[str, str], *, templates: bool) -> Itera
                 except Refused as refusal:
                     raise record.refusal(column.key, refusal) from refusal
                 filled[column.key] = (column, block.known.places(value) if column.field is COVERS else value)
-        yield _completed(record, filled)
+        yield _completed(record, filled, only_ticked)
 
 
 def _check_alone(block: Block, warnings: list[str]) -> None:
@@ -104,14 +142,26 @@ def _check_alone(block: Block, warnings: list[str]) -> None:
     for number, following in pairwise(rows):
         row, above = rows[number], number < header_row
         # With a “kind” column, a row's own words can be those of a header.
-        if row == rows[header_row] or number in block.grid.banners or (block.kind is None and not above):
+        if row == rows.get(header_row) or number in block.grid.banners or (block.kind is None and not above):
             continue
         if any(map(cells.is_figure, row)):
+            if above and _fits_the_columns(block, row):
+                raise _fault(block, number, None, _("it is above the header. Move it below, or delete it."))
             if above and sum(map(bool, row)) > 1:
                 warnings.append(placed(block, _("Row {row} is above the header, and is left out.").format(row=number)))
         elif following != header_row and block.known.likeness(row) >= (True, 2):
             cause = _("a second header starts here. Give each list its own worksheet or file.")
             raise _fault(block, max(number, header_row), None, cause)
+
+
+def _fits_the_columns(block: Block, row: list[str]) -> bool:
+    """Whether a row has a name and a figure where the list has them, and so is more than a title."""
+    texts = dict(enumerate(row))
+    has_name = any(texts.get(heading.index) for heading in block.headings if heading.meaning == NAME.key)
+    figures = [
+        texts.get(heading.index, "") for heading in block.headings if heading.column and heading.column.is_telling
+    ]
+    return has_name and sum(map(cells.is_figure, figures)) >= min(2, len(figures)) > 0
 
 
 def _checked_headers(block: Block, warnings: list[str]) -> dict[str, str]:
@@ -131,8 +181,9 @@ def _checked_headers(block: Block, warnings: list[str]) -> dict[str, str]:
 
 
 def _clash(block: Block, column: Column, headers: dict[str, str]) -> str:
-    if column.key in headers:
-        return _("it means the same as column “{other}”.").format(other=headers[column.key])
+    for key, other in headers.items():
+        if OPPOSITES.get(key, key) == OPPOSITES.get(column.key, column.key):
+            return _("it means the same as column “{other}”.").format(other=other)
     if column.key.startswith(SKILL_PREFIX) and block.known.is_reserved(column.key.removeprefix(SKILL_PREFIX)):
         return _("a skill cannot have that name.")
     return ""
@@ -144,18 +195,26 @@ def _danger(block: Block, heading: Heading, cell: str) -> str:
         cause = _("“{text}” is under no header. Name its column, or put quotes round text that holds a separator.")
     elif block.kind in (None, "character") and "/" in cell and cells.reads_as(block.known.protection, cell):
         cause = _("“{text}” looks like armour, but the header is not head, trunk, arms or legs.")
+    elif block.kind == "character" and block.known.names_armour(heading.header) and _is_more_than_zero(cell):
+        return block.known.armour_advice()
     else:
         return ""
     return cause.format(text=shortened(cell))
 
 
-def _completed(record: Record, filled: dict[str, tuple[Column, Any]]) -> Record:
+def _is_more_than_zero(cell: str) -> bool:
+    return cells.is_number(cell) and not cells.says_nothing(cell)
+
+
+def _completed(record: Record, filled: dict[str, tuple[Column, Any]], only_ticked: list[Column]) -> Record:
     frame = {key: value for key, (column, value) in filled.items() if column.role == "frame"}
     record.kind = record.block.kind or frame.get(KIND.key, KIND.default)
     record.name, record.owner = frame.get(NAME.key, ""), frame.get(OWNER.key, "")
     record.template = frame.get(BESTIARY.key, record.template)
     if not record.name:
         raise record.refusal(NAME.key, _("the name is missing."))
+    if record.kind == "character":
+        filled = {column.key: (column, False) for column in only_ticked} | filled
     for key, (column, value) in filled.items():
         if column.role == "frame" and (key != OWNER.key or record.kind != "character"):
             continue
@@ -164,5 +223,8 @@ def _completed(record: Record, filled: dict[str, tuple[Column, Any]]) -> Record:
             raise record.refusal(key, cause)
         if key.removeprefix(SKILL_PREFIX) in record.values:
             raise record.refusal(key, _("{field} is given twice.").format(field=key.removeprefix(SKILL_PREFIX)))
+        if key in OPPOSITES:
+            record.values[OPPOSITES[key]] = not value
+            continue
         (record.locations if column.role == "location" else record.values)[key.removeprefix(SKILL_PREFIX)] = value
     return record

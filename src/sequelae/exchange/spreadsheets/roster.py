@@ -1,10 +1,11 @@
 """The roster as one block of cells: a row for each character, then one for each piece of armour and each weapon."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign import Campaign
-from sequelae.campaign.actions import SIDE, starter_set
+from sequelae.campaign.actions import HIDDEN, SECRET, SIDE, starter_set
 from sequelae.exchange.spreadsheets.columns import (
     BESTIARY,
     COVERS,
@@ -29,7 +30,18 @@ Values = dict[str, Any]
 _EXAMPLE_VALUE = 5
 
 
-def of(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
+def of_the_party(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
+    """The players' copy: their living characters, without the GM's notes. Then the names of their dead."""
+    with campaign.scratch_copy() as scratch:
+        game = scratch.game
+        party = [character for character in scratch.world.on_table if not character.npc]
+    living = [replace(character, secret="") for character in party if not character.dead]
+    rows = [row for character in living for row in _character_rows(game, character)]
+    dead = [character.name for character in party if character.dead]
+    return _cells(game, rows, without=(SECRET.key, HIDDEN.key, BESTIARY.key)), dead
+
+
+def of_everyone(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
     """The living who are not retired, the bestiary and the catalogue; and the names of the dead, who are left out."""
     with campaign.scratch_copy() as scratch:
         game, world, everyone = scratch.game, scratch.world, [*scratch.world.on_table, *scratch.templates()]
@@ -85,14 +97,14 @@ def _gear_rows(game: AnyGame, owner: str, armour: list[Piece], weapons: list[Wea
         yield {"kind": "weapon", "name": weapon.name, "owner": owner} | weapon.options
 
 
-def _cells(game: AnyGame, rows: list[Values]) -> list[list[Cell]]:
+def _cells(game: AnyGame, rows: list[Values], without: Collection[str] = ()) -> list[list[Cell]]:
     known, used = Columns(game), dict.fromkeys(key for row in rows for key in row)
     own = [own_skill(key.removeprefix(SKILL_PREFIX)) for key in used if key.startswith(SKILL_PREFIX)]
     columns = [
         column
         for column in known.all
         if column.role != "location"
-        and column.key not in (ITEM.key, "protection")
+        and column.key not in (ITEM.key, "protection", *without)
         and (column.key in used or column.key not in SKILLS)
     ]
     first_gear = next(index for index, column in enumerate(columns) if column.field is COVERS)

@@ -54,7 +54,9 @@ def _grids(content: bytes, archive: zipfile.ZipFile) -> list[Grid]:
     with closing(opened(results=True)) as results, closing(opened(results=False)) as formulas:
         visible = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
         for sheet in visible:
-            grid, typed = Grid(tidy(sheet.title) if len(visible) > 1 else ""), formulas[sheet.title]
+            name = tidy(sheet.title)
+            grid = Grid(name if len(visible) > 1 else "", name)
+            typed = formulas[sheet.title]
             sheet.reset_dimensions()  # Some programs declare a wrong size.
             typed.reset_dimensions()
             for number, (row, typed_row) in enumerate(zip(sheet.rows, typed.rows, strict=True), start=1):

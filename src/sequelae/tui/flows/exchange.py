@@ -7,10 +7,10 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from sequelae.exchange import files
-from sequelae.exchange.export import export
+from sequelae.exchange.export import export, is_roster
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.controls import TextControl
+from sequelae.tui.widgets.controls import FlagControl, TextControl
 from sequelae.tui.widgets.dialogs import confirm
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Part, lines
@@ -44,9 +44,24 @@ class FileForm(Form[str]):
 class ExportForm(FileForm):
     template = False
 
+    def controls(self) -> ComposeResult:
+        yield from super().controls()
+        if not self.template:
+            yield FlagControl("secrets", _("With secrets"))
+
+    def preview(self) -> Part:
+        if self.template:
+            return super().preview()
+        if not is_roster(Path(self["file"].strip(" '\""))):
+            return lines(super().preview(), (_("A .json file always holds your secrets."), "bad"))
+        if self["secrets"]:
+            return lines(super().preview(), (_("The GM's copy: it holds secrets."), "bad"))
+        return lines(super().preview(), _("The players' copy: the party alone, with no secret."))
+
     async def submit(self) -> str | None:
         path = self.path()
-        write = partial(export, self.controller.campaign, path, template=self.template)
+        secrets = not self.template and self["secrets"]
+        write = partial(export, self.controller.campaign, path, template=self.template, secrets=secrets)
         try:
             warnings = await asyncio.to_thread(write)
         except files.Exists:
@@ -74,7 +89,7 @@ async def save_copy(controller: Controller) -> None:
 
 
 async def export_campaign(controller: Controller) -> None:
-    hint = _(".json for the whole campaign; .csv, .tsv or .xlsx for the roster.") + " " + _("Both hold your secrets.")
+    hint = _(".json for the whole campaign; .csv, .tsv or .xlsx for the roster.")
     name = f"{controller.campaign.path.stem}.json"
     await ExportForm(controller, _("Export the campaign or its roster"), _("Save"), hint, name).run()
 

@@ -66,8 +66,9 @@ class ImportForm(Form[Outcome]):
         return {}
 
     async def submit(self) -> Outcome | None:
-        campaign, warnings = self.controller.campaign, list[str]()
-        action = await asyncio.to_thread(from_toml, campaign, owners_path(self["file"]), warnings)
+        campaign = self.controller.campaign
+        warnings: list[str] = []
+        action = await asyncio.to_thread(from_toml, campaign, owners_path(self["file"]))
         preview = await asyncio.to_thread(campaign.preview, action)
         keys = {"enter": _("Apply them"), "escape": _("Cancel")}
         while await Choice(self.heading, _differences(preview, warnings), keys).ask():
