@@ -81,3 +81,10 @@ def test_the_campaign_keeps_its_own_copy_through_an_export(cli):
     assert (table["rules"], wound["label"], wound["penalty"]) == ("file:Last Shift", "snapped wrist", -15)
     cli("advance again 2d")
     assert "snapped wrist" in cli("report again --character Ana").out
+
+
+@pytest.mark.parametrize("rules", ["any", "Freeform", "'jeu libre'"])
+def test_the_freeform_game_has_its_title_in_the_readers_language(cli, rules):
+    assert "(Jeu libre)" in cli(f"new barrow --rules {rules} --lang fr").out
+    assert "Jeu libre" in cli("show barrow --lang fr").out
+    assert "Freeform" in cli("show barrow --lang en").out

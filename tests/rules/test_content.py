@@ -24,7 +24,7 @@ def test_there_are_enough_complications_and_sequelae(game):
         assert sum(kind in row.types for row in game.tables.complications.values()) >= 3
     drawn = [row for row in game.tables.sequelae.values() if row.role == "drawn"]
     assert len(drawn) >= 48
-    assert {part for row in drawn for part in row.parts} == {"head", "trunk", "arm", "leg"}
+    assert {part for row in drawn for part in row.parts} == {"head", "trunk", "arm", "leg", "wing", "tail"}
 
 
 def test_every_wound_can_draw_and_every_entry_can_be_drawn(game):

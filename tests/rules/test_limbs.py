@@ -136,11 +136,28 @@ def test_no_sequela_of_a_wing_or_a_tail_speaks_of_an_arm_or_a_leg(location):
     entries = sequelae_at(Silicium().game, location).values()
     texts = [text for row in entries for words in (row.name, row.description) for text in (words.en, words.fr)]
     assert [text for text in texts if re.search(rf"\b({human})s?\b", text, re.IGNORECASE)] == []
-    assert len({row.name.en for row in entries}) == len({row.name.fr for row in entries}) == len(entries) > 15
+    assert len({row.name.en for row in entries}) == len({row.name.fr for row in entries}) == len(entries) > 10
 
 
-def test_a_wing_keeps_an_arms_effects_and_the_words_of_a_house_rule():
-    t = Silicium().add("Bat", endurance=2, points=5, body="winged").do(a.AddSequela("Bat", "dead limb", "left-wing"))
-    assert (t.event("sequela")["key"], t.event("sequela")["effects"]) == ("dead-arm", t.game.tables.effects["dead-arm"])
-    t.do(a.ChangeRules({"sequelae.dead-arm.name.en": "palsy"}))
-    assert sequela_name(t.game, "dead-arm", "", "left-wing") == "palsy"
+def test_a_foreleg_keeps_a_legs_effects_and_the_words_of_a_house_rule():
+    t = Silicium().add("Dog", endurance=2, points=5, body="quadruped")
+    t.do(a.AddSequela("Dog", "paralysed limb", "left-foreleg"))
+    assert t.event("sequela")["effects"] == t.game.tables.effects["paralysed-leg"]
+    t.do(a.ChangeRules({"sequelae.paralysed-leg.name.en": "palsy"}))
+    assert sequela_name(t.game, "paralysed-leg", "", "left-foreleg") == "palsy"
+
+
+@pytest.mark.parametrize(
+    ("location", "lost", "wrong", "right"),
+    [("left-wing", "amputated-wing", "hook", "canvas-wing"), ("tail", "amputated-tail", "wooden-leg", "leather-tail")],
+)
+def test_a_wing_and_a_tail_have_sequelae_and_prostheses_of_their_own(location, lost, wrong, right):
+    t = Fer().add("Drake", body="winged").do(a.Amputate("Drake", location))
+    (sequela,) = t["Drake"].sequelae
+    assert sequela.key == lost
+    assert "athletics" in sequela.effects
+    assert sequela.effects.keys().isdisjoint({"archery", "riding", "crafts"})
+    with pytest.raises(Refused, match="does not fit there"):
+        t.do(a.FitProsthesis("Drake", 1, {"label": wrong}))
+    t.do(a.FitProsthesis("Drake", 1, {"label": right}))
+    assert t["Drake"].sequelae[0].prosthesis.key == right

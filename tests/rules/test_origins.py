@@ -15,7 +15,8 @@ MARKS = {
         "ruling": "tests.minimum_chance hit.gravity_at_least_one checks.always_roll_delay afflictions.scar_from "
         "healing.period_times_gravity healing.untreated_never_worsens",
         "printed": "locations.* attacks.*.armour attacks.unarmed.stunning hit.burst hit.stun_percent "
-        "hit.gravity_modifiers.* gravity.* aid.* conditions.* healing.days.* healing.*endurance* surgery.* "
+        "hit.gravity_modifiers.[hal]* hit.gravity_modifiers.trunk "
+        "gravity.* aid.* conditions.* healing.days.* healing.*endurance* surgery.* "
         "turns.* to_hit.*",
     },
     "fer-et-verbe": {

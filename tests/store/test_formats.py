@@ -35,7 +35,8 @@ def test_a_format_1_campaign_gains_the_new_rule_tables_and_keeps_its_own(tmp_pat
         assert (tables.hit.burst, tables.to_hit.burst, "winged" in tables.bodies) == (5, -10, True)
         assert campaign.game.origin("to_hit.burst") == "printed"
         assert [(key,) for key, row in tables.sequelae.items()][: len(drawn_from)] == drawn_from
-        assert {row.role for row in list(tables.sequelae.values())[len(drawn_from) :]}.isdisjoint({"drawn"})
+        added = list(tables.sequelae.values())[len(drawn_from) :]
+        assert {part for row in added if row.role == "drawn" for part in row.parts} == {"wing", "tail"}
         series = {one.name: one.series for one in campaign.views.table().characters if one.npc}
         assert {bool(stem) for name, stem in series.items() if name[-1].isdigit()} == {True}
         assert {one.body.key for one in campaign.views.table(1).characters} == {"humanoid"}

@@ -6,9 +6,16 @@ from sequelae.i18n import N_
 from sequelae.rules.dice import Die
 from sequelae.value import Value
 
-PARTS = {"head": N_("head"), "trunk": N_("trunk"), "arm": N_("arm"), "leg": N_("leg")}
+PARTS = {
+    "head": N_("head"),
+    "trunk": N_("trunk"),
+    "arm": N_("arm"),
+    "leg": N_("leg"),
+    "wing": N_("wing"),
+    "tail": N_("tail"),
+}
 """Each location is of one part, which gives it its modifiers and its sequelae."""
-LIMBS = ("arm", "leg")
+LIMBS = ("arm", "leg", "wing", "tail")
 WHOLE = N_("all")
 
 

@@ -2,11 +2,12 @@
 
 import importlib
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any, cast
 
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.rules.game import FILE_PREFIX, AnyGame
 from sequelae.rules.tables import Data
 from sequelae.rules.vocabulary import CORE_PURPOSES
@@ -52,7 +53,11 @@ def game_type(name: str) -> type[AnyGame]:
     if folder in _folders() and (game := _game_in(folder)) and game.id == name:
         return game
     for game in games().values():
-        if fold_key(name) in (fold_key(game.id), fold_key(game.title)):
+        if fold_key(name) == fold_key(game.id):
             return game
+    for code, game in product(LANGUAGES, games().values()):
+        with speaking(code):
+            if fold_key(name) == fold_key(game.title):
+                return game
     message = _("There is no game “{text}”. The games are {games}, or a game file such as mine.toml.")
     raise Refused(message.format(text=shortened(name), games=", ".join(games())), field="rules")

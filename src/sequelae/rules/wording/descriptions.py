@@ -21,9 +21,9 @@ def complication_name(game: AnyGame, key: str, own_words: str = "") -> str:
 
 
 def is_other_limb(game: AnyGame, location: str | None) -> bool:
-    """A wing, a tail or a foreleg, which the rules count as an arm or a leg."""
-    part = game.part_of(location or "")
-    return part in LIMBS and location not in (part, f"{part}s", f"right-{part}", f"left-{part}")
+    """Whether a location is a limb that a human does not have, such as a foreleg or a wing."""
+    human = ("arm", "arms", "right-arm", "left-arm", "leg", "legs", "right-leg", "left-leg")
+    return game.part_of(location or "") in LIMBS and location not in human
 
 
 def sequela_entry(game: AnyGame, key: str, location: str | None) -> Affliction | None:

@@ -83,7 +83,7 @@ def _ladder(tables: Tables) -> Faults:
     for name, table in tables.injuries.items():
         for key, row in table.rows.items():
             if row.severs and not (row.part in LIMBS and row.part in severed):
-                cause = _("it needs an arm or a leg as its part, and our sequelae of lost limbs")
+                cause = _("it needs a limb as its part, and our sequelae of lost limbs")
                 yield f"injuries.{name}.rows.{key}.severs", cause
 
 

@@ -64,8 +64,10 @@ class FileGame(Game[FileWound, Tables]):
             checks.refuse_fixed(base, overrides)
         super().__init__(base, overrides)
         tables = self.tables
-        self.title, self.points_label = tables.title, tables.points.name.message
-        self.id = FILE_PREFIX + tables.title if type(self) is FileGame else self.id
+        if type(self) is FileGame:
+            self.title = tables.title
+            self.id = FILE_PREFIX + tables.title
+        self.points_label = tables.points.name.message
         self.damage_types = {key: self._damage_type(row) for key, row in tables.types.items()}
         self.usual_type = next(iter(tables.types))
         self.armour_columns = {key: words.message for key, words in tables.armour.numbers.items()}
@@ -333,9 +335,16 @@ class FileGame(Game[FileWound, Tables]):
             course.end_aid(context, patient, patient.treatment)
 
 
+class _FreeformTitle:
+    """The one title that is not a proper name. It reads in the reader's language, on the class as on an instance."""
+
+    def __get__(self, game: object, owner: type) -> str:
+        return _("Freeform")
+
+
 class Freeform(FileGame):
     id = "any"
-    title = "Freeform"
+    title = _FreeformTitle()
     address = N_("Any game: you resolve a blow by your own book, then type the loss and the wound.")
     combat = None
     weapon_fields = fields.WEAPON[:2]

@@ -2,6 +2,9 @@
 
 from alembic import op
 
+from sequelae.store.migrations.rounded_points import keep_the_unhurt_whole
+from sequelae.store.migrations.wings_and_tails import add_wings_and_tails
+
 revision = "0003"
 down_revision = "0002"
 
@@ -13,3 +16,5 @@ def _drop_the_write_mark() -> None:
 
 def upgrade() -> None:
     _drop_the_write_mark()
+    add_wings_and_tails()
+    keep_the_unhurt_whole()

@@ -39,7 +39,9 @@ class ProsthesisForm(OperationForm):
         title = joined(_("Prosthesis"), patient.name, sequela.location_label)
         super().__init__(controller, patient, title, _("Operate") if surgery else _("Fit it"), rolled=surgery)
         game, self._sequela = controller.game, sequela
-        part = None if is_other_limb(game, sequela.location) else game.part_of(sequela.location)
+        part: str | None = game.part_of(sequela.location)
+        if part in ("arm", "leg") and is_other_limb(game, sequela.location):
+            part = None  # The models of arms and legs are made for people.
         self._models = {key: row for key, row in game.tables.catalogue.prostheses.items() if part in row.parts}
 
     def controls(self) -> ComposeResult:
