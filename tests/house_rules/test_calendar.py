@@ -3,7 +3,7 @@ import pytest
 from sequelae.campaign import actions
 from sequelae.campaign.files.summary import summarise
 from sequelae.errors import Refused
-from sequelae.rules.calendar import read_calendar
+from sequelae.rules.calendar import read_calendar, read_months
 from sequelae.rules.clock import DAY, format_day
 from sequelae.rules.durations import TimeScale, parse_duration
 
@@ -47,3 +47,7 @@ def test_the_table_the_journal_and_the_list_of_campaigns_read_it(fer):
 def test_a_faulty_calendar_is_refused_with_its_cause(fer, months, start, cause):
     with pytest.raises(Refused, match=cause):
         fer.perform(actions.ChangeRules({"calendar.months": months, "calendar.start": start}))
+
+
+def test_a_no_break_space_may_stand_between_a_month_and_its_length():
+    assert read_months("Frimaire\u00a030, Thaw\u202f: 28") == (("Frimaire", 30), ("Thaw", 28))

@@ -10,7 +10,7 @@ from sequelae.text import clean, shortened
 from sequelae.value import Value
 
 MOST_MONTHS, LONGEST_MONTH, LONGEST_NAME = 100, 1000, 30
-_MONTH = re.compile(rf"(.{{1,{LONGEST_NAME}}}?)[ :=(]+([0-9]{{1,4}})\)?")
+_MONTH = re.compile(rf"(.{{1,{LONGEST_NAME}}}?)[\s:=(]+([0-9]{{1,4}})\)?")
 _DATE = re.compile(r"([0-9]{1,6})-([0-9]{1,3})-([0-9]{1,4})")
 
 
@@ -64,7 +64,7 @@ def read_months(text: str) -> tuple[tuple[str, int], ...]:
         if not (found := _MONTH.fullmatch(part)) or not 1 <= int(found[2]) <= LONGEST_MONTH:
             cause = _("“{text}” is not a month: write its name, then its length, from 1 to {limit} days")
             raise ValueError(cause.format(text=shortened(part), limit=LONGEST_MONTH))
-        if re.search("[0-9] ", found[1]):
+        if re.search(r"[0-9]\s", found[1]):
             raise ValueError(_("“{text}” needs a comma between its months").format(text=shortened(part)))
         months.append((found[1], int(found[2])))
     if len(months) > MOST_MONTHS:
