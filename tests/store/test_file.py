@@ -160,6 +160,7 @@ def test_a_full_disk_is_named_and_loses_nothing(silicium, monkeypatch):
     with Campaign.open(silicium.path) as campaign:
         with pytest.raises(Refused, match=r"disk that holds .*neon.sequelae is full. Nothing was changed"):
             campaign.perform(WriteNote("x" * 20_000))
+        monkeypatch.setattr(sqlite, "prepared", connect)
         assert campaign.check() == []
     assert everything(silicium.path) == before
 

@@ -7,10 +7,10 @@ from contextlib import closing
 
 import pytest
 
+import sequelae
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.exchange import document
-from sequelae.store import dump, sqlite
+from sequelae.store import dump, integrity, journal, sqlite
 from tests.store.support import add, run_python, shoot, sql
 
 TRY_TO_WRITE = """
@@ -40,17 +40,26 @@ def test_a_snapshot_blocks_nobody_and_stays_as_it_was(silicium, other):
     assert silicium.views.character("Kira").points == 43
 
 
-@pytest.mark.parametrize(("long_read", "module", "step"), [(document.render, dump, "read_all")])
-def test_an_action_goes_through_in_the_middle_of_a_long_read(silicium, other, monkeypatch, long_read, module, step):
+@pytest.mark.parametrize(
+    ("command", "module", "step"),
+    [
+        ("check", integrity, "faults"),
+        ("export all.json", dump, "read_all"),
+        ("site pages", journal, "read"),
+        ("report", journal, "read"),
+    ],
+)
+def test_an_action_goes_through_in_the_middle_of_a_long_read(silicium, other, monkeypatch, command, module, step):
     real_step = getattr(module, step)
 
-    def step_then_action(*arguments):
-        result = real_step(*arguments)
+    def step_then_action(*arguments, **options):
+        result = real_step(*arguments, **options)
+        monkeypatch.setattr(module, step, real_step)
         shoot(other, 7)
         return result
 
     monkeypatch.setattr(module, step, step_then_action)
-    long_read(silicium)
+    sequelae.run(silicium.path, *command.split())
     assert other.views.character("Kira").points == 43
 
 

@@ -51,7 +51,9 @@ def test_a_campaign_its_folders_its_backups_and_the_settings_are_private(home):
     assert open_to_others(home) == []
 
 
-@pytest.mark.parametrize("command", [("backup", "out.sequelae"), ("export", "out.json")], ids=" ".join)
+@pytest.mark.parametrize(
+    "command", [("backup", "out.sequelae"), ("export", "out.json"), ("export", "out.xlsx", "--gm")], ids=" ".join
+)
 def test_a_copy_with_secrets_is_private_even_in_place_of_an_open_file(silicium, command):
     add(silicium, secret="Owes a favour")
     sequelae.run(silicium.path, *command)

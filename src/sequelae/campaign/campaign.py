@@ -186,7 +186,7 @@ class Campaign:
     @contextmanager
     def scratch_copy(self) -> Iterator[ScratchCopy]:
         self.viewer.require_gm()
-        with self.storage.file.reading() as connection:
+        with self.views.snapshot(), self.storage.file.reading() as connection:
             yield ScratchCopy(self.storage.context(connection, self.viewer))
 
     def perform(
@@ -297,7 +297,7 @@ class Campaign:
     def check(self) -> list[str]:
         """The faults of the file; none if it is sound and its journal accounts for its state."""
         self.viewer.require_gm()
-        with self.storage.file.reading() as connection:
+        with self.views.snapshot(), self.storage.file.reading() as connection:
             return integrity.faults(connection, self.game.wound_type) + _unwordable(connection, self.game)
 
     def backup(self, destination: Path, *, overwrite: bool = False) -> None:

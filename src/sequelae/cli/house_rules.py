@@ -67,7 +67,7 @@ def export(campaign: "Campaign", path: Path, *, everything: bool, force: bool) -
     from sequelae.exchange import files
     from sequelae.exchange.house_rules import to_toml
 
-    files.write(path, to_toml(campaign.views, everything=everything).encode(), campaign.path, force=force)
+    files.write(path, to_toml(campaign.views, everything=everything).encode(), campaign.path, force=force, shared=True)
     lines = [Line(_("The rules are in {path}").format(path=path), wraps=False)]
     if not everything and all(rule.origin != "table" for rule in campaign.views.rules()):
         lines.append(Line(_("This table has changed no rule. Add --all to write every value."), "faint"))

@@ -60,8 +60,9 @@ def report(
             return period_recap(views, _DOWNTIME.parse(downtime), downtime=True)
         return party_recap(views) if hero is None else character_recap(views, hero)
 
-    recap = recap_for(whole if secrets else whole.for_players())
-    warning = "" if secrets else left_out(recap_for(whole))
+    with whole.snapshot():
+        recap = recap_for(whole if secrets else whole.for_players())
+        warning = "" if secrets else left_out(recap_for(whole))
     text = WRITERS[chosen](recap)
     return Reply(
         {"format": chosen, "title": recap.title, "text": text, "gm": secrets},

@@ -78,7 +78,8 @@ def plan(campaign: Campaign, spreadsheet: Spreadsheet) -> Plan:
     # The first event is what undo and the journal call the whole step.
     headline = actions.WriteNote(_("Import of {file}").format(file=spreadsheet.name), secret=True)
     batch = actions.Batch([headline, *planner.actions])
-    preview = campaign.preview(batch) if planner.actions else None
+    with campaign.views.snapshot():
+        preview = campaign.preview(batch) if planner.actions else None
     return Plan(list(planner.changes.values()), planner.warnings, batch, preview)
 
 

@@ -73,10 +73,17 @@ class RecapForm(Form[tuple[Recap, str]]):
         return {}
 
     async def submit(self) -> tuple[Recap, str]:
-        views, recap_of = self.controller.views, self._subjects[self["subject"]][1]
-        if self.values().get("secrets") or not views.viewer.gm:
-            return await asyncio.to_thread(recap_of, views), ""
-        return await asyncio.to_thread(lambda: (recap_of(views.for_players()), left_out(recap_of(views))))
+        views = self.controller.views
+        _name, recap_of = self._subjects[self["subject"]]
+        as_seen = self.values().get("secrets") or not views.viewer.gm
+
+        def recap_and_warning() -> tuple[Recap, str]:
+            with views.snapshot():
+                if as_seen:
+                    return recap_of(views), ""
+                return recap_of(views.for_players()), left_out(recap_of(views))
+
+        return await asyncio.to_thread(recap_and_warning)
 
 
 def _recap_lines(recap: Recap, width: int) -> Iterator[Text]:

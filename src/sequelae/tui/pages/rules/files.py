@@ -38,7 +38,7 @@ class ExportForm(Form[Path]):
 
     async def submit(self) -> Path | None:
         content = await asyncio.to_thread(to_toml, self.controller.views, everything=self["all"])
-        return await save_text(self.heading, self["file"], content, self.controller.campaign.path)
+        return await save_text(self.heading, self["file"], content, self.controller.campaign.path, shared=True)
 
 
 def _differences(preview: Outcome, warnings: list[str]) -> Part:
