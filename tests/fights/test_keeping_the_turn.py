@@ -4,7 +4,7 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.rules import turns
-from tests.rules.bench import Fer, Silicium
+from tests.rules.bench import Bench, Fer, Silicium
 
 
 @pytest.fixture
@@ -95,6 +95,13 @@ def test_waiting_for_its_place_costs_nothing_more_and_ends_with_the_round_or_the
     assert len(fight.do(a.NextRound()).ada.conditions) == 1
     assert fight.do(action).ada.conditions == []
     assert fight.ada.points == 5
+
+
+def test_a_wound_that_heals_in_a_round_covers_its_victims_turn():
+    fight = Bench("any").add("Ada").add("Bo").do(a.StartFight()).do(a.NextTurn())
+    fight.do(a.Hit(["Ada"], {"penalty": 2, "heals_in": "1r"}, location="head")).do(a.NextTurn())
+    assert (left(fight), fight.game.penalty(fight.ada)) == ("Ada Bo", -2)
+    assert fight.do(a.NextTurn()).wound.state == "healed"
 
 
 def test_a_duration_in_seconds_ends_on_the_clock(fight):

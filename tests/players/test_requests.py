@@ -76,6 +76,7 @@ FORBIDDEN = [
 
 def test_what_is_not_a_players_to_propose_is_refused(fight, gm, ana):
     play(fight, SNIPER)
+    play(fight, actions.NextRound())
     for action, words in FORBIDDEN:
         with pytest.raises(Refused, match=words):
             ana.propose(action)
@@ -85,6 +86,8 @@ def test_what_is_not_a_players_to_propose_is_refused(fight, gm, ana):
 def test_a_hidden_npcs_turn_is_nobodys_for_the_players(fight, anas):
     assert anas.views.table().actor.name == "Éloïse"
     play(fight, SNIPER)
+    assert (fight.views.table().actor.name, anas.views.table().actor.name) == ("Éloïse", "Éloïse")
+    play(fight, actions.NextRound())
     assert (fight.views.table().actor.name, anas.views.table().actor) == ("Sniper", None)
     play(fight, actions.NextTurn())
     assert anas.views.table().actor.name == "Éloïse"

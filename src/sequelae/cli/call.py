@@ -91,9 +91,6 @@ class Call:
     def campaign(self) -> "Campaign":
         return self.invocation.open()
 
-    def answers(self) -> "Answers":
-        return self.with_rolls(lambda answers: answers)
-
     def with_rolls(self, act: Callable[["Answers"], T]) -> T:
         """Do something with the real dice of `--roll`."""
         from sequelae.rules.dice import Answers, parse_rolls, with_totals_or_faces

@@ -45,8 +45,11 @@ def listing(rules: Sequence["RuleValue"], key: str | None) -> Reply:
 
 
 def _value(key: str, text: str) -> Any:
+    from sequelae.exchange.toml import with_quoted_bonuses
+
+    name = "penalty" if key.endswith(".penalty") else "value"
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
+        value = tomllib.loads(with_quoted_bonuses(f"{name} = {text}"))[name]
         json.dumps(value, allow_nan=False)  # No rule is a date or an infinity.
     except (ValueError, TypeError, RecursionError):
         if not text or text[0] in "[{\"'":

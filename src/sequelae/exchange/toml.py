@@ -19,6 +19,7 @@ _MOST_DOTS = 1_000
 _AS_WRITTEN = r"""(?s:"{3}.*?(?:"{3}|$)|'{3}.*?(?:'{3}|$))|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*"""
 """Strings and comments."""
 _TYPESET = re.compile(rf'{_AS_WRITTEN}|[“«](?P<quoted>[^“”«»"\n]*)[”»]|[\xa0\u202f−–]')
+_BONUS = re.compile(rf'{_AS_WRITTEN}|(?:(?<=\bpenalty)|(?<=\bpenalty"))[ \t]*=[ \t]*(?P<bonus>\+[0-9]+)(?![\w.])')
 _PLAIN = {"\xa0": " ", "\u202f": " ", "−": "-", "–": "-"}
 
 
@@ -29,6 +30,11 @@ def _untypeset(text: str) -> str:
         return _PLAIN.get(found[0], found[0]) if found["quoted"] is None else f'"{found["quoted"].strip()}"'
 
     return _TYPESET.sub(plain, re.sub(r"\r\n?", "\n", text))
+
+
+def with_quoted_bonuses(text: str) -> str:
+    """Turn `penalty = +2` into `penalty = "+2"`, since the TOML parser would drop the plus that makes it a bonus."""
+    return _BONUS.sub(lambda found: f' = "{found["bonus"]}"' if found["bonus"] else found[0], text)
 
 
 def _advice(text: str, reason: str) -> str:
@@ -62,7 +68,7 @@ def read_toml(path: Path, campaign: Path | None = None) -> Data:
         if line.count(".") > _MOST_DOTS:
             raise faulty(shortened(line), _("it has the wrong form"))
     try:
-        data: Data = tomllib.loads(text)
+        data: Data = tomllib.loads(with_quoted_bonuses(text))
     except (ValueError, RecursionError) as error:
         message = _("“{name}” is not valid TOML: {reason}.")
         message = message.format(name=shortened(path.name), reason=shortened(str(error), 120))

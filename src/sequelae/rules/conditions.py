@@ -90,9 +90,7 @@ def _chance_to_resist(game: AnyGame, character: Character, condition: Condition)
 
 def _awaits_a_turn(context: RulesContext, condition: Condition) -> bool:
     """Whether one of the turns that it is to cover in its last round is still to come."""
-    if not condition.ends_after:
-        return False
-    return not set(condition.ends_after).isdisjoint(turns.to_come(context.game, context.world))
+    return turns.any_to_come(context.game, context.world, condition.ends_after)
 
 
 def run_out(context: RulesContext, character: Character, condition: Condition) -> None:
@@ -105,16 +103,13 @@ def run_out(context: RulesContext, character: Character, condition: Condition) -
     condition.ends_at = turns.next_round_at(context.game, context.world)
 
 
-def ending_with_the_turn(context: RulesContext) -> list[tuple[Character, Condition]]:
-    """The conditions in their last round whose place in the order of turns has come, or whose fight has ended."""
-    ending = []
-    for character in context.world.characters.values():
-        for condition in character.conditions:
-            if context.world.fight_started_at is None:
-                condition.ends_after = []
-            if character.active and _is_in_last_round(context, condition) and not _awaits_a_turn(context, condition):
-                ending.append((character, condition))
-    return ending
+def end_with_the_turn(context: RulesContext, character: Character) -> None:
+    """End the conditions in their last round whose place in the order of turns has come, or whose fight is over."""
+    for condition in list(character.conditions):
+        if context.world.fight_started_at is None:
+            condition.ends_after = []
+        if _is_in_last_round(context, condition) and not _awaits_a_turn(context, condition):
+            end(context, character, condition, "elapsed")
 
 
 def _is_in_last_round(context: RulesContext, condition: Condition) -> bool:

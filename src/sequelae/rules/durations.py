@@ -84,6 +84,11 @@ class Duration(Value):
         return self.seconds(die.highest for die in self.dice)
 
 
+def counts_rounds(text: str) -> bool:
+    """Whether a time that has one unit, such as `d6 + grit rounds`, is in rounds."""
+    return re.split("[^a-z]", fold(text))[-1] in _ROUND_WORDS
+
+
 def _term(found: re.Match[str]) -> Term:
     if found["number"]:
         return Term(int(found["number"]), found["unit"])

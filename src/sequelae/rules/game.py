@@ -392,6 +392,9 @@ class Game(ABC, Generic[W, T]):
     def resolve_wound(self, context: RulesContext, character: Character, wound: W) -> None:
         """The wound's timer has run out."""
 
+    def heal_with_the_turn(self, context: RulesContext, character: Character) -> None:
+        """In a game where wounds can last a number of rounds, heal those whose place in the order has come."""
+
     @abstractmethod
     def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
         """Why what falls due for them at that second could kill them, or None if it cannot."""

@@ -17,3 +17,8 @@ def table_penalty(written: object) -> object:
     if type(written) is int or (isinstance(written, str) and re.fullmatch(r"[+-]?[0-9]{1,20}", written)):
         return signed_penalty(written, int(written))
     return written
+
+
+def written_penalty(modifier: int) -> int | str:
+    """The form in which a rule table keeps a penalty, which `table_penalty` reads back."""
+    return f"+{modifier}" if modifier > 0 else modifier

@@ -32,16 +32,21 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
     """Finish an action whose events start at that index, and return the ids of the characters whom they name."""
     if context.sees_everyone:
         turns.hold(context.game, context.world)
-        _end_conditions_with_the_turn(context)
+        for character in context.world.characters.values():
+            _end_with_the_turn(context, character)
     return _retime(context, since)
 
 
-def _end_conditions_with_the_turn(context: RulesContext) -> None:
-    for character, condition in conditions.ending_with_the_turn(context):
-        was_well = _is_well(context.game, character)
-        conditions.end(context, character, condition, "elapsed")
-        if not was_well:
-            _discharge(context, character)
+def _end_with_the_turn(context: RulesContext, character: Character) -> None:
+    """End what lasts a number of rounds, if its place in the order of turns has come or the fight is over."""
+    if not character.active or not (character.conditions or character.wounds):
+        return
+    mark = len(context.events)
+    was_well = _is_well(context.game, character)
+    context.game.heal_with_the_turn(context, character)
+    conditions.end_with_the_turn(context, character)
+    if not was_well and len(context.events) > mark:
+        _discharge(context, character)
 
 
 def _retime(context: RulesContext, since: int = 0) -> set[int]:

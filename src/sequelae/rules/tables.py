@@ -13,6 +13,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -25,7 +26,7 @@ from sequelae.rules.body import PARTS
 from sequelae.rules.calendar import read_calendar, read_months
 from sequelae.rules.dice import Die
 from sequelae.rules.durations import TimeScale, parse_duration
-from sequelae.rules.penalties import table_penalty
+from sequelae.rules.penalties import table_penalty, written_penalty
 from sequelae.rules.vocabulary import GRADES, at_least
 from sequelae.text import clean, shortened
 
@@ -95,7 +96,7 @@ Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
 Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Modifier = Annotated[int, Field(ge=-limits.MODIFIER, le=limits.MODIFIER)]
-Penalty = Annotated[Modifier, BeforeValidator(table_penalty)]
+Penalty = Annotated[Modifier, BeforeValidator(table_penalty), PlainSerializer(written_penalty)]
 DiceText = Annotated[str, AfterValidator(lambda text: str(Die.parse(text.lower())))]
 Grade = Annotated[str, one_of(GRADES)]
 DamageType = Annotated[str, declared("damage_types")]

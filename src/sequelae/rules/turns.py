@@ -71,6 +71,11 @@ def over(game: AnyGame, world: World) -> list[Slot]:
     return [slot for slot in order(game, world) if slot not in left]
 
 
+def any_to_come(game: AnyGame, world: World, slots: list[Slot]) -> bool:
+    """Whether one of those turns is being taken, or is still to come in this round."""
+    return bool(slots) and not set(slots).isdisjoint(to_come(game, world))
+
+
 def _leave(game: AnyGame, world: World, left: list[Slot]) -> None:
     """Record that every turn of this round is over, except those."""
     kept = _this_round(game, world)

@@ -47,7 +47,6 @@ class AddCondition(Action):
         refuse_others(self.values, CONDITION_FIELDS)
         key = preset_key(game, word) or ""
         raw = game.tables.condition_presets[key].model_dump() if key else {}
-        raw["penalty"] = f"{raw.get('penalty', 0):+}"
         raw |= {name: value for name, value in self.values.items() if value is not None}
         values = {item.key: item.parse(raw.get(item.key)) for item in CONDITION_FIELDS if item is not EFFECTS}
         lasts = context.duration(values["lasts"], character, "lasts") if values["lasts"] else None
@@ -64,7 +63,7 @@ class AddCondition(Action):
             every=every.seconds if every and values["loses"] else 0,
             resist=_resisted_with(game, character, values["resist"]),
             no_recovery=bool(values["no_recovery"]),
-            penalty=signed_penalty(raw["penalty"], values["penalty"] or 0),
+            penalty=signed_penalty(raw.get("penalty"), values["penalty"] or 0),
             loses=values["loses"] or 0,
             virulence=values["virulence"] or 0,
         )

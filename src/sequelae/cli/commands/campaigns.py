@@ -134,6 +134,7 @@ def export_rules(
 def import_rules(call: Call, file: Annotated[str, argument("FILE", N_("A TOML file."))]) -> Reply:
     from sequelae.exchange.house_rules import from_toml
 
-    outcome = call.campaign.perform(from_toml(call.campaign, path_of(file)), call.answers())
+    action = from_toml(call.campaign, path_of(file))
+    outcome = call.with_rolls(lambda answers: call.campaign.perform(action, answers))
     lines = [Line(outcome.entries[0].text), *house_rules.changes(outcome)]
     return replace(journal.outcome_reply(outcome), lines=lines)

@@ -1,10 +1,11 @@
 """The course of a wound: its danger, first aid, and healing."""
 
 from sequelae.errors import Refused
-from sequelae.rules import aid, skills, vitals, wounds
+from sequelae.rules import aid, skills, turns, vitals, wounds
 from sequelae.rules.clock import LONGEST
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll
+from sequelae.rules.durations import counts_rounds
 from sequelae.rules.fields import Values
 from sequelae.rules.game import AnyGame, Terms, total
 from sequelae.rules.games.any_game.tables import Check, FileWound, GradeRow
@@ -59,10 +60,13 @@ def add(
     context: RulesContext, character: Character, grade: str, injury: str | None, typed: Values, **common: object
 ) -> tuple[FileWound, list[Roll]]:
     game, harm = context.game, context.game.tables.harm(grade, injury)
-    seconds, rolls = roll_time(context, character, "healing", typed.get("heals_in") or harm.heals)
+    time = typed.get("heals_in") or harm.heals
+    seconds, rolls = roll_time(context, character, "healing", time)
     own = {"own_grade": grade, "injury": injury, "heals_in": seconds, "penalty": penalty_in(typed)}
     effects = lasting_effects(game, grade, injury)
     wound = wounds.add_wound(context, character, FileWound, harm.like, effects=effects, **own, **common)
+    if counts_rounds(time) and not harm.deadly:
+        wound.ends_after = turns.over(game, context.world)
     if (row := game.tables.injury(injury)) and row.description and not wound.description:
         wound.description = str(row.description)
     return wound, rolls
@@ -95,12 +99,34 @@ def check_terms(game: AnyGame, character: Character, check: Check) -> Terms:
     return own + [("modifier", check.modifier)] * bool(check.modifier or not own)
 
 
+def _heal(context: RulesContext, character: Character, wound: FileWound) -> None:
+    leaves = harm_of(context.game, wound).leaves
+    wound.ends_after = []
+    wound.overdue = False
+    wounds.heal(context, character, wound)
+    if leaves and not wounds.is_gone(context.game, character, leaves, wound.location):
+        wounds.add_sequela(context, character, leaves, wound.location, wound, rule=f"{rule_of(wound)}.leaves")
+
+
+def heal_with_the_turn(context: RulesContext, character: Character) -> None:
+    game = context.game
+    world = context.world
+    for wound in game.wounds(character, "stable"):
+        if world.fight_started_at is None:
+            wound.ends_after = []
+        due_this_round = wound.ends_after and wound.due_at < turns.next_round_at(game, world)
+        if (wound.overdue or due_this_round) and not turns.any_to_come(game, world, wound.ends_after):
+            _heal(context, character, wound)
+
+
 def run_out(context: RulesContext, character: Character, wound: FileWound) -> None:
     harm = harm_of(context.game, wound)
     if wound.state == "stable":
-        wounds.heal(context, character, wound)
-        if harm.leaves and not wounds.is_gone(context.game, character, harm.leaves, wound.location):
-            wounds.add_sequela(context, character, harm.leaves, wound.location, wound, rule=f"{rule_of(wound)}.leaves")
+        if wound.overdue or not turns.any_to_come(context.game, context.world, wound.ends_after):
+            _heal(context, character, wound)
+        else:
+            wound.overdue = True
+            wound.due_at = turns.next_round_at(context.game, context.world)
     elif harm.check:
         _check(context, character, wound, harm.check)
     else:

@@ -285,6 +285,8 @@ class FileGame(Game[FileWound, Tables]):
         wound.own_grade, wound.injury = graded
         wound.grade = wound.worst_grade = harm.like
         wound.penalty = course.penalty_in(options)
+        wound.ends_after = []
+        wound.overdue = False
         wound.heals_in, _rolls = course.roll_time(context, character, "healing", options.get("heals_in") or harm.heals)
         if regraded:
             wound.effects = course.lasting_effects(self, *graded)
@@ -307,6 +309,9 @@ class FileGame(Game[FileWound, Tables]):
 
     def resolve_wound(self, context: RulesContext, character: Character, wound: FileWound) -> None:
         course.run_out(context, character, wound)
+
+    def heal_with_the_turn(self, context: RulesContext, character: Character) -> None:
+        course.heal_with_the_turn(context, character)
 
     def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
         for wound in self.wounds(character, "unstable"):

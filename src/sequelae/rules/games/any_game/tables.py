@@ -14,7 +14,7 @@ from sequelae.rules.body import PARTS
 from sequelae.rules.durations import TimeScale
 from sequelae.rules.games.any_game import amounts
 from sequelae.rules.games.common import DAMAGE_TYPES
-from sequelae.rules.state import Wound
+from sequelae.rules.state import Slot, Wound
 from sequelae.rules.tables import (
     CoreTables,
     DamageType,
@@ -55,6 +55,9 @@ class FileWound(Wound):
     penalty: int | None = None
     """The GM's, in place of the file's."""
     effects: dict[str, int] = field(default_factory=dict)
+    ends_after: list[Slot] = field(default_factory=list[Slot])
+    overdue: bool = False
+    """With `ends_after`, it times a wound that heals in a number of rounds, as they do a `Condition`."""
 
     def changes(self) -> dict[str, int]:
         return self.effects

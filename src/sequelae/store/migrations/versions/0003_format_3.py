@@ -2,6 +2,10 @@
 
 from alembic import op
 
+from sequelae.store.migrations.corrected_rules import (
+    complete_the_state_of_fights,
+    keep_the_meaning_of_penalties_and_durations,
+)
 from sequelae.store.migrations.rounded_points import keep_the_unhurt_whole
 from sequelae.store.migrations.wings_and_tails import add_wings_and_tails
 
@@ -15,6 +19,8 @@ def _drop_the_write_mark() -> None:
 
 
 def upgrade() -> None:
+    complete_the_state_of_fights()
+    keep_the_meaning_of_penalties_and_durations()
     _drop_the_write_mark()
     add_wings_and_tails()
     keep_the_unhurt_whole()
