@@ -15,7 +15,7 @@ from sequelae.store.journal import Recorded
 # Of an event about an NPC, the data that anyone at the table could see for themselves.
 _PLAIN_FACTS = (
     *("location", "type", "by", "by_id", "by_npc", "weapon", "targets"),
-    *("presence", "npc", "cause", "condition", "key", "label"),
+    *("presence", "npc", "cause", "condition", "key", "label", "harmless", "change"),
 )
 _SEEN_IN_A_FIGHT = ("hits", "wounds", "care", "conditions", "sequelae")
 
@@ -139,4 +139,6 @@ def public_entry(source: Event | Recorded, game: AnyGame) -> Entry | None:
     if event.kind == "hit" and event.data.get("by") and not event.data.get("by_npc"):
         entry = replace(entry, text=joined(entry.text, _blow_in_words(entry), event.data.get("described", "")))
     facts = {key: event.data[key] for key in _PLAIN_FACTS if key in event.data}
+    if prosthesis := event.data.get("prosthesis"):
+        facts["prosthesis"] = {"key": prosthesis["key"], "label": prosthesis["label"]}
     return replace(entry, detail="", event=replace(event, data=facts, rolls=(), origin=None))

@@ -19,7 +19,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import STATUSES
 
-REASON = line_field("reason", N_("Reason"), required=True)
+REASON = replace(line_field("reason", N_("Reason"), required=True), hint=N_("players read it"))
 POINTS = Field("points", "number", N_("Points"), required=True)
 POINTS_CHANGE = replace(POINTS, minimum=-POINTS.maximum)
 STATUS = Field("status", "choice", N_("Status"), required=True, choices=STATUSES)

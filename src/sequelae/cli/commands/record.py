@@ -117,7 +117,7 @@ def correct(
             N_("points (+2 adds) or status. With --wound: location, type, state, risk, next_in and the game's own."),
         ),
     ],
-    reason: Annotated[Text, _REASON] = None,
+    reason: Annotated[Text, option("--reason", "TEXT", N_("Why. Players read it, unless it is about an NPC."))] = None,
     wound: Annotated[Text, option("--wound", "N", N_("Correct that wound rather than the character."))] = None,
 ) -> Reply:
     if wound is None:

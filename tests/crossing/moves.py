@@ -1,0 +1,520 @@
+"""Every kind of thing that can be done to a campaign. A new action or event needs a move here.
+
+A move may be refused, as a GM's command may be. A move that needs a rare state sets that state up itself.
+"""
+
+from contextlib import suppress
+from itertools import islice
+
+import sequelae
+from sequelae.campaign import Requests, Talk, actions, strikable
+from sequelae.errors import Refused
+from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, SKILLS, NothingToPick, ref
+
+MOVES = []
+ATTEMPTS = 4
+CROWD = 9
+
+
+def move(function):
+    MOVES.append(function)
+    return function
+
+
+def play_every_move(table):
+    """Play each move once, in a random order. A move that is refused is tried again with other choices."""
+    for function in table.random.sample(MOVES, len(MOVES)):
+        keep_a_cast(table)
+        for _attempt in range(ATTEMPTS):
+            with suppress(Refused, NothingToPick):
+                function(table)
+                break
+
+
+def keep_a_cast(table):
+    """Keep able characters of each kind on the table, and retire the oldest once it is crowded."""
+    characters = table.characters()
+    for character in characters[:-CROWD]:
+        table.run("retire", ref(character))
+    able = [character for character in characters[-CROWD:] if character.able]
+    if all(character.npc for character in able):
+        table.add(table.name("Éloïse"), "--notes", table.name("A courier"))
+    if not any(character.npc and not character.hidden for character in able):
+        table.add(table.name("Guard"), "--npc")
+    if not any(SECRET in character.name for character in able):
+        table.add(table.secret(), "--npc", "--hidden")
+
+
+def is_able(character):
+    return character.able
+
+
+def give_wound(table, character, *options):
+    """Enter a wound by hand, and return its number."""
+    fields = table.options(table.game.wound_fields(), "gravity", "grade")
+    place = ["--location", table.location(character), "--type", table.pick(table.game.damage_types)]
+    return table.run("wound", ref(character), *place, *fields, *options)["entries"][0]["wound"]
+
+
+def wound_in_every_way(table):
+    """Give a newcomer each grade or injury that the game has, and yield them whenever one leaves them unstable."""
+    field = max(table.game.wound_fields(), key=lambda field: len(field.choices))
+    values = list(field.choices) or [table.value(field)]
+    character = table.newcomer(body="humanoid")
+    for value in table.random.sample(values, len(values)):
+        for location in ("trunk", "head", "left-arm", "left-leg"):
+            place = ["--location", location, "--type", table.pick(table.game.damage_types)]
+            with suppress(Refused):  # An injury belongs to one part of the body.
+                table.run("wound", ref(character), *place, f"--set={field.key}={value}")
+                break
+        sheet = table.campaign.views.character(character.id)
+        if sheet.active and any(wound.state == "unstable" for wound in sheet.wounds):
+            yield sheet
+        if not table.campaign.views.character(character.id).active:
+            character = table.newcomer(body="humanoid")
+
+
+def someone_unstable(table):
+    return table.pick(islice(wound_in_every_way(table), 1))
+
+
+def weapon(table):
+    return table.options(table.game.weapon_fields, "damage", "with", "type")
+
+
+def blow(table):
+    return weapon(table) + table.options(table.game.attack_fields, "heals_in")
+
+
+def in_a_fight(table):
+    with suppress(Refused):
+        table.run("fight", "start")
+
+
+def lose_a_limb(table):
+    """Return a newcomer who has lost a limb, and the sequela that says so."""
+    character = table.newcomer(body="humanoid")
+    lost = [key for key in table.game.tables.sequelae if table.game.takes_limb(key)]
+    key = table.pick(key for key in lost if "leg" in table.game.tables.sequelae[key].parts)
+    table.run("sequela", "add", ref(character), key, "--location", "left-leg")
+    return character, 1
+
+
+# Characters and their gear.
+
+
+@move
+def edit_a_sheet(table):
+    character = table.someone()
+    name = table.words_about(character, "Renamed")
+    table.run("edit", ref(character), f"name={name}", "lore=4", "--secret", table.secret(), "--notes", "Tall")
+
+
+@move
+def change_sides(table):
+    character = table.someone(lambda character: character.npc)
+    table.run("edit", ref(character), f"side={table.pick(['ally', 'neutral', 'foe'])}")
+
+
+@move
+def copy_a_character(table):
+    table.run("copy", ref(table.someone()))
+
+
+@move
+def leave_and_come_back(table):
+    character = table.someone()
+    table.run("out" if character.npc else "retire", ref(character))
+    table.run("back", ref(character))
+
+
+@move
+def roll_a_test(table):
+    table.run("test", ref(table.someone(is_able)), table.pick(SKILLS))
+
+
+@move
+def reveal_an_ambusher(table):
+    in_a_fight(table)
+    lurker = table.add(table.name("Lurker"), "--npc", "--hidden")
+    table.run("hit", ref(table.someone()), "--by", ref(lurker), *blow(table))
+    table.run("reveal", ref(lurker))
+
+
+@move
+def meet_an_npc_with_secret_numbers(table):
+    values = dict.fromkeys(SKILLS, SECRET_SKILL)
+    if any(field.key == "points" for field in table.game.sheet_fields):
+        values["points"] = SECRET_POINTS
+    giant = table.add(table.name("Giant"), "--npc", **values)
+    patient = table.someone(lambda character: not character.npc)
+    give_wound(table, patient)
+    for words in (
+        ["hit", ref(giant), "--by", ref(patient), *blow(table)],
+        ["aid", ref(patient), "--by", ref(giant), "--wait"],
+        ["care", ref(patient), table.pick(table.game.doctored_levels or ["none"]), "--by", ref(giant)],
+        ["attack", ref(patient), "--by", ref(giant)],
+    ):
+        with suppress(Refused):
+            table.run(*words)
+
+
+@move
+def handle_armour(table):
+    character = table.someone()
+    name = table.words_about(character, "Vest")
+    numbers = "/".join("2" for _column in table.game.armour_columns)
+    table.run("armour", ref(character), name, "--covers", "all", "--protection", numbers)
+    table.run("wear", ref(character), name, "--off")
+    table.run("wear", ref(character), name)
+    if table.chance(0.5):
+        table.run("gear", "remove", ref(character), name)
+
+
+@move
+def handle_a_weapon(table):
+    character = table.someone()
+    name = table.words_about(character, "Blade")
+    table.run("weapon", ref(character), name, *weapon(table))
+    table.run("gear", "edit", ref(character), name, f"name={table.words_about(character, 'Sabre')}")
+
+
+@move
+def stock_the_catalogue(table):
+    name = table.secret()
+    table.run("catalogue", "weapon", name, *weapon(table))
+    table.run("weapon", ref(table.someone(lambda character: SECRET in character.name)), name)
+    table.run("catalogue", "remove", name)
+
+
+@move
+def add_an_equipped_character(table):
+    name = table.name("Recruit")
+    numbers = "/".join("1" for _column in table.game.armour_columns)
+    steps = [actions.AddCharacter(name, table.sheet()), actions.AddArmour(name, "Coat", "all", numbers)]
+    table.campaign.perform(actions.AddEquipped(steps))
+
+
+@move
+def arrive_from_another_campaign(table):
+    character = table.someone()
+    give_wound(table, character, "--stable")
+    table.run("condition", "add", ref(character), table.words_about(character, "Cough"), "--penalty", "-1")
+    elsewhere = table.path.with_name("elsewhere.sequelae")
+    elsewhere.unlink(missing_ok=True)
+    sequelae.run(elsewhere, "new", "--rules", table.rules, "--seed", 1)
+    table.run("send", ref(character), "--to", elsewhere)
+    sequelae.run(elsewhere, "edit", "@1", f"name={table.words_about(character, 'Traveller')}")
+    sequelae.run(elsewhere, "send", "@1", "--to", table.path)
+
+
+# Fights.
+
+
+@move
+def run_an_encounter(table):
+    template = table.secret()
+    title = table.secret()
+    table.run("bestiary", "save", ref(table.someone()), "--as", template)
+    table.run("encounter", "save", title, f"{template}=2")
+    table.run("encounter", "start", title, "--hidden")
+    table.run("encounter", "remove", title)
+    table.run("bestiary", "remove", template)
+
+
+@move
+def take_turns(table):
+    in_a_fight(table)
+    table.run("turn", "--through")
+    table.run("turn")
+    table.run("round", "--through")
+    table.run("move", ref(table.someone(is_able)), "--places", table.pick([-1, 1]))
+
+
+@move
+def end_the_fight(table):
+    in_a_fight(table)
+    table.run("fight", "end")
+
+
+@move
+def attack(table):
+    for defence in ("dodge", "parry", "dodge"):
+        targets = {ref(table.someone()): None, ref(table.someone()): None}
+        with suppress(Refused):
+            table.run("attack", *targets, "--by", ref(table.someone(is_able)), "--defend", defence)
+
+
+@move
+def hit_until_it_wounds(table):
+    target = table.someone()
+    for _blow in range(4):
+        table.run("hit", ref(target), "--by", ref(table.someone()), *blow(table))
+
+
+@move
+def stun(table):
+    target = table.newcomer(points=1)
+    table.run("hit", ref(target), "--with", "unarmed", "--damage", 9, "--location", "trunk")
+
+
+@move
+def stop_a_heart(table):
+    target = table.newcomer(points=6)
+    highest = table.game.test_rule(50).die.highest
+    shock = [f"--set={field.key}={table.value(field)}" for field in table.game.weapon_fields if field.key == "with"]
+    rolls = ["--roll", f"heart={highest}", "--location", "trunk"]
+    table.run("hit", ref(target), "--type", "electric", "--damage", 10, *shock, *rolls, "--roll", "damage=4")
+    table.run("aid", ref(target), "--by", ref(table.someone(is_able)))
+
+
+@move
+def fall(table):
+    for _fall in range(3):
+        table.run("fall", ref(table.someone()), table.pick([1, 1.9, 4, 7]))
+
+
+@move
+def suffer_an_exposure(table):
+    victim = table.someone()
+    kind = table.pick(table.game.exposure_types)
+    table.run("expose", ref(victim), "--type", kind, "--damage", table.pick([3, 12]), "--by", ref(table.someone()))
+    table.run("advance", "2r", "--through")
+    table.run("release", ref(victim))
+
+
+@move
+def catch_fire(table):
+    victim = table.someone()
+    table.run("expose", ref(victim), "--type", "fire", "--damage", 5, "--location", "trunk")
+    table.run("spread", ref(victim), "--location", "head")
+
+
+@move
+def make_an_effort(table):
+    character = table.newcomer()
+    give_wound(table, character, "--stable")
+    table.run("effort", ref(character))
+
+
+@move
+def suffer_a_poison(table):
+    victim = table.someone(lambda character: character.points > 0)
+    name = table.words_about(victim, "Venom")
+    for _dose in range(2):
+        table.run("condition", "add", ref(victim), name, "--loses", 1, "--every", "1r", "--resist", "dodge")
+    table.run("advance", "3r", "--through")
+
+
+@move
+def have_a_preset_condition(table):
+    victim = table.someone()
+    preset = table.pick(table.game.tables.condition_presets or ["dazed"])
+    table.run("condition", "add", ref(victim), preset, "--for", table.pick(["1d6 rounds", "2h"]))
+    table.run("condition", "end", ref(victim), preset)
+    table.run("condition", "add", ref(victim), preset)
+
+
+# Aid, healing and what wounds leave.
+
+
+@move
+def give_first_aid(table):
+    patient = someone_unstable(table)
+    for _attempt in range(3):
+        options = table.options(table.game.aid_fields)
+        table.run("aid", ref(patient), "--by", ref(table.someone(is_able)), "--wait", *options)
+
+
+@move
+def stop_first_aid(table):
+    patient = someone_unstable(table)
+    table.run("aid", ref(patient), "--by", ref(table.someone(is_able)))
+    table.run("stop-aid", ref(patient))
+
+
+@move
+def treat_a_wound_while_another_waits(table):
+    patient = table.newcomer()
+    table.run("wound", ref(patient), "--location", "trunk", "--type", "blunt", "--gravity", 9)
+    table.run("aid", ref(patient), "--skill", 1, "--wait", "--roll", "aid=100")
+
+
+@move
+def leave_a_wound_untreated(table):
+    for _patient in wound_in_every_way(table):
+        table.run("advance", "10min", "--through")
+    table.run("next")
+
+
+@move
+def knock_out_and_wake(table):
+    character = table.newcomer()
+    table.run("correct", ref(character), "status=unconscious", "--reason", table.words_about(character, "Tired"))
+    table.run("wake", ref(character))
+
+
+@move
+def die_and_sometimes_return(table):
+    character = table.someone()
+    table.run("correct", ref(character), "status=dead", "--reason", table.words_about(character, "Executed"))
+    if table.chance(0.3):
+        table.run("correct", ref(character), "status=conscious", "points=3", "--reason", "A miracle")
+
+
+@move
+def correct_a_wound(table):
+    character = table.someone()
+    number = give_wound(table, character)
+    state = table.pick(["stable", "unstable", "healed"])
+    table.run("correct", ref(character), f"state={state}", "--wound", number, "--reason", "A slip")
+
+
+@move
+def change_a_complication(table):
+    character = table.someone()
+    number = give_wound(table, character, "--stable")
+    table.run("complication", "set", ref(character), number, "--label", table.words_about(character, "Rot"))
+    table.run("complication", "roll", ref(character), number)
+
+
+@move
+def heal_under_care(table):
+    patient = table.newcomer()
+    number = give_wound(table, patient, "--stable")
+    with suppress(Refused):
+        table.run("complication", "roll", ref(patient), number)
+    table.run("correct", ref(patient), "points=-1")
+    level = table.pick(table.game.care_levels)
+    doctor = ["--skill", 95] if level in table.game.doctored_levels else []
+    table.run("care", ref(patient), level, *doctor)
+    table.run("downtime", "--for", "130d", "--through", "--roll", "sequela=100")
+
+
+@move
+def lose_the_doctor(table):
+    patient = table.someone()
+    doctor = table.newcomer()
+    give_wound(table, patient, "--stable")
+    table.run("care", ref(patient), table.pick(table.game.doctored_levels), "--by", ref(doctor))
+    table.run("advance", "6d", "--through")
+    table.run("retire", ref(doctor))
+
+
+@move
+def change_a_sequela(table):
+    character = table.newcomer()
+    number = give_wound(table, character, "--healed")
+    table.run("sequela", "add", ref(character), "--wound", number)
+    table.run("sequela", "edit", ref(character), 1, f"label={table.words_about(character, 'Scar')}")
+    table.run("sequela", "roll", ref(character), 1)
+    table.run("sequela", "clear", ref(character), 2)
+
+
+@move
+def amputate_a_wounded_limb(table):
+    patient = table.someone()
+    limb = table.limb(patient)
+    with suppress(Refused):
+        table.run("hit", ref(patient), "--location", limb, *blow(table))
+    with suppress(Refused):
+        table.run("correct", ref(patient), "state=stable", "--wound", len(patient.wounds) + 1, "--reason", "Dressed")
+    surgery = table.options(table.game.surgery_fields, "skill")
+    table.run("amputate", ref(patient), "--location", limb, *surgery, "--roll", "surgery=1")
+
+
+@move
+def wear_a_prosthesis(table):
+    character, number = lose_a_limb(table)
+    table.run("hit", ref(character), *blow(table), "--roll", f"location={character.body.rolls['left-leg'][0]}")
+    table.run("prosthesis", "fit", ref(character), table.words_about(character, "Peg"), "--sequela", number)
+    table.run("prosthesis", "break", ref(character), number)
+    table.run("prosthesis", "repair", ref(character), number)
+    table.run("hit", ref(character), "--location", "left-leg", *blow(table))
+    table.run("prosthesis", "remove", ref(character), number)
+    table.run("prosthesis", "fit", ref(character), table.words_about(character, "Blade"), "--sequela", number)
+
+
+@move
+def have_surgery(table):
+    patient, number = lose_a_limb(table)
+    graft = ["--prosthesis", table.words_about(patient, "Implant")]
+    surgeon = ["--by", ref(table.someone(is_able))]
+    table.run("surgery", ref(patient), "--sequela", number, *surgeon, *graft, *table.options(table.game.surgery_fields))
+
+
+# The journal, game sessions and rules.
+
+
+@move
+def write_notes(table):
+    notes = [actions.WriteNote(table.name("It rains")), actions.WriteNote(table.secret(), True)]
+    table.campaign.perform(actions.Batch(notes))
+    table.run("note", table.secret(), "--secret")
+
+
+@move
+def start_another_game_session(table):
+    with suppress(Refused):
+        table.run("session", "end", "--summary", table.name("They fled"), "--notes", table.secret())
+        table.run("advance", "2d", "--through")
+    table.run("session", "start", table.name("Night"), "--date", "2026-03-04", "--notes", table.secret())
+    table.run("session", "edit", 1, f"notes={table.secret()}")
+
+
+@move
+def end_the_game_session(table):
+    with suppress(Refused):
+        table.run("session", "start", "--date", "2026-03-11")
+    table.run("session", "end", "--notes", table.secret())
+
+
+@move
+def change_a_rule(table):
+    table.run("rules", "set", f"round_seconds={table.pick([2, 4, 6])}")
+
+
+@move
+def undo_and_redo(table):
+    table.run("note", table.secret())  # It gives something away, so it is undone.
+    table.run("undo")
+    table.run("fall", ref(table.someone()), 5)
+    table.run("undo")
+    table.run("redo")
+    table.run("reroll", "--reason", table.secret())
+
+
+@move
+def strike_out(table):
+    recent = strikable(table.campaign.views)[:6]
+    table.run("void", table.pick(recent)[0].action, "--reason", table.secret())
+
+
+# Players.
+
+
+@move
+def answer_a_request(table):
+    character = table.someone(lambda character: character.able and not character.npc)
+    other = table.someone(lambda character: not character.hidden)
+    proposals = [actions.Attack([other.id], {}, character.id), actions.GiveAid(other.id, character.id)]
+    with table.as_player([character.id]) as player:
+        request = Requests(player).propose(table.pick(proposals))
+    table.run("requests", table.pick(["accept", "accept", "decline"]), request.id)
+
+
+@move
+def ask_for_a_test(table):
+    for request in table.run("ask", "*", "dodge")["requests"]:
+        table.run("requests", "roll", request["id"])
+
+
+@move
+def talk(table):
+    table.run("say", table.name("Hello"))
+    character = table.someone(lambda character: not character.npc)
+    if not table.run("guests"):
+        table.run("invite", "bob", "--passphrase", "--address", "localhost")
+    table.run("say", table.secret(), "--to", "bob")
+    with table.as_player([character.id]) as player:
+        Talk(player).say(table.name("Goodbye"), None)

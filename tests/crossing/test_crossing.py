@@ -1,0 +1,139 @@
+"""Every action, on every kind of character, in every game, read by every reader for every viewer in both languages.
+
+CROSSING_SEEDS=0-9 plays more campaigns, and then reads every character of each.
+"""
+
+import asyncio
+import os
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from sequelae import i18n
+from sequelae.campaign import Campaign
+from sequelae.campaign.actions.base import _KINDS
+from sequelae.campaign.journal.wording import event_kinds
+from sequelae.cli import demos
+from sequelae.rules.registry import games
+from sequelae.tui.app import SequelaeApp
+from sequelae.tui.pages import TABS
+from sequelae.tui.settings import Settings
+from tests.crossing import readers
+from tests.crossing.moves import keep_a_cast, play_every_move
+from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, RandomTable
+from tests.tui.driver import playing
+
+FIRST_SEED, LAST_SEED = map(int, os.environ.get("CROSSING_SEEDS", "0-0").split("-"))
+MOST_SHEETS = 10_000 if "CROSSING_SEEDS" in os.environ else readers.MOST_SHEETS
+MOST_ROUNDS = 10
+GAMES = {name: name for name in games()} | {path.stem: path for path in sorted(demos.FOLDER.glob("*.toml"))}
+
+NO_DOCTORS = {"action surgery", "event care-lapsed", "event care-ended"}
+NO_HEARTS = {"event heart", "event revival"}
+NO_TIMED_AID = {"action stop-aid", "event aid-stopped"}
+NO_ROLLS = {"action attack", "event attack", "event defence", "action aid", "event aid", "event aid-started"}
+NO_UNSTABLE_WOUNDS = {"event peril", "event survival", "event stable"}
+NOT_IN_THE_RULES = {
+    "silicium": {"action effort"},
+    "fer-et-verbe": NO_DOCTORS | NO_TIMED_AID,
+    "any": {"action effort", "event recovered"} | NO_DOCTORS | NO_HEARTS | NO_TIMED_AID | NO_ROLLS | NO_UNSTABLE_WOUNDS,
+    "last-shift": {"action effort", "event no-limb"} | NO_DOCTORS | NO_HEARTS,
+    "salt-and-iron": {"action effort"} | NO_DOCTORS | NO_HEARTS,
+}
+"""The kinds of action and of event that each game has no rule for. Every other kind must be played."""
+
+LEAK = re.compile(rf"{SECRET}|\b{SECRET_POINTS}\b|[a-zé] {SECRET_SKILL} [-+=]|[≤≥<>] {SECRET_SKILL}\b", re.IGNORECASE)
+
+
+def declared_kinds(game):
+    return {f"action {kind}" for kind in _KINDS} | {f"event {kind}" for kind in event_kinds(game)}
+
+
+def played_kinds(table):
+    query = "SELECT 'action ' || kind FROM actions UNION SELECT 'event ' || kind FROM events"
+    with closing(sqlite3.connect(table.path)) as connection:
+        return {kind for (kind,) in connection.execute(query)}
+
+
+def play(table, game):
+    """Play rounds of every move until each kind of action and event has happened."""
+    wanted = declared_kinds(table.game) - NOT_IN_THE_RULES.get(game, set())
+    for _round in range(MOST_ROUNDS):
+        play_every_move(table)
+        if wanted <= played_kinds(table):
+            break
+    assert sorted(wanted - played_kinds(table)) == []
+    keep_a_cast(table)
+
+
+def leaks(readings):
+    """List the readers that gave away a planted secret, each with the words around it."""
+    found = []
+    for reader, result in readings:
+        text = result if isinstance(result, str) else repr(result)
+        if leak := LEAK.search(text):
+            found.append((reader, text[max(0, leak.start() - 150) : leak.end() + 50]))
+    return found
+
+
+async def read_the_app(campaign, role):
+    """Visit every page with each character selected, then every list of the Archive, and return the screens."""
+    screens = []
+    app = SequelaeApp(Settings(), campaign, role=role)
+    async with playing(None, (120, 40), app) as driver:
+
+        async def look(place):
+            await driver.rest()
+            screens.append((place, await driver.text()))
+
+        for tab in TABS:
+            await driver.run(f"go.{tab.id}")
+            assert driver.app.main.tab == tab
+            await look(tab.id)
+            for character in driver.controller.table.characters if tab.id in ("table", "sheet", "healing") else ():
+                if character.known == "all" or tab.id == "table":
+                    driver.controller.select(character.id)
+                    screens.append((f"{tab.id}, on @{character.id}", await driver.text()))
+        await driver.run("go.journal")
+        for keys in (["down"], ["end"], ["right"], ["end"], ["right"], ["down"]):
+            await driver.press(*keys)
+            await driver.page.reader.settled()
+            await look(f"Archive, after {keys}")
+        await driver.run("journal.context")
+        await driver.press("pageup")
+        await look("whole journal")
+    return screens
+
+
+def read_everything(campaign, role):
+    """The app closes the campaign, so it reads last."""
+    yield from readers.read_views(campaign, MOST_SHEETS)
+    yield from readers.read_chronicle(campaign, MOST_SHEETS)
+    yield from asyncio.run(read_the_app(campaign, role))
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
+@pytest.mark.parametrize("game", GAMES)
+def test_everything_that_is_played_can_be_read_and_no_secret_reaches_a_player(game, seed, tmp_path):
+    with closing(RandomTable(tmp_path / "crossing.sequelae", GAMES[game], seed)) as table:
+        play(table, game)
+        own = [character.id for character in table.characters() if not character.npc][-1:]
+        for language in i18n.LANGUAGES:
+            i18n.set_language(language)
+            assert leaks(read_everything(table.as_player(own), "player")) == []
+            assert leaks(readers.read_shared_files(table)) == []
+
+            # The GM does read the secrets, which shows that a leak would be noticed.
+            for_the_gm = dict(leaks(read_everything(Campaign.open(table.path), "owner")))
+            assert {"table", "journal", "chapters"} <= for_the_gm.keys()
+            assert "roster" in dict(leaks(readers.read_shared_files(table, "--gm")))
+            assert "log" in dict(leaks(readers.read_commands(table, MOST_SHEETS)))
+        i18n.set_language("en")
+        assert table.run("check") == {"ok": True, "faults": []}
+        assert readers.restored_journal(table) == table.run("log")
+
+
+def test_every_kind_of_action_and_event_is_played_in_some_game():
+    assert set.intersection(*(NOT_IN_THE_RULES.get(game, set()) for game in GAMES)) == set()
