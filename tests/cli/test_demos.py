@@ -88,3 +88,20 @@ def test_the_wheel_ships_every_demo():
     included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     assert included[demos.FOLDER.name] == "sequelae/campaigns"
     assert all((demos.FOLDER / script.file).is_file() for script in demos.SCRIPTS)
+
+
+@pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
+def test_a_demo_plays_in_the_other_language(cli, script):
+    other = "en" if script.language == "fr" else "fr"
+    played = cli(["run", "demo", str(demos.FOLDER / script.file), "--lang", other])
+    assert (played.code, played.err) == (0, "")
+
+
+@pytest.mark.parametrize("name", ["Pistolet lourd", "lourd", "heavy-pistol"])
+def test_starter_gear_on_a_sheet_answers_to_its_name_in_the_other_language(cli, name):
+    cli("new gear --rules silicium")
+    cli("add gear Ana endurance=3 points=6")
+    cli("weapon gear Ana heavy-pistol")
+    assert cli(["gear", "gear", "edit", "Ana", name, "damage=9"]).code == 0
+    (ana,) = cli("show gear --json").value["characters"]
+    assert [(weapon["name"], weapon["options"]["damage"]) for weapon in ana["weapons"]] == [("Heavy pistol", 9)]

@@ -95,3 +95,4 @@ from sequelae.campaign.actions.sessions import (
 )
 from sequelae.campaign.actions.striking import StrikeOut
 from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound
+from sequelae.campaign.gear_names import exact_gear_matches, partial_gear_matches

@@ -69,19 +69,21 @@ def _copy(call: Call, gear: "Gear", model: Text, item: str, owner: Text, figures
 
 def _gear_of(call: Call, owner: Text, item: str, kind: Text) -> "Gear":
     """Whether the item that a name means is armour or a weapon."""
-    from sequelae.campaign import exact_matches, only_match, partial_matches
+    from sequelae.campaign import only_match
+    from sequelae.campaign.actions import exact_gear_matches, partial_gear_matches
 
     if chosen := _KIND.parse(kind):
         return "armour" if chosen == "armour" else "weapons"
     shelf = call.campaign.views.catalogue() if owner is None else call.campaign.views.character(owner)
     things: list[PieceView | WeaponView] = [*shelf.armour, *shelf.weapons]
     own = [thing for thing in things if thing.origin is None]
-    matches = exact_matches(item, own) or partial_matches(item, own)
+    game = call.campaign.game
+    matches = exact_gear_matches(game, item, own) or partial_gear_matches(game, item, own)
     pieces = [thing for thing in matches if thing in shelf.armour]
     if pieces and len(pieces) < len(matches):
         message = _("“{name}” could be armour or a weapon: add --kind armour or --kind weapon.")
         raise Refused(message.format(name=shortened(item)), field="kind")
-    if not matches and owner is None and exact_matches(item, things):
+    if not matches and owner is None and exact_gear_matches(game, item, things):
         raise Refused(_("The starter set does not change: copy that entry to the catalogue first."), field="item")
     if not matches:
         only_match(item, matches, own, _("There is no armour or weapon called “{name}”."), "item")
