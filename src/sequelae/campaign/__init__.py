@@ -49,6 +49,10 @@ from sequelae.campaign.views.odds_wording import (
 )
 from sequelae.campaign.views.reading import EncounterView, RuleValue, Step, TableView, TurnView, Views
 from sequelae.campaign.views.sheets import (
+    BROKEN,
+    FITTED,
+    SCAR,
+    SEVERED,
     Ailment,
     CharacterView,
     ConditionView,
@@ -63,6 +67,7 @@ from sequelae.campaign.views.sheets import (
 from sequelae.campaign.views.treatment_odds import aid_odds, surgery_odds
 from sequelae.campaign.views.weapon_chances import WeaponChance, weapon_chances
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
+from sequelae.campaign.workflows.emergencies import Emergency, emergencies, first_to_release
 from sequelae.campaign.workflows.habits import Habits
 from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.campaign.workflows.sending import send
@@ -71,9 +76,11 @@ from sequelae.campaign.workflows.treatment import (
     Helpers,
     doctors,
     first_aiders,
+    first_to_treat,
     needs_aid,
     next_patient,
     require_treatable,
     surgeons,
+    worth_ranking,
     wounds_by_urgency,
 )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from rich.text import Text
 from textual.widget import Widget
 
-from sequelae.campaign import Dangers, DangerView, dangers
+from sequelae.campaign import Dangers, DangerView, dangers, worth_ranking
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.ink import text
 
@@ -23,6 +23,11 @@ def known_dangers(controller: Controller, among: Iterable[int]) -> Dangers:
 
     patients = frozenset(among)
     return controller.remembered(("dangers", patients), lambda: dangers(controller.views, patients), has_news)
+
+
+def table_dangers(controller: Controller) -> Dangers:
+    """Those by which the Table ranks its red lines and chooses a patient."""
+    return known_dangers(controller, worth_ranking(controller.table.characters))
 
 
 async def _until_idle(rest: float) -> None:

@@ -7,7 +7,7 @@ from sequelae.campaign.chronicle.chapters import Chapter
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal import prose
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views import odds
+from sequelae.campaign.views.prospects import prospects
 from sequelae.campaign.views.reading import Views, sheet_for
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _, ngettext
@@ -45,8 +45,7 @@ class Recap(Value, kw_only=True):
 def _patient(context: CampaignContext, then: RulesContext, character: Character) -> Patient:
     sheet = sheet_for(context.viewer, then.game, then.world, character)
     known = character.active and context.viewer.owns(character)
-    wounds = odds.prognosis_in(then, character, context.viewer).wounds if known else []
-    return Patient(sheet, {wound.number: wound.summary for wound in wounds if wound.summary})
+    return Patient(sheet, prospects(then, character, context.viewer) if known else {})
 
 
 def _recap(

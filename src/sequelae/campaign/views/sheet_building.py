@@ -15,6 +15,7 @@ from sequelae.campaign.views.sheets import (
     Stat,
     WeaponView,
     WoundView,
+    disabilities,
 )
 from sequelae.i18n import _
 from sequelae.rules import aid, skills
@@ -165,12 +166,16 @@ def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: 
         lingering = game.exposure_types[exposure.type]
         rate = damage_rate(exposure.damage, exposure.every, game)
         text = f"{_(lingering.state)} ({game.location_label(exposure.location)}), {rate}"
-        found.append(Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state)))
+        harm = Ongoing(exposure.type, text, _(lingering.remedy), exposure.location, _(lingering.state))
+        found.append(replace(harm, damage=exposure.damage, every=exposure.every))
     for wound in sorted(wounds, key=lambda wound: -wound.urgency):
         if wound.ongoing:
             remedy = _("treat") if wound.treatable else _("wait")
             text = f"{wound.ongoing} ({wound.location_label})"
-            found.append(Ongoing("loss", text, remedy, wound.location, must_wait=not wound.treatable))
+            harm = Ongoing("loss", text, remedy, wound.location, must_wait=not wound.treatable)
+            if character.heart_fails_at is not None:  # No wound can be treated until the heart beats again.
+                harm = replace(harm, remedy=found[0].remedy, must_wait=found[0].must_wait)
+            found.append(harm)
     return found
 
 
@@ -197,7 +202,10 @@ def _deadline(game: AnyGame, character: Character, now: int) -> Deadline | None:
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _state(game: AnyGame, character: Character, wounds: list[WoundView], treating: str | None) -> tuple[str, Tone]:
+def _state(
+    game: AnyGame, character: Character, wounds: list[WoundView], sequelae: list[SequelaView], treating: str | None
+) -> tuple[str, Tone]:
+    """A few words on how they are. Nobody is called unhurt who has a condition or a disabling sequela."""
     if character.dead:
         return _("dead"), "grave"
     if character.presence != "in-play":
@@ -215,13 +223,16 @@ def _state(game: AnyGame, character: Character, wounds: list[WoundView], treatin
     if character.exposures or character.heart_fails_at is not None:
         tone = "grave"
         words = words or [_(game.exposure_types[character.exposures[0].type].state)]
+    if character.conditions:
+        words += [descriptions.condition_name(game, each.key, each.label) for each in character.conditions]
+        tone = "grave" if tone == "grave" else "bad"
     if words:
         return ", ".join(words), tone
-    return (
-        (_("hurt"), tone)
-        if character.points < game.max_points(character)
-        else (_("unhurt"), "good" if tone == "plain" else tone)
-    )
+    if character.points < game.max_points(character):
+        return _("hurt"), "plain"
+    if disabling := disabilities(sequelae):
+        return disabling[0].marked_name, "plain"
+    return _("unhurt"), "good"
 
 
 def character_view(game: AnyGame, world: World, character: Character) -> CharacterView:
@@ -237,7 +248,7 @@ def character_view(game: AnyGame, world: World, character: Character) -> Charact
         return moment - now if moment is not None and character.active else None
 
     treating = next((c.name for c in others.values() if c.treatment and c.treatment.helper == character.id), None)
-    state, tone = _state(game, character, wounds, treating)
+    state, tone = _state(game, character, wounds, sequelae, treating)
     care = character.care
     tested = game.tested_attributes(character)
     columns = (*game.armour_columns, *game.armour_extras)

@@ -1,5 +1,6 @@
 """Characters as the screens and the command line show them: plain values, worded for the reader."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from sequelae.rules.body import Body
@@ -13,6 +14,11 @@ from sequelae.rules.state import (
     are_friends,
 )
 from sequelae.value import Value
+
+SCAR = "‡"
+SEVERED = "╳"
+FITTED = "■"
+BROKEN = "□"
 
 
 class Stat(Value):
@@ -111,6 +117,25 @@ class SequelaView(Value, kw_only=True):
     def sound_prosthesis(self) -> ProsthesisView | None:
         return None if self.prosthesis is None or self.prosthesis.broken else self.prosthesis
 
+    @property
+    def sign(self) -> str:
+        """It stands for a sound prosthesis, a broken one, a lost limb or any other sequela."""
+        if self.prosthesis:
+            return BROKEN if self.prosthesis.broken else FITTED
+        return SEVERED if self.takes_limb else SCAR
+
+    @property
+    def marked_name(self) -> str:
+        """`‡ limp`, or `■ Wooden leg` for one that has a prosthesis."""
+        return f"{self.sign} {(self.prosthesis or self).label}"
+
+
+def disabilities(sequelae: Iterable[SequelaView]) -> list[SequelaView]:
+    """Those of these sequelae that the character still has and that are more than cosmetic, lost limbs first."""
+    present = [sequela for sequela in sequelae if sequela.removed_at is None]
+    found = [sequela for sequela in present if sequela.takes_limb or sequela.effects or sequela.prosthesis]
+    return sorted(found, key=lambda sequela: (not sequela.takes_limb, sequela.sound_prosthesis is not None))
+
 
 class PieceView(Value, kw_only=True):
     id: int
@@ -145,6 +170,9 @@ class Ongoing(Value):
     """For an exposure, what anyone can see of it."""
     must_wait: bool = False
     """No aid can be given until time has passed."""
+    damage: int = 0
+    every: int = 1
+    """An exposure deals its `damage` at this interval, in seconds."""
 
     @property
     def is_exposure(self) -> bool:
@@ -239,6 +267,10 @@ class CharacterView(Value, kw_only=True):
     def missing_limbs(self) -> list[str]:
         """The locations that cannot be aimed at."""
         return [sequela.location for sequela in self.sequelae if sequela.takes_limb and sequela.prosthesis is None]
+
+    @property
+    def disabilities(self) -> list[SequelaView]:
+        return disabilities(self.sequelae)
 
     def sides_with(self, other: "CharacterView") -> bool:
         return self.id == other.id or are_friends(self.side, other.side)

@@ -56,7 +56,7 @@ def _standing(character: CharacterView | None) -> str:
     if character is None:
         return _("not on the table")
     wounds = (f"{wound.location_label} ({wound.severity})" for wound in character.wounds if wound.state != "healed")
-    labels = [*wounds, *(one.label for one in character.conditions), *(one.label for one in character.sequelae)]
+    labels = [*wounds, *(sequela.label for sequela in character.sequelae if sequela.marked_name != character.state)]
     return joined(f"{character.points}/{character.max_points}", character.state, ", ".join(labels))
 
 

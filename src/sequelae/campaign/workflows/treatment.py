@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views.danger import DangerView, dangers
+from sequelae.campaign.views.danger import Dangers, DangerView, dangers
 from sequelae.campaign.views.reading import TableView, Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
@@ -47,31 +47,50 @@ def wounds_by_urgency(patient: CharacterView) -> list[WoundView]:
     return sorted((wound for wound in patient.wounds if wound.treatable), key=lambda wound: -wound.aid_urgency)
 
 
-def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:
+def worth_ranking(characters: Iterable[CharacterView]) -> list[int]:
+    """The ids of those whose danger sets the order of aid. That of a crowd of fallen foes would be slow to work out."""
+    return [c.id for c in characters if c.side != "foe" or c.heart_fails_in is not None]
+
+
+def _friends_in_need(everyone: Iterable[CharacterView]) -> list[CharacterView]:
+    return [c for c in everyone if are_friends(c.side, "party") and (needs_aid(c) or _must_wait(c))]
+
+
+def first_to_treat(table: TableView, selected: CharacterView | None, found: Dangers) -> CharacterView | None:
     """Whoever's heart has stopped, or else the selected character if they need aid, or else the most urgent.
 
     Only when no friend needs it is that anyone else: after a blow, the one selected is the enemy who took it.
+    It is nobody while aid for the selected character must wait, so that a second try never turns to another patient.
     """
-    everyone = views.table(healed=False).acting_order
-    friends = [one for one in everyone if are_friends(one.side, "party") and (needs_aid(one) or _must_wait(one))]
-    waiting = {one.id: one for one in friends if needs_aid(one)}
+    friends = _friends_in_need(table.acting_order)
+    waiting = {friend.id: friend for friend in friends if needs_aid(friend)}
     if not friends or (not waiting and selected and needs_aid(selected)):
-        waiting = {one.id: one for one in everyone if needs_aid(one)}
-    meant = selected if selected and (not friends or are_friends(selected.side, "party")) else None
-    if meant and (_must_wait(meant) or not (waiting or friends)):
-        require_treatable(views, meant.id)  # The GM hears why not.
-    if friends and not waiting:
-        require_treatable(views, friends[0].id)
-    if not waiting:
-        raise Refused(_("Nobody needs first aid."))
-    found = dangers(views, [key for key, one in waiting.items() if not one.npc] or waiting)
+        waiting = {character.id: character for character in table.acting_order if needs_aid(character)}
 
     def urgency(character: CharacterView) -> tuple[object, ...]:
         gravest = max((wound.urgency for wound in character.wounds if wound.treatable), default=0)
         return character.heart_fails_in is not None, found[character.id].rank if character.id in found else (), gravest
 
-    first = max(waiting.values(), key=urgency)
-    return waiting.get(selected.id, first) if selected and first.heart_fails_in is None else first
+    first = max(waiting.values(), key=urgency, default=None)
+    if first is None or selected is None or first.heart_fails_in is not None:
+        return first
+    if _must_wait(selected) and (not friends or are_friends(selected.side, "party")):
+        return None
+    return waiting.get(selected.id, first)
+
+
+def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:
+    """The `first_to_treat`. If there is nobody, it refuses with the reason."""
+    table = views.table(healed=False)
+    found = dangers(views, worth_ranking(filter(needs_aid, table.characters)))
+    if patient := first_to_treat(table, selected, found):
+        return patient
+    friends = _friends_in_need(table.acting_order)
+    if selected and (not friends or selected.id in [friend.id for friend in friends]):
+        require_treatable(views, selected.id)
+    if friends:
+        require_treatable(views, friends[0].id)
+    raise Refused(_("Nobody needs first aid."))
 
 
 def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterView]) -> Helpers:

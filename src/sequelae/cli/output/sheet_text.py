@@ -26,6 +26,10 @@ def _bar(view: "CharacterView") -> str:
     return "█" * filled + "░" * (_BAR - filled)
 
 
+def _penalty(view: "CharacterView") -> str:
+    return str(view.penalty) if view.penalty and view.active else ""
+
+
 def _role(view: "CharacterView") -> str:
     return _("hidden NPC") if view.hidden else _("NPC") if view.npc else ""
 
@@ -50,10 +54,9 @@ def table(view: "TableView", game: "AnyGame") -> list[Line]:
         Line(_joined(capitalised(format_clock(view.clock, view.calendar)), _moment(view), fight)),
         Line(),
     ]
-    everyone = view.acting_order
+    everyone = sorted(view.acting_order, key=lambda character: not character.active)
     rows = aligned(
-        (one.name, _bar(one), f"{one.points}/{one.max_points}", str(one.penalty or ""), _joined(one.state, _role(one)))
-        for one in everyone
+        (c.name, _bar(c), f"{c.points}/{c.max_points}", _penalty(c), _joined(c.state, _role(c))) for c in everyone
     )
     for one, row in zip(everyone, rows, strict=True):
         lines += [Line(row, one.tone, wraps=False), *_ongoing(one, 2)]

@@ -128,6 +128,7 @@ def card_of(patient: Patient, points_label: str, calendar: Calendar) -> Card:
         fact(_("Penalty"), str(sheet.penalty) if sheet.penalty and sheet.active else ""),
         capitalised(sheet.care_text) if groups[_("Wounds")] and sheet.active else "",
         *(capitalised(harm.text) for harm in sheet.ongoing if harm.kind != "loss"),
+        *(fact(condition.label, condition.summary) for condition in sheet.conditions if sheet.active),
     ]
     return Card(
         sheet=sheet,

@@ -15,6 +15,7 @@ from sequelae.campaign import (
     danger_of,
     doctors,
     first_aiders,
+    first_to_treat,
     needs_aid,
     next_patient,
     percent,
@@ -27,7 +28,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.vocabulary import wound_number
 from sequelae.tui.controller import ActionForm, Controller
-from sequelae.tui.danger import danger_text, work_out
+from sequelae.tui.danger import danger_text, table_dangers, work_out
 from sequelae.tui.flows import proposing
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
 from sequelae.tui.widgets.form import columns
@@ -117,21 +118,28 @@ class AidForm(ActionForm):
         return lines(*drawn)
 
 
-def _players_patient(controller: Controller) -> CharacterView:
-    """The party comes before an NPC who looks hurt."""
+def aid_target(controller: Controller) -> CharacterView | None:
+    """The patient on whom first aid would open. For a player, the party comes before an NPC who looks hurt."""
     selected = controller.selected
-    likely = [one for one in controller.table.acting_order if _may_need_aid(one) and one.tone != "good"]
-    if not likely:
-        raise Refused(_("Nobody needs first aid."))
-    return min(likely, key=lambda one: (one.npc, one.heart_fails_in is None, one is not selected, one.able))
+    if not proposing.proposes(controller):
+        return first_to_treat(controller.table, selected, table_dangers(controller))
+
+    def urgency(character: CharacterView) -> tuple[int, ...]:
+        gravest = max((wound.urgency for wound in character.wounds if wound.treatable), default=0)
+        has_stopped_heart = character.heart_fails_in is not None
+        is_own = character.known == "all"
+        return not character.npc, has_stopped_heart, character is selected, is_own, gravest, not character.able
+
+    likely = [c for c in controller.table.acting_order if _may_need_aid(c) and c.tone != "good"]
+    return max(likely, key=urgency, default=None)
 
 
 async def give_aid(controller: Controller) -> None:
     controller.require_someone()
-    if proposing.proposes(controller):
-        await AidForm(controller, _players_patient(controller)).ask()
-    else:
-        await AidForm(controller, next_patient(controller.views, controller.selected)).ask()
+    patient = aid_target(controller)
+    if patient is None and proposing.proposes(controller):
+        raise Refused(_("Nobody needs first aid."))
+    await AidForm(controller, patient or next_patient(controller.views, controller.selected)).ask()
 
 
 async def stop_aid(controller: Controller) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from sequelae.campaign import CharacterView
+from sequelae.campaign import CharacterView, first_to_release
 from sequelae.campaign.actions import EXPOSURE_DAMAGE, METRES, Effort, Expose, Fall, Release, SpreadFire, exposure_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller, QuickForm
+from sequelae.tui.danger import table_dangers
 from sequelae.tui.flows.hit import location_control, places
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
@@ -57,13 +58,16 @@ def _suffering(controller: Controller, kinds: Collection[str], nobody: str) -> l
     return [character for character in everyone if character.id == controller.selected_id] or everyone
 
 
+def release_target(controller: Controller) -> CharacterView | None:
+    """The character whose exposure `release` would end."""
+    return first_to_release(controller.table, controller.selected, table_dangers(controller))
+
+
 async def release(controller: Controller, patient: CharacterView | None = None) -> None:
-    exposed = (
-        [patient]
-        if patient
-        else _suffering(controller, controller.game.exposure_types, _("Nobody is burning, freezing or held."))
-    )
-    choices = {(c.id, harm.kind): [c.name, harm.remedy] for c in exposed for harm in c.ongoing if harm.is_exposure}
+    patient = patient or release_target(controller)
+    if patient is None:
+        raise Refused(_("Nobody is burning, freezing or held."))
+    choices = {(patient.id, harm.kind): [patient.name, harm.remedy] for harm in patient.ongoing if harm.is_exposure}
     chosen = next(iter(choices)) if len(choices) == 1 else await Picker(_("Release"), choices).ask()
     if chosen:
         await controller.perform(Release(*chosen))

@@ -119,10 +119,9 @@ class Planner(Form[Outcome]):
             risk = text(("…" if danger.untreated.death is None else risk_text(danger.untreated), danger.tone))
         elif ahead and ahead.wounds:
             risk = text((percent(ahead.kills), risk_tone(ahead.kills if ahead.kills >= 0.01 else 0)))
-        state = ", ".join([character.state, *(condition.label for condition in character.conditions)])
         return [
             (character.name, "plain" if character.npc else "strong"),
-            text((f"{character.points}/{character.max_points} ", "dim"), (state, character.tone)),
+            text((f"{character.points}/{character.max_points} ", "dim"), (character.state, character.tone)),
             (f"* {character.care_text}", "accent") if character.id in self._care.plans else character.care_text,
             fit,
             risk,

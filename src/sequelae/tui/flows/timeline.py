@@ -20,8 +20,8 @@ def _result(
     before: CharacterView | None, after: CharacterView, events: Sequence[Event], ahead: Convalescence | None
 ) -> Part:
     held = {sequela.number for sequela in before.sequelae} if before else set()
-    new = [f", ‡ {sequela.label}" for sequela in after.sequelae if sequela.number not in held]
-    new += [f", {condition.label}" for condition in after.conditions]
+    gained = [sequela.marked_name for sequela in after.sequelae if sequela.number not in held]
+    new = [f", {name}" for name in gained if name != after.state]
     points = f" {after.points}/{after.max_points} "
     losses = (e for e in events if e.character == after.id and e.kind in ("hit", "loss", "condition-loss"))
     if (lowest := min((event["after"] for event in losses), default=after.points)) < after.points:

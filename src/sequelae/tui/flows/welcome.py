@@ -26,6 +26,8 @@ def _health(character: CharacterView, ahead: Convalescence | None) -> list[Part]
     drawn += [f"  {wound_label(wound)}" for wound in character.wounds]
     if ahead and _is_hurt(character):
         drawn += [(f"  {words}", ahead.tone) for words in (ahead.fit_text, ahead.risk_text) if words]
+        if ahead.need == "care":
+            drawn.append((f"  → {ahead.advice}", "accent"))
     return drawn
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, SequelaView, WoundView
+from sequelae.campaign import BROKEN, FITTED, SCAR, SEVERED, CharacterView, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS, WHOLE
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
@@ -12,8 +12,9 @@ from sequelae.tui.widgets.drawing import GAP, Look, abridged, drawing_of
 from sequelae.tui.widgets.ink import Ink, fitted, lines, text
 from sequelae.value import Value
 
-UNSTABLE, STABLE, SCAR, SEVERED, EXPOSED = "▲", "●", "‡", "╳", "!"
-FITTED, BROKEN = "■", "□"
+UNSTABLE = "▲"
+STABLE = "●"
+EXPOSED = "!"
 BY_URGENCY = (EXPOSED, UNSTABLE, STABLE, BROKEN, SEVERED, FITTED, SCAR)
 SMALL_HEIGHT = 5
 _ROOM_FOR_LABELS = 14
@@ -56,7 +57,7 @@ def sequela_mark(sequela: SequelaView) -> Mark:
 
 def sequela_line(sequela: SequelaView) -> str:
     """`‡ limp (left leg)`; or, for one that has a prosthesis, `■ Wooden leg (left leg)`."""
-    line = f"{sequela_mark(sequela).sign} {(sequela.prosthesis or sequela).label} ({sequela.location_label})"
+    line = f"{sequela.marked_name} ({sequela.location_label})"
     return f"{line}, {_('out of order')}" if sequela.prosthesis and sequela.prosthesis.broken else line
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
+from sequelae.campaign import SCAR
 from sequelae.campaign.chronicle import Lifeline, Thread
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.tui.pages.archive.pane import Paragraph
-from sequelae.tui.widgets.figure import SCAR
 from sequelae.tui.widgets.ink import Ink, Part, fitted, text, wrapped
 
 _LOOKS: dict[str, tuple[str, Ink]] = {"unstable": ("█", "grave"), "stable": ("▒", "bad"), "scar": ("·", "accent")}

@@ -58,7 +58,7 @@ def _condition(game: AnyGame, character: CharacterView) -> Iterator[Part]:
     if character.known != "words":
         bar = points_bar(character.points, character.max_points)
         yield text((f"{_(game.points_label)} ", "dim"), bar, f" {character.points}/{character.max_points}")
-    if character.penalty:
+    if character.penalty and character.active:
         yield f"{_('penalty')} {character.penalty}", "bad"
     yield character.state, character.tone
 
@@ -81,6 +81,9 @@ def _numbers(game: AnyGame, character: CharacterView, width: int) -> Iterator[Pa
 
 
 def _notes(character: CharacterView) -> Iterator[Part]:
+    if character.conditions and character.active:
+        yield from ("", (_("Conditions"), "accent"))
+        yield from (text((each.label, "bad"), (f"  {each.summary}", "dim")) for each in character.conditions)
     if character.notes:
         yield from ("", (_("Notes"), "accent"), character.notes)
     if character.secret:

@@ -5,7 +5,7 @@ from sequelae.i18n import _
 from sequelae.text import capitalised
 from sequelae.tui.commands import for_gm
 from sequelae.tui.danger import danger_text
-from sequelae.tui.pages.healing.cases import cases_of, cells, is_ailing
+from sequelae.tui.pages.healing.cases import Case, cells, is_ailing
 from sequelae.tui.pages.healing.ward import Card
 from sequelae.tui.widgets.ink import Ink, Part, text
 
@@ -24,9 +24,10 @@ def _title(character: CharacterView) -> Part:
     return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
 
 
-def card(character: CharacterView, danger: DangerView | None, ahead: Convalescence | None, key: str) -> Card:
-    """`key` does what `ahead` advises."""
-    rows = {case.key: cells(case) for case in cases_of(character)}
+def card(cases: list[Case], danger: DangerView | None, ahead: Convalescence | None, key: str) -> Card:
+    """The card of one character's cases. `key` does what `ahead` advises."""
+    character = cases[0].character
+    rows = {case.key: cells(case) for case in cases}
     if not has_card(character):
         if not character.active:
             about = {k: (f"{character.state}, " if k[1] != "nothing" else "") for k in rows}

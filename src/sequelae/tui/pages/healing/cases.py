@@ -14,7 +14,7 @@ from sequelae.campaign import (
     WoundView,
 )
 from sequelae.i18n import _
-from sequelae.rules.clock import DAY, format_briefly, format_duration
+from sequelae.rules.clock import format_briefly, format_duration
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_line
@@ -51,8 +51,10 @@ class Case(Value):
         return self.character.id, self.kind, about.number if about else 0
 
 
-def cases_of(character: CharacterView) -> list[Case]:
-    """The most urgent first. Everyone has at least one."""
+def cases_of(character: CharacterView, *, alone: bool) -> list[Case]:
+    """The most urgent first. Everyone has at least one, and the dead have only one unless they are shown `alone`."""
+    if character.status == "dead" and not alone:
+        return [Case(character, "nothing")]
 
     def wounds(state: str) -> Iterator[Case]:
         found = sorted((w for w in character.wounds if w.state == state), key=lambda w: (-w.aid_urgency, w.number))
@@ -98,7 +100,7 @@ def _due(due: Deadline | None, ink: Ink) -> list[Part]:
     if due is None:
         return []
     time = format_briefly(due.seconds)
-    rough = time if due.seconds >= DAY else format_duration(due.seconds, units=1)
+    rough = format_duration(due.seconds, units=1)
     return [(_("{what} in {time}").format(what=due.label, time=form), ink) for form in (time, rough)]
 
 

@@ -201,7 +201,8 @@ class CaseDetail(Vertical):
         else:
             yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
             yield fact(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
-            yield fact(_("Care plan"), character.care_text)
+            if character.active:
+                yield fact(_("Care plan"), character.care_text)
 
     def show(self, case: Case, hint: Part = "") -> None:
         odds = self.odds(case)

@@ -105,9 +105,12 @@ class HealingPage(Page):
         found = known_dangers(controller, patients)
         ahead = controller.remembered(("ward", *patients), lambda: convalescences(controller.views, patients))
         characters = in_order(characters, found, ahead)
-        self._cases = {case.key: case for character in characters for case in cases_of(character)}
+        cases = {character.id: cases_of(character, alone=self._narrowed) for character in characters}
+        self._cases = {case.key: case for character in characters for case in cases[character.id]}
         theirs = self._selected_rows()
-        cards = [card(c, found.get(c.id), ahead.get(c.id), self._key_for(ahead.get(c.id))) for c in characters]
+        cards = [
+            card(cases[c.id], found.get(c.id), ahead.get(c.id), self._key_for(ahead.get(c.id))) for c in characters
+        ]
         self.rows.show(cards, cursor if cursor in theirs else next(iter(theirs), None))
         work_out(self, found.values(), lambda: self.refit() if self.display else None)
         notice = "" if self.case else nobody_here()
@@ -126,7 +129,9 @@ class HealingPage(Page):
     def _hint(self, case: Case) -> Part:
         """The keys that matter for this row and have no room in the footer."""
         wanted: dict[str, str] = {}
-        if case.kind == "nothing":
+        if case.kind == "nothing" and case.character.status == "dead":
+            wanted = {} if self._narrowed else {NARROW.id: _("List their wounds")}
+        elif case.kind == "nothing":
             wanted = {} if self._narrowed else {NARROW.id: _("List their healed wounds")}
             wanted |= {PAPER_WOUND.id: _("Enter a wound from paper"), OLD_SCAR.id: _("Enter an old scar")}
         elif (sequela := case.sequela) and (sequela.prosthesis or sequela.takes_limb):

@@ -25,7 +25,7 @@ class Card(Value):
     rows: dict[Key, list[Part]]
     """What each is; then what comes next, in ever fewer words."""
     framed: bool = False
-    """If not, it is only its rows, each behind the title."""
+    """If not, it is only its rows, the first behind the title."""
     ink: Ink = "dim"
     notes: list[Part] = field(default_factory=list)
     progress: tuple[float, Part] | None = None
@@ -124,8 +124,10 @@ class Ward(ScrollView, can_focus=True, inherit_bindings=False):
             if card.framed:
                 self._lines += (_Line(index, *line) for line in _framed(card, width))
                 continue
+            title = card.title
             for key, (what, *_due) in card.rows.items():
-                self._lines.append(_Line(index, fitted(text("  ", fitted(card.title, names), " ", what), width), key))
+                self._lines.append(_Line(index, fitted(text("  ", fitted(title, names), " ", what), width), key))
+                title = Text()
         self.virtual_size = Size(width, len(self._lines))
 
     def _reveal(self) -> None:

@@ -45,7 +45,6 @@ def _standing(character: CharacterView, points_label: str, width: int) -> Text:
     parts = [points, text((character.state, character.tone))]
     if character.penalty:
         parts.insert(1, text((f"{_('penalty')} {character.penalty}", "bad")))
-    parts += [text((condition.label, "bad")) for condition in character.conditions]
     if character.deadline:
         words = format_due(character.deadline.label, character.deadline.seconds)
         parts.append(text((words, "grave" if character.tone == "grave" else "dim")))

@@ -3,7 +3,7 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from sequelae.campaign import CharacterView, Stat
+from sequelae.campaign import SCAR, CharacterView, Stat
 from sequelae.campaign.actions import RollTest
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -13,7 +13,6 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, control
 from sequelae.tui.widgets.entries import origin_of
-from sequelae.tui.widgets.figure import SCAR
 from sequelae.tui.widgets.ink import Part, run_together, text
 from sequelae.tui.widgets.rows import Column
 

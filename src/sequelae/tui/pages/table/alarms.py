@@ -1,10 +1,14 @@
-"""Harm that goes on until someone acts, on red lines, each with the key that ends it."""
+"""Harm that goes on until someone acts, on red lines. A key is shown on the line that it would act on."""
 
 from rich.text import Text
 
-from sequelae.campaign import CharacterView, Ongoing, TableView
+from sequelae.campaign import Emergency, emergencies
 from sequelae.i18n import labelled, ngettext
-from sequelae.tui.flows import command
+from sequelae.tui.commands import Command
+from sequelae.tui.controller import Controller
+from sequelae.tui.danger import table_dangers
+from sequelae.tui.flows import aid, command, hazards
+from sequelae.tui.page import Page
 from sequelae.tui.pages.table.commands import RELEASE
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
@@ -12,25 +16,60 @@ from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.ink import fitted, text
 
 
-def _alarm(character: CharacterView, harm: Ongoing, width: int) -> Text:
-    waiting = "round" if harm.kind == "heart" else "next"  # A stopped heart's next event is death.
-    remedy = RELEASE if harm.is_exposure else command(waiting if harm.must_wait else "aid")
-    words = f" {key_name(remedy.key)} {harm.remedy} "
-    hint = clickable(remedy, words if current_app().may(remedy.who) else "")
-    name = fitted(character.name, min(len(character.name), max(10, width - hint.cell_len - len(harm.text) - 7)))
-    words = labelled(name.plain, harm.text)
-    return text((fitted(f" ▲ {words}", width - hint.cell_len).plain, "alarm"), hint)
+def _remedy(emergency: Emergency) -> Command[Page] | Command[Controller]:
+    if emergency.harm.is_exposure:
+        return RELEASE
+    if not emergency.harm.must_wait:
+        return command("aid")
+    # With a stopped heart, the next thing due is death.
+    return command("next" if emergency.character.heart_fails_in is None else "round")
 
 
-def alarm_lines(table: TableView, width: int, most: int) -> list[Text]:
-    """Stopped hearts come first, then player characters. Those that do not fit share the last line."""
-    harms = [(c, harm) for c in table.acting_order for harm in c.ongoing if harm.kind == "heart" or not c.beaten]
-    harms.sort(key=lambda pair: (pair[1].kind != "heart", pair[0].npc, pair[1].kind == "loss"))
-    shown = harms if len(harms) <= most else harms[: most - 1]
-    drawn = [_alarm(character, harm, width) for character, harm in shown]
-    if rest := harms[len(shown) :]:
-        names = ", ".join(dict.fromkeys(character.name for character, _harm in rest))
-        form = ngettext("{count} more emergency: {names}", "{count} more emergencies: {names}", len(rest))
-        others = " ▲ " + form.format(count=len(rest), names=names)
-        drawn.append(text((fitted(others, width).plain, "alarm")))
-    return drawn
+def _acted_on(controller: Controller, emergency: Emergency, found: list[Emergency]) -> Emergency | None:
+    """The emergency on which the key of this one's remedy would act, if it were pressed now."""
+    if emergency.harm.must_wait:
+        return emergency  # Time passes for everyone.
+    target = hazards.release_target(controller) if emergency.harm.is_exposure else aid.aid_target(controller)
+    theirs = (other for other in found if target and other.character.id == target.id)
+    return next((other for other in theirs if _remedy(other) == _remedy(emergency)), None)
+
+
+def _alarm(emergency: Emergency, width: int, *, with_key: bool, unseen: int = 0) -> Text:
+    """`unseen` is the number of emergencies that have no line, for the last line to tell."""
+    harm = emergency.harm
+    remedy = _remedy(emergency)
+    offered = with_key and current_app().may(remedy.who)
+    hint = clickable(remedy, f" {key_name(remedy.key)} {harm.remedy} " if offered else "")
+    more = f" (+{unseen}) " if unseen else ""
+    room = width - hint.cell_len - len(more)
+    name = emergency.character.name
+    name = fitted(name, min(len(name), max(10, room - len(harm.text) - 7))).plain
+    return text((fitted(f" ▲ {labelled(name, harm.text)}", room).plain + more, "alarm"), hint)
+
+
+def _summary(unseen: list[Emergency], width: int) -> Text:
+    names = ", ".join(dict.fromkeys(emergency.character.name for emergency in unseen))
+    form = ngettext("{count} more emergency: {names}", "{count} more emergencies: {names}", len(unseen))
+    return text((fitted(" ▲ " + form.format(count=len(unseen), names=names), width).plain, "alarm"))
+
+
+def alarm_count(controller: Controller, most: int) -> int:
+    """The number of lines that `alarm_lines` gives, wherever the cursor is."""
+    return min(most, len(emergencies(controller.table, {})))
+
+
+def alarm_lines(controller: Controller, width: int, most: int) -> list[Text]:
+    """The viewer's own come first, then the most urgent. Those that do not fit share the last line.
+
+    If the cursor draws the first line's key to one of those, that one has the last line instead.
+    """
+    found = emergencies(controller.table, table_dangers(controller))
+    shown = found if len(found) <= most else found[: most - 1]
+    unseen = found[len(shown) :]
+    drawn = [_alarm(each, width, with_key=_acted_on(controller, each, found) is each) for each in shown]
+    if not unseen:
+        return drawn
+    target = _acted_on(controller, found[0], found)
+    if target and any(target is emergency for emergency in unseen):
+        return [*drawn, _alarm(target, width, with_key=True, unseen=len(unseen) - 1)]
+    return [*drawn, _summary(unseen, width)]

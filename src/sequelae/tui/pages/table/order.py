@@ -1,7 +1,7 @@
-"""The order of turns: a line for each, and one for all who are beaten or away."""
+"""The order of turns: a line for each, and one for all who are beaten, away or dead."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import Literal, get_args
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -13,7 +13,7 @@ from sequelae.rules.vocabulary import SIDES, STATUSES
 from sequelae.tui.widgets.ink import Ink, Part, fitted, points_bar, text
 from sequelae.value import Value
 
-Fold = Literal["beaten", "away"]
+Fold = Literal["beaten", "away", "dead"]
 Key = tuple[int, int] | Fold
 """A character's id and which of their actions it is; or a line that stands for several."""
 
@@ -27,6 +27,8 @@ def fold_of(character: CharacterView) -> Fold | None:
     """A player knows no NPC's side, but sees who is dead or out."""
     if character.beaten or (character.npc and not character.active):
         return "beaten"
+    if character.status == "dead":
+        return "dead"
     return "away" if character.away else None
 
 
@@ -35,12 +37,12 @@ def folded(table: TableView, fold: Fold) -> list[CharacterView]:
 
 
 def fold_title(fold: Fold, count: int) -> str:
-    form = (
-        ngettext("{count} down", "{count} down", count)
-        if fold == "beaten"
-        else ngettext("{count} away", "{count} away", count)
-    )
-    return form.format(count=count)
+    forms = {
+        "beaten": ngettext("{count} down", "{count} down", count),
+        "away": ngettext("{count} away", "{count} away", count),
+        "dead": ngettext("{count} dead", "{count} dead", count),
+    }
+    return forms[fold].format(count=count)
 
 
 def time_left(seconds: int, round_seconds: int | None) -> str:
@@ -72,12 +74,20 @@ def _urgency(character: CharacterView, danger: DangerView | None) -> list[_Fact]
     return [_Fact(ink, (format_due(label, seconds), *[f"{label} {brief}"] * kept, ""))]
 
 
+def _sequelae(character: CharacterView) -> list[_Fact]:
+    """The gravest sequela by name, or only a sign for those that are cosmetic."""
+    if not character.disabilities:
+        return [_Fact("dim", (sequela.sign, "")) for sequela in character.sequelae[:1]]
+    gravest = character.disabilities[0]
+    return [_Fact("plain", (gravest.marked_name, gravest.sign, gravest.sign, ""))]
+
+
 def _facts(character: CharacterView, danger: DangerView | None, round_seconds: int | None) -> list[_Fact]:
     """The most pressing first."""
     facts = [_Fact("aside", (_("hidden"),))] if character.hidden else []
     if not character.active or character.known == "words":
         facts.append(_Fact(character.tone if character.presence == "in-play" else "dim", (character.state,)))
-        return facts + [_Fact("grave", (harm.state,)) for harm in character.ongoing]
+        return facts + [_Fact("grave", (harm.state,)) for harm in character.ongoing if harm.state != character.state]
     if character.heart_fails_in is not None:
         facts.append(_Fact("grave", (_("heart stopped"),)))
     unhealed = [wound for wound in character.wounds if wound.state != "healed"]
@@ -103,7 +113,10 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
         treating = _("treating {name}").format(name=character.treating)
         facts.append(_Fact("plain", (_("self-treating") if character.treating == character.name else treating,)))
     facts += _urgency(character, danger)
-    return facts if facts[character.hidden :] else [*facts, _Fact("dim", (character.state,))]
+    is_whole = character.points >= character.max_points
+    if not facts[character.hidden :] and not (is_whole and character.disabilities):
+        facts.append(_Fact("dim", (character.state,)))
+    return facts + _sequelae(character)
 
 
 def _state(facts: list[_Fact], width: int) -> Text:
@@ -197,7 +210,7 @@ class Order:
             if (fold := fold_of(character)) is None or fold in opened:
                 groups.setdefault(fold, {})[turn.character, turn.action] = [self._turn(turn, character)]
         rows = groups.get(None, {})
-        for name in ("beaten", "away"):
+        for name in get_args(Fold):
             if members := folded(table, name):
                 rows |= {name: [self._fold(name, members, name in opened)], **groups.get(name, {})}
         return rows

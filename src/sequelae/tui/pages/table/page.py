@@ -12,7 +12,7 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing
 from sequelae.tui.page import Page
-from sequelae.tui.pages.table.alarms import alarm_lines
+from sequelae.tui.pages.table.alarms import alarm_count, alarm_lines
 from sequelae.tui.pages.table.card import Card
 from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers
 from sequelae.tui.pages.table.first_steps import first_steps
@@ -67,6 +67,7 @@ class TablePage(Page):
         self._side = Vertical(*self._extras)
         self._top = Container(self._order, self.pane, id="top")
         self._opened: set[Fold] = set()
+        self._alarm_room = Size(0, 0)
         self._turn: object = None
         self._left: int | None = None
         """Whom the cursor left, while it is on a line that stands for several."""
@@ -92,11 +93,10 @@ class TablePage(Page):
         left = width if stacked else width - side
         order = Order(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game.tables.round_seconds)
         rows = order.rows(self._opened)
-        alarms = alarm_lines(table, width, 4 if height >= _TALL else 2)
-        self.alarms.display = bool(alarms)
-        self.alarms.show(lines(*alarms))
+        self._alarm_room = Size(width, alarm_count(self.controller, 4 if height >= _TALL else 2))
+        self.alarms.display = bool(self._alarm_room.height)
 
-        height -= len(alarms)
+        height -= self._alarm_room.height
         brief = _BRIEF_PANE if stacked else 0
         least = 3 if stacked else 18 if height >= _TALL else 12
         card = max(_LEAST_CARD, height // 3, min(self.card.lines_wanted() + FRAME.height, height // 2))
@@ -116,7 +116,7 @@ class TablePage(Page):
         self._empty.show(nobody_here())
         self._order.label(_("Round {number}").format(number=table.round) if table.round else _("In play"), self._now())
         self.rows.show(rows, self._cursor(rows))
-        self._show_pane()
+        self._follow_cursor()
 
     def _now(self) -> str:
         """Players see nobody act on a hidden NPC's turn, as when nobody can."""
@@ -169,7 +169,10 @@ class TablePage(Page):
             return current
         return (character.id, 0) if (character.id, 0) in rows else fold_of(character)
 
-    def _show_pane(self) -> None:
+    def _follow_cursor(self) -> None:
+        """Draw what depends on the selected character: the keys on the red lines, and the pane."""
+        if self._alarm_room.height:
+            self.alarms.show(lines(*alarm_lines(self.controller, *self._alarm_room)))
         if isinstance(current := self.rows.current, str) and self.controller.selected is None:
             self.pane.show_fold(current)
         else:
@@ -183,7 +186,7 @@ class TablePage(Page):
             self.controller.selected_id, self._left = current[0], None
         else:
             self._left = self.controller.browsed_id
-        self._show_pane()
+        self._follow_cursor()
 
     def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):

@@ -9,7 +9,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.vocabulary import SIDES
 from sequelae.tui.browsing import key_hint
-from sequelae.tui.danger import danger_text, known_dangers, work_out
+from sequelae.tui.danger import danger_text, known_dangers, table_dangers, work_out
 from sequelae.tui.flows import command
 from sequelae.tui.pages.table.order import Fold, fold_title, folded, time_left
 from sequelae.tui.pages.table.panels import TextPanel
@@ -30,9 +30,7 @@ def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text
 class Pane(TextPanel):
     @property
     def dangers(self) -> Dangers:
-        """A crowd of fallen foes would slow every round, and their rows tell no more than a stopped heart."""
-        among = (c.id for c in self.controller.table.characters if c.side != "foe" or c.heart_fails_in is not None)
-        return known_dangers(self.controller, among)
+        return table_dangers(self.controller)
 
     def _danger_of(self, character: CharacterView) -> DangerView | None:
         ailing = character.side == "foe" and (character.tone == "grave" or character.conditions)
@@ -92,7 +90,9 @@ class Pane(TextPanel):
         shown = min(max(0, spare), 3 if roomy or not troubles else 1)
         yield from weapons[:shown]
         yield from gap if weapons else []
-        yield from troubles or [(character.state, character.tone)]
+        yield from troubles
+        if not troubles and not character.disabilities:
+            yield (character.state, character.tone)
         yield from ((sequela_line(one), "dim") for one in character.sequelae)
         if roomy and character.notes:
             yield from ("", (character.notes, "aside"))
