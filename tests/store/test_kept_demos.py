@@ -16,7 +16,8 @@ def test_it_opens_whole_plays_on_and_undoes_to_its_first_day(tmp_path, game, ver
         assert (campaign.game.id, campaign.check(), len(campaign.views.sessions())) == (game, [], 4)
         assert campaign.views.table(1).clock < campaign.views.table().clock
         note = campaign.perform(actions.WriteNote("Its rows are already as this release writes them."))
-        assert sql(campaign.path, "SELECT * FROM changes WHERE action_id = ?", note.action_id) == []
+        changed = "SELECT key FROM changes, json_each(after) WHERE action_id = ?"
+        assert sql(campaign.path, changed, note.action_id) == [("turns",)]  # It records who has the turn.
         campaign.perform(actions.Advance("30d", risks=None))
         while campaign.views.next_ids()[0]:
             campaign.undo()

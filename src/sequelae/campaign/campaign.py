@@ -215,6 +215,7 @@ class Campaign:
         started_at, self._running = context.now, context
         try:
             rights.authorise(context, action)
+            scheduler.settle(context)  # A fight that was stored in format 2 does not yet say who has the turn.
             action.apply(context)
             scheduler.settle(context)
             context.dice.check_totals(time_passed=context.now > started_at)

@@ -1,51 +1,14 @@
-"""Game time, in whole seconds since midnight of the first day: reading it and wording it."""
+"""Game time, in whole seconds since midnight of the first day: its units, and how it is worded."""
 
-import re
-
-from sequelae.errors import Refused
 from sequelae.i18n import _, ngettext
 from sequelae.rules import limits
 from sequelae.rules.calendar import COUNTED, Calendar
-from sequelae.text import fold, shortened
 
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 WEEK = 7 * DAY
 LONGEST = limits.DURATION_YEARS * 36525 * DAY // 100
-
-_ROUND_WORDS = ("r", "round", "rounds", "tour", "tours")
-_UNITS = {
-    word: seconds
-    for seconds, words in {
-        1: "s sec second seconds seconde secondes",
-        MINUTE: "min mn minute minutes",
-        HOUR: "h hour hours heure heures",
-        DAY: "d j day days jour jours",
-        WEEK: "w sem week weeks semaine semaines",
-        30 * DAY: "mo month months mois",
-        365 * DAY: "y year years an ans",
-    }.items()
-    for word in words.split()
-}
-_TERM = re.compile(r"([0-9]{1,12}) ?([a-z]+) ?")
-
-
-def parse_duration(text: str, round_seconds: int, *, field: str = "duration", allow_zero: bool = False) -> int:
-    """Seconds in `3r`, `20min`, `21d`, `1h30min` and the like."""
-    units = _UNITS | dict.fromkeys(_ROUND_WORDS, round_seconds)
-    words = re.sub(r"(?<=[0-9]h)([0-5][0-9])$", r"\1min", fold(text))
-    terms = _TERM.findall(words)
-    if not terms or _TERM.sub("", words) or any(unit not in units for _count, unit in terms):
-        message = _(
-            "“{text}” is not a duration. Write it like 3r (rounds), 45s, 20min, 5h, 21d, 3w, 1mo, 1h30min or 2d6 days."
-        )
-        raise Refused(message.format(text=shortened(text)), field=field)
-    seconds = sum(int(count) * units[unit] for count, unit in terms)
-    if seconds > LONGEST or (seconds == 0 and not allow_zero):
-        message = _("A duration goes from 1 second to {years} years, not “{text}”.")
-        raise Refused(message.format(years=limits.DURATION_YEARS, text=shortened(text)), field=field)
-    return seconds
 
 
 def next_midnight(clock: int) -> int:

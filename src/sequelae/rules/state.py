@@ -117,7 +117,6 @@ class Medic:
 @dataclass(kw_only=True)
 class Care(Medic):
     level: str
-    ended: "Care | None" = None
 
 
 @dataclass(kw_only=True)

@@ -25,7 +25,7 @@ def without_npc_skill(world: World, character: Character) -> Character:
     care = character.care
     doctor = world.characters.get(care.helper or 0)
     if care.helper is None or (doctor and not doctor.npc):
-        return replace(character, care=replace(care, ended=None)) if care.ended else character
+        return character
     options = {key: value for key, value in care.options.items() if key != "skill"}
     return replace(character, care=Care(level=care.level, helper=doctor.id if doctor else None, options=options))
 

@@ -21,8 +21,8 @@ from sequelae.campaign import (
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
-from sequelae.rules.clock import format_duration, parse_duration
 from sequelae.rules.dice import PlayerRollNeeded
+from sequelae.rules.durations import parse_duration
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import danger_text, work_out
 from sequelae.tui.flows import waiting
@@ -30,7 +30,7 @@ from sequelae.tui.flows.aid import CareForm
 from sequelae.tui.flows.timeline import timeline
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import TextControl
-from sequelae.tui.widgets.dates import format_clock, format_day
+from sequelae.tui.widgets.dates import format_day, span_text
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Ink, Part, lines, text
@@ -151,12 +151,11 @@ class Planner(Form[Outcome]):
     def _span(self) -> Part:
         if not self["duration"].strip():
             return _("Until everyone is fit."), "accent"
+        scale = self._controller.game.tables.time_scale(self._care.table.clock)
         try:
-            seconds = parse_duration(self["duration"], self._controller.game.tables.round_seconds)
+            return span_text(parse_duration(self["duration"], scale)), "accent"
         except Refused:  # It is being typed.
             return "…", "dim"
-        clock = format_clock(self._care.table.clock + seconds)
-        return _("{time}, until {clock}").format(time=format_duration(seconds), clock=clock), "accent"
 
     def press(self, key: str) -> bool:
         if key in ("up", "down"):
