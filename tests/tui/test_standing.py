@@ -4,7 +4,7 @@ import pytest
 
 import sequelae
 from sequelae.campaign import Campaign, actions
-from tests.support import play, wound
+from tests.support import as_player, play, wound
 from tests.tui.driver import players_app, playing
 
 
@@ -82,3 +82,14 @@ async def test_a_row_rounds_the_time_to_a_check(street):
     play(street, actions.Advance("1min"))
     async with playing(street) as gm:
         assert "check 4 h" in row_of("Éloïse", await gm.text())
+
+
+def test_players_see_an_npcs_lost_limb_and_fire_but_not_their_conditions(keep):
+    play(keep, actions.AddCharacter("Brigand", {"npc": True}))
+    play(keep, actions.AddCondition("Brigand", "hemlock"))
+    with as_player(keep) as player:
+        assert player.views.character("Brigand").state == "unhurt"
+        play(keep, actions.AddSequela("Brigand", "severed-leg", "left-leg"))
+        assert player.views.character("Brigand").state == "╳ severed leg"
+        play(keep, actions.Expose("Brigand", "fire", 3, "trunk"), "duration=5")
+        assert player.views.character("Brigand").state == keep.views.character("Brigand").ongoing[0].state

@@ -43,7 +43,13 @@ def _state_in_words(view: CharacterView) -> tuple[str, Tone]:
         return _("unconscious"), "grave"
     if any(wound.state != "healed" for wound in view.wounds):
         return _("wounded"), "bad"
-    return (_("hurt"), "plain") if view.points < view.max_points else (_("unhurt"), "good")
+    if exposure := next((harm for harm in view.ongoing if harm.is_exposure), None):
+        return exposure.state, "grave"
+    if view.points < view.max_points:
+        return _("hurt"), "plain"
+    # Anyone can see that a limb is missing or artificial. Conditions and other sequelae are the GM's to reveal.
+    lost = next((sequela for sequela in view.disabilities if sequela.takes_limb), None)
+    return (lost.marked_name, "plain") if lost else (_("unhurt"), "good")
 
 
 def npc_in_words(view: CharacterView) -> CharacterView:
