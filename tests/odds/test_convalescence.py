@@ -156,14 +156,12 @@ def test_a_players_forecast_is_the_same_whatever_the_skill_of_an_npc_doctor(ward
     assert convalescences(ward.views.for_players(), [1])[1].fit_text.endswith("(supposing Medicine 60)")
 
 
-@pytest.mark.parametrize(("wait", "level"), [("23h", "normal"), ("1d", "none")])
-def test_care_resumes_within_a_day_of_the_last_healing_whichever_wound_came_first(ward, wait, level):
+def test_care_ends_with_the_last_wound_and_does_not_resume_for_the_next(ward):
     play(ward, actions.EnterWound("Ana", "head", "blunt", {"gravity": 1}, "stable"))
     play(ward, actions.SetCare("Ana", "normal", "Okoro"))
     play(ward, actions.Downtime())
     first, second = (ana := ward.views.character("Ana")).wounds
     assert (ana.care.level, first.healed_at) == ("none", ward.views.table().clock)
     assert first.healed_at - second.healed_at > DAY
-    play(ward, actions.Advance(wait))
     play(ward, actions.EnterWound("Ana", "trunk", "blunt", {"gravity": 1}, "stable"))
-    assert ward.views.character("Ana").care.level == level
+    assert ward.views.character("Ana").care.level == "none"

@@ -46,6 +46,7 @@ async def test_a_player_plays_a_turn_on_a_phone(fight, gm):
         assert fight.views.table().actor.name == "Bastien"
 
         play(fight, SNIPER)
+        play(fight, actions.NextRound())
         await notice(ana)
         assert "▶ Waiting for the GM" in await ana.text()
 
