@@ -65,6 +65,12 @@ async def test_the_dead_are_folded_out_of_the_order_of_turns(ana):
             assert "1 dead  Ana" in await viewer.text()
 
 
+async def test_the_table_opens_on_someone_who_is_alive(ana):
+    play(ana, actions.CorrectCharacter("Ana", {"status": "dead"}, "Executed"))
+    async with playing(ana) as gm:
+        assert gm.page.rows.current == (ana.views.character("Ben").id, 0)
+
+
 async def test_the_dead_have_one_line_on_healing_until_they_are_shown_alone(street):
     wound(street, "Éloïse", 4)
     wound(street, "Éloïse", 2)

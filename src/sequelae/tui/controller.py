@@ -75,7 +75,7 @@ class Controller:
         self._remembered: dict[Hashable, Any] = {}
         self._retired: CharacterView | None = None
         if self.browsed_id is None or not self._find(self.browsed_id):
-            self.browsed_id = next(iter(self.known_sheets()), None)
+            self.browsed_id = self._first_sheet()
 
     def _find(self, character_id: int) -> CharacterView | None:
         if present := self.table.character(character_id):
@@ -139,12 +139,18 @@ class Controller:
         """In acting order, those whose whole sheet the viewer has: everyone for the GM, their own for a player."""
         return [character.id for character in self.table.acting_order if character.known == "all"]
 
+    def _first_sheet(self) -> int | None:
+        """Choose whom to select when nobody is. The living come before the dead."""
+        known = self.known_sheets()
+        dead = {character.id for character in self.table.characters if character.status == "dead"}
+        return min(known, key=lambda character_id: character_id in dead, default=None)
+
     def own_characters(self) -> list[CharacterView]:
         return [character for character in self.table.acting_order if character.known == "all" and not character.npc]
 
     def select_a_known_sheet(self) -> None:
         if self.selected is None or self.selected.known != "all":
-            self.selected_id = next(iter(self.known_sheets()), None)
+            self.selected_id = self._first_sheet()
 
     def step_selection(self, step: int) -> None:
         """Go to the next or the previous character in acting order."""
