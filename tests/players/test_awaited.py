@@ -90,3 +90,14 @@ def test_a_wait_that_has_its_die_holds_until_a_later_request_is_done(fight, gm, 
     throw(gm, ben, 50)
     assert gm.roll_for_them(wait.id, rest=True).request.state == "done"
     assert fight.views.table().clock > 0
+
+
+def test_the_aid_that_the_gm_ordered_is_named_to_the_gm_alone(keep, tam):
+    tam.roll(1, 2)
+    gm = Requests(keep)
+    gm.carry_on()
+    play(keep, actions.EnterWound("Konrad", "head", "slashing", {"grade": "serious"}))
+    gm.perform(actions.GiveAid("Konrad", "Ysolde"), Answers())
+    with pytest.raises(Awaited, match="Ysolde gives aid to Konrad"):
+        gm.perform(actions.Advance("1h"), Answers())
+    assert [request.summary for request in tam.awaited()] == ["The GM's action"]

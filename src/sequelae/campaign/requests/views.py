@@ -156,7 +156,9 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
     options = options_text(tuple(player_fields(game, request.kind)), given)
     if request.kind == "action" and context.viewer.gm and isinstance(action, Hit):
         return _("A blow at {targets}").format(targets=", ".join(_name(context, one) for one in action.targets)), ""
-    if request.kind in ("time", "action"):  # Players are told what has led to their roll, and no more.
+    if request.kind == "action" and context.viewer.gm and isinstance(action, GiveAid) and action.by is not None:
+        name = _name(context, action.by)
+    elif request.kind in ("time", "action"):  # Players are told what has led to their roll, and no more.
         return _("Time passes") if request.kind == "time" else _("The GM's action"), ""
     match action:
         case Attack():
