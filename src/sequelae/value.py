@@ -1,31 +1,28 @@
-"""The base of plain data that is never changed once made."""
+"""The base class of plain data that cannot be changed once it is made."""
 
-from dataclasses import Field, dataclass, fields
-from operator import attrgetter
-from typing import Any, ClassVar, dataclass_transform
+import dataclasses
+from typing import TYPE_CHECKING, dataclass_transform
+
+import msgspec
+
+__all__ = ["Value", "replace"]
 
 
-@dataclass_transform(frozen_default=True)
-class Value:
-    """Each subclass is a dataclass, which mypy holds frozen.
+@dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
+class Value(msgspec.Struct, frozen=True):
+    """A frozen record. A subclass lists its fields as a dataclass does, and `replace` makes a changed copy.
 
-    `@dataclass(frozen=True)` compiles six methods for each class, at every start. Here they share all but `__init__`.
+    These classes cost far less to define than frozen dataclasses, and the program defines hundreds at every start.
     """
 
-    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
-    _compared: ClassVar["attrgetter[Any]"]
 
-    def __init_subclass__(cls, *, kw_only: bool = False) -> None:
-        super().__init_subclass__()
-        dataclass(eq=False, repr=False, kw_only=kw_only)(cls)
-        cls._compared = attrgetter("__class__", *(field.name for field in fields(cls) if field.compare))
+if TYPE_CHECKING:
+    # mypy checks the names and types of the fields only in calls to this very function.
+    from dataclasses import replace
+else:
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Value) and bool(self._compared(self) == other._compared(other))
-
-    def __hash__(self) -> int:
-        return hash(self._compared(self))
-
-    def __repr__(self) -> str:
-        shown = (f"{field.name}={getattr(self, field.name)!r}" for field in fields(self) if field.repr)
-        return f"{type(self).__name__}({', '.join(shown)})"
+    def replace(original, /, **changes):
+        """Return a copy of a value or of a dataclass, with the given fields replaced."""
+        if isinstance(original, msgspec.Struct):
+            return msgspec.structs.replace(original, **changes)
+        return dataclasses.replace(original, **changes)

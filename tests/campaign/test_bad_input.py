@@ -1,10 +1,10 @@
 """Whatever is typed is either taken as text or refused with a message."""
 
 import os
-from dataclasses import replace
 from itertools import islice
 
 import pytest
+from msgspec.structs import asdict
 
 from sequelae import i18n
 from sequelae.campaign import Requests, Talk, Viewer
@@ -12,6 +12,7 @@ from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
 from sequelae.text import clean, is_plain
+from sequelae.value import replace
 from tests.store.support import add, refused, shoot, shot
 
 NASTY = ["", "9" * 5000, "x" * 20_001, "-1", "{0} [/] %s", "\x1b[2J\0\u202e!", "a" + chr(0xD800)]
@@ -53,7 +54,7 @@ FIGHTS = [
 
 def variants(action):
     """The action with each of its inputs, and each key of its values, spoilt in turn."""
-    for name, value in vars(action).items():
+    for name, value in asdict(action).items():
         for nasty in NASTY:
             if isinstance(value, dict) and value:
                 yield replace(action, **{name: value | {nasty: 1}})

@@ -1,3 +1,5 @@
+from msgspec.structs import asdict
+
 from sequelae import i18n
 from sequelae.campaign import actions as do
 from tests.store.support import add, dice, refused
@@ -53,7 +55,7 @@ def test_the_whole_starter_set_can_be_handed_out_by_its_french_names(silicium, f
     fer.perform(do.AddCharacter("Kira"))
     for campaign in (silicium, fer):
         with i18n.speaking("fr"):
-            starters = vars(campaign.views.catalogue())
+            starters = asdict(campaign.views.catalogue())
         copies = [do.CopyGear(gear, None, item.name, "Kira") for gear, items in starters.items() for item in items]
         campaign.perform(do.Batch(copies))
         kira, english = campaign.views.character("Kira"), campaign.views.catalogue()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from msgspec.structs import asdict
 
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets.plan import plan
@@ -62,7 +63,7 @@ def character(campaign, name):
 
 
 def gear(owner):
-    return [{key: value for key, value in vars(item).items() if key != "id"} for item in owner.armour + owner.weapons]
+    return [{key: value for key, value in asdict(item).items() if key != "id"} for item in owner.armour + owner.weapons]
 
 
 def roster(campaign):

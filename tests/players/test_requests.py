@@ -1,7 +1,6 @@
 """Players act by request, and roll their own dice."""
 
 import time
-from dataclasses import replace
 
 import pytest
 
@@ -10,6 +9,7 @@ from sequelae.campaign.access.host import Serving
 from sequelae.campaign.files.transfer import FORMAT_VERSION
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, RollNeeded, parse_rolls
+from sequelae.value import replace
 from tests.support import as_player, play
 
 SHOT = actions.Attack(["Ganger"], attacker="Éloïse")

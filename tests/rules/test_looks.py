@@ -1,7 +1,6 @@
 """Descriptions of wounds, against Fer et verbe's table of damage types."""
 
 import re
-from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -11,6 +10,7 @@ from sequelae.campaign.journal.wording import word
 from sequelae.campaign.views.sheet_building import character_view
 from sequelae.i18n import speaking
 from sequelae.rules.wording.looks import wound_looks
+from sequelae.value import replace
 from tests.rules.bench import DAMAGE_TYPES, Fer, Silicium, shipped
 
 GRADES = ("light", "serious", "severe", "critical")

@@ -4,7 +4,7 @@ import getpass
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -38,6 +38,7 @@ from sequelae.store.file import CampaignFile
 from sequelae.store.loading import Rulebook, write_rulebook
 from sequelae.store.recorder import ActionDetails
 from sequelae.text import clean, shortened
+from sequelae.value import replace
 
 SEED = Field("seed", "number", N_("Seed"), minimum=-limits.SEED, maximum=limits.SEED, hint=N_("random"))
 CAMPAIGN_TITLE = replace(NAME, key="title", label=N_("Title"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from sequelae.cli.call import Call, Invocation
@@ -12,6 +11,7 @@ from sequelae.cli.output.terminal import OutputLost
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.text import fold, shortened
+from sequelae.value import replace
 
 
 def language_asked(words: Sequence[str]) -> str | None:

@@ -6,7 +6,6 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -17,6 +16,7 @@ from sequelae.decoding import UnknownEncoding, decode
 from sequelae.errors import Refused
 from sequelae.i18n import _, language
 from sequelae.text import visible
+from sequelae.value import replace
 
 LONGEST_LINE = 100_000
 """In bytes: room for the longest note, in any alphabet."""

@@ -1,7 +1,6 @@
 """An attack, in every game: a test, each target's defence, then the hit."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -13,7 +12,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.game import AnyGame, Blow, Terms, total
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
 from sequelae.rules.state import Character
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class AttackOdds(Value):

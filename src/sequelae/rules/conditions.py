@@ -1,7 +1,6 @@
 """Conditions: whatever lasts and is no wound, such as being dazed, poisoned or starving."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from sequelae.rules import skills, turns, vitals
@@ -10,6 +9,7 @@ from sequelae.rules.dice import Roll
 from sequelae.rules.game import AnyGame, Terms, total
 from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Condition
+from sequelae.value import replace
 
 
 def condition_data(condition: Condition) -> dict[str, Any]:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test
 from sequelae.rules.events import Audience, Event
 from sequelae.rules.state import Character, World, Wound
+from sequelae.value import replace
 
 if TYPE_CHECKING:
     from sequelae.rules.game import AnyGame

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.odds import HORIZON, faces, outcomes
 from sequelae.rules.state import Character, Medic, World, Wound
 from sequelae.rules.timers import next_due
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 PLAYS = 800
 _FEWEST_PLAYS = 300
@@ -110,18 +110,24 @@ def _clock_matters(game: AnyGame, patient: Character, medic: Medic | None) -> bo
     return bool(pressed) or not (game.odds and game.odds.aid_can_wait)
 
 
-class _Start(Value):
+class _Start(Value, eq=False):
     """Where each play begins. Two that are equal give the same plays."""
 
     game: AnyGame
     fingerprint: str
-    clock: int = field(compare=False)
-    patient: Character = field(compare=False)
-    others: list[Character] = field(compare=False)
-    medic: Medic | None = field(compare=False)
-    wound: int | None = field(compare=False)
-    late_until: int = field(compare=False)
+    clock: int
+    patient: Character
+    others: list[Character]
+    medic: Medic | None
+    wound: int | None
+    late_until: int
     """When a helper who comes late can start; otherwise 0."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Start) and (self.game, self.fingerprint) == (other.game, other.fingerprint)
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
 
     @classmethod
     def of(cls, context: RulesContext, patient: Character, medic: Medic | None, wound: int | None = None) -> "_Start":

@@ -6,7 +6,7 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any, Literal, TypeVar
@@ -16,7 +16,7 @@ from sequelae.i18n import _
 from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import find_key
 from sequelae.text import shortened
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 T = TypeVar("T")
 

@@ -1,8 +1,10 @@
 """What happened, as data. Kinds and the keys of `data` are stored, so they are permanent."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, field
 from typing import Any, Literal
+
+import msgspec
+from msgspec.structs import asdict
 
 from sequelae.rules.dice import Roll
 from sequelae.value import Value
@@ -20,7 +22,7 @@ class Event(Value, kw_only=True):
     name: str = ""
     """The character's name at the time."""
     wound: int | None = None
-    data: dict[str, Any] = field(default_factory=dict)
+    data: dict[str, Any] = msgspec.field(default_factory=dict)
     rolls: tuple[Roll, ...] = ()
     origin: str | None = None
     audience: Audience = "all"

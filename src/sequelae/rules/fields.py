@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import field, replace
 from decimal import Decimal
 from typing import Any, Literal
+
+import msgspec
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language, ngettext
 from sequelae.rules import limits
 from sequelae.rules.vocabulary import find_key
 from sequelae.text import clean, fold_key, shortened
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 Kind = Literal["number", "choice", "choices", "flag", "text", "numbers"]
 Values = dict[str, Any]
@@ -35,7 +36,7 @@ class Field(Value):
     multiline: bool = False
     dice: bool = False
     """For text: it stands for a number, as `2d6+1` does."""
-    choices: Mapping[str, str] = field(default_factory=dict)
+    choices: Mapping[str, str] = msgspec.field(default_factory=dict)
     count: int = 1
     """For `numbers`, how many."""
     hint: str = ""

@@ -4,18 +4,19 @@ import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import field, replace
 from fractions import Fraction
 from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
 
 from sequelae.rules.clock import HOUR
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die, Roll, Test, TestRule
 from sequelae.rules.events import Event
 from sequelae.rules.state import Care, Character, Medic, Wound
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 if TYPE_CHECKING:
     from sequelae.rules.game import AnyGame, Blow, Terms
@@ -33,7 +34,7 @@ class HitOdds(Value, kw_only=True):
     """Before it is capped by the points left."""
     knock_out: float
     heart_stops: float
-    grades: dict[str, float] = field(default_factory=dict)
+    grades: dict[str, float] = msgspec.field(default_factory=dict)
     """In a game that grades every hit, the chance of each grade. The rest is no harm."""
 
 

@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace
 from itertools import count
 
 from sequelae.errors import Refused
@@ -16,7 +15,7 @@ from sequelae.rules.state import Character
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import counted_points
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class Danger(Value):

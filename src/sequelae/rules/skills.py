@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container
-from dataclasses import replace
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -11,6 +10,7 @@ from sequelae.rules.game import AnyGame, Terms
 from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import fold_key
+from sequelae.value import replace
 
 SKILL_NAME = replace(NAME, key="skill", label=N_("Skill"))
 

@@ -11,8 +11,9 @@ import termios
 import tty
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
+
+from msgspec.structs import asdict
 
 from sequelae import library
 from sequelae.campaign import private_folder, ssh_folder

@@ -6,7 +6,6 @@ import signal
 import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import replace
 
 import asyncssh
 
@@ -17,6 +16,7 @@ from sequelae.ssh import limits
 from sequelae.ssh.child import Nursery
 from sequelae.ssh.server import Table, Visit
 from sequelae.text import shortened
+from sequelae.value import replace
 
 _ROUND_SECONDS = 0.25
 _REQUEST_SECONDS = 0.05

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import asyncssh
@@ -15,6 +15,7 @@ from sequelae.ssh.child import Child, Nursery
 from sequelae.ssh.guesses import Guesses, origin_of
 from sequelae.ssh.orders import Orders
 from sequelae.ssh.session import Session
+from sequelae.value import replace
 
 _FAREWELL_SECONDS = 4
 """A client hangs up by itself once it has shown everything. Cut off sooner, it would not restore its terminal."""
@@ -117,13 +118,16 @@ class Visit(asyncssh.SSHServer):
         return self._session
 
     def check_invitation(self) -> None:
-        if self.guest and (current := self._table.invitations.find(self.guest.login)) != self.guest:
+        if self.guest is None:
+            return
+        current = self._table.invitations.find(self.guest.login)
+        if current is None or not current.grants_the_same_as(self.guest):
             own = self.guest.characters
-            if current and replace(current, characters=current.characters[: len(own)]) == self.guest:
+            if current and replace(current, characters=current.characters[: len(own)]).grants_the_same_as(self.guest):
                 self.guest = current  # One more character, which their own process takes up.
                 return
             self.dismiss(_CHANGED if current else _REVOKED)
-        elif self.guest and self._key and self._key not in self._table.invitations.keys(self.guest):
+        elif self._key and self._key not in self._table.invitations.keys(self.guest):
             self.dismiss(N_("The key that you came in with has been replaced."))
 
     def sit_down(self) -> Child | None:

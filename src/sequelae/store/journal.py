@@ -1,10 +1,10 @@
 """Reading and writing events, and finding actions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import (
     Column,
     ColumnElement,
@@ -27,7 +27,7 @@ from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.store import models, search
 from sequelae.store.models import ActionRow, EventRow, col, table
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _PAGE = 200
 _FIRST_PAGE = 20
@@ -103,8 +103,8 @@ class Selection(Value, kw_only=True):
 
 def write_events(connection: Connection, action_id: int, events: list[Event], replayed_by: int | None = None) -> None:
     rows = [
-        {key: value for key, value in vars(event).items() if key != "character"}
-        | {"action_id": action_id, "character_id": event.character, "rolls": [vars(roll) for roll in event.rolls]}
+        {key: value for key, value in asdict(event).items() if key != "character"}
+        | {"action_id": action_id, "character_id": event.character, "rolls": [asdict(roll) for roll in event.rolls]}
         for event in events
     ]
     if rows:

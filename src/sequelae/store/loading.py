@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, Select, func, insert, or_, select, true
 
 from sequelae.rules.state import Character, GameSession, World, Wound
@@ -53,7 +54,7 @@ class Listed(Value):
 
 
 def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
-    connection.execute(insert(table(RulebookRow)), {"id": 1, **vars(rulebook)})
+    connection.execute(insert(table(RulebookRow)), {"id": 1, **asdict(rulebook)})
 
 
 def read_rulebook(connection: Connection) -> Rulebook | None:

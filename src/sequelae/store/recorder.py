@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from sequelae.rules.events import Event
@@ -61,7 +62,7 @@ def record(
     if action.undoable:
         connection.execute(update(table(ActionRow)).where(col(ActionRow.state) == "undone").values(state="dropped"))
     running_before = any(name == "game_sessions" and row["ended_at"] is None for (name, _id), row in before.items())
-    details = vars(action) | {
+    details = asdict(action) | {
         "recorded_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "session": world.sessions[-1].number if world.sessions else 0,
         "downtime": not (running_before or world.running_session),

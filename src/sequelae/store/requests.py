@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
+import msgspec
+from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, or_, select, update
 
 from sequelae.errors import Refused
@@ -122,11 +124,11 @@ class Message(Value, kw_only=True):
     """For a whisper, the login of the guest who makes or gets it."""
     text: str
     """Empty once the line is deleted. Its row stays, so that its id is never used again and it counts as sent."""
-    made_at: str = field(default_factory=_timestamp)
+    made_at: str = msgspec.field(default_factory=_timestamp)
 
 
 def write_message(connection: Connection, message: Message) -> int:
-    return connection.execute(insert(table(MessageRow)), vars(message) | {"id": None}).lastrowid
+    return connection.execute(insert(table(MessageRow)), asdict(message) | {"id": None}).lastrowid
 
 
 def _messages(connection: Connection, *where: ColumnElement[bool], limit: int) -> list[Message]:

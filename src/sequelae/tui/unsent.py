@@ -4,10 +4,11 @@ import hashlib
 import json
 import os
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from tempfile import mkstemp
 from typing import Any
+
+from msgspec.structs import asdict
 
 from sequelae.library import make_private_folder, unsent_folder
 from sequelae.value import Value

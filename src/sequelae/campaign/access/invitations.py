@@ -14,9 +14,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any, TextIO
+
+from msgspec.structs import asdict
 
 from sequelae import library
 from sequelae.campaign.access.host import (
@@ -36,7 +37,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, language, speaking
 from sequelae.store.loading import read_rulebook
 from sequelae.text import clean, fold, shortened, unmarked
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _USER = re.compile(r"\w[\w.-]{0,31}")
 _USUAL_PORT = 2222
@@ -51,10 +52,18 @@ class Invitation(Value):
     """SHA-256 fingerprints, as `ssh-keygen -l` shows them."""
     gm: bool
     characters: tuple[int, ...]
-    language: str = field(default="", compare=False)
+    language: str = ""
     """Empty for the server's."""
-    passphrase: str = field(default="", repr=False)
+    passphrase: str = ""
     """Its salted hash. Empty if there is none, as for every GM."""
+
+    def __repr__(self) -> str:
+        """Leave out the passphrase's hash, which must not reach a log."""
+        return f"Invitation(user={self.user!r}, gm={self.gm}, characters={self.characters})"
+
+    def grants_the_same_as(self, other: "Invitation") -> bool:
+        """Say whether two invitations let in the same person with the same rights, whatever their languages."""
+        return replace(self, language=other.language) == other
 
 
 def _read(path: Path) -> Invitation | None:

@@ -1,7 +1,6 @@
 """What players are shown of other people's sheets, and of the journal."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from sequelae.campaign.journal.wording import Entry, entry_of, event_kinds
 from sequelae.campaign.views.sheets import CharacterView
@@ -11,6 +10,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Care, Character, World
 from sequelae.rules.wording.phrases import joined
 from sequelae.store.journal import Recorded
+from sequelae.value import replace
 
 # Of an event about an NPC, the data that anyone at the table could see for themselves.
 _PLAIN_FACTS = (

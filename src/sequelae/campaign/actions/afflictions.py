@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field, replace
+
+import msgspec
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit, refuse_others
 from sequelae.campaign.actions.care import WOUND_NUMBER, named_sequela, named_wound
@@ -19,6 +20,7 @@ from sequelae.rules.state import Character, Sequela, Wound
 from sequelae.rules.tables import Affliction
 from sequelae.rules.wording.descriptions import sequela_entry, sequelae_at
 from sequelae.text import fold_key, shortened
+from sequelae.value import replace
 
 LABEL = replace(NAME, key="label", required=False, default="")
 OWN_WORDS = replace(LABEL, key="text", label=N_("In your words"))
@@ -81,7 +83,7 @@ class SetComplication(Action):
     wound: Number
     key: str | None = None
     text: str = ""
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         character, wound = _open_wound(context, self.character, self.wound)
@@ -180,7 +182,7 @@ class EditSequela(Action):
     sequela: Number
     values: Raw
     """Any of `label`, `description`, `location` and `effects`. Empty words bring the table's back."""
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         character, sequela = _sequela(context, self.character, self.sequela)

@@ -1,7 +1,8 @@
 """Blows: a hit that has landed, and a whole attack."""
 
 from collections.abc import Sequence
-from dataclasses import field
+
+import msgspec
 
 from sequelae.campaign.actions.base import Action, Raw
 from sequelae.campaign.actions.gear import find_gear
@@ -31,7 +32,7 @@ def defence_field(game: AnyGame) -> Field:
 class Hit(Action):
     kind = "hit"
     targets: Sequence[Ref]
-    options: Raw = field(default_factory=dict)
+    options: Raw = msgspec.field(default_factory=dict)
     """The game's weapon and attack fields. They take the place of the weapon's own."""
     attacker: Ref | None = None
     weapon: Ref | None = None

@@ -1,8 +1,10 @@
 """An action is a request, as plain data. Its values may be raw text: it checks them as it applies itself."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
+
+from msgspec.structs import asdict
 
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
@@ -18,7 +20,7 @@ Number = int | str
 _KINDS: dict[str, type["Action"]] = {}
 
 
-class Action(Value, ABC):
+class Action(Value):
     kind: ClassVar[str]
     """Stored with the action, so it is permanent, as are the names of its fields."""
 
@@ -33,11 +35,11 @@ class Action(Value, ABC):
 
     def knowing(self, present: Raw) -> "Action":
         """The same action, from someone who has now seen those values and means to replace them."""
-        values = vars(self)
+        values = asdict(self)
         return type(self)(**values | {"expected": {**values["expected"], **present}}) if "expected" in values else self
 
     def request(self) -> dict[str, Any]:
-        return {key: _storable(value) for key, value in vars(self).items()}
+        return {key: _storable(value) for key, value in asdict(self).items()}
 
     @classmethod
     def from_request(cls, request: dict[str, Any]) -> "Action":
@@ -45,11 +47,11 @@ class Action(Value, ABC):
 
     def changed(self, **values: Any) -> "Action":
         """The same action with those of these values that it has."""
-        return type(self)(**{key: values.get(key, value) for key, value in vars(self).items()})
+        return type(self)(**{key: values.get(key, value) for key, value in asdict(self).items()})
 
     def rerolled(self) -> "Action":
         """To be rolled afresh: the GM has agreed to none of the dangers that new dice bring."""
-        return self.changed(risks=0) if vars(self).get("risks") else self
+        return self.changed(risks=0) if asdict(self).get("risks") else self
 
     def replayed(self, events: Sequence[Event]) -> "Action":
         """To be played again on another past, given what it did. The forms that it came from are long closed."""

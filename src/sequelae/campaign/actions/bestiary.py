@@ -1,7 +1,6 @@
 """Templates, which are kept off the table, and the encounters that are prepared from them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, Number
@@ -15,6 +14,7 @@ from sequelae.rules import limits
 from sequelae.rules.fields import NAME
 from sequelae.rules.state import Encounter
 from sequelae.text import fold
+from sequelae.value import replace
 
 ENCOUNTER_TITLE = replace(NAME, key="title", label=N_("Title"))
 

@@ -1,6 +1,6 @@
 """First aid, care, waking and surgery."""
 
-from dataclasses import field, replace
+import msgspec
 
 from sequelae.campaign.actions.base import Action, Number, Raw
 from sequelae.campaign.context import CampaignContext
@@ -11,6 +11,7 @@ from sequelae.rules import aid, scheduler, vitals, wounds
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame, Terms
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
+from sequelae.value import replace
 
 WOUND_NUMBER = Field("wound", "number", N_("Wound"), minimum=1)
 SEQUELA_NUMBER = Field("sequela", "number", N_("Sequela"), required=True, minimum=1)
@@ -34,7 +35,7 @@ class GiveAid(Action):
     kind = "aid"
     character: Ref
     by: Ref | None = None
-    options: Raw = field(default_factory=dict)
+    options: Raw = msgspec.field(default_factory=dict)
     wound: Number | None = None
     wait: bool = False
     """Also advance to the end of the treatment, whatever the danger."""
@@ -73,7 +74,7 @@ class SetCare(Action):
     character: Ref
     level: str
     by: Ref | None = None
-    options: Raw = field(default_factory=dict)
+    options: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         game, patient = context.game, context.active(self.character)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from dataclasses import field, replace
 from itertools import count
 from typing import Any
+
+import msgspec
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit
 from sequelae.campaign.context import CampaignContext
@@ -22,6 +23,7 @@ from sequelae.rules.skills import own_terms, value_key
 from sequelae.rules.state import Character, Exposure, Piece, Presence, Sequela, Wound
 from sequelae.rules.vocabulary import SIDES, SKILLS, skill_label
 from sequelae.text import fold, fold_key, unmarked
+from sequelae.value import replace
 
 NPC = Field("npc", "flag", N_("NPC"), default=False)
 HIDDEN = Field("hidden", "flag", N_("Hidden"), default=False)
@@ -206,7 +208,7 @@ TEMPLATE: Raw = {"npc": True, "hidden": True, "away": False, "presence": "templa
 class AddCharacter(Action):
     kind = "add"
     name: str
-    values: Raw = field(default_factory=dict)
+    values: Raw = msgspec.field(default_factory=dict)
     """Attributes, skills, and any of `detail_fields`."""
     copies: Number | None = None
     template: bool = False
@@ -256,7 +258,7 @@ class EditCharacter(Action):
     character: Ref
     values: Raw
     """The changed values only: as for `AddCharacter`, and `name`."""
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
     """What the form showed for them."""
 
     def apply(self, context: CampaignContext) -> None:

@@ -1,6 +1,6 @@
 """Giving a character a condition, and ending it."""
 
-from dataclasses import field, replace
+import msgspec
 
 from sequelae.campaign.actions.afflictions import EFFECTS, parse_effects
 from sequelae.campaign.actions.base import Action, Raw, refuse_others
@@ -16,6 +16,7 @@ from sequelae.rules.state import Character, Condition
 from sequelae.rules.vocabulary import find_key
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.text import fold, shortened
+from sequelae.value import replace
 
 CONDITION = replace(NAME, key="condition", label=N_("Condition"))
 CONDITION_FIELDS = (
@@ -39,7 +40,7 @@ class AddCondition(Action):
     character: Ref
     condition: str
     """A preset's key or name, or the GM's own words."""
-    values: Raw = field(default_factory=dict)
+    values: Raw = msgspec.field(default_factory=dict)
     """Any of `CONDITION_FIELDS`, in place of the preset's. An empty one takes the preset's away."""
 
     def apply(self, context: CampaignContext) -> None:

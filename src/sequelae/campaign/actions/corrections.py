@@ -1,8 +1,9 @@
 """Setting a value by hand, with a reason in the journal."""
 
 import re
-from dataclasses import field, replace
 from typing import Any
+
+import msgspec
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit, refuse_others
 from sequelae.campaign.actions.care import named_wound
@@ -18,6 +19,7 @@ from sequelae.rules.fields import Field, line_field, parse_values
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import STATUSES
+from sequelae.value import replace
 
 REASON = replace(line_field("reason", N_("Reason"), required=True), hint=N_("players read it"))
 POINTS = Field("points", "number", N_("Points"), required=True)
@@ -44,7 +46,7 @@ class CorrectCharacter(Action):
     values: Raw
     """`points` (the present ones or, with a sign, a change to them) and `status`."""
     reason: str
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         character, mark = context.character(self.character), len(context.events)
@@ -90,7 +92,7 @@ class CorrectWound(Action):
     values: Raw
     """Any of `wound_correction_fields`."""
     reason: str
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         game, character, mark = context.game, context.character(self.character), len(context.events)

@@ -2,8 +2,10 @@
 
 from bisect import bisect_left
 from copy import deepcopy
-from dataclasses import field, replace
 from typing import Any, ClassVar, Literal
+
+import msgspec
+from msgspec.structs import asdict
 
 from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, NothingChanged, Raw, check_unchanged, refuse_others
@@ -19,6 +21,7 @@ from sequelae.rules.game_fields import damage_type_field, parse_covers, protecti
 from sequelae.rules.state import Character, Piece, Weapon, World
 from sequelae.rules.vocabulary import find_key
 from sequelae.text import shortened
+from sequelae.value import replace
 
 Gear = Literal["armour", "weapons"]
 WORN = Field("worn", "flag", N_("Worn"), default=True)
@@ -131,7 +134,7 @@ class AddGear(Action):
     name: str
 
     def values(self) -> Raw:
-        return vars(self)
+        return asdict(self)
 
     def made(self, context: CampaignContext) -> Piece | Weapon:
         return _made(context, self.gear, _owner(context, self.owner), context.new_id(self.gear), self.values())
@@ -164,7 +167,7 @@ class EditGear(Action):
     item: Ref
     values: Raw
     """Any of `name` and what it was made from."""
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         owner, fields = _owner(context, self.owner), _fields(context.game, self.gear)

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import asdict
+
 from sequelae.campaign.actions.afflictions import set_complication
 from sequelae.campaign.actions.base import Action, Number, Raw
 from sequelae.campaign.context import CampaignContext
@@ -145,7 +147,7 @@ class EnterWound(Action):
 
     def apply(self, context: CampaignContext) -> None:
         game, character = context.game, context.active(self.character)
-        common = parse_values((*wound_place_fields(game, game.body(character)), WOUND_STATE), vars(self))
+        common = parse_values((*wound_place_fields(game, game.body(character)), WOUND_STATE), asdict(self))
         options = context.options(lambda game: game.wound_fields(), self.options)
         if common["state"] != "stable" and (self.complication or self.since):
             message = _("Only a stable wound has a complication or healing time already served.")

@@ -1,8 +1,9 @@
 """This table's changes to the rule tables."""
 
 import json
-from dataclasses import field
 from typing import Any
+
+import msgspec
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Raw, refuse_others
 from sequelae.campaign.actions.characters import keep_lost_points
@@ -187,7 +188,7 @@ class ChangeRules(Action):
     kind = "rules"
     values: Raw
     """By dotted key. None brings back the campaign's original value."""
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
     """The values that a form showed."""
     whole: bool = False
     """These are all of the table's changes: any other value is the original again."""

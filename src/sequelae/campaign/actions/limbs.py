@@ -1,6 +1,6 @@
 """Surgery, amputation and prostheses."""
 
-from dataclasses import field, replace
+import msgspec
 
 from sequelae.campaign.actions.afflictions import parse_effects
 from sequelae.campaign.actions.base import Action, Number, Raw, refuse_others
@@ -15,6 +15,7 @@ from sequelae.rules.game import Operation, Terms
 from sequelae.rules.game_fields import location_field, protection_field
 from sequelae.rules.state import Character, Medic, Prosthesis, Sequela
 from sequelae.text import fold_key
+from sequelae.value import replace
 
 PROSTHESIS_NAME = replace(NAME, key="label", label=N_("Prosthesis"))
 
@@ -99,7 +100,7 @@ class Operate(Action):
     character: Ref
     sequela: Number
     by: Ref | None = None
-    options: Raw = field(default_factory=dict)
+    options: Raw = msgspec.field(default_factory=dict)
     prosthesis: Raw | None = None
     """As for `FitProsthesis`."""
 
@@ -124,7 +125,7 @@ class Amputate(Action):
     character: Ref
     location: str
     by: Ref | None = None
-    options: Raw = field(default_factory=dict)
+    options: Raw = msgspec.field(default_factory=dict)
 
     def arguments(self, context: CampaignContext) -> tuple[Character, Operation, Medic]:
         game, patient = context.game, context.active(self.character)

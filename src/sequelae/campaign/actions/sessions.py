@@ -1,7 +1,8 @@
 """Game sessions, and notes in the journal."""
 
 import datetime
-from dataclasses import field, replace
+
+import msgspec
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, edit, refuse_others
 from sequelae.campaign.context import CampaignContext
@@ -10,6 +11,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, Field, line_field, notes_field
 from sequelae.rules.state import GameSession
 from sequelae.text import clean, shortened
+from sequelae.value import replace
 
 TITLE = replace(NAME, key="title", label=N_("Title"), required=False, default="")
 DATE = replace(line_field("date", N_("Date")), hint=N_("YYYY-MM-DD"))
@@ -63,7 +65,7 @@ class EndSession(Action):
     kind = "end-session"
     notes: str | None = None
     """None keeps the notes as they are."""
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
     summary: str | None = None
 
     def apply(self, context: CampaignContext) -> None:
@@ -83,7 +85,7 @@ class EditSession(Action):
     number: Number
     values: Raw
     """Any of `title`, `date`, `summary` and `notes`."""
-    expected: Raw = field(default_factory=dict)
+    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         number, fields = SESSION_NUMBER.parse(self.number), (TITLE, DATE, SUMMARY, SESSION_NOTES)

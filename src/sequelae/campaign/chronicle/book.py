@@ -1,7 +1,6 @@
 """The chronicle of a campaign, for one reader."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 
 from sequelae.campaign.actions.sessions import no_such_session
@@ -19,6 +18,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.store.journal import Selection
 from sequelae.store.loading import Listed
+from sequelae.value import replace
 
 
 class Chronicle:

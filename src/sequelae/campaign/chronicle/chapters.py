@@ -1,8 +1,10 @@
 """A game session, or the downtime after it, as passages: fights, the GM's narration, and what came between."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import field
 from typing import Literal
+
+import msgspec
+from msgspec.structs import asdict
 
 from sequelae.campaign.chronicle.narrator import Actor, Narrator, Sentence, doer, subject
 from sequelae.campaign.chronicle.sources import Sources
@@ -21,7 +23,7 @@ class Passage(Value, kw_only=True):
     at: int
     title: str = ""
     sentences: list[Sentence]
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry] = msgspec.field(default_factory=list)
     """What it opens to: for a fight, its blows."""
 
     @property
@@ -205,4 +207,4 @@ def chapter(
     sources: Sources, about: Heading, entries: Sequence[Entry], *, fighting: bool = False, hero: int | None = None
 ) -> Chapter:
     told = passages(sources, entries, downtime=about.downtime, fighting=fighting, hero=hero)
-    return Chapter(**vars(about), cast=_cast(sources, entries), passages=list(told))
+    return Chapter(**asdict(about), cast=_cast(sources, entries), passages=list(told))

@@ -3,10 +3,10 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from sequelae.campaign.access import secrecy
@@ -25,7 +25,7 @@ from sequelae.store.journal import Recorded, Selection
 from sequelae.store.loading import Listed
 from sequelae.store.search import terms_of
 from sequelae.text import clean
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _PAGE, _FIRST_PAGE = 200, 40
 _UNREADABLE = N_("This entry cannot be read. “check” says why.")
@@ -90,7 +90,7 @@ class ArchiveViews:
                 return entry if seen is recorded else replace(entry, event=seen.event)
             except search.UNWORDABLE:
                 text = _(_UNREADABLE)
-                return Entry(**vars(recorded), text=text, detail="", tone="grave") if self.viewer.gm else None
+                return Entry(**asdict(recorded), text=text, detail="", tone="grave") if self.viewer.gm else None
 
         return read
 

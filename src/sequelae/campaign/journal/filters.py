@@ -1,14 +1,12 @@
 """What the journal can be narrowed down to."""
 
-from dataclasses import replace
-
 from sequelae.campaign.journal.wording import Entry, event_kinds
 from sequelae.i18n import N_
 from sequelae.rules.fields import Field
 from sequelae.rules.game import AnyGame
 from sequelae.rules.game_fields import damage_type_field, location_field
 from sequelae.store.journal import Selection
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 HIGHEST_ID = 2**31 - 1
 

@@ -1,7 +1,6 @@
 """Entries that come again and again as time passes, told once."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 
 from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import _
@@ -9,6 +8,7 @@ from sequelae.rules.events import Event
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import counted_points
+from sequelae.value import replace
 
 
 def _run_of(event: Event) -> Hashable:

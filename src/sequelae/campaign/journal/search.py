@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from importlib import metadata
 from itertools import takewhile
@@ -19,6 +18,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.tables import leaves
 from sequelae.store import journal, search
 from sequelae.store.journal import Recorded, Selection
+from sequelae.value import replace
 
 STEP = 200
 """Events are indexed this many at a time. Fewer are as quickly read."""

@@ -1,7 +1,6 @@
 """What revealing an NPC gives the players: that NPC's part in the fight, and nothing from before it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -9,7 +8,7 @@ from sequelae.campaign.access import secrecy
 from sequelae.rules.game import AnyGame
 from sequelae.store import journal
 from sequelae.store.journal import Recorded, Selection
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 FIGHT_BOUNDS = ("fight-started", "fight-ended")
 

@@ -4,6 +4,8 @@ from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import asdict
+
 from sequelae.campaign.actions.characters import detail_fields
 from sequelae.campaign.actions.corrections import POINTS, STATUS, wound_correction_fields
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
@@ -83,9 +85,9 @@ def is_notable(event: Event, tone: Tone, game: AnyGame) -> bool:
 
 
 def entry_of(source: Event | Recorded, game: AnyGame) -> Entry:
-    about: dict[str, Any] = vars(source) if isinstance(source, Recorded) else {"event": source}
+    about: dict[str, Any] = asdict(source) if isinstance(source, Recorded) else {"event": source}
     wording = word(about["event"], game)
-    return Entry(calendar=game.calendar, points_unit=game.points_unit, **about, **vars(wording))
+    return Entry(calendar=game.calendar, points_unit=game.points_unit, **about, **asdict(wording))
 
 
 def options_text(fields: tuple[Field, ...], options: dict[str, Any]) -> str:

@@ -1,9 +1,10 @@
 """Carrying a request out: on the whole world, under the GM's authority, in the transaction that closes it."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from sequelae.campaign.access.viewer import GM
@@ -20,6 +21,7 @@ from sequelae.rules.durations import parse_duration
 from sequelae.rules.fields import SKILL
 from sequelae.store import journal, requests
 from sequelae.store.requests import OPEN, Cause, Request
+from sequelae.value import replace
 
 GMS_KINDS = ("test", "time", "action")
 """Those that the GM makes: a test that is asked for, or a wait or another action that has met a player's roll."""
@@ -173,7 +175,7 @@ def _story(context: CampaignContext, needed: PlayerRollNeeded) -> list[dict[str,
     """What led to a roll. As events, so that each reader gets their own language and no secret."""
     involved = {needed.about, needed.roller}
     return [
-        asdict(event)
+        event.as_data()
         for event in context.events
         if event.at == context.now
         and involved & {event.character, *(target["id"] for target in event.data.get("targets", ()))}
@@ -199,7 +201,7 @@ class Carrier:
         if not request.answers:
             request.basis = requests.last_action(self.connection)
         request.answers = request.answers | {
-            "rolled": [[character, vars(roll)] for character, roll in context.rolled],
+            "rolled": [[character, asdict(roll)] for character, roll in context.rolled],
             "rolls": context.dice.unused(),
             "decisions": answers.decisions,
             "ask_rolls": answers.ask_rolls,

@@ -6,7 +6,6 @@ nothing. It leaves here with ids in place of names, which on the whole world cou
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign.access.rights import able, own_character
@@ -38,7 +37,7 @@ from sequelae.rules.game import AnyGame, Terms
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.state import Character
 from sequelae.text import shortened
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class Proposal(Value):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from sequelae.campaign.access import rights
@@ -32,7 +32,7 @@ from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.store import requests
 from sequelae.store.models import RequestRow
 from sequelae.store.requests import OPEN, Request, State
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 REQUEST_NUMBER = Field("request", "number", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
 _RECENT = 30
@@ -256,12 +256,12 @@ class Requests:
         self._campaign.viewer.require_gm()
         with self._campaign.views.now() as context:
             action = carrying.as_accepted(context, _find(context, number, self._user, "proposed", "waiting"))
-        own = [item for item in _AMENDABLE if item in vars(action)]
+        own = [item for item in _AMENDABLE if item in asdict(action)]
         rest = {key: value for key, value in changes.items() if key not in own}
         holder = "values" if isinstance(action, AddCharacter) else "options"
-        if holder not in vars(action):
+        if holder not in asdict(action):
             refuse_others(rest, (), *own)
-        more = {holder: {**vars(action).get(holder, {}), **rest}}
+        more = {holder: {**asdict(action).get(holder, {}), **rest}}
         return action.changed(**{key: changes[key] for key in own if key in changes} | more)
 
     def roll_for_them(

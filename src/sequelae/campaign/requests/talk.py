@@ -3,8 +3,6 @@
 They are kept apart from the journal, so no search, recap, site or undo ever meets them.
 """
 
-from dataclasses import replace
-
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
@@ -15,7 +13,7 @@ from sequelae.store import requests
 from sequelae.store.models import MessageRow
 from sequelae.store.requests import Message
 from sequelae.text import fold
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 WORDS = line_field("text", N_("Message"), required=True)
 _LINE_NUMBER = Field("line", "number", N_("Line"), required=True, minimum=1, maximum=limits.SEED)

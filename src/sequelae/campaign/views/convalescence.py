@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import replace
 from typing import Literal
 
 from sequelae.campaign.access.viewer import Viewer
@@ -25,7 +24,7 @@ from sequelae.rules.state import Care, Character, Condition, Wound
 from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import sum_text
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _LIKELY = 0.5
 Need = Literal["release", "aid", "care", "condition", "round", "roll", "time", ""]

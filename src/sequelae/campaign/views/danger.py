@@ -1,7 +1,6 @@
 """How near each character is to death, in a sentence. Nothing here is slow: what needs play is left `pending`."""
 
 from collections.abc import Container
-from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign.access.viewer import Viewer
@@ -16,7 +15,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.danger import Mortality, Sample
 from sequelae.rules.events import Tone
 from sequelae.rules.state import Character, Medic
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _GRAVE_FROM = 0.25
 _NOISE = 0.03

@@ -1,7 +1,6 @@
 """The exact odds of a hit and of each wound taken alone. They change nothing, and a game need not have any."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Hit
@@ -20,7 +19,7 @@ from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
 from sequelae.rules.state import Care, Character, Medic, Wound, WoundState
 from sequelae.rules.vocabulary import skill_label, wound_number
 from sequelae.rules.wording.phrases import joined
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class Peril(Value, kw_only=True):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, cast
@@ -32,7 +31,7 @@ from sequelae.rules.timers import next_due
 from sequelae.rules.wording.phrases import sum_text
 from sequelae.store import journal
 from sequelae.text import fold
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _REMEMBERED_HITS, _REMEMBERED_AID = 200, 20
 

@@ -1,7 +1,5 @@
 """From a character's state to the plain values of `sheets.py`."""
 
-from dataclasses import replace
-
 from sequelae.campaign.journal.wording import options_text, piece_text
 from sequelae.campaign.views.sheets import (
     Ailment,
@@ -38,6 +36,7 @@ from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
 from sequelae.rules.wording.looks import one_look, wound_looks
 from sequelae.rules.wording.phrases import covers_text, damage_rate, joined
+from sequelae.value import replace
 
 _OPERATIONS = ("surgery", "botched-surgery")
 

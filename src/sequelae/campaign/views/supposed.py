@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import replace
 
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.reading import Views
+from sequelae.value import replace
 
 
 class SupposedViews(Views):

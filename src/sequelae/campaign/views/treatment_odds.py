@@ -1,7 +1,6 @@
 """What first aid or an operation would lead to, before it is chosen. Nothing here shows a die to come."""
 
 from copy import copy, deepcopy
-from dataclasses import replace
 
 from sequelae.campaign.actions import Amputate, GiveAid, Operate
 from sequelae.campaign.context import CampaignContext
@@ -15,7 +14,7 @@ from sequelae.rules.game import total
 from sequelae.rules.odds import outcomes, passing
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class AidOdds(Value, kw_only=True):

@@ -2,6 +2,8 @@
 
 from typing import Any, Protocol
 
+from msgspec.structs import asdict
+
 from sequelae.campaign.actions import Action, Batch, Downtime, EndCondition, GiveAid, Release, SetCare
 from sequelae.campaign.campaign import Campaign, Outcome, Outdated
 from sequelae.campaign.journal.wording import Entry
@@ -135,7 +137,7 @@ class TimeDraft:
         if isinstance(self.action, Downtime):
             self._change(decisions=[*self.action.decisions, action])
         else:
-            self._change(risks=vars(self.action)["risks"] + 1)
+            self._change(risks=asdict(self.action)["risks"] + 1)
 
     @property
     def is_empty(self) -> bool:

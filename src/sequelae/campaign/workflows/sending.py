@@ -1,7 +1,6 @@
 """Sending characters or templates to another campaign of the same game. This one is left as it is."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from sequelae.rules.events import Event
 from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, World
 from sequelae.store import mapping
+from sequelae.value import replace
 
 
 def _word_house_rules(character: Character, here: AnyGame, there: AnyGame) -> None:

@@ -1,7 +1,5 @@
 """Striking out an action: which ones can be, and what would change."""
 
-from dataclasses import replace
-
 from sequelae.campaign.actions import StrikeOut
 from sequelae.campaign.actions.striking import can_be_struck
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -12,7 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules.game import AnyGame
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, striking
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _MOST_OFFERED = 200
 

@@ -1,6 +1,5 @@
 """Whole campaigns: making, playing, scripting and keeping them, and their rules."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from sequelae.cli import house_rules, script
@@ -12,6 +11,7 @@ from sequelae.cli.parameters import Text, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
+from sequelae.value import replace
 
 topic = Topic(N_("Campaigns"))
 

@@ -1,6 +1,5 @@
 """Characters: their sheets, their presence at the table and their tests."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from sequelae import library
@@ -24,6 +23,7 @@ from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import Field
 from sequelae.text import capitalised
+from sequelae.value import replace
 
 topic = Topic(N_("Characters"))
 

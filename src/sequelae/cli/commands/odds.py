@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import asdict
+
 from sequelae.cli.call import Call
 from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Line, Reply, columns
@@ -31,7 +33,7 @@ def odds(
     ((target, found),) = hit_odds(views, hit).items()
     working = [Line(line, "faint", indent=2, hang=2) for line in views.explain_hit(hit)[target]]
     figures = [Line(hit_text(found), indent=2), Line(mean_loss_text(found), indent=2)]
-    return Reply(vars(found), [Line(target, "heading"), *working, *figures])
+    return Reply(asdict(found), [Line(target, "heading"), *working, *figures])
 
 
 def _days(seconds: float | None) -> float | None:

@@ -1,13 +1,15 @@
 """Journal entries and the outcomes of actions, as JSON and as text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import asdict
 
 from sequelae.cli.output.reply import Line, Reply, section
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
 from sequelae.rules.vocabulary import ORIGINS
+from sequelae.value import replace
 
 if TYPE_CHECKING:
     from sequelae.campaign import Entry, Outcome, StrikePreview

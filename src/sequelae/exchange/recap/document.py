@@ -1,6 +1,5 @@
 """What a recap says, in plain text. Each format only escapes it and lays it out."""
 
-from dataclasses import replace
 from typing import Literal
 
 from sequelae.campaign import CharacterView, SequelaView, WoundView
@@ -11,7 +10,7 @@ from sequelae.rules.clock import format_clock, format_day, format_due
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 Kind = Literal["unstable", "stable", "healed", "scar", "severed", "prosthesis"]
 SIGNS: dict[Kind, str] = {"unstable": "▲", "stable": "●", "healed": "✓", "scar": "‡", "severed": "╳", "prosthesis": "■"}

@@ -1,7 +1,6 @@
 """What a header means, in either language and however it is spelt."""
 
 import re
-from dataclasses import replace
 from typing import Literal
 
 from sequelae.campaign.actions import AWAY, DETAILS, HIDDEN, NOTES, NPC, SECRET, SIDE, WORN
@@ -12,7 +11,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.game_fields import body_field, covers_field, damage_type_field, protection_field
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import capitalised, fold, shortened
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 Role = Literal["frame", "character", "location", "armour", "weapon"]
 """The kind of row that a column is for. `frame` says what a row is and whose; `location` is a character's armour."""

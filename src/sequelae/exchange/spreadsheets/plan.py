@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sequelae.campaign import Campaign, Outcome, Outdated, ScratchCopy, actions, options_text, piece_text
@@ -19,7 +19,7 @@ from sequelae.rules.game_fields import covers_field, parse_covers, protection_fi
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Piece, World
 from sequelae.text import fold, fold_key, shortened
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 CHARACTERS = 2_000
 _CONTEXT = 10

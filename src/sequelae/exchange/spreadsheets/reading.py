@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
 from pathlib import Path
+
+import msgspec
 
 from sequelae.campaign import Campaign
 from sequelae.decoding import decode, encoding_of
@@ -26,7 +27,7 @@ class Choices(Value):
     """What the GM says of a file, which is then not guessed."""
 
     encoding: str | None = None
-    meanings: Mapping[str, str] = field(default_factory=dict)
+    meanings: Mapping[str, str] = msgspec.field(default_factory=dict)
     """By any of a column's addresses."""
     templates: bool = False
     """The characters go to the bestiary, unless their row says otherwise."""

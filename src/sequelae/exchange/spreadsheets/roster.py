@@ -1,7 +1,6 @@
 """The roster as one block of cells: a row for each character, then one for each piece of armour and each weapon."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import Any
 
 from sequelae.campaign import Campaign
@@ -24,6 +23,7 @@ from sequelae.rules.game import AnyGame
 from sequelae.rules.state import Character, Piece, Weapon
 from sequelae.rules.vocabulary import SKILLS
 from sequelae.text import capitalised
+from sequelae.value import replace
 
 Cell = str | int
 Values = dict[str, Any]

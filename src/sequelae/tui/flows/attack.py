@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import asdict
+
 from sequelae.campaign import attack_preview, hit_text, percent
 from sequelae.campaign.actions import Attack, attack_fields, defence_field
 from sequelae.errors import Refused
@@ -87,7 +89,7 @@ class AttackForm(HitForm):
         return True
 
     def action(self) -> Attack:
-        return Attack(**vars(super().action()), defend=self["defend"] if self._gm else None)
+        return Attack(**asdict(super().action()), defend=self["defend"] if self._gm else None)
 
     def _without_skill(self, refusal: Refused) -> Part:
         lasting: Part = (_("To keep it for next time, edit their sheet."), "dim")

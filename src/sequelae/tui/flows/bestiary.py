@@ -1,7 +1,6 @@
 """The bestiary's templates, and the encounters that are prepared from them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from textual.app import ComposeResult
 
@@ -29,6 +28,7 @@ from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, lines, text
 from sequelae.tui.widgets.list_dialog import ListDialog, Operation
 from sequelae.tui.widgets.rows import Column
+from sequelae.value import replace
 
 _LEAST_MEMBER_ROWS = 4
 _SPARE_MEMBER_ROWS = 2

@@ -1,7 +1,5 @@
 """Giving a character a condition or ending one, and giving or taking points."""
 
-from dataclasses import replace
-
 from sequelae.campaign import CharacterView
 from sequelae.campaign.actions import (
     CONDITION,
@@ -20,6 +18,7 @@ from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.entries import detail_lines
 from sequelae.tui.widgets.ink import Part, lines
+from sequelae.value import replace
 
 _HINTS = {
     "lasts": N_("3r, 20min, 2d; empty: until you end it"),

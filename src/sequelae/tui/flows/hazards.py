@@ -1,7 +1,6 @@
 """Falls, exposures and effort."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from sequelae.campaign import CharacterView, first_to_release
 from sequelae.campaign.actions import EXPOSURE_DAMAGE, METRES, Effort, Expose, Fall, Release, SpreadFire, exposure_field
@@ -12,6 +11,7 @@ from sequelae.tui.danger import table_dangers
 from sequelae.tui.flows.hit import location_control, places
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
+from sequelae.value import replace
 
 
 def _title(what: str, character: CharacterView) -> str:

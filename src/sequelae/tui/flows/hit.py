@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from textwrap import fill
 from typing import Any
 
@@ -24,6 +23,7 @@ from sequelae.tui.widgets.controls import ChoiceControl, Control, Fold, MultiCon
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Ink, Part, lines, text
+from sequelae.value import replace
 
 _LEAST_PREVIEW_LINES = 6
 _FORM_LINES = 10

@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from textwrap import wrap
 
 from textual.app import ComposeResult
@@ -21,6 +20,7 @@ from sequelae.tui.widgets.controls import ChoiceControl
 from sequelae.tui.widgets.dialogs import Choice, Picker
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Ink, Part, Words, lines, text
+from sequelae.value import replace
 
 _DETAIL_WIDTH = Choice.WIDTH - 6  # The frame, and a scroll bar.
 _LABEL_WIDTH = 40

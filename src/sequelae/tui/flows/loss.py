@@ -1,7 +1,5 @@
 """The form of a hit that the GM has resolved by their own book: the points lost, and the wound if there is one."""
 
-from dataclasses import replace
-
 from textual.app import ComposeResult
 
 from sequelae.campaign.actions import Hit, hit_fields
@@ -12,6 +10,7 @@ from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.value import replace
 
 
 class LossForm(ActionForm):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import asdict
 from textual.app import ComposeResult
 
 from sequelae.campaign import SWITCHES, RequestView
@@ -53,7 +54,7 @@ async def answer_next(controller: Controller) -> None:
 
 def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm, dict[str, Any]]:
     """The GM's own form for a proposed action, with the values of its controls, those that others depend on first."""
-    patient = controller.table.character(vars(action).get("character")) if action else None
+    patient = controller.table.character(asdict(action).get("character")) if action else None
     match action:
         case Attack():
             keys = ("attacker", "weapon", "targets", "defend", "location", "description")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from textual.app import ComposeResult
 
@@ -33,6 +32,7 @@ from sequelae.tui.widgets.base_app import PHONE
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, text
+from sequelae.value import replace
 
 _SHORTEST_COLUMN = 4
 _NPC_SIDES = {key: label for key, label in SIDE.choices.items() if key != "party"}

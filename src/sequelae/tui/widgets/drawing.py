@@ -70,7 +70,7 @@ def _in_runs(cells: Iterable[tuple[str, Style]]) -> Text:
     return Text.assemble(*(("".join(map(itemgetter(0), run)), ink) for ink, run in groupby(cells, itemgetter(1))))
 
 
-class Drawing(Value):
+class Drawing(Value, dict=True):
     cells: Sequence[Sequence[tuple[str, str]]]
     """By line, then by column: the location of the upper pixel and of the lower one, or nothing."""
     levels: Mapping[str, int]

@@ -1,7 +1,5 @@
 """A character's body, coloured by the state of each part. It faces the reader: its right arm is on their left."""
 
-from dataclasses import replace
-
 from rich.text import Text
 
 from sequelae.campaign import BROKEN, FITTED, SCAR, SEVERED, CharacterView, SequelaView, WoundView
@@ -10,7 +8,7 @@ from sequelae.rules.body import LIMBS, WHOLE
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.tui.widgets.drawing import GAP, Look, abridged, drawing_of
 from sequelae.tui.widgets.ink import Ink, fitted, lines, text
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 UNSTABLE = "▲"
 STABLE = "●"

@@ -1,12 +1,11 @@
 """What a game file asks for on a sheet and in each action."""
 
-from dataclasses import replace
-
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules import limits
 from sequelae.rules.fields import MODIFIER, SKILL, USES, Field, modifier_field
 from sequelae.rules.games.any_game.amounts import FRACTIONS
 from sequelae.rules.games.any_game.tables import Tables
+from sequelae.value import replace
 
 PURPOSES = {
     "damage": N_("damage"),

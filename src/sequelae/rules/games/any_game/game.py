@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -28,6 +27,7 @@ from sequelae.rules.vocabulary import SKILLS
 from sequelae.rules.wording.phrases import joined
 from sequelae.rules.wounds import require_flesh
 from sequelae.text import fold_key, shortened
+from sequelae.value import replace
 
 _CORE_RULES = {
     "rule.test": "tests",

@@ -1,7 +1,5 @@
 """Fer et Verbe's attacks: the margin, the dodge, and the parry that only softens a powerful blow."""
 
-from dataclasses import replace
-
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks, skills
@@ -10,6 +8,7 @@ from sequelae.rules.dice import Test
 from sequelae.rules.game import AnyGame, Blow, Terms
 from sequelae.rules.games.fer_et_verbe import hits, sheet
 from sequelae.rules.state import Character
+from sequelae.value import replace
 
 
 def _is_melee_weapon(weapon: Options) -> bool:

@@ -1,10 +1,9 @@
 """What Fer et Verbe asks for on a sheet and in each action."""
 
-from dataclasses import replace
-
 from sequelae.i18n import N_
 from sequelae.rules.fields import MODIFIER, SKILL, USES, Field, modifier_field
 from sequelae.rules.games.common import DAMAGE_TYPE, DAMAGE_TYPES, SOURCE
+from sequelae.value import replace
 
 HIGHEST = 15
 

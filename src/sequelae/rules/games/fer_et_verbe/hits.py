@@ -5,6 +5,8 @@ from copy import deepcopy
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import asdict
+
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limbs, vitals, wounds
@@ -41,7 +43,7 @@ class Impact(Value):
     cost: int
 
     def as_data(self) -> dict[str, Any]:
-        return vars(self) | {"protection": self.protection.as_data()}
+        return asdict(self) | {"protection": self.protection.as_data()}
 
 
 def impact_of(

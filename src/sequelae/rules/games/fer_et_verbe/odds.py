@@ -3,7 +3,6 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
+from sequelae.value import replace
 
 
 class _Level(NamedTuple):

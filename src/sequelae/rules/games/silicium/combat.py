@@ -1,7 +1,6 @@
 """Silicium's attacks: what changes the chance to hit, the dodge and the parry."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -14,6 +13,7 @@ from sequelae.rules.games.silicium import fields
 from sequelae.rules.games.silicium.fields import CLOSE_ATTACKS
 from sequelae.rules.games.silicium.tables import ToHit
 from sequelae.rules.state import Character
+from sequelae.value import replace
 
 
 def _is_close(weapon: Options) -> bool:

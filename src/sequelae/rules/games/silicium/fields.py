@@ -1,11 +1,10 @@
 """What Silicium asks for on a sheet and in each action."""
 
-from dataclasses import replace
-
 from sequelae.i18n import N_
 from sequelae.rules import limits
 from sequelae.rules.fields import MODIFIER, SKILL, USES, Field
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE
+from sequelae.value import replace
 
 DEADLY = 10
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
 from sequelae.rules import limbs, skills, vitals, wounds
 from sequelae.rules.armour import Protection
 from sequelae.rules.context import RulesContext
@@ -36,7 +38,7 @@ class Impact(Value):
         return max(0, self.base + sum(dice) + (dice[0] if self.double else 0))
 
     def as_data(self) -> dict[str, Any]:
-        return vars(self) | {"protection": self.protection.as_data()}
+        return asdict(self) | {"protection": self.protection.as_data()}
 
 
 def _impact(

@@ -3,7 +3,6 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -20,7 +19,7 @@ from sequelae.rules.games.silicium.recovery import recovery, results
 from sequelae.rules.games.silicium.tables import Critical, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, at_or_under, locations, probability, supposing
 from sequelae.rules.state import Character, Medic
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _FACE = Fraction(1, D6.sides)
 _MEAN_OPEN_DIE = Fraction(sum(range(1, D6.sides + 1)), D6.sides - 1)

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import takewhile
@@ -18,6 +17,7 @@ from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.tables import Critical
 from sequelae.rules.odds import NINE_IN_TEN, Recovery, probability, supposing
 from sequelae.rules.state import Character
+from sequelae.value import replace
 
 _CURVE_COVERS = 0.999
 """The share of all recoveries after which the curve ends."""

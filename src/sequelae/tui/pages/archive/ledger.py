@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -25,6 +24,7 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import tell
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines
+from sequelae.value import replace
 
 _PATIENCE_SECONDS = 2
 """How long keys that were typed ahead wait for the results."""

@@ -1,7 +1,6 @@
 """The search box and the filters."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from textual import events
 from textual.app import ComposeResult
@@ -19,6 +18,7 @@ from sequelae.tui.widgets.controls import ChoiceControl, TextControl
 from sequelae.tui.widgets.dialogs import line_input
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.ink import Words
+from sequelae.value import replace
 
 
 class SearchBar(Horizontal):

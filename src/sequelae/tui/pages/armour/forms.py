@@ -1,8 +1,8 @@
 """The forms of a piece of armour and of a weapon. With no owner, they are about the catalogue."""
 
-from dataclasses import replace
 from typing import Any, ClassVar
 
+from msgspec.structs import asdict
 from textual.app import ComposeResult
 
 from sequelae.campaign import CharacterView, PieceView, WeaponView
@@ -19,6 +19,7 @@ from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.ink import Part, lines
+from sequelae.value import replace
 
 
 class GearForm(ActionForm):
@@ -34,7 +35,7 @@ class GearForm(ActionForm):
         title = _(self.TITLES[self._edited is not None])
         super().__init__(controller, f"{title} · {owner.name if owner else _('Catalogue')}")
         self._owner, self._owner_id = owner, owner.id if owner else None
-        self._shown: dict[str, Any] = vars(item) | getattr(item, "options", {}) if item else {}
+        self._shown: dict[str, Any] = asdict(item) | getattr(item, "options", {}) if item else {}
 
 
 class ArmourForm(GearForm):

@@ -1,7 +1,6 @@
 """The armour editor: what a character wears, and what it comes to on each location."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -27,6 +26,7 @@ from sequelae.tui.widgets.drawing import GAP, Look, abridged, drawing_of
 from sequelae.tui.widgets.ink import Ink, Part, Words, lines, text
 from sequelae.tui.widgets.panel import Panel
 from sequelae.tui.widgets.rows import Column
+from sequelae.value import replace
 
 _FRAME, _LINES_AROUND_BODY = 4, 7
 _NARROWEST_BODY, _ROOM_FOR_LABELS, _ROOM_FOR_NUMBERS = 35, 9, 42

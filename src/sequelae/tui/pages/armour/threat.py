@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from sequelae.campaign import CharacterView, PieceView, blow_text, hit_odds, hit_text
 from sequelae.campaign.actions import Hit
@@ -12,6 +11,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows.hit import HitForm
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.value import replace
 
 
 class ThreatForm(HitForm):

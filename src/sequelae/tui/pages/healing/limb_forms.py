@@ -1,7 +1,6 @@
 """Forms about limbs: amputating one, and fitting, repairing or removing a prosthesis."""
 
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -28,6 +27,7 @@ from sequelae.tui.pages.healing.sequela_forms import OperationForm
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.ink import Part, lines
+from sequelae.value import replace
 
 _OWN_GRAVITY = N_("You set the gravity: the higher it is, the harder the operation and the longer the recovery.")
 

@@ -1,9 +1,9 @@
 """The ward round: a framed card for each patient, a line for everyone else, and one cursor through them all."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import field
 from typing import ClassVar
 
+import msgspec
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
@@ -27,7 +27,7 @@ class Card(Value):
     framed: bool = False
     """If not, it is only its rows, the first behind the title."""
     ink: Ink = "dim"
-    notes: list[Part] = field(default_factory=list)
+    notes: list[Part] = msgspec.field(default_factory=list)
     progress: tuple[float, Part] | None = None
     advice: Part = ""
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rich.text import Text
 
@@ -20,6 +19,7 @@ from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.entries import SIGNS, detail_lines, headline_of, passes_a_round, told
 from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
+from sequelae.value import replace
 
 _GRAVITY = list(SIGNS)
 _TOLD_FIRST = ("died", "sequela", "hit")
