@@ -102,7 +102,8 @@ def _compile(code: str, sources: list[bytes]) -> bytes:
 
 
 def _keep(compiled: bytes, path: Path, replacing: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    for folder in (path.parent.parent, path.parent):  # The first may be the user's own, which holds secrets.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for stale in path.parent.glob(replacing):
         stale.unlink(missing_ok=True)
     draft = path.with_suffix(f".{os.getpid()}.part")

@@ -21,7 +21,7 @@ def test_a_sum_names_its_pieces_whatever_the_order_of_dressing(silicium):
     for pieces in permutations(PIECES):
         outcome = silicium.preview(do.Batch([*pieces, shot(damage=10)]), dice(damage=[4]))
         assert outcome.entries[-1].detail == (
-            "10 - (Endurance 3 + ballistic 8 [vest 5 + pad 2 + coat 1]) + d6 4 = 3 · points 6 → 3"
+            "10 - (Endurance 3 + ballistic 8 [vest 5 + pad 2 + coat 1 (house rule)]) + d6 4 = 3 · points 6 → 3"
         )
 
 

@@ -3,9 +3,9 @@
 import io
 from pathlib import Path
 
+import msgspec
 import openpyxl
 import pytest
-from msgspec.structs import asdict
 
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets.plan import plan
@@ -63,7 +63,8 @@ def character(campaign, name):
 
 
 def gear(owner):
-    return [{key: value for key, value in asdict(item).items() if key != "id"} for item in owner.armour + owner.weapons]
+    items = [msgspec.to_builtins(item) for item in owner.armour + owner.weapons]
+    return [{key: value for key, value in item.items() if key != "id"} for item in items]
 
 
 def roster(campaign):

@@ -71,9 +71,8 @@ def test_a_file_as_people_save_it_gives_the_result_of_a_clean_one(silicium, form
 
 
 @pytest.mark.parametrize(("text", "encoding"), [(FRENCH.replace("\r\n", "\r"), "mac-roman"), (PEOPLE, "iso8859-15")])
-def test_a_rare_encoding_is_read_once_it_is_named(silicium, text, encoding):
-    assert f"it may be {encoding}" in refusal(silicium, text.encode(encoding))
-    load(silicium, text.encode(encoding), encoding=encoding)
+def test_a_rare_encoding_is_read(silicium, text, encoding):
+    load(silicium, text.encode(encoding))
     assert roster(silicium) == (RIGHT, [])
 
 

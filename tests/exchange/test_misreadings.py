@@ -171,9 +171,8 @@ def test_a_formula_that_was_never_worked_out_is_not_zero(silicium):
     assert character(silicium, "Ana").attributes["endurance"] == 0
 
 
-def test_an_uncertain_encoding_is_refused_until_it_is_named(silicium):
+def test_an_encoding_can_be_named(silicium):
     content = f"{CSV_HEAD}\nНадежда,3,6".encode("cp1251")
-    assert "encoding is uncertain" in refusal(silicium, content)
     result = planned(silicium, content, encoding="cp1251")
     assert (names(result), result.warnings) == (["Надежда"], [])
     assert "Line 2 is not utf-8 text" in refusal(silicium, content, encoding="utf-8")
@@ -181,33 +180,9 @@ def test_an_uncertain_encoding_is_refused_until_it_is_named(silicium):
         assert f"no encoding called “{name}”" in refusal(silicium, content, encoding=name)
 
 
-@pytest.mark.parametrize(
-    ("words", "start", "line"),
-    [
-        ("import neon", CSV_HEAD, "{},3,6"),
-        ("run neon", "", "add {} endurance=3 points=6"),
-        ("rules neon import", "calendar.start = '2050-01-01'", "# {}"),
-        (
-            "new other --rules",
-            (Path(__file__).parents[2] / "campaigns/last-shift.toml").read_text(encoding="utf-8"),
-            "# {}",
-        ),
-    ],
-    ids=["roster", "script", "house rules", "game file"],
-)
-def test_a_file_that_mixes_encodings_is_refused(capsys, words, start, line):
-    content = f"{start}\n{line.format('Maëlle')}\n".encode() + line.format("Hélène").encode("cp1252")
-    Path("mixed.txt").write_bytes(content)
-    main(["new", "neon", "--rules", "silicium"])
-    assert main([*words.split(), "mixed.txt"]) == 2
-    assert "The file mixes encodings" in capsys.readouterr().err
-
-
 def test_the_options_of_the_command(capsys):
     Path("party.csv").write_bytes("name,endurance,Résilience\nZoé,3,9".encode("cp850"))
     main(["new", "neon", "--rules", "silicium"])
-    assert main(["import", "neon", "party.csv"]) == 2
-    assert "--encoding" in capsys.readouterr().err
     assert main(["import", "neon", "party.csv", "--encoding", "cp850"]) == 2
     assert "--column" in capsys.readouterr().err
     assert main(["import", "neon", "party.csv", "--encoding", "cp850", "--column", "resilience=points", "--json"]) == 0

@@ -86,7 +86,7 @@ def test_typeset_signs_are_read_as_plain_ones_outside_strings(tmp_path):
         "threshold = 3\npenalty = −2\nheals = “2d6 days”",
         encoding="utf-8",
     )
-    tables = read_game(path, []).tables
+    tables = read_game(path).tables
     row = tables.grades["a"]
     assert (tables.title, str(row.name), row.penalty, row.heals) == ("L’Écume", "a “cut” – deep", -2, "2d6 days")
 
@@ -102,7 +102,7 @@ def test_typeset_signs_are_read_as_plain_ones_outside_strings(tmp_path):
 def test_what_is_not_toml_is_shown_with_its_likely_cause(tmp_path, text, advice):
     (path := tmp_path / "mine.toml").write_text(text)
     with pytest.raises(Refused) as refusal:
-        read_game(path, [])
+        read_game(path)
     assert advice in str(refusal.value)
 
 

@@ -61,10 +61,10 @@ def test_a_game_file_keeps_its_own_anatomy_and_gains_sequelae_for_its_own_types(
         assert (lost.label, lost.takes_limb, lost.prosthesis.protection) == ("severed limb", True, [0, 0])
 
 
-def test_the_unhurt_stay_unhurt_when_their_maximum_is_rounded_once(tmp_path):
+def test_everyone_keeps_their_lost_points_when_the_maximum_is_rounded_once(tmp_path):
     with Campaign.open(kept(GAME_FILE, 2, tmp_path)) as campaign:
         sheets = [campaign.views.character(name) for name in ("Ana", "Bo", "Drake")]
-        assert [(sheet.points, sheet.max_points) for sheet in sheets] == [(11, 13), (10, 13), (13, 13)]
+        assert [(sheet.points, sheet.max_points) for sheet in sheets] == [(12, 13), (11, 13), (13, 13)]
         campaign.undo()
         assert campaign.views.character("Ana").points == 13
         assert campaign.check() == []

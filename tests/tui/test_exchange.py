@@ -56,9 +56,6 @@ async def test_the_gm_corrects_a_column_and_the_encoding_in_the_preview(street):
     Path("party.csv").write_bytes("name,endurance,Stamina\nZoé,3,9\n".encode("cp850"))
     async with playing(street) as driver:
         await run(driver, "Import a spread", "party.csv")
-        assert "MS-DOS 850" in await driver.text()
-        await driver.type("dos")
-        await driver.press("enter")
         assert "Wound points is required" in await driver.text()
         await driver.press("y", "c")
         await driver.assert_dialog_fits()

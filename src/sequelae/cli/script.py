@@ -12,7 +12,7 @@ from typing import TextIO
 from sequelae.cli.call import Invocation
 from sequelae.cli.dispatch import execute
 from sequelae.cli.output.reply import Reply
-from sequelae.decoding import UnknownEncoding, decode
+from sequelae.decoding import decode
 from sequelae.errors import Refused
 from sequelae.i18n import _, language
 from sequelae.text import visible
@@ -78,10 +78,7 @@ def opened(path: Path | None, encoding: str | None = None) -> Iterator[TextIO]:
             raise Refused(_("There is no standard input to read."))
         yield _streamed(sys.stdin)
     elif path.is_file():
-        try:
-            text = decode(files.read(path, _LARGEST_MEGABYTES), encoding)
-        except UnknownEncoding as refusal:
-            raise refusal.with_option() from None
+        text = decode(files.read(path, _LARGEST_MEGABYTES), encoding)
         yield io.StringIO(text, newline=None)
     else:
         with path.open(encoding="utf-8") as pipe:

@@ -17,7 +17,7 @@ def aid(
     call: Call,
     name: Name,
     by: Helper = None,
-    wound: Annotated[Text, option("--wound", "N", N_("Which wound; by default the gravest."))] = None,
+    wound: Annotated[Text, option("--wound", "N", N_("Which wound; by default the most urgent."))] = None,
     wait: Annotated[bool, flag("--wait", N_("Also advance to the end of the treatment, whatever the danger."))] = False,
 ) -> Reply:
     return call.perform(actions.GiveAid(name, by, call.options, wound, wait))

@@ -7,7 +7,7 @@ from sequelae.cli.call import Call, wants_secrets
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, Words, among, argument, flag, option
 from sequelae.cli.registry import Topic
-from sequelae.decoding import ENCODINGS, UnknownEncoding
+from sequelae.decoding import ENCODINGS
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
@@ -45,10 +45,7 @@ def import_sheet(
     from sequelae.exchange.spreadsheets.reading import Choices, read
 
     choices = Choices(encoding, dict(map(_meaning, column or [])), templates)
-    try:
-        spreadsheet = read(call.campaign, path_of(file), choices)
-    except UnknownEncoding as refusal:
-        raise refusal.with_option() from None
+    spreadsheet = read(call.campaign, path_of(file), choices)
     advice = _("To say what a column means, add --column HEADER=MEANING.")
     try:
         planned = plan(call.campaign, spreadsheet)

@@ -37,8 +37,8 @@ def _defaults(*layers: dict[str, Any]) -> dict[str, int]:
     return defaults
 
 
-def keep_the_unhurt_whole() -> None:
-    """Whoever had all their points has all of the new maximum, now and in the past, and nobody is left above it."""
+def keep_lost_points() -> None:
+    """Move each character's points with their maximum, now and in the past. Whoever had none still has none."""
     connection = op.get_bind()
     tables = connection.scalar(select(table("rulebook", column("tables", JSON)))) or {}
     house_rules = connection.scalar(select(table("campaign", column("overrides", JSON)))) or {}
@@ -54,7 +54,7 @@ def keep_the_unhurt_whole() -> None:
         terms = _terms(written, defaults | character.attributes)
         old = max(1, sum(map(int, terms)))
         new = max(1, math.floor(sum(terms)))
-        moved[character.id] = dict.fromkeys(range(min(old, new), old + 1), new)
+        moved[character.id] = {points: max(1, points + new - old) for points in range(1, old + 1)}
         points = moved[character.id].get(character.points, character.points)
         connection.execute(update(characters).where(characters.c.id == character.id).values(points=points))
 

@@ -61,7 +61,7 @@ class AidForm(ActionForm):
         if patient.heart_fails_in is not None:
             return {None: _("the stopped heart")}
         if patient.known == "words":
-            return {None: _("the gravest")}
+            return {None: _("the most urgent")}
         return {wound.number: wound_label(wound) for wound in wounds_by_urgency(patient)}
 
     def _helpers(self) -> Helpers:

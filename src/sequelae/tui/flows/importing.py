@@ -8,7 +8,7 @@ from textwrap import wrap
 
 from textual.app import ComposeResult
 
-from sequelae.decoding import ENCODINGS, UnknownEncoding, decode
+from sequelae.decoding import ENCODINGS, decode
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets.plan import Plan, Stale, plan
 from sequelae.exchange.spreadsheets.reading import Choices, Spreadsheet, read
@@ -72,28 +72,22 @@ class MeaningsForm(Form[Choices]):
         return replace(choices, meanings={**choices.meanings, **confirmed, **self.edits()})
 
 
-async def _ask_encoding(content: bytes, choices: Choices, current: str | None = None) -> Choices | None:
+async def _ask_encoding(spreadsheet: Spreadsheet) -> Choices | None:
     """Each one is shown with what it makes of the file's accents."""
     rows: dict[str, list[Part]] = {}
     for encoding, name in ENCODINGS.items():
         with suppress(Refused):
-            words = re.split(r'[\s,;|"]+', decode(content, encoding))
+            words = re.split(r'[\s,;|"]+', decode(spreadsheet.content, encoding))
             rows[encoding] = [name, shortened(" ".join([word for word in words if not word.isascii()][:9]), 50)]
-    chosen = await Picker(_("Encoding"), rows, current).ask()
-    return replace(choices, encoding=chosen) if chosen else None
+    chosen = await Picker(_("Encoding"), rows, spreadsheet.encoding).ask()
+    return replace(spreadsheet.choices, encoding=chosen) if chosen else None
 
 
 class ImportForm(FileForm):
     async def submit(self) -> str | None:
         campaign, choices, notice = self.controller.campaign, Choices(), ""
         while True:
-            try:
-                spreadsheet = await asyncio.to_thread(read, campaign, self.path(), choices)
-            except UnknownEncoding as unknown:
-                if (chosen := await _ask_encoding(unknown.data, choices)) is None:
-                    raise
-                choices = chosen
-                continue
+            spreadsheet = await asyncio.to_thread(read, campaign, self.path(), choices)
             try:
                 planned = await asyncio.to_thread(plan, campaign, spreadsheet)
                 shown = lines(*_differences(planned, notice))
@@ -110,7 +104,7 @@ class ImportForm(FileForm):
             if key == "c":
                 choices = await MeaningsForm(spreadsheet).ask() or choices
             elif key == "e":
-                choices = await _ask_encoding(spreadsheet.content, choices, spreadsheet.encoding) or choices
+                choices = await _ask_encoding(spreadsheet) or choices
             elif key == "b":
                 choices = replace(choices, templates=not choices.templates)
             elif key is None or planned is None:

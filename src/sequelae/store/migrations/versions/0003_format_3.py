@@ -6,7 +6,7 @@ from sequelae.store.migrations.corrected_rules import (
     complete_the_state_of_fights,
     keep_the_meaning_of_penalties_and_durations,
 )
-from sequelae.store.migrations.rounded_points import keep_the_unhurt_whole
+from sequelae.store.migrations.rounded_points import keep_lost_points
 from sequelae.store.migrations.wings_and_tails import add_wings_and_tails
 
 revision = "0003"
@@ -23,4 +23,4 @@ def upgrade() -> None:
     keep_the_meaning_of_penalties_and_durations()
     _drop_the_write_mark()
     add_wings_and_tails()
-    keep_the_unhurt_whole()
+    keep_lost_points()
