@@ -29,7 +29,7 @@ from sequelae.rules import limits, scheduler
 from sequelae.rules.dice import Answers
 from sequelae.rules.events import Event
 from sequelae.rules.fields import NAME, Field, line_field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import World
@@ -100,7 +100,7 @@ class Campaign:
     def create(
         cls,
         path: Path,
-        rules: str | AnyGame,
+        rules: str | Game,
         *,
         seed: int | str | None = None,
         title: str | None = None,
@@ -152,7 +152,7 @@ class Campaign:
         return self.storage.file.path
 
     @property
-    def game(self) -> AnyGame:
+    def game(self) -> Game:
         """For what the game declares: its fields, its armour columns, its tables."""
         return self.storage.game
 
@@ -307,7 +307,7 @@ class Campaign:
         self.storage.file.backup(destination, overwrite=overwrite)
 
 
-def _unwordable(connection: Connection, game: AnyGame) -> list[str]:
+def _unwordable(connection: Connection, game: Game) -> list[str]:
     faults = []
     for recorded in journal.walk(connection, journal.Selection(), newest=False):
         try:

@@ -15,7 +15,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll
 from sequelae.rules.durations import parse_duration
 from sequelae.rules.fields import Field, Values, parse_values
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.registry import games
 from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import Character, Medic, Presence, Wound
@@ -24,7 +24,7 @@ from sequelae.store.striking import Striking
 from sequelae.text import fold, shortened
 from sequelae.value import Value
 
-FieldsOf = Callable[[AnyGame], Iterable[Field]]
+FieldsOf = Callable[[Game], Iterable[Field]]
 """Picks one group of fields out of any game."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sequelae.campaign import names
 from sequelae.campaign.names import N, Ref
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.text import fold_key
 from sequelae.value import Value
 
@@ -16,7 +16,7 @@ class _Alias(Value):
     name: str
 
 
-def _aliases(game: AnyGame, items: Sequence[N]) -> list[_Alias]:
+def _aliases(game: Game, items: Sequence[N]) -> list[_Alias]:
     """Give each item that is named like a starter entry the key, the English name and the French name of that entry."""
     catalogue = game.tables.catalogue
     other_names: dict[str, list[str]] = {}
@@ -32,7 +32,7 @@ def _items_behind(aliases: Sequence[_Alias], items: Sequence[N]) -> list[N]:
     return [items[index] for index in dict.fromkeys(alias.id for alias in aliases)]
 
 
-def exact_gear_matches(game: AnyGame, ref: Ref, items: Sequence[N]) -> list[N]:
+def exact_gear_matches(game: Game, ref: Ref, items: Sequence[N]) -> list[N]:
     """Return the items that have this very name, or else those that have it in the other language."""
     found = names.exact_matches(ref, items)
     if found or isinstance(ref, int):
@@ -41,6 +41,6 @@ def exact_gear_matches(game: AnyGame, ref: Ref, items: Sequence[N]) -> list[N]:
     return _items_behind(aliases, items)
 
 
-def partial_gear_matches(game: AnyGame, ref: Ref, items: Sequence[N]) -> list[N]:
+def partial_gear_matches(game: Game, ref: Ref, items: Sequence[N]) -> list[N]:
     """Return the items whose name holds these words, or else those whose name in the other language does."""
     return names.partial_matches(ref, items) or _items_behind(names.partial_matches(ref, _aliases(game, items)), items)

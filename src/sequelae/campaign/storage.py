@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.context import CampaignContext
 from sequelae.rules.dice import Answers, Dice
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.registry import game_type
 from sequelae.store import lineage
 from sequelae.store.faults import damaged
@@ -30,10 +30,10 @@ class Storage:
             raise damaged(file.path, "rulebook")
         self._seed = rulebook.seed
         self._last_read: tuple[tuple[int, lineage.Write | None] | None, Rows] = None, {}
-        self.game: AnyGame = game_type(rulebook.game)(rulebook.tables, overrides)
+        self.game: Game = game_type(rulebook.game)(rulebook.tables, overrides)
         """With the tables as they stood at the last look."""
 
-    def game_with(self, overrides: dict[str, Any]) -> AnyGame:
+    def game_with(self, overrides: dict[str, Any]) -> Game:
         game = self.game
         return game if overrides == game.overrides else type(game)(game.base, overrides)
 

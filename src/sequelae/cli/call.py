@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sequelae.campaign.actions import Action
     from sequelae.cli.registry import Topic
     from sequelae.rules.dice import Answers
-    from sequelae.rules.game import AnyGame
+    from sequelae.rules.game import Game
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ class Invocation:
             self._campaign.keep_spare()
         return self._campaign
 
-    def create(self, game: "AnyGame", seed: str | None, title: str | None) -> "Campaign":
+    def create(self, game: "Game", seed: str | None, title: str | None) -> "Campaign":
         from sequelae.campaign import Campaign
 
         if self._campaign:

@@ -6,12 +6,12 @@ from sequelae import library
 from sequelae.errors import Refused
 from sequelae.exchange.toml import read_toml
 from sequelae.i18n import _, labelled
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.registry import game_of, game_type
 from sequelae.text import shortened
 
 
-def read_game(path: Path) -> AnyGame:
+def read_game(path: Path) -> Game:
     """Its title is by default the name of the file."""
     if not (file := read_toml(path)):
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
@@ -22,6 +22,6 @@ def read_game(path: Path) -> AnyGame:
         raise Refused(message, field="file") from None
 
 
-def game_named(name: str) -> AnyGame:
+def game_named(name: str) -> Game:
     is_file = Path(name).suffix or library.is_path(name)
     return read_game(library.path_of(name)) if is_file else game_type(name)()

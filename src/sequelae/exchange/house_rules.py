@@ -8,7 +8,7 @@ from sequelae.campaign.actions import AFFLICTION_TABLES, ChangeRules
 from sequelae.errors import Refused
 from sequelae.exchange.toml import read_toml
 from sequelae.i18n import _
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.text import fold, shortened
 
@@ -32,7 +32,7 @@ def to_toml(views: Views, *, everything: bool = False) -> str:
     return f"{header}\n{tomli_w.dumps(marks | nested(values))}"
 
 
-def _left_out(game: AnyGame, values: Data) -> Data:
+def _left_out(game: Game, values: Data) -> Data:
     """What takes out of use the original entries and effects that a complete file no longer has."""
     present = {".".join(key.split(".")[:2]) for key in values}
     entries = (f"{table}.{key}" for table in AFFLICTION_TABLES for key in game.base[table])

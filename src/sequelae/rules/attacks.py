@@ -9,7 +9,7 @@ from sequelae.i18n import _
 from sequelae.rules import skills, vitals
 from sequelae.rules.combat import Combat, Options
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.game import Blow, Game, Terms, total
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
 from sequelae.rules.state import Character
 from sequelae.value import Value, replace
@@ -22,13 +22,13 @@ class AttackOdds(Value):
     """Of the whole attack, misses included. None in a game without odds."""
 
 
-def combat_of(game: AnyGame) -> Combat:
+def combat_of(game: Game) -> Combat:
     if game.combat is None:
         raise Refused(_("{game} has no rule for attacks: resolve a hit that has landed.").format(game=game.title))
     return game.combat
 
 
-def weapon_terms(game: AnyGame, character: Character, weapon: Options, field: str) -> Terms:
+def weapon_terms(game: Game, character: Character, weapon: Options, field: str) -> Terms:
     """Their own chance with a weapon: the skill that it uses if they have it, or else the broad one."""
     family = combat_of(game).family(weapon)
     if (key := skills.first_known(game, character, weapon.get("uses", ""), family)) is None:
@@ -38,7 +38,7 @@ def weapon_terms(game: AnyGame, character: Character, weapon: Options, field: st
     return skills.own_terms(game, character, key, family)
 
 
-def attack_terms(game: AnyGame, attacker: Character, blow: Blow) -> Terms:
+def attack_terms(game: Game, attacker: Character, blow: Blow) -> Terms:
     options = blow.options
     if "skill" in options:
         own = [("skill", options["skill"]), ("penalty", game.penalty(attacker))]
@@ -48,7 +48,7 @@ def attack_terms(game: AnyGame, attacker: Character, blow: Blow) -> Terms:
     return terms[:1] + [term for term in terms[1:] if term[1]]
 
 
-def defence_terms(game: AnyGame, defender: Character, defence: str | None, blow: Blow) -> Terms | None:
+def defence_terms(game: Game, defender: Character, defence: str | None, blow: Blow) -> Terms | None:
     """None if they make no defence: only the conscious can."""
     return combat_of(game).defence_terms(game, defender, defence, blow) if defence and defender.able else None
 
@@ -101,7 +101,7 @@ def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str
 
 
 def _blows(
-    game: AnyGame, attacker: Character, target: Character, blow: Blow, defence: str | None
+    game: Game, attacker: Character, target: Character, blow: Blow, defence: str | None
 ) -> Iterator[tuple[Fraction, Blow]]:
     """Each different blow that can land, with its chance."""
     combat, terms = combat_of(game), attack_terms(game, attacker, blow)
@@ -127,13 +127,13 @@ def _merged(blows: Iterator[tuple[Fraction, Blow | None]]) -> list[tuple[Fractio
     return list(found.values())
 
 
-def success(game: AnyGame, terms: Terms) -> float:
+def success(game: Game, terms: Terms) -> float:
     """The chance to pass a test of that sum."""
     tests = outcomes(game.test_rule(total(terms)))
     return probability(sum((chance for chance, test in tests if test.success), Fraction(0)))
 
 
-def odds(game: AnyGame, attacker: Character, target: Character, blow: Blow, defence: str | None) -> AttackOdds:
+def odds(game: Game, attacker: Character, target: Character, blow: Blow, defence: str | None) -> AttackOdds:
     blows = list(_blows(game, attacker, target, blow, defence))
     lands = probability(sum((chance for chance, _blow in blows), Fraction(0)))
     if game.odds is None:

@@ -6,7 +6,7 @@ from typing import Any
 from sequelae.rules import skills, turns, vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll
-from sequelae.rules.game import AnyGame, Terms, total
+from sequelae.rules.game import Game, Terms, total
 from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Condition
 from sequelae.value import replace
@@ -57,7 +57,7 @@ def _end_rank(condition: Condition) -> tuple[bool, int, int]:
     return condition.ends_at is None, condition.ends_at or 0, len(condition.ends_after)
 
 
-def _combined(game: AnyGame, character: Character, earlier: Condition, dose: Condition) -> Condition:
+def _combined(game: Game, character: Character, earlier: Condition, dose: Condition) -> Condition:
     """Two doses as one, with the stronger of each figure and the later end. The next loss stays where it was."""
     last = max(earlier, dose, key=_end_rank)
     combined = replace(
@@ -83,7 +83,7 @@ def _combined(game: AnyGame, character: Character, earlier: Condition, dose: Con
     return combined
 
 
-def _chance_to_resist(game: AnyGame, character: Character, condition: Condition) -> tuple[bool, int]:
+def _chance_to_resist(game: Game, character: Character, condition: Condition) -> tuple[bool, int]:
     """A key that sorts conditions from the one with no test at all to the one with the easiest."""
     return bool(condition.resist), total(resist_terms(game, character, condition)) if condition.resist else 0
 
@@ -128,7 +128,7 @@ def end(context: RulesContext, character: Character, condition: Condition, reaso
     context.record("condition-ended", character, reason=reason, **condition_data(condition))
 
 
-def resist_terms(game: AnyGame, character: Character, condition: Condition) -> Terms:
+def resist_terms(game: Game, character: Character, condition: Condition) -> Terms:
     virulence = [("virulence", condition.virulence)] if condition.virulence else []
     return [*skills.own_terms(game, character, condition.resist), *virulence]
 

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
 from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test
 from sequelae.rules.events import Audience, Event
 from sequelae.rules.state import Character, World, Wound
+from sequelae.rules.type_variables import T, W
 from sequelae.value import replace
 
 if TYPE_CHECKING:
-    from sequelae.rules.game import AnyGame
+    from sequelae.rules.game import Game
 
 
 _GMS_PURPOSES = ("complication", "sequela")
@@ -20,9 +21,9 @@ _GMS_PURPOSES = ("complication", "sequela")
 
 
 @dataclass
-class RulesContext:
+class RulesContext(Generic[W, T]):
     world: World
-    game: "AnyGame"
+    game: "Game[W, T]"
     dice: Dice
     last_ids: Counter[str] = field(default_factory=Counter)
     """The highest id ever given, by table."""
@@ -41,10 +42,9 @@ class RulesContext:
         """Whether the world holds the hidden characters too, without whom the order of turns is incomplete."""
         return True
 
-    def wound(self, character: Character, number: int) -> Wound:
+    def wound(self, character: Character, number: int) -> W:
         """Any of their wounds, healed or not."""
-        wound: Wound = self.game.wound(character, number)
-        return wound
+        return self.game.wound(character, number)
 
     def every_wound(self, character: Character) -> list[Wound]:
         """With the healed ones, which they may not be carrying."""

@@ -17,7 +17,7 @@ from sequelae.errors import Refused
 from sequelae.rules import aid, hazards, scheduler, vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll, Test
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.odds import HORIZON, faces, outcomes
 from sequelae.rules.state import Character, Medic, World, Wound
 from sequelae.rules.timers import next_due
@@ -49,7 +49,7 @@ class Mortality(Value, kw_only=True):
     """Until `death` is known, the least that it can be."""
 
 
-def in_danger(game: AnyGame, character: Character) -> bool:
+def in_danger(game: Game, character: Character) -> bool:
     return character.active and (can_be_helped(character) or _wasting(game, character))
 
 
@@ -57,7 +57,7 @@ def can_be_helped(character: Character) -> bool:
     return character.has_unstable_wound or bool(character.exposures) or character.heart_fails_at is not None
 
 
-def _wasting(game: AnyGame, character: Character) -> bool:
+def _wasting(game: Game, character: Character) -> bool:
     return game.dies_without_points and any(condition.loses for condition in character.conditions)
 
 
@@ -77,7 +77,7 @@ def _double(character: Character) -> Character:
     )
 
 
-def _standing_still(game: AnyGame, character: Character) -> Character:
+def _standing_still(game: Game, character: Character) -> Character:
     """A helper, who stays as they are now."""
     still = replace(_double(character), treatment=None, exposures=[], heart_fails_at=None, wakes_at=None)
     still.points, still.care = game.max_points(still), game.default_care()
@@ -102,7 +102,7 @@ def comes_late(context: RulesContext, patient: Character, medic: Medic | None) -
     return (due := next_due(context.game, patient, context.now)) is not None and due <= moment
 
 
-def _clock_matters(game: AnyGame, patient: Character, medic: Medic | None) -> bool:
+def _clock_matters(game: Game, patient: Character, medic: Medic | None) -> bool:
     """If not, time that passes with nothing due for them leaves each play as it was."""
     if medic is None:
         return patient.treatment is not None
@@ -113,7 +113,7 @@ def _clock_matters(game: AnyGame, patient: Character, medic: Medic | None) -> bo
 class _Start(Value, eq=False):
     """Where each play begins. Two that are equal give the same plays."""
 
-    game: AnyGame
+    game: Game
     fingerprint: str
     clock: int
     patient: Character
@@ -170,7 +170,7 @@ def _treat(context: RulesContext, patient: Character, medic: Medic, wound: int |
             aid.give(context, patient, wound if wound in treatable else None, medic)
 
 
-def _is_treatable(game: AnyGame, patient: Character, wound: Wound) -> bool:
+def _is_treatable(game: Game, patient: Character, wound: Wound) -> bool:
     return wound.state == "unstable" and game.untreatable(patient, wound) is None
 
 

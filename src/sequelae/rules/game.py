@@ -1,11 +1,14 @@
 """What the core asks of a game. A game is one subclass of `Game`, with its tables."""
 
+# A game's methods take its own type of wound, although that type is covariant: see `type_variables.py`.
+# mypy: disable-error-code="misc"
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, cast
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
@@ -19,13 +22,11 @@ from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.events import EventKinds
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.odds import Odds
-from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Sequela, Wound
-from sequelae.rules.tables import CoreTables, Data, leaves, read_tables, validated
+from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Sequela
+from sequelae.rules.tables import Data, leaves, read_tables, validated
+from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import CORE_PURPOSES, grade_label, skill_label
 from sequelae.value import Value
-
-W = TypeVar("W", bound=Wound)
-T = TypeVar("T", bound=CoreTables)
 
 FILE_PREFIX = "file:"
 """With its title, the id of a game that comes from a file."""
@@ -134,9 +135,9 @@ class Game(ABC, Generic[W, T]):
     dies_without_points: bool = False
     gm_resolves_hits: bool = False
     """A hit is then the loss, which is its first weapon field, and the wound that the GM describes."""
-    combat: Combat | None = None
+    combat: Combat[W, T] | None = None
     """None if the game only resolves hits that have landed."""
-    odds: Odds | None = None
+    odds: Odds[W, T] | None = None
     """None if the game works out no odds."""
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
@@ -311,7 +312,7 @@ class Game(ABC, Generic[W, T]):
         """The facts about its tables that a sheet rests on, each after its rule key. No house rule may change them."""
         return ()
 
-    def lost_footing(self, character: Character, other: "AnyGame") -> str | None:
+    def lost_footing(self, character: Character, other: "Game") -> str | None:
         """The key of a rule that the sheet rests on, and that the other tables lack or change."""
         pairs = zip(self.footing(character), other.footing(character), strict=False)
         changed = (ours[0] for ours, theirs in pairs if ours != theirs)
@@ -355,7 +356,7 @@ class Game(ABC, Generic[W, T]):
     def test_rule(self, chance: int) -> TestRule: ...
 
     @abstractmethod
-    def hit(self, context: RulesContext, target: Character, blow: Blow) -> None: ...
+    def hit(self, context: RulesContext[W, T], target: Character, blow: Blow) -> None: ...
 
     @abstractmethod
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
@@ -365,19 +366,21 @@ class Game(ABC, Generic[W, T]):
     def explain_weapon(self, options: Mapping[str, Any]) -> str: ...
 
     @abstractmethod
-    def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
+    def fall(self, context: RulesContext[W, T], target: Character, metres: int, location: str | None) -> None:
         """A fall of two metres or more."""
 
     @abstractmethod
-    def strike(self, context: RulesContext, target: Character, exposure: Exposure) -> None:
+    def strike(self, context: RulesContext[W, T], target: Character, exposure: Exposure) -> None:
         """One strike of an exposure."""
 
     @abstractmethod
-    def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> W:
+    def enter_wound(self, context: RulesContext[W, T], character: Character, common: Values, options: Values) -> W:
         """Add a wound from a paper sheet. `common` holds its location, type, state, source and description."""
 
     @abstractmethod
-    def amend_wound(self, context: RulesContext, character: Character, wound: W, state: str, options: Values) -> None:
+    def amend_wound(
+        self, context: RulesContext[W, T], character: Character, wound: W, state: str, options: Values
+    ) -> None:
         """Give a wound the state and the values of `wound_fields` that the GM says, and a timer to match."""
 
     @abstractmethod
@@ -389,14 +392,14 @@ class Game(ABC, Generic[W, T]):
         """Seconds from one step of a stable wound's healing to the next, without a complication."""
 
     @abstractmethod
-    def resolve_wound(self, context: RulesContext, character: Character, wound: W) -> None:
+    def resolve_wound(self, context: RulesContext[W, T], character: Character, wound: W) -> None:
         """The wound's timer has run out."""
 
-    def heal_with_the_turn(self, context: RulesContext, character: Character) -> None:
+    def heal_with_the_turn(self, context: RulesContext[W, T], character: Character) -> None:
         """In a game where wounds can last a number of rounds, heal those whose place in the order has come."""
 
     @abstractmethod
-    def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
+    def danger(self, context: RulesContext[W, T], character: Character, at: int) -> str | None:
         """Why what falls due for them at that second could kill them, or None if it cannot."""
 
     @abstractmethod
@@ -404,46 +407,43 @@ class Game(ABC, Generic[W, T]):
         """Points regained at midnight by a character with no unstable wound."""
 
     @abstractmethod
-    def aid(self, context: RulesContext, patient: Character, wound: W, medic: Medic) -> None:
+    def aid(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic) -> None:
         """Treat an unstable wound, or start to."""
 
     @abstractmethod
-    def aid_terms(self, context: RulesContext, wound: W, medic: Medic) -> Terms:
+    def aid_terms(self, context: RulesContext[W, T], wound: W, medic: Medic) -> Terms:
         """The chance that `aid` would have."""
 
     def untreatable(self, patient: Character, wound: W) -> str | None:
         """Why an unstable wound cannot be treated now."""
         return _("{name} is already being treated.").format(name=patient.name) if patient.treatment else None
 
-    def check_care(self, context: RulesContext, care: Care) -> None:
+    def check_care(self, context: RulesContext[W, T], care: Care) -> None:
         """Refuse a plan that the game forbids."""
 
-    def end_treatment(self, context: RulesContext, patient: Character) -> None:
+    def end_treatment(self, context: RulesContext[W, T], patient: Character) -> None:
         """A treatment that takes time has reached its end."""
 
-    def resume(self, context: RulesContext, patient: Character) -> None:
+    def resume(self, context: RulesContext[W, T], patient: Character) -> None:
         """A treatment has ceased, and what it paused goes on."""
 
-    def after_exposure(self, context: RulesContext, character: Character, exposure: Exposure) -> None:
+    def after_exposure(self, context: RulesContext[W, T], character: Character, exposure: Exposure) -> None:
         """An exposure has ended."""
 
-    def resurrect(self, context: RulesContext, character: Character) -> None:
+    def resurrect(self, context: RulesContext[W, T], character: Character) -> None:
         """The GM says that a dead character lives: take away what would kill them again at once."""
 
-    def effort(self, context: RulesContext, character: Character) -> None:
+    def effort(self, context: RulesContext[W, T], character: Character) -> None:
         raise Refused(_("{game} has no rule for effort.").format(game=self.title))
 
-    def surgery_terms(self, context: RulesContext, medic: Medic) -> Terms:
+    def surgery_terms(self, context: RulesContext[W, T], medic: Medic) -> Terms:
         raise self._no_surgery()
 
-    def operate(self, context: RulesContext, patient: Character, operation: Operation, medic: Medic) -> None:
+    def operate(self, context: RulesContext[W, T], patient: Character, operation: Operation, medic: Medic) -> None:
         raise self._no_surgery()
 
-    def leave_stump(self, context: RulesContext, patient: Character, location: str) -> None:
+    def leave_stump(self, context: RulesContext[W, T], patient: Character, location: str) -> None:
         """In a game with no surgery, the wound that an amputation leaves to heal."""
 
     def _no_surgery(self) -> Refused:
         return Refused(_("{game} has no rule for surgery: edit or clear the sequela instead.").format(game=self.title))
-
-
-AnyGame = Game[Any, Any]

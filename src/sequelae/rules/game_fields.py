@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from sequelae.i18n import N_
 from sequelae.rules.body import Body
 from sequelae.rules.fields import Field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 
 
-def location_field(game: AnyGame, body: Body | None, *, required: bool = False) -> Field:
+def location_field(game: Game, body: Body | None, *, required: bool = False) -> Field:
     """On that body or, with None, on any."""
     choices = {key: location.label for key, location in (body.locations if body else game.locations).items()}
     return Field(
@@ -16,26 +16,26 @@ def location_field(game: AnyGame, body: Body | None, *, required: bool = False) 
     )
 
 
-def body_field(game: AnyGame) -> Field:
+def body_field(game: Game) -> Field:
     choices = {key: body.label for key, body in game.bodies.items()}
     return Field("body", "choice", N_("Body"), default=game.tables.usual_body, choices=choices)
 
 
-def damage_type_field(game: AnyGame, among: Iterable[str] | None = None, *, required: bool = False) -> Field:
+def damage_type_field(game: Game, among: Iterable[str] | None = None, *, required: bool = False) -> Field:
     choices = {key: game.damage_types[key].label for key in (game.damage_types if among is None else among)}
     usual = game.usual_type if required and among is None else None
     return Field("type", "choice", N_("Type"), usual, required=required and not usual, choices=choices)
 
 
-def source_field(game: AnyGame) -> Field:
+def source_field(game: Game) -> Field:
     return Field("source", "choice", N_("Source"), choices=game.sources, hint=N_("a weapon"))
 
 
-def protection_field(game: AnyGame) -> Field:
+def protection_field(game: Game) -> Field:
     return Field("protection", "numbers", N_("Protection"), required=True, count=len(game.armour_columns))
 
 
-def covers_field(game: AnyGame, body: Body | None) -> Field:
+def covers_field(game: Game, body: Body | None) -> Field:
     """One word of a list. With no body, as in the catalogue, the groups are those of the usual one."""
     groups = {str(group): group for group in (body or game.body()).groups}
     return Field(
@@ -43,7 +43,7 @@ def covers_field(game: AnyGame, body: Body | None) -> Field:
     )
 
 
-def parse_covers(game: AnyGame, body: Body | None, raw: str | Iterable[str]) -> list[str]:
+def parse_covers(game: Game, body: Body | None, raw: str | Iterable[str]) -> list[str]:
     """Locations in body order, from a list such as `trunk, arms`."""
     field, groups = covers_field(game, body), (body or game.body()).groups
     words = [word for word in (raw.split(",") if isinstance(raw, str) else raw) if word.strip()]

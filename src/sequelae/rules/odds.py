@@ -1,5 +1,8 @@
 """Exact odds: what a game may be asked, and the sums that every game needs. Nothing here rolls a die."""
 
+# The methods of `Odds` take a game's own type of wound, although it is covariant: see `type_variables.py`.
+# mypy: disable-error-code="misc"
+
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
@@ -7,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple
 
 import msgspec
 
@@ -16,10 +19,11 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die, Roll, Test, TestRule
 from sequelae.rules.events import Event
 from sequelae.rules.state import Care, Character, Medic, Wound
+from sequelae.rules.type_variables import T, W
 from sequelae.value import Value, replace
 
 if TYPE_CHECKING:
-    from sequelae.rules.game import AnyGame, Blow, Terms
+    from sequelae.rules.game import Blow, Game, Terms
 
 HORIZON = HOUR
 """How far ahead the peril of an unstable wound is counted."""
@@ -67,7 +71,7 @@ class Death(NamedTuple):
     """It kills at that moment and no other."""
 
 
-class Odds(ABC):
+class Odds(ABC, Generic[W, T]):
     """A game's odds. Those of a wound are for that wound alone, with all else staying as it is."""
 
     stand_in_skill: int | None = None
@@ -76,35 +80,35 @@ class Odds(ABC):
     """Aid is instant, or pauses what could kill: until the next timer, it does not matter when it starts."""
 
     @abstractmethod
-    def hit(self, game: "AnyGame", target: Character, blow: "Blow") -> HitOdds: ...
+    def hit(self, game: "Game[W, T]", target: Character, blow: "Blow") -> HitOdds: ...
 
     @abstractmethod
-    def death_next_check(self, context: RulesContext, patient: Character, wound: Any) -> float: ...
+    def death_next_check(self, context: RulesContext[W, T], patient: Character, wound: W) -> float: ...
 
     @abstractmethod
-    def death_soon(self, context: RulesContext, patient: Character, wound: Any, medic: Medic | None) -> float:
+    def death_soon(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic | None) -> float:
         """Within `HORIZON`: with no aid from now on, or with one attempt at it, as early as the rules allow."""
 
     @abstractmethod
-    def death(self, context: RulesContext, patient: Character, wound: Any, medic: Medic | None) -> Death | None:
+    def death(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic | None) -> Death | None:
         """Untreated, or with a medic who tries again after each failure. None if only play can tell."""
 
     @abstractmethod
-    def recovery(self, context: RulesContext, patient: Character, wound: Any) -> Recovery:
+    def recovery(self, context: RulesContext[W, T], patient: Character, wound: W) -> Recovery:
         """Under the patient's present care."""
 
-    def aid_seconds(self, game: "AnyGame", wound: Any) -> int:
+    def aid_seconds(self, game: "Game[W, T]", wound: W) -> int:
         return 0
 
-    def healing_terms(self, context: RulesContext, patient: Character, wound: Any) -> "Terms | None":
+    def healing_terms(self, context: RulesContext[W, T], patient: Character, wound: W) -> "Terms | None":
         """The chance of a stable wound's next roll, if it has one."""
         return None
 
-    def explain_period(self, context: RulesContext, patient: Character, wound: Any) -> str:
+    def explain_period(self, context: RulesContext[W, T], patient: Character, wound: W) -> str:
         """Where the time from one step of its healing to the next comes from, without a complication."""
         return ""
 
-    def explain_risk(self, game: "AnyGame", wound: Any, history: Sequence[Event]) -> str:
+    def explain_risk(self, game: "Game[W, T]", wound: W, history: Sequence[Event]) -> str:
         """Where its risk comes from; or, before it has one, what a success at first aid would make it."""
         return ""
 
@@ -125,7 +129,7 @@ def at_or_under(die: Die, target: int) -> Fraction:
     return Fraction(ways, die.sides**die.count)
 
 
-def locations(game: "AnyGame", target: Character, chosen: str | None) -> Iterator[tuple[str, Fraction]]:
+def locations(game: "Game", target: Character, chosen: str | None) -> Iterator[tuple[str, Fraction]]:
     if chosen:
         yield chosen, Fraction(1)
         return
@@ -163,8 +167,8 @@ def mixed(hits: Sequence[tuple[Fraction, HitOdds]]) -> HitOdds:
 
 
 def supposing(
-    context: RulesContext, patient: Character, *, care: Care | None = None, wound: Wound | None = None
-) -> tuple[RulesContext, Character]:
+    context: RulesContext[W, T], patient: Character, *, care: Care | None = None, wound: Wound | None = None
+) -> tuple[RulesContext[W, T], Character]:
     """The scene and a copy of the patient, with that care or with that in place of the wound of its number."""
     wounds = [wound if wound and wound.number == own.number else replace(own) for own in patient.wounds]
     double = replace(patient, care=care or patient.care, wounds=wounds)

@@ -10,7 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules import conditions, hazards, limits, turns, vitals, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import PlayerRollNeeded
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import condition_name
@@ -172,7 +172,7 @@ def _resolve(context: RulesContext, character: Character) -> set[int]:
     return touched
 
 
-def _is_well(game: AnyGame, character: Character) -> bool:
+def _is_well(game: Game, character: Character) -> bool:
     losing = any(condition.loses for condition in character.conditions)
     return not character.open_wounds and not losing and character.points >= game.max_points(character)
 

@@ -6,7 +6,7 @@ from collections.abc import Container
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, find_field
-from sequelae.rules.game import AnyGame, Terms
+from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import fold_key
@@ -15,7 +15,7 @@ from sequelae.value import replace
 SKILL_NAME = replace(NAME, key="skill", label=N_("Skill"))
 
 
-def value_key(game: AnyGame, word: str, character: Character | None = None) -> str:
+def value_key(game: Game, word: str, character: Character | None = None) -> str:
     """The key of the attribute or skill that a word means. Any other word names a skill of the GM's own."""
     if found := find_field(word, game.sheet_fields):
         return found.key
@@ -27,13 +27,13 @@ def value_key(game: AnyGame, word: str, character: Character | None = None) -> s
     return next(own, None) or find_key(name, SKILLS) or name
 
 
-def first_known(game: AnyGame, character: Character, *words: str) -> str | None:
+def first_known(game: Game, character: Character, *words: str) -> str | None:
     """The key of the first of these that the sheet has."""
     keys = (value_key(game, word, character) for word in words if word)
     return next((key for key in keys if game.base_value(character, key) is not None), None)
 
 
-def _families(game: AnyGame, character: Character, key: str, affected: Container[str]) -> set[str]:
+def _families(game: Game, character: Character, key: str, affected: Container[str]) -> set[str]:
     """Of the broad skills that are affected, such as melee, those that take in the skill of one of their weapons."""
     if game.combat is None:
         return set()
@@ -42,7 +42,7 @@ def _families(game: AnyGame, character: Character, key: str, affected: Container
     return {family for family, uses in named if family in affected and value_key(game, uses, character) == key}
 
 
-def effect_terms(game: AnyGame, character: Character, key: str, family: str | None = None) -> Terms:
+def effect_terms(game: Game, character: Character, key: str, family: str | None = None) -> Terms:
     """What sequelae, prostheses and conditions add to an attribute or a skill."""
     if not (affected := character.affected):
         return []
@@ -51,7 +51,7 @@ def effect_terms(game: AnyGame, character: Character, key: str, family: str | No
     return [term for term in sums.items() if term[1]]
 
 
-def own_terms(game: AnyGame, character: Character, key: str, family: str | None = None) -> Terms:
+def own_terms(game: Game, character: Character, key: str, family: str | None = None) -> Terms:
     """A character's chance with an attribute or a skill, before any modifier."""
     penalty = [("penalty", value)] if (value := game.penalty(character)) else []
     return [(key, game.base_value(character, key) or 0), *effect_terms(game, character, key, family), *penalty]

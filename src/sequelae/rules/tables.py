@@ -128,21 +128,24 @@ class Words(RuleTable):
         return _(self.message)
 
 
-class LocationRow(RuleTable):
+class NamedRow(RuleTable):
+    """A row that has a name in each language."""
+
     name: Words
+
+
+class LocationRow(NamedRow):
     part: Part
     group: Words | None = None
 
 
-class BodyRow(RuleTable):
-    name: Words
+class BodyRow(NamedRow):
     dice: DiceText = "d100"
     locations: Ranges = {}
     """Left out for the usual body."""
 
 
-class ConditionPreset(RuleTable):
-    name: Words
+class ConditionPreset(NamedRow):
     description: Words | None = None
     penalty: Penalty = 0
     effects: dict[str, Modifier] = {}
@@ -154,10 +157,9 @@ class ConditionPreset(RuleTable):
     no_recovery: bool = False
 
 
-class Affliction(RuleTable):
+class Affliction(NamedRow):
     """A complication or a sequela, and the wounds that can have it."""
 
-    name: Words
     description: Words
     types: list[DamageType]
     parts: list[Part] = list(PARTS)
@@ -173,22 +175,19 @@ class Affliction(RuleTable):
         return graded and damage_type in self.types and part in self.parts
 
 
-class StarterPiece(RuleTable):
-    name: Words
+class StarterPiece(NamedRow):
     covers: list[Location]
     protection: Annotated[list[Count], AfterValidator(_one_for_each_column)]
     against: dict[DamageType, Count] = {}
     origin: Literal["house", "printed", "file"] = "house"
 
 
-class StarterWeapon(RuleTable):
-    name: Words
+class StarterWeapon(NamedRow):
     options: dict[str, Any]
     origin: Literal["house", "printed", "file"] = "house"
 
 
-class StarterProsthesis(RuleTable):
-    name: Words
+class StarterProsthesis(NamedRow):
     parts: list[Part]
     protection: Annotated[list[Count], AfterValidator(_one_for_each_column)]
     effects: dict[str, Modifier] = {}

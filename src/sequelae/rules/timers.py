@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from sequelae.rules.clock import next_midnight
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.value import Value
 
@@ -24,7 +24,7 @@ class Timer(Value):
             setattr(self.subject, self.attribute, max(self.at + seconds, earliest))
 
 
-def midnight_gain(game: AnyGame, character: Character) -> int:
+def midnight_gain(game: Game, character: Character) -> int:
     if character.has_unstable_wound or any(condition.no_recovery for condition in character.conditions):
         return 0
     return max(0, min(game.recovery(character), game.max_points(character) - character.points))
@@ -42,7 +42,7 @@ def _kept(character: Character) -> Iterator[tuple[Kind, Any, str]]:
     yield "waking", character, "wakes_at"
 
 
-def timers(game: AnyGame, character: Character, after: int) -> Iterator[Timer]:
+def timers(game: Game, character: Character, after: int) -> Iterator[Timer]:
     """In the order that the rules give to those of one second. Midnight is the first one `after` that moment.
 
     Each is read only when it is reached, so that it reflects what resolving the earlier ones has done.
@@ -54,5 +54,5 @@ def timers(game: AnyGame, character: Character, after: int) -> Iterator[Timer]:
         yield Timer("midnight", next_midnight(after), character)
 
 
-def next_due(game: AnyGame, character: Character, now: int) -> int | None:
+def next_due(game: Game, character: Character, now: int) -> int | None:
     return min((timer.at for timer in timers(game, character, now)), default=None) if character.active else None

@@ -1,23 +1,23 @@
 """Whose turn it is. A round's order follows from the sheets; the world keeps who acts, has acted or was moved."""
 
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Slot, Turns, World
 
 
-def round_number(game: AnyGame, world: World) -> int | None:
+def round_number(game: Game, world: World) -> int | None:
     if world.fight_started_at is None:
         return None
     return int((world.clock - world.fight_started_at) // game.tables.round_seconds) + 1
 
 
-def next_round_at(game: AnyGame, world: World) -> int:
+def next_round_at(game: Game, world: World) -> int:
     """The moment at which the next round begins. Outside a fight, that is one round from now."""
     length: int = game.tables.round_seconds
     begun = 0 if world.fight_started_at is None else (world.clock - world.fight_started_at) % length
     return world.clock + length - begun
 
 
-def order(game: AnyGame, world: World) -> list[Slot]:
+def order(game: Game, world: World) -> list[Slot]:
     """Everyone on the table, once for each of their actions, whether or not they can act now."""
     initiatives = {
         (character.id, action): initiative
@@ -39,13 +39,13 @@ def can_act(character: Character) -> bool:
     return character.able and not character.away
 
 
-def _this_round(game: AnyGame, world: World) -> Turns:
+def _this_round(game: Game, world: World) -> Turns:
     """What the world keeps of the present round, which is only the GM's order if the round has just begun."""
     number = round_number(game, world) or 0
     return world.turns if world.turns.round == number else Turns(round=number, order=world.turns.order)
 
 
-def _left(game: AnyGame, world: World) -> list[Slot]:
+def _left(game: Game, world: World) -> list[Slot]:
     """The turns that are not over, whether or not their owners can act. Whoever has the turn stays first."""
     kept = _this_round(game, world)
     done = set(kept.done)
@@ -56,14 +56,14 @@ def _left(game: AnyGame, world: World) -> list[Slot]:
     return sorted(slots[first_expected:], key=lambda slot: [slot] != kept.left[:1])
 
 
-def to_come(game: AnyGame, world: World) -> list[Slot]:
+def to_come(game: Game, world: World) -> list[Slot]:
     """The turns left in this round, the present one first. There are none outside a fight."""
     if world.fight_started_at is None:
         return []
     return [slot for slot in _left(game, world) if can_act(world.characters[slot[0]])]
 
 
-def over(game: AnyGame, world: World) -> list[Slot]:
+def over(game: Game, world: World) -> list[Slot]:
     """The turns of this round that have been taken or missed. There are none outside a fight."""
     if world.fight_started_at is None:
         return []
@@ -71,12 +71,12 @@ def over(game: AnyGame, world: World) -> list[Slot]:
     return [slot for slot in order(game, world) if slot not in left]
 
 
-def any_to_come(game: AnyGame, world: World, slots: list[Slot]) -> bool:
+def any_to_come(game: Game, world: World, slots: list[Slot]) -> bool:
     """Whether one of those turns is being taken, or is still to come in this round."""
     return bool(slots) and not set(slots).isdisjoint(to_come(game, world))
 
 
-def _leave(game: AnyGame, world: World, left: list[Slot]) -> None:
+def _leave(game: Game, world: World, left: list[Slot]) -> None:
     """Record that every turn of this round is over, except those."""
     kept = _this_round(game, world)
     waiting = set(left)
@@ -84,20 +84,20 @@ def _leave(game: AnyGame, world: World, left: list[Slot]) -> None:
     world.turns = Turns(round=kept.round, done=done, order=kept.order, left=left)
 
 
-def give_turn(game: AnyGame, world: World, slot: Slot) -> None:
+def give_turn(game: Game, world: World, slot: Slot) -> None:
     """End the present turn and any that is skipped on the way to that one."""
     left = _left(game, world)
     later = left[left.index(slot) + 1 :] if slot in left else left[1:]
     _leave(game, world, [slot, *later])
 
 
-def hold(game: AnyGame, world: World) -> None:
+def hold(game: Game, world: World) -> None:
     """Record who has the turn, so that they keep it whoever arrives and whatever happens to their initiative."""
     if coming := to_come(game, world):
         give_turn(game, world, coming[0])
 
 
-def move(game: AnyGame, world: World, character: Character, places: int) -> bool:
+def move(game: Game, world: World, character: Character, places: int) -> bool:
     """Take their next turn past that many other characters who can act (earlier if negative). False if it stays.
 
     A move that crosses the present turn gives the turn to whoever then comes first.

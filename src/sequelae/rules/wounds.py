@@ -10,7 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D100, Roll
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Sequela, Wound
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import at_least, worse_grade
@@ -20,13 +20,13 @@ CUSTOM = "custom"
 """The key of a complication or a sequela that is in no table."""
 
 
-def require_present(game: AnyGame, character: Character, location: str | None) -> None:
+def require_present(game: Game, character: Character, location: str | None) -> None:
     """A missing limb cannot be aimed at. Its prosthesis can."""
     if location in game.missing_limbs(character):
         require_flesh(game, character, location)
 
 
-def require_flesh(game: AnyGame, character: Character, location: str) -> None:
+def require_flesh(game: Game, character: Character, location: str) -> None:
     if location in game.lost_limbs(character):
         message = _("{name} has lost that limb ({location}).")
         raise Refused(message.format(name=character.name, location=game.location_label(location)), field="location")
@@ -43,7 +43,7 @@ def locate(context: RulesContext, character: Character, chosen: str | None) -> t
     return location, roll
 
 
-def hit_origins(game: AnyGame, target: Character, rolls: Iterable[Roll | None], *, layered: bool) -> dict[str, str]:
+def hit_origins(game: Game, target: Character, rolls: Iterable[Roll | None], *, layered: bool) -> dict[str, str]:
     """The origins of the terms that a hit has in every game: the rolled location, and armour in several layers."""
     origins = {"layers": game.origin("armour")} if layered else {}
     if any(roll and roll.purpose == "location" for roll in rolls):
@@ -65,7 +65,7 @@ def set_grade(wound: Wound, grade: str) -> None:
     wound.grade, wound.worst_grade = grade, worse_grade(grade, wound.worst_grade)
 
 
-def period(game: AnyGame, character: Character, wound: Wound) -> int:
+def period(game: Game, character: Character, wound: Wound) -> int:
     slowdown: int = game.tables.afflictions.slowdown if wound.complication else 1
     return game.healing_period(character, wound) * slowdown
 
@@ -123,7 +123,7 @@ def heal(context: RulesContext, character: Character, wound: Wound) -> None:
         add_sequela(context, character, scar, wound.location, wound, rule="afflictions.scar_from")
 
 
-def scar_of(game: AnyGame, wound: Wound) -> str | None:
+def scar_of(game: Game, wound: Wound) -> str | None:
     """The sequela that a deep burn is sure to leave."""
     deep = game.damage_types[wound.type].scars and at_least(wound.worst_grade, game.tables.afflictions.scar_from)
     return _by_role(game, wound, "scar") if deep else None
@@ -153,7 +153,7 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
         add_sequela(context, character, key, wound.location, wound, rule=rule)
 
 
-def _by_role(game: AnyGame, wound: Wound, role: str) -> str | None:
+def _by_role(game: Game, wound: Wound, role: str) -> str | None:
     entries: dict[str, Affliction] = game.tables.sequelae
     for key, entry in entries.items():
         if entry.role == role and wound.type in entry.types and game.part_of(wound.location) in entry.parts:
@@ -200,11 +200,11 @@ def remove_sequela(context: RulesContext, character: Character, sequela: Sequela
     context.record("sequela-removed", character, **sequela_data(sequela), **about)
 
 
-def _amputates(game: AnyGame, key: str) -> int:
+def _amputates(game: Game, key: str) -> int:
     return int(game.tables.sequelae[key].amputates) if key in game.tables.sequelae else 0
 
 
-def is_gone(game: AnyGame, character: Character, key: str, location: str) -> bool:
+def is_gone(game: Game, character: Character, key: str, location: str) -> bool:
     """Whether a sequela of the table needs flesh that they have already lost there."""
     if location in game.lost_limbs(character):
         return key in game.tables.sequelae and game.tables.sequelae[key].role not in ("stump", "scar")

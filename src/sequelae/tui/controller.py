@@ -14,7 +14,7 @@ from sequelae.campaign.actions import Action, Conflict, Hit
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.tui.real_dice import ask_roll
 from sequelae.tui.unsent import Unsent, UnsentForm
 from sequelae.tui.widgets.base_app import current_app
@@ -104,7 +104,7 @@ class Controller:
         return self.remembered("recent hits", self.views.recent_hits)
 
     @property
-    def game(self) -> AnyGame:
+    def game(self) -> Game:
         return self.campaign.game
 
     @property

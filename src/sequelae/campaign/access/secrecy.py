@@ -6,7 +6,7 @@ from sequelae.campaign.journal.wording import Entry, entry_of, event_kinds
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
 from sequelae.rules.events import Event, Tone
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Care, Character, World
 from sequelae.rules.wording.phrases import joined
 from sequelae.store.journal import Recorded
@@ -79,7 +79,7 @@ def npc_in_words(view: CharacterView) -> CharacterView:
     )
 
 
-def unveiled(event: Event, game: AnyGame, seen_as: Callable[[int, str], str | None]) -> Event:
+def unveiled(event: Event, game: Game, seen_as: Callable[[int, str], str | None]) -> Event:
     """The event as if those hidden in it had been in sight, if `seen_as` gives a name for their id and hidden name."""
     data = event.data
     if data.get("by_hidden") and (name := seen_as(data["by_id"], data["by"])):
@@ -122,7 +122,7 @@ def _blow_in_words(entry: Entry) -> str:
     return _("it hurts") if entry.event.data.get("after", 1) > 0 else _("a terrible blow")
 
 
-def public_entry(source: Event | Recorded, game: AnyGame) -> Entry | None:
+def public_entry(source: Event | Recorded, game: Game) -> Entry | None:
     """An entry as players read it, or None if they may not. It depends on who was hidden then, not now."""
     event = source.event if isinstance(source, Recorded) else source
     about_npc = event.audience == "npc"

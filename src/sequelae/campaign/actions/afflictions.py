@@ -13,7 +13,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.fields import NAME, line_field, modifier_field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Sequela, Wound
@@ -42,11 +42,11 @@ def _table_key(table: Mapping[str, Affliction], word: str, label: str, field: st
     raise Refused(message.format(field=label, accepted=accepted, text=shortened(word)), field=field)
 
 
-def set_complication(game: AnyGame, wound: Wound, word: str) -> None:
+def set_complication(game: Game, wound: Wound, word: str) -> None:
     wound.complication = _table_key(game.tables.complications, word, _("Complication"), "complication")
 
 
-def parse_effects(game: AnyGame, character: Character, raw: Raw | str) -> dict[str, int]:
+def parse_effects(game: Game, character: Character, raw: Raw | str) -> dict[str, int]:
     """From `{"dex": -5}`, `dex=-5, movement=-1`, `Dex -5` or `Dex - 5`."""
     pairs = list(raw.items()) if not isinstance(raw, str) else []
     for part in filter(str.strip, EFFECTS.parse(raw).split(",")) if isinstance(raw, str) else ():
@@ -118,7 +118,7 @@ class DrawComplication(Action):
         )
 
 
-def _check_place(game: AnyGame, character: Character, key: str, location: str) -> None:
+def _check_place(game: Game, character: Character, key: str, location: str) -> None:
     if (entry := sequela_entry(game, key, location)) is None:
         return
     names = {"sequela": entry.name, "location": game.location_label(location)}

@@ -10,7 +10,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import wounds
 from sequelae.rules.events import Event
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.rules.timers import timers
 from sequelae.store import mapping
@@ -18,7 +18,7 @@ from sequelae.store import mapping
 _CARRIED = ("status", "wakes_at", "heart_fails_at", "revival_from", "exposures", "conditions", "wounds", "sequelae")
 
 
-def _shift(game: AnyGame, character: Character, now: int, then: int) -> None:
+def _shift(game: Game, character: Character, now: int, then: int) -> None:
     """From the clock that they left at `then` to this one: each timer keeps the time that it had left."""
     gap = now - then
     for timer in list(timers(game, character, then)):
@@ -30,7 +30,7 @@ def _shift(game: AnyGame, character: Character, now: int, then: int) -> None:
                 setattr(item, name, moment + gap)
 
 
-def _require_body(game: AnyGame, character: Character) -> None:
+def _require_body(game: Game, character: Character) -> None:
     places = {item.location for item in character.open_wounds} | {item.location for item in character.lasting_sequelae}
     places |= {item.location for item in character.exposures} | {
         key for item in character.armour for key in item.covers

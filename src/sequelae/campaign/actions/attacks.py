@@ -12,20 +12,20 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import attacks, wounds
 from sequelae.rules.fields import DESCRIPTION, Field
-from sequelae.rules.game import AnyGame, Blow
+from sequelae.rules.game import Blow, Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.state import Character, Weapon, World
 
 
-def hit_fields(game: AnyGame) -> tuple[Field, ...]:
+def hit_fields(game: Game) -> tuple[Field, ...]:
     return game.weapon_fields + game.attack_fields
 
 
-def attack_fields(game: AnyGame) -> tuple[Field, ...]:
+def attack_fields(game: Game) -> tuple[Field, ...]:
     return game.combat.all_fields(game) if game.combat else ()
 
 
-def defence_field(game: AnyGame) -> Field:
+def defence_field(game: Game) -> Field:
     return Field("defend", "choice", N_("Defence"), choices=attacks.combat_of(game).defences, hint=N_("no defence"))
 
 
@@ -40,7 +40,7 @@ class Hit(Action):
     location: str | None = None
     description: str = ""
 
-    def fields(self, game: AnyGame) -> tuple[Field, ...]:
+    def fields(self, game: Game) -> tuple[Field, ...]:
         return hit_fields(game)
 
     def wielded(self, context: CampaignContext) -> tuple[Character | None, Weapon | None]:
@@ -78,7 +78,7 @@ class Attack(Hit):
     kind = "attack"
     defend: str | None = None
 
-    def fields(self, game: AnyGame) -> tuple[Field, ...]:
+    def fields(self, game: Game) -> tuple[Field, ...]:
         return attack_fields(game)
 
     def wielded(self, context: CampaignContext) -> tuple[Character, Weapon | None]:
@@ -99,7 +99,7 @@ class Attack(Hit):
             context.game.explain_hit(target, blow)  # A miss must not hide that the blow could not have been dealt.
         return targets, blow
 
-    def defence(self, game: AnyGame) -> str | None:
+    def defence(self, game: Game) -> str | None:
         defence: str | None = defence_field(game).parse(self.defend)
         return defence
 

@@ -9,7 +9,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, scheduler, vitals, wounds
 from sequelae.rules.fields import Field
-from sequelae.rules.game import AnyGame, Terms
+from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
 from sequelae.value import replace
 
@@ -25,7 +25,7 @@ def named_sequela(context: CampaignContext, character: Character, number: Number
     return wounds.sequela_numbered(character, context.number(SEQUELA_NUMBER, character, number))
 
 
-def care_level_field(game: AnyGame) -> Field:
+def care_level_field(game: Game) -> Field:
     return Field("level", "choice", N_("Care"), required=True, choices=game.care_levels)
 
 

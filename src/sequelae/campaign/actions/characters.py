@@ -16,7 +16,7 @@ from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, limits, vitals
 from sequelae.rules.body import Body
 from sequelae.rules.fields import MODIFIER, NAME, SKILL, Field, find_field, notes_field, parse_values
-from sequelae.rules.game import AnyGame, Terms, total
+from sequelae.rules.game import Game, Terms, total
 from sequelae.rules.game_fields import body_field
 from sequelae.rules.registry import games
 from sequelae.rules.skills import own_terms, value_key
@@ -38,7 +38,7 @@ PRESENCE = Field(
 )
 
 
-def detail_fields(game: AnyGame) -> tuple[Field, ...]:
+def detail_fields(game: Game) -> tuple[Field, ...]:
     """All of a sheet that is no attribute and no skill."""
     return (*DETAILS, SIDE, AWAY, body_field(game))
 
@@ -47,7 +47,7 @@ def _is_score(raw: Any) -> bool:
     return bool(re.fullmatch(r"[0-9]+ ?%?", str(raw)))
 
 
-def _sorted_values(game: AnyGame, values: Raw, character: Character | None) -> dict[str, Any]:
+def _sorted_values(game: Game, values: Raw, character: Character | None) -> dict[str, Any]:
     """Values under their keys, whatever words named them."""
     keyed: dict[str, Any] = {}
     details = detail_fields(game)
@@ -65,7 +65,7 @@ def _sorted_values(game: AnyGame, values: Raw, character: Character | None) -> d
     return keyed
 
 
-def _refuse_foreign(game: AnyGame, key: str) -> None:
+def _refuse_foreign(game: Game, key: str) -> None:
     for other in games().values():
         if game.is_published and other.id != game.id and fold(key) in other.vital_keys:
             message = _("{option} belongs to {other}. This campaign plays {game}, which here takes {options}.")
@@ -73,7 +73,7 @@ def _refuse_foreign(game: AnyGame, key: str) -> None:
             raise Refused(message.format(option=key, other=other.title, game=game.title, options=options), field=key)
 
 
-def _set_numbers(game: AnyGame, character: Character, values: Raw, expected: Raw) -> dict[str, list[Any]]:
+def _set_numbers(game: Game, character: Character, values: Raw, expected: Raw) -> dict[str, list[Any]]:
     """Set attributes and skills; an empty value removes one."""
     attributes, changes = {item.key: item for item in game.sheet_fields}, {}
     for key, raw in values.items():
@@ -94,7 +94,7 @@ def _set_numbers(game: AnyGame, character: Character, values: Raw, expected: Raw
     return changes
 
 
-def _parted(game: AnyGame, values: Raw, character: Character | None) -> tuple[dict[str, Any], dict[str, Any]]:
+def _parted(game: Game, values: Raw, character: Character | None) -> tuple[dict[str, Any], dict[str, Any]]:
     """The details, then the numbers. A sheet may have a skill called `body` or `side`, which a number tells apart."""
     keyed, keys = _sorted_values(game, values, character), {item.key for item in detail_fields(game)}
     keys -= {key for key in ("body", "side") if _is_score(keyed.get(key))}
@@ -102,7 +102,7 @@ def _parted(game: AnyGame, values: Raw, character: Character | None) -> tuple[di
     return details, {key: raw for key, raw in keyed.items() if key not in keys}
 
 
-def _set_details(game: AnyGame, character: Character, values: Raw, expected: Raw) -> dict[str, list[Any]]:
+def _set_details(game: Game, character: Character, values: Raw, expected: Raw) -> dict[str, list[Any]]:
     old_side, old_body = character.side, game.body(character)
     check_unchanged(SIDE, expected, old_side)
     changes = edit(character, (*DETAILS, AWAY, body_field(game)), values, expected)
@@ -121,7 +121,7 @@ def _set_details(game: AnyGame, character: Character, values: Raw, expected: Raw
     return changes
 
 
-def _refit(game: AnyGame, character: Character, old: Body) -> None:
+def _refit(game: Game, character: Character, old: Body) -> None:
     """After a change of body. Armour that covered all of the old one covers all of the new."""
     body = game.body(character)
     marks: list[Wound | Sequela | Exposure] = [
@@ -143,7 +143,7 @@ def fitted_covers(piece: Piece, body: Body, others: Iterable[Body], field: str) 
     return covers
 
 
-def keep_lost_points(game: AnyGame, character: Character, old_maximum: int) -> None:
+def keep_lost_points(game: Game, character: Character, old_maximum: int) -> None:
     """After the maximum has changed. An edit never takes someone's last point, and never heals."""
     change = game.max_points(character) - old_maximum
     if change and (character.points or not character.dead):

@@ -10,7 +10,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import conditions, limits, skills
 from sequelae.rules.fields import NAME, Field, line_field, modifier_field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.penalties import signed_penalty
 from sequelae.rules.state import Character, Condition
 from sequelae.rules.vocabulary import find_key
@@ -31,7 +31,7 @@ CONDITION_FIELDS = (
 )
 
 
-def preset_key(game: AnyGame, word: str) -> str | None:
+def preset_key(game: Game, word: str) -> str | None:
     return find_key(word, {key: preset.name.message for key, preset in game.tables.condition_presets.items()})
 
 
@@ -76,7 +76,7 @@ class AddCondition(Action):
         conditions.begin(context, character, condition, seconds, in_rounds=in_rounds, rolls=rolls)
 
 
-def _resisted_with(game: AnyGame, character: Character, word: str) -> str:
+def _resisted_with(game: Game, character: Character, word: str) -> str:
     if word and skills.first_known(game, character, word) is None:
         message = _("{name} has no “{skill}” to test.")
         raise Refused(message.format(name=character.name, skill=shortened(word)), field="resist")

@@ -16,7 +16,7 @@ from sequelae.rules import vitals, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.dice import Roll
 from sequelae.rules.fields import Field, line_field, parse_values
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.value import replace
@@ -29,7 +29,7 @@ RISK = Field("risk", "number", N_("Risk"), maximum=100)
 NEXT_IN = line_field("next_in", N_("Next roll in"))
 
 
-def wound_correction_fields(game: AnyGame, body: Body | None = None) -> tuple[Field, ...]:
+def wound_correction_fields(game: Game, body: Body | None = None) -> tuple[Field, ...]:
     return (*wound_place_fields(game, body), *game.wound_fields(), WOUND_STATE, RISK, NEXT_IN)
 
 

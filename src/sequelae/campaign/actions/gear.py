@@ -16,7 +16,7 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, Field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon, World
 from sequelae.rules.vocabulary import find_key
@@ -30,7 +30,7 @@ _AGAINST = Field("against", "text", N_("Also against"))
 _MISSING = {"armour": N_("There is no armour called “{name}”."), "weapons": N_("There is no weapon called “{name}”.")}
 
 
-def starter_set(game: AnyGame, gear: Gear) -> dict[str, Any]:
+def starter_set(game: Game, gear: Gear) -> dict[str, Any]:
     """The catalogue that comes with the tables, by key, named in the reader's language. Its ids are negative."""
     entries = getattr(game.tables.catalogue, gear)
     kind: Any = Piece if gear == "armour" else Weapon
@@ -74,7 +74,7 @@ def _record(context: CampaignContext, owner: Character | World, item: Piece | We
     context.record(kind, character, secret=character is None, change=change, item=details)
 
 
-def _parse_against(game: AnyGame, raw: Raw | str) -> dict[str, int]:
+def _parse_against(game: Game, raw: Raw | str) -> dict[str, int]:
     """From `{"fire": 2}` or `fire=2,cold=3`."""
     pairs = (
         raw if not isinstance(raw, str) else dict(part.partition("=")[::2] for part in raw.split(",") if part.strip())
@@ -104,7 +104,7 @@ def weapon_options(context: CampaignContext, raw: Raw) -> dict[str, Any]:
     return options
 
 
-def _fields(game: AnyGame, gear: Gear) -> tuple[Field, ...]:
+def _fields(game: Game, gear: Gear) -> tuple[Field, ...]:
     return (NAME, *((_COVERS, protection_field(game), _AGAINST, WORN) if gear == "armour" else game.weapon_fields))
 
 

@@ -15,7 +15,7 @@ from sequelae.rules import hazards, limits, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.clock import format_duration
 from sequelae.rules.fields import DESCRIPTION, Field, parse_values
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field, source_field
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import WOUND_STATES, find_key
@@ -25,11 +25,11 @@ EXPOSURE_DAMAGE = Field("damage", "number", N_("Damage"), required=True)
 WOUND_STATE = Field("state", "choice", N_("State"), default="unstable", choices=WOUND_STATES)
 
 
-def exposure_field(game: AnyGame, *, required: bool = True) -> Field:
+def exposure_field(game: Game, *, required: bool = True) -> Field:
     return damage_type_field(game, game.exposure_types, required=required)
 
 
-def wound_place_fields(game: AnyGame, body: Body | None) -> tuple[Field, ...]:
+def wound_place_fields(game: Game, body: Body | None) -> tuple[Field, ...]:
     """What a wound has in every game, besides its state."""
     sources = [source_field(game)] if game.sources else []
     return (location_field(game, body, required=True), damage_type_field(game, required=True), *sources, DESCRIPTION)

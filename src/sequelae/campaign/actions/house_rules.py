@@ -13,7 +13,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.fields import Field, parse_values
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.rules.turns import round_number
 from sequelae.store import loading, mapping, table_keys
@@ -97,14 +97,14 @@ def _removed_but_named(context: CampaignContext, old: Data, new: Data) -> Data:
     return kept | {f"{prefix}types": [] for prefix in prefixes}
 
 
-def _without_orphan_effects(game: AnyGame, old: Data, new: Data) -> Data:
+def _without_orphan_effects(game: Game, old: Data, new: Data) -> Data:
     """The effects of a sequela leave the tables with it."""
     removed = _entries(old) - _entries(new)
     gone = tuple(f"effects.{key}." for table, key in removed if table == "sequelae" and key not in game.base[table])
     return {key: value for key, value in new.items() if not key.startswith(gone)}
 
 
-def _check_limbs(context: CampaignContext, old_game: AnyGame) -> None:
+def _check_limbs(context: CampaignContext, old_game: Game) -> None:
     """A sheet knows that a limb is lost from the role of its sequela."""
     before, after = old_game.tables.sequelae, context.game.tables.sequelae
     recast = [
@@ -116,7 +116,7 @@ def _check_limbs(context: CampaignContext, old_game: AnyGame) -> None:
             raise faulty(f"sequelae.{key}.role", cause)
 
 
-def _check_bodies(context: CampaignContext, old_game: AnyGame) -> None:
+def _check_bodies(context: CampaignContext, old_game: Game) -> None:
     """A body that someone has keeps its locations, on which their armour and their wounds are."""
     kept = {key: set(body.locations) for key, body in context.game.bodies.items()}
     if shrunk := {key for key, body in old_game.bodies.items() if set(body.locations) - kept.get(key, set())}:
@@ -125,7 +125,7 @@ def _check_bodies(context: CampaignContext, old_game: AnyGame) -> None:
                 raise faulty(f"bodies.{row['body']}", _("{name} has this body").format(name=row["name"]))
 
 
-def _check_footing(context: CampaignContext, old_game: AnyGame) -> None:
+def _check_footing(context: CampaignContext, old_game: Game) -> None:
     """The grades, types and attributes of a game file are rule values too, and sheets name them."""
     if old_game.is_published:
         return
@@ -136,7 +136,7 @@ def _check_footing(context: CampaignContext, old_game: AnyGame) -> None:
             raise faulty(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
 
 
-def _weapon_fault(game: AnyGame, options: Raw) -> str | None:
+def _weapon_fault(game: Game, options: Raw) -> str | None:
     """Say why the game could not use a weapon that has these options, if it could not."""
     try:
         refuse_others(options, game.weapon_fields)
@@ -146,7 +146,7 @@ def _weapon_fault(game: AnyGame, options: Raw) -> str | None:
     return None
 
 
-def _check_gear(context: CampaignContext, old_game: AnyGame) -> None:
+def _check_gear(context: CampaignContext, old_game: Game) -> None:
     """Refuse a change after which a weapon or a piece of armour, on a sheet or in the catalogue, would be invalid."""
     game = context.game
     message = _("After this change, “{name}” would no longer be valid. {reason}")
@@ -164,14 +164,14 @@ def _check_gear(context: CampaignContext, old_game: AnyGame) -> None:
             raise Refused(message.format(name=piece.name, reason=reason))
 
 
-def _keep_round(context: CampaignContext, old_game: AnyGame) -> None:
+def _keep_round(context: CampaignContext, old_game: Game) -> None:
     """With rounds of another length, the count goes on from where it was."""
     length = context.game.tables.round_seconds
     if length != old_game.tables.round_seconds and (number := round_number(old_game, context.world)):
         context.world.fight_started_at = context.now - (number - 1) * length
 
 
-def _load_resized(context: CampaignContext, old_game: AnyGame) -> None:
+def _load_resized(context: CampaignContext, old_game: Game) -> None:
     """Bring in those of the retired and of the templates whose most points change."""
     absent = [*context.loader.absent("retired"), *context.loader.absent("template")]
     if all(listed.id in context.world.characters for listed in absent):

@@ -14,7 +14,7 @@ from sequelae.rules import limits, scheduler
 from sequelae.rules.dice import Answers, Roll
 from sequelae.rules.events import Event
 from sequelae.rules.fields import Field, line_field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, World
 from sequelae.store import journal, striking
 from sequelae.store.journal import RecordedAction
@@ -51,7 +51,7 @@ class _Replay(CampaignContext):
         return self.made[table].pop(0) if table not in _NUMBERED and self.made.get(table) else super().new_id(table)
 
 
-def _answers(game: AnyGame, events: list[Event]) -> Answers:
+def _answers(game: Game, events: list[Event]) -> Answers:
     earlier: dict[tuple[int, str], list[Roll]] = defaultdict(list)
     for event in events:
         for roll in event.rolls:

@@ -19,7 +19,7 @@ from sequelae.campaign.views.reading import sheet_for, table_view
 from sequelae.i18n import N_, _
 from sequelae.rules.dice import Dice
 from sequelae.rules.events import Audience
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.registry import game_type
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.store import dump, integrity, journal, mapping, requests
@@ -92,13 +92,13 @@ def _check_lists(tables: Dump) -> None:
                 raise dump.wrong_value(f"{name}[{index}].{column}", row[column])
 
 
-def _game_of(tables: Dump) -> AnyGame:
+def _game_of(tables: Dump) -> Game:
     rulebook = tables["rulebook"][0]
     with _blaming(N_("its game or its rule tables are not valid"), 0):
         return game_type(rulebook["game"])(rulebook["tables"], tables["campaign"][0]["overrides"])
 
 
-def _check_history(tables: Dump, game: AnyGame) -> None:
+def _check_history(tables: Dump, game: Game) -> None:
     for action in tables["actions"]:
         if action["undoable"]:
             with _blaming(N_("action {id} is not one that Sequelae knows"), action["id"]):
@@ -119,7 +119,7 @@ def _check_history(tables: Dump, game: AnyGame) -> None:
                     sheet_for(GM, then, world, character)
 
 
-def _check_requests(connection: Connection, game: AnyGame) -> None:
+def _check_requests(connection: Connection, game: Game) -> None:
     loader = StateLoader(connection, read_present(connection), game.wound_type, GM.censor)
     context = CampaignContext(loader.world, game, Dice(None), loader=loader, viewer=GM)
     for request in requests.latest(connection, None):
@@ -128,7 +128,7 @@ def _check_requests(connection: Connection, game: AnyGame) -> None:
             request_views(context, [request], "")
 
 
-def _check_journal(connection: Connection, game: AnyGame) -> None:
+def _check_journal(connection: Connection, game: Game) -> None:
     with _blaming(N_("a roll in its journal is not valid"), 0):
         for recorded in journal.walk(connection, journal.Selection(), newest=True):
             with _blaming(N_("event {id} cannot be put into words"), recorded.id):

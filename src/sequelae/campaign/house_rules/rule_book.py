@@ -9,7 +9,7 @@ from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
 from sequelae.rules.body import PARTS
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import body_field, damage_type_field, location_field
 from sequelae.rules.tables import leaves
 from sequelae.rules.vocabulary import GRADES, find_key
@@ -73,7 +73,7 @@ def _number(text: str) -> int | float | str:
     return text
 
 
-def _choices(game: AnyGame, types: Mapping[str, str], key: str, value: Any) -> Mapping[str, str]:
+def _choices(game: Game, types: Mapping[str, str], key: str, value: Any) -> Mapping[str, str]:
     last = key.rpartition(".")[2]
     if isinstance(value, list):
         return (

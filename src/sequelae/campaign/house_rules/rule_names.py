@@ -1,10 +1,12 @@
 """Readable names for rule values, made from the parts of their keys. An unknown part shows as it is."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sequelae.i18n import _
 from sequelae.rules.body import PARTS
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
+from sequelae.rules.tables import NamedRow
 from sequelae.rules.vocabulary import GRADES
 from sequelae.rules.wording.rule_names import NAMES, NOTES
 from sequelae.text import capitalised
@@ -21,7 +23,7 @@ def value_text(value: Any) -> str:
 
 
 class RuleNames:
-    def __init__(self, game: AnyGame) -> None:
+    def __init__(self, game: Game) -> None:
         self._game = game
         self._names, self._notes = {**NAMES, **game.rule_names}, {**NOTES, **game.rule_notes}
         self._paths: dict[str, tuple[str, ...]] = {}
@@ -34,7 +36,7 @@ class RuleNames:
         types = {key: kind.label for key, kind in game.damage_types.items()}
         self._words = {**any_choice, **game.care_levels, **PARTS, **places, **types, **GRADES}
         tables = game.tables
-        self._entries = {
+        self._entries: dict[str, Mapping[str, NamedRow]] = {
             "complications": tables.complications,
             "sequelae": tables.sequelae,
             "effects": tables.sequelae,

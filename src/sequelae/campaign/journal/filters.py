@@ -3,7 +3,7 @@
 from sequelae.campaign.journal.wording import Entry, event_kinds
 from sequelae.i18n import N_
 from sequelae.rules.fields import Field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field
 from sequelae.store.journal import Selection
 from sequelae.value import Value, replace
@@ -44,7 +44,7 @@ class Filter(Value, kw_only=True):
     """A game session, with the downtime after it unless `downtime` says otherwise; 0 is the time before the first."""
     downtime: bool | None = None
 
-    def selections(self, game: AnyGame) -> list[Selection]:
+    def selections(self, game: Game) -> list[Selection]:
         """An event is wanted if any of these selects it. Each has an index to itself, so they are read apart."""
         about = self._selection(game)
         if about.character is None:
@@ -58,7 +58,7 @@ class Filter(Value, kw_only=True):
         """
         return self.character in (None, entry.event.character, entry.event.data.get("by_id"))
 
-    def _selection(self, game: AnyGame) -> Selection:
+    def _selection(self, game: Game) -> Selection:
         selection = Selection(
             character=bounded(self.character),
             location=location_field(game, None).parse(self.location),

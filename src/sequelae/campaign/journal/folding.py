@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import _
 from sequelae.rules.events import Event
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import counted_points
 from sequelae.value import replace
@@ -18,7 +18,7 @@ def _run_of(event: Event) -> Hashable:
     return event.kind, event.character, *(event.data.get(key) for key in ("condition", "label", "since"))
 
 
-def _one_line(run: list[Entry], game: AnyGame) -> Entry:
+def _one_line(run: list[Entry], game: Game) -> Entry:
     last, count = run[-1].event, len(run)
     if count == 1 or last.kind == "resisted":
         return run[-1]
@@ -35,7 +35,7 @@ def _one_line(run: list[Entry], game: AnyGame) -> Entry:
     )
 
 
-def folded(entries: Iterable[Entry], game: AnyGame) -> list[Entry]:
+def folded(entries: Iterable[Entry], game: Game) -> list[Entry]:
     """What comes again and again is one line, the last time."""
     runs: dict[Hashable, list[Entry]] = {}
     for index, entry in enumerate(entries):

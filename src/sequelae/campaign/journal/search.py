@@ -14,7 +14,7 @@ from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, in_every_language, speaking
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.tables import leaves
 from sequelae.store import journal, search
 from sequelae.store.journal import Recorded, Selection
@@ -40,7 +40,7 @@ def _release() -> str:
     return metadata.version("sequelae")
 
 
-def _edition(game: AnyGame) -> str:
+def _edition(game: Game) -> str:
     """It changes when the wording can have: with a new Sequelae, or a new text in this table's rules."""
     texts = sorted((key, value) for key, value in leaves(game.overrides) if isinstance(value, str))
     return f"{_release()} {_FOLDING} {hashlib.blake2b(ascii(texts).encode(), digest_size=8).hexdigest()}"
@@ -60,7 +60,7 @@ def _texts(read: Reader, recorded: Recorded) -> list[str]:
     return texts
 
 
-def _indexed_words(recorded: Recorded, game: AnyGame) -> tuple[int, set[str], set[str]]:
+def _indexed_words(recorded: Recorded, game: Game) -> tuple[int, set[str], set[str]]:
     private = _texts(partial(entry_of, game=game), recorded)
     public = _texts(partial(secrecy.public_entry, game=game), recorded)
     if private and (seen := secrecy.unveiled(recorded.event, game, lambda _id, name: name)) is not recorded.event:
@@ -101,7 +101,7 @@ def found(
     selection: Selection,
     terms: Sequence[str],
     *,
-    game: AnyGame,
+    game: Game,
     read: Reader,
     newest: bool,
     wanted: Callable[[], bool],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection
 
 from sequelae.campaign.access import secrecy
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.store import journal
 from sequelae.store.journal import Recorded, Selection
 from sequelae.value import Value, replace
@@ -28,7 +28,7 @@ class _Sighting(Value):
 class Sightings:
     """It asks the file about a character only when it meets an event in which they were hidden."""
 
-    def __init__(self, connection: Connection, game: AnyGame) -> None:
+    def __init__(self, connection: Connection, game: Game) -> None:
         self._connection, self._game = connection, game
         self._known: dict[int, list[_Sighting]] = {}
 

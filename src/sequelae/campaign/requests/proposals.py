@@ -33,7 +33,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks
 from sequelae.rules.fields import DESCRIPTION, MODIFIER, SKILL, Field, find_field, parse_values
-from sequelae.rules.game import AnyGame, Terms
+from sequelae.rules.game import Game, Terms
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.state import Character
 from sequelae.text import shortened
@@ -60,7 +60,7 @@ def _unless_unskilled() -> Iterator[None]:
             raise
 
 
-def player_fields(game: AnyGame, kind: str) -> list[Field]:
+def player_fields(game: Game, kind: str) -> list[Field]:
     """The game's options that a player may set, in a request of that kind: no skill, no damage, no GM's modifier."""
     fields: Iterable[Field] = {"aid": game.aid_fields, "care": game.care_fields}.get(kind, ())
     if kind == "attack" and game.combat:
@@ -72,7 +72,7 @@ def _for_the_gm(key: str, label: str) -> Refused:
     return Refused(_("Only the GM can set this: {field}.").format(field=shortened(label)), field=key)
 
 
-def _options(game: AnyGame, kind: str, raw: Raw) -> dict[str, Any]:
+def _options(game: Game, kind: str, raw: Raw) -> dict[str, Any]:
     given = {key: value for key, value in raw.items() if value is not False and value not in (None, "", [])}
     allowed = [item for item in player_fields(game, kind) if item.key in given]
     for key in given.keys() - {item.key for item in allowed}:

@@ -18,7 +18,7 @@ from sequelae.rules import aid, danger, wounds
 from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events import Tone
-from sequelae.rules.game import AnyGame, total
+from sequelae.rules.game import Game, total
 from sequelae.rules.odds import Recovery, passing, supposing
 from sequelae.rules.state import Care, Character, Condition, Wound
 from sequelae.rules.vocabulary import skill_label
@@ -102,7 +102,7 @@ def better_care(context: RulesContext, patient: Character) -> Care | None:
     return _allys_care(context, patient) or _rest(context.game, patient)
 
 
-def _rest(game: AnyGame, patient: Character) -> Care | None:
+def _rest(game: Game, patient: Character) -> Care | None:
     """For someone whose lost points do not come back, the first level with no doctor at which they would."""
     if (
         patient.points == game.max_points(patient)

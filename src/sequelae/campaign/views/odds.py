@@ -14,7 +14,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
 from sequelae.rules import aid, wounds
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
 from sequelae.rules.state import Care, Character, Medic, Wound, WoundState
 from sequelae.rules.vocabulary import skill_label, wound_number
@@ -114,7 +114,7 @@ class Prognosis(Value):
     """Those not healed, by number."""
 
 
-def require_odds(game: AnyGame) -> Odds:
+def require_odds(game: Game) -> Odds:
     if game.odds is None:
         raise Refused(_("{game} has no odds to give.").format(game=game.title))
     return game.odds

@@ -24,7 +24,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import language
 from sequelae.rules import turns
 from sequelae.rules.calendar import Calendar
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, GameSession, Slot, World
 from sequelae.rules.tables import leaves, merged
 from sequelae.rules.timers import next_due
@@ -113,7 +113,7 @@ class Step(Value):
     has_rolls: bool
 
 
-def sheet_for(viewer: Viewer, game: AnyGame, world: World, character: Character) -> CharacterView:
+def sheet_for(viewer: Viewer, game: Game, world: World, character: Character) -> CharacterView:
     if viewer.gm:
         return character_view(game, world, character)
     view = character_view(game, world, secrecy.without_npc_skill(world, character))
@@ -122,7 +122,7 @@ def sheet_for(viewer: Viewer, game: AnyGame, world: World, character: Character)
     return secrecy.npc_in_words(view) if character.npc else secrecy.party_member(view)
 
 
-def _turns(viewer: Viewer, game: AnyGame, world: World) -> list[TurnView]:
+def _turns(viewer: Viewer, game: Game, world: World) -> list[TurnView]:
     """The order is plain to see, but not the numbers behind it."""
     slots, to_come = turns.order(game, world), turns.to_come(game, world)
     initiatives = {character.id: game.initiatives(character) for character in world.on_table}
@@ -144,7 +144,7 @@ KeptSheets = dict[int, tuple[object, CharacterView]]
 """Each character's last view, with all that it was made from. An action changes few of them."""
 
 
-def _sheets(viewer: Viewer, game: AnyGame, world: World, kept: KeptSheets) -> Iterator[CharacterView]:
+def _sheets(viewer: Viewer, game: Game, world: World, kept: KeptSheets) -> Iterator[CharacterView]:
     treated = [one for one in world.characters.values() if one.treatment]
     for character in world.on_table:
         patients = [one.id for one in treated if one.treatment and one.treatment.helper == character.id]
@@ -158,7 +158,7 @@ def _sheets(viewer: Viewer, game: AnyGame, world: World, kept: KeptSheets) -> It
 
 
 def table_view(
-    viewer: Viewer, game: AnyGame, world: World, *, healed: bool = True, kept: KeptSheets | None = None
+    viewer: Viewer, game: Game, world: World, *, healed: bool = True, kept: KeptSheets | None = None
 ) -> TableView:
     present, sheets = world.on_table, list(_sheets(viewer, game, world, {} if kept is None else kept))
     if not healed:
@@ -191,7 +191,7 @@ def aid_place_in(context: CampaignContext) -> dict[str, Any]:
     return {}
 
 
-def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game: AnyGame) -> Step:
+def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game: Game) -> Step:
     has_rolls = any(recorded.event.rolls for recorded in events)
     return Step(action.id, action.kind, action.author, word(events[0].event, game).text, has_rolls)
 
@@ -209,7 +209,7 @@ class Views(ArchiveViews):
         """The present state, to read only, and for this layer only: it holds a connection and NPCs' numbers."""
         return self._storage.look(self.viewer)
 
-    def game(self) -> AnyGame:
+    def game(self) -> Game:
         """With the house rules in force."""
         with self.now() as context:
             return context.game

@@ -21,7 +21,7 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
 from sequelae.rules.events import Tone
-from sequelae.rules.game import AnyGame, total
+from sequelae.rules.game import Game, total
 from sequelae.rules.state import (
     Character,
     Condition,
@@ -41,17 +41,17 @@ from sequelae.value import replace
 _OPERATIONS = ("surgery", "botched-surgery")
 
 
-def piece_view(game: AnyGame, piece: Piece, wearer: Character | None = None, origin: str | None = None) -> PieceView:
+def piece_view(game: Game, piece: Piece, wearer: Character | None = None, origin: str | None = None) -> PieceView:
     body = game.body(wearer) if wearer else None
     covers, summary = covers_text(game, piece.covers, body), piece_text(game, vars(piece), body)
     return PieceView(**vars(piece), covers_text=covers, summary=summary, origin=origin)
 
 
-def weapon_view(game: AnyGame, weapon: Weapon, origin: str | None = None) -> WeaponView:
+def weapon_view(game: Game, weapon: Weapon, origin: str | None = None) -> WeaponView:
     return WeaponView(**vars(weapon), summary=game.explain_weapon(weapon.options), origin=origin)
 
 
-def _stat(game: AnyGame, character: Character, key: str, penalty: int, *, testable: bool) -> Stat:
+def _stat(game: Game, character: Character, key: str, penalty: int, *, testable: bool) -> Stat:
     base = game.base_value(character, key)
     return Stat(
         key,
@@ -64,14 +64,14 @@ def _stat(game: AnyGame, character: Character, key: str, penalty: int, *, testab
     )
 
 
-def _skills(game: AnyGame, character: Character, penalty: int) -> list[Stat]:
+def _skills(game: Game, character: Character, penalty: int) -> list[Stat]:
     """Those on the sheet, then those that only a sequela or a condition names."""
     attributes = {item.key for item in game.sheet_fields}
     keys = [key for key in dict.fromkeys([*character.skills, *character.affected]) if key not in attributes]
     return [_stat(game, character, key, penalty, testable=True) for key in keys]
 
 
-def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> WoundView:
+def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> WoundView:
     outlook, complication = game.outlook(character, wound), None
     if wound.complication:
         entry = game.tables.complications.get(wound.complication)
@@ -111,7 +111,7 @@ def _wound_view(game: AnyGame, character: Character, wound: Wound, now: int) -> 
     )
 
 
-def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
+def _sequela_view(game: Game, sequela: Sequela) -> SequelaView:
     prosthesis = None
     if fitted := sequela.prosthesis:
         label, summary = (
@@ -138,7 +138,7 @@ def _sequela_view(game: AnyGame, sequela: Sequela) -> SequelaView:
     )
 
 
-def _condition_view(game: AnyGame, condition: Condition, now: int) -> ConditionView:
+def _condition_view(game: Game, condition: Condition, now: int) -> ConditionView:
     preset, figures = game.tables.condition_presets.get(condition.key), dict(vars(condition))
     due_at, ends_at = figures.pop("due_at"), figures.pop("ends_at")
     del figures["ends_after"], figures["overdue"]
@@ -152,7 +152,7 @@ def _condition_view(game: AnyGame, condition: Condition, now: int) -> ConditionV
     )
 
 
-def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: int) -> list[Ongoing]:
+def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int) -> list[Ongoing]:
     if not character.active:
         return []
     found = []
@@ -178,7 +178,7 @@ def _ongoing(game: AnyGame, character: Character, wounds: list[WoundView], now: 
     return found
 
 
-def _timer_label(game: AnyGame, character: Character, timer: Timer) -> tuple[str, bool]:
+def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, bool]:
     """What happens when it runs out, and whether that can kill. With no label, it is not worth showing."""
     if timer.kind == "wound":
         return game.outlook(character, timer.subject).next_step, timer.subject.state == "unstable"
@@ -191,7 +191,7 @@ def _timer_label(game: AnyGame, character: Character, timer: Timer) -> tuple[str
     }.get(timer.kind, ("", False))
 
 
-def _deadline(game: AnyGame, character: Character, now: int) -> Deadline | None:
+def _deadline(game: Game, character: Character, now: int) -> Deadline | None:
     """The nearest of the things that matter most: what can kill comes before what heals."""
     found = []
     for timer in timers(game, character, now) if character.active else ():
@@ -202,7 +202,7 @@ def _deadline(game: AnyGame, character: Character, now: int) -> Deadline | None:
 
 
 def _state(
-    game: AnyGame, character: Character, wounds: list[WoundView], sequelae: list[SequelaView], treating: str | None
+    game: Game, character: Character, wounds: list[WoundView], sequelae: list[SequelaView], treating: str | None
 ) -> tuple[str, Tone]:
     """A few words on how they are. Nobody is called unhurt who has a condition or a disabling sequela."""
     if character.dead:
@@ -234,7 +234,7 @@ def _state(
     return _("unhurt"), "good"
 
 
-def character_view(game: AnyGame, world: World, character: Character) -> CharacterView:
+def character_view(game: Game, world: World, character: Character) -> CharacterView:
     now, treatment, maximum = world.clock, character.treatment, game.max_points(character)
     wounds = [_wound_view(game, character, wound, now) for wound in character.wounds]
     sequelae = [_sequela_view(game, sequela) for sequela in character.sequelae]

@@ -40,7 +40,7 @@ def aid_odds(views: Views, given: GiveAid) -> AidOdds:
             working=f"{working} ({rule.die})",
             seconds=odds.aid_seconds(game, wound) if odds and wound else 0,
             danger=danger_in(context, patient, views.viewer, medic, number),
-            complication=odds.explain_risk(game, wound, []) if odds and rolled else "",
+            complication=odds.explain_risk(game, wound, []) if odds and wound and rolled else "",
         )
 
 

@@ -6,11 +6,11 @@ from sequelae.campaign.actions import Hit
 from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.reading import TableView
 from sequelae.campaign.views.sheets import WeaponView
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 
 
 class Habits:
-    def __init__(self, game: AnyGame, table: TableView, recent: list[Hit], catalogue: list[WeaponView]) -> None:
+    def __init__(self, game: Game, table: TableView, recent: list[Hit], catalogue: list[WeaponView]) -> None:
         self._game, self._table, self._catalogue = game, table, catalogue
         self.recent = list(recent)
         """Hits and attacks, newest first."""

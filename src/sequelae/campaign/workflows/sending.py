@@ -15,13 +15,13 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.events import Event
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, World
 from sequelae.store import mapping
 from sequelae.value import replace
 
 
-def _word_house_rules(character: Character, here: AnyGame, there: AnyGame) -> None:
+def _word_house_rules(character: Character, here: Game, there: Game) -> None:
     """What only this campaign's tables can name takes its name along, as the GM's own words."""
     own, other = here.tables, there.tables
     for wound in character.wounds:

@@ -7,7 +7,7 @@ from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, striking
 from sequelae.value import Value, replace
@@ -58,7 +58,7 @@ def _standing(character: CharacterView | None) -> str:
     return joined(f"{character.points}/{character.max_points}", character.state, ", ".join(labels))
 
 
-def _words(entries: list[Entry], game: AnyGame) -> list[tuple[str, str]]:
+def _words(entries: list[Entry], game: Game) -> list[tuple[str, str]]:
     """What the entries say, without the marks of origin: a change of mark is no change of result."""
     unmarked = (replace(entry.event, data=entry.event.data | {"term_origins": {}}) for entry in entries)
     return [(entry.text, entry.detail) for entry in (entry_of(event, game) for event in unmarked)]

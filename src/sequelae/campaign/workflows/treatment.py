@@ -9,7 +9,7 @@ from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import aid, vitals
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import are_friends
 from sequelae.value import Value
 
@@ -109,20 +109,20 @@ def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterV
     )
 
 
-def first_aiders(game: AnyGame, table: TableView, patient: CharacterView, danger: DangerView | None) -> Helpers:
+def first_aiders(game: Game, table: TableView, patient: CharacterView, danger: DangerView | None) -> Helpers:
     """The best is the one whom the patient's danger names."""
     free = (c for c in table.acting_order if c.able and c.away == patient.away and c.treating in (None, patient.name))
     helpers = _helpers(game.aid_skill, patient, free)
     return Helpers(helpers.choices, danger.helper_id) if danger and danger.helper_id in helpers.choices else helpers
 
 
-def doctors(game: AnyGame, table: TableView, patient: CharacterView) -> Helpers:
+def doctors(game: Game, table: TableView, patient: CharacterView) -> Helpers:
     """A patient who has a doctor keeps them, unless they have lost the skill."""
     helpers = _helpers(game.care_skill or "", patient, (c for c in table.acting_order if c.active))
     kept = patient.care.level in game.doctored_levels and not patient.care_warning
     return Helpers(helpers.choices, patient.care.helper) if kept else helpers
 
 
-def surgeons(game: AnyGame, table: TableView, patient: CharacterView) -> Helpers:
+def surgeons(game: Game, table: TableView, patient: CharacterView) -> Helpers:
     free = (c for c in table.acting_order if c.able and not c.treating and c.id != patient.id)
     return _helpers(game.care_skill or "", patient, free)

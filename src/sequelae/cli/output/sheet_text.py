@@ -11,7 +11,7 @@ from sequelae.text import capitalised
 
 if TYPE_CHECKING:
     from sequelae.campaign import CharacterView, SequelaView, Stat, TableView, WoundView
-    from sequelae.rules.game import AnyGame
+    from sequelae.rules.game import Game
 
 _BAR = 10
 
@@ -47,7 +47,7 @@ def _moment(table: "TableView") -> str:
     return _joined(_("game session {number}").format(number=session.number), session.title)
 
 
-def table(view: "TableView", game: "AnyGame") -> list[Line]:
+def table(view: "TableView", game: "Game") -> list[Line]:
     fight = _("Round {number}").format(number=view.round) if view.round else ""
     lines = [
         Line(_joined(view.title, game.title), "heading"),
@@ -114,7 +114,7 @@ def _sequela(view: "SequelaView") -> Iterator[Line]:
         yield Line(view.description, "faint", 5)
 
 
-def _armour(view: "CharacterView", game: "AnyGame") -> list[Line]:
+def _armour(view: "CharacterView", game: "Game") -> list[Line]:
     if not view.armour:
         return []
     extras = [key for key in game.armour_extras if any(totals[key] for totals in view.totals.values())]
@@ -141,7 +141,7 @@ def _situation(view: "CharacterView") -> Iterator[Line]:
         yield Line(_joined(_("Care: {text}").format(text=view.care_text), view.care_warning))
 
 
-def character(view: "CharacterView", game: "AnyGame") -> list[Line]:
+def character(view: "CharacterView", game: "Game") -> list[Line]:
     points = f"{_bar(view)} {view.points}/{view.max_points} {_(game.points_label)}"
     return [
         Line(_joined(view.name, _role(view)), "heading"),

@@ -7,7 +7,7 @@ from sequelae.campaign.actions import AWAY, DETAILS, HIDDEN, NOTES, NPC, SECRET,
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language
 from sequelae.rules.fields import NAME, SKILL, Field, find_field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import body_field, covers_field, damage_type_field, protection_field
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import capitalised, fold, shortened
@@ -91,7 +91,7 @@ def squashed(header: str) -> str:
 class Columns:
     """The columns that one game knows, in the order of an export."""
 
-    def __init__(self, game: AnyGame) -> None:
+    def __init__(self, game: Game) -> None:
         numbers = {**game.armour_columns, **damage_type_field(game, game.armour_extras).choices}
         self.protection = protection = protection_field(game)
         # One key may have several names: a quadruped's legs are not “jambes”.

@@ -11,25 +11,25 @@ from sequelae.exchange.spreadsheets.columns import LEFT_OUT
 from sequelae.exchange.spreadsheets.records import Record, placed, quoted
 from sequelae.i18n import _
 from sequelae.rules.fields import SKILL, Field
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.text import capitalised
 
 _DICE_OR_FRACTION = re.compile(r"d?\d+\s*(?:$|[^\w\s]|d\d|hp|pv)", re.IGNORECASE)
 """The start of a figure that is no plain number, such as `2d8+2`, `30/34` or `11 (2d8)`."""
 
 
-def _check_character(record: Record, game: AnyGame) -> None:
+def _check_character(record: Record, game: Game) -> None:
     """A value that the rules work out from others is no guess: only those whose hint is a plain number are."""
     fixed = [item for item in game.sheet_fields if item.hint.isdigit() and item.key != "initiative"]
     _check(record, fixed)
 
 
-def _check_armour(record: Record, game: AnyGame) -> None:
+def _check_armour(record: Record, game: Game) -> None:
     if "protection" not in record.headers:
         _check(record, [Field(key, "number", label) for key, label in game.armour_columns.items()])
 
 
-def _check_weapon(record: Record, game: AnyGame) -> None:
+def _check_weapon(record: Record, game: Game) -> None:
     """A weapon has a type, and either its damage or the parts from which the game works the damage out."""
     needed = [item for item in game.weapon_fields if item.key == "type"]
     if "damage" not in record.headers:

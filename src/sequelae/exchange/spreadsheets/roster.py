@@ -19,7 +19,7 @@ from sequelae.exchange.spreadsheets.columns import (
 from sequelae.exchange.spreadsheets.guard import guarded
 from sequelae.exchange.spreadsheets.workbook import number_text
 from sequelae.i18n import _, language
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Piece, Weapon
 from sequelae.rules.vocabulary import SKILLS
 from sequelae.text import capitalised
@@ -55,7 +55,7 @@ def of_everyone(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
     return _cells(game, [*rows, *_gear_rows(game, "", world.armour, world.weapons)]), dead
 
 
-def template(game: AnyGame) -> list[list[Cell]]:
+def template(game: Game) -> list[list[Cell]]:
     """Every column, with one example of each kind of row."""
     tested = set(game.test_keys) & set(game.vital_keys)
     example = Character(
@@ -72,7 +72,7 @@ def template(game: AnyGame) -> list[list[Cell]]:
     return _cells(game, list(_character_rows(game, example)))
 
 
-def _character_rows(game: AnyGame, character: Character) -> Iterator[Values]:
+def _character_rows(game: Game, character: Character) -> Iterator[Values]:
     details = {key: getattr(character, key) for key in ("name", "npc", "hidden", "away", "notes", "secret")}
     # Only when unusual, so that a change of the `npc` cell is enough to change sides.
     details |= {"side": character.side} if character.side not in ("party", SIDE.default) else {}
@@ -82,7 +82,7 @@ def _character_rows(game: AnyGame, character: Character) -> Iterator[Values]:
     yield from _gear_rows(game, character.name, character.armour, character.weapons)
 
 
-def _gear_rows(game: AnyGame, owner: str, armour: list[Piece], weapons: list[Weapon]) -> Iterator[Values]:
+def _gear_rows(game: Game, owner: str, armour: list[Piece], weapons: list[Weapon]) -> Iterator[Values]:
     for piece in armour:
         # Each number has a cell: together in one, they would pass for a date.
         numbers = dict(zip(game.armour_columns, piece.protection, strict=True)) | piece.against
@@ -97,7 +97,7 @@ def _gear_rows(game: AnyGame, owner: str, armour: list[Piece], weapons: list[Wea
         yield {"kind": "weapon", "name": weapon.name, "owner": owner} | weapon.options
 
 
-def _cells(game: AnyGame, rows: list[Values], without: Collection[str] = ()) -> list[list[Cell]]:
+def _cells(game: Game, rows: list[Values], without: Collection[str] = ()) -> list[list[Cell]]:
     known, used = Columns(game), dict.fromkeys(key for row in rows for key in row)
     own = [own_skill(key.removeprefix(SKILL_PREFIX)) for key in used if key.startswith(SKILL_PREFIX)]
     columns = [

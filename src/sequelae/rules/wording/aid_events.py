@@ -3,7 +3,7 @@
 from sequelae.i18n import _
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Event, EventKinds, Tone, Wording, never
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import test_text, with_result, wound_name
 
 kinds = EventKinds()
@@ -14,7 +14,7 @@ def tone_of(event: Event) -> Tone:
 
 
 @kinds.add("aid-started", "care", public="party", notable=never)
-def _aid_started(event: Event, game: AnyGame) -> Wording:
+def _aid_started(event: Event, game: Game) -> Wording:
     if event.data.get("by_id") == event.character:
         form = _("{name} starts treating their own {wound}, which takes {time}")
     elif "by" in event.data:
@@ -26,7 +26,7 @@ def _aid_started(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("aid", "care", public="always")
-def _aid(event: Event, game: AnyGame) -> Wording:
+def _aid(event: Event, game: Game) -> Wording:
     form = _("{by} gives {name} first aid") if "by" in event.data else _("{name} is given first aid")
     text = with_result(form.format(by=event.data.get("by"), name=event.name), event)
     return Wording(text, test_text(event, game), tone_of(event))

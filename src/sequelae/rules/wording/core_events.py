@@ -3,7 +3,7 @@
 from sequelae.i18n import N_, _, format_decimal
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Event, EventKinds, Tone, Wording, if_it_tells, never
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import (
     complication_name,
     condition_name,
@@ -36,24 +36,24 @@ _CRUSHED = {"trunk": N_("{name} dies of a crushed and broken spine"), "head": N_
 
 
 @kinds.add("knocked-out", "wounds", public="always")
-def _knocked_out(event: Event, game: AnyGame) -> Wording:
+def _knocked_out(event: Event, game: Game) -> Wording:
     return Wording(_("{name} falls unconscious").format(name=event.name), tone="bad")
 
 
 @kinds.add("will-wake", "wounds", public="party", notable=never)
-def _will_wake(event: Event, game: AnyGame) -> Wording:
+def _will_wake(event: Event, game: Game) -> Wording:
     text = _("{name} will wake in {time}").format(name=event.name, time=spell_duration(event["seconds"]))
     return Wording(text, rolls_text(event.rolls, game))
 
 
 @kinds.add("woke", "wounds", public="always")
-def _woke(event: Event, game: AnyGame) -> Wording:
+def _woke(event: Event, game: Game) -> Wording:
     form = _("The GM wakes {name}") if event["by_gm"] else _("{name} wakes")
     return Wording(form.format(name=event.name), tone="good")
 
 
 @kinds.add("died", "fates", public="always")
-def _died(event: Event, game: AnyGame) -> Wording:
+def _died(event: Event, game: Game) -> Wording:
     cause, form = event["cause"], _DEATHS[event["cause"]]
     crushing = (cause, event.data.get("type"), event.data.get("dealt_by")) == ("wound", "blunt", "exposure")
     if (crushing or cause == "crushed") and "location" in event.data:
@@ -68,7 +68,7 @@ def _died(event: Event, game: AnyGame) -> Wording:
     public="always",
     notable=lambda event, tone: event.audience == "all" or event["presence"] == "out",
 )
-def _presence(event: Event, game: AnyGame) -> Wording:
+def _presence(event: Event, game: Game) -> Wording:
     if event.data.get("dead"):
         gone = _("{name} is laid to rest") if event.audience == "all" else _("{name}'s body is left behind")
     else:
@@ -78,23 +78,23 @@ def _presence(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("care-lapsed", "care", public="party")
-def _care_lapsed(event: Event, game: AnyGame) -> Wording:
+def _care_lapsed(event: Event, game: Game) -> Wording:
     return Wording(_("{name} has lost their doctor, and is without care").format(name=event.name), tone="bad")
 
 
 @kinds.add("care-ended", "care", public="party")
-def _care_ended(event: Event, game: AnyGame) -> Wording:
+def _care_ended(event: Event, game: Game) -> Wording:
     return Wording(_("{name} is well, and needs no more care").format(name=event.name), tone="good")
 
 
 @kinds.add("aid-stopped", "care", public="party")
-def _aid_stopped(event: Event, game: AnyGame) -> Wording:
+def _aid_stopped(event: Event, game: Game) -> Wording:
     text = _("First aid on {name} stops unfinished: the checks resume").format(name=event.name)
     return Wording(text, tone="bad")
 
 
 @kinds.add("heart", "wounds", public="party", notable=if_it_tells)
-def _heart(event: Event, game: AnyGame) -> Wording:
+def _heart(event: Event, game: Game) -> Wording:
     if not event["stopped"]:
         return Wording(_("{name}'s heart holds").format(name=event.name), test_text(event, game))
     text = _("{name}'s heart stops, and death is {time} away")
@@ -102,19 +102,19 @@ def _heart(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("revival", "care", public="always")
-def _revival(event: Event, game: AnyGame) -> Wording:
+def _revival(event: Event, game: Game) -> Wording:
     form = _("{by} tries to revive {name}") if "by" in event.data else _("Someone tries to revive {name}")
     text = with_result(form.format(name=event.name, by=event.data.get("by")), event)
     return Wording(text, test_text(event, game), "good" if event["success"] else "grave")
 
 
 @kinds.add("stable", "care", public="party")
-def _stable(event: Event, game: AnyGame) -> Wording:
+def _stable(event: Event, game: Game) -> Wording:
     return Wording(_("{name}'s {wound} is stable").format(name=event.name, wound=wound_name(event, game)), tone="good")
 
 
 @kinds.add("complication", "wounds", public="party", notable=if_it_tells)
-def _complication(event: Event, game: AnyGame) -> Wording:
+def _complication(event: Event, game: Game) -> Wording:
     names = {"name": event.name, "wound": wound_name(event, game)}
     detail = joined(_("by the GM's hand") if event.data.get("by_gm") else "", rolls_text(event.rolls, game))
     if event["key"] is None:
@@ -125,29 +125,29 @@ def _complication(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("healed", "healing", public="always")
-def _healed(event: Event, game: AnyGame) -> Wording:
+def _healed(event: Event, game: Game) -> Wording:
     return Wording(_("{name}'s {wound} has healed").format(name=event.name, wound=wound_name(event, game)), tone="good")
 
 
 @kinds.add("no-sequela", "sequelae", public="party", notable=never)
-def _no_sequela(event: Event, game: AnyGame) -> Wording:
+def _no_sequela(event: Event, game: Game) -> Wording:
     form = _("The complication of {name}'s {wound} leaves no sequela")  # The wound itself may be sure to leave a scar.
     return Wording(form.format(name=event.name, wound=wound_name(event, game)), rolls_text(event.rolls, game), "good")
 
 
-def sequela_words(event: Event, game: AnyGame) -> str:
+def sequela_words(event: Event, game: Game) -> str:
     name = sequela_name(game, event["key"], event["label"], event["location"])
     return f"{name} ({game.location_label(event['location'])})"
 
 
 @kinds.add("sequela", "sequelae", public="always")
-def _sequela(event: Event, game: AnyGame) -> Wording:
+def _sequela(event: Event, game: Game) -> Wording:
     text = _("{name} keeps a sequela: {sequela}").format(name=event.name, sequela=sequela_words(event, game))
     return Wording(text, joined(effects_text(game, event["effects"]), rolls_text(event.rolls, game)), "bad")
 
 
 @kinds.add("sequela-removed", "sequelae", public="party")
-def _sequela_removed(event: Event, game: AnyGame) -> Wording:
+def _sequela_removed(event: Event, game: Game) -> Wording:
     if event.data.get("amputated"):
         text = _("{name} loses a sequela along with what was amputated: {sequela}")
         return Wording(text.format(name=event.name, sequela=sequela_words(event, game)))
@@ -156,25 +156,25 @@ def _sequela_removed(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("no-limb", "hits", public="always", notable=never)
-def _no_limb(event: Event, game: AnyGame) -> Wording:
+def _no_limb(event: Event, game: Game) -> Wording:
     places = {key: game.location_label(event[key]) for key in ("missing", "location")}
     text = _("{name} has lost the limb that was rolled ({missing}), so it is the {location}")
     return Wording(text.format(name=event.name, **places))
 
 
 @kinds.add("amputated", "sequelae", public="always")
-def _amputated(event: Event, game: AnyGame) -> Wording:
+def _amputated(event: Event, game: Game) -> Wording:
     text = _("{name}'s {location} is amputated")
     return Wording(text.format(name=event.name, location=game.location_label(event["location"])), tone="bad")
 
 
-def prosthesis_words(event: Event, game: AnyGame) -> str:
+def prosthesis_words(event: Event, game: Game) -> str:
     name = game.prosthesis_name(event["prosthesis"]["key"], event["prosthesis"]["label"])
     return f"{name} ({game.location_label(event['location'])})"
 
 
 @kinds.add("prosthesis", "sequelae", public="always")
-def _prosthesis(event: Event, game: AnyGame) -> Wording:
+def _prosthesis(event: Event, game: Game) -> Wording:
     forms: dict[str, tuple[str, Tone]] = {
         "fitted": (_("{name} is fitted with a prosthesis: {prosthesis}"), "good"),
         "broken": (_("{name}'s prosthesis breaks: {prosthesis}"), "bad"),
@@ -187,26 +187,26 @@ def _prosthesis(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("recovered", "healing", public="party", notable=never)
-def _recovered(event: Event, game: AnyGame) -> Wording:
+def _recovered(event: Event, game: Game) -> Wording:
     text = _("{name} regains {points}").format(name=event.name, points=counted_points(event["gain"], game))
     return Wording(f"{text} ({event['points']}/{event['maximum']})")
 
 
 @kinds.add("fell", "hits", public="always", notable=lambda event, tone: not event["harmless"])
-def _fell(event: Event, game: AnyGame) -> Wording:
+def _fell(event: Event, game: Game) -> Wording:
     form = _("{name} falls {metres} m, too little to hurt") if event["harmless"] else _("{name} falls {metres} m")
     whole = int(event["metres"])
     rounding = "" if whole == event["metres"] else _("it counts as {metres} m").format(metres=whole)
     return Wording(form.format(name=event.name, metres=format_decimal(event["metres"])), rounding)
 
 
-def _exposure_words(event: Event, game: AnyGame) -> dict[str, str]:
+def _exposure_words(event: Event, game: Game) -> dict[str, str]:
     state = _(game.exposure_types[event["type"]].state)
     return {"name": event.name, "state": state, "location": game.location_label(event["location"])}
 
 
 @kinds.add("exposed", "hits", public="always")
-def _exposed(event: Event, game: AnyGame) -> Wording:
+def _exposed(event: Event, game: Game) -> Wording:
     form = _("The fire on {name} spreads: {location}") if event["spread"] else _("{name} is {state} ({location})")
     rate = damage_rate(event["damage"], event["every"], game)
     cause = _(", because of {by}").format(by=event["by"]) if "by" in event.data else ""
@@ -216,7 +216,7 @@ def _exposed(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("exposure-ended", "hits", public="always")
-def _exposure_ended(event: Event, game: AnyGame) -> Wording:
+def _exposure_ended(event: Event, game: Game) -> Wording:
     forms = {
         "released": _("{name} is no longer {state} ({location})"),
         "spent": _("{name} is no longer {state} ({location}): it has run its course"),
@@ -226,7 +226,7 @@ def _exposure_ended(event: Event, game: AnyGame) -> Wording:
     return Wording(text, costs_text(event["costs"], game), "good")
 
 
-def costs_text(costs: list[int], game: AnyGame) -> str:
+def costs_text(costs: list[int], game: Game) -> str:
     """`points lost: 1 + 1 + 2 = 4`, with the middle of a long series left out."""
     if not any(costs):
         return ""

@@ -3,7 +3,7 @@
 from sequelae.i18n import N_, _, speaking
 from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Event, EventKinds, Wording, never
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.wording.descriptions import condition_name, condition_text
 from sequelae.rules.wording.phrases import (
     counted_points,
@@ -43,7 +43,7 @@ _OWN_WORDS = (N_("{name} has the “{condition}” condition"), _RID)
 
 
 @kinds.add("attack", "hits", public="always", notable=never)
-def _attack(event: Event, game: AnyGame) -> Wording:
+def _attack(event: Event, game: Game) -> Wording:
     targets = ", ".join(target["name"] for target in event["targets"]) or _("someone unseen")
     form = _("{name} attacks {targets}") if event["success"] else _("{name} attacks {targets} and misses")
     text = with_asides(form.format(name=event.name, targets=targets), event["weapon"], special_result(event))
@@ -51,7 +51,7 @@ def _attack(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("defence", "hits", public="always", notable=never)
-def _defence(event: Event, game: AnyGame) -> Wording:
+def _defence(event: Event, game: Game) -> Wording:
     if event["defence"] == "parry":
         held = _("{name} parries") if event["stopped"] else _("{name} parries, but the blow comes through")
         form = held if event["success"] else _("{name} fails to parry")
@@ -62,11 +62,11 @@ def _defence(event: Event, game: AnyGame) -> Wording:
     return Wording(text, detail, "good" if event["stopped"] else "plain")
 
 
-def _names(event: Event, game: AnyGame) -> dict[str, str]:
+def _names(event: Event, game: Game) -> dict[str, str]:
     return {"name": event.name, "condition": condition_name(game, event["condition"], event["label"])}
 
 
-def affliction(event: Event, game: AnyGame, *, ended: bool = False) -> str:
+def affliction(event: Event, game: Game, *, ended: bool = False) -> str:
     """`Ada is dazed`."""
     with speaking("en"):
         english = condition_name(game, event["condition"], event["label"])
@@ -75,7 +75,7 @@ def affliction(event: Event, game: AnyGame, *, ended: bool = False) -> str:
 
 
 @kinds.add("condition", "conditions", public="party")
-def _condition(event: Event, game: AnyGame) -> Wording:
+def _condition(event: Event, game: Game) -> Wording:
     text = affliction(event, game)
     if event["lasts"]:
         text = _("{what} for {time}").format(what=text, time=spell_duration(event["lasts"]))
@@ -87,7 +87,7 @@ def _condition(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("condition-loss", "conditions", public="party", notable=never)
-def _condition_loss(event: Event, game: AnyGame) -> Wording:
+def _condition_loss(event: Event, game: Game) -> Wording:
     text = _("{name} loses {points} ({condition})").format(
         points=counted_points(event["loss"], game), **_names(event, game)
     )
@@ -95,7 +95,7 @@ def _condition_loss(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("resisted", "conditions", public="party", notable=never)
-def _resisted(event: Event, game: AnyGame) -> Wording:
+def _resisted(event: Event, game: Game) -> Wording:
     form = (
         _("{name} fights it off ({condition})") if event["success"] else _("{name} cannot fight it off ({condition})")
     )
@@ -103,5 +103,5 @@ def _resisted(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("condition-ended", "conditions", public="party")
-def _condition_ended(event: Event, game: AnyGame) -> Wording:
+def _condition_ended(event: Event, game: Game) -> Wording:
     return Wording(affliction(event, game, ended=True), tone="good")

@@ -6,7 +6,7 @@ from typing import Any
 
 from sequelae.i18n import labelled, language
 from sequelae.rules.events import Event
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.tables import shipped
 from sequelae.rules.vocabulary import at_least
 
@@ -20,7 +20,7 @@ def _suited(phrases: Sequence[Phrase], part: str, grade: str, cause: str | None)
     return [one[language()] for one in own or fitting if own or "by" not in one]
 
 
-def wound_looks(game: AnyGame, location: str, damage_type: str, grade: str, cause: str | None) -> list[str]:
+def wound_looks(game: Game, location: str, damage_type: str, grade: str, cause: str | None) -> list[str]:
     """Every way to describe such a wound. `cause` is its source, or else what dealt it."""
     book = shipped(game.looks) if game.looks else {}
     own = game.damage_types.get(damage_type)
@@ -38,7 +38,7 @@ def one_look(looks: Sequence[str], character: int | None, wound: int | None) -> 
     return looks[int.from_bytes(digest) % len(looks)]
 
 
-def recorded_look(event: Event, game: AnyGame, facts: Mapping[str, Any]) -> str:
+def recorded_look(event: Event, game: Game, facts: Mapping[str, Any]) -> str:
     """Of the wound that an event is about, as it then was. The GM's own words come first."""
     cause = facts.get("cause") or facts["source"] or facts.get("dealt_by")
     looks = wound_looks(game, event["location"], event["type"], facts["grade"], cause)

@@ -8,7 +8,7 @@ from sequelae.rules.body import WHOLE, Body
 from sequelae.rules.clock import format_every
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event, Tone
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import ORIGINS
 
@@ -42,23 +42,23 @@ _PLACES = {
 }
 
 
-def place(game: AnyGame, location: str) -> str:
+def place(game: Game, location: str) -> str:
     """`in the head`. A location that the table has renamed keeps its new name."""
     label = game.location_label(location)
     words = _(_PLACES.get(location, ""))
     return words if words.endswith(label) else f"({label})"
 
 
-def wound_name(event: Event, game: AnyGame) -> str:
+def wound_name(event: Event, game: Game) -> str:
     return _("wound {where}").format(where=place(game, event["location"]))
 
 
-def counted_points(count: int, game: AnyGame) -> str:
+def counted_points(count: int, game: Game) -> str:
     """`2 points`, in the game's own word."""
     return f"{count} {_(game.points_unit[count != 1])}"
 
 
-def damage_rate(damage: int, seconds: int, game: AnyGame) -> str:
+def damage_rate(damage: int, seconds: int, game: Game) -> str:
     form = ngettext("{count} point of {damage} {every}", "{count} {damage} {every}", damage)
     return form.format(count=damage, damage=_(game.damage_label), every=format_every(seconds))
 
@@ -74,7 +74,7 @@ def marked(words: str, origin: str | None) -> str:
     return f"{words} ({_(ORIGINS[origin])})" if words and origin else words
 
 
-def roll_text(roll: Roll, game: AnyGame) -> str:
+def roll_text(roll: Roll, game: Game) -> str:
     """`death 41 > 40`, or `delay: 3 on d6`."""
     purpose = _(game.purpose_label(roll.purpose))
     if roll.target is None:
@@ -83,17 +83,17 @@ def roll_text(roll: Roll, game: AnyGame) -> str:
     return f"{purpose} {roll.value} {sign} {roll.target}"
 
 
-def rolls_text(rolls: Iterable[Roll], game: AnyGame) -> str:
+def rolls_text(rolls: Iterable[Roll], game: Game) -> str:
     return " · ".join(roll_text(roll, game) for roll in rolls)
 
 
-def marked_rolls(rolls: Iterable[Roll], event: Event, game: AnyGame) -> str:
+def marked_rolls(rolls: Iterable[Roll], event: Event, game: Game) -> str:
     """Rolls of that event, each with its origin if it has one of its own."""
     origins = term_origins(event.data)
     return joined(*(marked(roll_text(roll, game), origins.get(roll.purpose)) for roll in rolls))
 
 
-def sum_text(terms: Sequence[Sequence[Any]], game: AnyGame, origins: Mapping[str, str] | None = None) -> str:
+def sum_text(terms: Sequence[Sequence[Any]], game: Game, origins: Mapping[str, str] | None = None) -> str:
     """`skill 70 - wound 35 = 35`."""
     labels = {**_TERMS, **game.term_labels}
     words: list[str] = []
@@ -105,7 +105,7 @@ def sum_text(terms: Sequence[Sequence[Any]], game: AnyGame, origins: Mapping[str
     return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
 
 
-def test_text(event: Event, game: AnyGame) -> str:
+def test_text(event: Event, game: Game) -> str:
     return joined(sum_text(event["terms"], game, term_origins(event.data)), rolls_text(event.rolls, game))
 
 
@@ -124,11 +124,11 @@ def with_result(attempt: str, event: Event) -> str:
     return with_asides(form.format(attempt=attempt), special_result(event))
 
 
-def column_label(column: str, game: AnyGame) -> str:
+def column_label(column: str, game: Game) -> str:
     return _(game.armour_columns[column]) if column in game.armour_columns else game.type_label(column)
 
 
-def protection_text(impact: Mapping[str, Any], game: AnyGame) -> str:
+def protection_text(impact: Mapping[str, Any], game: Game) -> str:
     """The armour that a hit met: `ballistic 6 [vest 5 + coat 1 (house rule)]`."""
     protection = impact["protection"]
     total = f"{column_label(protection['column'], game)} {protection['total']}"
@@ -139,7 +139,7 @@ def protection_text(impact: Mapping[str, Any], game: AnyGame) -> str:
     return f"{total} [{pieces}]" if layers else total
 
 
-def covers_text(game: AnyGame, locations: Iterable[str], body: Body | None = None) -> str:
+def covers_text(game: Game, locations: Iterable[str], body: Body | None = None) -> str:
     """`trunk, arms`. With no body, it is worded for the first that has all of them."""
     keys = list(locations)
     body = body or next((one for one in game.bodies.values() if set(keys) <= set(one.locations)), game.body())
@@ -150,7 +150,7 @@ def covers_text(game: AnyGame, locations: Iterable[str], body: Body | None = Non
     return ", ".join(words.values())
 
 
-def by_location(game: AnyGame, target: Character, formulas: Mapping[str, str]) -> list[str]:
+def by_location(game: Game, target: Character, formulas: Mapping[str, str]) -> list[str]:
     """A line for each different formula, behind the locations that share it."""
     sharing: dict[str, list[str]] = {}
     body, missing = game.body(target), game.missing_limbs(target)
@@ -164,12 +164,12 @@ def by_location(game: AnyGame, target: Character, formulas: Mapping[str, str]) -
     return [labelled(covers_text(game, locations, body), formula) for formula, locations in sharing.items()]
 
 
-def unusual_type(event: Event, game: AnyGame) -> str:
+def unusual_type(event: Event, game: Game) -> str:
     """The type that a blow has when nobody gives one goes without saying."""
     return "" if event["type"] == game.usual_type else game.type_label(event["type"])
 
 
-def hit_headline(event: Event, game: AnyGame) -> str:
+def hit_headline(event: Event, game: Game) -> str:
     """Who hit whom, where and with what."""
     names = {"by": event.data.get("by"), "name": event.name, "where": place(game, event["location"])}
     forms = {
@@ -181,7 +181,7 @@ def hit_headline(event: Event, game: AnyGame) -> str:
     return with_asides(forms[event["cause"]].format(damage=_(game.damage_label), **names), means)
 
 
-def rolls_for(purpose: str, event: Event, game: AnyGame) -> str:
+def rolls_for(purpose: str, event: Event, game: Game) -> str:
     return marked_rolls((roll for roll in event.rolls if roll.purpose == purpose), event, game)
 
 
@@ -190,7 +190,7 @@ def is_a_telling_blow(event: Event, tone: Tone) -> bool:
     return tone != "plain" and event["cause"] != "exposure"
 
 
-def points_text(event: Event, game: AnyGame) -> str:
+def points_text(event: Event, game: Game) -> str:
     change = f"{_(game.points_unit[1])} {event['before']} → {event['after']}"
     return marked(change, term_origins(event.data).get("points"))
 

@@ -13,7 +13,7 @@ from sequelae.campaign.actions import Hit, Reveal
 from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
 from sequelae.rules.fields import DESCRIPTION, Field, parse_values
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.odds import HitOdds
 from sequelae.rules.wording.phrases import joined
@@ -38,7 +38,7 @@ def places(target: CharacterView) -> dict[str, str]:
     return {key: _(place.label) for key, place in target.body.locations.items() if key not in target.missing_limbs}
 
 
-def location_control(game: AnyGame, target: CharacterView | None) -> Control:
+def location_control(game: Game, target: CharacterView | None) -> Control:
     """It offers no missing limb."""
     place = location_field(game, None)
     return control(replace(place, choices=places(target)) if target else place)

@@ -7,9 +7,8 @@ from typing import Any
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS
-from sequelae.rules.game import AnyGame
 from sequelae.rules.games.any_game import amounts
-from sequelae.rules.games.any_game.tables import NO_ARMOUR, Tables
+from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileRules, Tables
 from sequelae.rules.tables import Data, faulty, leaves, unknown
 from sequelae.rules.vocabulary import SKILLS
 
@@ -17,8 +16,8 @@ Faults = Iterator[tuple[str, str]]
 """The key and the cause of each."""
 
 
-def check(game: AnyGame) -> None:
-    tables: Tables = game.tables
+def check(game: FileRules) -> None:
+    tables = game.tables
     for faults in (_sheet(tables), _dice(tables), _ladder(tables), _effects(tables), _weapons(game)):
         for key, cause in faults:
             raise faulty(key, cause)
@@ -101,7 +100,7 @@ def _effects(tables: Tables) -> Faults:
             yield f"effects.{key}", _("there is no such sequela")
 
 
-def _weapons(game: AnyGame) -> Faults:
+def _weapons(game: FileRules) -> Faults:
     fields = {item.key: item for item in game.weapon_fields}
     for name, weapon in game.tables.catalogue.weapons.items():
         key = f"catalogue.weapons.{name}"

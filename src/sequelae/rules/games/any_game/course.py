@@ -3,17 +3,16 @@
 from sequelae.errors import Refused
 from sequelae.rules import aid, skills, turns, vitals, wounds
 from sequelae.rules.clock import LONGEST
-from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll
 from sequelae.rules.durations import counts_rounds
 from sequelae.rules.fields import Values
-from sequelae.rules.game import AnyGame, Terms, total
-from sequelae.rules.games.any_game.tables import Check, FileWound, GradeRow
+from sequelae.rules.game import Terms, total
+from sequelae.rules.games.any_game.tables import Check, FileContext, FileRules, FileWound, GradeRow
 from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Medic, Treatment
 
 
-def harm_of(game: AnyGame, wound: FileWound) -> GradeRow:
+def harm_of(game: FileRules, wound: FileWound) -> GradeRow:
     harm: GradeRow = game.tables.harm(wound.own_grade, wound.injury)
     return harm
 
@@ -22,19 +21,19 @@ def rule_of(wound: FileWound) -> str:
     return f"injuries.{wound.injury.replace('.', '.rows.')}" if wound.injury else f"grades.{wound.own_grade}"
 
 
-def figure(game: AnyGame, character: Character, written: int | str) -> int:
+def figure(game: FileRules, character: Character, written: int | str) -> int:
     """A sum with no dice, on the sheet's own numbers: no wound makes the next one worse."""
     return total(game.tables.amount(written).terms(lambda key: game.base_value(character, key)))
 
 
-def check_time(game: AnyGame, text: str | None) -> None:
+def check_time(game: FileRules, text: str | None) -> None:
     try:
         game.tables.time(text or "1s")
     except ValueError as error:
         raise Refused(f"{error}.", field="heals_in") from None
 
 
-def roll_time(context: RulesContext, character: Character, purpose: str, text: str) -> tuple[int, list[Roll]]:
+def roll_time(context: FileContext, character: Character, purpose: str, text: str) -> tuple[int, list[Roll]]:
     """Never less than one of its units."""
     check_time(context.game, text)
     amount, unit = context.game.tables.time(text)
@@ -49,7 +48,7 @@ def penalty_in(options: Values) -> int | None:
     return None if penalty is None else -abs(penalty)
 
 
-def lasting_effects(game: AnyGame, grade: str, injury: str | None) -> dict[str, int]:
+def lasting_effects(game: FileRules, grade: str, injury: str | None) -> dict[str, int]:
     """Until it heals. Those of a permanent injury are its sequela's."""
     row = game.tables.injury(injury)
     for_good = row and (row.permanent or row.severs) and row.effects
@@ -57,7 +56,7 @@ def lasting_effects(game: AnyGame, grade: str, injury: str | None) -> dict[str, 
 
 
 def add(
-    context: RulesContext, character: Character, grade: str, injury: str | None, typed: Values, **common: object
+    context: FileContext, character: Character, grade: str, injury: str | None, typed: Values, **common: object
 ) -> tuple[FileWound, list[Roll]]:
     game, harm = context.game, context.game.tables.harm(grade, injury)
     time = typed.get("heals_in") or harm.heals
@@ -72,7 +71,7 @@ def add(
     return wound, rolls
 
 
-def endanger(context: RulesContext, character: Character, wound: FileWound) -> None:
+def endanger(context: FileContext, character: Character, wound: FileWound) -> None:
     """Start the timer of a deadly wound."""
     harm = harm_of(context.game, wound)
     time = harm.check.every if harm.check else harm.deadline or ""
@@ -81,25 +80,25 @@ def endanger(context: RulesContext, character: Character, wound: FileWound) -> N
     context.record("peril", character, wound, rolls=rolls, rule=rule_of(wound), seconds=seconds, sure=not harm.check)
 
 
-def begin(context: RulesContext, character: Character, wound: FileWound) -> None:
+def begin(context: FileContext, character: Character, wound: FileWound) -> None:
     if harm_of(context.game, wound).deadly:
         endanger(context, character, wound)
     else:
         stabilise(context, character, wound)
 
 
-def stabilise(context: RulesContext, patient: Character, wound: FileWound) -> None:
+def stabilise(context: FileContext, patient: Character, wound: FileWound) -> None:
     if patient.treatment and patient.treatment.wound == wound.number:
         patient.treatment = None
     wounds.stabilise(context, patient, wound, context.game.base_risk(wound))
 
 
-def check_terms(game: AnyGame, character: Character, check: Check) -> Terms:
+def check_terms(game: FileRules, character: Character, check: Check) -> Terms:
     own = skills.own_terms(game, character, check.test) if check.test else []
     return own + [("modifier", check.modifier)] * bool(check.modifier or not own)
 
 
-def _heal(context: RulesContext, character: Character, wound: FileWound) -> None:
+def _heal(context: FileContext, character: Character, wound: FileWound) -> None:
     leaves = harm_of(context.game, wound).leaves
     wound.ends_after = []
     wound.overdue = False
@@ -108,18 +107,18 @@ def _heal(context: RulesContext, character: Character, wound: FileWound) -> None
         wounds.add_sequela(context, character, leaves, wound.location, wound, rule=f"{rule_of(wound)}.leaves")
 
 
-def heal_with_the_turn(context: RulesContext, character: Character) -> None:
+def heal_with_the_turn(context: FileContext, character: Character) -> None:
     game = context.game
     world = context.world
     for wound in game.wounds(character, "stable"):
         if world.fight_started_at is None:
             wound.ends_after = []
-        due_this_round = wound.ends_after and wound.due_at < turns.next_round_at(game, world)
+        due_this_round = wound.ends_after and (wound.due_at or 0) < turns.next_round_at(game, world)
         if (wound.overdue or due_this_round) and not turns.any_to_come(game, world, wound.ends_after):
             _heal(context, character, wound)
 
 
-def run_out(context: RulesContext, character: Character, wound: FileWound) -> None:
+def run_out(context: FileContext, character: Character, wound: FileWound) -> None:
     harm = harm_of(context.game, wound)
     if wound.state == "stable":
         if wound.overdue or not turns.any_to_come(context.game, context.world, wound.ends_after):
@@ -133,7 +132,7 @@ def run_out(context: RulesContext, character: Character, wound: FileWound) -> No
         vitals.kill(context, character, "check", wound)
 
 
-def _check(context: RulesContext, character: Character, wound: FileWound, check: Check) -> None:
+def _check(context: FileContext, character: Character, wound: FileWound, check: Check) -> None:
     terms = check_terms(context.game, character, check)
     test = context.test(character, "survival", total(terms))
     context.record("survival", character, wound, rolls=[test.roll], rule=rule_of(wound), terms=terms, **test.as_data())
@@ -145,12 +144,12 @@ def _check(context: RulesContext, character: Character, wound: FileWound, check:
         wound.due_at = context.now + context.game.tables.seconds(check.every)
 
 
-def aid_terms(context: RulesContext, wound: FileWound, medic: Medic) -> Terms:
+def aid_terms(context: FileContext, wound: FileWound, medic: Medic) -> Terms:
     modifier = harm_of(context.game, wound).aid
     return aid.skill_terms(context, medic, context.game.aid_skill) + ([("wound", modifier)] if modifier else [])
 
 
-def start_aid(context: RulesContext, patient: Character, wound: FileWound, medic: Medic) -> None:
+def start_aid(context: FileContext, patient: Character, wound: FileWound, medic: Medic) -> None:
     seconds = context.game.tables.seconds(context.game.tables.aid.takes)
     patient.treatment = Treatment(
         helper=medic.helper, options=medic.options, wound=wound.number, ends_at=context.now + seconds
@@ -159,7 +158,7 @@ def start_aid(context: RulesContext, patient: Character, wound: FileWound, medic
     context.record("aid-started", patient, wound, rule="aid.takes", seconds=seconds, **helper)
 
 
-def end_aid(context: RulesContext, patient: Character, treatment: Treatment) -> None:
+def end_aid(context: FileContext, patient: Character, treatment: Treatment) -> None:
     wound, helper = context.game.wound(patient, treatment.wound), aid.helper_of(context, treatment)
     terms = aid_terms(context, wound, treatment)
     test = context.test(patient, "aid", total(terms), by=helper)

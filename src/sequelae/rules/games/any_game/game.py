@@ -9,7 +9,6 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.body import PARTS
 from sequelae.rules.clock import format_duration
-from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import DamageType
 from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.fields import Field, Values
@@ -19,7 +18,7 @@ from sequelae.rules.games.any_game import checks, course, fields, hits, reading,
 from sequelae.rules.games.any_game.combat import FileCombat
 from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
-from sequelae.rules.games.any_game.tables import CombatRules, FileWound, Tables, TypeRow
+from sequelae.rules.games.any_game.tables import CombatRules, FileContext, FileWound, Tables, TypeRow
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Medic
 from sequelae.rules.tables import Data
@@ -218,13 +217,13 @@ class FileGame(Game[FileWound, Tables]):
         danger = _("check") if course.harm_of(self, wound).check else _("death")
         return Outlook(self.worst_severity(wound), {"unstable": danger, "stable": _("heals")}.get(wound.state, ""))
 
-    def hit(self, context: RulesContext, target: Character, blow: Blow) -> None:
+    def hit(self, context: FileContext, target: Character, blow: Blow) -> None:
         hits.suffer(context, Threat.of_blow(self, target, blow), "attack")
 
-    def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
+    def fall(self, context: FileContext, target: Character, metres: int, location: str | None) -> None:
         hits.suffer(context, Threat.of_fall(self, target, metres, location), "fall")
 
-    def strike(self, context: RulesContext, target: Character, exposure: Exposure) -> None:
+    def strike(self, context: FileContext, target: Character, exposure: Exposure) -> None:
         hits.suffer(context, Threat.of_strike(self, target, exposure), "exposure")
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
@@ -257,7 +256,7 @@ class FileGame(Game[FileWound, Tables]):
             )
             raise Refused(words, field="location")
 
-    def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> FileWound:
+    def enter_wound(self, context: FileContext, character: Character, common: Values, options: Values) -> FileWound:
         """One that is not deadly is never unstable."""
         wound, _rolls = course.add(context, character, *self._graded(options), options, **common)
         self.check_location(wound)
@@ -272,7 +271,7 @@ class FileGame(Game[FileWound, Tables]):
         return wound
 
     def amend_wound(
-        self, context: RulesContext, character: Character, wound: FileWound, state: str, options: Values
+        self, context: FileContext, character: Character, wound: FileWound, state: str, options: Values
     ) -> None:
         injury = options.get("injury")
         only_the_injury_changes = injury != wound.injury and options.get("grade") == wound.own_grade
@@ -293,7 +292,7 @@ class FileGame(Game[FileWound, Tables]):
         if state == "unstable" and (regraded or wound.state != state):
             course.endanger(context, character, wound)
 
-    def resurrect(self, context: RulesContext, character: Character) -> None:
+    def resurrect(self, context: FileContext, character: Character) -> None:
         character.points = max(int(self.dies_without_points), character.points)
         for wound in self.wounds(character, "unstable"):
             course.begin(context, character, wound)
@@ -307,13 +306,13 @@ class FileGame(Game[FileWound, Tables]):
     def recovery(self, character: Character) -> int:
         return course.figure(self, character, self.tables.care[character.care.level].recovery)
 
-    def resolve_wound(self, context: RulesContext, character: Character, wound: FileWound) -> None:
+    def resolve_wound(self, context: FileContext, character: Character, wound: FileWound) -> None:
         course.run_out(context, character, wound)
 
-    def heal_with_the_turn(self, context: RulesContext, character: Character) -> None:
+    def heal_with_the_turn(self, context: FileContext, character: Character) -> None:
         course.heal_with_the_turn(context, character)
 
-    def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
+    def danger(self, context: FileContext, character: Character, at: int) -> str | None:
         for wound in self.wounds(character, "unstable"):
             if wound.due_at == at and failing(self, character, wound):
                 where = self.location_label(wound.location)
@@ -329,13 +328,13 @@ class FileGame(Game[FileWound, Tables]):
             character = replace(character, points=max(0, character.points - int(odds.mean_loss)))
         return None
 
-    def aid_terms(self, context: RulesContext, wound: FileWound, medic: Medic) -> Terms:
+    def aid_terms(self, context: FileContext, wound: FileWound, medic: Medic) -> Terms:
         return course.aid_terms(context, wound, medic)
 
-    def aid(self, context: RulesContext, patient: Character, wound: FileWound, medic: Medic) -> None:
+    def aid(self, context: FileContext, patient: Character, wound: FileWound, medic: Medic) -> None:
         course.start_aid(context, patient, wound, medic)
 
-    def end_treatment(self, context: RulesContext, patient: Character) -> None:
+    def end_treatment(self, context: FileContext, patient: Character) -> None:
         if patient.treatment:
             course.end_aid(context, patient, patient.treatment)
 

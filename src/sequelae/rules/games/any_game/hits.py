@@ -7,11 +7,10 @@ from sequelae.i18n import _
 from sequelae.rules import limbs, vitals, wounds
 from sequelae.rules.armour import Protection
 from sequelae.rules.combat import Options
-from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die, Roll
-from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
-from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileWound, Injury, Tables
+from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileContext, FileRules, FileWound, Injury
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.vocabulary import at_least
 from sequelae.value import Value
@@ -20,7 +19,7 @@ MOST_INJURY_ROLLS = 50
 """After this many injuries in a row for parts that the victim lacks, the wound is a plain one of its grade."""
 
 
-def damage_of(game: AnyGame, options: Options) -> amounts.Amount:
+def damage_of(game: FileRules, options: Options) -> amounts.Amount:
     if "damage" not in options and not game.gm_resolves_hits:
         raise Refused(_("Give the damage, as a number or as dice."), field="damage")
     try:
@@ -37,7 +36,7 @@ def damage_of(game: AnyGame, options: Options) -> amounts.Amount:
 class Threat(Value):
     """A blow, a fall or a strike against one character, before any die is rolled."""
 
-    game: AnyGame
+    game: FileRules
     target: Character
     blow: Blow
     dice: tuple[Die, ...]
@@ -46,7 +45,7 @@ class Threat(Value):
     exposure: Exposure | None = None
 
     @classmethod
-    def of_blow(cls, game: AnyGame, target: Character, blow: Blow) -> "Threat":
+    def of_blow(cls, game: FileRules, target: Character, blow: Blow) -> "Threat":
         amount, attacker = damage_of(game, blow.options), blow.attacker
         if amount.attributes and attacker is None:
             message = _("Say who strikes: the damage counts their {attribute}.")
@@ -60,8 +59,8 @@ class Threat(Value):
         return threat
 
     @classmethod
-    def of_fall(cls, game: AnyGame, target: Character, metres: int, location: str | None) -> "Threat":
-        tables: Tables = game.tables
+    def of_fall(cls, game: FileRules, target: Character, metres: int, location: str | None) -> "Threat":
+        tables = game.tables
         amount, times = tables.amount(tables.fall.damage), max(1, metres // tables.fall.metres)
         kind = next((key for key, row in tables.types.items() if row.like == "blunt"), game.usual_type)
         terms = [(key, value * times) for key, value in amount.terms(lambda key: game.base_value(target, key))]
@@ -69,7 +68,7 @@ class Threat(Value):
         return cls(game, target, Blow({"type": kind}, location=location), dice, terms)
 
     @classmethod
-    def of_strike(cls, game: AnyGame, target: Character, exposure: Exposure) -> "Threat":
+    def of_strike(cls, game: FileRules, target: Character, exposure: Exposure) -> "Threat":
         blow = Blow({"type": exposure.type}, location=exposure.location)
         return cls(game, target, blow, (), [("fixed", exposure.damage)], exposure)
 
@@ -161,7 +160,7 @@ class Threat(Value):
         return self._locations_of(row.part)
 
 
-def _roll_injury(context: RulesContext, threat: Threat, grade: str, location: str) -> tuple[str | None, list[Roll]]:
+def _roll_injury(context: FileContext, threat: Threat, grade: str, location: str) -> tuple[str | None, list[Roll]]:
     """Roll on the table that suits, and again while the injury is for a part that the target lacks."""
     name = threat.table(grade, location)
     if name is None:
@@ -176,14 +175,14 @@ def _roll_injury(context: RulesContext, threat: Threat, grade: str, location: st
     return None, rolls
 
 
-def _place(context: RulesContext, target: Character, places: list[str] | None) -> tuple[str, Roll | None]:
+def _place(context: FileContext, target: Character, places: list[str] | None) -> tuple[str, Roll | None]:
     if places is None:
         return wounds.locate(context, target, None)
     roll = context.roll(target, "limb", Die(1, len(places))) if len(places) > 1 else None
     return places[roll.value - 1 if roll else 0], roll
 
 
-def suffer(context: RulesContext, threat: Threat, cause: str) -> None:
+def suffer(context: FileContext, threat: Threat, cause: str) -> None:
     game, target, blow = context.game, threat.target, threat.blow
     location, where = wounds.locate(context, target, blow.location) if threat.is_located else (threat.trunk, None)
     rolls = [context.roll(target, "damage", die) for die in threat.dice]
@@ -222,7 +221,7 @@ def suffer(context: RulesContext, threat: Threat, cause: str) -> None:
 
 
 def _take(
-    context: RulesContext, threat: Threat, wound: FileWound | None, rolls: list[Roll | None], *, emptied: bool
+    context: FileContext, threat: Threat, wound: FileWound | None, rolls: list[Roll | None], *, emptied: bool
 ) -> None:
     game, target = context.game, threat.target
     harm = course.harm_of(game, wound) if wound else None
@@ -248,7 +247,7 @@ def _take(
             course.begin(context, target, wound)
 
 
-def maim(context: RulesContext, target: Character, wound: FileWound) -> None:
+def maim(context: FileContext, target: Character, wound: FileWound) -> None:
     """What an injury takes for good."""
     game, rule = context.game, course.rule_of(wound)
     if (row := game.tables.injury(wound.injury)) is None:

@@ -7,11 +7,10 @@ from itertools import count, islice
 
 from sequelae.i18n import N_
 from sequelae.rules.clock import format_duration
-from sequelae.rules.context import RulesContext
-from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
 from sequelae.rules.games.any_game.hits import MOST_INJURY_ROLLS, Threat
-from sequelae.rules.games.any_game.tables import FileWound, GradeRow
+from sequelae.rules.games.any_game.tables import FileContext, FileRules, FileWound, GradeRow, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
 from sequelae.rules.state import Character, Medic
 
@@ -83,18 +82,18 @@ def threat_odds(threat: Threat) -> HitOdds:
     )
 
 
-def _fails(game: AnyGame, terms: Terms) -> float:
+def _fails(game: FileRules, terms: Terms) -> float:
     return probability(1 - passing(game.test_rule(total(terms))))
 
 
-def failing(game: AnyGame, patient: Character, wound: FileWound) -> float:
+def failing(game: FileRules, patient: Character, wound: FileWound) -> float:
     """The chance that the wound kills when its timer runs out."""
     check = course.harm_of(game, wound).check
     return _fails(game, course.check_terms(game, patient, check)) if check else 1.0
 
 
 def _deaths(
-    context: RulesContext, patient: Character, wound: FileWound, medic: Medic | None, *, retries: bool
+    context: FileContext, patient: Character, wound: FileWound, medic: Medic | None, *, retries: bool
 ) -> Iterator[tuple[int, float, float]]:
     """Each moment at which it can kill, the chance that it does, and the chance that it is still unstable after."""
     game, under_way = context.game, patient.treatment if medic else None
@@ -111,21 +110,21 @@ def _deaths(
         yield moment - context.now, dies, unstable * untreated
 
 
-class FileOdds(Odds):
-    def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
+class FileOdds(Odds[FileWound, Tables]):
+    def hit(self, game: FileRules, target: Character, blow: Blow) -> HitOdds:
         return threat_odds(Threat.of_blow(game, target, blow))
 
-    def aid_seconds(self, game: AnyGame, wound: FileWound) -> int:
+    def aid_seconds(self, game: FileRules, wound: FileWound) -> int:
         return int(game.tables.seconds(game.tables.aid.takes))
 
-    def explain_period(self, context: RulesContext, patient: Character, wound: FileWound) -> str:
+    def explain_period(self, context: FileContext, patient: Character, wound: FileWound) -> str:
         speed = context.game.tables.care[patient.care.level].speed
         return format_duration(wound.heals_in) + (f" ÷ {speed} %" if speed != 100 else "")
 
-    def death_next_check(self, context: RulesContext, patient: Character, wound: FileWound) -> float:
+    def death_next_check(self, context: FileContext, patient: Character, wound: FileWound) -> float:
         return failing(context.game, patient, wound)
 
-    def death_soon(self, context: RulesContext, patient: Character, wound: FileWound, medic: Medic | None) -> float:
+    def death_soon(self, context: FileContext, patient: Character, wound: FileWound, medic: Medic | None) -> float:
         death = 0.0
         for seconds, dies, left in _deaths(context, patient, wound, medic, retries=False):
             death += dies if seconds <= HORIZON else 0
@@ -133,7 +132,7 @@ class FileOdds(Odds):
                 break
         return min(1.0, death)
 
-    def death(self, context: RulesContext, patient: Character, wound: FileWound, medic: Medic | None) -> Death | None:
+    def death(self, context: FileContext, patient: Character, wound: FileWound, medic: Medic | None) -> Death | None:
         fatal, check = failing(context.game, patient, wound), course.harm_of(context.game, wound).check
         if not fatal:
             return Death(0.0, None)
@@ -148,7 +147,7 @@ class FileOdds(Odds):
                 return Death(min(1.0, death), soonest)
         return None
 
-    def recovery(self, context: RulesContext, patient: Character, wound: FileWound) -> Recovery:
+    def recovery(self, context: FileContext, patient: Character, wound: FileWound) -> Recovery:
         left = (wound.due_at or context.now) - context.now
         drawn = (wound.risk or 0) / 100 if wound.complication and context.game.tables.sequelae else 0.0
         sequela = 1.0 if course.harm_of(context.game, wound).leaves else drawn

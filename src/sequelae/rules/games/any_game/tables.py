@@ -11,7 +11,9 @@ from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, mode
 from sequelae.i18n import _
 from sequelae.rules import limits
 from sequelae.rules.body import PARTS
+from sequelae.rules.context import RulesContext
 from sequelae.rules.durations import TimeScale
+from sequelae.rules.game import Game
 from sequelae.rules.games.any_game import amounts
 from sequelae.rules.games.common import DAMAGE_TYPES
 from sequelae.rules.state import Slot, Wound
@@ -351,3 +353,8 @@ class Tables(CoreTables):
         own = {key: value for key in Harm.model_fields if (value := getattr(row, key)) is not None}
         danger = {"deadline": row.deadline, "check": row.check} if row.deadly else {}
         return self.grades[grade].model_copy(update=own | danger)
+
+
+FileRules = Game[FileWound, Tables]
+"""The game, as its own modules see it."""
+FileContext = RulesContext[FileWound, Tables]

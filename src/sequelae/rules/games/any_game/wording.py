@@ -6,8 +6,9 @@ from typing import Any
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.events import Event, EventKinds, Wording, never
-from sequelae.rules.game import AnyGame, total
+from sequelae.rules.game import total
 from sequelae.rules.games.any_game.hits import Threat
+from sequelae.rules.games.any_game.tables import FileRules
 from sequelae.rules.wording import aid_events
 from sequelae.rules.wording.descriptions import effects_text
 from sequelae.rules.wording.looks import recorded_look
@@ -29,13 +30,13 @@ from sequelae.rules.wording.phrases import (
 kinds = EventKinds(aid_events.kinds)
 
 
-def harm_name(game: AnyGame, grade: str, injury: str | None) -> str:
+def harm_name(game: FileRules, grade: str, injury: str | None) -> str:
     """The journal may name what a house rule has since removed."""
     row = game.tables.injury(injury) or game.tables.grades.get(grade)
     return str(row.name) if row else grade
 
 
-def _formula(raw: object, guard: Mapping[str, Any], game: AnyGame) -> str:
+def _formula(raw: object, guard: Mapping[str, Any], game: FileRules) -> str:
     """`9 - armour 3 [mail] + 1 ignored - resistance 2`."""
     terms = [
         str(raw),
@@ -72,12 +73,12 @@ def explained(threat: Threat) -> list[str]:
     ]
 
 
-def _time(game: AnyGame, fixed_time: str) -> str:
+def _time(game: FileRules, fixed_time: str) -> str:
     return format_duration(game.tables.seconds(fixed_time))
 
 
 @kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)
-def _hit(event: Event, game: AnyGame) -> Wording:
+def _hit(event: Event, game: FileRules) -> Wording:
     formula = _formula(event["raw"], event.data, game)
     detail = joined(
         rolls_for("damage", event, game),
@@ -94,7 +95,7 @@ def _hit(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("wounded", "wounds", public="party")
-def _wounded(event: Event, game: AnyGame) -> Wording:
+def _wounded(event: Event, game: FileRules) -> Wording:
     name, description = harm_name(game, event["own_grade"], event["injury"]), event["looks"]["description"]
     look = recorded_look(event, game, event["looks"]) if game.looks or description else ""
     if game.gm_resolves_hits and description:
@@ -111,7 +112,7 @@ def _wounded(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("peril", "wounds", public="party", notable=never)
-def _peril(event: Event, game: AnyGame) -> Wording:
+def _peril(event: Event, game: FileRules) -> Wording:
     sure = _("Unless the {wound} is treated, {name} dies in {time}")
     form = sure if event["sure"] else _("Until the {wound} is treated, {name} may die: a check in {time}")
     text = form.format(name=event.name, wound=wound_name(event, game), time=spell_duration(event["seconds"]))
@@ -119,7 +120,7 @@ def _peril(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("survival", "wounds", public="party", notable=never)
-def _survival(event: Event, game: AnyGame) -> Wording:
+def _survival(event: Event, game: FileRules) -> Wording:
     form = _("{name} holds on against the {wound}") if event["success"] else _("{name} gives way to the {wound}")
     text = form.format(name=event.name, wound=wound_name(event, game))
     return Wording(text, test_text(event, game), "plain" if event["success"] else "grave")

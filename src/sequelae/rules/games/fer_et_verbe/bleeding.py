@@ -1,16 +1,10 @@
 """Tests, and wounds while they cost points: the regular loss, stabilising, the surgeon and effort."""
 
 from sequelae.rules import aid, vitals, wounds
-from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Terms, total
 from sequelae.rules.games.fer_et_verbe import sheet
-from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
 from sequelae.rules.state import Character, Medic
-
-
-def tables_of(context: RulesContext) -> Tables:
-    tables: Tables = context.game.tables
-    return tables
 
 
 def is_resting(character: Character) -> bool:
@@ -30,11 +24,11 @@ def coming_loss(tables: Tables, character: Character, wound: Injury) -> int:
     return 0 if is_only_pain(wound) and is_rested(character, wound) else tables.grades[wound.level].loss
 
 
-def start_loss(context: RulesContext, wound: Injury) -> None:
-    wound.due_at, wound.period = context.now + tables_of(context).grades[wound.level].loss_seconds, None
+def start_loss(context: FerEtVerbeContext, wound: Injury) -> None:
+    wound.due_at, wound.period = context.now + context.game.tables.grades[wound.level].loss_seconds, None
 
 
-def reopen(context: RulesContext, wound: Injury) -> None:
+def reopen(context: FerEtVerbeContext, wound: Injury) -> None:
     """Put the loss back at its full level, keeping the healing time already served."""
     if wound.state == "stable":
         wound.served = wounds.share_served(wound, context.now).as_integer_ratio()
@@ -42,23 +36,23 @@ def reopen(context: RulesContext, wound: Injury) -> None:
     start_loss(context, wound)
 
 
-def stop_loss(context: RulesContext, character: Character, wound: Injury, *, by_surgeon: bool = False) -> None:
+def stop_loss(context: FerEtVerbeContext, character: Character, wound: Injury, *, by_surgeon: bool = False) -> None:
     risk = context.game.base_risk(wound)
     wound.aid_failed = wound.strained = False
     wounds.stabilise(context, character, wound, risk // 2 if risk and by_surgeon else risk, wound.share_served)
 
 
-def stabilising_terms(context: RulesContext, character: Character, wound: Injury) -> Terms | None:
+def stabilising_terms(context: FerEtVerbeContext, character: Character, wound: Injury) -> Terms | None:
     """None if the wound's next loss gets no roll to ease."""
     level = wound.level
     if not is_rested(character, wound) and level != "light":
         return None
     constitution = sheet.average(context.game, character, {"re": 1, "sa": 1})
-    return [("constitution", constitution), ("loss", tables_of(context).grades[level].stabilising)]
+    return [("constitution", constitution), ("loss", context.game.tables.grades[level].stabilising)]
 
 
-def regular_loss(context: RulesContext, character: Character, wound: Injury) -> None:
-    tables, level, before = tables_of(context), wound.level, character.points
+def regular_loss(context: FerEtVerbeContext, character: Character, wound: Injury) -> None:
+    tables, level, before = context.game.tables, wound.level, character.points
     rested = is_rested(character, wound)
     terms = stabilising_terms(context, character, wound)
     wound.aid_failed = wound.strained = False
@@ -87,11 +81,11 @@ def regular_loss(context: RulesContext, character: Character, wound: Injury) -> 
     start_loss(context, wound)
 
 
-def aid_terms(context: RulesContext, wound: Injury, medic: Medic) -> Terms:
-    return [*aid.skill_terms(context, medic, "surgery"), ("loss", tables_of(context).grades[wound.level].stabilising)]
+def aid_terms(context: FerEtVerbeContext, wound: Injury, medic: Medic) -> Terms:
+    return [*aid.skill_terms(context, medic, "surgery"), ("loss", context.game.tables.grades[wound.level].stabilising)]
 
 
-def give_aid(context: RulesContext, patient: Character, wound: Injury, medic: Medic) -> None:
+def give_aid(context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic) -> None:
     terms = aid_terms(context, wound, medic)
     result = context.test(patient, "aid", total(terms), by=aid.helper_of(context, medic))
     data = result.as_data() | vitals.helper_data(aid.helper_of(context, medic))
@@ -102,9 +96,9 @@ def give_aid(context: RulesContext, patient: Character, wound: Injury, medic: Me
         wound.aid_failed = True
 
 
-def effort(context: RulesContext, character: Character) -> None:
+def effort(context: FerEtVerbeContext, character: Character) -> None:
     context.record("effort", character, rule="rule.effort")
-    spared = tables_of(context).thresholds.effort_spares_percent
+    spared = context.game.tables.thresholds.effort_spares_percent
     for wound in context.game.wounds(character):
         nearly_healed = wound.state == "stable" and (1 - wounds.share_served(wound, context.now)) * 100 <= spared
         if wound.state != "healed" and not wound.exposed and not nearly_healed:

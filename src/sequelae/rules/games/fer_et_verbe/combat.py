@@ -5,8 +5,9 @@ from sequelae.i18n import _
 from sequelae.rules import attacks, skills
 from sequelae.rules.combat import Combat, Options
 from sequelae.rules.dice import Test
-from sequelae.rules.game import AnyGame, Blow, Terms
+from sequelae.rules.game import Blow, Terms
 from sequelae.rules.games.fer_et_verbe import hits, sheet
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeRules, Injury, Tables
 from sequelae.rules.state import Character
 from sequelae.value import replace
 
@@ -15,14 +16,14 @@ def _is_melee_weapon(weapon: Options) -> bool:
     return not weapon.get("ranged") and not weapon.get("unarmed")
 
 
-class FerEtVerbeCombat(Combat):
+class FerEtVerbeCombat(Combat[Injury, Tables]):
     skills = ("melee", "archery")
     derived = ("margin",)
 
     def family(self, weapon: Options) -> str:
         return "archery" if weapon.get("ranged") else "melee"
 
-    def exert(self, game: AnyGame, fighter: Character) -> None:
+    def exert(self, game: FerEtVerbeRules, fighter: Character) -> None:
         for wound in game.wounds(fighter, "unstable"):
             wound.strained = True
 
@@ -30,7 +31,7 @@ class FerEtVerbeCombat(Combat):
         skill = sum(value for key, value in terms if key not in ("penalty", "modifier"))
         return replace(blow, options=blow.options | {"margin": skill - attack.roll.value})
 
-    def defence_terms(self, game: AnyGame, defender: Character, defence: str, blow: Blow) -> Terms:
+    def defence_terms(self, game: FerEtVerbeRules, defender: Character, defence: str, blow: Blow) -> Terms:
         if defence == "parry":
             if blow.options.get("ranged"):
                 raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
@@ -40,12 +41,14 @@ class FerEtVerbeCombat(Combat):
         first, *others = skills.own_terms(game, defender, key or "dodge")
         return [first if key else ("dodge", game.tables.defence.default_dodge), *others]
 
-    def defence_origins(self, game: AnyGame, defender: Character, defence: str) -> dict[str, str]:
+    def defence_origins(self, game: FerEtVerbeRules, defender: Character, defence: str) -> dict[str, str]:
         if defence == "dodge" and not skills.first_known(game, defender, "dodge"):
             return {"dodge": game.origin("defence.default_dodge")}
         return {}
 
-    def past_defence(self, game: AnyGame, blow: Blow, defender: Character, defence: str, test: Test) -> Blow | None:
+    def past_defence(
+        self, game: FerEtVerbeRules, blow: Blow, defender: Character, defence: str, test: Test
+    ) -> Blow | None:
         options, rules = blow.options, game.tables.defence
         narrow = (test.roll.target or 0) - test.roll.value <= rules.narrow_parry
         if not (defence == "parry" and options["blow"] == "powerful" and narrow):

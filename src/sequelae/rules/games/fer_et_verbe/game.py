@@ -7,7 +7,6 @@ from typing import Any
 from sequelae.i18n import N_, Bilingual, _, format_decimal
 from sequelae.rules import wounds
 from sequelae.rules.clock import DAY, format_every
-from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.game import Blow, Game, Outlook, Terms
@@ -15,7 +14,7 @@ from sequelae.rules.games import common
 from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, rule_names, sheet, wording
 from sequelae.rules.games.fer_et_verbe.combat import FerEtVerbeCombat
 from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
-from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
 from sequelae.rules.state import Character, Exposure, Medic
 from sequelae.rules.vocabulary import GRADES, grade_label, grade_rank
 from sequelae.rules.wording.phrases import by_location, counted_points
@@ -91,7 +90,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     def test_rule(self, chance: int) -> TestRule:
         return TestRule(Die.parse(self.tables.tests.dice), max(chance, self.tables.tests.always_succeeds))
 
-    def hit(self, context: RulesContext, target: Character, blow: Blow) -> None:
+    def hit(self, context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
         hits.attack(context, target, blow)
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
@@ -106,25 +105,25 @@ class FerEtVerbe(Game[Injury, Tables]):
         harm = options.get("damage", f"{options.get('fixed', 0)}({format_decimal(options.get('variable', 0))})")
         return f"{self.type_label(hits.damage_type_of(dict(options)))} {harm}"
 
-    def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
+    def fall(self, context: FerEtVerbeContext, target: Character, metres: int, location: str | None) -> None:
         hits.fall(context, target, metres, location)
 
-    def strike(self, context: RulesContext, target: Character, exposure: Exposure) -> None:
+    def strike(self, context: FerEtVerbeContext, target: Character, exposure: Exposure) -> None:
         hits.strike(context, target, exposure)
 
-    def after_exposure(self, context: RulesContext, character: Character, exposure: Exposure) -> None:
+    def after_exposure(self, context: FerEtVerbeContext, character: Character, exposure: Exposure) -> None:
         if exposure.wound and (wound := self.wound(character, exposure.wound)).exposed:
             wound.exposed = False
             bleeding.start_loss(context, wound)
 
-    def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> Injury:
+    def enter_wound(self, context: FerEtVerbeContext, character: Character, common: Values, options: Values) -> Injury:
         wound = wounds.add_wound(context, character, Injury, options["grade"], level=options["grade"], **common)
         if wound.state == "unstable":
             bleeding.start_loss(context, wound)
         return wound
 
     def amend_wound(
-        self, context: RulesContext, character: Character, wound: Injury, state: str, options: Values
+        self, context: FerEtVerbeContext, character: Character, wound: Injury, state: str, options: Values
     ) -> None:
         changed = wound.state != state or wound.grade != options["grade"]
         wound.grade = wound.worst_grade = options["grade"]
@@ -139,13 +138,13 @@ class FerEtVerbe(Game[Injury, Tables]):
         elif changed:
             bleeding.reopen(context, wound)
 
-    def resurrect(self, context: RulesContext, character: Character) -> None:
+    def resurrect(self, context: FerEtVerbeContext, character: Character) -> None:
         character.points = max(1, character.points)
         for wound in self.wounds(character, "unstable"):
             wound.exposed = False
             bleeding.start_loss(context, wound)
 
-    def leave_stump(self, context: RulesContext, patient: Character, location: str) -> None:
+    def leave_stump(self, context: FerEtVerbeContext, patient: Character, location: str) -> None:
         if (grade := self.tables.thresholds.stump) != "minor":
             cut = {"location": location, "type": "slashing", "dealt_by": "surgery"}
             wound = wounds.add_wound(context, patient, Injury, grade, level=grade, **cut)
@@ -157,13 +156,13 @@ class FerEtVerbe(Game[Injury, Tables]):
     def healing_period(self, character: Character, wound: Injury) -> int:
         return max(1, self.tables.grades[wound.grade].days * DAY)
 
-    def resolve_wound(self, context: RulesContext, character: Character, wound: Injury) -> None:
+    def resolve_wound(self, context: FerEtVerbeContext, character: Character, wound: Injury) -> None:
         if wound.state == "stable":
             wounds.heal(context, character, wound)
         else:
             bleeding.regular_loss(context, character, wound)
 
-    def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
+    def danger(self, context: FerEtVerbeContext, character: Character, at: int) -> str | None:
         strikes, struck = hits.rehearse_strikes(context, character, at)
         if any(hits.crushes_to_death(self, impact) for impact in strikes):
             return _("the next strike crushes to death")
@@ -178,10 +177,10 @@ class FerEtVerbe(Game[Injury, Tables]):
     def recovery(self, character: Character) -> int:
         return sheet.number(self, character, "recovery") if bleeding.is_resting(character) else 0
 
-    def aid(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic) -> None:
+    def aid(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic) -> None:
         bleeding.give_aid(context, patient, wound, medic)
 
-    def aid_terms(self, context: RulesContext, wound: Injury, medic: Medic) -> Terms:
+    def aid_terms(self, context: FerEtVerbeContext, wound: Injury, medic: Medic) -> Terms:
         return bleeding.aid_terms(context, wound, medic)
 
     def untreatable(self, patient: Character, wound: Injury) -> str | None:
@@ -192,5 +191,5 @@ class FerEtVerbe(Game[Injury, Tables]):
             return _("Aid has failed on wound #{number} of {name}: try again after its next loss.").format(**names)
         return None
 
-    def effort(self, context: RulesContext, character: Character) -> None:
+    def effort(self, context: FerEtVerbeContext, character: Character) -> None:
         bleeding.effort(context, character)

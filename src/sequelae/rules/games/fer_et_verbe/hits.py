@@ -14,11 +14,10 @@ from sequelae.rules.armour import Protection
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll
-from sequelae.rules.game import AnyGame, Blow, Terms
+from sequelae.rules.game import Blow, Terms
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, sheet
-from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
-from sequelae.rules.games.fer_et_verbe.tables import Injury
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury
 from sequelae.rules.state import Character, Exposure, World
 from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
 from sequelae.value import Value
@@ -47,7 +46,14 @@ class Impact(Value):
 
 
 def impact_of(
-    game: AnyGame, target: Character, location: str, damage_type: str, raw: int, *, factor: int = 1, earlier: int = 0
+    game: FerEtVerbeRules,
+    target: Character,
+    location: str,
+    damage_type: str,
+    raw: int,
+    *,
+    factor: int = 1,
+    earlier: int = 0,
 ) -> Impact:
     tables, vigour = game.tables, sheet.number(game, target, "vigour")
     protection = game.protection(target, location, damage_type)
@@ -65,7 +71,7 @@ def _is_frozen(target: Character, location: str) -> bool:
     return any((w.location, w.type, w.grade) == (location, "cold", "critical") for w in target.open_wounds)
 
 
-def _shatters(game: AnyGame, target: Character, impact: Impact) -> bool:
+def _shatters(game: FerEtVerbeRules, target: Character, impact: Impact) -> bool:
     """Whether the blow breaks a frozen part."""
     breaks = impact.grade is not None and at_least(impact.grade, game.tables.thresholds.frozen_breaks_as)
     return breaks and impact.type == "blunt" and _is_frozen(target, impact.location)
@@ -79,12 +85,12 @@ def damage_type_of(options: dict[str, Any]) -> str:
     return str(found)
 
 
-def power_of(game: AnyGame, blow: Blow) -> int | None:
+def power_of(game: FerEtVerbeRules, blow: Blow) -> int | None:
     own = sheet.number(game, blow.attacker, "power") if blow.attacker else None
     return int(blow.options["power"]) if "power" in blow.options else own
 
 
-def raw_damage(game: AnyGame, blow: Blow) -> tuple[int, dict[str, Any] | None]:
+def raw_damage(game: FerEtVerbeRules, blow: Blow) -> tuple[int, dict[str, Any] | None]:
     """The raw damage and, unless it was typed in, how it was worked out."""
     options = blow.options
     if "damage" in options:
@@ -107,21 +113,21 @@ def raw_damage(game: AnyGame, blow: Blow) -> tuple[int, dict[str, Any] | None]:
     return math.ceil(exact) + working["fixed"] + working["charge"], working
 
 
-def blow_impact(game: AnyGame, target: Character, blow: Blow, location: str) -> Impact:
+def blow_impact(game: FerEtVerbeRules, target: Character, blow: Blow, location: str) -> Impact:
     factor = game.tables.blows.protection_against_hands if blow.options.get("unarmed") else 1
     return impact_of(game, target, location, damage_type_of(blow.options), raw_damage(game, blow)[0], factor=factor)
 
 
-def exposure_impact(game: AnyGame, target: Character, exposure: Exposure) -> Impact:
+def exposure_impact(game: FerEtVerbeRules, target: Character, exposure: Exposure) -> Impact:
     return impact_of(game, target, exposure.location, exposure.type, exposure.damage, earlier=exposure.total)
 
 
-def crushes_to_death(game: AnyGame, impact: Impact) -> bool:
+def crushes_to_death(game: FerEtVerbeRules, impact: Impact) -> bool:
     deadly = impact.grade is not None and at_least(impact.grade, game.tables.thresholds.crushing_kills_from)
     return deadly and impact.type == "blunt" and game.part_of(impact.location) not in LIMBS
 
 
-def attack(context: RulesContext, target: Character, blow: Blow) -> None:
+def attack(context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
     damage_type_of(blow.options)
     working = raw_damage(context.game, blow)[1]
     location, where = wounds.locate(context, target, blow.location)
@@ -139,19 +145,19 @@ def attack(context: RulesContext, target: Character, blow: Blow) -> None:
         )
 
 
-def heart_terms(game: AnyGame, target: Character, grade: str) -> Terms:
+def heart_terms(game: FerEtVerbeRules, target: Character, grade: str) -> Terms:
     return [("re", sheet.number(game, target, "re")), ("heart", game.tables.heart.modifiers[grade])]
 
 
-def fall(context: RulesContext, target: Character, metres: int, chosen: str | None) -> None:
+def fall(context: FerEtVerbeContext, target: Character, metres: int, chosen: str | None) -> None:
     location, where = wounds.locate(context, target, chosen)
-    die = Die.parse(tables_of(context).fall.dice_per_metre)
+    die = Die.parse(context.game.tables.fall.dice_per_metre)
     roll = context.roll(target, "fall", Die(die.count * (metres - 1), die.sides))
     impact = impact_of(context.game, target, location, "blunt", roll.value)
     _suffer(context, target, impact, _wound(context, target, impact, dealt_by="fall"), [where, roll], cause="fall")
 
 
-def strike(context: RulesContext, target: Character, exposure: Exposure) -> None:
+def strike(context: FerEtVerbeContext, target: Character, exposure: Exposure) -> None:
     impact = exposure_impact(context.game, target, exposure)
     exposure.total = impact.total
     wound: Injury | None = context.game.wound(target, exposure.wound) if exposure.wound else None
@@ -167,7 +173,7 @@ def strike(context: RulesContext, target: Character, exposure: Exposure) -> None
         vitals.kill(context, target, "crushed", wound)
 
 
-def rehearse_strikes(context: RulesContext, target: Character, at: int) -> tuple[list[Impact], Character]:
+def rehearse_strikes(context: FerEtVerbeContext, target: Character, at: int) -> tuple[list[Impact], Character]:
     """The strikes due at that second, and a copy of the target after them: one may freeze or knock out."""
     if all(exposure.due_at != at for exposure in target.exposures):
         return [], target
@@ -180,7 +186,7 @@ def rehearse_strikes(context: RulesContext, target: Character, at: int) -> tuple
     return impacts, double
 
 
-def _wound(context: RulesContext, target: Character, impact: Impact, **values: Any) -> Injury | None:
+def _wound(context: FerEtVerbeContext, target: Character, impact: Impact, **values: Any) -> Injury | None:
     if impact.grade is None or impact.grade == "minor" or context.game.is_artificial(target, impact.location):
         return None
     wound = wounds.add_wound(
@@ -192,7 +198,7 @@ def _wound(context: RulesContext, target: Character, impact: Impact, **values: A
     return wound
 
 
-def _term_origins(game: AnyGame, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
+def _term_origins(game: FerEtVerbeRules, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
     """The formula of a hit is printed. Several of the ladder's thresholds and costs are ours."""
     origins = wounds.hit_origins(game, target, rolls, layered=impact.protection.is_stacked)
     if impact.grade:
@@ -203,7 +209,7 @@ def _term_origins(game: AnyGame, target: Character, impact: Impact, rolls: list[
 
 
 def _suffer(
-    context: RulesContext,
+    context: FerEtVerbeContext,
     target: Character,
     impact: Impact,
     wound: Injury | None,
@@ -223,10 +229,10 @@ def _suffer(
         looks["dealt_by"] = wound.dealt_by
         looks["cause"] = wound.look_cause
         context.record("wounded", target, wound, rule=f"grades.{wound.grade}.up_to", looks=looks)
-    breaks = impact.grade and at_least(impact.grade, tables_of(context).thresholds.breaks_prosthesis_from)
+    breaks = impact.grade and at_least(impact.grade, context.game.tables.thresholds.breaks_prosthesis_from)
     if breaks and context.game.is_artificial(target, impact.location):
         limbs.break_prosthesis(context, target, impact.location)
     if impact.cost and target.points == 0:
         vitals.kill(context, target, "points", wound)
-    elif wound and worse and at_least(wound.grade, tables_of(context).thresholds.knocks_out_from):
+    elif wound and worse and at_least(wound.grade, context.game.tables.thresholds.knocks_out_from):
         vitals.knock_out(context, target)

@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
-from sequelae.rules.context import RulesContext
 from sequelae.rules.events import Event
-from sequelae.rules.game import AnyGame, Blow, total
+from sequelae.rules.game import Blow, total
 from sequelae.rules.games.fer_et_verbe import bleeding, hits
-from sequelae.rules.games.fer_et_verbe.bleeding import tables_of
-from sequelae.rules.games.fer_et_verbe.tables import Injury, Tables
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, locations, passing, probability
 from sequelae.rules.state import Character, Medic
 from sequelae.rules.vocabulary import at_least, grade_label, grade_rank
@@ -70,8 +68,8 @@ def _bleeds_to_death(levels: tuple[_Level, ...], points: int) -> float:
     return dies[points][-1]
 
 
-def _level(context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> _Level:
-    tables = tables_of(context)
+def _level(context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> _Level:
+    tables = context.game.tables
     row, easing = tables.grades[wound.level], bleeding.stabilising_terms(context, patient, wound)
     eases = passing(context.game.test_rule(total(easing))) if easing else 0
     treated = passing(context.game.test_rule(total(bleeding.aid_terms(context, wound, medic)))) if medic else 0
@@ -79,30 +77,30 @@ def _level(context: RulesContext, patient: Character, wound: Injury, medic: Medi
 
 
 def _levels(
-    context: RulesContext, patient: Character, wound: Injury, medic: Medic | None
+    context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None
 ) -> tuple[tuple[_Level, ...], int]:
     """From the lightest up to the present one, and the time to the next loss."""
-    lower = [grade for grade in tables_of(context).ladder()[1:] if grade_rank(grade) < grade_rank(wound.level)]
+    lower = [grade for grade in context.game.tables.ladder()[1:] if grade_rank(grade) < grade_rank(wound.level)]
     stages = [replace(wound, level=level, strained=False) for level in (*lower, wound.level)]
     levels = tuple(_level(context, patient, stage, medic) for stage in stages)
     # A wound that is still being made is taken as it would be if its cause ended now.
     return levels, levels[-1].seconds if wound.exposed or wound.due_at is None else wound.due_at - context.now
 
 
-def _pain_kills(context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> Death:
+def _pain_kills(context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> Death:
     """For a resting patient, pain costs at most the next loss, and only if they have fought since the last."""
-    if bleeding.coming_loss(tables_of(context), patient, wound) < max(1, patient.points):
+    if bleeding.coming_loss(context.game.tables, patient, wound) < max(1, patient.points):
         return Death(0.0, None)
     levels, due_in = _levels(context, patient, wound, medic)
     chance = 1.0 if wound.aid_failed else 1 - levels[-1].treated
     return Death(chance, due_in if chance else None, on_time=chance == 1)
 
 
-class FerEtVerbeOdds(Odds):
+class FerEtVerbeOdds(Odds[Injury, Tables]):
     aid_can_wait = True
 
-    def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
-        tables: Tables = game.tables
+    def hit(self, game: FerEtVerbeRules, target: Character, blow: Blow) -> HitOdds:
+        tables = game.tables
         grades: dict[str, Fraction] = defaultdict(Fraction)
         mean_loss = death = knock_out = heart_stops = Fraction(0)
         for location, chance in locations(game, target, blow.location):
@@ -130,10 +128,10 @@ class FerEtVerbeOdds(Odds):
             grades={grade: probability(grades[grade]) for grade in tables.ladder()},
         )
 
-    def death_next_check(self, context: RulesContext, patient: Character, wound: Injury) -> float:
-        return float(bleeding.coming_loss(tables_of(context), patient, wound) >= max(1, patient.points))
+    def death_next_check(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> float:
+        return float(bleeding.coming_loss(context.game.tables, patient, wound) >= max(1, patient.points))
 
-    def death_soon(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> float:
+    def death_soon(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> float:
         if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):
             death = _pain_kills(context, patient, wound, medic)
             return death.chance if (death.soonest or 0) <= HORIZON else 0.0
@@ -141,7 +139,7 @@ class FerEtVerbeOdds(Odds):
         eases = bleeding.stabilising_terms(context, patient, wound) is not None
         return _bleeds_out(levels, patient.points, due_in, aid_waits=wound.aid_failed, first_eases=eases)
 
-    def death(self, context: RulesContext, patient: Character, wound: Injury, medic: Medic | None) -> Death | None:
+    def death(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> Death | None:
         if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):
             return _pain_kills(context, patient, wound, medic)
         levels, due_in = _levels(context, patient, wound, medic)
@@ -156,14 +154,14 @@ class FerEtVerbeOdds(Odds):
         borne = (max(1, patient.points) - 1) // present.loss
         return Death(chance, due_in + borne * present.seconds if chance else None, on_time=chance == 1 and not borne)
 
-    def recovery(self, context: RulesContext, patient: Character, wound: Injury) -> Recovery:
+    def recovery(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> Recovery:
         left, risk = (wound.due_at or 0) - context.now, (wound.risk or 0) if wound.complication else 0
         return Recovery(heals=1.0, mean=left, sequela=risk / 100, curve=((left, 1.0),))
 
-    def explain_period(self, context: RulesContext, patient: Character, wound: Injury) -> str:
+    def explain_period(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> str:
         return f"{format_duration(context.game.healing_period(patient, wound))} ({grade_label(wound.grade)})"
 
-    def explain_risk(self, game: AnyGame, wound: Injury, history: Sequence[Event]) -> str:
+    def explain_risk(self, game: FerEtVerbeRules, wound: Injury, history: Sequence[Event]) -> str:
         base = game.base_risk(wound) or 0
         risk = base // 2 if wound.risk is None else wound.risk
         words = _("{risk} % for its grade").format(risk=base)

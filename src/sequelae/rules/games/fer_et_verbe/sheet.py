@@ -1,7 +1,7 @@
 """The values that a sheet derives from its characteristics."""
 
-from sequelae.rules.game import AnyGame
 from sequelae.rules.games.fer_et_verbe.fields import CHARACTERISTICS, HIGHEST
+from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeRules
 from sequelae.rules.state import Character
 
 # The weight of each characteristic in the average at which a scale is read.
@@ -13,19 +13,19 @@ WEIGHTS = {
 }
 
 
-def number(game: AnyGame, character: Character, key: str) -> int:
+def number(game: FerEtVerbeRules, character: Character, key: str) -> int:
     """A characteristic or a derived value, which every sheet has."""
     return game.value(character, key) or 0
 
 
-def average(game: AnyGame, character: Character, weights: dict[str, int]) -> int:
+def average(game: FerEtVerbeRules, character: Character, weights: dict[str, int]) -> int:
     """Rounded to the nearest, halves up."""
     total = sum(number(game, character, key) * weight for key, weight in weights.items())
     count = sum(weights.values())
     return (2 * total + count) // (2 * count)
 
 
-def derived(game: AnyGame, character: Character, key: str) -> int | None:
+def derived(game: FerEtVerbeRules, character: Character, key: str) -> int | None:
     if key in CHARACTERISTICS:
         return int(game.tables.sheet.default)
     if key not in WEIGHTS:

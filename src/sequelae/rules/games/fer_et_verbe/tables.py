@@ -8,6 +8,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from sequelae.i18n import _
+from sequelae.rules.context import RulesContext
+from sequelae.rules.game import Game
 from sequelae.rules.games.fer_et_verbe.fields import BLOWS, HIGHEST
 from sequelae.rules.state import Wound
 from sequelae.rules.tables import (
@@ -128,3 +130,8 @@ class Tables(CoreTables):
 
     def grade_below(self, grade: str) -> str:
         return [lower for lower in self.ladder() if grade_rank(lower) < grade_rank(grade)][-1]
+
+
+FerEtVerbeRules = Game[Injury, Tables]
+"""The game, as its own modules see it."""
+FerEtVerbeContext = RulesContext[Injury, Tables]

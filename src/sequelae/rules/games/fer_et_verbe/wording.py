@@ -5,7 +5,7 @@ from typing import Any
 
 from sequelae.i18n import _, format_decimal
 from sequelae.rules.events import Event, EventKinds, Wording, never
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import grade_label
 from sequelae.rules.wording.core_events import costs_text
 from sequelae.rules.wording.looks import recorded_look
@@ -42,7 +42,7 @@ def working_text(working: Mapping[str, Any] | None, raw: int) -> str:
     return f"{' + '.join(filter(None, terms))} = {raw}"
 
 
-def formula(impact: Mapping[str, Any], game: AnyGame) -> str:
+def formula(impact: Mapping[str, Any], game: Game) -> str:
     """`19 - slashing 6 [hauberk] = 13, vigour 15: light`."""
     factor = "" if impact["factor"] == 1 else f" x{impact['factor']}"
     text = f"{impact['raw']} - {protection_text(impact, game)}{factor} = {impact['net']}"
@@ -56,7 +56,7 @@ def formula(impact: Mapping[str, Any], game: AnyGame) -> str:
 
 
 @kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)
-def _hit(event: Event, game: AnyGame) -> Wording:
+def _hit(event: Event, game: Game) -> Wording:
     detail = joined(
         rolls_for("fall", event, game),
         working_text(event.data.get("working"), event["raw"]),
@@ -69,7 +69,7 @@ def _hit(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("wounded", "wounds", public="party")
-def _wounded(event: Event, game: AnyGame) -> Wording:
+def _wounded(event: Event, game: Game) -> Wording:
     looks = event["looks"]
     text = _("{name} takes a {grade} wound {where}")
     text = text.format(name=event.name, where=place(game, event["location"]), grade=grade_label(looks["grade"]))
@@ -77,21 +77,21 @@ def _wounded(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("loss", "wounds", public="party", notable=never)
-def _loss(event: Event, game: AnyGame) -> Wording:
+def _loss(event: Event, game: Game) -> Wording:
     form = _("{name} loses {points} to the {wound}")
     text = form.format(name=event.name, points=counted_points(event["loss"], game), wound=wound_name(event, game))
     return Wording(text, points_text(event, game), "bad")
 
 
 @kinds.add("rested", "wounds", public="party", notable=never)
-def _rested(event: Event, game: AnyGame) -> Wording:
+def _rested(event: Event, game: Game) -> Wording:
     return Wording(
         _("{name} rests, and the {wound} costs nothing").format(name=event.name, wound=wound_name(event, game))
     )
 
 
 @kinds.add("stabilise", "care", public="party", notable=never)
-def _stabilise(event: Event, game: AnyGame) -> Wording:
+def _stabilise(event: Event, game: Game) -> Wording:
     if not event["success"]:
         form = _("{name} is still weakening from the {wound}")
     elif event["level"] == "minor":
@@ -103,19 +103,19 @@ def _stabilise(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("aid", "care", public="always")
-def _aid(event: Event, game: AnyGame) -> Wording:
+def _aid(event: Event, game: Game) -> Wording:
     form = _("{by} treats {name}'s {wound}") if "by" in event.data else _("{name}'s {wound} is treated")
     text = with_result(form.format(by=event.data.get("by"), name=event.name, wound=wound_name(event, game)), event)
     return Wording(text, test_text(event, game), "good" if event["success"] else "bad")
 
 
 @kinds.add("effort", "wounds", public="always")
-def _effort(event: Event, game: AnyGame) -> Wording:
+def _effort(event: Event, game: Game) -> Wording:
     return Wording(_("{name} makes an effort").format(name=event.name))
 
 
 @kinds.add("reopened", "wounds", public="party")
-def _reopened(event: Event, game: AnyGame) -> Wording:
+def _reopened(event: Event, game: Game) -> Wording:
     text = _("{name}'s {wound} reopens: its loss is {grade} again")
     return Wording(
         text.format(name=event.name, wound=wound_name(event, game), grade=grade_label(event["level"])), tone="bad"

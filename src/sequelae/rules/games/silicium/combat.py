@@ -8,10 +8,10 @@ from sequelae.rules import attacks, skills
 from sequelae.rules.combat import Combat, Options
 from sequelae.rules.dice import Test
 from sequelae.rules.fields import Field
-from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.silicium import fields
 from sequelae.rules.games.silicium.fields import CLOSE_ATTACKS
-from sequelae.rules.games.silicium.tables import ToHit
+from sequelae.rules.games.silicium.tables import Critical, SiliciumRules, Tables, ToHit
 from sequelae.rules.state import Character
 from sequelae.value import replace
 
@@ -20,7 +20,7 @@ def _is_close(weapon: Options) -> bool:
     return weapon.get("with") in CLOSE_ATTACKS
 
 
-class SiliciumCombat(Combat):
+class SiliciumCombat(Combat[Critical, Tables]):
     skills = ("cc", "ct")
     dodges = ("dodge", "dex")
     fields = fields.TO_HIT
@@ -31,7 +31,7 @@ class SiliciumCombat(Combat):
     def fields_for(self, weapon: Options) -> Sequence[Field]:
         return fields.MELEE if _is_close(weapon) else fields.SHOOTING
 
-    def modifiers(self, game: AnyGame, blow: Blow) -> Terms:
+    def modifiers(self, game: SiliciumRules, blow: Blow) -> Terms:
         options, rules = blow.options, game.tables.to_hit
         self._check(rules, blow)
         close = _is_close(options)
@@ -63,7 +63,7 @@ class SiliciumCombat(Combat):
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         return replace(blow, options=blow.options | {"skill": total(terms)})
 
-    def defence_terms(self, game: AnyGame, defender: Character, defence: str, blow: Blow) -> Terms:
+    def defence_terms(self, game: SiliciumRules, defender: Character, defence: str, blow: Blow) -> Terms:
         if defence == "parry":
             if not _is_close(blow.options):
                 raise Refused(_("Only a melee or an unarmed attack can be parried."), field="defend")

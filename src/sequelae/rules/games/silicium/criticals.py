@@ -4,62 +4,56 @@ from typing import Any
 
 from sequelae.i18n import _
 from sequelae.rules import vitals, wounds
-from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, Roll
 from sequelae.rules.games.silicium.fields import DEADLY
-from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.games.silicium.tables import Critical, SiliciumContext
 from sequelae.rules.state import Character
 
 SPECIAL_EVERY = 10
-
-
-def tables_of(context: RulesContext) -> Tables:
-    tables: Tables = context.game.tables
-    return tables
 
 
 def happens(roll: Roll | None) -> bool:
     return roll is not None and roll.passes
 
 
-def add(context: RulesContext, character: Character, gravity: int, **values: Any) -> Critical:
-    grade = tables_of(context).grade(gravity)
+def add(context: SiliciumContext, character: Character, gravity: int, **values: Any) -> Critical:
+    grade = context.game.tables.grade(gravity)
     return wounds.add_wound(context, character, Critical, grade, gravity=gravity, worst_gravity=gravity, **values)
 
 
-def set_gravity(context: RulesContext, wound: Critical, gravity: int) -> None:
+def set_gravity(context: SiliciumContext, wound: Critical, gravity: int) -> None:
     wound.gravity, wound.worst_gravity = gravity, max(gravity, wound.worst_gravity)
-    wounds.set_grade(wound, tables_of(context).grade(gravity))
+    wounds.set_grade(wound, context.game.tables.grade(gravity))
 
 
-def kills(context: RulesContext, character: Character, wound: Critical) -> bool:
+def kills(context: SiliciumContext, character: Character, wound: Critical) -> bool:
     """Gravity 10 is death at once, however it is reached."""
     if wound.gravity >= DEADLY and not character.dead:
         vitals.kill(context, character, "wound", wound)
     return wound.gravity >= DEADLY
 
 
-def roll_delay(context: RulesContext, character: Character, wound: Critical) -> Roll:
-    tables = tables_of(context)
+def roll_delay(context: SiliciumContext, character: Character, wound: Critical) -> Roll:
+    tables = context.game.tables
     roll = context.roll(character, "delay", D6)
     wound.delay = roll.value * tables.delay_step(wound.gravity)
     start_delay(context, character, wound)
     return roll
 
 
-def start_delay(context: RulesContext, character: Character, wound: Critical) -> None:
+def start_delay(context: SiliciumContext, character: Character, wound: Critical) -> None:
     wound.due_at = context.now + wound.delay
     wound.paused_with = wound.delay if character.treatment else None
 
 
-def roll_unconscious(context: RulesContext, character: Character, wound: Critical) -> Roll | None:
+def roll_unconscious(context: SiliciumContext, character: Character, wound: Critical) -> Roll | None:
     if character.status != "conscious":
         return None
-    return context.roll(character, "unconscious", D100, tables_of(context).row(wound.gravity).unconscious)
+    return context.roll(character, "unconscious", D100, context.game.tables.row(wound.gravity).unconscious)
 
 
 def suffer(
-    context: RulesContext, character: Character, wound: Critical, *, again: bool = False, stunned: bool = False
+    context: SiliciumContext, character: Character, wound: Critical, *, again: bool = False, stunned: bool = False
 ) -> None:
     """What follows a critical that has just been taken, or that an exposure has made graver (`again`)."""
     details: dict[str, Any] = {"rule": "gravity", "gravity": wound.gravity, "again": again, "source": wound.source}
@@ -76,8 +70,8 @@ def suffer(
         vitals.knock_out(context, character)
 
 
-def check(context: RulesContext, character: Character, wound: Critical, *, gravity_changed: bool = False) -> None:
-    tables, before = tables_of(context), wound.gravity
+def check(context: SiliciumContext, character: Character, wound: Critical, *, gravity_changed: bool = False) -> None:
+    tables, before = context.game.tables, wound.gravity
     worsen = context.roll(character, "worsen", D100, tables.row(before).worsen)
     if happens(worsen):
         set_gravity(context, wound, before + 1)
@@ -109,7 +103,7 @@ def check(context: RulesContext, character: Character, wound: Critical, *, gravi
         vitals.knock_out(context, character)
 
 
-def paused_check(context: RulesContext, character: Character, wound: Critical) -> None:
+def paused_check(context: SiliciumContext, character: Character, wound: Critical) -> None:
     """During first aid only the `unconscious` roll goes on."""
     wound.due_at = context.now + wound.delay
     if faint := roll_unconscious(context, character, wound):

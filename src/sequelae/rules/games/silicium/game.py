@@ -7,7 +7,6 @@ from typing import Any
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
 from sequelae.rules import aid, wounds
-from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, TestRule
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.game import Blow, Game, Operation, Outlook, Terms, total
@@ -16,7 +15,7 @@ from sequelae.rules.games.silicium import criticals, fields, hits, rule_names, t
 from sequelae.rules.games.silicium.combat import SiliciumCombat
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.odds import SiliciumOdds
-from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
 from sequelae.rules.state import Care, Character, Exposure, Medic
 from sequelae.rules.timers import timers
 from sequelae.rules.wording.phrases import by_location, column_label, joined
@@ -24,7 +23,7 @@ from sequelae.rules.wording.phrases import by_location, column_label, joined
 _MOST_ACTIONS = 20
 
 
-def _may_falter(context: RulesContext, patient: Character, medic: Medic, at: int) -> bool:
+def _may_falter(context: SiliciumContext, patient: Character, medic: Medic, at: int) -> bool:
     """Whether something may befall the helper earlier in that second, and change the patient's chance."""
     helper = aid.helper_of(context, medic)
     if helper is None or helper.id > patient.id or not helper.active:
@@ -109,7 +108,7 @@ class Silicium(Game[Critical, Tables]):
     def test_rule(self, chance: int) -> TestRule:
         return TestRule(D100, self.tables.chance(chance), specials=range(0, D100.sides + 1, criticals.SPECIAL_EVERY))
 
-    def hit(self, context: RulesContext, target: Character, blow: Blow) -> None:
+    def hit(self, context: SiliciumContext, target: Character, blow: Blow) -> None:
         hits.attack(context, target, blow)
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
@@ -128,13 +127,13 @@ class Silicium(Game[Critical, Tables]):
         words.append(_("stunning") if options.get("stun") or attack.stunning else column_label(attack.armour, self))
         return ", ".join(words)
 
-    def fall(self, context: RulesContext, target: Character, metres: int, location: str | None) -> None:
+    def fall(self, context: SiliciumContext, target: Character, metres: int, location: str | None) -> None:
         hits.fall(context, target, metres, location)
 
-    def strike(self, context: RulesContext, target: Character, exposure: Exposure) -> None:
+    def strike(self, context: SiliciumContext, target: Character, exposure: Exposure) -> None:
         hits.strike(context, target, exposure)
 
-    def enter_wound(self, context: RulesContext, character: Character, common: Values, options: Values) -> Critical:
+    def enter_wound(self, context: SiliciumContext, character: Character, common: Values, options: Values) -> Critical:
         wound = criticals.add(context, character, options["gravity"], **common)
         self._set_worst(wound, options)
         if wound.state == "unstable" and wound.gravity < DEADLY:
@@ -146,7 +145,7 @@ class Silicium(Game[Critical, Tables]):
         return wound
 
     def amend_wound(
-        self, context: RulesContext, character: Character, wound: Critical, state: str, options: Values
+        self, context: SiliciumContext, character: Character, wound: Critical, state: str, options: Values
     ) -> None:
         new_row = wound.state != state or wound.gravity != options["gravity"]
         wound.gravity = wound.worst_gravity = options["gravity"]
@@ -162,11 +161,11 @@ class Silicium(Game[Critical, Tables]):
         wound.worst_gravity = max(wound.gravity, options.get("worst_gravity") or 0)
         wound.grade, wound.worst_grade = self.tables.grade(wound.gravity), self.tables.grade(wound.worst_gravity)
 
-    def _arm(self, context: RulesContext, character: Character, wound: Critical) -> None:
+    def _arm(self, context: SiliciumContext, character: Character, wound: Critical) -> None:
         roll = criticals.roll_delay(context, character, wound)
         context.record("delay", character, wound, rolls=[roll], rule="gravity", seconds=wound.delay)
 
-    def resurrect(self, context: RulesContext, character: Character) -> None:
+    def resurrect(self, context: SiliciumContext, character: Character) -> None:
         for wound in self.wounds(character):
             if mortal := wound.state != "healed" and wound.gravity >= DEADLY:
                 criticals.set_gravity(context, wound, DEADLY - 1)
@@ -183,7 +182,7 @@ class Silicium(Game[Critical, Tables]):
         endurance = character.attributes["endurance"]
         return treatment.healing_period(self.tables, endurance, character.care.level, wound.gravity)
 
-    def resolve_wound(self, context: RulesContext, character: Character, wound: Critical) -> None:
+    def resolve_wound(self, context: SiliciumContext, character: Character, wound: Critical) -> None:
         if wound.state == "stable":
             treatment.healing_roll(context, character, wound)
         elif character.treatment:
@@ -191,7 +190,7 @@ class Silicium(Game[Critical, Tables]):
         else:
             criticals.check(context, character, wound)
 
-    def danger(self, context: RulesContext, character: Character, at: int) -> str | None:
+    def danger(self, context: SiliciumContext, character: Character, at: int) -> str | None:
         if self._strikes_can_kill(character, at):
             return _("the next strike could be mortal")
         treating = character.treatment
@@ -211,7 +210,7 @@ class Silicium(Game[Critical, Tables]):
                 return _("healing roll of wound #{number} ({location}), gravity {gravity}").format(**names)
         return None
 
-    def _healing_can_worsen(self, context: RulesContext, patient: Character, wound: Critical, at: int) -> bool:
+    def _healing_can_worsen(self, context: SiliciumContext, patient: Character, wound: Critical, at: int) -> bool:
         if _may_falter(context, patient, patient.care, at):
             return True
         return treatment.can_worsen(context, patient) and self._can_fail(
@@ -237,26 +236,26 @@ class Silicium(Game[Critical, Tables]):
     def recovery(self, character: Character) -> int:
         return self.tables.recovery[character.care.level]
 
-    def aid(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic) -> None:
+    def aid(self, context: SiliciumContext, patient: Character, wound: Critical, medic: Medic) -> None:
         treatment.start_aid(context, patient, wound, medic)
 
-    def aid_terms(self, context: RulesContext, wound: Critical, medic: Medic) -> Terms:
+    def aid_terms(self, context: SiliciumContext, wound: Critical, medic: Medic) -> Terms:
         return treatment.aid_terms(context, wound, medic)
 
-    def end_treatment(self, context: RulesContext, patient: Character) -> None:
+    def end_treatment(self, context: SiliciumContext, patient: Character) -> None:
         if patient.treatment:
             treatment.end_aid(context, patient, patient.treatment)
 
-    def resume(self, context: RulesContext, patient: Character) -> None:
+    def resume(self, context: SiliciumContext, patient: Character) -> None:
         treatment.resume(context, patient)
 
-    def check_care(self, context: RulesContext, care: Care) -> None:
+    def check_care(self, context: SiliciumContext, care: Care) -> None:
         if care.level == "intensive" and care.options.get("equipment") in ("none", "kit"):
             message = _("Intensive care needs more than a kit: a light facility, a hospital or a clinic.")
             raise Refused(message, field="equipment")
 
-    def surgery_terms(self, context: RulesContext, medic: Medic) -> Terms:
+    def surgery_terms(self, context: SiliciumContext, medic: Medic) -> Terms:
         return treatment.surgery_terms(context, medic)
 
-    def operate(self, context: RulesContext, patient: Character, operation: Operation, medic: Medic) -> None:
+    def operate(self, context: SiliciumContext, patient: Character, operation: Operation, medic: Medic) -> None:
         treatment.operate(context, patient, operation, medic)

@@ -6,14 +6,13 @@ from msgspec.structs import asdict
 
 from sequelae.rules import limbs, skills, vitals, wounds
 from sequelae.rules.armour import Protection
-from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100, Roll
-from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.common import SOURCE_TYPES
 from sequelae.rules.games.silicium import criticals
-from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens, tables_of
+from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens
 from sequelae.rules.games.silicium.fields import CLOSE_ATTACKS, DEADLY
-from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, SiliciumRules, Tables
 from sequelae.rules.state import Character, Exposure
 from sequelae.value import Value
 
@@ -42,13 +41,13 @@ class Impact(Value):
 
 
 def _impact(
-    game: AnyGame, target: Character, location: str, damage_type: str, damage: int, column: str, **more: Any
+    game: SiliciumRules, target: Character, location: str, damage_type: str, damage: int, column: str, **more: Any
 ) -> Impact:
     endurance = target.attributes["endurance"] + target.attributes.get("endurance_bonus", 0)
     return Impact(location, damage_type, damage, endurance, game.protection(target, location, column), **more)
 
 
-def attack_impact(game: AnyGame, target: Character, blow: Blow, location: str) -> Impact:
+def attack_impact(game: SiliciumRules, target: Character, blow: Blow, location: str) -> Impact:
     options, attack = blow.options, game.tables.attacks[blow.options["with"]]
     return _impact(
         game,
@@ -63,18 +62,18 @@ def attack_impact(game: AnyGame, target: Character, blow: Blow, location: str) -
     )
 
 
-def exposure_impact(game: AnyGame, target: Character, exposure: Exposure) -> Impact:
+def exposure_impact(game: SiliciumRules, target: Character, exposure: Exposure) -> Impact:
     column = "impact" if exposure.type == "blunt" else "energy"
     return _impact(game, target, exposure.location, exposure.type, exposure.damage, column)
 
 
-def attack_chance(game: AnyGame, blow: Blow) -> int:
+def attack_chance(game: SiliciumRules, blow: Blow) -> int:
     """The chance that the attack had, against which a six is confirmed."""
     stated = _stated_chance(game, blow)
     return int(game.tables.hit.default_chance) if stated is None else stated
 
 
-def _stated_chance(game: AnyGame, blow: Blow) -> int | None:
+def _stated_chance(game: SiliciumRules, blow: Blow) -> int | None:
     if "skill" in blow.options:
         return int(blow.options["skill"])
     if blow.attacker:
@@ -84,7 +83,7 @@ def _stated_chance(game: AnyGame, blow: Blow) -> int | None:
     return None
 
 
-def gravity_of(game: AnyGame, loss: int, points: int, location: str) -> int:
+def gravity_of(game: SiliciumRules, loss: int, points: int, location: str) -> int:
     """0 if that loss is no critical."""
     if loss <= points:
         return 0
@@ -93,7 +92,7 @@ def gravity_of(game: AnyGame, loss: int, points: int, location: str) -> int:
     return min(DEADLY, max(gravity, 1 if rules.gravity_at_least_one else 0))
 
 
-def attack(context: RulesContext, target: Character, blow: Blow) -> None:
+def attack(context: SiliciumContext, target: Character, blow: Blow) -> None:
     location, where = wounds.locate(context, target, blow.location)
     impact = attack_impact(context.game, target, blow, location)
     dice, confirm = [context.roll(target, "damage", D6)], None
@@ -113,7 +112,7 @@ def attack(context: RulesContext, target: Character, blow: Blow) -> None:
             wounds.offer_severing(context, target, wound)
 
 
-def _term_origins(game: AnyGame, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
+def _term_origins(game: SiliciumRules, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
     """The formula of a hit is printed. These are the terms of this one that rest on a ruling or a house rule."""
     origins = wounds.hit_origins(game, target, rolls, layered=impact.protection.is_stacked)
     dice = [roll.value for roll in rolls if roll and roll.purpose == "damage"]
@@ -127,22 +126,22 @@ def _term_origins(game: AnyGame, target: Character, impact: Impact, rolls: list[
     return origins
 
 
-def fall(context: RulesContext, target: Character, metres: int, chosen: str | None) -> None:
+def fall(context: SiliciumContext, target: Character, metres: int, chosen: str | None) -> None:
     location, where = wounds.locate(context, target, chosen)
-    damage = (metres - 1) * tables_of(context).fall.damage_per_metre
+    damage = (metres - 1) * context.game.tables.fall.damage_per_metre
     impact = _impact(context.game, target, location, "blunt", damage, "impact")
     rolls = [where, context.roll(target, "damage", D6)]
     if gravity := _lose_points(context, target, impact, rolls, {}, cause="fall", rule="fall"):
         _take_critical(context, target, impact, gravity, dealt_by="fall")
 
 
-def exposure_wound(game: AnyGame, target: Character, exposure: Exposure) -> Critical | None:
+def exposure_wound(game: SiliciumRules, target: Character, exposure: Exposure) -> Critical | None:
     """The wound that an exposure made, for as long as it is unstable."""
     wound: Critical | None = game.wound(target, exposure.wound) if exposure.wound else None
     return wound if wound and wound.state == "unstable" else None
 
 
-def strike(context: RulesContext, target: Character, exposure: Exposure) -> None:
+def strike(context: SiliciumContext, target: Character, exposure: Exposure) -> None:
     impact = exposure_impact(context.game, target, exposure)
     rolls: list[Roll | None] = [context.roll(target, "damage", D6)]
     if not (gravity := _lose_points(context, target, impact, rolls, {}, cause="exposure", rule="rule.exposure")):
@@ -155,7 +154,7 @@ def strike(context: RulesContext, target: Character, exposure: Exposure) -> None
 
 
 def _lose_points(
-    context: RulesContext,
+    context: SiliciumContext,
     target: Character,
     impact: Impact,
     rolls: list[Roll | None],
@@ -169,14 +168,14 @@ def _lose_points(
     gravity = gravity_of(context.game, loss, before, impact.location)
     target.points = max(0, before - loss)
     data |= impact.as_data() | {"loss": loss, "before": before, "after": target.points, "gravity": gravity}
-    modifier = tables_of(context).hit.gravity_modifiers[context.game.part_of(impact.location)]
+    modifier = context.game.tables.hit.gravity_modifiers[context.game.part_of(impact.location)]
     data |= {"artificial": True} if context.game.is_artificial(target, impact.location) else {}
     context.record("hit", target, rolls=rolls, term_origins=origins, location_modifier=modifier, **data)
     return gravity
 
 
-def _stun_is_real(context: RulesContext, target: Character, gravity: int) -> bool:
-    roll = context.roll(target, "unconscious", D100, gravity * tables_of(context).hit.stun_percent)
+def _stun_is_real(context: SiliciumContext, target: Character, gravity: int) -> bool:
+    roll = context.roll(target, "unconscious", D100, gravity * context.game.tables.hit.stun_percent)
     real = happens(roll) and roll.value % SPECIAL_EVERY == 0
     context.record(
         "stun", target, rolls=[roll], rule="hit.stun_percent", gravity=gravity, success=happens(roll), real=real
@@ -187,7 +186,7 @@ def _stun_is_real(context: RulesContext, target: Character, gravity: int) -> boo
 
 
 def _take_critical(
-    context: RulesContext, target: Character, impact: Impact, gravity: int, **values: Any
+    context: SiliciumContext, target: Character, impact: Impact, gravity: int, **values: Any
 ) -> Critical | None:
     if context.game.is_artificial(target, impact.location):
         limbs.break_prosthesis(context, target, impact.location)
@@ -195,7 +194,7 @@ def _take_critical(
     wound = criticals.add(context, target, gravity, location=impact.location, type=impact.type, **values)
     criticals.suffer(context, target, wound, stunned=impact.stunning)
     if wound.type == "electric":
-        vitals.shock(context, target, heart_terms(tables_of(context), target, wound.grade))
+        vitals.shock(context, target, heart_terms(context.game.tables, target, wound.grade))
     return wound
 
 

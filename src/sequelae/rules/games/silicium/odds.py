@@ -8,15 +8,13 @@ from functools import lru_cache
 
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_duration
-from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D6, D100
 from sequelae.rules.events import Event
-from sequelae.rules.game import AnyGame, Blow, Terms, total
+from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.silicium import hits, treatment
-from sequelae.rules.games.silicium.criticals import tables_of
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.recovery import recovery, results
-from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, SiliciumRules, Tables
 from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, at_or_under, locations, probability, supposing
 from sequelae.rules.state import Character, Medic
 from sequelae.value import Value, replace
@@ -32,7 +30,7 @@ _Check = tuple[int, int, int]
 
 
 def _losses(
-    game: AnyGame, target: Character, impact: hits.Impact, confirmed: Fraction
+    game: SiliciumRules, target: Character, impact: hits.Impact, confirmed: Fraction
 ) -> Iterator[tuple[Fraction, Fraction | int, int]]:
     """Each way that the damage dice can fall: its chance, the mean loss and the gravity."""
 
@@ -50,8 +48,8 @@ def _losses(
     yield chance, impact.loss(run) + _MEAN_OPEN_DIE, DEADLY
 
 
-def _hit(game: AnyGame, target: Character, blow: Blow) -> HitOdds:
-    tables: Tables = game.tables
+def _hit(game: SiliciumRules, target: Character, blow: Blow) -> HitOdds:
+    tables = game.tables
     confirmed = at_or_under(D100, tables.chance(hits.attack_chance(game, blow)))
     gravities: dict[int, Fraction] = defaultdict(Fraction)
     mean_loss = critical = death = knock_out = heart_stops = Fraction(0)
@@ -106,8 +104,8 @@ class _Ladder(Value):
 
 
 @lru_cache(maxsize=8)
-def _ladder(game: AnyGame) -> _Ladder:
-    tables: Tables = game.tables
+def _ladder(game: SiliciumRules) -> _Ladder:
+    tables = game.tables
     rows = [tables.row(gravity) for gravity in range(1, DEADLY)]
     return _Ladder(
         worsen=(0, *(row.worsen / 100 for row in rows), 0),
@@ -152,8 +150,8 @@ def _death_by(ladder: _Ladder, checks: tuple[tuple[_Check, float], ...], safe: f
     return probability(dead, safe)
 
 
-def _death_soon(context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
-    tables, gravity = tables_of(context), wound.gravity
+def _death_soon(context: SiliciumContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
+    tables, gravity = context.game.tables, wound.gravity
     due_in = (wound.due_at or 0) - context.now
     left = due_in if wound.paused_with is None else wound.paused_with
     if medic is None:
@@ -187,9 +185,9 @@ def _survives_untreated(ladder: _Ladder) -> list[float]:
     return survives
 
 
-def _survives_treated(context: RulesContext, patient: Character, wound: Critical, medic: Medic) -> float:
+def _survives_treated(context: SiliciumContext, patient: Character, wound: Critical, medic: Medic) -> float:
     """Attempt after attempt, worked back from the highest gravity. Who treats their own wound may faint, for good."""
-    tables, ladder = tables_of(context), _ladder(context.game)
+    tables, ladder = context.game.tables, _ladder(context.game)
     untreated, supposed = _survives_untreated(ladder), replace(wound)
     context, patient = supposing(context, patient, wound=supposed)
     rerolled = [0.0] * (DEADLY + 2)
@@ -226,44 +224,44 @@ def _survives_treated(context: RulesContext, patient: Character, wound: Critical
     return saved + again * (rerolled[gravity] if ladder.always_roll_delay else after_check(gravity, [wound.delay]))
 
 
-class SiliciumOdds(Odds):
+class SiliciumOdds(Odds[Critical, Tables]):
     stand_in_skill = 60
     aid_can_wait = True
 
-    def hit(self, game: AnyGame, target: Character, blow: Blow) -> HitOdds:
+    def hit(self, game: SiliciumRules, target: Character, blow: Blow) -> HitOdds:
         return _hit(game, target, blow)
 
-    def death_next_check(self, context: RulesContext, patient: Character, wound: Critical) -> float:
+    def death_next_check(self, context: SiliciumContext, patient: Character, wound: Critical) -> float:
         return _death_by(_ladder(context.game), (((0, wound.gravity, wound.delay), 1.0),), 0.0, 0)
 
-    def death_soon(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
+    def death_soon(self, context: SiliciumContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
         return _death_soon(context, patient, wound, medic)
 
-    def death(self, context: RulesContext, patient: Character, wound: Critical, medic: Medic | None) -> Death:
+    def death(self, context: SiliciumContext, patient: Character, wound: Critical, medic: Medic | None) -> Death:
         if medic:
             return Death(max(0.0, 1 - _survives_treated(context, patient, wound, medic)), None)
         survives = _survives_untreated(_ladder(context.game))[wound.gravity]
         return Death(1 - survives, (wound.due_at or 0) - context.now if survives < 1 else None)
 
-    def recovery(self, context: RulesContext, patient: Character, wound: Critical) -> Recovery:
+    def recovery(self, context: SiliciumContext, patient: Character, wound: Critical) -> Recovery:
         return recovery(context, patient, wound)
 
-    def aid_seconds(self, game: AnyGame, wound: Critical) -> int:
+    def aid_seconds(self, game: SiliciumRules, wound: Critical) -> int:
         return treatment.aid_seconds(game.tables, wound)
 
-    def healing_terms(self, context: RulesContext, patient: Character, wound: Critical) -> Terms:
+    def healing_terms(self, context: SiliciumContext, patient: Character, wound: Critical) -> Terms:
         return treatment.healing_terms(context, patient, wound)
 
-    def explain_period(self, context: RulesContext, patient: Character, wound: Critical) -> str:
-        rules, level, endurance = tables_of(context).healing, patient.care.level, patient.attributes["endurance"]
+    def explain_period(self, context: SiliciumContext, patient: Character, wound: Critical) -> str:
+        rules, level, endurance = context.game.tables.healing, patient.care.level, patient.attributes["endurance"]
         words = [f"{format_duration(rules.days[level] * DAY)} ({_(context.game.care_levels[level])})"]
-        if faster := treatment.hastening(tables_of(context), endurance):
+        if faster := treatment.hastening(context.game.tables, endurance):
             words.append(_("less {percent} % for Endurance {endurance}").format(percent=faster, endurance=endurance))
         if rules.period_times_gravity:
             words.append("× " + _("gravity {gravity}").format(gravity=wound.gravity))
         return ", ".join(words)
 
-    def explain_risk(self, game: AnyGame, wound: Critical, history: Sequence[Event]) -> str:
+    def explain_risk(self, game: SiliciumRules, wound: Critical, history: Sequence[Event]) -> str:
         lucky = [event.kind for event in history if event.data.get("special") and event["success"]]
         eased = game.tables.aid.special_risk if "aid" in lucky else 0
         # The gravity may have risen since the risk was set.

@@ -8,13 +8,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from sequelae.rules import wounds
-from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D100
 from sequelae.rules.game import total
 from sequelae.rules.games.silicium import treatment
-from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, tables_of
+from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY
 from sequelae.rules.games.silicium.fields import DEADLY
-from sequelae.rules.games.silicium.tables import Critical
+from sequelae.rules.games.silicium.tables import Critical, SiliciumContext
 from sequelae.rules.odds import NINE_IN_TEN, Recovery, probability, supposing
 from sequelae.rules.state import Character
 from sequelae.value import replace
@@ -126,21 +125,21 @@ def _from_first_roll(steps: tuple[_Step, ...], gravity: int, risk: int) -> Recov
     )
 
 
-def _steps(context: RulesContext, patient: Character, wound: Critical) -> tuple[_Step, ...]:
+def _steps(context: SiliciumContext, patient: Character, wound: Critical) -> tuple[_Step, ...]:
     # The wound is changed on the patient too: whoever is their own doctor takes its penalty twice.
     wound = replace(wound)
     context, patient = supposing(context, patient, wound=wound)
     steps = []
     for gravity in range(1, DEADLY):
         wound.gravity = gravity
-        roll = results(tables_of(context).chance(total(treatment.healing_terms(context, patient, wound))))
+        roll = results(context.game.tables.chance(total(treatment.healing_terms(context, patient, wound))))
         up = roll.special_failure if treatment.can_worsen(context, patient) else Fraction(0)
         period = wounds.period(context.game, patient, wound)
         steps.append(_Step(period, roll.success + roll.special_success, roll.special_success, up))
     return tuple(steps)
 
 
-def recovery(context: RulesContext, patient: Character, wound: Critical) -> Recovery:
+def recovery(context: SiliciumContext, patient: Character, wound: Critical) -> Recovery:
     risk = (wound.risk or 0) if wound.complication else 0
     found, wait = (
         _from_first_roll(_steps(context, patient, wound), wound.gravity, risk),

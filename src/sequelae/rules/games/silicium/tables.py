@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from sequelae.rules.body import PARTS
+from sequelae.rules.context import RulesContext
 from sequelae.rules.durations import parse_duration
+from sequelae.rules.game import Game
 from sequelae.rules.games.silicium.fields import (
     ATTACKS,
     CARE_LEVELS,
@@ -168,3 +170,8 @@ class Tables(CoreTables):
 
     def chance(self, chance: int) -> int:
         return max(chance, self.tests.minimum_chance) if self.tests.minimum_chance else chance
+
+
+SiliciumRules = Game[Critical, Tables]
+"""The game, as its own modules see it."""
+SiliciumContext = RulesContext[Critical, Tables]

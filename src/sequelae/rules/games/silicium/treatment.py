@@ -5,28 +5,26 @@ from fractions import Fraction
 
 from sequelae.rules import aid, vitals, wounds
 from sequelae.rules.clock import DAY, MINUTE
-from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Operation, Terms, total
 from sequelae.rules.games.silicium import criticals
-from sequelae.rules.games.silicium.criticals import tables_of
 from sequelae.rules.games.silicium.fields import DEADLY
-from sequelae.rules.games.silicium.tables import Critical, Tables
+from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
 from sequelae.rules.state import Character, Medic, Treatment
 
 
-def _conditions(context: RulesContext, medic: Medic, keys: tuple[str, ...] = ("hygiene", "equipment")) -> Terms:
-    table = tables_of(context).conditions
+def _conditions(context: SiliciumContext, medic: Medic, keys: tuple[str, ...] = ("hygiene", "equipment")) -> Terms:
+    table = context.game.tables.conditions
     return [(key, getattr(table, key)[medic.options[key]]) for key in keys if key in medic.options]
 
 
-def _condition_origins(context: RulesContext, terms: Terms) -> dict[str, str]:
+def _condition_origins(context: SiliciumContext, terms: Terms) -> dict[str, str]:
     """Hygiene and equipment are printed for surgery. That they count in first aid and healing is a ruling."""
     origin = context.game.origin("rule.aid_conditions")
     return {key: origin for key, _value in terms if key in ("hygiene", "equipment")}
 
 
-def aid_terms(context: RulesContext, wound: Critical, medic: Medic) -> Terms:
-    penalty = tables_of(context).row(wound.gravity).penalty
+def aid_terms(context: SiliciumContext, wound: Critical, medic: Medic) -> Terms:
+    penalty = context.game.tables.row(wound.gravity).penalty
     return [*aid.skill_terms(context, medic, "first_aid"), ("wound", penalty), *_conditions(context, medic)]
 
 
@@ -34,24 +32,24 @@ def aid_seconds(tables: Tables, wound: Critical) -> int:
     return wound.gravity * tables.aid.minutes_per_gravity * MINUTE
 
 
-def start_aid(context: RulesContext, patient: Character, wound: Critical, medic: Medic) -> None:
-    seconds = aid_seconds(tables_of(context), wound)
+def start_aid(context: SiliciumContext, patient: Character, wound: Critical, medic: Medic) -> None:
+    seconds = aid_seconds(context.game.tables, wound)
     patient.treatment = Treatment(
         helper=medic.helper, options=medic.options, wound=wound.number, ends_at=context.now + seconds
     )
     for unstable in context.game.wounds(patient, "unstable"):
-        unstable.paused_with = unstable.due_at - context.now
+        unstable.paused_with = (unstable.due_at or context.now) - context.now
     helper = vitals.helper_data(aid.helper_of(context, medic))
     context.record("aid-started", patient, wound, rule="aid", seconds=seconds, **helper)
 
 
-def resume(context: RulesContext, patient: Character) -> None:
+def resume(context: SiliciumContext, patient: Character) -> None:
     for wound in context.game.wounds(patient):
         if wound.paused_with is not None:
             wound.due_at, wound.paused_with = context.now + wound.paused_with, None
 
 
-def end_aid(context: RulesContext, patient: Character, treatment: Treatment) -> None:
+def end_aid(context: SiliciumContext, patient: Character, treatment: Treatment) -> None:
     wound: Critical = context.game.wound(patient, treatment.wound)
     terms = aid_terms(context, wound, treatment)
     test = context.test(patient, "aid", total(terms), by=aid.helper_of(context, treatment))
@@ -61,7 +59,7 @@ def end_aid(context: RulesContext, patient: Character, treatment: Treatment) -> 
     origins = _condition_origins(context, terms)
     context.record("aid", patient, wound, rolls=[test.roll], rule="aid", term_origins=origins, terms=terms, **data)
     if test.success:
-        tables = tables_of(context)
+        tables = context.game.tables
         risk = tables.row(wound.worst_gravity).risk + (tables.aid.special_risk if test.special else 0)
         wounds.stabilise(context, patient, wound, max(0, risk))
         return
@@ -72,7 +70,7 @@ def end_aid(context: RulesContext, patient: Character, treatment: Treatment) -> 
             criticals.check(context, patient, unstable, gravity_changed=test.special and unstable is wound)
 
 
-def _worsen(context: RulesContext, patient: Character, wound: Critical) -> None:
+def _worsen(context: SiliciumContext, patient: Character, wound: Critical) -> None:
     criticals.set_gravity(context, wound, wound.gravity + 1)
     context.record("worsened", patient, wound, rule="rule.botch", gravity=wound.gravity)
     criticals.kills(context, patient, wound)
@@ -90,14 +88,14 @@ def healing_period(tables: Tables, endurance: int, level: str, gravity: int) -> 
     return max(1, math.ceil(seconds))
 
 
-def is_tended(context: RulesContext, patient: Character) -> bool:
+def is_tended(context: SiliciumContext, patient: Character) -> bool:
     """A doctor who is unconscious or out tends nobody."""
     doctor = aid.helper_of(context, patient.care)
     return patient.care.level != "none" and (doctor is None or doctor.able)
 
 
-def healing_terms(context: RulesContext, patient: Character, wound: Critical) -> Terms:
-    tables, care = tables_of(context), patient.care
+def healing_terms(context: SiliciumContext, patient: Character, wound: Critical) -> Terms:
+    tables, care = context.game.tables, patient.care
     penalty = ("wound", tables.row(wound.gravity).penalty)
     if is_tended(context, patient):
         return [*aid.skill_terms(context, care, "medicine"), penalty, *_conditions(context, care)]
@@ -106,11 +104,11 @@ def healing_terms(context: RulesContext, patient: Character, wound: Critical) ->
     return [alone, *modifier, penalty, *_conditions(context, care, ("hygiene",))]
 
 
-def can_worsen(context: RulesContext, patient: Character) -> bool:
-    return is_tended(context, patient) or not tables_of(context).healing.untreated_never_worsens
+def can_worsen(context: SiliciumContext, patient: Character) -> bool:
+    return is_tended(context, patient) or not context.game.tables.healing.untreated_never_worsens
 
 
-def healing_roll(context: RulesContext, patient: Character, wound: Critical) -> None:
+def healing_roll(context: SiliciumContext, patient: Character, wound: Critical) -> None:
     terms, before = healing_terms(context, patient, wound), wound.gravity
     doctor = aid.helper_of(context, patient.care) if is_tended(context, patient) else None
     test = context.test(patient, "healing", total(terms), by=doctor)
@@ -130,13 +128,13 @@ def healing_roll(context: RulesContext, patient: Character, wound: Critical) -> 
         wounds.start_period(context, patient, wound)
 
 
-def surgery_terms(context: RulesContext, medic: Medic) -> Terms:
-    rules = tables_of(context).surgery
+def surgery_terms(context: SiliciumContext, medic: Medic) -> Terms:
+    rules = context.game.tables.surgery
     terms = [*aid.skill_terms(context, medic, "medicine"), ("operation", rules.per_gravity * medic.options["gravity"])]
     return terms + _conditions(context, medic) + ([("alone", rules.alone)] if medic.options.get("alone") else [])
 
 
-def operate(context: RulesContext, patient: Character, operation: Operation, medic: Medic) -> None:
+def operate(context: SiliciumContext, patient: Character, operation: Operation, medic: Medic) -> None:
     terms, gravity = surgery_terms(context, medic), medic.options["gravity"]
     test = context.test(patient, "surgery", total(terms), by=aid.helper_of(context, medic))
     data = test.as_data() | vitals.helper_data(aid.helper_of(context, medic)) | dict(operation.about)

@@ -6,7 +6,7 @@ from typing import Any
 from sequelae.i18n import _
 from sequelae.rules.clock import format_duration, spell_duration
 from sequelae.rules.events import Event, EventKinds, Wording, if_it_tells, never
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.wording import aid_events
 from sequelae.rules.wording.core_events import prosthesis_words, sequela_words
 from sequelae.rules.wording.looks import recorded_look
@@ -32,7 +32,7 @@ from sequelae.rules.wording.phrases import (
 kinds = EventKinds(aid_events.kinds)
 
 
-def formula(impact: Mapping[str, Any], dice: list[int], game: AnyGame) -> str:
+def formula(impact: Mapping[str, Any], dice: list[int], game: Game) -> str:
     """`10 - (Endurance 3 + ballistic 5 [vest]) + d6 4`; without `dice`, as it stands before the roll."""
     origins = term_origins(impact)
     endurance = marked(f"{_('Endurance')} {impact['endurance']}", origins.get("endurance"))
@@ -47,7 +47,7 @@ def _next_check(event: Event) -> str:
 
 
 @kinds.add("hit", "hits", public="always", notable=is_a_telling_blow)
-def _hit(event: Event, game: AnyGame) -> Wording:
+def _hit(event: Event, game: Game) -> Wording:
     dice = [roll.value for roll in event.rolls if roll.purpose == "damage"]
     confirmation = rolls_for("confirm", event, game)
     excess = ""
@@ -65,7 +65,7 @@ def _hit(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("stun", "hits", public="always", notable=if_it_tells)
-def _stun(event: Event, game: AnyGame) -> Wording:
+def _stun(event: Event, game: Game) -> Wording:
     if event["real"]:
         form = _("{name} takes real harm from the stunning blow")
     else:
@@ -76,7 +76,7 @@ def _stun(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("critical", "wounds", public="party")
-def _critical(event: Event, game: AnyGame) -> Wording:
+def _critical(event: Event, game: Game) -> Wording:
     if event["again"]:
         form = _("{name}'s wound {where} deepens to gravity {gravity}")
     else:
@@ -87,7 +87,7 @@ def _critical(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("check", "wounds", public="party", notable=if_it_tells)
-def _check(event: Event, game: AnyGame) -> Wording:
+def _check(event: Event, game: Game) -> Wording:
     worse = event["gravity"] > event["before"]
     form = (
         _("{name}'s {wound} worsens to gravity {gravity}")
@@ -101,14 +101,14 @@ def _check(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("delay", "wounds", public="party", notable=never)
-def _delay(event: Event, game: AnyGame) -> Wording:
+def _delay(event: Event, game: Game) -> Wording:
     text = _("{name}'s {wound} will be checked in {time}")
     text = text.format(name=event.name, wound=wound_name(event, game), time=spell_duration(event["seconds"] or 0))
     return Wording(text, rolls_text(event.rolls, game))
 
 
 @kinds.add("paused-check", "wounds", public="party", notable=never)
-def _paused_check(event: Event, game: AnyGame) -> Wording:
+def _paused_check(event: Event, game: Game) -> Wording:
     text = _("{name} fights the pain of the {wound} during first aid").format(
         name=event.name, wound=wound_name(event, game)
     )
@@ -116,13 +116,13 @@ def _paused_check(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("worsened", "wounds", public="party")
-def _worsened(event: Event, game: AnyGame) -> Wording:
+def _worsened(event: Event, game: Game) -> Wording:
     text = _("{name}'s {wound} worsens to gravity {gravity}")
     return Wording(text.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"]), tone="bad")
 
 
 @kinds.add("healing", "healing", public="party", notable=if_it_tells)
-def _healing(event: Event, game: AnyGame) -> Wording:
+def _healing(event: Event, game: Game) -> Wording:
     mends = _("{name}'s {wound} mends, down to gravity {gravity}")
     form = mends if event["success"] else _("{name}'s {wound} is no better")
     text = form.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"])
@@ -132,7 +132,7 @@ def _healing(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("surgery", "care", public="party")
-def _surgery(event: Event, game: AnyGame) -> Wording:
+def _surgery(event: Event, game: Game) -> Wording:
     text = _("{name} has surgery to remove a sequela, {sequela}")
     aim = sequela_words(event, game)
     if event.data.get("amputation"):
@@ -144,6 +144,6 @@ def _surgery(event: Event, game: AnyGame) -> Wording:
 
 
 @kinds.add("convalescence", "healing", public="party")
-def _convalescence(event: Event, game: AnyGame) -> Wording:
+def _convalescence(event: Event, game: Game) -> Wording:
     text = _("{name} comes out of surgery with a {wound}, of gravity {gravity}")
     return Wording(text.format(name=event.name, wound=wound_name(event, game), gravity=event["gravity"]))

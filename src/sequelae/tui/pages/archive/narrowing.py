@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 
 from sequelae.campaign import GROUPS, SESSION, Filter
 from sequelae.i18n import _
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.game_fields import (
     damage_type_field,
     location_field,
@@ -62,7 +62,7 @@ def _period(only: Filter) -> str:
     return forms[only.downtime].format(number=only.session)
 
 
-def filter_text(game: AnyGame, only: Filter, name: str) -> str:
+def filter_text(game: Game, only: Filter, name: str) -> str:
     return joined(
         _("“{text}”").format(text=only.search) if only.search else "",
         name,
@@ -76,7 +76,7 @@ def filter_text(game: AnyGame, only: Filter, name: str) -> str:
 class FilterForm(Form[Filter]):
     WIDTH = 64
 
-    def __init__(self, game: AnyGame, only: Filter) -> None:
+    def __init__(self, game: Game, only: Filter) -> None:
         super().__init__(_("Filter the journal"), _("Filter"))
         self._game, self._only = game, only
 

@@ -9,7 +9,7 @@ from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 from sequelae.campaign import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
@@ -53,7 +53,7 @@ def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
     return rows
 
 
-def _condition(game: AnyGame, character: CharacterView) -> Iterator[Part]:
+def _condition(game: Game, character: CharacterView) -> Iterator[Part]:
     yield character.name, "strong"
     if character.known != "words":
         bar = points_bar(character.points, character.max_points)
@@ -63,7 +63,7 @@ def _condition(game: AnyGame, character: CharacterView) -> Iterator[Part]:
     yield character.state, character.tone
 
 
-def _numbers(game: AnyGame, character: CharacterView, width: int) -> Iterator[Part]:
+def _numbers(game: Game, character: CharacterView, width: int) -> Iterator[Part]:
     if character.known != "all":
         yield _("The rest of this sheet is not yours to read."), "dim"
         return

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from sequelae.campaign import CharacterView, PieceView
 from sequelae.campaign.actions import EditArmour
 from sequelae.i18n import N_, _
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
@@ -33,14 +33,14 @@ _NARROWEST_BODY, _ROOM_FOR_LABELS, _ROOM_FOR_NUMBERS = 35, 9, 42
 _BRIGHTEST = 20
 
 
-def _row(game: AnyGame, piece: PieceView) -> list[Part]:
+def _row(game: Game, piece: PieceView) -> list[Part]:
     ink: Ink = "plain" if piece.worn else "dim"
     extras = (f"{game.type_label(key)} {value}" for key, value in piece.against.items())
     numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
     return [(f"[{'x' if piece.worn else ' '}] {piece.name}", ink), (numbers, ink), (piece.covers_text, "dim")]
 
 
-def _armoured(game: AnyGame, character: CharacterView, lit: Collection[str], width: int, height: int) -> list[Text]:
+def _armoured(game: Game, character: CharacterView, lit: Collection[str], width: int, height: int) -> list[Text]:
     """The figure, darker or brighter with the sum of each part's numbers."""
     if (drawing := drawing_of(character.body, height, width - _ROOM_FOR_LABELS)) is None:
         return []

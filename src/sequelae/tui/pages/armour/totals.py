@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from rich.text import Text
 
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import column_label
 from sequelae.tui.widgets.drawing import abridged
 from sequelae.tui.widgets.ink import fitted, lines, text
@@ -25,7 +25,7 @@ def _heading(label: str, width: int) -> Text:
 
 
 def totals_table(
-    game: AnyGame,
+    game: Game,
     totals: Totals,
     width: int,
     *,

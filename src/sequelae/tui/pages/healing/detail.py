@@ -22,7 +22,7 @@ from sequelae.campaign import (
 )
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due, format_duration
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
@@ -61,14 +61,14 @@ def history_of(views: Views, case: Case) -> list[Entry]:
     return views.heart_history(case.character.id) if case.kind == "heart" else []
 
 
-def _complication(game: AnyGame, ailment: Ailment, *, healed: bool) -> Iterator[Part]:
+def _complication(game: Game, ailment: Ailment, *, healed: bool) -> Iterator[Part]:
     origin = origin_text(game, "complications", ailment.key, reworded=bool(ailment.own_words))
     yield text(fact(_("Complication"), ailment.label, "plain" if healed else "bad"), (f"  {origin}", "aside"))
     if not healed:
         yield text(ailment.description, " " if ailment.description else "", (slowdown_text(game), "dim"))
 
 
-def _condition(game: AnyGame, condition: ConditionView) -> Iterator[Part]:
+def _condition(game: Game, condition: ConditionView) -> Iterator[Part]:
     if condition.description:
         yield condition.description
     origin = _(ORIGINS[game.origin(f"condition_presets.{condition.key}")]) if condition.key else ""
@@ -82,7 +82,7 @@ def _condition(game: AnyGame, condition: ConditionView) -> Iterator[Part]:
         yield _("It lasts until the GM ends it."), "dim"
 
 
-def _sequela(game: AnyGame, sequela: SequelaView, cause: WoundView | None) -> Iterator[Part]:
+def _sequela(game: Game, sequela: SequelaView, cause: WoundView | None) -> Iterator[Part]:
     if fitted := sequela.sound_prosthesis:
         yield fact(_("Prosthesis"), joined(f"{fitted.label} ({sequela.location_label})", fitted.summary))
         yield capitalised(_("in place of: {sequela}").format(sequela=sequela.label)), "dim"

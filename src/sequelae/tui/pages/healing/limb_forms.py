@@ -54,7 +54,7 @@ class ProsthesisForm(OperationForm):
         yield from super().controls()
 
     def _figures(self, model: str | None) -> dict[str, object]:
-        row = self._models.get(model)
+        row = self._models.get(model or "")
         effects = effects_text(self.controller.game, row.effects) if row else ""
         return {"label": str(row.name) if row else "", "protection": row and row.protection, "effects": effects}
 
@@ -97,7 +97,7 @@ class AmputationForm(OperationForm):
 
     def about(self) -> Part:
         game = self.controller.game
-        cost = effects_text(game, game.tables.effects.get(game.amputated(self["location"]), {}))
+        cost = effects_text(game, game.tables.effects.get(game.amputated(self["location"]) or "", {}))
         words = _("The limb goes for good, and its wounds with it. The stump is a new wound to heal.")
         how = _(_OWN_GRAVITY) if self.rolled else _("There is no roll (house rule).")
         return lines(words, (cost, "bad"), (how, "aside"))

@@ -37,7 +37,7 @@ class SequelaForm(ActionForm):
         self._suggested = ""
 
     def _effects(self, key: str | None) -> str:
-        return effects_text(self.controller.game, self.controller.game.tables.effects.get(key, {}))
+        return effects_text(self.controller.game, self.controller.game.tables.effects.get(key or "", {}))
 
     def controls(self) -> ComposeResult:
         character, wound = self._character, self._wound

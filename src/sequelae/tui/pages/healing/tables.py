@@ -2,7 +2,7 @@
 
 from sequelae.campaign import CharacterView, WoundView
 from sequelae.i18n import _
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.descriptions import sequelae_at
@@ -20,26 +20,26 @@ def table_choices(table: dict[str, Affliction], fitting: list[str] | None = None
     return {key: name for key, name in names.items() if key in fitting} | others
 
 
-def complication_choices(game: AnyGame, wound: WoundView) -> dict[str, str]:
+def complication_choices(game: Game, wound: WoundView) -> dict[str, str]:
     table = game.tables.complications
     return table_choices(table, suited(table, game.part_of(wound.location), wound.type, wound.worst_grade))
 
 
-def sequela_choices(game: AnyGame, location: str, wound: WoundView | None) -> dict[str, str]:
+def sequela_choices(game: Game, location: str, wound: WoundView | None) -> dict[str, str]:
     part, table = game.part_of(location), sequelae_at(game, location)
     if wound is None:
         return table_choices(table)
     return table_choices(table, [k for k, row in table.items() if row.suits(part, wound.type, wound.worst_grade)])
 
 
-def origin_text(game: AnyGame, table: str, key: str, *, reworded: bool = False) -> str:
+def origin_text(game: Game, table: str, key: str, *, reworded: bool = False) -> str:
     if key == CUSTOM or reworded:
         return _("in the GM's words")
     origin = game.origin(f"{table}.{key}")
     return _("from our house tables") if origin == "house" else _(ORIGINS[origin])
 
 
-def slowdown_text(game: AnyGame) -> str:
+def slowdown_text(game: Game) -> str:
     factor = game.tables.afflictions.slowdown
     if factor == 1:
         return ""
@@ -48,7 +48,7 @@ def slowdown_text(game: AnyGame) -> str:
     return words.format(factor=factor, origin=_(ORIGINS[game.origin("afflictions.slowdown")]))
 
 
-def described(game: AnyGame, table: str, key: str | None, location: str = "") -> Part:
+def described(game: Game, table: str, key: str | None, location: str = "") -> Part:
     """An entry's description and origin, for a form's preview."""
     entry = (sequelae_at(game, location) if table == "sequelae" else game.tables.complications).get(key or "")
     return lines(str(entry.description), (origin_text(game, table, key), "aside")) if key and entry else ""

@@ -8,7 +8,7 @@ from sequelae.campaign.actions import RollTest
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import MODIFIER
-from sequelae.rules.game import AnyGame
+from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, control
@@ -27,7 +27,7 @@ def _known(stat: Stat) -> bool:
     return stat.base is not None or stat.effects != 0
 
 
-def listed_stats(game: AnyGame, character: CharacterView) -> list[Stat]:
+def listed_stats(game: Game, character: CharacterView) -> list[Stat]:
     """Those of a kind that is tested: attributes, then skills."""
     attributes = [stat for stat in character.attributes if stat.key in game.test_keys]
     return list(filter(_known, [*attributes, *character.skills]))
@@ -56,7 +56,7 @@ def _untested_value(stat: Stat) -> Part:
     return text((str(stat.effective), "strong"), f" ({_base(stat)}, ", change, ")") if stat.effects else _base(stat)
 
 
-def untested_values(game: AnyGame, character: CharacterView, width: int) -> Text:
+def untested_values(game: Game, character: CharacterView, width: int) -> Text:
     """The attributes that are never tested, run together on as few lines as they need."""
     items = []
     for stat in filter(_known, character.attributes):
