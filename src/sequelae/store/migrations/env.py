@@ -1,4 +1,4 @@
-"""Alembic's entry point: it works inside the transaction that `run_migrations` hands over."""
+"""Alembic's entry point. It works inside the transaction that `run_migrations` hands over."""
 
 from alembic import context
 

@@ -1,19 +1,20 @@
 """Format 1: the first tables."""
 
-from typing import Any
-
 from alembic import op
 from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String
+from sqlalchemy.schema import SchemaItem
+
+from sequelae.store.migrations.rewriting import ColumnType
 
 revision = "0001"
 down_revision = None
 
 
-def _required(name: str, kind: Any, *more: Any, unique: bool = False) -> Column[Any]:
-    return Column(name, kind, *more, nullable=False, unique=unique)
+def _required(name: str, column_type: type[ColumnType], *keys: ForeignKey, unique: bool = False) -> SchemaItem:
+    return Column(name, column_type, *keys, nullable=False, unique=unique)
 
 
-def _table(name: str, *columns: Column[Any]) -> None:
+def _table(name: str, *columns: SchemaItem) -> None:
     op.create_table(name, Column("id", Integer, primary_key=True), *columns)
 
 

@@ -3,44 +3,54 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
 
 from alembic import op
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, String
+from sqlalchemy.schema import SchemaItem
 
-from sequelae.store.migrations.rewriting import Columns, Tables, add_recorded_columns, add_rule_tables, rewrite_changes
+from sequelae.store.migrations.rewriting import (
+    JSON_COLUMN,
+    ColumnType,
+    JsonObject,
+    add_recorded_column,
+    add_recorded_columns,
+    add_rule_tables,
+    as_object,
+    rewrite_changes,
+)
 
 revision = "0002"
 down_revision = "0001"
 
-_JSON = JSON(none_as_null=True)
 _TABLE_FILES = {"silicium": "silicium.json", "fer-et-verbe": "fer-et-verbe.json"}
 
 
-def _character(row: Columns) -> Columns:
+def _new_character_columns(row: JsonObject) -> JsonObject:
     # Format 1 knew a numbered copy by its name alone.
-    numbered = re.fullmatch(r"(.+) H?[0-9]+", row["name"]) if row["npc"] else None
+    numbered = re.fullmatch(r"(.+) H?[0-9]+", str(row["name"])) if row["npc"] else None
     series = numbered[1] if numbered else ""
     return {"body": "humanoid", "npc_side": "foe", "away": False, "series": series, "shortfall": 0, "conditions": []}
 
 
-def _rule_tables(game: str) -> Tables:
+def _rule_tables(game: str) -> JsonObject:
     """Return a game's rule tables as format 2 was released with them. Format 1 had only these two games."""
     source = Path(__file__).parents[1] / "format_2_tables" / _TABLE_FILES[game]
     return dict(json.loads(source.read_text(encoding="utf-8")))
 
 
 def _add_requests() -> None:
-    def required(**types: Any) -> list[Column[Any]]:
-        return [Column(name, kind, nullable=False) for name, kind in types.items()]
+    def required(**types: ColumnType | type[ColumnType]) -> list[SchemaItem]:
+        return [Column(name, column_type, nullable=False) for name, column_type in types.items()]
 
     op.create_table(
         "requests",
         Column("id", Integer, primary_key=True),
         *required(kind=String, author=String),
         Column("character_id", Integer),
-        *required(action_kind=String, action=_JSON, moment=String, basis=Integer, state=String, answers=_JSON),
-        Column("roll", _JSON),
+        *required(
+            action_kind=String, action=JSON_COLUMN, moment=String, basis=Integer, state=String, answers=JSON_COLUMN
+        ),
+        Column("roll", JSON_COLUMN),
         *required(cause=String, reason=String),
         Column("action_id", Integer, ForeignKey("actions.id")),
         *required(made_at=String),
@@ -63,12 +73,12 @@ def _add_requests() -> None:
     op.execute("UPDATE actions SET by_gm = 0 WHERE NOT undoable AND kind != 'new'")
 
 
-def _care(_row_id: int, row: Columns) -> Columns:
-    return row | {"care": row["care"] | {"ended": None}} if "care" in row else row
+def _with_care_not_ended(_row_id: int, row: JsonObject) -> JsonObject:
+    return row | {"care": as_object(row["care"]) | {"ended": None}} if "care" in row else row
 
 
 def _add_what_dealt_wounds() -> None:
-    """Format 1 tells only of a surgeon's: they were made by the action that holds the operation."""
+    """Add `wounds.dealt_by`. In format 1 it is known only for the wounds that were made by an operation's action."""
     operations = (
         "SELECT action_id, iif(json_extract(data, '$.success'), 'surgery', 'botched-surgery') AS dealt_by "
         "FROM events WHERE kind = 'surgery'"
@@ -90,9 +100,9 @@ def _add_what_dealt_wounds() -> None:
 def upgrade() -> None:
     _add_requests()
     add_rule_tables(_rule_tables)
-    rewrite_changes("characters", _care)
+    rewrite_changes("characters", _with_care_not_ended)
     op.execute("UPDATE characters SET care = json_set(care, '$.ended', NULL)")
-    add_recorded_columns("campaign", {"turns": _JSON}, lambda row: {"turns": {"round": 0, "done": [], "order": []}})
+    add_recorded_column("campaign", "turns", JSON_COLUMN, {"round": 0, "done": [], "order": []})
     add_recorded_columns(
         "characters",
         {
@@ -101,19 +111,19 @@ def upgrade() -> None:
             "away": Boolean(),
             "series": String(),
             "shortfall": Integer(),
-            "conditions": _JSON,
+            "conditions": JSON_COLUMN,
         },
-        _character,
+        _new_character_columns,
     )
     _add_what_dealt_wounds()
-    add_recorded_columns("sequelae", {"prosthesis": _JSON}, lambda row: {"prosthesis": None}, nullable=True)
+    add_recorded_column("sequelae", "prosthesis", JSON_COLUMN, None)
     op.create_table(
         "encounters",
         Column("id", Integer, primary_key=True),
         Column("name", String, nullable=False),
-        Column("members", _JSON, nullable=False),
+        Column("members", JSON_COLUMN, nullable=False),
     )
-    add_recorded_columns("game_sessions", {"summary": String()}, lambda row: {"summary": ""})
+    add_recorded_column("game_sessions", "summary", String(), "")
     doer = "json_extract(data, '$.by_id')"
     op.execute(f"CREATE INDEX ix_events_doer ON events ({doer}) WHERE {doer} IS NOT NULL")
     op.add_column("actions", Column("struck_by", Integer))

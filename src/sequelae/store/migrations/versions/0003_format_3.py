@@ -1,20 +1,20 @@
-"""Format 3. Each step is a small function that carries its own data, and `upgrade` calls them in order."""
+"""Format 3. Its steps are in `migrations/format_3/`. Each carries its own data, and `upgrade` calls them in order."""
 
 from alembic import op
 
-from sequelae.store.migrations.corrected_rules import (
+from sequelae.store.migrations.format_3.corrected_rules import (
     complete_the_state_of_fights,
     keep_the_meaning_of_penalties_and_durations,
 )
-from sequelae.store.migrations.rounded_points import keep_lost_points
-from sequelae.store.migrations.wings_and_tails import add_wings_and_tails
+from sequelae.store.migrations.format_3.rounded_points import keep_lost_points
+from sequelae.store.migrations.format_3.wings_and_tails import add_wings_and_tails
 
 revision = "0003"
 down_revision = "0002"
 
 
 def _drop_the_write_mark() -> None:
-    """The mark tied a write-ahead log to its file. A file that has not been written since format 1 has none."""
+    """Drop the mark that tied a write-ahead log to its file. A file that was last written in format 1 has none."""
     op.execute("DROP TABLE IF EXISTS last_write")
 
 

@@ -1,17 +1,24 @@
-"""A step of format 3: a game file's sum is rounded once, which can change the most points that a character has."""
+"""Migrate characters' points. Format 3 rounds a game file's sum once, which can change their maximum."""
 
 import math
 import re
 from fractions import Fraction
-from typing import Any
+from typing import TypedDict
 
 from alembic import op
 from sqlalchemy import JSON, column, select, table, update
 
-from sequelae.store.migrations.rewriting import Columns, rewrite_changes
+from sequelae.store.migrations.rewriting import JsonObject, rewrite_changes
 from sequelae.text import fold
 
 _TERM = re.compile(r"(?:(\d+) ?(?:[*×]|x ) ?)?([^\W\d]\w*)(?: ?(?:[*×]| x) ?(\d+))?(?: ?/ ?(\d+))?")
+
+
+class _Tables(TypedDict, total=False):
+    """The rule tables, or the house rules, that this step reads."""
+
+    attributes: dict[str, dict[str, int]]
+    points: dict[str, int | str]
 
 
 def _terms(written: str, attributes: dict[str, int]) -> list[Fraction]:
@@ -28,8 +35,8 @@ def _terms(written: str, attributes: dict[str, int]) -> list[Fraction]:
     return terms
 
 
-def _defaults(*layers: dict[str, Any]) -> dict[str, int]:
-    """Return the default of each attribute, as the last of these tables to give one has it."""
+def _defaults(*layers: _Tables) -> dict[str, int]:
+    """Return the default of each attribute, with later tables overriding earlier ones."""
     defaults: dict[str, int] = {}
     for layer in layers:
         for key, row in layer.get("attributes", {}).items():
@@ -40,27 +47,28 @@ def _defaults(*layers: dict[str, Any]) -> dict[str, int]:
 def keep_lost_points() -> None:
     """Move each character's points with their maximum, now and in the past. Whoever had none still has none."""
     connection = op.get_bind()
-    tables = connection.scalar(select(table("rulebook", column("tables", JSON)))) or {}
-    house_rules = connection.scalar(select(table("campaign", column("overrides", JSON)))) or {}
+    tables: _Tables = connection.scalar(select(table("rulebook", column("tables", JSON)))) or _Tables()
+    house_rules: _Tables = connection.scalar(select(table("campaign", column("overrides", JSON)))) or _Tables()
     written = str((tables.get("points", {}) | house_rules.get("points", {})).get("maximum", ""))
     if "/" not in written:
         return
     characters = table("characters", column("id"), column("attributes", JSON), column("points"))
     defaults = _defaults(tables, house_rules)
-    moved: dict[int, dict[int, int]] = {}
+    new_points: dict[int, dict[int, int]] = {}  # By character, then by old points.
     for character in connection.execute(select(characters)).all():
         if "points" in character.attributes:
             continue
         terms = _terms(written, defaults | character.attributes)
         old = max(1, sum(map(int, terms)))
         new = max(1, math.floor(sum(terms)))
-        moved[character.id] = {points: max(1, points + new - old) for points in range(1, old + 1)}
-        points = moved[character.id].get(character.points, character.points)
+        new_points[character.id] = {points: max(1, points + new - old) for points in range(1, old + 1)}
+        points = new_points[character.id].get(character.points, character.points)
         connection.execute(update(characters).where(characters.c.id == character.id).values(points=points))
 
-    def rewrite(character: int, row: Columns) -> Columns:
-        if row.get("points") not in moved.get(character, {}):
+    def rewrite(character: int, row: JsonObject) -> JsonObject:
+        old_points = row.get("points")
+        if not isinstance(old_points, int) or old_points not in new_points.get(character, {}):
             return row
-        return row | {"points": moved[character][row["points"]]}
+        return row | {"points": new_points[character][old_points]}
 
     rewrite_changes("characters", rewrite)
