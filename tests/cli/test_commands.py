@@ -240,7 +240,8 @@ def test_kind_tells_armour_from_a_weapon_of_the_same_name(cli, neon):
 def test_a_template_is_made_from_nothing(cli, neon):
     assert cli("add neon Rat endurance=1 points=2 body=quadruped --template --copies 2").code == 2
     assert cli("add neon Rat endurance=1 points=2 body=quadruped --template").code == 0
-    assert [(one["name"], one["body"]) for one in cli("bestiary neon list --json").value] == [("Rat", "quadruped")]
+    (rat,) = cli("bestiary neon list --json").value
+    assert (rat["name"], rat["body"], rat["presence"]) == ("Rat", "quadruped", "template")
     assert "Rat" not in cli("show neon").out
 
 

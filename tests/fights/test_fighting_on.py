@@ -58,7 +58,7 @@ def test_being_hit_is_not_fighting(duel):
 def death(duel):
     context = RulesContext(duel.world, duel.game, Dice(0))
     odds = duel.game.odds
-    return odds.death(context, duel.ada, duel.wound, None).chance, odds.death_soon(context, duel.ada, duel.wound, None)
+    return odds.death(context, duel.ada, duel.wound, None).chance, odds.death_within_hour(context, duel.ada, duel.wound)
 
 
 def test_the_odds_count_the_loss_of_a_sprain(duel):

@@ -34,7 +34,7 @@ def test_thresholds_count_the_armour_of_the_type_and_an_attribute(start):
     assert wound.facts["heals_in"] == 5 * WEEK
 
     # The check is 2d6 + grit 3 + 4 - 2 to reach 9: it fails on 2 or 3.
-    assert prognosis(salt.views, "Ana").wounds[0].peril.next_check == pytest.approx(3 / 36)
+    assert prognosis(salt.views, "Ana").wounds[0].death_next_check == pytest.approx(3 / 36)
     wait(salt, "1min", "survival=4")
     play(salt, actions.GiveAid("Ana", "Bo", wait=True), "aid=9", "complication=41")
     play(salt, actions.SetCare("Ana", "ashore"))

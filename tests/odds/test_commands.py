@@ -46,7 +46,7 @@ def test_a_doctor_who_cannot_fail_needs_one_period_a_level(run, silicium, capsys
 
 def test_the_dead_have_no_odds(run):
     run("wound eloise --location trunk --type piercing --gravity 10")
-    assert run("prognosis eloise")["wounds"][0]["death_next_check"] is None
+    assert run("prognosis eloise")["wounds"] == [{"number": 1, "state": "unstable", "death_next_check": None}]
     with pytest.raises(Refused, match="is dead"):
         run("odds eloise --damage 1 --with bow")
 
@@ -71,7 +71,7 @@ def test_a_game_without_odds_says_so(tmp_path, monkeypatch):
     with Campaign.create(tmp_path / "tiny.sequelae", "tiny", seed=1) as campaign:
         campaign.perform(a.AddCharacter("Ada", {"points": 9}))
         campaign.perform(a.Hit(["Ada"], {"force": 5}))
-        assert odds.prognosis(campaign.views, "Ada").wounds[0].peril is None
+        assert odds.prognosis(campaign.views, "Ada").wounds[0].death_next_check is None
     with pytest.raises(Refused, match="has no odds"):
         sequelae.run(campaign.path, "odds", "Ada", "--set", "force=1")
     assert sequelae.run(campaign.path, "prognosis", "Ada")["death_untreated"] == 1

@@ -88,11 +88,6 @@ def busy_until(context: RulesContext) -> dict[int | None, int]:
     return {c.treatment.helper: c.treatment.ends_at for c in context.world.characters.values() if c.treatment}
 
 
-def free_for_aid(context: RulesContext) -> list[tuple[int, Character]]:
-    busy = busy_until(context)
-    return [pair for pair in skilled(context, context.game.aid_skill) if pair[1].id not in busy]
-
-
 def at_hand(among: list[tuple[int, Character]], patient: Character) -> list[Character]:
     return [c for c in allies(among, patient) if c.away == patient.away]
 

@@ -245,7 +245,7 @@ def _known(start: _Start, _clock: int) -> tuple[Mortality, bool]:
         return Mortality(death=0.0), True
     unstable, odds = game.wounds(patient, "unstable"), game.odds
     each = [odds.death(context, patient, wound, medic) for wound in unstable] if odds else []
-    hours = [odds.death_soon(context, patient, wound, None) for wound in unstable] if odds and not medic else []
+    hours = [odds.death_within_hour(context, patient, wound) for wound in unstable] if odds and not medic else []
     within_hour, times = 1 - math.prod(1 - chance for chance in hours), [one.soonest for one in each if one]
     besides = patient.exposures or patient.heart_fails_at is not None or _wasting(game, patient)
     changing = medic and medic.helper == patient.id and any(one.ends_at or one.resist for one in patient.conditions)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from sequelae.rules.game import Blow, Game, Terms
 
 HORIZON = HOUR
-"""How far ahead the peril of an unstable wound is counted."""
+"""How far ahead triage looks when it compares the risks of unstable wounds."""
 NINE_IN_TEN = 0.9
 
 
@@ -86,8 +86,8 @@ class Odds(ABC, Generic[W, T]):
     def death_next_check(self, context: RulesContext[W, T], patient: Character, wound: W) -> float: ...
 
     @abstractmethod
-    def death_soon(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic | None) -> float:
-        """Within `HORIZON`: with no aid from now on, or with one attempt at it, as early as the rules allow."""
+    def death_within_hour(self, context: RulesContext[W, T], patient: Character, wound: W) -> float:
+        """Return the chance that the wound kills within `HORIZON`, with no aid from now on. Triage ranks by it."""
 
     @abstractmethod
     def death(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic | None) -> Death | None:

@@ -7,7 +7,6 @@ from sequelae.campaign.actions import Hit
 from sequelae.campaign.journal.wording import options_text
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.convalescence import as_known, stand_in_text, under
-from sequelae.campaign.views.danger import is_secret
 from sequelae.campaign.views.odds_wording import by_day_text, days_text, percent
 from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
@@ -16,25 +15,10 @@ from sequelae.rules import aid, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Game
 from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
-from sequelae.rules.state import Care, Character, Medic, Wound, WoundState
+from sequelae.rules.state import Care, Character, Wound, WoundState
 from sequelae.rules.vocabulary import skill_label, wound_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.value import Value, replace
-
-
-class Peril(Value, kw_only=True):
-    """The chances of dying of one unstable wound, taken alone."""
-
-    next_check: float
-    unaided: float
-    """Within an hour."""
-    aided: float | None = None
-    """Within an hour, with one attempt at aid. None if nobody can give it."""
-    helper: str = ""
-
-    @property
-    def summary(self) -> str:
-        return _("{risk} risk of death at its next check").format(risk=percent(self.next_check))
 
 
 class CareOdds(Value, kw_only=True):
@@ -81,7 +65,8 @@ class WoundPrognosis(Value, kw_only=True):
     number: int
     state: WoundState
     label: str
-    peril: Peril | None = None
+    death_next_check: float | None = None
+    """The chance that an unstable wound kills at its next check. None for a stable wound."""
     cares: tuple[CareOdds, ...] = ()
     scars: bool = False
     """It will leave a scar when it heals, besides any other sequela."""
@@ -103,8 +88,9 @@ class WoundPrognosis(Value, kw_only=True):
 
     @property
     def summary(self) -> str:
-        about = self.peril or self.present
-        return about.summary if about else ""
+        if self.death_next_check is not None:
+            return _("{risk} risk of death at its next check").format(risk=percent(self.death_next_check))
+        return self.present.summary if self.present else ""
 
 
 class Prognosis(Value):
@@ -161,31 +147,12 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
         label = f"{wound_number(wound.number)} {game.location_label(wound.location)}, {severity}"
         view = WoundPrognosis(number=wound.number, state=wound.state, label=label)
         if game.odds and not character.dead and wound.state == "unstable":
-            view = replace(view, peril=_peril(context, game.odds, character, wound, viewer))
+            view = replace(view, death_next_check=game.odds.death_next_check(context, character, wound))
         elif game.odds and not character.dead:
             cares = tuple(_cares(context, game.odds, character, wound, viewer))
             view = replace(view, cares=cares, scars=wounds.scar_of(game, wound) is not None)
         found.append(view)
     return Prognosis(character.name, character.dead, found)
-
-
-def _peril(context: RulesContext, odds: Odds, patient: Character, wound: Wound, viewer: Viewer) -> Peril:
-    peril = Peril(
-        next_check=odds.death_next_check(context, patient, wound),
-        unaided=odds.death_soon(context, patient, wound, None),
-    )
-    if treatment := patient.treatment:
-        if is_secret(context, treatment, viewer):
-            return peril
-        return replace(peril, aided=odds.death_soon(context, patient, wound, treatment))
-    free = aid.at_hand(aid.free_for_aid(context), patient)
-    # The most skilled is the best, unless that is the patient, who may faint at the task.
-    helpers = [c for c in free if c.id != patient.id][:1] + [c for c in free if c.id == patient.id]
-    figures = [(odds.death_soon(context, patient, wound, Medic(helper=helper.id)), helper) for helper in helpers]
-    if not figures:
-        return peril
-    aided, best = min(figures, key=lambda pair: pair[0])
-    return replace(peril, aided=aided, helper=best.name)
 
 
 def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> Care:

@@ -138,7 +138,7 @@ def list_templates(call: Call) -> Reply:
         (f"@{one.id}", one.name, _(one.body.label), str(one.max_points), ", ".join(item.name for item in one.weapons))
         for one in templates
     )
-    value = [sheet_json.character(one) | {"presence": None} for one in templates]
+    value = [sheet_json.character(one) for one in templates]
     return Reply(value, columns(rows, indent=0) or [Line(_("The bestiary is empty."))])
 
 

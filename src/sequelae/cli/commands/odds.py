@@ -47,14 +47,9 @@ def _care_json(care: "CareOdds") -> dict[str, Any]:
 
 
 def _wound_json(wound: "WoundPrognosis") -> dict[str, Any]:
-    named, peril = {"number": wound.number, "state": wound.state}, wound.peril
+    named = {"number": wound.number, "state": wound.state}
     if wound.state == "unstable":
-        return named | {
-            "death_next_check": peril and peril.next_check,
-            "death_hour_unaided": peril and peril.unaided,
-            "death_hour_aided": peril and peril.aided,
-            "helper": (peril and peril.helper) or None,
-        }
+        return named | {"death_next_check": wound.death_next_check}
     never = {"heals": 0.0, "kills": None, "mean_days": None, "nine_in_ten_days": None, "sequela": None}
     cares = {care.level: _care_json(care) for care in wound.cares}
     return named | (_care_json(wound.present) if wound.present else never) | {"scar": wound.scars, "cares": cares}
@@ -63,8 +58,8 @@ def _wound_json(wound: "WoundPrognosis") -> dict[str, Any]:
 def _wound_lines(wound: "WoundPrognosis") -> list[Line]:
     from sequelae.campaign import care_headings, scar_notice
 
-    drawn = [Line(wound.label, "grave" if wound.peril else "bad")]
-    if wound.peril:
+    drawn = [Line(wound.label, "bad" if wound.death_next_check is None else "grave")]
+    if wound.death_next_check is not None:
         drawn.append(Line(wound.summary, indent=2))
     if wound.cares:
         rows = [["▸" if care.present else "", *care.cells] for care in wound.cares]

@@ -93,7 +93,7 @@ def failing(game: FileRules, patient: Character, wound: FileWound) -> float:
 
 
 def _deaths(
-    context: FileContext, patient: Character, wound: FileWound, medic: Medic | None, *, retries: bool
+    context: FileContext, patient: Character, wound: FileWound, medic: Medic | None
 ) -> Iterator[tuple[int, float, float]]:
     """Each moment at which it can kill, the chance that it does, and the chance that it is still unstable after."""
     game, under_way = context.game, patient.treatment if medic else None
@@ -105,7 +105,7 @@ def _deaths(
     )
     fatal, unstable = failing(game, patient, wound), 1.0
     for moment in count(wound.due_at or context.now, game.tables.seconds(check.every) if check else 1):
-        untreated = 1.0 if moment < first_end else first * later ** ((moment - first_end) // takes * retries)
+        untreated = 1.0 if moment < first_end else first * later ** ((moment - first_end) // takes)
         dies, unstable = unstable * untreated * fatal, 0.0 if check and check.stabilises else unstable * (1 - fatal)
         yield moment - context.now, dies, unstable * untreated
 
@@ -124,9 +124,9 @@ class FileOdds(Odds[FileWound, Tables]):
     def death_next_check(self, context: FileContext, patient: Character, wound: FileWound) -> float:
         return failing(context.game, patient, wound)
 
-    def death_soon(self, context: FileContext, patient: Character, wound: FileWound, medic: Medic | None) -> float:
+    def death_within_hour(self, context: FileContext, patient: Character, wound: FileWound) -> float:
         death = 0.0
-        for seconds, dies, left in _deaths(context, patient, wound, medic, retries=False):
+        for seconds, dies, left in _deaths(context, patient, wound, None):
             death += dies if seconds <= HORIZON else 0
             if seconds >= HORIZON or not left:
                 break
@@ -141,7 +141,7 @@ class FileOdds(Odds[FileWound, Tables]):
             not patient.treatment and _fails(context.game, course.aid_terms(context, wound, medic)) == 1
         ):
             return Death(fatal if check and check.stabilises else 1.0, soonest, on_time=not check)
-        for _seconds, dies, left in islice(_deaths(context, patient, wound, medic, retries=True), _MOST_CHECKS):
+        for _seconds, dies, left in islice(_deaths(context, patient, wound, medic), _MOST_CHECKS):
             death += dies
             if left < _NEXT_TO_NOTHING:
                 return Death(min(1.0, death), soonest)

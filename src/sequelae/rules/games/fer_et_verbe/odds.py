@@ -30,13 +30,15 @@ class _Level(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_waits: bool, first_eases: bool) -> float:
+def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, first_eases: bool) -> float:
     """Follow every loss up to the horizon, from the last of the levels. Below the first, the wound is stable."""
     if points > max(level.loss for level in levels) * (1 + HORIZON // min(level.seconds for level in levels)):
         return 0.0
     first = (due_in, len(levels) - 1, points)
-    dead, safe = 0.0, 0.0 if aid_waits else levels[-1].treated
-    waiting, queue = {first: 1 - safe}, [first]
+    dead = 0.0
+    safe = 0.0
+    waiting = {first: 1.0}
+    queue = [first]
     while queue and queue[0][0] <= HORIZON:
         at, index, left = loss = heapq.heappop(queue)
         reached, level = waiting.pop(loss), levels[index]
@@ -45,9 +47,9 @@ def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, aid_wai
             continue
         eases = level.eases if first_eases or loss != first else 0
         for to, chance in ((index, 1 - eases), (index - 1, eases)):
-            stops = 1 if to < 0 else levels[to].treated if aid_waits and loss == first else 0
-            safe += reached * chance * stops
-            if goes_on := reached * chance * (1 - stops):
+            if to < 0:
+                safe += reached * chance
+            elif goes_on := reached * chance:
                 if (following := (at + levels[to].seconds, to, left - level.loss)) not in waiting:
                     heapq.heappush(queue, following)
                 waiting[following] = waiting.get(following, 0) + goes_on
@@ -131,13 +133,13 @@ class FerEtVerbeOdds(Odds[Injury, Tables]):
     def death_next_check(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> float:
         return float(bleeding.coming_loss(context.game.tables, patient, wound) >= max(1, patient.points))
 
-    def death_soon(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> float:
+    def death_within_hour(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> float:
         if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):
-            death = _pain_kills(context, patient, wound, medic)
+            death = _pain_kills(context, patient, wound, None)
             return death.chance if (death.soonest or 0) <= HORIZON else 0.0
-        levels, due_in = _levels(context, patient, wound, medic)
+        levels, due_in = _levels(context, patient, wound, None)
         eases = bleeding.stabilising_terms(context, patient, wound) is not None
-        return _bleeds_out(levels, patient.points, due_in, aid_waits=wound.aid_failed, first_eases=eases)
+        return _bleeds_out(levels, patient.points, due_in, first_eases=eases)
 
     def death(self, context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> Death | None:
         if bleeding.is_only_pain(wound) and bleeding.is_resting(patient):

@@ -116,11 +116,12 @@ def _ladder(game: SiliciumRules) -> _Ladder:
 
 
 @lru_cache(maxsize=512)
-def _death_by(ladder: _Ladder, checks: tuple[tuple[_Check, float], ...], safe: float, horizon: int) -> float:
-    """Follow every check up to the horizon, in order of time. `safe` is the chance that none ever comes."""
+def _death_by(ladder: _Ladder, first: _Check, horizon: int) -> float:
+    """Return the chance of death by the horizon, following every check from the first in order of time."""
     waiting: dict[_Check, float] = {}
     queue: list[_Check] = []
     dead = 0.0
+    safe = 0.0
 
     def plan(check: _Check, chance: float) -> None:
         nonlocal safe
@@ -132,8 +133,7 @@ def _death_by(ladder: _Ladder, checks: tuple[tuple[_Check, float], ...], safe: f
             waiting[check] = chance
             heapq.heappush(queue, check)
 
-    for check, chance in checks:
-        plan(check, chance)
+    plan(first, 1.0)
     while queue:
         at, before, delay = check = heapq.heappop(queue)
         reached = waiting.pop(check)
@@ -148,31 +148,6 @@ def _death_by(ladder: _Ladder, checks: tuple[tuple[_Check, float], ...], safe: f
                 rolled = face * ladder.delay[gravity]
                 plan((at + rolled, gravity, 0 if ladder.always_roll_delay else rolled), survives / D6.sides)
     return probability(dead, safe)
-
-
-def _death_soon(context: SiliciumContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
-    tables, gravity = context.game.tables, wound.gravity
-    due_in = (wound.due_at or 0) - context.now
-    left = due_in if wound.paused_with is None else wound.paused_with
-    if medic is None:
-        return _death_by(_ladder(context.game), (((left, gravity, wound.delay), 1.0),), 0.0, HORIZON)
-    present = patient.treatment
-    ends_in = present.ends_at - context.now if present else 0
-    if not present or present.wound != wound.number:
-        ends_in += treatment.aid_seconds(tables, wound)
-    checks: list[tuple[_Check, float]] = []
-    carries_on = 1.0
-    if medic.helper == patient.id:
-        # Who treats their own wound may faint first, and then the checks resume.
-        faints = tables.row(gravity).unconscious / 100
-        for at in range(due_in, ends_in, wound.delay):
-            checks.append(((at + left, gravity, wound.delay), carries_on * faints))
-            carries_on *= 1 - faints
-    aid = results(tables.chance(total(treatment.aid_terms(context, wound, medic))))
-    checks.append(((ends_in, gravity, wound.delay), carries_on * aid.failure))
-    checks.append(((ends_in, gravity + 1, 0), carries_on * aid.special_failure))
-    saved = carries_on * (aid.success + aid.special_success)
-    return _death_by(_ladder(context.game), tuple(checks), saved, max(HORIZON, ends_in))
 
 
 def _survives_untreated(ladder: _Ladder) -> list[float]:
@@ -232,10 +207,11 @@ class SiliciumOdds(Odds[Critical, Tables]):
         return _hit(game, target, blow)
 
     def death_next_check(self, context: SiliciumContext, patient: Character, wound: Critical) -> float:
-        return _death_by(_ladder(context.game), (((0, wound.gravity, wound.delay), 1.0),), 0.0, 0)
+        return _death_by(_ladder(context.game), (0, wound.gravity, wound.delay), 0)
 
-    def death_soon(self, context: SiliciumContext, patient: Character, wound: Critical, medic: Medic | None) -> float:
-        return _death_soon(context, patient, wound, medic)
+    def death_within_hour(self, context: SiliciumContext, patient: Character, wound: Critical) -> float:
+        due_in = (wound.due_at or 0) - context.now if wound.paused_with is None else wound.paused_with
+        return _death_by(_ladder(context.game), (due_in, wound.gravity, wound.delay), HORIZON)
 
     def death(self, context: SiliciumContext, patient: Character, wound: Critical, medic: Medic | None) -> Death:
         if medic:
