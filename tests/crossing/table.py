@@ -104,7 +104,8 @@ class RandomTable:
         if field.kind == "flag":
             return "yes"
         low, high = NUMBERS.get(field.key, (1, 6))
-        return min(max(self.random.randint(low, high), field.minimum), field.maximum)
+        lowest = 0 if field.kind == "text" else field.minimum
+        return min(max(self.random.randint(low, high), lowest), field.maximum)
 
     def options(self, fields, *always):
         """Give the required fields and those that are named a value, and a few of the others too."""

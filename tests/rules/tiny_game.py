@@ -10,7 +10,7 @@ from sequelae.rules.combat import Combat
 from sequelae.rules.damage import DamageType, Lingering
 from sequelae.rules.dice import D6, Die, TestRule
 from sequelae.rules.events import EventKinds, Wording, never
-from sequelae.rules.fields import SKILL, Field
+from sequelae.rules.fields import SKILL, FlagField, NumberField
 from sequelae.rules.game import Game, Outlook, total
 from sequelae.rules.state import Wound
 from sequelae.rules.tables import CoreTables, Positive, merged
@@ -87,10 +87,10 @@ class Tiny(Game[Gash, TinyTables]):
     care_levels = {"camp": "in camp"}  # noqa: RUF012
     rule_names = {"gash_from": "loss that leaves a gash"}  # noqa: RUF012
     aid_skill = "first_aid"
-    sheet_fields = (Field("points", "number", "Grit", required=True, minimum=1),)
+    sheet_fields = (NumberField("points", "Grit", required=True, minimum=1),)
     vital_keys = ("points",)
-    weapon_fields = (Field("force", "number", "Force", required=True), Field("venom", "flag", "Venom"))
-    aid_fields = (SKILL, Field("medikit", "number", "Herbs"))
+    weapon_fields = (NumberField("force", "Force", required=True), FlagField("venom", "Venom"))
+    aid_fields = (SKILL, NumberField("medikit", "Herbs"))
     dies_without_points = True
 
     @classmethod
@@ -98,7 +98,7 @@ class Tiny(Game[Gash, TinyTables]):
         return merged(super().shipped_tables(), TABLES)
 
     def wound_fields(self):
-        return (Field("depth", "number", "Depth", required=True, minimum=1),)
+        return (NumberField("depth", "Depth", required=True, minimum=1),)
 
     def wound_penalty(self, wound):
         return -1

@@ -28,7 +28,7 @@ from sequelae.i18n import LANGUAGES, N_, _, speaking
 from sequelae.rules import limits, scheduler
 from sequelae.rules.dice import Answers
 from sequelae.rules.events import Event
-from sequelae.rules.fields import NAME, Field, line_field
+from sequelae.rules.fields import NAME, NumberField, line_field
 from sequelae.rules.game import Game
 from sequelae.rules.registry import game_type
 from sequelae.rules.scheduler import Danger
@@ -40,7 +40,7 @@ from sequelae.store.recorder import ActionDetails
 from sequelae.text import clean, shortened
 from sequelae.value import replace
 
-SEED = Field("seed", "number", N_("Seed"), minimum=-limits.SEED, maximum=limits.SEED, hint=N_("random"))
+SEED = NumberField("seed", N_("Seed"), minimum=-limits.SEED, maximum=limits.SEED, hint=N_("random"))
 CAMPAIGN_TITLE = replace(NAME, key="title", label=N_("Title"))
 _ACTIONS_BETWEEN_INDEXING = 25
 
@@ -109,7 +109,7 @@ class Campaign:
         """Make a campaign file, and open it. It never overwrites."""
         game, chosen = game_type(rules)() if isinstance(rules, str) else rules, SEED.parse(seed)
         rulebook = Rulebook(game.id, secrets.randbits(62) if chosen is None else chosen, game.base)
-        world = World(title=CAMPAIGN_TITLE.parse(title or path.stem[: limits.NAME_LENGTH]))
+        world = World(title=CAMPAIGN_TITLE.require(title or path.stem[: limits.NAME_LENGTH]))
 
         def fill(connection: Connection) -> None:
             write_rulebook(connection, rulebook)

@@ -14,7 +14,7 @@ from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll
 from sequelae.rules.durations import parse_duration
-from sequelae.rules.fields import Field, Values, parse_values
+from sequelae.rules.fields import Field, NumberField, Values, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.registry import games
 from sequelae.rules.scheduler import Danger
@@ -90,8 +90,8 @@ class CampaignContext(RulesContext):
         vitals.require_active(character, field)
         return character
 
-    def number(self, field: Field, character: Character, raw: Any) -> Any:
-        """That of the wound or sequela which an action names. It may be another when the action is played again."""
+    def number(self, field: NumberField, character: Character, raw: object) -> int | None:
+        """Return the number of the wound or sequela that an action names. A replay of the action may renumber it."""
         return field.parse(raw)
 
     def wound(self, character: Character, number: int) -> Wound:

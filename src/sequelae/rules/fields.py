@@ -1,182 +1,296 @@
-"""Inputs that a game or an action declares, and the one place where typed values are checked."""
+"""The inputs that games and actions declare. This is the one place where typed-in values are checked."""
 
 import re
-from collections.abc import Iterable, Mapping
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any, ClassVar, Generic, Literal
 
 import msgspec
+from typing_extensions import TypeVar
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language, ngettext
 from sequelae.rules import limits
 from sequelae.rules.vocabulary import find_key
 from sequelae.text import clean, fold_key, shortened
-from sequelae.value import Value, replace
+from sequelae.value import Value
 
-Kind = Literal["number", "choice", "choices", "flag", "text", "numbers"]
+OptionValue = bool | int | float | str | Sequence[int] | Sequence[str]
+"""A value that a field has checked."""
 Values = dict[str, Any]
+"""The checked values of a group of fields, by key."""
+Kind = Literal["number", "choice", "choices", "flag", "text", "numbers"]
+
+T = TypeVar("T", bound=OptionValue, default=OptionValue, covariant=True)
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _FLAG_WORDS = {"yes": N_("yes"), "no": N_("no"), "true": "true", "false": "false", "1": "1", "0": "0"}
 
 
-class Field(Value):
-    """One input. `label`, `hint`, `help` and the values of `choices` are messages to translate."""
+class Field(Value, Generic[T]):
+    """One input, whose checked value has the type `T`.
+
+    `label`, `hint`, `help` and the values of `choices` are messages to translate.
+    """
+
+    kind: ClassVar[Kind]
+    multiline: ClassVar[bool] = False
 
     key: str
-    kind: Kind
     label: str
-    default: Any = None
+    default: T | None = None
     required: bool = False
-    minimum: int = 0
-    maximum: int = limits.NUMBER
-    """For text, its length."""
-    decimal: bool = False
-    multiline: bool = False
-    dice: bool = False
-    """For text: it stands for a number, as `2d6+1` does."""
     choices: Mapping[str, str] = msgspec.field(default_factory=dict)
-    count: int = 1
-    """For `numbers`, how many."""
+    """The label of each key that can be chosen. Only fields that offer a choice have any."""
     hint: str = ""
-    """What it means, or what leaving it empty does."""
+    """A few words that a form shows in the empty field: what it means, or what leaving it empty does."""
     help: str = ""
     """A sentence for the command line, where the label is not enough."""
     aliases: tuple[str, ...] = ()
     often: bool = False
-    """It changes from one blow to the next, so a form does not fold it away."""
+    """Whether the value changes from one blow to the next, in which case a form does not fold it away."""
     in_full: str = ""
     """What the label stands for, if it is an abbreviation."""
 
     @property
     def is_figure(self) -> bool:
-        return self.kind == "number" or self.dice
+        """Whether the value is a number, or stands for one."""
+        return self.kind == "number"
 
-    def parse(self, raw: Any) -> Any:
-        """The value that a person typed or a program passed; the default if there is none."""
+    def parse(self, raw: object) -> T | None:
+        """Check what a person typed or a program passed, and return its value. Return the default if it is empty."""
         if raw is None or (isinstance(raw, str) and not clean(raw)):
             if self.required:
-                message = _("{field} is required: {accepted}.")
-                raise Refused(message.format(field=_(self.label), accepted=self.accepted()), field=self.key)
+                raise self._missing()
             return self.default
-        value = getattr(self, f"_read_{self.kind}")(raw)
+        value = self._read(raw)
         if value is None:
             message = _("{field} takes {accepted}, not “{text}”.")
             words = message.format(field=_(self.label), accepted=self.accepted(), text=shortened(str(raw)))
             raise Refused(words, field=self.key)
         return value
 
+    def require(self, raw: object) -> T:
+        """Do as `parse` does, but refuse an empty value if there is no default."""
+        value = self.parse(raw)
+        if value is None:
+            raise self._missing()
+        return value
+
+    def show(self, value: object) -> str:
+        """Return the value as a reader sees it."""
+        return "" if value is None else self._show(value)
+
+    @abstractmethod
     def accepted(self) -> str:
-        forms = {
-            "number": _("a number from {low} to {high}") if self.decimal else _("a whole number from {low} to {high}"),
-            "choice": _("one of {choices}"),
-            "flag": _("yes or no"),
-            "text": _("text of at most {high} characters"),
-            "choices": _("any of {choices}, with commas between"),
-            "numbers": _("three whole numbers from {low} to {high}, like 2/5/1")
-            if self.count == 3
-            else ngettext(
+        """Say what the field takes, as in "a whole number from 1 to 10"."""
+
+    @abstractmethod
+    def _read(self, raw: object) -> T | None:
+        """Return the value of something that is not empty, or None if the field does not take it."""
+
+    def _show(self, value: object) -> str:
+        return str(value)
+
+    def _missing(self) -> Refused:
+        message = _("{field} is required: {accepted}.")
+        return Refused(message.format(field=_(self.label), accepted=self.accepted()), field=self.key)
+
+
+def _read_number(raw: object, minimum: int, maximum: int) -> int | float | None:
+    text = str(raw).replace("−", "-").strip().removesuffix("%").strip()
+    if not _NUMBER.fullmatch(text):
+        return None
+    number = Decimal(text.replace(",", "."))
+    # "1,000" is a thousand to some and one to others.
+    ambiguous = isinstance(raw, str) and re.search(r"[.,][0-9]{3}$", text)
+    if ambiguous or not minimum <= number <= maximum:
+        return None
+    return int(number) if number == int(number) else float(number)
+
+
+class NumberField(Field[int]):
+    """A whole number."""
+
+    kind = "number"
+    minimum: int = 0
+    maximum: int = limits.NUMBER
+
+    def accepted(self) -> str:
+        return _("a whole number from {low} to {high}").format(low=self.minimum, high=self.maximum)
+
+    def _read(self, raw: object) -> int | None:
+        number = _read_number(raw, self.minimum, self.maximum)
+        return number if isinstance(number, int) else None
+
+
+class DecimalField(Field[float]):
+    """A number that may have a fractional part."""
+
+    kind = "number"
+    minimum: int = 0
+    maximum: int = limits.NUMBER
+
+    def accepted(self) -> str:
+        return _("a number from {low} to {high}").format(low=self.minimum, high=self.maximum)
+
+    def _read(self, raw: object) -> float | None:
+        return _read_number(raw, self.minimum, self.maximum)
+
+
+class NumbersField(Field[list[int]]):
+    """A fixed count of whole numbers, such as the protection 2/5/1."""
+
+    kind = "numbers"
+    count: int = 1
+    minimum: int = 0
+    maximum: int = limits.NUMBER
+
+    def accepted(self) -> str:
+        if self.count == 3:
+            message = _("three whole numbers from {low} to {high}, like 2/5/1")
+        else:
+            message = ngettext(
                 "{count} whole number from {low} to {high}",
                 "{count} whole numbers from {low} to {high}, with slashes between",
                 self.count,
-            ),
-        }
-        choices = ", ".join(_choice_name(key, label) for key, label in self.choices.items())
-        return forms[self.kind].format(low=self.minimum, high=self.maximum, choices=choices, count=self.count)
+            )
+        return message.format(low=self.minimum, high=self.maximum, count=self.count)
 
-    def show(self, value: Any) -> str:
-        """The value as a reader sees it."""
-        if value is None:
-            return ""
-        if self.kind == "choice":
-            return _(self.choices.get(value, value))
-        if self.kind == "choices":
-            return ", ".join(_(self.choices.get(key, key)) for key in value)
-        if self.kind == "flag":
-            return _("yes") if value else _("no")
-        return "/".join(map(str, value)) if self.kind == "numbers" else str(value)
+    def _read(self, raw: object) -> list[int] | None:
+        parts = raw if isinstance(raw, list | tuple) else re.split(r"\s*/\s*|\s+|(?<=[0-9])-", str(raw).strip())
+        numbers = [_read_number(part, self.minimum, self.maximum) for part in parts]
+        whole = [number for number in numbers if isinstance(number, int)]
+        return whole if len(whole) == len(parts) == self.count else None
 
-    def _read_number(self, raw: Any) -> int | float | None:
-        text = str(raw).replace("−", "-").strip().removesuffix("%").strip()
-        if not _NUMBER.fullmatch(text):
-            return None
-        number = Decimal(text.replace(",", "."))
-        # "1,000" is a thousand to some and one to others.
-        ambiguous = isinstance(raw, str) and re.search(r"[.,][0-9]{3}$", text)
-        if ambiguous or not self.minimum <= number <= self.maximum:
-            return None
-        if number == int(number):
-            return int(number)
-        return float(number) if self.decimal else None
+    def _show(self, value: object) -> str:
+        return "/".join(map(str, value)) if isinstance(value, Iterable) else str(value)
 
-    def _read_choice(self, raw: Any) -> str | None:
-        return find_key(str(raw), self.choices)
 
-    def _read_choices(self, raw: Any) -> list[str | None] | None:
-        words = raw if isinstance(raw, list | tuple) else filter(str.strip, str(raw).split(","))
-        keys = [self._read_choice(word) for word in words]
-        return None if None in keys or len(keys) > limits.MODIFIER else keys
+class TextField(Field[str]):
+    """One line of text."""
 
-    def _read_flag(self, raw: Any) -> bool | None:
-        word = find_key(str(raw), _FLAG_WORDS)
-        return None if word is None else word in ("yes", "true", "1")
+    kind = "text"
+    maximum: int = limits.NUMBER
+    """The greatest length."""
+    dice: bool = False
+    """Whether the text stands for a number, as `2d6+1` does."""
 
-    def _read_text(self, raw: Any) -> str | None:
+    @property
+    def is_figure(self) -> bool:
+        return self.dice
+
+    def accepted(self) -> str:
+        return _("text of at most {high} characters").format(high=self.maximum)
+
+    def _read(self, raw: object) -> str | None:
         text = clean(str(raw), multiline=self.multiline)
         return text if len(text) <= self.maximum else None
 
-    def _read_numbers(self, raw: Any) -> list[int | float | None] | None:
-        parts = raw if isinstance(raw, list | tuple) else re.split(r"\s*/\s*|\s+|(?<=[0-9])-", str(raw).strip())
-        numbers = [self._read_number(part) for part in parts]
-        return numbers if len(numbers) == self.count and None not in numbers else None
+
+class NotesField(TextField):
+    """Text that may have several lines."""
+
+    multiline = True
 
 
-def _choice_name(key: str, label: str) -> str:
-    """Both the key and the label are accepted; keys are English words."""
+class FlagField(Field[bool]):
+    """Yes or no."""
+
+    kind = "flag"
+
+    def accepted(self) -> str:
+        return _("yes or no")
+
+    def _read(self, raw: object) -> bool | None:
+        word = find_key(str(raw), _FLAG_WORDS)
+        return None if word is None else word in ("yes", "true", "1")
+
+    def _show(self, value: object) -> str:
+        return _("yes") if value else _("no")
+
+
+class ChoiceField(Field[str]):
+    """One of `choices`, named by its key or its label."""
+
+    kind = "choice"
+
+    def accepted(self) -> str:
+        return _("one of {choices}").format(choices=_choice_names(self.choices))
+
+    def _read(self, raw: object) -> str | None:
+        return find_key(str(raw), self.choices)
+
+    def _show(self, value: object) -> str:
+        return _(self.choices.get(str(value), str(value)))
+
+
+class ChoicesField(Field[list[str]]):
+    """Any number of `choices`."""
+
+    kind = "choices"
+
+    def accepted(self) -> str:
+        return _("any of {choices}, with commas between").format(choices=_choice_names(self.choices))
+
+    def _read(self, raw: object) -> list[str] | None:
+        words = raw if isinstance(raw, list | tuple) else [word for word in str(raw).split(",") if word.strip()]
+        keys = [key for word in words if (key := find_key(str(word), self.choices)) is not None]
+        return keys if len(keys) == len(words) <= limits.MODIFIER else None
+
+    def _show(self, value: object) -> str:
+        keys = map(str, value) if isinstance(value, Iterable) else [str(value)]
+        return ", ".join(_(self.choices.get(key, key)) for key in keys)
+
+
+def _choice_names(choices: Mapping[str, str]) -> str:
+    """List the choices for a message. Keys are English words, so they are shown only in English."""
     if language() != "en":
-        return _(label)
-    return key if fold_key(label) == fold_key(key) else f"{key} ({label})"
+        return ", ".join(_(label) for label in choices.values())
+    return ", ".join(key if fold_key(label) == fold_key(key) else f"{key} ({label})" for key, label in choices.items())
 
 
-def parse_values(fields: Iterable[Field], raw: Mapping[str, Any]) -> Values:
-    """Every field's value. Fields left empty with no default are left out."""
+def parse_values(fields: Iterable[Field], raw: Mapping[str, object]) -> Values:
+    """Return the value of each field. A field that is left empty and has no default is left out."""
     parsed = {item.key: item.parse(raw.get(item.key)) for item in fields}
     return {key: value for key, value in parsed.items() if value is not None}
 
 
 def find_field(word: str, fields: Iterable[Field]) -> Field | None:
+    """Return the field that has this word as its key, its label or one of its aliases."""
     by_name = {name: item for item in fields for name in (item.key, *item.aliases)}
     key = find_key(word, {name: item.label for name, item in by_name.items()})
     return None if key is None else by_name[key]
 
 
-def modifier_field(key: str, label: str) -> Field:
-    return Field(key, "number", label, minimum=-limits.MODIFIER, maximum=limits.MODIFIER)
+def modifier_field(key: str, label: str, *, help: str = "") -> NumberField:
+    """Return a field for a bonus or a penalty."""
+    return NumberField(key, label, minimum=-limits.MODIFIER, maximum=limits.MODIFIER, help=help)
 
 
-def line_field(key: str, label: str, *, required: bool = False) -> Field:
-    return Field(key, "text", label, default="", required=required, maximum=limits.LINE_LENGTH)
+def line_field(key: str, label: str, *, required: bool = False, hint: str = "", help: str = "") -> TextField:
+    """Return a field for one line of free text, which is empty by default."""
+    return TextField(key, label, default="", required=required, maximum=limits.LINE_LENGTH, hint=hint, help=help)
 
 
-def notes_field(key: str, label: str) -> Field:
-    return Field(key, "text", label, default="", maximum=limits.NOTE_LENGTH, multiline=True)
+def notes_field(key: str, label: str, *, hint: str = "") -> NotesField:
+    """Return a field for free text of several lines, which is empty by default."""
+    return NotesField(key, label, default="", maximum=limits.NOTE_LENGTH, hint=hint)
 
 
-NAME = Field("name", "text", N_("Name"), required=True, maximum=limits.NAME_LENGTH)
+NAME = TextField("name", N_("Name"), required=True, maximum=limits.NAME_LENGTH)
 DESCRIPTION = line_field("description", N_("Description"))
-MODIFIER = replace(modifier_field("modifier", N_("Modifier")), help=N_("The GM's modifier, like -10."))
-SKILL = Field(
+MODIFIER = modifier_field("modifier", N_("Modifier"), help=N_("The GM's modifier, like -10."))
+SKILL = NumberField(
     "skill",
-    "number",
     N_("Skill"),
     maximum=limits.MODIFIER,
     hint=N_("from the sheet"),
     help=N_("The skill to use, if not from a sheet."),
 )
-USES = Field(
+USES = TextField(
     "uses",
-    "text",
     N_("Uses"),
     maximum=limits.NAME_LENGTH,
     hint=N_("the usual skill"),

@@ -4,48 +4,46 @@ from collections.abc import Iterable
 
 from sequelae.i18n import N_
 from sequelae.rules.body import Body
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import ChoiceField, NumbersField
 from sequelae.rules.game import Game
 
 
-def location_field(game: Game, body: Body | None, *, required: bool = False) -> Field:
+def location_field(game: Game, body: Body | None, *, required: bool = False) -> ChoiceField:
     """On that body or, with None, on any."""
     choices = {key: location.label for key, location in (body.locations if body else game.locations).items()}
-    return Field(
-        "location", "choice", N_("Location"), required=required, choices=choices, hint="" if required else N_("rolled")
+    return ChoiceField(
+        "location", N_("Location"), required=required, choices=choices, hint="" if required else N_("rolled")
     )
 
 
-def body_field(game: Game) -> Field:
+def body_field(game: Game) -> ChoiceField:
     choices = {key: body.label for key, body in game.bodies.items()}
-    return Field("body", "choice", N_("Body"), default=game.tables.usual_body, choices=choices)
+    return ChoiceField("body", N_("Body"), default=game.tables.usual_body, choices=choices)
 
 
-def damage_type_field(game: Game, among: Iterable[str] | None = None, *, required: bool = False) -> Field:
+def damage_type_field(game: Game, among: Iterable[str] | None = None, *, required: bool = False) -> ChoiceField:
     choices = {key: game.damage_types[key].label for key in (game.damage_types if among is None else among)}
     usual = game.usual_type if required and among is None else None
-    return Field("type", "choice", N_("Type"), usual, required=required and not usual, choices=choices)
+    return ChoiceField("type", N_("Type"), usual, required=required and not usual, choices=choices)
 
 
-def source_field(game: Game) -> Field:
-    return Field("source", "choice", N_("Source"), choices=game.sources, hint=N_("a weapon"))
+def source_field(game: Game) -> ChoiceField:
+    return ChoiceField("source", N_("Source"), choices=game.sources, hint=N_("a weapon"))
 
 
-def protection_field(game: Game) -> Field:
-    return Field("protection", "numbers", N_("Protection"), required=True, count=len(game.armour_columns))
+def protection_field(game: Game) -> NumbersField:
+    return NumbersField("protection", N_("Protection"), required=True, count=len(game.armour_columns))
 
 
-def covers_field(game: Game, body: Body | None) -> Field:
+def covers_field(game: Game, body: Body | None) -> ChoiceField:
     """One word of a list. With no body, as in the catalogue, the groups are those of the usual one."""
     groups = {str(group): group for group in (body or game.body()).groups}
-    return Field(
-        "covers", "choice", N_("Covers"), required=True, choices={**location_field(game, body).choices, **groups}
-    )
+    return ChoiceField("covers", N_("Covers"), required=True, choices={**location_field(game, body).choices, **groups})
 
 
 def parse_covers(game: Game, body: Body | None, raw: str | Iterable[str]) -> list[str]:
     """Locations in body order, from a list such as `trunk, arms`."""
     field, groups = covers_field(game, body), (body or game.body()).groups
     words = [word for word in (raw.split(",") if isinstance(raw, str) else raw) if word.strip()]
-    covered = {location for key in map(field.parse, words or [""]) for location in groups.get(key, [key])}
+    covered = {location for key in map(field.require, words or [""]) for location in groups.get(key, [key])}
     return [location for location in field.choices if location in covered]

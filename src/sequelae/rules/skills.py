@@ -19,7 +19,7 @@ def value_key(game: Game, word: str, character: Character | None = None) -> str:
     """The key of the attribute or skill that a word means. Any other word names a skill of the GM's own."""
     if found := find_field(word, game.sheet_fields):
         return found.key
-    name: str = SKILL_NAME.parse(word)
+    name: str = SKILL_NAME.require(word)
     if re.search("[,;]", name):
         raise Refused(_("The name of a skill holds no comma or semicolon: “{text}”.").format(text=name), field="skill")
     named = [*character.skills, *character.affected] if character else []

@@ -58,7 +58,7 @@ class NewCampaignForm(Form[Campaign]):
         return (own if self["rules"] == _OWN else _(games()[self["rules"]].address), "dim")
 
     async def submit(self) -> Campaign | None:
-        title = CAMPAIGN_TITLE.parse(self["title"])
+        title = CAMPAIGN_TITLE.require(self["title"])
         game = self["rules"]
         if game == _OWN:
             game = await asyncio.to_thread(read_game, typed_path(self["file"]))

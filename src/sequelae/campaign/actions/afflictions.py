@@ -49,7 +49,7 @@ def set_complication(game: Game, wound: Wound, word: str) -> None:
 def parse_effects(game: Game, character: Character, raw: Raw | str) -> dict[str, int]:
     """From `{"dex": -5}`, `dex=-5, movement=-1`, `Dex -5` or `Dex - 5`."""
     pairs = list(raw.items()) if not isinstance(raw, str) else []
-    for part in filter(str.strip, EFFECTS.parse(raw).split(",")) if isinstance(raw, str) else ():
+    for part in filter(str.strip, EFFECTS.require(raw).split(",")) if isinstance(raw, str) else ():
         effect = re.sub(r" ?=? ?([+−-]) ?(?=[0-9]+ ?%?$)", r"=\1", " ".join(part.split()))
         word, _separator, number = effect.rpartition("=" if "=" in effect else " ")
         if not word.strip():
@@ -62,7 +62,7 @@ def parse_effects(game: Game, character: Character, raw: Raw | str) -> dict[str,
         if key in game.vital_keys:
             message = _("Wounds depend on {field}, so no sequela or condition changes it: edit the sheet instead.")
             raise Refused(message.format(field=game.value_label(key)), field="effects")
-        effects[key] = replace(modifier_field("effects", game.value_label(key)), required=True).parse(number)
+        effects[key] = modifier_field("effects", game.value_label(key)).require(number)
     return effects
 
 
@@ -87,7 +87,7 @@ class SetComplication(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character, wound = _open_wound(context, self.character, self.wound)
-        before, text = (wound.complication, wound.complication_text), OWN_WORDS.parse(self.text)
+        before, text = (wound.complication, wound.complication_text), OWN_WORDS.require(self.text)
         check_unchanged(COMPLICATION, self.expected, wound.complication)
         check_unchanged(OWN_WORDS, self.expected, wound.complication_text)
         if self.key == wounds.CUSTOM:
@@ -147,8 +147,8 @@ class AddSequela(Action):
         number = context.number(WOUND_NUMBER, character, self.wound)
         wound = context.wound(character, number) if number else None
         place = location_field(game, game.body(character), required=True)
-        location = place.parse(self.location or (wound.location if wound else None))
-        label, key, roll = LABEL.parse(self.label), wounds.CUSTOM, None
+        location = place.require(self.location or (wound.location if wound else None))
+        label, key, roll = LABEL.require(self.label), wounds.CUSTOM, None
         if self.key:
             here = _named(sequelae_at(game, location), self.key)
             key = here or _table_key(game.tables.sequelae, self.key, _("Sequela"), "key")
@@ -166,7 +166,7 @@ class AddSequela(Action):
             rolls=[roll],
             rule=None if key == wounds.CUSTOM else "sequelae",
             label=label,
-            description=SEQUELA_DESCRIPTION.parse(self.description),
+            description=SEQUELA_DESCRIPTION.require(self.description),
             effects=None if self.effects is None else parse_effects(game, character, self.effects),
         )
 
@@ -189,7 +189,7 @@ class EditSequela(Action):
         place = location_field(context.game, context.game.body(character), required=True)
         before, fields = replace(sequela), (LABEL, SEQUELA_DESCRIPTION, place)
         refuse_others(self.values, fields, "effects")
-        if (location := place.parse(self.values.get("location", sequela.location))) != sequela.location:
+        if (location := place.require(self.values.get("location", sequela.location))) != sequela.location:
             _check_place(context.game, character, sequela.key, location)
         edit(sequela, fields, self.values, self.expected)
         if "effects" in self.values:

@@ -11,7 +11,7 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import attacks, wounds
-from sequelae.rules.fields import DESCRIPTION, Field
+from sequelae.rules.fields import DESCRIPTION, ChoiceField, Field
 from sequelae.rules.game import Blow, Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.state import Character, Weapon, World
@@ -25,8 +25,8 @@ def attack_fields(game: Game) -> tuple[Field, ...]:
     return game.combat.all_fields(game) if game.combat else ()
 
 
-def defence_field(game: Game) -> Field:
-    return Field("defend", "choice", N_("Defence"), choices=attacks.combat_of(game).defences, hint=N_("no defence"))
+def defence_field(game: Game) -> ChoiceField:
+    return ChoiceField("defend", N_("Defence"), choices=attacks.combat_of(game).defences, hint=N_("no defence"))
 
 
 class Hit(Action):
@@ -63,7 +63,7 @@ class Hit(Action):
     def prepare(self, context: CampaignContext) -> tuple[list[Character], Blow]:
         (targets, location), (attacker, weapon) = self.aimed(context), self.wielded(context)
         raw = (weapon.options if weapon else {}) | {key: val for key, val in self.options.items() if val is not None}
-        options, description = context.options(self.fields, raw), DESCRIPTION.parse(self.description)
+        options, description = context.options(self.fields, raw), DESCRIPTION.require(self.description)
         return targets, Blow(options, attacker, location, description, weapon.name if weapon else "")
 
     def apply(self, context: CampaignContext) -> None:

@@ -28,7 +28,7 @@ class SaveTemplate(Action):
 
     def apply(self, context: CampaignContext) -> None:
         model = context.character(self.character)
-        name = NAME.parse(self.name or model.series or model.name)
+        name = NAME.require(self.name or model.series or model.name)
         templates = context.loader.absent("template")
         former = [context.template(old.id) for old in templates if fold(old.name) == fold(name)]
         for old in former:
@@ -65,11 +65,11 @@ class SaveEncounter(Action):
     replacing: Ref | None = None
 
     def apply(self, context: CampaignContext) -> None:
-        title, world = ENCOUNTER_TITLE.parse(self.title), context.world
+        title, world = ENCOUNTER_TITLE.require(self.title), context.world
         counts: dict[int, int] = {}
         for ref, number in self.members:
             key = context.template(ref).id
-            counts[key] = counts.get(key, 0) + replace(COPIES, required=True).parse(number)
+            counts[key] = counts.get(key, 0) + COPIES.require(number)
         if not 0 < sum(counts.values()) <= limits.COPIES:
             message = _("An encounter brings from 1 to {limit} NPCs.")
             raise Refused(message.format(limit=limits.COPIES), field="members")

@@ -8,25 +8,24 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, scheduler, vitals, wounds
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import ChoiceField, NumberField
 from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
-from sequelae.value import replace
 
-WOUND_NUMBER = Field("wound", "number", N_("Wound"), minimum=1)
-SEQUELA_NUMBER = Field("sequela", "number", N_("Sequela"), required=True, minimum=1)
+WOUND_NUMBER = NumberField("wound", N_("Wound"), minimum=1)
+SEQUELA_NUMBER = NumberField("sequela", N_("Sequela"), required=True, minimum=1)
 
 
 def named_wound(context: CampaignContext, character: Character, number: Number) -> Wound:
-    return context.wound(character, context.number(replace(WOUND_NUMBER, required=True), character, number))
+    return context.wound(character, WOUND_NUMBER.require(context.number(WOUND_NUMBER, character, number)))
 
 
 def named_sequela(context: CampaignContext, character: Character, number: Number) -> Sequela:
-    return wounds.sequela_numbered(character, context.number(SEQUELA_NUMBER, character, number))
+    return wounds.sequela_numbered(character, SEQUELA_NUMBER.require(context.number(SEQUELA_NUMBER, character, number)))
 
 
-def care_level_field(game: Game) -> Field:
-    return Field("level", "choice", N_("Care"), required=True, choices=game.care_levels)
+def care_level_field(game: Game) -> ChoiceField:
+    return ChoiceField("level", N_("Care"), required=True, choices=game.care_levels)
 
 
 class GiveAid(Action):
@@ -78,7 +77,7 @@ class SetCare(Action):
 
     def apply(self, context: CampaignContext) -> None:
         game, patient = context.game, context.active(self.character)
-        level = care_level_field(game).parse(self.level)
+        level = care_level_field(game).require(self.level)
         care = Care(level=level, **vars(context.medic(self.by, lambda game: game.care_fields, self.options)))
         doctor = aid.helper_of(context, care)
         if level in game.doctored_levels and game.care_skill:

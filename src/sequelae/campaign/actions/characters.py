@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from itertools import count
-from typing import Any
+from typing import Any, Literal, cast
 
 import msgspec
 
@@ -15,7 +15,18 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, limits, vitals
 from sequelae.rules.body import Body
-from sequelae.rules.fields import MODIFIER, NAME, SKILL, Field, find_field, notes_field, parse_values
+from sequelae.rules.fields import (
+    MODIFIER,
+    NAME,
+    SKILL,
+    ChoiceField,
+    Field,
+    FlagField,
+    NumberField,
+    find_field,
+    notes_field,
+    parse_values,
+)
 from sequelae.rules.game import Game, Terms, total
 from sequelae.rules.game_fields import body_field
 from sequelae.rules.registry import games
@@ -25,16 +36,16 @@ from sequelae.rules.vocabulary import SIDES, SKILLS, skill_label
 from sequelae.text import fold, fold_key, unmarked
 from sequelae.value import replace
 
-NPC = Field("npc", "flag", N_("NPC"), default=False)
-HIDDEN = Field("hidden", "flag", N_("Hidden"), default=False)
+NPC = FlagField("npc", N_("NPC"), default=False)
+HIDDEN = FlagField("hidden", N_("Hidden"), default=False)
 NOTES = notes_field("notes", N_("Notes"))
 SECRET = notes_field("secret", N_("GM-only notes"))
-SIDE = Field("side", "choice", N_("Side"), default="foe", choices=SIDES)
-AWAY = Field("away", "flag", N_("Away"), default=False)
+SIDE = ChoiceField("side", N_("Side"), default="foe", choices=SIDES)
+AWAY = FlagField("away", N_("Away"), default=False)
 DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
-COPIES = Field("copies", "number", N_("Copies"), minimum=1, maximum=limits.COPIES)
-PRESENCE = Field(
-    "presence", "choice", N_("Status"), required=True, choices={key: key for key in ("in-play", "out", "retired")}
+COPIES = NumberField("copies", N_("Copies"), minimum=1, maximum=limits.COPIES)
+PRESENCE = ChoiceField(
+    "presence", N_("Status"), required=True, choices={key: key for key in ("in-play", "out", "retired")}
 )
 
 
@@ -86,6 +97,7 @@ def _set_numbers(game: Game, character: Character, values: Raw, expected: Raw) -
         if new is None:
             numbers.pop(key, None)
         else:
+            assert isinstance(new, int)
             numbers[key] = new
         if new != old:
             changes[key] = [old, new]
@@ -111,10 +123,10 @@ def _set_details(game: Game, character: Character, values: Raw, expected: Raw) -
     if character.presence == "template" and not character.hidden:
         raise Refused(_("A template is always the GM's secret."), field="hidden")
     if values.get("side"):
-        side = SIDE.parse(values["side"])
+        side = SIDE.require(values["side"])
         if character.npc == (side == "party"):
             raise Refused(_("A player character is of the party; an NPC is an ally, a foe or neutral."), field="side")
-        character.npc_side = side if character.npc else character.npc_side
+        character.npc_side = cast(Literal["ally", "foe", "neutral"], side) if character.npc else character.npc_side
         changes |= {"side": [old_side, side]} if side != old_side else {}
     if "body" in changes:
         _refit(game, character, old_body)
@@ -173,7 +185,7 @@ def _numbered_names(context: CampaignContext, series: str, copies: int, *, hidde
     pattern = re.compile(re.escape(fold(f"{stem}0")[:-1]) + "([0-9]{1,9})")
     others: list[Named] = [*context.world.on_table, *context.loader.absent("retired", series)]
     highest = max((int(found[1]) for other in others if (found := pattern.fullmatch(fold(other.name)))), default=0)
-    return [NAME.parse(f"{stem}{highest + number}") for number in range(1, copies + 1)]
+    return [NAME.require(f"{stem}{highest + number}") for number in range(1, copies + 1)]
 
 
 def enrol(context: CampaignContext, model: Character, name: str, **changes: Any) -> Character:
@@ -217,7 +229,7 @@ class AddCharacter(Action):
     def apply(self, context: CampaignContext) -> None:
         game = context.game
         details, numbers = _parted(game, self.values, None)
-        model = Character(id=0, name=NAME.parse(self.name), care=game.default_care(), body=game.body().key)
+        model = Character(id=0, name=NAME.require(self.name), care=game.default_care(), body=game.body().key)
         _set_details(game, model, details | {"name": self.name} | ({"npc": True} if self.template else {}), {})
         _set_numbers(game, model, numbers, {})
         parse_values(game.sheet_fields, numbers)
@@ -326,7 +338,7 @@ class SetPresence(Action):
     presence: Presence
 
     def apply(self, context: CampaignContext) -> None:
-        presence = PRESENCE.parse(self.presence)
+        presence = cast(Presence, PRESENCE.require(self.presence))
         character = context.character(self.character, retired_first=presence == "in-play")
         if character.presence == "template":
             vitals.require_active(character)

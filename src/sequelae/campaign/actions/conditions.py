@@ -9,7 +9,7 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import conditions, limits, skills
-from sequelae.rules.fields import NAME, Field, line_field, modifier_field
+from sequelae.rules.fields import NAME, FlagField, NumberField, Values, line_field, modifier_field
 from sequelae.rules.game import Game
 from sequelae.rules.penalties import signed_penalty
 from sequelae.rules.state import Character, Condition
@@ -23,11 +23,11 @@ CONDITION_FIELDS = (
     modifier_field("penalty", N_("Penalty")),
     EFFECTS,
     line_field("lasts", N_("For")),
-    Field("loses", "number", N_("Loses")),
+    NumberField("loses", N_("Loses")),
     line_field("every", N_("Every")),
     line_field("resist", N_("Resisted with")),
     modifier_field("virulence", N_("Virulence")),
-    Field("no_recovery", "flag", N_("No recovery")),
+    FlagField("no_recovery", N_("No recovery")),
 )
 
 
@@ -44,12 +44,12 @@ class AddCondition(Action):
     """Any of `CONDITION_FIELDS`, in place of the preset's. An empty one takes the preset's away."""
 
     def apply(self, context: CampaignContext) -> None:
-        game, character, word = context.game, context.active(self.character), CONDITION.parse(self.condition)
+        game, character, word = context.game, context.active(self.character), CONDITION.require(self.condition)
         refuse_others(self.values, CONDITION_FIELDS)
         key = preset_key(game, word) or ""
         raw = game.tables.condition_presets[key].model_dump() if key else {}
         raw |= {name: value for name, value in self.values.items() if value is not None}
-        values = {item.key: item.parse(raw.get(item.key)) for item in CONDITION_FIELDS if item is not EFFECTS}
+        values: Values = {item.key: item.parse(raw.get(item.key)) for item in CONDITION_FIELDS if item is not EFFECTS}
         lasts = context.duration(values["lasts"], character, "lasts") if values["lasts"] else None
         every = context.duration(values["every"], character, "every") if values["every"] else None
         if values["loses"] and not every:
@@ -89,7 +89,7 @@ class EndCondition(Action):
     condition: str
 
     def apply(self, context: CampaignContext) -> None:
-        game, character, word = context.game, context.character(self.character), CONDITION.parse(self.condition)
+        game, character, word = context.game, context.character(self.character), CONDITION.require(self.condition)
         key = preset_key(game, word)
         found = next((one for one in character.conditions if one.key == key or fold(one.label) == fold(word)), None)
         if found is None:

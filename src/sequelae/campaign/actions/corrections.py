@@ -15,17 +15,17 @@ from sequelae.i18n import N_, _
 from sequelae.rules import vitals, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.dice import Roll
-from sequelae.rules.fields import Field, line_field, parse_values
+from sequelae.rules.fields import ChoiceField, Field, NumberField, line_field, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.value import replace
 
 REASON = replace(line_field("reason", N_("Reason"), required=True), hint=N_("players read it"))
-POINTS = Field("points", "number", N_("Points"), required=True)
+POINTS = NumberField("points", N_("Points"), required=True)
 POINTS_CHANGE = replace(POINTS, minimum=-POINTS.maximum)
-STATUS = Field("status", "choice", N_("Status"), required=True, choices=STATUSES)
-RISK = Field("risk", "number", N_("Risk"), maximum=100)
+STATUS = ChoiceField("status", N_("Status"), required=True, choices=STATUSES)
+RISK = NumberField("risk", N_("Risk"), maximum=100)
 NEXT_IN = line_field("next_in", N_("Next roll in"))
 
 
@@ -56,13 +56,13 @@ class CorrectCharacter(Action):
         points = replace(POINTS, maximum=context.game.max_points(character))
         values, expected = dict(self.values), self.expected
         if isinstance(typed := values.get("points"), str) and re.match(r"\s*[+−-]", typed):
-            values["points"] = min(max(character.points + POINTS_CHANGE.parse(typed), 0), points.maximum)
+            values["points"] = min(max(character.points + POINTS_CHANGE.require(typed), 0), points.maximum)
             expected = {}  # It adds to whatever they have by now.
         if changes := edit(character, (points,), values, expected):
             character.shortfall = 0
         if "status" in self.values:
             check_unchanged(STATUS, self.expected, character.status)
-            old, new = character.status, STATUS.parse(self.values["status"])
+            old, new = character.status, STATUS.require(self.values["status"])
             if new != old:
                 changes["status"] = [old, new]
                 self._set_status(context, character, new)

@@ -10,10 +10,10 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits, turns, vitals
 from sequelae.rules.events import Event
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import NumberField
 from sequelae.rules.state import Slot, Turns
 
-PLACES = Field("places", "number", N_("Places"), required=True, minimum=-limits.NUMBER)
+PLACES = NumberField("places", N_("Places"), required=True, minimum=-limits.NUMBER)
 
 
 def _require_fight(context: CampaignContext) -> None:
@@ -87,7 +87,7 @@ class MoveInOrder(Action):
     """Later if positive."""
 
     def apply(self, context: CampaignContext) -> None:
-        character, places = context.active(self.character), PLACES.parse(self.places)
+        character, places = context.active(self.character), PLACES.require(self.places)
         before = turns.to_come(context.game, context.world)[:1]
         if not turns.move(context.game, context.world, character, places):
             raise NothingChanged()

@@ -15,7 +15,7 @@ from sequelae.campaign.gear_names import exact_gear_matches, partial_gear_matche
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import NAME, Field
+from sequelae.rules.fields import NAME, Field, FlagField, NumberField, TextField
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon, World
@@ -24,9 +24,9 @@ from sequelae.text import shortened
 from sequelae.value import replace
 
 Gear = Literal["armour", "weapons"]
-WORN = Field("worn", "flag", N_("Worn"), default=True)
-_COVERS = Field("covers", "text", N_("Covers"))
-_AGAINST = Field("against", "text", N_("Also against"))
+WORN = FlagField("worn", N_("Worn"), default=True)
+_COVERS = TextField("covers", N_("Covers"))
+_AGAINST = TextField("against", N_("Also against"))
 _MISSING = {"armour": N_("There is no armour called “{name}”."), "weapons": N_("There is no weapon called “{name}”.")}
 
 
@@ -90,7 +90,7 @@ def _parse_against(game: Game, raw: Raw | str) -> dict[str, int]:
             details = {"field": _(_AGAINST.label), "accepted": ", ".join(game.armour_extras), "text": shortened(word)}
             raise Refused(message.format(**details), field="against")
         typed = isinstance(raw, str)
-        if number := Field("against" if typed else key, "number", game.damage_types[key].label, required=typed).parse(
+        if number := NumberField("against" if typed else key, game.damage_types[key].label, required=typed).parse(
             value
         ):
             against[key] = number
@@ -115,16 +115,16 @@ def _values(item: Piece | Weapon) -> dict[str, Any]:
 
 
 def _made(context: CampaignContext, gear: Gear, owner: Character | World, item_id: int, raw: Raw) -> Piece | Weapon:
-    game, name = context.game, NAME.parse(raw["name"])
+    game, name = context.game, NAME.require(raw["name"])
     if gear == "weapons":
         return Weapon(id=item_id, name=name, options=weapon_options(context, {**raw, "name": None}))
     return Piece(
         id=item_id,
         name=name,
         covers=parse_covers(game, game.body(owner) if isinstance(owner, Character) else None, raw["covers"]),
-        protection=protection_field(game).parse(raw["protection"]),
+        protection=protection_field(game).require(raw["protection"]),
         against=_parse_against(game, raw["against"]),
-        worn=WORN.parse(raw["worn"]),
+        worn=WORN.require(raw["worn"]),
     )
 
 

@@ -14,18 +14,18 @@ from sequelae.i18n import N_, _
 from sequelae.rules import hazards, limits, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.clock import format_duration
-from sequelae.rules.fields import DESCRIPTION, Field, parse_values
+from sequelae.rules.fields import DESCRIPTION, ChoiceField, DecimalField, Field, NumberField, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field, source_field
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import WOUND_STATES, find_key
 
-METRES = Field("metres", "number", N_("Metres"), required=True, maximum=limits.FALL_METRES, decimal=True)
-EXPOSURE_DAMAGE = Field("damage", "number", N_("Damage"), required=True)
-WOUND_STATE = Field("state", "choice", N_("State"), default="unstable", choices=WOUND_STATES)
+METRES = DecimalField("metres", N_("Metres"), required=True, maximum=limits.FALL_METRES)
+EXPOSURE_DAMAGE = NumberField("damage", N_("Damage"), required=True)
+WOUND_STATE = ChoiceField("state", N_("State"), default="unstable", choices=WOUND_STATES)
 
 
-def exposure_field(game: Game, *, required: bool = True) -> Field:
+def exposure_field(game: Game, *, required: bool = True) -> ChoiceField:
     return damage_type_field(game, game.exposure_types, required=required)
 
 
@@ -46,7 +46,7 @@ class Fall(Action):
     location: str | None = None
 
     def apply(self, context: CampaignContext) -> None:
-        metres = METRES.parse(self.metres)
+        metres = METRES.require(self.metres)
         character = context.active(self.character)
         hazards.fall(context, character, metres, _location(context, character, self.location))
 
@@ -68,13 +68,13 @@ class Expose(Action):
         if named and named not in game.exposure_types:
             message = _("This damage is never ongoing ({type}): deal it as a hit.")
             raise Refused(message.format(type=game.type_label(named)), field="type")
-        damage_type = exposure_field(game).parse(self.type)
+        damage_type = exposure_field(game).require(self.type)
         if self.fed and game.exposure_types[damage_type].ends_alone != "unless fed":
             raise Refused(_("Only a fire can be fed."), field="fed")
         interval = context.duration(self.every, character, "every") if self.every else None
         every = interval.seconds if interval else None
         rolls = interval.rolls if interval else []
-        damage, location = EXPOSURE_DAMAGE.parse(self.damage), _location(context, character, self.location)
+        damage, location = EXPOSURE_DAMAGE.require(self.damage), _location(context, character, self.location)
         by = None if self.by is None else context.character(self.by, "by")
         hazards.expose(context, character, damage_type, damage, location, fed=self.fed, every=every, by=by, rolls=rolls)
 

@@ -12,7 +12,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
-from sequelae.rules.fields import Field, parse_values
+from sequelae.rules.fields import TextField, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.rules.turns import round_number
@@ -21,7 +21,7 @@ from sequelae.text import fold_key, shortened
 
 AFFLICTION_TABLES = ("complications", "sequelae")
 MOST_CHANGES = 5_000
-_RULE_KEY = Field("rule", "text", N_("Rule key"), required=True, maximum=200)
+_RULE_KEY = TextField("rule", N_("Rule key"), required=True, maximum=200)
 
 
 def _same(first: Any, second: Any) -> bool:

@@ -24,7 +24,7 @@ def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela
     """From a `label`, which may name one of the starter set, and any `protection` and `effects` in place of its own."""
     game, protection = context.game, replace(protection_field(context.game), required=False)
     refuse_others(raw, (PROSTHESIS_NAME, protection), "effects")
-    made = Prosthesis(label=PROSTHESIS_NAME.parse(raw.get("label")), protection=[0] * len(game.armour_columns))
+    made = Prosthesis(label=PROSTHESIS_NAME.require(raw.get("label")), protection=[0] * len(game.armour_columns))
     for key, entry in game.tables.catalogue.prostheses.items():
         if fold_key(made.label) in map(fold_key, (key, entry.name.en, entry.name.fr)):
             if game.part_of(sequela.location) not in entry.parts:
@@ -129,7 +129,7 @@ class Amputate(Action):
 
     def arguments(self, context: CampaignContext) -> tuple[Character, Operation, Medic]:
         game, patient = context.game, context.active(self.character)
-        location = location_field(game, game.body(patient), required=True).parse(self.location)
+        location = location_field(game, game.body(patient), required=True).require(self.location)
         operation = limbs.amputation(context, patient, location)
         if not game.surgery_fields and (self.by is not None or self.options):
             raise Refused(

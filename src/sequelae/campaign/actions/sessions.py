@@ -8,7 +8,7 @@ from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, 
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import NAME, Field, line_field, notes_field
+from sequelae.rules.fields import NAME, NumberField, line_field, notes_field
 from sequelae.rules.state import GameSession
 from sequelae.text import clean, shortened
 from sequelae.value import replace
@@ -17,7 +17,7 @@ TITLE = replace(NAME, key="title", label=N_("Title"), required=False, default=""
 DATE = replace(line_field("date", N_("Date")), hint=N_("YYYY-MM-DD"))
 SESSION_NOTES = replace(notes_field("notes", N_("Notes")), hint=N_("for the GM alone"))
 SUMMARY = replace(notes_field("summary", N_("Summary")), hint=N_("for the players"))
-SESSION_NUMBER = Field("session", "number", N_("Session"), required=True, minimum=1)
+SESSION_NUMBER = NumberField("session", N_("Session"), required=True, minimum=1)
 NOTE = replace(notes_field("text", N_("Note")), required=True)
 
 
@@ -52,9 +52,9 @@ class StartSession(Action):
         session = GameSession(
             id=context.new_id("game_sessions"),
             number=world.sessions[-1].number + 1 if world.sessions else 1,
-            title=TITLE.parse(self.title),
+            title=TITLE.require(self.title),
             date=_parse_date(self.date, otherwise=datetime.date.today().isoformat()),
-            notes=SESSION_NOTES.parse(self.notes),
+            notes=SESSION_NOTES.require(self.notes),
             started_at=context.now,
         )
         world.sessions.append(session)
@@ -88,7 +88,7 @@ class EditSession(Action):
     expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
-        number, fields = SESSION_NUMBER.parse(self.number), (TITLE, DATE, SUMMARY, SESSION_NOTES)
+        number, fields = SESSION_NUMBER.require(self.number), (TITLE, DATE, SUMMARY, SESSION_NOTES)
         session = context.loader.session(number)
         if session is None:
             raise no_such_session(number)
@@ -107,4 +107,4 @@ class WriteNote(Action):
     secret: bool = False
 
     def apply(self, context: CampaignContext) -> None:
-        context.record("note", secret=self.secret, text=NOTE.parse(self.text))
+        context.record("note", secret=self.secret, text=NOTE.require(self.text))

@@ -13,13 +13,13 @@ from sequelae.i18n import N_, _
 from sequelae.rules import limits, scheduler
 from sequelae.rules.dice import Answers, Roll
 from sequelae.rules.events import Event
-from sequelae.rules.fields import Field, line_field
+from sequelae.rules.fields import NumberField, line_field
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, World
 from sequelae.store import journal, striking
 from sequelae.store.journal import RecordedAction
 
-ACTION_ID = Field("action", "number", N_("Action"), required=True, minimum=1, maximum=limits.SEED)
+ACTION_ID = NumberField("action", N_("Action"), required=True, minimum=1, maximum=limits.SEED)
 STRIKING_REASON = line_field("reason", N_("Reason"))
 # A wound's place among its owner's follows from its id, so these take new ones.
 _NUMBERED = ("wounds", "sequelae")
@@ -42,7 +42,7 @@ class _Replay(CampaignContext):
     strikings: list[list[Move]]
     """Those that have come since the action was first done: it still holds the numbers of that time."""
 
-    def number(self, field: Field, character: Character, raw: Any) -> Any:
+    def number(self, field: NumberField, character: Character, raw: object) -> int | None:
         if (number := field.parse(raw)) is None:
             return None
         return moved(field.key, character, number, [*self.strikings, self.numbers.so_far(self.old, self.events)])
@@ -92,7 +92,7 @@ class StrikeOut(Action):
         return self._since(context, earliest) if earliest < first else (first, actions)
 
     def apply(self, context: CampaignContext) -> None:
-        number, reason = ACTION_ID.parse(self.action), STRIKING_REASON.parse(self.reason)
+        number, reason = ACTION_ID.require(self.action), STRIKING_REASON.require(self.reason)
         first, actions = self._since(context, number)
         if (struck := next((one for one in actions if one.id == number), None)) is None:
             message = _("No action #{number} stands in the running game session or downtime. “log” gives their ids.")

@@ -2,7 +2,7 @@
 
 from sequelae.campaign.journal.wording import Entry, event_kinds
 from sequelae.i18n import N_
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import ChoiceField, NumberField
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field
 from sequelae.store.journal import Selection
@@ -22,8 +22,8 @@ GROUPS = {
     "notes": N_("notes and game sessions"),
     "other": N_("all the rest"),
 }
-GROUP = Field("kind", "choice", N_("Kind"), choices=GROUPS)
-SESSION = Field("session", "number", N_("Session"), maximum=HIGHEST_ID)
+GROUP = ChoiceField("kind", N_("Kind"), choices=GROUPS)
+SESSION = NumberField("session", N_("Session"), maximum=HIGHEST_ID)
 
 
 def bounded(number: int | None) -> int | None:

@@ -94,7 +94,7 @@ def _attack(context: CampaignContext, action: Attack) -> Proposal:
     game, attacker = context.game, able(own_character(context, action.attacker))
     if action.defend:
         raise _for_the_gm("defend", _("Defence"))
-    description = DESCRIPTION.parse(action.description)
+    description = DESCRIPTION.require(action.description)
     if action.weapon is None and not attacker.weapons:  # The GM says what they strike with.
         targets, location = action.aimed(context)
         action = Attack([one.id for one in targets], _options(game, "attack", action.options), attacker.id)
@@ -133,7 +133,7 @@ def _release(context: CampaignContext, action: Release) -> Proposal:
 def _care(context: CampaignContext, action: SetCare) -> Proposal:
     game, patient = context.game, context.active(own_character(context, action.character).id)
     doctor = None if action.by is None else context.active(action.by, "by")
-    level, options = care_level_field(game).parse(action.level), _options(game, "care", action.options)
+    level, options = care_level_field(game).require(action.level), _options(game, "care", action.options)
     action = SetCare(patient.id, level, doctor.id if doctor else None, options)
     if doctor is None or context.viewer.owns(doctor) or (doctor.id == patient.care.helper and not doctor.npc):
         with _unless_unskilled():
@@ -144,7 +144,7 @@ def _care(context: CampaignContext, action: SetCare) -> Proposal:
 
 def _armour(context: CampaignContext, action: EditArmour, wearer: Character) -> Proposal:
     piece = find_gear(context, "armour", action.item, able(wearer))
-    action = EditArmour(wearer.id, piece.id, {"worn": WORN.parse(action.values["worn"])})
+    action = EditArmour(wearer.id, piece.id, {"worn": WORN.require(action.values["worn"])})
     action.apply(context)
     return Proposal("armour", wearer, action)
 

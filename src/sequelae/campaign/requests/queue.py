@@ -27,14 +27,14 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import attacks, limits, scheduler
 from sequelae.rules.dice import Answers, Die
-from sequelae.rules.fields import MODIFIER, Field
+from sequelae.rules.fields import MODIFIER, NumberField
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.store import requests
 from sequelae.store.models import RequestRow
 from sequelae.store.requests import OPEN, Request, State
 from sequelae.value import Value, replace
 
-REQUEST_NUMBER = Field("request", "number", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
+REQUEST_NUMBER = NumberField("request", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
 _RECENT = 30
 _AMENDABLE = ("name", "weapon", "defend", "location", "description", "wound", "level", "by", "type")
 
@@ -79,7 +79,7 @@ def _new(kind: str, author: str, character: int | None, action: Action, whole: C
 
 
 def _find(context: CampaignContext, number: int | str, user: str, *states: State) -> Request:
-    request = requests.find(context.loader.connection, REQUEST_NUMBER.parse(number))
+    request = requests.find(context.loader.connection, REQUEST_NUMBER.require(number))
     if not (request and (seen := request_views(context, [request], user))):
         raise Refused(_("There is no request #{number}.").format(number=number), field="request")
     if request.state not in states:
@@ -112,7 +112,7 @@ class Requests:
         with self._storage.file.writing() as connection:
             for switch in SWITCHES:
                 if switch.key in values:
-                    requests.write_switch(connection, switch.key, switch.parse(values[switch.key]))
+                    requests.write_switch(connection, switch.key, switch.require(values[switch.key]))
 
     @contextmanager
     def _own_writing(self) -> Iterator[CampaignContext]:
@@ -278,7 +278,7 @@ class Requests:
         self._campaign.viewer.require_gm()
         with self._own_writing() as context:
             request = _find(context, number, self._user, *OPEN)
-            request.state, request.reason = "declined", replace(REASON, required=False).parse(reason)
+            request.state, request.reason = "declined", replace(REASON, required=False).require(reason)
             requests.save(context.loader.connection, request)
             return self._view(context, request)
 

@@ -8,7 +8,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits
-from sequelae.rules.fields import Field, line_field
+from sequelae.rules.fields import NumberField, line_field
 from sequelae.store import requests
 from sequelae.store.models import MessageRow
 from sequelae.store.requests import Message
@@ -16,7 +16,7 @@ from sequelae.text import fold
 from sequelae.value import Value, replace
 
 WORDS = line_field("text", N_("Message"), required=True)
-_LINE_NUMBER = Field("line", "number", N_("Line"), required=True, minimum=1, maximum=limits.SEED)
+_LINE_NUMBER = NumberField("line", N_("Line"), required=True, minimum=1, maximum=limits.SEED)
 
 
 class MessageView(Value, kw_only=True):
@@ -84,7 +84,7 @@ class Talk:
 
     def delete(self, number: int | str) -> MessageView:
         """Erase a line for everyone, and return what it said."""
-        line = _LINE_NUMBER.parse(number)
+        line = _LINE_NUMBER.require(number)
         with self._campaign.storage.file.writing() as connection:
             message = requests.find_message(connection, self._logins(), line)
             if message is None:
@@ -104,7 +104,7 @@ class Talk:
 
     def _send(self, text: str, guest: str | None) -> MessageView:
         author, gm = self._campaign.author, self._campaign.viewer.gm
-        message = Message(author=author, from_gm=gm, whisper=guest and fold(guest), text=WORDS.parse(text))
+        message = Message(author=author, from_gm=gm, whisper=guest and fold(guest), text=WORDS.require(text))
         with self._campaign.storage.file.writing() as connection:
             if not gm:
                 requests.refuse_flood(connection, MessageRow, author)

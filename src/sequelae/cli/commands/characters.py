@@ -21,13 +21,13 @@ from sequelae.cli.parameters import (
 )
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import NumberField
 from sequelae.text import capitalised
 from sequelae.value import replace
 
 topic = Topic(N_("Characters"))
 
-_SESSION = Field("session", "number", "--session", minimum=1)
+_SESSION = NumberField("session", "--session", minimum=1)
 
 Copies = Annotated[Text, option("--copies", "N", N_("Make that many, numbered."))]
 Notes = Annotated[Text, option("--notes", "TEXT", N_("Notes on the sheet."))]

@@ -10,7 +10,7 @@ from sequelae.cli.parameters import WEAPON, Name, Text, among, argument, charact
 from sequelae.cli.registry import Topic
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import ChoiceField
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import shortened
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 topic = Topic(N_("Armour and weapons"))
 
-_KIND = Field("kind", "choice", "--kind", choices={"armour": "armour", "weapon": "weapon"})
+_KIND = ChoiceField("kind", "--kind", choices={"armour": "armour", "weapon": "weapon"})
 
 Piece = Annotated[str, argument("PIECE", N_("The name of the piece of armour."))]
 Weapon = Annotated[str, argument("WEAPON", N_("The name of the weapon."))]

@@ -10,15 +10,15 @@ from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import DamageType, Location, Name, Text, argument, character_option, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import NumberField
 
 if TYPE_CHECKING:
     from sequelae.campaign import Step
 
 topic = Topic(N_("Journal and corrections"))
 
-_LIMIT = Field("limit", "number", "--limit", minimum=1, maximum=999_999_999)
-_BEFORE, _AFTER = (Field(key, "number", f"--{key}", maximum=999_999_999) for key in ("before", "after"))
+_LIMIT = NumberField("limit", "--limit", minimum=1, maximum=999_999_999)
+_BEFORE, _AFTER = (NumberField(key, f"--{key}", maximum=999_999_999) for key in ("before", "after"))
 _REASON = option("--reason", "TEXT", N_("Why, for the journal."))
 
 
@@ -56,10 +56,12 @@ def log(
         session=number,
         downtime=True if downtime else False if number else None,
     )
-    span = {"limit": _LIMIT.parse(limit), "before": _BEFORE.parse(before), "after": _AFTER.parse(after)}
+    most = _LIMIT.parse(limit)
+    before_id = _BEFORE.parse(before)
+    after_id = _AFTER.parse(after)
     if only.search.strip():
         announce_indexing(call)
-    return journal.log_reply(views.entries(only, **span))
+    return journal.log_reply(views.entries(only, limit=most, before=before_id, after=after_id))
 
 
 @topic.command("note", N_("Write a note in the journal."))

@@ -8,16 +8,16 @@ from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, among, character_
 from sequelae.cli.registry import Topic
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import ChoiceField, NumberField
 
 if TYPE_CHECKING:
     from sequelae.campaign import Views
 
 topic = Topic(N_("Recaps"))
 
-_FORMAT = Field("format", "choice", "--format", default="md", choices={"md": "markdown", "html": "html"})
-_SESSION = Field("session", "number", "--session", required=True, minimum=1)
-_DOWNTIME = Field("downtime", "number", "--downtime", required=True)
+_FORMAT = ChoiceField("format", "--format", default="md", choices={"md": "markdown", "html": "html"})
+_SESSION = NumberField("session", "--session", required=True, minimum=1)
+_DOWNTIME = NumberField("downtime", "--downtime", required=True)
 
 
 def _character_id(views: "Views", name: str, *, secrets: bool) -> int:
@@ -48,16 +48,16 @@ def report(
     subjects = {"--session": session, "--downtime": downtime, "--character": character}
     if len(given := [name for name, value in subjects.items() if value is not None]) > 1:
         raise refuse_together(*given[:2])
-    chosen = _FORMAT.parse(form)
+    chosen = _FORMAT.require(form)
     secrets = wants_secrets(gm=gm, players=players)
     whole = call.campaign.views
     hero = None if character is None else _character_id(whole, character, secrets=secrets)
 
     def recap_for(views: "Views") -> Recap:
         if session is not None:
-            return period_recap(views, _SESSION.parse(session))
+            return period_recap(views, _SESSION.require(session))
         if downtime is not None:
-            return period_recap(views, _DOWNTIME.parse(downtime), downtime=True)
+            return period_recap(views, _DOWNTIME.require(downtime), downtime=True)
         return party_recap(views) if hero is None else character_recap(views, hero)
 
     with whole.snapshot():

@@ -9,14 +9,14 @@ from sequelae.cli.output.requests import message_json, message_line, request_jso
 from sequelae.cli.parameters import Modifier, Name, Text, Words, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import NumberField
 
 if TYPE_CHECKING:
     from sequelae.campaign import Progress, Requests, Talk
 
 topic = Topic(N_("Players"))
 
-_LAST = Field("last", "number", N_("Last"), default=50, minimum=1)
+_LAST = NumberField("last", N_("Last"), default=50, minimum=1)
 _Number = Annotated[str, argument("REQUEST", N_("The request's number."))]
 
 
@@ -136,6 +136,6 @@ def unsay(call: Call, number: Annotated[str, argument("LINE", N_("The number tha
 def talk(
     call: Call, last: Annotated[Text, option("--last", "N", N_("How many messages; by default 50."))] = None
 ) -> Reply:
-    messages = _talk(call).messages(_LAST.parse(last))
+    messages = _talk(call).messages(_LAST.require(last))
     lines = [message_line(message) for message in messages] or [Line(_("Nothing has been said yet."))]
     return Reply([message_json(message) for message in messages], lines)

@@ -12,14 +12,14 @@ from sequelae.decoding import decode
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import NumberField
 
 if TYPE_CHECKING:
     from sequelae.campaign import Invitation, Invitations, Serving
 
 topic = Topic(N_("The shared table"))
 
-_PORT = Field("port", "number", N_("Port"), required=True, maximum=65_535)
+_PORT = NumberField("port", N_("Port"), required=True, maximum=65_535)
 _User = Annotated[str, argument("USER", N_("The name that they connect with."))]
 
 
@@ -155,7 +155,7 @@ def serve(
         raise Refused(_("Serving needs Linux, macOS or WSL."))
     if not host.strip():  # The system would take that for every address.
         raise Refused(_("--host needs an address."))
-    number, campaign = _PORT.parse(port), call.campaign
+    number, campaign = _PORT.require(port), call.campaign
     import asyncio
 
     from sequelae.ssh import hosting

@@ -19,14 +19,12 @@ from sequelae.cli.parser import COMPLETION_VARIABLE, game_options, usage
 from sequelae.cli.registry import Command, Group, Topic
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, language
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import ChoiceField
 
 PROGRAM = "sequelae"
 _DEFAULT_VERB = "list"
-_LANGUAGE = Field("lang", "choice", "--lang", choices={code: code for code in LANGUAGES})
-_SHELL = Field(
-    "shell", "choice", "--completion", required=True, choices={s: s for s in ("bash", "zsh", "fish", "pwsh")}
-)
+_LANGUAGE = ChoiceField("lang", "--lang", choices={code: code for code in LANGUAGES})
+_SHELL = ChoiceField("shell", "--completion", required=True, choices={s: s for s in ("bash", "zsh", "fish", "pwsh")})
 
 
 class Answered(Exception):
@@ -51,7 +49,7 @@ def _completion(context: typer.Context, shell: Text) -> None:
     if shell is not None and not context.resilient_parsing:
         from typer._completion_shared import get_completion_script
 
-        script = get_completion_script(prog_name=PROGRAM, complete_var=COMPLETION_VARIABLE, shell=_SHELL.parse(shell))
+        script = get_completion_script(prog_name=PROGRAM, complete_var=COMPLETION_VARIABLE, shell=_SHELL.require(shell))
         raise Answered(Reply(lines=[Line(script, wraps=False)]))
 
 

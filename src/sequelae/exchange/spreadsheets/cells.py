@@ -11,7 +11,7 @@ from sequelae.exchange.spreadsheets.grid import DateText, FaultyText
 from sequelae.exchange.spreadsheets.guard import PLACEHOLDERS, unguarded
 from sequelae.exchange.spreadsheets.workbook import number_text
 from sequelae.i18n import _
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import Field, NumbersField
 from sequelae.text import fold, shortened
 
 _NO = ("n", "no", "non", "f", "false", "faux", "☐", "✗", "❌")
@@ -90,7 +90,7 @@ def value_of(field: Field, cell: str) -> Any:
         message = _("“{text}” is an error or a formula with no result. Type the value itself.")
         raise Refused(message.format(text=shortened(cell)))
     text = unguarded(cell)
-    if field.kind == "numbers":
+    if isinstance(field, NumbersField):
         return _armour(field, text, dated=isinstance(cell, DateText))
     if isinstance(cell, DateText) and not field.multiline:
         message = _("“{text}” is a date. Format the column as Text, then type the value again.")
@@ -107,7 +107,7 @@ def value_of(field: Field, cell: str) -> Any:
     return field.parse(text)
 
 
-def _armour(field: Field, text: str, *, dated: bool) -> Any:
+def _armour(field: NumbersField, text: str, *, dated: bool) -> Any:
     if dated or _DATE.fullmatch(fold(text)):
         message = _(
             "“{text}” looks like armour that the spreadsheet turned into a date. To keep it as text, format the column"

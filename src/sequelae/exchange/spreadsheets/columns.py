@@ -6,7 +6,17 @@ from typing import Literal
 from sequelae.campaign.actions import AWAY, DETAILS, HIDDEN, NOTES, NPC, SECRET, SIDE, WORN
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language
-from sequelae.rules.fields import NAME, SKILL, Field, find_field
+from sequelae.rules.fields import (
+    NAME,
+    SKILL,
+    ChoiceField,
+    Field,
+    FlagField,
+    NumberField,
+    NumbersField,
+    TextField,
+    find_field,
+)
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import body_field, covers_field, damage_type_field, protection_field
 from sequelae.rules.vocabulary import SKILLS, find_key
@@ -17,16 +27,16 @@ Role = Literal["frame", "character", "location", "armour", "weapon"]
 """The kind of row that a column is for. `frame` says what a row is and whose; `location` is a character's armour."""
 
 KINDS = {"character": N_("Character"), "armour": N_("Armour"), "weapon": N_("Weapon")}
-KIND = Field("kind", "choice", N_("Kind of row"), choices=KINDS, default="character")
+KIND = ChoiceField("kind", N_("Kind of row"), choices=KINDS, default="character")
 OWNER = replace(NAME, key="owner", label=N_("Belongs to"), required=False)
 ITEM = replace(NAME, key="item")
-BESTIARY = Field("bestiary", "flag", N_("Bestiary"))
+BESTIARY = FlagField("bestiary", N_("Bestiary"))
 """The row is a template's, or its gear's: a character may have the same name."""
-PLAYER_CHARACTER = Field("pc", "flag", N_("Player character"))
-VISIBLE = Field("visible", "flag", N_("Visible to the players"))
+PLAYER_CHARACTER = FlagField("pc", N_("Player character"))
+VISIBLE = FlagField("visible", N_("Visible to the players"))
 OPPOSITES = {PLAYER_CHARACTER.key: NPC.key, VISIBLE.key: HIDDEN.key}
 """The columns that say the opposite of a field of the sheet, with the key of that field."""
-COVERS = Field("covers", "text", N_("Covers"))
+COVERS = TextField("covers", N_("Covers"))
 SKILL_PREFIX = "skill:"
 LEFT_OUT = "none"
 LOCATION_PIECE = N_("Armour ({location})")
@@ -101,8 +111,8 @@ class Columns:
         groups: list[tuple[Role, list[Field]]] = [
             ("frame", [KIND, NAME, OWNER, ITEM, BESTIARY]),
             ("character", [NPC, HIDDEN, SIDE, AWAY, body_field(game), *game.sheet_fields, *skills]),
-            ("location", [Field(key, "numbers", label, count=protection.count) for key, label in places.items()]),
-            ("armour", [COVERS, protection, *(Field(key, "number", label) for key, label in numbers.items()), WORN]),
+            ("location", [NumbersField(key, label, count=protection.count) for key, label in places.items()]),
+            ("armour", [COVERS, protection, *(NumberField(key, label) for key, label in numbers.items()), WORN]),
             ("weapon", list(game.weapon_fields)),
             ("character", [NOTES, SECRET]),
         ]

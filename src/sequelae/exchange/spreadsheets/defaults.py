@@ -10,7 +10,7 @@ from sequelae.exchange.spreadsheets.block import EVERY_OTHER, Heading
 from sequelae.exchange.spreadsheets.columns import LEFT_OUT
 from sequelae.exchange.spreadsheets.records import Record, placed, quoted
 from sequelae.i18n import _
-from sequelae.rules.fields import SKILL, Field
+from sequelae.rules.fields import SKILL, Field, NumberField
 from sequelae.rules.game import Game
 from sequelae.text import capitalised
 
@@ -26,7 +26,7 @@ def _check_character(record: Record, game: Game) -> None:
 
 def _check_armour(record: Record, game: Game) -> None:
     if "protection" not in record.headers:
-        _check(record, [Field(key, "number", label) for key, label in game.armour_columns.items()])
+        _check(record, [NumberField(key, label) for key, label in game.armour_columns.items()])
 
 
 def _check_weapon(record: Record, game: Game) -> None:

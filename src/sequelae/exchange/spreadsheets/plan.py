@@ -265,7 +265,7 @@ class _Planner:
             id=old.id if old else 0,
             name=old.name if old else record.name,
             covers=parse_covers(self._game, body, values.get("covers") or (old.covers if old else [])),
-            protection=self._protection.parse(protection or (old.protection if old else None)),
+            protection=self._protection.require(protection or (old.protection if old else None)),
             against=against | {key: values[key] for key in self._game.armour_extras if values.get(key)},
             worn=values.get("worn", old.worn if old else True),
         )

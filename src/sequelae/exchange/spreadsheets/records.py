@@ -208,7 +208,7 @@ def _is_more_than_zero(cell: str) -> bool:
 
 def _completed(record: Record, filled: dict[str, tuple[Column, Any]], only_ticked: list[Column]) -> Record:
     frame = {key: value for key, (column, value) in filled.items() if column.role == "frame"}
-    record.kind = record.block.kind or frame.get(KIND.key, KIND.default)
+    record.kind = record.block.kind or KIND.require(frame.get(KIND.key))
     record.name, record.owner = frame.get(NAME.key, ""), frame.get(OWNER.key, "")
     record.template = frame.get(BESTIARY.key, record.template)
     if not record.name:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sequelae.i18n import N_
 from sequelae.rules.damage import DamageType, Lingering
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import ChoiceField
 
 DAMAGE_TYPES = {
     "slashing": DamageType(N_("slashing"), severs=True),
@@ -21,10 +21,9 @@ LOOKS = Path(__file__).with_name("looks.toml")
 SOURCES = {"claws": N_("claws"), "bite": N_("bite"), "horns": N_("horns"), "tail": N_("tail")}
 SOURCE_TYPES = {"claws": "slashing", "bite": "piercing", "horns": "piercing", "tail": "blunt"}
 
-DAMAGE_TYPE = Field(
+DAMAGE_TYPE = ChoiceField(
     "type",
-    "choice",
     N_("Type"),
     choices={key: kind.label for key, kind in DAMAGE_TYPES.items()},
 )
-SOURCE = Field("source", "choice", N_("Source"), choices=SOURCES, hint=N_("a weapon"))
+SOURCE = ChoiceField("source", N_("Source"), choices=SOURCES, hint=N_("a weapon"))

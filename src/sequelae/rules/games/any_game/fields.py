@@ -2,7 +2,17 @@
 
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules import limits
-from sequelae.rules.fields import MODIFIER, SKILL, USES, Field, modifier_field
+from sequelae.rules.fields import (
+    MODIFIER,
+    SKILL,
+    USES,
+    ChoiceField,
+    Field,
+    FlagField,
+    NumberField,
+    TextField,
+    modifier_field,
+)
 from sequelae.rules.games.any_game.amounts import FRACTIONS
 from sequelae.rules.games.any_game.tables import Tables
 from sequelae.value import replace
@@ -23,25 +33,23 @@ TERMS = {
     FRACTIONS: N_("fractions"),
 }
 
-DAMAGE = Field(
+DAMAGE = TextField(
     "damage",
-    "text",
     Bilingual("Damage", "Dégâts"),
     maximum=limits.NAME_LENGTH,
     dice=True,
     hint=N_("like 5 or 2d6+1"),
     help=N_("A number, or a sum of dice and the attacker's attributes, like 2d6+1."),
 )
-TYPE = Field("type", "choice", N_("Type"), help=N_("One of the game's damage types."))
-PIERCE = Field("pierce", "number", N_("Ignores armour"), help=N_("How many points of armour it ignores."))
-RANGED = Field("ranged", "flag", N_("Ranged"), help=N_("It is shot or thrown."))
+TYPE = ChoiceField("type", N_("Type"), help=N_("One of the game's damage types."))
+PIERCE = NumberField("pierce", N_("Ignores armour"), help=N_("How many points of armour it ignores."))
+RANGED = FlagField("ranged", N_("Ranged"), help=N_("It is shot or thrown."))
 BONUS = replace(modifier_field("bonus", N_("Extra damage")), often=True)
-GRADE = Field("grade", "choice", N_("Grade"), help=N_("One of the game's grades."))
-INJURY = Field("injury", "choice", N_("Injury"), help=N_("An injury from the game's tables, by its name."))
+GRADE = ChoiceField("grade", N_("Grade"), help=N_("One of the game's grades."))
+INJURY = ChoiceField("injury", N_("Injury"), help=N_("An injury from the game's tables, by its name."))
 PENALTY = replace(modifier_field("penalty", N_("Penalty")), often=True, help=N_("The wound's penalty, like -2."))
-HEALS_IN = Field(
+HEALS_IN = TextField(
     "heals_in",
-    "text",
     N_("Heals in"),
     maximum=limits.NAME_LENGTH,
     often=True,
@@ -57,12 +65,12 @@ AID = (SKILL, MODIFIER)
 
 def sheet(tables: Tables) -> tuple[Field, ...]:
     attributes = (
-        Field(key, "number", row.name.message, minimum=row.min, maximum=row.max, hint=str(row.default))
+        NumberField(key, row.name.message, minimum=row.min, maximum=row.max, hint=str(row.default))
         for key, row in tables.attributes.items()
     )
     return (
         *attributes,
-        Field("points", "number", tables.points.name.message, minimum=1, hint=str(tables.points.maximum)),
+        NumberField("points", tables.points.name.message, minimum=1, hint=str(tables.points.maximum)),
     )
 
 

@@ -1,7 +1,16 @@
 """What Fer et Verbe asks for on a sheet and in each action."""
 
 from sequelae.i18n import N_
-from sequelae.rules.fields import MODIFIER, SKILL, USES, Field, modifier_field
+from sequelae.rules.fields import (
+    MODIFIER,
+    SKILL,
+    USES,
+    ChoiceField,
+    DecimalField,
+    FlagField,
+    NumberField,
+    modifier_field,
+)
 from sequelae.rules.games.common import DAMAGE_TYPE, DAMAGE_TYPES, SOURCE
 from sequelae.value import replace
 
@@ -20,38 +29,35 @@ _IN_FULL = {"re": N_("resistance"), "sa": N_("health"), "vo": N_("willpower"), "
 
 SHEET = (
     *(
-        Field(key, "number", label, minimum=1, maximum=HIGHEST, hint="5", in_full=_IN_FULL[key])
+        NumberField(key, label, minimum=1, maximum=HIGHEST, hint="5", in_full=_IN_FULL[key])
         for key, label in CHARACTERISTICS.items()
     ),
-    Field("points", "number", N_("Vitality points"), minimum=1, hint=N_("derived"), aliases=("pv",)),
-    Field("vigour", "number", N_("Vigour"), minimum=1, hint=N_("derived"), aliases=("vigor",)),
-    Field("recovery", "number", N_("Recovery"), hint=N_("derived")),
-    Field("power", "number", N_("Power"), hint=N_("derived")),
+    NumberField("points", N_("Vitality points"), minimum=1, hint=N_("derived"), aliases=("pv",)),
+    NumberField("vigour", N_("Vigour"), minimum=1, hint=N_("derived"), aliases=("vigor",)),
+    NumberField("recovery", N_("Recovery"), hint=N_("derived")),
+    NumberField("power", N_("Power"), hint=N_("derived")),
 )
 
 WEAPON = (
     replace(DAMAGE_TYPE, hint=N_("required")),
-    Field("fixed", "number", N_("Fixed part"), help=N_("The weapon's fixed part.")),
-    Field("variable", "number", N_("Per margin"), decimal=True, help=N_("Its part for each point of margin.")),
-    Field(
+    NumberField("fixed", N_("Fixed part"), help=N_("The weapon's fixed part.")),
+    DecimalField("variable", N_("Per margin"), help=N_("Its part for each point of margin.")),
+    NumberField(
         "damage",
-        "number",
         N_("Raw damage"),
         hint=N_("worked out"),
         help=N_("The raw damage, if it is not to be worked out."),
     ),
     SOURCE,
-    Field("unarmed", "flag", N_("Bare hands"), help=N_("Bare hands, against which protection counts double.")),
-    Field("ranged", "flag", N_("Ranged"), help=N_("It is shot or thrown, with archery.")),
+    FlagField("unarmed", N_("Bare hands"), help=N_("Bare hands, against which protection counts double.")),
+    FlagField("ranged", N_("Ranged"), help=N_("It is shot or thrown, with archery.")),
     USES,
 )
 ATTACK = (
     replace(modifier_field("margin", N_("Margin")), often=True),
-    Field("blow", "choice", N_("Blow"), choices=BLOWS, default="normal", often=True),
-    Field("charge", "number", N_("Charge"), hint=N_("10 or 20"), help=N_("What a charge adds, 10 or 20.")),
-    Field(
-        "power", "number", N_("Power"), hint=N_("from the sheet"), help=N_("The attacker's power, if not from a sheet.")
-    ),
-    Field("sever", "flag", N_("Severs"), help=N_("A critical slashing wound severs the limb.")),
+    ChoiceField("blow", N_("Blow"), choices=BLOWS, default="normal", often=True),
+    NumberField("charge", N_("Charge"), hint=N_("10 or 20"), help=N_("What a charge adds, 10 or 20.")),
+    NumberField("power", N_("Power"), hint=N_("from the sheet"), help=N_("The attacker's power, if not from a sheet.")),
+    FlagField("sever", N_("Severs"), help=N_("A critical slashing wound severs the limb.")),
 )
 AID = (SKILL, MODIFIER)

@@ -8,7 +8,7 @@ from sequelae.i18n import N_, Bilingual, _, format_decimal
 from sequelae.rules import wounds
 from sequelae.rules.clock import DAY, format_every
 from sequelae.rules.dice import Die, TestRule
-from sequelae.rules.fields import Field, Values
+from sequelae.rules.fields import ChoiceField, Field, Values
 from sequelae.rules.game import Blow, Game, Outlook, Terms
 from sequelae.rules.games import common
 from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, rule_names, sheet, wording
@@ -57,7 +57,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     def wound_fields(self) -> tuple[Field, ...]:
         # A minor wound leaves no record.
         choices = {grade: GRADES[grade] for grade in self.tables.ladder()[1:]}
-        return (Field("grade", "choice", N_("Grade"), required=True, choices=choices),)
+        return (ChoiceField("grade", N_("Grade"), required=True, choices=choices),)
 
     def wound_facts(self, wound: Injury) -> Values:
         return {"loss_level": wound.level if wound.state == "unstable" else None}

@@ -2,7 +2,7 @@
 
 from sequelae.i18n import N_
 from sequelae.rules import limits
-from sequelae.rules.fields import MODIFIER, SKILL, USES, Field
+from sequelae.rules.fields import MODIFIER, SKILL, USES, ChoiceField, ChoicesField, FlagField, NumberField
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE
 from sequelae.value import replace
 
@@ -100,21 +100,21 @@ PERCENTILES = {
 }
 
 SHEET = (
-    Field("endurance", "number", N_("Endurance"), required=True, hint="2-4", aliases=("e",)),
-    Field("points", "number", N_("Wound points"), required=True, minimum=1, hint="5-7", aliases=("pb",)),
-    Field("endurance_bonus", "number", N_("Cyber Endurance")),
-    Field("movement", "number", N_("Movement"), maximum=limits.MODIFIER, aliases=("m",)),
-    Field("strength", "number", N_("Strength"), maximum=limits.MODIFIER, aliases=("f",)),
-    Field("actions", "number", N_("Actions"), maximum=limits.MODIFIER, aliases=("a",)),
-    *(Field(key, "number", short, maximum=limits.MODIFIER, in_full=full) for key, (short, full) in PERCENTILES.items()),
+    NumberField("endurance", N_("Endurance"), required=True, hint="2-4", aliases=("e",)),
+    NumberField("points", N_("Wound points"), required=True, minimum=1, hint="5-7", aliases=("pb",)),
+    NumberField("endurance_bonus", N_("Cyber Endurance")),
+    NumberField("movement", N_("Movement"), maximum=limits.MODIFIER, aliases=("m",)),
+    NumberField("strength", N_("Strength"), maximum=limits.MODIFIER, aliases=("f",)),
+    NumberField("actions", N_("Actions"), maximum=limits.MODIFIER, aliases=("a",)),
+    *(NumberField(key, short, maximum=limits.MODIFIER, in_full=full) for key, (short, full) in PERCENTILES.items()),
 )
 
 WEAPON = (
-    Field("damage", "number", N_("Damage"), required=True, help=N_("The weapon's damage.")),
-    Field("with", "choice", N_("Attack"), required=True, choices=ATTACKS),
+    NumberField("damage", N_("Damage"), required=True, help=N_("The weapon's damage.")),
+    ChoiceField("with", N_("Attack"), required=True, choices=ATTACKS),
     replace(DAMAGE_TYPE, hint=N_("by attack")),
     SOURCE,
-    Field("stun", "flag", N_("Stunning"), help=N_("Stunning damage.")),
+    FlagField("stun", N_("Stunning"), help=N_("Stunning damage.")),
     USES,
 )
 ATTACK = (
@@ -125,55 +125,51 @@ ATTACK = (
         help=N_("The attacker's chance, if not from a sheet."),
         often=True,
     ),
-    Field("double", "flag", N_("Aim: die x2"), help=N_("Aiming doubles the damage die.")),
-    Field("burst", "flag", N_("Burst")),
+    FlagField("double", N_("Aim: die x2"), help=N_("Aiming doubles the damage die.")),
+    FlagField("burst", N_("Burst")),
 )
 
-_TARGET_PACE = Field("target_pace", "choice", N_("Target's pace"), choices=TARGET_PACES, hint=N_("not stated"))
-_SITUATION = Field(
+_TARGET_PACE = ChoiceField("target_pace", N_("Target's pace"), choices=TARGET_PACES, hint=N_("not stated"))
+_SITUATION = ChoicesField(
     "situation",
-    "choices",
     N_("Situation"),
     choices=SHOOTING_SITUATIONS | MELEE_SITUATIONS,
     hint=N_("nothing special"),
 )
 _SHOT = (
-    Field("range", "choice", N_("Range"), choices=RANGES, hint=N_("medium range"), often=True),
-    Field(
+    ChoiceField("range", N_("Range"), choices=RANGES, hint=N_("medium range"), often=True),
+    NumberField(
         "aim",
-        "number",
         N_("Aim"),
         maximum=limits.MODIFIER,
         hint=N_("actions, +10 each"),
         help=N_("The actions spent on aiming for +10."),
     ),
-    Field(
+    NumberField(
         "cover",
-        "number",
         N_("Cover"),
         maximum=50,
         hint="10-50",
         help=N_("What the target's cover takes off, 10 to 50."),
         often=True,
     ),
-    Field("shooter_pace", "choice", N_("Shooter's pace"), choices=SHOOTER_PACES, hint=N_("not stated")),
+    ChoiceField("shooter_pace", N_("Shooter's pace"), choices=SHOOTER_PACES, hint=N_("not stated")),
 )
-_CRAMPED = Field(
-    "cramped", "number", N_("Cramped"), maximum=30, hint="5-30", help=N_("What a lack of room takes off, 5 to 30.")
+_CRAMPED = NumberField(
+    "cramped", N_("Cramped"), maximum=30, hint="5-30", help=N_("What a lack of room takes off, 5 to 30.")
 )
 SHOOTING = (*_SHOT, _TARGET_PACE, replace(_SITUATION, choices=SHOOTING_SITUATIONS))
 MELEE = (_CRAMPED, replace(_TARGET_PACE, choices=MELEE_TARGET_PACES), replace(_SITUATION, choices=MELEE_SITUATIONS))
 TO_HIT = (*_SHOT, _CRAMPED, _TARGET_PACE, _SITUATION)
 CONDITIONS = (
-    Field("hygiene", "choice", N_("Hygiene"), choices=HYGIENE, hint=N_("not stated")),
-    Field("equipment", "choice", N_("Equipment"), choices=EQUIPMENT, hint=N_("not stated")),
+    ChoiceField("hygiene", N_("Hygiene"), choices=HYGIENE, hint=N_("not stated")),
+    ChoiceField("equipment", N_("Equipment"), choices=EQUIPMENT, hint=N_("not stated")),
     MODIFIER,
 )
 AID = (
     SKILL,
-    Field(
+    NumberField(
         "medikit",
-        "number",
         N_("Medikit"),
         minimum=1,
         maximum=99,
@@ -184,12 +180,11 @@ AID = (
 )
 CARE = (SKILL, *CONDITIONS)
 
-GRAVITY = Field("gravity", "number", N_("Gravity"), required=True, minimum=1, maximum=DEADLY, hint="1-10")
+GRAVITY = NumberField("gravity", N_("Gravity"), required=True, minimum=1, maximum=DEADLY, hint="1-10")
 WOUND = (
     GRAVITY,
-    Field(
+    NumberField(
         "worst_gravity",
-        "number",
         N_("Worst gravity"),
         minimum=1,
         maximum=DEADLY,
@@ -197,7 +192,7 @@ WOUND = (
         help=N_("The highest gravity that it has had."),
     ),
 )
-SURGERY = (GRAVITY, *CARE, Field("alone", "flag", N_("No assistants")))
+SURGERY = (GRAVITY, *CARE, FlagField("alone", N_("No assistants")))
 SURGERY_ABOUT = N_(
     "The GM sets the operation's gravity. A success removes the sequela, and leaves a stable wound of that gravity. "
     "A special failure leaves an unstable one."

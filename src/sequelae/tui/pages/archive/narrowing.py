@@ -98,4 +98,4 @@ class FilterForm(Form[Filter]):
         return {}
 
     async def submit(self) -> Filter:
-        return replace(self._only, **self.values() | {"session": SESSION.parse(self["session"])})
+        return replace(replace(self._only, **self.values()), session=SESSION.parse(self["session"]))
