@@ -14,33 +14,37 @@ PARTS = {
     "wing": N_("wing"),
     "tail": N_("tail"),
 }
-"""Each location is of one part, which gives it its modifiers and its sequelae."""
+"""The kinds of location, with their labels. A location's part decides its modifiers and its sequelae."""
 LIMBS = ("arm", "leg", "wing", "tail")
 WHOLE = N_("all")
+"""The word for the group of every location of a body."""
 
 
 class Location(Value):
+    """A place where a body can be hit. Its `label` and `group` are messages to translate."""
+
     label: str
-    """A message to translate, as is `group`."""
     part: str
     group: str = ""
-    """The word for it and its like, such as `arms`."""
+    """The word that names this location together with similar ones, such as `arms`."""
 
 
 class Body(Value):
+    """A shape of body, with its locations and the roll that picks one."""
+
     key: str
     label: str
     die: Die
     locations: dict[str, Location]
     rolls: dict[str, range]
-    """The faces of `die` that give each location."""
+    """The results of `die` that give each location."""
 
     def location_at(self, roll: int) -> str:
         return next(key for key, faces in self.rolls.items() if roll in faces)
 
     @property
     def groups(self) -> dict[str, list[str]]:
-        """Locations by the word that names them together."""
+        """Return the keys of the locations in each group, by the group's name."""
         groups: dict[str, list[str]] = {}
         for key, location in self.locations.items():
             if location.group:
@@ -48,12 +52,15 @@ class Body(Value):
         return groups | {WHOLE: list(self.locations)}
 
     def landing(self, location: str, missing: Collection[str]) -> str:
-        """Where a blow that is rolled there lands: on the trunk, if that limb is missing."""
+        """Return where a blow lands when that location is rolled. A blow to a missing limb lands on the trunk."""
         if location not in missing:
             return location
         return min(self.locations, key=lambda key: (key in missing, self.locations[key].part != "trunk"))
 
     def fitted(self, covers: Collection[str], others: Iterable["Body"]) -> list[str]:
-        """What a piece of armour covers on this body: all of it, if it covered the whole of another."""
+        """Return the locations that a piece of armour covers on this body.
+
+        A piece that covered the whole of one of the other bodies covers the whole of this one.
+        """
         whole = any(set(other.locations) == set(covers) for other in others)
         return [key for key in self.locations if whole or key in covers]

@@ -9,30 +9,35 @@ from sequelae.i18n import _, ngettext
 from sequelae.text import clean, shortened
 from sequelae.value import Value
 
-MOST_MONTHS, LONGEST_MONTH, LONGEST_NAME = 100, 1000, 30
+MOST_MONTHS = 100
+LONGEST_MONTH = 1000
+LONGEST_NAME = 30
 _MONTH = re.compile(rf"(.{{1,{LONGEST_NAME}}}?)[\s:=(]+([0-9]{{1,4}})\)?")
 _DATE = re.compile(r"([0-9]{1,6})-([0-9]{1,3})-([0-9]{1,4})")
 
 
 class Calendar(Value):
+    """A way to name days. With no start and no months, days are simply counted."""
+
     start: tuple[int, int, int] | None = None
     """The year, the month and the day of the campaign's first day."""
     months: tuple[tuple[str, int], ...] = ()
-    """The name and the length of each. With none, they are Earth's."""
+    """The name and the length of each month. If there are none, the months are Earth's."""
 
     def name(self, days: int) -> str:
-        """`day 12`, `14 Mar 2087` or `12 Frostmonth`, for that many days after the first."""
+        """Return the name of the day that is `days` after the first, such as `day 12` or `12 Frostmonth`."""
         if self.months:
             return self._own_date(days)
         if self.start and 0 < (ordinal := date(*self.start).toordinal() + days) <= date.max.toordinal():
-            day, months = date.fromordinal(ordinal), _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
+            day = date.fromordinal(ordinal)
+            months = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
             return f"{day.day} {months[day.month - 1]} {day.year}"
         if days < 0:  # Someone who was sent from another campaign has a past.
             return ngettext("{count} day before day 1", "{count} days before day 1", -days).format(count=-days)
         return _("day {number}").format(number=days + 1)
 
     def days_in_years(self, years: int, since: int) -> int:
-        """The number of days in so many years, counted from the day that is `since` days after the first."""
+        """Return the number of days in so many years, starting from the day that is `since` days after the first."""
         if self.months:
             return years * sum(length for _name, length in self.months)
         if self.start:
@@ -43,11 +48,14 @@ class Calendar(Value):
         return years * 365
 
     def _own_date(self, days: int) -> str:
-        (year, month, day), lengths = self.start or (1, 1, 1), [length for _name, length in self.months]
+        """Return the name of a day in the world's own months."""
+        year, month, day = self.start or (1, 1, 1)
+        lengths = [length for _name, length in self.months]
         years, day = divmod(sum(lengths[: month - 1]) + day - 1 + days, sum(lengths))
         month = 0
         while day >= lengths[month]:
-            day, month = day - lengths[month], month + 1
+            day -= lengths[month]
+            month += 1
         named = f"{day + 1} {self.months[month][0]}"
         if self.start:
             return f"{named} {year + years}"
@@ -55,10 +63,11 @@ class Calendar(Value):
 
 
 COUNTED = Calendar()
+"""The calendar that only counts days."""
 
 
 def read_months(text: str) -> tuple[tuple[str, int], ...]:
-    """From `Frostmonth 30, Thaw 28`. It raises `ValueError` with the cause."""
+    """Parse a list such as `Frostmonth 30, Thaw 28`, or raise `ValueError` with the cause."""
     months = []
     for part in filter(None, map(clean, re.split("[,;\n]", text))):
         if not (found := _MONTH.fullmatch(part)) or not 1 <= int(found[2]) <= LONGEST_MONTH:
@@ -74,7 +83,7 @@ def read_months(text: str) -> tuple[tuple[str, int], ...]:
 
 @lru_cache(maxsize=32)
 def read_calendar(start: str = "", months: str = "") -> Calendar:
-    """From the two values of the rule tables. It raises `ValueError` if `start` is no day of those months."""
+    """Build a calendar from its two rule values. Raise `ValueError` if `start` is not a day of those months."""
     own = read_months(months)
     if not start:
         return Calendar(None, own)

@@ -1,4 +1,4 @@
-"""What a game says about attacks. `attacks.py` plays them."""
+"""The interface through which a game defines rolls to hit and defences. `attacks.py` plays them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -18,50 +18,55 @@ Options = Mapping[str, Any]
 
 
 class Combat(ABC, Generic[W, T]):
+    """A game's rules for rolls to hit and for defences."""
+
     defences: Mapping[str, str] = DEFENCES
     skills: Sequence[str] = ()
-    """Every `family`: a sheet needs one of them to attack."""
+    """Every skill that `family` can return. A sheet needs one of them to attack."""
     dodges: Sequence[str] = ()
-    """And one of these to dodge, in a game that gives no default."""
+    """The skills of which a sheet needs one to dodge. It is empty in a game that gives everyone a default."""
     fields: Sequence[Field] = ()
-    """What changes the chance to hit, besides the GM's modifier."""
+    """The inputs that change the chance to hit, besides the GM's modifier."""
     derived: Sequence[str] = ()
-    """The keys of those of the game's attack fields that the attack's roll fills in."""
+    """The keys of the game's attack fields whose values come from the roll to hit, and so are not asked for."""
 
     @abstractmethod
     def family(self, weapon: Options) -> str:
-        """The skill of a weapon that names none, whose effects also reach the skill that it does name."""
+        """Return the broad skill, such as melee, that covers a weapon.
+
+        It is used if the weapon names no skill. Effects on it also apply to the skill that the weapon does name.
+        """
 
     @abstractmethod
     def defence_terms(self, game: "Game[W, T]", defender: Character, defence: str, blow: "Blow") -> "Terms":
-        """It refuses a defence that cannot be made."""
+        """Return the terms of the defender's chance, or refuse a defence that cannot be made."""
 
     def defence_origins(self, game: "Game[W, T]", defender: Character, defence: str) -> dict[str, str]:
-        """By name, the origin of each of the `defence_terms` that does not come from the rule of that defence."""
+        """Return the origin of each of the `defence_terms` that does not come from the rule of that defence, by key."""
         return {}
 
     def all_fields(self, game: "Game[W, T]") -> tuple[Field, ...]:
-        """Those of a hit, less what the roll gives it, and with what changes the chance to land it."""
+        """Return every input of an attack. These are a hit's, without the `derived` ones and with those of the roll."""
         own = [item for item in game.weapon_fields + game.attack_fields if item.key not in (*self.derived, SKILL.key)]
         return (*own, *self.fields, SKILL, MODIFIER)
 
     def fields_for(self, weapon: Options) -> Sequence[Field]:
-        """Those of `fields` that can apply with that weapon."""
+        """Return those of `fields` that can apply to an attack with that weapon."""
         return self.fields
 
     def modifiers(self, game: "Game[W, T]", blow: "Blow") -> "Terms":
-        """What `fields` add to the attacker's chance. It refuses what cannot go together."""
+        """Return what `fields` add to the attacker's chance, or refuse values that cannot go together."""
         return []
 
     def exert(self, game: "Game[W, T]", fighter: Character) -> None:
         """Apply what attacking, dodging or parrying costs the fighter. In most games it costs nothing."""
 
     def landed(self, blow: "Blow", terms: "Terms", attack: Test) -> "Blow":
-        """The blow, with what a successful attack gives it."""
+        """Return the blow with what a successful roll to hit adds to it, such as its margin."""
         return blow
 
     def past_defence(
         self, game: "Game[W, T]", blow: "Blow", defender: Character, defence: str, test: Test
     ) -> "Blow | None":
-        """What is left of the blow after a successful defence."""
+        """Return what is left of the blow after a successful defence, or None if it is stopped."""
         return None

@@ -1,4 +1,4 @@
-"""Dice: rolled from the campaign's seed, or supplied by the table."""
+"""Dice, which are either rolled from the campaign's seed or rolled by real people and typed in."""
 
 import hashlib
 import re
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Die(Value):
-    """`count` dice of `sides` faces, added up."""
+    """A roll of `count` dice with `sides` faces each, added up."""
 
     count: int
     sides: int
@@ -31,6 +31,7 @@ class Die(Value):
         return f"{self.count if self.count > 1 else ''}d{self.sides}"
 
     def read(self, faces: Iterable[int]) -> int:
+        """Return the result that these faces make."""
         return sum(faces)
 
     @property
@@ -44,6 +45,7 @@ class Die(Value):
     @classmethod
     @lru_cache(maxsize=256)
     def parse(cls, text: str) -> "Die":
+        """Parse text such as `d6` or `2d5`, or raise `ValueError`."""
         if text == str(D66):
             return D66
         found = re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})", text)
@@ -52,9 +54,11 @@ class Die(Value):
         return cls(int(found[1] or 1), int(found[2]))
 
     def gives(self, value: int) -> bool:
+        """Return whether the value is a possible result."""
         return self.count <= value <= self.highest
 
     def check(self, value: int, label: str) -> None:
+        """Refuse a typed value that is not a possible result. `label` names the purpose of the roll."""
         if not self.gives(value):
             message = _("The {purpose} roll is {dice}, which gives {low} to {high}, not {value}.")
             details = {"dice": self, "low": self.count, "high": self.highest, "value": value}
@@ -62,7 +66,10 @@ class Die(Value):
 
 
 class _TensAndUnits(Die):
-    lowest, highest = 11, 66
+    """Two six-sided dice that are read as the tens and the units of a number."""
+
+    lowest = 11
+    highest = 66
 
     def __str__(self) -> str:
         return "D66"  # With a small letter, it is one die of 66 sides.
@@ -86,14 +93,17 @@ D100 = Die(1, 100)
 
 
 class Roll(Value):
+    """A roll that has been made, as the journal keeps it."""
+
     purpose: str
     dice: str
     value: int
     target: int | None = None
     """For a test, the number to roll at or under."""
     typed: bool = False
+    """Whether a person rolled real dice and typed the value."""
     over: bool = False
-    """The target is to be reached instead."""
+    """Whether the roll must be at or over the target, instead of at or under it."""
 
     @property
     def passes(self) -> bool:
@@ -101,6 +111,8 @@ class Roll(Value):
 
 
 class Test(Value):
+    """The result of a roll against a chance. A `special` result is an unusually good or bad one."""
+
     roll: Roll
     special: bool = False
 
@@ -108,12 +120,12 @@ class Test(Value):
     def success(self) -> bool:
         return self.roll.passes
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, bool]:
         return {"success": self.success, "special": self.special}
 
 
 class TestRule(Value):
-    """How a game rolls for a given chance."""
+    """The die and the target with which a game tests a given chance."""
 
     die: Die
     target: int
@@ -127,73 +139,81 @@ class TestRule(Value):
 
 @dataclass
 class Answers:
-    """What the table has said so far. An action that needs more raises a `Question`, and is run again."""
+    """The real dice and decisions given so far. An action that needs more raises a `Question`, and is run again."""
 
     rolls: dict[str, list[int | None]] = field(default_factory=dict)
-    """Real dice by purpose, in order. None leaves that one roll to the app."""
+    """The typed results for each purpose, in order. None leaves that one roll to the app."""
     decisions: list[bool] = field(default_factory=list)
+    """The GM's answers to yes-or-no questions, in the order in which they are asked."""
     ask_rolls: bool = False
     ask_decisions: bool = False
     earlier: dict[tuple[int, str], list[Roll]] = field(default_factory=dict)
-    """For an action that is played again: the rolls that it had, by character and purpose."""
+    """The rolls that a replayed action had the first time, by character id and purpose."""
     agreed: frozenset[int] = frozenset()
-    """And the characters about whom the GM had said yes."""
+    """The ids of the characters about whom the GM said yes, when a replayed action was first done."""
     players: frozenset[int] = frozenset()
-    """The characters whose own rolls are asked of their players."""
+    """The ids of the characters whose players roll their own dice."""
     faces: frozenset[str] | None = None
-    """The purposes whose values are single faces. With None, values can only be totals, and none is reconsidered."""
+    """The purposes whose values are single faces rather than totals. With None, every value must be a total."""
 
 
 @dataclass
 class FacesGiven(Exception):
-    """The values for that purpose are the faces of dice, not totals. The action is to be run again, knowing that."""
+    """Raised when the values for a purpose turn out to be single faces, so that the action is run again that way."""
 
     purpose: str
 
 
 class Question(Exception):
-    """The action cannot go on without a word from the table. Nothing has changed."""
+    """Raised when an action needs a die or a decision from a person. Nothing has been saved."""
 
 
 @dataclass
 class RollNeeded(Question):
+    """A request for the person who is performing the action to roll real dice."""
+
     purpose: str
     label: str
-    """Of the purpose: a message to translate."""
+    """The name of the purpose, as a message to translate."""
     die: Die
     name: str
-    """Whom the roll is about."""
+    """The name of the character whom the roll is about."""
     target: int | None
     over: bool
     roller_id: int
     roller: str
-    """Whose dice these are: the attacker's for a hit, the helper's for aid."""
+    """The name of the character who rolls, such as the attacker for a hit or the helper for aid."""
     story: list[str]
-    """What the dice have told so far, such as `right arm`."""
+    """What the earlier dice of the action have decided, such as `right arm`."""
 
 
 @dataclass
 class PlayerRollNeeded(Question):
-    """Nobody waits for it: it is stored with a request, so its fields are permanent."""
+    """A request for a player to roll their own dice later. It is stored, so its fields are permanent."""
 
     purpose: str
     dice: str
     about: int
+    """The id of the character whom the roll is about."""
     roller: int
+    """The id of the character whose player rolls."""
     target: int | None
     over: bool
     risk: bool
-    """Making the target is the bad result."""
+    """Whether making the target is the bad result."""
     deadly: bool = False
-    """The life of whom it is about hangs on it, or on the rolls that it leads to."""
+    """Whether the character could die of this roll, or of the rolls that it leads to."""
 
 
 @dataclass
 class DecisionNeeded(Question):
+    """A yes-or-no question for the GM."""
+
     prompt: str
 
 
 def parse_roll_value(text: str) -> int:
+    """Parse one typed result. On percentile dice, `00` means 100."""
     text = text.strip()
     if not re.fullmatch(r"[0-9]{1,6}", text):
         raise Refused(_("A roll is a whole number, not “{text}”.").format(text=shortened(text)), field="roll")
@@ -201,7 +221,7 @@ def parse_roll_value(text: str) -> int:
 
 
 def parse_rolls(texts: Iterable[str], purposes: Mapping[str, str] | None = None) -> dict[str, list[int | None]]:
-    """Real dice written as `damage=6,2`. With `purposes`, each must be one of them, in any language."""
+    """Parse real dice written as `damage=6,2`. If `purposes` is given, each text must name one, in any language."""
     rolls: dict[str, list[int | None]] = {}
     for text in texts:
         word, equals, values = text.partition("=")
@@ -231,17 +251,19 @@ class Dice:
         self._replayed: Counter[tuple[int, str]] = Counter()
         self._attack: tuple[str, dict[str, int], Collection[str]] | None = None
         self.players = self._answers.players
-        """The characters whose own rolls are asked of their players at present."""
+        """The ids of the characters whose players are being asked for their own rolls at present."""
 
     def again(self, answers: Answers) -> "Dice":
-        """The same campaign's, for another action."""
+        """Return dice with the same seed and salt, for another action that has its own answers."""
         dice = Dice(0, answers)
         dice._key = self._key
         return dice
 
     @contextmanager
     def attack(self, number: int, purposes: Collection[str]) -> Iterator[None]:
-        """Roll these on the attack's own counters, so that undoing a hit and aiming it at another keeps its dice."""
+        """Roll these purposes on the attack's own counters, so that a hit keeps its dice if it is redone on another
+        target.
+        """
         self._attack = (f"attack {number}", {}, purposes)
         try:
             yield
@@ -250,15 +272,21 @@ class Dice:
 
     @contextmanager
     def asking(self, players: frozenset[int]) -> Iterator[None]:
-        before, self.players = self.players, players
+        """Ask only these characters' players for their own rolls, while inside the block."""
+        before = self.players
+        self.players = players
         try:
             yield
         finally:
             self.players = before
 
     def who_rolls(self, character: Character, purpose: str, owner: Character | None) -> Literal["player", "table", ""]:
-        """Who has yet to give the next roll about them, if anyone. `owner` is the character whose own roll it is."""
-        answers, key = self._answers, (character.id, purpose)
+        """Return who must still be asked for the next roll about a character, or an empty string if nobody.
+
+        `owner` is the character whose own roll it is.
+        """
+        answers = self._answers
+        key = (character.id, purpose)
         if not (answers.ask_rolls or self.players) or self._replayed[key] < len(answers.earlier.get(key, ())):
             return ""
         if self._used[purpose] < len(answers.rolls.get(purpose, ())):
@@ -266,7 +294,7 @@ class Dice:
         return "player" if owner and owner.id in self.players else "table" if answers.ask_rolls else ""
 
     def roll(self, character: Character, purpose: str, die: Die) -> tuple[int, bool]:
-        """The value, and whether it was typed."""
+        """Return the result of the next roll for that purpose, and whether it was typed."""
         owner = character.dice_key
         counters = character.dice_counts if self._own_counters is None else self._own_counters
         if self._attack and purpose in self._attack[2]:
@@ -281,7 +309,7 @@ class Dice:
         return die.read(_face(f"{stream}/{n}", die.sides) for n in range(die.count)), False
 
     def _supplied(self, purpose: str, die: Die) -> int | None:
-        """The total that the table has given for the next roll of that purpose, if any."""
+        """Return the total that was typed for the next roll of that purpose, or None if there is none."""
         faces = self._answers.faces
         index = self._used[purpose]
         left = self._answers.rolls.get(purpose, [])[index:]
@@ -306,7 +334,7 @@ class Dice:
         return all(value is not None and 1 <= value <= sides for value in self._answers.rolls[purpose])
 
     def check_totals(self, *, time_passed: bool) -> None:
-        """Once the action is over, reconsider values that were read as totals if some of them are left over.
+        """Raise `FacesGiven`, or refuse, if values were read as totals and the action has left some of them unused.
 
         A wait may well need fewer rolls than were given, so its spare totals are let through.
         """
@@ -322,6 +350,7 @@ class Dice:
                 raise _neither_total_nor_faces(purpose, max(dice, key=lambda die: die.count))
 
     def _earlier(self, key: tuple[int, str]) -> Roll | None:
+        """Return the next of the rolls that a replayed action had the first time, or None if they are used up."""
         rolls = self._answers.earlier.get(key, ())
         if (index := self._replayed[key]) >= len(rolls):
             return None
@@ -329,7 +358,7 @@ class Dice:
         return rolls[index]
 
     def decide(self, character: Character, prompt: str) -> bool:
-        """The GM's yes or no; no, when there is nobody to ask."""
+        """Return the GM's answer to a yes-or-no question. The answer is no when there is nobody to ask."""
         if character.id in self._answers.agreed:
             return True
         self._decided += 1
@@ -340,6 +369,7 @@ class Dice:
         return False
 
     def unused(self) -> dict[str, list[int]]:
+        """Return the typed values that no roll has used, by purpose."""
         left = {
             purpose: [value for value in values[self._used[purpose] :] if value is not None]
             for purpose, values in self._answers.rolls.items()
@@ -353,7 +383,7 @@ def _neither_total_nor_faces(purpose: str, die: Die) -> Refused:
 
 
 def with_totals_or_faces(answers: Answers, act: Callable[[Answers], T]) -> T:
-    """Do something with real dice whose values may be, for each purpose, either totals or faces."""
+    """Call `act` with the answers, and call it again whenever a purpose's values turn out to be faces, not totals."""
     faces = frozenset[str]()
     while True:
         try:

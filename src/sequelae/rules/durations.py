@@ -33,7 +33,7 @@ _TERM = re.compile(rf"(?:(?!{_DAYS_AND_LESS}){_DICE}|(?P<number>[0-9]{{1,12}})) 
 
 
 class TimeScale(Value):
-    """The units whose length depends on the campaign."""
+    """The lengths of the units that depend on the campaign, which are the round and the year."""
 
     round_seconds: int = 1
     calendar: Calendar = COUNTED
@@ -55,6 +55,8 @@ class Term(Value):
 
 
 class Duration(Value):
+    """A parsed duration, which may need dice before its length is known."""
+
     terms: tuple[Term, ...]
     scale: TimeScale
 
@@ -67,7 +69,7 @@ class Duration(Value):
         return all(term.unit in _ROUND_WORDS for term in self.terms)
 
     def seconds(self, rolls: Iterable[int]) -> int:
-        """Its length, given a roll for each of its `dice`. Dice never give less than one of their unit."""
+        """Return the length, given a roll for each of the `dice`. A term with dice is at least one of its unit."""
         values = iter(rolls)
         seconds = 0
         for term in self.terms:
@@ -85,7 +87,7 @@ class Duration(Value):
 
 
 def counts_rounds(text: str) -> bool:
-    """Whether a time that has one unit, such as `d6 + grit rounds`, is in rounds."""
+    """Return whether a time that has one unit, such as `d6 + grit rounds`, is in rounds."""
     return re.split("[^a-z]", fold(text))[-1] in _ROUND_WORDS
 
 
@@ -97,6 +99,7 @@ def _term(found: re.Match[str]) -> Term:
 
 
 def parse_duration(text: str, scale: TimeScale, *, field: str = "duration", allow_zero: bool = False) -> Duration:
+    """Parse a duration, or refuse it. `field` is the key of the input that a refusal points to."""
     words = re.sub(r"(?<=[0-9]h)([0-5][0-9])$", r"\1min", fold(text))
     terms = tuple(map(_term, _TERM.finditer(words)))
     units = {*_UNITS, *_ROUND_WORDS, *_YEAR_WORDS}

@@ -1,4 +1,4 @@
-"""What the core asks of a game. A game is one subclass of `Game`, with its tables."""
+"""The interface between the rules core and a game. A game is one subclass of `Game`, with its tables."""
 
 # A game's methods take its own type of wound, although that type is covariant: see `type_variables.py`.
 # mypy: disable-error-code="misc"
@@ -29,10 +29,10 @@ from sequelae.rules.vocabulary import CORE_PURPOSES, grade_label, skill_label
 from sequelae.value import Value
 
 FILE_PREFIX = "file:"
-"""With its title, the id of a game that comes from a file."""
+"""The start of the id of a game that comes from a file. The game's title follows it."""
 
 Terms = list[tuple[str, int]]
-"""A sum that explains itself: the key of each term, and its value."""
+"""A sum that can be explained, as the key and the value of each term."""
 
 
 def total(terms: Terms) -> int:
@@ -43,8 +43,10 @@ class Blow(Value):
     """One attack on one target."""
 
     options: Values
+    """The values of the game's weapon fields and attack fields."""
     attacker: Character | None = None
     location: str | None = None
+    """The location that was aimed at or chosen, or None if it is to be rolled."""
     description: str = ""
     weapon: str = ""
 
@@ -65,11 +67,11 @@ class Outlook(Value):
     """Where a wound stands, in the reader's language."""
 
     severity: str
-    """Such as `critical 4` or `severe`."""
+    """How grave the wound is, such as `critical 4` or `severe`."""
     next_step: str = ""
-    """What happens when its timer runs out, such as `check`."""
+    """What happens when the wound's timer runs out, such as `check`."""
     ongoing: str = ""
-    """What it is costing right now, such as `bleeds 4/min`."""
+    """What the wound is costing right now, such as `bleeds 4/min`."""
     warning: str = ""
 
 
@@ -80,9 +82,9 @@ class Game(ABC, Generic[W, T]):
     title: str
     address: str
     is_published: bool = True
-    """Its attributes, types and grades are in its code. Otherwise they are the GM's, and in its tables."""
+    """Whether the attributes, damage types and grades are fixed in code. In a game file they are in the tables."""
     folder: Path | None = None
-    """Where its TOML tables are."""
+    """The folder that holds the game's TOML tables."""
     tables_type: type[T]
     wound_type: type[W]
     event_kinds: EventKinds = EventKinds()
@@ -90,32 +92,33 @@ class Game(ABC, Generic[W, T]):
     # Labels are messages to translate.
     points_label: str
     points_unit: tuple[str, str] = (N_("point"), N_("points"))
-    """What follows a number of them: one, then several."""
+    """The word that follows a number of points, in the singular and the plural."""
     damage_label: str = Bilingual("damage", "dégâts")
     damage_types: Mapping[str, DamageType]
     usual_type: str | None = None
-    """That of a wound for which none is given. With None, one must be."""
+    """The damage type of a wound for which none is given. If it is None, a type is required."""
     sources: Mapping[str, str] = {}
     """What can deal a wound besides a weapon, such as claws."""
     looks: Path | None = None
-    """The phrases that describe its wounds. Without them, a wound is called by its type."""
+    """The file of phrases that describe wounds. Without one, a wound is called by its type."""
     armour_columns: Mapping[str, str]
     armour_extras: tuple[str, ...] = ()
     """Damage types against which a piece can list a number of its own."""
     purposes: Mapping[str, str] = {}
-    """Of its own rolls."""
+    """The label of each kind of roll that the game adds to those of the core."""
     attack_purposes: tuple[str, ...] = ("location", "damage")
     """The rolls that belong to a blow rather than to its target."""
     care_levels: Mapping[str, str]
-    """The first is everyone's until the GM sets another."""
+    """The label of each level of care. Everyone has the first until the GM sets another."""
     doctored_levels: tuple[str, ...] = ()
+    """The levels of care that need a doctor."""
     aid_skill: str
     care_skill: str | None = None
     term_labels: Mapping[str, str] = {}
     rule_names: Mapping[str, str] = {}
-    """For the parts of its tables' keys; by `table.part` where a part means something else in that table."""
+    """The name of each part of a rule key. A `table.part` entry names a part that has its own meaning in that table."""
     rule_notes: Mapping[str, str] = {}
-    """What a value does, if its name is not enough: by key, or by its last part."""
+    """An explanation for each rule value whose name is not enough, by its whole key or by the key's last part."""
 
     sheet_fields: tuple[Field, ...]
     vital_keys: tuple[str, ...] = ()
@@ -124,21 +127,21 @@ class Game(ABC, Generic[W, T]):
     """Attributes that can be tested like a skill."""
     weapon_fields: tuple[Field, ...]
     attack_fields: tuple[Field, ...] = ()
-    """What changes from one blow to the next with the same weapon."""
+    """The inputs that change from one blow to the next with the same weapon."""
     aid_fields: tuple[Field, ...]
     care_fields: tuple[Field, ...] = ()
     surgery_fields: tuple[Field, ...] = ()
-    """Empty if the game has no surgery."""
+    """The inputs of an operation. There are none if the game has no surgery."""
     surgery_about: str = ""
-    """What an operation can lead to."""
+    """A message that says what an operation can lead to."""
     has_effort: bool = False
     dies_without_points: bool = False
     gm_resolves_hits: bool = False
-    """A hit is then the loss, which is its first weapon field, and the wound that the GM describes."""
+    """Whether the GM works out each hit by hand, and types the loss (the first weapon field) and the wound."""
     combat: Combat[W, T] | None = None
-    """None if the game only resolves hits that have landed."""
+    """The rules for rolls to hit, or None if the game only resolves hits that have landed."""
     odds: Odds[W, T] | None = None
-    """None if the game works out no odds."""
+    """The game's exact odds, or None if it has none."""
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         self.base = self.shipped_tables() if base is None else base
@@ -150,10 +153,11 @@ class Game(ABC, Generic[W, T]):
 
     @classmethod
     def shipped_tables(cls) -> Data:
+        """Return the game's tables as they come with the program, before any house rule."""
         return read_tables(cls.folder)
 
     def origin(self, key: str) -> str:
-        """Where the rule under a dotted key comes from."""
+        """Return where the rule under a dotted key comes from, as a key of `ORIGINS`."""
         if any(f"{changed}.".startswith(f"{key}.") for changed in self._changed):
             return "table"
         while key and key not in self.tables.origins:
@@ -161,26 +165,27 @@ class Game(ABC, Generic[W, T]):
         return self.tables.origins.get(key, "house")
 
     def wounds(self, character: Character, state: str | None = None) -> list[W]:
+        """Return a character's wounds as the game's own type. With `state`, return only those in that state."""
         return [cast(W, wound) for wound in character.wounds if state in (None, wound.state)]
 
     def wound(self, character: Character, number: int) -> W:
-        """One that they carry. `RulesContext.wound` finds a healed one too."""
+        """Return a loaded wound by its number, or refuse. `RulesContext.wound` also finds one that is not loaded."""
         for wound in character.wounds:
             if wound.number == number:
                 return cast(W, wound)
         raise Refused(_("{name} has no wound #{number}.").format(name=character.name, number=number), field="wound")
 
     def penalty(self, character: Character) -> int:
-        """The worst among the wounds not healed, never their sum; and that of each condition."""
+        """Return the penalty of the worst open wound, plus that of each condition."""
         worst = min((self.wound_penalty(cast(W, wound)) for wound in character.open_wounds), default=0)
         return worst + sum(condition.penalty for condition in character.conditions)
 
     def base_value(self, character: Character, key: str) -> int | None:
-        """An attribute or a skill before sequelae. A game overrides this to derive values."""
+        """Return an attribute or a skill before any effect, or None. A game overrides this to derive values."""
         return character.attributes.get(key, character.skills.get(key))
 
     def value(self, character: Character, key: str) -> int | None:
-        """An attribute or a skill after sequelae and conditions, before the penalty."""
+        """Return an attribute or a skill with its effects but without the penalty, or None if the sheet lacks it."""
         base = self.base_value(character, key)
         effects = (effect for each in character.effects.values() for effect in each)
         return None if base is None else base + sum(effect.get(key, 0) for effect in effects)
@@ -196,7 +201,7 @@ class Game(ABC, Generic[W, T]):
         return _(self._sheet_labels[key]) if key in self._sheet_labels else skill_label(key)
 
     def purpose_label(self, purpose: str) -> str:
-        """A message to translate."""
+        """Return the name of a kind of roll, as a message to translate."""
         if purpose == "damage":
             return self.damage_label
         return self.purposes.get(purpose) or CORE_PURPOSES.get(purpose, purpose)
@@ -206,12 +211,14 @@ class Game(ABC, Generic[W, T]):
 
     @cached_property
     def exposure_types(self) -> dict[str, Lingering]:
+        """Return the damage types that can become an exposure, with how each one lingers."""
         return {key: kind.lingers for key, kind in self.damage_types.items() if kind.lingers}
 
     @cached_property
     def locations(self) -> dict[str, Location]:
-        """Those of every body."""
-        rows, used = self.tables.anatomy, {key for body in self.tables.bodies for key in self.tables.ranges(body)[1]}
+        """Return the locations of all the game's bodies, by key."""
+        rows = self.tables.anatomy
+        used = {key for body in self.tables.bodies for key in self.tables.ranges(body)[1]}
         return {
             key: Location(row.name.message, row.part, row.group.message if row.group else "")
             for key, row in rows.items()
@@ -232,47 +239,53 @@ class Game(ABC, Generic[W, T]):
         return read_calendar(self.tables.calendar.start, self.tables.calendar.months)
 
     def body(self, character: Character | None = None) -> Body:
-        """Theirs, or the usual one."""
+        """Return a character's body, or the game's usual body if no character is given."""
         return self.bodies[character.body if character else self.tables.usual_body]
 
     def location_label(self, key: str) -> str:
-        """The journal may name a location that a house rule has since removed."""
+        """Return the translated name of a location, or its key if a house rule has since removed it."""
         return _(self.locations[key].label) if key in self.locations else key
 
     def part_of(self, location: str) -> str:
         return self.locations[location].part if location in self.locations else "trunk"
 
     def takes_limb(self, sequela_key: str) -> bool:
+        """Return whether a sequela is the loss of a limb."""
         return sequela_key in self.tables.sequelae and self.tables.sequelae[sequela_key].role == "severed"
 
     def amputated(self, location: str) -> str | None:
-        """The sequela that an amputation leaves there: the lost limb that no type of damage does."""
+        """Return the key of the sequela that an amputation leaves at a location, or None if there is none.
+
+        That sequela is the lost limb which no type of damage can cause.
+        """
         rows = ((key, row) for key, row in self.tables.sequelae.items() if self.takes_limb(key) and not row.types)
         return next((key for key, row in rows if self.part_of(location) in row.parts), None)
 
     def lost_limbs(self, character: Character) -> dict[str, Sequela]:
-        """By location."""
+        """Return the sequela of each limb that a character has lost, by location."""
         return {sequela.location: sequela for sequela in character.lasting_sequelae if self.takes_limb(sequela.key)}
 
     def missing_limbs(self, character: Character) -> list[str]:
-        """Those that are lost, with nothing in their place."""
+        """Return the locations of the lost limbs that have no prosthesis."""
         return [location for location, sequela in self.lost_limbs(character).items() if sequela.prosthesis is None]
 
     def is_artificial(self, character: Character, location: str) -> bool:
+        """Return whether the limb at a location has been replaced by a prosthesis."""
         return location in self.lost_limbs(character) and location not in self.missing_limbs(character)
 
     def protection(self, character: Character, location: str, column: str) -> armour.Protection:
+        """Return the protection that worn armour and an unbroken prosthesis give to a location."""
         only_best = self.tables.armour.only_best_counts
-        fitted = [
-            Piece(id=0, name=self.prosthesis_name(one.key, one.label), covers=[location], protection=one.protection)
-            for sequela in character.sequelae
-            if (one := sequela.prosthesis) and sequela.location == location and sequela.removed_at is None
-            if any(one.protection) and not one.broken
-        ]
-        pieces = (*character.armour, *fitted)
+        pieces = list(character.armour)
+        for sequela in character.lasting_sequelae:
+            prosthesis = sequela.sound_prosthesis
+            if prosthesis and sequela.location == location and any(prosthesis.protection):
+                name = self.prosthesis_name(prosthesis.key, prosthesis.label)
+                pieces.append(Piece(id=0, name=name, covers=[location], protection=prosthesis.protection))
         return armour.protection(pieces, location, column, list(self.armour_columns), only_best=only_best)
 
     def prosthesis_name(self, key: str, own_words: str) -> str:
+        """Return the name that the GM gave to a prosthesis, or else its name in the catalogue."""
         entry = self.tables.catalogue.prostheses.get(key)
         return own_words or (str(entry.name) if entry else key)
 
@@ -280,40 +293,49 @@ class Game(ABC, Generic[W, T]):
         return Care(level=next(iter(self.care_levels)))
 
     def initiatives(self, character: Character) -> list[int]:
-        """One for each of their turns in a round. Higher acts first; equals in the order in which they were added."""
+        """Return the initiative of each of a character's turns in a round.
+
+        The highest acts first, and equals act in the order in which they were added.
+        """
         return [0]
 
     def lent_skill(self, options: Values) -> Terms:
-        """What takes the place of a helper's skill, if their equipment has one of its own."""
+        """Return the terms that can replace a helper's skill, if their equipment has a skill of its own."""
         return []
 
     @abstractmethod
     def wound_fields(self) -> tuple[Field, ...]:
-        """How grave a wound is, as a paper sheet says it."""
+        """Return the inputs that say how grave a wound is, as a paper sheet would."""
 
     @classmethod
     def wound_options(cls) -> tuple[Field, ...]:
-        """The `wound_fields` of any campaign, for the command line, which has none open yet."""
+        """Return the `wound_fields` that any campaign may have. The command line needs them before it opens one."""
         return cls().wound_fields()
 
     def wound_values(self, wound: W) -> Values:
-        """The present values of `wound_fields`."""
+        """Return a wound's present values for the `wound_fields`."""
         return {item.key: getattr(wound, item.key) for item in self.wound_fields()}
 
     def worst_severity(self, wound: W) -> str:
-        """What a wound is called in the past."""
+        """Return how grave a wound was at its worst, which is how it is named once it has healed."""
         return grade_label(wound.worst_grade)
 
     def own_look(self, wound: W) -> str:
-        """In place of the phrases of `looks`, for a wound that has a name of its own."""
+        """Return the name of a wound that has its own, to use instead of the phrases of `looks`.
+
+        It is usually empty.
+        """
         return ""
 
     def footing(self, character: Character) -> Iterable[tuple[str, object]]:
-        """The facts about its tables that a sheet rests on, each after its rule key. No house rule may change them."""
+        """Yield (rule key, value) for each rule that this character depends on.
+
+        No house rule may change these values.
+        """
         return ()
 
     def lost_footing(self, character: Character, other: "Game") -> str | None:
-        """The key of a rule that the sheet rests on, and that the other tables lack or change."""
+        """Return the key of a rule that this character depends on and that the other game lacks or changes, or None."""
         pairs = zip(self.footing(character), other.footing(character), strict=False)
         changed = (ours[0] for ours, theirs in pairs if ours != theirs)
         excluded = (key for key in other.out_of_range(character) if key not in self.out_of_range(character))
@@ -335,43 +357,48 @@ class Game(ABC, Generic[W, T]):
         self.explain_weapon(options)
 
     def wound_facts(self, wound: W) -> Values:
-        """The keys that this game adds to a wound's JSON."""
+        """Return the keys and values that this game adds to a wound's JSON."""
         return {}
 
     @abstractmethod
-    def wound_penalty(self, wound: W) -> int: ...
+    def wound_penalty(self, wound: W) -> int:
+        """Return the modifier, zero or less, that an open wound gives to tests."""
 
     @abstractmethod
     def urgency(self, wound: W) -> int:
-        """Higher is graver."""
+        """Return a rank by which wounds are compared. A graver wound has a higher one."""
 
     def aid_urgency(self, character: Character, wound: W) -> float:
         """Rank a wound among those of the character that are in the same state. First aid goes to the highest."""
         return self.urgency(wound)
 
     @abstractmethod
-    def outlook(self, character: Character, wound: W) -> Outlook: ...
+    def outlook(self, character: Character, wound: W) -> Outlook:
+        """Return how grave a wound is and what comes next, in the reader's language."""
 
     @abstractmethod
-    def test_rule(self, chance: int) -> TestRule: ...
+    def test_rule(self, chance: int) -> TestRule:
+        """Return the die and the target with which a chance is tested."""
 
     @abstractmethod
-    def hit(self, context: RulesContext[W, T], target: Character, blow: Blow) -> None: ...
+    def hit(self, context: RulesContext[W, T], target: Character, blow: Blow) -> None:
+        """Resolve a blow that has landed."""
 
     @abstractmethod
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
-        """The arithmetic of a blow before any die is rolled, a line at a time."""
+        """Return the arithmetic of a blow before any die is rolled, as lines of text."""
 
     @abstractmethod
-    def explain_weapon(self, options: Mapping[str, Any]) -> str: ...
+    def explain_weapon(self, options: Mapping[str, Any]) -> str:
+        """Return a short description of a weapon's damage."""
 
     @abstractmethod
     def fall(self, context: RulesContext[W, T], target: Character, metres: int, location: str | None) -> None:
-        """A fall of two metres or more."""
+        """Resolve a fall of two metres or more."""
 
     @abstractmethod
     def strike(self, context: RulesContext[W, T], target: Character, exposure: Exposure) -> None:
-        """One strike of an exposure."""
+        """Resolve one strike of an exposure."""
 
     @abstractmethod
     def enter_wound(self, context: RulesContext[W, T], character: Character, common: Values, options: Values) -> W:
@@ -385,26 +412,26 @@ class Game(ABC, Generic[W, T]):
 
     @abstractmethod
     def base_risk(self, wound: W) -> int | None:
-        """None if such a wound never has a complication roll."""
+        """Return a wound's percent chance of a complication, or None if such a wound never rolls for one."""
 
     @abstractmethod
     def healing_period(self, character: Character, wound: W) -> int:
-        """Seconds from one step of a stable wound's healing to the next, without a complication."""
+        """Return the seconds from one step of a stable wound's healing to the next, without a complication."""
 
     @abstractmethod
     def resolve_wound(self, context: RulesContext[W, T], character: Character, wound: W) -> None:
-        """The wound's timer has run out."""
+        """Do what happens when a wound's timer runs out."""
 
     def heal_with_the_turn(self, context: RulesContext[W, T], character: Character) -> None:
-        """In a game where wounds can last a number of rounds, heal those whose place in the order has come."""
+        """Heal the wounds that last a number of rounds and whose last turn is over. Most games have none."""
 
     @abstractmethod
     def danger(self, context: RulesContext[W, T], character: Character, at: int) -> str | None:
-        """Why what falls due for them at that second could kill them, or None if it cannot."""
+        """Return why the timers that run out at that second could kill the character, or None if they cannot."""
 
     @abstractmethod
     def recovery(self, character: Character) -> int:
-        """Points regained at midnight by a character with no unstable wound."""
+        """Return the points that a character with no unstable wound regains at midnight."""
 
     @abstractmethod
     def aid(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic) -> None:
@@ -412,38 +439,41 @@ class Game(ABC, Generic[W, T]):
 
     @abstractmethod
     def aid_terms(self, context: RulesContext[W, T], wound: W, medic: Medic) -> Terms:
-        """The chance that `aid` would have."""
+        """Return the terms of the chance that `aid` would have."""
 
     def untreatable(self, patient: Character, wound: W) -> str | None:
-        """Why an unstable wound cannot be treated now."""
+        """Return why an unstable wound cannot be treated now, or None if it can."""
         return _("{name} is already being treated.").format(name=patient.name) if patient.treatment else None
 
     def check_care(self, context: RulesContext[W, T], care: Care) -> None:
-        """Refuse a plan that the game forbids."""
+        """Refuse a plan of care that the game forbids."""
 
     def end_treatment(self, context: RulesContext[W, T], patient: Character) -> None:
-        """A treatment that takes time has reached its end."""
+        """Resolve a treatment that has reached the end of its time."""
 
     def resume(self, context: RulesContext[W, T], patient: Character) -> None:
-        """A treatment has ceased, and what it paused goes on."""
+        """Restart the timers that a treatment had paused, now that it has stopped."""
 
     def after_exposure(self, context: RulesContext[W, T], character: Character, exposure: Exposure) -> None:
-        """An exposure has ended."""
+        """Apply what the end of an exposure changes in this game."""
 
     def resurrect(self, context: RulesContext[W, T], character: Character) -> None:
-        """The GM says that a dead character lives: take away what would kill them again at once."""
+        """Remove whatever would at once kill a dead character whom the GM brings back."""
 
     def effort(self, context: RulesContext[W, T], character: Character) -> None:
+        """Apply what a strenuous effort costs a wounded character, or refuse if the game has no such rule."""
         raise Refused(_("{game} has no rule for effort.").format(game=self.title))
 
     def surgery_terms(self, context: RulesContext[W, T], medic: Medic) -> Terms:
+        """Return the terms of an operation's chance, or refuse if the game has no surgery."""
         raise self._no_surgery()
 
     def operate(self, context: RulesContext[W, T], patient: Character, operation: Operation, medic: Medic) -> None:
+        """Resolve an operation, or refuse if the game has no surgery."""
         raise self._no_surgery()
 
     def leave_stump(self, context: RulesContext[W, T], patient: Character, location: str) -> None:
-        """In a game with no surgery, the wound that an amputation leaves to heal."""
+        """Add the wound that an amputation leaves to heal. Only a game with no surgery needs this."""
 
     def _no_surgery(self) -> Refused:
         return Refused(_("{game} has no rule for surgery: edit or clear the sequela instead.").format(game=self.title))

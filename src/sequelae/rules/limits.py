@@ -13,6 +13,6 @@ DURATION_YEARS = 100
 SEED = 2**63 - 1
 OPEN_REQUESTS = 10
 PER_MINUTE = 30
-"""A player's requests, and their messages."""
+"""The most requests, and the most messages, that a player may send in a minute."""
 EVENTS = 100_000
-"""In one wait."""
+"""The most events that one wait may cause."""

@@ -4,7 +4,7 @@ import re
 
 
 def signed_penalty(written: object, number: int) -> int:
-    """The modifier that is meant by a penalty which was read as that number.
+    """Return the modifier that a penalty means, given how it was written and the number that was read from it.
 
     A penalty with no sign is taken off, and only an explicit plus makes a bonus.
     """
@@ -13,12 +13,12 @@ def signed_penalty(written: object, number: int) -> int:
 
 
 def table_penalty(written: object) -> object:
-    """The modifier that is meant by a penalty in a rule table, where a bonus is kept as text such as `"+2"`."""
+    """Return the modifier that a penalty in a rule table means. A bonus is kept there as text, such as `"+2"`."""
     if type(written) is int or (isinstance(written, str) and re.fullmatch(r"[+-]?[0-9]{1,20}", written)):
         return signed_penalty(written, int(written))
     return written
 
 
 def written_penalty(modifier: int) -> int | str:
-    """The form in which a rule table keeps a penalty, which `table_penalty` reads back."""
+    """Return a modifier in the form that a rule table keeps, which `table_penalty` reads back."""
     return f"+{modifier}" if modifier > 0 else modifier

@@ -1,4 +1,4 @@
-"""What a campaign is made of, as plain data. Every time is a reading of the campaign's clock."""
+"""The state of a campaign, as plain dataclasses. Every time is in seconds on the campaign's clock."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -7,15 +7,15 @@ from sequelae.text import fold
 
 Status = Literal["conscious", "unconscious", "dead"]
 Presence = Literal["in-play", "out", "retired", "template"]
-"""A template is kept in the bestiary, and is never on the table."""
+"""Whether a character is at the table. A template is kept in the bestiary, and is never on the table."""
 Side = Literal["party", "ally", "foe", "neutral"]
 Slot = tuple[int, int]
-"""A turn in a round: a character's id, and which of their actions it is, from 0."""
+"""A turn in a round, as a character's id and the index of their action, from 0."""
 WoundState = Literal["unstable", "stable", "healed"]
 
 
 def are_friends(first: Side | None, second: Side | None) -> bool:
-    """Whether those of these sides help each other unasked."""
+    """Return whether characters of these two sides help each other without being asked."""
     return {first, second} <= {"party", "ally"} or first == second == "foe"
 
 
@@ -27,21 +27,25 @@ class Piece:
     name: str
     covers: list[str]
     protection: list[int]
+    """One number for each of the game's armour columns."""
     against: dict[str, int] = field(default_factory=dict)
+    """The protection against damage types that have no column, such as fire."""
     worn: bool = True
 
 
 @dataclass(kw_only=True)
 class Weapon:
+    """A weapon, on a character or in the catalogue."""
+
     id: int
     name: str
     options: dict[str, Any]
-    """Values of the game's weapon fields."""
+    """The values of the game's weapon fields."""
 
 
 @dataclass(kw_only=True)
 class Wound:
-    """What wounds have in every game. Each game subclasses it for the rest."""
+    """The fields that a wound has in every game. Each game adds its own in a subclass."""
 
     id: int
     number: int
@@ -52,35 +56,38 @@ class Wound:
     taken_at: int
     state: WoundState = "unstable"
     due_at: int | None = None
+    """When the wound's timer next runs out."""
     period: int | None = None
     """While stable, the whole length of the wait that ends at `due_at`."""
     risk: int | None = None
-    """Set when the wound first becomes stable, which is also when its complication is rolled."""
+    """The percent chance of a complication. It is set, and rolled, when the wound first becomes stable."""
     complication: str | None = None
     complication_text: str = ""
     """The GM's own words for the complication, in place of the table's."""
     source: str | None = None
     dealt_by: str | None = None
-    """The kind of attack or of accident, if it is known. It only shapes the description."""
+    """The kind of attack or accident, if it is known. It only shapes the description."""
     description: str = ""
     healed_at: int | None = None
 
     @property
     def look_cause(self) -> str | None:
-        """The cause by which the phrases that describe it are chosen."""
+        """Return the cause by which the phrases that describe the wound are chosen."""
         return self.source or self.dealt_by
 
     def changes(self) -> dict[str, int]:
-        """What it does to attributes and skills until it heals, besides its penalty."""
+        """Return what the wound adds to attributes and skills until it heals, apart from its penalty."""
         return {}
 
 
 @dataclass(kw_only=True)
 class Prosthesis:
+    """An artificial part that is fitted to a sequela."""
+
     key: str = ""
-    """In the starter set; empty for one of the GM's own."""
+    """The prosthesis's key in the starter set. It is empty for one that the GM made up."""
     label: str = ""
-    """The GM's own words."""
+    """The name that the GM gave to the prosthesis, if any."""
     protection: list[int]
     effects: dict[str, int] = field(default_factory=dict)
     broken: bool = False
@@ -88,21 +95,25 @@ class Prosthesis:
 
 @dataclass(kw_only=True)
 class Sequela:
+    """A lasting mark that a healed wound has left."""
+
     id: int
     number: int
     key: str
     location: str
     wound: int | None
+    """The number of the wound that left it, if there was one."""
     since: int
     effects: dict[str, int] = field(default_factory=dict)
     label: str = ""
     description: str = ""
-    """With `label`, the GM's own words, in place of the table's."""
+    """The GM's own description. Like `label`, it replaces the words of the rule table."""
     removed_at: int | None = None
     prosthesis: Prosthesis | None = None
 
     @property
     def sound_prosthesis(self) -> Prosthesis | None:
+        """Return the prosthesis, unless there is none or it is broken."""
         return None if self.prosthesis is None or self.prosthesis.broken else self.prosthesis
 
 
@@ -111,22 +122,30 @@ class Medic:
     """Who gives aid or care, and how."""
 
     helper: int | None = None
+    """The id of the character who helps, or None for someone who has no sheet."""
     options: dict[str, Any] = field(default_factory=dict)
+    """The values of the game's fields for aid or care."""
 
 
 @dataclass(kw_only=True)
 class Care(Medic):
+    """The lasting care under which a character heals."""
+
     level: str
 
 
 @dataclass(kw_only=True)
 class Treatment(Medic):
+    """First aid that is under way on the wound with the number `wound`."""
+
     wound: int
     ends_at: int
 
 
 @dataclass(kw_only=True)
 class Exposure:
+    """Harm that strikes again and again until it is ended, such as fire."""
+
     type: str
     damage: int
     location: str
@@ -134,7 +153,7 @@ class Exposure:
     every: int
     due_at: int
     limit: int
-    """The number of strikes after which it ends alone."""
+    """The number of strikes after which the exposure ends by itself."""
     strikes: int = 0
     total: int = 0
     # Pydantic reads the signature of each factory, and that of a bare `list` is slow to parse.
@@ -145,22 +164,25 @@ class Exposure:
 
 @dataclass(kw_only=True)
 class Condition:
+    """A lasting state that is not a wound, such as poison."""
+
     key: str = ""
-    """That of its preset; empty for one of the GM's own."""
+    """The key of the condition's preset. It is empty for a condition that the GM made up."""
     label: str = ""
     """The GM's own words, in place of the preset's."""
     since: int
     penalty: int = 0
     effects: dict[str, int] = field(default_factory=dict)
     loses: int = 0
+    """The points that are lost once in `every` seconds."""
     every: int = 0
     resist: str = ""
-    """The attribute or skill that is tested after each loss, to end it."""
+    """The attribute or skill that is tested after each loss. A success ends the condition."""
     virulence: int = 0
-    """What that test is modified by."""
+    """The modifier of the test of `resist`."""
     no_recovery: bool = False
     due_at: int | None = None
-    """Of the next loss."""
+    """When the next loss comes."""
     ends_at: int | None = None
     ends_after: list[Slot] = field(default_factory=list[Slot])
     """For a duration in rounds that began in a fight, the turns of its first round that were already over.
@@ -168,24 +190,28 @@ class Condition:
     The condition covers those turns in its last round instead.
     """
     overdue: bool = False
-    """Its time has run out, and it only waits for the turns in `ends_after`."""
+    """Whether the condition's time has run out, so that it only waits for the turns in `ends_after`."""
 
     def is_like(self, other: "Condition") -> bool:
+        """Return whether two conditions have the same preset and the same name."""
         return (self.key, fold(self.label)) == (other.key, fold(other.label))
 
 
 @dataclass(kw_only=True)
 class Character:
+    """A player character, an NPC or a template, with all that is on their sheet."""
+
     id: int
     name: str
     dice_key: str = ""
+    """The name under which the character's dice are hashed. It does not change when they are renamed."""
     care: Care
     body: str
     npc: bool = False
     hidden: bool = False
     npc_side: Literal["ally", "foe", "neutral"] = "foe"
     away: bool = False
-    """They take no part in the scene, and their time passes as usual."""
+    """Whether the character is out of the scene. Their time still passes."""
     series: str = ""
     """For a numbered copy, the name that it shares with the others."""
     notes: str = ""
@@ -198,19 +224,21 @@ class Character:
     status: Status = "conscious"
     presence: Presence = "in-play"
     frozen_at: int | None = None
-    """Since when their timers stand still, because they are dead, out or retired."""
+    """When the character's timers were stopped, because they died, left play or retired."""
     wakes_at: int | None = None
     heart_fails_at: int | None = None
-    """While the heart is stopped, when that kills."""
+    """When the character will die, if their heart has stopped."""
     revival_from: int | None = None
+    """The earliest time of the next attempt to restart the heart."""
     treatment: Treatment | None = None
     exposures: list[Exposure] = field(default_factory=list[Exposure])
     conditions: list[Condition] = field(default_factory=list[Condition])
     dice_counts: dict[str, int] = field(default_factory=dict)
+    """How many rolls have been made about the character, by purpose."""
     armour: list[Piece] = field(default_factory=list[Piece])
     weapons: list[Weapon] = field(default_factory=list[Weapon])
     wounds: list[Wound] = field(default_factory=list[Wound])
-    """In order: the open ones, the last one, and those of the healed that were asked for."""
+    """The wounds that are loaded, in order: every open one, the latest one, and any healed one that was asked for."""
     sequelae: list[Sequela] = field(default_factory=list[Sequela])
 
     @property
@@ -230,11 +258,12 @@ class Character:
 
     @property
     def active(self) -> bool:
-        """Whether time passes for them."""
+        """Return whether time passes for the character."""
         return not self.dead and self.presence == "in-play"
 
     @property
     def able(self) -> bool:
+        """Return whether the character is in play and conscious."""
         return self.active and self.status == "conscious"
 
     @property
@@ -251,7 +280,7 @@ class Character:
 
     @property
     def effects(self) -> dict[str, list[dict[str, int]]]:
-        """Those in force, by what has them. A sound prosthesis suspends those of its sequela."""
+        """Return the effects that are in force, grouped by their source. A sound prosthesis suspends its sequela's."""
         sequelae = self.lasting_sequelae
         return {
             "sequelae": [sequela.effects for sequela in sequelae if not sequela.sound_prosthesis],
@@ -262,34 +291,38 @@ class Character:
 
     @property
     def affected(self) -> list[str]:
-        """The attributes and skills that one of `effects` changes."""
-        if not (self.sequelae or self.conditions or self.wounds):  # Each stat of each sheet asks.
+        """Return the keys of the attributes and skills that any of the `effects` changes."""
+        if not (self.sequelae or self.conditions or self.wounds):  # A shortcut, since this is called very often.
             return []
         return [key for each in self.effects.values() for effects in each for key in effects]
 
 
 @dataclass(kw_only=True)
 class GameSession:
+    """One evening of play."""
+
     id: int
     number: int
     title: str
     date: str
     """The real day, as YYYY-MM-DD."""
     notes: str = ""
-    """The GM's own."""
+    """The GM's private notes."""
     summary: str = ""
-    """Written for the players."""
+    """The summary that is written for the players."""
     started_at: int
     ended_at: int | None = None
 
 
 @dataclass(kw_only=True)
 class Turns:
+    """The stored part of a fight's order of turns."""
+
     round: int = 0
     done: list[Slot] = field(default_factory=list[Slot])
     """The turns of that round that are over."""
     order: list[Slot] = field(default_factory=list[Slot])
-    """Empty until the GM moves someone."""
+    """The order that the GM has set. It is empty until the GM moves someone."""
     left: list[Slot] = field(default_factory=list[Slot])
     """The turns that the last action left in that round, starting with the one that is being taken."""
 
@@ -301,12 +334,12 @@ class Encounter:
     id: int
     name: str
     members: list[tuple[int, int]]
-    """The id of each template, and how many of it."""
+    """The id of each template, with its number of copies."""
 
 
 @dataclass(kw_only=True)
 class World:
-    """The state of a campaign. It holds the characters in play, and those of the retired that were asked for."""
+    """The state of a campaign. It holds the characters in play, and any retired one that was asked for."""
 
     title: str
     clock: int = 0
@@ -314,17 +347,17 @@ class World:
     turns: Turns = field(default_factory=Turns)
     attacks: int = 0
     overrides: dict[str, Any] = field(default_factory=dict)
-    """This table's changes to the rule tables."""
+    """The campaign's house rules, as changes to the rule tables."""
     characters: dict[int, Character] = field(default_factory=dict)
     armour: list[Piece] = field(default_factory=list[Piece])
     weapons: list[Weapon] = field(default_factory=list[Weapon])
     encounters: list[Encounter] = field(default_factory=list[Encounter])
     sessions: list[GameSession] = field(default_factory=list[GameSession])
-    """In order: the last one, and those of the others that were asked for."""
+    """The sessions that are loaded, in order: the latest one, and any other that was asked for."""
 
     @property
     def on_table(self) -> list[Character]:
-        """In the order in which they were added."""
+        """Return the characters who are on the table, in the order in which they were added."""
         return [character for _id, character in sorted(self.characters.items()) if character.on_table]
 
     @property

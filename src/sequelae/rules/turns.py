@@ -1,24 +1,28 @@
-"""Whose turn it is. A round's order follows from the sheets; the world keeps who acts, has acted or was moved."""
+"""Whose turn it is in a fight.
+
+The order of a round follows from the sheets. The world keeps only who is acting, who has acted and whom the GM moved.
+"""
 
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Slot, Turns, World
 
 
 def round_number(game: Game, world: World) -> int | None:
+    """Return the number of the present round, from 1, or None outside a fight."""
     if world.fight_started_at is None:
         return None
-    return int((world.clock - world.fight_started_at) // game.tables.round_seconds) + 1
+    return (world.clock - world.fight_started_at) // game.tables.round_seconds + 1
 
 
 def next_round_at(game: Game, world: World) -> int:
-    """The moment at which the next round begins. Outside a fight, that is one round from now."""
-    length: int = game.tables.round_seconds
+    """Return the time at which the next round begins. Outside a fight, that is one round from now."""
+    length = game.tables.round_seconds
     begun = 0 if world.fight_started_at is None else (world.clock - world.fight_started_at) % length
     return world.clock + length - begun
 
 
 def order(game: Game, world: World) -> list[Slot]:
-    """Everyone on the table, once for each of their actions, whether or not they can act now."""
+    """Return every turn of a round in order, including those of characters who cannot act now."""
     initiatives = {
         (character.id, action): initiative
         for character in world.on_table
@@ -28,7 +32,7 @@ def order(game: Game, world: World) -> list[Slot]:
     by_rule = sorted(initiatives, key=lambda slot: (-initiatives[slot], slot))
     if not slots:
         return by_rule
-    # Those who came after the GM set the order go behind the last one whom the rules put before them.
+    # A turn that the GM's order lacks goes just after the turn that precedes it by the rules.
     for index, slot in enumerate(by_rule):
         if slot not in slots:
             slots.insert(slots.index(by_rule[index - 1]) + 1 if index else 0, slot)
@@ -40,13 +44,13 @@ def can_act(character: Character) -> bool:
 
 
 def _this_round(game: Game, world: World) -> Turns:
-    """What the world keeps of the present round, which is only the GM's order if the round has just begun."""
+    """Return the stored turns of the present round. In a round that has just begun, only the GM's order is kept."""
     number = round_number(game, world) or 0
     return world.turns if world.turns.round == number else Turns(round=number, order=world.turns.order)
 
 
-def _left(game: Game, world: World) -> list[Slot]:
-    """The turns that are not over, whether or not their owners can act. Whoever has the turn stays first."""
+def _remaining(game: Game, world: World) -> list[Slot]:
+    """Return the turns that are not over, whether or not their owners can act. The present turn stays first."""
     kept = _this_round(game, world)
     done = set(kept.done)
     slots = [slot for slot in order(game, world) if slot not in done]
@@ -57,27 +61,27 @@ def _left(game: Game, world: World) -> list[Slot]:
 
 
 def to_come(game: Game, world: World) -> list[Slot]:
-    """The turns left in this round, the present one first. There are none outside a fight."""
+    """Return the turns that can still be taken in this round, the present one first. Outside a fight there are none."""
     if world.fight_started_at is None:
         return []
-    return [slot for slot in _left(game, world) if can_act(world.characters[slot[0]])]
+    return [slot for slot in _remaining(game, world) if can_act(world.characters[slot[0]])]
 
 
 def over(game: Game, world: World) -> list[Slot]:
-    """The turns of this round that have been taken or missed. There are none outside a fight."""
+    """Return the turns of this round that have been taken or missed. Outside a fight there are none."""
     if world.fight_started_at is None:
         return []
-    left = set(_left(game, world))
+    left = set(_remaining(game, world))
     return [slot for slot in order(game, world) if slot not in left]
 
 
 def any_to_come(game: Game, world: World, slots: list[Slot]) -> bool:
-    """Whether one of those turns is being taken, or is still to come in this round."""
+    """Return whether any of those turns is being taken, or is still to come in this round."""
     return bool(slots) and not set(slots).isdisjoint(to_come(game, world))
 
 
-def _leave(game: Game, world: World, left: list[Slot]) -> None:
-    """Record that every turn of this round is over, except those."""
+def _end_all_except(game: Game, world: World, left: list[Slot]) -> None:
+    """Record that every turn of this round is over, except those in `left`."""
     kept = _this_round(game, world)
     waiting = set(left)
     done = [slot for slot in dict.fromkeys([*kept.done, *order(game, world)]) if slot not in waiting]
@@ -85,10 +89,10 @@ def _leave(game: Game, world: World, left: list[Slot]) -> None:
 
 
 def give_turn(game: Game, world: World, slot: Slot) -> None:
-    """End the present turn and any that is skipped on the way to that one."""
-    left = _left(game, world)
+    """Make that turn the present one, ending the present turn and any that are skipped on the way."""
+    left = _remaining(game, world)
     later = left[left.index(slot) + 1 :] if slot in left else left[1:]
-    _leave(game, world, [slot, *later])
+    _end_all_except(game, world, [slot, *later])
 
 
 def hold(game: Game, world: World) -> None:
@@ -98,9 +102,9 @@ def hold(game: Game, world: World) -> None:
 
 
 def move(game: Game, world: World, character: Character, places: int) -> bool:
-    """Take their next turn past that many other characters who can act (earlier if negative). False if it stays.
+    """Move a character's next turn past that many turns of others who can act, and return whether it moved.
 
-    A move that crosses the present turn gives the turn to whoever then comes first.
+    A negative number moves it earlier. A move that crosses the present turn gives the turn to whoever then comes first.
     """
     slots = order(game, world)
     done = over(game, world)

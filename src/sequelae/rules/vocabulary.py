@@ -67,6 +67,7 @@ def grade_rank(grade: str) -> int:
 
 
 def at_least(grade: str, floor: str) -> bool:
+    """Return whether a grade is as grave as `floor`, or graver."""
     return grade_rank(grade) >= grade_rank(floor)
 
 
@@ -75,7 +76,7 @@ def worse_grade(first: str, second: str) -> str:
 
 
 def find_key(word: str, labels: Mapping[str, str]) -> str | None:
-    """The key that a word means, be it the key itself or its name in any language."""
+    """Return the key that a word means, whether the word is the key itself or its label in any language."""
     if word in labels:
         return word
     wanted = fold_key(word)
@@ -90,11 +91,12 @@ def find_key(word: str, labels: Mapping[str, str]) -> str | None:
 
 
 def skill_label(key: str) -> str:
+    """Return the translated name of one of the `SKILLS`. Any other skill is called by its key."""
     return _(SKILLS[key]) if key in SKILLS else key
 
 
 def grade_label(key: str) -> str:
-    """Or the name that a game gives to a grade of its own."""
+    """Return the translated name of a grade, given its key or the name that a game file gave to it."""
     return _(key if isinstance(key, Bilingual) else GRADES.get(key, key))
 
 
