@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from typer import Context
-from typer.core import TyperArgument, TyperGroup
+from click import Context
 
-from sequelae.cli.commands import TOPICS
-from sequelae.cli.parser import tree, usage
+from sequelae.cli.commands import COMMANDS
+from sequelae.cli.parser import tree
+from sequelae.cli.parser.usage import term
+from sequelae.i18n import _
 
 WRITTEN = '<!-- Written by the program: see "Tests" in CONTRIBUTING.md. -->\n'
 INTRODUCTION = """\
@@ -22,58 +23,59 @@ WIDESPREAD = 12
 """What so many commands take is explained once, at the top."""
 
 
-def child(context, name):
-    return Context(context.command.get_command(context, name), parent=context, info_name=name)
-
-
-def leaves(context):
-    if not isinstance(context.command, TyperGroup):
-        return [context]
-    return [leaf for name in context.command.list_commands(context) for leaf in leaves(child(context, name))]
+def leaves(command):
+    """Return the usage of each command at or under a level of the parser."""
+    if not command.usage.commands:
+        return [command.usage]
+    return [leaf for word in command.usage.next_words for leaf in leaves(command.get_command(Context(command), word))]
 
 
 def row(parameter):
-    return parameter.metavar if isinstance(parameter, TyperArgument) else usage._term(parameter), parameter.help
+    return parameter.metavar if parameter.kind == "argument" else term(parameter), _(parameter.help)
 
 
-def rows(context):
-    return [row(parameter) for parameter in context.command.params]
+def rows(usage):
+    return [row(parameter) for parameter in usage.parameters]
 
 
 def table(entries):
-    lines = ["| " + f"`{term}`\t{text}".replace("|", r"\|").replace("\t", " | ") + " |\n" for term, text in entries]
+    lines = ["| " + f"`{name}`\t{text}".replace("|", r"\|").replace("\t", " | ") + " |\n" for name, text in entries]
     return "\n| word | meaning |\n|---|---|\n" + "".join(lines) if lines else ""
 
 
-def entry(context, root, widespread):
-    """Its synopsis names the required options, and those that its table leaves to the top of the page."""
-    words = usage._words(context)
-    for option in usage._options(context):
+def entry(usage, root, widespread):
+    """Return a command's section. Its synopsis names the required options, and those that the page explains once."""
+    words = usage.synopsis
+    for option in usage.options:
         if option.required:
-            words.append(usage._term(option))
+            words.append(term(option))
         elif row(option) in widespread and row(option) not in rows(root):
-            words.append(f"[{usage._term(option)}]")
-    name = " ".join(step.info_name for step in usage._chain(context)[1:])
-    own = table(one for one in rows(context) if one not in widespread)
-    return f"\n### {name}\n\n`{' '.join(words[1:])}`\n\n{context.command.help}\n{own}"
+            words.append(f"[{term(option)}]")
+    name = " ".join(level.word for level in usage.levels[1:])
+    own = table(line for line in rows(usage) if line not in widespread)
+    return f"\n### {name}\n\n`{' '.join(words[1:])}`\n\n{usage.help}\n{own}"
 
 
 def commands_page():
-    root = Context(tree.root(TOPICS, scripted=False), info_name=tree.PROGRAM)
-    topics = {topic.help: [leaf for name in topic.commands for leaf in leaves(child(root, name))] for topic in TOPICS}
-    uses = Counter(one for context in leaves(root) for one in rows(context))
-    widespread = [one for one, count in uses.items() if count >= WIDESPREAD]
+    parser = tree.root(COMMANDS, scripted=False)
+    root = parser.usage
+    topics = {}
+    for usage in leaves(parser):
+        topics.setdefault(root.next_words[usage.levels[1].word][0].topic, []).append(usage)
+    uses = Counter(line for usages in topics.values() for usage in usages for line in rows(usage))
+    widespread = [line for line, count in uses.items() if count >= WIDESPREAD]
 
     page = WRITTEN + INTRODUCTION + "\n| topic | commands |\n|---|---|\n"
-    for topic in TOPICS:
-        anchor = topic.help.lower().replace(" ", "-")
-        page += f"| [{topic.help}](#{anchor}) | {', '.join(f'`{name}`' for name in topic.commands)} |\n"
-    page += f"\n## The program\n\n`{tree.PROGRAM} [COMMAND ...]`\n\n{root.command.help}\n"
-    page += table(one for one in rows(root) if one not in widespread)
+    for title, usages in topics.items():
+        anchor = title.lower().replace(" ", "-")
+        names = dict.fromkeys(f"`{usage.levels[1].word}`" for usage in usages)
+        page += f"| [{title}](#{anchor}) | {', '.join(names)} |\n"
+    page += f"\n## The program\n\n`{tree.PROGRAM} [COMMAND ...]`\n\n{root.help}\n"
+    page += table(line for line in rows(root) if line not in widespread)
     page += "\nEvery command takes these, before or after its name:\n"
-    page += table(one for one in rows(root) if one in widespread)
+    page += table(line for line in rows(root) if line in widespread)
     page += "\nThese mean the same wherever a command below does not explain them:\n"
-    page += table(one for one in widespread if one not in rows(root))
-    for title, contexts in topics.items():
-        page += f"\n## {title}\n" + "".join(entry(context, root, widespread) for context in contexts)
+    page += table(line for line in widespread if line not in rows(root))
+    for title, usages in topics.items():
+        page += f"\n## {title}\n" + "".join(entry(usage, root, widespread) for usage in usages)
     return page

@@ -6,7 +6,6 @@ import shlex
 import signal
 import subprocess
 import sys
-import types
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -20,14 +19,12 @@ SEQUELAE = [sys.executable, "-m", "sequelae"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
-def test_help_is_light_and_only_the_app_needs_textual(neon):
+def test_only_the_app_needs_textual_and_only_the_server_needs_asyncssh(neon):
     program = """
 import sys
-from sequelae.cli import demos, main
-assert [main(words) for words in (["--help"], ["hit", "--help"], ["--version"])] == [0, 0, 0] and demos.demos()
-assert not {"textual", "sqlmodel", "sqlalchemy", "sequelae.campaign"} & set(sys.modules)
-assert [main(words) for words in (["show", "neon"], ["advance", "neon", "1d"])] == [0, 0]
-assert "textual" not in sys.modules
+from sequelae.cli import main
+assert [main(words) for words in (["--version"], ["show", "neon"], ["advance", "neon", "1d"])] == [0, 0, 0]
+assert not {"textual", "asyncssh"} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
@@ -89,7 +86,7 @@ def test_a_script_answers_line_by_line_and_ctrl_c_is_quiet(neon):
     ],
 )
 def test_the_shell_completes(cli, neon, monkeypatch, typed, offered):
-    monkeypatch.setenv("_SEQUELAE_COMPLETE", "complete_bash")
+    monkeypatch.setenv("_SEQUELAE_COMPLETE", "bash_complete")
     monkeypatch.setenv("COMP_WORDS", typed)
     monkeypatch.setenv("COMP_CWORD", str(typed.count(" ")))
     assert cli("").out.split() == offered
@@ -100,7 +97,7 @@ def test_the_shell_completes(cli, neon, monkeypatch, typed, offered):
 )
 def test_bash_gets_a_name_as_one_word(cli, neon, monkeypatch, typed, offered):
     assert cli(["copy", "neon", "eloise", "Zoé d'Arc $1"]).code == 0
-    monkeypatch.setenv("_SEQUELAE_COMPLETE", "complete_bash")
+    monkeypatch.setenv("_SEQUELAE_COMPLETE", "bash_complete")
     monkeypatch.setenv("COMP_WORDS", f"sequelae\nshow\nneon\n{typed}")
     monkeypatch.setenv("COMP_CWORD", "3")
     assert cli("").out == f"{offered}\n"
@@ -109,13 +106,25 @@ def test_bash_gets_a_name_as_one_word(cli, neon, monkeypatch, typed, offered):
 @pytest.mark.parametrize("typed", ["Zo", "Zoé\\ ", "\"Zoé d'", "Zoé\\ d\\'A"])
 def test_zsh_gets_a_name_as_it_is(cli, neon, monkeypatch, typed):
     assert cli(["copy", "neon", "eloise", "Zoé d'Arc: $1"]).code == 0
-    monkeypatch.setenv("_SEQUELAE_COMPLETE", "complete_zsh")
-    monkeypatch.setenv("_TYPER_COMPLETE_ARGS", f"sequelae show neon {typed}")
+    monkeypatch.setenv("_SEQUELAE_COMPLETE", "zsh_complete")
+    monkeypatch.setenv("COMP_LINE", f"sequelae show neon {typed}")
     assert shlex.split(cli("").out) == ["compadd", "--", "Zoé d'Arc: $1"]
 
 
-def test_the_completion_script_calls_back(cli):
-    assert "_SEQUELAE_COMPLETE=complete_bash" in cli("--completion bash").out
+def test_fish_gets_a_name_as_it_is(cli, neon, monkeypatch):
+    assert cli(["copy", "neon", "eloise", "Zoé d'Arc, $1"]).code == 0
+    monkeypatch.setenv("_SEQUELAE_COMPLETE", "fish_complete")
+    monkeypatch.setenv("COMP_LINE", "sequelae show neon Zoé\\ ")
+    assert cli("").out == "Zoé d'Arc, $1\n"
+
+
+@pytest.mark.parametrize(
+    ("shell", "name"), [("bash", "bash"), ("zsh", "zsh"), ("fish", "fish"), ("pwsh", "powershell")]
+)
+def test_the_completion_script_calls_back(cli, shell, name):
+    script = cli(f"--completion {shell}").out
+    assert "_SEQUELAE_COMPLETE" in script
+    assert f"{name}_complete" in script
 
 
 def test_the_app_gets_its_campaign_its_demos_and_its_language(cli, neon, home, monkeypatch):
@@ -124,7 +133,7 @@ def test_the_app_gets_its_campaign_its_demos_and_its_language(cli, neon, home, m
     def run(path, demos):
         calls.append((path, demos[0].title, i18n.language()))
 
-    monkeypatch.setitem(sys.modules, "sequelae.tui", types.SimpleNamespace(run=run))
+    monkeypatch.setattr("sequelae.tui.run", run)
     monkeypatch.setattr("sequelae.cli.output.terminal.is_interactive", lambda: True)
     assert [cli("play neon").code, cli("--lang fr").code] == [0, 0]
     assert calls == [(home / "campaigns" / "neon.sequelae", "Neon Rain", "en"), (None, "Pluie de néon", "fr")]

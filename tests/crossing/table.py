@@ -6,7 +6,7 @@ from itertools import count
 
 from sequelae.campaign import Campaign, Viewer
 from sequelae.cli.call import Invocation
-from sequelae.cli.commands import TOPICS
+from sequelae.cli.commands import COMMANDS
 from sequelae.cli.dispatch import execute
 from sequelae.i18n import language
 
@@ -31,7 +31,7 @@ class RandomTable:
         self.random = random.Random(seed)
         self.commands = []
         self._numbers = count(1)
-        self._invocation = Invocation(TOPICS, str(path), scripted=True)
+        self._invocation = Invocation(COMMANDS, str(path), scripted=True)
         self.run("new", "--rules", rules, "--seed", seed, "--title", "Crossing")
 
     def close(self):

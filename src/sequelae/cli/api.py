@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from sequelae.cli.call import Invocation
-from sequelae.cli.commands import TOPICS
+from sequelae.cli.commands import COMMANDS
 from sequelae.cli.dispatch import execute
 from sequelae.i18n import locale_language
 
@@ -16,6 +16,6 @@ def run(campaign: str | os.PathLike[str], *words: str | int | float | os.PathLik
     The words are those of a line of a script: `run("neon", "advance", "3w")`. Bad input raises `Refused`, and changes
     nothing.
     """
-    with Invocation(TOPICS, os.fspath(campaign), scripted=True) as invocation:
+    with Invocation(COMMANDS, os.fspath(campaign), scripted=True) as invocation:
         reply = execute(invocation, [str(word) for word in words], locale_language())
     return json.loads(json.dumps(reply.value))

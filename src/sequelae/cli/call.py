@@ -3,22 +3,21 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 
 from sequelae import library
+from sequelae.campaign import Campaign, Outcome, Requests
+from sequelae.campaign.actions import Action
 from sequelae.cli.output import journal
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.output.requests import awaiting_reply
+from sequelae.cli.registry import Command
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.dice import Answers, parse_rolls, with_totals_or_faces
+from sequelae.rules.game import Game
+from sequelae.rules.registry import purposes_of
 from sequelae.text import fold_key, shortened
-
-if TYPE_CHECKING:
-    from sequelae.campaign import Campaign
-    from sequelae.campaign.actions import Action
-    from sequelae.cli.registry import Topic
-    from sequelae.rules.dice import Answers
-    from sequelae.rules.game import Game
 
 T = TypeVar("T")
 
@@ -27,7 +26,7 @@ T = TypeVar("T")
 class Invocation:
     """What lasts from one line of a script to the next: the campaign is opened once, when first needed."""
 
-    topics: Sequence["Topic"]
+    commands: Sequence[Command]
     name: str = ""
     scripted: bool = False
     """The campaign is settled, so that commands do not name it."""
@@ -37,7 +36,7 @@ class Invocation:
     """Tells how a long command is getting on. Only the command line shows it, and the Python API stays silent."""
     found: Path | None = None
     """The file that the name led to, once it has been looked for."""
-    _campaign: "Campaign | None" = None
+    _campaign: Campaign | None = None
 
     def _check_name(self) -> None:
         library.path_of(self.name if library.is_path(self.name) else str(library.path_for_new(self.name)))
@@ -47,16 +46,14 @@ class Invocation:
         self.found = library.find(self.name)
         return self.found
 
-    def open(self) -> "Campaign":
-        from sequelae.campaign import Campaign
+    def open(self) -> Campaign:
 
         self._campaign = self._campaign or Campaign.open(self.path())
         if self.lasting:
             self._campaign.keep_spare()
         return self._campaign
 
-    def create(self, game: "Game", seed: str | None, title: str | None) -> "Campaign":
-        from sequelae.campaign import Campaign
+    def create(self, game: Game, seed: str | None, title: str | None) -> Campaign:
 
         if self._campaign:
             raise Refused(_("Only the first command of a script can be “new”."))
@@ -88,19 +85,16 @@ class Call:
     """The game's own options that were given, as typed. The action checks them."""
 
     @property
-    def campaign(self) -> "Campaign":
+    def campaign(self) -> Campaign:
         return self.invocation.open()
 
-    def with_rolls(self, act: Callable[["Answers"], T]) -> T:
+    def with_rolls(self, act: Callable[[Answers], T]) -> T:
         """Do something with the real dice of `--roll`."""
-        from sequelae.rules.dice import Answers, parse_rolls, with_totals_or_faces
-        from sequelae.rules.registry import purposes_of
 
         rolls = parse_rolls(self.rolls, purposes_of(self.campaign.game)) if self.rolls else {}
         return with_totals_or_faces(Answers(rolls=rolls), act)
 
-    def perform(self, action: "Action") -> Reply:
-        from sequelae.campaign import Outcome, Requests
+    def perform(self, action: Action) -> Reply:
 
         done = self.with_rolls(lambda answers: Requests(self.campaign).perform(action, answers))
         if isinstance(done, Outcome):

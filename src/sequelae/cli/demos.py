@@ -43,12 +43,12 @@ def create(demo: Script) -> Path:
     """Play the script aside, and copy the result into the user's folder only once it is whole."""
     from sequelae.cli import script
     from sequelae.cli.call import Invocation
-    from sequelae.cli.commands import TOPICS
+    from sequelae.cli.commands import COMMANDS
 
     try:
         with (
             tempfile.TemporaryDirectory() as folder,
-            Invocation(TOPICS, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as invocation,
+            Invocation(COMMANDS, str(Path(folder, f"demo{library.SUFFIX}")), scripted=True) as invocation,
             (FOLDER / demo.file).open(encoding="utf-8") as source,
         ):
             # Gear from the starter set is named in the language of the moment.

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sequelae.campaign import Campaign
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import shortened
@@ -9,7 +10,6 @@ from sequelae.text import shortened
 
 def refuse_if_damaged(path: Path) -> None:
     """SQLite has no checksums, so that a bad byte can surface as any error, anywhere. Returns if the file is sound."""
-    from sequelae.campaign import Campaign
 
     if not path.is_file():
         return

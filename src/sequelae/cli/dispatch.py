@@ -8,6 +8,7 @@ from sequelae.cli.call import Call, Invocation
 from sequelae.cli.diagnosis import refuse_if_damaged
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.output.terminal import OutputLost
+from sequelae.cli.parser import tree
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.text import fold, shortened
@@ -40,11 +41,10 @@ def explained(invocation: Invocation) -> Iterator[None]:
 
 def execute(invocation: Invocation, words: Sequence[str], language: str, *, as_json: bool = False) -> Reply:
     """`language` and `as_json` hold unless the words say otherwise."""
-    from sequelae.cli.parser import tree
 
     call = Call(invocation, as_json)
     with speaking(language_asked(words) or language), explained(invocation):
-        command = tree.root(invocation.topics, scripted=invocation.scripted)
+        command = tree.root(invocation.commands, scripted=invocation.scripted)
         try:
             with command.make_context(tree.PROGRAM, list(words), obj=call) as context:
                 reply: Reply = command.invoke(context)

@@ -5,19 +5,21 @@ import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from sequelae.campaign import LONG_TABLES, Campaign, Outcome, RuleValue, changes_of
 from sequelae.cli.output.reply import Line, Reply, columns
 from sequelae.errors import Refused
+from sequelae.exchange import files
+from sequelae.exchange.house_rules import to_toml
+from sequelae.exchange.toml import with_quoted_bonuses
 from sequelae.i18n import _
+from sequelae.rules.tables import leaves
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import clean, shortened
 
-if TYPE_CHECKING:
-    from sequelae.campaign import Campaign, Outcome, RuleValue
 
-
-def under(rules: Sequence["RuleValue"], key: str) -> list["RuleValue"]:
+def under(rules: Sequence[RuleValue], key: str) -> list[RuleValue]:
     if found := [rule for rule in rules if f"{rule.key}.".startswith(f"{key}.")]:
         return found
     tables = ", ".join(dict.fromkeys(rule.key.partition(".")[0] for rule in rules))
@@ -25,8 +27,7 @@ def under(rules: Sequence["RuleValue"], key: str) -> list["RuleValue"]:
     raise Refused(message.format(key=shortened(key), candidates=tables), field="key")
 
 
-def listing(rules: Sequence["RuleValue"], key: str | None) -> Reply:
-    from sequelae.campaign import LONG_TABLES
+def listing(rules: Sequence[RuleValue], key: str | None) -> Reply:
 
     chosen = rules if key is None else under(rules, key)
     rows: list[tuple[str, str]] = []
@@ -45,7 +46,6 @@ def listing(rules: Sequence["RuleValue"], key: str | None) -> Reply:
 
 
 def _value(key: str, text: str) -> Any:
-    from sequelae.exchange.toml import with_quoted_bonuses
 
     name = "penalty" if key.endswith(".penalty") else "value"
     try:
@@ -61,14 +61,11 @@ def _value(key: str, text: str) -> Any:
 
 def parse(texts: Mapping[str, object]) -> dict[str, Any]:
     """Values by dotted key. An inline table sets each of its keys."""
-    from sequelae.rules.tables import leaves
 
     return dict(leaves({clean(key): _value(key, clean(str(text))) for key, text in texts.items()}))
 
 
-def export(campaign: "Campaign", path: Path, *, everything: bool, force: bool) -> Reply:
-    from sequelae.exchange import files
-    from sequelae.exchange.house_rules import to_toml
+def export(campaign: Campaign, path: Path, *, everything: bool, force: bool) -> Reply:
 
     files.write(path, to_toml(campaign.views, everything=everything).encode(), campaign.path, force=force, shared=True)
     lines = [Line(_("The rules are in {path}").format(path=path), wraps=False)]
@@ -77,7 +74,6 @@ def export(campaign: "Campaign", path: Path, *, everything: bool, force: bool) -
     return Reply({"path": str(path)}, lines)
 
 
-def changes(outcome: "Outcome") -> list[Line]:
-    from sequelae.campaign import changes_of
+def changes(outcome: Outcome) -> list[Line]:
 
     return columns((key, f"{shortened(old)} → {shortened(new)}") for key, old, new in changes_of(outcome))

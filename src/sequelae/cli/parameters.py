@@ -2,39 +2,34 @@
 
 from collections.abc import Callable, Iterable
 from operator import attrgetter
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import Annotated
 
 from sequelae import library
+from sequelae.campaign import Campaign
 from sequelae.cli.call import Invocation
+from sequelae.cli.registry import Completer, GameOptions, Parameter
 from sequelae.errors import Refused
-from sequelae.i18n import LANGUAGES, N_
+from sequelae.i18n import N_
 from sequelae.rules.fields import Field
-from sequelae.rules.vocabulary import CORE_PURPOSES
-
-if TYPE_CHECKING:
-    from sequelae.campaign import Campaign
-
-Completer = Callable[..., list[str]]
+from sequelae.rules.game import Game
 
 
 def among(words: Iterable[str]) -> Completer:
-    return lambda: list(words)
+    """Return a completer that offers a fixed list of words."""
+    return lambda _campaign: words
 
 
-def campaign_names() -> list[str]:
+def campaign_names(_campaign: str) -> list[str]:
+    """Offer the names of the campaigns in the user's folder."""
     return [path.stem for path in library.campaign_paths()]
 
 
-def from_campaign(words: Callable[["Campaign"], Iterable[str]]) -> Completer:
-    """Completes with what the campaign that the command line names has."""
+def from_campaign(words: Callable[[Campaign], Iterable[str]]) -> Completer:
+    """Return a completer that reads its words from the campaign that the command line names."""
 
-    def complete(context: typer.Context) -> list[str]:
-        name = context.params.get("campaign") or (context.parent and context.parent.params.get("campaign"))
-        name = name or next(iter(context.args), "")  # Arguments stay unread while an option waits for its value.
+    def complete(campaign: str) -> list[str]:
         try:
-            with Invocation((), name or "") as invocation:
+            with Invocation((), campaign) as invocation:
                 return list(words(invocation.open()))
         except (Refused, OSError):
             return []
@@ -45,40 +40,24 @@ def from_campaign(words: Callable[["Campaign"], Iterable[str]]) -> Completer:
 _characters = from_campaign(lambda campaign: (character.name for character in campaign.views.table().characters))
 
 
-def argument(metavar: str, help: str, complete: Completer | None = None) -> Any:
-    return typer.Argument(metavar=metavar, help=help, autocompletion=complete)
+def argument(metavar: str, help: str, complete: Completer | None = None) -> Parameter:
+    return Parameter("argument", help, metavar=metavar, completer=complete)
 
 
-def option(name: str, metavar: str, help: str, complete: Completer | None = None) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, autocompletion=complete)
+def option(name: str, metavar: str, help: str, complete: Completer | None = None) -> Parameter:
+    return Parameter("option", help, spellings=(name,), metavar=metavar, completer=complete)
 
 
-def flag(name: str, help: str) -> Any:
-    return typer.Option(name, help=help)
+def flag(name: str, help: str) -> Parameter:
+    return Parameter("flag", help, spellings=(name,))
 
 
-def character_option(name: str, help: str) -> Any:
+def character_option(name: str, help: str) -> Parameter:
     return option(name, "NAME", help, _characters)
 
 
 Text = str | None
 Words = list[str] | None
-
-CampaignName = Annotated[
-    str, argument("CAMPAIGN", N_("A campaign file, or the name of one in your campaign folder."), campaign_names)
-]
-Json = Annotated[bool, flag("--json", N_("Print one JSON value, on one line."))]
-Language = Annotated[Text, option("--lang", "en|fr", N_("The language; by default the locale's."), among(LANGUAGES))]
-Rolls = Annotated[
-    Words,
-    option(
-        "--roll",
-        "PURPOSE=V[,V...]",
-        N_("Dice rolled at the table, like damage=6,2. Repeatable. The app rolls the rest."),
-        from_campaign(lambda campaign: (f"{purpose}=" for purpose in {**CORE_PURPOSES, **campaign.game.purposes})),
-    ),
-]
-MoreOptions = Annotated[Words, option("--set", "KEY=VALUE", N_("Any other option of the campaign's game. Repeatable."))]
 
 _NAME = argument("NAME", N_("A character, whatever the case or accents."), _characters)
 Name = Annotated[str, _NAME]
@@ -117,18 +96,15 @@ Source = Annotated[
 Description = Annotated[Text, option("--description", "TEXT", N_("What it looks like, in your words."))]
 Modifier = Annotated[Text, option("--modifier", "N", N_("The GM's modifier, like -10."))]
 
-GameOptions = Callable[[Any], Iterable[Field]]
-"""Picks a command's fields out of a game's class. Each game refuses those that are not its own."""
-
 WEAPON: GameOptions = attrgetter("weapon_fields")
 AID: GameOptions = attrgetter("aid_fields")
 CARE: GameOptions = attrgetter("care_fields")
 SURGERY: GameOptions = attrgetter("surgery_fields")
 
 
-def hit_options(game: Any) -> Iterable[Field]:
+def hit_options(game: type[Game]) -> Iterable[Field]:
     return (*game.weapon_fields, *game.attack_fields)
 
 
-def attack_options(game: Any) -> Iterable[Field]:
+def attack_options(game: type[Game]) -> Iterable[Field]:
     return (*game.combat.all_fields(game),) if game.combat else ()

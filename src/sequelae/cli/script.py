@@ -14,6 +14,7 @@ from sequelae.cli.dispatch import execute
 from sequelae.cli.output.reply import Reply
 from sequelae.decoding import decode
 from sequelae.errors import Refused
+from sequelae.exchange import files
 from sequelae.i18n import _, language
 from sequelae.text import visible
 from sequelae.value import replace
@@ -71,7 +72,6 @@ def _streamed(source: TextIO) -> TextIO:
 @contextmanager
 def opened(path: Path | None, encoding: str | None = None) -> Iterator[TextIO]:
     """The text of a script, whatever ends its lines. With no path, standard input."""
-    from sequelae.exchange import files
 
     if path is None:
         if sys.stdin is None:

@@ -45,7 +45,7 @@ class Combat(ABC, Generic[W, T]):
         """Return the origin of each of the `defence_terms` that does not come from the rule of that defence, by key."""
         return {}
 
-    def all_fields(self, game: "Game[W, T]") -> tuple[Field, ...]:
+    def all_fields(self, game: "Game[W, T] | type[Game[W, T]]") -> tuple[Field, ...]:
         """Return every input of an attack. These are a hit's, without the `derived` ones and with those of the roll."""
         own = [item for item in game.weapon_fields + game.attack_fields if item.key not in (*self.derived, SKILL.key)]
         return (*own, *self.fields, SKILL, MODIFIER)

@@ -1,4 +1,4 @@
-"""The commands, a theme to a module. A new theme joins `THEMES`, in the order of the help."""
+"""The commands, with one module for each topic. `COMMANDS` lists them all, in the order of the help."""
 
 from sequelae.cli.commands import (
     afflictions,
@@ -20,22 +20,22 @@ from sequelae.cli.commands import (
     time,
 )
 
-TOPICS = (
-    campaigns.topic,
-    characters.topic,
-    gear.topic,
-    fights.topic,
-    harm.topic,
-    care.topic,
-    afflictions.topic,
-    limbs.topic,
-    time.topic,
-    odds.topic,
-    record.topic,
-    report.topic,
-    site.topic,
-    archive.topic,
-    exchange.topic,
-    sharing.topic,
-    requests.topic,
+COMMANDS = (
+    *campaigns.topic.commands,
+    *characters.topic.commands,
+    *gear.topic.commands,
+    *fights.topic.commands,
+    *harm.topic.commands,
+    *care.topic.commands,
+    *afflictions.topic.commands,
+    *limbs.topic.commands,
+    *time.topic.commands,
+    *odds.topic.commands,
+    *record.topic.commands,
+    *report.topic.commands,
+    *site.topic.commands,
+    *archive.topic.commands,
+    *exchange.topic.commands,
+    *sharing.topic.commands,
+    *requests.topic.commands,
 )

@@ -2,22 +2,24 @@
 
 from typing import Annotated
 
+from sequelae.campaign import actions
 from sequelae.cli import house_rules, script
 from sequelae.cli.call import Call, assignments, refuse_together
-from sequelae.cli.lazy import actions
 from sequelae.cli.output import journal, terminal
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, argument, flag, option
 from sequelae.cli.registry import Topic
+from sequelae.exchange.game_files import game_named
+from sequelae.exchange.house_rules import from_toml
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
+from sequelae.rules.registry import games
 from sequelae.value import replace
 
 topic = Topic(N_("Campaigns"))
 
 
-def _games() -> list[str]:
-    from sequelae.rules.registry import games
+def _games(_campaign: str) -> list[str]:
 
     return list(games())
 
@@ -43,7 +45,6 @@ def new(
     seed: Annotated[Text, option("--seed", "N", N_("The same seed gives the same dice."))] = None,
     title: Annotated[Text, option("--title", "TEXT", N_("Its title; by default, the name of the file."))] = None,
 ) -> Reply:
-    from sequelae.exchange.game_files import game_named
 
     campaign = call.invocation.create(game_named(rules), seed, title)
     value = {"path": str(campaign.path.absolute()), "title": campaign.views.table().title, "rules": campaign.game.id}
@@ -132,7 +133,6 @@ def export_rules(
 
 @rules.command("import", N_("Replace this table's rule changes with those of a TOML file."))
 def import_rules(call: Call, file: Annotated[str, argument("FILE", N_("A TOML file."))]) -> Reply:
-    from sequelae.exchange.house_rules import from_toml
 
     action = from_toml(call.campaign, path_of(file))
     outcome = call.with_rolls(lambda answers: call.campaign.perform(action, answers))

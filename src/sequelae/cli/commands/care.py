@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from sequelae.campaign import actions
 from sequelae.cli.call import Call
-from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import AID, CARE, Helper, Name, Text, argument, flag, option
 from sequelae.cli.registry import Topic

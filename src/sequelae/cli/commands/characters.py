@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from sequelae import library
+from sequelae.campaign import actions
+from sequelae.campaign import send as send_characters
 from sequelae.cli.call import Call, assignments, refuse_together
-from sequelae.cli.lazy import actions
 from sequelae.cli.output import sheet_json, sheet_text
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import (
@@ -128,7 +129,6 @@ def send(
     names: Names,
     to: Annotated[str, option("--to", "CAMPAIGN", N_("The campaign that they go to."), campaign_names)],
 ) -> Reply:
-    from sequelae.campaign import send as send_characters
 
     outcome = send_characters(call.campaign, names, library.find(to))
     arrivals = [entry for entry in outcome.entries if entry.event.kind == "arrived"]

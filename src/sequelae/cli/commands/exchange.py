@@ -9,6 +9,11 @@ from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, Words, among, arg
 from sequelae.cli.registry import Topic
 from sequelae.decoding import ENCODINGS
 from sequelae.errors import Refused
+from sequelae.exchange import document
+from sequelae.exchange.export import export as write
+from sequelae.exchange.export import is_roster
+from sequelae.exchange.spreadsheets.plan import plan
+from sequelae.exchange.spreadsheets.reading import Choices, read
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
 from sequelae.text import shortened
@@ -41,8 +46,6 @@ def import_sheet(
         option("--encoding", "NAME", N_("A text file's encoding, like cp1252, if it is misread."), among(ENCODINGS)),
     ] = None,
 ) -> Reply:
-    from sequelae.exchange.spreadsheets.plan import plan
-    from sequelae.exchange.spreadsheets.reading import Choices, read
 
     choices = Choices(encoding, dict(map(_meaning, column or [])), templates)
     spreadsheet = read(call.campaign, path_of(file), choices)
@@ -83,8 +86,6 @@ def export(
     players: PlayersCopy = False,
     force: Annotated[bool, flag("--force", N_("Replace the file if it exists."))] = False,
 ) -> Reply:
-    from sequelae.exchange.export import export as write
-    from sequelae.exchange.export import is_roster
 
     path = path_of(file).absolute()
     secrets = wants_secrets(gm=gm, players=players)
@@ -103,7 +104,6 @@ def export(
 
 @topic.command("restore", N_("Make a new campaign from a JSON export."), rolls=False)
 def restore(call: Call, file: Annotated[str, argument("FILE", N_("A .json file written by export."))]) -> Reply:
-    from sequelae.exchange import document
 
     path_of(call.invocation.name)
     path = library.path_for_new(call.invocation.name).absolute()

@@ -1,9 +1,10 @@
 """Armour and weapons, on a character or in the catalogue."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+from sequelae.campaign import PieceView, WeaponView, actions, only_match
+from sequelae.campaign.actions import Gear, exact_gear_matches, partial_gear_matches
 from sequelae.cli.call import Call, assignments, refuse_together
-from sequelae.cli.lazy import actions
 from sequelae.cli.output import sheet_json
 from sequelae.cli.output.reply import Line, Reply, columns, section
 from sequelae.cli.parameters import WEAPON, Name, Text, among, argument, character_option, flag, option
@@ -13,10 +14,6 @@ from sequelae.i18n import N_, _
 from sequelae.rules.fields import ChoiceField
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import shortened
-
-if TYPE_CHECKING:
-    from sequelae.campaign import PieceView, WeaponView
-    from sequelae.campaign.actions import Gear
 
 topic = Topic(N_("Armour and weapons"))
 
@@ -57,7 +54,7 @@ def _add_weapon(call: Call, owner: Text, weapon: str, model: Text) -> Reply:
     return call.perform(actions.AddWeapon(owner, weapon, call.options))
 
 
-def _copy(call: Call, gear: "Gear", model: Text, item: str, owner: Text, figures: str) -> Reply:
+def _copy(call: Call, gear: Gear, model: Text, item: str, owner: Text, figures: str) -> Reply:
     try:
         return call.perform(actions.CopyGear(gear, model, item, owner))
     except Refused as refusal:
@@ -67,10 +64,8 @@ def _copy(call: Call, gear: "Gear", model: Text, item: str, owner: Text, figures
         raise Refused(f"{refusal} {hint}", field="item") from refusal
 
 
-def _gear_of(call: Call, owner: Text, item: str, kind: Text) -> "Gear":
+def _gear_of(call: Call, owner: Text, item: str, kind: Text) -> Gear:
     """Whether the item that a name means is armour or a weapon."""
-    from sequelae.campaign import only_match
-    from sequelae.campaign.actions import exact_gear_matches, partial_gear_matches
 
     if chosen := _KIND.parse(kind):
         return "armour" if chosen == "armour" else "weapons"
@@ -136,7 +131,7 @@ def remove_gear(call: Call, name: Name, item: Item, kind: Kind = None) -> Reply:
 catalogue = topic.group("catalogue", N_("List or change the campaign's catalogue."))
 
 
-def _shelf(things: "list[PieceView] | list[WeaponView]") -> list[Line]:
+def _shelf(things: list[PieceView] | list[WeaponView]) -> list[Line]:
     labels = {None: "", "house": _("ours"), "printed": _(ORIGINS["printed"]), "file": _(ORIGINS["file"])}
     return columns((thing.name, labels[thing.origin], thing.summary) for thing in things)
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from sequelae.campaign import actions
 from sequelae.cli.call import Call, refuse_together
-from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import (
     Attacker,

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from sequelae.campaign import actions
 from sequelae.cli.call import Call
 from sequelae.cli.commands.afflictions import Effects, SequelaNumber
 from sequelae.cli.commands.gear import Protection
-from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Reply
 from sequelae.cli.parameters import SURGERY, Helper, Location, Name, Text, argument, option
 from sequelae.cli.registry import Topic

@@ -1,19 +1,29 @@
 """Odds. These commands change nothing."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import asdict
 
+from sequelae.campaign import (
+    CareOdds,
+    WoundPrognosis,
+    actions,
+    care_caveat,
+    care_headings,
+    convalescences,
+    danger_of,
+    hit_odds,
+    hit_text,
+    mean_loss_text,
+    scar_notice,
+)
+from sequelae.campaign import prognosis as prognosis_of
 from sequelae.cli.call import Call
-from sequelae.cli.lazy import actions
 from sequelae.cli.output.reply import Line, Reply, columns
 from sequelae.cli.parameters import Attacker, Description, Location, Name, WeaponName, hit_options
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.clock import DAY
-
-if TYPE_CHECKING:
-    from sequelae.campaign import CareOdds, WoundPrognosis
 
 topic = Topic(N_("Odds"))
 
@@ -27,7 +37,6 @@ def odds(
     location: Location = None,
     description: Description = None,
 ) -> Reply:
-    from sequelae.campaign import hit_odds, hit_text, mean_loss_text
 
     views, hit = call.campaign.views, actions.Hit([name], call.options, by, weapon, location, description or "")
     ((target, found),) = hit_odds(views, hit).items()
@@ -40,13 +49,13 @@ def _days(seconds: float | None) -> float | None:
     return None if seconds is None else seconds / DAY
 
 
-def _care_json(care: "CareOdds") -> dict[str, Any]:
+def _care_json(care: CareOdds) -> dict[str, Any]:
     recovery = care.recovery
     days = {"mean_days": _days(recovery.mean), "nine_in_ten_days": _days(care.nine_in_ten)}
     return {"heals": recovery.heals, "kills": recovery.kills, **days, "sequela": recovery.sequela}
 
 
-def _wound_json(wound: "WoundPrognosis") -> dict[str, Any]:
+def _wound_json(wound: WoundPrognosis) -> dict[str, Any]:
     named = {"number": wound.number, "state": wound.state}
     if wound.state == "unstable":
         return named | {"death_next_check": wound.death_next_check}
@@ -55,8 +64,7 @@ def _wound_json(wound: "WoundPrognosis") -> dict[str, Any]:
     return named | (_care_json(wound.present) if wound.present else never) | {"scar": wound.scars, "cares": cares}
 
 
-def _wound_lines(wound: "WoundPrognosis") -> list[Line]:
-    from sequelae.campaign import care_headings, scar_notice
+def _wound_lines(wound: WoundPrognosis) -> list[Line]:
 
     drawn = [Line(wound.label, "bad" if wound.death_next_check is None else "grave")]
     if wound.death_next_check is not None:
@@ -70,8 +78,6 @@ def _wound_lines(wound: "WoundPrognosis") -> list[Line]:
 
 @topic.command("prognosis", N_("Give the risk of death, and the odds of healing of each wound."), rolls=False)
 def prognosis(call: Call, name: Name) -> Reply:
-    from sequelae.campaign import care_caveat, convalescences, danger_of
-    from sequelae.campaign import prognosis as prognosis_of
 
     found = prognosis_of(call.campaign.views, name)
     danger = danger_of(call.campaign.views, name, wait=True)

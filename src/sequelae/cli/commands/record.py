@@ -1,19 +1,17 @@
 """The journal, and going back on it."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+from sequelae.campaign import SESSION, Filter, Step, actions, preview_strike
+from sequelae.campaign.actions import no_such_session
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.commands.archive import announce_indexing
-from sequelae.cli.lazy import actions
 from sequelae.cli.output import journal
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import DamageType, Location, Name, Text, argument, character_option, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NumberField
-
-if TYPE_CHECKING:
-    from sequelae.campaign import Step
 
 topic = Topic(N_("Journal and corrections"))
 
@@ -40,8 +38,6 @@ def log(
     before: Annotated[Text, option("--before", "ID", N_("Only entries before the one with this id."))] = None,
     after: Annotated[Text, option("--after", "ID", N_("Only those after it; --limit then keeps the first."))] = None,
 ) -> Reply:
-    from sequelae.campaign import SESSION, Filter
-    from sequelae.campaign.actions import no_such_session
 
     views = call.campaign.views
     number = SESSION.parse(session)
@@ -73,7 +69,7 @@ def note(
     return call.perform(actions.WriteNote(text, secret))
 
 
-def _step_reply(step: "Step", form: str) -> Reply:
+def _step_reply(step: Step, form: str) -> Reply:
     value = {"action": step.id, "kind": step.kind, "author": step.author, "text": step.summary}
     return Reply(value, [Line(form.format(summary=step.summary))])
 
@@ -101,7 +97,6 @@ def void(
     dry_run: Annotated[bool, flag("--dry-run", N_("Say what would change, and change nothing."))] = False,
     reason: Annotated[Text, _REASON] = None,
 ) -> Reply:
-    from sequelae.campaign import preview_strike
 
     preview = preview_strike(call.campaign, actions.StrikeOut(action, reason or ""))
     outcome = preview.outcome if dry_run else call.campaign.perform(preview.action, expect=preview.outcome)

@@ -1,7 +1,9 @@
 """Recaps, on standard output."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+from sequelae.campaign import Views
+from sequelae.campaign.chronicle import Recap, character_recap, left_out, party_recap, period_recap
 from sequelae.cli.call import Call, refuse_together, wants_secrets
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, among, character_option, option
@@ -10,9 +12,6 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import ChoiceField, NumberField
 
-if TYPE_CHECKING:
-    from sequelae.campaign import Views
-
 topic = Topic(N_("Recaps"))
 
 _FORMAT = ChoiceField("format", "--format", default="md", choices={"md": "markdown", "html": "html"})
@@ -20,7 +19,7 @@ _SESSION = NumberField("session", "--session", required=True, minimum=1)
 _DOWNTIME = NumberField("downtime", "--downtime", required=True)
 
 
-def _character_id(views: "Views", name: str, *, secrets: bool) -> int:
+def _character_id(views: Views, name: str, *, secrets: bool) -> int:
     """For the players' copy, a name is looked for among those whom they see, so no hidden NPC makes it ambiguous."""
     if secrets:
         return views.character(name).id
@@ -42,7 +41,6 @@ def report(
     downtime: Annotated[Text, option("--downtime", "N", N_("The downtime after that game session."))] = None,
     character: Annotated[Text, character_option("--character", N_("One character, and their whole story."))] = None,
 ) -> Reply:
-    from sequelae.campaign.chronicle import Recap, character_recap, left_out, party_recap, period_recap
     from sequelae.exchange.recap import WRITERS
 
     subjects = {"--session": session, "--downtime": downtime, "--character": character}
@@ -53,7 +51,7 @@ def report(
     whole = call.campaign.views
     hero = None if character is None else _character_id(whole, character, secrets=secrets)
 
-    def recap_for(views: "Views") -> Recap:
+    def recap_for(views: Views) -> Recap:
         if session is not None:
             return period_recap(views, _SESSION.require(session))
         if downtime is not None:

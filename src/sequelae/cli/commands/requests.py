@@ -1,7 +1,8 @@
 """Players' requests and dice, the table's switches, and talk."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+from sequelae.campaign import SWITCHES, Progress, Requests, Talk
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.output import journal
 from sequelae.cli.output.reply import Line, Reply, columns
@@ -9,10 +10,8 @@ from sequelae.cli.output.requests import message_json, message_line, request_jso
 from sequelae.cli.parameters import Modifier, Name, Text, Words, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
+from sequelae.rules.dice import parse_roll_value
 from sequelae.rules.fields import NumberField
-
-if TYPE_CHECKING:
-    from sequelae.campaign import Progress, Requests, Talk
 
 topic = Topic(N_("Players"))
 
@@ -20,22 +19,20 @@ _LAST = NumberField("last", N_("Last"), default=50, minimum=1)
 _Number = Annotated[str, argument("REQUEST", N_("The request's number."))]
 
 
-def _requests(call: Call) -> "Requests":
+def _requests(call: Call) -> Requests:
     """With no app and no server running, this is when a switch or a player's die takes effect."""
-    from sequelae.campaign import Requests
 
     requests = Requests(call.campaign)
     requests.carry_on()
     return requests
 
 
-def _talk(call: Call) -> "Talk":
-    from sequelae.campaign import Talk
+def _talk(call: Call) -> Talk:
 
     return Talk(call.campaign)
 
 
-def _progress_reply(progress: "Progress") -> Reply:
+def _progress_reply(progress: Progress) -> Reply:
     request = request_json(progress.request)
     if progress.outcome is None:
         return Reply({"action": None, "request": request}, request_lines(progress.request))
@@ -95,7 +92,6 @@ def roll(
     value: Annotated[Text, argument("VALUE", N_("A real die. By default the app rolls."))] = None,
     rest: Annotated[bool, flag("--rest", N_("Let the app roll all its later dice too."))] = False,
 ) -> Reply:
-    from sequelae.rules.dice import parse_roll_value
 
     requests = _requests(call)
     progress = requests.roll_for_them(number, None if value is None else parse_roll_value(value), rest=rest)
@@ -107,7 +103,6 @@ def roll(
 def switches(
     call: Call, values: Annotated[Words, argument("KEY=yes|no", N_("A switch to set, like own-dice=yes."))] = None
 ) -> Reply:
-    from sequelae.campaign import SWITCHES
 
     requests = _requests(call)
     if values:

@@ -1,8 +1,10 @@
 """The shared table: who may connect, and the server."""
 
+import asyncio
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
+from sequelae.campaign import LONGEST_KEYS, Invitation, Invitations, Serving, new_passphrase, parse_address
 from sequelae.cli.call import Call, refuse_together
 from sequelae.cli.output import terminal
 from sequelae.cli.output.reply import Line, Reply, columns
@@ -14,23 +16,18 @@ from sequelae.i18n import N_, _
 from sequelae.library import path_of
 from sequelae.rules.fields import NumberField
 
-if TYPE_CHECKING:
-    from sequelae.campaign import Invitation, Invitations, Serving
-
 topic = Topic(N_("The shared table"))
 
 _PORT = NumberField("port", N_("Port"), required=True, maximum=65_535)
 _User = Annotated[str, argument("USER", N_("The name that they connect with."))]
 
 
-def _invitations(call: Call) -> "Invitations":
-    from sequelae.campaign import Invitations
+def _invitations(call: Call) -> Invitations:
 
     return Invitations(call.campaign)
 
 
 def _key_text(file: str) -> str:
-    from sequelae.campaign import LONGEST_KEYS
 
     if "PRIVATE KEY" in file or "\n" in file or file.startswith(("ssh-ed25519 ", "ssh-rsa ", "ecdsa-sha2-")):
         return file  # The key itself, which an error about a missing file would quote.
@@ -38,7 +35,7 @@ def _key_text(file: str) -> str:
         return decode(source.read(4 * (LONGEST_KEYS + 2)))  # In any encoding, more than a list of keys may be.
 
 
-def _value(invitations: "Invitations", guest: "Invitation") -> dict[str, Any]:
+def _value(invitations: Invitations, guest: Invitation) -> dict[str, Any]:
     return {
         "user": guest.user,
         "gm": guest.gm,
@@ -71,7 +68,6 @@ def invite(
         Text, option("--address", "HOST[:PORT]", N_("Where guests reach this machine. It is remembered."))
     ] = None,
 ) -> Reply:
-    from sequelae.campaign import new_passphrase, parse_address
 
     invitations = _invitations(call)
     if gm and characters:
@@ -127,7 +123,7 @@ def _nobody() -> Line:
     return Line(_("Nobody is invited yet: use “sequelae invite”, or G in the app."))
 
 
-def _welcome(call: Call, serving: "Serving", host: str) -> Reply:
+def _welcome(call: Call, serving: Serving, host: str) -> Reply:
     invitations = _invitations(call)
     command = invitations.destination(serving).command
     rows = [(command(guest.login), f"# {_role(_value(invitations, guest))}") for guest in invitations.all()]
@@ -156,7 +152,6 @@ def serve(
     if not host.strip():  # The system would take that for every address.
         raise Refused(_("--host needs an address."))
     number, campaign = _PORT.require(port), call.campaign
-    import asyncio
 
     from sequelae.ssh import hosting
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from sequelae.campaign import actions
 from sequelae.cli.call import Call, assignments
-from sequelae.cli.lazy import actions
 from sequelae.cli.output import sheet_json
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, Through, argument, option

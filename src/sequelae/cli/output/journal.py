@@ -1,23 +1,21 @@
 """Journal entries and the outcomes of actions, as JSON and as text."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import asdict
 
+from sequelae.campaign import Entry, Outcome, StrikePreview, folded
 from sequelae.cli.output.reply import Line, Reply, section
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.value import replace
 
-if TYPE_CHECKING:
-    from sequelae.campaign import Entry, Outcome, StrikePreview
-
 _UNDER_TEXT = len("00:00:00  ")
 
 
-def _event_json(entry: "Entry") -> dict[str, Any]:
+def _event_json(entry: Entry) -> dict[str, Any]:
     event = entry.event
     return {
         "kind": event.kind,
@@ -33,14 +31,14 @@ def _event_json(entry: "Entry") -> dict[str, Any]:
     }
 
 
-def _entry_json(entry: "Entry") -> dict[str, Any]:
+def _entry_json(entry: Entry) -> dict[str, Any]:
     kept = ("id", "action", "author", "recorded_at", "session", "downtime", "struck")
     return (
         _event_json(entry) | {key: getattr(entry, key) for key in kept} | {"undone": entry.undone and not entry.struck}
     )
 
 
-def _entry_lines(entry: "Entry", *, timed: bool) -> Iterator[Line]:
+def _entry_lines(entry: Entry, *, timed: bool) -> Iterator[Line]:
     time = f"{format_time(entry.event.at)}  " if timed else ""
     mark = _("(struck out) {text}") if entry.struck else _("(undone) {text}")
     text = mark.format(text=entry.text) if entry.undone else entry.text
@@ -53,14 +51,14 @@ def _entry_lines(entry: "Entry", *, timed: bool) -> Iterator[Line]:
         yield Line(f"{entry.detail} {origin}".strip(), "faint", indent + 2)
 
 
-def _period(entry: "Entry") -> str:
+def _period(entry: Entry) -> str:
     if not entry.session:
         return ""
     form = _("downtime after game session {number}") if entry.downtime else _("game session {number}")
     return form.format(number=entry.session)
 
 
-def _dated_lines(entries: Sequence["Entry"]) -> list[Line]:
+def _dated_lines(entries: Sequence[Entry]) -> list[Line]:
     lines: list[Line] = []
     heading = action = None
     for entry in entries:
@@ -75,12 +73,12 @@ def _dated_lines(entries: Sequence["Entry"]) -> list[Line]:
     return lines
 
 
-def log_reply(entries: Sequence["Entry"]) -> Reply:
+def log_reply(entries: Sequence[Entry]) -> Reply:
     lines = _dated_lines(entries) or [Line(_("Nothing in the journal matches."))]
     return Reply([_entry_json(entry) for entry in entries], lines)
 
 
-def outcome_reply(outcome: "Outcome") -> Reply:
+def outcome_reply(outcome: Outcome) -> Reply:
     danger, entries = outcome.danger, outcome.entries
     value = {
         "action": outcome.action_id,
@@ -93,8 +91,6 @@ def outcome_reply(outcome: "Outcome") -> Reply:
         "warnings": outcome.warnings,
     }
     if outcome.elapsed and len(entries) > 1:
-        from sequelae.campaign import folded  # Help and completion load this module, and must not wait for it.
-
         lines = _dated_lines(folded(entries, outcome.views.game()))
     else:
         lines = [line for entry in entries for line in _entry_lines(entry, timed=False)]
@@ -110,7 +106,7 @@ def outcome_reply(outcome: "Outcome") -> Reply:
     return Reply(value, lines, warnings + outcome.warnings)
 
 
-def strike_reply(preview: "StrikePreview", outcome: "Outcome") -> Reply:
+def strike_reply(preview: StrikePreview, outcome: Outcome) -> Reply:
     reply = outcome_reply(outcome)
     lines = list(reply.lines)
     for retold in preview.retold:

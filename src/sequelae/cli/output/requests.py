@@ -1,16 +1,14 @@
 """Requests and talk, as JSON and as text."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from sequelae.campaign import MessageView, RequestView, TableView
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.i18n import _, labelled
 
-if TYPE_CHECKING:
-    from sequelae.campaign import MessageView, RequestView, TableView
 
-
-def request_json(request: "RequestView") -> dict[str, Any]:
+def request_json(request: RequestView) -> dict[str, Any]:
     roll = request.roll
     return {
         "id": request.id,
@@ -25,17 +23,17 @@ def request_json(request: "RequestView") -> dict[str, Any]:
     }
 
 
-def request_lines(request: "RequestView") -> list[Line]:
+def request_lines(request: RequestView) -> list[Line]:
     more = (request.details, request.status)
     return [Line(f"#{request.id} {request.headline}"), *(Line(words, "faint", indent=2) for words in more if words)]
 
 
-def requests_reply(requests: Sequence["RequestView"]) -> Reply:
+def requests_reply(requests: Sequence[RequestView]) -> Reply:
     lines = [line for request in requests for line in request_lines(request)]
     return Reply([request_json(request) for request in requests], lines or [Line(_("No request is waiting."))])
 
 
-def awaiting_reply(request: "RequestView", table: "TableView") -> Reply:
+def awaiting_reply(request: RequestView, table: TableView) -> Reply:
     """For an action that awaits a player's die. It has the keys of one that is done, with nothing in them."""
     nothing: dict[str, Any] = {
         "action": None,
@@ -49,9 +47,9 @@ def awaiting_reply(request: "RequestView", table: "TableView") -> Reply:
     return Reply({"clock": table.clock, "request": request_json(request), **nothing}, request_lines(request))
 
 
-def message_json(message: "MessageView") -> dict[str, Any]:
+def message_json(message: MessageView) -> dict[str, Any]:
     return {key: getattr(message, key) for key in ("id", "player", "whisper", "text", "sent_at")}
 
 
-def message_line(message: "MessageView") -> Line:
+def message_line(message: MessageView) -> Line:
     return Line(f"#{message.id} {labelled(message.heading, message.text)}", hang=2)

@@ -1,3 +1,1 @@
-"""From words to a command. Only this package imports private parts of Typer."""
-
-COMPLETION_VARIABLE = "_SEQUELAE_COMPLETE"
+"""Parsing of command lines with Click, together with help, usage errors and completion."""

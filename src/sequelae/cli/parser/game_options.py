@@ -1,43 +1,46 @@
-"""The options that games declare as fields, as Typer parameters."""
+"""The options that games declare as fields, turned into parameters of a command."""
 
-from typing import Annotated, Any
-
-from sequelae.cli.parameters import GameOptions, Text, among, flag, option
+from sequelae.cli.parameters import among, flag, option
+from sequelae.cli.registry import GameOptions, Parameter
 from sequelae.i18n import Bilingual, _, labelled
 from sequelae.rules.fields import Field
+from sequelae.rules.registry import games, interpreter
 from sequelae.text import capitalised
+from sequelae.value import replace
 
+PREFIX = "_game_"
+"""The start of each such parameter's name, which keeps it apart from the command's own parameters."""
 _METAVARS = {"number": "N", "text": "TEXT", "choice": "CHOICE", "choices": "CHOICE,...", "numbers": "A/B/C"}
 
 
-def _sentence(item: Field) -> str:
-    if item.help:
-        return _(item.help)
-    label = capitalised(_(item.label))
-    return f"{label}." if item.kind == "flag" else labelled(label, f"{item.accepted()}.")
+def _sentence(field: Field) -> str:
+    if field.help:
+        return _(field.help)
+    label = capitalised(_(field.label))
+    return f"{label}." if field.kind == "flag" else labelled(label, f"{field.accepted()}.")
 
 
-def _annotation(key: str, by_game: dict[str, Field], every_game: int) -> Any:
-    sentences: dict[str, list[str]] = {}
-    for game, item in by_game.items():
-        sentences.setdefault(_sentence(item), []).append(game)
-    marked = (
-        words if len(games) == every_game else f"[{', '.join(games)}] {words}" for words, games in sentences.items()
+def _parameter(key: str, by_game: dict[str, Field], game_count: int) -> Parameter:
+    games_by_sentence: dict[str, list[str]] = {}
+    for game_id, field in by_game.items():
+        games_by_sentence.setdefault(_sentence(field), []).append(game_id)
+    sentences = (
+        sentence if len(game_ids) == game_count else f"[{', '.join(game_ids)}] {sentence}"
+        for sentence, game_ids in games_by_sentence.items()
     )
-    name, help, first = f"--{key.replace('_', '-')}", Bilingual(" ".join(marked)), next(iter(by_game.values()))
-    if first.kind == "flag":
-        return Annotated[bool, flag(name, help)]
-    choices = dict.fromkeys(choice for item in by_game.values() for choice in item.choices)
-    return Annotated[Text, option(name, _METAVARS[first.kind], help, among(choices))]
+    spelling = f"--{key.replace('_', '-')}"
+    help = Bilingual(" ".join(sentences))
+    kind = next(iter(by_game.values())).kind
+    choices = dict.fromkeys(choice for field in by_game.values() for choice in field.choices)
+    parameter = flag(spelling, help) if kind == "flag" else option(spelling, _METAVARS[kind], help, among(choices))
+    return replace(parameter, name=PREFIX + key)
 
 
-def annotations(fields_of: GameOptions) -> dict[str, Any]:
-    """By key, those of every game. Help that holds for some games only names them."""
-    from sequelae.rules.registry import games, interpreter  # The list of commands is shown without loading any.
-
+def parameters(fields_of: GameOptions) -> list[Parameter]:
+    """Return a parameter for each field of any game. Help that holds for only some of the games names them."""
     fields: dict[str, dict[str, Field]] = {}
-    every_game = (*games().values(), interpreter())
-    for game in every_game:
-        for item in fields_of(game):
-            fields.setdefault(item.key, {})[game.id] = item
-    return {key: _annotation(key, by_game, len(every_game)) for key, by_game in fields.items()}
+    all_games = (*games().values(), interpreter())
+    for game in all_games:
+        for field in fields_of(game):
+            fields.setdefault(field.key, {})[game.id] = field
+    return [_parameter(key, by_game, len(all_games)) for key, by_game in fields.items()]

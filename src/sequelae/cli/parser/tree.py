@@ -1,30 +1,67 @@
-"""The declared commands as Typer's. Each is built when it is first asked for."""
+"""The declared commands as a tree of Click commands."""
 
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Annotated, Any
 
-import typer
-from typer import _click
-from typer.core import TyperCommand, TyperGroup
-from typer.main import get_command
+import click
+from click.shell_completion import CompletionItem
 
 from sequelae import __version__
-from sequelae.cli import parameters
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.output.reply import Line, Reply
-from sequelae.cli.parameters import Text, among
-from sequelae.cli.parser import COMPLETION_VARIABLE, game_options, usage
-from sequelae.cli.registry import Command, Group, Topic
+from sequelae.cli.parameters import among, argument, campaign_names, flag, from_campaign, option
+from sequelae.cli.parser import completion, game_options, usage
+from sequelae.cli.parser.usage import Usage
+from sequelae.cli.registry import Command, Parameter, ParameterValue
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, _, language
 from sequelae.rules.fields import ChoiceField
+from sequelae.rules.vocabulary import CORE_PURPOSES
+from sequelae.value import replace
 
 PROGRAM = "sequelae"
+_ABOUT = N_("A campaign manager for role-playing games in which wounds last. With no command, it opens the app.")
 _DEFAULT_VERB = "list"
-_LANGUAGE = ChoiceField("lang", "--lang", choices={code: code for code in LANGUAGES})
-_SHELL = ChoiceField("shell", "--completion", required=True, choices={s: s for s in ("bash", "zsh", "fish", "pwsh")})
+_LANGUAGE_FIELD = ChoiceField("lang", "--lang", choices={code: code for code in LANGUAGES})
+_SHELL_FIELD = ChoiceField(
+    "shell", "--completion", required=True, choices={shell: shell for shell in completion.SHELLS}
+)
+
+# The parameters that the parser adds. Their names start with an underscore, so that they never clash with a command's.
+_CAMPAIGN = replace(
+    argument("CAMPAIGN", N_("A campaign file, or the name of one in your campaign folder."), campaign_names),
+    name="_campaign",
+    required=True,
+)
+_JSON = replace(flag("--json", N_("Print one JSON value, on one line.")), name="_json")
+_LANGUAGE = replace(
+    option("--lang", "en|fr", N_("The language; by default the locale's."), among(LANGUAGES)), name="_language"
+)
+_HELP = Parameter("flag", N_("Show this help."), name="_help", spellings=("--help", "-h"))
+_VERSION = replace(flag("--version", N_("Show the version.")), name="_version")
+_COMPLETION = replace(
+    option(
+        "--completion",
+        "SHELL",
+        N_("Print the script that completes commands in bash, zsh, fish or pwsh."),
+        among(completion.SHELLS),
+    ),
+    name="_completion",
+)
+_SET = replace(
+    option("--set", "KEY=VALUE", N_("Any other option of the campaign's game. Repeatable.")), name="_set", repeated=True
+)
+_ROLLS = replace(
+    option(
+        "--roll",
+        "PURPOSE=V[,V...]",
+        N_("Dice rolled at the table, like damage=6,2. Repeatable. The app rolls the rest."),
+        from_campaign(lambda campaign: (f"{purpose}=" for purpose in {**CORE_PURPOSES, **campaign.game.purposes})),
+    ),
+    name="_rolls",
+    repeated=True,
+)
+_COMMON = (_JSON, _LANGUAGE, _HELP)
 
 
 class Answered(Exception):
@@ -34,194 +71,219 @@ class Answered(Exception):
         self.reply = reply
 
 
-def _help(context: typer.Context, wanted: bool) -> None:
-    if wanted and not context.resilient_parsing:
-        command = context.command
-        raise Answered(Reply(lines=usage.help_lines(context, command.topics if isinstance(command, _Root) else ())))
+def _typed_campaign(context: click.Context) -> str:
+    """Return the CAMPAIGN of a command line that is being completed, or an empty string."""
+    name = context.params.get(_CAMPAIGN.name) or (context.parent and context.parent.params.get(_CAMPAIGN.name))
+    # Click leaves the arguments unread while an option waits for its value.
+    return name or next(iter(context.args), "")
 
 
-def _version(context: typer.Context, wanted: bool) -> None:
-    if wanted and not context.resilient_parsing:
-        raise Answered(Reply({"version": __version__}, [Line(f"{PROGRAM} {__version__}")]))
+def _click_parameter(parameter: Parameter) -> click.Parameter:
+    """Return Click's form of a parameter. Click only collects the values, and `_Level` checks them."""
+
+    def complete(context: click.Context, _parameter: click.Parameter, incomplete: str) -> list[str]:
+        words = parameter.completer(_typed_campaign(context)) if parameter.completer else ()
+        return [word for word in words if word.startswith(incomplete)]
+
+    if parameter.kind == "argument":
+        count = -1 if parameter.repeated else 1
+        return click.Argument([parameter.name], required=False, nargs=count, shell_complete=complete)
+    names = [*parameter.spellings, parameter.name]
+    if parameter.kind == "flag":
+        return click.Option(names, is_flag=True, help=_(parameter.help))
+    # Otherwise Click would keep the last value, and `--covers head --covers trunk` would leave the head bare.
+    return click.Option(names, multiple=True, help=_(parameter.help), shell_complete=complete)
 
 
-def _completion(context: typer.Context, shell: Text) -> None:
-    if shell is not None and not context.resilient_parsing:
-        from typer._completion_shared import get_completion_script
-
-        script = get_completion_script(prog_name=PROGRAM, complete_var=COMPLETION_VARIABLE, shell=_SHELL.require(shell))
-        raise Answered(Reply(lines=[Line(script, wraps=False)]))
+def _texts(context: click.Context, parameter: Parameter) -> list[str]:
+    """Return every value that was typed for an argument or an option."""
+    typed = context.params.get(parameter.name)
+    return [typed] if isinstance(typed, str) else list(typed or ())
 
 
-_Help = Annotated[bool, typer.Option("--help", "-h", help=N_("Show this help."), callback=_help, is_eager=True)]
-_Version = Annotated[bool, typer.Option("--version", help=N_("Show the version."), callback=_version)]
-_Completion = Annotated[
-    Text,
-    typer.Option(
-        "--completion",
-        metavar="SHELL",
-        help=N_("Print the script that completes commands in bash, zsh, fish or pwsh."),
-        callback=_completion,
-        autocompletion=among(_SHELL.choices),
-    ),
-]
+def _single(context: click.Context, parameter: Parameter) -> str | bool | None:
+    """Return the value of a parameter that is not repeated."""
+    if parameter.kind == "flag":
+        return bool(context.params.get(parameter.name))
+    return next(reversed(_texts(context, parameter)), parameter.default)
 
 
-def _parameter(name: str, annotation: Any, default: Any = inspect.Parameter.empty) -> inspect.Parameter:
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+def _value(context: click.Context, parameter: Parameter) -> ParameterValue:
+    if parameter.repeated:
+        return _texts(context, parameter) or parameter.default
+    return _single(context, parameter)
 
 
-def _game_option(key: str, annotation: Any) -> inspect.Parameter:
-    return _parameter(f"game_{key}", annotation, False if annotation.__origin__ is bool else None)
+class _Level(click.Command):
+    """The program, a group or a command. Each reads the common options, and refuses bad usage in our own words."""
 
+    def __init__(self, declared: Usage) -> None:
+        parameters = [_click_parameter(parameter) for parameter in declared.parameters]
+        super().__init__(declared.word, params=parameters, help=_(declared.help), add_help_option=False)
+        self.usage = declared
 
-def _callback(run: Callable[..., Reply | None], own: Sequence[inspect.Parameter], *, named: bool) -> Any:
-    """What Typer inspects and calls: the parameters of `run`, among those that every command has."""
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            rest = super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            raise usage.unknown_option(self.usage, error.option_name) from None
+        except click.BadOptionUsage as error:
+            raise usage.misused_option(self.usage, error.option_name) from None
+        except click.UsageError:
+            raise usage.misuse(self.usage, _("These words make no command.")) from None
+        if not ctx.resilient_parsing:
+            self._check(ctx)
+            self._read_common_options(ctx)
+        return rest
 
-    def callback(context: typer.Context, as_json: bool, lang: Text, help: bool, **values: Any) -> Reply | None:
+    def _check(self, context: click.Context) -> None:
+        for parameter in self.usage.options:
+            given_twice = parameter.kind == "option" and len(_texts(context, parameter)) > 1
+            # Before the command's name the last value wins, so that a user can override a shell alias.
+            if given_twice and not parameter.repeated and not self.usage.commands:
+                raise usage.repeated_option(self.usage, parameter)
+        if _single(context, _HELP):
+            raise Answered(Reply(lines=usage.help_lines(self.usage)))
+        for parameter in (*self.usage.arguments, *self.usage.options):
+            if parameter.required and not _texts(context, parameter):
+                raise usage.missing_parameter(self.usage, parameter)
+
+    def _read_common_options(self, context: click.Context) -> None:
         call: Call = context.obj
-        call.language = _LANGUAGE.parse(lang) or call.language
-        call.as_json |= as_json
-        if named:
-            call.invocation.name = values.pop("campaign")
-        return run(context, call, **values)
+        call.language = _LANGUAGE_FIELD.parse(_single(context, _LANGUAGE)) or call.language
+        call.as_json |= bool(_single(context, _JSON))
+        for name in _texts(context, _CAMPAIGN):
+            call.invocation.name = name
 
-    everything = [
-        _parameter("context", typer.Context),
-        *([_parameter("campaign", parameters.CampaignName)] if named else []),
-        *(parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in own),
-        _parameter("as_json", parameters.Json, False),
-        _parameter("lang", parameters.Language, None),
-        _parameter("help", _Help, False),
-    ]
-    callback.__annotations__ = {parameter.name: parameter.annotation for parameter in everything}
-    vars(callback)["__signature__"] = inspect.Signature(everything)
-    return callback
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem[str]]:
+        """Offer what Click offers, except the options that have been given and cannot be repeated."""
+        used = [option for option in self.usage.options if not option.repeated and _single(ctx, option)]
+        spellings = {spelling for option in used for spelling in option.spellings}
+        return [item for item in super().shell_complete(ctx, incomplete) if item.value not in spellings]
 
 
-def _built(app: typer.Typer) -> _click.Command:
-    command = get_command(app)
-    for attributes in map(vars, command.params):
-        attributes["help"] = _(attributes["help"])
-    return command
+class _Leaf(_Level):
+    """A command that runs a function."""
+
+    allow_extra_args = True  # `invoke` refuses them, in the reader's language.
+
+    def __init__(self, command: Command, parent: Usage, campaign: Sequence[Parameter]) -> None:
+        self.command = command
+        self.game_parameters = game_options.parameters(command.options) if command.options else []
+        parameters = [*campaign, *command.parameters, *self.game_parameters]
+        if command.options:
+            parameters.append(_SET)
+        if command.rolls:
+            parameters.append(_ROLLS)
+        super().__init__(Usage(command.words[-1], command.help, (*parameters, *_COMMON), parent))
+
+    def invoke(self, ctx: click.Context) -> Reply:
+        call: Call = ctx.obj
+        if ctx.args:
+            raise usage.extra_word(self.usage, ctx.args[0])
+        if call.invocation.scripted and not self.command.scriptable:
+            raise Refused(_("A script cannot use “{name}”.").format(name=self.name))
+        game_values = {
+            parameter.name.removeprefix(game_options.PREFIX): _single(ctx, parameter)
+            for parameter in self.game_parameters
+        }
+        call.options = assignments(_texts(ctx, _SET), **game_values)
+        call.rolls = _texts(ctx, _ROLLS)
+        values = {parameter.name: _value(ctx, parameter) for parameter in self.command.parameters}
+        return self.command.function(call, **values)
 
 
-def _leaf(name: str, command: Command, *, named: bool) -> _click.Command:
-    options = game_options.annotations(command.options) if command.options else {}
+class _Branch(_Level, click.Group):
+    """A level that further words follow. Each of its commands is built when it is first asked for."""
 
-    def run(context: typer.Context, call: Call, **values: Any) -> Reply:
-        if context.args:
-            raise usage.extra_words(context)
-        if call.invocation.scripted and not command.scriptable:
-            raise Refused(_("A script cannot use “{name}”.").format(name=name))
-        call.rolls = values.pop("rolls", None) or []
-        given = {key: values.pop(f"game_{key}") for key in options}
-        call.options = assignments(values.pop("more_options", None), **given)
-        return command.function(call, **values)
+    def __init__(self, declared: Usage, campaign: Sequence[Parameter] = ()) -> None:
+        """`campaign` holds the CAMPAIGN argument, if the next level takes it."""
+        super().__init__(declared)
+        self.campaign = campaign
+        self.next_words = declared.next_words
+        self.invoke_without_command = True
+        self.no_args_is_help = False
+        self.callback = click.pass_context(self.run)
 
-    own = [
-        *list(inspect.signature(command.function).parameters.values())[1:],
-        *(_game_option(key, annotation) for key, annotation in options.items()),
-        *([_parameter("more_options", parameters.MoreOptions, None)] if command.options else []),
-        *([_parameter("rolls", parameters.Rolls, None)] if command.rolls else []),
-    ]
-    app = typer.Typer(add_completion=False)
-    register = app.command(
-        name, cls=_Leaf, help=_(command.help), add_help_option=False, context_settings={"allow_extra_args": True}
-    )
-    register(_callback(run, own, named=named))
-    return _built(app)
+    def run(self, context: click.Context, /, **_values: object) -> Reply | None:
+        """Answer if no further word was typed. Click calls this before it reads the next level."""
+        raise NotImplementedError
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.next_words)
 
-class _Leaf(TyperCommand):
-    def parse_args(self, ctx: _click.Context, args: list[str]) -> list[str]:
-        with usage.worded(ctx):
-            if not ctx.resilient_parsing:
-                usage.refuse_repeats(ctx, args)
-            return super().parse_args(ctx, args)
-
-
-class _Branch(TyperGroup):
-    declared: dict[str, Command | Group]
-    names_campaign = False
-    """Whether each of its commands takes CAMPAIGN."""
-
-    def list_commands(self, ctx: _click.Context) -> list[str]:
-        return list(self.declared)
-
-    def get_command(self, ctx: _click.Context, cmd_name: str) -> _click.Command | None:
-        declared = self.declared.get(cmd_name)
-        if declared and cmd_name not in self.commands:
-            named = self.names_campaign
-            built = _verbs(declared, named) if isinstance(declared, Group) else _leaf(cmd_name, declared, named=named)
-            self.add_command(built, cmd_name)
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.next_words and cmd_name not in self.commands:
+            self.add_command(self._build(cmd_name))
         return self.commands.get(cmd_name)
 
-    def parse_args(self, ctx: _click.Context, args: list[str]) -> list[str]:
-        with usage.worded(ctx):
-            return super().parse_args(ctx, args)
+    def _build(self, word: str) -> click.Command:
+        commands = self.next_words[word]
+        if len(commands[0].words) == len(self.usage.levels):
+            return _Leaf(commands[0], self.usage, self.campaign)
+        parameters = (*self.campaign, *_COMMON)
+        return _Verbs(Usage(word, self.usage.help_of(word), parameters, self.usage, tuple(commands)))
 
     def resolve_command(
-        self, ctx: _click.Context, args: list[str]
-    ) -> tuple[str | None, _click.Command | None, list[str]]:
-        if args[0] not in self.declared and not ctx.resilient_parsing:
-            raise usage.unknown_command(ctx, args[0], list(self.declared))
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.next_words and not ctx.resilient_parsing:
+            raise usage.unknown_command(self.usage, args[0])
         return super().resolve_command(ctx, args)
 
 
 class _Verbs(_Branch):
-    def parse_args(self, ctx: _click.Context, args: list[str]) -> list[str]:
-        """Typer takes a group's options before CAMPAIGN only: move there those between it and the verb."""
-        wanted = sum(parameter.name == "campaign" for parameter in self.params)
+    """A group of verbs, such as `session`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Move the options that lie between CAMPAIGN and the verb to the front, where Click takes a group's options."""
         options: list[str] = []
         campaign: list[str] = []
         rest = list(args)
-        while rest and rest[0] != "--" and (rest[0].startswith("-") or len(campaign) < wanted):
-            takes_value = rest[0] == "--lang"
-            (options if rest[0].startswith("-") else campaign).extend(rest[: 1 + takes_value])
-            del rest[: 1 + takes_value]
+        while rest and rest[0] != "--" and (rest[0].startswith("-") or len(campaign) < len(self.usage.arguments)):
+            length = 2 if rest[0] in _LANGUAGE.spellings else 1
+            (options if rest[0].startswith("-") else campaign).extend(rest[:length])
+            del rest[:length]
         return super().parse_args(ctx, [*options, *campaign, *rest])
 
-
-class _Root(_Branch):
-    topics: Sequence[Topic]
-
-
-def _branch(kind: type[_Branch], help: str, callback: Any) -> Any:
-    app = typer.Typer(add_completion=False)
-    app.callback(cls=kind, help=_(help), invoke_without_command=True, add_help_option=False)(callback)
-    return _built(app)
-
-
-def _verbs(group: Group, named: bool) -> _click.Command:
-    def run(context: typer.Context, call: Call) -> Reply | None:
+    def run(self, context: click.Context, /, **_values: object) -> Reply | None:
         if context.invoked_subcommand:
             return None
-        if not isinstance(default := group.commands.get(_DEFAULT_VERB), Command):
-            raise usage.missing_verb(context, list(group.commands))
-        return default.function(call)
-
-    branch: _Verbs = _branch(_Verbs, group.help, _callback(run, [], named=named))
-    branch.declared = group.commands
-    return branch
+        if _DEFAULT_VERB not in self.next_words:
+            raise usage.missing_verb(self.usage)
+        (command,) = self.next_words[_DEFAULT_VERB]
+        return command.function(context.obj)
 
 
-def root(topics: Sequence[Topic], *, scripted: bool) -> _click.Command:
-    return _root(tuple(topics), scripted, language())
+class _Program(_Branch):
+    """The top level, which opens the app when it is given no command."""
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        rest = super().parse_args(ctx, args)
+        if ctx.resilient_parsing:
+            return rest
+        if _single(ctx, _VERSION):
+            raise Answered(Reply({"version": __version__}, [Line(f"{PROGRAM} {__version__}")]))
+        for shell in _texts(ctx, _COMPLETION):
+            script = completion.script(self, PROGRAM, _SHELL_FIELD.require(shell))
+            raise Answered(Reply(lines=[Line(script, wraps=False)]))
+        return rest
 
-@cache
-def _root(topics: tuple[Topic, ...], scripted: bool, _language: str) -> _click.Command:
-    def run(context: typer.Context, call: Call, **_answered: object) -> Reply | None:
+    def run(self, context: click.Context, /, **_values: object) -> Reply | None:
         if context.invoked_subcommand:
             return None
-        if scripted:
+        call: Call = context.obj
+        if call.invocation.scripted:
             raise Refused(_("A command is missing."))
         return Reply(opens_app=True)
 
-    own = [_parameter("version", _Version, False), _parameter("completion", _Completion, None)]
-    about = N_("A campaign manager for role-playing games in which wounds last. With no command, it opens the app.")
-    branch: _Root = _branch(_Root, about, _callback(run, own, named=False))
-    branch.topics, branch.names_campaign = topics, not scripted
-    branch.declared = {name: command for topic in topics for name, command in topic.commands.items()}
-    return branch
+
+def root(commands: Sequence[Command], *, scripted: bool) -> click.Group:
+    """Return the parser of these commands, in the reader's language. In a script, no command takes CAMPAIGN."""
+    return _root(tuple(commands), scripted, language())
+
+
+@cache
+def _root(commands: tuple[Command, ...], scripted: bool, _language: str) -> click.Group:
+    declared = Usage(PROGRAM, _ABOUT, (_VERSION, _COMPLETION, *_COMMON), commands=commands)
+    return _Program(declared, () if scripted else (_CAMPAIGN,))

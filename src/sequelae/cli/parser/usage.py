@@ -1,92 +1,121 @@
-"""Help and usage errors. Typer has them in English only, so they are worded here."""
+"""Help and usage errors. Click words them in English only, so this module words them in the reader's language."""
 
 import shutil
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from typer import _click
-from typer._click import exceptions
-from typer.core import TyperArgument, TyperGroup, TyperOption
-
 from sequelae.cli.output.reply import Line, section
-from sequelae.cli.registry import Topic
+from sequelae.cli.registry import Command, Parameter, by_word
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.text import shortened
+from sequelae.value import Value
 
-_WIDEST = 100
+_WIDEST_LINE = 100
 _WIDEST_TERM = 24
 
 
-def _chain(context: _click.Context) -> list[_click.Context]:
-    return [*(_chain(context.parent) if context.parent else []), context]
+class Usage(Value):
+    """What may be typed at one level of a command line: the program, a group of verbs, or a command."""
+
+    word: str
+    help: str
+    parameters: tuple[Parameter, ...]
+    parent: "Usage | None" = None
+    commands: tuple[Command, ...] = ()
+    """The commands that can follow the program or a group."""
+
+    @property
+    def levels(self) -> list["Usage"]:
+        """The program's level, and each level from there down to this one."""
+        return [*(self.parent.levels if self.parent else []), self]
+
+    @property
+    def arguments(self) -> list[Parameter]:
+        return [parameter for parameter in self.parameters if parameter.kind == "argument"]
+
+    @property
+    def options(self) -> list[Parameter]:
+        """The options and the flags."""
+        return [parameter for parameter in self.parameters if parameter.kind != "argument"]
+
+    @property
+    def next_words(self) -> dict[str, list[Command]]:
+        """The words that can come next, each with the commands that it leads to."""
+        return by_word(self.commands, len(self.levels) - 1)
+
+    @property
+    def synopsis(self) -> list[str]:
+        """The words and the arguments that lead to this level, such as `sequelae session CAMPAIGN start [TITLE]`."""
+        return [word for level in self.levels for word in (level.word, *map(term, level.arguments))]
+
+    def help_of(self, word: str) -> str:
+        """Return the English help of the group or the command that a next word names."""
+        commands = self.next_words[word]
+        if len(commands[0].words) == len(self.levels):
+            return commands[0].help
+        return next(command.group_help for command in commands if command.group_help)
 
 
-def _arguments(context: _click.Context) -> list[TyperArgument]:
-    return [parameter for parameter in context.command.params if isinstance(parameter, TyperArgument)]
+def term(parameter: Parameter) -> str:
+    """Return a parameter as the help writes it, such as `--by NAME` or `[TITLE]`."""
+    if parameter.kind != "argument":
+        return f"{', '.join(parameter.spellings)} {parameter.metavar}".strip()
+    written = f"{parameter.metavar}..." if parameter.repeated else parameter.metavar
+    return written if parameter.required else f"[{written}]"
 
 
-def _options(context: _click.Context) -> list[TyperOption]:
-    return [parameter for parameter in context.command.params if isinstance(parameter, TyperOption)]
-
-
-def _term(parameter: _click.Parameter) -> str:
-    if isinstance(parameter, TyperOption):
-        return f"{', '.join(parameter.opts)} {parameter.metavar or ''}".strip()
-    term = f"{parameter.metavar}{'...' if parameter.nargs == -1 else ''}"
-    return term if parameter.required else f"[{term}]"
-
-
-def _words(context: _click.Context) -> list[str]:
-    return [word for step in _chain(context) for word in (step.info_name or "", *map(_term, _arguments(step)))]
-
-
-def _usage(context: _click.Context) -> str:
-    required = [_term(option) for option in _options(context) if option.required]
-    rest = "COMMAND ..." if isinstance(context.command, TyperGroup) else "[OPTIONS]"
-    return _("Usage: {words}").format(words=" ".join([*_words(context), *required, rest]))
+def _usage_line(usage: Usage) -> str:
+    required = [term(option) for option in usage.options if option.required]
+    rest = "COMMAND ..." if usage.commands else "[OPTIONS]"
+    return _("Usage: {words}").format(words=" ".join([*usage.synopsis, *required, rest]))
 
 
 def _glossary(rows: Iterable[tuple[str, str]], column: int | None = None) -> list[Line]:
+    """Lay out terms and their explanations in two columns. A term that is too wide gets a line of its own."""
     entries = list(rows)
-    column = column or max((len(term) for term, _text in entries if len(term) <= _WIDEST_TERM), default=0)
-    room = max(30, min(_WIDEST, shutil.get_terminal_size().columns) - column - 4)
+    column = column or max((len(name) for name, _text in entries if len(name) <= _WIDEST_TERM), default=0)
+    room = max(30, min(_WIDEST_LINE, shutil.get_terminal_size().columns) - column - 4)
     lines = []
-    for term, text in entries:
-        wrapped = [""] * (len(term) > column) + textwrap.wrap(text, room, break_on_hyphens=False)
-        lines += [f"{'' if number else term:{column}}  {row}".rstrip() for number, row in enumerate(wrapped)]
+    for name, text in entries:
+        wrapped = textwrap.wrap(text, room, break_on_hyphens=False)
+        if len(name) > column:
+            wrapped.insert(0, "")
+        lines += [f"{'' if number else name:{column}}  {row}".rstrip() for number, row in enumerate(wrapped)]
     return [Line(line, indent=2, wraps=False) for line in lines]
 
 
-def _summary(help: str | None) -> str:
-    """The first sentence."""
-    return (help or "").partition(". ")[0].removesuffix(".") + "."
+def _first_sentence(help: str) -> str:
+    return help.partition(". ")[0].removesuffix(".") + "."
 
 
-def help_lines(context: _click.Context, topics: Sequence[Topic]) -> list[Line]:
-    command = context.command
-    lines = [Line(_usage(context), "heading"), Line(), Line(command.help or "")]
-    column = max((len(name) for topic in topics for name in topic.commands), default=0)
-    for topic in topics:
-        rows = [(name, _summary(_(declared.help))) for name, declared in topic.commands.items()]
-        lines += section(_(topic.help), _glossary(rows, column))
-    if isinstance(command, TyperGroup) and not topics:
-        verbs = {name: command.get_command(context, name) for name in command.list_commands(context)}
-        lines += section(_("Commands"), _glossary((name, _summary(verb.help)) for name, verb in verbs.items() if verb))
-    arguments = [argument for step in _chain(context) for argument in _arguments(step)]
-    lines += section(_("Arguments"), _glossary((item.metavar or "", item.help or "") for item in arguments))
-    lines += section(_("Options"), _glossary((_term(item), item.help or "") for item in _options(context)))
-    if topics:
+def _command_lines(usage: Usage) -> list[Line]:
+    """List the verbs of a group, or the program's commands by topic."""
+    sections: dict[str, list[tuple[str, str]]] = {}
+    for word, commands in usage.next_words.items():
+        heading = _("Commands") if usage.parent else _(commands[0].topic)
+        sections.setdefault(heading, []).append((word, _first_sentence(_(usage.help_of(word)))))
+    column = max(map(len, usage.next_words), default=0)
+    return [line for heading, rows in sections.items() for line in section(heading, _glossary(rows, column))]
+
+
+def help_lines(usage: Usage) -> list[Line]:
+    """Return the answer to `--help`."""
+    lines = [Line(_usage_line(usage), "heading"), Line(), Line(_(usage.help)), *_command_lines(usage)]
+    arguments = [argument for level in usage.levels for argument in level.arguments]
+    lines += section(_("Arguments"), _glossary((argument.metavar, _(argument.help)) for argument in arguments))
+    lines += section(_("Options"), _glossary((term(option), _(option.help)) for option in usage.options))
+    if usage.parent is None:
         lines += [Line(), Line(_("Each command has its own help, such as: sequelae hit --help"))]
     return lines
 
 
-def _misuse(context: _click.Context, *sentences: str) -> Refused:
-    words = [step.info_name or "" for step in _chain(context)]
-    hint = _("For help: {command} --help").format(command=" ".join(words[:2]))
-    return Refused(" ".join(filter(None, sentences)) + f"\n{_usage(context)}\n{hint}")
+def misuse(usage: Usage, *sentences: str) -> Refused:
+    """Return a refusal made of the given sentences, the usage line and the way to get help."""
+    command = " ".join(level.word for level in usage.levels[:2])
+    hint = _("For help: {command} --help").format(command=command)
+    return Refused(" ".join(filter(None, sentences)) + f"\n{_usage_line(usage)}\n{hint}")
 
 
 def _suggestion(word: str, known: Sequence[str]) -> str:
@@ -94,49 +123,41 @@ def _suggestion(word: str, known: Sequence[str]) -> str:
     return _("Did you mean {candidates}?").format(candidates=", ".join(close)) if close else ""
 
 
-def unknown_command(context: _click.Context, word: str, known: Sequence[str]) -> Refused:
-    listed = _("There are: {candidates}.").format(candidates=", ".join(known)) if context.parent else ""
+def _verb_list(usage: Usage) -> str:
+    return _("There are: {candidates}.").format(candidates=", ".join(usage.next_words))
+
+
+def unknown_command(usage: Usage, word: str) -> Refused:
     message = _("There is no command “{name}”.").format(name=shortened(word))
-    return _misuse(context, message, listed or _suggestion(word, known))
+    return misuse(usage, message, _verb_list(usage) if usage.parent else _suggestion(word, list(usage.next_words)))
 
 
-def missing_verb(context: _click.Context, known: Sequence[str]) -> Refused:
-    listed = _("There are: {candidates}.").format(candidates=", ".join(known))
-    return _misuse(context, _("A command is missing."), listed)
+def missing_verb(usage: Usage) -> Refused:
+    return misuse(usage, _("A command is missing."), _verb_list(usage))
 
 
-def extra_words(context: _click.Context) -> Refused:
+def extra_word(usage: Usage, word: str) -> Refused:
     message = _("“{text}” is one word too many. Put quotes round anything that holds a space.")
-    return _misuse(context, message.format(text=shortened(context.args[0])))
+    return misuse(usage, message.format(text=shortened(word)))
 
 
-def refuse_repeats(context: _click.Context, words: Sequence[str]) -> None:
-    """The parser would keep the last value, and `--covers head --covers trunk` would leave the head bare."""
-    _values, _rest, given = context.command.make_parser(context).parse_args(list(words))
-    for option in _options(context):
-        if not option.multiple and not option.is_flag and given.count(option) > 1:
-            raise _misuse(context, _("{field} is given twice.").format(field=option.opts[0]))
+def repeated_option(usage: Usage, option: Parameter) -> Refused:
+    return misuse(usage, _("{field} is given twice.").format(field=option.spellings[0]))
 
 
-@contextmanager
-def worded(context: _click.Context) -> Iterator[None]:
-    """Turn the parser's errors into refusals in the reader's language."""
-    try:
-        yield
-    except exceptions.UsageError as error:
-        raise _misuse(context, *_cause(context, error)) from None
+def missing_parameter(usage: Usage, parameter: Parameter) -> Refused:
+    return misuse(usage, _("{name} is missing: {help}").format(name=term(parameter), help=_(parameter.help)))
 
 
-def _cause(context: _click.Context, error: exceptions.UsageError) -> list[str]:
-    options = {name: option for option in _options(context) for name in option.opts}
-    if isinstance(error, exceptions.NoSuchOption):
-        name = error.option_name
-        if name[1:].isdigit():
-            return [_("A negative number is of no use here.")]
-        return [_("There is no option {name}.").format(name=shortened(name)), _suggestion(name, list(options))]
-    if isinstance(error, exceptions.BadOptionUsage):
-        message = _("{name} takes no value.") if options[error.option_name].is_flag else _("{name} needs a value.")
-        return [message.format(name=error.option_name)]
-    if isinstance(error, exceptions.MissingParameter) and isinstance(error.param, TyperArgument | TyperOption):
-        return [_("{name} is missing: {help}").format(name=_term(error.param), help=error.param.help)]
-    return [_("These words make no command.")]
+def unknown_option(usage: Usage, spelling: str) -> Refused:
+    if spelling[1:].isdigit():
+        return misuse(usage, _("A negative number is of no use here."))
+    known = [known for option in usage.options for known in option.spellings]
+    return misuse(usage, _("There is no option {name}.").format(name=shortened(spelling)), _suggestion(spelling, known))
+
+
+def misused_option(usage: Usage, spelling: str) -> Refused:
+    """Return the refusal of a flag that was given a value, or of an option that was given none."""
+    is_flag = any(option.kind == "flag" and spelling in option.spellings for option in usage.options)
+    message = _("{name} takes no value.") if is_flag else _("{name} needs a value.")
+    return misuse(usage, message.format(name=spelling))
