@@ -1,6 +1,6 @@
 from sequelae import i18n
 from sequelae.campaign import actions
-from sequelae.tui.widgets.drawing import Look, abridged, drawing_of, drawings
+from sequelae.tui.widgets.drawing import LocationStyle, abridged, drawing_of, drawings
 from sequelae.tui.widgets.figure import small_body
 from tests.support import play
 from tests.tui.driver import playing
@@ -27,10 +27,10 @@ async def test_signs_and_lost_limbs_touch_only_their_own_part(street):
     async with playing(street) as gm:
         assert all(drawing_of(body, 5, 11) for body in gm.controller.game.bodies.values())
         for drawing in (one for one in drawings() if one.height > 5):
-            sound = dict.fromkeys(drawing.levels, Look("good"))
+            sound = dict.fromkeys(drawing.levels, LocationStyle("good"))
             whole = [line.plain for line in drawing.draw(sound)]
             for place in sound:
-                for look in (Look("grave", signs="▲" * 9), Look("grave", missing=True)):
+                for look in (LocationStyle("grave", signs="▲" * 9), LocationStyle("grave", missing=True)):
                     drawn = [line.plain for line in drawing.draw(sound | {place: look})]
                     spots = [(y, x) for y, line in enumerate(whole) for x in range(len(line)) if drawn[y][x] != line[x]]
                     assert spots

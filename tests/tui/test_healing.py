@@ -47,7 +47,7 @@ async def test_rows_go_by_urgency_and_the_cursor_is_the_selection(ward):
         assert gm.page.case.kind == "sequela"
         await gm.press("up")
         assert gm.controller.selected.name == "Noor"
-        shown = " ".join(gm.page.detail.query_one("Words").content.plain.split())
+        shown = " ".join(gm.page.detail.query_one("TextLabel").content.plain.split())
         assert all(words in shown for words in ("a [b]nasty[/] bite", "begins to ooze pus", "from our house tables"))
         await gm.press(".")
         assert listed(gm) == [("Noor", "wound", 1)]

@@ -6,14 +6,11 @@ import subprocess
 import sys
 
 import pytest
-from rich.console import Console
-from rich.text import Text
 from textual import _parser, constants, events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.containers import Vertical, VerticalScroll
-from textual.content import Content
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, Label
 
@@ -97,14 +94,6 @@ def test_the_thread_that_writes_frames_gets_its_turn_within_a_millisecond(monkey
         monkeypatch.setattr(update, "render_segments", update.render_segments)
     patches.patch_output()
     assert 0 < asked[0] < 0.001
-
-
-@pytest.mark.parametrize("tied", ["14 j", "53 %", "fini ?", "fini\xa0:", "« oui »", "Rat 2."])
-def test_a_line_is_not_broken_before_a_unit_or_french_punctuation(tied):
-    words = f"Il dit {tied}"
-    width = len(words) - 1
-    assert Text(words).wrap(Console(), width)[-1].plain == tied
-    assert Content(words).wrap(width)[-1].plain == tied
 
 
 def test_focus_differs_from_textuals_only_by_its_repaint():

@@ -6,7 +6,7 @@ import pytest
 
 from sequelae.campaign import actions
 from sequelae.campaign.campaign import Campaign
-from sequelae.tui.widgets.ink import cut, fitted, text
+from sequelae.tui.widgets.styled_text import first_lines, fitted, text
 from tests.reuse import played_once
 from tests.rules import tiny_game
 from tests.support import play
@@ -127,7 +127,7 @@ async def test_cutting_a_line_leaves_no_misleading_figure(fight):
     async with playing(fight):
         assert fitted("Palace guard 12", 10).plain == "Palace… 12"
         assert fitted("Noor: critical wound, gravity 10", 14).plain == "Noor: critica…"
-        assert cut([text("Knife    CC 60"), text("unhurt")], 14, 1)[0].plain == "Knife  CC 60 …"
+        assert first_lines([text("Knife    CC 60"), text("unhurt")], 14, 1)[0].plain == "Knife  CC 60 …"
 
 
 async def test_an_old_action_is_struck_out_or_the_refusal_is_told(fight):

@@ -9,7 +9,7 @@ import pytest
 from sequelae.campaign import Invitations, actions
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
-from sequelae.tui.unsent import Unsent, UnsentForm
+from sequelae.tui.unsent import UnsentForm, UnsentNotes
 from tests.support import as_player, play
 from tests.terminal import Terminal
 from tests.tui.driver import playing
@@ -52,7 +52,7 @@ async def test_a_players_note_comes_back_under_what_was_saved_meanwhile_until_di
 def test_it_goes_with_a_guests_invitation(street):
     invitations = Invitations(street)
     key = asyncssh.generate_private_key("ssh-ed25519").export_public_key().decode()
-    unsent = Unsent(invitations.settings_path(invitations.invite("ana", key, gm=True, characters=[])), street.path)
+    unsent = UnsentNotes(invitations.settings_path(invitations.invite("ana", key, gm=True, characters=[])), street.path)
     unsent.keep(UnsentForm("Note", {"text": "Hello"}, {"text": ""}))
     assert unsent.all()
     invitations.revoke("ana")
@@ -61,7 +61,7 @@ def test_it_goes_with_a_guests_invitation(street):
 
 def test_it_is_one_users_in_one_campaign_and_a_damaged_file_is_ignored(tmp_path):
     def unsent(user, campaign):
-        return Unsent(tmp_path / f"{user}.json", tmp_path / campaign)
+        return UnsentNotes(tmp_path / f"{user}.json", tmp_path / campaign)
 
     unsent("ana", "neon").keep(UnsentForm("Note", {"text": "Hello"}, {"text": ""}))
     found = [len(unsent(*whose).all()) for whose in (("ana", "neon"), ("ben", "neon"), ("ana", "iron"))]

@@ -14,9 +14,8 @@ from sequelae.tui.pages import TABS
 from sequelae.tui.widgets.controls import Control, Fold
 from sequelae.tui.widgets.dialogs import Buttons, Picker
 from sequelae.tui.widgets.form import Form
+from sequelae.tui.widgets.labels import Panel, ReflowingText
 from sequelae.tui.widgets.list_dialog import ListDialog
-from sequelae.tui.widgets.panel import Panel
-from sequelae.tui.widgets.typeset import Typeset
 from tests.reuse import demo
 from tests.tui.driver import players_app, playing
 
@@ -43,7 +42,7 @@ def faults_of(screen):
         if not all(one.display for one in widget.ancestors_with_self):
             continue
         region = widget.region
-        if isinstance(widget, Static | Typeset):
+        if isinstance(widget, Static | ReflowingText):
             drawn = widget.content if isinstance(widget, Static) else widget.render()
             if wraps_through_a_figure(str(drawn), widget.size.width):
                 yield f"text wraps through the figure in {widget}"
@@ -125,7 +124,7 @@ class Walk:
                     await driver.press(tab.key)
             if own <= self.done:
                 break
-            await driver.press("right" if tab.page.about_one else "down")
+            await driver.press("right" if tab.page.shows_one_character else "down")
         await self.check(tab.id)
 
     async def everywhere(self):

@@ -12,7 +12,7 @@ from sequelae.tui.flows import command
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Picker, key_name
-from sequelae.tui.widgets.ink import Part, text
+from sequelae.tui.widgets.styled_text import TextPart, text
 
 
 def _role(npc: bool) -> str:
@@ -31,7 +31,7 @@ def key_hint(offered: Command[Any]) -> Text:
 
 
 async def pick_anyone(controller: Controller) -> None:
-    rows: dict[int, list[Part]] = {
+    rows: dict[int, list[TextPart]] = {
         character.id: [character.name, (_role(character.npc), "dim"), (character.state, character.tone)]
         for character in controller.table.acting_order
         if character.known == "all"

@@ -20,15 +20,15 @@ from sequelae.rules.registry import games, title_of
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import BoundCommand, Command, bound_commands
 from sequelae.tui.flows import command
-from sequelae.tui.main import rivals_in_campaign
+from sequelae.tui.main import competing_commands_in_campaign
 from sequelae.tui.shell import SHELL_COMMANDS, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, fact, fitted, lines, text
-from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart, fitted, labelled_value, lines, text
 
 ABOUT = N_(
     "Each campaign is one file, saved after every action. This list shows those in your own folder and in "
@@ -53,7 +53,7 @@ class NewCampaignForm(Form[Campaign]):
         if key == "file" and self["file"].strip():
             self.control("rules").set(_OWN)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         own = _("A TOML file of twenty lines is enough. The campaign keeps its own copy.")
         return (own if self["rules"] == _OWN else _(games()[self["rules"]].address), "dim")
 
@@ -66,18 +66,18 @@ class NewCampaignForm(Form[Campaign]):
         return await asyncio.to_thread(Campaign.create, path, game, title=title)
 
 
-def _facts(summary: Summary) -> list[Part]:
+def _facts(summary: Summary) -> list[TextPart]:
     if summary.fault:
         return [(summary.fault, "grave")]
     day, played = format_day(summary.clock, summary.calendar), datetime.fromtimestamp(summary.modified)
     return [
-        fact(_("Game"), summary.game),
-        fact(_("In the story"), joined(day, pgettext("campaign", "closed") if summary.closed else "")),
-        fact(_("Last played"), f"{played:%Y-%m-%d %H:%M}"),
+        labelled_value(_("Game"), summary.game),
+        labelled_value(_("In the story"), joined(day, pgettext("campaign", "closed") if summary.closed else "")),
+        labelled_value(_("Last played"), f"{played:%Y-%m-%d %H:%M}"),
     ]
 
 
-def _getting_started() -> Part:
+def _getting_started() -> TextPart:
     opening, new = CAMPAIGN_COMMANDS[:2]
     ways = {opening: _("On a demo: try a fight that is under way"), new: _("Start a campaign of your own")}
     return lines(*(text(fitted((key_name(way.key), "accent"), 8), words) for way, words in ways.items()))
@@ -91,8 +91,8 @@ class CampaignsScreen(Shell):
         self.rows: Rows[Path | Demo] = Rows(
             Column(_("Campaign"), least=16), Column(_("Game"), least=12), Column(_("Last played"), least=10)
         )
-        self._banner, self._detail = Words(id="banner"), Words()
-        self._pane, self._start = Panel("", self._detail, classes="pane"), Words()
+        self._banner, self._detail = TextLabel(id="banner"), TextLabel()
+        self._pane, self._start = Panel("", self._detail, classes="pane"), TextLabel()
 
     def content(self) -> ComposeResult:
         yield self._banner
@@ -104,7 +104,7 @@ class CampaignsScreen(Shell):
         motto = _("A campaign manager for games in which wounds last")
         self._banner.show(lines(("S E Q U E L A E", "accent"), (motto, "dim")))
         self._start.show(_getting_started())
-        rows: dict[Path | Demo, list[Part]] = {}
+        rows: dict[Path | Demo, list[TextPart]] = {}
         for path, summary in self._summaries.items():
             when = pgettext("campaign", "closed") if summary.closed else format_day(summary.clock, summary.calendar)
             played = f"{datetime.fromtimestamp(summary.modified):%Y-%m-%d} · {when}"
@@ -129,7 +129,7 @@ class CampaignsScreen(Shell):
         if isinstance(row, Demo):
             self._pane.label(text(row.title, (f" · {_('demo')}", "aside")))
             hint = _("Enter makes a campaign of this demo, for you to play.")
-            self._detail.show(lines(row.summary, fact(_("Game"), title_of(row.game)), (hint, "dim")))
+            self._detail.show(lines(row.summary, labelled_value(_("Game"), title_of(row.game)), (hint, "dim")))
         elif row:
             self._pane.label(self._summaries[row].title)
             self._detail.show(lines(*_facts(self._summaries[row]), (str(row), "dim")))
@@ -143,9 +143,12 @@ class CampaignsScreen(Shell):
     def on_rows_selected(self) -> None:
         self.invoke("campaigns.open")
 
-    def rivals(self, command: Command[Any]) -> list[Command[Any]]:
+    def competing_commands(self, command: Command[Any]) -> list[Command[Any]]:
         """A key that works everywhere must not take one of a campaign's either."""
-        return [*super().rivals(command), *(rivals_in_campaign(command) if command in SHELL_COMMANDS else ())]
+        return [
+            *super().competing_commands(command),
+            *(competing_commands_in_campaign(command) if command in SHELL_COMMANDS else ()),
+        ]
 
     def about(self) -> tuple[str, str]:
         return _("Campaigns"), _(ABOUT)

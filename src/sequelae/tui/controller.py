@@ -16,13 +16,14 @@ from sequelae.i18n import _
 from sequelae.rules.dice import Answers, DecisionNeeded, RollNeeded
 from sequelae.rules.game import Game
 from sequelae.tui.real_dice import ask_roll
-from sequelae.tui.unsent import Unsent, UnsentForm
+from sequelae.tui.unsent import UnsentForm, UnsentNotes
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import Control
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import Choice, Dialog, confirm, tell
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Ink, Part
+from sequelae.tui.widgets.styled_text import TextPart
+from sequelae.tui.widgets.theme import StyleName
 
 T = TypeVar("T")
 _PROGRESS_SECONDS = 0.25
@@ -41,7 +42,7 @@ class CampaignScreen(Protocol):
 
     def redraw(self) -> None: ...
 
-    def say(self, message: str, ink: Ink = "plain") -> None: ...
+    def say(self, message: str, style_name: StyleName = "plain") -> None: ...
 
     def announce(self, outcome: Outcome) -> None: ...
 
@@ -51,7 +52,7 @@ class Controller:
         self.campaign, self.views, self.screen = campaign, campaign.views, screen
         self.browsed_id = selected_id
         """The character that the Table's cursor and the sheets were last on."""
-        self.unsent = Unsent(current_app().settings.path, campaign.path)
+        self.unsent = UnsentNotes(current_app().settings.path, campaign.path)
         self.requests = Requests(campaign)
         self.online: list[str] = []
         self.rolls_shown: set[tuple[int, int]] = set()
@@ -87,21 +88,21 @@ class Controller:
                 return None
         return self._retired
 
-    def remembered(self, key: Hashable, read: Callable[[], T], stale: Callable[[T], bool] = lambda value: False) -> T:
+    def cached(self, key: Hashable, read: Callable[[], T], stale: Callable[[T], bool] = lambda value: False) -> T:
         """What `read` gives, read once until the campaign changes or it is `stale`."""
         if key not in self._remembered or stale(self._remembered[key]):
             self._remembered[key] = read()
         value: T = self._remembered[key]
         return value
 
-    def whole(self, character: CharacterView) -> CharacterView:
+    def with_healed_wounds(self, character: CharacterView) -> CharacterView:
         """With their healed wounds, for what lists or counts them."""
         if character.presence == "retired":
             return character
-        return self.remembered("whole table", self.views.table).character(character.id) or character
+        return self.cached("whole table", self.views.table).character(character.id) or character
 
     def recent_hits(self) -> list[Hit]:
-        return self.remembered("recent hits", self.views.recent_hits)
+        return self.cached("recent hits", self.views.recent_hits)
 
     @property
     def game(self) -> Game:
@@ -198,7 +199,7 @@ class Controller:
             self.screen.say("")
         return work.result()
 
-    async def answered(self, attempt: Callable[[], T], answers: Answers) -> T | None:
+    async def run_with_prompts(self, attempt: Callable[[], T], answers: Answers) -> T | None:
         """Run `attempt` off the UI thread, again after each question that it raises. None if the user gives up."""
         while True:
             try:
@@ -226,7 +227,7 @@ class Controller:
         if self.requests.is_needed(action):
             result: Outcome | RequestView | None = self.requests.propose(action)
         else:
-            result = await self.answered(partial(self.requests.perform, action, answers), answers)
+            result = await self.run_with_prompts(partial(self.requests.perform, action, answers), answers)
         if isinstance(result, Outcome):
             self.done(result)
         elif result:
@@ -235,7 +236,7 @@ class Controller:
 
     async def accept(self, request: int, edited: Action | None = None) -> Progress | None:
         answers = self.new_answers()
-        if progress := await self.answered(partial(self.requests.accept, request, answers, edited), answers):
+        if progress := await self.run_with_prompts(partial(self.requests.accept, request, answers, edited), answers):
             self.report(progress)
         return progress
 
@@ -357,7 +358,7 @@ class QuickForm(ActionForm):
     def controls(self) -> ComposeResult:
         return self._controls
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return (self._hint, "dim")
 
     def action(self) -> Action:

@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from sequelae.campaign import Dangers, DangerView, dangers, worth_ranking
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.ink import text
+from sequelae.tui.widgets.styled_text import text
 
 _SLICE, _BREATH, _PAUSE = 0.003, 0.001, 0.05
 """In seconds: of work, between two slices, and while the screen has anything else to do."""
@@ -22,7 +22,7 @@ def known_dangers(controller: Controller, among: Iterable[int]) -> Dangers:
         return any(sample.done for view in found.values() for sample in view.pending)
 
     patients = frozenset(among)
-    return controller.remembered(("dangers", patients), lambda: dangers(controller.views, patients), has_news)
+    return controller.cached(("dangers", patients), lambda: dangers(controller.views, patients), has_news)
 
 
 def table_dangers(controller: Controller) -> Dangers:
@@ -40,7 +40,7 @@ async def _until_idle(rest: float) -> None:
         rest = _PAUSE
 
 
-def work_out(widget: Widget, shown: Iterable[DangerView | None], redraw: Callable[[], object]) -> None:
+def compute_in_background(widget: Widget, shown: Iterable[DangerView | None], redraw: Callable[[], object]) -> None:
     """Work on their figures in the background until one is done, then `redraw`, which reads them and calls this again.
 
     A later call for that widget takes this one's place, and the work done so far is kept.

@@ -9,8 +9,10 @@ from textual.containers import Horizontal, VerticalScroll
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import BoundCommand
 from sequelae.tui.widgets.dialogs import Dialog
-from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, lines, text, wrapped
+from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, text, wrapped
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
 _WIDEST, _TALLEST, _SIDE_BY_SIDE = 120, 26, 76
@@ -28,7 +30,7 @@ TASKS = {
 }
 """Command ids. One that is not here is listed under its own group."""
 
-_SIGNS: tuple[tuple[str, Ink, str], ...] = (
+_SIGNS: tuple[tuple[str, StyleName, str], ...] = (
     ("▸", "accent", N_("The cursor: commands are about this row")),
     ("▶ ✓", "accent", N_("Acts now; has acted, or has healed")),
     ("▆▆▆▁", "good", N_("Points left, out of the most that they can have")),
@@ -70,7 +72,7 @@ _IN_A_FORM = {
 
 
 class Line(Value):
-    term: Part
+    term: TextPart
     meaning: str
     label: str = ""
     """A command's name."""
@@ -113,7 +115,7 @@ def topics(
         Topic(about[0], groups.pop(about[0]), about[1]),
         *(Topic(title, entries) for title, entries in groups.items() if entries),
         Topic(_("In a form"), _glossary(_IN_A_FORM)),
-        Topic(_("Signs"), [Line((sign, ink), _(meaning)) for sign, ink, meaning in _SIGNS]),
+        Topic(_("Signs"), [Line((sign, style_name), _(meaning)) for sign, style_name, meaning in _SIGNS]),
         Topic(_("Abbreviations"), [*_glossary(_ABBREVIATIONS), *own]),
     ]
 
@@ -128,7 +130,7 @@ class HelpDialog(Dialog[None]):
 
     def __init__(self, found: Sequence[Topic]) -> None:
         super().__init__(_("Help"))
-        self._topics, self._text = found, Words()
+        self._topics, self._text = found, TextLabel()
         self._rows: Rows[int] = Rows(Column(), id="topics")
         self._rows.steer_from_outside()
         self._rows.styles.width = self._list_width = max(len(topic.title) for topic in found) + MARGINS + 1

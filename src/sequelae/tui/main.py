@@ -21,7 +21,7 @@ from sequelae.tui.pages import TABS, Tab, all_pages
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_clock
-from sequelae.tui.widgets.ink import Part, fitted, text
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 
 POLL_SECONDS = 0.15
 
@@ -54,7 +54,7 @@ class TopBar(Bar):
         tabs = Text()
         for tab, command in GO_COMMANDS.items():
             key, title = f"{command.key} " if keys else "", _(tab.title)
-            label: list[Part] = [(f" {key}", "dim"), title + " " * keys]
+            label: list[TextPart] = [(f" {key}", "dim"), title + " " * keys]
             tabs += clickable(
                 command, *([(f"{' ' * (not keys)}[{key}{title}]", "accent")] if tab == self._main.tab else label)
             )
@@ -127,7 +127,7 @@ class MainScreen(Shell):
 
     def _turn_to(self, tab: Tab) -> None:
         self.tab, self.page = tab, self._pages[tab]
-        if self.page.about_one:
+        if self.page.shows_one_character:
             self.controller.select_a_known_sheet()
         for other in self._pages.values():
             other.display = other is self.page
@@ -178,11 +178,11 @@ class MainScreen(Shell):
     def own_commands(self) -> list[Command[Any]]:
         return [*self.tab.page.commands, *FLOW_COMMANDS, *MAIN_COMMANDS]
 
-    def rivals(self, command: Command[Any]) -> list[Command[Any]]:
-        return rivals_in_campaign(command)
+    def competing_commands(self, command: Command[Any]) -> list[Command[Any]]:
+        return competing_commands_in_campaign(command)
 
 
-def rivals_in_campaign(command: Command[Any]) -> list[Command[Any]]:
+def competing_commands_in_campaign(command: Command[Any]) -> list[Command[Any]]:
     pages = [page for page in all_pages() if command in page.commands] or all_pages()
     return [*(other for page in pages for other in page.commands), *FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 

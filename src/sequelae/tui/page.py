@@ -18,7 +18,7 @@ class Page(Vertical):
     """They run on the page. A key that works on every page is theirs only for the same meaning."""
     shows_journal: ClassVar[bool] = False
     """If not, what an action did is told above the footer."""
-    about_one: ClassVar[bool] = False
+    shows_one_character: ClassVar[bool] = False
     """It shows the selected character's whole sheet, which a player has only of their own."""
 
     def __init__(self, controller: Controller) -> None:

@@ -23,7 +23,6 @@ os.environ.setdefault("ESCDELAY", "190")
 # With smooth scrolling, Textual asks the terminal to report its size, and divides by a size in pixels that may be zero.
 os.environ.setdefault("TEXTUAL_SMOOTH_SCROLL", "0")
 
-from rich import _wrap
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
@@ -139,12 +138,6 @@ def _draw_what_shows(compositor: Compositor, crop: Region, wanted: Callable[[int
                     lines[y][x] = strip
     return lines
 
-
-# Rich, which Textual wraps with too, breaks a line at any space, even a no-break one. A figure should stay with its
-# unit, French punctuation with its word, a modifier with its skill, and a copy's number with its name.
-_GAP = "[ \xa0\u202f]"
-_TIED = rf"(?<=[0-9]){_GAP}(?=%|(?:s|min|h|d|j)\b)|{_GAP}(?=[:;!?»]|[+-][0-9]|[0-9]+[,.](?![0-9]))|(?<=«){_GAP}"
-_wrap.re_word = re.compile(rf"\s*\S+(?:(?:{_TIED})\S+)*\s*")
 
 # Textual gives every widget fifteen rules for links, which we have none of, and for scrollbars, which few have.
 Widget.DEFAULT_CSS = "Widget { background: transparent; }"

@@ -8,7 +8,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.dice import Answers, Die, RollNeeded, parse_roll_value
 from sequelae.tui.widgets.dialogs import Dialog
-from sequelae.tui.widgets.ink import Words, text
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import text
 
 THIS_ONE, THE_REST = "a", "A"
 # The top row of a French keyboard without Shift.
@@ -23,7 +24,7 @@ class DiePrompt(Dialog[int | str]):
     def __init__(self, roller: str, die: Die, label: str) -> None:
         super().__init__(_("{name} rolls {dice}").format(name=roller, dice=die))
         self._die, self._label, self.digits = die, label, ""
-        self._typed, self._error = Words(), Words(id="error")
+        self._typed, self._error = TextLabel(), TextLabel(id="error")
 
     def body(self) -> ComposeResult:
         yield self._typed
@@ -75,9 +76,9 @@ class RollPrompt(DiePrompt):
         form = _("{target} or more") if question.over else _("{target} or less")
         target = "" if question.target is None else form.format(target=question.target)
         if question.story or question.name != question.roller:
-            yield Words(text((question.name, "strong"), *(f" · {words}" for words in question.story)))
+            yield TextLabel(text((question.name, "strong"), *(f" · {words}" for words in question.story)))
         purpose = _("Roll for: {purpose}").format(purpose=_(question.label))
-        yield Words(text((purpose, "accent"), f" · {target}" * bool(target)))
+        yield TextLabel(text((purpose, "accent"), f" · {target}" * bool(target)))
         yield from super().body()
 
     def buttons(self) -> Mapping[str, str]:

@@ -19,7 +19,9 @@ from sequelae.tui.help import HelpDialog, topics
 from sequelae.tui.patches import ThriftyScreen
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of
-from sequelae.tui.widgets.ink import Ink, Part, Words, fitted, text
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text
+from sequelae.tui.widgets.theme import StyleName
 
 WIDE = 110
 SMALLEST = Size(50, 24)
@@ -32,7 +34,7 @@ def _link_to(command_id: str) -> Style:
     return Style(meta={"command": command_id})
 
 
-def clickable(command: Command[Any], *parts: Part) -> Text:
+def clickable(command: Command[Any], *parts: TextPart) -> Text:
     label = text(*parts)
     label.stylize(_link_to(command.id))
     return label
@@ -88,7 +90,7 @@ class KeyCatcher(Dialog[str]):
     WIDTH = 60
 
     def body(self) -> ComposeResult:
-        yield Words(_("Press the new key."))
+        yield TextLabel(_("Press the new key."))
 
     def buttons(self) -> Mapping[str, str]:
         return {"backspace": _("Default key"), "escape": _("Cancel")}
@@ -105,7 +107,7 @@ class Shell(ThriftyScreen):
     def __init__(self) -> None:
         # Textual sets this class after the first paint, which would make the screen jump.
         super().__init__(classes="-wide" if current_app().size.width >= WIDE else "-narrow")
-        self._message = Words(id="message")
+        self._message = TextLabel(id="message")
         self.footer = Footer()
         self.message = ""
 
@@ -142,7 +144,7 @@ class Shell(ThriftyScreen):
         """This screen's commands, on offer or not."""
         return []
 
-    def rivals(self, command: Command[Any]) -> list[Command[Any]]:
+    def competing_commands(self, command: Command[Any]) -> list[Command[Any]]:
         """The commands that can be on offer together with that one."""
         return [bound.command for bound in self.bound_commands()]
 
@@ -151,12 +153,12 @@ class Shell(ThriftyScreen):
         yield self._message
         yield self.footer
 
-    def say(self, message: str, ink: Ink = "plain") -> None:
+    def say(self, message: str, style_name: StyleName = "plain") -> None:
         """Show a line above the footer, until the next command."""
         if message or self.message:
             self.message = message
-            self._message.show((f"✗ {message}" if ink == "grave" else message, ink))
-            self._message.set_class(ink == "grave", "-grave").display = bool(message)
+            self._message.show((f"✗ {message}" if style_name == "grave" else message, style_name))
+            self._message.set_class(style_name == "grave", "-grave").display = bool(message)
 
     def on_key(self, event: events.Key) -> None:
         if current_app().key_queue.busy or not self.is_active:
@@ -198,7 +200,7 @@ class Shell(ThriftyScreen):
 
     async def _pick_command(self, title: str) -> BoundCommand | None:
         available, keyed = self.bound_commands(), self.by_key()
-        rows: dict[int, list[Part]] = {
+        rows: dict[int, list[TextPart]] = {
             index: [_(command.label), (_key_shown(command, keyed), "accent"), (_(command.help), "dim")]
             for index, command in enumerate(bound.command for bound in available)
         }
@@ -223,7 +225,7 @@ class Shell(ThriftyScreen):
         key = command.default_key if key == "backspace" else key
         if key in _MOVES or key in _ALIASES:
             raise Refused(_("{key} moves around the screen, or has a fixed use.").format(key=key_name(key)))
-        others = (other for other in self.rivals(command) if key and other.key == key and other != command)
+        others = (other for other in self.competing_commands(command) if key and other.key == key and other != command)
         # Two defaults share a key only if it means the same in both.
         if taken := next((other for other in others if not key == command.default_key == other.default_key), None):
             raise Refused(

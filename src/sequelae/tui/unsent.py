@@ -25,7 +25,7 @@ def _digest(name: bytes) -> str:
     return hashlib.sha256(name).hexdigest()[:20]
 
 
-class Unsent:
+class UnsentNotes:
     """One user's, in one campaign: a private file for each form, beside their settings. Play goes on if it fails."""
 
     def __init__(self, settings: Path, campaign: Path) -> None:

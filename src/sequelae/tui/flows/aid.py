@@ -28,18 +28,18 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_due, format_duration
 from sequelae.rules.vocabulary import wound_number
 from sequelae.tui.controller import ActionForm, Controller
-from sequelae.tui.danger import danger_text, table_dangers, work_out
+from sequelae.tui.danger import compute_in_background, danger_text, table_dangers
 from sequelae.tui.flows import proposing
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 
 def wound_label(wound: WoundView) -> str:
     return f"{wound_number(wound.number)} {wound.location_label}, {wound.severity}"
 
 
-def chance_line(chance: float, working: str) -> Part:
+def chance_line(chance: float, working: str) -> TextPart:
     return text((_("{chance} to succeed").format(chance=percent(chance)), "strong"), (f"  {working}", "dim"))
 
 
@@ -95,9 +95,9 @@ class AidForm(ActionForm):
     def action(self) -> GiveAid:
         return GiveAid(self["name"], self["by"], self.values(self._fields), self["wound"])
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         wound = next((wound for wound in self._patient.wounds if wound.number == self["wound"]), None)
-        drawn: list[Part] = []
+        drawn: list[TextPart] = []
         if wound and wound.next_in is not None:
             drawn.append((f"{wound.description or wound.look} · {format_due(wound.next_step, wound.next_in)}", "dim"))
         if self._proposes:
@@ -110,7 +110,7 @@ class AidForm(ActionForm):
         place = {item.key: self[item.key] for item in self._fields if item.kind == "choice" and self[item.key]}
         if (best := danger_of(self.basis.views, self._patient.id, place=place)).busy_for:
             drawn.append((_("It may be better to wait. {chance}").format(chance=best.treated_text), "accent"))
-        work_out(self, [odds.danger, best], self.refresh_preview)
+        compute_in_background(self, [odds.danger, best], self.refresh_preview)
         if odds.danger.exposed:
             drawn.append((_("First aid does not end what is harming them: end that first."), "grave"))
         if odds.complication:
@@ -197,7 +197,7 @@ class CareForm(ActionForm):
         plans = [self._plan(patient) for patient in self["name"]]
         return plans[0] if len(plans) == 1 else Batch(plans)
 
-    def _consequences(self, patient: CharacterView, ahead: Convalescence) -> Iterator[Part]:
+    def _consequences(self, patient: CharacterView, ahead: Convalescence) -> Iterator[TextPart]:
         yield text((patient.name, "strong"), "  ", (ahead.fit_text, "plain" if ahead.fit_at else "bad"))
         if ahead.risk_text:
             yield f"  {'▲ ' * (ahead.tone == 'grave')}{ahead.risk_text}", ahead.tone
@@ -209,7 +209,7 @@ class CareForm(ActionForm):
             elif wound.state == "unstable":
                 yield f"  ▲ {wound_label(wound)} · {_('needs first aid, which care does not give')}", "grave"
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         controller, action = self.controller, self.action()
         after = (
             controller.requests.preview(action).after if self._proposes else controller.campaign.preview(action).views

@@ -15,10 +15,10 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing
 from sequelae.tui.flows.hit import HitForm, odds_ink
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
-from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 
-def _to_hit(chance: float) -> Part:
+def _to_hit(chance: float) -> TextPart:
     return _("{chance} to hit").format(chance=percent(chance)), "accent"
 
 
@@ -91,13 +91,13 @@ class AttackForm(HitForm):
     def action(self) -> Attack:
         return Attack(**asdict(super().action()), defend=self["defend"] if self._gm else None)
 
-    def _without_skill(self, refusal: Refused) -> Part:
-        lasting: Part = (_("To keep it for next time, edit their sheet."), "dim")
+    def _without_skill(self, refusal: Refused) -> TextPart:
+        lasting: TextPart = (_("To keep it for next time, edit their sheet."), "dim")
         if self._refusal:
             return lasting
         return lines((str(refusal), "bad"), _("Press Enter, then type its value for this attack."), lasting)
 
-    def _players_preview(self) -> Part:
+    def _players_preview(self) -> TextPart:
         """Their own chance, and nothing that rests on a target's numbers."""
         found = self.controller.requests.preview(self.action())
         targets = filter(None, map(self.controller.table.character, self["targets"]))
@@ -108,7 +108,7 @@ class AttackForm(HitForm):
         )
         return lines(own, *map(self.heading_of, targets))
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         if not self._gm:
             return self._players_preview()
         frame = self.query_one("#frame")
@@ -121,7 +121,7 @@ class AttackForm(HitForm):
             return self._without_skill(refusal)
         if self._fold and self._fold.is_open:  # The preview may then be scrolled out of sight.
             frame.border_subtitle = text(_to_hit(found.succeeds))
-        drawn: list[Part] = [text(_to_hit(found.succeeds), (f"  {found.arithmetic}", "dim"))]
+        drawn: list[TextPart] = [text(_to_hit(found.succeeds), (f"  {found.arithmetic}", "dim"))]
         for target in found.targets:
             if view := self.controller.table.character(target.id):
                 drawn.append(self.heading_of(view))

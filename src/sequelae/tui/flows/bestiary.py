@@ -25,9 +25,9 @@ from sequelae.tui.flows.roster import CharacterForm, ask_copies
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import confirm
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part, lines, text
 from sequelae.tui.widgets.list_dialog import ListDialog, Operation
 from sequelae.tui.widgets.rows import Column
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.value import replace
 
 _LEAST_MEMBER_ROWS = 4
@@ -47,10 +47,10 @@ class BestiaryDialog(ListDialog[CharacterView]):
     def read(self) -> Mapping[int, CharacterView]:
         return {template.id: template for template in self._controller.views.bestiary()}
 
-    def cells(self, item: CharacterView) -> Sequence[Part]:
+    def cells(self, item: CharacterView) -> Sequence[TextPart]:
         return [item.name, str(item.max_points), (_(item.body.label), "dim"), _weapons(item)]
 
-    def detail(self, item: CharacterView | None) -> Part:
+    def detail(self, item: CharacterView | None) -> TextPart:
         if item is None:
             return _("The bestiary keeps NPCs off the table, ready to be copied. It is empty so far.")
         stats = [f"{stat.label} {stat.written}" for stat in (*item.attributes, *item.skills) if stat.written]
@@ -147,10 +147,10 @@ class EncountersDialog(ListDialog[EncounterView]):
     def read(self) -> Mapping[int, EncounterView]:
         return {encounter.id: encounter for encounter in self._controller.views.encounters()}
 
-    def cells(self, item: EncounterView) -> Sequence[Part]:
+    def cells(self, item: EncounterView) -> Sequence[TextPart]:
         return [item.name, item.summary]
 
-    def detail(self, item: EncounterView | None) -> Part:
+    def detail(self, item: EncounterView | None) -> TextPart:
         if item is None:
             return _("An encounter is a group of NPCs, prepared in secret from the bestiary. There is none so far.")
         count = sum(number for _id, _name, number in item.members)

@@ -17,7 +17,7 @@ from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.entries import detail_lines
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.value import replace
 
 _HINTS = {
@@ -31,7 +31,7 @@ _FIELDS = {item.key: replace(item, hint=_HINTS.get(item.key, item.hint)) for ite
 
 
 class _ConditionForm(QuickForm):
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         """What it will do, and whose rule that is."""
         entry = self.controller.campaign.preview(self.action()).entries[0]
         return lines((entry.text, entry.tone), *detail_lines(entry, self.WIDTH - 5))
@@ -61,7 +61,7 @@ async def _add_own(controller: Controller, character: CharacterView) -> None:
 async def choose_condition(controller: Controller) -> None:
     """Those that they have come first, to be ended."""
     character, game = controller.subject(), controller.game
-    rows: dict[tuple[str, str], list[Part]] = {
+    rows: dict[tuple[str, str], list[TextPart]] = {
         ("end", one.key or one.label): [
             (_("End: {condition}").format(condition=one.label), "good"),
             (one.summary, "dim"),

@@ -8,7 +8,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Choice
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def dead_of_the_party(controller: Controller) -> list[CharacterView]:
@@ -17,7 +17,7 @@ def dead_of_the_party(controller: Controller) -> list[CharacterView]:
 
 async def mourn(controller: Controller, dead: Sequence[CharacterView]) -> None:
     """The GM is offered a replacement, and so is a player who has nobody left to play."""
-    words: list[Part] = []
+    words: list[TextPart] = []
     for one in dead:
         fates = controller.views.entries(Filter(character=one.id, kind="fates"))
         for entry in [entry for entry in fates if entry.event.kind == "died" and not entry.undone][-1:]:

@@ -13,7 +13,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.controls import FlagControl, TextControl
 from sequelae.tui.widgets.dialogs import confirm
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 class FileForm(Form[str]):
@@ -26,7 +26,7 @@ class FileForm(Form[str]):
     def controls(self) -> ComposeResult:
         yield TextControl("file", _("File name"), self._file_name)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         try:
             folder = _("A name without a folder is in {folder}").format(folder=files.shown(Path.cwd()))
         except OSError:  # The working folder has been deleted.
@@ -49,7 +49,7 @@ class ExportForm(FileForm):
         if not self.template:
             yield FlagControl("secrets", _("With secrets"))
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         if self.template:
             return super().preview()
         if not is_roster(Path(self["file"].strip(" '\""))):

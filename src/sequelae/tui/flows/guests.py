@@ -16,8 +16,9 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, DrawnControl, FlagControl, MultiControl, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, confirm
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, lines, text
+from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 _POLL_SECONDS = 0.5
 _LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
@@ -47,7 +48,7 @@ class KeyControl(DrawnControl):
             self.choose(self.value + character)
         return clears or bool(character)
 
-    def drawn(self, width: int) -> Part:
+    def drawn(self, width: int) -> TextPart:
         if not self.value:
             return (self._hint, "dim")
         try:
@@ -86,7 +87,7 @@ class InvitationForm(Form[Invitation]):
         elif key == "characters" and self["characters"]:
             self.control("gm").set(False)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         if self["key"]:
             fingerprints(self["key"])
         if self["gm"]:
@@ -124,7 +125,7 @@ class GuestsDialog(Dialog[None]):
         self._guests: dict[str, Invitation] = {}
         self._roles: dict[str, str] = {}
         self._shown: object = None
-        self._status, self._error = Words(id="preview"), Words(id="error")
+        self._status, self._error = TextLabel(id="preview"), TextLabel(id="error")
         self._rows: Rows[str] = Rows(
             Column(_("User name"), least=12), Column(_("Plays"), least=14), Column(), Column(_("Logs in with"), most=26)
         )
@@ -156,7 +157,7 @@ class GuestsDialog(Dialog[None]):
         if (facts := (guests, servers, ways_in, reached)) == self._shown:
             return
         self._shown, connected = facts, self._invitations.connected()
-        rows: dict[str, list[Part]] = {
+        rows: dict[str, list[TextPart]] = {
             login: [
                 guest.user,
                 self._roles[login] or (_("no character yet"), "dim"),
@@ -167,7 +168,7 @@ class GuestsDialog(Dialog[None]):
         }
         self._rows.display, self._rows.styles.height = bool(rows), 1 + min(len(rows), 10)
         self._rows.show(rows, cursor)
-        status: list[Part] = [] if guests else [_("Nobody is invited yet: i invites someone.")]
+        status: list[TextPart] = [] if guests else [_("Nobody is invited yet: i invites someone.")]
         for server in reached:
             status.append(text(_("Guests type:"), " ", (server.command(_("name")), "strong")))
             status.append((_("Host key: {fingerprint}").format(fingerprint=server.fingerprint), "dim"))
@@ -184,7 +185,7 @@ class GuestsDialog(Dialog[None]):
 
     def press(self, key: str) -> bool:
         guest = self._guests.get(self._rows.current or "")
-        about_one: dict[str, Callable[[Invitation], Awaitable[None]]] = {
+        shows_one_character: dict[str, Callable[[Invitation], Awaitable[None]]] = {
             "enter": self._edit,
             "e": self._edit,
             "m": self._message,
@@ -194,8 +195,8 @@ class GuestsDialog(Dialog[None]):
         }
         if key == "i":
             self._start(lambda: self._edit(None))
-        elif key in about_one and guest:
-            self._start(lambda: about_one[key](guest))
+        elif key in shows_one_character and guest:
+            self._start(lambda: shows_one_character[key](guest))
         else:
             return super().press(key)
         return True
@@ -253,7 +254,7 @@ class OwnKeyForm(Form[tuple[str, ...]]):
         if added_keys(self._path):
             yield FlagControl("replacing", _("Replace my others"))
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         if self["key"]:
             fingerprints(self["key"])
         return (_("A key spares you the passphrase. “ssh-keygen -t ed25519” or your SSH app makes one."), "dim")

@@ -14,7 +14,7 @@ from sequelae.tui.flows.talk import undo_is_meant
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import Picker
-from sequelae.tui.widgets.ink import Part
+from sequelae.tui.widgets.styled_text import TextPart
 
 
 async def undo(controller: Controller) -> None:
@@ -34,7 +34,7 @@ async def redo(controller: Controller) -> None:
 
 async def reroll(controller: Controller) -> None:
     answers = controller.new_answers()
-    if outcome := await controller.answered(
+    if outcome := await controller.run_with_prompts(
         partial(controller.campaign.reroll, answers, expected=controller.to_undo), answers
     ):
         controller.done(outcome)
@@ -84,9 +84,9 @@ async def correct_wound(controller: Controller, character: CharacterView, wound:
 
 
 async def correct(controller: Controller) -> None:
-    character, number = controller.whole(controller.subject()), 0
+    character, number = controller.with_healed_wounds(controller.subject()), 0
     if character.wounds and character.active:
-        rows: dict[int, list[Part]] = {
+        rows: dict[int, list[TextPart]] = {
             0: [_("Points and status"), (f"{character.points}/{character.max_points}", "dim")]
         }
         rows |= {w.number: [wound_label(w), (_(WOUND_STATES[w.state]), "dim")] for w in reversed(character.wounds)}

@@ -22,14 +22,15 @@ from sequelae.tui.flows.loss import LossForm
 from sequelae.tui.widgets.controls import ChoiceControl, Control, Fold, MultiControl, control
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Ink, Part, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
 _LEAST_PREVIEW_LINES = 6
 _FORM_LINES = 10
 
 
-def odds_ink(odds: HitOdds | None) -> Ink:
+def odds_ink(odds: HitOdds | None) -> StyleName:
     return "bad" if odds and (odds.critical or odds.death) else "plain"
 
 
@@ -51,7 +52,7 @@ class HitForm(ActionForm):
         super().__init__(controller, title or _("Hit"), verb or pgettext("verb", "Hit"))
         self._table, self._game = controller.table, controller.game  # The choices stay those that it opened with.
         self._gm = gm = controller.views.viewer.gm
-        catalogue = controller.remembered("catalogue", controller.views.catalogue).weapons if gm else []
+        catalogue = controller.cached("catalogue", controller.views.catalogue).weapons if gm else []
         self._habits = Habits(self._game, self._table, controller.recent_hits() if gm else [], catalogue)
         self._weapon_fields = self._game.weapon_fields if gm else ()
         """A player takes a weapon as it is on their sheet."""
@@ -180,26 +181,28 @@ class HitForm(ActionForm):
         self._fold.sum_up(summary)
         super().refresh_preview()
 
-    def indented(self, line: str, ink: Ink = "plain") -> Part:
+    def indented(self, line: str, style_name: StyleName = "plain") -> TextPart:
         """A sum never parts from its result, nor a chance from its name."""
         whole = re.sub(r"[^·\s][^·]* %| = ", lambda found: found[0].replace(" ", "\xa0"), line)
         width = self.inner_width - 1  # For the scrollbar.
         wrapped = fill(whole, width, initial_indent="  ", subsequent_indent="    ")
-        return (wrapped.replace("\xa0", " "), ink)
+        return (wrapped.replace("\xa0", " "), style_name)
 
-    def heading_of(self, target: CharacterView) -> Part:
+    def heading_of(self, target: CharacterView) -> TextPart:
         attacker = self._table.character(self["attacker"])
-        friend: list[Part] = [(f"  ▲ {_('same side')}", "grave")] if attacker and attacker.sides_with(target) else []
+        friend: list[TextPart] = (
+            [(f"  ▲ {_('same side')}", "grave")] if attacker and attacker.sides_with(target) else []
+        )
         points = "" if target.known == "words" else f"{target.points}/{target.max_points}"
         return text((target.name, "strong"), (f"  {joined(points, target.state)}", "dim"), *friend)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         views, hit = self.controller.views, self.action()
         explained, odds = views.explain_hit(hit), hit_odds(views, hit) if self._game.odds else {}
         targets = [target for target in self.controller.table.acting_order if target.name in explained]
         # Every target's odds come before anyone's arithmetic.
         room = max(_LEAST_PREVIEW_LINES, self.app.size.height - _FORM_LINES) - len(targets) - len(odds)
-        drawn: list[Part] = []
+        drawn: list[TextPart] = []
         for target in targets:
             drawn.append(self.heading_of(target))
             if found := odds.get(target.name):

@@ -19,26 +19,28 @@ from sequelae.tui.flows.exchange import FileForm
 from sequelae.tui.widgets.controls import ChoiceControl
 from sequelae.tui.widgets.dialogs import Choice, Picker
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Ink, Part, Words, lines, text
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
 _DETAIL_WIDTH = Choice.WIDTH - 6  # The frame, and a scroll bar.
 _LABEL_WIDTH = 40
-_INKS: dict[str, Ink] = {"new": "good", "changed": "bad", "unchanged": "dim"}
+_STYLE_NAMES: dict[str, StyleName] = {"new": "good", "changed": "bad", "unchanged": "dim"}
 
 
-def _wrapped(words: str, first: str, ink: Ink = "plain", hang: int = 0) -> list[Part]:
+def _wrapped(words: str, first: str, style_name: StyleName = "plain", hang: int = 0) -> list[TextPart]:
     indent = " " * (len(first) + hang)
-    return [(line, ink) for line in wrap(words, _DETAIL_WIDTH, initial_indent=first, subsequent_indent=indent)]
+    return [(line, style_name) for line in wrap(words, _DETAIL_WIDTH, initial_indent=first, subsequent_indent=indent)]
 
 
-def _differences(planned: Plan, notice: str) -> Iterator[Part]:
+def _differences(planned: Plan, notice: str) -> Iterator[TextPart]:
     for warning in [notice, *planned.warnings]:
         yield from _wrapped(warning, "! ", "bad")
     yield planned.summary, "strong"
     yield ""
     for change in sorted(planned.changes, key=lambda change: change.status == "unchanged"):
-        yield text((change.heading, _INKS[change.status]))
+        yield text((change.heading, _STYLE_NAMES[change.status]))
         for detail in change.details:
             yield from _wrapped(detail, " " * 4, hang=2)
 
@@ -52,7 +54,7 @@ class MeaningsForm(Form[Choices]):
         meanings = self._spreadsheet.known.meanings()
         for block in self._spreadsheet.blocks:
             if block.sheet:
-                yield Words((block.sheet, "strong"))
+                yield TextLabel((block.sheet, "strong"))
             for heading in block.headings:
                 examples = ", ".join(list(heading.filled.values())[:3])
                 label = shortened(f"{heading.title} · {examples}" if examples else heading.title, _LABEL_WIDTH)
@@ -61,7 +63,7 @@ class MeaningsForm(Form[Choices]):
     def first_key(self) -> str | None:
         return next((h.addresses[0] for block in self._spreadsheet.blocks for h in block.left_over), None)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return _("Type a meaning's first letters, or press Space for the list."), "dim"
 
     async def submit(self) -> Choices:
@@ -74,7 +76,7 @@ class MeaningsForm(Form[Choices]):
 
 async def _ask_encoding(spreadsheet: Spreadsheet) -> Choices | None:
     """Each one is shown with what it makes of the file's accents."""
-    rows: dict[str, list[Part]] = {}
+    rows: dict[str, list[TextPart]] = {}
     for encoding, name in ENCODINGS.items():
         with suppress(Refused):
             words = re.split(r'[\s,;|"]+', decode(spreadsheet.content, encoding))

@@ -10,7 +10,9 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import TextControl
 from sequelae.tui.widgets.dialogs import Dialog, Scroller
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, lines, style, text
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.theme import style
 
 _LINES_OF_ADVICE = 6
 
@@ -23,7 +25,7 @@ class AddressForm(Form[bool]):
     def controls(self) -> ComposeResult:
         yield TextControl("address", _("Address"), self._invitations.destination().address)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return (_("Where guests reach this machine, as host or host:port. Empty, it is the one last served."), "dim")
 
     async def submit(self) -> bool:
@@ -38,7 +40,7 @@ class MessageDialog(Dialog[None]):
         super().__init__(_("Message for {user}").format(user=guest.user))
         self._invitations, self._guest, self._passphrase = invitations, guest, passphrase
         self._message = invitations.message(guest, passphrase)
-        self._words, self._advice = Words(), Words(id="preview")
+        self._words, self._advice = TextLabel(), TextLabel(id="preview")
 
     def body(self) -> ComposeResult:
         yield Scroller(self._words)
@@ -57,11 +59,11 @@ class MessageDialog(Dialog[None]):
         super().opened()
         self._draw()
 
-    def _draw(self, *news: Part) -> None:
+    def _draw(self, *news: TextPart) -> None:
         server, shown = self._invitations.destination(), text(self._message)
         shown.highlight_words(filter(None, [server.command(self._guest.login), self._passphrase]), style("accent"))
         self._words.show(shown)
-        advice: list[Part] = []
+        advice: list[TextPart] = []
         if self._passphrase:
             advice.append((_("Send them this in private. The passphrase will not be shown again."), "bad"))
         if server.caveat:

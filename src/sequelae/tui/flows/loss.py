@@ -9,7 +9,7 @@ from sequelae.rules.game_fields import location_field
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.value import replace
 
 
@@ -54,6 +54,6 @@ class LossForm(ActionForm):
         options = self.values(hit_fields(self.controller.game))
         return Hit(self["targets"], options, self["attacker"], None, self["location"], self["description"])
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         explained = self.controller.views.explain_hit(self.action())
         return lines(*(text((name, "strong"), "  ", *words) for name, words in explained.items()))

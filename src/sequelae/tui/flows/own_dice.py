@@ -16,7 +16,8 @@ from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Scroller
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, lines
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 _UNDER_THE_STORY = 6
 _LOOKS, _LOOK_SECONDS = 25, 0.03
@@ -39,14 +40,14 @@ class OwnRollPrompt(DiePrompt):
 
     def body(self) -> ComposeResult:
         roll, request = self._roll, self._request
-        later: list[Part] = [(format_clock(roll.at), "dim")] if roll.at != self._controller.table.clock else []
-        story: list[Part] = [(entry.text, entry.tone) for entry in roll.story]
-        previous: list[Part] = [(request.last_die, "dim")] if request.last_die else []
+        later: list[TextPart] = [(format_clock(roll.at), "dim")] if roll.at != self._controller.table.clock else []
+        story: list[TextPart] = [(entry.text, entry.tone) for entry in roll.story]
+        previous: list[TextPart] = [(request.last_die, "dim")] if request.last_die else []
         purpose = _("Roll for: {purpose}").format(purpose=joined(roll.label, roll.about))
         danger = _("{name} could die").format(name=roll.could_die)
-        alarm: list[Part] = [(f" ▲ {danger} ", "alarm")] if roll.could_die else []
+        alarm: list[TextPart] = [(f" ▲ {danger} ", "alarm")] if roll.could_die else []
         yield Scroller(lines(*later, *(story or [request.summary]), *previous))
-        yield Words(lines(*alarm, (purpose, "accent"), *filter(None, [roll.stakes])))
+        yield TextLabel(lines(*alarm, (purpose, "accent"), *filter(None, [roll.stakes])))
         if self._typing:
             yield from super().body()
 

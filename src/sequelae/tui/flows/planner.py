@@ -24,7 +24,7 @@ from sequelae.i18n import _, labelled
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.durations import parse_duration
 from sequelae.tui.controller import Controller
-from sequelae.tui.danger import danger_text, work_out
+from sequelae.tui.danger import compute_in_background, danger_text
 from sequelae.tui.flows import waiting
 from sequelae.tui.flows.aid import CareForm
 from sequelae.tui.flows.timeline import timeline
@@ -33,22 +33,23 @@ from sequelae.tui.widgets.controls import TextControl
 from sequelae.tui.widgets.dates import format_day, span_text
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Ink, Part, lines, text
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.theme import StyleName
 
 _MOST_WARNINGS = 4
 
 
-def _warning(sign: str, about: str, words: str, ink: Ink) -> Part:
-    return f"{sign} " + labelled(about, words), ink
+def _warning(sign: str, about: str, words: str, style_name: StyleName) -> TextPart:
+    return f"{sign} " + labelled(about, words), style_name
 
 
-def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[Part]:
+def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[TextPart]:
     """Those of player characters come first, so that a crowd of NPCs never pushes them out.
 
     Of a foe, such as a prisoner, it only tells what could kill them.
     """
-    found: list[Part] = []
+    found: list[TextPart] = []
     for character in party:
         name = character.name
         forecast = ahead.get(character.id)
@@ -109,10 +110,10 @@ class Planner(Form[Outcome]):
     def edits(self) -> dict[str, object]:
         return super().edits() | ({"plans": self._care.plans} if self._care.chosen else {})
 
-    def _row(self, character: CharacterView) -> list[Part]:
+    def _row(self, character: CharacterView) -> list[TextPart]:
         ahead, risk = self._ahead.get(character.id), text()
         danger = self._dangers.get(character.id)
-        fit: Part = ("-", "dim") if ahead is None or ahead.fit_at is None else format_day(ahead.fit_at)
+        fit: TextPart = ("-", "dim") if ahead is None or ahead.fit_at is None else format_day(ahead.fit_at)
         if ahead and not ahead.need:
             fit = _("now"), "good"
         elif ahead and danger and (danger.untreated.death is None or danger.untreated.death >= ahead.kills):
@@ -127,17 +128,17 @@ class Planner(Form[Outcome]):
             risk,
         ]
 
-    def list_rows(self) -> list[list[Part]]:
+    def list_rows(self) -> list[list[TextPart]]:
         return [self._row(character) for character in self._care.party]
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         party, views = self._care.party, self._care.views
         if views is not self._forecast_of:
             self._ahead = convalescences(views, [character.id for character in party])
             self._forecast_of = views
         self._dangers = dangers(views, self._ahead)
         self.rows.show({character.id: self._row(character) for character in party})
-        work_out(self, self._dangers.values(), self.refresh_preview)
+        compute_in_background(self, self._dangers.values(), self.refresh_preview)
         drawn = _warnings(party, self._dangers, self._ahead)
         if any(one.need in ("aid", "release") for one in self._ahead.values()):
             drawn.append((_("Care is not first aid, which is best given before time passes."), "bad"))
@@ -148,7 +149,7 @@ class Planner(Form[Outcome]):
             drawn.append((reminder.format(number=session.number), "aside"))
         return lines(self._span(), *drawn)
 
-    def _span(self) -> Part:
+    def _span(self) -> TextPart:
         if not self["duration"].strip():
             return _("Until everyone is fit."), "accent"
         scale = self._controller.game.tables.time_scale(self._care.table.clock)

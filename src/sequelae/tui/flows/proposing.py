@@ -7,7 +7,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.ink import Part
+from sequelae.tui.widgets.styled_text import TextPart
 
 
 def proposes(controller: Controller) -> bool:
@@ -41,7 +41,7 @@ def own_names(controller: Controller, *, able: bool = True) -> dict[int, str]:
     return {one.id: one.name for one in own(controller, able=able)}
 
 
-def gms_chance() -> Part:
+def gms_chance() -> TextPart:
     """In place of a chance that a player may not know."""
     return _("The GM will work out the chance."), "dim"
 

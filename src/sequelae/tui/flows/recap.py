@@ -22,9 +22,9 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, lines, text, wrapped
 from sequelae.tui.widgets.passages import opening_lines, passage_lines
 from sequelae.tui.widgets.saving import owners_path, save_text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 
 Subject = tuple[str, Callable[[Views], Recap]]
 """Its name, and how to get its recap."""
@@ -127,7 +127,7 @@ class SaveForm(Form[Path]):
         if key == "format" and self["file"] in (f"{self._stem}.{ending}" for ending in WRITERS):
             self._file.set(f"{self._stem}.{self['format']}")
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return (str(owners_path(self["file"])), "dim")
 
     def edits(self) -> dict[str, object]:
@@ -141,7 +141,7 @@ class SaveForm(Form[Path]):
 
 def _reading(recap: Recap, warning: str) -> Choice:
     width = min(Choice.WIDTH, current_app().size.width) - _AROUND_THE_TEXT
-    reader: Part = (_("The GM's copy: it holds secrets."), "bad") if recap.with_secrets else (warning, "bad")
+    reader: TextPart = (_("The GM's copy: it holds secrets."), "bad") if recap.with_secrets else (warning, "bad")
     notice = [*wrapped(reader, width), Text()] if text(reader) else []
     saving = {"s": _("Save to a file")} if current_app().may("owner") else {}
     keys = {"enter": _("Copy as Markdown"), **saving, "escape": _("Close")}

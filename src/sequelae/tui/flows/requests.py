@@ -18,12 +18,13 @@ from sequelae.tui.flows.attack import AttackForm
 from sequelae.tui.flows.roster import CharacterForm
 from sequelae.tui.widgets.controls import TextControl, control
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Ink, Part, lines
 from sequelae.tui.widgets.list_dialog import ListDialog, Operation
 from sequelae.tui.widgets.rows import Column
+from sequelae.tui.widgets.styled_text import TextPart, lines
+from sequelae.tui.widgets.theme import StyleName
 
 
-def state_ink(request: RequestView) -> Ink:
+def state_ink(request: RequestView) -> StyleName:
     return "accent" if request.open else "dim" if request.state in ("done", "withdrawn") else "bad"
 
 
@@ -90,7 +91,7 @@ class _OneStep(Form[bool]):
         super().__init__(title, verb)
         self._controls, self._apply, self._hint = controls, apply, hint
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return self._hint, "dim"
 
     def controls(self) -> ComposeResult:
@@ -132,13 +133,13 @@ class QueueDialog(ListDialog[RequestView]):
         queue = self._controller.queue
         return {one.id: one for one in sorted(queue, key=lambda one: (0, one.id) if one.open else (1, -one.id))}
 
-    def cells(self, item: RequestView) -> Sequence[Part]:
+    def cells(self, item: RequestView) -> Sequence[TextPart]:
         return [(item.summary, "plain" if item.open else "dim"), (item.status, state_ink(item))]
 
-    def detail(self, item: RequestView | None) -> Part:
+    def detail(self, item: RequestView | None) -> TextPart:
         if item is None:
             return (_("No request is waiting."), "dim")
-        details: list[Part] = [(item.details, "dim")] if item.details else []
+        details: list[TextPart] = [(item.details, "dim")] if item.details else []
         return lines(item.headline, (item.status, state_ink(item)), *details)
 
     def operations(self) -> Sequence[Operation[RequestView]]:

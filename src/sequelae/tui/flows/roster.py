@@ -31,7 +31,7 @@ from sequelae.tui.flows import proposing
 from sequelae.tui.widgets.base_app import PHONE
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part, text
+from sequelae.tui.widgets.styled_text import TextPart, text
 from sequelae.value import replace
 
 _SHORTEST_COLUMN = 4
@@ -134,7 +134,7 @@ class CharacterForm(ActionForm):
         short = current and current.key in self._fields and self._fields[current.key].in_full
         self.query_one("#frame").border_subtitle = text(self._in_full(current.key)) if current and short else None
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         """What the first fight would find missing."""
         combat = self.controller.game.combat
         to_dodge = [key for key in (combat.dodges if combat else ()) if key in self._fields]

@@ -11,7 +11,7 @@ from sequelae.i18n import _
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part
+from sequelae.tui.widgets.styled_text import TextPart
 
 
 class SendForm(Form[Outcome]):
@@ -37,7 +37,7 @@ class SendForm(Form[Outcome]):
         yield MultiControl("name", _("Characters"), names, [controller.selected_id])
         yield ChoiceControl("to", _("Campaign"), self._campaigns)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return _("A copy goes, with gear, wounds, conditions, scars and their stories. They also stay here."), "dim"
 
     async def submit(self) -> Outcome:

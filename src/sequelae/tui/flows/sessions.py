@@ -21,7 +21,7 @@ from sequelae.rules.state import GameSession
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.widgets.controls import FlagControl, NoteLineControl, control
 from sequelae.tui.widgets.dialogs import confirm
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def _ending(session: GameSession, edits: dict[str, Any]) -> Action:
@@ -62,7 +62,7 @@ async def show_unsent(controller: Controller) -> None:
     """For a note whose form can no longer be opened, such as that of a game session which someone else has ended."""
     if not (forms := controller.unsent.all()):
         raise Refused(_("You have no unfinished note."))
-    drawn: list[Part] = []
+    drawn: list[TextPart] = []
     for form in forms:
         drawn += [(form.heading, "strong"), *(typed for typed in form.edits.values() if isinstance(typed, str)), ""]
     if await confirm(_("Unfinished notes"), lines(*drawn[:-1]), _("Discard them"), _("Close")):

@@ -13,7 +13,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows.exchange import FileForm
 from sequelae.tui.widgets.controls import FlagControl, TextControl
 from sequelae.tui.widgets.dialogs import Choice, confirm
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 _PROGRESS_SECONDS = 0.3
 
@@ -28,7 +28,7 @@ class SiteForm(FileForm):
         yield TextControl("file", _("Folder"), f"{self.controller.campaign.path.stem}-site")
         yield FlagControl("secrets", _("With secrets"))
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return self._progress or super().preview()
 
     async def _write(self, folder: Path, *, force: bool) -> Site:
@@ -46,7 +46,7 @@ class SiteForm(FileForm):
             site = await self._write(folder, force=False)
         except files.Exists:
             question = _("There is already a site at {path}. Files that you added to it are kept.")
-            parts: list[Part] = [question.format(path=files.shown(folder))]
+            parts: list[TextPart] = [question.format(path=files.shown(folder))]
             if self["secrets"]:
                 parts.append((_("The new one holds secrets. If this folder is published, choose another."), "grave"))
             if not await confirm(self.heading, lines(*parts), _("Replace that site"), _("Keep that site")):

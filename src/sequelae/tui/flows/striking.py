@@ -9,18 +9,18 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_time
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.dialogs import Picker, confirm, tell
-from sequelae.tui.widgets.entries import only_turns, told
-from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.entries import only_advances_turns, text_with_cost
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 
 def _summary(entries: list[Entry]) -> str:
     """A hit already names its attacker, its target and the weapon."""
     lands = any(entry.event.kind == "hit" for entry in entries)
-    return " · ".join(told(entry) for entry in entries if not (lands and entry.event.kind == "attack"))
+    return " · ".join(text_with_cost(entry) for entry in entries if not (lands and entry.event.kind == "attack"))
 
 
-def _changes(struck: list[Entry], preview: StrikePreview) -> Part:
-    drawn: list[Part] = [*((told(entry), "strong") for entry in struck), ""]
+def _changes(struck: list[Entry], preview: StrikePreview) -> TextPart:
+    drawn: list[TextPart] = [*((text_with_cost(entry), "strong") for entry in struck), ""]
     for one in preview.altered:
         drawn.append(text((one.name, "accent"), (f"  {one.before}", "dim"), f"  →  {one.after}"))
     if not preview.altered:
@@ -35,10 +35,12 @@ def _changes(struck: list[Entry], preview: StrikePreview) -> Part:
 
 async def strike_out(controller: Controller) -> None:
     controller.campaign.require_writable()
-    actions = {entries[0].action or 0: entries for entries in strikable(controller.views) if not only_turns(entries)}
+    actions = {
+        entries[0].action or 0: entries for entries in strikable(controller.views) if not only_advances_turns(entries)
+    }
     if not actions:
         raise Refused(_("Nothing can be struck out in the running game session or downtime."))
-    rows: dict[int, list[Part]] = {
+    rows: dict[int, list[TextPart]] = {
         number: [(f"#{number} {format_time(entries[0].event.at)}", "dim"), _summary(entries[:3])]
         for number, entries in actions.items()
     }

@@ -14,7 +14,8 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
 from sequelae.tui.widgets.dialogs import Choice, Picker, Scroller, confirm
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, lines, text
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 _HISTORY = 200
 _AROUND_THE_HISTORY = 13
@@ -30,7 +31,7 @@ def message_text(message: MessageView) -> Text:
 class TalkForm(Form[bool]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Table talk"), _("Say"))
-        self._controller, self._talk, self._said = controller, Talk(controller.campaign), Words()
+        self._controller, self._talk, self._said = controller, Talk(controller.campaign), TextLabel()
         self._names: dict[str, str] = {}
         self._history = Scroller(self._said)
         self._history.can_focus = False
@@ -55,7 +56,7 @@ class TalkForm(Form[bool]):
         yield TextControl("text", _("Message"))
         yield ChoiceControl("to", _("Whisper to"), self._names, current, none=_("nobody: all can read it"))
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         if self["to"] is None:
             return _("Everyone at the table will read this."), "accent"
         return " " + _("Whisper: only {name} will read this.").format(name=self._names[self["to"]]) + " ", "alarm"
@@ -127,7 +128,7 @@ async def undo_is_meant(controller: Controller) -> bool:
     line = next((message for message in reversed(recent) if message.id in controller.lines_just_said), None)
     if line is None:
         return True
-    question: list[Part] = [(_("You have just said:"), "dim"), message_text(line)]
+    question: list[TextPart] = [(_("You have just said:"), "dim"), message_text(line)]
     keys = {"d": _("Delete the line")}
     if step := controller.views.next_undo():
         question += ["", (_("The last action is:"), "dim"), step.summary]

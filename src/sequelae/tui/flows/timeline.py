@@ -11,14 +11,15 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
+from sequelae.tui.widgets.labels import Heading, TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 _MOST_ENTRIES = 400
 
 
 def _result(
     before: CharacterView | None, after: CharacterView, events: Sequence[Event], ahead: Convalescence | None
-) -> Part:
+) -> TextPart:
     held = {sequela.number for sequela in before.sequelae} if before else set()
     gained = [sequela.marked_name for sequela in after.sequelae if sequela.number not in held]
     new = [f", {name}" for name in gained if name != after.state]
@@ -26,7 +27,7 @@ def _result(
     losses = (e for e in events if e.character == after.id and e.kind in ("hit", "loss", "condition-loss"))
     if (lowest := min((event["after"] for event in losses), default=after.points)) < after.points:
         new.append(", " + _("down to {points} on the way").format(points=f"{lowest}/{after.max_points}"))
-    fit: Part = (f" · {ahead.fit_text}", "dim") if ahead and ahead.need else ""
+    fit: TextPart = (f" · {ahead.fit_text}", "dim") if ahead and ahead.need else ""
     return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"), fit)
 
 
@@ -44,7 +45,7 @@ def steps(outcome: Outcome) -> list[Entry]:
 def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
     time, clock = format_duration(outcome.elapsed, units=2), format_clock(outcome.clock)
     span = _("{time}, until {clock}").format(time=time, clock=clock)
-    summary: list[Part] = [(notice, "grave")] if notice else []
+    summary: list[TextPart] = [(notice, "grave")] if notice else []
     summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if outcome.danger else "", "bad")))
     touched = {event.character for event in outcome.events}
     touched |= {c.id for c in outcome.table.characters if not c.npc and c.active and c.points < c.max_points}
@@ -58,6 +59,6 @@ def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
     entries = steps(outcome)
     if (left_out := len(entries) - _MOST_ENTRIES) > 0:
         summary.append((_("The first {count} entries are left out here.").format(count=left_out), "dim"))
-    stack = Vertical(Words(lines(*summary)), Heading(_("Timeline")), Entries(entries[-_MOST_ENTRIES:]))
+    stack = Vertical(TextLabel(lines(*summary)), Heading(_("Timeline")), Entries(entries[-_MOST_ENTRIES:]))
     stack.styles.height = "auto"
     return stack

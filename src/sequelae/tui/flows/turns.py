@@ -15,12 +15,12 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.dialogs import MultiPicker
-from sequelae.tui.widgets.ink import Part, text
+from sequelae.tui.widgets.styled_text import TextPart, text
 
 
 async def _tick(title: str, among: list[CharacterView], ticked: list[CharacterView]) -> list[int] | None:
     """With nobody to choose among, nothing is asked."""
-    labels: dict[int, Part] = {c.id: text(c.name, (f"  {_('away') if c.away else c.state}", "dim")) for c in among}
+    labels: dict[int, TextPart] = {c.id: text(c.name, (f"  {_('away') if c.away else c.state}", "dim")) for c in among}
     return await MultiPicker(title, labels, [c.id for c in ticked]).ask() if among else []
 
 

@@ -13,7 +13,7 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.durations import Duration, parse_duration
 from sequelae.tui.controller import Controller
-from sequelae.tui.danger import danger_text, work_out
+from sequelae.tui.danger import compute_in_background, danger_text
 from sequelae.tui.flows import hazards, proposing, turns
 from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.timeline import steps, timeline
@@ -22,7 +22,8 @@ from sequelae.tui.widgets.dates import format_clock, span_text
 from sequelae.tui.widgets.dialogs import Choice, tell
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, Words, lines, text
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 ROLL, AID, RELEASE, STOP = "r", "f", "x", "s"
 _CALL_OFF = "x"
@@ -35,8 +36,8 @@ class _CrisisDialog(Choice):
     def __init__(self, draft: TimeDraft, crisis: Crisis) -> None:
         keys = {ROLL: _("Roll it")} | ({AID: _("Give aid")} if crisis.can_be_aided else {})
         keys |= {RELEASE: crisis.remedy.capitalize()} if crisis.remedy else {}
-        self._draft, self._crisis, self._warning = draft, crisis, Words()
-        body = Vertical(self._warning, *([Words(), Entries(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else []))
+        self._draft, self._crisis, self._warning = draft, crisis, TextLabel()
+        body = Vertical(self._warning, *([TextLabel(), Entries(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else []))
         body.styles.height = "auto"
         title = _("{name} could die").format(name=crisis.patient.name)
         super().__init__(title, body, keys | {STOP: _("Stop here"), "escape": _("Cancel")})
@@ -49,10 +50,10 @@ class _CrisisDialog(Choice):
     def _warn(self) -> None:
         patient, danger = self._crisis.patient, self._crisis.danger
         outlook, state = danger_of(self._draft.views, patient.id), f"{patient.points}/{patient.max_points}"
-        work_out(self, [outlook], self._warn)
+        compute_in_background(self, [outlook], self._warn)
         who = text((f"▲ {patient.name}", "grave"), (f"  {state} · {patient.state}", "dim"))
         when, risk = f"{format_clock(danger.at)} · {danger.reason}", text((f" {self._crisis.risk_text} ", "alarm"))
-        ahead: Part = danger_text(outlook, "\n")
+        ahead: TextPart = danger_text(outlook, "\n")
         if outlook.untreated.death == 0:  # So it is a stable wound that may kill, which is a matter of care.
             healing = convalescences(self._draft.views, [patient.id]).get(patient.id)
             ahead = (healing.risk_text, healing.tone) if healing else ""
@@ -61,7 +62,7 @@ class _CrisisDialog(Choice):
 
 async def decide(controller: Controller, draft: TimeDraft, step: Callable[[], Outcome]) -> str | None:
     """Ask the GM at each danger. It gives the key that ended the draft (`STOP` if none did), or None to drop it."""
-    while await controller.answered(step, draft.answers):
+    while await controller.run_with_prompts(step, draft.answers):
         if (crisis := draft.crisis) is None:
             return STOP
         if (choice := await _CrisisDialog(draft, crisis).ask()) == ROLL:
@@ -77,7 +78,7 @@ async def decide(controller: Controller, draft: TimeDraft, step: Callable[[], Ou
 
 async def commit(controller: Controller, draft: TimeDraft) -> Outcome | None:
     saved = draft.outcome if draft.outcome.action_id else None
-    if outcome := saved or await controller.answered(draft.commit, draft.answers):
+    if outcome := saved or await controller.run_with_prompts(draft.commit, draft.answers):
         controller.done(outcome)
     return outcome
 
@@ -160,7 +161,7 @@ class WaitForm(Form[tuple[Action, int]]):
             raise Refused(_("Nothing is due for anyone: type a duration."), field="duration")
         return self._controller.table.next_due_in
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         if self["duration"].strip():
             return span_text(self._typed())
         seconds = self._seconds()

@@ -10,7 +10,8 @@ from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.flows.talk import message_text
 from sequelae.tui.widgets.dialogs import tell
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Heading, Part, Words, lines, text
+from sequelae.tui.widgets.labels import Heading, TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 _MOST_ENTRIES = 60
 _MOST_MESSAGES = 20
@@ -20,9 +21,9 @@ def _is_hurt(character: CharacterView) -> bool:
     return character.active and (character.points < character.max_points or bool(character.wounds))
 
 
-def _health(character: CharacterView, ahead: Convalescence | None) -> list[Part]:
+def _health(character: CharacterView, ahead: Convalescence | None) -> list[TextPart]:
     points = f"  {character.points}/{character.max_points} · "
-    drawn: list[Part] = [text((character.name, "strong"), (points, "dim"), (character.state, character.tone))]
+    drawn: list[TextPart] = [text((character.name, "strong"), (points, "dim"), (character.state, character.tone))]
     drawn += [f"  {wound_label(wound)}" for wound in character.wounds]
     if ahead and _is_hurt(character):
         drawn += [(f"  {words}", ahead.tone) for words in (ahead.fit_text, ahead.risk_text) if words]
@@ -39,11 +40,11 @@ async def welcome(controller: Controller, last_entry: int, last_message: int) ->
     if not (entries or messages or any(map(_is_hurt, own))):
         return
     ahead = convalescences(controller.views, [character.id for character in own])
-    parts: list[Widget] = [Words(lines(*_health(character, ahead.get(character.id)))) for character in own]
+    parts: list[Widget] = [TextLabel(lines(*_health(character, ahead.get(character.id)))) for character in own]
     if messages:
-        parts += [Heading(_("Table talk")), Words(lines(*map(message_text, messages)))]
+        parts += [Heading(_("Table talk")), TextLabel(lines(*map(message_text, messages)))]
     if entries:
-        earlier = [Words((_("The Archive has what came before this."), "dim"))] * (len(entries) > _MOST_ENTRIES)
+        earlier = [TextLabel((_("The Archive has what came before this."), "dim"))] * (len(entries) > _MOST_ENTRIES)
         parts += [Heading(_("What happened")), *earlier, Entries(entries[-_MOST_ENTRIES:])]
     page = Vertical(*parts)
     page.styles.height = "auto"

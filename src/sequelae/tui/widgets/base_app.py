@@ -15,8 +15,8 @@ from sequelae.rules.calendar import COUNTED
 from sequelae.text import harmless
 from sequelae.tui.patches import running_app
 from sequelae.tui.settings import Settings
-from sequelae.tui.widgets.ink import DARK, LIGHT
 from sequelae.tui.widgets.key_queue import KeyQueue
+from sequelae.tui.widgets.theme import DARK, LIGHT
 
 PHONE = 64
 """Below this width, a screen is laid out for a phone."""

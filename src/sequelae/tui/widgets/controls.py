@@ -17,7 +17,8 @@ from sequelae.rules.fields import Field
 from sequelae.text import fold
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_input
-from sequelae.tui.widgets.ink import Part, fitted, paper, text
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text
+from sequelae.tui.widgets.theme import background_style
 
 if TYPE_CHECKING:
     from textual.widgets import TextArea
@@ -182,7 +183,7 @@ class DrawnControl(Control, can_focus=True):
         value = text(self.drawn(width))
         value.stylize(Style(underline=focused))
         field = fitted(value, width)
-        field.stylize_before(paper("secondary" if focused else "field-even" if self.striped else "field"))
+        field.stylize_before(background_style("secondary" if focused else "field-even" if self.striped else "field"))
         return fitted(super().render(), self.label_width) + field
 
     def on_key(self, event: events.Key) -> None:
@@ -205,7 +206,7 @@ class DrawnControl(Control, can_focus=True):
         self.set(value)
         self.announce()
 
-    def drawn(self, width: int) -> Part:
+    def drawn(self, width: int) -> TextPart:
         raise NotImplementedError
 
     def press(self, key: str, character: str | None) -> bool:

@@ -19,9 +19,11 @@ from sequelae.i18n import _
 from sequelae.text import fold
 from sequelae.tui.patches import ThriftyModal
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.ink import Part, Words, lines, paper, text
 from sequelae.tui.widgets.key_queue import flush
+from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.theme import background_style
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -57,7 +59,9 @@ class Buttons(Static):
         rows: list[list[Text]] = [[]]
         for key, label in self._labels:
             button = text(" ", (key_name(key), "accent"), f" {label} ")
-            button.stylize_before(paper("secondary" if key == self._hovered else "panel") + Style(meta={"key": key}))
+            button.stylize_before(
+                background_style("secondary" if key == self._hovered else "panel") + Style(meta={"key": key})
+            )
             if rows[-1] and sum(one.cell_len + 1 for one in rows[-1]) + button.cell_len > self._width:
                 rows.append([])
             rows[-1].append(button)
@@ -128,7 +132,7 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
         self.button_bar.refit(self.inner_width)
         self.fit()
 
-    def list_rows(self) -> Iterable[Sequence[Part]]:
+    def list_rows(self) -> Iterable[Sequence[TextPart]]:
         """The rows of its list, if it has one: it grows to show them, as far as the screen allows."""
         return ()
 
@@ -215,14 +219,14 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
 class Scroller(VerticalScroll):
     """Text that may be longer than the dialog."""
 
-    def __init__(self, content: Part | Widget) -> None:
-        super().__init__(content if isinstance(content, Widget) else Words(content))
+    def __init__(self, content: TextPart | Widget) -> None:
+        super().__init__(content if isinstance(content, Widget) else TextLabel(content))
 
 
 class Choice(Dialog[str]):
     """A question whose answers are single keys."""
 
-    def __init__(self, title: str, question: Part | Widget, answers: Mapping[str, str]) -> None:
+    def __init__(self, title: str, question: TextPart | Widget, answers: Mapping[str, str]) -> None:
         super().__init__(title)
         self._question, self._answers = question, answers
 
@@ -239,11 +243,11 @@ class Choice(Dialog[str]):
         return super().press(key)
 
 
-async def confirm(title: str, question: Part, yes: str, no: str) -> bool:
+async def confirm(title: str, question: TextPart, yes: str, no: str) -> bool:
     return await Choice(title, question, {_("y"): yes, "escape": no}).ask() is not None
 
 
-async def tell(title: str, content: Part | Widget) -> None:
+async def tell(title: str, content: TextPart | Widget) -> None:
     await Choice(title, content, {"enter": _("Close")}).ask()
 
 
@@ -309,13 +313,13 @@ class BasePicker(Dialog[T], Generic[K, T]):
 class Picker(BasePicker[K, K]):
     """Of rows that are all known beforehand."""
 
-    def __init__(self, title: str, rows: Mapping[K, Sequence[Part]], current: K | None = None) -> None:
+    def __init__(self, title: str, rows: Mapping[K, Sequence[TextPart]], current: K | None = None) -> None:
         count = max((len(cells) for cells in rows.values()), default=1)
         columns = (Column(least=40 if 0 < index == count - 1 else 12 if index else 20) for index in range(count))
         super().__init__(title, Rows(*columns), current)
         self._all = rows
 
-    def list_rows(self) -> Iterable[Sequence[Part]]:
+    def list_rows(self) -> Iterable[Sequence[TextPart]]:
         return self._all.values()
 
     def fit(self, reserved: int = 0) -> None:
@@ -339,7 +343,7 @@ class MultiPicker(Dialog[list[K]]):
     ROW_KEY = "space"
     WIDTH = 60
 
-    def __init__(self, title: str, labels: Mapping[K, Part], chosen: Sequence[K]) -> None:
+    def __init__(self, title: str, labels: Mapping[K, TextPart], chosen: Sequence[K]) -> None:
         super().__init__(title)
         self._labels, self._chosen = labels, set(chosen)
         self._letters = dict(zip(ascii_lowercase, labels, strict=False))

@@ -14,7 +14,8 @@ from textual.color import Color
 
 from sequelae.rules.body import Body
 from sequelae.tui.patches import running_app
-from sequelae.tui.widgets.ink import Ink, fitted, style
+from sequelae.tui.widgets.styled_text import fitted
+from sequelae.tui.widgets.theme import StyleName, style
 from sequelae.value import Value
 
 GAP = 2
@@ -23,10 +24,10 @@ _EMPTY = "."
 _STEM = 2
 
 
-class Look(Value):
+class LocationStyle(Value):
     """How one location is drawn."""
 
-    ink: Ink
+    style_name: StyleName
     strength: float = 1
     """From 0, the colour of the background, to 1, that of the ink."""
     signs: str = ""
@@ -48,14 +49,14 @@ def abridged(name: str, width: int) -> str:
     return " ".join(words)
 
 
-def shade(look: Look) -> str:
-    ink = style(look.ink).color
-    return _blended(running_app().current_theme.background, ink.name if ink else "grey", look.strength)
+def shade(look: LocationStyle) -> str:
+    style_name = style(look.style_name).color
+    return _blended(running_app().current_theme.background, style_name.name if style_name else "grey", look.strength)
 
 
 @cache
-def _blended(background: str, ink: str, strength: float) -> str:
-    return Color.parse(background).blend(Color.parse(ink), strength).hex
+def _blended(background: str, style_name: str, strength: float) -> str:
+    return Color.parse(background).blend(Color.parse(style_name), strength).hex
 
 
 def _half_blocks(top: str | None, bottom: str | None) -> tuple[str, Style]:
@@ -67,7 +68,9 @@ def _half_blocks(top: str | None, bottom: str | None) -> tuple[str, Style]:
 
 def _in_runs(cells: Iterable[tuple[str, Style]]) -> Text:
     """Each change of colour costs time to draw, and bytes to send."""
-    return Text.assemble(*(("".join(map(itemgetter(0), run)), ink) for ink, run in groupby(cells, itemgetter(1))))
+    return Text.assemble(
+        *(("".join(map(itemgetter(0), run)), style_name) for style_name, run in groupby(cells, itemgetter(1)))
+    )
 
 
 class Drawing(Value, dict=True):
@@ -96,7 +99,7 @@ class Drawing(Value, dict=True):
             spots[location] = [spot for _far, spot in sorted((abs(y - centre), (y, x)) for y, x in middles)]
         return spots
 
-    def draw(self, looks: Mapping[str, Look]) -> list[Text]:
+    def draw(self, looks: Mapping[str, LocationStyle]) -> list[Text]:
         """One text a line, all as wide. Of a missing limb, only dots are left."""
         colours = {location: None if look.missing else shade(look) for location, look in looks.items()}
         lost = {(location, location) for location, look in looks.items() if look.missing}
@@ -107,9 +110,11 @@ class Drawing(Value, dict=True):
         theme = running_app().current_theme
         for location, look in looks.items():
             on_fill = theme.background if look.strength > 0.6 else theme.foreground
-            ink = style(look.ink) if look.missing else Style(color=on_fill, bgcolor=colours[location], bold=True)
+            style_name = (
+                style(look.style_name) if look.missing else Style(color=on_fill, bgcolor=colours[location], bold=True)
+            )
             for (y, x), sign in zip(self._spots[location], look.signs, strict=False):
-                grid[y][x] = (sign, ink)
+                grid[y][x] = (sign, style_name)
         return [_in_runs(line) for line in grid]
 
     def room_under(self, location: str) -> int:
@@ -117,7 +122,9 @@ class Drawing(Value, dict=True):
         level = self.levels[location]
         return min((other for other in self.levels.values() if other > level), default=self.height) - level
 
-    def labelled(self, looks: Mapping[str, Look], labels: Mapping[str, Sequence[Text]], width: int) -> list[Text]:
+    def labelled(
+        self, looks: Mapping[str, LocationStyle], labels: Mapping[str, Sequence[Text]], width: int
+    ) -> list[Text]:
         """The drawing with each label on its right. A label that is too long is cut, so that none wraps."""
         column: list[Text] = []
         spare = self.height - sum(map(len, labels.values()))

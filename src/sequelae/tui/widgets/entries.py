@@ -10,8 +10,9 @@ from sequelae.i18n import _
 from sequelae.rules.clock import day_number, format_time
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.ink import Ink, cut, text, wrapped
-from sequelae.tui.widgets.typeset import Typeset
+from sequelae.tui.widgets.labels import ReflowingText
+from sequelae.tui.widgets.styled_text import first_lines, text, wrapped
+from sequelae.tui.widgets.theme import StyleName
 
 _MARGIN = len("00:00:00 ")
 _BETWEEN = " · "
@@ -23,7 +24,7 @@ def origin_of(entry: Entry) -> str:
     return _(ORIGINS[entry.event.origin]) if entry.event.origin and not entry.undone else ""
 
 
-def only_turns(entries: Sequence[Entry]) -> bool:
+def only_advances_turns(entries: Sequence[Entry]) -> bool:
     """The turn or the round has moved on, and nothing came of it."""
     return all(entry.event.kind in ("turn", "moved") or passes_a_round([entry]) for entry in entries)
 
@@ -32,7 +33,7 @@ def passes_a_round(entries: Sequence[Entry]) -> bool:
     return entries[0].event.kind == "waited" and bool(entries[0].event["round"])
 
 
-def told(entry: Entry) -> str:
+def text_with_cost(entry: Entry) -> str:
     """All that it says, for a place that leaves the arithmetic out."""
     return _BETWEEN.join(filter(None, [entry.text, entry.cost]))
 
@@ -69,18 +70,18 @@ def detail_lines(entry: Entry, width: int, most: int | None = None) -> list[Text
         return drawn
     plain = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
     if entry.event.origin == "printed":
-        return cut(plain, width, most)
-    *kept, last = cut([*plain, Text()], width - len(origin) - 1, most)
+        return first_lines(plain, width, most)
+    *kept, last = first_lines([*plain, Text()], width - len(origin) - 1, most)
     return [*kept, text(last, " ", (origin, "aside"))]
 
 
 def entry_lines(entry: Entry, width: int) -> list[Text]:
-    ink: Ink = "dim" if entry.undone else entry.tone
+    style_name: StyleName = "dim" if entry.undone else entry.tone
     sign, detail = "↶" if entry.undone else SIGNS[entry.tone], "" if entry.undone else entry.detail
     room, indent, origin = width - _MARGIN - 2, " " * (_MARGIN + 2), origin_of(entry)
     first, *rest = _wrapped(headline_of(entry), room) or [""]
-    drawn = [text((f"{format_time(entry.event.at)} ", "dim"), (f"{sign} {first}", ink))]
-    drawn += [text((indent + line, ink)) for line in rest]
+    drawn = [text((f"{format_time(entry.event.at)} ", "dim"), (f"{sign} {first}", style_name))]
+    drawn += [text((indent + line, style_name)) for line in rest]
     if detail and not rest and cell_len(first + detail + origin) + 4 <= room and "\n" not in detail:
         drawn[0].append_text(text((f"  {detail}", "dim")))
     else:
@@ -104,6 +105,6 @@ def journal_lines(entries: Iterable[Entry], width: int) -> list[Text]:
     return drawn
 
 
-class Entries(Typeset[Sequence[Entry]]):
+class Entries(ReflowingText[Sequence[Entry]]):
     def __init__(self, entries: Sequence[Entry] = ()) -> None:
         super().__init__(journal_lines, entries)

@@ -6,8 +6,9 @@ from sequelae.campaign import BROKEN, FITTED, SCAR, SEVERED, CharacterView, Sequ
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS, WHOLE
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
-from sequelae.tui.widgets.drawing import GAP, Look, abridged, drawing_of
-from sequelae.tui.widgets.ink import Ink, fitted, lines, text
+from sequelae.tui.widgets.drawing import GAP, LocationStyle, abridged, drawing_of
+from sequelae.tui.widgets.styled_text import fitted, lines, text
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value, replace
 
 UNSTABLE = "▲"
@@ -23,7 +24,7 @@ class Mark(Value):
     """Something to see on one location."""
 
     sign: str
-    ink: Ink
+    style_name: StyleName
     brief: str
     """A word or two."""
     words: str
@@ -37,7 +38,7 @@ def _wound_mark(wound: WoundView) -> Mark:
     mark = Mark(
         STABLE, "bad", wound.severity, ", ".join(words), "" if look in (wound.severity, wound.type_label) else look
     )
-    return replace(mark, sign=UNSTABLE, ink="grave") if wound.state == "unstable" else mark
+    return replace(mark, sign=UNSTABLE, style_name="grave") if wound.state == "unstable" else mark
 
 
 def sequela_mark(sequela: SequelaView) -> Mark:
@@ -73,25 +74,25 @@ def marks_at(character: CharacterView, location: str) -> list[Mark]:
     ]
 
 
-def look_of(character: CharacterView, location: str) -> Look:
+def location_style(character: CharacterView, location: str) -> LocationStyle:
     marks = marks_at(character, location)
     signs = "".join(mark.sign for mark in marks)
     if location in character.missing_limbs:
-        return Look(marks[0].ink, signs=signs, missing=True)
+        return LocationStyle(marks[0].style_name, signs=signs, missing=True)
     if BROKEN in signs[:1]:
-        return Look("dim", 0.45, signs)
+        return LocationStyle("dim", 0.45, signs)
     artificial = any(one.takes_limb and one.location == location for one in character.sequelae)
     if artificial or (marks and marks[0].sign not in (SCAR, FITTED)):
-        return Look(marks[0].ink, signs=signs)
+        return LocationStyle(marks[0].style_name, signs=signs)
     # Limbs are a little darker, so that sound parts can be told apart. An NPC's wounds may be a secret.
     strength = 0.4 if character.body.locations[location].part in LIMBS else 0.52
-    return Look("dim" if character.status == "dead" or character.known == "words" else "good", strength, signs)
+    return LocationStyle("dim" if character.status == "dead" or character.known == "words" else "good", strength, signs)
 
 
 def signs_text(marks: list[Mark], width: int) -> Text:
     """Each sign with its word; where that is too long, the first with its word, or else the signs alone."""
-    signs = [text((mark.sign, mark.ink)) for mark in marks]
-    worded = [text((f"{mark.sign} {mark.brief}", mark.ink)) for mark in marks]
+    signs = [text((mark.sign, mark.style_name)) for mark in marks]
+    worded = [text((f"{mark.sign} {mark.brief}", mark.style_name)) for mark in marks]
     forms = (Text(" ").join(worded), Text(" ").join([*worded[:1], *signs[1:]]))
     room = width - 2 * len(marks[1:])
     cut = Text(" ").join([fitted(worded[0], room), *signs[1:]]) if marks and room >= _SHORTEST_WORD else text(*signs)
@@ -131,5 +132,5 @@ def small_body(character: CharacterView, width: int) -> Text:
     }
     if drawing is None:
         return lines(*(fitted(label, width) for (label,) in labels.values()))
-    looks = {place: replace(look_of(character, place), signs="") for place in body.locations}
+    looks = {place: replace(location_style(character, place), signs="") for place in body.locations}
     return lines(*drawing.labelled(looks, labels, width))

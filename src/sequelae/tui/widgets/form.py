@@ -16,7 +16,8 @@ from sequelae.rules.fields import Field
 from sequelae.tui.widgets.base_app import PHONE, current_app
 from sequelae.tui.widgets.controls import NUMBER_KEYS, Control, Fold, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, confirm
-from sequelae.tui.widgets.ink import Part, Words, text, wrapped
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
 
 T = TypeVar("T")
 _NUMBER_OR_NOTHING = re.compile(r"([-+0-9]\S*)?")
@@ -50,8 +51,8 @@ class Form(Dialog[T]):
         self._fold: Fold | None = None
         self.initial: dict[str, Any] = {}
         self._refusal, self._one_field = "", False
-        self._error = Words(id="error")
-        self._preview = Words(id="preview")
+        self._error = TextLabel(id="error")
+        self._preview = TextLabel(id="preview")
 
     def controls(self) -> ComposeResult:
         raise NotImplementedError
@@ -73,7 +74,7 @@ class Form(Dialog[T]):
     def changed(self, key: str) -> None:
         """The user has changed a control: fill in those that depend on it."""
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         """What submitting would do, shown under the controls. It may raise `Refused`."""
         return ""
 

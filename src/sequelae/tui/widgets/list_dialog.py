@@ -10,8 +10,9 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog
-from sequelae.tui.widgets.ink import Part, Words
+from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart
 from sequelae.value import Value
 
 T = TypeVar("T")
@@ -36,16 +37,16 @@ class ListDialog(Dialog[Any], Generic[T]):
         super().__init__(title)
         self._items: Mapping[int, T] = {}
         self._rows: Rows[int] = Rows(*columns)
-        self._detail, self._error = Words(id="preview"), Words(id="error")
+        self._detail, self._error = TextLabel(id="preview"), TextLabel(id="error")
         self._detail.styles.max_height = _DETAIL_LINES
 
     def read(self) -> Mapping[int, T]:
         raise NotImplementedError
 
-    def cells(self, item: T) -> Sequence[Part]:
+    def cells(self, item: T) -> Sequence[TextPart]:
         raise NotImplementedError
 
-    def detail(self, item: T | None) -> Part:
+    def detail(self, item: T | None) -> TextPart:
         """With None, what an empty list says."""
         raise NotImplementedError
 

@@ -7,19 +7,20 @@ from rich.text import Text
 from sequelae.campaign.chronicle import Chapter, Passage
 from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
-from sequelae.tui.widgets.ink import Ink, Part, text, wrapped
+from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
+from sequelae.tui.widgets.theme import StyleName
 
 SECRET = "◆"
 
 
-def passage_lines(passage: Passage, width: int, note: Part = "") -> list[Text]:
+def passage_lines(passage: Passage, width: int, note: TextPart = "") -> list[Text]:
     """A fight has a title, which the note follows; the GM's narration has a bar beside it."""
     if passage.kind == "narration":
         label = text((f"{SECRET} {_('GM only')} · ", "bad")) if passage.secret else ""
         return wrapped(text(label, (passage.text, "strong")), width, ("┃ ", "bad" if passage.secret else "accent"))
-    inks: dict[str, Ink] = {"grave": "grave", "bad": "bad"}
+    style_names: dict[str, StyleName] = {"grave": "grave", "bad": "bad"}
     sentences = (
-        text((f"{SECRET} ", "bad") if one.secret else "", (one.text, inks.get(one.tone, "plain")))
+        text((f"{SECRET} ", "bad") if one.secret else "", (one.text, style_names.get(one.tone, "plain")))
         for one in passage.sentences
     )
     title = wrapped(text((passage.title, "accent"), note), width) if passage.kind == "fight" else []

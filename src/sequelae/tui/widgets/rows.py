@@ -13,7 +13,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from sequelae.tui.widgets.ink import Part, Words, fitted, text
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.value import Value
 
 K = TypeVar("K", bound=Hashable)
@@ -31,7 +32,7 @@ class Column(Value):
     """If set, it gives way down to this when the list is narrow."""
 
 
-def _width_of(cell: Part) -> int:
+def _width_of(cell: TextPart) -> int:
     return cell.cell_len if isinstance(cell, Text) else cell_len(cell if isinstance(cell, str) else cell[0])
 
 
@@ -61,10 +62,10 @@ class Rows(ScrollView, Generic[K], can_focus=True, inherit_bindings=False, inher
         self.keys: list[K] = []
         self.cursor_row, self.show_header = 0, any(column.title for column in columns)
         self._columns = columns
-        self._content: Mapping[K, Sequence[Part]] = {}
+        self._content: Mapping[K, Sequence[TextPart]] = {}
         self._widths: list[int] = []
         self._hover_row: int | None = None
-        self._in_full: Words | None = None
+        self._in_full: TextLabel | None = None
         self._look = Style()
         """The list's style at its last paint. A click can ask for a line before the first one."""
 
@@ -72,7 +73,7 @@ class Rows(ScrollView, Generic[K], can_focus=True, inherit_bindings=False, inher
     def current(self) -> K | None:
         return self.keys[self.cursor_row] if self.keys else None
 
-    def show(self, rows: Mapping[K, Sequence[Part]], cursor: K | None = None) -> None:
+    def show(self, rows: Mapping[K, Sequence[TextPart]], cursor: K | None = None) -> None:
         """The cursor goes to the row with that key, or stays on its own."""
         cursor = self.current if cursor is None else cursor
         if list(rows) != self.keys:
@@ -102,12 +103,12 @@ class Rows(ScrollView, Generic[K], can_focus=True, inherit_bindings=False, inher
         self.can_focus = False
         self.add_class("-steered")
 
-    def in_full(self) -> Words:
+    def in_full(self) -> TextLabel:
         """A label to put under the list, for what is cut from the cursor's row. It is hidden while every row fits."""
-        self._in_full = Words(classes="in-full")
+        self._in_full = TextLabel(classes="in-full")
         return self._in_full
 
-    def _cut(self, cells: Sequence[Part]) -> list[Part]:
+    def _cut(self, cells: Sequence[TextPart]) -> list[TextPart]:
         return [cell for cell, width in zip(cells, self._widths, strict=True) if _width_of(cell) > width - _GAP]
 
     def _show_in_full(self) -> None:

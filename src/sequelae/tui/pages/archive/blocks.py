@@ -14,7 +14,7 @@ from sequelae.rules.state import GameSession
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.entries import entry_lines
-from sequelae.tui.widgets.ink import fitted, text
+from sequelae.tui.widgets.styled_text import fitted, text
 
 _LONGEST_AUTHOR = 10
 

@@ -7,16 +7,17 @@ from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import BasePicker
-from sequelae.tui.widgets.ink import Part, Words, text
+from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart, text
 
 PAGE = 30
 _ROWS = 14
 
 
-def _row(fate: Fate) -> list[Part]:
+def _row(fate: Fate) -> list[TextPart]:
     who, ending = fate.character, fate.ending
-    role: Part = (_("NPC") if who.npc else _("PC"), "dim")
+    role: TextPart = (_("NPC") if who.npc else _("PC"), "dim")
     if who.status != "dead" and who.presence != "retired":
         return [(who.name, "strong"), role, "", ""]
     how = ending.text if ending else _("dead") if who.status == "dead" else _("retired")
@@ -35,10 +36,10 @@ class CastPicker(BasePicker[int, Fate]):
         self._latest_gone = views.cast(gone=True, limit=_ROWS)
         self._fates: dict[int, Fate] = {}
         self._more = False
-        self._nobody = Words()
+        self._nobody = TextLabel()
         self.rows.styles.height = _ROWS
 
-    def list_rows(self) -> list[list[Part]]:
+    def list_rows(self) -> list[list[TextPart]]:
         return [_row(fate) for fate in self._latest_gone]
 
     def body(self) -> ComposeResult:

@@ -19,7 +19,7 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.pages.archive.blocks import Block, lay_out, period_of
 from sequelae.tui.pages.archive.feed import Feed
 from sequelae.tui.widgets.dates import format_day
-from sequelae.tui.widgets.ink import text
+from sequelae.tui.widgets.styled_text import text
 
 _GUTTER = 2
 _SCROLLBAR = 1

@@ -23,7 +23,9 @@ from sequelae.tui.pages.archive.narrowing import FilterForm, SearchBar, filter_t
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import tell
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Heading, Ink, Part, Words, lines
+from sequelae.tui.widgets.labels import Heading, TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
 _PATIENCE_SECONDS = 2
@@ -40,7 +42,7 @@ class Ledger(Vertical):
         self.only = EVERYTHING
         """What is asked for. The list shows it once it has been read."""
         self.list = EntryList(Feed(controller.views))
-        self._bar, self._filters, self._empty = SearchBar(self._end_typing), Heading(), Words(id="empty")
+        self._bar, self._filters, self._empty = SearchBar(self._end_typing), Heading(), TextLabel(id="empty")
         self._character_name = ""
         self._reading: asyncio.Task[None] | None = None
 
@@ -76,7 +78,7 @@ class Ledger(Vertical):
         share = self.controller.views.search_backlog() if self._reading and self.only.search else 0
         progress = _("indexing, {percent} %").format(percent=int(100 - 100 * share)) if share else _("searching…")
         about = filter_text(self.controller.game, self.only, self._character_name)
-        note: tuple[str, Ink] = (progress, "bad") if self._reading else (self.list.whereabouts, "dim")
+        note: tuple[str, StyleName] = (progress, "bad") if self._reading else (self.list.whereabouts, "dim")
         about = about or ("" if note[0] else _("Whole journal"))
         self._filters.show((about, "accent"), "  " if about and note[0] else "", note)
 
@@ -167,7 +169,7 @@ class Ledger(Vertical):
         entry = self.chosen_entry()
         entries = self.list.current.entries if self.list.current else []
         moment = datetime.fromisoformat(entry.recorded_at).astimezone().strftime("%Y-%m-%d %H:%M")
-        facts: list[Part] = ["", (_("By {author}, on {date}").format(author=entry.author, date=moment), "dim")]
+        facts: list[TextPart] = ["", (_("By {author}, on {date}").format(author=entry.author, date=moment), "dim")]
         if rolls := rolls_text((roll for each in entries for roll in each.event.rolls), self.controller.game):
             facts.append((labelled(_("Dice"), rolls), "dim"))
         if entry.undone:
@@ -175,5 +177,5 @@ class Ledger(Vertical):
             facts.append(
                 (f"↶ {struck if entry.struck else _('This action was undone, and counts for nothing.')}", "bad")
             )
-        content = VerticalGroup(Entries([replace(each, undone=False) for each in entries]), Words(lines(*facts)))
+        content = VerticalGroup(Entries([replace(each, undone=False) for each in entries]), TextLabel(lines(*facts)))
         await tell(period_of(entry, self.list.feed.sessions), content)

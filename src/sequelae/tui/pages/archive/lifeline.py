@@ -10,9 +10,10 @@ from sequelae.campaign.chronicle import Lifeline, Thread
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.tui.pages.archive.pane import Paragraph
-from sequelae.tui.widgets.ink import Ink, Part, fitted, text, wrapped
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
+from sequelae.tui.widgets.theme import StyleName
 
-_LOOKS: dict[str, tuple[str, Ink]] = {"unstable": ("█", "grave"), "stable": ("▒", "bad"), "scar": ("·", "accent")}
+_LOOKS: dict[str, tuple[str, StyleName]] = {"unstable": ("█", "grave"), "stable": ("▒", "bad"), "scar": ("·", "accent")}
 _LONGEST_LABEL = 14
 
 
@@ -32,7 +33,7 @@ def _axis(lifeline: Lifeline, width: int) -> str:
 
 def bar(lifeline: Lifeline, thread: Thread, width: int) -> Text:
     """However short a state was, it keeps a cell. A sequela that came at once is drawn from where the wound heals."""
-    cells: list[Part] = [" "] * width
+    cells: list[TextPart] = [" "] * width
     free = 0
     for index, span in enumerate(thread.spans):
         start = min(max(free, _column(lifeline, span.start, width)), max(0, width - len(thread.spans) + index))
@@ -51,7 +52,7 @@ def lifeline_paragraphs(lifeline: Lifeline, character: int, width: int) -> Itera
     yield Paragraph(lines=[text(fitted((heading, "dim"), labels + 1), (_axis(lifeline, room), "dim"))])
     for thread in lifeline.threads:
         lasting = next((one for one in thread.sequelae if one.removed_at is None), None)
-        outcome: Part = (f"{SCAR} {thread.outcome}", "accent") if lasting else thread.outcome
+        outcome: TextPart = (f"{SCAR} {thread.outcome}", "accent") if lasting else thread.outcome
         place = f"{thread.label} · " if cell_len(thread.label) > labels else ""
         words = text(place, outcome, (f" · {thread.brief}" if thread.brief else "", "dim"))
         if not lasting and thread.wound and thread.wound.healed_at is not None:  # The brief says that it healed.

@@ -17,7 +17,7 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
 from sequelae.tui.widgets.dialogs import line_input
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Words
+from sequelae.tui.widgets.labels import TextLabel
 from sequelae.value import replace
 
 
@@ -26,7 +26,7 @@ class SearchBar(Horizontal):
 
     DEFAULT_CSS = """
     SearchBar { height: 1; display: none; background: $secondary; }
-    SearchBar Words { width: auto; padding: 0 1; }
+    SearchBar TextLabel { width: auto; padding: 0 1; }
     SearchBar Input, SearchBar Input:focus { width: 1fr; background: $secondary; background-tint: transparent; }
     SearchBar Input > .input--placeholder { color: $dim; }
     """
@@ -39,7 +39,7 @@ class SearchBar(Horizontal):
         self.box = line_input(hint=_("the start of any words, in English or in French"))
 
     def compose(self) -> ComposeResult:
-        yield Words(("/", "accent"))
+        yield TextLabel(("/", "accent"))
         yield self.box
 
     def on_key(self, event: events.Key) -> None:

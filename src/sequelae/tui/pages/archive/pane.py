@@ -14,7 +14,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from sequelae.campaign.chronicle import Passage
-from sequelae.tui.widgets.ink import text
+from sequelae.tui.widgets.styled_text import text
 from sequelae.value import Value
 
 _GUTTER = 2

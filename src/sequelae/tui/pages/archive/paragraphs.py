@@ -10,15 +10,15 @@ from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
 from sequelae.tui.pages.archive.pane import Paragraph
 from sequelae.tui.widgets import entries
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.ink import Part, text, wrapped
 from sequelae.tui.widgets.passages import SECRET, opening_lines, passage_lines
+from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
 
 _MOST_CHAPTERS = 40
 """Of one life."""
 _GAP = Paragraph(lines=[Text()])
 
 
-def plain(words: Part, width: int) -> Paragraph:
+def plain(words: TextPart, width: int) -> Paragraph:
     return Paragraph(lines=wrapped(words, width))
 
 
@@ -42,7 +42,7 @@ def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Par
             drawn += wrapped((entry.text, "dim"), width, "  ")
             continue
         secret = f"{SECRET} " if entry.event.audience == "gm" else ""
-        first, *rest = wrapped((secret + entries.told(entry), entry.tone), width - 4)
+        first, *rest = wrapped((secret + entries.text_with_cost(entry), entry.tone), width - 4)
         drawn += [
             text("  ", (f"{entries.SIGNS[entry.tone]} ", entry.tone), first),
             *(text("    ", line) for line in rest),

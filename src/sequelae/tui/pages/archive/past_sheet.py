@@ -22,26 +22,26 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_mark
-from sequelae.tui.widgets.ink import Heading, Part, Words, fitted, lines, points_bar, text
+from sequelae.tui.widgets.labels import Heading, ReflowingText, TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
-from sequelae.tui.widgets.typeset import Typeset
+from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, points_bar, text
 
 Mark = tuple[Literal["wound", "sequela"], int]
 _SIDE_BY_SIDE = 72
 
 
-def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
+def _marks(character: CharacterView) -> dict[Mark, list[TextPart]]:
     """Scars first, then wounds from the newest."""
-    rows: dict[Mark, list[Part]] = {}
+    rows: dict[Mark, list[TextPart]] = {}
     for sequela in [*character.sequelae, *character.former_sequelae]:
         fitted, mark = sequela.sound_prosthesis, sequela_mark(sequela)
         effects = fitted.summary if fitted else sequela.effects_text
         state = effects if sequela.removed_at is None else _("gone since")
         where, day = sequela.location_label, format_day(sequela.since)
-        marked = text((f"{mark.sign} ", mark.ink), (fitted or sequela).label)
+        marked = text((f"{mark.sign} ", mark.style_name), (fitted or sequela).label)
         rows["sequela", sequela.number] = [marked, where, state, (day, "dim")]
     for wound in sorted(character.wounds, key=lambda wound: -wound.number):
-        signs: dict[str, Part] = {"unstable": (f"{UNSTABLE} ", "grave"), "stable": (f"{STABLE} ", "bad")}
+        signs: dict[str, TextPart] = {"unstable": (f"{UNSTABLE} ", "grave"), "stable": (f"{STABLE} ", "bad")}
         severity = wound.worst_severity if wound.state == "healed" else wound.severity
         name = _("#{number} {severity}").format(number=wound.number, severity=severity)
         rows["wound", wound.number] = [
@@ -53,7 +53,7 @@ def _marks(character: CharacterView) -> dict[Mark, list[Part]]:
     return rows
 
 
-def _condition(game: Game, character: CharacterView) -> Iterator[Part]:
+def _condition(game: Game, character: CharacterView) -> Iterator[TextPart]:
     yield character.name, "strong"
     if character.known != "words":
         bar = points_bar(character.points, character.max_points)
@@ -63,7 +63,7 @@ def _condition(game: Game, character: CharacterView) -> Iterator[Part]:
     yield character.state, character.tone
 
 
-def _numbers(game: Game, character: CharacterView, width: int) -> Iterator[Part]:
+def _numbers(game: Game, character: CharacterView, width: int) -> Iterator[TextPart]:
     if character.known != "all":
         yield _("The rest of this sheet is not yours to read."), "dim"
         return
@@ -72,7 +72,7 @@ def _numbers(game: Game, character: CharacterView, width: int) -> Iterator[Part]
         yield text("[x] " if piece.worn else ("[ ] ", "dim"), piece.name, (f"  {piece.summary}", "dim"))
     yield from ("", (_("Attributes and skills"), "accent"), skills.untested_values(game, character, width))
     if stats := skills.listed_stats(game, character):
-        headings: list[Part] = [(column.title, "dim") for column in skills.stat_columns()]
+        headings: list[TextPart] = [(column.title, "dim") for column in skills.stat_columns()]
         for label, *values in [headings, *map(skills.stat_row, stats)]:
             yield text(fitted(label, min(24, width - 6 * len(values))), *(fitted(value, 6) for value in values))
     if character.weapons:
@@ -80,7 +80,7 @@ def _numbers(game: Game, character: CharacterView, width: int) -> Iterator[Part]
         yield from (text(weapon.name, (f"  {weapon.summary}", "dim")) for weapon in character.weapons)
 
 
-def _notes(character: CharacterView) -> Iterator[Part]:
+def _notes(character: CharacterView) -> Iterator[TextPart]:
     if character.conditions and character.active:
         yield from ("", (_("Conditions"), "accent"))
         yield from (text((each.label, "bad"), (f"  {each.summary}", "dim")) for each in character.conditions)
@@ -115,12 +115,12 @@ class PastSheet(Dialog[int]):
         if session is not None and not 0 < session <= self._last_ended:
             self.session = None
         self._when, self._who, self._values, self._notes = (
-            Words(id="when"),
-            Words(id="who"),
-            Words(id="values"),
-            Words(),
+            TextLabel(id="when"),
+            TextLabel(id="who"),
+            TextLabel(id="values"),
+            TextLabel(),
         )
-        self.chart, self._heading = Typeset(whole_chart), Heading()
+        self.chart, self._heading = ReflowingText(whole_chart), Heading()
         columns = Horizontal(VerticalGroup(self.chart, self._notes, id="body"), self._values)
         self._sheet = VerticalScroll(columns, id="sheet", can_focus=False)
         self.rows: Rows[Mark] = Rows(Column(least=14), Column(least=10), Column(least=6), Column())

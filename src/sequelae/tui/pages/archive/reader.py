@@ -17,9 +17,9 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.pages.archive import paragraphs
 from sequelae.tui.pages.archive.pane import Pane, Paragraph
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.ink import Part
-from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.labels import Panel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart
 
 Subject = tuple[Literal["chapter", "life", "memorial", "records"], int]
 Writer = Callable[[int], Iterable[Paragraph]]
@@ -29,7 +29,7 @@ FIRST_ROWS = 40
 _SIDE_BY_SIDE = 72
 
 
-def _chapter_row(heading: Heading) -> list[Part]:
+def _chapter_row(heading: Heading) -> list[TextPart]:
     if not heading.number:
         return ["", (_("Prologue"), "dim")]
     return [(str(heading.number), "dim"), heading.name or heading.date]
@@ -72,7 +72,7 @@ class Reader(Container):
 
     @property
     def _chronicle(self) -> Chronicle:
-        return self._controller.remembered("chronicle", partial(Chronicle, self._controller.views))
+        return self._controller.cached("chronicle", partial(Chronicle, self._controller.views))
 
     @property
     def list(self) -> Rows[Subject]:
@@ -107,7 +107,7 @@ class Reader(Container):
 
     def _list(self) -> None:
         chronicle = self._chronicle
-        contents, actors = self._controller.remembered(
+        contents, actors = self._controller.cached(
             ("contents", self._most), lambda: (chronicle.contents(self._most)[::-1], chronicle.characters(self._most))
         )
         self._titles = {("chapter", one.number): one.title for one in contents}

@@ -15,15 +15,16 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import Dialog, Scroller
-from sequelae.tui.widgets.ink import Part, Words
+from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart
 
 _MOST_ROWS = 10
 REACH = 30
 """How many game sessions are read on each side of the cursor."""
 
 
-def _row(session: GameSession) -> list[Part]:
+def _row(session: GameSession) -> list[TextPart]:
     end = _("going on") if session.ended_at is None else format_day(session.ended_at)
     span = " → ".join(dict.fromkeys([format_day(session.started_at), end]))
     return [str(session.number), (session.title, "strong"), session.date, (span, "dim")]
@@ -44,7 +45,7 @@ class SessionList(Dialog[tuple[str, GameSession]]):
             Column("#"), Column(_("Title"), least=12), Column(_("Date")), Column(_("In the game"))
         )
         self._height = self._rows.styles.height = min(last, _MOST_ROWS) + 1
-        self._notes = Words()
+        self._notes = TextLabel()
         self._rows.steer_from_outside()
 
     def body(self) -> ComposeResult:

@@ -14,7 +14,8 @@ from sequelae.tui.pages.archive.blocks import period_of
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Heading, Words, fact, lines
+from sequelae.tui.widgets.labels import Heading, TextLabel
+from sequelae.tui.widgets.styled_text import labelled_value, lines
 
 
 def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
@@ -50,8 +51,8 @@ async def tell_story(
     story = views.story(character, wound=wound, sequela=sequela)
     if not story.entries:
         raise Refused(_("Nothing that stands in the journal tells of this."))
-    facts = [fact(label, value) for label, value in _facts(views, story) if value]
-    content = VerticalGroup(Words(lines(*facts)), Heading(_("History")), Entries(story.entries))
+    facts = [labelled_value(label, value) for label, value in _facts(views, story) if value]
+    content = VerticalGroup(TextLabel(lines(*facts)), Heading(_("History")), Entries(story.entries))
     answer = await Choice(
         _title(views, story, sequela), content, {"enter": _("Show in the journal"), "escape": _("Back")}
     ).ask()

@@ -16,8 +16,9 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.pages.armour.forms import ArmourForm, WeaponForm, gear_form
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Picker, key_name
-from sequelae.tui.widgets.ink import Part, Words
+from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart
 
 ADD_KEY, EDIT_KEY, REMOVE_KEY = "I", "e", "x"
 """On a page. In the catalogue, letters narrow the list down."""
@@ -26,7 +27,7 @@ _LINES_AROUND_LIST = 13
 _MOST_ROWS = 22
 
 
-def _source(item: PieceView | WeaponView) -> Part:
+def _source(item: PieceView | WeaponView) -> TextPart:
     if item.origin is None:
         return (_("yours"), "accent")
     return _("the game's") if item.origin != "house" else (_("starter set"), "dim")
@@ -48,13 +49,13 @@ class CatalogueDialog(Picker[int]):
         self._items: dict[int, PieceView | WeaponView] = {}
         self.rows = Rows(Column(most=26, least=16), Column(least=8), Column(least=4))
         self.rows.steer_from_outside()
-        self._tabs, self._chosen = Words(id="tabs"), Words(id="chosen")
+        self._tabs, self._chosen = TextLabel(id="tabs"), TextLabel(id="chosen")
 
     def body(self) -> ComposeResult:
         yield from (self._tabs, self._filter, self.rows, self._chosen)
         catalogue = self.controller.views.catalogue()
         if any(item.origin == "house" for shelf in (catalogue.armour, catalogue.weapons) for item in shelf):
-            yield Words((_("The starter set is ours, not the game's: its own lists were not available."), "aside"))
+            yield TextLabel((_("The starter set is ours, not the game's: its own lists were not available."), "aside"))
 
     def buttons(self) -> Mapping[str, str]:
         give = {"enter": _("Give")} if self._receiver else {}
@@ -75,7 +76,7 @@ class CatalogueDialog(Picker[int]):
         with self._filter.prevent(self._filter.Changed):
             self._filter.value = ""
         self._narrow(next((key for key in self._items if key not in known), self.rows.current))
-        tabs: list[Part] = [
+        tabs: list[TextPart] = [
             (f"[{label}]", "accent") if gear == self.gear else f" {label} "
             for gear, label in (("armour", _("Armour")), ("weapons", _("Weapons")))
         ]
@@ -114,7 +115,7 @@ class CatalogueDialog(Picker[int]):
             current_app().key_queue.start(partial(self._attempt, flows[key]))
         return True
 
-    async def _attempt(self, flow: Callable[[], Awaitable[Part | None]]) -> None:
+    async def _attempt(self, flow: Callable[[], Awaitable[TextPart | None]]) -> None:
         try:
             note = await flow()
         except Refused as refusal:
@@ -128,7 +129,7 @@ class CatalogueDialog(Picker[int]):
             raise Refused(self._nothing())
         return self._items[self.rows.current]
 
-    async def _give(self) -> Part | None:
+    async def _give(self) -> TextPart | None:
         if self._receiver is None:
             raise Refused(_("There is nobody here yet: add a character first."))
         item = self._item()

@@ -18,7 +18,7 @@ from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, TextControl, control
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.value import replace
 
 
@@ -64,7 +64,7 @@ class ArmourForm(GearForm):
         values |= {"against": against} if edits.keys() & against.keys() else {}
         return EditArmour(self._owner_id, self._edited.id, values, {key: self._shown[key] for key in values})
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         owner = self.controller.table.character(self._owner_id)
         if owner is None:
             return ""
@@ -110,7 +110,7 @@ class WeaponForm(GearForm):
             {key: self._shown.get(key, False if edits[key] is True else None) for key in edits},
         )
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         game = self.controller.game
         return game.explain_weapon(parse_values(game.weapon_fields, self.values(game.weapon_fields)))
 

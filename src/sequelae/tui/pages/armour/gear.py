@@ -11,8 +11,8 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.pages.armour.catalogue import CatalogueDialog
 from sequelae.tui.pages.armour.forms import ArmourForm, WeaponForm, gear_form
 from sequelae.tui.widgets.dialogs import Picker
-from sequelae.tui.widgets.ink import Part
 from sequelae.tui.widgets.rows import Column, Rows
+from sequelae.tui.widgets.styled_text import TextPart
 
 _CATALOGUE = 0
 """Its key among characters, whose ids start at 1."""
@@ -20,7 +20,7 @@ _CATALOGUE = 0
 
 class GearList:
     def __init__(
-        self, controller: Controller, gear: Gear, cells: Callable[[Any], Sequence[Part]], *columns: Column
+        self, controller: Controller, gear: Gear, cells: Callable[[Any], Sequence[TextPart]], *columns: Column
     ) -> None:
         self.controller, self.gear, self._cells = controller, gear, cells
         self.rows: Rows[int] = Rows(*columns, id=gear)
@@ -67,7 +67,7 @@ class GearList:
 
     async def copy(self) -> None:
         owner, item = self.controller.subject(), self.chosen()
-        rows: dict[int, list[Part]] = {_CATALOGUE: [(_("Catalogue"), "accent")]}
+        rows: dict[int, list[TextPart]] = {_CATALOGUE: [(_("Catalogue"), "accent")]}
         rows |= {key: [name] for key, name in self.controller.names(lambda other: other.id != owner.id).items()}
         if (to := await Picker(_("Copy {item} to").format(item=item.name), rows).ask()) is not None:
             await self.controller.perform(CopyGear(self.gear, owner.id, item.id, None if to == _CATALOGUE else to))

@@ -22,10 +22,11 @@ from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.shell import Shell
-from sequelae.tui.widgets.drawing import GAP, Look, abridged, drawing_of
-from sequelae.tui.widgets.ink import Ink, Part, Words, lines, text
-from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.drawing import GAP, LocationStyle, abridged, drawing_of
+from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import Column
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
 _FRAME, _LINES_AROUND_BODY = 4, 7
@@ -33,11 +34,15 @@ _NARROWEST_BODY, _ROOM_FOR_LABELS, _ROOM_FOR_NUMBERS = 35, 9, 42
 _BRIGHTEST = 20
 
 
-def _row(game: Game, piece: PieceView) -> list[Part]:
-    ink: Ink = "plain" if piece.worn else "dim"
+def _row(game: Game, piece: PieceView) -> list[TextPart]:
+    style_name: StyleName = "plain" if piece.worn else "dim"
     extras = (f"{game.type_label(key)} {value}" for key, value in piece.against.items())
     numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
-    return [(f"[{'x' if piece.worn else ' '}] {piece.name}", ink), (numbers, ink), (piece.covers_text, "dim")]
+    return [
+        (f"[{'x' if piece.worn else ' '}] {piece.name}", style_name),
+        (numbers, style_name),
+        (piece.covers_text, "dim"),
+    ]
 
 
 def _armoured(game: Game, character: CharacterView, lit: Collection[str], width: int, height: int) -> list[Text]:
@@ -48,11 +53,15 @@ def _armoured(game: Game, character: CharacterView, lit: Collection[str], width:
     for place, location in character.body.locations.items():
         numbers = [character.totals[place][key] for key in game.armour_columns]
         missing = place in character.missing_limbs
-        looks[place] = Look("accent", min(1, 0.3 + sum(numbers) / _BRIGHTEST)) if any(numbers) else Look("dim", 0.3)
+        looks[place] = (
+            LocationStyle("accent", min(1, 0.3 + sum(numbers) / _BRIGHTEST))
+            if any(numbers)
+            else LocationStyle("dim", 0.3)
+        )
         looks[place] = replace(looks[place], signs="▸" * (place in lit), missing=missing)
         worn = ", ".join(piece.name for piece in character.armour if piece.worn and place in piece.covers)
         figures = _("lost") if missing else "/".join(map(str, numbers))
-        label: list[Part] = [
+        label: list[TextPart] = [
             (abridged(_(location.label), width - drawing.width - GAP), "accent" if place in lit else "plain"),
             (figures, "strong" if any(numbers) else "dim"),
             (worn, "aside"),
@@ -69,7 +78,7 @@ class ArmourPage(Page):
     ArmourPage #bare { padding: 0 2; }
     ArmourPage Rows { height: 1fr; }
     """
-    about_one = True
+    shows_one_character = True
     about = N_(
         "What one character wears, and the protection that it gives each location. The figure faces you, and is "
         "shaded by the sum of its numbers. ▸ marks the locations of the piece under the cursor, and [x] the "
@@ -86,8 +95,8 @@ class ArmourPage(Page):
             Column(least=8),
             Column(least=8),
         )
-        self._name_line, self._bare = Words(id="name"), Words(id="bare")
-        self.figure, self.totals, self.odds = Words(id="figure"), Words(id="totals"), Words(id="odds")
+        self._name_line, self._bare = TextLabel(id="name"), TextLabel(id="bare")
+        self.figure, self.totals, self.odds = TextLabel(id="figure"), TextLabel(id="totals"), TextLabel(id="odds")
         self.threat = Threat(controller)
         self._body, self._against = Panel(_("Body"), self.figure, id="body"), Panel("", self.odds)
         self._list = Panel("", self._bare, self.pieces.rows, classes="-flush")

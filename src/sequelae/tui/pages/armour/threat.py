@@ -10,7 +10,7 @@ from sequelae.i18n import _
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows.hit import HitForm
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.ink import Part, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.value import replace
 
 
@@ -71,10 +71,10 @@ class Threat:
         self._chosen = form.chosen or self._chosen
         self._controller.screen.redraw()
 
-    def describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
+    def describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, TextPart]:
         """What the attack is, and its odds."""
         key = ("threat", repr(self._chosen), character.id, piece and piece.id, current_app().settings.dark)
-        return self._controller.remembered(key, lambda: self._describe(character, piece))
+        return self._controller.cached(key, lambda: self._describe(character, piece))
 
     def _candidates(self, wearer: CharacterView) -> Iterator[Hit]:
         views = self._controller.views
@@ -94,11 +94,11 @@ class Threat:
                 return aimed
         return None
 
-    def _describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, Part]:
+    def _describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, TextPart]:
         hit = self._attack_on(character)
         return (blow_text(self._controller.views, hit), self._figures(hit, piece)) if hit else ("", "")
 
-    def _figures(self, hit: Hit, piece: PieceView | None) -> Part:
+    def _figures(self, hit: Hit, piece: PieceView | None) -> TextPart:
         def odds(wearing: tuple[int, bool] | None) -> str:
             (found,) = hit_odds(self._controller.views, hit, wearing).values()
             return hit_text(found, brief=True)

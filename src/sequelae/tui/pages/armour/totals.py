@@ -7,7 +7,7 @@ from rich.text import Text
 from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import column_label
 from sequelae.tui.widgets.drawing import abridged
-from sequelae.tui.widgets.ink import fitted, lines, text
+from sequelae.tui.widgets.styled_text import fitted, lines, text
 
 Totals = Mapping[str, Mapping[str, int]]
 _GAP = 2

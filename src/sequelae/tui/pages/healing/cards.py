@@ -7,7 +7,8 @@ from sequelae.tui.commands import for_gm
 from sequelae.tui.danger import danger_text
 from sequelae.tui.pages.healing.cases import Case, cells, is_ailing
 from sequelae.tui.pages.healing.ward import Card
-from sequelae.tui.widgets.ink import Ink, Part, text
+from sequelae.tui.widgets.styled_text import TextPart, text
+from sequelae.tui.widgets.theme import StyleName
 
 
 def has_card(character: CharacterView) -> bool:
@@ -15,7 +16,7 @@ def has_card(character: CharacterView) -> bool:
     return is_ailing(character) and character.side != "foe"
 
 
-def _title(character: CharacterView) -> Part:
+def _title(character: CharacterView) -> TextPart:
     if character.status == "unconscious":  # In few words, to leave the penalty its room.
         words = [f"{character.points}/{character.max_points}", _("KO")]
     else:
@@ -33,22 +34,22 @@ def card(cases: list[Case], danger: DangerView | None, ahead: Convalescence | No
             about = {k: (f"{character.state}, " if k[1] != "nothing" else "") for k in rows}
             rows = {k: [(about[k] + text(row[0]).plain, "dim")] for k, row in rows.items()}
         return Card(text((character.name, "dim" if character.npc or not character.active else "strong")), rows)
-    notes: list[Part] = [danger_text(danger)] if danger else []
-    ink: Ink = "grave" if danger and danger.tone == "grave" else "dim"
+    notes: list[TextPart] = [danger_text(danger)] if danger else []
+    style_name: StyleName = "grave" if danger and danger.tone == "grave" else "dim"
     if ahead is None:
-        return Card(text(_title(character)), rows, True, ink, notes)
+        return Card(text(_title(character)), rows, True, style_name, notes)
     urgent = danger is not None and danger.can_be_helped
     if not urgent:
         notes.append((capitalised(character.care_text), "dim"))
         notes += [(f"! {character.care_warning}", "grave")] if character.care_warning else []
         notes += [(ahead.fit_text, "bad")] if ahead.fit_at is None and ahead.tone != "grave" else []
         notes += [(ahead.risk_text, ahead.tone)] if ahead.kills >= 0.01 else []
-        ink = "grave" if ahead.tone == "grave" else ink
+        style_name = "grave" if ahead.tone == "grave" else style_name
     return Card(
         text(_title(character)),
         rows,
         True,
-        ink,
+        style_name,
         notes,
         progress=None if ahead.fit_at is None else (ahead.progress, ahead.fit_text),
         advice=text((f"{key} " if key else "", "accent"), ahead.advice) if for_gm(ahead.advice) else "",

@@ -18,7 +18,8 @@ from sequelae.rules.clock import format_briefly, format_duration
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_line
-from sequelae.tui.widgets.ink import Ink, Part, text
+from sequelae.tui.widgets.styled_text import TextPart, text
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
 Kind = Literal["heart", "exposure", "wound", "condition", "sequela", "nothing"]
@@ -26,7 +27,7 @@ Key = tuple[int, Kind, int]
 """The character, what the row is about, and its number on their sheet."""
 
 CONDITION = "◆"
-_MARKS: dict[str, tuple[str, Ink]] = {
+_MARKS: dict[str, tuple[str, StyleName]] = {
     "unstable": (UNSTABLE, "grave"),
     "stable": (STABLE, "bad"),
     "healed": ("✓", "good"),
@@ -96,24 +97,24 @@ def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:
     return None if wound.next_in is None else Deadline(wound.next_step, wound.next_in)
 
 
-def _due(due: Deadline | None, ink: Ink) -> list[Part]:
+def _due(due: Deadline | None, style_name: StyleName) -> list[TextPart]:
     if due is None:
         return []
     time = format_briefly(due.seconds)
     rough = format_duration(due.seconds, units=1)
-    return [(_("{what} in {time}").format(what=due.label, time=form), ink) for form in (time, rough)]
+    return [(_("{what} in {time}").format(what=due.label, time=form), style_name) for form in (time, rough)]
 
 
-def cells(case: Case) -> list[Part]:
+def cells(case: Case) -> list[TextPart]:
     """What it is; then what comes next, in ever fewer words."""
     character = case.character
     if wound := case.wound:
-        sign, ink = _MARKS[wound.state]
-        label = text((f"{sign} ", ink), wound_label(wound))
+        sign, style_name = _MARKS[wound.state]
+        label = text((f"{sign} ", style_name), wound_label(wound))
         if wound.healed_at is not None:
             return [label, (format_day(wound.healed_at), "dim")]
         label.append_text(text((f", {wound.complication.label}", "bad")) if wound.complication else text())
-        return [label, *_due(next_step(character, wound), ink if ink == "grave" else "dim")]
+        return [label, *_due(next_step(character, wound), style_name if style_name == "grave" else "dim")]
     if condition := case.condition:
         steps = [(_("loss"), condition.next_loss_in), (_("ends"), condition.ends_in)]
         due = min((Deadline(what, at) for what, at in steps if at), key=lambda one: one.seconds, default=None)

@@ -9,9 +9,10 @@ from sequelae.campaign import CareOdds, percent
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY
 from sequelae.rules.odds import NINE_IN_TEN
-from sequelae.tui.widgets.ink import Ink, Part, lines, text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
+from sequelae.tui.widgets.theme import StyleName
 
-_STROKES: tuple[tuple[str, Ink], ...] = (("×", "bad"), ("○", "accent"), ("●", "good"), ("+", "plain"))
+_STROKES: tuple[tuple[str, StyleName], ...] = (("×", "bad"), ("○", "accent"), ("●", "good"), ("+", "plain"))
 _SHOWS = 0.97
 """The share of each level's recoveries that the chart has room for."""
 _TICKS = 5
@@ -48,7 +49,7 @@ def chart(cares: Sequence[CareOdds], width: int, height: int) -> Text:
             for passed in range(min(before + 1, row), row + 1):
                 grid[passed][column].append(index)
             before = row
-    drawn: list[Part] = []
+    drawn: list[TextPart] = []
     for row in range(top, -1, -1):
         axis = f"{percent(row / top)}┤" if row in (0, top // 2, top) else "│"
         marks = (

@@ -27,7 +27,7 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.tui.controller import Controller
-from sequelae.tui.danger import danger_text, known_dangers, work_out
+from sequelae.tui.danger import compute_in_background, danger_text, known_dangers
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.cards import has_card
@@ -37,8 +37,8 @@ from sequelae.tui.pages.healing.outlook import care_table
 from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Heading, Part, Words, fact, lines, text
-from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.labels import Heading, Panel, TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, labelled_value, lines, text
 
 _CHART_FROM = 28
 """The height from which the chart is on the page."""
@@ -61,44 +61,44 @@ def history_of(views: Views, case: Case) -> list[Entry]:
     return views.heart_history(case.character.id) if case.kind == "heart" else []
 
 
-def _complication(game: Game, ailment: Ailment, *, healed: bool) -> Iterator[Part]:
+def _complication(game: Game, ailment: Ailment, *, healed: bool) -> Iterator[TextPart]:
     origin = origin_text(game, "complications", ailment.key, reworded=bool(ailment.own_words))
-    yield text(fact(_("Complication"), ailment.label, "plain" if healed else "bad"), (f"  {origin}", "aside"))
+    yield text(labelled_value(_("Complication"), ailment.label, "plain" if healed else "bad"), (f"  {origin}", "aside"))
     if not healed:
         yield text(ailment.description, " " if ailment.description else "", (slowdown_text(game), "dim"))
 
 
-def _condition(game: Game, condition: ConditionView) -> Iterator[Part]:
+def _condition(game: Game, condition: ConditionView) -> Iterator[TextPart]:
     if condition.description:
         yield condition.description
     origin = _(ORIGINS[game.origin(f"condition_presets.{condition.key}")]) if condition.key else ""
-    yield text(fact(_("Effects"), condition.summary or "-", "bad"), (f"  {origin}", "aside"))
-    yield fact(_("Since"), format_day(condition.since))
+    yield text(labelled_value(_("Effects"), condition.summary or "-", "bad"), (f"  {origin}", "aside"))
+    yield labelled_value(_("Since"), format_day(condition.since))
     if condition.next_loss_in:
-        yield fact(_("Next"), format_due(_("loss"), condition.next_loss_in))
+        yield labelled_value(_("Next"), format_due(_("loss"), condition.next_loss_in))
     if condition.ends_in:
-        yield fact(_("Ends in"), format_duration(condition.ends_in, units=2))
+        yield labelled_value(_("Ends in"), format_duration(condition.ends_in, units=2))
     elif not condition.resist:
         yield _("It lasts until the GM ends it."), "dim"
 
 
-def _sequela(game: Game, sequela: SequelaView, cause: WoundView | None) -> Iterator[Part]:
+def _sequela(game: Game, sequela: SequelaView, cause: WoundView | None) -> Iterator[TextPart]:
     if fitted := sequela.sound_prosthesis:
-        yield fact(_("Prosthesis"), joined(f"{fitted.label} ({sequela.location_label})", fitted.summary))
+        yield labelled_value(_("Prosthesis"), joined(f"{fitted.label} ({sequela.location_label})", fitted.summary))
         yield capitalised(_("in place of: {sequela}").format(sequela=sequela.label)), "dim"
         return
     if sequela.prosthesis:
         yield capitalised(_("broken prosthesis: {name}").format(name=sequela.prosthesis.label)), "bad"
     origin = origin_text(game, "sequelae", sequela.key, reworded=bool(sequela.own_label or sequela.own_description))
-    yield text(fact(_("Sequela"), f"{sequela.label} ({sequela.location_label})"), (f"  {origin}", "aside"))
+    yield text(labelled_value(_("Sequela"), f"{sequela.label} ({sequela.location_label})"), (f"  {origin}", "aside"))
     if sequela.description:
         yield sequela.description
-    effects = fact(_("Effects"), sequela.effects_text or "-", "bad" if sequela.effects else "plain")
+    effects = labelled_value(_("Effects"), sequela.effects_text or "-", "bad" if sequela.effects else "plain")
     if sequela.effects and sequela.effects == game.tables.effects.get(sequela.key):
         effects.append_text(text((f"  {_(ORIGINS[game.origin(f'effects.{sequela.key}')])}", "aside")))
     yield effects
     if cause:
-        yield fact(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
+        yield labelled_value(_("Left by"), joined(wound_label(cause), cause.description or cause.look))
 
 
 class CaseDetail(Vertical):
@@ -113,7 +113,7 @@ class CaseDetail(Vertical):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self.arithmetic = controller, False
-        self._facts, self._heading, self._history = Words(), Heading(_("History")), Entries()
+        self._facts, self._heading, self._history = TextLabel(), Heading(_("History")), Entries()
         self._scroll, self.chart = _Scroll(self._facts, self._heading, self._history), RecoveryChart()
         self._panel = Panel("", self._scroll, id="case")
         self._curves = Panel(_("Chance of having healed"), self.chart)
@@ -133,45 +133,48 @@ class CaseDetail(Vertical):
         key, views = case.character.id, self._controller.views
         if case.wound is None or case.wound.state != "stable" or case.character.known != "all":
             return None
-        found = self._controller.remembered(("prognosis", key), lambda: prognosis(views, key))
+        found = self._controller.cached(("prognosis", key), lambda: prognosis(views, key))
         return next((wound for wound in found.wounds if wound.number == case.wound.number), None)
 
     def history(self, case: Case) -> list[Entry]:
-        return self._controller.remembered(("history", case.key), lambda: history_of(self._controller.views, case))
+        return self._controller.cached(("history", case.key), lambda: history_of(self._controller.views, case))
 
     def cause(self, case: Case) -> WoundView | None:
         """The wound itself, or the one that left the sequela."""
         if case.sequela is None:
             return case.wound
-        return next((w for w in self._controller.whole(case.character).wounds if w.number == case.sequela.wound), None)
-
-    def _ahead(self, key: int) -> Convalescence | None:
-        return self._controller.remembered(("ahead", key), lambda: convalescences(self._controller.views, [key])).get(
-            key
+        return next(
+            (w for w in self._controller.with_healed_wounds(case.character).wounds if w.number == case.sequela.wound),
+            None,
         )
 
-    def _wound(self, case: Case, wound: WoundView) -> Iterator[Part]:
+    def _ahead(self, key: int) -> Convalescence | None:
+        return self._controller.cached(("ahead", key), lambda: convalescences(self._controller.views, [key])).get(key)
+
+    def _wound(self, case: Case, wound: WoundView) -> Iterator[TextPart]:
         character, ahead, odds = case.character, self._ahead(case.character.id), self.odds(case)
         mending = ahead.wounds.get(wound.number) if ahead else None
         if wound.description or wound.look != wound.type_label:
             yield wound.description or capitalised(wound.look)
         yield f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}", "dim"
         if wound.healed_at is not None:
-            yield fact(_("Healed"), format_day(wound.healed_at))
+            yield labelled_value(_("Healed"), format_day(wound.healed_at))
         elif wound.penalty:
-            yield fact(_("Penalty"), _("{penalty} to all tests").format(penalty=f"{wound.penalty:+}"))
+            yield labelled_value(_("Penalty"), _("{penalty} to all tests").format(penalty=f"{wound.penalty:+}"))
         if due := next_step(character, wound):
-            yield fact(_("Next"), format_due(due.label, due.seconds) + (mending.chance_text if mending else ""))
+            yield labelled_value(
+                _("Next"), format_due(due.label, due.seconds) + (mending.chance_text if mending else "")
+            )
         yield from ((line, "aside") for line in (mending.working if mending and self.arithmetic else ()))
         if wound.ongoing:
             yield f"▲ {capitalised(wound.ongoing)}", "grave"
         if character.treated_wound == wound.number and character.treated_by:
-            yield fact(_("First aid"), character.treated_by)
+            yield labelled_value(_("First aid"), character.treated_by)
         if wound.complication:
             yield from _complication(self._controller.game, wound.complication, healed=wound.healed_at is not None)
         yield from self._risk(case, wound)
         if left := [sequela.label for sequela in character.sequelae if sequela.wound == wound.number]:
-            yield fact(_("Sequela"), ", ".join(left))
+            yield labelled_value(_("Sequela"), ", ".join(left))
         if odds and odds.cares:
             if odds.scars:
                 yield scar_notice(), "aside"
@@ -179,18 +182,18 @@ class CaseDetail(Vertical):
         elif wound.warning:
             yield f"! {capitalised(wound.warning)}", "bad"
 
-    def _risk(self, case: Case, wound: WoundView) -> Iterator[Part]:
+    def _risk(self, case: Case, wound: WoundView) -> Iterator[TextPart]:
         if wound.risk and wound.complication and wound.healed_at is None:
-            yield fact(_("Risk of a sequela"), _("{risk} % if it healed now").format(risk=wound.risk))
+            yield labelled_value(_("Risk of a sequela"), _("{risk} % if it healed now").format(risk=wound.risk))
         if not self.arithmetic or case.character.known != "all":
             return
         if working := risk_working(self._controller.views, case.character.id, wound.number):
             yield _("Risk of a complication, then of a sequela: {sum}").format(sum=working), "aside"
 
-    def _lines(self, case: Case) -> Iterator[Part]:
+    def _lines(self, case: Case) -> Iterator[TextPart]:
         character, game = case.character, self._controller.game
         danger = None if has_card(character) else known_dangers(self._controller, [character.id]).get(character.id)
-        work_out(self, [danger], self.on_resize)
+        compute_in_background(self, [danger], self.on_resize)
         yield from [danger_text(danger)] if danger else []
         if case.wound:
             yield from self._wound(case, case.wound)
@@ -200,11 +203,11 @@ class CaseDetail(Vertical):
             yield from _condition(game, case.condition)
         else:
             yield from ((f"▲ {capitalised(harm.text)}", "grave") for harm in character.ongoing)
-            yield fact(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
+            yield labelled_value(_("Points"), joined(f"{character.points}/{character.max_points}", character.state))
             if character.active:
-                yield fact(_("Care plan"), character.care_text)
+                yield labelled_value(_("Care plan"), character.care_text)
 
-    def show(self, case: Case, hint: Part = "") -> None:
+    def show(self, case: Case, hint: TextPart = "") -> None:
         odds = self.odds(case)
         self._panel.label(title_of(case))
         self._facts.show(lines(*self._lines(case), *([hint] if hint else [])))

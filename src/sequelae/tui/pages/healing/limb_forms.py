@@ -26,7 +26,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.pages.healing.sequela_forms import OperationForm
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.value import replace
 
 _OWN_GRAVITY = N_("You set the gravity: the higher it is, the harder the operation and the longer the recovery.")
@@ -68,7 +68,7 @@ class ProsthesisForm(OperationForm):
             return Operate(self.patient.id, self._sequela.number, *self.surgeon(), prosthesis)
         return FitProsthesis(self.patient.id, self._sequela.number, prosthesis)
 
-    def about(self) -> Part:
+    def about(self) -> TextPart:
         suspended = _("While it is sound, it suspends: {effects}.").format(effects=self._sequela.effects_text)
         ours = _("The models are ours, not the game's.")
         ours += f" {_(_OWN_GRAVITY)}" if self.rolled else ""
@@ -95,7 +95,7 @@ class AmputationForm(OperationForm):
     def action(self) -> Amputate:
         return Amputate(self.patient.id, self["location"], *self.surgeon())
 
-    def about(self) -> Part:
+    def about(self) -> TextPart:
         game = self.controller.game
         cost = effects_text(game, game.tables.effects.get(game.amputated(self["location"]) or "", {}))
         words = _("The limb goes for good, and its wounds with it. The stump is a new wound to heal.")
@@ -133,7 +133,7 @@ async def tend_limbs(controller: Controller) -> None:
     patient = controller.subject()
     if not (offers := list(_offers(controller, patient))):
         raise Refused(_("{name} has no limb to amputate and nothing to replace.").format(name=patient.name))
-    rows: dict[int, list[Part]] = {
+    rows: dict[int, list[TextPart]] = {
         index: [verb, (subject, "dim")] for index, (verb, subject, _flow) in enumerate(offers)
     }
     if (chosen := await Picker(joined(_("Limbs and prostheses"), patient.name), rows).ask()) is not None:

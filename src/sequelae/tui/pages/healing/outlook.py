@@ -10,7 +10,8 @@ from sequelae.i18n import _
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.pages.healing.chart import RecoveryChart
 from sequelae.tui.widgets.dialogs import Dialog
-from sequelae.tui.widgets.ink import Part, Words, lines, text
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 
 _GIVE_WAY = (1, 4, 5)
 """The columns that a narrow table does without, in that order."""
@@ -18,7 +19,7 @@ _CHART_LINES = range(7, 21)
 _DIALOG_LINES = 4
 
 
-def care_table(wound: WoundPrognosis, width: int) -> Iterator[Part]:
+def care_table(wound: WoundPrognosis, width: int) -> Iterator[TextPart]:
     rows = [care_headings(), *(care.cells for care in wound.cares)]
     widths = {index: max(map(len, column)) for index, column in enumerate(zip(*rows, strict=True))}
     for index in _GIVE_WAY:
@@ -41,7 +42,7 @@ class RecoveryDialog(Dialog[None]):
 
     def __init__(self, title: str, wound: WoundPrognosis) -> None:
         super().__init__(joined(_("Chance of having healed"), title))
-        self._wound, self._chart, self._table = wound, RecoveryChart(wound.cares), Words()
+        self._wound, self._chart, self._table = wound, RecoveryChart(wound.cares), TextLabel()
 
     def body(self) -> ComposeResult:
         yield VerticalScroll(self._chart, self._table)
@@ -51,5 +52,5 @@ class RecoveryDialog(Dialog[None]):
         width = self.inner_width
         table = lines(*care_table(self._wound, width), (care_caveat(), "aside"))
         self._table.show(table)
-        room = self.app.size.height - _DIALOG_LINES - len(table.wrap(self.app.console, width))
+        room = self.app.size.height - _DIALOG_LINES - len(wrapped(table, width))
         self._chart.styles.height = max(_CHART_LINES.start, min(room, _CHART_LINES.stop))

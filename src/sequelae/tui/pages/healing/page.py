@@ -19,7 +19,7 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands
 from sequelae.tui.controller import Controller
-from sequelae.tui.danger import known_dangers, work_out
+from sequelae.tui.danger import compute_in_background, known_dangers
 from sequelae.tui.flows import FLOW_COMMANDS, hazards
 from sequelae.tui.flows.aid import AidForm, give_aid
 from sequelae.tui.flows.history import correct_wound
@@ -35,7 +35,8 @@ from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundF
 from sequelae.tui.shell import Shell, clickable
 from sequelae.tui.widgets.dialogs import key_name, tell
 from sequelae.tui.widgets.entries import Entries
-from sequelae.tui.widgets.ink import Part, Words, lines
+from sequelae.tui.widgets.labels import TextLabel
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 _SIDE_BY_SIDE_FROM = 76
 _COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime"}
@@ -59,7 +60,7 @@ class HealingPage(Page):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.rows, self.detail, self._notice = Ward(), CaseDetail(controller), Words(id="notice")
+        self.rows, self.detail, self._notice = Ward(), CaseDetail(controller), TextLabel(id="notice")
         self._cases: dict[Key, Case] = {}
         self._narrowed = False
 
@@ -91,7 +92,7 @@ class HealingPage(Page):
         everyone = [character for character in self.controller.table.acting_order if character.known != "words"]
         selected = self.controller.selected
         if selected and selected.known != "words" and self._narrowed:
-            return [self.controller.whole(selected)]
+            return [self.controller.with_healed_wounds(selected)]
         return [*everyone, selected] if selected and selected.presence == "retired" else everyone
 
     def _key_for(self, ahead: Convalescence | None) -> str:
@@ -103,7 +104,7 @@ class HealingPage(Page):
         controller, characters = self.controller, self._characters()
         patients = [character.id for character in characters if has_card(character)]
         found = known_dangers(controller, patients)
-        ahead = controller.remembered(("ward", *patients), lambda: convalescences(controller.views, patients))
+        ahead = controller.cached(("ward", *patients), lambda: convalescences(controller.views, patients))
         characters = in_order(characters, found, ahead)
         cases = {character.id: cases_of(character, alone=self._narrowed) for character in characters}
         self._cases = {case.key: case for character in characters for case in cases[character.id]}
@@ -112,7 +113,7 @@ class HealingPage(Page):
             card(cases[c.id], found.get(c.id), ahead.get(c.id), self._key_for(ahead.get(c.id))) for c in characters
         ]
         self.rows.show(cards, cursor if cursor in theirs else next(iter(theirs), None))
-        work_out(self, found.values(), lambda: self.refit() if self.display else None)
+        compute_in_background(self, found.values(), lambda: self.refit() if self.display else None)
         notice = "" if self.case else nobody_here()
         if self.case and self._narrowed:
             notice = _("Only {name}: {key} shows everyone.").format(name=self.case.character.name, key=NARROW.key)
@@ -126,7 +127,7 @@ class HealingPage(Page):
             self.controller.selected_id = case.character.id
             self.detail.show(case, self._hint(case))
 
-    def _hint(self, case: Case) -> Part:
+    def _hint(self, case: Case) -> TextPart:
         """The keys that matter for this row and have no room in the footer."""
         wanted: dict[str, str] = {}
         if case.kind == "nothing" and case.character.status == "dead":

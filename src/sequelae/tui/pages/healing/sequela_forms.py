@@ -16,7 +16,7 @@ from sequelae.tui.pages.healing.surgery_preview import surgery_preview
 from sequelae.tui.pages.healing.tables import described, location_choices, sequela_choices
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def _own_words(label: str = "", description: str = "", effects: str = "", *, hint: str = "") -> list[Control]:
@@ -73,7 +73,7 @@ class SequelaForm(ActionForm):
             None if self["effects"] == self._effects(self["key"]) else self["effects"],
         )
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         location = self._wound.location if self._wound else self["location"]
         return described(self.controller.game, "sequelae", self["key"], location)
 
@@ -122,11 +122,11 @@ class OperationForm(ActionForm):
                 await CareForm(self.controller, patient).ask()
         return outcome
 
-    def about(self) -> Part:
+    def about(self) -> TextPart:
         """What it is for."""
         raise NotImplementedError
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         about, action = self.about(), self.action()
         if not (self.rolled and isinstance(action, Operate | Amputate)):
             return about
@@ -148,5 +148,5 @@ class SurgeryForm(OperationForm):
     def action(self) -> Operate:
         return Operate(self.patient.id, self._sequela.number, *self.surgeon())
 
-    def about(self) -> Part:
+    def about(self) -> TextPart:
         return lines((self._sequela.description, "aside"), (_(self.controller.game.surgery_about), "dim"))

@@ -5,10 +5,10 @@ from sequelae.campaign.actions import Amputate, Operate
 from sequelae.i18n import _
 from sequelae.rules.danger import Mortality
 from sequelae.tui.flows.aid import chance_line
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
-def surgery_preview(views: Views, action: Amputate | Operate) -> Part:
+def surgery_preview(views: Views, action: Amputate | Operate) -> TextPart:
     """It refuses what the operation would."""
     odds = surgery_odds(views, action)
     drawn = [chance_line(odds.chance, odds.working)]

@@ -8,7 +8,7 @@ from sequelae.rules.vocabulary import ORIGINS
 from sequelae.rules.wording.descriptions import sequelae_at
 from sequelae.rules.wounds import CUSTOM, suited
 from sequelae.text import fold
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def table_choices(table: dict[str, Affliction], fitting: list[str] | None = None) -> dict[str, str]:
@@ -48,7 +48,7 @@ def slowdown_text(game: Game) -> str:
     return words.format(factor=factor, origin=_(ORIGINS[game.origin("afflictions.slowdown")]))
 
 
-def described(game: Game, table: str, key: str | None, location: str = "") -> Part:
+def described(game: Game, table: str, key: str | None, location: str = "") -> TextPart:
     """An entry's description and origin, for a form's preview."""
     entry = (sequelae_at(game, location) if table == "sequelae" else game.tables.complications).get(key or "")
     return lines(str(entry.description), (origin_text(game, table, key), "aside")) if key and entry else ""

@@ -13,7 +13,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from sequelae.tui.pages.healing.cases import Key
-from sequelae.tui.widgets.ink import Ink, Part, fitted, text, wrapped
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
 _CURSOR = "▸"
@@ -22,14 +23,14 @@ _LEAST_BAR, _MOST_BAR = 6, 24
 
 class Card(Value):
     title: Text
-    rows: dict[Key, list[Part]]
+    rows: dict[Key, list[TextPart]]
     """What each is; then what comes next, in ever fewer words."""
     framed: bool = False
     """If not, it is only its rows, the first behind the title."""
-    ink: Ink = "dim"
-    notes: list[Part] = msgspec.field(default_factory=list)
-    progress: tuple[float, Part] | None = None
-    advice: Part = ""
+    style_name: StyleName = "dim"
+    notes: list[TextPart] = msgspec.field(default_factory=list)
+    progress: tuple[float, TextPart] | None = None
+    advice: TextPart = ""
 
 
 class _Line(Value):
@@ -44,7 +45,7 @@ def progress_bar(share: float, width: int) -> Text:
     return text(("█" * filled, "good"), ("░" * (width - filled), "dim"))
 
 
-def _row(cells: list[Part], width: int) -> list[Text]:
+def _row(cells: list[TextPart], width: int) -> list[Text]:
     """On two lines, rather than cut."""
     what, *dues = map(text, cells)
     due = next((due for due in dues if what.cell_len + due.cell_len < width), None)
@@ -56,8 +57,10 @@ def _framed(card: Card, width: int) -> Iterator[tuple[Text, Key | None]]:
 
     def edge(corners: str, words: Text, *, right: bool = False) -> Text:
         words = text(" ", fitted(words, min(words.cell_len, inner - 1)), " ") if words else words
-        rule: Part = ("─" * (width - 2 - words.cell_len), card.ink)
-        return text((corners[0], card.ink), *((rule, words) if right else (words, rule)), (corners[1], card.ink))
+        rule: TextPart = ("─" * (width - 2 - words.cell_len), card.style_name)
+        return text(
+            (corners[0], card.style_name), *((rule, words) if right else (words, rule)), (corners[1], card.style_name)
+        )
 
     body = [(line, key) for key, cells in card.rows.items() for line in _row(cells, inner)]
     notes = list(map(text, card.notes))
@@ -68,7 +71,7 @@ def _framed(card: Card, width: int) -> Iterator[tuple[Text, Key | None]]:
         notes[:0] = [text(bar, " ", words)] if room >= _LEAST_BAR else [bar, words]
     yield edge("╭╮", card.title), None
     for line, key in [*body, *((line, None) for note in notes for line in wrapped(note, inner))]:
-        yield text(("│", card.ink), " ", fitted(line, inner), (" │", card.ink)), key
+        yield text(("│", card.style_name), " ", fitted(line, inner), (" │", card.style_name)), key
     yield edge("╰╯", text(card.advice), right=True), None
 
 

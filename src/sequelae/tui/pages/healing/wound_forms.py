@@ -19,7 +19,7 @@ from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.pages.healing.tables import complication_choices, described, location_choices, table_choices
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.form import columns
-from sequelae.tui.widgets.ink import Part
+from sequelae.tui.widgets.styled_text import TextPart
 
 
 class PaperWoundForm(ActionForm):
@@ -68,7 +68,7 @@ class PaperWoundForm(ActionForm):
         options = self.values(self.controller.game.wound_fields())
         return EnterWound(self["name"], options=options, since=self["since"].strip() or None, **common)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         hint = _("It takes no points. Time served counts towards the next step of its healing.")
         return described(self.controller.game, "complications", self["complication"]) or (hint, "dim")
 
@@ -93,7 +93,7 @@ class ComplicationForm(ActionForm):
             self._character.id, self._wound.number, self["complication"] or CUSTOM, self["text"], shown
         )
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         if self["text"].strip():
             return _("Your words replace the table's name and description."), "dim"
         return described(self.controller.game, "complications", self["complication"])

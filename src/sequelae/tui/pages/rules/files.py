@@ -15,8 +15,8 @@ from sequelae.tui.pages.rules.forms import values_count
 from sequelae.tui.widgets.controls import FlagControl, TextControl
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, lines, text
 from sequelae.tui.widgets.saving import owners_path, save_text
+from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 
 def _file_control(controller: Controller) -> TextControl:
@@ -32,7 +32,7 @@ class ExportForm(Form[Path]):
         yield _file_control(self.controller)
         yield FlagControl("all", _("Every value"), not self.controller.game.overrides)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         what = _("Every value and table, to edit as text.") if self["all"] else _("Only what this table has changed.")
         return lines(what, (str(owners_path(self["file"])), "dim"))
 
@@ -41,9 +41,9 @@ class ExportForm(Form[Path]):
         return await save_text(self.heading, self["file"], content, self.controller.campaign.path, shared=True)
 
 
-def _differences(preview: Outcome, warnings: list[str]) -> Part:
+def _differences(preview: Outcome, warnings: list[str]) -> TextPart:
     changes = changes_of(preview)
-    drawn: list[Part] = [(warning, "bad") for warning in warnings]
+    drawn: list[TextPart] = [(warning, "bad") for warning in warnings]
     drawn += [(labelled(_("To change"), values_count(len(changes))), "strong"), ""]
     drawn += [text(key, "  ", (shortened(old), "dim"), " → ", (shortened(new), "accent")) for key, old, new in changes]
     return lines(*drawn)
@@ -57,7 +57,7 @@ class ImportForm(Form[Outcome]):
     def controls(self) -> ComposeResult:
         yield _file_control(self.controller)
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         what = _("The file replaces all of this table's rule changes, as one step to undo.")
         return lines(what, (str(owners_path(self["file"])), "dim"))
 

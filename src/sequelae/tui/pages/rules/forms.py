@@ -12,7 +12,7 @@ from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.pages.rules.listing import found
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
 from sequelae.tui.widgets.form import Form
-from sequelae.tui.widgets.ink import Part, lines
+from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def values_count(count: int) -> str:
@@ -45,7 +45,7 @@ class ValueForm(ActionForm):
     def first_key(self) -> str:
         return self._chosen.key
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         rule = self._chosen
         if len(self._rules) > 1:
             return _("The lowest and the highest roll of each. Together they cover 1 to 100."), "dim"
@@ -67,7 +67,7 @@ class FilterForm(Form[str]):
     def controls(self) -> ComposeResult:
         yield TextControl("words", _("Words"), self._words, _("of a name, a key or an origin"))
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return values_count(len(found(self._rules, self["words"]))), "dim"
 
     def edits(self) -> dict[str, object]:

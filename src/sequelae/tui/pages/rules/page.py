@@ -22,8 +22,7 @@ from sequelae.tui.pages.rules.wording import cells, changed_count, changes_text,
 from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import PHONE, current_app
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.ink import Words
-from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
 
 _VALUE_WIDTH = 14
@@ -42,7 +41,7 @@ class RulesPage(Page):
         self.rows: Rows[str] = Rows(
             Column(_("Rule"), least=18), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"))
         )
-        self._explained, self._changes = Words(), Words()
+        self._explained, self._changes = TextLabel(), TextLabel()
         self._list, self._pane = (
             Panel("", self.rows, classes="-flush listing"),
             Panel("", self._explained, classes="pane"),

@@ -8,8 +8,8 @@ from sequelae.campaign import CharacterView
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
-from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, look_of, marks_at, signs_text
-from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
+from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, location_style, marks_at, signs_text
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 
 _ROOM_FOR_LABELS = 14
 _LINES_AROUND = 11
@@ -38,10 +38,10 @@ def labelled_body(character: CharacterView, width: int, height: int) -> list[Tex
             labels[location] = [name, *(signs_text(some, room) for some in (*apart, found[under - 1 :]))]
     if drawing is None:
         return [fitted(label, width) for (label,) in labels.values()]
-    return drawing.labelled({location: look_of(character, location) for location in marks}, labels, width)
+    return drawing.labelled({location: location_style(character, location) for location in marks}, labels, width)
 
 
-def _hanging(sign: Part, words: str, description: str, width: int) -> Iterator[Text]:
+def _hanging(sign: TextPart, words: str, description: str, width: int) -> Iterator[Text]:
     for index, line in enumerate(wrapped(words, width - 2)):
         yield text(" " if index else sign, " ", line)
     yield from wrapped((description, "aside"), width, "  ") if description else ()
@@ -52,7 +52,7 @@ def told(character: CharacterView, width: int) -> Iterator[Text]:
     found = [(place, mark) for key, place in character.body.locations.items() for mark in marks_at(character, key)]
     for place, mark in sorted(found, key=lambda pair: BY_URGENCY.index(pair[1].sign)):
         words = labelled(_(place.label), mark.words)
-        yield from _hanging((mark.sign, mark.ink), words, mark.description, width)
+        yield from _hanging((mark.sign, mark.style_name), words, mark.description, width)
 
 
 def whole_chart(character: CharacterView, width: int) -> list[Text]:

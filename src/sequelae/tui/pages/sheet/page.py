@@ -23,10 +23,9 @@ from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.figure import small_body
-from sequelae.tui.widgets.ink import Part, Words, lines, points_bar, run_together, text
-from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.labels import Panel, ReflowingText, TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
-from sequelae.tui.widgets.typeset import Typeset
+from sequelae.tui.widgets.styled_text import TextPart, join_with_dots, lines, points_bar, text
 
 _BAR_WIDTH = 12
 _NOTES_HEIGHT = 12
@@ -48,8 +47,8 @@ def _standing(character: CharacterView, points_label: str, width: int) -> Text:
     if character.deadline:
         words = format_due(character.deadline.label, character.deadline.seconds)
         parts.append(text((words, "grave" if character.tone == "grave" else "dim")))
-    alarms: list[Part] = [(f" ▲ {harm.text} ", "alarm") for harm in character.ongoing if harm.kind != "loss"]
-    return lines(run_together(parts, width), *alarms)
+    alarms: list[TextPart] = [(f" ▲ {harm.text} ", "alarm") for harm in character.ongoing if harm.kind != "loss"]
+    return lines(join_with_dots(parts, width), *alarms)
 
 
 def _condition_line(condition: ConditionView) -> Text:
@@ -57,7 +56,7 @@ def _condition_line(condition: ConditionView) -> Text:
     return text((condition.label, "bad"), *((f" · {words}", "dim") for words in (condition.summary, ending) if words))
 
 
-def _weapon_row(weapon: WeaponView) -> list[Part]:
+def _weapon_row(weapon: WeaponView) -> list[TextPart]:
     return [weapon.name, (weapon.summary, "dim")]
 
 
@@ -80,7 +79,7 @@ class SheetPage(Page):
     SheetPage.-slim #story { height: 7; }
     SheetPage.-slim #weapons { max-height: 1; }
     """
-    about_one = True
+    shows_one_character = True
     about = N_(
         "One character. The figure faces you: ▲ is an unstable wound, ● a stable one, ‡ a scar or another sequela, "
         "╳ a lost limb, ■ a prosthesis and □ a broken one. Each value shows its base, the effects of sequelae, "
@@ -92,10 +91,14 @@ class SheetPage(Page):
         super().__init__(controller)
         self.stats: Rows[str] = Rows(*skills.stat_columns(), id="stats")
         self.weapons = GearList(controller, "weapons", _weapon_row, Column(least=14), Column(least=10))
-        self._charts = Typeset(self._body), Typeset(told)
-        self._name_line, self._standing, self._untested = Words(id="name"), Words(id="standing"), Words(id="untested")
-        self._no_skill, self._no_weapon = Words(classes="empty"), Words(classes="empty")
-        self._notes, self._secret, self._conditions, self._care = Words(), Words(), Words(), Words()
+        self._charts = ReflowingText(self._body), ReflowingText(told)
+        self._name_line, self._standing, self._untested = (
+            TextLabel(id="name"),
+            TextLabel(id="standing"),
+            TextLabel(id="untested"),
+        )
+        self._no_skill, self._no_weapon = TextLabel(classes="empty"), TextLabel(classes="empty")
+        self._notes, self._secret, self._conditions, self._care = TextLabel(), TextLabel(), TextLabel(), TextLabel()
         self._panels = panels = {
             "body": Panel("", self._charts[0], id="body"),
             "wounds": Panel(_("Wounds and sequelae"), self._charts[1], self._care),

@@ -13,8 +13,8 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, control
 from sequelae.tui.widgets.entries import origin_of
-from sequelae.tui.widgets.ink import Part, run_together, text
 from sequelae.tui.widgets.rows import Column
+from sequelae.tui.widgets.styled_text import TextPart, join_with_dots, text
 
 DERIVED = "*"
 
@@ -37,7 +37,7 @@ def stat_columns() -> list[Column]:
     return [Column(least=9), Column(_("Base")), Column(_("Effect")), Column(_("Pen.")), Column(_("Now"))]
 
 
-def stat_row(stat: Stat, in_full: str = "") -> list[Part]:
+def stat_row(stat: Stat, in_full: str = "") -> list[TextPart]:
     now = "-" if stat.effective is None else stat.effective
     return [
         text(stat.label, (f" {_(in_full)}", "dim")) if in_full else stat.label,
@@ -48,9 +48,9 @@ def stat_row(stat: Stat, in_full: str = "") -> list[Part]:
     ]
 
 
-def _untested_value(stat: Stat) -> Part:
+def _untested_value(stat: Stat) -> TextPart:
     """`3 (4, ‡ -1)`, or only `‡ -1` if the sheet gives no base."""
-    change: Part = (f"{SCAR} {stat.effects:+}", "accent")
+    change: TextPart = (f"{SCAR} {stat.effects:+}", "accent")
     if stat.base is None:
         return change
     return text((str(stat.effective), "strong"), f" ({_base(stat)}, ", change, ")") if stat.effects else _base(stat)
@@ -64,7 +64,7 @@ def untested_values(game: Game, character: CharacterView, width: int) -> Text:
             items.append(text((f"{stat.label} ", "dim"), _untested_value(stat)))
     if any(stat.written is None and stat.base is not None for stat in character.attributes):
         items.append(text((f"{DERIVED} {_('derived or default')}", "aside")))
-    return run_together(items, width)
+    return join_with_dots(items, width)
 
 
 class SkillTestForm(ActionForm):
@@ -86,7 +86,7 @@ class SkillTestForm(ActionForm):
     def action(self) -> RollTest:
         return RollTest(self._character_id, self["skill"], self[MODIFIER.key])
 
-    def preview(self) -> Part:
+    def preview(self) -> TextPart:
         return (self.controller.views.explain_chance(self.action()), "strong")
 
 

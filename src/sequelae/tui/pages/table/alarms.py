@@ -13,7 +13,7 @@ from sequelae.tui.pages.table.commands import RELEASE
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.ink import fitted, text
+from sequelae.tui.widgets.styled_text import fitted, text
 
 
 def _remedy(emergency: Emergency) -> Command[Page] | Command[Controller]:

@@ -17,8 +17,8 @@ from sequelae.tui.pages.table.recent import recent_actions
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.entries import SIGNS, detail_lines, headline_of, passes_a_round, told
-from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
+from sequelae.tui.widgets.entries import SIGNS, detail_lines, headline_of, passes_a_round, text_with_cost
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 from sequelae.value import replace
 
 _GRAVITY = list(SIGNS)
@@ -30,7 +30,7 @@ _ABOVE = 12
 
 
 def _sentence(entry: Entry, width: int) -> list[Text]:
-    first, *rest = wrapped((told(entry), entry.tone), width - 2)
+    first, *rest = wrapped((text_with_cost(entry), entry.tone), width - 2)
     return [text((f"{SIGNS[entry.tone]} ", entry.tone), first), *(text("  ", line) for line in rest)]
 
 
@@ -53,7 +53,7 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
     return [line for block in blocks for line in block]
 
 
-def _briefly(entry: Entry, controller: Controller) -> Part:
+def _briefly(entry: Entry, controller: Controller) -> TextPart:
     """Without the name that its line starts with."""
     if entry.event.kind == "hit" and "location" in entry.event.data:
         where = controller.game.location_label(entry.event["location"])
@@ -111,8 +111,8 @@ def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Te
         landed = first.event.kind == "attack" and any(entry.event.kind == "hit" for entry in news)
         for index, entry in enumerate(news if landed else [first, *news]):
             time = "" if index else format_time(first.event.at)
-            words = headline_of(entry) if entry.undone else told(entry)
-            sign: Part = ("↶", "dim") if entry.undone else (SIGNS[entry.tone], entry.tone)
+            words = headline_of(entry) if entry.undone else text_with_cost(entry)
+            sign: TextPart = ("↶", "dim") if entry.undone else (SIGNS[entry.tone], entry.tone)
             drawn.append(fitted(text((f"{time:8} ", "dim"), sign, (f" {words}", "dim")), width))
         if len(drawn) >= height:
             break

@@ -12,7 +12,7 @@ from sequelae.tui.pages.table.commands import CATALOGUE, FIGHT
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.ink import fitted, text
+from sequelae.tui.widgets.styled_text import fitted, text
 
 _MOST_ACTIONS = 30
 """A GM who has done more has found their way."""

@@ -10,7 +10,8 @@ from sequelae.campaign import CharacterView, Dangers, DangerView, TableView, Tur
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import format_briefly, format_due, format_duration
 from sequelae.rules.vocabulary import SIDES, STATUSES
-from sequelae.tui.widgets.ink import Ink, Part, fitted, points_bar, text
+from sequelae.tui.widgets.styled_text import TextPart, fitted, points_bar, text
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
 Fold = Literal["beaten", "away", "dead"]
@@ -19,7 +20,7 @@ Key = tuple[int, int] | Fold
 
 _ROOMY = 70
 _LONGEST_NAME, _LONGEST_NARROW_NAME = 24, 11
-_MARKS: dict[str, Part] = {"now": ("▶", "accent"), "done": ("✓", "dim")}
+_MARKS: dict[str, TextPart] = {"now": ("▶", "accent"), "done": ("✓", "dim")}
 _BETWEEN = " · "
 
 
@@ -55,23 +56,23 @@ def time_left(seconds: int, round_seconds: int | None) -> str:
 class _Fact(Value):
     """Part of a row's state, in words from the fullest to the shortest."""
 
-    ink: Ink
+    style_name: StyleName
     forms: tuple[str, ...]
 
 
 def _urgency(character: CharacterView, danger: DangerView | None) -> list[_Fact]:
     """A death whose time is known, or else the next thing due."""
-    ink: Ink
+    style_name: StyleName
     if danger and danger.untreated.on_time and (seconds := danger.untreated.soonest):
-        label, ink = _("death"), "grave"
+        label, style_name = _("death"), "grave"
     elif character.deadline:
         label, seconds = character.deadline.label, character.deadline.seconds
-        ink = "bad" if character.tone == "grave" else "dim"
+        style_name = "bad" if character.tone == "grave" else "dim"
     else:
         return []
     brief = format_duration(seconds, units=1)
-    kept = 1 if ink == "dim" else 2  # What can kill outlasts the wound's severity.
-    return [_Fact(ink, (format_due(label, seconds), *[f"{label} {brief}"] * kept, ""))]
+    kept = 1 if style_name == "dim" else 2  # What can kill outlasts the wound's severity.
+    return [_Fact(style_name, (format_due(label, seconds), *[f"{label} {brief}"] * kept, ""))]
 
 
 def _sequelae(character: CharacterView) -> list[_Fact]:
@@ -132,7 +133,7 @@ def _state(facts: list[_Fact], width: int) -> Text:
                 shown[index] = facts[index].forms[: step + 1][-1]
     for index, fact in enumerate(facts):
         shown[index] = next((form for form in fact.forms if fits(index, form)), shown[index])
-    parts = (text((words, fact.ink)) for words, fact in zip(shown, facts, strict=True) if words)
+    parts = (text((words, fact.style_name)) for words, fact in zip(shown, facts, strict=True) if words)
     return text((_BETWEEN, "dim")).join(parts)
 
 
@@ -160,7 +161,7 @@ class Order:
         self._gap = 2 if self._roomy else 1
         self._room = width - sum(cell + self._gap for cell in self._widths if cell)
 
-    def _line(self, cells: list[Part], state: Part) -> Text:
+    def _line(self, cells: list[TextPart], state: TextPart) -> Text:
         columns = (
             text(fitted(cell, width), " " * self._gap) for cell, width in zip(cells, self._widths, strict=True) if width
         )
@@ -177,19 +178,21 @@ class Order:
         if turn.action:
             again = _("action {number}").format(number=turn.action + 1)
             return self._line([mark, (character.name, "accent" if now else "dim"), "", "", ""], (again, "dim"))
-        ink: Ink = "accent" if now else "dim" if not character.active else "plain" if character.npc else "strong"
+        style_name: StyleName = (
+            "accent" if now else "dim" if not character.active else "plain" if character.npc else "strong"
+        )
         bar = points_bar(character.points, character.max_points, self._bar)
         points = text(
             bar if character.active else (bar.plain, "dim"),
             f" {character.points:>{self._digits}}/{character.max_points}",
         )
         side = _(SIDES[character.side]) if character.side else ""
-        side_ink: Ink = "bad" if character.side == "foe" else "good" if character.side == "ally" else "dim"
+        side_style: StyleName = "bad" if character.side == "foe" else "good" if character.side == "ally" else "dim"
         facts = _facts(character, self._dangers.get(character.id), self._round_seconds)
         if character.npc and side and not self._roomy:
-            facts.append(_Fact(side_ink, (side, "") if character.side == "foe" else (side,)))
+            facts.append(_Fact(side_style, (side, "") if character.side == "foe" else (side,)))
         penalty = str(character.penalty).rjust(self._widths[-1]) if character.penalty and character.active else ""
-        cells: list[Part] = [mark, (character.name, ink), (side, side_ink)]
+        cells: list[TextPart] = [mark, (character.name, style_name), (side, side_style)]
         cells += ["" if character.known == "words" else points, (penalty, "bad")]
         return self._line(cells, _state(facts, self._room))
 
@@ -200,9 +203,9 @@ class Order:
         line.truncate(self._width, overflow="ellipsis", pad=True)
         return line
 
-    def rows(self, opened: Collection[Fold]) -> dict[Key, list[Part]]:
+    def rows(self, opened: Collection[Fold]) -> dict[Key, list[TextPart]]:
         """A second action has a line only in a fight, and only for one who can take it."""
-        table, groups = self._table, dict[Fold | None, dict[Key, list[Part]]]()
+        table, groups = self._table, dict[Fold | None, dict[Key, list[TextPart]]]()
         for turn in table.turns:
             character = table.character(turn.character)
             if character is None or (turn.action and (turn.state == "skipped" or not table.round)):

@@ -22,9 +22,9 @@ from sequelae.tui.pages.table.panels import FRAME, TextPanel
 from sequelae.tui.pages.table.shared import RequestsPanel, TalkPanel
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.ink import Words, lines
-from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import MARGINS, Column, Rows
+from sequelae.tui.widgets.styled_text import lines
 
 EXTRA_PANELS: tuple[type[TextPanel], ...] = (RequestsPanel, TalkPanel)
 """They go beside the card, or under it on a phone. Each says how many lines it wants, and is hidden with none."""
@@ -59,8 +59,8 @@ class TablePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.rows: Rows[Key] = Rows(Column(least=1))
-        self._heading, self._empty, self.alarms = Words(id="heading"), Words(id="empty"), Words(id="alarms")
-        self._steps = Words(id="steps")
+        self._heading, self._empty, self.alarms = TextLabel(id="heading"), TextLabel(id="empty"), TextLabel(id="alarms")
+        self._steps = TextLabel(id="steps")
         self._order = Panel("", self._heading, self._empty, self.rows, self._steps, id="order", classes="-flush")
         self.pane, self.card = Pane(controller), Card(controller)
         self._extras = [panel(controller) for panel in EXTRA_PANELS]

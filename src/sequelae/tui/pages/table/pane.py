@@ -9,12 +9,12 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_due
 from sequelae.rules.vocabulary import SIDES
 from sequelae.tui.browsing import key_hint
-from sequelae.tui.danger import danger_text, known_dangers, table_dangers, work_out
+from sequelae.tui.danger import compute_in_background, danger_text, known_dangers, table_dangers
 from sequelae.tui.flows import command
 from sequelae.tui.pages.table.order import Fold, fold_title, folded, time_left
 from sequelae.tui.pages.table.panels import TextPanel
 from sequelae.tui.widgets.figure import sequela_line, small_body
-from sequelae.tui.widgets.ink import Part, fitted, text, wrapped
+from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 
 _LINES_FOR_A_BODY = 7
 _ROOMY = 40
@@ -44,7 +44,7 @@ class Pane(TextPanel):
         if (character := self.controller.selected) is None:
             self.fill("", [])
             return
-        work_out(self, [self._danger_of(character)], self.controller.screen.redraw)
+        compute_in_background(self, [self._danger_of(character)], self.controller.screen.redraw)
         tags = [_(SIDES[character.side]) if character.npc and character.side else ""]
         tags += [_("hidden") if character.hidden else "", _("away") if character.away else ""]
         title = text(character.name, *((f" · {tag}", "aside") for tag in tags if tag))
@@ -59,7 +59,7 @@ class Pane(TextPanel):
         drawn = [fitted(text(c.name, (f"  {c.state}", "dim")), self.room.width) for c in members]
         self.fill(fold_title(fold, len(members)), drawn, text((_("Enter"), "accent"), " ", _("Open or fold")))
 
-    def _note(self, character: CharacterView) -> Part:
+    def _note(self, character: CharacterView) -> TextPart:
         if character.hidden or (character.status == "dead" and not character.npc):
             hint = key_hint(command("reveal" if character.hidden else "add"))
             return hint[2:]
@@ -67,7 +67,7 @@ class Pane(TextPanel):
             return (_("{penalty} to all tests").format(penalty=f"{character.penalty:+}"), "bad")
         return ""
 
-    def _about(self, character: CharacterView) -> Iterator[Part]:
+    def _about(self, character: CharacterView) -> Iterator[TextPart]:
         """What matters most comes first, since the end is cut on a small screen."""
         (width, height), controller = self.room, self.controller
         roomy = self._roomy
@@ -84,7 +84,7 @@ class Pane(TextPanel):
         if not character.active or character.known == "words":
             yield (character.state, character.tone)
             return
-        chances = controller.remembered("weapon chances", lambda: weapon_chances(controller.views))
+        chances = controller.cached("weapon chances", lambda: weapon_chances(controller.views))
         weapons = [_weapon(weapon, chances.get(weapon.id), width) for weapon in character.weapons]
         troubles = list(self._troubles(character))
         shown = min(max(0, spare), 3 if roomy or not troubles else 1)
@@ -100,7 +100,7 @@ class Pane(TextPanel):
     def _armour_columns(self) -> str:
         return " / ".join(map(_, self.controller.game.armour_columns.values()))
 
-    def _troubles(self, character: CharacterView) -> Iterator[Part]:
+    def _troubles(self, character: CharacterView) -> Iterator[TextPart]:
         controller = self.controller
         round_seconds = controller.game.tables.round_seconds if controller.table.round else None
         if danger := self._danger_of(character):
@@ -113,6 +113,6 @@ class Pane(TextPanel):
             yield text((one.label + left, "bad"), (f" · {one.summary}" if one.summary else "", "dim"))
         unhealed = (wound for wound in character.wounds if wound.state != "healed")
         for wound in sorted(unhealed, key=lambda wound: (wound.state != "unstable", -wound.urgency)):
-            sign: Part = ("▲ ", "grave") if wound.state == "unstable" else ("● ", "bad")
+            sign: TextPart = ("▲ ", "grave") if wound.state == "unstable" else ("● ", "bad")
             due = "" if wound.next_in is None else f" · {format_due(wound.next_step, wound.next_in)}"
             yield text(sign, wound.description or wound.look, (due, "dim"))

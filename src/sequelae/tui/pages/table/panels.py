@@ -11,8 +11,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from sequelae.tui.controller import Controller
-from sequelae.tui.widgets.ink import Part, cut
-from sequelae.tui.widgets.panel import Panel
+from sequelae.tui.widgets.labels import Panel
+from sequelae.tui.widgets.styled_text import TextPart, first_lines
 
 FRAME = Size(4, 2)
 """What a panel's border and margins take."""
@@ -58,6 +58,6 @@ class TextPanel(Panel):
     def show(self) -> None:
         raise NotImplementedError
 
-    def fill(self, title: Part, drawn: Sequence[Text], note: Part = "") -> None:
+    def fill(self, title: TextPart, drawn: Sequence[Text], note: TextPart = "") -> None:
         self.label(title, note)
-        self._lines.show(cut(drawn, *self.room))
+        self._lines.show(first_lines(drawn, *self.room))

@@ -8,7 +8,7 @@ from sequelae.tui.flows import command
 from sequelae.tui.flows.talk import message_text
 from sequelae.tui.pages.table.panels import FRAME, TextPanel
 from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.ink import Part, text
+from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
 
 _TALK_LINES, _TALK_LINES_ON_A_PHONE = 8, 2
 
@@ -21,8 +21,8 @@ class _WrappingPanel(TextPanel):
     def drawn(self) -> list[Text]:
         raise NotImplementedError
 
-    def wrapped(self, *parts: Part) -> list[Text]:
-        return [line for part in parts for line in text(part).wrap(self.app.console, self.room.width)]
+    def wrapped(self, *parts: TextPart) -> list[Text]:
+        return [line for part in parts for line in wrapped(part, self.room.width)]
 
     def lines_wanted(self) -> int:
         return len(self.drawn())
@@ -36,7 +36,7 @@ class RequestsPanel(_WrappingPanel):
         return sorted(found, key=lambda one: one.state != "waiting" if gm else not (one.roll and one.roll.mine))
 
     def drawn(self) -> list[Text]:
-        gm, parts = self.controller.views.viewer.gm, list[Part]()
+        gm, parts = self.controller.views.viewer.gm, list[TextPart]()
         for request in self._open():
             if request.roll:
                 parts.append((f"… {request.status}", "accent" if request.roll.mine else "bad"))
