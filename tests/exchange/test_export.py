@@ -13,7 +13,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.cli import main
 from sequelae.errors import Refused
 from sequelae.exchange.export import export
-from sequelae.exchange.spreadsheets.guard import guarded, unguarded
+from sequelae.exchange.spreadsheets.cells import escaped, unescaped
 from sequelae.i18n import speaking
 from tests.exchange.sheets import PEOPLE, load, planned, roster
 
@@ -71,7 +71,7 @@ def test_no_cell_can_become_a_date_nor_a_formula_even_under_the_wrong_separator(
 
 @given(st.text("'=-,;\n\"1a ", max_size=8))
 def test_the_guard_comes_off_exactly(text):
-    assert unguarded(guarded(text)) == text
+    assert unescaped(escaped(text)) == text
 
 
 @pytest.mark.parametrize("rules", GAMES)

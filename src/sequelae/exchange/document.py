@@ -1,9 +1,8 @@
-"""The whole campaign as one JSON document. docs/files.md describes it."""
+"""Export a whole campaign as one JSON document, and restore a campaign from one. docs/files.md has the format."""
 
 import hashlib
 import json
 from pathlib import Path
-from typing import Any
 
 from sequelae.campaign import FORMAT_VERSION, Campaign, Dump, Unsound, rebuild, tables_of
 from sequelae.errors import Refused
@@ -15,15 +14,15 @@ MEGABYTES = 1_000
 
 
 def checksum(tables: Dump) -> str:
-    """Of the values, so that indenting the file or changing its line ends does no harm.
+    """Return a hash of the tables' values, which does not depend on the file's indentation or line ends.
 
-    The order of keys counts: a die picks from a rule table by position.
+    The order of keys counts, because a die picks from a rule table by position.
     """
     return hashlib.sha256(json.dumps(tables, separators=(",", ":")).encode()).hexdigest()
 
 
 def render(campaign: Campaign) -> bytes:
-    """A row a line, so that two exports can be compared with `diff`."""
+    """Return the export of a campaign. Each row has its own line, so that `diff` can compare two exports."""
     tables = tables_of(campaign)
     head = json.dumps({"document": MARK, "format": FORMAT_VERSION, "checksum": checksum(tables)})
     blocks = (
@@ -34,7 +33,7 @@ def render(campaign: Campaign) -> bytes:
 
 
 def restore(source: Path, destination: Path) -> None:
-    """Make a new campaign file from an export. It never overwrites, and leaves no file if it refuses."""
+    """Make a new campaign file from an export. An existing file is never overwritten, and a refusal leaves no file."""
     try:
         content = files.read(source, MEGABYTES)
         if content.startswith(files.SQLITE_MAGIC):
@@ -51,7 +50,7 @@ def restore(source: Path, destination: Path) -> None:
         raise Refused(message.format(path=files.shown(source), fault=fault)) from fault
 
 
-def _parse(content: bytes) -> Any:
+def _parse(content: bytes) -> object:
     try:
         return json.loads(content)
     except json.JSONDecodeError as error:
@@ -60,7 +59,8 @@ def _parse(content: bytes) -> Any:
         raise Unsound(_("it is not JSON text")) from error
 
 
-def _version(document: dict[str, Any], source: Path) -> int:
+def _version(document: dict[str, object], source: Path) -> int:
+    """Return the format of an export, refusing one that is newer than this program."""
     version = document.get("format")
     if type(version) is not int or version < 1:
         raise _malformed("format")
@@ -70,7 +70,8 @@ def _version(document: dict[str, Any], source: Path) -> int:
     return version
 
 
-def _tables(document: dict[str, Any]) -> Dump:
+def _tables(document: dict[str, object]) -> Dump:
+    """Return the tables of an export, after checking their shape and their checksum."""
     tables = document.get("tables")
     if not isinstance(tables, dict) or not all(
         isinstance(rows, list) and all(isinstance(row, dict) for row in rows) for rows in tables.values()

@@ -1,25 +1,26 @@
-"""Writing a campaign, its roster or a template, in the format that the file's name asks for."""
+"""Export a campaign, its roster or a blank roster, in the format that the file's extension asks for."""
 
 from pathlib import Path
 
 from sequelae.campaign import Campaign
 from sequelae.errors import Refused
 from sequelae.exchange import document, files
-from sequelae.exchange.spreadsheets import roster, writing
+from sequelae.exchange.spreadsheets import roster
 from sequelae.i18n import _
 from sequelae.text import shortened
 
 
 def is_roster(path: Path) -> bool:
-    return path.suffix.lower() in writing.SUFFIXES
+    """Return whether the file's extension is that of a spreadsheet."""
+    return path.suffix.lower() in roster.SUFFIXES
 
 
 def export(
     campaign: Campaign, path: Path, *, template: bool = False, secrets: bool = False, force: bool = False
 ) -> list[str]:
-    """It gives its warnings, and raises `files.Exists` if only `force` is lacking.
+    """Write the export and return any warnings. Raise `files.Exists` if the file exists and `force` is not set.
 
-    A roster is the players' copy unless `secrets` is set. A JSON export is always the whole campaign.
+    A roster holds only what the players may see, unless `secrets` is set. A JSON export is always the whole campaign.
     """
     campaign.viewer.require_gm()
     suffix = path.suffix.lower()
@@ -29,7 +30,7 @@ def export(
             rows = roster.template(campaign.game)
         else:
             rows, dead = roster.of_everyone(campaign) if secrets else roster.of_the_party(campaign)
-        content = writing.render(rows, suffix)
+        content = roster.render(rows, suffix)
     elif template:
         raise Refused(_("A template's name ends in .csv, .tsv or .xlsx."), field="file")
     elif suffix == ".json":

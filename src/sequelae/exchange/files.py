@@ -1,4 +1,4 @@
-"""Reading a file that a user names, within a limit, and writing one whole or not at all."""
+"""Read a file that the user names, within a size limit, and write a file whole or not at all."""
 
 import os
 import secrets
@@ -17,15 +17,16 @@ SQLITE_MAGIC = b"SQLite format 3\0"
 
 
 class Exists(Refused):
-    """The file is there already, and could be replaced if the user says so."""
+    """A refusal to overwrite a file, which the user can overrule."""
 
 
 def shown(path: Path) -> str:
+    """Return a path that is short enough for a message."""
     return shortened(str(path), 200)
 
 
 def typed_path(name: str) -> Path:
-    """The file that a field of the app names."""
+    """Return the absolute path that the user typed or dropped into a field of the app."""
     if not (name := library.undropped(clean(name))):
         raise Refused(_("Type the name of a file."), field="file")
     return library.path_of(name).absolute()
@@ -33,6 +34,7 @@ def typed_path(name: str) -> Path:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
+    """Turn the errors that come from using a path into a refusal that names the path and the reason."""
     try:
         yield
     except (OSError, ValueError, RuntimeError) as error:
@@ -50,6 +52,7 @@ def _refuse_campaign(path: Path, campaign: Path | None) -> None:
 
 
 def read(path: Path, megabytes: int, campaign: Path | None = None) -> bytes:
+    """Return the content of a file. Refuse a file that is missing, too large, or the open campaign itself."""
     with explained(path):
         _refuse_campaign(path, campaign)
         if not path.is_file():
@@ -61,9 +64,9 @@ def read(path: Path, megabytes: int, campaign: Path | None = None) -> bytes:
 
 
 def write(path: Path, content: bytes, campaign: Path, *, force: bool, shared: bool = False) -> None:
-    """Write a file that only this user may read, unless it holds no secret and is to be `shared`.
+    """Write a file atomically. Only its owner may read it, unless `shared` says that it holds no secret.
 
-    With `force` it replaces a file, but never a campaign.
+    With `force`, an existing file is replaced, unless that file is a campaign.
     """
     exists = Exists(_("{path} already exists. Add --force to replace it.").format(path=shown(path)), field="file")
     with explained(path):

@@ -12,7 +12,7 @@ from sequelae.text import shortened
 
 
 def read_game(path: Path) -> Game:
-    """Its title is by default the name of the file."""
+    """Return the game that a game file describes. The game's title defaults to the name of the file."""
     if not (file := read_toml(path)):
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
     try:
@@ -23,5 +23,6 @@ def read_game(path: Path) -> Game:
 
 
 def game_named(name: str) -> Game:
+    """Return the built-in game of that name or, if the name is a path, the game in that file."""
     is_file = Path(name).suffix or library.is_path(name)
     return read_game(library.path_of(name)) if is_file else game_type(name)()

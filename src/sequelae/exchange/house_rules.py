@@ -1,7 +1,9 @@
-"""House rules as a TOML file: out to a text editor or another campaign, and back in as one action."""
+"""Read a game file, and export or import a campaign's house rules as TOML."""
 
 from pathlib import Path
 from textwrap import wrap
+
+import tomli_w
 
 from sequelae.campaign import Campaign, Views, rule_book
 from sequelae.campaign.actions import AFFLICTION_TABLES, ChangeRules
@@ -14,9 +16,7 @@ from sequelae.text import fold, shortened
 
 
 def to_toml(views: Views, *, everything: bool = False) -> str:
-    """This table's changes; with `everything`, each value in force."""
-    import tomli_w
-
+    """Return the campaign's house rules as TOML. With `everything`, include the values that were not changed."""
     game = views.game()
     values = {rule.key: rule.value for rule in rule_book(views) if everything or rule.origin == "table"}
     notes = [
@@ -32,8 +32,8 @@ def to_toml(views: Views, *, everything: bool = False) -> str:
     return f"{header}\n{tomli_w.dumps(marks | nested(values))}"
 
 
-def _left_out(game: Game, values: Data) -> Data:
-    """What takes out of use the original entries and effects that a complete file no longer has."""
+def _disable_missing_entries(game: Game, values: Data) -> Data:
+    """Return the overrides that switch off the complications, sequelae and effects that a complete file omits."""
     present = {".".join(key.split(".")[:2]) for key in values}
     entries = (f"{table}.{key}" for table in AFFLICTION_TABLES for key in game.base[table])
     effects = leaves(game.base.get("effects", {}), "effects.")
@@ -42,8 +42,9 @@ def _left_out(game: Game, values: Data) -> Data:
 
 
 def from_toml(campaign: Campaign, path: Path) -> ChangeRules:
-    """The action that makes the file the campaign's house rules. It checks the values as it applies itself."""
-    game, data = campaign.views.game(), read_toml(path, campaign.path)
+    """Return the action that replaces the campaign's house rules with the file's. The action checks the values."""
+    game = campaign.views.game()
+    data = read_toml(path, campaign.path)
     if not data:
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
     if fold(written_for := str(data.pop("game", game.id))) != fold(game.id):
@@ -52,4 +53,4 @@ def from_toml(campaign: Campaign, path: Path) -> ChangeRules:
     if not isinstance(complete := data.pop("complete", False), bool):
         raise faulty("complete", _("it must be true or false"))
     values = dict(leaves(data))
-    return ChangeRules(values | (_left_out(game, values) if complete else {}), whole=True)
+    return ChangeRules(values | (_disable_missing_entries(game, values) if complete else {}), whole=True)

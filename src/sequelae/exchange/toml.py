@@ -1,4 +1,4 @@
-"""Reading a TOML file of rules, as people save it."""
+"""Read a TOML file of rules, forgiving the typography that word processors and web pages add."""
 
 import datetime
 import re
@@ -16,15 +16,17 @@ from sequelae.text import shortened
 MOST_MEGABYTES = 1
 _DEEPEST = 8
 _MOST_DOTS = 1_000
-_AS_WRITTEN = r"""(?s:"{3}.*?(?:"{3}|$)|'{3}.*?(?:'{3}|$))|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*"""
-"""Strings and comments."""
-_TYPESET = re.compile(rf'{_AS_WRITTEN}|[“«](?P<quoted>[^“”«»"\n]*)[”»]|[\xa0\u202f−–]')
-_BONUS = re.compile(rf'{_AS_WRITTEN}|(?:(?<=\bpenalty)|(?<=\bpenalty"))[ \t]*=[ \t]*(?P<bonus>\+[0-9]+)(?![\w.])')
+_STRING_OR_COMMENT = r"""(?s:"{3}.*?(?:"{3}|$)|'{3}.*?(?:'{3}|$))|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*"""
+"""A pattern for TOML's strings and comments, which the patterns below match only to leave them unchanged."""
+_TYPESET = re.compile(rf'{_STRING_OR_COMMENT}|[“«](?P<quoted>[^“”«»"\n]*)[”»]|[\xa0\u202f−–]')
+_BONUS = re.compile(
+    rf'{_STRING_OR_COMMENT}|(?:(?<=\bpenalty)|(?<=\bpenalty"))[ \t]*=[ \t]*(?P<bonus>\+[0-9]+)(?![\w.])'
+)
 _PLAIN = {"\xa0": " ", "\u202f": " ", "−": "-", "–": "-"}
 
 
-def _untypeset(text: str) -> str:
-    """Outside its strings, TOML allows none of the quotes, spaces and minus signs of an editor or a web page."""
+def _with_plain_punctuation(text: str) -> str:
+    """Replace curly quotes, non-breaking spaces and typographic minus signs, except inside strings and comments."""
 
     def plain(found: re.Match[str]) -> str:
         return _PLAIN.get(found[0], found[0]) if found["quoted"] is None else f'"{found["quoted"].strip()}"'
@@ -38,8 +40,9 @@ def with_quoted_bonuses(text: str) -> str:
 
 
 def _advice(text: str, reason: str) -> str:
-    """The faulty line and what is likely wrong with it, since the parser's words are for programmers."""
-    found, lines = re.search(r"at line (\d+)", reason), text.split("\n")
+    """Quote the faulty line and say what is probably wrong with it, since the parser's message is for programmers."""
+    found = re.search(r"at line (\d+)", reason)
+    lines = text.split("\n")
     line = lines[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
     if reason.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         cause = _("A key or a [table] is written only once.")
@@ -62,7 +65,8 @@ def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
 
 
 def read_toml(path: Path, campaign: Path | None = None) -> Data:
-    text = _untypeset(decode(read(path, MOST_MEGABYTES, campaign)))
+    """Return the content of a TOML file, or refuse it with advice about the faulty line."""
+    text = _with_plain_punctuation(decode(read(path, MOST_MEGABYTES, campaign)))
     # The parser takes quadratic time over the dots of one key.
     for line in text.splitlines():
         if line.count(".") > _MOST_DOTS:

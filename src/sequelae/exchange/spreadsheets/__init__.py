@@ -1,1 +1,5 @@
-"""Spreadsheets. In: `reading` (`grid`, `block`, `records`), then `plan`. Out: `roster`, then `writing`."""
+"""Import and export rosters as spreadsheets.
+
+To import, `reading` turns a file into a `Grid` of text, a `Block` with recognised columns, and `Record`s. `plan` then
+works out the actions. To export, `roster` builds the rows and writes them.
+"""

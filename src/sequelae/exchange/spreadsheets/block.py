@@ -1,4 +1,4 @@
-"""One worksheet's block of cells: where its header is, and what each column means."""
+"""Find the header of a worksheet, and work out what each of its columns means."""
 
 import re
 from collections.abc import Mapping
@@ -8,6 +8,7 @@ from itertools import islice, zip_longest
 from sequelae.campaign.actions import HIDDEN, NOTES, NPC, SECRET
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets import cells, hints
+from sequelae.exchange.spreadsheets.cells import is_summary, unescaped
 from sequelae.exchange.spreadsheets.columns import (
     BESTIARY,
     ITEM,
@@ -20,64 +21,64 @@ from sequelae.exchange.spreadsheets.columns import (
     SKILL_PREFIX,
     Column,
     Columns,
+    normalised,
     own_skill,
-    squashed,
 )
 from sequelae.exchange.spreadsheets.grid import HEADER_WITHIN, Grid
-from sequelae.exchange.spreadsheets.guard import is_summary, unguarded
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, SKILL
 from sequelae.text import clean, fold, shortened
 
 UNRELATED = N_("It has none of the game's columns.")
 EVERY_OTHER = "*"
-"""The address of all the columns that are not recognised."""
+"""The address by which `--column` names all the columns that are not recognised."""
 _MAXIMUM = re.compile(r"^max(?:imum)?|max(?:i|imum|imaux)?$")
 _PRESENT = re.compile(r"^current|(?:current|left|actuel(?:le)?s?|restants?)$")
 
 
 @dataclass
 class Heading:
-    """A column of the file."""
+    """One column of the file: its header, its cells and what it is read as."""
 
     sheet: str
     index: int
     header: str
     filled: dict[int, str]
-    """Its cells, by row."""
+    """The text of the column's filled cells, by row number."""
     column: Column | None = None
-    """What it is read as, if it is."""
+    """What the column is read as, or None if it is left out."""
     chosen: bool = False
-    """The GM has said what it means."""
+    """Whether the GM has said what the column means."""
     guessed: bool = False
-    """It is a skill for no better reason than its numbers."""
+    """Whether the column is read as a skill only because it holds numbers."""
     inferred: bool = False
-    """Its meaning comes from its cells or from a loose name, and not from one of the game's own."""
+    """Whether the meaning comes from the cells or from a loose synonym, and not from one of the game's own names."""
     cause: str = ""
-    """Why it is left out, if that deserves a warning."""
+    """Why the column is left out, if that deserves a warning."""
 
     @property
     def title(self) -> str:
+        """Return the header for a message, or the column's number if it has no header."""
         return shortened(self.header) or str(self.index + 1)
 
     @property
     def addresses(self) -> list[str]:
-        """What the GM may call it, the most exact first."""
+        """Return the names by which `--column` can refer to this column, the most precise first."""
         bare = [f"@{self.index + 1}", self.header]
         return [f"{self.sheet}!{name}" for name in bare if self.sheet] + bare
 
     @property
     def meaning(self) -> str:
-        """As the GM would give it."""
+        """Return what the column is read as, in the word that `--column` would take."""
         key = self.column.key if self.column else LEFT_OUT
         return SKILL.key if key.startswith(SKILL_PREFIX) else key
 
     @property
-    def numbers_the_rows(self) -> bool:
-        return squashed(self.header) in ROW_NUMBERS and bool(self.header or self.index == 0)
+    def holds_row_numbers(self) -> bool:
+        return normalised(self.header) in ROW_NUMBERS and bool(self.header or self.index == 0)
 
     def option(self, meaning: str) -> str:
-        """The option that gives this column a meaning, as it is typed in any shell."""
+        """Return the `--column` option that gives this column a meaning, quoted so that any shell accepts it."""
         is_plain = re.fullmatch(r"\w[\w ]{0,30}", self.header)
         address = self.header if is_plain else f"@{self.index + 1}"
         if self.sheet:
@@ -85,32 +86,41 @@ class Heading:
         return f'--column "{address}={meaning}"'
 
     def leave_out(self, cause: str) -> None:
-        self.column, self.cause = None, cause if self.filled else ""
+        """Stop reading this column. The cause becomes a warning unless the column is empty."""
+        self.column = None
+        self.cause = cause if self.filled else ""
 
 
 class Block:
+    """The rows of one worksheet under their header, with the meaning of each column.
+
+    `meanings` holds what the GM has said about columns, by their folded address.
+    """
+
     def __init__(self, grid: Grid, known: Columns, meanings: Mapping[str, str]) -> None:
-        self.grid, self.sheet, self.known = grid, grid.title, known
+        self.grid = grid
+        self.sheet = grid.title
+        self.known = known
         self.header_row, self.header = _header(grid, known)
         if self._has_no_header(meanings):
             first = next(number for number, row in grid.rows.items() if len(row) > 1)
             self.header_row = first - 1
             self.header = [""] * max(map(len, grid.rows.values()))
         self.npc_rows: set[int] = set()
-        """The rows that stand under a title such as “NPCs”."""
+        """The numbers of the rows that stand under a title such as “NPCs”."""
         self.rows: dict[int, list[str]] = {}
         self.summaries: list[int] = []
-        """Rows of totals or averages, and titles across the columns."""
+        """The numbers of the rows that hold totals, averages or a title across the columns."""
         self._sort_rows()
         self.headings = self._headings()
         for heading in self.headings:
             self._recognise(heading, meanings)
         self._infer(weapons_too=True)
         self.kind = _kind_of_block(self.columns)
-        """None if each row says its own."""
-        self._settle()
-        self._infer(weapons_too=False)  # Settling may have left out a column that marks NPCs.
-        self._settle_the_others(meanings)
+        """The kind of every row, or None if a “kind” column gives each row its own."""
+        self._fit_columns_to_kind()
+        self._infer(weapons_too=False)  # That may have left out a column that marks NPCs.
+        self._apply_wildcard_meaning(meanings)
         self._check_header(meanings)
 
     @property
@@ -119,18 +129,22 @@ class Block:
 
     @property
     def left_over(self) -> list[Heading]:
-        """The columns that may hold a value under a name that we do not know."""
+        """Return the columns that were not recognised, and so may hold a needed value under another name."""
         return [heading for heading in self.headings if heading.cause or heading.guessed]
 
     @property
     def is_about_the_game(self) -> bool:
-        return any(h.column and (h.chosen or (h.column.is_telling and not h.guessed)) for h in self.headings)
+        """Return whether any column is specific to the game, or has been given a meaning by the GM."""
+        return any(
+            heading.column and (heading.chosen or (heading.column.shows_row_kind and not heading.guessed))
+            for heading in self.headings
+        )
 
     @property
-    def obstacle(self) -> str:
-        """Why no row can be read; empty if they can."""
+    def unreadable_reason(self) -> str:
+        """Return why no row can be read, or an empty string if the rows can be read."""
         labels = (self.known.find(row[0]) for row in islice(self.rows.values(), HEADER_WITHIN))
-        if not self.is_about_the_game and sum(bool(label and label.is_telling) for label in labels) > 1:
+        if not self.is_about_the_game and sum(bool(label and label.shows_row_kind) for label in labels) > 1:
             return _("The characters are in columns. Give each a row: copy them, then Paste Special, Transpose.")
         if not any(column.field is NAME for column in self.columns):
             if self.sheet and not self.is_about_the_game:
@@ -139,7 +153,7 @@ class Block:
         return ""
 
     def _names_by_position(self, meanings: Mapping[str, str]) -> bool:
-        """Whether the GM has said by its number, as in `@1=name`, which column holds the names."""
+        """Return whether the column of names is known only by its number, as in `--column @1=name`."""
         position = re.compile(rf"(?:{re.escape(fold(self.sheet))}!)?@\d+")
         columns = (self.known.find(meaning) for address, meaning in meanings.items() if position.fullmatch(address))
         return any(column and column.field is NAME for column in columns) and not _has_name(self.header, self.known)
@@ -149,8 +163,8 @@ class Block:
         return self._names_by_position(meanings) and any(map(cells.is_figure, first))
 
     def _check_header(self, meanings: Mapping[str, str]) -> None:
-        """Refuse a header that could just as well be the first character. Words over numbers are a header."""
-        if not any(self.header) or not self._names_by_position(meanings) or self.known.likeness(self.header)[1]:
+        """Refuse a first row that could be either a header or a character. Words above numbers are a header."""
+        if not any(self.header) or not self._names_by_position(meanings) or self.known.header_score(self.header)[1]:
             return
         for heading in self.headings:
             if not cells.is_blank(heading.header) and any(map(cells.is_figure, heading.filled.values())):
@@ -161,6 +175,7 @@ class Block:
             raise Refused(message.format(row=self.header_row, option=names.option(NAME.key)), field="file")
 
     def _sort_rows(self) -> None:
+        """Divide the rows under the header into data and summaries, and note which ones stand under a title of NPCs."""
         header = self.grid.rows.get(self.header_row) if any(self.header) else None
         under_npcs = bool(hints.announces_npcs(self.grid.name))
         for number, row in self.grid.rows.items():
@@ -182,7 +197,7 @@ class Block:
         headings: list[Heading] = []
         for index, (header, *below) in enumerate(zip_longest(self.header, *self.rows.values(), fillvalue="")):
             filled = {number: cell for number, cell in zip(self.rows, below, strict=True) if not cells.is_blank(cell)}
-            heading = Heading(self.sheet, index, clean(unguarded(header)), filled)
+            heading = Heading(self.sheet, index, clean(unescaped(header)), filled)
             # Two columns that are merged all the way down are one.
             merged = headings and (headings[-1].header, headings[-1].filled) == (heading.header, filled)
             if (header or filled) and not merged:
@@ -190,12 +205,14 @@ class Block:
         return headings
 
     def _recognise(self, heading: Heading, meanings: Mapping[str, str]) -> None:
+        """Give a column the meaning that the GM chose, or else the one that its header names."""
         said = next((meanings[name] for name in map(fold, heading.addresses) if name in meanings), None)
         if said is not None:
-            heading.column, heading.chosen = self.known.meant(said, _skill_name(heading)), True
+            heading.column = self.known.chosen_column(said, _skill_name(heading))
+            heading.chosen = True
             return
         heading.column = column = self.known.find(heading.header)
-        word = squashed(heading.header)
+        word = normalised(heading.header)
         if column is None:
             if self.known.attribute(_PRESENT.sub("", word)):
                 heading.leave_out(_("An import sets the maximum, not what is left of it."))
@@ -213,14 +230,17 @@ class Block:
                     heading.leave_out(_("It takes {accepted}.").format(accepted=column.field.accepted()))
 
     def _says_who_is_an_npc(self, column: Column, heading: Heading) -> bool:
-        """Whether a column called “Type” holds PC and NPC, or one called “Secret” holds yes and no."""
+        """Return whether a column called “Type” holds PC and NPC, or one called “Secret” holds yes and no."""
         texts = heading.filled.values()
         if column.field is SECRET:
             return hints.are_flags(texts) and self.known.find(HIDDEN.key) not in map(self.known.find, self.header)
-        return column.key == "type" and any(squashed(text) in cells.NPC_WORDS for text in texts)
+        return column.key == "type" and any(normalised(text) in cells.NPC_WORDS for text in texts)
 
     def _titles_over(self, heading: Heading) -> list[str]:
-        """Its header, and the title of its group of columns, which a CSV file has only over the first of them."""
+        """Return a column's header, and the title of its group of columns if it has one.
+
+        A CSV file has the title of a group only above the first column of that group.
+        """
         above = self.grid.rows.get(self.header_row - 1, [])
         if self.header_row - 1 in self.grid.banners:
             return [heading.header]
@@ -244,11 +264,11 @@ class Block:
                 # Two columns that both seem to mark NPCs are refused later, since neither can be left out safely.
                 taken |= {key} - {NPC.key, HIDDEN.key}
 
-    def _settle_the_others(self, meanings: Mapping[str, str]) -> None:
-        """Follow what the GM has said of all the columns that are not recognised."""
+    def _apply_wildcard_meaning(self, meanings: Mapping[str, str]) -> None:
+        """Apply what the GM has said about all the columns that are not recognised, as in `--column "*=skill"`."""
         if (said := meanings.get(EVERY_OTHER)) is None:
             return
-        column = self.known.meant(said, "")
+        column = self.known.chosen_column(said, "")
         if column and column.key != SKILL_PREFIX:
             raise Refused(_("“*” can mean only skill or none."), field="file")
         for heading in self.left_over:
@@ -258,7 +278,8 @@ class Block:
             heading.chosen = True
             heading.cause = ""
 
-    def _settle(self) -> None:
+    def _fit_columns_to_kind(self) -> None:
+        """Reinterpret or leave out the columns that do not suit the kind of the rows, then resolve duplicates."""
         keys = {column.key for column in self.columns}
         # In a list of gear, “name, weapon” and “character, name” both mean an owner and an item.
         if self.kind == "character":
@@ -272,31 +293,34 @@ class Block:
             if heading.chosen or heading.cause:
                 continue
             if column and column.key in renamed:
-                column = Column("frame", meant) if (meant := renamed[column.key]) else None
-            if column and (column.role == "frame" or self.kind in (None, column.kind)):
+                column = Column("identity", meant) if (meant := renamed[column.key]) else None
+            if column and (column.role == "identity" or self.kind in (None, column.kind)):
                 heading.column = column
             else:
-                self._guess(heading)
-        self._prefer([h for h in self.headings if h.chosen])
-        self._prefer([h for h in self.headings if not h.guessed and _MAXIMUM.search(squashed(h.header))])
+                self._read_as_skill_or_leave_out(heading)
+        self._prefer([heading for heading in self.headings if heading.chosen])
+        recognised = [heading for heading in self.headings if not heading.guessed]
+        self._prefer([heading for heading in recognised if _MAXIMUM.search(normalised(heading.header))])
 
-    def _guess(self, heading: Heading) -> None:
-        """A column that means nothing to these rows is a skill if it holds a skill's numbers."""
+    def _read_as_skill_or_leave_out(self, heading: Heading) -> None:
+        """Read an unknown column as a skill if its numbers could be a skill's, and leave it out otherwise."""
         numbers = {row: cell for row, cell in heading.filled.items() if cells.is_number(cell)}
         fractions = [cell for cell in heading.filled.values() if cells.is_figure(cell) and not cells.is_number(cell)]
         unfit = next((cell for cell in [*numbers.values(), *fractions] if not cells.reads_as(SKILL, cell)), None)
-        if not numbers or self.kind not in (None, "character") or squashed(heading.header) in ROW_NUMBERS:
+        if not numbers or self.kind not in (None, "character") or normalised(heading.header) in ROW_NUMBERS:
             heading.leave_out(_("It is not one that Sequelae reads."))
         elif self.known.names_armour(heading.header):
             heading.leave_out(self.known.armour_advice())
         elif unfit:
             heading.leave_out(_("“{text}” cannot be a skill's value.").format(text=shortened(unfit)))
         else:
-            heading.column, heading.guessed = own_skill(_skill_name(heading)), True
+            heading.column = own_skill(_skill_name(heading))
+            heading.guessed = True
 
     def _prefer(self, better: list[Heading]) -> None:
-        """Over any other column of the same meaning."""
-        titles, indexes = {h.meaning: h.title for h in better if h.column}, {h.index for h in better}
+        """Leave out every other column that has the same meaning as one of these, unless the GM chose it."""
+        titles = {heading.meaning: heading.title for heading in better if heading.column}
+        indexes = {heading.index for heading in better}
         for heading in self.headings:
             if heading.column and heading.column.key in titles and not heading.chosen and heading.index not in indexes:
                 heading.leave_out(_("Column “{other}” is read instead.").format(other=titles[heading.column.key]))
@@ -311,14 +335,18 @@ def _has_name(row: list[str], known: Columns) -> bool:
 
 
 def _header(grid: Grid, known: Columns) -> tuple[int, list[str]]:
-    """The number of its last row, and its cells. It has two rows where a title stands over a group of columns."""
+    """Return the number of the header's last row, and the header's cells.
 
-    def likeness(number: int) -> tuple[int, ...]:
-        named, *counts = known.likeness(grid.rows[number])
+    A header has two rows when a title stands above a group of columns.
+    """
+
+    def header_score(number: int) -> tuple[int, ...]:
+        named, *counts = known.header_score(grid.rows[number])
         return named, named or not any(map(cells.is_figure, grid.rows[number])), *counts
 
-    number = max(islice(grid.rows, HEADER_WITHIN), key=likeness)
-    upper, lower = grid.rows[number], grid.rows.get(number + 1, [])
+    number = max(islice(grid.rows, HEADER_WITHIN), key=header_score)
+    upper = grid.rows[number]
+    lower = grid.rows.get(number + 1, [])
     pairs = list(zip_longest(upper, lower, fillvalue=""))
     names = [(above, below) for above, below in pairs if (column := known.find(above)) and column.field is NAME]
     if names and not any(map(cells.is_figure, lower)):
@@ -329,7 +357,8 @@ def _header(grid: Grid, known: Columns) -> tuple[int, list[str]]:
 
 
 def _kind_of_block(columns: list[Column]) -> str | None:
+    """Return the kind of row that these columns describe, or None if one of them is a “kind” column."""
     if any(column.field is KIND for column in columns):
         return None
-    kinds = {column.kind for column in columns if column.is_telling}
+    kinds = {column.kind for column in columns if column.shows_row_kind}
     return next((kind for kind in KINDS if kind in kinds), "character")

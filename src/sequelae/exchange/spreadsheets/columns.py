@@ -1,4 +1,4 @@
-"""What a header means, in either language and however it is spelt."""
+"""The columns that a roster can have, and how a header is matched to one in any language or spelling."""
 
 import re
 from typing import Literal
@@ -23,25 +23,29 @@ from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import capitalised, fold, shortened
 from sequelae.value import Value, replace
 
-Role = Literal["frame", "character", "location", "armour", "weapon"]
-"""The kind of row that a column is for. `frame` says what a row is and whose; `location` is a character's armour."""
+Role = Literal["identity", "character", "location", "armour", "weapon"]
+"""The kind of row that a column is for.
+
+An `identity` column says what any row is and whose it is. A `location` column gives a character's armour on one
+location.
+"""
 
 KINDS = {"character": N_("Character"), "armour": N_("Armour"), "weapon": N_("Weapon")}
 KIND = ChoiceField("kind", N_("Kind of row"), choices=KINDS, default="character")
 OWNER = replace(NAME, key="owner", label=N_("Belongs to"), required=False)
 ITEM = replace(NAME, key="item")
 BESTIARY = FlagField("bestiary", N_("Bestiary"))
-"""The row is a template's, or its gear's: a character may have the same name."""
+"""The column that marks the row of a template or of its gear, since a character may have the same name."""
 PLAYER_CHARACTER = FlagField("pc", N_("Player character"))
 VISIBLE = FlagField("visible", N_("Visible to the players"))
 OPPOSITES = {PLAYER_CHARACTER.key: NPC.key, VISIBLE.key: HIDDEN.key}
-"""The columns that say the opposite of a field of the sheet, with the key of that field."""
+"""For each column that says the opposite of a field of the sheet, the key of that field."""
 COVERS = TextField("covers", N_("Covers"))
 SKILL_PREFIX = "skill:"
 LEFT_OUT = "none"
 LOCATION_PIECE = N_("Armour ({location})")
 ROW_NUMBERS = ("", "id", "n", "no", "index", "unnamed0")
-"""Squashed headers of columns that hold numbers, but no skill."""
+"""The headers, in `normalised` form, of columns that number the rows and so are not skills."""
 
 _ARMOUR = ("armour", "armor", "armure")
 _OTHER_MEANINGS = {LEFT_OUT: N_("Left out"), SKILL.key: SKILL.label}
@@ -67,10 +71,12 @@ _LOOSE_SYNONYMS = {
     "damage": "dmg, damage dice, damage die, damage roll, dés de dégâts",
     "type": "damage type, dmg type, type de dégâts",
 }
-"""Names that a skill may have too, so they count only in a file where no other column has that meaning."""
+"""Synonyms that could also name a skill. They count only in a file where no other column has that meaning."""
 
 
 class Column(Value):
+    """A meaning that a column can have: a field, and the kind of row that the field belongs to."""
+
     role: Role
     field: Field
 
@@ -83,18 +89,24 @@ class Column(Value):
         return "character" if self.role == "location" else self.role
 
     @property
-    def is_telling(self) -> bool:
-        """Whether it says what the rows are. Any list may have names and notes."""
-        return self.role != "frame" and not self.field.multiline
+    def shows_row_kind(self) -> bool:
+        """Return whether this column shows what kind of rows a list holds.
+
+        Names and notes do not: any list has them.
+        """
+        return self.role != "identity" and not self.field.multiline
 
 
 def own_skill(name: str) -> Column:
-    """The prefix keeps a skill called `damage` apart from a weapon's damage."""
+    """Return the column of a skill that the GM named.
+
+    Its prefix keeps a skill called `damage` apart from a weapon's.
+    """
     return Column("character", replace(SKILL, key=SKILL_PREFIX + name))
 
 
-def squashed(header: str) -> str:
-    """`First aid (%)`, `first_aid` and `FirstAid` come out alike."""
+def normalised(header: str) -> str:
+    """Return a header without case, accents or punctuation, so that `First aid (%)` and `FirstAid` are equal."""
     return re.sub(r"[\W_]+", "", fold(header))
 
 
@@ -109,7 +121,7 @@ class Columns:
         places = dict(named) | dict(covers_field(game, None).choices)
         skills = [replace(SKILL, key=key, label=label) for key, label in SKILLS.items()]
         groups: list[tuple[Role, list[Field]]] = [
-            ("frame", [KIND, NAME, OWNER, ITEM, BESTIARY]),
+            ("identity", [KIND, NAME, OWNER, ITEM, BESTIARY]),
             ("character", [NPC, HIDDEN, SIDE, AWAY, body_field(game), *game.sheet_fields, *skills]),
             ("location", [NumbersField(key, label, count=protection.count) for key, label in places.items()]),
             ("armour", [COVERS, protection, *(NumberField(key, label) for key, label in numbers.items()), WORN]),
@@ -120,59 +132,66 @@ class Columns:
         self._game = game
         self._by_word: dict[str, Column] = {}
         for column in self.all:
-            self._by_word[squashed(column.key)] = column
+            self._by_word[normalised(column.key)] = column
         for column in self.all:
             item = column.field
             for word in (*item.aliases, *in_every_language(item.label), *_SYNONYMS.get(item.key, "").split(",")):
-                self._by_word.setdefault(squashed(word), column)
+                self._by_word.setdefault(normalised(word), column)
         for key, label in named:
             for word in in_every_language(label):
-                self._by_word.setdefault(squashed(word), self._by_word[squashed(key)])
+                self._by_word.setdefault(normalised(word), self._by_word[normalised(key)])
         self._by_word.pop("", None)
         self._opposites = {item.key: Column("character", item) for item in (PLAYER_CHARACTER, VISIBLE)}
         self._by_loose_word: dict[str, Column] = {}
         for column in self.all:
             for word in in_every_language(column.field.in_full) if column.field.in_full else ():
-                self._by_loose_word[squashed(word)] = column
+                self._by_loose_word[normalised(word)] = column
         for key, words in _LOOSE_SYNONYMS.items():
             for word in words.split(",") if key in self._by_word else ():
-                self._by_loose_word.setdefault(squashed(word), self._by_word[key])
+                self._by_loose_word.setdefault(normalised(word), self._by_word[key])
 
     def find(self, header: str) -> Column | None:
+        """Return the column that a header names, by its key, its label in any language or a synonym."""
         if header.lower().startswith(SKILL_PREFIX):
             return own_skill(header[len(SKILL_PREFIX) :].strip())
-        return self._by_word.get(squashed(header))
+        return self._by_word.get(normalised(header))
 
     def find_loosely(self, header: str) -> Column | None:
-        """The column that an abbreviation's full name, or another game's word for it, stands for."""
-        return self._by_loose_word.get(squashed(header))
+        """Return the column that a header names by the full form of an abbreviation, or by another game's word."""
+        return self._by_loose_word.get(normalised(header))
 
     def find_meaning(self, key: str) -> Column | None:
-        """Like `find`, with the meanings that a header does not give unless its cells agree."""
-        return self.find(key) or self._opposites.get(squashed(key))
+        """Return the column that a key names. Unlike `find`, this also knows the `OPPOSITES`, such as `pc`."""
+        return self.find(key) or self._opposites.get(normalised(key))
 
     def attribute(self, header: str) -> Column | None:
+        """Return the column that a header names, if it is a field of the game's character sheet."""
         column = self.find(header)
         return column if column and column.field in self._game.sheet_fields else None
 
     def is_reserved(self, skill: str) -> bool:
+        """Return whether a name cannot be a skill's, because it is empty or names a field of the sheet."""
         return not skill or find_field(skill, (*DETAILS, AWAY, *self._game.sheet_fields)) is not None
 
     def names_armour(self, header: str) -> bool:
         column = self.find(header)
-        return squashed(header) in _ARMOUR or (column is not None and column.role == "armour")
+        return normalised(header) in _ARMOUR or (column is not None and column.role == "armour")
 
     def armour_advice(self) -> str:
         message = _("Armour needs {accepted}, under a header such as “trunk” or “all”.")
         return message.format(accepted=self.protection.accepted())
 
-    def likeness(self, row: list[str]) -> tuple[bool, int, int]:
-        """To a header: whether a cell names the rows, how many are known, and how many are filled."""
+    def header_score(self, row: list[str]) -> tuple[bool, int, int]:
+        """Score how much a row looks like a header, as a tuple to compare.
+
+        The tuple says whether a cell means “name”, “owner” or “item”, how many cells are known columns, and how many
+        different cells are filled.
+        """
         keys = {column.key for cell in row if len(cell) <= NAME.maximum and (column := self.find(cell))}
         return bool(keys & {NAME.key, OWNER.key, ITEM.key}), len(keys), len(set(row) - {""})
 
     def meanings(self) -> dict[str, str]:
-        """All that the GM can say of a column, with its label."""
+        """Return the label of each meaning that the GM can give to a column, by key."""
         labels = {key: _(label) for key, label in _OTHER_MEANINGS.items()}
         for column in [*self.all, *self._opposites.values()]:
             label = capitalised(_(column.field.label))
@@ -184,23 +203,27 @@ class Columns:
                 labels[column.key] = label
         return labels
 
-    def meant(self, meaning: str, header: str) -> Column | None:
-        """What the GM says that a column is; None to leave it out."""
+    def chosen_column(self, meaning: str, header: str) -> Column | None:
+        """Return the column for a meaning that the GM gave, or None if the GM said to leave the column out."""
         if other := find_key(meaning, _OTHER_MEANINGS):
             return own_skill(header) if other == SKILL.key else None
         if column := self.find_meaning(meaning):
-            return Column("frame", NAME) if column.field is ITEM else column
+            return Column("identity", NAME) if column.field is ITEM else column
         message = _("A column cannot mean “{name}”. It can mean: {candidates}.")
         raise Refused(message.format(name=shortened(meaning), candidates=", ".join(self.meanings())), field="file")
 
     def places(self, text: str) -> list[str]:
-        """The keys in a list such as `torso and right arm`. Any other word is kept, for the rules to refuse."""
+        """Return the location keys in a list such as `torso and right arm`.
+
+        Unknown words are kept, for the rules to refuse.
+        """
         keys = []
         for part in re.split(r"[,;/+|&\n]|\s(?:and|et)\s", text):
             words = part.split()
             while words:
                 runs = ((count, self.find(" ".join(words[:count]))) for count in range(_LONGEST_PLACE, 0, -1))
-                count, key = next(((n, c.key) for n, c in runs if c and c.role == "location"), (1, words[0]))
+                matches = ((count, column.key) for count, column in runs if column and column.role == "location")
+                count, key = next(matches, (1, words[0]))
                 keys.append(key)
                 del words[:count]
         return keys

@@ -1,4 +1,4 @@
-"""Refusing a row that would take a default for a value that wounds depend on, while a column may hold that value."""
+"""Refuse an import that would use a default for a value that wounds depend on, when an unknown column may hold it."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets import cells
 from sequelae.exchange.spreadsheets.block import EVERY_OTHER, Heading
 from sequelae.exchange.spreadsheets.columns import LEFT_OUT
-from sequelae.exchange.spreadsheets.records import Record, placed, quoted
+from sequelae.exchange.spreadsheets.records import Record, quoted, with_sheet_name
 from sequelae.i18n import _
 from sequelae.rules.fields import SKILL, Field, NumberField
 from sequelae.rules.game import Game
@@ -19,7 +19,7 @@ _DICE_OR_FRACTION = re.compile(r"d?\d+\s*(?:$|[^\w\s]|d\d|hp|pv)", re.IGNORECASE
 
 
 def _check_character(record: Record, game: Game) -> None:
-    """A value that the rules work out from others is no guess: only those whose hint is a plain number are."""
+    """Check the attributes whose default is a fixed number. One that the rules derive from others is not a guess."""
     fixed = [item for item in game.sheet_fields if item.hint.isdigit() and item.key != "initiative"]
     _check(record, fixed)
 
@@ -30,7 +30,7 @@ def _check_armour(record: Record, game: Game) -> None:
 
 
 def _check_weapon(record: Record, game: Game) -> None:
-    """A weapon has a type, and either its damage or the parts from which the game works the damage out."""
+    """Check a weapon's type, and either its damage or the parts from which the game works the damage out."""
     needed = [item for item in game.weapon_fields if item.key == "type"]
     if "damage" not in record.headers:
         figures = [item for item in game.weapon_fields if item.is_figure]
@@ -44,7 +44,8 @@ CHECKS = {"character": _check_character, "armour": _check_armour, "weapon": _che
 
 
 def _may_hold(heading: Heading, item: Field) -> bool:
-    if heading.numbers_the_rows:
+    """Return whether any cell of an unrecognised column could be a value of the field."""
+    if heading.holds_row_numbers:
         return False
     for text in heading.filled.values():
         if item.is_figure and not cells.is_number(text):
@@ -56,6 +57,7 @@ def _may_hold(heading: Heading, item: Field) -> bool:
 
 
 def _check(record: Record, needed: Iterable[Field]) -> None:
+    """Refuse the file if a needed field has no column, while an unrecognised column may hold it."""
     block = record.block
     missing = [item for item in needed if item.key not in record.headers]
     suspects = [heading for heading in block.left_over if any(_may_hold(heading, item) for item in missing)]
@@ -68,7 +70,7 @@ def _check(record: Record, needed: Iterable[Field]) -> None:
     advice = _("Say which is which, as in {example}, or add {otherwise} if none of them does.")
     rest = SKILL.key if any(heading.guessed for heading in suspects) else LEFT_OUT
     sentences = [
-        placed(block, cause.format(fields=labels, columns=quoted(suspects))),
+        with_sheet_name(block, cause.format(fields=labels, columns=quoted(suspects))),
         advice.format(example=first.option(likeliest.key), otherwise=f'--column "{EVERY_OTHER}={rest}"'),
     ]
     if not block.is_about_the_game:

@@ -1,4 +1,4 @@
-"""A file as rows of text, whatever saved it."""
+"""A worksheet as rows of text, and how one is read from CSV or other delimited text."""
 
 import csv
 import io
@@ -33,16 +33,19 @@ class FaultyText(str):
 
 @dataclass
 class Grid:
+    """The filled cells of one worksheet or CSV file, as text."""
+
     title: str = ""
-    """The worksheet's, if there are several."""
+    """The worksheet's title for messages. It is empty unless the workbook has several worksheets."""
     name: str = ""
     """The worksheet's title, even if it is the only one."""
     rows: dict[int, list[str]] = field(default_factory=dict)
-    """The filled rows, by the number that a spreadsheet shows, without their last empty cells."""
+    """The filled rows without their trailing empty cells, by the row number that a spreadsheet shows."""
     banners: set[int] = field(default_factory=set)
-    """The rows that are one cell, merged across the columns."""
+    """The numbers of the rows that are a single cell, merged across the columns."""
 
     def add(self, number: int, cells: list[str]) -> None:
+        """Add a row unless it is empty, and refuse a grid that grows past the limits."""
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -57,12 +60,13 @@ def too_many_cells() -> Refused:
 
 
 def tidy(cell: str) -> str:
+    """Return a cell without control characters, and without the `="..."` that forces a cell to be text."""
     cell = clean(cell, multiline=True) if cell else cell
     return forced[1].strip() if (forced := _FORCED_TEXT.fullmatch(cell)) else cell
 
 
-def read_text(text: str, likeness: Callable[[list[str]], tuple[int, ...]]) -> Grid:
-    """The separator is the one under which a row looks most like a header."""
+def read_text(text: str, header_score: Callable[[list[str]], tuple[int, ...]]) -> Grid:
+    """Split delimited text into a grid, using the separator under which some row looks most like a header."""
     text = text.removesuffix("\x1a")  # MS-DOS ends a file so.
     if declared := _SEPARATOR_LINE.match(text):
         text = text[declared.end() :]
@@ -72,7 +76,7 @@ def read_text(text: str, likeness: Callable[[list[str]], tuple[int, ...]]) -> Gr
     def score(separator: str) -> tuple[int, ...]:
         with suppress(csv.Error):
             filled = (row for row in _rows(text[:200_000], separator, strict=False) if any(row))
-            return max((likeness(row[:COLUMNS]) for row in islice(filled, HEADER_WITHIN)), default=())
+            return max((header_score(row[:COLUMNS]) for row in islice(filled, HEADER_WITHIN)), default=())
         return ()
 
     return _split(text, max(_SEPARATORS, key=score))
@@ -83,12 +87,16 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
 
 
 def _split(text: str, separator: str) -> Grid:
-    """Strictly, since a stray quote would silently swallow the rows after it. Padding and nicknames are forgiven."""
+    """Split text on a separator. Quoting is strict, since a stray quote would silently swallow the rows after it.
+
+    A second attempt forgives spaces after a closing quote, and a cell that starts with a quoted nickname.
+    """
     end = f"{re.escape(separator)}\r\n"
     unpadded = re.sub(f'" +(?=[{end}]|$)', '"', text)
     nickname = f'(?<![^{end}]) *("[^"{end}]+"[^"{end}][^{end}]*)'
     for attempt in (text, re.sub(nickname, lambda cell: '"' + cell[1].replace('"', '""') + '"', unpadded)):
-        grid, number = Grid(), 0
+        grid = Grid()
+        number = 0
         with suppress(csv.Error):
             for number, row in enumerate(_rows(attempt, separator, strict=True), start=1):
                 grid.add(number, [tidy(cell) for cell in row] if any(row) else [])

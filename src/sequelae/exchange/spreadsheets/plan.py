@@ -1,9 +1,9 @@
-"""What importing would change, as one batch of actions."""
+"""Work out what an import would change, as one batch of actions with a preview."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, field
+from typing import Literal
 
 from sequelae.campaign import Campaign, Outcome, Outdated, ScratchCopy, actions, options_text, piece_text
 from sequelae.campaign.actions import AWAY, HIDDEN, NPC, detail_fields
@@ -14,20 +14,21 @@ from sequelae.exchange.spreadsheets.columns import BESTIARY, LOCATION_PIECE
 from sequelae.exchange.spreadsheets.reading import Spreadsheet
 from sequelae.exchange.spreadsheets.records import Record
 from sequelae.i18n import _, in_every_language, ngettext
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import Field, Values
 from sequelae.rules.game_fields import covers_field, parse_covers, protection_field
 from sequelae.rules.skills import value_key
-from sequelae.rules.state import Character, Piece, World
+from sequelae.rules.state import Character, Piece, Weapon, World
 from sequelae.text import fold, fold_key, shortened
 from sequelae.value import Value, replace
 
 CHARACTERS = 2_000
 _CONTEXT = 10
+"""How many characters of a long text are shown before the first difference."""
 
 
 @dataclass
 class Change:
-    """What happens to one character, or to the catalogue."""
+    """What an import does to one character, or to the catalogue."""
 
     name: str
     status: Literal["new", "changed", "unchanged"] = "unchanged"
@@ -41,16 +42,18 @@ class Change:
 
 
 class Plan(Value):
+    """An import that has been previewed, and is not saved yet."""
+
     changes: list[Change]
     warnings: list[str]
     batch: actions.Batch
     preview: Outcome | None
-    """None if there is nothing to do."""
+    """The outcome that the batch would have, or None if there is nothing to do."""
 
     @property
     def summary(self) -> str:
         new, changed, same = (
-            sum(c.status == status for c in self.changes) for status in ("new", "changed", "unchanged")
+            sum(change.status == status for change in self.changes) for status in ("new", "changed", "unchanged")
         )
         parts = (
             (new, ngettext("{count} addition", "{count} additions", new)),
@@ -60,7 +63,7 @@ class Plan(Value):
         return ", ".join(form.format(count=count) for count, form in parts if count)
 
     def apply(self, campaign: Campaign) -> Outcome | None:
-        """Exactly what was previewed, or `Stale`."""
+        """Perform the import. Raise `Stale` if the result would differ from the preview."""
         try:
             return campaign.perform(self.batch, expect=self.preview) if self.preview else None
         except Outdated as error:
@@ -72,6 +75,7 @@ class Stale(Refused):
 
 
 def plan(campaign: Campaign, spreadsheet: Spreadsheet) -> Plan:
+    """Return what importing the spreadsheet would do, without changing the campaign."""
     with campaign.scratch_copy() as scratch:
         planner = _Planner(scratch, spreadsheet)
         planner.run()
@@ -87,26 +91,30 @@ def _difference(old: str, new: str) -> str:
     return f"{old or '-'} → {new or '-'}"
 
 
-def _where_they_differ(old: Any, new: Any) -> tuple[Any, Any]:
-    """Long notes are shortened, which must not hide the difference."""
-    pairs = list(zip(old, new, strict=False)) if isinstance(old, str) and isinstance(new, str) else []
+def _where_they_differ(old: object, new: object) -> tuple[object, object]:
+    """Cut the start that two long texts share, so that shortening them does not hide their difference."""
+    if not (isinstance(old, str) and isinstance(new, str)):
+        return old, new
+    pairs = list(zip(old, new, strict=False))
     shared = next((index for index, (first, second) in enumerate(pairs) if first != second), len(pairs))
     if shared <= _CONTEXT * 2:
         return old, new
     return f"…{old[shared - _CONTEXT :]}", f"…{new[shared - _CONTEXT :]}"
 
 
-def _key(record: Record) -> tuple[bool, str]:
-    """Of the character whom a row is about."""
+def _character_key(record: Record) -> tuple[bool, str]:
+    """Identify the character whom a row is about, by whether they are a template and by their folded name."""
     return record.template, fold(record.name if record.kind == "character" else record.owner)
 
 
-def _ref(owner: Character | World) -> int | None:
+def _owner_id(owner: Character | World) -> int | None:
+    """Return the id by which an action names the owner of gear. None stands for the catalogue."""
     return owner.id if isinstance(owner, Character) else None
 
 
 @contextmanager
-def _blaming(record: Record) -> Iterator[None]:
+def _naming_the_row(record: Record) -> Iterator[None]:
+    """Add the record's row and column to any refusal that is raised inside the block."""
     try:
         yield
     except Refused as refusal:
@@ -114,26 +122,28 @@ def _blaming(record: Record) -> Iterator[None]:
 
 
 class _Planner:
-    """Tries each action on a copy of the state that is never saved, so that a refusal can name its row."""
+    """Builds an import's actions, trying each on an unsaved copy of the state so that a refusal can name its row."""
 
     def __init__(self, scratch: ScratchCopy, spreadsheet: Spreadsheet) -> None:
         self.warnings: list[str] = []
-        self._scratch, self._game, self._records = scratch, scratch.game, spreadsheet.records(self.warnings)
+        self._scratch = scratch
+        self._game = scratch.game
+        self._records = spreadsheet.records(self.warnings)
         self._present = {(False, fold(character.name)): character for character in scratch.world.on_table}
-        """By whether they are a template, and their name."""
+        """The existing characters, by `_character_key`."""
         if any(record.template for record in self._records):
             self._present |= {(True, fold(template.name)): template for template in scratch.templates()}
         self._details = {item.key: item for item in detail_fields(self._game)}
         self._retired = {fold(name) for name in scratch.retired_names()}
         self._protection = protection_field(self._game)
         self._claimed: set[tuple[str, int]] = set()
-        """The items that a row already stands for."""
-        self._shelves: dict[tuple[str, int | None], dict[str, list[Any]]] = {}
-        """The items that were there before, by kind and owner, then by name."""
-        self._arrivals: dict[int, list[actions.Action]] = {}
-        """What makes each newcomer and their gear."""
+        """The kind and id of each item that has already been matched to a row."""
+        self._gear_by_name: dict[tuple[str, int | None], dict[str, list[Piece | Weapon]]] = {}
+        """The gear that existed before the import, by kind and owner, then by folded name."""
+        self._actions_by_newcomer: dict[int, list[actions.Action]] = {}
+        """The actions that add each new character and their gear, by the character's id."""
         self._checked: set[tuple[Block, str]] = set()
-        """The kinds of row, in each block, whose defaults are known to be no guess."""
+        """The kinds of row in each block that have passed `_check_defaults`."""
         self.actions: list[actions.Action] = []
         self.changes: dict[int | None, Change] = {}
 
@@ -144,22 +154,25 @@ class _Planner:
             raise Refused(message.format(limit=CHARACTERS), field="file")
         seen: dict[tuple[bool, str], Record] = {}
         for record in characters:
-            if (first := seen.setdefault(_key(record), record)) is not record:
+            if (first := seen.setdefault(_character_key(record), record)) is not record:
                 raise record.refusal("name", _("{name} is also in row {row}.").format(name=record.name, row=first.row))
         steps = {"character": self._character, "armour": self._armour, "weapon": self._weapon}
         for record in [*characters, *(record for record in self._records if record.kind != "character")]:
             self._check_defaults(record)
-            with _blaming(record):
+            with _naming_the_row(record):
                 steps[record.kind](record)
         for record in characters:
-            with _blaming(record):
-                self._locations(self._present[_key(record)], record.locations)
+            with _naming_the_row(record):
+                self._locations(self._present[_character_key(record)], record.locations)
 
     def _check_defaults(self, record: Record) -> None:
-        """Only what is new takes defaults, and the rows of one kind in a block all lack the same columns."""
+        """Refuse defaults that would be a guess.
+
+        Only new things take defaults, and one check covers a kind in a block.
+        """
         if (record.block, record.kind) in self._checked:
             return
-        owner = self._present.get(_key(record))
+        owner = self._present.get(_character_key(record))
         if record.kind == "character":
             is_new = owner is None
         else:
@@ -169,36 +182,42 @@ class _Planner:
             self._checked.add((record.block, record.kind))
 
     def _change(self, owner: Character | World) -> Change:
+        """Return the entry of the preview for that owner, adding it if there is none yet."""
         if isinstance(owner, World):
             return self.changes.setdefault(None, Change(_("Catalogue")))
         return self.changes.setdefault(owner.id, Change(owner.name, template=not owner.on_table))
 
     def _do(self, owner: Character | World, action: actions.Action, *details: str) -> None:
+        """Try an action on the scratch copy, add it to the batch and describe it in the preview."""
         self._scratch.apply(action)
-        self._arrivals.get(_ref(owner) or 0, self.actions).append(action)
+        self._actions_by_newcomer.get(_owner_id(owner) or 0, self.actions).append(action)
         change = self._change(owner)
         change.status = "new" if change.status == "new" else "changed"
         change.details += details
 
-    def _detail(self, key: str, value: Any) -> Field | None:
-        """A number under `body` or `side` is a skill."""
+    def _detail(self, key: str, value: object) -> Field | None:
+        """Return the field that a key names, unless it is an attribute or a skill. A number under `body` is a skill."""
         return None if type(value) is int else self._details.get(key)
 
-    def _worded(self, key: str, value: Any) -> tuple[str, str]:
+    def _worded(self, key: str, value: object) -> tuple[str, str]:
+        """Return the label and the text of a value, for the preview."""
         if detail := self._detail(key, value):
             words = shortened(detail.show(value))
             return _(detail.label), _("“{excerpt}”").format(excerpt=words) if detail.multiline and words else words
         return self._game.value_label(key), "" if value is None else str(value)
 
     def _character(self, record: Record) -> None:
+        """Add the character in a row, or update the one who has that name."""
         for item in (NPC, HIDDEN, AWAY) if record.template else ():
             record.values.pop(item.key, None)
-        if (character := self._present.get(_key(record))) is None:
+        if (character := self._present.get(_character_key(record))) is None:
             self._newcomer(record)
             return
         self._change(character)
         numbers = character.attributes | character.skills
-        values, details, given = {}, [], set()
+        values = {}
+        details = []
+        given = set()
         for word, value in record.values.items():
             detail = self._detail(word, value)
             key = word if detail or word in numbers else value_key(self._game, word, character)
@@ -208,7 +227,7 @@ class _Planner:
             given.add(fold_key(key))
             if value != present:
                 values[key] = value
-                (label, old), (_label, new) = (self._worded(key, v) for v in _where_they_differ(present, value))
+                (label, old), (_label, new) = (self._worded(key, part) for part in _where_they_differ(present, value))
                 details.append(f"{label} {_difference(old, new)}")
         if values:
             self._do(character, actions.EditCharacter(character.id, values), *details)
@@ -218,9 +237,9 @@ class _Planner:
             record.values.setdefault(NPC.key, True)
         action = actions.AddCharacter(record.name, record.values, template=record.template)
         self._scratch.apply(action)
-        character = self._present[_key(record)] = next(reversed(self._scratch.world.characters.values()))
-        self._arrivals[character.id] = [action]
-        self.actions.append(actions.AddEquipped(self._arrivals[character.id]))
+        character = self._present[_character_key(record)] = next(reversed(self._scratch.world.characters.values()))
+        self._actions_by_newcomer[character.id] = [action]
+        self.actions.append(actions.AddEquipped(self._actions_by_newcomer[character.id]))
         order = [item.key for item in self._game.sheet_fields] + sorted(character.skills) + list(self._details)
         keys = sorted(record.values, key=lambda key: order.index(key) if key in order else len(order))
         sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
@@ -233,24 +252,30 @@ class _Planner:
             )
 
     def _owner(self, record: Record) -> Character | World:
-        owner = self._present.get(_key(record)) if record.owner else self._scratch.world
+        owner = self._present.get(_character_key(record)) if record.owner else self._scratch.world
         if owner is None:
             message = _("The bestiary has no “{name}”.") if record.template else _("Nobody is called “{name}”.")
             raise Refused(message.format(name=record.owner), field="owner")
         self._change(owner)
         return owner
 
-    def _namesakes(self, record: Record, owner: Character | World) -> list[Any]:
-        """Two rows with one name are two items, as with a pair of daggers."""
-        if (shelf := self._shelves.get((record.kind, _ref(owner)))) is None:
-            shelf = self._shelves[record.kind, _ref(owner)] = {}
+    def _namesakes(self, record: Record, owner: Character | World) -> list[Piece | Weapon]:
+        """Return the owner's items that have the row's name, and that no other row has matched.
+
+        Two rows with the same name are two items, as with a pair of daggers.
+        """
+        key = (record.kind, _owner_id(owner))
+        if key not in self._gear_by_name:
+            self._gear_by_name[key] = {}
             for item in owner.armour if record.kind == "armour" else owner.weapons:
-                shelf.setdefault(fold(item.name), []).append(item)
-        return [item for item in shelf.get(fold(record.name), []) if (record.kind, item.id) not in self._claimed]
+                self._gear_by_name[key].setdefault(fold(item.name), []).append(item)
+        items = self._gear_by_name[key].get(fold(record.name), [])
+        return [item for item in items if (record.kind, item.id) not in self._claimed]
 
     def _piece(self, owner: Character | World, record: Record, old: Piece | None) -> Piece:
-        """The piece as the row describes it. A column that the file lacks changes nothing."""
-        values, columns = record.values, self._game.armour_columns
+        """Return the piece as the row describes it. What the file has no column for is kept from the old piece."""
+        values = record.values
+        columns = self._game.armour_columns
         body = self._game.body(owner) if isinstance(owner, Character) else None
         protection = values.get(self._protection.key)
         if any(key in values for key in columns):
@@ -259,54 +284,70 @@ class _Planner:
                     _("{field} is given twice.").format(field=_(self._protection.label)), field=self._protection.key
                 )
             kept = old.protection if old else [0] * len(columns)
-            protection = [values.get(k, 0 if k in record.headers else n) for k, n in zip(columns, kept, strict=True)]
-        against = {key: number for key, number in (old.against if old else {}).items() if key not in record.headers}
+            protection = [
+                values.get(key, 0 if key in record.headers else number)
+                for key, number in zip(columns, kept, strict=True)
+            ]
+        against = {key: points for key, points in (old.against if old else {}).items() if key not in record.headers}
+        for key in self._game.armour_extras:
+            if isinstance(number := values.get(key), int) and number:
+                against[key] = number
         return Piece(
             id=old.id if old else 0,
             name=old.name if old else record.name,
-            covers=parse_covers(self._game, body, values.get("covers") or (old.covers if old else [])),
+            covers=parse_covers(self._game, body, record.covers or (old.covers if old else [])),
             protection=self._protection.require(protection or (old.protection if old else None)),
-            against=against | {key: values[key] for key in self._game.armour_extras if values.get(key)},
-            worn=values.get("worn", old.worn if old else True),
+            against=against,
+            worn=bool(values.get("worn", old.worn if old else True)),
         )
 
     def _armour(self, record: Record) -> None:
         owner = self._owner(record)
-        namesakes = self._namesakes(record, owner)
-        old = min(namesakes, key=lambda piece: self._piece(owner, record, piece) != piece, default=None)
+        candidates = [item for item in self._namesakes(record, owner) if isinstance(item, Piece)]
+        old = min(candidates, key=lambda piece: self._piece(owner, record, piece) != piece, default=None)
         self._set_piece(owner, old, self._piece(owner, record, old))
         self._claimed.add((record.kind, (old or owner.armour[-1]).id))
 
     def _set_piece(self, owner: Character | World, old: Piece | None, new: Piece) -> None:
         def words(piece: Piece) -> str:
-            return piece_text(self._game, vars(piece)) + ("" if piece.worn else f" ({_('not worn')})")
+            return piece_text(self._game, asdict(piece)) + ("" if piece.worn else f" ({_('not worn')})")
 
-        values = {key: value for key, value in vars(new).items() if key != "id"}
         if old is None:
-            self._do(owner, actions.AddArmour(_ref(owner), **values), f"+ {new.name}  {words(new)}")
+            action = actions.AddArmour(
+                _owner_id(owner),
+                name=new.name,
+                covers=new.covers,
+                protection=new.protection,
+                against=new.against,
+                worn=new.worn,
+            )
+            self._do(owner, action, f"+ {new.name}  {words(new)}")
         elif new != old:
-            values = {key: value for key, value in values.items() if value != getattr(old, key)}
+            before = asdict(old)
+            values = {key: value for key, value in asdict(new).items() if value != before[key]}
             detail = f"{old.name}  {_difference(words(old), words(new))}"
-            self._do(owner, actions.EditArmour(_ref(owner), old.id, values), detail)
+            self._do(owner, actions.EditArmour(_owner_id(owner), old.id, values), detail)
 
     def _weapon(self, record: Record) -> None:
-        owner, fields = self._owner(record), self._game.weapon_fields
+        owner = self._owner(record)
+        fields = self._game.weapon_fields
         values = {item.key: record.values.get(item.key) for item in fields if item.key in record.headers}
 
-        def options(old: Any) -> dict[str, Any]:
+        def options(old: Weapon | None) -> Values:
             return self._scratch.weapon_options((old.options if old else {}) | values)
 
-        old = min(self._namesakes(record, owner), key=lambda item: options(item) != item.options, default=None)
+        candidates = [item for item in self._namesakes(record, owner) if isinstance(item, Weapon)]
+        old = min(candidates, key=lambda item: options(item) != item.options, default=None)
         words = options_text(fields, options(old))
         if old is None:
-            self._do(owner, actions.AddWeapon(_ref(owner), record.name, options(old)), f"+ {record.name}  {words}")
+            self._do(owner, actions.AddWeapon(_owner_id(owner), record.name, options(old)), f"+ {record.name}  {words}")
         elif options(old) != old.options:
             detail = f"{old.name}  {_difference(options_text(fields, old.options), words)}"
-            self._do(owner, actions.EditWeapon(_ref(owner), old.id, values), detail)
+            self._do(owner, actions.EditWeapon(_owner_id(owner), old.id, values), detail)
         self._claimed.add((record.kind, (old or owner.weapons[-1]).id))
 
     def _locations(self, character: Character, wanted: dict[str, list[int]]) -> None:
-        """A cell such as `trunk` says all that is worn there, apart from the pieces that have a row of their own."""
+        """Make what a character wears match cells such as `trunk`. Pieces that have their own row are left alone."""
         body = self._game.body(character)
         labels = covers_field(self._game, body).choices
         wanted = {key: numbers for key, numbers in wanted.items() if key in labels or any(numbers)}
@@ -317,7 +358,8 @@ class _Planner:
             if any(other != key and set(covers[key]) <= set(covers[other]) for other in wanted):
                 raise Refused(_("another column gives the armour of the same location."), field=key)
         for key in sorted(
-            self._unmet(character, wanted, covers), key=lambda key: list(body.locations).index(covers[key][0])
+            self._locations_to_redo(character, wanted, covers),
+            key=lambda key: list(body.locations).index(covers[key][0]),
         ):
             label = labels[key]
             names = [
@@ -337,14 +379,21 @@ class _Planner:
     def _unclaimed(self, character: Character) -> list[Piece]:
         return [piece for piece in character.armour if ("armour", piece.id) not in self._claimed]
 
-    def _unmet(self, character: Character, wanted: dict[str, list[int]], covers: dict[str, list[str]]) -> set[str]:
-        """The cells that what is worn does not already add up to, or will not once other cells have displaced it."""
-        pieces, unmet = self._unclaimed(character), set[str]()
+    def _locations_to_redo(
+        self, character: Character, wanted: dict[str, list[int]], covers: dict[str, list[str]]
+    ) -> set[str]:
+        """Return the keys of the cells that the worn armour does not match.
+
+        That includes those whose armour another cell will displace.
+        """
+        pieces = self._unclaimed(character)
+        unmet = set[str]()
         for _round in wanted:
             wearer = replace(character, armour=pieces)
             for key, numbers in wanted.items():
                 for location in covers[key]:
-                    if [self._game.protection(wearer, location, c).total for c in self._game.armour_columns] != numbers:
+                    worn = [self._game.protection(wearer, location, column) for column in self._game.armour_columns]
+                    if [protection.total for protection in worn] != numbers:
                         unmet.add(key)
             redone = {location for key in unmet for location in covers[key]}
             pieces = [piece for piece in pieces if not redone & set(piece.covers)]

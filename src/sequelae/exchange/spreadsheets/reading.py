@@ -1,4 +1,4 @@
-"""From a file to its blocks of cells, read as the GM says wherever they have said."""
+"""Read a file into blocks of cells, following whatever the GM has said about its encoding and its columns."""
 
 import re
 from collections.abc import Mapping
@@ -24,23 +24,23 @@ _JSON_START = re.compile(rb'\s*(?:\[\s*)?{\s*"')
 
 
 class Choices(Value):
-    """What the GM says of a file, which is then not guessed."""
+    """What the GM has said about a file. Anything that is left unsaid is guessed."""
 
     encoding: str | None = None
     meanings: Mapping[str, str] = msgspec.field(default_factory=dict)
-    """By any of a column's addresses."""
+    """The meaning of each column that the GM named, by one of the column's addresses."""
     templates: bool = False
-    """The characters go to the bestiary, unless their row says otherwise."""
+    """Whether the characters go to the bestiary, unless their own row says otherwise."""
 
 
 class Spreadsheet(Value):
-    """Its columns can be listed, and so corrected, even if its rows are refused."""
+    """A file whose columns have been recognised. The GM can list and correct them even if the rows are refused."""
 
     name: str
     content: bytes
     choices: Choices
     encoding: str | None
-    """None for a workbook."""
+    """The encoding of a text file, or None for a workbook."""
     known: Columns
     blocks: list[Block]
 
@@ -49,16 +49,16 @@ class Spreadsheet(Value):
         return [heading for block in self.blocks for heading in block.headings]
 
     def records(self, warnings: list[str]) -> list[Record]:
-        """What is guessed or left out is added to `warnings`."""
-        readable = [block for block in self.blocks if not block.obstacle]
+        """Return the rows of every readable worksheet, and add a warning for anything that is left out."""
+        readable = [block for block in self.blocks if not block.unreadable_reason]
         if not self.blocks:
             raise Refused(_("The file is empty."), field="file")
         if not readable and len(self.blocks) == 1:
-            raise Refused(self.blocks[0].obstacle, field="column")
+            raise Refused(self.blocks[0].unreadable_reason, field="column")
         records: list[Record] = []
         for block in self.blocks:
-            if block.obstacle or (len(readable) > 1 and not block.is_about_the_game):
-                cause = block.obstacle or _(UNRELATED)
+            if block.unreadable_reason or (len(readable) > 1 and not block.is_about_the_game):
+                cause = block.unreadable_reason or _(UNRELATED)
                 _check_left_out(block, cause)
                 warnings.append(_("Worksheet “{sheet}” is left out. {cause}").format(sheet=block.sheet, cause=cause))
             else:
@@ -69,14 +69,14 @@ class Spreadsheet(Value):
 
 
 def _check_left_out(block: Block, cause: str) -> None:
-    """A worksheet that may list characters or gear is left out only if the GM has said so."""
+    """Refuse to skip a worksheet that may list characters or gear, unless the GM has said to leave it out."""
     names = next((heading for heading in block.headings if heading.meaning == NAME.key), None)
     skills = [heading for heading in block.headings if heading.guessed]
     is_dismissed = names is None and any(heading.chosen and not heading.column for heading in block.headings)
     if is_dismissed or not block.rows or (cause == _(UNRELATED) and not (names and skills)):
         return
     sentences = [_("Worksheet “{sheet}” cannot be read. {cause}").format(sheet=block.sheet, cause=cause)]
-    if names and skills and not block.obstacle:
+    if names and skills and not block.unreadable_reason:
         advice = _("Not recognised: {columns}. To import it, say what they mean, as in {option}.")
         sentences.append(advice.format(columns=quoted(skills), option=f'--column "{EVERY_OTHER}={SKILL.key}"'))
     dismissal = (names or block.headings[0]).option(LEFT_OUT)
@@ -92,12 +92,15 @@ def _json_refusal(path: Path, content: bytes) -> Refused:
 
 
 def read(campaign: Campaign, path: Path, choices: Choices | None = None) -> Spreadsheet:
+    """Read a CSV, TSV or .xlsx file, and recognise its columns. The campaign is not changed."""
     campaign.viewer.require_gm()
-    content, known, choices = files.read(path, MEGABYTES, campaign.path), Columns(campaign.game), choices or Choices()
+    content = files.read(path, MEGABYTES, campaign.path)
+    known = Columns(campaign.game)
+    choices = choices or Choices()
     if path.suffix.lower() == ".json" or _JSON_START.match(content):
         raise _json_refusal(path, content)
     encoding = None if is_workbook(content) else choices.encoding or encoding_of(content)
-    grids = [read_text(decode(content, encoding), known.likeness)] if encoding else read_workbook(content)
+    grids = [read_text(decode(content, encoding), known.header_score)] if encoding else read_workbook(content)
     if sum(len(grid.rows) for grid in grids) > ROWS:
         raise too_many_cells()
     meanings = {fold(address): meaning for address, meaning in choices.meanings.items()}

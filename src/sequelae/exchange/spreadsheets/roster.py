@@ -1,10 +1,12 @@
-"""The roster as one block of cells: a row for each character, then one for each piece of armour and each weapon."""
+"""Write the roster as a spreadsheet, with a row for each character, each piece of armour and each weapon."""
 
+import csv
+import io
 from collections.abc import Collection, Iterator
-from typing import Any
 
 from sequelae.campaign import Campaign
 from sequelae.campaign.actions import HIDDEN, SECRET, SIDE, starter_set
+from sequelae.exchange.spreadsheets.cells import escaped
 from sequelae.exchange.spreadsheets.columns import (
     BESTIARY,
     COVERS,
@@ -13,10 +15,9 @@ from sequelae.exchange.spreadsheets.columns import (
     SKILL_PREFIX,
     Column,
     Columns,
+    normalised,
     own_skill,
-    squashed,
 )
-from sequelae.exchange.spreadsheets.guard import guarded
 from sequelae.exchange.spreadsheets.workbook import number_text
 from sequelae.i18n import _, language
 from sequelae.rules.game import Game
@@ -26,12 +27,13 @@ from sequelae.text import capitalised
 from sequelae.value import replace
 
 Cell = str | int
-Values = dict[str, Any]
+Row = dict[str, object]
+"""The values of one row, by the key of their column."""
 _EXAMPLE_VALUE = 5
 
 
 def of_the_party(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
-    """The players' copy: their living characters, without the GM's notes. Then the names of their dead."""
+    """Return the rows of the living player characters without the GM's notes, and the names of the dead ones."""
     with campaign.scratch_copy() as scratch:
         game = scratch.game
         party = [character for character in scratch.world.on_table if not character.npc]
@@ -42,9 +44,14 @@ def of_the_party(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
 
 
 def of_everyone(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
-    """The living who are not retired, the bestiary and the catalogue; and the names of the dead, who are left out."""
+    """Return the rows of the living characters, the bestiary and the catalogue, and the names of the dead.
+
+    Retired characters are left out.
+    """
     with campaign.scratch_copy() as scratch:
-        game, world, everyone = scratch.game, scratch.world, [*scratch.world.on_table, *scratch.templates()]
+        game = scratch.game
+        world = scratch.world
+        everyone = [*scratch.world.on_table, *scratch.templates()]
     rows = [
         row if character.on_table else row | {BESTIARY.key: True}
         for character in everyone
@@ -56,7 +63,7 @@ def of_everyone(campaign: Campaign) -> tuple[list[list[Cell]], list[str]]:
 
 
 def template(game: Game) -> list[list[Cell]]:
-    """Every column, with one example of each kind of row."""
+    """Return the rows of a blank roster, which has every column and one example of each kind of row."""
     tested = set(game.test_keys) & set(game.vital_keys)
     example = Character(
         id=0,
@@ -72,17 +79,27 @@ def template(game: Game) -> list[list[Cell]]:
     return _cells(game, list(_character_rows(game, example)))
 
 
-def _character_rows(game: Game, character: Character) -> Iterator[Values]:
-    details = {key: getattr(character, key) for key in ("name", "npc", "hidden", "away", "notes", "secret")}
-    # Only when unusual, so that a change of the `npc` cell is enough to change sides.
-    details |= {"side": character.side} if character.side not in ("party", SIDE.default) else {}
-    details |= {"body": character.body} if character.body != game.body().key else {}
+def _character_rows(game: Game, character: Character) -> Iterator[Row]:
+    row: Row = {
+        "kind": "character",
+        "name": character.name,
+        "npc": character.npc,
+        "hidden": character.hidden,
+        "away": character.away,
+        "notes": character.notes,
+        "secret": character.secret,
+    }
+    # The usual side is left empty, so that changing the `npc` cell is enough to change sides.
+    if character.side not in ("party", SIDE.default):
+        row["side"] = character.side
+    if character.body != game.body().key:
+        row["body"] = character.body
     skills = {key if key in SKILLS else SKILL_PREFIX + key: value for key, value in character.skills.items()}
-    yield {"kind": "character"} | details | character.attributes | skills
+    yield {**row, **character.attributes, **skills}
     yield from _gear_rows(game, character.name, character.armour, character.weapons)
 
 
-def _gear_rows(game: Game, owner: str, armour: list[Piece], weapons: list[Weapon]) -> Iterator[Values]:
+def _gear_rows(game: Game, owner: str, armour: list[Piece], weapons: list[Weapon]) -> Iterator[Row]:
     for piece in armour:
         # Each number has a cell: together in one, they would pass for a date.
         numbers = dict(zip(game.armour_columns, piece.protection, strict=True)) | piece.against
@@ -90,15 +107,18 @@ def _gear_rows(game: Game, owner: str, armour: list[Piece], weapons: list[Weapon
             "kind": "armour",
             "name": piece.name,
             "owner": owner,
-            "covers": piece.covers if language() == "en" else [game.location_label(key) for key in piece.covers],
+            "covers": ", ".join(piece.covers if language() == "en" else map(game.location_label, piece.covers)),
             "worn": piece.worn,
-        } | numbers
+            **numbers,
+        }
     for weapon in weapons:
-        yield {"kind": "weapon", "name": weapon.name, "owner": owner} | weapon.options
+        yield {"kind": "weapon", "name": weapon.name, "owner": owner, **weapon.options}
 
 
-def _cells(game: Game, rows: list[Values], without: Collection[str] = ()) -> list[list[Cell]]:
-    known, used = Columns(game), dict.fromkeys(key for row in rows for key in row)
+def _cells(game: Game, rows: list[Row], without: Collection[str] = ()) -> list[list[Cell]]:
+    """Return the header and the cells of the rows. The columns whose keys are in `without` are left out."""
+    known = Columns(game)
+    used = dict.fromkeys(key for row in rows for key in row)
     own = [own_skill(key.removeprefix(SKILL_PREFIX)) for key in used if key.startswith(SKILL_PREFIX)]
     columns = [
         column
@@ -114,24 +134,58 @@ def _cells(game: Game, rows: list[Values], without: Collection[str] = ()) -> lis
 
 
 def _header(column: Column, known: Columns) -> str:
+    """Return a column's translated label if an import would recognise it, and otherwise its key."""
     label = capitalised(_(column.field.label))
     return label if language() != "en" and known.find(label) == column else column.key
 
 
 def _own_header(column: Column, known: Columns) -> str:
-    """The skill's bare name, unless that would be read as something else."""
+    """Return the header of a skill that the GM named. It has a prefix only if the bare name would be misread."""
     name = column.key.removeprefix(SKILL_PREFIX)
-    plain = name.replace(" ", "").isalpha() and squashed(name) not in ROW_NUMBERS and guarded(name) == name
-    return name if plain and not known.find(name) else guarded(column.key)
+    plain = name.replace(" ", "").isalpha() and normalised(name) not in ROW_NUMBERS and escaped(name) == name
+    return name if plain and not known.find(name) else escaped(column.key)
 
 
-def _cell(column: Column, value: Any) -> Cell:
+def _cell(column: Column, value: object) -> Cell:
     if value is None:
         return ""
-    if column.field is COVERS:
-        return guarded(", ".join(value))
-    if column.field.kind == "number":
-        return int(value) if value == int(value) else guarded(number_text(value))
+    if column.field.kind == "number" and isinstance(value, int | float):
+        return int(value) if value == int(value) else escaped(number_text(value))
     if column.field.kind == "choice" and language() == "en":
         return str(value)
-    return guarded(column.field.show(value))
+    return escaped(column.field.show(value))
+
+
+SUFFIXES = (".csv", ".tsv", ".xlsx")
+_WIDEST = 40
+
+
+def render(rows: list[list[Cell]], suffix: str) -> bytes:
+    """Return the rows as the content of a file that has one of the `SUFFIXES`."""
+    if suffix == ".xlsx":
+        return _workbook(rows)
+    # What Excel needs to open the file with a double click: a byte-order mark, and semicolons in French.
+    separator = "\t" if suffix == ".tsv" else ";" if language() == "fr" else ","
+    text = io.StringIO(newline="")
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _workbook(rows: list[list[Cell]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    workbook = Workbook()
+    content = io.BytesIO()
+    sheet = workbook.worksheets[0]
+    for row in rows:
+        # A workbook reads _x0041_ as A, unless its underscore is itself escaped.
+        sheet.append([(cell.replace("_x", "_x005F_x") or None) if isinstance(cell, str) else cell for cell in row])
+    for number, cells in enumerate(zip(*rows, strict=True), start=1):
+        sheet.cell(1, number).font = Font(bold=True)
+        longest = max(len(str(cell)) for cell in cells)
+        sheet.column_dimensions[get_column_letter(number)].width = min(_WIDEST, longest + 2)
+    sheet.freeze_panes = "C2"
+    workbook.save(content)
+    return content.getvalue()

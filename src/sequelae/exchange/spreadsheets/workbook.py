@@ -1,4 +1,4 @@
-"""An .xlsx file as rows of text."""
+"""Read an .xlsx file as grids of text. openpyxl is slow to import, so it is imported only when it is used."""
 
 import datetime
 import io
@@ -6,20 +6,25 @@ import re
 import warnings
 import zipfile
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING
 
 from sequelae.errors import Refused
 from sequelae.exchange.files import MEGABYTE
 from sequelae.exchange.spreadsheets.grid import DateText, FaultyText, Grid, tidy, too_many_cells
 from sequelae.i18n import _
 
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import Cell, MergedCell
+
 UNPACKED_MEGABYTES = 20
 _CELLS = 3_000_000  # Empty ones included: a few bytes can stand for a million empty rows.
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 # openpyxl gives merged ranges only if it builds every cell of them, and takes this flag for set when it is absent.
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z0-9:]+)""")
 _NOT_COMPUTED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
-"""Set by programs that write formulas without working them out, and give 0 for each result."""
+"""The flag that is set by programs which write formulas without working them out, and store 0 as each result."""
 
 
 def is_workbook(content: bytes) -> bool:
@@ -27,7 +32,7 @@ def is_workbook(content: bytes) -> bool:
 
 
 def read_workbook(content: bytes) -> list[Grid]:
-    """Its visible worksheets."""
+    """Return a grid for each visible worksheet."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             # zipfile never unpacks more than the size that a member declares.
@@ -46,11 +51,13 @@ def read_workbook(content: bytes) -> list[Grid]:
 def _grids(content: bytes, archive: zipfile.ZipFile) -> list[Grid]:
     from openpyxl import load_workbook
 
-    def opened(*, results: bool) -> Any:
+    def opened(*, results: bool) -> "Workbook":
         return load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)
 
     books = (name for name in archive.namelist() if name.endswith("workbook.xml"))
-    grids, cells, computed = [], 0, not any(_NOT_COMPUTED.search(archive.read(name)) for name in books)
+    grids = []
+    cells = 0
+    computed = not any(_NOT_COMPUTED.search(archive.read(name)) for name in books)
     with closing(opened(results=True)) as results, closing(opened(results=False)) as formulas:
         visible = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
         for sheet in visible:
@@ -64,18 +71,26 @@ def _grids(content: bytes, archive: zipfile.ZipFile) -> list[Grid]:
                     raise too_many_cells()
                 if row:
                     grid.add(number, [_text(*pair, computed=computed) for pair in zip(row, typed_row, strict=True)])
-            cells += _spread(grid, _MERGED.findall(archive.read(sheet._worksheet_path)), _CELLS - cells)
+            xml = archive.read(sheet._worksheet_path)  # type: ignore[attr-defined]
+            cells += _fill_merged_cells(grid, _MERGED.findall(xml), _CELLS - cells)
             grids.append(grid)
     return grids
 
 
-def _spread(grid: Grid, ranges: list[bytes], most: int) -> int:
-    """Give a merged cell's value to its whole range, in the rows that hold something else. Says how many it saw."""
+def _fill_merged_cells(grid: Grid, ranges: list[bytes], most: int) -> int:
+    """Copy each merged cell's value to its whole range, in the rows that are not empty. Return the cells visited.
+
+    Refuse the workbook after `most` cells.
+    """
     from openpyxl.worksheet.cell_range import CellRange
 
-    height, width, count = max(grid.rows, default=0), max(map(len, grid.rows.values()), default=0), 0
+    height = max(grid.rows, default=0)
+    width = max(map(len, grid.rows.values()), default=0)
+    count = 0
     for area in (CellRange(text.decode()) for text in ranges):
-        first, left, right = grid.rows.get(area.min_row, []), area.min_col - 1, min(area.max_col, width)
+        first = grid.rows.get(area.min_row, [])
+        left = area.min_col - 1
+        right = min(area.max_col, width)
         if left >= len(first) or not (value := first[left]):
             continue
         if right - left > max(1, width // 2) and set(first) <= {"", value}:
@@ -89,7 +104,8 @@ def _spread(grid: Grid, ranges: list[bytes], most: int) -> int:
     return count
 
 
-def _text(cell: Any, typed: Any, *, computed: bool) -> str:
+def _text(cell: "Cell | MergedCell", typed: "Cell | MergedCell", *, computed: bool) -> str:
+    """Return the text of a cell. `cell` holds its result, and `typed` holds the formula or value that was typed."""
     value = cell.value
     if typed.data_type == "f" and not value and (not computed or (value is None and cell.data_type != "str")):
         return FaultyText(tidy(str(typed.value)))
@@ -110,6 +126,8 @@ def _text(cell: Any, typed: Any, *, computed: bool) -> str:
 
 
 def number_text(number: float) -> str:
-    """Never with exactly three decimals, which would pass for thousands."""
+    """Return a number as text. It never has exactly three decimals, which could be taken for thousands."""
     whole, _point, decimals = f"{number:.6f}".rstrip("0").partition(".")
-    return whole + (f".{decimals}{'0' * (len(decimals) == 3)}" if decimals else "")
+    if len(decimals) == 3:
+        decimals += "0"
+    return f"{whole}.{decimals}" if decimals else whole
