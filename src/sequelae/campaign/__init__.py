@@ -22,7 +22,7 @@ from sequelae.campaign.requests.queue import Awaited, Progress, Requests
 from sequelae.campaign.requests.switches import SWITCHES
 from sequelae.campaign.requests.talk import MessageView, Talk
 from sequelae.campaign.requests.views import AwaitedRoll, RequestView
-from sequelae.campaign.views.attack_preview import attack_preview
+from sequelae.campaign.views.attack_preview import WeaponChance, attack_preview, weapon_chances
 from sequelae.campaign.views.convalescence import (
     Convalescence,
     condition_history,
@@ -53,8 +53,8 @@ from sequelae.campaign.views.sheets import (
     FITTED,
     SCAR,
     SEVERED,
-    Ailment,
     CharacterView,
+    ComplicationView,
     ConditionView,
     Deadline,
     Ongoing,
@@ -65,17 +65,18 @@ from sequelae.campaign.views.sheets import (
     WoundView,
 )
 from sequelae.campaign.views.treatment_odds import aid_odds, surgery_odds
-from sequelae.campaign.views.weapon_chances import WeaponChance, weapon_chances
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
-from sequelae.campaign.workflows.emergencies import Emergency, emergencies, first_to_release
 from sequelae.campaign.workflows.habits import Habits
 from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.campaign.workflows.sending import send
 from sequelae.campaign.workflows.striking import StrikePreview, preview_strike, strikable
 from sequelae.campaign.workflows.treatment import (
+    Emergency,
     Helpers,
     doctors,
+    emergencies,
     first_aiders,
+    first_to_release,
     first_to_treat,
     needs_aid,
     next_patient,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
@@ -17,22 +16,24 @@ from sequelae.text import clean
 from sequelae.value import Value
 
 LONG_TABLES = ("complications", "sequelae", "effects", "catalogue", "bodies", "anatomy", "condition_presets")
-"""They would bury the rest, so lists open them only on request."""
+"""The rule tables that would bury the rest, and that lists open only on request."""
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _WORDS = ("en", "fr", "name")
 
 
 class Rule(Value, kw_only=True):
+    """One rule value of the campaign, with its name and its origin."""
+
     key: str
     path: tuple[str, ...]
     """A name for each part of the key."""
-    value: Any
-    original: Any
-    """None if this table added it."""
+    value: object
+    original: object
+    """The game's own value, or None if the campaign added this rule."""
     origin: str
     about: str
     choices: Mapping[str, str]
-    """Messages to translate, by value, if it or its items come from a closed list."""
+    """The untranslated label of each allowed value, if the value or its items come from a closed list."""
 
     @property
     def name(self) -> str:
@@ -49,13 +50,14 @@ class Rule(Value, kw_only=True):
     def is_under(self, key: str) -> bool:
         return f"{self.key}.".startswith(f"{key}.")
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
+        """Return a value of this rule in words."""
         if isinstance(value, list) and value:
             return ", ".join(map(self.show, value))
         return _(self.choices[value]) if isinstance(value, str) and value in self.choices else value_text(value)
 
-    def read(self, typed: str) -> Any:
-        """Typed text as a value of this rule's kind. What is wrong with it is for `ChangeRules` to say."""
+    def read(self, typed: str) -> object:
+        """Return typed text as a value of this rule's kind. `ChangeRules` refuses it later if it is wrong."""
         typed = clean(typed)
         if isinstance(self.value, list) and self.choices:
             words = filter(None, map(str.strip, typed.split(",")))
@@ -73,7 +75,8 @@ def _number(text: str) -> int | float | str:
     return text
 
 
-def _choices(game: Game, types: Mapping[str, str], key: str, value: Any) -> Mapping[str, str]:
+def _choices(game: Game, types: Mapping[str, str], key: str, value: object) -> Mapping[str, str]:
+    """Return the labels of the values that a rule allows, or nothing if it takes any value."""
     last = key.rpartition(".")[2]
     if isinstance(value, list):
         return (
@@ -88,10 +91,12 @@ def _choices(game: Game, types: Mapping[str, str], key: str, value: Any) -> Mapp
 
 
 def rule_book(views: Views) -> list[Rule]:
-    """Every value in force: the switches, the other values, then the long tables."""
+    """Return every rule value in force: the switches, the other values, then the long tables."""
     with views.now() as context:
         game = context.game
-    names, base, changed = RuleNames(game), dict(leaves(game.base)), dict(leaves(game.overrides))
+    names = RuleNames(game)
+    base = dict(leaves(game.base))
+    changed = dict(leaves(game.overrides))
     types = damage_type_field(game).choices
     tables = list(dict.fromkeys(key.partition(".")[0] for key in base | changed))
     rules = [
@@ -118,6 +123,6 @@ def rule_book(views: Views) -> list[Rule]:
 
 
 def changes_of(outcome: Outcome) -> list[tuple[str, str, str]]:
-    """The key, the old value and the new value of each rule that an action changes."""
+    """Return the key, the old value and the new value of each rule that an action changes."""
     changes = (event["changes"] for event in outcome.events if event.kind == "rules-changed")
     return [(key, value_text(old), value_text(new)) for change in changes for key, (old, new) in change.items()]

@@ -1,7 +1,6 @@
 """Readable names for rule values, made from the parts of their keys. An unknown part shows as it is."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from sequelae.i18n import _
 from sequelae.rules.body import PARTS
@@ -14,7 +13,7 @@ from sequelae.text import capitalised
 SEPARATOR = " › "
 
 
-def value_text(value: Any) -> str:
+def value_text(value: object) -> str:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     if value in (None, "", []):
@@ -23,9 +22,12 @@ def value_text(value: Any) -> str:
 
 
 class RuleNames:
+    """Names the rule values of one game in the reader's language."""
+
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._names, self._notes = {**NAMES, **game.rule_names}, {**NOTES, **game.rule_notes}
+        self._names = {**NAMES, **game.rule_names}
+        self._notes = {**NOTES, **game.rule_notes}
         self._paths: dict[str, tuple[str, ...]] = {}
         fields = (*game.weapon_fields, *game.attack_fields, *game.aid_fields, *game.care_fields)
         fields += tuple(game.combat.fields) if game.combat else ()
@@ -48,7 +50,8 @@ class RuleNames:
         }
 
     def _part(self, before: list[str], part: str) -> str:
-        table, parent = (before[0], before[-1]) if before else ("", "")
+        table = before[0] if before else ""
+        parent = before[-1] if before else ""
         if entry := self._entries.get(".".join(before), {}).get(part):
             return str(entry.name)
         if table == "effects" or parent == "effects":
@@ -63,11 +66,11 @@ class RuleNames:
         return _(known) if known else part
 
     def about(self, key: str) -> str:
-        """A line on what a value does, if its name is not enough."""
+        """Return a line on what a rule value does, or nothing if its name is enough."""
         return _(self._notes.get(key) or self._notes.get(key.rpartition(".")[2], ""))
 
     def path(self, key: str) -> tuple[str, ...]:
-        """A name for each part of a key."""
+        """Return a name for each part of a key."""
         if key not in self._paths:
             *before, last = key.split(".")
             name = self._part(before, last)

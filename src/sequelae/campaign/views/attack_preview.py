@@ -1,7 +1,10 @@
-"""What an attack would do, before any die is rolled."""
+"""The chances of attacks, and what one would do, before any die is rolled."""
+
+from contextlib import suppress
 
 from sequelae.campaign.actions import Attack
 from sequelae.campaign.views.reading import Views
+from sequelae.errors import Refused
 from sequelae.rules import attacks
 from sequelae.rules.attacks import AttackOdds
 from sequelae.rules.game import total
@@ -16,28 +19,53 @@ class TargetPreview(Value):
     """The sum behind their defence; empty if they make none."""
     odds: AttackOdds
     arithmetic: list[str]
-    """Of a hit, without what the attack's roll adds to it."""
+    """The arithmetic of a hit, without what the attack's roll adds to it."""
 
 
 class AttackPreview(Value):
     chance: int
     succeeds: float
-    """The attack's own roll, before any defence."""
+    """The chance that the attack's own roll succeeds, before any defence."""
     arithmetic: str
     targets: list[TargetPreview]
 
 
 def attack_preview(views: Views, attack: Attack) -> AttackPreview:
-    """It refuses what the attack would."""
+    """Return the odds of an attack on each target. Refuse whatever the attack itself would refuse."""
     views.viewer.require_gm()
     with views.now() as context:
-        game, attacker = context.game, attack.wielded(context)[0]
-        (targets, blow), defence = attack.prepare(context), attack.defence(game)
-        terms, previews = attacks.attack_terms(game, attacker, blow), []
+        game = context.game
+        attacker = attack.wielded(context)[0]
+        targets, blow = attack.prepare(context)
+        defence = attack.defence(game)
+        terms = attacks.attack_terms(game, attacker, blow)
+        previews = []
         for target in targets:
             guard = attacks.defence_terms(game, target, defence, blow)
-            odds, arithmetic = attacks.odds(game, attacker, target, blow, defence), game.explain_hit(target, blow)
+            odds = attacks.odds(game, attacker, target, blow, defence)
+            arithmetic = game.explain_hit(target, blow)
             previews.append(
                 TargetPreview(target.id, target.name, sum_text(guard, game) if guard else "", odds, arithmetic)
             )
         return AttackPreview(total(terms), attacks.success(game, terms), sum_text(terms, game), previews)
+
+
+class WeaponChance(Value):
+    """A character's chance with one of their weapons, before range, cover and the like."""
+
+    skill: str
+    value: int
+    arithmetic: str
+
+
+def weapon_chances(views: Views) -> dict[int, WeaponChance]:
+    """Return the chances by weapon id, for the sheets that the viewer may read. Unskilled weapons are left out."""
+    found = {}
+    with views.now() as context:
+        game = context.game
+        for character in filter(views.viewer.owns, context.world.on_table):
+            for weapon in character.weapons:
+                with suppress(Refused):
+                    terms = attacks.weapon_terms(game, character, weapon.options, "weapon")
+                    found[weapon.id] = WeaponChance(game.value_label(terms[0][0]), total(terms), sum_text(terms, game))
+    return found

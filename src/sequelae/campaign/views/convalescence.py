@@ -30,37 +30,37 @@ _LIKELY = 0.5
 Need = Literal["release", "aid", "care", "condition", "round", "roll", "time", ""]
 
 
-class Mending(Value, kw_only=True):
+class HealingStep(Value, kw_only=True):
     """The next step of a stable wound."""
 
     chance: float | None
-    """Of its healing roll; None if it needs none, or if the viewer may not know."""
+    """The chance of the healing roll. None if the wound needs no roll, or if the viewer may not know."""
     working: list[str]
 
     @property
     def chance_text(self) -> str:
-        """To follow the time of that roll."""
+        """The chance as a phrase to append to the time of the roll, with its comma."""
         return "" if self.chance is None else ", " + _("{chance} to succeed").format(chance=percent(self.chance))
 
 
 class Convalescence(Value, kw_only=True):
-    """Under the present care, with all else staying as it is."""
+    """A forecast of a character's recovery under their present care, with all else staying as it is."""
 
     character: int
     name: str
     progress: float
-    """From 0 to 1: the share of the likely time that is behind them."""
+    """The share of the likely recovery time that has passed, from 0 to 1."""
     fit_at: int | None
     """The clock by which they have an even chance to be fit; None if there is no telling, or no such day."""
     fit_in: int | None
     fit_text: str
-    """Such as `Likely fit by day 23`, or what stands in the way."""
+    """The forecast in words, such as `Likely fit by day 23`, or what stands in the way."""
     kills: float
     """The chance that their stable wounds kill them in the end."""
     need: Need
     advice: str
     """What to do next."""
-    wounds: dict[int, Mending]
+    wounds: dict[int, HealingStep]
 
     @property
     def tone(self) -> Tone:
@@ -72,7 +72,7 @@ class Convalescence(Value, kw_only=True):
 
     @property
     def risk_text(self) -> str:
-        """Empty if there is no such risk. It names them if it `likely_kills`."""
+        """A sentence on the risk of death under this care, or nothing if there is no risk."""
         if self.likely_kills:
             return _("This plan is likely to kill {name}: {risk}.").format(name=self.name, risk=percent(self.kills))
         return _("{risk} risk of death under this care.").format(risk=percent(self.kills)) if self.kills else ""
@@ -89,21 +89,27 @@ def _recoveries(context: RulesContext, patient: Character) -> list[Recovery]:
 
 
 def _kills(recoveries: list[Recovery]) -> float:
-    return max([1 - math.prod(1 - one.kills for one in recoveries), *(one.kills for one in recoveries)])
+    """Return the chance that at least one of the wounds kills."""
+    risks = [recovery.kills for recovery in recoveries]
+    return max([1 - math.prod(1 - risk for risk in risks), *risks])
 
 
 def _all_healed_in(recoveries: list[Recovery]) -> int | None:
-    times = sorted({0, *(seconds for one in recoveries for seconds, _healed in one.curve)})
-    index = bisect_left(times, _LIKELY, key=lambda seconds: math.prod(one.healed_by(seconds) for one in recoveries))
+    """Return the seconds until all the wounds have an even chance to be healed, or None if they never have."""
+    times = sorted({0, *(seconds for recovery in recoveries for seconds, _healed in recovery.curve)})
+    index = bisect_left(
+        times, _LIKELY, key=lambda seconds: math.prod(recovery.healed_by(seconds) for recovery in recoveries)
+    )
     return times[index] if index < len(times) else None
 
 
 def better_care(context: RulesContext, patient: Character) -> Care | None:
+    """Return a care plan that would serve the patient better than their own, if there is an obvious one."""
     return _allys_care(context, patient) or _rest(context.game, patient)
 
 
 def _rest(game: Game, patient: Character) -> Care | None:
-    """For someone whose lost points do not come back, the first level with no doctor at which they would."""
+    """Return the first level of care without a doctor at which the patient would regain points, if they do not now."""
     if (
         patient.points == game.max_points(patient)
         or game.recovery(patient)
@@ -115,8 +121,9 @@ def _rest(game: Game, patient: Character) -> Care | None:
 
 
 def _allys_care(context: RulesContext, patient: Character) -> Care | None:
-    """For someone wounded who has no doctor, the best ally at the first level that takes one; unless that is worse."""
-    game, care = context.game, patient.care
+    """Return a plan with the best ally as doctor, for a wounded patient who has none, unless it would be riskier."""
+    game = context.game
+    care = patient.care
     if not game.care_skill or not game.doctored_levels or not patient.open_wounds:
         return None
     if care.level in game.doctored_levels and not aid.missing_skill(context, care, game.care_skill):
@@ -130,14 +137,19 @@ def _allys_care(context: RulesContext, patient: Character) -> Care | None:
 
 
 def under(context: RulesContext, patient: Character, care: Care) -> tuple[RulesContext, Character]:
-    supposed, double = supposing(context, patient, care=care)
-    wounds.retime(supposed, double)
-    return supposed, double
+    """Return copies of the context and the patient, with the patient under this care."""
+    supposed, supposed_patient = supposing(context, patient, care=care)
+    wounds.retime(supposed, supposed_patient)
+    return supposed, supposed_patient
 
 
 def as_known(context: RulesContext, patient: Character, viewer: Viewer) -> tuple[RulesContext, Character]:
-    """For a player, a doctor of the usual skill stands in for an NPC, whose own the figures would give away."""
-    game, care = context.game, patient.care
+    """Return the context and the patient on which a viewer's forecasts may be based.
+
+    For a player, a doctor of the usual skill replaces an NPC doctor, whose real skill the figures would give away.
+    """
+    game = context.game
+    care = patient.care
     doctor = aid.helper_of(context, care)
     if not (doctor and doctor.able and is_secret(context, care, viewer) and game.odds and game.odds.stand_in_skill):
         return context, patient
@@ -145,7 +157,7 @@ def as_known(context: RulesContext, patient: Character, viewer: Viewer) -> tuple
 
 
 def stand_in_text(context: RulesContext, patient: Character) -> str:
-    """Of a patient `as_known`."""
+    """Return the words that say which skill `as_known` has supposed for this patient's doctor."""
     skill = f"{skill_label(context.game.care_skill or '')} {patient.care.options['skill']}"
     return _("supposing {skill}").format(skill=skill)
 
@@ -154,27 +166,36 @@ def _holds_back(condition: Condition) -> bool:
     return bool(condition.loses or condition.no_recovery or condition.penalty < 0)
 
 
+def _points_still_to_lose(condition: Condition) -> int:
+    """Return the points that a condition will take before its set end."""
+    if not condition.due_at:
+        return 0
+    return condition.loses * len(range(condition.due_at, (condition.ends_at or 0) + 1, condition.every))
+
+
 def _fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) -> tuple[int | None, str]:
-    game, now = context.game, context.now
+    """Return the likely moment when the patient is fit, or None, and the same in words."""
+    game = context.game
+    now = context.now
     ailing = [condition for condition in patient.conditions if _holds_back(condition)]
     if danger.can_be_helped(patient):
         return None, _("Not out of danger yet")
-    if lasting := next((one for one in ailing if one.ends_at is None), None):
+    if lasting := next((condition for condition in ailing if condition.ends_at is None), None):
         return None, _("Not fit while this lasts: {condition}").format(
             condition=condition_name(game, lasting.key, lasting.label)
         )
     if (healed_in := _all_healed_in(recoveries)) is None:
         return None, _("Unlikely to heal under this care")
-    moments = [now + healed_in, patient.wakes_at or now, *(one.ends_at or now for one in ailing)]
-    losses = sum(one.loses * len(range(one.due_at, (one.ends_at or 0) + 1, one.every)) for one in ailing if one.due_at)
+    moments = [now + healed_in, patient.wakes_at or now, *(condition.ends_at or now for condition in ailing)]
+    losses = sum(map(_points_still_to_lose, ailing))
     if lost := game.max_points(patient) - max(0, patient.points - losses):
         if not (gain := game.recovery(patient)):
             return None, _("Regains no points with this care")
-        start = max([now, *(one.ends_at or now for one in ailing if one.no_recovery)])
+        start = max([now, *(condition.ends_at or now for condition in ailing if condition.no_recovery)])
         moments.append(next_midnight(start) + (lost - 1) // gain * DAY)
     if (at := max(moments)) == now:
         return now, _("Fit")
-    sure = all(one.healed_by(at - now) == 1 for one in recoveries) and not losses
+    sure = all(recovery.healed_by(at - now) == 1 for recovery in recoveries) and not losses
     if at - now < DAY:
         form = _("Fit in {time}") if sure else _("Likely fit in {time}")
     else:
@@ -185,6 +206,7 @@ def _fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) 
 
 
 def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills: float) -> tuple[Need, str]:
+    """Return what the patient needs next, as a key and in words."""
     game = context.game
     if patient.exposures and patient.heart_fails_at is None:
         return "release", _(game.exposure_types[patient.exposures[0].type].remedy)
@@ -197,9 +219,12 @@ def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills
         if doctor := aid.helper_of(context, plan):
             return "care", _("ask {name} for care").format(name=doctor.name)
         return "care", _("change to “{level}”").format(level=_(game.care_levels[plan.level]))
-    if any(_holds_back(one) and one.ends_at is None and not one.resist for one in patient.conditions):
+    if any(
+        _holds_back(condition) and condition.ends_at is None and not condition.resist
+        for condition in patient.conditions
+    ):
         return "condition", _("end the condition")
-    if any(one.resist for one in patient.conditions) and risk_tone(kills) != "grave":
+    if any(condition.resist for condition in patient.conditions) and risk_tone(kills) != "grave":
         return "time", _("let time pass")
     if (fit_at is None or risk_tone(kills) == "grave") and (len(game.care_levels) > 1 or game.care_fields):
         return "care", _("find better care")
@@ -207,7 +232,7 @@ def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills
     return ("time", _("let time pass")) if goes_on else ("", "")
 
 
-def _mending(context: RulesContext, patient: Character, wound: Wound, *, secret: bool) -> Mending:
+def _healing_step(context: RulesContext, patient: Character, wound: Wound, *, secret: bool) -> HealingStep:
     game = context.game
     terms = game.odds.healing_terms(context, patient, wound) if game.odds and not secret else None
     working = [_("Healing roll: {sum}").format(sum=sum_text(terms, game))] if terms else []
@@ -219,17 +244,21 @@ def _mending(context: RulesContext, patient: Character, wound: Wound, *, secret:
         working.append(
             _("Time to a step: {sum}").format(sum=period if period.startswith(time) else f"{period} = {time}")
         )
-    return Mending(chance=float(passing(game.test_rule(total(terms)))) if terms else None, working=working)
+    return HealingStep(chance=float(passing(game.test_rule(total(terms)))) if terms else None, working=working)
 
 
 def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) -> Convalescence:
-    game, doctor = context.game, aid.helper_of(context, patient.care)
+    """Return the forecast of a patient's recovery, as this viewer may know it."""
+    game = context.game
+    doctor = aid.helper_of(context, patient.care)
     unseen = patient.care.helper is not None and doctor is None
-    secret, real = is_secret(context, patient.care, viewer), patient
+    secret = is_secret(context, patient.care, viewer)
+    real = patient
     context, patient = as_known(context, patient, viewer)
     recoveries = [] if unseen else _recoveries(context, patient)
     fit_at, fit_text = (None, _("Under care")) if unseen else _fit(context, patient, recoveries)
-    since = min([*(w.taken_at for w in patient.open_wounds), *(c.since for c in patient.conditions)], default=None)
+    onsets = [wound.taken_at for wound in patient.open_wounds] + [condition.since for condition in patient.conditions]
+    since = min(onsets, default=None)
     if fit_at is None:
         progress = 0.0
     elif since is None:
@@ -247,28 +276,36 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
         kills=_kills(recoveries),
         need=need,
         advice=advice,
-        wounds={w.number: _mending(context, patient, w, secret=secret) for w in game.wounds(patient, "stable")},
+        wounds={
+            wound.number: _healing_step(context, patient, wound, secret=secret)
+            for wound in game.wounds(patient, "stable")
+        },
     )
 
 
 def convalescences(views: Views, wanted: list[int]) -> dict[int, Convalescence]:
-    """Of those among these who are alive and in play, and whom the viewer owns."""
+    """Return a forecast, by id, for each wanted character who is alive, in play and owned by the viewer."""
     with views.now() as context:
         found = filter(None, map(context.world.characters.get, wanted))
-        return {c.id: convalescence_in(context, c, views.viewer) for c in found if c.active and views.viewer.owns(c)}
+        return {
+            patient.id: convalescence_in(context, patient, views.viewer)
+            for patient in found
+            if patient.active and views.viewer.owns(patient)
+        }
 
 
 def suggested_care(views: Views, wanted: list[int]) -> dict[int, Care]:
-    """For those among these who would do better under an ally's care, or at rest."""
+    """Return a plan, by id, for each wanted character who would do better under an ally's care or at rest."""
     with views.now() as context:
         plans = {key: better_care(context, context.world.characters[key]) for key in wanted}
         return {key: plan for key, plan in plans.items() if plan}
 
 
 def risk_working(views: Views, ref: Ref, number: int) -> str:
-    """How a wound came by its risk of a complication, and then of a sequela. Empty if it has none."""
+    """Return the arithmetic of a wound's risk of a complication or a sequela, or nothing if it has no such risk."""
     with views.now() as context:
-        game, patient = context.game, context.character(ref)
+        game = context.game
+        patient = context.character(ref)
         if not views.viewer.owns(patient):
             raise Refused(_("You can only see the prognosis of your own characters."), field="name")
         wound = context.wound(patient, number)
@@ -277,7 +314,7 @@ def risk_working(views: Views, ref: Ref, number: int) -> str:
 
 
 def condition_history(views: Views, character: int, condition: ConditionView) -> list[Entry]:
-    """All that stands in the journal about one condition, from its onset."""
+    """Return the journal's entries about one condition, from its onset, without those that were undone."""
     label = "" if condition.key else condition.label
     return [
         entry

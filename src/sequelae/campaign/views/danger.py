@@ -1,7 +1,6 @@
-"""How near each character is to death, in a sentence. Nothing here is slow: what needs play is left `pending`."""
+"""How near each character is to death. Nothing here is slow: what has to be simulated is left `pending`."""
 
 from collections.abc import Container
-from typing import Any
 
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.names import Ref
@@ -14,44 +13,45 @@ from sequelae.rules.clock import format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.danger import Mortality, Sample
 from sequelae.rules.events import Tone
+from sequelae.rules.fields import Values
 from sequelae.rules.state import Character, Medic
 from sequelae.value import Value, replace
 
 _GRAVE_FROM = 0.25
 _NOISE = 0.03
-"""A played figure must be better by so much, for a wait to be worth it."""
+"""How much lower a simulated risk must be before it is worth waiting for a busy helper."""
 _Skilled = list[tuple[int, Character]]
-_Place = dict[str, Any]
-"""Options of first aid that are the same whoever gives it, such as the equipment."""
 
 
 def risk_tone(chance: float | None) -> Tone:
-    """Of a chance of death."""
+    """Return the tone in which to show a chance of death."""
     return "bad" if chance is None else "grave" if chance >= _GRAVE_FROM else "bad" if chance else "good"
 
 
 class DangerView(Value, kw_only=True):
+    """A character's risk of death, untreated and with first aid."""
+
     character: int
     untreated: Mortality
     treated: Mortality | None
-    """None with no helper, or with one whose skill the viewer may not know."""
+    """The risk with first aid. None if there is no helper, or if the viewer may not know the helper's skill."""
     helper: str
     helper_id: int | None
     helper_skill: str
-    """Such as `First aid 75`."""
+    """The helper's skill in words, such as `First aid 75`."""
     under_way: bool
-    """That helper is treating them now."""
+    """Whether the helper is treating the character now."""
     busy_for: int
     """Seconds until that helper has finished with someone else."""
     counts_npcs: bool
-    """A player does not know which of them could help."""
+    """Whether NPCs were considered as helpers. A player does not know which of them could help."""
     exposed: bool
     can_be_helped: bool
-    """If not, it is a condition that threatens them, which first aid does nothing for."""
+    """Whether first aid could help. It cannot when the only threat is a condition."""
     rank: tuple[float, ...]
-    """For triage: higher is more urgent."""
+    """The sort key for triage. Higher is more urgent."""
     pending: tuple[Sample, ...]
-    """Work on these until they are done, then ask again."""
+    """Simulations that are not finished. Run them to the end, then ask for the view again."""
 
     @property
     def tone(self) -> Tone:
@@ -81,7 +81,7 @@ class DangerView(Value, kw_only=True):
 
     @property
     def treated_text(self) -> str:
-        """Empty if aid would change nothing."""
+        """A sentence on the risk with first aid, or nothing if aid would make no difference."""
         if not self.can_be_helped or (self.untreated.death == 0 and self.untreated.exact):
             return ""
         if self.treated is None:
@@ -110,23 +110,26 @@ class DangerView(Value, kw_only=True):
 
 
 Dangers = dict[int, DangerView]
-"""By character, the most urgent first."""
+"""The danger of several characters, by id, the most urgent first."""
 
 
 def is_secret(context: RulesContext, medic: Medic, viewer: Viewer) -> bool:
-    """Whether a figure that rests on their skill would give an NPC's away."""
+    """Tell whether odds that depend on this medic would give away an NPC's skill to the viewer."""
     helper = aid.helper_of(context, medic)
     return not viewer.gm and medic.helper is not None and (helper is None or helper.npc)
 
 
 def _candidates(
-    context: RulesContext, patient: Character, skilled: _Skilled, place: _Place
+    context: RulesContext, patient: Character, skilled: _Skilled, place: Values
 ) -> tuple[list[Medic], list[Medic]]:
-    """The most skilled is the best, unless they start late or, being the patient, may faint at the task.
+    """Return the allies worth comparing as helpers: those who can start in time, and those who cannot.
 
-    So these are the allies down to the first who is free: those who can start in time, and those who cannot.
+    The most skilled is the best, unless they start late or are the patient, who may faint at the task. So the lists
+    go down in skill as far as the first ally who is free.
     """
-    busy, in_time, late = aid.busy_until(context), list[Medic](), list[Medic]()
+    busy = aid.busy_until(context)
+    in_time: list[Medic] = []
+    late: list[Medic] = []
     for helper in aid.at_hand(sorted(skilled, key=lambda pair: busy.get(pair[1].id, 0)), patient):
         medic = Medic(helper=helper.id, options=place)
         (late if danger.comes_late(context, patient, medic) else in_time).append(medic)
@@ -136,7 +139,9 @@ def _candidates(
 
 
 def _best_for_gravest(context: RulesContext, patient: Character, medics: list[Medic]) -> Medic | None:
-    game, ranked = context.game, []
+    """Return the medic who gives the patient's most urgent wound the best odds."""
+    game = context.game
+    ranked = []
     wound = max(game.wounds(patient, "unstable"), key=lambda wound: game.aid_urgency(patient, wound), default=None)
     for medic in medics if len(medics) > 1 else ():
         start = danger.free_at(context, patient, medic)
@@ -152,9 +157,12 @@ def best_danger(
     patient: Character,
     viewer: Viewer,
     skilled: _Skilled | None = None,
-    place: _Place | None = None,
+    place: Values | None = None,
 ) -> DangerView:
-    """With whoever is treating them, or else the ally who gives the best chance, even one who has to finish first."""
+    """Return a patient's danger with their present helper, or else with the best ally, even a busy one.
+
+    `place` holds the options of first aid that are the same whoever gives it, such as the equipment.
+    """
     if treatment := patient.treatment:
         return danger_in(context, patient, viewer, Medic(helper=treatment.helper, options=treatment.options))
     skilled = aid.skilled(context, context.game.aid_skill) if skilled is None else skilled
@@ -163,7 +171,8 @@ def best_danger(
     pending = best.pending
     for rival in (danger_in(context, patient, viewer, medic) for medic in late):
         pending += rival.pending
-        theirs, ours = (view.treated.death if view.treated else None for view in (rival, best))
+        theirs = rival.treated.death if rival.treated else None
+        ours = best.treated.death if best.treated else None
         if best.treated is None or (theirs is not None and ours is not None and theirs + _NOISE < ours):
             best = rival
     return replace(best, pending=tuple(dict.fromkeys(pending)))
@@ -172,7 +181,9 @@ def best_danger(
 def danger_in(
     context: RulesContext, patient: Character, viewer: Viewer, medic: Medic | None, wound: int | None = None
 ) -> DangerView:
-    helper, skill = aid.helper_of(context, medic) if medic else None, context.game.aid_skill
+    """Return a patient's danger with this medic, who starts with the wound of that number if one is given."""
+    helper = aid.helper_of(context, medic) if medic else None
+    skill = context.game.aid_skill
     if medic and is_secret(context, medic, viewer):
         medic = None
     untreated = danger.estimate(context, patient, None)
@@ -199,23 +210,24 @@ def danger_in(
             round(found.within_hour if found.death is None else found.death, 9),
             -(found.soonest or float("inf")),
         ),
-        pending=tuple(one.pending for one in (treated, untreated) if one and one.pending),
+        pending=tuple(estimate.pending for estimate in (treated, untreated) if estimate and estimate.pending),
     )
 
 
 def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
-    """Of those whom the viewer owns, everyone who is in danger."""
+    """Return the danger of each character whom the viewer owns and who is in any."""
     with views.now() as context:
-        owned = (c for c in context.world.on_table if views.viewer.owns(c) and (among is None or c.id in among))
-        patients = [c for c in owned if danger.in_danger(context.game, c)]
+        owned = filter(views.viewer.owns, context.world.on_table)
+        wanted = (character for character in owned if among is None or character.id in among)
+        patients = [patient for patient in wanted if danger.in_danger(context.game, patient)]
         skilled = aid.skilled(context, context.game.aid_skill) if patients else []
         place = aid_place_in(context) if patients else {}
-        found = [best_danger(context, c, views.viewer, skilled, place) for c in patients]
+        found = [best_danger(context, patient, views.viewer, skilled, place) for patient in patients]
     return {view.character: view for view in sorted(found, key=lambda view: view.rank, reverse=True)}
 
 
-def danger_of(views: Views, ref: Ref, *, wait: bool = False, place: _Place | None = None) -> DangerView:
-    """Of one character, even a safe one. With `wait`, nothing is left pending, which may take a second."""
+def danger_of(views: Views, ref: Ref, *, wait: bool = False, place: Values | None = None) -> DangerView:
+    """Return a character's danger, even if they are safe. `wait` finishes the simulations, which may take a second."""
     with views.now() as context:
         place = aid_place_in(context) if place is None else place
         patient = context.character(ref)
@@ -227,6 +239,6 @@ def danger_of(views: Views, ref: Ref, *, wait: bool = False, place: _Place | Non
 
 
 def roll_risk(views: Views, patient: Ref, moment: int) -> Mortality:
-    """Of the very roll that a wait has stopped before."""
+    """Return the risk of death from the one roll that a wait has stopped before."""
     with views.now() as context:
         return danger.death_at(context, context.character(patient), moment)

@@ -22,7 +22,7 @@ from sequelae.value import Value, replace
 
 
 class CareOdds(Value, kw_only=True):
-    """A stable wound under one level of care."""
+    """The odds of a stable wound under one level of care."""
 
     level: str
     label: str
@@ -38,7 +38,7 @@ class CareOdds(Value, kw_only=True):
 
     @property
     def cells(self) -> list[str]:
-        """Under `odds_wording.care_headings`."""
+        """The cells of this level's row in a table whose headings are `care_headings()`."""
         recovery = self.recovery
         chances = [percent(recovery.heals) if recovery.heals else _("never"), percent(recovery.kills)]
         days = [days_text(recovery.mean), by_day_text(self.nine_in_ten)]
@@ -60,7 +60,7 @@ class CareOdds(Value, kw_only=True):
 
 
 class WoundPrognosis(Value, kw_only=True):
-    """It has no figures for the dead, or in a game without odds."""
+    """The odds of one wound taken alone. There are no figures for the dead, or in a game without odds."""
 
     number: int
     state: WoundState
@@ -69,7 +69,7 @@ class WoundPrognosis(Value, kw_only=True):
     """The chance that an unstable wound kills at its next check. None for a stable wound."""
     cares: tuple[CareOdds, ...] = ()
     scars: bool = False
-    """It will leave a scar when it heals, besides any other sequela."""
+    """Whether the wound will leave a scar when it heals, besides any other sequela."""
 
     @property
     def present(self) -> CareOdds | None:
@@ -94,10 +94,12 @@ class WoundPrognosis(Value, kw_only=True):
 
 
 class Prognosis(Value):
+    """The odds of each of a character's open wounds."""
+
     name: str
     dead: bool
     wounds: list[WoundPrognosis]
-    """Those not healed, by number."""
+    """The wounds that have not healed, in the order of their numbers."""
 
 
 def require_odds(game: Game) -> Odds:
@@ -107,15 +109,16 @@ def require_odds(game: Game) -> Odds:
 
 
 def hit_odds(views: Views, hit: Hit, wearing: tuple[int, bool] | None = None) -> dict[str, HitOdds]:
-    """For each target, by name. `wearing` supposes that the piece with that id is worn, or is not."""
+    """Return the odds of a hit on each target, by name. `wearing` supposes that a piece, by id, is worn or is not."""
     views.viewer.require_gm()
     with views.now() as context:
-        odds, (targets, blow) = require_odds(context.game), hit.prepare(context)
+        odds = require_odds(context.game)
+        targets, blow = hit.prepare(context)
         return {target.name: odds.hit(context.game, _dressed(target, wearing), blow) for target in targets}
 
 
 def blow_text(views: Views, hit: Hit) -> str:
-    """`Heavy pistol · firearm 6, ballistic · Ganger · head`."""
+    """Return a hit in words, as in `Heavy pistol · firearm 6, ballistic · Ganger · head`."""
     views.viewer.require_gm()
     with views.now() as context:
         blow = hit.prepare(context)[1]
@@ -128,10 +131,13 @@ def _dressed(target: Character, wearing: tuple[int, bool] | None) -> Character:
     if wearing is None:
         return target
     piece_id, worn = wearing
-    return replace(target, armour=[replace(p, worn=worn) if p.id == piece_id else p for p in target.armour])
+    return replace(
+        target, armour=[replace(piece, worn=worn) if piece.id == piece_id else piece for piece in target.armour]
+    )
 
 
 def prognosis(views: Views, ref: Ref) -> Prognosis:
+    """Return the odds of a character's open wounds. Refuse a character whom the viewer does not own."""
     with views.now() as context:
         character = context.character(ref)
         if not views.viewer.owns(character):
@@ -141,7 +147,8 @@ def prognosis(views: Views, ref: Ref) -> Prognosis:
 
 def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = GM) -> Prognosis:
     context, character = supposing(context, character)
-    game, found = context.game, []
+    game = context.game
+    found = []
     for wound in character.open_wounds:
         severity = game.outlook(character, wound).severity
         label = f"{wound_number(wound.number)} {game.location_label(wound.location)}, {severity}"
@@ -156,8 +163,9 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
 
 
 def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> Care:
-    """The present plan moved to that level. If it has no doctor, the best at hand, or else a stand-in."""
-    game, care = context.game, patient.care
+    """Return the patient's plan at another level. If it then needs a doctor, take the best ally or a stand-in."""
+    game = context.game
+    care = patient.care
     if level == care.level:
         return care
     plan = Care(level=level, helper=care.helper, options=dict(care.options))
@@ -177,8 +185,10 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
 
 
 def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
-    game, care = context.game, patient.care
-    conditions = options_text(game.care_fields, {key: val for key, val in care.options.items() if key != "skill"})
+    """Return the doctor and the conditions of the patient's care in words, or nothing at a level with no doctor."""
+    game = context.game
+    care = patient.care
+    conditions = options_text(game.care_fields, {key: value for key, value in care.options.items() if key != "skill"})
     if care.level not in game.doctored_levels or not game.care_skill:
         return ""
     doctor = aid.helper_of(context, care)
@@ -192,12 +202,14 @@ def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
 
 
 def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, viewer: Viewer) -> Iterator[CareOdds]:
+    """Yield the odds of a stable wound at each level of care."""
     if patient.care.helper is not None and aid.helper_of(context, patient.care) is None:
         return  # The doctor is hidden from this viewer, and the other levels alone would mislead.
     for level, label in context.game.care_levels.items():
-        supposed, double = under(context, patient, _plan(context, odds, patient, level))
-        assumes, present = _assumed(supposed, double, viewer), level == patient.care.level
-        supposed, known = as_known(supposed, double, viewer)
-        assumes = assumes if known is double else joined(assumes, stand_in_text(supposed, known))
+        supposed, supposed_patient = under(context, patient, _plan(context, odds, patient, level))
+        assumes = _assumed(supposed, supposed_patient, viewer)
+        present = level == patient.care.level
+        supposed, known = as_known(supposed, supposed_patient, viewer)
+        assumes = assumes if known is supposed_patient else joined(assumes, stand_in_text(supposed, known))
         recovery = odds.recovery(supposed, known, supposed.wound(known, wound.number))
         yield CareOdds(level=level, label=_(label), present=present, assumes=assumes, recovery=recovery)

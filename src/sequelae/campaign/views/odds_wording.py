@@ -17,7 +17,7 @@ def _decimal(value: float) -> str:
 
 
 def percent(chance: float | None) -> str:
-    """0 % is impossible and 100 % is certain: what is only close to them reads `<1 %` or `>99 %`."""
+    """Return a chance as a percentage. What is nearly impossible or nearly certain reads `<1 %` or `>99 %`."""
     if chance is None:
         return NO_FIGURE
     if 0 < chance < 0.01:
@@ -26,7 +26,7 @@ def percent(chance: float | None) -> str:
 
 
 def risk_text(found: Mortality) -> str:
-    """A figure that comes of play claims no more than it knows: `about 35 %`."""
+    """Return a risk of death as a percentage. A simulated one is rounded, as in `about 35 %`."""
     if found.exact or found.death is None:
         return percent(found.death)
     if not 0.01 <= found.death <= 0.99:
@@ -43,12 +43,15 @@ def days_text(seconds: float | None) -> str:
 
 
 def by_day_text(seconds: int | None) -> str:
-    """The whole days within which something has happened."""
+    """Return a duration in days, rounded up."""
     return NO_FIGURE if seconds is None else _("{n} d").format(n=math.ceil(seconds / DAY))
 
 
 def hit_text(odds: HitOdds, *, brief: bool = False) -> str:
-    """`critical 7 % · death on the spot <1 %`, or each grade. Unless `brief`, also the knock-out and the heart."""
+    """Return the odds of a hit in words, as in `critical 7 % · death on the spot <1 %`.
+
+    A game with grades gives each grade. `brief` leaves out the knock-out and the stopped heart.
+    """
     figures = [(_("critical"), odds.critical)]
     if odds.grades:
         figures = [(_("no harm"), round(1 - sum(odds.grades.values()), 9))]

@@ -22,14 +22,17 @@ class _Member(Value):
 
 
 class Past:
-    """Players see those who were in sight then, whoever is hidden now."""
+    """Reads the end of one game session. Players see the characters who were in sight then, even if hidden now."""
 
     def __init__(self, connection: Connection, session: int, viewer: Viewer, wound_type: type[Wound]) -> None:
         last = journal.last_action_of_session(connection, session) if 0 < session <= HIGHEST_ID else None
         if last is None:
             raise no_such_session(session)
-        self._connection, self._session, self._last = connection, session, last
-        self._viewer, self._wound_type = viewer, wound_type
+        self._connection = connection
+        self._session = session
+        self._last = last
+        self._viewer = viewer
+        self._wound_type = wound_type
 
     def _cast(self) -> list[_Member]:
         return [
@@ -50,11 +53,12 @@ class Past:
         return mapping.world_of(rows | self._viewer.censor(setting), self._wound_type)
 
     def table(self) -> World:
+        """Return the world with everyone who was on the table."""
         present = (member.id for member in self._cast() if not member.retired)
         return self._world(self._rows(*present))
 
     def around(self, ref: Ref) -> tuple[World, int]:
-        """A character's id, in a world that also holds those whom their sheet names."""
+        """Return a world with one character and those whom their sheet names, and that character's id."""
         if isinstance(ref, str):
             everyone = self._cast()
             present = names.exact_matches(ref, [member for member in everyone if not member.retired])

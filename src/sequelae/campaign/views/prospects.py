@@ -20,7 +20,7 @@ _NOTABLE_RISK = 0.01
 
 
 def _doctors(context: RulesContext, odds: Odds, patient: Character, viewer: Viewer) -> Iterator[tuple[str, Care]]:
-    """The best ally, then an outside doctor, each named with their plan. No NPC is considered for a player."""
+    """Yield a name and a plan for the best ally, then for an outside doctor. A player is offered no NPC."""
     game = context.game
     if not game.care_skill or not game.doctored_levels:
         return
@@ -35,7 +35,7 @@ def _doctors(context: RulesContext, odds: Odds, patient: Character, viewer: View
 
 
 def _with_a_doctor(context: RulesContext, patient: Character, number: int, present: CareOdds, viewer: Viewer) -> str:
-    """What a doctor would do for a stable wound that is in need of one. It is empty for any other wound."""
+    """Return what a doctor would do for a stable wound that needs one, or nothing for any other wound."""
     game = context.game
     has_doctor = present.level in game.doctored_levels
     likely_heals = present.recovery.time_to(_EVEN_CHANCE) is not None
@@ -43,8 +43,8 @@ def _with_a_doctor(context: RulesContext, patient: Character, number: int, prese
         return ""
     need = _("Stable, needs a better doctor") if has_doctor else _("Stable, needs a doctor")
     for doctor, plan in _doctors(context, game.odds, patient, viewer):
-        supposed, double = under(context, patient, plan)
-        recovery = game.odds.recovery(supposed, double, supposed.wound(double, number))
+        supposed, supposed_patient = under(context, patient, plan)
+        recovery = game.odds.recovery(supposed, supposed_patient, supposed.wound(supposed_patient, number))
         seconds = recovery.time_to(_EVEN_CHANCE)
         if seconds is None or recovery.kills > present.recovery.kills:
             continue
@@ -56,7 +56,7 @@ def _with_a_doctor(context: RulesContext, patient: Character, number: int, prese
 
 
 def prospects(context: RulesContext, patient: Character, viewer: Viewer) -> dict[int, str]:
-    """By the number of each wound that has any odds."""
+    """Return a line on what lies ahead for each wound that has odds, by the wound's number."""
     supposed, known = as_known(context, patient, viewer)
     supposing = "" if known is patient else stand_in_text(supposed, known)
     lines = {}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal, cast
+from typing import Literal, cast
 
 from sqlalchemy import Connection
 
@@ -24,6 +24,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import language
 from sequelae.rules import turns
 from sequelae.rules.calendar import Calendar
+from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, GameSession, Slot, World
 from sequelae.rules.tables import leaves, merged
@@ -33,7 +34,8 @@ from sequelae.store import journal
 from sequelae.text import fold
 from sequelae.value import Value, replace
 
-_REMEMBERED_HITS, _REMEMBERED_AID = 200, 20
+_REMEMBERED_HITS = 200
+_REMEMBERED_AID = 20
 
 
 class TurnView(Value, kw_only=True):
@@ -41,26 +43,28 @@ class TurnView(Value, kw_only=True):
 
     character: int
     action: int
-    """Which of their actions it is, from 0."""
+    """Which of the character's actions in the round this is, counted from 0."""
     initiative: int | None
-    """None in a game that has none, and for players."""
+    """The initiative of this turn. None in a game without initiative, and for players."""
     state: Literal["done", "now", "to come", "skipped"]
 
 
 class TableView(Value, kw_only=True):
+    """The GM's table: the clock, the characters in play and the order of their turns."""
+
     title: str
     clock: int
     calendar: Calendar
     """The date of the first day, if the campaign has one."""
     session: GameSession | None
-    """The last one to have started. If it has ended, this is downtime."""
+    """The last game session to have started. If it has ended, the campaign is in downtime."""
     round: int | None
-    """None outside a fight."""
+    """The number of the round, or None outside a fight."""
     next_due_in: int | None
     characters: list[CharacterView]
     """Everyone but the retired, in the order in which they were added."""
     turns: list[TurnView]
-    """Everyone's, in order. Outside a fight, they are all to come or skipped."""
+    """Every turn of the round, in order. Outside a fight, they are all to come or skipped."""
 
     @property
     def turn(self) -> TurnView | None:
@@ -90,7 +94,7 @@ class EncounterView(Value):
     id: int
     name: str
     members: list[tuple[int, str, int]]
-    """Each template's id and name, and how many of it."""
+    """The id and the name of each template, and the number of copies."""
 
     @property
     def summary(self) -> str:
@@ -99,7 +103,7 @@ class EncounterView(Value):
 
 class RuleValue(Value):
     key: str
-    value: Any
+    value: object
     origin: str
 
 
@@ -114,6 +118,7 @@ class Step(Value):
 
 
 def sheet_for(viewer: Viewer, game: Game, world: World, character: Character) -> CharacterView:
+    """Return the view of a character, without what the viewer may not know."""
     if viewer.gm:
         return character_view(game, world, character)
     view = character_view(game, world, secrecy.without_npc_skill(world, character))
@@ -123,8 +128,9 @@ def sheet_for(viewer: Viewer, game: Game, world: World, character: Character) ->
 
 
 def _turns(viewer: Viewer, game: Game, world: World) -> list[TurnView]:
-    """The order is plain to see, but not the numbers behind it."""
-    slots, to_come = turns.order(game, world), turns.to_come(game, world)
+    """Return the turns of the round. Players are given the order, but not the initiatives."""
+    slots = turns.order(game, world)
+    to_come = turns.to_come(game, world)
     initiatives = {character.id: game.initiatives(character) for character in world.on_table}
     shown = viewer.gm and any(map(any, initiatives.values()))
     left = set(slots if world.fight_started_at is None else to_come)
@@ -141,15 +147,16 @@ def _turns(viewer: Viewer, game: Game, world: World) -> list[TurnView]:
 
 
 KeptSheets = dict[int, tuple[object, CharacterView]]
-"""Each character's last view, with all that it was made from. An action changes few of them."""
+"""A cache of each character's last view, with all that it was made from. An action changes few characters."""
 
 
 def _sheets(viewer: Viewer, game: Game, world: World, kept: KeptSheets) -> Iterator[CharacterView]:
-    treated = [one for one in world.characters.values() if one.treatment]
+    """Yield the view of everyone on the table, building again only those that have changed."""
+    treated = [other for other in world.characters.values() if other.treatment]
     for character in world.on_table:
-        patients = [one.id for one in treated if one.treatment and one.treatment.helper == character.id]
+        patients = [other.id for other in treated if other.treatment and other.treatment.helper == character.id]
         ids = character.id, character.care.helper, character.treatment and character.treatment.helper, *patients
-        around = {one.id: one for key in ids if (one := world.characters.get(key or 0))}
+        around = {other.id: other for key in ids if (other := world.characters.get(key or 0))}
         facts = viewer, game, language(), world.clock, repr(around)
         if (last := kept.get(character.id)) is None or last[0] != facts:
             their_world = World(title=world.title, clock=world.clock, characters=around)
@@ -160,9 +167,12 @@ def _sheets(viewer: Viewer, game: Game, world: World, kept: KeptSheets) -> Itera
 def table_view(
     viewer: Viewer, game: Game, world: World, *, healed: bool = True, kept: KeptSheets | None = None
 ) -> TableView:
-    present, sheets = world.on_table, list(_sheets(viewer, game, world, {} if kept is None else kept))
+    present = world.on_table
+    sheets = list(_sheets(viewer, game, world, {} if kept is None else kept))
     if not healed:
-        sheets = [replace(one, wounds=[wound for wound in one.wounds if wound.state != "healed"]) for one in sheets]
+        sheets = [
+            replace(sheet, wounds=[wound for wound in sheet.wounds if wound.state != "healed"]) for sheet in sheets
+        ]
     moments = [at for character in present if (at := next_due(game, character, world.clock)) is not None]
     return TableView(
         title=world.title,
@@ -176,16 +186,16 @@ def table_view(
     )
 
 
-def aid_place_in(context: CampaignContext) -> dict[str, Any]:
-    """The choices, such as equipment, of the last first aid that a player character gave or got.
+def aid_place_in(context: CampaignContext) -> Values:
+    """Return the choices, such as equipment, of the last first aid that a player character gave or received.
 
-    They usually hold for the next, unlike a typed skill or a modifier.
+    Those choices usually hold for the next attempt, unlike a typed skill or a modifier.
     """
     keys = [item.key for item in context.game.aid_fields if item.kind == "choice"]
     for action in journal.recent_actions(context.loader.connection, GiveAid.kind, _REMEMBERED_AID) if keys else ():
         aid = cast(GiveAid, load_action(action.kind, action.request))
         named = (matches(ref, context.world.on_table) for ref in (aid.character, aid.by) if ref is not None)
-        if not all(one.npc for one in chain(*named)):
+        if not all(character.npc for character in chain(*named)):
             options = context.options(lambda game: game.aid_fields, aid.options)
             return {key: options[key] for key in keys if key in options}
     return {}
@@ -197,20 +207,22 @@ def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game
 
 
 class Views(ArchiveViews):
+    """Everything that one viewer may read of a campaign."""
+
     @cached_property
     def _kept(self) -> KeptSheets:
         return {}
 
     def for_players(self) -> "Views":
-        """The same campaign without its secrets."""
+        """Return views of the same campaign without its secrets."""
         return Views(self._storage, PLAYERS) if self.viewer.gm else self
 
     def now(self) -> AbstractContextManager[CampaignContext]:
-        """The present state, to read only, and for this layer only: it holds a connection and NPCs' numbers."""
+        """Open the present state for reading. Front ends must not call this: the state holds NPCs' numbers."""
         return self._storage.look(self.viewer)
 
     def game(self) -> Game:
-        """With the house rules in force."""
+        """Return the game, with the campaign's house rules."""
         with self.now() as context:
             return context.game
 
@@ -218,7 +230,7 @@ class Views(ArchiveViews):
         return Past(connection, session, self.viewer, self._storage.game.wound_type)
 
     def table(self, session: int | None = None, *, healed: bool = True) -> TableView:
-        """Now, or as it stood at the end of a game session. Without `healed` wounds, it does not slow with them."""
+        """Return the table now, or at the end of a game session. Leaving out `healed` wounds keeps this fast."""
         if session is not None:
             with self._storage.file.reading() as connection:
                 world = self._past(connection, session).table()
@@ -233,12 +245,12 @@ class Views(ArchiveViews):
             return table
 
     def _someone_hidden_acts(self, connection: Connection) -> bool:
-        """A player's world has no hidden NPC, and would give their turn to the next in line."""
+        """Tell whether it is a hidden NPC's turn, which a player's world would give to the next in line."""
         whole = self._storage.context(connection, GM)
         return any(whole.world.characters[key].hidden for key, _n in turns.to_come(whole.game, whole.world)[:1])
 
     def character(self, ref: Ref, session: int | None = None) -> CharacterView:
-        """Anyone, the retired included."""
+        """Return any character, even a retired one, as they are now or at the end of a game session."""
         if session is not None:
             with self._storage.file.reading() as connection:
                 world, found = self._past(connection, session).around(ref)
@@ -274,8 +286,10 @@ class Views(ArchiveViews):
         with self.now() as context:
             names = {listed.id: listed.name for listed in context.loader.absent("template")}
             return [
-                EncounterView(one.id, one.name, [(key, names[key], number) for key, number in one.members])
-                for one in context.world.encounters
+                EncounterView(
+                    encounter.id, encounter.name, [(key, names[key], count) for key, count in encounter.members]
+                )
+                for encounter in context.world.encounters
             ]
 
     def rules(self) -> list[RuleValue]:
@@ -288,7 +302,7 @@ class Views(ArchiveViews):
             ]
 
     def next_undo(self) -> Step | None:
-        """The action that undo would take back."""
+        """Return the action that undo would take back."""
         self.viewer.require_gm()
         with self._storage.file.reading() as connection:
             action = journal.next_on_stack(connection)
@@ -297,19 +311,21 @@ class Views(ArchiveViews):
             return step_of(action, journal.events_of(connection, action.id), self._storage.game)
 
     def next_ids(self) -> tuple[int, int]:
-        """Of the actions that undo and redo would take; 0 for none."""
+        """Return the ids of the actions that undo and redo would act on, with 0 for none."""
         if not self.viewer.gm:
             return 0, 0
         with self._storage.file.reading() as connection:
-            undone, redone = (journal.next_on_stack(connection, redo=redo) for redo in (False, True))
+            undone = journal.next_on_stack(connection)
+            redone = journal.next_on_stack(connection, redo=True)
         return undone.id if undone else 0, redone.id if redone else 0
 
     def recent_hits(self) -> list[Hit]:
-        """With the attacks, newest first, so that a form can remember them. Weapons still at hand go by id."""
+        """Return the last hits and attacks, newest first. A weapon that still exists is given by its id."""
         self.viewer.require_gm()
         with self.now() as context:
             found = (
-                journal.recent_actions(context.loader.connection, one.kind, _REMEMBERED_HITS) for one in (Hit, Attack)
+                journal.recent_actions(context.loader.connection, kind, _REMEMBERED_HITS)
+                for kind in (Hit.kind, Attack.kind)
             )
             actions = sorted(chain(*found), key=lambda action: -action.id)[:_REMEMBERED_HITS]
             hits = [cast(Hit, load_action(action.kind, action.request)) for action in actions]
@@ -322,19 +338,19 @@ class Views(ArchiveViews):
                         ids[names] = weapon.id
         return [replace(hit, weapon=ids.get((hit.attacker, hit.weapon), hit.weapon)) for hit in hits]
 
-    def aid_place(self) -> dict[str, Any]:
+    def aid_place(self) -> Values:
         with self.now() as context:
             return aid_place_in(context)
 
     def explain_hit(self, hit: Hit) -> dict[str, list[str]]:
-        """The arithmetic for each target, by name. It never shows a die."""
+        """Return the arithmetic of a hit for each target, by name, without rolling any die."""
         self.viewer.require_gm()
         with self.now() as context:
             targets, blow = hit.prepare(context)
             return {target.name: context.game.explain_hit(target, blow) for target in targets}
 
     def explain_chance(self, action: Amputate | GiveAid | Operate | RollTest) -> str:
-        """`skill 70 - wound 35 = 35`. It refuses what the action would."""
+        """Return a test's arithmetic, as in `skill 70 - wound 35 = 35`. Refuse whatever the action would refuse."""
         with self.now() as context:
             rights.authorise(context, action)
             return sum_text(action.terms(context), context.game)

@@ -1,9 +1,9 @@
-"""From a character's state to the plain values of `sheets.py`."""
+"""Turns a character's state into the plain values of `sheets.py`."""
 
 from sequelae.campaign.journal.wording import options_text, piece_text
 from sequelae.campaign.views.sheets import (
-    Ailment,
     CharacterView,
+    ComplicationView,
     ConditionView,
     Deadline,
     Ongoing,
@@ -43,12 +43,22 @@ _OPERATIONS = ("surgery", "botched-surgery")
 
 def piece_view(game: Game, piece: Piece, wearer: Character | None = None, origin: str | None = None) -> PieceView:
     body = game.body(wearer) if wearer else None
-    covers, summary = covers_text(game, piece.covers, body), piece_text(game, vars(piece), body)
-    return PieceView(**vars(piece), covers_text=covers, summary=summary, origin=origin)
+    return PieceView(
+        id=piece.id,
+        name=piece.name,
+        covers=piece.covers,
+        covers_text=covers_text(game, piece.covers, body),
+        protection=piece.protection,
+        against=piece.against,
+        worn=piece.worn,
+        summary=piece_text(game, vars(piece), body),
+        origin=origin,
+    )
 
 
 def weapon_view(game: Game, weapon: Weapon, origin: str | None = None) -> WeaponView:
-    return WeaponView(**vars(weapon), summary=game.explain_weapon(weapon.options), origin=origin)
+    summary = game.explain_weapon(weapon.options)
+    return WeaponView(id=weapon.id, name=weapon.name, options=weapon.options, summary=summary, origin=origin)
 
 
 def _stat(game: Game, character: Character, key: str, penalty: int, *, testable: bool) -> Stat:
@@ -65,19 +75,20 @@ def _stat(game: Game, character: Character, key: str, penalty: int, *, testable:
 
 
 def _skills(game: Game, character: Character, penalty: int) -> list[Stat]:
-    """Those on the sheet, then those that only a sequela or a condition names."""
+    """Return the skills on the sheet, then those that only a sequela or a condition names."""
     attributes = {item.key for item in game.sheet_fields}
     keys = [key for key in dict.fromkeys([*character.skills, *character.affected]) if key not in attributes]
     return [_stat(game, character, key, penalty, testable=True) for key in keys]
 
 
 def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> WoundView:
-    outlook, complication = game.outlook(character, wound), None
+    outlook = game.outlook(character, wound)
+    complication = None
     if wound.complication:
         entry = game.tables.complications.get(wound.complication)
         label = descriptions.complication_name(game, wound.complication, wound.complication_text)
         described = str(entry.description) if entry and not wound.complication_text else ""
-        complication = Ailment(wound.complication, label, described, wound.complication_text)
+        complication = ComplicationView(wound.complication, label, described, wound.complication_text)
     running = character.active and bool(outlook.next_step)
     looks = wound_looks(game, wound.location, wound.type, wound.worst_grade, wound.look_cause)
     return WoundView(
@@ -114,11 +125,14 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
 def _sequela_view(game: Game, sequela: Sequela) -> SequelaView:
     prosthesis = None
     if fitted := sequela.prosthesis:
-        label, summary = (
-            game.prosthesis_name(fitted.key, fitted.label),
-            descriptions.prosthesis_text(game, vars(fitted)),
+        prosthesis = ProsthesisView(
+            key=fitted.key,
+            label=game.prosthesis_name(fitted.key, fitted.label),
+            protection=fitted.protection,
+            effects=fitted.effects,
+            broken=fitted.broken,
+            summary=descriptions.prosthesis_text(game, vars(fitted)),
         )
-        prosthesis = ProsthesisView(**vars(replace(fitted, label=label)), summary=summary)
     return SequelaView(
         number=sequela.number,
         key=sequela.key,
@@ -139,16 +153,22 @@ def _sequela_view(game: Game, sequela: Sequela) -> SequelaView:
 
 
 def _condition_view(game: Game, condition: Condition, now: int) -> ConditionView:
-    preset, figures = game.tables.condition_presets.get(condition.key), dict(vars(condition))
-    due_at, ends_at = figures.pop("due_at"), figures.pop("ends_at")
-    del figures["ends_after"], figures["overdue"]
-    figures["label"] = descriptions.condition_name(game, condition.key, condition.label)
+    preset = game.tables.condition_presets.get(condition.key)
     return ConditionView(
-        **figures,
+        key=condition.key,
+        label=descriptions.condition_name(game, condition.key, condition.label),
         description=str(preset.description) if preset and preset.description else "",
-        summary=descriptions.condition_text(game, figures),
-        next_loss_in=None if due_at is None else due_at - now,
-        ends_in=None if ends_at is None else ends_at - now,
+        summary=descriptions.condition_text(game, vars(condition)),
+        since=condition.since,
+        penalty=condition.penalty,
+        effects=condition.effects,
+        loses=condition.loses,
+        every=condition.every,
+        resist=condition.resist,
+        virulence=condition.virulence,
+        no_recovery=condition.no_recovery,
+        next_loss_in=None if condition.due_at is None else condition.due_at - now,
+        ends_in=None if condition.ends_at is None else condition.ends_at - now,
     )
 
 
@@ -179,7 +199,7 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
 
 
 def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, bool]:
-    """What happens when it runs out, and whether that can kill. With no label, it is not worth showing."""
+    """Return what happens when a timer runs out, and whether that can kill. A timer not worth showing has no label."""
     if timer.kind == "wound":
         return game.outlook(character, timer.subject).next_step, timer.subject.state == "unstable"
     return {
@@ -192,7 +212,7 @@ def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, b
 
 
 def _deadline(game: Game, character: Character, now: int) -> Deadline | None:
-    """The nearest of the things that matter most: what can kill comes before what heals."""
+    """Return the next timer that can kill or, if there is none, the next of the others."""
     found = []
     for timer in timers(game, character, now) if character.active else ():
         label, pressing = _timer_label(game, character, timer)
@@ -204,7 +224,7 @@ def _deadline(game: Game, character: Character, now: int) -> Deadline | None:
 def _state(
     game: Game, character: Character, wounds: list[WoundView], sequelae: list[SequelaView], treating: str | None
 ) -> tuple[str, Tone]:
-    """A few words on how they are. Nobody is called unhurt who has a condition or a disabling sequela."""
+    """Return a few words on how a character is. Nobody with a condition or a disability is called unhurt."""
     if character.dead:
         return _("dead"), "grave"
     if character.presence != "in-play":
@@ -235,10 +255,14 @@ def _state(
 
 
 def character_view(game: Game, world: World, character: Character) -> CharacterView:
-    now, treatment, maximum = world.clock, character.treatment, game.max_points(character)
+    """Return the uncensored view of a character. `reading.sheet_for` censors it for a viewer."""
+    now = world.clock
+    treatment = character.treatment
     wounds = [_wound_view(game, character, wound, now) for wound in character.wounds]
     sequelae = [_sequela_view(game, sequela) for sequela in character.sequelae]
-    others, penalty = world.characters, game.penalty(character)
+    others = world.characters
+    penalty = game.penalty(character)
+    body = game.body(character)
 
     def name_of(character_id: int | None) -> str | None:
         return others[character_id].name if character_id is not None and character_id in others else None
@@ -246,7 +270,8 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
     def time_to(moment: int | None) -> int | None:
         return moment - now if moment is not None and character.active else None
 
-    treating = next((c.name for c in others.values() if c.treatment and c.treatment.helper == character.id), None)
+    patients = (other for other in others.values() if other.treatment and other.treatment.helper == character.id)
+    treating = next((patient.name for patient in patients), None)
     state, tone = _state(game, character, wounds, sequelae, treating)
     care = character.care
     tested = game.tested_attributes(character)
@@ -259,19 +284,19 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         side=character.side,
         away=character.away,
         series=character.series,
-        body=(body := game.body(character)),
+        body=body,
         presence=character.presence,
         status=character.status,
         points=character.points,
-        max_points=maximum,
+        max_points=game.max_points(character),
         penalty=penalty,
         state=state,
         tone=tone,
         deadline=_deadline(game, character, now),
         ongoing=_ongoing(game, character, wounds, now),
         conditions=[
-            _condition_view(game, one, now if character.frozen_at is None else character.frozen_at)
-            for one in character.conditions
+            _condition_view(game, condition, now if character.frozen_at is None else character.frozen_at)
+            for condition in character.conditions
         ],
         heart_fails_in=time_to(character.heart_fails_at),
         wakes_in=time_to(character.wakes_at),
@@ -292,7 +317,10 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         ],
         skills=_skills(game, character, penalty),
         armour=[piece_view(game, piece, character) for piece in character.armour],
-        totals={place: {c: game.protection(character, place, c).total for c in columns} for place in body.locations},
+        totals={
+            place: {column: game.protection(character, place, column).total for column in columns}
+            for place in body.locations
+        },
         armour_columns=len(game.armour_columns),
         weapons=[weapon_view(game, weapon) for weapon in character.weapons],
         wounds=wounds,

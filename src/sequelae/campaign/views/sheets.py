@@ -1,10 +1,11 @@
 """Characters as the screens and the command line show them: plain values, worded for the reader."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping
+from typing import Literal
 
 from sequelae.rules.body import Body
 from sequelae.rules.events import Tone
+from sequelae.rules.fields import Values
 from sequelae.rules.state import (
     Care,
     Presence,
@@ -30,9 +31,9 @@ class Stat(Value):
     """What the GM typed; None if it is derived or not given."""
     base: int | None
     effects: int
-    """Of sequelae and conditions."""
+    """The sum of what sequelae and conditions add to the value."""
     penalty: int
-    """0 for values that are never tested."""
+    """The character's penalty, or 0 for a value that is never tested."""
     testable: bool
 
     @property
@@ -40,8 +41,8 @@ class Stat(Value):
         return None if self.base is None else self.base + self.effects + self.penalty
 
 
-class Ailment(Value):
-    """A complication."""
+class ComplicationView(Value):
+    """A wound's complication."""
 
     key: str
     label: str
@@ -50,6 +51,8 @@ class Ailment(Value):
 
 
 class WoundView(Value, kw_only=True):
+    """A wound, open or healed."""
+
     number: int
     location: str
     location_label: str
@@ -60,19 +63,19 @@ class WoundView(Value, kw_only=True):
     state: WoundState
     severity: str
     worst_severity: str
-    """`gravity 4` or `severe`."""
+    """The worst that the wound has been, worded as `severity` is: `gravity 4` or `severe`."""
     urgency: int
     aid_urgency: float
-    """Of two wounds in the same state, the one with the higher figure is treated first."""
+    """A rank for first aid: between two wounds in the same state, the higher is treated first."""
     penalty: int
     look: str
-    """What it looks like, from its type, its grade, its place and what dealt it."""
+    """What the wound looks like, given its type, grade, location and cause."""
     description: str
     """The GM's own words."""
     source: str | None
-    values: dict[str, Any]
-    """Of the game's wound fields, as a correction form shows them."""
-    facts: dict[str, Any]
+    values: Values
+    """The values of the game's wound fields, as a correction form shows them."""
+    facts: Mapping[str, object]
     """What only this game's wounds have, for scripts."""
     next_in: int | None
     next_step: str
@@ -80,14 +83,16 @@ class WoundView(Value, kw_only=True):
     warning: str
     treatable: bool
     risk: int | None
-    complication: Ailment | None
+    complication: ComplicationView | None
     taken_at: int
     healed_at: int | None
 
 
 class ProsthesisView(Value, kw_only=True):
+    """A prosthesis that is fitted for a sequela."""
+
     key: str
-    """In the starter set, if it is from there."""
+    """The prosthesis's key in the starter set, or nothing for one of the GM's own."""
     label: str
     protection: list[int]
     effects: dict[str, int]
@@ -96,6 +101,8 @@ class ProsthesisView(Value, kw_only=True):
 
 
 class SequelaView(Value, kw_only=True):
+    """What a healed wound has left."""
+
     number: int
     key: str
     label: str
@@ -109,7 +116,7 @@ class SequelaView(Value, kw_only=True):
     effects_text: str
     takes_limb: bool
     prosthesis: ProsthesisView | None
-    """While it is sound, the sequela's own effects are suspended."""
+    """The prosthesis that is fitted. While it is sound, the sequela's own effects are suspended."""
     since: int
     removed_at: int | None
 
@@ -119,25 +126,27 @@ class SequelaView(Value, kw_only=True):
 
     @property
     def sign(self) -> str:
-        """It stands for a sound prosthesis, a broken one, a lost limb or any other sequela."""
+        """The symbol for a sound prosthesis, a broken one, a lost limb or any other sequela."""
         if self.prosthesis:
             return BROKEN if self.prosthesis.broken else FITTED
         return SEVERED if self.takes_limb else SCAR
 
     @property
     def marked_name(self) -> str:
-        """`‡ limp`, or `■ Wooden leg` for one that has a prosthesis."""
+        """The sign and the name, as in `‡ limp`. A prosthesis gives its own name, as in `■ Wooden leg`."""
         return f"{self.sign} {(self.prosthesis or self).label}"
 
 
 def disabilities(sequelae: Iterable[SequelaView]) -> list[SequelaView]:
-    """Those of these sequelae that the character still has and that are more than cosmetic, lost limbs first."""
+    """Return the sequelae that the character still has and that are more than cosmetic, lost limbs first."""
     present = [sequela for sequela in sequelae if sequela.removed_at is None]
     found = [sequela for sequela in present if sequela.takes_limb or sequela.effects or sequela.prosthesis]
     return sorted(found, key=lambda sequela: (not sequela.takes_limb, sequela.sound_prosthesis is not None))
 
 
 class PieceView(Value, kw_only=True):
+    """A piece of armour."""
+
     id: int
     name: str
     covers: list[str]
@@ -147,13 +156,15 @@ class PieceView(Value, kw_only=True):
     worn: bool
     summary: str
     origin: str | None = None
-    """For the starter set, where its figures come from."""
+    """Where the numbers come from, if the piece is in the starter set."""
 
 
 class WeaponView(Value, kw_only=True):
+    """A weapon, carried or in the catalogue."""
+
     id: int
     name: str
-    options: dict[str, Any]
+    options: Values
     summary: str
     origin: str | None = None
 
@@ -162,14 +173,14 @@ class Ongoing(Value):
     """Harm that goes on until someone acts."""
 
     kind: str
-    """`heart`, `loss`, or the damage type of an exposure."""
+    """The kind of harm: `heart`, `loss`, or the damage type of an exposure."""
     text: str
     remedy: str
     location: str | None = None
     state: str = ""
-    """For an exposure, what anyone can see of it."""
+    """What anyone can see of an exposure, such as “on fire”. Other harm has none."""
     must_wait: bool = False
-    """No aid can be given until time has passed."""
+    """Whether no aid can be given until time has passed."""
     damage: int = 0
     every: int = 1
     """An exposure deals its `damage` at this interval, in seconds."""
@@ -180,12 +191,14 @@ class Ongoing(Value):
 
 
 class ConditionView(Value, kw_only=True):
+    """A lasting condition, such as poison."""
+
     key: str
-    """That of its preset, if it has one."""
+    """The key of the condition's preset, or nothing for one of the GM's own."""
     label: str
     description: str
     summary: str
-    """What it does."""
+    """What the condition does, in words."""
     since: int
     penalty: int
     effects: dict[str, int]
@@ -199,20 +212,24 @@ class ConditionView(Value, kw_only=True):
 
 
 class Deadline(Value):
+    """The next thing that falls due for a character, and the time until it does."""
+
     label: str
     seconds: int
 
 
 class CharacterView(Value, kw_only=True):
+    """All that a viewer may know of one character."""
+
     id: int
     name: str
     npc: bool
     hidden: bool
     side: Side | None
-    """None if the viewer may not know."""
+    """The character's side, or None if the viewer may not know it."""
     away: bool
     series: str
-    """For a numbered copy, the name that it shares with the others."""
+    """The name that a numbered copy shares with the other copies."""
     body: Body
     presence: Presence
     status: Status
@@ -220,7 +237,7 @@ class CharacterView(Value, kw_only=True):
     max_points: int
     penalty: int
     state: str
-    """A few words on how they are."""
+    """A few words on how the character is."""
     tone: Tone
     deadline: Deadline | None
     ongoing: list[Ongoing]
@@ -242,25 +259,27 @@ class CharacterView(Value, kw_only=True):
     totals: dict[str, dict[str, int]]
     """Protection by location, then by the game's armour columns and extras."""
     armour_columns: int
-    """How many of those are not extras."""
+    """How many of the keys for each location in `totals` are armour columns. The extras follow them."""
     weapons: list[WeaponView]
     wounds: list[WoundView]
     sequelae: list[SequelaView]
     former_sequelae: list[SequelaView]
     known: Literal["all", "state", "words"] = "all"
-    """How much of them the viewer is given. The rest is empty, or 0."""
+    """How much the viewer may know: everything, the state and wounds, or a few words. The rest is empty or 0."""
 
     @property
     def active(self) -> bool:
+        """Whether the character is alive and in play."""
         return self.presence == "in-play" and self.status != "dead"
 
     @property
     def able(self) -> bool:
+        """Whether the character is in play and conscious."""
         return self.active and self.status == "conscious"
 
     @property
     def beaten(self) -> bool:
-        """A foe who is out of the fight."""
+        """Whether the character is a foe who is out of the fight."""
         return self.side == "foe" and not self.able
 
     @property

@@ -11,7 +11,7 @@ from sequelae.value import replace
 
 
 class SupposedViews(Views):
-    """The present is as an action leaves it. The journal and the past are still those of the file."""
+    """Views of the present as an unsaved action leaves it. The journal and the past are still read from the file."""
 
     def __init__(self, storage: Storage, context: CampaignContext) -> None:
         super().__init__(storage, context.viewer)

@@ -22,18 +22,20 @@ class AidOdds(Value, kw_only=True):
     working: str
     seconds: int
     danger: DangerView
-    """If that helper starts with that wound, and goes on until the patient is safe or dead."""
+    """The patient's danger if the helper starts with this wound, and goes on until they are safe or dead."""
     complication: str
-    """The risk of one if the aid succeeds, worked out; empty if none is rolled."""
+    """The arithmetic of the risk of a complication if the aid succeeds, or nothing if none is rolled for."""
 
 
 def aid_odds(views: Views, given: GiveAid) -> AidOdds:
-    """It refuses what the aid would."""
+    """Return the odds of an attempt at first aid. Refuse whatever the aid itself would refuse."""
     working = views.explain_chance(given)
     with views.now() as context:
-        game, (patient, number, medic) = context.game, given.arguments(context)
+        game = context.game
+        patient, number, medic = given.arguments(context)
         wound = aid.choose_wound(context, patient, number) if patient.heart_fails_at is None else None
-        odds, rolled = game.odds, wound and wound.risk is None and not wound.complication and game.base_risk(wound)
+        odds = game.odds
+        rolled = wound and wound.risk is None and not wound.complication and game.base_risk(wound)
         rule = game.test_rule(total(given.terms(context)))
         return AidOdds(
             chance=float(passing(rule)),
@@ -48,16 +50,17 @@ class SurgeryOdds(Value, kw_only=True):
     chance: float
     working: str
     after: Convalescence | None
-    """After an ordinary success, with no complication. None if it cannot succeed."""
+    """The recovery after an ordinary success with no complication. None if the operation cannot succeed."""
     care: str
-    """What `after` assumes: their own plan or, with none, the best ally's care."""
+    """The care that `after` assumes: the patient's own plan or, if they have none, the best ally's care."""
     botch: float
-    """The chance that it leaves them dead or in danger."""
+    """The chance that the operation leaves the patient dead or in danger."""
     death: float
-    """In all: on the table, of a botch that the best helper treats, or of the wound as it heals."""
+    """The whole chance of death: during the operation, after a botch despite first aid, or while healing."""
 
 
 def _operated(context: CampaignContext, action: Amputate | Operate, roll: int) -> tuple[CampaignContext, Character]:
+    """Return copies of the context and the patient after the operation, if the surgeon rolls this."""
     patient = deepcopy(context.active(action.character))
     world = replace(context.world, characters=context.world.characters | {patient.id: patient})
     rolls: dict[str, list[int | None]] = {"surgery": [roll], "complication": [D100.sides], "unconscious": [D100.sides]}
@@ -69,12 +72,16 @@ def _operated(context: CampaignContext, action: Amputate | Operate, roll: int) -
 
 
 def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
-    """It refuses what the operation would."""
-    working, after, care = views.explain_chance(action), None, ""
+    """Return the odds of an operation. Refuse whatever the operation itself would refuse."""
+    working = views.explain_chance(action)
+    after = None
+    care = ""
     botch = death = 0.0
     with views.now() as context:
         game = context.game
-        rule, ways = game.test_rule(total(action.terms(context))), dict[tuple[bool, bool], list[float]]()
+        rule = game.test_rule(total(action.terms(context)))
+        # For each kind of result, one roll that gives it and then the chance of every roll that does.
+        ways: dict[tuple[bool, bool], list[float]] = {}
         for chance, test in outcomes(rule):
             ways.setdefault((test.success, test.special), [test.roll.value]).append(float(chance))
         for (success, special), (roll, *chances) in ways.items():
@@ -87,7 +94,8 @@ def surgery_odds(views: Views, action: Amputate | Operate) -> SurgeryOdds:
                 death += sum(chances) * found.kills
                 if not special:
                     doctor = aid.helper_of(supposed, patient.care)
-                    after, care = found, joined(_(game.care_levels[patient.care.level]), doctor.name if doctor else "")
+                    after = found
+                    care = joined(_(game.care_levels[patient.care.level]), doctor.name if doctor else "")
                 continue
             danger = best_danger(operated, patient, views.viewer)
             dies = 1.0 if patient.dead else (danger.treated or danger.untreated).death

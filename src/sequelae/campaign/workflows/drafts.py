@@ -1,6 +1,6 @@
 """Passing time in a draft: preview it, decide at each danger, then save it all as one action and one undo step."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
 from msgspec.structs import asdict
 
@@ -40,13 +40,13 @@ class Crisis(Value):
     patient: CharacterView
     can_be_aided: bool
     remedy: str
-    """What would end the exposure that they suffer, or else the condition; empty if there is none."""
+    """What would end the patient's exposure, or else their condition, in words. Empty if they have neither."""
     relief: Action | None
-    """The action that does so."""
+    """The action that applies the remedy."""
     news: list[Entry]
-    """What has happened to them, or is grave, since the last decision."""
+    """The entries since the last decision that are about the patient, or are grave."""
     risk: Mortality
-    """Of the very roll that time has stopped before."""
+    """The risk of death from the one roll that time has stopped before."""
 
     @property
     def risk_text(self) -> str:
@@ -56,39 +56,41 @@ class Crisis(Value):
 
 
 class TimeDraft:
-    """Of a `Downtime`, or of any action that has `risks`. Call `preview` first, and again after each decision."""
+    """A draft of a `Downtime`, or of any action with `risks`. Call `preview` first, and again after each decision."""
 
     outcome: Outcome
     """The last preview."""
 
     def __init__(self, campaign: Campaign, action: Action, answers: Answers | None = None) -> None:
-        self._campaign, self.action, self._seen = campaign, action, 0
+        self._campaign = campaign
+        self.action = action
+        self._seen = 0
         self.answers = answers or Answers()
         if not self.takes_actions:
             self._change(risks=0)
 
-    def _change(self, **values: Any) -> None:
+    def _change(self, **values: object) -> None:
         self.action = self.action.changed(**values)
 
     @property
     def takes_actions(self) -> bool:
-        """If not, acting at a danger means saving the time so far, then acting."""
+        """Whether actions can be added at a danger. Otherwise, save the time so far and then act."""
         return isinstance(self.action, Downtime)
 
     def preview(self) -> Outcome:
-        """Play it up to the first danger that is not decided. It may raise a `Question` for `answers`."""
+        """Play the action up to the first undecided danger. This may raise a `Question`, to be put in `answers`."""
         with self._campaign.views.snapshot():  # A long downtime takes seconds to play.
             self.outcome = self._campaign.preview(self.action, self.answers)
         self._refuse_if_awaited()
         return self.outcome
 
     def _refuse_if_awaited(self) -> None:
-        """A turn may pass while a request is under way, but the clock may not move."""
+        """Refuse to move the clock while a request awaits a die. A turn may still pass."""
         if (self.outcome.elapsed or self.outcome.danger) and (found := Requests(self._campaign).awaited()):
             raise Awaited(found)
 
     def play(self) -> Outcome:
-        """As `preview`, but if nothing is left to decide it is saved, rather than played again by `commit`."""
+        """Preview the action, and save it at once if nothing is left to decide, which spares `commit` a replay."""
         if Requests(self._campaign).awaited():
             return self.preview()
         try:
@@ -112,7 +114,8 @@ class TimeDraft:
             return None
         remedy = next((harm.remedy for harm in patient.ongoing if harm.is_exposure), "")
         relief: Action | None = Release(patient.id) if remedy else None
-        if not relief and (worst := next((one for one in patient.conditions if one.next_loss_in == 1), None)):
+        about_to_cost = (condition for condition in patient.conditions if condition.next_loss_in == 1)
+        if not relief and (worst := next(about_to_cost, None)):
             relief = EndCondition(patient.id, worst.key or worst.label)
             remedy = _("end the condition")
         unseen = self.outcome.entries[self._seen :]
@@ -121,11 +124,11 @@ class TimeDraft:
         return Crisis(danger, patient, needs_aid(patient), remedy, relief, news, risk)
 
     def roll(self) -> None:
-        """Go through the danger."""
+        """Decide to make the dangerous roll."""
         self._decide(None)
 
     def add(self, action: Action) -> Outcome:
-        """Do that before the danger, in a draft that `takes_actions`. The next preview rolls its dice."""
+        """Add an action before the danger, in a draft that `takes_actions`. The next preview rolls its dice."""
         assert self.takes_actions
         if isinstance(action, GiveAid):
             self.views.explain_chance(action)  # Aid that the rules refuse must not get into the draft.
@@ -141,7 +144,7 @@ class TimeDraft:
 
     @property
     def is_empty(self) -> bool:
-        """A danger stopped it before anything happened, so that there is nothing to save."""
+        """Whether a danger came before anything happened, so that there is nothing to save."""
         outcome = self.outcome
         return bool(outcome.danger) and not outcome.elapsed and all(e.kind == "waited" for e in outcome.events)
 
@@ -165,9 +168,10 @@ class CareDraft:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self.plans: dict[object, SetCare] = {}
-        """By patient. The wounded who have no doctor start with the best ally, or else at rest."""
+        """The plan of each patient, by id. The wounded who have no doctor start with the best ally, or else at rest."""
         self.refresh()
-        for key, care in suggested_care(self.views, [c.id for c in self.party if c.side in ("party", "ally")]).items():
+        friends = [member.id for member in self.party if member.side in ("party", "ally")]
+        for key, care in suggested_care(self.views, friends).items():
             self.plans[key] = SetCare(key, care.level, care.helper, care.options)
         self._suggested = dict(self.plans)
         self.refresh()
@@ -178,7 +182,7 @@ class CareDraft:
         return {key for key, plan in self.plans.items() if plan is not self._suggested.get(key)}
 
     def refresh(self) -> None:
-        """Follow a change to the campaign."""
+        """Preview the plans again, after the campaign has changed."""
         if self.plans:
             self.add(Batch([]))
         else:
@@ -186,26 +190,30 @@ class CareDraft:
             self.table = self.views.table(healed=False)
 
     def add(self, action: Action) -> Outcome:
-        """A `SetCare` or a batch of them, each in place of that patient's earlier one."""
+        """Add a `SetCare` or a batch of them. Each replaces its patient's earlier plan."""
         added = action.actions if isinstance(action, Batch) else [action]
         plans = self.plans | {plan.character: plan for plan in added if isinstance(plan, SetCare)}
         outcome = self._campaign.preview(Batch(list(plans.values())))
-        self.plans, self.views, self.table = plans, outcome.views, outcome.table
+        self.plans = plans
+        self.views = outcome.views
+        self.table = outcome.table
         return outcome
 
     @property
     def party(self) -> list[CharacterView]:
         """The player characters, the wounded first, then the NPCs who have something to heal, with the foes last."""
-        ailing = (c for c in self.table.characters if not c.npc or _wounded(c) or c.conditions)
-        party = (c for c in ailing if c.active)
-        return sorted(party, key=lambda c: (c.npc, c.side == "foe", not _wounded(c)))
+        ailing = (member for member in self.table.characters if not member.npc or _wounded(member) or member.conditions)
+        party = (member for member in ailing if member.active)
+        return sorted(party, key=lambda member: (member.npc, member.side == "foe", not _wounded(member)))
 
     def treated_with(self, patient: CharacterView) -> list[int]:
-        """The wounded of a party usually share a doctor, so one plan is for them all until they are told apart."""
-        unplanned = (c for c in self.party if c.id not in self.chosen)
-        alike = [c.id for c in unplanned if _wounded(c) and not c.npc and c.care == patient.care]
+        """Return the ids of the patients who share this patient's plan, until the GM gives them their own."""
+        unplanned = (member for member in self.party if member.id not in self.chosen)
+        alike = [
+            member.id for member in unplanned if _wounded(member) and not member.npc and member.care == patient.care
+        ]
         return alike if patient.id in alike else [patient.id]
 
     def lasting(self, duration: str | None, answers: Answers | None = None) -> TimeDraft:
-        """The downtime itself. With no duration, it lasts until everyone is fit."""
+        """Return the draft of the downtime itself. With no duration, it lasts until everyone is fit."""
         return TimeDraft(self._campaign, Downtime(duration, list(self.plans.values())), answers)

@@ -1,37 +1,44 @@
 """What someone is likely to do next in a fight, from what has been done so far. Forms open on it."""
 
-from typing import Any
-
 from sequelae.campaign.actions import Hit
 from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.reading import TableView
 from sequelae.campaign.views.sheets import WeaponView
+from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
 
 
 class Habits:
+    """Guesses an attacker's weapon and target from the recent blows."""
+
     def __init__(self, game: Game, table: TableView, recent: list[Hit], catalogue: list[WeaponView]) -> None:
-        self._game, self._table, self._catalogue = game, table, catalogue
+        self._game = game
+        self._table = table
+        self._catalogue = catalogue
         self.recent = list(recent)
         """Hits and attacks, newest first."""
 
     def _id_of(self, ref: Ref | None) -> int | None:
-        """The command line names people in words."""
+        """Return the id that a reference stands for. Actions from the command line give names."""
         if not isinstance(ref, str):
             return ref
-        return next((one.id for one in matches(ref, self._table.characters)), None)
+        return next((other.id for other in matches(ref, self._table.characters)), None)
 
     def attacker_of(self, hit: Hit) -> int | None:
         return self._id_of(hit.attacker)
 
     def weapons(self, attacker: int | None) -> dict[int, WeaponView]:
-        """Their own, then the catalogue's."""
+        """Return the attacker's own weapons, then the catalogue's, by id."""
         own = self._table.character(attacker)
         return {weapon.id: weapon for weapon in [*(own.weapons if own else []), *self._catalogue]}
 
-    def weapon(self, attacker: int | None, *, borrow: bool) -> tuple[int | None, dict[str, Any]]:
-        """The one that they used last, with its figures, or else their first. With none, `borrow` takes anyone's."""
-        weapons, own = self.weapons(attacker), self._table.character(attacker)
+    def weapon(self, attacker: int | None, *, borrow: bool) -> tuple[int | None, Values]:
+        """Return the id and the options of the weapon that the attacker used last, or else of their first.
+
+        With `borrow`, an unarmed attacker is given the weapon that anyone used last.
+        """
+        weapons = self.weapons(attacker)
+        own = self._table.character(attacker)
         armed = bool(own and own.weapons)
         figures = [item.key for item in self._game.weapon_fields if item.is_figure]
         theirs = [hit for hit in self.recent if self.attacker_of(hit) == attacker]
@@ -44,12 +51,14 @@ class Habits:
         return (first.id, first.options) if first else (None, {})
 
     def target(self, attacker: int | None) -> int | None:
-        """Of the other side and still standing: their last target, else whoever last struck them, else the first."""
+        """Return the likely opponent: the attacker's last target, or whoever last struck them, or the first."""
         if (own := self._table.character(attacker)) is None:
             return None
-        others = [one for one in self._table.acting_order if one.active and not one.away and not own.sides_with(one)]
-        others.sort(key=lambda one: (not one.able, one.side == "neutral", one.hidden))
-        standing = [one.id for one in others if one.able]
+        others = [
+            other for other in self._table.acting_order if other.active and not other.away and not own.sides_with(other)
+        ]
+        others.sort(key=lambda other: (not other.able, other.side == "neutral", other.hidden))
+        standing = [other.id for other in others if other.able]
         struck = (self._id_of(ref) for hit in self.recent if self.attacker_of(hit) == attacker for ref in hit.targets)
         striking = (self.attacker_of(hit) for hit in self.recent if attacker in map(self._id_of, hit.targets))
         known = (key for keys in (struck, striking) for key in keys if key in standing)

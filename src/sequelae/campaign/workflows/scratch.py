@@ -1,31 +1,31 @@
 """A copy of the present state, on which actions are tried one by one."""
 
-from typing import Any
-
 from sequelae.campaign.actions.base import Action, Raw
 from sequelae.campaign.actions.gear import weapon_options
 from sequelae.campaign.context import CampaignContext
+from sequelae.rules.fields import Values
 from sequelae.rules.state import Character
 
 
 class ScratchCopy:
-    """Its `world` is shared with nothing, and is never saved."""
+    """A private copy of the world, which is never saved."""
 
     def __init__(self, context: CampaignContext) -> None:
         self._context = context
-        self.game, self.world = context.game, context.world
+        self.game = context.game
+        self.world = context.world
 
     def apply(self, action: Action) -> None:
         action.apply(self._context)
 
     def templates(self) -> list[Character]:
-        """They are in `world` from then on."""
+        """Load the bestiary's templates into `world`, and return them."""
         loader = self._context.loader
         return list(filter(None, (loader.character(listed.id) for listed in loader.absent("template")[::-1])))
 
     def retired_names(self) -> list[str]:
         return [listed.name for listed in self._context.loader.absent("retired")]
 
-    def weapon_options(self, raw: Raw) -> dict[str, Any]:
-        """As a weapon would keep them."""
+    def weapon_options(self, raw: Raw) -> Values:
+        """Return typed options, checked and parsed as a weapon would keep them."""
         return weapon_options(self._context, raw)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from sequelae.campaign.actions.arrivals import Arrive
 from sequelae.campaign.campaign import Campaign, Outcome
@@ -22,8 +21,9 @@ from sequelae.value import replace
 
 
 def _word_house_rules(character: Character, here: Game, there: Game) -> None:
-    """What only this campaign's tables can name takes its name along, as the GM's own words."""
-    own, other = here.tables, there.tables
+    """Copy onto the character, as the GM's own words, each name that only this campaign's rule tables know."""
+    own = here.tables
+    other = there.tables
     for wound in character.wounds:
         if wound.complication in own.complications.keys() - other.complications.keys():
             wound.complication_text = wound.complication_text or str(own.complications[wound.complication].name)
@@ -35,19 +35,20 @@ def _word_house_rules(character: Character, here: Game, there: Game) -> None:
             fitted.label = here.prosthesis_name(fitted.key, fitted.label)
     for condition in character.conditions:
         if condition.key in own.condition_presets.keys() - other.condition_presets.keys():
-            condition.key, condition.label = "", str(own.condition_presets[condition.key].name)
+            condition.label = str(own.condition_presets[condition.key].name)
+            condition.key = ""
 
 
 def _keep_looks(character: Character, sheet: CharacterView) -> None:
-    """A wound's look is drawn from its bearer's id, which is another over there."""
+    """Fix each wound's look as its description. The look depends on the character's id, which will change."""
     looks = {wound.number: wound.look for wound in sheet.wounds if wound.look != wound.type_label}
     for wound in character.wounds:
         if not wound.description and wound.number in looks:
             wound.description = sentence(looks[wound.number])
 
 
-def _story(views: Views, character: Character) -> list[dict[str, Any]]:
-    """Each event about a wound, a sequela or a condition in force, with the wound that it belongs to."""
+def _story(views: Views, character: Character) -> list[dict[str, object]]:
+    """Return each event about a wound, a sequela or a present condition, with the wound that it belongs to."""
     found: dict[int | None, tuple[Entry, int | None]] = {}
     for sequela in character.sequelae:
         found |= {entry.id: (entry, None) for entry in views.sequela_history(character.id, sequela.number)}
@@ -61,8 +62,8 @@ def _story(views: Views, character: Character) -> list[dict[str, Any]]:
     return [_telling(entry.event) | {"wound": wound} for entry, wound in in_order]
 
 
-def _telling(event: Event) -> dict[str, Any]:
-    """Someone who has travelled before carries the first telling, dated on this campaign's clock."""
+def _telling(event: Event) -> dict[str, object]:
+    """Return an event as it is sent. One that came from a third campaign is sent as that campaign recorded it."""
     if (first := event.quoted) is None:
         return {"event": event.as_data()}
     first = replace(first, data=first.data | {key: event[key] for key in ("since",) if key in event.data})
@@ -70,12 +71,13 @@ def _telling(event: Event) -> dict[str, Any]:
 
 
 def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Outcome:
-    """It is one action in the other campaign, which can undo it."""
+    """Copy characters into another campaign, as one action that can be undone there."""
     campaign.viewer.require_gm()
     with Campaign.open(destination, author=campaign.author) as other:
         if other.path.samefile(campaign.path):
             raise Refused(_("That is this campaign. Choose another."), field="to")
-        here, there = campaign.game, other.game
+        here = campaign.game
+        there = other.game
         if (here.id, here.title, list(here.armour_columns)) != (there.id, there.title, list(there.armour_columns)):
             message = _("The other campaign plays {other}, and this one {game}.")
             raise Refused(message.format(other=there.title, game=here.title), field="to")
@@ -83,7 +85,8 @@ def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Ou
             chosen = {character.id: character for character in map(context.character, characters)}
             for character in chosen.values():
                 context.loader.wounds(character)
-            title, clock = context.world.title, context.now
+            title = context.world.title
+            clock = context.now
         if not chosen:
             raise Refused(_("Choose at least one character."), field="name")
         travellers = []

@@ -24,7 +24,7 @@ class Retold(Value):
 
 
 class Altered(Value):
-    """Someone whom it would leave in another state."""
+    """A character whom striking out would leave in another state."""
 
     name: str
     before: str
@@ -32,7 +32,7 @@ class Altered(Value):
 
 
 class StrikePreview(Value):
-    """To save it, perform `action` and `expect` the `outcome`."""
+    """What striking out an action would change. To save it, perform `action` with `expect=outcome`."""
 
     action: StrikeOut
     outcome: Outcome
@@ -41,16 +41,19 @@ class StrikePreview(Value):
 
 
 def strikable(views: Views) -> list[list[Entry]]:
-    """The entries of each of the last actions that can be struck out, newest first."""
+    """Return the entries of each of the last actions that can be struck out, newest first."""
     views.viewer.require_gm()
     with views.now() as context:
         connection = context.loader.connection
         actions = filter(can_be_struck, striking.period_actions(connection, context.world, limit=_MOST_OFFERED))
-        told = ([entry_of(one, context.game) for one in journal.events_of(connection, action.id)] for action in actions)
+        told = (
+            [entry_of(event, context.game) for event in journal.events_of(connection, action.id)] for action in actions
+        )
         return list(filter(None, told))
 
 
 def _standing(character: CharacterView | None) -> str:
+    """Return a character's points, state, wounds and sequelae in one line."""
     if character is None:
         return _("not on the table")
     wounds = (f"{wound.location_label} ({wound.severity})" for wound in character.wounds if wound.state != "healed")
@@ -59,20 +62,23 @@ def _standing(character: CharacterView | None) -> str:
 
 
 def _words(entries: list[Entry], game: Game) -> list[tuple[str, str]]:
-    """What the entries say, without the marks of origin: a change of mark is no change of result."""
+    """Return what the entries say, without the marks of origin, since a changed mark is not a changed result."""
     unmarked = (replace(entry.event, data=entry.event.data | {"term_origins": {}}) for entry in entries)
     return [(entry.text, entry.detail) for entry in (entry_of(event, game) for event in unmarked)]
 
 
 def preview_strike(campaign: Campaign, action: StrikeOut) -> StrikePreview:
-    outcome, retold = campaign.preview(action), []
+    """Return what striking out an action would change, without saving anything."""
+    outcome = campaign.preview(action)
+    retold = []
     with campaign.views.now() as context:
         for number, events in outcome.replayed.items():
-            before = [entry_of(one, context.game) for one in journal.events_of(context.loader.connection, number)]
+            before = [entry_of(event, context.game) for event in journal.events_of(context.loader.connection, number)]
             after = [entry_of(event, context.game) for event in events]
             if _words(before, context.game) != _words(after, context.game):
                 retold.append(Retold(number, before, after))
-    old, new = campaign.views.table(healed=False), outcome.table
+    old = campaign.views.table(healed=False)
+    new = outcome.table
     names = {character.id: character.name for character in (*new.characters, *old.characters)}
     states = (
         Altered(name, _standing(old.character(key)), _standing(new.character(key))) for key, name in names.items()

@@ -1,24 +1,25 @@
-"""Who is treated first, for which wound, and by whom. It all works on a draft's views too."""
+"""Triage: which harm is most urgent, who is treated first, for which wound and by whom. It works on drafts too."""
 
 from collections.abc import Iterable
 
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.danger import Dangers, DangerView, dangers
 from sequelae.campaign.views.reading import TableView, Views
-from sequelae.campaign.views.sheets import CharacterView, WoundView
+from sequelae.campaign.views.sheets import CharacterView, Ongoing, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import aid, vitals
+from sequelae.rules.clock import MINUTE
 from sequelae.rules.game import Game
 from sequelae.rules.state import are_friends
 from sequelae.value import Value
 
 
 class Helpers(Value):
-    """Those who could treat a patient."""
+    """The characters who could treat a patient, and the id of the best of them."""
 
     choices: dict[int, str]
-    """The most skilled first, each named with their skill as it stands."""
+    """Each helper's name and present skill, by id, the most skilled first."""
     best: int | None
 
 
@@ -27,13 +28,13 @@ def needs_aid(character: CharacterView) -> bool:
 
 
 def _must_wait(character: CharacterView) -> bool:
-    """They have an unstable wound, which nobody is treating and nobody can yet."""
+    """Tell whether the character has an unstable wound that nobody is treating, and that nobody can treat yet."""
     unstable = character.active and any(wound.state == "unstable" for wound in character.wounds)
     return unstable and character.treatment_ends_in is None and not needs_aid(character)
 
 
 def require_treatable(views: Views, patient: Ref, wound: int | None = None) -> None:
-    """Refuse, with the reason, if nobody could give them first aid now: for that wound, or else for any."""
+    """Refuse, with the reason, if the patient cannot be given first aid now for that wound, or for any."""
     with views.now() as context:
         character = context.active(patient)
         if character.heart_fails_at is None:
@@ -43,24 +44,28 @@ def require_treatable(views: Views, patient: Ref, wound: int | None = None) -> N
 
 
 def wounds_by_urgency(patient: CharacterView) -> list[WoundView]:
-    """Those that can be treated now: the most urgent, then the oldest."""
+    """Return the wounds that can be treated now, by urgency and then by age."""
     return sorted((wound for wound in patient.wounds if wound.treatable), key=lambda wound: -wound.aid_urgency)
 
 
 def worth_ranking(characters: Iterable[CharacterView]) -> list[int]:
-    """The ids of those whose danger sets the order of aid. That of a crowd of fallen foes would be slow to work out."""
-    return [c.id for c in characters if c.side != "foe" or c.heart_fails_in is not None]
+    """Return the ids of the characters whose danger is worked out for triage. A crowd of foes would take too long."""
+    return [character.id for character in characters if character.side != "foe" or character.heart_fails_in is not None]
 
 
 def _friends_in_need(everyone: Iterable[CharacterView]) -> list[CharacterView]:
-    return [c for c in everyone if are_friends(c.side, "party") and (needs_aid(c) or _must_wait(c))]
+    return [
+        character
+        for character in everyone
+        if are_friends(character.side, "party") and (needs_aid(character) or _must_wait(character))
+    ]
 
 
 def first_to_treat(table: TableView, selected: CharacterView | None, found: Dangers) -> CharacterView | None:
-    """Whoever's heart has stopped, or else the selected character if they need aid, or else the most urgent.
+    """Return whoever's heart has stopped, or else the selected character if they need aid, or else the most urgent.
 
-    Only when no friend needs it is that anyone else: after a blow, the one selected is the enemy who took it.
-    It is nobody while aid for the selected character must wait, so that a second try never turns to another patient.
+    Friends come before anyone else, because after a blow the selected character is the enemy who took it. While aid
+    for the selected character must wait, nobody is returned, so that a second try never turns to another patient.
     """
     friends = _friends_in_need(table.acting_order)
     waiting = {friend.id: friend for friend in friends if needs_aid(friend)}
@@ -80,7 +85,7 @@ def first_to_treat(table: TableView, selected: CharacterView | None, found: Dang
 
 
 def next_patient(views: Views, selected: CharacterView | None = None) -> CharacterView:
-    """The `first_to_treat`. If there is nobody, it refuses with the reason."""
+    """Return the patient that `first_to_treat` chooses. Refuse, with the reason, if there is none."""
     table = views.table(healed=False)
     found = dangers(views, worth_ranking(filter(needs_aid, table.characters)))
     if patient := first_to_treat(table, selected, found):
@@ -94,35 +99,101 @@ def next_patient(views: Views, selected: CharacterView | None = None) -> Charact
 
 
 def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterView]) -> Helpers:
-    """The best is the most skilled on the patient's side who is awake, and of equals another than the patient.
+    """Rank the candidates by a skill. The best is the most skilled who is awake and on the patient's side.
 
-    A neutral has no side: if the GM has them tended, it is by the party.
+    Between equals, someone other than the patient is preferred. A neutral patient is tended by the party.
     """
     everyone = list(candidates)
-    skills = {c.id: stat.effective for c in everyone if (stat := c.stat(skill)) and stat.effective is not None}
-    ranked = sorted(everyone, key=lambda c: (c.id not in skills, -skills.get(c.id, 0), c.id == patient.id, c.npc))
+    skills = {
+        helper.id: stat.effective for helper in everyone if (stat := helper.stat(skill)) and stat.effective is not None
+    }
+
+    def rank(helper: CharacterView) -> tuple[bool, int, bool, bool]:
+        return helper.id not in skills, -skills.get(helper.id, 0), helper.id == patient.id, helper.npc
+
+    ranked = sorted(everyone, key=rank)
     side = "party" if patient.side == "neutral" else patient.side
-    allies = [c for c in ranked if c.id in skills and (c.id == patient.id or are_friends(c.side, side))]
+    allies = [
+        helper
+        for helper in ranked
+        if helper.id in skills and (helper.id == patient.id or are_friends(helper.side, side))
+    ]
     return Helpers(
-        {c.id: f"{c.name} ({skills[c.id]})" if c.id in skills else c.name for c in ranked},
+        {
+            helper.id: f"{helper.name} ({skills[helper.id]})" if helper.id in skills else helper.name
+            for helper in ranked
+        },
         min(allies, key=lambda ally: not ally.able).id if allies else None,
     )
 
 
 def first_aiders(game: Game, table: TableView, patient: CharacterView, danger: DangerView | None) -> Helpers:
-    """The best is the one whom the patient's danger names."""
-    free = (c for c in table.acting_order if c.able and c.away == patient.away and c.treating in (None, patient.name))
+    """Return who is free to give first aid. The best is the helper whom the patient's danger names."""
+    free = (
+        helper
+        for helper in table.acting_order
+        if helper.able and helper.away == patient.away and helper.treating in (None, patient.name)
+    )
     helpers = _helpers(game.aid_skill, patient, free)
     return Helpers(helpers.choices, danger.helper_id) if danger and danger.helper_id in helpers.choices else helpers
 
 
 def doctors(game: Game, table: TableView, patient: CharacterView) -> Helpers:
-    """A patient who has a doctor keeps them, unless they have lost the skill."""
-    helpers = _helpers(game.care_skill or "", patient, (c for c in table.acting_order if c.active))
+    """Return who could be the patient's doctor. Their present doctor stays the best, unless the skill is lost."""
+    helpers = _helpers(game.care_skill or "", patient, (helper for helper in table.acting_order if helper.active))
     kept = patient.care.level in game.doctored_levels and not patient.care_warning
     return Helpers(helpers.choices, patient.care.helper) if kept else helpers
 
 
 def surgeons(game: Game, table: TableView, patient: CharacterView) -> Helpers:
-    free = (c for c in table.acting_order if c.able and not c.treating and c.id != patient.id)
+    """Return who is free to operate on the patient."""
+    free = (helper for helper in table.acting_order if helper.able and not helper.treating and helper.id != patient.id)
     return _helpers(game.care_skill or "", patient, free)
+
+
+class Emergency(Value):
+    """Harm that goes on until someone acts, and the character who suffers it."""
+
+    character: CharacterView
+    harm: Ongoing
+
+
+def _urgency(emergency: Emergency, dangers: Dangers) -> tuple[object, ...]:
+    """Return a sort key, higher for more urgent. A slow exposure, such as cold, comes after bleeding."""
+    character = emergency.character
+    harm = emergency.harm
+    damage_a_second = harm.damage / harm.every if harm.is_exposure else 0
+    danger = dangers.get(character.id)
+    wounds = [wound for wound in character.wounds if wound.state == "unstable"]
+    return (
+        character.known == "all",  # A player's own characters. The GM knows all about everyone.
+        harm.kind == "heart",
+        not character.npc,
+        -(character.heart_fails_in or 0) if harm.kind == "heart" else 0,
+        damage_a_second if harm.every < MINUTE else 0,
+        harm.kind == "loss",
+        damage_a_second,
+        danger.rank if danger else (),
+        max((wound.urgency for wound in wounds), default=0),
+    )
+
+
+def emergencies(table: TableView, dangers: Dangers) -> list[Emergency]:
+    """Return ongoing harm: the viewer's own first, then by urgency. A beaten foe counts only for a stopped heart."""
+    found = [
+        Emergency(character, harm)
+        for character in table.acting_order
+        for harm in character.ongoing
+        if harm.kind == "heart" or not character.beaten
+    ]
+    return sorted(found, key=lambda emergency: _urgency(emergency, dangers), reverse=True)
+
+
+def first_to_release(table: TableView, selected: CharacterView | None, dangers: Dangers) -> CharacterView | None:
+    """Return the selected character if they suffer an exposure, or else whoever suffers the most urgent one."""
+    urgent = [emergency.character for emergency in emergencies(table, dangers) if emergency.harm.is_exposure]
+    candidates = [selected, *urgent, *table.acting_order]
+    return next(
+        (character for character in candidates if character and any(harm.is_exposure for harm in character.ongoing)),
+        None,
+    )

@@ -31,11 +31,15 @@ def _gm_warning(*, replaced: bool) -> str:
 def write_site(
     views: Views, folder: Path, *, players: bool, force: bool, progress: Callable[[str], None] = lambda words: None
 ) -> Site:
+    """Write the site into a folder: the players' copy, or the GM's with its secrets."""
     replaced = is_site(folder)
     with replacing(folder, force=force, private=not players) as draft, views.snapshot():
-        pages, whole = Book(views.for_players() if players else views).pages(), Chronicle(views)
-        headings, actors = (whole.contents(), whole.characters()) if players else ([], [])
-        done, total = count(1), len(pages) + len(headings) + len(actors)
+        pages = Book(views.for_players() if players else views).pages()
+        whole = Chronicle(views)
+        headings = whole.contents() if players else []
+        actors = whole.characters() if players else []
+        done = count(1)
+        total = len(pages) + len(headings) + len(actors)
 
         def counted(steps: Iterable[T]) -> Iterator[T]:
             for step in steps:

@@ -13,7 +13,7 @@ from sequelae.exchange.files import Exists, explained, shown
 from sequelae.i18n import _
 
 MANIFEST = ".sequelae-site"
-"""It marks the folder as ours, and lists the pages."""
+"""The file that marks a folder as a site of ours, and lists its pages."""
 _SIGNATURE = "Sequelae wrote these pages, and replaces them when it writes this site again."
 _DRAFT = ".sequelae-draft-"
 _PAGE = re.compile(r"[a-z0-9-]+\.html")
@@ -25,7 +25,8 @@ def is_site(folder: Path) -> bool:
 
 
 def _own_pages(folder: Path, *, force: bool) -> set[str]:
-    if not folder.exists() or (folder.is_dir() and all(one.name.startswith(_DRAFT) for one in folder.iterdir())):
+    """Return the names of the pages that may be replaced. Refuse a folder that is not a site of ours."""
+    if not folder.exists() or (folder.is_dir() and all(entry.name.startswith(_DRAFT) for entry in folder.iterdir())):
         return set()
     manifest = folder / MANIFEST
     lines = manifest.read_text(encoding="utf-8", errors="replace").splitlines() if manifest.is_file() else []
@@ -37,38 +38,42 @@ def _own_pages(folder: Path, *, force: bool) -> set[str]:
     return {name for name in lines if _PAGE.fullmatch(name) and not (folder / name).is_dir()}
 
 
-def _list(folder: Path, pages: Iterable[str], aside: Path) -> None:
+def _write_manifest(folder: Path, pages: Iterable[str], aside: Path) -> None:
     (aside / MANIFEST).write_text("\n".join([_SIGNATURE, *sorted(pages), ""]), encoding="utf-8")
     (aside / MANIFEST).replace(folder / MANIFEST)
 
 
 def _swap(folder: Path, old: set[str], draft: Path, aside: Path) -> None:
+    """Move the old pages aside and the draft's pages in. If that fails, put everything back."""
     new = {page.name for page in draft.iterdir()}
     for taken in (folder / name for name in sorted(new - old) if (folder / name).exists()):
         message = _("The site needs the name of {path}, which Sequelae did not write. Move it or rename it.")
         raise Refused(message.format(path=shown(taken)), field="file")
     with ExitStack() as undo:
         if (folder / MANIFEST).exists():
-            undo.callback(_list, folder, old, aside)
+            undo.callback(_write_manifest, folder, old, aside)
         else:
             undo.callback((folder / MANIFEST).unlink, missing_ok=True)
-        _list(folder, old | new, aside)  # If the process is killed from here on, the next one knows every page.
+        _write_manifest(
+            folder, old | new, aside
+        )  # If the process is killed from here on, the next one knows every page.
         moves = [(folder / name, aside / name) for name in sorted(old) if (folder / name).exists()]
         for source, target in moves + [(draft / name, folder / name) for name in sorted(new)]:
             source.replace(target)
             undo.callback(target.replace, source)
-        _list(folder, new, aside)
+        _write_manifest(folder, new, aside)
         undo.pop_all()
 
 
 @contextmanager
 def replacing(folder: Path, *, force: bool, private: bool = True) -> Iterator[Path]:
-    """An empty folder to write pages in. They become the site once the block has ended well.
+    """Yield an empty folder to write pages in. They replace the site if the block ends without an error.
 
     Only this user may read the pages of a `private` site, or list its folder if that is new.
     """
     with explained(folder):
-        old, made = _own_pages(folder, force=force), not folder.exists()
+        old = _own_pages(folder, force=force)
+        made = not folder.exists()
         folder.mkdir(library.PRIVATE_FOLDER if private else 0o777, parents=True, exist_ok=True)
         for abandoned in folder.glob(f"{_DRAFT}*"):  # It may hold secret pages.
             shutil.rmtree(abandoned)

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 
 from sequelae.campaign import (
-    Ailment,
+    ComplicationView,
     ConditionView,
     Convalescence,
     Entry,
@@ -61,7 +61,7 @@ def history_of(views: Views, case: Case) -> list[Entry]:
     return views.heart_history(case.character.id) if case.kind == "heart" else []
 
 
-def _complication(game: Game, ailment: Ailment, *, healed: bool) -> Iterator[TextPart]:
+def _complication(game: Game, ailment: ComplicationView, *, healed: bool) -> Iterator[TextPart]:
     origin = origin_text(game, "complications", ailment.key, reworded=bool(ailment.own_words))
     yield text(labelled_value(_("Complication"), ailment.label, "plain" if healed else "bad"), (f"  {origin}", "aside"))
     if not healed:
