@@ -20,9 +20,14 @@ from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart
 
-ADD_KEY, EDIT_KEY, REMOVE_KEY = "I", "e", "x"
-"""On a page. In the catalogue, letters narrow the list down."""
-_ADD, _EDIT, _REMOVE = "ctrl+n", "ctrl+e", "ctrl+x"
+# The keys for gear on a page.
+ADD_KEY = "I"
+EDIT_KEY = "e"
+REMOVE_KEY = "x"
+# The same keys in the catalogue, where letters filter the list.
+_ADD = "ctrl+n"
+_EDIT = "ctrl+e"
+_REMOVE = "ctrl+x"
 _LINES_AROUND_LIST = 13
 _MOST_ROWS = 22
 
@@ -34,7 +39,7 @@ def _source(item: PieceView | WeaponView) -> TextPart:
 
 
 class CatalogueDialog(Picker[int]):
-    """It stays open while its entries are given and edited."""
+    """A dialog that lists the catalogue, and stays open while its entries are given and edited."""
 
     DEFAULT_CSS = """
     CatalogueDialog #tabs { height: 1; }
@@ -44,12 +49,14 @@ class CatalogueDialog(Picker[int]):
     def __init__(self, controller: Controller, gear: Gear) -> None:
         self._receiver = receiver = controller.selected
         super().__init__(f"{_('Catalogue')} · {receiver.name}" if receiver else _("Catalogue"), {})
-        self.controller, self.gear = controller, gear
+        self.controller = controller
+        self.gear = gear
         self.given: list[Gear] = []
         self._items: dict[int, PieceView | WeaponView] = {}
         self.rows = Rows(Column(most=26, least=16), Column(least=8), Column(least=4))
         self.rows.steer_from_outside()
-        self._tabs, self._chosen = TextLabel(id="tabs"), TextLabel(id="chosen")
+        self._tabs = TextLabel(id="tabs")
+        self._chosen = TextLabel(id="chosen")
 
     def body(self) -> ComposeResult:
         yield from (self._tabs, self._filter, self.rows, self._chosen)
@@ -69,8 +76,10 @@ class CatalogueDialog(Picker[int]):
         self._draw()
 
     def _draw(self) -> None:
-        """With the whole list again, and the cursor on what is new in it, or else where it was."""
-        known, items = set(self._items), getattr(self.controller.views.catalogue(), self.gear)
+        """Clear the filter and list the catalogue again. The cursor goes to a new entry if there is one."""
+        known = set(self._items)
+        catalogue = self.controller.views.catalogue()
+        items = catalogue.armour if self.gear == "armour" else catalogue.weapons
         self._items = {item.id: item for item in items}
         self._all = {key: [item.name, item.summary, _source(item)] for key, item in self._items.items()}
         with self._filter.prevent(self._filter.Changed):
@@ -93,7 +102,7 @@ class CatalogueDialog(Picker[int]):
         return f"{words} {_('Press {key} to add an entry.').format(key=key_name(_ADD))}"
 
     def _describe(self) -> None:
-        """In full, since the list may cut it short."""
+        """Show the entry under the cursor in full, since the list may cut it short."""
         item = self._items.get(self.rows.current or 0)
         self._chosen.show(*([(item.name, "strong"), f"  {item.summary}"] if item else [self._nothing()]))
 
@@ -107,7 +116,8 @@ class CatalogueDialog(Picker[int]):
     def press(self, key: str) -> bool:
         flows = {"enter": self._give, _ADD: self._add, _EDIT: self._edit, _REMOVE: self._remove}
         if key == "tab" or (key in ("left", "right") and not self._filter.value):
-            self.gear, self._items = "weapons" if self.gear == "armour" else "armour", {}
+            self.gear = "weapons" if self.gear == "armour" else "armour"
+            self._items = {}
             self._draw()
         elif key not in flows:
             return super().press(key)
@@ -116,6 +126,7 @@ class CatalogueDialog(Picker[int]):
         return True
 
     async def _attempt(self, flow: Callable[[], Awaitable[TextPart | None]]) -> None:
+        """Run a flow, then show what it reports or why it was refused."""
         try:
             note = await flow()
         except Refused as refusal:

@@ -1,6 +1,6 @@
-"""The forms of a piece of armour and of a weapon. With no owner, they are about the catalogue."""
+"""The forms for a piece of armour and for a weapon. A form without an owner edits the catalogue."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from msgspec.structs import asdict
 from textual.app import ComposeResult
@@ -23,10 +23,10 @@ from sequelae.value import replace
 
 
 class GearForm(ActionForm):
-    """An item of the starter set is never changed: it is the model of a new one."""
+    """A form that adds or edits an item. Given one that comes with the app, it adds a changed copy instead."""
 
     TITLES: ClassVar[tuple[str, str]]
-    """For a new item, and for an edited one."""
+    """The form's title for a new item, then for an edited one."""
 
     def __init__(
         self, controller: Controller, owner: CharacterView | None, item: PieceView | WeaponView | None = None
@@ -34,24 +34,31 @@ class GearForm(ActionForm):
         self._edited = item if item and not item.origin else None
         title = _(self.TITLES[self._edited is not None])
         super().__init__(controller, f"{title} · {owner.name if owner else _('Catalogue')}")
-        self._owner, self._owner_id = owner, owner.id if owner else None
-        self._shown: dict[str, Any] = asdict(item) | getattr(item, "options", {}) if item else {}
+        self._owner = owner
+        self._owner_id = owner.id if owner else None
+        self._item = item
+        self._shown: dict[str, object] = asdict(item) if item else {}
+        """The item's values when the form opened, by which an edit from another terminal is noticed."""
+        if isinstance(item, WeaponView):
+            self._shown.update(item.options)
 
 
 class ArmourForm(GearForm):
     TITLES = N_("New armour"), N_("Edit armour")
 
     def controls(self) -> ComposeResult:
-        game, shown = self.controller.game, self._shown
+        game = self.controller.game
+        shown = self._shown
+        piece = self._item if isinstance(self._item, PieceView) else None
         yield control(NAME, shown.get("name"))
         places = {
             key: game.location_label(key) for key in (self._owner.body.locations if self._owner else game.locations)
         }
-        yield MultiControl("covers", _("Covers"), places, shown.get("covers", ()))
+        yield MultiControl("covers", _("Covers"), places, piece.covers if piece else ())
         order = "/".join(column_label(key, game) for key in game.armour_columns)
         yield control(replace(protection_field(game), hint=order), shown.get("protection"))
         if game.armour_extras:
-            against = shown.get("against", {})
+            against = piece.against if piece else {}
             extras = [TextControl(key, column_label(key, game), against.get(key), "0") for key in game.armour_extras]
             yield columns(*([extra] for extra in extras))
 
@@ -68,7 +75,8 @@ class ArmourForm(GearForm):
         owner = self.controller.table.character(self._owner_id)
         if owner is None:
             return ""
-        totals, note = owner.totals, _("Totals once it is saved.")
+        totals = owner.totals
+        note = _("Totals once it is saved.")
         if self._edited and not self._shown["worn"]:
             note = _("It is not worn, so the totals stay as they are.")
         elif self["covers"] and self["protection"].strip() and self.edits():
@@ -94,7 +102,8 @@ class WeaponForm(GearForm):
             shown = self._shown.get(item.key)
             if item is USES and self._owner:
                 skills = {stat.key: stat.label for stat in self._owner.skills if stat.testable}
-                skills |= {shown: shown} if shown and shown not in skills else {}
+                if isinstance(shown, str) and shown:
+                    skills.setdefault(shown, shown)
                 yield ChoiceControl(item.key, _(item.label), skills, shown, none=_(item.hint))
             else:
                 yield control(item, shown)
@@ -116,4 +125,5 @@ class WeaponForm(GearForm):
 
 
 def gear_form(controller: Controller, owner: CharacterView | None, item: PieceView | WeaponView) -> ActionForm:
+    """Return the form that edits this item."""
     return ArmourForm(controller, owner, item) if isinstance(item, PieceView) else WeaponForm(controller, owner, item)

@@ -1,7 +1,7 @@
 """A character's armour or weapons: a list, and what can be done to its rows."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Generic, TypeVar, cast
 
 from sequelae.campaign import PieceView, WeaponView
 from sequelae.campaign.actions import CopyGear, Gear, RemoveGear
@@ -15,30 +15,38 @@ from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart
 
 _CATALOGUE = 0
-"""Its key among characters, whose ids start at 1."""
+"""The catalogue's key in a picker of characters, whose ids start at 1."""
+Item = TypeVar("Item", PieceView, WeaponView)
 
 
-class GearList:
+class GearList(Generic[Item]):
+    """The selected character's armour or weapons. `cells` makes a row, and must suit the kind of gear."""
+
     def __init__(
-        self, controller: Controller, gear: Gear, cells: Callable[[Any], Sequence[TextPart]], *columns: Column
+        self, controller: Controller, gear: Gear, cells: Callable[[Item], Sequence[TextPart]], *columns: Column
     ) -> None:
-        self.controller, self.gear, self._cells = controller, gear, cells
+        self.controller = controller
+        self.gear = gear
+        self._cells: Callable[[Item], Sequence[TextPart]] = cells
         self.rows: Rows[int] = Rows(*columns, id=gear)
 
     @property
-    def items(self) -> list[Any]:
-        return getattr(self.controller.selected, self.gear) if self.controller.selected else []
+    def items(self) -> list[Item]:
+        if (owner := self.controller.selected) is None:
+            return []
+        return cast(list[Item], owner.armour if self.gear == "armour" else owner.weapons)
 
     @property
-    def current(self) -> Any:
+    def current(self) -> Item | None:
         return next((item for item in self.items if item.id == self.rows.current), None)
 
     def show(self, cursor: int | None = None) -> None:
         self.rows.show({item.id: self._cells(item) for item in self.items}, cursor)
 
-    def chosen(self) -> PieceView | WeaponView:
-        owner, item = self.controller.subject(), self.current
-        if not isinstance(item, PieceView | WeaponView):
+    def chosen(self) -> Item:
+        """Return the item under the cursor, or refuse if the character has none."""
+        owner = self.controller.subject()
+        if (item := self.current) is None:
             message = _("{name} has no armour.") if self.gear == "armour" else _("{name} has no weapon.")
             raise Refused(message.format(name=owner.name))
         return item
@@ -48,9 +56,8 @@ class GearList:
         self.controller.screen.redraw()
 
     async def add(self) -> None:
-        if await (ArmourForm if self.gear == "armour" else WeaponForm)(
-            self.controller, self.controller.subject()
-        ).ask():
+        form = ArmourForm if self.gear == "armour" else WeaponForm
+        if await form(self.controller, self.controller.subject()).ask():
             self._go_to_newest()
 
     async def open_catalogue(self) -> None:
@@ -66,7 +73,9 @@ class GearList:
         await self.controller.perform(RemoveGear(self.gear, self.controller.subject().id, self.chosen().id))
 
     async def copy(self) -> None:
-        owner, item = self.controller.subject(), self.chosen()
+        """Ask for another character or the catalogue, and copy the item under the cursor there."""
+        owner = self.controller.subject()
+        item = self.chosen()
         rows: dict[int, list[TextPart]] = {_CATALOGUE: [(_("Catalogue"), "accent")]}
         rows |= {key: [name] for key, name in self.controller.names(lambda other: other.id != owner.id).items()}
         if (to := await Picker(_("Copy {item} to").format(item=item.name), rows).ask()) is not None:

@@ -29,8 +29,11 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
-_FRAME, _LINES_AROUND_BODY = 4, 7
-_NARROWEST_BODY, _ROOM_FOR_LABELS, _ROOM_FOR_NUMBERS = 35, 9, 42
+_FRAME = 4
+_LINES_AROUND_BODY = 7
+_NARROWEST_BODY = 35
+_ROOM_FOR_LABELS = 9
+_ROOM_FOR_NUMBERS = 42
 _BRIGHTEST = 20
 
 
@@ -45,11 +48,12 @@ def _row(game: Game, piece: PieceView) -> list[TextPart]:
     ]
 
 
-def _armoured(game: Game, character: CharacterView, lit: Collection[str], width: int, height: int) -> list[Text]:
-    """The figure, darker or brighter with the sum of each part's numbers."""
+def _shaded_figure(game: Game, character: CharacterView, lit: Collection[str], width: int, height: int) -> list[Text]:
+    """Return the lines of the body's figure, in which a part is brighter the more protection it has."""
     if (drawing := drawing_of(character.body, height, width - _ROOM_FOR_LABELS)) is None:
         return []
-    looks, labels = {}, {}
+    looks = {}
+    labels = {}
     for place, location in character.body.locations.items():
         numbers = [character.totals[place][key] for key in game.armour_columns]
         missing = place in character.missing_limbs
@@ -58,7 +62,7 @@ def _armoured(game: Game, character: CharacterView, lit: Collection[str], width:
             if any(numbers)
             else LocationStyle("dim", 0.3)
         )
-        looks[place] = replace(looks[place], signs="▸" * (place in lit), missing=missing)
+        looks[place] = replace(looks[place], signs="▸" if place in lit else "", missing=missing)
         worn = ", ".join(piece.name for piece in character.armour if piece.worn and place in piece.covers)
         figures = _("lost") if missing else "/".join(map(str, numbers))
         label: list[TextPart] = [
@@ -87,7 +91,7 @@ class ArmourPage(Page):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.pieces = GearList(
+        self.pieces = GearList[PieceView](
             controller,
             "armour",
             partial(_row, controller.game),
@@ -95,10 +99,14 @@ class ArmourPage(Page):
             Column(least=8),
             Column(least=8),
         )
-        self._name_line, self._bare = TextLabel(id="name"), TextLabel(id="bare")
-        self.figure, self.totals, self.odds = TextLabel(id="figure"), TextLabel(id="totals"), TextLabel(id="odds")
+        self._name_line = TextLabel(id="name")
+        self._bare = TextLabel(id="bare")
+        self.figure = TextLabel(id="figure")
+        self.totals = TextLabel(id="totals")
+        self.odds = TextLabel(id="odds")
         self.threat = Threat(controller)
-        self._body, self._against = Panel(_("Body"), self.figure, id="body"), Panel("", self.odds)
+        self._body = Panel(_("Body"), self.figure, id="body")
+        self._against = Panel("", self.odds)
         self._list = Panel("", self._bare, self.pieces.rows, classes="-flush")
         self._list.styles.height = "1fr"
         protection = Panel(_("Protection"), self.totals, classes="-flush")
@@ -134,13 +142,17 @@ class ArmourPage(Page):
         return _(ORIGINS[self.controller.game.origin("armour.only_best_counts")])
 
     def _show_protection(self, character: CharacterView) -> None:
-        game, piece, (width, height) = self.controller.game, self.pieces.current, self.app.size
-        lit, beside = piece.covers if piece else [], max(_NARROWEST_BODY, width * 2 // 5)
-        figure = _armoured(game, character, lit, beside - _FRAME, height - _LINES_AROUND_BODY)
-        self._body.display = shown = bool(figure) and width - beside >= _ROOM_FOR_NUMBERS
-        self._body.styles.width = beside
+        game = self.controller.game
+        piece = self.pieces.current
+        width, height = self.app.size
+        lit = piece.covers if piece else []
+        body_width = max(_NARROWEST_BODY, width * 2 // 5)
+        figure = _shaded_figure(game, character, lit, body_width - _FRAME, height - _LINES_AROUND_BODY)
+        self._body.display = bool(figure) and width - body_width >= _ROOM_FOR_NUMBERS
+        room = width - body_width if self._body.display else width
+        self._body.styles.width = body_width
         self.figure.show(lines(*figure))
-        self.totals.show(totals_table(game, character.totals, width - beside * shown - _FRAME + 1, lit=lit))
+        self.totals.show(totals_table(game, character.totals, room - _FRAME + 1, lit=lit))
         attack, odds = self.threat.describe(character, piece) if self.threat.available else ("", "")
         self._against.display = bool(attack)
         self._against.label(text(_("One hit"), (f" · {attack}", "dim")), key_hint(_AGAINST)[2:])
@@ -159,7 +171,6 @@ class ArmourPage(Page):
 
     async def toggle_worn(self) -> None:
         piece = self.pieces.chosen()
-        assert isinstance(piece, PieceView)
         await self.controller.perform(
             EditArmour(self.controller.subject().id, piece.id, {"worn": not piece.worn}, {"worn": piece.worn})
         )

@@ -15,7 +15,7 @@ from sequelae.value import replace
 
 
 class ThreatForm(HitForm):
-    """The hit dialog, opened on the attack that is shown. Nobody is hit: it only sets `chosen`."""
+    """The hit form, used to choose the attack that armour is tried against. It hits nobody, and sets `chosen`."""
 
     SAVES = False
 
@@ -39,7 +39,7 @@ class ThreatForm(HitForm):
             self.refresh_preview()
 
     def holds_work(self) -> bool:
-        """A supposed blow is not work to be saved, so Esc leaves at once."""
+        """Report no work, so that Esc leaves at once: an imagined blow is never saved."""
         return False
 
     def first_key(self) -> str:
@@ -52,7 +52,7 @@ class ThreatForm(HitForm):
 
 
 class Threat:
-    """The attack that the GM chose; until then the last one dealt, or else one from the middle of the catalogue."""
+    """The attack that armour is tried against: the GM's choice, or else the last hit, or else a catalogue weapon."""
 
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
@@ -72,11 +72,12 @@ class Threat:
         self._controller.screen.redraw()
 
     def describe(self, character: CharacterView, piece: PieceView | None) -> tuple[str, TextPart]:
-        """What the attack is, and its odds."""
+        """Return the attack in words, and its odds with and without a piece of armour."""
         key = ("threat", repr(self._chosen), character.id, piece and piece.id, current_app().settings.dark)
         return self._controller.cached(key, lambda: self._describe(character, piece))
 
     def _candidates(self, wearer: CharacterView) -> Iterator[Hit]:
+        """Yield the attacks to try, the preferred one first."""
         views = self._controller.views
         if self._chosen:
             yield self._chosen
@@ -88,6 +89,7 @@ class Threat:
             yield from (Hit([], {}, by, weapon.id) for by in (None, wearer.id))
 
     def _attack_on(self, character: CharacterView) -> Hit | None:
+        """Return the first candidate attack that can still be made on a character."""
         for hit in self._candidates(character):
             with suppress(Refused):  # Its weapon or its attacker may be gone.
                 hit_odds(self._controller.views, aimed := replace(hit, targets=[character.id]))

@@ -10,6 +10,7 @@ from sequelae.tui.widgets.drawing import abridged
 from sequelae.tui.widgets.styled_text import fitted, lines, text
 
 Totals = Mapping[str, Mapping[str, int]]
+"""Protection by location, then by armour column."""
 _GAP = 2
 _SHORTEST_LABEL = 13
 
@@ -32,7 +33,7 @@ def totals_table(
     before: Totals | None = None,
     lit: Collection[str] = (),
 ) -> Text:
-    """With `before`, what changes shows both values."""
+    """Return the table, with the locations in `lit` marked. A total that differs from `before` shows both values."""
     old = before or totals
     extras = [key for key in game.armour_extras if any(old[place][key] or totals[place][key] for place in totals)]
     cells = {

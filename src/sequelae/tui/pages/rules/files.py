@@ -1,4 +1,4 @@
-"""House rules out to a TOML file, and in from one."""
+"""Exporting the house rules to a TOML file, and importing them from one."""
 
 import asyncio
 from functools import partial
@@ -11,7 +11,7 @@ from sequelae.exchange.house_rules import from_toml, to_toml
 from sequelae.i18n import _, labelled
 from sequelae.text import shortened
 from sequelae.tui.controller import Controller
-from sequelae.tui.pages.rules.forms import values_count
+from sequelae.tui.pages.rules.listing import values_count
 from sequelae.tui.widgets.controls import FlagControl, TextControl
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
@@ -42,6 +42,7 @@ class ExportForm(Form[Path]):
 
 
 def _differences(preview: Outcome, warnings: list[str]) -> TextPart:
+    """Return the warnings, then each value that an import would change."""
     changes = changes_of(preview)
     drawn: list[TextPart] = [(warning, "bad") for warning in warnings]
     drawn += [(labelled(_("To change"), values_count(len(changes))), "strong"), ""]
@@ -62,7 +63,7 @@ class ImportForm(Form[Outcome]):
         return lines(what, (str(owners_path(self["file"])), "dim"))
 
     def edits(self) -> dict[str, object]:
-        """The name of a file is not work to be saved, so Esc leaves at once."""
+        """Report no edits, so that Esc leaves at once: the name of a file is not work to be saved."""
         return {}
 
     async def submit(self) -> Outcome | None:
@@ -75,7 +76,8 @@ class ImportForm(Form[Outcome]):
             try:
                 return await asyncio.to_thread(partial(campaign.perform, action, expect=preview))
             except Outdated as newer:
-                preview, warnings = newer.preview, [_("The rules were changed meanwhile. Look again.")]
+                preview = newer.preview
+                warnings = [_("The rules were changed meanwhile. Look again.")]
         return None
 
 

@@ -6,33 +6,22 @@ from textual.app import ComposeResult
 
 from sequelae.campaign import Rule
 from sequelae.campaign.actions import ChangeRules
-from sequelae.i18n import _, ngettext
+from sequelae.i18n import _
 from sequelae.text import capitalised, clean, shortened
 from sequelae.tui.controller import ActionForm, Controller
-from sequelae.tui.pages.rules.listing import found
+from sequelae.tui.pages.rules.listing import matching_items, original_text, values_count
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
-def values_count(count: int) -> str:
-    return ngettext("{count} value", "{count} values", count).format(count=count)
-
-
-def original_text(rule: Rule) -> str:
-    if rule.original is None:
-        return _("added by this table")
-    if rule.original in ("", []):
-        return _("originally empty")
-    return _("originally {value}").format(value=shortened(rule.show(rule.original), 70))
-
-
 class ValueForm(ActionForm):
-    """One value, or several that only make sense together."""
+    """A form for one rule value, or for several that can only change together."""
 
     def __init__(self, controller: Controller, rules: Sequence[Rule], chosen: Rule) -> None:
         super().__init__(controller, shortened(chosen.name, 70) if len(rules) == 1 else chosen.path[0])
-        self._rules, self._chosen = {rule.key: rule for rule in rules}, chosen
+        self._rules = {rule.key: rule for rule in rules}
+        self._chosen = chosen
 
     def controls(self) -> ComposeResult:
         for key, rule in self._rules.items():
@@ -58,20 +47,23 @@ class ValueForm(ActionForm):
 
 
 class FilterForm(Form[str]):
+    """A form that asks for the words by which to filter the rules."""
+
     WIDTH = 70
 
     def __init__(self, rules: Sequence[Rule], words: str) -> None:
         super().__init__(_("Filter the rules"), _("Filter"))
-        self._rules, self._words = rules, words
+        self._rules = rules
+        self._words = words
 
     def controls(self) -> ComposeResult:
         yield TextControl("words", _("Words"), self._words, _("of a name, a key or an origin"))
 
     def preview(self) -> TextPart:
-        return values_count(len(found(self._rules, self["words"]))), "dim"
+        return values_count(len(matching_items(self._rules, self["words"]))), "dim"
 
     def edits(self) -> dict[str, object]:
-        """A filter is not work to be saved, so Esc leaves at once."""
+        """Report no edits, so that Esc leaves at once: a filter is not work to be saved."""
         return {}
 
     async def submit(self) -> str:

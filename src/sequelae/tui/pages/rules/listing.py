@@ -1,18 +1,22 @@
-"""Which rules the page lists. The long tables stay folded, a level at a time, unless a filter reaches into them."""
+"""The rows of the Rules page, and their words. A long table stays folded until it is opened or a filter matches it."""
 
 from collections.abc import Sequence
 
 from sequelae.campaign import SEPARATOR, Rule
-from sequelae.i18n import _
+from sequelae.i18n import N_, _, ngettext
 from sequelae.rules.vocabulary import ORIGINS
-from sequelae.text import capitalised, fold
+from sequelae.rules.wording.phrases import joined
+from sequelae.text import capitalised, fold, shortened
+from sequelae.tui.commands import for_gm
+from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, text
+from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
 MOST_FOUND = 200
 
 
 class Item(Value):
-    """A row: one value, or a folded table of them."""
+    """A row of the Rules page: one value, or a folded table of values."""
 
     key: str
     name: str
@@ -20,22 +24,23 @@ class Item(Value):
 
     @property
     def rule(self) -> Rule | None:
+        """The row's one rule, or None if the row is a table."""
         return self.rules[0] if self.rules[0].key == self.key else None
 
     @property
     def origin(self) -> str:
-        """Empty for a table of mixed origins."""
+        """The origin that the row's rules share. It is `table` if any was changed, and empty if they differ."""
         origins = {rule.origin for rule in self.rules}
         return "table" if "table" in origins else origins.pop() if len(origins) == 1 else ""
 
     @property
-    def size(self) -> int:
-        """How many rows it opens on."""
+    def row_count(self) -> int:
+        """The number of rows that are listed when this table is opened."""
         return len({_row_key(rule, _depth(self.key)) for rule in self.rules})
 
 
 def _entry_depth(rule: Rule) -> int:
-    """How many parts of a key name its entry."""
+    """Return how many parts of a rule's key name its entry in a long table, or 0 outside long tables."""
     return 0 if not rule.in_long_table else 3 if rule.key.startswith("catalogue.") else 2
 
 
@@ -44,12 +49,12 @@ def _depth(key: str) -> int:
 
 
 def _row_key(rule: Rule, depth: int) -> str:
-    """The row that stands for it, in a table that deep."""
+    """Return the key of the row that holds a rule, when a table of that depth is open."""
     return ".".join(rule.key.split(".")[: depth + 1]) if depth < _entry_depth(rule) else rule.key
 
 
-def opened(rules: Sequence[Rule], table: str) -> list[Item]:
-    """The rows under a key; under the empty key, the top of the book."""
+def items_under(rules: Sequence[Rule], table: str) -> list[Item]:
+    """Return the rows of the table with this key. The empty key gives the top level."""
     depth = _depth(table)
     items: dict[str, Item] = {}
     for rule in rules:
@@ -61,8 +66,89 @@ def opened(rules: Sequence[Rule], table: str) -> list[Item]:
     return list(items.values())
 
 
-def found(rules: Sequence[Rule], words: str) -> list[Item]:
-    """The values whose name, key or origin has all these words."""
+def matching_items(rules: Sequence[Rule], words: str) -> list[Item]:
+    """Return a row for each value whose name, key or origin contains all these words."""
     terms = fold(words).split()
-    texts = ((rule, fold(f"{rule.name} {rule.key} {_(ORIGINS[rule.origin])}")) for rule in rules)
-    return [Item(rule.key, rule.name, [rule]) for rule, text in texts if all(term in text for term in terms)]
+    items = []
+    for rule in rules:
+        searched = fold(f"{rule.name} {rule.key} {_(ORIGINS[rule.origin])}")
+        if all(term in searched for term in terms):
+            items.append(Item(rule.key, rule.name, [rule]))
+    return items
+
+
+_MOST_LISTED = 40
+_ORIGIN_LOOKS: dict[str, tuple[StyleName, str]] = {
+    "printed": ("good", N_("the game's own")),
+    "file": ("good", N_("as your file gives it")),
+    "ruling": ("plain", N_("our reading of the game's text")),
+    "house": ("bad", N_("our default, where the game is silent")),
+    "table": ("accent", ""),
+}
+_SHORT_TABLE_NAME = 6
+
+
+def values_count(count: int) -> str:
+    return ngettext("{count} value", "{count} values", count).format(count=count)
+
+
+def original_text(rule: Rule) -> str:
+    """Return what a changed rule's value was before the campaign changed it."""
+    if rule.original is None:
+        return _("added by this table")
+    if rule.original in ("", []):
+        return _("originally empty")
+    return _("originally {value}").format(value=shortened(rule.show(rule.original), 70))
+
+
+def _value_text(rule: Rule) -> str:
+    if rule.is_under("locations") and isinstance(rule.value, list):
+        return "-".join(map(str, rule.value))
+    return rule.show(rule.value)
+
+
+def _value_cell(item: Item) -> TextPart:
+    if (rule := item.rule) is None:
+        return f"({item.row_count}) ›", "dim"
+    tick = "" if not rule.is_switch else "[x] " if rule.value else "[ ] "
+    return tick + _value_text(rule), "accent" if rule.origin == "table" else "plain"
+
+
+def cells(item: Item, *, phone: bool) -> list[TextPart]:
+    """Return a row's cells. On a phone the tables' names are shortened, since the last part tells two rows apart."""
+    *tables, last = item.name.split(SEPARATOR)
+    tables = [fitted(table, _SHORT_TABLE_NAME).plain.rstrip() for table in tables] if phone else tables
+    name = text(("".join(table + SEPARATOR for table in tables), "dim"), (last, "plain" if item.rule else "strong"))
+    return [name, _value_cell(item), (_(ORIGINS[item.origin]), _ORIGIN_LOOKS[item.origin][0]) if item.origin else ""]
+
+
+def changed_count(count: int) -> str:
+    return ngettext("{count} changed", "{count} changed", count).format(count=count) if count else ""
+
+
+def explanation(item: Item, open_key: str, *, roomy: bool) -> TextPart:
+    """Return what the pane says of a row: a rule's value, meaning and origin, or what a table holds."""
+    parts: list[TextPart]
+    if (rule := item.rule) is None:
+        count = joined(
+            values_count(len(item.rules)), changed_count(sum(member.origin == "table" for member in item.rules))
+        )
+        hint = _("Press {key} to open it. Entries are added in a TOML file.").format(key=open_key)
+        inside = ", ".join(child.name for child in items_under(item.rules, item.key)[:_MOST_LISTED])
+        parts = [(count, "strong"), for_gm(hint), (inside, "dim")]
+    else:
+        style_name, meaning = _ORIGIN_LOOKS[rule.origin]
+        origin = text(
+            (capitalised(_(ORIGINS[rule.origin])), style_name), (f" · {_(meaning) or original_text(rule)}", "dim")
+        )
+        choices = _("Choices: {choices}").format(choices=", ".join(map(_, rule.choices.values())))
+        value = "" if rule.value in ("", []) else _value_text(rule)
+        parts = [(value, "strong"), rule.about, origin, (choices if rule.choices else "", "dim")]
+    return text("\n\n" if roomy else "\n").join(part for part in map(text, parts) if part.plain)
+
+
+def changes_text(changed: Sequence[Rule]) -> TextPart:
+    """Return a line for each value that the campaign has changed."""
+    if not changed:
+        return _("None so far: every value is as it came."), "dim"
+    return lines(*(text(rule.name, "  ", (shortened(_value_text(rule)), "accent")) for rule in changed[:_MOST_LISTED]))

@@ -16,9 +16,8 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
 from sequelae.tui.pages.rules import files, listing
-from sequelae.tui.pages.rules.forms import FilterForm, ValueForm, values_count
-from sequelae.tui.pages.rules.listing import Item
-from sequelae.tui.pages.rules.wording import cells, changed_count, changes_text, explanation
+from sequelae.tui.pages.rules.forms import FilterForm, ValueForm
+from sequelae.tui.pages.rules.listing import Item, cells, changed_count, changes_text, explanation, values_count
 from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import PHONE, current_app
 from sequelae.tui.widgets.dialogs import key_name
@@ -41,17 +40,18 @@ class RulesPage(Page):
         self.rows: Rows[str] = Rows(
             Column(_("Rule"), least=18), Column(_("Value"), most=_VALUE_WIDTH, least=10), Column(_("Origin"))
         )
-        self._explained, self._changes = TextLabel(), TextLabel()
-        self._list, self._pane = (
-            Panel("", self.rows, classes="-flush listing"),
-            Panel("", self._explained, classes="pane"),
-        )
+        self._explained = TextLabel()
+        self._changes = TextLabel()
+        self._list = Panel("", self.rows, classes="-flush listing")
+        self._pane = Panel("", self._explained, classes="pane")
         self._rules: list[Rule] = []
-        self._read_with: Data | None = None
+        self._loaded_overrides: Data | None = None
         self._items: dict[str, Item] = {}
         self._phone = False
-        self.table = self.words = ""
-        """The key of the open table, and the filter."""
+        self.table = ""
+        """The key of the rule table that is open, or empty at the top level."""
+        self.words = ""
+        """The words that the rules are filtered by."""
 
     def selection(self, browsed: int | None) -> None:
         return None
@@ -70,11 +70,16 @@ class RulesPage(Page):
             self.refit()
 
     def show(self, cursor: str | None = None) -> None:
-        if self._read_with != self.controller.game.overrides:
-            self._read_with, self._rules = self.controller.game.overrides, rule_book(self.controller.views)
+        if self._loaded_overrides != self.controller.game.overrides:
+            self._rules = rule_book(self.controller.views)
+            self._loaded_overrides = self.controller.game.overrides
         inside = next((rule for rule in self._rules if rule.is_under(self.table)), None)
         self.table = self.table if inside else ""
-        items = listing.found(self._rules, self.words) if self.words else listing.opened(self._rules, self.table)
+        items = (
+            listing.matching_items(self._rules, self.words)
+            if self.words
+            else listing.items_under(self._rules, self.table)
+        )
         self._items = {item.key: item for item in items[: listing.MOST_FOUND if self.words else None]}
         self._phone = self.app.size.width < PHONE
         self.rows.show({key: cells(item, phone=self._phone) for key, item in self._items.items()}, cursor)
@@ -93,9 +98,9 @@ class RulesPage(Page):
         item = self._items.get(self.rows.current or "")
         self._pane.label(item.name if item else "", (item.key if item else "", "dim"))
         roomy = self.app.size.width >= WIDE
-        self._explained.show(explanation(item, key_name(EDIT.key), roomy=roomy) if item else self._nothing())
+        self._explained.show(explanation(item, key_name(EDIT.key), roomy=roomy) if item else self._no_match_text())
 
-    def _nothing(self) -> str:
+    def _no_match_text(self) -> str:
         return _("No rule matches. Press {key} to see them all.").format(key=key_name(BACK.key))
 
     def on_rows_highlighted(self) -> None:
@@ -106,8 +111,9 @@ class RulesPage(Page):
             self.screen.invoke(EDIT.id)
 
     def _item(self) -> Item:
+        """Return the row under the cursor, or refuse if the list is empty."""
         if self.rows.current is None:
-            raise Refused(self._nothing())
+            raise Refused(self._no_match_text())
         return self._items[self.rows.current]
 
     def _show_from_top(self) -> None:
@@ -116,6 +122,7 @@ class RulesPage(Page):
         self.controller.screen.redraw()
 
     async def flip(self) -> None:
+        """Turn the switch under the cursor on or off."""
         rule = self._item().rule
         if rule is None or not rule.is_switch:
             raise Refused(_("That is not a switch. Press {key} instead.").format(key=key_name(EDIT.key)))
@@ -136,15 +143,16 @@ class RulesPage(Page):
         if rule.is_switch:
             await self.flip()
         else:
-            await ValueForm(self.controller, self._linked(rule), rule).ask()
+            await ValueForm(self.controller, self._edited_together(rule), rule).ask()
 
-    def _linked(self, rule: Rule) -> list[Rule]:
-        """One range of the location roll cannot move alone without leaving a gap."""
+    def _edited_together(self, rule: Rule) -> list[Rule]:
+        """Return the rules that are edited with this one. One range of the location roll cannot move alone."""
         return [other for other in self._rules if other.is_under("locations")] if rule.is_under("locations") else [rule]
 
     async def reset(self) -> None:
+        """Bring back the original values of the row under the cursor."""
         item = self._item()
-        rules = self._linked(item.rule) if item.rule else item.rules
+        rules = self._edited_together(item.rule) if item.rule else item.rules
         if all(rule.origin != "table" for rule in rules):
             raise Refused(_("This table has not changed it."))
         await self.controller.perform(ChangeRules({rule.key: None for rule in rules if rule.origin == "table"}))
@@ -155,8 +163,12 @@ class RulesPage(Page):
             self._show_from_top()
 
     def back(self) -> None:
+        """Drop the filter if there is one, or else close the open table."""
         cursor = self.rows.current if self.words else self.table
-        self.table, self.words = self.table if self.words else self.table.rpartition(".")[0], ""
+        if self.words:
+            self.words = ""
+        else:
+            self.table = self.table.rpartition(".")[0]
         self.show(cursor)
         self.controller.screen.redraw()
 
