@@ -134,7 +134,7 @@ def test_the_exact_figure_is_what_play_gives(request, monkeypatch, game, sheet, 
         arguments = context, context.character("Ana"), helper and Medic(helper=helper)
         exact = danger.estimate(*arguments).result
         monkeypatch.setattr(context.game, "odds", None)
-        danger._known.cache_clear()
+        danger._without_simulation.cache_clear()
         danger.estimate(*arguments).pending.finish()
         played = danger.estimate(*arguments).result
     assert (exact.exact, played.exact) == (True, False)

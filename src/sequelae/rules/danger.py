@@ -1,7 +1,7 @@
-"""A whole character's chance of dying: every unstable wound, exposure, condition and a stopped heart together.
+"""A character's chance of dying from every unstable wound, exposure, condition and a stopped heart together.
 
-One wound alone is left to the game's exact odds. Anything else is played through the real rules, on a copy of the
-character and on dice that are not the campaign's.
+A single wound is left to the game's exact odds. Anything else is simulated many times through the real rules, on a copy
+of the character and with dice that are not the campaign's.
 """
 
 import math
@@ -24,45 +24,52 @@ from sequelae.rules.timers import next_due
 from sequelae.value import Value, replace
 
 PLAYS = 800
+"""The most simulations that one estimate needs, which is at even odds."""
 _FEWEST_PLAYS = 300
-_MOMENTS = 8000
-"""After so many moments in all, long plays make do with fewer than `PLAYS`."""
-_STEADY_MOMENTS = 2000
-"""Whoever lives through so many moments without falling to fewer points than ever is holding steady, and survives."""
+_STEP_BUDGET = 8000
+"""After this many steps of the scheduler in all, an estimate settles for fewer simulations than `PLAYS`."""
+_STEADY_STEPS = 2000
+"""A patient who lives through this many steps without reaching a new low of points is taken to survive."""
 _TRIES_AT_ONCE = 50
-"""In a game where aid is instant and can be tried again at once."""
+"""The most attempts at aid in one second, in a game where aid is instant and can be tried again at once."""
 _MOST_BRANCHES = 300
 
 _Ways = list[tuple[int, Fraction]]
-"""The ways in which a roll can go: a value for each, and its chance."""
+"""The different outcomes of a roll, each as one value that gives it and the outcome's chance."""
 
 
 class Mortality(Value, kw_only=True):
+    """A character's chance of dying, and how soon."""
+
     death: float | None
-    """None until it has been worked out."""
+    """The chance of death, or None until it has been worked out."""
     exact: bool = True
+    """Whether the chance was calculated, rather than estimated by simulation."""
     soonest: int | None = None
-    """Seconds to the first moment that can kill, if one is known."""
+    """The seconds until the first moment that can kill, if that is known."""
     on_time: bool = False
-    """Death comes at that moment and no other."""
+    """Whether death can come only at the `soonest` moment."""
     within_hour: float = 0.0
-    """Until `death` is known, the least that it can be."""
+    """The chance of death within an hour. Until `death` is known, it is a lower bound for it."""
 
 
 def in_danger(game: Game, character: Character) -> bool:
-    return character.active and (can_be_helped(character) or _wasting(game, character))
+    """Return whether the character has something that could kill them if nobody acts."""
+    return character.active and (can_be_helped(character) or _has_deadly_condition(game, character))
 
 
 def can_be_helped(character: Character) -> bool:
+    """Return whether the character has an unstable wound, an exposure or a stopped heart."""
     return character.has_unstable_wound or bool(character.exposures) or character.heart_fails_at is not None
 
 
-def _wasting(game: Game, character: Character) -> bool:
+def _has_deadly_condition(game: Game, character: Character) -> bool:
+    """Return whether a condition takes the character's points, in a game where losing them all kills."""
     return game.dies_without_points and any(condition.loses for condition in character.conditions)
 
 
-def _double(character: Character) -> Character:
-    """A copy that play can change. It leaves out what has no bearing, so that the GM and a player get one figure."""
+def _copy_for_simulation(character: Character) -> Character:
+    """Return a copy that a simulation can change. Secrets are left out, so the GM and a player get the same figure."""
     return replace(
         character,
         dice_key="supposed",
@@ -70,48 +77,49 @@ def _double(character: Character) -> Character:
         notes="",
         secret="",
         treatment=copy(character.treatment),
-        exposures=[replace(one, costs=[]) for one in character.exposures],
+        exposures=[replace(exposure, costs=[]) for exposure in character.exposures],
         conditions=list(map(copy, character.conditions)),
         wounds=list(map(copy, character.wounds)),
         sequelae=list(map(copy, character.sequelae)),
     )
 
 
-def _standing_still(game: Game, character: Character) -> Character:
-    """A helper, who stays as they are now."""
-    still = replace(_double(character), treatment=None, exposures=[], heart_fails_at=None, wakes_at=None)
-    still.points, still.care = game.max_points(still), game.default_care()
-    for condition in still.conditions:
+def _without_timers(game: Game, character: Character) -> Character:
+    """Return a copy of a helper for whom nothing falls due, so that they stay as they are now."""
+    helper = replace(_copy_for_simulation(character), treatment=None, exposures=[], heart_fails_at=None, wakes_at=None)
+    helper.points = game.max_points(helper)
+    helper.care = game.default_care()
+    for condition in helper.conditions:
         condition.due_at = condition.ends_at = None
-    for wound in still.wounds:
+    for wound in helper.wounds:
         wound.due_at = None
-    return still
+    return helper
 
 
 def free_at(context: RulesContext, patient: Character, medic: Medic | None) -> int:
-    """The moment when that helper can start, once they have finished with anyone else."""
+    """Return the time at which the medic can start, once they have finished with anyone else."""
     if medic is None or medic.helper is None or patient.treatment:
         return context.now
     return aid.busy_until(context).get(medic.helper, context.now)
 
 
 def comes_late(context: RulesContext, patient: Character, medic: Medic | None) -> bool:
-    """Whether something falls due for the patient before that helper is free."""
+    """Return whether something falls due for the patient before the medic is free."""
     if (moment := free_at(context, patient, medic)) == context.now:
         return False
     return (due := next_due(context.game, patient, context.now)) is not None and due <= moment
 
 
 def _clock_matters(game: Game, patient: Character, medic: Medic | None) -> bool:
-    """If not, time that passes with nothing due for them leaves each play as it was."""
+    """Return whether the result can change while time passes with nothing due for the patient."""
     if medic is None:
         return patient.treatment is not None
-    pressed = patient.exposures or patient.heart_fails_at is not None or medic.helper == patient.id
-    return bool(pressed) or not (game.odds and game.odds.aid_can_wait)
+    urgent = patient.exposures or patient.heart_fails_at is not None or medic.helper == patient.id
+    return bool(urgent) or not (game.odds and game.odds.aid_can_wait)
 
 
-class _Start(Value, eq=False):
-    """Where each play begins. Two that are equal give the same plays."""
+class _Scenario(Value, eq=False):
+    """The state from which each simulation begins. Equal scenarios give the same results, so this is a cache key."""
 
     game: Game
     fingerprint: str
@@ -121,50 +129,57 @@ class _Start(Value, eq=False):
     medic: Medic | None
     wound: int | None
     late_until: int
-    """When a helper who comes late can start; otherwise 0."""
+    """The time at which a medic who comes late can start, or 0 if the medic is not late."""
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Start) and (self.game, self.fingerprint) == (other.game, other.fingerprint)
+        return isinstance(other, _Scenario) and (self.game, self.fingerprint) == (other.game, other.fingerprint)
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
 
     @classmethod
-    def of(cls, context: RulesContext, patient: Character, medic: Medic | None, wound: int | None = None) -> "_Start":
-        helpers = (aid.helper_of(context, one) for one in (medic, patient.treatment, patient.care) if one)
-        others = [_standing_still(context.game, one) for one in helpers if one and one.id != patient.id]
+    def of(
+        cls, context: RulesContext, patient: Character, medic: Medic | None, wound: int | None = None
+    ) -> "_Scenario":
+        helpers = (aid.helper_of(context, carer) for carer in (medic, patient.treatment, patient.care) if carer)
+        others = [_without_timers(context.game, helper) for helper in helpers if helper and helper.id != patient.id]
         moment = free_at(context, patient, medic)
         clock, late_until = (context.now, moment) if comes_late(context, patient, medic) else (moment, 0)
-        parts = _double(patient), others, medic, wound, late_until
+        parts = _copy_for_simulation(patient), others, medic, wound, late_until
         when = clock if _clock_matters(context.game, patient, medic) else next_due(context.game, patient, clock)
         return cls(context.game, repr((when, parts)), clock, *parts)
 
     def world(self) -> tuple[World, Character]:
-        patient = _double(self.patient)
-        return World(title="", clock=self.clock, characters={c.id: c for c in (*self.others, patient)}), patient
+        """Return a fresh world to simulate in, and its copy of the patient."""
+        patient = _copy_for_simulation(self.patient)
+        characters = {character.id: character for character in (*self.others, patient)}
+        return World(title="", clock=self.clock, characters=characters), patient
 
     def scene(self, seed: int = 0) -> tuple[RulesContext, Character]:
-        """With a medic who is free, what is ongoing has been ended. With none, any treatment has stopped."""
+        """Return the context and the patient for one simulation.
+
+        A medic who is free has already ended every exposure. If there is no medic, any treatment has been stopped.
+        """
         world, patient = self.world()
         context = RulesContext(world, self.game, Dice(seed))
         if self.medic is None:
             vitals.stop_treatment(context, patient)
         elif not self.late_until:
-            _release(context, patient)
+            _end_exposures(context, patient)
         return context, patient
 
 
-def _release(context: RulesContext, patient: Character) -> None:
+def _end_exposures(context: RulesContext, patient: Character) -> None:
     for exposure in list(patient.exposures):
         hazards.end(context, patient, exposure, "released")
 
 
 def _treat(context: RulesContext, patient: Character, medic: Medic, wound: int | None) -> None:
-    """All that the helper can do in this second."""
-    _release(context, patient)
+    """Do all that the medic can do in this second, starting with the given wound."""
+    _end_exposures(context, patient)
     with suppress(Refused):
         for _try in range(_TRIES_AT_ONCE):
-            treatable = [one.number for one in patient.wounds if _is_treatable(context.game, patient, one)]
+            treatable = [own.number for own in patient.wounds if _is_treatable(context.game, patient, own)]
             if not treatable and patient.heart_fails_at is None:
                 return
             aid.give(context, patient, wound if wound in treatable else None, medic)
@@ -175,12 +190,17 @@ def _is_treatable(game: Game, patient: Character, wound: Wound) -> bool:
 
 
 class Sample:
-    """Plays from one start. `work` takes them on a little, and can be left at any time."""
+    """The simulations of one scenario.
 
-    def __init__(self, start: _Start) -> None:
-        self.plays, self.deaths = 0, list[int]()
+    Each call to `work` advances them by one step, so they can run in the background.
+    """
+
+    def __init__(self, scenario: _Scenario) -> None:
+        self.plays = 0
+        self.deaths = list[int]()
         self.done = self.diceless = False
-        self._start, self._moments = start, 0
+        self._scenario = scenario
+        self._steps_taken = 0
         self._steps = self._play_all()
 
     def work(self) -> None:
@@ -192,34 +212,39 @@ class Sample:
 
     def _play_all(self) -> Iterator[None]:
         while not self.done:
-            context, patient = self._start.scene(self.plays)
+            context, patient = self._scenario.scene(self.plays)
             yield from self._play(context, patient)
             self.plays += 1
             if patient.dead:
                 self.deaths.append(context.now)
             self.diceless = not any(event.rolls for event in context.events)
-            tired = self._moments >= _MOMENTS * (1 if self.plays >= _FEWEST_PLAYS else 4)
-            self.done = self.diceless or tired or self._is_precise()
+            over_budget = self._steps_taken >= _STEP_BUDGET * (1 if self.plays >= _FEWEST_PLAYS else 4)
+            self.done = self.diceless or over_budget or self._is_precise()
 
     def _is_precise(self) -> bool:
-        """Far from even odds, fewer plays give the margin of error that `PLAYS` give at worst."""
+        """Return whether there are enough simulations.
+
+        Far from even odds, fewer than `PLAYS` give the same precision.
+        """
         share = len(self.deaths) / self.plays
         return self.plays >= max(_FEWEST_PLAYS, 4 * share * (1 - share) * PLAYS)
 
     def _play(self, context: RulesContext, patient: Character) -> Iterator[None]:
-        game, start = context.game, self._start
+        """Simulate until the patient is dead or out of danger, yielding before each step."""
+        game = context.game
+        scenario = self._scenario
         fewest_points = patient.points
         steady_for = 0
-        while steady_for < _STEADY_MOMENTS:
+        while steady_for < _STEADY_STEPS:
             yield
             steady_for = 0 if patient.points < fewest_points else steady_for + 1
             fewest_points = min(fewest_points, patient.points)
-            self._moments += 1
-            if start.medic and context.now >= start.late_until:
-                _treat(context, patient, start.medic, start.wound)
+            self._steps_taken += 1
+            if scenario.medic and context.now >= scenario.late_until:
+                _treat(context, patient, scenario.medic, scenario.wound)
             if not in_danger(game, patient) or (moment := next_due(game, patient, context.now)) is None:
                 return
-            chances = (patient.revival_from or 0, start.late_until) if start.medic else ()
+            chances = (patient.revival_from or 0, scenario.late_until) if scenario.medic else ()
             scheduler.step(context, patient, min([moment, *(at for at in chances if at > context.now)]))
             if not in_danger(game, patient):
                 return
@@ -229,28 +254,42 @@ _sample = lru_cache(maxsize=1024)(Sample)
 
 
 class Estimate(NamedTuple):
+    """What is known so far about a chance of dying."""
+
     result: Mortality
     pending: Sample | None = None
-    """Work on it until it is done, then ask again."""
+    """The simulations that are still to run. Call `work` on them until they are done, then estimate again."""
 
 
 @lru_cache(maxsize=1024)
-def _known(start: _Start, _clock: int) -> tuple[Mortality, bool]:
-    """What is certain with no play, and whether that is all. Its times are from that clock, the start's."""
-    game, medic = start.game, start.medic
-    if start.late_until:
+def _without_simulation(scenario: _Scenario, _clock: int) -> tuple[Mortality, bool]:
+    """Return what can be calculated exactly, and whether that is the whole answer.
+
+    The times in the result are counted from the scenario's clock, which `_clock` adds to the cache key.
+    """
+    game = scenario.game
+    medic = scenario.medic
+    if scenario.late_until:
         return Mortality(death=None), False
-    context, patient = start.scene()
+    context, patient = scenario.scene()
     if not in_danger(game, patient):
         return Mortality(death=0.0), True
-    unstable, odds = game.wounds(patient, "unstable"), game.odds
-    each = [odds.death(context, patient, wound, medic) for wound in unstable] if odds else []
+    unstable = game.wounds(patient, "unstable")
+    odds = game.odds
+    deaths = [odds.death(context, patient, wound, medic) for wound in unstable] if odds else []
     hours = [odds.death_within_hour(context, patient, wound) for wound in unstable] if odds and not medic else []
-    within_hour, times = 1 - math.prod(1 - chance for chance in hours), [one.soonest for one in each if one]
-    besides = patient.exposures or patient.heart_fails_at is not None or _wasting(game, patient)
-    changing = medic and medic.helper == patient.id and any(one.ends_at or one.resist for one in patient.conditions)
-    if len(each) == 1 and each[0] and not besides and not changing:
-        return Mortality(death=each[0].chance, soonest=times[0], on_time=each[0].on_time, within_hour=within_hour), True
+    within_hour = 1 - math.prod(1 - chance for chance in hours)
+    times = [death.soonest for death in deaths if death]
+    other_dangers = patient.exposures or patient.heart_fails_at is not None or _has_deadly_condition(game, patient)
+    skill_may_change = (
+        medic
+        and medic.helper == patient.id
+        and any(condition.ends_at or condition.resist for condition in patient.conditions)
+    )
+    if len(deaths) == 1 and deaths[0] and not other_dangers and not skill_may_change:
+        return Mortality(
+            death=deaths[0].chance, soonest=times[0], on_time=deaths[0].on_time, within_hour=within_hour
+        ), True
     if medic:
         return Mortality(death=None), False
     if patient.heart_fails_at is not None:
@@ -259,23 +298,28 @@ def _known(start: _Start, _clock: int) -> tuple[Mortality, bool]:
     if (moment := next_due(game, patient, context.now)) and scheduler.threat(context, patient, moment):
         times.append(moment - context.now)
     # Where losing points kills, a strike that knocks out may also make them rest, and so save them.
-    doomed = any(one and one.chance == 1 for one in each) and not (patient.exposures and game.dies_without_points)
+    doomed = any(death and death.chance == 1 for death in deaths) and not (
+        patient.exposures and game.dies_without_points
+    )
     soonest = min(filter(None, times), default=None)
-    # Wounds that share no points run their courses apart, so play would add nothing to the figures of each.
-    apart = not besides and not game.dies_without_points and all(one and not one.on_time for one in each)
-    return Mortality(death=1.0 if doomed else None, soonest=soonest, within_hour=within_hour), doomed and apart
+    # Wounds that do not drain the same points are independent, so a simulation would add nothing to their figures.
+    independent = (
+        not other_dangers and not game.dies_without_points and all(death and not death.on_time for death in deaths)
+    )
+    return Mortality(death=1.0 if doomed else None, soonest=soonest, within_hour=within_hour), doomed and independent
 
 
 def estimate(context: RulesContext, patient: Character, medic: Medic | None, wound: int | None = None) -> Estimate:
-    """Untreated; or with a medic who ends what is ongoing, treats that wound and then the others, and keeps trying.
+    """Return the patient's chance of dying, either untreated or with a medic.
 
-    The plays so far are kept for as long as nothing that bears on them changes.
+    The medic ends every exposure, treats the given wound and then the others, and tries again after each failure.
+    Simulations are cached for as long as nothing that bears on them changes.
     """
-    start = _Start.of(context, patient, medic, wound)
-    known, is_all = _known(start, start.clock)
+    scenario = _Scenario.of(context, patient, medic, wound)
+    known, is_all = _without_simulation(scenario, scenario.clock)
     if is_all:
         return Estimate(known)
-    if not (sample := _sample(start)).done:  # If death is certain, play still tells how soon.
+    if not (sample := _sample(scenario)).done:  # If death is certain, simulation still tells how soon.
         return Estimate(known, sample)
     times = [moment - context.now for moment in sample.deaths if medic is None]
     return Estimate(
@@ -291,7 +335,7 @@ def estimate(context: RulesContext, patient: Character, medic: Medic | None, wou
 
 @dataclass
 class _Branching(RulesContext):
-    """Rolls follow a path through the ways in which they can differ, and note the paths not taken."""
+    """A context whose rolls follow a given path of outcomes, and which notes the other paths for later runs."""
 
     path: tuple[int, ...] = ()
     depth: int = 0
@@ -330,12 +374,16 @@ class _Branching(RulesContext):
 
 @lru_cache(maxsize=256)
 def _ways(die: Die, target: int | None, *, over: bool, each: bool) -> _Ways:
+    """Return the outcomes of a roll.
+
+    With `each`, every total is an outcome, and otherwise only passing and failing are.
+    """
     rolls = ((Roll("", "", value, target, over=over), chance) for value, chance in faces(die))
     return _grouped((roll.value if each else roll.passes, roll.value, chance) for roll, chance in rolls)
 
 
 def _grouped(rolls: Iterable[tuple[object, int, Fraction]]) -> _Ways:
-    """Of the values that have the same result, one stands for all."""
+    """Merge the rolls that have the same result, keeping one of their values and the sum of their chances."""
     ways: dict[object, tuple[int, Fraction]] = {}
     for result, value, chance in rolls:
         ways[result] = value, chance + ways.get(result, (0, Fraction(0)))[1]
@@ -343,18 +391,23 @@ def _grouped(rolls: Iterable[tuple[object, int, Fraction]]) -> _Ways:
 
 
 def death_at(context: RulesContext, patient: Character, moment: int) -> Mortality:
-    """The chance that they die of what falls due for them next, at that second."""
-    start, death, paths = _Start.of(context, patient, None), Fraction(0), list[tuple[int, ...]]([()])
+    """Return the chance that the patient dies of what falls due at that second.
+
+    Every path of the dice is tried. If there are too many paths, the chance is estimated by simulation.
+    """
+    scenario = _Scenario.of(context, patient, None)
+    death = Fraction(0)
+    paths = list[tuple[int, ...]]([()])
     for _branch in range(_MOST_BRANCHES):
-        world, double = start.world()
-        branching = _Branching(world, start.game, Dice(0), path=paths.pop())
+        world, copied = scenario.world()
+        branching = _Branching(world, scenario.game, Dice(0), path=paths.pop())
         scheduler.advance(branching, moment)
-        death += branching.chance if double.dead else 0
+        death += branching.chance if copied.dead else 0
         if not (paths := paths + branching.untaken):
             return Mortality(death=float(death))
     deaths = 0
     for seed in range(_MOST_BRANCHES):
-        world, double = start.world()
-        scheduler.advance(RulesContext(world, start.game, Dice(seed)), moment)
-        deaths += double.dead
+        world, copied = scenario.world()
+        scheduler.advance(RulesContext(world, scenario.game, Dice(seed)), moment)
+        deaths += copied.dead
     return Mortality(death=deaths / _MOST_BRANCHES, exact=False)

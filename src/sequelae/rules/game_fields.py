@@ -9,7 +9,7 @@ from sequelae.rules.game import Game
 
 
 def location_field(game: Game, body: Body | None, *, required: bool = False) -> ChoiceField:
-    """On that body or, with None, on any."""
+    """Return the field for a location on that body, or on any of the game's bodies if `body` is None."""
     choices = {key: location.label for key, location in (body.locations if body else game.locations).items()}
     return ChoiceField(
         "location", N_("Location"), required=required, choices=choices, hint="" if required else N_("rolled")
@@ -36,14 +36,15 @@ def protection_field(game: Game) -> NumbersField:
 
 
 def covers_field(game: Game, body: Body | None) -> ChoiceField:
-    """One word of a list. With no body, as in the catalogue, the groups are those of the usual one."""
+    """Return the field for one location or group that armour covers. With no body, the groups are the usual body's."""
     groups = {str(group): group for group in (body or game.body()).groups}
     return ChoiceField("covers", N_("Covers"), required=True, choices={**location_field(game, body).choices, **groups})
 
 
 def parse_covers(game: Game, body: Body | None, raw: str | Iterable[str]) -> list[str]:
-    """Locations in body order, from a list such as `trunk, arms`."""
-    field, groups = covers_field(game, body), (body or game.body()).groups
+    """Parse a list such as `trunk, arms` into locations, in the order of the body."""
+    field = covers_field(game, body)
+    groups = (body or game.body()).groups
     words = [word for word in (raw.split(",") if isinstance(raw, str) else raw) if word.strip()]
     covered = {location for key in map(field.require, words or [""]) for location in groups.get(key, [key])}
     return [location for location in field.choices if location in covered]

@@ -1,4 +1,4 @@
-"""Exact odds: what a game may be asked, and the sums that every game needs. Nothing here rolls a die."""
+"""The interface for a game's exact odds, and the arithmetic that every game needs for them. No die is rolled here."""
 
 # The methods of `Odds` take a game's own type of wound, although it is covariant: see `type_variables.py`.
 # mypy: disable-error-code="misc"
@@ -6,10 +6,9 @@
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from operator import attrgetter
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
 import msgspec
@@ -31,15 +30,17 @@ NINE_IN_TEN = 0.9
 
 
 class HitOdds(Value, kw_only=True):
+    """The chances of what one hit can do to its target."""
+
     critical: float
     death: float
-    """On the spot. A stopped heart is counted apart, since it can be started again."""
+    """The chance of death on the spot. A stopped heart is counted separately, since it can be started again."""
     mean_loss: float
-    """Before it is capped by the points left."""
+    """The average loss of points, before it is capped by the points that the target has left."""
     knock_out: float
     heart_stops: float
     grades: dict[str, float] = msgspec.field(default_factory=dict)
-    """In a game that grades every hit, the chance of each grade. The rest is no harm."""
+    """The chance of each grade, in a game that grades every hit. The remainder is the chance of no harm."""
 
 
 class Recovery(Value, kw_only=True):
@@ -48,42 +49,47 @@ class Recovery(Value, kw_only=True):
     heals: float
     kills: float = 0.0
     mean: float | None = None
-    """Like `sequela`, it is given that the wound heals, and None if it cannot."""
+    """The average time to heal, given that the wound heals. It is None if the wound cannot heal."""
     sequela: float | None = None
+    """The chance of a sequela, given that the wound heals. It is None if the wound cannot heal."""
     curve: tuple[tuple[int, float], ...] = ()
-    """The chance that it has healed by each moment, until next to nothing is left to heal."""
+    """Pairs of a time and the chance of having healed by then, until almost no chance is left."""
 
     def healed_by(self, seconds: float) -> float:
+        """Return the chance that the wound has healed after so many seconds."""
         steps = bisect_right(self.curve, seconds, key=lambda point: point[0])
         return self.curve[steps - 1][1] if steps else 0.0
 
     def time_to(self, chance: float) -> int | None:
+        """Return the first time by which the wound has that chance of having healed, or None if it never has."""
         return next((seconds for seconds, healed in self.curve if healed >= chance - 1e-12), None)
 
 
 class Death(NamedTuple):
-    """Of one unstable wound, with no time limit."""
+    """The chance that one unstable wound kills, with no time limit."""
 
     chance: float
     soonest: int | None
-    """Seconds to the first moment at which it can kill, if it is not treated."""
+    """The seconds until the first moment at which the wound can kill, if it is not treated."""
     on_time: bool = False
-    """It kills at that moment and no other."""
+    """Whether the wound can kill only at that moment."""
 
 
 class Odds(ABC, Generic[W, T]):
-    """A game's odds. Those of a wound are for that wound alone, with all else staying as it is."""
+    """A game's exact odds. The odds of a wound are for that wound alone, assuming that nothing else changes."""
 
     stand_in_skill: int | None = None
-    """That of the doctor who is assumed when the party has none, or a player may not know their doctor's."""
+    """The skill of the doctor who is assumed when the party has none, or when a player may not know their doctor's."""
     aid_can_wait: bool = False
-    """Aid is instant, or pauses what could kill: until the next timer, it does not matter when it starts."""
+    """Whether aid works as well at any time before the next timer, because it is instant or pauses the danger."""
 
     @abstractmethod
-    def hit(self, game: "Game[W, T]", target: Character, blow: "Blow") -> HitOdds: ...
+    def hit(self, game: "Game[W, T]", target: Character, blow: "Blow") -> HitOdds:
+        """Return the odds of a blow that has landed."""
 
     @abstractmethod
-    def death_next_check(self, context: RulesContext[W, T], patient: Character, wound: W) -> float: ...
+    def death_next_check(self, context: RulesContext[W, T], patient: Character, wound: W) -> float:
+        """Return the chance that an unstable wound kills when its timer next runs out."""
 
     @abstractmethod
     def death_within_hour(self, context: RulesContext[W, T], patient: Character, wound: W) -> float:
@@ -91,30 +97,37 @@ class Odds(ABC, Generic[W, T]):
 
     @abstractmethod
     def death(self, context: RulesContext[W, T], patient: Character, wound: W, medic: Medic | None) -> Death | None:
-        """Untreated, or with a medic who tries again after each failure. None if only play can tell."""
+        """Return the chance that an unstable wound kills, or None if only a simulation can tell.
+
+        With a medic, aid is tried again after each failure.
+        """
 
     @abstractmethod
     def recovery(self, context: RulesContext[W, T], patient: Character, wound: W) -> Recovery:
-        """Under the patient's present care."""
+        """Return the future of a stable wound under the patient's present care."""
 
     def aid_seconds(self, game: "Game[W, T]", wound: W) -> int:
+        """Return how long one attempt at aid takes."""
         return 0
 
     def healing_terms(self, context: RulesContext[W, T], patient: Character, wound: W) -> "Terms | None":
-        """The chance of a stable wound's next roll, if it has one."""
+        """Return the terms of a stable wound's next healing roll, or None if it heals with no roll."""
         return None
 
     def explain_period(self, context: RulesContext[W, T], patient: Character, wound: W) -> str:
-        """Where the time from one step of its healing to the next comes from, without a complication."""
+        """Explain the time from one step of a wound's healing to the next, without a complication."""
         return ""
 
     def explain_risk(self, game: "Game[W, T]", wound: W, history: Sequence[Event]) -> str:
-        """Where its risk comes from; or, before it has one, what a success at first aid would make it."""
+        """Explain a wound's risk. If it has none yet, explain the risk that successful first aid would give it."""
         return ""
 
 
 def probability(part: Fraction | float, rest: Fraction | float | None = None) -> float:
-    """A float that is 0 only for the impossible and 1 only for the certain. `rest` is the chance of all else."""
+    """Return a chance as a float that is 0 only if it is impossible, and 1 only if it is certain.
+
+    `rest` is the chance of every other outcome, which is `1 - part` by default.
+    """
     rest = 1 - part if rest is None else rest
     if not part or not rest:
         return 1.0 if part else 0.0
@@ -122,7 +135,7 @@ def probability(part: Fraction | float, rest: Fraction | float | None = None) ->
 
 
 def at_or_under(die: Die, target: int) -> Fraction:
-    """The chance that the dice total at most that, by inclusion and exclusion of the dice that overflow."""
+    """Return the chance that the dice total at most `target`. It counts by inclusion and exclusion."""
     target = min(target, die.highest)
     overflows = range((target - die.count) // die.sides + 1)
     ways = sum((-1) ** k * math.comb(die.count, k) * math.comb(target - k * die.sides, die.count) for k in overflows)
@@ -130,10 +143,12 @@ def at_or_under(die: Die, target: int) -> Fraction:
 
 
 def locations(game: "Game", target: Character, chosen: str | None) -> Iterator[tuple[str, Fraction]]:
+    """Yield each location that a blow can land on, with its chance."""
     if chosen:
         yield chosen, Fraction(1)
         return
-    body, missing = game.body(target), game.missing_limbs(target)
+    body = game.body(target)
+    missing = game.missing_limbs(target)
     for location, rolls in body.rolls.items():
         if (chance := at_or_under(body.die, rolls.stop - 1) - at_or_under(body.die, rolls.start - 1)) > 0:
             yield body.landing(location, missing), chance
@@ -141,37 +156,45 @@ def locations(game: "Game", target: Character, chosen: str | None) -> Iterator[t
 
 @cache
 def faces(die: Die) -> list[tuple[int, Fraction]]:
-    """Each total, with its chance."""
+    """Return each total that the dice can give, with its chance."""
     return [(n, at_or_under(die, n) - at_or_under(die, n - 1)) for n in range(die.count, die.highest + 1)]
 
 
 def outcomes(rule: TestRule) -> Iterator[tuple[Fraction, Test]]:
-    """Each way that a test can go, with its chance."""
+    """Yield the chance and the result of each roll that a test can have."""
     for value, chance in faces(rule.die):
         yield chance, rule.judge(Roll("test", str(rule.die), value, rule.target, over=rule.over))
 
 
 def passing(rule: TestRule) -> Fraction:
+    """Return the chance that a test succeeds."""
     return 1 - at_or_under(rule.die, rule.target - 1) if rule.over else at_or_under(rule.die, rule.target)
 
 
 def mixed(hits: Sequence[tuple[Fraction, HitOdds]]) -> HitOdds:
-    """The odds of one of these hits, each with its chance of being the one. The rest is a miss."""
+    """Return the average of these hits' odds, weighted by the chance of each hit. The remaining chance is a miss."""
+    chances = [chance for chance, _hit in hits]
+    odds = [hit for _chance, hit in hits]
 
-    def mean(figure: Callable[[HitOdds], float]) -> float:
-        return float(sum(chance * Fraction(figure(hit)) for chance, hit in hits))
+    def mean(figures: Iterable[float]) -> float:
+        return float(sum(chance * Fraction(figure) for chance, figure in zip(chances, figures, strict=True)))
 
-    figures = {name: mean(attrgetter(name)) for name in ("critical", "death", "mean_loss", "knock_out", "heart_stops")}
-    grades = {grade: mean(lambda hit: hit.grades[grade]) for grade in (hits[0][1].grades if hits else ())}  # noqa: B023
-    return HitOdds(**figures, grades=grades)
+    return HitOdds(
+        critical=mean(hit.critical for hit in odds),
+        death=mean(hit.death for hit in odds),
+        mean_loss=mean(hit.mean_loss for hit in odds),
+        knock_out=mean(hit.knock_out for hit in odds),
+        heart_stops=mean(hit.heart_stops for hit in odds),
+        grades={grade: mean(hit.grades[grade] for hit in odds) for grade in (odds[0].grades if odds else ())},
+    )
 
 
 def supposing(
     context: RulesContext[W, T], patient: Character, *, care: Care | None = None, wound: Wound | None = None
 ) -> tuple[RulesContext[W, T], Character]:
-    """The scene and a copy of the patient, with that care or with that in place of the wound of its number."""
+    """Return copies of the context and the patient, in which the patient has that care or that version of a wound."""
     wounds = [wound if wound and wound.number == own.number else replace(own) for own in patient.wounds]
-    double = replace(patient, care=care or patient.care, wounds=wounds)
+    supposed = replace(patient, care=care or patient.care, wounds=wounds)
     clock = context.now if patient.frozen_at is None else patient.frozen_at
-    world = replace(context.world, clock=clock, characters=context.world.characters | {patient.id: double})
-    return RulesContext(world, context.game, context.dice), double
+    world = replace(context.world, clock=clock, characters=context.world.characters | {patient.id: supposed})
+    return RulesContext(world, context.game, context.dice), supposed

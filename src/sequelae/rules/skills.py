@@ -16,10 +16,10 @@ SKILL_NAME = replace(NAME, key="skill", label=N_("Skill"))
 
 
 def value_key(game: Game, word: str, character: Character | None = None) -> str:
-    """The key of the attribute or skill that a word means. Any other word names a skill of the GM's own."""
+    """Return the key of the attribute or skill that a word means. An unknown word names a skill of the GM's own."""
     if found := find_field(word, game.sheet_fields):
         return found.key
-    name: str = SKILL_NAME.require(word)
+    name = SKILL_NAME.require(word)
     if re.search("[,;]", name):
         raise Refused(_("The name of a skill holds no comma or semicolon: “{text}”.").format(text=name), field="skill")
     named = [*character.skills, *character.affected] if character else []
@@ -28,13 +28,13 @@ def value_key(game: Game, word: str, character: Character | None = None) -> str:
 
 
 def first_known(game: Game, character: Character, *words: str) -> str | None:
-    """The key of the first of these that the sheet has."""
+    """Return the key of the first of these attributes or skills that the sheet has, or None."""
     keys = (value_key(game, word, character) for word in words if word)
     return next((key for key in keys if game.base_value(character, key) is not None), None)
 
 
 def _families(game: Game, character: Character, key: str, affected: Container[str]) -> set[str]:
-    """Of the broad skills that are affected, such as melee, those that take in the skill of one of their weapons."""
+    """Return the affected broad skills, such as melee, that cover a weapon which the character uses with that skill."""
     if game.combat is None:
         return set()
     wielded = (weapon.options for weapon in character.weapons if "uses" in weapon.options)
@@ -43,15 +43,18 @@ def _families(game: Game, character: Character, key: str, affected: Container[st
 
 
 def effect_terms(game: Game, character: Character, key: str, family: str | None = None) -> Terms:
-    """What sequelae, prostheses and conditions add to an attribute or a skill."""
+    """Return what sequelae, prostheses, conditions and wounds add to an attribute or a skill."""
     if not (affected := character.affected):
         return []
     keys = {key, family or key, *_families(game, character, key, affected)}
-    sums = {name: sum(one.get(k, 0) for one in each for k in keys) for name, each in character.effects.items()}
-    return [term for term in sums.items() if term[1]]
+    terms = []
+    for source, effects in character.effects.items():
+        if change := sum(effect.get(name, 0) for effect in effects for name in keys):
+            terms.append((source, change))
+    return terms
 
 
 def own_terms(game: Game, character: Character, key: str, family: str | None = None) -> Terms:
-    """A character's chance with an attribute or a skill, before any modifier."""
+    """Return the terms of a character's chance with an attribute or a skill, before any modifier."""
     penalty = [("penalty", value)] if (value := game.penalty(character)) else []
     return [(key, game.base_value(character, key) or 0), *effect_terms(game, character, key, family), *penalty]

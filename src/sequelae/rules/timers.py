@@ -1,4 +1,4 @@
-"""A character's timers: the one list that the scheduler, freezing and the screens all read."""
+"""A character's timers, as the one list that the scheduler and the screens all read."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -15,22 +15,25 @@ class Timer(Value):
     kind: Kind
     at: int
     subject: Any
-    """The exposure, treatment, wound or condition that it times; or else the character."""
+    """The exposure, treatment, wound or condition that is timed. For any other timer it is the character."""
     attribute: str = ""
-    """Where the subject keeps `at`. Midnight is kept nowhere."""
+    """The name of the subject's field that stores `at`. It is empty for midnight, which is not stored."""
 
     def postpone(self, seconds: int, earliest: int) -> None:
+        """Move the stored time later by so many seconds, and to no earlier than `earliest`."""
         if self.attribute:
             setattr(self.subject, self.attribute, max(self.at + seconds, earliest))
 
 
 def midnight_gain(game: Game, character: Character) -> int:
+    """Return the points that the character would regain at midnight."""
     if character.has_unstable_wound or any(condition.no_recovery for condition in character.conditions):
         return 0
     return max(0, min(game.recovery(character), game.max_points(character) - character.points))
 
 
-def _kept(character: Character) -> Iterator[tuple[Kind, Any, str]]:
+def _stored_times(character: Character) -> Iterator[tuple[Kind, Any, str]]:
+    """Yield the kind, the subject and the field name of each place where a character can store a timer."""
     yield from (("strike", exposure, "due_at") for exposure in list(character.exposures))
     if character.treatment:
         yield "treatment", character.treatment, "ends_at"
@@ -43,11 +46,12 @@ def _kept(character: Character) -> Iterator[tuple[Kind, Any, str]]:
 
 
 def timers(game: Game, character: Character, after: int) -> Iterator[Timer]:
-    """In the order that the rules give to those of one second. Midnight is the first one `after` that moment.
+    """Yield a character's timers, in the order in which the rules resolve those of the same second.
 
-    Each is read only when it is reached, so that it reflects what resolving the earlier ones has done.
+    Midnight is the first one later than `after`. Each timer is read only when it is reached, so it reflects what
+    resolving the earlier ones has done.
     """
-    for kind, subject, attribute in _kept(character):
+    for kind, subject, attribute in _stored_times(character):
         if (at := getattr(subject, attribute)) is not None:
             yield Timer(kind, at, subject, attribute)
     if midnight_gain(game, character):
@@ -55,4 +59,5 @@ def timers(game: Game, character: Character, after: int) -> Iterator[Timer]:
 
 
 def next_due(game: Game, character: Character, now: int) -> int | None:
+    """Return the time of the character's earliest timer, or None if there is none or their time does not pass."""
     return min((timer.at for timer in timers(game, character, now)), default=None) if character.active else None

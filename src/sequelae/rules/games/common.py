@@ -1,4 +1,4 @@
-"""What both of our games declare alike: Silicium borrows the damage types of Fer et Verbe."""
+"""The damage types and sources that the games share. They come from Fer et Verbe."""
 
 from pathlib import Path
 
@@ -20,6 +20,7 @@ DAMAGE_TYPES = {
 LOOKS = Path(__file__).with_name("looks.toml")
 SOURCES = {"claws": N_("claws"), "bite": N_("bite"), "horns": N_("horns"), "tail": N_("tail")}
 SOURCE_TYPES = {"claws": "slashing", "bite": "piercing", "horns": "piercing", "tail": "blunt"}
+"""The damage type that each source deals, unless another is given."""
 
 DAMAGE_TYPE = ChoiceField(
     "type",

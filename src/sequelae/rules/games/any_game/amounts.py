@@ -1,4 +1,4 @@
-"""All the arithmetic of a game file: dice, numbers and attributes added up, and times made of them."""
+"""The arithmetic of a game file: sums of dice, numbers and attributes, and durations that are made of such sums."""
 
 import math
 import re
@@ -19,7 +19,7 @@ from sequelae.value import Value
 MOST_DICE = 20
 MOST_SIDES = 100
 FRACTIONS = "sum-of-fractions"
-"""The key of the term that holds what the fractions of a sum come to. No attribute can have it."""
+"""The key of the term that holds what the fractions of a sum add up to. No attribute can have this key."""
 
 _DICE = r"[0-9]*d[0-9]+"
 _FACTOR = r"([1-9][0-9]{0,2})"
@@ -27,6 +27,7 @@ _ATTRIBUTE = re.compile(rf"(?:{_FACTOR} ?(?:[*×]|x ) ?)?([^\W\d]\w*)(?: ?(?:[*�
 
 
 def die_of(text: str) -> Die:
+    """Parse dice as a GM writes them, such as `2D6` or `d%`, or raise `ValueError`."""
     text = fold(text).replace("d%", "d100")
     if found := re.fullmatch(r"([0-9]{0,9})d([0-9]{1,9})", text):
         _check_size(int(found[1] or 1), int(found[2]))
@@ -41,36 +42,46 @@ def _check_size(count: int, sides: int = 0) -> None:
         raise ValueError(message.format(count=MOST_DICE, sides=MOST_SIDES))
 
 
-def _term(key: str, factor: Fraction) -> str:
-    """A share of an attribute must not read as the attribute."""
-    times, divisor = abs(factor.numerator), factor.denominator
-    return key if times == divisor else f"({f'{times} × ' * (times > 1)}{key}{f' / {divisor}' * (divisor > 1)})"
+def _term_label(key: str, factor: Fraction) -> str:
+    """Return the label of an attribute in a sum. A multiple or a share of it is spelt out, as in `(might / 2)`."""
+    times = abs(factor.numerator)
+    divisor = factor.denominator
+    if times == divisor:
+        return key
+    multiplied = f"{times} × {key}" if times > 1 else key
+    return f"({multiplied} / {divisor})" if divisor > 1 else f"({multiplied})"
 
 
 class Amount(Value):
-    """Such as `2d6 + might / 2 - 1`."""
+    """A sum such as `2d6 + might / 2 - 1`."""
 
     dice: tuple[Die, ...] = ()
     number: int = 0
     attributes: tuple[tuple[str, Fraction], ...] = ()
-    """Each with its factor."""
+    """The key of each attribute in the sum, with the factor that multiplies it."""
 
     def terms(self, value_of: Callable[[str], int | None]) -> list[tuple[str, int]]:
-        """Return every term but the dice. The sum is rounded down once, so the fractions may make a term of theirs."""
-        exact = [(_term(key, factor), (value_of(key) or 0) * factor) for key, factor in self.attributes]
+        """Return every term but the dice. The sum is rounded down only once, so its fractions may add one more term."""
+        exact = [(_term_label(key, factor), (value_of(key) or 0) * factor) for key, factor in self.attributes]
         own = [(label, int(value)) for label, value in exact]
         if fractions := math.floor(sum(value - int(value) for _label, value in exact)):
             own.append((FRACTIONS, fractions))
-        return own + [("fixed", self.number)] * bool(self.number or not (own or self.dice))
+        if self.number or not (own or self.dice):
+            own.append(("fixed", self.number))
+        return own
 
 
 @lru_cache(maxsize=1024)
 def parse_amount(written: int | str, attributes: tuple[str, ...]) -> Amount:
+    """Parse a sum that may name these attributes, or raise `ValueError`."""
     text = fold(str(written)).replace("−", "-").replace("–", "-")
     if (ends := re.fullmatch(r"([0-9]{1,5}) ?- ?([0-9]{1,5})", text)) and int(ends[1]) < int(ends[2]):
         raise ValueError(_("“{text}” is a range: give one number, or dice such as d4 + 1").format(text=text))
     signs_and_terms = re.split(r" ?([+-]) ?", text if text[:1] in ("+", "-") else f"+{text}")[1:]
-    dice, number, named, keys = [], 0, [], {fold(key): key for key in attributes}
+    dice = []
+    number = 0
+    named = []
+    keys = {fold(key): key for key in attributes}
     for sign, term in zip(signs_and_terms[::2], signs_and_terms[1::2], strict=True):
         if re.fullmatch(r"[0-9]{1,5}", term):
             number += int(sign + term)
@@ -95,7 +106,7 @@ def reads_as_dice(text: str) -> bool:
 
 
 def parse_time(text: str, attributes: tuple[str, ...], scale: TimeScale) -> tuple[Amount, int]:
-    """How many units, and the seconds in one: `2d6 days`, `might hours`, or a plain duration such as `1h30min`."""
+    """Parse a time such as `2d6 days` or `1h30min` into a number of units and the seconds in one unit."""
     count, _space, unit = fold(text).rpartition(" ")
     try:
         if reads_as_dice(count) or re.search(r"[+*/×-]", count) or count in map(fold, attributes):
@@ -115,8 +126,9 @@ def parse_time(text: str, attributes: tuple[str, ...], scale: TimeScale) -> tupl
 
 @lru_cache(maxsize=64)
 def totals(dice: tuple[Die, ...]) -> dict[int, Fraction]:
-    """Each total of these dice, with its chance."""
-    ways, lowest = [1], sum(die.count for die in dice)
+    """Return the chance of each total of these dice."""
+    ways = [1]
+    lowest = sum(die.count for die in dice)
     for sides in (die.sides for die in dice for _each in range(die.count)):
         sums = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
         ways = [high - low for low, high in zip(sums, sums[sides:], strict=False)]
@@ -125,11 +137,12 @@ def totals(dice: tuple[Die, ...]) -> dict[int, Fraction]:
 
 
 def table_die(text: str) -> Die:
+    """Parse the dice of a table of injuries, which may be `d66`."""
     return D66 if fold(text) in ("d66", "1d66") else die_of(text)
 
 
 def table_rolls(dice: str) -> dict[int, Fraction]:
-    """Each result on a table of injuries, with its chance."""
+    """Return the chance of each result on a table of injuries."""
     if (die := table_die(dice)) is not D66:
         return totals((die,))
     return {D66.read(faces): Fraction(1, 36) for faces in product(range(1, 7), repeat=2)}

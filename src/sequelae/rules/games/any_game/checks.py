@@ -1,8 +1,8 @@
-"""What the shape of a game file lets through: faults that lie between two of its tables."""
+"""Check a game file for the faults that its schema cannot catch, which are those between two of its tables."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any
+from typing import TypeVar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -13,18 +13,29 @@ from sequelae.rules.tables import Data, faulty, leaves, unknown
 from sequelae.rules.vocabulary import SKILLS
 
 Faults = Iterator[tuple[str, str]]
-"""The key and the cause of each."""
+"""The rule key and the cause of each fault."""
+Checked = TypeVar("Checked")
 
 
 def check(game: FileRules) -> None:
+    """Refuse the first fault in a game's tables, naming its key."""
     tables = game.tables
-    for faults in (_sheet(tables), _dice(tables), _ladder(tables), _effects(tables), _weapons(game)):
+    for faults in (
+        _sheet_faults(tables),
+        _dice_faults(tables),
+        _grade_faults(tables),
+        _effect_faults(tables),
+        _weapon_faults(game),
+    ):
         for key, cause in faults:
             raise faulty(key, cause)
 
 
 def refuse_fixed(base: Data, overrides: Data) -> None:
-    """Each piece of armour has a figure for each number, and our tables were sorted by the types' likeness."""
+    """Refuse house rules that change the title, add an armour number or change what a damage type is like.
+
+    Every piece of armour has a figure for each number, and the built-in complications were assigned by likeness.
+    """
     for key, _value in leaves(overrides):
         path = key.split(".")
         new_number = path[:2] == ["armour", "numbers"] and not set(path[2:3]) <= set(base["armour"]["numbers"])
@@ -32,7 +43,7 @@ def refuse_fixed(base: Data, overrides: Data) -> None:
             raise faulty(key, _("sheets and wounds rest on it, so only the game file of a new campaign can set it"))
 
 
-def _sheet(tables: Tables) -> Faults:
+def _sheet_faults(tables: Tables) -> Faults:
     if not tables.title:
         yield "title", _("it is missing")
     for key, row in tables.attributes.items():
@@ -46,32 +57,34 @@ def _sheet(tables: Tables) -> Faults:
         yield "tests.target", _("a roll over needs the number to reach")
 
 
-def _refusal(key: str, read: Callable[[Any], object], value: Any) -> Faults:
+def _fault_if_refused(key: str, read: Callable[[Checked], object], value: Checked) -> Faults:
+    """Yield a fault under that key if `read` refuses the value."""
     try:
         read(value)
     except (ValueError, Refused) as error:
         yield key, str(error).rstrip(".")
 
 
-def _dice(tables: Tables) -> Faults:
+def _dice_faults(tables: Tables) -> Faults:
     for key, body in tables.bodies.items():
-        yield from _refusal(f"bodies.{key}.dice", amounts.die_of, body.dice)
-        die, (table, ranges) = amounts.die_of(body.dice), tables.ranges(key)
+        yield from _fault_if_refused(f"bodies.{key}.dice", amounts.die_of, body.dice)
+        die = amounts.die_of(body.dice)
+        table, ranges = tables.ranges(key)
         for place, (low, high) in ranges.items():
             if not die.count <= low <= high <= die.highest:
                 cause = _("it must be a lowest and a highest roll, from {low} to {high}")
                 yield f"{table}.{place}", cause.format(low=die.count, high=die.highest)
     if tables.waking:
-        yield from _refusal("waking.dice", amounts.die_of, tables.waking.dice)
+        yield from _fault_if_refused("waking.dice", amounts.die_of, tables.waking.dice)
     if tables.exposure:
-        yield from _refusal("exposure.duration_dice", amounts.die_of, tables.exposure.duration_dice)
+        yield from _fault_if_refused("exposure.duration_dice", amounts.die_of, tables.exposure.duration_dice)
     for key, preset in tables.condition_presets.items():
-        for name in ("lasts", "every"):
-            if amounts.reads_as_dice(getattr(preset, name) or ""):
+        for name, duration in (("lasts", preset.lasts), ("every", preset.every)):
+            if amounts.reads_as_dice(duration or ""):
                 yield f"condition_presets.{key}.{name}", _("it must be a fixed time")
 
 
-def _ladder(tables: Tables) -> Faults:
+def _grade_faults(tables: Tables) -> Faults:
     steps = [(key, tables.amount(row.threshold)) for key, row in tables.grades.items() if row.threshold is not None]
     if tables.wounds.when == "threshold" and not steps:
         yield "grades", _("no grade has a threshold, so no hit would ever wound")
@@ -86,7 +99,7 @@ def _ladder(tables: Tables) -> Faults:
                 yield f"injuries.{name}.rows.{key}.severs", cause
 
 
-def _effects(tables: Tables) -> Faults:
+def _effect_faults(tables: Tables) -> Faults:
     named = {f"effects.{key}": list(row) for key, row in tables.effects.items()}
     named |= {f"catalogue.prostheses.{key}": list(row.effects) for key, row in tables.catalogue.prostheses.items()}
     named |= {f"condition_presets.{key}": [*row.effects, row.resist] for key, row in tables.condition_presets.items()}
@@ -100,17 +113,17 @@ def _effects(tables: Tables) -> Faults:
             yield f"effects.{key}", _("there is no such sequela")
 
 
-def _weapons(game: FileRules) -> Faults:
+def _weapon_faults(game: FileRules) -> Faults:
     fields = {item.key: item for item in game.weapon_fields}
     for name, weapon in game.tables.catalogue.weapons.items():
         key = f"catalogue.weapons.{name}"
         for option, value in weapon.options.items():
             if option not in fields:
                 yield f"{key}.{option}", unknown(option, fields, _("there is no such key"))
-            yield from _refusal(f"{key}.{option}", fields[option].parse, value)
+            yield from _fault_if_refused(f"{key}.{option}", fields[option].parse, value)
             if repr(fields[option].parse(value)) != repr(value):
                 yield (
                     f"{key}.{option}",
                     _("it must be written like {example}").format(example=fields[option].parse(value)),
                 )
-        yield from _refusal(f"{key}.damage", game.check_weapon, weapon.options)
+        yield from _fault_if_refused(f"{key}.damage", game.check_weapon, weapon.options)

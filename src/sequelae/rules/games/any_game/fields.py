@@ -1,4 +1,4 @@
-"""What a game file asks for on a sheet and in each action."""
+"""The inputs that a game file has on a sheet and in each action."""
 
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules import limits
@@ -59,11 +59,12 @@ HEALS_IN = TextField(
 
 WEAPON = (DAMAGE, TYPE, PIERCE, RANGED, USES)
 BY_HAND = (PENALTY, HEALS_IN)
-"""With these, the GM says what wound a hit makes."""
+"""The inputs with which the GM says what wound a hit makes."""
 AID = (SKILL, MODIFIER)
 
 
 def sheet(tables: Tables) -> tuple[Field, ...]:
+    """Return the fields of a character sheet: the file's attributes, then the points."""
     attributes = (
         NumberField(key, row.name.message, minimum=row.min, maximum=row.max, hint=str(row.default))
         for key, row in tables.attributes.items()
@@ -75,12 +76,14 @@ def sheet(tables: Tables) -> tuple[Field, ...]:
 
 
 def weapon(tables: Tables) -> tuple[Field, ...]:
+    """Return the fields of a weapon. When the GM resolves hits, a weapon has only a damage and a type."""
     kind = replace(TYPE, choices={key: row.name.message for key, row in tables.types.items()})
     kind = replace(kind, hint=next(iter(kind.choices.values())))
     return (DAMAGE, kind) if tables.wounds.when == "gm" else (DAMAGE, kind, *WEAPON[2:])
 
 
 def wound(tables: Tables) -> tuple[Field, ...]:
+    """Return the fields that say how grave a wound is."""
     grades = {key: row.name.message for key, row in tables.grades.items()}
     injuries = {key: row.name.message for key, row in tables.every_injury()}
     return (

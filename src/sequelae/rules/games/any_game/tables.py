@@ -1,10 +1,10 @@
-"""The shape of a game file once its short forms are written out, and its wounds."""
+"""The schema of a game file once its short forms are written out, and its type of wound."""
 
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, model_validator
 
@@ -20,6 +20,7 @@ from sequelae.rules.state import Slot, Wound
 from sequelae.rules.tables import (
     CoreTables,
     DamageType,
+    Data,
     ExposureRules,
     Grade,
     Modifier,
@@ -48,18 +49,20 @@ _TAKEN = (
 
 @dataclass(kw_only=True)
 class FileWound(Wound):
+    """A wound in a game that comes from a file."""
+
     own_grade: str
-    """The file's. `grade` is that of ours which it is like."""
+    """The wound's grade in the file's own list. `grade` holds the built-in grade that this one is like."""
     injury: str | None = None
-    """`table.row`."""
+    """The injury from the file's tables, as `table.row`, if the wound has one."""
     heals_in: int
-    """Its whole healing time, before care and complications."""
+    """The wound's whole healing time in seconds, before care and complications."""
     penalty: int | None = None
-    """The GM's, in place of the file's."""
+    """The penalty that the GM gave, in place of the file's."""
     effects: dict[str, int] = field(default_factory=dict)
     ends_after: list[Slot] = field(default_factory=list[Slot])
     overdue: bool = False
-    """With `ends_after`, it times a wound that heals in a number of rounds, as they do a `Condition`."""
+    """With `ends_after`, this times a wound that heals in a number of rounds, in the same way as for a `Condition`."""
 
     def changes(self) -> dict[str, int]:
         return self.effects
@@ -70,30 +73,35 @@ def _attributes(info: ValidationInfo) -> tuple[str, ...]:
 
 
 def _sum(*, dice: bool) -> PlainValidator:
-    def check(value: Any, info: ValidationInfo) -> int | str:
-        if type(value) not in (int, str) or len(str(value)) > limits.NAME_LENGTH:
+    """Return a validator for a number or a sum in quotes. `dice` says whether the sum may hold dice."""
+
+    def check(value: object, info: ValidationInfo) -> int | str:
+        if isinstance(value, bool) or not isinstance(value, int | str) or len(str(value)) > limits.NAME_LENGTH:
             raise ValueError(_("it must be a whole number, or a short sum in quotes"))
         if amounts.parse_amount(value, _attributes(info)).dice and not dice:
             raise ValueError(_("no dice are rolled for it"))
-        return clean(value) if isinstance(value, str) else int(value)
+        return clean(value) if isinstance(value, str) else value
 
     return PlainValidator(check)
 
 
 def _time(*, varies: bool) -> PlainValidator:
-    def check(text: Any, info: ValidationInfo) -> str:
-        text = clean(str(text))[: limits.NAME_LENGTH]
+    """Return a validator for a duration. `varies` says whether it may hold dice or attributes."""
+
+    def check(value: object, info: ValidationInfo) -> str:
+        text = clean(str(value))[: limits.NAME_LENGTH]
         amount, _unit = amounts.parse_time(text, _attributes(info), TimeScale())
         if amounts.reads_as_dice(text) and not amount.dice:
             raise ValueError(_("“{text}” could be dice or days: write 1d6 hours, or 1 d 6 h").format(text=text))
         if not varies and (amount.dice or amount.attributes):
             raise ValueError(_("it must be a fixed time"))
-        return str(text)
+        return text
 
     return PlainValidator(check)
 
 
 def _tested(word: str, info: ValidationInfo) -> str:
+    """Return the key of the attribute or skill that a word names, or raise `ValueError`."""
     keys = (*_attributes(info), *SKILLS)
     if found := next((key for key in keys if fold_key(key) == fold_key(word)), None):
         return found
@@ -115,10 +123,12 @@ def _attribute_key(key: str) -> str:
 
 
 def _rows(least: int = 0, most: int = MOST_ROWS) -> AfterValidator:
-    def check(rows: dict[str, Any]) -> dict[str, Any]:
+    """Return a validator for a table's number of rows, which also refuses two keys that differ only in spelling."""
+
+    def check(rows: dict[str, object]) -> dict[str, object]:
         if not least <= len(rows) <= most:
             raise ValueError(_("it needs from {low} to {high} entries").format(low=least, high=most))
-        if twins := [one for one, other in pairwise(sorted(map(fold_key, rows))) if one == other]:
+        if twins := [key for key, following in pairwise(sorted(map(fold_key, rows))) if key == following]:
             raise ValueError(_("“{text}” is there twice").format(text=twins[0]))
         return rows
 
@@ -133,7 +143,7 @@ Time = Annotated[str, _time(varies=True)]
 FixedTime = Annotated[str, _time(varies=False)]
 Tested = Annotated[str, AfterValidator(_tested)]
 WoundPenalty = Annotated[Penalty, AfterValidator(lambda number: -abs(number))]
-"""A wound never gives a bonus."""
+"""A penalty that is always taken off, since a wound never gives a bonus."""
 OwnGrade = Annotated[str, declared("grades")]
 
 
@@ -143,7 +153,7 @@ class Attribute(RuleTable):
     min: Modifier = 0
     max: Modifier = limits.MODIFIER
     tested: bool | None = None
-    """Whether sheets take the penalty off it. By default they do if a rule tests it."""
+    """Whether sheets show the attribute with the penalty taken off. By default they do if a rule tests it."""
 
 
 class Points(RuleTable):
@@ -199,7 +209,7 @@ class Check(RuleTable):
 
 
 class Harm(RuleTable):
-    """What a wound does. What an injury leaves out is as its grade has it."""
+    """What a wound does. An injury takes from its grade any value that it leaves out."""
 
     name: Words
     penalty: WoundPenalty | None = None
@@ -295,29 +305,35 @@ class Tables(CoreTables):
     exposure: ExposureRules | None = None  # type: ignore[assignment]
 
     @classmethod
-    def declared_keys(cls, data: dict[str, Any]) -> dict[str, Collection[str]]:
-        def keys(table: Any) -> list[str]:
+    def declared_keys(cls, data: Data) -> dict[str, Collection[str]]:
+        def keys(table: object) -> list[str]:
             return list(table) if isinstance(table, dict) else []
 
-        numbers = keys(isinstance(data.get("armour"), dict) and data["armour"].get("numbers"))
+        armour_rules = data.get("armour")
+        numbers = keys(armour_rules.get("numbers")) if isinstance(armour_rules, dict) else []
         tables = {name: keys(data.get(name)) for name in ("attributes", "grades", "sequelae")}
         armour = {"armour_columns": numbers, "armours_met": [*numbers, NO_ARMOUR]}
         return {**tables, **armour, "damage_types": keys(data.get("types"))}
 
     def amount(self, written: int | str) -> amounts.Amount:
+        """Parse a sum that may name this game's attributes."""
         return amounts.parse_amount(written, tuple(self.attributes))
 
     def time(self, text: str) -> tuple[amounts.Amount, int]:
+        """Parse a duration into a number of units and the seconds in one unit."""
         return amounts.parse_time(text, tuple(self.attributes), self.time_scale())
 
     def seconds(self, fixed_time: str) -> int:
+        """Return the length of a duration that holds no dice and no attributes."""
         amount, unit = self.time(fixed_time)
         return max(1, amount.number) * unit
 
     def every_injury(self) -> Iterator[tuple[str, Injury]]:
+        """Yield every injury of every table, with its `table.row` key."""
         return ((f"{name}.{key}", row) for name, table in self.injuries.items() for key, row in table.rows.items())
 
     def injury(self, key: str | None) -> Injury | None:
+        """Return the injury under a `table.row` key, or None."""
         table, _dot, row = (key or "").partition(".")
         return self.injuries[table].rows.get(row) if table in self.injuries else None
 
@@ -348,6 +364,7 @@ class Tables(CoreTables):
         return named | {self.aid.test}
 
     def harm(self, grade: str, injury: str | None) -> GradeRow:
+        """Return what a wound does: its grade's row, with the values that its injury replaces."""
         if (row := self.injury(injury)) is None:
             return self.grades[grade]
         own = {key: value for key in Harm.model_fields if (value := getattr(row, key)) is not None}
@@ -356,5 +373,5 @@ class Tables(CoreTables):
 
 
 FileRules = Game[FileWound, Tables]
-"""The game, as its own modules see it."""
+"""The type of the game, as the modules of this package see it."""
 FileContext = RulesContext[FileWound, Tables]

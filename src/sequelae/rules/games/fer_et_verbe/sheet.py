@@ -14,21 +14,24 @@ WEIGHTS = {
 
 
 def number(game: FerEtVerbeRules, character: Character, key: str) -> int:
-    """A characteristic or a derived value, which every sheet has."""
+    """Return a characteristic or a derived value. Every sheet has all of them."""
     return game.value(character, key) or 0
 
 
 def average(game: FerEtVerbeRules, character: Character, weights: dict[str, int]) -> int:
-    """Rounded to the nearest, halves up."""
+    """Return the weighted average of characteristics, rounded to the nearest with halves going up."""
     total = sum(number(game, character, key) * weight for key, weight in weights.items())
     count = sum(weights.values())
     return (2 * total + count) // (2 * count)
 
 
 def derived(game: FerEtVerbeRules, character: Character, key: str) -> int | None:
+    """Return the value that a sheet has for a key when none is written on it, or None if there is no such value."""
     if key in CHARACTERISTICS:
-        return int(game.tables.sheet.default)
+        return game.tables.sheet.default
     if key not in WEIGHTS:
         return None
     step = min(HIGHEST, max(1, average(game, character, WEIGHTS[key])))
-    return int(getattr(game.tables.sheet, key)[step - 1])
+    rules = game.tables.sheet
+    scales = {"vigour": rules.vigour, "points": rules.points, "recovery": rules.recovery, "power": rules.power}
+    return scales[key][step - 1]

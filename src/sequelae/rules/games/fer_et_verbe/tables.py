@@ -1,4 +1,4 @@
-"""The shape of Fer et Verbe's tables, and its wounds."""
+"""The schema of Fer et Verbe's rule tables, and its type of wound."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -31,16 +31,18 @@ Scale = Annotated[list[Positive], Field(min_length=HIGHEST, max_length=HIGHEST)]
 
 @dataclass(kw_only=True)
 class Injury(Wound):
+    """A wound in Fer et Verbe."""
+
     level: str
-    """The grade at which it is losing points, which stabilising lowers."""
+    """The grade at which the wound is losing points. Stabilising lowers it."""
     served: tuple[int, int] = (0, 1)
-    """While reopened, the share of its healing time that is behind it, as a fraction."""
+    """For a reopened wound, the share of its healing time that had passed, as a numerator and a denominator."""
     aid_failed: bool = False
     exposed: bool = False
     strained: bool = False
-    """The character has attacked, dodged or parried since its last loss, so they are not resting for the next."""
+    """Whether the character has attacked, dodged or parried since the wound's last loss, and so is not resting."""
     shattered: bool = False
-    """It was dealt to a frozen part, which broke."""
+    """Whether the wound was dealt to a frozen part, which broke."""
 
     @property
     def look_cause(self) -> str | None:
@@ -119,13 +121,16 @@ class Tables(CoreTables):
         return self
 
     def ladder(self) -> list[str]:
+        """Return the grades that are in use, from the mildest up."""
         return [grade for grade in GRADES if self.grades[grade].enabled]
 
     def grade(self, net: int, vigour: int) -> str:
+        """Return the grade of a wound, from the damage that passed the armour and the target's vigour."""
         *capped, last = self.ladder()
         return next((grade for grade in capped if net <= self.ceiling(grade, vigour)), last)
 
     def ceiling(self, grade: str, vigour: int) -> int:
+        """Return the most damage that still gives that grade, for that vigour."""
         return (self.grades[grade].up_to or 0) * vigour // 100
 
     def grade_below(self, grade: str) -> str:
@@ -133,5 +138,5 @@ class Tables(CoreTables):
 
 
 FerEtVerbeRules = Game[Injury, Tables]
-"""The game, as its own modules see it."""
+"""The type of the game, as Fer et Verbe's own modules see it."""
 FerEtVerbeContext = RulesContext[Injury, Tables]

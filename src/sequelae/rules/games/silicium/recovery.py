@@ -1,4 +1,4 @@
-"""The odds of a stable critical: a walk up and down the gravities, which ends at 0 or at death."""
+"""The odds of a stable critical. Its healing is a random walk over the gravities, which ends at 0 or at death."""
 
 import heapq
 from collections.abc import Sequence
@@ -19,9 +19,9 @@ from sequelae.rules.state import Character
 from sequelae.value import replace
 
 _CURVE_COVERS = 0.999
-"""The share of all recoveries after which the curve ends."""
+"""The share of all recoveries that the curve follows before it ends."""
 _MOST_ROLLS = 200_000
-"""Where the curve gives up: only house rules can make a wound linger that long."""
+"""The number of rolls after which the curve gives up. Only house rules can make a wound last that long."""
 
 
 class Results(NamedTuple):
@@ -34,6 +34,7 @@ class Results(NamedTuple):
 
 
 def results(chance: int) -> Results:
+    """Return the chance of each result of a percentile test."""
     good = min(max(chance, 0), D100.sides)
     lucky = good // SPECIAL_EVERY
     botched = D100.sides // SPECIAL_EVERY - lucky
@@ -42,7 +43,7 @@ def results(chance: int) -> Results:
 
 
 class _Step(NamedTuple):
-    """The healing roll at one gravity."""
+    """The healing roll at one gravity: the seconds between rolls, and the chances of going down or up a gravity."""
 
     period: int
     down: Fraction
@@ -52,9 +53,9 @@ class _Step(NamedTuple):
 
 
 def _solve(steps: Sequence[_Step], gains: Sequence[Fraction], *, halving_leaves: bool = False) -> list[Fraction]:
-    """For each starting step, the sum of `gains` expected over the rolls made until the walk leaves those steps.
+    """Return, for each starting step, the expected sum of `gains` over the rolls made until the walk leaves the steps.
 
-    It is a tridiagonal system, solved by elimination. The walk must be able to leave from every step.
+    This is a tridiagonal system, solved by elimination. The walk must be able to leave from every step.
     """
     eliminated = [(Fraction(0), Fraction(0))]
     for step, gain in zip(steps, gains, strict=True):
@@ -69,6 +70,7 @@ def _solve(steps: Sequence[_Step], gains: Sequence[Fraction], *, halving_leaves:
 
 
 def _heals_with_sequela(steps: Sequence[_Step], risk: int) -> list[Fraction]:
+    """Return, for each starting step, the chance that the wound heals and leaves a sequela."""
     if not risk:
         return [Fraction(0)] * len(steps)
     halved = [Fraction(risk // 2, 100), *_heals_with_sequela(steps, risk // 2)]
@@ -78,6 +80,7 @@ def _heals_with_sequela(steps: Sequence[_Step], risk: int) -> list[Fraction]:
 
 
 def _kills(steps: Sequence[_Step], start: int) -> Fraction:
+    """Return the chance that the walk goes up past the last step, from the step at index `start`."""
     deadly = list(takewhile(lambda step: step.up, reversed(steps)))[::-1]
     if (index := start - len(steps) + len(deadly)) < 0:
         return Fraction(0)
@@ -85,10 +88,11 @@ def _kills(steps: Sequence[_Step], start: int) -> Fraction:
 
 
 def _curve(steps: Sequence[_Step], start: int, heals: float) -> tuple[tuple[int, float], ...]:
-    """The chance of having healed, by the time since the first roll."""
+    """Return the chance of having healed by each time, counted from the first roll."""
     enough = max(heals * _CURVE_COVERS, NINE_IN_TEN if heals > NINE_IN_TEN else 0)
     moves = [(float(step.down), float(1 - step.down - step.up), float(step.up)) for step in steps]
-    waiting, queue = {(0, start): 1.0}, [(0, start)]
+    waiting = {(0, start): 1.0}
+    queue = [(0, start)]
     curve: list[tuple[int, float]] = []
     healed = 0.0
     for _roll in range(_MOST_ROLLS):
@@ -109,7 +113,8 @@ def _curve(steps: Sequence[_Step], start: int, heals: float) -> tuple[tuple[int,
 
 @lru_cache(maxsize=256)
 def _from_first_roll(steps: tuple[_Step, ...], gravity: int, risk: int) -> Recovery:
-    start, kills = gravity - 1, probability(_kills(steps, gravity - 1))
+    start = gravity - 1
+    kills = probability(_kills(steps, gravity - 1))
     # There is no way back from a gravity at which the roll cannot succeed.
     curable = list(takewhile(lambda step: step.down, steps))
     if start >= len(curable):
@@ -126,7 +131,8 @@ def _from_first_roll(steps: tuple[_Step, ...], gravity: int, risk: int) -> Recov
 
 
 def _steps(context: SiliciumContext, patient: Character, wound: Critical) -> tuple[_Step, ...]:
-    # The wound is changed on the patient too: whoever is their own doctor takes its penalty twice.
+    """Return the healing roll that the wound would have at each gravity."""
+    # The patient's copy of the wound changes too, because someone who is their own doctor takes its penalty twice.
     wound = replace(wound)
     context, patient = supposing(context, patient, wound=wound)
     steps = []
@@ -140,10 +146,9 @@ def _steps(context: SiliciumContext, patient: Character, wound: Critical) -> tup
 
 
 def recovery(context: SiliciumContext, patient: Character, wound: Critical) -> Recovery:
+    """Return the future of a stable critical under the patient's present care."""
     risk = (wound.risk or 0) if wound.complication else 0
-    found, wait = (
-        _from_first_roll(_steps(context, patient, wound), wound.gravity, risk),
-        (wound.due_at or 0) - context.now,
-    )
+    found = _from_first_roll(_steps(context, patient, wound), wound.gravity, risk)
+    wait = (wound.due_at or 0) - context.now
     mean = None if found.mean is None else found.mean + wait
     return replace(found, mean=mean, curve=tuple((at + wait, healed) for at, healed in found.curve))

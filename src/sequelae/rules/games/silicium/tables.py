@@ -1,4 +1,4 @@
-"""The shape of Silicium's tables, and its wounds."""
+"""The schema of Silicium's rule tables, and its type of wound."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -40,10 +40,12 @@ from sequelae.rules.tables import (
 
 @dataclass(kw_only=True)
 class Critical(Wound):
+    """A wound in Silicium, whose gravity goes from 1 to 10."""
+
     gravity: int
     worst_gravity: int
     delay: int = 0
-    """Seconds between two checks."""
+    """The seconds between two checks."""
     paused_with: int | None = None
     """During first aid, the seconds that were left to the next check. `due_at` then times `unconscious` rolls."""
 
@@ -152,26 +154,29 @@ class Tables(CoreTables):
     surgery: SurgeryRules
 
     def delay_step(self, gravity: int) -> int:
-        """The seconds that each pip of the delay's d6 is worth.
+        """Return the seconds that each pip of the delay's d6 is worth.
 
-        A delay that is written with dice, such as `1d6 min`, is the whole delay: the d6 is scaled to the same average.
+        A delay that is written with dice, such as `1d6 min`, is the whole delay, so the d6 is scaled to the same
+        average.
         """
         delay = parse_duration(self.row(gravity).delay, self.time_scale())
         return max(1, (delay.shortest + delay.longest) // 7) if delay.dice else delay.shortest
 
     def row(self, gravity: int) -> GravityRow:
-        """A wound that killed keeps the last row's figures."""
+        """Return the figures for a gravity. A wound that killed uses the last row."""
         return self.gravity[str(min(gravity, DEADLY - 1))]
 
     def grade(self, gravity: int) -> str:
+        """Return the grade that a gravity counts as."""
         if gravity >= self.grades.critical:
             return "critical"
         return "severe" if gravity >= self.grades.severe else "serious"
 
     def chance(self, chance: int) -> int:
+        """Return a chance, raised to the minimum chance if the rules have one."""
         return max(chance, self.tests.minimum_chance) if self.tests.minimum_chance else chance
 
 
 SiliciumRules = Game[Critical, Tables]
-"""The game, as its own modules see it."""
+"""The type of the game, as Silicium's own modules see it."""
 SiliciumContext = RulesContext[Critical, Tables]
