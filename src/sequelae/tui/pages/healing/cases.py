@@ -1,4 +1,4 @@
-"""What the cursor can be on in the ward round, and in what order."""
+"""The rows of the Healing page, and their order."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal
@@ -24,7 +24,7 @@ from sequelae.value import Value
 
 Kind = Literal["heart", "exposure", "wound", "condition", "sequela", "nothing"]
 Key = tuple[int, Kind, int]
-"""The character, what the row is about, and its number on their sheet."""
+"""A row's key: the character's id, the kind of case, and its number on their sheet."""
 
 CONDITION = "◆"
 _MARKS: dict[str, tuple[str, StyleName]] = {
@@ -35,6 +35,8 @@ _MARKS: dict[str, tuple[str, StyleName]] = {
 
 
 class Case(Value):
+    """One row of the ward: a wound, a sequela, a condition, an exposure, a stopped heart, or nothing wrong."""
+
     character: CharacterView
     kind: Kind
     wound: WoundView | None = None
@@ -53,12 +55,13 @@ class Case(Value):
 
 
 def cases_of(character: CharacterView, *, alone: bool) -> list[Case]:
-    """The most urgent first. Everyone has at least one, and the dead have only one unless they are shown `alone`."""
+    """Return a character's cases, the most urgent first. The dead get one empty case, unless shown `alone`."""
     if character.status == "dead" and not alone:
         return [Case(character, "nothing")]
 
     def wounds(state: str) -> Iterator[Case]:
-        found = sorted((w for w in character.wounds if w.state == state), key=lambda w: (-w.aid_urgency, w.number))
+        found = [wound for wound in character.wounds if wound.state == state]
+        found.sort(key=lambda wound: (-wound.aid_urgency, wound.number))
         return (Case(character, "wound", wound=wound) for wound in found)
 
     return [
@@ -73,25 +76,35 @@ def cases_of(character: CharacterView, *, alone: bool) -> list[Case]:
 
 
 def is_ailing(character: CharacterView) -> bool:
+    """Return whether a character in play is hurt, unconscious or under any lasting harm."""
     hurt = character.points < character.max_points or character.status != "conscious"
     harmed = character.ongoing or character.conditions or any(wound.state != "healed" for wound in character.wounds)
     return character.active and bool(hurt or harmed)
 
 
-def in_order(
-    characters: list[CharacterView], dangers: Dangers, ahead: Mapping[int, Convalescence]
+def by_urgency(
+    characters: list[CharacterView], dangers: Dangers, outlooks: Mapping[int, Convalescence]
 ) -> list[CharacterView]:
-    """Friends before foes; then those in danger by triage, the ailing by their risk, and the well."""
+    """Sort friends before foes, then those in danger by triage, then the ailing by risk, then the healthy."""
     triage = {key: place for place, key in enumerate(dangers)}
 
-    def place(c: CharacterView) -> tuple[float, ...]:
-        kills = round(ahead[c.id].kills, 2) if c.id in ahead else 0
-        return not c.active, c.side == "foe", triage.get(c.id, len(triage)), not is_ailing(c), c.npc, -kills, c.penalty
+    def place(character: CharacterView) -> tuple[float, ...]:
+        risk = round(outlooks[character.id].kills, 2) if character.id in outlooks else 0
+        return (
+            not character.active,
+            character.side == "foe",
+            triage.get(character.id, len(triage)),
+            not is_ailing(character),
+            character.npc,
+            -risk,
+            character.penalty,
+        )
 
     return sorted(characters, key=place)
 
 
 def next_step(character: CharacterView, wound: WoundView) -> Deadline | None:
+    """Return the next thing that is due for a wound, if any."""
     if character.treated_wound == wound.number and character.treatment_ends_in is not None:
         return Deadline(_("aid ends"), character.treatment_ends_in)
     return None if wound.next_in is None else Deadline(wound.next_step, wound.next_in)
@@ -106,7 +119,7 @@ def _due(due: Deadline | None, style_name: StyleName) -> list[TextPart]:
 
 
 def cells(case: Case) -> list[TextPart]:
-    """What it is; then what comes next, in ever fewer words."""
+    """Return a case's label, then ever shorter wordings of its next deadline."""
     character = case.character
     if wound := case.wound:
         sign, style_name = _MARKS[wound.state]
@@ -117,7 +130,7 @@ def cells(case: Case) -> list[TextPart]:
         return [label, *_due(next_step(character, wound), style_name if style_name == "grave" else "dim")]
     if condition := case.condition:
         steps = [(_("loss"), condition.next_loss_in), (_("ends"), condition.ends_in)]
-        due = min((Deadline(what, at) for what, at in steps if at), key=lambda one: one.seconds, default=None)
+        due = min((Deadline(what, at) for what, at in steps if at), key=lambda step: step.seconds, default=None)
         return [text((f"{CONDITION} ", "bad"), condition.label), *_due(due, "dim")]
     if sequela := case.sequela:
         return [sequela_line(sequela)]

@@ -1,4 +1,4 @@
-"""All about the row under the cursor."""
+"""The pane of the Healing page that describes the row under the cursor."""
 
 from collections.abc import Iterator
 
@@ -30,11 +30,10 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text, known_dangers
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.page import Page
-from sequelae.tui.pages.healing.cards import has_card
 from sequelae.tui.pages.healing.cases import Case, Key, next_step
-from sequelae.tui.pages.healing.chart import RecoveryChart
-from sequelae.tui.pages.healing.outlook import care_table
+from sequelae.tui.pages.healing.recovery import RecoveryChart, care_table
 from sequelae.tui.pages.healing.tables import origin_text, slowdown_text
+from sequelae.tui.pages.healing.ward import has_card
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.labels import Heading, Panel, TextLabel
@@ -42,7 +41,8 @@ from sequelae.tui.widgets.styled_text import TextPart, labelled_value, lines, te
 
 _CHART_FROM = 28
 """The height from which the chart is on the page."""
-_FRAME, _BARS = 5, 2
+_FRAME = 5
+_BARS = 2
 
 
 def title_of(case: Case) -> str:
@@ -51,7 +51,7 @@ def title_of(case: Case) -> str:
 
 
 def history_of(views: Views, case: Case) -> list[Entry]:
-    """A sequela's history starts with that of the wound that left it."""
+    """Return the journal entries about a case. A sequela's start with those of the wound that left it."""
     if case.sequela:
         return views.sequela_history(case.character.id, case.sequela.number)
     if case.wound:
@@ -102,7 +102,7 @@ def _sequela(game: Game, sequela: SequelaView, cause: WoundView | None) -> Itera
 
 
 class CaseDetail(Vertical):
-    """The facts and the history; under them, when there is room, a stable wound's chart."""
+    """A case's facts and history and, when there is room under them, a stable wound's chart."""
 
     DEFAULT_CSS = """
     CaseDetail { width: 1fr; height: 1fr; }
@@ -112,13 +112,19 @@ class CaseDetail(Vertical):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self.arithmetic = controller, False
-        self._facts, self._heading, self._history = TextLabel(), Heading(_("History")), Entries()
-        self._scroll, self.chart = _Scroll(self._facts, self._heading, self._history), RecoveryChart()
+        self._controller = controller
+        self.arithmetic = False
+        self._facts = TextLabel()
+        self._heading = Heading(_("History"))
+        self._history = Entries()
+        self._scroll = _Scroll(self._facts, self._heading, self._history)
+        self.chart = RecoveryChart()
         self._panel = Panel("", self._scroll, id="case")
         self._curves = Panel(_("Chance of having healed"), self.chart)
-        self._panel.styles.height, self._panel.styles.padding = "1fr", (0, 0, 0, 1)
-        self._curves.styles.height, self._curves.display = "40%", False
+        self._panel.styles.height = "1fr"
+        self._panel.styles.padding = (0, 0, 0, 1)
+        self._curves.styles.height = "40%"
+        self._curves.display = False
         self._key: Key | None = None
 
     def compose(self) -> ComposeResult:
@@ -130,7 +136,9 @@ class CaseDetail(Vertical):
             page.refit()
 
     def odds(self, case: Case) -> WoundPrognosis | None:
-        key, views = case.character.id, self._controller.views
+        """Return the prognosis of the case's wound, if it is stable and the viewer may know it."""
+        key = case.character.id
+        views = self._controller.views
         if case.wound is None or case.wound.state != "stable" or case.character.known != "all":
             return None
         found = self._controller.cached(("prognosis", key), lambda: prognosis(views, key))
@@ -140,20 +148,23 @@ class CaseDetail(Vertical):
         return self._controller.cached(("history", case.key), lambda: history_of(self._controller.views, case))
 
     def cause(self, case: Case) -> WoundView | None:
-        """The wound itself, or the one that left the sequela."""
+        """Return the case's wound, or the wound that left its sequela."""
         if case.sequela is None:
             return case.wound
+        wounds = self._controller.with_healed_wounds(case.character).wounds
         return next(
-            (w for w in self._controller.with_healed_wounds(case.character).wounds if w.number == case.sequela.wound),
+            (wound for wound in wounds if wound.number == case.sequela.wound),
             None,
         )
 
-    def _ahead(self, key: int) -> Convalescence | None:
-        return self._controller.cached(("ahead", key), lambda: convalescences(self._controller.views, [key])).get(key)
+    def _outlook(self, key: int) -> Convalescence | None:
+        return self._controller.cached(("outlook", key), lambda: convalescences(self._controller.views, [key])).get(key)
 
     def _wound(self, case: Case, wound: WoundView) -> Iterator[TextPart]:
-        character, ahead, odds = case.character, self._ahead(case.character.id), self.odds(case)
-        mending = ahead.wounds.get(wound.number) if ahead else None
+        character = case.character
+        outlook = self._outlook(case.character.id)
+        odds = self.odds(case)
+        wound_outlook = outlook.wounds.get(wound.number) if outlook else None
         if wound.description or wound.look != wound.type_label:
             yield wound.description or capitalised(wound.look)
         yield f"{capitalised(wound.type_label)}, {format_day(wound.taken_at)}", "dim"
@@ -163,9 +174,9 @@ class CaseDetail(Vertical):
             yield labelled_value(_("Penalty"), _("{penalty} to all tests").format(penalty=f"{wound.penalty:+}"))
         if due := next_step(character, wound):
             yield labelled_value(
-                _("Next"), format_due(due.label, due.seconds) + (mending.chance_text if mending else "")
+                _("Next"), format_due(due.label, due.seconds) + (wound_outlook.chance_text if wound_outlook else "")
             )
-        yield from ((line, "aside") for line in (mending.working if mending and self.arithmetic else ()))
+        yield from ((line, "aside") for line in (wound_outlook.working if wound_outlook and self.arithmetic else ()))
         if wound.ongoing:
             yield f"▲ {capitalised(wound.ongoing)}", "grave"
         if character.treated_wound == wound.number and character.treated_by:
@@ -191,7 +202,8 @@ class CaseDetail(Vertical):
             yield _("Risk of a complication, then of a sequela: {sum}").format(sum=working), "aside"
 
     def _lines(self, case: Case) -> Iterator[TextPart]:
-        character, game = case.character, self._controller.game
+        character = case.character
+        game = self._controller.game
         danger = None if has_card(character) else known_dangers(self._controller, [character.id]).get(character.id)
         compute_in_background(self, [danger], self.on_resize)
         yield from [danger_text(danger)] if danger else []
@@ -214,7 +226,7 @@ class CaseDetail(Vertical):
         self._history.show(self.history(case))
         self._heading.display = bool(self.history(case))
         self.chart.show(odds.cares if odds else ())
-        # Before its first layout it goes by the terminal: a dialog that is typed ahead may put off the second.
+        # Before the first layout, use the terminal's height, since a dialog that is typed outlook may delay the layout.
         height = self.size.height or self.app.size.height - _BARS
         self._curves.display = bool(self.chart.cares) and height >= _CHART_FROM
         if case.key != self._key:
@@ -223,6 +235,8 @@ class CaseDetail(Vertical):
 
 
 class _Scroll(VerticalScroll):
+    """A scrolling container whose arrow keys move it without animation."""
+
     def action_scroll_up(self) -> None:
         self.scroll_up(animate=False)
 

@@ -1,8 +1,7 @@
-"""Forms about limbs: amputating one, and fitting, repairing or removing a prosthesis."""
+"""Forms about limbs: amputating sequela, and fitting, repairing or removing a prosthesis."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from typing import Any
 
 from textual.app import ComposeResult
 
@@ -23,6 +22,7 @@ from sequelae.rules.wording.descriptions import effects_text, is_other_limb
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
+from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.sequela_forms import OperationForm
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
@@ -33,19 +33,21 @@ _OWN_GRAVITY = N_("You set the gravity: the higher it is, the harder the operati
 
 
 class ProsthesisForm(OperationForm):
-    """With `surgery` it is grafted by an operation; without, it is simply fitted."""
+    """A form for a prosthesis, which is grafted by an operation if `surgery` is true, or else simply fitted."""
 
     def __init__(self, controller: Controller, patient: CharacterView, sequela: SequelaView, *, surgery: bool) -> None:
         title = joined(_("Prosthesis"), patient.name, sequela.location_label)
         super().__init__(controller, patient, title, _("Operate") if surgery else _("Fit it"), rolled=surgery)
-        game, self._sequela = controller.game, sequela
+        game = controller.game
+        self._sequela = sequela
         part: str | None = game.part_of(sequela.location)
         if part in ("arm", "leg") and is_other_limb(game, sequela.location):
             part = None  # The models of arms and legs are made for people.
         self._models = {key: row for key, row in game.tables.catalogue.prostheses.items() if part in row.parts}
 
     def controls(self) -> ComposeResult:
-        game, names = self.controller.game, {key: str(row.name) for key, row in self._models.items()}
+        game = self.controller.game
+        names = {key: str(row.name) for key, row in self._models.items()}
         yield ChoiceControl("model", _("Model"), names, next(iter(names), None), none=_("of your own"))
         label, protection, effects = self._figures(next(iter(names), None)).values()
         yield TextControl("label", _("Name"), label, _("required"))
@@ -76,8 +78,11 @@ class ProsthesisForm(OperationForm):
 
 
 def _limbs(patient: CharacterView) -> dict[str, str]:
+    """Return the labels of the limbs that a patient still has, by location."""
     lost = {sequela.location for sequela in patient.sequelae if sequela.takes_limb}
-    return {key: _(one.label) for key, one in patient.body.locations.items() if one.part in LIMBS and key not in lost}
+    return {
+        key: _(place.label) for key, place in patient.body.locations.items() if place.part in LIMBS and key not in lost
+    }
 
 
 class AmputationForm(OperationForm):
@@ -106,10 +111,11 @@ class AmputationForm(OperationForm):
 def _offers(
     controller: Controller, patient: CharacterView
 ) -> Iterator[tuple[str, str, Callable[[], Awaitable[object]]]]:
-    """What can be done, to what, and the flow that does it. The likeliest comes first."""
-    sequelae = (one for one in patient.sequelae if one.effects or one.prosthesis or one.takes_limb)
-    for sequela in sorted(sequelae, key=lambda one: (bool(one.sound_prosthesis), not one.takes_limb)):
-        fitted, which = sequela.prosthesis, (patient.id, sequela.number)
+    """Yield (verb, subject, flow) for each thing that can be done to a patient's limbs, the likeliest first."""
+    sequelae = (sequela for sequela in patient.sequelae if sequela.effects or sequela.prosthesis or sequela.takes_limb)
+    for sequela in sorted(sequelae, key=lambda sequela: (bool(sequela.sound_prosthesis), not sequela.takes_limb)):
+        fitted = sequela.prosthesis
+        which = (patient.id, sequela.number)
         subject = f"{(fitted or sequela).label} ({sequela.location_label})"
         if fitted and fitted.broken:
             yield _("Repair"), subject, partial(controller.perform, RepairProsthesis(*which))
@@ -130,6 +136,7 @@ async def _ask(form: Callable[[], OperationForm]) -> None:
 
 
 async def tend_limbs(controller: Controller) -> None:
+    """List what can be done to the selected character's limbs, and do what the user picks."""
     patient = controller.subject()
     if not (offers := list(_offers(controller, patient))):
         raise Refused(_("{name} has no limb to amputate and nothing to replace.").format(name=patient.name))
@@ -140,6 +147,6 @@ async def tend_limbs(controller: Controller) -> None:
         await offers[chosen][2]()
 
 
-def limbs_command(page_id: str) -> Command[Any]:
+def limbs_command(page_id: str) -> Command[Page]:
     about = N_("Fit, repair or remove a prosthesis, or amputate a limb")
     return Command(f"{page_id}.limbs", "Z", N_("Limbs"), about, lambda page: tend_limbs(page.controller))

@@ -24,13 +24,12 @@ from sequelae.tui.flows import FLOW_COMMANDS, hazards
 from sequelae.tui.flows.aid import AidForm, give_aid
 from sequelae.tui.flows.history import correct_wound
 from sequelae.tui.page import Page
-from sequelae.tui.pages.healing.cards import card, has_card
-from sequelae.tui.pages.healing.cases import Case, Key, Kind, cases_of, in_order
+from sequelae.tui.pages.healing.cases import Case, Key, Kind, by_urgency, cases_of
 from sequelae.tui.pages.healing.detail import CaseDetail, title_of
 from sequelae.tui.pages.healing.limb_forms import limbs_command
-from sequelae.tui.pages.healing.outlook import RecoveryDialog
+from sequelae.tui.pages.healing.recovery import RecoveryDialog
 from sequelae.tui.pages.healing.sequela_forms import SequelaForm, SurgeryForm, reword_sequela
-from sequelae.tui.pages.healing.ward import Ward
+from sequelae.tui.pages.healing.ward import Ward, card_of, has_card
 from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundForm, describe_wound
 from sequelae.tui.shell import Shell, clickable
 from sequelae.tui.widgets.dialogs import key_name, tell
@@ -40,7 +39,7 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 
 _SIDE_BY_SIDE_FROM = 76
 _COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime"}
-"""Any other need is met by the command of its own name."""
+"""The id of the command that meets each of these needs. Any other need has the same name as its command."""
 
 
 class HealingPage(Page):
@@ -60,9 +59,11 @@ class HealingPage(Page):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.rows, self.detail, self._notice = Ward(), CaseDetail(controller), TextLabel(id="notice")
+        self.rows = Ward()
+        self.detail = CaseDetail(controller)
+        self._notice = TextLabel(id="notice")
         self._cases: dict[Key, Case] = {}
-        self._narrowed = False
+        self._only_selected = False
 
     def compose(self) -> ComposeResult:
         yield self._notice
@@ -79,7 +80,7 @@ class HealingPage(Page):
         self._draw(self.rows.current)
 
     def first_focus(self) -> Widget:
-        """Asked on arriving, when the cursor goes to the selected character's first row."""
+        """Return the ward, after moving its cursor to the selected character's first row."""
         if self.rows.current != next(iter(self._selected_rows()), None):
             self._draw(None)
         return self.rows
@@ -88,34 +89,42 @@ class HealingPage(Page):
         return [key for key in self._cases if key[0] == self.controller.selected_id]
 
     def _characters(self) -> list[CharacterView]:
-        """Healed wounds are listed only for one character at a time."""
+        """Return the characters to list. Healed wounds are loaded only when one character is shown alone."""
         everyone = [character for character in self.controller.table.acting_order if character.known != "words"]
         selected = self.controller.selected
-        if selected and selected.known != "words" and self._narrowed:
+        if selected and selected.known != "words" and self._only_selected:
             return [self.controller.with_healed_wounds(selected)]
         return [*everyone, selected] if selected and selected.presence == "retired" else everyone
 
-    def _key_for(self, ahead: Convalescence | None) -> str:
-        wanted = _COMMANDS_FOR.get(ahead.need, ahead.need) if ahead else None
-        return next((key_name(one.key) for one in (*self.commands, *FLOW_COMMANDS) if one.id == wanted), "")
+    def _key_for(self, outlook: Convalescence | None) -> str:
+        """Return the key that does what an outlook advises, or nothing."""
+        wanted = _COMMANDS_FOR.get(outlook.need, outlook.need) if outlook else None
+        return next((key_name(command.key) for command in (*self.commands, *FLOW_COMMANDS) if command.id == wanted), "")
 
     def _draw(self, cursor: Key | None) -> None:
-        """The cursor is always on one of the selected character's rows: that one, or else their first."""
-        controller, characters = self.controller, self._characters()
+        """Draw the ward, with the cursor on this row if it is the selected character's, or else on their first."""
+        controller = self.controller
+        characters = self._characters()
         patients = [character.id for character in characters if has_card(character)]
-        found = known_dangers(controller, patients)
-        ahead = controller.cached(("ward", *patients), lambda: convalescences(controller.views, patients))
-        characters = in_order(characters, found, ahead)
-        cases = {character.id: cases_of(character, alone=self._narrowed) for character in characters}
+        dangers = known_dangers(controller, patients)
+        outlooks = controller.cached(("ward", *patients), lambda: convalescences(controller.views, patients))
+        characters = by_urgency(characters, dangers, outlooks)
+        cases = {character.id: cases_of(character, alone=self._only_selected) for character in characters}
         self._cases = {case.key: case for character in characters for case in cases[character.id]}
-        theirs = self._selected_rows()
+        selected_rows = self._selected_rows()
         cards = [
-            card(cases[c.id], found.get(c.id), ahead.get(c.id), self._key_for(ahead.get(c.id))) for c in characters
+            card_of(
+                cases[character.id],
+                dangers.get(character.id),
+                outlooks.get(character.id),
+                self._key_for(outlooks.get(character.id)),
+            )
+            for character in characters
         ]
-        self.rows.show(cards, cursor if cursor in theirs else next(iter(theirs), None))
-        compute_in_background(self, found.values(), lambda: self.refit() if self.display else None)
+        self.rows.show(cards, cursor if cursor in selected_rows else next(iter(selected_rows), None))
+        compute_in_background(self, dangers.values(), lambda: self.refit() if self.display else None)
         notice = "" if self.case else nobody_here()
-        if self.case and self._narrowed:
+        if self.case and self._only_selected:
             notice = _("Only {name}: {key} shows everyone.").format(name=self.case.character.name, key=NARROW.key)
         self._notice.show((notice, "dim"))
         self._notice.display = bool(notice)
@@ -128,12 +137,12 @@ class HealingPage(Page):
             self.detail.show(case, self._hint(case))
 
     def _hint(self, case: Case) -> TextPart:
-        """The keys that matter for this row and have no room in the footer."""
+        """Return a line for each key that matters for this row and has no room in the footer."""
         wanted: dict[str, str] = {}
         if case.kind == "nothing" and case.character.status == "dead":
-            wanted = {} if self._narrowed else {NARROW.id: _("List their wounds")}
+            wanted = {} if self._only_selected else {NARROW.id: _("List their wounds")}
         elif case.kind == "nothing":
-            wanted = {} if self._narrowed else {NARROW.id: _("List their healed wounds")}
+            wanted = {} if self._only_selected else {NARROW.id: _("List their healed wounds")}
             wanted |= {PAPER_WOUND.id: _("Enter a wound from paper"), OLD_SCAR.id: _("Enter an old scar")}
         elif (sequela := case.sequela) and (sequela.prosthesis or sequela.takes_limb):
             wanted = {"healing.limbs": _("Limbs and prostheses")}
@@ -146,22 +155,25 @@ class HealingPage(Page):
             wanted = {"healing.redraw": _("Draw another complication"), "healing.clear": _("Clear the complication")}
         offered = {offer.command.id: offer.command for offer in bound_commands(self.commands, self, "")}
         keys = ((offered[key], words) for key, words in wanted.items() if key in offered)
-        return lines(*(clickable(one, (key_name(one.key), "accent"), (f" {words}", "dim")) for one, words in keys))
+        return lines(
+            *(clickable(command, (key_name(command.key), "accent"), (f" {words}", "dim")) for command, words in keys)
+        )
 
-    def on_ward_moved(self) -> None:
+    def on_rows_highlighted(self) -> None:
         if self.display:
             self._show_detail()
 
-    def on_ward_chosen(self) -> None:
+    def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.invoke("healing.history")
 
     def _go_to_new(self, outcome: Outcome | None, kind: Kind) -> None:
+        """Move the cursor to the wound or the sequela that an action has just added."""
         for event in outcome.events if outcome else ():
             if event.character is not None and event.kind in ("wound-entered", "sequela"):
                 key = event.character, kind, event["sequela"] if kind == "sequela" else event.wound or 0
                 self.controller.selected_id = event.character
-                self._narrowed |= key not in self._cases
+                self._only_selected |= key not in self._cases
                 self._draw(key)
                 return
 
@@ -169,13 +181,13 @@ class HealingPage(Page):
         self.detail.arithmetic = not self.detail.arithmetic
         self._show_detail()
 
-    def _subject(self) -> Case:
+    def _chosen_case(self) -> Case:
         if self.case is None:
             raise Refused(_("There is nobody here yet: add a character first."))
         return self.case
 
     def _wound(self) -> tuple[CharacterView, WoundView]:
-        case = self._subject()
+        case = self._chosen_case()
         if case.wound is None:
             raise Refused(_("Put the cursor on a wound first."))
         return case.character, case.wound
@@ -186,25 +198,25 @@ class HealingPage(Page):
             raise Refused(_("Wound #{number} of {name} has healed.").format(number=wound.number, name=character.name))
         return character, wound
 
-    def toggle_narrowed(self) -> None:
-        self._subject()
-        self._narrowed = not self._narrowed
+    def toggle_only_selected(self) -> None:
+        self._chosen_case()
+        self._only_selected = not self._only_selected
         self._draw(self.rows.current)
 
     async def open_history(self) -> None:
-        case = self._subject()
+        case = self._chosen_case()
         if not (story := self.detail.history(case)):
             raise Refused(_("Put the cursor on a wound or a sequela first."))
         await tell(joined(_("History"), title_of(case)), Entries(story))
 
     async def open_recovery(self) -> None:
-        case = self._subject()
+        case = self._chosen_case()
         if not (odds := self.detail.odds(case)) or not odds.cares:
             raise Refused(_("Put the cursor on a stable wound first."))
         await RecoveryDialog(title_of(case), odds).ask()
 
     async def treat(self) -> None:
-        case = self._subject()
+        case = self._chosen_case()
         if case.kind != "heart" and not (case.wound and case.wound.state == "unstable"):
             await give_aid(self.controller)
             return
@@ -220,11 +232,11 @@ class HealingPage(Page):
         await ComplicationForm(self.controller, *self._open_wound()).ask()
 
     async def add_sequela(self) -> None:
-        case = self._subject()
+        case = self._chosen_case()
         self._go_to_new(await SequelaForm(self.controller, case.character, self.detail.cause(case)).ask(), "sequela")
 
     async def enter_scar(self) -> None:
-        self._go_to_new(await SequelaForm(self.controller, self._subject().character).ask(), "sequela")
+        self._go_to_new(await SequelaForm(self.controller, self._chosen_case().character).ask(), "sequela")
 
     async def enter_wound(self) -> None:
         if not self.controller.names():
@@ -232,7 +244,8 @@ class HealingPage(Page):
         self._go_to_new(await PaperWoundForm(self.controller).ask(), "wound")
 
     def _affliction(self) -> Case:
-        case = self._subject()
+        """Return the case under the cursor, or refuse unless it is a wound or a sequela."""
+        case = self._chosen_case()
         if not case.wound and not case.sequela:
             raise Refused(_("Put the cursor on a wound or a sequela first."))
         return case
@@ -245,12 +258,13 @@ class HealingPage(Page):
             await describe_wound(self.controller, *self._wound())
 
     async def clear(self) -> None:
-        case = self._subject()
+        """End the condition or the exposure under the cursor, or clear its sequela or complication."""
+        case = self._chosen_case()
         if case.condition:
             await self.controller.perform(EndCondition(case.character.id, case.condition.key or case.condition.label))
             return
         # A card's foot offers this key for an exposure, wherever the cursor is.
-        exposed = [one.character for one in (case, *self._cases.values()) if one.exposure]
+        exposed = [other.character for other in (case, *self._cases.values()) if other.exposure]
         if exposed and not case.sequela and not (case.wound and case.wound.complication):
             await hazards.release(self.controller, case.character if case.character in exposed else exposed[0])
             return
@@ -264,6 +278,7 @@ class HealingPage(Page):
         await self.controller.perform(SetComplication(character.id, wound.number))
 
     async def redraw(self) -> None:
+        """Roll again for the sequela or the complication under the cursor."""
         case = self._affliction()
         if case.sequela:
             self._go_to_new(
@@ -274,7 +289,7 @@ class HealingPage(Page):
             await self.controller.perform(DrawComplication(character.id, wound.number))
 
     async def operate(self) -> None:
-        case = self._subject()
+        case = self._chosen_case()
         if case.sequela is None:
             raise Refused(_("Put the cursor on a sequela first."))
         await SurgeryForm(self.controller, case.character, case.sequela).ask()
@@ -285,7 +300,7 @@ NARROW: Command[HealingPage] = Command(
     ".",
     N_("One/all"),
     N_("Show only this character, with their healed wounds; or everyone again"),
-    HealingPage.toggle_narrowed,
+    HealingPage.toggle_only_selected,
     9,
     who="player",
 )

@@ -1,22 +1,47 @@
 """Forms about a sequela: adding one, rewording it, and surgery."""
 
-from typing import Any
-
 from textual.app import ComposeResult
 
-from sequelae.campaign import CharacterView, Outcome, SequelaView, WoundView, suggested_care, surgeons
+from sequelae.campaign import (
+    CharacterView,
+    Outcome,
+    SequelaView,
+    Views,
+    WoundView,
+    percent,
+    risk_text,
+    risk_tone,
+    suggested_care,
+    surgeons,
+    surgery_odds,
+)
 from sequelae.campaign.actions import AddSequela, Amputate, EditSequela, Operate
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.danger import Mortality
 from sequelae.rules.wording.descriptions import effects_text, sequela_entry
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
-from sequelae.tui.flows.aid import CareForm, wound_label
-from sequelae.tui.pages.healing.surgery_preview import surgery_preview
-from sequelae.tui.pages.healing.tables import described, location_choices, sequela_choices
+from sequelae.tui.flows.aid import CareForm, chance_line, wound_label
+from sequelae.tui.pages.healing.tables import entry_preview, location_choices, sequela_choices
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart, lines
+
+
+def _surgery_preview(views: Views, action: Amputate | Operate) -> TextPart:
+    """Return an operation's odds in words. It raises `Refused` whenever the operation itself would."""
+    odds = surgery_odds(views, action)
+    drawn = [chance_line(odds.chance, odds.working)]
+    if after := odds.after:
+        assumed = _("If it succeeds, and care follows ({care}):").format(care=odds.care)
+        drawn += [(assumed, "dim"), (f"  {after.fit_text}", after.tone)]
+    if odds.botch:
+        botch = _("{chance} risk of a botch, which leaves a wound that can kill.")
+        drawn.append((botch.format(chance=percent(odds.botch)), "dim"))
+    death = _("Risk of death in all, recovery included: {risk}.") if odds.death else _("No risk of death.")
+    risk = risk_text(Mortality(death=odds.death, exact=False))
+    return lines(*drawn, (death.format(risk=risk), risk_tone(odds.death)))
 
 
 def _own_words(label: str = "", description: str = "", effects: str = "", *, hint: str = "") -> list[Control]:
@@ -28,19 +53,21 @@ def _own_words(label: str = "", description: str = "", effects: str = "", *, hin
 
 
 class SequelaForm(ActionForm):
-    """What a wound leaves or, with no wound, an old scar."""
+    """A form that adds the sequela of a wound or, without a wound, an old scar."""
 
     def __init__(self, controller: Controller, character: CharacterView, wound: WoundView | None = None) -> None:
         title = joined(_("Sequela"), character.name, wound_label(wound)) if wound else _("Old scar")
         super().__init__(controller, title)
-        self._character, self._wound = character, wound
+        self._character = character
+        self._wound = wound
         self._suggested = ""
 
     def _effects(self, key: str | None) -> str:
         return effects_text(self.controller.game, self.controller.game.tables.effects.get(key or "", {}))
 
     def controls(self) -> ComposeResult:
-        character, wound = self._character, self._wound
+        character = self._character
+        wound = self._wound
         location = wound.location if wound else "trunk"
         if not wound:
             everyone = self.controller.names(lambda other: True) | {character.id: character.name}
@@ -75,7 +102,7 @@ class SequelaForm(ActionForm):
 
     def preview(self) -> TextPart:
         location = self._wound.location if self._wound else self["location"]
-        return described(self.controller.game, "sequelae", self["key"], location)
+        return entry_preview(self.controller.game, "sequelae", self["key"], location)
 
 
 async def reword_sequela(controller: Controller, character: CharacterView, sequela: SequelaView) -> Outcome | None:
@@ -95,27 +122,31 @@ async def reword_sequela(controller: Controller, character: CharacterView, seque
 
 
 class OperationForm(ActionForm):
-    """Something done to a body. If it is `rolled`, the form asks for the surgeon, and shows the odds."""
+    """The base of forms that operate on a patient. If `rolled`, it asks for the surgeon and shows the odds."""
 
     WIDTH = 74
 
     def __init__(self, controller: Controller, patient: CharacterView, title: str, verb: str, *, rolled: bool) -> None:
         super().__init__(controller, title, verb)
-        self.patient, self.rolled = patient, rolled
+        self.patient = patient
+        self.rolled = rolled
 
     def controls(self) -> ComposeResult:
         if self.rolled:
             game = self.controller.game
-            helpers, fields = surgeons(game, self.controller.table, self.patient), map(control, game.surgery_fields)
+            helpers = surgeons(game, self.controller.table, self.patient)
+            fields = map(control, game.surgery_fields)
             asked = [ChoiceControl("by", _("Doctor"), helpers.choices, helpers.best, none=_("someone else")), *fields]
             yield columns(asked[: (len(asked) + 1) // 2], asked[(len(asked) + 1) // 2 :])
 
-    def surgeon(self) -> tuple[int | None, dict[str, Any]]:
+    def surgeon(self) -> tuple[int | None, dict[str, object]]:
+        """Return the surgeon's id, and the values of the game's surgery fields."""
         return (self["by"], self.values(self.controller.game.surgery_fields)) if self.rolled else (None, {})
 
     async def ask(self) -> Outcome | None:
-        """The odds that it showed count on care, so a patient who lacks it is offered some at once."""
-        outcome, key = await super().ask(), self.patient.id
+        """Show the form, then offer care to a patient who lacks it, because the odds shown count on care."""
+        outcome = await super().ask()
+        key = self.patient.id
         if outcome and any(event.kind == "stable" for event in outcome.events):
             patient = self.controller.table.character(key)
             if patient and suggested_care(self.controller.views, [key]):
@@ -123,15 +154,16 @@ class OperationForm(ActionForm):
         return outcome
 
     def about(self) -> TextPart:
-        """What it is for."""
+        """Return what the operation is for, to show above its odds."""
         raise NotImplementedError
 
     def preview(self) -> TextPart:
-        about, action = self.about(), self.action()
+        about = self.about()
+        action = self.action()
         if not (self.rolled and isinstance(action, Operate | Amputate)):
             return about
         try:
-            return lines(about, surgery_preview(self.controller.views, action))
+            return lines(about, _surgery_preview(self.controller.views, action))
         except Refused as refusal:
             return lines(about, (str(refusal), "accent"))
 

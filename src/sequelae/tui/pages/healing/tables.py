@@ -12,7 +12,7 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def table_choices(table: dict[str, Affliction], fitting: list[str] | None = None) -> dict[str, str]:
-    """Names by key, in alphabetical order. If some are `fitting`, they come first and the others are marked."""
+    """Return the entries' names by key, in alphabetical order. Those not in `fitting` come last, and are marked."""
     names = dict(sorted(((key, str(entry.name)) for key, entry in table.items()), key=lambda pair: fold(pair[1])))
     if fitting is None:
         return names
@@ -26,13 +26,15 @@ def complication_choices(game: Game, wound: WoundView) -> dict[str, str]:
 
 
 def sequela_choices(game: Game, location: str, wound: WoundView | None) -> dict[str, str]:
-    part, table = game.part_of(location), sequelae_at(game, location)
+    part = game.part_of(location)
+    table = sequelae_at(game, location)
     if wound is None:
         return table_choices(table)
-    return table_choices(table, [k for k, row in table.items() if row.suits(part, wound.type, wound.worst_grade)])
+    return table_choices(table, [key for key, row in table.items() if row.suits(part, wound.type, wound.worst_grade)])
 
 
 def origin_text(game: Game, table: str, key: str, *, reworded: bool = False) -> str:
+    """Return where a complication or a sequela comes from, in words."""
     if key == CUSTOM or reworded:
         return _("in the GM's words")
     origin = game.origin(f"{table}.{key}")
@@ -40,16 +42,18 @@ def origin_text(game: Game, table: str, key: str, *, reworded: bool = False) -> 
 
 
 def slowdown_text(game: Game) -> str:
+    """Return a sentence on how much a complication slows healing, or nothing if it does not."""
     factor = game.tables.afflictions.slowdown
     if factor == 1:
         return ""
-    twice, times = _("Healing takes twice as long ({origin})."), _("Healing takes {factor} times as long ({origin}).")
+    twice = _("Healing takes twice as long ({origin}).")
+    times = _("Healing takes {factor} times as long ({origin}).")
     words = twice if factor == 2 else times
     return words.format(factor=factor, origin=_(ORIGINS[game.origin("afflictions.slowdown")]))
 
 
-def described(game: Game, table: str, key: str | None, location: str = "") -> TextPart:
-    """An entry's description and origin, for a form's preview."""
+def entry_preview(game: Game, table: str, key: str | None, location: str = "") -> TextPart:
+    """Return an entry's description and origin, for a form's preview."""
     entry = (sequelae_at(game, location) if table == "sequelae" else game.tables.complications).get(key or "")
     return lines(str(entry.description), (origin_text(game, table, key), "aside")) if key and entry else ""
 

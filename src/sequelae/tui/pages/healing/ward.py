@@ -1,58 +1,103 @@
-"""The ward round: a framed card for each patient, a line for everyone else, and one cursor through them all."""
+"""The ward: a framed card for each patient, a line for everyone else, and one cursor through them all."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
 import msgspec
+from rich.style import Style
 from rich.text import Text
-from textual import events
-from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
-from textual.message import Message
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 
-from sequelae.tui.pages.healing.cases import Key
+from sequelae.campaign import CharacterView, Convalescence, DangerView
+from sequelae.i18n import _
+from sequelae.text import capitalised
+from sequelae.tui.commands import for_gm
+from sequelae.tui.danger import danger_text
+from sequelae.tui.pages.healing.cases import Case, Key, cells, is_ailing
+from sequelae.tui.widgets.row_list import CURSOR, RowList
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
-_CURSOR = "▸"
-_LEAST_BAR, _MOST_BAR = 6, 24
+_LEAST_BAR = 6
+_MOST_BAR = 24
+_NARROWEST_CARD = 18
+_ROWS_PER_PAGE = 5
 
 
 class Card(Value):
+    """All that the ward shows of one character."""
+
     title: Text
     rows: dict[Key, list[TextPart]]
-    """What each is; then what comes next, in ever fewer words."""
+    """The cells of each row: its label, then ever shorter wordings of its next deadline."""
     framed: bool = False
-    """If not, it is only its rows, the first behind the title."""
+    """Whether the card has a frame. A card without one shows only its title and the labels of its rows."""
     style_name: StyleName = "dim"
     notes: list[TextPart] = msgspec.field(default_factory=list)
     progress: tuple[float, TextPart] | None = None
     advice: TextPart = ""
 
 
-class _Line(Value):
-    card: int
-    content: Text
-    key: Key | None = None
+def has_card(character: CharacterView) -> bool:
+    """Return whether a character gets a framed card. The healthy, the dead and enemies get one line instead."""
+    return is_ailing(character) and character.side != "foe"
+
+
+def _title(character: CharacterView) -> TextPart:
+    if character.status == "unconscious":  # In few words, to leave the penalty its room.
+        words = [f"{character.points}/{character.max_points}", _("KO")]
+    else:
+        words = [_("{points}/{maximum} points").format(points=character.points, maximum=character.max_points)]
+    if character.penalty:
+        words.append(_("penalty {penalty}").format(penalty=f"{character.penalty:+}"))
+    return text((character.name, "strong"), (f"  {', '.join(words)}", "dim"))
+
+
+def card_of(cases: list[Case], danger: DangerView | None, outlook: Convalescence | None, key: str) -> Card:
+    """Return the card of one character's cases. `key` is the key that does what the outlook advises."""
+    character = cases[0].character
+    rows = {case.key: cells(case) for case in cases}
+    if not has_card(character):
+        if not character.active:
+            about = {row_key: (f"{character.state}, " if row_key[1] != "nothing" else "") for row_key in rows}
+            rows = {row_key: [(about[row_key] + text(row[0]).plain, "dim")] for row_key, row in rows.items()}
+        return Card(text((character.name, "dim" if character.npc or not character.active else "strong")), rows)
+    notes: list[TextPart] = [danger_text(danger)] if danger else []
+    style_name: StyleName = "grave" if danger and danger.tone == "grave" else "dim"
+    if outlook is None:
+        return Card(text(_title(character)), rows, True, style_name, notes)
+    urgent = danger is not None and danger.can_be_helped
+    if not urgent:
+        notes.append((capitalised(character.care_text), "dim"))
+        notes += [(f"! {character.care_warning}", "grave")] if character.care_warning else []
+        notes += [(outlook.fit_text, "bad")] if outlook.fit_at is None and outlook.tone != "grave" else []
+        notes += [(outlook.risk_text, outlook.tone)] if outlook.kills >= 0.01 else []
+        style_name = "grave" if outlook.tone == "grave" else style_name
+    return Card(
+        text(_title(character)),
+        rows,
+        True,
+        style_name,
+        notes,
+        progress=None if outlook.fit_at is None else (outlook.progress, outlook.fit_text),
+        advice=text((f"{key} " if key else "", "accent"), outlook.advice) if for_gm(outlook.advice) else "",
+    )
 
 
 def progress_bar(share: float, width: int) -> Text:
-    """Full only when it is done."""
+    """Return a bar for a share between 0 and 1. The bar is full only at 1."""
     filled = width if share >= 1 else min(width - 1, round(share * width))
     return text(("█" * filled, "good"), ("░" * (width - filled), "dim"))
 
 
-def _row(cells: list[TextPart], width: int) -> list[Text]:
-    """On two lines, rather than cut."""
-    what, *dues = map(text, cells)
+def _row_lines(row: list[TextPart], width: int) -> list[Text]:
+    """Return a row's label and the longest deadline that fits beside it. If none fits, use a second line."""
+    what, *dues = map(text, row)
     due = next((due for due in dues if what.cell_len + due.cell_len < width), None)
     return [fitted(what, width - due.cell_len) + due] if due else [what, *(text("  ", due) for due in dues[:1] if due)]
 
 
 def _framed(card: Card, width: int) -> Iterator[tuple[Text, Key | None]]:
+    """Yield the lines of a framed card, each with the key of the row that it belongs to."""
     inner = width - 4
 
     def edge(corners: str, words: Text, *, right: bool = False) -> Text:
@@ -62,10 +107,11 @@ def _framed(card: Card, width: int) -> Iterator[tuple[Text, Key | None]]:
             (corners[0], card.style_name), *((rule, words) if right else (words, rule)), (corners[1], card.style_name)
         )
 
-    body = [(line, key) for key, cells in card.rows.items() for line in _row(cells, inner)]
+    body = [(line, key) for key, row in card.rows.items() for line in _row_lines(row, inner)]
     notes = list(map(text, card.notes))
     if card.progress:
-        share, words = card.progress[0], text(card.progress[1])
+        share = card.progress[0]
+        words = text(card.progress[1])
         room = min(inner - words.cell_len - 1, _MOST_BAR)
         bar = progress_bar(share, room if room >= _LEAST_BAR else inner)
         notes[:0] = [text(bar, " ", words)] if room >= _LEAST_BAR else [bar, words]
@@ -75,98 +121,89 @@ def _framed(card: Card, width: int) -> Iterator[tuple[Text, Key | None]]:
     yield edge("╰╯", text(card.advice), right=True), None
 
 
-class Ward(ScrollView, can_focus=True, inherit_bindings=False):
-    DEFAULT_CSS = """
-    Ward { overflow-x: hidden; scrollbar-gutter: stable; background: $background; }
-    Ward > .ward--cursor { background: $panel; }
-    Ward:focus > .ward--cursor { background: $secondary; }
-    """
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"ward--cursor"}
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)"),
-        Binding("down", "move(1)"),
-        Binding("pageup", "move(-5)"),
-        Binding("pagedown", "move(5)"),
-        Binding("home", "move(-1000000)"),
-        Binding("end", "move(1000000)"),
-    ]
+def _unframed(card: Card, name_width: int, width: int) -> Iterator[tuple[Text, Key | None]]:
+    """Yield one line for each row of a card that has no frame, with the title before the first."""
+    title = card.title
+    for key, row in card.rows.items():
+        yield fitted(text("  ", fitted(title, name_width), " ", row[0]), width), key
+        title = Text()
 
-    class Moved(Message):
-        pass
 
-    class Chosen(Message):
-        """A click on the cursor's row."""
+class Ward(RowList):
+    """The list of cards. Its rows are the cases on the cards, so the cursor skips frames and notes."""
+
+    DEFAULT_CSS = "Ward { height: 1fr; scrollbar-gutter: stable; background: $background; }"
 
     def __init__(self) -> None:
         super().__init__()
         self.keys: list[Key] = []
-        self.current: Key | None = None
         self._cards: Sequence[Card] = ()
-        self._lines: list[_Line] = []
+        self._lines: list[Text] = []
+        self._card_spans: list[range] = []
+        """The lines of each row's whole card."""
         self._laid_out: object = None
+        """The cards, the width and the theme that the lines were made from."""
+
+    @property
+    def current(self) -> Key | None:
+        return self.keys[self.cursor_row] if self.keys else None
 
     def show(self, cards: Sequence[Card], cursor: Key | None) -> None:
-        """With no cursor, it goes to the first row."""
-        self._cards, self.keys = cards, [key for card in cards for key in card.rows]
-        self.current = cursor if cursor in self.keys else next(iter(self.keys), None)
-        self.on_resize()
+        """Replace the cards. The cursor goes to the row with that key, or else to the first row."""
+        self._cards = cards
+        self.keys = [key for card in cards for key in card.rows]
+        self._lay_out()
+        self.place_cursor(self.keys.index(cursor) if cursor in self.keys else 0)
+        self._keep_cursor_in_sight()
 
     def on_resize(self) -> None:
-        if (width := self.scrollable_content_region.width) < 3 * _LEAST_BAR:
+        self._lay_out()
+        self._keep_cursor_in_sight()
+
+    def _keep_cursor_in_sight(self) -> None:
+        self.reveal_cursor()
+        self.call_after_refresh(self.reveal_cursor)  # New cards may change the list's height.
+
+    def _lay_out(self) -> None:
+        width = max(_NARROWEST_CARD, self.scrollable_content_region.width)
+        wanted = (self._cards, width, self.app.theme)
+        if wanted == self._laid_out:
             return
-        if (wanted := (self._cards, width, self.app.theme)) != self._laid_out:
-            self._laid_out = wanted
-            self._lay_out(width)
-        self._reveal()
-        self.call_after_refresh(self._reveal)
-
-    def _lay_out(self, width: int) -> None:
-        names = min(max((card.title.cell_len for card in self._cards if not card.framed), default=0), width // 3)
+        self._laid_out = wanted
+        name_width = min(max((card.title.cell_len for card in self._cards if not card.framed), default=0), width // 3)
         self._lines = []
-        for index, card in enumerate(self._cards):
-            if card.framed:
-                self._lines += (_Line(index, *line) for line in _framed(card, width))
-                continue
-            title = card.title
-            for key, (what, *_due) in card.rows.items():
-                self._lines.append(_Line(index, fitted(text("  ", fitted(title, names), " ", what), width), key))
-                title = Text()
-        self.virtual_size = Size(width, len(self._lines))
-
-    def _reveal(self) -> None:
-        """The cursor's whole card if it fits, and its row in any case."""
-        own = [y for y, line in enumerate(self._lines) if line.key and line.key == self.current]
-        card = [y for y, line in enumerate(self._lines) if own and line.card == self._lines[own[0]].card]
-        for span in filter(None, [card if len(card) <= self.size.height else [], own]):
-            self.scroll_to_region(Region(0, span[0], 1, len(span)), animate=False, immediate=True, force=True)
+        self._card_spans = []
+        spans: dict[Key, range] = {}
+        for card in self._cards:
+            card_start = len(self._lines)
+            for content, key in _framed(card, width) if card.framed else _unframed(card, name_width, width):
+                line = len(self._lines)
+                self._lines.append(content)
+                if key:
+                    spans[key] = range(spans[key].start if key in spans else line, line + 1)
+            self._card_spans += [range(card_start, len(self._lines))] * len(card.rows)
+        self.set_spans(list(spans.values()), len(self._lines))
         self.refresh()
 
-    def render_line(self, y: int) -> Strip:
-        y, look = y + self.scroll_offset.y, self.rich_style
-        if y >= len(self._lines):
-            return Strip.blank(self.size.width, look)
-        line = self._lines[y]
-        content = line.content
-        if line.key and line.key == self.current:
-            first = not y or self._lines[y - 1].key != line.key
-            content = text(content[:1], (_CURSOR if first else " ", "accent"), content[2:])
-            content.stylize_before(self.get_component_rich_style("ward--cursor"), 1, len(content) - 1)
-        return Strip(content.render(self.app.console)).apply_style(look).adjust_cell_length(self.size.width, look)
+    def lines_to_reveal(self) -> range:
+        """Return the cursor's whole card if it fits, or else its row."""
+        card = self._card_spans[self.cursor_row]
+        return card if len(card) <= self.page_height else super().lines_to_reveal()
 
-    def _go(self, key: Key) -> None:
-        self.current = key
-        self._reveal()
-        self.post_message(self.Moved())
+    def action_page(self, direction: int) -> None:
+        self.move_cursor(self.cursor_row + direction * _ROWS_PER_PAGE)
 
-    def action_move(self, step: int) -> None:
-        if self.current:
-            self._go(self.keys[max(0, min(self.keys.index(self.current) + step, len(self.keys) - 1))])
-
-    def on_click(self, event: events.Click) -> None:
-        if (y := event.y + self.scroll_offset.y) >= len(self._lines):
-            return
-        line = self._lines[y]
-        if line.key == self.current:
-            self.post_message(self.Chosen())
+    def click_line(self, line: int) -> None:
+        """Treat a click on a card's frame or notes as a move to its first row."""
+        if self.row_at(line) is None:
+            self.move_cursor(next(row for row, card in enumerate(self._card_spans) if line in card))
         else:
-            self._go(line.key or next(iter(self._cards[line.card].rows)))
+            super().click_line(line)
+
+    def draw_line(self, line: int) -> tuple[Text, Style | None]:
+        content = self._lines[line]
+        span = self.spans[self.cursor_row]
+        if line in span:
+            content = text(content[:1], (CURSOR if line == span.start else " ", "accent"), content[2:])
+            content.stylize_before(self.cursor_style, 1, len(content) - 1)
+        return content, None

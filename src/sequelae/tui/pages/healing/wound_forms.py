@@ -16,7 +16,7 @@ from sequelae.rules.wording.phrases import joined
 from sequelae.rules.wounds import CUSTOM
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
-from sequelae.tui.pages.healing.tables import complication_choices, described, location_choices, table_choices
+from sequelae.tui.pages.healing.tables import complication_choices, entry_preview, location_choices, table_choices
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart
@@ -27,12 +27,14 @@ class PaperWoundForm(ActionForm):
         super().__init__(controller, _("Wound from a paper sheet"))
 
     def _complications(self, location: str, damage_type: str) -> dict[str, str]:
-        table, part = self.controller.game.tables.complications, self.controller.game.part_of(location)
+        table = self.controller.game.tables.complications
+        part = self.controller.game.part_of(location)
         fitting = [key for key, row in table.items() if damage_type in row.types and part in row.parts]
         return table_choices(table, fitting)
 
     def controls(self) -> ComposeResult:
-        game, patient = self.controller.game, self.controller.selected
+        game = self.controller.game
+        patient = self.controller.selected
         location = control(location_field(game, patient.body if patient else None, required=True), "trunk")
         damage_type = control(damage_type_field(game, required=True))
         complications = self._complications(location.value, damage_type.value)
@@ -70,16 +72,18 @@ class PaperWoundForm(ActionForm):
 
     def preview(self) -> TextPart:
         hint = _("It takes no points. Time served counts towards the next step of its healing.")
-        return described(self.controller.game, "complications", self["complication"]) or (hint, "dim")
+        return entry_preview(self.controller.game, "complications", self["complication"]) or (hint, "dim")
 
 
 class ComplicationForm(ActionForm):
     def __init__(self, controller: Controller, character: CharacterView, wound: WoundView) -> None:
         super().__init__(controller, joined(_("Complication"), character.name, wound_label(wound)))
-        self._character, self._wound = character, wound
+        self._character = character
+        self._wound = wound
 
     def controls(self) -> ComposeResult:
-        choices, present = complication_choices(self.controller.game, self._wound), self._wound.complication
+        choices = complication_choices(self.controller.game, self._wound)
+        present = self._wound.complication
         key = present.key if present else next(iter(choices), None)
         yield ChoiceControl("complication", _("Complication"), choices, key, none=_("not from the table"))
         yield control(OWN_WORDS, present.own_words if present else "")
@@ -96,7 +100,7 @@ class ComplicationForm(ActionForm):
     def preview(self) -> TextPart:
         if self["text"].strip():
             return _("Your words replace the table's name and description."), "dim"
-        return described(self.controller.game, "complications", self["complication"])
+        return entry_preview(self.controller.game, "complications", self["complication"])
 
 
 async def describe_wound(controller: Controller, character: CharacterView, wound: WoundView) -> Outcome | None:
