@@ -28,7 +28,7 @@ PAGES = {
 def seated(bench):
     with bench.play(bench.demo()) as app:
         app.painted(DEMO_TABLE)
-        app.listen(1.5)  # The other pages are loaded, and the odds of the dying worked out.
+        app.listen(1.5)  # The odds of the dying are worked out meanwhile.
         yield app
 
 

@@ -18,8 +18,8 @@ from sequelae.campaign.journal.wording import event_kinds
 from sequelae.cli import demos
 from sequelae.rules.registry import games
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.pages import TABS
 from sequelae.tui.settings import Settings
+from sequelae.tui.tabs import TABS
 from tests.crossing import readers
 from tests.crossing.moves import keep_a_cast, play_every_move
 from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, RandomTable

@@ -9,9 +9,9 @@ from sequelae.cli.demos import demos
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.flows import FLOW_COMMANDS
 from sequelae.tui.main import MAIN_COMMANDS
-from sequelae.tui.pages import TABS, all_pages
 from sequelae.tui.settings import Settings, settings_path
 from sequelae.tui.shell import SHELL_COMMANDS
+from sequelae.tui.tabs import TABS
 from tests.rules import tiny_game
 from tests.support import play
 from tests.tui.driver import SIZES, Driver, playing, snapshot
@@ -249,7 +249,7 @@ SHARED_KEYS = {
 
 
 def test_a_key_has_one_meaning_on_every_page():
-    commands = [*EVERYWHERE, *(command for page in all_pages() for command in page.commands)]
+    commands = [*EVERYWHERE, *(command for tab in TABS for command in tab.page.commands)]
     assert len(commands) == len({command.id for command in commands})
     for key in {command.default_key for command in commands if len(command.default_key) == 1}:
         ids = {command.id for command in commands if command.default_key == key}
@@ -258,11 +258,11 @@ def test_a_key_has_one_meaning_on_every_page():
 
 def test_no_default_is_a_dead_key():
     """On French, German or international keyboards, these wait for a letter to accent."""
-    commands = [*EVERYWHERE, *(command for page in all_pages() for command in page.commands)]
+    commands = [*EVERYWHERE, *(command for tab in TABS for command in tab.page.commands)]
     assert not {command.default_key for command in commands} & set("~`^¨´'\"")
 
 
-@pytest.mark.parametrize("commands", [EVERYWHERE, *(page.commands for page in all_pages())])
+@pytest.mark.parametrize("commands", [EVERYWHERE, *(tab.page.commands for tab in TABS)])
 def test_no_two_commands_of_a_page_share_a_key(commands):
     keys = [command.default_key for command in commands if command.default_key]
     assert len(keys) == len(set(keys))

@@ -12,8 +12,8 @@ from sequelae.campaign.chronicle import Chronicle
 from sequelae.errors import Refused
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.campaigns import CampaignsScreen
-from sequelae.tui.pages import TABS, all_pages
 from sequelae.tui.settings import Settings
+from sequelae.tui.tabs import TABS
 from tests.terminal import PATIENCE
 from tests.tui.driver import players_app, playing
 
@@ -114,7 +114,6 @@ def painters(kind):
 async def test_every_widget_can_give_a_line_before_its_first_paint(keys, street, monkeypatch):
     """Textual asks for the line under a click, whether or not the widget has been painted."""
     asked = []
-    all_pages()
 
     def without_painting(widget, crop):
         return [Strip.blank(crop.width)] * crop.height

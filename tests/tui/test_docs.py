@@ -7,7 +7,7 @@ from pathlib import Path
 from sequelae.campaign.campaign import Campaign
 from sequelae.cli.demos import demos
 from sequelae.tui.campaigns import CAMPAIGN_COMMANDS
-from sequelae.tui.pages import TABS
+from sequelae.tui.tabs import TABS
 from tests.cli.commands_page import WRITTEN, commands_page
 from tests.tui.driver import playing
 from tests.tui.test_app import EVERYWHERE

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from sequelae.campaign.campaign import Campaign
-from sequelae.tui.pages import TABS
+from sequelae.tui.tabs import TABS
 from tests.campaign.test_players import MARKER, NPC_NUMBERS, fill
 from tests.tui.driver import SIZES, Driver, players_app, playing
 

@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from sequelae import i18n
 from sequelae.campaign import actions
-from sequelae.tui.pages import TABS
+from sequelae.tui.tabs import TABS
 from sequelae.tui.widgets.controls import Control, Fold
 from sequelae.tui.widgets.dialogs import Buttons, Picker
 from sequelae.tui.widgets.form import Form

@@ -22,9 +22,8 @@ from sequelae.ssh.orders import Orders
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.campaigns import CampaignsScreen
 from sequelae.tui.launch import run_guarded
-from sequelae.tui.pages import all_pages
-from sequelae.tui.patches import draw_on
 from sequelae.tui.settings import Settings
+from sequelae.tui.workarounds import draw_on
 
 _OWNER_ONLY = N_("Only the host can open another campaign.")
 
@@ -65,7 +64,6 @@ def main() -> None:
     terminal, sys.stdout = sys.stdout, sys.stderr
     draw_on(terminal)
     games()
-    all_pages()
     in_every_language(_OWNER_ONLY)  # Loads the catalogues while nobody is waiting.
     with os.fdopen(int(sys.argv[1]), "rb") as pipe:
         message = pipe.read()

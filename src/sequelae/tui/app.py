@@ -8,6 +8,7 @@ from textual.screen import Screen
 from sequelae.campaign import Campaign
 from sequelae.errors import Refused
 from sequelae.library import Demo
+from sequelae.tui.campaigns import CampaignsScreen
 from sequelae.tui.main import MainScreen
 from sequelae.tui.settings import Settings
 from sequelae.tui.shell import Shell
@@ -71,8 +72,6 @@ class SequelaeApp(BaseApp):
         await self._show(main)
 
     async def list_campaigns(self) -> Shell:
-        from sequelae.tui.campaigns import CampaignsScreen  # Most starts go straight to a campaign.
-
         screen = CampaignsScreen(self._demos, self.open_campaign)
         await self._show(screen)
         self._close_campaign()

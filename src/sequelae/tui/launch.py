@@ -13,7 +13,7 @@ from sequelae import library, signals
 from sequelae.campaign import Campaign
 from sequelae.i18n import _
 from sequelae.library import Demo
-from sequelae.tui import patches
+from sequelae.tui import workarounds
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 
@@ -25,9 +25,8 @@ def run(path: Path | None, demos: Sequence[Demo]) -> None:
 
 
 def run_guarded(app: App[None]) -> None:
-    patches.patch_input()
-    patches.patch_output()
-    report = patches.capture_crash_report(app)
+    workarounds.patch_input()
+    report = workarounds.capture_crash_report(app)
     stops: list[signals.Stopped] = []
 
     def quit_app(stopped: signals.Stopped) -> None:

@@ -17,8 +17,8 @@ from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import FLOW_COMMANDS, proposing
 from sequelae.tui.page import Page
-from sequelae.tui.pages import TABS, Tab, all_pages
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
+from sequelae.tui.tabs import TABS, Tab
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
@@ -95,7 +95,6 @@ class MainScreen(Shell):
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self._poll)
-        self.call_after_refresh(self.set_timer, POLL_SECONDS, all_pages)  # Loaded while the first frame is read.
         if forms := [form.heading for form in self.controller.unsent.all()]:
             reminder = _("What you were typing is kept. To go on, open it again: {forms}")
             self.say(reminder.format(forms=", ".join(forms)), "bad")
@@ -183,7 +182,8 @@ class MainScreen(Shell):
 
 
 def competing_commands_in_campaign(command: Command[Any]) -> list[Command[Any]]:
-    pages = [page for page in all_pages() if command in page.commands] or all_pages()
+    all_pages = [tab.page for tab in TABS]
+    pages = [page for page in all_pages if command in page.commands] or all_pages
     return [*(other for page in pages for other in page.commands), *FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 
 

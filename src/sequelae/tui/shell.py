@@ -10,13 +10,13 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Size
+from textual.screen import Screen
 from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
 from sequelae.tui.help import HelpDialog, topics
-from sequelae.tui.patches import ThriftyScreen
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of
 from sequelae.tui.widgets.labels import TextLabel
@@ -100,7 +100,7 @@ class KeyCatcher(Dialog[str]):
         return True
 
 
-class Shell(ThriftyScreen):
+class Shell(Screen[None]):
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (WIDE, "-wide")]  # type: ignore[misc]
     AUTO_FOCUS = ""
 

@@ -1,8 +1,6 @@
 """What the GM can do from any page."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
-from pkgutil import resolve_name
 
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
@@ -10,24 +8,27 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import (
     aid,
     attack,
+    bestiary,
     conditions,
+    exchange,
+    guests,
     history,
     hit,
+    importing,
     own_dice,
+    planner,
+    recap,
     requests,
     roster,
+    sending,
     sessions,
+    site,
+    striking,
     talk,
     turns,
     waiting,
 )
 from sequelae.tui.widgets.base_app import current_app
-
-
-def _later(flow: str) -> Callable[[Controller], Awaitable[object] | None]:
-    """A flow that a fight does not need, and so is imported when it is first run."""
-    return lambda controller: resolve_name(f"{__name__}.{flow}")(controller)
-
 
 FLOW_COMMANDS: tuple[Command[Controller], ...] = (
     Command(
@@ -82,7 +83,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "V",
         N_("Strike out"),
         N_("Strike out one old action, and keep those that came after"),
-        _later("striking:strike_out"),
+        striking.strike_out,
     ),
     Command(
         "condition",
@@ -139,14 +140,14 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "B",
         N_("Bestiary"),
         N_("Keep templates of NPCs, and bring copies on"),
-        _later("bestiary:show_bestiary"),
+        bestiary.show_bestiary,
     ),
     Command(
         "encounters",
         "E",
         N_("Encounters"),
         N_("Prepare an encounter, or start one"),
-        _later("bestiary:show_encounters"),
+        bestiary.show_encounters,
     ),
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
     Command("note", "m", N_("Note"), N_("Write a note in the journal"), sessions.write_note),
@@ -163,7 +164,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "D",
         N_("Downtime"),
         N_("Plan weeks of healing for the party, with a preview"),
-        _later("planner:plan"),
+        planner.plan,
         28,
     ),
     Command(
@@ -171,7 +172,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "P",
         N_("Recap"),
         N_("Copy or save a recap of the party, a game session, a downtime or a character"),
-        _later("recap:make_recap"),
+        recap.make_recap,
         40,
         who="player",
     ),
@@ -180,7 +181,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Import a spreadsheet"),
         N_("Add or update characters, armour and weapons from a spreadsheet."),
-        _later("importing:import_sheet"),
+        importing.import_sheet,
         who="owner",
     ),
     Command(
@@ -188,7 +189,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Export the campaign or its roster"),
         N_("Write the whole campaign as JSON, or its roster as a spreadsheet."),
-        _later("exchange:export_campaign"),
+        exchange.export_campaign,
         who="owner",
     ),
     Command(
@@ -196,7 +197,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("The chronicle as a site"),
         N_("Write the chronicle as a site to keep or to publish."),
-        _later("site:save_site"),
+        site.save_site,
         who="owner",
     ),
     Command(
@@ -204,7 +205,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "ctrl+t",
         N_("Send to another campaign"),
         N_("Copy characters or templates, wounds and all, to another campaign of the game."),
-        _later("sending:send_characters"),
+        sending.send_characters,
         who="owner",
     ),
     Command(
@@ -212,7 +213,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Save a copy"),
         N_("Make a whole copy, safely while others play."),
-        _later("exchange:save_copy"),
+        exchange.save_copy,
         who="owner",
     ),
     Command(
@@ -220,7 +221,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "",
         N_("Template for importing"),
         N_("Write a spreadsheet to fill in and import."),
-        _later("exchange:write_template"),
+        exchange.write_template,
         who="owner",
     ),
     Command(
@@ -253,14 +254,14 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         "G",
         N_("Guests"),
         N_("Invite people to the shared table, and see who is connected"),
-        _later("guests:show_guests"),
+        guests.show_guests,
     ),
     Command(
         "add_key",
         "",
         N_("Add my SSH key"),
         N_("Paste a public key, to log in with no passphrase"),
-        _later("guests:add_own_key"),
+        guests.add_own_key,
         when=lambda controller: current_app().own_keys is not None,
         who="player",
     ),

@@ -1,8 +1,7 @@
 """The app as the kit knows it: it paces keys, and opens dialogs for flows."""
 
 import asyncio
-from collections.abc import Coroutine, Generator
-from contextlib import contextmanager
+from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
@@ -13,10 +12,10 @@ from textual.theme import Theme
 
 from sequelae.rules.calendar import COUNTED
 from sequelae.text import harmless
-from sequelae.tui.patches import running_app
 from sequelae.tui.settings import Settings
 from sequelae.tui.widgets.key_queue import KeyQueue
 from sequelae.tui.widgets.theme import DARK, LIGHT
+from sequelae.tui.workarounds import running_app
 
 PHONE = 64
 """Below this width, a screen is laid out for a phone."""
@@ -53,14 +52,6 @@ class BaseApp(App[None], inherit_bindings=False):
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return DARK.variables
-
-    @contextmanager
-    def batch_update(self) -> Generator[None, None, None]:
-        """Textual would leave what has changed meanwhile unpainted until each screen's next message."""
-        with super().batch_update():
-            yield
-        for screen in self.screen_stack:
-            screen.check_idle()
 
     def on_mount(self) -> None:
         self.run_worker(self.key_queue.run())

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from string import digits
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from rich.style import Style
 from rich.text import Text
@@ -10,7 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input
+from textual.widgets import Input, TextArea
 
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
@@ -19,9 +19,6 @@ from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_input
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import background_style
-
-if TYPE_CHECKING:
-    from textual.widgets import TextArea
 
 NUMBER_KEYS = frozenset("0123456789-+")
 _FORM_KEYS = NUMBER_KEYS | {"="}
@@ -140,14 +137,12 @@ class NotesControl(Control):
     MULTILINE = NOTE = True
 
     def __init__(self, key: str, label: str, value: Any = None) -> None:
-        from textual.widgets import TextArea  # It is slow to import, and few forms have notes.
-
         super().__init__(key, label)
         self._area = TextArea(value or "", compact=True, highlight_cursor_line=False)
         self._area.cursor_blink = False
 
     @property
-    def box(self) -> "TextArea":
+    def box(self) -> TextArea:
         return self._area
 
     @property
@@ -166,7 +161,7 @@ class NotesControl(Control):
         at_edge = navigator.is_first_wrapped_line if arrow == "up" else navigator.is_last_wrapped_line
         return not at_edge(self.box.cursor_location)
 
-    def on_text_area_changed(self, event: "TextArea.Changed") -> None:
+    def on_text_area_changed(self, event: TextArea.Changed) -> None:
         event.stop()
         self.announce()
 

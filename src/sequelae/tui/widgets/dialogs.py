@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from itertools import zip_longest
 from string import ascii_lowercase
 from typing import ClassVar, Generic, TypeVar
@@ -12,12 +11,12 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from sequelae.i18n import _
 from sequelae.text import fold
-from sequelae.tui.patches import ThriftyModal
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.key_queue import flush
 from sequelae.tui.widgets.labels import TextLabel
@@ -94,7 +93,7 @@ class Buttons(Static):
             self.screen.click(event.style.meta.get("key", ""))
 
 
-class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
+class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
     """Subclasses give `body`, `buttons` and `press`, and end with `finish`."""
 
     WIDTH: ClassVar[int] = 78
@@ -106,7 +105,6 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.heading, self._opened = title, False
-        self._until_closed = ExitStack()
         self._answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
 
     def body(self) -> ComposeResult:
@@ -191,28 +189,18 @@ class Dialog(ThriftyModal, Generic[T], inherit_bindings=False):
     def finish(self, answer: T | None) -> None:
         if not self._answer.done():
             current_app().key_queue.hold()
-            self._until_closed.enter_context(
-                current_app().batch_update()
-            )  # What it changed is painted once it has gone.
             self._answer.set_result(answer)
 
     async def ask(self) -> T | None:
         """Show the dialog and wait for its answer; None if the user leaves it. Call it from a flow."""
         app = current_app()
-        app.install_screen(self, f"dialog-{id(self)}")  # So that closing it does not wait for its removal.
-        with app.batch_update():  # One paint, of the finished dialog.
-            await app.push_screen(self)
-            self._open_once()
-            await flush(self)
+        await app.push_screen(self)
+        self._open_once()
+        await flush(self)
         app.key_queue.release()
         answer = await self._answer
-        if self.focused:
-            self.focused.disable_messages(events.Blur)  # It would be styled anew on its way out.
-        with self._until_closed:
-            await self.dismiss()
-            await flush(app.screen)
-        app.uninstall_screen(self)
-        app.call_after_refresh(self.discard)
+        await self.dismiss()
+        await flush(app.screen)
         return answer
 
 
@@ -252,10 +240,6 @@ async def tell(title: str, content: TextPart | Widget) -> None:
 
 
 class _LineInput(Input):
-    def update_node_styles(self, animate: bool = True) -> None:
-        if self.is_attached:  # Each class that Input gives itself would have it styled, before it has a place.
-            super().update_node_styles(animate)
-
     def on_paste(self, event: events.Paste) -> None:
         event.text = event.text.strip("\n").replace("\n", " ")  # Input would keep the first line only.
 

@@ -13,9 +13,9 @@ from rich.text import Text
 from textual.color import Color
 
 from sequelae.rules.body import Body
-from sequelae.tui.patches import running_app
 from sequelae.tui.widgets.styled_text import fitted
 from sequelae.tui.widgets.theme import StyleName, style
+from sequelae.tui.workarounds import running_app
 from sequelae.value import Value
 
 GAP = 2

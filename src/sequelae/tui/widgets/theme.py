@@ -5,7 +5,7 @@ from typing import Literal
 from rich.style import Style
 from textual.theme import Theme
 
-from sequelae.tui.patches import running_app
+from sequelae.tui.workarounds import running_app
 
 StyleName = Literal["plain", "good", "bad", "grave", "dim", "aside", "accent", "strong", "alarm"]
 

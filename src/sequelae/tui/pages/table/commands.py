@@ -9,6 +9,7 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import hazards, roster, turns
 from sequelae.tui.page import Page
+from sequelae.tui.pages.armour.catalogue import CatalogueDialog
 from sequelae.tui.pages.table.recent import show_arithmetic
 
 
@@ -17,8 +18,6 @@ def _flow(flow: Callable[[Controller], Awaitable[object]]) -> Callable[[Page], A
 
 
 async def _show_catalogue(controller: Controller) -> None:
-    from sequelae.tui.pages.armour.catalogue import CatalogueDialog  # The first frame does not wait for it.
-
     await CatalogueDialog(controller, "weapons").ask()
 
 

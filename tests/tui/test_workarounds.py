@@ -7,29 +7,31 @@ import sys
 
 import pytest
 from textual import _parser, constants, events
-from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
-from textual.containers import Vertical, VerticalScroll
-from textual.screen import ModalScreen, Screen
-from textual.widgets import Input, Label
+from textual.containers import VerticalScroll
+from textual.widgets import Label
 
-from sequelae.tui import patches
+from sequelae.tui import workarounds
 
 CLICK = "\x1b[<0;12;5M"
 on_a_pty = pytest.mark.skipif(sys.platform == "win32", reason="Windows has another driver")
 
 
 def test_textual_takes_its_switches_from_us():
-    code = "import sequelae.tui, textual.constants as c; print(c.DISABLE_KITTY_KEY, c.MAX_FPS, c.ESCAPE_DELAY)"
+    code = "import sequelae.tui, textual.constants as c; print(c.DISABLE_KITTY_KEY, c.SMOOTH_SCROLL, c.ESCAPE_DELAY)"
     bare = {name: value for name, value in os.environ.items() if not name.startswith(("TEXTUAL", "ESCDELAY"))}
-    assert subprocess.check_output([sys.executable, "-c", code], env=bare, text=True).split() == ["True", "240", "0.19"]
+    assert subprocess.check_output([sys.executable, "-c", code], env=bare, text=True).split() == [
+        "True",
+        "False",
+        "0.19",
+    ]
 
 
 @pytest.fixture
 def read(monkeypatch):
     """What the app gets from pieces of input and pauses in seconds, on a clock of our own."""
-    patches.patch_input()
+    workarounds.patch_input()
     monkeypatch.setattr(constants, "ESCAPE_DELAY", int(os.environ["ESCDELAY"]) / 1000)
 
     def read(*steps):
@@ -63,7 +65,7 @@ def test_esc_takes_a_fifth_of_a_second_at_most_and_never_swallows_the_next_key(r
 def test_a_stray_byte_is_replaced():
     from textual.drivers import linux_driver
 
-    patches.patch_input()
+    workarounds.patch_input()
     assert linux_driver.getincrementaldecoder("utf-8")().decode(b"\xffa") == "\ufffda"
 
 
@@ -73,64 +75,18 @@ async def test_the_driver_draws_where_we_say(monkeypatch):
 
     monkeypatch.setattr(sys, "__stderr__", sys.__stderr__)
     monkeypatch.setattr("signal.signal", lambda *handler: None)
-    patches.draw_on(terminal := io.StringIO())
+    workarounds.draw_on(terminal := io.StringIO())
     assert LinuxDriver(App())._file is terminal
 
 
 async def test_a_crash_report_is_captured_from_the_running_app(capsys):
     app = App()
-    report = patches.capture_crash_report(app)
+    report = workarounds.capture_crash_report(app)
     async with app.run_test():
-        assert patches.running_app() is app
+        assert workarounds.running_app() is app
         app.panic("the butler did it")
     assert "butler" in report.getvalue()
     assert "butler" not in "".join(capsys.readouterr())
-
-
-def test_the_thread_that_writes_frames_gets_its_turn_within_a_millisecond(monkeypatch):
-    asked = []
-    monkeypatch.setattr(sys, "setswitchinterval", asked.append)
-    for update in (ChopsUpdate, LayoutUpdate):  # So that they are put back.
-        monkeypatch.setattr(update, "render_segments", update.render_segments)
-    patches.patch_output()
-    assert 0 < asked[0] < 0.001
-
-
-def test_focus_differs_from_textuals_only_by_its_repaint():
-    ours, theirs = vars(patches.ThriftyScreen.focused), vars(Screen.focused)
-    assert {name for name in ours if ours[name] != theirs[name]} - {"_owner"} == {"_repaint"}
-
-
-async def test_a_modal_dims_the_screen_behind_it_as_textuals_does():
-    pictures = []
-    for modal in (ModalScreen, patches.ThriftyModal):
-        async with (app := App()).run_test() as pilot:
-            await app.mount(Label("[red on blue]Kira[/] 傷"))
-            await app.push_screen(modal())
-            await pilot.pause()
-            top = app.screen.render_lines(app.screen.region)[0].simplify()
-            pictures.append([(letter, run.style.color, run.style.bgcolor) for run in top for letter in run.text])
-    assert pictures[0][0][0] == "K"
-    assert pictures[0] == pictures[1]
-
-
-async def test_a_frame_follows_the_focus_and_a_label_has_no_rules_for_links():
-    class Framed(App):
-        CSS = "Vertical:focus-within { border: round red; }"
-
-        def get_default_screen(self):
-            return patches.ThriftyScreen()
-
-        def compose(self):
-            yield from (Vertical(Label("Kira"), Input()) for _frame in range(2))
-
-    async with (app := Framed()).run_test():
-        frames = app.query(Vertical)
-        for frame in frames:
-            app.screen.set_focus(frame.query_one(Input))
-            assert [one for one in frames if one.styles.border] == [frame]
-        label = app.query(Label).first()
-        assert (label.auto_links, [rule for rule in label.styles.get_rules() if "link" in rule]) == (False, [])
 
 
 async def test_a_scrollbar_that_comes_back_has_its_thumb_where_the_view_is():

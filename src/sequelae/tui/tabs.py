@@ -1,0 +1,31 @@
+"""The tabs of an open campaign, in order."""
+
+from sequelae.i18n import N_
+from sequelae.tui.page import Page
+from sequelae.tui.pages.archive.page import ArchivePage
+from sequelae.tui.pages.armour.page import ArmourPage
+from sequelae.tui.pages.healing.page import HealingPage
+from sequelae.tui.pages.rules.page import RulesPage
+from sequelae.tui.pages.sheet.page import SheetPage
+from sequelae.tui.pages.table.page import TablePage
+from sequelae.value import Value
+
+
+class Tab(Value):
+    """A page, with its key and its title in the top bar."""
+
+    id: str
+    """The id is permanent, because users' settings refer to it."""
+    key: str
+    title: str
+    page: type[Page]
+
+
+TABS = (
+    Tab("table", "t", N_("Table"), TablePage),
+    Tab("sheet", "s", N_("Sheet"), SheetPage),
+    Tab("armour", "A", N_("Armour"), ArmourPage),
+    Tab("healing", "c", N_("Healing"), HealingPage),
+    Tab("journal", "j", N_("Archive"), ArchivePage),
+    Tab("rules", "H", N_("Rules"), RulesPage),
+)
