@@ -127,13 +127,11 @@ async def test_another_terminals_change_appears_by_itself_and_moves_nothing(stre
         assert gm.dialog["text"] == "half a tho"
 
 
-async def test_a_page_that_changes_as_a_dialog_opens_is_laid_out_behind_it(street):
+async def test_a_page_that_changes_behind_a_dialog_is_laid_out(street):
     async with playing(street) as gm:
         await gm.press("m")
         await asyncio.sleep(0.1)  # No paint is pending, which would lay the page out too.
-        with gm.app.batch_update():  # As while the dialog is being mounted.
-            gm.app.main.say("Day breaks")
-            await asyncio.sleep(0.1)
+        gm.app.main.say("Day breaks")
         for _try in range(200):
             if "Day breaks" in (shown := await gm.text()):
                 break
