@@ -5,7 +5,7 @@ any release.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sequelae.errors import Refused
 
@@ -16,7 +16,8 @@ __all__ = ["Refused", "__version__", "run"]
 __version__ = "0.1.0"
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
+    """Import `run` on first use. Importing it above would be a cycle, since every module imports this package."""
     if name == "run":
         return import_module("sequelae.cli.api").run
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

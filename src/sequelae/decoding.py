@@ -1,4 +1,4 @@
-"""Text from the bytes of a user's file."""
+"""Decoding the bytes of a user's file."""
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -12,7 +12,7 @@ ENCODINGS = {
     "cp850": "MS-DOS 850",
     "iso8859-15": "Latin-9",
 }
-"""What English and French editors and spreadsheets write, by Python's name."""
+"""The encodings that English and French editors and spreadsheets write, by their Python names."""
 _CANDIDATES = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1251")
 
 
@@ -27,13 +27,14 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text of a file, in the encoding that the user names or else in the one that is detected."""
+    """Return the text of a file, in the encoding that the user names or else in the one that is detected."""
     encoding = encoding or encoding_of(data)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         message = _("Line {line} is not {encoding} text. Save the file as UTF-8.")
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        position = error.start if isinstance(error, UnicodeDecodeError) else 0
+        line = data.count(b"\n", 0, position) + 1
         raise Refused(message.format(line=line, encoding=shortened(encoding)), field="file") from None
     except (LookupError, ValueError):
         message = _("There is no encoding called “{name}”. The usual ones are {candidates}.")

@@ -13,6 +13,8 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 LANGUAGES = ("en", "fr")
 # Windows names a locale in full, as in French_France.
 _SPELLINGS = {"en": "en", "english": "en", "fr": "fr", "french": "fr"}
@@ -23,12 +25,13 @@ _BEFORE_A_NAME = re.compile(r"\b(de|à|que) \{(name|by|patient|user|title|game|s
 _CONTRACTIONS = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("à", "les"): "aux"}
 
 _process_language = "en"
-_borrowed_language: ContextVar[str | None] = ContextVar("language", default=None)
+_temporary_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def asked_language(environment: Mapping[str, str]) -> str | None:
-    """The one of ours that these variables ask for. C.UTF-8 is not a choice of English."""
-    own, preferred = environment.get("SEQUELAE_LANG"), environment.get("LANGUAGE", "").split(":")
+    """Return the supported language that environment variables ask for, or None. C.UTF-8 asks for none."""
+    own = environment.get("SEQUELAE_LANG")
+    preferred = environment.get("LANGUAGE", "").split(":")
     locales = (environment.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
     names = [own] if own else [*preferred, next(filter(None, locales), "")]
     codes = (re.split("[^a-z]", name.lower())[0] for name in names)
@@ -36,7 +39,7 @@ def asked_language(environment: Mapping[str, str]) -> str | None:
 
 
 def locale_language() -> str:
-    """The language that the environment asks for, else the system's, else English."""
+    """Return the language that the environment asks for, or else the system's, or else English."""
     system = ""
     with suppress(ValueError):  # A locale that Python has no name for.
         system = locale.getlocale()[0] or ""
@@ -50,17 +53,18 @@ def set_language(code: str) -> None:
 
 
 def language() -> str:
-    return _borrowed_language.get() or _process_language
+    """Return the code of the reader's language."""
+    return _temporary_language.get() or _process_language
 
 
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
-    """Word things in another language for a moment, in this thread only."""
-    token = _borrowed_language.set(code)
+    """Use another language inside a `with` block, in this thread only."""
+    token = _temporary_language.set(code)
     try:
         yield
     finally:
-        _borrowed_language.reset(token)
+        _temporary_language.reset(token)
 
 
 @cache
@@ -70,24 +74,23 @@ def _translations(code: str) -> gettext.NullTranslations:
     # Compiling on first use, rather than at build time, means that no catalogue is ever stale.
     sources = [path.read_bytes() for path in sorted((CATALOGUES / code).glob("*.po"))]
     digest = hashlib.blake2b(b"".join([_PLURAL_FORMS[code].encode(), *sources]), digest_size=12).hexdigest()
-    kept = _cache_folder() / f"{code}-{digest}.mo"
+    cached = _cache_folder() / f"{code}-{digest}.mo"
     with suppress(OSError, ValueError, LookupError, struct.error):
-        return gettext.GNUTranslations(io.BytesIO(kept.read_bytes()))
+        return gettext.GNUTranslations(io.BytesIO(cached.read_bytes()))
     compiled = _compile(code, sources)
     with suppress(OSError):
-        _keep(compiled, kept, replacing=f"{code}-*")
+        _save_compiled(compiled, cached, replacing=f"{code}-*")
     return gettext.GNUTranslations(io.BytesIO(compiled))
 
 
 def _cache_folder() -> Path:
     if home := os.environ.get("SEQUELAE_HOME"):
         return Path(home) / "cache"
-    from platformdirs import user_cache_path
-
     return user_cache_path("sequelae", appauthor=False)
 
 
 def _compile(code: str, sources: list[bytes]) -> bytes:
+    """Merge the .po files of a language into one compiled catalogue."""
     from babel.messages import Catalog, mofile, pofile
 
     merged = Catalog(locale=code, fuzzy=False)
@@ -101,7 +104,8 @@ def _compile(code: str, sources: list[bytes]) -> bytes:
     return compiled.getvalue()
 
 
-def _keep(compiled: bytes, path: Path, replacing: str) -> None:
+def _save_compiled(compiled: bytes, path: Path, replacing: str) -> None:
+    """Cache a compiled catalogue, and delete the older ones that match a pattern."""
     for folder in (path.parent.parent, path.parent):  # The first may be the user's own, which holds secrets.
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for stale in path.parent.glob(replacing):
@@ -127,21 +131,22 @@ class _French(str):
 
     def format(self, *args: object, **names: object) -> str:
         def merged(match: re.Match[str]) -> str:
-            return _after(match[1], str(names[match[2]])).replace("{", "{{").replace("}", "}}")
+            return _with_preposition(match[1], str(names[match[2]])).replace("{", "{{").replace("}", "}}")
 
         return _BEFORE_A_NAME.sub(merged, self).format(*args, **names)
 
 
-def _after(word: str, name: str) -> str:
-    """`d'Aliénor`, `du Balafré`, `aux Gués`. Spelling does not tell whether an H or a Y is mute, so they stay."""
+def _with_preposition(word: str, name: str) -> str:
+    """Join a preposition to a name, as in `d'Aliénor`, `du Balafré` or `aux Gués`.
+
+    Nothing is elided before an H or a Y, because spelling does not tell whether it is mute.
+    """
     article, _space, rest = name.partition(" ")
     if rest and (contraction := _CONTRACTIONS.get((word, article.lower()))):
         return f"{contraction} {rest}"
-    return (
-        f"{word[:-1]}'{name}"
-        if word != "à" and name.lower().startswith(tuple("aàâæeéèêëiîïoôœuùû"))
-        else f"{word} {name}"
-    )
+    if word != "à" and name.lower().startswith(tuple("aàâæeéèêëiîïoôœuùû")):
+        return f"{word[:-1]}'{name}"
+    return f"{word} {name}"
 
 
 @cache
@@ -150,6 +155,7 @@ def _formattable(translation: str) -> str:
 
 
 def _(message: str) -> str:
+    """Translate a message into the reader's language."""
     if isinstance(message, Bilingual):
         return message.french if language() == "fr" else str(message)
     translation = _translations(language()).gettext(message) if message else ""
@@ -157,6 +163,7 @@ def _(message: str) -> str:
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
+    """Translate the singular or the plural of a message, as the count requires."""
     return _formattable(_translations(language()).ngettext(singular, plural, count))
 
 
@@ -171,17 +178,18 @@ def N_(message: str) -> str:  # noqa: N802 - gettext's usual name
 
 
 def labelled(label: str, value: object) -> str:
-    """`Care: none`, or in French `Soins : aucun`."""
+    """Join a label to its value with the reader's punctuation: `Care: none`, or `Soins : aucun`."""
     return _("{label}: {value}").format(label=label, value=value)
 
 
 def format_decimal(number: float) -> str:
-    """`2.5`, or in French `2,5`."""
+    """Write a number with the reader's decimal mark: `2.5`, or `2,5` in French."""
     figure = str(number).removesuffix(".0")
     return figure.replace(".", ",") if language() == "fr" else figure
 
 
 def in_every_language(message: str) -> list[str]:
+    """Return a message in each of the supported languages."""
     if isinstance(message, Bilingual):
         return [str(message), message.french]
     return [_translations(code).gettext(message) for code in LANGUAGES]

@@ -1,4 +1,4 @@
-"""Where campaigns are kept, and how a name finds one. Light to import."""
+"""Where campaigns are kept, and how a name finds one."""
 
 import os
 import re
@@ -22,7 +22,7 @@ PRIVATE_FOLDER = 0o700
 _WINDOWS = sys.platform == "win32"
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*]+')
 _DEVICE = re.compile(r"^(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(\.|$))", re.IGNORECASE)
-"""Names that Windows keeps for itself, whatever the extension."""
+"""The file names that Windows reserves, whatever the extension."""
 
 
 class Demo(Value):
@@ -32,16 +32,16 @@ class Demo(Value):
     game: str
     summary: str
     create: Callable[[], Path]
-    """Plays the script into a new file in the user's folder."""
+    """The function that plays the script into a new file in the user's folder, and returns its path."""
 
 
 def unsent_folder(settings: Path) -> Path:
-    """Where the user who has those settings keeps the notes that they are typing."""
+    """Return the folder of unsent notes that goes with a settings file."""
     return settings.with_suffix(".unsent")
 
 
 def home() -> Path:
-    """The folder of this user's campaigns, settings and logs."""
+    """Return the folder of this user's campaigns, settings and logs."""
     return Path(os.environ.get("SEQUELAE_HOME") or user_data_path("sequelae", appauthor=False))
 
 
@@ -72,7 +72,7 @@ def _names_in(folder: Path) -> list[str]:
 
 
 def true_spelling(path: Path) -> Path:
-    """A resolved path as its folders list it: on macOS, `neon` opens `Neon`, and `resolve` does not say so."""
+    """Return a resolved path with its case on disk. On macOS, `neon` opens `Neon` but resolves to `neon`."""
     if path.parent == path:
         return path
     folder = true_spelling(path.parent)
@@ -86,7 +86,7 @@ def _caseless(name: str) -> str:
 
 
 def campaign_paths() -> list[Path]:
-    """The campaigns in the user's folder and in ./campaigns, the last played first."""
+    """Return the campaigns in the user's folder and in ./campaigns, the most recently played first."""
     played = {}
     for folder in (campaign_folder(), Path("campaigns")):
         for name in _names_in(folder):
@@ -97,12 +97,12 @@ def campaign_paths() -> list[Path]:
 
 
 def _portable(name: str) -> str:
-    """The nearest name that every system allows a file."""
+    """Return the nearest file name that every system allows."""
     return _DEVICE.sub(r"\1-", _FORBIDDEN.sub("-", name))
 
 
 def _check_file_name(path: Path) -> Path:
-    """Windows would take `Act 2: Rain.csv` for a hidden part of a file called `Act 2`, and say nothing."""
+    """Refuse a name that Windows would misread. It silently writes `Act 2: Rain.csv` inside a file called `Act 2`."""
     if _WINDOWS and _portable(path.name) != path.name and path.name.lower() != os.devnull:
         message = _("Windows allows no file called “{name}”. Try “{other}”.")
         raise Refused(message.format(name=shortened(path.name), other=shortened(_portable(path.name))), field="file")
@@ -110,7 +110,7 @@ def _check_file_name(path: Path) -> Path:
 
 
 def path_of(name: str) -> Path:
-    """Refuses a name that the system cannot take for a path, such as `~nobody-here/file`."""
+    """Return the path that a user typed. Refuse one that the system cannot use, such as `~nobody-here/file`."""
     try:
         path = Path(name).expanduser()
         path.resolve()
@@ -121,7 +121,7 @@ def path_of(name: str) -> Path:
 
 
 def undropped(name: str) -> str:
-    """A terminal spells a file that is dropped on it for a shell: in quotes, or with backslashes."""
+    """Remove the quotes or the backslashes that a terminal adds to the name of a file that is dropped on it."""
     if not _WINDOWS and name.startswith(("/", "~", "'")) and not os.path.lexists(name):
         with suppress(ValueError):
             (name,) = shlex.split(name) if "\\" in name else [name]
@@ -129,12 +129,12 @@ def undropped(name: str) -> str:
 
 
 def is_path(name: str) -> bool:
-    """As opposed to the name of a campaign in the user's folder."""
+    """Say whether a name is a path, rather than the name of a campaign in the user's folder."""
     return name.endswith(SUFFIX) or name == "." or "/" in name or os.sep in name
 
 
 def path_for_new(name: str) -> Path:
-    """Where `new NAME` puts a campaign: a path as it is, a bare name in the user's folder."""
+    """Return where `new NAME` puts a campaign. A path is used as it is, and a bare name goes to the user's folder."""
     if not name.strip() or "\0" in name:
         raise Refused(_("A campaign needs a name."), field="name")
     if not is_path(name):
@@ -146,9 +146,10 @@ def path_for_new(name: str) -> Path:
 
 
 def path_for_title(title: str, *, numbered: bool = False) -> Path:
-    """A file in the user's folder for any title; with `numbered`, one that does not exist yet."""
+    """Return a path in the user's folder for any title. With `numbered`, return one that does not exist yet."""
     stem = _portable(clean(title).strip(". ")[:50].strip()) or "campaign"
-    path, number = campaign_folder() / f"{stem}{SUFFIX}", 1
+    path = campaign_folder() / f"{stem}{SUFFIX}"
+    number = 1
     while numbered and path.exists():
         number += 1
         path = path.with_name(f"{stem} {number}{SUFFIX}")
@@ -156,10 +157,10 @@ def path_for_title(title: str, *, numbered: bool = False) -> Path:
 
 
 def find(name: str) -> Path:
-    """The campaign that a path or a name means."""
+    """Return the campaign file that a path or a name means. Refuse a name that is unknown or ambiguous."""
     exact = path_for_new(name)
     if not os.path.isfile(exact) and os.path.isfile(titled := path_for_title(name)) and not name.endswith(SUFFIX):  # noqa: PTH113
-        return titled  # Its title holds what a file name cannot.
+        return titled  # The title holds characters that a file name cannot.
     if is_path(name) or os.path.isfile(exact):  # noqa: PTH113 - unlike Path's, it survives an over-long name
         return exact
     known = campaign_paths()
@@ -177,7 +178,7 @@ def find(name: str) -> Path:
 
 
 def name_of(path: Path) -> str:
-    """The shortest way to name that campaign to `find`."""
+    """Return the shortest name by which `find` reaches a campaign."""
     with suppress(Refused):
         if find(path.stem).resolve() == path.resolve():
             return path.stem

@@ -1,4 +1,4 @@
-"""Ending cleanly when the terminal is closed, or the system asks."""
+"""Ending cleanly when the terminal is closed, or when the system asks the program to stop."""
 
 import os
 import signal
@@ -9,7 +9,7 @@ _SECONDS_TO_END = 10
 
 
 class Stopped(KeyboardInterrupt):
-    """Like Ctrl+C, it unwinds everything."""
+    """A signal has asked the program to stop. Like Ctrl+C, this exception unwinds the whole stack."""
 
     def __init__(self, number: int) -> None:
         self.exit_code = 128 + number
@@ -20,7 +20,7 @@ def unwind(stopped: Stopped) -> None:
 
 
 def on_stop(end: Callable[[Stopped], None]) -> None:
-    """Have SIGHUP and SIGTERM call `end`, once. One that is ignored, as under nohup, stays so."""
+    """Call `end` at the first SIGHUP or SIGTERM. A signal that is ignored, as under nohup, stays ignored."""
     if sys.platform == "win32":
         return
     numbers = [number for number in (signal.SIGHUP, signal.SIGTERM) if signal.getsignal(number) != signal.SIG_IGN]

@@ -1,4 +1,4 @@
-"""Users' text: cleaned on the way in, folded for comparison."""
+"""Cleaning users' text on its way in, and folding it for comparison."""
 
 import re
 import unicodedata
@@ -14,13 +14,13 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """The text without case or Latin accents: `Cœur` and `coeur` fold alike, but И and Й are two letters."""
+    """Return the text without case or Latin accents. `Cœur` and `coeur` fold alike, but И and Й stay distinct."""
     bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return " ".join(unicodedata.normalize("NFC", bare).translate(_UNDECOMPOSED).split())
 
 
 def unmarked(text: str) -> str:
-    """Like `fold`, without the marks of any script. Dice keys are made of it, so it never changes."""
+    """Fold a text, and drop the accents of every script. Dice are derived from the result, so it must never change."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(bare.translate(_UNDECOMPOSED).split())
@@ -28,17 +28,17 @@ def unmarked(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def fold_key(text: str) -> str:
-    """Like `fold`, and `First aid`, `first-aid` and `first_aid` fold alike."""
+    """Fold a text so that `First aid`, `first-aid` and `first_aid` are also alike."""
     return re.sub(r"[\s_-]+", "_", fold(text))
 
 
 def clean(text: str, *, multiline: bool = False) -> str:
-    """As `harmless`, and with no space around it."""
+    """Return the text without control characters, and without spaces at its ends."""
     return harmless(text, multiline=multiline).strip()
 
 
 def harmless(text: str, *, multiline: bool = False) -> str:
-    """The text without anything that a terminal would obey."""
+    """Return the text without the control characters and escape sequences that a terminal would obey."""
     text = _SURROGATE.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
     text = _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
     if not multiline:
@@ -47,17 +47,17 @@ def harmless(text: str, *, multiline: bool = False) -> str:
 
 
 def visible(text: str) -> str:
-    """Without the colour codes and the spaces of no width that come with pasted text."""
+    """Remove the colour codes and the zero-width spaces that come with pasted text."""
     return _ESCAPE_SEQUENCE.sub("", text).replace("\u200b", "").replace("\ufeff", "")
 
 
 def is_plain(text: str) -> bool:
-    """Whether the text is one line that a terminal can show as it is."""
+    """Say whether the text is one line that a terminal can show as it is."""
     return not ("\n" in text or _CONTROL.search(text) or _SURROGATE.search(text))
 
 
 def shortened(text: str, limit: int = 40) -> str:
-    """Enough of a faulty input to recognise it in an error message."""
+    """Return enough of a faulty input for a user to recognise it in an error message."""
     text = clean(text)
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

@@ -1,12 +1,13 @@
 import hashlib
 import json
 import subprocess
+import unicodedata
 from pathlib import Path
 
 import pytest
 
-from sequelae.campaign import Invitations, Serving, actions
-from sequelae.campaign.access.public_keys import fingerprints
+from sequelae.campaign import Invitations, Serving, actions, is_passphrase
+from sequelae.campaign.access.credentials import fingerprints
 from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
@@ -107,8 +108,63 @@ def test_options_and_certificates_are_named(keys):
         fingerprints(Path("ana-cert.pub").read_text())
 
 
-def invite_as_version_0_1(home, path, login, user):
-    folder = home / "ssh" / hashlib.sha256(f"{path}\0silicium\0{1}".encode()).hexdigest()[:20] / "guests"
+def released_folder(home, path):
+    """Return the folder in which formats 1 and 2 kept the invitations of the `silicium` fixture."""
+    return home / "ssh" / hashlib.sha256(f"{path}\0silicium\0{1}".encode()).hexdigest()[:20]
+
+
+def restore_released_files(folder, version):
+    """Write the files that a release wrote. They are kept by name in one JSON file, since some names are not ASCII."""
+    files = json.loads(Path(__file__).with_name(f"invitations-{version}.json").read_bytes())
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content)
+
+
+@pytest.mark.parametrize("spelling", ["neon.sequelae", "NEON.sequelae"])
+def test_the_guests_of_format_1_keep_their_logins_keys_and_rights(silicium, home, monkeypatch, spelling):
+    typed = silicium.path.with_name(spelling)
+    restore_released_files(released_folder(home, typed), 1)
+    with monkeypatch.context() as macos:
+        macos.setattr(Campaign, "path", typed)
+        Invitations(silicium)
+    invitations = Invitations(silicium)
+    assert {guest.user for guest in invitations.all()} == {"gm", "Ana", "Андрей", "민수"}
+    ana = invitations.find("ana")
+    assert (ana.gm, ana.characters, ana.language) == (False, (1,), "fr")
+    assert ana.keys == ("SHA256:/9b5BE8+EongBrctIPhcN+yHUOL5pUxzFPOKWtJw9fE",)
+    assert invitations.find("gm").gm
+    for user, login in {"Андрей": "андреи", "민수": unicodedata.normalize("NFD", "민수")}.items():
+        assert invitations.find(user).login == login
+        assert invitations.find(login).user == user
+        invitations.revoke(user)
+        assert invitations.find(login) is None
+
+
+def test_the_guests_of_format_2_keep_their_passphrases_added_keys_and_address(silicium, home):
+    restore_released_files(released_folder(home, silicium.path), 2)
+    invitations = Invitations(silicium)
+    assert {guest.login for guest in invitations.all()} == {"gm", "ana", "ben", "андрей", "민수"}
+    assert invitations.find("gone") is None
+    assert is_passphrase("nomar-kufom-kazuz-sefum", invitations.find("ben").passphrase)
+    assert invitations.keys(invitations.find("ana")) == (
+        "SHA256:/9b5BE8+EongBrctIPhcN+yHUOL5pUxzFPOKWtJw9fE",
+        "SHA256:PWUB/CYKfWjctjZ5pkEBXSN98wiSNxUaVQCrGY1qB6s",
+    )
+    assert invitations.destination().address == "table.example:2200"
+
+
+def test_old_folders_are_migrated_only_once(silicium, home, monkeypatch):
+    shouted = silicium.path.with_name("NEON.sequelae")
+    monkeypatch.setattr(Campaign, "path", shouted)
+    invite_as_format_1(home, shouted, "ana", "ana")
+    Invitations(silicium)
+    invite_as_format_1(home, shouted, "ben", "ben")
+    assert [guest.user for guest in Invitations(silicium).all()] == ["ana"]
+
+
+def invite_as_format_1(home, path, login, user):
+    folder = released_folder(home, path) / "guests"
     folder.mkdir(parents=True, exist_ok=True)
     saved = {"user": user, "keys": ["SHA256:old"], "gm": True, "characters": [], "language": ""}
     (folder / f"{login}.json").write_text(json.dumps(saved))
@@ -117,7 +173,7 @@ def invite_as_version_0_1(home, path, login, user):
 def test_a_campaign_has_one_guest_list_whatever_the_case_of_its_name(silicium, home, monkeypatch):
     true, shouted = silicium.path, silicium.path.with_name("NEON.sequelae")
     for path, user in ((true, "ana"), (shouted, "ana"), (shouted, "ben")):
-        invite_as_version_0_1(home, path, user, user)
+        invite_as_format_1(home, path, user, user)
     Invitations(silicium).revoke("ana")
     with monkeypatch.context() as macos:
         macos.setattr(Campaign, "path", shouted)
@@ -128,7 +184,7 @@ def test_a_campaign_has_one_guest_list_whatever_the_case_of_its_name(silicium, h
 
 
 def test_logins_keep_their_marks_and_old_ones_go_on_working(silicium, home, keys):
-    invite_as_version_0_1(home, silicium.path, "андреи", "Андрей")
+    invite_as_format_1(home, silicium.path, "андреи", "Андрей")
     invitations = Invitations(silicium)
     assert invitations.find("андреи").keys == invitations.find("Андрей").keys == ("SHA256:old",)
     for user in ("Андрей", "カン", "ガン"):

@@ -9,7 +9,7 @@ import asyncssh
 import pytest
 
 from sequelae.campaign import Invitations, Serving, add_keys, is_passphrase
-from sequelae.campaign.access import passphrases
+from sequelae.campaign.access import credentials
 from sequelae.errors import Refused
 from sequelae.ssh import limits
 from sequelae.ssh.guesses import Guesses, origin_of
@@ -23,13 +23,13 @@ def invite(cli, line):
 
 
 def test_a_passphrase_is_strong_forgiving_and_kept_only_as_a_salted_hash(street, cli, home):
-    assert math.prod(len(set(letters)) for letters in passphrases.WORD) ** passphrases.WORDS >= 2**64
+    assert math.prod(len(set(letters)) for letters in credentials.WORD) ** credentials.WORDS >= 2**64
     made = invite(cli, "eve --passphrase")["passphrase"]
     saved = Invitations(street).find("eve").passphrase
     assert re.fullmatch(r"([a-z]{5}-){3}[a-z]{5}", made)
     assert is_passphrase(f" {made.upper().replace('-', ' ', 1).replace('-', '–', 1).replace('-', '')}.", saved)
     assert [is_passphrase(*pair) for pair in [(made[:-1], saved), (saved, saved), ("", "")]] == [False] * 3
-    assert passphrases.hashed(made) != saved
+    assert credentials.hashed(made) != saved
     kept = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
     assert made.encode() not in kept
     listed = cli("guests neon.sequelae --json")
@@ -82,7 +82,7 @@ def test_a_player_adds_ten_keys_at_most(home):
 
 async def test_a_wrong_guess_holds_up_its_own_origin_only(monkeypatch):
     monkeypatch.setattr(limits, "WRONG_GUESS_SECONDS", 3600)
-    guesses, saved = Guesses(), passphrases.hashed("right")
+    guesses, saved = Guesses(), credentials.hashed("right")
     assert not await guesses.check(origin_of("2001:db8::1"), "wrong", saved)
     neighbour = asyncio.ensure_future(guesses.check(origin_of("2001:db8::2"), "right", saved))
     for _ in range(2):

@@ -1,9 +1,15 @@
 """The front door of a campaign. Front ends import from here, `actions` and `chronicle`, and from nothing deeper."""
 
+from sequelae.campaign.access.credentials import (
+    LONGEST_KEYS,
+    add_keys,
+    added_keys,
+    fingerprints,
+    is_passphrase,
+    new_passphrase,
+)
 from sequelae.campaign.access.host import Serving, host_key, parse_address, private_folder, ssh_folder
 from sequelae.campaign.access.invitations import Invitation, Invitations
-from sequelae.campaign.access.passphrases import is_passphrase, new_passphrase
-from sequelae.campaign.access.public_keys import LONGEST_KEYS, add_keys, added_keys, fingerprints
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.campaign import CAMPAIGN_TITLE, Campaign, Outcome, Outdated
 from sequelae.campaign.files.summary import Summary, summarise

@@ -23,15 +23,16 @@ _ADDRESS = re.compile(r"(?:(\w[\w.-]{0,252})|\[([0-9a-fA-F:.]{2,45})\])(?::([0-9
 
 
 class Serving(Value):
-    """A server on the campaign."""
+    """A server that shares the campaign, or the address at which guests will find one."""
 
     host: str
     port: int
     fingerprint: str
     connected: Sequence[str] = ()
-    """A login for each connection."""
+    """The login of each guest who is connected, once for each connection."""
 
     def command(self, login: str) -> str:
+        """Return the ssh command that a guest types."""
         return f"ssh -p {self.port} {login}@{self.host}"
 
     @property
@@ -44,7 +45,7 @@ class Serving(Value):
 
     @property
     def caveat(self) -> str:
-        """Why a guest may not reach this address, if that can be told from here."""
+        """A warning that guests may not be able to reach this address, or an empty string."""
         if self.local:
             return _("“{host}” works only on this machine.").format(host=self.host)
         if not {".", ":"} & set(self.host):
@@ -52,21 +53,30 @@ class Serving(Value):
         return ""
 
 
-def parse_address(text: str) -> dict[str, str | int]:
-    """The `host` and the `port` of HOST[:PORT], as far as it gives them."""
+class Address(Value):
+    """A host and a port, either of which may be unknown."""
+
+    host: str | None = None
+    port: int | None = None
+
+
+def parse_address(text: str) -> Address:
+    """Read HOST[:PORT], and refuse an address that guests could not type. An empty text gives an empty address."""
     if not (text := clean(text)):
-        return {}
+        return Address()
     with suppress(ValueError):
         text = f"[{IPv6Address(text)}]"
     found = _ADDRESS.fullmatch(text)
-    host, port = (found[1] or found[2], found[3]) if found else ("", None)
+    host = (found[1] or found[2]) if found else ""
+    port = found[3] if found else None
     if host in ("", "0.0.0.0", "::") or (port and not 0 < int(port) < 2**16):
         message = _("“{text}” is not an address that guests can type, such as 192.168.1.20 or table.example:2222.")
         raise Refused(message.format(text=shortened(text)), field="address")
-    return {"host": host, "port": int(port)} if port else {"host": host}
+    return Address(host, int(port) if port else None)
 
 
 def ssh_folder() -> Path:
+    """Return the folder of the host key, the invitations and the log of guests."""
     return library.home().absolute() / "ssh"
 
 
@@ -80,7 +90,7 @@ def private_folder(path: Path) -> Path:
 
 @contextmanager
 def _private_draft(path: Path, content: bytes) -> Iterator[Path]:
-    """A whole file beside `path`, for its owner's eyes only, to be moved there."""
+    """Write a private temporary file beside `path`, and yield it so that the caller can move it into place."""
     with NamedTemporaryFile(dir=private_folder(path.parent), suffix=".part", delete=False) as file:
         draft = Path(file.name)
         try:
@@ -92,8 +102,8 @@ def _private_draft(path: Path, content: bytes) -> Iterator[Path]:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
-    """A guest may be reading, so the message names no file."""
+def refusing_os_errors() -> Iterator[None]:
+    """Turn an `OSError` into a refusal. The message names no file, because a guest may read it."""
     try:
         yield
     except OSError as error:
@@ -101,12 +111,13 @@ def explained() -> Iterator[None]:
 
 
 def write_private(path: Path, value: object) -> None:
-    with explained(), _private_draft(path, json.dumps(value, indent=2).encode()) as draft:
+    """Replace a private file with a value as JSON, in one step."""
+    with refusing_os_errors(), _private_draft(path, json.dumps(value, indent=2).encode()) as draft:
         draft.replace(path)
 
 
 def host_key() -> "asyncssh.SSHKey":
-    """One for all of this user's campaigns, made on first use."""
+    """Return the host key that all the campaigns of this user share, and generate it on first use."""
     import asyncssh
 
     path = ssh_folder() / "host_key"

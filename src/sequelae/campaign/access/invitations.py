@@ -1,6 +1,6 @@
-"""Who may join a shared table, and who is there now.
+"""Who may join a shared table, and who is connected now.
 
-All of it lies beside the host key, outside the campaign file, so that no undo or restore revives an invitation.
+These files lie beside the host key, outside the campaign file, so that no undo or restore revives an invitation.
 """
 
 import hashlib
@@ -15,29 +15,32 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from msgspec.structs import asdict
 
 from sequelae import library
+from sequelae.campaign.access.credentials import PRIVATE_KEY, added_keys, fingerprints, hashed, is_hash
+from sequelae.campaign.access.guest_folder import guest_folder
 from sequelae.campaign.access.host import (
+    Address,
     Serving,
-    explained,
     host_key,
     parse_address,
     private_folder,
-    ssh_folder,
+    refusing_os_errors,
     write_private,
 )
-from sequelae.campaign.access.passphrases import hashed, is_hash
-from sequelae.campaign.access.public_keys import PRIVATE_KEY, added_keys, fingerprints
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, language, speaking
 from sequelae.store.loading import read_rulebook
-from sequelae.text import clean, fold, shortened, unmarked
+from sequelae.text import clean, fold, shortened
 from sequelae.value import Value, replace
+
+if sys.platform != "win32":
+    import fcntl
 
 _USER = re.compile(r"\w[\w.-]{0,31}")
 _USUAL_PORT = 2222
@@ -45,17 +48,19 @@ _GM_SILENCE_SECONDS = 5
 
 
 class Invitation(Value):
+    """The right of one guest to join the table."""
+
     user: str
     login: str
-    """What goes before the @, and names the guest's files."""
+    """The name that goes before the @ in the ssh command. The guest's files are named after it."""
     keys: tuple[str, ...]
-    """SHA-256 fingerprints, as `ssh-keygen -l` shows them."""
+    """The SHA-256 fingerprints of the guest's keys, as `ssh-keygen -l` shows them."""
     gm: bool
     characters: tuple[int, ...]
     language: str = ""
-    """Empty for the server's."""
+    """The guest's language, or an empty string for the server's."""
     passphrase: str = ""
-    """Its salted hash. Empty if there is none, as for every GM."""
+    """The salted hash of the passphrase, or an empty string if there is none. A GM never has one."""
 
     def __repr__(self) -> str:
         """Leave out the passphrase's hash, which must not reach a log."""
@@ -67,25 +72,22 @@ class Invitation(Value):
 
 
 def _read(path: Path) -> Invitation | None:
-    """A file that cannot be understood lets nobody in."""
+    """Return the invitation in a file, or None if the file is missing or damaged."""
     try:
         saved = json.loads(path.read_bytes())
         language = saved["language"] if saved["language"] in LANGUAGES else ""
         characters = tuple(map(int, saved["characters"]))
-        user, keys, gm = clean(saved["user"]), tuple(saved["keys"]), saved["gm"] is True
+        user = clean(saved["user"])
+        keys = tuple(saved["keys"])
+        gm = saved["gm"] is True
         secret = saved["passphrase"] if is_hash(saved.get("passphrase")) and not gm else ""
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
-    return Invitation(user, path.stem, keys, gm, characters, language, secret) if path.stem in _logins(user) else None
-
-
-def _logins(user: str) -> tuple[str, str]:
-    """The login of a new guest, and the one that version 0.1 gave, which its guests keep."""
-    return fold(user), unmarked(user)
+    return Invitation(user, path.stem, keys, gm, characters, language, secret)
 
 
 class Invitations:
-    """One file for each guest, so that two GMs never overwrite each other's changes."""
+    """A campaign's invitations. Each guest has a file, so that two GMs never overwrite each other's changes."""
 
     def __init__(self, campaign: Campaign) -> None:
         campaign.viewer.require_gm()
@@ -93,30 +95,7 @@ class Invitations:
         with campaign.views.now() as context:
             rulebook = read_rulebook(context.loader.connection)
         assert rulebook is not None
-
-        def folder_of(path: Path) -> Path:
-            # With the seed in it, a new campaign does not inherit the guests of one that had its file name.
-            identity = os.fsencode(path) + f"\0{rulebook.game}\0{rulebook.seed}".encode()
-            return ssh_folder() / hashlib.sha256(identity).hexdigest()[:20]
-
-        typed = campaign.path.resolve()
-        true = library.true_spelling(typed)
-        self._folder = folder_of(true)
-        for spelling in (typed, true.with_name(true.name.lower())):
-            if spelling != true and folder_of(spelling).is_dir() and library.true_spelling(spelling) == true:
-                self._adopt(folder_of(spelling))
-
-    def _adopt(self, other: Path) -> None:
-        """Take in the list that version 0.1 kept for another spelling of the path. What this one says prevails."""
-        with explained():
-            for path in [*other.glob("guests/*.json"), *other.glob("settings/*.json")]:
-                own = self._file(path.parent.name, path.stem)
-                private_folder(own.parent)
-                with suppress(FileNotFoundError):  # Another process is at it too.
-                    if own.exists():
-                        path.unlink()
-                    else:
-                        path.replace(own)
+        self._folder = guest_folder(campaign.path, rulebook.game, rulebook.seed)
 
     def _file(self, kind: str, name: str) -> Path:
         return self._folder / kind / f"{name}.json"
@@ -125,9 +104,11 @@ class Invitations:
         return [guest for path in sorted(self._folder.glob("guests/*.json")) if (guest := _read(path))]
 
     def find(self, user: str) -> Invitation | None:
-        """`user` is whatever a stranger has sent."""
-        guests = (_read(self._file("guests", login)) for login in _logins(user) if _USER.fullmatch(login))
-        return next((guest for guest in guests if guest and fold(user) in map(fold, (guest.login, guest.user))), None)
+        """Return the guest who has this login or this user name. The name is unchecked text from the network."""
+        name = fold(user)
+        if _USER.fullmatch(name) and (guest := _read(self._file("guests", name))):
+            return guest
+        return next((guest for guest in self.all() if name in (fold(guest.login), fold(guest.user))), None)
 
     def settings_path(self, guest: Invitation) -> Path:
         return self._file("settings", guest.login)
@@ -140,12 +121,15 @@ class Invitations:
         return found
 
     def own_keys_path(self, guest: Invitation) -> Path:
-        """Where a player adds keys. It is named after what let them in, so that those keys never outlive that."""
-        way_in = json.dumps([guest.keys, guest.passphrase, guest.gm]).encode()
-        return self._file(f"keys/{guest.login}", hashlib.sha256(way_in).hexdigest()[:20])
+        """Return the file of the keys that a player has added.
+
+        The file is named after the invitation's credentials, so that the added keys stop working when those change.
+        """
+        credentials = json.dumps([guest.keys, guest.passphrase, guest.gm]).encode()
+        return self._file(f"keys/{guest.login}", hashlib.sha256(credentials).hexdigest()[:20])
 
     def keys(self, guest: Invitation) -> tuple[str, ...]:
-        """Those that a GM gave, and those that the guest added."""
+        """Return the fingerprints of the keys that a GM gave, and of the keys that the guest added."""
         return tuple(dict.fromkeys([*guest.keys, *added_keys(self.own_keys_path(guest))]))
 
     def invite(
@@ -158,7 +142,7 @@ class Invitations:
         language: str | None = None,
         passphrase: str | None = None,
     ) -> Invitation:
-        """Let someone in, or change their invitation. They keep what is None; an empty `passphrase` withdraws it."""
+        """Invite someone, or change their invitation. None keeps a value, and an empty `passphrase` withdraws it."""
         user = clean(user)
         former = self.find(user)
         kept = former or Invitation(user, fold(user), (), gm, ())
@@ -170,7 +154,9 @@ class Invitations:
             raise Refused(_("A GM has every character already: choose none."), field="characters")
         if gm and (passphrase or not keys):
             raise Refused(_("A GM needs a public key, given by a GM. Passphrases are for players."), field="key")
-        secret = hashed(passphrase) if passphrase else kept.passphrase if passphrase is None and not gm else ""
+        secret = kept.passphrase if passphrase is None and not gm else ""
+        if passphrase:
+            secret = hashed(passphrase)
         if not (keys or secret):
             raise Refused(_("A guest needs a public key or a passphrase."), field="key")
         sheets = [self._views.character(ref) for ref in characters or ()]
@@ -187,6 +173,7 @@ class Invitations:
         write_private(self._file("guests", guest.login), asdict(guest))
 
     def named(self, user: str) -> Invitation:
+        """Return the guest who has this name, or refuse the name."""
         if (guest := self.find(user)) is None:
             known = ", ".join(other.user for other in self.all())
             hint = _("There are: {candidates}.").format(candidates=known) if known else ""
@@ -198,9 +185,10 @@ class Invitations:
         self._save(replace(guest, characters=(*guest.characters, character)))
 
     def revoke(self, user: str) -> Invitation:
+        """Withdraw an invitation, and delete the guest's settings, unsent notes and added keys."""
         guest = self.named(user)
-        with explained():
-            # Emptied and not removed, so that a list that is adopted later cannot bring the guest back.
+        with refusing_os_errors():
+            # The file is emptied and not removed, so that migrating an older folder cannot bring the guest back.
             self._file("guests", guest.login).write_bytes(b"")
             self.settings_path(guest).unlink(missing_ok=True)
             shutil.rmtree(library.unsent_folder(self.settings_path(guest)), ignore_errors=True)
@@ -208,35 +196,40 @@ class Invitations:
         return guest
 
     def set_address(self, address: str) -> None:
-        """What guests type, where that is not what the server listens on. An empty one is forgotten."""
+        """Remember the address that guests must type to reach the server. An empty address forgets it."""
         parse_address(address)
         write_private(self._file("address", "given"), address)
 
-    def _address(self, name: str) -> dict[str, Any]:
+    def _saved_address(self, name: str) -> Address:
         try:
             return parse_address(json.loads(self._file("address", name).read_bytes()))
         except (OSError, ValueError, TypeError, Refused):
-            return {}
+            return Address()
 
-    def _known(self, server: Serving | None) -> dict[str, Any]:
-        return {"port": _USUAL_PORT} | (asdict(server) if server else self._address("served")) | self._address("given")
+    def _host_and_port(self, server: Serving | None) -> tuple[str, int]:
+        """Return what the GM gave, or else what is or was last served, or else the defaults."""
+        given = self._saved_address("given")
+        served = server or self._saved_address("served")
+        return given.host or served.host or socket.gethostname(), given.port or served.port or _USUAL_PORT
 
     def serve_command(self, campaign: str) -> str:
-        """What opens the table on the port that the messages give."""
-        port = self._known(None)["port"]
+        """Return the command that opens the table on the port that the invitations give."""
+        _host, port = self._host_and_port(None)
         options = [] if port == _USUAL_PORT else ["--port", str(port)]
         return shlex.join(["sequelae", "serve", campaign, "--host", "0.0.0.0", *options])
 
     def destination(self, server: Serving | None = None) -> Serving:
-        """Where guests are sent: the address that the GM gave, else the one that is or was last served."""
-        known = self._known(server or next(iter(self.servers()), None))
-        with explained():
-            fingerprint = known.get("fingerprint") or host_key().get_fingerprint()
-        return Serving(known.get("host") or socket.gethostname(), known["port"], fingerprint)
+        """Return where to send guests: the address that the GM gave, or else the one that is or was last served."""
+        server = server or next(iter(self.servers()), None)
+        host, port = self._host_and_port(server)
+        with refusing_os_errors():
+            fingerprint = server.fingerprint if server else host_key().get_fingerprint()
+        return Serving(host, port, fingerprint)
 
     def message(self, guest: Invitation, passphrase: str | None = None) -> str:
-        """All that a guest needs to join, in their language, for the GM to send."""
-        server, title = self.destination(), self._views.table(healed=False).title
+        """Return the message that the GM sends to a guest, in the guest's language. It says how to join."""
+        server = self.destination()
+        title = self._views.table(healed=False).title
         with speaking(guest.language or language()):
             lines = [
                 _("You are invited to “{title}”. In a terminal, type:").format(title=title),
@@ -255,7 +248,10 @@ class Invitations:
 
     @contextmanager
     def announcing(self) -> Iterator[Callable[[Serving], None]]:
-        """For a server to say who is connected. Its lock lasts as long as its process, however that ends."""
+        """Yield a function by which a server publishes its address and its guests.
+
+        The server holds a lock for as long as its process lives, so other processes can tell when it has died.
+        """
         path = self._file("servers", str(os.getpid()))
         private_folder(path.parent)
 
@@ -272,6 +268,7 @@ class Invitations:
                 _forget(path)
 
     def servers(self) -> list[Serving]:
+        """Return the servers that are running on the campaign, and clear away the files of dead ones."""
         running = []
         for path in sorted(self._folder.glob("servers/*.json")):
             with suppress(OSError, ValueError, TypeError):
@@ -282,14 +279,16 @@ class Invitations:
         return running
 
     def connected(self) -> set[str]:
+        """Return the logins of the guests who are connected."""
         return {login for server in self.servers() for login in server.connected}
 
     def show_gm(self) -> None:
-        """A GM who plays beside the server is no guest of it, so their app says again and again that it is open."""
+        """Record that a GM's app is open. The app calls this repeatedly, because the server cannot see it."""
         with suppress(OSError):
             (self._folder / "gm").touch()
 
     def gm_is_there(self) -> bool:
+        """Say whether a GM's app has called `show_gm` in the last few seconds."""
         try:
             return time.time() - (self._folder / "gm").stat().st_mtime < _GM_SILENCE_SECONDS
         except OSError:
@@ -297,11 +296,9 @@ class Invitations:
 
 
 def _lock(file: TextIO, *, own: bool) -> None:
-    """Hold a server's lock, or try another's. Windows cannot serve, so it cannot tell."""
+    """Take this server's lock, or test the lock of another. Raise `OSError` on Windows, which cannot serve."""
     if sys.platform == "win32":
         raise OSError
-    import fcntl
-
     fcntl.flock(file, fcntl.LOCK_EX if own else fcntl.LOCK_SH | fcntl.LOCK_NB)
 
 

@@ -7,7 +7,7 @@ from sequelae.store.mapping import Rows, owner_of
 from sequelae.store.models import ITEM_TABLES
 from sequelae.value import Value
 
-# All that a player's process is given. Any other table is left out, and any other column takes its default.
+# The columns that a player's process is given. Any other table is left out, and any other column takes its default.
 _PUBLIC = {
     name: columns.split()
     for name, columns in {
@@ -25,6 +25,8 @@ _PUBLIC = {
 
 
 class Viewer(Value):
+    """Someone who reads a campaign: the GM, one player, or the players together."""
+
     gm: bool = False
     characters: frozenset[int] | None = None
     """The ids of a player's own characters. None stands for the players together, who own them all."""
@@ -37,9 +39,9 @@ class Viewer(Value):
             raise Refused(_("Only the GM can do that."))
 
     def censor(self, rows: Rows) -> Rows:
-        """For a player, the rows as if hidden NPCs, GM notes and the catalogue did not exist.
+        """Return the rows that this viewer may read. A player gets no hidden NPC, GM's note or catalogue.
 
-        All that is built on them afterwards, error messages included, has nothing to betray.
+        Whatever is built from these rows, error messages included, therefore cannot reveal a secret.
         """
         if self.gm:
             return rows

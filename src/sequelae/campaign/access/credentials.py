@@ -1,14 +1,21 @@
-"""Guests' public keys, from a file or a paste. No refusal quotes the text, since it may be a secret."""
+"""What a guest logs in with: public keys and passphrases.
 
+No refusal quotes the text of a key, since it may be a secret. We generate every passphrase, so that none is weak, and
+we only keep a salted hash of it.
+"""
+
+import hashlib
+import hmac
 import json
 import re
+import secrets
 import warnings
 from pathlib import Path
 
 from sequelae.campaign.access.host import write_private
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.text import clean
+from sequelae.text import clean, fold
 
 LONGEST_KEYS = 32_000
 MOST_ADDED_KEYS = 10
@@ -18,12 +25,20 @@ _ENTRY = re.compile(r"^-{4,5} ?BEGIN(?:.*\n(?!-{4,5} ?BEGIN))*?-{4,5} ?END.*|.+"
 _CERTIFICATE = re.compile(r"-cert-v\d+@openssh\.com AAAA|BEGIN CERTIFICATE")
 _AFTER_OPTIONS = re.compile(r"\S +(?:ssh|ecdsa|sk)-\S+ +AAAA")
 
+# Lower-case letters need no second keyboard on a phone. Four words of 14³ x 5² spellings make 64.3 bits.
+_CONSONANTS = "bdfhjkmnprstvz"
+_VOWELS = "aeiou"
+WORD = (_CONSONANTS, _VOWELS, _CONSONANTS, _VOWELS, _CONSONANTS)
+WORDS = 4
+_LONGEST_TYPED = 200
+_HASH = re.compile(r"scrypt:([0-9a-f]{32}):[0-9a-f]{64}")
+
 # AsyncSSH names obsolete algorithms as it is imported, which its cryptography library reports on the terminal.
 warnings.filterwarnings("ignore", module=r"asyncssh\.")
 
 
 def fingerprints(text: str) -> tuple[str, ...]:
-    """Those of all the keys in a text. One that cannot be read refuses the whole."""
+    """Return the fingerprint of every key in a text. Refuse the whole text if one key cannot be read."""
     if PRIVATE_KEY.search(text):
         message = _("That is a private key, which must stay with its owner. Use the public one, in the .pub file.")
         raise Refused(message, field="key")
@@ -35,7 +50,7 @@ def fingerprints(text: str) -> tuple[str, ...]:
 
 
 def added_keys(path: Path) -> tuple[str, ...]:
-    """The fingerprints in a player's own list. One that cannot be understood lets nobody in."""
+    """Return the fingerprints of the keys that a player has added. A damaged list counts as empty."""
     try:
         return tuple(map(clean, json.loads(path.read_bytes())["keys"]))
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
@@ -43,7 +58,10 @@ def added_keys(path: Path) -> tuple[str, ...]:
 
 
 def add_keys(path: Path, text: str, *, replacing: bool = False) -> tuple[str, ...]:
-    """A player writes only this list, and never their invitation, so they cannot undo its withdrawal."""
+    """Add keys to a player's own list, and return the list.
+
+    A player writes only this list and never their invitation, so they cannot bring back one that was withdrawn.
+    """
     keys = tuple(dict.fromkeys([*(() if replacing else added_keys(path)), *fingerprints(text)]))
     if len(keys) > MOST_ADDED_KEYS:
         message = _("You can add at most {count} keys. Replace those that you added before.")
@@ -69,3 +87,25 @@ def _refusal(entry: str) -> Refused:
     else:
         message = _("That is not a public key. One is a line that starts like “ssh-ed25519 AAAA”.")
     return Refused(message, field="key")
+
+
+def new_passphrase() -> str:
+    return "-".join("".join(map(secrets.choice, WORD)) for _word in range(WORDS))
+
+
+def hashed(passphrase: str, salt: str = "") -> str:
+    """Return a salted hash. Case, accents, spaces and punctuation are ignored, as a phone's keyboard adds them."""
+    salt = salt or secrets.token_hex(16)
+    letters = "".join(filter(str.isalnum, fold(passphrase[:_LONGEST_TYPED])))
+    digest = hashlib.scrypt(letters.encode(), salt=bytes.fromhex(salt), n=2**14, r=8, p=1, dklen=32)
+    return f"scrypt:{salt}:{digest.hex()}"
+
+
+def is_hash(saved: object) -> bool:
+    return isinstance(saved, str) and _HASH.fullmatch(saved) is not None
+
+
+def is_passphrase(typed: str, saved: str) -> bool:
+    """Say whether a passphrase matches a hash. An empty hash takes as long, so timing does not show who is invited."""
+    known = _HASH.fullmatch(saved)
+    return hmac.compare_digest(hashed(typed, known[1] if known else ""), saved)
