@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from sqlalchemy import create_engine
 
 from sequelae import i18n
-from sequelae.store import link
+from sequelae.store import connections
 from tests import reuse
 
 gc.set_threshold(200_000)  # Each app leaves many objects, and the default goes through them too often.
@@ -42,7 +42,7 @@ def _statements_are_compiled_once():
         return engine
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(link, "create_engine", sharing)
+        patch.setattr(connections, "create_engine", sharing)
         yield
 
 

@@ -15,7 +15,7 @@ import pytest
 from sequelae.campaign.actions import WriteNote
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
-from sequelae.store import recorder, spare
+from sequelae.store import recorder, safety_copy
 from tests.faults.conftest import points
 from tests.faults.test_disks import running
 from tests.store.support import shoot
@@ -172,13 +172,13 @@ def test_a_file_that_is_written_over_is_left_as_it_was_put(played):
 
 
 def test_the_spare_follows_what_other_programs_do(played, monkeypatch):
-    monkeypatch.setattr(spare, "_SHORTEST_REST_SECONDS", 0.01)
+    monkeypatch.setattr(safety_copy, "_SHORTEST_REST_SECONDS", 0.01)
     earlier = shutil.copy(played, "earlier.sequelae")
     with Campaign.open(played) as campaign:
         campaign.keep_spare()
         with Campaign.open(played) as other:
             shoot(other, 7)
-        while campaign.storage.file._spare._copied != campaign.storage.file.data_version():
+        while campaign.storage.file._safety_copy._copied != campaign.storage.file.data_version():
             time.sleep(0.01)
         shutil.copy(earlier, played)
         campaign.backup(Path("mine.sequelae"))
@@ -186,11 +186,11 @@ def test_the_spare_follows_what_other_programs_do(played, monkeypatch):
 
 
 def test_a_spare_that_lags_does_not_pass_for_whole(played, monkeypatch):
-    monkeypatch.setattr(spare, "_SHORTEST_REST_SECONDS", 600)
+    monkeypatch.setattr(safety_copy, "_SHORTEST_REST_SECONDS", 600)
     laptop = played_elsewhere(played, 10)
     with Campaign.open(played) as campaign:
         campaign.keep_spare()
-        monkeypatch.setattr(spare, "_AT_ONCE_BYTES", 0)
+        monkeypatch.setattr(safety_copy, "_AT_ONCE_BYTES", 0)
         shoot(campaign, 7)
         shutil.copy(laptop, played)
         with pytest.raises(Refused, match="may lack the last actions"):

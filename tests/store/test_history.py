@@ -172,7 +172,6 @@ def test_opening_acting_and_undoing_scan_no_table_that_grows(silicium):
         for step in sql(silicium.path, f"EXPLAIN QUERY PLAN {text}", *values)
     }
     assert {step for step in steps if step.startswith("SCAN")} == {
-        "SCAN rulebook",
         "SCAN campaign",
         "SCAN encounters",
         "SCAN CONSTANT ROW",

@@ -35,7 +35,8 @@ from sequelae.rules.scheduler import Danger
 from sequelae.rules.state import World
 from sequelae.store import integrity, journal, recorder
 from sequelae.store.file import CampaignFile
-from sequelae.store.loading import Rulebook, write_rulebook
+from sequelae.store.loading import write_rulebook
+from sequelae.store.models import RulebookRow
 from sequelae.store.recorder import ActionDetails
 from sequelae.text import clean, shortened
 from sequelae.value import replace
@@ -57,11 +58,11 @@ class Outcome:
         self.clock = context.now
         self.elapsed = context.now - started_at
         self.replayed = context.striking.replayed if context.striking else {}
-        """After a striking-out, the new events of the later actions, by id."""
+        """The new events of the actions that a striking-out has played again, by the id of the action."""
         self.danger: Danger | None = context.danger
         self.unused_rolls = context.dice.unused()
         self.warnings = context.warnings
-        """With what went wrong once the action was saved, such as its backup."""
+        """The action's warnings, and anything that went wrong once it was saved, such as its backup."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -69,7 +70,7 @@ class Outcome:
 
     @cached_property
     def table(self) -> TableView:
-        """The table as the action leaves it, without healed wounds."""
+        """Return the table as the action leaves it, without healed wounds."""
         return table_view(self._context.viewer, self._context.game, self._context.world, healed=False)
 
 
@@ -81,6 +82,7 @@ class Outdated(Exception):
 
 
 def local_author() -> str:
+    """Return the name of the account that runs this program."""
     try:
         return clean(getpass.getuser())
     except (KeyError, OSError):
@@ -88,9 +90,11 @@ def local_author() -> str:
 
 
 class Campaign:
+    """An open campaign, on which `author` acts, and of which `viewer` decides what can be seen and done."""
+
     def __init__(self, storage: Storage, author: str, viewer: Viewer) -> None:
         self.storage = storage
-        """For this layer only, as are `run`, `save` and `tidy`, the steps of `perform`."""
+        """Front ends do not use this, nor `run`, `save` and `after_saving`, which are the steps of `perform`."""
         self.author = clean(author)
         self.viewer = viewer
         self._running: CampaignContext | None = None
@@ -106,9 +110,10 @@ class Campaign:
         title: str | None = None,
         author: str = "",
     ) -> Self:
-        """Make a campaign file, and open it. It never overwrites."""
-        game, chosen = game_type(rules)() if isinstance(rules, str) else rules, SEED.parse(seed)
-        rulebook = Rulebook(game.id, secrets.randbits(62) if chosen is None else chosen, game.base)
+        """Make a campaign file, and open it. Refuse if the file already exists."""
+        game = game_type(rules)() if isinstance(rules, str) else rules
+        chosen = SEED.parse(seed)
+        rulebook = RulebookRow(game=game.id, seed=secrets.randbits(62) if chosen is None else chosen, tables=game.base)
         world = World(title=CAMPAIGN_TITLE.require(title or path.stem[: limits.NAME_LENGTH]))
 
         def fill(connection: Connection) -> None:
@@ -130,13 +135,13 @@ class Campaign:
             raise
 
     def keep_spare(self) -> None:
-        """For a program that stays open: it can then save a copy even after the file is written over."""
+        """Keep a private copy of the file, so that a program that stays open can rescue it if it is written over."""
         if self.viewer.gm:
-            self.storage.file.keep_spare()
+            self.storage.file.keep_safety_copy()
 
     def tell_of_loss(self) -> None:
-        """For that program to call as it polls. It refuses once if the file is lost, saying where the copy is."""
-        self.storage.file.tell_of_loss()
+        """Refuse once if the file has been lost, saying where the rescue copy is. Call this while polling."""
+        self.storage.file.report_loss()
 
     def close(self) -> None:
         self.storage.file.close()
@@ -153,12 +158,12 @@ class Campaign:
 
     @property
     def game(self) -> Game:
-        """For what the game declares: its fields, its armour columns, its tables."""
+        """Return the game, which declares the fields, the armour columns and the rule tables."""
         return self.storage.game
 
     @property
     def read_only(self) -> bool:
-        """Closed, or on read-only media."""
+        """Tell whether the campaign is closed, or its file cannot be written."""
         return self.storage.file.read_only
 
     def require_writable(self) -> None:
@@ -176,16 +181,17 @@ class Campaign:
         self.storage.file.unseal()
 
     def version(self) -> int:
-        """A number that changes whenever anyone changes the campaign."""
+        """Return a number that changes whenever anyone changes the campaign."""
         return self.storage.file.data_version()
 
     def preview(self, action: Action, answers: Answers | None = None) -> Outcome:
-        """What `perform` would do, dice included. It writes nothing."""
+        """Return what `perform` would do, dice included, without writing anything."""
         with self.storage.file.reading() as connection:
             return self.run(self.storage.context(connection, self.viewer, answers), action)
 
     @contextmanager
     def scratch_copy(self) -> Iterator[ScratchCopy]:
+        """Lend the GM a copy of the world, on which actions can be tried without being saved."""
         self.viewer.require_gm()
         with self.views.snapshot(), self.storage.file.reading() as connection:
             yield ScratchCopy(self.storage.context(connection, self.viewer))
@@ -209,11 +215,13 @@ class Campaign:
             if (expect and outcome.events != expect.events) or (unless_danger and outcome.danger):
                 raise Outdated(outcome)
             outcome.action_id = self.save(context, action)
-        self.tidy(outcome)
+        self.after_saving(outcome)
         return outcome
 
     def run(self, context: CampaignContext, action: Action) -> Outcome:
-        started_at, self._running = context.now, context
+        """Check the viewer's right to an action, and apply it to the context. Nothing is saved."""
+        started_at = context.now
+        self._running = context
         try:
             rights.authorise(context, action)
             scheduler.settle(context)  # A fight that was stored in format 2 does not yet say who has the turn.
@@ -234,15 +242,15 @@ class Campaign:
 
     @property
     def progress(self) -> int | None:
-        """The clock that an action has reached, while another thread is playing it."""
+        """Return the time that an action has reached, while another thread is playing it."""
         running = self._running
         return running.now if running else None
 
-    def tidy(self, outcome: Outcome) -> None:
-        """The action is saved by now, so nothing here may pass for its refusal."""
+    def after_saving(self, outcome: Outcome) -> None:
+        """Make any backup and indexing that is due. The action is already saved, so a failure is only a warning."""
         if ended := [event["number"] for event in outcome.events if event.kind == "session-ended"]:
             try:
-                self.storage.file.back_up("session", ended[-1])
+                self.storage.file.automatic_backup("session", ended[-1])
             except Refused as refusal:
                 message = _("The game session has ended and is saved, but its backup failed: {reason}")
                 outcome.warnings.append(message.format(reason=refusal))
@@ -250,30 +258,32 @@ class Campaign:
             search.index_more(self.storage)
 
     def save(self, context: CampaignContext, action: Action, rerolls: int = 0, *, player: str = "") -> int:
-        """`player` is whose request it was."""
-        undoable, by_gm = rights.is_undoable(context, action), context.viewer.gm and not player
+        """Record an action that has been run, and return its id. If it was a request, `player` is who made it."""
+        undoable = rights.is_undoable(context, action)
+        by_gm = context.viewer.gm and not player
         details = ActionDetails(action.kind, action.request(), player or self.author, undoable, rerolls, by_gm)
         return recorder.record(
             context.loader.connection, details, context.loader.loaded, context.world, context.events, context.striking
         )
 
     def undo(self, expected: int | None = None) -> Step:
-        """Take back the last action; with `expected`, only if it is that one."""
+        """Take back the last action. With `expected`, refuse unless the action has that id."""
         with self.storage.file.writing() as connection:
-            _action, step = self._top(connection, expected, redo=False)
+            _action, step = self._next_step(connection, expected, redo=False)
             recorder.undo(connection, step.id, self.author)
         return step
 
     def redo(self, expected: int | None = None) -> Step:
+        """Bring back the last action that was undone. With `expected`, refuse unless the action has that id."""
         with self.storage.file.writing() as connection:
-            _action, step = self._top(connection, expected, redo=True)
+            _action, step = self._next_step(connection, expected, redo=True)
             recorder.redo(connection, step.id)
         return step
 
     def reroll(self, answers: Answers | None = None, *, reason: str = "", expected: int | None = None) -> Outcome:
         """Take back the last action and do it again with new dice. The journal keeps both."""
         with self.storage.file.writing() as connection:
-            recorded, step = self._top(connection, expected, redo=False)
+            recorded, step = self._next_step(connection, expected, redo=False)
             if not step.has_rolls:
                 raise Refused(_("The last action rolled no dice: {summary}.").format(summary=step.summary))
             recorder.undo(connection, step.id, self.author)
@@ -285,7 +295,10 @@ class Campaign:
             outcome.action_id = self.save(context, action, recorded.rerolls + 1)
         return outcome
 
-    def _top(self, connection: Connection, expected: int | None, *, redo: bool) -> tuple[journal.RecordedAction, Step]:
+    def _next_step(
+        self, connection: Connection, expected: int | None, *, redo: bool
+    ) -> tuple[journal.RecordedAction, Step]:
+        """Return the action that undo or redo would take. Refuse if there is none, or if it is not `expected`."""
         self.viewer.require_gm()
         action = journal.next_on_stack(connection, redo=redo)
         if action is None:
@@ -297,17 +310,18 @@ class Campaign:
         return action, step
 
     def check(self) -> list[str]:
-        """The faults of the file; none if it is sound and its journal accounts for its state."""
+        """List the faults of the file. There are none if it is intact and its journal accounts for its state."""
         self.viewer.require_gm()
         with self.views.snapshot(), self.storage.file.reading() as connection:
-            return integrity.faults(connection, self.game.wound_type) + _unwordable(connection, self.game)
+            return integrity.faults(connection, self.game.wound_type) + _wording_faults(connection, self.game)
 
     def backup(self, destination: Path, *, overwrite: bool = False) -> None:
         self.viewer.require_gm()
         self.storage.file.backup(destination, overwrite=overwrite)
 
 
-def _unwordable(connection: Connection, game: Game) -> list[str]:
+def _wording_faults(connection: Connection, game: Game) -> list[str]:
+    """List the events that cannot be put into words in every language."""
     faults = []
     for recorded in journal.walk(connection, journal.Selection(), newest=False):
         try:

@@ -1,1 +1,1 @@
-"""One SQLite file a campaign: its tables, its history and its journal. Rows never leave this package."""
+"""The campaign file: one SQLite database that holds a campaign's state, its history and its journal."""

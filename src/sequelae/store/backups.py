@@ -12,7 +12,7 @@ from sequelae.store import leftovers
 Occasion = Literal["session", "format", "rescue"]
 
 KEPT = 10
-"""Of each occasion."""
+"""How many backups are kept for each occasion."""
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _LONGEST_COPY = timedelta(minutes=5)
 
@@ -22,7 +22,7 @@ def folder_of(path: Path) -> Path:
 
 
 def _is_untouched(path: Path) -> bool:
-    """A backup that someone has played on is a campaign of its own."""
+    """Tell whether nobody has played on a backup. If someone has, it is a campaign of its own, and is not deleted."""
     made = datetime.strptime(path.name.rsplit("-", 2)[0], _STAMP).replace(tzinfo=UTC)
     written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     return written - made < _LONGEST_COPY and not leftovers.any_beside(path)

@@ -1,4 +1,4 @@
-"""A file on the disk: its name, and making it whole or not at all."""
+"""Files on the disk: their identity, names and permissions, and creating one atomically."""
 
 import os
 import secrets
@@ -20,7 +20,7 @@ Identity = tuple[int, int]
 
 
 def identity(path: Path) -> Identity | None:
-    """Return what a file keeps when it is renamed or written to, and has under every spelling of its name."""
+    """Return a file's device and inode, which survive a renaming or a write, or None if there is no such file."""
     with suppress(OSError):
         found = path.stat()
         return found.st_dev, found.st_ino
@@ -36,6 +36,7 @@ def withdraw_default_access(path: Path) -> None:
 
 
 def check_new_name(path: Path) -> None:
+    """Refuse a file name that is too long, or that holds a control character."""
     try:
         fits = b"\0" not in os.fsencode(path) and len(os.fsencode(path.name)) <= _NAME_BYTES
     except UnicodeEncodeError:
@@ -47,7 +48,7 @@ def check_new_name(path: Path) -> None:
 
 @contextmanager
 def new_file(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
-    """Build a private file under another name. It appears whole or not at all, and over another only if told to."""
+    """Yield a private temporary file to fill, then move it to `path`. Only `overwrite` lets it replace a file."""
     check_new_name(path)
     exists = _("{path} already exists, and is left as it is.")
     with explained_faults(path):

@@ -1,4 +1,4 @@
-"""What the disk or SQLite refuses, as a message that names the file."""
+"""Errors of the disk and of SQLite, turned into refusals that name the file."""
 
 import errno
 import json
@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.store.json_columns import InvalidJson
 from sequelae.text import shortened
 
 _DAMAGED = N_("{path} is damaged ({detail}). Go back to a backup.")
@@ -32,7 +33,7 @@ class DiskFull(Refused):
 
 
 def refusal(message: str, path: Path, **details: object) -> Refused:
-    """`message` has a `{path}` in it, which may hold anything."""
+    """Return a refusal whose `message` has `{path}` filled in with the path, shortened and safe to print."""
     return Refused(message.format(path=shortened(str(path), 300), **details))
 
 
@@ -47,7 +48,7 @@ def _fault(code: str, path: Path, detail: object) -> Refused:
 
 @contextmanager
 def explained_faults(path: Path) -> Iterator[None]:
-    """Turn what the disk or SQLite refuses into a message. Faults of our own go on as they are."""
+    """Turn an error of the disk or of SQLite into a refusal. An error that is our own bug is raised unchanged."""
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
@@ -59,7 +60,7 @@ def explained_faults(path: Path) -> Iterator[None]:
         if code not in _FAULTS:
             raise
         raise _fault(code, path, cause) from error
-    except json.JSONDecodeError as error:
+    except (json.JSONDecodeError, InvalidJson) as error:
         raise damaged(path, error) from error
     except OSError as error:
         code = _SYSTEM_FAULTS.get(error.errno or 0, "SQLITE_IOERR")

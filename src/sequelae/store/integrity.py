@@ -1,18 +1,19 @@
-"""Verifying a file, and that its history accounts for its present state."""
+"""Checks that a file is intact, and that its history accounts for its present state."""
 
 from pydantic import ValidationError
 from sqlalchemy import Connection, exists, select
+from sqlmodel import col
 
 from sequelae.i18n import _
 from sequelae.rules.state import Wound
 from sequelae.store import mapping, recorder
 from sequelae.store.loading import read_rows
 from sequelae.store.mapping import Rows
-from sequelae.store.models import RECORDED_TABLES, ActionRow, EventRow, col
+from sequelae.store.models import RECORDED_TABLES, ActionRow, EventRow
 
 
 def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:
-    """What is wrong with the file, in the reader's language."""
+    """List what is wrong with the file, in the reader's language."""
     found = [line for (line,) in connection.exec_driver_sql("PRAGMA integrity_check") if line != "ok"]
     for name, row_id, *_parent in connection.exec_driver_sql("PRAGMA foreign_key_check"):
         found.append(_("{table} row {id} belongs to a row that is missing").format(table=name, id=row_id))
@@ -32,6 +33,7 @@ def faults(connection: Connection, wound_type: type[Wound]) -> list[str]:
 
 
 def invalid_value(error: ValidationError | KeyError) -> str:
+    """Word the error that reading an invalid row has raised."""
     place = ".".join(map(str, error.errors()[0]["loc"])) if isinstance(error, ValidationError) else str(error)
     return _("a stored value is not valid: {place}").format(place=place)
 
@@ -39,9 +41,11 @@ def invalid_value(error: ValidationError | KeyError) -> str:
 def _differences(present: Rows, replayed: Rows) -> list[str]:
     found = []
     for key in sorted(present.keys() | replayed.keys()):
-        stored, journalled = present.get(key, {}), replayed.get(key, {})
+        stored = present.get(key, {})
+        journalled = replayed.get(key, {})
         if stored != journalled:
-            columns = sorted(c for c in stored.keys() | journalled.keys() if stored.get(c) != journalled.get(c))
+            names = stored.keys() | journalled.keys()
+            columns = sorted(name for name in names if stored.get(name) != journalled.get(name))
             message = _("{table} row {id} is not what the journal leads to ({columns})")
             found.append(message.format(table=key[0], id=key[1], columns=", ".join(columns)))
     return found

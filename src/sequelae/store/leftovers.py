@@ -1,4 +1,4 @@
-"""What a killed program leaves beside a campaign, and keeping it out of a file that it was not written for.
+"""The files that a killed program leaves beside a campaign, which must never be played into another campaign.
 
 A kill in mid-commit leaves a rollback journal. Formats 1 and 2 used a write-ahead log instead. SQLite plays either one
 into whichever file has the right name, which corrupts a copy that was put there since. So each write leaves a random
@@ -12,9 +12,12 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from sqlalchemy import Connection, delete
+
 from sequelae.i18n import _
 from sequelae.store import sqlite
 from sequelae.store.faults import refusal
+from sequelae.store.models import WriteMarkRow, create_table, session_on, table
 
 JOURNAL = "-journal"
 LOG = "-wal"
@@ -31,6 +34,7 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def any_beside(path: Path) -> bool:
+    """Tell whether a rollback journal or a write-ahead log lies beside the file."""
     return beside(path, JOURNAL).exists() or beside(path, LOG).exists()
 
 
@@ -46,15 +50,16 @@ def _start_of_mark(journal: bytes) -> str:
     return f"mark:{journal[_NONCE].hex():0<8}"
 
 
-def leave_mark(connection: sqlite3.Connection, path: Path) -> None:
+def leave_mark(connection: Connection, path: Path) -> None:
     """Mark the write that is under way.
 
-    A journal holds only what was there before. The new mark starts with the journal's nonce, so that it is known too.
+    A journal holds only the old mark. The new one starts with the journal's nonce, so that it can be recognised too.
     """
-    connection.execute("CREATE TABLE IF NOT EXISTS last_write (id INTEGER PRIMARY KEY, mark TEXT)")
-    connection.execute("DELETE FROM last_write")  # The journal exists from the first change on.
+    create_table(connection, WriteMarkRow)
+    connection.execute(delete(table(WriteMarkRow)))  # The journal exists from the first change on.
     mark = _start_of_mark(_content(beside(path, JOURNAL), _NONCE.stop)) + secrets.token_hex(12)
-    connection.execute("INSERT INTO last_write (id, mark) VALUES (1, ?)", (mark,))
+    with session_on(connection) as session:
+        session.add(WriteMarkRow(mark=mark))
 
 
 def _mark_if_whole(path: Path) -> str | None:
@@ -111,7 +116,7 @@ def roll_back(path: Path) -> None:
 def leave_wal(path: Path) -> None:
     """Move the write-ahead log of an older format into its file, which then uses the rollback journal."""
     set_aside_if_foreign(path, LOG)
-    with closing(sqlite.connect(path, patience=1)) as connection:
+    with closing(sqlite.connect(path, timeout=1)) as connection:
         sqlite.prepared(connection).execute("PRAGMA journal_mode = DELETE")
 
 

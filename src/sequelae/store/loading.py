@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
-from msgspec.structs import asdict
-from sqlalchemy import ColumnElement, Connection, Select, func, insert, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Executable, func, or_, select, true, union
+from sqlmodel import col
 
 from sequelae.rules.state import Character, GameSession, World, Wound
 from sequelae.store import mapping
+from sequelae.store.json_columns import JsonObject
 from sequelae.store.mapping import Rows
 from sequelae.store.models import (
     ITEM_TABLES,
@@ -19,10 +19,12 @@ from sequelae.store.models import (
     CampaignRow,
     ChangeRow,
     CharacterRow,
+    EventRow,
     RulebookRow,
+    SequelaRow,
     SessionRow,
     WoundRow,
-    col,
+    session_on,
     table,
 )
 from sequelae.text import clean, fold
@@ -31,18 +33,12 @@ from sequelae.value import Value
 _IN_PLAY = col(CharacterRow.presence).in_(("in-play", "out"))
 _MOST_WORDS = 20
 
-Queries = dict[str, Select[Any]]
-"""By table, each for whole rows."""
-
-
-class Rulebook(Value):
-    game: str
-    seed: int
-    tables: dict[str, Any]
+Conditions = dict[str, ColumnElement[bool]]
+"""Which rows to read, by the name of their table."""
 
 
 class Listed(Value):
-    """Enough of a character to find them by name."""
+    """A character as a list shows them, which is enough to find them by name."""
 
     id: int
     name: str
@@ -53,24 +49,26 @@ class Listed(Value):
     series: str
 
 
-def write_rulebook(connection: Connection, rulebook: Rulebook) -> None:
-    connection.execute(insert(table(RulebookRow)), {"id": 1, **asdict(rulebook)})
+def write_rulebook(connection: Connection, rulebook: RulebookRow) -> None:
+    with session_on(connection) as session:
+        session.add(rulebook)
 
 
-def read_rulebook(connection: Connection) -> Rulebook | None:
-    row = connection.execute(select(col(RulebookRow.game), col(RulebookRow.seed), col(RulebookRow.tables))).first()
-    return Rulebook(*row) if row else None
+def read_rulebook(connection: Connection) -> RulebookRow | None:
+    with session_on(connection) as session:
+        return session.get(RulebookRow, 1)
 
 
-def read_overrides(connection: Connection) -> dict[str, Any]:
+def read_overrides(connection: Connection) -> JsonObject:
+    """Return the campaign's changes to the rule tables."""
     return connection.scalar(select(col(CampaignRow.overrides))) or {}
 
 
-def _query(name: str, where: ColumnElement[bool] | None = None) -> Queries:
-    return {name: select(table(name)).where(true() if where is None else where)}
+def _queries(conditions: Conditions) -> dict[str, Executable]:
+    return {name: select(table(name)).where(condition) for name, condition in conditions.items()}
 
 
-def _fetch(connection: Connection, queries: Queries) -> Rows:
+def _fetch(connection: Connection, queries: dict[str, Executable]) -> Rows:
     rows: Rows = {}
     for name, query in queries.items():
         _id, *columns = table(name).columns.keys()
@@ -80,7 +78,8 @@ def _fetch(connection: Connection, queries: Queries) -> Rows:
 
 
 def read_rows(connection: Connection, name: str, where: ColumnElement[bool] | None = None) -> Rows:
-    return _fetch(connection, _query(name, where))
+    """Return the rows of a table that meet the condition, or all of them."""
+    return _fetch(connection, _queries({name: true() if where is None else where}))
 
 
 def _listed(connection: Connection, *where: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
@@ -105,7 +104,7 @@ def _name_holds(words: str) -> list[ColumnElement[bool]]:
 
 
 def read_absent(connection: Connection, presence: str, ref: int | str | None = None) -> list[Listed]:
-    """The retired or the templates, the last added first. With an id or a name, only those whom it might mean."""
+    """List the retired or the templates, newest first. An id or a name keeps only those whom it might mean."""
     absent = col(CharacterRow.presence) == presence
     if ref is None:
         return _listed(connection, absent)
@@ -118,13 +117,14 @@ def read_absent(connection: Connection, presence: str, ref: int | str | None = N
 def read_characters(
     connection: Connection, *, gone: bool, name: str, hidden: bool, before: int | None, limit: int | None
 ) -> list[Listed]:
-    """The dead and the retired, or all the others; the last added first. `hidden` lets hidden NPCs in."""
-    where = (
-        [or_(col(CharacterRow.status) == "dead", ~_IN_PLAY)] if gone else [_IN_PLAY, col(CharacterRow.status) != "dead"]
-    )
+    """List the dead and the retired if `gone`, or else the others, newest first. `hidden` includes hidden NPCs."""
+    dead = col(CharacterRow.status) == "dead"
+    where = [or_(dead, ~_IN_PLAY)] if gone else [_IN_PLAY, ~dead]
     where.append(col(CharacterRow.presence) != "template")
-    where += [] if hidden else [col(CharacterRow.hidden) != true()]
-    where += [] if before is None else [col(CharacterRow.id) < before]
+    if not hidden:
+        where.append(col(CharacterRow.hidden) != true())
+    if before is not None:
+        where.append(col(CharacterRow.id) < before)
     return _listed(connection, *where, *_name_holds(name), limit=limit)
 
 
@@ -133,50 +133,64 @@ def read_sessions(connection: Connection, first: int, last: int) -> Rows:
 
 
 def read_named(connection: Connection, *, npc: bool, limit: int | None) -> list[Listed]:
-    """Those who are neither templates nor numbered NPCs."""
+    """List the player characters or the NPCs, leaving out templates and numbered copies."""
     where = [col(CharacterRow.presence) != "template", col(CharacterRow.npc) == npc]
-    where += [col(CharacterRow.series) == ""] if npc else []
+    if npc:
+        where.append(col(CharacterRow.series) == "")
     return _listed(connection, *where, limit=limit)
 
 
-def _character_queries(where: ColumnElement[bool], *, catalogue: bool = False) -> Queries:
-    queries = _query("characters", where)
+def _with_their_items(where: ColumnElement[bool], *, catalogue: bool = False) -> Conditions:
+    """Return the conditions that read some characters and their items, and with `catalogue` the unowned items too."""
+    conditions = {"characters": where}
     for name in OWNED_TABLES:
         owner = table(name).c.character_id
         owned = owner.in_(select(col(CharacterRow.id)).where(where))
         # Asking for nulls where there can be none would make SQLite scan the whole table.
-        shelved = catalogue and owner.nullable
-        queries |= _query(name, or_(owned, owner.is_(None)) if shelved else owned)
-    return queries
+        conditions[name] = or_(owned, owner.is_(None)) if catalogue and owner.nullable else owned
+    return conditions
 
 
 # Each action runs these, and a query takes longer to build than to run.
 @cache
-def _present_queries() -> Queries:
+def _present_queries() -> dict[str, Executable]:
     last_session = col(SessionRow.number) == select(func.max(col(SessionRow.number))).scalar_subquery()
-    queries = _query("campaign") | _query("game_sessions", last_session)
-    for name in ITEM_TABLES:
-        queries |= _query(name)
-    queries |= _character_queries(_IN_PLAY, catalogue=True)
-    # Each one's last wound is read even if it has healed, since it gives the next its number.
+    conditions: Conditions = {"campaign": true(), "game_sessions": last_session}
+    conditions |= dict.fromkeys(ITEM_TABLES, true())
+    conditions |= _with_their_items(_IN_PLAY, catalogue=True)
+    # Each character's last wound is read even if it has healed, since it gives the next its number.
     wounds = table(WoundRow).alias()
     last = select(func.max(wounds.c.id)).where(wounds.c.character_id == col(CharacterRow.id)).scalar_subquery()
     needed = or_(col(WoundRow.state) != "healed", col(WoundRow.id).in_(select(last).where(_IN_PLAY)))
-    return queries | {"wounds": queries["wounds"].where(needed)}
+    conditions["wounds"] &= needed
+    return _queries(conditions)
 
 
 @cache
-def _last_ids_query() -> Select[Any]:
+def _last_ids_query() -> Executable:
     highest = select(func.coalesce(func.max(col(ChangeRow.row_id)), 0))
     return select(*(highest.where(col(ChangeRow.table_name) == name).scalar_subquery() for name in RECORDED_TABLES))
 
 
 def read_present(connection: Connection) -> Rows:
-    """The campaign, its catalogue, its last game session and everyone in play, without their older healed wounds."""
+    """Read the campaign, its catalogue, its last game session and everyone in play, but no older healed wounds."""
     return _fetch(connection, _present_queries())
 
 
+def keys_in_use(connection: Connection) -> dict[str, set[str]]:
+    """Return the keys of the complications and of the sequelae that any sheet or any event names, by rule table."""
+    events = select(col(EventRow.data)["key"].as_string())
+    complication_events = events.where(col(EventRow.kind).in_(("complication", "wound-entered")))
+    queries = {
+        "complications": union(select(col(WoundRow.complication)), complication_events),
+        "sequelae": union(select(col(SequelaRow.key)), events.where(col(EventRow.kind) == "sequela")),
+    }
+    return {name: set(filter(None, connection.scalars(query))) for name, query in queries.items()}
+
+
 class StateLoader:
+    """The world of one transaction. It starts from the `present` rows, and loads more of the file on demand."""
+
     def __init__(
         self, connection: Connection, present: Rows, wound_type: type[Wound], censor: Callable[[Rows], Rows]
     ) -> None:
@@ -193,7 +207,7 @@ class StateLoader:
                     self.wounds(character, harm.wound)
 
     def wounds(self, character: Character, number: int | None = None) -> None:
-        """Add their healed wounds to those that they carry; or only the one of that number."""
+        """Load a character's healed wounds into their list of wounds, or only the wound of that number."""
         where = col(WoundRow.character_id) == character.id
         if number is not None:
             if any(wound.number == number for wound in character.wounds):
@@ -206,21 +220,28 @@ class StateLoader:
         character.wounds.sort(key=lambda wound: wound.number)
 
     def character(self, character_id: int) -> Character | None:
+        """Return a character, loading them if they are not in play."""
         if character_id not in self.world.characters and ("characters", character_id) not in self.loaded:
-            rows = self._censor(_fetch(self.connection, _character_queries(col(CharacterRow.id) == character_id)))
+            queries = _queries(_with_their_items(col(CharacterRow.id) == character_id))
+            rows = self._censor(_fetch(self.connection, queries))
             self.loaded |= rows
             self.world.characters |= mapping.characters_of(rows, self._wound_type)
         return self.world.characters.get(character_id)
 
     def session(self, number: int) -> GameSession | None:
+        """Return a game session, loading it if it is not the last one."""
         if all(session.number != number for session in self.world.sessions):
             rows = read_rows(self.connection, "game_sessions", col(SessionRow.number) == number)
             self.loaded |= rows
-            self.world.sessions = sorted([*mapping.sessions_of(rows), *self.world.sessions], key=lambda s: s.number)
+            sessions = [*mapping.sessions_of(rows), *self.world.sessions]
+            self.world.sessions = sorted(sessions, key=lambda session: session.number)
         return next((session for session in self.world.sessions if session.number == number), None)
 
     def absent(self, presence: str, ref: int | str | None = None) -> list[Listed]:
-        """As `read_absent`; but of those who are loaded, the state says more than the file. It keeps them all."""
+        """List the retired or the templates as `read_absent` does, counting the changes that are not saved yet.
+
+        Characters who are already loaded are listed whether or not they match `ref`.
+        """
         loaded = self.world.characters
         found = [
             listed
@@ -228,19 +249,27 @@ class StateLoader:
             if listed.id not in loaded and ("characters", listed.id) not in self.loaded
         ]
         found += [
-            Listed(c.id, c.name, c.npc, c.status, c.hidden, presence, c.series)
-            for c in loaded.values()
-            if c.presence == presence
+            Listed(
+                character.id,
+                character.name,
+                character.npc,
+                character.status,
+                character.hidden,
+                presence,
+                character.series,
+            )
+            for character in loaded.values()
+            if character.presence == presence
         ]
         return sorted(found, key=lambda listed: -listed.id)
 
     def claim_dice_key(self, key: str) -> bool:
-        """False if someone has it, in the file or since it was read."""
+        """Reserve a dice key for a new character. Return False if it is taken, in the file or by this transaction."""
         if key in self._dice_keys:
             return False
         self._dice_keys.add(key)
         return self.connection.scalar(select(col(CharacterRow.id)).where(col(CharacterRow.dice_key) == key)) is None
 
     def last_ids(self) -> Counter[str]:
-        """The highest id that each table has ever had, undone rows included, so that none is used twice."""
+        """Return the highest id that each table has ever had, undone rows included, so that none is used twice."""
         return Counter(dict(zip(RECORDED_TABLES, self.connection.execute(_last_ids_query()).one(), strict=True)))

@@ -1,107 +1,124 @@
-"""Between the rules' state and rows. Rows are validated on the way in."""
+"""Conversion between the rules' state and rows. A row is validated when it is turned into state."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import TypeVar, cast, get_args, get_type_hints
 
 from pydantic import TypeAdapter
 
-from sequelae.rules.state import Character, GameSession, World, Wound
+from sequelae.rules.state import Character, GameSession, Weapon, World, Wound
+from sequelae.store.json_columns import JsonObject
 from sequelae.store.models import ITEM_TABLES, OWNED_TABLES, table
 
 T = TypeVar("T")
 RowKey = tuple[str, int]
-Columns = dict[str, Any]
-Rows = dict[RowKey, Columns]
-"""Rows by table and id. Their columns leave the id out."""
+"""The name of a table, and the id of a row in it."""
+Rows = dict[RowKey, JsonObject]
+"""The columns of some rows, without their ids."""
 
 CAMPAIGN: RowKey = ("campaign", 1)
 
-
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
-
-
-def _read(kind: type[T], values: Columns) -> T:
-    value: T = _adapter(kind).validate_python(values)
-    return value
+_adapter: Callable[[type], TypeAdapter[object]] = cache(TypeAdapter)
 
 
-def _columns(value: object, leave_out: tuple[str, ...] = ()) -> Columns:
-    columns: Columns = _adapter(type(value)).dump_python(value, mode="json", exclude={"id", *leave_out})
+def _read(kind: type[T], values: Mapping[str, object]) -> T:
+    return cast(T, _adapter(kind).validate_python(values))
+
+
+def _columns(value: object, leave_out: tuple[str, ...] = ()) -> JsonObject:
+    columns: JsonObject = _adapter(type(value)).dump_python(value, mode="json", exclude={"id", *leave_out})
     return columns
 
 
-def _owned_rows(owner: Character | World, owner_id: int | None) -> Rows:
+def _item_rows(owner: Character | World, owner_id: int | None) -> Rows:
+    """Return the rows of the items in a character's lists, or in the world's."""
     rows = {}
     for name in OWNED_TABLES if owner_id else ITEM_TABLES:
         for item in getattr(owner, name, ()):
-            columns = _columns(item) | ({"character_id": owner_id} if name in OWNED_TABLES else {})
+            columns = _columns(item)
+            if name in OWNED_TABLES:
+                columns["character_id"] = owner_id
             if "detail" in table(name).columns:
-                own = [key for key in columns if key not in table(name).columns]
-                columns["detail"] = {key: columns.pop(key) for key in own}
+                extra = [key for key in columns if key not in table(name).columns]
+                columns["detail"] = {key: columns.pop(key) for key in extra}
             rows[name, item.id] = columns
     return rows
 
 
 def rows_of(world: World) -> Rows:
-    rows = {CAMPAIGN: _columns(world, ("characters", "sessions", *ITEM_TABLES))} | _owned_rows(world, None)
+    """Return the rows that store a world."""
+    rows = {CAMPAIGN: _columns(world, ("characters", "sessions", *ITEM_TABLES))} | _item_rows(world, None)
     rows |= {("game_sessions", session.id): _columns(session) for session in world.sessions}
     for character in world.characters.values():
         rows["characters", character.id] = _columns(character, OWNED_TABLES)
-        rows |= _owned_rows(character, character.id)
+        rows |= _item_rows(character, character.id)
     return rows
 
 
 @cache
-def _item_types() -> dict[str, type[Any]]:
+def _item_types() -> dict[str, type[object]]:
+    """Return the class of the items of each table, which the list of that name declares."""
     lists = get_type_hints(World) | get_type_hints(Character)
     return {name: get_args(lists[name])[0] for name in ITEM_TABLES}
 
 
-def _owned(rows: Rows, wound_type: type[Wound]) -> defaultdict[int | None, defaultdict[str, list[Any]]]:
-    kinds = _item_types() | {"wounds": wound_type}
-    owned: defaultdict[int | None, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for (name, row_id), columns in sorted(rows.items()):
-        if name in kinds:
-            item = _read(kinds[name], columns | columns.get("detail", {}) | {"id": row_id})
-            owned[columns.get("character_id")][name].append(item)
-    return owned
+def _fields(row_id: int, columns: JsonObject) -> JsonObject:
+    """Return the fields of the object that a row stores: its id, its columns, and what its `detail` holds."""
+    detail = columns.get("detail")
+    return columns | (detail if isinstance(detail, dict) else {}) | {"id": row_id}
 
 
-def _values(rows: Rows, wanted: str) -> list[Columns]:
-    return [columns | {"id": row_id} for (name, row_id), columns in sorted(rows.items()) if name == wanted]
+def _fields_by_id(rows: Rows, wanted: str) -> dict[int, JsonObject]:
+    return {row_id: _fields(row_id, columns) for (name, row_id), columns in sorted(rows.items()) if name == wanted}
 
 
-def _hand_out(owners: Mapping[Any, Character | World], rows: Rows, wound_type: type[Wound]) -> None:
-    """Give each what they own. The world, under None, owns the catalogue."""
-    owned = _owned(rows, wound_type)
-    for owner_id, owner in owners.items():
-        for name, items in owned[owner_id].items():
-            setattr(owner, name, items)
+def _give_items(owners: Mapping[int | None, Character | World], rows: Rows, wound_type: type[Wound]) -> None:
+    """Fill the owners' lists with the items in these rows. The world, whose key is None, owns the catalogue."""
+    item_types: dict[str, type[object]] = _item_types() | {"wounds": wound_type}
+    lists: defaultdict[tuple[int | None, str], list[object]] = defaultdict(list)
+    for key, columns in sorted(rows.items()):
+        name, row_id = key
+        if name in item_types:
+            lists[owner_of(key, columns), name].append(_read(item_types[name], _fields(row_id, columns)))
+    for (owner_id, name), items in lists.items():
+        if owner_id in owners:
+            setattr(owners[owner_id], name, items)
 
 
 def characters_of(rows: Rows, wound_type: type[Wound]) -> dict[int, Character]:
-    characters = {values["id"]: _read(Character, values) for values in _values(rows, "characters")}
-    _hand_out(characters, rows, wound_type)
+    """Return the characters in these rows, by id, each with their items."""
+    characters = {row_id: _read(Character, fields) for row_id, fields in _fields_by_id(rows, "characters").items()}
+    _give_items({character.id: character for character in characters.values()}, rows, wound_type)
     return characters
 
 
 def wounds_of(rows: Rows, wound_type: type[Wound]) -> list[Wound]:
-    return [wound for owned in _owned(rows, wound_type).values() for wound in owned["wounds"]]
+    return [_read(wound_type, fields) for fields in _fields_by_id(rows, "wounds").values()]
+
+
+def weapons_of(rows: Rows) -> list[Weapon]:
+    return [_read(Weapon, fields) for fields in _fields_by_id(rows, "weapons").values()]
 
 
 def sessions_of(rows: Rows) -> list[GameSession]:
-    return [_read(GameSession, values) for values in _values(rows, "game_sessions")]
+    return [_read(GameSession, fields) for fields in _fields_by_id(rows, "game_sessions").values()]
 
 
 def world_of(rows: Rows, wound_type: type[Wound]) -> World:
-    # Read as one, since each type that is read alone needs a validator, which is slow to build.
-    characters = {values["id"]: values for values in _values(rows, "characters")}
-    world = _read(World, rows[CAMPAIGN] | {"characters": characters, "sessions": _values(rows, "game_sessions")})
-    _hand_out({None: world, **world.characters}, rows, wound_type)
+    """Return the world that these rows store. They must include the campaign's own row."""
+    # One call validates all three, because each class that is read alone needs a validator, which is slow to build.
+    characters = _fields_by_id(rows, "characters")
+    sessions = list(_fields_by_id(rows, "game_sessions").values())
+    world = _read(World, {**rows[CAMPAIGN], "characters": characters, "sessions": sessions})
+    owners: dict[int | None, Character | World] = {character.id: character for character in world.characters.values()}
+    owners[None] = world
+    _give_items(owners, rows, wound_type)
     return world
 
 
-def owner_of(key: RowKey, columns: Columns) -> int | None:
-    return key[1] if key[0] == "characters" else columns.get("character_id")
+def owner_of(key: RowKey, columns: JsonObject) -> int | None:
+    """Return the id of the character to whom a row belongs, or None if it belongs to the campaign."""
+    name, row_id = key
+    owner = row_id if name == "characters" else columns.get("character_id")
+    return owner if isinstance(owner, int) else None

@@ -1,10 +1,17 @@
-"""The schema of a campaign file. A change here needs a migration, and the same field in the rules' state."""
+"""The schema of a campaign file. A change here needs a migration, and a column of state needs a field in the rules."""
 
-from typing import Any, TypeVar, cast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from typing import Literal, TypeVar, cast
 
-from sqlalchemy import JSON, Column, Index, Table, text
+from sqlalchemy import Column, Connection, Index, MetaData, String, Table, text
 from sqlalchemy.orm import InstrumentedAttribute
-from sqlmodel import Field, SQLModel
+from sqlalchemy.schema import CreateTable
+from sqlmodel import Field, Session, SQLModel
+
+from sequelae.store.json_columns import Json, JsonObject, StructJson
+from sequelae.store.request_data import AskedRoll, KeptAnswers
 
 T = TypeVar("T")
 
@@ -20,47 +27,52 @@ RULES_CHANGE = "+table_name = 'campaign' AND json_extract(after, '$.title', '$.o
 CAST_CHANGE = (
     "+table_name = 'characters' AND json_extract(after, '$.name', '$.presence', '$.hidden') != '[null,null,null]'"
 )
-_BUSY_COLUMNS = (
+_OFTEN_CHANGED = (
     *("status", "points", "attributes", "skills", "notes", "secret", "care", "treatment", "exposures", "frozen_at"),
     *("wakes_at", "heart_fails_at", "revival_from", "dice_counts", "due_at", "period", "risk", "detail"),
     *("conditions", "shortfall"),
 )
-_BLANKED = ", ".join(f"'$.{column}', 0" for column in _BUSY_COLUMNS)
+_BLANKED = ", ".join(f"'$.{column}', 0" for column in _OFTEN_CHANGED)
 SHAPE = f"(before IS NULL) || table_name || row_id || coalesce(json_replace(after, {_BLANKED}), '')"
-"""Changes of one shape write the same columns of the same row, so the last hides the others.
+"""The shape of a change. Changes of one shape write the same columns of the same row, so only the last one matters.
 
-A column that is not blanked only makes more shapes, never a wrong answer.
+A column that is missing from `_OFTEN_CHANGED` only makes more shapes, and never a wrong answer.
 """
 
 
-def _json(*, nullable: bool = False) -> Any:
-    return Field(sa_type=JSON(none_as_null=True), nullable=nullable)
+def timestamp(*, seconds_ago: int = 0) -> str:
+    """Return the real time as it is stored: in UTC, to the second."""
+    return (datetime.now(UTC) - timedelta(seconds=seconds_ago)).isoformat(timespec="seconds")
 
 
 class Row(SQLModel):
-    model_config = {"defer_build": True}
+    """A row of one of the tables that make up a campaign, all of which are exported."""
 
-    id: int = Field(primary_key=True)
+    model_config = {"defer_build": True, "arbitrary_types_allowed": True}
+
+    id: int = Field(default=None, primary_key=True)
+    """SQLite gives a new row its id when the row is flushed."""
 
 
 class RecordedRow(Row):
-    """State, which only the recorder writes. A table comes after those that it refers to."""
+    """A row of state, which only the recorder writes. Declare a table after those that it refers to."""
 
 
 class ItemRow(RecordedRow):
-    """An item of the list that has its table's name: in its `Character` if it has a `character_id`, else in `World`.
+    """An item of a list in the state. The table has the name of the list.
 
-    A `detail` column takes the item's fields that have no column of their own.
+    The list belongs to a `Character` if the row has a `character_id`, and otherwise to the `World`. If the table has a
+    `detail` column, that column stores the item's fields that have no column of their own.
     """
 
 
 class RulebookRow(Row, table=True):
-    """What is fixed when the campaign is made."""
+    """The game, the seed and the rule tables, which are fixed when the campaign is made."""
 
     __tablename__ = "rulebook"
     game: str
     seed: int
-    tables: dict[str, Any] = _json()
+    tables: JsonObject = Field(sa_type=Json)
 
 
 class CampaignRow(RecordedRow, table=True):
@@ -69,8 +81,8 @@ class CampaignRow(RecordedRow, table=True):
     clock: int
     fight_started_at: int | None
     attacks: int
-    overrides: dict[str, Any] = _json()
-    turns: dict[str, Any] = _json()
+    overrides: JsonObject = Field(sa_type=Json)
+    turns: JsonObject = Field(sa_type=Json)
 
 
 class SessionRow(RecordedRow, table=True):
@@ -94,33 +106,33 @@ class CharacterRow(RecordedRow, table=True):
     points: int
     notes: str
     secret: str
-    attributes: dict[str, int] = _json()
-    skills: dict[str, int] = _json()
-    care: dict[str, Any] = _json()
-    treatment: dict[str, Any] | None = _json(nullable=True)
-    exposures: list[dict[str, Any]] = _json()
+    attributes: dict[str, int] = Field(sa_type=Json)
+    skills: dict[str, int] = Field(sa_type=Json)
+    care: JsonObject = Field(sa_type=Json)
+    treatment: JsonObject | None = Field(sa_type=Json)
+    exposures: list[JsonObject] = Field(sa_type=Json)
     frozen_at: int | None
     wakes_at: int | None
     heart_fails_at: int | None
     revival_from: int | None
     dice_key: str = Field(unique=True)
-    dice_counts: dict[str, int] = _json()
+    dice_counts: dict[str, int] = Field(sa_type=Json)
     body: str
     npc_side: str
     away: bool
     series: str
     shortfall: int
-    conditions: list[dict[str, Any]] = _json()
+    conditions: list[JsonObject] = Field(sa_type=Json)
 
 
 class ArmourRow(ItemRow, table=True):
     __tablename__ = "armour"
     character_id: int | None = Field(foreign_key="characters.id", index=True)
-    """Null in the catalogue."""
+    """The owner, or None for a piece in the catalogue."""
     name: str
-    covers: list[str] = _json()
-    protection: list[int] = _json()
-    against: dict[str, int] = _json()
+    covers: list[str] = Field(sa_type=Json)
+    protection: list[int] = Field(sa_type=Json)
+    against: dict[str, int] = Field(sa_type=Json)
     worn: bool
 
 
@@ -128,7 +140,7 @@ class WeaponRow(ItemRow, table=True):
     __tablename__ = "weapons"
     character_id: int | None = Field(foreign_key="characters.id", index=True)
     name: str
-    options: dict[str, Any] = _json()
+    options: JsonObject = Field(sa_type=Json)
 
 
 class WoundRow(ItemRow, table=True):
@@ -149,8 +161,8 @@ class WoundRow(ItemRow, table=True):
     complication_text: str
     source: str | None
     description: str
-    detail: dict[str, Any] = _json()
-    """What only this game's wounds have."""
+    detail: JsonObject = Field(sa_type=Json)
+    """The fields that the game's subclass of `Wound` adds."""
     dealt_by: str | None
 
 
@@ -163,25 +175,25 @@ class SequelaRow(ItemRow, table=True):
     wound: int | None
     since: int
     removed_at: int | None
-    effects: dict[str, int] = _json()
+    effects: dict[str, int] = Field(sa_type=Json)
     label: str
     description: str
-    prosthesis: dict[str, Any] | None = _json(nullable=True)
+    prosthesis: JsonObject | None = Field(sa_type=Json)
 
 
 class EncounterRow(ItemRow, table=True):
     __tablename__ = "encounters"
     name: str
-    members: list[list[int]] = _json()
+    members: list[list[int]] = Field(sa_type=Json)
 
 
 class ActionRow(Row, table=True):
-    """One transaction and one undo step. Actions are never deleted."""
+    """An action, which is one transaction and one undo step. Actions are never deleted."""
 
     __tablename__ = "actions"
     __table_args__ = (Index("ix_actions_stack", "state", "undoable"),)
     kind: str = Field(index=True)
-    request: dict[str, Any] = _json()
+    request: JsonObject = Field(sa_type=Json)
     author: str
     recorded_at: str
     session: int = Field(index=True)
@@ -190,11 +202,11 @@ class ActionRow(Row, table=True):
     rerolls: int
     undoable: bool
     state: str
-    """`done`; `undone`, while it can be redone; then `dropped`."""
+    """An action is `done`, or `undone` while it can still be redone, or `dropped` once it cannot."""
     undone_by: str | None
     by_gm: bool = Field(sa_column_kwargs={"server_default": "1"})
     struck_by: int | None
-    """The action that struck it out. It counts for as long as that one is done, as do the two marks of an event."""
+    """The action that struck this one out. The mark counts only while that action is done."""
 
 
 class EventRow(Row, table=True):
@@ -211,16 +223,17 @@ class EventRow(Row, table=True):
     kind: str
     at: int
     character_id: int | None = Field(index=True)
-    """No foreign key: undoing a character's creation leaves their events."""
+    """This is not a foreign key, because undoing a character's creation leaves their events."""
     name: str
     wound: int | None
-    data: dict[str, Any] = _json()
-    rolls: list[dict[str, Any]] = _json()
+    data: JsonObject = Field(sa_type=Json)
+    rolls: list[JsonObject] = Field(sa_type=Json)
     origin: str | None
     audience: str
     replayed_by: int | None
-    """The striking-out that wrote it, by playing its action again."""
+    """The striking-out that wrote this event by playing its action again. The event counts only while that is done."""
     replaced_by: int | None
+    """The striking-out that replaced this event. The event is hidden while that is done."""
 
 
 class ChangeRow(Row, table=True):
@@ -239,8 +252,14 @@ class ChangeRow(Row, table=True):
     table_name: str
     row_id: int
     character_id: int | None = Field(index=True)
-    before: dict[str, Any] | None = _json(nullable=True)
-    after: dict[str, Any] | None = _json(nullable=True)
+    before: JsonObject | None = Field(sa_type=Json)
+    after: JsonObject | None = Field(sa_type=Json)
+
+
+RequestState = Literal["proposed", "waiting", "accepted", "rolling", "done", "declined", "withdrawn", "lapsed"]
+"""A request is `proposed` until a program with the GM's authority has looked at the switches. It is then `waiting` for
+the GM, or `accepted`. It is `rolling` while a player's die is awaited, and `accepted` again once that die is given."""
+LapseCause = Literal["", "refused", "moved-on", "rolls", "undone"]
 
 
 class RequestRow(Row, table=True):
@@ -251,35 +270,98 @@ class RequestRow(Row, table=True):
     author: str
     character_id: int | None
     action_kind: str
-    action: dict[str, Any] = _json()
+    action: JsonObject = Field(sa_type=Json)
     moment: str
-    """The time and the turn at which it was made."""
+    """The time and the turn at which the request was made."""
     basis: int
-    """The last action before it, or before its first die."""
-    state: str = Field(index=True)
-    answers: dict[str, Any] = _json()
-    roll: dict[str, Any] | None = _json(nullable=True)
-    """The last one that was asked of a player."""
-    cause: str
-    """Why it has lapsed."""
-    reason: str
-    action_id: int | None = Field(foreign_key="actions.id")
-    made_at: str
+    """The id of the last action before the request was made, or before its first die."""
+    state: RequestState = Field(sa_type=String, index=True)
+    answers: KeptAnswers | None = Field(
+        default=None, sa_column=Column(StructJson(KeptAnswers, never_null=True), nullable=False)
+    )
+    """The dice and decisions so far, or None if the action has not been played in part."""
+    roll: AskedRoll | None = Field(default=None, sa_column=Column(StructJson(AskedRoll)))
+    """The last roll that was asked of a player."""
+    cause: LapseCause = Field(default="", sa_type=String)
+    """Why the request has lapsed, if it has."""
+    reason: str = ""
+    """The GM's reason for declining the request, or the refusal that made it lapse."""
+    action_id: int | None = Field(default=None, foreign_key="actions.id")
+    """The action that was recorded when the request was done."""
+    made_at: str = Field(default_factory=timestamp)
+
+    def lapse(self, cause: LapseCause, reason: str = "") -> None:
+        """Close the request because it can no longer be done."""
+        self.state = "lapsed"
+        self.cause = cause
+        self.reason = reason
 
 
 class SwitchRow(Row, table=True):
+    """A switch that the GM has set, which says how much is left to the players."""
+
     __tablename__ = "switches"
     name: str = Field(unique=True)
     enabled: bool
 
 
 class MessageRow(Row, table=True):
+    """A line of table talk."""
+
     __tablename__ = "messages"
     author: str
     from_gm: bool
     whisper: str | None
+    """The login of the guest who sends or receives the whisper, or None for a line to the whole table."""
     text: str
-    made_at: str
+    """The words, or nothing once the line is deleted. The row stays, so that its id is never used again."""
+    made_at: str = Field(default_factory=timestamp)
+
+
+class BookkeepingRow(SQLModel):
+    """A row of a table that is about the file itself. Such a table is created when needed, and is never exported."""
+
+    model_config = {"defer_build": True}
+    metadata = MetaData()
+
+
+class RevisionRow(BookkeepingRow, table=True):
+    """The last migration that the file has had, as Alembic records it."""
+
+    __tablename__ = "alembic_version"
+    version_num: str = Field(primary_key=True, max_length=32)
+
+
+class ClosedRow(BookkeepingRow, table=True):
+    """When the campaign was closed. The table exists only in a closed campaign."""
+
+    __tablename__ = "closed"
+    at: str = Field(primary_key=True)
+
+
+class WriteRow(BookkeepingRow, table=True):
+    """A random number for one write, by which an open program tells its file from one that was copied over it."""
+
+    __tablename__ = "writes"
+    id: int = Field(default=None, primary_key=True)
+    token: int
+
+
+class WriteMarkRow(BookkeepingRow, table=True):
+    """The random mark of the last write, which ties a rollback journal to its file."""
+
+    __tablename__ = "last_write"
+    id: int = Field(default=1, primary_key=True)
+    mark: str
+
+
+class SearchProgressRow(BookkeepingRow, table=True):
+    """How far the search index has got, and with which edition of the wording."""
+
+    __tablename__ = "search_progress"
+    id: int = Field(default=1, primary_key=True)
+    edition: str
+    last_event: int = 0
 
 
 METADATA = SQLModel.metadata
@@ -294,9 +376,26 @@ ITEM_TABLES = tuple(name for name in RECORDED_TABLES if issubclass(MODELS[name],
 OWNED_TABLES = tuple(name for name in ITEM_TABLES if "character_id" in MODELS[name].model_fields)
 
 
-# Queries are built on these plain tables and columns: no session loads objects, and the ORM is slow to compile.
-def table(which: str | type[Row]) -> Table:
-    return METADATA.tables[which if isinstance(which, str) else str(which.__tablename__)]
+def table(which: str | type[SQLModel]) -> Table:
+    """Return the Core table of a model, or the campaign's table of that name."""
+    return METADATA.tables[which] if isinstance(which, str) else which.metadata.tables[str(which.__tablename__)]
+
+
+def create_table(connection: Connection, model: type[BookkeepingRow]) -> None:
+    """Create a bookkeeping table unless the file already has it."""
+    connection.execute(CreateTable(table(model), if_not_exists=True))
+
+
+@contextmanager
+def session_on(connection: Connection) -> Iterator[Session]:
+    """Open a session inside the connection's transaction, and flush it when the block ends.
+
+    The session never commits: its changes are saved or lost with the rest of the transaction. The objects that it
+    has loaded can still be read after the block.
+    """
+    with Session(connection, join_transaction_mode="rollback_only") as session:
+        yield session
+        session.flush()
 
 
 def col(field: T) -> Column[T]:

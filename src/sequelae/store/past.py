@@ -1,15 +1,19 @@
-"""A few rows as they stood after an action, without replaying everyone's changes."""
+"""Queries for a few rows as they stood after an action, which avoid replaying everyone's changes."""
 
-from typing import Any
+from typing import TypedDict
 
-from sqlalchemy import ColumnElement, Connection, Select, func, literal_column, select, text
+from pydantic import JsonValue
+from sqlalchemy import ColumnElement, Connection, TextClause, func, literal_column, select, text
+from sqlalchemy.orm import Mapped
+from sqlmodel import col
 
 from sequelae.store import models, recorder
 from sequelae.store.journal import NOT_UNDONE
-from sequelae.store.mapping import CAMPAIGN, Columns, Rows
-from sequelae.store.models import ActionRow, ChangeRow, SessionRow, col, table
+from sequelae.store.json_columns import JsonObject
+from sequelae.store.mapping import CAMPAIGN, Rows
+from sequelae.store.models import ActionRow, ChangeRow, SessionRow, table
 
-# It leaps through the index from one shape to the next, and takes the last change of each.
+# This query leaps through the index from one shape to the next, and takes the last change of each.
 _LAST_OF_EACH_SHAPE = f"""
     changes.id IN (
         WITH RECURSIVE shapes (shape) AS (
@@ -28,7 +32,7 @@ _LAST_OF_EACH_SHAPE = f"""
 
 
 def character_rows(connection: Connection, up_to: int, character_id: int) -> Rows:
-    """What replaying their changes would give, at a cost that follows their sheet and not their history."""
+    """Return a character's rows after action `up_to`. The cost depends on the size of the sheet, not of its history."""
     query = select(table(ChangeRow)).where(text(_LAST_OF_EACH_SHAPE)).order_by(col(ChangeRow.id))
     rows: Rows = {}
     for change in connection.execute(query, {"owner": character_id, "up_to": up_to}):
@@ -40,52 +44,77 @@ def character_rows(connection: Connection, up_to: int, character_id: int) -> Row
     return rows
 
 
-def _standing(up_to: int, *where: ColumnElement[bool]) -> Select[Any, Any]:
+def _standing_changes(
+    connection: Connection, up_to: int, *where: ColumnElement[bool] | TextClause, last_by: Mapped[int] | None = None
+) -> list[tuple[int, JsonObject]]:
+    """Return the row id and the new columns of each matching change that is not undone, oldest first.
+
+    With `last_by`, return only the last change in the order of that column.
+    """
     query = select(col(ChangeRow.row_id), col(ChangeRow.after)).join(table(ActionRow))
-    return query.where(NOT_UNDONE, col(ChangeRow.action_id) <= up_to, *where)
+    query = query.where(NOT_UNDONE, col(ChangeRow.action_id) <= up_to, *where)
+    query = query.order_by(col(ChangeRow.action_id)) if last_by is None else query.order_by(last_by.desc()).limit(1)
+    return [(change.row_id, change.after) for change in connection.execute(query)]
 
 
-def _last_clock_change(up_to: int) -> Select[Any, Any]:
+def _clock(connection: Connection, up_to: int) -> JsonValue:
     last = select(col(ChangeRow.id)).where(col(ChangeRow.action_id) <= up_to).order_by(col(ChangeRow.action_id).desc())
-    query = _standing(
-        up_to,
+    where = (
         col(ChangeRow.table_name) == CAMPAIGN[0],
         col(ChangeRow.row_id) == CAMPAIGN[1],
         col(ChangeRow.id) <= last.order_by(col(ChangeRow.id).desc()).limit(1).scalar_subquery(),
         func.json_type(col(ChangeRow.after), "$.clock").is_not(None),
     )
-    return query.order_by(col(ChangeRow.id).desc())
+    [(_row_id, columns)] = _standing_changes(connection, up_to, *where, last_by=col(ChangeRow.id))
+    return columns["clock"]
 
 
-def _merged(connection: Connection, up_to: int, condition: str) -> dict[int, Columns]:
-    rows: dict[int, Columns] = {}
-    query = _standing(up_to).where(text(condition)).order_by(col(ChangeRow.action_id))
-    for change in connection.execute(query):
-        rows.setdefault(change.row_id, {}).update(change.after)
+def _fight_start(connection: Connection, up_to: int) -> JsonValue:
+    where = text(models.FIGHT_CHANGE)
+    [(_row_id, columns)] = _standing_changes(connection, up_to, where, last_by=col(ChangeRow.action_id))
+    return columns["fight_started_at"]
+
+
+def _merged(connection: Connection, up_to: int, condition: str) -> dict[int, JsonObject]:
+    """Return the rows, by id, that the changes which meet an SQL condition add up to."""
+    rows: dict[int, JsonObject] = {}
+    for row_id, columns in _standing_changes(connection, up_to, text(condition)):
+        rows.setdefault(row_id, {}).update(columns)
     return rows
 
 
 def campaign_row(connection: Connection, up_to: int) -> Rows:
-    """All of it but the count of attacks, which no view shows."""
+    """Return the campaign's row after action `up_to`. Only its title, rules, clock and fight's start are exact."""
     row = _merged(connection, up_to, models.RULES_CHANGE)[CAMPAIGN[1]]
-    fight = _standing(up_to).where(text(models.FIGHT_CHANGE)).order_by(col(ChangeRow.action_id).desc())
-    for column, query in (("clock", _last_clock_change(up_to)), ("fight_started_at", fight)):
-        row[column] = connection.execute(query.limit(1)).one().after[column]
+    row["clock"] = _clock(connection, up_to)
+    row["fight_started_at"] = _fight_start(connection, up_to)
     return {CAMPAIGN: row}
 
 
-def cast(connection: Connection, up_to: int) -> dict[int, Columns]:
-    """Everyone by id. Only `name`, `presence` and `hidden` are to be relied on."""
-    return _merged(connection, up_to, models.CAST_CHANGE)
+class PastCharacter(TypedDict):
+    """A character's name and whereabouts at some time in the past."""
+
+    name: str
+    presence: str
+    hidden: bool
+
+
+def cast(connection: Connection, up_to: int) -> dict[int, PastCharacter]:
+    """Return everyone who existed after action `up_to`, by id."""
+    return {
+        row_id: PastCharacter(name=str(row["name"]), presence=str(row["presence"]), hidden=bool(row["hidden"]))
+        for row_id, row in _merged(connection, up_to, models.CAST_CHANGE).items()
+    }
 
 
 def session_row(connection: Connection, up_to: int, number: int) -> Rows:
+    """Return the row of a game session as it was after action `up_to`."""
     row_id = connection.scalar(select(col(SessionRow.id)).where(col(SessionRow.number) == number))
     return recorder.replay(connection, up_to, row=("game_sessions", row_id or 0))
 
 
 def last_patient(connection: Connection, up_to: int, helper_id: int) -> int | None:
-    """The last character on whom that one had started first aid."""
-    query = _standing(up_to, literal_column(models.HELPER) == helper_id).order_by(col(ChangeRow.action_id).desc())
-    patient: int | None = connection.scalar(query.limit(1))
-    return patient
+    """Return the id of the last character on whom that helper had started first aid."""
+    where = literal_column(models.HELPER) == helper_id
+    changes = _standing_changes(connection, up_to, where, last_by=col(ChangeRow.action_id))
+    return next((row_id for row_id, _columns in changes), None)

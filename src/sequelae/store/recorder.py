@@ -1,46 +1,48 @@
 """The only writer of state. Each row's net change is kept, which gives undo, redo and the past from one mechanism."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from typing import Any
 
 from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.state import World
 from sequelae.store import journal, mapping, requests, striking
-from sequelae.store.mapping import Columns, RowKey, Rows
-from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, col, table
+from sequelae.store.json_columns import JsonObject
+from sequelae.store.mapping import RowKey, Rows
+from sequelae.store.models import RECORDED_TABLES, ActionRow, ChangeRow, table, timestamp
 from sequelae.store.striking import Striking
 from sequelae.value import Value
 
 
 class ActionDetails(Value):
-    """What an action's record says about it."""
+    """What is stored about an action, besides its changes and its events."""
 
     kind: str
-    request: dict[str, Any]
+    request: JsonObject
     author: str
     undoable: bool = True
     rerolls: int = 0
     by_gm: bool = True
 
 
-def _net_changes(before: Rows, after: Rows) -> Iterator[tuple[RowKey, Columns | None, Columns | None]]:
-    """Rows go before their parents do, and come after them."""
+def _net_changes(before: Rows, after: Rows) -> Iterator[tuple[RowKey, JsonObject | None, JsonObject | None]]:
+    """Yield each changed row with its old and new columns, in an order that the foreign keys allow."""
     places = {key: (RECORDED_TABLES.index(key[0]), key[1]) for key in before.keys() | after.keys()}
     gone = sorted(before.keys() - after.keys(), key=places.__getitem__, reverse=True)
     for key in [*gone, *sorted(after, key=places.__getitem__)]:
-        old, new = before.get(key), after.get(key)
+        old = before.get(key)
+        new = after.get(key)
         if old is None or new is None:
             yield key, old, new
         elif changed := [column for column in old if new[column] != old[column]]:
             yield key, {column: old[column] for column in changed}, {column: new[column] for column in changed}
 
 
-def _write(connection: Connection, key: RowKey, old: Columns | None, new: Columns | None) -> None:
-    target, row_id = table(key[0]), key[1]
+def _write(connection: Connection, key: RowKey, old: JsonObject | None, new: JsonObject | None) -> None:
+    name, row_id = key
+    target = table(name)
     if new is None:
         connection.execute(delete(target).where(target.c.id == row_id))
     elif old is None:
@@ -57,13 +59,13 @@ def record(
     events: list[Event],
     struck: Striking | None = None,
 ) -> int:
-    """Save an action: the state that it leaves, what that changed, and its events. Returns its id."""
+    """Save an action: the state that it leaves, what that changed, and its events. Return its id."""
     after = mapping.rows_of(world)
     if action.undoable:
         connection.execute(update(table(ActionRow)).where(col(ActionRow.state) == "undone").values(state="dropped"))
     running_before = any(name == "game_sessions" and row["ended_at"] is None for (name, _id), row in before.items())
     details = asdict(action) | {
-        "recorded_at": datetime.now(UTC).isoformat(timespec="seconds"),
+        "recorded_at": timestamp(),
         "session": world.sessions[-1].number if world.sessions else 0,
         "downtime": not (running_before or world.running_session),
         "state": "done",
@@ -85,6 +87,7 @@ def record(
 
 
 def undo(connection: Connection, action_id: int, author: str) -> None:
+    """Take back an action's changes, and mark it as undone by `author`."""
     _apply_changes(connection, action_id, backwards=True)
     requests.lapse_after(connection, action_id)
     connection.execute(
@@ -93,6 +96,7 @@ def undo(connection: Connection, action_id: int, author: str) -> None:
 
 
 def redo(connection: Connection, action_id: int) -> None:
+    """Apply an undone action's changes again."""
     _apply_changes(connection, action_id, backwards=False)
     connection.execute(
         update(table(ActionRow)).where(col(ActionRow.id) == action_id).values(state="done", undone_by=None)
@@ -114,8 +118,8 @@ def _apply_changes(connection: Connection, action_id: int, *, backwards: bool) -
 
 def _standing_changes(
     connection: Connection, *where: ColumnElement[bool]
-) -> Iterator[tuple[RowKey, bool, Columns | None]]:
-    """Each row's key, whether the change made it, and what it wrote."""
+) -> Iterator[tuple[RowKey, bool, JsonObject | None]]:
+    """Yield the changes that are not undone, oldest first: the row's key, whether it is new, and what was written."""
     columns = (col(ChangeRow.table_name), col(ChangeRow.row_id), col(ChangeRow.before).is_(None), col(ChangeRow.after))
     query = (
         select(*columns)
@@ -130,7 +134,7 @@ def _standing_changes(
 def replay(
     connection: Connection, up_to: int | None = None, character_id: int | None = None, *, row: RowKey | None = None
 ) -> Rows:
-    """The state after an action, rebuilt from the changes alone; of one character or one row only, if one is named."""
+    """Rebuild the state after action `up_to` from the changes alone: all of it, or one character's, or one row."""
     where = [] if up_to is None else [col(ChangeRow.action_id) <= up_to]
     if character_id is not None:
         where.append(col(ChangeRow.character_id) == character_id)

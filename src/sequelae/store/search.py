@@ -5,12 +5,16 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import ColumnElement, Connection, TableClause, column, table
 
+from sequelae.store.models import SearchProgressRow, create_table, session_on
 from sequelae.store.sqlite import driver, has_table
 from sequelae.text import fold
 
 _LONGEST_WORD = 40
-_WORD, _SIGN = re.compile(r"[^\W_]+"), re.compile(r"[^\w\s]|_")
-_GM, _PUBLIC = (table(name, column("rowid"), column(name)) for name in ("search_gm", "search_public"))
+_WORD = re.compile(r"[^\W_]+")
+_SIGN = re.compile(r"[^\w\s]|_")
+# These are FTS5 tables, which a model cannot declare.
+_GM = table("search_gm", column("rowid"), column("search_gm"))
+_PUBLIC = table("search_public", column("rowid"), column("search_public"))
 # The words arrive folded and split, so the simplest tokeniser will do; no text and no position is kept.
 _OPTIONS = "words, content='', detail=none, columnsize=0, tokenize='ascii', prefix='1 2 3 4 5 6 7 8'"
 
@@ -24,50 +28,54 @@ def _signs(folded: str) -> list[str]:
 
 
 def words_of(texts: Iterable[str]) -> set[str]:
-    """What these texts can be found by."""
+    """Return the words and signs by which a search finds these texts."""
     folded = fold(" ".join(texts))
     return {*_words(folded), *_signs(folded)}
 
 
 def terms_of(query: str) -> list[str]:
-    """Each must start a word. Punctuation counts only in a query that has nothing else."""
+    """Return the terms of a query, each of which must start a word. Punctuation counts only if there is no word."""
     folded = fold(query)
     return list(dict.fromkeys(_words(folded) or _signs(folded)))
 
 
 def matches(terms: Sequence[str], words: set[str]) -> bool:
-    """What the index answers, without the index."""
+    """Tell whether the index would find these words for these terms, without using the index."""
     return all(any(word.startswith(term) for word in words) for term in terms)
 
 
 def matching(terms: Sequence[str], *, gm: bool) -> tuple[TableClause, ColumnElement[bool]]:
-    """The table of that reader's wording, whose `rowid` is an event's id, and the condition on it."""
+    """Return the GM's or the public index, whose `rowid` is an event's id, and the condition that finds the terms."""
     index = _GM if gm else _PUBLIC
     return index, index.c[index.name].op("MATCH", is_comparison=True)(" ".join(f'"{term}"*' for term in terms))
 
 
 def last_indexed(connection: Connection, edition: str) -> int:
-    """The id of the last event in the index; 0 if there is none, or if it holds another edition of the wording."""
+    """Return the id of the last indexed event, or 0 if the index is missing or is of another edition of the wording."""
     if not has_table(driver(connection), "search_progress"):
         return 0
-    row = connection.exec_driver_sql("SELECT edition, last_event FROM search_progress WHERE id = 1").first()
-    return int(row.last_event) if row and row.edition == edition else 0
+    with session_on(connection) as session:
+        progress = session.get(SearchProgressRow, 1)
+    return progress.last_event if progress and progress.edition == edition else 0
 
 
 def start_afresh(connection: Connection, edition: str) -> None:
+    """Replace the index by an empty one, for that edition of the wording."""
     for name in (_GM.name, _PUBLIC.name, "search_progress"):
         connection.exec_driver_sql(f"DROP TABLE IF EXISTS {name}")
     for index in (_GM, _PUBLIC):
         connection.exec_driver_sql(f"CREATE VIRTUAL TABLE {index.name} USING fts5({_OPTIONS})")
-    connection.exec_driver_sql("CREATE TABLE search_progress (id INTEGER PRIMARY KEY, edition TEXT, last_event INT)")
-    connection.exec_driver_sql("INSERT INTO search_progress VALUES (1, ?, 0)", (edition,))
+    create_table(connection, SearchProgressRow)
+    with session_on(connection) as session:
+        session.add(SearchProgressRow(edition=edition))
 
 
 def add(connection: Connection, events: Sequence[tuple[int, set[str], set[str]]]) -> None:
-    """The next events, oldest first: each one's id, the GM's words and the public ones."""
+    """Index the next events, oldest first. Each is given as its id, the GM's words and the public words."""
     for index, rows in (
         (_GM, [(event_id, " ".join(words)) for event_id, words, _public in events]),
         (_PUBLIC, [(event_id, " ".join(words)) for event_id, _gm, words in events]),
     ):
         connection.exec_driver_sql(f"INSERT INTO {index.name} (rowid, words) VALUES (?, ?)", rows)
-    connection.exec_driver_sql("UPDATE search_progress SET last_event = ? WHERE id = 1", (events[-1][0],))
+    with session_on(connection) as session:
+        session.get_one(SearchProgressRow, 1).last_event = events[-1][0]

@@ -1,8 +1,9 @@
 """A connection to SQLite, set up as every campaign needs it."""
 
 import sqlite3
+from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Any, Literal
+from typing import Literal
 from weakref import WeakSet
 
 from sqlalchemy import Connection
@@ -15,23 +16,23 @@ OLDEST = (3, 26)
 BUSY_SECONDS = 15
 
 Access = Literal["mode=rw", "mode=ro", "immutable=1"]
-"""`immutable` reads the file alone: it ignores a journal or a log, takes no lock, and makes nothing beside it."""
+"""How a file is opened. `immutable` ignores a journal or a log, takes no lock, and creates no file beside it."""
 
 
 class Driver(sqlite3.Connection):
-    """A connection that can be made to let go of the file."""
+    """An SQLite connection that remembers its cursors, so that `release` can drop every lock on the file."""
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
+    @cached_property
+    def _cursors(self) -> WeakSet[sqlite3.Cursor]:
+        return WeakSet()
 
-    def cursor(self, *arguments: Any, **options: Any) -> Any:
-        cursor = super().cursor(*arguments, **options)
+    def cursor(self) -> sqlite3.Cursor:  # type: ignore[override]  # Nobody asks it for another class of cursor.
+        cursor = super().cursor()
         self._cursors.add(cursor)
         return cursor
 
     def release(self) -> None:
-        """End the transaction and every query. One that is left half read keeps a lock, which stops all writers."""
+        """End the transaction and every query. A query that is left half read keeps a lock, which stops all writers."""
         for cursor in list(self._cursors):
             cursor.close()
         self.rollback()
@@ -44,14 +45,14 @@ def uri(path: PurePath, access: Access) -> str:
     return f"{address}?{access}" + ("&mode=ro" if access == "immutable=1" else "")
 
 
-def connect(path: Path, access: Access = "mode=rw", *, patience: float | None = None) -> Driver:
-    """It has read nothing yet, and begins no transaction by itself, so that a write can begin with the lock."""
+def connect(path: Path, access: Access = "mode=rw", *, timeout: float | None = None) -> Driver:
+    """Connect without reading anything. No transaction begins by itself, so that a write can take the lock first."""
     if sqlite3.sqlite_version_info < OLDEST:
         message = _("Sequelae needs SQLite {oldest} or later, and this Python has {found}. Install a newer Python.")
         raise Refused(message.format(oldest=".".join(map(str, OLDEST)), found=sqlite3.sqlite_version))
     return sqlite3.connect(
         uri(path.absolute(), access),
-        timeout=BUSY_SECONDS if patience is None else patience,
+        timeout=BUSY_SECONDS if timeout is None else timeout,
         isolation_level=None,
         check_same_thread=False,
         factory=Driver,
@@ -74,17 +75,19 @@ def back_up(source: sqlite3.Connection, destination: sqlite3.Connection) -> None
 
 
 def has_table(connection: sqlite3.Connection, name: str) -> bool:
-    """Not by `PRAGMA table_info`, with which an old SQLite misses a table that another connection has made."""
+    """Tell whether a table exists. In an old SQLite, `PRAGMA table_info` misses one that another connection made."""
     return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchall())
 
 
 def driver(connection: Connection) -> Driver:
+    """Return the SQLite connection that lies under an SQLAlchemy one."""
     raw = connection.connection.driver_connection
     assert isinstance(raw, Driver)
     return raw
 
 
 def prepared(connection: sqlite3.Connection) -> sqlite3.Connection:
+    """Set a connection up for durable writes and for the `fold` function, and return it. Close it if that fails."""
     try:
         connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain sync leaves the data in the drive's cache.
         connection.execute("PRAGMA synchronous = EXTRA")  # Deleting the journal is the commit, so it is synced too.

@@ -8,18 +8,22 @@ from collections import defaultdict
 from copy import deepcopy
 
 from sqlalchemy import Connection, select, update
+from sqlmodel import col
 
 from sequelae.rules.events import Event
 from sequelae.rules.state import World, Wound
 from sequelae.store import journal, mapping
 from sequelae.store.journal import RecordedAction
 from sequelae.store.loading import StateLoader, read_rows
-from sequelae.store.models import ActionRow, ChangeRow, EventRow, SessionRow, col, table
+from sequelae.store.models import ActionRow, ChangeRow, EventRow, SessionRow, table
 from sequelae.value import Value
 
 
 class Striking(Value):
+    """The result of striking out an action, for the recorder to save."""
+
     struck: int
+    """The id of the action that is struck out."""
     replayed: dict[int, list[Event]]
     """The new events of each action that was played again, by its id."""
 
@@ -27,7 +31,7 @@ class Striking(Value):
 def period_actions(
     connection: Connection, world: World, *, first: int = 0, limit: int | None = None
 ) -> list[RecordedAction]:
-    """Those that stand in the running game session or downtime, from that id on, newest first."""
+    """List the standing actions of the running game session or downtime, from id `first` on, newest first."""
     where = (
         col(ActionRow.session) == (world.sessions[-1].number if world.sessions else 0),
         col(ActionRow.downtime) == (world.running_session is None),
@@ -37,7 +41,10 @@ def period_actions(
 
 
 def rewind(loader: StateLoader, first: int, wound_type: type[Wound]) -> dict[int, dict[str, list[int]]]:
-    """Give the loader the world as it was before that action. Returns the ids that each action made, by table."""
+    """Put the loader's world back as it was before action `first`.
+
+    Return the ids of the rows that were created since, by action and then by table.
+    """
     query = select(table(ChangeRow)).join(table(ActionRow)).where(col(ChangeRow.action_id) >= first, journal.NOT_UNDONE)
     changes = loader.connection.execute(query.order_by(col(ChangeRow.action_id), col(ChangeRow.id))).all()
     for character_id in {change.character_id for change in changes} - {None}:
@@ -60,6 +67,7 @@ def rewind(loader: StateLoader, first: int, wound_type: type[Wound]) -> dict[int
 
 
 def record(connection: Connection, striking: Striking, action_id: int) -> None:
+    """Mark the struck action, and replace the events of the actions that `action_id` has played again."""
     connection.execute(update(table(ActionRow)).where(col(ActionRow.id) == striking.struck).values(struck_by=action_id))
     for replayed, events in striking.replayed.items():
         shown = update(table(EventRow)).where(col(EventRow.action_id) == replayed, journal.CURRENT)

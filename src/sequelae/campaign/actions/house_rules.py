@@ -16,7 +16,7 @@ from sequelae.rules.fields import TextField, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.rules.turns import round_number
-from sequelae.store import loading, mapping, table_keys
+from sequelae.store import loading, mapping
 from sequelae.text import fold_key, shortened
 
 AFFLICTION_TABLES = ("complications", "sequelae")
@@ -91,7 +91,7 @@ def _entries(values: Raw) -> set[tuple[str, str]]:
 def _removed_but_named(context: CampaignContext, old: Data, new: Data) -> Data:
     """An entry that a sheet or the journal names keeps its words. With no damage type, no wound draws it again."""
     removed = {(table, key) for table, key in _entries(old) - _entries(new) if key not in context.game.base[table]}
-    used = table_keys.keys_in_use(context.loader.connection) if removed else {}
+    used = loading.keys_in_use(context.loader.connection) if removed else {}
     prefixes = [f"{table}.{key}." for table, key in sorted(removed) if key in used[table]]
     kept = {key: value for key, value in old.items() if key.startswith(tuple(prefixes))}
     return kept | {f"{prefix}types": [] for prefix in prefixes}
@@ -111,7 +111,7 @@ def _check_limbs(context: CampaignContext, old_game: Game) -> None:
         key for key in before if key in after and (before[key].role == "severed") != (after[key].role == "severed")
     ]
     for key in recast:
-        if key in table_keys.keys_in_use(context.loader.connection)["sequelae"]:
+        if key in loading.keys_in_use(context.loader.connection)["sequelae"]:
             cause = _("someone has had this sequela, and would lose or regain a limb; to end its use, empty its types")
             raise faulty(f"sequelae.{key}.role", cause)
 
@@ -152,10 +152,10 @@ def _check_gear(context: CampaignContext, old_game: Game) -> None:
     message = _("After this change, “{name}” would no longer be valid. {reason}")
     # What makes a weapon valid is in the code of a published game, and in the tables of a game file.
     weapons = {} if game.is_published else loading.read_rows(context.loader.connection, "weapons")
-    for weapon in weapons.values():
-        reason = _weapon_fault(game, weapon["options"])
-        if reason and not _weapon_fault(old_game, weapon["options"]):
-            raise Refused(message.format(name=weapon["name"], reason=reason))
+    for weapon in mapping.weapons_of(weapons):
+        reason = _weapon_fault(game, weapon.options)
+        if reason and not _weapon_fault(old_game, weapon.options):
+            raise Refused(message.format(name=weapon.name, reason=reason))
     removed = old_game.locations.keys() - game.locations.keys()
     for piece in context.world.armour:
         for location in removed.intersection(piece.covers):

@@ -1,1 +1,1 @@
-"""Whole campaign files: a glance at one, and its rows out and in."""
+"""Whole campaign files: a summary of one for a list, and the export and restoring of all its rows."""

@@ -1,11 +1,11 @@
-"""A glance at a campaign file, for a list."""
+"""The summary of a campaign file, for the list of campaigns."""
 
 from pathlib import Path
 
 from sequelae.errors import Refused
 from sequelae.rules.calendar import COUNTED, Calendar, read_calendar
 from sequelae.rules.registry import title_of
-from sequelae.store.glance import glance, is_sealed
+from sequelae.store.file import read_summary
 from sequelae.text import clean
 from sequelae.value import Value
 
@@ -16,16 +16,17 @@ class Summary(Value):
     clock: int = 0
     modified: float = 0
     fault: str = ""
-    """Why it cannot be opened."""
+    """Why the file cannot be opened, or nothing if it can."""
     closed: bool = False
     calendar: Calendar = COUNTED
 
 
 def summarise(path: Path) -> Summary:
+    """Read a file's summary without changing the file. One that cannot be read gets a summary with a `fault`."""
     try:
-        title, game, clock, rules = glance(path)
-        calendar = read_calendar(rules.get("start", ""), rules.get("months", ""))
-        closed = is_sealed(path)
+        found = read_summary(path)
+        calendar = read_calendar(found.calendar.get("start", ""), found.calendar.get("months", ""))
     except (Refused, ValueError) as refusal:
         return Summary(clean(path.stem), fault=clean(str(refusal)))
-    return Summary(title, clean(title_of(game)), clock, path.stat().st_mtime, closed=closed, calendar=calendar)
+    game = clean(title_of(found.game))
+    return Summary(found.title, game, found.clock, path.stat().st_mtime, closed=found.closed, calendar=calendar)

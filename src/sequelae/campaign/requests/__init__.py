@@ -1,1 +1,1 @@
-"""Players act by request: what they may propose, carrying it out, their own dice, and talk."""
+"""Players act by request: this package checks proposals, runs them, asks players for their dice, and keeps the talk."""

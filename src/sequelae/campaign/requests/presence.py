@@ -12,17 +12,21 @@ class Presence:
         self._invitations = Invitations(Campaign(campaign.storage, campaign.author, GM))
 
     def online(self) -> list[str]:
-        """Nobody, until a guest is. A GM is the GM, whatever their account, and is there for as long as they ask."""
+        """List who is online, which is nobody until a guest connects.
+
+        The GM is listed as the GM, whatever their account, for as long as their program keeps calling this.
+        """
         if not (connected := self._invitations.connected()):
             return []
         if self._campaign.viewer.gm:
             self._invitations.show_gm()
         players = [guest.user for guest in self._invitations.all() if guest.login in connected and not guest.gm]
-        return [_("GM")] * self._invitations.gm_is_there() + players
+        return [_("GM"), *players] if self._invitations.gm_is_there() else players
 
     def take_up_character(self) -> bool:
-        """For a player who has just been given one: their first, or a replacement."""
-        campaign, own = self._campaign, self._campaign.viewer.characters
+        """If the player has just been given a character, add it to their viewer and return True."""
+        campaign = self._campaign
+        own = campaign.viewer.characters
         if own is None or not (guest := self._invitations.find(campaign.author)) or not own < set(guest.characters):
             return False
         campaign.viewer = campaign.views.viewer = Viewer(characters=frozenset(guest.characters))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
 from msgspec.structs import asdict
 from sqlalchemy import Connection
@@ -16,10 +15,10 @@ from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
-from sequelae.campaign.requests import carrying
-from sequelae.campaign.requests.carrying import Carrier
+from sequelae.campaign.requests import timing
 from sequelae.campaign.requests.proposals import proposal
-from sequelae.campaign.requests.switches import SWITCHES, read_switches
+from sequelae.campaign.requests.runner import RequestRunner, rest_of, rolls_so_far, set_action
+from sequelae.campaign.requests.switches import SWITCHES, as_accepted, goes_through, read_switches
 from sequelae.campaign.requests.views import STATES, RequestView, is_authors, owns, request_views
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.supposed import SupposedViews
@@ -30,8 +29,8 @@ from sequelae.rules.dice import Answers, Die
 from sequelae.rules.fields import MODIFIER, NumberField
 from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.store import requests
-from sequelae.store.models import RequestRow
-from sequelae.store.requests import OPEN, Request, State
+from sequelae.store.models import RequestRow, RequestState
+from sequelae.store.requests import OPEN
 from sequelae.value import Value, replace
 
 REQUEST_NUMBER = NumberField("request", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
@@ -47,7 +46,7 @@ class Progress(Value):
 
 
 class Awaited(Refused):
-    """Time cannot pass, because these requests are under way. It would leave them to be done after the wait."""
+    """Time cannot pass while these requests are under way, or they would be done after the wait."""
 
     def __init__(self, found: list[RequestView]) -> None:
         named = "; ".join(f"#{request.id} {joined(request.summary, request.status)}" for request in found)
@@ -59,26 +58,28 @@ class ProposalPreview(Value):
     """All that a player may know of what they are about to propose."""
 
     chance: float | None
-    """None if it has none, or if it rests on something that only the GM knows."""
+    """The chance of success. None if there is no roll, or if the chance rests on something that only the GM knows."""
     working: str
+    """The sum that gives the chance, in words."""
     after: Views | None
-    """Their world as it would leave it, if they may know that."""
+    """The player's world as the action would leave it, if they may know that."""
 
 
-def _new(kind: str, author: str, character: int | None, action: Action, whole: CampaignContext) -> Request:
-    return Request(
+def _new_request(kind: str, author: str, character: int | None, action: Action, whole: CampaignContext) -> RequestRow:
+    return RequestRow(
         kind=kind,
         author=author,
         character_id=character,
         action_kind=action.kind,
         action=action.request(),
-        moment=carrying.moment_of(whole),
+        moment=timing.moment_of(whole),
         basis=requests.last_action(whole.loader.connection),
         state="proposed",
     )
 
 
-def _find(context: CampaignContext, number: int | str, user: str, *states: State) -> Request:
+def _find(context: CampaignContext, number: int | str, user: str, *states: RequestState) -> RequestRow:
+    """Return a request. Refuse if the viewer may not see it, or if it is in none of these states."""
     request = requests.find(context.loader.connection, REQUEST_NUMBER.require(number))
     if not (request and (seen := request_views(context, [request], user))):
         raise Refused(_("There is no request #{number}.").format(number=number), field="request")
@@ -89,13 +90,15 @@ def _find(context: CampaignContext, number: int | str, user: str, *states: State
 
 
 class Requests:
-    """A player writes their own requests and their own dice, and nothing else. The rest takes the GM's authority."""
+    """A campaign's requests. A player writes only their own requests and dice; the rest takes the GM's authority."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self._campaign, self._storage, self._user = campaign, campaign.storage, campaign.author
+        self._campaign = campaign
+        self._storage = campaign.storage
+        self._user = campaign.author
 
     def all(self, recent: int | None = _RECENT) -> list[RequestView]:
-        """The open ones and the most recent, oldest first."""
+        """Return the open requests and the most recent ones, oldest first."""
         with self._storage.file.reading() as connection:
             if not requests.any_made(connection):
                 return []
@@ -106,7 +109,7 @@ class Requests:
         with self._storage.file.reading() as connection:
             return read_switches(connection)
 
-    def set_switches(self, values: Mapping[str, Any]) -> None:
+    def set_switches(self, values: Mapping[str, object]) -> None:
         self._campaign.viewer.require_gm()
         refuse_others(values, SWITCHES)
         with self._storage.file.writing() as connection:
@@ -115,29 +118,30 @@ class Requests:
                     requests.write_switch(connection, switch.key, switch.require(values[switch.key]))
 
     @contextmanager
-    def _own_writing(self) -> Iterator[CampaignContext]:
+    def _writing_as_viewer(self) -> Iterator[CampaignContext]:
         with self._storage.file.writing() as connection:
             yield self._storage.context(connection, self._campaign.viewer)
 
-    def _view(self, context: CampaignContext, request: Request) -> RequestView:
+    def _view(self, context: CampaignContext, request: RequestRow) -> RequestView:
         return request_views(context, [request], self._user)[0]
 
     # What players do.
 
     def is_needed(self, action: Action) -> bool:
-        """Whether this viewer has to propose that action, rather than do it."""
+        """Tell whether this viewer has to propose that action, rather than do it."""
         if self._campaign.viewer.gm:
             return False
         with self._campaign.views.now() as context:
             return rights.direct_actor(context, action) is None
 
     def preview(self, action: Action) -> ProposalPreview:
-        """It refuses what `propose` would."""
+        """Show a player what they are about to propose. Refuse whatever `propose` would refuse."""
         with self._storage.file.reading() as connection:
             context = self._storage.context(connection, self._campaign.viewer)
-            checked = proposal(context, action, carrying.actor_of(self._storage.context(connection, GM)))
+            checked = proposal(context, action, timing.actor_of(self._storage.context(connection, GM)))
             scheduler.settle(context)
-        game, terms = context.game, checked.chance
+        game = context.game
+        terms = checked.chance
         return ProposalPreview(
             attacks.success(game, terms) if terms else None,
             sum_text(terms, game) if terms else "",
@@ -145,14 +149,15 @@ class Requests:
         )
 
     def propose(self, action: Action) -> RequestView:
-        with self._own_writing() as context:
+        """Check a player's action, and store it as a request."""
+        with self._writing_as_viewer() as context:
             connection = context.loader.connection
             whole = self._storage.context(connection, GM)
-            checked = proposal(self._storage.context(connection, context.viewer), action, carrying.actor_of(whole))
+            checked = proposal(self._storage.context(connection, context.viewer), action, timing.actor_of(whole))
             character = checked.character.id if checked.character else None
-            request = _new(checked.kind, self._user, character, checked.action, whole)
-            own = [one for one in requests.in_state(connection, *OPEN) if is_authors(context, one, self._user)]
-            if any(one.kind == request.kind and (one.action == request.action or not character) for one in own):
+            request = _new_request(checked.kind, self._user, character, checked.action, whole)
+            own = [other for other in requests.in_state(connection, *OPEN) if is_authors(context, other, self._user)]
+            if any(other.kind == request.kind and (other.action == request.action or not character) for other in own):
                 raise Refused(_("You have already asked for that."))
             if len(own) >= limits.OPEN_REQUESTS:
                 message = _("You have {limit} requests open, which is the limit. Withdraw one, or wait for the GM.")
@@ -162,100 +167,106 @@ class Requests:
             return self._view(context, request)
 
     def withdraw(self, number: int) -> RequestView:
-        """Not once a die is cast, or a bad roll could be taken back."""
-        with self._own_writing() as context:
+        """Withdraw one's own request. That is refused once a die is cast, or a bad roll could be taken back."""
+        with self._writing_as_viewer() as context:
             request = _find(context, number, self._user, *OPEN)
-            if not is_authors(context, request, self._user) or request.answers.get("rolled") or _is_given(request):
+            is_die_cast = rolls_so_far(request) or (request.roll and request.roll.given)
+            if is_die_cast or not is_authors(context, request, self._user):
                 raise Refused(_("Only the GM can call this off now."))
             request.state = "withdrawn"
             requests.save(context.loader.connection, request)
             return self._view(context, request)
 
-    def _give(self, context: CampaignContext, number: int | str, value: int | None, step: int | None) -> Request:
-        request, viewer = _find(context, number, self._user, "rolling"), context.viewer
-        assert request.roll is not None
-        roll, answers = request.roll, request.answers
-        if not viewer.gm and (viewer.characters is None or not owns(context, roll["roller"])):
+    def _give_die(self, context: CampaignContext, number: int | str, value: int | None, step: int | None) -> RequestRow:
+        """Return a request with its awaited die given, for the caller to save or to run."""
+        request = _find(context, number, self._user, "rolling")
+        viewer = context.viewer
+        roll = request.roll
+        answers = request.answers
+        assert roll is not None
+        assert answers is not None
+        if not viewer.gm and (viewer.characters is None or not owns(context, roll.roller)):
             raise Refused(_("That roll is not yours."))
-        if step not in (None, len(answers["rolled"])):
+        if step not in (None, len(answers.rolled)):
             raise Refused(_("That roll has already been made."))
         if value is not None:
             if not (viewer.gm or read_switches(context.loader.connection)["real-dice"]):
                 raise Refused(_("This table does not take players' real dice."), field="roll")
-            Die.parse(roll["dice"]).check(value, context.game.purpose_label(roll["purpose"]))
-        request.answers = answers | {"rolls": answers["rolls"] | {roll["purpose"]: [value]}}
-        request.state, request.roll = "accepted", roll | {"given": True}
+            Die.parse(roll.dice).check(value, context.game.purpose_label(roll.purpose))
+        request.answers = replace(answers, rolls=answers.rolls | {roll.purpose: [value]})
+        request.roll = replace(roll, given=True)
+        request.state = "accepted"
         return request
 
     def roll(self, number: int, value: int | None = None, *, step: int | None = None) -> RequestView:
         """Give the awaited die, or with no value leave it to the app. `step` says which roll was seen."""
-        with self._own_writing() as context:
-            request = self._give(context, number, value, step)
+        with self._writing_as_viewer() as context:
+            request = self._give_die(context, number, value, step)
             requests.save(context.loader.connection, request)
             return self._view(context, request)
 
     # What takes the GM's authority.
 
     def played(self) -> frozenset[int]:
-        """The characters whose rolls are asked of their players."""
+        """Return the ids of the characters whose rolls are asked of their players."""
         if not (self._campaign.viewer.gm and self.switches()["own-dice"]):
             return frozenset()
         return frozenset(key for guest in Invitations(self._campaign).all() for key in guest.characters)
 
     def _awaited(self, connection: Connection) -> list[RequestView]:
-        found = carrying.awaited(connection)
+        found = timing.under_way(connection)
         return (
             request_views(self._storage.context(connection, self._campaign.viewer), found, self._user) if found else []
         )
 
     def awaited(self) -> list[RequestView]:
-        """The requests that are under way, which must be settled before time passes."""
+        """Return the requests that are under way, which must be settled before time passes."""
         with self._storage.file.reading() as connection:
             return self._awaited(connection)
 
     @contextmanager
-    def _carrier(self, given: Answers | None) -> Iterator[Carrier]:
+    def _runner(self, given: Answers | None) -> Iterator[RequestRunner]:
         self._campaign.viewer.require_gm()
         played = self.played()
         with self._storage.file.writing() as connection:
-            yield Carrier(self._campaign, connection, played, given)
+            yield RequestRunner(self._campaign, connection, played, given)
 
-    def _carry(self, carrier: Carrier, request: Request) -> Progress:
-        found = self._awaited(carrier.connection)
-        if found and _would_pass_time(carrier.whole(), request):
+    def _run(self, runner: RequestRunner, request: RequestRow) -> Progress:
+        found = self._awaited(runner.connection)
+        if found and timing.would_move_the_clock(runner.gm_context(), request):
             raise Awaited(found)
-        outcome = carrier.carry_out(request)
-        return Progress(self._view(carrier.whole(), request), outcome)
+        outcome = runner.run(request)
+        return Progress(self._view(runner.gm_context(), request), outcome)
 
     def accept(self, number: int | str, answers: Answers | None = None, edited: Action | None = None) -> Progress:
-        """Carry it out, or `edited` in its place. It may raise a `Question` for `answers`."""
-        with self._carrier(answers or Answers()) as carrier:
-            whole = carrier.whole()
+        """Run a request's action, or `edited` in its place. Raise a `Question` if `answers` lacks something."""
+        with self._runner(answers or Answers()) as runner:
+            whole = runner.gm_context()
             request = _find(whole, number, self._user, "proposed", "waiting", "accepted")
             if edited and (request.answers or edited.kind != request.action_kind):
                 raise Refused(_("A request keeps its kind, and cannot be edited once a die is cast."))
             if not request.answers:
-                carrying.set_action(request, edited or carrying.as_accepted(whole, request))
-            progress = self._carry(carrier, request)
+                set_action(request, edited or as_accepted(whole, request))
+            progress = self._run(runner, request)
             if request.cause == "refused" and (edited or request.kind == "sheet"):
                 raise Refused(request.reason)  # The GM can put it right.
             if progress.outcome and request.kind == "sheet":
-                self._hand_over(carrier, request, progress.outcome)
+                self._give_character_to_author(runner, request, progress.outcome)
         return progress
 
-    def _hand_over(self, carrier: Carrier, request: Request, outcome: Outcome) -> None:
+    def _give_character_to_author(self, runner: RequestRunner, request: RequestRow, outcome: Outcome) -> None:
         character = outcome.table.character(outcome.events[0].character)
         if character is None or character.npc:
             raise Refused(_("{name} is an NPC, whom no player can have.").format(name=outcome.events[0].name))
         request.character_id = character.id
-        requests.save(carrier.connection, request)
+        requests.save(runner.connection, request)
         Invitations(self._campaign).give_character(request.author, character.id)
 
-    def amended(self, number: int | str, changes: Mapping[str, Any]) -> Action:
-        """A request's action with other values: for its own fields, or else for the game's options."""
+    def amended(self, number: int | str, changes: Mapping[str, object]) -> Action:
+        """Return a request's action with these changes, to its own fields or else to the game's options."""
         self._campaign.viewer.require_gm()
         with self._campaign.views.now() as context:
-            action = carrying.as_accepted(context, _find(context, number, self._user, "proposed", "waiting"))
+            action = as_accepted(context, _find(context, number, self._user, "proposed", "waiting"))
         own = [item for item in _AMENDABLE if item in asdict(action)]
         rest = {key: value for key, value in changes.items() if key not in own}
         holder = "values" if isinstance(action, AddCharacter) else "options"
@@ -267,26 +278,29 @@ class Requests:
     def roll_for_them(
         self, number: int | str, value: int | None = None, *, step: int | None = None, rest: bool = False
     ) -> Progress:
-        """With `rest`, the request asks players for no more dice."""
-        with self._carrier(None) as carrier:
-            request = self._give(carrier.whole(), number, value, step)
-            request.answers |= {"for_them": rest}
-            return self._carry(carrier, request)
+        """Give the awaited die in a player's place, and go on. With `rest`, players are asked for no more dice."""
+        with self._runner(None) as runner:
+            request = self._give_die(runner.gm_context(), number, value, step)
+            request.answers = request.answers and replace(request.answers, for_them=rest)
+            return self._run(runner, request)
 
     def decline(self, number: int | str, reason: str = "") -> RequestView:
-        """Also calls off what awaits a die."""
+        """Decline a proposal, or call off a request that awaits a die."""
         self._campaign.viewer.require_gm()
-        with self._own_writing() as context:
+        with self._writing_as_viewer() as context:
             request = _find(context, number, self._user, *OPEN)
-            request.state, request.reason = "declined", replace(REASON, required=False).require(reason)
+            request.state = "declined"
+            request.reason = replace(REASON, required=False).require(reason)
             requests.save(context.loader.connection, request)
             return self._view(context, request)
 
     def ask(self, characters: list[Ref] | None, skill: str, modifier: int | str | None = None) -> list[RequestView]:
-        """A test of each of them; with None, of every player character who can make it."""
-        with self._carrier(Answers()) as carrier:
-            whole, tests, refusal = carrier.whole(), {}, Refused(_("Nobody is there to be asked."))
-            party = [one for one in whole.world.on_table if not one.npc and not one.away]
+        """Ask these characters' players for a test. With None, ask every player character who can make it."""
+        with self._runner(Answers()) as runner:
+            whole = runner.gm_context()
+            tests = {}
+            refusal = Refused(_("Nobody is there to be asked."))
+            party = [member for member in whole.world.on_table if not member.npc and not member.away]
             for character in party if characters is None else map(whole.character, characters):
                 if character.npc:
                     raise Refused(_("{name} is an NPC: roll their test yourself.").format(name=character.name))
@@ -299,49 +313,48 @@ class Requests:
                     refusal = error
             if not tests:
                 raise refusal
-            asked = (_new("test", self._user, key, test, whole) for key, test in tests.items())
-            return [self._carry(carrier, request).request for request in asked]
+            asked = (_new_request("test", self._user, key, test, whole) for key, test in tests.items())
+            return [self._run(runner, request).request for request in asked]
 
     def perform(self, action: Action, answers: Answers) -> Outcome | RequestView:
-        """The GM's own action. If it meets a player's roll, it becomes a request that awaits that die."""
+        """Perform the GM's own action. If it meets a player's roll, it becomes a request that awaits that die."""
         if any(request.state == "accepted" for request in self.awaited()):
             self.carry_on()  # A player has given their die, and no app or server has taken it up.
         if not (self.played() or (self._campaign.viewer.gm and self.awaited())):
             return self._campaign.perform(action, answers)
-        with self._carrier(answers) as carrier:
+        with self._runner(answers) as runner:
             kind = "time" if isinstance(action, Wait | Downtime) else "action"
-            whole = carrier.whole()
+            whole = runner.gm_context()
             started_at = whole.now
-            request = _new(kind, self._user, None, action, whole)
-            others = requests.in_state(carrier.connection, "accepted", "rolling")
-            found = self._awaited(carrier.connection)
-            outcome = carrier.carry_out(request)
+            request = _new_request(kind, self._user, None, action, whole)
+            others = requests.in_state(runner.connection, "accepted", "rolling")
+            found = self._awaited(runner.connection)
+            outcome = runner.run(request)
             if found and _has_passed_time(request, outcome, started_at):
                 raise Awaited(found)  # Nothing of this transaction is kept.
-            if not outcome and kind == "time" and any(one.kind in ("time", "turn") for one in others):
+            if not outcome and kind == "time" and any(other.kind in timing.PASSING_KINDS for other in others):
                 raise Refused(_("Time is already waiting for a player's die. Roll it for them, or call it off."))
             if not outcome:
-                return self._view(carrier.whole(), request)
-        self._campaign.tidy(outcome)
+                return self._view(runner.gm_context(), request)
+        self._campaign.after_saving(outcome)
         return outcome
 
     def rest_of(self, number: int) -> Action | None:
-        """What is left of a wait that went on after a player's die, if it has just stopped at another danger."""
+        """Return what is left of a wait that went on after a player's die, if it has just stopped at another danger."""
         self._campaign.viewer.require_gm()
         with self._campaign.views.now() as whole:
-            return carrying.rest_of(whole, _find(whole, number, self._user, "done"))
+            return rest_of(whole, _find(whole, number, self._user, "done"))
 
-    def _is_due(self, whole: CampaignContext, request: Request, others: list[Request]) -> bool:
-        if _would_pass_time(whole, request) and carrying.awaited(whole.loader.connection):
+    def _is_due(self, whole: CampaignContext, request: RequestRow, others: list[RequestRow]) -> bool:
+        """Tell whether an open request can be dealt with now, without a word from anyone."""
+        if timing.would_move_the_clock(whole, request) and timing.under_way(whole.loader.connection):
             return False
-        if request.kind == "turn" and request.state == "proposed":
-            # A turn ends after what was proposed in it.
-            place = (request.character_id, request.moment)
-            if any(one.id < request.id and (one.character_id, one.moment) == place for one in others):
-                return carrying.outdated(whole, request)
-        return request.state in ("proposed", "accepted") or carrying.outdated(whole, request)
+        follows_another = any(other.id < request.id and timing.in_same_turn(other, request) for other in others)
+        if request.kind == "turn" and request.state == "proposed" and follows_another:
+            return timing.is_outdated(whole, request)  # A turn ends only after what was proposed in it.
+        return request.state in ("proposed", "accepted") or timing.is_outdated(whole, request)
 
-    def _next_due(self, whole: CampaignContext) -> Request | None:
+    def _next_due(self, whole: CampaignContext) -> RequestRow | None:
         found = requests.in_state(whole.loader.connection, *OPEN)
         return next((request for request in found if self._is_due(whole, request, found)), None)
 
@@ -353,34 +366,28 @@ class Requests:
             return self._next_due(whole) is not None
 
     def carry_on(self) -> list[Progress]:
-        """Do all that needs nobody. The GM's app, the server and commands call it, and each request is done once."""
+        """Run every request that needs no word from anyone.
+
+        The GM's app, the server and commands all call this, and each request is still done only once.
+        """
         steps = []
         while self._campaign.viewer.gm and self._anything_due() and not self._campaign.read_only:
-            with self._carrier(None) as carrier:
-                whole = carrier.whole()
+            with self._runner(None) as runner:
+                whole = runner.gm_context()
                 if (request := self._next_due(whole)) is None:
                     break
-                if request.state == "proposed" and not carrying.outdated(whole, request):
-                    if not carrying.goes_through(whole, request, read_switches(carrier.connection)):
+                if request.state == "proposed" and not timing.is_outdated(whole, request):
+                    if not goes_through(whole, request):
                         request.state = "waiting"
-                        requests.save(carrier.connection, request)
+                        requests.save(runner.connection, request)
                         continue
-                    carrying.set_action(request, carrying.as_accepted(whole, request))
-                steps.append(self._carry(carrier, request))
+                    set_action(request, as_accepted(whole, request))
+                steps.append(self._run(runner, request))
         return steps
 
 
-def _is_given(request: Request) -> bool:
-    return bool(request.roll and request.roll["given"])
-
-
-def _would_pass_time(whole: CampaignContext, request: Request) -> bool:
-    """One that is outdated would only lapse."""
-    return carrying.moves_the_clock(whole, request) and not carrying.outdated(whole, request)
-
-
-def _has_passed_time(request: Request, outcome: Outcome | None, started_at: int) -> bool:
-    """Whether an action moved the clock, be it done or stopped at a player's die."""
+def _has_passed_time(request: RequestRow, outcome: Outcome | None, started_at: int) -> bool:
+    """Tell whether an action has moved the clock, whether it is done or has stopped at a player's die."""
     if outcome:
         return outcome.elapsed > 0
-    return request.roll is not None and request.roll["at"] > started_at
+    return request.roll is not None and request.roll.at > started_at

@@ -1,10 +1,20 @@
-"""How much the GM leaves to the players. These are the table's settings: undo does not touch them."""
+"""The switches by which the GM lets requests through without a word. Undo does not touch them."""
+
+from contextlib import suppress
 
 from sqlalchemy import Connection
 
+from sequelae.campaign.actions import Action, Attack, GiveAid, SetCare
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.requests import timing
+from sequelae.campaign.requests.runner import action_of
+from sequelae.errors import Refused
 from sequelae.i18n import N_
+from sequelae.rules import attacks
 from sequelae.rules.fields import FlagField
 from sequelae.store import requests
+from sequelae.store.models import RequestRow
+from sequelae.value import replace
 
 SWITCHES = (
     FlagField("own-dice", N_("Players roll their own dice"), default=False),
@@ -17,9 +27,60 @@ SWITCHES = (
     FlagField("armour", N_("At once: armour in a fight"), default=False),
     FlagField("care", N_("At once: rest and care"), default=False),
 )
-"""One that has the name of a kind of request lets that kind through without the GM."""
+"""A switch that has the name of a kind of request lets that kind through without the GM."""
+_TURN_ACTS = ("attack", "aid", "release", "armour")
+"""The kinds of request that use up a character's turn in a fight."""
+_RECENT = 100
 
 
 def read_switches(connection: Connection) -> dict[str, bool]:
+    """Return every switch by name, with its default if the GM has not set it."""
     stored = requests.read_switches(connection)
     return {switch.key: stored.get(switch.key, bool(switch.default)) for switch in SWITCHES}
+
+
+def goes_through(whole: CampaignContext, request: RequestRow) -> bool:
+    """Tell whether a request needs no word from the GM. A switch only covers plain play: one act, on one's own turn."""
+    if not read_switches(whole.loader.connection).get(request.kind):
+        return False
+    action = action_of(request)
+    in_fight = whole.world.fight_started_at is not None
+    if isinstance(action, GiveAid | SetCare) and action.options:
+        return False  # Only the GM knows whether there is such a medikit, or such a clinic.
+    if isinstance(action, SetCare) and action.by not in (None, request.character_id):
+        return False
+    if isinstance(action, Attack):
+        targets = [whole.world.characters.get(int(target)) for target in action.targets]
+        if not in_fight or len(targets) > 1 or not (targets[0] and targets[0].npc):
+            return False
+    if not in_fight or request.kind not in _TURN_ACTS:
+        return True
+    is_their_turn = timing.actor_of(whole) == request.character_id and timing.moment_of(whole) == request.moment
+    return is_their_turn and not _has_already_acted(whole.loader.connection, request)
+
+
+def _has_already_acted(connection: Connection, request: RequestRow) -> bool:
+    """Tell whether an earlier request, which still stands, has used the turn in which this one was made."""
+    acts = [
+        earlier
+        for earlier in requests.latest(connection, _RECENT)
+        if earlier.id < request.id
+        and earlier.kind in _TURN_ACTS
+        and timing.in_same_turn(earlier, request)
+        and earlier.state in ("accepted", "rolling", "done")
+    ]
+    undone = requests.taken_back(connection, acts)
+    return any(act.action_id not in undone for act in acts)
+
+
+def as_accepted(whole: CampaignContext, request: RequestRow) -> Action:
+    """Return a request's action. With the `defend` switch, an attack meets the first defence that its targets have."""
+    action = action_of(request)
+    if isinstance(action, Attack) and not action.defend and read_switches(whole.loader.connection)["defend"]:
+        for defence in attacks.combat_of(whole.game).defences:
+            with suppress(Refused):
+                targets, blow = action.prepare(whole)
+                for target in targets:
+                    attacks.defence_terms(whole.game, target, defence, blow)
+                return replace(action, defend=defence)
+    return action

@@ -9,22 +9,23 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits
 from sequelae.rules.fields import NumberField, line_field
-from sequelae.store import requests
+from sequelae.store import requests, talk
 from sequelae.store.models import MessageRow
-from sequelae.store.requests import Message
 from sequelae.text import fold
-from sequelae.value import Value, replace
+from sequelae.value import Value
 
 WORDS = line_field("text", N_("Message"), required=True)
 _LINE_NUMBER = NumberField("line", N_("Line"), required=True, minimum=1, maximum=limits.SEED)
 
 
 class MessageView(Value, kw_only=True):
+    """A line of table talk, as one viewer reads it."""
+
     id: int
     player: str | None
-    """Who speaks; None for the GM."""
+    """The player who speaks, or None for the GM."""
     whisper: str | None
-    """The guest who alone shares it with the GM."""
+    """The one guest who shares the line with the GM, or None if the whole table reads it."""
     text: str
     sent_at: str
     mine: bool
@@ -40,10 +41,12 @@ class MessageView(Value, kw_only=True):
 
 
 class Talk:
+    """The table talk of a campaign, for its viewer to read and to add to."""
+
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
 
-    def _view(self, message: Message) -> MessageView:
+    def _view(self, message: MessageRow) -> MessageView:
         return MessageView(
             id=message.id,
             player=None if message.from_gm else message.author,
@@ -54,18 +57,20 @@ class Talk:
         )
 
     def _logins(self) -> list[str] | None:
-        """Those whose whispers the viewer may read. The GM, who reads them all, gets None."""
+        """Return the logins whose whispers the viewer may read. The GM, who reads them all, gets None."""
         viewer = self._campaign.viewer
-        return None if viewer.gm else [] if viewer.characters is None else [fold(self._campaign.author)]
+        if viewer.gm:
+            return None
+        return [] if viewer.characters is None else [fold(self._campaign.author)]
 
     def messages(self, limit: int, after: int = 0) -> list[MessageView]:
-        """The last ones that the viewer may read, oldest first."""
+        """Return the last messages that the viewer may read, oldest first."""
         logins = self._logins()
         with self._campaign.storage.file.reading() as connection:
-            return [self._view(message) for message in requests.read_messages(connection, logins, after, limit)]
+            return [self._view(message) for message in talk.read_messages(connection, logins, after, limit)]
 
     def current_whisper(self) -> str | None:
-        """The guest with whom the viewer's next line is whispered, unless they choose otherwise. None is the table.
+        """Return the guest with whom the viewer's next line is whispered by default, or None for the whole table.
 
         Whoever has whispered goes on whispering to the same person. Whoever last spoke to the table answers any
         whisper that has come since, so that the answer does not reach the table by mistake.
@@ -73,8 +78,8 @@ class Talk:
         author = self._campaign.author
         gm = self._campaign.viewer.gm
         with self._campaign.storage.file.reading() as connection:
-            sent = requests.last_sent(connection, author, gm=gm)
-            received = requests.last_whisper_to(connection, None if gm else fold(author))
+            sent = talk.last_sent(connection, author, gm=gm)
+            received = talk.last_whisper_to(connection, None if gm else fold(author))
         if sent and (sent.whisper or received is None or received.id < sent.id):
             return sent.whisper
         return received.whisper if received else None
@@ -86,26 +91,28 @@ class Talk:
         """Erase a line for everyone, and return what it said."""
         line = _LINE_NUMBER.require(number)
         with self._campaign.storage.file.writing() as connection:
-            message = requests.find_message(connection, self._logins(), line)
+            message = talk.find_message(connection, self._logins(), line)
             if message is None:
                 raise Refused(_("There is no line #{number} in the table talk.").format(number=line), field="line")
             view = self._view(message)
             if not self.may_delete(view):
                 raise Refused(_("Only its sender or the GM can delete a line."), field="line")
-            requests.erase_message(connection, line)
+            talk.erase_message(connection, line)
         return view
 
     def say(self, text: str, to: str | None = None) -> MessageView:
-        """To the table; or to one guest, if the GM speaks."""
+        """Send a line to the whole table. With `to`, the GM whispers it to that guest."""
         return self._send(text, None if to is None else Invitations(self._campaign).named(to).user)
 
     def whisper_to_gm(self, text: str) -> MessageView:
         return self._send(text, self._campaign.author)
 
     def _send(self, text: str, guest: str | None) -> MessageView:
-        author, gm = self._campaign.author, self._campaign.viewer.gm
-        message = Message(author=author, from_gm=gm, whisper=guest and fold(guest), text=WORDS.require(text))
+        author = self._campaign.author
+        gm = self._campaign.viewer.gm
+        message = MessageRow(author=author, from_gm=gm, whisper=guest and fold(guest), text=WORDS.require(text))
         with self._campaign.storage.file.writing() as connection:
             if not gm:
                 requests.refuse_flood(connection, MessageRow, author)
-            return self._view(replace(message, id=requests.write_message(connection, message)))
+            talk.write_message(connection, message)
+        return self._view(message)

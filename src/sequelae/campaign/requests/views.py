@@ -1,7 +1,5 @@
 """Requests as one viewer may read them."""
 
-from typing import Any
-
 from sequelae.campaign.access import secrecy
 from sequelae.campaign.actions import (
     Action,
@@ -17,16 +15,19 @@ from sequelae.campaign.actions import (
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.wording import Entry, entry_of, options_text
 from sequelae.campaign.names import Ref
-from sequelae.campaign.requests.carrying import GMS_KINDS, action_of, as_accepted
 from sequelae.campaign.requests.proposals import player_fields
+from sequelae.campaign.requests.runner import GMS_KINDS, action_of, rolls_so_far
+from sequelae.campaign.requests.switches import as_accepted
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
-from sequelae.rules.dice import Die, Roll
+from sequelae.rules.dice import Die
 from sequelae.rules.events import Event
 from sequelae.rules.state import Character
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, requests
-from sequelae.store.requests import OPEN, Request
+from sequelae.store.models import RequestRow
+from sequelae.store.request_data import AskedRoll, CastDie
+from sequelae.store.requests import OPEN
 from sequelae.value import Value
 
 STATES = {
@@ -49,6 +50,8 @@ CAUSES = {
 
 
 class AwaitedRoll(Value, kw_only=True):
+    """The roll that a request is waiting for, as one viewer may read it."""
+
     step: int
     """Which of the request's rolls it is, so that a late answer is never taken for the next one."""
     roller_id: int
@@ -59,14 +62,14 @@ class AwaitedRoll(Value, kw_only=True):
     """The target or the patient, if that is someone else."""
     die: Die
     target: int | None
-    """None too if it would tell of an NPC's numbers."""
+    """The number to roll against. None if there is none, or if it would tell of an NPC's numbers."""
     over: bool
     risk: bool
-    """Making the target is the bad result, as in a check for worsening."""
+    """Whether making the target is the bad result, as in a check for worsening."""
     could_die: str
-    """The name of whoever could die of it, or of the rolls that it leads to."""
+    """The name of whoever could die of this roll, or of the rolls that it leads to."""
     at: int
-    """When it falls, which in a wait is ahead of the table's clock."""
+    """The time of the roll, which during a wait is ahead of the campaign's clock."""
     story: list[Entry]
     mine: bool
 
@@ -83,10 +86,12 @@ class AwaitedRoll(Value, kw_only=True):
 
 
 class RequestView(Value, kw_only=True):
+    """A request in the reader's language, with only what the viewer may know of it."""
+
     id: int
     kind: str
     player: str | None
-    """Who made it; None for the GM."""
+    """The player who made the request, or None for the GM."""
     character_id: int | None
     summary: str
     details: str
@@ -95,11 +100,11 @@ class RequestView(Value, kw_only=True):
     reason: str
     roll: AwaitedRoll | None
     begun: bool
-    """It has been played in part, so that the GM can carry it on but not edit it."""
+    """Whether the request has been played in part, so that the GM can carry it on but not edit it."""
     last_die: str
     """What a player's last die gave, such as `location 40: trunk`. A player reads their own."""
     action: Action | None
-    """For the GM to edit; None for players, and once it is closed or a die is cast."""
+    """The action, for the GM to edit. None for players, and once the request is closed or a die is cast."""
     action_id: int | None
 
     @property
@@ -139,23 +144,28 @@ def owns(context: CampaignContext, character_id: int | None) -> bool:
     return found is not None and context.viewer.owns(found)
 
 
-def is_authors(context: CampaignContext, request: Request, user: str) -> bool:
+def is_authors(context: CampaignContext, request: RequestRow, user: str) -> bool:
+    """Tell whether the viewer is the player who made this request."""
     return request.kind not in GMS_KINDS and request.author == user and context.viewer.characters is not None
 
 
-def _result(context: CampaignContext, request: Request) -> Entry | None:
-    """How a test that was asked for came out, unless it has been undone. Anyone may read a player character's."""
+def _test_result(context: CampaignContext, request: RequestRow) -> Entry | None:
+    """Return the entry that says how an asked test came out. Anyone may read the test of a player character."""
     recorded = journal.events_of(context.loader.connection, request.action_id) if request.action_id else []
     return secrecy.public_entry(recorded[0], context.game) if recorded else None
 
 
-def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
-    """What is asked, and its particulars."""
-    game, action, actor = context.game, action_of(request), _character(context, request.character_id)
-    name, given = _name(context, request.character_id), request.action.get("options", {})
-    options = options_text(tuple(player_fields(game, request.kind)), given)
+def _summary_and_details(context: CampaignContext, request: RequestRow) -> tuple[str, str]:
+    """Word what a request asks for, and its details."""
+    game = context.game
+    action = action_of(request)
+    actor = _character(context, request.character_id)
+    name = _name(context, request.character_id)
+    given = request.action.get("options")
+    options = options_text(tuple(player_fields(game, request.kind)), given if isinstance(given, dict) else {})
     if request.kind == "action" and context.viewer.gm and isinstance(action, Hit):
-        return _("A blow at {targets}").format(targets=", ".join(_name(context, one) for one in action.targets)), ""
+        targets = ", ".join(_name(context, target) for target in action.targets)
+        return _("A blow at {targets}").format(targets=targets), ""
     if request.kind == "action" and context.viewer.gm and isinstance(action, GiveAid) and action.by is not None:
         name = _name(context, action.by)
     elif request.kind in ("time", "action"):  # Players are told what has led to their roll, and no more.
@@ -163,34 +173,35 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
     match action:
         case Attack():
             targets = ", ".join(_name(context, target) for target in action.targets)
-            weapon = next((one.name for one in (actor.weapons if actor else ()) if one.id == action.weapon), "")
+            weapon = next((item.name for item in (actor.weapons if actor else ()) if item.id == action.weapon), "")
             aimed = game.location_label(action.location) if action.location else ""
             words = _("{name} attacks {targets}").format(name=name, targets=targets)
             return words, joined(weapon, aimed, options, action.description)
         case GiveAid():
             patient = _character(context, action.character)
-            meant = (one for one in (patient.open_wounds if patient else ()) if one.number == action.wound)
-            wound = next((game.location_label(one.location) for one in meant), "")
+            meant = (wound for wound in (patient.open_wounds if patient else ()) if wound.number == action.wound)
+            location = next((game.location_label(wound.location) for wound in meant), "")
             words = _("{name} gives aid to {patient}").format(name=name, patient=_name(context, action.character))
-            return words, joined(wound, options)
+            return words, joined(location, options)
         case Release():
             harm = game.exposure_types.get(action.type or "")
             if action.character != request.character_id:
                 name = _("{name} helps {victim}").format(name=name, victim=_name(context, action.character))
-            label, remedy = (f"{name} ({_(harm.state)})", _(harm.remedy)) if harm else (name, _("Release"))
-            return labelled(label, remedy), ""
+            if harm is None:
+                return labelled(name, _("Release")), ""
+            return labelled(f"{name} ({_(harm.state)})", _(harm.remedy)), ""
         case SetCare():
             words = labelled(name, _(game.care_levels.get(action.level, action.level)))
             return words, joined("" if action.by is None else _name(context, action.by), options)
         case EditArmour():
-            piece = next((one.name for one in (actor.armour if actor else ()) if one.id == action.item), "")
+            piece = next((item.name for item in (actor.armour if actor else ()) if item.id == action.item), "")
             form = _("{name} puts on armour") if action.values.get("worn") else _("{name} takes off armour")
             return form.format(name=name), piece
         case AddCharacter():
             numbers = ((key, value) for key, value in action.values.items() if type(value) is int)
             sheet = ", ".join(f"{game.value_label(key)} {value}" for key, value in numbers)
             return _("A new character: {name}").format(name=action.name), joined(sheet, action.values.get("notes", ""))
-        case RollTest() if result := _result(context, request):
+        case RollTest() if result := _test_result(context, request):
             return result.text, result.detail
         case RollTest():
             words = _("{name} tests {skill}").format(name=name, skill=game.value_label(action.skill))
@@ -198,61 +209,72 @@ def _words(context: CampaignContext, request: Request) -> tuple[str, str]:
     return _("{name} ends their turn").format(name=name), ""
 
 
-def _own_dice(context: CampaignContext, request: Request) -> list[dict[str, Any]]:
-    return [die for die in request.answers.get("cast", ()) if context.viewer.gm or owns(context, die["roller"])]
+def _own_dice(context: CampaignContext, request: RequestRow) -> list[CastDie]:
+    """Return the dice that the viewer has given for a request. The GM gets every player's."""
+    cast = request.answers.cast if request.answers else ()
+    return [die for die in cast if context.viewer.gm or owns(context, die.roller)]
 
 
-def _last_die(context: CampaignContext, request: Request) -> str:
+def _last_die(context: CampaignContext, request: RequestRow) -> str:
     if not (dice := _own_dice(context, request)):
         return ""
-    game, roll, subject = context.game, dice[-1], _character(context, dice[-1]["about"])
-    die, result = f"{_(game.purpose_label(roll['purpose']))} {roll['value']}", ""
-    if roll["happens"] is not None:
-        result = _("it happens") if roll["happens"] else _("it does not happen")
-    elif subject and roll["purpose"] == "location":
+    game = context.game
+    roll = dice[-1]
+    subject = _character(context, roll.about)
+    die = f"{_(game.purpose_label(roll.purpose))} {roll.value}"
+    result = ""
+    if roll.happens is not None:
+        result = _("it happens") if roll.happens else _("it does not happen")
+    elif subject and roll.purpose == "location":
         body = game.body(subject)
-        result = game.location_label(body.landing(body.location_at(roll["value"]), game.missing_limbs(subject)))
+        result = game.location_label(body.landing(body.location_at(roll.value), game.missing_limbs(subject)))
     return labelled(die, result) if result else die
 
 
-def _awaited(context: CampaignContext, request: Request, roll: dict[str, Any]) -> AwaitedRoll:
-    game, gm, mine = context.game, context.viewer.gm, owns(context, roll["roller"])
-    events = [Event(**data | {"rolls": tuple(Roll(**one) for one in data["rolls"])}) for data in roll["story"]]
+def _awaited(context: CampaignContext, request: RequestRow, roll: AskedRoll) -> AwaitedRoll:
+    game = context.game
+    gm = context.viewer.gm
+    mine = owns(context, roll.roller)
+    events = [Event.from_data(data) for data in roll.story]
     story = [entry_of(event, game) if gm else secrecy.public_entry(event, game) for event in events]
-    subject, test = _character(context, roll["about"]), action_of(request)
-    known = gm or (mine and (roll["purpose"] in game.attack_purposes or bool(subject and not subject.npc)))
+    subject = _character(context, roll.about)
+    test = action_of(request)
+    known = gm or (mine and (roll.purpose in game.attack_purposes or bool(subject and not subject.npc)))
     return AwaitedRoll(
-        step=len(request.answers["rolled"]),
-        roller_id=roll["roller"],
-        roller=_name(context, roll["roller"]),
-        purpose=roll["purpose"],
-        label=game.value_label(test.skill) if isinstance(test, RollTest) else _(game.purpose_label(roll["purpose"])),
-        about=subject.name if subject and roll["about"] != roll["roller"] else "",
-        die=Die.parse(roll["dice"]),
-        target=roll["target"] if known else None,
-        over=roll["over"],
-        risk=roll["risk"],
-        could_die=subject.name if subject and roll.get("deadly") else "",
-        at=int(roll.get("at", context.now)),
+        step=len(rolls_so_far(request)),
+        roller_id=roll.roller,
+        roller=_name(context, roll.roller),
+        purpose=roll.purpose,
+        label=game.value_label(test.skill) if isinstance(test, RollTest) else _(game.purpose_label(roll.purpose)),
+        about=subject.name if subject and roll.about != roll.roller else "",
+        die=Die.parse(roll.dice),
+        target=roll.target if known else None,
+        over=roll.over,
+        risk=roll.risk,
+        could_die=subject.name if subject and roll.deadly else "",
+        at=roll.at,
         story=list(filter(None, story)),
         mine=mine and not gm,
     )
 
 
-def _concerns(context: CampaignContext, request: Request, user: str) -> bool:
-    rollers = (request.character_id if request.kind in GMS_KINDS else None, request.roll and request.roll["roller"])
+def _concerns(context: CampaignContext, request: RequestRow, user: str) -> bool:
+    """Tell whether the viewer may see a request."""
     if context.viewer.gm or is_authors(context, request, user) or _own_dice(context, request):
         return True
-    return any(owns(context, key) for key in rollers if key)
+    if request.kind in GMS_KINDS and owns(context, request.character_id):
+        return True
+    return request.roll is not None and owns(context, request.roll.roller)
 
 
-def request_views(context: CampaignContext, found: list[Request], user: str) -> list[RequestView]:
-    """A player gets their own requests, and those that have asked for their dice."""
-    gm, views = context.viewer.gm, []
+def request_views(context: CampaignContext, found: list[RequestRow], user: str) -> list[RequestView]:
+    """Word these requests for the viewer. A player gets only their own, and those that have asked for their dice."""
+    gm = context.viewer.gm
+    views = []
     found = [request for request in found if _concerns(context, request, user)]
     undone = requests.taken_back(context.loader.connection, found)
     for request in found:
-        summary, details = _words(context, request)
+        summary, details = _summary_and_details(context, request)
         roll = _awaited(context, request, request.roll) if request.roll else None
         if roll and roll.story and (request.kind == "action" or (request.kind, request.state) == ("time", "rolling")):
             summary = roll.story[0].text

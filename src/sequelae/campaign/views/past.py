@@ -64,9 +64,10 @@ class Past:
             present = names.exact_matches(ref, [member for member in everyone if not member.retired])
             ref = names.find(ref, present or everyone, _("Nobody is called “{name}”."), "name").id
         rows = self._rows(ref)
-        if (own := rows.get(("characters", ref))) is None:
+        character = mapping.characters_of(rows, self._wound_type).get(ref)
+        if character is None:
             message = _("This character was not there yet at the end of game session {number}.")
             raise Refused(message.format(number=self._session), field="name")
-        others = {own["care"]["helper"], (own["treatment"] or {}).get("helper")}
+        others = {character.care.helper, character.treatment.helper if character.treatment else None}
         others.add(past.last_patient(self._connection, self._last, ref))
         return self._world(rows | self._rows(*others - {ref})), ref

@@ -1,4 +1,4 @@
-"""A private copy of an open file. Copying another file over it destroys its contents, which only this then has."""
+"""A private copy of an open campaign, from which the campaign is rescued if another file is copied over it."""
 
 import sqlite3
 import threading
@@ -11,26 +11,31 @@ from sequelae.errors import Refused
 from sequelae.store import sqlite
 
 _AT_ONCE_BYTES = 2_000_000
-"""A larger file takes long enough to delay an action, and is left to the thread."""
+"""The largest file that is copied straight after an action. A larger one is left to the background thread."""
 _SHORTEST_REST_SECONDS = 0.5
 _REST_PER_WORK = 20
 _PAGES_A_STEP = 1000
-"""Writers get their turn between two steps, and the copy then starts again."""
+"""The pages that are copied in one step. A writer can get in between two steps, and the copy then starts again."""
 _CACHE = "PRAGMA cache_size = 16"  # In pages: the copy belongs on the disk.
 
 
-class Spare:
-    def __init__(self, path: Path, version: Callable[[bool], int | None], lock: AbstractContextManager[object]) -> None:
-        """`version(closely)` changes with the file, and is None once that is lost.
+class SafetyCopy:
+    """A copy of a file, which a background thread keeps up to date.
 
-        Whoever holds `lock` may read `copy`.
-        """
-        self._path, self._version, self._lock = path, version, lock
+    `version(thorough)` returns a number that changes with the file, or None once the file is lost. Hold `lock` to
+    read `copy`.
+    """
+
+    def __init__(self, path: Path, version: Callable[[bool], int | None], lock: AbstractContextManager[object]) -> None:
+        self._path = path
+        self._version = version
+        self._lock = lock
         self._copied: int | None = None
         self.copy: sqlite3.Connection | None = None
         """A temporary database, which has no name and so cannot outlive the program."""
-        self._stopped, self._copying = threading.Event(), threading.Lock()
-        self._thread = threading.Thread(target=self._follow, name="spare", daemon=True)
+        self._stopped = threading.Event()
+        self._copying = threading.Lock()
+        self._thread = threading.Thread(target=self._follow, name="safety copy", daemon=True)
         self._thread.start()
 
     def _follow(self) -> None:
@@ -46,7 +51,7 @@ class Spare:
                 self._renew()
 
     def _renew(self) -> None:
-        """If it fails, as on a full disk, the older copy stays."""
+        """Copy the file again if it has changed. If that fails, as on a full disk, the older copy stays."""
         with self._copying, suppress(Refused, sqlite3.Error):
             if (version := self._version(False)) in (None, self._copied):
                 return
@@ -58,8 +63,10 @@ class Spare:
                     fresh.execute(_CACHE)
                     source.backup(fresh, pages=_PAGES_A_STEP, progress=self._give_up_if_needed)
                 with self._lock:
-                    if self._version(True) is not None:  # Or what was read may be the newcomer's.
-                        self.copy, self._copied, discarded = fresh, version, self.copy
+                    if self._version(True) is not None:  # Otherwise another file may have been read.
+                        discarded = self.copy
+                        self.copy = fresh
+                        self._copied = version
             finally:
                 if discarded:
                     discarded.close()
@@ -69,7 +76,7 @@ class Spare:
             raise sqlite3.OperationalError("interrupted")
 
     def stop(self) -> None:
-        """The copy stays as it is."""
+        """Stop updating the copy, which can still be read."""
         self._stopped.set()
         self._thread.join()
 

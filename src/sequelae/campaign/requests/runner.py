@@ -1,0 +1,214 @@
+"""Running a request's action: on the whole world, with the GM's authority, in the transaction that closes it."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from sequelae.campaign.access.viewer import GM
+from sequelae.campaign.actions import Action, Advance, Attack, Downtime
+from sequelae.campaign.actions.base import load_action
+from sequelae.campaign.actions.time import time_taken
+from sequelae.campaign.campaign import Campaign, Outcome
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.requests import timing
+from sequelae.errors import Refused
+from sequelae.rules.dice import Answers, PlayerRollNeeded, Question, Roll
+from sequelae.rules.durations import parse_duration
+from sequelae.rules.fields import SKILL
+from sequelae.store import journal, requests
+from sequelae.store.models import RequestRow
+from sequelae.store.request_data import AskedRoll, CastDie, KeptAnswers
+from sequelae.value import replace
+
+GMS_KINDS = ("test", "time", "action")
+"""The kinds of request that the GM makes: a test, and a wait or another action that has met a player's roll."""
+_STORY_EVENTS = 3
+_NO_ANSWERS = KeptAnswers(rolled=[], rolls={}, decisions=[], ask_rolls=False)
+
+
+def action_of(request: RequestRow) -> Action:
+    return load_action(request.action_kind, request.action)
+
+
+def set_action(request: RequestRow, action: Action) -> None:
+    request.action_kind = action.kind
+    request.action = action.request()
+
+
+def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
+    """Return the wait that is left, if the last action was this request's wait and it stopped at a danger."""
+    connection = whole.loader.connection
+    action = action_of(request)
+    if request.kind != "time" or request.action_id != requests.last_action(connection):
+        return None
+    events = [recorded.event for recorded in journal.events_of(connection, request.action_id) if not recorded.undone]
+    if not any(event.kind == "waited" and event["stopped"] for event in events):
+        return None
+    if not isinstance(action, Advance | Downtime):
+        return action.changed(risks=0)
+    if not action.duration:
+        return Downtime()
+    taken = time_taken(events)
+    duration = parse_duration(action.duration, whole.game.tables.time_scale(whole.now - taken))
+    rolls = (roll.value for event in events if event.kind == "waited" for roll in event.rolls)
+    return type(action)(f"{duration.seconds(rolls) - taken}s")
+
+
+def _is_incomplete(request: RequestRow, action: Action, refusal: Refused) -> bool:
+    """Tell whether a player's proposal was refused only for lack of a skill or a weapon, which the GM can give."""
+    if request.kind in GMS_KINDS or request.answers:
+        return False
+    unarmed = isinstance(action, Attack) and action.weapon is None and refusal.field not in ("attacker", "targets")
+    return unarmed or refusal.field == SKILL.key
+
+
+def rolls_so_far(request: RequestRow) -> list[tuple[int, Roll]]:
+    """Return the rolls that a request has kept, in order, each with the id of the character whom it was about."""
+    return request.answers.rolled if request.answers else []
+
+
+def answers_of(request: RequestRow, given: Answers | None, played: frozenset[int]) -> Answers:
+    """Return the answers to run a request with: those that it has kept, followed by those that the GM has given."""
+    kept = request.answers or _NO_ANSWERS
+    given = given or Answers(ask_rolls=kept.ask_rolls, ask_decisions=True)
+    answers = replace(given, rolls={}, earlier={}, decisions=[*kept.decisions, *given.decisions])
+    for purpose, values in (*kept.rolls.items(), *given.rolls.items()):
+        answers.rolls.setdefault(purpose, []).extend(values)
+    for character, roll in kept.rolled:
+        answers.earlier.setdefault((character, roll.purpose), []).append(roll)
+    asked = played | {request.character_id or 0} if request.kind == "test" else played
+    return replace(answers, players=frozenset() if kept.for_them else asked)
+
+
+def _rolls_still_apply(request: RequestRow, context: CampaignContext) -> bool:
+    """Tell whether the action has met the same rolls as before, and then the one that a player has just given."""
+    earlier = rolls_so_far(request)
+    if context.rolled[: len(earlier)] != earlier:
+        return False
+    asked = request.roll
+    if asked is None or not asked.given:
+        return True
+    following = [(about, roll.purpose, roll.dice) for about, roll in context.rolled[len(earlier) :]]
+    return following[:1] == [(asked.about, asked.purpose, asked.dice)]
+
+
+def _keep_players_die(request: RequestRow, context: CampaignContext) -> None:
+    """Keep the die that a player has just given, so that they can be shown what it gave."""
+    if not (request.answers and request.roll and request.roll.given):
+        return
+    about, roll = context.rolled[len(request.answers.rolled)]
+    happens = roll.passes if request.roll.risk else None
+    die = CastDie(roller=request.roll.roller, about=about, purpose=roll.purpose, value=roll.value, happens=happens)
+    request.answers = replace(request.answers, cast=(*request.answers.cast, die))
+
+
+def _story(context: CampaignContext, needed: PlayerRollNeeded) -> list[dict[str, object]]:
+    """Return what led to a roll. It is kept as events, so that each reader gets their own language and no secret."""
+    involved = {needed.about, needed.roller}
+    return [
+        event.as_data()
+        for event in context.events
+        if event.at == context.now
+        and involved & {event.character, *(target["id"] for target in event.data.get("targets", ()))}
+    ][-_STORY_EVENTS:]
+
+
+def _asked_roll(context: CampaignContext, needed: PlayerRollNeeded) -> AskedRoll:
+    return AskedRoll(
+        purpose=needed.purpose,
+        dice=needed.dice,
+        about=needed.about,
+        roller=needed.roller,
+        target=needed.target,
+        over=needed.over,
+        risk=needed.risk,
+        deadly=needed.deadly,
+        story=_story(context, needed),
+        at=context.now,
+        given=False,
+    )
+
+
+@dataclass
+class RequestRunner:
+    """Runs requests inside one write transaction of a program that has the GM's authority."""
+
+    campaign: Campaign
+    connection: Connection
+    played: frozenset[int]
+    """The characters whose rolls are asked of their players."""
+    given: Answers | None
+    """The GM's answers. None means that the GM is not there, so a question sends the request to their queue."""
+
+    def gm_context(self, answers: Answers | None = None) -> CampaignContext:
+        """Load the whole world, as it stands in this transaction."""
+        return self.campaign.storage.context(self.connection, GM, answers)
+
+    def run(self, request: RequestRow) -> Outcome | None:
+        """Play a request as far as it goes, and return its outcome if it is done. Until then, only it is written.
+
+        A request that the rules refuse lapses, with two exceptions, which raise the refusal: the GM's own action, which
+        is not stored yet, and a proposal that only lacks a skill or a weapon, if the GM is there to give it.
+        """
+        action = action_of(request)
+        answers = answers_of(request, self.given, self.played)
+        context = self.gm_context(answers)
+        outcome = None
+        if timing.is_outdated(context, request):
+            request.lapse("moved-on")
+        else:
+            try:
+                outcome = self._play(request, action, context, answers)
+            except Refused as refusal:
+                incomplete = _is_incomplete(request, action, refusal)
+                if not request.id or (incomplete and self.given):
+                    raise
+                if incomplete:
+                    request.state = "waiting"
+                else:
+                    request.lapse("refused", str(refusal))
+        if outcome:
+            player = "" if request.kind in GMS_KINDS else request.author
+            outcome.action_id = self.campaign.save(context, action, player=player)
+            request.action_id = outcome.action_id
+            request.state = "done"
+        if request.id or not outcome:
+            requests.save(self.connection, request)
+        return outcome
+
+    def _play(self, request: RequestRow, action: Action, context: CampaignContext, answers: Answers) -> Outcome | None:
+        outcome = None
+        question = None
+        try:
+            outcome = self.campaign.run(context, action)
+        except Question as raised:
+            question = raised
+        if not _rolls_still_apply(request, context):
+            request.lapse("rolls")
+            return None
+        _keep_players_die(request, context)
+        if isinstance(question, PlayerRollNeeded):
+            self._keep_answers(request, context, answers)
+            request.state = "rolling"
+            request.roll = _asked_roll(context, question)
+        elif question and self.given:
+            raise question
+        elif question or (context.danger and request.kind == "turn" and not self.given):
+            self._keep_answers(request, context, answers)
+            request.state = "waiting"
+        else:
+            return outcome
+        return None
+
+    def _keep_answers(self, request: RequestRow, context: CampaignContext, answers: Answers) -> None:
+        """Keep the dice so far as they fell, whatever else is rolled before the action is run again."""
+        if not request.answers:
+            request.basis = requests.last_action(self.connection)
+        request.answers = replace(
+            request.answers or _NO_ANSWERS,
+            rolled=list(context.rolled),
+            rolls={purpose: list(values) for purpose, values in context.dice.unused().items()},
+            decisions=answers.decisions,
+            ask_rolls=answers.ask_rolls,
+        )
+        request.roll = None

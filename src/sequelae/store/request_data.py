@@ -1,0 +1,56 @@
+"""What a request keeps as JSON while it is under way. These fields are stored, so their names are permanent."""
+
+from sequelae.rules.dice import Roll
+from sequelae.value import Value
+
+
+class CastDie(Value, kw_only=True):
+    """A die that a player has given, which no event tells of until the request is done."""
+
+    roller: int
+    """The id of the character whose roll it was."""
+    about: int
+    """The id of the character whom the roll was about."""
+    purpose: str
+    value: int
+    happens: bool | None
+    """For a roll against a risk, whether the bad result came up. None for any other roll."""
+
+
+class KeptAnswers(Value, kw_only=True, omit_defaults=True):
+    """The dice and the decisions that a request has gathered, with which its action is run again."""
+
+    rolled: list[tuple[int, Roll]]
+    """The rolls so far, in order, each with the id of the character whom it was about."""
+    rolls: dict[str, list[int | None]]
+    """The real dice that are not used yet, by purpose. None leaves a roll to the app."""
+    decisions: list[bool]
+    ask_rolls: bool
+    """Whether the GM is asked for the rolls that are not a player's."""
+    cast: tuple[CastDie, ...] = ()
+    for_them: bool = False
+    """Whether the GM has taken over, so that players are asked for no more dice."""
+
+
+class AskedRoll(Value, kw_only=True):
+    """A roll that was asked of a player."""
+
+    purpose: str
+    dice: str
+    about: int
+    """The id of the character whom the roll is about."""
+    roller: int
+    """The id of the character whose roll it is."""
+    target: int | None
+    over: bool
+    """Whether the roll must reach the target, rather than stay at or under it."""
+    risk: bool
+    """Whether making the target is the bad result."""
+    deadly: bool = False
+    """Whether the character whom the roll is about could die of it."""
+    story: list[dict[str, object]]
+    """The events that led to the roll."""
+    at: int
+    """The time of the roll on the campaign's clock."""
+    given: bool
+    """Whether the die has been given."""
