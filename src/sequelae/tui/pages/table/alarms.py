@@ -1,4 +1,4 @@
-"""Harm that goes on until someone acts, on red lines. A key is shown on the line that it would act on."""
+"""The red lines that tell of harm which goes on until someone acts. A key is shown on the line that it acts on."""
 
 from rich.text import Text
 
@@ -17,6 +17,7 @@ from sequelae.tui.widgets.styled_text import fitted, text
 
 
 def _remedy(emergency: Emergency) -> Command[Page] | Command[Controller]:
+    """Return the command that deals with an emergency."""
     if emergency.harm.is_exposure:
         return RELEASE
     if not emergency.harm.must_wait:
@@ -26,7 +27,7 @@ def _remedy(emergency: Emergency) -> Command[Page] | Command[Controller]:
 
 
 def _acted_on(controller: Controller, emergency: Emergency, found: list[Emergency]) -> Emergency | None:
-    """The emergency on which the key of this one's remedy would act, if it were pressed now."""
+    """Return the emergency that this one's remedy would act on, if its key were pressed now."""
     if emergency.harm.must_wait:
         return emergency  # Time passes for everyone.
     target = hazards.release_target(controller) if emergency.harm.is_exposure else aid.aid_target(controller)
@@ -35,7 +36,7 @@ def _acted_on(controller: Controller, emergency: Emergency, found: list[Emergenc
 
 
 def _alarm(emergency: Emergency, width: int, *, with_key: bool, unseen: int = 0) -> Text:
-    """`unseen` is the number of emergencies that have no line, for the last line to tell."""
+    """Return an emergency's line. `unseen` is the number of other emergencies that have no line."""
     harm = emergency.harm
     remedy = _remedy(emergency)
     offered = with_key and current_app().may(remedy.who)
@@ -54,19 +55,21 @@ def _summary(unseen: list[Emergency], width: int) -> Text:
 
 
 def alarm_count(controller: Controller, most: int) -> int:
-    """The number of lines that `alarm_lines` gives, wherever the cursor is."""
+    """Return the number of lines that `alarm_lines` gives, which does not depend on the cursor."""
     return min(most, len(emergencies(controller.table, {})))
 
 
 def alarm_lines(controller: Controller, width: int, most: int) -> list[Text]:
-    """The viewer's own come first, then the most urgent. Those that do not fit share the last line.
+    """Return the red lines: the viewer's own first, then the most urgent. Those that do not fit share the last.
 
-    If the cursor draws the first line's key to one of those, that one has the last line instead.
+    If the first line's key would act on one of those, because of the cursor, that one takes the last line instead.
     """
     found = emergencies(controller.table, table_dangers(controller))
     shown = found if len(found) <= most else found[: most - 1]
     unseen = found[len(shown) :]
-    drawn = [_alarm(each, width, with_key=_acted_on(controller, each, found) is each) for each in shown]
+    drawn = [
+        _alarm(emergency, width, with_key=_acted_on(controller, emergency, found) is emergency) for emergency in shown
+    ]
     if not unseen:
         return drawn
     target = _acted_on(controller, found[0], found)

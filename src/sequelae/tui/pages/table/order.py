@@ -1,4 +1,4 @@
-"""The order of turns: a line for each, and one for all who are beaten, away or dead."""
+"""The order of turns: a line for each character, and one for each group of those who are beaten, away or dead."""
 
 from collections.abc import Collection
 from typing import Literal, get_args
@@ -15,17 +15,19 @@ from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
 Fold = Literal["beaten", "away", "dead"]
+"""A group of characters who share one line until it is unfolded."""
 Key = tuple[int, int] | Fold
-"""A character's id and which of their actions it is; or a line that stands for several."""
+"""A row's key: a character's id and the number of their action, or a folded group."""
 
 _ROOMY = 70
-_LONGEST_NAME, _LONGEST_NARROW_NAME = 24, 11
+_LONGEST_NAME = 24
+_LONGEST_NARROW_NAME = 11
 _MARKS: dict[str, TextPart] = {"now": ("▶", "accent"), "done": ("✓", "dim")}
 _BETWEEN = " · "
 
 
 def fold_of(character: CharacterView) -> Fold | None:
-    """A player knows no NPC's side, but sees who is dead or out."""
+    """Return the group that a character is folded into, if any. A player, who knows no sides, sees who is out."""
     if character.beaten or (character.npc and not character.active):
         return "beaten"
     if character.status == "dead":
@@ -34,6 +36,7 @@ def fold_of(character: CharacterView) -> Fold | None:
 
 
 def folded(table: TableView, fold: Fold) -> list[CharacterView]:
+    """Return the characters of a folded group, in their order of turns."""
     return [character for character in table.acting_order if fold_of(character) == fold]
 
 
@@ -47,26 +50,28 @@ def fold_title(fold: Fold, count: int) -> str:
 
 
 def time_left(seconds: int, round_seconds: int | None) -> str:
-    """In a fight, a short time is counted in rounds."""
+    """Return a duration in words. In a fight, up to twenty rounds are counted in rounds."""
     if round_seconds is None or (rounds := -(-seconds // round_seconds)) > 20:
         return format_briefly(seconds)
     return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
 
 
 class _Fact(Value):
-    """Part of a row's state, in words from the fullest to the shortest."""
+    """One part of a character's state, with its wordings from the fullest to the shortest."""
 
     style_name: StyleName
     forms: tuple[str, ...]
 
 
 def _urgency(character: CharacterView, danger: DangerView | None) -> list[_Fact]:
-    """A death whose time is known, or else the next thing due."""
+    """Return the time until a character's death if it is known, or else until the next thing that is due."""
     style_name: StyleName
     if danger and danger.untreated.on_time and (seconds := danger.untreated.soonest):
-        label, style_name = _("death"), "grave"
+        label = _("death")
+        style_name = "grave"
     elif character.deadline:
-        label, seconds = character.deadline.label, character.deadline.seconds
+        label = character.deadline.label
+        seconds = character.deadline.seconds
         style_name = "bad" if character.tone == "grave" else "dim"
     else:
         return []
@@ -76,7 +81,7 @@ def _urgency(character: CharacterView, danger: DangerView | None) -> list[_Fact]
 
 
 def _sequelae(character: CharacterView) -> list[_Fact]:
-    """The gravest sequela by name, or only a sign for those that are cosmetic."""
+    """Return the name of the gravest sequela, or only a sign if they are all cosmetic."""
     if not character.disabilities:
         return [_Fact("dim", (sequela.sign, "")) for sequela in character.sequelae[:1]]
     gravest = character.disabilities[0]
@@ -84,7 +89,7 @@ def _sequelae(character: CharacterView) -> list[_Fact]:
 
 
 def _facts(character: CharacterView, danger: DangerView | None, round_seconds: int | None) -> list[_Fact]:
-    """The most pressing first."""
+    """Return the parts of a character's state, the most pressing first."""
     facts = [_Fact("aside", (_("hidden"),))] if character.hidden else []
     if not character.active or character.known == "words":
         facts.append(_Fact(character.tone if character.presence == "in-play" else "dim", (character.state,)))
@@ -95,8 +100,10 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
     worst = max(unhealed, key=lambda wound: (wound.state == "unstable", wound.urgency), default=None)
     unstable = worst is not None and worst.state == "unstable"
     if worst:
-        sign, more = "▲" if unstable else "●", f" (+{len(unhealed) - 1})" if unhealed[1:] else ""
-        where, severity = worst.location_label, worst.severity
+        sign = "▲" if unstable else "●"
+        more = f" (+{len(unhealed) - 1})" if unhealed[1:] else ""
+        where = worst.location_label
+        severity = worst.severity
         forms = (
             f"{sign} {where}, {severity}{more}",
             f"{sign} {severity}",
@@ -104,24 +111,30 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
             sign,
         )
         facts.append(_Fact("grave" if unstable else "bad", forms))
-    facts += [_Fact("grave", (state,)) for state in dict.fromkeys(h.state for h in character.ongoing if h.is_exposure)]
+    facts += [
+        _Fact("grave", (state,))
+        for state in dict.fromkeys(harm.state for harm in character.ongoing if harm.is_exposure)
+    ]
     if character.status == "unconscious":
         facts.append(_Fact("bad", (*[_(STATUSES["unconscious"])] * 2, _("KO"))))
-    for one in character.conditions:
-        timed = [] if one.ends_in is None else [f"{one.label}, {time_left(one.ends_in, round_seconds)}"]
-        facts.append(_Fact("bad", (*timed, one.label)))
+    for condition in character.conditions:
+        timed = (
+            [] if condition.ends_in is None else [f"{condition.label}, {time_left(condition.ends_in, round_seconds)}"]
+        )
+        facts.append(_Fact("bad", (*timed, condition.label)))
     if character.treating:
         treating = _("treating {name}").format(name=character.treating)
         facts.append(_Fact("plain", (_("self-treating") if character.treating == character.name else treating,)))
     facts += _urgency(character, danger)
     is_whole = character.points >= character.max_points
-    if not facts[character.hidden :] and not (is_whole and character.disabilities):
+    has_news = len(facts) > (1 if character.hidden else 0)
+    if not has_news and not (is_whole and character.disabilities):
         facts.append(_Fact("dim", (character.state,)))
     return facts + _sequelae(character)
 
 
 def _state(facts: list[_Fact], width: int) -> Text:
-    """Each is shortened in turn, from the last, until all fit; then each takes back what room is left."""
+    """Join the facts within a width. They are shortened from the last until all fit, then given back spare room."""
     shown = [fact.forms[0] for fact in facts]
 
     def fits(index: int, form: str) -> bool:
@@ -137,19 +150,21 @@ def _state(facts: list[_Fact], width: int) -> Text:
     return text((_BETWEEN, "dim")).join(parts)
 
 
-class Order:
-    """The lines of one table at one width, whose columns do not move as states change."""
+class TurnOrder:
+    """The lines of the order of turns at one width. Its columns do not move as states change."""
 
     def __init__(self, table: TableView, dangers: Dangers, width: int, round_seconds: int) -> None:
         self._dangers = dangers
-        self._table, self._width, self._roomy = table, width, width >= _ROOMY
+        self._table = table
+        self._width = width
+        self._roomy = width >= _ROOMY
         self._round_seconds = round_seconds if table.round else None
-        known = [c for c in table.characters if c.known != "words"]
-        self._digits = max((len(str(c.max_points)) for c in known), default=1)
+        known = [character for character in table.characters if character.known != "words"]
+        self._digits = max((len(str(character.max_points)) for character in known), default=1)
         self._bar = 10 if self._roomy else 4
-        longest = max((cell_len(c.name) for c in table.characters), default=0)
+        longest = max((cell_len(character.name) for character in table.characters), default=0)
         initiatives = [len(str(turn.initiative)) for turn in table.turns if turn.initiative is not None]
-        sides = [len(_(SIDES[c.side])) for c in table.characters if c.side and self._roomy]
+        sides = [len(_(SIDES[character.side])) for character in table.characters if character.side and self._roomy]
         widths = {
             _("Init."): max(2, *initiatives) + 2 if initiatives else 1,
             _("Name"): max(len(_("Name")), min(longest, _LONGEST_NAME if self._roomy else _LONGEST_NARROW_NAME)),
@@ -157,7 +172,8 @@ class Order:
             _("Points"): self._bar + 2 * self._digits + 2,
             _("Penalty"): len(_("Penalty")) if self._roomy else 0,
         }
-        self._titles, self._widths = list(widths), list(widths.values())
+        self._titles = list(widths)
+        self._widths = list(widths.values())
         self._gap = 2 if self._roomy else 1
         self._room = width - sum(cell + self._gap for cell in self._widths if cell)
 
@@ -204,8 +220,9 @@ class Order:
         return line
 
     def rows(self, opened: Collection[Fold]) -> dict[Key, list[TextPart]]:
-        """A second action has a line only in a fight, and only for one who can take it."""
-        table, groups = self._table, dict[Fold | None, dict[Key, list[TextPart]]]()
+        """Return the rows by key. A second action has a row only in a fight, for a character who can take it."""
+        table = self._table
+        groups = dict[Fold | None, dict[Key, list[TextPart]]]()
         for turn in table.turns:
             character = table.character(turn.character)
             if character is None or (turn.action and (turn.state == "skipped" or not table.round)):

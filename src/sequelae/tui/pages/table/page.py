@@ -16,10 +16,9 @@ from sequelae.tui.pages.table.alarms import alarm_count, alarm_lines
 from sequelae.tui.pages.table.card import Card
 from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers
 from sequelae.tui.pages.table.first_steps import first_steps
-from sequelae.tui.pages.table.order import Fold, Key, Order, fold_of
-from sequelae.tui.pages.table.pane import Pane
-from sequelae.tui.pages.table.panels import FRAME, TextPanel
-from sequelae.tui.pages.table.shared import RequestsPanel, TalkPanel
+from sequelae.tui.pages.table.order import Fold, Key, TurnOrder, fold_of
+from sequelae.tui.pages.table.pane import CharacterPane
+from sequelae.tui.pages.table.panels import FRAME, RequestsPanel, TalkPanel, TextPanel
 from sequelae.tui.shell import Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.labels import Panel, TextLabel
@@ -27,7 +26,7 @@ from sequelae.tui.widgets.rows import MARGINS, Column, Rows
 from sequelae.tui.widgets.styled_text import lines
 
 EXTRA_PANELS: tuple[type[TextPanel], ...] = (RequestsPanel, TalkPanel)
-"""They go beside the card, or under it on a phone. Each says how many lines it wants, and is hidden with none."""
+"""The panels that go beside the card, or under it on a phone."""
 
 _SIDE_BY_SIDE = 76
 _PANE_PERCENT = 35
@@ -59,18 +58,21 @@ class TablePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.rows: Rows[Key] = Rows(Column(least=1))
-        self._heading, self._empty, self.alarms = TextLabel(id="heading"), TextLabel(id="empty"), TextLabel(id="alarms")
+        self._heading = TextLabel(id="heading")
+        self._empty = TextLabel(id="empty")
+        self.alarms = TextLabel(id="alarms")
         self._steps = TextLabel(id="steps")
         self._order = Panel("", self._heading, self._empty, self.rows, self._steps, id="order", classes="-flush")
-        self.pane, self.card = Pane(controller), Card(controller)
+        self.pane = CharacterPane(controller)
+        self.card = Card(controller)
         self._extras = [panel(controller) for panel in EXTRA_PANELS]
         self._side = Vertical(*self._extras)
         self._top = Container(self._order, self.pane, id="top")
         self._opened: set[Fold] = set()
         self._alarm_room = Size(0, 0)
         self._turn: object = None
-        self._left: int | None = None
-        """Whom the cursor left, while it is on a line that stands for several."""
+        self._last_character: int | None = None
+        """The id of the character that the cursor was last on, while it is on a folded group."""
 
     def compose(self) -> ComposeResult:
         yield self._top
@@ -78,7 +80,7 @@ class TablePage(Page):
         yield Container(self.card, self._side, id="bottom")
 
     def selection(self, browsed: int | None) -> int | None:
-        return None if browsed == self._left else browsed
+        return None if browsed == self._last_character else browsed
 
     def offers(self) -> Mapping[str, str] | None:
         if not current_app().may("gm"):
@@ -87,11 +89,12 @@ class TablePage(Page):
         return waiting | offers(self.controller.table, mourning=bool(self.card.deaths))
 
     def show(self) -> None:
-        table, (width, height) = self.controller.table, self.size or self.app.size - Size(0, 3)
+        table = self.controller.table
+        width, height = self.size or self.app.size - Size(0, 3)
         stacked = width < _SIDE_BY_SIDE
         side = width if stacked else width * _PANE_PERCENT // 100
         left = width if stacked else width - side
-        order = Order(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game.tables.round_seconds)
+        order = TurnOrder(table, self.pane.dangers, left - 2 - MARGINS, self.controller.game.tables.round_seconds)
         rows = order.rows(self._opened)
         self._alarm_room = Size(width, alarm_count(self.controller, 4 if height >= _TALL else 2))
         self.alarms.display = bool(self._alarm_room.height)
@@ -103,7 +106,8 @@ class TablePage(Page):
         top = max(3, min(max(len(rows) + 3, least), height - brief - card))
         self.set_class(stacked, "-stacked")
         self._top.styles.height = top + brief
-        self._order.styles.width, self._order.styles.height = left, top
+        self._order.styles.width = left
+        self._order.styles.height = top
         _place(self.pane, side, brief or top)
         self._show_bottom(Size(width, height - top - brief), side, stacked)
 
@@ -114,20 +118,23 @@ class TablePage(Page):
         self._steps.show(lines(*steps))
         self._empty.display = not rows and not steps
         self._empty.show(nobody_here())
-        self._order.label(_("Round {number}").format(number=table.round) if table.round else _("In play"), self._now())
-        self.rows.show(rows, self._cursor(rows))
+        self._order.label(
+            _("Round {number}").format(number=table.round) if table.round else _("In play"), self._actor_text()
+        )
+        self.rows.show(rows, self._cursor_key(rows))
         self._follow_cursor()
 
-    def _now(self) -> str:
-        """Players see nobody act on a hidden NPC's turn, as when nobody can."""
+    def _actor_text(self) -> str:
+        """Return who acts now. On a hidden NPC's turn, players read the same as when nobody can act."""
         table = self.controller.table
         if table.actor:
             return "▶ " + _("{name} acts").format(name=table.actor.name)
         return "▶ " + _("Waiting for the GM") if table.round and not current_app().may("gm") else ""
 
     def _show_bottom(self, room: Size, side: int, stacked: bool) -> None:
-        """The first of the extra panels are the first to be given room."""
-        spare, used = room.height - (FRAME.height + 2 if stacked else 0), 0
+        """Size and fill the card and the extra panels. Earlier panels are given room first."""
+        spare = room.height - (FRAME.height + 2 if stacked else 0)
+        used = 0
         heights: dict[TextPanel, int] = {}
         for panel in self._extras:
             panel.room = Size(max(1, side - FRAME.width), 0)
@@ -136,30 +143,35 @@ class TablePage(Page):
             if panel.display:
                 heights[panel] = given
                 used += given
-        if heights and not stacked:  # The last reaches down as far as the card.
+        if heights and not stacked:  # The last panel reaches down as far as the card.
             heights[next(reversed(heights))] += room.height - used
             used = room.height
         for panel, height in heights.items():
             _place(panel, side, height)
             panel.show()
         self._side.display = bool(used)
-        self._side.styles.width, self._side.styles.height = side, used
+        self._side.styles.width = side
+        self._side.styles.height = used
         beside, under = (0, used) if stacked or not used else (side, 0)
         _place(self.card, room.width - beside, room.height - under)
         self.card.show()
 
-    def _cursor(self, rows: Mapping[Key, object]) -> Key | None:
-        """The GM's follows the turn, unless it is another terminal that has passed it on."""
-        controller, turn, app = self.controller, self.controller.table.turn, current_app()
+    def _cursor_key(self, rows: Mapping[Key, object]) -> Key | None:
+        """Return the row for the cursor. The GM's cursor follows the turn, unless another terminal passed it on."""
+        controller = self.controller
+        turn = self.controller.table.turn
+        app = current_app()
         now = (controller.table.round, turn and (turn.character, turn.action))
-        seen, self._turn = self._turn, now
+        seen = self._turn
+        self._turn = now
         if turn and now != seen and app.may("gm") and (seen is None or app.key_queue.busy):
-            controller.selected_id, self._left = turn.character, None
+            controller.selected_id = turn.character
+            self._last_character = None
             return turn.character, turn.action
         current = self.rows.current
-        if self._left == controller.browsed_id and current in rows:
+        if self._last_character == controller.browsed_id and current in rows:
             return current
-        self._left = None
+        self._last_character = None
         if (character := controller.table.character(controller.browsed_id)) is None:
             character = controller.table.actor or next(iter(controller.table.acting_order), None)
             controller.selected_id = character.id if character else None
@@ -183,9 +195,10 @@ class TablePage(Page):
 
     def on_rows_highlighted(self) -> None:
         if isinstance(current := self.rows.current, tuple):
-            self.controller.selected_id, self._left = current[0], None
+            self.controller.selected_id = current[0]
+            self._last_character = None
         else:
-            self._left = self.controller.browsed_id
+            self._last_character = self.controller.browsed_id
         self._follow_cursor()
 
     def on_rows_selected(self) -> None:
@@ -193,6 +206,7 @@ class TablePage(Page):
             self.screen.invoke(_OPEN.id)
 
     async def open(self) -> None:
+        """Fold or unfold the group under the cursor, or open the character's sheet."""
         if isinstance(current := self.rows.current, str):
             self._opened ^= {current}
             self.show()
@@ -201,7 +215,9 @@ class TablePage(Page):
 
 
 def _place(panel: TextPanel, width: int, height: int) -> None:
-    panel.styles.width, panel.styles.height = width, height
+    """Set a panel's outer size, and tell it how much room that leaves inside."""
+    panel.styles.width = width
+    panel.styles.height = height
     panel.room = Size(max(1, width - FRAME.width), max(0, height - FRAME.height))
 
 

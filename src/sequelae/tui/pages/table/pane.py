@@ -27,7 +27,9 @@ def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text
     return text(fitted((weapon.name, "strong"), width - len(figure) - 1), " ", figure)
 
 
-class Pane(TextPanel):
+class CharacterPane(TextPanel):
+    """The panel that describes the character under the cursor."""
+
     @property
     def dangers(self) -> Dangers:
         return table_dangers(self.controller)
@@ -55,8 +57,9 @@ class Pane(TextPanel):
         )
 
     def show_fold(self, fold: Fold) -> None:
+        """List the members of a folded group instead of describing one character."""
         members = folded(self.controller.table, fold)
-        drawn = [fitted(text(c.name, (f"  {c.state}", "dim")), self.room.width) for c in members]
+        drawn = [fitted(text(member.name, (f"  {member.state}", "dim")), self.room.width) for member in members]
         self.fill(fold_title(fold, len(members)), drawn, text((_("Enter"), "accent"), " ", _("Open or fold")))
 
     def _note(self, character: CharacterView) -> TextPart:
@@ -68,8 +71,9 @@ class Pane(TextPanel):
         return ""
 
     def _about(self, character: CharacterView) -> Iterator[TextPart]:
-        """What matters most comes first, since the end is cut on a small screen."""
-        (width, height), controller = self.room, self.controller
+        """Yield what there is to say of a character, the most important first, since a small screen cuts the end."""
+        width, height = self.room
+        controller = self.controller
         roomy = self._roomy
         gap = [""] if roomy else []
         danger = self._danger_of(character)
@@ -93,7 +97,7 @@ class Pane(TextPanel):
         yield from troubles
         if not troubles and not character.disabilities:
             yield (character.state, character.tone)
-        yield from ((sequela_line(one), "dim") for one in character.sequelae)
+        yield from ((sequela_line(sequela), "dim") for sequela in character.sequelae)
         if roomy and character.notes:
             yield from ("", (character.notes, "aside"))
 
@@ -101,6 +105,7 @@ class Pane(TextPanel):
         return " / ".join(map(_, self.controller.game.armour_columns.values()))
 
     def _troubles(self, character: CharacterView) -> Iterator[TextPart]:
+        """Yield a character's danger, unconsciousness, conditions and open wounds."""
         controller = self.controller
         round_seconds = controller.game.tables.round_seconds if controller.table.round else None
         if danger := self._danger_of(character):
@@ -108,9 +113,9 @@ class Pane(TextPanel):
         if character.status == "unconscious":
             waking = "" if character.wakes_in is None else f", {format_due(_('wakes'), character.wakes_in)}"
             yield (_("unconscious") + waking, "bad")
-        for one in character.conditions:
-            left = "" if one.ends_in is None else f", {time_left(one.ends_in, round_seconds)}"
-            yield text((one.label + left, "bad"), (f" · {one.summary}" if one.summary else "", "dim"))
+        for condition in character.conditions:
+            left = "" if condition.ends_in is None else f", {time_left(condition.ends_in, round_seconds)}"
+            yield text((condition.label + left, "bad"), (f" · {condition.summary}" if condition.summary else "", "dim"))
         unhealed = (wound for wound in character.wounds if wound.state != "healed")
         for wound in sorted(unhealed, key=lambda wound: (wound.state != "unstable", -wound.urgency)):
             sign: TextPart = ("▲ ", "grave") if wound.state == "unstable" else ("● ", "bad")

@@ -1,4 +1,4 @@
-"""What the Table's panels share."""
+"""The Table's framed panels of text: their base, and the two that a shared table adds."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -10,21 +10,26 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from sequelae.campaign import RequestView
+from sequelae.i18n import _
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows import command
+from sequelae.tui.flows.talk import message_text
+from sequelae.tui.widgets.dialogs import key_name
 from sequelae.tui.widgets.labels import Panel
-from sequelae.tui.widgets.styled_text import TextPart, first_lines
+from sequelae.tui.widgets.styled_text import TextPart, first_lines, text, wrapped
 
 FRAME = Size(4, 2)
-"""What a panel's border and margins take."""
+"""The room that a panel's border and margins take."""
 
 
 class _Lines(Widget):
-    """Only the lines that change are drawn again."""
+    """A widget of ready-made lines, which repaints only those that change."""
 
     DEFAULT_CSS = "_Lines { height: 1fr; }"
     _lines: Sequence[Text] = ()
-    _look = Style()
-    """The widget's style at its last paint. A click can ask for a line before the first one."""
+    _base_style = Style()
+    """The widget's style at its last paint. It has a default, because a click can ask for a line before any paint."""
 
     def show(self, drawn: Sequence[Text]) -> None:
         changed = [y for y, (old, new) in enumerate(zip_longest(self._lines, drawn)) if old != new]
@@ -33,31 +38,129 @@ class _Lines(Widget):
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._look = self.rich_style  # It is worked out from every ancestor's: too slow for each line.
+        self._base_style = self.rich_style  # Working this out for each line would be too slow.
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         segments = self._lines[y].render(self.app.console) if y < len(self._lines) else ()
-        return Strip(segments).adjust_cell_length(self.size.width, Style()).apply_style(self._look)
+        return Strip(segments).adjust_cell_length(self.size.width, Style()).apply_style(self._base_style)
 
 
 class TextPanel(Panel):
-    """Lines of text in a frame. The page sets `room`, then calls `show`, after any change by anyone."""
+    """Lines of text in a frame. After any change, the page sets `room` to the space inside, then calls `show`."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.controller, self.room, self._lines = controller, Size(0, 0), _Lines()
+        self.controller = controller
+        self.room = Size(0, 0)
+        self._lines = _Lines()
 
     def compose(self) -> ComposeResult:
         yield self._lines
 
     def lines_wanted(self) -> int:
-        """It may be given fewer. One of the page's `EXTRA_PANELS` is hidden with 0."""
+        """Return how many lines the panel asks for. It may get fewer, and an extra panel is hidden if it asks for 0."""
         return 0
 
     def show(self) -> None:
         raise NotImplementedError
 
     def fill(self, title: TextPart, drawn: Sequence[Text], note: TextPart = "") -> None:
+        """Set the title, the note and the lines, dropping the lines that do not fit."""
         self.label(title, note)
         self._lines.show(first_lines(drawn, *self.room))
+
+
+_TALK_LINES = 8
+_TALK_LINES_ON_A_PHONE = 2
+
+
+def _hint(command_id: str, words: str) -> Text:
+    return text((key_name(command(command_id).key), "accent"), f" {words}")
+
+
+class _WrappingPanel(TextPanel):
+    """A panel that asks for as many lines as its wrapped text takes."""
+
+    def content_lines(self) -> list[Text]:
+        raise NotImplementedError
+
+    def wrapped(self, *parts: TextPart) -> list[Text]:
+        return [line for part in parts for line in wrapped(part, self.room.width)]
+
+    def lines_wanted(self) -> int:
+        return len(self.content_lines())
+
+
+class RequestsPanel(_WrappingPanel):
+    """The open requests, and the dice that are awaited."""
+
+    def _open_requests(self) -> list[RequestView]:
+        """Return the open requests, starting with the one that the accept key would answer."""
+        gm = self.controller.views.viewer.gm
+        found = (request for request in self.controller.queue if request.open)
+        return sorted(
+            found, key=lambda request: request.state != "waiting" if gm else not (request.roll and request.roll.mine)
+        )
+
+    def content_lines(self) -> list[Text]:
+        gm = self.controller.views.viewer.gm
+        parts = list[TextPart]()
+        for request in self._open_requests():
+            if request.roll:
+                parts.append((f"… {request.status}", "accent" if request.roll.mine else "bad"))
+            elif gm:
+                parts.append(
+                    text(
+                        ("▸ ", "accent"), request.headline, (f" · {request.details}" if request.details else "", "dim")
+                    )
+                )
+            else:
+                parts.append(text(request.summary, (f" · {request.status}", "dim")))
+        return self.wrapped(*parts)
+
+    def show(self) -> None:
+        first, *others = self._open_requests()
+        count = f" ({len(others) + 1})" if others else ""
+        gm = self.controller.views.viewer.gm
+        if gm and first.state == "waiting":
+            verb = _("carry on") if first.begun else _("accept")
+            title = _("Waiting for you")
+            note = text(_hint("accept", verb), " · ", _hint("requests", _("more")))
+        elif gm:
+            title = _("Awaited")
+            note = _hint("accept", _("roll for them"))
+        elif first.roll and first.roll.mine:
+            title = _("Waiting for you")
+            note = _hint("accept", _("roll"))
+        else:
+            title = _("Your requests") if first.player else _("Awaited")
+            note = _hint("requests", _("more"))
+        self.fill(title + count, self.content_lines(), note)
+
+
+class TalkPanel(_WrappingPanel):
+    """The latest messages. Who is online is the title or, until something is said, the text."""
+
+    def _online(self) -> Text:
+        names = ", ".join(self.controller.online)
+        return text(("● ", "good"), _("Online: {names}").format(names=names)) if names else Text()
+
+    def _latest(self, height: int) -> list[Text]:
+        """Return the latest messages that fit whole, and the very last one in any case."""
+        drawn: list[Text] = []
+        for message in reversed(self.controller.messages):
+            block = self.wrapped(message_text(message))
+            if drawn and len(drawn) + len(block) > height:
+                break
+            drawn[:0] = block
+        return drawn
+
+    def content_lines(self) -> list[Text]:
+        most = _TALK_LINES_ON_A_PHONE if self.room.width + FRAME.width >= self.app.size.width else _TALK_LINES
+        return self._latest(most) or (self.wrapped(self._online()) if self.controller.online else [])
+
+    def show(self) -> None:
+        said = self._latest(self.room.height)
+        title = self._online() if said and self.controller.online else _("Table talk")
+        self.fill(title, said or self.content_lines(), _hint("talk", _("speak")))
