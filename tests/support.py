@@ -2,6 +2,7 @@
 
 from sequelae.campaign import Campaign, Viewer, actions
 from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.events.storage import to_stored
 
 
 def play(campaign, action, *rolls):
@@ -25,3 +26,8 @@ def as_player(campaign, user=None, *played):
     first = [one.id for one in campaign.views.table().characters if not one.npc][:1]
     own = [campaign.views.character(name).id for name in played] if user else first
     return Campaign.open(campaign.path, author=user or "alice", viewer=Viewer(characters=frozenset(own)))
+
+
+def facts(event):
+    """Return the data of an event, as the journal stores it and the JSON gives it."""
+    return to_stored(event).data

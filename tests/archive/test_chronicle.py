@@ -188,7 +188,7 @@ def test_revealing_an_npc_gives_players_that_fight_and_nothing_else(silicium, re
         ("Kira hits Vesper in the trunk (piercing)", ""),
         ("Vesper comes into sight", ""),
     ]
-    assert [entry.event["location"] for entry in seen if entry.event.name == "Kira"] == ["left-arm"]
+    assert [entry.event.location for entry in seen if entry.event.name == "Kira"] == ["left-arm"]
     assert "Zanzibar" not in repr([public.journal(), list(Chronicle(public).chapters())])
     assert "while hidden" not in left_out(party_recap(silicium.views))
     silicium.undo()

@@ -4,6 +4,7 @@ import pytest
 
 from sequelae.campaign import actions as do
 from tests.store.support import add, dice, refused
+from tests.support import facts
 
 DAY = 86_400
 
@@ -26,7 +27,8 @@ def test_a_complication_halves_healing_until_it_is_cleared(silicium, kira):
 
 def test_a_complication_is_drawn_anew_or_named_in_french(silicium, kira):
     first, second = (
-        silicium.perform(do.DrawComplication("Kira", 1), dice(complication_table=[1])).events[0]["key"] for _n in "12"
+        facts(silicium.perform(do.DrawComplication("Kira", 1), dice(complication_table=[1])).events[0])["key"]
+        for _n in "12"
     )
     assert first != second
     silicium.perform(do.SetComplication("Kira", 1, silicium.game.tables.complications[first].name.fr))
@@ -46,7 +48,7 @@ def test_a_sequela_counts_until_it_is_cleared_and_then_stays_in_the_history(sili
 def test_an_effect_is_read_however_it_is_spaced(silicium, kira):
     for effects in ("Dex -5", "dex=-5", "Dex - 5", "Dex-5", "dex = −5 %", " DEX  -5, "):
         outcome = silicium.preview(do.AddSequela("Kira", location="head", label="Tic", effects=effects))
-        assert outcome.events[0]["effects"] == {"dex": -5}, effects
+        assert facts(outcome.events[0])["effects"] == {"dex": -5}, effects
     for effects in ("Dex", "-5", "Dex much", "Endurance -1"):
         assert (
             refused(silicium, do.AddSequela("Kira", location="head", label="Tic", effects=effects)).field == "effects"

@@ -1,6 +1,6 @@
 from sequelae.campaign import actions as do
 from tests.store.support import add, dice, refused, shoot
-from tests.support import names
+from tests.support import facts, names
 
 
 def test_a_sheet_takes_its_values_under_any_of_their_names(silicium):
@@ -86,5 +86,5 @@ def test_a_skill_test_shows_its_sum_and_counts_the_penalty(silicium):
     shoot(silicium, 8)
     test = do.RollTest("Kira", "Dex", "+5")
     assert silicium.views.explain_chance(test) == "Dex 50 - penalty 10 + modifier 5 = 45"
-    assert [silicium.perform(test, dice(test=[roll])).events[0]["success"] for roll in (45, 46)] == [True, False]
+    assert [facts(silicium.perform(test, dice(test=[roll])).events[0])["success"] for roll in (45, 46)] == [True, False]
     assert "no “Juggling” to test. There are: Dex" in str(refused(silicium, do.RollTest("Kira", "Juggling")))

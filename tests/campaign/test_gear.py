@@ -3,6 +3,7 @@ from msgspec.structs import asdict
 from sequelae import i18n
 from sequelae.campaign import actions as do
 from tests.store.support import add, dice, refused
+from tests.support import facts
 
 
 def test_armour_is_worn_taken_off_edited_and_removed(silicium):
@@ -47,7 +48,7 @@ def test_the_catalogue_hands_out_copies(silicium):
     own = silicium.views.catalogue().weapons[0]
     assert (own.name, own.options["damage"], own.origin) == ("Big nailgun", 20, None)
     hit = do.Hit(["Kira"], attacker="Kira", weapon="nailgun", location="trunk")
-    assert silicium.perform(hit, dice(damage=[1])).events[0]["loss"] == 7 - 3 + 1
+    assert facts(silicium.perform(hit, dice(damage=[1])).events[0])["loss"] == 7 - 3 + 1
 
 
 def test_the_whole_starter_set_can_be_handed_out_by_its_french_names(silicium, fer):

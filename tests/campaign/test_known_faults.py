@@ -7,6 +7,7 @@ import pytest
 from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign, Outdated
 from tests.store.support import add, dice, refused, shoot, shot
+from tests.support import facts
 
 PIECES = [do.AddArmour("Kira", name, "trunk", f"9/{value}/9") for name, value in [("vest", 5), ("coat", 1), ("pad", 2)]]
 
@@ -31,7 +32,7 @@ def test_a_preview_confirmed_twice_makes_one_wound(silicium, kira):
     silicium.perform(hit, answers, expect=preview)
     with pytest.raises(Outdated) as caught:
         silicium.perform(hit, answers, expect=preview)
-    assert caught.value.preview.events[0]["before"] == 0
+    assert facts(caught.value.preview.events[0])["before"] == 0
     assert len(kira().wounds) == 1
 
 

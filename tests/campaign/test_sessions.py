@@ -4,6 +4,7 @@ from sequelae import i18n
 from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from tests.store.support import add, refused, shoot
+from tests.support import facts
 
 
 def test_play_between_two_sessions_is_downtime(silicium):
@@ -109,7 +110,7 @@ def test_a_wounds_history_starts_at_its_blow_and_skips_what_was_undone(silicium)
     silicium.perform(do.SetComplication("Kira", 1, text="Fever"))
     story = silicium.views.wound_history(kira, 1)
     assert [entry.event.kind for entry in story] == ["hit", "critical", "complication"]
-    assert story[0].event["loss"] == 5
+    assert facts(story[0].event)["loss"] == 5
 
 
 def test_nobody_comes_back_with_more_points_than_new_rules_allow(fer):

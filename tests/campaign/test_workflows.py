@@ -18,6 +18,7 @@ from sequelae.campaign import (
 from sequelae.errors import Refused
 from sequelae.rules.clock import DAY, HOUR
 from sequelae.rules.dice import Answers, parse_rolls
+from sequelae.rules.events.campaign import TimePassed
 from tests.reuse import played_once
 
 FIRST_CHECK = 5 * HOUR
@@ -86,7 +87,7 @@ def test_a_draft_is_empty_only_if_a_danger_stopped_it_at_once(ward):
         risks: int | None = 0
 
         def apply(self, context):
-            context.record("waited", seconds=0, round=None, stopped=False)
+            context.record(TimePassed(0, round=None, stopped=False))
 
     ward.perform(actions.Advance("1d"))
     for action, empty in ((actions.NextRound(), True), (TakeNoTime(), False)):

@@ -53,4 +53,4 @@ def test_an_attackers_journal_has_their_blows_but_players_miss_those_dealt_unsee
     with Campaign.open(library.find("tale")) as campaign:
         razor = campaign.views.character("Razor").id
         seen = campaign.views.for_players().journal(character=razor)
-    assert [entry.event["location"] for entry in seen if entry.event.kind == "hit"] == ["right-arm"]
+    assert [entry.event.location for entry in seen if entry.event.kind == "hit"] == ["right-arm"]

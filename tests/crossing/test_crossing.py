@@ -14,8 +14,8 @@ import pytest
 from sequelae import i18n
 from sequelae.campaign import Campaign
 from sequelae.campaign.actions.base import _KINDS
-from sequelae.campaign.journal.wording import event_kinds
 from sequelae.cli import demos
+from sequelae.rules.events.storage import event_types
 from sequelae.rules.registry import games
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
@@ -48,7 +48,7 @@ LEAK = re.compile(rf"{SECRET}|\b{SECRET_POINTS}\b|[a-zé] {SECRET_SKILL} [-+=]|[
 
 
 def declared_kinds(game):
-    return {f"action {kind}" for kind in _KINDS} | {f"event {kind}" for kind in event_kinds(game)}
+    return {f"action {kind}" for kind in _KINDS} | {f"event {kind}" for kind in event_types(type(game))}
 
 
 def played_kinds(table):

@@ -6,6 +6,7 @@ from sequelae.rules import attacks
 from sequelae.rules.dice import RollNeeded
 from sequelae.rules.game import Blow
 from tests.rules.bench import Fer, Silicium
+from tests.support import facts
 
 PISTOL, BLADE = {"damage": 4, "with": "firearm"}, {"damage": 4, "with": "melee"}
 
@@ -95,4 +96,4 @@ def test_fer_et_verbe_odds_follow_the_margin_and_the_narrow_parry():
 
 
 def test_an_exposure_names_who_causes_it(t):
-    assert t.do(a.Expose("Ada", "blunt", 3, by="Bo")).event("exposed")["by"] == "Bo"
+    assert facts(t.do(a.Expose("Ada", "blunt", 3, by="Bo")).event("exposed"))["by"] == "Bo"

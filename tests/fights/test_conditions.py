@@ -3,6 +3,7 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from tests.rules.bench import DAY, MINUTE, Fer, Silicium
+from tests.support import facts
 
 
 def test_penalties_add_up_and_effects_apply_to_tests():
@@ -34,7 +35,7 @@ def test_the_last_points_kill_in_fer_et_verbe_only_and_a_wait_stops_first():
     poison = a.AddCondition("Ada", "Venom", {"loses": 30, "every": "1min"})
     t = Fer().do(poison).do(a.Advance("1h"))
     assert (t.danger.at, t.ada.points) == (2 * MINUTE, 20)
-    assert t.wait(1).event("died")["label"] == "Venom"
+    assert facts(t.wait(1).event("died"))["label"] == "Venom"
     spared = Silicium().do(poison).do(a.Advance("1h"))
     assert (spared.danger, spared.ada.points, spared.ada.status) == (None, 0, "conscious")
 

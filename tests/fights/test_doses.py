@@ -3,7 +3,6 @@
 import pytest
 
 from sequelae.campaign import actions as a
-from sequelae.campaign.journal.wording import word
 from tests.rules.bench import DAY, HOUR, MINUTE, Fer, Silicium
 
 
@@ -30,7 +29,7 @@ def test_two_doses_keep_the_stronger_of_each_figure_and_the_later_end(step):
     assert condition.effects == {"melee": -2, "dodge": -1}
     assert condition.no_recovery
     assert condition.ends_at == 2 * HOUR
-    assert "a further dose" in word(table.event("condition"), table.game).text
+    assert "a further dose" in table.event("condition").describe(table.game).text
 
 
 def test_a_mild_dose_gives_neither_an_end_nor_a_test_to_a_condition_that_had_none():

@@ -3,7 +3,6 @@
 import pytest
 
 from sequelae.campaign import actions as a
-from sequelae.campaign.journal.wording import word
 from sequelae.errors import Refused
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
@@ -78,7 +77,7 @@ def test_a_frozen_part_is_always_described_as_broken(location, damage):
     table = Fer().enter("critical", "cold", location).hit(damage, "blunt", location, source="tail")
     looks = wound_looks(table.game, location, "blunt", "severe", table.ada.wounds[1].look_cause)
     assert all("broken" in look for look in looks)
-    assert word(table.event("wounded"), table.game).detail in looks
+    assert table.event("wounded").describe(table.game).detail in looks
 
 
 @pytest.mark.parametrize(
@@ -92,8 +91,8 @@ def test_a_frozen_part_is_always_described_as_broken(location, damage):
 )
 def test_a_fall_keeps_its_height_and_its_rounding_is_not_printed(bench, metres, text, origin):
     table = bench().do(a.Fall("Ada", metres))
-    assert word(table.event("fell"), table.game).text == text
-    assert table.event("fell").origin == origin
+    assert table.event("fell").describe(table.game).text == text
+    assert table.event("fell").rule_origin == origin
 
 
 @pytest.mark.parametrize(

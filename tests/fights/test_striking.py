@@ -9,6 +9,7 @@ from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.exchange import document
 from sequelae.rules.dice import Answers, parse_rolls
+from tests.support import facts
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def ada(campaign):
 
 
 def hits(campaign):
-    return [(e.event["after"], e.struck) for e in campaign.views.journal() if e.event.kind == "hit"]
+    return [(facts(e.event)["after"], e.struck) for e in campaign.views.journal() if e.event.kind == "hit"]
 
 
 def test_the_journal_keeps_it_marked_and_tells_what_followed_anew(silicium, do):
@@ -43,7 +44,7 @@ def test_the_journal_keeps_it_marked_and_tells_what_followed_anew(silicium, do):
     do(shot(), "damage=2")
     do(a.StrikeOut(first, "wrong target"))
     assert (ada(silicium).points, hits(silicium)) == (6, [(7, True), (6, False)])
-    assert [e.event["after"] for e in silicium.views.for_players().journal() if e.event.kind == "hit"] == [6]
+    assert [facts(e.event)["after"] for e in silicium.views.for_players().journal() if e.event.kind == "hit"] == [6]
     silicium.undo()
     assert (ada(silicium).points, hits(silicium)) == (3, [(7, False), (3, False)])
     silicium.redo()

@@ -6,6 +6,7 @@ from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules import turns
 from tests.rules.bench import Fer, Silicium
+from tests.support import facts
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ def test_the_end_of_a_round_stops_before_a_death_and_keeps_the_turn():
 def test_the_count_of_rounds_goes_on_when_their_length_changes(t):
     t.do(a.NextRound()).do(a.NextRound()).do(a.NextTurn()).do(a.ChangeRules({"round_seconds": 5}))
     assert (turns.round_number(t.game, t.world), left(t)) == (3, "Ada Bo Cy")
-    assert (t.do(a.NextRound()).event("waited")["round"], t.world.clock) == (4, 11)
+    assert (facts(t.do(a.NextRound()).event("waited"))["round"], t.world.clock) == (4, 11)
 
 
 def test_there_is_no_turn_outside_a_fight():

@@ -20,7 +20,7 @@ from sequelae.rules.clock import DAY
 from sequelae.tui.flows.timeline import steps
 from tests.odds.test_danger import add
 from tests.reuse import played_once
-from tests.support import play
+from tests.support import facts, play
 
 PERIOD = 5 * DAY * 95 // 100
 """Endurance 3 in normal care."""
@@ -136,7 +136,7 @@ def test_every_preset_can_be_given_to_the_barest_sheet_and_is_ours_but_for_print
     presets = campaign.game.tables.condition_presets
     with i18n.speaking("fr"):
         outcome = campaign.preview(actions.Batch([actions.AddCondition("Ana", key) for key in presets]))
-    printed = {event["condition"] for event in outcome.events if event.origin == "printed"}
+    printed = {facts(event)["condition"] for event in outcome.events if event.rule_origin == "printed"}
     assert (len(outcome.table.characters[0].conditions), printed) == (
         len(presets),
         {"underfed", "starving"} if game == "fer" else set(),

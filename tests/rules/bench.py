@@ -7,7 +7,6 @@ from functools import cache
 from sequelae.campaign import actions as a
 from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.journal.wording import word
 from sequelae.errors import Refused
 from sequelae.rules import scheduler
 from sequelae.rules.dice import Answers, Dice, parse_rolls
@@ -57,7 +56,7 @@ class Bench:
         action.apply(context)
         scheduler.settle(context)
         assert dice.unused() == {}
-        assert all(word(event, context.game).text for event in context.events)
+        assert all(event.describe(context.game).text for event in context.events)
         self.world, self.game, self._ids = world, context.game, context.last_ids
         self.events, self.danger = context.events, context.danger
         return self

@@ -6,6 +6,7 @@ from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, DecisionNeeded
 from tests.rules.bench import DAY, HOUR, MINUTE, Fer, Silicium
+from tests.support import facts
 
 both = pytest.mark.parametrize("bench", [Silicium, Fer])
 
@@ -33,7 +34,7 @@ def stops_at(t, duration="1d", rolls=""):
 )
 def test_the_location_table(bench, faces, location):
     for face in faces:
-        assert bench().hit(1, rolls=f"location={face}", location=None).event("hit")["location"] == location
+        assert facts(bench().hit(1, rolls=f"location={face}", location=None).event("hit"))["location"] == location
 
 
 @both
@@ -42,7 +43,7 @@ def test_worn_pieces_add_up_unless_switched(bench, switches, total):
     t = bench(switches).do(a.AddArmour("Ada", "coat", "trunk,arms", "2/2/2"))
     t.do(a.AddArmour("Ada", "vest", "trunk", "3/3/3")).do(a.AddArmour("Ada", "helm", "head", "7/7/7"))
     t.do(a.AddArmour("Ada", "spare", "all", "9/9/9", worn=False))
-    assert t.hit(1).event("hit")["protection"]["total"] == total
+    assert facts(t.hit(1).event("hit"))["protection"]["total"] == total
 
 
 @pytest.mark.parametrize(

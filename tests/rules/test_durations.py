@@ -5,6 +5,7 @@ from sequelae.errors import Refused
 from sequelae.rules.calendar import read_calendar
 from sequelae.rules.durations import TimeScale, parse_duration
 from tests.rules.bench import DAY, HOUR, MINUTE, Fer, Silicium
+from tests.support import facts
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,7 @@ def test_a_wait_rolls_its_dice_and_keeps_them(wait):
 
 def test_waits_do_not_all_get_the_same_roll():
     table = Fer()
-    assert len({table.do(a.Advance("d100 s")).event("waited")["seconds"] for _wait in range(10)}) > 1
+    assert len({facts(table.do(a.Advance("d100 s")).event("waited"))["seconds"] for _wait in range(10)}) > 1
 
 
 def test_a_condition_rolls_its_length_and_its_interval():

@@ -3,6 +3,7 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from tests.rules.bench import DAY, Bench, Fer
+from tests.support import facts
 
 DERIVED = {
     "vigour": [5, 5, 6, 6, 7, 7, 8, 8, 9, 10, 11, 12, 13, 14, 15],
@@ -43,7 +44,7 @@ def test_defaults_weights_rounding_and_overrides():
 )
 def test_raw_damage(options, raw):
     sword = {"type": "piercing", "fixed": 4, "variable": 3}
-    assert Fer().add("Bo", fo=6).do(a.Hit(["Ada"], sword | options, "Bo")).event("hit")["raw"] == raw
+    assert facts(Fer().add("Bo", fo=6).do(a.Hit(["Ada"], sword | options, "Bo")).event("hit"))["raw"] == raw
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,9 @@ def test_raw_damage(options, raw):
     [("slashing", 7), ("piercing", 6), ("blunt", 5), ("fire", 4), ("acid", 8), ("cold", 8), ("electric", 8)],
 )
 def test_protection_depends_on_the_type(kind, net):
-    assert Fer().do(a.AddArmour("Ada", "mail", "trunk", "1/2/3", "fire=4")).hit(8, kind).event("hit")["net"] == net
+    assert (
+        facts(Fer().do(a.AddArmour("Ada", "mail", "trunk", "1/2/3", "fire=4")).hit(8, kind).event("hit"))["net"] == net
+    )
 
 
 def test_protection_doubles_against_bare_hands_and_no_net_damage_does_nothing():
@@ -185,7 +188,7 @@ def test_recovery_is_for_the_resting_with_no_unstable_wound():
 
 def test_a_fall_is_2d5_for_each_metre_beyond_the_first_less_protection():
     t = Fer().do(a.AddArmour("Ada", "mail", "trunk", "1/2/3")).do(a.Fall("Ada", "4.5", "trunk"), "fall=30")
-    assert (t.event("hit").rolls[0].dice, t.event("hit")["net"], t.wound.type) == ("6d5", 27, "blunt")
+    assert (t.event("hit").rolls[0].dice, facts(t.event("hit"))["net"], t.wound.type) == ("6d5", 27, "blunt")
 
 
 def test_the_games_strangling_example():

@@ -11,6 +11,7 @@ from sequelae.rules.game import Blow, total
 from sequelae.rules.wording.descriptions import sequela_name, sequelae_at
 from tests.rules import tiny_game
 from tests.rules.bench import DAY, Bench, Fer, Silicium
+from tests.support import facts
 
 SHOT = {"damage": 10, "with": "firearm"}
 
@@ -29,7 +30,7 @@ def test_a_hit_rolled_on_a_missing_arm_lands_on_the_trunk_in_play_odds_and_words
     assert t.game.odds.hit(t.game, t.ada, blow).mean_loss == pytest.approx(0.5 * 3.5)  # 40 % + 10 % meet the vest.
     assert "left arm: missing, so the blow lands on the trunk" in t.game.explain_hit(t.ada, blow)
     t.do(a.Hit(["Ada"], SHOT), "location=25 damage=4")
-    assert (t.event("hit")["location"], t.ada.points) == ("trunk", 6)
+    assert (facts(t.event("hit"))["location"], t.ada.points) == ("trunk", 6)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,7 @@ def test_in_fer_et_verbe_a_serious_wound_breaks_a_prosthesis_instead(damage, cos
 def test_a_third_game_has_lost_limbs_and_prostheses(monkeypatch):
     tiny_game.install(monkeypatch)
     t = Bench("tiny").add("Ada", points=20).do(a.AddSequela("Ada", "severed-arm", "wing"))
-    assert t.do(a.Hit(["Ada"], {"force": 1}), "location=3").event("no-limb")["location"] == "belly"
+    assert facts(t.do(a.Hit(["Ada"], {"force": 1}), "location=3").event("no-limb"))["location"] == "belly"
     t.do(a.FitProsthesis("Ada", 1, {"label": "Sail", "protection": "1"})).do(a.Hit(["Ada"], {"force": 5}), "location=3")
     assert (t.ada.points, t.ada.wounds, t.ada.sequelae[0].prosthesis.broken) == (15, [], True)
 
@@ -142,7 +143,7 @@ def test_no_sequela_of_a_wing_or_a_tail_speaks_of_an_arm_or_a_leg(location):
 def test_a_foreleg_keeps_a_legs_effects_and_the_words_of_a_house_rule():
     t = Silicium().add("Dog", endurance=2, points=5, body="quadruped")
     t.do(a.AddSequela("Dog", "paralysed limb", "left-foreleg"))
-    assert t.event("sequela")["effects"] == t.game.tables.effects["paralysed-leg"]
+    assert facts(t.event("sequela"))["effects"] == t.game.tables.effects["paralysed-leg"]
     t.do(a.ChangeRules({"sequelae.paralysed-leg.name.en": "palsy"}))
     assert sequela_name(t.game, "paralysed-leg", "", "left-foreleg") == "palsy"
 

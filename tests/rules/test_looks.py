@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 
 from sequelae.campaign import actions as a
-from sequelae.campaign.journal.wording import word
 from sequelae.campaign.views.sheet_building import character_view
 from sequelae.i18n import speaking
 from sequelae.rules.wording.looks import wound_looks
@@ -68,9 +67,9 @@ def test_the_sheet_and_the_journal_tell_alike_what_dealt_it(attack, words):
     t = Silicium().hit(10, "damage=1", attack=attack)
     look, event = sheet(t).wounds[0].look, t.event("critical")
     assert re.search(words, look)
-    assert word(event, t.game).detail.startswith(look)
-    older = replace(event, data={key: value for key, value in event.data.items() if key != "dealt_by"})
-    assert word(older, t.game).detail.startswith(tuple(looks("trunk", "piercing", "serious")))
+    assert event.describe(t.game).detail.startswith(look)
+    older = replace(event, looks=replace(event.looks, dealt_by=None))
+    assert older.describe(t.game).detail.startswith(tuple(looks("trunk", "piercing", "serious")))
 
 
 def test_an_operation_is_no_battle_wound_and_a_burn_scar_is_heavy():
@@ -85,4 +84,4 @@ def test_an_operation_is_no_battle_wound_and_a_burn_scar_is_heavy():
 def test_crushing_that_kills_breaks_the_spine_or_the_skull(location, broken):
     for t in (Fer(), Silicium()):
         t.do(a.Expose("Ada", "blunt", 40, location)).wait(3)
-        assert broken in word(t.event("died"), t.game).text
+        assert broken in t.event("died").describe(t.game).text

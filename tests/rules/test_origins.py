@@ -5,7 +5,6 @@ from fnmatch import fnmatch
 import pytest
 
 from sequelae.campaign import actions as a
-from sequelae.campaign.journal.wording import word
 from sequelae.rules.tables import leaves
 from tests.rules.bench import DAY, Fer, Silicium, shipped
 
@@ -93,7 +92,7 @@ def operated(gravity):
     ],
 )
 def test_an_event_names_the_origin_of_the_rule_that_decided_it(story, kind, origin):
-    assert story().event(kind).origin == origin
+    assert story().event(kind).rule_origin == origin
 
 
 def dodged(**sheet):
@@ -129,7 +128,7 @@ def dodged(**sheet):
 def test_only_the_term_that_is_ours_is_marked_in_a_printed_formula(story, kind, marks):
     table = story()
     event = table.event(kind)
-    detail = word(event, table.game).detail
-    assert event.origin == "printed"
+    detail = event.describe(table.game).detail
+    assert event.rule_origin == "printed"
     assert [mark for mark in marks if mark not in detail] == []
     assert sum(map(detail.count, ("house rule", "our ruling", "changed by"))) == len(marks)

@@ -14,13 +14,13 @@ from sequelae import i18n
 from sequelae.campaign import actions as a
 from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.campaign import Campaign
-from sequelae.campaign.journal.wording import word
 from sequelae.campaign.views.reading import table_view
 from sequelae.campaign.workflows.sending import send
 from sequelae.errors import Refused
 from sequelae.rules import scheduler
 from tests.rules import stories as s
 from tests.rules.bench import DAY, Bench
+from tests.support import facts
 
 pytestmark = pytest.mark.parametrize("rules", s.GAMES)
 stories = cache(s.stories)
@@ -72,7 +72,7 @@ def test_any_story_stays_sound_is_worded_and_raises_only_refusals(rules, data, s
             assert t.events
             assert table_view(GM, t.game, t.world).clock == t.world.clock
             with i18n.speaking("fr"):
-                assert all(word(event, t.game).text for event in t.events)
+                assert all(event.describe(t.game).text for event in t.events)
             for character in t.world.characters.values():
                 assert_sound(t, character)
 
@@ -160,7 +160,7 @@ def test_more_armour_never_hurts_more_and_its_order_does_not_matter(rules, data,
     def harm(worn):
         dressing = [a.AddArmour("Ada", str(piece), "all", piece) for piece in worn]
         t = played(rules, seed, [a.ChangeRules({"armour.only_best_counts": only_best}), *dressing]).do(hit)
-        return t.event("hit").data, [wound.grade for wound in t.ada.wounds]
+        return facts(t.event("hit")), [wound.grade for wound in t.ada.wounds]
 
     (less, _grades), (more, grades) = harm(pieces[1:]), harm(pieces)
     assert more["after"] >= less["after"]

@@ -3,6 +3,7 @@ import pytest
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
 from tests.rules.bench import HOUR, MINUTE, Silicium
+from tests.support import facts
 
 ROUND = 3
 # gravity, penalty, seconds for each pip of the delay, unconscious, worsen, risk, death
@@ -49,7 +50,7 @@ def test_every_cell_of_the_gravity_table(gravity, penalty, pip, unconscious, wor
 def test_each_attack_meets_its_armour_number(attack, armour, kind):
     t = Silicium().do(a.AddArmour("Ada", "vest", "trunk", "1/2/3")).hit(6, "damage=2", attack=attack)
     assert t.ada.points == 6 - (6 - 3 - armour + 2)
-    assert (t.event("hit")["type"], t.event("hit")["stunning"]) == (kind, attack == "unarmed")
+    assert (facts(t.event("hit"))["type"], facts(t.event("hit"))["stunning"]) == (kind, attack == "unarmed")
 
 
 @pytest.mark.parametrize(
@@ -146,12 +147,12 @@ def test_the_unconscious_roll_against_a_stun_too_and_100_is_a_multiple_of_ten():
 )
 def test_a_test_takes_the_worst_penalty_only(roll, success, special):
     t = Silicium(dex=60).stable(1).stable(3).do(a.RollTest("Ada", "dex"), f"test={roll}")
-    assert (t.event("test")["success"], t.event("test")["special"]) == (success, special)
+    assert (facts(t.event("test"))["success"], facts(t.event("test"))["special"]) == (success, special)
 
 
 def test_chances_are_not_clamped_unless_switched():
     assert Silicium(dex=10).stable(9).do(a.RollTest("Ada", "dex")).target("test") == -35
-    assert Silicium(dex=120).do(a.RollTest("Ada", "dex"), "test=100").event("test")["success"]
+    assert facts(Silicium(dex=120).do(a.RollTest("Ada", "dex"), "test=100").event("test"))["success"]
     assert Silicium({"tests.minimum_chance": 5}, dex=10).stable(9).do(a.RollTest("Ada", "dex")).target("test") == 5
 
 
@@ -171,7 +172,7 @@ def test_a_fall_is_two_for_each_whole_metre_beyond_the_first_and_a_six_adds_noth
     t = Silicium(points=20).do(a.AddArmour("Ada", "pads", "all", "9/9/1"))
     assert t.do(a.Fall("Ada", "1.9")).purposes == []
     t.do(a.Fall("Ada", "4.9", "trunk"), "damage=6")
-    assert (t.ada.points, t.purposes, t.event("hit")["type"]) == (20 - (6 - 4 + 6), ["damage"], "blunt")
+    assert (t.ada.points, t.purposes, facts(t.event("hit"))["type"]) == (20 - (6 - 4 + 6), ["damage"], "blunt")
 
 
 @pytest.mark.parametrize(("kind", "armour"), [("blunt", 3), ("fire", 1), ("acid", 1), ("cold", 1)])

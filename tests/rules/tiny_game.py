@@ -9,7 +9,7 @@ from sequelae.rules.clock import DAY, HOUR
 from sequelae.rules.combat import Combat
 from sequelae.rules.damage import DamageType, Lingering
 from sequelae.rules.dice import D6, Die, TestRule
-from sequelae.rules.events import EventKinds, Wording, never
+from sequelae.rules.events import Attempt, Event, PartyOnly, Wording
 from sequelae.rules.fields import SKILL, FlagField, NumberField
 from sequelae.rules.game import Game, Outlook, total
 from sequelae.rules.state import Wound
@@ -31,22 +31,34 @@ TABLES = {
         "belly": {"name": "belly", "part": "trunk"},
     },
 }
-kinds = EventKinds()
 
 
-@kinds.add("knock", "hits", public="always")
-def _knock(event, game):
-    return Wording(f"{event.name} is mauled", f"{event['loss']} grit", tone="bad")
+class Mauled(Event):
+    kind = "knock"
+    group = "hits"
+    shown = "of anyone"
+
+    loss: PartyOnly[int]
+
+    def describe(self, game):
+        return Wording(f"{self.name} is mauled", f"{self.loss} grit", tone="bad")
 
 
-@kinds.add("bandage", "care", public="party", notable=never)
-def _bandage(event, game):
-    return Wording(f"The bandage on {event.name} {'holds' if event['success'] else 'slips'}")
+class Bandaged(Attempt):
+    kind = "bandage"
+    group = "care"
+    shown = "of the party"
+    told = "never"
+
+    def describe(self, game):
+        return Wording(f"The bandage on {self.name} {'holds' if self.success else 'slips'}")
 
 
-@kinds.add("omen")
-def _omen(event, game):
-    return Wording(f"The stars frown on {event.name}")
+class Omen(Event):
+    kind = "omen"
+
+    def describe(self, game):
+        return Wording(f"The stars frown on {self.name}")
 
 
 @dataclass(kw_only=True)
@@ -77,7 +89,7 @@ class Tiny(Game[Gash, TinyTables]):
     address = "example.org/tiny"
     tables_type = TinyTables
     wound_type = Gash
-    event_kinds = kinds
+    event_types = (Mauled, Bandaged, Omen)
     combat = Brawl()
 
     points_label = "Grit"
@@ -118,7 +130,7 @@ class Tiny(Game[Gash, TinyTables]):
 
     def fall(self, context, target, metres, location):
         roll = context.roll(target, "dodge", D6)
-        context.record("omen", target, rolls=[roll])
+        context.record(Omen(), target, rolls=[roll])
         self._hurt(context, target, metres - roll.value, location, "rending")
 
     def strike(self, context, target, exposure):
@@ -135,7 +147,7 @@ class Tiny(Game[Gash, TinyTables]):
 
     def _lose(self, context, target, loss, roll=None, wound=None):
         target.points = max(0, target.points - loss)
-        context.record("knock", target, wound, rolls=[roll], loss=loss)
+        context.record(Mauled(loss), target, wound, rolls=[roll])
         if not target.points:
             vitals.kill(context, target, "points")
 
@@ -178,7 +190,7 @@ class Tiny(Game[Gash, TinyTables]):
 
     def aid(self, context, patient, wound, medic):
         test = context.test(patient, "aid", total(self.aid_terms(context, wound, medic)))
-        context.record("bandage", patient, wound, rolls=[test.roll], success=test.success)
+        context.record(Bandaged(success=test.success), patient, wound, rolls=[test.roll])
         if test.success:
             wounds.stabilise(context, patient, wound, None)
 

@@ -7,6 +7,7 @@ from sequelae.campaign import actions as do
 from sequelae.campaign.campaign import Campaign
 from sequelae.errors import Refused
 from tests.store.support import add, dice, shoot, shot, sql, state
+from tests.support import facts
 
 STORY = [
     do.StartSession("Docks"),
@@ -58,7 +59,10 @@ def test_a_new_action_ends_redo_and_the_journal_keeps_what_was_undone(silicium):
     silicium.undo()
     shoot(silicium, 1)
     assert silicium.views.next_ids()[1] == 0
-    assert [(entry.event["loss"], entry.undone) for entry in silicium.views.journal(limit=2)] == [(3, True), (1, False)]
+    assert [(facts(entry.event)["loss"], entry.undone) for entry in silicium.views.journal(limit=2)] == [
+        (3, True),
+        (1, False),
+    ]
 
 
 def test_undo_and_redo_refuse_an_action_other_than_the_one_on_screen(silicium):

@@ -5,7 +5,7 @@ import pytest
 from sequelae.campaign import Campaign, Habits, actions
 from tests.reuse import played_once
 from tests.rules import tiny_game
-from tests.support import play
+from tests.support import facts, play
 from tests.tui.driver import playing
 from tests.tui.test_table import events
 
@@ -104,7 +104,7 @@ async def test_a_third_game_attacks_in_the_same_form(monkeypatch, tmp_path):
             assert "50 % to hit" in await words(gm)
             assert "lands 25 %" in await words(gm)
             await gm.press("enter")
-            assert events(campaign, "attack")[0]["weapon"] == "Beak"
+            assert facts(events(campaign, "attack")[0])["weapon"] == "Beak"
 
 
 async def test_an_encounter_is_prepared_from_templates_and_started_in_two_keys(keep):

@@ -3,7 +3,7 @@ import pytest
 from sequelae import i18n
 from sequelae.campaign import actions
 from tests.reuse import played_once
-from tests.support import play
+from tests.support import facts, play
 from tests.tui.driver import SIZES, players_app, playing, snapshot
 
 DAY = 86400
@@ -61,7 +61,7 @@ async def test_a_scar_leads_to_the_hit_that_made_it(ward):
         assert gm.page.case.sequela.label == "Bullet scar"
         await gm.press("enter")
         story = gm.dialog.query_one("Entries").subject
-        assert (story[0].event.kind, story[0].event["by"], story[-1].event.kind) == ("hit", "Ganger", "sequela")
+        assert (story[0].event.kind, facts(story[0].event)["by"], story[-1].event.kind) == ("hit", "Ganger", "sequela")
         assert gm.keys <= 12
 
 

@@ -8,12 +8,12 @@ from textual import events
 
 from sequelae.campaign import actions
 from sequelae.rules import scheduler
-from tests.support import play
+from tests.support import facts, play
 from tests.tui.driver import playing
 
 
 def notes(campaign):
-    return [entry.event["text"] for entry in campaign.views.journal() if entry.event.kind == "note"]
+    return [facts(entry.event)["text"] for entry in campaign.views.journal() if entry.event.kind == "note"]
 
 
 async def test_enter_and_a_click_together_save_once(street):

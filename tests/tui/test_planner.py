@@ -6,7 +6,7 @@ from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.rules.clock import DAY, HOUR
 from tests.reuse import played_once
-from tests.support import play, wound
+from tests.support import facts, play, wound
 from tests.tui.driver import SIZES, playing, snapshot
 
 # Endurance 3 in normal care: 5 days less 5 %.
@@ -91,7 +91,7 @@ async def test_the_preview_tells_how_low_the_points_fell(keep):
         await gm.press("D", "3", "w", "enter")
         lowest = int(re.search(r"down to (\d+)/500 on the way", await gm.text())[1])
         await gm.press("enter")
-    losses = [entry.event["loss"] for entry in keep.views.journal() if entry.event.kind == "loss"]
+    losses = [facts(entry.event)["loss"] for entry in keep.views.journal() if entry.event.kind == "loss"]
     assert (losses[0], lowest) == (6, 500 - sum(losses))
 
 

@@ -5,7 +5,7 @@ import pytest
 from sequelae import i18n
 from sequelae.campaign import actions
 from sequelae.rules.clock import DAY, HOUR
-from tests.support import play, wound
+from tests.support import facts, play, wound
 from tests.tui.driver import SIZES, playing, snapshot
 
 
@@ -35,7 +35,7 @@ async def test_a_weapon_used_on_the_command_line_is_remembered(street):
     play(street, actions.Hit(["bastien"], {}, "noor", "heavy pistol"), "damage=1")
     async with playing(street) as gm:
         await gm.press("h", "enter")
-        assert events(street, "hit")[-1]["by"] == "Noor"
+        assert facts(events(street, "hit")[-1])["by"] == "Noor"
 
 
 async def test_a_hit_with_real_dice(street):
@@ -261,7 +261,7 @@ async def test_a_blow_is_worked_out_from_the_attackers_power(keep):
         # The game's example: power 11, a normal blow, short sword 4(3), margin 2.
         assert "= 16" in await gm.text()
         await gm.press("enter")
-        assert events(keep, "hit")[0]["raw"] == 16
+        assert facts(events(keep, "hit")[0])["raw"] == 16
 
 
 async def test_a_number_typed_after_the_attackers_name_is_the_margin(keep):

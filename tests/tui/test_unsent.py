@@ -10,7 +10,7 @@ from sequelae.campaign import Invitations, actions
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.settings import Settings
 from sequelae.tui.unsent import UnsentForm, UnsentNotes
-from tests.support import as_player, play
+from tests.support import as_player, facts, play
 from tests.terminal import Terminal
 from tests.tui.driver import playing
 
@@ -28,7 +28,7 @@ async def test_a_gms_note_is_back_after_a_kill_and_still_secret(street, home):
     async with playing(street) as gm:
         assert gm.message.endswith("open it again: Note")
         await gm.press("m", *" did it", "enter")
-        assert street.views.latest(1)[-1].event["text"] == "The butler did it"
+        assert facts(street.views.latest(1)[-1].event)["text"] == "The butler did it"
         assert "butler" not in street.views.for_players().latest(1)[-1].text
         assert gm.controller.unsent.all() == []
 

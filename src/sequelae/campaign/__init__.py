@@ -20,7 +20,7 @@ from sequelae.campaign.journal.archive import Fate, Story
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
 from sequelae.campaign.journal.folding import folded
 from sequelae.campaign.journal.prose import days, listed, sentence
-from sequelae.campaign.journal.wording import Entry, options_text, piece_text
+from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.requests.presence import Presence
 from sequelae.campaign.requests.proposals import player_fields
@@ -91,3 +91,4 @@ from sequelae.campaign.workflows.treatment import (
     worth_ranking,
     wounds_by_urgency,
 )
+from sequelae.rules.wording.descriptions import options_text, piece_text

@@ -18,7 +18,7 @@ from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.striking import Impossible
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal import search
-from sequelae.campaign.journal.wording import Entry, entry_of, word
+from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.reading import Step, TableView, Views, step_of, table_view
 from sequelae.campaign.views.supposed import SupposedViews
@@ -28,6 +28,7 @@ from sequelae.i18n import LANGUAGES, N_, _, speaking
 from sequelae.rules import limits, scheduler
 from sequelae.rules.dice import Answers
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import CampaignCreated, Rerolled, SessionEnded
 from sequelae.rules.fields import NAME, NumberField, line_field
 from sequelae.rules.game import Game
 from sequelae.rules.registry import game_type
@@ -118,7 +119,7 @@ class Campaign:
 
         def fill(connection: Connection) -> None:
             write_rulebook(connection, rulebook)
-            created = Event(kind="created", at=0, data={"title": world.title})
+            created = CampaignCreated(world.title)
             details = ActionDetails("new", {}, clean(author) or local_author(), undoable=False)
             recorder.record(connection, details, {}, world, [created])
 
@@ -232,7 +233,7 @@ class Campaign:
             message = _(
                 "Without it, action #{number} could not be done ({summary}): {reason} Strike that one out first."
             )
-            summary = word(refusal.headline, context.game).text
+            summary = refusal.headline.describe(context.game).text
             raise Refused(
                 message.format(number=refusal.action, summary=summary, reason=refusal), field="action"
             ) from refusal
@@ -248,7 +249,7 @@ class Campaign:
 
     def after_saving(self, outcome: Outcome) -> None:
         """Make any backup and indexing that is due. The action is already saved, so a failure is only a warning."""
-        if ended := [event["number"] for event in outcome.events if event.kind == "session-ended"]:
+        if ended := [event.number for event in outcome.events if isinstance(event, SessionEnded)]:
             try:
                 self.storage.file.automatic_backup("session", ended[-1])
             except Refused as refusal:
@@ -291,7 +292,7 @@ class Campaign:
             context = self.storage.context(connection, self.viewer, answers, recorded.rerolls + 1)
             outcome = self.run(context, action)
             secret = not any(secrecy.public_entry(event, context.game) for event in context.events)
-            context.record("rerolled", secret=secret, reason=line_field("reason", N_("Reason")).parse(reason))
+            context.record(Rerolled(line_field("reason", N_("Reason")).parse(reason)), secret=secret)
             outcome.action_id = self.save(context, action, recorded.rerolls + 1)
         return outcome
 
@@ -327,7 +328,7 @@ def _wording_faults(connection: Connection, game: Game) -> list[str]:
         try:
             for code in LANGUAGES:
                 with speaking(code):
-                    word(recorded.event, game)
+                    recorded.event.describe(game)
         except search.UNWORDABLE as error:
             message = _("event {id} ({kind}) cannot be put into words: {detail}")
             faults.append(message.format(id=recorded.id, kind=shortened(recorded.event.kind), detail=ascii(error)))

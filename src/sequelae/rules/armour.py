@@ -10,17 +10,11 @@ class Protection(Value):
     column: str
     layers: list[tuple[str, int]]
     """The pieces that count, each with its number."""
-
-    @property
-    def total(self) -> int:
-        return sum(value for _name, value in self.layers)
+    total: int = 0
 
     @property
     def is_stacked(self) -> bool:
         return sum(value > 0 for _name, value in self.layers) > 1
-
-    def as_data(self) -> dict[str, object]:
-        return {"column": self.column, "total": self.total, "layers": [list(layer) for layer in self.layers]}
 
 
 def protection(
@@ -33,4 +27,5 @@ def protection(
         if piece.worn and location in piece.covers
     ]
     layers.sort(key=lambda layer: (-layer[1], layer[0]))
-    return Protection(column, layers[:1] if only_best else layers)
+    counted = layers[:1] if only_best else layers
+    return Protection(column, counted, sum(number for _name, number in counted))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import skills, vitals
+from sequelae.rules import skills
 from sequelae.rules.combat import Combat, Options
 from sequelae.rules.context import RulesContext
+from sequelae.rules.events.fights import Attacked, Defended, Target
+from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.game import Blow, Game, Terms, total
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
 from sequelae.rules.state import Character
@@ -60,8 +61,8 @@ def hit(context: RulesContext, target: Character, blow: Blow) -> None:
     with context.attack_by(blow.attacker):
         context.game.hit(context, target, blow)
     for index, event in enumerate(context.events[mark:] if blow.description else (), mark):
-        if event.kind == "hit":  # A wound keeps its description too, but a blow may leave none.
-            context.events[index] = replace(event, data=event.data | {"described": blow.description})
+        if isinstance(event, HitTaken):  # A wound keeps its description too, but a blow may leave none.
+            context.events[index] = replace(event, described=blow.description)
 
 
 def attack(
@@ -74,9 +75,9 @@ def attack(
     context.narrate(attacker, f"{blow.weapon} {against}".strip(), afresh=True)
     combat.exert(game, attacker)
     test = context.test(attacker, "attack", total(terms))
-    named = [{"id": target.id, "name": target.name, "hidden": target.hidden} for target in targets]
-    details: dict[str, Any] = test.as_data() | {"terms": terms, "weapon": blow.weapon, "targets": named}
-    context.record("attack", attacker, rolls=[test.roll], rule="rule.attack", **details)
+    named = [Target(target.id, target.name, target.hidden) for target in targets]
+    event = Attacked(terms, blow.weapon, named, success=test.success, special=test.special)
+    context.record(event, attacker, rolls=[test.roll], rule="rule.attack")
     if not test.success:
         return
     blow = combat.landed(blow, terms, test)
@@ -91,12 +92,10 @@ def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str
     combat_of(game).exert(game, defender)
     test = context.test(defender, "defence", total(terms))
     left = combat_of(game).past_defence(game, blow, defender, defence, test) if test.success else blow
-    details: dict[str, Any] = (
-        test.as_data() | vitals.helper_data(blow.attacker) | {"defence": defence, "stopped": left is None}
-    )
+    event = Defended(defence, stopped=left is None, chance=terms, success=test.success, special=test.special)
     origins = combat_of(game).defence_origins(game, defender, defence)
     rule = f"rule.{defence}"
-    context.record("defence", defender, rolls=[test.roll], rule=rule, term_origins=origins, chance=terms, **details)
+    context.record(event, defender, by=blow.attacker, rolls=[test.roll], rule=rule, term_origins=origins)
     return left
 
 

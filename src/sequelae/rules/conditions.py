@@ -1,20 +1,23 @@
 """Conditions: whatever lasts and is no wound, such as being dazed, poisoned or starving."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sequelae.rules import skills, turns, vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Roll
+from sequelae.rules.events import PointsChange
+from sequelae.rules.events.conditions import (
+    ConditionBegan,
+    ConditionEnd,
+    ConditionEnded,
+    ConditionName,
+    ConditionResisted,
+    ConditionTookPoints,
+)
 from sequelae.rules.game import Game, Terms, total
 from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Condition
 from sequelae.value import replace
-
-
-def condition_data(condition: Condition) -> dict[str, Any]:
-    """How an event names a condition. With the moment at which it began, its events make one story."""
-    return {"condition": condition.key, "label": condition.label, "since": condition.since}
 
 
 def _rule(condition: Condition) -> str:
@@ -37,12 +40,19 @@ def begin(
     earlier = next((other for other in character.conditions if other.is_like(dose)), None)
     condition = _combined(context.game, character, earlier, dose) if earlier else dose
     character.conditions = [*(other for other in character.conditions if other is not earlier), condition]
-    figures = {key: getattr(condition, key) for key in ("penalty", "loses", "every", "resist", "no_recovery")}
-    figures["effects"] = dict(condition.effects)
-    figures["lasts"] = None if condition.ends_at is None else condition.ends_at - context.now
-    figures["again"] = earlier is not None
+    event = ConditionBegan(
+        ConditionName.of(condition),
+        penalty=condition.penalty,
+        effects=dict(condition.effects),
+        loses=condition.loses,
+        every=condition.every,
+        resist=condition.resist,
+        no_recovery=condition.no_recovery,
+        lasts=None if condition.ends_at is None else condition.ends_at - context.now,
+        again=earlier is not None,
+    )
     rule = "rule.second_dose" if earlier else _rule(condition)
-    context.record("condition", character, rolls=rolls, rule=rule, **condition_data(condition), **figures)
+    context.record(event, character, rolls=rolls, rule=rule)
 
 
 def _stronger(first: int, second: int) -> int:
@@ -122,10 +132,10 @@ def _is_in_last_round(context: RulesContext, condition: Condition) -> bool:
     return not loses_again and condition.ends_at < turns.next_round_at(context.game, context.world)
 
 
-def end(context: RulesContext, character: Character, condition: Condition, reason: str) -> None:
+def end(context: RulesContext, character: Character, condition: Condition, reason: ConditionEnd) -> None:
     character.conditions = [other for other in character.conditions if other is not condition]
     condition.due_at = condition.ends_at = None
-    context.record("condition-ended", character, reason=reason, **condition_data(condition))
+    context.record(ConditionEnded(ConditionName.of(condition), reason), character)
 
 
 def resist_terms(game: Game, character: Character, condition: Condition) -> Terms:
@@ -134,21 +144,23 @@ def resist_terms(game: Game, character: Character, condition: Condition) -> Term
 
 
 def take_loss(context: RulesContext, character: Character, condition: Condition) -> None:
-    game, before, named = context.game, character.points, condition_data(condition)
+    game = context.game
+    before = character.points
+    named = ConditionName.of(condition)
     character.points = max(0, before - condition.loses)
     condition.due_at = context.now + condition.every
     if before:
-        points: dict[str, Any] = {"loss": before - character.points, "before": before, "after": character.points}
-        context.record("condition-loss", character, rule=_rule(condition), **points, **named)
+        loss = ConditionTookPoints(named, before - character.points, PointsChange(before, character.points))
+        context.record(loss, character, rule=_rule(condition))
     if game.dies_without_points and not character.points:
-        vitals.kill(context, character, "condition", **named)
+        vitals.kill(context, character, "condition", condition=named)
     elif condition.resist:
         terms = resist_terms(game, character, condition)
         if not character.points and not passing(game.test_rule(total(terms))):
             return  # With nothing to lose and no chance to succeed, the test would only fill the journal.
         test = context.test(character, "resist", total(terms))
-        details = test.as_data() | named
-        context.record("resisted", character, rolls=[test.roll], rule=_rule(condition), terms=terms, **details)
+        resisted = ConditionResisted(named, terms, success=test.success, special=test.special)
+        context.record(resisted, character, rolls=[test.roll], rule=_rule(condition))
         if test.success:
             end(context, character, condition, "resisted")
 

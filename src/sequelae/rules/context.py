@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Generic
 
 from sequelae.rules.dice import Dice, Die, PlayerRollNeeded, Roll, RollNeeded, Test
-from sequelae.rules.events import Audience, Event
+from sequelae.rules.events import Audience, Doer, Event
 from sequelae.rules.state import Character, World, Wound
 from sequelae.rules.type_variables import T, W
 from sequelae.value import replace
@@ -104,42 +104,42 @@ class RulesContext(Generic[W, T]):
 
     def record(
         self,
-        kind: str,
+        event: Event,
         character: Character | None = None,
         wound: Wound | None = None,
         /,
         *,
+        by: Character | None = None,
         rolls: Iterable[Roll | None] = (),
         rule: str | None = None,
         term_origins: Mapping[str, str] | None = None,
         secret: bool = False,
-        **data: Any,
     ) -> None:
-        """Add an event. `rule` is the key, in the tables, of the rule behind it.
+        """Add an event about a character and one of their wounds.
 
+        `by` is who dealt the blow or gave the care, and `rule` is the key, in the tables, of the rule behind the event.
         `term_origins` gives the origin of single terms or rolls of its arithmetic, by name. The event keeps those that
         are neither printed nor of its own origin, so that each can be marked where it stands.
         """
         origin = self.game.origin(rule) if rule else None
         marks = {term: mark for term, mark in (term_origins or {}).items() if mark not in (origin, "printed", "file")}
-        if marks:
-            data["term_origins"] = marks
         audience: Audience = "all"
         if secret or (character and character.hidden):
             audience = "gm"
         elif character and character.npc:
             audience = "npc"
         if wound:
-            data = {"location": wound.location, "type": wound.type} | data
-        event = Event(
-            kind=kind,
+            event = replace(event, location=event.location or wound.location, type=event.type or wound.type)
+        event = replace(
+            event,
             at=self.now,
             character=character.id if character else None,
             name=character.name if character else "",
             wound=wound.number if wound else None,
-            data=data,
+            by=Doer.of(by),
+            term_origins=marks or None,
             rolls=tuple(roll for roll in rolls if roll),
-            origin=origin,
+            rule_origin=origin,
             audience=audience,
         )
         self.events.append(event)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -119,9 +119,6 @@ class Test(Value):
     @property
     def success(self) -> bool:
         return self.roll.passes
-
-    def as_data(self) -> dict[str, Any]:
-        return {"success": self.success, "special": self.special}
 
 
 class TestRule(Value):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, Generic, cast
+from typing import Any, ClassVar, Generic, cast
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
@@ -19,10 +19,10 @@ from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import DamageType, Lingering
 from sequelae.rules.dice import Die, TestRule
-from sequelae.rules.events import EventKinds
+from sequelae.rules.events import Event
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.odds import Odds
-from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Sequela
+from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Prosthesis, Sequela
 from sequelae.rules.tables import Data, leaves, read_tables, validated
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import CORE_PURPOSES, grade_label, skill_label
@@ -51,16 +51,24 @@ class Blow(Value):
     weapon: str = ""
 
 
+class SurgeryAim(Value):
+    """The sequela that an operation is to remove or to replace, or that an amputation would leave."""
+
+    key: str
+    label: str
+    effects: dict[str, int] | None = None
+    prosthesis: Prosthesis | None = None
+    amputation: bool = False
+
+
 class Operation(Value):
     """What a surgeon sets out to do."""
 
-    about: Mapping[str, Any]
-    """How an event names it."""
+    location: str
+    sequela: int | None
+    """The number of the sequela that is operated on, or None for an amputation."""
+    aim: SurgeryAim
     succeed: Callable[[], None]
-
-    @property
-    def location(self) -> str:
-        return str(self.about["location"])
 
 
 class Outlook(Value):
@@ -87,7 +95,10 @@ class Game(ABC, Generic[W, T]):
     """The folder that holds the game's TOML tables."""
     tables_type: type[T]
     wound_type: type[W]
-    event_kinds: EventKinds = EventKinds()
+    event_types: ClassVar[tuple[type[Event], ...]] = ()
+    """The kinds of event that this game has besides those of every game."""
+    types_of_single_games: ClassVar[set[type[Event]]] = set()
+    """The classes of event that some game lists as its own, and that are therefore not shared."""
 
     # Labels are messages to translate.
     points_label: str
@@ -142,6 +153,10 @@ class Game(ABC, Generic[W, T]):
     """The rules for rolls to hit, or None if the game only resolves hits that have landed."""
     odds: Odds[W, T] | None = None
     """The game's exact odds, or None if it has none."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        Game.types_of_single_games.update(cls.event_types)
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         self.base = self.shipped_tables() if base is None else base

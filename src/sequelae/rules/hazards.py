@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from sequelae.rules.context import RulesContext
 from sequelae.rules.damage import Lingering
 from sequelae.rules.dice import Die, Roll
+from sequelae.rules.events.harm import Exposed, ExposureEnd, ExposureEnded, Fell
 from sequelae.rules.state import Character, Exposure
-from sequelae.rules.vitals import helper_data
 from sequelae.rules.wounds import locate
 
 HARMLESS_METRES = 1
@@ -17,7 +17,7 @@ def fall(context: RulesContext, character: Character, height: float, location: s
     """The journal gives the height as it was typed. Only its whole metres count, which no game prints."""
     metres = math.floor(height)
     rule = "fall" if metres == height else "fall.whole_metres"
-    context.record("fell", character, rule=rule, metres=height, harmless=metres <= HARMLESS_METRES)
+    context.record(Fell(height, harmless=metres <= HARMLESS_METRES), character, rule=rule)
     if metres > HARMLESS_METRES:
         context.game.fall(context, character, metres, location)
 
@@ -55,18 +55,8 @@ def expose(
             limit=limit,
         )
     )
-    context.record(
-        "exposed",
-        character,
-        rolls=[*rolls, where, lasts],
-        rule=rule,
-        type=damage_type,
-        location=location,
-        damage=damage,
-        every=every,
-        spread=spread,
-        **helper_data(by),
-    )
+    event = Exposed(damage, every, spread, type=damage_type, location=location)
+    context.record(event, character, by=by, rolls=[*rolls, where, lasts], rule=rule)
 
 
 def _ends_alone(lingering: Lingering, fed: bool) -> bool:
@@ -87,15 +77,8 @@ def strike(context: RulesContext, character: Character, exposure: Exposure) -> N
         end(context, character, exposure, "spent" if spent else "limit")
 
 
-def end(context: RulesContext, character: Character, exposure: Exposure, reason: str) -> None:
+def end(context: RulesContext, character: Character, exposure: Exposure, reason: ExposureEnd) -> None:
     character.exposures = [other for other in character.exposures if other is not exposure]
-    context.record(
-        "exposure-ended",
-        character,
-        rule="exposure.most_strikes" if reason == "limit" else None,
-        type=exposure.type,
-        location=exposure.location,
-        reason=reason,
-        costs=list(exposure.costs),
-    )
+    event = ExposureEnded(reason, list(exposure.costs), type=exposure.type, location=exposure.location)
+    context.record(event, character, rule="exposure.most_strikes" if reason == "limit" else None)
     context.game.after_exposure(context, character, exposure)

@@ -5,20 +5,21 @@ A game that finds its locations with `wounds.locate` never hits a missing limb. 
 """
 
 from copy import deepcopy
-from typing import Any
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
-from sequelae.rules.game import Operation
+from sequelae.rules.events.sequelae import Amputated, ProsthesisChange, ProsthesisChanged
+from sequelae.rules.game import Operation, SurgeryAim
 from sequelae.rules.state import Character, Prosthesis, Sequela
 
 
-def _record(context: RulesContext, change: str, character: Character, sequela: Sequela) -> None:
-    data: dict[str, Any] = {"change": change, "sequela": sequela.number, "location": sequela.location}
-    context.record("prosthesis", character, rule="rule.limbs", prosthesis=deepcopy(vars(sequela.prosthesis)), **data)
+def _record(context: RulesContext, change: ProsthesisChange, character: Character, sequela: Sequela) -> None:
+    prosthesis = deepcopy(_fitted(character, sequela))
+    event = ProsthesisChanged(change, prosthesis, sequela=sequela.number, location=sequela.location)
+    context.record(event, character, rule="rule.limbs")
 
 
 def fit(context: RulesContext, character: Character, sequela: Sequela, prosthesis: Prosthesis) -> None:
@@ -58,10 +59,15 @@ def break_prosthesis(context: RulesContext, character: Character, location: str)
 
 def graft(context: RulesContext, patient: Character, sequela: Sequela, prosthesis: Prosthesis | None) -> Operation:
     """The operation that removes a sequela or, given a prosthesis, fits that in its place."""
-    if prosthesis is None:
-        return Operation(wounds.sequela_data(sequela), lambda: wounds.remove_sequela(context, patient, sequela))
-    about = wounds.sequela_data(sequela) | {"prosthesis": deepcopy(vars(prosthesis))}
-    return Operation(about, lambda: fit(context, patient, sequela, prosthesis))
+
+    def succeed() -> None:
+        if prosthesis is None:
+            wounds.remove_sequela(context, patient, sequela)
+        else:
+            fit(context, patient, sequela, prosthesis)
+
+    aim = SurgeryAim(sequela.key, sequela.label, dict(sequela.effects), deepcopy(prosthesis))
+    return Operation(sequela.location, sequela.number, aim, succeed)
 
 
 def amputation(context: RulesContext, patient: Character, location: str) -> Operation:
@@ -76,11 +82,10 @@ def amputation(context: RulesContext, patient: Character, location: str) -> Oper
 
     def take_off() -> None:
         numbers = [wound.number for wound in hurt]
-        context.record("amputated", patient, rule="rule.limbs", location=location, wounds=numbers)
+        context.record(Amputated(numbers, location=location), patient, rule="rule.limbs")
         for wound in hurt:
             game.amend_wound(context, patient, wound, "healed", game.wound_values(wound))
             wounds.close(context, wound)
         wounds.add_sequela(context, patient, key, location, max(hurt, key=game.urgency, default=None))
 
-    about: dict[str, Any] = {"key": key, "label": "", "location": location, "amputation": True}
-    return Operation(about, take_off)
+    return Operation(location, None, SurgeryAim(key, "", amputation=True), take_off)

@@ -10,6 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules import conditions, hazards, limits, turns, vitals, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import PlayerRollNeeded
+from sequelae.rules.events.care import CareEnded, PointsRecovered
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
@@ -182,7 +183,7 @@ def _discharge(context: RulesContext, character: Character) -> None:
     game = context.game
     if character.active and character.care.level in game.doctored_levels and _is_well(game, character):
         character.care = game.default_care()
-        context.record("care-ended", character, rule="rule.care_ends")
+        context.record(CareEnded(), character, rule="rule.care_ends")
 
 
 def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
@@ -211,4 +212,4 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
             gain = midnight_gain(game, character)
             character.points, character.shortfall = character.points + gain, 0
             maximum = game.max_points(character)
-            context.record("recovered", character, rule="recovery", gain=gain, points=character.points, maximum=maximum)
+            context.record(PointsRecovered(gain, character.points, maximum), character, rule="recovery")

@@ -1,12 +1,14 @@
 """Consciousness, the heart, death, and leaving or coming back to play."""
 
-from typing import Any
-
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import MINUTE, format_duration
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Die
+from sequelae.rules.events.care import AidStopped, CareLapsed, RevivalTried
+from sequelae.rules.events.characters import PresenceChanged
+from sequelae.rules.events.conditions import ConditionName
+from sequelae.rules.events.harm import DeathCause, Died, HeartTested, KnockedOut, WillWake, Woke
 from sequelae.rules.game import Terms, total
 from sequelae.rules.state import Character, Presence, Wound
 from sequelae.rules.timers import timers
@@ -24,20 +26,26 @@ def require_active(character: Character, field: str = "name") -> None:
 def knock_out(context: RulesContext, character: Character) -> None:
     if character.status == "conscious":
         character.status = "unconscious"
-        context.record("knocked-out", character)
+        context.record(KnockedOut(), character)
         stop_helping(context, character)
 
 
 def wake(context: RulesContext, character: Character, *, by_gm: bool = False) -> None:
     character.status = "conscious"
     character.wakes_at = character.heart_fails_at = character.revival_from = None
-    context.record("woke", character, by_gm=by_gm)
+    context.record(Woke(by_gm), character)
 
 
-def kill(context: RulesContext, character: Character, cause: str, wound: Wound | None = None, **about: Any) -> None:
+def kill(
+    context: RulesContext,
+    character: Character,
+    cause: DeathCause,
+    wound: Wound | None = None,
+    *,
+    condition: ConditionName | None = None,
+) -> None:
     character.status = "dead"
-    about |= {"dealt_by": wound.dealt_by} if wound and wound.dealt_by else {}
-    context.record("died", character, wound, cause=cause, **about)
+    context.record(Died(cause, wound.dealt_by if wound else None, condition), character, wound)
     character.wakes_at = character.heart_fails_at = character.revival_from = None
     character.exposures.clear()
     _freeze(context, character)
@@ -51,7 +59,7 @@ def resurrect(context: RulesContext, character: Character) -> None:
 
 def set_presence(context: RulesContext, character: Character, presence: Presence) -> None:
     previous, character.presence = character.presence, presence
-    context.record("presence", character, presence=presence, previous=previous, dead=character.dead)
+    context.record(PresenceChanged(presence, previous, character.dead), character)
     if character.active:
         _thaw(context, character)
     else:
@@ -75,7 +83,7 @@ def _lapse_care(context: RulesContext, patient: Character) -> None:
     doctor = context.world.characters.get(patient.care.helper)
     if doctor is None or doctor.dead or doctor.presence == "retired":
         patient.care = context.game.default_care()
-        context.record("care-lapsed", patient, rule="rule.absent_doctor")
+        context.record(CareLapsed(), patient, rule="rule.absent_doctor")
 
 
 def _thaw(context: RulesContext, character: Character) -> None:
@@ -90,16 +98,11 @@ def _thaw(context: RulesContext, character: Character) -> None:
     _lapse_care(context, character)
 
 
-def helper_data(helper: Character | None) -> dict[str, Any]:
-    """How an event names the other character in it."""
-    return {"by": helper.name, "by_id": helper.id, "by_npc": helper.npc, "by_hidden": helper.hidden} if helper else {}
-
-
 def stop_treatment(context: RulesContext, patient: Character) -> None:
     if treatment := patient.treatment:
         patient.treatment = None
         if not patient.dead:
-            context.record("aid-stopped", patient, context.game.wound(patient, treatment.wound))
+            context.record(AidStopped(), patient, context.game.wound(patient, treatment.wound))
         context.game.resume(context, patient)
 
 
@@ -119,9 +122,7 @@ def shock(context: RulesContext, character: Character, terms: Terms, rule: str =
         return
     test = context.test(character, "heart", total(terms))
     seconds = context.game.tables.heart.seconds_to_death
-    context.record(
-        "heart", character, rolls=[test.roll], rule=rule, terms=terms, stopped=not test.success, seconds=seconds
-    )
+    context.record(HeartTested(terms, not test.success, seconds), character, rolls=[test.roll], rule=rule)
     if not test.success:
         character.heart_fails_at = context.now + seconds
         knock_out(context, character)
@@ -136,8 +137,8 @@ def require_revivable(context: RulesContext, patient: Character) -> None:
 def revive(context: RulesContext, patient: Character, helper: Character | None, terms: Terms) -> None:
     require_revivable(context, patient)
     test = context.test(patient, "aid", total(terms), by=helper)
-    details: dict[str, Any] = {"terms": terms, "success": test.success} | helper_data(helper)
-    context.record("revival", patient, rolls=[test.roll], rule="rule.revival", **details)
+    event = RevivalTried(terms=terms, success=test.success)
+    context.record(event, patient, by=helper, rolls=[test.roll], rule="rule.revival")
     if test.success:
         patient.heart_fails_at = patient.revival_from = None
     else:
@@ -151,4 +152,4 @@ def update_waking(context: RulesContext, character: Character) -> None:
         roll = context.roll(character, "wake", Die.parse(rules.dice))
         seconds = roll.value * rules.minutes * MINUTE
         character.wakes_at = context.now + seconds
-        context.record("will-wake", character, rolls=[roll], rule="waking", seconds=seconds)
+        context.record(WillWake(seconds), character, rolls=[roll], rule="waking")

@@ -10,10 +10,14 @@ from sequelae.i18n import _
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import D100, Roll
+from sequelae.rules.events.care import BecameStable, ComplicationSet, Healed
+from sequelae.rules.events.harm import MissingLimbRolled
+from sequelae.rules.events.sequelae import SequelaAvoided, SequelaGained, SequelaRemoved
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Sequela, Wound
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import at_least, worse_grade
+from sequelae.value import replace
 
 W = TypeVar("W", bound=Wound)
 CUSTOM = "custom"
@@ -38,7 +42,7 @@ def locate(context: RulesContext, character: Character, chosen: str | None) -> t
     rolled = body.location_at(roll.value) if roll else chosen or next(iter(body.locations))
     require_present(context.game, character, chosen)
     if (location := body.landing(rolled, context.game.missing_limbs(character))) != rolled:
-        context.record("no-limb", character, rule="rule.limbs", missing=rolled, location=location)
+        context.record(MissingLimbRolled(rolled, location=location), character, rule="rule.limbs")
     context.narrate(character, context.game.location_label(location))
     return location, roll
 
@@ -99,26 +103,26 @@ def stabilise(
         if risk is not None and wound.complication is None:
             _roll_complication(context, character, wound)
     start_period(context, character, wound, served)
-    context.record("stable", character, wound, seconds=(wound.due_at or 0) - context.now)
+    context.record(BecameStable((wound.due_at or 0) - context.now), character, wound)
 
 
 def _roll_complication(context: RulesContext, character: Character, wound: Wound) -> None:
     roll, draw = context.roll(character, "complication", D100, wound.risk), None
     if roll.value <= (wound.risk or 0):
         wound.complication, draw = draw_complication(context, character, wound)
-    context.record("complication", character, wound, rolls=[roll, draw], rule="rule.risk", key=wound.complication)
+    context.record(ComplicationSet(wound.complication), character, wound, rolls=[roll, draw], rule="rule.risk")
 
 
 def heal(context: RulesContext, character: Character, wound: Wound) -> None:
     close(context, wound)
-    context.record("healed", character, wound, grade=wound.grade)
+    context.record(Healed(wound.grade), character, wound)
     if wound.complication and context.game.tables.sequelae:
         roll = context.roll(character, "sequela", D100, wound.risk or 0)
         if roll.value <= (wound.risk or 0):
             key, draw = draw_sequela(context, character, wound.location, wound.type, wound.worst_grade)
             add_sequela(context, character, key, wound.location, wound, rolls=[roll, draw], rule="sequelae")
         else:
-            context.record("no-sequela", character, wound, rolls=[roll], rule="rule.risk")
+            context.record(SequelaAvoided(), character, wound, rolls=[roll], rule="rule.risk")
     if scar := scar_of(context.game, wound):
         add_sequela(context, character, scar, wound.location, wound, rule="afflictions.scar_from")
 
@@ -188,16 +192,16 @@ def add_sequela(
     )
     there = [other for other in character.lasting_sequelae if other.location == location]
     character.sequelae.append(sequela)
-    context.record("sequela", character, wound, rolls=rolls or [], rule=rule, **sequela_data(sequela))
+    context.record(SequelaGained.of(sequela), character, wound, rolls=rolls or [], rule=rule)
     for other in there:
         if context.game.takes_limb(key) or 0 < _amputates(context.game, other.key) < _amputates(context.game, key):
             remove_sequela(context, character, other, amputated=True)
     return sequela
 
 
-def remove_sequela(context: RulesContext, character: Character, sequela: Sequela, **about: Any) -> None:
+def remove_sequela(context: RulesContext, character: Character, sequela: Sequela, *, amputated: bool = False) -> None:
     sequela.removed_at = context.now
-    context.record("sequela-removed", character, **sequela_data(sequela), **about)
+    context.record(replace(SequelaRemoved.of(sequela), amputated=amputated), character)
 
 
 def _amputates(game: Game, key: str) -> int:
@@ -210,12 +214,6 @@ def is_gone(game: Game, character: Character, key: str, location: str) -> bool:
         return key in game.tables.sequelae and game.tables.sequelae[key].role not in ("stump", "scar")
     there = (sequela for sequela in character.lasting_sequelae if sequela.location == location)
     return any(0 < _amputates(game, key) <= _amputates(game, sequela.key) for sequela in there)
-
-
-def sequela_data(sequela: Sequela) -> dict[str, Any]:
-    """How an event names a sequela."""
-    names = {"sequela": sequela.number, "key": sequela.key, "label": sequela.label, "location": sequela.location}
-    return names | {"effects": dict(sequela.effects)}
 
 
 def sequela_numbered(character: Character, number: int) -> Sequela:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from msgspec.structs import asdict
+import msgspec
 from sqlalchemy import (
     Column,
     ColumnElement,
@@ -25,8 +25,10 @@ from sqlalchemy import (
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
+from sequelae.rules.events.storage import StoredEvent, from_stored, to_stored
+from sequelae.rules.registry import game_type
 from sequelae.store import models, search
-from sequelae.store.models import ActionRow, EventRow, col, table
+from sequelae.store.models import ActionRow, EventRow, RulebookRow, col, table
 from sequelae.value import Value, replace
 
 _PAGE = 200
@@ -101,12 +103,17 @@ class Selection(Value, kw_only=True):
     """Looked up in the search index, so they find only the events that it holds."""
 
 
+def _row(stored: StoredEvent) -> dict[str, object]:
+    row: dict[str, object] = msgspec.to_builtins(stored)
+    row["character_id"] = row.pop("character")
+    return row
+
+
+_game_class = cache(game_type)
+
+
 def write_events(connection: Connection, action_id: int, events: list[Event], replayed_by: int | None = None) -> None:
-    rows = [
-        {key: value for key, value in asdict(event).items() if key != "character"}
-        | {"action_id": action_id, "character_id": event.character, "rolls": [asdict(roll) for roll in event.rolls]}
-        for event in events
-    ]
+    rows = [_row(to_stored(event)) | {"action_id": action_id} for event in events]
     if rows:
         connection.execute(insert(table(EventRow)), [row | {"replayed_by": replayed_by} for row in rows])
 
@@ -187,6 +194,7 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         col(ActionRow.state),
         col(ActionRow.by_gm),
         _STRUCK.label("struck"),
+        select(col(RulebookRow.game)).scalar_subquery().label("game"),
     )
     narrower = (
         selection.terms,
@@ -209,16 +217,19 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         Recorded(
             row.id,
             row.action_id,
-            Event(
-                kind=row.kind,
-                at=row.at,
-                character=row.character_id,
-                name=row.name,
-                wound=row.wound,
-                data=row.data,
-                rolls=tuple(Roll(**roll) for roll in row.rolls),
-                origin=row.origin,
-                audience=row.audience,
+            from_stored(
+                StoredEvent(
+                    kind=row.kind,
+                    at=row.at,
+                    character=row.character_id,
+                    name=row.name,
+                    wound=row.wound,
+                    data=row.data,
+                    rolls=tuple(Roll(**roll) for roll in row.rolls),
+                    origin=row.origin,
+                    audience=row.audience,
+                ),
+                _game_class(row.game),
             ),
             row.author,
             row.recorded_at,

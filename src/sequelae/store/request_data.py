@@ -1,6 +1,7 @@
 """What a request keeps as JSON while it is under way. These fields are stored, so their names are permanent."""
 
 from sequelae.rules.dice import Roll
+from sequelae.rules.events.storage import StoredEvent
 from sequelae.value import Value
 
 
@@ -48,7 +49,7 @@ class AskedRoll(Value, kw_only=True):
     """Whether making the target is the bad result."""
     deadly: bool = False
     """Whether the character whom the roll is about could die of it."""
-    story: list[dict[str, object]]
+    story: list[StoredEvent]
     """The events that led to the roll."""
     at: int
     """The time of the roll on the campaign's clock."""

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable
 
-from sequelae.campaign.journal.wording import Entry, entry_of, event_kinds
+import msgspec
+
+from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
+from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event, Tone
+from sequelae.rules.events.characters import Carried, PresenceChanged
+from sequelae.rules.events.fights import Attacked
+from sequelae.rules.events.harm import Died
+from sequelae.rules.events.storage import secret_fields
 from sequelae.rules.game import Game
 from sequelae.rules.state import Care, Character, World
-from sequelae.rules.wording.phrases import joined
 from sequelae.store.journal import Recorded
 from sequelae.value import replace
 
-# Of an event about an NPC, the data that anyone at the table could see for themselves.
-_PLAIN_FACTS = (
-    *("location", "type", "by", "by_id", "by_npc", "weapon", "targets"),
-    *("presence", "npc", "cause", "condition", "key", "label", "harmless", "change"),
-)
 _SEEN_IN_A_FIGHT = ("hits", "wounds", "care", "conditions", "sequelae")
 
 
@@ -79,72 +80,63 @@ def npc_in_words(view: CharacterView) -> CharacterView:
     )
 
 
-def unveiled(event: Event, game: Game, seen_as: Callable[[int, str], str | None]) -> Event:
-    """The event as if those hidden in it had been in sight, if `seen_as` gives a name for their id and hidden name."""
-    data = event.data
-    if data.get("by_hidden") and (name := seen_as(data["by_id"], data["by"])):
-        data = data | {"by": name, "by_hidden": False}
-    if any(target["hidden"] for target in data.get("targets", ())):
-        seen = ((one, one["hidden"] and seen_as(one["id"], one["name"])) for one in data["targets"])
-        data = data | {"targets": [one | {"name": name, "hidden": False} if name else one for one, name in seen]}
+def unveiled(event: Event, seen_as: Callable[[int, str], str | None]) -> Event:
+    """Return the event as if the hidden characters in it had been in sight. If none is, return the event itself.
+
+    `seen_as` takes the id and the name of a hidden character, and gives the name under which players know them, if any.
+    """
+    if event.by and event.by.hidden and (name := seen_as(event.by.id, event.by.name)):
+        event = replace(event, by=replace(event.by, name=name, hidden=False))
+    if isinstance(event, Attacked) and any(target.hidden for target in event.targets):
+        names = [seen_as(target.id, target.name) if target.hidden else None for target in event.targets]
+        targets = [
+            replace(target, name=name, hidden=False) if name else target
+            for target, name in zip(event.targets, names, strict=True)
+        ]
+        event = replace(event, targets=targets)
     if event.audience == "gm" and event.character is not None:
-        part_of_it = event_kinds(game)[event.kind].group in _SEEN_IN_A_FIGHT or event.kind in ("died", "presence")
-        if part_of_it and (name := seen_as(event.character, event.name)):
-            return replace(event, data=data, name=name, audience="npc")
-    return event if data is event.data else replace(event, data=data)
+        part_of_the_fight = event.group in _SEEN_IN_A_FIGHT or isinstance(event, Died | PresenceChanged)
+        if part_of_the_fight and (name := seen_as(event.character, event.name)):
+            event = replace(event, name=name, audience="npc")
+    return event
 
 
-def _without_secrets(event: Event) -> Event:
-    data, rolls = dict(event.data), event.rolls
-    if data.get("by_npc"):
-        # The chances of an NPC's rolls are their skills.
-        rolls = tuple(roll if roll.purpose in ("location", "defence") else replace(roll, target=None) for roll in rolls)
-        data |= {key: blank for key, blank in (("terms", []), ("working", None)) if key in data}
-        if "options" in data:
-            data["options"] = {key: value for key, value in data["options"].items() if key != "skill"}
-    if data.get("by_hidden"):
-        data = {key: value for key, value in data.items() if not key.startswith("by") and key != "weapon"}
-    if "targets" in data:
-        data["targets"] = [one for one in data["targets"] if not one["hidden"]]
-    if event.kind == "rerolled":  # It speaks of an attempt that players cannot read, and may name who made it.
-        data["reason"] = ""
-    if "notes" in data:
-        data["notes"] = ""
-    if "notes" in data.get("changes", {}):
-        data["changes"] = data["changes"] | {"notes": ["", ""]}
-    return replace(event, data=data, rolls=rolls)
+def public_event(event: Event) -> Event | None:
+    """Return a copy of the event with only what players may know, or None if they may not know of it at all.
+
+    This depends on who was hidden when it happened, and not on who is hidden now.
+    """
+    about_npc = event.audience == "npc"
+    if event.audience == "gm" or event.shown == "never" or (about_npc and event.shown != "of anyone"):
+        return None
+    if isinstance(event, Carried):
+        retold = public_event(event.retold)
+        if retold is None or retold.audience != "all":
+            return None
+        event = replace(event, event=retold)
+    by_npc = event.by is not None and event.by.npc
+    secret = secret_fields(type(event), about_npc=about_npc, by_npc=by_npc)
+    public = msgspec.structs.replace(event.redacted(), **dict.fromkeys(secret))
+    by = None if event.by and event.by.hidden else event.by
+    return replace(public, by=by, rolls=() if about_npc else _public_rolls(event, by_npc=by_npc))
 
 
-def _blow_in_words(entry: Entry) -> str:
-    """What a player character sees their own blow do to an NPC."""
-    if entry.tone == "plain":
-        return _("it does no harm")
-    return _("it hurts") if entry.event.data.get("after", 1) > 0 else _("a terrible blow")
+def _public_rolls(event: Event, *, by_npc: bool) -> tuple[Roll, ...]:
+    """Return the rolls of an event about a player character. The chances of an NPC's rolls would give their skills."""
+    if not by_npc:
+        return event.rolls
+    return tuple(
+        roll if roll.purpose in ("location", "defence") else replace(roll, target=None) for roll in event.rolls
+    )
 
 
 def public_entry(source: Event | Recorded, game: Game) -> Entry | None:
-    """An entry as players read it, or None if they may not. It depends on who was hidden then, not now."""
-    event = source.event if isinstance(source, Recorded) else source
-    about_npc = event.audience == "npc"
+    """Return an entry as players read it, or None if they may not. Only the public copy is put into words."""
     if isinstance(source, Recorded) and source.undone:
         return None  # It may have been undone because it gave something away.
-    public = event_kinds(game)[event.kind].public
-    if event.audience == "gm" or public == "never" or (about_npc and public != "always"):
+    event = public_event(source.event if isinstance(source, Recorded) else source)
+    if event is None:
         return None
-    if old := event.quoted:  # It has secrets of its own.
-        quoted = public_entry(old, game)
-        if quoted is None or quoted.event.audience != "all":
-            return None
-        event = replace(event, data=event.data | {"event": quoted.event.as_data()})
-    event = _without_secrets(event)
     entry = entry_of(replace(source, event=event) if isinstance(source, Recorded) else event, game)
-    if entry.by_gm and entry.author:
-        entry = replace(entry, author=_("GM"))
-    if not about_npc:
-        return entry
-    if event.kind == "hit" and event.data.get("by") and not event.data.get("by_npc"):
-        entry = replace(entry, text=joined(entry.text, _blow_in_words(entry), event.data.get("described", "")))
-    facts = {key: event.data[key] for key in _PLAIN_FACTS if key in event.data}
-    if prosthesis := event.data.get("prosthesis"):
-        facts["prosthesis"] = {"key": prosthesis["key"], "label": prosthesis["label"]}
-    return replace(entry, detail="", event=replace(event, data=facts, rolls=(), origin=None))
+    author = _("GM") if entry.by_gm and entry.author else entry.author
+    return replace(entry, author=author, detail="" if event.audience == "npc" else entry.detail)

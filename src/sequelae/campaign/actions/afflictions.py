@@ -12,6 +12,8 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import wounds
+from sequelae.rules.events.care import ComplicationSet
+from sequelae.rules.events.sequelae import SequelaEdited
 from sequelae.rules.fields import NAME, line_field, modifier_field
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
@@ -99,7 +101,7 @@ class SetComplication(Action):
         wound.complication_text = text
         if before == (wound.complication, text):
             raise NothingChanged()
-        context.record("complication", character, wound, key=wound.complication, label=text, by_gm=True)
+        context.record(ComplicationSet(wound.complication, text, by_gm=True), character, wound)
 
 
 class DrawComplication(Action):
@@ -114,7 +116,7 @@ class DrawComplication(Action):
         wound.complication, roll = wounds.draw_complication(context, character, wound)
         wound.complication_text = ""
         context.record(
-            "complication", character, wound, rolls=[roll], rule="complications", key=wound.complication, by_gm=True
+            ComplicationSet(wound.complication, by_gm=True), character, wound, rolls=[roll], rule="complications"
         )
 
 
@@ -197,7 +199,7 @@ class EditSequela(Action):
             sequela.effects = parse_effects(context.game, character, self.values["effects"])
         if sequela == before:
             raise NothingChanged()
-        context.record("sequela-edited", character, **wounds.sequela_data(sequela))
+        context.record(SequelaEdited.of(sequela), character)
 
 
 class ClearSequela(Action):

@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
+
 from sequelae.campaign.actions.base import Action, Raw
 from sequelae.campaign.actions.characters import enrol
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import wounds
-from sequelae.rules.events import Event
+from sequelae.rules.events.characters import Arrived, Carried, CarriedCondition, condition_of
+from sequelae.rules.events.storage import StoredEvent, from_stored
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.rules.timers import timers
 from sequelae.store import mapping
+from sequelae.value import replace
 
 _CARRIED = ("status", "wakes_at", "heart_fails_at", "revival_from", "exposures", "conditions", "wounds", "sequelae")
 
@@ -88,17 +92,17 @@ class Arrive(Action):
         character.series, character.shortfall = model.series, model.shortfall
         character.frozen_at = context.now if character.dead else None
         game.resume(context, character)  # First aid that was under way is left behind.
-        context.record("arrived", character, origin=self.origin)
+        context.record(Arrived(self.origin), character)
         for told in traveller["story"]:
             self._retell(context, character, told, context.now - then)
         return model.id, character
 
     def _retell(self, context: CampaignContext, character: Character, told: Raw, gap: int) -> None:
         """The old event goes inside a new one, which only the story of that wound, sequela or condition tells."""
-        old = Event.from_data(told["event"])
-        keys: dict[str, Any] = {key: old[key] for key in ("sequela", "condition", "label") if key in old.data}
-        keys |= {"since": old["since"] + gap} if "condition" in keys else {}
-        wound = context.game.wound(character, told["wound"]) if told["wound"] else None
-        kind = "carried-condition" if "condition" in keys else "carried"
+        old = from_stored(msgspec.convert(told["event"], StoredEvent), type(context.game))
         origin = told.get("origin", self.origin)
-        context.record(kind, character, wound, secret=old.audience == "gm", origin=origin, event=told["event"], **keys)
+        event = Carried(origin, old, sequela=old.sequela)
+        if condition := condition_of(old):
+            event = CarriedCondition(origin, old, replace(condition, since=condition.since + gap))
+        wound = context.game.wound(character, told["wound"]) if told["wound"] else None
+        context.record(event, character, wound, secret=old.audience == "gm")

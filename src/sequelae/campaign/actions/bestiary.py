@@ -11,6 +11,8 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits
+from sequelae.rules.events.characters import TemplateRemoved
+from sequelae.rules.events.fights import EncounterRemoved, EncounterSaved, EncounterStarted
 from sequelae.rules.fields import NAME
 from sequelae.rules.state import Encounter
 from sequelae.text import fold
@@ -47,7 +49,7 @@ class RemoveTemplate(Action):
         if using := [one.name for one in context.world.encounters if template.id in dict(one.members)]:
             message = _("{name} is part of an encounter: {titles}. Change or remove that first.")
             raise Refused(message.format(name=template.name, titles=", ".join(using)), field="template")
-        context.record("template-removed", template)
+        context.record(TemplateRemoved(), template)
         del context.world.characters[template.id]
 
 
@@ -80,8 +82,8 @@ class SaveEncounter(Action):
         if encounter is None:
             world.encounters.append(encounter := Encounter(id=context.new_id("encounters"), name=title, members=[]))
         encounter.name, encounter.members = title, list(counts.items())
-        named = [[world.characters[key].name, number] for key, number in counts.items()]
-        context.record("encounter-saved", secret=True, title=title, members=named)
+        named = [(world.characters[key].name, number) for key, number in counts.items()]
+        context.record(EncounterSaved(title, named), secret=True)
 
 
 class RemoveEncounter(Action):
@@ -91,7 +93,7 @@ class RemoveEncounter(Action):
     def apply(self, context: CampaignContext) -> None:
         encounter = _encounter(context, self.encounter)
         context.world.encounters.remove(encounter)
-        context.record("encounter-removed", secret=True, title=encounter.name)
+        context.record(EncounterRemoved(encounter.name), secret=True)
 
 
 class StartEncounter(Action):
@@ -103,7 +105,7 @@ class StartEncounter(Action):
 
     def apply(self, context: CampaignContext) -> None:
         encounter = _encounter(context, self.encounter)
-        context.record("encounter-started", secret=True, title=encounter.name)
+        context.record(EncounterStarted(encounter.name), secret=True)
         for key, number in encounter.members:
             template = context.template(key)
             enrol_copies(context, template, template.name, number, hidden=self.hidden)

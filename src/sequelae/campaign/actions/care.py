@@ -8,6 +8,7 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, scheduler, vitals, wounds
+from sequelae.rules.events.care import CarePlanned
 from sequelae.rules.fields import ChoiceField, NumberField
 from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
@@ -89,7 +90,7 @@ class SetCare(Action):
             raise Refused(message.format(level=_(game.care_levels[level])), field="by" if doctor else "skill")
         game.check_care(context, care)
         patient.care = care
-        context.record("care", patient, level=level, options=care.options, **vitals.helper_data(doctor))
+        context.record(CarePlanned(level, care.options), patient, by=doctor)
 
 
 class Wake(Action):

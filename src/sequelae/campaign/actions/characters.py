@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from itertools import count
-from typing import Any, Literal, cast
+from typing import Any, Literal, Self, cast
 
 import msgspec
 
@@ -15,6 +15,8 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, limits, vitals
 from sequelae.rules.body import Body
+from sequelae.rules.events import Event, Public, Wording
+from sequelae.rules.events.characters import CharacterAdded, Revealed, SkillTested, TemplateSaved
 from sequelae.rules.fields import (
     MODIFIER,
     NAME,
@@ -33,6 +35,7 @@ from sequelae.rules.registry import games
 from sequelae.rules.skills import own_terms, value_key
 from sequelae.rules.state import Character, Exposure, Piece, Presence, Sequela, Wound
 from sequelae.rules.vocabulary import SIDES, SKILLS, skill_label
+from sequelae.rules.wording.descriptions import Changes, changes_text
 from sequelae.text import fold, fold_key, unmarked
 from sequelae.value import replace
 
@@ -205,7 +208,8 @@ def enrol(context: CampaignContext, model: Character, name: str, **changes: Any)
     character.dice_key = next(key for n in count(1) if context.loader.claim_dice_key(key := f"{stem}#{n}"))
     character.points = context.game.max_points(character)
     context.world.characters[character.id] = character
-    context.record("added" if character.on_table else "template", character, npc=character.npc, points=character.points)
+    event_type = CharacterAdded if character.on_table else TemplateSaved
+    context.record(event_type(character.npc, character.points), character)
     return character
 
 
@@ -265,6 +269,22 @@ class CopyCharacter(Action):
             enrol_copies(context, model, series, copies or 1, hidden=hidden)
 
 
+class SheetEdited(Event):
+    kind = "edited"
+    shown = "of the party"
+    told = "never"
+
+    changes: Public[Changes]
+
+    def redacted(self) -> Self:
+        """A character's notes are for their own player alone, and the journal is for all."""
+        return replace(self, changes=self.changes | {"notes": ["", ""]}) if "notes" in self.changes else self
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name}'s sheet changes").format(name=self.name)
+        return Wording(text, changes_text(self.changes, detail_fields(game), game))
+
+
 class EditCharacter(Action):
     kind = "edit"
     character: Ref
@@ -292,13 +312,13 @@ class EditCharacter(Action):
         keep_lost_points(game, character, maximum)
         if any(new is None for _old, new in changes.values()):
             _warn_of_lost_skill(context, character)
-        secret = {key: changes.pop(key) for key in ("secret", "hidden", "side") if key in changes}
+        secret: Changes = {key: changes.pop(key) for key in ("secret", "hidden", "side") if key in changes}
         if changes:
-            context.record("edited", character, changes=changes)
+            context.record(SheetEdited(changes), character)
         if secret:
-            context.record("edited", character, secret=True, changes=secret)
+            context.record(SheetEdited(secret), character, secret=True)
         if "hidden" in secret and not character.hidden:
-            context.record("revealed", character)
+            context.record(Revealed(), character)
 
 
 def _warn_of_lost_skill(context: CampaignContext, helper: Character) -> None:
@@ -327,7 +347,7 @@ class Reveal(Action):
             if character.series and character.on_table:  # The H of their number would tell that they were hidden.
                 character.name = _numbered_names(context, character.series, 1, hidden=False)[0]
                 _require_free_name(context, character.name, but=character)
-            context.record("revealed", character)
+            context.record(Revealed(), character)
 
 
 class SetPresence(Action):
@@ -377,4 +397,5 @@ class RollTest(Action):
         character, terms = context.character(self.character), self.terms(context)
         context.narrate(character, context.game.value_label(terms[0][0]))
         test = context.test(character, "test", total(terms))
-        context.record("test", character, rolls=[test.roll], rule="rule.test", terms=terms, **test.as_data())
+        event = SkillTested(terms, success=test.success, special=test.special)
+        context.record(event, character, rolls=[test.roll], rule="rule.test")

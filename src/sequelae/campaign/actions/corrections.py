@@ -1,6 +1,7 @@
 """Setting a value by hand, with a reason in the journal."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -15,10 +16,13 @@ from sequelae.i18n import N_, _
 from sequelae.rules import vitals, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.dice import Roll
+from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.fields import ChoiceField, Field, NumberField, line_field, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import STATUSES
+from sequelae.rules.wording.descriptions import Changes, changes_text
+from sequelae.rules.wording.phrases import counted_points, wound_name
 from sequelae.value import replace
 
 REASON = replace(line_field("reason", N_("Reason"), required=True), hint=N_("players read it"))
@@ -33,10 +37,39 @@ def wound_correction_fields(game: Game, body: Body | None = None) -> tuple[Field
     return (*wound_place_fields(game, body), *game.wound_fields(), WOUND_STATE, RISK, NEXT_IN)
 
 
-def _record_first(context: CampaignContext, mark: int, character: Character, wound: Wound | None, **data: Any) -> None:
-    if not data["changes"]:
+class Corrected(Event):
+    kind = "corrected"
+    shown = "of the party"
+    told = "never"
+
+    changes: Public[Changes]
+    reason: Public[str]
+    """The reason is empty only when a few points are given or taken."""
+
+    def describe(self, game: Game) -> Wording:
+        detail = changes_text(self.changes, (POINTS, STATUS, *wound_correction_fields(game)), game)
+        before, after = self.changes.get("points", (None, None))
+        if not self.reason and isinstance(before, int) and isinstance(after, int):
+            form = _("{name} regains {points}") if after > before else _("{name} loses {points}")
+            return Wording(form.format(name=self.name, points=counted_points(abs(after - before), game)), detail)
+        subject = self.name
+        if self.wound:
+            subject = _("{name}'s {wound}").format(name=self.name, wound=wound_name(self, game))
+        return Wording(_("The GM corrects {subject}: {reason}").format(subject=subject, reason=self.reason), detail)
+
+
+def _record_first(
+    context: CampaignContext,
+    mark: int,
+    event: Corrected,
+    character: Character,
+    wound: Wound | None = None,
+    rolls: Sequence[Roll] = (),
+) -> None:
+    """Record a correction before the events that it has caused, which start at the index `mark`."""
+    if not event.changes:
         raise NothingChanged()
-    context.record("corrected", character, wound, **data)
+    context.record(event, character, wound, rolls=rolls)
     context.move_last_event(mark)
 
 
@@ -70,7 +103,7 @@ class CorrectCharacter(Action):
             vitals.kill(context, character, "points")
         # A few points given or taken in the thick of play need no reason.
         reason = replace(REASON, required=expected is self.expected or "status" in values).parse(self.reason)
-        _record_first(context, mark, character, None, changes=changes, reason=reason)
+        _record_first(context, mark, Corrected(changes, reason or ""), character)
 
     def _set_status(self, context: CampaignContext, character: Character, status: str) -> None:
         if character.dead:
@@ -120,7 +153,7 @@ class CorrectWound(Action):
             next_in = context.duration(str(self.values["next_in"]), character, "next_in")
             changes["next_in"] = self._reschedule(context, character, wound, next_in.seconds)
             rolls = next_in.rolls
-        _record_first(context, mark, character, wound, rolls=rolls, changes=changes, reason=REASON.parse(self.reason))
+        _record_first(context, mark, Corrected(changes, REASON.require(self.reason)), character, wound, rolls)
 
     def _amend(self, context: CampaignContext, character: Character, wound: Wound) -> dict[str, list[Any]]:
         game, fields = context.game, (*context.game.wound_fields(), WOUND_STATE)

@@ -11,6 +11,7 @@ from sequelae.i18n import _
 from sequelae.rules import limits, scheduler
 from sequelae.rules.clock import DAY
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.state import Character, Condition
 from sequelae.rules.timers import timers
 from sequelae.rules.wording.descriptions import condition_name
@@ -71,9 +72,7 @@ class Downtime(Action):
                 decision.apply(context)
             context.danger = scheduler.advance(context, until, 0 if decision else 1, done, routine=True)
         rolls = duration.rolls if duration else []
-        context.record(
-            "waited", rolls=rolls, seconds=context.now - start, round=None, stopped=context.danger is not None
-        )
+        context.record(TimePassed(context.now - start, round=None, stopped=context.danger is not None), rolls=rolls)
         context.move_last_event(mark, at=start)
 
     def request(self) -> dict[str, Any]:

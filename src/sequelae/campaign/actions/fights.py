@@ -10,6 +10,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits, turns, vitals
 from sequelae.rules.events import Event
+from sequelae.rules.events.fights import FightEnded, FightStarted, MovedInOrder, TurnBegan
 from sequelae.rules.fields import NumberField
 from sequelae.rules.state import Slot, Turns
 
@@ -23,7 +24,7 @@ def _require_fight(context: CampaignContext) -> None:
 
 def _record_turn(context: CampaignContext, slot: Slot) -> None:
     character_id, action = slot
-    context.record("turn", context.world.characters[character_id], action=action)
+    context.record(TurnBegan(action), context.world.characters[character_id])
 
 
 class StartFight(Action):
@@ -33,7 +34,7 @@ class StartFight(Action):
         if context.world.fight_started_at is not None:
             raise Refused(_("A fight is already going on."))
         context.world.fight_started_at = context.now
-        context.record("fight-started")
+        context.record(FightStarted())
 
 
 class EndFight(Action):
@@ -45,7 +46,7 @@ class EndFight(Action):
     def apply(self, context: CampaignContext) -> None:
         _require_fight(context)
         world, leaving = context.world, {context.character(ref).id for ref in self.leaving}
-        context.record("fight-ended", rounds=turns.round_number(context.game, world))
+        context.record(FightEnded(turns.round_number(context.game, world) or 0))
         world.fight_started_at, world.turns = None, Turns()
         for character in world.on_table:
             if character.id in leaving or (character.npc and not character.active):
@@ -74,7 +75,9 @@ class NextTurn(Wait):
         """The turn goes to the same character, even if someone who was down could now act before them."""
         first = events[0]
         return (
-            NextTurn(to=(first.character or 0, first["action"])) if first.kind == "turn" else super().replayed(events)
+            NextTurn(to=(first.character or 0, first.action))
+            if isinstance(first, TurnBegan)
+            else super().replayed(events)
         )
 
 
@@ -91,7 +94,7 @@ class MoveInOrder(Action):
         before = turns.to_come(context.game, context.world)[:1]
         if not turns.move(context.game, context.world, character, places):
             raise NothingChanged()
-        context.record("moved", character, later=places > 0)
+        context.record(MovedInOrder(later=places > 0), character)
         after = turns.to_come(context.game, context.world)[:1]
         if after and after != before:
             _record_turn(context, after[0])

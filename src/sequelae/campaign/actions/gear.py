@@ -15,6 +15,7 @@ from sequelae.campaign.gear_names import exact_gear_matches, partial_gear_matche
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules.events.characters import GearChange, GearChanged
 from sequelae.rules.fields import NAME, Field, FlagField, NumberField, TextField
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
@@ -67,11 +68,9 @@ def _owner(context: CampaignContext, ref: Ref | None) -> Character | World:
     return context.world if ref is None else context.character(ref)
 
 
-def _record(context: CampaignContext, owner: Character | World, item: Piece | Weapon, change: str) -> None:
+def _record(context: CampaignContext, owner: Character | World, item: Piece | Weapon, change: GearChange) -> None:
     character = owner if isinstance(owner, Character) else None
-    details = {key: deepcopy(value) for key, value in vars(item).items() if key != "id"}
-    kind = "armour" if isinstance(item, Piece) else "weapon"
-    context.record(kind, character, secret=character is None, change=change, item=details)
+    context.record(GearChanged.of(change, item), character, secret=character is None)
 
 
 def _parse_against(game: Game, raw: Raw | str) -> dict[str, int]:

@@ -14,6 +14,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import hazards, limits, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.clock import format_duration
+from sequelae.rules.events.harm import WoundEntered
 from sequelae.rules.fields import DESCRIPTION, ChoiceField, DecimalField, Field, NumberField, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field, source_field
@@ -164,15 +165,7 @@ class EnterWound(Action):
             if self.complication:
                 set_complication(game, wound, self.complication)
             wounds.start_period(context, character, wound, self._served(context, character, wound, since.seconds))
-        context.record(
-            "wound-entered",
-            character,
-            wound,
-            rolls=since.rolls,
-            options=options,
-            state=wound.state,
-            key=wound.complication,
-        )
+        context.record(WoundEntered(options, wound.state, wound.complication), character, wound, rolls=since.rolls)
         context.move_last_event(mark)
 
     def _served(self, context: CampaignContext, character: Character, wound: Wound, seconds: int) -> Fraction:

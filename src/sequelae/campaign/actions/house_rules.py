@@ -9,18 +9,22 @@ from sequelae.campaign.actions.base import Action, NothingChanged, Raw, refuse_o
 from sequelae.campaign.actions.characters import keep_lost_points
 from sequelae.campaign.actions.gear import weapon_options
 from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, labelled
 from sequelae.rules import wounds
+from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.fields import TextField, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.rules.turns import round_number
+from sequelae.rules.wording.phrases import joined
 from sequelae.store import loading, mapping
 from sequelae.text import fold_key, shortened
 
 AFFLICTION_TABLES = ("complications", "sequelae")
 MOST_CHANGES = 5_000
+_MOST_RULES_TOLD = 8
 _RULE_KEY = TextField("rule", N_("Rule key"), required=True, maximum=200)
 
 
@@ -182,6 +186,24 @@ def _load_resized(context: CampaignContext, old_game: Game) -> None:
             context.loader.character(character.id)
 
 
+class RulesChanged(Event):
+    kind = "rules-changed"
+    shown = "of the party"
+    told = "never"
+
+    changes: Public[dict[str, list[object]]]
+    """The old value and the new value of each rule, by dotted key."""
+
+    def describe(self, game: Game) -> Wording:
+        names = RuleNames(game)
+        changes = list(self.changes.items())
+        shown = [
+            labelled(SEPARATOR.join(names.path(key)), f"{value_text(old)} → {value_text(new)}")
+            for key, (old, new) in changes[:_MOST_RULES_TOLD]
+        ]
+        return Wording(_("This table changes its rules"), joined(*shown, "…" if changes[_MOST_RULES_TOLD:] else ""))
+
+
 class ChangeRules(Action):
     """It holds from now on, and never rewrites the past."""
 
@@ -211,7 +233,7 @@ class ChangeRules(Action):
         _check_footing(context, old_game)
         _check_gear(context, old_game)
         _keep_round(context, old_game)
-        context.record("rules-changed", changes=changes)
+        context.record(RulesChanged(changes))
         _load_resized(context, old_game)
         for character in context.world.characters.values():
             keep_lost_points(context.game, character, old_game.max_points(character))

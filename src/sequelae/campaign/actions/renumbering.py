@@ -2,27 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import Move
+from sequelae.rules.events.sequelae import SequelaEvent
 from sequelae.rules.state import Character, World
 
 _GONE = {"wound": N_("{name} would not have taken that wound."), "sequela": N_("{name} would not have that sequela.")}
 _Highest = dict[tuple[str, int | None], int]
-Move = list[Any]
-"""`wound` or `sequela`, its owner's id, its old number, and its new one or None. A striking-out records them."""
+_Identity = tuple[str, int | None, str, str]
+"""What a wound or a sequela is known by on either past: its kind, its owner, and a sequela's key and location."""
 
 
-def _made(events: Sequence[Event], highest: _Highest) -> Iterator[tuple[tuple[Any, ...], int]]:
+def _made(events: Sequence[Event], highest: _Highest) -> Iterator[tuple[_Identity, int]]:
     """Each new one, after what it is known by on either past: one wait may leave several sequelae."""
     for event in events:
-        for kind, number in (("wound", event.wound), ("sequela", event.data.get("sequela"))):
+        for kind, number in (("wound", event.wound), ("sequela", event.sequela)):
             if number and number > highest.get((kind, event.character), 0):
                 highest[kind, event.character] = number
-                marks = (event.data.get("key"), event.data.get("location")) if kind == "sequela" else ()
-                yield (kind, event.character, *marks), number
+                key = event.key if kind == "sequela" and isinstance(event, SequelaEvent) else ""
+                yield (kind, event.character, key, event.location if key else ""), number
 
 
 def _moves(old: Sequence[Event], new: Sequence[Event], before: _Highest, after: _Highest) -> Iterator[Move]:
@@ -31,7 +32,7 @@ def _moves(old: Sequence[Event], new: Sequence[Event], before: _Highest, after: 
         remade[known_by].append(number)
     for known_by, number in _made(old, before):
         if (now := remade[known_by].pop(0) if remade[known_by] else None) != number:
-            yield [*known_by[:2], number, now]
+            yield (*known_by[:2], number, now)
 
 
 class Renumbering:
@@ -55,7 +56,7 @@ class Renumbering:
 def moved(kind: str, character: Character, number: int, strikings: Iterable[Iterable[Move]]) -> int:
     """What a number has become through the moves of each striking-out in turn."""
     for moves in strikings:
-        now = next((move[3] for move in moves if move[:3] == [kind, character.id, number]), number)
+        now = next((move[3] for move in moves if move[:3] == (kind, character.id, number)), number)
         if now is None:
             raise Refused(_(_GONE[kind]).format(name=character.name))
         number = now

@@ -8,6 +8,7 @@ from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, 
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules.events.campaign import NoteWritten, SessionEdited, SessionEnded, SessionStarted
 from sequelae.rules.fields import NAME, NumberField, line_field, notes_field
 from sequelae.rules.state import GameSession
 from sequelae.text import clean, shortened
@@ -35,10 +36,6 @@ def no_such_session(number: int) -> Refused:
     return Refused(_("There is no game session {number}.").format(number=number), field="session")
 
 
-def _record(context: CampaignContext, kind: str, session: GameSession) -> None:
-    context.record(kind, number=session.number, title=session.title, notes=session.notes, summary=session.summary)
-
-
 class StartSession(Action):
     kind = "start-session"
     title: str = ""
@@ -58,7 +55,7 @@ class StartSession(Action):
             started_at=context.now,
         )
         world.sessions.append(session)
-        context.record("session-started", number=session.number, title=session.title, date=session.date)
+        context.record(SessionStarted(session.number, session.title, session.date))
 
 
 class EndSession(Action):
@@ -77,7 +74,7 @@ class EndSession(Action):
         given = {key: text for key, text in (("notes", self.notes), ("summary", self.summary)) if text is not None}
         edit(session, (SESSION_NOTES, SUMMARY), given, self.expected)
         session.ended_at = context.now
-        _record(context, "session-ended", session)
+        context.record(SessionEnded(session.number, session.title, session.notes, session.summary))
 
 
 class EditSession(Action):
@@ -98,7 +95,7 @@ class EditSession(Action):
             values["date"] = _parse_date(values["date"], otherwise=session.date)
         if not edit(session, fields, values, self.expected):
             raise NothingChanged()
-        _record(context, "session-edited", session)
+        context.record(SessionEdited(session.number, session.title, session.notes, session.summary))
 
 
 class WriteNote(Action):
@@ -107,4 +104,4 @@ class WriteNote(Action):
     secret: bool = False
 
     def apply(self, context: CampaignContext) -> None:
-        context.record("note", secret=self.secret, text=NOTE.require(self.text))
+        context.record(NoteWritten(NOTE.require(self.text)), secret=self.secret)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, load_action
-from sequelae.campaign.actions.renumbering import Move, Renumbering, moved
+from sequelae.campaign.actions.renumbering import Renumbering, moved
 from sequelae.campaign.actions.sessions import StartSession
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
@@ -13,6 +13,8 @@ from sequelae.i18n import N_, _
 from sequelae.rules import limits, scheduler
 from sequelae.rules.dice import Answers, Roll
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import Move, Rerolled, StruckOut
+from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.fields import NumberField, line_field
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, World
@@ -57,7 +59,7 @@ def _answers(game: Game, events: list[Event]) -> Answers:
         for roll in event.rolls:
             earlier[event.character or 0, roll.purpose].append(roll)
     severed = {key for key, row in game.tables.sequelae.items() if row.role == "severed"}
-    agreed = (event.character or 0 for event in events if event.kind == "sequela" and event["key"] in severed)
+    agreed = (event.character or 0 for event in events if isinstance(event, SequelaGained) and event.key in severed)
     return Answers(earlier=earlier, agreed=frozenset(agreed))
 
 
@@ -78,6 +80,12 @@ def _events(context: CampaignContext, action: RecordedAction) -> list[Event]:
     return [recorded.event for recorded in journal.events_of(context.loader.connection, action.id)]
 
 
+def _strikings(context: CampaignContext, actions: list[RecordedAction]) -> dict[int, StruckOut]:
+    """Return the event of each striking-out among these actions, by the action's id."""
+    headlines = {action.id: _events(context, action)[0] for action in actions if action.kind == StrikeOut.kind}
+    return {key: event for key, event in headlines.items() if isinstance(event, StruckOut)}
+
+
 class StrikeOut(Action):
     """Only in the running game session or downtime, so that no sheet of an earlier one changes."""
 
@@ -88,7 +96,7 @@ class StrikeOut(Action):
     def _since(self, context: CampaignContext, first: int) -> tuple[int, list[RecordedAction]]:
         """An earlier striking-out among these has changed the state from further back, so the replay starts there."""
         actions = striking.period_actions(context.loader.connection, context.world, first=first)[::-1]
-        earliest = min((_events(context, one)[0]["from"] for one in actions if one.kind == self.kind), default=first)
+        earliest = min((event.replayed_from for event in _strikings(context, actions).values()), default=first)
         return self._since(context, earliest) if earliest < first else (first, actions)
 
     def apply(self, context: CampaignContext) -> None:
@@ -105,7 +113,7 @@ class StrikeOut(Action):
         if context.world.overrides != present.overrides:
             context.game = type(context.game)(context.game.base, context.world.overrides)
         numbers = Renumbering(context.world)
-        earlier = {one.id: _events(context, one)[0].data.get("moves", []) for one in actions if one.kind == self.kind}
+        earlier = {key: event.moves for key, event in _strikings(context, actions).items()}
         replayed: dict[int, list[Event]] = {}
         for action in actions:
             if action.kind != self.kind and (old := _events(context, action)):
@@ -115,8 +123,7 @@ class StrikeOut(Action):
                 numbers.follow(old, replayed.get(action.id, []))
         _keep_dice(present, context.world)
         context.striking = striking.Striking(number, replayed)
-        data: dict[str, Any] = {"action": number, "from": first, "headline": told[0].as_data(), "reason": reason}
-        context.record("voided", secret=True, moves=numbers.moves, **data)
+        context.record(StruckOut(number, first, told[0], reason, numbers.moves), secret=True)
 
 
 def _replay(
@@ -138,4 +145,4 @@ def _replay(
     except Refused as refusal:
         raise Impossible(recorded.id, old[0], refusal) from refusal
     context.game = replay.game
-    return replay.events + [event for event in old if event.kind == "rerolled"]
+    return replay.events + [event for event in old if isinstance(event, Rerolled)]

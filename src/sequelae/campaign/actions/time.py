@@ -9,11 +9,12 @@ from sequelae.i18n import _
 from sequelae.rules import scheduler
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.turns import next_round_at, round_number
 
 
 def time_taken(events: Sequence[Event]) -> int:
-    return sum(event["seconds"] for event in events if event.kind == "waited")
+    return sum(event.seconds for event in events if isinstance(event, TimePassed))
 
 
 def pass_time(
@@ -23,7 +24,7 @@ def pass_time(
     start, mark = context.now, len(context.events)
     context.danger = scheduler.advance(context, until, risks)
     number = round_number(context.game, context.world) if rounds and not context.danger else None
-    context.record("waited", rolls=rolls, seconds=context.now - start, round=number, stopped=context.danger is not None)
+    context.record(TimePassed(context.now - start, number, stopped=context.danger is not None), rolls=rolls)
     context.move_last_event(mark, at=None if number else start)
 
 
@@ -33,7 +34,7 @@ class Wait(Action):
 
     def replayed(self, events: Sequence[Event]) -> Action:
         """It lasts as long as it did, through whatever dangers are new."""
-        if any(event.kind == "waited" and event["round"] for event in events):
+        if any(isinstance(event, TimePassed) and event.round for event in events):
             return NextRound(None)
         return Advance(f"{seconds}s", None) if (seconds := time_taken(events)) else self
 

@@ -16,6 +16,9 @@ from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.events.characters import Arrived
+from sequelae.rules.events.fights import Attacked, FightStarted
+from sequelae.rules.events.harm import Died
 from sequelae.store.journal import Selection
 from sequelae.store.loading import Listed
 from sequelae.value import replace
@@ -50,7 +53,7 @@ class Chronicle:
         about = self.heading(number, downtime=downtime)
         entries = self._views.told(Selection(session=number, downtime=downtime))
         bounds = self._views.told(Selection(kinds=FIGHT_BOUNDS, before=entries[0].id), last=1) if entries else []
-        fighting = any(entry.event.kind == "fight-started" for entry in bounds)
+        fighting = any(isinstance(entry.event, FightStarted) for entry in bounds)
         return chapters.chapter(self._sources, about, entries, fighting=fighting)
 
     def with_downtime(self, number: int) -> list[Chapter]:
@@ -87,8 +90,9 @@ class Chronicle:
         own = self._views.told(Selection(character=character))
         others = self._views.told(Selection(doer=character))
         done = {(one.action, one.event.character) for one in others if (by := doer(one.event)) and by.id == character}
-        attacks = (one for one in own if one.event.kind == "attack")
-        done |= {(one.action, target["id"]) for one in attacks for target in one.event["targets"]}
+        for entry in own:
+            if isinstance(entry.event, Attacked):
+                done |= {(entry.action, target.id) for target in entry.event.targets}
         found = {one.id: one for one in own + [one for one in others if (one.action, one.event.character) in done]}
         return sorted(found.values(), key=lambda entry: (entry.action or 0, entry.id or 0))
 
@@ -106,19 +110,21 @@ class Chronicle:
             actor=actor,
             sheet=sheet,
             lifeline=self.lifeline(character),
-            deeds=list(lives.deeds(self._sources, character, entries)),
+            deeds=list(lives.deeds(character, entries)),
             chapters=[chapter for chapter in told if chapter.passages],
         )
 
     def memorial(self) -> list[Epitaph]:
         """The party's dead, then the NPCs who are not numbered copies; each in the order in which they died."""
-        deaths = {entry.event.character: entry for entry in self._views.told(Selection(kinds=["arrived", "died"]))}
+        deaths = {
+            entry.event.character: entry for entry in self._views.told(Selection(kinds=[Arrived.kind, Died.kind]))
+        }
         named = {one.id: one for npc in (False, True) for one in self._views.named(npc=npc)}
         found = []
         for character, death in deaths.items():
             one = named.get(character or 0)
             # Players who saw someone die must not learn here that they live on in hiding.
-            believed = one and one.hidden and not self.with_secrets and death.event.kind == "died"
+            believed = one and one.hidden and not self.with_secrets and isinstance(death.event, Died)
             if one and (one.status == "dead" or believed):
                 found.append(records.epitaph(self._sources, death))
         return sorted(found, key=lambda epitaph: epitaph.actor.npc)

@@ -11,6 +11,9 @@ from sequelae.campaign.chronicle.sources import Sources
 from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import _, labelled, ngettext
+from sequelae.rules.events.campaign import NoteWritten, TimePassed
+from sequelae.rules.events.characters import Arrived, CharacterAdded, SkillTested
+from sequelae.rules.events.fights import Defended, EncounterStarted, FightEnded, FightStarted, TurnBegan
 from sequelae.rules.wording.phrases import joined
 from sequelae.value import Value
 
@@ -93,22 +96,22 @@ def heading(sources: Sources, number: int, *, downtime: bool) -> Heading:
     )
 
 
-def _cast(sources: Sources, entries: Iterable[Entry]) -> list[Actor]:
+def _cast(entries: Iterable[Entry]) -> list[Actor]:
     """Those who did something, or to whom something was done; each under the last name that they bore."""
     actors: dict[int, Actor] = {}
     for entry in entries:
-        if sources.group(entry) not in ("gear", "other") or entry.event.kind in ("test", "turn"):
+        if entry.event.group not in ("gear", "other") or isinstance(entry.event, SkillTested | TurnBegan):
             actors |= {one.id: one for one in (subject(entry.event), doer(entry.event)) if one}
     return sorted(actors.values(), key=lambda actor: (actor.npc, actor.id))
 
 
-def _shown(sources: Sources, entries: Iterable[Entry]) -> list[Entry]:
+def _shown(entries: Iterable[Entry]) -> list[Entry]:
     return [
         entry
         for entry in entries
-        if sources.group(entry) == "hits"
-        or (entry.event.kind == "waited" and entry.event["round"])
-        or (sources.group(entry) not in ("other", "notes") and sources.notable(entry))
+        if entry.event.group == "hits"
+        or (isinstance(entry.event, TimePassed) and entry.event.round)
+        or (entry.event.group not in ("other", "notes") and entry.is_notable)
     ]
 
 
@@ -116,7 +119,7 @@ def _opening(narrator: Narrator, entries: Sequence[Entry]) -> list[Sentence]:
     """Sides are the GM's secret, so the foes are the NPCs who crossed swords with the party."""
     pairs = [(blow.by, subject(blow.entry.event)) for blow in narrator.blows.values()]
     for event in (entry.event for entry in entries):
-        pairs += [(doer(event), subject(event))] if event.kind == "defence" else []
+        pairs += [(doer(event), subject(event))] if isinstance(event, Defended) else []
     crossed = {one.id: one for a, b in pairs if a and b and a.npc != b.npc for one in (a, b)}
     party, foes = ([one.name for _id, one in sorted(crossed.items()) if one.npc == npc] for npc in (False, True))
     if not party:
@@ -127,9 +130,9 @@ def _opening(narrator: Narrator, entries: Sequence[Entry]) -> list[Sentence]:
 
 def _fight(sources: Sources, entries: list[Entry], name: str) -> Passage:
     last = entries[-1].event
-    rounds = last["rounds"] if last.kind == "fight-ended" else 0
+    rounds = last.rounds if isinstance(last, FightEnded) else 0
     length = ngettext("{count} round", "{count} rounds", rounds).format(count=rounds) if rounds else _("unfinished")
-    told = [entry for entry in entries if entry.event.kind not in ("fight-started", "fight-ended", "encounter-started")]
+    told = [entry for entry in entries if not isinstance(entry.event, FightStarted | FightEnded | EncounterStarted)]
     narrator = Narrator(sources, told, fight=True)
     sentences = _opening(narrator, told) + narrator.sentences()
     return Passage(
@@ -137,7 +140,7 @@ def _fight(sources: Sources, entries: list[Entry], name: str) -> Passage:
         at=entries[0].event.at,
         title=joined(name or _("A fight"), length),
         sentences=sentences or [Sentence(_("Nobody is hurt."))],
-        entries=_shown(sources, told),
+        entries=_shown(told),
     )
 
 
@@ -145,11 +148,11 @@ def _between(sources: Sources, entries: list[Entry], *, downtime: bool, hero: in
     """In downtime, each character's changes are told together."""
     runs: dict[int | None, list[Entry]] = {}
     for entry in entries:
-        own = downtime and hero is None and entry.event.kind not in ("added", "arrived")
+        own = downtime and hero is None and not isinstance(entry.event, CharacterAdded | Arrived)
         runs.setdefault(entry.event.character if own else None, []).append(entry)
     for character, run in runs.items():
         if sentences := Narrator(sources, run, hero=hero).sentences():
-            shown = _shown(sources, run)
+            shown = _shown(run)
             yield Passage(
                 kind="events" if character is None else "change",
                 at=(shown or run)[0].event.at,
@@ -159,9 +162,9 @@ def _between(sources: Sources, entries: list[Entry], *, downtime: bool, hero: in
             )
 
 
-def _narration(entry: Entry) -> Passage:
-    words = Sentence(entry.event["text"], secret=entry.event.audience == "gm")
-    return Passage(kind="narration", at=entry.event.at, sentences=[words])
+def _narration(note: NoteWritten) -> Passage:
+    words = Sentence(note.text, secret=note.audience == "gm")
+    return Passage(kind="narration", at=note.at, sentences=[words])
 
 
 def passages(
@@ -169,7 +172,7 @@ def passages(
 ) -> Iterator[Passage]:
     """With `fighting`, they start in the middle of a fight. A fight is told whole, then the notes made during it."""
     run: list[Entry] = []
-    notes: list[Entry] = []
+    notes: list[NoteWritten] = []
     encounter = ""
 
     def close() -> Iterator[Passage]:
@@ -182,22 +185,22 @@ def passages(
         notes.clear()
 
     for entry in entries:
-        kind = entry.event.kind
-        if kind == "encounter-started":
-            encounter = encounter or entry.event["title"]
-        elif kind == "note" and fighting and len(run) == 1 and run[0].event.kind == "fight-started":
-            yield _narration(entry)  # It sets the scene.
-        elif kind == "note":
-            notes.append(entry)
+        event = entry.event
+        if isinstance(event, EncounterStarted):
+            encounter = encounter or event.title
+        elif isinstance(event, NoteWritten) and fighting and len(run) == 1 and isinstance(run[0].event, FightStarted):
+            yield _narration(event)  # It sets the scene.
+        elif isinstance(event, NoteWritten):
+            notes.append(event)
             if not fighting:
                 yield from close()
-        elif kind == "fight-started":
+        elif isinstance(event, FightStarted):
             yield from close()
             fighting = True
             run.append(entry)
         else:
             run.append(entry)
-            if kind == "fight-ended":
+            if isinstance(event, FightEnded):
                 yield from close()
                 fighting, encounter = False, ""
     yield from close()
@@ -207,4 +210,4 @@ def chapter(
     sources: Sources, about: Heading, entries: Sequence[Entry], *, fighting: bool = False, hero: int | None = None
 ) -> Chapter:
     told = passages(sources, entries, downtime=about.downtime, fighting=fighting, hero=hero)
-    return Chapter(**asdict(about), cast=_cast(sources, entries), passages=list(told))
+    return Chapter(**asdict(about), cast=_cast(entries), passages=list(told))

@@ -10,6 +10,8 @@ from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
+from sequelae.rules.events.harm import Died
+from sequelae.rules.events.sequelae import SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined
 from sequelae.store.journal import Recorded
@@ -122,9 +124,9 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
         event, position = recorded.event, _position(sources, recorded)
         if event.wound is not None:
             wounds.setdefault(event.wound, []).append((event.kind, position))
-        if event.kind in ("sequela", "sequela-removed"):
-            scars.setdefault(event["sequela"], []).append(position)
-        if event.kind == "died" and dead:
+        if isinstance(event, SequelaGained | SequelaRemoved) and event.sequela:
+            scars.setdefault(event.sequela, []).append(position)
+        if isinstance(event, Died) and dead:
             end, fatal = position + 0.01, event.wound
     left: dict[int | None, list[SequelaView]] = {}
     for sequela in (*sheet.sequelae, *sheet.former_sequelae) if sheet else ():
@@ -142,18 +144,18 @@ def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Rec
     return Lifeline(start, end, dead, sorted(threads, key=lambda thread: thread.spans[0].start))
 
 
-def deeds(sources: Sources, character: int, entries: Sequence[Entry]) -> Iterator[str]:
-    blows = [blow.entry for blow in blows_in(sources, entries).values() if blow.by and blow.by.id == character]
+def deeds(character: int, entries: Sequence[Entry]) -> Iterator[str]:
+    blows = [blow.entry for blow in blows_in(entries).values() if blow.by and blow.by.id == character]
     if blows:
         form = ngettext("Has dealt one blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))
         yield form.format(count=len(blows), names=_names(blows))
     dealt = {(entry.action, entry.event.character) for entry in blows}
-    if killed := [one for one in entries if one.event.kind == "died" and (one.action, one.event.character) in dealt]:
+    if killed := [one for one in entries if isinstance(one.event, Died) and (one.action, one.event.character) in dealt]:
         yield _("Has killed {names}").format(names=_names(killed))
     care = [
         entry
         for entry in entries
-        if sources.group(entry) == "care" and (by := doer(entry.event)) and by.id == character != entry.event.character
+        if entry.event.group == "care" and (by := doer(entry.event)) and by.id == character != entry.event.character
     ]
     if care:
         yield _("Has cared for {names}").format(names=_names(care))

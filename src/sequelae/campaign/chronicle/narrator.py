@@ -6,6 +6,7 @@ notable.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from sequelae.campaign.chronicle.sources import Sources
 from sequelae.campaign.journal import prose
@@ -14,13 +15,20 @@ from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE
 from sequelae.rules.events import Event, Tone
+from sequelae.rules.events.care import BecameStable, CareEnded, CarePlanned, ComplicationSet, Healed, PointsRecovered
+from sequelae.rules.events.characters import Arrived, CharacterAdded, PresenceChanged, Revealed
+from sequelae.rules.events.conditions import ConditionBegan, ConditionEnded
+from sequelae.rules.events.fights import Attacked
+from sequelae.rules.events.harm import Died, Exposed, ExposureEnded, HitTaken, KnockedOut, Woke
+from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved, prosthesis_words
+from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording import core_events, fight_events
-from sequelae.rules.wording.descriptions import complication_name, sequela_name
 from sequelae.rules.wording.phrases import place, with_asides
 from sequelae.value import Value
 
-_AIMS_OF_SURGERY = ("sequela-removed", "amputated", "prosthesis")
+E = TypeVar("E", bound=Event)
+
+_AIMS_OF_SURGERY = (SequelaRemoved, Amputated, ProsthesisChanged)
 """The sentence of an operation has told these already."""
 
 
@@ -51,43 +59,48 @@ def subject(event: Event) -> Actor | None:
 
 def doer(event: Event) -> Actor | None:
     """Who dealt the blow, or gave the care."""
-    return Actor(event["by_id"], event["by"], event.data.get("by_npc", True)) if "by_id" in event.data else None
+    return Actor(event.by.id, event.by.name, event.by.npc) if event.by else None
 
 
-def blows_in(sources: Sources, entries: Sequence[Entry]) -> dict[int | None, Blow]:
+def _is_part_of_a_blow(event: Event) -> bool:
+    """Say whether an event is one by which a game tells of a hit, as opposed to an attack roll or a hazard."""
+    return event.group == "hits" and type(event) in Game.types_of_single_games
+
+
+def blows_in(entries: Sequence[Entry]) -> dict[int | None, Blow]:
     """By the id of their entry. One hit may write several entries, of which the first stands for it."""
     blows: dict[int | None, Blow] = {}
-    attack = None
+    attacks: dict[int | None, Attacked] = {}
     struck: set[tuple[int | None, int | None, int]] = set()
     for entry in entries:
         event = entry.event
-        if event.kind == "attack":
-            attack = entry
-        if event.kind in core_events.kinds or event.kind in fight_events.kinds or sources.group(entry) != "hits":
+        if isinstance(event, Attacked):
+            attacks[entry.action] = event
+        if not _is_part_of_a_blow(event) or entry.tone == "plain" or not entry.is_notable:
             continue
-        if entry.tone == "plain" or not sources.notable(entry):
-            continue
-        if (key := (entry.action, event.character, event.at)) not in struck or "by_id" in event.data:
+        key = (entry.action, event.character, event.at)
+        if key not in struck or event.by:
             struck.add(key)
-            source = attack.event if attack and attack.action == entry.action else None
-            by = doer(event) or (subject(source) if source else None)
-            blows[entry.id] = Blow(entry, by, (source or event).data.get("weapon") or "")
+            attack = attacks.get(entry.action)
+            by = doer(event) or (subject(attack) if attack else None)
+            source = attack or event
+            blows[entry.id] = Blow(entry, by, source.weapon if isinstance(source, Attacked | HitTaken) else "")
     return blows
 
 
 def is_fall(event: Event) -> bool:
-    return event.kind in ("knocked-out", "died") or (event.kind == "presence" and event["presence"] == "out")
+    return isinstance(event, KnockedOut | Died) or (isinstance(event, PresenceChanged) and event.presence == "out")
 
 
 def _is_break(event: Event) -> bool:
-    return event.kind == "prosthesis" and event["change"] == "broken"
+    return isinstance(event, ProsthesisChanged) and event.change == "broken"
 
 
 def _is_fleeting(event: Event) -> bool:
     """A condition of a few rounds is a matter for the blow by blow."""
-    if event.kind == "condition-ended":
-        return bool(event.at - event["since"] < MINUTE)
-    return event.kind == "condition" and (event["lasts"] or MINUTE) < MINUTE
+    if isinstance(event, ConditionEnded):
+        return event.at - event.condition.since < MINUTE
+    return isinstance(event, ConditionBegan) and (event.lasts or MINUTE) < MINUTE
 
 
 @dataclass
@@ -131,7 +144,7 @@ class Narrator:
         A `hero` is told of in full, NPC or not.
         """
         self._sources, self._entries, self._fight, self._hero = sources, entries, fight, hero
-        self.blows = blows_in(sources, entries)
+        self.blows = blows_in(entries)
         self._told: list[Sentence | _Together] = []
         self._together: dict[tuple[str, str, bool], _Together] = {}
         self._last_blow: dict[int | None, Blow] = {}
@@ -141,11 +154,11 @@ class Narrator:
         self._said: set[tuple[object, ...]] = set()
         self._last = {(entry.event.kind, entry.event.character, entry.event.wound): entry for entry in entries}
         self._falls = {entry.event.character: entry.id for entry in entries if is_fall(entry.event)}
-        self._falls |= {entry.event.character: entry.id for entry in entries if entry.event.kind == "died"}
+        self._falls |= {entry.event.character: entry.id for entry in entries if isinstance(entry.event, Died)}
         self._wounds = self._new_wounds()
-        self._settled = {entry.event.character for entry in entries if entry.event.kind in ("healed", "died")}
+        self._settled = {entry.event.character for entry in entries if isinstance(entry.event, Healed | Died)}
         """That a wound healed, or that they died, says enough of their waking and of their nights."""
-        self._amputations = {(one.action, one.event.character) for one in entries if one.event.kind == "amputated"}
+        self._amputations = {(one.action, one.event.character) for one in entries if isinstance(one.event, Amputated)}
         self._breaks = {(entry.action, entry.event.character) for entry in entries if _is_break(entry.event)}
 
     def _leads(self, event: Event) -> bool:
@@ -157,9 +170,9 @@ class Narrator:
         found: dict[int | None, dict[int, tuple[Entry, WoundView]]] = {}
         for entry in self._entries:
             event = entry.event
-            if self._sources.group(entry) in ("hits", "wounds") and self._leads(event):
+            if entry.event.group in ("hits", "wounds") and self._leads(event):
                 wound = self._sources.wound(entry)
-                if wound and wound.taken_at == event.at and event.kind != "complication":
+                if wound and wound.taken_at == event.at and not isinstance(event, ComplicationSet):
                     found.setdefault(event.character, {}).setdefault(wound.number, (entry, wound))
         return found
 
@@ -169,7 +182,7 @@ class Narrator:
                 self._last_blow[entry.event.character] = blow
                 self._struck_at[blow.by.id if blow.by else None] = len(self._told)
                 self._tell_blow(blow)
-            if self._sources.group(entry) == "care" and entry.event.kind != "stable":
+            if entry.event.group == "care" and not isinstance(entry.event, BecameStable):
                 self._carer[entry.event.character, entry.action] = doer(entry.event)
             for words, tone in self._words(entry):
                 self._told.append(Sentence(prose.sentence(words), tone, entry.event.audience == "gm"))
@@ -189,11 +202,11 @@ class Narrator:
         self._said.add(key)
         return new
 
-    def _along(self, kind: str, entry: Entry) -> Event | None:
+    def _along(self, kind: type[E], entry: Entry) -> E | None:
         """What else befell the same wound at the same moment, to be told in the same breath."""
-        other = self._last.get((kind, entry.event.character, entry.event.wound))
+        other = self._last.get((kind.kind, entry.event.character, entry.event.wound))
         together = other and (other.action, other.event.at) == (entry.action, entry.event.at)
-        return other.event if other and together and self._sources.notable(other) else None
+        return other.event if other and together and other.is_notable and isinstance(other.event, kind) else None
 
     def _tell_blow(self, blow: Blow) -> None:
         """One that neither wounds nor fells."""
@@ -216,18 +229,18 @@ class Narrator:
             yield from self._wounding(entry, wound)
         elif is_fall(event):
             yield from self._fall(entry)
-        elif event.kind == "revealed":
+        elif isinstance(event, Revealed):
             self._join("appears", event)
-        elif event.kind == "arrived":
-            self._join("arrives", event, event["origin"])
-        elif event.kind == "added":
-            if self._sources.notable(entry) and not self._along("arrived", entry):
+        elif isinstance(event, Arrived):
+            self._join("arrives", event, event.campaign)
+        elif isinstance(event, CharacterAdded):
+            if entry.is_notable and not self._along(Arrived, entry):
                 self._join("joins", event)
-        elif event.kind == "recovered":
+        elif isinstance(event, PointsRecovered):
             told = not self._fight and self._hero in (None, event.character) and event.character not in self._settled
-            if told and event["points"] == event["maximum"] and self._once("rested", event.character):
+            if told and event.points == event.maximum and self._once("rested", event.character):
                 yield _("{name} grows stronger").format(name=event.name), "good"
-        elif entry.id not in self.blows and self._sources.notable(entry) and (words := self._aftermath(entry)):
+        elif entry.id not in self.blows and entry.is_notable and (words := self._aftermath(entry)):
             yield words, entry.tone
 
     def _worst(self, characters: Iterable[int | None]) -> WoundView:
@@ -259,7 +272,7 @@ class Narrator:
         event = entry.event
         if self._falls[event.character] != entry.id:
             return
-        blow, dead = self._last_blow.get(event.character), event.kind == "died"
+        blow, dead = self._last_blow.get(event.character), isinstance(event, Died)
         by = blow.by if blow and (self._fight or blow.entry.event.at == event.at) else None
         if self._leads(event):
             outright = dead and blow and blow.entry.action == entry.action
@@ -268,46 +281,52 @@ class Narrator:
         elif by:
             self._join("kills" if dead else "fells", event, by.name)
         else:
-            self._join("dies" if dead else "out" if event.kind == "presence" else "falls", event)
+            self._join("dies" if dead else "out" if isinstance(event, PresenceChanged) else "falls", event)
 
     def _aftermath(self, entry: Entry) -> str:
         """Any other notable entry. Of the many about one wound, only those that change its course are told."""
-        event, game, group = entry.event, self._sources.game, self._sources.group(entry)
+        event, game, group = entry.event, self._sources.game, entry.event.group
         names, by = {"name": event.name}, doer(event)
-        if event.kind == "care":
+        if isinstance(event, CarePlanned):
             tends = by and by.id != event.character and self._once("care", event.character, by.id)
             return _("{by} takes care of {name}").format(by=by.name, **names) if by and tends else ""
         if _is_fleeting(event):
             return ""
-        if event.kind == "condition":
-            words = fight_events.affliction(event, game)
+        if isinstance(event, ConditionBegan):
+            words = event.state_words(game)
             return words if self._once(words, event.character) else ""
-        if event.kind == "exposed" and self._leads(event):
-            words = _("{name} is {state}").format(state=_(game.exposure_types[event["type"]].state), **names)
+        if isinstance(event, Exposed) and self._leads(event):
+            words = _("{name} is {state}").format(state=_(game.exposure_types[event.type].state), **names)
             return words if self._once(words, event.character) else ""
-        if event.kind in ("exposure-ended", "care-ended") or (
-            event.kind == "woke" and event.character in self._settled
+        if isinstance(event, ExposureEnded | CareEnded) or (
+            isinstance(event, Woke) and event.character in self._settled
         ):
             return ""
         blow = self._last_blow.get(event.character)
-        if _is_break(event) and blow and blow.by and blow.entry.action == entry.action:
-            what = core_events.prosthesis_words(event, game)
+        if (
+            isinstance(event, ProsthesisChanged)
+            and _is_break(event)
+            and blow
+            and blow.by
+            and blow.entry.action == entry.action
+        ):
+            what = prosthesis_words(event.prosthesis, event.location, game)
             return _("{by} breaks {name}'s prosthesis: {what}").format(by=blow.by.name, what=what, **names)
-        if event.kind in _AIMS_OF_SURGERY and (event.character, entry.action) in self._carer:
+        if isinstance(event, _AIMS_OF_SURGERY) and (event.character, entry.action) in self._carer:
             return ""
-        if event.kind == "sequela":
+        if isinstance(event, SequelaGained):
             if (entry.action, event.character) in self._amputations:
                 return ""
-            if self._along("healed", entry) and self._along("sequela", entry) is event and self._leads(event):
+            if self._along(Healed, entry) and self._along(SequelaGained, entry) is event and self._leads(event):
                 return ""
             left = {
-                "where": place(game, event["location"]),
-                "what": sequela_name(game, event["key"], event["label"], event["location"]),
+                "where": place(game, event.location),
+                "what": event.bare_name(game),
             }
             return _("{name} is left with a sequela {where}: {what}").format(**names, **left)
         if event.wound is None or group == "sequelae":
-            minor = self._fight and (not self._leads(event) or event.kind == "condition-ended")
-            echo = group == "hits" and event.kind not in core_events.kinds
+            minor = self._fight and (not self._leads(event) or isinstance(event, ConditionEnded))
+            echo = _is_part_of_a_blow(event)
             return "" if minor or echo or not self._once(entry.text) else entry.text
         if not self._leads(event) or (wound := self._sources.wound(entry)) is None:
             cares = group == "care" and by and self._once("care", event.character, by.id)
@@ -315,21 +334,21 @@ class Narrator:
         return self._course(entry, wound, names | {"where": place(game, wound.location)})
 
     def _course(self, entry: Entry, wound: WoundView, names: dict[str, str]) -> str:
-        event, game, group = entry.event, self._sources.game, self._sources.group(entry)
+        event, game, group = entry.event, self._sources.game, entry.event.group
         about = (event.character, event.wound)
-        if event.kind == "healed":
+        if isinstance(event, Healed):
             names["time"] = prose.spell(event.at - wound.taken_at)
-            if left := self._along("sequela", entry):
+            if left := self._along(SequelaGained, entry):
                 form = _("{name}'s wound {where} heals after {time}, and leaves a sequela: {what}")
-                return form.format(what=sequela_name(game, left["key"], left["label"], left["location"]), **names)
+                return form.format(what=left.bare_name(game), **names)
             return _("{name}'s wound {where} heals after {time}").format(**names)
-        if event.kind == "complication":
-            what = complication_name(game, event["key"], event.data.get("label", ""))
-            told = self._along("stable", entry) and self._carer.get((event.character, entry.action))
+        if isinstance(event, ComplicationSet):
+            what = event.complication_words(game)
+            told = self._along(BecameStable, entry) and self._carer.get((event.character, entry.action))
             return (
                 "" if told else _("{name}'s wound {where} develops a complication: {what}").format(what=what, **names)
             )
-        if event.kind == "stable":
+        if isinstance(event, BecameStable):
             if (by := self._carer.get((event.character, entry.action))) is None:
                 worth = at_least(wound.worst_grade, "serious") and event.at > wound.taken_at
                 return _("{name}'s wound {where} is no longer a danger").format(**names) if worth else ""
@@ -337,13 +356,13 @@ class Narrator:
             words = (own if by.id == event.character else _("{by} dresses {name}'s wound {where}")).format(
                 by=by.name, **names
             )
-            if worse := self._along("complication", entry):
-                what = complication_name(game, worse["key"], worse.data.get("label", ""))
+            if worse := self._along(ComplicationSet, entry):
+                what = worse.complication_words(game)
                 words += _(", but a complication sets in: {what}").format(what=what)
             return words
         if entry.tone not in ("bad", "grave"):
             return ""
-        if group == "care" and ("stable", *about) not in self._last and self._once("failed", *about):
+        if group == "care" and (BecameStable.kind, *about) not in self._last and self._once("failed", *about):
             return entry.text
         if group == "wounds" and event.at > wound.taken_at and self._once("worse", *about):
             return _("{name}'s wound {where} gets worse").format(**names)

@@ -116,7 +116,7 @@ def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> It
         notes += sum(passage.kind == "narration" and passage.secret for passage in chapter.passages)
         for event in (entry.event for passage in chapter.passages for entry in passage.entries):
             hidden |= {event.character: event.name} if event.audience == "gm" and event.character else {}
-            hidden |= {event["by_id"]: event["by"]} if event.data.get("by_hidden") else {}
+            hidden |= {event.by.id: event.by.name} if event.by and event.by.hidden else {}
     if hidden:
         yield _("what concerns {names} while hidden").format(names=prose.listed(hidden.values()))
     if notes:

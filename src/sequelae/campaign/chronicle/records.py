@@ -11,6 +11,9 @@ from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE, format_day
+from sequelae.rules.events.care import BecameStable, RevivalTried
+from sequelae.rules.events.characters import Arrived
+from sequelae.rules.events.storage import event_types
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.phrases import joined, place, with_asides
 from sequelae.store.journal import Selection
@@ -39,11 +42,11 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
     """Of someone who came dead from another campaign, `death` is their arrival."""
     event, actor = death.event, subject(death.event)
     assert actor is not None
-    blows = blows_in(sources, sources.views.told(Selection(action=death.action))).values()
+    blows = blows_in(sources.views.told(Selection(action=death.action))).values()
     fatal = next((blow for blow in reversed(blows) if blow.entry.event.character == actor.id), None)
     text = death.text
-    if event.kind == "arrived":
-        text = _("Died in another campaign, {title}").format(title=event["origin"])
+    if isinstance(event, Arrived):
+        text = _("Died in another campaign, {title}").format(title=event.campaign)
     elif fatal and fatal.by:
         text = with_asides(_("Killed by {by}").format(by=fatal.by.name), fatal.weapon)
     elif sources.wound(death) and (story := sources.views.story(actor.id, wound=event.wound)).attacker:
@@ -60,9 +63,9 @@ def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, A
     carers: dict[tuple[int | None, int | None], Actor | None] = {}
     for entry in care:
         event, key = entry.event, (entry.action, entry.event.character)
-        if event.kind == "revival" and entry.tone == "good":
+        if isinstance(event, RevivalTried) and entry.tone == "good":
             yield entry, doer(event)
-        elif event.kind != "stable":
+        elif not isinstance(event, BecameStable):
             carers[key] = doer(event)
         elif (wound := sources.wound(entry)) and at_least(wound.worst_grade, "serious"):
             yield entry, carers.get(key)
@@ -134,7 +137,7 @@ def _who_saved_whom(rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[R
 
 def records(sources: Sources, party: Sequence[CharacterView]) -> list[Record]:
     """They are the party's: no NPC holds one, though an NPC may have saved someone."""
-    kinds = [key for key, kind in sources.kinds.items() if kind.group == "care"]
+    kinds = [key for key, kind in event_types(type(sources.game)).items() if kind.group == "care"]
     care = [entry for entry in sources.views.told(Selection(kinds=kinds)) if entry.event.audience == "all"]
     rescues = list(_rescues(sources, care))
     return [

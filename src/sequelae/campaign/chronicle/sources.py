@@ -1,6 +1,6 @@
 """What a chronicle is written from. Each thing is read once, when it is first needed."""
 
-from sequelae.campaign.journal.wording import Entry, event_kinds, is_notable
+from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused
@@ -16,7 +16,6 @@ class Sources:
             self.game, self.clock, self.title = context.game, context.now, context.world.title
             self.last_session = context.world.sessions[-1] if context.world.sessions else None
         self.calendar = self.game.calendar
-        self.kinds = dict(event_kinds(self.game))
         self._sessions: dict[int, dict[int, GameSession]] = {}
         self._sheets: dict[int, CharacterView | None] = {}
         self._wounds: dict[int, dict[int, WoundView]] = {}
@@ -47,9 +46,3 @@ class Sources:
             sheet = self.sheet(character)
             self._wounds[character] = {wound.number: wound for wound in sheet.wounds} if sheet else {}
         return self._wounds[character].get(number)
-
-    def group(self, entry: Entry) -> str:
-        return self.kinds[entry.event.kind].group
-
-    def notable(self, entry: Entry) -> bool:
-        return is_notable(entry.event, entry.tone, self.game)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from sequelae.campaign.actions.house_rules import RulesChanged
 from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.campaign.views.reading import Views
@@ -124,5 +125,5 @@ def rule_book(views: Views) -> list[Rule]:
 
 def changes_of(outcome: Outcome) -> list[tuple[str, str, str]]:
     """Return the key, the old value and the new value of each rule that an action changes."""
-    changes = (event["changes"] for event in outcome.events if event.kind == "rules-changed")
+    changes = (event.changes for event in outcome.events if isinstance(event, RulesChanged))
     return [(key, value_text(old), value_text(new)) for change in changes for key, (old, new) in change.items()]

@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from itertools import groupby, islice
 from operator import attrgetter
 
-from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from sequelae.campaign.access import secrecy
@@ -19,6 +18,9 @@ from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.sheet_building import piece_view
 from sequelae.campaign.views.sheets import PieceView
 from sequelae.i18n import N_, _
+from sequelae.rules.events import Wording
+from sequelae.rules.events.characters import Carried, PresenceChanged
+from sequelae.rules.events.harm import Died, HeartTested, HitTaken, WoundEntered
 from sequelae.rules.state import GameSession
 from sequelae.store import journal, loading, mapping, past
 from sequelae.store.journal import Recorded, Selection
@@ -78,7 +80,7 @@ class ArchiveViews:
 
     def _reader(self, connection: Connection) -> search.Reader:
         game = self._storage.game
-        sightings = Sightings(connection, game)
+        sightings = Sightings(connection)
 
         def read(recorded: Recorded) -> Entry | None:
             try:
@@ -89,8 +91,7 @@ class ArchiveViews:
                 entry = entry_of(recorded, game)
                 return entry if seen is recorded else replace(entry, event=seen.event)
             except search.UNWORDABLE:
-                text = _(_UNREADABLE)
-                return Entry(**asdict(recorded), text=text, detail="", tone="grave") if self.viewer.gm else None
+                return entry_of(recorded, game, Wording(_(_UNREADABLE), tone="grave")) if self.viewer.gm else None
 
         return read
 
@@ -205,7 +206,7 @@ class ArchiveViews:
         """All that stands in the journal about one wound, from the blow that made it."""
         with self._storage.file.reading() as connection:
             story = self._standing(connection, Selection(character=bounded(character), wound=bounded(number)))
-            if not story or story[0].event.kind in ("hit", "wound-entered"):
+            if not story or isinstance(story[0].event, HitTaken | WoundEntered):
                 return story
             blows = Selection(action=story[0].action, character=character, kinds=["hit", "surgery"], before=story[0].id)
             return self._standing(connection, blows)[-1:] + story
@@ -222,24 +223,30 @@ class ArchiveViews:
         """All about a character since the action in which their heart last stopped."""
         with self._storage.file.reading() as connection:
             own = Selection(character=bounded(character))
-            hearts = self._standing(connection, replace(own, kinds=["heart"]))
-            if not (stops := [entry.action or 0 for entry in hearts if entry.event["stopped"]]):
+            hearts = self._standing(connection, replace(own, kinds=[HeartTested.kind]))
+            if not (
+                stops := [
+                    entry.action or 0
+                    for entry in hearts
+                    if isinstance(entry.event, HeartTested) and entry.event.stopped
+                ]
+            ):
                 return []
             return self._standing(connection, replace(own, after=journal.events_of(connection, stops[-1])[0].id - 1))
 
     def story(self, character: int, *, wound: int | None = None, sequela: int | None = None) -> Story:
         """Of the sequela with that number, or else of the wound."""
         entries = self.sequela_history(character, sequela) if sequela else self.wound_history(character, wound or 0)
-        events = [entry.event.quoted or entry.event for entry in entries]
-        origin = entries[0].event["origin"] if entries and entries[0].event.quoted else ""
-        blow = replace(entries[0], event=events[0]) if events and events[0].kind == "hit" else None
-        facts = blow.event.data if blow else {}
-        carers = (event.data.get("by") for event in events if event.kind != "hit")
+        events = [entry.event.retold or entry.event for entry in entries]
+        origin = entries[0].event.campaign if entries and isinstance(entries[0].event, Carried) else ""
+        hit = events[0] if events and isinstance(events[0], HitTaken) else None
+        blow = replace(entries[0], event=hit) if hit else None
+        carers = (event.doer_name for event in events if not isinstance(event, HitTaken))
         return Story(
             entries,
             blow,
-            attacker=facts.get("by") or "",
-            weapon=facts.get("weapon") or "",
+            attacker=hit.doer_name if hit else "",
+            weapon=hit.weapon if hit else "",
             armour=self._worn(character, blow.action or 0) if blow and not origin else None,
             carers=list(dict.fromkeys(filter(None, carers))),
             origin=origin,
@@ -266,7 +273,7 @@ class ArchiveViews:
             return [Fate(one, self._ending(connection, one, read) if gone else None) for one in listed]
 
     def _ending(self, connection: Connection, character: Listed, read: search.Reader) -> Entry | None:
-        kinds = ["died" if character.status == "dead" else "presence"]
+        kinds = [Died.kind if character.status == "dead" else PresenceChanged.kind]
         last = Selection(character=character.id, kinds=kinds, standing=True)
         found: Iterable[Recorded] = journal.read(connection, last, newest=True, limit=1)
         return next(map(read, found), None)

@@ -1,7 +1,8 @@
 """What the journal can be narrowed down to."""
 
-from sequelae.campaign.journal.wording import Entry, event_kinds
+from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import N_
+from sequelae.rules.events.storage import event_types
 from sequelae.rules.fields import ChoiceField, NumberField
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field
@@ -56,7 +57,8 @@ class Filter(Value, kw_only=True):
 
         A player is not told who dealt a blow while hidden, so a filter on that NPC must not bring the blow up.
         """
-        return self.character in (None, entry.event.character, entry.event.data.get("by_id"))
+        doer = entry.event.by
+        return self.character in (None, entry.event.character, doer and doer.id)
 
     def _selection(self, game: Game) -> Selection:
         selection = Selection(
@@ -66,7 +68,8 @@ class Filter(Value, kw_only=True):
             session=bounded(self.session),
             downtime=self.downtime,
         )
-        group, kinds = GROUP.parse(self.kind), event_kinds(game)
+        group = GROUP.parse(self.kind)
+        kinds = event_types(type(game))
         if group == "other":
             return replace(selection, other_than=[key for key, kind in kinds.items() if kind.group != group])
         return (

@@ -5,38 +5,42 @@ from collections.abc import Hashable, Iterable
 from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import _
 from sequelae.rules.events import Event
+from sequelae.rules.events.care import PointsRecovered
+from sequelae.rules.events.conditions import ConditionResisted, ConditionTookPoints
 from sequelae.rules.game import Game
-from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import counted_points
 from sequelae.value import replace
 
 
 def _run_of(event: Event) -> Hashable:
-    """What it is one of, if it recurs: a night's recovery, a condition's loss or a failure to resist."""
-    if event.kind not in ("recovered", "condition-loss", "resisted") or event.data.get("success"):
-        return None
-    return event.kind, event.character, *(event.data.get(key) for key in ("condition", "label", "since"))
+    """Return a key that the recurrences of an event share, or None if it is of no kind that recurs."""
+    if isinstance(event, PointsRecovered):
+        return event.kind, event.character
+    if isinstance(event, ConditionTookPoints) or (isinstance(event, ConditionResisted) and not event.success):
+        return event.kind, event.character, event.condition
+    return None
 
 
 def _one_line(run: list[Entry], game: Game) -> Entry:
-    last, count = run[-1].event, len(run)
-    if count == 1 or last.kind == "resisted":
-        return run[-1]
-    if last.kind == "recovered":
-        form, gain = _("{name} regains {points} over {count} nights"), sum(one.event["gain"] for one in run)
-        words = form.format(name=last.name, points=counted_points(gain, game), count=count)
-        return replace(run[-1], text=f"{words} ({last['points']}/{last['maximum']})")
-    form, loss = _("{name} loses {points} in {count} goes ({condition})"), sum(one.event["loss"] for one in run)
-    condition = condition_name(game, last["condition"], last["label"])
-    return replace(
-        run[-1],
-        text=form.format(name=last.name, points=counted_points(loss, game), count=count, condition=condition),
-        detail="",
-    )
+    """Return the last entry of a run, reworded to sum them all up."""
+    events = [entry.event for entry in run]
+    last = events[-1]
+    if len(run) > 1 and isinstance(last, PointsRecovered):
+        gain = sum(event.gain for event in events if isinstance(event, PointsRecovered))
+        form = _("{name} regains {points} over {count} nights")
+        words = form.format(name=last.name, points=counted_points(gain, game), count=len(run))
+        return replace(run[-1], text=f"{words} ({last.points}/{last.maximum})")
+    if len(run) > 1 and isinstance(last, ConditionTookPoints):
+        loss = sum(event.loss for event in events if isinstance(event, ConditionTookPoints))
+        form = _("{name} loses {points} in {count} goes ({condition})")
+        condition = last.condition.words(game)
+        words = form.format(name=last.name, points=counted_points(loss, game), count=len(run), condition=condition)
+        return replace(run[-1], text=words, detail="")
+    return run[-1]
 
 
 def folded(entries: Iterable[Entry], game: Game) -> list[Entry]:
-    """What comes again and again is one line, the last time."""
+    """Replace each run of recurring entries with one line, at the place of the last of them."""
     runs: dict[Hashable, list[Entry]] = {}
     for index, entry in enumerate(entries):
         key = _run_of(entry.event) or index

@@ -14,6 +14,7 @@ from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, in_every_language, speaking
+from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.game import Game
 from sequelae.rules.tables import leaves
 from sequelae.store import journal, search
@@ -55,7 +56,7 @@ def _texts(read: Reader, recorded: Recorded) -> list[str]:
         except UNWORDABLE:
             continue
         texts += [entry.text, entry.detail] if entry else []
-        if entry and (entry.event.kind == "sequela" or "sequela" in entry.event.data):
+        if entry and (isinstance(entry.event, SequelaGained) or entry.event.sequela):
             texts += in_every_language(_SCARS)
     return texts
 
@@ -63,7 +64,7 @@ def _texts(read: Reader, recorded: Recorded) -> list[str]:
 def _indexed_words(recorded: Recorded, game: Game) -> tuple[int, set[str], set[str]]:
     private = _texts(partial(entry_of, game=game), recorded)
     public = _texts(partial(secrecy.public_entry, game=game), recorded)
-    if private and (seen := secrecy.unveiled(recorded.event, game, lambda _id, name: name)) is not recorded.event:
+    if private and (seen := secrecy.unveiled(recorded.event, lambda _id, name: name)) is not recorded.event:
         # Those who were hidden in it may be revealed later.
         public += _texts(partial(secrecy.public_entry, game=game), replace(recorded, event=seen))
     return recorded.id, search.words_of(private), search.words_of(public)

@@ -14,6 +14,9 @@ from sequelae.campaign.requests import timing
 from sequelae.errors import Refused
 from sequelae.rules.dice import Answers, PlayerRollNeeded, Question, Roll
 from sequelae.rules.durations import parse_duration
+from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.events.fights import Attacked
+from sequelae.rules.events.storage import StoredEvent, to_stored
 from sequelae.rules.fields import SKILL
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow
@@ -42,7 +45,7 @@ def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
     if request.kind != "time" or request.action_id != requests.last_action(connection):
         return None
     events = [recorded.event for recorded in journal.events_of(connection, request.action_id) if not recorded.undone]
-    if not any(event.kind == "waited" and event["stopped"] for event in events):
+    if not any(isinstance(event, TimePassed) and event.stopped for event in events):
         return None
     if not isinstance(action, Advance | Downtime):
         return action.changed(risks=0)
@@ -50,7 +53,7 @@ def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
         return Downtime()
     taken = time_taken(events)
     duration = parse_duration(action.duration, whole.game.tables.time_scale(whole.now - taken))
-    rolls = (roll.value for event in events if event.kind == "waited" for roll in event.rolls)
+    rolls = (roll.value for event in events if isinstance(event, TimePassed) for roll in event.rolls)
     return type(action)(f"{duration.seconds(rolls) - taken}s")
 
 
@@ -102,14 +105,15 @@ def _keep_players_die(request: RequestRow, context: CampaignContext) -> None:
     request.answers = replace(request.answers, cast=(*request.answers.cast, die))
 
 
-def _story(context: CampaignContext, needed: PlayerRollNeeded) -> list[dict[str, object]]:
+def _story(context: CampaignContext, needed: PlayerRollNeeded) -> list[StoredEvent]:
     """Return what led to a roll. It is kept as events, so that each reader gets their own language and no secret."""
     involved = {needed.about, needed.roller}
     return [
-        event.as_data()
+        to_stored(event)
         for event in context.events
         if event.at == context.now
-        and involved & {event.character, *(target["id"] for target in event.data.get("targets", ()))}
+        and involved
+        & {event.character, *(target.id for target in (event.targets if isinstance(event, Attacked) else ()))}
     ][-_STORY_EVENTS:]
 
 

@@ -13,7 +13,7 @@ from sequelae.campaign.actions import (
     SetCare,
 )
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.journal.wording import Entry, entry_of, options_text
+from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.names import Ref
 from sequelae.campaign.requests.proposals import player_fields
 from sequelae.campaign.requests.runner import GMS_KINDS, action_of, rolls_so_far
@@ -21,8 +21,9 @@ from sequelae.campaign.requests.switches import as_accepted
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules.dice import Die
-from sequelae.rules.events import Event
+from sequelae.rules.events.storage import from_stored
 from sequelae.rules.state import Character
+from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow
@@ -235,7 +236,7 @@ def _awaited(context: CampaignContext, request: RequestRow, roll: AskedRoll) -> 
     game = context.game
     gm = context.viewer.gm
     mine = owns(context, roll.roller)
-    events = [Event.from_data(data) for data in roll.story]
+    events = [from_stored(stored, type(game)) for stored in roll.story]
     story = [entry_of(event, game) if gm else secrecy.public_entry(event, game) for event in events]
     subject = _character(context, roll.about)
     test = action_of(request)

@@ -18,6 +18,8 @@ from sequelae.rules import aid, danger, wounds
 from sequelae.rules.clock import DAY, format_day, format_duration, next_midnight
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events import Tone
+from sequelae.rules.events.characters import condition_of
+from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.game import Game, total
 from sequelae.rules.odds import Recovery, passing, supposing
 from sequelae.rules.state import Care, Character, Condition, Wound
@@ -319,7 +321,5 @@ def condition_history(views: Views, character: int, condition: ConditionView) ->
     return [
         entry
         for entry in views.entries(Filter(character=character, kind="conditions"))
-        if not entry.undone
-        and [entry.event.data.get(key) for key in ("since", "condition", "label")]
-        == [condition.since, condition.key, label]
+        if not entry.undone and condition_of(entry.event) == ConditionName(condition.key, label, condition.since)
     ]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Hit
-from sequelae.campaign.journal.wording import options_text
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.convalescence import as_known, stand_in_text, under
 from sequelae.campaign.views.odds_wording import by_day_text, days_text, percent
@@ -17,6 +16,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
 from sequelae.rules.state import Care, Character, Wound, WoundState
 from sequelae.rules.vocabulary import skill_label, wound_number
+from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.value import Value, replace
 

@@ -15,7 +15,6 @@ from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.gear import starter_set
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.archive import ArchiveViews
-from sequelae.campaign.journal.wording import members_text, word
 from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.past import Past
 from sequelae.campaign.views.sheet_building import character_view, piece_view, weapon_view
@@ -29,6 +28,7 @@ from sequelae.rules.game import Game
 from sequelae.rules.state import Character, GameSession, Slot, World
 from sequelae.rules.tables import leaves, merged
 from sequelae.rules.timers import next_due
+from sequelae.rules.wording.descriptions import members_text
 from sequelae.rules.wording.phrases import sum_text
 from sequelae.store import journal
 from sequelae.text import fold
@@ -203,7 +203,7 @@ def aid_place_in(context: CampaignContext) -> Values:
 
 def step_of(action: journal.RecordedAction, events: list[journal.Recorded], game: Game) -> Step:
     has_rolls = any(recorded.event.rolls for recorded in events)
-    return Step(action.id, action.kind, action.author, word(events[0].event, game).text, has_rolls)
+    return Step(action.id, action.kind, action.author, events[0].event.describe(game).text, has_rolls)
 
 
 class Views(ArchiveViews):

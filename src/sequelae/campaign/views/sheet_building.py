@@ -1,6 +1,5 @@
 """Turns a character's state into the plain values of `sheets.py`."""
 
-from sequelae.campaign.journal.wording import options_text, piece_text
 from sequelae.campaign.views.sheets import (
     CharacterView,
     ComplicationView,
@@ -34,6 +33,7 @@ from sequelae.rules.state import (
 from sequelae.rules.timers import Timer, timers
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording import descriptions
+from sequelae.rules.wording.descriptions import options_text, piece_text
 from sequelae.rules.wording.looks import one_look, wound_looks
 from sequelae.rules.wording.phrases import covers_text, damage_rate, joined
 from sequelae.value import replace
@@ -51,7 +51,7 @@ def piece_view(game: Game, piece: Piece, wearer: Character | None = None, origin
         protection=piece.protection,
         against=piece.against,
         worn=piece.worn,
-        summary=piece_text(game, vars(piece), body),
+        summary=piece_text(game, piece, body),
         origin=origin,
     )
 
@@ -131,7 +131,7 @@ def _sequela_view(game: Game, sequela: Sequela) -> SequelaView:
             protection=fitted.protection,
             effects=fitted.effects,
             broken=fitted.broken,
-            summary=descriptions.prosthesis_text(game, vars(fitted)),
+            summary=descriptions.prosthesis_text(game, fitted),
         )
     return SequelaView(
         number=sequela.number,
@@ -158,7 +158,7 @@ def _condition_view(game: Game, condition: Condition, now: int) -> ConditionView
         key=condition.key,
         label=descriptions.condition_name(game, condition.key, condition.label),
         description=str(preset.description) if preset and preset.description else "",
-        summary=descriptions.condition_text(game, vars(condition)),
+        summary=descriptions.condition_text(game, condition),
         since=condition.since,
         penalty=condition.penalty,
         effects=condition.effects,

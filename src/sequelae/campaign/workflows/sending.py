@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
+
 from sequelae.campaign.actions.arrivals import Arrive
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.journal.filters import Filter
@@ -14,6 +16,9 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.events import Event
+from sequelae.rules.events.characters import Carried, CarriedCondition, condition_of
+from sequelae.rules.events.conditions import ConditionEvent, ConditionResisted
+from sequelae.rules.events.storage import to_stored
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, World
 from sequelae.store import mapping
@@ -56,7 +61,7 @@ def _story(views: Views, character: Character) -> list[dict[str, object]]:
         found |= {entry.id: (entry, wound.number) for entry in views.wound_history(character.id, wound.number)}
     onsets = {condition.since for condition in character.conditions}
     for entry in views.entries(Filter(character=character.id, kind="conditions")) if onsets else ():
-        if not entry.undone and entry.event.data.get("since") in onsets:
+        if not entry.undone and (condition := condition_of(entry.event)) and condition.since in onsets:
             found[entry.id] = entry, None
     in_order = sorted(found.values(), key=lambda pair: pair[0].id or 0)
     return [_telling(entry.event) | {"wound": wound} for entry, wound in in_order]
@@ -64,10 +69,12 @@ def _story(views: Views, character: Character) -> list[dict[str, object]]:
 
 def _telling(event: Event) -> dict[str, object]:
     """Return an event as it is sent. One that came from a third campaign is sent as that campaign recorded it."""
-    if (first := event.quoted) is None:
-        return {"event": event.as_data()}
-    first = replace(first, data=first.data | {key: event[key] for key in ("since",) if key in event.data})
-    return {"event": first.as_data(), "origin": event["origin"]}
+    if not isinstance(event, Carried):
+        return {"event": msgspec.to_builtins(to_stored(event))}
+    first = event.retold
+    if isinstance(event, CarriedCondition) and isinstance(first, ConditionEvent | ConditionResisted):
+        first = replace(first, condition=replace(first.condition, since=event.condition.since))
+    return {"event": msgspec.to_builtins(to_stored(first)), "origin": event.campaign}
 
 
 def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Outcome:

@@ -63,7 +63,7 @@ def _standing(character: CharacterView | None) -> str:
 
 def _words(entries: list[Entry], game: Game) -> list[tuple[str, str]]:
     """Return what the entries say, without the marks of origin, since a changed mark is not a changed result."""
-    unmarked = (replace(entry.event, data=entry.event.data | {"term_origins": {}}) for entry in entries)
+    unmarked = (replace(entry.event, term_origins=None) for entry in entries)
     return [(entry.text, entry.detail) for entry in (entry_of(event, game) for event in unmarked)]
 
 

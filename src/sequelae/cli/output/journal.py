@@ -9,6 +9,7 @@ from sequelae.campaign import Entry, Outcome, StrikePreview, folded
 from sequelae.cli.output.reply import Line, Reply, section
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
+from sequelae.rules.events.storage import to_stored
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.value import replace
 
@@ -24,10 +25,10 @@ def _event_json(entry: Entry) -> dict[str, Any]:
         "wound": event.wound,
         "text": entry.text,
         "detail": entry.detail,
-        "origin": event.origin,
+        "origin": event.rule_origin,
         "rolls": [asdict(roll) for roll in event.rolls],
         "secret": event.audience == "gm",
-        "data": event.data,
+        "data": to_stored(event).data,
     }
 
 
@@ -43,7 +44,7 @@ def _entry_lines(entry: Entry, *, timed: bool) -> Iterator[Line]:
     mark = _("(struck out) {text}") if entry.struck else _("(undone) {text}")
     text = mark.format(text=entry.text) if entry.undone else entry.text
     indent = _UNDER_TEXT if timed else 0
-    origin = f"[{_(ORIGINS[entry.event.origin])}]" if entry.event.origin else ""
+    origin = f"[{_(ORIGINS[entry.event.rule_origin])}]" if entry.event.rule_origin else ""
     first, *others = (text if entry.detail else f"{text} {origin}".strip()).split("\n")
     yield Line(time + first, "faint" if entry.undone else entry.tone, hang=indent)
     yield from (Line(other, indent=indent) for other in others)

@@ -310,7 +310,7 @@ class _Planner:
 
     def _set_piece(self, owner: Character | World, old: Piece | None, new: Piece) -> None:
         def words(piece: Piece) -> str:
-            return piece_text(self._game, asdict(piece)) + ("" if piece.worn else f" ({_('not worn')})")
+            return piece_text(self._game, piece) + ("" if piece.worn else f" ({_('not worn')})")
 
         if old is None:
             action = actions.AddArmour(

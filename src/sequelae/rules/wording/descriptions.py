@@ -1,16 +1,17 @@
 """What complications, sequelae, prostheses and conditions are called, and what they do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
-from sequelae.i18n import _
-from sequelae.rules.body import LIMBS
-from sequelae.rules.clock import format_every
+from sequelae.i18n import _, labelled
+from sequelae.rules.body import LIMBS, Body
+from sequelae.rules.clock import format_duration, format_every
+from sequelae.rules.fields import Field, OptionValue
 from sequelae.rules.game import Game
-from sequelae.rules.state import Sequela
+from sequelae.rules.state import Prosthesis, Sequela
 from sequelae.rules.tables import Affliction, Words, shipped
-from sequelae.rules.wording.phrases import counted_points
+from sequelae.rules.wording.phrases import counted_points, covers_text, joined
 
 _OTHER_LIMBS = Path(__file__).with_name("other_limbs.toml")
 
@@ -54,11 +55,11 @@ def sequela_description(game: Game, sequela: Sequela) -> str:
     return f"{sequela.description or entry.description}{burn}"
 
 
-def prosthesis_text(game: Game, prosthesis: Mapping[str, Any]) -> str:
-    """What it gives, from the fields of a `Prosthesis`."""
-    numbers = "/".join(map(str, prosthesis["protection"]))
-    protection = _("protection {numbers}").format(numbers=numbers) if any(prosthesis["protection"]) else ""
-    return ", ".join(filter(None, [protection, effects_text(game, prosthesis["effects"])]))
+def prosthesis_text(game: Game, prosthesis: Prosthesis) -> str:
+    """Say what a prosthesis gives: its protection and its effects."""
+    numbers = "/".join(map(str, prosthesis.protection))
+    protection = _("protection {numbers}").format(numbers=numbers) if any(prosthesis.protection) else ""
+    return ", ".join(filter(None, [protection, effects_text(game, prosthesis.effects)]))
 
 
 def condition_name(game: Game, key: str, own_words: str = "") -> str:
@@ -66,22 +67,95 @@ def condition_name(game: Game, key: str, own_words: str = "") -> str:
     return own_words or (str(preset.name) if preset else key)
 
 
-def condition_text(game: Game, figures: Mapping[str, Any]) -> str:
-    """What a condition does, from the fields of a `Condition`."""
+class ConditionFigures(Protocol):
+    """What a condition does. A condition has these figures, and so does the event of its beginning."""
+
+    @property
+    def penalty(self) -> int: ...
+    @property
+    def effects(self) -> Mapping[str, int]: ...
+    @property
+    def loses(self) -> int: ...
+    @property
+    def every(self) -> int: ...
+    @property
+    def resist(self) -> str: ...
+    @property
+    def no_recovery(self) -> bool: ...
+
+
+def condition_text(game: Game, figures: ConditionFigures) -> str:
+    """Say what a condition does."""
     loss = _("loses {points} {every}")
     words = [
-        _("{penalty} to all tests").format(penalty=f"{figures['penalty']:+}") if figures["penalty"] else "",
-        effects_text(game, figures["effects"]),
-        loss.format(points=counted_points(figures["loses"], game), every=format_every(figures["every"]))
-        if figures["loses"]
+        _("{penalty} to all tests").format(penalty=f"{figures.penalty:+}") if figures.penalty else "",
+        effects_text(game, figures.effects),
+        loss.format(points=counted_points(figures.loses, game), every=format_every(figures.every))
+        if figures.loses
         else "",
-        _("until a test of {skill} succeeds").format(skill=game.value_label(figures["resist"]))
-        if figures["resist"]
-        else "",
-        _("regains no points") if figures["no_recovery"] else "",
+        _("until a test of {skill} succeeds").format(skill=game.value_label(figures.resist)) if figures.resist else "",
+        _("regains no points") if figures.no_recovery else "",
     ]
     return ", ".join(filter(None, words))
 
 
 def effects_text(game: Game, effects: Mapping[str, int]) -> str:
     return ", ".join(f"{game.value_label(key)} {value:+}" for key, value in effects.items())
+
+
+def options_text(fields: tuple[Field, ...], options: Mapping[str, object]) -> str:
+    """List the options that were given, as in `Skill 65, Equipment: hospital`."""
+
+    def worded(item: Field) -> str:
+        label, value = _(item.label), item.show(options[item.key])
+        if item.kind in ("choice", "choices"):
+            return labelled(label, value)
+        return label if item.kind == "flag" else f"{label} {value}"
+
+    return ", ".join(worded(item) for item in fields if options.get(item.key, False) is not False)
+
+
+class PieceFigures(Protocol):
+    """What a piece of armour does. A piece has these figures, and so do its view and the events about it."""
+
+    @property
+    def covers(self) -> Sequence[str]: ...
+    @property
+    def protection(self) -> Sequence[int]: ...
+    @property
+    def against(self) -> Mapping[str, int]: ...
+
+
+def piece_text(game: Game, piece: PieceFigures, body: Body | None = None) -> str:
+    """Sum a piece of armour up, as in `2/5/1, fire 2 · trunk, arms`."""
+    extras = [f"{game.type_label(key)} {number}" for key, number in piece.against.items()]
+    numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
+    return joined(numbers, covers_text(game, piece.covers, body))
+
+
+def members_text(members: Iterable[tuple[str, int]]) -> str:
+    """List the members of an encounter, each after their number."""
+    return ", ".join(f"{number} × {name}" for name, number in members)
+
+
+Changes = dict[str, list[int | float | str | bool | None]]
+"""The old value and the new value of each thing that was changed, by key."""
+
+
+def changes_text(changes: Changes, fields: Iterable[Field], game: Game) -> str:
+    """List changes, as in `Points 7 → 9, Notes`. A key that is none of the fields is that of a skill."""
+    by_key = {field.key: field for field in fields}
+
+    def shown(key: str, value: OptionValue | None) -> str:
+        if value is None or value == "":
+            return "-"
+        if key == "next_in" and isinstance(value, int):
+            return format_duration(value)
+        return by_key[key].show(value) if key in by_key else str(value)
+
+    words = []
+    for key, (old, new) in changes.items():
+        field = by_key.get(key)
+        label = _(field.label) if field else game.value_label(key)
+        words.append(label if field and field.multiline else f"{label} {shown(key, old)} → {shown(key, new)}")
+    return ", ".join(words)

@@ -2,13 +2,15 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 from sequelae.i18n import labelled, language
 from sequelae.rules.events import Event
 from sequelae.rules.game import Game
+from sequelae.rules.state import Wound
 from sequelae.rules.tables import shipped
 from sequelae.rules.vocabulary import at_least
+from sequelae.value import Value
 
 Phrase = Mapping[str, Any]
 
@@ -38,8 +40,22 @@ def one_look(looks: Sequence[str], character: int | None, wound: int | None) -> 
     return looks[int.from_bytes(digest) % len(looks)]
 
 
-def recorded_look(event: Event, game: Game, facts: Mapping[str, Any]) -> str:
-    """Of the wound that an event is about, as it then was. The GM's own words come first."""
-    cause = facts.get("cause") or facts["source"] or facts.get("dealt_by")
-    looks = wound_looks(game, event["location"], event["type"], facts["grade"], cause)
-    return facts["description"] or one_look(looks, event.character, event.wound)
+class Looks(Value):
+    """The facts from which a wound is described, as they were at the time of an event."""
+
+    grade: str
+    source: str | None
+    description: str
+    dealt_by: str | None = None
+    cause: str | None = None
+    """What the description takes for the wound's cause, if that is neither its source nor what dealt it."""
+
+    @classmethod
+    def of(cls, wound: Wound, cause: str | None = None) -> Self:
+        return cls(wound.grade, wound.source, wound.description, wound.dealt_by, cause)
+
+
+def recorded_look(event: Event, game: Game, facts: Looks) -> str:
+    """Describe the wound that an event is about, as it then was. The GM's own words come first."""
+    looks = wound_looks(game, event.location, event.type, facts.grade, facts.cause or facts.source or facts.dealt_by)
+    return facts.description or one_look(looks, event.character, event.wound)

@@ -1,14 +1,14 @@
 """Pieces of sentences that the wording of every game shares."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from sequelae.i18n import N_, _, labelled, ngettext
+from sequelae.rules.armour import Protection
 from sequelae.rules.body import WHOLE, Body
 from sequelae.rules.clock import format_every
 from sequelae.rules.dice import Roll
-from sequelae.rules.events import Event, Tone
-from sequelae.rules.game import Game
+from sequelae.rules.events import Attempt, Event, PointsChange
+from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import ORIGINS
 
@@ -50,7 +50,7 @@ def place(game: Game, location: str) -> str:
 
 
 def wound_name(event: Event, game: Game) -> str:
-    return _("wound {where}").format(where=place(game, event["location"]))
+    return _("wound {where}").format(where=place(game, event.location))
 
 
 def counted_points(count: int, game: Game) -> str:
@@ -61,12 +61,6 @@ def counted_points(count: int, game: Game) -> str:
 def damage_rate(damage: int, seconds: int, game: Game) -> str:
     form = ngettext("{count} point of {damage} {every}", "{count} {damage} {every}", damage)
     return form.format(count=damage, damage=_(game.damage_label), every=format_every(seconds))
-
-
-def term_origins(data: Mapping[str, Any]) -> Mapping[str, str]:
-    """From an event's data, the origins of the terms that do not come from the event's own rule."""
-    origins: Mapping[str, str] = data.get("term_origins", {})
-    return origins
 
 
 def marked(words: str, origin: str | None) -> str:
@@ -89,11 +83,10 @@ def rolls_text(rolls: Iterable[Roll], game: Game) -> str:
 
 def marked_rolls(rolls: Iterable[Roll], event: Event, game: Game) -> str:
     """Rolls of that event, each with its origin if it has one of its own."""
-    origins = term_origins(event.data)
-    return joined(*(marked(roll_text(roll, game), origins.get(roll.purpose)) for roll in rolls))
+    return joined(*(marked(roll_text(roll, game), event.origin_of(roll.purpose)) for roll in rolls))
 
 
-def sum_text(terms: Sequence[Sequence[Any]], game: Game, origins: Mapping[str, str] | None = None) -> str:
+def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None) -> str:
     """`skill 70 - wound 35 = 35`."""
     labels = {**_TERMS, **game.term_labels}
     words: list[str] = []
@@ -105,22 +98,23 @@ def sum_text(terms: Sequence[Sequence[Any]], game: Game, origins: Mapping[str, s
     return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
 
 
-def test_text(event: Event, game: Game) -> str:
-    return joined(sum_text(event["terms"], game, term_origins(event.data)), rolls_text(event.rolls, game))
+def test_text(terms: Terms | None, event: Event, game: Game) -> str:
+    """Write the sum of a test's chance, if the reader is given it, and then its roll."""
+    return joined(sum_text(terms or [], game, event.term_origins), rolls_text(event.rolls, game))
 
 
-def special_result(event: Event) -> str:
-    if not event.data.get("special"):
+def special_result(event: Attempt) -> str:
+    if not event.special:
         return ""
-    return _("special success") if event["success"] else _("special failure")
+    return _("special success") if event.success else _("special failure")
 
 
 def with_asides(words: str, *asides: str) -> str:
     return f"{words} ({told})" if (told := ", ".join(filter(None, asides))) else words
 
 
-def with_result(attempt: str, event: Event) -> str:
-    form = _("{attempt}, and it works") if event["success"] else _("{attempt}, in vain")
+def with_result(attempt: str, event: Attempt) -> str:
+    form = _("{attempt}, and it works") if event.success else _("{attempt}, in vain")
     return with_asides(form.format(attempt=attempt), special_result(event))
 
 
@@ -128,14 +122,13 @@ def column_label(column: str, game: Game) -> str:
     return _(game.armour_columns[column]) if column in game.armour_columns else game.type_label(column)
 
 
-def protection_text(impact: Mapping[str, Any], game: Game) -> str:
+def protection_text(protection: Protection, game: Game, origins: Mapping[str, str]) -> str:
     """The armour that a hit met: `ballistic 6 [vest 5 + coat 1 (house rule)]`."""
-    protection = impact["protection"]
-    total = f"{column_label(protection['column'], game)} {protection['total']}"
-    layers = protection["layers"]
+    total = f"{column_label(protection.column, game)} {protection.total}"
+    layers = protection.layers
     if len(layers) == 1:
         return f"{total} [{layers[0][0]}]"
-    pieces = marked(" + ".join(f"{name} {value}" for name, value in layers), term_origins(impact).get("layers"))
+    pieces = marked(" + ".join(f"{name} {value}" for name, value in layers), origins.get("layers"))
     return f"{total} [{pieces}]" if layers else total
 
 
@@ -166,33 +159,26 @@ def by_location(game: Game, target: Character, formulas: Mapping[str, str]) -> l
 
 def unusual_type(event: Event, game: Game) -> str:
     """The type that a blow has when nobody gives one goes without saying."""
-    return "" if event["type"] == game.usual_type else game.type_label(event["type"])
-
-
-def hit_headline(event: Event, game: Game) -> str:
-    """Who hit whom, where and with what."""
-    names = {"by": event.data.get("by"), "name": event.name, "where": place(game, event["location"])}
-    forms = {
-        "fall": _("{name} is hit {where} on landing"),
-        "exposure": _("{name} takes {damage} {where}"),
-        "attack": _("{by} hits {name} {where}") if names["by"] else _("{name} takes a hit {where}"),
-    }
-    means = event.data.get("weapon") or unusual_type(event, game)
-    return with_asides(forms[event["cause"]].format(damage=_(game.damage_label), **names), means)
+    return "" if event.type == game.usual_type else game.type_label(event.type)
 
 
 def rolls_for(purpose: str, event: Event, game: Game) -> str:
     return marked_rolls((roll for roll in event.rolls if roll.purpose == purpose), event, game)
 
 
-def is_a_telling_blow(event: Event, tone: Tone) -> bool:
-    """The strikes of an exposure are many, and are told by the wound that they make."""
-    return tone != "plain" and event["cause"] != "exposure"
+def points_text(points: PointsChange, event: Event, game: Game) -> str:
+    change = f"{_(game.points_unit[1])} {points.before} → {points.after}"
+    return marked(change, event.origin_of("points"))
 
 
-def points_text(event: Event, game: Game) -> str:
-    change = f"{_(game.points_unit[1])} {event['before']} → {event['after']}"
-    return marked(change, term_origins(event.data).get("points"))
+def costs_text(costs: list[int], game: Game) -> str:
+    """Write a series of losses, as in `points lost: 1 + 1 + 2 = 4`. The middle of a long series is left out."""
+    if not any(costs):
+        return ""
+    terms = [str(cost) for cost in costs]
+    series = " + ".join(terms if len(terms) <= 12 else [*terms[:8], "…", *terms[-2:]])
+    total = f"{series} = {sum(costs)}" if len(costs) > 1 else series
+    return _("{unit} lost: {sum}").format(unit=_(game.points_unit[1]), sum=total)
 
 
 def joined(*parts: str) -> str:

@@ -9,6 +9,8 @@ from sequelae.campaign import CharacterView, Convalescence, Entry, Outcome, Tabl
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events import Event
+from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.events.conditions import ConditionResisted
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.entries import Entries
 from sequelae.tui.widgets.labels import Heading, TextLabel
@@ -24,8 +26,9 @@ def _result(
     gained = [sequela.marked_name for sequela in after.sequelae if sequela.number not in held]
     new = [f", {name}" for name in gained if name != after.state]
     points = f" {after.points}/{after.max_points} "
-    losses = (e for e in events if e.character == after.id and e.kind in ("hit", "loss", "condition-loss"))
-    if (lowest := min((event["after"] for event in losses), default=after.points)) < after.points:
+    points_left = [event.points_after for event in events if event.character == after.id]
+    lowest = min((left for left in points_left if left is not None), default=after.points)
+    if lowest < after.points:
         new.append(", " + _("down to {points} on the way").format(points=f"{lowest}/{after.max_points}"))
     fit: TextPart = (f" · {ahead.fit_text}", "dim") if ahead and ahead.need else ""
     return text((after.name, "strong"), (points, "dim"), (after.state, after.tone), ("".join(new), "bad"), fit)
@@ -36,8 +39,8 @@ def steps(outcome: Outcome) -> list[Entry]:
     beaten = {character.id for character in outcome.table.characters if character.beaten}
 
     def is_told(event: Event) -> bool:
-        resisting = event.kind == "resisted" and not event["success"]
-        return event.kind != "waited" and event.character not in beaten and not resisting
+        resisting = isinstance(event, ConditionResisted) and not event.success
+        return not isinstance(event, TimePassed) and event.character not in beaten and not resisting
 
     return folded((entry for entry in outcome.entries if is_told(entry.event)), outcome.views.game())
 

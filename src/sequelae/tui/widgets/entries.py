@@ -8,6 +8,8 @@ from rich.text import Text
 from sequelae.campaign import Entry
 from sequelae.i18n import _
 from sequelae.rules.clock import day_number, format_time
+from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.events.fights import MovedInOrder, TurnBegan
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.labels import ReflowingText
@@ -21,16 +23,16 @@ SIGNS = {"plain": " ", "good": "+", "bad": "!", "grave": "▲"}
 
 def origin_of(entry: Entry) -> str:
     """Where the rule behind an entry comes from."""
-    return _(ORIGINS[entry.event.origin]) if entry.event.origin and not entry.undone else ""
+    return _(ORIGINS[entry.event.rule_origin]) if entry.event.rule_origin and not entry.undone else ""
 
 
 def only_advances_turns(entries: Sequence[Entry]) -> bool:
     """The turn or the round has moved on, and nothing came of it."""
-    return all(entry.event.kind in ("turn", "moved") or passes_a_round([entry]) for entry in entries)
+    return all(isinstance(entry.event, TurnBegan | MovedInOrder) or passes_a_round([entry]) for entry in entries)
 
 
 def passes_a_round(entries: Sequence[Entry]) -> bool:
-    return entries[0].event.kind == "waited" and bool(entries[0].event["round"])
+    return isinstance(entries[0].event, TimePassed) and bool(entries[0].event.round)
 
 
 def text_with_cost(entry: Entry) -> str:
@@ -69,7 +71,7 @@ def detail_lines(entry: Entry, width: int, most: int | None = None) -> list[Text
     if most is None or len(drawn) <= most:
         return drawn
     plain = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
-    if entry.event.origin == "printed":
+    if entry.event.rule_origin == "printed":
         return first_lines(plain, width, most)
     *kept, last = first_lines([*plain, Text()], width - len(origin) - 1, most)
     return [*kept, text(last, " ", (origin, "aside"))]

@@ -5,8 +5,10 @@ from sequelae.rules import aid, skills, turns, vitals, wounds
 from sequelae.rules.clock import LONGEST
 from sequelae.rules.dice import Roll
 from sequelae.rules.durations import counts_rounds
+from sequelae.rules.events.care import AidGiven, AidStarted
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Terms, total
+from sequelae.rules.games.any_game.events import Endangered, SurvivalRolled
 from sequelae.rules.games.any_game.tables import Check, FileContext, FileRules, FileWound, GradeRow
 from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Medic, Treatment
@@ -77,7 +79,7 @@ def endanger(context: FileContext, character: Character, wound: FileWound) -> No
     time = harm.check.every if harm.check else harm.deadline or ""
     seconds, rolls = roll_time(context, character, "deadline", time)
     wound.due_at = context.now + seconds
-    context.record("peril", character, wound, rolls=rolls, rule=rule_of(wound), seconds=seconds, sure=not harm.check)
+    context.record(Endangered(seconds, sure=not harm.check), character, wound, rolls=rolls, rule=rule_of(wound))
 
 
 def begin(context: FileContext, character: Character, wound: FileWound) -> None:
@@ -135,7 +137,8 @@ def run_out(context: FileContext, character: Character, wound: FileWound) -> Non
 def _check(context: FileContext, character: Character, wound: FileWound, check: Check) -> None:
     terms = check_terms(context.game, character, check)
     test = context.test(character, "survival", total(terms))
-    context.record("survival", character, wound, rolls=[test.roll], rule=rule_of(wound), terms=terms, **test.as_data())
+    event = SurvivalRolled(terms, success=test.success, special=test.special)
+    context.record(event, character, wound, rolls=[test.roll], rule=rule_of(wound))
     if not test.success:
         vitals.kill(context, character, "check", wound)
     elif check.stabilises or passing(context.game.test_rule(total(terms))) == 1:  # Or it would go on for ever.
@@ -154,8 +157,7 @@ def start_aid(context: FileContext, patient: Character, wound: FileWound, medic:
     patient.treatment = Treatment(
         helper=medic.helper, options=medic.options, wound=wound.number, ends_at=context.now + seconds
     )
-    helper = vitals.helper_data(aid.helper_of(context, medic))
-    context.record("aid-started", patient, wound, rule="aid.takes", seconds=seconds, **helper)
+    context.record(AidStarted(seconds), patient, wound, by=aid.helper_of(context, medic), rule="aid.takes")
 
 
 def end_aid(context: FileContext, patient: Character, treatment: Treatment) -> None:
@@ -163,7 +165,7 @@ def end_aid(context: FileContext, patient: Character, treatment: Treatment) -> N
     terms = aid_terms(context, wound, treatment)
     test = context.test(patient, "aid", total(terms), by=helper)
     patient.treatment = None
-    data = test.as_data() | vitals.helper_data(helper)
-    context.record("aid", patient, wound, rolls=[test.roll], rule="aid", terms=terms, **data)
+    event = AidGiven(terms=terms, success=test.success, special=test.special)
+    context.record(event, patient, wound, by=helper, rolls=[test.roll], rule="aid")
     if test.success:
         stabilise(context, patient, wound)

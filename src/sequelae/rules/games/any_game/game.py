@@ -16,6 +16,7 @@ from sequelae.rules.game import FILE_PREFIX, Blow, Game, Outlook, Terms, total
 from sequelae.rules.games import common
 from sequelae.rules.games.any_game import checks, course, fields, hits, reading, rule_names, wording
 from sequelae.rules.games.any_game.combat import FileCombat
+from sequelae.rules.games.any_game.events import EVENT_TYPES, harm_name
 from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
 from sequelae.rules.games.any_game.tables import CombatRules, FileContext, FileWound, Tables, TypeRow
@@ -45,7 +46,7 @@ class FileGame(Game[FileWound, Tables]):
     is_published = False
     tables_type = Tables
     wound_type = FileWound
-    event_kinds = wording.kinds
+    event_types = EVENT_TYPES
     purposes = fields.PURPOSES
     attack_purposes = ("location", "damage", "injury", "limb")
     term_labels = fields.TERMS
@@ -208,10 +209,10 @@ class FileGame(Game[FileWound, Tables]):
 
     def worst_severity(self, wound: FileWound) -> str:
         own_words = shortened(wound.description, 30) if self.gm_resolves_hits else ""
-        return own_words or wording.harm_name(self, wound.own_grade, wound.injury)
+        return own_words or harm_name(self, wound.own_grade, wound.injury)
 
     def own_look(self, wound: FileWound) -> str:
-        return "" if self.looks or self.gm_resolves_hits else wording.harm_name(self, wound.own_grade, wound.injury)
+        return "" if self.looks or self.gm_resolves_hits else harm_name(self, wound.own_grade, wound.injury)
 
     def outlook(self, character: Character, wound: FileWound) -> Outlook:
         danger = _("check") if course.harm_of(self, wound).check else _("death")
@@ -250,7 +251,7 @@ class FileGame(Game[FileWound, Tables]):
         if self.part_of(wound.location) not in parts:
             message = _("“{injury}” cannot be there ({location}). It needs one of these parts: {parts}.")
             words = message.format(
-                injury=wording.harm_name(self, wound.own_grade, wound.injury),
+                injury=harm_name(self, wound.own_grade, wound.injury),
                 location=self.location_label(wound.location),
                 parts=", ".join(_(PARTS[part]) for part in parts),
             )

@@ -8,11 +8,15 @@ from sequelae.rules import limbs, vitals, wounds
 from sequelae.rules.armour import Protection
 from sequelae.rules.combat import Options
 from sequelae.rules.dice import Die, Roll
+from sequelae.rules.events import PointsChange
+from sequelae.rules.events.harm import HitCause
 from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
+from sequelae.rules.games.any_game.events import FileHit, FileWounded, Guard
 from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileContext, FileRules, FileWound, Injury
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.vocabulary import at_least
+from sequelae.rules.wording.looks import Looks
 from sequelae.value import Value
 
 MOST_INJURY_ROLLS = 50
@@ -101,14 +105,14 @@ class Threat(Value):
         column = self.game.tables.types[self.type].armour
         return Protection(column, []) if column == NO_ARMOUR else self.game.protection(self.target, location, column)
 
-    def guard(self, location: str) -> dict[str, Any]:
-        """What is taken off the damage there, as an event keeps it."""
+    def guard(self, location: str) -> Guard:
+        """Return what is taken off the damage at a location."""
         game, column = self.game, self.game.tables.types[self.type].armour
         worn = self.worn(location)
         pierced = min(worn.total, self.blow.options.get("pierce", 0))
         less = course.figure(game, self.target, game.tables.damage.less)
-        protection = None if column == NO_ARMOUR else worn.as_data()
-        return {"protection": protection, "pierced": pierced, "less": less, "stops": worn.total - pierced + less}
+        protection = None if column == NO_ARMOUR else worn
+        return Guard(protection, pierced, less, stops=worn.total - pierced + less)
 
     def thresholds(self) -> dict[str, int]:
         rows = self.game.tables.grades.items()
@@ -182,13 +186,13 @@ def _place(context: FileContext, target: Character, places: list[str] | None) ->
     return places[roll.value - 1 if roll else 0], roll
 
 
-def suffer(context: FileContext, threat: Threat, cause: str) -> None:
+def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
     game, target, blow = context.game, threat.target, threat.blow
     location, where = wounds.locate(context, target, blow.location) if threat.is_located else (threat.trunk, None)
     rolls = [context.roll(target, "damage", die) for die in threat.dice]
     working = [("dice", sum(roll.value for roll in rolls))] * bool(rolls) + threat.terms
     guard, before = threat.guard(location), target.points
-    net = max(0, total(working) - guard["stops"])
+    net = max(0, total(working) - guard.stops)
     grade, injury, wound, place = threat.grade(net, threat.thresholds()), None, None, location
     about: list[Roll | None] = []
     if grade:
@@ -205,14 +209,21 @@ def suffer(context: FileContext, threat: Threat, cause: str) -> None:
             wound, healing = course.add(context, target, grade, injury, blow.options, **facts)
             about += [which, *healing]
     target.points = max(0, before - net)
-    data: dict[str, Any] = (
-        guard | vitals.helper_data(blow.attacker) | {"raw": total(working), "working": working, "net": net}
+    event = FileHit(
+        located=threat.is_located or bool(grade),
+        guard=guard,
+        raw=total(working),
+        net=net,
+        working=working,
+        cause=cause,
+        weapon=blow.weapon,
+        points=PointsChange(before, target.points),
+        location=location if threat.is_located else place,
+        type=threat.type,
     )
-    data |= {"location": location if threat.is_located else place, "located": threat.is_located or bool(grade)}
-    data |= {"type": threat.type, "cause": cause, "weapon": blow.weapon, "before": before, "after": target.points}
-    rule = "fall" if cause == "fall" else "damage.less" if guard["less"] else None
+    rule = "fall" if cause == "fall" else "damage.less" if guard.less else None
     origins = wounds.hit_origins(game, target, [where], layered=threat.worn(location).is_stacked)
-    context.record("hit", target, wound, rolls=[where, *rolls], rule=rule, term_origins=origins, **data)
+    context.record(event, target, wound, by=blow.attacker, rolls=[where, *rolls], rule=rule, term_origins=origins)
     if exposure := threat.exposure:
         exposure.total, exposure.wound = exposure.total + net, wound.number if wound else exposure.wound
     if grade and not wound and at_least(game.tables.grades[grade].like, "serious"):
@@ -226,15 +237,16 @@ def _take(
     game, target = context.game, threat.target
     harm = course.harm_of(game, wound) if wound else None
     if wound and harm:
-        facts = {key: getattr(wound, key) for key in ("grade", "source", "description")}
-        figures: dict[str, Any] = {
-            "penalty": game.wound_penalty(wound),
-            "effects": dict(wound.effects),
-            "seconds": 0 if harm.kills else wound.heals_in,
-        }
+        event = FileWounded(
+            wound.own_grade,
+            wound.injury,
+            Looks.of(wound),
+            penalty=game.wound_penalty(wound),
+            effects=dict(wound.effects),
+            seconds=0 if harm.kills else wound.heals_in,
+        )
         rule = None if threat.has_typed_wound else course.rule_of(wound)
-        names: dict[str, Any] = {"own_grade": wound.own_grade, "injury": wound.injury, "looks": facts}
-        context.record("wounded", target, wound, rolls=rolls, rule=rule, **names, **figures)
+        context.record(event, target, wound, rolls=rolls, rule=rule)
     if harm and harm.kills:
         vitals.kill(context, target, "wound", wound)
     elif emptied and game.dies_without_points:

@@ -54,7 +54,7 @@ def threat_odds(threat: Threat) -> HitOdds:
     results: dict[tuple[str, str | None, bool], Fraction] = defaultdict(Fraction)
     mean = harmed = critical = death = knock_out = Fraction(0)
     for location, there in locations(game, target, threat.blow.location if threat.is_located else threat.trunk):
-        added = total(threat.terms) - threat.guard(location)["stops"]
+        added = total(threat.terms) - threat.guard(location).stops
         for rolled, chance in amounts.totals(threat.dice).items():
             net = max(0, rolled + added)
             if (grade := threat.grade(net, thresholds)) or net:

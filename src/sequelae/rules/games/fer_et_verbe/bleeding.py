@@ -1,8 +1,17 @@
 """Tests, and wounds while they cost points: the regular loss, stabilising, the surgeon and effort."""
 
 from sequelae.rules import aid, vitals, wounds
+from sequelae.rules.events import PointsChange
 from sequelae.rules.game import Terms, total
 from sequelae.rules.games.fer_et_verbe import sheet
+from sequelae.rules.games.fer_et_verbe.events import (
+    EffortMade,
+    RegularLoss,
+    Rested,
+    StabilisingRolled,
+    SurgeonTried,
+    WoundReopened,
+)
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
 from sequelae.rules.state import Character, Medic
 
@@ -57,23 +66,22 @@ def regular_loss(context: FerEtVerbeContext, character: Character, wound: Injury
     terms = stabilising_terms(context, character, wound)
     wound.aid_failed = wound.strained = False
     if is_only_pain(wound) and rested:
-        context.record("rested", character, wound, rule="rule.rest")
+        context.record(Rested(), character, wound, rule="rule.rest")
         stop_loss(context, character, wound)
         return
     row = tables.grades[level]
     character.points = max(0, before - row.loss)
     rule = f"grades.{level}.loss"
-    context.record("loss", character, wound, rule=rule, loss=row.loss, before=before, after=character.points)
+    context.record(RegularLoss(row.loss, PointsChange(before, character.points)), character, wound, rule=rule)
     if character.points == 0:
         vitals.kill(context, character, "points", wound)
         return
     if terms:
         result = context.test(character, "stabilise", total(terms))
         lower = tables.grade_below(level) if result.success else level
-        details = result.as_data()
-        details |= {"terms": terms, "level": lower}
+        event = StabilisingRolled(terms, lower, success=result.success, special=result.special)
         rule = f"grades.{level}.stabilising" if rested else "rule.stabilise_active"
-        context.record("stabilise", character, wound, rolls=[result.roll], rule=rule, **details)
+        context.record(event, character, wound, rolls=[result.roll], rule=rule)
         if lower == "minor":
             stop_loss(context, character, wound)
             return
@@ -88,8 +96,8 @@ def aid_terms(context: FerEtVerbeContext, wound: Injury, medic: Medic) -> Terms:
 def give_aid(context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic) -> None:
     terms = aid_terms(context, wound, medic)
     result = context.test(patient, "aid", total(terms), by=aid.helper_of(context, medic))
-    data = result.as_data() | vitals.helper_data(aid.helper_of(context, medic))
-    context.record("aid", patient, wound, rolls=[result.roll], rule="rule.aid", terms=terms, **data)
+    event = SurgeonTried(terms=terms, success=result.success, special=result.special)
+    context.record(event, patient, wound, by=aid.helper_of(context, medic), rolls=[result.roll], rule="rule.aid")
     if result.success:
         stop_loss(context, patient, wound, by_surgeon=True)
     else:
@@ -97,10 +105,10 @@ def give_aid(context: FerEtVerbeContext, patient: Character, wound: Injury, medi
 
 
 def effort(context: FerEtVerbeContext, character: Character) -> None:
-    context.record("effort", character, rule="rule.effort")
+    context.record(EffortMade(), character, rule="rule.effort")
     spared = context.game.tables.thresholds.effort_spares_percent
     for wound in context.game.wounds(character):
         nearly_healed = wound.state == "stable" and (1 - wounds.share_served(wound, context.now)) * 100 <= spared
         if wound.state != "healed" and not wound.exposed and not nearly_healed:
             reopen(context, wound)
-            context.record("reopened", character, wound, rule="rule.effort", level=wound.level)
+            context.record(WoundReopened(wound.level), character, wound, rule="rule.effort")

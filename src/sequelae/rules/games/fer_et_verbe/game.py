@@ -11,7 +11,7 @@ from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.fields import ChoiceField, Field, Values
 from sequelae.rules.game import Blow, Game, Outlook, Terms
 from sequelae.rules.games import common
-from sequelae.rules.games.fer_et_verbe import bleeding, fields, hits, rule_names, sheet, wording
+from sequelae.rules.games.fer_et_verbe import bleeding, events, fields, hits, rule_names, sheet
 from sequelae.rules.games.fer_et_verbe.combat import FerEtVerbeCombat
 from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
@@ -27,7 +27,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     folder = Path(__file__).parent
     tables_type = Tables
     wound_type = Injury
-    event_kinds = wording.kinds
+    event_types = events.EVENT_TYPES
     combat = FerEtVerbeCombat()
     damage_types = common.DAMAGE_TYPES
     sources = common.SOURCES
@@ -95,11 +95,11 @@ class FerEtVerbe(Game[Injury, Tables]):
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
         formulas = {
-            location: wording.formula(hits.blow_impact(self, target, blow, location).as_data(), self)
+            location: hits.blow_impact(self, target, blow, location).formula(self, {})
             for location in ([blow.location] if blow.location else self.body(target).locations)
         }
         raw, working = hits.raw_damage(self, blow)
-        return [*filter(None, [wording.working_text(working, raw)]), *by_location(self, target, formulas)]
+        return [*([working.formula(raw)] if working else []), *by_location(self, target, formulas)]
 
     def explain_weapon(self, options: Mapping[str, Any]) -> str:
         harm = options.get("damage", f"{options.get('fixed', 0)}({format_decimal(options.get('variable', 0))})")

@@ -5,44 +5,23 @@ from copy import deepcopy
 from fractions import Fraction
 from typing import Any
 
-from msgspec.structs import asdict
-
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limbs, vitals, wounds
-from sequelae.rules.armour import Protection
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll
+from sequelae.rules.events import PointsChange
+from sequelae.rules.events.harm import HitCause
 from sequelae.rules.game import Blow, Terms
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, sheet
+from sequelae.rules.games.fer_et_verbe.events import FerEtVerbeHit, Impact, Working, Wounded
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury
 from sequelae.rules.state import Character, Exposure, World
 from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
-from sequelae.value import Value
-
-
-class Impact(Value):
-    """Raw damage against one location, and what comes of it."""
-
-    location: str
-    type: str
-    raw: int
-    protection: Protection
-    factor: int
-    """How many times the protection counts."""
-    net: int
-    total: int
-    """With the earlier strikes of the same exposure."""
-    vigour: int
-    grade: str | None
-    """None if nothing gets through."""
-    frozen: bool
-    cost: int
-
-    def as_data(self) -> dict[str, Any]:
-        return asdict(self) | {"protection": self.protection.as_data()}
+from sequelae.rules.wording.looks import Looks
+from sequelae.value import replace
 
 
 def impact_of(
@@ -90,7 +69,7 @@ def power_of(game: FerEtVerbeRules, blow: Blow) -> int | None:
     return int(blow.options["power"]) if "power" in blow.options else own
 
 
-def raw_damage(game: FerEtVerbeRules, blow: Blow) -> tuple[int, dict[str, Any] | None]:
+def raw_damage(game: FerEtVerbeRules, blow: Blow) -> tuple[int, Working | None]:
     """The raw damage and, unless it was typed in, how it was worked out."""
     options = blow.options
     if "damage" in options:
@@ -101,16 +80,16 @@ def raw_damage(game: FerEtVerbeRules, blow: Blow) -> tuple[int, dict[str, Any] |
     power = power_of(game, blow)
     if power is None and percent:
         raise Refused(_("Say who strikes, or give their power."), field="power")
-    working = {
-        "power": power or 0,
-        "percent": percent,
-        "fixed": options["fixed"],
-        "variable": options.get("variable", 0),
-        "margin": max(0, options.get("margin", 0)),
-        "charge": options.get("charge", 0),
-    }
-    exact = Fraction(working["power"] * percent, 100) + Fraction(str(working["variable"])) * working["margin"]
-    return math.ceil(exact) + working["fixed"] + working["charge"], working
+    working = Working(
+        power=power or 0,
+        percent=percent,
+        fixed=options["fixed"],
+        variable=options.get("variable", 0),
+        margin=max(0, options.get("margin", 0)),
+        charge=options.get("charge", 0),
+    )
+    exact = Fraction(working.power * percent, 100) + Fraction(str(working.variable)) * working.margin
+    return math.ceil(exact) + working.fixed + working.charge, working
 
 
 def blow_impact(game: FerEtVerbeRules, target: Character, blow: Blow, location: str) -> Impact:
@@ -132,11 +111,11 @@ def attack(context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
     working = raw_damage(context.game, blow)[1]
     location, where = wounds.locate(context, target, blow.location)
     impact = blow_impact(context.game, target, blow, location)
-    named = vitals.helper_data(blow.attacker)
     dealt_by = next((key for key in ("unarmed", "ranged") if blow.options.get(key)), "melee")
     looks = {"source": blow.options.get("source"), "dealt_by": dealt_by, "description": blow.description}
     wound = _wound(context, target, impact, **looks)
-    _suffer(context, target, impact, wound, [where], cause="attack", weapon=blow.weapon, working=working, **named)
+    event = replace(_hit_event(target, impact, "attack"), weapon=blow.weapon, working=working)
+    _suffer(context, target, impact, event, wound, [where], by=blow.attacker)
     if wound:
         wounds.offer_severing(context, target, wound, blow.options.get("sever") or None)
     if impact.grade and impact.type == "electric":
@@ -154,7 +133,8 @@ def fall(context: FerEtVerbeContext, target: Character, metres: int, chosen: str
     die = Die.parse(context.game.tables.fall.dice_per_metre)
     roll = context.roll(target, "fall", Die(die.count * (metres - 1), die.sides))
     impact = impact_of(context.game, target, location, "blunt", roll.value)
-    _suffer(context, target, impact, _wound(context, target, impact, dealt_by="fall"), [where, roll], cause="fall")
+    wound = _wound(context, target, impact, dealt_by="fall")
+    _suffer(context, target, impact, _hit_event(target, impact, "fall"), wound, [where, roll])
 
 
 def strike(context: FerEtVerbeContext, target: Character, exposure: Exposure) -> None:
@@ -168,7 +148,8 @@ def strike(context: FerEtVerbeContext, target: Character, exposure: Exposure) ->
         wounds.set_grade(wound, impact.grade or wound.grade)
         wound.level = wound.grade
         wound.shattered |= _shatters(context.game, target, impact)
-    _suffer(context, target, impact, wound, [], cause="exposure", worse=worse, costs=[*exposure.costs, impact.cost])
+    event = replace(_hit_event(target, impact, "exposure"), costs=[*exposure.costs, impact.cost])
+    _suffer(context, target, impact, event, wound, [], worse=worse)
     if not target.dead and crushes_to_death(context.game, impact):
         vitals.kill(context, target, "crushed", wound)
 
@@ -208,27 +189,28 @@ def _term_origins(game: FerEtVerbeRules, target: Character, impact: Impact, roll
     return origins
 
 
+def _hit_event(target: Character, impact: Impact, cause: HitCause) -> FerEtVerbeHit:
+    points = PointsChange(target.points, max(0, target.points - impact.cost))
+    return FerEtVerbeHit(impact, cause=cause, points=points, location=impact.location, type=impact.type)
+
+
 def _suffer(
     context: FerEtVerbeContext,
     target: Character,
     impact: Impact,
+    event: FerEtVerbeHit,
     wound: Injury | None,
     rolls: list[Roll | None],
     *,
     worse: bool = True,
-    **data: Any,
+    by: Character | None = None,
 ) -> None:
-    before = target.points
-    target.points = max(0, before - impact.cost)
-    data = impact.as_data() | data | {"before": before, "after": target.points}
+    target.points = max(0, target.points - impact.cost)
     origins = _term_origins(context.game, target, impact, rolls)
-    context.record("hit", target, wound, rolls=rolls, rule="blows", term_origins=origins, **data)
+    context.record(event, target, wound, by=by, rolls=rolls, rule="blows", term_origins=origins)
     if wound and worse:
         context.narrate(target, grade_label(wound.grade))
-        looks = {"grade": wound.grade, "source": wound.source, "description": wound.description}
-        looks["dealt_by"] = wound.dealt_by
-        looks["cause"] = wound.look_cause
-        context.record("wounded", target, wound, rule=f"grades.{wound.grade}.up_to", looks=looks)
+        context.record(Wounded(Looks.of(wound, wound.look_cause)), target, wound, rule=f"grades.{wound.grade}.up_to")
     breaks = impact.grade and at_least(impact.grade, context.game.tables.thresholds.breaks_prosthesis_from)
     if breaks and context.game.is_artificial(target, impact.location):
         limbs.break_prosthesis(context, target, impact.location)

@@ -5,9 +5,12 @@ from typing import Any
 from sequelae.i18n import _
 from sequelae.rules import vitals, wounds
 from sequelae.rules.dice import D6, D100, Roll
+from sequelae.rules.games.silicium.events import CriticalChecked, CriticalTaken, PainEndured
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext
 from sequelae.rules.state import Character
+from sequelae.rules.wording.looks import Looks
+from sequelae.value import replace
 
 SPECIAL_EVERY = 10
 
@@ -56,16 +59,15 @@ def suffer(
     context: SiliciumContext, character: Character, wound: Critical, *, again: bool = False, stunned: bool = False
 ) -> None:
     """What follows a critical that has just been taken, or that an exposure has made graver (`again`)."""
-    details: dict[str, Any] = {"rule": "gravity", "gravity": wound.gravity, "again": again, "source": wound.source}
-    details |= {"grade": wound.grade, "description": wound.description, "dealt_by": wound.dealt_by}
+    event = CriticalTaken(wound.gravity, again, Looks.of(wound), seconds=None)
     if wound.gravity >= DEADLY:
-        context.record("critical", character, wound, seconds=None, **details)
+        context.record(event, character, wound, rule="gravity")
         kills(context, character, wound)
         return
     context.narrate(character, _("gravity {gravity}").format(gravity=wound.gravity))
     faint = None if stunned else roll_unconscious(context, character, wound)
     delay = roll_delay(context, character, wound)
-    context.record("critical", character, wound, rolls=[faint, delay], seconds=wound.delay, **details)
+    context.record(replace(event, seconds=wound.delay), character, wound, rolls=[faint, delay], rule="gravity")
     if happens(faint):
         vitals.knock_out(context, character)
 
@@ -86,16 +88,13 @@ def check(context: SiliciumContext, character: Character, wound: Critical, *, gr
     elif survives:
         start_delay(context, character, wound)
     context.record(
-        "check",
+        CriticalChecked(before, wound.gravity, wound.delay if survives else None),
         character,
         wound,
         rolls=[worsen, faint, death, delay],
         rule="gravity",
         # That these rolls use the new gravity is a ruling.
         term_origins={roll.purpose: "ruling" for roll in (faint, death) if roll and wound.gravity > before},
-        before=before,
-        gravity=wound.gravity,
-        seconds=wound.delay if survives else None,
     )
     if not survives:
         vitals.kill(context, character, "wound" if wound.gravity >= DEADLY else "check", wound)
@@ -107,6 +106,6 @@ def paused_check(context: SiliciumContext, character: Character, wound: Critical
     """During first aid only the `unconscious` roll goes on."""
     wound.due_at = context.now + wound.delay
     if faint := roll_unconscious(context, character, wound):
-        context.record("paused-check", character, wound, rolls=[faint], rule="gravity")
+        context.record(PainEndured(), character, wound, rolls=[faint], rule="gravity")
         if happens(faint):
             vitals.knock_out(context, character)

@@ -11,8 +11,9 @@ from sequelae.rules.dice import D6, D100, TestRule
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.game import Blow, Game, Operation, Outlook, Terms, total
 from sequelae.rules.games import common
-from sequelae.rules.games.silicium import criticals, fields, hits, rule_names, treatment, wording
+from sequelae.rules.games.silicium import criticals, events, fields, hits, rule_names, treatment
 from sequelae.rules.games.silicium.combat import SiliciumCombat
+from sequelae.rules.games.silicium.events import DelayRolled
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.odds import SiliciumOdds
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
@@ -39,7 +40,7 @@ class Silicium(Game[Critical, Tables]):
     folder = Path(__file__).parent
     tables_type = Tables
     wound_type = Critical
-    event_kinds = wording.kinds
+    event_types = events.EVENT_TYPES
     combat = SiliciumCombat()
     damage_types = common.DAMAGE_TYPES
     sources = common.SOURCES
@@ -116,7 +117,7 @@ class Silicium(Game[Critical, Tables]):
         for location in [blow.location] if blow.location else self.body(target).locations:
             impact = hits.attack_impact(self, target, blow, location)
             span = f"{impact.loss([1])}-{impact.loss([D6.sides])}"
-            formulas[location] = f"{wording.formula(impact.as_data(), [], self)} = {span}"
+            formulas[location] = f"{impact.formula([], self, {})} = {span}"
         chance = self.tables.chance(hits.attack_chance(self, blow))
         six = _("a 6 adds a die on {chance} or less").format(chance=chance)
         return [*by_location(self, target, formulas), joined(six, _("stunning") if impact.stunning else "")]
@@ -163,7 +164,7 @@ class Silicium(Game[Critical, Tables]):
 
     def _arm(self, context: SiliciumContext, character: Character, wound: Critical) -> None:
         roll = criticals.roll_delay(context, character, wound)
-        context.record("delay", character, wound, rolls=[roll], rule="gravity", seconds=wound.delay)
+        context.record(DelayRolled(wound.delay), character, wound, rolls=[roll], rule="gravity")
 
     def resurrect(self, context: SiliciumContext, character: Character) -> None:
         for wound in self.wounds(character):

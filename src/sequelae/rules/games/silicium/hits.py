@@ -2,42 +2,18 @@
 
 from typing import Any
 
-from msgspec.structs import asdict
-
 from sequelae.rules import limbs, skills, vitals, wounds
-from sequelae.rules.armour import Protection
 from sequelae.rules.dice import D6, D100, Roll
+from sequelae.rules.events import PointsChange
+from sequelae.rules.events.harm import HitCause
 from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.common import SOURCE_TYPES
 from sequelae.rules.games.silicium import criticals
 from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens
+from sequelae.rules.games.silicium.events import HitResult, Impact, SiliciumHit, StunRolled
 from sequelae.rules.games.silicium.fields import CLOSE_ATTACKS, DEADLY
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, SiliciumRules, Tables
 from sequelae.rules.state import Character, Exposure
-from sequelae.value import Value
-
-
-class Impact(Value):
-    """Everything about a hit but its dice."""
-
-    location: str
-    type: str
-    damage: int
-    endurance: int
-    protection: Protection
-    burst: int = 0
-    double: bool = False
-    stunning: bool = False
-
-    @property
-    def base(self) -> int:
-        return self.damage + self.burst - self.endurance - self.protection.total
-
-    def loss(self, dice: list[int]) -> int:
-        return max(0, self.base + sum(dice) + (dice[0] if self.double else 0))
-
-    def as_data(self) -> dict[str, Any]:
-        return asdict(self) | {"protection": self.protection.as_data()}
 
 
 def _impact(
@@ -101,10 +77,9 @@ def attack(context: SiliciumContext, target: Character, blow: Blow) -> None:
         while confirm.success and dice[-1].value == D6.sides:
             dice.append(context.roll(target, "damage", D6))
     rolls = [where, dice[0], confirm.roll if confirm else None, *dice[1:]]
-    named = vitals.helper_data(blow.attacker) | {"weapon": blow.weapon, "attack": blow.options["with"]}
     guessed = confirm is not None and _stated_chance(context.game, blow) is None
     origins = {"confirm": context.game.origin("hit.default_chance")} if guessed else {}
-    gravity = _lose_points(context, target, impact, rolls, origins, cause="attack", rule="hit", **named)
+    gravity = _lose_points(context, target, impact, rolls, origins, cause="attack", rule="hit", blow=blow)
     if gravity and (not impact.stunning or _stun_is_real(context, target, gravity)):
         looks = {"source": blow.options.get("source"), "description": blow.description}
         wound = _take_critical(context, target, impact, gravity, dealt_by=blow.options["with"], **looks)
@@ -159,7 +134,10 @@ def _lose_points(
     impact: Impact,
     rolls: list[Roll | None],
     origins: dict[str, str],
-    **data: Any,
+    *,
+    cause: HitCause,
+    rule: str,
+    blow: Blow | None = None,
 ) -> int:
     """Take the points, and return the gravity of the critical, or 0. `origins` marks the caller's own terms."""
     origins = origins | _term_origins(context.game, target, impact, rolls)
@@ -167,19 +145,25 @@ def _lose_points(
     loss, before = impact.loss(dice), target.points
     gravity = gravity_of(context.game, loss, before, impact.location)
     target.points = max(0, before - loss)
-    data |= impact.as_data() | {"loss": loss, "before": before, "after": target.points, "gravity": gravity}
     modifier = context.game.tables.hit.gravity_modifiers[context.game.part_of(impact.location)]
-    data |= {"artificial": True} if context.game.is_artificial(target, impact.location) else {}
-    context.record("hit", target, rolls=rolls, term_origins=origins, location_modifier=modifier, **data)
+    event = SiliciumHit(
+        impact,
+        HitResult(loss, gravity, modifier, context.game.is_artificial(target, impact.location)),
+        attack=blow.options["with"] if blow else None,
+        cause=cause,
+        weapon=blow.weapon if blow else "",
+        points=PointsChange(before, target.points),
+        location=impact.location,
+        type=impact.type,
+    )
+    context.record(event, target, by=blow.attacker if blow else None, rolls=rolls, rule=rule, term_origins=origins)
     return gravity
 
 
 def _stun_is_real(context: SiliciumContext, target: Character, gravity: int) -> bool:
     roll = context.roll(target, "unconscious", D100, gravity * context.game.tables.hit.stun_percent)
     real = happens(roll) and roll.value % SPECIAL_EVERY == 0
-    context.record(
-        "stun", target, rolls=[roll], rule="hit.stun_percent", gravity=gravity, success=happens(roll), real=real
-    )
+    context.record(StunRolled(gravity, happens(roll), real), target, rolls=[roll], rule="hit.stun_percent")
     if happens(roll):
         vitals.knock_out(context, target)
     return real

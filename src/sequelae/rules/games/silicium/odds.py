@@ -9,9 +9,11 @@ from functools import lru_cache
 from sequelae.i18n import _
 from sequelae.rules.clock import DAY, format_duration
 from sequelae.rules.dice import D6, D100
-from sequelae.rules.events import Event
+from sequelae.rules.events import Attempt, Event
+from sequelae.rules.events.care import AidGiven, ComplicationSet
 from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.silicium import hits, treatment
+from sequelae.rules.games.silicium.events import HealingRolled, Impact
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.recovery import recovery, results
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, SiliciumRules, Tables
@@ -30,7 +32,7 @@ _Check = tuple[int, int, int]
 
 
 def _losses(
-    game: SiliciumRules, target: Character, impact: hits.Impact, confirmed: Fraction
+    game: SiliciumRules, target: Character, impact: Impact, confirmed: Fraction
 ) -> Iterator[tuple[Fraction, Fraction | int, int]]:
     """Each way that the damage dice can fall: its chance, the mean loss and the gravity."""
 
@@ -238,13 +240,15 @@ class SiliciumOdds(Odds[Critical, Tables]):
         return ", ".join(words)
 
     def explain_risk(self, game: SiliciumRules, wound: Critical, history: Sequence[Event]) -> str:
-        lucky = [event.kind for event in history if event.data.get("special") and event["success"]]
-        eased = game.tables.aid.special_risk if "aid" in lucky else 0
+        lucky = [event.kind for event in history if isinstance(event, Attempt) and event.special and event.success]
+        eased = game.tables.aid.special_risk if AidGiven.kind in lucky else 0
         # The gravity may have risen since the risk was set.
-        first = next((event.rolls[0].target for event in history if event.kind == "complication" and event.rolls), None)
-        first = wound.risk if first is None and "healing" not in lucky else first
+        first = next(
+            (event.rolls[0].target for event in history if isinstance(event, ComplicationSet) and event.rolls), None
+        )
+        first = wound.risk if first is None and HealingRolled.kind not in lucky else first
         base = game.base_risk(wound) if first is None else first - eased
         words = [_("{risk} % for its gravity").format(risk=base)]
         words += [_("{change} for a special success at first aid").format(change=f"{eased:+}")] * bool(eased)
-        words += [_("halved by a special success in healing")] * lucky.count("healing")
+        words += [_("halved by a special success in healing")] * lucky.count(HealingRolled.kind)
         return ", ".join(words) + (f" = {wound.risk} %" if len(words) > 1 else "")

@@ -3,10 +3,12 @@
 import math
 from fractions import Fraction
 
-from sequelae.rules import aid, vitals, wounds
+from sequelae.rules import aid, wounds
 from sequelae.rules.clock import DAY, MINUTE
+from sequelae.rules.events.care import AidGiven, AidStarted
 from sequelae.rules.game import Operation, Terms, total
 from sequelae.rules.games.silicium import criticals
+from sequelae.rules.games.silicium.events import ConvalescenceBegan, CriticalWorsened, HealingRolled, Operated
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
 from sequelae.rules.state import Character, Medic, Treatment
@@ -39,8 +41,7 @@ def start_aid(context: SiliciumContext, patient: Character, wound: Critical, med
     )
     for unstable in context.game.wounds(patient, "unstable"):
         unstable.paused_with = (unstable.due_at or context.now) - context.now
-    helper = vitals.helper_data(aid.helper_of(context, medic))
-    context.record("aid-started", patient, wound, rule="aid", seconds=seconds, **helper)
+    context.record(AidStarted(seconds), patient, wound, by=aid.helper_of(context, medic), rule="aid")
 
 
 def resume(context: SiliciumContext, patient: Character) -> None:
@@ -55,9 +56,10 @@ def end_aid(context: SiliciumContext, patient: Character, treatment: Treatment) 
     test = context.test(patient, "aid", total(terms), by=aid.helper_of(context, treatment))
     patient.treatment = None
     resume(context, patient)
-    data = test.as_data() | vitals.helper_data(aid.helper_of(context, treatment))
+    event = AidGiven(terms=terms, success=test.success, special=test.special)
+    helper = aid.helper_of(context, treatment)
     origins = _condition_origins(context, terms)
-    context.record("aid", patient, wound, rolls=[test.roll], rule="aid", term_origins=origins, terms=terms, **data)
+    context.record(event, patient, wound, by=helper, rolls=[test.roll], rule="aid", term_origins=origins)
     if test.success:
         tables = context.game.tables
         risk = tables.row(wound.worst_gravity).risk + (tables.aid.special_risk if test.special else 0)
@@ -72,7 +74,7 @@ def end_aid(context: SiliciumContext, patient: Character, treatment: Treatment) 
 
 def _worsen(context: SiliciumContext, patient: Character, wound: Critical) -> None:
     criticals.set_gravity(context, wound, wound.gravity + 1)
-    context.record("worsened", patient, wound, rule="rule.botch", gravity=wound.gravity)
+    context.record(CriticalWorsened(wound.gravity), patient, wound, rule="rule.botch")
     criticals.kills(context, patient, wound)
 
 
@@ -115,11 +117,9 @@ def healing_roll(context: SiliciumContext, patient: Character, wound: Critical) 
     if test.success:
         wound.risk = (wound.risk or 0) // (2 if test.special else 1)
         criticals.set_gravity(context, wound, before - 1)
-    data = test.as_data() | vitals.helper_data(doctor)
-    data |= {"before": before, "gravity": wound.gravity}
-    data |= {"terms": terms, "risk": wound.risk}
+    event = HealingRolled(before, wound.gravity, wound.risk, terms=terms, success=test.success, special=test.special)
     origins = _condition_origins(context, terms)
-    context.record("healing", patient, wound, rolls=[test.roll], rule="healing", term_origins=origins, **data)
+    context.record(event, patient, wound, by=doctor, rolls=[test.roll], rule="healing", term_origins=origins)
     if test.special and not test.success and can_worsen(context, patient):
         _worsen(context, patient, wound)
     if wound.gravity == 0:
@@ -137,15 +137,23 @@ def surgery_terms(context: SiliciumContext, medic: Medic) -> Terms:
 def operate(context: SiliciumContext, patient: Character, operation: Operation, medic: Medic) -> None:
     terms, gravity = surgery_terms(context, medic), medic.options["gravity"]
     test = context.test(patient, "surgery", total(terms), by=aid.helper_of(context, medic))
-    data = test.as_data() | vitals.helper_data(aid.helper_of(context, medic)) | dict(operation.about)
-    context.record("surgery", patient, rolls=[test.roll], rule="surgery", terms=terms, gravity=gravity, **data)
+    event = Operated(
+        gravity,
+        operation.aim,
+        location=operation.location,
+        sequela=operation.sequela,
+        terms=terms,
+        success=test.success,
+        special=test.special,
+    )
+    context.record(event, patient, by=aid.helper_of(context, medic), rolls=[test.roll], rule="surgery")
     cut = {"location": operation.location, "type": "slashing"}
     if test.success:
         operation.succeed()
         rule = "rule.longest_convalescence" if gravity - test.special >= DEADLY else "surgery"
         if gravity := min(DEADLY - 1, gravity - test.special):
             wound = criticals.add(context, patient, gravity, dealt_by="surgery", **cut)
-            context.record("convalescence", patient, wound, rule=rule, gravity=gravity)
+            context.record(ConvalescenceBegan(gravity), patient, wound, rule=rule)
             wounds.stabilise(context, patient, wound, context.game.base_risk(wound))
     elif test.special:
         wound = criticals.add(context, patient, gravity, dealt_by="botched-surgery", **cut)

@@ -163,7 +163,7 @@ class ArchivePage(Page):
     def _mark(self) -> tuple[int, int | None, int | None] | None:
         """The character, the wound and the sequela under the cursor."""
         if (entry := self._entry) and not entry.undone:
-            found = entry.event.character, entry.event.wound, entry.event.data.get("sequela")
+            found = entry.event.character, entry.event.wound, entry.event.sequela
         elif paragraph := self._paragraph:
             found = paragraph.character, paragraph.wound, paragraph.sequela
         else:

@@ -7,7 +7,7 @@ from textual.containers import VerticalGroup
 from sequelae.campaign import Story, Views
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.wording.core_events import sequela_words
+from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.wording.phrases import joined, rolls_text, wound_name
 from sequelae.text import capitalised
 from sequelae.tui.pages.archive.blocks import period_of
@@ -26,7 +26,7 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
     if story.blow:
         yield _("Attacker"), story.attacker
         yield _("Weapon"), story.weapon
-        yield _("Type"), game.type_label(story.blow.event["type"])
+        yield _("Type"), game.type_label(story.blow.event.type)
         if story.armour is not None:
             worn = ", ".join(f"{piece.name} ({piece.summary})" for piece in story.armour)
             yield _("Armour worn"), worn or _("no armour")
@@ -35,12 +35,13 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
 
 
 def _title(views: Views, story: Story, sequela: int | None) -> str:
-    events, game = [entry.event.quoted or entry.event for entry in story.entries], views.game()
+    events, game = [entry.event.retold or entry.event for entry in story.entries], views.game()
     scar = next(
-        (event for event in events if event.kind == "sequela" and event.data.get("sequela", 0) == sequela), None
+        (event for event in events if isinstance(event, SequelaGained) and event.sequela == sequela),
+        None,
     )
-    wound = next((event for event in events if event.wound and "location" in event.data), None)
-    what = sequela_words(scar, game) if scar else wound_name(wound, game) if wound else ""
+    wound = next((event for event in events if event.wound and event.location), None)
+    what = scar.full_name(game) if scar else wound_name(wound, game) if wound else ""
     return joined(story.entries[-1].event.name, capitalised(what))
 
 

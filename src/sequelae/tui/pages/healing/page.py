@@ -171,7 +171,7 @@ class HealingPage(Page):
         """Move the cursor to the wound or the sequela that an action has just added."""
         for event in outcome.events if outcome else ():
             if event.character is not None and event.kind in ("wound-entered", "sequela"):
-                key = event.character, kind, event["sequela"] if kind == "sequela" else event.wound or 0
+                key = event.character, kind, event.sequela or 0 if kind == "sequela" else event.wound or 0
                 self.controller.selected_id = event.character
                 self._only_selected |= key not in self._cases
                 self._draw(key)

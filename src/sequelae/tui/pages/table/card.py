@@ -8,6 +8,10 @@ from rich.text import Text
 from sequelae.campaign import Entry
 from sequelae.i18n import _
 from sequelae.rules.clock import format_time
+from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.events.characters import CharacterAdded
+from sequelae.rules.events.fights import Attacked, EncounterStarted
+from sequelae.rules.events.harm import Died, HitTaken
 from sequelae.tui.commands import for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command
@@ -40,7 +44,7 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
     if (spare := height - sum(map(len, blocks))) < 0:
         return None
     details = [detail_lines(entry, width - 2) for entry in entries]
-    ranks = [(entry.event.kind != "hit", -_GRAVITY.index(entry.tone)) for entry in entries]
+    ranks = [(not isinstance(entry.event, HitTaken), -_GRAVITY.index(entry.tone)) for entry in entries]
     # A wound's detail opens on its description, which is read aloud: it gets a second line.
     wanted = sorted(
         (row > (entries[index].tone == "grave"), ranks[index], index, row)
@@ -55,8 +59,8 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
 
 def _briefly(entry: Entry, controller: Controller) -> TextPart:
     """Without the name that its line starts with."""
-    if entry.event.kind == "hit" and "location" in entry.event.data:
-        where = controller.game.location_label(entry.event["location"])
+    if isinstance(entry.event, HitTaken) and entry.event.location:
+        where = controller.game.location_label(entry.event.location)
         return (", ".join(filter(None, [where, entry.cost])), entry.tone)
     name = entry.event.name
     return (
@@ -97,7 +101,7 @@ def _by_character(entries: Sequence[Entry], controller: Controller, width: int, 
         drawn += [start + rows[0], *(text(" " * start.cell_len, row) for row in rows[1:])]
     if rest := [name for name in groups if name not in names]:
         drawn.append(fitted((f"  +{len(rest)}  {', '.join(rest)}", "dim"), width))
-    for hit in [entry for entry in entries if entry.event.kind == "hit" and entry.detail][: max(0, spare)]:
+    for hit in [entry for entry in entries if isinstance(entry.event, HitTaken) and entry.detail][: max(0, spare)]:
         whose = fitted((hit.event.name, "dim"), margin)
         drawn += [text("  ", whose, "  ", line) for line in detail_lines(hit, width - margin - 4, 1)]
     return drawn
@@ -107,8 +111,8 @@ def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Te
     """Newest first, a line for each thing that mattered."""
     drawn = []
     for first, *others in map(_arrivals_together, reversed(actions)):
-        news = [entry for entry in others if entry.tone != "plain" or entry.event.kind == "hit"]
-        landed = first.event.kind == "attack" and any(entry.event.kind == "hit" for entry in news)
+        news = [entry for entry in others if entry.tone != "plain" or isinstance(entry.event, HitTaken)]
+        landed = isinstance(first.event, Attacked) and any(isinstance(entry.event, HitTaken) for entry in news)
         for index, entry in enumerate(news if landed else [first, *news]):
             time = "" if index else format_time(first.event.at)
             words = headline_of(entry) if entry.undone else text_with_cost(entry)
@@ -121,7 +125,7 @@ def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Te
 
 
 def _arrivals_together(entries: list[Entry]) -> list[Entry]:
-    if len(arrivals := [entry for entry in entries if entry.event.kind == "added"]) < 2:
+    if len(arrivals := [entry for entry in entries if isinstance(entry.event, CharacterAdded)]) < 2:
         return entries
     names = _("They arrive: {names}").format(names=", ".join(entry.event.name for entry in arrivals))
     together = replace(arrivals[0], text=names, event=replace(arrivals[0].event, character=None, name=""))
@@ -145,11 +149,11 @@ class Card(TextPanel):
     def deaths(self) -> list[Entry]:
         """Those of player characters, while they are the news."""
         dead = {c.id for c in self.controller.table.characters if not c.npc and c.status == "dead"}
-        return [e for e in self._split()[0] if e.event.kind == "died" and e.event.character in dead] if dead else []
+        return [e for e in self._split()[0] if isinstance(e.event, Died) and e.event.character in dead] if dead else []
 
     def lines_wanted(self) -> int:
         """One for each character whom it is about."""
-        touched = {entry.event.character for entry in self._split()[0] if entry.event.kind != "attack"}
+        touched = {entry.event.character for entry in self._split()[0] if not isinstance(entry.event, Attacked)}
         return len(touched - {None}) + 2 * bool(self.deaths)
 
     def show(self) -> None:
@@ -163,7 +167,7 @@ class Card(TextPanel):
             title = "† " + _("Death of {name}").format(name=", ".join(entry.event.name for entry in deaths))
             self.fill(title, drawn + self._account(rest, height - len(drawn), titled=False), note)
             return
-        titled = len(entries) > 1 and entries[0].event.kind in ("attack", "waited", "encounter-started")
+        titled = len(entries) > 1 and isinstance(entries[0].event, Attacked | TimePassed | EncounterStarted)
         drawn = self._account(entries, height, titled=titled)
         gap = [Text()] if height - len(drawn) > 3 else []
         earlier = _earlier(others, width, height - len(drawn) - len(gap))

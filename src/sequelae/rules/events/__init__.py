@@ -1,0 +1,149 @@
+"""What happened, as typed data. Each kind of event is a subclass of `Event`, which also puts itself into words.
+
+The kind of an event and the names of its fields are stored, so they are permanent. A field that is added later needs a
+default. Declaring a class is enough to register it; a game lists those that only it has in `Game.event_types`.
+"""
+
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self, TypeVar
+
+import msgspec
+
+from sequelae.rules.dice import Roll
+from sequelae.rules.state import Character
+from sequelae.value import Value
+
+if TYPE_CHECKING:
+    from sequelae.rules.game import Game
+
+Audience = Literal["all", "npc", "gm"]
+"""Who may see an event: everyone; everyone, but without the numbers of the NPC whom it is about; or the GM alone."""
+Shown = Literal["never", "of the party", "of anyone"]
+Tone = Literal["plain", "good", "bad", "grave"]
+Group = Literal["hits", "wounds", "care", "healing", "conditions", "sequelae", "fates", "gear", "notes", "other"]
+
+
+class Mark(Enum):
+    """What the annotation of a field can say about it. The aliases below are the way to write the first three."""
+
+    PUBLIC = auto()
+    PARTY_ONLY = auto()
+    PARTY_DOER_ONLY = auto()
+    INLINE = auto()
+    """The field holds a value whose own fields are stored beside those of the event, and not under its name."""
+    NOT_STORED = auto()
+
+
+V = TypeVar("V")
+Public = Annotated[V, Mark.PUBLIC]
+"""A field that is shown to whoever may see the event.
+
+A field with no such mark is the GM's. Players get None in its place, so its type must allow None.
+"""
+PartyOnly = Annotated[V | None, Mark.PARTY_ONLY]
+"""A number of the character whom the event is about. Players get None if that is an NPC."""
+PartyDoerOnly = Annotated[V | None, Mark.PARTY_DOER_ONLY]
+"""A number of whoever acted. Players get None if an NPC acted, or if the event is about an NPC."""
+
+
+class Wording(Value):
+    """An event in the reader's language: what happened, then the arithmetic."""
+
+    text: str
+    detail: str = ""
+    tone: Tone = "plain"
+
+
+class Doer(Value):
+    """The other character in an event, who dealt the blow or gave the care, as they were at the time."""
+
+    id: int = msgspec.field(name="by_id")
+    name: str = msgspec.field(name="by")
+    npc: bool = msgspec.field(name="by_npc")
+    hidden: bool = msgspec.field(name="by_hidden")
+
+    @classmethod
+    def of(cls, character: Character | None) -> Self | None:
+        return cls(character.id, character.name, character.npc, character.hidden) if character else None
+
+
+DECLARED: list[type["Event"]] = []
+"""Every class of event that has a kind."""
+
+
+class Event(Value, kw_only=True):
+    """One thing that an action caused. `RulesContext.record` fills in the fields that are declared here."""
+
+    kind: ClassVar[str]
+    group: ClassVar[Group] = "other"
+    """Where the Archive's filter puts this kind."""
+    shown: ClassVar[Shown] = "never"
+    """When players may read this kind: never, when it is not about an NPC, or about visible NPCs too."""
+    told: ClassVar[Literal["always", "never", "unless plain"]] = "always"
+    """When a recap tells this kind. The tone of an event is plain when nothing came of it."""
+
+    at: Public[int] = 0
+    character: Public[int | None] = None
+    name: Public[str] = ""
+    """The character's name at the time."""
+    wound: Public[int | None] = None
+    rolls: Public[tuple[Roll, ...]] = ()
+    rule_origin: PartyOnly[str] = None
+    """Whether the rule behind the event is printed, a ruling or a house rule."""
+    audience: Public[Audience] = "all"
+
+    location: Public[str] = ""
+    type: Public[str] = ""
+    """The type of damage. With `location`, it is that of the event's wound unless the event gives its own."""
+    sequela: PartyOnly[int] = None
+    """The number of the sequela that the event is about."""
+    by: Annotated[Public[Doer | None], Mark.INLINE] = None
+    term_origins: PartyOnly[dict[str, str]] = None
+    """The origins of those terms of the arithmetic that do not come from the event's own rule, by name."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "kind" in vars(cls):
+            DECLARED.append(cls)
+
+    def describe(self, game: "Game") -> Wording:
+        """Put the event into words, in the reader's language."""
+        raise NotImplementedError
+
+    def is_notable(self, tone: Tone) -> bool:
+        """Say whether a recap tells the event, given the tone of its wording."""
+        return self.told == "always" or (self.told == "unless plain" and tone != "plain")
+
+    def redacted(self) -> Self:
+        """Return the event without the secrets that lie inside its public fields. Most kinds have none."""
+        return self
+
+    @property
+    def retold(self) -> "Event | None":
+        """The event of another campaign that this one tells again, if there is one."""
+        return None
+
+    @property
+    def points_after(self) -> int | None:
+        """The points that the character has left, if the event took some and the reader may know."""
+        return None
+
+    @property
+    def doer_name(self) -> str:
+        return self.by.name if self.by else ""
+
+    def origin_of(self, term: str) -> str | None:
+        """Return the origin of one term of the arithmetic, if it is not that of the event's rule."""
+        return (self.term_origins or {}).get(term)
+
+
+class Attempt(Event, kw_only=True):
+    """An event that holds the result of a test."""
+
+    success: Public[bool]
+    special: Public[bool] = False
+
+
+class PointsChange(Value):
+    before: int
+    after: int

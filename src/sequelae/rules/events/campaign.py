@@ -1,0 +1,127 @@
+"""The events of the campaign as a whole: time, game sessions, notes, and going back on an action."""
+
+import msgspec
+
+from sequelae.i18n import _
+from sequelae.rules.clock import spell_duration
+from sequelae.rules.events import Event, Public, Wording
+from sequelae.rules.game import Game
+from sequelae.rules.wording.phrases import (
+    joined,
+    rolls_text,
+)
+
+
+class CampaignCreated(Event):
+    kind = "created"
+    shown = "of the party"
+    told = "never"
+
+    title: Public[str]
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("{title} begins, under the rules of {game}").format(title=self.title, game=game.title))
+
+
+class TimePassed(Event):
+    kind = "waited"
+    shown = "of the party"
+    told = "never"
+
+    seconds: Public[int]
+    round: Public[int | None]
+    """The round that begins, if the wait was for the next round of a fight."""
+    stopped: Public[bool]
+    """Whether the wait stopped short of a danger."""
+
+    def describe(self, game: Game) -> Wording:
+        if self.round:
+            return Wording(_("Round {number}").format(number=self.round))
+        form = _("Time passes: {time}, up to a danger") if self.stopped else _("Time passes: {time}")
+        return Wording(form.format(time=spell_duration(self.seconds)), rolls_text(self.rolls, game))
+
+
+class SessionEvent(Event):
+    group = "notes"
+    shown = "of the party"
+    told = "never"
+
+    number: Public[int]
+    title: Public[str]
+
+    def headline(self, form: str) -> str:
+        return joined(form.format(number=self.number), self.title)
+
+
+class SessionStarted(SessionEvent):
+    kind = "session-started"
+
+    date: Public[str]
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(self.headline(_("Game session {number} starts")), self.date)
+
+
+class SessionEnded(SessionEvent):
+    kind = "session-ended"
+
+    notes: str | None
+    summary: Public[str] = ""
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(self.headline(_("Game session {number} ends")), self.notes or "")
+
+
+class SessionEdited(SessionEvent):
+    kind = "session-edited"
+
+    notes: str | None
+    summary: Public[str] = ""
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(self.headline(_("Game session {number} is edited")), self.notes or "")
+
+
+class NoteWritten(Event):
+    kind = "note"
+    group = "notes"
+    shown = "of the party"
+
+    text: Public[str]
+
+    def describe(self, game: Game) -> Wording:
+        form = _("GM-only note: {text}") if self.audience == "gm" else _("Note: {text}")
+        return Wording(form.format(text=self.text))
+
+
+class Rerolled(Event):
+    kind = "rerolled"
+    shown = "of the party"
+    told = "never"
+
+    reason: str | None
+    """The reason speaks of an attempt that players cannot read, and may name who made it."""
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("The GM has rerolled this"), self.reason or "")
+
+
+Move = tuple[str, int | None, int, int | None]
+"""A change of number: `wound` or `sequela`, its owner's id, its old number, and its new one or None."""
+
+
+class StruckOut(Event):
+    kind = "voided"
+    told = "never"
+
+    action: int
+    replayed_from: int = msgspec.field(name="from")
+    """The id of the first action that was played again."""
+    headline: Event
+    """The first event of the action that was struck out."""
+    reason: str
+    moves: list[Move] = msgspec.field(default_factory=list)
+
+    def describe(self, game: Game) -> Wording:
+        text = _("The GM strikes out action #{number}: {summary}")
+        return Wording(text.format(number=self.action, summary=self.headline.describe(game).text), self.reason)

@@ -1,0 +1,179 @@
+"""The events of first aid, care and healing."""
+
+from typing import ClassVar, Self
+
+from sequelae.i18n import _
+from sequelae.rules.clock import spell_duration
+from sequelae.rules.events import Attempt, Event, Group, PartyDoerOnly, PartyOnly, Public, Shown, Tone, Wording
+from sequelae.rules.fields import Values
+from sequelae.rules.game import Game, Terms
+from sequelae.rules.wording.descriptions import complication_name, options_text
+from sequelae.rules.wording.phrases import counted_points, joined, rolls_text, test_text, with_result, wound_name
+from sequelae.value import replace
+
+
+class Treated(Attempt, kw_only=True):
+    """A helper's test on a patient. The event is about the patient, and `by` is the helper."""
+
+    group: ClassVar[Group] = "care"
+    shown: ClassVar[Shown] = "of anyone"
+
+    terms: PartyDoerOnly[Terms]
+
+    @property
+    def tone(self) -> Tone:
+        return "good" if self.success else "bad"
+
+
+class AidStarted(Event):
+    """The start of first aid that takes time, in the games that have it."""
+
+    kind = "aid-started"
+    group = "care"
+    shown = "of the party"
+    told = "never"
+
+    seconds: Public[int]
+
+    def describe(self, game: Game) -> Wording:
+        if self.by is None:
+            form = _("First aid starts on {name}'s {wound}, and takes {time}")
+        elif self.by.id == self.character:
+            form = _("{name} starts treating their own {wound}, which takes {time}")
+        else:
+            form = _("{by} starts first aid on {name}'s {wound}, which takes {time}")
+        time = spell_duration(self.seconds)
+        return Wording(form.format(by=self.doer_name, name=self.name, wound=wound_name(self, game), time=time))
+
+
+class AidGiven(Treated):
+    """The test at the end of first aid that takes time."""
+
+    kind = "aid"
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{by} gives {name} first aid") if self.by else _("{name} is given first aid")
+        text = with_result(form.format(by=self.doer_name, name=self.name), self)
+        return Wording(text, test_text(self.terms, self, game), self.tone)
+
+
+class AidStopped(Event):
+    kind = "aid-stopped"
+    group = "care"
+    shown = "of the party"
+
+    def describe(self, game: Game) -> Wording:
+        text = _("First aid on {name} stops unfinished: the checks resume").format(name=self.name)
+        return Wording(text, tone="bad")
+
+
+class RevivalTried(Treated):
+    kind = "revival"
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{by} tries to revive {name}") if self.by else _("Someone tries to revive {name}")
+        text = with_result(form.format(name=self.name, by=self.doer_name), self)
+        return Wording(text, test_text(self.terms, self, game), "good" if self.success else "grave")
+
+
+class BecameStable(Event):
+    kind = "stable"
+    group = "care"
+    shown = "of the party"
+
+    seconds: Public[int]
+    """The time to the first step of the wound's healing."""
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name}'s {wound} is stable").format(name=self.name, wound=wound_name(self, game))
+        return Wording(text, tone="good")
+
+
+class ComplicationSet(Event):
+    """A wound has been given a complication, by the dice or by the GM, or has been found to have none."""
+
+    kind = "complication"
+    group = "wounds"
+    shown = "of the party"
+    told = "unless plain"
+
+    key: Public[str | None]
+    label: Public[str] = ""
+    by_gm: Public[bool] = False
+
+    def complication_words(self, game: Game) -> str:
+        return complication_name(game, self.key or "", self.label)
+
+    def describe(self, game: Game) -> Wording:
+        wound = wound_name(self, game)
+        detail = joined(_("by the GM's hand") if self.by_gm else "", rolls_text(self.rolls, game))
+        if self.key is None:
+            return Wording(_("{name}'s {wound} has no complication").format(name=self.name, wound=wound), detail)
+        form = _("{name}'s {wound} has a complication: {complication}")
+        text = form.format(name=self.name, wound=wound, complication=self.complication_words(game))
+        return Wording(text, detail, "bad")
+
+
+class CarePlanned(Event):
+    kind = "care"
+    group = "care"
+    shown = "of the party"
+
+    level: Public[str]
+    options: Public[Values]
+
+    def redacted(self) -> Self:
+        """The skill that the GM typed for an NPC doctor is one of that NPC's numbers."""
+        if self.by is None or not self.by.npc:
+            return self
+        return replace(self, options={key: value for key, value in self.options.items() if key != "skill"})
+
+    def describe(self, game: Game) -> Wording:
+        level = _(game.care_levels.get(self.level, self.level))
+        text = _("{name}'s care plan is now “{level}”").format(name=self.name, level=level)
+        return Wording(text, joined(self.doer_name, options_text(game.care_fields, self.options)))
+
+
+class CareLapsed(Event):
+    kind = "care-lapsed"
+    group = "care"
+    shown = "of the party"
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("{name} has lost their doctor, and is without care").format(name=self.name), tone="bad")
+
+
+class CareEnded(Event):
+    kind = "care-ended"
+    group = "care"
+    shown = "of the party"
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("{name} is well, and needs no more care").format(name=self.name), tone="good")
+
+
+class Healed(Event):
+    kind = "healed"
+    group = "healing"
+    shown = "of anyone"
+
+    grade: PartyOnly[str] = None
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name}'s {wound} has healed").format(name=self.name, wound=wound_name(self, game))
+        return Wording(text, tone="good")
+
+
+class PointsRecovered(Event):
+    kind = "recovered"
+    group = "healing"
+    shown = "of the party"
+    told = "never"
+
+    gain: Public[int]
+    points: Public[int]
+    maximum: Public[int]
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name} regains {points}").format(name=self.name, points=counted_points(self.gain, game))
+        return Wording(f"{text} ({self.points}/{self.maximum})")

@@ -1,0 +1,149 @@
+"""The events of conditions: whatever lasts and is no wound."""
+
+from typing import Annotated, Literal, Self
+
+import msgspec
+
+from sequelae.i18n import N_, _, speaking
+from sequelae.rules.clock import spell_duration
+from sequelae.rules.events import Attempt, Event, Mark, PointsChange, Public, Wording
+from sequelae.rules.game import Game, Terms
+from sequelae.rules.state import Condition
+from sequelae.rules.wording.descriptions import (
+    condition_name,
+    condition_text,
+)
+from sequelae.rules.wording.phrases import (
+    counted_points,
+    joined,
+    points_text,
+    rolls_text,
+    test_text,
+)
+from sequelae.value import Value
+
+_POISON = (N_("{name} is poisoned ({condition})"), N_("{name} is free of the poison ({condition})"))
+_ILLNESS = (N_("{name} falls ill ({condition})"), N_("{name} is over the illness ({condition})"))
+_DRUG = (N_("{name} is under a drug ({condition})"), N_("{name} is no longer under the drug ({condition})"))
+# How each of our presets starts and ends, by its English name.
+_STATES = {
+    "dazed": (N_("{name} is dazed"), N_("{name} is no longer dazed")),
+    "on the ground": (N_("{name} is on the ground"), N_("{name} is no longer on the ground")),
+    "blinded": (N_("{name} is blinded"), N_("{name} can see again")),
+    "pinned down": (N_("{name} is pinned down"), N_("{name} is no longer pinned down")),
+    "sedated": (N_("{name} is sedated"), N_("{name} is no longer sedated")),
+    "underfed": (N_("{name} is underfed"), N_("{name} is no longer underfed")),
+    "starving": (N_("{name} is starving"), N_("{name} is no longer starving")),
+    "drunk": (N_("{name} is drunk"), N_("{name} sobers up")),
+    "withdrawal": (N_("{name} is in withdrawal"), N_("{name} is no longer in withdrawal")),
+    **dict.fromkeys(("viper's venom", "hemlock", "neurotoxin"), _POISON),
+    **dict.fromkeys(("marsh fever", "plague", "sprawl fever", "radiation sickness"), _ILLNESS),
+    **dict.fromkeys(("poppy milk", "combat stim"), _DRUG),
+}
+_RID = N_("{name} is rid of the “{condition}” condition")
+_PRESET = (N_("{name} is under the effect of {condition}"), _RID)
+_OWN_WORDS = (N_("{name} has the “{condition}” condition"), _RID)
+
+
+class ConditionName(Value):
+    """How an event names a condition. The events that share this name are the story of one condition."""
+
+    key: str = msgspec.field(name="condition")
+    """The key of its preset, or nothing for one of the GM's own."""
+    label: str
+    since: int
+
+    @classmethod
+    def of(cls, condition: Condition) -> Self:
+        return cls(condition.key, condition.label, condition.since)
+
+    def words(self, game: Game) -> str:
+        return condition_name(game, self.key, self.label)
+
+
+class ConditionEvent(Event):
+    """An event in the story of one condition."""
+
+    group = "conditions"
+    shown = "of the party"
+
+    condition: Annotated[Public[ConditionName], Mark.INLINE]
+
+    def state_words(self, game: Game, *, ended: bool = False) -> str:
+        """Say that the character has the condition, as in "Ada is dazed", or that they no longer have it."""
+        with speaking("en"):
+            english = self.condition.words(game)
+        forms = _STATES.get(english, _OWN_WORDS if self.condition.label else _PRESET)
+        return _(forms[ended]).format(name=self.name, condition=self.condition.words(game))
+
+
+class ConditionBegan(ConditionEvent):
+    kind = "condition"
+
+    penalty: Public[int]
+    effects: Public[dict[str, int]]
+    loses: Public[int]
+    every: Public[int]
+    resist: Public[str]
+    no_recovery: Public[bool]
+    lasts: Public[int | None]
+    again: Public[bool] = False
+    """Whether this is a further dose of a condition that the character already has."""
+
+    def describe(self, game: Game) -> Wording:
+        text = self.state_words(game)
+        if self.lasts:
+            text = _("{what} for {time}").format(what=text, time=spell_duration(self.lasts))
+        if self.again:
+            text = _("{what} (a further dose: the stronger figures and the later end apply)").format(what=text)
+        detail = joined(condition_text(game, self), rolls_text(self.rolls, game))
+        harmful = self.loses or self.penalty < 0 or any(change < 0 for change in self.effects.values())
+        return Wording(text, detail, "bad" if harmful else "plain")
+
+
+class ConditionTookPoints(ConditionEvent):
+    kind = "condition-loss"
+    told = "never"
+
+    loss: Public[int]
+    points: Annotated[Public[PointsChange], Mark.INLINE]
+
+    @property
+    def points_after(self) -> int | None:
+        return self.points.after
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name} loses {points} ({condition})")
+        text = form.format(name=self.name, points=counted_points(self.loss, game), condition=self.condition.words(game))
+        return Wording(text, points_text(self.points, self, game), "bad")
+
+
+class ConditionResisted(Attempt):
+    """The test that follows a condition's loss of points, whether it succeeds or not."""
+
+    kind = "resisted"
+    group = "conditions"
+    shown = "of the party"
+    told = "never"
+
+    condition: Annotated[Public[ConditionName], Mark.INLINE]
+    terms: Public[Terms]
+
+    def describe(self, game: Game) -> Wording:
+        form = (
+            _("{name} fights it off ({condition})") if self.success else _("{name} cannot fight it off ({condition})")
+        )
+        text = form.format(name=self.name, condition=self.condition.words(game))
+        return Wording(text, test_text(self.terms, self, game), "good" if self.success else "plain")
+
+
+ConditionEnd = Literal["elapsed", "resisted", "gm"]
+
+
+class ConditionEnded(ConditionEvent):
+    kind = "condition-ended"
+
+    reason: Public[ConditionEnd]
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(self.state_words(game, ended=True), tone="good")

@@ -1,0 +1,138 @@
+"""The events of a fight: its turns, attacks and defences."""
+
+from typing import Self
+
+from sequelae.i18n import _, ngettext
+from sequelae.rules.events import Attempt, Event, PartyOnly, Public, Wording
+from sequelae.rules.game import Game, Terms
+from sequelae.rules.wording.descriptions import members_text
+from sequelae.rules.wording.phrases import special_result, test_text, with_asides
+from sequelae.value import Value, replace
+
+
+class FightStarted(Event):
+    kind = "fight-started"
+    shown = "of the party"
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("A fight starts"))
+
+
+class FightEnded(Event):
+    kind = "fight-ended"
+    shown = "of the party"
+
+    rounds: Public[int]
+
+    def describe(self, game: Game) -> Wording:
+        form = ngettext("The fight ends after {count} round", "The fight ends after {count} rounds", self.rounds)
+        return Wording(form.format(count=self.rounds))
+
+
+class TurnBegan(Event):
+    kind = "turn"
+    shown = "of anyone"
+    told = "never"
+
+    action: Public[int]
+    """Which of the character's actions in the round this is, from 0."""
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name} acts again") if self.action else _("{name} acts")
+        return Wording(form.format(name=self.name))
+
+
+class MovedInOrder(Event):
+    kind = "moved"
+    shown = "of anyone"
+    told = "never"
+
+    later: Public[bool]
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name} will act later") if self.later else _("{name} will act sooner")
+        return Wording(form.format(name=self.name))
+
+
+class Target(Value):
+    """Someone who is attacked, as they were at the time."""
+
+    id: int
+    name: str
+    hidden: bool
+
+
+class Attacked(Attempt):
+    """The roll to hit. The event is about the attacker."""
+
+    kind = "attack"
+    group = "hits"
+    shown = "of anyone"
+    told = "never"
+
+    terms: PartyOnly[Terms]
+    weapon: Public[str]
+    targets: Public[list[Target]]
+
+    def redacted(self) -> Self:
+        return replace(self, targets=[target for target in self.targets if not target.hidden])
+
+    def describe(self, game: Game) -> Wording:
+        targets = ", ".join(target.name for target in self.targets) or _("someone unseen")
+        form = _("{name} attacks {targets}") if self.success else _("{name} attacks {targets} and misses")
+        text = with_asides(form.format(name=self.name, targets=targets), self.weapon, special_result(self))
+        return Wording(text, test_text(self.terms, self, game))
+
+
+class Defended(Attempt):
+    """A dodge or a parry. The event is about the defender, and `by` is the attacker."""
+
+    kind = "defence"
+    group = "hits"
+    shown = "of anyone"
+    told = "never"
+
+    defence: Public[str]
+    stopped: Public[bool]
+    """Whether nothing is left of the blow."""
+    chance: PartyOnly[Terms]
+
+    def describe(self, game: Game) -> Wording:
+        if self.defence == "parry":
+            held = _("{name} parries") if self.stopped else _("{name} parries, but the blow comes through")
+            form = held if self.success else _("{name} fails to parry")
+        else:
+            form = _("{name} dodges") if self.success else _("{name} fails to dodge")
+        text = with_asides(form.format(name=self.name), special_result(self))
+        return Wording(text, test_text(self.chance, self, game), "good" if self.stopped else "plain")
+
+
+class EncounterSaved(Event):
+    kind = "encounter-saved"
+    told = "never"
+
+    title: str
+    members: list[tuple[str, int]]
+    """The name of each template, and how many of it."""
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("An encounter is prepared: {title}").format(title=self.title), members_text(self.members))
+
+
+class EncounterRemoved(Event):
+    kind = "encounter-removed"
+    told = "never"
+
+    title: str
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("An encounter is dropped: {title}").format(title=self.title))
+
+
+class EncounterStarted(Event):
+    kind = "encounter-started"
+
+    title: str
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("An encounter begins: {title}").format(title=self.title))

@@ -1,0 +1,283 @@
+"""The events of getting hurt: hits, falls, exposures, fainting and death."""
+
+from typing import Annotated, Literal, Self
+
+import msgspec
+
+from sequelae.i18n import N_, _, format_decimal
+from sequelae.rules.clock import spell_duration
+from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, Tone, Wording
+from sequelae.rules.events.conditions import ConditionName
+from sequelae.rules.fields import Values
+from sequelae.rules.game import Game, Terms
+from sequelae.rules.state import WoundState
+from sequelae.rules.vocabulary import WOUND_STATES
+from sequelae.rules.wording.descriptions import (
+    complication_name,
+    options_text,
+)
+from sequelae.rules.wording.phrases import (
+    costs_text,
+    damage_rate,
+    joined,
+    place,
+    rolls_text,
+    test_text,
+    unusual_type,
+    with_asides,
+    wound_name,
+)
+from sequelae.value import replace
+
+HitCause = Literal["attack", "fall", "exposure"]
+HitOutcome = Literal["harmless", "harmful", "terrible"]
+DeathCause = Literal["wound", "check", "points", "crushed", "heart", "condition", "gm"]
+ExposureEnd = Literal["released", "spent", "limit"]
+
+_DEATHS: dict[DeathCause, str] = {
+    "wound": N_("{name} dies of a mortal wound"),
+    "check": N_("{name} dies of a wound that was never stabilised"),
+    "points": N_("{name} dies, with no strength left"),
+    "crushed": N_("{name} is crushed to death"),
+    "heart": N_("{name} dies of a stopped heart"),
+    "condition": N_("{name} dies of {condition}"),
+    "gm": N_("{name} dies, by the GM's word"),
+}
+_CRUSHED = {"trunk": N_("{name} dies of a crushed and broken spine"), "head": N_("{name} dies of a crushed skull")}
+
+
+class HitTaken(Event, kw_only=True):
+    """A blow that has landed. Each game subclasses this with its own figures, under the kind `hit`."""
+
+    group = "hits"
+    shown = "of anyone"
+
+    cause: Public[HitCause]
+    weapon: Public[str] = ""
+    described: Public[str] = ""
+    """The GM's own words for the blow. A wound keeps them too, but a blow may leave no wound."""
+    points: Annotated[PartyOnly[PointsChange], Mark.INLINE]
+    seen_outcome: Annotated[Public[HitOutcome | None], Mark.NOT_STORED] = None
+    """What onlookers can tell of the blow, in a copy from which the figures have been removed."""
+
+    def did_harm(self) -> bool:
+        """Say from the game's own figures whether the blow did anything."""
+        raise NotImplementedError
+
+    def arithmetic(self, game: Game) -> str:
+        """Explain the game's own figures, or return nothing if the reader is not given them."""
+        raise NotImplementedError
+
+    @property
+    def outcome(self) -> HitOutcome:
+        if self.seen_outcome:
+            return self.seen_outcome
+        if not self.did_harm():
+            return "harmless"
+        return "terrible" if self.points_after == 0 else "harmful"
+
+    @property
+    def points_after(self) -> int | None:
+        return self.points.after if self.points else None
+
+    def redacted(self) -> Self:
+        unseen = self.by is not None and self.by.hidden
+        return replace(self, seen_outcome=self.outcome, weapon="" if unseen else self.weapon)
+
+    def is_notable(self, tone: Tone) -> bool:
+        """The strikes of an exposure are many, so a recap tells only the wound that they make."""
+        return tone != "plain" and self.cause != "exposure"
+
+    def headline(self, game: Game) -> str:
+        """Say who hit whom, where and with what."""
+        forms = {
+            "fall": _("{name} is hit {where} on landing"),
+            "exposure": _("{name} takes {damage} {where}"),
+            "attack": _("{by} hits {name} {where}") if self.by else _("{name} takes a hit {where}"),
+        }
+        where = place(game, self.location)
+        text = forms[self.cause].format(by=self.doer_name, name=self.name, where=where, damage=_(game.damage_label))
+        return with_asides(text, self.weapon or unusual_type(self, game))
+
+    def describe(self, game: Game) -> Wording:
+        text = self.headline(game)
+        if self.points is None and self.by and not self.by.npc:
+            # A player sees what their own blow does to an NPC, though not in figures.
+            seen = {"harmless": _("it does no harm"), "harmful": _("it hurts"), "terrible": _("a terrible blow")}
+            text = joined(text, seen[self.outcome], self.described)
+        return Wording(text, self.arithmetic(game), "plain" if self.outcome == "harmless" else "bad")
+
+
+class MissingLimbRolled(Event):
+    kind = "no-limb"
+    group = "hits"
+    shown = "of anyone"
+    told = "never"
+
+    missing: Public[str]
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name} has lost the limb that was rolled ({missing}), so it is the {location}")
+        missing = game.location_label(self.missing)
+        return Wording(text.format(name=self.name, missing=missing, location=game.location_label(self.location)))
+
+
+class Fell(Event):
+    kind = "fell"
+    group = "hits"
+    shown = "of anyone"
+
+    metres: Public[int | float]
+    harmless: Public[bool]
+
+    def is_notable(self, tone: Tone) -> bool:
+        return not self.harmless
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name} falls {metres} m, too little to hurt") if self.harmless else _("{name} falls {metres} m")
+        whole = int(self.metres)
+        rounding = "" if whole == self.metres else _("it counts as {metres} m").format(metres=whole)
+        return Wording(form.format(name=self.name, metres=format_decimal(self.metres)), rounding)
+
+
+def _exposure_words(event: Event, game: Game) -> dict[str, str]:
+    state = _(game.exposure_types[event.type].state)
+    return {"name": event.name, "state": state, "location": game.location_label(event.location)}
+
+
+class Exposed(Event):
+    kind = "exposed"
+    group = "hits"
+    shown = "of anyone"
+
+    damage: PartyOnly[int]
+    every: Public[int]
+    spread: Public[bool]
+
+    def describe(self, game: Game) -> Wording:
+        form = _("The fire on {name} spreads: {location}") if self.spread else _("{name} is {state} ({location})")
+        cause = _(", because of {by}").format(by=self.by.name) if self.by else ""
+        rate = "" if self.damage is None else damage_rate(self.damage, self.every, game)
+        text = form.format(**_exposure_words(self, game)) + cause
+        return Wording(text, joined(rate, rolls_text(self.rolls, game)), "bad")
+
+
+class ExposureEnded(Event):
+    kind = "exposure-ended"
+    group = "hits"
+    shown = "of anyone"
+
+    reason: Public[ExposureEnd]
+    costs: PartyOnly[list[int]]
+    """The points that each strike took."""
+    seen_strikes: Annotated[Public[int], Mark.NOT_STORED] = 0
+    """The number of strikes, in a copy from which their costs have been removed."""
+
+    def redacted(self) -> Self:
+        return replace(self, seen_strikes=len(self.costs or ()))
+
+    def describe(self, game: Game) -> Wording:
+        forms = {
+            "released": _("{name} is no longer {state} ({location})"),
+            "spent": _("{name} is no longer {state} ({location}): it has run its course"),
+            "limit": _("{name} is no longer {state} ({location}): it ends alone after {strikes} strikes"),
+        }
+        strikes = self.seen_strikes if self.costs is None else len(self.costs)
+        text = forms[self.reason].format(strikes=strikes, **_exposure_words(self, game))
+        return Wording(text, costs_text(self.costs or [], game), "good")
+
+
+class WoundEntered(Event):
+    """A wound that the GM has copied from a paper sheet."""
+
+    kind = "wound-entered"
+    group = "wounds"
+    shown = "of the party"
+
+    options: Public[Values]
+    state: Public[WoundState]
+    complication: Public[str | None] = msgspec.field(name="key")
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name} bears a {wound}").format(name=self.name, wound=wound_name(self, game))
+        detail = joined(
+            unusual_type(self, game),
+            options_text(game.wound_fields(), self.options),
+            _(WOUND_STATES[self.state]),
+            complication_name(game, self.complication) if self.complication else "",
+            rolls_text(self.rolls, game),
+            _("entered by hand"),
+        )
+        return Wording(text, detail, "bad")
+
+
+class KnockedOut(Event):
+    kind = "knocked-out"
+    group = "wounds"
+    shown = "of anyone"
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("{name} falls unconscious").format(name=self.name), tone="bad")
+
+
+class WillWake(Event):
+    kind = "will-wake"
+    group = "wounds"
+    shown = "of the party"
+    told = "never"
+
+    seconds: Public[int]
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name} will wake in {time}").format(name=self.name, time=spell_duration(self.seconds))
+        return Wording(text, rolls_text(self.rolls, game))
+
+
+class Woke(Event):
+    kind = "woke"
+    group = "wounds"
+    shown = "of anyone"
+
+    by_gm: Public[bool]
+
+    def describe(self, game: Game) -> Wording:
+        form = _("The GM wakes {name}") if self.by_gm else _("{name} wakes")
+        return Wording(form.format(name=self.name), tone="good")
+
+
+class HeartTested(Event):
+    kind = "heart"
+    group = "wounds"
+    shown = "of the party"
+    told = "unless plain"
+
+    terms: Public[Terms]
+    stopped: Public[bool]
+    seconds: Public[int]
+    """How long a stopped heart takes to kill."""
+
+    def describe(self, game: Game) -> Wording:
+        detail = test_text(self.terms, self, game)
+        if not self.stopped:
+            return Wording(_("{name}'s heart holds").format(name=self.name), detail)
+        text = _("{name}'s heart stops, and death is {time} away")
+        return Wording(text.format(name=self.name, time=spell_duration(self.seconds)), detail, "grave")
+
+
+class Died(Event):
+    kind = "died"
+    group = "fates"
+    shown = "of anyone"
+
+    cause: Public[DeathCause]
+    dealt_by: Public[str | None] = None
+    """The kind of attack or of accident that made the fatal wound."""
+    condition: Annotated[Public[ConditionName | None], Mark.INLINE] = None
+
+    def describe(self, game: Game) -> Wording:
+        form = _DEATHS[self.cause]
+        crushing = (self.cause, self.type, self.dealt_by) == ("wound", "blunt", "exposure")
+        if (crushing or self.cause == "crushed") and self.location:
+            form = _CRUSHED.get(game.part_of(self.location), _DEATHS["crushed"])
+        condition = self.condition.words(game) if self.condition else ""
+        return Wording(_(form).format(name=self.name, condition=condition), tone="grave")

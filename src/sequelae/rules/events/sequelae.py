@@ -1,0 +1,132 @@
+"""The events of what wounds leave: sequelae, amputations and prostheses."""
+
+from typing import ClassVar, Literal, Self
+
+from sequelae.i18n import _
+from sequelae.rules.events import Event, PartyOnly, Public, Shown, Tone, Wording
+from sequelae.rules.game import Game
+from sequelae.rules.state import Prosthesis, Sequela
+from sequelae.rules.wording.descriptions import (
+    effects_text,
+    prosthesis_text,
+    sequela_name,
+)
+from sequelae.rules.wording.phrases import joined, rolls_text, wound_name
+from sequelae.value import replace
+
+
+class SequelaEvent(Event, kw_only=True):
+    """An event that names a sequela, whose number and location are in the fields that every event has."""
+
+    group = "sequelae"
+    shown: ClassVar[Shown] = "of the party"
+
+    key: Public[str]
+    label: Public[str]
+    """The GM's own name for the sequela, in place of the table's."""
+    effects: PartyOnly[dict[str, int]]
+
+    @classmethod
+    def of(cls, sequela: Sequela) -> Self:
+        effects = dict(sequela.effects)
+        return cls(
+            sequela=sequela.number, location=sequela.location, key=sequela.key, label=sequela.label, effects=effects
+        )
+
+    def bare_name(self, game: Game) -> str:
+        return sequela_name(game, self.key, self.label, self.location)
+
+    def full_name(self, game: Game) -> str:
+        """Return the sequela's name, followed by its location."""
+        return f"{self.bare_name(game)} ({game.location_label(self.location)})"
+
+
+class SequelaGained(SequelaEvent):
+    kind = "sequela"
+    shown = "of anyone"
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name} keeps a sequela: {sequela}").format(name=self.name, sequela=self.full_name(game))
+        return Wording(text, joined(effects_text(game, self.effects or {}), rolls_text(self.rolls, game)), "bad")
+
+
+class SequelaEdited(SequelaEvent):
+    kind = "sequela-edited"
+    told = "never"
+
+    def describe(self, game: Game) -> Wording:
+        text = _("A sequela of {name} is reworded: {sequela}").format(name=self.name, sequela=self.full_name(game))
+        return Wording(text, effects_text(game, self.effects or {}))
+
+
+class SequelaRemoved(SequelaEvent):
+    kind = "sequela-removed"
+
+    amputated: Public[bool] = False
+    """Whether it went with the flesh that bore it."""
+
+    def describe(self, game: Game) -> Wording:
+        if self.amputated:
+            text = _("{name} loses a sequela along with what was amputated: {sequela}")
+            return Wording(text.format(name=self.name, sequela=self.full_name(game)))
+        text = _("{name} is rid of a sequela: {sequela}").format(name=self.name, sequela=self.full_name(game))
+        return Wording(text, tone="good")
+
+
+class SequelaAvoided(Event):
+    kind = "no-sequela"
+    group = "sequelae"
+    shown = "of the party"
+    told = "never"
+
+    def describe(self, game: Game) -> Wording:
+        # The sentence is about the complication, because the wound itself may be sure to leave a scar.
+        form = _("The complication of {name}'s {wound} leaves no sequela")
+        return Wording(form.format(name=self.name, wound=wound_name(self, game)), rolls_text(self.rolls, game), "good")
+
+
+class Amputated(Event):
+    kind = "amputated"
+    group = "sequelae"
+    shown = "of anyone"
+
+    wounds: PartyOnly[list[int]]
+    """The numbers of the open wounds that went with the limb."""
+
+    def describe(self, game: Game) -> Wording:
+        text = _("{name}'s {location} is amputated")
+        return Wording(text.format(name=self.name, location=game.location_label(self.location)), tone="bad")
+
+
+def prosthesis_words(prosthesis: Prosthesis, location: str, game: Game) -> str:
+    """Return a prosthesis's name, followed by its location."""
+    return f"{game.prosthesis_name(prosthesis.key, prosthesis.label)} ({game.location_label(location)})"
+
+
+ProsthesisChange = Literal["fitted", "broken", "repaired", "removed"]
+
+
+class ProsthesisChanged(Event):
+    kind = "prosthesis"
+    group = "sequelae"
+    shown = "of anyone"
+
+    change: Public[ProsthesisChange]
+    prosthesis: Public[Prosthesis]
+
+    def redacted(self) -> Self:
+        """Players see that an NPC has a prosthesis, but not its numbers."""
+        if self.audience == "all":
+            return self
+        return replace(self, prosthesis=replace(self.prosthesis, protection=[], effects={}))
+
+    def describe(self, game: Game) -> Wording:
+        forms: dict[ProsthesisChange, tuple[str, Tone]] = {
+            "fitted": (_("{name} is fitted with a prosthesis: {prosthesis}"), "good"),
+            "broken": (_("{name}'s prosthesis breaks: {prosthesis}"), "bad"),
+            "repaired": (_("{name}'s prosthesis is repaired: {prosthesis}"), "good"),
+            "removed": (_("{name} gives up a prosthesis: {prosthesis}"), "plain"),
+        }
+        form, tone = forms[self.change]
+        text = form.format(name=self.name, prosthesis=prosthesis_words(self.prosthesis, self.location, game))
+        return Wording(text, prosthesis_text(game, self.prosthesis) if tone == "good" else "", tone)

@@ -1,0 +1,285 @@
+"""The events that only Silicium has."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from sequelae.i18n import _
+from sequelae.rules.armour import Protection
+from sequelae.rules.clock import format_duration, spell_duration
+from sequelae.rules.events import Event, Mark, PartyOnly, PointsChange, Public, Wording
+from sequelae.rules.events.care import AidGiven, AidStarted, Treated
+from sequelae.rules.events.harm import HitTaken
+from sequelae.rules.events.sequelae import prosthesis_words
+from sequelae.rules.game import Game, SurgeryAim
+from sequelae.rules.wording.descriptions import (
+    sequela_name,
+)
+from sequelae.rules.wording.looks import Looks, recorded_look
+from sequelae.rules.wording.phrases import (
+    joined,
+    marked,
+    marked_rolls,
+    place,
+    points_text,
+    protection_text,
+    rolls_for,
+    rolls_text,
+    special_result,
+    test_text,
+    with_asides,
+    with_result,
+    wound_name,
+)
+from sequelae.value import Value
+
+
+class Impact(Value):
+    """Everything about a hit but its dice."""
+
+    location: str
+    type: str
+    damage: int
+    endurance: int
+    protection: Protection
+    burst: int = 0
+    double: bool = False
+    stunning: bool = False
+
+    @property
+    def base(self) -> int:
+        return self.damage + self.burst - self.endurance - self.protection.total
+
+    def loss(self, dice: list[int]) -> int:
+        return max(0, self.base + sum(dice) + (dice[0] if self.double else 0))
+
+    def formula(self, dice: list[int], game: Game, origins: Mapping[str, str]) -> str:
+        """Write the sum, as in `10 - (Endurance 3 + ballistic 5 [vest]) + d6 4`. Before the roll, `dice` is empty."""
+        endurance = marked(f"{_('Endurance')} {self.endurance}", origins.get("endurance"))
+        text = f"{self.damage} - ({endurance} + {protection_text(self.protection, game, origins)}) + d6"
+        text += f" {dice[0]}" if dice else ""
+        text += marked(" x2" if self.double else "", origins.get("double"))
+        text += "".join(f" + {die}" for die in dice[1:])
+        return text + (f" + {_('burst')} {self.burst}" if self.burst else "")
+
+
+class HitResult(Value):
+    loss: int
+    gravity: int
+    """The gravity of the critical, or 0 if there is none."""
+    location_modifier: int
+    artificial: bool = False
+    """Whether the blow fell on a prosthesis."""
+
+
+class SiliciumHit(HitTaken):
+    kind = "hit"
+
+    impact: Annotated[PartyOnly[Impact], Mark.INLINE]
+    result: Annotated[PartyOnly[HitResult], Mark.INLINE]
+    attack: Public[str | None] = None
+    """The kind of attack, such as `firearm`."""
+
+    def did_harm(self) -> bool:
+        return bool(self.result and self.result.loss)
+
+    def arithmetic(self, game: Game) -> str:
+        if self.impact is None or self.result is None or self.points is None:
+            return ""
+        dice = [roll.value for roll in self.rolls if roll.purpose == "damage"]
+        return joined(
+            f"{self.impact.formula(dice, game, self.term_origins or {})} = {self.result.loss}",
+            rolls_for("confirm", self, game),
+            points_text(self.points, self, game),
+            self._excess(self.result, self.points, game),
+            rolls_for("location", self, game),
+        )
+
+    def _excess(self, result: HitResult, points: PointsChange, game: Game) -> str:
+        """Explain how the loss beyond the last point became a gravity."""
+        if result.loss <= points.before:
+            return ""
+        excess = _("excess {excess}").format(excess=result.loss - points.before)
+        if result.location_modifier:
+            excess += f", {game.location_label(self.location)} {result.location_modifier:+}"
+        outcome = _("gravity {gravity}").format(gravity=result.gravity) if result.gravity else _("no critical")
+        if result.gravity and result.artificial:
+            outcome = _("enough to break a prosthesis")
+        return f"{excess} → {marked(outcome, self.origin_of('gravity'))}"
+
+
+class StunRolled(Event):
+    kind = "stun"
+    group = "hits"
+    shown = "of anyone"
+    told = "unless plain"
+
+    gravity: PartyOnly[int]
+    success: Public[bool]
+    """Whether the blow stuns."""
+    real: Public[bool]
+    """Whether it also makes a real critical."""
+
+    def describe(self, game: Game) -> Wording:
+        if self.real:
+            form = _("{name} takes real harm from the stunning blow")
+        elif self.success:
+            form = _("{name} reels from the stunning blow")
+        else:
+            form = _("{name} shakes off the stunning blow")
+        return Wording(form.format(name=self.name), rolls_text(self.rolls, game), "bad" if self.success else "plain")
+
+
+def _next_check(seconds: int | None) -> str:
+    return _("check in {time}").format(time=format_duration(seconds)) if seconds else ""
+
+
+class CriticalTaken(Event):
+    kind = "critical"
+    group = "wounds"
+    shown = "of the party"
+
+    gravity: Public[int]
+    again: Public[bool]
+    """Whether an exposure has deepened a wound that it had already made."""
+    looks: Annotated[Public[Looks], Mark.INLINE]
+    seconds: Public[int | None]
+    """The time to the first check, or None if the wound kills at once."""
+
+    def describe(self, game: Game) -> Wording:
+        if self.again:
+            form = _("{name}'s wound {where} deepens to gravity {gravity}")
+        else:
+            form = _("{name} takes a critical wound {where}, of gravity {gravity}")
+        text = form.format(name=self.name, where=place(game, self.location), gravity=self.gravity)
+        detail = joined(recorded_look(self, game, self.looks), rolls_text(self.rolls, game), _next_check(self.seconds))
+        return Wording(text, detail, "grave")
+
+
+class CriticalChecked(Event):
+    kind = "check"
+    group = "wounds"
+    shown = "of the party"
+    told = "unless plain"
+
+    before: Public[int]
+    gravity: Public[int]
+    seconds: Public[int | None]
+    """The time to the next check, or None if this one has killed."""
+
+    def describe(self, game: Game) -> Wording:
+        worse = self.gravity > self.before
+        if worse:
+            form = _("{name}'s {wound} worsens to gravity {gravity}")
+        else:
+            form = _("{name}'s {wound} holds at gravity {gravity}")
+        text = form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity)
+        detail = joined(marked_rolls(self.rolls, self, game), _next_check(self.seconds))
+        return Wording(text, detail, "bad" if worse else "plain")
+
+
+class DelayRolled(Event):
+    kind = "delay"
+    group = "wounds"
+    shown = "of the party"
+    told = "never"
+
+    seconds: Public[int | None]
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name}'s {wound} will be checked in {time}")
+        text = form.format(name=self.name, wound=wound_name(self, game), time=spell_duration(self.seconds or 0))
+        return Wording(text, rolls_text(self.rolls, game))
+
+
+class PainEndured(Event):
+    """The roll to stay conscious, which goes on while first aid pauses a wound's checks."""
+
+    kind = "paused-check"
+    group = "wounds"
+    shown = "of the party"
+    told = "never"
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name} fights the pain of the {wound} during first aid")
+        return Wording(form.format(name=self.name, wound=wound_name(self, game)), rolls_text(self.rolls, game))
+
+
+class CriticalWorsened(Event):
+    kind = "worsened"
+    group = "wounds"
+    shown = "of the party"
+
+    gravity: Public[int]
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name}'s {wound} worsens to gravity {gravity}")
+        return Wording(form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity), tone="bad")
+
+
+class HealingRolled(Treated):
+    kind = "healing"
+    group = "healing"
+    shown = "of the party"
+    told = "unless plain"
+
+    before: Public[int]
+    gravity: Public[int]
+    risk: Public[int | None]
+
+    def describe(self, game: Game) -> Wording:
+        mends = _("{name}'s {wound} mends, down to gravity {gravity}")
+        form = mends if self.success else _("{name}'s {wound} is no better")
+        text = form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity)
+        halved = _("risk halved to {risk} %").format(risk=self.risk) if self.success and self.special else ""
+        detail = joined(self.doer_name, test_text(self.terms, self, game), halved)
+        return Wording(with_asides(text, special_result(self)), detail, "good" if self.success else "plain")
+
+
+class Operated(Treated):
+    kind = "surgery"
+    shown = "of the party"
+
+    gravity: Public[int]
+    aim: Annotated[Public[SurgeryAim], Mark.INLINE]
+
+    def describe(self, game: Game) -> Wording:
+        location = game.location_label(self.location)
+        if self.aim.amputation:
+            form = _("{name} has surgery to amputate the {sequela}")
+            aim = location
+        elif self.aim.prosthesis:
+            form = _("{name} has surgery to graft a prosthesis, {sequela}")
+            aim = prosthesis_words(self.aim.prosthesis, self.location, game)
+        else:
+            form = _("{name} has surgery to remove a sequela, {sequela}")
+            aim = f"{sequela_name(game, self.aim.key, self.aim.label, self.location)} ({location})"
+        text = with_result(form.format(name=self.name, sequela=aim), self)
+        return Wording(text, joined(self.doer_name, test_text(self.terms, self, game)), self.tone)
+
+
+class ConvalescenceBegan(Event):
+    kind = "convalescence"
+    group = "healing"
+    shown = "of the party"
+
+    gravity: Public[int]
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name} comes out of surgery with a {wound}, of gravity {gravity}")
+        return Wording(form.format(name=self.name, wound=wound_name(self, game), gravity=self.gravity))
+
+
+EVENT_TYPES = (
+    SiliciumHit,
+    StunRolled,
+    CriticalTaken,
+    CriticalChecked,
+    DelayRolled,
+    PainEndured,
+    CriticalWorsened,
+    AidStarted,
+    AidGiven,
+    HealingRolled,
+    Operated,
+    ConvalescenceBegan,
+)
