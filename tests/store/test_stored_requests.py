@@ -35,10 +35,10 @@ def test_the_requests_switches_and_talk_of_format_2_are_read(upgraded):
 
 
 def test_a_shot_that_format_2_left_in_mid_roll_is_finished_with_its_dice(upgraded):
-    outcome = Requests(upgraded).roll_for_them(1, 1, rest=True).outcome
+    outcome = Requests(upgraded).roll_for_them(1, 2, rest=True).outcome
     assert outcome.events[0].rolls[0].value == 10
     ganger = upgraded.views.character("Ganger")
-    assert ganger.points == 0  # Of 5, he loses 6 - Endurance 2 + 1.
+    assert ganger.points == 0  # He had 5 and loses 6 - Endurance 2 + 2. The point beyond 0 makes a wound.
     assert [wound.location for wound in ganger.wounds] == ["trunk"]
 
 
