@@ -99,7 +99,12 @@ def test_it_tells_the_sessions_the_lives_and_the_dead_even_once_closed(cli, rain
         assert words in session.text
     assert "Downtime after game session 1" in session.text
     assert {"#wound-1", "#sequela-1"} <= set(ada.links)
-    for words in ("Limp (left leg)", "Razor dealt the blow.", "The wound was tended by Doc.", "GM only: Zanzibar"):
+    for words in (
+        "Limp (left leg)",
+        "Razor dealt the blow.",
+        "The wound was tended by Doc.",
+        "GM-only notes: Zanzibar",
+    ):
         assert words in ada.text
     assert "Has cared for Ada." in site["character-doc.html"].text
     assert "character-doc.html" in site["memorial.html"].links

@@ -28,6 +28,7 @@ from sequelae.campaign.requests.queue import Awaited, Progress, Requests
 from sequelae.campaign.requests.switches import SWITCHES
 from sequelae.campaign.requests.talk import MessageView, Talk
 from sequelae.campaign.requests.views import AwaitedRoll, RequestView
+from sequelae.campaign.views import sheet_json
 from sequelae.campaign.views.attack_preview import WeaponChance, attack_preview, weapon_chances
 from sequelae.campaign.views.convalescence import (
     Convalescence,
@@ -37,6 +38,28 @@ from sequelae.campaign.views.convalescence import (
     suggested_care,
 )
 from sequelae.campaign.views.danger import Dangers, DangerView, danger_of, dangers, risk_tone
+from sequelae.campaign.views.describing import (
+    SECTIONS,
+    describe_heading,
+    describe_sequela,
+    describe_sheet,
+    describe_weapon,
+)
+from sequelae.campaign.views.description import (
+    Detail,
+    InjuryRow,
+    ItemSection,
+    Points,
+    Row,
+    Section,
+    SectionKey,
+    SheetDescription,
+    SheetHeading,
+    StatRow,
+    StatSection,
+    TableSection,
+    TextSection,
+)
 from sequelae.campaign.views.odds import (
     CareOdds,
     WoundPrognosis,

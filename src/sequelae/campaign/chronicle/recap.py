@@ -14,6 +14,7 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
+from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.store import journal, mapping, recorder
 from sequelae.store.journal import Selection
@@ -29,7 +30,8 @@ class Patient(Value):
 class Recap(Value, kw_only=True):
     campaign: str
     game: str
-    points_label: str
+    rules: Game
+    """The game as the campaign now plays it, which names what is on the sheets."""
     title: str
     clock: int
     """The moment at which the characters are shown."""
@@ -59,7 +61,7 @@ def _recap(
     return Recap(
         campaign=context.world.title,
         game=game.title,
-        points_label=_(game.points_label),
+        rules=context.game,
         title=title,
         clock=world.clock,
         calendar=context.game.calendar,

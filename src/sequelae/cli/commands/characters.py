@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from sequelae import library
-from sequelae.campaign import actions
+from sequelae.campaign import actions, sheet_json
 from sequelae.campaign import send as send_characters
 from sequelae.cli.call import Call, assignments, refuse_together
-from sequelae.cli.output import sheet_json, sheet_text
+from sequelae.cli.output import sheet_text
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import (
     Modifier,

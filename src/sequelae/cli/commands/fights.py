@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from sequelae.campaign import actions
+from sequelae.campaign import actions, sheet_json
 from sequelae.cli.call import Call
-from sequelae.cli.output import sheet_json
 from sequelae.cli.output.reply import Line, Reply, columns
 from sequelae.cli.parameters import (
     Description,

@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-from sequelae.campaign import PieceView, WeaponView, actions, only_match
+from sequelae.campaign import PieceView, WeaponView, actions, only_match, sheet_json
 from sequelae.campaign.actions import Gear, exact_gear_matches, partial_gear_matches
 from sequelae.cli.call import Call, assignments, refuse_together
-from sequelae.cli.output import sheet_json
 from sequelae.cli.output.reply import Line, Reply, columns, section
 from sequelae.cli.parameters import WEAPON, Name, Text, among, argument, character_option, flag, option
 from sequelae.cli.registry import Topic
@@ -139,10 +138,7 @@ def _shelf(things: list[PieceView] | list[WeaponView]) -> list[Line]:
 @catalogue.command("list", N_("List the campaign's own entries, then the starter set."), rolls=False)
 def list_catalogue(call: Call) -> Reply:
     shelves = call.campaign.views.catalogue()
-    value = {
-        "armour": [sheet_json.piece(piece) | {"origin": piece.origin} for piece in shelves.armour],
-        "weapons": [sheet_json.weapon(weapon) | {"origin": weapon.origin} for weapon in shelves.weapons],
-    }
+    value = sheet_json.catalogue(shelves)
     lines = [
         Line(_("“ours” marks Sequelae's starter set, whose figures are not the game's own.")),
         *section(_("Armour"), _shelf(shelves.armour)),

@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from sequelae.campaign import actions
+from sequelae.campaign import actions, sheet_json
 from sequelae.cli.call import Call, assignments
-from sequelae.cli.output import sheet_json
 from sequelae.cli.output.reply import Line, Reply
 from sequelae.cli.parameters import Text, Through, argument, option
 from sequelae.cli.registry import Topic

@@ -1,159 +1,131 @@
-"""The table and the sheets, as text to read."""
+"""Lays out the table and a character's sheet as text for `show`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from sequelae.campaign import (
+    CharacterView,
+    Detail,
+    InjuryRow,
+    ItemSection,
+    Points,
+    Row,
+    Section,
+    StatSection,
+    TableSection,
+    TableView,
+    describe_heading,
+    describe_sheet,
+)
 from sequelae.cli.output.reply import Line, aligned, columns, section
 from sequelae.i18n import _
-from sequelae.rules.clock import format_clock, format_due
-from sequelae.rules.vocabulary import WOUND_STATES, wound_number
+from sequelae.rules.clock import format_clock
+from sequelae.rules.game import Game
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 
-if TYPE_CHECKING:
-    from sequelae.campaign import CharacterView, SequelaView, Stat, TableView, WoundView
-    from sequelae.rules.game import Game
-
-_BAR = 10
+_BAR_WIDTH = 10
+_INDENT = 2
 
 
-def _joined(*parts: str | None) -> str:
-    return " · ".join(filter(None, parts))
+def _bar(points: Points | None) -> str:
+    """Draw points as a bar that is empty only at 0 and full only at the maximum."""
+    if points is None:
+        return ""
+    rounded_up = -(-points.left * _BAR_WIDTH // points.maximum)
+    filled = min(rounded_up, _BAR_WIDTH - 1 if points.left < points.maximum else _BAR_WIDTH)
+    return "█" * filled + "░" * (_BAR_WIDTH - filled)
 
 
-def _bar(view: "CharacterView") -> str:
-    # Rounded up, and full only when whole: a last point and a first scratch both show.
-    filled = min(-(-view.points * _BAR // view.max_points), _BAR - (view.points < view.max_points))
-    return "█" * filled + "░" * (_BAR - filled)
+def _detail_line(detail: Detail, indent: int) -> Line:
+    if detail.kind == "description":
+        return Line(detail.text, "faint", indent)
+    return Line(detail.text, "bad" if detail.kind == "warning" else "plain", indent)
 
 
-def _penalty(view: "CharacterView") -> str:
-    return str(view.penalty) if view.penalty and view.active else ""
+def _row_lines(row: Row, indent: int) -> Iterator[Line]:
+    name = " ".join(filter(None, (row.sign, row.reference, row.title)))
+    words = joined(name, *row.facts, *row.extras)
+    if row.remedy:
+        words += f" → {row.remedy}"
+    is_healed = isinstance(row, InjuryRow) and row.kind == "healed"
+    hang = _INDENT if row.sign else 0
+    yield Line(words, "faint" if is_healed else row.tone, indent, hang=hang)
+    yield from (_detail_line(detail, indent + _INDENT) for detail in row.details)
 
 
-def _role(view: "CharacterView") -> str:
-    return _("hidden NPC") if view.hidden else _("NPC") if view.npc else ""
-
-
-def _ongoing(view: "CharacterView", indent: int) -> list[Line]:
-    return [Line(f"! {harm.text} → {harm.remedy}", "grave", indent) for harm in view.ongoing]
-
-
-def _moment(table: "TableView") -> str:
+def _period(table: TableView) -> str:
+    """Return the game session or the downtime that the campaign is in, or nothing before the first session."""
     session = table.session
     if session is None:
         return ""
     if session.ended_at is not None:
         return _("downtime after game session {number}").format(number=session.number)
-    return _joined(_("game session {number}").format(number=session.number), session.title)
+    return joined(_("game session {number}").format(number=session.number), session.title)
 
 
-def table(view: "TableView", game: "Game") -> list[Line]:
+def _table_cells(view: CharacterView, game: Game) -> tuple[str, ...]:
+    heading = describe_heading(view, game)
+    points = heading.points.text if heading.points else ""
+    penalty = str(view.penalty) if view.penalty and view.active else ""
+    return heading.name, _bar(heading.points), points, penalty, joined(heading.state, heading.role)
+
+
+def table(view: TableView, game: Game) -> list[Line]:
+    """Return a line for each character, with their ongoing harm and their next deadline under it."""
     fight = _("Round {number}").format(number=view.round) if view.round else ""
     lines = [
-        Line(_joined(view.title, game.title), "heading"),
-        Line(_joined(capitalised(format_clock(view.clock, view.calendar)), _moment(view), fight)),
+        Line(joined(view.title, game.title), "heading"),
+        Line(joined(capitalised(format_clock(view.clock, view.calendar)), _period(view), fight)),
         Line(),
     ]
-    everyone = sorted(view.acting_order, key=lambda character: not character.active)
-    rows = aligned(
-        (c.name, _bar(c), f"{c.points}/{c.max_points}", _penalty(c), _joined(c.state, _role(c))) for c in everyone
-    )
-    for one, row in zip(everyone, rows, strict=True):
-        lines += [Line(row, one.tone, wraps=False), *_ongoing(one, 2)]
-        if one.deadline:
-            lines.append(Line(format_due(one.deadline.label, one.deadline.seconds), "faint", 2))
+    everyone = sorted(view.acting_order, key=lambda someone: not someone.active)
+    summaries = aligned(_table_cells(someone, game) for someone in everyone)
+    for someone, summary in zip(everyone, summaries, strict=True):
+        sheet = describe_sheet(someone, game)
+        lines.append(Line(summary, sheet.heading.tone, wraps=False))
+        for row in sheet.rows("emergencies", "losses"):
+            lines += _row_lines(row, _INDENT)
+        if sheet.heading.deadline:
+            lines.append(Line(sheet.heading.deadline, "faint", _INDENT))
     return lines if everyone else [*lines, Line(_("There is nobody here."))]
 
 
-def _stat(stat: "Stat") -> str:
-    """`55 - 5 (effects) - 10 (penalty) = 40`."""
-    terms = [(stat.effects, _("effects")), (stat.penalty, _("penalty"))]
-    changes = "".join(f" {'+' if value > 0 else '-'} {abs(value)} ({label})" for value, label in terms if value)
-    if stat.base is None:
-        return _("{effects} to its tests").format(effects=f"{stat.effects:+}")
-    return f"{stat.base}{changes} = {stat.effective}" if changes else str(stat.base)
+def _stat_lines(stats: StatSection) -> list[Line]:
+    """Run the unmodified values together on one line, and give each of the others a line for its arithmetic."""
+    modified = [row for row in stats.rows if row.stat.effects or row.stat.penalty]
+    plain = joined(*(" ".join((row.title, *row.facts)) for row in stats.rows if row not in modified))
+    arithmetic = columns((row.title, *row.facts) for row in modified)
+    return [Line(plain, indent=_INDENT), *arithmetic] if plain else arithmetic
 
 
-def _stats(stats: list["Stat"]) -> list[Line]:
-    shown = [stat for stat in stats if stat.base is not None or stat.effects]
-    plain = _joined(*(f"{stat.label} {stat.base}" for stat in shown if not stat.effects and not stat.penalty))
-    changed = columns((stat.label, _stat(stat)) for stat in shown if stat.effects or stat.penalty)
-    return [Line(plain, indent=2)] * bool(plain) + changed
+def _table_lines(numbers: TableSection) -> list[Line]:
+    grid = [("", *numbers.columns)]
+    for row, cells in zip(numbers.rows, numbers.cells, strict=True):
+        padded = (f"{cell or '-':>{len(column)}}" for cell, column in zip(cells, numbers.columns, strict=True))
+        grid.append((row.title, *padded))
+    return columns(grid)
 
 
-def _wound(view: "WoundView") -> Iterator[Line]:
-    healed = view.state == "healed"
-    facts = _joined(
-        f"{wound_number(view.number)} {view.location_label}",
-        view.type_label,
-        None if healed else view.severity,
-        _(WOUND_STATES[view.state]),
-        f"{_('penalty')} {view.penalty}" if view.penalty else None,
-        None if view.next_in is None else format_due(view.next_step, view.next_in),
-    )
-    yield Line(facts, "faint" if healed else "grave" if view.state == "unstable" else "bad", 2, hang=3)
-    if (look := view.description or view.look) != view.type_label:
-        yield Line(look, "faint", 5)
-    if view.complication and not healed:
-        complication = _joined(view.complication.label, view.complication.description)
-        yield Line(_("Complication: {text}").format(text=complication), indent=5)
-    if view.warning:
-        yield Line(view.warning, "bad", 5)
+def _section_lines(part: Section) -> list[Line]:
+    match part:
+        case StatSection():
+            lines = _stat_lines(part)
+        case TableSection():
+            lines = _table_lines(part)
+        case ItemSection():
+            lines = columns((row.title, joined(*row.facts, *row.extras)) for row in part.rows)
+        case _:
+            lines = [line for row in part.rows for line in _row_lines(row, _INDENT if part.title else 0)]
+    return section(part.title, lines) if part.title else lines
 
 
-def _sequela(view: "SequelaView") -> Iterator[Line]:
-    cause = _("from wound #{number}").format(number=view.wound) if view.wound else None
-    number = wound_number(view.number)
-    if fitted := view.sound_prosthesis:
-        place = _("in place of: {sequela}").format(sequela=view.label)
-        yield Line(_joined(f"{number} {fitted.label}", view.location_label, fitted.summary, place), "good", 2)
-        return
-    broken = _("broken prosthesis: {name}").format(name=view.prosthesis.label) if view.prosthesis else None
-    yield Line(_joined(f"{number} {view.label}", view.location_label, view.effects_text, cause, broken), indent=2)
-    if view.description:
-        yield Line(view.description, "faint", 5)
-
-
-def _armour(view: "CharacterView", game: "Game") -> list[Line]:
-    if not view.armour:
-        return []
-    extras = [key for key in game.armour_extras if any(totals[key] for totals in view.totals.values())]
-    labels = {key: _(label) for key, label in game.armour_columns.items()} | {
-        key: game.type_label(key) for key in extras
-    }
-    totals = [
-        (game.location_label(location), *(f"{numbers[key] or '-':>{len(label)}}" for key, label in labels.items()))
-        for location, numbers in view.totals.items()
-    ]
-    pieces = columns((piece.name, _joined(piece.summary, "" if piece.worn else _("not worn"))) for piece in view.armour)
-    return [*pieces, Line(), *columns([("", *labels.values()), *totals])]
-
-
-def _situation(view: "CharacterView") -> Iterator[Line]:
-    if view.treatment_ends_in is not None:
-        yield Line(_joined(format_due(_("aid ends"), view.treatment_ends_in), view.treated_by))
-    if view.wakes_in is not None:
-        yield Line(format_due(_("wakes"), view.wakes_in))
-    for condition in view.conditions:
-        left = "" if condition.ends_in is None else format_due(_("ends"), condition.ends_in)
-        yield Line(_joined(capitalised(condition.label), condition.summary, left), "bad")
-    if view.active:
-        yield Line(_joined(_("Care: {text}").format(text=view.care_text), view.care_warning))
-
-
-def character(view: "CharacterView", game: "Game") -> list[Line]:
-    points = f"{_bar(view)} {view.points}/{view.max_points} {_(game.points_label)}"
+def character(view: CharacterView, game: Game) -> list[Line]:
+    """Return a character's sheet, with every section."""
+    sheet = describe_sheet(view, game)
+    heading = sheet.heading
+    points = f"{_bar(heading.points)} {heading.points.text} {heading.points.label}" if heading.points else ""
     return [
-        Line(_joined(view.name, _role(view)), "heading"),
-        Line(_joined(points, view.state, f"{_('penalty')} {view.penalty}" if view.penalty else None), view.tone),
-        *_ongoing(view, 0),
-        *_situation(view),
-        *section(_("Wounds"), [line for wound in view.wounds for line in _wound(wound)]),
-        *section(_("Sequelae"), [line for sequela in view.sequelae for line in _sequela(sequela)]),
-        *section(_("Attributes"), _stats(view.attributes)),
-        *section(_("Skills"), _stats(view.skills)),
-        *section(_("Armour"), _armour(view, game)),
-        *section(_("Weapons"), columns((weapon.name, weapon.summary) for weapon in view.weapons)),
-        *section(_("Notes"), [Line(view.notes, indent=2)] * bool(view.notes)),
-        *section(_("GM-only notes"), [Line(view.secret, indent=2)] * bool(view.secret)),
+        Line(joined(heading.name, heading.role), "heading"),
+        Line(joined(points, heading.state, heading.penalty), heading.tone),
+        *(line for part in sheet.sections for line in _section_lines(part)),
     ]

@@ -7,4 +7,4 @@ from sequelae.exchange.recap.html import to_html
 from sequelae.exchange.recap.markdown import to_markdown
 
 WRITERS: dict[str, Callable[[Recap], str]] = {"md": to_markdown, "html": to_html}
-"""By the ending of their files."""
+"""The function that writes each format, by its file extension."""

@@ -1,56 +1,72 @@
 """What a recap says, in plain text. Each format only escapes it and lays it out."""
 
-from typing import Literal
-
-from sequelae.campaign import CharacterView, SequelaView, WoundView
-from sequelae.campaign.chronicle import Chapter, Passage, Patient, Recap
+from sequelae.campaign import (
+    CharacterView,
+    Detail,
+    InjuryRow,
+    Row,
+    Section,
+    SectionKey,
+    SheetDescription,
+    TextSection,
+    describe_sheet,
+)
+from sequelae.campaign.chronicle import Chapter, Passage, Recap
 from sequelae.i18n import _, labelled
-from sequelae.rules.calendar import Calendar
-from sequelae.rules.clock import format_clock, format_day, format_due
-from sequelae.rules.vocabulary import WOUND_STATES, wound_number
+from sequelae.rules.clock import format_clock
 from sequelae.rules.wording.phrases import joined
 from sequelae.text import capitalised
 from sequelae.value import Value, replace
 
-Kind = Literal["unstable", "stable", "healed", "scar", "severed", "prosthesis"]
-SIGNS: dict[Kind, str] = {"unstable": "▲", "stable": "●", "healed": "✓", "scar": "‡", "severed": "╳", "prosthesis": "■"}
+_LEFT_OUT: tuple[SectionKey, ...] = ("timers", "attributes", "skills", "armour", "protection", "weapons", "notes")
+"""The sections of a sheet that a card has no room for."""
 
 
-class Mark(Value):
-    """A wound or a sequela."""
+class Item(Value):
+    """A row of a sheet, laid out as an item of a list."""
 
-    kind: Kind
-    location: str
+    sign: str
+    style: str
+    """The name of the item's class in the style sheet."""
     title: str
-    details: list[str]
-    outlook: str = ""
-    number: int | None = None
+    details: list[Detail]
 
-    @property
-    def sign(self) -> str:
-        return SIGNS[self.kind]
+
+class Group(Value):
+    """A section of a sheet, laid out as a list. Its title may be empty."""
+
+    title: str
+    items: list[Item]
 
 
 class Card(Value, kw_only=True):
-    sheet: CharacterView
+    """A character's sheet, cut down to how they are."""
+
+    description: SheetDescription
     state: str
     facts: list[str]
-    secret: str
-    groups: dict[str, list[Mark]]
-    """By heading."""
+    """The phrases that follow the state on the card's first line."""
+    groups: list[Group]
+    secrets: list[str]
+    """A paragraph for each text that only the GM may read."""
+
+    @property
+    def sheet(self) -> CharacterView:
+        return self.description.character
 
     @property
     def brief(self) -> bool:
         return not self.groups
 
     @property
-    def on_body(self) -> list[Mark]:
-        """The gravest first."""
-        marks = (mark for group in self.groups.values() for mark in group if mark.kind != "healed")
-        return sorted(marks, key=lambda mark: list(SIGNS).index(mark.kind))
+    def is_unmarked(self) -> bool:
+        """Whether the reader knows that the character has no sequela, and has never been wounded."""
+        return self.sheet.known != "words" and not self.description.rows("wounds", "sequelae", "healed")
 
 
 class Story(Value):
+    """One chapter of a recap."""
+
     title: str
     date: str
     summary: str
@@ -60,6 +76,8 @@ class Story(Value):
 
 
 class Document(Value, kw_only=True):
+    """A whole recap."""
+
     title: str
     subtitle: str
     warning: str
@@ -72,80 +90,52 @@ class Document(Value, kw_only=True):
     """The fixed headings and phrases."""
 
 
-def fact(label: str, value: str) -> str:
-    return labelled(label, value) if value else ""
-
-
-def _wound(wound: WoundView, outlook: str, calendar: Calendar, *, dead: bool) -> Mark:
-    severity = wound.worst_severity if wound.state == "healed" else wound.severity
-    name = f"{wound_number(wound.number)} {capitalised(wound.location_label)}"
-    title = joined(name, wound.type_label, severity)
-    if wound.state == "healed":
-        when = "" if wound.healed_at is None else format_day(wound.healed_at, calendar)
-        return Mark("healed", wound.location, joined(title, when), [], number=wound.number)
-    step = ""
-    if wound.next_in is not None:
-        step = format_due(wound.next_step, wound.next_in)
-    details = [
-        wound.description or capitalised(wound.look),
-        fact(_("Complication"), wound.complication.label if wound.complication else ""),
-        capitalised(joined(wound.ongoing, step)),
-    ]
-    title = title if dead else joined(title, _(WOUND_STATES[wound.state]))
-    prospects = fact(_("Outlook"), outlook)
-    return Mark(wound.state, wound.location, title, list(filter(None, details)), prospects, wound.number)
-
-
-def sequela_mark(sequela: SequelaView) -> Mark:
-    if fitted := sequela.sound_prosthesis:
-        title = joined(f"{capitalised(fitted.label)} ({sequela.location_label})", fitted.summary)
-        place = _("in place of: {sequela}").format(sequela=sequela.label)
-        return Mark("prosthesis", sequela.location, title, [capitalised(place)])
-    broken = _("broken prosthesis: {name}").format(name=sequela.prosthesis.label) if sequela.prosthesis else ""
-    title = joined(f"{capitalised(sequela.label)} ({sequela.location_label})", broken)
-    kind: Kind = "severed" if sequela.takes_limb else "scar"
-    return Mark(
-        kind, sequela.location, title, list(filter(None, [sequela.description, capitalised(sequela.effects_text)]))
-    )
+def item_of(row: Row) -> Item:
+    """Lay out a row. Its extras take a line of their own, above any warning or outlook."""
+    title = joined(row.title, *row.facts)
+    style = row.kind if isinstance(row, InjuryRow) else row.tone
+    if style == "healed":
+        return Item(row.sign, style, title, [])
+    extras = [Detail(capitalised(joined(*row.extras)), "fact")] if row.extras else []
+    details = sorted([*row.details, *extras], key=lambda detail: detail.kind in ("warning", "outlook"))
+    return Item(row.sign, style, title, details)
 
 
 def _state(sheet: CharacterView) -> str:
     return joined(sheet.state, _("hidden") if sheet.hidden else "")
 
 
-def card_of(patient: Patient, points_label: str, calendar: Calendar) -> Card:
-    sheet = patient.sheet
-    dead = sheet.status == "dead"
-    wounds = [_wound(wound, patient.outlook.get(wound.number, ""), calendar, dead=dead) for wound in sheet.wounds]
-    groups = {
-        _("Wounds"): [mark for mark in wounds if mark.kind != "healed"],
-        _("Sequelae"): [sequela_mark(sequela) for sequela in sheet.sequelae],
-        _("Healed wounds"): [mark for mark in wounds if mark.kind == "healed"],
-    }
-    facts = [
-        fact(points_label, f"{sheet.points}/{sheet.max_points}" if sheet.max_points else ""),
-        fact(_("Penalty"), str(sheet.penalty) if sheet.penalty and sheet.active else ""),
-        capitalised(sheet.care_text) if groups[_("Wounds")] and sheet.active else "",
-        *(capitalised(harm.text) for harm in sheet.ongoing if harm.kind != "loss"),
-        *(fact(condition.label, condition.summary) for condition in sheet.conditions if sheet.active),
-    ]
+def _secret(section: Section) -> str:
+    """Return a section as a paragraph if it is a text for the GM alone, or else nothing."""
+    return labelled(section.title, section.text) if isinstance(section, TextSection) and section.secret else ""
+
+
+def card_of(description: SheetDescription, *also_left_out: SectionKey) -> Card:
+    """Lay out a sheet as a card. Care goes on its first line, and only while there is a wound to care for."""
+    heading = description.heading
+    facts = [labelled(heading.points.label, heading.points.text) if heading.points else "", heading.penalty]
+    if description.rows("wounds"):
+        facts += [row.title for row in description.rows("care")]
+    sections = description.without("care", *_LEFT_OUT, *also_left_out)
+    listed = [section for section in sections if not _secret(section)]
     return Card(
-        sheet=sheet,
-        state=_state(sheet),
+        description=description,
+        state=_state(description.character),
         facts=[capitalised(fact) for fact in facts if fact],
-        secret=fact(_("GM only"), sheet.secret),
-        groups={heading: marks for heading, marks in groups.items() if marks},
+        groups=[Group(section.title, [item_of(row) for row in section.rows]) for section in listed],
+        secrets=list(filter(None, map(_secret, sections))),
     )
 
 
 def story_of(chapter: Chapter) -> Story:
-    notes = fact(_("GM only"), chapter.notes)
+    notes = labelled(_("GM only"), chapter.notes) if chapter.notes else ""
     return Story(
         chapter.title, joined(chapter.date, chapter.days), chapter.summary, notes, chapter.cast_line, chapter.passages
     )
 
 
 def fixed_words() -> dict[str, str]:
+    """Return the headings and phrases that the templates print, in the reader's language."""
     return {
         "quiet": _("Nothing of note happened."),
         "nobody": _("There is no player character."),
@@ -157,6 +147,7 @@ def fixed_words() -> dict[str, str]:
 
 
 def document_of(recap: Recap) -> Document:
+    """Put a recap into words, for any format to lay out."""
     # A recap of one period already bears its name.
     stories = [story_of(chapter) for chapter in recap.chapters]
     if [story.title for story in stories] == [recap.title]:
@@ -169,7 +160,7 @@ def document_of(recap: Recap) -> Document:
         warning=_("The GM's copy: it holds secrets.") if recap.with_secrets else "",
         stories=stories,
         state_title=_("As things stand: {time}").format(time=format_clock(recap.clock, recap.calendar)),
-        cards=[card_of(patient, recap.points_label, recap.calendar) for patient in recap.patients],
+        cards=[card_of(describe_sheet(patient.sheet, recap.rules, patient.outlook)) for patient in recap.patients],
         others=[(other.name, _state(other)) for other in recap.others],
         footnote=odds_note if has_odds else "",
         words=fixed_words(),

@@ -2,7 +2,8 @@
 
 from itertools import zip_longest
 
-from sequelae.exchange.recap.document import SIGNS, Card, Mark
+from sequelae.campaign import InjuryRow
+from sequelae.exchange.recap.document import Card
 from sequelae.i18n import _, pgettext
 from sequelae.rules.vocabulary import wound_number
 from sequelae.value import Value
@@ -37,16 +38,18 @@ _SPOTS = {
 
 
 class Shape(Value):
+    """The outline of one location in SVG."""
+
     label: str
     outline: str
     mirrored: bool
     kind: str
-    """That of its gravest mark; empty if it has none."""
-    pins: list[tuple[int, int, Mark]]
+    """The kind of the gravest wound or sequela there, or nothing if there is none."""
+    pins: list[tuple[int, int, InjuryRow]]
 
 
-def _marks_at(card: Card, location: str) -> list[Mark]:
-    return [mark for mark in card.on_body if mark.location == location]
+def _marks_at(card: Card, location: str) -> list[InjuryRow]:
+    return [mark for mark in card.description.on_body if mark.location == location]
 
 
 def _has_drawing(card: Card) -> bool:
@@ -58,34 +61,38 @@ def sides() -> tuple[str, str]:
 
 
 def shapes(card: Card) -> list[Shape]:
-    """No shape for a body that has no drawing: it is shown as its `places`."""
+    """Return the outline of each location. A body with no drawing has none, and is shown as its `places`."""
     found = []
     for location, place in card.sheet.body.locations.items() if _has_drawing(card) else ():
-        marks, part, mirrored = _marks_at(card, location), place.part, location.startswith("left")
+        marks = _marks_at(card, location)
+        part = place.part
+        mirrored = location.startswith("left")
         pins = [(WIDTH - x if mirrored else x, y, mark) for (x, y), mark in zip(_SPOTS[part], marks, strict=False)]
         kind = marks[0].kind if marks else ""
-        for lost in (one for one in card.sheet.sequelae if one.takes_limb and one.location == location):
-            kind = "prosthesis" if lost.sound_prosthesis else "severed"
+        for sequela in card.sheet.sequelae:
+            if sequela.takes_limb and sequela.location == location:
+                kind = "prosthesis" if sequela.sound_prosthesis else "severed"
         found.append(Shape(_(place.label), _OUTLINES[part], mirrored, kind, pins))
     return found
 
 
-def places(card: Card) -> list[tuple[str, list[Mark]]]:
+def places(card: Card) -> list[tuple[str, list[InjuryRow]]]:
     return [(_(place.label), _marks_at(card, location)) for location, place in card.sheet.body.locations.items()]
 
 
 def text_figure(card: Card) -> list[str]:
-    """It holds none of the users' text, so it can go in a code block as it is."""
+    """Return the figure as lines of text. They hold none of the users' text, so they need no escaping."""
     if not _has_drawing(card):
         return []
-    signs, captions = dict(zip("RL", sides(), strict=True)), [""]
+    signs = dict(zip("RL", sides(), strict=True))
+    captions = [""]
     for index, location in enumerate(_DRAWN):
         marks = _marks_at(card, location)
-        lost = any(mark.kind == "severed" for mark in marks)
-        signs[str(index)] = SIGNS["severed"] if lost else marks[0].sign if marks else " "
+        shown = [mark for mark in marks if mark.kind == "severed"] or marks
+        signs[str(index)] = shown[0].sign if shown else " "
         if marks:
             named = dict.fromkeys(
-                mark.sign + (f" {wound_number(mark.number)}" if mark.number else "") for mark in marks
+                mark.sign + (f" {wound_number(mark.number)}" if mark.subject == "wound" else "") for mark in marks
             )
             captions.append(f"{_(card.sheet.body.locations[location].label)}  {'  '.join(named)}")
     drawn = (row.translate(str.maketrans(signs)) for row in _ART)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def templates(*packages: str) -> "Environment":
-    """The recap's templates and those of these packages, in the reader's language."""
+    """Return a Jinja environment with the recap's templates and those of these packages, in the reader's language."""
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
     environment = Environment(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sequelae.campaign.chronicle import Recap
-from sequelae.exchange.recap.document import Card, Mark, Story, document_of
+from sequelae.exchange.recap.document import Card, Item, Story, document_of
 from sequelae.exchange.recap.figure import text_figure
 
 _SPECIAL = re.compile(
@@ -21,7 +21,7 @@ _NUMBERED = re.compile(r"^([0-9]+)([.)])")
 
 
 def literal(text: str, continuation: str = "") -> str:
-    """Text that no reader of Markdown takes for anything else. `continuation` keeps later lines in their block."""
+    """Escape text so that Markdown shows it as it is. `continuation` starts each later line, to keep its block."""
     lines = (_SPECIAL.sub(r"\\\g<0>", line.strip()) for line in text.splitlines() if line.strip())
     return f"  \n{continuation}".join(_NUMBERED.sub(r"\1\\\2", line) for line in lines)
 
@@ -36,9 +36,10 @@ def _story(story: Story, words: dict[str, str]) -> Iterator[str]:
     yield from map(literal, filter(None, (story.summary, story.cast)))
     yield from _quote(story.notes)
     for passage in story.passages:
-        secret = f" *({words['secret']})*"
+        continuation = "> " if passage.kind == "narration" else ""
         text = " ".join(
-            literal(one.text, "> " * (passage.kind == "narration")) + secret * one.secret for one in passage.sentences
+            literal(sentence.text, continuation) + (f" *({words['secret']})*" if sentence.secret else "")
+            for sentence in passage.sentences
         )
         if passage.kind == "narration":
             yield f"> {text}"
@@ -48,21 +49,24 @@ def _story(story: Story, words: dict[str, str]) -> Iterator[str]:
         yield words["quiet"]
 
 
-def _mark(mark: Mark) -> str:
-    details = (f"  - {literal(detail, '    ')}" for detail in (*mark.details, mark.outlook) if detail)
-    return "\n".join([f"- {mark.sign} {literal(mark.title, '  ')}", *details])
+def _item(item: Item) -> str:
+    title = " ".join(filter(None, (item.sign, literal(item.title, "  "))))
+    details = (f"  - {literal(detail.text, '    ')}" for detail in item.details)
+    return "\n".join([f"- {title}", *details])
 
 
 def _card(card: Card, words: dict[str, str]) -> Iterator[str]:
     yield f"### {literal(card.sheet.name)}"
     yield " · ".join([f"**{literal(card.state)}**", *map(literal, card.facts)])
-    yield from _quote(card.secret)
+    for secret in card.secrets:
+        yield from _quote(secret)
     if figure := text_figure(card):
         yield "\n".join(["```", *figure, "```"])
-    for heading, marks in card.groups.items():
-        yield f"**{heading}**"
-        yield "\n".join(map(_mark, marks))
-    if not card.groups and card.sheet.known != "words":
+    for group in card.groups:
+        if group.title:
+            yield f"**{literal(group.title)}**"
+        yield "\n".join(map(_item, group.items))
+    if card.is_unmarked:
         yield words["unmarked"]
 
 

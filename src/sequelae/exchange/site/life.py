@@ -2,39 +2,41 @@
 
 from collections.abc import Iterator
 
-from sequelae.campaign import Entry, Story, Views, WoundView, listed, sentence
+from sequelae.campaign import Entry, Story, Views, WoundView, describe_sequela, listed, sentence
 from sequelae.campaign.chronicle import Chronicle, Lifeline, Thread
-from sequelae.exchange.recap.document import Mark, sequela_mark
+from sequelae.exchange.recap.document import Item, item_of
 from sequelae.i18n import _
 from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import wound_number
 from sequelae.rules.wording.phrases import joined, with_asides
 from sequelae.text import capitalised, shortened
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _MOST_TICKS = 12
 _LONGEST_CAPTION = 48
-"""What a phone has room for: text in SVG does not wrap."""
+"""The most characters that a phone has room for, since text in SVG does not wrap."""
 
 
 class Bar(Value):
-    """Its place is in percent of the lifeline, so that it stretches to any page while its words keep their size."""
+    """A stretch of the lifeline, in percent, so that the drawing fits any page while its words keep their size."""
 
     left: float
     width: float
 
 
 class Tale(Value, kw_only=True):
+    """The story of one wound and of what it left, or of a sequela that came from no wound."""
+
     anchor: str
     title: str
     caption: str
     bars: list[tuple[str, Bar]]
-    """Each with its state."""
+    """The bars to draw on the lifeline, each with the state that it stands for."""
     brief: str
     text: str
     when: str
     session: int | None
-    marks: list[Mark]
+    marks: list[Item]
     entries: list[Entry]
 
 
@@ -49,7 +51,7 @@ def _bar(lifeline: Lifeline, start: float, end: float) -> Bar:
 
 
 def ticks(lifeline: Lifeline) -> list[tuple[int, Bar]]:
-    """The game sessions, or evenly spaced ones if they are many."""
+    """Return the number and the place of each game session, or of evenly spaced ones if there are many."""
     sessions = lifeline.sessions
     step = 1 + (len(sessions) - 1) // _MOST_TICKS if sessions else 1
     return [(number, _bar(lifeline, number, number + 0.5)) for number in sessions[::step]]
@@ -66,17 +68,22 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
 
 
 def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeline, thread: Thread) -> Tale:
-    wound, place = thread.wound, capitalised(thread.label)
-    stories = [views.story(character, sequela=one.number) for one in thread.sequelae]
+    """Return the tale of one thread of a character's lifeline."""
+    wound = thread.wound
+    place = capitalised(thread.label)
+    stories = [views.story(character, sequela=sequela.number) for sequela in thread.sequelae]
     stories = stories or [views.story(character, wound=wound.number if wound else None)]
-    entries = sorted({one.id or 0: one for story in stories for one in story.entries}.items())
-    first, when = entries[0][1] if entries else None, ""
+    entries = sorted({entry.id or 0: entry for story in stories for entry in story.entries}.items())
+    first = entries[0][1] if entries else None
+    when = ""
     if origin := stories[0].origin:
-        first, when = None, _("In another campaign, {title}").format(title=origin)
+        first = None
+        when = _("In another campaign, {title}").format(title=origin)
     elif first:
         period = chronicle.heading(first.session, downtime=first.downtime or not first.session)
         when = joined(period.title, format_day(first.event.at, chronicle.calendar))
     title = joined(f"{wound_number(wound.number)} {place}" if wound else place, thread.outcome)
+    lasting = [describe_sequela(sequela, chronicle.game) for sequela in thread.sequelae if sequela.removed_at is None]
     return Tale(
         anchor=wound_anchor(wound.number) if wound else f"sequela-{thread.sequelae[0].number}",
         title=title,
@@ -86,6 +93,6 @@ def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeli
         text=" ".join(map(sentence, _telling(wound, stories))),
         when=when,
         session=first.session if first else None,
-        marks=[sequela_mark(one) for one in thread.sequelae if one.removed_at is None],
+        marks=[item_of(replace(row, extras=())) for row in lasting],  # The tale already says which wound left it.
         entries=[entry for _id, entry in entries],
     )

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from sequelae.campaign import Views, days, sentence
-from sequelae.campaign.chronicle import Actor, Chronicle, Patient, period_title
+from sequelae.campaign import Views, days, describe_sheet, sentence
+from sequelae.campaign.chronicle import Actor, Chronicle, period_title
 from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
 from sequelae.exchange.site import life
@@ -15,13 +15,19 @@ from sequelae.rules.clock import format_day
 from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.text import fold
 
-FRONT, MEMORIAL = "index.html", "memorial.html"
+FRONT = "index.html"
+MEMORIAL = "memorial.html"
 _LONGEST_STEM = 40
 
 
 def character_files(actors: Iterable[Actor]) -> dict[int, str]:
-    """In lower-case ASCII, which every file system keeps apart. They hold no id, whose gaps would show the hidden."""
-    files, uses = {}, Counter[str]()
+    """Return the file name of each character's page, by id.
+
+    The names are in lower-case ASCII, which suits every file system. They hold no id, since a gap in the ids would
+    give away a hidden character.
+    """
+    files = {}
+    uses = Counter[str]()
     for actor in actors:
         stem = "-".join(["character", *re.findall("[a-z0-9]+", fold(actor.name)[:_LONGEST_STEM])])
         uses[stem] += 1
@@ -54,12 +60,15 @@ def _words() -> dict[str, str]:
 
 
 class Book:
+    """Renders the pages of one site."""
+
     def __init__(self, views: Views) -> None:
-        self._views, self._chronicle = views, Chronicle(views)
-        chronicle = self._chronicle
+        chronicle = Chronicle(views)
+        self._views = views
+        self._chronicle = chronicle
         self._actors = chronicle.characters()
-        self._headings = [one for one in chronicle.contents() if one.number or chronicle.with_downtime(0)]
-        self._sessions = {one.number: f"session-{one.number}.html" for one in self._headings}
+        self._headings = [heading for heading in chronicle.contents() if heading.number or chronicle.with_downtime(0)]
+        self._sessions = {heading.number: f"session-{heading.number}.html" for heading in self._headings}
         self._characters = character_files(self._actors)
         self._templates = templates("sequelae.exchange.site")
         self._templates.globals.update(
@@ -77,7 +86,7 @@ class Book:
         )
 
     def pages(self) -> dict[str, Callable[[], str]]:
-        """By the name of its file, how to make each."""
+        """Return a function that renders each page, by the name of its file."""
         return {
             FRONT: self._front,
             **{name: partial(self._session, index) for index, name in enumerate(self._sessions.values())},
@@ -89,8 +98,9 @@ class Book:
         return self._templates.get_template(template).render(values)
 
     def _card(self, character: int) -> Card | None:
-        chronicle, sheet = self._chronicle, self._chronicle.sheet(character)
-        return card_of(Patient(sheet, {}), _(chronicle.game.points_label), chronicle.calendar) if sheet else None
+        """Return a character's card, without the healed wounds, which their page tells one by one."""
+        sheet = self._chronicle.sheet(character)
+        return card_of(describe_sheet(sheet, self._chronicle.game), "healed") if sheet else None
 
     def _front(self) -> str:
         chronicle = self._chronicle

@@ -98,11 +98,12 @@ def _recap_lines(recap: Recap, width: int) -> Iterator[Text]:
             (card.sheet.name, "accent"), " · ", (card.state, card.sheet.tone), *(f" · {one}" for one in card.facts)
         )
         yield from wrapped(facts, width)
-        for mark in (mark for marks in card.groups.values() for mark in marks):
-            yield from wrapped(f"{mark.sign} {mark.title}", width, "  ")
-            for detail in filter(None, (*mark.details, mark.outlook)):
-                yield from wrapped((detail, "dim"), width, "    ")
-        yield from wrapped((card.secret, "bad"), width, "  ") if card.secret else ()
+        for item in (item for group in card.groups for item in group.items):
+            yield from wrapped(f"{item.sign or ' '} {item.title}", width, "  ")
+            for detail in item.details:
+                yield from wrapped((detail.text, "dim"), width, "    ")
+        for secret in card.secrets:
+            yield from wrapped((secret, "bad"), width, "  ")
     if document.others:
         others = ", ".join(f"{name} ({state})" for name, state in document.others)
         yield from (Text(), *wrapped(labelled(document.words["others"], others), width))

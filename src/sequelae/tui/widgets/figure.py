@@ -5,7 +5,6 @@ from rich.text import Text
 from sequelae.campaign import BROKEN, FITTED, SCAR, SEVERED, CharacterView, SequelaView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS, WHOLE
-from sequelae.rules.vocabulary import WOUND_STATES, wound_number
 from sequelae.tui.widgets.drawing import GAP, LocationStyle, abridged, drawing_of
 from sequelae.tui.widgets.styled_text import fitted, lines, text
 from sequelae.tui.widgets.theme import StyleName
@@ -14,7 +13,6 @@ from sequelae.value import Value, replace
 UNSTABLE = "▲"
 STABLE = "●"
 EXPOSED = "!"
-BY_URGENCY = (EXPOSED, UNSTABLE, STABLE, BROKEN, SEVERED, FITTED, SCAR)
 SMALL_HEIGHT = 5
 _ROOM_FOR_LABELS = 14
 _SHORTEST_NAME, _SHORTEST_WORD = 7, 10
@@ -27,31 +25,20 @@ class Mark(Value):
     style_name: StyleName
     brief: str
     """A word or two."""
-    words: str
-    description: str = ""
 
 
 def _wound_mark(wound: WoundView) -> Mark:
-    words = [f"{wound_number(wound.number)} {wound.severity}", wound.type_label, _(WOUND_STATES[wound.state])]
-    words += [wound.complication.label] if wound.complication else []
-    look = wound.description or wound.look
-    mark = Mark(
-        STABLE, "bad", wound.severity, ", ".join(words), "" if look in (wound.severity, wound.type_label) else look
-    )
-    return replace(mark, sign=UNSTABLE, style_name="grave") if wound.state == "unstable" else mark
+    return Mark(UNSTABLE, "grave", wound.severity) if wound.state == "unstable" else Mark(STABLE, "bad", wound.severity)
 
 
-def sequela_mark(sequela: SequelaView) -> Mark:
-    words = ", ".join(filter(None, [sequela.label, sequela.effects_text]))
+def _sequela_mark(sequela: SequelaView) -> Mark:
     if fitted := sequela.sound_prosthesis:
-        place = _("in place of: {sequela}").format(sequela=sequela.label)
-        return Mark(FITTED, "accent", fitted.label, ", ".join(filter(None, [fitted.label, fitted.summary])), place)
+        return Mark(FITTED, "accent", fitted.label)
     if sequela.prosthesis:
-        broken = _("broken prosthesis: {name}").format(name=sequela.prosthesis.label)
-        return Mark(BROKEN, "bad", _("out of order"), broken, words)
+        return Mark(BROKEN, "bad", _("out of order"))
     if sequela.takes_limb:
-        return Mark(SEVERED, "grave", _("lost"), words, sequela.description)
-    return Mark(SCAR, "accent", sequela.label, words, sequela.description)
+        return Mark(SEVERED, "grave", _("lost"))
+    return Mark(SCAR, "accent", sequela.label)
 
 
 def sequela_line(sequela: SequelaView) -> str:
@@ -68,9 +55,9 @@ def marks_at(character: CharacterView, location: str) -> list[Mark]:
     sequelae = [sequela for sequela in character.sequelae if sequela.location == location]
     sequelae.sort(key=lambda sequela: not sequela.takes_limb)
     return [
-        *(Mark(EXPOSED, "grave", harm.state, harm.state) for harm in exposures),
+        *(Mark(EXPOSED, "grave", harm.state) for harm in exposures),
         *map(_wound_mark, wounds),
-        *map(sequela_mark, sequelae),
+        *map(_sequela_mark, sequelae),
     ]
 
 

@@ -3,95 +3,105 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 
-from sequelae.campaign import CharacterView
+from sequelae.campaign import CharacterView, Section, SectionKey, SheetDescription, describe_sheet
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.game import Game
-from sequelae.rules.vocabulary import WOUND_STATES
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.archive.cast import CastPicker
 from sequelae.tui.pages.archive.story import tell_story
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.pages.sheet import skills
-from sequelae.tui.pages.sheet.chart import whole_chart
+from sequelae.tui.pages.sheet.chart import (
+    injury_lines,
+    labelled_body,
+    section_lines,
+    section_title,
+    sign_style,
+    state_phrases,
+)
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_day
 from sequelae.tui.widgets.dialogs import Dialog
-from sequelae.tui.widgets.figure import STABLE, UNSTABLE, sequela_mark
 from sequelae.tui.widgets.labels import Heading, ReflowingText, TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
-from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, points_bar, text
+from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, text
 
-Mark = tuple[Literal["wound", "sequela"], int]
+InjuryKey = tuple[Literal["wound", "sequela"], int]
 _SIDE_BY_SIDE = 72
+_LINES_AROUND_BODY = 11
+_LEFT_OUT: tuple[SectionKey, ...] = ("losses", "timers", "care")
+_PLACED: tuple[SectionKey, ...] = (
+    "wounds",
+    "sequelae",
+    "healed",
+    "attributes",
+    "skills",
+    "armour",
+    "protection",
+    "weapons",
+)
+"""The sections that have a place of their own. Every other is listed under the body."""
 
 
-def _marks(character: CharacterView) -> dict[Mark, list[TextPart]]:
-    """Scars first, then wounds from the newest."""
-    rows: dict[Mark, list[TextPart]] = {}
-    for sequela in [*character.sequelae, *character.former_sequelae]:
-        fitted, mark = sequela.sound_prosthesis, sequela_mark(sequela)
-        effects = fitted.summary if fitted else sequela.effects_text
-        state = effects if sequela.removed_at is None else _("gone since")
-        where, day = sequela.location_label, format_day(sequela.since)
-        marked = text((f"{mark.sign} ", mark.style_name), (fitted or sequela).label)
-        rows["sequela", sequela.number] = [marked, where, state, (day, "dim")]
-    for wound in sorted(character.wounds, key=lambda wound: -wound.number):
-        signs: dict[str, TextPart] = {"unstable": (f"{UNSTABLE} ", "grave"), "stable": (f"{STABLE} ", "bad")}
-        severity = wound.worst_severity if wound.state == "healed" else wound.severity
-        name = _("#{number} {severity}").format(number=wound.number, severity=severity)
-        rows["wound", wound.number] = [
-            text(signs.get(wound.state, "  "), name, f", {wound.type_label}"),
-            wound.location_label,
-            _(WOUND_STATES[wound.state]),
-            (format_day(wound.taken_at), "dim"),
+def _history_cells(sheet: SheetDescription) -> dict[InjuryKey, list[TextPart]]:
+    """Return the cells of the list of scars and wounds, from which the reader opens the story of one."""
+    return {
+        (row.subject, row.number): [
+            text((f"{row.sign} ", sign_style(row)), row.title),
+            joined(*row.facts),
+            (row.since, "dim"),
         ]
-    return rows
+        for row in sheet.history
+    }
 
 
-def _condition(game: Game, character: CharacterView) -> Iterator[TextPart]:
-    yield character.name, "strong"
-    if character.known != "words":
-        bar = points_bar(character.points, character.max_points)
-        yield text((f"{_(game.points_label)} ", "dim"), bar, f" {character.points}/{character.max_points}")
-    if character.penalty and character.active:
-        yield f"{_('penalty')} {character.penalty}", "bad"
-    yield character.state, character.tone
+def _figure(character: CharacterView, width: int) -> list[Text]:
+    return labelled_body(character, width, current_app().size.height - _LINES_AROUND_BODY)
 
 
-def _numbers(game: Game, character: CharacterView, width: int) -> Iterator[TextPart]:
-    if character.known != "all":
+def _titled(section: Section, width: int) -> Iterator[Text]:
+    """Draw a section under its title, after an empty line."""
+    if section.title:
+        title = section_title(section)
+        yield Text()
+        yield text((title, "accent")) if isinstance(title, str) else text(("◆ ", "bad"), title)
+    yield from section_lines(section, width)
+
+
+def _under_figure(sheet: SheetDescription, width: int) -> Iterator[Text]:
+    yield from injury_lines(sheet, width)
+    for section in sheet.without(*_LEFT_OUT, *_PLACED):
+        yield from _titled(section, width)
+
+
+def _numbers(game: Game, sheet: SheetDescription, width: int) -> Iterator[TextPart]:
+    """Draw the second column: the protection, the armour, the attributes and skills, and the weapons."""
+    if sheet.character.known != "all":
         yield _("The rest of this sheet is not yours to read."), "dim"
         return
-    yield totals_table(game, character.totals, width)
-    for piece in character.armour:
-        yield text("[x] " if piece.worn else ("[ ] ", "dim"), piece.name, (f"  {piece.summary}", "dim"))
-    yield from ("", (_("Attributes and skills"), "accent"), skills.untested_values(game, character, width))
-    if stats := skills.listed_stats(game, character):
+    sections = {section.key: section for section in sheet.sections}
+    if armour := sections.get("armour"):
+        yield totals_table(game, sheet.character.totals, width)
+        yield from section_lines(armour, width)
+        yield ""
+    yield _("Attributes and skills"), "accent"
+    yield skills.untested_values(sheet, width)
+    if stats := skills.tested_stats(sheet):
         headings: list[TextPart] = [(column.title, "dim") for column in skills.stat_columns()]
-        for label, *values in [headings, *map(skills.stat_row, stats)]:
-            yield text(fitted(label, min(24, width - 6 * len(values))), *(fitted(value, 6) for value in values))
-    if character.weapons:
-        yield from ("", (_("Weapons"), "accent"))
-        yield from (text(weapon.name, (f"  {weapon.summary}", "dim")) for weapon in character.weapons)
-
-
-def _notes(character: CharacterView) -> Iterator[TextPart]:
-    if character.conditions and character.active:
-        yield from ("", (_("Conditions"), "accent"))
-        yield from (text((each.label, "bad"), (f"  {each.summary}", "dim")) for each in character.conditions)
-    if character.notes:
-        yield from ("", (_("Notes"), "accent"), character.notes)
-    if character.secret:
-        yield from ("", (f"◆ {_('GM-only notes')}", "bad"), (character.secret, "bad"))
+        for label, *values in [headings, *map(skills.stat_cells, stats)]:
+            yield text(fitted(label, min(24, width - 7 * len(values))), *(fitted(value, 7) for value in values))
+    if weapons := sections.get("weapons"):
+        yield from _titled(weapons, width)
 
 
 class PastSheet(Dialog[int]):
-    """Its answer is the id of an entry that the reader wants to see in the journal."""
+    """A read-only sheet that steps through the game sessions. It returns the id of a journal entry to go to."""
 
     ROW_KEY = "enter"
     WIDTH = 124
@@ -109,21 +119,22 @@ class PastSheet(Dialog[int]):
 
     def __init__(self, controller: Controller, character: int, session: int | None) -> None:
         super().__init__(_("Archive"))
-        self._controller, self._character, self.session = controller, character, session
+        self._controller = controller
+        self._character = character
+        self.session = session
         last = controller.table.session
         self._last_ended = 0 if last is None else last.number - (last.ended_at is None)
         if session is not None and not 0 < session <= self._last_ended:
             self.session = None
-        self._when, self._who, self._values, self._notes = (
-            TextLabel(id="when"),
-            TextLabel(id="who"),
-            TextLabel(id="values"),
-            TextLabel(),
-        )
-        self.chart, self._heading = ReflowingText(whole_chart), Heading()
-        columns = Horizontal(VerticalGroup(self.chart, self._notes, id="body"), self._values)
+        self._when = TextLabel(id="when")
+        self._who = TextLabel(id="who")
+        self._values = TextLabel(id="values")
+        self.chart = ReflowingText(_figure)
+        self._sections = ReflowingText(_under_figure)
+        self._heading = Heading()
+        columns = Horizontal(VerticalGroup(self.chart, self._sections, id="body"), self._values)
         self._sheet = VerticalScroll(columns, id="sheet", can_focus=False)
-        self.rows: Rows[Mark] = Rows(Column(least=14), Column(least=10), Column(least=6), Column())
+        self.rows: Rows[InjuryKey] = Rows(Column(least=14), Column(least=10), Column())
         self.rows.steer_from_outside()
 
     def body(self) -> ComposeResult:
@@ -134,7 +145,7 @@ class PastSheet(Dialog[int]):
         return {"enter": _("Story"), **steps, ".": _("Who"), "space": _("More"), "escape": _("Close")}
 
     def on_mount(self) -> None:
-        """It fills the screen, which the app's style sheet lets no dialog do."""
+        """Fill the screen, which the app's style sheet lets no dialog do."""
         self.query_one("#frame").styles.height = "100%"
         self.button_bar.styles.margin = 0
         self._sheet.styles.height = "1fr"
@@ -150,7 +161,9 @@ class PastSheet(Dialog[int]):
             return _("as it is now")
         words = _("at the end of game session {number}").format(number=self.session)
         found = self._controller.views.sessions(self.session, self.session)
-        return joined(words, *(part for one in found for part in (format_day(one.ended_at or 0), one.title, one.date)))
+        return joined(
+            words, *(part for ended in found for part in (format_day(ended.ended_at or 0), ended.title, ended.date))
+        )
 
     def _show(self) -> None:
         self._when.show(joined(_("READ-ONLY"), self._moment()))
@@ -160,14 +173,18 @@ class PastSheet(Dialog[int]):
         except Refused as refusal:
             self._who.show((str(refusal), "dim"))
         self.chart.show(character)
-        marks = _marks(character) if character else {}
-        self._sheet.visible = character is not None
-        if character:
-            self.set_class(stacked := self.app.size.width < _SIDE_BY_SIDE, "-stacked")
-            game, width = self._controller.game, (self.inner_width - 4) // (1 if stacked else 2)
-            self._who.show(text((" · ", "dim")).join(map(text, _condition(game, character))))
-            self._values.show(lines(*_numbers(game, character, width)))
-            self._notes.show(lines(*_notes(character)))
+        game = self._controller.game
+        sheet = describe_sheet(character, game) if character else None
+        self._sections.show(sheet)
+        marks = _history_cells(sheet) if sheet else {}
+        self._sheet.visible = sheet is not None
+        if sheet:
+            stacked = self.app.size.width < _SIDE_BY_SIDE
+            self.set_class(stacked, "-stacked")
+            width = (self.inner_width - 4) // (1 if stacked else 2)
+            phrases = [text((sheet.heading.name, "strong")), *state_phrases(sheet.heading)]
+            self._who.show(text((" · ", "dim")).join(phrases))
+            self._values.show(lines(*_numbers(game, sheet, width)))
         self._heading.show((_("Scars and wounds") if marks else _("No scar and no wound"), "accent"))
         self._heading.display = character is not None and character.known != "words"
         self.rows.display = bool(marks)

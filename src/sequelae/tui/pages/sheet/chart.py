@@ -1,18 +1,17 @@
-"""The figure with a character's wounds and scars: named beside it, then told in full under it."""
+"""Draws the parts of a sheet that the Sheet page and the past sheet share: the body, the state and the rows."""
 
 from collections.abc import Iterator
 
 from rich.text import Text
 
-from sequelae.campaign import CharacterView
-from sequelae.i18n import _, labelled, ngettext
-from sequelae.tui.widgets.base_app import current_app
+from sequelae.campaign import CharacterView, InjuryRow, Row, Section, SheetDescription, SheetHeading, TextSection
+from sequelae.i18n import _, ngettext
 from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
-from sequelae.tui.widgets.figure import BY_URGENCY, SMALL_HEIGHT, Mark, location_style, marks_at, signs_text
-from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
+from sequelae.tui.widgets.figure import SMALL_HEIGHT, Mark, location_style, marks_at, signs_text
+from sequelae.tui.widgets.styled_text import TextPart, fitted, points_bar, text, wrapped
+from sequelae.tui.widgets.theme import StyleName
 
 _ROOM_FOR_LABELS = 14
-_LINES_AROUND = 11
 
 
 def _name(character: CharacterView, location: str, marks: list[Mark], width: int) -> Text:
@@ -23,7 +22,7 @@ def _name(character: CharacterView, location: str, marks: list[Mark], width: int
 
 
 def labelled_body(character: CharacterView, width: int, height: int) -> list[Text]:
-    """The largest figure that fits, or a list for a body that has none."""
+    """Draw the largest figure that fits, with its labels, or a list for a body that has no figure."""
     marks = {location: marks_at(character, location) for location in character.body.locations}
     drawing = drawing_of(character.body, height, width - _ROOM_FOR_LABELS)
     room = width - (drawing.width + GAP if drawing else 0)
@@ -41,19 +40,50 @@ def labelled_body(character: CharacterView, width: int, height: int) -> list[Tex
     return drawing.labelled({location: location_style(character, location) for location in marks}, labels, width)
 
 
-def _hanging(sign: TextPart, words: str, description: str, width: int) -> Iterator[Text]:
-    for index, line in enumerate(wrapped(words, width - 2)):
-        yield text(" " if index else sign, " ", line)
-    yield from wrapped((description, "aside"), width, "  ") if description else ()
+def state_phrases(heading: SheetHeading, bar_width: int = 8) -> list[Text]:
+    """Draw a character's points, penalty and state, for the caller to join."""
+    phrases = []
+    if points := heading.points:
+        bar = points_bar(points.left, points.maximum, bar_width)
+        phrases.append(text((f"{points.label} ", "dim"), bar, (f" {points.text}", "strong")))
+    if heading.penalty:
+        phrases.append(text((heading.penalty, "bad")))
+    return [*phrases, text((heading.state, heading.tone))]
 
 
-def told(character: CharacterView, width: int) -> Iterator[Text]:
-    """Every wound and sequela in full: what is pressing first, then from the head down."""
-    found = [(place, mark) for key, place in character.body.locations.items() for mark in marks_at(character, key)]
-    for place, mark in sorted(found, key=lambda pair: BY_URGENCY.index(pair[1].sign)):
-        words = labelled(_(place.label), mark.words)
-        yield from _hanging((mark.sign, mark.style_name), words, mark.description, width)
+def sign_style(row: Row) -> StyleName:
+    """Return the style of a row's sign. A scar or a sound prosthesis has the colour that the figure gives it."""
+    is_settled = isinstance(row, InjuryRow) and row.subject == "sequela" and row.tone in ("plain", "good")
+    return "accent" if is_settled else row.tone
 
 
-def whole_chart(character: CharacterView, width: int) -> list[Text]:
-    return [*labelled_body(character, width, current_app().size.height - _LINES_AROUND), *told(character, width)]
+def _row_lines(row: Row, width: int) -> Iterator[Text]:
+    """Draw a row and its details. There is no room for its extras, nor for a warning, which Healing gives."""
+    indent = "  " if row.sign else ""
+    if row.sign:
+        words = text(" · ".join((row.title, *row.facts)))
+    else:
+        words = text((row.title, row.tone), *((f" · {fact}", "dim") for fact in row.facts))
+    for index, line in enumerate(wrapped(words, width - len(indent))):
+        sign: TextPart = (f"{row.sign} ", sign_style(row)) if row.sign and index == 0 else indent
+        yield text(sign, line)
+    for detail in row.details:
+        if detail.kind != "warning":
+            yield from wrapped((detail.text, "aside" if detail.kind == "description" else "plain"), width, "  ")
+
+
+def section_title(section: Section) -> TextPart:
+    """Return a section's title, in the colour of a warning if only the GM may read it."""
+    return (section.title, "bad") if isinstance(section, TextSection) and section.secret else section.title
+
+
+def section_lines(section: Section, width: int) -> Iterator[Text]:
+    """Draw the rows of any section."""
+    for row in section.rows:
+        yield from _row_lines(row, width)
+
+
+def injury_lines(sheet: SheetDescription, width: int) -> Iterator[Text]:
+    """Draw the open wounds and the sequelae as one list, gravest first."""
+    for row in sheet.on_body:
+        yield from _row_lines(row, width)

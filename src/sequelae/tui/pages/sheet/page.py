@@ -5,10 +5,19 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widget import Widget
 
-from sequelae.campaign import CharacterView, ConditionView, WeaponView
+from sequelae.campaign import (
+    SECTIONS,
+    CharacterView,
+    Section,
+    SectionKey,
+    SheetDescription,
+    WeaponView,
+    describe_sheet,
+    describe_weapon,
+)
 from sequelae.campaign.actions import NOTES, EditCharacter, SetPresence
-from sequelae.i18n import N_, _, labelled
-from sequelae.rules.clock import format_due
+from sequelae.i18n import N_, _
+from sequelae.rules.wording.phrases import joined
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller, QuickForm
@@ -18,14 +27,14 @@ from sequelae.tui.pages.armour.catalogue import ADD_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.healing.limb_forms import limbs_command
 from sequelae.tui.pages.sheet import skills
-from sequelae.tui.pages.sheet.chart import labelled_body, told
+from sequelae.tui.pages.sheet.chart import injury_lines, labelled_body, section_lines, section_title, state_phrases
 from sequelae.tui.shell import WIDE, Shell
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.figure import small_body
 from sequelae.tui.widgets.labels import Panel, ReflowingText, TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
-from sequelae.tui.widgets.styled_text import TextPart, join_with_dots, lines, points_bar, text
+from sequelae.tui.widgets.styled_text import TextPart, join_with_dots, lines, text
 
 _BAR_WIDTH = 12
 _NOTES_HEIGHT = 12
@@ -33,31 +42,39 @@ _LINES_AROUND_BODY = 8
 _SPELT_OUT = 140
 _SLIM = 70
 """Below this width, the panels are in one column."""
+_LEFT_OUT: tuple[SectionKey, ...] = ("losses", "timers", "healed", "armour", "protection")
+"""The sections that this page leaves to the Table, Healing and Armour."""
+_PLACED: tuple[SectionKey, ...] = ("emergencies", "care", "sequelae", "attributes", "skills", "weapons")
+"""The sections that share a panel, or have a place outside the scrolling column. Every other gets a panel in it."""
 
 
-def _standing(character: CharacterView, points_label: str, width: int) -> Text:
-    points = text(
-        (f"{points_label} ", "dim"),
-        points_bar(character.points, character.max_points, _BAR_WIDTH),
-        (f" {character.points}/{character.max_points}", "strong"),
-    )
-    parts = [points, text((character.state, character.tone))]
-    if character.penalty:
-        parts.insert(1, text((f"{_('penalty')} {character.penalty}", "bad")))
-    if character.deadline:
-        words = format_due(character.deadline.label, character.deadline.seconds)
-        parts.append(text((words, "grave" if character.tone == "grave" else "dim")))
-    alarms: list[TextPart] = [(f" ▲ {harm.text} ", "alarm") for harm in character.ongoing if harm.kind != "loss"]
-    return lines(join_with_dots(parts, width), *alarms)
+def _standing(sheet: SheetDescription, width: int) -> Text:
+    """Draw the lines under the name: the state, the next deadline and any emergency."""
+    heading = sheet.heading
+    phrases = state_phrases(heading, _BAR_WIDTH)
+    if heading.deadline:
+        phrases.append(text((heading.deadline, "grave" if heading.tone == "grave" else "dim")))
+    alarms: list[TextPart] = [(f" ▲ {row.title} ", "alarm") for row in sheet.rows("emergencies")]
+    return lines(join_with_dots(phrases, width), *alarms)
 
 
-def _condition_line(condition: ConditionView) -> Text:
-    ending = "" if condition.ends_in is None else format_due(_("ends"), condition.ends_in)
-    return text((condition.label, "bad"), *((f" · {words}", "dim") for words in (condition.summary, ending) if words))
+def _weapon_cells(weapon: WeaponView) -> list[TextPart]:
+    row = describe_weapon(weapon)
+    return [row.title, (joined(*row.facts), "dim")]
 
 
-def _weapon_row(weapon: WeaponView) -> list[TextPart]:
-    return [weapon.name, (weapon.summary, "dim")]
+class SectionPanel(Panel):
+    """A panel that shows any one section of a sheet, and is hidden while the sheet lacks that section."""
+
+    def __init__(self) -> None:
+        rows = ReflowingText(section_lines)
+        super().__init__("", rows)
+        self._rows = rows
+
+    def show(self, section: Section | None) -> None:
+        self.display = section is not None
+        self.label(section_title(section) if section else "")
+        self._rows.show(section)
 
 
 class SheetPage(Page):
@@ -90,28 +107,32 @@ class SheetPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.stats: Rows[str] = Rows(*skills.stat_columns(), id="stats")
-        self.weapons = GearList(controller, "weapons", _weapon_row, Column(least=14), Column(least=10))
-        self._charts = ReflowingText(self._body), ReflowingText(told)
-        self._name_line, self._standing, self._untested = (
-            TextLabel(id="name"),
-            TextLabel(id="standing"),
-            TextLabel(id="untested"),
+        self.weapons = GearList(controller, "weapons", _weapon_cells, Column(least=14), Column(least=10))
+        self._name_line = TextLabel(id="name")
+        self._standing = TextLabel(id="standing")
+        self._figure = ReflowingText(self._body)
+        self._injuries = ReflowingText(injury_lines)
+        self._care = TextLabel()
+        self._notes = TextLabel()
+        self._untested = TextLabel(id="untested")
+        self._no_skill = TextLabel(classes="empty")
+        self._no_weapon = TextLabel(classes="empty")
+        self._body_panel = Panel("", self._figure, id="body")
+        self._stats_panel = Panel(
+            _("Attributes and skills"), self._untested, self._no_skill, self.stats, classes="-flush"
         )
-        self._no_skill, self._no_weapon = TextLabel(classes="empty"), TextLabel(classes="empty")
-        self._notes, self._secret, self._conditions, self._care = TextLabel(), TextLabel(), TextLabel(), TextLabel()
-        self._panels = panels = {
-            "body": Panel("", self._charts[0], id="body"),
-            "wounds": Panel(_("Wounds and sequelae"), self._charts[1], self._care),
+        self._stats_panel.styles.height = "1fr"
+        self._weapons_panel = Panel("", self._no_weapon, self.weapons.rows, classes="-flush")
+        # These two panels are shown even when they are empty.
+        permanent = {
+            "wounds": Panel(_("Wounds and sequelae"), self._injuries, self._care),
             "notes": Panel(_("Notes"), self._notes),
-            "secret": Panel((_("GM-only notes"), "bad"), self._secret),
-            "conditions": Panel(_("Conditions"), self._conditions),
-            "values": Panel("", self._untested, self._no_skill, self.stats, classes="-flush"),
-            "weapons": Panel("", self._no_weapon, self.weapons.rows, classes="-flush"),
         }
-        panels["values"].styles.height = "1fr"
-        telling = Vertical(panels["conditions"], panels["wounds"], panels["notes"], panels["secret"], id="telling")
-        self.story = VerticalScroll(panels["body"], telling, id="story")
-        numbers = Vertical(panels["values"], panels["weapons"], id="numbers")
+        keys = [key for key in SECTIONS if key not in (*_LEFT_OUT, *_PLACED)]
+        self._section_panels = {key: SectionPanel() for key in keys if key not in permanent}
+        column = (permanent[key] if key in permanent else self._section_panels[key] for key in keys)
+        self.story = VerticalScroll(self._body_panel, Vertical(*column, id="telling"), id="story")
+        numbers = Vertical(self._stats_panel, self._weapons_panel, id="numbers")
         self._details = Horizontal(self.story, numbers, id="details")
         self._shown_id: int | None = None
 
@@ -138,39 +159,40 @@ class SheetPage(Page):
             self._shown_id = character.id
             self.story.scroll_home(animate=False)
         self._name_line.show(name_line(self.controller, character, _BROWSING, self.app.size.width - 2))
-        self._standing.show(_standing(character, _(self.controller.game.points_label), self.app.size.width - 2))
-        self._show_story(character)
-        self._show_numbers(character)
+        sheet = describe_sheet(character, self.controller.game)
+        self._standing.show(_standing(sheet, self.app.size.width - 2))
+        self._show_story(sheet)
+        self._show_numbers(sheet)
         if self.display and self.screen.focused is None:
             self.stats.focus()
 
-    def _show_story(self, character: CharacterView) -> None:
-        for chart in self._charts:
-            chart.show(character)
-        self._panels["body"].label(text(_("Body"), (f" · {_(character.body.label)}", "dim")), key_hint(_LIMBS)[2:])
-        self._panels["conditions"].display = bool(character.conditions)
-        self._conditions.show(lines(*map(_condition_line, character.conditions)))
-        hurt = any(wound.state != "healed" for wound in character.wounds)
-        care = labelled(_("Care"), character.care_text)
-        self._care.display = hurt or not character.sequelae
-        self._care.show((care if hurt else _("None."), "dim"))
-        self._notes.show(character.notes or (_("No notes. Press {key} to write some.").format(key=_EDIT.key), "dim"))
-        self._secret.show((character.secret, "bad"))
-        self._panels["secret"].display = bool(character.secret)
+    def _show_story(self, sheet: SheetDescription) -> None:
+        """Fill the scrolling column: the body, the wounds, the notes and every section that has no other place."""
+        self._figure.show(sheet.character)
+        self._body_panel.label(text(_("Body"), (f" · {_(sheet.character.body.label)}", "dim")), key_hint(_LIMBS)[2:])
+        self._injuries.show(sheet)
+        care = joined(*(row.title for row in sheet.rows("care"))) if sheet.rows("wounds") else ""
+        self._care.display = bool(care) or not sheet.on_body
+        self._care.show((care or _("None."), "dim"))
+        notes = joined(*(row.title for row in sheet.rows("notes")))
+        self._notes.show(notes or (_("No notes. Press {key} to write some.").format(key=_EDIT.key), "dim"))
+        sections = {section.key: section for section in sheet.sections}
+        for key, panel in self._section_panels.items():
+            panel.show(sections.get(key))
 
-    def _show_numbers(self, character: CharacterView) -> None:
-        game, panels = self.controller.game, self._panels
-        panels["values"].label(_("Attributes and skills"))
-        width = self.stats.size.width or self.app.size.width // 3  # It has none before the first paint.
-        self._untested.show(skills.untested_values(game, character, width - 2))
-        in_full = {item.key: item.in_full for item in game.sheet_fields if self.app.size.width >= _SPELT_OUT}
-        listed = skills.listed_stats(game, character)
-        self.stats.show({stat.key: skills.stat_row(stat, in_full.get(stat.key, "")) for stat in listed})
-        self.stats.show_header, self._no_skill.display = bool(self.stats.keys), not self.stats.keys
+    def _show_numbers(self, sheet: SheetDescription) -> None:
+        """Fill the attributes, the skills and the weapons."""
+        width = self.stats.size.width or self.app.size.width // 3  # The list has no width before the first paint.
+        self._untested.show(skills.untested_values(sheet, width - 2))
+        spelt_out = self.app.size.width >= _SPELT_OUT
+        cells = {row.stat.key: skills.stat_cells(row, spelt_out=spelt_out) for row in skills.tested_stats(sheet)}
+        self.stats.show(cells)
+        self.stats.show_header = bool(cells)
+        self._no_skill.display = not cells
         self._no_skill.show((for_gm(_("No skills. Press {key} to add some.").format(key=_EDIT.key), "-"), "dim"))
-        panels["weapons"].label(_("Weapons"), key_hint(_CATALOGUE)[2:])
+        self._weapons_panel.label(_("Weapons"), key_hint(_CATALOGUE)[2:])
         self.weapons.show()
-        self._no_weapon.display = not character.weapons
+        self._no_weapon.display = not sheet.rows("weapons")
         self._no_weapon.show((for_gm(_("None. Press {key} to add one.").format(key=_ADD_WEAPON.key), "-"), "dim"))
 
     def on_resize(self) -> None:
@@ -205,7 +227,8 @@ class SheetPage(Page):
         )
 
 
-_BROWSING, _LIMBS = browsing_commands("sheet"), limbs_command("sheet")
+_BROWSING = browsing_commands("sheet")
+_LIMBS = limbs_command("sheet")
 _EDIT: Command[SheetPage] = Command(
     "sheet.edit", "e", N_("Edit"), N_("Edit their sheet (a player: their notes)"), SheetPage.edit, 1, who="player"
 )

@@ -3,12 +3,11 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from sequelae.campaign import SCAR, CharacterView, Stat
+from sequelae.campaign import SCAR, CharacterView, SheetDescription, Stat, StatRow, describe_sheet
 from sequelae.campaign.actions import RollTest
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import MODIFIER
-from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, control
@@ -23,24 +22,21 @@ def _base(stat: Stat) -> str:
     return "-" if stat.base is None else f"{stat.base}{DERIVED if stat.written is None else ''}"
 
 
-def _known(stat: Stat) -> bool:
-    return stat.base is not None or stat.effects != 0
-
-
-def listed_stats(game: Game, character: CharacterView) -> list[Stat]:
-    """Those of a kind that is tested: attributes, then skills."""
-    attributes = [stat for stat in character.attributes if stat.key in game.test_keys]
-    return list(filter(_known, [*attributes, *character.skills]))
+def tested_stats(sheet: SheetDescription) -> list[StatRow]:
+    """Return the attributes that the game tests, then the skills."""
+    return [row for row in sheet.stats if row.is_tested]
 
 
 def stat_columns() -> list[Column]:
     return [Column(least=9), Column(_("Base")), Column(_("Effect")), Column(_("Pen.")), Column(_("Now"))]
 
 
-def stat_row(stat: Stat, in_full: str = "") -> list[TextPart]:
+def stat_cells(row: StatRow, *, spelt_out: bool = False) -> list[TextPart]:
+    """Return a stat's cells under `stat_columns`. `spelt_out` adds what an abbreviation stands for."""
+    stat = row.stat
     now = "-" if stat.effective is None else stat.effective
     return [
-        text(stat.label, (f" {_(in_full)}", "dim")) if in_full else stat.label,
+        text(row.title, (f" {row.full_name}", "dim")) if spelt_out and row.full_name else row.title,
         (f"{_base(stat):>3}" if stat.written is not None or stat.base is None else f"{_base(stat):>4}", "dim"),
         (f"{stat.effects:>+3}", "accent") if stat.effects else "",
         (f"{stat.penalty:>+3}", "bad") if stat.penalty and stat.base is not None else "",
@@ -49,32 +45,34 @@ def stat_row(stat: Stat, in_full: str = "") -> list[TextPart]:
 
 
 def _untested_value(stat: Stat) -> TextPart:
-    """`3 (4, ‡ -1)`, or only `‡ -1` if the sheet gives no base."""
+    """Draw a value with its effects, as in `3 (4, ‡ -1)`, or only `‡ -1` if the sheet gives no base."""
     change: TextPart = (f"{SCAR} {stat.effects:+}", "accent")
     if stat.base is None:
         return change
     return text((str(stat.effective), "strong"), f" ({_base(stat)}, ", change, ")") if stat.effects else _base(stat)
 
 
-def untested_values(game: Game, character: CharacterView, width: int) -> Text:
-    """The attributes that are never tested, run together on as few lines as they need."""
-    items = []
-    for stat in filter(_known, character.attributes):
-        if stat.key not in game.test_keys and stat.key != "points":
-            items.append(text((f"{stat.label} ", "dim"), _untested_value(stat)))
-    if any(stat.written is None and stat.base is not None for stat in character.attributes):
+def untested_values(sheet: SheetDescription, width: int) -> Text:
+    """Draw the attributes that are never tested, on as few lines as they need. The heading has the points."""
+    untested = (row for row in sheet.stats if not row.is_tested and row.stat.key != "points")
+    items = [text((f"{row.title} ", "dim"), _untested_value(row.stat)) for row in untested]
+    if any(stat.written is None and stat.base is not None for stat in sheet.character.attributes):
         items.append(text((f"{DERIVED} {_('derived or default')}", "aside")))
     return join_with_dots(items, width)
 
 
 class SkillTestForm(ActionForm):
+    """Asks which skill to test and with what modifier, and shows the arithmetic."""
+
     WIDTH = 64
 
     def __init__(
         self, controller: Controller, character: CharacterView, choices: dict[str, str], skill: str | None
     ) -> None:
         super().__init__(controller, f"{_('Test')} · {character.name}", _("Roll"))
-        self._character_id, self._choices, self._skill = character.id, choices, skill
+        self._character_id = character.id
+        self._choices = choices
+        self._skill = skill
 
     def controls(self) -> ComposeResult:
         yield ChoiceControl("skill", _("Skill"), self._choices, self._skill)
@@ -91,8 +89,10 @@ class SkillTestForm(ActionForm):
 
 
 async def roll_test(controller: Controller, skill: str | None = None) -> None:
+    """Test a skill of the selected character, and show the result."""
     character = controller.subject()
-    choices = {stat.key: stat.label for stat in listed_stats(controller.game, character) if stat.testable}
+    rows = tested_stats(describe_sheet(character, controller.game))
+    choices = {row.stat.key: row.title for row in rows if row.stat.testable}
     if not choices:
         raise Refused(_("{name} has nothing to test: edit the sheet to add a skill.").format(name=character.name))
     # Whoever cannot make the test is refused before the form opens.

@@ -1,0 +1,310 @@
+"""Puts a character's sheet into words, once for every medium. To add a section, list its function in `SECTIONS`."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from sequelae.campaign.views.description import (
+    Detail,
+    InjuryKind,
+    InjuryRow,
+    ItemSection,
+    Points,
+    Row,
+    Section,
+    SectionKey,
+    SheetDescription,
+    SheetHeading,
+    StatRow,
+    StatSection,
+    TableSection,
+    TextSection,
+)
+from sequelae.campaign.views.sheets import CharacterView, ConditionView, SequelaView, Stat, WeaponView, WoundView
+from sequelae.i18n import _, labelled
+from sequelae.rules.clock import format_day, format_due
+from sequelae.rules.events import Tone
+from sequelae.rules.game import Game
+from sequelae.rules.state import WoundState
+from sequelae.rules.vocabulary import WOUND_STATES, wound_number
+from sequelae.rules.wording.phrases import column_label, joined
+from sequelae.text import capitalised
+from sequelae.value import Value, replace
+
+_WOUND_SIGNS: dict[WoundState, str] = {"unstable": "▲", "stable": "●", "healed": "✓"}
+_WOUND_TONES: dict[WoundState, Tone] = {"unstable": "grave", "stable": "bad", "healed": "plain"}
+
+
+class Source(Value):
+    """What a sheet is described from. The view is already censored, so no section can give a secret away."""
+
+    character: CharacterView
+    game: Game
+    outlooks: Mapping[int, str]
+    """What lies ahead for each wound, by its number, if the caller has worked that out."""
+
+
+def _phrases(*phrases: str) -> tuple[str, ...]:
+    """Return the phrases that are not empty."""
+    return tuple(filter(None, phrases))
+
+
+def _details(*details: Detail) -> tuple[Detail, ...]:
+    """Return the details that are not empty."""
+    return tuple(detail for detail in details if detail.text)
+
+
+def _penalty_text(penalty: int) -> str:
+    return f"{_('penalty')} {penalty}" if penalty else ""
+
+
+def _due_text(label: str, seconds: int | None) -> str:
+    return "" if seconds is None else format_due(label, seconds)
+
+
+def describe_heading(character: CharacterView, game: Game) -> SheetHeading:
+    """Return the heading of a character's sheet, which also serves as their line in a list."""
+    points = Points(_(game.points_label), character.points, character.max_points)
+    deadline = character.deadline
+    return SheetHeading(
+        name=character.name,
+        role=_("hidden NPC") if character.hidden else _("NPC") if character.npc else "",
+        state=character.state,
+        tone=character.tone,
+        points=None if character.known == "words" else points,
+        penalty="" if character.status == "dead" else _penalty_text(character.penalty),
+        deadline=format_due(deadline.label, deadline.seconds) if deadline else "",
+    )
+
+
+def _emergencies(source: Source) -> Section:
+    """Describe a stopped heart and the exposures."""
+    harms = (harm for harm in source.character.ongoing if harm.kind != "loss")
+    rows = (Row(title=harm.text, sign="!", tone="grave", remedy=harm.remedy) for harm in harms)
+    return Section(key="emergencies", title="", rows=tuple(rows))
+
+
+def _losses(source: Source) -> Section:
+    """Describe the points that wounds keep costing."""
+    harms = (harm for harm in source.character.ongoing if harm.kind == "loss")
+    rows = (Row(title=harm.text, sign="!", tone="grave", remedy=harm.remedy) for harm in harms)
+    return Section(key="losses", title="", rows=tuple(rows))
+
+
+def _timers(source: Source) -> Section:
+    """Describe when first aid ends, and when the character wakes."""
+    character = source.character
+    rows = (
+        Row(title=_due_text(_("aid ends"), character.treatment_ends_in), facts=_phrases(character.treated_by or "")),
+        Row(title=_due_text(_("wakes"), character.wakes_in)),
+    )
+    return Section(key="timers", title="", rows=tuple(row for row in rows if row.title))
+
+
+def _care(source: Source) -> Section:
+    character = source.character
+    row = Row(title=labelled(_("Care"), character.care_text), extras=_phrases(character.care_warning))
+    return Section(key="care", title="", rows=(row,) if character.active and character.care_text else ())
+
+
+def _condition_row(condition: ConditionView) -> Row:
+    facts = _phrases(condition.summary, _due_text(_("ends"), condition.ends_in))
+    return Row(title=capitalised(condition.label), facts=facts, tone="bad")
+
+
+def _conditions(source: Source) -> Section:
+    conditions = [] if source.character.status == "dead" else source.character.conditions
+    return Section(key="conditions", title=_("Conditions"), rows=tuple(map(_condition_row, conditions)))
+
+
+def _wound_row(source: Source, wound: WoundView) -> InjuryRow:
+    calendar = source.game.calendar
+    look = wound.description or ("" if wound.look in (wound.severity, wound.type_label) else capitalised(wound.look))
+    row = InjuryRow(
+        title=f"{wound_number(wound.number)} {capitalised(wound.location_label)}",
+        sign=_WOUND_SIGNS[wound.state],
+        tone=_WOUND_TONES[wound.state],
+        subject="wound",
+        number=wound.number,
+        kind=wound.state,
+        location=wound.location,
+        since=format_day(wound.taken_at, calendar),
+    )
+    state = _(WOUND_STATES[wound.state])
+    if wound.state == "healed":
+        if wound.healed_at is not None:
+            state = _("healed on {day}").format(day=format_day(wound.healed_at, calendar))
+        facts = _phrases(wound.type_label, wound.worst_severity, state)
+        return replace(row, facts=facts, details=_details(Detail(look, "description")))
+    complication = joined(wound.complication.label, wound.complication.description) if wound.complication else ""
+    outlook = source.outlooks.get(wound.number, "")
+    return replace(
+        row,
+        facts=_phrases(wound.type_label, wound.severity, "" if source.character.status == "dead" else state),
+        extras=_phrases(_penalty_text(wound.penalty), _due_text(wound.next_step, wound.next_in)),
+        details=_details(
+            Detail(look, "description"),
+            Detail(complication and labelled(_("Complication"), complication), "fact"),
+            # An outlook already says what the warning would.
+            Detail(labelled(_("Outlook"), outlook), "outlook") if outlook else Detail(wound.warning, "warning"),
+        ),
+    )
+
+
+def _wounds(source: Source) -> Section:
+    rows = (_wound_row(source, wound) for wound in source.character.wounds if wound.state != "healed")
+    return Section(key="wounds", title=_("Wounds"), rows=tuple(rows))
+
+
+def _healed(source: Source) -> Section:
+    rows = (_wound_row(source, wound) for wound in source.character.wounds if wound.state == "healed")
+    return Section(key="healed", title=_("Healed wounds"), rows=tuple(rows))
+
+
+def describe_sequela(sequela: SequelaView, game: Game) -> InjuryRow:
+    """Return the row of a sequela. A sound prosthesis is described in place of the sequela that it makes up for."""
+    kind: InjuryKind
+    tone: Tone
+    if fitted := sequela.sound_prosthesis:
+        kind = "prosthesis"
+        tone = "good"
+        facts = _phrases(fitted.summary)
+        description = capitalised(_("in place of: {sequela}").format(sequela=sequela.label))
+    else:
+        kind = "severed" if sequela.takes_limb else "scar"
+        tone = "bad" if sequela.prosthesis else "grave" if sequela.takes_limb else "plain"
+        broken = _("broken prosthesis: {name}").format(name=sequela.prosthesis.label) if sequela.prosthesis else ""
+        facts = _phrases(sequela.effects_text, broken)
+        description = sequela.description
+    return InjuryRow(
+        title=f"{capitalised((fitted or sequela).label)} ({sequela.location_label})",
+        facts=facts if sequela.removed_at is None else (_("gone since"),),
+        extras=(_("from wound #{number}").format(number=sequela.wound),) if sequela.wound else (),
+        details=_details(Detail(description, "description")),
+        sign=sequela.sign,
+        tone=tone,
+        reference=wound_number(sequela.number),
+        subject="sequela",
+        number=sequela.number,
+        kind=kind,
+        location=sequela.location,
+        since=format_day(sequela.since, game.calendar),
+    )
+
+
+def _sequelae(source: Source) -> Section:
+    rows = (describe_sequela(sequela, source.game) for sequela in source.character.sequelae)
+    return Section(key="sequelae", title=_("Sequelae"), rows=tuple(rows))
+
+
+def _stat_text(stat: Stat) -> str:
+    """Return a value with its arithmetic, as in `55 - 5 (effects) - 10 (penalty) = 40`."""
+    if stat.base is None:
+        return _("{effects} to its tests").format(effects=f"{stat.effects:+}")
+    terms = [(stat.effects, _("effects")), (stat.penalty, _("penalty"))]
+    changes = "".join(f" {'+' if value > 0 else '-'} {abs(value)} ({label})" for value, label in terms if value)
+    return f"{stat.base}{changes} = {stat.effective}" if changes else str(stat.base)
+
+
+def _stat_rows(game: Game, stats: Iterable[Stat]) -> tuple[StatRow, ...]:
+    """Return a row for each stat that has a value or that something modifies."""
+    attributes = {field.key: field for field in game.sheet_fields}
+    return tuple(
+        StatRow(
+            title=stat.label,
+            facts=(_stat_text(stat),),
+            stat=stat,
+            full_name=_(field.in_full) if (field := attributes.get(stat.key)) and field.in_full else "",
+            is_tested=stat.key not in attributes or stat.key in game.test_keys,
+        )
+        for stat in stats
+        if stat.base is not None or stat.effects
+    )
+
+
+def _attributes(source: Source) -> Section:
+    rows = _stat_rows(source.game, source.character.attributes)
+    return StatSection(key="attributes", title=_("Attributes"), rows=rows)
+
+
+def _skills(source: Source) -> Section:
+    return StatSection(key="skills", title=_("Skills"), rows=_stat_rows(source.game, source.character.skills))
+
+
+def _armour(source: Source) -> Section:
+    rows = (
+        Row(title=piece.name, facts=_phrases(piece.summary, "" if piece.worn else _("not worn")))
+        for piece in source.character.armour
+    )
+    return ItemSection(key="armour", title=_("Armour"), rows=tuple(rows))
+
+
+def _protection(source: Source) -> Section:
+    """Describe what the armour adds up to on each location. An extra column is left out while it is all zeros."""
+    game = source.game
+    totals = source.character.totals if source.character.armour else {}
+    extras = [key for key in game.armour_extras if any(numbers[key] for numbers in totals.values())]
+    labels = {key: column_label(key, game) for key in (*game.armour_columns, *extras)}
+    rows = (
+        Row(title=game.location_label(location), facts=tuple(f"{labels[key]} {numbers[key]}" for key in labels))
+        for location, numbers in totals.items()
+    )
+    return TableSection(
+        key="protection",
+        title=_("Protection"),
+        rows=tuple(rows),
+        columns=tuple(labels.values()),
+        cells=tuple(tuple(numbers[key] for key in labels) for numbers in totals.values()),
+    )
+
+
+def describe_weapon(weapon: WeaponView) -> Row:
+    """Return the row of a weapon."""
+    return Row(title=weapon.name, facts=_phrases(weapon.summary))
+
+
+def _weapons(source: Source) -> Section:
+    return ItemSection(key="weapons", title=_("Weapons"), rows=tuple(map(describe_weapon, source.character.weapons)))
+
+
+def _notes(source: Source) -> Section:
+    notes = source.character.notes
+    return TextSection(key="notes", title=_("Notes"), rows=(Row(title=notes),) if notes else ())
+
+
+def _secret(source: Source) -> Section:
+    secret = source.character.secret
+    rows = (Row(title=secret, tone="bad"),) if secret else ()
+    return TextSection(key="secret", title=_("GM-only notes"), rows=rows, secret=True)
+
+
+SECTIONS: dict[SectionKey, Callable[[Source], Section]] = {
+    "emergencies": _emergencies,
+    "losses": _losses,
+    "timers": _timers,
+    "care": _care,
+    "conditions": _conditions,
+    "wounds": _wounds,
+    "sequelae": _sequelae,
+    "healed": _healed,
+    "attributes": _attributes,
+    "skills": _skills,
+    "armour": _armour,
+    "protection": _protection,
+    "weapons": _weapons,
+    "notes": _notes,
+    "secret": _secret,
+}
+"""The function that describes each section of a sheet, in reading order."""
+
+
+def describe_sheet(character: CharacterView, game: Game, outlooks: Mapping[int, str] | None = None) -> SheetDescription:
+    """Return a character's sheet in words. `outlooks` adds a line on what lies ahead to the wounds of those numbers."""
+    source = Source(character, game, outlooks or {})
+    sections = (describe(source) for describe in SECTIONS.values())
+    sequelae = [describe_sequela(sequela, game) for sequela in (*character.sequelae, *character.former_sequelae)]
+    wounds = [_wound_row(source, wound) for wound in sorted(character.wounds, key=lambda wound: -wound.number)]
+    return SheetDescription(
+        character=character,
+        heading=describe_heading(character, game),
+        sections=tuple(section for section in sections if section.rows),
+        history=(*sequelae, *wounds),
+    )
