@@ -22,7 +22,7 @@ class Server(ExitStack):
         super().__init__()
         if guest_prelude:
             guest = f"{guest_prelude}\nfrom sequelae.ssh.guest import main; main()"
-            prelude += f"\nfrom sequelae.ssh import child; child.COMMAND[-2:] = ['-c', {guest!r}]"
+            prelude += f"\nfrom sequelae.ssh import process; process.COMMAND[-2:] = ['-c', {guest!r}]"
         words = [sys.executable, "-c", f"{prelude}\n{MAIN}", "serve", campaign.path, "--port", "0", "--json"]
         self.process = self.enter_context(subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
         self.callback(self.process.kill)

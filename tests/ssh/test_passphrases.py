@@ -12,7 +12,7 @@ from sequelae.campaign import Invitations, Serving, add_keys, is_passphrase
 from sequelae.campaign.access import credentials
 from sequelae.errors import Refused
 from sequelae.ssh import limits
-from sequelae.ssh.guesses import Guesses, origin_of
+from sequelae.ssh.server import PassphraseChecker, origin_of
 from tests.ssh.conftest import fingerprint
 from tests.ssh.table import Server, assert_dismissed, refused
 from tests.terminal import Terminal
@@ -82,7 +82,7 @@ def test_a_player_adds_ten_keys_at_most(home):
 
 async def test_a_wrong_guess_holds_up_its_own_origin_only(monkeypatch):
     monkeypatch.setattr(limits, "WRONG_GUESS_SECONDS", 3600)
-    guesses, saved = Guesses(), credentials.hashed("right")
+    guesses, saved = PassphraseChecker(), credentials.hashed("right")
     assert not await guesses.check(origin_of("2001:db8::1"), "wrong", saved)
     neighbour = asyncio.ensure_future(guesses.check(origin_of("2001:db8::2"), "right", saved))
     for _ in range(2):

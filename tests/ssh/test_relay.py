@@ -9,11 +9,10 @@ from textual._xterm_parser import XTermParser
 
 from sequelae.campaign.access.invitations import Invitation
 from sequelae.i18n import asked_language
-from sequelae.ssh import child, limits
-from sequelae.ssh.intake import Flooded, Intake
-from sequelae.ssh.orders import Orders, colour_environment
-from sequelae.ssh.server import Table, Visit
-from sequelae.ssh.size_reports import SizeReportFilter
+from sequelae.ssh import limits, process
+from sequelae.ssh.input_filters import InputLimiter, SizeReportFilter, TooMuchInput
+from sequelae.ssh.process import GuestConfig, colour_environment
+from sequelae.ssh.server import GuestConnection, ServerState
 
 START, END = b"\x1b[200~", b"\x1b[201~"
 
@@ -22,15 +21,15 @@ START, END = b"\x1b[200~", b"\x1b[201~"
 def test_a_long_paste_is_cut_but_still_ends(packet, monkeypatch):
     monkeypatch.setattr(limits, "PASTE_BYTES", 20)
     short = b"a\x1b" + START + b"short" + END + b"b"
-    sent, intake = short + START + b"x" * 100 + END + b"c", Intake()
+    sent, intake = short + START + b"x" * 100 + END + b"c", InputLimiter()
     admitted = b"".join(intake.admit(sent[at : at + packet]) for at in range(0, len(sent), packet))
     assert admitted == short + START + b"x" * 20 + END + b"c"
 
 
 def test_a_flood_is_refused_but_a_huge_paste_is_not():
-    intake = Intake()
+    intake = InputLimiter()
     assert len(intake.admit(START + b"x" * 10_000_000 + END)) == limits.PASTE_BYTES + len(START + END)
-    with pytest.raises(Flooded):
+    with pytest.raises(TooMuchInput):
         intake.admit(b"x" * (limits.BURST_BYTES + 1))
 
 
@@ -60,22 +59,22 @@ def test_the_client_chooses_a_language_and_colours_and_nothing_else():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
 async def test_nothing_is_lost_while_either_side_is_not_reading(monkeypatch):
-    monkeypatch.setattr(child, "COMMAND", ["sh", "-c", "head -c 300000"])
+    monkeypatch.setattr(process, "COMMAND", ["sh", "-c", "head -c 300000"])
     sent, received, ended = b"0123456789" * 30_000, bytearray(), asyncio.Event()
-    process = child.Child()
-    process.start(Orders("", "", False, [], "", "", "en", {}), received.extend, ended.set)
-    process.pause_output()
-    process.send(sent)
+    guest = process.GuestProcess()
+    guest.start(GuestConfig("", "", False, [], "", "", "en", {}), received.extend, ended.set)
+    guest.pause_output()
+    guest.send(sent)
     await asyncio.sleep(0.1)
-    assert (received, process.alive) == (b"", True)
-    process.resume_output()
+    assert (received, guest.alive) == (b"", True)
+    guest.resume_output()
     await asyncio.wait_for(ended.wait(), 60)
-    assert (received == sent, await process.end(10)) == (True, 0)
+    assert (received == sent, await guest.end(10)) == (True, 0)
 
 
 async def test_a_guest_revoked_just_as_their_session_opens_is_told_and_the_server_goes_on():
     connection, nobody_invited = Mock(get_extra_info=lambda name: None), Mock(find=lambda user: None)
-    visit = Visit(Table(Path("neon"), nobody_invited, Mock(), "en", print))
+    visit = GuestConnection(ServerState(Path("neon"), nobody_invited, Mock(), "en", print))
     visit.connection_made(connection)
     visit.guest = Invitation("ana", "ana", (), gm=True, characters=())
     assert visit.session_requested()

@@ -17,8 +17,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language, set_language
 from sequelae.rules.registry import games
 from sequelae.signals import Stopped
-from sequelae.ssh.child import REFUSED
-from sequelae.ssh.orders import Orders
+from sequelae.ssh.process import REFUSED, GuestConfig
 from sequelae.tui.app import SequelaeApp
 from sequelae.tui.campaigns import CampaignsScreen
 from sequelae.tui.launch import run_guarded
@@ -29,7 +28,7 @@ _OWNER_ONLY = N_("Only the host can open another campaign.")
 
 
 class GuestApp(SequelaeApp):
-    """Where the owner's app would fall back on the list of campaigns, this one ends."""
+    """A guest's app. It exits where the host's app would show the list of campaigns."""
 
     CSS_PATH = str(Path(inspect.getfile(SequelaeApp)).with_name(SequelaeApp.CSS_PATH))
     refusal: Refused | None = None
@@ -45,14 +44,14 @@ class GuestApp(SequelaeApp):
         raise Refused(_(_OWNER_ONLY))
 
 
-def _open_campaign(orders: Orders) -> None:
+def _open_campaign(config: GuestConfig) -> None:
     # Errors name a file as it was opened: from its own folder, that shows nothing of the host.
-    path = Path(orders.campaign)
+    path = Path(config.campaign)
     os.chdir(path.parent)
-    viewer = GM if orders.gm else Viewer(characters=frozenset(orders.characters))
-    campaign = Campaign.open(Path(path.name), author=orders.user, viewer=viewer)
-    app = GuestApp(Settings.load(Path(orders.settings)), campaign, role="gm" if orders.gm else "player")
-    app.own_keys = None if orders.gm else Path(orders.own_keys)
+    viewer = GM if config.gm else Viewer(characters=frozenset(config.characters))
+    campaign = Campaign.open(Path(path.name), author=config.user, viewer=viewer)
+    app = GuestApp(Settings.load(Path(config.settings)), campaign, role="gm" if config.gm else "player")
+    app.own_keys = None if config.gm else Path(config.own_keys)
     run_guarded(app)
     if app.refusal:
         raise app.refusal
@@ -69,11 +68,11 @@ def main() -> None:
         message = pipe.read()
     if not message:
         return
-    orders = Orders(**json.loads(message))
-    os.environ.update(orders.environment)
-    set_language(orders.language)
+    config = GuestConfig(**json.loads(message))
+    os.environ.update(config.environment)
+    set_language(config.language)
     try:
-        _open_campaign(orders)
+        _open_campaign(config)
     except Refused as refusal:
         print(refusal, file=terminal, flush=True)
         raise SystemExit(REFUSED) from None

@@ -1,4 +1,4 @@
-"""A server from start to stop: its key, its port, and its rounds."""
+"""Running a server: listening on a port, watching the invitations, running requests, and stopping."""
 
 import asyncio
 import errno
@@ -13,42 +13,42 @@ from sequelae.campaign import Campaign, Invitations, Requests, Serving, host_key
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language
 from sequelae.ssh import limits
-from sequelae.ssh.child import Nursery
-from sequelae.ssh.server import Table, Visit
+from sequelae.ssh.process import GuestProcessPool
+from sequelae.ssh.server import GuestConnection, ServerState
 from sequelae.text import shortened
 from sequelae.value import replace
 
-_ROUND_SECONDS = 0.25
+_WATCH_SECONDS = 0.25
 _REQUEST_SECONDS = 0.05
 _DEFAULTS_WITHOUT_SHA1 = "-*sha1*"
 
 
-async def _listen(table: Table, host: str, port: int, key: asyncssh.SSHKey) -> asyncssh.SSHAcceptor:
+async def _listen(state: ServerState, host: str, port: int, key: asyncssh.SSHKey) -> asyncssh.SSHAcceptor:
     try:
         return await asyncssh.listen(
             host,
             port,
-            server_factory=lambda: Visit(table),
+            server_factory=lambda: GuestConnection(state),
             server_host_keys=[key],
             server_version="Sequelae",
             kex_algs=_DEFAULTS_WITHOUT_SHA1,
             mac_algs=_DEFAULTS_WITHOUT_SHA1,
-            max_startups=None,  # AsyncSSH would drop newcomers at random, where each visit makes room fairly.
+            max_startups=None,  # AsyncSSH would drop newcomers at random, where each connection makes room fairly.
             encoding=None,
             line_editor=False,
             agent_forwarding=False,
             x11_forwarding=False,
             gss_host=None,
             host_based_auth=False,
-            kbdint_auth=True,  # Each visit says whether to offer these two.
+            kbdint_auth=True,  # Each connection says whether to offer these two.
             password_auth=True,
             max_auth_tries=limits.LOGIN_TRIES,  # A client offers every key that it has before it asks for a passphrase.
-            login_timeout=0,  # Each visit has its own, which says why it closes.
+            login_timeout=0,  # Each connection has its own, which says why it closes.
             keepalive_interval=limits.KEEPALIVE_SECONDS,
             keepalive_count_max=limits.MISSED_KEEPALIVES,
         )
     except (OSError, ValueError) as error:
-        number = getattr(error, "errno", None)
+        number = error.errno if isinstance(error, OSError) else None
         if number == errno.EADDRINUSE:
             message = _("Port {port} is already in use on {host}. Stop what uses it, or choose another with --port.")
         elif number == errno.EACCES:
@@ -66,20 +66,24 @@ def _stop_signal() -> asyncio.Event:
     return stop
 
 
-async def _watch(table: Table, serving: Serving, announce: Callable[[Serving], None], stop: asyncio.Event) -> None:
+async def _watch(
+    state: ServerState, serving: Serving, announce: Callable[[Serving], None], stop: asyncio.Event
+) -> None:
+    """Until the server stops, check the invitation of each connection and publish who is connected."""
     while not stop.is_set():
-        for visit in list(table.visits):
-            visit.check_invitation()
-        if table.logins() != serving.connected:
-            serving = replace(serving, connected=table.logins())
+        for connection in list(state.connections):
+            connection.check_invitation()
+        if state.logins() != serving.connected:
+            serving = replace(serving, connected=state.logins())
             announce(serving)
         with suppress(TimeoutError):
-            await asyncio.wait_for(stop.wait(), _ROUND_SECONDS)
+            await asyncio.wait_for(stop.wait(), _WATCH_SECONDS)
 
 
-async def _carry_requests(campaign: Campaign, report: Callable[[str], None], stop: asyncio.Event) -> None:
-    """With the GM's authority, so that what a switch lets through, and a player's die, need no GM's screen."""
-    requests, seen = Requests(campaign), None
+async def _run_requests(campaign: Campaign, report: Callable[[str], None], stop: asyncio.Event) -> None:
+    """Run requests with the GM's authority, so that allowed actions and players' dice do not need the GM's app."""
+    requests = Requests(campaign)
+    seen = None
     while not stop.is_set():
         with suppress(Refused):  # The guests' own screens say what is wrong with the file.
             if (version := campaign.version()) != seen:
@@ -92,10 +96,10 @@ async def _carry_requests(campaign: Campaign, report: Callable[[str], None], sto
         await asyncio.sleep(_REQUEST_SECONDS)
 
 
-async def _clear(table: Table) -> None:
-    while table.visits:
-        for visit in list(table.visits):
-            visit.dismiss(N_("The GM has closed the table."))
+async def _dismiss_everyone(state: ServerState) -> None:
+    while state.connections:
+        for connection in list(state.connections):
+            connection.dismiss(N_("The GM has closed the table."))
         await asyncio.sleep(0.02)
 
 
@@ -103,17 +107,19 @@ async def serve(
     campaign: Campaign, host: str, port: int, ready: Callable[[Serving], None], report: Callable[[str], None]
 ) -> None:
     """Share a campaign until a signal says to stop. `report` is told who comes and goes, and of a lost file."""
-    stop, key, invitations = _stop_signal(), host_key(), Invitations(campaign)
+    stop = _stop_signal()
+    key = host_key()
+    invitations = Invitations(campaign)
     campaign.keep_spare()
-    with invitations.announcing() as announce, closing(Nursery()) as nursery:
-        table = Table(campaign.path.resolve(), invitations, nursery, language(), report)
-        listener = await _listen(table, host, port, key)
+    with invitations.announcing() as announce, closing(GuestProcessPool()) as processes:
+        state = ServerState(campaign.path.resolve(), invitations, processes, language(), report)
+        listener = await _listen(state, host, port, key)
         try:
             name = socket.gethostname() if host in ("0.0.0.0", "::") else host
             serving = Serving(name, listener.sockets[0].getsockname()[1], key.get_fingerprint(), [])
             announce(serving)
             ready(serving)
-            await asyncio.gather(_watch(table, serving, announce, stop), _carry_requests(campaign, report, stop))
+            await asyncio.gather(_watch(state, serving, announce, stop), _run_requests(campaign, report, stop))
         finally:
             listener.close()
-            await _clear(table)
+            await _dismiss_everyone(state)

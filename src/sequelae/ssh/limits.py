@@ -1,4 +1,4 @@
-"""What a shared table allows. docs/hosting.md states each figure."""
+"""The limits of a shared table. docs/hosting.md states each figure."""
 
 SEATS = 16
 SEATS_PER_GUEST = 3

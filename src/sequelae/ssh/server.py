@@ -1,96 +1,137 @@
-"""Who gets in, and for how long. What AsyncSSH is not told to allow, such as forwarding and SFTP, it refuses."""
+"""Logging guests in and dismissing them. AsyncSSH refuses whatever is not allowed here, such as forwarding and SFTP."""
 
 import asyncio
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from ipaddress import IPv6Address, ip_address, ip_network
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import asyncssh
 
-from sequelae.campaign import Invitation, Invitations
+from sequelae.campaign import Invitation, Invitations, is_passphrase
 from sequelae.i18n import N_, _, speaking
 from sequelae.ssh import limits
-from sequelae.ssh.child import Child, Nursery
-from sequelae.ssh.guesses import Guesses, origin_of
-from sequelae.ssh.orders import Orders
+from sequelae.ssh.process import GuestConfig, GuestProcess, GuestProcessPool
 from sequelae.ssh.session import Session
 from sequelae.value import replace
 
-_FAREWELL_SECONDS = 4
-"""A client hangs up by itself once it has shown everything. Cut off sooner, it would not restore its terminal."""
+_CLOSING_DELAY_SECONDS = 4
+"""The time that a client has to hang up by itself. If it were cut off sooner, it would not restore its terminal."""
 _REVOKED = N_("The GM has withdrawn your invitation.")
 _CHANGED = N_("The GM has changed your invitation. Connect again.")
 
 
+def origin_of(peer: str) -> str:
+    """Return the origin that guesses are counted against: an IPv4 address, or the IPv6 network of one subscriber."""
+    address = ip_address(peer.partition("%")[0])
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or ip_network((address, 64), strict=False))
+    return str(address)
+
+
+class PassphraseChecker:
+    """A checker that makes an origin wait after each wrong passphrase. Nothing is counted against a user name.
+
+    Guesses from one origin take turns, so a player who shares an address with a stranger is delayed but never refused.
+    """
+
+    def __init__(self) -> None:
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._hasher = ThreadPoolExecutor(1)  # Strangers get one core at most, and none of the loop's own threads.
+
+    async def check(self, origin: str, typed: str, saved: str) -> bool:
+        """Say whether a typed passphrase matches a saved hash."""
+        loop = asyncio.get_running_loop()
+        right = False
+        turn = self._turns.setdefault(origin, asyncio.Lock())
+        await turn.acquire()
+        try:
+            right = await loop.run_in_executor(self._hasher, is_passphrase, typed, saved)
+        finally:  # Hanging up does not shorten the pause.
+            loop.call_later(0 if right else limits.WRONG_GUESS_SECONDS, turn.release)
+        return right
+
+
 @dataclass
-class Table:
-    """What the connections share."""
+class ServerState:
+    """The state that all the connections share."""
 
     campaign: Path
     invitations: Invitations
-    nursery: Nursery
+    processes: GuestProcessPool
     language: str
     report: Callable[[str], None]
-    visits: list["Visit"] = field(default_factory=list)
-    """The oldest first."""
-    guesses: Guesses = field(default_factory=Guesses)
+    connections: list["GuestConnection"] = field(default_factory=list)
+    """The open connections, oldest first."""
+    passphrases: PassphraseChecker = field(default_factory=PassphraseChecker)
 
-    def seated(self) -> list["Visit"]:
-        return [visit for visit in self.visits if visit.seated]
+    def seated(self) -> list["GuestConnection"]:
+        return [connection for connection in self.connections if connection.seated]
 
     def logins(self) -> list[str]:
-        return [visit.guest.login for visit in self.seated() if visit.guest]
+        return [connection.guest.login for connection in self.seated() if connection.guest]
 
 
-class Visit(asyncssh.SSHServer):
+class GuestConnection(asyncssh.SSHServer):
     """One connection, which may have one session."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, state: ServerState) -> None:
+        self._state = state
         self._session: Session | None = None
         self._candidate: Invitation | None = None
-        self._key, self._guesses = "", 0
-        self._leaving = self.seated = False
+        self._key = ""
+        self._guesses = 0
+        self._leaving = False
+        self.seated = False
         self.guest: Invitation | None = None
-        self.language, self.report = table.language, table.report
+        self.language = state.language
+        self.report = state.report
 
     @property
     def user(self) -> str:
         return self.guest.user if self.guest else ""
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self._connection = conn
+        self._ssh = conn
         self._address = (conn.get_extra_info("peername") or ["::"])[0]  # None if it has already hung up.
         self._origin = origin_of(self._address)
         late = N_("The time to log in has run out.")
         self._timer = asyncio.get_running_loop().call_later(limits.LOGIN_SECONDS, self.dismiss, late)
         # The busiest origin makes room, so that a stranger cannot push out a player who is still typing.
-        waiting = [visit for visit in self._table.visits if not visit.seated and not visit._leaving]
+        waiting = [
+            connection for connection in self._state.connections if not connection.seated and not connection._leaving
+        ]
         if len(waiting) >= limits.LOGGING_IN:
-            crowds = Counter(visit._origin for visit in waiting)
-            oldest = max(waiting, key=lambda visit: crowds[visit._origin])
+            counts = Counter(connection._origin for connection in waiting)
+            oldest = max(waiting, key=lambda connection: counts[connection._origin])
             oldest.dismiss(N_("Too many people are logging in at once. Try again."))
-        self._table.visits.append(self)
+        self._state.connections.append(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.leave()
         self._timer.cancel()
-        self._table.visits.remove(self)
+        self._state.connections.remove(self)
 
     def public_key_auth_supported(self) -> bool:
         return True
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        """The client has yet to prove that it holds this key."""
-        invitations, self._key = self._table.invitations, key.get_fingerprint()
+        """Say whether a key belongs to this guest. The client has not yet proved that it holds the key."""
+        invitations = self._state.invitations
+        self._key = key.get_fingerprint()
         invitation = invitations.find(username)
         self._candidate = invitation if invitation and self._key in invitations.keys(invitation) else None
         return self._candidate is not None
 
     def password_auth_supported(self) -> bool:
-        """The same for every name. AsyncSSH then offers keyboard-interactive too, with the same check."""
-        return any(guest.passphrase for guest in self._table.invitations.all())
+        """Say whether any guest has a passphrase. The answer is the same for every name, so it reveals none.
+
+        AsyncSSH then offers keyboard-interactive logins too, with the same check.
+        """
+        return any(guest.passphrase for guest in self._state.invitations.all())
 
     async def validate_password(self, username: str, password: str) -> bool:
         self._guesses += 1
@@ -98,10 +139,11 @@ class Visit(asyncssh.SSHServer):
             self.dismiss(N_("Too many wrong passphrases. Connect again, or ask the GM for a new one."))
         if self._leaving:
             return False
-        invitation = self._table.invitations.find(username)
-        right = await self._table.guesses.check(self._origin, password, invitation.passphrase if invitation else "")
+        invitation = self._state.invitations.find(username)
+        right = await self._state.passphrases.check(self._origin, password, invitation.passphrase if invitation else "")
         if right:
-            self._candidate, self._key = invitation, ""
+            self._candidate = invitation
+            self._key = ""
         else:  # Not even the name is logged: people type their secret there.
             self._log(N_("A wrong name or passphrase came from {address}."), address=self._address)
         return right
@@ -118,25 +160,26 @@ class Visit(asyncssh.SSHServer):
         return self._session
 
     def check_invitation(self) -> None:
+        """Dismiss the guest if their invitation or their key has been changed or withdrawn."""
         if self.guest is None:
             return
-        current = self._table.invitations.find(self.guest.login)
+        current = self._state.invitations.find(self.guest.login)
         if current is None or not current.grants_the_same_as(self.guest):
             own = self.guest.characters
             if current and replace(current, characters=current.characters[: len(own)]).grants_the_same_as(self.guest):
                 self.guest = current  # One more character, which their own process takes up.
                 return
             self.dismiss(_CHANGED if current else _REVOKED)
-        elif self._key and self._key not in self._table.invitations.keys(self.guest):
+        elif self._key and self._key not in self._state.invitations.keys(self.guest):
             self.dismiss(N_("The key that you came in with has been replaced."))
 
-    def sit_down(self) -> Child | None:
-        """The guest's process; or None, once they have been told why not."""
+    def take_seat(self) -> GuestProcess | None:
+        """Return a process for the guest. If there is none, tell them why and return None."""
         self.check_invitation()
         if self._leaving:
             return None
-        seated = self._table.seated()
-        own = [visit for visit in seated if visit.user == self.user]
+        seated = self._state.seated()
+        own = [connection for connection in seated if connection.user == self.user]
         # A frozen connection must not keep its own guest from coming back.
         if own and (len(own) >= limits.SEATS_PER_GUEST or len(seated) >= limits.SEATS):
             own[0].dismiss(N_("You have connected from somewhere else."))
@@ -144,7 +187,7 @@ class Visit(asyncssh.SSHServer):
             self.dismiss(N_("The table is full. Try again when someone has left."))
             return None
         try:
-            child = self._table.nursery.take()
+            process = self._state.processes.take()
         except OSError as error:
             self._log(N_("{user} could not be seated: {reason}."), reason=error.strerror)
             self.dismiss(N_("The host cannot take another connection now. Try again."))
@@ -152,17 +195,25 @@ class Visit(asyncssh.SSHServer):
         self._timer.cancel()
         self.seated = True
         self._log(N_("{user} has joined from {address}."), address=self._address)
-        return child
+        return process
 
-    def orders(self, environment: dict[str, str]) -> Orders:
-        guest, table = self.guest, self._table
+    def config(self, environment: dict[str, str]) -> GuestConfig:
+        """Return what the guest's process needs to know."""
+        guest = self.guest
         assert guest is not None
-        files = str(table.invitations.settings_path(guest)), str(table.invitations.own_keys_path(guest))
-        characters = list(guest.characters)
-        return Orders(str(table.campaign), guest.user, guest.gm, characters, *files, self.language, environment)
+        return GuestConfig(
+            campaign=str(self._state.campaign),
+            user=guest.user,
+            gm=guest.gm,
+            characters=list(guest.characters),
+            settings=str(self._state.invitations.settings_path(guest)),
+            own_keys=str(self._state.invitations.own_keys_path(guest)),
+            language=self.language,
+            environment=environment,
+        )
 
     def dismiss(self, reason: str) -> None:
-        """`reason` is a message to translate."""
+        """End the connection, and tell the guest why. `reason` is in English, and is translated here."""
         if self._leaving:
             return
         with speaking(self.language):
@@ -170,18 +221,19 @@ class Visit(asyncssh.SSHServer):
         if self._session and self._session.opened:
             self._session.dismiss(words)
         else:
-            self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, words)
+            self._ssh.disconnect(asyncssh.DISC_BY_APPLICATION, words)
         self.leave()
 
     def leave(self) -> None:
-        """Free the seat now, and cut the line once the last words have had time to go out."""
+        """Free the seat now, and close the connection once the last message has had time to go out."""
         if self.seated:
             self._log(N_("{user} has left."))
         if not self._leaving:
             self._timer.cancel()
-            self._timer = asyncio.get_running_loop().call_later(_FAREWELL_SECONDS, self._connection.close)
-        self._leaving, self.seated = True, False
+            self._timer = asyncio.get_running_loop().call_later(_CLOSING_DELAY_SECONDS, self._ssh.close)
+        self._leaving = True
+        self.seated = False
 
     def _log(self, message: str, **details: object) -> None:
-        with speaking(self._table.language):
+        with speaking(self._state.language):
             self.report(_(message).format(user=self.user, **details))

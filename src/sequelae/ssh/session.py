@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING
 import asyncssh
 
 from sequelae.i18n import _, asked_language, speaking
-from sequelae.ssh.child import REFUSED, Child, log_path
-from sequelae.ssh.intake import Flooded, Intake
-from sequelae.ssh.orders import colour_environment
-from sequelae.ssh.size_reports import SizeReportFilter
+from sequelae.ssh.input_filters import InputLimiter, SizeReportFilter, TooMuchInput
+from sequelae.ssh.process import REFUSED, GuestProcess, colour_environment, log_path
 
 if TYPE_CHECKING:
-    from sequelae.ssh.server import Visit
+    from sequelae.ssh.server import GuestConnection
 
 # Turns off what the app turns on: synchronised output, the mouse, focus and size reports, bracketed paste, the hidden
 # cursor, unwrapped lines and the second screen.
@@ -26,100 +24,106 @@ _DISMISSED = 1
 
 
 class Session(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, visit: "Visit") -> None:
-        self._visit = visit
-        self._child: Child | None = None
-        self._intake = Intake()
+    def __init__(self, connection: "GuestConnection") -> None:
+        self._connection = connection
+        self._process: GuestProcess | None = None
+        self._limiter = InputLimiter()
         self._size_reports = SizeReportFilter()
-        self._drawn = self._over = False
+        self._drawn = False
+        self._closed = False
         self.opened = False
-        """Its channel comes a turn of the loop after it is made, and its guest can be dismissed in between."""
+        """Whether the session has its channel. A guest can be dismissed just before it arrives."""
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel, self.opened = chan, True
+        self._channel = chan
+        self.opened = True
 
     def shell_requested(self) -> bool:
         return True
 
     def exec_requested(self, command: str) -> bool:
-        """Accepted only so that the refusal can be given in words."""
+        """Accept a command, but only so that `session_started` can refuse it in words."""
         return True
 
     def session_started(self) -> None:
-        visit, channel = self._visit, self._channel
+        connection = self._connection
+        channel = self._channel
         sent = {
             name.decode(errors="replace"): value.decode(errors="replace")
             for name, value in channel.get_environment_bytes().items()
         }
-        visit.language = asked_language(sent) or visit.language
+        connection.language = asked_language(sent) or connection.language
         terminal = channel.get_terminal_type()
-        with speaking(visit.language):
+        with speaking(connection.language):
             if channel.get_command() is not None:
                 self.dismiss(_("This is a game table: it runs no command. Connect without one."))
             elif terminal in (None, "dumb"):
                 self.dismiss(_("The table needs a full-screen terminal: connect from one, with ssh -t."))
-            elif child := visit.sit_down():
-                self._child = child
-                child.resize(*channel.get_terminal_size()[:2])
-                child.start(visit.orders(colour_environment(terminal or "", sent)), self._show, self._child_ended)
+            elif process := connection.take_seat():
+                self._process = process
+                process.resize(*channel.get_terminal_size()[:2])
+                process.start(
+                    connection.config(colour_environment(terminal or "", sent)), self._show, self._process_ended
+                )
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if self._child:
-            self._child.resize(width, height)
+        if self._process:
+            self._process.resize(width, height)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         try:
-            if self._child:
-                self._child.send(self._size_reports.filter(self._intake.admit(data)))
-        except Flooded:
-            with speaking(self._visit.language):
+            if self._process:
+                self._process.send(self._size_reports.filter(self._limiter.admit(data)))
+        except TooMuchInput:
+            with speaking(self._connection.language):
                 self.dismiss(_("Your terminal sent too much at once. Connect again."))
 
     def eof_received(self) -> bool:
-        """With no keyboard left, the app could never be quit."""
-        if self._child:
+        """End the session, since the guest could never quit an app that has no keyboard."""
+        if self._process:
             self.dismiss("")
         return True
 
     def pause_writing(self) -> None:
-        if self._child:
-            self._child.pause_output()
+        if self._process:
+            self._process.pause_output()
 
     def resume_writing(self) -> None:
-        if self._child:
-            self._child.resume_output()
+        if self._process:
+            self._process.resume_output()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._over = True
-        self._end_child()
-        self._visit.leave()
+        self._closed = True
+        self._end_process()
+        self._connection.leave()
 
     def _show(self, data: bytes) -> None:
         self._drawn = True
         with suppress(BrokenPipeError):
             self._channel.write(data)
 
-    def _end_child(self, patience: float = 0) -> "asyncio.Future[int] | None":
-        child, self._child = self._child, None
-        return child.end(patience) if child else None
+    def _end_process(self, grace_seconds: float = 0) -> "asyncio.Future[int] | None":
+        process = self._process
+        self._process = None
+        return process.end(grace_seconds) if process else None
 
-    def _child_ended(self) -> None:
-        if ending := self._end_child(_EXIT_SECONDS):
-            ending.add_done_callback(lambda code: self._child_exited(code.result()))
+    def _process_ended(self) -> None:
+        if ending := self._end_process(_EXIT_SECONDS):
+            ending.add_done_callback(lambda code: self._process_exited(code.result()))
 
-    def _child_exited(self, code: int) -> None:
+    def _process_exited(self, code: int) -> None:
         if code in (0, REFUSED):
             self._close(code)
             return
         message = _("The app of {user} has crashed. Details: {path}")
-        self._visit.report(message.format(user=self._visit.user, path=log_path()))
-        with speaking(self._visit.language):
+        self._connection.report(message.format(user=self._connection.user, path=log_path()))
+        with speaking(self._connection.language):
             self.dismiss(_("Sequelae has crashed. Every action that you confirmed is saved."))
 
     def dismiss(self, reason: str) -> None:
         """Give the guest their terminal back, and say why."""
-        self._end_child()
-        if not self._over:
+        self._end_process()
+        if not self._closed:
             line = f"{reason}\r\n".encode() if reason else b""
             if self._drawn:  # On one stream, or the line could land on the screen that is being left.
                 self._show(RESTORE_TERMINAL + line)
@@ -129,6 +133,6 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._close(_DISMISSED)
 
     def _close(self, code: int) -> None:
-        self._over = True
+        self._closed = True
         self._channel.exit(code)
-        self._visit.leave()
+        self._connection.leave()

@@ -1,0 +1,199 @@
+"""A guest's process as the server sees it: on a pseudo-terminal, with no call that can block."""
+
+import asyncio
+import fcntl
+import json
+import os
+import re
+import struct
+import subprocess
+import sys
+import termios
+import tty
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from sequelae import library
+from sequelae.campaign import private_folder, ssh_folder
+from sequelae.ssh import limits
+from sequelae.ssh.input_filters import TooMuchInput
+from sequelae.value import Value
+
+REFUSED = 2
+"""The exit code of a process that has told its guest why they cannot play."""
+COMMAND = [sys.executable, "-P", "-m", "sequelae.ssh.guest"]
+# What Python needs to find its packages, and the time zone for the dates of game sessions.
+_INHERITED = ("HOME", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "TZ")
+_READ_BYTES = 1 << 16
+_CLOSING_SECONDS = 2
+_TRUE_COLOUR = re.compile("direct|truecolor|kitty|ghostty|alacritty|foot|wezterm")
+
+
+class GuestConfig(Value):
+    """All that a guest's process is told about its guest and its campaign."""
+
+    campaign: str
+    user: str
+    gm: bool
+    characters: list[int]
+    settings: str
+    own_keys: str
+    language: str
+    environment: dict[str, str]
+
+
+def colour_environment(terminal: str, sent: Mapping[str, str]) -> dict[str, str]:
+    """Return the colour variables for a guest. The client only picks among our values, and never sets its own text."""
+    environment = {"TERM": "xterm-256color" if "256" in terminal else "xterm"}
+    if sent.get("COLORTERM") in ("truecolor", "24bit") or _TRUE_COLOUR.search(terminal):
+        environment["COLORTERM"] = "truecolor"
+    if sent.get("NO_COLOR"):
+        environment["NO_COLOR"] = "1"
+    return environment
+
+
+def log_path() -> Path:
+    return ssh_folder() / "guests.log"
+
+
+def _environment() -> dict[str, str]:
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    return inherited | {"SEQUELAE_HOME": str(library.home().absolute()), "PYTHONUTF8": "1"}
+
+
+def _make_raw(terminal: int) -> None:
+    """Make a terminal raw, so that keys typed before the app starts are neither echoed nor taken for signals."""
+    output_flags = termios.tcgetattr(terminal)[tty.OFLAG]
+    tty.setraw(terminal)
+    modes = termios.tcgetattr(terminal)
+    modes[tty.OFLAG] = output_flags
+    termios.tcsetattr(terminal, termios.TCSANOW, modes)
+
+
+class GuestProcess:
+    """The process that runs one guest's app. It loads the app at once, and waits for `start`."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._unsent = bytearray()
+        private_folder(ssh_folder())
+        terminal, guest_terminal = os.openpty()
+        self._terminal = os.fdopen(terminal, "r+b", buffering=0)
+        os.set_blocking(terminal, False)
+        with os.fdopen(guest_terminal, "r+b", buffering=0), log_path().open("ab") as log:
+            os.fchmod(log.fileno(), 0o600)
+            _make_raw(guest_terminal)
+            config_reader, config_writer = os.pipe()
+            self._config_pipe = os.fdopen(config_writer, "wb")
+            with os.fdopen(config_reader, "rb"):
+                self._process = subprocess.Popen(
+                    [*COMMAND, str(config_reader)],
+                    stdin=guest_terminal,
+                    stdout=guest_terminal,
+                    stderr=log,
+                    pass_fds=[config_reader],
+                    env=_environment(),
+                    start_new_session=True,
+                )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def start(self, config: GuestConfig, on_output: Callable[[bytes], None], on_end: Callable[[], None]) -> None:
+        """Tell the process whose it is, and begin to relay its output."""
+        self._on_output = on_output
+        self._on_end = on_end
+        with suppress(BrokenPipeError), self._config_pipe:  # If it has died, its terminal says so next.
+            self._config_pipe.write(json.dumps(asdict(config)).encode())
+        self.resume_output()
+
+    def resize(self, columns: int, lines: int) -> None:
+        size = struct.pack("4H", min(lines or 24, limits.LINES), min(columns or 80, limits.COLUMNS), 0, 0)
+        fcntl.ioctl(self._terminal, termios.TIOCSWINSZ, size)
+
+    def pause_output(self) -> None:
+        """Stop reading. The process waits once its terminal is full, so a slow link holds up only its own app."""
+        self._loop.remove_reader(self._terminal)
+
+    def resume_output(self) -> None:
+        self._loop.add_reader(self._terminal, self._read)
+
+    def _read(self) -> None:
+        try:
+            data = os.read(self._terminal.fileno(), _READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if data:
+            self._on_output(data)
+        else:
+            self.pause_output()
+            self._on_end()
+
+    def send(self, keys: bytes) -> None:
+        """Pass a guest's keys on. Raise `TooMuchInput` if the process has left too many unread."""
+        self._unsent += keys
+        if len(self._unsent) > limits.BURST_BYTES:
+            raise TooMuchInput
+        self._write()
+
+    def _write(self) -> None:
+        try:
+            del self._unsent[: os.write(self._terminal.fileno(), self._unsent)]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._unsent.clear()
+        if self._unsent:
+            self._loop.add_writer(self._terminal, self._write)
+        else:
+            self._loop.remove_writer(self._terminal)
+
+    def end(self, grace_seconds: float = 0) -> "asyncio.Future[int]":
+        """Stop the process, and return a future of its exit code.
+
+        The process is asked to stop, unless `grace_seconds` gives it time to exit by itself. If it lingers it is
+        killed, which loses no confirmed action.
+        """
+        self._loop.remove_reader(self._terminal)
+        self._loop.remove_writer(self._terminal)
+        if not grace_seconds:
+            self._process.terminate()
+        return self._loop.run_in_executor(None, self._reap, grace_seconds or _CLOSING_SECONDS)
+
+    def _reap(self, grace_seconds: float) -> int:
+        self._config_pipe.close()
+        with self._terminal:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(grace_seconds)
+            self._process.kill()
+            return self._process.wait()
+
+
+class GuestProcessPool:
+    """A pool that keeps one process started in advance, which spares the next guest a second of imports."""
+
+    def __init__(self) -> None:
+        self._spare: GuestProcess | None = GuestProcess()
+
+    def take(self) -> GuestProcess:
+        """Return a live process, and start another for the next guest."""
+        process = self._spare
+        self._spare = None
+        if process and not process.alive:
+            process.end()
+            process = None
+        process = process or GuestProcess()
+        with suppress(OSError):  # The next guest will try again.
+            self._spare = GuestProcess()
+        return process
+
+    def close(self) -> None:
+        if self._spare:
+            self._spare.end()
+            self._spare = None
