@@ -23,7 +23,7 @@ async def test_a_chapter_opens_to_its_blows_and_takes_a_summary(street):
         await gm.press("home")
         assert "┃ a[/]b" in await gm.text()
         await gm.press("J")
-        assert gm.page.ledger.entry.text.startswith("Ganger hits Bastien")
+        assert gm.page.journal.entry.text.startswith("Ganger hits Bastien")
         await gm.press("escape")
         assert "Chapters" in await gm.text()
 
@@ -36,7 +36,7 @@ async def test_a_lifeline_leads_from_an_old_scar_to_the_hit_that_made_it(siliciu
         await gm.press("enter")
         assert "Attacker: Ganger" in await gm.text()
         await gm.press("enter")
-        assert (gm.page.ledger.entry.text.startswith("Ganger hits Kira"), gm.keys <= 12) == (True, True)
+        assert (gm.page.journal.entry.text.startswith("Ganger hits Kira"), gm.keys <= 12) == (True, True)
         await gm.press("escape", "right", "enter")
         assert "† Ganger" in await gm.text()
         await gm.press("enter")

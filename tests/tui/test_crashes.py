@@ -74,7 +74,7 @@ async def test_records_that_cannot_be_read_say_why(street, monkeypatch):
     async with playing(street) as gm:
         await gm.press("j")
         gm.page.reader.go_to(("records", 0))
-        await gm.page.reader.settled()
+        await gm.page.reader.wait_for_pane()
         shown = await gm.text()
         assert "The file is locked." in shown
         assert "Working…" not in shown
@@ -90,8 +90,8 @@ async def read_records(campaign):
 async def search_the_journal(campaign):
     async with playing(campaign) as gm:
         await gm.press("j", "/")
-        with patch("sequelae.tui.pages.archive.ledger.Feed", explode):
-            gm.page.ledger._bar.box.value = "rain"
+        with patch("sequelae.tui.pages.archive.journal.Feed", explode):
+            gm.page.journal._bar.box.value = "rain"
             await asyncio.wait_for(gm.app._exception_event.wait(), PATIENCE)
 
 

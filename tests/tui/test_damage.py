@@ -7,13 +7,13 @@ import pytest
 from sequelae.campaign import actions
 from sequelae.errors import Refused
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.pages.archive import feed
+from sequelae.tui.pages.archive import journal_entries
 from sequelae.tui.pages.archive.page import ArchivePage
 from sequelae.tui.settings import Settings
 from tests.store.support import sql
 from tests.tui.driver import playing
 
-NOTES = 3 * feed.PAGE
+NOTES = 3 * journal_entries.PAGE_SIZE
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from sequelae.campaign.access.viewer import PLAYERS
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.journal import search
 from sequelae.tui.app import SequelaeApp
-from sequelae.tui.pages.archive import cast, feed, sessions
+from sequelae.tui.pages.archive import cast, journal_entries, sessions
 from sequelae.tui.settings import Settings
 from tests.archive.conftest import tell_the_saga
 from tests.support import play
@@ -19,31 +19,31 @@ from tests.tui.driver import SIZES, playing, snapshot
 @pytest.fixture
 def saga(street, monkeypatch):
     """Ninety notes after game session 1, read thirty entries at a time."""
-    monkeypatch.setattr(feed, "PAGE", 30)
+    monkeypatch.setattr(journal_entries, "PAGE_SIZE", 30)
     play(street, actions.EndSession("It rained."))
     play(street, actions.Batch([actions.WriteNote(f"rumour {number}") for number in range(90)]))
     return street
 
 
 def under_cursor(gm):
-    return gm.page.ledger.list.current.entries[0]
+    return gm.page.journal.list.current.entries[0]
 
 
 async def test_it_reads_back_a_page_at_a_time_to_the_first_entry(saga):
     async with playing(saga) as gm:
         await gm.press("j", "J")
         assert "rumour 89" in await gm.text()
-        assert gm.page.ledger.list.feed.has_older
+        assert gm.page.journal.list.feed.has_older
         await gm.press(*["up"] * 45)
         assert under_cursor(gm).text == "Note: rumour 44"
         assert "rumour 44" in await gm.text()
         await gm.press(*["pageup"] * 6)
-        assert gm.page.ledger.list.feed.entries == saga.views.journal()
+        assert gm.page.journal.list.feed.entries == saga.views.journal()
         assert under_cursor(gm).event.kind == "created"
         assert "Before the first game session" in await gm.text()
         await gm.press("end")
         assert "rumour 89" in await gm.text()
-        await gm.pilot.click(gm.page.ledger.list, offset=(20, gm.page.ledger.list.size.height - 3))
+        await gm.pilot.click(gm.page.journal.list, offset=(20, gm.page.journal.list.size.height - 3))
         assert under_cursor(gm).text == "Note: rumour 87"
 
 
@@ -61,8 +61,8 @@ async def test_it_follows_others_only_from_the_end(saga):
         await gm.notice()
         assert "Note: a[/]b" in await gm.text()
         for _notch in range(20):
-            gm.page.ledger.list.post_message(
-                events.MouseScrollUp(gm.page.ledger.list, 5, 5, 0, -1, 0, False, False, False)
+            gm.page.journal.list.post_message(
+                events.MouseScrollUp(gm.page.journal.list, 5, 5, 0, -1, 0, False, False, False)
             )
         await gm.settle()
         before = await gm.text()
@@ -88,9 +88,9 @@ async def test_an_undone_action_is_marked_and_keeps_its_dice(street):
 async def test_search_and_the_filter_by_character_combine(saga):
     async with playing(saga) as gm:
         await gm.press("j", "/", *"puts on", "enter")
-        assert [entry.event.name for entry in gm.page.ledger.list.feed.entries] == ["Éloïse", "Bastien"]
+        assert [entry.event.name for entry in gm.page.journal.list.feed.entries] == ["Éloïse", "Bastien"]
         await gm.press(".", *"eloise", "enter")
-        assert [entry.event.name for entry in gm.page.ledger.list.feed.entries] == ["Éloïse"]
+        assert [entry.event.name for entry in gm.page.journal.list.feed.entries] == ["Éloïse"]
         await gm.press("J")
         assert under_cursor(gm).text == "Éloïse puts on “Kevlar vest”"
         assert "Bastien puts on" in await gm.text()
@@ -129,15 +129,15 @@ async def test_every_dialog_fits_in_french(street):
 async def test_it_searches_as_you_type_and_no_letter_is_a_command(street):
     async with playing(street) as gm:
         await gm.press("j", "/", *"quiet")
-        await gm.page.ledger._await_results()
+        await gm.page.journal._await_results()
         assert "Nothing matches" in await gm.text()
         await gm.press(*["backspace"] * 5, *"kevl")
-        await gm.page.ledger._await_results()
-        assert [entry.text for entry in gm.page.ledger.list.feed.entries] == ["Éloïse puts on “Kevlar vest”"]
+        await gm.page.journal._await_results()
+        assert [entry.text for entry in gm.page.journal.list.feed.entries] == ["Éloïse puts on “Kevlar vest”"]
         await gm.press("escape", "&")
         await gm.fill(kind="hits", location="trunk", session="1")
         await gm.press("enter")
-        assert [entry.event.kind for entry in gm.page.ledger.list.feed.entries] == ["hit"]
+        assert [entry.event.kind for entry in gm.page.journal.list.feed.entries] == ["hit"]
         assert "trunk · blows and hazards · game session 1" in await gm.text()
 
 
@@ -149,14 +149,14 @@ async def test_the_screen_lives_while_a_first_search_builds_the_index(saga, monk
         await gm.press("j", "/", *"rumour 77")
         assert "“rumour 77”  indexing, 0 %" in await gm.text()
         go_on.set()
-        await gm.page.ledger._reading
-        assert [entry.text for entry in gm.page.ledger.list.feed.entries] == ["Note: rumour 77"]
+        await gm.page.journal._reading
+        assert [entry.text for entry in gm.page.journal.list.feed.entries] == ["Note: rumour 77"]
 
 
 async def test_an_old_session_is_reached_without_reading_all_since(saga):
     async with playing(saga) as gm:
         await gm.press("j", "J", "g", "enter")
-        assert gm.page.ledger.list.feed.has_newer
+        assert gm.page.journal.list.feed.has_newer
         await gm.press(*["down"] * 50)
         assert under_cursor(gm).text == "Note: rumour 47"
         await gm.press("end")

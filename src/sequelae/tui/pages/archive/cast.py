@@ -16,7 +16,8 @@ _ROWS = 14
 
 
 def _row(fate: Fate) -> list[TextPart]:
-    who, ending = fate.character, fate.ending
+    who = fate.character
+    ending = fate.ending
     role: TextPart = (_("NPC") if who.npc else _("PC"), "dim")
     if who.status != "dead" and who.presence != "retired":
         return [(who.name, "strong"), role, "", ""]
@@ -27,7 +28,7 @@ def _row(fate: Fate) -> list[TextPart]:
 
 
 class CastPicker(BasePicker[int, Fate]):
-    """Those in play, then the dead and the retired, who are read as the cursor nears them."""
+    """A picker of those in play, then of the dead and the retired, who are read as the cursor nears them."""
 
     def __init__(self, views: Views, title: str, current: int | None = None) -> None:
         columns = Column(most=30, least=12), Column(), Column(least=20), Column(least=10)

@@ -9,7 +9,7 @@ from sequelae.campaign import SCAR
 from sequelae.campaign.chronicle import Lifeline, Thread
 from sequelae.i18n import _
 from sequelae.rules.vocabulary import WOUND_STATES
-from sequelae.tui.pages.archive.pane import Paragraph
+from sequelae.tui.pages.archive.prose import Paragraph
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 from sequelae.tui.widgets.theme import StyleName
 
@@ -22,7 +22,7 @@ def _column(lifeline: Lifeline, position: float, width: int) -> int:
 
 
 def _axis(lifeline: Lifeline, width: int) -> str:
-    """The number of each game session at its start, as far as there is room."""
+    """Return the axis: the number of each game session where it starts, as far as there is room."""
     line = ""
     for number in lifeline.sessions:
         column = _column(lifeline, number, width)
@@ -32,7 +32,10 @@ def _axis(lifeline: Lifeline, width: int) -> str:
 
 
 def bar(lifeline: Lifeline, thread: Thread, width: int) -> Text:
-    """However short a state was, it keeps a cell. A sequela that came at once is drawn from where the wound heals."""
+    """Return one wound's bar, in which each state gets at least one cell, however short it was.
+
+    A sequela that came with the wound is drawn from where the wound heals.
+    """
     cells: list[TextPart] = [" "] * width
     free = 0
     for index, span in enumerate(thread.spans):
@@ -46,22 +49,30 @@ def bar(lifeline: Lifeline, thread: Thread, width: int) -> Text:
 
 
 def lifeline_paragraphs(lifeline: Lifeline, character: int, width: int) -> Iterator[Paragraph]:
+    """Yield the axis, a paragraph for each wound, and the legend."""
     heading = _("session")
-    labels = min(_LONGEST_LABEL, max(cell_len(label) for label in (heading, *(one.label for one in lifeline.threads))))
-    room = max(10, width - labels - 2)
-    yield Paragraph(lines=[text(fitted((heading, "dim"), labels + 1), (_axis(lifeline, room), "dim"))])
+    label_width = min(
+        _LONGEST_LABEL, max(cell_len(label) for label in (heading, *(thread.label for thread in lifeline.threads)))
+    )
+    room = max(10, width - label_width - 2)
+    yield Paragraph(lines=[text(fitted((heading, "dim"), label_width + 1), (_axis(lifeline, room), "dim"))])
     for thread in lifeline.threads:
-        lasting = next((one for one in thread.sequelae if one.removed_at is None), None)
+        lasting = next((sequela for sequela in thread.sequelae if sequela.removed_at is None), None)
         outcome: TextPart = (f"{SCAR} {thread.outcome}", "accent") if lasting else thread.outcome
-        place = f"{thread.label} · " if cell_len(thread.label) > labels else ""
+        place = f"{thread.label} · " if cell_len(thread.label) > label_width else ""
         words = text(place, outcome, (f" · {thread.brief}" if thread.brief else "", "dim"))
         if not lasting and thread.wound and thread.wound.healed_at is not None:  # The brief says that it healed.
             words = text(place, (thread.brief, "dim"))
         yield Paragraph(
-            lines=[text(fitted(thread.label, labels), " ", bar(lifeline, thread, room)), *wrapped(words, width, "  ")],
+            lines=[
+                text(fitted(thread.label, label_width), " ", bar(lifeline, thread, room)),
+                *wrapped(words, width, "  "),
+            ],
             character=character,
             wound=thread.wound.number if thread.wound else None,
             sequela=thread.sequelae[-1].number if thread.sequelae else None,
         )
-    key = [text(_LOOKS[state], (f" {_(WOUND_STATES[state])}", "dim")) for state in ("unstable", "stable")]
-    yield Paragraph(lines=wrapped(text("  ").join([*key, text((SCAR, "accent"), (f" {_('sequela')}", "dim"))]), width))
+    legend = [text(_LOOKS[state], (f" {_(WOUND_STATES[state])}", "dim")) for state in ("unstable", "stable")]
+    yield Paragraph(
+        lines=wrapped(text("  ").join([*legend, text((SCAR, "accent"), (f" {_('sequela')}", "dim"))]), width)
+    )

@@ -12,9 +12,9 @@ from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.page import Page
 from sequelae.tui.pages.archive.cast import CastPicker
-from sequelae.tui.pages.archive.ledger import Ledger
-from sequelae.tui.pages.archive.pane import Paragraph
+from sequelae.tui.pages.archive.journal import JournalPanel
 from sequelae.tui.pages.archive.past_sheet import PastSheet
+from sequelae.tui.pages.archive.prose import Paragraph
 from sequelae.tui.pages.archive.reader import Reader
 from sequelae.tui.pages.archive.sessions import browse_sessions, edit_session
 from sequelae.tui.pages.archive.story import tell_story
@@ -33,114 +33,119 @@ class ArchivePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.reader = Reader(controller, lambda: key_name(EDIT.key))
-        self._ledger: Ledger | None = None
+        self._journal: JournalPanel | None = None
 
     def compose(self) -> ComposeResult:
         yield self.reader
 
     @property
-    def ledger(self) -> Ledger | None:
-        """None while the story is in sight."""
-        return None if self.reader.display else self._ledger
+    def journal(self) -> JournalPanel | None:
+        """The journal's panel, or None while the story is shown in its place."""
+        return None if self.reader.display else self._journal
 
     def first_focus(self) -> Widget:
-        return self.ledger.list if self.ledger else self.reader.list
+        return self.journal.list if self.journal else self.reader.list
 
     @property
     def shows_journal(self) -> bool:  # type: ignore[override]
-        """What an action did is told above the footer unless it comes into sight."""
-        return self.ledger is not None and self.ledger.list.at_end and not self.ledger.filtered
+        """Whether new entries come into sight here. If not, what an action did is told above the footer."""
+        return self.journal is not None and self.journal.list.at_end and not self.journal.filtered
 
     def show(self) -> None:
-        (self.ledger or self.reader).show()
+        (self.journal or self.reader).show()
 
     @property
     def _entry(self) -> Entry | None:
-        return self.ledger.entry if self.ledger else None
+        return self.journal.entry if self.journal else None
 
     @property
     def _paragraph(self) -> Paragraph | None:
-        return self.reader.pane.current if not self.ledger and self.reader.in_pane else None
+        return self.reader.pane.current if not self.journal and self.reader.in_pane else None
 
-    def _reading(self, kind: str) -> int | None:
-        subject = None if self.ledger else self.reader.subject
+    def _subject_number(self, kind: str) -> int | None:
+        """Return the number of the chapter or life that is being read, if it is of this kind."""
+        subject = None if self.journal else self.reader.subject
         return subject[1] if subject and subject[0] == kind else None
 
     def selection(self, browsed: int | None) -> int | None:
-        return self._entry.event.character if self._entry else self._reading("life")
+        return self._entry.event.character if self._entry else self._subject_number("life")
 
-    def on_pane_moved(self) -> None:
+    def on_reader_changed(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.footer.update()
 
-    def on_pane_chosen(self) -> None:
+    def on_rows_selected(self) -> None:
         if isinstance(self.screen, Shell):
             self.screen.invoke("journal.entry")
 
-    on_entry_list_moved = on_pane_moved
-    on_entry_list_chosen = on_rows_selected = on_pane_chosen
+    on_journal_list_changed = on_reader_changed
 
-    async def _open_ledger(self) -> Ledger:
-        """It is built when it is first asked for."""
+    async def _open_journal(self) -> JournalPanel:
+        """Show the journal in place of the story, building its panel on first use."""
         with self.app.batch_update():
-            if self._ledger is None:
-                self._ledger = Ledger(self.controller, lambda: key_name(BACK.key))
-                await self.mount(self._ledger)
-            self.reader.display, self._ledger.display = False, True
-            self.screen.set_focus(self._ledger.list)
+            if self._journal is None:
+                self._journal = JournalPanel(self.controller, lambda: key_name(BACK.key))
+                await self.mount(self._journal)
+            self.reader.display = False
+            self._journal.display = True
+            self.screen.set_focus(self._journal.list)
             self.controller.screen.redraw()
-        return self._ledger
+        return self._journal
 
-    async def in_ledger(self, act: Callable[[Ledger], Awaitable[None] | None]) -> None:
-        if waiting := act(await self._open_ledger()):
+    async def in_journal(self, act: Callable[[JournalPanel], Awaitable[None] | None]) -> None:
+        """Open the journal, then call `act` on its panel."""
+        if waiting := act(await self._open_journal()):
             await waiting
 
     async def _go_to(self, entry_id: int | None) -> None:
         if entry_id is not None:
-            (await self._open_ledger()).go_to(entry_id)
+            (await self._open_journal()).go_to(entry_id)
 
     async def show_in_journal(self) -> None:
         passage = self._paragraph.passage if self._paragraph else None
         entry = self._entry or (passage.entries[0] if passage and passage.entries else None)
-        await self._open_ledger()
+        await self._open_journal()
         await self._go_to(entry.id if entry else None)
 
     async def back(self) -> None:
-        if self.ledger and self.ledger.filtered:
-            await self.ledger.show_whole()
+        """Drop the journal's filter if it has one. Otherwise go back to the story's list."""
+        if self.journal and self.journal.filtered:
+            await self.journal.show_whole()
             return
-        if self.ledger:
-            self.ledger.display, self.reader.display = False, True
+        if self.journal:
+            self.journal.display = False
+            self.reader.display = True
         self.screen.set_focus(self.reader.list)
         self.controller.screen.redraw()
 
     async def enter(self) -> None:
-        if self.ledger:
-            await self.ledger.open_entry()
+        """Open what is under the cursor, or go from a list into its text."""
+        if self.journal:
+            await self.journal.open_entry()
             return
-        await self.reader.settled()
+        await self.reader.wait_for_pane()
         if not self.reader.in_pane:
             self.screen.set_focus(self.reader.pane)
-            self.reader.pane.reveal()
+            self.reader.pane.reveal_cursor()
         elif self.has_story:
             await self.open_story()
         elif (paragraph := self._paragraph) and paragraph.passage:
-            self.reader.fold(paragraph.passage)
+            self.reader.toggle_fold(paragraph.passage)
         elif paragraph and paragraph.character:
             self.reader.go_to(("life", paragraph.character))
 
     async def edit(self) -> None:
-        number = self._reading("chapter") or 0
+        number = self._subject_number("chapter") or 0
         for session in self.controller.views.sessions(number, number):
             await edit_session(self.controller, session)
 
     async def open_sessions(self) -> None:
-        current = self._entry.session if self._entry else self._reading("chapter")
+        current = self._entry.session if self._entry else self._subject_number("chapter")
         if answer := await browse_sessions(self.controller, current):
             key, session = answer
             if key != "enter":
                 await self.open_sheet(session.number)
-            elif self.ledger:
+            elif self.journal:
                 await self._go_to(self.controller.views.session_start(session.number))
             else:
                 self.reader.go_to(("chapter", session.number))
@@ -153,46 +158,51 @@ class ArchivePage(Page):
             await self._go_to(await PastSheet(self.controller, character, session).ask())
 
     async def open_sheet_then(self) -> None:
-        if self.ledger:
-            entry = self.ledger.chosen_entry()
+        """Open a sheet as it stood at the end of the game session under the cursor."""
+        if self.journal:
+            entry = self.journal.chosen_entry()
             await self.open_sheet(max(1, entry.session + entry.downtime), entry.event.character)
         else:
-            await self.open_sheet(self._reading("chapter"), self._reading("life"))
+            await self.open_sheet(self._subject_number("chapter"), self._subject_number("life"))
 
     @property
-    def _mark(self) -> tuple[int, int | None, int | None] | None:
-        """The character, the wound and the sequela under the cursor."""
+    def _story_subject(self) -> tuple[int, int | None, int | None] | None:
+        """The character, the wound and the sequela under the cursor, if it is on a wound or a sequela."""
         if (entry := self._entry) and not entry.undone:
-            found = entry.event.character, entry.event.wound, entry.event.sequela
+            character = entry.event.character
+            wound = entry.event.wound
+            sequela = entry.event.sequela
         elif paragraph := self._paragraph:
-            found = paragraph.character, paragraph.wound, paragraph.sequela
+            character = paragraph.character
+            wound = paragraph.wound
+            sequela = paragraph.sequela
         else:
             return None
-        return (found[0], found[1], found[2]) if found[0] and any(found[1:]) else None
+        return (character, wound, sequela) if character and (wound or sequela) else None
 
     @property
     def has_story(self) -> bool:
-        return self._mark is not None
+        return self._story_subject is not None
 
     async def open_story(self) -> None:
-        if mark := self._mark:
-            character, wound, sequela = mark
+        if subject := self._story_subject:
+            character, wound, sequela = subject
             await self._go_to(await tell_story(self.controller.views, character, wound=wound, sequela=sequela))
 
 
 def _in_story(page: ArchivePage) -> bool:
-    return page.ledger is None
+    return page.journal is None
 
 
-_for_all: Callable[..., Command[ArchivePage]] = partial(Command, who="player")
-BACK = _for_all(
+_player_command: Callable[..., Command[ArchivePage]] = partial(Command, who="player")
+BACK = _player_command(
     "journal.whole",
     "escape",
     N_("Back"),
     N_("End the search and the filter; go back to the story, or to its list"),
     ArchivePage.back,
     1,
-    when=lambda page: page.ledger is not None or page.reader.in_pane,
+    when=lambda page: page.journal is not None or page.reader.in_pane,
 )
 EDIT: Command[ArchivePage] = Command(
     "journal.edit",
@@ -201,10 +211,10 @@ EDIT: Command[ArchivePage] = Command(
     N_("Write this game session's summary, or change its title, date or notes"),
     ArchivePage.edit,
     11,
-    when=lambda page: bool(page._reading("chapter")),
+    when=lambda page: bool(page._subject_number("chapter")),
 )
 ArchivePage.commands = (
-    _for_all(
+    _player_command(
         "journal.entry",
         "enter",
         N_("Open"),
@@ -212,52 +222,57 @@ ArchivePage.commands = (
         ArchivePage.enter,
         2,
     ),
-    _for_all(
+    _player_command(
         "journal.next-list",
         "right",
         N_("Next list"),
         N_("Go to the next list: chapters, lives, memorial and records"),
-        lambda page: page.reader.step(1),
+        lambda page: page.reader.focus_next_list(1),
         2,
         when=_in_story,
     ),
-    _for_all(
+    _player_command(
         "journal.previous-list",
         "left",
         N_("Previous list"),
         N_("Go to the previous list"),
-        lambda page: page.reader.step(-1),
+        lambda page: page.reader.focus_next_list(-1),
         when=_in_story,
     ),
-    _for_all(
+    _player_command(
         "journal.context",
         "J",
         N_("Whole journal"),
         N_("Open the whole journal, at what is under the cursor"),
         ArchivePage.show_in_journal,
         3,
-        when=lambda page: page.ledger is None or page.ledger.filtered,
+        when=lambda page: page.journal is None or page.journal.filtered,
     ),
-    _for_all(
-        "journal.search", "/", N_("Search"), N_("Search the journal"), lambda page: page.in_ledger(Ledger.search), 4
+    _player_command(
+        "journal.search",
+        "/",
+        N_("Search"),
+        N_("Search the journal"),
+        lambda page: page.in_journal(JournalPanel.search),
+        4,
     ),
-    _for_all(
+    _player_command(
         "journal.filter",
         "&",
         N_("Filter"),
         N_("Filter by kind of event, location, damage type or game session"),
-        lambda page: page.in_ledger(Ledger.choose_filters),
+        lambda page: page.in_journal(JournalPanel.choose_filters),
         12,
     ),
-    _for_all(
+    _player_command(
         "journal.character",
         ".",
         N_("Character"),
         N_("Show one character's entries"),
-        lambda page: page.in_ledger(partial(Ledger.choose_character, likeliest=page.controller.selected_id)),
+        lambda page: page.in_journal(partial(JournalPanel.choose_character, likeliest=page.controller.selected_id)),
         14,
     ),
-    _for_all(
+    _player_command(
         "journal.sessions",
         "g",
         N_("Sessions"),
@@ -265,7 +280,7 @@ ArchivePage.commands = (
         ArchivePage.open_sessions,
         13,
     ),
-    _for_all(
+    _player_command(
         "journal.sheets",
         "l",
         N_("Sheets"),
@@ -273,7 +288,7 @@ ArchivePage.commands = (
         ArchivePage.open_sheet,
         12,
     ),
-    _for_all(
+    _player_command(
         "journal.then",
         "@",
         N_("Back then"),
@@ -281,7 +296,7 @@ ArchivePage.commands = (
         ArchivePage.open_sheet_then,
         15,
     ),
-    _for_all(
+    _player_command(
         "journal.story",
         "v",
         N_("Story"),

@@ -7,18 +7,19 @@ from rich.text import Text
 from sequelae.campaign.chronicle import Chapter, Epitaph, Life, Passage, Record
 from sequelae.i18n import _, ngettext
 from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
-from sequelae.tui.pages.archive.pane import Paragraph
+from sequelae.tui.pages.archive.prose import Paragraph
 from sequelae.tui.widgets import entries
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.passages import SECRET, opening_lines, passage_lines
 from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
 
 _MOST_CHAPTERS = 40
-"""Of one life."""
+"""The most chapters that are shown of one life."""
 _GAP = Paragraph(lines=[Text()])
 
 
-def plain(words: TextPart, width: int) -> Paragraph:
+def plain_paragraph(words: TextPart, width: int) -> Paragraph:
+    """Return a paragraph of wrapped text, which the cursor skips."""
     return Paragraph(lines=wrapped(words, width))
 
 
@@ -27,14 +28,15 @@ def _title(words: str, width: int) -> Paragraph:
     return Paragraph(lines=[Text(), *rest, text(last, (" " + "─" * (width - last.cell_len - 1), "dim"))])
 
 
-def first_entry(passage: Passage) -> int | None:
+def first_entry_id(passage: Passage) -> int | None:
     return passage.entries[0].id if passage.entries else None
 
 
 def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Paragraph:
+    """Return a passage's paragraph, with its blows if `opened` holds the id of its first entry."""
     if passage.kind == "narration":
         return Paragraph(lines=passage_lines(passage, width), passage=passage)
-    is_open = first_entry(passage) in opened
+    is_open = first_entry_id(passage) in opened
     note = f"  {'▾' if is_open else '▹'} {_('Blow by blow').lower()}" if passage.entries else ""
     drawn = passage_lines(passage, width, (note, "dim"))
     for entry in passage.entries if is_open else ():
@@ -51,40 +53,44 @@ def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Par
 
 
 def chapters(told: Sequence[Chapter], edit_key: str, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
-    """A game session, whose title the frame bears, then its downtime."""
+    """Yield the paragraphs of a game session, then of its downtime. The first title is left to the frame."""
     for index, chapter in enumerate(told):
         if index:
             yield _title(chapter.title, width)
         yield Paragraph(lines=list(opening_lines(chapter, width)))
         if chapter.over and not chapter.downtime and not chapter.summary and current_app().may("gm"):
-            yield plain((_("Press {key} to write a summary for the players.").format(key=edit_key), "aside"), width)
+            yield plain_paragraph(
+                (_("Press {key} to write a summary for the players.").format(key=edit_key), "aside"), width
+            )
         for passage in chapter.passages:
             yield from (_GAP, _passage(passage, width, opened))
     if not any(chapter.passages or chapter.summary for chapter in told):
-        yield from (_GAP, plain((_("Nothing of note happened."), "dim"), width))
+        yield from (_GAP, plain_paragraph((_("Nothing of note happened."), "dim"), width))
 
 
 def life(told: Life, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
+    """Yield the paragraphs of a character's life: their state, deeds, lifeline and latest chapters."""
     if told.sheet:
         role = _("NPC") if told.actor.npc else _("PC")
-        yield plain(text((f"{role} · ", "dim"), (told.sheet.state, told.sheet.tone)), width)
-    yield from (plain(f"{deed}.", width) for deed in told.deeds)
+        yield plain_paragraph(text((f"{role} · ", "dim"), (told.sheet.state, told.sheet.tone)), width)
+    yield from (plain_paragraph(f"{deed}.", width) for deed in told.deeds)
     if told.lifeline.threads:
         yield _title(_("Lifeline"), width)
         yield from lifeline_paragraphs(told.lifeline, told.actor.id, width)
     elif told.sheet and told.sheet.known != "words":
-        yield plain((_("No wound and no sequela."), "dim"), width)
+        yield plain_paragraph((_("No wound and no sequela."), "dim"), width)
     if (earlier := len(told.chapters) - _MOST_CHAPTERS) > 0:
         form = ngettext(
             "Their recap has {count} earlier chapter.", "Their recap has {count} earlier chapters.", earlier
         )
-        yield from (_GAP, plain((form.format(count=earlier), "aside"), width))
+        yield from (_GAP, plain_paragraph((form.format(count=earlier), "aside"), width))
     for chapter in told.chapters[-_MOST_CHAPTERS:]:
         yield _title(chapter.title, width)
         yield from (_passage(passage, width, opened) for passage in chapter.passages)
 
 
 def memorial(dead: Sequence[Epitaph], width: int) -> Iterator[Paragraph]:
+    """Yield a paragraph for each of the dead."""
     for epitaph in dead:
         actor = epitaph.actor
         name = text(("† ", "dim"), actor.name) if actor.npc else text((f"† {actor.name}", "grave"))
@@ -92,13 +98,15 @@ def memorial(dead: Sequence[Epitaph], width: int) -> Iterator[Paragraph]:
         words = [*wrapped(epitaph.text, width, "  "), *wrapped((epitaph.when, "dim"), width, "  ")]
         yield from (Paragraph(lines=[*wrapped(name, width), *words], character=actor.id), _GAP)
     if not dead:
-        yield plain((_("No name is written here yet."), "dim"), width)
+        yield plain_paragraph((_("No name is written here yet."), "dim"), width)
 
 
-def records(held: Sequence[Record], width: int) -> Iterator[Paragraph]:
-    for index, record in enumerate(held):
-        if not index or record.title != held[index - 1].title:
-            yield Paragraph(lines=[*[Text()] * bool(index), text((record.title, "accent"))])
+def records(all_records: Sequence[Record], width: int) -> Iterator[Paragraph]:
+    """Yield the campaign's records, grouped under their titles."""
+    for index, record in enumerate(all_records):
+        if not index or record.title != all_records[index - 1].title:
+            gap = [Text()] if index else []
+            yield Paragraph(lines=[*gap, text((record.title, "accent"))])
         yield Paragraph(lines=wrapped(record.text, width), character=record.character, wound=record.wound)
-    if not held:
-        yield plain((_("There is no record yet: they come with wounds."), "dim"), width)
+    if not all_records:
+        yield plain_paragraph((_("There is no record yet: they come with wounds."), "dim"), width)

@@ -9,24 +9,25 @@ from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
+from textual.message import Message
 
 from sequelae.campaign.chronicle import Chronicle, Heading, Passage
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
 from sequelae.tui.pages.archive import paragraphs
-from sequelae.tui.pages.archive.pane import Pane, Paragraph
+from sequelae.tui.pages.archive.prose import Paragraph, ProsePane, Writer
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.labels import Panel
 from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart
 
 Subject = tuple[Literal["chapter", "life", "memorial", "records"], int]
-Writer = Callable[[int], Iterable[Paragraph]]
+"""What the pane can show: its kind, then the number of a game session or the id of a character."""
 
 FIRST_ROWS = 40
-"""Of each list. The rest is read once the cursor is halfway through them."""
-_SIDE_BY_SIDE = 72
+"""How many rows of each list are read at first. The rest are read once the cursor is halfway through these."""
+_SIDE_BY_SIDE_FROM = 72
 
 
 def _chapter_row(heading: Heading) -> list[TextPart]:
@@ -36,6 +37,8 @@ def _chapter_row(heading: Heading) -> list[TextPart]:
 
 
 class Reader(Container):
+    """The lists of chapters, lives and records, beside a pane that tells the story under their cursor."""
+
     DEFAULT_CSS = """
     Reader { layout: horizontal; }
     Reader #lists { width: 30%; min-width: 26; max-width: 40; }
@@ -45,9 +48,13 @@ class Reader(Container):
     Reader.-stacked #lists { width: 100%; max-width: 100%; height: 5; }
     """
 
+    class Changed(Message):
+        """The subject, the focus or the paragraph under the cursor may be different."""
+
     def __init__(self, controller: Controller, edit_key: Callable[[], str]) -> None:
         super().__init__()
-        self._controller, self._edit_key = controller, edit_key
+        self._controller = controller
+        self._edit_key = edit_key
         self.lists: list[Rows[Subject]] = [
             Rows(Column(), Column(least=8)),
             Rows(Column(least=8), Column()),
@@ -58,12 +65,13 @@ class Reader(Container):
             Panel(_("Lives"), self.lists[1], classes="-flush"),
             Panel(_("Remembered"), self.lists[2], classes="-flush"),
         ]
-        self.pane = Pane()
+        self.pane = ProsePane()
         self._frame = Panel("", self.pane, id="reading", classes="-flush")
-        self._section, self._most = 0, FIRST_ROWS
+        self._section = 0
+        self._row_limit = FIRST_ROWS
         self._titles: dict[Subject, str] = {}
         self._opened: set[int | None] = set()
-        """The passages that show their blows, by their first entry."""
+        """The id of the first entry of each passage that is unfolded to show its blows."""
         self._shown: tuple[Chronicle, Subject] | None = None
         self._reading: asyncio.Task[None] | None = None
 
@@ -88,16 +96,16 @@ class Reader(Container):
 
     def show(self) -> None:
         self._arrange()
-        self._list()
-        self.follow()
+        self._fill_lists()
+        self.update_pane()
         self.pane.lay_out()  # The theme may have changed.
 
     def on_resize(self) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        """On a narrow screen, only the list in use is shown, above the pane."""
-        stacked = self.app.size.width < _SIDE_BY_SIDE
+        """Size the panels. A narrow screen shows only the list in use, above the pane."""
+        stacked = self.app.size.width < _SIDE_BY_SIDE_FROM
         self.set_class(stacked, "-stacked")
         for index, panel in enumerate(self._panels):
             panel.display = not stacked or index == self._section
@@ -105,40 +113,44 @@ class Reader(Container):
             panel.styles.height = 4 if panel is self._panels[-1] and not stacked else "1fr"
         self._frame.styles.height = "1fr"
 
-    def _list(self) -> None:
+    def _fill_lists(self) -> None:
         chronicle = self._chronicle
         contents, actors = self._controller.cached(
-            ("contents", self._most), lambda: (chronicle.contents(self._most)[::-1], chronicle.characters(self._most))
+            ("contents", self._row_limit),
+            lambda: (chronicle.contents(self._row_limit)[::-1], chronicle.characters(self._row_limit)),
         )
-        self._titles = {("chapter", one.number): one.title for one in contents}
+        self._titles = {("chapter", heading.number): heading.title for heading in contents}
         self._titles |= {("life", actor.id): actor.name for actor in actors}
-        honours: dict[Subject, str] = {("memorial", 0): _("Memorial"), ("records", 0): _("Records")}
-        self._titles |= honours
-        self.lists[0].show({("chapter", one.number): _chapter_row(one) for one in contents})
-        self.lists[1].show({("life", one.id): [one.name, (_("NPC") if one.npc else "", "dim")] for one in actors})
-        self.lists[2].show({key: [title] for key, title in honours.items()})
+        remembered: dict[Subject, str] = {("memorial", 0): _("Memorial"), ("records", 0): _("Records")}
+        self._titles |= remembered
+        self.lists[0].show({("chapter", heading.number): _chapter_row(heading) for heading in contents})
+        self.lists[1].show(
+            {("life", actor.id): [actor.name, (_("NPC") if actor.npc else "", "dim")] for actor in actors}
+        )
+        self.lists[2].show({key: [title] for key, title in remembered.items()})
 
-    def _list_all(self) -> None:
-        if self._most == FIRST_ROWS:
-            self._most = 2**31
-            self._list()
+    def _load_all_rows(self) -> None:
+        if self._row_limit == FIRST_ROWS:
+            self._row_limit = 2**31
+            self._fill_lists()
 
     def go_to(self, subject: Subject) -> None:
+        """Put the cursor on a subject, in whichever list has it."""
         if subject not in self._titles:
-            self._list_all()
+            self._load_all_rows()
         for section, rows in enumerate(self.lists):
             if subject in rows.keys:
                 rows.move_cursor(rows.keys.index(subject))
-                self.turn_to(section)
+                self.focus_list(section)
 
-    def turn_to(self, section: int) -> None:
+    def focus_list(self, section: int) -> None:
         self._section = section
         self._arrange()
         self.screen.set_focus(self.list)
-        self.follow()
+        self.update_pane()
 
-    def step(self, step: int) -> None:
-        self.turn_to((self._section + step) % len(self.lists))
+    def focus_next_list(self, direction: int) -> None:
+        self.focus_list((self._section + direction) % len(self.lists))
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if self.screen.focused is not self.list and self.screen.focused in self.lists:
@@ -151,17 +163,17 @@ class Reader(Container):
     def _moved(self) -> None:
         try:
             if self.list.cursor_row >= FIRST_ROWS // 2:
-                self._list_all()
-            self.follow()
+                self._load_all_rows()
+            self.update_pane()
         except Refused as refusal:
             self._controller.screen.say(str(refusal), "grave")
-        self.post_message(Pane.Moved())
+        self.post_message(self.Changed())
 
     def _read(self, chronicle: Chronicle, subject: Subject) -> Writer:
         match subject:
             case "chapter", number:
-                told = chronicle.with_downtime(number)
-                return lambda width: paragraphs.chapters(told, self._edit_key(), self._opened, width)
+                chapters = chronicle.with_downtime(number)
+                return lambda width: paragraphs.chapters(chapters, self._edit_key(), self._opened, width)
             case "life", character:
                 return partial(paragraphs.life, chronicle.life(character), self._opened)
             case "memorial", _number:
@@ -169,61 +181,66 @@ class Reader(Container):
         return partial(paragraphs.records, chronicle.records())
 
     def _read_or_explain(self, chronicle: Chronicle, subject: Subject) -> Writer:
-        """If the subject cannot be read, the reason takes its place in the pane."""
+        """Read a subject. If that is refused, return a writer of the reason instead."""
         try:
             return self._read(chronicle, subject)
         except Refused as refusal:
             reason = str(refusal)
-            return lambda width: [paragraphs.plain((reason, "grave"), width)]
+            return lambda width: [paragraphs.plain_paragraph((reason, "grave"), width)]
 
     def _write(self, subject: Subject, write: Writer) -> None:
-        """A title that the frame cuts short is given in full."""
+        """Show a subject in the pane, starting with its title if the frame cuts that short."""
         title = self._titles[subject]
 
         def titled(width: int) -> Iterable[Paragraph]:
-            cut = [paragraphs.plain((title, "strong"), width)] if cell_len(title) > width else []
+            cut = [paragraphs.plain_paragraph((title, "strong"), width)] if cell_len(title) > width else []
             return [*cut, *write(width)]
 
         self.pane.show(subject, titled)
 
-    def follow(self) -> None:
-        """A chapter is read at once. What spans the whole campaign is read beside the screen, which stays alive."""
-        subject, before = self.subject, self._shown
+    def update_pane(self) -> None:
+        """Show the subject under the cursor. A chapter is read at once, and anything longer in a thread."""
+        subject = self.subject
+        before = self._shown
         self._shown = None if subject is None else (self._chronicle, subject)
         self._frame.label(self._titles[subject] if subject else "")
         if self._shown == before:
             return
         if subject is None:
-            self.pane.show(None, lambda width: [paragraphs.plain((_("There is nobody here yet."), "dim"), width)])
+            self.pane.show(
+                None, lambda width: [paragraphs.plain_paragraph((_("There is nobody here yet."), "dim"), width)]
+            )
         elif subject[0] == "chapter":
             self._write(subject, self._read(self._chronicle, subject))
         else:
             if before is None or before[1] != subject:
-                self.pane.show(None, lambda width: [paragraphs.plain((_("Working…"), "dim"), width)])
-            self._reading = self._reading or current_app().start_task(self._read_beside())
+                self.pane.show(None, lambda width: [paragraphs.plain_paragraph((_("Working…"), "dim"), width)])
+            self._reading = self._reading or current_app().start_task(self._read_in_background())
 
-    async def _read_beside(self) -> None:
-        """One thing at a time: what the cursor only passed over is never read."""
+    async def _read_in_background(self) -> None:
+        """Read one subject at a time until the pane has caught up, skipping those that the cursor only passed over."""
         done = None
         try:
             while (wanted := self._shown) and wanted != done and wanted[1][0] != "chapter":
-                write, done = await asyncio.to_thread(self._read_or_explain, *wanted), wanted
+                write = await asyncio.to_thread(self._read_or_explain, *wanted)
+                done = wanted
                 if self._shown == wanted:
                     self._write(wanted[1], write)
-                    self.post_message(Pane.Moved())
+                    self.post_message(self.Changed())
         finally:
             self._reading = None
 
     def on_unmount(self) -> None:
         self._shown = None
 
-    async def settled(self) -> None:
-        """The pane has caught up with the cursor."""
-        self.follow()
+    async def wait_for_pane(self) -> None:
+        """Wait until the pane shows the subject under the cursor."""
+        self.update_pane()
         if self._reading:
             await self._reading
 
-    def fold(self, passage: Passage) -> None:
-        self._opened ^= {paragraphs.first_entry(passage)} - {None}
+    def toggle_fold(self, passage: Passage) -> None:
+        """Show or hide the blows of a passage."""
+        self._opened ^= {paragraphs.first_entry_id(passage)} - {None}
         self.pane.lay_out()
-        self.pane.reveal()
+        self.pane.reveal_cursor()

@@ -31,7 +31,7 @@ def _row(session: GameSession) -> list[TextPart]:
 
 
 class SessionList(Dialog[tuple[str, GameSession]]):
-    """Its answer is the key pressed, and the game session under the cursor."""
+    """A dialog that lists the game sessions. It answers with the key pressed and the session under the cursor."""
 
     ROW_KEY = "enter"
     AUTO_FOCUS = ""
@@ -39,7 +39,9 @@ class SessionList(Dialog[tuple[str, GameSession]]):
 
     def __init__(self, views: Views, last: int, current: int) -> None:
         super().__init__(_("Game sessions"))
-        self._views, self._last, self._current = views, last, current
+        self._views = views
+        self._last = last
+        self._current = current
         self._sessions: dict[int, GameSession] = {}
         self._rows: Rows[int] = Rows(
             Column("#"), Column(_("Title"), least=12), Column(_("Date")), Column(_("In the game"))
@@ -60,12 +62,14 @@ class SessionList(Dialog[tuple[str, GameSession]]):
         super().fit(reserved + self._height + 1)
 
     def opened(self) -> None:
-        self._go(self._current)
+        self._go_to(self._current)
 
-    def _go(self, number: int) -> None:
+    def _go_to(self, number: int) -> None:
+        """Put the cursor on a game session, reading its neighbours if they are not loaded yet."""
         near = (max(1, number - _MOST_ROWS), min(self._last, number + _MOST_ROWS))
         if any(other not in self._sessions for other in near):
-            self._sessions = {one.number: one for one in self._views.sessions(number - REACH, number + REACH)}
+            sessions = self._views.sessions(number - REACH, number + REACH)
+            self._sessions = {session.number: session for session in sessions}
         self._rows.show({key: _row(session) for key, session in self._sessions.items()}, number)
         if session := self._sessions.get(number):
             written = [text for text in (session.summary, session.notes) if text]
@@ -73,13 +77,13 @@ class SessionList(Dialog[tuple[str, GameSession]]):
 
     def on_rows_highlighted(self) -> None:
         if self._rows.current is not None:
-            self._go(self._rows.current)
+            self._go_to(self._rows.current)
 
     def press(self, key: str) -> bool:
         steps = {"up": -1, "down": 1, "pageup": -_MOST_ROWS, "pagedown": _MOST_ROWS}
         steps |= {"home": -self._last, "end": self._last}
         if key in steps and not self.focused:
-            self._go(min(max(1, (self._rows.current or 1) + steps[key]), self._last))
+            self._go_to(min(max(1, (self._rows.current or 1) + steps[key]), self._last))
         elif key != "escape" and key in self.buttons() and self._rows.current is not None:
             self.finish((key, self._sessions[self._rows.current]))
         elif key in ("tab", "shift+tab"):  # To the notes, which the arrows then scroll, and back.
@@ -91,7 +95,12 @@ class SessionList(Dialog[tuple[str, GameSession]]):
 
 async def edit_session(controller: Controller, session: GameSession) -> None:
     fields = (SUMMARY, TITLE, DATE, SESSION_NOTES)
-    shown = {item.key: getattr(session, item.key) for item in fields}
+    shown = {
+        SUMMARY.key: session.summary,
+        TITLE.key: session.title,
+        DATE.key: session.date,
+        SESSION_NOTES.key: session.notes,
+    }
     await QuickForm(
         controller,
         _("Game session {number}").format(number=session.number),
@@ -101,7 +110,7 @@ async def edit_session(controller: Controller, session: GameSession) -> None:
 
 
 async def browse_sessions(controller: Controller, current: int | None) -> tuple[str, GameSession] | None:
-    """The game session that was chosen, if any, and by which key."""
+    """Let the user edit game sessions until they choose one. Return the key that chose it, and the session."""
     if controller.table.session is None:
         hint = _("There is no game session yet. Press {key} to start one.").format(key=command("session").key)
         raise Refused(hint if current_app().may("gm") else _("There is no game session yet."))

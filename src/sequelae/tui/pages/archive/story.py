@@ -1,4 +1,4 @@
-"""The story of a wound or of a scar."""
+"""The dialog that tells the story of a wound or of a scar."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from sequelae.i18n import _
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.wording.phrases import joined, rolls_text, wound_name
 from sequelae.text import capitalised
-from sequelae.tui.pages.archive.blocks import period_of
+from sequelae.tui.pages.archive.journal_entries import period_of
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.entries import Entries
@@ -19,7 +19,9 @@ from sequelae.tui.widgets.styled_text import labelled_value, lines
 
 
 def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
-    first, game = story.entries[0], views.game()
+    """Yield (label, value) for when and how the wound was dealt, and who treated it."""
+    first = story.entries[0]
+    game = views.game()
     sessions = {session.number: session for session in views.sessions(first.session, first.session)}
     elsewhere = story.origin and _("In another campaign, {title}").format(title=story.origin)
     yield _("When"), elsewhere or joined(format_clock(first.event.at), period_of(first, sessions))
@@ -35,7 +37,8 @@ def _facts(views: Views, story: Story) -> Iterator[tuple[str, str]]:
 
 
 def _title(views: Views, story: Story, sequela: int | None) -> str:
-    events, game = [entry.event.retold or entry.event for entry in story.entries], views.game()
+    events = [entry.event.retold or entry.event for entry in story.entries]
+    game = views.game()
     scar = next(
         (event for event in events if isinstance(event, SequelaGained) and event.sequela == sequela),
         None,
@@ -48,7 +51,7 @@ def _title(views: Views, story: Story, sequela: int | None) -> str:
 async def tell_story(
     views: Views, character: int, *, wound: int | None = None, sequela: int | None = None
 ) -> int | None:
-    """The id of its first entry, if the reader asks to go there."""
+    """Show the story in a dialog. Return the id of its first entry if the user asks to see that in the journal."""
     story = views.story(character, wound=wound, sequela=sequela)
     if not story.entries:
         raise Refused(_("Nothing that stands in the journal tells of this."))

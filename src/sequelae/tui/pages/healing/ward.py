@@ -157,12 +157,15 @@ class Ward(RowList):
         self._keep_cursor_in_sight()
 
     def on_resize(self) -> None:
-        self._lay_out()
         self._keep_cursor_in_sight()
 
     def _keep_cursor_in_sight(self) -> None:
         self.reveal_cursor()
         self.call_after_refresh(self.reveal_cursor)  # New cards may change the list's height.
+
+    def reveal_cursor(self) -> None:
+        self._lay_out()  # The width may have changed before its event has arrived.
+        super().reveal_cursor()
 
     def _lay_out(self) -> None:
         width = max(_NARROWEST_CARD, self.scrollable_content_region.width)

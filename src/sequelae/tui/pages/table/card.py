@@ -2,35 +2,83 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 from rich.text import Text
 
 from sequelae.campaign import Entry
-from sequelae.i18n import _
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
 from sequelae.rules.clock import format_time
 from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.characters import CharacterAdded
 from sequelae.rules.events.fights import Attacked, EncounterStarted
 from sequelae.rules.events.harm import Died, HitTaken
-from sequelae.tui.commands import for_gm
+from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command
-from sequelae.tui.pages.table.commands import ARITHMETIC
+from sequelae.tui.page import Page
 from sequelae.tui.pages.table.panels import TextPanel
-from sequelae.tui.pages.table.recent import recent_actions
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.dates import format_clock
-from sequelae.tui.widgets.dialogs import key_name
-from sequelae.tui.widgets.entries import SIGNS, detail_lines, headline_of, passes_a_round, text_with_cost
+from sequelae.tui.widgets.dialogs import key_name, tell
+from sequelae.tui.widgets.entries import (
+    SIGNS,
+    Entries,
+    detail_lines,
+    headline_of,
+    only_advances_turns,
+    passes_a_round,
+    text_with_cost,
+)
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 from sequelae.value import replace
 
 _GRAVITY = list(SIGNS)
 _TOLD_FIRST = ("died", "sequela", "hit")
+_MOST_ENTRIES = 60
 _LONGEST_NAME = 16
 _LONGEST_STORY = 7
 _ABOVE = 12
 """The fewest lines of the screen that are not the card's."""
+
+
+def recent_actions(controller: Controller, least: int = _MOST_ENTRIES) -> list[list[Entry]]:
+    """Return the entries of the latest actions, oldest first, leaving out actions that only pass the turn.
+
+    It reads back until it has `least` entries, and two actions that were not undone.
+    """
+
+    def enough(actions: list[list[Entry]]) -> bool:
+        told = [entries for entries in actions if not only_advances_turns(entries)]
+        return sum(map(len, told)) >= least and sum(not entries[0].undone for entries in told) > 1
+
+    def read() -> list[list[Entry]]:
+        try:
+            latest = controller.views.latest(_MOST_ENTRIES, enough)
+        except Refused as refusal:  # A damaged entry must not take the order of turns with it.
+            controller.screen.say(str(refusal), "grave")
+            return []
+        actions = (list(entries) for _action, entries in groupby(latest, lambda entry: entry.action))
+        return [entries for entries in actions if not only_advances_turns(entries)]
+
+    return controller.cached(("recent actions", least), read)
+
+
+async def show_arithmetic(controller: Controller) -> None:
+    entries = [entry for action in reversed(recent_actions(controller)) for entry in action]
+    await tell(_("The arithmetic, newest action first"), Entries(entries))
+
+
+ARITHMETIC: Command[Page] = Command(
+    "table.arithmetic",
+    "=",
+    N_("Arithmetic"),
+    N_("Show the dice and sums of the last actions, and where each rule comes from"),
+    lambda page: show_arithmetic(page.controller),
+    10,
+    who="player",
+)
 
 
 def _sentence(entry: Entry, width: int) -> list[Text]:
@@ -39,7 +87,7 @@ def _sentence(entry: Entry, width: int) -> list[Text]:
 
 
 def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool) -> list[Text] | None:
-    """None if the words alone do not fit. The room left goes to a line of arithmetic each, hits first, then to more."""
+    """Return every entry in words, or None if they do not fit. Spare lines go to arithmetic, hits first."""
     blocks = [[] if titled and not index else _sentence(entry, width) for index, entry in enumerate(entries)]
     if (spare := height - sum(map(len, blocks))) < 0:
         return None
@@ -58,7 +106,7 @@ def _in_full(entries: Sequence[Entry], width: int, height: int, *, titled: bool)
 
 
 def _briefly(entry: Entry, controller: Controller) -> TextPart:
-    """Without the name that its line starts with."""
+    """Return an entry in few words, without the name that it starts with."""
     if isinstance(entry.event, HitTaken) and entry.event.location:
         where = controller.game.location_label(entry.event.location)
         return (", ".join(filter(None, [where, entry.cost])), entry.tone)
@@ -70,17 +118,19 @@ def _briefly(entry: Entry, controller: Controller) -> TextPart:
 
 
 def _outcome(entries: list[Entry], controller: Controller) -> Text:
-    """What lasts comes first, and small things last. Of a long story, such as a wait's, it tells the end."""
+    """Return what happened to one character, lasting things first. A long story, such as a wait, keeps its end."""
     long = len(entries) > _LONGEST_STORY
     kept = ([entry for entry in entries if entry.tone != "plain"] or entries)[-2:] if long else entries
-    ranked = sorted(kept, key=lambda e: (*(e.event.kind != kind for kind in _TOLD_FIRST), e.tone == "plain"))
+    ranked = sorted(
+        kept, key=lambda entry: (*(entry.event.kind != kind for kind in _TOLD_FIRST), entry.tone == "plain")
+    )
     return text(("… " if long else "", "dim")) + text((" · ", "dim")).join(
-        text(_briefly(e, controller)) for e in ranked
+        text(_briefly(entry, controller)) for entry in ranked
     )
 
 
 def _by_character(entries: Sequence[Entry], controller: Controller, width: int, height: int) -> list[Text]:
-    """A line for each; then second lines, and each hit's sum, while there is room."""
+    """Return a line for each character, then second lines and each hit's arithmetic while there is room."""
     groups: dict[str, list[Entry]] = {}
     for entry in entries:
         groups.setdefault(entry.event.name, []).append(entry)
@@ -91,7 +141,8 @@ def _by_character(entries: Sequence[Entry], controller: Controller, width: int, 
     if len(names) > height:
         names = sorted(names, key=lambda name: -_GRAVITY.index(gravest[name]))[: max(1, height - 1)]
     margin = min(_LONGEST_NAME, max(map(len, names)))
-    drawn, spare = [], height - len(names) - (len(names) < len(groups))
+    drawn = []
+    spare = height - len(names) - (len(names) < len(groups))
     for name in names:
         rows = wrapped(_outcome(groups[name], controller), width - margin - 4)
         if len(rows) > spare + 1:
@@ -108,7 +159,7 @@ def _by_character(entries: Sequence[Entry], controller: Controller, width: int, 
 
 
 def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Text]:
-    """Newest first, a line for each thing that mattered."""
+    """Return a line for each thing that mattered in earlier actions, newest first."""
     drawn = []
     for first, *others in map(_arrivals_together, reversed(actions)):
         news = [entry for entry in others if entry.tone != "plain" or isinstance(entry.event, HitTaken)]
@@ -125,39 +176,50 @@ def _earlier(actions: Sequence[list[Entry]], width: int, height: int) -> list[Te
 
 
 def _arrivals_together(entries: list[Entry]) -> list[Entry]:
+    """Replace the entries of several characters' arrivals with one that names them all."""
     if len(arrivals := [entry for entry in entries if isinstance(entry.event, CharacterAdded)]) < 2:
         return entries
     names = _("They arrive: {names}").format(names=", ".join(entry.event.name for entry in arrivals))
     together = replace(arrivals[0], text=names, event=replace(arrivals[0].event, character=None, name=""))
-    return [together if one is arrivals[0] else one for one in entries if one not in arrivals[1:]]
+    return [together if entry is arrivals[0] else entry for entry in entries if entry not in arrivals[1:]]
 
 
-class Card(TextPanel):
-    """Going to the next turn or round leaves the blow that the GM is still narrating."""
+class LastActionCard(TextPanel):
+    """The panel that tells the last action. It keeps a blow in sight when the GM passes the turn or the round."""
 
     def _split(self) -> tuple[list[Entry], list[list[Entry]]]:
-        """The card's entries, and the other actions."""
+        """Return the entries that the card tells, and the other recent actions."""
         actions = recent_actions(self.controller, self.app.size.height - _ABOVE)
         standing = [entries for entries in actions if not entries[0].undone]
         shown = standing[-1:]
         if len(standing) > 1 and passes_a_round(standing[-1]) and not passes_a_round(standing[-2]):
             shown = standing[-2:]
         news = _arrivals_together([entry for entries in shown for entry in entries])
-        return news, [one for one in actions if one not in shown]
+        return news, [action for action in actions if action not in shown]
 
     @property
     def deaths(self) -> list[Entry]:
-        """Those of player characters, while they are the news."""
-        dead = {c.id for c in self.controller.table.characters if not c.npc and c.status == "dead"}
-        return [e for e in self._split()[0] if isinstance(e.event, Died) and e.event.character in dead] if dead else []
+        """The deaths of player characters among the entries that the card tells."""
+        dead = {
+            character.id
+            for character in self.controller.table.characters
+            if not character.npc and character.status == "dead"
+        }
+        return (
+            [entry for entry in self._split()[0] if isinstance(entry.event, Died) and entry.event.character in dead]
+            if dead
+            else []
+        )
 
     def lines_wanted(self) -> int:
-        """One for each character whom it is about."""
+        """Ask for a line for each character whom the last action touched, and two more for a death."""
         touched = {entry.event.character for entry in self._split()[0] if not isinstance(entry.event, Attacked)}
-        return len(touched - {None}) + 2 * bool(self.deaths)
+        return len(touched - {None}) + (2 if self.deaths else 0)
 
     def show(self) -> None:
-        (entries, others), (width, height), deaths = self._split(), self.room, self.deaths
+        entries, others = self._split()
+        width, height = self.room
+        deaths = self.deaths
         self.set_class(bool(deaths), "-grave", "-death")
         note = clickable(ARITHMETIC, (key_name(ARITHMETIC.key), "accent"), f" {_(ARITHMETIC.label)}")
         if deaths:
@@ -182,7 +244,8 @@ class Card(TextPanel):
         )
 
     def _death_notice(self, deaths: list[Entry]) -> list[Text]:
-        (width, height), add = self.room, command("add")
+        width, height = self.room
+        add = command("add")
         offer = for_gm(f"{key_name(add.key)}  {_('Create a replacement')}")
         words = [line.plain for entry in deaths for line in wrapped(f"† {entry.text}", width)]
         words = ["", *words, format_clock(deaths[-1].event.at), ""] if height > 9 else words

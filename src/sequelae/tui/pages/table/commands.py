@@ -10,7 +10,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import hazards, roster, turns
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import CatalogueDialog
-from sequelae.tui.pages.table.recent import show_arithmetic
+from sequelae.tui.pages.table.card import ARITHMETIC
 
 
 def _flow(flow: Callable[[Controller], Awaitable[object]]) -> Callable[[Page], Awaitable[object]]:
@@ -27,15 +27,6 @@ RELEASE = Command(
     N_("Release"),
     N_("End an exposure: put out, wash, warm up or break free"),
     _flow(hazards.release),
-    who="player",
-)
-ARITHMETIC = Command(
-    "table.arithmetic",
-    "=",
-    N_("Arithmetic"),
-    N_("Show the dice and sums of the last actions, and where each rule comes from"),
-    _flow(show_arithmetic),
-    10,
     who="player",
 )
 FIGHT = Command(
@@ -121,14 +112,14 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
 )
 
 
-def offers(table: TableView, *, mourning: bool) -> dict[str, str]:
-    """See `Page.offers`."""
+def offers(table: TableView, *, after_death: bool) -> dict[str, str]:
+    """Return the commands for the footer, as `Page.offers` does. `after_death` is true while a PC's death is news."""
     if not table.characters:
         return {"add": _("Add a character"), "encounters": "", "bestiary": "", "undo": ""}
     here = [character for character in table.characters if not character.away]
     party = [character for character in table.characters if character.active and character.side != "foe"]
     foes = [character for character in here if character.side == "foe"]
-    wanted = {"add": _("Replacement")} if mourning else {}
+    wanted = {"add": _("Replacement")} if after_death else {}
     aid = {"aid": ""} if any(map(needs_aid, party)) else {}
     if table.round:
         ending = {"table.fight": _("End the fight")}
@@ -136,10 +127,12 @@ def offers(table: TableView, *, mourning: bool) -> dict[str, str]:
         wanted |= {"attack": "", "turn": "", **aid, "undo": "", "table.out": ""}
         wanted |= {"reveal": ""} if any(character.hidden for character in here) else {}
         return wanted | {"condition": "", "hit": "", "round": "", **ending, "void": ""}
-    wanted |= aid | ({"next": ""} if any(c.treatment_ends_in is not None for c in party) else {})
+    wanted |= aid | ({"next": ""} if any(member.treatment_ends_in is not None for member in party) else {})
     if table.session is None or table.session.ended_at is not None:
         wanted["session"] = _("Start a game session")
-    hurt = any(c.points < c.max_points or any(wound.state == "stable" for wound in c.wounds) for c in party)
+    hurt = any(
+        member.points < member.max_points or any(wound.state == "stable" for wound in member.wounds) for member in party
+    )
     healing = {"care": "", "downtime": ""} if hurt else {}
     starting = {"table.fight": _("Start a fight"), "encounters": ""}
     wanted |= starting | healing if foes else healing | starting

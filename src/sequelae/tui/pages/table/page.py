@@ -13,7 +13,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.alarms import alarm_count, alarm_lines
-from sequelae.tui.pages.table.card import Card
+from sequelae.tui.pages.table.card import LastActionCard
 from sequelae.tui.pages.table.commands import TABLE_COMMANDS, offers
 from sequelae.tui.pages.table.first_steps import first_steps
 from sequelae.tui.pages.table.order import Fold, Key, TurnOrder, fold_of
@@ -44,7 +44,7 @@ class TablePage(Page):
     TablePage #empty { padding: 1 2; }
     TablePage #steps { padding: 0 2; text-wrap: nowrap; }
     TablePage #alarms { text-style: bold; text-wrap: nowrap; }
-    TablePage Card.-death { background: $error 12%; }
+    TablePage LastActionCard.-death { background: $error 12%; }
     """
     about = N_(
         "The order of turns: ▶ marks whoever acts and ✓ those who have, Init is their initiative, and player "
@@ -64,7 +64,7 @@ class TablePage(Page):
         self._steps = TextLabel(id="steps")
         self._order = Panel("", self._heading, self._empty, self.rows, self._steps, id="order", classes="-flush")
         self.pane = CharacterPane(controller)
-        self.card = Card(controller)
+        self.card = LastActionCard(controller)
         self._extras = [panel(controller) for panel in EXTRA_PANELS]
         self._side = Vertical(*self._extras)
         self._top = Container(self._order, self.pane, id="top")
@@ -86,7 +86,7 @@ class TablePage(Page):
         if not current_app().may("gm"):
             return proposing.offers(self.controller)
         waiting = {"accept": ""} if any(request.state == "waiting" for request in self.controller.queue) else {}
-        return waiting | offers(self.controller.table, mourning=bool(self.card.deaths))
+        return waiting | offers(self.controller.table, after_death=bool(self.card.deaths))
 
     def show(self) -> None:
         table = self.controller.table

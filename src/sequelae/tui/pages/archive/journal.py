@@ -15,11 +15,10 @@ from sequelae.i18n import _, labelled
 from sequelae.rules.wording.phrases import rolls_text
 from sequelae.text import clean
 from sequelae.tui.controller import Controller
-from sequelae.tui.pages.archive.blocks import period_of
 from sequelae.tui.pages.archive.cast import CastPicker
-from sequelae.tui.pages.archive.entry_list import EntryList
-from sequelae.tui.pages.archive.feed import Feed
-from sequelae.tui.pages.archive.narrowing import FilterForm, SearchBar, filter_text
+from sequelae.tui.pages.archive.journal_entries import Feed, period_of
+from sequelae.tui.pages.archive.journal_filters import FilterForm, SearchBar, filter_text
+from sequelae.tui.pages.archive.journal_list import JournalList
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import tell
 from sequelae.tui.widgets.entries import Entries
@@ -28,21 +27,26 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
-_PATIENCE_SECONDS = 2
+_WAIT_SECONDS = 2
 """How long keys that were typed ahead wait for the results."""
 
 
-class Ledger(Vertical):
-    DEFAULT_CSS = "Ledger #empty { padding: 1 2; }"
+class JournalPanel(Vertical):
+    """The list of journal entries, under a search box and a heading that names the filter."""
+
+    DEFAULT_CSS = "JournalPanel #empty { padding: 1 2; }"
 
     def __init__(self, controller: Controller, back_key: Callable[[], str]) -> None:
         super().__init__()
-        self.controller, self._back_key = controller, back_key
+        self.controller = controller
+        self._back_key = back_key
         self._version = controller.campaign.version()
         self.only = EVERYTHING
-        """What is asked for. The list shows it once it has been read."""
-        self.list = EntryList(Feed(controller.views))
-        self._bar, self._filters, self._empty = SearchBar(self._end_typing), Heading(), TextLabel(id="empty")
+        """The filter that the user asked for. The list shows its entries once they have been read."""
+        self.list = JournalList(Feed(controller.views))
+        self._bar = SearchBar(self._end_typing)
+        self._filters = Heading()
+        self._empty = TextLabel(id="empty")
         self._character_name = ""
         self._reading: asyncio.Task[None] | None = None
 
@@ -62,9 +66,10 @@ class Ledger(Vertical):
 
     def show(self) -> None:
         if self._reading is None:
-            seen, self._version = self._version, self.controller.campaign.version()
+            seen = self._version
+            self._version = self.controller.campaign.version()
             if seen != self._version and self.only.search and self.controller.views.search_backlog():
-                self._narrow(self.only)
+                self._start_reading(self.only)
             else:
                 self.list.show(reread=seen != self._version)
         self._show_filters()
@@ -78,22 +83,23 @@ class Ledger(Vertical):
         share = self.controller.views.search_backlog() if self._reading and self.only.search else 0
         progress = _("indexing, {percent} %").format(percent=int(100 - 100 * share)) if share else _("searching…")
         about = filter_text(self.controller.game, self.only, self._character_name)
-        note: tuple[str, StyleName] = (progress, "bad") if self._reading else (self.list.whereabouts, "dim")
+        note: tuple[str, StyleName] = (progress, "bad") if self._reading else (self.list.hidden_headings, "dim")
         about = about or ("" if note[0] else _("Whole journal"))
         self._filters.show((about, "accent"), "  " if about and note[0] else "", note)
 
     def on_unmount(self) -> None:
         self._reading = None
 
-    def on_entry_list_unreadable(self, event: EntryList.Unreadable) -> None:
+    def on_journal_list_unreadable(self, event: JournalList.Unreadable) -> None:
         self.controller.screen.say(str(event.refusal), "grave")
 
-    def on_entry_list_moved(self) -> None:
+    def on_journal_list_changed(self) -> None:
         self._show_heading()
 
-    def _narrow(self, only: Filter) -> None:
-        """Read beside the screen, which stays alive. A newer question ends the reading of an older one."""
-        self.only, self._reading = only, current_app().start_task(self._read(only))
+    def _start_reading(self, only: Filter) -> None:
+        """Start reading a filter's entries in a thread, so that the screen stays alive. This ends any earlier read."""
+        self.only = only
+        self._reading = current_app().start_task(self._read(only))
         self._show_filters()
 
     async def _read(self, only: Filter) -> None:
@@ -112,15 +118,17 @@ class Ledger(Vertical):
 
     async def _await_results(self) -> None:
         if self._reading:
-            await asyncio.wait([self._reading], timeout=_PATIENCE_SECONDS)
+            await asyncio.wait([self._reading], timeout=_WAIT_SECONDS)
 
-    async def _open(self, only: Filter) -> None:
-        self._narrow(only)
+    async def _apply_filter(self, only: Filter) -> None:
+        self._start_reading(only)
         await self._await_results()
 
     def go_to(self, entry_id: int) -> None:
         """Show an entry in the whole journal."""
-        self.only, self._reading, self._character_name = EVERYTHING, None, ""
+        self.only = EVERYTHING
+        self._reading = None
+        self._character_name = ""
         self.list.go_to(Feed(self.controller.views, around=entry_id), entry_id)
         self.controller.screen.redraw()
 
@@ -132,7 +140,7 @@ class Ledger(Vertical):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self._bar.display and clean(event.value) != self.only.search:
-            self._narrow(replace(self.only, search=clean(event.value)))
+            self._start_reading(replace(self.only, search=clean(event.value)))
 
     def on_descendant_blur(self) -> None:
         if self.screen.focused is not self._bar.box:
@@ -143,29 +151,32 @@ class Ledger(Vertical):
         self._bar.display = False
         dropped = key == "escape" and self.only.search
         current_app().key_queue.start(
-            partial(self._open, replace(self.only, search="")) if dropped else self._await_results
+            partial(self._apply_filter, replace(self.only, search="")) if dropped else self._await_results
         )
 
     async def choose_filters(self) -> None:
         if only := await FilterForm(self.controller.game, self.only).ask():
-            await self._open(only)
+            await self._apply_filter(only)
 
     async def choose_character(self, likeliest: int | None) -> None:
         current = self.only.character or likeliest or self.controller.browsed_id
         if fate := await CastPicker(self.controller.views, _("Whose journal?"), current).ask():
             self._character_name = fate.character.name
-            await self._open(replace(self.only, character=fate.character.id))
+            await self._apply_filter(replace(self.only, character=fate.character.id))
 
     async def show_whole(self) -> None:
+        """Drop the search and the filter."""
         self._character_name = ""
-        await self._open(EVERYTHING)
+        await self._apply_filter(EVERYTHING)
 
     def chosen_entry(self) -> Entry:
+        """Return the entry under the cursor, or refuse if the list is empty."""
         if self.entry is None:
             raise Refused(self._nothing_matches())
         return self.entry
 
     async def open_entry(self) -> None:
+        """Show the entry under the cursor in a dialog, with its dice, its author and its real date."""
         entry = self.chosen_entry()
         entries = self.list.current.entries if self.list.current else []
         moment = datetime.fromisoformat(entry.recorded_at).astimezone().strftime("%Y-%m-%d %H:%M")

@@ -22,7 +22,7 @@ from sequelae.value import replace
 
 
 class SearchBar(Horizontal):
-    """While it has the focus, no key is a command."""
+    """The box in which a search is typed. While it has the focus, no key runs a command."""
 
     DEFAULT_CSS = """
     SearchBar { height: 1; display: none; background: $secondary; }
@@ -33,7 +33,7 @@ class SearchBar(Horizontal):
     SCOPED_CSS = False
 
     def __init__(self, leave: Callable[[str], None]) -> None:
-        """`leave` is given the key that ended the typing."""
+        """`leave` is called with the key that ended the typing."""
         super().__init__()
         self._leave = leave
         self.box = line_input(hint=_("the start of any words, in English or in French"))
@@ -49,7 +49,7 @@ class SearchBar(Horizontal):
             self._leave(event.key)
 
 
-def _period(only: Filter) -> str:
+def _period_text(only: Filter) -> str:
     if only.session is None:
         return {None: "", True: _("downtime"), False: _("game sessions")}[only.downtime]
     if not only.session:
@@ -63,13 +63,14 @@ def _period(only: Filter) -> str:
 
 
 def filter_text(game: Game, only: Filter, name: str) -> str:
+    """Return a filter in words. `name` is the name of the character that it selects, if any."""
     return joined(
         _("“{text}”").format(text=only.search) if only.search else "",
         name,
         game.location_label(only.location) if only.location else "",
         game.type_label(only.type) if only.type else "",
         _(GROUPS[only.kind]) if only.kind else "",
-        _period(only),
+        _period_text(only),
     )
 
 
@@ -78,23 +79,24 @@ class FilterForm(Form[Filter]):
 
     def __init__(self, game: Game, only: Filter) -> None:
         super().__init__(_("Filter the journal"), _("Filter"))
-        self._game, self._only = game, only
+        self._game = game
+        self._only = only
 
     def controls(self) -> ComposeResult:
-        only, anything = self._only, _("any")
-        for key, label, choices in (
-            ("kind", _("Kind"), GROUPS),
-            ("location", _("Location"), location_field(self._game, None).choices),
-            ("type", _("Type"), damage_type_field(self._game).choices),
+        only = self._only
+        for key, label, choices, chosen in (
+            ("kind", _("Kind"), GROUPS, only.kind),
+            ("location", _("Location"), location_field(self._game, None).choices, only.location),
+            ("type", _("Type"), damage_type_field(self._game).choices, only.type),
         ):
             labels = {choice: _(words) for choice, words in choices.items()}
-            yield ChoiceControl(key, label, labels, getattr(only, key), none=anything)
+            yield ChoiceControl(key, label, labels, chosen, none=_("any"))
         yield TextControl("session", _("Session"), only.session, _("any, or its number"))
         periods = {False: _("game sessions"), True: _("downtime")}
         yield ChoiceControl("downtime", _("During"), periods, only.downtime, none=_("game sessions and downtime"))
 
     def edits(self) -> dict[str, object]:
-        """A filter is not work to be saved, so Esc leaves at once."""
+        """Report no edits, so that Esc leaves at once: a filter is not work to be saved."""
         return {}
 
     async def submit(self) -> Filter:
