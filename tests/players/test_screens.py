@@ -11,7 +11,7 @@ PHONE = (50, 24)
 
 async def notice(driver):
     await driver.notice()
-    driver.app.main.attention.look()
+    driver.app.main.notifier.check()
     await driver.settle()
 
 
@@ -201,7 +201,7 @@ async def test_a_player_fills_in_a_replacement_and_the_cursor_goes_to_them(fight
         assert "To dodge, they need Dex" in await ana.text()
         await ana.press("enter")
         gm.accept(last(gm).id)
-        ana.app.main.attention._next_look = 0
+        ana.app.main.notifier._next_presence_check = 0
         await notice(ana)
         assert ana.controller.selected.name == "Vega"
 

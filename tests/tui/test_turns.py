@@ -102,7 +102,7 @@ async def test_a_death_on_another_page_is_told_once_with_a_replacement(fight):
         await gm.press("c")
         play(fight, actions.CorrectCharacter("Noor", {"status": "dead"}, "bled out"))
         await gm.notice()
-        gm.app.main.attention.look()
+        gm.app.main.notifier.check()
         await gm.settle()
         shown = await gm.text()
         assert ["† Death of Noor" in shown, "Noor dies, by the GM's word" in shown] == [True, True]

@@ -1,4 +1,4 @@
-"""The app: which campaign is open, and resuming where the GM was."""
+"""The app, which opens and closes campaigns, and resumes where the user left off."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +16,8 @@ from sequelae.tui.widgets.base_app import BaseApp, Role
 
 
 class SequelaeApp(BaseApp):
+    """Shows either one campaign or the list of campaigns."""
+
     TITLE = "Sequelae"
     CSS_PATH = "app.tcss"
 
@@ -23,16 +25,17 @@ class SequelaeApp(BaseApp):
         self, settings: Settings, campaign: Campaign | None = None, demos: Sequence[Demo] = (), role: Role = "owner"
     ) -> None:
         super().__init__(settings, role)
-        self._first, self._demos = campaign, demos
+        self._given_campaign = campaign
+        self._demos = demos
         self.main: MainScreen | None = None
-        self._first_page = "table"
+        self._opening_page = "table"
         """The page on which the last campaign was opened."""
 
     def on_mount(self) -> None:
         self.key_queue.start(self._resume)
 
     def on_unmount(self) -> None:
-        page = self.main.tab.id if self.main else self._first_page
+        page = self.main.tab.id if self.main else self._opening_page
         if self.return_code and page == "table":
             # A campaign opens on the Table, so the next start offers the list of campaigns instead.
             self.settings.page = ""
@@ -40,9 +43,10 @@ class SequelaeApp(BaseApp):
         self._close_campaign()
 
     async def _resume(self) -> None:
+        """Open the given campaign, or the last one. Show the list if there is none, or if it cannot be opened."""
         try:
-            if self._first or (self.settings.campaign and self.settings.page):
-                await self.open_campaign(self._first or Campaign.open(Path(self.settings.campaign)))
+            if self._given_campaign or (self.settings.campaign and self.settings.page):
+                await self.open_campaign(self._given_campaign or Campaign.open(Path(self.settings.campaign)))
                 return
         except Refused as refusal:
             (await self.list_campaigns()).say(str(refusal), "grave")
@@ -53,16 +57,19 @@ class SequelaeApp(BaseApp):
         await (self.switch_screen(screen) if len(self.screen_stack) > 1 else self.push_screen(screen))
 
     async def open_campaign(self, campaign: Campaign) -> None:
-        settings, path = self.settings, str(campaign.path.resolve())
+        settings = self.settings
+        path = str(campaign.path.resolve())
         if settings.campaign != path:
-            settings.campaign, settings.page, settings.character = path, "table", 0
+            settings.campaign = path
+            settings.page = "table"
+            settings.character = 0
         page = settings.page or "table"
         character = settings.character or None
         # Only a clean close saves the place again, so a page that crashes, hangs or cannot be read is not resumed.
         settings.page = "table"
         settings.character = 0
         settings.save()
-        self._first_page = page
+        self._opening_page = page
         try:
             self.main = main = MainScreen(campaign, self.list_campaigns, page, character)
         except Refused:

@@ -1,14 +1,13 @@
-"""Going from one character to another, on a page that is about one."""
-
-from typing import Any
+"""Moving from one character to another, on a page that shows a single character."""
 
 from rich.text import Text
 
 from sequelae.campaign import CharacterView
 from sequelae.i18n import N_, _
-from sequelae.tui.commands import Command, for_gm
+from sequelae.tui.commands import Command, ListedCommand, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command
+from sequelae.tui.page import Page
 from sequelae.tui.shell import clickable
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Picker, key_name
@@ -20,17 +19,20 @@ def _role(npc: bool) -> str:
 
 
 def nobody_here() -> str:
+    """Return what such a page says when there is no character to show."""
     hint = _("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key)
     return for_gm(hint, _("You have no character in play."))
 
 
-def key_hint(offered: Command[Any]) -> Text:
+def key_hint(offered: ListedCommand) -> Text:
+    """Return a clickable key and label for the command, or nothing if the user's role does not allow it."""
     if not current_app().may(offered.who):
         return Text()
     return clickable(offered, "  ", (key_name(offered.key), "accent"), (f" {_(offered.label)}", "dim"))
 
 
 async def pick_anyone(controller: Controller) -> None:
+    """Let the user select any character whose sheet they may read. A GM can select retired ones too."""
     rows: dict[int, list[TextPart]] = {
         character.id: [character.name, (_role(character.npc), "dim"), (character.state, character.tone)]
         for character in controller.table.acting_order
@@ -39,13 +41,13 @@ async def pick_anyone(controller: Controller) -> None:
     for listed in controller.views.retired() if current_app().may("gm") else ():
         rows[listed.id] = [listed.name, (_role(listed.npc), "dim"), (_("retired"), "dim")]
     if not rows:
-        controller.subject()
+        controller.subject()  # This refuses, with the reason why there is nobody to pick.
     if (chosen := await Picker(_("Go to"), rows, controller.selected_id).ask()) is not None:
         controller.select(chosen)
 
 
-def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
-    """The previous character, the next, and anyone."""
+def browsing_commands(page_id: str) -> tuple[Command[Page], ...]:
+    """Return the commands that go to the previous character, to the next one, and to any one."""
     return (
         Command(
             f"{page_id}.previous",
@@ -74,8 +76,10 @@ def browsing_commands(page_id: str) -> tuple[Command[Any], ...]:
     )
 
 
-def name_line(controller: Controller, character: CharacterView, browsing: tuple[Command[Any], ...], width: int) -> Text:
-    """Who it is, and at the right the keys that lead to the others."""
+def name_line(
+    controller: Controller, character: CharacterView, browsing: tuple[Command[Page], ...], width: int
+) -> Text:
+    """Return a line with the character's name on the left, and the keys that lead to the others on the right."""
     previous, following, anyone = browsing
     order = controller.known_sheets()
     place = f"{order.index(character.id) + 1 if character.id in order else '-'}/{len(order)}"

@@ -1,10 +1,9 @@
-"""The list of campaigns and demos."""
+"""The screen that lists the user's campaigns and the demos."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
@@ -18,7 +17,7 @@ from sequelae.library import Demo
 from sequelae.rules.clock import format_day
 from sequelae.rules.registry import games, title_of
 from sequelae.rules.wording.phrases import joined
-from sequelae.tui.commands import BoundCommand, Command, bound_commands
+from sequelae.tui.commands import BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.flows import command
 from sequelae.tui.main import competing_commands_in_campaign
 from sequelae.tui.shell import SHELL_COMMANDS, Shell
@@ -34,7 +33,7 @@ ABOUT = N_(
     "Each campaign is one file, saved after every action. This list shows those in your own folder and in "
     "./campaigns. Opening a demo makes a new campaign of it, which is yours to play."
 )
-_OWN = "file"
+_OWN_GAME_FILE = "file"
 
 
 class NewCampaignForm(Form[Campaign]):
@@ -45,31 +44,32 @@ class NewCampaignForm(Form[Campaign]):
 
     def controls(self) -> ComposeResult:
         yield control(CAMPAIGN_TITLE)
-        titles = {key: game.title for key, game in games().items()} | {_OWN: _("Your own game file")}
+        titles = {key: game.title for key, game in games().items()} | {_OWN_GAME_FILE: _("Your own game file")}
         yield ChoiceControl("rules", _("Game"), titles)
         yield TextControl("file", _("Game file"), hint=_("only for your own game, like ~/mine.toml"))
 
     def changed(self, key: str) -> None:
-        if key == "file" and self["file"].strip():
-            self.control("rules").set(_OWN)
+        if key == "file" and self.get_text("file").strip():
+            self.control("rules").set(_OWN_GAME_FILE)
 
     def preview(self) -> TextPart:
         own = _("A TOML file of twenty lines is enough. The campaign keeps its own copy.")
-        return (own if self["rules"] == _OWN else _(games()[self["rules"]].address), "dim")
+        return (own if self["rules"] == _OWN_GAME_FILE else _(games()[self["rules"]].address), "dim")
 
     async def submit(self) -> Campaign | None:
-        title = CAMPAIGN_TITLE.require(self["title"])
+        title = CAMPAIGN_TITLE.require(self.get_text("title"))
         game = self["rules"]
-        if game == _OWN:
-            game = await asyncio.to_thread(read_game, typed_path(self["file"]))
+        if game == _OWN_GAME_FILE:
+            game = await asyncio.to_thread(read_game, typed_path(self.get_text("file")))
         path = library.path_for_title(title, numbered=True)
         return await asyncio.to_thread(Campaign.create, path, game, title=title)
 
 
-def _facts(summary: Summary) -> list[TextPart]:
+def _summary_lines(summary: Summary) -> list[TextPart]:
     if summary.fault:
         return [(summary.fault, "grave")]
-    day, played = format_day(summary.clock, summary.calendar), datetime.fromtimestamp(summary.modified)
+    day = format_day(summary.clock, summary.calendar)
+    played = datetime.fromtimestamp(summary.modified)
     return [
         labelled_value(_("Game"), summary.game),
         labelled_value(_("In the story"), joined(day, pgettext("campaign", "closed") if summary.closed else "")),
@@ -86,13 +86,16 @@ def _getting_started() -> TextPart:
 class CampaignsScreen(Shell):
     def __init__(self, demos: Sequence[Demo], open_campaign: Callable[[Campaign], Awaitable[None]]) -> None:
         super().__init__()
-        self._demos, self._open_campaign = demos, open_campaign
+        self._demos = demos
+        self._open_campaign = open_campaign
         self._summaries: dict[Path, Summary] = {path: summarise(path) for path in library.campaign_paths()}
         self.rows: Rows[Path | Demo] = Rows(
             Column(_("Campaign"), least=16), Column(_("Game"), least=12), Column(_("Last played"), least=10)
         )
-        self._banner, self._detail = TextLabel(id="banner"), TextLabel()
-        self._pane, self._start = Panel("", self._detail, classes="pane"), TextLabel()
+        self._banner = TextLabel(id="banner")
+        self._detail = TextLabel()
+        self._pane = Panel("", self._detail, classes="pane")
+        self._start = TextLabel()
 
     def content(self) -> ComposeResult:
         yield self._banner
@@ -132,7 +135,7 @@ class CampaignsScreen(Shell):
             self._detail.show(lines(row.summary, labelled_value(_("Game"), title_of(row.game)), (hint, "dim")))
         elif row:
             self._pane.label(self._summaries[row].title)
-            self._detail.show(lines(*_facts(self._summaries[row]), (str(row), "dim")))
+            self._detail.show(lines(*_summary_lines(self._summaries[row]), (str(row), "dim")))
         else:
             self._detail.show((_(ABOUT), "dim"))
 
@@ -143,8 +146,8 @@ class CampaignsScreen(Shell):
     def on_rows_selected(self) -> None:
         self.invoke("campaigns.open")
 
-    def competing_commands(self, command: Command[Any]) -> list[Command[Any]]:
-        """A key that works everywhere must not take one of a campaign's either."""
+    def competing_commands(self, command: ListedCommand) -> list[ListedCommand]:
+        """Include the commands of an open campaign if this command works there too."""
         return [
             *super().competing_commands(command),
             *(competing_commands_in_campaign(command) if command in SHELL_COMMANDS else ()),
@@ -170,11 +173,13 @@ class CampaignsScreen(Shell):
 
     @property
     def summary(self) -> Summary | None:
-        """Of the campaign under the cursor, if it can be opened."""
+        """The summary of the campaign under the cursor, or None if it is a demo or cannot be opened."""
         row = self.rows.current
         return self._summaries[row] if isinstance(row, Path) and not self._summaries[row].fault else None
 
     async def _change_current(self, change: Callable[[Campaign], None], done: str) -> None:
+        """Apply a change to the campaign under the cursor, then show the message `done`."""
+
         def work(path: Path) -> Summary:
             with Campaign.open(path) as campaign:
                 change(campaign)

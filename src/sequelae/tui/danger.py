@@ -1,4 +1,4 @@
-"""Danger on a screen: what is certain at once, and the rest when it has been played out between keys."""
+"""Showing the danger that characters are in. Exact odds appear at once; simulated ones are computed between keys."""
 
 import asyncio
 import time
@@ -11,12 +11,14 @@ from sequelae.campaign import Dangers, DangerView, dangers, worth_ranking
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.styled_text import text
 
-_SLICE, _BREATH, _PAUSE = 0.003, 0.001, 0.05
-"""In seconds: of work, between two slices, and while the screen has anything else to do."""
+_SLICE_SECONDS = 0.003
+_BETWEEN_SLICES_SECONDS = 0.001
+_PAUSE_SECONDS = 0.05
+"""How long the work waits while the screen has anything else to do."""
 
 
 def known_dangers(controller: Controller, among: Iterable[int]) -> Dangers:
-    """They are read again only when the campaign has changed, or another figure has been worked out."""
+    """Return the dangers of these characters. They are cached until the campaign changes or a simulation ends."""
 
     def has_news(found: Dangers) -> bool:
         return any(sample.done for view in found.values() for sample in view.pending)
@@ -26,33 +28,35 @@ def known_dangers(controller: Controller, among: Iterable[int]) -> Dangers:
 
 
 def table_dangers(controller: Controller) -> Dangers:
-    """Those by which the Table ranks its red lines and chooses a patient."""
+    """Return the dangers by which the Table orders its warnings and chooses a patient."""
     return known_dangers(controller, worth_ranking(controller.table.characters))
 
 
 async def _until_idle(rest: float) -> None:
-    """A key is answered in many turns of the loop, and a slice between each two would slow it."""
+    """Sleep until the event loop has been mostly idle for a while, so that the work does not delay a key."""
     while True:
         before = time.thread_time()
         await asyncio.sleep(rest)
         if time.thread_time() - before < rest / 2:
             return
-        rest = _PAUSE
+        rest = _PAUSE_SECONDS
 
 
 def compute_in_background(widget: Widget, shown: Iterable[DangerView | None], redraw: Callable[[], object]) -> None:
-    """Work on their figures in the background until one is done, then `redraw`, which reads them and calls this again.
+    """Run the pending simulations of these dangers until one ends, then call `redraw`.
 
-    A later call for that widget takes this one's place, and the work done so far is kept.
+    `redraw` should read the dangers and call this again. A later call for the same widget replaces this one, and keeps
+    the work done so far.
     """
     pending = [sample for view in shown if view for sample in view.pending]
 
     # A thread would fight the keys for the interpreter, so the work is done in slices on the screen's own loop.
     async def work() -> None:
-        rest = _PAUSE
+        rest = _PAUSE_SECONDS
         while not any(sample.done for sample in pending):
             await _until_idle(rest)
-            rest, until = _BREATH, time.monotonic() + _SLICE
+            rest = _BETWEEN_SLICES_SECONDS
+            until = time.monotonic() + _SLICE_SECONDS
             while time.monotonic() < until and not pending[0].done:
                 pending[0].work()
         redraw()
@@ -63,6 +67,6 @@ def compute_in_background(widget: Widget, shown: Iterable[DangerView | None], re
 
 
 def danger_text(view: DangerView, separator: str = " ") -> Text:
-    """Its sentence, each half in the colour of its risk."""
+    """Return the risks without and with treatment, each in the colour of its gravity."""
     halves = [(view.untreated_text, view.tone), (view.treated_text, view.treated_tone)]
     return Text(separator).join(text(half) for half in halves if half[0])

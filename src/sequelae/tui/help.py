@@ -1,4 +1,4 @@
-"""The help: the keys by task, and what each sign and abbreviation stands for."""
+"""The help, which lists the keys by task and explains each sign and abbreviation."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -15,8 +15,11 @@ from sequelae.tui.widgets.styled_text import TextPart, fitted, lines, text, wrap
 from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import Value
 
-_WIDEST, _TALLEST, _SIDE_BY_SIDE = 120, 26, 76
-_AROUND_THE_TEXT, _FRAME_LINES = 6, 3
+_WIDEST = 120
+_TALLEST = 26
+_SIDE_BY_SIDE = 76
+_AROUND_THE_TEXT = 6
+_FRAME_LINES = 3
 _ROOM_FOR_LABELS = 80
 
 TASKS = {
@@ -28,7 +31,7 @@ TASKS = {
     N_("Players"): "guests accept requests ask switches talk add_key",
     N_("Files"): "import template export site send backup",
 }
-"""Command ids. One that is not here is listed under its own group."""
+"""The ids of the commands that each task's topic lists. Any other command is listed under its own group."""
 
 _SIGNS: tuple[tuple[str, StyleName, str], ...] = (
     ("▸", "accent", N_("The cursor: commands are about this row")),
@@ -72,19 +75,25 @@ _IN_A_FORM = {
 
 
 class Line(Value):
+    """A key, a sign or an abbreviation, with its meaning."""
+
     term: TextPart
     meaning: str
     label: str = ""
-    """A command's name."""
+    """The command's name, if the line describes a command."""
     keyless: bool = False
+    """Whether the command has no key, and so is only in the palette."""
 
 
 class Topic(Value):
+    """One page of the help."""
+
     title: str
     entries: Sequence[Line]
     paragraph: str = ""
 
     def drawn(self, width: int) -> Iterator[Text]:
+        """Yield the topic's lines, laid out for this width."""
         if self.paragraph:
             yield from (*wrapped(self.paragraph, width), Text())
         terms = max((text(line.term).cell_len for line in self.entries), default=0) + 2
@@ -103,7 +112,11 @@ def _glossary(meanings: Mapping[str, str]) -> list[Line]:
 def topics(
     about: tuple[str, str], keys: Sequence[tuple[BoundCommand, str]], palette: str, abbreviations: Mapping[str, str]
 ) -> list[Topic]:
-    """The screen in sight comes first. `keys` has each command's key, which is empty if it is only in the palette."""
+    """Return the topics of the help, starting with the current screen's.
+
+    `about` is that screen's name and description. `keys` pairs each command with its key, which is empty if it is only
+    in the palette. `palette` is the palette's key.
+    """
     task_of = {name: _(task) for task, names in TASKS.items() for name in names.split()}
     groups: dict[str, list[Line]] = {title: [] for title in (about[0], *map(_, TASKS))}
     for bound, key in keys:
@@ -121,24 +134,25 @@ def topics(
 
 
 class HelpDialog(Dialog[None]):
-    """The topics are beside the text; on a phone, only the present one is named, in the frame."""
+    """Shows the list of topics beside the current one. On a narrow screen, the list is hidden."""
 
     DEFAULT_CSS = """
     HelpDialog #topics { border-right: solid $rule; margin-right: 1; height: 100%; }
     HelpDialog #reading { width: 1fr; }
     """
 
-    def __init__(self, found: Sequence[Topic]) -> None:
+    def __init__(self, all_topics: Sequence[Topic]) -> None:
         super().__init__(_("Help"))
-        self._topics, self._text = found, TextLabel()
+        self._topics = all_topics
+        self._text = TextLabel()
         self._rows: Rows[int] = Rows(Column(), id="topics")
         self._rows.steer_from_outside()
-        self._rows.styles.width = self._list_width = max(len(topic.title) for topic in found) + MARGINS + 1
+        self._rows.styles.width = self._list_width = max(len(topic.title) for topic in all_topics) + MARGINS + 1
         self._reading = VerticalScroll(self._text, id="reading", can_focus=False)
-        self._both = Horizontal(self._rows, self._reading)
+        self._list_and_text = Horizontal(self._rows, self._reading)
 
     def body(self) -> ComposeResult:
-        yield self._both
+        yield self._list_and_text
 
     def buttons(self) -> Mapping[str, str]:
         return {"down": _("Next topic"), "space": _("Read on"), "escape": _("Close")}
@@ -147,15 +161,16 @@ class HelpDialog(Dialog[None]):
         width, height = self.app.size
         self.query_one("#frame").styles.width = min(width, _WIDEST)
         room = height - _FRAME_LINES - self.button_bar.height
-        self._both.styles.height = self._reading.styles.max_height = max(1, min(_TALLEST, room))
+        self._list_and_text.styles.height = self._reading.styles.max_height = max(1, min(_TALLEST, room))
         self._rows.display = width >= _SIDE_BY_SIDE
         self._rows.show({index: [topic.title] for index, topic in enumerate(self._topics)})
         self.on_rows_highlighted()
 
     def on_rows_highlighted(self) -> None:
         index = self._rows.current or 0
-        topic, frame = self._topics[index], self.query_one("#frame")
-        room = min(self.app.size.width, _WIDEST) - _AROUND_THE_TEXT - self._list_width * self._rows.display
+        topic = self._topics[index]
+        frame = self.query_one("#frame")
+        room = min(self.app.size.width, _WIDEST) - _AROUND_THE_TEXT - (self._list_width if self._rows.display else 0)
         frame.border_title = Text(_("Help: {page}").format(page=topic.title))
         frame.border_subtitle = f"{index + 1}/{len(self._topics)}"
         self._text.show(lines(*topic.drawn(room)))

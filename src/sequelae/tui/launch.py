@@ -19,12 +19,13 @@ from sequelae.tui.settings import Settings
 
 
 def run(path: Path | None, demos: Sequence[Demo]) -> None:
-    """Play that campaign, or else the last one."""
+    """Run the app on the campaign at this path, or on the last one that was open."""
     campaign = Campaign.open(path) if path else None
     run_guarded(SequelaeApp(Settings.load(), campaign, demos))
 
 
 def run_guarded(app: App[None]) -> None:
+    """Run the app so that a signal ends it cleanly, and a crash leaves a private log and a short message."""
     workarounds.patch_input()
     report = workarounds.capture_crash_report(app)
     stops: list[signals.Stopped] = []
@@ -50,6 +51,7 @@ def run_guarded(app: App[None]) -> None:
 
 
 def _crash_message(report: str) -> str:
+    """Write the crash log, and return the message to print."""
     path = library.home() / "crash.log"
     try:
         library.write_private(path, report)

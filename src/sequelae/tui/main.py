@@ -1,8 +1,7 @@
-"""The screen of an open campaign: the top bar, the pages, and keeping them current."""
+"""The screen of an open campaign, which holds the top bar and the pages and keeps them up to date."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from typing import Any
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,21 +11,22 @@ from sequelae.campaign import Campaign, Outcome, TableView, folded
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.text import capitalised
-from sequelae.tui.attention import Attention
-from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
+from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import FLOW_COMMANDS, proposing
+from sequelae.tui.notifier import Notifier
 from sequelae.tui.page import Page
 from sequelae.tui.shell import SHELL_COMMANDS, Bar, Shell, clickable
 from sequelae.tui.tabs import TABS, Tab
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dates import format_clock
-from sequelae.tui.widgets.styled_text import TextPart, fitted, text
+from sequelae.tui.widgets.styled_text import fitted, text
 
 POLL_SECONDS = 0.15
 
 
 def _moment(table: TableView) -> str:
+    """Return the session, the time and the round, for the top bar."""
     running = table.session is not None and table.session.ended_at is None
     period = _("session {number}").format(number=table.session.number) if table.session and running else _("downtime")
     fight = _("round {number}").format(number=table.round) if table.round else ""
@@ -34,13 +34,13 @@ def _moment(table: TableView) -> str:
 
 
 class TopBar(Bar):
-    """One line on a wide terminal, two on a narrow one."""
+    """The campaign's title, its clock and the tabs. They take one line on a wide terminal, and two on a narrow one."""
 
     def __init__(self, main: "MainScreen") -> None:
         super().__init__()
         self._main = main
 
-    def facts(self) -> object:
+    def state(self) -> object:
         controller = self._main.controller
         return (
             self._main.tab,
@@ -53,15 +53,17 @@ class TopBar(Bar):
     def _tabs(self, *, keys: bool) -> Text:
         tabs = Text()
         for tab, command in GO_COMMANDS.items():
-            key, title = f"{command.key} " if keys else "", _(tab.title)
-            label: list[TextPart] = [(f" {key}", "dim"), title + " " * keys]
-            tabs += clickable(
-                command, *([(f"{' ' * (not keys)}[{key}{title}]", "accent")] if tab == self._main.tab else label)
-            )
+            key = f"{command.key} " if keys else ""
+            title = _(tab.title)
+            if tab == self._main.tab:
+                tabs += clickable(command, (f"[{key}{title}]" if keys else f" [{title}]", "accent"))
+            else:
+                tabs += clickable(command, (f" {key}", "dim"), f"{title} " if keys else title)
         return tabs
 
     def render(self) -> Text:
-        main, width = self._main, self.size.width
+        main = self._main
+        width = self.size.width
         if (tabs := self._tabs(keys=True)).cell_len > width:
             tabs = self._tabs(keys=False)
         dice = text((f"{_('real dice')} ", "bad")) if current_app().settings.real_dice else Text()
@@ -77,17 +79,20 @@ class TopBar(Bar):
 
 
 class MainScreen(Shell):
+    """Shows one page at a time, and polls the campaign for changes made by others."""
+
     def __init__(
         self, campaign: Campaign, leave: Callable[[], Awaitable[object]], tab_id: str, selected: int | None
     ) -> None:
         super().__init__()
         self.page: Page | None = None
         self.controller = Controller(campaign, self, selected)
-        self.attention = Attention(self.controller)
+        self.notifier = Notifier(self.controller)
         self.leave = leave
         self.tab = next((tab for tab in TABS if tab.id == tab_id), TABS[0])
         self._pages = {self.tab: self.tab.page(self.controller)}
-        self._bar, self._holder = TopBar(self), Container(self._pages[self.tab], id="pages")
+        self._bar = TopBar(self)
+        self._holder = Container(self._pages[self.tab], id="pages")
 
     def content(self) -> ComposeResult:
         yield self._bar
@@ -100,7 +105,7 @@ class MainScreen(Shell):
             self.say(reminder.format(forms=", ".join(forms)), "bad")
         try:
             self._turn_to(self.tab)
-            self.attention.arrive()
+            self.notifier.greet()
         except Refused as refusal:
             self.say(str(refusal), "grave")
 
@@ -109,23 +114,24 @@ class MainScreen(Shell):
             if self.page and not current_app().key_queue.busy:
                 self.controller.reload_if_changed()
                 self.controller.campaign.tell_of_loss()
-                self.attention.look()
+                self.notifier.check()
         except Refused as refusal:
             self.say(str(refusal), "grave")
 
     async def go(self, page: str) -> Page:
-        """Pages are built when first shown, and keep their cursors."""
+        """Show the page with this tab id. A page is built when it is first shown, and keeps its cursors afterwards."""
         tab = next(tab for tab in TABS if tab.id == page)
         with self.app.batch_update():
             if tab not in self._pages:
                 self._pages[tab] = tab.page(self.controller)
-                self.page = None  # The new one starts from the browsed character, whomever this one showed.
+                self.page = None  # The new page starts from the browsed character, not from the old page's.
                 await self._holder.mount(self._pages[tab])
             self._turn_to(tab)
         return self._pages[tab]
 
     def _turn_to(self, tab: Tab) -> None:
-        self.tab, self.page = tab, self._pages[tab]
+        self.tab = tab
+        self.page = self._pages[tab]
         if self.page.shows_one_character:
             self.controller.select_a_known_sheet()
         for other in self._pages.values():
@@ -145,6 +151,7 @@ class MainScreen(Shell):
         self.footer.update()
 
     def announce(self, outcome: Outcome) -> None:
+        """Say above the footer what an action did, unless the page shows it."""
         if self.page and not self.page.shows_journal:
             headline, *others = folded(outcome.entries, self.controller.game)
             # The last things to happen, and those that are good or bad news, are the ones that matter.
@@ -171,23 +178,25 @@ class MainScreen(Shell):
         offers = self.page.offers() if self.page else None
         if offers is not None or not proposing.proposes(self.controller):
             return offers
-        own = sorted((one for one in self.tab.page.commands if one.footer in ROUTINE), key=lambda one: one.footer)
-        return {one.id: "" for one in own} | proposing.offers(self.controller)
+        own = [command for command in self.tab.page.commands if command.footer in ROUTINE]
+        own.sort(key=lambda command: command.footer)
+        return {command.id: "" for command in own} | proposing.offers(self.controller)
 
-    def own_commands(self) -> list[Command[Any]]:
+    def own_commands(self) -> list[ListedCommand]:
         return [*self.tab.page.commands, *FLOW_COMMANDS, *MAIN_COMMANDS]
 
-    def competing_commands(self, command: Command[Any]) -> list[Command[Any]]:
+    def competing_commands(self, command: ListedCommand) -> list[ListedCommand]:
         return competing_commands_in_campaign(command)
 
 
-def competing_commands_in_campaign(command: Command[Any]) -> list[Command[Any]]:
+def competing_commands_in_campaign(command: ListedCommand) -> list[ListedCommand]:
+    """Return the commands of an open campaign that can be on offer together with this one."""
     all_pages = [tab.page for tab in TABS]
     pages = [page for page in all_pages if command in page.commands] or all_pages
     return [*(other for page in pages for other in page.commands), *FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 
 
-GO_COMMANDS: dict[Tab, Command[Any]] = {
+GO_COMMANDS: dict[Tab, Command[MainScreen]] = {
     tab: Command(f"go.{tab.id}", tab.key, tab.title, tab.title, partial(MainScreen.go, page=tab.id), who="player")
     for tab in TABS
 }

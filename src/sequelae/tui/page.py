@@ -1,4 +1,4 @@
-"""One tab of an open campaign."""
+"""The base class of the pages of an open campaign."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -12,40 +12,44 @@ from sequelae.tui.controller import Controller
 
 
 class Page(Vertical):
+    """The content of one tab. A subclass lays out its widgets, and fills them in `show`."""
+
     about: ClassVar[str]
-    """A paragraph for the help, to translate."""
+    """A paragraph that describes the page in the help. It is a message to translate."""
     commands: ClassVar[tuple[Command[Any], ...]] = ()
-    """They run on the page. A key that works on every page is theirs only for the same meaning."""
+    """The page's own commands. One may reuse a key that works on every page only if it means the same."""
     shows_journal: ClassVar[bool] = False
-    """If not, what an action did is told above the footer."""
+    """Whether the page shows what the last action did. If it does not, a line above the footer does."""
     shows_one_character: ClassVar[bool] = False
-    """It shows the selected character's whole sheet, which a player has only of their own."""
+    """Whether the page shows the selected character's whole sheet. A player has only their own characters' sheets."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
 
     def show(self) -> None:
-        """Draw the campaign as it is now, moving no cursor. Called after any change, by anyone."""
+        """Draw the campaign as it is now, without moving a cursor. This is called after any change, by anyone."""
         raise NotImplementedError
 
     def selection(self, browsed: int | None) -> int | None:
-        """Whom it shows selected, and so whom commands are about. Most pages follow the character last browsed."""
+        """Return the id of the character that commands apply to. On most pages, it is the one last browsed."""
         return browsed
 
     def offers(self) -> Mapping[str, str] | None:
-        """The commands that the moment calls for, by id and in order, each with a label if not its own.
+        """Return the commands that the footer should suggest now, in place of those with a `ROUTINE` rank.
 
-        In the footer they take the place of the `ROUTINE` ones. With None, each has its rank.
+        The keys are command ids, in order. A value replaces the command's label, unless it is empty. Return None to
+        leave the footer in its usual order.
         """
         return None
 
     def refit(self) -> None:
-        """`show` after a resize, where no command is running to report a file that cannot be read."""
+        """Draw the page again after a resize. No command is running then, so this reports a refusal itself."""
         try:
             self.show()
         except Refused as refusal:
             self.controller.screen.say(str(refusal), "grave")
 
     def first_focus(self) -> Widget | None:
+        """Return the widget that takes the focus when the page is shown."""
         return next((widget for widget in self.query("*") if widget.focusable and widget.display), None)

@@ -1,4 +1,4 @@
-"""Asking the table for a real die."""
+"""Dialogs that ask for the result of a real die."""
 
 from collections.abc import Mapping
 
@@ -11,20 +11,24 @@ from sequelae.tui.widgets.dialogs import Dialog
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import text
 
-THIS_ONE, THE_REST = "a", "A"
+APP_ROLLS_THIS_ONE = "a"
+APP_ROLLS_THE_REST = "A"
 # The top row of a French keyboard without Shift.
 _AZERTY_DIGITS = dict(zip("&é\"'(-è_çà", "1234567890", strict=True))
 
 
 class DiePrompt(Dialog[int | str]):
-    """Typing what a die shows. `label` is that of its purpose."""
+    """Asks what a die shows. `label` names what the die is rolled for."""
 
     WIDTH = 74
 
     def __init__(self, roller: str, die: Die, label: str) -> None:
         super().__init__(_("{name} rolls {dice}").format(name=roller, dice=die))
-        self._die, self._label, self.digits = die, label, ""
-        self._typed, self._error = TextLabel(), TextLabel(id="error")
+        self._die = die
+        self._label = label
+        self.digits = ""
+        self._typed = TextLabel()
+        self._error = TextLabel(id="error")
 
     def body(self) -> ComposeResult:
         yield self._typed
@@ -56,7 +60,8 @@ class DiePrompt(Dialog[int | str]):
         return True
 
     def _accept(self) -> None:
-        value, self.digits = parse_roll_value(self.digits), ""
+        value = parse_roll_value(self.digits)
+        self.digits = ""
         try:
             self._die.check(value, self._label)
         except Refused as refusal:
@@ -67,6 +72,8 @@ class DiePrompt(Dialog[int | str]):
 
 
 class RollPrompt(DiePrompt):
+    """Asks for a die that an action needs, and offers to let the app roll it instead."""
+
     def __init__(self, question: RollNeeded) -> None:
         super().__init__(question.roller, question.die, question.label)
         self.question = question
@@ -78,23 +85,27 @@ class RollPrompt(DiePrompt):
         if question.story or question.name != question.roller:
             yield TextLabel(text((question.name, "strong"), *(f" · {words}" for words in question.story)))
         purpose = _("Roll for: {purpose}").format(purpose=_(question.label))
-        yield TextLabel(text((purpose, "accent"), f" · {target}" * bool(target)))
+        yield TextLabel(text((purpose, "accent"), f" · {target}" if target else ""))
         yield from super().body()
 
     def buttons(self) -> Mapping[str, str]:
-        labels = {THIS_ONE: _("App rolls it"), THE_REST: _("App rolls the rest"), "escape": _("Cancel")}
+        labels = {
+            APP_ROLLS_THIS_ONE: _("App rolls it"),
+            APP_ROLLS_THE_REST: _("App rolls the rest"),
+            "escape": _("Cancel"),
+        }
         return labels if self._takes_one_digit else {"enter": _("OK")} | labels
 
     def press(self, key: str) -> bool:
-        if key in (THIS_ONE, THE_REST):
+        if key in (APP_ROLLS_THIS_ONE, APP_ROLLS_THE_REST):
             self.finish(key)
-        return key in (THIS_ONE, THE_REST) or super().press(key)
+        return key in (APP_ROLLS_THIS_ONE, APP_ROLLS_THE_REST) or super().press(key)
 
 
 async def ask_roll(question: RollNeeded, answers: Answers) -> bool:
-    """Add the table's word to the answers. False if they give up the action."""
+    """Ask for a die, and add the reply to `answers`. Return False if the user cancels the action."""
     answer = await RollPrompt(question).ask()
-    if answer == THE_REST:
+    if answer == APP_ROLLS_THE_REST:
         answers.ask_rolls = False
     elif answer is not None:
         answers.rolls.setdefault(question.purpose, []).append(answer if isinstance(answer, int) else None)

@@ -1,12 +1,11 @@
-"""What the app remembers from one run to the next. Nothing of a campaign is here."""
+"""The settings that the app remembers from one run to the next. They hold no campaign data."""
 
 import json
 import os
 from contextlib import suppress
-from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from sequelae import library
 
@@ -17,6 +16,8 @@ def settings_path() -> Path:
 
 @dataclass
 class Settings:
+    """One user's preferences, and the place in a campaign where they left off."""
+
     dark: bool = True
     real_dice: bool = False
     keys: dict[str, str] = field(default_factory=dict)
@@ -25,19 +26,21 @@ class Settings:
     page: str = "table"
     character: int = 0
     last_entry: int = 0
+    """The id of the last journal entry that a player has seen."""
     last_message: int = 0
-    """How far a player has read the journal and the talk."""
+    """The id of the last message of table talk that a player has seen."""
     path: Path = field(default_factory=settings_path, compare=False)
-    """Where they are kept: each guest of a shared table has a file of their own."""
+    """The file that holds the settings. Each guest of a shared table has their own."""
 
-    _loaded: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    _loaded: dict[str, object] = field(default_factory=dict, compare=False, repr=False)
+    """The values as they were last read or saved, by which `save` knows what has changed."""
 
-    def _values(self) -> dict[str, Any]:
-        return {name: copy(value) for name, value in vars(self).items() if name not in ("path", "_loaded")}
+    def _values(self) -> dict[str, object]:
+        return {name: value for name, value in asdict(self).items() if name not in ("path", "_loaded")}
 
     @classmethod
     def load(cls, path: Path | None = None) -> Self:
-        """A value that is missing or has the wrong type keeps its default."""
+        """Read the settings. A value that is missing or has the wrong type keeps its default."""
         settings = cls(path=path or settings_path())
         defaults = settings._values()
         for name, value in _read(settings.path).items():
@@ -48,7 +51,10 @@ class Settings:
         return settings
 
     def save(self) -> None:
-        """Only what has changed here, since another terminal may have saved too. Play goes on if it fails."""
+        """Write the values that have changed, and leave the others, which another terminal may have saved.
+
+        A failure to write is ignored, so that play can go on.
+        """
         changed = {name: value for name, value in self._values().items() if value != self._loaded.get(name)}
         with suppress(OSError):
             draft = self.path.with_suffix(f".{os.getpid()}")
@@ -57,7 +63,8 @@ class Settings:
             self._loaded = self._values()
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, object]:
+    """Return the file's values. A damaged file is renamed, so that its owner can repair it."""
     with suppress(OSError):
         with suppress(ValueError):
             if isinstance(values := json.loads(path.read_text(encoding="utf-8-sig")), dict):

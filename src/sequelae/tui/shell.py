@@ -1,9 +1,9 @@
-"""What every full screen has: commands on keys, a line for messages, a footer, help and the palette."""
+"""What every full screen has: commands on keys, a line for messages, a footer, the help and the palette."""
 
 import inspect
 from collections.abc import Mapping
 from functools import cache, partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rich.style import Style
 from rich.text import Text
@@ -15,7 +15,7 @@ from textual.widget import Widget
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.tui.commands import ROUTINE, BoundCommand, Command, bound_commands
+from sequelae.tui.commands import ROUTINE, BoundCommand, Command, ListedCommand, bound_commands
 from sequelae.tui.help import HelpDialog, topics
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.dialogs import Dialog, Picker, key_name, key_of
@@ -25,8 +25,8 @@ from sequelae.tui.widgets.theme import StyleName
 
 WIDE = 110
 SMALLEST = Size(50, 24)
-_ALIASES = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
-_MOVES = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab")
+_FIXED_KEYS = {"ctrl+p": "palette", "ctrl+q": "quit", "ctrl+c": "quit", "f1": "help"}
+_MOVEMENT_KEYS = ("up", "down", "pageup", "pagedown", "home", "end", "tab", "shift+tab")
 
 
 @cache
@@ -34,35 +34,39 @@ def _link_to(command_id: str) -> Style:
     return Style(meta={"command": command_id})
 
 
-def clickable(command: Command[Any], *parts: TextPart) -> Text:
+def clickable(command: ListedCommand, *parts: TextPart) -> Text:
+    """Return text that runs the command when it is clicked."""
     label = text(*parts)
     label.stylize(_link_to(command.id))
     return label
 
 
-def _key_shown(command: Command[Any], keyed: Mapping[str, BoundCommand]) -> str:
+def _key_shown(command: ListedCommand, keyed: Mapping[str, BoundCommand]) -> str:
+    """Return the name of the command's key, or nothing if it has none or another command has taken it."""
     return key_name(command.key) if command.key and keyed[command.key].command == command else ""
 
 
 class Bar(Widget):
-    """Most actions leave it as it is, so it is drawn again only when what it shows has changed."""
+    """A bar at the top or the bottom of the screen, which is repainted only when its content changes."""
 
     _shown: object = None
 
-    def facts(self) -> object:
+    def state(self) -> object:
+        """Return all that the bar's content depends on."""
         raise NotImplementedError
 
     def update(self) -> None:
         settings = current_app().settings
-        if (facts := (self.facts(), settings.dark, dict(settings.keys))) != self._shown:
-            self._shown = facts
+        if (state := (self.state(), settings.dark, dict(settings.keys))) != self._shown:
+            self._shown = state
             self.refresh()
 
 
 class Footer(Bar):
-    """As many keys as fit, help always among them."""
+    """Shows as many keys as fit in one line. The key for the help is always among them."""
 
-    def facts(self) -> list[tuple[Command[Any], str]]:
+    def state(self) -> list[tuple[ListedCommand, str]]:
+        """Return the commands to show, in order, each with its label."""
         assert isinstance(self.screen, Shell)
         keyed = {bound.command.id: bound.command for bound in self.screen.by_key().values()}
         ranked = sorted((command for command in keyed.values() if command.footer), key=lambda command: command.footer)
@@ -77,7 +81,7 @@ class Footer(Bar):
             warning = _("Window too small: {width}x{height} is needed").format(**SMALLEST._asdict())
             return text((fitted(warning, self.size.width).plain, "alarm"))
         *others, last = (
-            clickable(command, " ", (key_name(command.key), "accent"), f" {label} ") for command, label in self.facts()
+            clickable(command, " ", (key_name(command.key), "accent"), f" {label} ") for command, label in self.state()
         )
         line = Text()
         for hint in others:
@@ -87,6 +91,8 @@ class Footer(Bar):
 
 
 class KeyCatcher(Dialog[str]):
+    """Asks the user to press a key, and returns it."""
+
     WIDTH = 60
 
     def body(self) -> ComposeResult:
@@ -101,6 +107,8 @@ class KeyCatcher(Dialog[str]):
 
 
 class Shell(Screen[None]):
+    """The base class of full screens. A subclass implements `content`, `about` and `redraw`."""
+
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (WIDE, "-wide")]  # type: ignore[misc]
     AUTO_FOCUS = ""
 
@@ -115,37 +123,39 @@ class Shell(Screen[None]):
         raise NotImplementedError
 
     def about(self) -> tuple[str, str]:
-        """The name of what is on screen, and a paragraph on it, for the help."""
+        """Return the name of what is on screen and a paragraph that describes it, for the help."""
         raise NotImplementedError
 
     def abbreviations(self) -> Mapping[str, str]:
-        """What the open game's own stand for, for the help."""
+        """Return the meaning of each abbreviation that the open game uses, for the help."""
         return {}
 
     def redraw(self) -> None:
         raise NotImplementedError
 
     def bound_commands(self) -> list[BoundCommand]:
+        """Return the commands that can be run now."""
         return bound_commands(SHELL_COMMANDS, self, _("The app"))
 
     def offers(self) -> Mapping[str, str] | None:
-        """See `Page.offers`."""
+        """Return the commands that the footer should suggest now, as `Page.offers` does."""
         return None
 
     def by_key(self) -> dict[str, BoundCommand]:
-        """What each key does. A key that the user chose beats a default, and a page's command beats a general one."""
-        chosen, keyed = current_app().settings.keys, dict[str, BoundCommand]()
+        """Return the command on each key. A key that the user chose wins over a default, and then the page's wins."""
+        chosen = current_app().settings.keys
+        keyed = dict[str, BoundCommand]()
         for bound in sorted(self.bound_commands(), key=lambda bound: bound.command.id not in chosen):
             if bound.command.key:
                 keyed.setdefault(bound.command.key, bound)
         return keyed
 
-    def own_commands(self) -> list[Command[Any]]:
-        """This screen's commands, on offer or not."""
+    def own_commands(self) -> list[ListedCommand]:
+        """Return all of this screen's commands, including those that do not apply now."""
         return []
 
-    def competing_commands(self, command: Command[Any]) -> list[Command[Any]]:
-        """The commands that can be on offer together with that one."""
+    def competing_commands(self, command: ListedCommand) -> list[ListedCommand]:
+        """Return the commands that can be on offer together with this one, and so cannot share its key."""
         return [bound.command for bound in self.bound_commands()]
 
     def compose(self) -> ComposeResult:
@@ -163,13 +173,13 @@ class Shell(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         if current_app().key_queue.busy or not self.is_active:
             return  # A click in the same burst got there first.
-        if (key := key_of(event)) in _MOVES:
+        if (key := key_of(event)) in _MOVEMENT_KEYS:
             return
-        if bound := self._find(_ALIASES[key]) if key in _ALIASES else self.by_key().get(key):
+        if bound := self._find(_FIXED_KEYS[key]) if key in _FIXED_KEYS else self.by_key().get(key):
             event.stop()
             event.prevent_default()
             current_app().key_queue.start(partial(self._run, bound))
-        elif event.is_printable and (idle := next((c for c in self.own_commands() if c.key == key), None)):
+        elif event.is_printable and (idle := next((own for own in self.own_commands() if own.key == key), None)):
             whose = _("“{command}” is for the GM.") if idle.who == "gm" else _("“{command}” is for the host.")
             why = _("“{command}” does not apply here.") if current_app().may(idle.who) else whose
             self.say(why.format(command=_(idle.label)), "dim")
@@ -181,7 +191,7 @@ class Shell(Screen[None]):
         return next((bound for bound in self.bound_commands() if bound.command.id == command_id), None)
 
     def invoke(self, command_id: str) -> None:
-        """Run a command for the mouse."""
+        """Start a command because of a click. Do nothing if another command is running."""
         if (bound := self._find(command_id)) and not current_app().key_queue.busy:
             current_app().key_queue.start(partial(self._run, bound))
 
@@ -193,13 +203,14 @@ class Shell(Screen[None]):
     async def _run(self, bound: BoundCommand) -> None:
         self.say("")
         try:
-            if inspect.isawaitable(result := bound.command.run(bound.subject)):
+            if inspect.isawaitable(result := bound.run()):
                 await result
         except Refused as refusal:
             self.say(str(refusal), "grave")
 
     async def _pick_command(self, title: str) -> BoundCommand | None:
-        available, keyed = self.bound_commands(), self.by_key()
+        available = self.bound_commands()
+        keyed = self.by_key()
         rows: dict[int, list[TextPart]] = {
             index: [_(command.label), (_key_shown(command, keyed), "accent"), (_(command.help), "dim")]
             for index, command in enumerate(bound.command for bound in available)
@@ -217,13 +228,15 @@ class Shell(Screen[None]):
         await HelpDialog(topics(self.about(), keys, key_name(_PALETTE.key), self.abbreviations())).ask()
 
     async def change_key(self) -> None:
+        """Ask for a command and a key, and put the command on that key unless it is taken."""
         bound = await self._pick_command(_("Change a key"))
         key = bound and await KeyCatcher(_(bound.command.label)).ask()
         if not bound or not key:
             return
-        command, settings = bound.command, current_app().settings
+        command = bound.command
+        settings = current_app().settings
         key = command.default_key if key == "backspace" else key
-        if key in _MOVES or key in _ALIASES:
+        if key in _MOVEMENT_KEYS or key in _FIXED_KEYS:
             raise Refused(_("{key} moves around the screen, or has a fixed use.").format(key=key_name(key)))
         others = (other for other in self.competing_commands(command) if key and other.key == key and other != command)
         # Two defaults share a key only if it means the same in both.

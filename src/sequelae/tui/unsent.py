@@ -1,4 +1,4 @@
-"""Notes that are being typed, kept on disk at each key, since a dropped link ends the app without warning."""
+"""Notes that are being typed. They are saved at each key, since a dropped link ends the app without warning."""
 
 import hashlib
 import json
@@ -6,7 +6,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from tempfile import mkstemp
-from typing import Any
 
 from msgspec.structs import asdict
 
@@ -15,10 +14,12 @@ from sequelae.value import Value
 
 
 class UnsentForm(Value):
+    """The unsaved changes to one form, by control key."""
+
     heading: str
-    edits: dict[str, Any]
-    shown: dict[str, Any]
-    """What those controls held when the form opened."""
+    edits: dict[str, object]
+    shown: dict[str, object]
+    """The values that the edited controls held when the form opened."""
 
 
 def _digest(name: bytes) -> str:
@@ -26,10 +27,14 @@ def _digest(name: bytes) -> str:
 
 
 class UnsentNotes:
-    """One user's, in one campaign: a private file for each form, beside their settings. Play goes on if it fails."""
+    """One user's unsent forms in one campaign, each in a private file beside their settings.
+
+    A failure to read or write is ignored, so that play can go on.
+    """
 
     def __init__(self, settings: Path, campaign: Path) -> None:
-        self._folder, self._prefix = unsent_folder(settings), _digest(os.fsencode(campaign.resolve()))
+        self._folder = unsent_folder(settings)
+        self._prefix = _digest(os.fsencode(campaign.resolve()))
 
     def _path(self, heading: str) -> Path:
         return self._folder / f"{self._prefix}-{_digest(heading.encode())}.json"

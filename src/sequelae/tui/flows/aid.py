@@ -88,9 +88,9 @@ class AidForm(ActionForm):
     def changed(self, key: str) -> None:
         if key == "name" and (patient := self.basis.table.character(self["name"])):
             self._patient = patient
-            self.control("wound").offer(self._wounds(patient))
+            self.offer("wound", self._wounds(patient))
             helpers = self._helpers()
-            self.control("by").offer(helpers.choices, helpers.best)
+            self.offer("by", helpers.choices, helpers.best)
 
     def action(self) -> GiveAid:
         return GiveAid(self["name"], self["by"], self.values(self._fields), self["wound"])

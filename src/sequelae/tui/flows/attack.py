@@ -69,10 +69,10 @@ class AttackForm(HitForm):
         super().changed(key)
         in_use = {item.key: item for item in self.fields_in_use(self.figures())}
         for item in self._blow_fields:
-            one = self.control(item.key)
-            one.display = item.key in in_use
-            if one.display and item.choices:
-                one.offer({choice: _(words) for choice, words in in_use[item.key].choices.items()}, one.value)
+            self.control(item.key).display = item.key in in_use
+            if item.key in in_use and item.choices:
+                choices = {choice: _(words) for choice, words in in_use[item.key].choices.items()}
+                self.offer(item.key, choices, self[item.key])
 
     def holds_work(self) -> bool:
         """Its choices take a moment to make again."""

@@ -43,6 +43,8 @@ class BestiaryDialog(ListDialog[CharacterView]):
         listed = Column(_("Name"), least=14), Column(_("Points")), Column(_("Body")), Column(_("Weapons"), least=10)
         super().__init__(_("Bestiary"), *listed)
         self._controller = controller
+        self.page_to_show: str | None = None
+        """The page on which the user has asked to see a template, once the dialog has closed."""
 
     def read(self) -> Mapping[int, CharacterView]:
         return {template.id: template for template in self._controller.views.bestiary()}
@@ -88,7 +90,9 @@ class BestiaryDialog(ListDialog[CharacterView]):
         await QuickForm(controller, _("Keep as a template"), controls, save, hint=hint).ask()
 
     async def _show(self, template: CharacterView, page: str) -> None:
-        self.finish((template.id, page))
+        self._controller.selected_id = template.id
+        self.page_to_show = page
+        self.finish(None)
 
     async def _remove(self, template: CharacterView) -> None:
         question = _("Remove {name} from the bestiary? Its copies stay.").format(name=template.name)
@@ -97,9 +101,10 @@ class BestiaryDialog(ListDialog[CharacterView]):
 
 
 async def show_bestiary(controller: Controller) -> None:
-    if shown := await BestiaryDialog(controller).ask():
-        controller.selected_id, page = shown
-        await controller.screen.go(page)
+    dialog = BestiaryDialog(controller)
+    await dialog.ask()
+    if dialog.page_to_show:
+        await controller.screen.go(dialog.page_to_show)
 
 
 class EncounterForm(ActionForm):

@@ -51,8 +51,8 @@ async def _add_preset(controller: Controller, character: CharacterView, key: str
 
 async def _add_own(controller: Controller, character: CharacterView) -> None:
     def action(form: ActionForm) -> Action:
-        values = form.edits()
-        return AddCondition(character.id, values.pop(CONDITION.key, ""), values)
+        figures = {key: value for key, value in form.edits().items() if key != CONDITION.key}
+        return AddCondition(character.id, form.get_text(CONDITION.key), figures)
 
     controls = [control(CONDITION), *map(control, _FIELDS.values())]
     await _ConditionForm(controller, f"{_('Condition')} · {character.name}", controls, action, verb=_("Start")).ask()

@@ -31,8 +31,12 @@ class KeyControl(DrawnControl):
         super().__init__("key", _("Public key"), "")
         self._hint = hint
 
-    def set(self, value: str) -> None:
-        super().set(value[: LONGEST_KEYS + 1])
+    @property
+    def value(self) -> str:
+        return str(self._value)
+
+    def set(self, value: object) -> None:
+        super().set(str(value)[: LONGEST_KEYS + 1])
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
@@ -185,7 +189,7 @@ class GuestsDialog(Dialog[None]):
 
     def press(self, key: str) -> bool:
         guest = self._guests.get(self._rows.current or "")
-        shows_one_character: dict[str, Callable[[Invitation], Awaitable[None]]] = {
+        operations: dict[str, Callable[[Invitation], Awaitable[None]]] = {
             "enter": self._edit,
             "e": self._edit,
             "m": self._message,
@@ -195,8 +199,8 @@ class GuestsDialog(Dialog[None]):
         }
         if key == "i":
             self._start(lambda: self._edit(None))
-        elif key in shows_one_character and guest:
-            self._start(lambda: shows_one_character[key](guest))
+        elif key in operations and guest:
+            self._start(lambda: operations[key](guest))
         else:
             return super().press(key)
         return True
@@ -260,7 +264,8 @@ class OwnKeyForm(Form[tuple[str, ...]]):
         return (_("A key spares you the passphrase. “ssh-keygen -t ed25519” or your SSH app makes one."), "dim")
 
     async def submit(self) -> tuple[str, ...]:
-        return add_keys(self._path, self["key"], replacing=self.values().get("replacing", False))
+        replacing = "replacing" in self.initial and self.get_flag("replacing")
+        return add_keys(self._path, self.get_text("key"), replacing=replacing)
 
 
 async def add_own_key(controller: Controller) -> None:

@@ -44,7 +44,7 @@ async def expose(controller: Controller) -> None:
         controller,
         _title(_("Exposure"), character),
         controls,
-        lambda form: Expose(character.id, **form.values()),
+        lambda form: Expose(character.id, **{control.key: form[control.key] for control in controls}),
         verb=_("Start"),
         hint=_("It strikes at each interval until it is ended. Crushing, strangling and locks are blunt."),
     ).ask()

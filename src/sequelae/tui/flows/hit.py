@@ -132,7 +132,7 @@ class HitForm(ActionForm):
     def changed(self, key: str) -> None:
         if key == "attacker":
             weapon, options = self._weapon_of(self["attacker"])
-            self.control("weapon").offer(self._weapon_names(self["attacker"]), weapon)
+            self.offer("weapon", self._weapon_names(self["attacker"]), weapon)
             self._wield(options)
             if self.SAVES and self._table.actor and "targets" not in self.edits():
                 self.control("targets").set(self.first_targets(self["attacker"]))
@@ -142,7 +142,7 @@ class HitForm(ActionForm):
         if key in ("attacker", "weapon") and self["weapon"] is None:
             self.unfold()
         if self.SAVES and (target := self._table.character(next(iter(self["targets"]), None))):
-            self.control("location").offer(places(target), self["location"])
+            self.offer("location", places(target), self["location"])
 
     def _wield(self, options: dict[str, Any]) -> None:
         for item in self._weapon_fields:

@@ -71,7 +71,8 @@ class MeaningsForm(Form[Choices]):
         choices = self._spreadsheet.choices
         left_over = [heading for block in self._spreadsheet.blocks for heading in block.left_over]
         confirmed = {heading.addresses[0]: heading.meaning for heading in left_over}
-        return replace(choices, meanings={**choices.meanings, **confirmed, **self.edits()})
+        changed = {address: str(meaning) for address, meaning in self.edits().items()}
+        return replace(choices, meanings={**choices.meanings, **confirmed, **changed})
 
 
 async def _ask_encoding(spreadsheet: Spreadsheet) -> Choices | None:

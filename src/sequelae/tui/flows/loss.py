@@ -46,7 +46,7 @@ class LossForm(ActionForm):
             return
         if target := self.controller.table.character(next(iter(self["targets"]), None)):
             places = {place: _(location.label) for place, location in target.body.locations.items()}
-            self.control("location").offer(places, self["location"])
+            self.offer("location", places, self["location"])
         if (actor := self.controller.table.actor) and actor.able:
             self.control("attacker").set(None if actor.id in self["targets"] else actor.id)
 

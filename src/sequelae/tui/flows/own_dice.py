@@ -11,7 +11,7 @@ from sequelae.i18n import _
 from sequelae.rules.fields import MODIFIER
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import Controller
-from sequelae.tui.real_dice import THE_REST, THIS_ONE, DiePrompt
+from sequelae.tui.real_dice import APP_ROLLS_THE_REST, APP_ROLLS_THIS_ONE, DiePrompt
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
 from sequelae.tui.widgets.dates import format_clock
 from sequelae.tui.widgets.dialogs import Scroller
@@ -55,7 +55,7 @@ class OwnRollPrompt(DiePrompt):
         super().fit(_UNDER_THE_STORY)
 
     def buttons(self) -> Mapping[str, str]:
-        rest = {THE_REST: _("App rolls the rest")} if self._for_them else {}
+        rest = {APP_ROLLS_THE_REST: _("App rolls the rest")} if self._for_them else {}
         return {"enter": _("Roll the die"), **rest, "escape": _("Not yet")}
 
     def follow(self) -> None:
@@ -65,9 +65,9 @@ class OwnRollPrompt(DiePrompt):
 
     def press(self, key: str) -> bool:
         if key == "enter" and not self.digits:
-            self.finish(THIS_ONE)
-        elif key == THE_REST and self._for_them:
-            self.finish(THE_REST)
+            self.finish(APP_ROLLS_THIS_ONE)
+        elif key == APP_ROLLS_THE_REST and self._for_them:
+            self.finish(APP_ROLLS_THE_REST)
         elif self._typing or key == "escape":
             return super().press(key)
         return True
@@ -96,7 +96,7 @@ async def give_roll(controller: Controller, request: RequestView) -> None:
     if roll.mine:
         requests.roll(request.id, value, step=roll.step)
     else:
-        controller.report(requests.roll_for_them(request.id, value, step=roll.step, rest=answer == THE_REST))
+        controller.report(requests.roll_for_them(request.id, value, step=roll.step, rest=answer == APP_ROLLS_THE_REST))
     now = await _carried_on(controller, request.id)
     if now and now.roll and now.roll.roller_id == roll.roller_id:
         await give_roll(controller, now)

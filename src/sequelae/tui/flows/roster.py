@@ -161,7 +161,9 @@ class CharacterForm(ActionForm):
             shown = {fold_key(key): value for key, value in (self._shown | self._other_skills).items()}
             expected = {key: shown[fold_key(key)] for key in values if fold_key(key) in shown}
             return EditCharacter(self._character.id, values, expected)
-        return AddCharacter(values.pop("name", ""), self._preset | values, self.values().get("copies"), self._template)
+        values.pop("name", None)
+        copies = self.get_text("copies") if "copies" in self.initial else None
+        return AddCharacter(self.get_text("name"), self._preset | values, copies, self._template)
 
 
 def select_newcomer(controller: Controller, outcome: Outcome | None) -> None:

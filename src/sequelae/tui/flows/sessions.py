@@ -48,14 +48,18 @@ async def start_or_end(controller: Controller) -> None:
             controller,
             _("Start game session {number}").format(number=last.number + 1 if last else 1),
             [control(TITLE), control(DATE, datetime.date.today().isoformat()), control(SESSION_NOTES)],
-            lambda form: StartSession(**form.values()),
+            lambda form: StartSession(
+                title=form.get_text("title"), date=form.get_text("date"), notes=form.get_text("notes")
+            ),
             verb=_("Start"),
         ).ask()
 
 
 async def write_note(controller: Controller) -> None:
     controls = [NoteLineControl("text", _("Note")), FlagControl("secret", _("GM only"))]
-    await QuickForm(controller, _("Note"), controls, lambda form: WriteNote(**form.values())).ask()
+    await QuickForm(
+        controller, _("Note"), controls, lambda form: WriteNote(form.get_text("text"), secret=form.get_flag("secret"))
+    ).ask()
 
 
 async def show_unsent(controller: Controller) -> None:

@@ -1,1 +1,1 @@
-"""The few widgets and dialogs that every screen is made of."""
+"""The widgets and dialogs that the screens are made of."""

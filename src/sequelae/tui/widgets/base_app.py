@@ -1,9 +1,9 @@
-"""The app as the kit knows it: it paces keys, and opens dialogs for flows."""
+"""The part of the app that widgets depend on: the settings, the user's role, the theme and the key queue."""
 
 import asyncio
 from collections.abc import Coroutine
 from pathlib import Path
-from typing import Any, Literal, cast, get_args
+from typing import Literal, cast, get_args
 
 from rich.console import RenderableType
 from textual import events
@@ -18,33 +18,37 @@ from sequelae.tui.widgets.theme import DARK, LIGHT
 from sequelae.tui.workarounds import running_app
 
 PHONE = 64
-"""Below this width, a screen is laid out for a phone."""
+"""The width below which a screen is laid out for a phone."""
 Role = Literal["player", "gm", "owner"]
-"""The owner sits at the machine. Only they may name its files or open its other campaigns."""
+"""The roles, from lowest to highest. The owner sits at the machine, and alone may use its files and other campaigns."""
 
 
 class BaseApp(App[None], inherit_bindings=False):
+    """An app that passes every key through a `KeyQueue`."""
+
     ENABLE_COMMAND_PALETTE = False
-    """Textual's own is in English only, and offers commands that write on the host."""
+    """Textual's palette is in English only, and offers commands that write files on the host."""
 
     def __init__(self, settings: Settings, role: Role) -> None:
-        self.settings, self.role = settings, role
+        self.settings = settings
+        self.role = role
         super().__init__()
         self.own_keys: Path | None = None
-        """Where a player who came over SSH adds keys."""
+        """The file to which a player who came over SSH may add public keys."""
         self.calendar = COUNTED
         self.key_queue = KeyQueue(self, super().on_event)
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.set_reactive(App.theme, self.current_theme.name)  # Applying it would parse the styles a second time.
+        self.set_reactive(App.theme, self.current_theme.name)  # Assigning it would parse the styles twice.
 
     def may(self, least: Role) -> bool:
+        """Return whether the user has this role or a higher one."""
         return get_args(Role).index(self.role) >= get_args(Role).index(least)
 
     @property
     def current_theme(self) -> Theme:
-        """Textual's own copies its list of themes each time, and every coloured word asks."""
+        """The theme that the settings choose."""
         return DARK if self.settings.dark else LIGHT
 
     def apply_theme(self) -> None:
@@ -67,7 +71,7 @@ class BaseApp(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     def start_task(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
-        """Run `work` beside the screen. If it fails, the app crashes with a log, where a bare task would be silent."""
+        """Run `work` in the background. If it fails, the app crashes with a log, whereas a bare task says nothing."""
         task = asyncio.create_task(work)
         self.run_worker(task)
         return task
@@ -77,9 +81,10 @@ class BaseApp(App[None], inherit_bindings=False):
         self.exit(return_code=1)
         super().panic(*renderables)
 
-    def open_url(self, url: str, **options: Any) -> None:
-        """Never: over SSH it would open a browser on the host."""
+    def open_url(self, url: str, **options: object) -> None:
+        """Do nothing, because over SSH this would open a browser on the host."""
 
 
 def current_app() -> BaseApp:
+    """Return the running app."""
     return cast(BaseApp, running_app())

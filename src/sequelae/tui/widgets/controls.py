@@ -1,8 +1,8 @@
-"""The controls of a form: one line each, a label and a value."""
+"""The controls of a form. Each has a label and a value, and most take one line."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from string import digits
-from typing import Any, ClassVar
+from typing import ClassVar, TypeVar
 
 from rich.style import Style
 from rich.text import Text
@@ -20,17 +20,19 @@ from sequelae.tui.widgets.dialogs import MultiPicker, Picker, key_name, line_inp
 from sequelae.tui.widgets.styled_text import TextPart, fitted, text
 from sequelae.tui.widgets.theme import background_style
 
+K = TypeVar("K", bound=Hashable)
 NUMBER_KEYS = frozenset("0123456789-+")
 _FORM_KEYS = NUMBER_KEYS | {"="}
-"""A list leaves these to its form, unless they go on with a name."""
+"""The keys that a list passes to its form, unless they continue the name that is being typed."""
 
 
 class Control(Widget):
-    """`value` is raw: the action checks it, and names `key` if it is wrong."""
+    """The base class of controls. The value is unchecked: the action checks it, and names `key` if it is wrong."""
 
     MULTILINE: ClassVar[bool] = False
+    """Whether Enter makes a new line in the control, rather than submitting the form."""
     NOTE: ClassVar[bool] = False
-    """It holds prose, which must outlive a dropped link."""
+    """Whether the control holds prose, which is kept on disk in case the link drops."""
 
     class Changed(Message):
         def __init__(self, key: str) -> None:
@@ -39,12 +41,14 @@ class Control(Widget):
 
     def __init__(self, key: str, label: str) -> None:
         super().__init__()
-        self.key, self.label = key, label
-        self.label_width, self.striped = len(label) + 1, False
+        self.key = key
+        self.label = label
+        self.label_width = len(label) + 1
+        self.striped = False
 
     @property
     def box(self) -> Widget:
-        """The part that takes the focus."""
+        """The widget that takes the focus."""
         return self
 
     def compose(self) -> ComposeResult:
@@ -53,23 +57,23 @@ class Control(Widget):
             yield self.box.set_class(self.striped, "-striped", update=False)
 
     def render(self) -> Text:
-        """The label, in the box's margin: a widget of its own would cost as much to mount as the box."""
+        """Draw the label, in the margin to the left of the box."""
         return text((self.label, "accent" if self.screen.focused is self.box else "dim"))
 
     @property
-    def value(self) -> Any:
+    def value(self) -> object:
         raise NotImplementedError
 
-    def set(self, value: Any) -> None:
-        """Fill it in, without telling the form."""
+    def set(self, value: object) -> None:
+        """Set the value, without notifying the form."""
         raise NotImplementedError
 
-    def resume(self, value: Any) -> None:
-        """As `set`, ready for the user to go on typing."""
+    def resume(self, value: object) -> None:
+        """Set the value, and put the cursor at its end so that the user can go on typing."""
         self.set(value)
 
     def keeps(self, arrow: str) -> bool:
-        """Whether `up` or `down` moves within it, rather than to another control."""
+        """Return whether the arrow `up` or `down` moves within this control, rather than to another one."""
         return False
 
     def on_descendant_focus(self) -> None:
@@ -79,42 +83,50 @@ class Control(Widget):
         self.refresh()
 
     def announce(self) -> None:
+        """Notify the form that the user has changed the value."""
         self.post_message(self.Changed(self.key))
 
 
-def _typed(value: Any) -> str:
+def _typed(value: object) -> str:
+    """Return a value as the user would type it."""
     return "" if value is None else "/".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 class TextControl(Control):
-    def __init__(self, key: str, label: str, value: Any = None, hint: str = "") -> None:
+    """A text box of one line."""
+
+    def __init__(self, key: str, label: str, value: object = None, hint: str = "") -> None:
         super().__init__(key, label)
-        self._known, self._hint = _typed(value), hint
+        self._last_value = _typed(value)
+        self._hint = hint
         self._input: Input | None = None
 
     @property
     def box(self) -> Input:
-        """Made when it is first needed, since most of those in a fold never are."""
+        """The text box. It is created on first use, since most of those inside a `Fold` are never shown."""
         if self._input is None:
-            self._input = line_input(self._known, self._hint)
+            self._input = line_input(self._last_value, self._hint)
         return self._input
 
     @property
     def value(self) -> str:
-        return self._known if self._input is None else self._input.value
+        return self._last_value if self._input is None else self._input.value
 
-    def set(self, value: Any) -> None:
-        self._known = _typed(value)
+    def set(self, value: object) -> None:
+        self._last_value = _typed(value)
         if self._input is not None:
-            self._input.value = self._known
+            self._input.value = self._last_value
 
-    def resume(self, value: Any) -> None:
+    def resume(self, value: object) -> None:
         self.set(value)
-        self.box.select_on_focus, self.box.cursor_position = False, len(self.box.value)
+        self.box.select_on_focus = False
+        self.box.cursor_position = len(self.box.value)
 
     def start_with(self, character: str) -> None:
-        """Take the focus, as if the user had come here and typed that."""
-        self.box.select_on_focus, self.box.value, self.box.cursor_position = False, character, len(character)
+        """Take the focus, and replace the text with this character as if the user had typed it."""
+        self.box.select_on_focus = False
+        self.box.value = character
+        self.box.cursor_position = len(character)
         self.screen.set_focus(self.box)
 
     def on_descendant_blur(self) -> None:
@@ -122,23 +134,25 @@ class TextControl(Control):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        if self.box.value != self._known:
-            self._known = self.box.value
+        if self.box.value != self._last_value:
+            self._last_value = self.box.value
             self.announce()
 
 
 class NoteLineControl(TextControl):
+    """A text box of one line, whose text is kept in case the link drops."""
+
     NOTE = True
 
 
 class NotesControl(Control):
-    """Several lines: here Enter is a new line, and Tab leaves."""
+    """A text box of several lines, in which Enter makes a new line and Tab leaves."""
 
     MULTILINE = NOTE = True
 
-    def __init__(self, key: str, label: str, value: Any = None) -> None:
+    def __init__(self, key: str, label: str, value: object = None) -> None:
         super().__init__(key, label)
-        self._area = TextArea(value or "", compact=True, highlight_cursor_line=False)
+        self._area = TextArea(_typed(value), compact=True, highlight_cursor_line=False)
         self._area.cursor_blink = False
 
     @property
@@ -149,10 +163,10 @@ class NotesControl(Control):
     def value(self) -> str:
         return self.box.text
 
-    def set(self, value: Any) -> None:
-        self.box.text = value or ""
+    def set(self, value: object) -> None:
+        self.box.text = _typed(value)
 
-    def resume(self, value: Any) -> None:
+    def resume(self, value: object) -> None:
         self.set(value)
         self.box.move_cursor(self.box.document.end)
 
@@ -167,14 +181,15 @@ class NotesControl(Control):
 
 
 class DrawnControl(Control, can_focus=True):
-    """One widget for its label and its value: subclasses give `drawn` and `press`."""
+    """A control that draws its own value beside its label. A subclass implements `drawn` and `press`."""
 
-    def __init__(self, key: str, label: str, value: Any) -> None:
+    def __init__(self, key: str, label: str, value: object) -> None:
         super().__init__(key, label)
         self._value = value
 
     def render(self) -> Text:
-        width, focused = self.size.width - self.label_width, self.screen.focused is self
+        width = self.size.width - self.label_width
+        focused = self.screen.focused is self
         value = text(self.drawn(width))
         value.stylize(Style(underline=focused))
         field = fitted(value, width)
@@ -190,29 +205,34 @@ class DrawnControl(Control, can_focus=True):
             self.press("space", " ")
 
     @property
-    def value(self) -> Any:
+    def value(self) -> object:
         return self._value
 
-    def set(self, value: Any) -> None:
+    def set(self, value: object) -> None:
         self._value = value
         self.refresh()
 
-    def choose(self, value: Any) -> None:
+    def choose(self, value: object) -> None:
+        """Set the value, and notify the form."""
         self.set(value)
         self.announce()
 
     def drawn(self, width: int) -> TextPart:
+        """Return the value as it should be shown in this width."""
         raise NotImplementedError
 
     def press(self, key: str, character: str | None) -> bool:
+        """Act on a key, and return whether it was used."""
         raise NotImplementedError
 
 
 class FlagControl(DrawnControl):
-    def __init__(self, key: str, label: str, value: Any = False) -> None:
+    """A tick box."""
+
+    def __init__(self, key: str, label: str, value: object = False) -> None:
         super().__init__(key, label, bool(value))
 
-    def set(self, value: Any) -> None:
+    def set(self, value: object) -> None:
         super().set(bool(value))
 
     def drawn(self, width: int) -> Text:
@@ -225,7 +245,7 @@ class FlagControl(DrawnControl):
 
 
 class _ListControl(DrawnControl):
-    """Arrows step through the choices, letters jump to one, Space lists them."""
+    """A control with choices. Arrows step through them, letters jump to one, and Space lists them."""
 
     def __init__(self, key: str, label: str) -> None:
         super().__init__(key, label, None)
@@ -268,13 +288,16 @@ class _ListControl(DrawnControl):
         return True
 
     def _starting_with(self, prefix: str) -> list[Hashable]:
-        """Those that start so, then those with a later word that does."""
+        """Return the choices whose label starts with the prefix, then those in which a later word does."""
         labels = {key: fold(label) for key, label in self._choices.items()}
         first = [key for key, label in labels.items() if label.startswith(prefix)]
         return first + [key for key, label in labels.items() if key not in first and f" {prefix}" in label]
 
     def _goes_on_with(self, letter: str) -> list[Hashable]:
-        """The choices in which that letter follows what has been typed. `gang2` finds Ganger 2; `la`, left arm."""
+        """Return the choices that match what has been typed so far, followed by this letter.
+
+        Numbers and initials match too: `gang2` finds Ganger 2, and `la` finds left arm.
+        """
         found = self._starting_with(self._prefix + letter) if self._prefix else []
         if found or not self._prefix:
             return found
@@ -297,20 +320,22 @@ class _ListControl(DrawnControl):
 
 
 class ChoiceControl(_ListControl):
-    """With `none`, None is a choice too."""
+    """A choice of one item. If `none` is given, it is the label of an extra choice whose value is None."""
 
     def __init__(
-        self, key: str, label: str, choices: Mapping[Any, str], value: Any = None, *, none: str | None = None
+        self, key: str, label: str, choices: Mapping[K, str], value: object = None, *, none: str | None = None
     ) -> None:
         super().__init__(key, label)
         self._none = none
         self.offer(choices, value)
 
-    def offer(self, choices: Mapping[Any, str], value: Any = None) -> None:
-        self._choices = ({} if self._none is None else {None: self._none}) | dict(choices)
+    def offer(self, choices: Mapping[K, str], value: object = None) -> None:
+        """Replace the choices, and select this value if it is among them, or else the first."""
+        self._choices = {} if self._none is None else {None: self._none}
+        self._choices.update(choices.items())
         self.set(value)
 
-    def set(self, value: Any) -> None:
+    def set(self, value: object) -> None:
         super().set(value if value in self._choices else next(iter(self._choices), None))
 
     def drawn(self, width: int) -> Text:
@@ -318,7 +343,7 @@ class ChoiceControl(_ListControl):
         return text(fitted((label, "dim" if self._value is None else "plain"), width - 2), (" ▾", "dim"))
 
     @property
-    def _current(self) -> Any:
+    def _current(self) -> object:
         return self._value
 
     def _pick(self, choice: Hashable) -> None:
@@ -336,27 +361,29 @@ class ChoiceControl(_ListControl):
 
 
 class MultiControl(_ListControl):
-    """Its list ticks several. Arrows and letters choose one alone."""
+    """A choice of several items, which are ticked in its list. Arrows and letters choose a single one."""
 
-    def __init__(self, key: str, label: str, choices: Mapping[Any, str], value: Sequence[Any] = ()) -> None:
+    def __init__(self, key: str, label: str, choices: Mapping[K, str], value: object = ()) -> None:
         super().__init__(key, label)
         self.offer(choices, value)
 
-    def offer(self, choices: Mapping[Any, str], value: Sequence[Any] = ()) -> None:
-        self._choices = dict(choices)
+    def offer(self, choices: Mapping[K, str], value: object = ()) -> None:
+        self._choices = dict(choices.items())
         self.set(value)
 
-    def set(self, value: Any) -> None:
-        super().set([item for item in value or () if item in self._choices])
+    def set(self, value: object) -> None:
+        items = value if isinstance(value, Iterable) else ()
+        self._chosen = [item for item in items if item in self._choices]
+        super().set(self._chosen)
 
     def drawn(self, width: int) -> Text:
-        names = ", ".join(self._choices[key] for key in self._value)
-        count = f"({len(self._value)}) " if len(self._value) > 1 else ""
+        names = ", ".join(self._choices[key] for key in self._chosen)
+        count = f"({len(self._chosen)}) " if len(self._chosen) > 1 else ""
         return text(fitted(count + names if names else (_("Space to choose"), "dim"), width - 2), (" ▾", "dim"))
 
     @property
-    def _current(self) -> Any:
-        return next(iter(self._value), None)
+    def _current(self) -> object:
+        return next(iter(self._chosen), None)
 
     def _pick(self, choice: Hashable) -> None:
         self.choose([choice])
@@ -365,22 +392,25 @@ class MultiControl(_ListControl):
         self.choose([])
 
     async def _list(self) -> None:
-        if (chosen := await MultiPicker(self.label, self._choices, self._value).ask()) is not None:
+        if (chosen := await MultiPicker(self.label, self._choices, self._chosen).ask()) is not None:
             self.choose(chosen)
 
 
 class Fold(DrawnControl):
-    """One line that stands for controls that are seldom needed. They hold their values, unmounted, until it opens."""
+    """One line that hides controls which are seldom needed. They hold their values, but are mounted when it opens."""
 
     class Opening(Message):
         pass
 
     def __init__(self, label: str, *groups: Sequence[Control], is_open: bool = False) -> None:
         super().__init__("", label, None)
-        self.groups, self.is_open, self._summary = groups, is_open, ""
+        self.groups = groups
+        self.is_open = is_open
+        self._summary = ""
         self.inside = [item for group in groups for item in group]
 
     def sum_up(self, summary: str) -> None:
+        """Show this summary of the hidden controls' values."""
         self._summary = summary
         self.refresh()
 
@@ -396,9 +426,10 @@ class Fold(DrawnControl):
         return opens
 
 
-def control(field: Field, value: Any = None) -> Control:
-    """The control for a field that a game or an action declares."""
-    label, hint = _(field.label), _(field.hint)
+def control(field: Field, value: object = None) -> Control:
+    """Return the control for a field that a game or an action declares."""
+    label = _(field.label)
+    hint = _(field.hint)
     value = field.default if value is None else value
     if field.kind == "flag":
         return FlagControl(field.key, label, value)

@@ -1,4 +1,4 @@
-"""Days of the open campaign: as its calendar names them."""
+"""Dates and durations in words, by the calendar of the open campaign."""
 
 from sequelae.i18n import _
 from sequelae.rules import clock
@@ -11,7 +11,7 @@ def format_day(moment: int) -> str:
 
 
 def span_text(duration: Duration) -> str:
-    """How long a wait will last and when it will end, or with dice its shortest and its longest."""
+    """Return how long a wait lasts and when it ends. If it has dice, return its shortest and longest lengths."""
     shortest = clock.format_duration(duration.shortest)
     if duration.dice:
         longest = clock.format_duration(duration.longest)

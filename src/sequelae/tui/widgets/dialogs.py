@@ -33,21 +33,24 @@ _AROUND_A_LIST = 10
 
 
 def key_name(key: str) -> str:
+    """Return the name that the user reads for a key, such as `Esc` or `^s`."""
     names = {"enter": _("Enter"), "escape": _("Esc"), "space": _("Space"), "delete": _("Del"), "tab": "Tab"}
     names["backspace"] = _("Backspace")
     return (names | {"left": "←", "right": "→", "up": "↑", "down": "↓"}).get(key, key.replace("ctrl+", "^"))
 
 
 def key_of(event: events.Key) -> str:
-    """The character itself for a printable key, so that `?` is the same key on every keyboard."""
+    """Return the key's name, or its character if it is printable, so that `?` is the same on every keyboard."""
     return event.character if event.is_printable and event.character and event.key != "space" else event.key
 
 
 class Buttons(Static):
-    """Keys and what they do, on as many lines as they need. A click on one is that key."""
+    """A dialog's keys and what they do, on as many lines as they need. Clicking one acts as pressing its key."""
 
     def __init__(self, labels: Mapping[str, str], width: int) -> None:
-        self._labels, self._width, self._hovered = list(labels.items()), width, ""
+        self._labels = list(labels.items())
+        self._width = width
+        self._hovered = ""
         super().__init__(self._drawn(), id="buttons")
 
     @property
@@ -61,7 +64,7 @@ class Buttons(Static):
             button.stylize_before(
                 background_style("secondary" if key == self._hovered else "panel") + Style(meta={"key": key})
             )
-            if rows[-1] and sum(one.cell_len + 1 for one in rows[-1]) + button.cell_len > self._width:
+            if rows[-1] and sum(placed.cell_len + 1 for placed in rows[-1]) + button.cell_len > self._width:
                 rows.append([])
             rows[-1].append(button)
         return lines(*(Text(" ").join(row) for row in rows))
@@ -72,6 +75,7 @@ class Buttons(Static):
             self.update(self._drawn())
 
     def replace_first(self, key: str) -> None:
+        """Show another key on the first button."""
         if key != self._labels[0][0]:
             self._labels[0] = (key, self._labels[0][1])
             self.update(self._drawn())
@@ -94,24 +98,25 @@ class Buttons(Static):
 
 
 class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
-    """Subclasses give `body`, `buttons` and `press`, and end with `finish`."""
+    """The base class of dialogs. A subclass implements `body`, `buttons` and `press`, and calls `finish` to close."""
 
     WIDTH: ClassVar[int] = 78
     ROW_KEY: ClassVar[str] = ""
-    """The key that a click on the cursor's row stands for."""
+    """The key that is pressed by a click on the row under the cursor."""
     button_bar: Buttons
     AUTO_FOCUS = ""
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.heading, self._opened = title, False
+        self.heading = title
+        self._opened = False
         self._answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
     def buttons(self) -> Mapping[str, str]:
-        """Labels by key."""
+        """Return the label of each button, by its key."""
         return {"escape": _("Close")}
 
     def compose(self) -> ComposeResult:
@@ -131,7 +136,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
         self.fit()
 
     def list_rows(self) -> Iterable[Sequence[TextPart]]:
-        """The rows of its list, if it has one: it grows to show them, as far as the screen allows."""
+        """Return the rows of the dialog's list, if it has one. The dialog widens to show them, up to the screen."""
         return ()
 
     def _width(self) -> int:
@@ -140,7 +145,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
         return max(self.WIDTH, min(needed, self.app.size.width - 2))
 
     def fit(self, reserved: int = 0) -> None:
-        """Let what scrolls give way, so that the buttons and `reserved` more lines stay on screen."""
+        """Limit the height of the scrolling parts, so that the buttons and `reserved` more lines stay on screen."""
         for scrolling in self.query(VerticalScroll):
             scrolling.styles.max_height = max(
                 1, self.app.size.height - _FRAME_LINES - self.button_bar.height - reserved
@@ -153,22 +158,22 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
             self.opened()
 
     def opened(self) -> None:
-        """It is mounted, and has had no key yet."""
+        """Prepare the dialog. This is called once, after it is mounted and before its first key."""
         if self.focus_chain:
             self.set_focus(self.focus_chain[0])
 
     def follow(self) -> None:
-        """Someone else has changed the campaign."""
+        """Update the dialog after someone else has changed the campaign."""
 
     def press(self, key: str) -> bool:
-        """Act on a key that no control wanted, and say whether it meant anything."""
+        """Act on a key that no control has used. Return whether the key meant anything."""
         if key == "escape":
             self.finish(None)
         return key == "escape"
 
     @property
     def _listening(self) -> bool:
-        """Clicks skip the queue of keys, so one in the same burst may have got there first."""
+        """Whether input should be acted on. A click skips the key queue, so it may have closed the dialog already."""
         return self.is_active and not current_app().key_queue.busy
 
     def click(self, key: str) -> None:
@@ -187,12 +192,13 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
             event.prevent_default()
 
     def finish(self, answer: T | None) -> None:
+        """Close the dialog with this answer. Keys are held back until the flow ends or asks again."""
         if not self._answer.done():
             current_app().key_queue.hold()
             self._answer.set_result(answer)
 
     async def ask(self) -> T | None:
-        """Show the dialog and wait for its answer; None if the user leaves it. Call it from a flow."""
+        """Show the dialog and return its answer, or None if the user cancels. This must be called from a flow."""
         app = current_app()
         await app.push_screen(self)
         self._open_once()
@@ -205,7 +211,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
 
 
 class Scroller(VerticalScroll):
-    """Text that may be longer than the dialog."""
+    """A scrolling area, for content that may be taller than the dialog."""
 
     def __init__(self, content: TextPart | Widget) -> None:
         super().__init__(content if isinstance(content, Widget) else TextLabel(content))
@@ -216,7 +222,8 @@ class Choice(Dialog[str]):
 
     def __init__(self, title: str, question: TextPart | Widget, answers: Mapping[str, str]) -> None:
         super().__init__(title)
-        self._question, self._answers = question, answers
+        self._question = question
+        self._answers = answers
 
     def body(self) -> ComposeResult:
         yield Scroller(self._question)
@@ -232,10 +239,12 @@ class Choice(Dialog[str]):
 
 
 async def confirm(title: str, question: TextPart, yes: str, no: str) -> bool:
+    """Ask a question with these two labels for its answers, and return whether the user agreed."""
     return await Choice(title, question, {_("y"): yes, "escape": no}).ask() is not None
 
 
 async def tell(title: str, content: TextPart | Widget) -> None:
+    """Show a message, and wait until the user closes it."""
     await Choice(title, content, {"enter": _("Close")}).ask()
 
 
@@ -245,23 +254,28 @@ class _LineInput(Input):
 
 
 def line_input(value: str = "", hint: str = "") -> Input:
+    """Return a text box of one line."""
     box = _LineInput(value, placeholder=hint, compact=True)
     box.cursor_blink = False  # An idle app sends nothing down the line.
     return box
 
 
 class BasePicker(Dialog[T], Generic[K, T]):
-    """One row out of many, narrowed down by typing. Subclasses give `_narrow` and `_answer_for`."""
+    """A list that is filtered by typing, from which one row is chosen. A subclass implements `_narrow` and
+    `_answer_for`.
+    """
 
     ROW_KEY = "enter"
 
     def __init__(self, title: str, rows: Rows[K], current: K | None) -> None:
         super().__init__(title)
-        self.rows, self._current = rows, current
+        self.rows = rows
+        self._current = current
         self._filter = line_input(hint=_("type to narrow down"))
         rows.steer_from_outside()
 
     def _narrow(self, cursor: K | None) -> None:
+        """Show the rows that match the filter, with the cursor on this key if one is given."""
         raise NotImplementedError
 
     def _answer_for(self, key: K) -> T:
@@ -295,7 +309,7 @@ class BasePicker(Dialog[T], Generic[K, T]):
 
 
 class Picker(BasePicker[K, K]):
-    """Of rows that are all known beforehand."""
+    """A picker whose rows are all known beforehand. Its answer is the key of the chosen row."""
 
     def __init__(self, title: str, rows: Mapping[K, Sequence[TextPart]], current: K | None = None) -> None:
         count = max((len(cells) for cells in rows.values()), default=1)
@@ -322,14 +336,15 @@ class Picker(BasePicker[K, K]):
 
 
 class MultiPicker(Dialog[list[K]]):
-    """Several rows out of a list. Each row has a letter that ticks it."""
+    """A list from which several rows are chosen. Each row has a letter that ticks it."""
 
     ROW_KEY = "space"
     WIDTH = 60
 
     def __init__(self, title: str, labels: Mapping[K, TextPart], chosen: Sequence[K]) -> None:
         super().__init__(title)
-        self._labels, self._chosen = labels, set(chosen)
+        self._labels = labels
+        self._chosen = set(chosen)
         self._letters = dict(zip(ascii_lowercase, labels, strict=False))
         self._rows: Rows[K] = Rows(Column(), Column(), Column(least=10))
         self._rows.styles.height = max(1, min(len(labels), 18))

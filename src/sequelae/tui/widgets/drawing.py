@@ -1,4 +1,4 @@
-"""Drawings of bodies in half blocks, filled with colour, and labels set level with their parts."""
+"""Drawings of bodies in coloured half blocks, with a label level with each location."""
 
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ from sequelae.tui.workarounds import running_app
 from sequelae.value import Value
 
 GAP = 2
-"""Between a drawing and its labels."""
+"""The number of columns between a drawing and its labels."""
 _EMPTY = "."
 _STEM = 2
 
@@ -29,9 +29,9 @@ class LocationStyle(Value):
 
     style_name: StyleName
     strength: float = 1
-    """From 0, the colour of the background, to 1, that of the ink."""
+    """How strong the colour is, from 0 for the background's colour to 1 for the style's."""
     signs: str = ""
-    """The gravest first: there is room for a few only."""
+    """The signs to draw on the location, gravest first, since only a few may fit."""
     missing: bool = False
 
 
@@ -39,7 +39,7 @@ _SIDES = ("right", "left", "droit", "droite", "gauche")
 
 
 def abridged(name: str, width: int) -> str:
-    """`patte av. dr.`: cutting the end off a location's name would lose which side it is on."""
+    """Shorten a location's name word by word, as in `patte av. dr.`, so that it still says which side it is on."""
     words = name.split()
     if len(words) == 2 and len(name) > width and len(words[0]) + _STEM + 2 > width:  # `jambe D`, and not `ja. dr.`.
         words = [word[0].upper() if word in _SIDES else word for word in words]
@@ -50,6 +50,7 @@ def abridged(name: str, width: int) -> str:
 
 
 def shade(look: LocationStyle) -> str:
+    """Return the colour that fills a location."""
     style_name = style(look.style_name).color
     return _blended(running_app().current_theme.background, style_name.name if style_name else "grey", look.strength)
 
@@ -60,22 +61,24 @@ def _blended(background: str, style_name: str, strength: float) -> str:
 
 
 def _half_blocks(top: str | None, bottom: str | None) -> tuple[str, Style]:
-    """The cell for two pixels of these colours."""
+    """Return the character and style that draw two pixels of these colours, one above the other."""
     if top == bottom:
         return ("█", Style(color=top)) if top else (" ", Style())
     return ("▀", Style(color=top, bgcolor=bottom)) if top else ("▄", Style(color=bottom))
 
 
 def _in_runs(cells: Iterable[tuple[str, Style]]) -> Text:
-    """Each change of colour costs time to draw, and bytes to send."""
+    """Join cells into text, with one span for each run of cells that share a style."""
     return Text.assemble(
         *(("".join(map(itemgetter(0), run)), style_name) for style_name, run in groupby(cells, itemgetter(1)))
     )
 
 
 class Drawing(Value, dict=True):
+    """One body, drawn at one size."""
+
     cells: Sequence[Sequence[tuple[str, str]]]
-    """By line, then by column: the location of the upper pixel and of the lower one, or nothing."""
+    """The locations of each cell's upper and lower pixels, by line and then by column. An empty pixel has none."""
     levels: Mapping[str, int]
     """The line of each location's label, from the top down."""
 
@@ -89,7 +92,7 @@ class Drawing(Value, dict=True):
 
     @cached_property
     def _spots(self) -> dict[str, list[tuple[int, int]]]:
-        """Where the signs of each location go: down its middle, one a line, the most central first."""
+        """The (line, column) positions for each location's signs. They run down its middle, the most central first."""
         spots = {}
         for location in self.levels:
             whole = (location, location)
@@ -100,7 +103,7 @@ class Drawing(Value, dict=True):
         return spots
 
     def draw(self, looks: Mapping[str, LocationStyle]) -> list[Text]:
-        """One text a line, all as wide. Of a missing limb, only dots are left."""
+        """Return the lines of the drawing, all of the same width. A missing limb is drawn as dots."""
         colours = {location: None if look.missing else shade(look) for location, look in looks.items()}
         lost = {(location, location) for location, look in looks.items() if look.missing}
         grid = [
@@ -118,14 +121,14 @@ class Drawing(Value, dict=True):
         return [_in_runs(line) for line in grid]
 
     def room_under(self, location: str) -> int:
-        """How many lines its label can take before the next one's."""
+        """Return how many lines this location's label can take before the next label starts."""
         level = self.levels[location]
         return min((other for other in self.levels.values() if other > level), default=self.height) - level
 
     def labelled(
         self, looks: Mapping[str, LocationStyle], labels: Mapping[str, Sequence[Text]], width: int
     ) -> list[Text]:
-        """The drawing with each label on its right. A label that is too long is cut, so that none wraps."""
+        """Return the drawing with the labels on its right. A label that is too long is cut rather than wrapped."""
         column: list[Text] = []
         spare = self.height - sum(map(len, labels.values()))
         for location in filter(labels.__contains__, self.levels):
@@ -140,6 +143,7 @@ class Drawing(Value, dict=True):
 
 @cache
 def drawings() -> list[Drawing]:
+    """Return all the drawings in `drawings.toml`."""
     found = []
     for body in tomllib.loads(Path(__file__).with_name("drawings.toml").read_text(encoding="utf-8")).values():
         locations = body["letters"] | {_EMPTY: ""}
@@ -151,7 +155,7 @@ def drawings() -> list[Drawing]:
 
 
 def drawing_of(body: Body, height: int, width: int) -> Drawing | None:
-    """The largest that fits, among those of a body with the very same locations."""
-    alike = (one for one in drawings() if one.levels.keys() == body.locations.keys())
-    fitting = (one for one in alike if one.height <= height and one.width <= width)
-    return max(fitting, key=lambda one: one.height, default=None)
+    """Return the largest drawing that has exactly this body's locations and fits this size, if there is one."""
+    alike = (drawing for drawing in drawings() if drawing.levels.keys() == body.locations.keys())
+    fitting = (drawing for drawing in alike if drawing.height <= height and drawing.width <= width)
+    return max(fitting, key=lambda drawing: drawing.height, default=None)

@@ -1,7 +1,7 @@
-"""A dialog of controls. Each form lays itself out by hand."""
+"""The base class of forms, which are dialogs made of controls."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
 from itertools import dropwhile
 from typing import Any, TypeVar
@@ -14,17 +14,18 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
 from sequelae.tui.widgets.base_app import PHONE, current_app
-from sequelae.tui.widgets.controls import NUMBER_KEYS, Control, Fold, TextControl
+from sequelae.tui.widgets.controls import NUMBER_KEYS, ChoiceControl, Control, Fold, MultiControl, TextControl
 from sequelae.tui.widgets.dialogs import Dialog, confirm
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, text, wrapped
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 _NUMBER_OR_NOTHING = re.compile(r"([-+0-9]\S*)?")
 
 
 def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
-    """The same widgets, with their controls striped and their labels made as wide as the widest."""
+    """Stripe the controls among these widgets, give their labels a common width, and return the widgets."""
     widgets = list(widgets)
     controls = [widget for widget in widgets if isinstance(widget, Control)]
     for item in controls:
@@ -34,7 +35,10 @@ def _aligned(widgets: Iterable[Widget]) -> list[Widget]:
 
 
 def columns(*groups: Iterable[Control], short: bool = False) -> Widget:
-    """Controls side by side, or on a narrow screen in one column unless `short`. Tab goes down each in turn."""
+    """Lay out groups of controls side by side. Tab goes down each column in turn.
+
+    On a narrow screen they form a single column, unless they are `short`.
+    """
     if current_app().size.width < PHONE and not short:
         return Vertical(*_aligned(item for group in groups for item in group), classes="column")
     first, *others = (Vertical(*_aligned(group), classes="column") for group in groups)
@@ -42,15 +46,16 @@ def columns(*groups: Iterable[Control], short: bool = False) -> Widget:
 
 
 class Form(Dialog[T]):
-    """Subclasses give `controls` and `submit`. A refusal is shown in the form, which keeps what was typed."""
+    """A subclass implements `controls` and `submit`. A refusal is shown in the form, which keeps what was typed."""
 
     def __init__(self, title: str, verb: str) -> None:
         super().__init__(title)
         self._verb = verb
         self._by_key: dict[str, Control] = {}
         self._fold: Fold | None = None
-        self.initial: dict[str, Any] = {}
-        self._refusal, self._one_field = "", False
+        self.initial: dict[str, object] = {}
+        self._refusal = ""
+        self._has_single_field = False
         self._error = TextLabel(id="error")
         self._preview = TextLabel(id="preview")
 
@@ -58,46 +63,88 @@ class Form(Dialog[T]):
         raise NotImplementedError
 
     async def submit(self) -> T | None:
-        """The form's answer, which closes it; None keeps it open."""
+        """Act on the values, and return the answer that closes the form. Return None to keep it open."""
         raise NotImplementedError
 
     def first_key(self) -> str | None:
-        """The control that starts with the focus; by default the first."""
+        """Return the key of the control that starts with the focus, or None for the first control."""
         return None
 
     def number_key(self) -> str | None:
-        """The control that takes a number typed from a list; by default the next text box, unless it holds words."""
+        """Return the key of the text box that receives a number typed while a list has the focus.
+
+        By default it is the next text box, unless that holds words.
+        """
         following = dropwhile(lambda item: item is not self._focused_control(), self._by_key.values())
         box = next((item for item in following if isinstance(item, TextControl)), None)
         return box.key if box and _NUMBER_OR_NOTHING.fullmatch(box.value) else None
 
     def changed(self, key: str) -> None:
-        """The user has changed a control: fill in those that depend on it."""
+        """Update the controls that depend on this one, which the user has just changed."""
 
     def preview(self) -> TextPart:
-        """What submitting would do, shown under the controls. It may raise `Refused`."""
+        """Return what submitting would do, to show under the controls. This may raise `Refused`."""
         return ""
 
     def __getitem__(self, key: str) -> Any:
+        """Return a control's unchecked value, to pass to an action. The `get_` methods give typed values."""
         return self._by_key[key].value
 
-    def control(self, key: str) -> Any:
+    def get_text(self, key: str) -> str:
+        """Return what a text box holds."""
+        value = self._by_key[key].value
+        assert isinstance(value, str)
+        return value
+
+    def get_flag(self, key: str) -> bool:
+        """Return whether a box is ticked."""
+        return self._by_key[key].value is True
+
+    def get_choice(self, key: str) -> str | None:
+        """Return the choice made in a list whose keys are strings, or None if there is none."""
+        value = self._by_key[key].value
+        assert isinstance(value, str | None)
+        return value
+
+    def get_id(self, key: str) -> int | None:
+        """Return the choice made in a list whose keys are numbers, or None if there is none."""
+        value = self._by_key[key].value
+        assert isinstance(value, int | None)
+        return value
+
+    def get_ids(self, key: str) -> list[int]:
+        """Return the choices ticked in a list whose keys are numbers."""
+        value = self._by_key[key].value
+        assert isinstance(value, list)
+        return value
+
+    def control(self, key: str) -> Control:
         return self._by_key[key]
 
+    def offer(self, key: str, choices: Mapping[K, str], value: object = None) -> None:
+        """Replace the choices of a list, and select this value if it is among them."""
+        control = self._by_key[key]
+        assert isinstance(control, ChoiceControl | MultiControl)
+        control.offer(choices, value)
+
     def values(self, fields: Iterable[Field] | None = None) -> dict[str, Any]:
+        """Return the unchecked values by key: those of the given fields that the form has, or else all of them."""
         keys = self._by_key if fields is None else [field.key for field in fields]
         return {key: self[key] for key in keys if key in self._by_key}
 
-    def edits(self) -> dict[str, Any]:
-        """The values that differ from those that the form opened with."""
+    def edits(self) -> dict[str, object]:
+        """Return the values that differ from those that the form opened with."""
         return {key: self[key] for key, shown in self.initial.items() if self[key] != shown}
 
     def holds_work(self) -> bool:
-        """Whether leaving it would lose something worth asking about."""
+        """Return whether leaving the form would lose enough to ask for confirmation."""
         return bool(self.edits())
 
-    def resume(self, edits: Mapping[str, Any], shown: Mapping[str, Any]) -> None:
-        """Take up edits to what an earlier form showed. Whatever has been saved since then stays."""
+    def resume(self, edits: Mapping[str, object], shown: Mapping[str, object]) -> None:
+        """Restore the edits of an earlier form, which showed the values in `shown`.
+
+        A value that someone has saved since then is not replaced. In notes, the edit is added after it.
+        """
         for key, present in self.initial.items():
             if key not in edits or edits[key] == present:
                 continue
@@ -111,21 +158,22 @@ class Form(Dialog[T]):
     def body(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
             widgets = _aligned(self.controls())
-            self._one_field = len(widgets) == 1 and isinstance(widgets[0], Control)
+            self._has_single_field = len(widgets) == 1 and isinstance(widgets[0], Control)
             for widget in widgets:
                 yield widget
                 if isinstance(widget, Fold):
                     self._fold = widget
-                    yield from [columns(*widget.groups)] if widget.is_open else []
+                    if widget.is_open:
+                        yield columns(*widget.groups)
             yield self._preview
         yield self._error
 
     def buttons(self) -> Mapping[str, str]:
-        moving = {} if self._one_field else {"tab": _("Next field")}
+        moving = {} if self._has_single_field else {"tab": _("Next field")}
         return {"enter": self._verb, **moving, "escape": _("Cancel")}
 
     def on_mount(self) -> None:
-        """Filled in before its first layout, it is laid out and drawn once rather than twice."""
+        """Fill in the form before its first layout, so that it is drawn complete."""
         try:
             self._open_once()
         except Refused as refusal:
@@ -147,6 +195,8 @@ class Form(Dialog[T]):
             self.unfold(key)
 
     def unfold(self, focus: str | None = None) -> None:
+        """Show the controls that the form's `Fold` hides, and focus the one with this key."""
+
         async def show(fold: Fold) -> None:
             await self.query_one(VerticalScroll).mount(columns(*fold.groups), after=fold)
             self.refresh_preview()
@@ -165,7 +215,7 @@ class Form(Dialog[T]):
         return next((item for item in self._by_key.values() if item in around), None)
 
     def on_descendant_focus(self) -> None:
-        """In notes Enter is a new line, so the button shows the key that confirms there."""
+        """Show the key that submits from the focused control: Enter, or Ctrl+S in notes."""
         current = self._focused_control()
         self.button_bar.replace_first("ctrl+s" if current and current.MULTILINE else "enter")
 

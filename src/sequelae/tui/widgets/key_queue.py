@@ -7,20 +7,23 @@ dialog to the screen behind it, as shortcuts.
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import TypeVar
 
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 
+T = TypeVar("T")
 _GONE_CHECK_SECONDS = 0.05
 _PAINT_SECONDS = 0.008
-"""While no key waits, showing the last one comes before getting ready for the next."""
+"""A pause after a key, when no other is waiting, that lets the screen show its effect first."""
 
 
 class KeyQueue:
-    def __init__(self, app: App[Any], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
+    """Holds each key back until the one before it has had all its effects."""
+
+    def __init__(self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
         self._app = app
         self._deliver = deliver
         self._keys: asyncio.Queue[events.Event] = asyncio.Queue()
@@ -30,6 +33,7 @@ class KeyQueue:
 
     @property
     def busy(self) -> bool:
+        """Whether a flow is working, rather than waiting for the user."""
         return self._working > 0
 
     def hold(self) -> None:
@@ -42,8 +46,8 @@ class KeyQueue:
         if not self._working:
             self._ready.set()
 
-    def start(self, flow: Callable[[], Coroutine[Any, Any, object]]) -> None:
-        """Run something that may write or ask. Keys wait whenever it is not waiting for the user."""
+    def start(self, flow: Callable[[], Coroutine[object, None, object]]) -> None:
+        """Run a flow, which may write or open dialogs. Keys are held back except while it waits for the user."""
 
         async def held() -> None:
             try:
@@ -55,9 +59,11 @@ class KeyQueue:
         self._app.run_worker(held())
 
     def offer(self, event: events.Event) -> None:
+        """Add a key or a paste to the queue."""
         self._keys.put_nowait(event)
 
     async def run(self) -> None:
+        """Deliver the queued keys in order, for as long as the app runs."""
         while True:
             event = await self._keys.get()
             await self._ready.wait()
@@ -81,8 +87,8 @@ class KeyQueue:
         await self._ready.wait()
 
 
-async def flush(screen: Screen[Any]) -> None:
-    """Wait until the messages that the focus holds have bubbled all the way up."""
+async def flush(screen: Screen[T]) -> None:
+    """Wait until the focused widget's messages have bubbled all the way up to the app."""
     for node in (screen.focused or screen).ancestors_with_self:
         await _flush(node)
 

@@ -1,8 +1,8 @@
-"""A dialog that lists things, describes the one under the cursor, and has a key for each thing to do with it."""
+"""A dialog that lists items, describes the one under the cursor, and has a key for each operation on it."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
 
@@ -21,15 +21,17 @@ _DETAIL_LINES = 5
 
 
 class Operation(Value, Generic[T]):
+    """Something that a key does in a `ListDialog`. It has either `on_item` or `add`."""
+
     key: str
     label: str
     on_item: Callable[[T], Awaitable[object]] | None = None
     add: Callable[[], Awaitable[object]] | None = None
-    """In place of `on_item`, for what needs no item."""
+    """The function to call for an operation that needs no item, such as making a new one."""
 
 
-class ListDialog(Dialog[Any], Generic[T]):
-    """Subclasses give `read`, `cells`, `detail` and `operations`. It reads again after each operation."""
+class ListDialog(Dialog[None], Generic[T]):
+    """A subclass implements `read`, `cells`, `detail` and `operations`. The list is read again after each operation."""
 
     ROW_KEY = "enter"
 
@@ -37,17 +39,20 @@ class ListDialog(Dialog[Any], Generic[T]):
         super().__init__(title)
         self._items: Mapping[int, T] = {}
         self._rows: Rows[int] = Rows(*columns)
-        self._detail, self._error = TextLabel(id="preview"), TextLabel(id="error")
+        self._detail = TextLabel(id="preview")
+        self._error = TextLabel(id="error")
         self._detail.styles.max_height = _DETAIL_LINES
 
     def read(self) -> Mapping[int, T]:
+        """Return the items, by id."""
         raise NotImplementedError
 
     def cells(self, item: T) -> Sequence[TextPart]:
+        """Return the cells of the item's row."""
         raise NotImplementedError
 
     def detail(self, item: T | None) -> TextPart:
-        """With None, what an empty list says."""
+        """Return the text to show under the list. The item is None if the list is empty."""
         raise NotImplementedError
 
     def operations(self) -> Sequence[Operation[T]]:
@@ -72,8 +77,9 @@ class ListDialog(Dialog[Any], Generic[T]):
         self.read_again(own_change=False)
 
     def read_again(self, *, own_change: bool) -> None:
-        """The cursor goes to what the user has just added. Someone else's change leaves it where it is."""
-        known, self._items = self._items, self.read()
+        """Refresh the list. The cursor goes to a new item only if this user has just added it."""
+        known = self._items
+        self._items = self.read()
         new = next((key for key in self._items if own_change and key not in known), None)
         self._rows.display = bool(self._items)
         self._rows.styles.height = 1 + max(1, min(len(self._items), self.app.size.height - _AROUND_THE_LIST))
@@ -85,7 +91,7 @@ class ListDialog(Dialog[Any], Generic[T]):
         self._detail.show(self.detail(self._current))
 
     def press(self, key: str) -> bool:
-        operation = next((one for one in self.operations() if one.key == key), None)
+        operation = next((operation for operation in self.operations() if operation.key == key), None)
         if operation is None:
             return super().press(key)
         self._error.display = False

@@ -14,21 +14,21 @@ SECRET = "◆"
 
 
 def passage_lines(passage: Passage, width: int, note: TextPart = "") -> list[Text]:
-    """A fight has a title, which the note follows; the GM's narration has a bar beside it."""
+    """Return the lines of a passage. A fight gets a title followed by `note`, and narration gets a bar beside it."""
     if passage.kind == "narration":
         label = text((f"{SECRET} {_('GM only')} · ", "bad")) if passage.secret else ""
         return wrapped(text(label, (passage.text, "strong")), width, ("┃ ", "bad" if passage.secret else "accent"))
     style_names: dict[str, StyleName] = {"grave": "grave", "bad": "bad"}
     sentences = (
-        text((f"{SECRET} ", "bad") if one.secret else "", (one.text, style_names.get(one.tone, "plain")))
-        for one in passage.sentences
+        text((f"{SECRET} ", "bad") if sentence.secret else "", (sentence.text, style_names.get(sentence.tone, "plain")))
+        for sentence in passage.sentences
     )
     title = wrapped(text((passage.title, "accent"), note), width) if passage.kind == "fight" else []
     return title + wrapped(text(" ").join(sentences), width)
 
 
 def opening_lines(chapter: Chapter, width: int) -> Iterator[Text]:
-    """All that comes between a chapter's title and its passages."""
+    """Yield the lines between a chapter's title and its passages: the date, the cast, the summary and the notes."""
     yield from wrapped((joined(chapter.date, chapter.days, "" if chapter.over else _("going on")), "dim"), width)
     if chapter.cast_line:
         yield from wrapped((chapter.cast_line, "dim"), width)

@@ -82,9 +82,9 @@ class SequelaForm(ActionForm):
 
     def changed(self, key: str) -> None:
         if key == "name" and (patient := self.controller.table.character(self["name"])):
-            self.control("location").offer(location_choices(patient), self["location"])
+            self.offer("location", location_choices(patient), self["location"])
         if key in ("name", "location"):
-            self.control("key").offer(sequela_choices(self.controller.game, self["location"], None), self["key"])
+            self.offer("key", sequela_choices(self.controller.game, self["location"], None), self["key"])
         if key in ("key", "location") and self["effects"] == self._suggested:  # What the GM typed stays.
             self._suggested = self._effects(self["key"])
             self.control("effects").set(self._suggested)

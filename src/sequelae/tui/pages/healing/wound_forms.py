@@ -37,7 +37,7 @@ class PaperWoundForm(ActionForm):
         patient = self.controller.selected
         location = control(location_field(game, patient.body if patient else None, required=True), "trunk")
         damage_type = control(damage_type_field(game, required=True))
-        complications = self._complications(location.value, damage_type.value)
+        complications = self._complications(str(location.value), str(damage_type.value))
         yield columns(
             [
                 ChoiceControl("name", _("Patient"), self.controller.names(), self.controller.selected_id),
@@ -59,10 +59,10 @@ class PaperWoundForm(ActionForm):
 
     def changed(self, key: str) -> None:
         if key == "name" and (patient := self.controller.table.character(self["name"])):
-            self.control("location").offer(location_choices(patient), self["location"])
+            self.offer("location", location_choices(patient), self["location"])
         if key in ("name", "location", "type"):
             choices = self._complications(self["location"], self["type"])
-            self.control("complication").offer(choices, self["complication"])
+            self.offer("complication", choices, self["complication"])
 
     def action(self) -> EnterWound:
         common = {key: self[key] for key in ("location", "type", "state", "complication", "description")}

@@ -42,7 +42,7 @@ class ValueForm(ActionForm):
         return lines(*filter(None, [rule.about, listed]), (f"{rule.key} · {original_text(rule)}", "dim"))
 
     def action(self) -> ChangeRules:
-        values = {key: self._rules[key].read(typed) for key, typed in self.edits().items()}
+        values = {key: self._rules[key].read(str(typed)) for key, typed in self.edits().items()}
         return ChangeRules(values, {key: self._rules[key].value for key in values})
 
 
