@@ -99,7 +99,7 @@ async def read_the_app(campaign, role):
         await driver.run("go.journal")
         for keys in (["down"], ["end"], ["right"], ["end"], ["right"], ["down"]):
             await driver.press(*keys)
-            await driver.page.reader.settled()
+            await driver.page.reader.wait_for_pane()
             await look(f"Archive, after {keys}")
         await driver.run("journal.context")
         await driver.press("pageup")
