@@ -29,11 +29,11 @@ async def test_the_poisoned_are_never_called_unhurt(ana, tmp_path):
     play(ana, actions.EndCondition("Ana", "nightshade"))
     assert ana.views.character("Ana").state == "unhurt"
     assert ana.views.character("Ana", 1).state == "nightshade"
-    assert "Nightshade: -2 to all tests" in sequelae.run(ana.path, "report", "--session", 1)["text"]
+    assert "Nightshade · -2 to all tests" in sequelae.run(ana.path, "report", "--session", 1)["text"]
     play(ana, actions.AddCondition("Ana", "nightshade", {"penalty": -2}))
     sequelae.run(ana.path, "site", tmp_path / "site")
     page = next((tmp_path / "site").glob("*ana*.html")).read_text(encoding="utf-8")
-    assert "Nightshade: -2 to all tests" in page
+    assert "Nightshade · -2 to all tests" in page
     assert "unhurt" not in page
     async with playing(ana) as gm:
         await gm.press("s")
