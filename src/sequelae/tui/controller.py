@@ -1,10 +1,10 @@
-"""The open campaign as the screens share it: what it looks like now, who is selected, and doing things to it."""
+"""The controller, through which screens read and change the open campaign, and the forms that stand for actions."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.widget import Widget
@@ -34,7 +34,7 @@ class CampaignScreen(Protocol):
     """The screen that shows the open campaign."""
 
     message: str
-    """What `say` last showed."""
+    """The message that `say` last showed."""
 
     def selection(self, browsed: int | None) -> int | None: ...
 
@@ -48,17 +48,21 @@ class CampaignScreen(Protocol):
 
 
 class Controller:
+    """Holds the open campaign's current views and the selected character, and performs actions."""
+
     def __init__(self, campaign: Campaign, screen: CampaignScreen, selected_id: int | None = None) -> None:
-        self.campaign, self.views, self.screen = campaign, campaign.views, screen
+        self.campaign = campaign
+        self.views = campaign.views
+        self.screen = screen
         self.browsed_id = selected_id
-        """The character that the Table's cursor and the sheets were last on."""
+        """The id of the character that the Table's cursor or a sheet was last on."""
         self.unsent = UnsentNotes(current_app().settings.path, campaign.path)
         self.requests = Requests(campaign)
         self.online: list[str] = []
         self.rolls_shown: set[tuple[int, int]] = set()
-        """By request and step."""
+        """The dice whose prompt has opened by itself already, as (request id, step)."""
         self.mourned: set[int | None] = set()
-        """The dead whose death this screen has told, or who were dead before it opened."""
+        """The ids of the characters whose death this screen has shown, or who died before it opened."""
         self.lines_just_said: set[int] = set()
         """The ids of the lines of talk that were sent from this screen since it last did an action."""
         self._read()
@@ -67,13 +71,14 @@ class Controller:
         self._version = self.campaign.version()
         with suppress(Refused):  # The file cannot be written now, which the next action will explain.
             self.requests.carry_on()
-        self.queue, self.messages = self.requests.all(), Talk(self.campaign).messages(_RECENT_MESSAGES)
+        self.queue = self.requests.all()
+        self.messages = Talk(self.campaign).messages(_RECENT_MESSAGES)
         self.table = self.views.table(healed=False)
-        """Without healed wounds, which `whole` gives."""
+        """The characters in play, without their healed wounds. `with_healed_wounds` adds those."""
         current_app().calendar = self.table.calendar
         self.to_undo, self.to_redo = self.views.next_ids()
-        """As the GM last saw them, so that nobody takes back another's action unseen."""
-        self._remembered: dict[Hashable, Any] = {}
+        """The actions to undo and redo as this screen last saw them, so that it never undoes one unseen."""
+        self._cache: dict[Hashable, object] = {}
         self._retired: CharacterView | None = None
         if self.browsed_id is None or not self._find(self.browsed_id):
             self.browsed_id = self._first_sheet()
@@ -89,14 +94,13 @@ class Controller:
         return self._retired
 
     def cached(self, key: Hashable, read: Callable[[], T], stale: Callable[[T], bool] = lambda value: False) -> T:
-        """What `read` gives, read once until the campaign changes or it is `stale`."""
-        if key not in self._remembered or stale(self._remembered[key]):
-            self._remembered[key] = read()
-        value: T = self._remembered[key]
-        return value
+        """Return the result of `read`, which is kept until the campaign changes or `stale` rejects it."""
+        if key not in self._cache or stale(cast(T, self._cache[key])):
+            self._cache[key] = read()
+        return cast(T, self._cache[key])
 
     def with_healed_wounds(self, character: CharacterView) -> CharacterView:
-        """With their healed wounds, for what lists or counts them."""
+        """Return the character's view with their healed wounds included."""
         if character.presence == "retired":
             return character
         return self.cached("whole table", self.views.table).character(character.id) or character
@@ -110,7 +114,7 @@ class Controller:
 
     @property
     def selected_id(self) -> int | None:
-        """Whom the page in sight shows selected."""
+        """The id of the character who is selected on the current page."""
         return self.screen.selection(self.browsed_id)
 
     @selected_id.setter
@@ -119,7 +123,7 @@ class Controller:
 
     @property
     def selected(self) -> CharacterView | None:
-        """The character whom commands are about. On a sheet, it can be a retired one."""
+        """The character that commands apply to. On a sheet, this can be a retired one."""
         return None if self.selected_id is None else self._find(self.selected_id)
 
     def require_someone(self) -> None:
@@ -127,6 +131,7 @@ class Controller:
             raise Refused(_("There is nobody here yet: add a character first."))
 
     def subject(self) -> CharacterView:
+        """Return the selected character, or refuse if there is none."""
         if (selected := self.selected) is None:
             self.require_someone()
             raise Refused(_("Nobody is selected here: put the cursor on a character first."))
@@ -137,7 +142,7 @@ class Controller:
         self.screen.redraw()
 
     def known_sheets(self) -> list[int]:
-        """In acting order, those whose whole sheet the viewer has: everyone for the GM, their own for a player."""
+        """Return, in acting order, the ids of the characters whose whole sheet the user may read."""
         return [character.id for character in self.table.acting_order if character.known == "all"]
 
     def _first_sheet(self) -> int | None:
@@ -159,7 +164,7 @@ class Controller:
             self.select(ids[(ids.index(self.selected_id) + step) % len(ids)] if self.selected_id in ids else ids[0])
 
     def names(self, keep: Callable[[CharacterView], bool] = lambda character: character.active) -> dict[int, str]:
-        """Choices for a form, in acting order."""
+        """Return the names of the characters that pass `keep`, by id and in acting order, as choices for a form."""
         return {character.id: character.name for character in self.table.acting_order if keep(character)}
 
     def reload(self) -> None:
@@ -174,7 +179,7 @@ class Controller:
                     screen.follow()
 
     def start(self, flow: Callable[[], Awaitable[object]]) -> None:
-        """Run a flow that no key has asked for."""
+        """Run a flow that no key has asked for, and show any refusal above the footer."""
 
         async def guarded() -> None:
             try:
@@ -188,9 +193,12 @@ class Controller:
         return Answers(ask_rolls=current_app().settings.real_dice, ask_decisions=True)
 
     async def _with_progress(self, attempt: Callable[[], T]) -> T:
-        work, slow = asyncio.ensure_future(asyncio.to_thread(attempt)), False
+        """Run `attempt` in a thread, and show its progress if it is slow."""
+        work = asyncio.ensure_future(asyncio.to_thread(attempt))
+        slow = False
         while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
-            clock, slow = self.campaign.progress, True
+            clock = self.campaign.progress
+            slow = True
             passing = clock is not None and clock > self.table.clock
             self.screen.say(
                 _("Time is passing: {day}…").format(day=format_day(clock or 0)) if passing else _("Working…")
@@ -200,7 +208,10 @@ class Controller:
         return work.result()
 
     async def run_with_prompts(self, attempt: Callable[[], T], answers: Answers) -> T | None:
-        """Run `attempt` off the UI thread, again after each question that it raises. None if the user gives up."""
+        """Run `attempt` in a thread. Ask the user each question that it raises, and run it again with the answer.
+
+        Return None if the user cancels.
+        """
         while True:
             try:
                 return await self._with_progress(attempt)
@@ -214,14 +225,14 @@ class Controller:
                 answers.decisions.append(key != "n")
 
     async def perform(self, action: Action) -> Outcome | None:
-        """None if it is not done: the user has given up, or it has become a request."""
+        """Do an action and return its outcome. Return None if the user cancels, or if it becomes a request."""
         result = await self.attempt(action)
         return result if isinstance(result, Outcome) else None
 
     async def attempt(self, action: Action, answers: Answers | None = None) -> Outcome | RequestView | None:
-        """Do an action, asking for real dice if the table rolls its own. None if the user gives up.
+        """Do an action, asking for real dice if the table rolls its own. Return None if the user cancels.
 
-        It becomes a request if a player may only propose it, or if it meets a player's own roll.
+        The action becomes a request if a player may only propose it, or if it needs a player's own roll.
         """
         answers = answers or self.new_answers()
         if self.requests.is_needed(action):
@@ -235,12 +246,14 @@ class Controller:
         return result
 
     async def accept(self, request: int, edited: Action | None = None) -> Progress | None:
+        """Accept a request, or an edited version of its action. Return None if the user cancels."""
         answers = self.new_answers()
         if progress := await self.run_with_prompts(partial(self.requests.accept, request, answers, edited), answers):
             self.report(progress)
         return progress
 
     def report(self, progress: Progress) -> None:
+        """Show how far a request has got."""
         if progress.outcome:
             self.done(progress.outcome)
         else:
@@ -248,6 +261,7 @@ class Controller:
             self.screen.say(progress.request.news, "plain" if progress.request.open else "bad")
 
     def done(self, outcome: Outcome) -> None:
+        """Reload the campaign after an action, and show its outcome and warnings."""
         self.lines_just_said.clear()
         self.reload()
         self.screen.announce(outcome)
@@ -256,19 +270,20 @@ class Controller:
 
 
 class ActionForm(Form[Outcome]):
-    """A form that stands for one action. Subclasses give `controls` and `action`."""
+    """A form that stands for one action. A subclass implements `controls` and `action`."""
 
     SAVES = True
-    """If not, the action is only supposed."""
+    """Whether submitting performs the action. If not, the form only explores what it would do."""
 
     def __init__(self, controller: Controller, title: str, verb: str | None = None, draft: Draft | None = None) -> None:
-        """With a draft, the action joins it and is not saved."""
+        """If a draft is given, submitting adds the action to it instead of saving it."""
         super().__init__(title, verb or _("Save"))
-        self.controller, self._draft = controller, draft
+        self.controller = controller
+        self._draft = draft
         self.basis = draft or controller
-        """Its `views` and its `table` are what the action would work on."""
+        """The draft or the controller, whose `views` and `table` show what the action would work on."""
         self._request: RequestView | None = None
-        self._proposed: Mapping[str, Any] = {}
+        self._proposed: Mapping[str, object] = {}
 
     def action(self) -> Action:
         raise NotImplementedError
@@ -288,14 +303,16 @@ class ActionForm(Form[Outcome]):
         if self._proposed:
             self.refresh_preview()
 
-    async def amend(self, request: RequestView, values: Mapping[str, Any]) -> None:
-        """Show what a player has proposed. Submitting then accepts their request, as the form has it."""
-        self.heading, self._verb = request.headline, _("Accept")
-        self._request, self._proposed = request, values
+    async def amend(self, request: RequestView, values: Mapping[str, object]) -> None:
+        """Show the form filled in with what a player has proposed. Submitting accepts the request, with any edits."""
+        self.heading = request.headline
+        self._verb = _("Accept")
+        self._request = request
+        self._proposed = values
         await self.ask()
 
     def on_control_changed(self, event: Control.Changed) -> None:
-        """A note is kept with the rest of its form, which may say who can read it."""
+        """Keep an edited note on disk, together with the form's other edits, which may say who can read it."""
         edits = self.edits()
         if any(self.control(key).NOTE for key in edits):
             self.controller.unsent.keep(UnsentForm(self.heading, edits, {key: self.initial[key] for key in edits}))
@@ -308,7 +325,7 @@ class ActionForm(Form[Outcome]):
         super().finish(answer)
 
     async def ask(self) -> Outcome | None:
-        """Nobody should fill in a form that cannot be saved."""
+        """Show the form, unless the campaign is read-only and the form could not be saved."""
         try:
             if self.SAVES:
                 self.controller.campaign.require_writable()
@@ -353,7 +370,9 @@ class QuickForm(ActionForm):
         hint: str = "",
     ) -> None:
         super().__init__(controller, title, verb)
-        self._controls, self._action, self._hint = controls, action, hint
+        self._controls = controls
+        self._action = action
+        self._hint = hint
 
     def controls(self) -> ComposeResult:
         return self._controls

@@ -44,16 +44,20 @@ def chance_line(chance: float, working: str) -> TextPart:
 
 
 def _may_need_aid(character: CharacterView) -> bool:
-    """Whether an NPC does is not the players' to know."""
+    """Return whether to offer this character as a patient. Players cannot know if an NPC needs aid, so any may."""
     return character.active and not character.away if character.known == "words" else needs_aid(character)
 
 
 class AidForm(ActionForm):
+    """Gives first aid, and previews its chance and the patient's danger."""
+
     def __init__(
         self, controller: Controller, patient: CharacterView, wound: int | None = None, draft: Draft | None = None
     ) -> None:
         super().__init__(controller, _("First aid"), proposing.verb(controller, _("Treat")), draft)
-        self._patient, self._wound, self._proposes = patient, wound, proposing.proposes(controller)
+        self._patient = patient
+        self._wound = wound
+        self._proposes = proposing.proposes(controller)
         self._fields = proposing.settable(controller, "aid", controller.game.aid_fields)
         self._own = proposing.own_names(controller) if self._proposes else {}
 
@@ -71,9 +75,12 @@ class AidForm(ActionForm):
         return first_aiders(self.controller.game, self.basis.table, self._patient, danger)
 
     def controls(self) -> ComposeResult:
-        controller, patient, table = self.controller, self._patient, self.basis.table
+        controller = self.controller
+        patient = self._patient
+        table = self.basis.table
         patients = {character.id: character.name for character in table.acting_order if _may_need_aid(character)}
-        helpers, other = self._helpers(), None if self._proposes else _("someone else")
+        helpers = self._helpers()
+        other = None if self._proposes else _("someone else")
         kept = controller.views.aid_place()
         left: list[Control] = [
             ChoiceControl("name", _("Patient"), patients, patient.id),
@@ -83,7 +90,7 @@ class AidForm(ActionForm):
         yield columns(*filter(None, [left, [control(item, kept.get(item.key)) for item in self._fields]]))
 
     def first_key(self) -> str:
-        return "name" if self._proposes else "by" if self["by"] else "skill"
+        return "name" if self._proposes else "by" if self.get_id("by") else "skill"
 
     def changed(self, key: str) -> None:
         if key == "name" and (patient := self.basis.table.character(self["name"])):
@@ -93,10 +100,10 @@ class AidForm(ActionForm):
             self.offer("by", helpers.choices, helpers.best)
 
     def action(self) -> GiveAid:
-        return GiveAid(self["name"], self["by"], self.values(self._fields), self["wound"])
+        return GiveAid(self["name"], self.get_id("by"), self.values(self._fields), self.get_id("wound"))
 
     def preview(self) -> TextPart:
-        wound = next((wound for wound in self._patient.wounds if wound.number == self["wound"]), None)
+        wound = next((wound for wound in self._patient.wounds if wound.number == self.get_id("wound")), None)
         drawn: list[TextPart] = []
         if wound and wound.next_in is not None:
             drawn.append((f"{wound.description or wound.look} · {format_due(wound.next_step, wound.next_in)}", "dim"))
@@ -119,7 +126,7 @@ class AidForm(ActionForm):
 
 
 def aid_target(controller: Controller) -> CharacterView | None:
-    """The patient on whom first aid would open. For a player, the party comes before an NPC who looks hurt."""
+    """Return the patient on whom the aid form opens. For a player, the party comes before an NPC who looks hurt."""
     selected = controller.selected
     if not proposing.proposes(controller):
         return first_to_treat(controller.table, selected, table_dangers(controller))
@@ -130,7 +137,7 @@ def aid_target(controller: Controller) -> CharacterView | None:
         is_own = character.known == "all"
         return not character.npc, has_stopped_heart, character is selected, is_own, gravest, not character.able
 
-    likely = [c for c in controller.table.acting_order if _may_need_aid(c) and c.tone != "good"]
+    likely = [other for other in controller.table.acting_order if _may_need_aid(other) and other.tone != "good"]
     return max(likely, key=urgency, default=None)
 
 
@@ -148,6 +155,8 @@ async def stop_aid(controller: Controller) -> None:
 
 
 class CareForm(ActionForm):
+    """Sets the care plan of one or several patients, and previews their recovery."""
+
     def __init__(
         self, controller: Controller, patient: CharacterView, together: Sequence[int] = (), draft: Draft | None = None
     ) -> None:
@@ -155,20 +164,23 @@ class CareForm(ActionForm):
         super().__init__(controller, _("Care plan"), verb, draft)
         self._proposes = proposing.proposes(controller)
         self._fields = proposing.settable(controller, "care", controller.game.care_fields)
-        self._patient, self._together = patient, together or [patient.id]
-        self._arithmetic = False
+        self._patient = patient
+        self._together = together or [patient.id]
+        self._shows_arithmetic = False
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": self._verb, "tab": _("Next field"), "=": _("Arithmetic"), "escape": _("Cancel")}
 
     def press(self, key: str) -> bool:
         if key == "=":
-            self._arithmetic = not self._arithmetic
+            self._shows_arithmetic = not self._shows_arithmetic
             self.refresh_preview()
         return key == "=" or super().press(key)
 
     def controls(self) -> ComposeResult:
-        controller, game, patient = self.controller, self.controller.game, self._patient
+        controller = self.controller
+        game = self.controller.game
+        patient = self._patient
         suggested = {} if self._draft or self._proposes else suggested_care(controller.views, [patient.id])
         care = suggested.get(patient.id, patient.care)
         patients = proposing.own_names(controller, able=False) if self._proposes else controller.names()
@@ -188,7 +200,7 @@ class CareForm(ActionForm):
     def _plan(self, patient: int) -> SetCare:
         options = self.values(self._fields)
         if self["level"] in self.controller.game.doctored_levels:
-            return SetCare(patient, self["level"], self["by"], options)
+            return SetCare(patient, self["level"], self.get_id("by"), options)
         return SetCare(patient, self["level"], None, options | {"skill": None})
 
     def action(self) -> Action:
@@ -200,17 +212,19 @@ class CareForm(ActionForm):
     def _consequences(self, patient: CharacterView, ahead: Convalescence) -> Iterator[TextPart]:
         yield text((patient.name, "strong"), "  ", (ahead.fit_text, "plain" if ahead.fit_at else "bad"))
         if ahead.risk_text:
-            yield f"  {'▲ ' * (ahead.tone == 'grave')}{ahead.risk_text}", ahead.tone
+            sign = "▲ " if ahead.tone == "grave" else ""
+            yield f"  {sign}{ahead.risk_text}", ahead.tone
         for wound in patient.wounds:
-            if (mending := ahead.wounds.get(wound.number)) and wound.next_in is not None:
-                step = format_due(wound.next_step, wound.next_in) + mending.chance_text
+            if (healing := ahead.wounds.get(wound.number)) and wound.next_in is not None:
+                step = format_due(wound.next_step, wound.next_in) + healing.chance_text
                 yield f"  {wound_label(wound)} · {step}", "dim"
-                yield from ((f"    {line}", "aside") for line in mending.working if self._arithmetic)
+                yield from ((f"    {line}", "aside") for line in healing.working if self._shows_arithmetic)
             elif wound.state == "unstable":
                 yield f"  ▲ {wound_label(wound)} · {_('needs first aid, which care does not give')}", "grave"
 
     def preview(self) -> TextPart:
-        controller, action = self.controller, self.action()
+        controller = self.controller
+        action = self.action()
         after = (
             controller.requests.preview(action).after if self._proposes else controller.campaign.preview(action).views
         )

@@ -1,7 +1,6 @@
 """The form of a whole attack: the roll to hit, the defence and the hit."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from msgspec.structs import asdict
 
@@ -10,10 +9,10 @@ from sequelae.campaign.actions import Attack, attack_fields, defence_field
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, pgettext
 from sequelae.rules.attacks import combat_of
-from sequelae.rules.fields import MODIFIER, Field
+from sequelae.rules.fields import MODIFIER, Field, Values
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing
-from sequelae.tui.flows.hit import HitForm, odds_ink
+from sequelae.tui.flows.hit import HitForm, odds_style
 from sequelae.tui.widgets.controls import ChoiceControl, Control, MultiControl, control
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
@@ -23,9 +22,12 @@ def _to_hit(chance: float) -> TextPart:
 
 
 class AttackForm(HitForm):
+    """The hit form, extended with the roll to hit and the targets' defence."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, _("Attack"), proposing.verb(controller, pgettext("verb", "Attack")))
-        self._combat, self._arithmetic = combat_of(self._game), False
+        self._combat = combat_of(self._game)
+        self._shows_arithmetic = False
         besides = (item for item in attack_fields(self._game) if item not in self._game.weapon_fields)
         self._blow_fields = proposing.settable(controller, "attack", besides)
         self._own = {} if self._gm else proposing.own_names(controller)
@@ -34,7 +36,7 @@ class AttackForm(HitForm):
         return super().attackers() if self._gm else self._own
 
     def first_attacker(self) -> int | None:
-        """Outside a fight, it is the selected character."""
+        """Return the character whose turn it is or, outside a fight, the selected one."""
         attackers = self.attackers()
         likely = (self._table.actor.id if self._table.actor else None, self.controller.selected_id, *attackers)
         return next((key for key in likely if key in attackers), None)
@@ -42,17 +44,17 @@ class AttackForm(HitForm):
     def blow_fields(self) -> Sequence[Field]:
         return self._blow_fields
 
-    def fields_in_use(self, weapon: dict[str, Any]) -> Sequence[Field]:
+    def fields_in_use(self, weapon: Values) -> Sequence[Field]:
         always = [item for item in self.blow_fields() if item not in self._combat.fields]
         return [*always, *self._combat.fields_for(weapon)] if weapon or self._gm else []
 
-    def in_sight(self, item: Field) -> bool:
+    def is_unfolded(self, item: Field) -> bool:
         return item.often or item is MODIFIER
 
-    def _weapon_of(self, attacker: int | None) -> tuple[int | None, dict[str, Any]]:
+    def _weapon_of(self, attacker: int | None) -> tuple[int | None, Values]:
         return self._habits.weapon(attacker, borrow=False)
 
-    def people(self, attacker: int | None, targets: list[int]) -> list[Control]:
+    def character_controls(self, attacker: int | None, targets: list[int]) -> list[Control]:
         return [
             MultiControl("targets", _("Targets"), self.controller.names(), targets),
             *([control(defence_field(self._game))] if self._gm else []),
@@ -63,11 +65,11 @@ class AttackForm(HitForm):
         return "targets"
 
     def number_key(self) -> str | None:
-        return super().number_key() if self["weapon"] is None else MODIFIER.key
+        return super().number_key() if self.get_id("weapon") is None else MODIFIER.key
 
     def changed(self, key: str) -> None:
         super().changed(key)
-        in_use = {item.key: item for item in self.fields_in_use(self.figures())}
+        in_use = {item.key: item for item in self.fields_in_use(self.weapon_values())}
         for item in self._blow_fields:
             self.control(item.key).display = item.key in in_use
             if item.key in in_use and item.choices:
@@ -75,8 +77,8 @@ class AttackForm(HitForm):
                 self.offer(item.key, choices, self[item.key])
 
     def holds_work(self) -> bool:
-        """Its choices take a moment to make again."""
-        return bool(self["description"])
+        """Count only a description as work, since the other choices are quick to make again."""
+        return bool(self.get_text("description"))
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": self._verb, "=": _("Arithmetic"), "escape": _("Cancel")} if self._gm else super().buttons()
@@ -84,7 +86,7 @@ class AttackForm(HitForm):
     def press(self, key: str) -> bool:
         if key != "=":
             return super().press(key)
-        self._arithmetic = not self._arithmetic
+        self._shows_arithmetic = not self._shows_arithmetic
         self.refresh_preview()
         return True
 
@@ -92,15 +94,16 @@ class AttackForm(HitForm):
         return Attack(**asdict(super().action()), defend=self["defend"] if self._gm else None)
 
     def _without_skill(self, refusal: Refused) -> TextPart:
+        """Return advice for an attacker whose sheet lacks the skill."""
         lasting: TextPart = (_("To keep it for next time, edit their sheet."), "dim")
         if self._refusal:
             return lasting
         return lines((str(refusal), "bad"), _("Press Enter, then type its value for this attack."), lasting)
 
     def _players_preview(self) -> TextPart:
-        """Their own chance, and nothing that rests on a target's numbers."""
+        """Return a player's chance to hit, and nothing that depends on a target's numbers."""
         found = self.controller.requests.preview(self.action())
-        targets = filter(None, map(self.controller.table.character, self["targets"]))
+        targets = filter(None, map(self.controller.table.character, self.get_ids("targets")))
         own = (
             proposing.gms_chance()
             if found.chance is None
@@ -116,7 +119,7 @@ class AttackForm(HitForm):
         try:
             found = attack_preview(self.controller.views, self.action())
         except Refused as refusal:
-            if refusal.field != "skill" or self["skill"].strip():
+            if refusal.field != "skill" or self.get_text("skill").strip():
                 raise
             return self._without_skill(refusal)
         if self._fold and self._fold.is_open:  # The preview may then be scrolled out of sight.
@@ -131,13 +134,13 @@ class AttackForm(HitForm):
                 guard = labelled(defence, target.defence)
                 drawn.append(text("  ", (lands, "strong"), (f"  {guard}", "dim")))
             if after := target.odds.hit:
-                drawn.append(self.indented(hit_text(after), odds_ink(after)))
-            if self._arithmetic:
+                drawn.append(self.indented(hit_text(after), odds_style(after)))
+            if self._shows_arithmetic:
                 drawn += [self.indented(line, "dim") for line in (*self._left_out(), *target.arithmetic)]
         return lines(*drawn)
 
     def _left_out(self) -> list[str]:
-        """The odds count what the attack's roll gives the hit. Its arithmetic cannot."""
+        """Return a line for each value that the attack's roll adds: the odds count it, but the arithmetic cannot."""
         rolled = [_(item.label).lower() for item in self._game.attack_fields if item.key in self._combat.derived]
         return [_("Without what the roll adds ({value}):").format(value=name) for name in rolled]
 

@@ -108,6 +108,8 @@ async def show_bestiary(controller: Controller) -> None:
 
 
 class EncounterForm(ActionForm):
+    """Prepares or edits an encounter, with one row for each template and its number of copies."""
+
     WIDTH = 66
 
     def __init__(self, controller: Controller, encounter: EncounterView | None = None) -> None:
@@ -131,9 +133,11 @@ class EncounterForm(ActionForm):
             )
 
     def action(self) -> SaveEncounter:
-        title, members = self["title"], []
+        title = self.get_text("title")
+        members = []
         for row in range(len(self._members)):
-            key, number = self[f"template-{row}"], self[f"number-{row}"].strip()
+            key = self.get_id(f"template-{row}")
+            number = self.get_text(f"number-{row}").strip()
             if key is not None:
                 members.append((key, number or "1"))
             elif number and self._members[row][0] is None:

@@ -1,4 +1,4 @@
-"""The death of a player character, told on whichever page is in sight."""
+"""Announcing the death of a player character, on whichever page is shown."""
 
 from collections.abc import Sequence
 
@@ -12,20 +12,21 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def dead_of_the_party(controller: Controller) -> list[CharacterView]:
-    return [one for one in controller.table.characters if one.status == "dead" and not one.npc]
+    return [character for character in controller.table.characters if character.status == "dead" and not character.npc]
 
 
 async def mourn(controller: Controller, dead: Sequence[CharacterView]) -> None:
-    """The GM is offered a replacement, and so is a player who has nobody left to play."""
+    """Announce these deaths. Offer a replacement to the GM, and to a player who has nobody left to play."""
     words: list[TextPart] = []
-    for one in dead:
-        fates = controller.views.entries(Filter(character=one.id, kind="fates"))
+    for character in dead:
+        fates = controller.views.entries(Filter(character=character.id, kind="fates"))
         for entry in [entry for entry in fates if entry.event.kind == "died" and not entry.undone][-1:]:
             words += [(f" † {entry.text} ", "alarm"), (format_clock(entry.event.at), "dim")]
-    own, add = controller.own_characters(), command("add")
-    bereft = controller.views.viewer.gm or (own and not any(one.active for one in own))
-    answers = {**({add.key: _("Create a replacement")} if bereft else {}), "enter": _("Close")}
-    title = "† " + _("Death of {name}").format(name=", ".join(one.name for one in dead))
+    own = controller.own_characters()
+    add = command("add")
+    offers_replacement = controller.views.viewer.gm or (own and not any(character.active for character in own))
+    answers = {**({add.key: _("Create a replacement")} if offers_replacement else {}), "enter": _("Close")}
+    title = "† " + _("Death of {name}").format(name=", ".join(character.name for character in dead))
     notice = Choice(title, lines(*words), answers)
     if await notice.add_class("-grave").ask() == add.key and (adding := add.run(controller)):
         await adding

@@ -17,11 +17,13 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 class FileForm(Form[str]):
-    """Asks for a file. Its answer is the message to show."""
+    """Asks for a file name. A subclass implements `submit`, whose answer is the message to show."""
 
     def __init__(self, controller: Controller, title: str, verb: str, hint: str, name: str = "") -> None:
         super().__init__(title, verb)
-        self.controller, self._hint, self._file_name = controller, hint, name
+        self.controller = controller
+        self._hint = hint
+        self._file_name = name
 
     def controls(self) -> ComposeResult:
         yield TextControl("file", _("File name"), self._file_name)
@@ -34,9 +36,10 @@ class FileForm(Form[str]):
         return lines((self._hint, "dim"), (folder, "dim"))
 
     def path(self) -> Path:
-        return files.typed_path(self["file"])
+        return files.typed_path(self.get_text("file"))
 
     async def run(self) -> None:
+        """Show the form, then its message above the footer."""
         if message := await self.ask():
             self.controller.screen.say(message, "good")
 
@@ -52,15 +55,15 @@ class ExportForm(FileForm):
     def preview(self) -> TextPart:
         if self.template:
             return super().preview()
-        if not is_roster(Path(self["file"].strip(" '\""))):
+        if not is_roster(Path(self.get_text("file").strip(" '\""))):
             return lines(super().preview(), (_("A .json file always holds your secrets."), "bad"))
-        if self["secrets"]:
+        if self.get_flag("secrets"):
             return lines(super().preview(), (_("The GM's copy: it holds secrets."), "bad"))
         return lines(super().preview(), _("The players' copy: the party alone, with no secret."))
 
     async def submit(self) -> str | None:
         path = self.path()
-        secrets = not self.template and self["secrets"]
+        secrets = not self.template and self.get_flag("secrets")
         write = partial(export, self.controller.campaign, path, template=self.template, secrets=secrets)
         try:
             warnings = await asyncio.to_thread(write)

@@ -25,7 +25,7 @@ _LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
 
 
 class KeyControl(DrawnControl):
-    """Shows a fingerprint and never the text, which may be a private key pasted by mistake."""
+    """A control for a public key. It shows only the fingerprint, since a private key may be pasted by mistake."""
 
     def __init__(self, hint: str) -> None:
         super().__init__("key", _("Public key"), "")
@@ -43,7 +43,7 @@ class KeyControl(DrawnControl):
         self.choose(event.text)
 
     def on_click(self, event: events.Click) -> None:
-        event.prevent_default()  # It would be taken for a space.
+        event.prevent_default()  # A click would otherwise type a space.
 
     def press(self, key: str, character: str | None) -> bool:
         if clears := key in ("backspace", "delete"):
@@ -62,11 +62,15 @@ class KeyControl(DrawnControl):
 
 
 class InvitationForm(Form[Invitation]):
+    """Invites a new guest, or edits an invitation."""
+
     def __init__(self, controller: Controller, invitations: Invitations, guest: Invitation | None) -> None:
         super().__init__(f"{_('Edit')} · {guest.user}" if guest else _("Invite"), _("Save"))
-        self._controller, self._invitations, self._guest = controller, invitations, guest
+        self._controller = controller
+        self._invitations = invitations
+        self._guest = guest
         self.passphrase: str | None = None
-        """The one that saving has made."""
+        """The passphrase that saving the form has generated, if any."""
 
     def controls(self) -> ComposeResult:
         guest = self._guest
@@ -83,21 +87,21 @@ class InvitationForm(Form[Invitation]):
             yield FlagControl("passphrase", _("Keep the passphrase"), True)
 
     def _needs_passphrase(self) -> bool:
-        return not (self._guest or self["key"] or self["gm"])
+        return not (self._guest or self.get_text("key") or self.get_flag("gm"))
 
     def changed(self, key: str) -> None:
-        if key == "gm" and self["gm"]:
+        if key == "gm" and self.get_flag("gm"):
             self.control("characters").set([])
-        elif key == "characters" and self["characters"]:
+        elif key == "characters" and self.get_ids("characters"):
             self.control("gm").set(False)
 
     def preview(self) -> TextPart:
-        if self["key"]:
-            fingerprints(self["key"])
-        if self["gm"]:
+        if self.get_text("key"):
+            fingerprints(self.get_text("key"))
+        if self.get_flag("gm"):
             return (_("A GM sees every secret, changes everything, and invites and revokes guests."), "bad")
         notes = [_("A player sees their own sheets, and only what is public of the rest.")]
-        if not self["characters"]:
+        if not self.get_ids("characters"):
             notes.append(_("With no character, they fill in a sheet, which you accept."))
         if self._needs_passphrase():
             notes.append(_("With no key, they get a passphrase, in a message for you to send."))
@@ -107,29 +111,34 @@ class InvitationForm(Form[Invitation]):
         if self._guest:
             if self._invitations.find(self._guest.user) != self._guest:
                 raise Refused(_("Someone else has changed this invitation meanwhile."))
-        elif taken := self._invitations.find(self["user"]):
+        elif taken := self._invitations.find(self.get_text("user")):
             raise Refused(_("{user} is already invited.").format(user=taken.user), field="user")
         self.passphrase = new_passphrase() if self._needs_passphrase() else None
+        keeps_passphrase = "passphrase" not in self.initial or self.get_flag("passphrase")
         return self._invitations.invite(
-            self._guest.user if self._guest else self["user"],
-            self["key"] or None,
-            gm=self["gm"],
-            characters=self["characters"],
-            language=self["language"] or "",
-            passphrase=self.passphrase if self.values().get("passphrase", True) else "",
+            self._guest.user if self._guest else self.get_text("user"),
+            self.get_text("key") or None,
+            gm=self.get_flag("gm"),
+            characters=self.get_ids("characters"),
+            language=self.get_choice("language") or "",
+            passphrase=self.passphrase if keeps_passphrase else "",
         )
 
 
 class GuestsDialog(Dialog[None]):
+    """Lists the guests and shows who is online, with keys to invite, edit and revoke."""
+
     ROW_KEY = "enter"
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Guests"))
-        self._controller, self._invitations = controller, Invitations(controller.campaign)
+        self._controller = controller
+        self._invitations = Invitations(controller.campaign)
         self._guests: dict[str, Invitation] = {}
         self._roles: dict[str, str] = {}
         self._shown: object = None
-        self._status, self._error = TextLabel(id="preview"), TextLabel(id="error")
+        self._status = TextLabel(id="preview")
+        self._error = TextLabel(id="error")
         self._rows: Rows[str] = Rows(
             Column(_("User name"), least=12), Column(_("Plays"), least=14), Column(), Column(_("Logs in with"), most=26)
         )
@@ -144,33 +153,37 @@ class GuestsDialog(Dialog[None]):
         return {"i": _("Invite"), "enter": _("Edit"), **sending, "x": _("Revoke"), "escape": _("Close")}
 
     def opened(self) -> None:
-        self._look()
+        self._refresh_guests()
         super().opened()
-        self.set_interval(_POLL_SECONDS, self._look)
+        self.set_interval(_POLL_SECONDS, self._refresh_guests)
 
-    def _look(self, cursor: str | None = None) -> None:
+    def _refresh_guests(self, cursor: str | None = None) -> None:
+        """Read the guests and servers again, and redraw the dialog if they have changed."""
         guests = {guest.login: guest for guest in self._invitations.all()}
         if guests != self._guests:
             self._roles = {
                 login: _("GM") if guest.gm else ", ".join(self._invitations.character_names(guest))
                 for login, guest in guests.items()
             }
-        self._guests, servers = guests, self._invitations.servers()
-        ways_in = {login: self._ways_in(guest) for login, guest in guests.items()}
+        self._guests = guests
+        servers = self._invitations.servers()
+        login_methods = {login: self._login_methods(guest) for login, guest in guests.items()}
         reached = [self._invitations.destination(server) for server in servers[:2]]
-        if (facts := (guests, servers, ways_in, reached)) == self._shown:
+        if (state := (guests, servers, login_methods, reached)) == self._shown:
             return
-        self._shown, connected = facts, self._invitations.connected()
+        self._shown = state
+        connected = self._invitations.connected()
         rows: dict[str, list[TextPart]] = {
             login: [
                 guest.user,
                 self._roles[login] or (_("no character yet"), "dim"),
                 (f"● {_('online')}", "good") if login in connected else (f"○ {_('away')}", "dim"),
-                (ways_in[login], "dim"),
+                (login_methods[login], "dim"),
             ]
             for login, guest in guests.items()
         }
-        self._rows.display, self._rows.styles.height = bool(rows), 1 + min(len(rows), 10)
+        self._rows.display = bool(rows)
+        self._rows.styles.height = 1 + min(len(rows), 10)
         self._rows.show(rows, cursor)
         status: list[TextPart] = [] if guests else [_("Nobody is invited yet: i invites someone.")]
         for server in reached:
@@ -182,7 +195,7 @@ class GuestsDialog(Dialog[None]):
             status.append((self._invitations.serve_command(name), "strong"))
         self._status.show(lines(*status))
 
-    def _ways_in(self, guest: Invitation) -> str:
+    def _login_methods(self, guest: Invitation) -> str:
         count = len(self._invitations.keys(guest))
         keys = ngettext("{count} key", "{count} keys", count).format(count=count)
         return ", ".join(filter(None, [guest.passphrase and _("passphrase"), keys if count else ""]))
@@ -209,9 +222,9 @@ class GuestsDialog(Dialog[None]):
         async def run() -> None:
             try:
                 await step()
-                self._look()
+                self._refresh_guests()
             except Refused as refusal:
-                self._complain(refusal)
+                self._show_refusal(refusal)
             self.set_focus(self._rows if self._guests else None)
 
         self._error.display = False
@@ -220,7 +233,7 @@ class GuestsDialog(Dialog[None]):
     async def _edit(self, guest: Invitation | None) -> None:
         form = InvitationForm(self._controller, self._invitations, guest)
         if saved := await form.ask():
-            self._look(saved.login)
+            self._refresh_guests(saved.login)
             if not guest:
                 await self._message(saved, form.passphrase)
 
@@ -228,9 +241,11 @@ class GuestsDialog(Dialog[None]):
         await MessageDialog(self._invitations, guest, passphrase).ask()
 
     async def _renew(self, guest: Invitation) -> None:
+        """Give the guest a new passphrase, and show the message to send them."""
         question = _("{user} will be disconnected. Any old passphrase, and any key they added, will stop working.")
         if guest.gm or await confirm(_("New passphrase"), question.format(user=guest.user), _("Make it"), _("Cancel")):
-            guest, made = self._invitations.named(guest.user), new_passphrase()
+            guest = self._invitations.named(guest.user)
+            made = new_passphrase()
             renewed = self._invitations.invite(guest.user, None, gm=guest.gm, characters=None, passphrase=made)
             await self._message(renewed, made)
 
@@ -239,7 +254,7 @@ class GuestsDialog(Dialog[None]):
         if await confirm(_("Revoke"), question, _("Revoke"), _("Cancel")):
             self._invitations.revoke(guest.user)
 
-    def _complain(self, refusal: Refused) -> None:
+    def _show_refusal(self, refusal: Refused) -> None:
         self._error.show((f"✗ {refusal}", "grave"))
         self._error.display = True
 
@@ -249,6 +264,8 @@ async def show_guests(controller: Controller) -> None:
 
 
 class OwnKeyForm(Form[tuple[str, ...]]):
+    """Lets a player add a public key of their own, to log in without the passphrase."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(_("Add my SSH key"), _("Add"))
         self._path = path
@@ -259,8 +276,8 @@ class OwnKeyForm(Form[tuple[str, ...]]):
             yield FlagControl("replacing", _("Replace my others"))
 
     def preview(self) -> TextPart:
-        if self["key"]:
-            fingerprints(self["key"])
+        if self.get_text("key"):
+            fingerprints(self.get_text("key"))
         return (_("A key spares you the passphrase. “ssh-keygen -t ed25519” or your SSH app makes one."), "dim")
 
     async def submit(self) -> tuple[str, ...]:

@@ -1,10 +1,9 @@
-"""The form of a hit that has landed, on which that of a whole attack is built."""
+"""The form of a hit that has landed. The form of a whole attack extends it."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from textwrap import fill
-from typing import Any
 
 from textual.app import ComposeResult
 
@@ -12,7 +11,7 @@ from sequelae.campaign import CharacterView, Habits, Outcome, hit_odds, hit_text
 from sequelae.campaign.actions import Hit, Reveal
 from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
-from sequelae.rules.fields import DESCRIPTION, Field, parse_values
+from sequelae.rules.fields import DESCRIPTION, Field, Values, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.odds import HitOdds
@@ -30,34 +29,36 @@ _LEAST_PREVIEW_LINES = 6
 _FORM_LINES = 10
 
 
-def odds_ink(odds: HitOdds | None) -> StyleName:
+def odds_style(odds: HitOdds | None) -> StyleName:
+    """Return the warning style if the hit can be critical or fatal."""
     return "bad" if odds and (odds.critical or odds.death) else "plain"
 
 
 def places(target: CharacterView) -> dict[str, str]:
-    """Those that can be aimed at."""
+    """Return the labels of the target's locations that can be aimed at, by key."""
     return {key: _(place.label) for key, place in target.body.locations.items() if key not in target.missing_limbs}
 
 
 def location_control(game: Game, target: CharacterView | None) -> Control:
-    """It offers no missing limb."""
+    """Return a list of locations that leaves out the target's missing limbs."""
     place = location_field(game, None)
     return control(replace(place, choices=places(target)) if target else place)
 
 
 class HitForm(ActionForm):
-    """It opens on whoever acts, with their last weapon, so that Enter alone deals the likely blow."""
+    """Resolves a hit. It opens on whoever acts and their last weapon, so that Enter alone deals the likely blow."""
 
     def __init__(self, controller: Controller, title: str = "", verb: str = "") -> None:
         super().__init__(controller, title or _("Hit"), verb or pgettext("verb", "Hit"))
-        self._table, self._game = controller.table, controller.game  # The choices stay those that it opened with.
+        self._table = controller.table
+        self._game = controller.game  # The choices stay those that it opened with.
         self._gm = gm = controller.views.viewer.gm
         catalogue = controller.cached("catalogue", controller.views.catalogue).weapons if gm else []
         self._habits = Habits(self._game, self._table, controller.recent_hits() if gm else [], catalogue)
         self._weapon_fields = self._game.weapon_fields if gm else ()
-        """A player takes a weapon as it is on their sheet."""
-        self._figures: dict[str, Any] = {}
-        """The chosen weapon's own, as the controls hold them."""
+        """The weapon's fields that can be edited. A player has none, and uses the weapon as it is on their sheet."""
+        self._chosen_weapon_values: Values = {}
+        """The values that the chosen weapon put in the controls, before any edit."""
 
     def attackers(self) -> dict[int, str]:
         return self.controller.names(lambda character: character.able)
@@ -69,7 +70,10 @@ class HitForm(ActionForm):
         return None if last == self.controller.selected_id else last
 
     def first_targets(self, attacker: int | None) -> list[int]:
-        """The selected row, unless that is the attacker's own. A player's key too many never turns on a friend."""
+        """Return the selected character, or else the attacker's likely target.
+
+        For a player, a selected player character does not count, so that a stray key never attacks a friend.
+        """
         selected = self.controller.selected
         if selected and selected.active and selected.id != attacker and (self._gm or selected.npc):
             return [selected.id]
@@ -77,41 +81,47 @@ class HitForm(ActionForm):
         return [] if likely is None else [likely]
 
     def blow_fields(self) -> Sequence[Field]:
-        """All that is asked besides the weapon's figures."""
+        """Return the fields that the form asks for, apart from the weapon's."""
         return self._game.attack_fields
 
-    def fields_in_use(self, weapon: dict[str, Any]) -> Sequence[Field]:
+    def fields_in_use(self, weapon: Values) -> Sequence[Field]:
+        """Return those of `blow_fields` that apply to this weapon."""
         return self.blow_fields()
 
-    def in_sight(self, item: Field) -> bool:
+    def is_unfolded(self, item: Field) -> bool:
+        """Return whether the field is always shown, rather than hidden in the fold."""
         return item.often
 
-    def _weapon_of(self, attacker: int | None) -> tuple[int | None, dict[str, Any]]:
+    def _weapon_of(self, attacker: int | None) -> tuple[int | None, Values]:
         return self._habits.weapon(attacker, borrow=True)
 
     def _weapon_names(self, attacker: int | None) -> dict[int, str]:
         ours = _("{name} (starter set)")
         weapons = self._habits.weapons(attacker).items()
-        return {key: ours.format(name=one.name) if one.origin == "house" else one.name for key, one in weapons}
+        return {key: ours.format(name=held.name) if held.origin == "house" else held.name for key, held in weapons}
 
-    def people(self, attacker: int | None, targets: list[int]) -> list[Control]:
+    def character_controls(self, attacker: int | None, targets: list[int]) -> list[Control]:
         chosen = [MultiControl("targets", _("Targets"), self.controller.names(), targets)] if self.SAVES else []
         return [*chosen, ChoiceControl("attacker", _("Attacker"), self.attackers(), attacker, none=_("nobody"))]
 
     def controls(self) -> ComposeResult:
         attackers = self.attackers()
         attacker = self.first_attacker() if self.first_attacker() in attackers else None
-        targets, (weapon, options) = self.first_targets(attacker), self._weapon_of(attacker)
+        targets = self.first_targets(attacker)
+        weapon, options = self._weapon_of(attacker)
         target = self._table.character(next(iter(targets), None)) if self.SAVES else self.controller.selected
         in_use = {item.key: item for item in self.fields_in_use(options)}
         seen: list[Control] = []
         folded: list[Control] = []
         for item in self.blow_fields():
-            (seen if self.in_sight(item) else folded).append(one := control(in_use.get(item.key, item)))
-            one.display = item.key in in_use
+            field_control = control(in_use.get(item.key, item))
+            field_control.display = item.key in in_use
+            (seen if self.is_unfolded(item) else folded).append(field_control)
         typed = _("typed in") if self._gm else _("the GM will say") if weapon is None else None
         wielded = ChoiceControl("weapon", _("Weapon"), self._weapon_names(attacker), weapon, none=typed)
-        yield columns([*self.people(attacker, targets), wielded], [*seen, location_control(self._game, target)])
+        yield columns(
+            [*self.character_controls(attacker, targets), wielded], [*seen, location_control(self._game, target)]
+        )
         figures = [control(item, options.get(item.key)) for item in self._weapon_fields]
         figures += [control(DESCRIPTION)] if self.SAVES else []
         more = pgettext("fields", "More").ljust(wielded.label_width - 1)
@@ -119,62 +129,73 @@ class HitForm(ActionForm):
 
     def opened(self) -> None:
         super().opened()
-        self._figures = self.values(self._weapon_fields)
+        self._chosen_weapon_values = self.values(self._weapon_fields)
 
     def first_key(self) -> str:
-        return "targets" if self.SAVES and (self._table.actor or not self["targets"]) else "attacker"
+        return "targets" if self.SAVES and (self._table.actor or not self.get_ids("targets")) else "attacker"
 
     def number_key(self) -> str | None:
-        """The blow's own number: its damage or, with a weapon, the first in sight."""
-        fields = self._game.weapon_fields if self["weapon"] is None else filter(self.in_sight, self.blow_fields())
+        """Return the damage field or, if a weapon is chosen, the first visible field that takes a number."""
+        fields = (
+            self._game.weapon_fields if self.get_id("weapon") is None else filter(self.is_unfolded, self.blow_fields())
+        )
         return min((item.key for item in fields if item.is_figure), key=lambda key: key != "damage", default=None)
 
     def changed(self, key: str) -> None:
         if key == "attacker":
-            weapon, options = self._weapon_of(self["attacker"])
-            self.offer("weapon", self._weapon_names(self["attacker"]), weapon)
-            self._wield(options)
+            weapon, options = self._weapon_of(self.get_id("attacker"))
+            self.offer("weapon", self._weapon_names(self.get_id("attacker")), weapon)
+            self._fill_in_weapon(options)
             if self.SAVES and self._table.actor and "targets" not in self.edits():
-                self.control("targets").set(self.first_targets(self["attacker"]))
-                self.initial["targets"] = self["targets"]
-        elif key == "weapon" and self["weapon"] is not None:
-            self._wield(self._habits.weapons(self["attacker"])[self["weapon"]].options)
-        if key in ("attacker", "weapon") and self["weapon"] is None:
+                self.control("targets").set(self.first_targets(self.get_id("attacker")))
+                self.initial["targets"] = self.get_ids("targets")
+        elif key == "weapon" and (weapon := self.get_id("weapon")) is not None:
+            self._fill_in_weapon(self._habits.weapons(self.get_id("attacker"))[weapon].options)
+        if key in ("attacker", "weapon") and self.get_id("weapon") is None:
             self.unfold()
-        if self.SAVES and (target := self._table.character(next(iter(self["targets"]), None))):
-            self.offer("location", places(target), self["location"])
+        if self.SAVES and (target := self._table.character(next(iter(self.get_ids("targets")), None))):
+            self.offer("location", places(target), self.get_choice("location"))
 
-    def _wield(self, options: dict[str, Any]) -> None:
+    def _fill_in_weapon(self, options: Values) -> None:
         for item in self._weapon_fields:
             self.control(item.key).set(options.get(item.key, item.default))
-        self._figures = self.values(self._weapon_fields)
+        self._chosen_weapon_values = self.values(self._weapon_fields)
 
-    def figures(self) -> dict[str, Any]:
-        """Of the weapon, as it is to be used."""
+    def weapon_values(self) -> Values:
+        """Return the weapon's values, with any changes that the GM has typed."""
         if self._gm:
             return self.values(self._weapon_fields)
-        held = self._habits.weapons(self["attacker"]).get(self["weapon"])
+        weapon = self.get_id("weapon")
+        held = None if weapon is None else self._habits.weapons(self.get_id("attacker")).get(weapon)
         return held.options if held else {}
 
-    def options(self) -> dict[str, Any]:
+    def options(self) -> Values:
+        """Return the action's options: the blow's fields, and the weapon's values that were changed."""
         figures = self.values(self._weapon_fields)
-        own = {} if self["weapon"] is None else self._figures
+        own = {} if self.get_id("weapon") is None else self._chosen_weapon_values
         # An emptied control must cancel the weapon's own value, which None would keep.
         changed = {key: "" if value is None else value for key, value in figures.items() if value != own.get(key)}
-        return changed | self.values(self.fields_in_use(self.figures()))
+        return changed | self.values(self.fields_in_use(self.weapon_values()))
 
     def action(self) -> Hit:
-        targets, description = (
-            (self["targets"], self["description"]) if self.SAVES else ([self.controller.subject().id], "")
+        targets = self.get_ids("targets") if self.SAVES else [self.controller.subject().id]
+        description = self.get_text("description") if self.SAVES else ""
+        return Hit(
+            targets,
+            self.options(),
+            self.get_id("attacker"),
+            self.get_id("weapon"),
+            self.get_choice("location"),
+            description,
         )
-        return Hit(targets, self.options(), self["attacker"], self["weapon"], self["location"], description)
 
     def refresh_preview(self) -> None:
-        """Nothing that counts is out of sight: the folded line tells what it holds."""
+        """Also summarise the folded controls on the fold's line, so that no value in use is hidden."""
         assert self._fold
-        figures, summary = self.figures(), ""
+        figures = self.weapon_values()
+        summary = ""
         with suppress(Refused):
-            folded = tuple(item for item in self.fields_in_use(figures) if not self.in_sight(item))
+            folded = tuple(item for item in self.fields_in_use(figures) if not self.is_unfolded(item))
             given = {key: value for key, value in parse_values(folded, self.values(folded)).items() if value}
             weapon = self._game.explain_weapon(parse_values(self._game.weapon_fields, figures))
             summary = joined(weapon, options_text(folded, given))
@@ -182,14 +203,15 @@ class HitForm(ActionForm):
         super().refresh_preview()
 
     def indented(self, line: str, style_name: StyleName = "plain") -> TextPart:
-        """A sum never parts from its result, nor a chance from its name."""
+        """Indent and wrap a line, keeping a sum with its result and a chance with its name."""
         whole = re.sub(r"[^·\s][^·]* %| = ", lambda found: found[0].replace(" ", "\xa0"), line)
         width = self.inner_width - 1  # For the scrollbar.
         wrapped = fill(whole, width, initial_indent="  ", subsequent_indent="    ")
         return (wrapped.replace("\xa0", " "), style_name)
 
     def heading_of(self, target: CharacterView) -> TextPart:
-        attacker = self._table.character(self["attacker"])
+        """Return the target's name and state, with a warning if they are on the attacker's side."""
+        attacker = self._table.character(self.get_id("attacker"))
         friend: list[TextPart] = (
             [(f"  ▲ {_('same side')}", "grave")] if attacker and attacker.sides_with(target) else []
         )
@@ -197,8 +219,10 @@ class HitForm(ActionForm):
         return text((target.name, "strong"), (f"  {joined(points, target.state)}", "dim"), *friend)
 
     def preview(self) -> TextPart:
-        views, hit = self.controller.views, self.action()
-        explained, odds = views.explain_hit(hit), hit_odds(views, hit) if self._game.odds else {}
+        views = self.controller.views
+        hit = self.action()
+        explained = views.explain_hit(hit)
+        odds = hit_odds(views, hit) if self._game.odds else {}
         targets = [target for target in self.controller.table.acting_order if target.name in explained]
         # Every target's odds come before anyone's arithmetic.
         room = max(_LEAST_PREVIEW_LINES, self.app.size.height - _FORM_LINES) - len(targets) - len(odds)
@@ -206,15 +230,15 @@ class HitForm(ActionForm):
         for target in targets:
             drawn.append(self.heading_of(target))
             if found := odds.get(target.name):
-                drawn.append(self.indented(hit_text(found), odds_ink(found)))
+                drawn.append(self.indented(hit_text(found), odds_style(found)))
             if len(explained[target.name]) <= room or len(targets) == 1:
                 drawn += [self.indented(line, "dim") for line in explained[target.name]]
                 room -= len(explained[target.name])
         return lines(*drawn)
 
     async def submit(self) -> Outcome | None:
-        """Someone who is revealed first is named in what the players read of the blow."""
-        attacker = self.controller.table.character(self["attacker"])
+        """Offer to reveal a hidden attacker first, so that the players read their name in the journal."""
+        attacker = self.controller.table.character(self.get_id("attacker"))
         if attacker and attacker.hidden:
             self.preview()  # Nobody is revealed for a blow that is then refused.
             question = _("The players cannot see {name}, who is attacking.").format(name=attacker.name)

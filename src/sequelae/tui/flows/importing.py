@@ -1,4 +1,4 @@
-"""Importing a spreadsheet: a preview, from which the GM corrects how the file is read."""
+"""Importing a spreadsheet. The GM sees a preview first, and can correct how the file is read."""
 
 import asyncio
 import re
@@ -46,6 +46,8 @@ def _differences(planned: Plan, notice: str) -> Iterator[TextPart]:
 
 
 class MeaningsForm(Form[Choices]):
+    """Asks what each column of the spreadsheet means."""
+
     def __init__(self, spreadsheet: Spreadsheet) -> None:
         super().__init__(_("What each column means"), _("See the differences"))
         self._spreadsheet = spreadsheet
@@ -61,13 +63,13 @@ class MeaningsForm(Form[Choices]):
                 yield ChoiceControl(heading.addresses[0], label, meanings, heading.meaning)
 
     def first_key(self) -> str | None:
-        return next((h.addresses[0] for block in self._spreadsheet.blocks for h in block.left_over), None)
+        return next((column.addresses[0] for block in self._spreadsheet.blocks for column in block.left_over), None)
 
     def preview(self) -> TextPart:
         return _("Type a meaning's first letters, or press Space for the list."), "dim"
 
     async def submit(self) -> Choices:
-        """The GM has seen the columns that were not recognised, so what the form shows for them is confirmed too."""
+        """Return the meanings. Those of unrecognised columns count as confirmed, since the GM has now seen them."""
         choices = self._spreadsheet.choices
         left_over = [heading for block in self._spreadsheet.blocks for heading in block.left_over]
         confirmed = {heading.addresses[0]: heading.meaning for heading in left_over}
@@ -76,7 +78,7 @@ class MeaningsForm(Form[Choices]):
 
 
 async def _ask_encoding(spreadsheet: Spreadsheet) -> Choices | None:
-    """Each one is shown with what it makes of the file's accents."""
+    """Ask for the file's encoding. Each choice is shown with some of the file's accented words, as it reads them."""
     rows: dict[str, list[TextPart]] = {}
     for encoding, name in ENCODINGS.items():
         with suppress(Refused):
@@ -88,7 +90,9 @@ async def _ask_encoding(spreadsheet: Spreadsheet) -> Choices | None:
 
 class ImportForm(FileForm):
     async def submit(self) -> str | None:
-        campaign, choices, notice = self.controller.campaign, Choices(), ""
+        campaign = self.controller.campaign
+        choices = Choices()
+        notice = ""
         while True:
             spreadsheet = await asyncio.to_thread(read, campaign, self.path(), choices)
             try:
@@ -102,7 +106,8 @@ class ImportForm(FileForm):
             keys |= {"c": _("Columns")} if spreadsheet.headings else {}
             keys |= {"e": _("Encoding")} if spreadsheet.encoding else {}
             keys |= {"b": _("Table") if choices.templates else _("Bestiary")}
-            title, notice = _("Import of {file}").format(file=shortened(spreadsheet.name)), ""
+            title = _("Import of {file}").format(file=shortened(spreadsheet.name))
+            notice = ""
             key = await Choice(title, shown, keys | {"escape": _("Cancel")}).ask()
             if key == "c":
                 choices = await MeaningsForm(spreadsheet).ask() or choices

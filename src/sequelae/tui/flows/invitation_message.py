@@ -29,18 +29,21 @@ class AddressForm(Form[bool]):
         return (_("Where guests reach this machine, as host or host:port. Empty, it is the one last served."), "dim")
 
     async def submit(self) -> bool:
-        self._invitations.set_address(self["address"])
+        self._invitations.set_address(self.get_text("address"))
         return True
 
 
 class MessageDialog(Dialog[None]):
-    """Nothing lies to the left or right of the message, so that the terminal's own selection copies it clean."""
+    """Shows the message for a guest. It has no side borders, so that selecting it in the terminal copies only text."""
 
     def __init__(self, invitations: Invitations, guest: Invitation, passphrase: str | None) -> None:
         super().__init__(_("Message for {user}").format(user=guest.user))
-        self._invitations, self._guest, self._passphrase = invitations, guest, passphrase
+        self._invitations = invitations
+        self._guest = guest
+        self._passphrase = passphrase
         self._message = invitations.message(guest, passphrase)
-        self._words, self._advice = TextLabel(), TextLabel(id="preview")
+        self._words = TextLabel()
+        self._advice = TextLabel(id="preview")
 
     def body(self) -> ComposeResult:
         yield Scroller(self._words)
@@ -52,7 +55,8 @@ class MessageDialog(Dialog[None]):
     def fit(self, reserved: int = 0) -> None:
         super().fit(_LINES_OF_ADVICE)
         frame = self.query_one("#frame").styles
-        frame.width, frame.padding = "100%", 0
+        frame.width = "100%"
+        frame.padding = 0
         frame.border_left = frame.border_right = ("none", "transparent")
 
     def opened(self) -> None:
@@ -60,7 +64,8 @@ class MessageDialog(Dialog[None]):
         self._draw()
 
     def _draw(self, *news: TextPart) -> None:
-        server, shown = self._invitations.destination(), text(self._message)
+        server = self._invitations.destination()
+        shown = text(self._message)
         shown.highlight_words(filter(None, [server.command(self._guest.login), self._passphrase]), style("accent"))
         self._words.show(shown)
         advice: list[TextPart] = []

@@ -14,13 +14,15 @@ from sequelae.value import replace
 
 
 class LossForm(ActionForm):
-    """It opens on the loss, and Tab goes through the wound in the order in which it is told."""
+    """Records a hit that the GM has resolved. Tab goes through the fields in the order in which a wound is told."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, _("Hit"), pgettext("verb", "Hit"))
 
     def controls(self) -> ComposeResult:
-        game, target, actor = self.controller.game, self.controller.selected, self.controller.table.actor
+        game = self.controller.game
+        target = self.controller.selected
+        actor = self.controller.table.actor
         loss, *others = game.weapon_fields
         chosen = [target.id] if target and target.active else []
         attackers = self.controller.names(lambda character: character.able)
@@ -37,22 +39,33 @@ class LossForm(ActionForm):
         )
 
     def first_key(self) -> str:
-        """Unless the selected row is that of whoever acts, who seldom hits themselves."""
+        """Start on the points lost. Start on the targets if there is none, or if it is the character who acts."""
         actor = self.controller.table.actor
-        return "targets" if self["targets"] in ([], [actor and actor.id]) else self.controller.game.weapon_fields[0].key
+        return (
+            "targets"
+            if self.get_ids("targets") in ([], [actor.id] if actor else [])
+            else self.controller.game.weapon_fields[0].key
+        )
 
     def changed(self, key: str) -> None:
         if key != "targets":
             return
-        if target := self.controller.table.character(next(iter(self["targets"]), None)):
+        if target := self.controller.table.character(next(iter(self.get_ids("targets")), None)):
             places = {place: _(location.label) for place, location in target.body.locations.items()}
-            self.offer("location", places, self["location"])
+            self.offer("location", places, self.get_choice("location"))
         if (actor := self.controller.table.actor) and actor.able:
-            self.control("attacker").set(None if actor.id in self["targets"] else actor.id)
+            self.control("attacker").set(None if actor.id in self.get_ids("targets") else actor.id)
 
     def action(self) -> Hit:
         options = self.values(hit_fields(self.controller.game))
-        return Hit(self["targets"], options, self["attacker"], None, self["location"], self["description"])
+        return Hit(
+            self.get_ids("targets"),
+            options,
+            self.get_id("attacker"),
+            None,
+            self.get_choice("location"),
+            self.get_text("description"),
+        )
 
     def preview(self) -> TextPart:
         explained = self.controller.views.explain_hit(self.action())

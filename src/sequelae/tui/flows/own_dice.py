@@ -1,4 +1,4 @@
-"""A player's own dice: giving the one that is awaited, and the GM's call for a test."""
+"""A player's own dice: giving the one that is awaited, and the GM asking players for a test."""
 
 import asyncio
 from collections.abc import Mapping
@@ -20,14 +20,17 @@ from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 _UNDER_THE_STORY = 6
-_LOOKS, _LOOK_SECONDS = 25, 0.03
+_POLLS = 25
+_POLL_SECONDS = 0.03
 
 
 class OwnRollPrompt(DiePrompt):
-    """Enter alone leaves the die to the app. It goes by itself if someone else gives the roll."""
+    """Asks for a player's die. Enter alone lets the app roll it. The prompt closes if someone else gives the roll."""
 
     def __init__(self, controller: Controller, request: RequestView, roll: AwaitedRoll) -> None:
-        self._controller, self._request, self._roll = controller, request, roll
+        self._controller = controller
+        self._request = request
+        self._roll = roll
         self._for_them = controller.views.viewer.gm
         self._typing = self._for_them or controller.requests.switches()["real-dice"]
         super().__init__(roll.roller, roll.die, roll.label)
@@ -35,11 +38,12 @@ class OwnRollPrompt(DiePrompt):
 
     @property
     def _takes_one_digit(self) -> bool:
-        """An Enter typed from habit after that digit would give the next die to the app."""
+        """Always wait for Enter. If a digit sufficed, an Enter typed from habit would let the app roll the next die."""
         return False
 
     def body(self) -> ComposeResult:
-        roll, request = self._roll, self._request
+        roll = self._roll
+        request = self._request
         later: list[TextPart] = [(format_clock(roll.at), "dim")] if roll.at != self._controller.table.clock else []
         story: list[TextPart] = [(entry.text, entry.tone) for entry in roll.story]
         previous: list[TextPart] = [(request.last_die, "dim")] if request.last_die else []
@@ -59,7 +63,7 @@ class OwnRollPrompt(DiePrompt):
         return {"enter": _("Roll the die"), **rest, "escape": _("Not yet")}
 
     def follow(self) -> None:
-        still = (one.roll.step for one in self._controller.queue if one.id == self._request.id and one.roll)
+        still = (queued.roll.step for queued in self._controller.queue if queued.id == self._request.id and queued.roll)
         if self._roll.step not in still:
             self.finish(None)
 
@@ -73,54 +77,71 @@ class OwnRollPrompt(DiePrompt):
         return True
 
 
-async def _carried_on(controller: Controller, number: int) -> RequestView | None:
-    """Keys are held meanwhile, so that an Enter meant for the next die does not reach the page."""
-    for _look in range(_LOOKS):
+async def _wait_for_next_step(controller: Controller, number: int) -> RequestView | None:
+    """Wait briefly for the request to move on after a die, and return it.
+
+    Keys are held back meanwhile, so that an Enter meant for the next die does not reach the page.
+    """
+    for _poll in range(_POLLS):
         controller.reload_if_changed()
-        request = next((one for one in controller.queue if one.id == number), None)
+        request = next((queued for queued in controller.queue if queued.id == number), None)
         if request is None or request.state != "accepted":
             return request
-        await asyncio.sleep(_LOOK_SECONDS)
+        await asyncio.sleep(_POLL_SECONDS)
     return None
 
 
 async def give_roll(controller: Controller, request: RequestView) -> None:
-    """And the request's next dice, for as long as they are the same person's to give."""
+    """Ask for the request's awaited die, then for its next ones for as long as the same character rolls them."""
     if (roll := request.roll) is None or not (roll.mine or controller.views.viewer.gm):
         raise Refused(_("No die of yours is awaited."))
     controller.rolls_shown.add((request.id, roll.step))
     controller.screen.say("")
     if (answer := await OwnRollPrompt(controller, request, roll).ask()) is None:
         return
-    value, requests = answer if isinstance(answer, int) else None, controller.requests
+    value = answer if isinstance(answer, int) else None
+    requests = controller.requests
     if roll.mine:
         requests.roll(request.id, value, step=roll.step)
     else:
         controller.report(requests.roll_for_them(request.id, value, step=roll.step, rest=answer == APP_ROLLS_THE_REST))
-    now = await _carried_on(controller, request.id)
+    now = await _wait_for_next_step(controller, request.id)
     if now and now.roll and now.roll.roller_id == roll.roller_id:
         await give_roll(controller, now)
 
 
 class AskForm(Form[bool]):
+    """Asks some or all of the party for a test."""
+
     WIDTH = 60
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Ask for a test"), _("Ask"))
         self._controller = controller
-        self._party = [one for one in controller.table.acting_order if one.able and not one.npc and not one.away]
+        self._party = [
+            character
+            for character in controller.table.acting_order
+            if character.able and not character.npc and not character.away
+        ]
 
     def controls(self) -> ComposeResult:
-        stats = (stat for one in self._party for stat in (*one.attributes, *one.skills) if stat.written is not None)
+        stats = (
+            stat
+            for character in self._party
+            for stat in (*character.attributes, *character.skills)
+            if stat.written is not None
+        )
         sheet = {item.key for item in self._controller.game.sheet_fields} - set(self._controller.game.test_keys)
-        names = {one.id: one.name for one in self._party}
+        names = {character.id: character.name for character in self._party}
         yield ChoiceControl("skill", _("Test"), {stat.key: stat.label for stat in stats if stat.key not in sheet})
         yield MultiControl("name", _("Of"), names, list(names))
         yield control(MODIFIER)
 
     async def submit(self) -> bool:
-        everyone = len(self["name"]) == len(self._party)
-        self._controller.requests.ask(None if everyone else self["name"], self["skill"] or "", self["modifier"])
+        everyone = len(self.get_ids("name")) == len(self._party)
+        self._controller.requests.ask(
+            None if everyone else [*self.get_ids("name")], self.get_choice("skill") or "", self.get_text("modifier")
+        )
         self._controller.reload()
         return True
 

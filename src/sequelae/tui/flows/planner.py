@@ -1,4 +1,4 @@
-"""The downtime planner: care for the party, a duration, a timeline, then one action."""
+"""The downtime planner. The GM sets the party's care and a duration, previews the timeline, and saves one action."""
 
 from collections.abc import Mapping
 
@@ -45,9 +45,9 @@ def _warning(sign: str, about: str, words: str, style_name: StyleName) -> TextPa
 
 
 def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[TextPart]:
-    """Those of player characters come first, so that a crowd of NPCs never pushes them out.
+    """Return the first few warnings about the party, in its order, which puts player characters first.
 
-    Of a foe, such as a prisoner, it only tells what could kill them.
+    A foe, such as a prisoner, gets only warnings of what could kill them.
     """
     found: list[TextPart] = []
     for character in party:
@@ -78,6 +78,8 @@ async def _confirm(controller: Controller, preview: Outcome, *, changed: bool) -
 
 
 class Planner(Form[Outcome]):
+    """Shows each character's care and forecast, and asks how long the downtime lasts."""
+
     ROW_KEY = "tab"
 
     def __init__(self, controller: Controller) -> None:
@@ -102,7 +104,8 @@ class Planner(Form[Outcome]):
         yield TextControl("duration", _("For"), hint=_("21d, 3w, 1 month… or empty: until everyone is fit"))
         yield self.rows
         yield (in_full := self.rows.in_full())
-        in_full.styles.margin, in_full.styles.height = 0, "auto"
+        in_full.styles.margin = 0
+        in_full.styles.height = "auto"
 
     def buttons(self) -> Mapping[str, str]:
         return {"enter": _("Preview"), "tab": _("Set their care"), "escape": _("Discard")}
@@ -111,7 +114,8 @@ class Planner(Form[Outcome]):
         return super().edits() | ({"plans": self._care.plans} if self._care.chosen else {})
 
     def _row(self, character: CharacterView) -> list[TextPart]:
-        ahead, risk = self._ahead.get(character.id), text()
+        ahead = self._ahead.get(character.id)
+        risk = text()
         danger = self._dangers.get(character.id)
         fit: TextPart = ("-", "dim") if ahead is None or ahead.fit_at is None else format_day(ahead.fit_at)
         if ahead and not ahead.need:
@@ -132,7 +136,8 @@ class Planner(Form[Outcome]):
         return [self._row(character) for character in self._care.party]
 
     def preview(self) -> TextPart:
-        party, views = self._care.party, self._care.views
+        party = self._care.party
+        views = self._care.views
         if views is not self._forecast_of:
             self._ahead = convalescences(views, [character.id for character in party])
             self._forecast_of = views
@@ -140,7 +145,7 @@ class Planner(Form[Outcome]):
         self.rows.show({character.id: self._row(character) for character in party})
         compute_in_background(self, self._dangers.values(), self.refresh_preview)
         drawn = _warnings(party, self._dangers, self._ahead)
-        if any(one.need in ("aid", "release") for one in self._ahead.values()):
+        if any(forecast.need in ("aid", "release") for forecast in self._ahead.values()):
             drawn.append((_("Care is not first aid, which is best given before time passes."), "bad"))
         if self._care.plans:
             drawn.append((_("* New care, which starts with this downtime."), "aside"))
@@ -150,12 +155,12 @@ class Planner(Form[Outcome]):
         return lines(self._span(), *drawn)
 
     def _span(self) -> TextPart:
-        if not self["duration"].strip():
+        if not self.get_text("duration").strip():
             return _("Until everyone is fit."), "accent"
         scale = self._controller.game.tables.time_scale(self._care.table.clock)
         try:
-            return span_text(parse_duration(self["duration"], scale)), "accent"
-        except Refused:  # It is being typed.
+            return span_text(parse_duration(self.get_text("duration"), scale)), "accent"
+        except Refused:  # The duration is only half typed.
             return "…", "dim"
 
     def press(self, key: str) -> bool:
@@ -180,7 +185,7 @@ class Planner(Form[Outcome]):
 
     async def submit(self) -> Outcome | None:
         controller = self._controller
-        draft = self._care.lasting(self["duration"].strip() or None, controller.new_answers())
+        draft = self._care.lasting(self.get_text("duration").strip() or None, controller.new_answers())
         draft.answers.players = controller.requests.played()
         try:
             return await self._play(draft)
@@ -194,7 +199,9 @@ class Planner(Form[Outcome]):
             return None
 
     async def _play(self, draft: TimeDraft) -> Outcome | None:
-        controller, changed = self._controller, False
+        """Preview the draft and save it once the GM confirms. Preview it again if the campaign changed meanwhile."""
+        controller = self._controller
+        changed = False
         if await waiting.decide(controller, draft, draft.preview):
             while await _confirm(controller, draft.outcome, changed=changed):
                 try:

@@ -1,4 +1,4 @@
-"""What changes for a player: whom they act for, which fields a form gives them, and what the footer offers."""
+"""How the app differs for a player: whom they act for, which fields they can set, and what the footer offers."""
 
 from collections.abc import Iterable
 
@@ -11,15 +11,17 @@ from sequelae.tui.widgets.styled_text import TextPart
 
 
 def proposes(controller: Controller) -> bool:
+    """Return whether the user is a player, whose actions go to the GM as proposals."""
     return not controller.views.viewer.gm
 
 
 def verb(controller: Controller, gms: str) -> str:
+    """Return the label of a form's submit button: `gms` for the GM, and “Propose” for a player."""
     return _("Propose") if proposes(controller) else gms
 
 
 def settable(controller: Controller, kind: str, fields: Iterable[Field]) -> list[Field]:
-    """Those of these fields that the viewer may set, in that kind of request."""
+    """Return those of the fields that the user may set in this kind of request."""
     if not proposes(controller):
         return list(fields)
     allowed = {item.key for item in player_fields(controller.game, kind)}
@@ -27,18 +29,24 @@ def settable(controller: Controller, kind: str, fields: Iterable[Field]) -> list
 
 
 def own(controller: Controller, *, able: bool = True) -> list[CharacterView]:
-    """A player's characters who are in play and `able` to act: first whoever acts, then the selected one."""
-    found = [one for one in controller.own_characters() if one.active]
+    """Return a player's characters who are in play: the one who acts first, then the selected one.
+
+    With `able`, leave out those who cannot act.
+    """
+    found = [character for character in controller.own_characters() if character.active]
     if not found:
         raise Refused(_("You have no character in play."))
-    if able and not any(one.able for one in found):
+    if able and not any(character.able for character in found):
         raise Refused(_("{name} is in no state to do that.").format(name=found[0].name))
     first = (controller.table.actor, controller.selected)
-    return sorted((one for one in found if one.able or not able), key=lambda one: [one is not it for it in first])
+    return sorted(
+        (character for character in found if character.able or not able),
+        key=lambda character: [character is not it for it in first],
+    )
 
 
 def own_names(controller: Controller, *, able: bool = True) -> dict[int, str]:
-    return {one.id: one.name for one in own(controller, able=able)}
+    return {character.id: character.name for character in own(controller, able=able)}
 
 
 def gms_chance() -> TextPart:
@@ -48,14 +56,17 @@ def gms_chance() -> TextPart:
 
 def offers(controller: Controller) -> dict[str, str]:
     """See `Page.offers`."""
-    table, living = controller.table, [one for one in controller.own_characters() if one.active]
-    wanted = {"accept": _("Roll the die")} if any(one.roll and one.roll.mine for one in controller.queue) else {}
+    table = controller.table
+    living = [character for character in controller.own_characters() if character.active]
+    wanted = (
+        {"accept": _("Roll the die")} if any(request.roll and request.roll.mine for request in controller.queue) else {}
+    )
     if not living:
         wanted["add"] = _("Your character")
     elif table.actor in living:
         wanted |= {"attack": "", "turn": _("End my turn")}
-    if any(one.able for one in living):
-        exposed = any(harm.is_exposure for one in table.characters for harm in one.ongoing)
+    if any(character.able for character in living):
+        exposed = any(harm.is_exposure for character in table.characters for harm in character.ongoing)
         wanted |= {"aid": ""} if any(map(needs_aid, table.characters)) else {}
         wanted |= {"table.release": ""} if exposed else {}
     return wanted | {"talk": "", **({"care": ""} if living and not table.round else {}), "requests": "", "recap": ""}

@@ -1,4 +1,4 @@
-"""A recap: read on screen, then copied or saved."""
+"""Recaps, which are read on screen and then copied or saved."""
 
 import asyncio
 import re
@@ -27,7 +27,7 @@ from sequelae.tui.widgets.saving import owners_path, save_text
 from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 
 Subject = tuple[str, Callable[[Views], Recap]]
-"""Its name, and how to get its recap."""
+"""The name of something to recap, and the function that makes its recap."""
 _AROUND_THE_TEXT = 6
 
 
@@ -39,7 +39,7 @@ def _recap_of_character(character: CharacterView, views: Views) -> Recap:
 
 
 def _subjects(controller: Controller) -> list[Subject]:
-    """The party, the selected character, the periods from the newest back, then everyone else."""
+    """Return what can be recapped: the party, the selected character, the periods from the newest, then the others."""
     periods: list[Subject] = [(period_title(0, downtime=True), partial(period_recap, number=0, downtime=True))]
     for session in controller.views.sessions():
         recap = partial(period_recap, number=session.number)
@@ -53,13 +53,14 @@ def _subjects(controller: Controller) -> list[Subject]:
 
 
 class RecapForm(Form[tuple[Recap, str]]):
-    """Its answer is the recap, and a warning of what it leaves out."""
+    """Asks what to recap. Its answer is the recap, and a warning of what it leaves out."""
 
     WIDTH = 74
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Recap"), _("Read it"))
-        self.controller, self._subjects = controller, _subjects(controller)
+        self.controller = controller
+        self._subjects = _subjects(controller)
 
     def controls(self) -> ComposeResult:
         yield ChoiceControl(
@@ -69,7 +70,7 @@ class RecapForm(Form[tuple[Recap, str]]):
             yield FlagControl("secrets", _("With secrets"))
 
     def edits(self) -> dict[str, object]:
-        """A choice of recap is not work to be saved, so Esc leaves at once."""
+        """Report no edits, so that Esc leaves without asking."""
         return {}
 
     async def submit(self) -> tuple[Recap, str]:
@@ -95,7 +96,7 @@ def _recap_lines(recap: Recap, width: int) -> Iterator[Text]:
     yield from wrapped((document.state_title, "strong"), width)
     for card in document.cards:
         facts = text(
-            (card.sheet.name, "accent"), " · ", (card.state, card.sheet.tone), *(f" · {one}" for one in card.facts)
+            (card.sheet.name, "accent"), " · ", (card.state, card.sheet.tone), *(f" · {fact}" for fact in card.facts)
         )
         yield from wrapped(facts, width)
         for item in (item for group in card.groups for item in group.items):
@@ -115,8 +116,9 @@ class SaveForm(Form[Path]):
 
     def __init__(self, controller: Controller, recap: Recap) -> None:
         super().__init__(_("Recap"), _("Save"))
-        self.controller, self._recap = controller, recap
-        words = [recap.campaign, recap.title, _("secret") * recap.with_secrets]
+        self.controller = controller
+        self._recap = recap
+        words = [recap.campaign, recap.title, _("secret") if recap.with_secrets else ""]
         self._stem = "-".join(re.findall(r"\w+", fold(" ".join(words))))[:80]
         self._file = TextControl("file", _("File"), f"{self._stem}.html")
 
@@ -125,11 +127,11 @@ class SaveForm(Form[Path]):
         yield self._file
 
     def changed(self, key: str) -> None:
-        if key == "format" and self["file"] in (f"{self._stem}.{ending}" for ending in WRITERS):
+        if key == "format" and self.get_text("file") in (f"{self._stem}.{ending}" for ending in WRITERS):
             self._file.set(f"{self._stem}.{self['format']}")
 
     def preview(self) -> TextPart:
-        return (str(owners_path(self["file"])), "dim")
+        return (str(owners_path(self.get_text("file"))), "dim")
 
     def edits(self) -> dict[str, object]:
         return {}
@@ -137,7 +139,9 @@ class SaveForm(Form[Path]):
     async def submit(self) -> Path | None:
         written = await asyncio.to_thread(WRITERS[self["format"]], self._recap)
         campaign = self.controller.campaign.path
-        return await save_text(self.heading, self["file"], written, campaign, shared=not self._recap.with_secrets)
+        return await save_text(
+            self.heading, self.get_text("file"), written, campaign, shared=not self._recap.with_secrets
+        )
 
 
 def _reading(recap: Recap, warning: str) -> Choice:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 from msgspec.structs import asdict
 from textual.app import ComposeResult
@@ -16,7 +15,7 @@ from sequelae.tui.flows import own_dice, waiting
 from sequelae.tui.flows.aid import AidForm, CareForm
 from sequelae.tui.flows.attack import AttackForm
 from sequelae.tui.flows.roster import CharacterForm
-from sequelae.tui.widgets.controls import TextControl, control
+from sequelae.tui.widgets.controls import Control, TextControl, control
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.list_dialog import ListDialog, Operation
 from sequelae.tui.widgets.rows import Column
@@ -24,11 +23,12 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.tui.widgets.theme import StyleName
 
 
-def state_ink(request: RequestView) -> StyleName:
+def state_style(request: RequestView) -> StyleName:
     return "accent" if request.open else "dim" if request.state in ("done", "withdrawn") else "bad"
 
 
 async def accept(controller: Controller, request: RequestView) -> None:
+    """Accept a request or give its die. Open its form if it lacks a value that only the GM can give."""
     if request.roll:
         await own_dice.give_roll(controller, request)
         return
@@ -44,17 +44,17 @@ async def accept(controller: Controller, request: RequestView) -> None:
 
 
 async def answer_next(controller: Controller) -> None:
-    """The GM accepts the oldest request or, with none, rolls for a player. A player gives their die."""
+    """For the GM, accept the oldest request or else roll for a player. For a player, give the awaited die."""
     gm = controller.views.viewer.gm
-    due = [one for one in controller.queue if gm and one.state == "waiting"]
-    due += [one for one in controller.queue if one.roll and (gm or one.roll.mine)]
+    due = [request for request in controller.queue if gm and request.state == "waiting"]
+    due += [request for request in controller.queue if request.roll and (gm or request.roll.mine)]
     if not due:
         raise Refused(_("No request is waiting.") if gm else _("No die of yours is awaited."))
     await accept(controller, due[0])
 
 
-def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm, dict[str, Any]]:
-    """The GM's own form for a proposed action, with the values of its controls, those that others depend on first."""
+def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm, dict[str, object]]:
+    """Return the GM's form for a proposed action, and the values for its controls in the order to set them."""
     patient = controller.table.character(asdict(action).get("character")) if action else None
     match action:
         case Attack():
@@ -80,16 +80,23 @@ async def edit(controller: Controller, request: RequestView) -> None:
     await form.amend(request, values)
 
 
-class _OneStep(Form[bool]):
-    """A few controls, and what to do with their values."""
+class _SimpleForm(Form[bool]):
+    """A form of a few controls, which passes their values to `apply`."""
 
     WIDTH = 60
 
     def __init__(
-        self, title: str, verb: str, controls: Sequence[Any], apply: Callable[[dict[str, Any]], object], hint: str = ""
+        self,
+        title: str,
+        verb: str,
+        controls: Sequence[Control],
+        apply: Callable[[dict[str, object]], object],
+        hint: str = "",
     ) -> None:
         super().__init__(title, verb)
-        self._controls, self._apply, self._hint = controls, apply, hint
+        self._controls = controls
+        self._apply = apply
+        self._hint = hint
 
     def preview(self) -> TextPart:
         return self._hint, "dim"
@@ -104,8 +111,11 @@ class _OneStep(Form[bool]):
 
 async def decline(controller: Controller, request: RequestView) -> None:
     reason = TextControl("reason", _("Reason"), hint=_("a word for the player"))
-    await _OneStep(
-        request.summary, _("Decline"), [reason], lambda form: controller.requests.decline(request.id, form["reason"])
+    await _SimpleForm(
+        request.summary,
+        _("Decline"),
+        [reason],
+        lambda form: controller.requests.decline(request.id, str(form["reason"])),
     ).ask()
     controller.reload()
 
@@ -119,7 +129,7 @@ async def set_switches(controller: Controller) -> None:
     now = controller.requests.switches()
     controls = [control(switch, now[switch.key]) for switch in SWITCHES]
     hint = _("“At once” needs no word from you. Out of turn, or twice in a turn, a player still has to ask.")
-    await _OneStep(_("What players may do"), _("Save"), controls, controller.requests.set_switches, hint).ask()
+    await _SimpleForm(_("What players may do"), _("Save"), controls, controller.requests.set_switches, hint).ask()
     controller.reload()
 
 
@@ -129,18 +139,21 @@ class QueueDialog(ListDialog[RequestView]):
         self._controller = controller
 
     def read(self) -> dict[int, RequestView]:
-        """The open ones in their order, then the others, the last first."""
+        """Return the open requests, oldest first, then the closed ones, newest first."""
         queue = self._controller.queue
-        return {one.id: one for one in sorted(queue, key=lambda one: (0, one.id) if one.open else (1, -one.id))}
+        return {
+            request.id: request
+            for request in sorted(queue, key=lambda request: (0, request.id) if request.open else (1, -request.id))
+        }
 
     def cells(self, item: RequestView) -> Sequence[TextPart]:
-        return [(item.summary, "plain" if item.open else "dim"), (item.status, state_ink(item))]
+        return [(item.summary, "plain" if item.open else "dim"), (item.status, state_style(item))]
 
     def detail(self, item: RequestView | None) -> TextPart:
         if item is None:
             return (_("No request is waiting."), "dim")
         details: list[TextPart] = [(item.details, "dim")] if item.details else []
-        return lines(item.headline, (item.status, state_ink(item)), *details)
+        return lines(item.headline, (item.status, state_style(item)), *details)
 
     def operations(self) -> Sequence[Operation[RequestView]]:
         controller = self._controller
@@ -158,7 +171,7 @@ class QueueDialog(ListDialog[RequestView]):
         ]
 
     def read_again(self, *, own_change: bool) -> None:
-        """The cursor stays on an open request, so that one that arrives is never accepted unread."""
+        """Keep the cursor on its open request, so that one that has just arrived is never accepted unread."""
         before = self._current
         super().read_again(own_change=own_change)
         kept = before and self._items.get(before.id)

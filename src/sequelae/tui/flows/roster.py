@@ -1,4 +1,4 @@
-"""Bringing characters into play: the sheet's form, and numbered copies."""
+"""Bringing characters into play, with the form of a sheet or as numbered copies."""
 
 import re
 from collections.abc import Mapping
@@ -39,7 +39,7 @@ _NPC_SIDES = {key: label for key, label in SIDE.choices.items() if key != "party
 
 
 def _parse_skills(typed: str) -> dict[str, str]:
-    """`Stealth 40, Pick locks = 25 %` as names and raw values."""
+    """Parse text such as `Stealth 40, Pick locks = 25 %` into skill names and their unchecked values."""
     skills = {}
     for part in filter(str.strip, re.split(r"[,;]", typed)):
         if not (found := re.fullmatch(r"\s*(.*?[^\s=:])[\s=:]+([+-]?[0-9]+)\s*%?\s*", part)):
@@ -51,13 +51,14 @@ def _parse_skills(typed: str) -> dict[str, str]:
     return skills
 
 
-def _in_three(controls: list[Control], least: int) -> list[list[Control]]:
+def _in_three_columns(controls: list[Control], least: int) -> list[list[Control]]:
+    """Split the controls into at most three columns, each at least `least` tall except the last."""
     height = max(least, -(-len(controls) // 3))
     return [controls[start : start + height] for start in range(0, len(controls), height)]
 
 
 class CharacterForm(ActionForm):
-    """A new character or template, or changes to one."""
+    """Adds a character or a template, or edits one."""
 
     WIDTH = 90
 
@@ -73,7 +74,8 @@ class CharacterForm(ActionForm):
         self._proposes = proposing.proposes(controller)
         title = f"{_('Edit')} · {character.name}" if character else _("Your character") if self._proposes else new
         super().__init__(controller, title, proposing.verb(controller, _("Save")))
-        self._character, self._template = character, character.presence == "template" if character else template
+        self._character = character
+        self._template = character.presence == "template" if character else template
         game = controller.game
         self._fields = {item.key: item for item in game.sheet_fields}
         self._to_attack = list(dict.fromkeys(game.combat.skills if game.combat else ()))
@@ -83,7 +85,8 @@ class CharacterForm(ActionForm):
         self._shown = dict(self._preset)
         self._other_skills: dict[str, str] = {}
         if character:
-            self._shown = {key: getattr(character, key) for key in ("name", "npc", "hidden", "notes", "secret")}
+            self._shown = {"name": character.name, "npc": character.npc, "hidden": character.hidden}
+            self._shown |= {"notes": character.notes, "secret": character.secret}
             self._shown |= {stat.key: stat.written for stat in (*character.attributes, *character.skills)}
             self._shown |= {"side": character.side, "away": character.away, "body": character.body.key}
             others = [
@@ -101,14 +104,15 @@ class CharacterForm(ActionForm):
             numbers += [control(replace(SIDE, choices=_NPC_SIDES), shown.get("side"))]
         elif not self._proposes:
             numbers += [control(NPC, shown.get("npc")), control(HIDDEN, shown.get("hidden"))]
-            numbers += [] if self._character else [control(COPIES)]
+            if not self._character:
+                numbers.append(control(COPIES))
             numbers += [control(SIDE, shown.get("side", "party")), control(AWAY, shown.get("away"))]
         numbers += [control(body_field(self.controller.game), shown.get("body"))]
         phone = self.app.size.width < PHONE
-        short = [one for one in numbers if phone and one.key in self._fields and self._fields[one.key].in_full]
-        blocks = [columns(*_in_three([one for one in numbers if one not in short], _SHORTEST_COLUMN))]
+        short = [box for box in numbers if phone and box.key in self._fields and self._fields[box.key].in_full]
+        blocks = [columns(*_in_three_columns([box for box in numbers if box not in short], _SHORTEST_COLUMN))]
         if short:  # In one column with the others, they would not fit.
-            blocks.insert(0 if numbers[0] in short else 1, columns(*_in_three(short, 1), short=True))
+            blocks.insert(0 if numbers[0] in short else 1, columns(*_in_three_columns(short, 1), short=True))
         yield from blocks
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
@@ -118,37 +122,38 @@ class CharacterForm(ActionForm):
             yield control(SECRET, shown.get("secret"))
 
     def changed(self, key: str) -> None:
-        """The party is the player characters: the two controls never disagree."""
+        """Keep the side and the NPC box consistent: a character is in the party exactly when they are not an NPC."""
         if key == "npc":
-            self.control("side").set(SIDE.default if self["npc"] else "party")
+            self.control("side").set(SIDE.default if self.get_flag("npc") else "party")
         elif key == "side" and not self._template:
-            self.control("npc").set(self["side"] != "party")
+            self.control("npc").set(self.get_choice("side") != "party")
 
     def _in_full(self, key: str) -> str:
-        label, item = str(self.control(key).label), self._fields.get(key)
+        label = self.control(key).label
+        item = self._fields.get(key)
         return f"{label} ({_(item.in_full)})" if item and item.in_full else label
 
     def on_descendant_focus(self) -> None:
-        """The frame spells out the label of the control that has the focus."""
+        """Spell out the focused control's label in the frame, if it is an abbreviation."""
         current = self._focused_control()
         short = current and current.key in self._fields and self._fields[current.key].in_full
         self.query_one("#frame").border_subtitle = text(self._in_full(current.key)) if current and short else None
 
     def preview(self) -> TextPart:
-        """What the first fight would find missing."""
+        """Warn if the character lacks the skills to attack or to dodge."""
         combat = self.controller.game.combat
         to_dodge = [key for key in (combat.dodges if combat else ()) if key in self._fields]
         for keys, form in (
             (self._to_attack, _("To attack, they need one of these: {skills}.")),
             (to_dodge, _("To dodge, they need {skills}.")),
         ):
-            given = (self[key].strip() or (key in self._fields and self._fields[key].hint) for key in keys)
-            if keys and not any(given) and not self["skills"].strip():
+            given = (self.get_text(key).strip() or (key in self._fields and self._fields[key].hint) for key in keys)
+            if keys and not any(given) and not self.get_text("skills").strip():
                 return form.format(skills=", ".join(map(self._in_full, keys))), "dim"
         return ""
 
     def _skill_edits(self) -> Mapping[str, str]:
-        typed = _parse_skills(self["skills"])
+        typed = _parse_skills(self.get_text("skills"))
         kept = {fold_key(name) for name in typed}
         removed = {name: "" for name in self._other_skills if fold_key(name) not in kept}
         return removed | {name: value for name, value in typed.items() if self._other_skills.get(name) != value}
@@ -167,6 +172,7 @@ class CharacterForm(ActionForm):
 
 
 def select_newcomer(controller: Controller, outcome: Outcome | None) -> None:
+    """Select the character that this action has added, if it was done."""
     if outcome and outcome.events[0].character is not None:
         controller.select(outcome.events[0].character)
 
@@ -178,7 +184,7 @@ async def add_character(controller: Controller, *, foe: bool = False) -> None:
 
 
 async def add_copies(controller: Controller) -> None:
-    """Of anyone, the retired included: a retired NPC makes a good model."""
+    """Ask for copies of any character. Retired NPCs are offered too, since they make good models."""
     selected = controller.selected
     models = controller.names(lambda character: True)
     retired = {listed.series or listed.name: listed.id for listed in reversed(controller.views.retired()) if listed.npc}
@@ -198,8 +204,10 @@ async def ask_copies(controller: Controller, models: Mapping[int, str], model: i
     ]
 
     def copy(form: ActionForm) -> Action:
-        one_by_name = form["name"].strip() and form["copies"].strip() == "1"
-        return CopyCharacter(form["character"], form["name"], None if one_by_name else form["copies"])
+        single_named_copy = form.get_text("name").strip() and form.get_text("copies").strip() == "1"
+        return CopyCharacter(
+            form["character"], form.get_text("name"), None if single_named_copy else form.get_text("copies")
+        )
 
     hint = _("Copies are unhurt, with the same sheet, armour and weapons.")
     outcome = await QuickForm(controller, _("Copies"), controls, copy, verb=_("Add"), hint=hint).ask()

@@ -19,21 +19,27 @@ class SendForm(Form[Outcome]):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Send to another campaign"), _("Send"))
-        self._controller, here = controller, controller.campaign.path.resolve()
+        self._controller = controller
+        here = controller.campaign.path.resolve()
         others = {path: summarise(path) for path in library.campaign_paths() if path != here}
-        playable = {path: one for path, one in others.items() if one.game == controller.game.title and not one.closed}
+        playable = {
+            path: summary
+            for path, summary in others.items()
+            if summary.game == controller.game.title and not summary.closed
+        }
         self._campaigns = {
-            path: f"{one.title} ({path.stem})" if one.title != path.stem else one.title
-            for path, one in playable.items()
+            path: f"{summary.title} ({path.stem})" if summary.title != path.stem else summary.title
+            for path, summary in playable.items()
         }
         if not playable:
             message = _("There is no other open campaign of {game}. Create one from the list of campaigns.")
             raise Refused(message.format(game=controller.game.title))
 
     def controls(self) -> ComposeResult:
-        controller, selected = self._controller, self._controller.selected
+        controller = self._controller
+        selected = self._controller.selected
         names = controller.names(lambda character: True) | ({selected.id: selected.name} if selected else {})
-        names |= {one.id: f"{one.name} ({_('template')})" for one in controller.views.bestiary()}
+        names |= {template.id: f"{template.name} ({_('template')})" for template in controller.views.bestiary()}
         yield MultiControl("name", _("Characters"), names, [controller.selected_id])
         yield ChoiceControl("to", _("Campaign"), self._campaigns)
 
@@ -41,7 +47,7 @@ class SendForm(Form[Outcome]):
         return _("A copy goes, with gear, wounds, conditions, scars and their stories. They also stay here."), "dim"
 
     async def submit(self) -> Outcome:
-        return await asyncio.to_thread(send, self._controller.campaign, self["name"], self["to"])
+        return await asyncio.to_thread(send, self._controller.campaign, self.get_ids("name"), self["to"])
 
 
 async def send_characters(controller: Controller) -> None:

@@ -22,7 +22,8 @@ class SiteForm(FileForm):
     def __init__(self, controller: Controller) -> None:
         hint = _("A new or empty folder. The site opens from its index.html.")
         super().__init__(controller, _("The chronicle as a site"), _("Save"), hint)
-        self._progress = self.warning = ""
+        self._progress = ""
+        self.warning = ""
 
     def controls(self) -> ComposeResult:
         yield TextControl("file", _("Folder"), f"{self.controller.campaign.path.stem}-site")
@@ -31,9 +32,13 @@ class SiteForm(FileForm):
     def preview(self) -> TextPart:
         return self._progress or super().preview()
 
+    def _note_progress(self, words: str) -> None:
+        self._progress = words
+
     async def _write(self, folder: Path, *, force: bool) -> Site:
-        write = partial(write_site, self.controller.views, folder, players=not self["secrets"], force=force)
-        work = asyncio.ensure_future(asyncio.to_thread(write, progress=partial(setattr, self, "_progress")))
+        """Write the site in a thread, and show its progress in the form."""
+        write = partial(write_site, self.controller.views, folder, players=not self.get_flag("secrets"), force=force)
+        work = asyncio.ensure_future(asyncio.to_thread(write, progress=self._note_progress))
         while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
             self.refresh_preview()
         self._progress = ""
@@ -47,7 +52,7 @@ class SiteForm(FileForm):
         except files.Exists:
             question = _("There is already a site at {path}. Files that you added to it are kept.")
             parts: list[TextPart] = [question.format(path=files.shown(folder))]
-            if self["secrets"]:
+            if self.get_flag("secrets"):
                 parts.append((_("The new one holds secrets. If this folder is published, choose another."), "grave"))
             if not await confirm(self.heading, lines(*parts), _("Replace that site"), _("Keep that site")):
                 return None

@@ -14,15 +14,16 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 
 def _summary(entries: list[Entry]) -> str:
-    """A hit already names its attacker, its target and the weapon."""
+    """Return an action's entries on one line. An attack that hits is left out, since the hit says the same."""
     lands = any(entry.event.kind == "hit" for entry in entries)
     return " · ".join(text_with_cost(entry) for entry in entries if not (lands and entry.event.kind == "attack"))
 
 
 def _changes(struck: list[Entry], preview: StrikePreview) -> TextPart:
+    """Return what striking out these entries would change, for the GM to confirm."""
     drawn: list[TextPart] = [*((text_with_cost(entry), "strong") for entry in struck), ""]
-    for one in preview.altered:
-        drawn.append(text((one.name, "accent"), (f"  {one.before}", "dim"), f"  →  {one.after}"))
+    for character in preview.altered:
+        drawn.append(text((character.name, "accent"), (f"  {character.before}", "dim"), f"  →  {character.after}"))
     if not preview.altered:
         drawn.append(_("Everyone stays as they are now."))
     drawn += ["", (_("With the same dice, these would go another way:"), "bad")] if preview.retold else []

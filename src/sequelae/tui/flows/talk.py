@@ -29,9 +29,13 @@ def message_text(message: MessageView) -> Text:
 
 
 class TalkForm(Form[bool]):
+    """Shows what has been said, and sends a message or a whisper."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(_("Table talk"), _("Say"))
-        self._controller, self._talk, self._said = controller, Talk(controller.campaign), TextLabel()
+        self._controller = controller
+        self._talk = Talk(controller.campaign)
+        self._said = TextLabel()
         self._names: dict[str, str] = {}
         self._history = Scroller(self._said)
         self._history.can_focus = False
@@ -41,7 +45,10 @@ class TalkForm(Form[bool]):
         yield from super().body()
 
     def _listeners(self) -> dict[str, str]:
-        """Whom the viewer can whisper to, by the login of the guest who shares that whisper with the GM."""
+        """Return the names of those whom the user can whisper to.
+
+        A whisper is between the GM and one guest, so each key is that guest's login.
+        """
         campaign = self._controller.campaign
         if not campaign.viewer.gm:
             return {fold(campaign.author): _("the GM")}
@@ -57,9 +64,10 @@ class TalkForm(Form[bool]):
         yield ChoiceControl("to", _("Whisper to"), self._names, current, none=_("nobody: all can read it"))
 
     def preview(self) -> TextPart:
-        if self["to"] is None:
+        listener = self.get_choice("to")
+        if listener is None:
             return _("Everyone at the table will read this."), "accent"
-        return " " + _("Whisper: only {name} will read this.").format(name=self._names[self["to"]]) + " ", "alarm"
+        return " " + _("Whisper: only {name} will read this.").format(name=self._names[listener]) + " ", "alarm"
 
     def buttons(self) -> Mapping[str, str]:
         return {**super().buttons(), _DELETE_KEY: _("Delete a line")}
@@ -103,10 +111,10 @@ class TalkForm(Form[bool]):
             self.follow()
 
     async def submit(self) -> bool:
-        if self["to"] and not self._controller.views.viewer.gm:
-            message = self._talk.whisper_to_gm(self["text"])
+        if self.get_choice("to") and not self._controller.views.viewer.gm:
+            message = self._talk.whisper_to_gm(self.get_text("text"))
         else:
-            message = self._talk.say(self["text"], self["to"])
+            message = self._talk.say(self.get_text("text"), self.get_choice("to"))
         self._controller.lines_just_said.add(message.id)
         self._controller.reload()
         return True
@@ -123,7 +131,7 @@ async def talk(controller: Controller) -> None:
 
 
 async def undo_is_meant(controller: Controller) -> bool:
-    """Whether to undo the last action. Just after a line of talk, the GM may rather mean to take that line back."""
+    """Return whether to undo the last action. Just after a message, ask first: the GM may mean to delete that."""
     recent = Talk(controller.campaign).messages(_HISTORY) if controller.lines_just_said else []
     line = next((message for message in reversed(recent) if message.id in controller.lines_just_said), None)
     if line is None:

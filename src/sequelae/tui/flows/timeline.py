@@ -1,4 +1,4 @@
-"""What a stretch of time did: how it leaves each character, then each step."""
+"""The summary of a stretch of time: the state in which it leaves each character, then each step."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,7 @@ _MOST_ENTRIES = 400
 def _result(
     before: CharacterView | None, after: CharacterView, events: Sequence[Event], ahead: Convalescence | None
 ) -> TextPart:
+    """Return one line on how a character has fared: points, state, new sequelae and forecast."""
     held = {sequela.number for sequela in before.sequelae} if before else set()
     gained = [sequela.marked_name for sequela in after.sequelae if sequela.number not in held]
     new = [f", {name}" for name in gained if name != after.state]
@@ -35,7 +36,7 @@ def _result(
 
 
 def steps(outcome: Outcome) -> list[Entry]:
-    """Beaten foes and failures to resist are left out."""
+    """Return the entries worth showing, which leaves out beaten foes and failures to resist."""
     beaten = {character.id for character in outcome.table.characters if character.beaten}
 
     def is_told(event: Event) -> bool:
@@ -46,16 +47,28 @@ def steps(outcome: Outcome) -> list[Entry]:
 
 
 def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
-    time, clock = format_duration(outcome.elapsed, units=2), format_clock(outcome.clock)
+    """Return a widget that shows what the outcome did to the table as it was `before`."""
+    time = format_duration(outcome.elapsed, units=2)
+    clock = format_clock(outcome.clock)
     span = _("{time}, until {clock}").format(time=time, clock=clock)
     summary: list[TextPart] = [(notice, "grave")] if notice else []
     summary.append(text((span, "accent"), (f" · {_('stopped before a danger')}" if outcome.danger else "", "bad")))
     touched = {event.character for event in outcome.events}
-    touched |= {c.id for c in outcome.table.characters if not c.npc and c.active and c.points < c.max_points}
+    touched |= {
+        character.id
+        for character in outcome.table.characters
+        if not character.npc and character.active and character.points < character.max_points
+    }
     everyone = [character for character in outcome.table.characters if character.id in touched]
-    told = sorted((c for c in everyone if not c.beaten), key=lambda c: (c.npc, c.side == "foe", c.active))
+    told = sorted(
+        (character for character in everyone if not character.beaten),
+        key=lambda character: (character.npc, character.side == "foe", character.active),
+    )
     ahead = convalescences(outcome.views, [character.id for character in told if character.side != "foe"])
-    summary += [_result(before.character(c.id), c, outcome.events, ahead.get(c.id)) for c in told]
+    summary += [
+        _result(before.character(character.id), character, outcome.events, ahead.get(character.id))
+        for character in told
+    ]
     if dead := [character.name for character in everyone if character.beaten and character.status == "dead"]:
         deaths = ngettext("A foe dies: {names}", "{count} foes die: {names}", len(dead))
         summary.append((deaths.format(count=len(dead), names=listed(dead)), "bad"))

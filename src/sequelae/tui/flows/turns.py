@@ -18,21 +18,35 @@ from sequelae.tui.widgets.dialogs import MultiPicker
 from sequelae.tui.widgets.styled_text import TextPart, text
 
 
-async def _tick(title: str, among: list[CharacterView], ticked: list[CharacterView]) -> list[int] | None:
-    """With nobody to choose among, nothing is asked."""
-    labels: dict[int, TextPart] = {c.id: text(c.name, (f"  {_('away') if c.away else c.state}", "dim")) for c in among}
-    return await MultiPicker(title, labels, [c.id for c in ticked]).ask() if among else []
+async def _choose_characters(title: str, among: list[CharacterView], ticked: list[CharacterView]) -> list[int] | None:
+    """Ask the GM to tick some of these characters, and return their ids. Ask nothing if the list is empty."""
+    labels: dict[int, TextPart] = {
+        character.id: text(character.name, (f"  {_('away') if character.away else character.state}", "dim"))
+        for character in among
+    }
+    return await MultiPicker(title, labels, [character.id for character in ticked]).ask() if among else []
 
 
 async def end_fight(controller: Controller) -> bool:
-    """A fallen NPC may be a prisoner, a standing foe may flee, and a hidden one may stay unseen, so the GM says."""
-    here = [c for c in controller.table.acting_order if not c.away]
-    down = [c for c in here if c.npc and c.active and (not c.able or c.side == "foe")]
-    leaving = await _tick(_("End the fight, and retire these NPCs too"), down, [c for c in down if c.beaten])
+    """End the fight, after asking which NPCs to retire and which to reveal. Return whether it has ended.
+
+    The GM must say, because a fallen NPC may be a prisoner, a standing foe may flee, and a hidden one may stay unseen.
+    """
+    here = [character for character in controller.table.acting_order if not character.away]
+    down = [
+        character
+        for character in here
+        if character.npc and character.active and (not character.able or character.side == "foe")
+    ]
+    leaving = await _choose_characters(
+        _("End the fight, and retire these NPCs too"), down, [character for character in down if character.beaten]
+    )
     if leaving is None:
         return False
-    hidden = [c for c in here if c.hidden]
-    seen = await _tick(_("End the fight, and reveal these NPCs"), hidden, [c for c in hidden if c.beaten])
+    hidden = [character for character in here if character.hidden]
+    seen = await _choose_characters(
+        _("End the fight, and reveal these NPCs"), hidden, [character for character in hidden if character.beaten]
+    )
     if seen is None:
         return False
     action: Action = Batch([Reveal(seen), EndFight(leaving)]) if seen else EndFight(leaving)
@@ -60,9 +74,11 @@ async def toggle_away(controller: Controller) -> None:
 
 
 async def reveal_several(controller: Controller) -> None:
-    if not (hidden := [c for c in controller.table.acting_order if c.hidden]):
+    if not (hidden := [character for character in controller.table.acting_order if character.hidden]):
         raise Refused(_("Nobody is hidden."))
-    if seen := await _tick(_("Reveal to the players"), hidden, [c for c in hidden if not c.away]):
+    if seen := await _choose_characters(
+        _("Reveal to the players"), hidden, [character for character in hidden if not character.away]
+    ):
         await controller.perform(Reveal(seen))
 
 

@@ -25,7 +25,10 @@ from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.labels import TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
-ROLL, AID, RELEASE, STOP = "r", "f", "x", "s"
+ROLL = "r"
+AID = "f"
+RELEASE = "x"
+STOP = "s"
 _CALL_OFF = "x"
 _RECAP_FROM = 4
 _LONGEST_WAIT_IN_A_FIGHT = 60
@@ -33,10 +36,14 @@ _DANGER_ENTRIES = 4
 
 
 class _CrisisDialog(Choice):
+    """Warns that a character could die at the next roll, and asks the GM what to do."""
+
     def __init__(self, draft: TimeDraft, crisis: Crisis) -> None:
         keys = {ROLL: _("Roll it")} | ({AID: _("Give aid")} if crisis.can_be_aided else {})
         keys |= {RELEASE: crisis.remedy.capitalize()} if crisis.remedy else {}
-        self._draft, self._crisis, self._warning = draft, crisis, TextLabel()
+        self._draft = draft
+        self._crisis = crisis
+        self._warning = TextLabel()
         body = Vertical(self._warning, *([TextLabel(), Entries(crisis.news[-_DANGER_ENTRIES:])] if crisis.news else []))
         body.styles.height = "auto"
         title = _("{name} could die").format(name=crisis.patient.name)
@@ -48,11 +55,14 @@ class _CrisisDialog(Choice):
         self._warn()
 
     def _warn(self) -> None:
-        patient, danger = self._crisis.patient, self._crisis.danger
-        outlook, state = danger_of(self._draft.views, patient.id), f"{patient.points}/{patient.max_points}"
+        patient = self._crisis.patient
+        danger = self._crisis.danger
+        outlook = danger_of(self._draft.views, patient.id)
+        state = f"{patient.points}/{patient.max_points}"
         compute_in_background(self, [outlook], self._warn)
         who = text((f"▲ {patient.name}", "grave"), (f"  {state} · {patient.state}", "dim"))
-        when, risk = f"{format_clock(danger.at)} · {danger.reason}", text((f" {self._crisis.risk_text} ", "alarm"))
+        when = f"{format_clock(danger.at)} · {danger.reason}"
+        risk = text((f" {self._crisis.risk_text} ", "alarm"))
         ahead: TextPart = danger_text(outlook, "\n")
         if outlook.untreated.death == 0:  # So it is a stable wound that may kill, which is a matter of care.
             healing = convalescences(self._draft.views, [patient.id]).get(patient.id)
@@ -61,7 +71,10 @@ class _CrisisDialog(Choice):
 
 
 async def decide(controller: Controller, draft: TimeDraft, step: Callable[[], Outcome]) -> str | None:
-    """Ask the GM at each danger. It gives the key that ended the draft (`STOP` if none did), or None to drop it."""
+    """Run `step`, and ask the GM what to do at each danger.
+
+    Return the key that ended the draft, `STOP` if it ran to its end, or None if the GM cancelled.
+    """
     while await controller.run_with_prompts(step, draft.answers):
         if (crisis := draft.crisis) is None:
             return STOP
@@ -77,6 +90,7 @@ async def decide(controller: Controller, draft: TimeDraft, step: Callable[[], Ou
 
 
 async def commit(controller: Controller, draft: TimeDraft) -> Outcome | None:
+    """Save the draft unless it is saved already, and show its outcome."""
     saved = draft.outcome if draft.outcome.action_id else None
     if outcome := saved or await controller.run_with_prompts(draft.commit, draft.answers):
         controller.done(outcome)
@@ -84,7 +98,7 @@ async def commit(controller: Controller, draft: TimeDraft) -> Outcome | None:
 
 
 async def settle_awaited(controller: Controller) -> bool:
-    """Before time passes, have the GM deal with each request that is under way. False if they would rather wait."""
+    """Have the GM settle each request that is under way, so that time can pass. Return False if they decline."""
     requests = controller.requests
     controller.reload_if_changed()
     while request := next(iter(requests.awaited()), None):
@@ -107,14 +121,15 @@ async def settle_awaited(controller: Controller) -> bool:
 
 
 async def resume(controller: Controller, request: int) -> None:
-    """A wait that went on after a player's die may have stopped at the next danger."""
+    """Go on with a wait that a player's die had interrupted, if it has since stopped at another danger."""
     if rest := controller.requests.rest_of(request):
         await pass_time(controller, rest)
 
 
 async def pass_time(controller: Controller, action: Action) -> None:
-    """Do any action that has `risks`, stopping for the GM at each danger."""
-    before, draft = controller.table, TimeDraft(controller.campaign, action, controller.new_answers())
+    """Do an action that lets time pass, stopping for the GM at each danger."""
+    before = controller.table
+    draft = TimeDraft(controller.campaign, action, controller.new_answers())
     draft.answers.players = controller.requests.played()
     try:
         choice = await decide(controller, draft, draft.play)
@@ -128,7 +143,8 @@ async def pass_time(controller: Controller, action: Action) -> None:
         return
     except Outdated:
         raise Refused(_("The campaign changed while you were deciding, so no time has passed. Try again.")) from None
-    crisis, outcome = draft.crisis, draft.outcome
+    crisis = draft.crisis
+    outcome = draft.outcome
     if crisis and choice == AID:
         await AidForm(controller, crisis.patient).ask()
     elif crisis and choice == RELEASE and isinstance(crisis.relief, EndCondition):
@@ -141,6 +157,8 @@ async def pass_time(controller: Controller, action: Action) -> None:
 
 
 class WaitForm(Form[tuple[Action, int]]):
+    """Asks how long to wait. Its answer is the action, and the most seconds that it can last."""
+
     WIDTH = 70
 
     def __init__(self, controller: Controller) -> None:
@@ -152,28 +170,30 @@ class WaitForm(Form[tuple[Action, int]]):
 
     def _typed(self) -> Duration:
         scale = self._controller.game.tables.time_scale(self._controller.table.clock)
-        return parse_duration(self["duration"], scale)
+        return parse_duration(self.get_text("duration"), scale)
 
     def _seconds(self) -> int:
-        if self["duration"].strip():
+        if self.get_text("duration").strip():
             return self._typed().longest
         if self._controller.table.next_due_in is None:
             raise Refused(_("Nothing is due for anyone: type a duration."), field="duration")
         return self._controller.table.next_due_in
 
     def preview(self) -> TextPart:
-        if self["duration"].strip():
+        if self.get_text("duration").strip():
             return span_text(self._typed())
         seconds = self._seconds()
         form = _("To the next event: {time}, until {clock}")
         return form.format(time=format_duration(seconds), clock=format_clock(self._controller.table.clock + seconds))
 
     async def submit(self) -> tuple[Action, int]:
-        return Advance(self["duration"]) if self["duration"].strip() else AdvanceToNext(), self._seconds()
+        return Advance(self.get_text("duration")) if self.get_text(
+            "duration"
+        ).strip() else AdvanceToNext(), self._seconds()
 
 
 async def _wait_for(controller: Controller, action: Action, seconds: int) -> None:
-    """A long wait in a fight offers to end it first."""
+    """Let time pass. Before a long wait in a fight, offer to end the fight."""
     if not await settle_awaited(controller):
         return
     if controller.table.round and seconds > _LONGEST_WAIT_IN_A_FIGHT:

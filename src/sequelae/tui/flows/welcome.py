@@ -33,9 +33,9 @@ def _health(character: CharacterView, ahead: Convalescence | None) -> list[TextP
 
 
 async def welcome(controller: Controller, last_entry: int, last_message: int) -> None:
-    """With nothing new and nothing to heal, it shows nothing."""
-    own = [one for one in controller.own_characters() if one.active] or controller.own_characters()
-    entries = [one for one in controller.views.journal(limit=_MOST_ENTRIES + 1) if (one.id or 0) > last_entry]
+    """Show a player what has happened since these ids. Show nothing if nothing is new and nobody is hurt."""
+    own = [character for character in controller.own_characters() if character.active] or controller.own_characters()
+    entries = [entry for entry in controller.views.journal(limit=_MOST_ENTRIES + 1) if (entry.id or 0) > last_entry]
     messages = Talk(controller.campaign).messages(_MOST_MESSAGES, last_message)
     if not (entries or messages or any(map(_is_hurt, own))):
         return
@@ -44,8 +44,10 @@ async def welcome(controller: Controller, last_entry: int, last_message: int) ->
     if messages:
         parts += [Heading(_("Table talk")), TextLabel(lines(*map(message_text, messages)))]
     if entries:
-        earlier = [TextLabel((_("The Archive has what came before this."), "dim"))] * (len(entries) > _MOST_ENTRIES)
-        parts += [Heading(_("What happened")), *earlier, Entries(entries[-_MOST_ENTRIES:])]
+        parts.append(Heading(_("What happened")))
+        if len(entries) > _MOST_ENTRIES:
+            parts.append(TextLabel((_("The Archive has what came before this."), "dim")))
+        parts.append(Entries(entries[-_MOST_ENTRIES:]))
     page = Vertical(*parts)
     page.styles.height = "auto"
     await tell(_("Since your last visit"), page)

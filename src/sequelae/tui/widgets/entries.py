@@ -22,12 +22,12 @@ SIGNS = {"plain": " ", "good": "+", "bad": "!", "grave": "▲"}
 
 
 def origin_of(entry: Entry) -> str:
-    """Where the rule behind an entry comes from."""
+    """Return the label that says where the entry's rule comes from, if it has one."""
     return _(ORIGINS[entry.event.rule_origin]) if entry.event.rule_origin and not entry.undone else ""
 
 
 def only_advances_turns(entries: Sequence[Entry]) -> bool:
-    """The turn or the round has moved on, and nothing came of it."""
+    """Return whether these entries only move to another turn or round."""
     return all(isinstance(entry.event, TurnBegan | MovedInOrder) or passes_a_round([entry]) for entry in entries)
 
 
@@ -36,7 +36,7 @@ def passes_a_round(entries: Sequence[Entry]) -> bool:
 
 
 def text_with_cost(entry: Entry) -> str:
-    """All that it says, for a place that leaves the arithmetic out."""
+    """Return the entry's text and its cost, for a place that leaves the arithmetic out."""
     return _BETWEEN.join(filter(None, [entry.text, entry.cost]))
 
 
@@ -46,7 +46,7 @@ def headline_of(entry: Entry) -> str:
 
 
 def _wrapped(words: str, width: int) -> list[str]:
-    """Break between the parts of a detail rather than inside a sum."""
+    """Wrap a detail, breaking between its parts rather than inside a sum where possible."""
     drawn: list[str] = []
     for paragraph in words.splitlines():
         for index, part in enumerate(paragraph.split(_BETWEEN)):
@@ -58,14 +58,19 @@ def _wrapped(words: str, width: int) -> list[str]:
 
 
 def _mark_origin(drawn: list[Text], origin: str, width: int) -> None:
+    """Add the origin at the right of the first line that has room for it, or on a new line."""
     if not (roomy := [line for line in drawn if line.cell_len + len(origin) + 2 <= width]):
         drawn += (roomy := [Text()])
     roomy[0].append_text(text(" " * (width - roomy[0].cell_len - len(origin)), (origin, "aside")))
 
 
 def detail_lines(entry: Entry, width: int, most: int | None = None) -> list[Text]:
-    """Its arithmetic, with where the rule comes from. Cut to `most` lines, it still says so, unless it is printed."""
-    drawn, origin = [text((line, "dim")) for line in _wrapped(entry.detail, width)], origin_of(entry)
+    """Return the entry's arithmetic and its rule's origin, in at most `most` lines.
+
+    When the lines are cut, the origin is still shown, unless it is the printed rules.
+    """
+    drawn = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
+    origin = origin_of(entry)
     if drawn and origin:
         _mark_origin(drawn, origin, width)
     if most is None or len(drawn) <= most:
@@ -78,9 +83,13 @@ def detail_lines(entry: Entry, width: int, most: int | None = None) -> list[Text
 
 
 def entry_lines(entry: Entry, width: int) -> list[Text]:
+    """Return the lines of one entry: its time, sign, text, arithmetic and origin."""
     style_name: StyleName = "dim" if entry.undone else entry.tone
-    sign, detail = "↶" if entry.undone else SIGNS[entry.tone], "" if entry.undone else entry.detail
-    room, indent, origin = width - _MARGIN - 2, " " * (_MARGIN + 2), origin_of(entry)
+    sign = "↶" if entry.undone else SIGNS[entry.tone]
+    detail = "" if entry.undone else entry.detail
+    room = width - _MARGIN - 2
+    indent = " " * (_MARGIN + 2)
+    origin = origin_of(entry)
     first, *rest = _wrapped(headline_of(entry), room) or [""]
     drawn = [text((f"{format_time(entry.event.at)} ", "dim"), (f"{sign} {first}", style_name))]
     drawn += [text((indent + line, style_name)) for line in rest]
@@ -94,7 +103,7 @@ def entry_lines(entry: Entry, width: int) -> list[Text]:
 
 
 def journal_lines(entries: Iterable[Entry], width: int) -> list[Text]:
-    """With a line for each new day. An undone action keeps its headline only."""
+    """Return the lines of these entries, with a heading for each day. An undone action shows only its headline."""
     drawn: list[Text] = []
     day = action = None
     for entry in entries:
@@ -102,11 +111,14 @@ def journal_lines(entries: Iterable[Entry], width: int) -> list[Text]:
             continue
         if day_number(entry.event.at) != day:
             drawn.append(text((format_day(entry.event.at), "accent")))
-        day, action = day_number(entry.event.at), entry.action
+        day = day_number(entry.event.at)
+        action = entry.action
         drawn += entry_lines(entry, width)
     return drawn
 
 
 class Entries(ReflowingText[Sequence[Entry]]):
+    """Shows journal entries at any width."""
+
     def __init__(self, entries: Sequence[Entry] = ()) -> None:
         super().__init__(journal_lines, entries)

@@ -15,16 +15,17 @@ STABLE = "●"
 EXPOSED = "!"
 SMALL_HEIGHT = 5
 _ROOM_FOR_LABELS = 14
-_SHORTEST_NAME, _SHORTEST_WORD = 7, 10
+_SHORTEST_NAME = 7
+_SHORTEST_WORD = 10
 
 
 class Mark(Value):
-    """Something to see on one location."""
+    """A wound, an exposure or a sequela, as it is shown on one location."""
 
     sign: str
     style_name: StyleName
     brief: str
-    """A word or two."""
+    """A description in a word or two."""
 
 
 def _wound_mark(wound: WoundView) -> Mark:
@@ -42,13 +43,13 @@ def _sequela_mark(sequela: SequelaView) -> Mark:
 
 
 def sequela_line(sequela: SequelaView) -> str:
-    """`‡ limp (left leg)`; or, for one that has a prosthesis, `■ Wooden leg (left leg)`."""
+    """Return a line such as `‡ limp (left leg)`, or `■ Wooden leg (left leg)` if there is a prosthesis."""
     line = f"{sequela.marked_name} ({sequela.location_label})"
     return f"{line}, {_('out of order')}" if sequela.prosthesis and sequela.prosthesis.broken else line
 
 
 def marks_at(character: CharacterView, location: str) -> list[Mark]:
-    """The most pressing first."""
+    """Return the marks on this location, the most urgent first."""
     exposures = [harm for harm in character.ongoing if harm.location == location and harm.is_exposure]
     wounds = [wound for wound in character.wounds if wound.location == location and wound.state != "healed"]
     wounds.sort(key=lambda wound: (wound.state != "unstable", -wound.urgency))
@@ -62,13 +63,14 @@ def marks_at(character: CharacterView, location: str) -> list[Mark]:
 
 
 def location_style(character: CharacterView, location: str) -> LocationStyle:
+    """Return the colour and the signs with which to draw this location."""
     marks = marks_at(character, location)
     signs = "".join(mark.sign for mark in marks)
     if location in character.missing_limbs:
         return LocationStyle(marks[0].style_name, signs=signs, missing=True)
     if BROKEN in signs[:1]:
         return LocationStyle("dim", 0.45, signs)
-    artificial = any(one.takes_limb and one.location == location for one in character.sequelae)
+    artificial = any(sequela.takes_limb and sequela.location == location for sequela in character.sequelae)
     if artificial or (marks and marks[0].sign not in (SCAR, FITTED)):
         return LocationStyle(marks[0].style_name, signs=signs)
     # Limbs are a little darker, so that sound parts can be told apart. An NPC's wounds may be a secret.
@@ -77,7 +79,7 @@ def location_style(character: CharacterView, location: str) -> LocationStyle:
 
 
 def signs_text(marks: list[Mark], width: int) -> Text:
-    """Each sign with its word; where that is too long, the first with its word, or else the signs alone."""
+    """Return each mark's sign with its word. If that is too wide, only the first keeps its word, or none does."""
     signs = [text((mark.sign, mark.style_name)) for mark in marks]
     worded = [text((f"{mark.sign} {mark.brief}", mark.style_name)) for mark in marks]
     forms = (Text(" ").join(worded), Text(" ").join([*worded[:1], *signs[1:]]))
@@ -87,17 +89,19 @@ def signs_text(marks: list[Mark], width: int) -> Text:
 
 
 def small_body(character: CharacterView, width: int) -> Text:
-    """The figure in five lines, with the armour and the wounds of each part beside it.
+    """Draw the figure in five lines, with the armour and the wounds of each location beside it.
 
-    Limbs that read alike share a line; if too few do, there is a line or two more. A body with no drawing is a list.
+    Limbs that read alike share a line. If too few do, the result is a line or two taller. A body that has no drawing is
+    shown as a list.
     """
-    body, drawing = character.body, drawing_of(character.body, SMALL_HEIGHT, width - _ROOM_FOR_LABELS)
+    body = character.body
+    drawing = drawing_of(character.body, SMALL_HEIGHT, width - _ROOM_FOR_LABELS)
     numbers = {place: list(character.totals[place].values())[: character.armour_columns] for place in body.locations}
     armour = {place: "/".join(map(str, values)) for place, values in numbers.items()}
     marks = {place: marks_at(character, place) for place in body.locations}
     names = {place: _(location.label) for place, location in body.locations.items()}
     for group, (first, *others) in body.groups.items():
-        if group != WHOLE and all(armour[one] == armour[first] and not marks[one] for one in (first, *others)):
+        if group != WHOLE and all(armour[key] == armour[first] and not marks[key] for key in (first, *others)):
             names = {place: name for place, name in names.items() if place not in others} | {first: _(group)}
 
     room = width - (drawing.width + GAP if drawing else 0)
@@ -105,7 +109,7 @@ def small_body(character: CharacterView, width: int) -> Text:
     signs_width = max(len(found) for found in marks.values())
     spare = room - armour_width - signs_width
     name_width = min(max(map(len, names.values())), max(_SHORTEST_NAME, spare - 1))
-    gap = " " * (name_width < spare)
+    gap = " " if name_width < spare else ""
     labels = {
         place: [
             text(

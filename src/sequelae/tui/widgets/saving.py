@@ -11,13 +11,17 @@ from sequelae.tui.widgets.dialogs import confirm
 
 
 def owners_path(name: str) -> Path:
+    """Return the path that the user typed. Refuse if they are not the owner, who alone may use the machine's files."""
     if not current_app().may("owner"):
         raise Refused(_("Files can only be used from the machine that holds the campaign."), field="file")
     return files.typed_path(name)
 
 
 async def save_text(title: str, name: str, text: str, campaign: Path, *, shared: bool = False) -> Path | None:
-    """None if the file is already there and the user keeps it. It is private unless it is to be `shared`."""
+    """Write the text to the named file, and return its path, or None if the user keeps an existing file.
+
+    The file is private unless it is `shared`.
+    """
     path = owners_path(name)
     try:
         await asyncio.to_thread(files.write, path, text.encode(), campaign, force=False, shared=shared)
