@@ -26,7 +26,7 @@ async def test_a_hit_with_the_remembered_weapon(street):
     async with playing(street) as gm:
         await gm.press("h", "enter")
         hit = events(street, "hit")[-1]
-        assert (hit.name, hit["by"], hit["weapon"], hit["damage"]) == ("Éloïse", "Ganger", "Heavy pistol", 10)
+        assert (hit.name, hit.by.name, hit.weapon, hit.impact.damage) == ("Éloïse", "Ganger", "Heavy pistol", 10)
         assert gm.dialog is None
         assert gm.keys <= 5
 
@@ -99,9 +99,7 @@ async def test_a_grenade_on_three_targets_is_one_undo_step(street):
     async with playing(street) as gm:
         await gm.press("h", "up", "space", "b", "c", "enter", "down", "down", "f", "r", "enter")
         hits = events(street, "hit")[1:]
-        assert [(hit.name, hit["attack"]) for hit in hits] == [
-            (name, "grenade") for name in ("Éloïse", "Bastien", "Noor")
-        ]
+        assert [(hit.name, hit.attack) for hit in hits] == [(name, "grenade") for name in ("Éloïse", "Bastien", "Noor")]
         assert gm.keys <= 20
         await gm.press("u")
         assert len(events(street, "hit")) == 1

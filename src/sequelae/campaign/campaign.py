@@ -29,6 +29,7 @@ from sequelae.rules import limits, scheduler
 from sequelae.rules.dice import Answers
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import CampaignCreated, Rerolled, SessionEnded
+from sequelae.rules.events.storage import to_stored
 from sequelae.rules.fields import NAME, NumberField, line_field
 from sequelae.rules.game import Game
 from sequelae.rules.registry import game_type
@@ -331,5 +332,6 @@ def _wording_faults(connection: Connection, game: Game) -> list[str]:
                     recorded.event.describe(game)
         except search.UNWORDABLE as error:
             message = _("event {id} ({kind}) cannot be put into words: {detail}")
-            faults.append(message.format(id=recorded.id, kind=shortened(recorded.event.kind), detail=ascii(error)))
+            kind = shortened(to_stored(recorded.event).kind)
+            faults.append(message.format(id=recorded.id, kind=kind, detail=ascii(error)))
     return faults

@@ -18,8 +18,9 @@ _UNDER_TEXT = len("00:00:00  ")
 
 def _event_json(entry: Entry) -> dict[str, Any]:
     event = entry.event
+    stored = to_stored(event)
     return {
-        "kind": event.kind,
+        "kind": stored.kind,
         "clock": event.at,
         "name": event.name or None,
         "wound": event.wound,
@@ -28,7 +29,7 @@ def _event_json(entry: Entry) -> dict[str, Any]:
         "origin": event.rule_origin,
         "rolls": [asdict(roll) for roll in event.rolls],
         "secret": event.audience == "gm",
-        "data": to_stored(event).data,
+        "data": stored.data,
     }
 
 
