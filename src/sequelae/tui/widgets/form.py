@@ -127,7 +127,7 @@ class Form(Dialog[T]):
         assert isinstance(control, ChoiceControl | MultiControl)
         control.offer(choices, value)
 
-    def values(self, fields: Iterable[Field] | None = None) -> dict[str, Any]:
+    def values(self, fields: Iterable[Field] | None = None) -> dict[str, object]:
         """Return the unchecked values by key: those of the given fields that the form has, or else all of them."""
         keys = self._by_key if fields is None else [field.key for field in fields]
         return {key: self[key] for key in keys if key in self._by_key}

@@ -100,4 +100,11 @@ class FilterForm(Form[Filter]):
         return {}
 
     async def submit(self) -> Filter:
-        return replace(replace(self._only, **self.values()), session=SESSION.parse(self["session"]))
+        return replace(
+            self._only,
+            kind=self.get_choice("kind"),
+            location=self.get_choice("location"),
+            type=self.get_choice("type"),
+            session=SESSION.parse(self.get_text("session")),
+            downtime=None if self["downtime"] is None else self.get_flag("downtime"),
+        )
