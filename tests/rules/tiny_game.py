@@ -158,7 +158,10 @@ class Tiny(Game[Gash, TinyTables]):
         return f"force {options['force']}"
 
     def enter_wound(self, context, character, common, options):
-        return wounds.add_wound(context, character, Gash, "serious", due_at=context.now + HOUR, **common, **options)
+        basics = wounds.next_wound(context, character, "serious")
+        wound = Gash(due_at=context.now + HOUR, **basics, **common, **options)
+        character.wounds.append(wound)
+        return wound
 
     def amend_wound(self, context, character, wound, state, options):
         wound.depth = options["depth"]

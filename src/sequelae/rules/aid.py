@@ -1,4 +1,4 @@
-"""Giving aid, in every game: who may help, which wound, and whose skill counts."""
+"""The rules of aid that every game shares: who may help, which wound is treated, and whose skill counts."""
 
 from typing import get_args
 
@@ -7,20 +7,22 @@ from sequelae.i18n import _
 from sequelae.rules import vitals
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Terms, total
+from sequelae.rules.options import RollOptions
 from sequelae.rules.state import Character, Medic, Side, Wound, are_friends
 
 
 def helper_of(context: RulesContext, medic: Medic) -> Character | None:
+    """Return the character who is the medic, or None if the medic has no sheet."""
     return context.world.characters.get(medic.helper) if medic.helper else None
 
 
 def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
-    """The better of the helper's skill and what their equipment lends, with their penalty and the GM's modifier."""
+    """Return the terms of a medic's chance: the better of their skill and their equipment's, with their modifiers."""
     helper = helper_of(context, medic)
-    options = medic.options
-    lent = context.game.lent_skill(options)
-    if "skill" in options:
-        own = [("skill", options["skill"])]
+    options = RollOptions.of(medic.options)
+    lent = context.game.lent_skill(medic.options)
+    if options.skill is not None:
+        own = [("skill", options.skill)]
     elif helper:
         own = [("skill", context.game.value(helper, skill) or 0)]
     elif lent:
@@ -29,19 +31,19 @@ def skill_terms(context: RulesContext, medic: Medic, skill: str) -> Terms:
         message = _("Say who helps, or give their skill ({skill}).")
         raise Refused(message.format(skill=context.game.value_label(skill)), field="skill")
     terms = max(lent, own, key=total) if lent else own
-    extras = [("helper", context.game.penalty(helper) if helper else 0), ("modifier", options.get("modifier", 0))]
+    extras = [("helper", context.game.penalty(helper) if helper else 0), ("modifier", options.modifier)]
     return terms + [term for term in extras if term[1]]
 
 
 def _unskilled(context: RulesContext, medic: Medic, skill: str) -> Character | None:
-    """The helper, if it is their sheet that should give the skill and it does not."""
+    """Return the helper if the skill has to come from their sheet and the sheet lacks it, and None otherwise."""
     helper = helper_of(context, medic)
-    given = "skill" in medic.options or context.game.lent_skill(medic.options)
+    given = RollOptions.of(medic.options).skill is not None or context.game.lent_skill(medic.options)
     return helper if helper and not given and context.game.value(helper, skill) is None else None
 
 
 def missing_skill(context: RulesContext, medic: Medic, skill: str) -> str:
-    """A warning, if the helper has lost the skill since they took the patient on."""
+    """Return a warning if the helper has lost the skill since they took the patient on, or an empty string."""
     if helper := _unskilled(context, medic, skill):
         return _("{name} no longer has {skill}, and rolls at 0").format(
             name=helper.name, skill=context.game.value_label(skill)
@@ -50,6 +52,7 @@ def missing_skill(context: RulesContext, medic: Medic, skill: str) -> str:
 
 
 def check_skill(context: RulesContext, medic: Medic, skill: str) -> None:
+    """Refuse a medic for whom no skill is known."""
     if helper := _unskilled(context, medic, skill):
         message = _("{name} has no {skill} on their sheet: give the skill to use.")
         raise Refused(message.format(name=helper.name, skill=context.game.value_label(skill)), field="skill")
@@ -71,29 +74,38 @@ def check_helper(context: RulesContext, medic: Medic, skill: str, patient: Chara
 
 
 def skilled(context: RulesContext, skill: str) -> list[tuple[int, Character]]:
-    """Those who are able and have the skill, each with it as it stands."""
-    game, able = context.game, (c for c in context.world.characters.values() if c.able)
-    return [(value + game.penalty(c), c) for c in able if (value := game.value(c, skill)) is not None]
+    """Return (skill after the penalty, character) for everyone who has the skill and is able to act."""
+    game = context.game
+    found = []
+    for character in context.world.characters.values():
+        if character.able and (value := game.value(character, skill)) is not None:
+            found.append((value + game.penalty(character), character))
+    return found
 
 
 def allies(among: list[tuple[int, Character]], patient: Character) -> list[Character]:
-    """Those of the skilled who are on the patient's side, the best first, and of equals another before the patient."""
+    """Return the `skilled` characters who are on the patient's side, the best first. The patient loses a tie."""
     sides = {side for side in get_args(Side) if are_friends(side, patient.side)}
     friends = [pair for pair in among if pair[1].id == patient.id or pair[1].side in sides]
-    return [c for _skill, c in sorted(friends, key=lambda pair: (-pair[0], pair[1].id == patient.id))]
+    return [character for _skill, character in sorted(friends, key=lambda pair: (-pair[0], pair[1].id == patient.id))]
 
 
 def busy_until(context: RulesContext) -> dict[int | None, int]:
-    """By helper, the moment when the treatment that they are giving ends."""
-    return {c.treatment.helper: c.treatment.ends_at for c in context.world.characters.values() if c.treatment}
+    """Return the time at which each helper's present treatment ends, by the helper's id."""
+    return {
+        character.treatment.helper: character.treatment.ends_at
+        for character in context.world.characters.values()
+        if character.treatment
+    }
 
 
 def at_hand(among: list[tuple[int, Character]], patient: Character) -> list[Character]:
-    return [c for c in allies(among, patient) if c.away == patient.away]
+    """Return the patient's `allies` who are with them, either in the scene or away from it."""
+    return [character for character in allies(among, patient) if character.away == patient.away]
 
 
 def choose_wound(context: RulesContext, patient: Character, number: int | None) -> Wound:
-    """That wound if it can be treated; by default the most urgent that can be, then the oldest."""
+    """Return the wound to treat, or refuse. With no number, it is the most urgent treatable one, then the oldest."""
     game = context.game
     candidates: list[Wound] = game.wounds(patient, "unstable")
     candidates.sort(key=lambda wound: -game.aid_urgency(patient, wound))
@@ -111,7 +123,7 @@ def choose_wound(context: RulesContext, patient: Character, number: int | None) 
 
 
 def chance_terms(context: RulesContext, patient: Character, number: int | None, medic: Medic) -> Terms:
-    """The chance that `give` would have. It refuses what `give` would refuse."""
+    """Return the terms of the chance that `give` would have, refusing whatever `give` would refuse."""
     vitals.require_active(patient)
     check_helper(context, medic, context.game.aid_skill, patient)
     if patient.heart_fails_at is not None:
@@ -121,6 +133,7 @@ def chance_terms(context: RulesContext, patient: Character, number: int | None, 
 
 
 def give(context: RulesContext, patient: Character, number: int | None, medic: Medic) -> None:
+    """Try to restart the patient's heart if it has stopped, and otherwise give aid to a wound."""
     terms = chance_terms(context, patient, number, medic)
     if patient.heart_fails_at is not None:
         vitals.revive(context, patient, helper_of(context, medic), terms)

@@ -1,4 +1,4 @@
-"""An attack, in every game: a test, each target's defence, then the hit."""
+"""The steps of an attack that every game shares: the roll to hit, each target's defence, then the hit."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -6,55 +6,63 @@ from fractions import Fraction
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import skills
-from sequelae.rules.combat import Combat, Options
+from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
 from sequelae.rules.events.fights import Attacked, Defended, Target
 from sequelae.rules.events.harm import HitTaken
+from sequelae.rules.fields import Values
 from sequelae.rules.game import Blow, Game, Terms, total
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
+from sequelae.rules.options import RollOptions, WeaponOptions
 from sequelae.rules.state import Character
 from sequelae.value import Value, replace
 
 
 class AttackOdds(Value):
+    """The odds of a whole attack, from the roll to hit onwards."""
+
     lands: float
-    """Past any defence."""
+    """The chance that the blow lands, after any defence."""
     hit: HitOdds | None
-    """Of the whole attack, misses included. None in a game without odds."""
+    """The odds of each result, with misses counted. It is None in a game without odds."""
 
 
 def combat_of(game: Game) -> Combat:
+    """Return the game's rules for rolls to hit, or refuse if it has none."""
     if game.combat is None:
         raise Refused(_("{game} has no rule for attacks: resolve a hit that has landed.").format(game=game.title))
     return game.combat
 
 
-def weapon_terms(game: Game, character: Character, weapon: Options, field: str) -> Terms:
-    """Their own chance with a weapon: the skill that it uses if they have it, or else the broad one."""
+def weapon_terms(game: Game, character: Character, weapon: Values, field: str) -> Terms:
+    """Return the terms of a character's chance with a weapon, from the weapon's own skill or else the broad one."""
     family = combat_of(game).family(weapon)
-    if (key := skills.first_known(game, character, weapon.get("uses", ""), family)) is None:
-        wanted = game.value_label(skills.value_key(game, weapon.get("uses") or family))
+    uses = WeaponOptions.of(weapon).uses
+    if (key := skills.first_known(game, character, uses, family)) is None:
+        wanted = game.value_label(skills.value_key(game, uses or family))
         message = _("{name} has no {skill} on their sheet.").format(name=character.name, skill=wanted)
         raise Refused(f"{message} {_('Give the skill to use.')}" if field == "skill" else message, field=field)
     return skills.own_terms(game, character, key, family)
 
 
 def attack_terms(game: Game, attacker: Character, blow: Blow) -> Terms:
-    options = blow.options
-    if "skill" in options:
-        own = [("skill", options["skill"]), ("penalty", game.penalty(attacker))]
+    """Return the terms of the attacker's chance to hit."""
+    options = RollOptions.of(blow.options)
+    if options.skill is not None:
+        own = [("skill", options.skill), ("penalty", game.penalty(attacker))]
     else:
-        own = weapon_terms(game, attacker, options, "skill")
-    terms = [*own, *combat_of(game).modifiers(game, blow), ("modifier", options.get("modifier", 0))]
+        own = weapon_terms(game, attacker, blow.options, "skill")
+    terms = [*own, *combat_of(game).modifiers(game, blow), ("modifier", options.modifier)]
     return terms[:1] + [term for term in terms[1:] if term[1]]
 
 
 def defence_terms(game: Game, defender: Character, defence: str | None, blow: Blow) -> Terms | None:
-    """None if they make no defence: only the conscious can."""
+    """Return the terms of a defence, or None if none is made. Only a conscious character can defend."""
     return combat_of(game).defence_terms(game, defender, defence, blow) if defence and defender.able else None
 
 
 def hit(context: RulesContext, target: Character, blow: Blow) -> None:
+    """Resolve a blow that has landed on a target."""
     mark = len(context.events)
     if blow.attacker and context.game.combat:
         context.game.combat.exert(context.game, blow.attacker)
@@ -68,7 +76,9 @@ def hit(context: RulesContext, target: Character, blow: Blow) -> None:
 def attack(
     context: RulesContext, attacker: Character, targets: Sequence[Character], blow: Blow, defence: str | None
 ) -> None:
-    game, combat = context.game, combat_of(context.game)
+    """Roll once to hit, then let each target defend and take what is left of the blow."""
+    game = context.game
+    combat = combat_of(context.game)
     terms = attack_terms(game, attacker, blow)
     defences = [defence_terms(game, target, defence, blow) for target in targets]
     against = _("against {names}").format(names=", ".join(target.name for target in targets))
@@ -88,6 +98,7 @@ def attack(
 
 
 def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str, terms: Terms) -> Blow | None:
+    """Roll a defence, and return what is left of the blow, or None if it is stopped."""
     game = context.game
     combat_of(game).exert(game, defender)
     test = context.test(defender, "defence", total(terms))
@@ -99,11 +110,12 @@ def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str
     return left
 
 
-def _blows(
+def _landing_blows(
     game: Game, attacker: Character, target: Character, blow: Blow, defence: str | None
 ) -> Iterator[tuple[Fraction, Blow]]:
-    """Each different blow that can land, with its chance."""
-    combat, terms = combat_of(game), attack_terms(game, attacker, blow)
+    """Yield each different blow that can land, with its chance."""
+    combat = combat_of(game)
+    terms = attack_terms(game, attacker, blow)
     attacks = outcomes(game.test_rule(total(terms)))
     landed = _merged((chance, combat.landed(blow, terms, test)) for chance, test in attacks if test.success)
     if not defence or (guard := defence_terms(game, target, defence, blow)) is None:
@@ -111,13 +123,14 @@ def _blows(
         return
     defences = list(outcomes(game.test_rule(total(guard))))
     yield from _merged(
-        (chance * then, combat.past_defence(game, one, target, defence, test) if test.success else one)
-        for chance, one in landed
+        (chance * then, combat.past_defence(game, landed_blow, target, defence, test) if test.success else landed_blow)
+        for chance, landed_blow in landed
         for then, test in defences
     )
 
 
 def _merged(blows: Iterator[tuple[Fraction, Blow | None]]) -> list[tuple[Fraction, Blow]]:
+    """Add up the chances of blows that have the same options, and drop those that were stopped."""
     found: dict[str, tuple[Fraction, Blow]] = {}
     for chance, blow in blows:
         if blow:
@@ -127,14 +140,17 @@ def _merged(blows: Iterator[tuple[Fraction, Blow | None]]) -> list[tuple[Fractio
 
 
 def success(game: Game, terms: Terms) -> float:
-    """The chance to pass a test of that sum."""
+    """Return the chance of passing a test whose chance is the sum of these terms."""
     tests = outcomes(game.test_rule(total(terms)))
     return probability(sum((chance for chance, test in tests if test.success), Fraction(0)))
 
 
 def odds(game: Game, attacker: Character, target: Character, blow: Blow, defence: str | None) -> AttackOdds:
-    blows = list(_blows(game, attacker, target, blow, defence))
+    """Return the exact odds of an attack on one target."""
+    blows = list(_landing_blows(game, attacker, target, blow, defence))
     lands = probability(sum((chance for chance, _blow in blows), Fraction(0)))
     if game.odds is None:
         return AttackOdds(lands, None)
-    return AttackOdds(lands, mixed([(chance, game.odds.hit(game, target, one)) for chance, one in blows]))
+    return AttackOdds(
+        lands, mixed([(chance, game.odds.hit(game, target, landed_blow)) for chance, landed_blow in blows])
+    )

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Generic
 
 from sequelae.i18n import N_
 from sequelae.rules.dice import Test
-from sequelae.rules.fields import MODIFIER, SKILL, Field
+from sequelae.rules.fields import MODIFIER, SKILL, Field, Values
 from sequelae.rules.state import Character
 from sequelae.rules.type_variables import T, W
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from sequelae.rules.game import Blow, Game, Terms
 
 DEFENCES = {"dodge": N_("dodge"), "parry": N_("parry")}
-Options = Mapping[str, Any]
 
 
 class Combat(ABC, Generic[W, T]):
@@ -31,7 +30,7 @@ class Combat(ABC, Generic[W, T]):
     """The keys of the game's attack fields whose values come from the roll to hit, and so are not asked for."""
 
     @abstractmethod
-    def family(self, weapon: Options) -> str:
+    def family(self, weapon: Values) -> str:
         """Return the broad skill, such as melee, that covers a weapon.
 
         It is used if the weapon names no skill. Effects on it also apply to the skill that the weapon does name.
@@ -50,7 +49,7 @@ class Combat(ABC, Generic[W, T]):
         own = [item for item in game.weapon_fields + game.attack_fields if item.key not in (*self.derived, SKILL.key)]
         return (*own, *self.fields, SKILL, MODIFIER)
 
-    def fields_for(self, weapon: Options) -> Sequence[Field]:
+    def fields_for(self, weapon: Values) -> Sequence[Field]:
         """Return those of `fields` that can apply to an attack with that weapon."""
         return self.fields
 

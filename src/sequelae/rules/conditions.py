@@ -56,19 +56,19 @@ def begin(
 
 
 def _stronger(first: int, second: int) -> int:
-    """The modifier that is further from 0. Of two that are as far, it is the harmful one."""
+    """Return the modifier that is further from 0, or the harmful one if they are equally far."""
     return max(first, second, key=lambda modifier: (abs(modifier), -modifier))
 
 
 def _end_rank(condition: Condition) -> tuple[bool, int, int]:
-    """A key that sorts conditions by when they end."""
+    """Return a key that sorts conditions by when they end."""
     if condition.overdue:
         return False, 0, 0
     return condition.ends_at is None, condition.ends_at or 0, len(condition.ends_after)
 
 
 def _combined(game: Game, character: Character, earlier: Condition, dose: Condition) -> Condition:
-    """Two doses as one, with the stronger of each figure and the later end. The next loss stays where it was."""
+    """Merge two doses, keeping the stronger of each figure and the later end. The next loss does not move."""
     last = max(earlier, dose, key=_end_rank)
     combined = replace(
         earlier,
@@ -94,17 +94,17 @@ def _combined(game: Game, character: Character, earlier: Condition, dose: Condit
 
 
 def _chance_to_resist(game: Game, character: Character, condition: Condition) -> tuple[bool, int]:
-    """A key that sorts conditions from the one with no test at all to the one with the easiest."""
+    """Return a key that sorts conditions from one that has no test to the one with the easiest test."""
     return bool(condition.resist), total(resist_terms(game, character, condition)) if condition.resist else 0
 
 
 def _awaits_a_turn(context: RulesContext, condition: Condition) -> bool:
-    """Whether one of the turns that it is to cover in its last round is still to come."""
+    """Return whether a turn that the condition must cover in its last round is still to come."""
     return turns.any_to_come(context.game, context.world, condition.ends_after)
 
 
 def run_out(context: RulesContext, character: Character, condition: Condition) -> None:
-    """End a condition whose time is up, unless it has turns of this round to cover. It takes no more points."""
+    """End a condition whose time is up. If it must still cover turns of this round, it lingers and takes no points."""
     if condition.overdue or not _awaits_a_turn(context, condition):
         end(context, character, condition, "elapsed")
         return
@@ -114,7 +114,7 @@ def run_out(context: RulesContext, character: Character, condition: Condition) -
 
 
 def end_with_the_turn(context: RulesContext, character: Character) -> None:
-    """End the conditions in their last round whose place in the order of turns has come, or whose fight is over."""
+    """End the conditions that are in their last round, once their last turn is over or the fight has ended."""
     for condition in list(character.conditions):
         if context.world.fight_started_at is None:
             condition.ends_after = []
@@ -127,7 +127,7 @@ def _is_in_last_round(context: RulesContext, condition: Condition) -> bool:
         return True
     if not condition.ends_after or condition.ends_at is None:
         return False
-    # One that began between the start and the end of a round may reach its place before its second.
+    # A condition that began in the middle of a round may see its last turn end before its time is up.
     loses_again = condition.due_at is not None and condition.due_at <= condition.ends_at
     return not loses_again and condition.ends_at < turns.next_round_at(context.game, context.world)
 
@@ -144,6 +144,7 @@ def resist_terms(game: Game, character: Character, condition: Condition) -> Term
 
 
 def take_loss(context: RulesContext, character: Character, condition: Condition) -> None:
+    """Take a condition's regular loss of points, then roll to resist it if it has a test."""
     game = context.game
     before = character.points
     named = ConditionName.of(condition)
@@ -166,4 +167,5 @@ def take_loss(context: RulesContext, character: Character, condition: Condition)
 
 
 def loss_at(character: Character, at: int) -> int:
+    """Return the points that a character's conditions will take at that second."""
     return sum(condition.loses for condition in character.conditions if condition.due_at == at)

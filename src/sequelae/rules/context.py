@@ -17,19 +17,21 @@ if TYPE_CHECKING:
 
 
 _GMS_PURPOSES = ("complication", "sequela")
-"""They have a chance, and yet are no character's own rolls."""
+"""The rolls that the GM always makes, although they have a target number like a character's own rolls."""
 
 
 @dataclass
 class RulesContext(Generic[W, T]):
+    """What one action works on: a copy of the world, the game, the dice and the events so far."""
+
     world: World
     game: "Game[W, T]"
     dice: Dice
     last_ids: Counter[str] = field(default_factory=Counter)
-    """The highest id ever given, by table."""
+    """The highest id that was ever given, by database table."""
     events: list[Event] = field(default_factory=list)
     rolled: list[tuple[int, Roll]] = field(default_factory=list, init=False)
-    """Every roll so far, with whom it was about."""
+    """Every roll so far, with the id of the character whom it was about."""
     _attacker: Character | None = field(default=None, init=False)
     _story: dict[int, list[str]] = field(default_factory=dict, init=False)
 
@@ -39,15 +41,15 @@ class RulesContext(Generic[W, T]):
 
     @property
     def sees_everyone(self) -> bool:
-        """Whether the world holds the hidden characters too, without whom the order of turns is incomplete."""
+        """Return whether the world holds the hidden characters too. Without them, the order of turns is incomplete."""
         return True
 
     def wound(self, character: Character, number: int) -> W:
-        """Any of their wounds, healed or not."""
+        """Return a character's wound by its number, whether or not it has healed."""
         return self.game.wound(character, number)
 
     def every_wound(self, character: Character) -> list[Wound]:
-        """With the healed ones, which they may not be carrying."""
+        """Return all of a character's wounds, including healed ones that are not loaded."""
         return character.wounds
 
     def new_id(self, table: str) -> int:
@@ -65,13 +67,17 @@ class RulesContext(Generic[W, T]):
         by: Character | None = None,
         test: bool = False,
     ) -> Roll:
-        """A roll about a character. `by` is who holds the dice, if that is someone else."""
+        """Make a roll about a character, or raise a `Question` if a person must roll.
+
+        `by` is who rolls, if not them.
+        """
         label = self.game.purpose_label(purpose)
         if purpose in self.game.attack_purposes:
             owner = by or self._attacker
         else:
             owner = None if target is None or purpose in _GMS_PURPOSES else by or character
-        roller, asked = owner or by or character, self.dice.who_rolls(character, purpose, owner)
+        roller = owner or by or character
+        asked = self.dice.who_rolls(character, purpose, owner)
         if asked == "player":
             risk = target is not None and not test
             raise PlayerRollNeeded(purpose, str(die), character.id, roller.id, target, over, risk, purpose == "death")
@@ -84,12 +90,13 @@ class RulesContext(Generic[W, T]):
         return roll
 
     def test(self, character: Character, purpose: str, chance: int, *, by: Character | None = None) -> Test:
+        """Roll against a chance, by the game's rule for tests."""
         rule = self.game.test_rule(chance)
         return rule.judge(self.roll(character, purpose, rule.die, rule.target, over=rule.over, by=by, test=True))
 
     @contextmanager
     def attack_by(self, attacker: Character | None) -> Iterator[None]:
-        """One hit, whose dice are its own."""
+        """Treat the block as one hit by that attacker. The hit has its own dice counters."""
         self.world.attacks += 1
         self._attacker = attacker
         try:
@@ -99,7 +106,7 @@ class RulesContext(Generic[W, T]):
             self._attacker = None
 
     def narrate(self, character: Character, words: str, *, afresh: bool = False) -> None:
-        """Add to what the table is told when it is next asked for a die about them."""
+        """Add words to the prompt for the next real die about a character. `afresh` drops the earlier words."""
         self._story[character.id] = [*([] if afresh else self._story.get(character.id, [])), words]
 
     def record(
@@ -145,6 +152,9 @@ class RulesContext(Generic[W, T]):
         self.events.append(event)
 
     def move_last_event(self, index: int, at: int | None = None) -> None:
-        """Put a headline, which could only be written last, before the events that it sums up."""
+        """Move the last event to that index.
+
+        A headline is recorded last, but goes before the events that it sums up.
+        """
         event = self.events.pop()
         self.events.insert(index, event if at is None else replace(event, at=at))

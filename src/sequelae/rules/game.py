@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar, Generic, cast
+from typing import ClassVar, Generic, cast
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
@@ -367,7 +367,7 @@ class Game(ABC, Generic[W, T]):
     def check_location(self, wound: W) -> None:
         """Refuse a wound that cannot be where the GM has put it."""
 
-    def check_weapon(self, options: Mapping[str, Any]) -> None:
+    def check_weapon(self, options: Values) -> None:
         """Refuse a weapon that the game cannot use."""
         self.explain_weapon(options)
 
@@ -404,7 +404,7 @@ class Game(ABC, Generic[W, T]):
         """Return the arithmetic of a blow before any die is rolled, as lines of text."""
 
     @abstractmethod
-    def explain_weapon(self, options: Mapping[str, Any]) -> str:
+    def explain_weapon(self, options: Values) -> str:
         """Return a short description of a weapon's damage."""
 
     @abstractmethod

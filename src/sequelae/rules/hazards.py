@@ -14,7 +14,10 @@ HARMLESS_METRES = 1
 
 
 def fall(context: RulesContext, character: Character, height: float, location: str | None) -> None:
-    """The journal gives the height as it was typed. Only its whole metres count, which no game prints."""
+    """Resolve a fall.
+
+    The journal gives the height as it was typed, but only whole metres count, which is our ruling.
+    """
     metres = math.floor(height)
     rule = "fall" if metres == height else "fall.whole_metres"
     context.record(Fell(height, harmless=metres <= HARMLESS_METRES), character, rule=rule)
@@ -35,8 +38,9 @@ def expose(
     by: Character | None = None,
     rolls: Sequence[Roll] = (),
 ) -> None:
-    """Start an exposure. `rolls` are those that gave its interval."""
-    rules, lingering = context.game.tables.exposure, context.game.exposure_types[damage_type]
+    """Start an exposure. `rolls` are the dice that gave its interval, if any."""
+    rules = context.game.tables.exposure
+    lingering = context.game.exposure_types[damage_type]
     location, where = locate(context, character, location)
     rule = "exposure.cold_seconds" if lingering.slow and not every else "rule.exposure"
     every = every or (rules.cold_seconds if lingering.slow else context.game.tables.round_seconds)
@@ -64,6 +68,7 @@ def _ends_alone(lingering: Lingering, fed: bool) -> bool:
 
 
 def strike(context: RulesContext, character: Character, exposure: Exposure) -> None:
+    """Resolve an exposure's next strike, and end the exposure if that was its last."""
     if exposure.location in context.game.missing_limbs(character):
         end(context, character, exposure, "released")
         return

@@ -23,12 +23,13 @@ def _record(context: RulesContext, change: ProsthesisChange, character: Characte
 
 
 def fit(context: RulesContext, character: Character, sequela: Sequela, prosthesis: Prosthesis) -> None:
-    """In place of the one that they had there, if any."""
+    """Fit a prosthesis to a sequela, in place of any that was there."""
     sequela.prosthesis = prosthesis
     _record(context, "fitted", character, sequela)
 
 
 def _fitted(character: Character, sequela: Sequela) -> Prosthesis:
+    """Return a sequela's prosthesis, or refuse if it has none."""
     if sequela.prosthesis is None:
         message = _("{name} has no prosthesis for sequela #{number}.")
         raise Refused(message.format(name=character.name, number=sequela.number), field="sequela")
@@ -51,14 +52,14 @@ def remove(context: RulesContext, character: Character, sequela: Sequela) -> Non
 
 
 def break_prosthesis(context: RulesContext, character: Character, location: str) -> None:
-    """What would have been a grave wound of an artificial limb."""
+    """Break the prosthesis at a location. This happens in place of a grave wound to an artificial limb."""
     sequela = context.game.lost_limbs(character)[location]
     if not _fitted(character, sequela).broken:
         set_broken(context, character, sequela, True)
 
 
 def graft(context: RulesContext, patient: Character, sequela: Sequela, prosthesis: Prosthesis | None) -> Operation:
-    """The operation that removes a sequela or, given a prosthesis, fits that in its place."""
+    """Return the operation that removes a sequela or, if a prosthesis is given, fits it to the sequela."""
 
     def succeed() -> None:
         if prosthesis is None:
@@ -71,13 +72,16 @@ def graft(context: RulesContext, patient: Character, sequela: Sequela, prosthesi
 
 
 def amputation(context: RulesContext, patient: Character, location: str) -> Operation:
-    """The operation that takes a limb off, and its wounds with it."""
-    game, names = context.game, {"name": patient.name, "location": context.game.location_label(location)}
+    """Return the operation that takes off a limb and closes its wounds, or refuse."""
+    game = context.game
+    names = {"name": patient.name, "location": context.game.location_label(location)}
     wounds.require_flesh(game, patient, location)
     if game.part_of(location) not in LIMBS or (key := game.amputated(location)) is None:
         raise Refused(_("Only a limb can be amputated."), field="location")
     hurt = [wound for wound in patient.open_wounds if wound.location == location]
-    if any(wound.state == "unstable" for wound in hurt) or any(one.location == location for one in patient.exposures):
+    if any(wound.state == "unstable" for wound in hurt) or any(
+        exposure.location == location for exposure in patient.exposures
+    ):
         raise Refused(_("{name} must first be out of danger there ({location}).").format(**names), field="location")
 
     def take_off() -> None:

@@ -1,10 +1,10 @@
-"""The games that can be played: every folder of `games` whose `__init__` names a `GAME`, and game files."""
+"""Find the games that can be played: each folder of `games` whose `__init__` names a `GAME`, and game files."""
 
 import importlib
 from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any, cast
+from types import ModuleType
 
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
@@ -24,16 +24,25 @@ def _game_in(folder: str) -> type[Game] | None:
 
 @cache
 def games() -> dict[str, type[Game]]:
+    """Return the class of every built-in game, by id."""
     return {game.id: game for game in map(_game_in, _folders()) if game}
 
 
-def interpreter() -> Any:
-    """The class of every game that comes from a file."""
-    return importlib.import_module(f"{__package__}.games.any_game.game").FileGame
+def _file_games() -> ModuleType:
+    """Import the interpreter of game files by name, as every game is, so that the core depends on no game."""
+    return importlib.import_module(f"{__package__}.games.any_game.game")
+
+
+def interpreter() -> type[Game]:
+    """Return the class of every game that comes from a file."""
+    game: type[Game] = _file_games().FileGame
+    return game
 
 
 def game_of(file: Data) -> Game:
-    return cast(Game, interpreter().read(file))
+    """Return the game that the content of a game file describes, or refuse it."""
+    game: Game = _file_games().FileGame.read(file)
+    return game
 
 
 def title_of(game_id: str) -> str:
@@ -41,14 +50,18 @@ def title_of(game_id: str) -> str:
 
 
 def purposes_of(game: Game) -> dict[str, str]:
-    """What a real die can be given for. One that is another game's is accepted, and is reported as unused."""
+    """Return the label of each purpose that a real die can be given for.
+
+    The purposes of other games are included, so that such a die is reported as unused rather than refused.
+    """
     others = {key: label for other in games().values() for key, label in other.purposes.items()}
     return {**CORE_PURPOSES, **others, **game.purposes}
 
 
 def game_type(name: str) -> type[Game]:
+    """Return the class of the game that has this id or title, in any language, or refuse."""
     if name.startswith(FILE_PREFIX):
-        return cast(type[Game], interpreter())
+        return interpreter()
     folder = name.replace("-", "_")  # If it is there, the other games need not be loaded.
     if folder in _folders() and (game := _game_in(folder)) and game.id == name:
         return game

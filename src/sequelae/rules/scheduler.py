@@ -12,7 +12,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.events.care import CareEnded, PointsRecovered
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character
+from sequelae.rules.state import Character, Condition, Exposure, Wound
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.rules.wording.phrases import counted_points
@@ -20,7 +20,7 @@ from sequelae.value import Value, replace
 
 
 class Danger(Value):
-    """What a wait stopped short of."""
+    """A moment at which a player character could die, and before which a wait has stopped."""
 
     at: int
     character: int
@@ -29,7 +29,7 @@ class Danger(Value):
 
 
 def settle(context: RulesContext, since: int = 0) -> set[int]:
-    """Finish an action whose events start at that index, and return the ids of the characters whom they name."""
+    """Finish an action whose events start at index `since`, and return the ids of the characters whom they name."""
     if context.sees_everyone:
         turns.hold(context.game, context.world)
         for character in context.world.characters.values():
@@ -38,7 +38,7 @@ def settle(context: RulesContext, since: int = 0) -> set[int]:
 
 
 def _end_with_the_turn(context: RulesContext, character: Character) -> None:
-    """End what lasts a number of rounds, if its place in the order of turns has come or the fight is over."""
+    """End the wounds and conditions that last a number of rounds, if their last turn or the fight is over."""
     if not character.active or not (character.conditions or character.wounds):
         return
     mark = len(context.events)
@@ -50,7 +50,7 @@ def _end_with_the_turn(context: RulesContext, character: Character) -> None:
 
 
 def _retime(context: RulesContext, since: int = 0) -> set[int]:
-    """Bring the timers of everyone named in the events from that index on in line with their state."""
+    """Update the timers of everyone who is named in the events from index `since` on, and return their ids."""
     touched = {event.character for event in context.events[since:] if event.character is not None}
     for character_id in sorted(touched):
         character = context.world.characters.get(character_id)
@@ -61,6 +61,7 @@ def _retime(context: RulesContext, since: int = 0) -> set[int]:
 
 
 def next_moment(context: RulesContext) -> int | None:
+    """Return the time of the earliest timer of any character, or None if there is none."""
     moments = (next_due(context.game, character, context.now) for character in context.world.characters.values())
     return min((moment for moment in moments if moment is not None), default=None)
 
@@ -73,10 +74,11 @@ def advance(
     *,
     routine: bool = False,
 ) -> Danger | None:
-    """Resolve everything due up to `until`, or until `done` says so.
+    """Resolve everything that is due up to `until`, or until `done` returns true.
 
-    It goes through `risks` seconds at which a player character could die (None: all of them), then stops a second
-    before the next one. In `routine` time, players are asked only for the rolls on which their lives hang.
+    `risks` is how many moments at which a player character could die are played through, or None for all of them. The
+    clock stops one second before the next such moment, which is returned. In `routine` time, players are asked only for
+    the rolls that could kill them.
     """
     characters = context.world.characters
     queue: list[tuple[int, int]] = []
@@ -90,7 +92,8 @@ def advance(
     for character in characters.values():
         plan(character)
     while queue and queue[0][0] <= until:
-        moment, waiting = queue[0][0], set()
+        moment = queue[0][0]
+        waiting = set()
         while queue and queue[0][0] == moment:
             waiting.add(heapq.heappop(queue)[1])
         # An entry is stale if that character's timers have moved since it was queued.
@@ -120,7 +123,7 @@ def advance(
 
 
 def step(context: RulesContext, character: Character, moment: int) -> None:
-    """`advance` for a world in which only they have timers, and none before that moment."""
+    """Resolve one character's next moment. This is a fast `advance`, for a world in which nobody else has timers."""
     context.world.clock = moment
     _resolve(context, character)
 
@@ -145,7 +148,7 @@ def _first_danger(context: RulesContext, due: list[Character], at: int) -> Dange
 
 
 def threat(context: RulesContext, character: Character, at: int) -> str | None:
-    """Why what falls due for them at that second could kill them, or None if it cannot."""
+    """Return why the timers that run out at that second could kill the character, or None if they cannot."""
     game = context.game
     if character.heart_fails_at == at:
         return _("the heart has been stopped too long")
@@ -158,7 +161,7 @@ def threat(context: RulesContext, character: Character, at: int) -> str | None:
 
 
 def _resolve(context: RulesContext, character: Character) -> set[int]:
-    """Play one character's second, and return whom it touched."""
+    """Resolve a character's timers that are due now, and return the ids of everyone who was affected."""
     touched: set[int] = set()
     for timer in timers(context.game, character, after=context.now - 1):
         if timer.at == context.now:
@@ -187,29 +190,31 @@ def _discharge(context: RulesContext, character: Character) -> None:
 
 
 def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
-    game, subject = context.game, timer.subject
-    match timer.kind:
-        case "strike":
-            context.narrate(character, _(game.exposure_types[subject.type].state), afresh=True)
-            hazards.strike(context, character, subject)
-        case "treatment":
+    """Do what happens when a timer runs out."""
+    game = context.game
+    match timer.kind, timer.subject:
+        case "strike", Exposure() as exposure:
+            context.narrate(character, _(game.exposure_types[exposure.type].state), afresh=True)
+            hazards.strike(context, character, exposure)
+        case "treatment", _:
             context.narrate(character, _("aid ends"), afresh=True)
             game.end_treatment(context, character)
-        case "wound":
-            wound = f"{game.location_label(subject.location)}, {game.outlook(character, subject).severity}"
-            context.narrate(character, wound, afresh=True)
-            game.resolve_wound(context, character, subject)
-        case "condition-loss":
-            context.narrate(character, condition_name(game, subject.key, subject.label), afresh=True)
-            conditions.take_loss(context, character, subject)
-        case "condition-end":
-            conditions.run_out(context, character, subject)
-        case "heart":
+        case "wound", Wound() as wound:
+            words = f"{game.location_label(wound.location)}, {game.outlook(character, wound).severity}"
+            context.narrate(character, words, afresh=True)
+            game.resolve_wound(context, character, wound)
+        case "condition-loss", Condition() as condition:
+            context.narrate(character, condition_name(game, condition.key, condition.label), afresh=True)
+            conditions.take_loss(context, character, condition)
+        case "condition-end", Condition() as condition:
+            conditions.run_out(context, character, condition)
+        case "heart", _:
             vitals.kill(context, character, "heart")
-        case "waking":
+        case "waking", _:
             vitals.wake(context, character)
-        case "midnight":
+        case "midnight", _:
             gain = midnight_gain(game, character)
-            character.points, character.shortfall = character.points + gain, 0
+            character.points += gain
+            character.shortfall = 0
             maximum = game.max_points(character)
             context.record(PointsRecovered(gain, character.points, maximum), character, rule="recovery")

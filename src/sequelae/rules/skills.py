@@ -7,6 +7,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NAME, find_field
 from sequelae.rules.game import Game, Terms
+from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import Character
 from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import fold_key
@@ -37,9 +38,13 @@ def _families(game: Game, character: Character, key: str, affected: Container[st
     """Return the affected broad skills, such as melee, that cover a weapon which the character uses with that skill."""
     if game.combat is None:
         return set()
-    wielded = (weapon.options for weapon in character.weapons if "uses" in weapon.options)
-    named = ((game.combat.family(options), options["uses"]) for options in wielded)
-    return {family for family, uses in named if family in affected and value_key(game, uses, character) == key}
+    families = set()
+    for weapon in character.weapons:
+        if uses := WeaponOptions.of(weapon.options).uses:
+            family = game.combat.family(weapon.options)
+            if family in affected and value_key(game, uses, character) == key:
+                families.add(family)
+    return families
 
 
 def effect_terms(game: Game, character: Character, key: str, family: str | None = None) -> Terms:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sequelae.rules.fields import Values
 from sequelae.text import fold
 
 Status = Literal["conscious", "unconscious", "dead"]
@@ -39,7 +40,7 @@ class Weapon:
 
     id: int
     name: str
-    options: dict[str, Any]
+    options: Values
     """The values of the game's weapon fields."""
 
 
@@ -123,7 +124,7 @@ class Medic:
 
     helper: int | None = None
     """The id of the character who helps, or None for someone who has no sheet."""
-    options: dict[str, Any] = field(default_factory=dict)
+    options: Values = field(default_factory=dict)
     """The values of the game's fields for aid or care."""
 
 

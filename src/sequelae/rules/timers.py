@@ -1,20 +1,23 @@
 """A character's timers, as the one list that the scheduler and the screens all read."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Literal
 
 from sequelae.rules.clock import next_midnight
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character
+from sequelae.rules.state import Character, Condition, Exposure, Treatment, Wound
 from sequelae.value import Value
 
 Kind = Literal["strike", "treatment", "wound", "condition-loss", "condition-end", "heart", "waking", "midnight"]
+Subject = Exposure | Treatment | Wound | Condition | Character
 
 
 class Timer(Value):
+    """A moment at which something falls due for a character."""
+
     kind: Kind
     at: int
-    subject: Any
+    subject: Subject
     """The exposure, treatment, wound or condition that is timed. For any other timer it is the character."""
     attribute: str = ""
     """The name of the subject's field that stores `at`. It is empty for midnight, which is not stored."""
@@ -32,7 +35,7 @@ def midnight_gain(game: Game, character: Character) -> int:
     return max(0, min(game.recovery(character), game.max_points(character) - character.points))
 
 
-def _stored_times(character: Character) -> Iterator[tuple[Kind, Any, str]]:
+def _stored_times(character: Character) -> Iterator[tuple[Kind, Subject, str]]:
     """Yield the kind, the subject and the field name of each place where a character can store a timer."""
     yield from (("strike", exposure, "due_at") for exposure in list(character.exposures))
     if character.treatment:

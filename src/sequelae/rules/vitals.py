@@ -15,6 +15,7 @@ from sequelae.rules.timers import timers
 
 
 def require_active(character: Character, field: str = "name") -> None:
+    """Refuse a character who is dead, a template or out of play."""
     if character.dead:
         raise Refused(_("{name} is dead.").format(name=character.name), field=field)
     if character.presence == "template":
@@ -58,7 +59,8 @@ def resurrect(context: RulesContext, character: Character) -> None:
 
 
 def set_presence(context: RulesContext, character: Character, presence: Presence) -> None:
-    previous, character.presence = character.presence, presence
+    previous = character.presence
+    character.presence = presence
     context.record(PresenceChanged(presence, previous, character.dead), character)
     if character.active:
         _thaw(context, character)
@@ -67,6 +69,7 @@ def set_presence(context: RulesContext, character: Character, presence: Presence
 
 
 def _freeze(context: RulesContext, character: Character) -> None:
+    """Stop a character's timers, and any aid or care that they are giving or receiving."""
     stop_treatment(context, character)
     stop_helping(context, character)
     if character.frozen_at is None:
@@ -77,7 +80,7 @@ def _freeze(context: RulesContext, character: Character) -> None:
 
 
 def _lapse_care(context: RulesContext, patient: Character) -> None:
-    """End a plan whose doctor is dead or retired."""
+    """End a patient's plan of care if its doctor is dead or retired."""
     if patient.care.helper is None or not patient.active:
         return
     doctor = context.world.characters.get(patient.care.helper)
@@ -87,10 +90,11 @@ def _lapse_care(context: RulesContext, patient: Character) -> None:
 
 
 def _thaw(context: RulesContext, character: Character) -> None:
-    """Start their timers again with the time that each had left."""
+    """Restart a character's timers, each with the time that it had left."""
     if character.frozen_at is None or not character.active:
         return
-    gap, character.frozen_at = context.now - character.frozen_at, None
+    gap = context.now - character.frozen_at
+    character.frozen_at = None
     for timer in list(timers(context.game, character, context.now)):
         timer.postpone(gap, earliest=context.now + 1)  # What was due at the very second of death comes a second later.
     if character.revival_from is not None:
@@ -107,6 +111,7 @@ def stop_treatment(context: RulesContext, patient: Character) -> None:
 
 
 def patient_of(context: RulesContext, helper: Character) -> Character | None:
+    """Return the character whom a helper is treating now, if any."""
     patients = context.world.characters.values()
     return next((other for other in patients if other.treatment and other.treatment.helper == helper.id), None)
 
@@ -135,6 +140,7 @@ def require_revivable(context: RulesContext, patient: Character) -> None:
 
 
 def revive(context: RulesContext, patient: Character, helper: Character | None, terms: Terms) -> None:
+    """Try to restart a patient's heart."""
     require_revivable(context, patient)
     test = context.test(patient, "aid", total(terms), by=helper)
     event = RevivalTried(terms=terms, success=test.success)
@@ -146,6 +152,7 @@ def revive(context: RulesContext, patient: Character, helper: Character | None, 
 
 
 def update_waking(context: RulesContext, character: Character) -> None:
+    """Roll when an unconscious character will wake, once they are out of danger. Cancel it if they are not."""
     if character.status != "unconscious" or character.has_unstable_wound or character.heart_fails_at is not None:
         character.wakes_at = None
     elif character.wakes_at is None and (rules := context.game.tables.waking):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Required, TypedDict
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -14,29 +14,30 @@ from sequelae.rules.events.care import BecameStable, ComplicationSet, Healed
 from sequelae.rules.events.harm import MissingLimbRolled
 from sequelae.rules.events.sequelae import SequelaAvoided, SequelaGained, SequelaRemoved
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, Sequela, Wound
+from sequelae.rules.state import Character, Sequela, Wound, WoundState
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import at_least, worse_grade
 from sequelae.value import replace
 
-W = TypeVar("W", bound=Wound)
 CUSTOM = "custom"
 """The key of a complication or a sequela that is in no table."""
 
 
 def require_present(game: Game, character: Character, location: str | None) -> None:
-    """A missing limb cannot be aimed at. Its prosthesis can."""
+    """Refuse a location where the limb is missing. A prosthesis counts as present."""
     if location in game.missing_limbs(character):
         require_flesh(game, character, location)
 
 
 def require_flesh(game: Game, character: Character, location: str) -> None:
+    """Refuse a location where the limb is lost, even if it has a prosthesis."""
     if location in game.lost_limbs(character):
         message = _("{name} has lost that limb ({location}).")
         raise Refused(message.format(name=character.name, location=game.location_label(location)), field="location")
 
 
 def locate(context: RulesContext, character: Character, chosen: str | None) -> tuple[str, Roll | None]:
+    """Return where a blow lands, and the roll that decided it if no location was chosen."""
     body = context.game.body(character)
     roll = None if chosen or len(body.locations) == 1 else context.roll(character, "location", body.die)
     rolled = body.location_at(roll.value) if roll else chosen or next(iter(body.locations))
@@ -48,7 +49,7 @@ def locate(context: RulesContext, character: Character, chosen: str | None) -> t
 
 
 def hit_origins(game: Game, target: Character, rolls: Iterable[Roll | None], *, layered: bool) -> dict[str, str]:
-    """The origins of the terms that a hit has in every game: the rolled location, and armour in several layers."""
+    """Return the origins of the terms that a hit has in every game: the rolled location, and layered armour."""
     origins = {"layers": game.origin("armour")} if layered else {}
     if any(roll and roll.purpose == "location" for roll in rolls):
         table_key, _ranges = game.tables.ranges(target.body)
@@ -56,38 +57,59 @@ def hit_origins(game: Game, target: Character, rolls: Iterable[Roll | None], *, 
     return origins
 
 
-def add_wound(context: RulesContext, character: Character, wound_type: type[W], grade: str, **values: Any) -> W:
+class WoundDetails(TypedDict, total=False):
+    """The fields of a new wound that come from its cause, in every game."""
+
+    location: Required[str]
+    type: Required[str]
+    state: WoundState
+    source: str | None
+    dealt_by: str | None
+    description: str
+
+
+class WoundBasics(TypedDict):
+    """The fields of a new wound that the core fills in."""
+
+    id: int
+    number: int
+    grade: str
+    worst_grade: str
+    taken_at: int
+
+
+def next_wound(context: RulesContext, character: Character, grade: str) -> WoundBasics:
+    """Return the basic fields of a character's next wound. The game builds the wound, and adds it to their list."""
     number = character.wounds[-1].number + 1 if character.wounds else 1
-    wound = wound_type(
-        id=context.new_id("wounds"), number=number, grade=grade, worst_grade=grade, taken_at=context.now, **values
-    )
-    character.wounds.append(wound)
-    return wound
+    return WoundBasics(id=context.new_id("wounds"), number=number, grade=grade, worst_grade=grade, taken_at=context.now)
 
 
 def set_grade(wound: Wound, grade: str) -> None:
-    wound.grade, wound.worst_grade = grade, worse_grade(grade, wound.worst_grade)
+    wound.grade = grade
+    wound.worst_grade = worse_grade(grade, wound.worst_grade)
 
 
 def period(game: Game, character: Character, wound: Wound) -> int:
-    slowdown: int = game.tables.afflictions.slowdown if wound.complication else 1
+    """Return the seconds from one step of a wound's healing to the next, slowed by any complication."""
+    slowdown = game.tables.afflictions.slowdown if wound.complication else 1
     return game.healing_period(character, wound) * slowdown
 
 
 def start_period(context: RulesContext, character: Character, wound: Wound, served: Fraction = Fraction(0)) -> None:
-    """`served` is the share of the period that is already behind."""
+    """Start the timer of a stable wound. `served` is the share of the period that has already passed."""
     wound.period = period(context.game, character, wound)
     wound.due_at = context.now + max(1, math.ceil(wound.period * (1 - served)))
 
 
 def share_served(wound: Wound, now: int) -> Fraction:
+    """Return the share of a stable wound's present period that has passed."""
     if wound.due_at is None or not wound.period:
         return Fraction(0)
     return 1 - Fraction(wound.due_at - now, wound.period)
 
 
 def retime(context: RulesContext, character: Character) -> None:
-    """After a change of care, sheet or complication, carry over the share of each period still to serve."""
+    """Rescale the timers of stable wounds after a change of care, sheet or complication, keeping the share served."""
     for wound in context.game.wounds(character, "stable"):
         if wound.period != period(context.game, character, wound):
             start_period(context, character, wound, share_served(wound, context.now))
@@ -96,7 +118,7 @@ def retime(context: RulesContext, character: Character) -> None:
 def stabilise(
     context: RulesContext, character: Character, wound: Wound, risk: int | None, served: Fraction = Fraction(0)
 ) -> None:
-    """Make a wound stable. The first time, it takes that risk and rolls for a complication."""
+    """Make a wound stable. The first time, the wound takes that risk and rolls for a complication."""
     wound.state = "stable"
     if wound.risk is None:
         wound.risk = risk or 0
@@ -107,13 +129,15 @@ def stabilise(
 
 
 def _roll_complication(context: RulesContext, character: Character, wound: Wound) -> None:
-    roll, draw = context.roll(character, "complication", D100, wound.risk), None
+    roll = context.roll(character, "complication", D100, wound.risk)
+    draw = None
     if roll.value <= (wound.risk or 0):
         wound.complication, draw = draw_complication(context, character, wound)
     context.record(ComplicationSet(wound.complication), character, wound, rolls=[roll, draw], rule="rule.risk")
 
 
 def heal(context: RulesContext, character: Character, wound: Wound) -> None:
+    """Close a wound, and add the sequela or the scar that it leaves."""
     close(context, wound)
     context.record(Healed(wound.grade), character, wound)
     if wound.complication and context.game.tables.sequelae:
@@ -128,18 +152,21 @@ def heal(context: RulesContext, character: Character, wound: Wound) -> None:
 
 
 def scar_of(game: Game, wound: Wound) -> str | None:
-    """The sequela that a deep burn is sure to leave."""
+    """Return the key of the scar that a wound is sure to leave, such as a deep burn's, or None."""
     deep = game.damage_types[wound.type].scars and at_least(wound.worst_grade, game.tables.afflictions.scar_from)
     return _by_role(game, wound, "scar") if deep else None
 
 
 def close(context: RulesContext, wound: Wound) -> None:
-    wound.state, wound.grade, wound.healed_at = "healed", wound.worst_grade, context.now
+    """Mark a wound as healed, without rolling for what it leaves."""
+    wound.state = "healed"
+    wound.grade = wound.worst_grade
+    wound.healed_at = context.now
     wound.due_at = wound.period = None
 
 
 def offer_severing(context: RulesContext, character: Character, wound: Wound, decided: bool | None = None) -> None:
-    """A critical cut may sever a limb: the GM says whether this one does."""
+    """Ask the GM whether a critical cut severs the limb, unless that is already `decided`, and apply the answer."""
     game = context.game
     cuts = game.damage_types[wound.type].severs and wound.grade == "critical"
     if character.dead or not cuts or game.part_of(wound.location) not in LIMBS:
@@ -158,8 +185,8 @@ def offer_severing(context: RulesContext, character: Character, wound: Wound, de
 
 
 def _by_role(game: Game, wound: Wound, role: str) -> str | None:
-    entries: dict[str, Affliction] = game.tables.sequelae
-    for key, entry in entries.items():
+    """Return the key of the first sequela that has this role and suits the wound, or None."""
+    for key, entry in game.tables.sequelae.items():
         if entry.role == role and wound.type in entry.types and game.part_of(wound.location) in entry.parts:
             return key
     return None
@@ -178,6 +205,7 @@ def add_sequela(
     description: str = "",
     effects: dict[str, int] | None = None,
 ) -> Sequela:
+    """Give a character a sequela. An amputation removes the sequelae of the flesh that it takes."""
     changes = context.game.tables.effects.get(key, {}) if effects is None else effects
     sequela = Sequela(
         id=context.new_id("sequelae"),
@@ -205,11 +233,11 @@ def remove_sequela(context: RulesContext, character: Character, sequela: Sequela
 
 
 def _amputates(game: Game, key: str) -> int:
-    return int(game.tables.sequelae[key].amputates) if key in game.tables.sequelae else 0
+    return game.tables.sequelae[key].amputates if key in game.tables.sequelae else 0
 
 
 def is_gone(game: Game, character: Character, key: str, location: str) -> bool:
-    """Whether a sequela of the table needs flesh that they have already lost there."""
+    """Return whether a sequela needs flesh that the character has already lost at that location."""
     if location in game.lost_limbs(character):
         return key in game.tables.sequelae and game.tables.sequelae[key].role not in ("stump", "scar")
     there = (sequela for sequela in character.lasting_sequelae if sequela.location == location)
@@ -224,7 +252,7 @@ def sequela_numbered(character: Character, number: int) -> Sequela:
 
 
 def suited(table: dict[str, Affliction], part: str, damage_type: str, grade: str) -> list[str]:
-    """The entries that a wound can draw. One too slight for any draws as a serious wound."""
+    """Return the keys of the entries that a wound can draw. A wound too slight for any draws as a serious one."""
     for tried in (grade, "serious"):
         keys = [key for key, row in table.items() if row.role == "drawn" and row.suits(part, damage_type, tried)]
         if keys:
@@ -242,7 +270,8 @@ def draw_complication(context: RulesContext, character: Character, wound: Wound)
 def draw_sequela(
     context: RulesContext, character: Character, location: str, damage_type: str, grade: str
 ) -> tuple[str, Roll | None]:
-    game, table = context.game, context.game.tables.sequelae
+    game = context.game
+    table = context.game.tables.sequelae
     keys = suited(table, game.part_of(location), damage_type, grade)
     keys = [key for key in keys if not is_gone(game, character, key, location)]
     if location in game.lost_limbs(character):
@@ -254,6 +283,7 @@ def draw_sequela(
 def _draw(
     context: RulesContext, character: Character, purpose: str, keys: list[str], held: set[str | None]
 ) -> tuple[str, Roll | None]:
+    """Roll for one of the keys, avoiding those that are already held if there is any other."""
     keys = [key for key in keys if key not in held] or keys
     if not keys:
         return CUSTOM, None

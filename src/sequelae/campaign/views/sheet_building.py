@@ -200,7 +200,7 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
 
 def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, bool]:
     """Return what happens when a timer runs out, and whether that can kill. A timer not worth showing has no label."""
-    if timer.kind == "wound":
+    if isinstance(timer.subject, Wound):
         return game.outlook(character, timer.subject).next_step, timer.subject.state == "unstable"
     return {
         "heart": (_("death"), True),

@@ -1,4 +1,6 @@
-"""The course of a wound: its danger, first aid, and healing."""
+"""What happens to a wound in a game file once it is taken: its danger, first aid, and healing."""
+
+from typing import Unpack
 
 from sequelae.errors import Refused
 from sequelae.rules import aid, skills, turns, vitals, wounds
@@ -6,29 +8,31 @@ from sequelae.rules.clock import LONGEST
 from sequelae.rules.dice import Roll
 from sequelae.rules.durations import counts_rounds
 from sequelae.rules.events.care import AidGiven, AidStarted
-from sequelae.rules.fields import Values
 from sequelae.rules.game import Terms, total
 from sequelae.rules.games.any_game.events import Endangered, SurvivalRolled
+from sequelae.rules.games.any_game.fields import WoundOptions
 from sequelae.rules.games.any_game.tables import Check, FileContext, FileRules, FileWound, GradeRow
 from sequelae.rules.odds import passing
 from sequelae.rules.state import Character, Medic, Treatment
 
 
 def harm_of(game: FileRules, wound: FileWound) -> GradeRow:
-    harm: GradeRow = game.tables.harm(wound.own_grade, wound.injury)
-    return harm
+    """Return what a wound does, according to its grade and its injury."""
+    return game.tables.harm(wound.own_grade, wound.injury)
 
 
 def rule_of(wound: FileWound) -> str:
+    """Return the rule key of a wound's injury, or of its grade if it has no injury."""
     return f"injuries.{wound.injury.replace('.', '.rows.')}" if wound.injury else f"grades.{wound.own_grade}"
 
 
 def figure(game: FileRules, character: Character, written: int | str) -> int:
-    """A sum with no dice, on the sheet's own numbers: no wound makes the next one worse."""
+    """Work out a sum that has no dice. It uses base values, so that one wound does not make the next one worse."""
     return total(game.tables.amount(written).terms(lambda key: game.base_value(character, key)))
 
 
 def check_time(game: FileRules, text: str | None) -> None:
+    """Refuse a healing time that cannot be parsed."""
     try:
         game.tables.time(text or "1s")
     except ValueError as error:
@@ -36,7 +40,7 @@ def check_time(game: FileRules, text: str | None) -> None:
 
 
 def roll_time(context: FileContext, character: Character, purpose: str, text: str) -> tuple[int, list[Roll]]:
-    """Never less than one of its units."""
+    """Roll a duration, and return its seconds and its rolls. It is never less than one of its units."""
     check_time(context.game, text)
     amount, unit = context.game.tables.time(text)
     rolls = [context.roll(character, purpose, die) for die in amount.dice]
@@ -44,28 +48,36 @@ def roll_time(context: FileContext, character: Character, purpose: str, text: st
     return min(LONGEST, max(1, count) * unit), rolls
 
 
-def penalty_in(options: Values) -> int | None:
-    """Return the penalty that the GM gave, with or without its sign, or None if the file's own applies."""
-    penalty: int | None = options.get("penalty")
-    return None if penalty is None else -abs(penalty)
-
-
 def lasting_effects(game: FileRules, grade: str, injury: str | None) -> dict[str, int]:
-    """Until it heals. Those of a permanent injury are its sequela's."""
+    """Return the effects that a wound has until it heals. A permanent injury's effects belong to its sequela."""
     row = game.tables.injury(injury)
     for_good = row and (row.permanent or row.severs) and row.effects
     return {} if for_good else dict(game.tables.harm(grade, injury).effects or {})
 
 
 def add(
-    context: FileContext, character: Character, grade: str, injury: str | None, typed: Values, **common: object
+    context: FileContext,
+    character: Character,
+    grade: str,
+    injury: str | None,
+    typed: WoundOptions,
+    **details: Unpack[wounds.WoundDetails],
 ) -> tuple[FileWound, list[Roll]]:
-    game, harm = context.game, context.game.tables.harm(grade, injury)
-    time = typed.get("heals_in") or harm.heals
+    """Give a character a new wound with no timer yet. Return it, with the rolls that gave its healing time."""
+    game = context.game
+    harm = context.game.tables.harm(grade, injury)
+    time = typed.heals_in or harm.heals
     seconds, rolls = roll_time(context, character, "healing", time)
-    own = {"own_grade": grade, "injury": injury, "heals_in": seconds, "penalty": penalty_in(typed)}
-    effects = lasting_effects(game, grade, injury)
-    wound = wounds.add_wound(context, character, FileWound, harm.like, effects=effects, **own, **common)
+    wound = FileWound(
+        own_grade=grade,
+        injury=injury,
+        heals_in=seconds,
+        penalty=typed.signed_penalty,
+        effects=lasting_effects(game, grade, injury),
+        **wounds.next_wound(context, character, harm.like),
+        **details,
+    )
+    character.wounds.append(wound)
     if counts_rounds(time) and not harm.deadly:
         wound.ends_after = turns.over(game, context.world)
     if (row := game.tables.injury(injury)) and row.description and not wound.description:
@@ -83,6 +95,7 @@ def endanger(context: FileContext, character: Character, wound: FileWound) -> No
 
 
 def begin(context: FileContext, character: Character, wound: FileWound) -> None:
+    """Start a new wound's danger if it is deadly, and its healing if it is not."""
     if harm_of(context.game, wound).deadly:
         endanger(context, character, wound)
     else:
@@ -97,7 +110,7 @@ def stabilise(context: FileContext, patient: Character, wound: FileWound) -> Non
 
 def check_terms(game: FileRules, character: Character, check: Check) -> Terms:
     own = skills.own_terms(game, character, check.test) if check.test else []
-    return own + [("modifier", check.modifier)] * bool(check.modifier or not own)
+    return [*own, ("modifier", check.modifier)] if check.modifier or not own else own
 
 
 def _heal(context: FileContext, character: Character, wound: FileWound) -> None:
@@ -121,6 +134,7 @@ def heal_with_the_turn(context: FileContext, character: Character) -> None:
 
 
 def run_out(context: FileContext, character: Character, wound: FileWound) -> None:
+    """Do what happens when a wound's timer runs out: it heals, calls for a check, or kills."""
     harm = harm_of(context.game, wound)
     if wound.state == "stable":
         if wound.overdue or not turns.any_to_come(context.game, context.world, wound.ends_after):
@@ -161,7 +175,8 @@ def start_aid(context: FileContext, patient: Character, wound: FileWound, medic:
 
 
 def end_aid(context: FileContext, patient: Character, treatment: Treatment) -> None:
-    wound, helper = context.game.wound(patient, treatment.wound), aid.helper_of(context, treatment)
+    wound = context.game.wound(patient, treatment.wound)
+    helper = aid.helper_of(context, treatment)
     terms = aid_terms(context, wound, treatment)
     test = context.test(patient, "aid", total(terms), by=helper)
     patient.treatment = None

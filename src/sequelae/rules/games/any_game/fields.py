@@ -1,4 +1,4 @@
-"""The inputs that a game file has on a sheet and in each action."""
+"""The inputs that a game file has on a sheet and in each action, and the typed options that they give."""
 
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules import limits
@@ -15,6 +15,7 @@ from sequelae.rules.fields import (
 )
 from sequelae.rules.games.any_game.amounts import FRACTIONS
 from sequelae.rules.games.any_game.tables import Tables
+from sequelae.rules.options import Options
 from sequelae.value import replace
 
 PURPOSES = {
@@ -61,6 +62,30 @@ WEAPON = (DAMAGE, TYPE, PIERCE, RANGED, USES)
 BY_HAND = (PENALTY, HEALS_IN)
 """The inputs with which the GM says what wound a hit makes."""
 AID = (SKILL, MODIFIER)
+
+
+class WoundOptions(Options):
+    """The values of the fields with which the GM describes a wound."""
+
+    grade: str | None = None
+    injury: str | None = None
+    penalty: int | None = None
+    heals_in: str | None = None
+
+    @property
+    def signed_penalty(self) -> int | None:
+        """Return the penalty as a modifier, whether or not the GM typed its minus. None means the file's own."""
+        return None if self.penalty is None else -abs(self.penalty)
+
+
+class BlowOptions(WoundOptions):
+    """The values of the `WEAPON` fields, with `BONUS` or the `BY_HAND` fields."""
+
+    damage: str | None = None
+    type: str | None = None
+    pierce: int = 0
+    ranged: bool = False
+    bonus: int = 0
 
 
 def sheet(tables: Tables) -> tuple[Field, ...]:

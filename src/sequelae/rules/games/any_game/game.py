@@ -1,9 +1,9 @@
-"""A game file, as the core sees it."""
+"""The `Game` class that interprets a game file, and the freeform game that is built on it."""
 
 import math
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -17,9 +17,11 @@ from sequelae.rules.games import common
 from sequelae.rules.games.any_game import checks, course, fields, hits, reading, rule_names, wording
 from sequelae.rules.games.any_game.combat import FileCombat
 from sequelae.rules.games.any_game.events import EVENT_TYPES, harm_name
+from sequelae.rules.games.any_game.fields import BlowOptions, WoundOptions
 from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
 from sequelae.rules.games.any_game.tables import CombatRules, FileContext, FileWound, Tables, TypeRow
+from sequelae.rules.options import WeaponOptions
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Medic
 from sequelae.rules.tables import Data
@@ -35,11 +37,15 @@ _CORE_RULES = {
     "rule.dodge": "combat.dodge",
     "rule.parry": "combat.parry",
 }
-"""Where a file speaks of the rules that the core plays."""
+"""For each rule that the core plays, the key under which a game file sets it."""
 
 
 class FileGame(Game[FileWound, Tables]):
-    """The class declares what any file may ask for, which the command line offers; an instance, what its own does."""
+    """A game that a file describes.
+
+    The class attributes hold every field that any file may have, for the command line. An instance replaces them with
+    those of its own file.
+    """
 
     id = "FILE"
     address = ""
@@ -73,20 +79,23 @@ class FileGame(Game[FileWound, Tables]):
         self.armour_columns = {key: words.message for key, words in tables.armour.numbers.items()}
         self.care_levels = {key: row.name.message for key, row in tables.care.items()}
         harms = (*tables.grades.values(), *(row for _key, row in tables.every_injury()))
-        self.aid_skill, self.aid_fields = tables.aid.test, fields.AID if any(harm.deadly for harm in harms) else ()
+        self.aid_skill = tables.aid.test
+        self.aid_fields = fields.AID if any(harm.deadly for harm in harms) else ()
         self.dies_without_points = tables.points.at_zero == "dead"
         self.gm_resolves_hits = tables.wounds.when == "gm"
         self.looks = None if self.gm_resolves_hits or tables.injuries else common.LOOKS
         self.combat = FileCombat(tables.combat) if tables.combat and not self.gm_resolves_hits else None
-        self.sheet_fields, self.weapon_fields = fields.sheet(tables), fields.weapon(tables)
+        self.sheet_fields = fields.sheet(tables)
+        self.weapon_fields = fields.weapon(tables)
         self.attack_fields = fields.BY_HAND if self.gm_resolves_hits else (fields.BONUS,)
-        self.vital_keys, self.test_keys = ("points",), tuple(tables.attributes)
+        self.vital_keys = ("points",)
+        self.test_keys = tuple(tables.attributes)
         self.rule_names = rule_names.NAMES | self._own_names()
         checks.check(self)
 
     @classmethod
     def read(cls, file: Data) -> Self:
-        """The game of a file that a GM has written. A faulty one is refused with the key and the cause."""
+        """Return the game in a file that a GM has written, or refuse the file with the faulty key and the cause."""
         return cls(reading.tables_of(file, origin="file"))
 
     def _damage_type(self, row: TypeRow) -> DamageType:
@@ -99,12 +108,14 @@ class FileGame(Game[FileWound, Tables]):
         names: dict[str, str] = {
             f"injuries.{key.partition('.')[2]}": row.name.message for key, row in self.tables.every_injury()
         }
-        for table in ("attributes", "types", "grades", "care"):
-            names |= {f"{table}.{key}": row.name.message for key, row in getattr(self.tables, table).items()}
+        names |= {f"attributes.{key}": row.name.message for key, row in self.tables.attributes.items()}
+        names |= {f"types.{key}": row.name.message for key, row in self.tables.types.items()}
+        names |= {f"grades.{key}": row.name.message for key, row in self.tables.grades.items()}
+        names |= {f"care.{key}": row.name.message for key, row in self.tables.care.items()}
         return names
 
     def origin(self, key: str) -> str:
-        """A rule is the file's if the file says anything of it."""
+        """Return a rule's origin. The rule counts as the file's if the file sets any value under it."""
         if key == "recovery":
             each = {self.origin(f"care.{level}.recovery") for level in self.care_levels}
             return next((origin for origin in ("table", "file") if origin in each), "house")
@@ -114,6 +125,7 @@ class FileGame(Game[FileWound, Tables]):
 
     @cached_property
     def _written(self) -> set[str]:
+        """Return the key of every table in which the file sets a value."""
         paths = (key.split(".") for key, origin in self.tables.origins.items() if origin == "file")
         return {".".join(path[:end]) for path in paths for end in range(1, len(path))}
 
@@ -122,9 +134,11 @@ class FileGame(Game[FileWound, Tables]):
         yield f"care.{character.care.level}", character.care.level in tables.care
         yield from ((f"attributes.{key}", key in self.test_keys) for key in character.attributes if key != "points")
         yield from ((f"attributes.{key}", key in self.test_keys) for key in character.skills)
-        kinds = [*(one.type for one in character.wounds), *(one.options.get("type") for one in character.weapons)]
+        kinds: list[str | None] = [wound.type for wound in character.wounds]
+        kinds += [BlowOptions.of(weapon.options).type for weapon in character.weapons]
         yield from ((f"types.{kind}", kind in tables.types) for kind in kinds if kind)
-        yield from ((f"types.{one.type}", one.type in self.exposure_types) for one in character.exposures)
+        for exposure in character.exposures:
+            yield f"types.{exposure.type}", exposure.type in self.exposure_types
         for wound in self.wounds(character):
             yield f"grades.{wound.own_grade}", wound.own_grade in tables.grades
             yield course.rule_of(wound), bool(tables.injury(wound.injury))
@@ -141,14 +155,14 @@ class FileGame(Game[FileWound, Tables]):
 
     @cached_property
     def _tested_by_rules(self) -> set[str]:
-        """The folded keys of our skills, and of all that a rule, a starter weapon or a preset condition tests."""
-        words = [weapon.options.get("uses") for weapon in self.tables.catalogue.weapons.values()]
+        """Return the folded keys of the built-in skills, and of all that a rule, a starter weapon or a preset tests."""
+        words = [WeaponOptions.of(weapon.options).uses for weapon in self.tables.catalogue.weapons.values()]
         words += [preset.resist for preset in self.tables.condition_presets.values()]
         keys = {value_key(self, word) for word in words if word}
         return set(map(fold_key, keys | self.tables.tests_named() | set(SKILLS)))
 
     def tested_attributes(self, character: Character) -> set[str]:
-        words = [weapon.options.get("uses") for weapon in character.weapons]
+        words = [WeaponOptions.of(weapon.options).uses for weapon in character.weapons]
         words += [condition.resist for condition in character.conditions]
         named = self._tested_by_rules | {fold_key(value_key(self, word)) for word in words if word}
         attributes = self.tables.attributes.items()
@@ -170,7 +184,8 @@ class FileGame(Game[FileWound, Tables]):
         return [total(self.tables.amount(self.tables.initiative).terms(lambda key: self.value(character, key)))]
 
     def test_rule(self, chance: int) -> TestRule:
-        die, target = Die.parse(self.tables.tests.dice), self.tables.tests.target or 0
+        die = Die.parse(self.tables.tests.dice)
+        target = self.tables.tests.target or 0
         over = self.tables.tests.roll == "over"
         return TestRule(die, target - chance if over else target + chance, over=over)
 
@@ -187,8 +202,13 @@ class FileGame(Game[FileWound, Tables]):
         return {item.key: values[item.key] for item in self.wound_fields()}
 
     def wound_facts(self, wound: FileWound) -> Values:
-        facts = {key: getattr(wound, key) for key in ("own_grade", "injury", "heals_in", "effects")}
-        return facts | {"label": self.worst_severity(wound)}
+        return {
+            "own_grade": wound.own_grade,
+            "injury": wound.injury,
+            "heals_in": wound.heals_in,
+            "effects": wound.effects,
+            "label": self.worst_severity(wound),
+        }
 
     def wound_penalty(self, wound: FileWound) -> int:
         return course.harm_of(self, wound).penalty if wound.penalty is None else wound.penalty
@@ -197,7 +217,7 @@ class FileGame(Game[FileWound, Tables]):
         return list(self.tables.grades).index(wound.own_grade)
 
     def aid_urgency(self, character: Character, wound: FileWound) -> float:
-        """An unstable wound ranks by how soon it would kill on average, whatever its grade."""
+        """Rank an unstable wound by how soon it would kill on average, whatever its grade."""
         if wound.state != "unstable" or wound.due_at is None:
             return self.urgency(wound)
         check = course.harm_of(self, wound).check
@@ -230,21 +250,21 @@ class FileGame(Game[FileWound, Tables]):
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
         return wording.explained(Threat.of_blow(self, target, blow))
 
-    def explain_weapon(self, options: Mapping[str, Any]) -> str:
-        pierce = _("ignores {count} armour").format(count=options["pierce"]) if options.get("pierce") else ""
-        damage = options.get("damage", "")
-        return joined(f"{damage} {self.type_label(options.get('type', ''))}".strip(), pierce)
+    def explain_weapon(self, options: Values) -> str:
+        weapon = BlowOptions.of(options)
+        pierce = _("ignores {count} armour").format(count=weapon.pierce) if weapon.pierce else ""
+        return joined(f"{weapon.damage or ''} {self.type_label(weapon.type or '')}".strip(), pierce)
 
-    def check_weapon(self, options: Mapping[str, Any]) -> None:
-        hits.damage_of(self, options)
+    def check_weapon(self, options: Values) -> None:
+        hits.damage_of(self, BlowOptions.of(options))
 
-    def _graded(self, options: Values) -> tuple[str, str | None]:
+    def _graded(self, given: WoundOptions) -> tuple[str, str | None]:
         """Return the grade and the injury that the GM means. An injury with no grade has the mildest that it can."""
-        injury = options.get("injury")
+        injury = given.injury
         grades = self.tables.grades_of(injury) if injury else list(self.tables.grades)
-        if not options.get("grade") and not injury and len(grades) > 1:
+        if not given.grade and not injury and len(grades) > 1:
             replace(self.wound_fields()[0], required=True).parse(None)
-        return options.get("grade") or grades[0], injury
+        return given.grade or grades[0], injury
 
     def check_location(self, wound: FileWound) -> None:
         parts = self.tables.parts_of(wound.injury) if wound.injury else PARTS
@@ -258,8 +278,9 @@ class FileGame(Game[FileWound, Tables]):
             raise Refused(words, field="location")
 
     def enter_wound(self, context: FileContext, character: Character, common: Values, options: Values) -> FileWound:
-        """One that is not deadly is never unstable."""
-        wound, _rolls = course.add(context, character, *self._graded(options), options, **common)
+        """Add a wound from a paper sheet. A wound that is not deadly starts stable, whatever the GM said."""
+        given = WoundOptions.of(options)
+        wound, _rolls = course.add(context, character, *self._graded(given), given, **common)
         self.check_location(wound)
         if row := self.tables.injury(wound.injury):
             if row.severs:
@@ -274,20 +295,22 @@ class FileGame(Game[FileWound, Tables]):
     def amend_wound(
         self, context: FileContext, character: Character, wound: FileWound, state: str, options: Values
     ) -> None:
-        injury = options.get("injury")
-        only_the_injury_changes = injury != wound.injury and options.get("grade") == wound.own_grade
+        given = WoundOptions.of(options)
+        injury = given.injury
+        only_the_injury_changes = injury != wound.injury and given.grade == wound.own_grade
         if injury and only_the_injury_changes and wound.own_grade not in self.tables.grades_of(injury):
-            options = options | {"grade": None}
-        graded = self._graded(options)
-        harm, regraded = self.tables.harm(*graded), graded != (wound.own_grade, wound.injury)
+            given = replace(given, grade=None)
+        graded = self._graded(given)
+        harm = self.tables.harm(*graded)
+        regraded = graded != (wound.own_grade, wound.injury)
         if state == "unstable" and not harm.deadly:
             raise Refused(_("Only a wound with a deadline or a check can be unstable."), field="state")
         wound.own_grade, wound.injury = graded
         wound.grade = wound.worst_grade = harm.like
-        wound.penalty = course.penalty_in(options)
+        wound.penalty = given.signed_penalty
         wound.ends_after = []
         wound.overdue = False
-        wound.heals_in, _rolls = course.roll_time(context, character, "healing", options.get("heals_in") or harm.heals)
+        wound.heals_in, _rolls = course.roll_time(context, character, "healing", given.heals_in or harm.heals)
         if regraded:
             wound.effects = course.lasting_effects(self, *graded)
         if state == "unstable" and (regraded or wound.state != state):
@@ -322,7 +345,7 @@ class FileGame(Game[FileWound, Tables]):
                     _("the time to treat a wound runs out ({where})") if sure else _("a failed check kills ({where})")
                 )
                 return form.format(where=where)
-        for exposure in (one for one in character.exposures if one.due_at == at):
+        for exposure in (item for item in character.exposures if item.due_at == at):
             odds = threat_odds(Threat.of_strike(self, character, exposure))
             if odds.death:
                 return _("the next strike can kill")
@@ -341,7 +364,7 @@ class FileGame(Game[FileWound, Tables]):
 
 
 class _FreeformTitle:
-    """The one title that is not a proper name. It reads in the reader's language, on the class as on an instance."""
+    """A descriptor that gives the freeform game's title in the reader's language, on the class as on an instance."""
 
     def __get__(self, game: object, owner: type) -> str:
         return _("Freeform")

@@ -1,18 +1,16 @@
 """Taking damage: what gets through, the wound that it makes, and its injury."""
 
-from typing import Any
-
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limbs, vitals, wounds
 from sequelae.rules.armour import Protection
-from sequelae.rules.combat import Options
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
 from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.any_game import amounts, course
 from sequelae.rules.games.any_game.events import FileHit, FileWounded, Guard
+from sequelae.rules.games.any_game.fields import BlowOptions
 from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileContext, FileRules, FileWound, Injury
 from sequelae.rules.state import Character, Exposure
 from sequelae.rules.vocabulary import at_least
@@ -23,11 +21,12 @@ MOST_INJURY_ROLLS = 50
 """After this many injuries in a row for parts that the victim lacks, the wound is a plain one of its grade."""
 
 
-def damage_of(game: FileRules, options: Options) -> amounts.Amount:
-    if "damage" not in options and not game.gm_resolves_hits:
+def damage_of(game: FileRules, options: BlowOptions) -> amounts.Amount:
+    """Parse a blow's damage, or refuse it."""
+    if options.damage is None and not game.gm_resolves_hits:
         raise Refused(_("Give the damage, as a number or as dice."), field="damage")
     try:
-        amount: amounts.Amount = game.tables.amount(options.get("damage", 0))
+        amount = game.tables.amount(options.damage or 0)
     except ValueError as error:
         raise Refused(_("Damage: {cause}.").format(cause=error), field="damage") from None
     if amount.number < 0 and not (amount.dice or amount.attributes):
@@ -43,56 +42,61 @@ class Threat(Value):
     game: FileRules
     target: Character
     blow: Blow
+    options: BlowOptions
     dice: tuple[Die, ...]
     terms: Terms
-    """What is added to the dice."""
+    """The terms that are added to the dice."""
     exposure: Exposure | None = None
 
     @classmethod
     def of_blow(cls, game: FileRules, target: Character, blow: Blow) -> "Threat":
-        amount, attacker = damage_of(game, blow.options), blow.attacker
+        options = BlowOptions.of(blow.options)
+        amount = damage_of(game, options)
+        attacker = blow.attacker
         if amount.attributes and attacker is None:
             message = _("Say who strikes: the damage counts their {attribute}.")
             raise Refused(message.format(attribute=game.value_label(amount.attributes[0][0])), field="attacker")
-        course.check_time(game, blow.options.get("heals_in"))
+        course.check_time(game, options.heals_in)
         terms = amount.terms(lambda key: game.value(attacker, key) if attacker else 0)
-        bonus = [("bonus", blow.options["bonus"])] if blow.options.get("bonus") else []
-        threat = cls(game, target, blow, amount.dice, terms + bonus)
-        if "damage" not in blow.options and not threat.has_typed_wound:
+        bonus = [("bonus", options.bonus)] if options.bonus else []
+        threat = cls(game, target, blow, options, amount.dice, terms + bonus)
+        if options.damage is None and not threat.has_typed_wound:
             raise Refused(_("Give the points lost, or a wound, or both."), field="damage")
         return threat
 
     @classmethod
     def of_fall(cls, game: FileRules, target: Character, metres: int, location: str | None) -> "Threat":
         tables = game.tables
-        amount, times = tables.amount(tables.fall.damage), max(1, metres // tables.fall.metres)
+        amount = tables.amount(tables.fall.damage)
+        times = max(1, metres // tables.fall.metres)
         kind = next((key for key, row in tables.types.items() if row.like == "blunt"), game.usual_type)
         terms = [(key, value * times) for key, value in amount.terms(lambda key: game.base_value(target, key))]
         dice = tuple(Die(die.count * times, die.sides) for die in amount.dice)
-        return cls(game, target, Blow({"type": kind}, location=location), dice, terms)
+        return cls(game, target, Blow({}, location=location), BlowOptions(type=kind), dice, terms)
 
     @classmethod
     def of_strike(cls, game: FileRules, target: Character, exposure: Exposure) -> "Threat":
-        blow = Blow({"type": exposure.type}, location=exposure.location)
-        return cls(game, target, blow, (), [("fixed", exposure.damage)], exposure)
+        blow = Blow({}, location=exposure.location)
+        return cls(game, target, blow, BlowOptions(type=exposure.type), (), [("fixed", exposure.damage)], exposure)
 
     @property
     def type(self) -> str:
-        return str(self.blow.options.get("type") or self.game.usual_type)
+        return str(self.options.type or self.game.usual_type)
 
     @property
     def has_typed_wound(self) -> bool:
-        said = self.blow.description or self.blow.options.keys() & {"penalty", "heals_in"}
+        """Return whether the GM, in a game where they resolve hits by hand, has described a wound."""
+        said = self.blow.description or self.options.penalty is not None or self.options.heals_in is not None
         return self.game.gm_resolves_hits and bool(said)
 
     @property
     def is_located(self) -> bool:
-        """Otherwise it meets the armour of the trunk, and only a wound has a location."""
+        """Return whether the hit has a location. If not, it meets the trunk's armour and only its wound is located."""
         return bool(self.blow.location or self.game.tables.damage.by_location)
 
     @property
     def locates_before_injury(self) -> bool:
-        """Whether the wound of a hit with no location needs one first, because a table is kept to some parts."""
+        """Return whether an unlocated hit needs a location before its injury, because a table is kept to some parts."""
         return not self.is_located and any(table.parts for table in self.game.tables.injuries.values())
 
     @property
@@ -101,32 +105,38 @@ class Threat(Value):
         return next((key for key, place in places.items() if place.part == "trunk"), next(iter(places)))
 
     def worn(self, location: str) -> Protection:
-        """The armour there that counts against this type of damage."""
+        """Return the armour at a location that counts against this type of damage."""
         column = self.game.tables.types[self.type].armour
         return Protection(column, []) if column == NO_ARMOUR else self.game.protection(self.target, location, column)
 
     def guard(self, location: str) -> Guard:
         """Return what is taken off the damage at a location."""
-        game, column = self.game, self.game.tables.types[self.type].armour
+        game = self.game
+        column = self.game.tables.types[self.type].armour
         worn = self.worn(location)
-        pierced = min(worn.total, self.blow.options.get("pierce", 0))
+        pierced = min(worn.total, self.options.pierce)
         less = course.figure(game, self.target, game.tables.damage.less)
         protection = None if column == NO_ARMOUR else worn
         return Guard(protection, pierced, less, stops=worn.total - pierced + less)
 
     def thresholds(self) -> dict[str, int]:
+        """Return the damage that this target needs for each grade."""
         rows = self.game.tables.grades.items()
         return {
             key: course.figure(self.game, self.target, row.threshold) for key, row in rows if row.threshold is not None
         }
 
     def grade(self, net: int, thresholds: dict[str, int]) -> str | None:
-        """That of the wound which so much damage makes. An exposure wounds anew only as its total reaches a grade."""
+        """Return the grade of the wound that this net damage makes, or None if it makes no wound.
+
+        An exposure makes a new wound only when its total reaches a new grade.
+        """
 
         def reached(damage: int) -> str | None:
             return next((key for key in reversed(thresholds) if damage >= thresholds[key]), None)
 
-        lowest, exposure = str(next(iter(self.game.tables.grades))), self.exposure
+        lowest = str(next(iter(self.game.tables.grades)))
+        exposure = self.exposure
         if self.game.gm_resolves_hits:
             return lowest if self.has_typed_wound else None
         if not net:
@@ -138,12 +148,15 @@ class Threat(Value):
         return None if earlier and reached(earlier) == reached(earlier + net) else reached(earlier + net)
 
     def table(self, grade: str, location: str) -> str | None:
-        """The first table of injuries that suits. What the GM has put in words is not rolled."""
-        facts = {"grades": grade, "types": self.type, "parts": self.game.part_of(location)}
-        for key, table in () if self.has_typed_wound else self.game.tables.injuries.items():
-            suits = all(fact in (getattr(table, name) or [fact]) for name, fact in facts.items())
+        """Return the key of the first table of injuries that suits. A wound that the GM describes has none."""
+        if self.has_typed_wound:
+            return None
+        part = self.game.part_of(location)
+        for key, table in self.game.tables.injuries.items():
+            filters = ((grade, table.grades), (self.type, table.types), (part, table.parts))
+            suits = all(not allowed or value in allowed for value, allowed in filters)
             if suits and any(map(self.can_take, table.rows.values())):
-                return str(key)
+                return key
         return None
 
     def _locations_of(self, part: str) -> list[str]:
@@ -153,11 +166,11 @@ class Threat(Value):
         return [key for key, place in locations.items() if place.part == part and key not in missing]
 
     def can_take(self, row: Injury) -> bool:
-        """Whether the target has the part that an injury needs."""
+        """Return whether the target has the part that an injury needs."""
         return row.part is None or bool(self._locations_of(row.part))
 
     def places(self, row: Injury | None, location: str) -> list[str] | None:
-        """Where the wound can be, each as likely as the next; None if the location die is to say."""
+        """Return the equally likely locations of the wound, or None if the location die decides."""
         hit = [location] if self.is_located or self.locates_before_injury else None
         if not (row and row.part) or (hit and self.game.part_of(location) == row.part):
             return hit
@@ -187,13 +200,20 @@ def _place(context: FileContext, target: Character, places: list[str] | None) ->
 
 
 def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
-    game, target, blow = context.game, threat.target, threat.blow
+    """Roll a threat's damage, take the points, and add the wound that it makes."""
+    game = context.game
+    target = threat.target
+    blow = threat.blow
     location, where = wounds.locate(context, target, blow.location) if threat.is_located else (threat.trunk, None)
     rolls = [context.roll(target, "damage", die) for die in threat.dice]
-    working = [("dice", sum(roll.value for roll in rolls))] * bool(rolls) + threat.terms
-    guard, before = threat.guard(location), target.points
+    working = [("dice", sum(roll.value for roll in rolls)), *threat.terms] if rolls else list(threat.terms)
+    guard = threat.guard(location)
+    before = target.points
     net = max(0, total(working) - guard.stops)
-    grade, injury, wound, place = threat.grade(net, threat.thresholds()), None, None, location
+    grade = threat.grade(net, threat.thresholds())
+    injury = None
+    wound = None
+    place = location
     about: list[Roll | None] = []
     if grade:
         if threat.locates_before_injury:
@@ -205,8 +225,16 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
         place, which = _place(context, target, threat.places(row, place))
         if not game.is_artificial(target, place):
             context.narrate(target, str(game.tables.harm(grade, injury).name), afresh=True)
-            facts = {"location": place, "type": threat.type, "description": blow.description}
-            wound, healing = course.add(context, target, grade, injury, blow.options, **facts)
+            wound, healing = course.add(
+                context,
+                target,
+                grade,
+                injury,
+                threat.options,
+                location=place,
+                type=threat.type,
+                description=blow.description,
+            )
             about += [which, *healing]
     target.points = max(0, before - net)
     event = FileHit(
@@ -225,16 +253,19 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
     origins = wounds.hit_origins(game, target, [where], layered=threat.worn(location).is_stacked)
     context.record(event, target, wound, by=blow.attacker, rolls=[where, *rolls], rule=rule, term_origins=origins)
     if exposure := threat.exposure:
-        exposure.total, exposure.wound = exposure.total + net, wound.number if wound else exposure.wound
+        exposure.total = exposure.total + net
+        exposure.wound = wound.number if wound else exposure.wound
     if grade and not wound and at_least(game.tables.grades[grade].like, "serious"):
         limbs.break_prosthesis(context, target, place)
-    _take(context, threat, wound, about, emptied=bool(net) and not target.points)
+    _apply_harm(context, threat, wound, about, emptied=bool(net) and not target.points)
 
 
-def _take(
+def _apply_harm(
     context: FileContext, threat: Threat, wound: FileWound | None, rolls: list[Roll | None], *, emptied: bool
 ) -> None:
-    game, target = context.game, threat.target
+    """Record the wound of a hit, then kill or knock out. `emptied` says whether the hit took the last point."""
+    game = context.game
+    target = threat.target
     harm = course.harm_of(game, wound) if wound else None
     if wound and harm:
         event = FileWounded(
@@ -260,8 +291,9 @@ def _take(
 
 
 def maim(context: FileContext, target: Character, wound: FileWound) -> None:
-    """What an injury takes for good."""
-    game, rule = context.game, course.rule_of(wound)
+    """Add the sequela of an injury that is permanent or severs. A wound with no injury may sever as in any game."""
+    game = context.game
+    rule = course.rule_of(wound)
     if (row := game.tables.injury(wound.injury)) is None:
         wounds.offer_severing(context, target, wound)
     elif row.permanent or row.severs:
@@ -269,5 +301,14 @@ def maim(context: FileContext, target: Character, wound: FileWound) -> None:
         lost = (key for key, entry in game.tables.sequelae.items() if entry.role == "severed" and part in entry.parts)
         key = next(lost, wounds.CUSTOM) if row.severs and part == row.part else wounds.CUSTOM
         stump = "" if key == wounds.CUSTOM else _("Only a stump is left.")  # Our own words tell of a blade.
-        words: dict[str, Any] = {"label": str(row.name), "description": str(row.description or stump)}
-        wounds.add_sequela(context, target, key, wound.location, wound, rule=rule, effects=row.effects, **words)
+        wounds.add_sequela(
+            context,
+            target,
+            key,
+            wound.location,
+            wound,
+            rule=rule,
+            effects=row.effects,
+            label=str(row.name),
+            description=str(row.description or stump),
+        )

@@ -36,8 +36,12 @@ def _injuries(threat: Threat, grade: str, location: str) -> dict[str | None, Fra
 
 
 def _wounds(threat: Threat, grade: str, location: str) -> Iterator[tuple[Fraction, str, GradeRow]]:
-    """Each wound that a hit of that grade can be, with its chance and its own grade. The rest falls on a prosthesis."""
-    game, target = threat.game, threat.target
+    """Yield the chance, the grade and the harm of each wound that a hit of that grade can make.
+
+    The remaining chance is that the hit falls on a prosthesis.
+    """
+    game = threat.game
+    target = threat.target
     starts = locations(game, target, None) if threat.locates_before_injury else [(location, Fraction(1))]
     for start, there in starts:
         for injury, chance in _injuries(threat, grade, start).items():
@@ -50,7 +54,10 @@ def _wounds(threat: Threat, grade: str, location: str) -> Iterator[tuple[Fractio
 
 
 def threat_odds(threat: Threat) -> HitOdds:
-    game, target, thresholds = threat.game, threat.target, threat.thresholds()
+    """Return the exact odds of a blow, a fall or a strike."""
+    game = threat.game
+    target = threat.target
+    thresholds = threat.thresholds()
     results: dict[tuple[str, str | None, bool], Fraction] = defaultdict(Fraction)
     mean = harmed = critical = death = knock_out = Fraction(0)
     for location, there in locations(game, target, threat.blow.location if threat.is_located else threat.trunk):
@@ -69,7 +76,8 @@ def threat_odds(threat: Threat) -> HitOdds:
         at_zero = game.tables.points.at_zero if emptied else "nothing"
         kills = 1 if at_zero == "dead" else sum(share for share, _own, harm in kinds if harm.kills)
         fells = sum(share for share, _own, harm in kinds if harm.knocks_out and not harm.kills)
-        harmed, death = harmed + chance, death + chance * kills
+        harmed = harmed + chance
+        death = death + chance * kills
         knock_out += chance * {"dead": 0, "unconscious": 1 - kills, "nothing": fells}[at_zero]
     grades[_POINTS_ONLY] += harmed - sum(grades.values())
     return HitOdds(
@@ -87,7 +95,7 @@ def _fails(game: FileRules, terms: Terms) -> float:
 
 
 def failing(game: FileRules, patient: Character, wound: FileWound) -> float:
-    """The chance that the wound kills when its timer runs out."""
+    """Return the chance that the wound kills when its timer runs out."""
     check = course.harm_of(game, wound).check
     return _fails(game, course.check_terms(game, patient, check)) if check else 1.0
 
@@ -95,18 +103,22 @@ def failing(game: FileRules, patient: Character, wound: FileWound) -> float:
 def _deaths(
     context: FileContext, patient: Character, wound: FileWound, medic: Medic | None
 ) -> Iterator[tuple[int, float, float]]:
-    """Each moment at which it can kill, the chance that it does, and the chance that it is still unstable after."""
-    game, under_way = context.game, patient.treatment if medic else None
-    check, takes = course.harm_of(game, wound).check, game.tables.seconds(game.tables.aid.takes)
+    """Yield (seconds, chance of death, chance of being still unstable) for each moment at which a wound can kill."""
+    game = context.game
+    under_way = patient.treatment if medic else None
+    check = course.harm_of(game, wound).check
+    takes = game.tables.seconds(game.tables.aid.takes)
     own = under_way if under_way and under_way.wound == wound.number else None
     first_end = own.ends_at if own else (under_way.ends_at if under_way else context.now) + takes
     first, later = (
-        _fails(game, course.aid_terms(context, wound, one)) if one else 1.0 for one in (own or medic, medic)
+        _fails(game, course.aid_terms(context, wound, carer)) if carer else 1.0 for carer in (own or medic, medic)
     )
-    fatal, unstable = failing(game, patient, wound), 1.0
+    fatal = failing(game, patient, wound)
+    unstable = 1.0
     for moment in count(wound.due_at or context.now, game.tables.seconds(check.every) if check else 1):
         untreated = 1.0 if moment < first_end else first * later ** ((moment - first_end) // takes)
-        dies, unstable = unstable * untreated * fatal, 0.0 if check and check.stabilises else unstable * (1 - fatal)
+        dies = unstable * untreated * fatal
+        unstable = 0.0 if check and check.stabilises else unstable * (1 - fatal)
         yield moment - context.now, dies, unstable * untreated
 
 
@@ -133,10 +145,12 @@ class FileOdds(Odds[FileWound, Tables]):
         return min(1.0, death)
 
     def death(self, context: FileContext, patient: Character, wound: FileWound, medic: Medic | None) -> Death | None:
-        fatal, check = failing(context.game, patient, wound), course.harm_of(context.game, wound).check
+        fatal = failing(context.game, patient, wound)
+        check = course.harm_of(context.game, wound).check
         if not fatal:
             return Death(0.0, None)
-        death, soonest = 0.0, (wound.due_at or context.now) - context.now
+        death = 0.0
+        soonest = (wound.due_at or context.now) - context.now
         if medic is None or (
             not patient.treatment and _fails(context.game, course.aid_terms(context, wound, medic)) == 1
         ):

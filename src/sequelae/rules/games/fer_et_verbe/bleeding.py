@@ -1,4 +1,6 @@
-"""Tests, and wounds while they cost points: the regular loss, stabilising, the surgeon and effort."""
+"""Wounds while they cost points: the regular loss, stabilising, the surgeon and effort."""
+
+from typing import Unpack
 
 from sequelae.rules import aid, vitals, wounds
 from sequelae.rules.events import PointsChange
@@ -21,27 +23,38 @@ def is_resting(character: Character) -> bool:
 
 
 def is_rested(character: Character, wound: Injury) -> bool:
-    """Whether the character counts as resting for that wound's next loss. Fighting is not resting."""
+    """Return whether the character counts as resting for that wound's next loss. Fighting is not resting."""
     return is_resting(character) and not (wound.strained and character.status == "conscious")
 
 
 def is_only_pain(wound: Injury) -> bool:
+    """Return whether the wound is a bruise, which costs no points to someone who rests."""
     return wound.type == "blunt" and wound.grade != "critical"
 
 
 def coming_loss(tables: Tables, character: Character, wound: Injury) -> int:
+    """Return the points that the wound's next loss would take."""
     return 0 if is_only_pain(wound) and is_rested(character, wound) else tables.grades[wound.level].loss
 
 
+def add(context: FerEtVerbeContext, character: Character, grade: str, **details: Unpack[wounds.WoundDetails]) -> Injury:
+    """Give a character a new wound, with no timer yet."""
+    wound = Injury(level=grade, **wounds.next_wound(context, character, grade), **details)
+    character.wounds.append(wound)
+    return wound
+
+
 def start_loss(context: FerEtVerbeContext, wound: Injury) -> None:
-    wound.due_at, wound.period = context.now + context.game.tables.grades[wound.level].loss_seconds, None
+    wound.due_at = context.now + context.game.tables.grades[wound.level].loss_seconds
+    wound.period = None
 
 
 def reopen(context: FerEtVerbeContext, wound: Injury) -> None:
-    """Put the loss back at its full level, keeping the healing time already served."""
+    """Put a wound's loss back at its full level, keeping the healing time that has already passed."""
     if wound.state == "stable":
         wound.served = wounds.share_served(wound, context.now).as_integer_ratio()
-    wound.state, wound.level = "unstable", wound.grade
+    wound.state = "unstable"
+    wound.level = wound.grade
     start_loss(context, wound)
 
 
@@ -52,7 +65,7 @@ def stop_loss(context: FerEtVerbeContext, character: Character, wound: Injury, *
 
 
 def stabilising_terms(context: FerEtVerbeContext, character: Character, wound: Injury) -> Terms | None:
-    """None if the wound's next loss gets no roll to ease."""
+    """Return the terms of the roll to ease a wound after its next loss, or None if there is no such roll."""
     level = wound.level
     if not is_rested(character, wound) and level != "light":
         return None
@@ -61,7 +74,10 @@ def stabilising_terms(context: FerEtVerbeContext, character: Character, wound: I
 
 
 def regular_loss(context: FerEtVerbeContext, character: Character, wound: Injury) -> None:
-    tables, level, before = context.game.tables, wound.level, character.points
+    """Take a wound's regular loss of points, then roll to ease it."""
+    tables = context.game.tables
+    level = wound.level
+    before = character.points
     rested = is_rested(character, wound)
     terms = stabilising_terms(context, character, wound)
     wound.aid_failed = wound.strained = False
@@ -105,6 +121,7 @@ def give_aid(context: FerEtVerbeContext, patient: Character, wound: Injury, medi
 
 
 def effort(context: FerEtVerbeContext, character: Character) -> None:
+    """Reopen the wounds of a character who makes an effort, except those that have nearly healed."""
     context.record(EffortMade(), character, rule="rule.effort")
     spared = context.game.tables.thresholds.effort_spares_percent
     for wound in context.game.wounds(character):

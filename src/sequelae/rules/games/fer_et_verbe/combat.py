@@ -3,25 +3,23 @@
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import attacks, skills
-from sequelae.rules.combat import Combat, Options
+from sequelae.rules.combat import Combat
 from sequelae.rules.dice import Test
+from sequelae.rules.fields import Values
 from sequelae.rules.game import Blow, Terms
 from sequelae.rules.games.fer_et_verbe import hits, sheet
+from sequelae.rules.games.fer_et_verbe.fields import BlowOptions
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeRules, Injury, Tables
 from sequelae.rules.state import Character
 from sequelae.value import replace
-
-
-def _is_melee_weapon(weapon: Options) -> bool:
-    return not weapon.get("ranged") and not weapon.get("unarmed")
 
 
 class FerEtVerbeCombat(Combat[Injury, Tables]):
     skills = ("melee", "archery")
     derived = ("margin",)
 
-    def family(self, weapon: Options) -> str:
-        return "archery" if weapon.get("ranged") else "melee"
+    def family(self, weapon: Values) -> str:
+        return "archery" if BlowOptions.of(weapon).ranged else "melee"
 
     def exert(self, game: FerEtVerbeRules, fighter: Character) -> None:
         for wound in game.wounds(fighter, "unstable"):
@@ -33,9 +31,9 @@ class FerEtVerbeCombat(Combat[Injury, Tables]):
 
     def defence_terms(self, game: FerEtVerbeRules, defender: Character, defence: str, blow: Blow) -> Terms:
         if defence == "parry":
-            if blow.options.get("ranged"):
+            if BlowOptions.of(blow.options).ranged:
                 raise Refused(_("What is shot or thrown cannot be parried."), field="defend")
-            held = (weapon.options for weapon in defender.weapons if _is_melee_weapon(weapon.options))
+            held = (weapon.options for weapon in defender.weapons if BlowOptions.of(weapon.options).manner == "melee")
             return attacks.weapon_terms(game, defender, next(held, {}), "defend")
         key = skills.first_known(game, defender, "dodge")
         first, *others = skills.own_terms(game, defender, key or "dodge")
@@ -49,10 +47,16 @@ class FerEtVerbeCombat(Combat[Injury, Tables]):
     def past_defence(
         self, game: FerEtVerbeRules, blow: Blow, defender: Character, defence: str, test: Test
     ) -> Blow | None:
-        options, rules = blow.options, game.tables.defence
+        rules = game.tables.defence
         narrow = (test.roll.target or 0) - test.roll.value <= rules.narrow_parry
-        if not (defence == "parry" and options["blow"] == "powerful" and narrow):
+        if not (defence == "parry" and narrow):
             return None
-        key, force = ("damage", options["damage"]) if "damage" in options else ("power", hits.power_of(game, blow) or 0)
+        options = BlowOptions.of(blow.options)
+        if options.blow != "powerful":
+            return None
         held = sheet.number(game, defender, "power") * rules.parry_power_percent // 100
-        return replace(blow, options=options | {key: max(0, force - held)})
+        if options.damage is None:
+            softened = {"power": max(0, (hits.power_of(game, blow) or 0) - held)}
+        else:
+            softened = {"damage": max(0, options.damage - held)}
+        return replace(blow, options=blow.options | softened)

@@ -1,4 +1,4 @@
-"""What Fer et Verbe asks for on a sheet and in each action."""
+"""The inputs that Fer et Verbe has on a sheet and in each action, and the typed options that they give."""
 
 from sequelae.i18n import N_
 from sequelae.rules.fields import (
@@ -12,6 +12,7 @@ from sequelae.rules.fields import (
     modifier_field,
 )
 from sequelae.rules.games.common import DAMAGE_TYPE, DAMAGE_TYPES, SOURCE
+from sequelae.rules.options import Options
 from sequelae.value import replace
 
 HIGHEST = 15
@@ -61,3 +62,33 @@ ATTACK = (
     FlagField("sever", N_("Severs"), help=N_("A critical slashing wound severs the limb.")),
 )
 AID = (SKILL, MODIFIER)
+
+
+class BlowOptions(Options):
+    """The values of the `WEAPON` and `ATTACK` fields."""
+
+    type: str | None = None
+    fixed: int | None = None
+    variable: float = 0
+    damage: int | None = None
+    source: str | None = None
+    unarmed: bool = False
+    ranged: bool = False
+    margin: int = 0
+    blow: str = "normal"
+    charge: int = 0
+    power: int | None = None
+    sever: bool = False
+
+    @property
+    def manner(self) -> str:
+        """Return how the blow is dealt, which is `unarmed`, `ranged` or `melee`."""
+        if self.unarmed:
+            return "unarmed"
+        return "ranged" if self.ranged else "melee"
+
+
+class WoundOptions(Options):
+    """The value of the field that says how grave a wound is."""
+
+    grade: str = ""

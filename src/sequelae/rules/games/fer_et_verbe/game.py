@@ -1,8 +1,6 @@
-"""Fer et Verbe, as the core sees it."""
+"""The `Game` class of Fer et Verbe, which connects its rules to the core."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from sequelae.i18n import N_, Bilingual, _, format_decimal
 from sequelae.rules import wounds
@@ -13,6 +11,7 @@ from sequelae.rules.game import Blow, Game, Outlook, Terms
 from sequelae.rules.games import common
 from sequelae.rules.games.fer_et_verbe import bleeding, events, fields, hits, rule_names, sheet
 from sequelae.rules.games.fer_et_verbe.combat import FerEtVerbeCombat
+from sequelae.rules.games.fer_et_verbe.fields import BlowOptions, WoundOptions
 from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
 from sequelae.rules.state import Character, Exposure, Medic
@@ -101,9 +100,10 @@ class FerEtVerbe(Game[Injury, Tables]):
         raw, working = hits.raw_damage(self, blow)
         return [*([working.formula(raw)] if working else []), *by_location(self, target, formulas)]
 
-    def explain_weapon(self, options: Mapping[str, Any]) -> str:
-        harm = options.get("damage", f"{options.get('fixed', 0)}({format_decimal(options.get('variable', 0))})")
-        return f"{self.type_label(hits.damage_type_of(dict(options)))} {harm}"
+    def explain_weapon(self, options: Values) -> str:
+        weapon = BlowOptions.of(options)
+        harm = f"{weapon.fixed or 0}({format_decimal(weapon.variable)})" if weapon.damage is None else weapon.damage
+        return f"{self.type_label(hits.damage_type_of(weapon))} {harm}"
 
     def fall(self, context: FerEtVerbeContext, target: Character, metres: int, location: str | None) -> None:
         hits.fall(context, target, metres, location)
@@ -117,7 +117,7 @@ class FerEtVerbe(Game[Injury, Tables]):
             bleeding.start_loss(context, wound)
 
     def enter_wound(self, context: FerEtVerbeContext, character: Character, common: Values, options: Values) -> Injury:
-        wound = wounds.add_wound(context, character, Injury, options["grade"], level=options["grade"], **common)
+        wound = bleeding.add(context, character, WoundOptions.of(options).grade, **common)
         if wound.state == "unstable":
             bleeding.start_loss(context, wound)
         return wound
@@ -125,8 +125,9 @@ class FerEtVerbe(Game[Injury, Tables]):
     def amend_wound(
         self, context: FerEtVerbeContext, character: Character, wound: Injury, state: str, options: Values
     ) -> None:
-        changed = wound.state != state or wound.grade != options["grade"]
-        wound.grade = wound.worst_grade = options["grade"]
+        grade = WoundOptions.of(options).grade
+        changed = wound.state != state or wound.grade != grade
+        wound.grade = wound.worst_grade = grade
         if wound.state == "healed":
             wound.served = (0, 1)
         if state != "unstable":
@@ -146,8 +147,7 @@ class FerEtVerbe(Game[Injury, Tables]):
 
     def leave_stump(self, context: FerEtVerbeContext, patient: Character, location: str) -> None:
         if (grade := self.tables.thresholds.stump) != "minor":
-            cut = {"location": location, "type": "slashing", "dealt_by": "surgery"}
-            wound = wounds.add_wound(context, patient, Injury, grade, level=grade, **cut)
+            wound = bleeding.add(context, patient, grade, location=location, type="slashing", dealt_by="surgery")
             wounds.stabilise(context, patient, wound, self.base_risk(wound))
 
     def base_risk(self, wound: Injury) -> int | None:
@@ -167,7 +167,8 @@ class FerEtVerbe(Game[Injury, Tables]):
         if any(hits.crushes_to_death(self, impact) for impact in strikes):
             return _("the next strike crushes to death")
         due = [wound for wound in self.wounds(character, "unstable") if wound.due_at == at]
-        loss = sum(impact.cost for impact in strikes) + sum(bleeding.coming_loss(self.tables, struck, w) for w in due)
+        loss = sum(impact.cost for impact in strikes)
+        loss += sum(bleeding.coming_loss(self.tables, struck, wound) for wound in due)
         if loss and loss >= character.points:
             return _("the next loss is {loss}, with only {points} left").format(
                 loss=counted_points(loss, self), points=character.points

@@ -3,7 +3,6 @@
 import math
 from copy import deepcopy
 from fractions import Fraction
-from typing import Any
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -17,6 +16,7 @@ from sequelae.rules.game import Blow, Terms
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE_TYPES
 from sequelae.rules.games.fer_et_verbe import bleeding, sheet
 from sequelae.rules.games.fer_et_verbe.events import FerEtVerbeHit, Impact, Working, Wounded
+from sequelae.rules.games.fer_et_verbe.fields import BlowOptions
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, FerEtVerbeRules, Injury
 from sequelae.rules.state import Character, Exposure, World
 from sequelae.rules.vocabulary import at_least, grade_label, worse_grade
@@ -34,7 +34,12 @@ def impact_of(
     factor: int = 1,
     earlier: int = 0,
 ) -> Impact:
-    tables, vigour = game.tables, sheet.number(game, target, "vigour")
+    """Work out what raw damage does to a location.
+
+    `factor` multiplies the protection, and `earlier` is the net damage that the same exposure has already done.
+    """
+    tables = game.tables
+    vigour = sheet.number(game, target, "vigour")
     protection = game.protection(target, location, damage_type)
     net = max(0, raw - protection.total * factor)
     grade = graded = tables.grade(earlier + net, vigour) if net else None
@@ -47,54 +52,56 @@ def impact_of(
 
 
 def _is_frozen(target: Character, location: str) -> bool:
-    return any((w.location, w.type, w.grade) == (location, "cold", "critical") for w in target.open_wounds)
+    return any(
+        (wound.location, wound.type, wound.grade) == (location, "cold", "critical") for wound in target.open_wounds
+    )
 
 
 def _shatters(game: FerEtVerbeRules, target: Character, impact: Impact) -> bool:
-    """Whether the blow breaks a frozen part."""
+    """Return whether the blow breaks a frozen part."""
     breaks = impact.grade is not None and at_least(impact.grade, game.tables.thresholds.frozen_breaks_as)
     return breaks and impact.type == "blunt" and _is_frozen(target, impact.location)
 
 
-def damage_type_of(options: dict[str, Any]) -> str:
-    found = options.get("type") or SOURCE_TYPES.get(options.get("source", ""))
-    if not found:
-        message = _("{field} is required: {accepted}.")
-        raise Refused(message.format(field=_(DAMAGE_TYPE.label), accepted=DAMAGE_TYPE.accepted()), field="type")
-    return str(found)
+def damage_type_of(options: BlowOptions) -> str:
+    """Return the damage type that was given or that the source implies, or refuse."""
+    return DAMAGE_TYPE.require(options.type or SOURCE_TYPES.get(options.source or ""))
 
 
 def power_of(game: FerEtVerbeRules, blow: Blow) -> int | None:
-    own = sheet.number(game, blow.attacker, "power") if blow.attacker else None
-    return int(blow.options["power"]) if "power" in blow.options else own
+    """Return the power that was typed, or else the attacker's, or None if there is neither."""
+    if (typed := BlowOptions.of(blow.options).power) is not None:
+        return typed
+    return sheet.number(game, blow.attacker, "power") if blow.attacker else None
 
 
 def raw_damage(game: FerEtVerbeRules, blow: Blow) -> tuple[int, Working | None]:
-    """The raw damage and, unless it was typed in, how it was worked out."""
-    options = blow.options
-    if "damage" in options:
-        return options["damage"] + options.get("charge", 0), None
-    if "fixed" not in options:
+    """Return the raw damage and, unless it was typed in, how it was worked out."""
+    options = BlowOptions.of(blow.options)
+    if options.damage is not None:
+        return options.damage + options.charge, None
+    if options.fixed is None:
         raise Refused(_("Give the raw damage, or a weapon's fixed part to work it out."), field="damage")
-    percent = game.tables.blows.power_percent[options["blow"]]
+    percent = game.tables.blows.power_percent[options.blow]
     power = power_of(game, blow)
     if power is None and percent:
         raise Refused(_("Say who strikes, or give their power."), field="power")
     working = Working(
         power=power or 0,
         percent=percent,
-        fixed=options["fixed"],
-        variable=options.get("variable", 0),
-        margin=max(0, options.get("margin", 0)),
-        charge=options.get("charge", 0),
+        fixed=options.fixed,
+        variable=options.variable,
+        margin=max(0, options.margin),
+        charge=options.charge,
     )
     exact = Fraction(working.power * percent, 100) + Fraction(str(working.variable)) * working.margin
     return math.ceil(exact) + working.fixed + working.charge, working
 
 
 def blow_impact(game: FerEtVerbeRules, target: Character, blow: Blow, location: str) -> Impact:
-    factor = game.tables.blows.protection_against_hands if blow.options.get("unarmed") else 1
-    return impact_of(game, target, location, damage_type_of(blow.options), raw_damage(game, blow)[0], factor=factor)
+    options = BlowOptions.of(blow.options)
+    factor = game.tables.blows.protection_against_hands if options.unarmed else 1
+    return impact_of(game, target, location, damage_type_of(options), raw_damage(game, blow)[0], factor=factor)
 
 
 def exposure_impact(game: FerEtVerbeRules, target: Character, exposure: Exposure) -> Impact:
@@ -107,17 +114,16 @@ def crushes_to_death(game: FerEtVerbeRules, impact: Impact) -> bool:
 
 
 def attack(context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
-    damage_type_of(blow.options)
+    options = BlowOptions.of(blow.options)
+    damage_type_of(options)  # A blow with no type is refused before any die is asked for.
     working = raw_damage(context.game, blow)[1]
     location, where = wounds.locate(context, target, blow.location)
     impact = blow_impact(context.game, target, blow, location)
-    dealt_by = next((key for key in ("unarmed", "ranged") if blow.options.get(key)), "melee")
-    looks = {"source": blow.options.get("source"), "dealt_by": dealt_by, "description": blow.description}
-    wound = _wound(context, target, impact, **looks)
+    wound = _add_wound(context, target, impact, options.manner, source=options.source, description=blow.description)
     event = replace(_hit_event(target, impact, "attack"), weapon=blow.weapon, working=working)
     _suffer(context, target, impact, event, wound, [where], by=blow.attacker)
     if wound:
-        wounds.offer_severing(context, target, wound, blow.options.get("sever") or None)
+        wounds.offer_severing(context, target, wound, options.sever or None)
     if impact.grade and impact.type == "electric":
         vitals.shock(
             context, target, heart_terms(context.game, target, impact.grade), f"heart.modifiers.{impact.grade}"
@@ -133,7 +139,7 @@ def fall(context: FerEtVerbeContext, target: Character, metres: int, chosen: str
     die = Die.parse(context.game.tables.fall.dice_per_metre)
     roll = context.roll(target, "fall", Die(die.count * (metres - 1), die.sides))
     impact = impact_of(context.game, target, location, "blunt", roll.value)
-    wound = _wound(context, target, impact, dealt_by="fall")
+    wound = _add_wound(context, target, impact, dealt_by="fall")
     _suffer(context, target, impact, _hit_event(target, impact, "fall"), wound, [where, roll])
 
 
@@ -142,8 +148,9 @@ def strike(context: FerEtVerbeContext, target: Character, exposure: Exposure) ->
     exposure.total = impact.total
     wound: Injury | None = context.game.wound(target, exposure.wound) if exposure.wound else None
     if wound is None or not wound.exposed:
-        wound = _wound(context, target, impact, exposed=True, dealt_by="exposure")
-        exposure.wound, worse = wound.number if wound else None, True
+        wound = _add_wound(context, target, impact, exposed=True, dealt_by="exposure")
+        exposure.wound = wound.number if wound else None
+        worse = True
     elif worse := impact.grade is not None and not at_least(wound.grade, impact.grade):
         wounds.set_grade(wound, impact.grade or wound.grade)
         wound.level = wound.grade
@@ -155,24 +162,43 @@ def strike(context: FerEtVerbeContext, target: Character, exposure: Exposure) ->
 
 
 def rehearse_strikes(context: FerEtVerbeContext, target: Character, at: int) -> tuple[list[Impact], Character]:
-    """The strikes due at that second, and a copy of the target after them: one may freeze or knock out."""
+    """Return the strikes due at that second, and a copy of the target after them. One may freeze or knock out."""
     if all(exposure.due_at != at for exposure in target.exposures):
         return [], target
-    double, impacts = deepcopy(target), []
+    copied = deepcopy(target)
+    impacts = []
     rehearsal = RulesContext(World(title="", clock=at), context.game, Dice(0))
-    for exposure in [item for item in double.exposures if item.due_at == at]:
-        if not double.dead:
-            impacts.append(exposure_impact(context.game, double, exposure))
-            strike(rehearsal, double, exposure)
-    return impacts, double
+    for exposure in [item for item in copied.exposures if item.due_at == at]:
+        if not copied.dead:
+            impacts.append(exposure_impact(context.game, copied, exposure))
+            strike(rehearsal, copied, exposure)
+    return impacts, copied
 
 
-def _wound(context: FerEtVerbeContext, target: Character, impact: Impact, **values: Any) -> Injury | None:
+def _add_wound(
+    context: FerEtVerbeContext,
+    target: Character,
+    impact: Impact,
+    dealt_by: str,
+    *,
+    source: str | None = None,
+    description: str = "",
+    exposed: bool = False,
+) -> Injury | None:
+    """Add the wound that an impact makes and return it. A minor one, or one on a prosthesis, gives None."""
     if impact.grade is None or impact.grade == "minor" or context.game.is_artificial(target, impact.location):
         return None
-    wound = wounds.add_wound(
-        context, target, Injury, impact.grade, level=impact.grade, location=impact.location, type=impact.type, **values
+    wound = bleeding.add(
+        context,
+        target,
+        impact.grade,
+        location=impact.location,
+        type=impact.type,
+        dealt_by=dealt_by,
+        source=source,
+        description=description,
     )
+    wound.exposed = exposed
     wound.shattered = _shatters(context.game, target, impact)
     if not wound.exposed:
         bleeding.start_loss(context, wound)
@@ -180,7 +206,7 @@ def _wound(context: FerEtVerbeContext, target: Character, impact: Impact, **valu
 
 
 def _term_origins(game: FerEtVerbeRules, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
-    """The formula of a hit is printed. Several of the ladder's thresholds and costs are ours."""
+    """Return the origins of a hit's terms. The formula is printed, but several thresholds and costs are ours."""
     origins = wounds.hit_origins(game, target, rolls, layered=impact.protection.is_stacked)
     if impact.grade:
         threshold = "thresholds.frozen_breaks_as" if impact.frozen else f"grades.{impact.grade}.up_to"
@@ -205,6 +231,7 @@ def _suffer(
     worse: bool = True,
     by: Character | None = None,
 ) -> None:
+    """Take a hit's points, record it, and apply what follows. `worse` says whether the wound is new or graver."""
     target.points = max(0, target.points - impact.cost)
     origins = _term_origins(context.game, target, impact, rolls)
     context.record(event, target, wound, by=by, rolls=rolls, rule="blows", term_origins=origins)

@@ -25,13 +25,17 @@ class _Level(NamedTuple):
     loss: int
     seconds: int
     eases: float
+    """The chance that the wound eases to the level below, after a loss."""
     treated: float
-    """The chance of the one attempt at aid, if it is made at this level."""
+    """The chance that an attempt at aid succeeds at this level."""
 
 
 @lru_cache(maxsize=512)
 def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, first_eases: bool) -> float:
-    """Follow every loss up to the horizon, from the last of the levels. Below the first, the wound is stable."""
+    """Return the chance of bleeding to death by the horizon, from the last level.
+
+    Below the first, a wound is stable.
+    """
     if points > max(level.loss for level in levels) * (1 + HORIZON // min(level.seconds for level in levels)):
         return 0.0
     first = (due_in, len(levels) - 1, points)
@@ -41,7 +45,8 @@ def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, first_e
     queue = [first]
     while queue and queue[0][0] <= HORIZON:
         at, index, left = loss = heapq.heappop(queue)
-        reached, level = waiting.pop(loss), levels[index]
+        reached = waiting.pop(loss)
+        level = levels[index]
         if left <= level.loss:
             dead += reached
             continue
@@ -58,7 +63,7 @@ def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, first_e
 
 @lru_cache(maxsize=512)
 def _bleeds_to_death(levels: tuple[_Level, ...], points: int) -> float:
-    """From just before a loss at the last of the levels, with no time limit and an attempt at aid after each loss."""
+    """Return the chance of ever bleeding to death, from just before a loss at the last level. Aid follows each loss."""
     dies = [[1.0] * len(levels)]  # By the points left, then by level.
     for left in range(1, points + 1):
         dies.append([])
@@ -72,7 +77,8 @@ def _bleeds_to_death(levels: tuple[_Level, ...], points: int) -> float:
 
 def _level(context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> _Level:
     tables = context.game.tables
-    row, easing = tables.grades[wound.level], bleeding.stabilising_terms(context, patient, wound)
+    row = tables.grades[wound.level]
+    easing = bleeding.stabilising_terms(context, patient, wound)
     eases = passing(context.game.test_rule(total(easing))) if easing else 0
     treated = passing(context.game.test_rule(total(bleeding.aid_terms(context, wound, medic)))) if medic else 0
     return _Level(row.loss, row.loss_seconds, float(eases), float(treated))
@@ -81,7 +87,7 @@ def _level(context: FerEtVerbeContext, patient: Character, wound: Injury, medic:
 def _levels(
     context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None
 ) -> tuple[tuple[_Level, ...], int]:
-    """From the lightest up to the present one, and the time to the next loss."""
+    """Return a wound's levels from the lightest up to the present one, and the seconds to its next loss."""
     lower = [grade for grade in context.game.tables.ladder()[1:] if grade_rank(grade) < grade_rank(wound.level)]
     stages = [replace(wound, level=level, strained=False) for level in (*lower, wound.level)]
     levels = tuple(_level(context, patient, stage, medic) for stage in stages)
@@ -90,7 +96,10 @@ def _levels(
 
 
 def _pain_kills(context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> Death:
-    """For a resting patient, pain costs at most the next loss, and only if they have fought since the last."""
+    """Return the chance that a bruise kills a resting patient.
+
+    It costs one more loss, if they fought since the last.
+    """
     if bleeding.coming_loss(context.game.tables, patient, wound) < max(1, patient.points):
         return Death(0.0, None)
     levels, due_in = _levels(context, patient, wound, medic)
@@ -157,7 +166,8 @@ class FerEtVerbeOdds(Odds[Injury, Tables]):
         return Death(chance, due_in + borne * present.seconds if chance else None, on_time=chance == 1 and not borne)
 
     def recovery(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> Recovery:
-        left, risk = (wound.due_at or 0) - context.now, (wound.risk or 0) if wound.complication else 0
+        left = (wound.due_at or 0) - context.now
+        risk = (wound.risk or 0) if wound.complication else 0
         return Recovery(heals=1.0, mean=left, sequela=risk / 100, curve=((left, 1.0),))
 
     def explain_period(self, context: FerEtVerbeContext, patient: Character, wound: Injury) -> str:

@@ -1,6 +1,6 @@
-"""Tests, and critical wounds while they are unstable: their gravity, their delays and their checks."""
+"""Critical wounds while they are unstable: their gravity, their delays and their checks."""
 
-from typing import Any
+from typing import Unpack
 
 from sequelae.i18n import _
 from sequelae.rules import vitals, wounds
@@ -16,21 +16,28 @@ SPECIAL_EVERY = 10
 
 
 def happens(roll: Roll | None) -> bool:
+    """Return whether a roll was made and came within its target."""
     return roll is not None and roll.passes
 
 
-def add(context: SiliciumContext, character: Character, gravity: int, **values: Any) -> Critical:
-    grade = context.game.tables.grade(gravity)
-    return wounds.add_wound(context, character, Critical, grade, gravity=gravity, worst_gravity=gravity, **values)
+def add(
+    context: SiliciumContext, character: Character, gravity: int, **details: Unpack[wounds.WoundDetails]
+) -> Critical:
+    """Give a character a new critical, with no timer yet."""
+    basics = wounds.next_wound(context, character, context.game.tables.grade(gravity))
+    wound = Critical(gravity=gravity, worst_gravity=gravity, **basics, **details)
+    character.wounds.append(wound)
+    return wound
 
 
 def set_gravity(context: SiliciumContext, wound: Critical, gravity: int) -> None:
-    wound.gravity, wound.worst_gravity = gravity, max(gravity, wound.worst_gravity)
+    wound.gravity = gravity
+    wound.worst_gravity = max(gravity, wound.worst_gravity)
     wounds.set_grade(wound, context.game.tables.grade(gravity))
 
 
 def kills(context: SiliciumContext, character: Character, wound: Critical) -> bool:
-    """Gravity 10 is death at once, however it is reached."""
+    """Kill the character if the wound has reached gravity 10, and return whether it has."""
     if wound.gravity >= DEADLY and not character.dead:
         vitals.kill(context, character, "wound", wound)
     return wound.gravity >= DEADLY
@@ -58,7 +65,7 @@ def roll_unconscious(context: SiliciumContext, character: Character, wound: Crit
 def suffer(
     context: SiliciumContext, character: Character, wound: Critical, *, again: bool = False, stunned: bool = False
 ) -> None:
-    """What follows a critical that has just been taken, or that an exposure has made graver (`again`)."""
+    """Resolve what follows a critical that has just been taken, or that an exposure has made graver (`again`)."""
     event = CriticalTaken(wound.gravity, again, Looks.of(wound), seconds=None)
     if wound.gravity >= DEADLY:
         context.record(event, character, wound, rule="gravity")
@@ -73,7 +80,9 @@ def suffer(
 
 
 def check(context: SiliciumContext, character: Character, wound: Critical, *, gravity_changed: bool = False) -> None:
-    tables, before = context.game.tables, wound.gravity
+    """Make an unstable critical's check: roll for worsening, fainting and death, then start the next delay."""
+    tables = context.game.tables
+    before = wound.gravity
     worsen = context.roll(character, "worsen", D100, tables.row(before).worsen)
     if happens(worsen):
         set_gravity(context, wound, before + 1)
@@ -103,7 +112,7 @@ def check(context: SiliciumContext, character: Character, wound: Critical, *, gr
 
 
 def paused_check(context: SiliciumContext, character: Character, wound: Critical) -> None:
-    """During first aid only the `unconscious` roll goes on."""
+    """Make the check of a critical during first aid, when only the roll for fainting goes on."""
     wound.due_at = context.now + wound.delay
     if faint := roll_unconscious(context, character, wound):
         context.record(PainEndured(), character, wound, rolls=[faint], rule="gravity")

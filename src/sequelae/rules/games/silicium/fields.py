@@ -1,9 +1,12 @@
-"""What Silicium asks for on a sheet and in each action."""
+"""The inputs that Silicium has on a sheet and in each action, and the typed options that they give."""
+
+from collections.abc import Sequence
 
 from sequelae.i18n import N_
 from sequelae.rules import limits
 from sequelae.rules.fields import MODIFIER, SKILL, USES, ChoiceField, ChoicesField, FlagField, NumberField
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE
+from sequelae.rules.options import Options, RollOptions
 from sequelae.value import replace
 
 DEADLY = 10
@@ -197,3 +200,45 @@ SURGERY_ABOUT = N_(
     "The GM sets the operation's gravity. A success removes the sequela, and leaves a stable wound of that gravity. "
     "A special failure leaves an unstable one."
 )
+
+
+class BlowOptions(RollOptions):
+    """The values of the `WEAPON`, `ATTACK` and `TO_HIT` fields."""
+
+    damage: int = 0
+    with_: str = ""
+    """The kind of attack, as a key of `ATTACKS`."""
+    type: str | None = None
+    source: str | None = None
+    stun: bool = False
+    uses: str = ""
+    double: bool = False
+    burst: bool = False
+    range: str | None = None
+    aim: int = 0
+    cover: int = 0
+    cramped: int = 0
+    shooter_pace: str | None = None
+    target_pace: str | None = None
+    situation: Sequence[str] = ()
+
+    @property
+    def is_close(self) -> bool:
+        return self.with_ in CLOSE_ATTACKS
+
+
+class MedicOptions(RollOptions):
+    """The values of the `AID`, `CARE` and `SURGERY` fields."""
+
+    medikit: int | None = None
+    hygiene: str | None = None
+    equipment: str | None = None
+    gravity: int = 0
+    alone: bool = False
+
+
+class WoundOptions(Options):
+    """The values of the `WOUND` fields."""
+
+    gravity: int = 0
+    worst_gravity: int = 0

@@ -1,8 +1,6 @@
-"""Silicium, as the core sees it."""
+"""The `Game` class of Silicium, which connects its rules to the core."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
@@ -14,7 +12,7 @@ from sequelae.rules.games import common
 from sequelae.rules.games.silicium import criticals, events, fields, hits, rule_names, treatment
 from sequelae.rules.games.silicium.combat import SiliciumCombat
 from sequelae.rules.games.silicium.events import DelayRolled
-from sequelae.rules.games.silicium.fields import DEADLY
+from sequelae.rules.games.silicium.fields import DEADLY, BlowOptions, MedicOptions, WoundOptions
 from sequelae.rules.games.silicium.odds import SiliciumOdds
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
 from sequelae.rules.state import Care, Character, Exposure, Medic
@@ -24,8 +22,8 @@ from sequelae.rules.wording.phrases import by_location, column_label, joined
 _MOST_ACTIONS = 20
 
 
-def _may_falter(context: SiliciumContext, patient: Character, medic: Medic, at: int) -> bool:
-    """Whether something may befall the helper earlier in that second, and change the patient's chance."""
+def _helper_may_be_disturbed(context: SiliciumContext, patient: Character, medic: Medic, at: int) -> bool:
+    """Return whether something may happen to the helper earlier in that second, and change the patient's chance."""
     helper = aid.helper_of(context, medic)
     if helper is None or helper.id > patient.id or not helper.active:
         return False
@@ -82,12 +80,14 @@ class Silicium(Game[Critical, Tables]):
         return {"gravity": wound.gravity, "worst_gravity": wound.worst_gravity}
 
     def initiatives(self, character: Character) -> list[int]:
-        first, step = self.value(character, "i") or 0, self.tables.turns.initiative_per_action
+        first = self.value(character, "i") or 0
+        step = self.tables.turns.initiative_per_action
         actions = min(max(1, self.value(character, "actions") or 1), _MOST_ACTIONS)
         return [first - action * step for action in range(actions)]
 
     def lent_skill(self, options: Values) -> Terms:
-        return [("medikit", options["medikit"] * self.tables.aid.medikit_step)] if "medikit" in options else []
+        level = MedicOptions.of(options).medikit
+        return [] if level is None else [("medikit", level * self.tables.aid.medikit_step)]
 
     def wound_penalty(self, wound: Critical) -> int:
         return self.tables.row(wound.gravity).penalty
@@ -122,11 +122,11 @@ class Silicium(Game[Critical, Tables]):
         six = _("a 6 adds a die on {chance} or less").format(chance=chance)
         return [*by_location(self, target, formulas), joined(six, _("stunning") if impact.stunning else "")]
 
-    def explain_weapon(self, options: Mapping[str, Any]) -> str:
-        attack = self.tables.attacks[options["with"]]
-        words = [f"{_(fields.ATTACKS[options['with']])} {options['damage']}"]
-        words.append(_("stunning") if options.get("stun") or attack.stunning else column_label(attack.armour, self))
-        return ", ".join(words)
+    def explain_weapon(self, options: Values) -> str:
+        weapon = BlowOptions.of(options)
+        attack = self.tables.attacks[weapon.with_]
+        effect = _("stunning") if weapon.stun or attack.stunning else column_label(attack.armour, self)
+        return f"{_(fields.ATTACKS[weapon.with_])} {weapon.damage}, {effect}"
 
     def fall(self, context: SiliciumContext, target: Character, metres: int, location: str | None) -> None:
         hits.fall(context, target, metres, location)
@@ -135,10 +135,11 @@ class Silicium(Game[Critical, Tables]):
         hits.strike(context, target, exposure)
 
     def enter_wound(self, context: SiliciumContext, character: Character, common: Values, options: Values) -> Critical:
-        wound = criticals.add(context, character, options["gravity"], **common)
-        self._set_worst(wound, options)
+        given = WoundOptions.of(options)
+        wound = criticals.add(context, character, given.gravity, **common)
+        self._set_worst(wound, given.worst_gravity)
         if wound.state == "unstable" and wound.gravity < DEADLY:
-            self._arm(context, character, wound)
+            self._start_checks(context, character, wound)
         if wound.state != "healed":
             criticals.kills(context, character, wound)
         else:
@@ -148,21 +149,23 @@ class Silicium(Game[Critical, Tables]):
     def amend_wound(
         self, context: SiliciumContext, character: Character, wound: Critical, state: str, options: Values
     ) -> None:
-        new_row = wound.state != state or wound.gravity != options["gravity"]
-        wound.gravity = wound.worst_gravity = options["gravity"]
-        self._set_worst(wound, options)
+        given = WoundOptions.of(options)
+        new_row = wound.state != state or wound.gravity != given.gravity
+        wound.gravity = wound.worst_gravity = given.gravity
+        self._set_worst(wound, given.worst_gravity)
         if state != "unstable":
             wound.paused_with = None
         if state == "healed":
             wound.gravity = 0
         elif not criticals.kills(context, character, wound) and state == "unstable" and new_row:
-            self._arm(context, character, wound)
+            self._start_checks(context, character, wound)
 
-    def _set_worst(self, wound: Critical, options: Values) -> None:
-        wound.worst_gravity = max(wound.gravity, options.get("worst_gravity") or 0)
-        wound.grade, wound.worst_grade = self.tables.grade(wound.gravity), self.tables.grade(wound.worst_gravity)
+    def _set_worst(self, wound: Critical, worst_gravity: int) -> None:
+        wound.worst_gravity = max(wound.gravity, worst_gravity)
+        wound.grade = self.tables.grade(wound.gravity)
+        wound.worst_grade = self.tables.grade(wound.worst_gravity)
 
-    def _arm(self, context: SiliciumContext, character: Character, wound: Critical) -> None:
+    def _start_checks(self, context: SiliciumContext, character: Character, wound: Critical) -> None:
         roll = criticals.roll_delay(context, character, wound)
         context.record(DelayRolled(wound.delay), character, wound, rolls=[roll], rule="gravity")
 
@@ -171,7 +174,7 @@ class Silicium(Game[Critical, Tables]):
             if mortal := wound.state != "healed" and wound.gravity >= DEADLY:
                 criticals.set_gravity(context, wound, DEADLY - 1)
             if wound.state == "unstable":
-                self._arm(context, character, wound)
+                self._start_checks(context, character, wound)
             elif wound.state == "stable" and mortal:
                 wound.risk = self.base_risk(wound) if wound.risk is None else wound.risk
                 wounds.start_period(context, character, wound)
@@ -198,7 +201,7 @@ class Silicium(Game[Critical, Tables]):
         if treating and treating.ends_at == at:
             terms = treatment.aid_terms(context, self.wound(character, treating.wound), treating)
             struck = any(exposure.due_at == at for exposure in character.exposures)
-            if struck or self._can_fail(terms) or _may_falter(context, character, treating, at):
+            if struck or self._can_fail(terms) or _helper_may_be_disturbed(context, character, treating, at):
                 return _("first aid ends, and a failure calls for a check")
         for wound in self.wounds(character):
             names = {"number": wound.number, "location": self.location_label(wound.location), "gravity": wound.gravity}
@@ -212,7 +215,7 @@ class Silicium(Game[Critical, Tables]):
         return None
 
     def _healing_can_worsen(self, context: SiliciumContext, patient: Character, wound: Critical, at: int) -> bool:
-        if _may_falter(context, patient, patient.care, at):
+        if _helper_may_be_disturbed(context, patient, patient.care, at):
             return True
         return treatment.can_worsen(context, patient) and self._can_fail(
             treatment.healing_terms(context, patient, wound)
@@ -251,7 +254,7 @@ class Silicium(Game[Critical, Tables]):
         treatment.resume(context, patient)
 
     def check_care(self, context: SiliciumContext, care: Care) -> None:
-        if care.level == "intensive" and care.options.get("equipment") in ("none", "kit"):
+        if care.level == "intensive" and MedicOptions.of(care.options).equipment in ("none", "kit"):
             message = _("Intensive care needs more than a kit: a light facility, a hospital or a clinic.")
             raise Refused(message, field="equipment")
 

@@ -1,7 +1,5 @@
 """Taking damage: attacks, falls and the strikes of an exposure."""
 
-from typing import Any
-
 from sequelae.rules import limbs, skills, vitals, wounds
 from sequelae.rules.dice import D6, D100, Roll
 from sequelae.rules.events import PointsChange
@@ -11,30 +9,29 @@ from sequelae.rules.games.common import SOURCE_TYPES
 from sequelae.rules.games.silicium import criticals
 from sequelae.rules.games.silicium.criticals import SPECIAL_EVERY, happens
 from sequelae.rules.games.silicium.events import HitResult, Impact, SiliciumHit, StunRolled
-from sequelae.rules.games.silicium.fields import CLOSE_ATTACKS, DEADLY
+from sequelae.rules.games.silicium.fields import DEADLY, BlowOptions
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, SiliciumRules, Tables
 from sequelae.rules.state import Character, Exposure
+from sequelae.value import replace
 
 
 def _impact(
-    game: SiliciumRules, target: Character, location: str, damage_type: str, damage: int, column: str, **more: Any
+    game: SiliciumRules, target: Character, location: str, damage_type: str, damage: int, column: str
 ) -> Impact:
     endurance = target.attributes["endurance"] + target.attributes.get("endurance_bonus", 0)
-    return Impact(location, damage_type, damage, endurance, game.protection(target, location, column), **more)
+    return Impact(location, damage_type, damage, endurance, game.protection(target, location, column))
 
 
 def attack_impact(game: SiliciumRules, target: Character, blow: Blow, location: str) -> Impact:
-    options, attack = blow.options, game.tables.attacks[blow.options["with"]]
-    return _impact(
-        game,
-        target,
-        location,
-        options.get("type") or SOURCE_TYPES.get(options.get("source", "")) or attack.type,
-        options["damage"],
-        attack.armour,
-        burst=game.tables.hit.burst if options.get("burst") else 0,
-        double=options.get("double", False),
-        stunning=options.get("stun", False) or attack.stunning,
+    """Return everything about a blow on that location, except its dice."""
+    options = BlowOptions.of(blow.options)
+    attack = game.tables.attacks[options.with_]
+    damage_type = options.type or SOURCE_TYPES.get(options.source or "") or attack.type
+    return replace(
+        _impact(game, target, location, damage_type, options.damage, attack.armour),
+        burst=game.tables.hit.burst if options.burst else 0,
+        double=options.double,
+        stunning=options.stun or attack.stunning,
     )
 
 
@@ -44,34 +41,37 @@ def exposure_impact(game: SiliciumRules, target: Character, exposure: Exposure) 
 
 
 def attack_chance(game: SiliciumRules, blow: Blow) -> int:
-    """The chance that the attack had, against which a six is confirmed."""
+    """Return the chance that the attack had, against which a six is confirmed."""
     stated = _stated_chance(game, blow)
-    return int(game.tables.hit.default_chance) if stated is None else stated
+    return game.tables.hit.default_chance if stated is None else stated
 
 
 def _stated_chance(game: SiliciumRules, blow: Blow) -> int | None:
-    if "skill" in blow.options:
-        return int(blow.options["skill"])
+    """Return the chance that was typed or that the attacker's sheet gives, or None if there is neither."""
+    options = BlowOptions.of(blow.options)
+    if options.skill is not None:
+        return options.skill
     if blow.attacker:
-        family = "cc" if blow.options["with"] in CLOSE_ATTACKS else "ct"
-        if key := skills.first_known(game, blow.attacker, blow.options.get("uses", ""), family):
+        family = "cc" if options.is_close else "ct"
+        if key := skills.first_known(game, blow.attacker, options.uses, family):
             return total(skills.own_terms(game, blow.attacker, key, family))
     return None
 
 
 def gravity_of(game: SiliciumRules, loss: int, points: int, location: str) -> int:
-    """0 if that loss is no critical."""
+    """Return the gravity of the critical that a loss causes, or 0 if it causes none."""
     if loss <= points:
         return 0
     rules = game.tables.hit
-    gravity: int = loss - points + rules.gravity_modifiers[game.part_of(location)]
+    gravity = loss - points + rules.gravity_modifiers[game.part_of(location)]
     return min(DEADLY, max(gravity, 1 if rules.gravity_at_least_one else 0))
 
 
 def attack(context: SiliciumContext, target: Character, blow: Blow) -> None:
     location, where = wounds.locate(context, target, blow.location)
     impact = attack_impact(context.game, target, blow, location)
-    dice, confirm = [context.roll(target, "damage", D6)], None
+    dice = [context.roll(target, "damage", D6)]
+    confirm = None
     if dice[0].value == D6.sides:
         confirm = context.test(target, "confirm", attack_chance(context.game, blow))
         while confirm.success and dice[-1].value == D6.sides:
@@ -81,14 +81,16 @@ def attack(context: SiliciumContext, target: Character, blow: Blow) -> None:
     origins = {"confirm": context.game.origin("hit.default_chance")} if guessed else {}
     gravity = _lose_points(context, target, impact, rolls, origins, cause="attack", rule="hit", blow=blow)
     if gravity and (not impact.stunning or _stun_is_real(context, target, gravity)):
-        looks = {"source": blow.options.get("source"), "description": blow.description}
-        wound = _take_critical(context, target, impact, gravity, dealt_by=blow.options["with"], **looks)
-        if wound and blow.options["with"] in ("melee", "thrown"):
+        options = BlowOptions.of(blow.options)
+        wound = _take_critical(
+            context, target, impact, gravity, options.with_, source=options.source, description=blow.description
+        )
+        if wound and options.with_ in ("melee", "thrown"):
             wounds.offer_severing(context, target, wound)
 
 
 def _term_origins(game: SiliciumRules, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
-    """The formula of a hit is printed. These are the terms of this one that rest on a ruling or a house rule."""
+    """Return the origins of a hit's terms that rest on a ruling or a house rule. The formula itself is printed."""
     origins = wounds.hit_origins(game, target, rolls, layered=impact.protection.is_stacked)
     dice = [roll.value for roll in rolls if roll and roll.purpose == "damage"]
     if target.attributes.get("endurance_bonus"):
@@ -111,8 +113,8 @@ def fall(context: SiliciumContext, target: Character, metres: int, chosen: str |
 
 
 def exposure_wound(game: SiliciumRules, target: Character, exposure: Exposure) -> Critical | None:
-    """The wound that an exposure made, for as long as it is unstable."""
-    wound: Critical | None = game.wound(target, exposure.wound) if exposure.wound else None
+    """Return the wound that an exposure made, if that wound is still unstable."""
+    wound = game.wound(target, exposure.wound) if exposure.wound else None
     return wound if wound and wound.state == "unstable" else None
 
 
@@ -142,14 +144,15 @@ def _lose_points(
     """Take the points, and return the gravity of the critical, or 0. `origins` marks the caller's own terms."""
     origins = origins | _term_origins(context.game, target, impact, rolls)
     dice = [roll.value for roll in rolls if roll and roll.purpose == "damage"]
-    loss, before = impact.loss(dice), target.points
+    loss = impact.loss(dice)
+    before = target.points
     gravity = gravity_of(context.game, loss, before, impact.location)
     target.points = max(0, before - loss)
     modifier = context.game.tables.hit.gravity_modifiers[context.game.part_of(impact.location)]
     event = SiliciumHit(
         impact,
         HitResult(loss, gravity, modifier, context.game.is_artificial(target, impact.location)),
-        attack=blow.options["with"] if blow else None,
+        attack=BlowOptions.of(blow.options).with_ if blow else None,
         cause=cause,
         weapon=blow.weapon if blow else "",
         points=PointsChange(before, target.points),
@@ -161,6 +164,7 @@ def _lose_points(
 
 
 def _stun_is_real(context: SiliciumContext, target: Character, gravity: int) -> bool:
+    """Roll for a stunning critical, and return whether it does real harm as well as knocking out."""
     roll = context.roll(target, "unconscious", D100, gravity * context.game.tables.hit.stun_percent)
     real = happens(roll) and roll.value % SPECIAL_EVERY == 0
     context.record(StunRolled(gravity, happens(roll), real), target, rolls=[roll], rule="hit.stun_percent")
@@ -170,12 +174,29 @@ def _stun_is_real(context: SiliciumContext, target: Character, gravity: int) -> 
 
 
 def _take_critical(
-    context: SiliciumContext, target: Character, impact: Impact, gravity: int, **values: Any
+    context: SiliciumContext,
+    target: Character,
+    impact: Impact,
+    gravity: int,
+    dealt_by: str,
+    *,
+    source: str | None = None,
+    description: str = "",
 ) -> Critical | None:
+    """Give the target a critical and return it. On an artificial limb, break the prosthesis and return None."""
     if context.game.is_artificial(target, impact.location):
         limbs.break_prosthesis(context, target, impact.location)
         return None
-    wound = criticals.add(context, target, gravity, location=impact.location, type=impact.type, **values)
+    wound = criticals.add(
+        context,
+        target,
+        gravity,
+        location=impact.location,
+        type=impact.type,
+        dealt_by=dealt_by,
+        source=source,
+        description=description,
+    )
     criticals.suffer(context, target, wound, stunned=impact.stunning)
     if wound.type == "electric":
         vitals.shock(context, target, heart_terms(context.game.tables, target, wound.grade))

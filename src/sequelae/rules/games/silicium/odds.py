@@ -23,25 +23,26 @@ from sequelae.value import Value, replace
 
 _FACE = Fraction(1, D6.sides)
 _MEAN_OPEN_DIE = Fraction(sum(range(1, D6.sides + 1)), D6.sides - 1)
-"""Of a die that is rolled again and added on each 6."""
+"""The average of a die that is rolled again and added on each 6."""
 # A longer run of sixes is taken to be deadly, which is out by less than 1e-31.
 _LONGEST_RUN = 40
 
 _Check = tuple[int, int, int]
-"""A check to come: in how many seconds, at what gravity, and the delay that the wound keeps (0: it is rolled)."""
+"""A future check: the seconds until it, the gravity, and the delay that the wound keeps (0 if it is rolled again)."""
 
 
 def _losses(
     game: SiliciumRules, target: Character, impact: Impact, confirmed: Fraction
 ) -> Iterator[tuple[Fraction, Fraction | int, int]]:
-    """Each way that the damage dice can fall: its chance, the mean loss and the gravity."""
+    """Yield the chance, the mean loss and the gravity for each way that the damage dice can fall."""
 
     def outcome(chance: Fraction, dice: list[int]) -> tuple[Fraction, int, int]:
         loss = impact.loss(dice)
         return chance, loss, hits.gravity_of(game, loss, target.points, impact.location)
 
     yield from (outcome(_FACE, [face]) for face in range(1, D6.sides))
-    run, chance = [D6.sides], _FACE * confirmed
+    run = [D6.sides]
+    chance = _FACE * confirmed
     yield outcome(_FACE - chance, run)
     while chance and outcome(chance, run)[2] < DEADLY and len(run) < _LONGEST_RUN:
         chance *= _FACE
@@ -93,7 +94,7 @@ def _hit(game: SiliciumRules, target: Character, blow: Blow) -> HitOdds:
 
 
 class _Ladder(Value):
-    """What checks read from the tables, by gravity from 0 to `DEADLY`, as plain values to cache on."""
+    """The figures that checks read from the tables, indexed by gravity from 0 to `DEADLY`. It is a cache key."""
 
     worsen: tuple[float, ...]
     death: tuple[float, ...]
@@ -101,6 +102,7 @@ class _Ladder(Value):
     always_roll_delay: bool
 
     def after_check(self, gravity: int) -> list[tuple[int, float]]:
+        """Return each gravity that a wound can have after a check, with its chance."""
         worsen = self.worsen[gravity]
         return [(gravity, 1 - worsen), (min(DEADLY, gravity + 1), worsen)]
 
@@ -153,7 +155,10 @@ def _death_by(ladder: _Ladder, first: _Check, horizon: int) -> float:
 
 
 def _survives_untreated(ladder: _Ladder) -> list[float]:
-    """By gravity. Only house rules can make it more than 0: checks go on until one can neither worsen nor kill."""
+    """Return the chance of surviving with no aid, indexed by gravity.
+
+    Only house rules can make it more than 0, since checks go on until one can neither worsen nor kill.
+    """
     survives = [0.0] * (DEADLY + 1)
     for gravity in range(DEADLY - 1, 0, -1):
         worsen = ladder.worsen[gravity]
@@ -163,9 +168,14 @@ def _survives_untreated(ladder: _Ladder) -> list[float]:
 
 
 def _survives_treated(context: SiliciumContext, patient: Character, wound: Critical, medic: Medic) -> float:
-    """Attempt after attempt, worked back from the highest gravity. Who treats their own wound may faint, for good."""
-    tables, ladder = context.game.tables, _ladder(context.game)
-    untreated, supposed = _survives_untreated(ladder), replace(wound)
+    """Return the chance of surviving while a medic keeps trying, worked back from the highest gravity.
+
+    Someone who treats their own wound may faint, and then gets no more aid.
+    """
+    tables = context.game.tables
+    ladder = _ladder(context.game)
+    untreated = _survives_untreated(ladder)
+    supposed = replace(wound)
     context, patient = supposing(context, patient, wound=supposed)
     rerolled = [0.0] * (DEADLY + 2)
     """The chance of surviving, once a check has left that gravity and rolled a new delay."""
@@ -174,14 +184,15 @@ def _survives_treated(context: SiliciumContext, patient: Character, wound: Criti
         return sum(chance * rerolled[after] for after, chance in ladder.after_check(gravity))
 
     def attempt(gravity: int, first: int, delay: int, seconds: int) -> tuple[float, float]:
-        """The chance of surviving by leaving this gravity, and that of a failure whose check does not worsen it."""
-        goes_on, worsen = (1 - faints) ** len(range(first, seconds, delay)), ladder.worsen[gravity]
+        """Return the chance of surviving by leaving this gravity, and that of failing and staying at it."""
+        goes_on = (1 - faints) ** len(range(first, seconds, delay))
+        worsen = ladder.worsen[gravity]
         leaving = fails * worsen * rerolled[gravity + 1] + botches * checked(gravity + 1)
         saved = goes_on * (succeeds + leaving) + (1 - goes_on) * untreated[gravity]
         return saved, goes_on * fails * (1 - worsen)
 
     def after_check(gravity: int, delays: list[int]) -> float:
-        """With one of these delays, drawn anew each time that the check leaves the gravity as it is."""
+        """Return the chance of surviving after a check. A delay is drawn again whenever the gravity stays the same."""
         attempts = [attempt(gravity, delay, delay, treatment.aid_seconds(tables, supposed)) for delay in delays]
         saved, again = (sum(figures) / len(delays) for figures in zip(*attempts, strict=True))
         lives = 1 - ladder.death[gravity]
@@ -231,7 +242,9 @@ class SiliciumOdds(Odds[Critical, Tables]):
         return treatment.healing_terms(context, patient, wound)
 
     def explain_period(self, context: SiliciumContext, patient: Character, wound: Critical) -> str:
-        rules, level, endurance = context.game.tables.healing, patient.care.level, patient.attributes["endurance"]
+        rules = context.game.tables.healing
+        level = patient.care.level
+        endurance = patient.attributes["endurance"]
         words = [f"{format_duration(rules.days[level] * DAY)} ({_(context.game.care_levels[level])})"]
         if faster := treatment.hastening(context.game.tables, endurance):
             words.append(_("less {percent} % for Endurance {endurance}").format(percent=faster, endurance=endurance))
@@ -249,6 +262,7 @@ class SiliciumOdds(Odds[Critical, Tables]):
         first = wound.risk if first is None and HealingRolled.kind not in lucky else first
         base = game.base_risk(wound) if first is None else first - eased
         words = [_("{risk} % for its gravity").format(risk=base)]
-        words += [_("{change} for a special success at first aid").format(change=f"{eased:+}")] * bool(eased)
+        if eased:
+            words.append(_("{change} for a special success at first aid").format(change=f"{eased:+}"))
         words += [_("halved by a special success in healing")] * lucky.count(HealingRolled.kind)
         return ", ".join(words) + (f" = {wound.risk} %" if len(words) > 1 else "")

@@ -9,18 +9,25 @@ from sequelae.rules.events.care import AidGiven, AidStarted
 from sequelae.rules.game import Operation, Terms, total
 from sequelae.rules.games.silicium import criticals
 from sequelae.rules.games.silicium.events import ConvalescenceBegan, CriticalWorsened, HealingRolled, Operated
-from sequelae.rules.games.silicium.fields import DEADLY
+from sequelae.rules.games.silicium.fields import DEADLY, MedicOptions
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
 from sequelae.rules.state import Character, Medic, Treatment
 
 
-def _conditions(context: SiliciumContext, medic: Medic, keys: tuple[str, ...] = ("hygiene", "equipment")) -> Terms:
-    table = context.game.tables.conditions
-    return [(key, getattr(table, key)[medic.options[key]]) for key in keys if key in medic.options]
+def _conditions(context: SiliciumContext, medic: Medic, *, with_equipment: bool = True) -> Terms:
+    """Return the terms for the hygiene and the equipment that the GM has stated."""
+    rules = context.game.tables.conditions
+    options = MedicOptions.of(medic.options)
+    terms = []
+    if options.hygiene:
+        terms.append(("hygiene", rules.hygiene[options.hygiene]))
+    if options.equipment and with_equipment:
+        terms.append(("equipment", rules.equipment[options.equipment]))
+    return terms
 
 
 def _condition_origins(context: SiliciumContext, terms: Terms) -> dict[str, str]:
-    """Hygiene and equipment are printed for surgery. That they count in first aid and healing is a ruling."""
+    """Return the origin of the terms for hygiene and equipment. They are printed only for surgery."""
     origin = context.game.origin("rule.aid_conditions")
     return {key: origin for key, _value in terms if key in ("hygiene", "equipment")}
 
@@ -45,13 +52,15 @@ def start_aid(context: SiliciumContext, patient: Character, wound: Critical, med
 
 
 def resume(context: SiliciumContext, patient: Character) -> None:
+    """Restart the checks that first aid had paused."""
     for wound in context.game.wounds(patient):
         if wound.paused_with is not None:
-            wound.due_at, wound.paused_with = context.now + wound.paused_with, None
+            wound.due_at = context.now + wound.paused_with
+            wound.paused_with = None
 
 
 def end_aid(context: SiliciumContext, patient: Character, treatment: Treatment) -> None:
-    wound: Critical = context.game.wound(patient, treatment.wound)
+    wound = context.game.wound(patient, treatment.wound)
     terms = aid_terms(context, wound, treatment)
     test = context.test(patient, "aid", total(terms), by=aid.helper_of(context, treatment))
     patient.treatment = None
@@ -79,39 +88,44 @@ def _worsen(context: SiliciumContext, patient: Character, wound: Critical) -> No
 
 
 def hastening(tables: Tables, endurance: int) -> int:
-    """The percentage that Endurance takes off a period."""
+    """Return the percentage that Endurance takes off a period of healing."""
     rules = tables.healing
     return min(rules.most_percent, max(0, endurance - rules.endurance_above) * rules.percent_per_endurance)
 
 
 def healing_period(tables: Tables, endurance: int, level: str, gravity: int) -> int:
-    rules, faster = tables.healing, hastening(tables, endurance)
+    rules = tables.healing
+    faster = hastening(tables, endurance)
     seconds = rules.days[level] * DAY * Fraction(100 - faster, 100) * (gravity if rules.period_times_gravity else 1)
     return max(1, math.ceil(seconds))
 
 
 def is_tended(context: SiliciumContext, patient: Character) -> bool:
-    """A doctor who is unconscious or out tends nobody."""
+    """Return whether a doctor is caring for the patient now. One who is unconscious or out of play is not."""
     doctor = aid.helper_of(context, patient.care)
     return patient.care.level != "none" and (doctor is None or doctor.able)
 
 
 def healing_terms(context: SiliciumContext, patient: Character, wound: Critical) -> Terms:
-    tables, care = context.game.tables, patient.care
+    tables = context.game.tables
+    care = patient.care
     penalty = ("wound", tables.row(wound.gravity).penalty)
     if is_tended(context, patient):
         return [*aid.skill_terms(context, care, "medicine"), penalty, *_conditions(context, care)]
     alone = ("untreated", patient.attributes["endurance"] * tables.healing.untreated_per_endurance)
-    modifier = [("modifier", care.options["modifier"])] if care.options.get("modifier") else []
-    return [alone, *modifier, penalty, *_conditions(context, care, ("hygiene",))]
+    options = MedicOptions.of(care.options)
+    modifier = [("modifier", options.modifier)] if options.modifier else []
+    return [alone, *modifier, penalty, *_conditions(context, care, with_equipment=False)]
 
 
 def can_worsen(context: SiliciumContext, patient: Character) -> bool:
+    """Return whether a special failure of a healing roll would make the wound worse."""
     return is_tended(context, patient) or not context.game.tables.healing.untreated_never_worsens
 
 
 def healing_roll(context: SiliciumContext, patient: Character, wound: Critical) -> None:
-    terms, before = healing_terms(context, patient, wound), wound.gravity
+    terms = healing_terms(context, patient, wound)
+    before = wound.gravity
     doctor = aid.helper_of(context, patient.care) if is_tended(context, patient) else None
     test = context.test(patient, "healing", total(terms), by=doctor)
     if test.success:
@@ -130,12 +144,14 @@ def healing_roll(context: SiliciumContext, patient: Character, wound: Critical) 
 
 def surgery_terms(context: SiliciumContext, medic: Medic) -> Terms:
     rules = context.game.tables.surgery
-    terms = [*aid.skill_terms(context, medic, "medicine"), ("operation", rules.per_gravity * medic.options["gravity"])]
-    return terms + _conditions(context, medic) + ([("alone", rules.alone)] if medic.options.get("alone") else [])
+    options = MedicOptions.of(medic.options)
+    terms = [*aid.skill_terms(context, medic, "medicine"), ("operation", rules.per_gravity * options.gravity)]
+    return terms + _conditions(context, medic) + ([("alone", rules.alone)] if options.alone else [])
 
 
 def operate(context: SiliciumContext, patient: Character, operation: Operation, medic: Medic) -> None:
-    terms, gravity = surgery_terms(context, medic), medic.options["gravity"]
+    terms = surgery_terms(context, medic)
+    gravity = MedicOptions.of(medic.options).gravity
     test = context.test(patient, "surgery", total(terms), by=aid.helper_of(context, medic))
     event = Operated(
         gravity,
@@ -147,14 +163,14 @@ def operate(context: SiliciumContext, patient: Character, operation: Operation, 
         special=test.special,
     )
     context.record(event, patient, by=aid.helper_of(context, medic), rolls=[test.roll], rule="surgery")
-    cut = {"location": operation.location, "type": "slashing"}
+    location = operation.location
     if test.success:
         operation.succeed()
         rule = "rule.longest_convalescence" if gravity - test.special >= DEADLY else "surgery"
         if gravity := min(DEADLY - 1, gravity - test.special):
-            wound = criticals.add(context, patient, gravity, dealt_by="surgery", **cut)
+            wound = criticals.add(context, patient, gravity, location=location, type="slashing", dealt_by="surgery")
             context.record(ConvalescenceBegan(gravity), patient, wound, rule=rule)
             wounds.stabilise(context, patient, wound, context.game.base_risk(wound))
     elif test.special:
-        wound = criticals.add(context, patient, gravity, dealt_by="botched-surgery", **cut)
+        wound = criticals.add(context, patient, gravity, location=location, type="slashing", dealt_by="botched-surgery")
         criticals.suffer(context, patient, wound)

@@ -1,0 +1,41 @@
+"""Typed views of the options of a weapon, a blow or a medic.
+
+Options are stored as dictionaries, because each game declares its own fields. The rules read them through these
+classes, so that mypy catches a misspelt key. A game adds its own options in a subclass.
+"""
+
+from collections.abc import Mapping
+from typing import Self
+
+from sequelae.value import Value
+
+
+class Options(Value):
+    """Values that fields have already checked. Each attribute has the key of its field, and a default.
+
+    An attribute whose key is a Python keyword has an underscore after it, as in `with_`.
+    """
+
+    @classmethod
+    def of(cls, values: Mapping[str, object]) -> Self:
+        """Return the options in a dictionary. Keys that this class lacks are ignored."""
+        given = {}
+        for name in cls.__struct_fields__:
+            if (value := values.get(name.removesuffix("_"))) is not None:
+                given[name] = value
+        return cls(**given)
+
+
+class WeaponOptions(Options):
+    """The option that a weapon can have in every game."""
+
+    uses: str = ""
+    """The name of the skill that attacks and parries with the weapon, if it is not the usual one."""
+
+
+class RollOptions(Options):
+    """The options that a roll to hit, first aid and care have in every game."""
+
+    skill: int | None = None
+    """The skill to use in place of the one on the character's sheet."""
+    modifier: int = 0
