@@ -1,4 +1,4 @@
-"""What a command is given: its campaign, and the options that commands share."""
+"""What a command receives: its campaign, and the options that all commands share."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -24,43 +24,46 @@ T = TypeVar("T")
 
 @dataclass
 class Invocation:
-    """What lasts from one line of a script to the next: the campaign is opened once, when first needed."""
+    """The state that lasts from one line of a script to the next. The campaign is opened once, when first needed."""
 
     commands: Sequence[Command]
     name: str = ""
     scripted: bool = False
-    """The campaign is settled, so that commands do not name it."""
-    lasting: bool = False
-    """It waits for its commands, perhaps for hours."""
+    """Whether the campaign is already known, so that commands leave out CAMPAIGN."""
+    long_lived: bool = False
+    """Whether commands come from standard input, which may stay open for hours."""
     show_progress: Callable[[str], None] = field(default=lambda words: None)
-    """Tells how a long command is getting on. Only the command line shows it, and the Python API stays silent."""
+    """The function that reports the progress of a long command. The Python API passes none, and stays silent."""
     found: Path | None = None
-    """The file that the name led to, once it has been looked for."""
+    """The campaign's file, once it has been looked for."""
     _campaign: Campaign | None = None
 
     def _check_name(self) -> None:
         library.path_of(self.name if library.is_path(self.name) else str(library.path_for_new(self.name)))
 
     def path(self) -> Path:
+        """Return the campaign's file, or refuse its name."""
         self._check_name()
         self.found = library.find(self.name)
         return self.found
 
     def open(self) -> Campaign:
+        """Return the campaign, and open it on the first call."""
 
         self._campaign = self._campaign or Campaign.open(self.path())
-        if self.lasting:
+        if self.long_lived:
             self._campaign.keep_spare()
         return self._campaign
 
     def create(self, game: Game, seed: str | None, title: str | None) -> Campaign:
+        """Create the campaign, and keep it open for the later lines of a script."""
 
         if self._campaign:
             raise Refused(_("Only the first command of a script can be “new”."))
         self._check_name()
         path = library.path_for_new(self.name)
         if not library.is_path(self.name) and path.stem != self.name:
-            title = title or self.name  # It holds what the name of a file cannot.
+            title = title or self.name  # The name holds characters that a file name cannot.
         self._campaign = Campaign.create(path, game, seed=seed, title=title)
         return self._campaign
 
@@ -74,12 +77,12 @@ class Invocation:
 
 @dataclass
 class Call:
-    """One command line."""
+    """One command line that is being run, with the options that all commands share."""
 
     invocation: Invocation
     as_json: bool = False
     language: str | None = None
-    """That of `--lang`, if it was given."""
+    """The language that `--lang` asked for, if it was given."""
     rolls: list[str] = field(default_factory=list)
     options: dict[str, str | bool] = field(default_factory=dict)
     """The game's own options that were given, as typed. The action checks them."""
@@ -89,12 +92,13 @@ class Call:
         return self.invocation.open()
 
     def with_rolls(self, act: Callable[[Answers], T]) -> T:
-        """Do something with the real dice of `--roll`."""
+        """Call a function with the real dice that `--roll` gave, and return its result."""
 
         rolls = parse_rolls(self.rolls, purposes_of(self.campaign.game)) if self.rolls else {}
         return with_totals_or_faces(Answers(rolls=rolls), act)
 
     def perform(self, action: Action) -> Reply:
+        """Perform an action, and return its outcome, or the request by which it awaits a player's die."""
 
         done = self.with_rolls(lambda answers: Requests(self.campaign).perform(action, answers))
         if isinstance(done, Outcome):
@@ -103,7 +107,7 @@ class Call:
 
 
 def assignments(words: Iterable[str] | None, **more: str | bool | None) -> dict[str, str | bool]:
-    """Values written `KEY=VALUE`, together with those of `more` that were given."""
+    """Read words of the form `KEY=VALUE`, and add the keyword arguments that are neither None nor False."""
     values: dict[str, str | bool] = {
         key: value for key, value in more.items() if value is not None and value is not False
     }
@@ -119,11 +123,12 @@ def assignments(words: Iterable[str] | None, **more: str | bool | None) -> dict[
 
 
 def refuse_together(first: str, second: str) -> Refused:
+    """Return the refusal of two options that exclude each other."""
     return Refused(_("{first} and {second} cannot go together.").format(first=first, second=second))
 
 
 def wants_secrets(*, gm: bool, players: bool) -> bool:
-    """Whether `--gm` and `--players` ask for the GM's copy. With neither, the copy is the players'."""
+    """Say whether `--gm` asks for the GM's copy. The default is the players' copy, and both flags are refused."""
     if gm and players:
         raise refuse_together("--gm", "--players")
     return gm

@@ -5,6 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from sequelae import library
+from sequelae.cli.call import Invocation
+from sequelae.cli.commands import COMMANDS
+from sequelae.cli.script import run_script
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, language, speaking
 from sequelae.library import Demo
@@ -31,7 +34,7 @@ _DEMOS = (
 
 
 def demos() -> list[Demo]:
-    """Each demo once: in the reader's language, if it has been written in it."""
+    """Return each demo once, in the reader's language if it has been written in that language."""
     found = []
     for versions, game, summary in _DEMOS:
         script = next((version for version in versions if version.language == language()), versions[0])
@@ -40,11 +43,7 @@ def demos() -> list[Demo]:
 
 
 def create(demo: Script) -> Path:
-    """Play the script aside, and copy the result into the user's folder only once it is whole."""
-    from sequelae.cli import script
-    from sequelae.cli.call import Invocation
-    from sequelae.cli.commands import COMMANDS
-
+    """Play a demo in a temporary folder, copy the finished campaign to the user's folder, and return its path."""
     try:
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -53,7 +52,7 @@ def create(demo: Script) -> Path:
         ):
             # Gear from the starter set is named in the language of the moment.
             with speaking(demo.language):
-                list(script.run_script(invocation, source))
+                list(run_script(invocation, source))
             path = library.path_for_title(demo.title, numbered=True)
             invocation.open().backup(path)
     except OSError as error:

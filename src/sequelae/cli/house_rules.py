@@ -5,10 +5,10 @@ import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from sequelae.campaign import LONG_TABLES, Campaign, Outcome, RuleValue, changes_of
-from sequelae.cli.output.reply import Line, Reply, columns
+from sequelae.cli.output.reply import Json, JsonObject, Line, Reply, columns
 from sequelae.errors import Refused
 from sequelae.exchange import files
 from sequelae.exchange.house_rules import to_toml
@@ -20,6 +20,7 @@ from sequelae.text import clean, shortened
 
 
 def under(rules: Sequence[RuleValue], key: str) -> list[RuleValue]:
+    """Return the rules at or under a dotted key, and refuse a key that has none."""
     if found := [rule for rule in rules if f"{rule.key}.".startswith(f"{key}.")]:
         return found
     tables = ", ".join(dict.fromkeys(rule.key.partition(".")[0] for rule in rules))
@@ -28,6 +29,7 @@ def under(rules: Sequence[RuleValue], key: str) -> list[RuleValue]:
 
 
 def listing(rules: Sequence[RuleValue], key: str | None) -> Reply:
+    """Return the reply of `rules list`. With no key, the text leaves out the unchanged values of long tables."""
 
     chosen = rules if key is None else under(rules, key)
     rows: list[tuple[str, str]] = []
@@ -42,14 +44,14 @@ def listing(rules: Sequence[RuleValue], key: str | None) -> Reply:
     if folded:
         hint = _("For the long tables, add “list” and one of: {tables}.").format(tables=", ".join(folded))
         lines += [Line(), Line(hint, "faint")]
-    return Reply([{"key": rule.key, "value": rule.value, "origin": rule.origin} for rule in chosen], lines)
+    return Reply([{"key": rule.key, "value": cast(Json, rule.value), "origin": rule.origin} for rule in chosen], lines)
 
 
-def _value(key: str, text: str) -> Any:
+def _value(key: str, text: str) -> Json:
 
     name = "penalty" if key.endswith(".penalty") else "value"
     try:
-        value = tomllib.loads(with_quoted_bonuses(f"{name} = {text}"))[name]
+        value: Json = tomllib.loads(with_quoted_bonuses(f"{name} = {text}"))[name]
         json.dumps(value, allow_nan=False)  # No rule is a date or an infinity.
     except (ValueError, TypeError, RecursionError):
         if not text or text[0] in "[{\"'":
@@ -59,13 +61,14 @@ def _value(key: str, text: str) -> Any:
     return value
 
 
-def parse(texts: Mapping[str, object]) -> dict[str, Any]:
-    """Values by dotted key. An inline table sets each of its keys."""
+def parse(texts: Mapping[str, object]) -> JsonObject:
+    """Return typed TOML values by their dotted keys. An inline table sets each of its keys."""
 
     return dict(leaves({clean(key): _value(key, clean(str(text))) for key, text in texts.items()}))
 
 
 def export(campaign: Campaign, path: Path, *, everything: bool, force: bool) -> Reply:
+    """Write house rules to a TOML file, and return the reply of `rules export`."""
 
     files.write(path, to_toml(campaign.views, everything=everything).encode(), campaign.path, force=force, shared=True)
     lines = [Line(_("The rules are in {path}").format(path=path), wraps=False)]
@@ -75,5 +78,6 @@ def export(campaign: Campaign, path: Path, *, everything: bool, force: bool) -> 
 
 
 def changes(outcome: Outcome) -> list[Line]:
+    """Return a line for each rule value that an action changed."""
 
     return columns((key, f"{shortened(old)} → {shortened(new)}") for key, old, new in changes_of(outcome))

@@ -8,8 +8,7 @@ from pathlib import Path
 from sequelae.cli.call import Invocation
 from sequelae.cli.commands import COMMANDS
 from sequelae.cli.demos import demos
-from sequelae.cli.diagnosis import refuse_if_damaged
-from sequelae.cli.dispatch import execute, explained, language_asked
+from sequelae.cli.dispatch import execute, explained, language_asked, refuse_if_damaged
 from sequelae.cli.output import terminal
 from sequelae.cli.parser import completion, tree
 from sequelae.errors import Refused

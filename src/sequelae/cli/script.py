@@ -20,7 +20,7 @@ from sequelae.text import visible
 from sequelae.value import replace
 
 LONGEST_LINE = 100_000
-"""In bytes: room for the longest note, in any alphabet."""
+"""The limit of one command, in bytes. It leaves room for the longest note, in any alphabet."""
 _LARGEST_MEGABYTES = 50
 _NO_BREAK_SPACES = "\u00a0\u2007\u202f"
 _TYPESET = re.compile(r"(?:[\w-]+=)?([“«‘]|[–—](?=\w))")
@@ -41,12 +41,13 @@ def _line(number: int) -> Iterator[None]:
 
 
 def split(line: str) -> list[str] | None:
-    """The words before any comment; None if a last backslash says that the command goes on."""
+    """Return the words of a line without its comment, or None if a final backslash continues the command."""
     line = _IN_A_PATH.sub(lambda found: found[1] or "\0" * len(found[0]), line)
     stream = io.StringIO(line)
     lexer = shlex.shlex(stream, posix=True)
     # shlex would start a comment in the middle of a word, as in `Unit#7`.
-    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     lexer.whitespace += _NO_BREAK_SPACES
     words = []
     try:
@@ -63,7 +64,7 @@ def split(line: str) -> list[str] | None:
 
 
 def _streamed(source: TextIO) -> TextIO:
-    """A stream is answered line by line, before its encoding could be told: it is UTF-8."""
+    """Make a stream read UTF-8. Its encoding cannot be detected, because each line is answered as it arrives."""
     if isinstance(source, io.TextIOWrapper):
         source.reconfigure(encoding="utf-8", errors="surrogateescape", newline=None)
     return source
@@ -71,7 +72,7 @@ def _streamed(source: TextIO) -> TextIO:
 
 @contextmanager
 def opened(path: Path | None, encoding: str | None = None) -> Iterator[TextIO]:
-    """The text of a script, whatever ends its lines. With no path, standard input."""
+    """Open a script, whatever its line endings. With no path, read standard input."""
 
     if path is None:
         if sys.stdin is None:
@@ -86,8 +87,10 @@ def opened(path: Path | None, encoding: str | None = None) -> Iterator[TextIO]:
 
 
 def _commands(source: TextIO) -> Iterator[tuple[int, list[str]]]:
-    """Each command with the number of its first line, as soon as it has been read, so that a bot can converse."""
-    text, size, first = "", 0, 1
+    """Yield each command with its first line number as soon as it is read, so that a bot can await each reply."""
+    text = ""
+    size = 0
+    first = 1
     for number, line in enumerate(iter(lambda: source.readline(LONGEST_LINE + 1), ""), start=1):
         with _line(first):
             if (size := size + len(line.encode(errors="replace"))) > LONGEST_LINE:
@@ -101,16 +104,18 @@ def _commands(source: TextIO) -> Iterator[tuple[int, list[str]]]:
             continue
         if words:
             yield first, words
-        text, size, first = "", 0, number + 1
+        text = ""
+        size = 0
+        first = number + 1
     if text:
         raise Refused(_at_line(first, _("The script ends in the middle of a command.")))
 
 
 def run_script(invocation: Invocation, source: TextIO, *, as_json: bool = False) -> Iterator[Reply]:
-    """The reply to each command, up to the first refusal."""
+    """Run a script, and yield the reply to each command. Stop at the first refusal."""
     for number, words in _commands(source):
         with _line(number):
             reply = execute(invocation, words, language(), as_json=as_json)
         warnings = [_at_line(number, warning) for warning in reply.warnings]
         yield replace(reply, warnings=warnings, failure=reply.failure and _at_line(number, reply.failure))
-    invocation.open()  # An empty script is no excuse for a campaign that does not exist.
+    invocation.open()  # Refuse a campaign that does not exist, even if the script is empty.

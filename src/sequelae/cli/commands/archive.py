@@ -8,7 +8,7 @@ from sequelae.i18n import N_, _
 topic = Topic(N_("The archive"))
 
 LONG_INDEXING = 3_000
-"""Entries: about a second's work."""
+"""The number of entries from which indexing is announced. They take about a second."""
 
 
 def announce_indexing(call: Call) -> None:

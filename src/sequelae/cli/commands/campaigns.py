@@ -6,7 +6,7 @@ from sequelae.campaign import actions
 from sequelae.cli import house_rules, script
 from sequelae.cli.call import Call, assignments, refuse_together
 from sequelae.cli.output import journal, terminal
-from sequelae.cli.output.reply import Line, Reply
+from sequelae.cli.output.reply import JsonObject, Line, Reply
 from sequelae.cli.parameters import Text, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.exchange.game_files import game_named
@@ -68,7 +68,7 @@ def run(
     if file == "-" and encoding:
         raise refuse_together("-", "--encoding")
     call.invocation.scripted = True
-    call.invocation.lasting = file == "-"
+    call.invocation.long_lived = file == "-"
     with script.opened(None if file == "-" else path_of(file), encoding) as source:
         for reply in script.run_script(call.invocation, source, as_json=call.as_json):
             terminal.deliver(reply)
@@ -78,7 +78,7 @@ def run(
 @topic.command("check", N_("Verify the file, and that its journal accounts for its state."), rolls=False)
 def check(call: Call) -> Reply:
     faults = call.campaign.check()
-    value = {"ok": not faults, "faults": faults}
+    value: JsonObject = {"ok": not faults, "faults": faults}
     if faults:
         return Reply(value, failure="\n  ".join([_("The campaign has faults:"), *faults]))
     return Reply(value, [Line(_("The file is sound, and its journal accounts for its state."), "good")])

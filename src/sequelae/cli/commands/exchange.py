@@ -4,7 +4,7 @@ from typing import Annotated
 
 from sequelae import library
 from sequelae.cli.call import Call, wants_secrets
-from sequelae.cli.output.reply import Line, Reply
+from sequelae.cli.output.reply import JsonObject, Line, Reply
 from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, Words, among, argument, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.decoding import ENCODINGS
@@ -67,12 +67,18 @@ def import_sheet(
         verdict = _("Dry run: {summary}. Nothing was changed.") if dry_run else _("Nothing to change: {summary}.")
     if planned.warnings and any(block.left_over for block in spreadsheet.blocks):
         lines.append(Line(advice, "faint"))
-    value = {
+    value: JsonObject = {
         "applied": outcome is not None,
-        "changes": [vars(change) for change in planned.changes],
+        "changes": [
+            {"name": change.name, "status": change.status, "details": change.details, "template": change.template}
+            for change in planned.changes
+        ],
         "warnings": planned.warnings,
         "encoding": spreadsheet.encoding,
-        "columns": [{"worksheet": h.sheet, "header": h.header, "meaning": h.meaning} for h in spreadsheet.headings],
+        "columns": [
+            {"worksheet": heading.sheet, "header": heading.header, "meaning": heading.meaning}
+            for heading in spreadsheet.headings
+        ],
     }
     return Reply(value, [*lines, Line(verdict.format(summary=planned.summary))], planned.warnings)
 

@@ -1,7 +1,5 @@
 """Odds. These commands change nothing."""
 
-from typing import Any
-
 from msgspec.structs import asdict
 
 from sequelae.campaign import (
@@ -19,7 +17,7 @@ from sequelae.campaign import (
 )
 from sequelae.campaign import prognosis as prognosis_of
 from sequelae.cli.call import Call
-from sequelae.cli.output.reply import Line, Reply, columns
+from sequelae.cli.output.reply import JsonObject, Line, Reply, columns
 from sequelae.cli.parameters import Attacker, Description, Location, Name, WeaponName, hit_options
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
@@ -38,7 +36,8 @@ def odds(
     description: Description = None,
 ) -> Reply:
 
-    views, hit = call.campaign.views, actions.Hit([name], call.options, by, weapon, location, description or "")
+    views = call.campaign.views
+    hit = actions.Hit([name], call.options, by, weapon, location, description or "")
     ((target, found),) = hit_odds(views, hit).items()
     working = [Line(line, "faint", indent=2, hang=2) for line in views.explain_hit(hit)[target]]
     figures = [Line(hit_text(found), indent=2), Line(mean_loss_text(found), indent=2)]
@@ -49,31 +48,33 @@ def _days(seconds: float | None) -> float | None:
     return None if seconds is None else seconds / DAY
 
 
-def _care_json(care: CareOdds) -> dict[str, Any]:
+def _care_json(care: CareOdds) -> JsonObject:
     recovery = care.recovery
     days = {"mean_days": _days(recovery.mean), "nine_in_ten_days": _days(care.nine_in_ten)}
     return {"heals": recovery.heals, "kills": recovery.kills, **days, "sequela": recovery.sequela}
 
 
-def _wound_json(wound: WoundPrognosis) -> dict[str, Any]:
-    named = {"number": wound.number, "state": wound.state}
+def _wound_json(wound: WoundPrognosis) -> JsonObject:
+    named: JsonObject = {"number": wound.number, "state": wound.state}
     if wound.state == "unstable":
         return named | {"death_next_check": wound.death_next_check}
-    never = {"heals": 0.0, "kills": None, "mean_days": None, "nine_in_ten_days": None, "sequela": None}
+    never: JsonObject = {"heals": 0.0, "kills": None, "mean_days": None, "nine_in_ten_days": None, "sequela": None}
     cares = {care.level: _care_json(care) for care in wound.cares}
     return named | (_care_json(wound.present) if wound.present else never) | {"scar": wound.scars, "cares": cares}
 
 
 def _wound_lines(wound: WoundPrognosis) -> list[Line]:
 
-    drawn = [Line(wound.label, "bad" if wound.death_next_check is None else "grave")]
+    lines = [Line(wound.label, "bad" if wound.death_next_check is None else "grave")]
     if wound.death_next_check is not None:
-        drawn.append(Line(wound.summary, indent=2))
+        lines.append(Line(wound.summary, indent=2))
     if wound.cares:
         rows = [["▸" if care.present else "", *care.cells] for care in wound.cares]
-        drawn += columns([["", *care_headings()], *rows], indent=0)
-        drawn += [Line(note, "faint", indent=3, hang=2) for note in wound.assumptions]
-    return drawn + [Line(scar_notice(), "faint", indent=3)] * wound.scars
+        lines += columns([["", *care_headings()], *rows], indent=0)
+        lines += [Line(note, "faint", indent=3, hang=2) for note in wound.assumptions]
+    if wound.scars:
+        lines.append(Line(scar_notice(), "faint", indent=3))
+    return lines
 
 
 @topic.command("prognosis", N_("Give the risk of death, and the odds of healing of each wound."), rolls=False)
@@ -83,8 +84,9 @@ def prognosis(call: Call, name: Name) -> Reply:
     danger = danger_of(call.campaign.views, name, wait=True)
     ahead = convalescences(call.campaign.views, [danger.character]).get(danger.character)
     figures = [] if found.dead else [danger.untreated, *filter(None, [danger.treated])]
-    untreated, treated, *_rest = [*(figure.death for figure in figures), None, None]
-    value = {
+    untreated = None if found.dead else danger.untreated.death
+    treated = danger.treated.death if danger.treated and not found.dead else None
+    value: JsonObject = {
         "name": found.name,
         "death_untreated": untreated,
         "death_treated": treated,
@@ -97,9 +99,10 @@ def prognosis(call: Call, name: Name) -> Reply:
     if found.dead or not (found.wounds or threatened):
         message = _("{name} is dead.") if found.dead else _("{name} has no wound to heal.")
         return Reply(value, [Line(message.format(name=found.name))])
-    drawn = [Line(found.name, "heading"), *threatened]
+    lines = [Line(found.name, "heading"), *threatened]
     if ahead and not danger.can_be_helped:
-        drawn.append(Line(f"{ahead.fit_text}. {ahead.risk_text}".strip(), ahead.tone))
-    drawn += [*(line for wound in found.wounds for line in _wound_lines(wound)), Line()]
-    drawn += [Line(care_caveat(), "faint")] * any(wound.cares for wound in found.wounds)
-    return Reply(value, drawn)
+        lines.append(Line(f"{ahead.fit_text}. {ahead.risk_text}".strip(), ahead.tone))
+    lines += [*(line for wound in found.wounds for line in _wound_lines(wound)), Line()]
+    if any(wound.cares for wound in found.wounds):
+        lines.append(Line(care_caveat(), "faint"))
+    return Reply(value, lines)

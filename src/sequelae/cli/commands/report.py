@@ -20,7 +20,7 @@ _DOWNTIME = NumberField("downtime", "--downtime", required=True)
 
 
 def _character_id(views: Views, name: str, *, secrets: bool) -> int:
-    """For the players' copy, a name is looked for among those whom they see, so no hidden NPC makes it ambiguous."""
+    """Return the id of a character. For the players' copy, hidden NPCs are left out and so cause no ambiguity."""
     if secrets:
         return views.character(name).id
     try:

@@ -20,7 +20,7 @@ _Number = Annotated[str, argument("REQUEST", N_("The request's number."))]
 
 
 def _requests(call: Call) -> Requests:
-    """With no app and no server running, this is when a switch or a player's die takes effect."""
+    """Return the campaign's requests, after running those that are ready, in case no app or server has."""
 
     requests = Requests(call.campaign)
     requests.carry_on()
@@ -37,7 +37,7 @@ def _progress_reply(progress: Progress) -> Reply:
     if progress.outcome is None:
         return Reply({"action": None, "request": request}, request_lines(progress.request))
     done = journal.outcome_reply(progress.outcome)
-    return Reply(done.value | {"request": request}, done.lines, done.warnings)
+    return Reply(journal.outcome_json(progress.outcome) | {"request": request}, done.lines, done.warnings)
 
 
 @topic.command("ask", N_("Ask a character's player for a test. The name * asks them all."), rolls=False)
@@ -66,7 +66,8 @@ def accept(
     defend: Annotated[Text, option("--defend", "dodge|parry", N_("How the targets defend."))] = None,
     more: Annotated[Words, option("--set", "KEY=VALUE", N_("An option of its action, like modifier=-10."))] = None,
 ) -> Reply:
-    requests, changes = _requests(call), assignments(more, defend=defend)
+    requests = _requests(call)
+    changes = assignments(more, defend=defend)
     amended = requests.amended(number, changes) if changes else None
     progress = call.with_rolls(lambda answers: requests.accept(number, answers, amended))
     requests.carry_on()

@@ -2,12 +2,12 @@
 
 import asyncio
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 from sequelae.campaign import LONGEST_KEYS, Invitation, Invitations, Serving, new_passphrase, parse_address
 from sequelae.cli.call import Call, refuse_together
 from sequelae.cli.output import terminal
-from sequelae.cli.output.reply import Line, Reply, columns
+from sequelae.cli.output.reply import JsonObject, Line, Reply, columns
 from sequelae.cli.parameters import Text, Words, argument, character_option, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.decoding import decode
@@ -28,6 +28,7 @@ def _invitations(call: Call) -> Invitations:
 
 
 def _key_text(file: str) -> str:
+    """Return the text of the keys that `--key` names."""
 
     if "PRIVATE KEY" in file or "\n" in file or file.startswith(("ssh-ed25519 ", "ssh-rsa ", "ecdsa-sha2-")):
         return file  # The key itself, which an error about a missing file would quote.
@@ -35,7 +36,7 @@ def _key_text(file: str) -> str:
         return decode(source.read(4 * (LONGEST_KEYS + 2)))  # In any encoding, more than a list of keys may be.
 
 
-def _value(invitations: Invitations, guest: Invitation) -> dict[str, Any]:
+def _guest_json(invitations: Invitations, guest: Invitation) -> JsonObject:
     return {
         "user": guest.user,
         "gm": guest.gm,
@@ -47,12 +48,15 @@ def _value(invitations: Invitations, guest: Invitation) -> dict[str, Any]:
     }
 
 
-def _role(value: dict[str, Any]) -> str:
-    return _("GM") if value["gm"] else ", ".join(value["characters"]) or _("no character yet")
+def _role(invitations: Invitations, guest: Invitation) -> str:
+    """Return "GM", or the names of a player's characters."""
+    return _("GM") if guest.gm else ", ".join(invitations.character_names(guest)) or _("no character yet")
 
 
-def _ways_in(value: dict[str, Any]) -> str:
-    return " ".join([_("passphrase"), *value["keys"]] if value["has_passphrase"] else value["keys"])
+def _credentials(invitations: Invitations, guest: Invitation) -> str:
+    """Return the word "passphrase" if a guest has one, and the fingerprints of their keys."""
+    keys = invitations.keys(guest)
+    return " ".join([_("passphrase"), *keys] if guest.passphrase else keys)
 
 
 @topic.command("invite", N_("Let someone connect, or change their invitation. --lang is their language."), rolls=False)
@@ -92,9 +96,9 @@ def invite(
     if address is not None:
         invitations.set_address(address)
     message = invitations.message(guest, made)
-    value = _value(invitations, guest) | {"passphrase": made, "message": message}
+    value = _guest_json(invitations, guest) | {"passphrase": made, "message": message}
     done = _("The invitation of {user} is changed: {role}.") if former else _("{user} is invited: {role}.")
-    lines = [Line(done.format(user=guest.user, role=_role(value))), *columns(zip(invitations.keys(guest)))]
+    lines = [Line(done.format(user=guest.user, role=_role(invitations, guest))), *columns(zip(invitations.keys(guest)))]
     if former and former.passphrase not in ("", guest.passphrase):
         lines.append(Line(_("Their old passphrase no longer works, nor any key that they added themselves.")))
     if caveat := invitations.destination().caveat:
@@ -112,9 +116,17 @@ def revoke(call: Call, user: _User) -> Reply:
 @topic.command("guests", N_("List who is invited, and who is connected."), rolls=False)
 def guests(call: Call) -> Reply:
     invitations = _invitations(call)
-    values = [_value(invitations, guest) for guest in invitations.all()]
+    invited = invitations.all()
+    connected = invitations.connected()
+    values = [_guest_json(invitations, guest) for guest in invited]
     rows = [
-        (value["user"], _role(value), _("online") if value["connected"] else "", _ways_in(value)) for value in values
+        (
+            guest.user,
+            _role(invitations, guest),
+            _("online") if guest.login in connected else "",
+            _credentials(invitations, guest),
+        )
+        for guest in invited
     ]
     return Reply(values, columns(rows, indent=0) or [_nobody()])
 
@@ -124,9 +136,10 @@ def _nobody() -> Line:
 
 
 def _welcome(call: Call, serving: Serving, host: str) -> Reply:
+    """Return what the server prints once it listens: where it is, and what each guest types."""
     invitations = _invitations(call)
     command = invitations.destination(serving).command
-    rows = [(command(guest.login), f"# {_role(_value(invitations, guest))}") for guest in invitations.all()]
+    rows = [(command(guest.login), f"# {_role(invitations, guest)}") for guest in invitations.all()]
     opened = _("{title} is open on {host}, port {port}. Ctrl+C closes it.")
     lines = [
         Line(opened.format(title=call.campaign.views.table().title, host=host, port=serving.port), "heading"),
@@ -151,7 +164,8 @@ def serve(
         raise Refused(_("Serving needs Linux, macOS or WSL."))
     if not host.strip():  # The system would take that for every address.
         raise Refused(_("--host needs an address."))
-    number, campaign = _PORT.require(port), call.campaign
+    number = _PORT.require(port)
+    campaign = call.campaign
 
     from sequelae.ssh import hosting
 

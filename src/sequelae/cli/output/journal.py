@@ -1,12 +1,12 @@
 """Journal entries and the outcomes of actions, as JSON and as text."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import cast
 
 from msgspec.structs import asdict
 
 from sequelae.campaign import Entry, Outcome, StrikePreview, folded
-from sequelae.cli.output.reply import Line, Reply, section
+from sequelae.cli.output.reply import Json, JsonObject, Line, Reply, section
 from sequelae.i18n import _
 from sequelae.rules.clock import format_clock, format_day, format_duration, format_time
 from sequelae.rules.events.storage import to_stored
@@ -16,7 +16,7 @@ from sequelae.value import replace
 _UNDER_TEXT = len("00:00:00  ")
 
 
-def _event_json(entry: Entry) -> dict[str, Any]:
+def _event_json(entry: Entry) -> JsonObject:
     event = entry.event
     stored = to_stored(event)
     return {
@@ -29,15 +29,21 @@ def _event_json(entry: Entry) -> dict[str, Any]:
         "origin": event.rule_origin,
         "rolls": [asdict(roll) for roll in event.rolls],
         "secret": event.audience == "gm",
-        "data": stored.data,
+        "data": cast(Json, stored.data),
     }
 
 
-def _entry_json(entry: Entry) -> dict[str, Any]:
-    kept = ("id", "action", "author", "recorded_at", "session", "downtime", "struck")
-    return (
-        _event_json(entry) | {key: getattr(entry, key) for key in kept} | {"undone": entry.undone and not entry.struck}
-    )
+def _entry_json(entry: Entry) -> JsonObject:
+    return _event_json(entry) | {
+        "id": entry.id,
+        "action": entry.action,
+        "author": entry.author,
+        "recorded_at": entry.recorded_at,
+        "session": entry.session,
+        "downtime": entry.downtime,
+        "struck": entry.struck,
+        "undone": entry.undone and not entry.struck,
+    }
 
 
 def _entry_lines(entry: Entry, *, timed: bool) -> Iterator[Line]:
@@ -62,15 +68,19 @@ def _period(entry: Entry) -> str:
 
 def _dated_lines(entries: Sequence[Entry]) -> list[Line]:
     lines: list[Line] = []
-    heading = action = None
+    last_heading = None
+    last_action = None
     for entry in entries:
-        if heading != (
-            heading := " · ".join(filter(None, (format_day(entry.event.at, entry.calendar), _period(entry))))
-        ):
-            lines += [*([Line()] if lines else []), Line(f"── {heading}", "heading")]
+        heading = " · ".join(filter(None, (format_day(entry.event.at, entry.calendar), _period(entry))))
+        if heading != last_heading:
+            if lines:
+                lines.append(Line())
+            lines.append(Line(f"── {heading}", "heading"))
+            last_heading = heading
         first, *others = _entry_lines(entry, timed=True)
-        if entry.action and action != (action := entry.action):  # What `void` takes.
-            first = replace(first, text=f"{first.text}  #{action}")
+        if entry.action and entry.action != last_action:  # Show the number that `void` takes.
+            last_action = entry.action
+            first = replace(first, text=f"{first.text}  #{entry.action}")
         lines += [first, *others]
     return lines
 
@@ -80,18 +90,27 @@ def log_reply(entries: Sequence[Entry]) -> Reply:
     return Reply([_entry_json(entry) for entry in entries], lines)
 
 
-def outcome_reply(outcome: Outcome) -> Reply:
-    danger, entries = outcome.danger, outcome.entries
-    value = {
+def outcome_json(outcome: Outcome) -> JsonObject:
+    """Return the JSON of an action that has been performed."""
+    danger = outcome.danger
+    return {
         "action": outcome.action_id,
         "clock": outcome.clock,
         "elapsed": outcome.elapsed,
         "stopped": danger is not None,
-        "danger": danger and {"name": danger.name, "in": danger.at - outcome.clock, "text": danger.reason},
-        "entries": [_event_json(entry) for entry in entries],
+        "danger": None
+        if danger is None
+        else {"name": danger.name, "in": danger.at - outcome.clock, "text": danger.reason},
+        "entries": [_event_json(entry) for entry in outcome.entries],
         "unused_rolls": outcome.unused_rolls,
         "warnings": outcome.warnings,
     }
+
+
+def outcome_reply(outcome: Outcome) -> Reply:
+    """Return the reply to an action: what happened, how much time passed, and why it stopped early."""
+    danger = outcome.danger
+    entries = outcome.entries
     if outcome.elapsed and len(entries) > 1:
         lines = _dated_lines(folded(entries, outcome.views.game()))
     else:
@@ -104,23 +123,30 @@ def outcome_reply(outcome: Outcome) -> Reply:
         lines.append(Line(why.format(time=time, name=danger.name, reason=danger.reason.rstrip(".")), "grave"))
         lines.append(Line(_("Give “aid”, or face it with “next”; “--through” never stops.")))
     unused = " ".join(f"{purpose}={','.join(map(str, values))}" for purpose, values in outcome.unused_rolls.items())
-    warnings = [_("Warning: these rolls were not used: {rolls}").format(rolls=unused)] * bool(unused)
-    return Reply(value, lines, warnings + outcome.warnings)
+    warnings = [_("Warning: these rolls were not used: {rolls}").format(rolls=unused)] if unused else []
+    return Reply(outcome_json(outcome), lines, warnings + outcome.warnings)
 
 
 def strike_reply(preview: StrikePreview, outcome: Outcome) -> Reply:
-    reply = outcome_reply(outcome)
-    lines = list(reply.lines)
+    """Return the reply of `void`: its outcome, the later actions that changed, and the characters affected."""
+    lines = list(outcome_reply(outcome).lines)
     for retold in preview.retold:
         lines += [Line(), Line(_("Action #{number} now goes this way:").format(number=retold.action), "heading")]
         lines += [line for entry in retold.after for line in _entry_lines(entry, timed=False)]
     lines += section(
-        _("Characters"), [Line(f"{one.name}: {one.before} → {one.after}", indent=2) for one in preview.altered]
+        _("Characters"),
+        [Line(f"{change.name}: {change.before} → {change.after}", indent=2) for change in preview.altered],
     )
     if outcome.action_id is None:
         lines += [Line(), Line(_("Nothing was changed."))]
-    retold_json = [
-        {"action": one.action, "before": list(map(_event_json, one.before)), "after": list(map(_event_json, one.after))}
-        for one in preview.retold
+    retold_json: list[JsonObject] = [
+        {
+            "action": retold.action,
+            "before": list(map(_event_json, retold.before)),
+            "after": list(map(_event_json, retold.after)),
+        }
+        for retold in preview.retold
     ]
-    return Reply(reply.value | {"retold": retold_json, "characters": list(map(asdict, preview.altered))}, lines)
+    return Reply(
+        outcome_json(outcome) | {"retold": retold_json, "characters": list(map(asdict, preview.altered))}, lines
+    )

@@ -1,26 +1,39 @@
 """What a command answers, for scripts and for people."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, TypeAlias, TypedDict
 
 from sequelae.value import Value
+
+
+class _AnyTypedDict(TypedDict):
+    """The type that mypy lets every `TypedDict` stand for, such as the JSON of a character."""
+
+
+Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | _AnyTypedDict | None"
+"""A value that can be written as JSON."""
+JsonObject = dict[str, Json]
 
 Style = Literal["plain", "good", "bad", "grave", "heading", "faint"]
 
 
 class Line(Value):
+    """One line of a reply in words."""
+
     text: str = ""
     style: Style = "plain"
     indent: int = 0
     wraps: bool = True
     hang: int = 0
-    """How much further in its later rows start, when it wraps."""
+    """The extra indent of the later rows, when the line wraps."""
 
 
 class Reply(Value):
-    value: Any = None
-    """What `--json` prints. With None, the lines are printed all the same."""
+    """The answer of a command, both as JSON and in words."""
+
+    value: Json | Mapping[str, object] | Sequence[Mapping[str, object]] = None
+    """The value that `--json` prints. If it is None, the lines are printed instead."""
     lines: Sequence[Line] = ()
     warnings: Sequence[str] = ()
     failure: str = ""
@@ -30,6 +43,7 @@ class Reply(Value):
 
 
 def _width(text: str) -> int:
+    """Return the number of terminal cells that a text takes."""
     return sum(
         0 if unicodedata.combining(letter) else 2 if unicodedata.east_asian_width(letter) in "WF" else 1
         for letter in text
@@ -37,7 +51,7 @@ def _width(text: str) -> int:
 
 
 def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
-    """Rows as lines whose columns line up. A column that is empty throughout takes no room."""
+    """Return rows as lines whose columns line up. A column that is empty throughout takes no room."""
     table = list(rows)
     widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
     return [
@@ -53,4 +67,5 @@ def columns(rows: Iterable[Sequence[str]], indent: int = 2) -> list[Line]:
 
 
 def section(title: str, lines: Sequence[Line]) -> list[Line]:
+    """Return lines under a heading, or nothing if there are no lines."""
     return [Line(), Line(title, "heading"), *lines] if lines else []

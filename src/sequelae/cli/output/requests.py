@@ -1,15 +1,16 @@
 """Requests and talk, as JSON and as text."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sequelae.campaign import MessageView, RequestView, TableView
-from sequelae.cli.output.reply import Line, Reply
+from sequelae.cli.output.reply import JsonObject, Line, Reply
 from sequelae.i18n import _, labelled
 
 
-def request_json(request: RequestView) -> dict[str, Any]:
-    roll = request.roll
+def request_json(request: RequestView) -> JsonObject:
+    awaited: JsonObject | None = None
+    if roll := request.roll:
+        awaited = {"name": roll.roller, "purpose": roll.purpose, "dice": str(roll.die), "target": roll.target}
     return {
         "id": request.id,
         "kind": request.kind,
@@ -18,7 +19,7 @@ def request_json(request: RequestView) -> dict[str, Any]:
         "detail": request.details,
         "state": request.state,
         "reason": request.reason,
-        "roll": roll and {"name": roll.roller, "purpose": roll.purpose, "dice": str(roll.die), "target": roll.target},
+        "roll": awaited,
         "action": request.action_id,
     }
 
@@ -34,8 +35,8 @@ def requests_reply(requests: Sequence[RequestView]) -> Reply:
 
 
 def awaiting_reply(request: RequestView, table: TableView) -> Reply:
-    """For an action that awaits a player's die. It has the keys of one that is done, with nothing in them."""
-    nothing: dict[str, Any] = {
+    """Return the reply to an action that awaits a player's die. It has the keys of a finished action, left empty."""
+    nothing: JsonObject = {
         "action": None,
         "elapsed": 0,
         "stopped": False,
@@ -47,8 +48,14 @@ def awaiting_reply(request: RequestView, table: TableView) -> Reply:
     return Reply({"clock": table.clock, "request": request_json(request), **nothing}, request_lines(request))
 
 
-def message_json(message: MessageView) -> dict[str, Any]:
-    return {key: getattr(message, key) for key in ("id", "player", "whisper", "text", "sent_at")}
+def message_json(message: MessageView) -> JsonObject:
+    return {
+        "id": message.id,
+        "player": message.player,
+        "whisper": message.whisper,
+        "text": message.text,
+        "sent_at": message.sent_at,
+    }
 
 
 def message_line(message: MessageView) -> Line:

@@ -1,4 +1,4 @@
-"""The only place that writes: whatever a text holds, the terminal obeys none of it."""
+"""Writing to standard output and standard error. Control characters in users' text never reach the terminal."""
 
 import io
 import json
@@ -9,11 +9,11 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any, TextIO
+from typing import TextIO
 
 from rich.console import Console
 
-from sequelae.cli.output.reply import Line, Reply
+from sequelae.cli.output.reply import Json, Line, Reply
 from sequelae.errors import Refused
 from sequelae.i18n import _
 
@@ -26,7 +26,7 @@ class OutputLost(Exception):
 
 
 def prepare() -> None:
-    """Files and pipes get UTF-8. So does a terminal whose locale claims to be ASCII, since it has not been set."""
+    """Make files and pipes use UTF-8. A terminal that claims ASCII gets UTF-8 too, as its locale is merely unset."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             own = stream.isatty() and stream.encoding != "ascii"
@@ -34,6 +34,7 @@ def prepare() -> None:
 
 
 def arguments() -> list[str]:
+    """Return the process's arguments, read as UTF-8 if the locale is unset."""
     if sys.getfilesystemencoding() == "ascii":
         return [os.fsencode(word).decode(errors="replace") for word in sys.argv[1:]]
     return sys.argv[1:]
@@ -44,6 +45,7 @@ def is_interactive() -> bool:
 
 
 def deliver(reply: Reply) -> None:
+    """Print a reply and its warnings, and then raise its failure as a refusal."""
     if reply.as_json and reply.value is not None:
         _write(sys.stdout, [Line(_json_text(reply.value), wraps=False)])
     else:
@@ -55,13 +57,14 @@ def deliver(reply: Reply) -> None:
 
 
 def complain(message: str) -> None:
+    """Print a message on standard error."""
     with suppress(OutputLost):  # There is nowhere left to say it.
         _write(sys.stderr, [Line(message, wraps=False)])
 
 
-def _json_text(value: Any) -> str:
+def _json_text(value: Json) -> str:
     # On Windows, programs read a pipe in the local code page: only escapes reach them whole.
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    encoding = (sys.stdout and sys.stdout.encoding) or "utf-8"
     is_unicode = sys.platform != "win32" and encoding.lower().startswith("utf")
     return _OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=not is_unicode))
 
