@@ -99,7 +99,7 @@ class Roll(Value):
     dice: str
     value: int
     target: int | None = None
-    """For a test, the number to roll at or under."""
+    """The number to roll at or under, if the roll is a test."""
     typed: bool = False
     """Whether a person rolled real dice and typed the value."""
     over: bool = False

@@ -342,7 +342,7 @@ class Game(ABC, Generic[W, T]):
         """
         return ""
 
-    def footing(self, character: Character) -> Iterable[tuple[str, object]]:
+    def rule_dependencies(self, character: Character) -> Iterable[tuple[str, object]]:
         """Yield (rule key, value) for each rule that this character depends on.
 
         No house rule may change these values.
@@ -351,7 +351,7 @@ class Game(ABC, Generic[W, T]):
 
     def lost_footing(self, character: Character, other: "Game") -> str | None:
         """Return the key of a rule that this character depends on and that the other game lacks or changes, or None."""
-        pairs = zip(self.footing(character), other.footing(character), strict=False)
+        pairs = zip(self.rule_dependencies(character), other.rule_dependencies(character), strict=False)
         changed = (ours[0] for ours, theirs in pairs if ours != theirs)
         excluded = (key for key in other.out_of_range(character) if key not in self.out_of_range(character))
         return next(chain(changed, excluded), None)

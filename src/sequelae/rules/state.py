@@ -186,7 +186,7 @@ class Condition:
     """When the next loss comes."""
     ends_at: int | None = None
     ends_after: list[Slot] = field(default_factory=list[Slot])
-    """For a duration in rounds that began in a fight, the turns of its first round that were already over.
+    """The turns that were already over when a condition that lasts some rounds began in a fight.
 
     The condition covers those turns in its last round instead.
     """
@@ -214,7 +214,7 @@ class Character:
     away: bool = False
     """Whether the character is out of the scene. Their time still passes."""
     series: str = ""
-    """For a numbered copy, the name that it shares with the others."""
+    """The name that a numbered copy shares with the other copies."""
     notes: str = ""
     secret: str = ""
     attributes: dict[str, int] = field(default_factory=dict)

@@ -39,7 +39,7 @@ BESTIARY = FlagField("bestiary", N_("Bestiary"))
 PLAYER_CHARACTER = FlagField("pc", N_("Player character"))
 VISIBLE = FlagField("visible", N_("Visible to the players"))
 OPPOSITES = {PLAYER_CHARACTER.key: NPC.key, VISIBLE.key: HIDDEN.key}
-"""For each column that says the opposite of a field of the sheet, the key of that field."""
+"""The columns that say the opposite of a field of the sheet, each with the key of that field."""
 COVERS = TextField("covers", N_("Covers"))
 SKILL_PREFIX = "skill:"
 LEFT_OUT = "none"

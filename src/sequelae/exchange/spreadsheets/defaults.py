@@ -40,7 +40,7 @@ def _check_weapon(record: Record, game: Game) -> None:
 
 
 CHECKS = {"character": _check_character, "armour": _check_armour, "weapon": _check_weapon}
-"""For each kind of row, the check to make before a new one is added."""
+"""The check to make before something new is added, by kind of row."""
 
 
 def _may_hold(heading: Heading, item: Field) -> bool:

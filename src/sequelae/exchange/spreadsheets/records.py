@@ -39,9 +39,9 @@ class Record:
     values: dict[str, object] = field(default_factory=dict)
     """The values of the row's filled cells, by field key or skill name."""
     locations: dict[str, list[int]] = field(default_factory=dict)
-    """For a character, the protection that each column such as “trunk” gives."""
+    """The protection that each of a character's cells such as “trunk” gives."""
     covers: list[str] = field(default_factory=list)
-    """For a piece of armour, the locations in its “covers” cell."""
+    """The locations in the “covers” cell of a piece of armour."""
 
     @property
     def seems_an_npc(self) -> bool:

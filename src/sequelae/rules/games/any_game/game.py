@@ -37,7 +37,7 @@ _CORE_RULES = {
     "rule.dodge": "combat.dodge",
     "rule.parry": "combat.parry",
 }
-"""For each rule that the core plays, the key under which a game file sets it."""
+"""The key under which a game file sets each rule that the core plays."""
 
 
 class FileGame(Game[FileWound, Tables]):
@@ -129,7 +129,7 @@ class FileGame(Game[FileWound, Tables]):
         paths = (key.split(".") for key, origin in self.tables.origins.items() if origin == "file")
         return {".".join(path[:end]) for path in paths for end in range(1, len(path))}
 
-    def footing(self, character: Character) -> Iterator[tuple[str, object]]:
+    def rule_dependencies(self, character: Character) -> Iterator[tuple[str, object]]:
         tables = self.tables
         yield f"care.{character.care.level}", character.care.level in tables.care
         yield from ((f"attributes.{key}", key in self.test_keys) for key in character.attributes if key != "points")

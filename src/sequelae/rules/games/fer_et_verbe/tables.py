@@ -36,7 +36,7 @@ class Injury(Wound):
     level: str
     """The grade at which the wound is losing points. Stabilising lowers it."""
     served: tuple[int, int] = (0, 1)
-    """For a reopened wound, the share of its healing time that had passed, as a numerator and a denominator."""
+    """The share of its healing time that a reopened wound had behind it, as a numerator and a denominator."""
     aid_failed: bool = False
     exposed: bool = False
     strained: bool = False
