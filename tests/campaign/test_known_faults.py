@@ -107,6 +107,6 @@ def test_a_form_left_open_never_overwrites_a_newer_change(silicium):
         (do.EditSequela, ["Kira", 1], "effects", {}, "Dex -5", "Dex -9"),
         (do.EditSession, [1], "title", "", "Docks", "Roofs"),
     ]:
-        silicium.perform(action(*subject, {key: theirs}, {key: shown}))
-        error = refused(silicium, action(*subject, {key: mine}, {key: shown}))
+        silicium.perform(action(*subject, {key: theirs}, expected={key: shown}))
+        error = refused(silicium, action(*subject, {key: mine}, expected={key: shown}))
         assert (error.field, "while you were editing" in str(error)) == (key, True)

@@ -150,16 +150,16 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
     assert {words[0] for words in unused} == {"play", "run", "restore", "invite", "revoke", "guests", "serve", "send"}
 
     kinds = set()
-    request = actions.Action.request
-    monkeypatch.setattr(actions.Action, "request", lambda action: kinds.add(type(action).__name__) or request(action))
+    request = actions.Action.as_stored
+    monkeypatch.setattr(actions.Action, "as_stored", lambda action: kinds.add(type(action).__name__) or request(action))
     texts = []
     for name, steps, language in (("one", SILICIUM, "fr"), ("two", FER, "en")):
         result = cli(f"--lang {language} run {name} -", "\n".join(line for line, _facts in steps))
         assert result.code == 0, result.err
         texts.append(result.out)
     # These group other actions into one undo step, or are made by a command that is tested apart.
-    declared = {name for name, value in vars(actions).items() if isinstance(value, type) and "kind" in vars(value)}
-    assert declared - kinds == {"AddEquipped", "Arrive", "Batch", "Downtime"}
+    declared = {action_type.__name__ for action_type in actions.ACTION_TYPES.values()}
+    assert declared - kinds == {"AddEquipped", "Arrive", "Batch"}
     assert "Le fichier est sain" in texts[0]
     assert "2d6" in texts[1]
 

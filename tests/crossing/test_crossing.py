@@ -13,7 +13,7 @@ import pytest
 
 from sequelae import i18n
 from sequelae.campaign import Campaign
-from sequelae.campaign.actions.base import _KINDS
+from sequelae.campaign.actions import ACTION_TYPES
 from sequelae.cli import demos
 from sequelae.rules.events.storage import event_types
 from sequelae.rules.registry import games
@@ -48,7 +48,7 @@ LEAK = re.compile(rf"{SECRET}|\b{SECRET_POINTS}\b|[a-zé] {SECRET_SKILL} [-+=]|[
 
 
 def declared_kinds(game):
-    return {f"action {kind}" for kind in _KINDS} | {f"event {kind}" for kind in event_types(type(game))}
+    return {f"action {kind}" for kind in ACTION_TYPES} | {f"event {kind}" for kind in event_types(type(game))}
 
 
 def played_kinds(table):

@@ -125,7 +125,7 @@ def test_lowering_re_and_raising_it_again_heals_nobody(fer):
 def test_a_form_left_open_overwrites_no_newer_change(silicium):
     silicium.perform(a.ChangeRules({"hit.burst": 3}))
     with pytest.raises(Refused, match="was changed to “3”"):
-        silicium.perform(a.ChangeRules({"hit.burst": 4}, {"hit.burst": 2}))
+        silicium.perform(a.ChangeRules({"hit.burst": 4}, expected={"hit.burst": 2}))
 
 
 @pytest.mark.parametrize("state", ["unstable", "stable"])

@@ -26,7 +26,7 @@ def test_an_old_action_is_played_again_with_its_old_meaning(tmp_path):
     with Campaign.open(path) as campaign:
         ((stored,),) = sql(path, "SELECT request FROM actions WHERE id = 2")
         campaign.perform(actions.AddCharacter("Ada", {"endurance": 3, "points": 6}))
-        campaign.perform(actions.Batch.from_request(json.loads(stored)))
+        campaign.perform(actions.Batch.from_stored(json.loads(stored)))
         ada = campaign.views.character("Ada")
         assert ada.penalty == 2
         assert ada.conditions[0].ends_in == 86400 + 18

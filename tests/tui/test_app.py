@@ -247,7 +247,7 @@ SHARED_KEYS = {
 
 
 def test_a_key_has_one_meaning_on_every_page():
-    commands = [*EVERYWHERE, *(command for tab in TABS for command in tab.page.commands)]
+    commands = [*EVERYWHERE, *(command for tab in TABS for command in tab.commands)]
     assert len(commands) == len({command.id for command in commands})
     for key in {command.default_key for command in commands if len(command.default_key) == 1}:
         ids = {command.id for command in commands if command.default_key == key}
@@ -256,11 +256,11 @@ def test_a_key_has_one_meaning_on_every_page():
 
 def test_no_default_is_a_dead_key():
     """On French, German or international keyboards, these wait for a letter to accent."""
-    commands = [*EVERYWHERE, *(command for tab in TABS for command in tab.page.commands)]
+    commands = [*EVERYWHERE, *(command for tab in TABS for command in tab.commands)]
     assert not {command.default_key for command in commands} & set("~`^¨´'\"")
 
 
-@pytest.mark.parametrize("commands", [EVERYWHERE, *(tab.page.commands for tab in TABS)])
+@pytest.mark.parametrize("commands", [EVERYWHERE, *(tab.commands for tab in TABS)])
 def test_no_two_commands_of_a_page_share_a_key(commands):
     keys = [command.default_key for command in commands if command.default_key]
     assert len(keys) == len(set(keys))

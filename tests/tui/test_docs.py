@@ -27,7 +27,7 @@ def keys_page():
     groups = {
         "The list of campaigns": CAMPAIGN_COMMANDS,
         "On every page": EVERYWHERE,
-        **{tab.title: tab.page.commands for tab in TABS},
+        **{tab.title: tab.commands for tab in TABS},
     }
     page = f"{WRITTEN}# Keys\n\n`?` shows the keys of the screen that you are on, and `K` changes one. "
     page += "Changes are kept by id under `keys` in `settings.json`.\n"

@@ -110,7 +110,7 @@ class Walk:
 
     async def page(self, tab):
         """A command of its own that is refused on one row is tried again on the next."""
-        driver, own = self.driver, {command.id for command in tab.page.commands}
+        driver, own = self.driver, {command.id for command in tab.commands}
         await driver.press(tab.key)
         await self.check(tab.id)
         for _row in range(ROWS_TRIED):

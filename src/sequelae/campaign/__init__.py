@@ -23,12 +23,12 @@ from sequelae.campaign.journal.prose import days, listed, sentence
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.requests.presence import Presence
-from sequelae.campaign.requests.proposals import player_fields
 from sequelae.campaign.requests.queue import Awaited, Progress, Requests
 from sequelae.campaign.requests.switches import SWITCHES
 from sequelae.campaign.requests.talk import MessageView, Talk
 from sequelae.campaign.requests.views import AwaitedRoll, RequestView
 from sequelae.campaign.views import sheet_json
+from sequelae.campaign.views.action_inputs import form_fields, suggestions
 from sequelae.campaign.views.attack_preview import WeaponChance, attack_preview, weapon_chances
 from sequelae.campaign.views.convalescence import (
     Convalescence,

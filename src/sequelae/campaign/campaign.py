@@ -263,7 +263,7 @@ class Campaign:
         """Record an action that has been run, and return its id. If it was a request, `player` is who made it."""
         undoable = rights.is_undoable(context, action)
         by_gm = context.viewer.gm and not player
-        details = ActionDetails(action.kind, action.request(), player or self.author, undoable, rerolls, by_gm)
+        details = ActionDetails(action.kind, action.as_stored(), player or self.author, undoable, rerolls, by_gm)
         return recorder.record(
             context.loader.connection, details, context.loader.loaded, context.world, context.events, context.striking
         )

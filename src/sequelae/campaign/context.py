@@ -1,9 +1,8 @@
-"""What an action works on: a scene, and the means to find what the action names."""
+"""What an action works on: the state of the campaign, and the means to find what the action names."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from sequelae.campaign import names
 from sequelae.campaign.access.viewer import Viewer
@@ -25,25 +24,31 @@ from sequelae.text import fold, shortened
 from sequelae.value import Value
 
 FieldsOf = Callable[[Game], Iterable[Field]]
-"""Picks one group of fields out of any game."""
+"""A function that picks one group of fields out of any game."""
 
 
 class RolledDuration(Value):
+    """A typed duration, once any dice in it have been rolled."""
+
     seconds: int
     rolls: list[Roll]
-    """The event that tells of the duration keeps them."""
+    """The dice that were rolled for the duration, to be kept in the event that reports it."""
     in_rounds: bool
 
 
 @dataclass(kw_only=True)
 class CampaignContext(RulesContext):
+    """The rules' context as one viewer has it, with the means to load what is not on the table."""
+
     loader: StateLoader
     viewer: Viewer
     danger: Danger | None = None
-    """What time stopped short of, if it did."""
+    """The danger that time stopped short of, if it did."""
     warnings: list[str] = field(default_factory=list)
-    """What the GM should know of an action that is done all the same."""
+    """Warnings for the GM, about an action that is done all the same."""
     striking: Striking | None = None
+    whose_turn: int | None = None
+    """The id of whoever acts now, hidden or not. It is set only while a player's proposal is checked."""
 
     @property
     def sees_everyone(self) -> bool:
@@ -51,7 +56,7 @@ class CampaignContext(RulesContext):
 
     @cached_property
     def names_seen(self) -> set[tuple[bool, str]]:
-        """Whether it is a template's, and each name that may be in use. Any other is free, with no search."""
+        """Each folded name that may be in use, with whether it is a template's. Any other name is known to be free."""
         templates = {(True, fold(template.name)) for template in self.loader.absent("template")}
         return templates | {(False, fold(character.name)) for character in self.world.on_table}
 
@@ -59,7 +64,7 @@ class CampaignContext(RulesContext):
         return [other for other in self.loader.absent(presence, ref) if self.viewer.gm or not other.hidden]
 
     def character(self, ref: Ref, field: str = "name", *, retired_first: bool = False) -> Character:
-        """Those on the table are looked at before the retired, and templates last."""
+        """Return whom a name or an id means. The table is searched first, then the retired, then the templates."""
         if isinstance(ref, int) and (here := self.world.characters.get(ref)):
             return here
         present: list[Named] = list(self.world.on_table)
@@ -76,6 +81,7 @@ class CampaignContext(RulesContext):
         return self._loaded(names.only_match(ref, matches, present, _("Nobody is called “{name}”."), field))
 
     def template(self, ref: Ref) -> Character:
+        """Return the template that a name or an id means."""
         templates = self.loader.absent("template")[::-1]
         return self._loaded(names.find(ref, templates, _("The bestiary has no “{name}”."), "template"))
 
@@ -85,10 +91,39 @@ class CampaignContext(RulesContext):
         return character
 
     def active(self, ref: Ref, field: str = "name") -> Character:
-        """A character who is alive and in play."""
+        """Return a character, and refuse one who is dead or not in play."""
         character = self.character(ref, field)
         vitals.require_active(character, field)
         return character
+
+    def own_character(self, ref: Ref, *, able: bool = False) -> Character:
+        """Return one of the viewer's own characters. With `able`, refuse one who cannot act."""
+        character = self.character(ref)
+        if not self.viewer.owns(character):
+            raise Refused(_("{name} is not your character.").format(name=character.name))
+        if able and not character.able:
+            raise Refused(_("{name} is in no state to do that.").format(name=character.name))
+        return character
+
+    def any_own_character(self, preferred: Character | None = None) -> Character:
+        """Return one of the viewer's own characters who can act, and `preferred` if that is one."""
+        own = [character for character in self.world.on_table if self.viewer.owns(character)]
+        if not own:
+            raise Refused(_("You have no character in play."))
+        best = min(own, key=lambda character: (not character.able, character is not preferred))
+        return self.own_character(best.id, able=True)
+
+    def seen_character(self, ref: Ref | None) -> Character | None:
+        """Return a character, or None if they are hidden from the viewer or their creation has been undone."""
+        try:
+            return None if ref is None else self.character(ref)
+        except Refused:
+            return None
+
+    def seen_name(self, ref: Ref | None) -> str:
+        """Return a character's name, or "someone unseen" if the viewer cannot see them."""
+        character = self.seen_character(ref)
+        return character.name if character else _("someone unseen")
 
     def number(self, field: NumberField, character: Character, raw: object) -> int | None:
         """Return the number of the wound or sequela that an action names. A replay of the action may renumber it."""
@@ -99,11 +134,12 @@ class CampaignContext(RulesContext):
         return super().wound(character, number)
 
     def every_wound(self, character: Character) -> list[Wound]:
+        """Load and return all of a character's wounds, including those that have healed."""
         self.loader.wounds(character)
         return character.wounds
 
-    def options(self, fields_of: FieldsOf, raw: Mapping[str, Any]) -> Values:
-        """The checked values of a group of the game's fields. Any other option is refused."""
+    def options(self, fields_of: FieldsOf, raw: Mapping[str, object]) -> Values:
+        """Return the checked values of a group of the game's fields. Refuse any other option."""
         fields = list(fields_of(self.game))
         for key, value in raw.items():
             if value is not None and value is not False and value != "" and all(item.key != key for item in fields):
@@ -123,7 +159,8 @@ class CampaignContext(RulesContext):
         """The stand-in for whom the length of a wait is rolled. Each moment of the campaign has dice of its own."""
         return Character(id=0, name=_("GM"), dice_key=f"clock {self.now}", care=self.game.default_care(), body="")
 
-    def medic(self, helper: Ref | None, fields_of: FieldsOf, raw: Mapping[str, Any]) -> Medic:
+    def medic(self, helper: Ref | None, fields_of: FieldsOf, raw: Mapping[str, object]) -> Medic:
+        """Return who gives aid, care or surgery, with the checked values of the game's options for it."""
         helper_id = None if helper is None else self.character(helper, "by").id
         return Medic(helper=helper_id, options=self.options(fields_of, raw))
 

@@ -13,6 +13,9 @@ from sequelae.i18n import N_
 from sequelae.rules.fields import Field
 from sequelae.rules.game import Game
 
+METAVARS = {"number": "N", "text": "TEXT", "choice": "CHOICE", "choices": "CHOICE,...", "numbers": "A/B/C"}
+"""The word that stands for a value in the help, by the kind of its field."""
+
 
 def among(words: Iterable[str]) -> Completer:
     """Return a completer that offers a fixed list of words."""
@@ -37,7 +40,7 @@ def from_campaign(words: Callable[[Campaign], Iterable[str]]) -> Completer:
     return complete
 
 
-_characters = from_campaign(lambda campaign: (character.name for character in campaign.views.table().characters))
+character_names = from_campaign(lambda campaign: (character.name for character in campaign.views.table().characters))
 
 
 def argument(metavar: str, help: str, complete: Completer | None = None) -> Parameter:
@@ -53,22 +56,20 @@ def flag(name: str, help: str) -> Parameter:
 
 
 def character_option(name: str, help: str) -> Parameter:
-    return option(name, "NAME", help, _characters)
+    return option(name, "NAME", help, character_names)
 
 
 Text = str | None
 Words = list[str] | None
 
-_NAME = argument("NAME", N_("A character, whatever the case or accents."), _characters)
+_NAME = argument("NAME", N_("A character, whatever the case or accents."), character_names)
 Name = Annotated[str, _NAME]
 OptionalName = Annotated[Text, _NAME]
 Names = Annotated[list[str], _NAME]
-Helper = Annotated[Text, character_option("--by", N_("Who helps: their skill and their own penalty count."))]
 Attacker = Annotated[Text, character_option("--by", N_("The attacker, whose sheet and weapons count."))]
 WeaponName = Annotated[
     Text, option("--weapon", "WEAPON", N_("The attacker's, or from the catalogue. Options override its figures."))
 ]
-Through = Annotated[bool, flag("--through", N_("Do not stop before a danger of death."))]
 GmCopy = Annotated[bool, flag("--gm", N_("The GM's copy, with every secret."))]
 PlayersCopy = Annotated[bool, flag("--players", N_("The players' copy, with no secret. It is the default."))]
 
@@ -97,14 +98,7 @@ Description = Annotated[Text, option("--description", "TEXT", N_("What it looks 
 Modifier = Annotated[Text, option("--modifier", "N", N_("The GM's modifier, like -10."))]
 
 WEAPON: GameOptions = attrgetter("weapon_fields")
-AID: GameOptions = attrgetter("aid_fields")
-CARE: GameOptions = attrgetter("care_fields")
-SURGERY: GameOptions = attrgetter("surgery_fields")
 
 
 def hit_options(game: type[Game]) -> Iterable[Field]:
     return (*game.weapon_fields, *game.attack_fields)
-
-
-def attack_options(game: type[Game]) -> Iterable[Field]:
-    return (*game.combat.all_fields(game),) if game.combat else ()

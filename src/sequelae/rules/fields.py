@@ -78,6 +78,10 @@ class Field(Value, Generic[T]):
             raise self._missing()
         return value
 
+    def value_in(self, values: Mapping[str, object]) -> T | None:
+        """Check and return the value that a mapping holds under this field's key, as `parse` does."""
+        return self.parse(values.get(self.key))
+
     def show(self, value: object) -> str:
         """Return the value as a reader sees it."""
         return "" if value is None else self._show(value)
@@ -280,7 +284,7 @@ def notes_field(key: str, label: str, *, hint: str = "") -> NotesField:
 
 
 NAME = TextField("name", N_("Name"), required=True, maximum=limits.NAME_LENGTH)
-DESCRIPTION = line_field("description", N_("Description"))
+DESCRIPTION = line_field("description", N_("Description"), help=N_("What it looks like, in your words."))
 MODIFIER = modifier_field("modifier", N_("Modifier"), help=N_("The GM's modifier, like -10."))
 SKILL = NumberField(
     "skill",

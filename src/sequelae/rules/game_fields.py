@@ -1,6 +1,6 @@
 """Inputs whose choices are a game's own: locations, damage types, armour."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sequelae.i18n import N_
 from sequelae.rules.body import Body
@@ -8,12 +8,14 @@ from sequelae.rules.fields import ChoiceField, NumbersField
 from sequelae.rules.game import Game
 
 
-def location_field(game: Game, body: Body | None, *, required: bool = False) -> ChoiceField:
-    """Return the field for a location on that body, or on any of the game's bodies if `body` is None."""
-    choices = {key: location.label for key, location in (body.locations if body else game.locations).items()}
-    return ChoiceField(
-        "location", N_("Location"), required=required, choices=choices, hint="" if required else N_("rolled")
-    )
+def location_field(
+    game: Game, body: Body | None, *, required: bool = False, without: Collection[str] = ()
+) -> ChoiceField:
+    """Return the field for a location on a body, or on any of the game's bodies if `body` is None."""
+    locations = body.locations if body else game.locations
+    choices = {key: location.label for key, location in locations.items() if key not in without}
+    hint = "" if required else N_("rolled")
+    return ChoiceField("location", N_("Location"), required=required, choices=choices, hint=hint)
 
 
 def body_field(game: Game) -> ChoiceField:
@@ -41,10 +43,10 @@ def covers_field(game: Game, body: Body | None) -> ChoiceField:
     return ChoiceField("covers", N_("Covers"), required=True, choices={**location_field(game, body).choices, **groups})
 
 
-def parse_covers(game: Game, body: Body | None, raw: str | Iterable[str]) -> list[str]:
+def parse_covers(game: Game, body: Body | None, raw: object) -> list[str]:
     """Parse a list such as `trunk, arms` into locations, in the order of the body."""
     field = covers_field(game, body)
     groups = (body or game.body()).groups
-    words = [word for word in (raw.split(",") if isinstance(raw, str) else raw) if word.strip()]
+    words = [word for word in (raw if isinstance(raw, list | tuple) else str(raw or "").split(",")) if word.strip()]
     covered = {location for key in map(field.require, words or [""]) for location in groups.get(key, [key])}
     return [location for location in field.choices if location in covered]

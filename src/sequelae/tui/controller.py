@@ -351,7 +351,7 @@ class ActionForm(Form[Outcome]):
             except Conflict as conflict:
                 if not await confirm(self.heading, str(conflict), _("Replace it with mine"), _("Keep editing")):
                     raise
-                action = action.knowing(conflict.present)
+                action = action.overwriting(conflict.present)
 
 
 class QuickForm(ActionForm):

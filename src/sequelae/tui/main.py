@@ -170,7 +170,7 @@ class MainScreen(Shell):
         return found
 
     def bound_commands(self) -> list[BoundCommand]:
-        own = bound_commands(self.page.commands, self.page, _(self.tab.title)) if self.page else []
+        own = bound_commands(self.tab.commands, self.page, _(self.tab.title)) if self.page else []
         playing = bound_commands(FLOW_COMMANDS, self.controller, _("On every page"))
         return own + playing + bound_commands(MAIN_COMMANDS, self, _("Pages")) + super().bound_commands()
 
@@ -178,12 +178,12 @@ class MainScreen(Shell):
         offers = self.page.offers() if self.page else None
         if offers is not None or not proposing.proposes(self.controller):
             return offers
-        own = [command for command in self.tab.page.commands if command.footer in ROUTINE]
+        own = [command for command in self.tab.commands if command.footer in ROUTINE]
         own.sort(key=lambda command: command.footer)
         return {command.id: "" for command in own} | proposing.offers(self.controller)
 
     def own_commands(self) -> list[ListedCommand]:
-        return [*self.tab.page.commands, *FLOW_COMMANDS, *MAIN_COMMANDS]
+        return [*self.tab.commands, *FLOW_COMMANDS, *MAIN_COMMANDS]
 
     def competing_commands(self, command: ListedCommand) -> list[ListedCommand]:
         return competing_commands_in_campaign(command)
@@ -191,9 +191,8 @@ class MainScreen(Shell):
 
 def competing_commands_in_campaign(command: ListedCommand) -> list[ListedCommand]:
     """Return the commands of an open campaign that can be on offer together with this one."""
-    all_pages = [tab.page for tab in TABS]
-    pages = [page for page in all_pages if command in page.commands] or all_pages
-    return [*(other for page in pages for other in page.commands), *FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
+    tabs = [tab for tab in TABS if command in tab.commands] or TABS
+    return [*(other for tab in tabs for other in tab.commands), *FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 
 
 GO_COMMANDS: dict[Tab, Command[MainScreen]] = {

@@ -1,6 +1,8 @@
 """The tabs of an open campaign, in order."""
 
 from sequelae.i18n import N_
+from sequelae.tui.commands import Command
+from sequelae.tui.flows.declared import other_commands
 from sequelae.tui.page import Page
 from sequelae.tui.pages.archive.page import ArchivePage
 from sequelae.tui.pages.armour.page import ArmourPage
@@ -19,6 +21,11 @@ class Tab(Value):
     key: str
     title: str
     page: type[Page]
+
+    @property
+    def commands(self) -> tuple[Command[Page], ...]:
+        """The page's own commands, and then those that actions declare for it."""
+        return (*self.page.commands, *other_commands(self.id, self.page.commands))
 
 
 TABS = (

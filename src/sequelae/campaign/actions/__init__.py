@@ -1,4 +1,11 @@
-"""Everything that can be done to a campaign, and the fields that forms need. Pass an action to `Campaign.perform`."""
+"""Everything that can be done to a campaign. Pass an action to `Campaign.perform`.
+
+Every module of this package is imported, so a new action needs no line here. The names below are those that front
+ends use by hand, for the commands and forms that do not follow from an action's declaration.
+"""
+
+from importlib import import_module
+from pkgutil import iter_modules
 
 from sequelae.campaign.actions.afflictions import (
     OWN_WORDS,
@@ -11,7 +18,7 @@ from sequelae.campaign.actions.afflictions import (
 )
 from sequelae.campaign.actions.arrivals import Arrive
 from sequelae.campaign.actions.attacks import Attack, Hit, attack_fields, defence_field, hit_fields
-from sequelae.campaign.actions.base import Action, Batch, Conflict
+from sequelae.campaign.actions.base import ACTION_TYPES, Action, Batch, Proposal
 from sequelae.campaign.actions.bestiary import (
     ENCOUNTER_TITLE,
     RemoveEncounter,
@@ -38,7 +45,7 @@ from sequelae.campaign.actions.characters import (
     SetPresence,
     detail_fields,
 )
-from sequelae.campaign.actions.conditions import CONDITION, CONDITION_FIELDS, AddCondition, EndCondition
+from sequelae.campaign.actions.conditions import CONDITION, LASTS, PENALTY, AddCondition, EndCondition
 from sequelae.campaign.actions.corrections import (
     POINTS,
     REASON,
@@ -48,32 +55,33 @@ from sequelae.campaign.actions.corrections import (
     wound_correction_fields,
 )
 from sequelae.campaign.actions.downtime import Downtime
-from sequelae.campaign.actions.equipped import AddEquipped
+from sequelae.campaign.actions.edits import Conflict
+from sequelae.campaign.actions.fall import Fall
 from sequelae.campaign.actions.fights import EndFight, MoveInOrder, NextTurn, StartFight
 from sequelae.campaign.actions.gear import (
     WORN,
     AddArmour,
+    AddEquipped,
     AddWeapon,
     CopyGear,
     EditArmour,
     EditWeapon,
     Gear,
     RemoveGear,
-    starter_set,
+    starter_armour,
+    starter_weapons,
 )
-from sequelae.campaign.actions.harm import (
-    EXPOSURE_DAMAGE,
-    METRES,
-    WOUND_STATE,
-    Effort,
-    EnterWound,
-    Expose,
-    Fall,
-    Release,
-    SpreadFire,
-    exposure_field,
-)
+from sequelae.campaign.actions.harm import WOUND_STATE, Effort, EnterWound, Expose, Release, SpreadFire, exposure_field
 from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules
+from sequelae.campaign.actions.inputs import (
+    Argument,
+    CharacterOption,
+    DeclaredInput,
+    GameOptions,
+    Group,
+    Option,
+    Subject,
+)
 from sequelae.campaign.actions.limbs import (
     Amputate,
     BreakProsthesis,
@@ -82,6 +90,7 @@ from sequelae.campaign.actions.limbs import (
     RemoveProsthesis,
     RepairProsthesis,
 )
+from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.actions.sessions import (
     DATE,
     SESSION_NOTES,
@@ -96,3 +105,6 @@ from sequelae.campaign.actions.sessions import (
 from sequelae.campaign.actions.striking import StrikeOut
 from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound
 from sequelae.campaign.gear_names import exact_gear_matches, partial_gear_matches
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

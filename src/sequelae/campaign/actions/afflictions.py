@@ -1,12 +1,14 @@
-"""The GM's hand on complications and sequelae: add, clear, reword, reroll."""
+"""The GM's changes to complications and sequelae: adding, clearing, rewording and rerolling them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Annotated
 
-import msgspec
-
-from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit, refuse_others
-from sequelae.campaign.actions.care import WOUND_NUMBER, named_sequela, named_wound
+from sequelae.campaign.actions.base import Action, NothingChanged, Number
+from sequelae.campaign.actions.care import SEQUELA_NUMBER, WOUND_NUMBER, named_sequela, named_wound
+from sequelae.campaign.actions.edits import Edit, check_unchanged, edit
+from sequelae.campaign.actions.inputs import LOCATION, Argument, Group, Option, Raw, Subject, refuse_unknown_keys
+from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -14,7 +16,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.sequelae import SequelaEdited
-from sequelae.rules.fields import NAME, line_field, modifier_field
+from sequelae.rules.fields import DESCRIPTION, NAME, line_field, modifier_field
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.skills import value_key
@@ -26,17 +28,20 @@ from sequelae.value import replace
 
 LABEL = replace(NAME, key="label", required=False, default="")
 OWN_WORDS = replace(LABEL, key="text", label=N_("In your words"))
-SEQUELA_DESCRIPTION = line_field("description", N_("Description"))
 COMPLICATION = line_field("complication", N_("Complication"))
 EFFECTS = line_field("effects", N_("Effects"))
+EFFECTS_OPTION = Option(EFFECTS, N_("What it changes, like dex=-5,movement=-1."), "KEY=N,...")
+SEQUELA_ARGUMENT = Argument(SEQUELA_NUMBER)
 
 
 def _named(table: Mapping[str, Affliction], word: str) -> str | None:
+    """Return the key of the entry that has this word as its key, or as its name in either language."""
     names = ((key, map(fold_key, (key, entry.name.en, entry.name.fr))) for key, entry in table.items())
     return next((key for key, words in names if fold_key(word) in words), None)
 
 
 def _table_key(table: Mapping[str, Affliction], word: str, label: str, field: str) -> str:
+    """Return the key of the entry that a word names, and refuse a word that names none."""
     if key := _named(table, word):
         return key
     message = _("{field} takes {accepted}, not “{text}”.")
@@ -45,19 +50,24 @@ def _table_key(table: Mapping[str, Affliction], word: str, label: str, field: st
 
 
 def set_complication(game: Game, wound: Wound, word: str) -> None:
+    """Give a wound the complication that a word names in the game's table."""
     wound.complication = _table_key(game.tables.complications, word, _("Complication"), "complication")
 
 
-def parse_effects(game: Game, character: Character, raw: Raw | str) -> dict[str, int]:
-    """From `{"dex": -5}`, `dex=-5, movement=-1`, `Dex -5` or `Dex - 5`."""
-    pairs = list(raw.items()) if not isinstance(raw, str) else []
-    for part in filter(str.strip, EFFECTS.require(raw).split(",")) if isinstance(raw, str) else ():
+def _typed_effects(text: str) -> Iterator[tuple[str, str]]:
+    """Yield the name and the number of each effect in text such as `dex=-5, movement=-1` or `Dex - 5`."""
+    for part in filter(str.strip, text.split(",")):
         effect = re.sub(r" ?=? ?([+−-]) ?(?=[0-9]+ ?%?$)", r"=\1", " ".join(part.split()))
         word, _separator, number = effect.rpartition("=" if "=" in effect else " ")
         if not word.strip():
             message = _("“{text}” is not an effect. Write a name and a number, like Dex -5, with commas between.")
             raise Refused(message.format(text=shortened(part)), field="effects")
-        pairs.append((word, number))
+        yield word, number
+
+
+def parse_effects(game: Game, character: Character, raw: object) -> dict[str, int]:
+    """Return the modifier of each attribute or skill, from a mapping such as `{"dex": -5}` or from typed text."""
+    pairs = list(raw.items() if isinstance(raw, Mapping) else _typed_effects(EFFECTS.require(raw)))
     effects = {}
     for word, number in pairs:
         key = value_key(game, word, character)
@@ -77,19 +87,20 @@ def _open_wound(context: CampaignContext, ref: Ref, number: Number) -> tuple[Cha
     return character, wound
 
 
-class SetComplication(Action):
+class SetComplication(Edit):
     """Give a wound a complication from the table, or in the GM's words, or both. With neither, clear it."""
 
     kind = "complication"
+
     character: Ref
     wound: Number
     key: str | None = None
     text: str = ""
-    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         character, wound = _open_wound(context, self.character, self.wound)
-        before, text = (wound.complication, wound.complication_text), OWN_WORDS.require(self.text)
+        before = (wound.complication, wound.complication_text)
+        text = OWN_WORDS.require(self.text)
         check_unchanged(COMPLICATION, self.expected, wound.complication)
         check_unchanged(OWN_WORDS, self.expected, wound.complication_text)
         if self.key == wounds.CUSTOM:
@@ -108,8 +119,12 @@ class DrawComplication(Action):
     """Roll on the table for a wound's complication, or for another one."""
 
     kind = "draw-complication"
-    character: Ref
-    wound: Number
+    command = CommandLine(
+        "complication roll", Topic.AFFLICTIONS, N_("Roll on the table for a complication, or for another one.")
+    )
+
+    character: Annotated[Ref, Subject()]
+    wound: Annotated[Number, Argument(WOUND_NUMBER, N_("The wound's number on the sheet."))]
 
     def apply(self, context: CampaignContext) -> None:
         character, wound = _open_wound(context, self.character, self.wound)
@@ -121,6 +136,7 @@ class DrawComplication(Action):
 
 
 def _check_place(game: Game, character: Character, key: str, location: str) -> None:
+    """Refuse a sequela of the table at a location where the character cannot have it."""
     if (entry := sequela_entry(game, key, location)) is None:
         return
     names = {"sequela": entry.name, "location": game.location_label(location)}
@@ -132,25 +148,37 @@ def _check_place(game: Game, character: Character, key: str, location: str) -> N
 
 
 class AddSequela(Action):
-    """An old scar or any other sequela: from the table, in the GM's words, or (for a wound, with neither) drawn."""
+    """Add a sequela from the table, or in the GM's words. Given only a wound, roll on the table for one."""
 
     kind = "add-sequela"
-    character: Ref
-    key: str | None = None
-    location: str | None = None
-    wound: Number | None = None
-    label: str = ""
-    description: str = ""
-    effects: Raw | str | None = None
-    """None keeps the table's."""
+    command = CommandLine(
+        "sequela add",
+        Topic.AFFLICTIONS,
+        N_("Add a sequela, from the table or in your words. With --wound alone, it is rolled."),
+        group_help=N_("Add, edit, reroll or clear a scar or another sequela."),
+    )
+
+    character: Annotated[Ref, Subject()]
+    key: Annotated[
+        str | None, Argument(line_field("key", N_("Sequela")), N_("An entry of the table, by its key or its name."))
+    ] = None
+    location: Annotated[str | None, LOCATION] = None
+    wound: Annotated[Number | None, Option(WOUND_NUMBER, N_("The wound that left it."))] = None
+    label: Annotated[str, Option(LABEL, N_("Its name, in your words."))] = ""
+    description: Annotated[str, Option(DESCRIPTION)] = ""
+    effects: Annotated[Raw | str | None, EFFECTS_OPTION] = None
+    """With None, the sequela keeps the effects that the table gives it."""
 
     def apply(self, context: CampaignContext) -> None:
-        game, character = context.game, context.character(self.character)
+        game = context.game
+        character = context.character(self.character)
         number = context.number(WOUND_NUMBER, character, self.wound)
         wound = context.wound(character, number) if number else None
         place = location_field(game, game.body(character), required=True)
         location = place.require(self.location or (wound.location if wound else None))
-        label, key, roll = LABEL.require(self.label), wounds.CUSTOM, None
+        label = LABEL.require(self.label)
+        key = wounds.CUSTOM
+        roll = None
         if self.key:
             here = _named(sequelae_at(game, location), self.key)
             key = here or _table_key(game.tables.sequelae, self.key, _("Sequela"), "key")
@@ -168,7 +196,7 @@ class AddSequela(Action):
             rolls=[roll],
             rule=None if key == wounds.CUSTOM else "sequelae",
             label=label,
-            description=SEQUELA_DESCRIPTION.require(self.description),
+            description=DESCRIPTION.require(self.description),
             effects=None if self.effects is None else parse_effects(game, character, self.effects),
         )
 
@@ -178,19 +206,22 @@ def _sequela(context: CampaignContext, ref: Ref, number: Number) -> tuple[Charac
     return character, named_sequela(context, character, number)
 
 
-class EditSequela(Action):
+class EditSequela(Edit):
+    """Reword a sequela, move it, or change its effects. Empty words bring back those of the table."""
+
     kind = "edit-sequela"
-    character: Ref
-    sequela: Number
-    values: Raw
-    """Any of `label`, `description`, `location` and `effects`. Empty words bring the table's back."""
-    expected: Raw = msgspec.field(default_factory=dict)
+    command = CommandLine("sequela edit", Topic.AFFLICTIONS, N_("Reword a sequela, or change its effects."))
+
+    character: Annotated[Ref, Subject()]
+    sequela: Annotated[Number, SEQUELA_ARGUMENT]
+    values: Annotated[Raw, Group(assignments=N_("label, description, location or effects."))]
 
     def apply(self, context: CampaignContext) -> None:
         character, sequela = _sequela(context, self.character, self.sequela)
         place = location_field(context.game, context.game.body(character), required=True)
-        before, fields = replace(sequela), (LABEL, SEQUELA_DESCRIPTION, place)
-        refuse_others(self.values, fields, "effects")
+        before = replace(sequela)
+        fields = (LABEL, DESCRIPTION, place)
+        refuse_unknown_keys(self.values, fields, "effects")
         if (location := place.require(self.values.get("location", sequela.location))) != sequela.location:
             _check_place(context.game, character, sequela.key, location)
         edit(sequela, fields, self.values, self.expected)
@@ -203,11 +234,13 @@ class EditSequela(Action):
 
 
 class ClearSequela(Action):
-    """It stops counting, and stays in the history."""
+    """Clear a sequela. It no longer has any effect, but stays in the history."""
 
     kind = "clear-sequela"
-    character: Ref
-    sequela: Number
+    command = CommandLine("sequela clear", Topic.AFFLICTIONS, N_("Clear a sequela. It stays in the history."))
+
+    character: Annotated[Ref, Subject()]
+    sequela: Annotated[Number, SEQUELA_ARGUMENT]
 
     def apply(self, context: CampaignContext) -> None:
         wounds.remove_sequela(context, *_sequela(context, self.character, self.sequela))
@@ -217,14 +250,17 @@ class RedrawSequela(Action):
     """Clear a sequela, and roll on the table for another."""
 
     kind = "redraw-sequela"
-    character: Ref
-    sequela: Number
+    command = CommandLine("sequela roll", Topic.AFFLICTIONS, N_("Replace a sequela with another, rolled on the table."))
+
+    character: Annotated[Ref, Subject()]
+    sequela: Annotated[Number, SEQUELA_ARGUMENT]
 
     def apply(self, context: CampaignContext) -> None:
         character, old = _sequela(context, self.character, self.sequela)
         wound = context.wound(character, old.wound) if old.wound else None
         entry = context.game.tables.sequelae.get(old.key)
-        old.removed_at = context.now if context.game.takes_limb(old.key) else None  # Or only a stump's could be drawn.
+        # The limb must count as present again, or only the sequelae of a stump could be drawn.
+        old.removed_at = context.now if context.game.takes_limb(old.key) else None
         if wound:
             key, roll = wounds.draw_sequela(context, character, old.location, wound.type, wound.worst_grade)
         elif entry and entry.types:

@@ -1,12 +1,12 @@
 """Characters who come from another campaign, with all that they carry."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import NotRequired, TypedDict, cast
 
 import msgspec
 
-from sequelae.campaign.actions.base import Action, Raw
-from sequelae.campaign.actions.characters import enrol
+from sequelae.campaign.actions.base import Action
+from sequelae.campaign.actions.characters import enrol, unhurt_copy
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -17,24 +17,51 @@ from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.rules.timers import timers
 from sequelae.store import mapping
+from sequelae.store.json_columns import JsonObject
 from sequelae.value import replace
 
-_CARRIED = ("status", "wakes_at", "heart_fails_at", "revival_from", "exposures", "conditions", "wounds", "sequelae")
+
+class Telling(TypedDict):
+    """One event in the story of a traveller's wound, sequela or condition."""
+
+    event: dict[str, object]
+    wound: int | None
+    origin: NotRequired[str]
+    """The title of the campaign in which the event happened, if that is a third one."""
 
 
-def _shift(game: Game, character: Character, now: int, then: int) -> None:
-    """From the clock that they left at `then` to this one: each timer keeps the time that it had left."""
+class Traveller(TypedDict):
+    """A character as their old campaign sends them."""
+
+    rows: Sequence[tuple[str, int, Mapping[str, object]]]
+    """The table, the id and the columns of each of their rows."""
+    maximum: int
+    """Their maximum of points under the rules of the old campaign."""
+    story: list[Telling]
+
+
+def _move_to_clock(game: Game, character: Character, now: int, then: int) -> None:
+    """Move a character from a clock that read `then` to one that reads `now`. Each timer keeps the time it had left."""
     gap = now - then
+
+    def shifted(moment: int | None) -> int | None:
+        return None if moment is None else moment + gap
+
     for timer in list(timers(game, character, then)):
         timer.postpone(gap, earliest=now + 1)
-    dated: list[Any] = [character, *character.wounds, *character.sequelae, *character.conditions]
-    for item in dated:
-        for name in ("revival_from", "taken_at", "healed_at", "since", "removed_at"):
-            if (moment := getattr(item, name, None)) is not None:
-                setattr(item, name, moment + gap)
+    character.revival_from = shifted(character.revival_from)
+    for wound in character.wounds:
+        wound.taken_at += gap
+        wound.healed_at = shifted(wound.healed_at)
+    for sequela in character.sequelae:
+        sequela.since += gap
+        sequela.removed_at = shifted(sequela.removed_at)
+    for condition in character.conditions:
+        condition.since += gap
 
 
 def _require_body(game: Game, character: Character) -> None:
+    """Refuse a character whose body, or a location that matters on it, does not exist in this campaign."""
     places = {item.location for item in character.open_wounds} | {item.location for item in character.lasting_sequelae}
     places |= {item.location for item in character.exposures} | {
         key for item in character.armour for key in item.covers
@@ -47,14 +74,13 @@ def _require_body(game: Game, character: Character) -> None:
 
 
 class Arrive(Action):
-    """`workflows/sending.py` makes its values. The dead stay dead; the retired and the out arrive in play."""
+    """Admit the characters that `workflows/sending.py` sends. The dead stay dead, and all others arrive in play."""
 
     kind = "arrive"
     origin: str
     """The title of the campaign that they come from."""
     clock: int
-    travellers: Sequence[Raw]
-    """Each has its `rows`, and the `story` of its wounds, sequelae and conditions."""
+    travellers: Sequence[Traveller]
 
     def apply(self, context: CampaignContext) -> None:
         arrived = dict(self._admit(context, traveller) for traveller in self.travellers)
@@ -69,19 +95,31 @@ class Arrive(Action):
             if character.active:
                 wounds.retime(context, character)
 
-    def _admit(self, context: CampaignContext, traveller: Raw) -> tuple[int, Character]:
-        game, rows = context.game, {(table, row_id): columns for table, row_id, columns in traveller["rows"]}
+    def _admit(self, context: CampaignContext, traveller: Traveller) -> tuple[int, Character]:
+        """Add one traveller. Return their id in the old campaign, and the new character."""
+        game = context.game
+        rows = {(table, row_id): cast(JsonObject, columns) for table, row_id, columns in traveller["rows"]}
         (model,) = mapping.characters_of(rows, game.wound_type).values()
         _require_body(game, model)
         then = self.clock if model.frozen_at is None else model.frozen_at
-        _shift(game, model, context.now, then)
-        for table in ("wounds", "sequelae"):
-            for item in getattr(model, table):
-                item.id = context.new_id(table)
-        presence = "template" if model.presence == "template" else "in-play"
-        character = enrol(
-            context, model, model.name, presence=presence, **{key: getattr(model, key) for key in _CARRIED}
+        _move_to_clock(game, model, context.now, then)
+        for wound in model.wounds:
+            wound.id = context.new_id("wounds")
+        for sequela in model.sequelae:
+            sequela.id = context.new_id("sequelae")
+        character = replace(
+            unhurt_copy(context, model, model.name),
+            presence="template" if model.presence == "template" else "in-play",
+            status=model.status,
+            wakes_at=model.wakes_at,
+            heart_fails_at=model.heart_fails_at,
+            revival_from=model.revival_from,
+            exposures=model.exposures,
+            conditions=model.conditions,
+            wounds=model.wounds,
+            sequelae=model.sequelae,
         )
+        enrol(context, character)
         lost = traveller["maximum"] - model.points
         character.points = min(
             max(character.points - lost, min(1, model.points)), character.points if model.points else 0
@@ -89,7 +127,8 @@ class Arrive(Action):
         character.care = model.care
         for condition in character.conditions:
             condition.ends_after = []  # Those were the turns of a fight in the other campaign.
-        character.series, character.shortfall = model.series, model.shortfall
+        character.series = model.series
+        character.shortfall = model.shortfall
         character.frozen_at = context.now if character.dead else None
         game.resume(context, character)  # First aid that was under way is left behind.
         context.record(Arrived(self.origin), character)
@@ -97,8 +136,8 @@ class Arrive(Action):
             self._retell(context, character, told, context.now - then)
         return model.id, character
 
-    def _retell(self, context: CampaignContext, character: Character, told: Raw, gap: int) -> None:
-        """The old event goes inside a new one, which only the story of that wound, sequela or condition tells."""
+    def _retell(self, context: CampaignContext, character: Character, told: Telling, gap: int) -> None:
+        """Record an old event inside a new one, which only the story of its wound, sequela or condition shows."""
         old = from_stored(msgspec.convert(told["event"], StoredEvent), type(context.game))
         origin = told.get("origin", self.origin)
         event = Carried(origin, old, sequela=old.sequela)

@@ -1,79 +1,234 @@
-"""An action is a request, as plain data. Its values may be raw text: it checks them as it applies itself."""
+"""The base class of actions, and how actions are stored and loaded."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from functools import cache
+from typing import ClassVar, Literal, Self, cast, get_args, get_origin
 
-from msgspec.structs import asdict
+import msgspec
+from pydantic import JsonValue
 
+from sequelae.campaign.actions import proposing
+from sequelae.campaign.actions.inputs import (
+    CharacterOption,
+    DeclaredInput,
+    FieldInput,
+    GameOptions,
+    Input,
+    Raw,
+    Subject,
+    refuse_unknown_keys,
+)
+from sequelae.campaign.actions.offers import CommandLine, PaletteEntry
 from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules import scheduler
 from sequelae.rules.events import Event
-from sequelae.rules.fields import Field
-from sequelae.text import clean, shortened
-from sequelae.value import Value
+from sequelae.rules.fields import MODIFIER, SKILL, Field, FlagField
+from sequelae.rules.game import Game, Terms
+from sequelae.rules.state import Character
+from sequelae.store.json_columns import JsonObject
+from sequelae.text import clean
+from sequelae.value import Value, replace
 
-Raw = Mapping[str, Any]
-Number = int | str
-_KINDS: dict[str, type["Action"]] = {}
+Number = int | float | str
+"""A number, or the text that was typed for it."""
+NestedAction = tuple[str, dict[str, object]]
+"""An action as it is stored inside another one: its kind, and its fields."""
+
+ACTION_TYPES: dict[str, type["Action"]] = {}
+"""Every class of action, by kind. A class adds itself when it is defined."""
 
 
-class Action(Value):
+class Proposal(Value):
+    """A player's action once it has been checked, ready to wait for the GM."""
+
+    character: Character | None
+    """The player's character who acts. A player who proposes a new character has none."""
+    action: "Action"
+    chance: Terms | None = None
+    """The character's chance of success, where it depends on no hidden number."""
+    played: bool = False
+    """Whether the action was played in the player's world, with a result that the player may see."""
+
+    @property
+    def kind(self) -> str:
+        """The kind of the request."""
+        return self.action.request_kind or self.action.kind
+
+
+class Action(Value, forbid_unknown_fields=True):
+    """Something that can be done to a campaign, as plain data. Its values may be raw text, which `apply` checks.
+
+    The class variables and the inputs in the fields' annotations declare the action. Its command, its form, its
+    palette entry and a player's request all follow from them. CONTRIBUTING.md has an example.
+    """
+
     kind: ClassVar[str]
-    """Stored with the action, so it is permanent, as are the names of its fields."""
+    """The name under which the action is stored. It is permanent, and so are the names of the action's fields."""
+    command: ClassVar[CommandLine | None] = None
+    palette: ClassVar[PaletteEntry | None] = None
+    players: ClassVar[Literal["never", "directly", "by request"]] = "never"
+    """Whether a player may do this for their own character. The GM always may."""
+    personal: ClassVar[bool] = False
+    """Whether a player's use of it is their own affair, which needs no conscious character and escapes undo."""
+    request_kind: ClassVar[str] = ""
+    """The kind of a player's request for this action, if it is not `kind`."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if "kind" in vars(cls):
-            _KINDS[cls.kind] = cls
+        if "kind" in cls.__dict__ and ACTION_TYPES.setdefault(cls.kind, cls) is not cls:
+            raise TypeError(f"Two actions have the kind {cls.kind!r}.")
 
     @abstractmethod
     def apply(self, context: CampaignContext) -> None:
-        """Change the world, recording at least one event; the first is the action's headline."""
+        """Change the world and record at least one event. The first event is the action's headline."""
 
-    def knowing(self, present: Raw) -> "Action":
-        """The same action, from someone who has now seen those values and means to replace them."""
-        values = asdict(self)
-        return type(self)(**values | {"expected": {**values["expected"], **present}}) if "expected" in values else self
-
-    def request(self) -> dict[str, Any]:
-        return {key: _storable(value) for key, value in asdict(self).items()}
+    # Inputs
 
     @classmethod
-    def from_request(cls, request: dict[str, Any]) -> "Action":
-        return cls(**request)
+    def inputs(cls) -> tuple[DeclaredInput, ...]:
+        """Return the inputs that the fields' annotations declare, in the order of the fields."""
+        return _inputs(cls)
 
-    def changed(self, **values: Any) -> "Action":
-        """The same action with those of these values that it has."""
-        return type(self)(**{key: values.get(key, value) for key, value in asdict(self).items()})
+    @classmethod
+    def from_inputs(cls, given: Raw) -> Self:
+        """Make the action from the values of its inputs, by name. An input that was left out keeps its default."""
+        values = {}
+        for declared in cls.inputs():
+            value = given.get(declared.name)
+            if isinstance(declared.input, FieldInput) and declared.input.convert:
+                values[declared.name] = declared.input.convert(value)
+            elif declared.required or value not in (None, {}):
+                values[declared.name] = value
+        return cls(**values)
+
+    def given(self) -> list[tuple[DeclaredInput, object]]:
+        """Return each input with the value that this action has for it."""
+        return [(declared, getattr(self, declared.name)) for declared in self.inputs()]
+
+    def subject(self) -> Ref | None:
+        """Return the character whom the action is about, if it is about exactly one."""
+        subjects = (value for declared, value in self.given() if isinstance(declared.input, Subject))
+        return next((value for value in subjects if isinstance(value, Ref)), None)
+
+    # Players
+
+    def direct_actor(self, context: CampaignContext) -> Ref | None:
+        """Return the character whose player may do this without asking the GM, or None if no player may."""
+        return self.subject() if self.players == "directly" else None
+
+    @classmethod
+    def player_options(cls, game: Game) -> list[Field]:
+        """Return those of the game's options that a player may set. Skills and modifiers are for the GM."""
+        groups = (declared.input for declared in cls.inputs() if isinstance(declared.input, GameOptions))
+        fields = (field for group in groups for field in group.fields_of(game))
+        return [field for field in fields if field.key not in (SKILL.key, MODIFIER.key)]
+
+    def propose(self, context: CampaignContext) -> Proposal:
+        """Check a player's request, and return it with checked values, and with ids in place of names.
+
+        The context is the player's own view of the world, and is never saved. By default the subject must be the
+        player's and able to act. The action is also tried out, unless it names someone whose numbers are secret.
+        """
+        ref = self.subject()
+        actor = context.any_own_character() if ref is None else context.own_character(ref, able=True)
+        values, named = proposing.checked_values(context, self.given(), actor, self.player_options(context.game))
+        action = self.from_inputs(values)
+        if all(context.viewer.owns(character) for character in named):
+            action.apply(context)
+        return Proposal(actor, action)
+
+    def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
+        """Return the summary and the details of a request for this action. `proposer` is the character who acts."""
+        label = _(self.palette.label) if self.palette else self.kind
+        details = proposing.values_text(context, self.given(), context.seen_character(proposer))
+        return labelled(context.seen_name(proposer), label), details
+
+    def amended(self, changes: Raw) -> "Action":
+        """Return a copy with the GM's changes to a request. A key names one of the inputs, or else a game's option."""
+        values: dict[str, object] = dict(self.as_stored())
+        own = [declared.name for declared in self.inputs() if _is_amendable(declared.input)]
+        others = {key: value for key, value in changes.items() if key not in own}
+        values |= {key: value for key, value in changes.items() if key in own}
+        for declared, options in self.given():
+            if isinstance(declared.input, GameOptions) and isinstance(options, Mapping):
+                return self.from_stored(values | {declared.name: {**options, **others}})
+        refuse_unknown_keys(others, (), *own)
+        return self.from_stored(values)
+
+    # Doing it again
+
+    def overwriting(self, present: Raw) -> "Action":
+        """Return the action as it comes from someone who has seen these newer values, and means to replace them."""
+        return self
 
     def rerolled(self) -> "Action":
-        """To be rolled afresh: the GM has agreed to none of the dangers that new dice bring."""
-        return self.changed(risks=0) if asdict(self).get("risks") else self
+        """Return the action to do with new dice. The GM has agreed to none of the dangers that those may bring."""
+        return self
 
     def replayed(self, events: Sequence[Event]) -> "Action":
-        """To be played again on another past, given what it did. The forms that it came from are long closed."""
-        return self.changed(expected={})
+        """Return the action to play again after an earlier one is struck out. `events` are those that it caused."""
+        return self
+
+    # Storage
+
+    def as_stored(self) -> JsonObject:
+        """Return the action's fields as JSON values, with their text cleaned."""
+        return {key: _storable(value) for key, value in msgspec.structs.asdict(self).items()}
+
+    @classmethod
+    def from_stored(cls, stored: Raw) -> Self:
+        """Decode what `as_stored` returned, in this release or an earlier one."""
+        return msgspec.convert(stored, cls)
 
 
-def load_action(kind: str, request: dict[str, Any]) -> Action:
-    return _KINDS[kind].from_request(request)
+def load_action(kind: str, stored: Raw) -> Action:
+    """Decode a stored action of any kind."""
+    return ACTION_TYPES[kind].from_stored(stored)
 
 
-def _storable(value: Any) -> Any:
+@cache
+def _inputs(action_type: type[Action]) -> tuple[DeclaredInput, ...]:
+    inputs = []
+    for field in msgspec.structs.fields(action_type):
+        arguments = get_args(field.type)
+        if arguments and isinstance(arguments[-1], Input):
+            repeated = get_origin(arguments[0]) is Sequence
+            inputs.append(DeclaredInput(field.name, arguments[-1], field.required, repeated))
+    return tuple(inputs)
+
+
+def _is_amendable(declared: Input) -> bool:
+    if isinstance(declared, FieldInput):
+        return not isinstance(declared.field, FlagField)
+    return isinstance(declared, CharacterOption)
+
+
+def _storable(value: object) -> JsonValue:
+    if isinstance(value, Action):
+        return [value.kind, value.as_stored()]
     if isinstance(value, Mapping):
         return {clean(str(key)): _storable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_storable(item) for item in value]
-    return clean(value, multiline=True) if isinstance(value, str) else value
+    return clean(value, multiline=True) if isinstance(value, str) else cast(JsonValue, value)
+
+
+class NothingChanged(Refused):
+    """The refusal of an action that would leave everything as it is."""
+
+    def __init__(self) -> None:
+        super().__init__(_("That changes nothing."))
 
 
 class Batch(Action):
-    """Several actions as one undo step. It ends early if time stops short of a danger."""
+    """Several actions as one undo step. The batch ends early if time stops short of a danger."""
 
     kind = "batch"
+
     actions: Sequence[Action]
 
     def apply(self, context: CampaignContext) -> None:
@@ -86,64 +241,15 @@ class Batch(Action):
             if context.danger:
                 return
 
-    def knowing(self, present: Raw) -> Action:
-        return type(self)([action.knowing(present) for action in self.actions])
+    def overwriting(self, present: Raw) -> Action:
+        return replace(self, actions=[action.overwriting(present) for action in self.actions])
 
     def rerolled(self) -> Action:
-        return type(self)([action.rerolled() for action in self.actions])
+        return replace(self, actions=[action.rerolled() for action in self.actions])
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        return type(self)([action.replayed(events) for action in self.actions])
-
-    def request(self) -> dict[str, Any]:
-        return {"actions": [[action.kind, action.request()] for action in self.actions]}
+        return replace(self, actions=[action.replayed(events) for action in self.actions])
 
     @classmethod
-    def from_request(cls, request: dict[str, Any]) -> Action:
-        return cls([load_action(kind, inner) for kind, inner in request["actions"]])
-
-
-class NothingChanged(Refused):
-    def __init__(self) -> None:
-        super().__init__(_("That changes nothing."))
-
-
-class Conflict(Refused):
-    """Someone else changed a value while a form was open."""
-
-    def __init__(self, field: Field, present: Any) -> None:
-        message = _("{field} was changed to “{value}” while you were editing. Nothing was saved.")
-        super().__init__(
-            message.format(field=_(field.label), value=shortened(field.show(present), 200)), field=field.key
-        )
-        self.present = {field.key: present}
-
-
-def check_unchanged(field: Field, expected: Raw, present: Any) -> None:
-    """Refuse to overwrite a value that has changed since a form showed it."""
-    if field.key in expected and _blank(expected[field.key]) not in (_blank(present), field.show(present)):
-        raise Conflict(field, present)
-
-
-def _blank(value: Any) -> Any:
-    return None if value == "" else value
-
-
-def edit(target: object, fields: Sequence[Field], values: Raw, expected: Raw) -> dict[str, list[Any]]:
-    """Set the attributes of `target` that `values` names, and return each one's old and new value."""
-    changes = {}
-    for field in fields:
-        if field.key in values:
-            old, new = getattr(target, field.key), field.parse(values[field.key])
-            check_unchanged(field, expected, old)
-            if new != old:
-                changes[field.key] = [old, new]
-                setattr(target, field.key, new)
-    return changes
-
-
-def refuse_others(values: Raw, fields: Sequence[Field], *more: str) -> None:
-    known = [*(field.key for field in fields), *more]
-    if unknown := [key for key in values if key not in known]:
-        message = _("There is no value “{name}” here. There are: {candidates}.")
-        raise Refused(message.format(name=shortened(unknown[0]), candidates=", ".join(known)), field=unknown[0])
+    def from_stored(cls, stored: Raw) -> Self:
+        return cls([load_action(*nested) for nested in msgspec.convert(stored["actions"], list[NestedAction])])

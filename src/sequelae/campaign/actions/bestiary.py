@@ -1,11 +1,14 @@
 """Templates, which are kept off the table, and the encounters that are prepared from them."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, Number
-from sequelae.campaign.actions.characters import COPIES, TEMPLATE, enrol, enrol_copies
+from sequelae.campaign.actions.characters import COPIES, HIDDEN, enrol_copies, enrol_template
 from sequelae.campaign.actions.fights import StartFight
+from sequelae.campaign.actions.inputs import Argument, Option, Subject
+from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -19,14 +22,32 @@ from sequelae.text import fold
 from sequelae.value import replace
 
 ENCOUNTER_TITLE = replace(NAME, key="title", label=N_("Title"))
+_TEMPLATE_NAME = replace(NAME, required=False, hint=N_("the same"))
+_TEMPLATE = Argument(
+    NAME, N_("Its name."), suggest=lambda context: (named.name for named in context.loader.absent("template"))
+)
+_ENCOUNTER = Argument(
+    ENCOUNTER_TITLE,
+    N_("The encounter's title."),
+    "TITLE",
+    lambda context: (encounter.name for encounter in context.world.encounters),
+)
 
 
 class SaveTemplate(Action):
-    """Keep an unhurt copy of a character, with their gear. It takes the place of a template of the same name."""
+    """Keep an unhurt copy of a character, with their gear. The copy replaces any template of the same name."""
 
     kind = "save-template"
-    character: Ref
-    name: str | None = None
+    command = CommandLine(
+        "bestiary save",
+        Topic.FIGHTS,
+        N_("Keep an unhurt copy of a character, with their gear, as a template."),
+    )
+
+    character: Annotated[Ref, Subject()]
+    name: Annotated[
+        str | None, Option(_TEMPLATE_NAME, N_("The template's name; by default, theirs."), "NAME", spelling="--as")
+    ] = None
 
     def apply(self, context: CampaignContext) -> None:
         model = context.character(self.character)
@@ -35,18 +56,26 @@ class SaveTemplate(Action):
         former = [context.template(old.id) for old in templates if fold(old.name) == fold(name)]
         for old in former:
             del context.world.characters[old.id]
-        template = enrol(context, model, name, **TEMPLATE, npc_side=model.npc_side)
+        template = enrol_template(context, model, name)
         for encounter in context.world.encounters if former else ():
-            encounter.members = [(template.id if key == former[0].id else key, n) for key, n in encounter.members]
+            encounter.members = [
+                (template.id if key == former[0].id else key, count) for key, count in encounter.members
+            ]
 
 
 class RemoveTemplate(Action):
+    """Remove a template that no encounter uses."""
+
     kind = "remove-template"
-    template: Ref
+    command = CommandLine("bestiary remove", Topic.FIGHTS, N_("Remove a template."))
+
+    template: Annotated[Ref, _TEMPLATE]
 
     def apply(self, context: CampaignContext) -> None:
         template = context.template(self.template)
-        if using := [one.name for one in context.world.encounters if template.id in dict(one.members)]:
+        if using := [
+            encounter.name for encounter in context.world.encounters if template.id in dict(encounter.members)
+        ]:
             message = _("{name} is part of an encounter: {titles}. Change or remove that first.")
             raise Refused(message.format(name=template.name, titles=", ".join(using)), field="template")
         context.record(TemplateRemoved(), template)
@@ -58,7 +87,7 @@ def _encounter(context: CampaignContext, ref: Ref) -> Encounter:
 
 
 class SaveEncounter(Action):
-    """It takes the place of the one of the same title, or of the one that is `replacing`."""
+    """Prepare an encounter. It replaces the one that `replacing` names, or else any of the same title."""
 
     kind = "save-encounter"
     title: str
@@ -67,7 +96,8 @@ class SaveEncounter(Action):
     replacing: Ref | None = None
 
     def apply(self, context: CampaignContext) -> None:
-        title, world = ENCOUNTER_TITLE.require(self.title), context.world
+        title = ENCOUNTER_TITLE.require(self.title)
+        world = context.world
         counts: dict[int, int] = {}
         for ref, number in self.members:
             key = context.template(ref).id
@@ -75,20 +105,25 @@ class SaveEncounter(Action):
         if not 0 < sum(counts.values()) <= limits.COPIES:
             message = _("An encounter brings from 1 to {limit} NPCs.")
             raise Refused(message.format(limit=limits.COPIES), field="members")
-        namesake = next((one for one in world.encounters if fold(one.name) == fold(title)), None)
+        namesake = next((other for other in world.encounters if fold(other.name) == fold(title)), None)
         encounter = namesake if self.replacing is None else _encounter(context, self.replacing)
         if namesake and namesake is not encounter:
             raise Refused(_("Another encounter is already called {title}.").format(title=title), field="title")
         if encounter is None:
             world.encounters.append(encounter := Encounter(id=context.new_id("encounters"), name=title, members=[]))
-        encounter.name, encounter.members = title, list(counts.items())
+        encounter.name = title
+        encounter.members = list(counts.items())
         named = [(world.characters[key].name, number) for key, number in counts.items()]
         context.record(EncounterSaved(title, named), secret=True)
 
 
 class RemoveEncounter(Action):
+    """Remove a prepared encounter, and keep its templates."""
+
     kind = "remove-encounter"
-    encounter: Ref
+    command = CommandLine("encounter remove", Topic.FIGHTS, N_("Remove an encounter. Its templates stay."))
+
+    encounter: Annotated[Ref, _ENCOUNTER]
 
     def apply(self, context: CampaignContext) -> None:
         encounter = _encounter(context, self.encounter)
@@ -97,11 +132,13 @@ class RemoveEncounter(Action):
 
 
 class StartEncounter(Action):
-    """Bring its NPCs in, numbered, and start the fight. If one is going on, they join it."""
+    """Bring in an encounter's NPCs, numbered, and start the fight. If a fight is going on, they join it."""
 
     kind = "start-encounter"
-    encounter: Ref
-    hidden: bool = False
+    command = CommandLine("encounter start", Topic.FIGHTS, N_("Bring its NPCs in, numbered, and start the fight."))
+
+    encounter: Annotated[Ref, _ENCOUNTER]
+    hidden: Annotated[bool, Option(HIDDEN, N_("The players do not see them."))] = False
 
     def apply(self, context: CampaignContext) -> None:
         encounter = _encounter(context, self.encounter)

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from itertools import count
-from typing import Any, Literal, Self, cast
+from typing import Annotated, Literal, Self, cast
 
 import msgspec
 
-from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit
+from sequelae.campaign.actions.base import Action, NothingChanged, Number, Proposal
+from sequelae.campaign.actions.edits import Edit, check_unchanged, edit
+from sequelae.campaign.actions.inputs import Argument, Group, Option, Raw, Subject
+from sequelae.campaign.actions.offers import CommandLine, Topic
+from sequelae.campaign.actions.proposing import left_to_the_gm
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Named, Ref
 from sequelae.errors import Refused
@@ -32,10 +36,11 @@ from sequelae.rules.fields import (
 from sequelae.rules.game import Game, Terms, total
 from sequelae.rules.game_fields import body_field
 from sequelae.rules.registry import games
-from sequelae.rules.skills import own_terms, value_key
+from sequelae.rules.skills import SKILL_NAME, own_terms, value_key
 from sequelae.rules.state import Character, Exposure, Piece, Presence, Sequela, Wound
 from sequelae.rules.vocabulary import SIDES, SKILLS, skill_label
 from sequelae.rules.wording.descriptions import Changes, changes_text
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import fold, fold_key, unmarked
 from sequelae.value import replace
 
@@ -46,24 +51,25 @@ SECRET = notes_field("secret", N_("GM-only notes"))
 SIDE = ChoiceField("side", N_("Side"), default="foe", choices=SIDES)
 AWAY = FlagField("away", N_("Away"), default=False)
 DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
-COPIES = NumberField("copies", N_("Copies"), minimum=1, maximum=limits.COPIES)
+COPIES = NumberField("copies", N_("Copies"), minimum=1, maximum=limits.COPIES, help=N_("Make that many, numbered."))
 PRESENCE = ChoiceField(
     "presence", N_("Status"), required=True, choices={key: key for key in ("in-play", "out", "retired")}
 )
 
 
 def detail_fields(game: Game) -> tuple[Field, ...]:
-    """All of a sheet that is no attribute and no skill."""
+    """Return the fields of a sheet that are neither attributes nor skills."""
     return (*DETAILS, SIDE, AWAY, body_field(game))
 
 
-def _is_score(raw: Any) -> bool:
+def _is_score(raw: object) -> bool:
+    """Return whether a typed value is a whole number or a percentage."""
     return bool(re.fullmatch(r"[0-9]+ ?%?", str(raw)))
 
 
-def _sorted_values(game: Game, values: Raw, character: Character | None) -> dict[str, Any]:
-    """Values under their keys, whatever words named them."""
-    keyed: dict[str, Any] = {}
+def _values_by_key(game: Game, values: Raw, character: Character | None) -> dict[str, object]:
+    """Return the values under their keys, whether a key, a label or an alias named them."""
+    keyed: dict[str, object] = {}
     details = detail_fields(game)
     for word, raw in values.items():
         known = next((item for item in (*details, *game.sheet_fields) if item.key == word), None)
@@ -80,6 +86,7 @@ def _sorted_values(game: Game, values: Raw, character: Character | None) -> dict
 
 
 def _refuse_foreign(game: Game, key: str) -> None:
+    """Refuse to take another published game's vital attribute for a skill, since that must be a mistake."""
     for other in games().values():
         if game.is_published and other.id != game.id and fold(key) in other.vital_keys:
             message = _("{option} belongs to {other}. This campaign plays {game}, which here takes {options}.")
@@ -87,20 +94,22 @@ def _refuse_foreign(game: Game, key: str) -> None:
             raise Refused(message.format(option=key, other=other.title, game=game.title, options=options), field=key)
 
 
-def _set_numbers(game: Game, character: Character, values: Raw, expected: Raw) -> dict[str, list[Any]]:
-    """Set attributes and skills; an empty value removes one."""
-    attributes, changes = {item.key: item for item in game.sheet_fields}, {}
+def _set_numbers(game: Game, character: Character, values: Raw, expected: Raw) -> Changes:
+    """Set attributes and skills, and return the changes. An empty value removes the attribute or the skill."""
+    attributes = {item.key: item for item in game.sheet_fields}
+    changes: Changes = {}
     for key, raw in values.items():
         if key not in attributes:
             _refuse_foreign(game, key)
         numbers = character.attributes if key in attributes else character.skills
         item = attributes.get(key) or replace(SKILL, key=key, label=skill_label(key))
-        old, new = numbers.get(key), item.parse(raw)
+        old = numbers.get(key)
+        new = item.parse(raw)
+        assert new is None or isinstance(new, int)
         check_unchanged(item, expected, old)
         if new is None:
             numbers.pop(key, None)
         else:
-            assert isinstance(new, int)
             numbers[key] = new
         if new != old:
             changes[key] = [old, new]
@@ -109,16 +118,21 @@ def _set_numbers(game: Game, character: Character, values: Raw, expected: Raw) -
     return changes
 
 
-def _parted(game: Game, values: Raw, character: Character | None) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The details, then the numbers. A sheet may have a skill called `body` or `side`, which a number tells apart."""
-    keyed, keys = _sorted_values(game, values, character), {item.key for item in detail_fields(game)}
+def _details_and_numbers(
+    game: Game, values: Raw, character: Character | None
+) -> tuple[dict[str, object], dict[str, object]]:
+    """Split values into details and numbers. A number under `body` or `side` is a skill of that name."""
+    keyed = _values_by_key(game, values, character)
+    keys = {item.key for item in detail_fields(game)}
     keys -= {key for key in ("body", "side") if _is_score(keyed.get(key))}
     details = {key: raw for key, raw in keyed.items() if key in keys}
     return details, {key: raw for key, raw in keyed.items() if key not in keys}
 
 
-def _set_details(game: Game, character: Character, values: Raw, expected: Raw) -> dict[str, list[Any]]:
-    old_side, old_body = character.side, game.body(character)
+def _set_details(game: Game, character: Character, values: Raw, expected: Raw) -> Changes:
+    """Set the details of a sheet, and return the changes."""
+    old_side = character.side
+    old_body = game.body(character)
     check_unchanged(SIDE, expected, old_side)
     changes = edit(character, (*DETAILS, AWAY, body_field(game)), values, expected)
     if character.hidden and not character.npc:
@@ -137,7 +151,7 @@ def _set_details(game: Game, character: Character, values: Raw, expected: Raw) -
 
 
 def _refit(game: Game, character: Character, old: Body) -> None:
-    """After a change of body. Armour that covered all of the old one covers all of the new."""
+    """Fit a character's armour to their new body. Refuse a body that lacks a location where they are hurt."""
     body = game.body(character)
     marks: list[Wound | Sequela | Exposure] = [
         *character.open_wounds,
@@ -152,6 +166,7 @@ def _refit(game: Game, character: Character, old: Body) -> None:
 
 
 def fitted_covers(piece: Piece, body: Body, others: Iterable[Body], field: str) -> list[str]:
+    """Return what a piece covers on a body. A piece that covered all of another body covers all of this one."""
     if not (covers := body.fitted(piece.covers, others)):
         message = _("{item} covers nothing on this body: {body}.")
         raise Refused(message.format(item=piece.name, body=_(body.label)), field=field)
@@ -159,7 +174,7 @@ def fitted_covers(piece: Piece, body: Body, others: Iterable[Body], field: str) 
 
 
 def keep_lost_points(game: Game, character: Character, old_maximum: int) -> None:
-    """After the maximum has changed. An edit never takes someone's last point, and never heals."""
+    """Adjust a character's points to their new maximum. This never heals, and never takes the last point."""
     change = game.max_points(character) - old_maximum
     if change and (character.points or not character.dead):
         left = character.points - character.shortfall + change
@@ -168,6 +183,7 @@ def keep_lost_points(game: Game, character: Character, old_maximum: int) -> None
 
 
 def _require_free_name(context: CampaignContext, name: str, but: Character | None = None) -> None:
+    """Refuse a name that someone else on the table has or, for a template, that another template has."""
     template = bool(but and but.presence == "template")
     if (template, fold(name)) not in context.names_seen:
         context.names_seen.add((template, fold(name)))
@@ -183,7 +199,7 @@ def _require_free_name(context: CampaignContext, name: str, but: Character | Non
 
 
 def _numbered_names(context: CampaignContext, series: str, copies: int, *, hidden: bool) -> list[str]:
-    """Hidden copies are `Ganger H1`, numbered apart, so that no gap in the numbers betrays them."""
+    """Return the next names of a series. Hidden copies are numbered apart (`Ganger H1`), so no gap betrays them."""
     stem = f"{series} H" if hidden else f"{series} "
     pattern = re.compile(re.escape(fold(f"{stem}0")[:-1]) + "([0-9]{1,9})")
     others: list[Named] = [*context.world.on_table, *context.loader.absent("retired", series)]
@@ -191,76 +207,144 @@ def _numbered_names(context: CampaignContext, series: str, copies: int, *, hidde
     return [NAME.require(f"{stem}{highest + number}") for number in range(1, copies + 1)]
 
 
-def enrol(context: CampaignContext, model: Character, name: str, **changes: Any) -> Character:
-    """Add an unhurt character with the sheet and the gear of `model`."""
-    kept = ("body", "npc", "hidden", "npc_side", "away", "notes", "secret", "attributes", "skills")
-    character = Character(
+def unhurt_copy(context: CampaignContext, model: Character, name: str) -> Character:
+    """Return a new, unhurt character with the sheet and the gear of `model`. `enrol` adds them to the campaign."""
+    return Character(
         id=context.new_id("characters"),
         name=name,
         care=context.game.default_care(),
+        body=model.body,
+        npc=model.npc,
+        hidden=model.hidden,
+        npc_side=model.npc_side,
+        away=model.away,
+        notes=model.notes,
+        secret=model.secret,
+        attributes=dict(model.attributes),
+        skills=dict(model.skills),
         armour=[replace(deepcopy(piece), id=context.new_id("armour")) for piece in model.armour],
         weapons=[replace(deepcopy(weapon), id=context.new_id("weapons")) for weapon in model.weapons],
-        **{key: deepcopy(getattr(model, key)) for key in kept} | changes,
     )
-    _require_free_name(context, name, but=character)
-    # Keyed by name rather than id, so that adding one character changes no other's dice.
-    stem = unmarked(name) if character.on_table else f"template/{unmarked(name)}"
-    character.dice_key = next(key for n in count(1) if context.loader.claim_dice_key(key := f"{stem}#{n}"))
+
+
+def enrol(context: CampaignContext, character: Character) -> None:
+    """Add a new character to the campaign, with full points and dice of their own."""
+    _require_free_name(context, character.name, but=character)
+    # The dice are keyed by name rather than by id, so that adding one character changes no other's dice.
+    stem = unmarked(character.name) if character.on_table else f"template/{unmarked(character.name)}"
+    dice_keys = (f"{stem}#{number}" for number in count(1))
+    character.dice_key = next(key for key in dice_keys if context.loader.claim_dice_key(key))
     character.points = context.game.max_points(character)
     context.world.characters[character.id] = character
     event_type = CharacterAdded if character.on_table else TemplateSaved
     context.record(event_type(character.npc, character.points), character)
-    return character
+
+
+def enrol_template(context: CampaignContext, model: Character, name: str) -> Character:
+    """Add an unhurt copy of `model` to the bestiary, and return it."""
+    template = replace(unhurt_copy(context, model, name), npc=True, hidden=True, away=False, presence="template")
+    enrol(context, template)
+    return template
 
 
 def enrol_copies(context: CampaignContext, model: Character, series: str, copies: int, *, hidden: bool) -> None:
+    """Add numbered, unhurt copies of `model` to the campaign."""
     for name in _numbered_names(context, series, copies, hidden=hidden):
-        enrol(context, model, name, series=series, hidden=hidden)
+        enrol(context, replace(unhurt_copy(context, model, name), series=series, hidden=hidden))
 
 
-TEMPLATE: Raw = {"npc": True, "hidden": True, "away": False, "presence": "template"}
+_NOTES_OPTIONS = (Option(NOTES, N_("Notes on the sheet.")), Option(SECRET, N_("A note for the GM only.")))
+_NEW_SHEET = Group(
+    (
+        Option(NPC, N_("A non-player character.")),
+        Option(HIDDEN, N_("An NPC that the players do not see.")),
+        *_NOTES_OPTIONS,
+    ),
+    assignments=N_("Attributes and skills, like endurance=3 points=7 first_aid=45."),
+)
+_CHANGED_SHEET = Group(
+    _NOTES_OPTIONS, assignments=N_("As for add, and name, npc and hidden. An empty value removes a skill.")
+)
+_AS_TEMPLATE = FlagField("template", N_("Template"), help=N_("To the bestiary, and not on the table."))
 
 
 class AddCharacter(Action):
+    """Add a character, numbered copies of one, or a template."""
+
     kind = "add"
-    name: str
-    values: Raw = msgspec.field(default_factory=dict)
-    """Attributes, skills, and any of `detail_fields`."""
-    copies: Number | None = None
-    template: bool = False
-    """They go to the bestiary, and not on the table."""
+    command = CommandLine("add", Topic.CHARACTERS, N_("Add a character."))
+    players = "by request"
+    request_kind = "sheet"
+
+    name: Annotated[str, Argument(NAME, N_("The new character's name."))]
+    values: Annotated[Raw, _NEW_SHEET] = msgspec.field(default_factory=dict)
+    """The attributes, the skills, and any of `detail_fields`."""
+    copies: Annotated[Number | None, Option(COPIES, gm_only=True)] = None
+    template: Annotated[bool, Option(_AS_TEMPLATE, gm_only=True)] = False
 
     def apply(self, context: CampaignContext) -> None:
         game = context.game
-        details, numbers = _parted(game, self.values, None)
+        details, numbers = _details_and_numbers(game, self.values, None)
         model = Character(id=0, name=NAME.require(self.name), care=game.default_care(), body=game.body().key)
-        _set_details(game, model, details | {"name": self.name} | ({"npc": True} if self.template else {}), {})
+        _set_details(game, model, details | {NAME.key: self.name} | ({NPC.key: True} if self.template else {}), {})
         _set_numbers(game, model, numbers, {})
         parse_values(game.sheet_fields, numbers)
         if self.template and COPIES.parse(self.copies):
             raise Refused(_("A template has no copies until it is brought on."), field="copies")
         if self.template:
-            enrol(context, model, model.name, **TEMPLATE)
+            enrol_template(context, model, model.name)
         elif copies := COPIES.parse(self.copies):
             enrol_copies(context, model, model.name, copies, hidden=model.hidden)
         else:
-            enrol(context, model, model.name)
+            enrol(context, unhurt_copy(context, model, model.name))
+
+    def propose(self, context: CampaignContext) -> Proposal:
+        """Only a player who has no character may propose one, and only with numbers, a body and notes."""
+        if any(character.active and context.viewer.owns(character) for character in context.world.on_table):
+            raise Refused(_("You already have a character."))
+        for word, value in self.values.items():
+            detail = find_field(word, detail_fields(context.game))
+            if detail and detail.key not in (NOTES.key, "body") and value not in (None, "", False):
+                raise left_to_the_gm(word, _(detail.label))
+        known = set(context.world.characters)
+        AddCharacter(self.name, self.values).apply(context)
+        made = next(character for key, character in context.world.characters.items() if key not in known)
+        values: dict[str, object] = {**made.attributes, **made.skills, NOTES.key: made.notes}
+        values.setdefault("body", made.body)
+        return Proposal(None, AddCharacter(made.name, values))
+
+    def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
+        numbers = ((key, value) for key, value in self.values.items() if type(value) is int)
+        sheet = ", ".join(f"{context.game.value_label(key)} {value}" for key, value in numbers)
+        summary = _("A new character: {name}").format(name=self.name)
+        return summary, joined(sheet, NOTES.show(self.values.get(NOTES.key)))
+
+    def amended(self, changes: Raw) -> Action:
+        """Any key but `name` changes a value on the sheet."""
+        values = {key: value for key, value in changes.items() if key != NAME.key}
+        return replace(self, name=str(changes.get(NAME.key, self.name)), values={**self.values, **values})
+
+
+_NEW_NAME = replace(NAME, required=False, help=N_("By default, the same name with the next number."))
 
 
 class CopyCharacter(Action):
-    """Unhurt copies: one under a new name, or numbered ones. Those of a template come on the table, in plain sight."""
+    """Make an unhurt copy under a new name, or numbered copies. Copies of a template come on the table, unhidden."""
 
     kind = "copy"
-    character: Ref
-    name: str | None = None
-    copies: Number | None = None
+    command = CommandLine("copy", Topic.CHARACTERS, N_("Make unhurt copies of a character, with their gear."))
+
+    character: Annotated[Ref, Subject()]
+    name: Annotated[str | None, Argument(_NEW_NAME, metavar="NEW_NAME")] = None
+    copies: Annotated[Number | None, Option(COPIES)] = None
 
     def apply(self, context: CampaignContext) -> None:
         model = context.character(self.character)
-        name, copies = replace(NAME, required=False).parse(self.name), COPIES.parse(self.copies)
+        name = _NEW_NAME.parse(self.name)
+        copies = COPIES.parse(self.copies)
         hidden = model.hidden and model.presence != "template"
         if name and not copies:
-            enrol(context, model, name, hidden=hidden)
+            enrol(context, replace(unhurt_copy(context, model, name), hidden=hidden))
         else:
             # Someone whom the GM numbered by hand starts a series too.
             series = name or model.series or re.sub(r" H?[0-9]+$", "", model.name)
@@ -285,22 +369,33 @@ class SheetEdited(Event):
         return Wording(text, changes_text(self.changes, detail_fields(game), game))
 
 
-class EditCharacter(Action):
+class EditCharacter(Edit):
+    """Change a character's sheet. Their wounds and their lost points stay."""
+
     kind = "edit"
-    character: Ref
-    values: Raw
-    """The changed values only: as for `AddCharacter`, and `name`."""
-    expected: Raw = msgspec.field(default_factory=dict)
-    """What the form showed for them."""
+    command = CommandLine("edit", Topic.CHARACTERS, N_("Change a sheet. Wounds and lost points stay."))
+    players = "directly"
+    personal = True
+
+    character: Annotated[Ref, Subject()]
+    values: Annotated[Raw, _CHANGED_SHEET]
+    """Only the values that change. The keys are those of `AddCharacter.values`, and `name`."""
+
+    def direct_actor(self, context: CampaignContext) -> Ref | None:
+        """A player may change their character's notes, and nothing else."""
+        only_notes = set(self.values) == {NOTES.key} and set(self.expected) <= {NOTES.key}
+        return self.character if only_notes else None
 
     def apply(self, context: CampaignContext) -> None:
-        game, character = context.game, context.character(self.character)
-        (details, numbers), maximum = _parted(game, self.values, character), game.max_points(character)
-        # Later entries win: `knowing` adds what was seen last.
+        game = context.game
+        character = context.character(self.character)
+        details, numbers = _details_and_numbers(game, self.values, character)
+        maximum = game.max_points(character)
+        # Later entries win: `overwriting` adds what was seen last.
         expected = {
             key: old
             for word in self.expected
-            for key, old in _sorted_values(game, {word: self.expected[word]}, character).items()
+            for key, old in _values_by_key(game, {word: self.expected[word]}, character).items()
         }
         changes = _set_details(game, character, details, expected) | _set_numbers(game, character, numbers, expected)
         if not changes:
@@ -322,6 +417,7 @@ class EditCharacter(Action):
 
 
 def _warn_of_lost_skill(context: CampaignContext, helper: Character) -> None:
+    """Warn the GM about each patient whose helper no longer has the skill that their treatment needs."""
     game = context.game
     for patient in context.world.on_table:
         for medic, skill in ((patient.care, game.care_skill), (patient.treatment, game.aid_skill)):
@@ -330,13 +426,21 @@ def _warn_of_lost_skill(context: CampaignContext, helper: Character) -> None:
 
 
 class Reveal(Action):
+    """Show hidden NPCs to the players."""
+
     kind = "reveal"
-    characters: Sequence[Ref] = ()
-    """With none, all the hidden who are on the table and not away."""
+    command = CommandLine(
+        "reveal", Topic.FIGHTS, N_("Show hidden NPCs to the players; with no name, all who are not away.")
+    )
+
+    characters: Annotated[Sequence[Ref], Subject()] = ()
+    """An empty list stands for all the hidden NPCs who are on the table and not away."""
 
     def apply(self, context: CampaignContext) -> None:
         named = {character.id: character for character in map(context.character, self.characters)}
-        if not (found := list(named.values()) or [c for c in context.world.on_table if c.hidden and not c.away]):
+        hidden = [character for character in context.world.on_table if character.hidden and not character.away]
+        found = list(named.values()) or hidden
+        if not found:
             raise Refused(_("Nobody is hidden."))
         for character in found:
             if character.presence == "template":
@@ -351,7 +455,7 @@ class Reveal(Action):
 
 
 class SetPresence(Action):
-    """Mark a character out, retire them, or bring them back. Their timers stand still meanwhile."""
+    """Mark a character out, retire them, or bring them back. Their timers stand still while they are not in play."""
 
     kind = "presence"
     character: Ref
@@ -375,13 +479,21 @@ class SetPresence(Action):
 
 
 class RollTest(Action):
+    """Roll a test of a skill or an attribute, with the character's penalty applied."""
+
     kind = "test"
-    character: Ref
-    skill: str
-    modifier: Number | None = None
+    command = CommandLine("test", Topic.CHARACTERS, N_("Roll a test, with the penalty applied."))
+    players = "directly"
+    personal = True
+
+    character: Annotated[Ref, Subject()]
+    skill: Annotated[str, Argument(SKILL_NAME, N_("A skill or an attribute on their sheet."))]
+    modifier: Annotated[Number | None, Option(MODIFIER)] = None
 
     def terms(self, context: CampaignContext) -> Terms:
-        game, character = context.game, context.active(self.character)
+        """Return the terms whose sum is the chance of success."""
+        game = context.game
+        character = context.active(self.character)
         if not character.able:
             raise Refused(_("{name} is unconscious.").format(name=character.name), field="name")
         key = value_key(game, self.skill, character)
@@ -394,8 +506,14 @@ class RollTest(Action):
         return own_terms(game, character, key) + ([("modifier", modifier)] if modifier else [])
 
     def apply(self, context: CampaignContext) -> None:
-        character, terms = context.character(self.character), self.terms(context)
+        character = context.character(self.character)
+        terms = self.terms(context)
         context.narrate(character, context.game.value_label(terms[0][0]))
         test = context.test(character, "test", total(terms))
         event = SkillTested(terms, success=test.success, special=test.special)
         context.record(event, character, rolls=[test.roll], rule="rule.test")
+
+    def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
+        skill = context.game.value_label(self.skill)
+        summary = _("{name} tests {skill}").format(name=context.seen_name(proposer), skill=skill)
+        return summary, f"{_('Modifier')} {int(self.modifier):+}" if self.modifier else ""

@@ -1,15 +1,19 @@
 """Giving a character a condition, and ending it."""
 
+from typing import Annotated
+
 import msgspec
 
 from sequelae.campaign.actions.afflictions import EFFECTS, parse_effects
-from sequelae.campaign.actions.base import Action, Raw, refuse_others
-from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.actions.base import Action
+from sequelae.campaign.actions.inputs import Argument, Group, Option, Raw, Subject, refuse_unknown_keys
+from sequelae.campaign.actions.offers import CommandLine, Topic
+from sequelae.campaign.context import CampaignContext, RolledDuration
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import conditions, limits, skills
-from sequelae.rules.fields import NAME, FlagField, NumberField, Values, line_field, modifier_field
+from sequelae.rules.fields import NAME, FlagField, NumberField, TextField, line_field, modifier_field
 from sequelae.rules.game import Game
 from sequelae.rules.penalties import signed_penalty
 from sequelae.rules.state import Character, Condition
@@ -19,54 +23,81 @@ from sequelae.text import fold, shortened
 from sequelae.value import replace
 
 CONDITION = replace(NAME, key="condition", label=N_("Condition"))
-CONDITION_FIELDS = (
-    modifier_field("penalty", N_("Penalty")),
-    EFFECTS,
-    line_field("lasts", N_("For")),
-    NumberField("loses", N_("Loses")),
-    line_field("every", N_("Every")),
-    line_field("resist", N_("Resisted with")),
-    modifier_field("virulence", N_("Virulence")),
-    FlagField("no_recovery", N_("No recovery")),
+_CONDITION = Argument(
+    CONDITION, N_("A preset's key, or your own words."), suggest=lambda context: context.game.tables.condition_presets
+)
+
+PENALTY = replace(modifier_field("penalty", N_("Penalty")), hint=N_("off all tests; +2 is a bonus"))
+LASTS = line_field("lasts", N_("For"), hint=N_("3r, 20min, 2d; empty: until you end it"))
+_LOSES = NumberField("loses", N_("Loses"), hint=N_("points, each time"))
+_EVERY = line_field("every", N_("Every"), hint=N_("1r, 10min, 1d"))
+_RESIST = line_field("resist", N_("Resisted with"), hint=N_("a skill, tested after each loss"))
+_VIRULENCE = modifier_field("virulence", N_("Virulence"))
+_NO_RECOVERY = FlagField("no_recovery", N_("No recovery"))
+_FIGURES = Group(
+    (
+        Option(PENALTY, N_("Taken off all their tests. With a plus, it is a bonus.")),
+        Option(EFFECTS, N_("On attributes and skills, like dex=-5."), "K=N,..."),
+        Option(LASTS, N_("It ends by itself after that time."), "DURATION", spelling="--for"),
+        Option(_LOSES, N_("The points that it takes each time.")),
+        Option(_EVERY, N_("The time from one loss to the next."), "DURATION"),
+        Option(_RESIST, N_("Tested after each loss; a success ends it."), "SKILL"),
+        Option(_VIRULENCE, N_("Added to that test, like -2.")),
+        Option(_NO_RECOVERY, N_("They regain no points while it lasts.")),
+    )
 )
 
 
 def preset_key(game: Game, word: str) -> str | None:
+    """Return the key of the game's preset condition that a word names, if there is one."""
     return find_key(word, {key: preset.name.message for key, preset in game.tables.condition_presets.items()})
 
 
 class AddCondition(Action):
+    """Give a character a condition, from a preset or with the GM's own figures."""
+
     kind = "add-condition"
-    character: Ref
-    condition: str
-    """A preset's key or name, or the GM's own words."""
-    values: Raw = msgspec.field(default_factory=dict)
-    """Any of `CONDITION_FIELDS`, in place of the preset's. An empty one takes the preset's away."""
+    command = CommandLine(
+        "condition add",
+        Topic.FIGHTS,
+        N_("Give a condition. Options take the place of a preset's figures."),
+        group_help=N_("Give or end a condition: dazed, poisoned, starving…"),
+    )
+
+    character: Annotated[Ref, Subject()]
+    condition: Annotated[str, _CONDITION]
+    values: Annotated[Raw, _FIGURES] = msgspec.field(default_factory=dict)
+    """The figures that replace those of the preset. An empty one takes the preset's away."""
 
     def apply(self, context: CampaignContext) -> None:
-        game, character, word = context.game, context.active(self.character), CONDITION.require(self.condition)
-        refuse_others(self.values, CONDITION_FIELDS)
+        game = context.game
+        character = context.active(self.character)
+        word = CONDITION.require(self.condition)
+        refuse_unknown_keys(self.values, (), *_FIGURES.by_key())
         key = preset_key(game, word) or ""
         raw = game.tables.condition_presets[key].model_dump() if key else {}
         raw |= {name: value for name, value in self.values.items() if value is not None}
-        values: Values = {item.key: item.parse(raw.get(item.key)) for item in CONDITION_FIELDS if item is not EFFECTS}
-        lasts = context.duration(values["lasts"], character, "lasts") if values["lasts"] else None
-        every = context.duration(values["every"], character, "every") if values["every"] else None
-        if values["loses"] and not every:
-            raise Refused(_("Say how often the points are lost."), field="every")
-        if not values["loses"] and (self.values.get("every") or values["resist"]):
-            raise Refused(_("Say how many points are lost each time."), field="loses")
+
+        penalty = PENALTY.value_in(raw) or 0
+        loses = _LOSES.value_in(raw) or 0
+        resist = _RESIST.value_in(raw) or ""
+        lasts = _rolled_duration(context, character, LASTS, raw)
+        every = _rolled_duration(context, character, _EVERY, raw)
+        if loses and not every:
+            raise Refused(_("Say how often the points are lost."), field=_EVERY.key)
+        if not loses and (self.values.get(_EVERY.key) or resist):
+            raise Refused(_("Say how many points are lost each time."), field=_LOSES.key)
         condition = Condition(
             key=key,
             label="" if key else word,
             since=context.now,
-            effects=parse_effects(game, character, raw.get("effects", "")),
-            every=every.seconds if every and values["loses"] else 0,
-            resist=_resisted_with(game, character, values["resist"]),
-            no_recovery=bool(values["no_recovery"]),
-            penalty=signed_penalty(raw.get("penalty"), values["penalty"] or 0),
-            loses=values["loses"] or 0,
-            virulence=values["virulence"] or 0,
+            effects=parse_effects(game, character, raw.get(EFFECTS.key, "")),
+            every=every.seconds if every and loses else 0,
+            resist=_resisted_with(game, character, resist),
+            no_recovery=bool(_NO_RECOVERY.value_in(raw)),
+            penalty=signed_penalty(raw.get(PENALTY.key), penalty),
+            loses=loses,
+            virulence=_VIRULENCE.value_in(raw) or 0,
         )
         if sum(not other.is_like(condition) for other in character.conditions) >= limits.CONDITIONS:
             raise Refused(_("A character has at most {limit} conditions.").format(limit=limits.CONDITIONS))
@@ -76,7 +107,15 @@ class AddCondition(Action):
         conditions.begin(context, character, condition, seconds, in_rounds=in_rounds, rolls=rolls)
 
 
+def _rolled_duration(
+    context: CampaignContext, character: Character, field: TextField, raw: Raw
+) -> RolledDuration | None:
+    text = field.value_in(raw)
+    return context.duration(text, character, field.key) if text else None
+
+
 def _resisted_with(game: Game, character: Character, word: str) -> str:
+    """Return the key of the attribute or skill that a word names. Refuse one that the character lacks."""
     if word and skills.first_known(game, character, word) is None:
         message = _("{name} has no “{skill}” to test.")
         raise Refused(message.format(name=character.name, skill=shortened(word)), field="resist")
@@ -84,17 +123,24 @@ def _resisted_with(game: Game, character: Character, word: str) -> str:
 
 
 class EndCondition(Action):
+    """End one of a character's conditions."""
+
     kind = "end-condition"
-    character: Ref
-    condition: str
+    command = CommandLine("condition end", Topic.FIGHTS, N_("End a condition."))
+
+    character: Annotated[Ref, Subject()]
+    condition: Annotated[str, _CONDITION]
 
     def apply(self, context: CampaignContext) -> None:
-        game, character, word = context.game, context.character(self.character), CONDITION.require(self.condition)
+        game = context.game
+        character = context.character(self.character)
+        word = CONDITION.require(self.condition)
         key = preset_key(game, word)
-        found = next((one for one in character.conditions if one.key == key or fold(one.label) == fold(word)), None)
+        matches = (held for held in character.conditions if held.key == key or fold(held.label) == fold(word))
+        found = next(matches, None)
         if found is None:
             message = _("{name} has no condition called “{text}”.").format(name=character.name, text=shortened(word))
-            known = ", ".join(condition_name(game, one.key, one.label) for one in character.conditions)
+            known = ", ".join(condition_name(game, held.key, held.label) for held in character.conditions)
             hint = _("There are: {candidates}.").format(candidates=known) if known else ""
             raise Refused(f"{message} {hint}".strip(), field="condition")
         conditions.end(context, character, found, "gm")

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
-import msgspec
-
-from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, check_unchanged, edit, refuse_others
+from sequelae.campaign.actions.base import NothingChanged, Number
 from sequelae.campaign.actions.care import named_wound
+from sequelae.campaign.actions.edits import Edit, check_unchanged, edit
 from sequelae.campaign.actions.harm import WOUND_STATE, wound_place_fields
+from sequelae.campaign.actions.inputs import Raw, refuse_unknown_keys
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -34,6 +33,7 @@ NEXT_IN = line_field("next_in", N_("Next roll in"))
 
 
 def wound_correction_fields(game: Game, body: Body | None = None) -> tuple[Field, ...]:
+    """Return the fields of a wound that the GM can correct."""
     return (*wound_place_fields(game, body), *game.wound_fields(), WOUND_STATE, RISK, NEXT_IN)
 
 
@@ -73,21 +73,24 @@ def _record_first(
     context.move_last_event(mark)
 
 
-class CorrectCharacter(Action):
+class CorrectCharacter(Edit):
+    """Set a character's points or status by hand."""
+
     kind = "correct"
     character: Ref
     values: Raw
-    """`points` (the present ones or, with a sign, a change to them) and `status`."""
+    """The new `points` and `status`. Points with a sign are added to those that the character has."""
     reason: str
-    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
-        character, mark = context.character(self.character), len(context.events)
+        character = context.character(self.character)
+        mark = len(context.events)
         if character.presence != "in-play":
             raise Refused(_("{name} is not in play: bring them back first.").format(name=character.name), field="name")
-        refuse_others(self.values, (POINTS, STATUS))
+        refuse_unknown_keys(self.values, (POINTS, STATUS))
         points = replace(POINTS, maximum=context.game.max_points(character))
-        values, expected = dict(self.values), self.expected
+        values = dict(self.values)
+        expected = self.expected
         if isinstance(typed := values.get("points"), str) and re.match(r"\s*[+−-]", typed):
             values["points"] = min(max(character.points + POINTS_CHANGE.require(typed), 0), points.maximum)
             expected = {}  # It adds to whatever they have by now.
@@ -95,7 +98,8 @@ class CorrectCharacter(Action):
             character.shortfall = 0
         if "status" in self.values:
             check_unchanged(STATUS, self.expected, character.status)
-            old, new = character.status, STATUS.require(self.values["status"])
+            old = character.status
+            new = STATUS.require(self.values["status"])
             if new != old:
                 changes["status"] = [old, new]
                 self._set_status(context, character, new)
@@ -116,25 +120,26 @@ class CorrectCharacter(Action):
             vitals.knock_out(context, character)
 
 
-class CorrectWound(Action):
-    """It rolls for no complication or sequela: the GM's word is the outcome."""
+class CorrectWound(Edit):
+    """Set the values of a wound by hand. No complication or sequela is rolled, since the GM decides the outcome."""
 
     kind = "correct-wound"
     character: Ref
     wound: Number
     values: Raw
-    """Any of `wound_correction_fields`."""
+    """The new values of any of `wound_correction_fields`."""
     reason: str
-    expected: Raw = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
-        game, character, mark = context.game, context.character(self.character), len(context.events)
+        game = context.game
+        character = context.character(self.character)
+        mark = len(context.events)
         if character.dead:
             message = _("{name} is dead: correct their status first, then the wound.")
             raise Refused(message.format(name=character.name), field="name")
         vitals.require_active(character)
         wound = named_wound(context, character, self.wound)
-        refuse_others(self.values, wound_correction_fields(game))
+        refuse_unknown_keys(self.values, wound_correction_fields(game))
         # An undo may have given this number to another wound.
         plain = wound_place_fields(game, game.body(character))
         for identity in plain[:2]:
@@ -155,8 +160,10 @@ class CorrectWound(Action):
             rolls = next_in.rolls
         _record_first(context, mark, Corrected(changes, REASON.require(self.reason)), character, wound, rolls)
 
-    def _amend(self, context: CampaignContext, character: Character, wound: Wound) -> dict[str, list[Any]]:
-        game, fields = context.game, (*context.game.wound_fields(), WOUND_STATE)
+    def _amend(self, context: CampaignContext, character: Character, wound: Wound) -> Changes:
+        """Change the wound's state and the game's own values for it, and return the changes."""
+        game = context.game
+        fields = (*context.game.wound_fields(), WOUND_STATE)
         old = game.wound_values(wound) | {"state": wound.state}
         for item in fields:
             check_unchanged(item, self.expected, old.get(item.key))
@@ -172,7 +179,8 @@ class CorrectWound(Action):
         if state != "unstable" and character.treatment and character.treatment.wound == wound.number:
             vitals.stop_treatment(context, character)
         game.amend_wound(context, character, wound, state, new)
-        wound.state, wound.healed_at = state, None
+        wound.state = state
+        wound.healed_at = None
         if state == "healed":
             wounds.close(context, wound)
         elif state == "unstable":
@@ -183,9 +191,13 @@ class CorrectWound(Action):
                 wounds.start_period(context, character, wound)
         return changes
 
-    def _reschedule(self, context: CampaignContext, character: Character, wound: Wound, seconds: int) -> list[int]:
+    def _reschedule(
+        self, context: CampaignContext, character: Character, wound: Wound, seconds: int
+    ) -> list[int | float | str | bool | None]:
+        """Move the wound's next roll. Return the old and the new number of seconds until that roll."""
         if wound.due_at is None or (character.treatment and wound.state == "unstable"):
             raise Refused(_("Nothing is due for this wound now."), field="next_in")
         wounds.retime(context, character)
-        old, wound.due_at = wound.due_at - context.now, context.now + seconds
+        old = wound.due_at - context.now
+        wound.due_at = context.now + seconds
         return [old, seconds]

@@ -1,13 +1,17 @@
 """A stretch of downtime: care plans, time and the GM's decisions, as one action."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Self
 
-from sequelae.campaign.actions.base import Action, load_action
-from sequelae.campaign.actions.time import time_taken
+import msgspec
+
+from sequelae.campaign.actions.base import Action, NestedAction, load_action
+from sequelae.campaign.actions.inputs import Option, Raw
+from sequelae.campaign.actions.offers import CommandLine, Topic
+from sequelae.campaign.actions.time import DURATION, THROUGH, time_taken
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules import limits, scheduler
 from sequelae.rules.clock import DAY
 from sequelae.rules.events import Event
@@ -15,43 +19,59 @@ from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.state import Character, Condition
 from sequelae.rules.timers import timers
 from sequelae.rules.wording.descriptions import condition_name
+from sequelae.value import Value, replace
 
 LONGEST_RECOVERY = 5 * 365 * DAY
-"""Where "until everyone is fit" gives up on a wound that will not heal."""
+"""The longest that a downtime waits for everyone to be fit, in case a wound never heals."""
 
 
 def _endless(character: Character) -> list[Condition]:
-    """Those that cost points until someone ends them."""
-    losing = (one for one in character.conditions if one.loses and character.active)
-    return [one for one in losing if one.ends_at is None and not one.resist]
+    """Return the character's conditions that cost points until someone ends them."""
+    losing = (condition for condition in character.conditions if condition.loses and character.active)
+    return [condition for condition in losing if condition.ends_at is None and not condition.resist]
 
 
-def _is_mending(context: CampaignContext, character: Character) -> bool:
-    """Nobody waits for an endless condition, nor for the points that it keeps taking."""
+def _is_recovering(context: CampaignContext, character: Character) -> bool:
+    """Return whether time alone will do the character more good. An endless condition is not worth waiting for."""
     endless = _endless(character)
     due = timers(context.game, character, context.now) if character.active else ()
     return any(timer.subject not in endless and not (endless and timer.kind == "midnight") for timer in due)
 
 
-class Downtime(Action):
-    kind = "downtime"
+class _StoredDowntime(Value, forbid_unknown_fields=True):
+    plans: list[NestedAction]
+    decisions: list[NestedAction | None]
     duration: str | None = None
-    """None: until nothing more is due for the player characters, nor for anyone in `plans`."""
+    through: bool = False
+
+
+class Downtime(Action):
+    """Set care plans, then pass time, with the GM's decision at each danger, all as one action."""
+
+    kind = "downtime"
+    command = CommandLine(
+        "downtime", Topic.TIME, N_("Pass time until the party is fit, or for a duration. It stops as advance does.")
+    )
+
+    duration: Annotated[str | None, Option(DURATION, metavar="DURATION", spelling="--for")] = None
+    """With None, time passes until nothing more is due for the player characters, nor for anyone in `plans`."""
     plans: Sequence[Action] = ()
     decisions: Sequence[Action | None] = ()
-    """One for each danger in turn: None rolls it, an action is done first. With none left, time stops there."""
-    through: bool = False
-    """Roll every danger."""
+    """The decision for each danger in turn: None rolls it, and an action is done first. Time stops at the next."""
+    through: Annotated[bool, Option(THROUGH)] = False
+    """Whether to roll every danger without stopping."""
 
     def apply(self, context: CampaignContext) -> None:
         mark = len(context.events)
         for plan in self.plans:
             plan.apply(context)
         planned = scheduler.settle(context, mark)
-        party = [c for c in context.world.characters.values() if not c.npc or c.id in planned]
+        party = [
+            character for character in context.world.characters.values() if not character.npc or character.id in planned
+        ]
 
         def fit() -> bool:
-            return not any(_is_mending(context, character) for character in party)
+            return not any(_is_recovering(context, character) for character in party)
 
         if not self.duration and fit():
             for character in party:
@@ -75,25 +95,18 @@ class Downtime(Action):
         context.record(TimePassed(context.now - start, round=None, stopped=context.danger is not None), rolls=rolls)
         context.move_last_event(mark, at=start)
 
-    def request(self) -> dict[str, Any]:
-        nested = {
-            name: [action and [action.kind, action.request()] for action in getattr(self, name)]
-            for name in ("plans", "decisions")
-        }
-        return {"duration": self.duration, "through": self.through} | nested
-
     @classmethod
-    def from_request(cls, request: dict[str, Any]) -> Action:
-        nested: dict[str, Any] = {
-            name: [one and load_action(*one) for one in request[name]] for name in ("plans", "decisions")
-        }
-        return cls(**request | nested)
+    def from_stored(cls, stored: Raw) -> Self:
+        decoded = msgspec.convert(stored, _StoredDowntime)
+        plans = [load_action(*plan) for plan in decoded.plans]
+        decisions = [load_action(*decision) if decision else None for decision in decoded.decisions]
+        return cls(decoded.duration, plans, decisions, decoded.through)
 
     def rerolled(self) -> Action:
-        return self.changed(decisions=())
+        return replace(self, decisions=())
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        """It lasts as long as it did, through whatever dangers are new."""
+        """Return a downtime that lasts as long as this one did, and goes through any new danger."""
         if not (seconds := time_taken(events)):
             return self
-        return self.changed(duration=f"{seconds}s", decisions=[*self.decisions, *[None] * limits.EVENTS])
+        return replace(self, duration=f"{seconds}s", decisions=[*self.decisions, *[None] * limits.EVENTS])

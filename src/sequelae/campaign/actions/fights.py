@@ -1,9 +1,12 @@
 """Fights and their turns."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from sequelae.campaign.actions.base import Action, NothingChanged, Number
-from sequelae.campaign.actions.time import NextRound, Wait
+from sequelae.campaign.actions.base import Action, NothingChanged, Number, Proposal
+from sequelae.campaign.actions.inputs import CharacterOption, Option, Subject
+from sequelae.campaign.actions.offers import CommandLine, Topic
+from sequelae.campaign.actions.time import NextRound, WaitForMoment
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -28,7 +31,12 @@ def _record_turn(context: CampaignContext, slot: Slot) -> None:
 
 
 class StartFight(Action):
+    """Start a fight, at round 1."""
+
     kind = "start-fight"
+    command = CommandLine(
+        "fight start", Topic.FIGHTS, N_("Start a fight, at round 1."), group_help=N_("Start or end a fight.")
+    )
 
     def apply(self, context: CampaignContext) -> None:
         if context.world.fight_started_at is not None:
@@ -38,32 +46,43 @@ class StartFight(Action):
 
 
 class EndFight(Action):
-    """Wounds and timers carry on. NPCs who are out or dead are retired, and so are those who are `leaving`."""
+    """End the fight, and retire the NPCs who are out or dead and anyone in `leaving`. Wounds and timers carry on."""
 
     kind = "end-fight"
-    leaving: Sequence[Ref] = ()
+    command = CommandLine("fight end", Topic.FIGHTS, N_("End the fight. NPCs who are out or dead are retired."))
+
+    leaving: Annotated[
+        Sequence[Ref], CharacterOption(N_("Leaving"), N_("Someone else who leaves with it. Repeatable."), "--retire")
+    ] = ()
 
     def apply(self, context: CampaignContext) -> None:
         _require_fight(context)
-        world, leaving = context.world, {context.character(ref).id for ref in self.leaving}
+        world = context.world
+        leaving = {context.character(ref).id for ref in self.leaving}
         context.record(FightEnded(turns.round_number(context.game, world) or 0))
-        world.fight_started_at, world.turns = None, Turns()
+        world.fight_started_at = None
+        world.turns = Turns()
         for character in world.on_table:
             if character.id in leaving or (character.npc and not character.active):
                 vitals.set_presence(context, character, "retired")
 
 
-class NextTurn(Wait):
-    """After the last turn comes the next round."""
+class NextTurn(WaitForMoment):
+    """Go to the next turn or, after the last one, to the next round."""
 
     kind = "turn"
-    risks: int | None = 0
+    command = CommandLine(
+        "turn", Topic.FIGHTS, N_("Go to the next turn, or to the next round after the last. It stops as advance does.")
+    )
+    players = "by request"
+
     to: Slot | None = None
-    """Whose turn it is to be, if not the next one's."""
+    """The turn to go to, if it is not the next one."""
 
     def apply(self, context: CampaignContext) -> None:
         _require_fight(context)
-        game, world = context.game, context.world
+        game = context.game
+        world = context.world
         following = turns.to_come(game, world)[1:2] if self.to is None else [(self.to[0], self.to[1])]
         if not following:
             NextRound(self.risks).apply(context)
@@ -72,7 +91,7 @@ class NextTurn(Wait):
             _record_turn(context, following[0])
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        """The turn goes to the same character, even if someone who was down could now act before them."""
+        """Give the turn to the same character, even if someone who was down could now act before them."""
         first = events[0]
         return (
             NextTurn(to=(first.character or 0, first.action))
@@ -80,17 +99,30 @@ class NextTurn(Wait):
             else super().replayed(events)
         )
 
+    def propose(self, context: CampaignContext) -> Proposal:
+        """A player may end only their own turn."""
+        _require_fight(context)
+        acting = context.world.characters.get(context.whose_turn or 0)
+        if acting is None or not context.viewer.owns(acting):
+            raise Refused(_("It is not your turn."))
+        return Proposal(acting, NextTurn())
+
+    def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
+        return _("{name} ends their turn").format(name=context.seen_name(proposer)), ""
+
 
 class MoveInOrder(Action):
-    """It holds until the end of the fight."""
+    """Move a character in the order of turns, until the end of the fight."""
 
     kind = "move"
-    character: Ref
-    places: Number
-    """Later if positive."""
+    command = CommandLine("move", Topic.FIGHTS, N_("Move someone in the order of turns, until the end of the fight."))
+
+    character: Annotated[Ref, Subject()]
+    places: Annotated[Number, Option(PLACES, N_("How many places later; if negative, sooner."))]
 
     def apply(self, context: CampaignContext) -> None:
-        character, places = context.active(self.character), PLACES.require(self.places)
+        character = context.active(self.character)
+        places = PLACES.require(self.places)
         before = turns.to_come(context.game, context.world)[:1]
         if not turns.move(context.game, context.world, character, places):
             raise NothingChanged()

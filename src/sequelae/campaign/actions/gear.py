@@ -1,22 +1,23 @@
 """Armour and weapons, on a character or (with no owner) in the campaign's catalogue."""
 
+from abc import abstractmethod
 from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from typing import Any, ClassVar, Literal
-
-import msgspec
-from msgspec.structs import asdict
+from typing import ClassVar, Literal, Self, overload
 
 from sequelae.campaign import names
-from sequelae.campaign.actions.base import Action, NothingChanged, Raw, check_unchanged, refuse_others
+from sequelae.campaign.actions.base import Action, Batch, NothingChanged, Number, Proposal
 from sequelae.campaign.actions.characters import fitted_covers
+from sequelae.campaign.actions.edits import Edit, check_unchanged
+from sequelae.campaign.actions.inputs import Raw, refuse_unknown_keys
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.gear_names import exact_gear_matches, partial_gear_matches
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.characters import GearChange, GearChanged
-from sequelae.rules.fields import NAME, Field, FlagField, NumberField, TextField
+from sequelae.rules.fields import NAME, Field, FlagField, NumberField, TextField, Values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon, World
@@ -31,21 +32,53 @@ _AGAINST = TextField("against", N_("Also against"))
 _MISSING = {"armour": N_("There is no armour called “{name}”."), "weapons": N_("There is no weapon called “{name}”.")}
 
 
-def starter_set(game: Game, gear: Gear) -> dict[str, Any]:
-    """The catalogue that comes with the tables, by key, named in the reader's language. Its ids are negative."""
-    entries = getattr(game.tables.catalogue, gear)
-    kind: Any = Piece if gear == "armour" else Weapon
+def starter_armour(game: Game) -> dict[str, Piece]:
+    """Return the armour that comes with the game, by key, named in the reader's language. Its ids are negative."""
     return {
-        key: kind(id=-number, name=str(entry.name), **entry.model_dump(exclude={"name", "origin"}))
-        for number, (key, entry) in enumerate(entries.items(), start=1)
+        key: Piece(
+            id=-number,
+            name=str(entry.name),
+            covers=list(entry.covers),
+            protection=list(entry.protection),
+            against=dict(entry.against),
+        )
+        for number, (key, entry) in enumerate(game.tables.catalogue.armour.items(), start=1)
     }
+
+
+def starter_weapons(game: Game) -> dict[str, Weapon]:
+    """Return the weapons that come with the game, by key, named in the reader's language. Their ids are negative."""
+    return {
+        key: Weapon(id=-number, name=str(entry.name), options=dict(entry.options))
+        for number, (key, entry) in enumerate(game.tables.catalogue.weapons.items(), start=1)
+    }
+
+
+def _give(owner: Character | World, item: Piece | Weapon) -> None:
+    if isinstance(item, Piece):
+        owner.armour.append(item)
+    else:
+        owner.weapons.append(item)
+
+
+@overload
+def find_gear(
+    context: CampaignContext, gear: Literal["armour"], ref: Ref, *owners: Character | World, starters: bool = False
+) -> Piece: ...
+@overload
+def find_gear(
+    context: CampaignContext, gear: Literal["weapons"], ref: Ref, *owners: Character | World, starters: bool = False
+) -> Weapon: ...
 
 
 def find_gear(
     context: CampaignContext, gear: Gear, ref: Ref, *owners: Character | World, starters: bool = False
-) -> Any:
-    """The first of the owners to have it wins, then the starter set. Starter gear answers in either language."""
-    shelves: list[list[Any]] = [getattr(owner, gear) for owner in owners]
+) -> Piece | Weapon:
+    """Return the item that a name or an id means, from the first of the owners who has it.
+
+    With `starters`, the game's starter set is searched last. Its entries answer to their names in either language.
+    """
+    shelves: list[Sequence[Piece | Weapon]] = [owner.armour if gear == "armour" else owner.weapons for owner in owners]
     # Shelves are in the order of their ids, and an import may edit thousands of items.
     for shelf in shelves if isinstance(ref, int) else ():
         if (at := bisect_left(shelf, ref, key=lambda item: item.id)) < len(shelf) and shelf[at].id == ref:
@@ -55,7 +88,7 @@ def find_gear(
     if starters:
         if matches and not names.exact_matches(ref, matches):
             matches = matches[:1]  # Of several copies of a starter entry, its other names mean the first.
-        starter = starter_set(game, gear)
+        starter: Mapping[str, Piece | Weapon] = starter_armour(game) if gear == "armour" else starter_weapons(game)
         shelves.append(list(starter.values()))
         if not matches and ref in starter:
             matches = [starter[str(ref)]]
@@ -73,11 +106,11 @@ def _record(context: CampaignContext, owner: Character | World, item: Piece | We
     context.record(GearChanged.of(change, item), character, secret=character is None)
 
 
-def _parse_against(game: Game, raw: Raw | str) -> dict[str, int]:
-    """From `{"fire": 2}` or `fire=2,cold=3`."""
-    pairs = (
-        raw if not isinstance(raw, str) else dict(part.partition("=")[::2] for part in raw.split(",") if part.strip())
-    )
+def _parse_against(game: Game, raw: object) -> dict[str, int]:
+    """Return the protection against each other damage type, from `{"fire": 2}` or from text such as `fire=2,cold=3`."""
+    typed = not isinstance(raw, Mapping)
+    parts = (part for part in str(raw or "").split(",") if part.strip())
+    pairs = raw if isinstance(raw, Mapping) else dict(part.partition("=")[::2] for part in parts)
     against = {}
     for word, value in pairs.items():
         key = find_key(word, damage_type_field(game, game.armour_extras).choices)
@@ -88,15 +121,14 @@ def _parse_against(game: Game, raw: Raw | str) -> dict[str, int]:
             message = _("{field} takes {accepted}, not “{text}”.")
             details = {"field": _(_AGAINST.label), "accepted": ", ".join(game.armour_extras), "text": shortened(word)}
             raise Refused(message.format(**details), field="against")
-        typed = isinstance(raw, str)
-        if number := NumberField("against" if typed else key, game.damage_types[key].label, required=typed).parse(
-            value
-        ):
+        field = NumberField(_AGAINST.key if typed else key, game.damage_types[key].label, required=typed)
+        if number := field.parse(value):
             against[key] = number
     return against
 
 
-def weapon_options(context: CampaignContext, raw: Raw) -> dict[str, Any]:
+def weapon_options(context: CampaignContext, raw: Raw) -> Values:
+    """Return the checked options of a weapon, without the flags that are off."""
     options = context.options(lambda game: game.weapon_fields, raw)
     options = {key: value for key, value in options.items() if value is not False}
     context.game.check_weapon(options)
@@ -107,14 +139,21 @@ def _fields(game: Game, gear: Gear) -> tuple[Field, ...]:
     return (NAME, *((_COVERS, protection_field(game), _AGAINST, WORN) if gear == "armour" else game.weapon_fields))
 
 
-def _values(item: Piece | Weapon) -> dict[str, Any]:
-    """What `_made` would make it from."""
-    own = item.options if isinstance(item, Weapon) else {key: val for key, val in vars(item).items() if key != "id"}
-    return {"name": item.name, **own}
+def _armour_values(name: str, covers: object, protection: object, against: object, worn: object) -> Raw:
+    return {NAME.key: name, _COVERS.key: covers, "protection": protection, _AGAINST.key: against, WORN.key: worn}
+
+
+def _values(item: Piece | Weapon) -> Raw:
+    """Return the values from which `_made` would make this item."""
+    if isinstance(item, Weapon):
+        return {NAME.key: item.name, **item.options}
+    return _armour_values(item.name, item.covers, item.protection, item.against, item.worn)
 
 
 def _made(context: CampaignContext, gear: Gear, owner: Character | World, item_id: int, raw: Raw) -> Piece | Weapon:
-    game, name = context.game, NAME.require(raw["name"])
+    """Check raw values, and return the item that they describe."""
+    game = context.game
+    name = NAME.require(raw["name"])
     if gear == "weapons":
         return Weapon(id=item_id, name=name, options=weapon_options(context, {**raw, "name": None}))
     return Piece(
@@ -128,70 +167,135 @@ def _made(context: CampaignContext, gear: Gear, owner: Character | World, item_i
 
 
 class AddGear(Action):
+    """Add a new item to a character or, if the owner is None, to the catalogue."""
+
     gear: ClassVar[Gear]
     owner: Ref | None
     name: str
 
+    @abstractmethod
     def values(self) -> Raw:
-        return asdict(self)
+        """Return the raw values of the new item, by the keys of its fields."""
 
     def made(self, context: CampaignContext) -> Piece | Weapon:
         return _made(context, self.gear, _owner(context, self.owner), context.new_id(self.gear), self.values())
 
     def apply(self, context: CampaignContext) -> None:
         owner = _owner(context, self.owner)
-        getattr(owner, self.gear).append(item := self.made(context))
+        item = self.made(context)
+        _give(owner, item)
         _record(context, owner, item, "added")
 
 
 class AddArmour(AddGear):
-    kind, gear = "add-armour", "armour"
+    """Add a new piece of armour."""
+
+    kind = "add-armour"
+    gear = "armour"
+
     covers: str | list[str]
-    protection: str | list[Any]
+    protection: str | Sequence[Number]
     against: Raw | str = ""
     worn: bool = True
 
+    def values(self) -> Raw:
+        return _armour_values(self.name, self.covers, self.protection, self.against, self.worn)
+
 
 class AddWeapon(AddGear):
-    kind, gear = "add-weapon", "weapons"
+    """Add a new weapon."""
+
+    kind = "add-weapon"
+    gear = "weapons"
     options: Raw
 
     def values(self) -> Raw:
         return {**self.options, "name": self.name}
 
 
-class EditGear(Action):
+class EditGear(Edit):
+    """Change an item of a character or, if the owner is None, of the catalogue."""
+
     gear: ClassVar[Gear]
     owner: Ref | None
     item: Ref
     values: Raw
-    """Any of `name` and what it was made from."""
-    expected: Raw = msgspec.field(default_factory=dict)
+    """The new values of `name`, and of any of the fields that the item was made from."""
 
     def apply(self, context: CampaignContext) -> None:
-        owner, fields = _owner(context, self.owner), _fields(context.game, self.gear)
+        owner = _owner(context, self.owner)
+        fields = _fields(context.game, self.gear)
         old = find_gear(context, self.gear, self.item, owner)
         shown = _values(old)
-        new = _made(context, self.gear, owner, old.id, shown | dict(self.values))
-        refuse_others(self.values, fields)
+        new = _made(context, self.gear, owner, old.id, {**shown, **self.values})
+        refuse_unknown_keys(self.values, fields)
         for item in fields:
             if item.key in self.values:
                 check_unchanged(item, self.expected, shown.get(item.key, False if item.kind == "flag" else None))
-        if not (changed := {key for key, value in vars(new).items() if value != getattr(old, key)}):
+        if new == old:
             raise NothingChanged()
-        vars(old).update(vars(new))
-        _record(context, owner, old, "edited" if changed != {"worn"} else "worn" if old.worn else "taken-off")
+        change: GearChange = "edited"
+        if isinstance(old, Piece) and isinstance(new, Piece):
+            if replace(new, worn=old.worn) == old:
+                change = "worn" if new.worn else "taken-off"
+            old.covers = new.covers
+            old.protection = new.protection
+            old.against = new.against
+            old.worn = new.worn
+        elif isinstance(old, Weapon) and isinstance(new, Weapon):
+            old.options = new.options
+        old.name = new.name
+        _record(context, owner, old, change)
 
 
 class EditArmour(EditGear):
-    kind, gear = "edit-armour", "armour"
+    """Change a piece of armour, put it on, or take it off. A player may only put their own on or take it off."""
+
+    kind = "edit-armour"
+    gear = "armour"
+    players = "by request"
+    request_kind = "armour"
+
+    @classmethod
+    def wearing(cls, owner: Ref, item: Ref, *, worn: bool, shown: bool | None = None) -> Self:
+        """Return the action that puts a piece on or takes it off. `shown` is whether the user saw it worn."""
+        return cls(owner, item, {WORN.key: worn}, expected={} if shown is None else {WORN.key: shown})
+
+    def _wearer(self) -> Ref | None:
+        """Return the owner, if the action only puts their armour on or takes it off."""
+        return self.owner if set(self.values) == {WORN.key} else None
+
+    def direct_actor(self, context: CampaignContext) -> Ref | None:
+        """A player needs to ask only during a fight."""
+        return self._wearer() if context.world.fight_started_at is None else None
+
+    def propose(self, context: CampaignContext) -> Proposal:
+        ref = self._wearer()
+        if ref is None:
+            raise Refused(_("Only the GM can do that."))
+        wearer = context.own_character(ref, able=True)
+        piece = find_gear(context, "armour", self.item, wearer)
+        action = self.wearing(wearer.id, piece.id, worn=WORN.require(self.values[WORN.key]))
+        action.apply(context)
+        return Proposal(wearer, action)
+
+    def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
+        wearer = context.seen_character(proposer)
+        piece = next((piece.name for piece in (wearer.armour if wearer else ()) if piece.id == self.item), "")
+        summary = _("{name} puts on armour") if self.values.get(WORN.key) else _("{name} takes off armour")
+        return summary.format(name=context.seen_name(proposer)), piece
 
 
 class EditWeapon(EditGear):
-    kind, gear = "edit-weapon", "weapons"
+    """Change the name or the figures of a weapon."""
+
+    kind = "edit-weapon"
+    gear = "weapons"
 
 
 class RemoveGear(Action):
+    """Remove an item from a character or, if the owner is None, from the catalogue."""
+
     kind = "remove-gear"
     gear: Gear
     owner: Ref | None
@@ -200,12 +304,15 @@ class RemoveGear(Action):
     def apply(self, context: CampaignContext) -> None:
         owner = _owner(context, self.owner)
         item = find_gear(context, self.gear, self.item, owner)
-        getattr(owner, self.gear).remove(item)
+        if isinstance(item, Piece):
+            owner.armour.remove(item)
+        else:
+            owner.weapons.remove(item)
         _record(context, owner, item, "removed")
 
 
 class CopyGear(Action):
-    """Copy from a character, or from the catalogue and its starter set, to a character or to the catalogue."""
+    """Copy an item from a character, the catalogue or the starter set, to a character or to the catalogue."""
 
     kind = "copy-gear"
     gear: Gear
@@ -215,10 +322,30 @@ class CopyGear(Action):
 
     def apply(self, context: CampaignContext) -> None:
         original = find_gear(context, self.gear, self.item, _owner(context, self.source), starters=self.source is None)
-        owner, item = _owner(context, self.owner), replace(deepcopy(original), id=context.new_id(self.gear))
+        owner = _owner(context, self.owner)
+        item = replace(deepcopy(original), id=context.new_id(self.gear))
         if isinstance(item, Piece):
             item.worn = True
             if isinstance(owner, Character):
                 item.covers = fitted_covers(item, context.game.body(owner), context.game.bodies.values(), "item")
-        getattr(owner, self.gear).append(item)
+        _give(owner, item)
         _record(context, owner, item, "added")
+
+
+class AddEquipped(Batch):
+    """Add a character and their gear. The first action adds the character, who becomes the owner in the others.
+
+    The others cannot name their owner, who has no id yet and may share a name with someone else.
+    """
+
+    kind = "add-equipped"
+
+    def apply(self, context: CampaignContext) -> None:
+        arrival, *equipment = self.actions
+        arrival.apply(context)
+        owner = next(reversed(context.world.characters))
+        for action in equipment:
+            if isinstance(action, AddGear | EditGear | CopyGear | RemoveGear):
+                replace(action, owner=owner).apply(context)
+            else:
+                action.apply(context)

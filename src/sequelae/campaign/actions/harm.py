@@ -1,70 +1,103 @@
-"""Every way of getting hurt."""
+"""Getting hurt other than by a blow or a fall: exposures, effort, and wounds from a paper sheet."""
 
 from fractions import Fraction
-from typing import Any
-
-from msgspec.structs import asdict
+from typing import Annotated
 
 from sequelae.campaign.actions.afflictions import set_complication
-from sequelae.campaign.actions.base import Action, Number, Raw
+from sequelae.campaign.actions.base import Action, Number, Proposal
+from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, Option, Raw, Subject
+from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
-from sequelae.rules import hazards, limits, wounds
+from sequelae.i18n import N_, _, labelled
+from sequelae.rules import hazards, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.clock import format_duration
 from sequelae.rules.events.harm import WoundEntered
-from sequelae.rules.fields import DESCRIPTION, ChoiceField, DecimalField, Field, NumberField, parse_values
+from sequelae.rules.fields import (
+    DESCRIPTION,
+    ChoiceField,
+    Field,
+    FlagField,
+    NumberField,
+    line_field,
+    parse_values,
+)
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field, source_field
 from sequelae.rules.state import Character, Wound
 from sequelae.rules.vocabulary import WOUND_STATES, find_key
+from sequelae.value import replace
 
-METRES = DecimalField("metres", N_("Metres"), required=True, maximum=limits.FALL_METRES)
 EXPOSURE_DAMAGE = NumberField("damage", N_("Damage"), required=True)
 WOUND_STATE = ChoiceField("state", N_("State"), default="unstable", choices=WOUND_STATES)
 
 
 def exposure_field(game: Game, *, required: bool = True) -> ChoiceField:
+    """Return the field that chooses a damage type which can go on striking."""
     return damage_type_field(game, game.exposure_types, required=required)
 
 
 def wound_place_fields(game: Game, body: Body | None) -> tuple[Field, ...]:
-    """What a wound has in every game, besides its state."""
+    """Return the fields that a wound has in every game, besides its state."""
     sources = [source_field(game)] if game.sources else []
     return (location_field(game, body, required=True), damage_type_field(game, required=True), *sources, DESCRIPTION)
 
 
-def _location(context: CampaignContext, character: Character, raw: str | None, *, required: bool = False) -> Any:
-    return location_field(context.game, context.game.body(character), required=required).parse(raw)
+def _location(context: CampaignContext, character: Character, raw: str | None) -> str | None:
+    return location_field(context.game, context.game.body(character)).parse(raw)
 
 
-class Fall(Action):
-    kind = "fall"
-    character: Ref
-    metres: Number
-    location: str | None = None
+def _strike_damage(game: Game, subject: Character | None) -> Field:
+    return replace(EXPOSURE_DAMAGE, label=game.damage_label)
 
-    def apply(self, context: CampaignContext) -> None:
-        metres = METRES.require(self.metres)
-        character = context.active(self.character)
-        hazards.fall(context, character, metres, _location(context, character, self.location))
+
+def _unburnt_location(game: Game, subject: Character | None) -> Field:
+    """Return the field for a location that the subject still has, and that is not burning yet."""
+    if subject is None:
+        return location_field(game, None, required=True)
+    burning = [exposure.location for exposure in subject.exposures if game.exposure_types[exposure.type].spreads]
+    return location_field(game, game.body(subject), required=True, without=[*burning, *game.missing_limbs(subject)])
+
+
+_EXPOSURE_TYPE = Option(
+    lambda game, subject: exposure_field(game),
+    N_("A damage type that can go on, like fire; blunt is crushing or strangling."),
+    "T",
+)
+_FED = FlagField("fed", N_("Fed fire"))
+_EVERY = line_field("every", N_("Every"), hint=N_("a round; longer for cold"))
 
 
 class Expose(Action):
+    """Start harm that strikes again and again until it is ended, such as fire."""
+
     kind = "expose"
-    character: Ref
-    type: str
-    damage: Number
-    location: str | None = None
-    fed: bool = False
-    every: str | None = None
-    by: Ref | None = None
-    """Who causes it."""
+    command = CommandLine("expose", Topic.HARM, N_("Start harm that goes on: fire, acid, cold, crushing."))
+    palette = PaletteEntry(
+        "table.expose",
+        "X",
+        N_("Expose"),
+        N_("Start fire, acid, cold, crushing or strangling"),
+        page="table",
+        when=lambda game: bool(game.exposure_types),
+        title=N_("Exposure"),
+        verb=N_("Start"),
+        hint=N_("It strikes at each interval until it is ended. Crushing, strangling and locks are blunt."),
+    )
+
+    character: Annotated[Ref, Subject()]
+    type: Annotated[str, _EXPOSURE_TYPE]
+    damage: Annotated[Number, Option(_strike_damage, N_("The damage of each strike."), "N")]
+    location: Annotated[str | None, LOCATION] = None
+    fed: Annotated[bool, Option(_FED, N_("A fire that does not go out by itself."))] = False
+    every: Annotated[str | None, Option(_EVERY, N_("The time from one strike to the next."), "DURATION")] = None
+    by: Annotated[Ref | None, CharacterOption(N_("Caused by"), N_("Who causes it."), suggest_actor=True)] = None
 
     def apply(self, context: CampaignContext) -> None:
-        game, character = context.game, context.active(self.character)
+        game = context.game
+        character = context.active(self.character)
         named = find_key(self.type or "", damage_type_field(game).choices)
         if named and named not in game.exposure_types:
             message = _("This damage is never ongoing ({type}): deal it as a hit.")
@@ -75,21 +108,25 @@ class Expose(Action):
         interval = context.duration(self.every, character, "every") if self.every else None
         every = interval.seconds if interval else None
         rolls = interval.rolls if interval else []
-        damage, location = EXPOSURE_DAMAGE.require(self.damage), _location(context, character, self.location)
+        damage = EXPOSURE_DAMAGE.require(self.damage)
+        location = _location(context, character, self.location)
         by = None if self.by is None else context.character(self.by, "by")
         hazards.expose(context, character, damage_type, damage, location, fed=self.fed, every=every, by=by, rolls=rolls)
 
 
 class SpreadFire(Action):
-    """A second exposure like the character's latest fire."""
+    """Set another location on fire, in the same way as the character's latest fire."""
 
     kind = "spread"
-    character: Ref
-    location: str
+    command = CommandLine("spread", Topic.HARM, N_("Spread a character's fire to another location."))
+
+    character: Annotated[Ref, Subject()]
+    location: Annotated[str, replace(LOCATION, field=_unburnt_location)]
 
     def apply(self, context: CampaignContext) -> None:
-        character, types = context.active(self.character), context.game.exposure_types
-        location = _location(context, character, self.location, required=True)
+        character = context.active(self.character)
+        types = context.game.exposure_types
+        location = location_field(context.game, context.game.body(character)).require(self.location)
         fires = [exposure for exposure in character.exposures if types[exposure.type].spreads]
         if not fires:
             raise Refused(_("{name} is not burning.").format(name=character.name), field="name")
@@ -105,9 +142,14 @@ class Release(Action):
     """End a character's exposures, or only those of one type or location."""
 
     kind = "release"
-    character: Ref
-    type: str | None = None
-    location: str | None = None
+    command = CommandLine(
+        "release", Topic.HARM, N_("End a character's exposures. Options keep it to one type or location.")
+    )
+    players = "by request"
+
+    character: Annotated[Ref, Subject()]
+    type: Annotated[str | None, _EXPOSURE_TYPE] = None
+    location: Annotated[str | None, LOCATION] = None
 
     def apply(self, context: CampaignContext) -> None:
         character = context.active(self.character)
@@ -121,34 +163,71 @@ class Release(Action):
         for exposure in ended:
             hazards.end(context, character, exposure, "released")
 
+    def propose(self, context: CampaignContext) -> Proposal:
+        """The victim may be anyone. One of the player's characters must be able to act."""
+        victim = context.active(self.character)
+        helper = context.any_own_character(preferred=victim)
+        location = _location(context, victim, self.location)
+        action = Release(victim.id, exposure_field(context.game, required=False).parse(self.type), location)
+        action.apply(context)
+        return Proposal(helper, action)
+
+    def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
+        who = context.seen_name(proposer)
+        if self.character != proposer:
+            who = _("{name} helps {victim}").format(name=who, victim=context.seen_name(self.character))
+        if harm := context.game.exposure_types.get(self.type or ""):
+            return labelled(f"{who} ({_(harm.state)})", _(harm.remedy)), ""
+        return labelled(who, _("Release")), ""
+
 
 class Effort(Action):
+    """Make an effort that reopens wounds, in a game that has that rule."""
+
     kind = "effort"
-    character: Ref
+    command = CommandLine("effort", Topic.HARM, N_("Make an effort that reopens wounds, in a game that has that rule."))
+    palette = PaletteEntry(
+        "table.effort",
+        "",
+        N_("Effort"),
+        N_("An effort, which reopens their wounds"),
+        page="table",
+        when=lambda game: game.has_effort,
+    )
+
+    character: Annotated[Ref, Subject()]
 
     def apply(self, context: CampaignContext) -> None:
         context.game.effort(context, context.active(self.character))
 
 
 class EnterWound(Action):
-    """A wound from a paper sheet. It takes no points and knocks nobody out."""
+    """Record a wound from a paper sheet. The wound takes no points and knocks nobody out."""
 
     kind = "wound"
     character: Ref
     location: str
     type: str | None
     options: Raw
-    """The game's wound fields."""
+    """The values of the game's own fields for a wound."""
     state: str = "unstable"
     complication: str | None = None
     since: str | None = None
-    """Healing time already served."""
+    """How long a stable wound has already been healing."""
     source: str | None = None
     description: str = ""
 
     def apply(self, context: CampaignContext) -> None:
-        game, character = context.game, context.active(self.character)
-        common = parse_values((*wound_place_fields(game, game.body(character)), WOUND_STATE), asdict(self))
+        game = context.game
+        character = context.active(self.character)
+        given = {
+            "location": self.location,
+            "type": self.type,
+            "source": self.source,
+            DESCRIPTION.key: self.description,
+            WOUND_STATE.key: self.state,
+        }
+        common = parse_values((*wound_place_fields(game, game.body(character)), WOUND_STATE), given)
         options = context.options(lambda game: game.wound_fields(), self.options)
         if common["state"] != "stable" and (self.complication or self.since):
             message = _("Only a stable wound has a complication or healing time already served.")
@@ -169,6 +248,7 @@ class EnterWound(Action):
         context.move_last_event(mark)
 
     def _served(self, context: CampaignContext, character: Character, wound: Wound, seconds: int) -> Fraction:
+        """Return the share of the wound's next healing period that has already passed."""
         whole = wounds.period(context.game, character, wound)
         if seconds >= whole:
             message = _("The next step of this wound's healing takes {time}: the time served must be shorter.")

@@ -1,13 +1,12 @@
-"""This table's changes to the rule tables."""
+"""House rules: a campaign's changes to the rule tables, and the checks that keep those changes safe."""
 
 import json
-from typing import Any
 
-import msgspec
-
-from sequelae.campaign.actions.base import Action, NothingChanged, Raw, refuse_others
+from sequelae.campaign.actions.base import NothingChanged
 from sequelae.campaign.actions.characters import keep_lost_points
+from sequelae.campaign.actions.edits import Edit
 from sequelae.campaign.actions.gear import weapon_options
+from sequelae.campaign.actions.inputs import Raw, refuse_unknown_keys
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.errors import Refused
@@ -28,13 +27,13 @@ _MOST_RULES_TOLD = 8
 _RULE_KEY = TextField("rule", N_("Rule key"), required=True, maximum=200)
 
 
-def _same(first: Any, second: Any) -> bool:
-    """Stricter than `==`, for which true is 1."""
+def _same(first: object, second: object) -> bool:
+    """Return whether two values are the same. This is stricter than `==`, for which True equals 1."""
     return repr(first) == repr(second)
 
 
-def _check_value(key: str, value: Any, original: Any) -> None:
-    """What the shape of the tables lets through, or refuses without saying why."""
+def _check_value(key: str, value: object, original: object) -> None:
+    """Refuse a bad key or value that the tables' own validation would let through, or would not explain."""
     _RULE_KEY.parse(key)
     table, *rest = parts = key.split(".")
     if table == "origins" or not all(parts) or "\n" in key:
@@ -43,8 +42,8 @@ def _check_value(key: str, value: Any, original: Any) -> None:
         raise faulty(key, _("“{text}” is kept for what is in no table").format(text=wounds.CUSTOM))
     if value is None:
         return
-    numbers = isinstance(original, list) and original and isinstance(original[0], int)
-    wrong_length = numbers and isinstance(value, list) and len(value) != len(original)
+    numbers = original if isinstance(original, list) and original and isinstance(original[0], int) else []
+    wrong_length = numbers and isinstance(value, list) and len(value) != len(numbers)
     if original == "" and not isinstance(value, str):
         raise faulty(key, _("it must be one text, in quotes"))
     if wrong_length or (isinstance(original, list | str) and type(value) is not type(original)):
@@ -53,6 +52,7 @@ def _check_value(key: str, value: Any, original: Any) -> None:
 
 
 def _check_tables(context: CampaignContext) -> None:
+    """Refuse rule tables whose values are each valid, but do not fit together."""
     game = context.game
     for body in game.bodies.values():
         for location, rolls in body.rolls.items():
@@ -76,7 +76,7 @@ def _check_tables(context: CampaignContext) -> None:
 
 
 def _check_starter(context: CampaignContext, key: str, options: Raw) -> None:
-    """The tables hold a weapon's options unread, so each must already be the value that a form would make of it."""
+    """Refuse a starter weapon whose options are not already in their checked form. The tables do not parse them."""
     try:
         read = weapon_options(context, options)
     except Refused as refusal:
@@ -87,13 +87,16 @@ def _check_starter(context: CampaignContext, key: str, options: Raw) -> None:
 
 
 def _entries(values: Raw) -> set[tuple[str, str]]:
-    """The table and the key of each complication and sequela among dotted keys."""
+    """Return the table and the key of each complication and sequela that these dotted keys mention."""
     paths = (key.split(".") for key in values)
     return {(path[0], path[1]) for path in paths if path[0] in AFFLICTION_TABLES and len(path) > 2}
 
 
 def _removed_but_named(context: CampaignContext, old: Data, new: Data) -> Data:
-    """An entry that a sheet or the journal names keeps its words. With no damage type, no wound draws it again."""
+    """Return the values that keep a removed entry readable, where a sheet or the journal still names it.
+
+    Such an entry is left with no damage type, so that no wound draws it again.
+    """
     removed = {(table, key) for table, key in _entries(old) - _entries(new) if key not in context.game.base[table]}
     used = loading.keys_in_use(context.loader.connection) if removed else {}
     prefixes = [f"{table}.{key}." for table, key in sorted(removed) if key in used[table]]
@@ -102,15 +105,16 @@ def _removed_but_named(context: CampaignContext, old: Data, new: Data) -> Data:
 
 
 def _without_orphan_effects(game: Game, old: Data, new: Data) -> Data:
-    """The effects of a sequela leave the tables with it."""
+    """Return the new values without the effects of the sequelae that have been removed."""
     removed = _entries(old) - _entries(new)
     gone = tuple(f"effects.{key}." for table, key in removed if table == "sequelae" and key not in game.base[table])
     return {key: value for key, value in new.items() if not key.startswith(gone)}
 
 
 def _check_limbs(context: CampaignContext, old_game: Game) -> None:
-    """A sheet knows that a limb is lost from the role of its sequela."""
-    before, after = old_game.tables.sequelae, context.game.tables.sequelae
+    """Refuse to change whether a sequela in use severs a limb, since sheets tell lost limbs by that role."""
+    before = old_game.tables.sequelae
+    after = context.game.tables.sequelae
     recast = [
         key for key in before if key in after and (before[key].role == "severed") != (after[key].role == "severed")
     ]
@@ -121,7 +125,7 @@ def _check_limbs(context: CampaignContext, old_game: Game) -> None:
 
 
 def _check_bodies(context: CampaignContext, old_game: Game) -> None:
-    """A body that someone has keeps its locations, on which their armour and their wounds are."""
+    """Refuse to take a location from a body that someone has, since their armour and wounds refer to it."""
     kept = {key: set(body.locations) for key, body in context.game.bodies.items()}
     if shrunk := {key for key, body in old_game.bodies.items() if set(body.locations) - kept.get(key, set())}:
         for row in loading.read_rows(context.loader.connection, "characters").values():
@@ -129,8 +133,8 @@ def _check_bodies(context: CampaignContext, old_game: Game) -> None:
                 raise faulty(f"bodies.{row['body']}", _("{name} has this body").format(name=row["name"]))
 
 
-def _check_footing(context: CampaignContext, old_game: Game) -> None:
-    """The grades, types and attributes of a game file are rule values too, and sheets name them."""
+def _check_dependencies(context: CampaignContext, old_game: Game) -> None:
+    """Refuse to change a grade, a damage type or an attribute of a game file while a sheet depends on it."""
     if old_game.is_published:
         return
     tables = (loading.read_rows(context.loader.connection, name) for name in ("characters", "wounds", "weapons"))
@@ -143,7 +147,7 @@ def _check_footing(context: CampaignContext, old_game: Game) -> None:
 def _weapon_fault(game: Game, options: Raw) -> str | None:
     """Say why the game could not use a weapon that has these options, if it could not."""
     try:
-        refuse_others(options, game.weapon_fields)
+        refuse_unknown_keys(options, game.weapon_fields)
         game.check_weapon(parse_values(game.weapon_fields, options))
     except Refused as refusal:
         return str(refusal)
@@ -169,14 +173,14 @@ def _check_gear(context: CampaignContext, old_game: Game) -> None:
 
 
 def _keep_round(context: CampaignContext, old_game: Game) -> None:
-    """With rounds of another length, the count goes on from where it was."""
+    """Keep the number of the present round when the length of a round changes."""
     length = context.game.tables.round_seconds
     if length != old_game.tables.round_seconds and (number := round_number(old_game, context.world)):
         context.world.fight_started_at = context.now - (number - 1) * length
 
 
 def _load_resized(context: CampaignContext, old_game: Game) -> None:
-    """Bring in those of the retired and of the templates whose most points change."""
+    """Load the retired characters and the templates whose maximum of points changes, so that they are adjusted."""
     absent = [*context.loader.absent("retired"), *context.loader.absent("template")]
     if all(listed.id in context.world.characters for listed in absent):
         return
@@ -204,21 +208,21 @@ class RulesChanged(Event):
         return Wording(_("This table changes its rules"), joined(*shown, "…" if changes[_MOST_RULES_TOLD:] else ""))
 
 
-class ChangeRules(Action):
-    """It holds from now on, and never rewrites the past."""
+class ChangeRules(Edit):
+    """Change the house rules. The change holds from now on, and never rewrites the past."""
 
     kind = "rules"
     values: Raw
-    """By dotted key. None brings back the campaign's original value."""
-    expected: Raw = msgspec.field(default_factory=dict)
-    """The values that a form showed."""
+    """The new values, by dotted key. None brings back the campaign's original value."""
     whole: bool = False
-    """These are all of the table's changes: any other value is the original again."""
+    """Whether `values` holds all of the house rules, so that every other rule returns to its original value."""
 
     def apply(self, context: CampaignContext) -> None:
-        old_game, base = context.game, dict(leaves(context.game.base))
+        old_game = context.game
+        base = dict(leaves(context.game.base))
         old = dict(leaves(context.world.overrides))
-        before, new = base | old, self._overrides(context, base, old)
+        before = base | old
+        new = self._overrides(context, base, old)
         after = base | new
         changes = {key: [before.get(key), after.get(key)] for key in old | new if not _same(old.get(key), new.get(key))}
         if not changes:
@@ -230,7 +234,7 @@ class ChangeRules(Action):
         _check_tables(context)
         _check_limbs(context, old_game)
         _check_bodies(context, old_game)
-        _check_footing(context, old_game)
+        _check_dependencies(context, old_game)
         _check_gear(context, old_game)
         _keep_round(context, old_game)
         context.record(RulesChanged(changes))
@@ -241,11 +245,14 @@ class ChangeRules(Action):
                 wounds.retime(context, character)
 
     def _overrides(self, context: CampaignContext, base: Data, old: Data) -> Data:
+        """Return all the house rules as they will be after this action, by dotted key."""
         for key, shown in self.expected.items():
             if not _same(present := old.get(key, base.get(key)), shown):
                 message = _("{field} was changed to “{value}” while you were editing. Nothing was saved.")
                 raise Refused(message.format(field=key, value=shortened(str(present))), field=key)
-        asked = dict(leaves(self.request()["values"]))  # As it will be stored: cleaned.
+        cleaned = self.as_stored()["values"]  # The rules must hold the same text as the stored action.
+        assert isinstance(cleaned, dict)
+        asked = dict(leaves(cleaned))
         for key, value in asked.items():
             if type(value) is int and isinstance(base.get(key), str) and base[key]:
                 asked[key] = str(value)  # A sum such as “grit + 4” may become a plain number.

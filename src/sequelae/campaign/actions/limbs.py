@@ -1,29 +1,56 @@
 """Surgery, amputation and prostheses."""
 
+from typing import Annotated
+
 import msgspec
 
-from sequelae.campaign.actions.afflictions import parse_effects
-from sequelae.campaign.actions.base import Action, Number, Raw, refuse_others
-from sequelae.campaign.actions.care import named_sequela
+from sequelae.campaign.actions.afflictions import EFFECTS_OPTION, SEQUELA_ARGUMENT, parse_effects
+from sequelae.campaign.actions.base import Action, Number
+from sequelae.campaign.actions.care import SEQUELA_NUMBER, named_sequela
+from sequelae.campaign.actions.inputs import (
+    HELPER,
+    LOCATION,
+    Argument,
+    GameOptions,
+    Group,
+    Option,
+    Raw,
+    Subject,
+    refuse_unknown_keys,
+)
+from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, limbs
-from sequelae.rules.fields import NAME
+from sequelae.rules.fields import NAME, line_field
 from sequelae.rules.game import Operation, Terms
 from sequelae.rules.game_fields import location_field, protection_field
 from sequelae.rules.state import Character, Medic, Prosthesis, Sequela
 from sequelae.text import fold_key
 from sequelae.value import replace
 
-PROSTHESIS_NAME = replace(NAME, key="label", label=N_("Prosthesis"))
+PROSTHESIS_NAME = replace(
+    NAME, key="label", label=N_("Prosthesis"), help=N_("A prosthesis of the starter set, or your own name for one.")
+)
+_PROTECTION = line_field(
+    "protection", N_("Protection"), help=N_("A number for each of the game's armour columns, like 2/5/1.")
+)
+_FIGURES = (Option(_PROTECTION, metavar="A/B/C"), EFFECTS_OPTION)
+_FITTED = Group((Argument(PROSTHESIS_NAME), *_FIGURES))
+_GRAFTED = Group((Option(PROSTHESIS_NAME, metavar="LABEL", spelling="--prosthesis"), *_FIGURES))
+_SURGERY = GameOptions(lambda game: game.surgery_fields)
 
 
 def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela, raw: Raw) -> Prosthesis:
-    """From a `label`, which may name one of the starter set, and any `protection` and `effects` in place of its own."""
-    game, protection = context.game, replace(protection_field(context.game), required=False)
-    refuse_others(raw, (PROSTHESIS_NAME, protection), "effects")
+    """Return the prosthesis that raw values describe.
+
+    The `label` may name one of the starter set, whose `protection` and `effects` apply unless others are given.
+    """
+    game = context.game
+    protection = replace(protection_field(context.game), required=False)
+    refuse_unknown_keys(raw, (PROSTHESIS_NAME, protection), "effects")
     made = Prosthesis(label=PROSTHESIS_NAME.require(raw.get("label")), protection=[0] * len(game.armour_columns))
     for key, entry in game.tables.catalogue.prostheses.items():
         if fold_key(made.label) in map(fold_key, (key, entry.name.en, entry.name.fr)):
@@ -41,13 +68,19 @@ def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela
 
 
 class FitProsthesis(Action):
-    """With no roll."""
+    """Put a prosthesis in the place of what a sequela took, with no roll."""
 
     kind = "fit-prosthesis"
-    character: Ref
-    sequela: Number
-    prosthesis: Raw
-    """`label`, and any of `protection` and `effects`."""
+    command = CommandLine(
+        "prosthesis fit",
+        Topic.LIMBS,
+        N_("Put a prosthesis in the place of what a sequela took."),
+        group_help=N_("Fit, repair, break or remove a prosthesis, with no roll."),
+    )
+
+    character: Annotated[Ref, Subject()]
+    sequela: Annotated[Number, Option(SEQUELA_NUMBER)]
+    prosthesis: Annotated[Raw, _FITTED]
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
@@ -56,9 +89,13 @@ class FitProsthesis(Action):
 
 
 class RepairProsthesis(Action):
+    """Mend a broken prosthesis."""
+
     kind = "repair-prosthesis"
-    character: Ref
-    sequela: Number
+    command = CommandLine("prosthesis repair", Topic.LIMBS, N_("Mend a broken prosthesis."))
+
+    character: Annotated[Ref, Subject()]
+    sequela: Annotated[Number, SEQUELA_ARGUMENT]
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
@@ -66,9 +103,15 @@ class RepairProsthesis(Action):
 
 
 class BreakProsthesis(Action):
+    """Break a prosthesis, which brings back the effects of its sequela."""
+
     kind = "break-prosthesis"
-    character: Ref
-    sequela: Number
+    command = CommandLine(
+        "prosthesis break", Topic.LIMBS, N_("Break a prosthesis. The sequela's effects are back until it is repaired.")
+    )
+
+    character: Annotated[Ref, Subject()]
+    sequela: Annotated[Number, SEQUELA_ARGUMENT]
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
@@ -76,9 +119,13 @@ class BreakProsthesis(Action):
 
 
 class RemoveProsthesis(Action):
+    """Take a prosthesis away."""
+
     kind = "remove-prosthesis"
-    character: Ref
-    sequela: Number
+    command = CommandLine("prosthesis remove", Topic.LIMBS, N_("Take a prosthesis away."))
+
+    character: Annotated[Ref, Subject()]
+    sequela: Annotated[Number, SEQUELA_ARGUMENT]
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
@@ -86,7 +133,9 @@ class RemoveProsthesis(Action):
 
 
 def _surgeon(context: CampaignContext, patient: Character, by: Ref | None, options: Raw) -> Medic:
-    game, medic = context.game, Medic()
+    """Return who operates. In a game that has no surgery, nobody does."""
+    game = context.game
+    medic = Medic()
     if game.surgery_fields and game.care_skill:
         medic = context.medic(by, lambda game: game.surgery_fields, options)
         aid.check_helper(context, medic, game.care_skill, patient)
@@ -94,17 +143,21 @@ def _surgeon(context: CampaignContext, patient: Character, by: Ref | None, optio
 
 
 class Operate(Action):
-    """Surgery, to remove a sequela or to fit a prosthesis in its place."""
+    """Operate, to remove a sequela or to fit a prosthesis in its place."""
 
     kind = "surgery"
-    character: Ref
-    sequela: Number
-    by: Ref | None = None
-    options: Raw = msgspec.field(default_factory=dict)
-    prosthesis: Raw | None = None
-    """As for `FitProsthesis`."""
+    command = CommandLine(
+        "surgery", Topic.LIMBS, N_("Operate, to remove a sequela or to graft a prosthesis, in a game that has surgery.")
+    )
+
+    character: Annotated[Ref, Subject()]
+    sequela: Annotated[Number, Option(SEQUELA_NUMBER)]
+    by: Annotated[Ref | None, HELPER] = None
+    options: Annotated[Raw, _SURGERY] = msgspec.field(default_factory=dict)
+    prosthesis: Annotated[Raw | None, _GRAFTED] = None
 
     def arguments(self, context: CampaignContext) -> tuple[Character, Operation, Medic]:
+        """Check every value, and return the patient, the operation and the surgeon."""
         patient = context.active(self.character)
         sequela = named_sequela(context, patient, self.sequela)
         prosthesis = _prosthesis(context, patient, sequela, self.prosthesis) if self.prosthesis else None
@@ -112,6 +165,7 @@ class Operate(Action):
         return patient, limbs.graft(context, patient, sequela, prosthesis), medic
 
     def terms(self, context: CampaignContext) -> Terms:
+        """Return the terms whose sum is the chance of success."""
         return context.game.surgery_terms(context, self.arguments(context)[2])
 
     def apply(self, context: CampaignContext) -> None:
@@ -119,16 +173,22 @@ class Operate(Action):
 
 
 class Amputate(Action):
-    """An operation like any other or, in a game that has no surgery, with no roll."""
+    """Take a limb off. This is an operation like any other or, in a game that has no surgery, needs no roll."""
 
     kind = "amputate"
-    character: Ref
-    location: str
-    by: Ref | None = None
-    options: Raw = msgspec.field(default_factory=dict)
+    command = CommandLine(
+        "amputate", Topic.LIMBS, N_("Take a limb off: by surgery if the game has it, or else with no roll.")
+    )
+
+    character: Annotated[Ref, Subject()]
+    location: Annotated[str, LOCATION] = ""
+    by: Annotated[Ref | None, HELPER] = None
+    options: Annotated[Raw, _SURGERY] = msgspec.field(default_factory=dict)
 
     def arguments(self, context: CampaignContext) -> tuple[Character, Operation, Medic]:
-        game, patient = context.game, context.active(self.character)
+        """Check every value, and return the patient, the operation and the surgeon."""
+        game = context.game
+        patient = context.active(self.character)
         location = location_field(game, game.body(patient), required=True).require(self.location)
         operation = limbs.amputation(context, patient, location)
         if not game.surgery_fields and (self.by is not None or self.options):
@@ -138,6 +198,7 @@ class Amputate(Action):
         return patient, operation, _surgeon(context, patient, self.by, self.options)
 
     def terms(self, context: CampaignContext) -> Terms:
+        """Return the terms whose sum is the chance of success."""
         return context.game.surgery_terms(context, self.arguments(context)[2])
 
     def apply(self, context: CampaignContext) -> None:

@@ -1,4 +1,8 @@
-"""Without one of someone's wounds or sequelae, their later ones take other numbers, which actions must follow."""
+"""Following the numbers of wounds and sequelae through a striking-out.
+
+When a wound or a sequela is struck out, its owner's later ones get lower numbers. Later actions name them by their old
+numbers, which must be translated when those actions are played again.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,11 +17,11 @@ from sequelae.rules.state import Character, World
 _GONE = {"wound": N_("{name} would not have taken that wound."), "sequela": N_("{name} would not have that sequela.")}
 _Highest = dict[tuple[str, int | None], int]
 _Identity = tuple[str, int | None, str, str]
-"""What a wound or a sequela is known by on either past: its kind, its owner, and a sequela's key and location."""
+"""What identifies a wound or a sequela in both histories: its kind, its owner, and a sequela's key and location."""
 
 
 def _made(events: Sequence[Event], highest: _Highest) -> Iterator[tuple[_Identity, int]]:
-    """Each new one, after what it is known by on either past: one wait may leave several sequelae."""
+    """Yield the identity and the number of each wound and sequela that the events create, and update `highest`."""
     for event in events:
         for kind, number in (("wound", event.wound), ("sequela", event.sequela)):
             if number and number > highest.get((kind, event.character), 0):
@@ -27,6 +31,7 @@ def _made(events: Sequence[Event], highest: _Highest) -> Iterator[tuple[_Identit
 
 
 def _moves(old: Sequence[Event], new: Sequence[Event], before: _Highest, after: _Highest) -> Iterator[Move]:
+    """Yield a move for each wound or sequela that has another number in the new events, or is missing from them."""
     remade = defaultdict(list)
     for known_by, number in _made(new, after):
         remade[known_by].append(number)
@@ -36,25 +41,27 @@ def _moves(old: Sequence[Event], new: Sequence[Event], before: _Highest, after: 
 
 
 class Renumbering:
+    """The numbers that have changed so far during one striking-out."""
+
     def __init__(self, world: World) -> None:
         self._old: _Highest = {}
         for key, character in world.characters.items():
-            self._old["wound", key] = max((one.number for one in character.wounds), default=0)
+            self._old["wound", key] = max((wound.number for wound in character.wounds), default=0)
             self._old["sequela", key] = len(character.sequelae)
         self._new = dict(self._old)
         self.moves: list[Move] = []
 
     def follow(self, old: Sequence[Event], new: Sequence[Event]) -> None:
-        """Given what an action did, and what it does now."""
+        """Take note of one action, given the events that it first caused and those that it causes now."""
         self.moves += _moves(old, new, self._old, self._new)
 
     def so_far(self, old: Sequence[Event], new: Sequence[Event]) -> list[Move]:
-        """In the middle of an action, which may name what it has just made."""
+        """Return the moves up to the middle of an action, which may name something that it has just created."""
         return [*self.moves, *_moves(old, new, dict(self._old), dict(self._new))]
 
 
 def moved(kind: str, character: Character, number: int, strikings: Iterable[Iterable[Move]]) -> int:
-    """What a number has become through the moves of each striking-out in turn."""
+    """Return what a number has become after each striking-out in turn. Refuse one that no longer exists."""
     for moves in strikings:
         now = next((move[3] for move in moves if move[:3] == (kind, character.id, number)), number)
         if now is None:

@@ -1,15 +1,17 @@
 """Game sessions, and notes in the journal."""
 
 import datetime
+from typing import Annotated
 
-import msgspec
-
-from sequelae.campaign.actions.base import Action, NothingChanged, Number, Raw, edit, refuse_others
+from sequelae.campaign.actions.base import Action, NothingChanged, Number
+from sequelae.campaign.actions.edits import Edit, edit
+from sequelae.campaign.actions.inputs import Argument, Group, Option, Raw, refuse_unknown_keys
+from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.campaign import NoteWritten, SessionEdited, SessionEnded, SessionStarted
-from sequelae.rules.fields import NAME, NumberField, line_field, notes_field
+from sequelae.rules.fields import NAME, FlagField, NumberField, line_field, notes_field
 from sequelae.rules.state import GameSession
 from sequelae.text import clean, shortened
 from sequelae.value import replace
@@ -33,14 +35,22 @@ def _parse_date(raw: object, otherwise: str) -> str:
 
 
 def no_such_session(number: int) -> Refused:
+    """Return the refusal of a number that no game session has."""
     return Refused(_("There is no game session {number}.").format(number=number), field="session")
 
 
+_NOTES = Option(SESSION_NOTES, N_("The game session's notes."))
+
+
 class StartSession(Action):
+    """Start the next game session."""
+
     kind = "start-session"
-    title: str = ""
-    date: str | None = None
-    notes: str = ""
+    command = CommandLine("session start", Topic.TIME, N_("Start the next game session."))
+
+    title: Annotated[str, Argument(TITLE, N_("The game session's title."))] = ""
+    date: Annotated[str | None, Option(DATE, N_("The real day; by default, today."), "YYYY-MM-DD")] = None
+    notes: Annotated[str, _NOTES] = ""
 
     def apply(self, context: CampaignContext) -> None:
         world = context.world
@@ -58,12 +68,14 @@ class StartSession(Action):
         context.record(SessionStarted(session.number, session.title, session.date))
 
 
-class EndSession(Action):
+class EndSession(Edit):
+    """End the running game session. Its notes and its summary stay as they are if they are None."""
+
     kind = "end-session"
-    notes: str | None = None
-    """None keeps the notes as they are."""
-    expected: Raw = msgspec.field(default_factory=dict)
-    summary: str | None = None
+    command = CommandLine("session end", Topic.TIME, N_("End the game session. What follows is downtime."))
+
+    notes: Annotated[str | None, _NOTES] = None
+    summary: Annotated[str | None, Option(SUMMARY, N_("What happened, written for the players."))] = None
 
     def apply(self, context: CampaignContext) -> None:
         session = context.world.running_session
@@ -77,19 +89,22 @@ class EndSession(Action):
         context.record(SessionEnded(session.number, session.title, session.notes, session.summary))
 
 
-class EditSession(Action):
+class EditSession(Edit):
+    """Change the title, date, summary or notes of any game session."""
+
     kind = "edit-session"
-    number: Number
-    values: Raw
-    """Any of `title`, `date`, `summary` and `notes`."""
-    expected: Raw = msgspec.field(default_factory=dict)
+    command = CommandLine("session edit", Topic.TIME, N_("Change a game session's title, date, summary or notes."))
+
+    number: Annotated[Number, Argument(SESSION_NUMBER, N_("The game session's number."))]
+    values: Annotated[Raw, Group(assignments=N_("title, date, summary or notes."))]
 
     def apply(self, context: CampaignContext) -> None:
-        number, fields = SESSION_NUMBER.require(self.number), (TITLE, DATE, SUMMARY, SESSION_NOTES)
+        number = SESSION_NUMBER.require(self.number)
+        fields = (TITLE, DATE, SUMMARY, SESSION_NOTES)
         session = context.loader.session(number)
         if session is None:
             raise no_such_session(number)
-        refuse_others(self.values, fields)
+        refuse_unknown_keys(self.values, fields)
         values = {**self.values}
         if "date" in values:
             values["date"] = _parse_date(values["date"], otherwise=session.date)
@@ -99,9 +114,14 @@ class EditSession(Action):
 
 
 class WriteNote(Action):
+    """Write a note in the journal, for everyone or for the GM alone."""
+
     kind = "note"
-    text: str
-    secret: bool = False
+    command = CommandLine("note", Topic.JOURNAL, N_("Write a note in the journal."))
+    palette = PaletteEntry("note", "m", N_("Note"), N_("Write a note in the journal"))
+
+    text: Annotated[str, Argument(NOTE, N_("The note, in quotes."), one_line=True)]
+    secret: Annotated[bool, Option(FlagField("secret", N_("GM only")), N_("A note for the GM only."))] = False
 
     def apply(self, context: CampaignContext) -> None:
         context.record(NoteWritten(NOTE.require(self.text)), secret=self.secret)

@@ -1,8 +1,7 @@
-"""Striking out one old action. Those after it are played again, with the dice that they had."""
+"""Striking out one old action. The later actions are played again, with the dice that they had."""
 
 from collections import defaultdict
 from dataclasses import dataclass, fields
-from typing import Any
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, load_action
 from sequelae.campaign.actions.renumbering import Renumbering, moved
@@ -20,29 +19,33 @@ from sequelae.rules.game import Game
 from sequelae.rules.state import Character, World
 from sequelae.store import journal, striking
 from sequelae.store.journal import RecordedAction
+from sequelae.value import replace
 
 ACTION_ID = NumberField("action", N_("Action"), required=True, minimum=1, maximum=limits.SEED)
 STRIKING_REASON = line_field("reason", N_("Reason"))
-# A wound's place among its owner's follows from its id, so these take new ones.
+# A wound's place among its owner's follows from its id, so rows of these tables get new ids.
 _NUMBERED = ("wounds", "sequelae")
 
 
 class Impossible(Refused):
-    """A later action could not be done on the new past. The campaign names it, in words."""
+    """The refusal of a striking-out because a later action could no longer be done. `Campaign` words that action."""
 
     def __init__(self, action: int, headline: Event, cause: Refused) -> None:
         super().__init__(str(cause), field="action")
-        self.action, self.headline = action, headline
+        self.action = action
+        self.headline = headline
 
 
 @dataclass(kw_only=True)
 class _Replay(CampaignContext):
+    """The context in which one action is played again."""
+
     old: list[Event]
     made: dict[str, list[int]]
-    """The ids that the action gave, by which later ones name what it made."""
+    """The ids that the action first gave to new rows, by table. Later actions name those rows by these ids."""
     numbers: Renumbering
     strikings: list[list[Move]]
-    """Those that have come since the action was first done: it still holds the numbers of that time."""
+    """The moves of each striking-out since the action was first done. The action still holds the older numbers."""
 
     def number(self, field: NumberField, character: Character, raw: object) -> int | None:
         if (number := field.parse(raw)) is None:
@@ -54,6 +57,7 @@ class _Replay(CampaignContext):
 
 
 def _answers(game: Game, events: list[Event]) -> Answers:
+    """Return the rolls and the decisions that these events hold, so that a replay can use them again."""
     earlier: dict[tuple[int, str], list[Roll]] = defaultdict(list)
     for event in events:
         for roll in event.rolls:
@@ -64,15 +68,17 @@ def _answers(game: Game, events: list[Event]) -> Answers:
 
 
 def _keep_dice(before: World, after: World) -> None:
-    """No counter goes back, or the next rolls would repeat those that the table has just seen."""
+    """Keep every dice counter at least where it was, or the next rolls would repeat those that were just seen."""
     after.attacks = max(before.attacks, after.attacks)
     for key in before.characters.keys() & after.characters.keys():
-        old, new = before.characters[key], after.characters[key]
+        old = before.characters[key]
+        new = after.characters[key]
         new.dice_key = old.dice_key
         new.dice_counts |= {name: max(count, new.dice_counts.get(name, 0)) for name, count in old.dice_counts.items()}
 
 
 def can_be_struck(action: RecordedAction) -> bool:
+    """Return whether an action is of a kind that may be struck out."""
     return action.kind not in ("new", StartSession.kind, StrikeOut.kind)
 
 
@@ -87,29 +93,35 @@ def _strikings(context: CampaignContext, actions: list[RecordedAction]) -> dict[
 
 
 class StrikeOut(Action):
-    """Only in the running game session or downtime, so that no sheet of an earlier one changes."""
+    """Strike out an action of the running game session or downtime. The sheets of earlier ones never change."""
 
     kind = "void"
     action: Number
     reason: str = ""
 
     def _since(self, context: CampaignContext, first: int) -> tuple[int, list[RecordedAction]]:
-        """An earlier striking-out among these has changed the state from further back, so the replay starts there."""
+        """Return the id at which the replay must start, and the actions from there on.
+
+        An earlier striking-out among them changed the state from further back, so the replay starts where it did.
+        """
         actions = striking.period_actions(context.loader.connection, context.world, first=first)[::-1]
         earliest = min((event.replayed_from for event in _strikings(context, actions).values()), default=first)
         return self._since(context, earliest) if earliest < first else (first, actions)
 
     def apply(self, context: CampaignContext) -> None:
-        number, reason = ACTION_ID.require(self.action), STRIKING_REASON.require(self.reason)
+        number = ACTION_ID.require(self.action)
+        reason = STRIKING_REASON.require(self.reason)
         first, actions = self._since(context, number)
-        if (struck := next((one for one in actions if one.id == number), None)) is None:
+        struck = next((action for action in actions if action.id == number), None)
+        if struck is None:
             message = _("No action #{number} stands in the running game session or downtime. “log” gives their ids.")
             raise Refused(message.format(number=number), field="action")
         if not can_be_struck(struck) or not (told := _events(context, struck)):
             raise Refused(_("Action #{number} cannot be struck out.").format(number=number), field="action")
 
         made = striking.rewind(context.loader, first, context.game.wound_type)
-        present, context.world = context.world, context.loader.world
+        present = context.world
+        context.world = context.loader.world
         if context.world.overrides != present.overrides:
             context.game = type(context.game)(context.game.base, context.world.overrides)
         numbers = Renumbering(context.world)
@@ -134,13 +146,14 @@ def _replay(
     numbers: Renumbering,
     strikings: list[list[Move]],
 ) -> list[Event]:
-    shared = {item.name: getattr(context, item.name) for item in fields(context) if item.init}
-    own: dict[str, Any] = {"events": [], "warnings": [], "dice": context.dice.again(_answers(context.game, old))}
-    replay = _Replay(**shared | own, old=old, made=made, numbers=numbers, strikings=strikings)
+    """Play one recorded action again, and return the events that it causes now."""
+    fresh = replace(context, events=[], warnings=[], dice=context.dice.again(_answers(context.game, old)))
+    shared = {item.name: getattr(fresh, item.name) for item in fields(fresh) if item.init}
+    replay = _Replay(**shared, old=old, made=made, numbers=numbers, strikings=strikings)
     try:
         load_action(recorded.kind, recorded.request).replayed(old).apply(replay)
         scheduler.settle(replay)
-    except NothingChanged:  # What it was for is so already.
+    except NothingChanged:  # What the action was meant to bring about is already true.
         return []
     except Refused as refusal:
         raise Impossible(recorded.id, old[0], refusal) from refusal

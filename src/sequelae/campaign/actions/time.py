@@ -1,58 +1,103 @@
 """Passing time."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
+from typing import Annotated, Self
 
 from sequelae.campaign.actions.base import Action
+from sequelae.campaign.actions.inputs import Argument, Option
+from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
-from sequelae.i18n import _
+from sequelae.i18n import N_, _
 from sequelae.rules import scheduler
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.fields import FlagField, line_field
 from sequelae.rules.turns import next_round_at, round_number
+from sequelae.value import replace
 
 
 def time_taken(events: Sequence[Event]) -> int:
+    """Return the number of seconds that passed in these events."""
     return sum(event.seconds for event in events if isinstance(event, TimePassed))
 
 
 def pass_time(
     context: CampaignContext, until: int, risks: int | None, *, rounds: bool = False, rolls: Sequence[Roll] = ()
 ) -> None:
-    """Advance, under a headline that says how far time really went."""
-    start, mark = context.now, len(context.events)
+    """Advance the clock, and record a headline that says how far time really went."""
+    start = context.now
+    mark = len(context.events)
     context.danger = scheduler.advance(context, until, risks)
     number = round_number(context.game, context.world) if rounds and not context.danger else None
     context.record(TimePassed(context.now - start, number, stopped=context.danger is not None), rolls=rolls)
     context.move_last_event(mark, at=None if number else start)
 
 
+DURATION = line_field("duration", N_("For"), help=N_("Like 3r (rounds), 45s, 20min, 5h, 21d, 3w, 1mo or 1h30min."))
+THROUGH = FlagField("through", N_("Through dangers"), help=N_("Do not stop before a danger of death."))
+_RISKS = Option(THROUGH, convert=lambda through: None if through else 0, spelling="--through")
+
+
 class Wait(Action):
-    """An action that has `risks`: how many seconds at which a player character could die it goes through, before it
-    stops. None: all."""
+    """An action that passes time, and stops short of a moment at which a player character could die.
+
+    Each subclass has the field `risks`: the number of such moments to go through before stopping, or None for all.
+    """
+
+    @abstractmethod
+    def with_risks(self, risks: int | None) -> Self:
+        """Return a copy that goes through that many dangers."""
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        """It lasts as long as it did, through whatever dangers are new."""
+        """Return a wait that lasts as long as this one did, and goes through any new danger."""
         if any(isinstance(event, TimePassed) and event.round for event in events):
             return NextRound(None)
         return Advance(f"{seconds}s", None) if (seconds := time_taken(events)) else self
 
 
 class Advance(Wait):
+    """Pass a given length of time."""
+
     kind = "advance"
-    duration: str
-    risks: int | None = 0
+    command = CommandLine(
+        "advance", Topic.TIME, N_("Pass time. It stops a second before anything that could kill a player character.")
+    )
+
+    duration: Annotated[str, Argument(DURATION)]
+    risks: Annotated[int | None, _RISKS] = 0
+
+    def with_risks(self, risks: int | None) -> Self:
+        return replace(self, risks=risks)
+
+    def rerolled(self) -> Action:
+        return self.with_risks(0) if self.risks else self
 
     def apply(self, context: CampaignContext) -> None:
         duration = context.duration(self.duration)
         pass_time(context, context.now + duration.seconds, self.risks, rolls=duration.rolls)
 
 
-class AdvanceToNext(Wait):
-    """Go to the next thing due, and resolve it."""
+class WaitForMoment(Wait):
+    """A wait whose length follows from the state of the campaign."""
+
+    risks: Annotated[int | None, _RISKS] = 0
+
+    def with_risks(self, risks: int | None) -> Self:
+        return replace(self, risks=risks)
+
+    def rerolled(self) -> Action:
+        return self.with_risks(0) if self.risks else self
+
+
+class AdvanceToNext(WaitForMoment):
+    """Go to the next thing that is due, and resolve it."""
 
     kind = "next"
+    command = CommandLine("next", Topic.TIME, N_("Advance to the next thing due and resolve it, dangerous or not."))
+
     risks: int | None = None
 
     def apply(self, context: CampaignContext) -> None:
@@ -62,9 +107,11 @@ class AdvanceToNext(Wait):
         pass_time(context, moment, self.risks)
 
 
-class NextRound(Wait):
+class NextRound(WaitForMoment):
+    """Go to the start of the next round."""
+
     kind = "round"
-    risks: int | None = 0
+    command = CommandLine("round", Topic.TIME, N_("Advance to the next round. It stops as advance does."))
 
     def apply(self, context: CampaignContext) -> None:
         pass_time(context, next_round_at(context.game, context.world), self.risks, rounds=True)

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from msgspec.structs import asdict
 from sqlalchemy import Connection
 
-from sequelae.campaign.access import rights
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM
-from sequelae.campaign.actions import REASON, Action, AddCharacter, Downtime, RollTest
-from sequelae.campaign.actions.base import refuse_others
+from sequelae.campaign.actions import REASON, Action, Downtime, RollTest
+from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
@@ -35,7 +33,6 @@ from sequelae.value import Value, replace
 
 REQUEST_NUMBER = NumberField("request", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
 _RECENT = 30
-_AMENDABLE = ("name", "weapon", "defend", "location", "description", "wound", "level", "by", "type")
 
 
 class Progress(Value):
@@ -71,7 +68,7 @@ def _new_request(kind: str, author: str, character: int | None, action: Action, 
         author=author,
         character_id=character,
         action_kind=action.kind,
-        action=action.request(),
+        action=action.as_stored(),
         moment=timing.moment_of(whole),
         basis=requests.last_action(whole.loader.connection),
         state="proposed",
@@ -111,7 +108,7 @@ class Requests:
 
     def set_switches(self, values: Mapping[str, object]) -> None:
         self._campaign.viewer.require_gm()
-        refuse_others(values, SWITCHES)
+        refuse_unknown_keys(values, SWITCHES)
         with self._storage.file.writing() as connection:
             for switch in SWITCHES:
                 if switch.key in values:
@@ -132,7 +129,7 @@ class Requests:
         if self._campaign.viewer.gm:
             return False
         with self._campaign.views.now() as context:
-            return rights.direct_actor(context, action) is None
+            return action.direct_actor(context) is None
 
     def preview(self, action: Action) -> ProposalPreview:
         """Show a player what they are about to propose. Refuse whatever `propose` would refuse."""
@@ -267,13 +264,7 @@ class Requests:
         self._campaign.viewer.require_gm()
         with self._campaign.views.now() as context:
             action = as_accepted(context, _find(context, number, self._user, "proposed", "waiting"))
-        own = [item for item in _AMENDABLE if item in asdict(action)]
-        rest = {key: value for key, value in changes.items() if key not in own}
-        holder = "values" if isinstance(action, AddCharacter) else "options"
-        if holder not in asdict(action):
-            refuse_others(rest, (), *own)
-        more = {holder: {**asdict(action).get(holder, {}), **rest}}
-        return action.changed(**{key: changes[key] for key in own if key in changes} | more)
+        return action.amended(changes)
 
     def roll_for_them(
         self, number: int | str, value: int | None = None, *, step: int | None = None, rest: bool = False

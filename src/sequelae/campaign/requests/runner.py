@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.actions import Action, Advance, Attack, Downtime
 from sequelae.campaign.actions.base import load_action
-from sequelae.campaign.actions.time import time_taken
+from sequelae.campaign.actions.time import Wait, time_taken
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.requests import timing
@@ -35,7 +35,7 @@ def action_of(request: RequestRow) -> Action:
 
 def set_action(request: RequestRow, action: Action) -> None:
     request.action_kind = action.kind
-    request.action = action.request()
+    request.action = action.as_stored()
 
 
 def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
@@ -48,7 +48,7 @@ def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
     if not any(isinstance(event, TimePassed) and event.stopped for event in events):
         return None
     if not isinstance(action, Advance | Downtime):
-        return action.changed(risks=0)
+        return action.with_risks(0) if isinstance(action, Wait) else action
     if not action.duration:
         return Downtime()
     taken = time_taken(events)

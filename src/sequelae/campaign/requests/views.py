@@ -3,33 +3,23 @@
 from sequelae.campaign.access import secrecy
 from sequelae.campaign.actions import (
     Action,
-    AddCharacter,
-    Attack,
-    EditArmour,
     GiveAid,
     Hit,
-    Release,
     RollTest,
-    SetCare,
 )
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.wording import Entry, entry_of
-from sequelae.campaign.names import Ref
-from sequelae.campaign.requests.proposals import player_fields
 from sequelae.campaign.requests.runner import GMS_KINDS, action_of, rolls_so_far
 from sequelae.campaign.requests.switches import as_accepted
-from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules.dice import Die
 from sequelae.rules.events.storage import from_stored
-from sequelae.rules.state import Character
-from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import journal, requests
 from sequelae.store.models import RequestRow
 from sequelae.store.request_data import AskedRoll, CastDie
 from sequelae.store.requests import OPEN
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 STATES = {
     "waiting": N_("waiting for the GM"),
@@ -129,19 +119,8 @@ class RequestView(Value, kw_only=True):
         return joined(_(STATES[self.state]), self.reason)
 
 
-def _character(context: CampaignContext, ref: Ref | None) -> Character | None:
-    try:
-        return None if ref is None else context.character(ref)
-    except Refused:  # Hidden from this viewer, or their creation has been undone.
-        return None
-
-
-def _name(context: CampaignContext, ref: Ref | None) -> str:
-    return found.name if (found := _character(context, ref)) else _("someone unseen")
-
-
 def owns(context: CampaignContext, character_id: int | None) -> bool:
-    found = _character(context, character_id)
+    found = context.seen_character(character_id)
     return found is not None and context.viewer.owns(found)
 
 
@@ -158,56 +137,18 @@ def _test_result(context: CampaignContext, request: RequestRow) -> Entry | None:
 
 def _summary_and_details(context: CampaignContext, request: RequestRow) -> tuple[str, str]:
     """Word what a request asks for, and its details."""
-    game = context.game
     action = action_of(request)
-    actor = _character(context, request.character_id)
-    name = _name(context, request.character_id)
-    given = request.action.get("options")
-    options = options_text(tuple(player_fields(game, request.kind)), given if isinstance(given, dict) else {})
-    if request.kind == "action" and context.viewer.gm and isinstance(action, Hit):
-        targets = ", ".join(_name(context, target) for target in action.targets)
-        return _("A blow at {targets}").format(targets=targets), ""
-    if request.kind == "action" and context.viewer.gm and isinstance(action, GiveAid) and action.by is not None:
-        name = _name(context, action.by)
-    elif request.kind in ("time", "action"):  # Players are told what has led to their roll, and no more.
-        return _("Time passes") if request.kind == "time" else _("The GM's action"), ""
-    match action:
-        case Attack():
-            targets = ", ".join(_name(context, target) for target in action.targets)
-            weapon = next((item.name for item in (actor.weapons if actor else ()) if item.id == action.weapon), "")
-            aimed = game.location_label(action.location) if action.location else ""
-            words = _("{name} attacks {targets}").format(name=name, targets=targets)
-            return words, joined(weapon, aimed, options, action.description)
-        case GiveAid():
-            patient = _character(context, action.character)
-            meant = (wound for wound in (patient.open_wounds if patient else ()) if wound.number == action.wound)
-            location = next((game.location_label(wound.location) for wound in meant), "")
-            words = _("{name} gives aid to {patient}").format(name=name, patient=_name(context, action.character))
-            return words, joined(location, options)
-        case Release():
-            harm = game.exposure_types.get(action.type or "")
-            if action.character != request.character_id:
-                name = _("{name} helps {victim}").format(name=name, victim=_name(context, action.character))
-            if harm is None:
-                return labelled(name, _("Release")), ""
-            return labelled(f"{name} ({_(harm.state)})", _(harm.remedy)), ""
-        case SetCare():
-            words = labelled(name, _(game.care_levels.get(action.level, action.level)))
-            return words, joined("" if action.by is None else _name(context, action.by), options)
-        case EditArmour():
-            piece = next((item.name for item in (actor.armour if actor else ()) if item.id == action.item), "")
-            form = _("{name} puts on armour") if action.values.get("worn") else _("{name} takes off armour")
-            return form.format(name=name), piece
-        case AddCharacter():
-            numbers = ((key, value) for key, value in action.values.items() if type(value) is int)
-            sheet = ", ".join(f"{game.value_label(key)} {value}" for key, value in numbers)
-            return _("A new character: {name}").format(name=action.name), joined(sheet, action.values.get("notes", ""))
-        case RollTest() if result := _test_result(context, request):
-            return result.text, result.detail
-        case RollTest():
-            words = _("{name} tests {skill}").format(name=name, skill=game.value_label(action.skill))
-            return words, f"{_('Modifier')} {int(action.modifier):+}" if action.modifier else ""
-    return _("{name} ends their turn").format(name=name), ""
+    if request.kind == "time":
+        return _("Time passes"), ""
+    if request.kind == "action":
+        if context.viewer.gm and isinstance(action, Hit):
+            return _("A blow at {targets}").format(targets=", ".join(map(context.seen_name, action.targets))), ""
+        if context.viewer.gm and isinstance(action, GiveAid) and action.by is not None:
+            return replace(action, options={}).describe(context, action.by)
+        return _("The GM's action"), ""  # Players are told what has led to their roll, and no more.
+    if isinstance(action, RollTest) and (result := _test_result(context, request)):
+        return result.text, result.detail
+    return action.describe(context, request.character_id)
 
 
 def _own_dice(context: CampaignContext, request: RequestRow) -> list[CastDie]:
@@ -221,7 +162,7 @@ def _last_die(context: CampaignContext, request: RequestRow) -> str:
         return ""
     game = context.game
     roll = dice[-1]
-    subject = _character(context, roll.about)
+    subject = context.seen_character(roll.about)
     die = f"{_(game.purpose_label(roll.purpose))} {roll.value}"
     result = ""
     if roll.happens is not None:
@@ -238,13 +179,13 @@ def _awaited(context: CampaignContext, request: RequestRow, roll: AskedRoll) -> 
     mine = owns(context, roll.roller)
     events = [from_stored(stored, type(game)) for stored in roll.story]
     story = [entry_of(event, game) if gm else secrecy.public_entry(event, game) for event in events]
-    subject = _character(context, roll.about)
+    subject = context.seen_character(roll.about)
     test = action_of(request)
     known = gm or (mine and (roll.purpose in game.attack_purposes or bool(subject and not subject.npc)))
     return AwaitedRoll(
         step=len(rolls_so_far(request)),
         roller_id=roll.roller,
-        roller=_name(context, roll.roller),
+        roller=context.seen_name(roll.roller),
         purpose=roll.purpose,
         label=game.value_label(test.skill) if isinstance(test, RollTest) else _(game.purpose_label(roll.purpose)),
         about=subject.name if subject and roll.about != roll.roller else "",

@@ -12,7 +12,7 @@ from sequelae.campaign.access import rights, secrecy
 from sequelae.campaign.access.viewer import GM, PLAYERS, Viewer
 from sequelae.campaign.actions import Amputate, Attack, GiveAid, Hit, Operate, RollTest
 from sequelae.campaign.actions.base import load_action
-from sequelae.campaign.actions.gear import starter_set
+from sequelae.campaign.actions.gear import starter_armour, starter_weapons
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.archive import ArchiveViews
 from sequelae.campaign.names import Ref, matches
@@ -265,12 +265,12 @@ class Views(ArchiveViews):
             armour = [piece_view(game, piece) for piece in context.world.armour]
             armour += [
                 piece_view(game, piece, origin=game.origin(f"catalogue.armour.{key}"))
-                for key, piece in starter_set(game, "armour").items()
+                for key, piece in starter_armour(game).items()
             ]
             weapons = [weapon_view(game, weapon) for weapon in context.world.weapons]
             weapons += [
                 weapon_view(game, item, game.origin(f"catalogue.weapons.{key}"))
-                for key, item in starter_set(game, "weapons").items()
+                for key, item in starter_weapons(game).items()
             ]
             return Catalogue(armour, weapons)
 

@@ -2,9 +2,8 @@
 
 from typing import Protocol
 
-from msgspec.structs import asdict
-
 from sequelae.campaign.actions import Action, Batch, Downtime, EndCondition, GiveAid, Release, SetCare
+from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome, Outdated
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.requests.queue import Awaited, Requests
@@ -18,7 +17,7 @@ from sequelae.i18n import _
 from sequelae.rules.danger import Mortality
 from sequelae.rules.dice import Answers
 from sequelae.rules.scheduler import Danger
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class Draft(Protocol):
@@ -66,11 +65,9 @@ class TimeDraft:
         self.action = action
         self._seen = 0
         self.answers = answers or Answers()
-        if not self.takes_actions:
-            self._change(risks=0)
-
-    def _change(self, **values: object) -> None:
-        self.action = self.action.changed(**values)
+        self._risks = 0
+        if isinstance(action, Wait):
+            self.action = action.with_risks(0)
 
     @property
     def takes_actions(self) -> bool:
@@ -138,9 +135,10 @@ class TimeDraft:
     def _decide(self, action: Action | None) -> None:
         self._seen = len(self.outcome.events)
         if isinstance(self.action, Downtime):
-            self._change(decisions=[*self.action.decisions, action])
-        else:
-            self._change(risks=asdict(self.action)["risks"] + 1)
+            self.action = replace(self.action, decisions=[*self.action.decisions, action])
+        elif isinstance(self.action, Wait):
+            self._risks += 1
+            self.action = self.action.with_risks(self._risks)
 
     @property
     def is_empty(self) -> bool:

@@ -1,7 +1,8 @@
 """A copy of the present state, on which actions are tried one by one."""
 
-from sequelae.campaign.actions.base import Action, Raw
+from sequelae.campaign.actions.base import Action
 from sequelae.campaign.actions.gear import weapon_options
+from sequelae.campaign.actions.inputs import Raw
 from sequelae.campaign.context import CampaignContext
 from sequelae.rules.fields import Values
 from sequelae.rules.state import Character

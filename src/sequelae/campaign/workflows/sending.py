@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from sequelae.campaign.actions.arrivals import Arrive
+from sequelae.campaign.actions.arrivals import Arrive, Telling, Traveller
 from sequelae.campaign.campaign import Campaign, Outcome
 from sequelae.campaign.journal.filters import Filter
 from sequelae.campaign.journal.prose import sentence
@@ -52,7 +52,7 @@ def _keep_looks(character: Character, sheet: CharacterView) -> None:
             wound.description = sentence(looks[wound.number])
 
 
-def _story(views: Views, character: Character) -> list[dict[str, object]]:
+def _story(views: Views, character: Character) -> list[Telling]:
     """Return each event about a wound, a sequela or a present condition, with the wound that it belongs to."""
     found: dict[int | None, tuple[Entry, int | None]] = {}
     for sequela in character.sequelae:
@@ -64,17 +64,17 @@ def _story(views: Views, character: Character) -> list[dict[str, object]]:
         if not entry.undone and (condition := condition_of(entry.event)) and condition.since in onsets:
             found[entry.id] = entry, None
     in_order = sorted(found.values(), key=lambda pair: pair[0].id or 0)
-    return [_telling(entry.event) | {"wound": wound} for entry, wound in in_order]
+    return [_telling(entry.event, wound) for entry, wound in in_order]
 
 
-def _telling(event: Event) -> dict[str, object]:
+def _telling(event: Event, wound: int | None) -> Telling:
     """Return an event as it is sent. One that came from a third campaign is sent as that campaign recorded it."""
     if not isinstance(event, Carried):
-        return {"event": msgspec.to_builtins(to_stored(event))}
+        return Telling(event=msgspec.to_builtins(to_stored(event)), wound=wound)
     first = event.retold
     if isinstance(event, CarriedCondition) and isinstance(first, ConditionEvent | ConditionResisted):
         first = replace(first, condition=replace(first.condition, since=event.condition.since))
-    return {"event": msgspec.to_builtins(to_stored(first)), "origin": event.campaign}
+    return Telling(event=msgspec.to_builtins(to_stored(first)), wound=wound, origin=event.campaign)
 
 
 def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Outcome:
@@ -105,8 +105,8 @@ def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Ou
             _word_house_rules(character, here, there)
             _keep_looks(character, campaign.views.character(character.id))
             rows = mapping.rows_of(World(title="", characters={character.id: character}))
-            listed = [[*key, columns] for key, columns in rows.items() if key != mapping.CAMPAIGN]
-            travellers.append({"rows": listed, "maximum": here.max_points(character), "story": story})
+            listed = [(*key, columns) for key, columns in rows.items() if key != mapping.CAMPAIGN]
+            travellers.append(Traveller(rows=listed, maximum=here.max_points(character), story=story))
         try:
             return other.perform(Arrive(title, clock, travellers))
         except Refused as refusal:

@@ -1,16 +1,19 @@
-"""The commands, with one module for each topic. `COMMANDS` lists them all, in the order of the help."""
+"""The commands. `COMMANDS` lists them all, in the order of the help.
+
+Most commands that perform an action follow from its declaration, in `declared.py`. The others are written by hand,
+with one module for each topic: those that only read, and those that choose between several actions.
+"""
 
 from sequelae.cli.commands import (
     afflictions,
     archive,
     campaigns,
-    care,
     characters,
+    declared,
     exchange,
     fights,
     gear,
     harm,
-    limbs,
     odds,
     record,
     report,
@@ -19,23 +22,49 @@ from sequelae.cli.commands import (
     site,
     time,
 )
+from sequelae.cli.registry import Command
 
-COMMANDS = (
-    *campaigns.topic.commands,
-    *characters.topic.commands,
-    *gear.topic.commands,
-    *fights.topic.commands,
-    *harm.topic.commands,
-    *care.topic.commands,
-    *afflictions.topic.commands,
-    *limbs.topic.commands,
-    *time.topic.commands,
-    *odds.topic.commands,
-    *record.topic.commands,
-    *report.topic.commands,
-    *site.topic.commands,
-    *archive.topic.commands,
-    *exchange.topic.commands,
-    *sharing.topic.commands,
-    *requests.topic.commands,
+_WRITTEN = (
+    campaigns,
+    characters,
+    gear,
+    fights,
+    harm,
+    afflictions,
+    time,
+    odds,
+    record,
+    report,
+    site,
+    archive,
+    exchange,
+    sharing,
+    requests,
 )
+_ORDER = """
+    play, new, run, check, backup, rules,
+    show, add, edit, copy, test, out, retire, back, send,
+    armour, weapon, wear, gear, catalogue,
+    fight, turn, move, attack, reveal, condition, bestiary save, bestiary remove, bestiary list,
+    encounter save, encounter start, encounter remove, encounter list,
+    hit, wound, fall, expose, spread, release, effort,
+    aid, stop-aid, care, wake,
+    complication set, complication roll, complication clear, sequela add, sequela edit, sequela roll, sequela clear,
+    surgery, amputate, prosthesis,
+    advance, next, downtime, round, session start, session end, session edit, session list,
+    odds, prognosis,
+    log, note, undo, redo, reroll, void, correct
+"""
+"""The order of the help, by command or by group. A command that is not named here comes last in its topic."""
+
+
+def _in_order(commands: list[Command]) -> tuple[Command, ...]:
+    places = {name.strip(): place for place, name in enumerate(_ORDER.split(","))}
+    ordered = sorted(
+        commands, key=lambda command: places.get(" ".join(command.words), places.get(command.words[0], len(places)))
+    )
+    topics = list(dict.fromkeys(command.topic for command in ordered))
+    return tuple(sorted(ordered, key=lambda command: topics.index(command.topic)))
+
+
+COMMANDS = _in_order([*(command for module in _WRITTEN for command in module.topic.commands), *declared.commands()])

@@ -14,7 +14,7 @@ from sequelae.rules.fields import ChoiceField
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import shortened
 
-topic = Topic(N_("Armour and weapons"))
+topic = Topic(actions.Topic.GEAR.value)
 
 _KIND = ChoiceField("kind", "--kind", choices={"armour": "armour", "weapon": "weapon"})
 
@@ -54,6 +54,7 @@ def _add_weapon(call: Call, owner: Text, weapon: str, model: Text) -> Reply:
 
 
 def _copy(call: Call, gear: Gear, model: Text, item: str, owner: Text, figures: str) -> Reply:
+    """Copy an item. If the catalogue has none of that name, the refusal says which options would make one."""
     try:
         return call.perform(actions.CopyGear(gear, model, item, owner))
     except Refused as refusal:
@@ -64,7 +65,7 @@ def _copy(call: Call, gear: Gear, model: Text, item: str, owner: Text, figures: 
 
 
 def _gear_of(call: Call, owner: Text, item: str, kind: Text) -> Gear:
-    """Whether the item that a name means is armour or a weapon."""
+    """Return whether the item that a name means is armour or a weapon."""
 
     if chosen := _KIND.parse(kind):
         return "armour" if chosen == "armour" else "weapons"
@@ -111,7 +112,7 @@ def weapon(call: Call, name: Name, weapon: Weapon, model: Model = None) -> Reply
 def wear(
     call: Call, name: Name, piece: Piece, off: Annotated[bool, flag("--off", N_("Take it off, and keep it."))] = False
 ) -> Reply:
-    return call.perform(actions.EditArmour(name, piece, {"worn": not off}))
+    return call.perform(actions.EditArmour.wearing(name, piece, worn=not off))
 
 
 gear = topic.group("gear", N_("Edit or remove a character's armour and weapons."))

@@ -7,13 +7,13 @@ from sequelae.campaign.actions import no_such_session
 from sequelae.cli.call import Call, assignments
 from sequelae.cli.commands.archive import announce_indexing
 from sequelae.cli.output import journal
-from sequelae.cli.output.reply import Line, Reply
+from sequelae.cli.output.reply import JsonObject, Line, Reply
 from sequelae.cli.parameters import DamageType, Location, Name, Text, argument, character_option, flag, option
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import NumberField
 
-topic = Topic(N_("Journal and corrections"))
+topic = Topic(actions.Topic.JOURNAL.value)
 
 _LIMIT = NumberField("limit", "--limit", minimum=1, maximum=999_999_999)
 _BEFORE, _AFTER = (NumberField(key, f"--{key}", maximum=999_999_999) for key in ("before", "after"))
@@ -60,17 +60,8 @@ def log(
     return journal.log_reply(views.entries(only, limit=most, before=before_id, after=after_id))
 
 
-@topic.command("note", N_("Write a note in the journal."))
-def note(
-    call: Call,
-    text: Annotated[str, argument("TEXT", N_("The note, in quotes."))],
-    secret: Annotated[bool, flag("--secret", N_("A note for the GM only."))] = False,
-) -> Reply:
-    return call.perform(actions.WriteNote(text, secret))
-
-
 def _step_reply(step: Step, form: str) -> Reply:
-    value = {"action": step.id, "kind": step.kind, "author": step.author, "text": step.summary}
+    value: JsonObject = {"action": step.id, "kind": step.kind, "author": step.author, "text": step.summary}
     return Reply(value, [Line(form.format(summary=step.summary))])
 
 

@@ -32,7 +32,7 @@ class Line(Value):
 class Reply(Value):
     """The answer of a command, both as JSON and in words."""
 
-    value: Json | Mapping[str, object] | Sequence[Mapping[str, object]] = None
+    value: Json = None
     """The value that `--json` prints. If it is None, the lines are printed instead."""
     lines: Sequence[Line] = ()
     warnings: Sequence[str] = ()

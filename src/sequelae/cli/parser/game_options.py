@@ -1,6 +1,6 @@
 """The options that games declare as fields, turned into parameters of a command."""
 
-from sequelae.cli.parameters import among, flag, option
+from sequelae.cli.parameters import METAVARS, among, flag, option
 from sequelae.cli.registry import GameOptions, Parameter
 from sequelae.i18n import Bilingual, _, labelled
 from sequelae.rules.fields import Field
@@ -10,7 +10,6 @@ from sequelae.value import replace
 
 PREFIX = "_game_"
 """The start of each such parameter's name, which keeps it apart from the command's own parameters."""
-_METAVARS = {"number": "N", "text": "TEXT", "choice": "CHOICE", "choices": "CHOICE,...", "numbers": "A/B/C"}
 
 
 def _sentence(field: Field) -> str:
@@ -32,7 +31,7 @@ def _parameter(key: str, by_game: dict[str, Field], game_count: int) -> Paramete
     help = Bilingual(" ".join(sentences))
     kind = next(iter(by_game.values())).kind
     choices = dict.fromkeys(choice for field in by_game.values() for choice in field.choices)
-    parameter = flag(spelling, help) if kind == "flag" else option(spelling, _METAVARS[kind], help, among(choices))
+    parameter = flag(spelling, help) if kind == "flag" else option(spelling, METAVARS[kind], help, among(choices))
     return replace(parameter, name=PREFIX + key)
 
 

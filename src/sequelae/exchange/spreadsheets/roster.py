@@ -5,7 +5,7 @@ import io
 from collections.abc import Collection, Iterator
 
 from sequelae.campaign import Campaign
-from sequelae.campaign.actions import HIDDEN, SECRET, SIDE, starter_set
+from sequelae.campaign.actions import HIDDEN, SECRET, SIDE, starter_armour, starter_weapons
 from sequelae.exchange.spreadsheets.cells import escaped
 from sequelae.exchange.spreadsheets.columns import (
     BESTIARY,
@@ -73,8 +73,8 @@ def template(game: Game) -> list[list[Cell]]:
         attributes={item.key: _EXAMPLE_VALUE for item in game.sheet_fields if item.required or item.key in tested},
         skills={game.aid_skill: _EXAMPLE_VALUE},
         notes=_("Replace these rows with yours. Add a column for each skill."),
-        armour=list(starter_set(game, "armour").values())[:1],
-        weapons=list(starter_set(game, "weapons").values())[:1],
+        armour=list(starter_armour(game).values())[:1],
+        weapons=list(starter_weapons(game).values())[:1],
     )
     return _cells(game, list(_character_rows(game, example)))
 

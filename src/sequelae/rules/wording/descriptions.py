@@ -103,7 +103,7 @@ def effects_text(game: Game, effects: Mapping[str, int]) -> str:
     return ", ".join(f"{game.value_label(key)} {value:+}" for key, value in effects.items())
 
 
-def options_text(fields: tuple[Field, ...], options: Mapping[str, object]) -> str:
+def options_text(fields: Iterable[Field], options: Mapping[str, object]) -> str:
     """List the options that were given, as in `Skill 65, Equipment: hospital`."""
 
     def worded(item: Field) -> str:

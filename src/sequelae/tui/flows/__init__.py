@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from sequelae.campaign.actions import Wake, WriteNote
 from sequelae.i18n import N_
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
@@ -28,9 +29,10 @@ from sequelae.tui.flows import (
     turns,
     waiting,
 )
+from sequelae.tui.flows.declared import other_commands, palette_command
 from sequelae.tui.widgets.base_app import current_app
 
-FLOW_COMMANDS: tuple[Command[Controller], ...] = (
+_PLACED: tuple[Command[Controller], ...] = (
     Command(
         "attack",
         "a",
@@ -61,7 +63,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         when=lambda controller: bool(controller.game.aid_fields),
     ),
     Command("care", "p", N_("Care"), N_("Set their care plan"), aid.set_care, 29, who="player"),
-    Command("wake", "z", N_("Wake"), N_("Wake them at once"), aid.wake),
+    palette_command(Wake),
     Command(
         "turn",
         "n",
@@ -150,7 +152,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         bestiary.show_encounters,
     ),
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
-    Command("note", "m", N_("Note"), N_("Write a note in the journal"), sessions.write_note),
+    palette_command(WriteNote),
     Command(
         "unsent",
         "",
@@ -266,6 +268,7 @@ FLOW_COMMANDS: tuple[Command[Controller], ...] = (
         who="player",
     ),
 )
+FLOW_COMMANDS: tuple[Command[Controller], ...] = (*_PLACED, *other_commands(None, _PLACED))
 
 
 def command(command_id: str) -> Command[Controller]:

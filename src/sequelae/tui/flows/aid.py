@@ -22,7 +22,7 @@ from sequelae.campaign import (
     suggested_care,
     wounds_by_urgency,
 )
-from sequelae.campaign.actions import Action, Batch, GiveAid, SetCare, StopAid, Wake, care_level_field
+from sequelae.campaign.actions import Action, Batch, GiveAid, SetCare, StopAid, care_level_field
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_due, format_duration
@@ -58,7 +58,7 @@ class AidForm(ActionForm):
         self._patient = patient
         self._wound = wound
         self._proposes = proposing.proposes(controller)
-        self._fields = proposing.settable(controller, "aid", controller.game.aid_fields)
+        self._fields = proposing.settable(controller, GiveAid, controller.game.aid_fields)
         self._own = proposing.own_names(controller) if self._proposes else {}
 
     def _wounds(self, patient: CharacterView) -> dict[int | None, str]:
@@ -163,7 +163,7 @@ class CareForm(ActionForm):
         verb = proposing.verb(controller, _("Add to the plan") if draft else _("Save"))
         super().__init__(controller, _("Care plan"), verb, draft)
         self._proposes = proposing.proposes(controller)
-        self._fields = proposing.settable(controller, "care", controller.game.care_fields)
+        self._fields = proposing.settable(controller, SetCare, controller.game.care_fields)
         self._patient = patient
         self._together = together or [patient.id]
         self._shows_arithmetic = False
@@ -238,7 +238,3 @@ class CareForm(ActionForm):
 async def set_care(controller: Controller) -> None:
     own = proposing.own(controller, able=False) if proposing.proposes(controller) else []
     await CareForm(controller, own[0] if own else controller.subject()).ask()
-
-
-async def wake(controller: Controller) -> None:
-    await controller.perform(Wake(controller.subject().id))

@@ -29,7 +29,7 @@ class AttackForm(HitForm):
         self._combat = combat_of(self._game)
         self._shows_arithmetic = False
         besides = (item for item in attack_fields(self._game) if item not in self._game.weapon_fields)
-        self._blow_fields = proposing.settable(controller, "attack", besides)
+        self._blow_fields = proposing.settable(controller, Attack, besides)
         self._own = {} if self._gm else proposing.own_names(controller)
 
     def attackers(self) -> dict[int, str]:

@@ -1,9 +1,10 @@
 """Giving a character a condition or ending one, and giving or taking points."""
 
-from sequelae.campaign import CharacterView
+from sequelae.campaign import CharacterView, form_fields
 from sequelae.campaign.actions import (
     CONDITION,
-    CONDITION_FIELDS,
+    LASTS,
+    PENALTY,
     POINTS,
     REASON,
     Action,
@@ -11,7 +12,7 @@ from sequelae.campaign.actions import (
     CorrectCharacter,
     EndCondition,
 )
-from sequelae.i18n import N_, _
+from sequelae.i18n import _
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.widgets.controls import control
@@ -19,15 +20,6 @@ from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.entries import detail_lines
 from sequelae.tui.widgets.styled_text import TextPart, lines
 from sequelae.value import replace
-
-_HINTS = {
-    "lasts": N_("3r, 20min, 2d; empty: until you end it"),
-    "penalty": N_("off all tests; +2 is a bonus"),
-    "loses": N_("points, each time"),
-    "every": N_("1r, 10min, 1d"),
-    "resist": N_("a skill, tested after each loss"),
-}
-_FIELDS = {item.key: replace(item, hint=_HINTS.get(item.key, item.hint)) for item in CONDITION_FIELDS}
 
 
 class _ConditionForm(QuickForm):
@@ -43,7 +35,7 @@ async def _add_preset(controller: Controller, character: CharacterView, key: str
     await _ConditionForm(
         controller,
         f"{character.name} · {condition_name(controller.game, key)}",
-        [control(_FIELDS["lasts"], preset.lasts), control(_FIELDS["penalty"], penalty)],
+        [control(LASTS, preset.lasts), control(PENALTY, penalty)],
         lambda form: AddCondition(character.id, key, form.edits()),
         verb=_("Start"),
     ).ask()
@@ -54,7 +46,8 @@ async def _add_own(controller: Controller, character: CharacterView) -> None:
         figures = {key: value for key, value in form.edits().items() if key != CONDITION.key}
         return AddCondition(character.id, form.get_text(CONDITION.key), figures)
 
-    controls = [control(CONDITION), *map(control, _FIELDS.values())]
+    fields = form_fields(controller.views, AddCondition, character.id)
+    controls = [control(field) for group in fields.values() for field in group]
     await _ConditionForm(controller, f"{_('Condition')} · {character.name}", controls, action, verb=_("Start")).ask()
 
 
@@ -88,7 +81,7 @@ async def change_points(controller: Controller, sign: str) -> None:
         f"{title} · {character.name} · {character.points}/{character.max_points}",
         [control(POINTS, 1), control(replace(REASON, required=False))],
         lambda form: CorrectCharacter(
-            character.id, {"points": f"{sign}{POINTS.parse(form['points'])}"}, form["reason"]
+            character.id, {POINTS.key: f"{sign}{POINTS.require(form[POINTS.key])}"}, form[REASON.key]
         ),
         verb=title,
     ).ask()

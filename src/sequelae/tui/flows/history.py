@@ -65,7 +65,7 @@ async def correct_character(controller: Controller, character: CharacterView) ->
         controller,
         f"{_('Correct')} · {character.name}",
         [control(POINTS, character.points), control(STATUS, character.status), control(REASON)],
-        lambda form: CorrectCharacter(character.id, _corrected(form), form["reason"], shown),
+        lambda form: CorrectCharacter(character.id, _corrected(form), form["reason"], expected=shown),
         hint=_("With a sign, such as +2, points are added or taken, and need no reason."),
     ).ask()
 
@@ -79,7 +79,7 @@ async def correct_wound(controller: Controller, character: CharacterView, wound:
         controller,
         f"{_('Correct')} · {character.name} · {wound_label(wound)}",
         [*(control(item, shown.get(item.key)) for item in fields), control(REASON)],
-        lambda form: CorrectWound(character.id, wound.number, _corrected(form), form["reason"], shown),
+        lambda form: CorrectWound(character.id, wound.number, _corrected(form), form["reason"], expected=shown),
     ).ask()
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from sequelae.campaign import CharacterView, needs_aid, player_fields
+from sequelae.campaign import CharacterView, needs_aid
+from sequelae.campaign.actions import Action
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.fields import Field
@@ -20,11 +21,11 @@ def verb(controller: Controller, gms: str) -> str:
     return _("Propose") if proposes(controller) else gms
 
 
-def settable(controller: Controller, kind: str, fields: Iterable[Field]) -> list[Field]:
-    """Return those of the fields that the user may set in this kind of request."""
+def settable(controller: Controller, action_type: type[Action], fields: Iterable[Field]) -> list[Field]:
+    """Return those of the fields that the viewer may set for this action."""
     if not proposes(controller):
         return list(fields)
-    allowed = {item.key for item in player_fields(controller.game, kind)}
+    allowed = {item.key for item in action_type.player_options(controller.game)}
     return [item for item in fields if item.key in allowed]
 
 

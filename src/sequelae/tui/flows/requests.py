@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from msgspec.structs import asdict
 from textual.app import ComposeResult
 
 from sequelae.campaign import SWITCHES, RequestView
@@ -14,6 +13,7 @@ from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows import own_dice, waiting
 from sequelae.tui.flows.aid import AidForm, CareForm
 from sequelae.tui.flows.attack import AttackForm
+from sequelae.tui.flows.declared import form_for_request
 from sequelae.tui.flows.roster import CharacterForm
 from sequelae.tui.widgets.controls import Control, TextControl, control
 from sequelae.tui.widgets.form import Form
@@ -55,7 +55,8 @@ async def answer_next(controller: Controller) -> None:
 
 def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm, dict[str, object]]:
     """Return the GM's form for a proposed action, and the values for its controls in the order to set them."""
-    patient = controller.table.character(asdict(action).get("character")) if action else None
+    subject = action.subject() if action else None
+    patient = controller.table.character(subject) if isinstance(subject, int) else None
     match action:
         case Attack():
             keys = ("attacker", "weapon", "targets", "defend", "location", "description")
@@ -70,6 +71,8 @@ def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm
             own = {"notes", "body", game.aid_skill, game.care_skill, *(item.key for item in game.sheet_fields)}
             skills = ", ".join(f"{key} {value}" for key, value in action.values.items() if key not in own)
             return CharacterForm(controller), {"name": action.name, **action.values, "skills": skills}
+        case Action() if declared := form_for_request(controller, action):
+            return declared
     raise Refused(_("This request cannot be edited: accept it, or decline it."))
 
 

@@ -165,7 +165,7 @@ class CharacterForm(ActionForm):
         if self._character:
             shown = {fold_key(key): value for key, value in (self._shown | self._other_skills).items()}
             expected = {key: shown[fold_key(key)] for key in values if fold_key(key) in shown}
-            return EditCharacter(self._character.id, values, expected)
+            return EditCharacter(self._character.id, values, expected=expected)
         values.pop("name", None)
         copies = self.get_text("copies") if "copies" in self.initial else None
         return AddCharacter(self.get_text("name"), self._preset | values, copies, self._template)

@@ -13,23 +13,23 @@ from sequelae.campaign.actions import (
     EditSession,
     EndSession,
     StartSession,
-    WriteNote,
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.state import GameSession
 from sequelae.tui.controller import Controller, QuickForm
-from sequelae.tui.widgets.controls import FlagControl, NoteLineControl, control
+from sequelae.tui.flows.declared import declared_form
+from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.dialogs import confirm
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
 def _ending(session: GameSession, edits: dict[str, Any]) -> Action:
     shown = {"number": session.number, "notes": session.notes, "summary": session.summary}
-    end = EndSession(edits.get("notes"), shown, edits.get("summary"))
-    if "title" not in edits:
+    end = EndSession(edits.get("notes"), expected=shown, summary=edits.get("summary"))
+    if TITLE.key not in edits:
         return end
-    return Batch([EditSession(session.number, {"title": edits["title"]}, {"title": session.title}), end])
+    return Batch([EditSession(session.number, {TITLE.key: edits[TITLE.key]}, expected={TITLE.key: session.title}), end])
 
 
 async def start_or_end(controller: Controller) -> None:
@@ -44,22 +44,9 @@ async def start_or_end(controller: Controller) -> None:
             hint=_("What is played until the next one is kept as downtime."),
         ).ask()
     else:
-        await QuickForm(
-            controller,
-            _("Start game session {number}").format(number=last.number + 1 if last else 1),
-            [control(TITLE), control(DATE, datetime.date.today().isoformat()), control(SESSION_NOTES)],
-            lambda form: StartSession(
-                title=form.get_text("title"), date=form.get_text("date"), notes=form.get_text("notes")
-            ),
-            verb=_("Start"),
-        ).ask()
-
-
-async def write_note(controller: Controller) -> None:
-    controls = [NoteLineControl("text", _("Note")), FlagControl("secret", _("GM only"))]
-    await QuickForm(
-        controller, _("Note"), controls, lambda form: WriteNote(form.get_text("text"), secret=form.get_flag("secret"))
-    ).ask()
+        title = _("Start game session {number}").format(number=last.number + 1 if last else 1)
+        today = {DATE.key: datetime.date.today().isoformat()}
+        await declared_form(controller, StartSession, None, title, verb=_("Start"), shown=today).ask()
 
 
 async def show_unsent(controller: Controller) -> None:

@@ -2,6 +2,7 @@
 
 from sequelae.campaign import CharacterView
 from sequelae.campaign.actions import (
+    AWAY,
     Action,
     Batch,
     EditCharacter,
@@ -70,7 +71,7 @@ async def toggle_out(controller: Controller) -> None:
 
 async def toggle_away(controller: Controller) -> None:
     character = controller.subject()
-    await controller.perform(EditCharacter(character.id, {"away": not character.away}))
+    await controller.perform(EditCharacter(character.id, {AWAY.key: not character.away}))
 
 
 async def reveal_several(controller: Controller) -> None:

@@ -105,7 +105,7 @@ async def edit_session(controller: Controller, session: GameSession) -> None:
         controller,
         _("Game session {number}").format(number=session.number),
         [control(item, shown[item.key]) for item in fields],
-        lambda form: EditSession(session.number, form.edits(), shown),
+        lambda form: EditSession(session.number, form.edits(), expected=shown),
     ).ask()
 
 

@@ -69,7 +69,7 @@ class ArmourForm(GearForm):
         edits = self.edits()
         values = {key: value for key, value in edits.items() if key not in against}
         values |= {"against": against} if edits.keys() & against.keys() else {}
-        return EditArmour(self._owner_id, self._edited.id, values, {key: self._shown[key] for key in values})
+        return EditArmour(self._owner_id, self._edited.id, values, expected={key: self._shown[key] for key in values})
 
     def preview(self) -> TextPart:
         owner = self.controller.table.character(self._owner_id)
@@ -116,7 +116,7 @@ class WeaponForm(GearForm):
             self._owner_id,
             self._edited.id,
             edits,
-            {key: self._shown.get(key, False if edits[key] is True else None) for key in edits},
+            expected={key: self._shown.get(key, False if edits[key] is True else None) for key in edits},
         )
 
     def preview(self) -> TextPart:

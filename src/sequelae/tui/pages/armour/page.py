@@ -172,7 +172,7 @@ class ArmourPage(Page):
     async def toggle_worn(self) -> None:
         piece = self.pieces.chosen()
         await self.controller.perform(
-            EditArmour(self.controller.subject().id, piece.id, {"worn": not piece.worn}, {"worn": piece.worn})
+            EditArmour.wearing(self.controller.subject().id, piece.id, worn=not piece.worn, shown=piece.worn)
         )
 
 

@@ -116,7 +116,7 @@ async def reword_sequela(controller: Controller, character: CharacterView, seque
             *_own_words(**words, effects=sequela.effects_text, hint=_("as in the table") if entry else ""),
             ChoiceControl("location", _("Location"), location_choices(character), sequela.location),
         ],
-        lambda form: EditSequela(character.id, sequela.number, form.edits(), shown),
+        lambda form: EditSequela(character.id, sequela.number, form.edits(), expected=shown),
         hint=str(entry.description) if entry else "",
     ).ask()
 

@@ -94,7 +94,7 @@ class ComplicationForm(ActionForm):
         present = self._wound.complication
         shown = {"complication": present and present.key, "text": present and present.own_words}
         return SetComplication(
-            self._character.id, self._wound.number, self["complication"] or CUSTOM, self["text"], shown
+            self._character.id, self._wound.number, self["complication"] or CUSTOM, self["text"], expected=shown
         )
 
     def preview(self) -> TextPart:
@@ -109,6 +109,6 @@ async def describe_wound(controller: Controller, character: CharacterView, wound
         controller,
         joined(character.name, wound_label(wound)),
         [TextControl("description", _("In your words"), wound.description)],
-        lambda form: CorrectWound(character.id, wound.number, form.edits(), _("in the GM's words"), shown),
+        lambda form: CorrectWound(character.id, wound.number, form.edits(), _("in the GM's words"), expected=shown),
         hint=wound.look,
     ).ask()

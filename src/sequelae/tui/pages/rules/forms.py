@@ -43,7 +43,7 @@ class ValueForm(ActionForm):
 
     def action(self) -> ChangeRules:
         values = {key: self._rules[key].read(str(typed)) for key, typed in self.edits().items()}
-        return ChangeRules(values, {key: self._rules[key].value for key in values})
+        return ChangeRules(values, expected={key: self._rules[key].value for key in values})
 
 
 class FilterForm(Form[str]):

@@ -126,7 +126,7 @@ class RulesPage(Page):
         rule = self._item().rule
         if rule is None or not rule.is_switch:
             raise Refused(_("That is not a switch. Press {key} instead.").format(key=key_name(EDIT.key)))
-        await self.controller.perform(ChangeRules({rule.key: not rule.value}, {rule.key: rule.value}))
+        await self.controller.perform(ChangeRules({rule.key: not rule.value}, expected={rule.key: rule.value}))
 
     @property
     def on_a_table(self) -> bool:

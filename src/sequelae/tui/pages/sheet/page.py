@@ -217,7 +217,9 @@ class SheetPage(Page):
             self.controller,
             f"{_('Notes')} · {character.name}",
             [notes],
-            lambda form: EditCharacter(character.id, {"notes": form["notes"]}, {"notes": character.notes}),
+            lambda form: EditCharacter(
+                character.id, {NOTES.key: form[NOTES.key]}, expected={NOTES.key: character.notes}
+            ),
         ).ask()
 
     async def toggle_retired(self) -> None:

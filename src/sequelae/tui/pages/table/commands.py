@@ -4,10 +4,12 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from sequelae.campaign import TableView, needs_aid
+from sequelae.campaign.actions import Effort, Expose, Fall
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import hazards, roster, turns
+from sequelae.tui.flows.declared import palette_command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import CatalogueDialog
 from sequelae.tui.pages.table.card import ARITHMETIC
@@ -82,14 +84,7 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
     ),
     CATALOGUE,
     Command("table.copies", "Y", N_("Copies"), N_("Add numbered copies of an NPC"), _flow(roster.add_copies)),
-    Command(
-        "table.expose",
-        "X",
-        N_("Expose"),
-        N_("Start fire, acid, cold, crushing or strangling"),
-        _flow(hazards.expose),
-        when=lambda page: bool(page.controller.game.exposure_types),
-    ),
+    palette_command(Expose),
     RELEASE,
     Command(
         "table.spread",
@@ -99,15 +94,8 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
         _flow(hazards.spread),
         when=lambda page: any(kind.spreads for kind in page.controller.game.exposure_types.values()),
     ),
-    Command("table.fall", "", N_("Fall"), N_("Resolve a fall"), _flow(hazards.fall)),
-    Command(
-        "table.effort",
-        "",
-        N_("Effort"),
-        N_("An effort, which reopens their wounds"),
-        _flow(hazards.effort),
-        when=lambda page: page.controller.game.has_effort,
-    ),
+    palette_command(Fall),
+    palette_command(Effort),
     ARITHMETIC,
 )
 
