@@ -19,6 +19,8 @@ FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "campa
 
 
 class Script(Value):
+    """The script of a demo, in one language."""
+
     file: str
     title: str
     language: str

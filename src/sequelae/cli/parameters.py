@@ -44,18 +44,22 @@ character_names = from_campaign(lambda campaign: (character.name for character i
 
 
 def argument(metavar: str, help: str, complete: Completer | None = None) -> Parameter:
+    """Declare an argument. In a hand-written command, it goes in `Annotated`, as options and flags do."""
     return Parameter("argument", help, metavar=metavar, completer=complete)
 
 
 def option(name: str, metavar: str, help: str, complete: Completer | None = None) -> Parameter:
+    """Declare an option that takes a value."""
     return Parameter("option", help, spellings=(name,), metavar=metavar, completer=complete)
 
 
 def flag(name: str, help: str) -> Parameter:
+    """Declare an option that takes no value."""
     return Parameter("flag", help, spellings=(name,))
 
 
 def character_option(name: str, help: str) -> Parameter:
+    """Declare an option that names one of the campaign's characters."""
     return option(name, "NAME", help, character_names)
 
 
