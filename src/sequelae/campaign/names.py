@@ -9,12 +9,14 @@ from sequelae.i18n import _
 from sequelae.text import fold, shortened
 
 Ref = int | str
-"""An id, or a name in any case and without accents. `@12` is id 12, for things that share a name."""
+"""An id, or a name whose case and accents are ignored. The text `@12` means id 12, to tell namesakes apart."""
 
 _MOST_CANDIDATES = 20
 
 
 class Named(Protocol):
+    """Anything that has an id and a name."""
+
     @property
     def id(self) -> int: ...
 
@@ -25,45 +27,59 @@ class Named(Protocol):
 N = TypeVar("N", bound=Named)
 
 
-def _words(name: str) -> str:
+def _padded_words(name: str) -> str:
+    """Return the folded words of a name with a space around each, so that `in` matches whole words only."""
     return " " + " ".join(re.findall(r"\w+", fold(name))) + " "
 
 
 def exact_matches(ref: Ref, items: Sequence[N]) -> list[N]:
+    """Return the items that have this id or this whole name."""
     if isinstance(ref, int):
         return [item for item in items if item.id == ref]
     return [item for item in items if fold(item.name) == fold(ref)] or [item for item in items if ref == f"@{item.id}"]
 
 
 def partial_matches(ref: Ref, items: Sequence[N]) -> list[N]:
-    """Whole words of a name find it too: `coeur` finds Bastien Cœur, but `Ganger 1` never finds Ganger 10."""
-    if isinstance(ref, int) or not _words(ref).strip():
+    """Return the items whose name contains these whole words.
+
+    For example, `coeur` finds Bastien Cœur, but `Ganger 1` does not find Ganger 10.
+    """
+    if isinstance(ref, int) or not _padded_words(ref).strip():
         return []
-    return [item for item in items if _words(ref) in _words(item.name)]
+    return [item for item in items if _padded_words(ref) in _padded_words(item.name)]
 
 
 def matches(ref: Ref, items: Sequence[N]) -> list[N]:
+    """Return the exact matches or, if there are none, the partial ones."""
     return exact_matches(ref, items) or partial_matches(ref, items)
 
 
 def only_match(ref: Ref, found: Sequence[N], known: Sequence[N], missing: str, field: str) -> N:
-    """`missing` is the sentence for an unknown name, with a `{name}` in it."""
+    """Return the single item that was found. Refuse an ambiguous or unknown name, and list the candidates.
+
+    `missing` is the message for an unknown name, with a `{name}` placeholder. `field` is the form field to blame.
+    """
     if len(found) == 1:
         return found[0]
     name = shortened(str(ref) if isinstance(ref, str) else f"@{ref}")
     if found:
-        raise Refused(_("“{name}” could be {candidates}.").format(name=name, candidates=_listed(found)), field=field)
-    hint = _("There are: {candidates}.").format(candidates=_listed(known)) if known else ""
+        raise Refused(
+            _("“{name}” could be {candidates}.").format(name=name, candidates=_candidates_text(found)), field=field
+        )
+    hint = _("There are: {candidates}.").format(candidates=_candidates_text(known)) if known else ""
     raise Refused(f"{missing.format(name=name)} {hint}".strip(), field=field)
 
 
 def find(ref: Ref, items: Sequence[N], missing: str, field: str) -> N:
+    """Return the single item that `ref` names, or refuse as `only_match` does."""
     return only_match(ref, matches(ref, items), items, missing, field)
 
 
-def _listed(items: Sequence[Named]) -> str:
+def _candidates_text(items: Sequence[Named]) -> str:
     folded = [fold(item.name) for item in items]
     names = [
         item.name + (f" (@{item.id})" if folded.count(fold(item.name)) > 1 else "") for item in items[:_MOST_CANDIDATES]
     ]
-    return ", ".join(names + ["…"] * (len(items) > _MOST_CANDIDATES))
+    if len(items) > _MOST_CANDIDATES:
+        names.append("…")
+    return ", ".join(names)

@@ -1,7 +1,5 @@
 """What players are shown of other people's sheets, and of the journal."""
 
-from collections.abc import Callable
-
 import msgspec
 
 from sequelae.campaign.journal.wording import Entry, entry_of
@@ -9,20 +7,16 @@ from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event, Tone
-from sequelae.rules.events.characters import Carried, PresenceChanged
-from sequelae.rules.events.fights import Attacked
-from sequelae.rules.events.harm import Died
+from sequelae.rules.events.characters import Carried
 from sequelae.rules.events.storage import secret_fields
 from sequelae.rules.game import Game
 from sequelae.rules.state import Care, Character, World
 from sequelae.store.journal import Recorded
 from sequelae.value import replace
 
-_SEEN_IN_A_FIGHT = ("hits", "wounds", "care", "conditions", "sequelae")
-
 
 def without_npc_skill(world: World, character: Character) -> Character:
-    """The skill that the GM typed for an NPC doctor is one of that NPC's numbers."""
+    """Return the character without the skill that the GM typed for their doctor, if the doctor is an NPC."""
     care = character.care
     doctor = world.characters.get(care.helper or 0)
     if care.helper is None or (doctor and not doctor.npc):
@@ -32,12 +26,13 @@ def without_npc_skill(world: World, character: Character) -> Character:
 
 
 def party_member(view: CharacterView) -> CharacterView:
-    """Another player's character: their state and their wounds, but not their sheet."""
+    """Return what a player sees of another player's character: their state and wounds, but not their sheet."""
     totals = {location: dict.fromkeys(columns, 0) for location, columns in view.totals.items()}
     return replace(view, known="state", notes="", attributes=[], skills=[], armour=[], weapons=[], totals=totals)
 
 
 def _state_in_words(view: CharacterView) -> tuple[str, Tone]:
+    """Return the word and the tone for an NPC's state, as an onlooker would judge it."""
     if not view.active:
         return view.state, view.tone
     if view.status == "unconscious":
@@ -54,6 +49,7 @@ def _state_in_words(view: CharacterView) -> tuple[str, Tone]:
 
 
 def npc_in_words(view: CharacterView) -> CharacterView:
+    """Return what players see of an NPC: their state in a word, with no numbers, wounds or conditions."""
     state, tone = _state_in_words(view)
     ongoing = [replace(harm, text=harm.state) for harm in view.ongoing if harm.is_exposure]
     return replace(
@@ -80,27 +76,6 @@ def npc_in_words(view: CharacterView) -> CharacterView:
     )
 
 
-def unveiled(event: Event, seen_as: Callable[[int, str], str | None]) -> Event:
-    """Return the event as if the hidden characters in it had been in sight. If none is, return the event itself.
-
-    `seen_as` takes the id and the name of a hidden character, and gives the name under which players know them, if any.
-    """
-    if event.by and event.by.hidden and (name := seen_as(event.by.id, event.by.name)):
-        event = replace(event, by=replace(event.by, name=name, hidden=False))
-    if isinstance(event, Attacked) and any(target.hidden for target in event.targets):
-        names = [seen_as(target.id, target.name) if target.hidden else None for target in event.targets]
-        targets = [
-            replace(target, name=name, hidden=False) if name else target
-            for target, name in zip(event.targets, names, strict=True)
-        ]
-        event = replace(event, targets=targets)
-    if event.audience == "gm" and event.character is not None:
-        part_of_the_fight = event.group in _SEEN_IN_A_FIGHT or isinstance(event, Died | PresenceChanged)
-        if part_of_the_fight and (name := seen_as(event.character, event.name)):
-            event = replace(event, name=name, audience="npc")
-    return event
-
-
 def public_event(event: Event) -> Event | None:
     """Return a copy of the event with only what players may know, or None if they may not know of it at all.
 
@@ -122,7 +97,7 @@ def public_event(event: Event) -> Event | None:
 
 
 def _public_rolls(event: Event, *, by_npc: bool) -> tuple[Roll, ...]:
-    """Return the rolls of an event about a player character. The chances of an NPC's rolls would give their skills."""
+    """Return the rolls of an event about a player character, without the targets that reveal an NPC's skills."""
     if not by_npc:
         return event.rolls
     return tuple(

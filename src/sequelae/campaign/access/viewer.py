@@ -32,6 +32,7 @@ class Viewer(Value):
     """The ids of a player's own characters. None stands for the players together, who own them all."""
 
     def owns(self, character: Character) -> bool:
+        """Say whether this viewer may read the character's whole sheet."""
         return self.gm or (not character.npc and (self.characters is None or character.id in self.characters))
 
     def require_gm(self) -> None:

@@ -1,9 +1,8 @@
-"""The journal as a story: chapters, lives, the memorial, records and recaps. The Table does not wait for it."""
+"""The journal told as a story: chapters, characters' lives, the memorial, records and recaps."""
 
 from sequelae.campaign.chronicle.book import Chronicle
 from sequelae.campaign.chronicle.chapters import Chapter, Heading, Passage, period_title
 from sequelae.campaign.chronicle.lives import Life, Lifeline, Thread
-from sequelae.campaign.chronicle.narrator import Actor
 from sequelae.campaign.chronicle.recap import (
     Patient,
     Recap,
@@ -14,3 +13,4 @@ from sequelae.campaign.chronicle.recap import (
     period_recap,
 )
 from sequelae.campaign.chronicle.records import Epitaph, Record
+from sequelae.campaign.chronicle.sources import Actor

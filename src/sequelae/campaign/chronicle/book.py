@@ -1,4 +1,4 @@
-"""The chronicle of a campaign, for one reader."""
+"""The chronicle of a campaign, for listed reader."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -7,9 +7,8 @@ from sequelae.campaign.actions.sessions import no_such_session
 from sequelae.campaign.chronicle import chapters, lives, records
 from sequelae.campaign.chronicle.chapters import Chapter, Heading
 from sequelae.campaign.chronicle.lives import Life, Lifeline
-from sequelae.campaign.chronicle.narrator import Actor, doer, subject
 from sequelae.campaign.chronicle.records import Epitaph, Record
-from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
 from sequelae.campaign.journal.sightings import FIGHT_BOUNDS
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.reading import Views
@@ -25,21 +24,28 @@ from sequelae.value import replace
 
 
 class Chronicle:
-    """It reads each part when it is asked for, and keeps sheets and titles: make another once the campaign changes."""
+    """The story of a campaign, for one viewer.
+
+    Each part is read on demand. Sheets and titles are cached, so make a new chronicle once the campaign has changed.
+    """
 
     def __init__(self, views: Views) -> None:
-        self._views, self._sources = views, Sources(views)
-        self.title, self.game = self._sources.title, self._sources.game
-        self.clock, self.calendar = self._sources.clock, self._sources.calendar
+        self._views = views
+        self._sources = Sources(views)
+        self.title = self._sources.title
+        self.game = self._sources.game
+        self.clock = self._sources.clock
+        self.calendar = self._sources.calendar
         self.with_secrets = views.viewer.gm
 
     def contents(self, most: int | None = None) -> list[Heading]:
-        """The time before the first game session, then each one; or the last of these. It reads no journal."""
+        """Return the headings of the time before the first game session and of each session, or the last `most`."""
         count = 1 + (self._sources.last_session.number if self._sources.last_session else 0)
         numbers = range(count)[-(most or count) :]
         return [chapters.heading(self._sources, number, downtime=not number) for number in numbers]
 
     def heading(self, number: int, *, downtime: bool = False) -> Heading:
+        """Return the heading of a game session or of the downtime after it. Refuse one that does not exist."""
         session = self._sources.session(number)
         if session is None and not (downtime and number == 0):
             raise no_such_session(number)
@@ -49,86 +55,100 @@ class Chronicle:
         return chapters.heading(self._sources, number, downtime=downtime)
 
     def chapter(self, number: int, *, downtime: bool = False) -> Chapter:
-        """A game session, or the downtime after it."""
+        """Return the chapter of a game session, or of the downtime after it."""
         about = self.heading(number, downtime=downtime)
-        entries = self._views.told(Selection(session=number, downtime=downtime))
-        bounds = self._views.told(Selection(kinds=FIGHT_BOUNDS, before=entries[0].id), last=1) if entries else []
+        entries = self._views.story_entries(Selection(session=number, downtime=downtime))
+        bounds = (
+            self._views.story_entries(Selection(kinds=FIGHT_BOUNDS, before=entries[0].id), last=1) if entries else []
+        )
         fighting = any(isinstance(entry.event, FightStarted) for entry in bounds)
         return chapters.chapter(self._sources, about, entries, fighting=fighting)
 
     def with_downtime(self, number: int) -> list[Chapter]:
-        """A game session and, if anything came of it, the downtime after it."""
+        """Return the chapter of a game session, then that of the downtime after it unless that is empty."""
         found = [self.chapter(number)] if number else []
         if all(chapter.over for chapter in found) and (after := self.chapter(number, downtime=True)).passages:
             found.append(after)
         return found
 
     def chapters(self) -> Iterator[Chapter]:
+        """Yield every chapter of the campaign, in order."""
         for heading in self.contents():
             yield from self.with_downtime(heading.number)
 
     def characters(self, most_npcs: int | None = None) -> list[Actor]:
-        """Those who have a life to tell: the party, then the NPCs who are not numbered copies, or the last of them."""
-        named = self._views.named(npc=False)[::-1] + self._views.named(npc=True, limit=most_npcs)[::-1]
-        return list(filter(None, map(self._as_known, named)))
+        """Return the party, then the NPCs who are not numbered copies. `most_npcs` keeps only the newest NPCs."""
+        party = self._views.named_characters(npc=False)
+        npcs = self._views.named_characters(npc=True, limit=most_npcs)
+        return list(filter(None, map(self._as_known, [*reversed(party), *reversed(npcs)])))
 
-    def _as_known(self, one: Listed) -> Actor | None:
-        """Players know someone who is hidden now as they last saw them, if they ever did."""
-        if self.with_secrets or not one.hidden:
-            return Actor(one.id, one.name, one.npc)
-        seen = self._views.told(Selection(character=one.id))
+    def _as_known(self, listed: Listed) -> Actor | None:
+        """Return a character as the viewer knows them. Players know a hidden NPC as last seen, or not at all."""
+        if self.with_secrets or not listed.hidden:
+            return Actor(listed.id, listed.name, listed.npc)
+        seen = self._views.story_entries(Selection(character=listed.id))
         return subject(seen[-1].event) if seen else None
 
     def sheet(self, character: int) -> CharacterView | None:
         return self._sources.sheet(character)
 
     def lifeline(self, character: int) -> Lifeline:
-        return lives.lifeline(self._sources, self.sheet(character), self._views.turning_points(character))
+        return lives.lifeline(self._sources, self.sheet(character), self._views.raw_events(character))
 
     def _history(self, character: int) -> list[Entry]:
-        """What befell them; and each blow that they dealt or care that they gave, with what came of it."""
-        own = self._views.told(Selection(character=character))
-        others = self._views.told(Selection(doer=character))
-        done = {(one.action, one.event.character) for one in others if (by := doer(one.event)) and by.id == character}
+        """Return what happened to a character, and the blows and care that they gave, with their results."""
+        own = self._views.story_entries(Selection(character=character))
+        others = self._views.story_entries(Selection(doer=character))
+        # Each pair is an action of this character's, and someone whom it affected.
+        done = {
+            (entry.action, entry.event.character)
+            for entry in others
+            if (by := doer(entry.event)) and by.id == character
+        }
         for entry in own:
             if isinstance(entry.event, Attacked):
                 done |= {(entry.action, target.id) for target in entry.event.targets}
-        found = {one.id: one for one in own + [one for one in others if (one.action, one.event.character) in done]}
+        results = [entry for entry in others if (entry.action, entry.event.character) in done]
+        found = {entry.id: entry for entry in own + results}
         return sorted(found.values(), key=lambda entry: (entry.action or 0, entry.id or 0))
 
     def life(self, character: int) -> Life:
-        entries, sheet = self._history(character), self.sheet(character)
+        """Return the whole story of a character. Refuse one whom the viewer has never seen."""
+        entries = self._history(character)
+        sheet = self.sheet(character)
         seen = (subject(entry.event) for entry in reversed(entries) if entry.event.character == character)
         actor = Actor(sheet.id, sheet.name, sheet.npc) if sheet else next(seen, None)
         if actor is None:
             raise Refused(_("Nobody is called “{name}”.").format(name=f"@{character}"), field="name")
-        told = []
+        life_chapters = []
         for (number, downtime), run in groupby(entries, lambda entry: (entry.session, entry.downtime)):
             about = replace(chapters.heading(self._sources, number, downtime=downtime), summary="", notes="")
-            told.append(chapters.chapter(self._sources, about, list(run), hero=character))
+            life_chapters.append(chapters.chapter(self._sources, about, list(run), hero=character))
         return Life(
             actor=actor,
             sheet=sheet,
             lifeline=self.lifeline(character),
             deeds=list(lives.deeds(character, entries)),
-            chapters=[chapter for chapter in told if chapter.passages],
+            chapters=[chapter for chapter in life_chapters if chapter.passages],
         )
 
     def memorial(self) -> list[Epitaph]:
-        """The party's dead, then the NPCs who are not numbered copies; each in the order in which they died."""
+        """Return the epitaphs of the party's dead, then of the NPCs who are not numbered copies, in order of death."""
         deaths = {
-            entry.event.character: entry for entry in self._views.told(Selection(kinds=[Arrived.kind, Died.kind]))
+            entry.event.character: entry
+            for entry in self._views.story_entries(Selection(kinds=[Arrived.kind, Died.kind]))
         }
-        named = {one.id: one for npc in (False, True) for one in self._views.named(npc=npc)}
+        named = {listed.id: listed for npc in (False, True) for listed in self._views.named_characters(npc=npc)}
         found = []
         for character, death in deaths.items():
-            one = named.get(character or 0)
+            listed = named.get(character or 0)
             # Players who saw someone die must not learn here that they live on in hiding.
-            believed = one and one.hidden and not self.with_secrets and isinstance(death.event, Died)
-            if one and (one.status == "dead" or believed):
+            believed = listed and listed.hidden and not self.with_secrets and isinstance(death.event, Died)
+            if listed and (listed.status == "dead" or believed):
                 found.append(records.epitaph(self._sources, death))
         return sorted(found, key=lambda epitaph: epitaph.actor.npc)
 
     def records(self) -> list[Record]:
+        """Return the party's records, such as the longest convalescence."""
         party = (self.sheet(actor.id) for actor in self.characters() if not actor.npc)
         return records.records(self._sources, list(filter(None, party)))

@@ -1,4 +1,4 @@
-"""A game session, or the downtime after it, as passages: fights, the GM's narration, and what came between."""
+"""Dividing a game session, or the downtime after it, into passages: fights, the GM's notes, and other events."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
@@ -6,8 +6,8 @@ from typing import Literal
 import msgspec
 from msgspec.structs import asdict
 
-from sequelae.campaign.chronicle.narrator import Actor, Narrator, Sentence, doer, subject
-from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.chronicle.narrator import Narrator, Sentence
+from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
 from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import _, labelled, ngettext
@@ -21,13 +21,15 @@ _MOST_IN_A_CAST = 12
 
 
 class Passage(Value, kw_only=True):
+    """One paragraph of a chapter."""
+
     kind: Literal["fight", "narration", "events", "change"]
-    """A `change` is what a downtime did to one character."""
+    """A `narration` is a note by the GM, and a `change` is what a downtime did to one character."""
     at: int
     title: str = ""
     sentences: list[Sentence]
     entries: list[Entry] = msgspec.field(default_factory=list)
-    """What it opens to: for a fight, its blows."""
+    """The entries that are shown when the passage is expanded, such as the blows of a fight."""
 
     @property
     def text(self) -> str:
@@ -39,27 +41,30 @@ class Passage(Value, kw_only=True):
 
 
 class Heading(Value, kw_only=True):
-    """All that is known of a chapter without reading the journal."""
+    """What is known of a chapter without reading the journal."""
 
     number: int
-    """That of the game session; 0 before the first."""
+    """The number of the game session, or 0 before the first."""
     downtime: bool
     title: str
     name: str = ""
-    """The GM's own title, which `title` includes."""
+    """The title that the GM gave to the game session. It is part of `title`."""
     date: str = ""
-    """The real day."""
+    """The real date on which the game session was played."""
     days: str
-    """The days of the campaign."""
+    """The days on the campaign's calendar that the chapter covers."""
     summary: str = ""
     notes: str = ""
-    """The GM's alone."""
+    """The GM's private notes. They are empty for a player."""
     over: bool
+    """Whether the game session or the downtime has ended."""
 
 
 class Chapter(Heading, kw_only=True):
+    """A game session, or the downtime after it, told as a story."""
+
     cast: list[Actor]
-    """The party first."""
+    """The characters who appear in the chapter, with the party first."""
     passages: list[Passage]
 
     @property
@@ -69,6 +74,7 @@ class Chapter(Heading, kw_only=True):
 
 
 def period_title(number: int, title: str = "", *, downtime: bool = False) -> str:
+    """Return the title of a game session, or of the downtime after it."""
     if not downtime:
         return joined(_("Game session {number}").format(number=number), title)
     if number == 0:
@@ -77,10 +83,14 @@ def period_title(number: int, title: str = "", *, downtime: bool = False) -> str
 
 
 def heading(sources: Sources, number: int, *, downtime: bool) -> Heading:
-    session, following = sources.session(number), sources.session(number + 1)
+    """Return the heading of a game session, or of the downtime after it."""
+    session = sources.session(number)
+    following = sources.session(number + 1)
     if downtime or session is None:
-        start, end = (session.ended_at or 0) if session else 0, following.started_at if following else sources.clock
-        days, title = prose.days(start, end, sources.calendar), period_title(number, downtime=True)
+        start = (session.ended_at or 0) if session else 0
+        end = following.started_at if following else sources.clock
+        days = prose.days(start, end, sources.calendar)
+        title = period_title(number, downtime=True)
         return Heading(number=number, downtime=True, title=title, days=days, over=following is not None)
     end = sources.clock if session.ended_at is None else session.ended_at
     return Heading(
@@ -97,15 +107,16 @@ def heading(sources: Sources, number: int, *, downtime: bool) -> Heading:
 
 
 def _cast(entries: Iterable[Entry]) -> list[Actor]:
-    """Those who did something, or to whom something was done; each under the last name that they bore."""
+    """Return the characters who act or are acted on in the entries, each under their latest name."""
     actors: dict[int, Actor] = {}
     for entry in entries:
         if entry.event.group not in ("gear", "other") or isinstance(entry.event, SkillTested | TurnBegan):
-            actors |= {one.id: one for one in (subject(entry.event), doer(entry.event)) if one}
+            actors |= {actor.id: actor for actor in (subject(entry.event), doer(entry.event)) if actor}
     return sorted(actors.values(), key=lambda actor: (actor.npc, actor.id))
 
 
-def _shown(entries: Iterable[Entry]) -> list[Entry]:
+def _detail_entries(entries: Iterable[Entry]) -> list[Entry]:
+    """Return the entries that are worth listing when a passage is expanded."""
     return [
         entry
         for entry in entries
@@ -115,44 +126,50 @@ def _shown(entries: Iterable[Entry]) -> list[Entry]:
     ]
 
 
-def _opening(narrator: Narrator, entries: Sequence[Entry]) -> list[Sentence]:
-    """Sides are the GM's secret, so the foes are the NPCs who crossed swords with the party."""
+def _opening_sentences(narrator: Narrator, entries: Sequence[Entry]) -> list[Sentence]:
+    """Say who faces whom. Sides are the GM's secret, so the foes are the NPCs who exchanged blows with the party."""
     pairs = [(blow.by, subject(blow.entry.event)) for blow in narrator.blows.values()]
-    for event in (entry.event for entry in entries):
-        pairs += [(doer(event), subject(event))] if isinstance(event, Defended) else []
-    crossed = {one.id: one for a, b in pairs if a and b and a.npc != b.npc for one in (a, b)}
-    party, foes = ([one.name for _id, one in sorted(crossed.items()) if one.npc == npc] for npc in (False, True))
+    pairs += [(doer(entry.event), subject(entry.event)) for entry in entries if isinstance(entry.event, Defended)]
+    fighters: dict[int, Actor] = {}
+    for attacker, target in pairs:
+        if attacker and target and attacker.npc != target.npc:
+            fighters |= {attacker.id: attacker, target.id: target}
+    by_id = [fighters[character] for character in sorted(fighters)]
+    party = [actor.name for actor in by_id if not actor.npc]
+    foes = [actor.name for actor in by_id if actor.npc]
     if not party:
         return []
     form = ngettext("{party} faces {foes}", "{party} face {foes}", len(party))
     return [Sentence(prose.sentence(form.format(party=prose.listed(party), foes=prose.listed(foes))))]
 
 
-def _fight(sources: Sources, entries: list[Entry], name: str) -> Passage:
+def _fight_passage(sources: Sources, entries: list[Entry], name: str) -> Passage:
     last = entries[-1].event
     rounds = last.rounds if isinstance(last, FightEnded) else 0
     length = ngettext("{count} round", "{count} rounds", rounds).format(count=rounds) if rounds else _("unfinished")
-    told = [entry for entry in entries if not isinstance(entry.event, FightStarted | FightEnded | EncounterStarted)]
-    narrator = Narrator(sources, told, fight=True)
-    sentences = _opening(narrator, told) + narrator.sentences()
+    during = [entry for entry in entries if not isinstance(entry.event, FightStarted | FightEnded | EncounterStarted)]
+    narrator = Narrator(sources, during, fight=True)
+    sentences = _opening_sentences(narrator, during) + narrator.sentences()
     return Passage(
         kind="fight",
         at=entries[0].event.at,
         title=joined(name or _("A fight"), length),
         sentences=sentences or [Sentence(_("Nobody is hurt."))],
-        entries=_shown(told),
+        entries=_detail_entries(during),
     )
 
 
-def _between(sources: Sources, entries: list[Entry], *, downtime: bool, hero: int | None) -> Iterator[Passage]:
-    """In downtime, each character's changes are told together."""
+def _passages_outside_fights(
+    sources: Sources, entries: list[Entry], *, downtime: bool, hero: int | None
+) -> Iterator[Passage]:
+    """Yield one passage for the entries or, in downtime, one for each character."""
     runs: dict[int | None, list[Entry]] = {}
     for entry in entries:
-        own = downtime and hero is None and not isinstance(entry.event, CharacterAdded | Arrived)
-        runs.setdefault(entry.event.character if own else None, []).append(entry)
+        by_character = downtime and hero is None and not isinstance(entry.event, CharacterAdded | Arrived)
+        runs.setdefault(entry.event.character if by_character else None, []).append(entry)
     for character, run in runs.items():
         if sentences := Narrator(sources, run, hero=hero).sentences():
-            shown = _shown(run)
+            shown = _detail_entries(run)
             yield Passage(
                 kind="events" if character is None else "change",
                 at=(shown or run)[0].event.at,
@@ -162,7 +179,7 @@ def _between(sources: Sources, entries: list[Entry], *, downtime: bool, hero: in
             )
 
 
-def _narration(note: NoteWritten) -> Passage:
+def _narration_passage(note: NoteWritten) -> Passage:
     words = Sentence(note.text, secret=note.audience == "gm")
     return Passage(kind="narration", at=note.at, sentences=[words])
 
@@ -170,17 +187,20 @@ def _narration(note: NoteWritten) -> Passage:
 def passages(
     sources: Sources, entries: Iterable[Entry], *, downtime: bool, fighting: bool = False, hero: int | None = None
 ) -> Iterator[Passage]:
-    """With `fighting`, they start in the middle of a fight. A fight is told whole, then the notes made during it."""
+    """Yield the passages that tell the entries. `fighting` says that the entries start in the middle of a fight.
+
+    A fight is one passage, and the notes that were written during it follow it.
+    """
     run: list[Entry] = []
     notes: list[NoteWritten] = []
     encounter = ""
 
     def close() -> Iterator[Passage]:
         if fighting and run:
-            yield _fight(sources, run, encounter)
+            yield _fight_passage(sources, run, encounter)
         elif run:
-            yield from _between(sources, run, downtime=downtime, hero=hero)
-        yield from map(_narration, notes)
+            yield from _passages_outside_fights(sources, run, downtime=downtime, hero=hero)
+        yield from map(_narration_passage, notes)
         run.clear()
         notes.clear()
 
@@ -189,7 +209,7 @@ def passages(
         if isinstance(event, EncounterStarted):
             encounter = encounter or event.title
         elif isinstance(event, NoteWritten) and fighting and len(run) == 1 and isinstance(run[0].event, FightStarted):
-            yield _narration(event)  # It sets the scene.
+            yield _narration_passage(event)  # It sets the scene.
         elif isinstance(event, NoteWritten):
             notes.append(event)
             if not fighting:
@@ -202,12 +222,14 @@ def passages(
             run.append(entry)
             if isinstance(event, FightEnded):
                 yield from close()
-                fighting, encounter = False, ""
+                fighting = False
+                encounter = ""
     yield from close()
 
 
 def chapter(
     sources: Sources, about: Heading, entries: Sequence[Entry], *, fighting: bool = False, hero: int | None = None
 ) -> Chapter:
-    told = passages(sources, entries, downtime=about.downtime, fighting=fighting, hero=hero)
-    return Chapter(**asdict(about), cast=_cast(entries), passages=list(told))
+    """Return the chapter that tells the entries, under the heading `about`."""
+    found = passages(sources, entries, downtime=about.downtime, fighting=fighting, hero=hero)
+    return Chapter(**asdict(about), cast=_cast(entries), passages=list(found))

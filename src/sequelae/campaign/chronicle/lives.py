@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from sequelae.campaign.actions.corrections import Corrected
 from sequelae.campaign.chronicle.chapters import Chapter
-from sequelae.campaign.chronicle.narrator import Actor, blows_in, doer
-from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.chronicle.sources import Actor, Sources, blows_in, doer
 from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
+from sequelae.rules.events.care import BecameStable, Healed
 from sequelae.rules.events.harm import Died
 from sequelae.rules.events.sequelae import SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import WOUND_STATES
@@ -21,7 +22,10 @@ State = Literal["unstable", "stable", "scar"]
 
 
 class Span(Value):
-    """Its ends are counted in game sessions: 3 to 3.5 is the third, and 3.5 to 4 the downtime after it."""
+    """A stretch of a lifeline during which an injury is in one state.
+
+    Positions are counted in game sessions: 3 to 3.5 is the third session, and 3.5 to 4 is the downtime after it.
+    """
 
     state: State
     start: float
@@ -29,128 +33,158 @@ class Span(Value):
 
 
 class Thread(Value, kw_only=True):
-    """A wound with the sequelae that it left, or a sequela that no wound left."""
+    """One row of a lifeline: a wound with the sequelae that it left, or a sequela that came from no wound."""
 
     wound: WoundView | None
     sequelae: list[SequelaView]
     label: str
-    """Where it is."""
+    """The name of the injury's location."""
     outcome: str
-    """That it was fatal; or else the sequelae that it left, or its state."""
+    """How the injury ended: "fatal", or else the names of its sequelae, or else the wound's state."""
     brief: str
+    """The wound's type and severity, and how long it took to heal."""
     text: str
-    """The `brief`, then what it looks like."""
+    """The `brief`, followed by what the injury looks like."""
     spans: list[Span]
 
 
 class Lifeline(Value):
+    """The timeline of a character's injuries. Its positions are counted as in `Span`."""
+
     start: float
     end: float
-    """Now, or their death."""
+    """The position of the present, or of the character's death."""
     dead: bool
     threads: list[Thread]
-    """Oldest first."""
+    """The character's injuries, oldest first."""
 
     @property
     def sessions(self) -> range:
+        """The numbers of the game sessions that the lifeline covers."""
         return range(max(1, int(self.start)), int(self.end - 1e-9) + 1)
 
     def share(self, position: float) -> float:
-        """How far along it that is, from 0 to 1."""
+        """Return how far along the lifeline a position is, from 0 to 1."""
         return min(1.0, max(0.0, (position - self.start) / (self.end - self.start)))
 
 
 class Life(Value, kw_only=True):
+    """The whole story of one character."""
+
     actor: Actor
     sheet: CharacterView | None
-    """As they are now. None for an NPC who has since gone out of the players' sight."""
+    """The character's present sheet. It is None for an NPC who has since been hidden from the viewer."""
     lifeline: Lifeline
     deeds: list[str]
-    """The blows that they dealt and the care that they gave, summed up."""
+    """Sentences that sum up the blows that the character dealt and the care that they gave."""
     chapters: list[Chapter]
 
 
 def _position(sources: Sources, recorded: Recorded) -> float:
-    """A game session of four hours and a downtime of four weeks take the same room."""
-    session, following = sources.session(recorded.session), sources.session(recorded.session + 1)
-    ended = sources.clock if session and session.ended_at is None else (session and session.ended_at) or 0
+    """Return an event's position on a lifeline. Every game session and every downtime is equally wide."""
+    session = sources.session(recorded.session)
+    following = sources.session(recorded.session + 1)
+    ended = 0
+    if session:
+        ended = sources.clock if session.ended_at is None else session.ended_at
     if recorded.downtime or session is None:
-        base, start, end = 0.5, ended, following.started_at if following else sources.clock
+        base = 0.5
+        start = ended
+        end = following.started_at if following else sources.clock
     else:
-        base, start, end = 0.0, session.started_at, ended
+        base = 0.0
+        start = session.started_at
+        end = ended
     share = min(1.0, max(0.0, (recorded.event.at - start) / (end - start))) if end > start else 0.0
     return recorded.session + base + 0.49 * share
 
 
 def _now(sources: Sources) -> float:
+    """Return the position at which the present game session or downtime ends."""
     last = sources.last_session
     return (last.number if last else 0) + (0.5 if last and last.ended_at is None else 1.0)
 
 
 def _wound_spans(wound: WoundView, marks: list[tuple[str, float]], end: float) -> Iterator[Span]:
-    """A state that the GM set by hand has no event of its own: the last about the wound stands for it."""
-    start, latest = marks[0][1], dict(marks)
-    healed = latest.get("healed", marks[-1][1]) if wound.state == "healed" else end
-    stable = end if wound.state == "unstable" else min(healed, latest.get("stable", latest.get("corrected", start)))
-    if stable > start or wound.state == "unstable" or "stable" in latest:
+    """Yield the spans in which a wound was unstable and stable. `marks` has the kind and position of its events.
+
+    A state that the GM set by hand has no event of its own, so it is dated by the correction or the wound's last event.
+    """
+    start = marks[0][1]
+    latest = dict(marks)
+    healed = latest.get(Healed.kind, marks[-1][1]) if wound.state == "healed" else end
+    stabilised = latest.get(BecameStable.kind, latest.get(Corrected.kind, start))
+    stable = end if wound.state == "unstable" else min(healed, stabilised)
+    if stable > start or wound.state == "unstable" or BecameStable.kind in latest:
         yield Span("unstable", start, stable)
     if wound.state != "unstable":
         yield Span("stable", stable, healed)
 
 
 def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Span], *, fatal: bool = False) -> Thread:
-    lasting = ", ".join(one.label for one in sequelae if one.removed_at is None)
+    lasting = ", ".join(sequela.label for sequela in sequelae if sequela.removed_at is None)
     if wound is None:
-        label, outcome, brief, look = sequelae[0].location_label, lasting or _("removed"), "", sequelae[0].description
+        label = sequelae[0].location_label
+        outcome = lasting or _("removed")
+        brief = ""
+        look = sequelae[0].description
     else:
-        label, outcome = wound.location_label, _("fatal") if fatal else lasting or _(WOUND_STATES[wound.state])
-        brief, look = f"{wound.type_label}, {wound.worst_severity}", wound.description or wound.look
+        label = wound.location_label
+        outcome = _("fatal") if fatal else lasting or _(WOUND_STATES[wound.state])
+        brief = f"{wound.type_label}, {wound.worst_severity}"
+        look = wound.description or wound.look
         if wound.healed_at is not None:
-            taken_off = any(one.takes_limb and one.since == wound.healed_at for one in sequelae)
+            taken_off = any(sequela.takes_limb and sequela.since == wound.healed_at for sequela in sequelae)
             form = _("limb lost after {time}") if taken_off else _("healed in {time}")
-            brief = joined(brief, form.format(time=prose.spell(wound.healed_at - wound.taken_at)))
+            brief = joined(brief, form.format(time=prose.rounded_duration(wound.healed_at - wound.taken_at)))
     text = joined(brief, look)
     return Thread(wound=wound, sequelae=sequelae, label=label, outcome=outcome, brief=brief, text=text, spans=spans)
 
 
 def lifeline(sources: Sources, sheet: CharacterView | None, events: Sequence[Recorded]) -> Lifeline:
-    """`events` holds at least the first about them, and each turn in the course of a wound, a sequela or their life."""
+    """Return a character's lifeline, dated by the events about them, which must be in order."""
     wounds: dict[int, list[tuple[str, float]]] = {}
     scars: dict[int, list[float]] = {}
-    dead, end = sheet is not None and sheet.status == "dead", _now(sources)
+    dead = sheet is not None and sheet.status == "dead"
+    end = _now(sources)
     start = int(2 * _position(sources, events[0])) / 2 if events else end - 0.5
     fatal = None
     for recorded in events:
-        event, position = recorded.event, _position(sources, recorded)
+        event = recorded.event
+        position = _position(sources, recorded)
         if event.wound is not None:
             wounds.setdefault(event.wound, []).append((event.kind, position))
         if isinstance(event, SequelaGained | SequelaRemoved) and event.sequela:
             scars.setdefault(event.sequela, []).append(position)
         if isinstance(event, Died) and dead:
-            end, fatal = position + 0.01, event.wound
-    left: dict[int | None, list[SequelaView]] = {}
+            end = position + 0.01
+            fatal = event.wound
+    sequelae_by_wound: dict[int | None, list[SequelaView]] = {}
     for sequela in (*sheet.sequelae, *sheet.former_sequelae) if sheet else ():
-        left.setdefault(sequela.wound, []).append(sequela)
+        sequelae_by_wound.setdefault(sequela.wound, []).append(sequela)
 
     def scar_spans(sequelae: list[SequelaView]) -> list[Span]:
-        known = ((one, scars.get(one.number, [start])) for one in sequelae)
-        return [Span("scar", at[0], end if one.removed_at is None else at[-1]) for one, at in known]
+        known = ((sequela, scars.get(sequela.number, [start])) for sequela in sequelae)
+        return [Span("scar", at[0], end if sequela.removed_at is None else at[-1]) for sequela, at in known]
 
-    threads = [_thread(None, [one], scar_spans([one])) for one in left.get(None, [])]
+    threads = [_thread(None, [sequela], scar_spans([sequela])) for sequela in sequelae_by_wound.get(None, [])]
     for wound in sheet.wounds if sheet else ():
-        own, marks = left.get(wound.number, []), wounds.get(wound.number, [("", start)])
+        own = sequelae_by_wound.get(wound.number, [])
+        marks = wounds.get(wound.number, [("", start)])
         spans = [*_wound_spans(wound, marks, end), *scar_spans(own)]
         threads.append(_thread(wound, own, spans, fatal=wound.number == fatal))
     return Lifeline(start, end, dead, sorted(threads, key=lambda thread: thread.spans[0].start))
 
 
 def deeds(character: int, entries: Sequence[Entry]) -> Iterator[str]:
+    """Yield sentences that say whom a character has hit, killed and cared for."""
     blows = [blow.entry for blow in blows_in(entries).values() if blow.by and blow.by.id == character]
     if blows:
-        form = ngettext("Has dealt one blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))
+        form = ngettext("Has dealt sequela blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))
         yield form.format(count=len(blows), names=_names(blows))
     dealt = {(entry.action, entry.event.character) for entry in blows}
-    if killed := [one for one in entries if isinstance(one.event, Died) and (one.action, one.event.character) in dealt]:
+    deaths = [entry for entry in entries if isinstance(entry.event, Died)]
+    if killed := [death for death in deaths if (death.action, death.event.character) in dealt]:
         yield _("Has killed {names}").format(names=_names(killed))
     care = [
         entry

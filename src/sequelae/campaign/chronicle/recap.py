@@ -22,21 +22,25 @@ from sequelae.value import Value
 
 
 class Patient(Value):
+    """A character in a recap, with the odds of their wounds."""
+
     sheet: CharacterView
     outlook: dict[int, str]
-    """The odds of each wound that has any, by number."""
+    """The odds in words, by the number of the wound. A wound with no odds is left out."""
 
 
 class Recap(Value, kw_only=True):
+    """All that a recap shows, ready to be laid out as Markdown or HTML."""
+
     campaign: str
     game: str
     rules: Game
-    """The game as the campaign now plays it, which names what is on the sheets."""
+    """The campaign's game with its present house rules, which gives the labels of the sheets."""
     title: str
     clock: int
     """The moment at which the characters are shown."""
     calendar: Calendar
-    """The date of the first day, if there is one."""
+    """The calendar by which days are dated."""
     with_secrets: bool
     chapters: list[Chapter]
     patients: list[Patient]
@@ -53,11 +57,14 @@ def _patient(context: CampaignContext, then: RulesContext, character: Character)
 def _recap(
     context: CampaignContext, title: str, then: RulesContext, chapters: list[Chapter], only: Character | None = None
 ) -> Recap:
-    game, world = then.game, then.world
+    """Build a recap that shows the characters as they are in `then`: the whole table, or `only` one of them."""
+    game = then.game
+    world = then.world
     party = [only] if only else [character for character in world.on_table if not character.npc]
     others = [] if only else [character for character in world.on_table if character.npc]
-    for character in party + others if then is context else ():  # A past state has all its wounds.
-        context.loader.wounds(character)
+    if then is context:  # A past state is loaded with all its wounds, but the present one lacks the healed ones.
+        for character in party + others:
+            context.loader.wounds(character)
     return Recap(
         campaign=context.world.title,
         game=game.title,
@@ -73,7 +80,9 @@ def _recap(
 
 
 def _end_of(context: CampaignContext, number: int, *, downtime: bool) -> RulesContext:
-    connection, game = context.loader.connection, context.game
+    """Return the state of the campaign at the end of a game session, or of the downtime after it."""
+    connection = context.loader.connection
+    game = context.game
     period = Selection(session=number, downtime=downtime, standing=True)
     actions = [recorded.action for recorded in journal.read(connection, period, newest=True)]
     # A downtime in which nothing was done ends as the game session before it did.
@@ -85,7 +94,7 @@ def _end_of(context: CampaignContext, number: int, *, downtime: bool) -> RulesCo
 
 
 def party_recap(views: Views) -> Recap:
-    """The party as it is now, the last game session, and what has happened since."""
+    """Return a recap of the last game session and of what has happened since, with the party as it is now."""
     chronicle = Chronicle(views)
     chapters = chronicle.with_downtime(chronicle.contents(1)[0].number)
     with views.now() as context:
@@ -93,32 +102,38 @@ def party_recap(views: Views) -> Recap:
 
 
 def period_recap(views: Views, number: int, *, downtime: bool = False) -> Recap:
-    """A game session, or the downtime after it, with the party as it stood at its end."""
+    """Return a recap of a game session or of the downtime after it, with the party as it was at the end."""
     chapter = Chronicle(views).chapter(number, downtime=downtime)
     with views.now() as context:
         return _recap(context, chapter.title, _end_of(context, number, downtime=downtime), [chapter])
 
 
 def character_recap(views: Views, ref: Ref) -> Recap:
-    """One character as they are now, and their whole story."""
+    """Return a recap of one character's whole story, with their sheet as it is now."""
     life = Chronicle(views).life(views.character(ref).id)
     with views.now() as context:
         return _recap(context, life.actor.name, context, life.chapters, context.character(life.actor.id))
 
 
 def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> Iterator[str]:
+    """Yield a phrase for each kind of secret that the GM's chapters and sheets hold."""
     hidden: dict[int | None, str] = {}
-    notes = sessions = 0
+    notes = 0
+    sessions = 0
     names = []
     for sheet in sheets:
-        hidden |= {sheet.id: sheet.name} if sheet.hidden else {}
-        names += [sheet.name] if sheet.secret else []
+        if sheet.hidden:
+            hidden[sheet.id] = sheet.name
+        if sheet.secret:
+            names.append(sheet.name)
     for chapter in chapters:
         sessions += bool(chapter.notes)
         notes += sum(passage.kind == "narration" and passage.secret for passage in chapter.passages)
         for event in (entry.event for passage in chapter.passages for entry in passage.entries):
-            hidden |= {event.character: event.name} if event.audience == "gm" and event.character else {}
-            hidden |= {event.by.id: event.by.name} if event.by and event.by.hidden else {}
+            if event.audience == "gm" and event.character:
+                hidden[event.character] = event.name
+            if event.by and event.by.hidden:
+                hidden[event.by.id] = event.by.name
     if hidden:
         yield _("what concerns {names} while hidden").format(names=prose.listed(hidden.values()))
     if notes:
@@ -132,10 +147,14 @@ def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> It
 
 
 def left_out_of(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> str:
-    """Given the GM's copy, a warning of what the players' copy lacks; empty if that is only NPCs' numbers."""
+    """Return a warning of what the players' copy omits from these chapters and sheets of the GM's.
+
+    The warning is empty if only the numbers of NPCs are omitted.
+    """
     secrets = prose.listed(_secrets(chapters, sheets))
     return _("The players' copy leaves out {secrets}.").format(secrets=secrets) if secrets else ""
 
 
 def left_out(recap: Recap) -> str:
+    """Return a warning of what the players' copy omits from the GM's recap, as `left_out_of` does."""
     return left_out_of(recap.chapters, [*(patient.sheet for patient in recap.patients), *recap.others])

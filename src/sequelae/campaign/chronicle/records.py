@@ -1,11 +1,10 @@
-"""The memorial, and the records that a table would quote."""
+"""The memorial's epitaphs, and the party's records, such as the longest convalescence."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.chronicle.chapters import heading
-from sequelae.campaign.chronicle.narrator import Actor, blows_in, doer, subject
-from sequelae.campaign.chronicle.sources import Sources
+from sequelae.campaign.chronicle.sources import Actor, Sources, blows_in, doer, subject
 from sequelae.campaign.journal import prose
 from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
@@ -13,7 +12,7 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE, format_day
 from sequelae.rules.events.care import BecameStable, RevivalTried
 from sequelae.rules.events.characters import Arrived
-from sequelae.rules.events.storage import event_types
+from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.phrases import joined, place, with_asides
 from sequelae.store.journal import Selection
@@ -23,6 +22,8 @@ _MOST_RESCUERS = 5
 
 
 class Epitaph(Value, kw_only=True):
+    """When and how a character died."""
+
     actor: Actor
     session: int
     when: str
@@ -31,18 +32,21 @@ class Epitaph(Value, kw_only=True):
 
 
 class Record(Value, kw_only=True):
+    """One of the party's records, and the character who holds it."""
+
     title: str
     text: str
     character: int
     wound: int | None = None
-    """The number of the wound that it is about."""
+    """The number of the wound that set the record, if any."""
 
 
 def epitaph(sources: Sources, death: Entry) -> Epitaph:
-    """Of someone who came dead from another campaign, `death` is their arrival."""
-    event, actor = death.event, subject(death.event)
+    """Return the epitaph for a death. For a character who came dead from another campaign, `death` is their arrival."""
+    event = death.event
+    actor = subject(event)
     assert actor is not None
-    blows = blows_in(sources.views.told(Selection(action=death.action))).values()
+    blows = blows_in(sources.views.story_entries(Selection(action=death.action))).values()
     fatal = next((blow for blow in reversed(blows) if blow.entry.event.character == actor.id), None)
     text = death.text
     if isinstance(event, Arrived):
@@ -59,10 +63,11 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
 
 
 def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, Actor | None]]:
-    """Each time that a serious wound became stable or a heart started again, with who did it."""
+    """Yield each entry in which a serious wound became stable or a heart restarted, with the helper if any."""
     carers: dict[tuple[int | None, int | None], Actor | None] = {}
     for entry in care:
-        event, key = entry.event, (entry.action, entry.event.character)
+        event = entry.event
+        key = (entry.action, event.character)
         if isinstance(event, RevivalTried) and entry.tone == "good":
             yield entry, doer(event)
         elif not isinstance(event, BecameStable):
@@ -72,16 +77,20 @@ def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, A
 
 
 def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[Record]:
-    """A stopped heart; or else the worst wound survived, and of those the one that was longest a danger."""
+    """Yield the record for the narrowest escape, if anyone was rescued.
 
-    def peril(rescue: tuple[Entry, Actor | None]) -> tuple[int, int]:
+    A stopped heart ranks first, then the worst wound, and among equal wounds the one that was unstable longest.
+    """
+
+    def danger(rescue: tuple[Entry, Actor | None]) -> tuple[int, int]:
         wound = sources.wound(rescue[0])
         return (grade_rank(wound.worst_grade), rescue[0].event.at - wound.taken_at) if wound else (99, 0)
 
     if not rescues:
         return
-    entry, by = max(rescues, key=peril)
-    event, wound = entry.event, sources.wound(entry)
+    entry, by = max(rescues, key=danger)
+    event = entry.event
+    wound = sources.wound(entry)
     if wound is None:
         text = _("{name} comes back from a stopped heart").format(name=event.name)
     else:
@@ -90,7 +99,7 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         form = _("{name} survives a {grade} wound {where}") if sources.game.is_published else named
         text = form.format(name=event.name, **words)
         if event.at - wound.taken_at >= MINUTE:
-            text += _(", after {time} in danger").format(time=prose.spell(event.at - wound.taken_at))
+            text += _(", after {time} in danger").format(time=prose.rounded_duration(event.at - wound.taken_at))
     if by and by.id != event.character:
         text += _(", thanks to {by}").format(by=by.name)
     yield Record(
@@ -105,16 +114,16 @@ def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> 
     longest = max(((sheet, wound) for sheet in party for wound in sheet.wounds), key=length, default=None)
     if longest and length(longest):
         sheet, wound = longest
-        words = {"time": prose.spell(length(longest)), "where": place(sources.game, wound.location)}
+        words = {"time": prose.rounded_duration(length(longest)), "where": place(sources.game, wound.location)}
         text = prose.sentence(_("{name} takes {time} to recover from a wound {where}").format(name=sheet.name, **words))
         yield Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
 
 
 def _most_scarred(party: Sequence[CharacterView]) -> Iterator[Record]:
-    sheet = max(party, key=lambda one: len(one.sequelae), default=None)
+    sheet = max(party, key=lambda member: len(member.sequelae), default=None)
     if sheet and (count := len(sheet.sequelae)):
         form = ngettext("{name} bears one sequela: {what}", "{name} bears {count} sequelae: {what}", count)
-        text = form.format(name=sheet.name, count=count, what=prose.listed(one.label for one in sheet.sequelae))
+        text = form.format(name=sheet.name, count=count, what=prose.listed(sequela.label for sequela in sheet.sequelae))
         yield Record(title=_("The most scarred"), text=prose.sentence(text), character=sheet.id)
 
 
@@ -136,9 +145,9 @@ def _who_saved_whom(rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[R
 
 
 def records(sources: Sources, party: Sequence[CharacterView]) -> list[Record]:
-    """They are the party's: no NPC holds one, though an NPC may have saved someone."""
-    kinds = [key for key, kind in event_types(type(sources.game)).items() if kind.group == "care"]
-    care = [entry for entry in sources.views.told(Selection(kinds=kinds)) if entry.event.audience == "all"]
+    """Return the party's records. An NPC appears in them only for having saved a member of the party."""
+    kinds = kinds_where(sources.game, lambda event_type: event_type.group == "care")
+    care = [entry for entry in sources.views.story_entries(Selection(kinds=kinds)) if entry.event.audience == "all"]
     rescues = list(_rescues(sources, care))
     return [
         *_closest_call(sources, rescues),

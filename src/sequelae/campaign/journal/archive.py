@@ -1,4 +1,4 @@
-"""The views that look back: the journal, the story of a wound, and those who are gone."""
+"""The views of the past: the journal, the story of a wound, and the characters who are gone."""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,7 @@ from sequelae.campaign.access import secrecy
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.journal import search
 from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
-from sequelae.campaign.journal.sightings import Sightings, in_order
+from sequelae.campaign.journal.sightings import Sightings, story_order
 from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.sheet_building import piece_view
@@ -21,6 +21,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules.events import Wording
 from sequelae.rules.events.characters import Carried, PresenceChanged
 from sequelae.rules.events.harm import Died, HeartTested, HitTaken, WoundEntered
+from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.state import GameSession
 from sequelae.store import journal, loading, mapping, past
 from sequelae.store.journal import Recorded, Selection
@@ -29,7 +30,8 @@ from sequelae.store.search import terms_of
 from sequelae.text import clean
 from sequelae.value import Value, replace
 
-_PAGE, _FIRST_PAGE = 200, 40
+_PAGE = 200
+_FIRST_PAGE = 40
 _UNREADABLE = N_("This entry cannot be read. “check” says why.")
 
 
@@ -38,20 +40,23 @@ class Story(Value):
 
     entries: list[Entry]
     blow: Entry | None
-    """None for what was entered by hand, or left by an operation."""
+    """The hit that made the wound. It is None if the wound was entered by hand or left by an operation."""
     attacker: str
     weapon: str
     armour: list[PieceView] | None
-    """What was worn just before; None if the viewer may not know, or if it was in another campaign."""
+    """The armour worn just before the blow. It is None if the viewer may not know, or if that was in another campaign.
+    """
     carers: list[str]
     origin: str
-    """The title of the campaign in which it began, if that is another."""
+    """The title of the campaign in which the story began, or an empty string if it began in this one."""
 
 
 class Fate(Value):
+    """A character, with the entry that tells how they left the campaign."""
+
     character: Listed
     ending: Entry | None
-    """Their death, or else their retirement."""
+    """The entry of the character's death or retirement, if they are gone."""
 
 
 def _without_location_die(recorded: Recorded) -> Recorded:
@@ -59,32 +64,37 @@ def _without_location_die(recorded: Recorded) -> Recorded:
     return recorded if rolls == recorded.event.rolls else replace(recorded, event=replace(recorded.event, rolls=rolls))
 
 
-def _telling(newest_first: Iterable[Recorded], read: search.Reader, limit: int, *, undone: bool) -> list[Entry]:
-    """The last entries of one action, oldest first; or only its headline, if it is undone."""
+def _entries_of_action(
+    newest_first: Iterable[Recorded], read: search.Reader, limit: int, *, undone: bool
+) -> list[Entry]:
+    """Return the last `limit` entries of one action, oldest first. An undone action gives only its first entry."""
     if undone:
         return list(islice(filter(None, map(read, reversed(list(newest_first)))), 1))
     return list(islice(filter(None, map(read, newest_first)), limit))[::-1]
 
 
 def _merged(runs: Iterable[Iterator[Recorded]], *, newest: bool) -> Iterator[Recorded]:
-    """Several ordered runs of events as one. An event that is in more than one run comes once."""
+    """Merge several ordered runs of events into one, without duplicates."""
     by_id = attrgetter("id")
     for _id, copies in groupby(heapq.merge(*runs, key=by_id, reverse=newest), by_id):
         yield next(copies)
 
 
 class ArchiveViews:
+    """The part of `Views` that reads the journal for one viewer."""
+
     def __init__(self, storage: Storage, viewer: Viewer) -> None:
         self._storage = storage
         self.viewer = viewer
 
     def _reader(self, connection: Connection) -> search.Reader:
+        """Return the function that puts an event into words for this viewer."""
         game = self._storage.game
         sightings = Sightings(connection)
 
         def read(recorded: Recorded) -> Entry | None:
             try:
-                seen = sightings.unveiled(recorded)
+                seen = sightings.apply(recorded)
                 if not self.viewer.gm:
                     return secrecy.public_entry(seen, game)
                 # The GM's wording keeps the names of the time, which the search index holds.
@@ -104,11 +114,11 @@ class ArchiveViews:
         search: str = "",
         after: int | None = None,
     ) -> list[Entry]:
-        """`entries`, for the commonest filters."""
+        """Call `entries` with the two commonest filters."""
         return self.entries(Filter(character=character, search=search), limit=limit, before=before, after=after)
 
     def snapshot(self) -> AbstractContextManager[None]:
-        """Enclose a long read. It sees the campaign as it is now throughout, and holds up nobody's action."""
+        """Enclose a long read, so that it sees one state of the campaign throughout and blocks no action."""
         return self._storage.file.snapshot()
 
     def entries(
@@ -120,16 +130,19 @@ class ArchiveViews:
         after: int | None = None,
         wanted: Callable[[], bool] = lambda: True,
     ) -> list[Entry]:
-        """Oldest first: the last `limit` before the entry with that id or, with `after`, the first `limit` after it.
+        """Return the entries that pass a filter, oldest first.
 
-        A search first brings the index up to date. It gives up as soon as it is no longer `wanted`.
+        `before` and `after` are ids of entries. `limit` keeps the last entries or, if `after` is given, the first. A
+        search first brings the index up to date, and gives up as soon as `wanted` returns False.
         """
         game = self._storage.game
         selections = [
             replace(selection, before=bounded(before), after=bounded(after), gm=self.viewer.gm)
             for selection in only.selections(game)
         ]
-        terms, newest, limit = terms_of(clean(only.search)), after is None, bounded(limit)
+        terms = terms_of(clean(only.search))
+        newest = after is None
+        limit = bounded(limit)
         while terms and wanted() and search.index_more(self._storage):
             pass
         with self._storage.file.reading() as connection:
@@ -137,7 +150,7 @@ class ArchiveViews:
 
             def find(selection: Selection) -> Iterator[Recorded]:
                 if terms:
-                    return search.found(
+                    return search.matching(
                         connection, selection, terms, game=game, read=read, newest=newest, wanted=wanted
                     )
                 return journal.walk(connection, selection, newest=newest, page=min(limit or _PAGE, _PAGE))
@@ -147,16 +160,17 @@ class ArchiveViews:
         return entries[::-1] if newest else entries
 
     def latest(self, limit: int, enough: Callable[[list[list[Entry]]], bool] = lambda actions: False) -> list[Entry]:
-        """The end of the journal, oldest first, in which an undone action is one entry: its headline.
+        """Return the last `limit` entries, oldest first. An undone action is shown by its first entry alone.
 
-        It reads back no further once the whole actions that it has, newest first, are `enough`.
+        After each action, `enough` is given the entries so far, by action and newest first. Reading stops if it returns
+        True.
         """
         actions: list[list[Entry]] = []
         with self._storage.file.reading() as connection:
             read = self._reader(connection)
             found = journal.walk(connection, Selection(gm=self.viewer.gm), newest=True, page=_FIRST_PAGE)
             for (_action, undone), group in groupby(found, lambda recorded: (recorded.action, recorded.undone)):
-                if entries := _telling(group, read, limit, undone=undone):
+                if entries := _entries_of_action(group, read, limit, undone=undone):
                     actions.append(entries)
                     limit -= len(entries)
                     if not limit or enough(actions):
@@ -164,78 +178,89 @@ class ArchiveViews:
         return [entry for entries in reversed(actions) for entry in entries]
 
     def session_start(self, number: int) -> int | None:
-        """The id of the entry that opens a game session."""
+        """Return the id of the first entry of a game session."""
         with self._storage.file.reading() as connection:
             opening = Selection(session=bounded(number), standing=True, gm=self.viewer.gm)
             return next((found.id for found in journal.read(connection, opening, newest=False, limit=1)), None)
 
     def unindexed(self) -> int:
-        """How many entries the next search will have to index first."""
+        """Return the number of entries that the next search will have to index first."""
         return search.backlog(self._storage)
 
     def search_backlog(self) -> float:
-        """The share of the journal, from 0 to 1, that the next search will have to index first."""
+        """Return the share of the journal, from 0 to 1, that the next search will have to index first."""
         behind = self.unindexed()
         with self._storage.file.reading() as connection:
             return behind / max(1, journal.last_event_id(connection))
 
-    def _standing(self, connection: Connection, selection: Selection) -> list[Entry]:
+    def _standing_entries(self, connection: Connection, selection: Selection) -> list[Entry]:
+        """Return the selected entries that were neither undone nor struck out, oldest first."""
         found = journal.read(connection, replace(selection, standing=True, gm=self.viewer.gm), newest=False)
         return list(filter(None, map(self._reader(connection), found)))
 
-    def told(self, selection: Selection, *, last: int | None = None) -> list[Entry]:
-        """What stands, or the `last` of it, in the order of the story. No headline shows the die for a location."""
+    def story_entries(self, selection: Selection, *, last: int | None = None) -> list[Entry]:
+        """Return the selected entries that still count, or the `last` few of them, in the order in which they happened.
+
+        Unreadable entries and location rolls are left out, since a story shows neither.
+        """
         with self._storage.file.reading() as connection:
             standing = replace(selection, standing=True, gm=self.viewer.gm)
-            found = sorted(journal.read(connection, standing, newest=True, limit=last), key=in_order)
+            found = sorted(journal.read(connection, standing, newest=True, limit=last), key=story_order)
             entries = filter(None, map(self._reader(connection), map(_without_location_die, found)))
             return [entry for entry in entries if entry.text != _(_UNREADABLE)]
 
-    def turning_points(self, character: int) -> list[Recorded]:
-        """Unworded, for a lifeline."""
+    def raw_events(self, character: int) -> list[Recorded]:
+        """Return the events about a character that still count, in order, without putting them into words.
+
+        Their fields are not censored, so only the campaign layer may call this. It uses them to date a lifeline.
+        """
         with self._storage.file.reading() as connection:
             found = journal.read(connection, Selection(character=bounded(character), standing=True), newest=False)
-        return sorted((one for one in found if self.viewer.gm or one.event.audience != "gm"), key=in_order)
+        visible = (recorded for recorded in found if self.viewer.gm or recorded.event.audience != "gm")
+        return sorted(visible, key=story_order)
 
-    def named(self, *, npc: bool, limit: int | None = None) -> list[Listed]:
-        """Neither templates nor numbered copies, the last added first. For this layer only: it holds the hidden."""
+    def named_characters(self, *, npc: bool, limit: int | None = None) -> list[Listed]:
+        """Return the characters who are neither templates nor numbered copies, newest first.
+
+        Hidden NPCs are included for every viewer, so only the campaign layer may call this.
+        """
         with self._storage.file.reading() as connection:
             return loading.read_named(connection, npc=npc, limit=bounded(limit))
 
     def wound_history(self, character: int, number: int) -> list[Entry]:
-        """All that stands in the journal about one wound, from the blow that made it."""
+        """Return the entries about one wound, starting with the blow or the operation that made it."""
         with self._storage.file.reading() as connection:
-            story = self._standing(connection, Selection(character=bounded(character), wound=bounded(number)))
+            story = self._standing_entries(connection, Selection(character=bounded(character), wound=bounded(number)))
             if not story or isinstance(story[0].event, HitTaken | WoundEntered):
                 return story
-            blows = Selection(action=story[0].action, character=character, kinds=["hit", "surgery"], before=story[0].id)
-            return self._standing(connection, blows)[-1:] + story
+            kinds = kinds_where(self._storage.game, lambda event_type: event_type.can_wound)
+            blows = Selection(action=story[0].action, character=character, kinds=kinds, before=story[0].id)
+            return self._standing_entries(connection, blows)[-1:] + story
 
     def sequela_history(self, character: int, number: int) -> list[Entry]:
-        """It starts with the history of the wound that left it."""
+        """Return the entries about one sequela, starting with the history of the wound that left it."""
         with self._storage.file.reading() as connection:
-            story = self._standing(connection, Selection(character=bounded(character), sequela=bounded(number)))
+            story = self._standing_entries(connection, Selection(character=bounded(character), sequela=bounded(number)))
         if story and story[0].event.wound is not None:
             story += self.wound_history(character, story[0].event.wound)
         return sorted({entry.id: entry for entry in story}.values(), key=lambda entry: entry.id or 0)
 
     def heart_history(self, character: int) -> list[Entry]:
-        """All about a character since the action in which their heart last stopped."""
+        """Return the entries about a character since the action in which their heart last stopped."""
         with self._storage.file.reading() as connection:
             own = Selection(character=bounded(character))
-            hearts = self._standing(connection, replace(own, kinds=[HeartTested.kind]))
-            if not (
-                stops := [
-                    entry.action or 0
-                    for entry in hearts
-                    if isinstance(entry.event, HeartTested) and entry.event.stopped
-                ]
-            ):
+            hearts = self._standing_entries(connection, replace(own, kinds=[HeartTested.kind]))
+            stops = [
+                entry.action or 0 for entry in hearts if isinstance(entry.event, HeartTested) and entry.event.stopped
+            ]
+            if not stops:
                 return []
-            return self._standing(connection, replace(own, after=journal.events_of(connection, stops[-1])[0].id - 1))
+            return self._standing_entries(
+                connection, replace(own, after=journal.events_of(connection, stops[-1])[0].id - 1)
+            )
 
     def story(self, character: int, *, wound: int | None = None, sequela: int | None = None) -> Story:
-        """Of the sequela with that number, or else of the wound."""
+        """Return the story of the sequela with that number or, if no sequela is given, of the wound."""
         entries = self.sequela_history(character, sequela) if sequela else self.wound_history(character, wound or 0)
         events = [entry.event.retold or entry.event for entry in entries]
         origin = entries[0].event.campaign if entries and isinstance(entries[0].event, Carried) else ""
@@ -247,30 +272,34 @@ class ArchiveViews:
             blow,
             attacker=hit.doer_name if hit else "",
             weapon=hit.weapon if hit else "",
-            armour=self._worn(character, blow.action or 0) if blow and not origin else None,
+            armour=self._armour_worn(character, blow.action or 0) if blow and not origin else None,
             carers=list(dict.fromkeys(filter(None, carers))),
             origin=origin,
         )
 
-    def _worn(self, character: int, action: int) -> list[PieceView] | None:
+    def _armour_worn(self, character: int, action: int) -> list[PieceView] | None:
+        """Return the armour that a character wore just before an action, or None if the viewer may not know."""
         with self._storage.file.reading() as connection:
             rows = past.character_rows(connection, action - 1, character)
             rows = rows or past.character_rows(connection, action, character)
         wearer = mapping.characters_of(rows, self._storage.game.wound_type)[character]
-        return (
-            [piece_view(self._storage.game, piece, wearer) for piece in wearer.armour if piece.worn]
-            if self.viewer.owns(wearer)
-            else None
-        )
+        if not self.viewer.owns(wearer):
+            return None
+        return [piece_view(self._storage.game, piece, wearer) for piece in wearer.armour if piece.worn]
 
     def cast(self, *, gone: bool, name: str = "", before: int | None = None, limit: int | None = None) -> list[Fate]:
-        """The dead and the retired, or all the others, whose names hold these words. The last added first."""
+        """Return the characters whose names contain `name`, newest first.
+
+        With `gone`, they are the dead and the retired. Without it, they are all the others.
+        """
         with self._storage.file.reading() as connection:
             listed = loading.read_characters(
                 connection, gone=gone, name=clean(name), hidden=self.viewer.gm, before=bounded(before), limit=limit
             )
             read = self._reader(connection)
-            return [Fate(one, self._ending(connection, one, read) if gone else None) for one in listed]
+            return [
+                Fate(character, self._ending(connection, character, read) if gone else None) for character in listed
+            ]
 
     def _ending(self, connection: Connection, character: Listed, read: search.Reader) -> Entry | None:
         kinds = [Died.kind if character.status == "dead" else PresenceChanged.kind]
@@ -279,13 +308,13 @@ class ArchiveViews:
         return next(map(read, found), None)
 
     def retired(self) -> list[Listed]:
-        """The last added first."""
+        """Return the retired characters whom the viewer may see, newest first."""
         with self._storage.file.reading() as connection:
             return [
                 listed for listed in loading.read_absent(connection, "retired") if self.viewer.gm or not listed.hidden
             ]
 
     def sessions(self, first: int = 1, last: int = HIGHEST_ID) -> list[GameSession]:
-        """Those with these numbers, and between."""
+        """Return the game sessions numbered from `first` to `last`, inclusive."""
         with self._storage.file.reading() as connection:
             return mapping.sessions_of(self.viewer.censor(loading.read_sessions(connection, first, last)))

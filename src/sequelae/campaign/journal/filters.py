@@ -1,8 +1,8 @@
-"""What the journal can be narrowed down to."""
+"""The filters that narrow the journal down."""
 
 from sequelae.campaign.journal.wording import Entry
 from sequelae.i18n import N_
-from sequelae.rules.events.storage import event_types
+from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.fields import ChoiceField, NumberField
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field
@@ -28,34 +28,39 @@ SESSION = NumberField("session", N_("Session"), maximum=HIGHEST_ID)
 
 
 def bounded(number: int | None) -> int | None:
+    """Clamp a number between 0 and `HIGHEST_ID`, so that it is safe in a query. None stays None."""
     return number if number is None else min(max(number, 0), HIGHEST_ID)
 
 
 class Filter(Value, kw_only=True):
-    """What is None does not narrow. A location, a type and a kind may be written in either language."""
+    """A choice of entries. A field that is None filters nothing out.
+
+    A location, a type and a kind may be written in either language.
+    """
 
     search: str = ""
     character: int | None = None
-    """What befell that character, and also the blows that they dealt and the care that they gave."""
+    """A character's id. It selects what happened to them, the blows that they dealt and the care that they gave."""
     location: str | None = None
     type: str | None = None
     kind: str | None = None
-    """One of `GROUPS`."""
+    """A key of `GROUPS`."""
     session: int | None = None
-    """A game session, with the downtime after it unless `downtime` says otherwise; 0 is the time before the first."""
+    """The number of a game session, or 0 for the time before the first. The downtime after it is included."""
     downtime: bool | None = None
+    """True selects only downtime, and False only the game sessions themselves."""
 
     def selections(self, game: Game) -> list[Selection]:
-        """An event is wanted if any of these selects it. Each has an index to itself, so they are read apart."""
+        """Return the selections whose union is the wanted events. Each is read separately, to use its own index."""
         about = self._selection(game)
         if about.character is None:
             return [about]
         return [about, replace(about, character=None, by=about.character)]
 
     def keeps(self, entry: Entry) -> bool:
-        """Whether the entry, as its reader is given it, involves the character.
+        """Say whether the entry, as its reader sees it, involves the chosen character.
 
-        A player is not told who dealt a blow while hidden, so a filter on that NPC must not bring the blow up.
+        A player is not told who dealt a blow while hidden, so a filter on that NPC must not find the blow.
         """
         doer = entry.event.by
         return self.character in (None, entry.event.character, doer and doer.id)
@@ -69,14 +74,11 @@ class Filter(Value, kw_only=True):
             downtime=self.downtime,
         )
         group = GROUP.parse(self.kind)
-        kinds = event_types(type(game))
         if group == "other":
-            return replace(selection, other_than=[key for key, kind in kinds.items() if kind.group != group])
-        return (
-            replace(selection, kinds=[key for key, kind in kinds.items() if kind.group == group])
-            if group
-            else selection
-        )
+            return replace(selection, other_than=kinds_where(game, lambda event_type: event_type.group != group))
+        if group:
+            return replace(selection, kinds=kinds_where(game, lambda event_type: event_type.group == group))
+        return selection
 
 
 EVERYTHING = Filter()

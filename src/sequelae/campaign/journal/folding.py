@@ -1,4 +1,4 @@
-"""Entries that come again and again as time passes, told once."""
+"""Summing up, in one line, the entries that recur as time passes."""
 
 from collections.abc import Hashable, Iterable
 
@@ -12,8 +12,8 @@ from sequelae.rules.wording.phrases import counted_points
 from sequelae.value import replace
 
 
-def _run_of(event: Event) -> Hashable:
-    """Return a key that the recurrences of an event share, or None if it is of no kind that recurs."""
+def _recurrence_key(event: Event) -> Hashable:
+    """Return a key that all the recurrences of an event share, or None if its kind does not recur."""
     if isinstance(event, PointsRecovered):
         return event.kind, event.character
     if isinstance(event, ConditionTookPoints) or (isinstance(event, ConditionResisted) and not event.success):
@@ -21,7 +21,7 @@ def _run_of(event: Event) -> Hashable:
     return None
 
 
-def _one_line(run: list[Entry], game: Game) -> Entry:
+def _summed_up(run: list[Entry], game: Game) -> Entry:
     """Return the last entry of a run, reworded to sum them all up."""
     events = [entry.event for entry in run]
     last = events[-1]
@@ -43,7 +43,7 @@ def folded(entries: Iterable[Entry], game: Game) -> list[Entry]:
     """Replace each run of recurring entries with one line, at the place of the last of them."""
     runs: dict[Hashable, list[Entry]] = {}
     for index, entry in enumerate(entries):
-        key = _run_of(entry.event) or index
+        key = _recurrence_key(entry.event) or index
         runs[key] = runs.pop(key, [])
         runs[key].append(entry)
-    return [_one_line(run, game) for run in runs.values()]
+    return [_summed_up(run, game) for run in runs.values()]

@@ -1,4 +1,4 @@
-"""Finding entries by their words: through the index as far as it goes, by reading beyond."""
+"""Searching the journal by its words. The index is used as far as it goes, and later events are read one by one."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from sequelae.campaign.access import secrecy
+from sequelae.campaign.journal.sightings import with_hidden_revealed
 from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.errors import Refused
@@ -22,18 +23,19 @@ from sequelae.store.journal import Recorded, Selection
 from sequelae.value import replace
 
 STEP = 200
-"""Events are indexed this many at a time. Fewer are as quickly read."""
+"""The number of events that are indexed at a time. A smaller backlog is as quick to read as to index."""
 _MOST_INDEX_TERMS = 20
 UNWORDABLE = (LookupError, TypeError, ValueError, AttributeError)
-"""What wording raises on a damaged event, or on one of an unknown kind."""
+"""The exceptions that putting a damaged or unknown event into words can raise."""
 
 Reader = Callable[[Recorded], Entry | None]
+"""A function that puts an event into words for one viewer, or returns None if they may not read it."""
 
 
 _SCARS = N_("scars")
-"""What people call any sequela. A term finds the words that it starts, so the plural serves for both."""
-_FOLDING = 3
-"""Raise it when `fold` changes, or the words that are indexed."""
+"""An extra search word for every sequela. Terms match the start of words, so the plural also serves for "scar"."""
+_INDEX_REVISION = 3
+"""Increase this number whenever `fold` changes, or the choice of words to index."""
 
 
 @cache
@@ -41,13 +43,14 @@ def _release() -> str:
     return metadata.version("sequelae")
 
 
-def _edition(game: Game) -> str:
-    """It changes when the wording can have: with a new Sequelae, or a new text in this table's rules."""
+def _index_version(game: Game) -> str:
+    """Return a text that changes whenever the wording may have: with a release, or with a house rule's text."""
     texts = sorted((key, value) for key, value in leaves(game.overrides) if isinstance(value, str))
-    return f"{_release()} {_FOLDING} {hashlib.blake2b(ascii(texts).encode(), digest_size=8).hexdigest()}"
+    return f"{_release()} {_INDEX_REVISION} {hashlib.blake2b(ascii(texts).encode(), digest_size=8).hexdigest()}"
 
 
 def _texts(read: Reader, recorded: Recorded) -> list[str]:
+    """Return the texts by which an event can be found, in every language."""
     texts = []
     for code in LANGUAGES:
         try:
@@ -55,49 +58,56 @@ def _texts(read: Reader, recorded: Recorded) -> list[str]:
                 entry = read(recorded)
         except UNWORDABLE:
             continue
-        texts += [entry.text, entry.detail] if entry else []
-        if entry and (isinstance(entry.event, SequelaGained) or entry.event.sequela):
+        if entry is None:
+            continue
+        texts += [entry.text, entry.detail]
+        if isinstance(entry.event, SequelaGained) or entry.event.sequela:
             texts += in_every_language(_SCARS)
     return texts
 
 
 def _indexed_words(recorded: Recorded, game: Game) -> tuple[int, set[str], set[str]]:
+    """Return the event's id, the words by which the GM finds it, and the words by which players may."""
     private = _texts(partial(entry_of, game=game), recorded)
     public = _texts(partial(secrecy.public_entry, game=game), recorded)
-    if private and (seen := secrecy.unveiled(recorded.event, lambda _id, name: name)) is not recorded.event:
-        # Those who were hidden in it may be revealed later.
+    if private and (seen := with_hidden_revealed(recorded.event, lambda _id, name: name)) is not recorded.event:
+        # The NPCs who are hidden in this event may be revealed later, so their names are indexed for players too.
         public += _texts(partial(secrecy.public_entry, game=game), replace(recorded, event=seen))
     return recorded.id, search.words_of(private), search.words_of(public)
 
 
 def backlog(storage: Storage) -> int:
-    """How many events a search would have to index first."""
+    """Return the number of events that a search would have to index first."""
     with storage.file.reading() as connection:
-        behind = journal.last_event_id(connection) - search.last_indexed(connection, _edition(storage.game))
+        behind = journal.last_event_id(connection) - search.last_indexed(connection, _index_version(storage.game))
     return behind if behind >= STEP and not storage.file.read_only else 0
 
 
 def index_more(storage: Storage) -> bool:
-    """One short step, if one is due. False if not, or if the file cannot take it: a search then reads instead."""
-    game, edition = storage.game, _edition(storage.game)
+    """Index the next batch of events, and say whether that was done.
+
+    It is not done if there is no backlog, or if the index cannot be written. A search then reads the events instead.
+    """
+    game = storage.game
+    version = _index_version(game)
     try:
         if not backlog(storage):
             return False
         with storage.file.reading() as connection:
-            last = search.last_indexed(connection, edition)
+            last = search.last_indexed(connection, version)
             events = journal.read(connection, Selection(after=last, every_version=True), newest=False, limit=STEP)
         words = [_indexed_words(recorded, game) for recorded in events]  # The slow part holds no lock.
         with storage.file.writing() as connection:
-            if words and search.last_indexed(connection, edition) == last:
+            if words and search.last_indexed(connection, version) == last:
                 if not last:
-                    search.start_afresh(connection, edition)
+                    search.start_afresh(connection, version)
                 search.add(connection, words)
     except (Refused, DBAPIError):  # This SQLite may even lack FTS5.
         return False
     return True
 
 
-def found(
+def matching(
     connection: Connection,
     selection: Selection,
     terms: Sequence[str],
@@ -107,13 +117,13 @@ def found(
     newest: bool,
     wanted: Callable[[], bool],
 ) -> Iterator[Recorded]:
-    """The selected events whose wording, as `read` gives it, has all the terms. It stops when no longer `wanted`."""
-    last = search.last_indexed(connection, _edition(game))
+    """Yield the selected events whose wording, as `read` gives it, has all the terms, until `wanted` returns False."""
+    last = search.last_indexed(connection, _index_version(game))
     # A player's words depend on who has been revealed since, which the index cannot know.
     trusted = selection.gm and len(terms) <= _MOST_INDEX_TERMS
     parts = [(replace(selection, terms=terms[:_MOST_INDEX_TERMS]), trusted)] if last else []
     parts.append((replace(selection, after=max(last, selection.after or 0)), False))
-    for part, sure in reversed(parts) if newest else parts:
+    for part, index_suffices in reversed(parts) if newest else parts:
         for recorded in takewhile(lambda _recorded: wanted(), journal.walk(connection, part, newest=newest)):
-            if sure or search.matches(terms, search.words_of(_texts(read, recorded))):
+            if index_suffices or search.matches(terms, search.words_of(_texts(read, recorded))):
                 yield recorded

@@ -1,37 +1,68 @@
-"""What revealing an NPC gives the players: that NPC's part in the fight, and nothing from before it."""
+"""Showing players the part that a hidden NPC took in a fight, once that NPC has been revealed.
 
-from collections.abc import Iterator
+Whatever the NPC did before that fight stays secret.
+"""
+
+from collections.abc import Callable, Iterator
 
 from sqlalchemy import Connection
 
-from sequelae.campaign.access import secrecy
-from sequelae.rules.events.characters import Revealed
-from sequelae.rules.events.fights import FightEnded, FightStarted
+from sequelae.rules.events import Event
+from sequelae.rules.events.characters import PresenceChanged, Revealed
+from sequelae.rules.events.fights import Attacked, FightEnded, FightStarted
+from sequelae.rules.events.harm import Died
 from sequelae.store import journal
 from sequelae.store.journal import Recorded, Selection
 from sequelae.value import Value, replace
 
 FIGHT_BOUNDS = (FightStarted.kind, FightEnded.kind)
+_SEEN_IN_A_FIGHT = ("hits", "wounds", "care", "conditions", "sequelae")
 
 
-def in_order(recorded: Recorded) -> tuple[int, int]:
-    """An action that was played again has events with later ids than those of the actions after it."""
+def story_order(recorded: Recorded) -> tuple[int, int]:
+    """Return the key that sorts events in the order in which they happened.
+
+    The id alone does not, because an action that is played again gets new events, with higher ids.
+    """
     return recorded.action, recorded.id
 
 
+def with_hidden_revealed(event: Event, seen_as: Callable[[int, str], str | None]) -> Event:
+    """Return the event as if the hidden characters in it had been in sight. If none was, return the same object.
+
+    `seen_as` takes the id and the name of a hidden character, and gives the name under which players know them, if any.
+    """
+    if event.by and event.by.hidden and (name := seen_as(event.by.id, event.by.name)):
+        event = replace(event, by=replace(event.by, name=name, hidden=False))
+    if isinstance(event, Attacked) and any(target.hidden for target in event.targets):
+        names = [seen_as(target.id, target.name) if target.hidden else None for target in event.targets]
+        targets = [
+            replace(target, name=name, hidden=False) if name else target
+            for target, name in zip(event.targets, names, strict=True)
+        ]
+        event = replace(event, targets=targets)
+    if event.audience == "gm" and event.character is not None:
+        part_of_the_fight = event.group in _SEEN_IN_A_FIGHT or isinstance(event, Died | PresenceChanged)
+        if part_of_the_fight and (name := seen_as(event.character, event.name)):
+            event = replace(event, name=name, audience="npc")
+    return event
+
+
 class _Sighting(Value):
-    first: tuple[int, int]
-    last: tuple[int, int]
+    """The stretch of the journal from the start of a fight to the moment when an NPC was revealed in it."""
+
+    start: tuple[int, int]
+    end: tuple[int, int]
     name: str
-    """The one under which they were revealed."""
+    """The name under which the NPC was revealed."""
 
 
 class Sightings:
-    """It asks the file about a character only when it meets an event in which they were hidden."""
+    """The fights in which each NPC was revealed. An NPC's are read from the file when they are first needed."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._known: dict[int, list[_Sighting]] = {}
+        self._by_character: dict[int, list[_Sighting]] = {}
 
     def _read(self, character: int) -> Iterator[_Sighting]:
         reveals = Selection(character=character, kinds=[Revealed.kind], standing=True)
@@ -42,14 +73,18 @@ class Sightings:
             if bounds and isinstance(bounds[0].event, FightEnded) and bounds[0].event.at == reveal.event.at:
                 bounds = bounds[1:] if bounds[0].session == reveal.session else []
             if bounds and isinstance(bounds[0].event, FightStarted):
-                yield _Sighting(in_order(bounds[0]), in_order(reveal), reveal.event.name)
+                yield _Sighting(story_order(bounds[0]), story_order(reveal), reveal.event.name)
 
-    def unveiled(self, recorded: Recorded) -> Recorded:
+    def apply(self, recorded: Recorded) -> Recorded:
+        """Return the event with the NPCs in sight who were revealed later in its fight, or else the same object."""
+
         def seen_as(character: int, _name: str) -> str | None:
-            if character not in self._known:
-                self._known[character] = list(self._read(character))
-            during = (one for one in self._known[character] if one.first < in_order(recorded) < one.last)
-            return next((one.name for one in during), None)
+            if character not in self._by_character:
+                self._by_character[character] = list(self._read(character))
+            for sighting in self._by_character[character]:
+                if sighting.start < story_order(recorded) < sighting.end:
+                    return sighting.name
+            return None
 
-        event = secrecy.unveiled(recorded.event, seen_as)
+        event = with_hidden_revealed(recorded.event, seen_as)
         return recorded if event is recorded.event else replace(recorded, event=event)

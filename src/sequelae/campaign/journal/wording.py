@@ -31,7 +31,7 @@ class Entry(Value, kw_only=True):
 
     @property
     def cost(self) -> str:
-        """What a hit cost, in words. It is empty for any other event, and if the reader is not given the figures."""
+        """The points that a hit cost, in words. It is empty for other events, and if the reader may not know them."""
         if not isinstance(self.event, HitTaken) or self.event.points is None:
             return ""
         left = self.event.points.after
@@ -48,7 +48,10 @@ class Entry(Value, kw_only=True):
 
 
 def entry_of(source: Event | Recorded, game: Game, wording: Wording | None = None) -> Entry:
-    """Put an event into words, unless `wording` gives them, with what the journal knows of its action."""
+    """Return the entry for an event, with the details of its action if it is recorded.
+
+    If `wording` is given, it is used in place of the event's own.
+    """
     event = source.event if isinstance(source, Recorded) else source
     wording = wording or event.describe(game)
     entry = Entry(

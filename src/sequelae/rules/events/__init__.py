@@ -19,12 +19,13 @@ if TYPE_CHECKING:
 Audience = Literal["all", "npc", "gm"]
 """Who may see an event: everyone; everyone, but without the numbers of the NPC whom it is about; or the GM alone."""
 Shown = Literal["never", "of the party", "of anyone"]
+"""Whose events of a kind players may read: nobody's, those that are not about an NPC, or visible NPCs' too."""
 Tone = Literal["plain", "good", "bad", "grave"]
 Group = Literal["hits", "wounds", "care", "healing", "conditions", "sequelae", "fates", "gear", "notes", "other"]
 
 
 class Mark(Enum):
-    """What the annotation of a field can say about it. The aliases below are the way to write the first three."""
+    """A marker in the annotation of a field. Write the first three as `Public`, `PartyOnly` and `PartyDoerOnly`."""
 
     PUBLIC = auto()
     PARTY_ONLY = auto()
@@ -41,9 +42,9 @@ Public = Annotated[V, Mark.PUBLIC]
 A field with no such mark is the GM's. Players get None in its place, so its type must allow None.
 """
 PartyOnly = Annotated[V | None, Mark.PARTY_ONLY]
-"""A number of the character whom the event is about. Players get None if that is an NPC."""
+"""A field that players are shown only if the event is not about an NPC. Otherwise they get None."""
 PartyDoerOnly = Annotated[V | None, Mark.PARTY_DOER_ONLY]
-"""A number of whoever acted. Players get None if an NPC acted, or if the event is about an NPC."""
+"""A field that holds the numbers of whoever acted. Players get None if that is an NPC, or if the event is about one."""
 
 
 class Wording(Value):
@@ -76,17 +77,22 @@ class Event(Value, kw_only=True):
 
     kind: ClassVar[str]
     group: ClassVar[Group] = "other"
-    """Where the Archive's filter puts this kind."""
+    """The heading under which the Archive's filter lists this kind."""
     shown: ClassVar[Shown] = "never"
     """When players may read this kind: never, when it is not about an NPC, or about visible NPCs too."""
     told: ClassVar[Literal["always", "never", "unless plain"]] = "always"
     """When a recap tells this kind. The tone of an event is plain when nothing came of it."""
+    can_wound: ClassVar[bool] = False
+    """Whether this kind can be the cause of a wound, so that the wound's history starts with it."""
 
     at: Public[int] = 0
+    """The time on the campaign's clock, in seconds."""
     character: Public[int | None] = None
+    """The id of the character whom the event is about, if any."""
     name: Public[str] = ""
     """The character's name at the time."""
     wound: Public[int | None] = None
+    """The number of the wound that the event is about, if any."""
     rolls: Public[tuple[Roll, ...]] = ()
     rule_origin: PartyOnly[str] = None
     """Whether the rule behind the event is printed, a ruling or a house rule."""
@@ -94,12 +100,12 @@ class Event(Value, kw_only=True):
 
     location: Public[str] = ""
     type: Public[str] = ""
-    """The type of damage. With `location`, it is that of the event's wound unless the event gives its own."""
+    """The type of damage. In an event about a wound, `type` and `location` default to those of the wound."""
     sequela: PartyOnly[int] = None
     """The number of the sequela that the event is about."""
     by: Annotated[Public[Doer | None], Mark.INLINE] = None
     term_origins: PartyOnly[dict[str, str]] = None
-    """The origins of those terms of the arithmetic that do not come from the event's own rule, by name."""
+    """The origin of each term of the arithmetic that comes from another rule than the event's, by the term's name."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -115,12 +121,15 @@ class Event(Value, kw_only=True):
         return self.told == "always" or (self.told == "unless plain" and tone != "plain")
 
     def redacted(self) -> Self:
-        """Return the event without the secrets that lie inside its public fields. Most kinds have none."""
+        """Return a copy for players, from whose public fields any secret part has been removed.
+
+        This is called before the GM's fields are emptied, so it may also sum them up in a public field.
+        """
         return self
 
     @property
     def retold(self) -> "Event | None":
-        """The event of another campaign that this one tells again, if there is one."""
+        """The original event, if this one was carried over from another campaign."""
         return None
 
     @property
@@ -145,5 +154,7 @@ class Attempt(Event, kw_only=True):
 
 
 class PointsChange(Value):
+    """A character's points before and after an event."""
+
     before: int
     after: int

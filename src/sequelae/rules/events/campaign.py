@@ -32,7 +32,7 @@ class TimePassed(Event):
     round: Public[int | None]
     """The round that begins, if the wait was for the next round of a fight."""
     stopped: Public[bool]
-    """Whether the wait stopped short of a danger."""
+    """Whether the wait ended early, because a character was about to be in danger."""
 
     def describe(self, game: Game) -> Wording:
         if self.round:
@@ -100,14 +100,16 @@ class Rerolled(Event):
     told = "never"
 
     reason: str | None
-    """The reason speaks of an attempt that players cannot read, and may name who made it."""
+    """The GM's reason. It is secret, since it may describe the discarded result or name a hidden NPC."""
 
     def describe(self, game: Game) -> Wording:
         return Wording(_("The GM has rerolled this"), self.reason or "")
 
 
 Move = tuple[str, int | None, int, int | None]
-"""A change of number: `wound` or `sequela`, its owner's id, its old number, and its new one or None."""
+"""The renumbering of a wound or a sequela: `wound` or `sequela`, the owner's id, the old number, and the new one if
+any.
+"""
 
 
 class StruckOut(Event):

@@ -123,7 +123,7 @@ class CarePlanned(Event):
     options: Public[Values]
 
     def redacted(self) -> Self:
-        """The skill that the GM typed for an NPC doctor is one of that NPC's numbers."""
+        """Return a copy without the skill that the GM typed for the doctor, if the doctor is an NPC."""
         if self.by is None or not self.by.npc:
             return self
         return replace(self, options={key: value for key, value in self.options.items() if key != "skill"})

@@ -109,6 +109,7 @@ class Carried(Event):
 
     campaign: Public[str] = msgspec.field(name="origin")
     event: Public[Event]
+    """The original event. `secrecy.public_event` replaces it with its own public copy."""
 
     @property
     def retold(self) -> Event:

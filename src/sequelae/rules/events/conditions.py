@@ -46,12 +46,13 @@ _OWN_WORDS = (N_("{name} has the “{condition}” condition"), _RID)
 
 
 class ConditionName(Value):
-    """How an event names a condition. The events that share this name are the story of one condition."""
+    """The identity of one condition of a character. All the events about that condition hold an equal value."""
 
     key: str = msgspec.field(name="condition")
-    """The key of its preset, or nothing for one of the GM's own."""
+    """The key of the condition's preset. It is empty for a condition that the GM made up."""
     label: str
     since: int
+    """The time at which the condition began."""
 
     @classmethod
     def of(cls, condition: Condition) -> Self:

@@ -94,7 +94,7 @@ class Defended(Attempt):
 
     defence: Public[str]
     stopped: Public[bool]
-    """Whether nothing is left of the blow."""
+    """Whether the defence stopped the whole blow."""
     chance: PartyOnly[Terms]
 
     def describe(self, game: Game) -> Wording:
@@ -113,7 +113,7 @@ class EncounterSaved(Event):
 
     title: str
     members: list[tuple[str, int]]
-    """The name of each template, and how many of it."""
+    """The name of each template in the encounter, with the number of copies."""
 
     def describe(self, game: Game) -> Wording:
         return Wording(_("An encounter is prepared: {title}").format(title=self.title), members_text(self.members))

@@ -51,6 +51,7 @@ class HitTaken(Event, kw_only=True):
 
     group = "hits"
     shown = "of anyone"
+    can_wound = True
 
     cause: Public[HitCause]
     weapon: Public[str] = ""
@@ -81,11 +82,12 @@ class HitTaken(Event, kw_only=True):
         return self.points.after if self.points else None
 
     def redacted(self) -> Self:
+        """Return a copy that keeps the outcome in words, and omits the weapon of a hidden attacker."""
         unseen = self.by is not None and self.by.hidden
         return replace(self, seen_outcome=self.outcome, weapon="" if unseen else self.weapon)
 
     def is_notable(self, tone: Tone) -> bool:
-        """The strikes of an exposure are many, so a recap tells only the wound that they make."""
+        """Say whether a recap tells the hit. An exposure strikes many times, so only its wound is told."""
         return tone != "plain" and self.cause != "exposure"
 
     def headline(self, game: Game) -> str:

@@ -63,7 +63,7 @@ class SequelaRemoved(SequelaEvent):
     kind = "sequela-removed"
 
     amputated: Public[bool] = False
-    """Whether it went with the flesh that bore it."""
+    """Whether the sequela is gone because the limb that had it was amputated."""
 
     def describe(self, game: Game) -> Wording:
         if self.amputated:
@@ -115,7 +115,7 @@ class ProsthesisChanged(Event):
     prosthesis: Public[Prosthesis]
 
     def redacted(self) -> Self:
-        """Players see that an NPC has a prosthesis, but not its numbers."""
+        """Return a copy without the protection and the effects of the prosthesis, if it is an NPC's."""
         if self.audience == "all":
             return self
         return replace(self, prosthesis=replace(self.prosthesis, protection=[], effects={}))

@@ -1,6 +1,6 @@
 """Turning events into plain JSON and back, and removing the fields that players may not read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType
 from typing import Annotated, get_args, get_origin, get_type_hints
@@ -13,7 +13,7 @@ from sequelae.rules.game import Game
 from sequelae.value import Value, replace
 
 _COLUMNS = ("at", "character", "name", "wound", "rolls", "rule_origin", "audience")
-"""The fields that are stored beside the data, and not in it."""
+"""The fields that have a column of their own, and are therefore not stored in the `data` column."""
 _OMITTED_IF_EMPTY = ("location", "type", "sequela", "term_origins")
 
 
@@ -67,7 +67,7 @@ def _fields(event_type: type[Event]) -> tuple[_DeclaredField, ...]:
 
 @cache
 def _inline_keys(event_type: type[Event]) -> dict[str, set[str]]:
-    """Return, for each inline field, the keys that the data has when that field is not None."""
+    """Return the stored keys that each inline field requires. The field is None if any of them is absent."""
     keys = {}
     for field in _fields(event_type):
         value_type = field.types[0]
@@ -89,12 +89,18 @@ def event_types(game: type[Game]) -> Mapping[str, type[Event]]:
 
 @cache
 def _event_types(game: type[Game], _declared: int) -> Mapping[str, type[Event]]:
-    """The number of declared classes is part of the cache's key, since importing a module can add some."""
+    """Build the mapping. `_declared` only refreshes the cache when an import has declared more classes."""
     shared = [event_type for event_type in DECLARED if event_type not in Game.types_of_single_games]
     return {event_type.kind: event_type for event_type in (*shared, *game.event_types)}
 
 
+def kinds_where(game: Game, wanted: Callable[[type[Event]], bool]) -> list[str]:
+    """Return the kinds of event in that game whose class is `wanted`."""
+    return [kind for kind, event_type in event_types(type(game)).items() if wanted(event_type)]
+
+
 def to_stored(event: Event) -> StoredEvent:
+    """Return the event as plain data, in the shape that the journal stores."""
     if isinstance(event, Unreadable):
         return event.stored
     data: dict[str, object] = {}

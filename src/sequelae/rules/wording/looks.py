@@ -1,8 +1,12 @@
-"""What a wound looks like, in phrases that are the game's own. It changes no number, and rolls no die."""
+"""Descriptions of what a wound looks like. Choosing one changes no number and rolls no die."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import msgspec
 
 from sequelae.i18n import labelled, language
 from sequelae.rules.events import Event
@@ -12,30 +16,59 @@ from sequelae.rules.tables import shipped
 from sequelae.rules.vocabulary import at_least
 from sequelae.value import Value
 
-Phrase = Mapping[str, Any]
+
+class _Phrase(Value):
+    """Half of a wound's description, with the wounds that it suits. An empty list sets no limit."""
+
+    en: str
+    fr: str
+    grades: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    """The causes for which the phrase is meant, such as `claws`."""
 
 
-def _suited(phrases: Sequence[Phrase], part: str, grade: str, cause: str | None) -> list[str]:
-    step = next((floor for floor in ("critical", "severe", "serious") if at_least(grade, floor)), "light")
-    fitting = [one for one in phrases if step in one.get("grades", [step]) and part in one.get("parts", [part])]
-    own = [one for one in fitting if cause in one.get("by", ())]
-    return [one[language()] for one in own or fitting if own or "by" not in one]
+class _TypePhrases(Value):
+    """The phrases for one type of damage. A description is a mark followed by a depth."""
+
+    marks: tuple[_Phrase, ...]
+    depths: tuple[_Phrase, ...] = ()
+    depths_of: str | None = None
+    """Another type of damage, whose depths this type shares."""
+
+
+@cache
+def _phrases_by_type(path: Path) -> dict[str, _TypePhrases]:
+    return msgspec.convert(shipped(path), dict[str, _TypePhrases])
+
+
+def _suitable(phrases: Sequence[_Phrase], part: str, grade: str, cause: str | None) -> list[str]:
+    """Return the phrases that suit a wound, in the reader's language. Phrases for its cause replace general ones."""
+    level = next((floor for floor in ("critical", "severe", "serious") if at_least(grade, floor)), "light")
+    fitting = [
+        phrase
+        for phrase in phrases
+        if (not phrase.grades or level in phrase.grades) and (not phrase.parts or part in phrase.parts)
+    ]
+    chosen = [phrase for phrase in fitting if cause in phrase.by] or [phrase for phrase in fitting if not phrase.by]
+    return [phrase.fr if language() == "fr" else phrase.en for phrase in chosen]
 
 
 def wound_looks(game: Game, location: str, damage_type: str, grade: str, cause: str | None) -> list[str]:
-    """Every way to describe such a wound. `cause` is its source, or else what dealt it."""
-    book = shipped(game.looks) if game.looks else {}
-    own = game.damage_types.get(damage_type)
-    like = (own and own.like) or damage_type
-    if (kind := book.get(like)) is None:
+    """Return every description that suits such a wound. `cause` is the wound's source, or else what dealt it."""
+    by_type = _phrases_by_type(game.looks) if game.looks else {}
+    declared = game.damage_types.get(damage_type)
+    described_as = (declared and declared.like) or damage_type
+    if (phrases := by_type.get(described_as)) is None:
         return [game.type_label(damage_type)]
-    lists = kind["marks"], book[kind.get("depths_of", like)]["depths"]
-    marks, depths = (_suited(phrases, game.part_of(location), grade, cause) for phrases in lists)
+    part = game.part_of(location)
+    marks = _suitable(phrases.marks, part, grade, cause)
+    depths = _suitable(by_type[phrases.depths_of or described_as].depths, part, grade, cause)
     return [labelled(mark, depth) for mark in marks for depth in depths]
 
 
 def one_look(looks: Sequence[str], character: int | None, wound: int | None) -> str:
-    """Always the same one for that wound of that character, in either language."""
+    """Choose one description. A given wound of a given character always gets the same one, in either language."""
     digest = hashlib.blake2b(f"{character} {wound}".encode(), digest_size=4).digest()
     return looks[int.from_bytes(digest) % len(looks)]
 
@@ -48,7 +81,7 @@ class Looks(Value):
     description: str
     dealt_by: str | None = None
     cause: str | None = None
-    """What the description takes for the wound's cause, if that is neither its source nor what dealt it."""
+    """The cause to describe the wound by, in place of its source and of what dealt it."""
 
     @classmethod
     def of(cls, wound: Wound, cause: str | None = None) -> Self:
@@ -56,6 +89,6 @@ class Looks(Value):
 
 
 def recorded_look(event: Event, game: Game, facts: Looks) -> str:
-    """Describe the wound that an event is about, as it then was. The GM's own words come first."""
+    """Describe the wound that an event is about, as it was then. The GM's own description takes precedence."""
     looks = wound_looks(game, event.location, event.type, facts.grade, facts.cause or facts.source or facts.dealt_by)
     return facts.description or one_look(looks, event.character, event.wound)

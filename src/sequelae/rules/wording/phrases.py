@@ -24,7 +24,7 @@ _TERMS = {
     "modifier": N_("modifier"),
     "heart": N_("heart modifier"),
 }
-# French needs each one's article. Any other place goes in brackets.
+# Each location has its own phrase, because French needs its article. Any other location is put in brackets.
 _PLACES = {
     "head": N_("in the head"),
     "trunk": N_("in the trunk"),
@@ -43,37 +43,40 @@ _PLACES = {
 
 
 def place(game: Game, location: str) -> str:
-    """`in the head`. A location that the table has renamed keeps its new name."""
+    """Say where on the body, as in `in the head`. A location that a house rule has renamed is given in brackets."""
     label = game.location_label(location)
     words = _(_PLACES.get(location, ""))
     return words if words.endswith(label) else f"({label})"
 
 
 def wound_name(event: Event, game: Game) -> str:
+    """Name the wound that an event is about, as in `wound in the head`."""
     return _("wound {where}").format(where=place(game, event.location))
 
 
 def counted_points(count: int, game: Game) -> str:
-    """`2 points`, in the game's own word."""
+    """Write a number of points with the game's own unit, as in `2 points`."""
     return f"{count} {_(game.points_unit[count != 1])}"
 
 
 def damage_rate(damage: int, seconds: int, game: Game) -> str:
+    """Say how much damage is dealt, and how often."""
     form = ngettext("{count} point of {damage} {every}", "{count} {damage} {every}", damage)
     return form.format(count=damage, damage=_(game.damage_label), every=format_every(seconds))
 
 
 def marked(words: str, origin: str | None) -> str:
-    """One term of a result's arithmetic, followed by its origin if it has one of its own."""
+    """Return one term of a sum, followed by the origin of its rule if one is given."""
     return f"{words} ({_(ORIGINS[origin])})" if words and origin else words
 
 
 def roll_text(roll: Roll, game: Game) -> str:
-    """`death 41 > 40`, or `delay: 3 on d6`."""
+    """Write a test as in `death 41 > 40`, and any other roll as in `delay: 3 on d6`."""
     purpose = _(game.purpose_label(roll.purpose))
     if roll.target is None:
         return _("{purpose}: {value} on {dice}").format(purpose=purpose, value=roll.value, dice=roll.dice)
-    sign = ("<≥" if roll.over else ">≤")[roll.passes]
+    passing, failing = ("≥", "<") if roll.over else ("≤", ">")
+    sign = passing if roll.passes else failing
     return f"{purpose} {roll.value} {sign} {roll.target}"
 
 
@@ -82,17 +85,18 @@ def rolls_text(rolls: Iterable[Roll], game: Game) -> str:
 
 
 def marked_rolls(rolls: Iterable[Roll], event: Event, game: Game) -> str:
-    """Rolls of that event, each with its origin if it has one of its own."""
+    """Write some of an event's rolls, each followed by its origin if that differs from the event's."""
     return joined(*(marked(roll_text(roll, game), event.origin_of(roll.purpose)) for roll in rolls))
 
 
 def sum_text(terms: Terms, game: Game, origins: Mapping[str, str] | None = None) -> str:
-    """`skill 70 - wound 35 = 35`."""
+    """Write a sum, as in `skill 70 - wound 35 = 35`. Terms of zero are left out, except the first."""
     labels = {**_TERMS, **game.term_labels}
     words: list[str] = []
     shown = [*terms[:1], *(term for term in terms[1:] if term[1])]
     for key, value in shown:
-        sign = ("- " if value < 0 else "+ ") if words else ("-" if value < 0 else "")
+        negative, positive = ("- ", "+ ") if words else ("-", "")
+        sign = negative if value < 0 else positive
         label = _(labels[key]) if key in labels else game.value_label(key)
         words.append(marked(f"{sign}{label} {abs(value)}", (origins or {}).get(key)))
     return " ".join(words) + (f" = {sum(value for _key, value in terms)}" if len(shown) > 1 else "")
@@ -104,26 +108,30 @@ def test_text(terms: Terms | None, event: Event, game: Game) -> str:
 
 
 def special_result(event: Attempt) -> str:
+    """Name a special success or failure. Return an empty string for an ordinary result."""
     if not event.special:
         return ""
     return _("special success") if event.success else _("special failure")
 
 
 def with_asides(words: str, *asides: str) -> str:
-    return f"{words} ({told})" if (told := ", ".join(filter(None, asides))) else words
+    """Return the words, followed in brackets by the asides that are not empty."""
+    return f"{words} ({inside})" if (inside := ", ".join(filter(None, asides))) else words
 
 
 def with_result(attempt: str, event: Attempt) -> str:
+    """Return the words for an attempt, followed by whether it worked."""
     form = _("{attempt}, and it works") if event.success else _("{attempt}, in vain")
     return with_asides(form.format(attempt=attempt), special_result(event))
 
 
 def column_label(column: str, game: Game) -> str:
+    """Return the name of an armour column, or of the damage type that stands in for one."""
     return _(game.armour_columns[column]) if column in game.armour_columns else game.type_label(column)
 
 
 def protection_text(protection: Protection, game: Game, origins: Mapping[str, str]) -> str:
-    """The armour that a hit met: `ballistic 6 [vest 5 + coat 1 (house rule)]`."""
+    """Explain the armour that a hit met, as in `ballistic 6 [vest 5 + coat 1 (house rule)]`."""
     total = f"{column_label(protection.column, game)} {protection.total}"
     layers = protection.layers
     if len(layers) == 1:
@@ -133,9 +141,12 @@ def protection_text(protection: Protection, game: Game, origins: Mapping[str, st
 
 
 def covers_text(game: Game, locations: Iterable[str], body: Body | None = None) -> str:
-    """`trunk, arms`. With no body, it is worded for the first that has all of them."""
+    """List locations, grouping them where possible, as in `trunk, arms`.
+
+    The groups are those of `body`, which defaults to the game's first body that has all these locations.
+    """
     keys = list(locations)
-    body = body or next((one for one in game.bodies.values() if set(keys) <= set(one.locations)), game.body())
+    body = body or next((shape for shape in game.bodies.values() if set(keys) <= set(shape.locations)), game.body())
     words = {key: game.location_label(key) for key in keys}
     for group, members in reversed(body.groups.items()):
         if set(members) <= set(words) and (len(members) > 1 or group == WHOLE):
@@ -144,9 +155,10 @@ def covers_text(game: Game, locations: Iterable[str], body: Body | None = None) 
 
 
 def by_location(game: Game, target: Character, formulas: Mapping[str, str]) -> list[str]:
-    """A line for each different formula, behind the locations that share it."""
+    """Return one line for each distinct formula, labelled with the locations that share it."""
     sharing: dict[str, list[str]] = {}
-    body, missing = game.body(target), game.missing_limbs(target)
+    body = game.body(target)
+    missing = game.missing_limbs(target)
     for location, formula in formulas.items():
         if location in missing:
             formula = _("missing, so the blow lands on the {location}")
@@ -158,15 +170,17 @@ def by_location(game: Game, target: Character, formulas: Mapping[str, str]) -> l
 
 
 def unusual_type(event: Event, game: Game) -> str:
-    """The type that a blow has when nobody gives one goes without saying."""
+    """Name the event's type of damage. Return an empty string if it is the game's default type."""
     return "" if event.type == game.usual_type else game.type_label(event.type)
 
 
 def rolls_for(purpose: str, event: Event, game: Game) -> str:
+    """Write the rolls that an event made for one purpose."""
     return marked_rolls((roll for roll in event.rolls if roll.purpose == purpose), event, game)
 
 
 def points_text(points: PointsChange, event: Event, game: Game) -> str:
+    """Write a change of points, as in `points 7 → 5`."""
     change = f"{_(game.points_unit[1])} {points.before} → {points.after}"
     return marked(change, event.origin_of("points"))
 
@@ -182,4 +196,5 @@ def costs_text(costs: list[int], game: Game) -> str:
 
 
 def joined(*parts: str) -> str:
+    """Join the parts that are not empty, with a middle dot between them."""
     return " · ".join(filter(None, parts))

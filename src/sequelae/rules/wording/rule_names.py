@@ -1,4 +1,4 @@
-"""Names and notes for the values of the tables that every game has. A game adds those of its own."""
+"""Labels and help texts for the keys of the rule tables that every game has. Each game adds its own."""
 
 from sequelae.i18n import N_
 

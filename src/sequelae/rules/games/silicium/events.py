@@ -238,6 +238,7 @@ class HealingRolled(Treated):
 class Operated(Treated):
     kind = "surgery"
     shown = "of the party"
+    can_wound = True
 
     gravity: Public[int]
     aim: Annotated[Public[SurgeryAim], Mark.INLINE]
