@@ -17,10 +17,8 @@ from sequelae.campaign.files.transfer import FORMAT_VERSION, Dump, Unsound, rebu
 from sequelae.campaign.house_rules.rule_book import LONG_TABLES, Rule, changes_of, rule_book
 from sequelae.campaign.house_rules.rule_names import SEPARATOR
 from sequelae.campaign.journal.archive import Fate, Story
+from sequelae.campaign.journal.entries import Entry, folded
 from sequelae.campaign.journal.filters import EVERYTHING, GROUPS, SESSION, Filter
-from sequelae.campaign.journal.folding import folded
-from sequelae.campaign.journal.prose import days, listed, sentence
-from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.names import exact_matches, only_match, partial_matches
 from sequelae.campaign.requests.presence import Presence
 from sequelae.campaign.requests.queue import Awaited, Progress, Requests
@@ -115,3 +113,4 @@ from sequelae.campaign.workflows.treatment import (
     wounds_by_urgency,
 )
 from sequelae.rules.wording.descriptions import options_text, piece_text
+from sequelae.rules.wording.phrases import days, listed, sentence

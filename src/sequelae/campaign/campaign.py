@@ -18,7 +18,7 @@ from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.actions.striking import Impossible
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal import search
-from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.reading import Step, TableView, Views, step_of, table_view
 from sequelae.campaign.views.supposed import SupposedViews

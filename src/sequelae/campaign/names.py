@@ -1,4 +1,7 @@
-"""Finding things by the name that a person typed."""
+"""Finding characters and gear by the name that a person typed.
+
+Gear from the starter set can be found by its name in either language.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +9,9 @@ from typing import Protocol, TypeVar
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.text import fold, shortened
+from sequelae.rules.game import Game
+from sequelae.text import fold, fold_key, shortened
+from sequelae.value import Value
 
 Ref = int | str
 """An id, or a name whose case and accents are ignored. The text `@12` means id 12, to tell namesakes apart."""
@@ -83,3 +88,40 @@ def _candidates_text(items: Sequence[Named]) -> str:
     if len(items) > _MOST_CANDIDATES:
         names.append("…")
     return ", ".join(names)
+
+
+class _Alias(Value):
+    """Another name of an item. Its id is the position of the item in its list."""
+
+    id: int
+    name: str
+
+
+def _aliases(game: Game, items: Sequence[N]) -> list[_Alias]:
+    """Give each item that is named like a starter entry the key, the English name and the French name of that entry."""
+    catalogue = game.tables.catalogue
+    other_names: dict[str, list[str]] = {}
+    for key, entry in (*catalogue.armour.items(), *catalogue.weapons.items()):
+        for name in {fold_key(entry.name.en), fold_key(entry.name.fr), fold_key(key)}:
+            other_names.setdefault(name, []).extend([key, entry.name.en, entry.name.fr])
+    return [
+        _Alias(index, name) for index, item in enumerate(items) for name in other_names.get(fold_key(item.name), ())
+    ]
+
+
+def _items_behind(aliases: Sequence[_Alias], items: Sequence[N]) -> list[N]:
+    return [items[index] for index in dict.fromkeys(alias.id for alias in aliases)]
+
+
+def exact_gear_matches(game: Game, ref: Ref, items: Sequence[N]) -> list[N]:
+    """Return the items that have this very name, or else those that have it in the other language."""
+    found = exact_matches(ref, items)
+    if found or isinstance(ref, int):
+        return found
+    aliases = [alias for alias in _aliases(game, items) if fold_key(alias.name) == fold_key(ref)]
+    return _items_behind(aliases, items)
+
+
+def partial_gear_matches(game: Game, ref: Ref, items: Sequence[N]) -> list[N]:
+    """Return the items whose name holds these words, or else those whose name in the other language does."""
+    return partial_matches(ref, items) or _items_behind(partial_matches(ref, _aliases(game, items)), items)

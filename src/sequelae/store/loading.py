@@ -8,6 +8,9 @@ from functools import cache
 from sqlalchemy import ColumnElement, Connection, Executable, func, or_, select, true, union
 from sqlmodel import col
 
+from sequelae.rules.events.care import ComplicationSet
+from sequelae.rules.events.harm import WoundEntered
+from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.state import Character, GameSession, World, Wound
 from sequelae.store import mapping
 from sequelae.store.json_columns import JsonObject
@@ -180,10 +183,10 @@ def read_present(connection: Connection) -> Rows:
 def keys_in_use(connection: Connection) -> dict[str, set[str]]:
     """Return the keys of the complications and of the sequelae that any sheet or any event names, by rule table."""
     events = select(col(EventRow.data)["key"].as_string())
-    complication_events = events.where(col(EventRow.kind).in_(("complication", "wound-entered")))
+    complication_events = events.where(col(EventRow.kind).in_((ComplicationSet.kind, WoundEntered.kind)))
     queries = {
         "complications": union(select(col(WoundRow.complication)), complication_events),
-        "sequelae": union(select(col(SequelaRow.key)), events.where(col(EventRow.kind) == "sequela")),
+        "sequelae": union(select(col(SequelaRow.key)), events.where(col(EventRow.kind) == SequelaGained.kind)),
     }
     return {name: set(filter(None, connection.scalars(query))) for name, query in queries.items()}
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _
 from sequelae.rules.dice import Roll

@@ -104,7 +104,7 @@ from sequelae.campaign.actions.sessions import (
 )
 from sequelae.campaign.actions.striking import StrikeOut
 from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound
-from sequelae.campaign.gear_names import exact_gear_matches, partial_gear_matches
+from sequelae.campaign.names import exact_gear_matches, partial_gear_matches
 
 for _module in iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")

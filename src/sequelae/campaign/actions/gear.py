@@ -12,8 +12,7 @@ from sequelae.campaign.actions.characters import fitted_covers
 from sequelae.campaign.actions.edits import Edit, check_unchanged
 from sequelae.campaign.actions.inputs import Raw, refuse_unknown_keys
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.gear_names import exact_gear_matches, partial_gear_matches
-from sequelae.campaign.names import Ref
+from sequelae.campaign.names import Ref, exact_gear_matches, partial_gear_matches
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.characters import GearChange, GearChanged

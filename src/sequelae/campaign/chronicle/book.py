@@ -9,8 +9,8 @@ from sequelae.campaign.chronicle.chapters import Chapter, Heading
 from sequelae.campaign.chronicle.lives import Life, Lifeline
 from sequelae.campaign.chronicle.records import Epitaph, Record
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.sightings import FIGHT_BOUNDS
-from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.errors import Refused

@@ -8,13 +8,12 @@ from msgspec.structs import asdict
 
 from sequelae.campaign.chronicle.narrator import Narrator, Sentence
 from sequelae.campaign.chronicle.sources import Actor, Sources, doer, subject
-from sequelae.campaign.journal import prose
-from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.events.campaign import NoteWritten, TimePassed
 from sequelae.rules.events.characters import Arrived, CharacterAdded, SkillTested
 from sequelae.rules.events.fights import Defended, EncounterStarted, FightEnded, FightStarted, TurnBegan
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import days, joined, listed, sentence
 from sequelae.value import Value
 
 _MOST_IN_A_CAST = 12
@@ -69,7 +68,7 @@ class Chapter(Heading, kw_only=True):
 
     @property
     def cast_line(self) -> str:
-        names = "" if self.downtime else prose.listed((actor.name for actor in self.cast), _MOST_IN_A_CAST)
+        names = "" if self.downtime else listed((actor.name for actor in self.cast), _MOST_IN_A_CAST)
         return names and labelled(_("Cast"), names)
 
 
@@ -89,9 +88,9 @@ def heading(sources: Sources, number: int, *, downtime: bool) -> Heading:
     if downtime or session is None:
         start = (session.ended_at or 0) if session else 0
         end = following.started_at if following else sources.clock
-        days = prose.days(start, end, sources.calendar)
+        day_range = days(start, end, sources.calendar)
         title = period_title(number, downtime=True)
-        return Heading(number=number, downtime=True, title=title, days=days, over=following is not None)
+        return Heading(number=number, downtime=True, title=title, days=day_range, over=following is not None)
     end = sources.clock if session.ended_at is None else session.ended_at
     return Heading(
         number=number,
@@ -99,7 +98,7 @@ def heading(sources: Sources, number: int, *, downtime: bool) -> Heading:
         title=period_title(number, session.title),
         name=session.title,
         date=session.date,
-        days=prose.days(session.started_at, end, sources.calendar),
+        days=days(session.started_at, end, sources.calendar),
         summary=session.summary,
         notes=session.notes,
         over=session.ended_at is not None,
@@ -140,7 +139,7 @@ def _opening_sentences(narrator: Narrator, entries: Sequence[Entry]) -> list[Sen
     if not party:
         return []
     form = ngettext("{party} faces {foes}", "{party} face {foes}", len(party))
-    return [Sentence(prose.sentence(form.format(party=prose.listed(party), foes=prose.listed(foes))))]
+    return [Sentence(sentence(form.format(party=listed(party), foes=listed(foes))))]
 
 
 def _fight_passage(sources: Sources, entries: list[Entry], name: str) -> Passage:

@@ -6,15 +6,14 @@ from typing import Literal
 from sequelae.campaign.actions.corrections import Corrected
 from sequelae.campaign.chronicle.chapters import Chapter
 from sequelae.campaign.chronicle.sources import Actor, Sources, blows_in, doer
-from sequelae.campaign.journal import prose
-from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, SequelaView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.events.care import BecameStable, Healed
 from sequelae.rules.events.harm import Died
 from sequelae.rules.events.sequelae import SequelaGained, SequelaRemoved
 from sequelae.rules.vocabulary import WOUND_STATES
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, listed, rounded_duration
 from sequelae.store.journal import Recorded
 from sequelae.value import Value
 
@@ -136,7 +135,7 @@ def _thread(wound: WoundView | None, sequelae: list[SequelaView], spans: list[Sp
         if wound.healed_at is not None:
             taken_off = any(sequela.takes_limb and sequela.since == wound.healed_at for sequela in sequelae)
             form = _("limb lost after {time}") if taken_off else _("healed in {time}")
-            brief = joined(brief, form.format(time=prose.rounded_duration(wound.healed_at - wound.taken_at)))
+            brief = joined(brief, form.format(time=rounded_duration(wound.healed_at - wound.taken_at)))
     text = joined(brief, look)
     return Thread(wound=wound, sequelae=sequelae, label=label, outcome=outcome, brief=brief, text=text, spans=spans)
 
@@ -180,7 +179,7 @@ def deeds(character: int, entries: Sequence[Entry]) -> Iterator[str]:
     """Yield sentences that say whom a character has hit, killed and cared for."""
     blows = [blow.entry for blow in blows_in(entries).values() if blow.by and blow.by.id == character]
     if blows:
-        form = ngettext("Has dealt sequela blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))
+        form = ngettext("Has dealt one blow, to {names}", "Has dealt {count} blows, to {names}", len(blows))
         yield form.format(count=len(blows), names=_names(blows))
     dealt = {(entry.action, entry.event.character) for entry in blows}
     deaths = [entry for entry in entries if isinstance(entry.event, Died)]
@@ -196,4 +195,4 @@ def deeds(character: int, entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _names(entries: Sequence[Entry]) -> str:
-    return prose.listed({entry.event.character: entry.event.name for entry in entries}.values())
+    return listed({entry.event.character: entry.event.name for entry in entries}.values())

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from sequelae.campaign.chronicle.sources import Actor, Blow, Sources, blows_in, doer, is_part_of_a_blow
-from sequelae.campaign.journal import prose
-from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE
@@ -21,7 +20,7 @@ from sequelae.rules.events.conditions import ConditionBegan, ConditionEnded
 from sequelae.rules.events.harm import Died, Exposed, ExposureEnded, KnockedOut, Woke
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved, prosthesis_words
 from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording.phrases import place, with_asides
+from sequelae.rules.wording.phrases import listed, place, rounded_duration, sentence, with_asides
 from sequelae.value import Value
 
 E = TypeVar("E", bound=Event)
@@ -84,8 +83,8 @@ class _GroupSentence:
             "fells": _("{by} brings down {names}"),
             "kills": _("{by} kills {names}"),
         }[self.form]
-        words = form.format(by=self.by, names=prose.listed(self.names.values()))
-        return Sentence(prose.sentence(words), secret=self.secret)
+        words = form.format(by=self.by, names=listed(self.names.values()))
+        return Sentence(sentence(words), secret=self.secret)
 
 
 class Narrator:
@@ -147,7 +146,7 @@ class Narrator:
             if entry.event.group == "care" and not isinstance(entry.event, BecameStable):
                 self._carer[entry.event.character, entry.action] = doer(entry.event)
             for words, tone in self._sentences_for(entry):
-                self._sentences.append(Sentence(prose.sentence(words), tone, entry.event.audience == "gm"))
+                self._sentences.append(Sentence(sentence(words), tone, entry.event.audience == "gm"))
         return [item if isinstance(item, Sentence) else item.worded() for item in self._sentences]
 
     def _add_to_group(self, form: str, event: Event, by: str = "") -> None:
@@ -184,7 +183,7 @@ class Narrator:
         elif blow.by and not (self._fight and blow.by.npc):
             self._add_to_group("hits", event, blow.by.name)
         elif not self._fight:
-            self._sentences.append(Sentence(prose.sentence(blow.entry.text), secret=event.audience == "gm"))
+            self._sentences.append(Sentence(sentence(blow.entry.text), secret=event.audience == "gm"))
 
     def _sentences_for(self, entry: Entry) -> Iterator[tuple[str, Tone]]:
         """Yield the words and the tone of each sentence for an entry, or add its character to a group sentence."""
@@ -319,7 +318,7 @@ class Narrator:
         group = event.group
         about = (event.character, event.wound)
         if isinstance(event, Healed):
-            names["time"] = prose.rounded_duration(event.at - wound.taken_at)
+            names["time"] = rounded_duration(event.at - wound.taken_at)
             if left := self._simultaneous(SequelaGained, entry):
                 form = _("{name}'s wound {where} heals after {time}, and leaves a sequela: {what}")
                 return form.format(what=left.bare_name(game), **names)

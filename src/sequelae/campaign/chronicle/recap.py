@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from sequelae.campaign.chronicle.book import Chronicle
 from sequelae.campaign.chronicle.chapters import Chapter
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.journal import prose
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.prospects import prospects
 from sequelae.campaign.views.reading import Views, sheet_for
@@ -16,6 +15,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
+from sequelae.rules.wording.phrases import listed
 from sequelae.store import journal, mapping, recorder
 from sequelae.store.journal import Selection
 from sequelae.value import Value
@@ -135,7 +135,7 @@ def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> It
             if event.by and event.by.hidden:
                 hidden[event.by.id] = event.by.name
     if hidden:
-        yield _("what concerns {names} while hidden").format(names=prose.listed(hidden.values()))
+        yield _("what concerns {names} while hidden").format(names=listed(hidden.values()))
     if notes:
         yield ngettext("one GM-only note", "{count} GM-only notes", notes).format(count=notes)
     if sessions == 1:
@@ -143,7 +143,7 @@ def _secrets(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> It
     elif sessions:
         yield _("your notes on {count} game sessions").format(count=sessions)
     if names:
-        yield _("the secrets of {names}").format(names=prose.listed(names))
+        yield _("the secrets of {names}").format(names=listed(names))
 
 
 def left_out_of(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) -> str:
@@ -151,7 +151,7 @@ def left_out_of(chapters: Iterable[Chapter], sheets: Iterable[CharacterView]) ->
 
     The warning is empty if only the numbers of NPCs are omitted.
     """
-    secrets = prose.listed(_secrets(chapters, sheets))
+    secrets = listed(_secrets(chapters, sheets))
     return _("The players' copy leaves out {secrets}.").format(secrets=secrets) if secrets else ""
 
 

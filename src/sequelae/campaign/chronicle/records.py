@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sequelae.campaign.chronicle.chapters import heading
 from sequelae.campaign.chronicle.sources import Actor, Sources, blows_in, doer, subject
-from sequelae.campaign.journal import prose
-from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.i18n import _, ngettext
 from sequelae.rules.clock import MINUTE, format_day
@@ -14,7 +13,7 @@ from sequelae.rules.events.care import BecameStable, RevivalTried
 from sequelae.rules.events.characters import Arrived
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.vocabulary import at_least, grade_rank
-from sequelae.rules.wording.phrases import joined, place, with_asides
+from sequelae.rules.wording.phrases import joined, listed, place, rounded_duration, sentence, with_asides
 from sequelae.store.journal import Selection
 from sequelae.value import Value
 
@@ -57,9 +56,7 @@ def epitaph(sources: Sources, death: Entry) -> Epitaph:
         text += ". " + with_asides(_("{name} dealt the blow").format(name=story.attacker), story.weapon)
     period = heading(sources, death.session, downtime=death.downtime).title
     when = joined(format_day(event.at, sources.calendar), period)
-    return Epitaph(
-        actor=actor, session=death.session, when=when, text=prose.sentence(text), secret=event.audience == "gm"
-    )
+    return Epitaph(actor=actor, session=death.session, when=when, text=sentence(text), secret=event.audience == "gm")
 
 
 def _rescues(sources: Sources, care: Sequence[Entry]) -> Iterator[tuple[Entry, Actor | None]]:
@@ -99,12 +96,10 @@ def _closest_call(sources: Sources, rescues: Sequence[tuple[Entry, Actor | None]
         form = _("{name} survives a {grade} wound {where}") if sources.game.is_published else named
         text = form.format(name=event.name, **words)
         if event.at - wound.taken_at >= MINUTE:
-            text += _(", after {time} in danger").format(time=prose.rounded_duration(event.at - wound.taken_at))
+            text += _(", after {time} in danger").format(time=rounded_duration(event.at - wound.taken_at))
     if by and by.id != event.character:
         text += _(", thanks to {by}").format(by=by.name)
-    yield Record(
-        title=_("The closest call"), text=prose.sentence(text), character=event.character or 0, wound=event.wound
-    )
+    yield Record(title=_("The closest call"), text=sentence(text), character=event.character or 0, wound=event.wound)
 
 
 def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> Iterator[Record]:
@@ -114,8 +109,8 @@ def _longest_convalescence(sources: Sources, party: Sequence[CharacterView]) -> 
     longest = max(((sheet, wound) for sheet in party for wound in sheet.wounds), key=length, default=None)
     if longest and length(longest):
         sheet, wound = longest
-        words = {"time": prose.rounded_duration(length(longest)), "where": place(sources.game, wound.location)}
-        text = prose.sentence(_("{name} takes {time} to recover from a wound {where}").format(name=sheet.name, **words))
+        words = {"time": rounded_duration(length(longest)), "where": place(sources.game, wound.location)}
+        text = sentence(_("{name} takes {time} to recover from a wound {where}").format(name=sheet.name, **words))
         yield Record(title=_("The longest convalescence"), text=text, character=sheet.id, wound=wound.number)
 
 
@@ -123,8 +118,8 @@ def _most_scarred(party: Sequence[CharacterView]) -> Iterator[Record]:
     sheet = max(party, key=lambda member: len(member.sequelae), default=None)
     if sheet and (count := len(sheet.sequelae)):
         form = ngettext("{name} bears one sequela: {what}", "{name} bears {count} sequelae: {what}", count)
-        text = form.format(name=sheet.name, count=count, what=prose.listed(sequela.label for sequela in sheet.sequelae))
-        yield Record(title=_("The most scarred"), text=prose.sentence(text), character=sheet.id)
+        text = form.format(name=sheet.name, count=count, what=listed(sequela.label for sequela in sheet.sequelae))
+        yield Record(title=_("The most scarred"), text=sentence(text), character=sheet.id)
 
 
 def _times(count: int) -> str:
@@ -140,7 +135,7 @@ def _who_saved_whom(rescues: Sequence[tuple[Entry, Actor | None]]) -> Iterator[R
             names |= {by.id: by.name, entry.event.character: entry.event.name}
     for rescuer, patients in sorted(saved.items(), key=lambda pair: -pair[1].total())[:_MOST_RESCUERS]:
         whom = (with_asides(names[key], _times(count)) for key, count in patients.most_common())
-        text = prose.sentence(_("{by} saves {names}").format(by=names[rescuer], names=prose.listed(whom)))
+        text = sentence(_("{by} saves {names}").format(by=names[rescuer], names=listed(whom)))
         yield Record(title=_("Who saved whom"), text=text, character=rescuer)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView, WoundView
 from sequelae.errors import Refused

@@ -13,7 +13,7 @@ from sequelae.campaign.access.viewer import GM
 from sequelae.campaign.actions.base import load_action
 from sequelae.campaign.campaign import Campaign
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.journal.wording import entry_of
+from sequelae.campaign.journal.entries import entry_of
 from sequelae.campaign.requests.views import request_views
 from sequelae.campaign.views.reading import sheet_for, table_view
 from sequelae.i18n import N_, _

@@ -11,9 +11,9 @@ from sqlalchemy import Connection
 from sequelae.campaign.access import secrecy
 from sequelae.campaign.access.viewer import Viewer
 from sequelae.campaign.journal import search
+from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.journal.filters import EVERYTHING, HIGHEST_ID, Filter, bounded
 from sequelae.campaign.journal.sightings import Sightings, story_order
-from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.campaign.views.sheet_building import piece_view
 from sequelae.campaign.views.sheets import PieceView

@@ -1,6 +1,6 @@
 """The filters that narrow the journal down."""
 
-from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import N_
 from sequelae.rules.events.storage import kinds_where
 from sequelae.rules.fields import ChoiceField, NumberField

@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from sequelae.campaign.access import secrecy
+from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.journal.sightings import with_hidden_revealed
-from sequelae.campaign.journal.wording import Entry, entry_of
 from sequelae.campaign.storage import Storage
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, in_every_language, speaking

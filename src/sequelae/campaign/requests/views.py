@@ -8,7 +8,7 @@ from sequelae.campaign.actions import (
     RollTest,
 )
 from sequelae.campaign.context import CampaignContext
-from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.requests.runner import GMS_KINDS, action_of, rolls_so_far
 from sequelae.campaign.requests.switches import as_accepted
 from sequelae.i18n import N_, _, labelled

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from typing import Literal
 
 from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.filters import Filter
-from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.danger import is_secret, risk_tone
 from sequelae.campaign.views.odds_wording import percent

@@ -5,7 +5,7 @@ from typing import Protocol
 from sequelae.campaign.actions import Action, Batch, Downtime, EndCondition, GiveAid, Release, SetCare
 from sequelae.campaign.actions.time import Wait
 from sequelae.campaign.campaign import Campaign, Outcome, Outdated
-from sequelae.campaign.journal.wording import Entry
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.requests.queue import Awaited, Requests
 from sequelae.campaign.views.convalescence import suggested_care
 from sequelae.campaign.views.danger import roll_risk
@@ -16,6 +16,7 @@ from sequelae.campaign.workflows.treatment import needs_aid
 from sequelae.i18n import _
 from sequelae.rules.danger import Mortality
 from sequelae.rules.dice import Answers
+from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.scheduler import Danger
 from sequelae.value import Value, replace
 
@@ -144,7 +145,8 @@ class TimeDraft:
     def is_empty(self) -> bool:
         """Whether a danger came before anything happened, so that there is nothing to save."""
         outcome = self.outcome
-        return bool(outcome.danger) and not outcome.elapsed and all(e.kind == "waited" for e in outcome.events)
+        only_waited = all(isinstance(event, TimePassed) for event in outcome.events)
+        return bool(outcome.danger) and not outcome.elapsed and only_waited
 
     def commit(self) -> Outcome:
         """Save what was previewed. After `Outdated` nothing is saved, and the draft shows what it would do now."""

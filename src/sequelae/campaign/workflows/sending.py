@@ -7,9 +7,8 @@ import msgspec
 
 from sequelae.campaign.actions.arrivals import Arrive, Telling, Traveller
 from sequelae.campaign.campaign import Campaign, Outcome
+from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.filters import Filter
-from sequelae.campaign.journal.prose import sentence
-from sequelae.campaign.journal.wording import Entry
 from sequelae.campaign.names import Ref
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView
@@ -21,6 +20,7 @@ from sequelae.rules.events.conditions import ConditionEvent, ConditionResisted
 from sequelae.rules.events.storage import to_stored
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character, World
+from sequelae.rules.wording.phrases import sentence
 from sequelae.store import mapping
 from sequelae.value import replace
 

@@ -3,7 +3,7 @@
 from sequelae.campaign.actions import StrikeOut
 from sequelae.campaign.actions.striking import can_be_struck
 from sequelae.campaign.campaign import Campaign, Outcome
-from sequelae.campaign.journal.wording import Entry, entry_of
+from sequelae.campaign.journal.entries import Entry, entry_of
 from sequelae.campaign.views.reading import Views
 from sequelae.campaign.views.sheets import CharacterView
 from sequelae.i18n import _

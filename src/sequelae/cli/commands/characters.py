@@ -19,6 +19,7 @@ from sequelae.cli.parameters import (
 )
 from sequelae.cli.registry import Topic
 from sequelae.i18n import N_, _
+from sequelae.rules.events.characters import Arrived
 from sequelae.rules.fields import NumberField
 from sequelae.text import capitalised
 from sequelae.value import replace
@@ -75,7 +76,7 @@ def send(
 ) -> Reply:
 
     outcome = send_characters(call.campaign, names, library.find(to))
-    arrivals = [entry for entry in outcome.entries if entry.event.kind == "arrived"]
+    arrivals = [entry for entry in outcome.entries if isinstance(entry.event, Arrived)]
     value = {"action": outcome.action_id, "names": [entry.event.name for entry in arrivals]}
     text = _("Sent to {title}: {names}.").format(
         title=outcome.table.title, names=", ".join(entry.event.name for entry in arrivals)

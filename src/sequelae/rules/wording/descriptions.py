@@ -17,38 +17,46 @@ _OTHER_LIMBS = Path(__file__).with_name("other_limbs.toml")
 
 
 def complication_name(game: Game, key: str, own_words: str = "") -> str:
+    """Return the GM's own words for a complication, or else its name in the rule table."""
     entry = game.tables.complications.get(key)
     return own_words or (str(entry.name) if entry else _("a complication"))
 
 
 def is_other_limb(game: Game, location: str | None) -> bool:
-    """Whether a location is a limb that a human does not have, such as a foreleg or a wing."""
+    """Say whether a location is a limb that a human does not have, such as a foreleg or a wing."""
     human = ("arm", "arms", "right-arm", "left-arm", "leg", "legs", "right-leg", "left-leg")
     return game.part_of(location or "") in LIMBS and location not in human
 
 
 def sequela_entry(game: Game, key: str, location: str | None) -> Affliction | None:
-    """Its row of the table, in words that are true of that location. Those that a table has changed are kept."""
+    """Return a sequela's row of the rule table, reworded if the location is a limb that humans lack.
+
+    Words that the campaign's house rules have changed are never replaced.
+    """
     entry: Affliction | None = game.tables.sequelae.get(key)
     if entry is None or not is_other_limb(game, location):
         return entry
-    others = shipped(_OTHER_LIMBS).get(key, {}).items()
-    ours = {name: Words(**words) for name, words in others if game.origin(f"sequelae.{key}.{name}") == "house"}
-    return entry.model_copy(update=ours)
+    alternatives = shipped(_OTHER_LIMBS).get(key, {}).items()
+    reworded = {
+        name: Words(**words) for name, words in alternatives if game.origin(f"sequelae.{key}.{name}") == "house"
+    }
+    return entry.model_copy(update=reworded)
 
 
 def sequelae_at(game: Game, location: str) -> dict[str, Affliction]:
-    """Those that it can have."""
+    """Return the rows of the sequelae that a location can have, by key."""
     entries = ((key, sequela_entry(game, key, location)) for key in game.tables.sequelae)
     return {key: entry for key, entry in entries if entry and game.part_of(location) in entry.parts}
 
 
 def sequela_name(game: Game, key: str, own_words: str, location: str) -> str:
+    """Return the GM's own words for a sequela, or else its name in the rule table."""
     entry = sequela_entry(game, key, location)
     return own_words or (str(entry.name) if entry else _("a lasting mark"))
 
 
 def sequela_description(game: Game, sequela: Sequela) -> str:
+    """Return the GM's own description of a sequela, or else that of the rule table."""
     if (entry := sequela_entry(game, sequela.key, sequela.location)) is None:
         return sequela.description
     burn = " " + _("A burn's scar is heavy, and hard to heal.") if entry.role == "scar" else ""
@@ -63,6 +71,7 @@ def prosthesis_text(game: Game, prosthesis: Prosthesis) -> str:
 
 
 def condition_name(game: Game, key: str, own_words: str = "") -> str:
+    """Return the GM's own words for a condition, or else the name of its preset."""
     preset = game.tables.condition_presets.get(key)
     return own_words or (str(preset.name) if preset else key)
 
@@ -100,6 +109,7 @@ def condition_text(game: Game, figures: ConditionFigures) -> str:
 
 
 def effects_text(game: Game, effects: Mapping[str, int]) -> str:
+    """List changes to attributes and skills, as in `Dodge -10, Pistols +5`."""
     return ", ".join(f"{game.value_label(key)} {value:+}" for key, value in effects.items())
 
 
@@ -107,7 +117,8 @@ def options_text(fields: Iterable[Field], options: Mapping[str, object]) -> str:
     """List the options that were given, as in `Skill 65, Equipment: hospital`."""
 
     def worded(item: Field) -> str:
-        label, value = _(item.label), item.show(options[item.key])
+        label = _(item.label)
+        value = item.show(options[item.key])
         if item.kind in ("choice", "choices"):
             return labelled(label, value)
         return label if item.kind == "flag" else f"{label} {value}"
@@ -134,7 +145,7 @@ def piece_text(game: Game, piece: PieceFigures, body: Body | None = None) -> str
 
 
 def members_text(members: Iterable[tuple[str, int]]) -> str:
-    """List the members of an encounter, each after their number."""
+    """List the members of an encounter, each preceded by its number of copies."""
     return ", ".join(f"{number} × {name}" for name, number in members)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sequelae.campaign import CharacterView, Filter
 from sequelae.i18n import _
+from sequelae.rules.events.harm import Died
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command
 from sequelae.tui.widgets.dates import format_clock
@@ -20,7 +21,7 @@ async def mourn(controller: Controller, dead: Sequence[CharacterView]) -> None:
     words: list[TextPart] = []
     for character in dead:
         fates = controller.views.entries(Filter(character=character.id, kind="fates"))
-        for entry in [entry for entry in fates if entry.event.kind == "died" and not entry.undone][-1:]:
+        for entry in [entry for entry in fates if isinstance(entry.event, Died) and not entry.undone][-1:]:
             words += [(f" † {entry.text} ", "alarm"), (format_clock(entry.event.at), "dim")]
     own = controller.own_characters()
     add = command("add")

@@ -8,6 +8,7 @@ from sequelae import library
 from sequelae.campaign import Outcome, send, summarise
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.events.characters import Arrived
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl
 from sequelae.tui.widgets.form import Form
@@ -52,6 +53,6 @@ class SendForm(Form[Outcome]):
 
 async def send_characters(controller: Controller) -> None:
     if outcome := await SendForm(controller).ask():
-        names = ", ".join(event.name for event in outcome.events if event.kind == "arrived")
+        names = ", ".join(event.name for event in outcome.events if isinstance(event, Arrived))
         sent = _("Sent to {title}: {names}.").format(title=outcome.table.title, names=names)
         controller.screen.say(" ".join([sent, *outcome.warnings]))

@@ -7,6 +7,8 @@ from sequelae.campaign.actions import StrikeOut
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.clock import format_time
+from sequelae.rules.events.fights import Attacked
+from sequelae.rules.events.harm import HitTaken
 from sequelae.tui.controller import Controller
 from sequelae.tui.widgets.dialogs import Picker, confirm, tell
 from sequelae.tui.widgets.entries import only_advances_turns, text_with_cost
@@ -15,8 +17,8 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 def _summary(entries: list[Entry]) -> str:
     """Return an action's entries on one line. An attack that hits is left out, since the hit says the same."""
-    lands = any(entry.event.kind == "hit" for entry in entries)
-    return " · ".join(text_with_cost(entry) for entry in entries if not (lands and entry.event.kind == "attack"))
+    lands = any(isinstance(entry.event, HitTaken) for entry in entries)
+    return " · ".join(text_with_cost(entry) for entry in entries if not (lands and isinstance(entry.event, Attacked)))
 
 
 def _changes(struck: list[Entry], preview: StrikePreview) -> TextPart:

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from sequelae.campaign.chronicle import Chapter, Epitaph, Life, Passage, Record
 from sequelae.i18n import _, ngettext
+from sequelae.rules.events.campaign import TimePassed
 from sequelae.tui.pages.archive.lifeline import lifeline_paragraphs
 from sequelae.tui.pages.archive.prose import Paragraph
 from sequelae.tui.widgets import entries
@@ -40,7 +41,7 @@ def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Par
     note = f"  {'▾' if is_open else '▹'} {_('Blow by blow').lower()}" if passage.entries else ""
     drawn = passage_lines(passage, width, (note, "dim"))
     for entry in passage.entries if is_open else ():
-        if entry.event.kind == "waited":
+        if isinstance(entry.event, TimePassed):
             drawn += wrapped((entry.text, "dim"), width, "  ")
             continue
         secret = f"{SECRET} " if entry.event.audience == "gm" else ""

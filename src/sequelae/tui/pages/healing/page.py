@@ -15,6 +15,8 @@ from sequelae.campaign import (
 from sequelae.campaign.actions import ClearSequela, DrawComplication, EndCondition, RedrawSequela, SetComplication
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules.events.harm import WoundEntered
+from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command, bound_commands
@@ -170,7 +172,7 @@ class HealingPage(Page):
     def _go_to_new(self, outcome: Outcome | None, kind: Kind) -> None:
         """Move the cursor to the wound or the sequela that an action has just added."""
         for event in outcome.events if outcome else ():
-            if event.character is not None and event.kind in ("wound-entered", "sequela"):
+            if event.character is not None and isinstance(event, WoundEntered | SequelaGained):
                 key = event.character, kind, event.sequela or 0 if kind == "sequela" else event.wound or 0
                 self.controller.selected_id = event.character
                 self._only_selected |= key not in self._cases

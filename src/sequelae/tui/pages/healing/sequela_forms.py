@@ -19,6 +19,7 @@ from sequelae.campaign.actions import AddSequela, Amputate, EditSequela, Operate
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.danger import Mortality
+from sequelae.rules.events.care import BecameStable
 from sequelae.rules.wording.descriptions import effects_text, sequela_entry
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
@@ -147,7 +148,7 @@ class OperationForm(ActionForm):
         """Show the form, then offer care to a patient who lacks it, because the odds shown count on care."""
         outcome = await super().ask()
         key = self.patient.id
-        if outcome and any(event.kind == "stable" for event in outcome.events):
+        if outcome and any(isinstance(event, BecameStable) for event in outcome.events):
             patient = self.controller.table.character(key)
             if patient and suggested_care(self.controller.views, [key]):
                 await CareForm(self.controller, patient).ask()

@@ -14,6 +14,7 @@ from sequelae.rules.events.campaign import TimePassed
 from sequelae.rules.events.characters import CharacterAdded
 from sequelae.rules.events.fights import Attacked, EncounterStarted
 from sequelae.rules.events.harm import Died, HitTaken
+from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.tui.commands import Command, for_gm
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import command
@@ -35,7 +36,7 @@ from sequelae.tui.widgets.styled_text import TextPart, fitted, text, wrapped
 from sequelae.value import replace
 
 _GRAVITY = list(SIGNS)
-_TOLD_FIRST = ("died", "sequela", "hit")
+_TOLD_FIRST = (Died, SequelaGained, HitTaken)
 _MOST_ENTRIES = 60
 _LONGEST_NAME = 16
 _LONGEST_STORY = 7
@@ -122,7 +123,7 @@ def _outcome(entries: list[Entry], controller: Controller) -> Text:
     long = len(entries) > _LONGEST_STORY
     kept = ([entry for entry in entries if entry.tone != "plain"] or entries)[-2:] if long else entries
     ranked = sorted(
-        kept, key=lambda entry: (*(entry.event.kind != kind for kind in _TOLD_FIRST), entry.tone == "plain")
+        kept, key=lambda entry: (*(not isinstance(entry.event, kind) for kind in _TOLD_FIRST), entry.tone == "plain")
     )
     return text(("… " if long else "", "dim")) + text((" · ", "dim")).join(
         text(_briefly(entry, controller)) for entry in ranked
