@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 import msgspec
 from sqlalchemy import (
-    Column,
     ColumnElement,
     Connection,
     Executable,
@@ -22,20 +20,23 @@ from sqlalchemy import (
     text,
     union_all,
 )
+from sqlalchemy.orm import Mapped
+from sqlmodel import col
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.rules.events.storage import StoredEvent, from_stored, to_stored
 from sequelae.rules.registry import game_type
 from sequelae.store import models, search
-from sequelae.store.models import ActionRow, EventRow, RulebookRow, col, table
+from sequelae.store.json_columns import JsonObject
+from sequelae.store.models import ActionRow, EventRow, RulebookRow, table
 from sequelae.value import Value, replace
 
 _PAGE = 200
 _FIRST_PAGE = 20
 
 
-def _is_done(action_id: Column[int | None]) -> ColumnElement[bool]:
+def _is_done(action_id: Mapped[int | None]) -> ColumnElement[bool]:
     other = table(ActionRow).alias()
     return action_id.is_not(None) & exists().where(other.c.id == action_id, other.c.state == "done")
 
@@ -60,47 +61,49 @@ class Recorded(Value):
     session: int
     downtime: bool
     undone: bool
-    """It counts for nothing: it was undone, or `struck` out."""
+    """Whether the event no longer counts, because its action was undone or struck out."""
     struck: bool
     by_gm: bool
 
 
 class RecordedAction(Value):
+    """A stored action, with what is needed to play it again."""
+
     id: int
     kind: str
-    request: dict[str, Any]
+    request: JsonObject
     author: str
     rerolls: int
 
 
 class Selection(Value, kw_only=True):
-    """Which events to read. What is None does not narrow."""
+    """Which events to read. A field that is None selects every event."""
 
     after: int | None = None
     before: int | None = None
     action: int | None = None
     character: int | None = None
     doer: int | None = None
-    """Whole actions: those in which that character attacked, dealt a blow or gave care."""
+    """Keep every event of the actions in which that character attacked, dealt a blow or gave care."""
     by: int | None = None
-    """Single events: those that name that character as the attacker or as the helper."""
+    """Keep only the events that name that character as the attacker or as the helper."""
     wound: int | None = None
     sequela: int | None = None
     type: str | None = None
     location: str | None = None
     kinds: Sequence[str] | None = None
     other_than: Sequence[str] = ()
-    """Kinds to leave out."""
+    """The kinds of event to leave out."""
     session: int | None = None
     downtime: bool | None = None
     standing: bool = False
     """Leave out what was undone or struck out."""
     every_version: bool = False
-    """Also the events that are not `CURRENT`."""
+    """Include the events that are not `CURRENT`."""
     gm: bool = True
-    """False leaves out the GM's events, but for those about someone who has been revealed."""
+    """False leaves out the GM's events, except those about someone who has been revealed."""
     terms: Sequence[str] = ()
-    """Looked up in the search index, so they find only the events that it holds."""
+    """Search terms. They find only the events that the search index already holds."""
 
 
 def _row(stored: StoredEvent) -> dict[str, object]:
@@ -118,28 +121,39 @@ def write_events(connection: Connection, action_id: int, events: list[Event], re
         connection.execute(insert(table(EventRow)), [row | {"replayed_by": replayed_by} for row in rows])
 
 
-def _span(connection: Connection, selection: Selection) -> list[ColumnElement[bool]]:
-    """One bound each way, since SQLite would start from just any of several."""
-    lows, highs = [selection.after or 0], [] if selection.before is None else [selection.before]
+def _event_id_bounds(connection: Connection, selection: Selection) -> list[ColumnElement[bool]]:
+    """Return at most one lower and one upper bound on the events' ids. Given several, SQLite might start from any."""
+    lower_bounds = [selection.after or 0]
+    upper_bounds = [] if selection.before is None else [selection.before]
     if selection.session is not None:
-        first, last = (
-            connection.scalar(select(end(col(EventRow.id))).where(col(EventRow.action_id) == action.scalar_subquery()))
-            or 0
-            for end in (func.min, func.max)
-            for action in [select(end(col(ActionRow.id))).where(col(ActionRow.session) == selection.session)]
-        )
-        lows, highs = [*lows, first - 1], [*highs, last + 1]
-    key = _key(selection)
-    return [key > max(lows), *([key < min(highs)] if highs else [])]
+        first, last = _first_and_last_event(connection, selection.session)
+        lower_bounds.append(first - 1)
+        upper_bounds.append(last + 1)
+    event_id = _event_id(selection)
+    bounds = [event_id > max(lower_bounds)]
+    if upper_bounds:
+        bounds.append(event_id < min(upper_bounds))
+    return bounds
 
 
-def _key(selection: Selection) -> SQLColumnExpression[Any]:
+def _first_and_last_event(connection: Connection, session: int) -> tuple[int, int]:
+    """Return the ids of the first and the last event of a game session and its downtime, or zeros if there is none."""
+    in_session = col(ActionRow.session) == session
+    first_action = select(func.min(col(ActionRow.id))).where(in_session).scalar_subquery()
+    last_action = select(func.max(col(ActionRow.id))).where(in_session).scalar_subquery()
+    first = connection.scalar(select(func.min(col(EventRow.id))).where(col(EventRow.action_id) == first_action))
+    last = connection.scalar(select(func.max(col(EventRow.id))).where(col(EventRow.action_id) == last_action))
+    return first or 0, last or 0
+
+
+def _event_id(selection: Selection) -> SQLColumnExpression[int]:
+    """Return the column of event ids to bound and to sort by, which in a search is that of the search index."""
     return search.matching(selection.terms, gm=selection.gm)[0].c.rowid if selection.terms else col(EventRow.id)
 
 
 def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
-    """The narrowest leads, by its index. A leading + keeps SQLite from starting at any other."""
-    led = bool(selection.terms)
+    """Yield a selection's conditions. The narrowest uses its index, and a leading + keeps SQLite off the others'."""
+    has_index = bool(selection.terms)
     others = table(EventRow).alias()
     if selection.doer is not None:
         named = select(others.c.action_id).where(literal_column(models.DOER) == selection.doer)
@@ -154,9 +168,9 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
         ("events.kind", selection.kinds),
     ):
         if value is not None:
-            column: ColumnElement[Any] = literal_column(f"+{expression}" if led else expression)
+            column: ColumnElement[object] = literal_column(f"+{expression}" if has_index else expression)
             yield column == value if isinstance(value, int | str) else column.in_(value)
-            led = True
+            has_index = True
     for expression, number in (
         ("events.wound", selection.wound),
         (models.SEQUELA, selection.sequela),
@@ -176,16 +190,16 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
         yield (col(EventRow.audience) != "gm") | literal_column("+events.character_id").in_(revealed)
 
 
-def _selected(connection: Connection, selection: Selection, *columns: Any) -> Select[Any]:
-    query = select(*columns).select_from(table(EventRow)).join(table(ActionRow))
+def _selected_ids(connection: Connection, selection: Selection) -> Select[int]:
+    query: Select[int] = select(col(EventRow.id).label("id")).select_from(table(EventRow)).join(table(ActionRow))
     if selection.terms:
         index, found = search.matching(selection.terms, gm=selection.gm)
         query = query.join(index, index.c.rowid == col(EventRow.id)).where(found)
-    return query.where(*_span(connection, selection), *_conditions(selection))
+    return query.where(*_event_id_bounds(connection, selection), *_conditions(selection))
 
 
 def read(connection: Connection, selection: Selection, *, newest: bool, limit: int | None = None) -> list[Recorded]:
-    """From the newest back, or from the oldest on."""
+    """Return the selected events, newest first or oldest first."""
     about = (
         col(ActionRow.author),
         col(ActionRow.recorded_at),
@@ -194,7 +208,7 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         col(ActionRow.state),
         col(ActionRow.by_gm),
         _STRUCK.label("struck"),
-        select(col(RulebookRow.game)).scalar_subquery().label("game"),
+        select(col(RulebookRow.game)).where(col(RulebookRow.id) == 1).scalar_subquery().label("game"),
     )
     narrower = (
         selection.terms,
@@ -205,14 +219,15 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
         selection.location,
     )
     if selection.kinds and not any(narrower):
-        # SQLite would sort every event of these kinds; a union, it merges as it goes.
-        each = (replace(selection, kinds=[kind]) for kind in selection.kinds)
-        ids = union_all(*(_selected(connection, one, col(EventRow.id).label("id")) for one in each))
+        # With IN, SQLite would sort every event of these kinds. It merges a union as it goes.
+        ids = union_all(*(_selected_ids(connection, replace(selection, kinds=[kind])) for kind in selection.kinds))
         ids = ids.order_by(desc("id") if newest else asc("id")).limit(limit)
-        query = select(table(EventRow), *about).join(table(ActionRow)).where(col(EventRow.id).in_(ids))
+        selected = select(col(EventRow.id)).select_from(table(EventRow)).join(table(ActionRow))
+        selected = selected.where(col(EventRow.id).in_(ids))
     else:
-        query = _selected(connection, selection, table(EventRow), *about)
-    query = query.order_by(_key(selection).desc() if newest else _key(selection)).limit(limit)
+        selected = _selected_ids(connection, selection)
+    order = desc(_event_id(selection)) if newest else asc(_event_id(selection))
+    query: Executable = selected.with_only_columns(table(EventRow), *about).order_by(order).limit(limit)
     return [
         Recorded(
             row.id,
@@ -244,7 +259,7 @@ def read(connection: Connection, selection: Selection, *, newest: bool, limit: i
 
 
 def walk(connection: Connection, selection: Selection, *, newest: bool, page: int = _FIRST_PAGE) -> Iterator[Recorded]:
-    """Like `read`, a page at a time. `page` is the size of the first."""
+    """Yield the selected events, reading them a page at a time. `page` is the size of the first page."""
     while found := read(connection, selection, newest=newest, limit=page):
         yield from found
         if len(found) < page:
@@ -262,16 +277,14 @@ def last_event_id(connection: Connection) -> int:
 
 
 def _select_actions(*where: ColumnElement[bool], newest: bool, limit: int | None) -> Executable:
-    columns = (
+    query = select(
         col(ActionRow.id),
         col(ActionRow.kind),
         col(ActionRow.request),
         col(ActionRow.author),
         col(ActionRow.rerolls),
     )
-    return (
-        select(*columns).where(*where).order_by(col(ActionRow.id).desc() if newest else col(ActionRow.id)).limit(limit)
-    )
+    return query.where(*where).order_by(col(ActionRow.id).desc() if newest else col(ActionRow.id)).limit(limit)
 
 
 @cache
@@ -281,24 +294,25 @@ def _top_of_stack(redo: bool) -> Executable:
 
 
 def next_on_stack(connection: Connection, *, redo: bool = False) -> RecordedAction | None:
-    """The action that undo, or redo, would take."""
+    """Return the action that undo, or redo, would take."""
     row = connection.execute(_top_of_stack(redo)).first()
     return RecordedAction(*row) if row else None
 
 
 def recent_actions(connection: Connection, kind: str, limit: int) -> list[RecordedAction]:
-    """Newest first, undone ones included."""
+    """Return the last actions of a kind, newest first, undone ones included."""
     found = connection.execute(_select_actions(col(ActionRow.kind) == kind, newest=True, limit=limit))
     return [RecordedAction(*row) for row in found]
 
 
 def standing_actions(connection: Connection, *where: ColumnElement[bool], limit: int | None) -> list[RecordedAction]:
-    """Newest first."""
+    """Return the matching actions that are neither undone nor struck out, newest first."""
     found = connection.execute(_select_actions(*where, NOT_UNDONE, ~_STRUCK, newest=True, limit=limit))
     return [RecordedAction(*row) for row in found]
 
 
 def last_action_of_session(connection: Connection, number: int) -> int | None:
+    """Return the id of the last action that was done during a game session, or None if there is none."""
     where = (col(ActionRow.session) == number, col(ActionRow.downtime).is_(False), literal_column("+state") == "done")
     last: int | None = connection.scalar(
         select(col(ActionRow.id)).where(*where).order_by(col(ActionRow.id).desc()).limit(1)

@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from typing import Literal, TypeVar, cast
+from typing import Literal
 
 from sqlalchemy import Column, Connection, Index, MetaData, String, Table, text
-from sqlalchemy.orm import InstrumentedAttribute
 from sqlalchemy.schema import CreateTable
 from sqlmodel import Field, Session, SQLModel
 
 from sequelae.store.json_columns import Json, JsonObject, StructJson
 from sequelae.store.request_data import AskedRoll, KeptAnswers
-
-T = TypeVar("T")
 
 # SQLite uses an index on an expression only for a query that spells it alike.
 LOCATION = "json_extract(data, '$.location')"
@@ -396,8 +393,3 @@ def session_on(connection: Connection) -> Iterator[Session]:
     with Session(connection, join_transaction_mode="rollback_only") as session:
         yield session
         session.flush()
-
-
-def col(field: T) -> Column[T]:
-    attribute = cast(InstrumentedAttribute[T], field)
-    return cast(Column[T], table(cast(type[Row], attribute.class_)).c[attribute.key])
