@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Generic
 
 from sequelae.i18n import N_
 from sequelae.rules.dice import Test
-from sequelae.rules.fields import MODIFIER, SKILL, Field, Values
+from sequelae.rules.fields import MODIFIER, SKILL, Field, RawValues, Values
 from sequelae.rules.state import Character
 from sequelae.rules.type_variables import T, W
 
@@ -49,7 +49,7 @@ class Combat(ABC, Generic[W, T]):
         own = [item for item in game.weapon_fields + game.attack_fields if item.key not in (*self.derived, SKILL.key)]
         return (*own, *self.fields, SKILL, MODIFIER)
 
-    def fields_for(self, weapon: Values) -> Sequence[Field]:
+    def fields_for(self, weapon: RawValues) -> Sequence[Field]:
         """Return those of `fields` that can apply to an attack with that weapon."""
         return self.fields
 

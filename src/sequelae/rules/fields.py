@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, ClassVar, Generic, Literal
+from typing import ClassVar, Generic, Literal
 
 import msgspec
 from typing_extensions import TypeVar
@@ -16,10 +16,12 @@ from sequelae.rules.vocabulary import find_key
 from sequelae.text import clean, fold_key, shortened
 from sequelae.value import Value
 
-OptionValue = bool | int | float | str | Sequence[int] | Sequence[str]
+OptionValue = bool | int | float | str | Sequence[int | str]
 """A value that a field has checked."""
-Values = dict[str, Any]
+Values = dict[str, OptionValue]
 """The checked values of a group of fields, by key."""
+RawValues = Mapping[str, object]
+"""Values by key that have not been checked yet, such as those of a form."""
 Kind = Literal["number", "choice", "choices", "flag", "text", "numbers"]
 
 T = TypeVar("T", bound=OptionValue, default=OptionValue, covariant=True)

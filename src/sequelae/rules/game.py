@@ -22,7 +22,7 @@ from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.events import Event
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.odds import Odds
-from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Prosthesis, Sequela
+from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Prosthesis, Sequela, WoundDetails
 from sequelae.rules.tables import Data, leaves, read_tables, validated
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import CORE_PURPOSES, grade_label, skill_label
@@ -327,7 +327,7 @@ class Game(ABC, Generic[W, T]):
         """Return the `wound_fields` that any campaign may have. The command line needs them before it opens one."""
         return cls().wound_fields()
 
-    def wound_values(self, wound: W) -> Values:
+    def wound_values(self, wound: W) -> dict[str, int | str | None]:
         """Return a wound's present values for the `wound_fields`."""
         return {item.key: getattr(wound, item.key) for item in self.wound_fields()}
 
@@ -371,7 +371,7 @@ class Game(ABC, Generic[W, T]):
         """Refuse a weapon that the game cannot use."""
         self.explain_weapon(options)
 
-    def wound_facts(self, wound: W) -> Values:
+    def wound_facts(self, wound: W) -> dict[str, object]:
         """Return the keys and values that this game adds to a wound's JSON."""
         return {}
 
@@ -416,12 +416,14 @@ class Game(ABC, Generic[W, T]):
         """Resolve one strike of an exposure."""
 
     @abstractmethod
-    def enter_wound(self, context: RulesContext[W, T], character: Character, common: Values, options: Values) -> W:
+    def enter_wound(
+        self, context: RulesContext[W, T], character: Character, common: WoundDetails, options: Values
+    ) -> W:
         """Add a wound from a paper sheet. `common` holds its location, type, state, source and description."""
 
     @abstractmethod
     def amend_wound(
-        self, context: RulesContext[W, T], character: Character, wound: W, state: str, options: Values
+        self, context: RulesContext[W, T], character: Character, wound: W, state: str, options: Mapping[str, object]
     ) -> None:
         """Give a wound the state and the values of `wound_fields` that the GM says, and a timer to match."""
 

@@ -1,7 +1,7 @@
 """The state of a campaign, as plain dataclasses. Every time is in seconds on the campaign's clock."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Required, TypedDict
 
 from sequelae.rules.fields import Values
 from sequelae.text import fold
@@ -79,6 +79,17 @@ class Wound:
     def changes(self) -> dict[str, int]:
         """Return what the wound adds to attributes and skills until it heals, apart from its penalty."""
         return {}
+
+
+class WoundDetails(TypedDict, total=False):
+    """The fields of a new wound that come from its cause, in every game."""
+
+    location: Required[str]
+    type: Required[str]
+    state: WoundState
+    source: str | None
+    dealt_by: str | None
+    description: str
 
 
 @dataclass(kw_only=True)

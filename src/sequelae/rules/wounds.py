@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Required, TypedDict
+from typing import TypedDict
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
@@ -14,7 +14,7 @@ from sequelae.rules.events.care import BecameStable, ComplicationSet, Healed
 from sequelae.rules.events.harm import MissingLimbRolled
 from sequelae.rules.events.sequelae import SequelaAvoided, SequelaGained, SequelaRemoved
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, Sequela, Wound, WoundState
+from sequelae.rules.state import Character, Sequela, Wound
 from sequelae.rules.tables import Affliction
 from sequelae.rules.vocabulary import at_least, worse_grade
 from sequelae.value import replace
@@ -55,17 +55,6 @@ def hit_origins(game: Game, target: Character, rolls: Iterable[Roll | None], *, 
         table_key, _ranges = game.tables.ranges(target.body)
         origins["location"] = game.origin(table_key)
     return origins
-
-
-class WoundDetails(TypedDict, total=False):
-    """The fields of a new wound that come from its cause, in every game."""
-
-    location: Required[str]
-    type: Required[str]
-    state: WoundState
-    source: str | None
-    dealt_by: str | None
-    description: str
 
 
 class WoundBasics(TypedDict):

@@ -7,7 +7,7 @@ from typing import Annotated
 from sequelae.campaign.actions.base import Action, NothingChanged, Number
 from sequelae.campaign.actions.care import SEQUELA_NUMBER, WOUND_NUMBER, named_sequela, named_wound
 from sequelae.campaign.actions.edits import Edit, check_unchanged, edit
-from sequelae.campaign.actions.inputs import LOCATION, Argument, Group, Option, Raw, Subject, refuse_unknown_keys
+from sequelae.campaign.actions.inputs import LOCATION, Argument, Group, Option, Subject, refuse_unknown_keys
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
@@ -16,7 +16,7 @@ from sequelae.i18n import N_, _
 from sequelae.rules import wounds
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.sequelae import SequelaEdited
-from sequelae.rules.fields import DESCRIPTION, NAME, line_field, modifier_field
+from sequelae.rules.fields import DESCRIPTION, NAME, RawValues, line_field, modifier_field
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.skills import value_key
@@ -166,7 +166,7 @@ class AddSequela(Action):
     wound: Annotated[Number | None, Option(WOUND_NUMBER, N_("The wound that left it."))] = None
     label: Annotated[str, Option(LABEL, N_("Its name, in your words."))] = ""
     description: Annotated[str, Option(DESCRIPTION)] = ""
-    effects: Annotated[Raw | str | None, EFFECTS_OPTION] = None
+    effects: Annotated[RawValues | str | None, EFFECTS_OPTION] = None
     """With None, the sequela keeps the effects that the table gives it."""
 
     def apply(self, context: CampaignContext) -> None:
@@ -214,7 +214,7 @@ class EditSequela(Edit):
 
     character: Annotated[Ref, Subject()]
     sequela: Annotated[Number, SEQUELA_ARGUMENT]
-    values: Annotated[Raw, Group(assignments=N_("label, description, location or effects."))]
+    values: Annotated[RawValues, Group(assignments=N_("label, description, location or effects."))]
 
     def apply(self, context: CampaignContext) -> None:
         character, sequela = _sequela(context, self.character, self.sequela)

@@ -7,7 +7,7 @@ import msgspec
 
 from sequelae.campaign.actions.base import Action, Proposal
 from sequelae.campaign.actions.gear import find_gear
-from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, GameOptions, GameOrClass, Option, Raw, Subject
+from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, GameOptions, GameOrClass, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.actions.proposing import checked_options, left_to_the_gm, unless_unskilled
 from sequelae.campaign.context import CampaignContext
@@ -15,7 +15,7 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import attacks, wounds
-from sequelae.rules.fields import DESCRIPTION, MODIFIER, SKILL, ChoiceField, Field, line_field
+from sequelae.rules.fields import DESCRIPTION, MODIFIER, SKILL, ChoiceField, Field, RawValues, line_field
 from sequelae.rules.game import Blow, Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.state import Character, Weapon, World
@@ -60,7 +60,7 @@ class Hit(Action):
     command = CommandLine("hit", Topic.HARM, N_("Resolve an attack that has hit one or several characters."))
 
     targets: Annotated[Sequence[Ref], Subject()]
-    options: Annotated[Raw, GameOptions(hit_fields)] = msgspec.field(default_factory=dict)
+    options: Annotated[RawValues, GameOptions(hit_fields)] = msgspec.field(default_factory=dict)
     """The values of the game's weapon and attack fields. They take the place of the weapon's own."""
     attacker: Annotated[Ref | None, _ATTACKER] = None
     weapon: Annotated[Ref | None, _WEAPON] = None
@@ -118,7 +118,7 @@ class Attack(Hit):
     command = CommandLine("attack", Topic.FIGHTS, N_("Roll an attack, any defence, then the hit, as one action."))
     players = "by request"
 
-    options: Annotated[Raw, GameOptions(attack_fields)] = msgspec.field(default_factory=dict)
+    options: Annotated[RawValues, GameOptions(attack_fields)] = msgspec.field(default_factory=dict)
     attacker: Annotated[Ref | None, replace(_ATTACKER, required=True)] = None
     defend: Annotated[str | None, _DEFENCE] = None
 

@@ -15,7 +15,6 @@ from sequelae.campaign.actions.inputs import (
     FieldInput,
     GameOptions,
     Input,
-    Raw,
     Subject,
     refuse_unknown_keys,
 )
@@ -26,7 +25,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
 from sequelae.rules import scheduler
 from sequelae.rules.events import Event
-from sequelae.rules.fields import MODIFIER, SKILL, Field, FlagField
+from sequelae.rules.fields import MODIFIER, SKILL, Field, FlagField, RawValues
 from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Character
 from sequelae.store.json_columns import JsonObject
@@ -94,7 +93,7 @@ class Action(Value, forbid_unknown_fields=True):
         return _inputs(cls)
 
     @classmethod
-    def from_inputs(cls, given: Raw) -> Self:
+    def from_inputs(cls, given: RawValues) -> Self:
         """Make the action from the values of its inputs, by name. An input that was left out keeps its default."""
         values = {}
         for declared in cls.inputs():
@@ -147,7 +146,7 @@ class Action(Value, forbid_unknown_fields=True):
         details = proposing.values_text(context, self.given(), context.seen_character(proposer))
         return labelled(context.seen_name(proposer), label), details
 
-    def amended(self, changes: Raw) -> "Action":
+    def amended(self, changes: RawValues) -> "Action":
         """Return a copy with the GM's changes to a request. A key names one of the inputs, or else a game's option."""
         values: dict[str, object] = dict(self.as_stored())
         own = [declared.name for declared in self.inputs() if _is_amendable(declared.input)]
@@ -161,7 +160,7 @@ class Action(Value, forbid_unknown_fields=True):
 
     # Doing it again
 
-    def overwriting(self, present: Raw) -> "Action":
+    def overwriting(self, present: RawValues) -> "Action":
         """Return the action as it comes from someone who has seen these newer values, and means to replace them."""
         return self
 
@@ -180,12 +179,12 @@ class Action(Value, forbid_unknown_fields=True):
         return {key: _storable(value) for key, value in msgspec.structs.asdict(self).items()}
 
     @classmethod
-    def from_stored(cls, stored: Raw) -> Self:
+    def from_stored(cls, stored: RawValues) -> Self:
         """Decode what `as_stored` returned, in this release or an earlier one."""
         return msgspec.convert(stored, cls)
 
 
-def load_action(kind: str, stored: Raw) -> Action:
+def load_action(kind: str, stored: RawValues) -> Action:
     """Decode a stored action of any kind."""
     return ACTION_TYPES[kind].from_stored(stored)
 
@@ -241,7 +240,7 @@ class Batch(Action):
             if context.danger:
                 return
 
-    def overwriting(self, present: Raw) -> Action:
+    def overwriting(self, present: RawValues) -> Action:
         return replace(self, actions=[action.overwriting(present) for action in self.actions])
 
     def rerolled(self) -> Action:
@@ -251,5 +250,5 @@ class Batch(Action):
         return replace(self, actions=[action.replayed(events) for action in self.actions])
 
     @classmethod
-    def from_stored(cls, stored: Raw) -> Self:
+    def from_stored(cls, stored: RawValues) -> Self:
         return cls([load_action(*nested) for nested in msgspec.convert(stored["actions"], list[NestedAction])])

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 
 from sequelae.campaign.actions.base import Action, Number, Proposal
-from sequelae.campaign.actions.inputs import HELPER, Argument, GameOptions, Option, Raw, Subject
+from sequelae.campaign.actions.inputs import HELPER, Argument, GameOptions, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.actions.proposing import checked_options, unless_unskilled
 from sequelae.campaign.context import CampaignContext
@@ -14,7 +14,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, scheduler, vitals, wounds
 from sequelae.rules.events.care import CarePlanned
-from sequelae.rules.fields import ChoiceField, FlagField, NumberField
+from sequelae.rules.fields import ChoiceField, FlagField, NumberField, RawValues
 from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
 from sequelae.rules.wording.descriptions import options_text
@@ -56,7 +56,7 @@ class GiveAid(Action):
 
     character: Annotated[Ref, Subject()]
     by: Annotated[Ref | None, HELPER] = None
-    options: Annotated[Raw, GameOptions(lambda game: game.aid_fields)] = msgspec.field(default_factory=dict)
+    options: Annotated[RawValues, GameOptions(lambda game: game.aid_fields)] = msgspec.field(default_factory=dict)
     wound: Annotated[Number | None, Option(WOUND_NUMBER, N_("Which wound; by default the most urgent."))] = None
     wait: Annotated[bool, Option(_WAIT)] = False
 
@@ -125,7 +125,7 @@ class SetCare(Action):
     character: Annotated[Ref, Subject()]
     level: Annotated[str, _LEVEL]
     by: Annotated[Ref | None, HELPER] = None
-    options: Annotated[Raw, GameOptions(lambda game: game.care_fields)] = msgspec.field(default_factory=dict)
+    options: Annotated[RawValues, GameOptions(lambda game: game.care_fields)] = msgspec.field(default_factory=dict)
 
     def apply(self, context: CampaignContext) -> None:
         game = context.game

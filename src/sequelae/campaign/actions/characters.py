@@ -10,7 +10,7 @@ import msgspec
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number, Proposal
 from sequelae.campaign.actions.edits import Edit, check_unchanged, edit
-from sequelae.campaign.actions.inputs import Argument, Group, Option, Raw, Subject
+from sequelae.campaign.actions.inputs import Argument, Group, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.actions.proposing import left_to_the_gm
 from sequelae.campaign.context import CampaignContext
@@ -29,6 +29,7 @@ from sequelae.rules.fields import (
     Field,
     FlagField,
     NumberField,
+    RawValues,
     find_field,
     notes_field,
     parse_values,
@@ -67,7 +68,7 @@ def _is_score(raw: object) -> bool:
     return bool(re.fullmatch(r"[0-9]+ ?%?", str(raw)))
 
 
-def _values_by_key(game: Game, values: Raw, character: Character | None) -> dict[str, object]:
+def _values_by_key(game: Game, values: RawValues, character: Character | None) -> dict[str, object]:
     """Return the values under their keys, whether a key, a label or an alias named them."""
     keyed: dict[str, object] = {}
     details = detail_fields(game)
@@ -94,7 +95,7 @@ def _refuse_foreign(game: Game, key: str) -> None:
             raise Refused(message.format(option=key, other=other.title, game=game.title, options=options), field=key)
 
 
-def _set_numbers(game: Game, character: Character, values: Raw, expected: Raw) -> Changes:
+def _set_numbers(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
     """Set attributes and skills, and return the changes. An empty value removes the attribute or the skill."""
     attributes = {item.key: item for item in game.sheet_fields}
     changes: Changes = {}
@@ -119,7 +120,7 @@ def _set_numbers(game: Game, character: Character, values: Raw, expected: Raw) -
 
 
 def _details_and_numbers(
-    game: Game, values: Raw, character: Character | None
+    game: Game, values: RawValues, character: Character | None
 ) -> tuple[dict[str, object], dict[str, object]]:
     """Split values into details and numbers. A number under `body` or `side` is a skill of that name."""
     keyed = _values_by_key(game, values, character)
@@ -129,7 +130,7 @@ def _details_and_numbers(
     return details, {key: raw for key, raw in keyed.items() if key not in keys}
 
 
-def _set_details(game: Game, character: Character, values: Raw, expected: Raw) -> Changes:
+def _set_details(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
     """Set the details of a sheet, and return the changes."""
     old_side = character.side
     old_body = game.body(character)
@@ -277,7 +278,7 @@ class AddCharacter(Action):
     request_kind = "sheet"
 
     name: Annotated[str, Argument(NAME, N_("The new character's name."))]
-    values: Annotated[Raw, _NEW_SHEET] = msgspec.field(default_factory=dict)
+    values: Annotated[RawValues, _NEW_SHEET] = msgspec.field(default_factory=dict)
     """The attributes, the skills, and any of `detail_fields`."""
     copies: Annotated[Number | None, Option(COPIES, gm_only=True)] = None
     template: Annotated[bool, Option(_AS_TEMPLATE, gm_only=True)] = False
@@ -319,7 +320,7 @@ class AddCharacter(Action):
         summary = _("A new character: {name}").format(name=self.name)
         return summary, joined(sheet, NOTES.show(self.values.get(NOTES.key)))
 
-    def amended(self, changes: Raw) -> Action:
+    def amended(self, changes: RawValues) -> Action:
         """Any key but `name` changes a value on the sheet."""
         values = {key: value for key, value in changes.items() if key != NAME.key}
         return replace(self, name=str(changes.get(NAME.key, self.name)), values={**self.values, **values})
@@ -378,7 +379,7 @@ class EditCharacter(Edit):
     personal = True
 
     character: Annotated[Ref, Subject()]
-    values: Annotated[Raw, _CHANGED_SHEET]
+    values: Annotated[RawValues, _CHANGED_SHEET]
     """Only the values that change. The keys are those of `AddCharacter.values`, and `name`."""
 
     def direct_actor(self, context: CampaignContext) -> Ref | None:

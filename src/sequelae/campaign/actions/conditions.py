@@ -6,14 +6,14 @@ import msgspec
 
 from sequelae.campaign.actions.afflictions import EFFECTS, parse_effects
 from sequelae.campaign.actions.base import Action
-from sequelae.campaign.actions.inputs import Argument, Group, Option, Raw, Subject, refuse_unknown_keys
+from sequelae.campaign.actions.inputs import Argument, Group, Option, Subject, refuse_unknown_keys
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext, RolledDuration
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import conditions, limits, skills
-from sequelae.rules.fields import NAME, FlagField, NumberField, TextField, line_field, modifier_field
+from sequelae.rules.fields import NAME, FlagField, NumberField, RawValues, TextField, line_field, modifier_field
 from sequelae.rules.game import Game
 from sequelae.rules.penalties import signed_penalty
 from sequelae.rules.state import Character, Condition
@@ -66,7 +66,7 @@ class AddCondition(Action):
 
     character: Annotated[Ref, Subject()]
     condition: Annotated[str, _CONDITION]
-    values: Annotated[Raw, _FIGURES] = msgspec.field(default_factory=dict)
+    values: Annotated[RawValues, _FIGURES] = msgspec.field(default_factory=dict)
     """The figures that replace those of the preset. An empty one takes the preset's away."""
 
     def apply(self, context: CampaignContext) -> None:
@@ -108,7 +108,7 @@ class AddCondition(Action):
 
 
 def _rolled_duration(
-    context: CampaignContext, character: Character, field: TextField, raw: Raw
+    context: CampaignContext, character: Character, field: TextField, raw: RawValues
 ) -> RolledDuration | None:
     text = field.value_in(raw)
     return context.duration(text, character, field.key) if text else None

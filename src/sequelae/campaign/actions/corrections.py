@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from sequelae.campaign.actions.base import NothingChanged, Number
 from sequelae.campaign.actions.care import named_wound
 from sequelae.campaign.actions.edits import Edit, check_unchanged, edit
 from sequelae.campaign.actions.harm import WOUND_STATE, wound_place_fields
-from sequelae.campaign.actions.inputs import Raw, refuse_unknown_keys
+from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -16,9 +17,9 @@ from sequelae.rules import vitals, wounds
 from sequelae.rules.body import Body
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event, Public, Wording
-from sequelae.rules.fields import ChoiceField, Field, NumberField, line_field, parse_values
+from sequelae.rules.fields import ChoiceField, Field, NumberField, RawValues, line_field, parse_values
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, Wound
+from sequelae.rules.state import Character, Wound, WoundState
 from sequelae.rules.vocabulary import STATUSES
 from sequelae.rules.wording.descriptions import Changes, changes_text
 from sequelae.rules.wording.phrases import counted_points, wound_name
@@ -78,7 +79,7 @@ class CorrectCharacter(Edit):
 
     kind = "correct"
     character: Ref
-    values: Raw
+    values: RawValues
     """The new `points` and `status`. Points with a sign are added to those that the character has."""
     reason: str
 
@@ -126,7 +127,7 @@ class CorrectWound(Edit):
     kind = "correct-wound"
     character: Ref
     wound: Number
-    values: Raw
+    values: RawValues
     """The new values of any of `wound_correction_fields`."""
     reason: str
 
@@ -167,15 +168,15 @@ class CorrectWound(Edit):
         old = game.wound_values(wound) | {"state": wound.state}
         for item in fields:
             check_unchanged(item, self.expected, old.get(item.key))
-        new = parse_values(fields, old | dict(self.values))
-        changes = {
-            item.key: [old.get(item.key), new.get(item.key)]
+        new = parse_values(fields, {**old, **self.values})
+        changes: Changes = {
+            item.key: [old.get(item.key), cast(int | str | None, new.get(item.key))]
             for item in fields
             if old.get(item.key) != new.get(item.key)
         }
         if not changes:
             return changes
-        state = new.pop("state")
+        state = cast(WoundState, new.pop(WOUND_STATE.key))
         if state != "unstable" and character.treatment and character.treatment.wound == wound.number:
             vitals.stop_treatment(context, character)
         game.amend_wound(context, character, wound, state, new)

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 import msgspec
 
 from sequelae.campaign.actions.base import Action, NestedAction, load_action
-from sequelae.campaign.actions.inputs import Option, Raw
+from sequelae.campaign.actions.inputs import Option
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.actions.time import DURATION, THROUGH, time_taken
 from sequelae.campaign.context import CampaignContext
@@ -16,6 +16,7 @@ from sequelae.rules import limits, scheduler
 from sequelae.rules.clock import DAY
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
+from sequelae.rules.fields import RawValues
 from sequelae.rules.state import Character, Condition
 from sequelae.rules.timers import timers
 from sequelae.rules.wording.descriptions import condition_name
@@ -96,7 +97,7 @@ class Downtime(Action):
         context.move_last_event(mark, at=start)
 
     @classmethod
-    def from_stored(cls, stored: Raw) -> Self:
+    def from_stored(cls, stored: RawValues) -> Self:
         decoded = msgspec.convert(stored, _StoredDowntime)
         plans = [load_action(*plan) for plan in decoded.plans]
         decisions = [load_action(*decision) if decision else None for decision in decoded.decisions]

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import msgspec
 
 from sequelae.campaign.actions.base import Action
-from sequelae.campaign.actions.inputs import Raw
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.events import Event
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import Field, RawValues
 from sequelae.rules.wording.descriptions import Changes
 from sequelae.text import shortened
 from sequelae.value import replace
@@ -18,10 +17,10 @@ from sequelae.value import replace
 class Edit(Action, kw_only=True):
     """An action that refuses to overwrite a value which has changed since its form was opened."""
 
-    expected: Raw = msgspec.field(default_factory=dict)
+    expected: RawValues = msgspec.field(default_factory=dict)
     """The values that the form showed, by key."""
 
-    def overwriting(self, present: Raw) -> Action:
+    def overwriting(self, present: RawValues) -> Action:
         return replace(self, expected={**self.expected, **present})
 
     def replayed(self, events: Sequence[Event]) -> Action:
@@ -40,7 +39,7 @@ class Conflict(Refused):
         self.present = {field.key: present}
 
 
-def check_unchanged(field: Field, expected: Raw, present: object) -> None:
+def check_unchanged(field: Field, expected: RawValues, present: object) -> None:
     """Refuse to overwrite a value that has changed since a form showed it."""
     if field.key in expected and _blank(expected[field.key]) not in (_blank(present), field.show(present)):
         raise Conflict(field, present)
@@ -50,7 +49,7 @@ def _blank(value: object) -> object:
     return None if value == "" else value
 
 
-def edit(target: object, fields: Sequence[Field], values: Raw, expected: Raw) -> Changes:
+def edit(target: object, fields: Sequence[Field], values: RawValues, expected: RawValues) -> Changes:
     """Set the attributes of `target` that `values` names. Return the old and the new value of each that changed."""
     changes: Changes = {}
     for field in fields:

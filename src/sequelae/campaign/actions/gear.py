@@ -10,13 +10,13 @@ from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, Batch, NothingChanged, Number, Proposal
 from sequelae.campaign.actions.characters import fitted_covers
 from sequelae.campaign.actions.edits import Edit, check_unchanged
-from sequelae.campaign.actions.inputs import Raw, refuse_unknown_keys
+from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref, exact_gear_matches, partial_gear_matches
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.characters import GearChange, GearChanged
-from sequelae.rules.fields import NAME, Field, FlagField, NumberField, TextField, Values
+from sequelae.rules.fields import NAME, Field, FlagField, NumberField, RawValues, TextField, Values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon, World
@@ -126,7 +126,7 @@ def _parse_against(game: Game, raw: object) -> dict[str, int]:
     return against
 
 
-def weapon_options(context: CampaignContext, raw: Raw) -> Values:
+def weapon_options(context: CampaignContext, raw: RawValues) -> Values:
     """Return the checked options of a weapon, without the flags that are off."""
     options = context.options(lambda game: game.weapon_fields, raw)
     options = {key: value for key, value in options.items() if value is not False}
@@ -138,18 +138,20 @@ def _fields(game: Game, gear: Gear) -> tuple[Field, ...]:
     return (NAME, *((_COVERS, protection_field(game), _AGAINST, WORN) if gear == "armour" else game.weapon_fields))
 
 
-def _armour_values(name: str, covers: object, protection: object, against: object, worn: object) -> Raw:
+def _armour_values(name: str, covers: object, protection: object, against: object, worn: object) -> RawValues:
     return {NAME.key: name, _COVERS.key: covers, "protection": protection, _AGAINST.key: against, WORN.key: worn}
 
 
-def _values(item: Piece | Weapon) -> Raw:
+def _values(item: Piece | Weapon) -> RawValues:
     """Return the values from which `_made` would make this item."""
     if isinstance(item, Weapon):
         return {NAME.key: item.name, **item.options}
     return _armour_values(item.name, item.covers, item.protection, item.against, item.worn)
 
 
-def _made(context: CampaignContext, gear: Gear, owner: Character | World, item_id: int, raw: Raw) -> Piece | Weapon:
+def _made(
+    context: CampaignContext, gear: Gear, owner: Character | World, item_id: int, raw: RawValues
+) -> Piece | Weapon:
     """Check raw values, and return the item that they describe."""
     game = context.game
     name = NAME.require(raw["name"])
@@ -173,7 +175,7 @@ class AddGear(Action):
     name: str
 
     @abstractmethod
-    def values(self) -> Raw:
+    def values(self) -> RawValues:
         """Return the raw values of the new item, by the keys of its fields."""
 
     def made(self, context: CampaignContext) -> Piece | Weapon:
@@ -194,10 +196,10 @@ class AddArmour(AddGear):
 
     covers: str | list[str]
     protection: str | Sequence[Number]
-    against: Raw | str = ""
+    against: RawValues | str = ""
     worn: bool = True
 
-    def values(self) -> Raw:
+    def values(self) -> RawValues:
         return _armour_values(self.name, self.covers, self.protection, self.against, self.worn)
 
 
@@ -206,9 +208,9 @@ class AddWeapon(AddGear):
 
     kind = "add-weapon"
     gear = "weapons"
-    options: Raw
+    options: RawValues
 
-    def values(self) -> Raw:
+    def values(self) -> RawValues:
         return {**self.options, "name": self.name}
 
 
@@ -218,7 +220,7 @@ class EditGear(Edit):
     gear: ClassVar[Gear]
     owner: Ref | None
     item: Ref
-    values: Raw
+    values: RawValues
     """The new values of `name`, and of any of the fields that the item was made from."""
 
     def apply(self, context: CampaignContext) -> None:

@@ -1,11 +1,11 @@
 """Getting hurt other than by a blow or a fall: exposures, effort, and wounds from a paper sheet."""
 
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, cast
 
 from sequelae.campaign.actions.afflictions import set_complication
 from sequelae.campaign.actions.base import Action, Number, Proposal
-from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, Option, Raw, Subject
+from sequelae.campaign.actions.inputs import LOCATION, CharacterOption, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
@@ -21,12 +21,12 @@ from sequelae.rules.fields import (
     Field,
     FlagField,
     NumberField,
+    RawValues,
     line_field,
-    parse_values,
 )
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, location_field, source_field
-from sequelae.rules.state import Character, Wound
+from sequelae.rules.state import Character, Wound, WoundDetails, WoundState
 from sequelae.rules.vocabulary import WOUND_STATES, find_key
 from sequelae.value import replace
 
@@ -208,7 +208,7 @@ class EnterWound(Action):
     character: Ref
     location: str
     type: str | None
-    options: Raw
+    options: RawValues
     """The values of the game's own fields for a wound."""
     state: str = "unstable"
     complication: str | None = None
@@ -220,14 +220,13 @@ class EnterWound(Action):
     def apply(self, context: CampaignContext) -> None:
         game = context.game
         character = context.active(self.character)
-        given = {
-            "location": self.location,
-            "type": self.type,
-            "source": self.source,
-            DESCRIPTION.key: self.description,
-            WOUND_STATE.key: self.state,
-        }
-        common = parse_values((*wound_place_fields(game, game.body(character)), WOUND_STATE), given)
+        common = WoundDetails(
+            location=location_field(game, game.body(character), required=True).require(self.location),
+            type=damage_type_field(game, required=True).require(self.type),
+            source=source_field(game).parse(self.source) if game.sources else None,
+            description=DESCRIPTION.require(self.description),
+            state=cast(WoundState, WOUND_STATE.require(self.state)),
+        )
         options = context.options(lambda game: game.wound_fields(), self.options)
         if common["state"] != "stable" and (self.complication or self.since):
             message = _("Only a stable wound has a complication or healing time already served.")

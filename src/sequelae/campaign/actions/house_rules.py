@@ -6,14 +6,14 @@ from sequelae.campaign.actions.base import NothingChanged
 from sequelae.campaign.actions.characters import keep_lost_points
 from sequelae.campaign.actions.edits import Edit
 from sequelae.campaign.actions.gear import weapon_options
-from sequelae.campaign.actions.inputs import Raw, refuse_unknown_keys
+from sequelae.campaign.actions.inputs import refuse_unknown_keys
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules import wounds
 from sequelae.rules.events import Event, Public, Wording
-from sequelae.rules.fields import TextField, parse_values
+from sequelae.rules.fields import RawValues, TextField, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.tables import Data, faulty, leaves, nested
 from sequelae.rules.turns import round_number
@@ -75,7 +75,7 @@ def _check_tables(context: CampaignContext) -> None:
         _check_starter(context, f"catalogue.weapons.{key}.options", weapon.options)
 
 
-def _check_starter(context: CampaignContext, key: str, options: Raw) -> None:
+def _check_starter(context: CampaignContext, key: str, options: RawValues) -> None:
     """Refuse a starter weapon whose options are not already in their checked form. The tables do not parse them."""
     try:
         read = weapon_options(context, options)
@@ -86,7 +86,7 @@ def _check_starter(context: CampaignContext, key: str, options: Raw) -> None:
             raise faulty(f"{key}.{name}", _("it has the wrong form"))
 
 
-def _entries(values: Raw) -> set[tuple[str, str]]:
+def _entries(values: RawValues) -> set[tuple[str, str]]:
     """Return the table and the key of each complication and sequela that these dotted keys mention."""
     paths = (key.split(".") for key in values)
     return {(path[0], path[1]) for path in paths if path[0] in AFFLICTION_TABLES and len(path) > 2}
@@ -144,7 +144,7 @@ def _check_dependencies(context: CampaignContext, old_game: Game) -> None:
             raise faulty(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
 
 
-def _weapon_fault(game: Game, options: Raw) -> str | None:
+def _weapon_fault(game: Game, options: RawValues) -> str | None:
     """Say why the game could not use a weapon that has these options, if it could not."""
     try:
         refuse_unknown_keys(options, game.weapon_fields)
@@ -212,7 +212,7 @@ class ChangeRules(Edit):
     """Change the house rules. The change holds from now on, and never rewrites the past."""
 
     kind = "rules"
-    values: Raw
+    values: RawValues
     """The new values, by dotted key. None brings back the campaign's original value."""
     whole: bool = False
     """Whether `values` holds all of the house rules, so that every other rule returns to its original value."""

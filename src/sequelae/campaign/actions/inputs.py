@@ -4,20 +4,18 @@ A field of an action carries one of these inputs in its annotation, as in `metre
 The command line makes a parameter of it, and a form makes a control of it. Every `help` is a message to translate.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import Field
+from sequelae.rules.fields import Field, RawValues
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.state import Character
 from sequelae.text import shortened
 from sequelae.value import Value
 
-Raw = Mapping[str, object]
-"""Values by key, which have not been checked yet."""
 FieldOf = Callable[[Game, Character | None], Field]
 """A function that returns a field whose choices or limits depend on the game, or on the action's subject.
 
@@ -128,7 +126,7 @@ LOCATION = Option(location_of_subject, N_("A location of the body, like head or 
 HELPER = CharacterOption(N_("Helper"), N_("Who helps: their skill and their own penalty count."))
 
 
-def refuse_unknown_keys(values: Raw, fields: Sequence[Field], *more: str) -> None:
+def refuse_unknown_keys(values: RawValues, fields: Sequence[Field], *more: str) -> None:
     """Refuse a value whose key is neither that of one of the fields nor one of `more`."""
     known = [*(field.key for field in fields), *more]
     if unknown := [key for key in values if key not in known]:

@@ -14,7 +14,6 @@ from sequelae.campaign.actions.inputs import (
     GameOptions,
     Group,
     Option,
-    Raw,
     Subject,
     refuse_unknown_keys,
 )
@@ -24,7 +23,7 @@ from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import aid, limbs
-from sequelae.rules.fields import NAME, line_field
+from sequelae.rules.fields import NAME, RawValues, line_field
 from sequelae.rules.game import Operation, Terms
 from sequelae.rules.game_fields import location_field, protection_field
 from sequelae.rules.state import Character, Medic, Prosthesis, Sequela
@@ -43,7 +42,7 @@ _GRAFTED = Group((Option(PROSTHESIS_NAME, metavar="LABEL", spelling="--prosthesi
 _SURGERY = GameOptions(lambda game: game.surgery_fields)
 
 
-def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela, raw: Raw) -> Prosthesis:
+def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela, raw: RawValues) -> Prosthesis:
     """Return the prosthesis that raw values describe.
 
     The `label` may name one of the starter set, whose `protection` and `effects` apply unless others are given.
@@ -80,7 +79,7 @@ class FitProsthesis(Action):
 
     character: Annotated[Ref, Subject()]
     sequela: Annotated[Number, Option(SEQUELA_NUMBER)]
-    prosthesis: Annotated[Raw, _FITTED]
+    prosthesis: Annotated[RawValues, _FITTED]
 
     def apply(self, context: CampaignContext) -> None:
         character = context.character(self.character)
@@ -132,7 +131,7 @@ class RemoveProsthesis(Action):
         limbs.remove(context, character, named_sequela(context, character, self.sequela))
 
 
-def _surgeon(context: CampaignContext, patient: Character, by: Ref | None, options: Raw) -> Medic:
+def _surgeon(context: CampaignContext, patient: Character, by: Ref | None, options: RawValues) -> Medic:
     """Return who operates. In a game that has no surgery, nobody does."""
     game = context.game
     medic = Medic()
@@ -153,8 +152,8 @@ class Operate(Action):
     character: Annotated[Ref, Subject()]
     sequela: Annotated[Number, Option(SEQUELA_NUMBER)]
     by: Annotated[Ref | None, HELPER] = None
-    options: Annotated[Raw, _SURGERY] = msgspec.field(default_factory=dict)
-    prosthesis: Annotated[Raw | None, _GRAFTED] = None
+    options: Annotated[RawValues, _SURGERY] = msgspec.field(default_factory=dict)
+    prosthesis: Annotated[RawValues | None, _GRAFTED] = None
 
     def arguments(self, context: CampaignContext) -> tuple[Character, Operation, Medic]:
         """Check every value, and return the patient, the operation and the surgeon."""
@@ -183,7 +182,7 @@ class Amputate(Action):
     character: Annotated[Ref, Subject()]
     location: Annotated[str, LOCATION] = ""
     by: Annotated[Ref | None, HELPER] = None
-    options: Annotated[Raw, _SURGERY] = msgspec.field(default_factory=dict)
+    options: Annotated[RawValues, _SURGERY] = msgspec.field(default_factory=dict)
 
     def arguments(self, context: CampaignContext) -> tuple[Character, Operation, Medic]:
         """Check every value, and return the patient, the operation and the surgeon."""

@@ -3,20 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from sequelae.campaign.actions.inputs import (
-    CharacterOption,
-    DeclaredInput,
-    FieldInput,
-    GameOptions,
-    Group,
-    Raw,
-    Subject,
-)
+from sequelae.campaign.actions.inputs import CharacterOption, DeclaredInput, FieldInput, GameOptions, Group, Subject
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
-from sequelae.rules.fields import MODIFIER, SKILL, Field, Values, find_field, parse_values
+from sequelae.rules.fields import MODIFIER, SKILL, Field, RawValues, Values, find_field, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
 from sequelae.rules.wording.descriptions import options_text
@@ -45,7 +37,7 @@ def _is_set(value: object) -> bool:
     return value is not False and value not in (None, "", [])
 
 
-def checked_options(game: Game, allowed: Iterable[Field], raw: Raw) -> Values:
+def checked_options(game: Game, allowed: Iterable[Field], raw: RawValues) -> Values:
     """Return the checked values that a player has set. Refuse a value for any field that is not allowed."""
     given = {key: value for key, value in raw.items() if _is_set(value)}
     fields = [field for field in allowed if field.key in given]

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from sequelae.campaign.actions.base import Action, NothingChanged, Number
 from sequelae.campaign.actions.edits import Edit, edit
-from sequelae.campaign.actions.inputs import Argument, Group, Option, Raw, refuse_unknown_keys
+from sequelae.campaign.actions.inputs import Argument, Group, Option, refuse_unknown_keys
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules.events.campaign import NoteWritten, SessionEdited, SessionEnded, SessionStarted
-from sequelae.rules.fields import NAME, FlagField, NumberField, line_field, notes_field
+from sequelae.rules.fields import NAME, FlagField, NumberField, RawValues, line_field, notes_field
 from sequelae.rules.state import GameSession
 from sequelae.text import clean, shortened
 from sequelae.value import replace
@@ -96,7 +96,7 @@ class EditSession(Edit):
     command = CommandLine("session edit", Topic.TIME, N_("Change a game session's title, date, summary or notes."))
 
     number: Annotated[Number, Argument(SESSION_NUMBER, N_("The game session's number."))]
-    values: Annotated[Raw, Group(assignments=N_("title, date, summary or notes."))]
+    values: Annotated[RawValues, Group(assignments=N_("title, date, summary or notes."))]
 
     def apply(self, context: CampaignContext) -> None:
         number = SESSION_NUMBER.require(self.number)

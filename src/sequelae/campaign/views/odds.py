@@ -174,7 +174,7 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
     if care.level not in game.doctored_levels:
         if doctors := aid.allies(aid.skilled(context, game.care_skill), patient):
             plan.helper = doctors[0].id
-        else:
+        elif odds.stand_in_skill is not None:
             plan.options["skill"] = odds.stand_in_skill
     try:
         game.check_care(context, plan)

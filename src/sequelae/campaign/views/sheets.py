@@ -73,7 +73,7 @@ class WoundView(Value, kw_only=True):
     description: str
     """The GM's own words."""
     source: str | None
-    values: Values
+    values: dict[str, int | str | None]
     """The values of the game's wound fields, as a correction form shows them."""
     facts: Mapping[str, object]
     """What only this game's wounds have, for scripts."""

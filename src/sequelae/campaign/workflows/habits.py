@@ -4,7 +4,7 @@ from sequelae.campaign.actions import Hit
 from sequelae.campaign.names import Ref, matches
 from sequelae.campaign.views.reading import TableView
 from sequelae.campaign.views.sheets import WeaponView
-from sequelae.rules.fields import Values
+from sequelae.rules.fields import RawValues
 from sequelae.rules.game import Game
 
 
@@ -32,7 +32,7 @@ class Habits:
         own = self._table.character(attacker)
         return {weapon.id: weapon for weapon in [*(own.weapons if own else []), *self._catalogue]}
 
-    def weapon(self, attacker: int | None, *, borrow: bool) -> tuple[int | None, Values]:
+    def weapon(self, attacker: int | None, *, borrow: bool) -> tuple[int | None, RawValues]:
         """Return the id and the options of the weapon that the attacker used last, or else of their first.
 
         With `borrow`, an unarmed attacker is given the weapon that anyone used last.

@@ -2,9 +2,8 @@
 
 from sequelae.campaign.actions.base import Action
 from sequelae.campaign.actions.gear import weapon_options
-from sequelae.campaign.actions.inputs import Raw
 from sequelae.campaign.context import CampaignContext
-from sequelae.rules.fields import Values
+from sequelae.rules.fields import RawValues, Values
 from sequelae.rules.state import Character
 
 
@@ -27,6 +26,6 @@ class ScratchCopy:
     def retired_names(self) -> list[str]:
         return [listed.name for listed in self._context.loader.absent("retired")]
 
-    def weapon_options(self, raw: Raw) -> Values:
+    def weapon_options(self, raw: RawValues) -> Values:
         """Return typed options, checked and parsed as a weapon would keep them."""
         return weapon_options(self._context, raw)

@@ -9,7 +9,7 @@ from sequelae.campaign.actions import Attack, attack_fields, defence_field
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, pgettext
 from sequelae.rules.attacks import combat_of
-from sequelae.rules.fields import MODIFIER, Field, Values
+from sequelae.rules.fields import MODIFIER, Field, RawValues
 from sequelae.tui.controller import Controller
 from sequelae.tui.flows import proposing
 from sequelae.tui.flows.hit import HitForm, odds_style
@@ -44,14 +44,14 @@ class AttackForm(HitForm):
     def blow_fields(self) -> Sequence[Field]:
         return self._blow_fields
 
-    def fields_in_use(self, weapon: Values) -> Sequence[Field]:
+    def fields_in_use(self, weapon: RawValues) -> Sequence[Field]:
         always = [item for item in self.blow_fields() if item not in self._combat.fields]
         return [*always, *self._combat.fields_for(weapon)] if weapon or self._gm else []
 
     def is_unfolded(self, item: Field) -> bool:
         return item.often or item is MODIFIER
 
-    def _weapon_of(self, attacker: int | None) -> tuple[int | None, Values]:
+    def _weapon_of(self, attacker: int | None) -> tuple[int | None, RawValues]:
         return self._habits.weapon(attacker, borrow=False)
 
     def character_controls(self, attacker: int | None, targets: list[int]) -> list[Control]:

@@ -11,7 +11,7 @@ from sequelae.campaign import CharacterView, Habits, Outcome, hit_odds, hit_text
 from sequelae.campaign.actions import Hit, Reveal
 from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
-from sequelae.rules.fields import DESCRIPTION, Field, Values, parse_values
+from sequelae.rules.fields import DESCRIPTION, Field, RawValues, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.odds import HitOdds
@@ -57,7 +57,7 @@ class HitForm(ActionForm):
         self._habits = Habits(self._game, self._table, controller.recent_hits() if gm else [], catalogue)
         self._weapon_fields = self._game.weapon_fields if gm else ()
         """The weapon's fields that can be edited. A player has none, and uses the weapon as it is on their sheet."""
-        self._chosen_weapon_values: Values = {}
+        self._chosen_weapon_values: RawValues = {}
         """The values that the chosen weapon put in the controls, before any edit."""
 
     def attackers(self) -> dict[int, str]:
@@ -84,7 +84,7 @@ class HitForm(ActionForm):
         """Return the fields that the form asks for, apart from the weapon's."""
         return self._game.attack_fields
 
-    def fields_in_use(self, weapon: Values) -> Sequence[Field]:
+    def fields_in_use(self, weapon: RawValues) -> Sequence[Field]:
         """Return those of `blow_fields` that apply to this weapon."""
         return self.blow_fields()
 
@@ -92,7 +92,7 @@ class HitForm(ActionForm):
         """Return whether the field is always shown, rather than hidden in the fold."""
         return item.often
 
-    def _weapon_of(self, attacker: int | None) -> tuple[int | None, Values]:
+    def _weapon_of(self, attacker: int | None) -> tuple[int | None, RawValues]:
         return self._habits.weapon(attacker, borrow=True)
 
     def _weapon_names(self, attacker: int | None) -> dict[int, str]:
@@ -156,12 +156,12 @@ class HitForm(ActionForm):
         if self.SAVES and (target := self._table.character(next(iter(self.get_ids("targets")), None))):
             self.offer("location", places(target), self.get_choice("location"))
 
-    def _fill_in_weapon(self, options: Values) -> None:
+    def _fill_in_weapon(self, options: RawValues) -> None:
         for item in self._weapon_fields:
             self.control(item.key).set(options.get(item.key, item.default))
         self._chosen_weapon_values = self.values(self._weapon_fields)
 
-    def weapon_values(self) -> Values:
+    def weapon_values(self) -> RawValues:
         """Return the weapon's values, with any changes that the GM has typed."""
         if self._gm:
             return self.values(self._weapon_fields)
@@ -169,7 +169,7 @@ class HitForm(ActionForm):
         held = None if weapon is None else self._habits.weapons(self.get_id("attacker")).get(weapon)
         return held.options if held else {}
 
-    def options(self) -> Values:
+    def options(self) -> RawValues:
         """Return the action's options: the blow's fields, and the weapon's values that were changed."""
         figures = self.values(self._weapon_fields)
         own = {} if self.get_id("weapon") is None else self._chosen_weapon_values

@@ -13,7 +13,7 @@ from sequelae.rules.games.any_game.events import Endangered, SurvivalRolled
 from sequelae.rules.games.any_game.fields import WoundOptions
 from sequelae.rules.games.any_game.tables import Check, FileContext, FileRules, FileWound, GradeRow
 from sequelae.rules.odds import passing
-from sequelae.rules.state import Character, Medic, Treatment
+from sequelae.rules.state import Character, Medic, Treatment, WoundDetails
 
 
 def harm_of(game: FileRules, wound: FileWound) -> GradeRow:
@@ -61,7 +61,7 @@ def add(
     grade: str,
     injury: str | None,
     typed: WoundOptions,
-    **details: Unpack[wounds.WoundDetails],
+    **details: Unpack[WoundDetails],
 ) -> tuple[FileWound, list[Roll]]:
     """Give a character a new wound with no timer yet. Return it, with the rolls that gave its healing time."""
     game = context.game

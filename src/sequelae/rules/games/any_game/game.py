@@ -23,7 +23,7 @@ from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
 from sequelae.rules.games.any_game.tables import CombatRules, FileContext, FileWound, Tables, TypeRow
 from sequelae.rules.options import WeaponOptions
 from sequelae.rules.skills import value_key
-from sequelae.rules.state import Character, Exposure, Medic
+from sequelae.rules.state import Character, Exposure, Medic, WoundDetails
 from sequelae.rules.tables import Data
 from sequelae.rules.vocabulary import SKILLS
 from sequelae.rules.wording.phrases import joined
@@ -196,12 +196,16 @@ class FileGame(Game[FileWound, Tables]):
     def wound_options(cls) -> tuple[Field, ...]:
         return (fields.GRADE, fields.INJURY, *fields.BY_HAND) if cls is FileGame else fields.BY_HAND
 
-    def wound_values(self, wound: FileWound) -> Values:
-        values = {"grade": wound.own_grade, "injury": wound.injury, "penalty": wound.penalty}
+    def wound_values(self, wound: FileWound) -> dict[str, int | str | None]:
+        values: dict[str, int | str | None] = {
+            "grade": wound.own_grade,
+            "injury": wound.injury,
+            "penalty": wound.penalty,
+        }
         values["heals_in"] = format_duration(wound.heals_in)
         return {item.key: values[item.key] for item in self.wound_fields()}
 
-    def wound_facts(self, wound: FileWound) -> Values:
+    def wound_facts(self, wound: FileWound) -> dict[str, object]:
         return {
             "own_grade": wound.own_grade,
             "injury": wound.injury,
@@ -277,7 +281,9 @@ class FileGame(Game[FileWound, Tables]):
             )
             raise Refused(words, field="location")
 
-    def enter_wound(self, context: FileContext, character: Character, common: Values, options: Values) -> FileWound:
+    def enter_wound(
+        self, context: FileContext, character: Character, common: WoundDetails, options: Values
+    ) -> FileWound:
         """Add a wound from a paper sheet. A wound that is not deadly starts stable, whatever the GM said."""
         given = WoundOptions.of(options)
         wound, _rolls = course.add(context, character, *self._graded(given), given, **common)
@@ -293,7 +299,7 @@ class FileGame(Game[FileWound, Tables]):
         return wound
 
     def amend_wound(
-        self, context: FileContext, character: Character, wound: FileWound, state: str, options: Values
+        self, context: FileContext, character: Character, wound: FileWound, state: str, options: Mapping[str, object]
     ) -> None:
         given = WoundOptions.of(options)
         injury = given.injury

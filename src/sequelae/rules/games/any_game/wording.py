@@ -4,6 +4,7 @@ from sequelae.i18n import _
 from sequelae.rules.clock import format_duration
 from sequelae.rules.game import total
 from sequelae.rules.games.any_game.events import harm_name
+from sequelae.rules.games.any_game.fields import WoundOptions
 from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.tables import FileRules
 from sequelae.rules.wording.phrases import (
@@ -17,7 +18,7 @@ def explained(threat: Threat) -> list[str]:
     raw = "+".join(map(str, threat.dice)) + (f"{added:+}" if added else "") if threat.dice else str(added)
     if game.gm_resolves_hits:
         loss = _("points {before} → {after}").format(before=target.points, after=max(0, target.points - added))
-        heals = threat.blow.options.get("heals_in") or next(iter(game.tables.grades.values())).heals
+        heals = WoundOptions.of(threat.blow.options).heals_in or next(iter(game.tables.grades.values())).heals
         wound = _("heals in {time}").format(
             time=heals if threat.game.tables.time(heals)[0].dice else _time(game, heals)
         )

@@ -15,7 +15,7 @@ from sequelae.rules.games.fer_et_verbe.events import (
     WoundReopened,
 )
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
-from sequelae.rules.state import Character, Medic
+from sequelae.rules.state import Character, Medic, WoundDetails
 
 
 def is_resting(character: Character) -> bool:
@@ -37,7 +37,7 @@ def coming_loss(tables: Tables, character: Character, wound: Injury) -> int:
     return 0 if is_only_pain(wound) and is_rested(character, wound) else tables.grades[wound.level].loss
 
 
-def add(context: FerEtVerbeContext, character: Character, grade: str, **details: Unpack[wounds.WoundDetails]) -> Injury:
+def add(context: FerEtVerbeContext, character: Character, grade: str, **details: Unpack[WoundDetails]) -> Injury:
     """Give a character a new wound, with no timer yet."""
     wound = Injury(level=grade, **wounds.next_wound(context, character, grade), **details)
     character.wounds.append(wound)

@@ -1,5 +1,6 @@
 """The `Game` class of Fer et Verbe, which connects its rules to the core."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from sequelae.i18n import N_, Bilingual, _, format_decimal
@@ -14,7 +15,7 @@ from sequelae.rules.games.fer_et_verbe.combat import FerEtVerbeCombat
 from sequelae.rules.games.fer_et_verbe.fields import BlowOptions, WoundOptions
 from sequelae.rules.games.fer_et_verbe.odds import FerEtVerbeOdds
 from sequelae.rules.games.fer_et_verbe.tables import FerEtVerbeContext, Injury, Tables
-from sequelae.rules.state import Character, Exposure, Medic
+from sequelae.rules.state import Character, Exposure, Medic, WoundDetails
 from sequelae.rules.vocabulary import GRADES, grade_label, grade_rank
 from sequelae.rules.wording.phrases import by_location, counted_points
 
@@ -58,7 +59,7 @@ class FerEtVerbe(Game[Injury, Tables]):
         choices = {grade: GRADES[grade] for grade in self.tables.ladder()[1:]}
         return (ChoiceField("grade", N_("Grade"), required=True, choices=choices),)
 
-    def wound_facts(self, wound: Injury) -> Values:
+    def wound_facts(self, wound: Injury) -> dict[str, object]:
         return {"loss_level": wound.level if wound.state == "unstable" else None}
 
     def base_value(self, character: Character, key: str) -> int | None:
@@ -116,14 +117,16 @@ class FerEtVerbe(Game[Injury, Tables]):
             wound.exposed = False
             bleeding.start_loss(context, wound)
 
-    def enter_wound(self, context: FerEtVerbeContext, character: Character, common: Values, options: Values) -> Injury:
+    def enter_wound(
+        self, context: FerEtVerbeContext, character: Character, common: WoundDetails, options: Values
+    ) -> Injury:
         wound = bleeding.add(context, character, WoundOptions.of(options).grade, **common)
         if wound.state == "unstable":
             bleeding.start_loss(context, wound)
         return wound
 
     def amend_wound(
-        self, context: FerEtVerbeContext, character: Character, wound: Injury, state: str, options: Values
+        self, context: FerEtVerbeContext, character: Character, wound: Injury, state: str, options: Mapping[str, object]
     ) -> None:
         grade = WoundOptions.of(options).grade
         changed = wound.state != state or wound.grade != grade

@@ -7,7 +7,7 @@ from sequelae.i18n import _
 from sequelae.rules import attacks, skills
 from sequelae.rules.combat import Combat
 from sequelae.rules.dice import Test
-from sequelae.rules.fields import Field, Values
+from sequelae.rules.fields import Field, RawValues, Values
 from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.silicium import fields
 from sequelae.rules.games.silicium.fields import BlowOptions
@@ -24,7 +24,7 @@ class SiliciumCombat(Combat[Critical, Tables]):
     def family(self, weapon: Values) -> str:
         return "cc" if BlowOptions.of(weapon).is_close else "ct"
 
-    def fields_for(self, weapon: Values) -> Sequence[Field]:
+    def fields_for(self, weapon: RawValues) -> Sequence[Field]:
         return fields.MELEE if BlowOptions.of(weapon).is_close else fields.SHOOTING
 
     def modifiers(self, game: SiliciumRules, blow: Blow) -> Terms:

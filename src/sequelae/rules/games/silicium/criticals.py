@@ -8,7 +8,7 @@ from sequelae.rules.dice import D6, D100, Roll
 from sequelae.rules.games.silicium.events import CriticalChecked, CriticalTaken, PainEndured
 from sequelae.rules.games.silicium.fields import DEADLY
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext
-from sequelae.rules.state import Character
+from sequelae.rules.state import Character, WoundDetails
 from sequelae.rules.wording.looks import Looks
 from sequelae.value import replace
 
@@ -20,9 +20,7 @@ def happens(roll: Roll | None) -> bool:
     return roll is not None and roll.passes
 
 
-def add(
-    context: SiliciumContext, character: Character, gravity: int, **details: Unpack[wounds.WoundDetails]
-) -> Critical:
+def add(context: SiliciumContext, character: Character, gravity: int, **details: Unpack[WoundDetails]) -> Critical:
     """Give a character a new critical, with no timer yet."""
     basics = wounds.next_wound(context, character, context.game.tables.grade(gravity))
     wound = Critical(gravity=gravity, worst_gravity=gravity, **basics, **details)

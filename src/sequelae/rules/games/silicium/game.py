@@ -1,5 +1,6 @@
 """The `Game` class of Silicium, which connects its rules to the core."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from sequelae.errors import Refused
@@ -15,7 +16,7 @@ from sequelae.rules.games.silicium.events import DelayRolled
 from sequelae.rules.games.silicium.fields import DEADLY, BlowOptions, MedicOptions, WoundOptions
 from sequelae.rules.games.silicium.odds import SiliciumOdds
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tables
-from sequelae.rules.state import Care, Character, Exposure, Medic
+from sequelae.rules.state import Care, Character, Exposure, Medic, WoundDetails
 from sequelae.rules.timers import timers
 from sequelae.rules.wording.phrases import by_location, column_label, joined
 
@@ -72,11 +73,11 @@ class Silicium(Game[Critical, Tables]):
     def wound_fields(self) -> tuple[Field, ...]:
         return fields.WOUND
 
-    def wound_values(self, wound: Critical) -> Values:
+    def wound_values(self, wound: Critical) -> dict[str, int | str | None]:
         gravity = wound.gravity or wound.worst_gravity
         return {"gravity": gravity, "worst_gravity": wound.worst_gravity if wound.worst_gravity > gravity else None}
 
-    def wound_facts(self, wound: Critical) -> Values:
+    def wound_facts(self, wound: Critical) -> dict[str, object]:
         return {"gravity": wound.gravity, "worst_gravity": wound.worst_gravity}
 
     def initiatives(self, character: Character) -> list[int]:
@@ -134,7 +135,9 @@ class Silicium(Game[Critical, Tables]):
     def strike(self, context: SiliciumContext, target: Character, exposure: Exposure) -> None:
         hits.strike(context, target, exposure)
 
-    def enter_wound(self, context: SiliciumContext, character: Character, common: Values, options: Values) -> Critical:
+    def enter_wound(
+        self, context: SiliciumContext, character: Character, common: WoundDetails, options: Values
+    ) -> Critical:
         given = WoundOptions.of(options)
         wound = criticals.add(context, character, given.gravity, **common)
         self._set_worst(wound, given.worst_gravity)
@@ -147,7 +150,7 @@ class Silicium(Game[Critical, Tables]):
         return wound
 
     def amend_wound(
-        self, context: SiliciumContext, character: Character, wound: Critical, state: str, options: Values
+        self, context: SiliciumContext, character: Character, wound: Critical, state: str, options: Mapping[str, object]
     ) -> None:
         given = WoundOptions.of(options)
         new_row = wound.state != state or wound.gravity != given.gravity
