@@ -25,6 +25,7 @@ from sqlmodel import col
 
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
+from sequelae.rules.events.characters import Revealed
 from sequelae.rules.events.storage import StoredEvent, from_stored, to_stored
 from sequelae.rules.registry import game_type
 from sequelae.store import models, search
@@ -186,7 +187,7 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     if not selection.every_version:
         yield CURRENT
     if not selection.gm:
-        revealed = select(others.c.character_id).where(others.c.kind == "revealed")
+        revealed = select(others.c.character_id).where(others.c.kind == Revealed.kind)
         yield (col(EventRow.audience) != "gm") | literal_column("+events.character_id").in_(revealed)
 
 
