@@ -24,7 +24,7 @@ from sequelae.value import replace
 
 class _ConditionForm(QuickForm):
     def preview(self) -> TextPart:
-        """What it will do, and whose rule that is."""
+        """Return what the condition will do, and where its rule comes from."""
         entry = self.controller.campaign.preview(self.action()).entries[0]
         return lines((entry.text, entry.tone), *detail_lines(entry, self.WIDTH - 5))
 
@@ -52,14 +52,15 @@ async def _add_own(controller: Controller, character: CharacterView) -> None:
 
 
 async def choose_condition(controller: Controller) -> None:
-    """Those that they have come first, to be ended."""
-    character, game = controller.subject(), controller.game
+    """Offer to end each condition that the selected character has, and then to give them a new one."""
+    character = controller.subject()
+    game = controller.game
     rows: dict[tuple[str, str], list[TextPart]] = {
-        ("end", one.key or one.label): [
-            (_("End: {condition}").format(condition=one.label), "good"),
-            (one.summary, "dim"),
+        ("end", held.key or held.label): [
+            (_("End: {condition}").format(condition=held.label), "good"),
+            (held.summary, "dim"),
         ]
-        for one in character.conditions
+        for held in character.conditions
     }
     for key, preset in game.tables.condition_presets.items():
         rows["preset", key] = [condition_name(game, key), (str(preset.description or ""), "dim")]

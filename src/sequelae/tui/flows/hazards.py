@@ -13,15 +13,19 @@ from sequelae.tui.widgets.dialogs import Picker
 
 
 def _suffering(controller: Controller, kinds: Collection[str], nobody: str) -> list[CharacterView]:
-    """The selected character if they suffer from one of these, or else everyone who does."""
-    everyone = [c for c in controller.table.acting_order if any(harm.kind in kinds for harm in c.ongoing)]
+    """Return the selected character if they suffer one of these kinds of harm, or else everyone who does."""
+    everyone = [
+        character
+        for character in controller.table.acting_order
+        if any(harm.kind in kinds for harm in character.ongoing)
+    ]
     if not everyone:
         raise Refused(nobody)
     return [character for character in everyone if character.id == controller.selected_id] or everyone
 
 
 def release_target(controller: Controller) -> CharacterView | None:
-    """The character whose exposure `release` would end."""
+    """Return the character whose exposure `release` would end."""
     return first_to_release(controller.table, controller.selected, table_dangers(controller))
 
 

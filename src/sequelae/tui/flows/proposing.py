@@ -51,12 +51,12 @@ def own_names(controller: Controller, *, able: bool = True) -> dict[int, str]:
 
 
 def gms_chance() -> TextPart:
-    """In place of a chance that a player may not know."""
+    """Return the words that stand in for a chance that a player may not know."""
     return _("The GM will work out the chance."), "dim"
 
 
 def offers(controller: Controller) -> dict[str, str]:
-    """See `Page.offers`."""
+    """Return the commands that the footer suggests to a player, in the form of `Page.offers`."""
     table = controller.table
     living = [character for character in controller.own_characters() if character.active]
     wanted = (

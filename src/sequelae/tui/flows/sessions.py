@@ -1,7 +1,6 @@
-"""Starting and ending game sessions, and notes."""
+"""Starting and ending game sessions, and reading unfinished notes."""
 
 import datetime
-from typing import Any
 
 from sequelae.campaign.actions import (
     DATE,
@@ -16,6 +15,7 @@ from sequelae.campaign.actions import (
 )
 from sequelae.errors import Refused
 from sequelae.i18n import _
+from sequelae.rules.fields import RawValues
 from sequelae.rules.state import GameSession
 from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.flows.declared import declared_form
@@ -24,12 +24,14 @@ from sequelae.tui.widgets.dialogs import confirm
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
-def _ending(session: GameSession, edits: dict[str, Any]) -> Action:
-    shown = {"number": session.number, "notes": session.notes, "summary": session.summary}
-    end = EndSession(edits.get("notes"), expected=shown, summary=edits.get("summary"))
-    if TITLE.key not in edits:
+def _ending(session: GameSession, edits: RawValues) -> Action:
+    """Return the action that ends a game session, with the texts that the GM has changed in the form."""
+    texts = {key: str(value) for key, value in edits.items()}
+    shown = {"number": session.number, SESSION_NOTES.key: session.notes, SUMMARY.key: session.summary}
+    end = EndSession(notes=texts.get(SESSION_NOTES.key), summary=texts.get(SUMMARY.key), expected=shown)
+    if TITLE.key not in texts:
         return end
-    return Batch([EditSession(session.number, {TITLE.key: edits[TITLE.key]}, expected={TITLE.key: session.title}), end])
+    return Batch([EditSession(session.number, {TITLE.key: texts[TITLE.key]}, expected={TITLE.key: session.title}), end])
 
 
 async def start_or_end(controller: Controller) -> None:
@@ -50,7 +52,10 @@ async def start_or_end(controller: Controller) -> None:
 
 
 async def show_unsent(controller: Controller) -> None:
-    """For a note whose form can no longer be opened, such as that of a game session which someone else has ended."""
+    """Show the unfinished notes, and offer to discard them.
+
+    This is the only way to read a note whose form can no longer be opened, as when someone else has ended its session.
+    """
     if not (forms := controller.unsent.all()):
         raise Refused(_("You have no unfinished note."))
     drawn: list[TextPart] = []
