@@ -10,7 +10,7 @@ import pytest
 from sequelae.campaign import summarise
 from sequelae.rules.clock import DAY
 from sequelae.rules.games.any_game import tables
-from sequelae.rules.tables import read_tables
+from sequelae.rules.raw_tables import read_tables
 from tests.game_files.conftest import ROOT, SALT, SHIFT, game_in
 
 PAGE = (ROOT / "docs" / "your-game.md").read_text(encoding="utf-8")

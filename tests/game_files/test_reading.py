@@ -9,7 +9,7 @@ import pytest
 
 from sequelae.campaign import Campaign, actions, hit_odds, prognosis
 from sequelae.errors import Refused
-from sequelae.exchange.game_files import read_game
+from sequelae.exchange.rule_files import read_game
 from sequelae.i18n import speaking
 from sequelae.rules.registry import game_of
 from tests.game_files.conftest import SALT, SHIFT, game_in

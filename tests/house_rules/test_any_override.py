@@ -12,7 +12,7 @@ from sequelae.campaign.views import odds
 from sequelae.campaign.views.reading import table_view
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
-from sequelae.rules.tables import leaves
+from sequelae.rules.raw_tables import leaves
 from sequelae.rules.vocabulary import GRADES
 from tests.rules import stories
 from tests.rules.bench import DAMAGE_TYPES, LOCATIONS, Bench, shipped

@@ -7,7 +7,7 @@ import pytest
 
 from sequelae.campaign import actions as a
 from sequelae.errors import Refused
-from sequelae.exchange.house_rules import from_toml, to_toml
+from sequelae.exchange.rule_files import from_toml, to_toml
 from sequelae.i18n import speaking
 from tests.support import changed_rules
 

@@ -5,7 +5,7 @@ from fnmatch import fnmatch
 import pytest
 
 from sequelae.campaign import actions as a
-from sequelae.rules.tables import leaves
+from sequelae.rules.raw_tables import leaves
 from tests.rules.bench import DAY, Fer, Silicium, shipped
 
 # Whatever is not listed is a house rule. Rulings win over the patterns of printed rules.

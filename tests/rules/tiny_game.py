@@ -12,8 +12,9 @@ from sequelae.rules.dice import D6, Die, TestRule
 from sequelae.rules.events import Attempt, Event, PartyOnly, Wording
 from sequelae.rules.fields import SKILL, FlagField, NumberField
 from sequelae.rules.game import Game, Outlook, total
+from sequelae.rules.raw_tables import merged
 from sequelae.rules.state import Wound
-from sequelae.rules.tables import CoreTables, Positive, merged
+from sequelae.rules.tables import CoreTables, Positive
 
 DAMAGE_TYPES = {
     "rending": DamageType("rending"),

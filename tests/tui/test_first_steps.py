@@ -2,7 +2,7 @@
 
 import pytest
 
-from sequelae.exchange.house_rules import from_toml
+from sequelae.exchange.rule_files import from_toml
 from tests.tui.driver import playing
 
 

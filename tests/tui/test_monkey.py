@@ -17,7 +17,7 @@ from sequelae.campaign.campaign import Campaign
 from sequelae.cli import demos
 from sequelae.errors import Refused
 from sequelae.exchange import files, site
-from sequelae.exchange.game_files import read_game
+from sequelae.exchange.rule_files import read_game
 from sequelae.store import disk
 from tests.reuse import demo
 from tests.tui.driver import SIZES, players_app, playing

@@ -5,16 +5,17 @@ import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import cast
+
+from pydantic import JsonValue
 
 from sequelae.campaign import LONG_TABLES, Campaign, Outcome, RuleValue, changes_of
-from sequelae.cli.output.reply import Json, JsonObject, Line, Reply, columns
+from sequelae.cli.output.reply import JsonObject, Line, Reply, columns
 from sequelae.errors import Refused
 from sequelae.exchange import files
-from sequelae.exchange.house_rules import to_toml
+from sequelae.exchange.rule_files import to_toml
 from sequelae.exchange.toml import with_quoted_bonuses
 from sequelae.i18n import _
-from sequelae.rules.tables import leaves
+from sequelae.rules.raw_tables import leaves
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.text import clean, shortened
 
@@ -44,14 +45,14 @@ def listing(rules: Sequence[RuleValue], key: str | None) -> Reply:
     if folded:
         hint = _("For the long tables, add “list” and one of: {tables}.").format(tables=", ".join(folded))
         lines += [Line(), Line(hint, "faint")]
-    return Reply([{"key": rule.key, "value": cast(Json, rule.value), "origin": rule.origin} for rule in chosen], lines)
+    return Reply([{"key": rule.key, "value": rule.value, "origin": rule.origin} for rule in chosen], lines)
 
 
-def _value(key: str, text: str) -> Json:
+def _value(key: str, text: str) -> JsonValue:
 
     name = "penalty" if key.endswith(".penalty") else "value"
     try:
-        value: Json = tomllib.loads(with_quoted_bonuses(f"{name} = {text}"))[name]
+        value: JsonValue = tomllib.loads(with_quoted_bonuses(f"{name} = {text}"))[name]
         json.dumps(value, allow_nan=False)  # No rule is a date or an infinity.
     except (ValueError, TypeError, RecursionError):
         if not text or text[0] in "[{\"'":

@@ -4,13 +4,15 @@ import datetime
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+
+from pydantic import JsonValue
 
 from sequelae.decoding import decode
 from sequelae.errors import Refused
 from sequelae.exchange.files import read
 from sequelae.i18n import _
-from sequelae.rules.tables import Data, faulty
+from sequelae.rules.raw_tables import Data
+from sequelae.rules.tables import rule_refusal
 from sequelae.text import shortened
 
 MOST_MEGABYTES = 1
@@ -53,15 +55,18 @@ def _advice(text: str, reason: str) -> str:
     return _("It reads “{line}”. {cause}").format(line=shortened(line.strip(), 80), cause=cause)
 
 
-def _plain(value: Any, key: str = "", depth: int = 0) -> Any:
-    """With dates as text, as the tables hold them."""
+def _as_json(value: object, key: str, depth: int) -> JsonValue:
+    """Return a TOML value with its dates and times as text. Refuse one that is nested too deeply."""
     if depth > _DEEPEST:
-        raise faulty(key, _("it has the wrong form"))
+        raise rule_refusal(key, _("it has the wrong form"))
     if isinstance(value, dict):
-        return {name: _plain(item, f"{key}.{name}".lstrip("."), depth + 1) for name, item in value.items()}
+        return {name: _as_json(item, f"{key}.{name}".lstrip("."), depth + 1) for name, item in value.items()}
     if isinstance(value, list):
-        return [_plain(item, key, depth + 1) for item in value]
-    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else value
+        return [_as_json(item, key, depth + 1) for item in value]
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    assert isinstance(value, str | int | float)
+    return value
 
 
 def read_toml(path: Path, campaign: Path | None = None) -> Data:
@@ -70,12 +75,11 @@ def read_toml(path: Path, campaign: Path | None = None) -> Data:
     # The parser takes quadratic time over the dots of one key.
     for line in text.splitlines():
         if line.count(".") > _MOST_DOTS:
-            raise faulty(shortened(line), _("it has the wrong form"))
+            raise rule_refusal(shortened(line), _("it has the wrong form"))
     try:
-        data: Data = tomllib.loads(with_quoted_bonuses(text))
+        data = tomllib.loads(with_quoted_bonuses(text))
     except (ValueError, RecursionError) as error:
         message = _("“{name}” is not valid TOML: {reason}.")
         message = message.format(name=shortened(path.name), reason=shortened(str(error), 120))
         raise Refused(f"{message} {_advice(text, str(error))}", field="file") from None
-    plain: Data = _plain(data)
-    return plain
+    return {key: _as_json(value, key.lstrip("."), depth=1) for key, value in data.items()}

@@ -12,18 +12,18 @@ from typing import ClassVar, Generic, cast
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
-from sequelae.rules import armour
 from sequelae.rules.body import Body, Location
 from sequelae.rules.calendar import Calendar, read_calendar
 from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
-from sequelae.rules.damage import DamageType, Lingering
+from sequelae.rules.damage import DamageType, Lingering, Protection, protection
 from sequelae.rules.dice import Die, TestRule
 from sequelae.rules.events import Event
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.odds import Odds
+from sequelae.rules.raw_tables import Data, leaves, read_tables
 from sequelae.rules.state import Care, Character, Exposure, Medic, Piece, Prosthesis, Sequela, WoundDetails
-from sequelae.rules.tables import Data, leaves, read_tables, validated
+from sequelae.rules.tables import validated
 from sequelae.rules.type_variables import T, W
 from sequelae.rules.vocabulary import CORE_PURPOSES, grade_label, skill_label
 from sequelae.value import Value
@@ -288,7 +288,7 @@ class Game(ABC, Generic[W, T]):
         """Return whether the limb at a location has been replaced by a prosthesis."""
         return location in self.lost_limbs(character) and location not in self.missing_limbs(character)
 
-    def protection(self, character: Character, location: str, column: str) -> armour.Protection:
+    def protection(self, character: Character, location: str, column: str) -> Protection:
         """Return the protection that worn armour and an unbroken prosthesis give to a location."""
         only_best = self.tables.armour.only_best_counts
         pieces = list(character.armour)
@@ -297,7 +297,7 @@ class Game(ABC, Generic[W, T]):
             if prosthesis and sequela.location == location and any(prosthesis.protection):
                 name = self.prosthesis_name(prosthesis.key, prosthesis.label)
                 pieces.append(Piece(id=0, name=name, covers=[location], protection=prosthesis.protection))
-        return armour.protection(pieces, location, column, list(self.armour_columns), only_best=only_best)
+        return protection(pieces, location, column, list(self.armour_columns), only_best=only_best)
 
     def prosthesis_name(self, key: str, own_words: str) -> str:
         """Return the name that the GM gave to a prosthesis, or else its name in the catalogue."""
@@ -349,7 +349,7 @@ class Game(ABC, Generic[W, T]):
         """
         return ()
 
-    def lost_footing(self, character: Character, other: "Game") -> str | None:
+    def broken_dependency(self, character: Character, other: "Game") -> str | None:
         """Return the key of a rule that this character depends on and that the other game lacks or changes, or None."""
         pairs = zip(self.rule_dependencies(character), other.rule_dependencies(character), strict=False)
         changed = (ours[0] for ours, theirs in pairs if ours != theirs)

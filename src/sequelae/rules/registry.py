@@ -9,7 +9,7 @@ from types import ModuleType
 from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, _, speaking
 from sequelae.rules.game import FILE_PREFIX, Game
-from sequelae.rules.tables import Data
+from sequelae.rules.raw_tables import Data
 from sequelae.rules.vocabulary import CORE_PURPOSES
 from sequelae.text import fold_key, shortened
 

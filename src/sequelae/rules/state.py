@@ -1,9 +1,10 @@
 """The state of a campaign, as plain dataclasses. Every time is in seconds on the campaign's clock."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, Required, TypedDict
+from typing import Literal, Required, TypedDict
 
 from sequelae.rules.fields import Values
+from sequelae.rules.raw_tables import Data
 from sequelae.text import fold
 
 Status = Literal["conscious", "unconscious", "dead"]
@@ -358,7 +359,7 @@ class World:
     fight_started_at: int | None = None
     turns: Turns = field(default_factory=Turns)
     attacks: int = 0
-    overrides: dict[str, Any] = field(default_factory=dict)
+    overrides: Data = field(default_factory=dict)
     """The campaign's house rules, as changes to the rule tables."""
     characters: dict[int, Character] = field(default_factory=dict)
     armour: list[Piece] = field(default_factory=list[Piece])

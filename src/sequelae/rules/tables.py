@@ -1,11 +1,8 @@
-"""Rule tables: their shape, their origins, and a campaign's changes to them."""
+"""The schema of the rule tables that every game has, and the refusal that explains a faulty value."""
 
-import tomllib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
-from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Literal, Self, TypeVar, cast, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -27,41 +24,46 @@ from sequelae.rules.calendar import read_calendar, read_months
 from sequelae.rules.dice import Die
 from sequelae.rules.durations import TimeScale, parse_duration
 from sequelae.rules.penalties import table_penalty, written_penalty
+from sequelae.rules.raw_tables import Data, list_at, merged, table_at
 from sequelae.rules.vocabulary import GRADES, at_least
 from sequelae.text import clean, shortened
 
-Data = dict[str, Any]
-SHARED_DATA = Path(__file__).with_name("data")
 _MOST_LISTED = 20
 
 
-def faulty(key: str, cause: str) -> Refused:
+def rule_refusal(key: str, cause: str) -> Refused:
+    """Return a refusal that names a rule's key and says what is wrong with its value."""
     return Refused(_("Rule {key}: {cause}.").format(key=shortened(key, 100), cause=cause), field=key)
 
 
-def unknown(word: str, keys: Iterable[str], cause: str) -> str:
-    """The cause, in which `{text}` is the word, with the key that may have been meant, or else all of a few."""
-    cause, keys = cause.format(text=shortened(word)), list(keys)
+def with_suggestion(word: str, keys: Iterable[str], cause: str) -> str:
+    """Return the cause with the word in place of `{text}`, followed by the nearest key or by a short list of them."""
+    cause = cause.format(text=shortened(word))
+    keys = list(keys)
     if near := get_close_matches(word[:100].lower(), keys, 1, 0.7):
         return _("{cause} (the nearest is “{key}”)").format(cause=cause, key=near[0])
     listed = _("{cause} (there are: {keys})").format(cause=cause, keys=", ".join(keys))
     return listed if 0 < len(keys) <= _MOST_LISTED else cause
 
 
-def _among(value: str, keys: Any) -> str:
+def _among(value: str, keys: Collection[str]) -> str:
     if value in keys:
         return value
     if len(keys) > _MOST_LISTED:
-        raise ValueError(unknown(value, keys, _("there is no “{text}”")))
+        raise ValueError(with_suggestion(value, keys, _("there is no “{text}”")))
     raise ValueError(_("“{text}” is not one of {choices}").format(text=shortened(value), choices=", ".join(keys)))
 
 
-def one_of(keys: Any) -> AfterValidator:
+def one_of(keys: Collection[str]) -> AfterValidator:
+    """Return a validator for a value that must be one of these keys."""
     return AfterValidator(lambda value: _among(value, keys))
 
 
 def declared(name: str) -> AfterValidator:
-    """One of the keys that the game has under that name, which it gives as the context of the validation."""
+    """Return a validator for a value that must be in one of the game's own lists, such as its damage types.
+
+    The game passes those lists by name, as the context of the validation.
+    """
 
     def check(value: str, info: ValidationInfo) -> str:
         return _among(value, (info.context or {})[name])
@@ -83,8 +85,10 @@ def _one_for_each_column(numbers: list[int], info: ValidationInfo) -> list[int]:
     return numbers
 
 
-def every_key(keys: Any) -> AfterValidator:
-    def check(table: dict[str, Any]) -> dict[str, Any]:
+def every_key(keys: Collection[str]) -> AfterValidator:
+    """Return a validator for a table that must have exactly these keys."""
+
+    def check(table: dict[str, object]) -> dict[str, object]:
         if set(table) != set(keys):
             raise ValueError(_("it needs exactly the keys {keys}").format(keys=", ".join(keys)))
         return table
@@ -108,16 +112,20 @@ Sentence = Annotated[str, Field(min_length=1, max_length=limits.LINE_LENGTH), Af
 
 
 class RuleTable(BaseModel):
+    """The base of every rule table. It is frozen, converts no types, and refuses unknown keys."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
 
 class Words(RuleTable):
+    """A text in English and in French. A single string stands for both."""
+
     en: Sentence
     fr: Sentence
 
     @model_validator(mode="before")
     @classmethod
-    def _one_language_is_enough(cls, words: Any) -> Any:
+    def _one_language_is_enough(cls, words: object) -> object:
         return {"en": words, "fr": words} if isinstance(words, str) else words
 
     @property
@@ -142,7 +150,7 @@ class LocationRow(NamedRow):
 class BodyRow(NamedRow):
     dice: DiceText = "d100"
     locations: Ranges = {}
-    """Left out for the usual body."""
+    """The lowest and highest roll for each location. The usual body leaves this out, and uses the `locations` table."""
 
 
 class ConditionPreset(NamedRow):
@@ -168,9 +176,10 @@ class Affliction(NamedRow):
     cosmetic: bool = False
     role: Literal["drawn", "severed", "stump", "scar", "unused"] = "drawn"
     amputates: Count = 0
-    """How much of a limb it takes: 1 for fingers or toes, 2 for a hand or a foot."""
+    """How much of a limb is lost: 1 for fingers or toes, and 2 for a hand or a foot."""
 
     def suits(self, part: str, damage_type: str, grade: str) -> bool:
+        """Return whether a wound on that part, of that type and grade, can have this affliction."""
         graded = at_least(grade, self.min_grade) and at_least(self.max_grade, grade)
         return graded and damage_type in self.types and part in self.parts
 
@@ -183,7 +192,7 @@ class StarterPiece(NamedRow):
 
 
 class StarterWeapon(NamedRow):
-    options: dict[str, Any]
+    options: Data
     origin: Literal["house", "printed", "file"] = "house"
 
 
@@ -263,14 +272,14 @@ class CoreTables(RuleTable):
 
     @classmethod
     def declared_keys(cls, data: Data) -> dict[str, Collection[str]]:
-        """The damage types and the other lists, for a game whose tables hold them. `data` is not yet checked."""
+        """Return the lists for `declared` validators, in a game whose tables define them. `data` is not yet checked."""
         return {}
 
     def time_scale(self, now: int = 0) -> TimeScale:
         return TimeScale(self.round_seconds, read_calendar(self.calendar.start, self.calendar.months), now)
 
     def ranges(self, body: str) -> tuple[str, dict[str, list[int]]]:
-        """The rolls that give each location of a body, after the key under which they are."""
+        """Return the rule key of a body's table of locations, and the lowest and highest roll for each location."""
         own = self.bodies[body].locations
         return (f"bodies.{body}.locations", own) if own else ("locations", self.locations)
 
@@ -279,7 +288,8 @@ class CoreTables(RuleTable):
         if self.usual_body not in self.bodies:
             raise ValueError(_("usual_body: it must be one of {choices}").format(choices=", ".join(self.bodies)))
         for body, row in self.bodies.items():
-            (key, ranges), die = self.ranges(body), Die.parse(row.dice)
+            key, ranges = self.ranges(body)
+            die = Die.parse(row.dice)
             for face in range(die.count, die.highest + 1):
                 if sum(low <= face <= high for low, high in ranges.values()) != 1:
                     message = _("{key}: a roll of {face} must give exactly one location")
@@ -290,55 +300,17 @@ class CoreTables(RuleTable):
 C = TypeVar("C", bound=CoreTables)
 
 
-@cache
-def shipped(path: Path) -> Data:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
-def read_tables(folder: Path | None = None) -> Data:
-    """The shared tables, under those in a game's folder. Every caller gets the same rows: copy before changing any."""
-    data: Data = {}
-    for path in [*sorted(SHARED_DATA.glob("*.toml")), *sorted(folder.glob("*.toml") if folder else [])]:
-        data = merged(data, shipped(path))
-    return data
-
-
-def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Data:
-    result = dict(base)
-    for key, value in changes.items():
-        both_tables = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
-        result[key] = merged(result[key], value) if both_tables else value
-    return result
-
-
-def leaves(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Every value under its dotted key."""
-    for key, value in data.items():
-        if isinstance(value, Mapping):
-            yield from leaves(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
-
-
-def nested(values: Mapping[str, Any]) -> Data:
-    """The opposite of `leaves`."""
-    data: Data = {}
-    for path, value in values.items():
-        for key in reversed(path.split(".")):
-            value = {key: value}
-        data = merged(data, value)
-    return data
-
-
 def validated(
     shape: type[C], base: Data, overrides: Data, damage_types: Iterable[str] = (), armour_columns: Sequence[str] = ()
 ) -> C:
+    """Apply house rules to a game's tables and check the result against its schema, or refuse the first fault."""
     data = merged(base, overrides)
     # The shared complications and sequelae name damage types that a game need not have.
-    shared = (key for table in ("complications", "sequelae") for row in base[table].values() for key in row["types"])
+    rows = [*table_at(base, "complications").values(), *table_at(base, "sequelae").values()]
+    shared = (str(key) for row in rows for key in list_at(row, "types"))
     keys = shape.declared_keys(data) or {"damage_types": dict.fromkeys([*damage_types, *shared])}
     lists = {
-        "locations": data["anatomy"] if isinstance(data["anatomy"], Mapping) else (),
+        "locations": table_at(data, "anatomy"),
         "armour_columns": armour_columns,
     }
     try:
@@ -347,17 +319,21 @@ def validated(
         raise Refused(_table_fault(shape, error)) from None
 
 
-def _keys_at(shape: Any, path: Sequence[int | str]) -> Iterable[str]:
-    """Those that the table at that path may have."""
-    for step in (*path, None):
-        while get_origin(shape) not in (None, dict):  # It is annotated, or optional.
-            shape = get_args(shape)[0]
-        if step is not None:
-            shape = get_args(shape)[1] if get_origin(shape) else shape.model_fields[step].annotation
-    return list(shape.model_fields)
+def _keys_at(shape: type[RuleTable], path: Sequence[int | str]) -> Iterable[str]:
+    """Return the keys that the schema allows in the table at that path."""
+    annotation: object = shape
+    for step in path:
+        if get_origin(annotation) is dict:
+            annotation = get_args(annotation)[1]
+        else:
+            annotation = cast(type[RuleTable], annotation).model_fields[str(step)].annotation
+        while get_origin(annotation) not in (None, dict):  # The type is annotated, or optional.
+            annotation = get_args(annotation)[0]
+    return list(cast(type[RuleTable], annotation).model_fields)
 
 
 def _table_fault(shape: type[RuleTable], error: ValidationError) -> str:
+    """Return a message that explains one of pydantic's errors to a GM."""
     # A misspelt key also leaves the right one missing.
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     bounds = fault.get("ctx", {})
@@ -382,9 +358,9 @@ def _table_fault(shape: type[RuleTable], error: ValidationError) -> str:
     }
     cause = causes.get(fault["type"], _("it has the wrong form"))
     if fault["type"] == "extra_forbidden":
-        cause = unknown(str(fault["loc"][-1]), _keys_at(shape, fault["loc"][:-1]), cause)
+        cause = with_suggestion(str(fault["loc"][-1]), _keys_at(shape, fault["loc"][:-1]), cause)
     elif fault["type"] == "model_type":
         cause = _("it must be a table, whose keys may be {keys}").format(keys=", ".join(_keys_at(shape, fault["loc"])))
     if key := ".".join(str(step) for step in fault["loc"] if step != "[key]"):
-        return str(faulty(key, cause))
+        return str(rule_refusal(key, cause))
     return _("Rule {cause}.").format(cause=cause)

@@ -11,7 +11,7 @@ from textual.containers import Container, Vertical
 from sequelae import library
 from sequelae.campaign import CAMPAIGN_TITLE, Campaign, Summary, summarise
 from sequelae.exchange.files import typed_path
-from sequelae.exchange.game_files import read_game
+from sequelae.exchange.rule_files import read_game
 from sequelae.i18n import N_, _, pgettext
 from sequelae.library import Demo
 from sequelae.rules.clock import format_day

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from typing import ClassVar, Literal, Self, overload
+from typing import ClassVar, Literal, Self, cast, overload
 
 from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, Batch, NothingChanged, Number, Proposal
@@ -48,7 +48,7 @@ def starter_armour(game: Game) -> dict[str, Piece]:
 def starter_weapons(game: Game) -> dict[str, Weapon]:
     """Return the weapons that come with the game, by key, named in the reader's language. Their ids are negative."""
     return {
-        key: Weapon(id=-number, name=str(entry.name), options=dict(entry.options))
+        key: Weapon(id=-number, name=str(entry.name), options=cast(Values, dict(entry.options)))
         for number, (key, entry) in enumerate(game.tables.catalogue.weapons.items(), start=1)
     }
 

@@ -15,7 +15,8 @@ from sequelae.rules import wounds
 from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.fields import RawValues, TextField, parse_values
 from sequelae.rules.game import Game
-from sequelae.rules.tables import Data, faulty, leaves, nested
+from sequelae.rules.raw_tables import Data, leaves, nested, table_at
+from sequelae.rules.tables import rule_refusal
 from sequelae.rules.turns import round_number
 from sequelae.rules.wording.phrases import joined
 from sequelae.store import loading, mapping
@@ -37,18 +38,18 @@ def _check_value(key: str, value: object, original: object) -> None:
     _RULE_KEY.parse(key)
     table, *rest = parts = key.split(".")
     if table == "origins" or not all(parts) or "\n" in key:
-        raise faulty(key, _("there is no such key"))
+        raise rule_refusal(key, _("there is no such key"))
     if table in AFFLICTION_TABLES and rest[:1] == [wounds.CUSTOM]:
-        raise faulty(key, _("“{text}” is kept for what is in no table").format(text=wounds.CUSTOM))
+        raise rule_refusal(key, _("“{text}” is kept for what is in no table").format(text=wounds.CUSTOM))
     if value is None:
         return
     numbers = original if isinstance(original, list) and original and isinstance(original[0], int) else []
     wrong_length = numbers and isinstance(value, list) and len(value) != len(numbers)
     if original == "" and not isinstance(value, str):
-        raise faulty(key, _("it must be one text, in quotes"))
+        raise rule_refusal(key, _("it must be one text, in quotes"))
     if wrong_length or (isinstance(original, list | str) and type(value) is not type(original)):
         example = shortened(json.dumps(original, ensure_ascii=False), 70)
-        raise faulty(key, _("it must be written like {example}").format(example=example))
+        raise rule_refusal(key, _("it must be written like {example}").format(example=example))
 
 
 def _check_tables(context: CampaignContext) -> None:
@@ -59,18 +60,18 @@ def _check_tables(context: CampaignContext) -> None:
             if not (rolls and body.die.gives(rolls[0]) and body.die.gives(rolls[-1])):
                 cause = _("it must be a lowest and a highest roll, from {low} to {high}")
                 key = f"{game.tables.ranges(body.key)[0]}.{location}"
-                raise faulty(key, cause.format(low=body.die.count, high=body.die.highest))
+                raise rule_refusal(key, cause.format(low=body.die.count, high=body.die.highest))
     vital = {fold_key(key) for key in (*game.vital_keys, "points")}
     for sequela, effects in game.tables.effects.items():
         if sequela not in game.tables.sequelae:
-            raise faulty(f"effects.{sequela}", _("there is no such sequela"))
+            raise rule_refusal(f"effects.{sequela}", _("there is no such sequela"))
         for key in effects:
             if fold_key(key) in vital:
-                raise faulty(f"effects.{sequela}.{key}", _("wounds depend on it, so no sequela may change it"))
+                raise rule_refusal(f"effects.{sequela}.{key}", _("wounds depend on it, so no sequela may change it"))
     for key, prosthesis in game.tables.catalogue.prostheses.items():
         if touched := next((name for name in prosthesis.effects if fold_key(name) in vital), None):
             cause = _("wounds depend on it, so no prosthesis may change it")
-            raise faulty(f"catalogue.prostheses.{key}.effects.{touched}", cause)
+            raise rule_refusal(f"catalogue.prostheses.{key}.effects.{touched}", cause)
     for key, weapon in game.tables.catalogue.weapons.items():
         _check_starter(context, f"catalogue.weapons.{key}.options", weapon.options)
 
@@ -80,10 +81,10 @@ def _check_starter(context: CampaignContext, key: str, options: RawValues) -> No
     try:
         read = weapon_options(context, options)
     except Refused as refusal:
-        raise faulty(key, str(refusal).rstrip(".")) from None
+        raise rule_refusal(key, str(refusal).rstrip(".")) from None
     for name, value in options.items():
         if value is not False and (read.get(name) != value or isinstance(read[name], bool) != isinstance(value, bool)):
-            raise faulty(f"{key}.{name}", _("it has the wrong form"))
+            raise rule_refusal(f"{key}.{name}", _("it has the wrong form"))
 
 
 def _entries(values: RawValues) -> set[tuple[str, str]]:
@@ -97,7 +98,9 @@ def _removed_but_named(context: CampaignContext, old: Data, new: Data) -> Data:
 
     Such an entry is left with no damage type, so that no wound draws it again.
     """
-    removed = {(table, key) for table, key in _entries(old) - _entries(new) if key not in context.game.base[table]}
+    removed = {
+        (table, key) for table, key in _entries(old) - _entries(new) if key not in table_at(context.game.base, table)
+    }
     used = loading.keys_in_use(context.loader.connection) if removed else {}
     prefixes = [f"{table}.{key}." for table, key in sorted(removed) if key in used[table]]
     kept = {key: value for key, value in old.items() if key.startswith(tuple(prefixes))}
@@ -107,7 +110,9 @@ def _removed_but_named(context: CampaignContext, old: Data, new: Data) -> Data:
 def _without_orphan_effects(game: Game, old: Data, new: Data) -> Data:
     """Return the new values without the effects of the sequelae that have been removed."""
     removed = _entries(old) - _entries(new)
-    gone = tuple(f"effects.{key}." for table, key in removed if table == "sequelae" and key not in game.base[table])
+    gone = tuple(
+        f"effects.{key}." for table, key in removed if table == "sequelae" and key not in table_at(game.base, table)
+    )
     return {key: value for key, value in new.items() if not key.startswith(gone)}
 
 
@@ -121,7 +126,7 @@ def _check_limbs(context: CampaignContext, old_game: Game) -> None:
     for key in recast:
         if key in loading.keys_in_use(context.loader.connection)["sequelae"]:
             cause = _("someone has had this sequela, and would lose or regain a limb; to end its use, empty its types")
-            raise faulty(f"sequelae.{key}.role", cause)
+            raise rule_refusal(f"sequelae.{key}.role", cause)
 
 
 def _check_bodies(context: CampaignContext, old_game: Game) -> None:
@@ -130,7 +135,7 @@ def _check_bodies(context: CampaignContext, old_game: Game) -> None:
     if shrunk := {key for key, body in old_game.bodies.items() if set(body.locations) - kept.get(key, set())}:
         for row in loading.read_rows(context.loader.connection, "characters").values():
             if row["body"] in shrunk:
-                raise faulty(f"bodies.{row['body']}", _("{name} has this body").format(name=row["name"]))
+                raise rule_refusal(f"bodies.{row['body']}", _("{name} has this body").format(name=row["name"]))
 
 
 def _check_dependencies(context: CampaignContext, old_game: Game) -> None:
@@ -140,8 +145,8 @@ def _check_dependencies(context: CampaignContext, old_game: Game) -> None:
     tables = (loading.read_rows(context.loader.connection, name) for name in ("characters", "wounds", "weapons"))
     rows = {key: row for table in tables for key, row in table.items()}
     for character in mapping.characters_of(rows, old_game.wound_type).values():
-        if key := old_game.lost_footing(character, context.game):
-            raise faulty(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
+        if key := old_game.broken_dependency(character, context.game):
+            raise rule_refusal(key, _("the sheet or a wound of {name} rests on it").format(name=character.name))
 
 
 def _weapon_fault(game: Game, options: RawValues) -> str | None:
@@ -224,13 +229,15 @@ class ChangeRules(Edit):
         before = base | old
         new = self._overrides(context, base, old)
         after = base | new
-        changes = {key: [before.get(key), after.get(key)] for key in old | new if not _same(old.get(key), new.get(key))}
+        changes: dict[str, list[object]] = {
+            key: [before.get(key), after.get(key)] for key in old | new if not _same(old.get(key), new.get(key))
+        }
         if not changes:
             raise NothingChanged()
         context.world.overrides = nested(new)
         context.game = type(old_game)(old_game.base, context.world.overrides)
         if lost := new.keys() - dict(leaves(context.world.overrides)).keys():
-            raise faulty(min(lost), _("it cannot be both a value and a table"))
+            raise rule_refusal(min(lost), _("it cannot be both a value and a table"))
         _check_tables(context)
         _check_limbs(context, old_game)
         _check_bodies(context, old_game)
@@ -258,7 +265,9 @@ class ChangeRules(Edit):
                 asked[key] = str(value)  # A sum such as “grit + 4” may become a plain number.
             _check_value(key, asked[key], base.get(key))
         wanted = asked if self.whole else old | asked
-        new = {key: value for key, value in wanted.items() if value is not None and not _same(value, base.get(key))}
+        new: Data = {
+            key: value for key, value in wanted.items() if value is not None and not _same(value, base.get(key))
+        }
         if len(new) > MOST_CHANGES:
             raise Refused(_("A table can change at most {limit} rule values.").format(limit=MOST_CHANGES))
         return _without_orphan_effects(context.game, old, new) | _removed_but_named(context, old, new)

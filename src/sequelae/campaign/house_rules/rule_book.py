@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from pydantic import JsonValue
+
 from sequelae.campaign.actions.house_rules import RulesChanged
 from sequelae.campaign.campaign import Outcome
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
@@ -11,7 +13,7 @@ from sequelae.i18n import _
 from sequelae.rules.body import PARTS
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import body_field, damage_type_field, location_field
-from sequelae.rules.tables import leaves
+from sequelae.rules.raw_tables import leaves
 from sequelae.rules.vocabulary import GRADES, find_key
 from sequelae.text import clean
 from sequelae.value import Value
@@ -28,7 +30,7 @@ class Rule(Value, kw_only=True):
     key: str
     path: tuple[str, ...]
     """A name for each part of the key."""
-    value: object
+    value: JsonValue
     original: object
     """The game's own value, or None if the campaign added this rule."""
     origin: str

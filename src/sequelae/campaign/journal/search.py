@@ -17,7 +17,7 @@ from sequelae.errors import Refused
 from sequelae.i18n import LANGUAGES, N_, in_every_language, speaking
 from sequelae.rules.events.sequelae import SequelaGained
 from sequelae.rules.game import Game
-from sequelae.rules.tables import leaves
+from sequelae.rules.raw_tables import leaves
 from sequelae.store import journal, search
 from sequelae.store.journal import Recorded, Selection
 from sequelae.value import replace

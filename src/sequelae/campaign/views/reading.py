@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Literal, cast
 
+from pydantic import JsonValue
 from sqlalchemy import Connection
 
 from sequelae.campaign.access import rights, secrecy
@@ -25,8 +26,8 @@ from sequelae.rules import turns
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game
+from sequelae.rules.raw_tables import leaves, merged
 from sequelae.rules.state import Character, GameSession, Slot, World
-from sequelae.rules.tables import leaves, merged
 from sequelae.rules.timers import next_due
 from sequelae.rules.wording.descriptions import members_text
 from sequelae.rules.wording.phrases import sum_text
@@ -103,7 +104,7 @@ class EncounterView(Value):
 
 class RuleValue(Value):
     key: str
-    value: object
+    value: JsonValue
     origin: str
 
 

@@ -98,7 +98,7 @@ def send(campaign: Campaign, characters: Sequence[Ref], destination: Path) -> Ou
             raise Refused(_("Choose at least one character."), field="name")
         travellers = []
         for character in chosen.values():
-            if key := here.lost_footing(character, there):
+            if key := here.broken_dependency(character, there):
                 message = _("The sheet or a wound of {name} rests on the rule {key}, which differs over there.")
                 raise Refused(message.format(name=character.name, key=key), field="name")
             story = _story(campaign.views, character)

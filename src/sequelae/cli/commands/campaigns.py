@@ -9,8 +9,7 @@ from sequelae.cli.output import journal, terminal
 from sequelae.cli.output.reply import JsonObject, Line, Reply
 from sequelae.cli.parameters import Text, argument, flag, option
 from sequelae.cli.registry import Topic
-from sequelae.exchange.game_files import game_named
-from sequelae.exchange.house_rules import from_toml
+from sequelae.exchange.rule_files import from_toml, game_named
 from sequelae.i18n import N_, _
 from sequelae.library import path_of
 from sequelae.rules.registry import games

@@ -9,8 +9,9 @@ from sequelae.rules.body import LIMBS, Body
 from sequelae.rules.clock import format_duration, format_every
 from sequelae.rules.fields import Field, OptionValue
 from sequelae.rules.game import Game
+from sequelae.rules.raw_tables import shipped, table_at
 from sequelae.rules.state import Prosthesis, Sequela
-from sequelae.rules.tables import Affliction, Words, shipped
+from sequelae.rules.tables import Affliction, Words
 from sequelae.rules.wording.phrases import counted_points, covers_text, joined
 
 _OTHER_LIMBS = Path(__file__).with_name("other_limbs.toml")
@@ -36,9 +37,11 @@ def sequela_entry(game: Game, key: str, location: str | None) -> Affliction | No
     entry: Affliction | None = game.tables.sequelae.get(key)
     if entry is None or not is_other_limb(game, location):
         return entry
-    alternatives = shipped(_OTHER_LIMBS).get(key, {}).items()
+    alternatives = table_at(shipped(_OTHER_LIMBS), key).items()
     reworded = {
-        name: Words(**words) for name, words in alternatives if game.origin(f"sequelae.{key}.{name}") == "house"
+        name: Words.model_validate(words)
+        for name, words in alternatives
+        if game.origin(f"sequelae.{key}.{name}") == "house"
     }
     return entry.model_copy(update=reworded)
 

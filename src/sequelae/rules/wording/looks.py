@@ -11,8 +11,8 @@ import msgspec
 from sequelae.i18n import labelled, language
 from sequelae.rules.events import Event
 from sequelae.rules.game import Game
+from sequelae.rules.raw_tables import shipped
 from sequelae.rules.state import Wound
-from sequelae.rules.tables import shipped
 from sequelae.rules.vocabulary import at_least
 from sequelae.value import Value
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from sequelae.i18n import N_, _, labelled, ngettext
-from sequelae.rules.armour import Protection
 from sequelae.rules.body import WHOLE, Body
 from sequelae.rules.calendar import Calendar
 from sequelae.rules.clock import DAY, HOUR, MINUTE, format_day, format_every, spell_duration
+from sequelae.rules.damage import Protection
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Attempt, Event, PointsChange
 from sequelae.rules.game import Game, Terms

@@ -12,7 +12,7 @@ from sequelae.i18n import _
 from sequelae.rules import limits
 from sequelae.rules.dice import D66, Die
 from sequelae.rules.durations import TimeScale, parse_duration
-from sequelae.rules.tables import unknown
+from sequelae.rules.tables import with_suggestion
 from sequelae.text import fold, shortened
 from sequelae.value import Value
 
@@ -90,7 +90,7 @@ def parse_amount(written: int | str, attributes: tuple[str, ...]) -> Amount:
         elif (found := _ATTRIBUTE.fullmatch(term)) and not re.fullmatch(_DICE, found[2]):
             before, word, after, divisor = found.groups("1")
             if word not in keys:
-                raise ValueError(unknown(word, attributes, _("there is no attribute “{text}”")))
+                raise ValueError(with_suggestion(word, attributes, _("there is no attribute “{text}”")))
             named.append((keys[word], Fraction(int(sign + before) * int(after), int(divisor))))
         else:
             message = _("“{text}” is not a sum of dice, numbers and attributes, like 2d6 + 1")

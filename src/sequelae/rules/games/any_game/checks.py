@@ -7,9 +7,11 @@ from typing import TypeVar
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.body import LIMBS
+from sequelae.rules.fields import parse_values
 from sequelae.rules.games.any_game import amounts
 from sequelae.rules.games.any_game.tables import NO_ARMOUR, FileRules, Tables
-from sequelae.rules.tables import Data, faulty, leaves, unknown
+from sequelae.rules.raw_tables import Data, leaves, table_at
+from sequelae.rules.tables import rule_refusal, with_suggestion
 from sequelae.rules.vocabulary import SKILLS
 
 Faults = Iterator[tuple[str, str]]
@@ -28,7 +30,7 @@ def check(game: FileRules) -> None:
         _weapon_faults(game),
     ):
         for key, cause in faults:
-            raise faulty(key, cause)
+            raise rule_refusal(key, cause)
 
 
 def refuse_fixed(base: Data, overrides: Data) -> None:
@@ -38,9 +40,13 @@ def refuse_fixed(base: Data, overrides: Data) -> None:
     """
     for key, _value in leaves(overrides):
         path = key.split(".")
-        new_number = path[:2] == ["armour", "numbers"] and not set(path[2:3]) <= set(base["armour"]["numbers"])
+        new_number = path[:2] == ["armour", "numbers"] and not set(path[2:3]) <= set(
+            table_at(base, "armour", "numbers")
+        )
         if key == "title" or new_number or (path[0], path[-1]) == ("types", "like"):
-            raise faulty(key, _("sheets and wounds rest on it, so only the game file of a new campaign can set it"))
+            raise rule_refusal(
+                key, _("sheets and wounds rest on it, so only the game file of a new campaign can set it")
+            )
 
 
 def _sheet_faults(tables: Tables) -> Faults:
@@ -107,7 +113,7 @@ def _effect_faults(tables: Tables) -> Faults:
     for key, words in named.items():
         for word in words:
             if word and word not in known:
-                yield key, unknown(word, known, _("there is no attribute “{text}”"))
+                yield key, with_suggestion(word, known, _("there is no attribute “{text}”"))
     for key in tables.effects:
         if key not in tables.sequelae:
             yield f"effects.{key}", _("there is no such sequela")
@@ -119,11 +125,13 @@ def _weapon_faults(game: FileRules) -> Faults:
         key = f"catalogue.weapons.{name}"
         for option, value in weapon.options.items():
             if option not in fields:
-                yield f"{key}.{option}", unknown(option, fields, _("there is no such key"))
+                yield f"{key}.{option}", with_suggestion(option, fields, _("there is no such key"))
             yield from _fault_if_refused(f"{key}.{option}", fields[option].parse, value)
             if repr(fields[option].parse(value)) != repr(value):
                 yield (
                     f"{key}.{option}",
                     _("it must be written like {example}").format(example=fields[option].parse(value)),
                 )
-        yield from _fault_if_refused(f"{key}.damage", game.check_weapon, weapon.options)
+        yield from _fault_if_refused(
+            f"{key}.damage", game.check_weapon, parse_values(game.weapon_fields, weapon.options)
+        )

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from sequelae.i18n import _
-from sequelae.rules.armour import Protection
 from sequelae.rules.clock import format_duration, spell_duration
+from sequelae.rules.damage import Protection
 from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, Public, Wording
 from sequelae.rules.events.care import AidGiven, AidStarted
 from sequelae.rules.events.harm import HitTaken

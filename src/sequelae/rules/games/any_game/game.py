@@ -22,9 +22,9 @@ from sequelae.rules.games.any_game.hits import Threat
 from sequelae.rules.games.any_game.odds import FileOdds, failing, threat_odds
 from sequelae.rules.games.any_game.tables import CombatRules, FileContext, FileWound, Tables, TypeRow
 from sequelae.rules.options import WeaponOptions
+from sequelae.rules.raw_tables import Data
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Medic, WoundDetails
-from sequelae.rules.tables import Data
 from sequelae.rules.vocabulary import SKILLS
 from sequelae.rules.wording.phrases import joined
 from sequelae.rules.wounds import require_flesh

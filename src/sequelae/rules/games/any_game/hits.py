@@ -3,7 +3,7 @@
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules import limbs, vitals, wounds
-from sequelae.rules.armour import Protection
+from sequelae.rules.damage import Protection
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause

@@ -16,11 +16,11 @@ from sequelae.rules.durations import TimeScale
 from sequelae.rules.game import Game
 from sequelae.rules.games.any_game import amounts
 from sequelae.rules.games.common import DAMAGE_TYPES
+from sequelae.rules.raw_tables import Data
 from sequelae.rules.state import Slot, Wound
 from sequelae.rules.tables import (
     CoreTables,
     DamageType,
-    Data,
     ExposureRules,
     Grade,
     Modifier,
@@ -33,7 +33,7 @@ from sequelae.rules.tables import (
     Words,
     declared,
     one_of,
-    unknown,
+    with_suggestion,
 )
 from sequelae.rules.vocabulary import SKILLS
 from sequelae.text import clean, fold, fold_key, shortened
@@ -105,7 +105,7 @@ def _tested(word: str, info: ValidationInfo) -> str:
     keys = (*_attributes(info), *SKILLS)
     if found := next((key for key in keys if fold_key(key) == fold_key(word)), None):
         return found
-    raise ValueError(unknown(word, keys, _("there is no attribute “{text}”")))
+    raise ValueError(with_suggestion(word, keys, _("there is no attribute “{text}”")))
 
 
 def _key(key: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from sequelae.i18n import _, format_decimal
-from sequelae.rules.armour import Protection
+from sequelae.rules.damage import Protection
 from sequelae.rules.events import Attempt, Event, Mark, PartyDoerOnly, PartyOnly, PointsChange, Public, Wording
 from sequelae.rules.events.care import Treated
 from sequelae.rules.events.harm import HitTaken

@@ -7,7 +7,7 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from sequelae.campaign import Outcome, Outdated, changes_of
-from sequelae.exchange.house_rules import from_toml, to_toml
+from sequelae.exchange.rule_files import from_toml, to_toml
 from sequelae.i18n import _, labelled
 from sequelae.text import shortened
 from sequelae.tui.controller import Controller

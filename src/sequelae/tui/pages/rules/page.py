@@ -10,7 +10,7 @@ from sequelae.campaign import SEPARATOR, Rule, rule_book
 from sequelae.campaign.actions import ChangeRules
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.tables import Data
+from sequelae.rules.raw_tables import Data
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller

@@ -5,13 +5,16 @@ from textwrap import wrap
 
 import tomli_w
 
+from sequelae import library
 from sequelae.campaign import Campaign, Views, rule_book
 from sequelae.campaign.actions import AFFLICTION_TABLES, ChangeRules
 from sequelae.errors import Refused
 from sequelae.exchange.toml import read_toml
-from sequelae.i18n import _
+from sequelae.i18n import _, labelled
 from sequelae.rules.game import Game
-from sequelae.rules.tables import Data, faulty, leaves, nested
+from sequelae.rules.raw_tables import Data, leaves, nested, table_at
+from sequelae.rules.registry import game_of, game_type
+from sequelae.rules.tables import rule_refusal
 from sequelae.text import fold, shortened
 
 
@@ -28,15 +31,17 @@ def to_toml(views: Views, *, everything: bool = False) -> str:
     if everything:
         notes.append(_("While “complete” is true, a complication or a sequela left out is no longer drawn."))
     header = "".join(f"# {line}\n" for note in notes for line in wrap(note, 110))
-    marks = {"game": game.id} | ({"complete": True} if everything else {})
+    marks: Data = {"game": game.id}
+    if everything:
+        marks["complete"] = True
     return f"{header}\n{tomli_w.dumps(marks | nested(values))}"
 
 
 def _disable_missing_entries(game: Game, values: Data) -> Data:
     """Return the overrides that switch off the complications, sequelae and effects that a complete file omits."""
     present = {".".join(key.split(".")[:2]) for key in values}
-    entries = (f"{table}.{key}" for table in AFFLICTION_TABLES for key in game.base[table])
-    effects = leaves(game.base.get("effects", {}), "effects.")
+    entries = (f"{table}.{key}" for table in AFFLICTION_TABLES for key in table_at(game.base, table))
+    effects = leaves(table_at(game.base, "effects"), "effects.")
     unused: Data = {f"{entry}.types": [] for entry in entries if entry not in present}
     return unused | {key: 0 for key, _value in effects if key not in values}
 
@@ -49,8 +54,27 @@ def from_toml(campaign: Campaign, path: Path) -> ChangeRules:
         raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
     if fold(written_for := str(data.pop("game", game.id))) != fold(game.id):
         cause = _("the file is for “{other}”, and this campaign plays {game}")
-        raise faulty("game", cause.format(other=shortened(written_for), game=game.id))
+        raise rule_refusal("game", cause.format(other=shortened(written_for), game=game.id))
     if not isinstance(complete := data.pop("complete", False), bool):
-        raise faulty("complete", _("it must be true or false"))
+        raise rule_refusal("complete", _("it must be true or false"))
     values = dict(leaves(data))
-    return ChangeRules(values | (_disable_missing_entries(game, values) if complete else {}), whole=True)
+    if complete:
+        values |= _disable_missing_entries(game, values)
+    return ChangeRules(values, whole=True)
+
+
+def read_game(path: Path) -> Game:
+    """Return the game that a game file describes. The game's title defaults to the name of the file."""
+    if not (file := read_toml(path)):
+        raise Refused(_("“{name}” holds no rule.").format(name=shortened(path.name)), field="file")
+    try:
+        return game_of({"title": path.stem} | file)
+    except Refused as refusal:
+        message = labelled(shortened(path.name), refusal)
+        raise Refused(message, field="file") from None
+
+
+def game_named(name: str) -> Game:
+    """Return the built-in game of that name or, if the name is a path, the game in that file."""
+    is_file = Path(name).suffix or library.is_path(name)
+    return read_game(library.path_of(name)) if is_file else game_type(name)()
