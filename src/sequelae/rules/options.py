@@ -5,6 +5,7 @@ classes, so that mypy catches a misspelt key. A game adds its own options in a s
 """
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Self
 
 from sequelae.value import Value
@@ -19,11 +20,14 @@ class Options(Value):
     @classmethod
     def of(cls, values: Mapping[str, object]) -> Self:
         """Return the options in a dictionary. Keys that this class lacks are ignored."""
-        given = {}
-        for name in cls.__struct_fields__:
-            if (value := values.get(name.removesuffix("_"))) is not None:
-                given[name] = value
-        return cls(**given)
+        names = _attribute_names(cls.__struct_fields__)
+        return cls(**{names[key]: value for key, value in values.items() if key in names and value is not None})
+
+
+@cache
+def _attribute_names(attributes: tuple[str, ...]) -> dict[str, str]:
+    """Return the name of each attribute, by the key of its field."""
+    return {name.removesuffix("_"): name for name in attributes}
 
 
 class WeaponOptions(Options):

@@ -94,10 +94,9 @@ class FerEtVerbe(Game[Injury, Tables]):
         hits.attack(context, target, blow)
 
     def explain_hit(self, target: Character, blow: Blow) -> list[str]:
-        formulas = {
-            location: hits.blow_impact(self, target, blow, location).formula(self, {})
-            for location in ([blow.location] if blow.location else self.body(target).locations)
-        }
+        locations = [blow.location] if blow.location else self.body(target).locations
+        impacts = hits.blow_impacts(self, target, blow, locations)
+        formulas = {location: impact.formula(self, {}) for location, impact in impacts.items()}
         raw, working = hits.raw_damage(self, blow)
         return [*([working.formula(raw)] if working else []), *by_location(self, target, formulas)]
 

@@ -1,6 +1,7 @@
 """Taking damage: blows, falls and the strikes of an exposure."""
 
 import math
+from collections.abc import Iterable
 from copy import deepcopy
 from fractions import Fraction
 
@@ -98,10 +99,13 @@ def raw_damage(game: FerEtVerbeRules, blow: Blow) -> tuple[int, Working | None]:
     return math.ceil(exact) + working.fixed + working.charge, working
 
 
-def blow_impact(game: FerEtVerbeRules, target: Character, blow: Blow, location: str) -> Impact:
+def blow_impacts(game: FerEtVerbeRules, target: Character, blow: Blow, locations: Iterable[str]) -> dict[str, Impact]:
+    """Return what a blow would do at each of these locations."""
     options = BlowOptions.of(blow.options)
+    damage_type = damage_type_of(options)
+    raw, _working = raw_damage(game, blow)
     factor = game.tables.blows.protection_against_hands if options.unarmed else 1
-    return impact_of(game, target, location, damage_type_of(options), raw_damage(game, blow)[0], factor=factor)
+    return {location: impact_of(game, target, location, damage_type, raw, factor=factor) for location in locations}
 
 
 def exposure_impact(game: FerEtVerbeRules, target: Character, exposure: Exposure) -> Impact:
@@ -118,7 +122,7 @@ def attack(context: FerEtVerbeContext, target: Character, blow: Blow) -> None:
     damage_type_of(options)  # A blow with no type is refused before any die is asked for.
     working = raw_damage(context.game, blow)[1]
     location, where = wounds.locate(context, target, blow.location)
-    impact = blow_impact(context.game, target, blow, location)
+    impact = blow_impacts(context.game, target, blow, [location])[location]
     wound = _add_wound(context, target, impact, options.manner, source=options.source, description=blow.description)
     event = replace(_hit_event(target, impact, "attack"), weapon=blow.weapon, working=working)
     _suffer(context, target, impact, event, wound, [where], by=blow.attacker)

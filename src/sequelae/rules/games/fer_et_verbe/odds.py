@@ -114,8 +114,10 @@ class FerEtVerbeOdds(Odds[Injury, Tables]):
         tables = game.tables
         grades: dict[str, Fraction] = defaultdict(Fraction)
         mean_loss = death = knock_out = heart_stops = Fraction(0)
-        for location, chance in locations(game, target, blow.location):
-            impact = hits.blow_impact(game, target, blow, location)
+        landings = list(locations(game, target, blow.location))
+        impacts = hits.blow_impacts(game, target, blow, (location for location, _chance in landings))
+        for location, chance in landings:
+            impact = impacts[location]
             if impact.grade is None:
                 continue
             flesh = not game.is_artificial(target, location)
