@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict, cast
 import msgspec
 
 from sequelae.campaign.actions.base import Action
-from sequelae.campaign.actions.characters import enrol, unhurt_copy
+from sequelae.campaign.actions.enrolment import enrol, unhurt_copy
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import _

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, Number
-from sequelae.campaign.actions.characters import COPIES, HIDDEN, enrol_copies, enrol_template
+from sequelae.campaign.actions.enrolment import COPIES, enrol_copies, enrol_template
 from sequelae.campaign.actions.fights import StartFight
 from sequelae.campaign.actions.inputs import Argument, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
+from sequelae.campaign.actions.sheet_values import HIDDEN
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused

@@ -8,9 +8,9 @@ from typing import ClassVar, Literal, Self, cast, overload
 
 from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, Batch, NothingChanged, Number, Proposal
-from sequelae.campaign.actions.characters import fitted_covers
 from sequelae.campaign.actions.edits import Edit, check_unchanged
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
+from sequelae.campaign.actions.sheet_values import fitted_covers
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref, exact_gear_matches, partial_gear_matches
 from sequelae.errors import Refused

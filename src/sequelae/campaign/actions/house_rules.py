@@ -3,10 +3,10 @@
 import json
 
 from sequelae.campaign.actions.base import NothingChanged
-from sequelae.campaign.actions.characters import keep_lost_points
 from sequelae.campaign.actions.edits import Edit
 from sequelae.campaign.actions.gear import weapon_options
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
+from sequelae.campaign.actions.sheet_values import keep_lost_points
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.house_rules.rule_names import SEPARATOR, RuleNames, value_text
 from sequelae.errors import Refused

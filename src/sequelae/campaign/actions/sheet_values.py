@@ -1,0 +1,163 @@
+"""The fields of a character's sheet, and how typed values are checked and written to it."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, cast
+
+from sequelae.campaign.actions.edits import check_unchanged, edit
+from sequelae.errors import Refused
+from sequelae.i18n import N_, _
+from sequelae.rules import limits
+from sequelae.rules.body import Body
+from sequelae.rules.fields import (
+    NAME,
+    SKILL,
+    ChoiceField,
+    Field,
+    FlagField,
+    RawValues,
+    find_field,
+    notes_field,
+)
+from sequelae.rules.game import Game
+from sequelae.rules.game_fields import body_field
+from sequelae.rules.registry import games
+from sequelae.rules.skills import value_key
+from sequelae.rules.state import Character, Exposure, Piece, Sequela, Wound
+from sequelae.rules.vocabulary import SIDES, SKILLS, skill_label
+from sequelae.rules.wording.descriptions import Changes
+from sequelae.text import fold, fold_key
+from sequelae.value import replace
+
+NPC = FlagField("npc", N_("NPC"), default=False)
+HIDDEN = FlagField("hidden", N_("Hidden"), default=False)
+NOTES = notes_field("notes", N_("Notes"))
+SECRET = notes_field("secret", N_("GM-only notes"))
+SIDE = ChoiceField("side", N_("Side"), default="foe", choices=SIDES)
+AWAY = FlagField("away", N_("Away"), default=False)
+DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
+
+
+def detail_fields(game: Game) -> tuple[Field, ...]:
+    """Return the fields of a sheet that are neither attributes nor skills."""
+    return (*DETAILS, SIDE, AWAY, body_field(game))
+
+
+def _is_score(raw: object) -> bool:
+    """Return whether a typed value is a whole number or a percentage."""
+    return bool(re.fullmatch(r"[0-9]+ ?%?", str(raw)))
+
+
+def values_by_key(game: Game, values: RawValues, character: Character | None) -> dict[str, object]:
+    """Return the values under their keys, whether a key, a label or an alias named them."""
+    keyed: dict[str, object] = {}
+    details = detail_fields(game)
+    for word, raw in values.items():
+        known = next((item for item in (*details, *game.sheet_fields) if item.key == word), None)
+        if known and known.kind == "choice" and _is_score(raw):  # A game may have an attribute called Body.
+            known = find_field(word, game.sheet_fields) or known
+        detail = None if known or word in SKILLS else find_field(word, details)
+        if detail and detail.kind == "choice" and (_is_score(raw) or (character and word in character.skills)):
+            detail = None
+        key = known.key if known else detail.key if detail else value_key(game, word, character)
+        if any(fold_key(key) == fold_key(other) for other in keyed):
+            raise Refused(_("{field} is given twice.").format(field=game.value_label(key)), field=key)
+        keyed[key] = raw
+    return keyed
+
+
+def _refuse_foreign(game: Game, key: str) -> None:
+    """Refuse to take another published game's vital attribute for a skill, since that must be a mistake."""
+    for other in games().values():
+        if game.is_published and other.id != game.id and fold(key) in other.vital_keys:
+            message = _("{option} belongs to {other}. This campaign plays {game}, which here takes {options}.")
+            options = ", ".join(item.key for item in game.sheet_fields)
+            raise Refused(message.format(option=key, other=other.title, game=game.title, options=options), field=key)
+
+
+def set_numbers(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
+    """Set attributes and skills, and return the changes. An empty value removes the attribute or the skill."""
+    attributes = {item.key: item for item in game.sheet_fields}
+    changes: Changes = {}
+    for key, raw in values.items():
+        if key not in attributes:
+            _refuse_foreign(game, key)
+        numbers = character.attributes if key in attributes else character.skills
+        item = attributes.get(key) or replace(SKILL, key=key, label=skill_label(key))
+        old = numbers.get(key)
+        new = item.parse(raw)
+        assert new is None or isinstance(new, int)
+        check_unchanged(item, expected, old)
+        if new is None:
+            numbers.pop(key, None)
+        else:
+            numbers[key] = new
+        if new != old:
+            changes[key] = [old, new]
+    if len(character.skills) > limits.SKILLS:
+        raise Refused(_("A sheet holds at most {limit} skills.").format(limit=limits.SKILLS), field="skills")
+    return changes
+
+
+def split_details_and_numbers(
+    game: Game, values: RawValues, character: Character | None
+) -> tuple[dict[str, object], dict[str, object]]:
+    """Split values into details and numbers. A number under `body` or `side` is a skill of that name."""
+    keyed = values_by_key(game, values, character)
+    keys = {item.key for item in detail_fields(game)}
+    keys -= {key for key in ("body", "side") if _is_score(keyed.get(key))}
+    details = {key: raw for key, raw in keyed.items() if key in keys}
+    return details, {key: raw for key, raw in keyed.items() if key not in keys}
+
+
+def set_details(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
+    """Set the details of a sheet, and return the changes."""
+    old_side = character.side
+    old_body = game.body(character)
+    check_unchanged(SIDE, expected, old_side)
+    changes = edit(character, (*DETAILS, AWAY, body_field(game)), values, expected)
+    if character.hidden and not character.npc:
+        raise Refused(_("Only an NPC can be hidden."), field="hidden")
+    if character.presence == "template" and not character.hidden:
+        raise Refused(_("A template is always the GM's secret."), field="hidden")
+    if values.get("side"):
+        side = SIDE.require(values["side"])
+        if character.npc == (side == "party"):
+            raise Refused(_("A player character is of the party; an NPC is an ally, a foe or neutral."), field="side")
+        character.npc_side = cast(Literal["ally", "foe", "neutral"], side) if character.npc else character.npc_side
+        changes |= {"side": [old_side, side]} if side != old_side else {}
+    if "body" in changes:
+        _refit(game, character, old_body)
+    return changes
+
+
+def _refit(game: Game, character: Character, old: Body) -> None:
+    """Fit a character's armour to their new body. Refuse a body that lacks a location where they are hurt."""
+    body = game.body(character)
+    marks: list[Wound | Sequela | Exposure] = [
+        *character.open_wounds,
+        *character.lasting_sequelae,
+        *character.exposures,
+    ]
+    if stray := next((mark.location for mark in marks if mark.location not in body.locations), None):
+        message = _("{name} has a wound or a sequela where that body has nothing: {location}.")
+        raise Refused(message.format(name=character.name, location=game.location_label(stray)), field="body")
+    for piece in character.armour:
+        piece.covers = fitted_covers(piece, body, [old], "body")
+
+
+def fitted_covers(piece: Piece, body: Body, others: Iterable[Body], field: str) -> list[str]:
+    """Return what a piece covers on a body. A piece that covered all of another body covers all of this one."""
+    if not (covers := body.fitted(piece.covers, others)):
+        message = _("{item} covers nothing on this body: {body}.")
+        raise Refused(message.format(item=piece.name, body=_(body.label)), field=field)
+    return covers
+
+
+def keep_lost_points(game: Game, character: Character, old_maximum: int) -> None:
+    """Adjust a character's points to their new maximum. This never heals, and never takes the last point."""
+    change = game.max_points(character) - old_maximum
+    if change and (character.points or not character.dead):
+        left = character.points - character.shortfall + change
+        character.points = max(left, min(1, character.points))
+        character.shortfall = character.points - left
