@@ -50,7 +50,7 @@ class Combat(ABC, Generic[W, T]):
         return (*own, *self.fields, SKILL, MODIFIER)
 
     def fields_for(self, weapon: RawValues) -> Sequence[Field]:
-        """Return those of `fields` that can apply to an attack with that weapon."""
+        """Return the fields that can apply to an attack with that weapon."""
         return self.fields
 
     def modifiers(self, game: "Game[W, T]", blow: "Blow") -> "Terms":

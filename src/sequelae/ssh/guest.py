@@ -60,7 +60,8 @@ def _open_campaign(config: GuestConfig) -> None:
 def main() -> None:
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # A server under nohup ignores it, but a guest must end with it.
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)  # Or it would hear of no resize, nor of the server's death.
-    terminal, sys.stdout = sys.stdout, sys.stderr
+    terminal = sys.stdout
+    sys.stdout = sys.stderr
     draw_on(terminal)
     games()
     in_every_language(_OWNER_ONLY)  # Loads the catalogues while nobody is waiting.

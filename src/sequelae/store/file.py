@@ -126,7 +126,7 @@ class CampaignFile:
         return self._new_connections()
 
     def _move_to_copy(self, fill: Callable[[Path], None]) -> None:
-        """From now on read a temporary copy, which goes when the file is closed."""
+        """Switch to reading a temporary copy, which is deleted when the file is closed."""
         temporary = tempfile.TemporaryDirectory(prefix="sequelae-")
         with explained_faults(self.path):
             Path(temporary.name, "copy").touch()

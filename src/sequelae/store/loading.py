@@ -107,7 +107,7 @@ def _name_holds(words: str) -> list[ColumnElement[bool]]:
 
 
 def read_absent(connection: Connection, presence: str, ref: int | str | None = None) -> list[Listed]:
-    """List the retired or the templates, newest first. An id or a name keeps only those whom it might mean."""
+    """List retired characters or templates, newest first. Given `ref`, list only those that it could match."""
     absent = col(CharacterRow.presence) == presence
     if ref is None:
         return _listed(connection, absent)

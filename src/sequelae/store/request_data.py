@@ -15,7 +15,7 @@ class CastDie(Value, kw_only=True):
     purpose: str
     value: int
     happens: bool | None
-    """For a roll against a risk, whether the bad result came up. None for any other roll."""
+    """Whether the bad result came up, if the roll was against a risk. It is None for any other roll."""
 
 
 class KeptAnswers(Value, kw_only=True, omit_defaults=True):

@@ -167,7 +167,7 @@ class AddSequela(Action):
     label: Annotated[str, Option(LABEL, N_("Its name, in your words."))] = ""
     description: Annotated[str, Option(DESCRIPTION)] = ""
     effects: Annotated[RawValues | str | None, EFFECTS_OPTION] = None
-    """With None, the sequela keeps the effects that the table gives it."""
+    """The sequela's effects. If this is None, it keeps those that the rule table gives it."""
 
     def apply(self, context: CampaignContext) -> None:
         game = context.game

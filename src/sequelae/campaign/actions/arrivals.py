@@ -36,7 +36,7 @@ class Traveller(TypedDict):
     rows: Sequence[tuple[str, int, Mapping[str, object]]]
     """The table, the id and the columns of each of their rows."""
     maximum: int
-    """Their maximum of points under the rules of the old campaign."""
+    """The character's maximum points under the rules of the old campaign."""
     story: list[Telling]
 
 

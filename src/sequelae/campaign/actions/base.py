@@ -121,7 +121,7 @@ class Action(Value, forbid_unknown_fields=True):
 
     @classmethod
     def player_options(cls, game: Game) -> list[Field]:
-        """Return those of the game's options that a player may set. Skills and modifiers are for the GM."""
+        """Return the game's options that a player may set. Skills and modifiers are for the GM."""
         groups = (declared.input for declared in cls.inputs() if isinstance(declared.input, GameOptions))
         fields = (field for group in groups for field in group.fields_of(game))
         return [field for field in fields if field.key not in (SKILL.key, MODIFIER.key)]

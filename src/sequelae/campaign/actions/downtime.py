@@ -55,7 +55,7 @@ class Downtime(Action):
     )
 
     duration: Annotated[str | None, Option(DURATION, metavar="DURATION", spelling="--for")] = None
-    """With None, time passes until nothing more is due for the player characters, nor for anyone in `plans`."""
+    """How long to wait. None waits until nothing more is due for the player characters or anyone in `plans`."""
     plans: Sequence[Action] = ()
     decisions: Sequence[Action | None] = ()
     """The decision for each danger in turn: None rolls it, and an action is done first. Time stops at the next."""

@@ -263,7 +263,7 @@ class EditArmour(EditGear):
         return cls(owner, item, {WORN.key: worn}, expected={} if shown is None else {WORN.key: shown})
 
     def _wearer(self) -> Ref | None:
-        """Return the owner, if the action only puts their armour on or takes it off."""
+        """Return the armour's owner if this edit only puts it on or takes it off, and None otherwise."""
         return self.owner if set(self.values) == {WORN.key} else None
 
     def direct_actor(self, context: CampaignContext) -> Ref | None:

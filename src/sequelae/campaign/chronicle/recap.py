@@ -26,7 +26,7 @@ class Patient(Value):
 
     sheet: CharacterView
     outlook: dict[int, str]
-    """The odds in words, by the number of the wound. A wound with no odds is left out."""
+    """Each wound's prognosis as text, by wound number. A wound with no odds is left out."""
 
 
 class Recap(Value, kw_only=True):

@@ -103,7 +103,8 @@ class Sources:
 
     def wound(self, entry: Entry) -> WoundView | None:
         """Return the present state of the wound that an entry is about, if the reader can see it."""
-        character, number = entry.event.character, entry.event.wound
+        character = entry.event.character
+        number = entry.event.wound
         if character is None or number is None:
             return None
         if character not in self._wounds:

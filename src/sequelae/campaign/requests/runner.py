@@ -24,7 +24,7 @@ from sequelae.store.request_data import AskedRoll, CastDie, KeptAnswers
 from sequelae.value import replace
 
 GMS_KINDS = ("test", "time", "action")
-"""The kinds of request that the GM makes: a test, and a wait or another action that has met a player's roll."""
+"""The kinds of request that the GM makes: a test, or a wait or an action that needs a player's roll."""
 _STORY_EVENTS = 3
 _NO_ANSWERS = KeptAnswers(rolled=[], rolls={}, decisions=[], ask_rolls=False)
 
@@ -84,7 +84,7 @@ def answers_of(request: RequestRow, given: Answers | None, played: frozenset[int
 
 
 def _rolls_still_apply(request: RequestRow, context: CampaignContext) -> bool:
-    """Tell whether the action has met the same rolls as before, and then the one that a player has just given."""
+    """Tell whether running the action again made the same rolls, followed by any that a player just entered."""
     earlier = rolls_so_far(request)
     if context.rolled[: len(earlier)] != earlier:
         return False

@@ -246,7 +246,7 @@ class Views(ArchiveViews):
             return table
 
     def _someone_hidden_acts(self, connection: Connection) -> bool:
-        """Tell whether it is a hidden NPC's turn, which a player's world would give to the next in line."""
+        """Tell whether a hidden NPC has the turn. Players cannot see that NPC, so the next in line seems to act."""
         whole = self._storage.context(connection, GM)
         return any(whole.world.characters[key].hidden for key, _n in turns.to_come(whole.game, whole.world)[:1])
 

@@ -257,9 +257,9 @@ class CharacterView(Value, kw_only=True):
     skills: list[Stat]
     armour: list[PieceView]
     totals: dict[str, dict[str, int]]
-    """Protection by location, then by the game's armour columns and extras."""
+    """Total protection by location, then by armour column or by other armour value that the game adds up."""
     armour_columns: int
-    """How many of the keys for each location in `totals` are armour columns. The extras follow them."""
+    """How many of the keys for each location in `totals` are armour columns. The other values follow them."""
     weapons: list[WeaponView]
     wounds: list[WoundView]
     sequelae: list[SequelaView]

@@ -59,7 +59,7 @@ class TimeDraft:
     """A draft of a `Downtime`, or of any action with `risks`. Call `preview` first, and again after each decision."""
 
     outcome: Outcome
-    """The last preview."""
+    """The result of the latest preview of the draft."""
 
     def __init__(self, campaign: Campaign, action: Action, answers: Answers | None = None) -> None:
         self._campaign = campaign

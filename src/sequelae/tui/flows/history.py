@@ -84,7 +84,8 @@ async def correct_wound(controller: Controller, character: CharacterView, wound:
 
 
 async def correct(controller: Controller) -> None:
-    character, number = controller.with_healed_wounds(controller.subject()), 0
+    character = controller.with_healed_wounds(controller.subject())
+    number = 0
     if character.wounds and character.active:
         rows: dict[int, list[TextPart]] = {
             0: [_("Points and status"), (f"{character.points}/{character.max_points}", "dim")]

@@ -85,7 +85,7 @@ class HitForm(ActionForm):
         return self._game.attack_fields
 
     def fields_in_use(self, weapon: RawValues) -> Sequence[Field]:
-        """Return those of `blow_fields` that apply to this weapon."""
+        """Return the `blow_fields` that apply to this weapon."""
         return self.blow_fields()
 
     def is_unfolded(self, item: Field) -> bool:

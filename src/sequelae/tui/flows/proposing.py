@@ -22,7 +22,7 @@ def verb(controller: Controller, gms: str) -> str:
 
 
 def settable(controller: Controller, action_type: type[Action], fields: Iterable[Field]) -> list[Field]:
-    """Return those of the fields that the viewer may set for this action."""
+    """Return the fields that the viewer may set for this action."""
     if not proposes(controller):
         return list(fields)
     allowed = {item.key for item in action_type.player_options(controller.game)}

@@ -44,7 +44,7 @@ async def accept(controller: Controller, request: RequestView) -> None:
 
 
 async def answer_next(controller: Controller) -> None:
-    """For the GM, accept the oldest request or else roll for a player. For a player, give the awaited die."""
+    """Let the GM accept the oldest request or else roll for a player. Let a player enter the awaited die."""
     gm = controller.views.viewer.gm
     due = [request for request in controller.queue if gm and request.state == "waiting"]
     due += [request for request in controller.queue if request.roll and (gm or request.roll.mine)]

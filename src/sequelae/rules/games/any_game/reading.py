@@ -31,7 +31,7 @@ _SHORT: dict[str, dict[type, str]] = {
     "types": {str: "armour"},
     "anatomy": {str: "part"},
 }
-"""For each table, the key that a row stands for when it is written as one bare value of that type."""
+"""The key that a row sets when it is written as a single value, by rule table and then by the value's type."""
 _AT_THE_TOP = ("title", "round_seconds", "initiative")
 _PLAIN_TYPES = ("slashing", "piercing", "blunt")
 _LADDER = ("light", "serious", "severe", "critical")

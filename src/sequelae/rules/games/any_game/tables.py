@@ -62,7 +62,7 @@ class FileWound(Wound):
     effects: dict[str, int] = field(default_factory=dict)
     ends_after: list[Slot] = field(default_factory=list[Slot])
     overdue: bool = False
-    """With `ends_after`, this times a wound that heals in a number of rounds, in the same way as for a `Condition`."""
+    """Whether a wound that heals in rounds has run its time, and only waits for the turns in `ends_after`."""
 
     def changes(self) -> dict[str, int]:
         return self.effects

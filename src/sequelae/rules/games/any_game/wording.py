@@ -14,7 +14,9 @@ from sequelae.rules.wording.phrases import (
 
 
 def explained(threat: Threat) -> list[str]:
-    game, target, added = threat.game, threat.target, total(threat.terms)
+    game = threat.game
+    target = threat.target
+    added = total(threat.terms)
     raw = "+".join(map(str, threat.dice)) + (f"{added:+}" if added else "") if threat.dice else str(added)
     if game.gm_resolves_hits:
         loss = _("points {before} → {after}").format(before=target.points, after=max(0, target.points - added))

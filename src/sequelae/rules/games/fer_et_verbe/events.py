@@ -87,7 +87,7 @@ class FerEtVerbeHit(HitTaken):
     impact: Annotated[PartyOnly[Impact], Mark.INLINE]
     working: PartyDoerOnly[Working] = None
     costs: PartyOnly[list[int]] = None
-    """For the strike of an exposure, the points that each of its strikes has taken so far."""
+    """The points lost to each strike so far, if the damage comes from an exposure such as fire."""
 
     def did_harm(self) -> bool:
         return bool(self.impact and self.impact.cost)
