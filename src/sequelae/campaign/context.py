@@ -64,7 +64,7 @@ class CampaignContext(RulesContext):
         return [other for other in self.loader.absent(presence, ref) if self.viewer.gm or not other.hidden]
 
     def character(self, ref: Ref, field: str = "name", *, retired_first: bool = False) -> Character:
-        """Return whom a name or an id means. The table is searched first, then the retired, then the templates."""
+        """Find a character by name or id. Search the table first, then retired characters, then templates."""
         if isinstance(ref, int) and (here := self.world.characters.get(ref)):
             return here
         present: list[Named] = list(self.world.on_table)

@@ -45,7 +45,7 @@ class Combat(ABC, Generic[W, T]):
         return {}
 
     def all_fields(self, game: "Game[W, T] | type[Game[W, T]]") -> tuple[Field, ...]:
-        """Return every input of an attack. These are a hit's, without the `derived` ones and with those of the roll."""
+        """Return every input of an attack. These are a hit's fields except `derived`, plus the roll's fields."""
         own = [item for item in game.weapon_fields + game.attack_fields if item.key not in (*self.derived, SKILL.key)]
         return (*own, *self.fields, SKILL, MODIFIER)
 

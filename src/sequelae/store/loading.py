@@ -241,7 +241,7 @@ class StateLoader:
         return next((session for session in self.world.sessions if session.number == number), None)
 
     def absent(self, presence: str, ref: int | str | None = None) -> list[Listed]:
-        """List the retired or the templates as `read_absent` does, counting the changes that are not saved yet.
+        """List retired characters or templates as `read_absent` does, counting the changes that are not saved yet.
 
         Characters who are already loaded are listed whether or not they match `ref`.
         """

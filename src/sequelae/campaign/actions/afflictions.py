@@ -207,7 +207,7 @@ def _sequela(context: CampaignContext, ref: Ref, number: Number) -> tuple[Charac
 
 
 class EditSequela(Edit):
-    """Reword a sequela, move it, or change its effects. Empty words bring back those of the table."""
+    """Reword a sequela, move it, or change its effects. Empty text restores the rule table's wording."""
 
     kind = "edit-sequela"
     command = CommandLine("sequela edit", Topic.AFFLICTIONS, N_("Reword a sequela, or change its effects."))

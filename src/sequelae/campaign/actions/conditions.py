@@ -67,7 +67,7 @@ class AddCondition(Action):
     character: Annotated[Ref, Subject()]
     condition: Annotated[str, _CONDITION]
     values: Annotated[RawValues, _FIGURES] = msgspec.field(default_factory=dict)
-    """The figures that replace those of the preset. An empty one takes the preset's away."""
+    """The values that override the preset's. An empty value removes the preset's value."""
 
     def apply(self, context: CampaignContext) -> None:
         game = context.game

@@ -58,7 +58,7 @@ class Past:
         return self._world(self._rows(*present))
 
     def around(self, ref: Ref) -> tuple[World, int]:
-        """Return a world with one character and those whom their sheet names, and that character's id."""
+        """Return a world with one character and everyone named on their sheet, and that character's id."""
         if isinstance(ref, str):
             everyone = self._cast()
             present = names.exact_matches(ref, [member for member in everyone if not member.retired])

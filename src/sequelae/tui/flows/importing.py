@@ -69,7 +69,7 @@ class MeaningsForm(Form[Choices]):
         return _("Type a meaning's first letters, or press Space for the list."), "dim"
 
     async def submit(self) -> Choices:
-        """Return the meanings. Those of unrecognised columns count as confirmed, since the GM has now seen them."""
+        """Return each column's meaning. Unrecognised columns count as confirmed, since the GM has now seen them."""
         choices = self._spreadsheet.choices
         left_over = [heading for block in self._spreadsheet.blocks for heading in block.left_over]
         confirmed = {heading.addresses[0]: heading.meaning for heading in left_over}

@@ -1,4 +1,4 @@
-"""Everyone who has ever been in the campaign, and how those who are gone ended."""
+"""The picker of every character who has been in the campaign, with the fate of each who has left it."""
 
 from textual.app import ComposeResult
 
@@ -28,7 +28,7 @@ def _row(fate: Fate) -> list[TextPart]:
 
 
 class CastPicker(BasePicker[int, Fate]):
-    """A picker of those in play, then of the dead and the retired, who are read as the cursor nears them."""
+    """A list of the characters in play, then of dead and retired ones, which load as the cursor nears them."""
 
     def __init__(self, views: Views, title: str, current: int | None = None) -> None:
         columns = Column(most=30, least=12), Column(), Column(least=20), Column(least=10)

@@ -51,7 +51,7 @@ def title_of(case: Case) -> str:
 
 
 def history_of(views: Views, case: Case) -> list[Entry]:
-    """Return the journal entries about a case. A sequela's start with those of the wound that left it."""
+    """Return the journal entries about a case. For a sequela, the entries about its wound come first."""
     if case.sequela:
         return views.sequela_history(case.character.id, case.sequela.number)
     if case.wound:
