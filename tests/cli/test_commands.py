@@ -158,7 +158,11 @@ def test_the_tours_use_every_command_and_every_action(cli, monkeypatch):
         assert result.code == 0, result.err
         texts.append(result.out)
     # These group other actions into one undo step, or are made by a command that is tested apart.
-    declared = {action_type.__name__ for action_type in actions.ACTION_TYPES.values()}
+    declared = {
+        action_type.__name__
+        for action_type in actions.ACTION_TYPES.values()
+        if action_type.__module__.startswith("sequelae.")
+    }
     assert declared - kinds == {"AddEquipped", "Arrive", "Batch"}
     assert "Le fichier est sain" in texts[0]
     assert "2d6" in texts[1]

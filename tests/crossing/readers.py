@@ -13,7 +13,7 @@ from sequelae.errors import Refused
 from sequelae.exchange.recap import WRITERS
 from tests.crossing.table import SECRET, ref
 
-MOST_SHEETS = 12
+MOST_SHEETS = 8
 """Readers that take one character at a time get the last of them, unless the run is a long one."""
 
 
@@ -73,7 +73,7 @@ def read_chronicle(campaign, most_sheets):
         yield f"life of @{actor.id}", chronicle.life(actor.id)
     recaps = [party_recap(views), period_recap(views, 0, downtime=True)]
     recaps += [period_recap(views, session.number) for session in views.sessions()]
-    recaps += [character_recap(views, character.id) for character in views.table().characters]
+    recaps += [character_recap(views, character.id) for character in views.table().characters[-most_sheets:]]
     for recap in recaps:
         for name, write in WRITERS.items():
             yield f"{name} recap “{recap.title}”", write(recap)

@@ -26,7 +26,9 @@ from tests.crossing.table import SECRET, SECRET_POINTS, SECRET_SKILL, RandomTabl
 from tests.tui.driver import playing
 
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("CROSSING_SEEDS", "0-0").split("-"))
-MOST_SHEETS = 10_000 if "CROSSING_SEEDS" in os.environ else readers.MOST_SHEETS
+IS_LONG = "CROSSING_SEEDS" in os.environ
+ABOUT_ONE = ("table", "sheet", "healing")
+MOST_SHEETS = 10_000 if IS_LONG else readers.MOST_SHEETS
 MOST_ROUNDS = 10
 GAMES = {name: name for name in games()} | {path.stem: path for path in sorted(demos.FOLDER.glob("*.toml"))}
 
@@ -48,7 +50,10 @@ LEAK = re.compile(rf"{SECRET}|\b{SECRET_POINTS}\b|[a-zé] {SECRET_SKILL} [-+=]|[
 
 
 def declared_kinds(game):
-    return {f"action {kind}" for kind in ACTION_TYPES} | {f"event {kind}" for kind in event_types(type(game))}
+    """List the kinds that the product declares, without those that other tests declare for themselves."""
+    declared = {f"action {kind}": action_type for kind, action_type in ACTION_TYPES.items()}
+    declared |= {f"event {kind}": event_type for kind, event_type in event_types(type(game)).items()}
+    return {kind for kind, declaring in declared.items() if declaring.__module__.startswith("sequelae.")}
 
 
 def played_kinds(table):
@@ -78,8 +83,15 @@ def leaks(readings):
     return found
 
 
+def each_kind(characters):
+    """Keep one character of each kind, unless the run is a long one."""
+    if IS_LONG:
+        return characters
+    return {(character.npc, character.hidden, character.able): character for character in characters}.values()
+
+
 async def read_the_app(campaign, role):
-    """Visit every page with each character selected, then every list of the Archive, and return the screens."""
+    """Visit every page with each kind of character selected, then every list of the Archive, and return the screens."""
     screens = []
     app = SequelaeApp(Settings(), campaign, role=role)
     async with playing(None, (120, 40), app) as driver:
@@ -92,7 +104,7 @@ async def read_the_app(campaign, role):
             await driver.run(f"go.{tab.id}")
             assert driver.app.main.tab == tab
             await look(tab.id)
-            for character in driver.controller.table.characters if tab.id in ("table", "sheet", "healing") else ():
+            for character in each_kind(driver.controller.table.characters) if tab.id in ABOUT_ONE else ():
                 if character.known == "all" or tab.id == "table":
                     driver.controller.select(character.id)
                     screens.append((f"{tab.id}, on @{character.id}", await driver.text()))

@@ -5,6 +5,8 @@ import pytest
 from sequelae.campaign.access.secrecy import public_event
 from sequelae.rules.events import Doer, Event, PartyOnly, Public
 from sequelae.rules.events.care import AidGiven
+from sequelae.rules.events.conditions import ConditionName
+from sequelae.rules.events.harm import Died
 from sequelae.rules.events.storage import event_types, from_stored, secret_fields, to_stored
 from sequelae.rules.registry import games
 
@@ -51,3 +53,8 @@ def test_the_helper_is_stored_beside_the_other_facts():
     helper = {"by": "Doc", "by_id": 2, "by_npc": True, "by_hidden": False}
     assert stored.data == {"terms": [("skill", 70)], "success": True, "special": False, **helper}
     assert from_stored(stored, games()["silicium"]) == aid
+
+
+def test_players_are_not_told_which_condition_killed_an_npc():
+    death = Died("condition", condition=ConditionName("", "The duke's poison", 0), name="Guard", audience="npc")
+    assert public_event(death).describe(games()["silicium"]()).text == "Guard dies"

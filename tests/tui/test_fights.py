@@ -142,5 +142,5 @@ async def test_a_grenade_has_one_roll_for_three_targets(fight):
     async with playing(fight) as gm:
         await gm.press("a", "space", "e", "f", "enter", "down", "down", "down", "f", "r", "enter")
         (attack,) = events(fight, "attack")
-        assert [target["name"] for target in attack["targets"]] == ["Ganger", "Ganger 1", "Ganger 2"]
-        assert (attack["weapon"], gm.dialog, gm.keys) == ("Frag grenade", None, 11)
+        assert [target["name"] for target in facts(attack)["targets"]] == ["Ganger", "Ganger 1", "Ganger 2"]
+        assert (attack.weapon, gm.dialog, gm.keys) == ("Frag grenade", None, 11)

@@ -43,7 +43,7 @@ def _state_in_words(view: CharacterView) -> tuple[str, Tone]:
         return exposure.state, "grave"
     if view.points < view.max_points:
         return _("hurt"), "plain"
-    # Anyone can see that a limb is missing or artificial. Conditions and other sequelae are the GM's to reveal.
+    # Anyone can see that a limb is missing or artificial. Conditions are the GM's to reveal.
     lost = next((sequela for sequela in view.disabilities if sequela.takes_limb), None)
     return (lost.marked_name, "plain") if lost else (_("unhurt"), "good")
 

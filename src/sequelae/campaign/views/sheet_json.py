@@ -231,6 +231,8 @@ class CareJson(TypedDict):
     level: str
     options: Mapping[str, object]
     text: str
+    ended: bool
+    """Always false, because `level` and `options` are those of the plan in force."""
 
 
 class CharacterJson(TypedDict):
@@ -288,7 +290,7 @@ def character(view: CharacterView) -> CharacterJson:
         treating=view.treating,
         treatment=treatment,
         ongoing=[OngoingJson(kind=harm.kind, location=harm.location, text=harm.text) for harm in view.ongoing],
-        care=CareJson(level=view.care.level, options=view.care.options, text=view.care_text),
+        care=CareJson(level=view.care.level, options=view.care.options, text=view.care_text, ended=False),
         attributes=_stats(view.attributes),
         skills=_stats(view.skills),
         armour=[_piece(piece) for piece in view.armour],

@@ -274,10 +274,12 @@ class Died(Event):
     cause: Public[DeathCause]
     dealt_by: Public[str | None] = None
     """The kind of attack or of accident that made the fatal wound."""
-    condition: Annotated[Public[ConditionName | None], Mark.INLINE] = None
+    condition: Annotated[PartyOnly[ConditionName], Mark.INLINE] = None
 
     def describe(self, game: Game) -> Wording:
         form = _DEATHS[self.cause]
+        if self.cause == "condition" and self.condition is None:
+            form = N_("{name} dies")  # An NPC's conditions are the GM's to reveal.
         crushing = (self.cause, self.type, self.dealt_by) == ("wound", "blunt", "exposure")
         if (crushing or self.cause == "crushed") and self.location:
             form = _CRUSHED.get(game.part_of(self.location), _DEATHS["crushed"])
