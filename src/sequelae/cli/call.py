@@ -98,7 +98,7 @@ class Call:
         return with_totals_or_faces(Answers(rolls=rolls), act)
 
     def perform(self, action: Action) -> Reply:
-        """Perform an action, and return its outcome, or the request by which it awaits a player's die."""
+        """Perform an action and return its outcome. If the action must wait for a player's die, return its request."""
 
         done = self.with_rolls(lambda answers: Requests(self.campaign).perform(action, answers))
         if isinstance(done, Outcome):
@@ -128,7 +128,7 @@ def refuse_together(first: str, second: str) -> Refused:
 
 
 def wants_secrets(*, gm: bool, players: bool) -> bool:
-    """Say whether `--gm` asks for the GM's copy. The default is the players' copy, and both flags are refused."""
+    """Return whether `--gm` asks for the GM's copy rather than the players'. Refuse `--gm` with `--players`."""
     if gm and players:
         raise refuse_together("--gm", "--players")
     return gm

@@ -56,7 +56,7 @@ class Command(Value):
     options: GameOptions | None = None
     """The options that games add to the command. Their values arrive in `Call.options`."""
     rolls: bool = True
-    """Whether the command takes `--roll`. Any action may roll, because someone can start to wake after it."""
+    """Whether the command takes `--roll`. Any action may need dice, because a character may start to wake after it."""
     scriptable: bool = True
     group_help: str = ""
     """The help of the command's group. Only one command of a group has to give it."""

@@ -1,4 +1,4 @@
-"""Scripts: a command a line, quoted as in a shell."""
+"""Reading and running scripts, which have one command on each line and use a shell's quoting rules."""
 
 import io
 import re

@@ -1,6 +1,6 @@
-"""A guest's own process. It loads the app, then waits to be told whose it is.
+"""The process that runs one guest's app. It loads the app, then waits for the server to say who the guest is.
 
-Standard input and output are its terminal. Standard error is a log, so that no traceback can reach the guest.
+Standard input and output are the guest's terminal. Standard error is a log, so that no traceback can reach the guest.
 """
 
 import fcntl

@@ -106,7 +106,10 @@ async def _dismiss_everyone(state: ServerState) -> None:
 async def serve(
     campaign: Campaign, host: str, port: int, ready: Callable[[Serving], None], report: Callable[[str], None]
 ) -> None:
-    """Share a campaign until a signal says to stop. `report` is told who comes and goes, and of a lost file."""
+    """Share a campaign until a signal stops the server.
+
+    `report` is called with a message when a guest arrives or leaves, and if the campaign's file is lost.
+    """
     stop = _stop_signal()
     key = host_key()
     invitations = Invitations(campaign)

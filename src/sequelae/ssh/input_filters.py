@@ -11,7 +11,7 @@ _INTRODUCER = b"\x1b["
 _REPORT = re.compile(rb"(?<=\x1b\[)48;[0-9;:]*t?")
 _UNFINISHED_REPORT = re.compile(rb"(?<=\x1b\[)(4|48|48;[0-9;:]{0,64})\Z")
 _IGNORED_ENDING = b"?0;0$y"
-"""The end of a sequence that says that the terminal has no mode 0. The app ignores it."""
+"""The end of a harmless escape sequence ("mode 0 is not supported"), which the app ignores."""
 
 
 class SizeReportFilter:
@@ -28,7 +28,7 @@ class SizeReportFilter:
         self._held_back = b""
 
     def filter(self, data: bytes) -> bytes:
-        """Return the bytes to pass on now. What may be the middle of a report waits for the next call."""
+        """Return the bytes to pass on now. Bytes that may belong to an unfinished report are kept for the next call."""
         stream = self._last_passed + self._held_back + data
         unfinished = _UNFINISHED_REPORT.search(stream)
         end = unfinished.start() if unfinished else len(stream)

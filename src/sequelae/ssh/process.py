@@ -1,4 +1,4 @@
-"""A guest's process as the server sees it: on a pseudo-terminal, with no call that can block."""
+"""The server's handle on a guest's process, which runs on a pseudo-terminal. No call in this module blocks."""
 
 import asyncio
 import fcntl
@@ -46,7 +46,10 @@ class GuestConfig(Value):
 
 
 def colour_environment(terminal: str, sent: Mapping[str, str]) -> dict[str, str]:
-    """Return the colour variables for a guest. The client only picks among our values, and never sets its own text."""
+    """Return the environment variables that set a guest's colours.
+
+    The client's settings only select among fixed values. Text from the client is never copied into the environment.
+    """
     environment = {"TERM": "xterm-256color" if "256" in terminal else "xterm"}
     if sent.get("COLORTERM") in ("truecolor", "24bit") or _TRUE_COLOUR.search(terminal):
         environment["COLORTERM"] = "truecolor"
@@ -104,7 +107,7 @@ class GuestProcess:
         return self._process.poll() is None
 
     def start(self, config: GuestConfig, on_output: Callable[[bytes], None], on_end: Callable[[], None]) -> None:
-        """Tell the process whose it is, and begin to relay its output."""
+        """Send the process its guest's configuration, and begin to relay its output."""
         self._on_output = on_output
         self._on_end = on_end
         with suppress(BrokenPipeError), self._config_pipe:  # If it has died, its terminal says so next.
@@ -116,7 +119,10 @@ class GuestProcess:
         fcntl.ioctl(self._terminal, termios.TIOCSWINSZ, size)
 
     def pause_output(self) -> None:
-        """Stop reading. The process waits once its terminal is full, so a slow link holds up only its own app."""
+        """Stop reading the process's output.
+
+        The process blocks once its terminal is full, which affects no other guest.
+        """
         self._loop.remove_reader(self._terminal)
 
     def resume_output(self) -> None:

@@ -19,13 +19,13 @@ from sequelae.ssh.session import Session
 from sequelae.value import replace
 
 _CLOSING_DELAY_SECONDS = 4
-"""The time that a client has to hang up by itself. If it were cut off sooner, it would not restore its terminal."""
+"""How long the server waits for a client to disconnect. A client cut off sooner would not restore its terminal."""
 _REVOKED = N_("The GM has withdrawn your invitation.")
 _CHANGED = N_("The GM has changed your invitation. Connect again.")
 
 
 def origin_of(peer: str) -> str:
-    """Return the origin that guesses are counted against: an IPv4 address, or the IPv6 network of one subscriber."""
+    """Return the origin for which wrong passphrases are counted: an IPv4 address, or one subscriber's IPv6 network."""
     address = ip_address(peer.partition("%")[0])
     if isinstance(address, IPv6Address):
         return str(address.ipv4_mapped or ip_network((address, 64), strict=False))
@@ -33,9 +33,10 @@ def origin_of(peer: str) -> str:
 
 
 class PassphraseChecker:
-    """A checker that makes an origin wait after each wrong passphrase. Nothing is counted against a user name.
+    """Checks passphrases, and makes an origin (a network address) wait after each wrong one.
 
-    Guesses from one origin take turns, so a player who shares an address with a stranger is delayed but never refused.
+    Failures are never counted per user name. Attempts from one origin are checked one at a time, so a player who shares
+    an address with a stranger is delayed but never locked out.
     """
 
     def __init__(self) -> None:
@@ -127,9 +128,10 @@ class GuestConnection(asyncssh.SSHServer):
         return self._candidate is not None
 
     def password_auth_supported(self) -> bool:
-        """Say whether any guest has a passphrase. The answer is the same for every name, so it reveals none.
+        """Return whether any guest has a passphrase. The answer is the same for every user name, so no name is
+        revealed.
 
-        AsyncSSH then offers keyboard-interactive logins too, with the same check.
+        If this returns true, AsyncSSH also offers keyboard-interactive logins, which use the same check.
         """
         return any(guest.passphrase for guest in self._state.invitations.all())
 
@@ -225,7 +227,7 @@ class GuestConnection(asyncssh.SSHServer):
         self.leave()
 
     def leave(self) -> None:
-        """Free the seat now, and close the connection once the last message has had time to go out."""
+        """Free the guest's place at once, and close the connection after the last message has had time to be sent."""
         if self.seated:
             self._log(N_("{user} has left."))
         if not self._leaving:

@@ -32,7 +32,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._drawn = False
         self._closed = False
         self.opened = False
-        """Whether the session has its channel. A guest can be dismissed just before it arrives."""
+        """Whether the session's SSH channel is open. A guest can be dismissed just before the channel opens."""
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel = chan
@@ -42,7 +42,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        """Accept a command, but only so that `session_started` can refuse it in words."""
+        """Accept a request to run a command, only so that `session_started` can refuse it with an explanation."""
         return True
 
     def session_started(self) -> None:
@@ -121,7 +121,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self.dismiss(_("Sequelae has crashed. Every action that you confirmed is saved."))
 
     def dismiss(self, reason: str) -> None:
-        """Give the guest their terminal back, and say why."""
+        """End the guest's process, restore their terminal, and print the reason for the dismissal."""
         self._end_process()
         if not self._closed:
             line = f"{reason}\r\n".encode() if reason else b""

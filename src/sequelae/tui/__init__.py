@@ -1,4 +1,4 @@
-"""The full-screen app. It only shows and asks: the rules are all in the layers below."""
+"""The full-screen app. It only displays the campaign and asks for input: the rules are in the layers below."""
 
 from sequelae.tui import workarounds  # This comes first: it sets variables that Textual reads on import.
 from sequelae.tui.launch import run

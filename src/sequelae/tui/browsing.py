@@ -19,7 +19,7 @@ def _role(npc: bool) -> str:
 
 
 def nobody_here() -> str:
-    """Return what such a page says when there is no character to show."""
+    """Return the message that a single-character page displays when there is no character to show."""
     hint = _("Nobody is here yet. Press {key} to add a character.").format(key=command("add").key)
     return for_gm(hint, _("You have no character in play."))
 

@@ -147,7 +147,10 @@ class CampaignsScreen(Shell):
         self.invoke("campaigns.open")
 
     def competing_commands(self, command: ListedCommand) -> list[ListedCommand]:
-        """Include the commands of an open campaign if this command works there too."""
+        """Return the commands that cannot share this command's key.
+
+        If the command also works in an open campaign, the result includes the commands of an open campaign.
+        """
         return [
             *super().competing_commands(command),
             *(competing_commands_in_campaign(command) if command in SHELL_COMMANDS else ()),

@@ -10,7 +10,10 @@ from sequelae.value import Value
 C = TypeVar("C")
 Subject_contra = TypeVar("Subject_contra", contravariant=True)
 ROUTINE = range(10, 50)
-"""The footer ranks that a page's own offers replace. Lower ranks come before those offers, and higher ones after."""
+"""The footer ranks of routine commands, which a page can replace with its own suggestions (`Page.offers`).
+
+Commands of a lower rank come before the suggestions, and commands of a higher rank come after them.
+"""
 
 
 class Command(Value, Generic[Subject_contra]):
@@ -40,11 +43,11 @@ class Command(Value, Generic[Subject_contra]):
 
 
 ListedCommand = Command[Never]
-"""A command whose subject is unknown. Its key and its words can be read, but it cannot be run."""
+"""A command whose subject is unknown. Its key, label and help can be read, but it cannot be run."""
 
 
 class BoundCommand(Value):
-    """A command that applies at the moment, tied to its subject."""
+    """A command that is available now, together with the screen, page or controller that it will run on."""
 
     command: ListedCommand
     run: Callable[[], Awaitable[object] | None]
@@ -63,5 +66,5 @@ def bound_commands(commands: tuple[Command[C], ...], subject: C, group: str) -> 
 
 
 def for_gm(hint: str, otherwise: str = "") -> str:
-    """Return the hint if the user is a GM, and `otherwise` for a player, who lacks the key that it names."""
+    """Return `hint` for a GM and `otherwise` for a player. Use this for hints about keys that only a GM has."""
     return hint if current_app().may("gm") else otherwise

@@ -1,4 +1,4 @@
-"""The controller, through which screens read and change the open campaign, and the forms that stand for actions."""
+"""The controller, through which screens read and change the open campaign, and base classes for action forms."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
@@ -60,11 +60,11 @@ class Controller:
         self.requests = Requests(campaign)
         self.online: list[str] = []
         self.rolls_shown: set[tuple[int, int]] = set()
-        """The dice whose prompt has opened by itself already, as (request id, step)."""
+        """The dice for which a prompt has already opened automatically, as (request id, step)."""
         self.mourned: set[int | None] = set()
         """The ids of the characters whose death this screen has shown, or who died before it opened."""
         self.lines_just_said: set[int] = set()
-        """The ids of the lines of talk that were sent from this screen since it last did an action."""
+        """The ids of the chat messages that were sent from this screen since it last performed an action."""
         self._read()
 
     def _read(self) -> None:
@@ -77,7 +77,10 @@ class Controller:
         """The characters in play, without their healed wounds. `with_healed_wounds` adds those."""
         current_app().calendar = self.table.calendar
         self.to_undo, self.to_redo = self.views.next_ids()
-        """The actions to undo and redo as this screen last saw them, so that it never undoes one unseen."""
+        """The ids of the next actions to undo and to redo, as of this screen's last refresh.
+
+        Keeping these ids prevents the user from undoing a newer action that they have not seen.
+        """
         self._cache: dict[Hashable, object] = {}
         self._retired: CharacterView | None = None
         if self.browsed_id is None or not self._find(self.browsed_id):
@@ -94,7 +97,7 @@ class Controller:
         return self._retired
 
     def cached(self, key: Hashable, read: Callable[[], T], stale: Callable[[T], bool] = lambda value: False) -> T:
-        """Return the result of `read`, which is kept until the campaign changes or `stale` rejects it."""
+        """Return the result of `read`, cached until the campaign changes or `stale` returns true for that result."""
         if key not in self._cache or stale(cast(T, self._cache[key])):
             self._cache[key] = read()
         return cast(T, self._cache[key])
@@ -123,7 +126,7 @@ class Controller:
 
     @property
     def selected(self) -> CharacterView | None:
-        """The character that commands apply to. On a sheet, this can be a retired one."""
+        """The character that commands apply to. On the Sheet page, this can be a retired character."""
         return None if self.selected_id is None else self._find(self.selected_id)
 
     def require_someone(self) -> None:
@@ -179,7 +182,7 @@ class Controller:
                     screen.follow()
 
     def start(self, flow: Callable[[], Awaitable[object]]) -> None:
-        """Run a flow that no key has asked for, and show any refusal above the footer."""
+        """Run a flow that was not started by a key press, and show any refusal above the footer."""
 
         async def guarded() -> None:
             try:
@@ -270,7 +273,7 @@ class Controller:
 
 
 class ActionForm(Form[Outcome]):
-    """A form that stands for one action. A subclass implements `controls` and `action`."""
+    """A form that builds and performs one action. A subclass implements `controls` and `action`."""
 
     SAVES = True
     """Whether submitting performs the action. If not, the form only explores what it would do."""
@@ -281,7 +284,7 @@ class ActionForm(Form[Outcome]):
         self.controller = controller
         self._draft = draft
         self.basis = draft or controller
-        """The draft or the controller, whose `views` and `table` show what the action would work on."""
+        """The source of the `views` and `table` that the form reads: the draft if any, or else the controller."""
         self._request: RequestView | None = None
         self._proposed: Mapping[str, object] = {}
 
@@ -312,7 +315,7 @@ class ActionForm(Form[Outcome]):
         await self.ask()
 
     def on_control_changed(self, event: Control.Changed) -> None:
-        """Keep an edited note on disk, together with the form's other edits, which may say who can read it."""
+        """Save an edited note to disk. The form's other edits are saved too, as they may set who can read the note."""
         edits = self.edits()
         if any(self.control(key).NOTE for key in edits):
             self.controller.unsent.keep(UnsentForm(self.heading, edits, {key: self.initial[key] for key in edits}))

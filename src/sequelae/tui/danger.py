@@ -14,7 +14,7 @@ from sequelae.tui.widgets.styled_text import text
 _SLICE_SECONDS = 0.003
 _BETWEEN_SLICES_SECONDS = 0.001
 _PAUSE_SECONDS = 0.05
-"""How long the work waits while the screen has anything else to do."""
+"""How long the background simulations pause while the screen is busy."""
 
 
 def known_dangers(controller: Controller, among: Iterable[int]) -> Dangers:
@@ -28,7 +28,7 @@ def known_dangers(controller: Controller, among: Iterable[int]) -> Dangers:
 
 
 def table_dangers(controller: Controller) -> Dangers:
-    """Return the dangers by which the Table orders its warnings and chooses a patient."""
+    """Return the characters' dangers, which the Table page uses to sort its warnings and to choose a patient."""
     return known_dangers(controller, worth_ranking(controller.table.characters))
 
 

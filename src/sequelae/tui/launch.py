@@ -37,7 +37,7 @@ def run_guarded(app: App[None]) -> None:
         asyncio.get_running_loop().call_soon_threadsafe(app.exit)
 
     def crash_app(failure: threading.ExceptHookArgs) -> None:
-        """Python would print a thread's error where nobody sees it, and the app would go on without that thread."""
+        """Crash the app when a thread fails. Otherwise the app would go on without the thread, its error unseen."""
         lines = traceback.format_exception(failure.exc_type, failure.exc_value, failure.exc_traceback)
         app.call_later(app.panic, Text("".join(lines)))
 

@@ -151,7 +151,7 @@ class MainScreen(Shell):
         self.footer.update()
 
     def announce(self, outcome: Outcome) -> None:
-        """Say above the footer what an action did, unless the page shows it."""
+        """Show an action's result above the footer, unless the current page already shows that result."""
         if self.page and not self.page.shows_journal:
             headline, *others = folded(outcome.entries, self.controller.game)
             # The last things to happen, and those that are good or bad news, are the ones that matter.
@@ -190,7 +190,7 @@ class MainScreen(Shell):
 
 
 def competing_commands_in_campaign(command: ListedCommand) -> list[ListedCommand]:
-    """Return the commands of an open campaign that can be on offer together with this one."""
+    """Return the commands of an open campaign that can be available at the same time as this command."""
     tabs = [tab for tab in TABS if command in tab.commands] or TABS
     return [*(other for tab in tabs for other in tab.commands), *FLOW_COMMANDS, *MAIN_COMMANDS, *SHELL_COMMANDS]
 

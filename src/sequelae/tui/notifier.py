@@ -25,7 +25,7 @@ def _stage(request: RequestView) -> tuple[str, int | None]:
 
 
 def _is_in_a_form() -> bool:
-    """Return whether a dialog is open, other than the prompt for a die. No such prompt opens over it."""
+    """Return whether a dialog other than a die prompt is open. A die prompt must not open over such a dialog."""
     screen = current_app().screen
     return isinstance(screen, Dialog) and not isinstance(screen, own_dice.OwnRollPrompt)
 
@@ -159,7 +159,7 @@ class Notifier:
         return bool(untold)
 
     def _prompt(self) -> None:
-        """Open the prompt for a die or a danger that awaits this user. Each opens by itself only once."""
+        """Open the prompt for a die to roll or a danger to decide on. Each prompt opens automatically only once."""
         controller = self._controller
         if self._finished_wait:
             controller.start(partial(waiting.resume, controller, self._finished_wait))

@@ -17,9 +17,9 @@ class Page(Vertical):
     about: ClassVar[str]
     """A paragraph that describes the page in the help. It is a message to translate."""
     commands: ClassVar[tuple[Command[Any], ...]] = ()
-    """The page's own commands. One may reuse a key that works on every page only if it means the same."""
+    """The page's own commands. A command may reuse a global key only if it has the same meaning as the global one."""
     shows_journal: ClassVar[bool] = False
-    """Whether the page shows what the last action did. If it does not, a line above the footer does."""
+    """Whether the page shows the result of the last action. If false, the result appears above the footer."""
     shows_one_character: ClassVar[bool] = False
     """Whether the page shows the selected character's whole sheet. A player has only their own characters' sheets."""
 
@@ -44,7 +44,7 @@ class Page(Vertical):
         return None
 
     def refit(self) -> None:
-        """Draw the page again after a resize. No command is running then, so this reports a refusal itself."""
+        """Draw the page again after a resize, and show any refusal, since no command is running that could show it."""
         try:
             self.show()
         except Refused as refusal:

@@ -33,7 +33,7 @@ class Settings:
     """The file that holds the settings. Each guest of a shared table has their own."""
 
     _loaded: dict[str, object] = field(default_factory=dict, compare=False, repr=False)
-    """The values as they were last read or saved, by which `save` knows what has changed."""
+    """The values as they were last read or saved. `save` compares against them to find what has changed."""
 
     def _values(self) -> dict[str, object]:
         return {name: value for name, value in asdict(self).items() if name not in ("path", "_loaded")}

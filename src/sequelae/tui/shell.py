@@ -142,7 +142,10 @@ class Shell(Screen[None]):
         return None
 
     def by_key(self) -> dict[str, BoundCommand]:
-        """Return the command on each key. A key that the user chose wins over a default, and then the page's wins."""
+        """Return the command that each key runs.
+
+        If commands share a key, one that the user assigned wins over a default. After that, the page's command wins.
+        """
         chosen = current_app().settings.keys
         keyed = dict[str, BoundCommand]()
         for bound in sorted(self.bound_commands(), key=lambda bound: bound.command.id not in chosen):
@@ -155,7 +158,7 @@ class Shell(Screen[None]):
         return []
 
     def competing_commands(self, command: ListedCommand) -> list[ListedCommand]:
-        """Return the commands that can be on offer together with this one, and so cannot share its key."""
+        """Return the commands that can be available at the same time as this command, and so cannot share its key."""
         return [bound.command for bound in self.bound_commands()]
 
     def compose(self) -> ComposeResult:

@@ -1,4 +1,4 @@
-"""Notes that are being typed. They are saved at each key, since a dropped link ends the app without warning."""
+"""Unfinished notes, which are saved after each key press because a lost connection ends the app without warning."""
 
 import hashlib
 import json

@@ -36,10 +36,10 @@ _unfinished_sequences: WeakKeyDictionary[XTermParser, str] = WeakKeyDictionary()
 
 
 def _feed(parser: XTermParser, data: str) -> Iterator[Message]:
-    """Parse input so that a key which follows Esc is not lost, and a sequence that arrives in pieces stays whole.
+    """Parse terminal input without losing a key that follows Esc, or breaking a sequence that arrives in pieces.
 
-    Textual has a single delay for both. It reads Esc and a quick `h` as Alt+h, and the late end of a mouse sequence
-    as typed letters, which would run commands.
+    Textual uses one timeout for both cases. It reads Esc followed quickly by `h` as Alt+h. It also reads the delayed
+    end of a mouse sequence as typed letters, which would run commands.
     """
     begun = _unfinished_sequences.pop(parser, "") if parser._timeout_time is not None else ""
     if begun == _ESCAPE and not data.startswith(("[", "O")):

@@ -1,4 +1,4 @@
-"""Putting a finished campaign away, and taking it out again."""
+"""The commands that archive a finished campaign and restore it from the archive."""
 
 from sequelae.cli.call import Call
 from sequelae.cli.output.reply import Line, Reply
@@ -8,7 +8,7 @@ from sequelae.i18n import N_, _
 topic = Topic(N_("The archive"))
 
 LONG_INDEXING = 3_000
-"""The number of entries from which indexing is announced. They take about a second."""
+"""The number of journal entries from which the user is told about indexing. Indexing that many takes about a second."""
 
 
 def announce_indexing(call: Call) -> None:

@@ -1,4 +1,4 @@
-"""Whole campaigns: making, playing, scripting and keeping them, and their rules."""
+"""The commands that work on a whole campaign: creating, playing, scripting and maintaining it, and its rules."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The commands that follow from the declarations of actions."""
+"""The commands that are generated from the declarations of actions."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -41,7 +41,7 @@ def _field_parameter(name: str, declared: Argument | Option) -> Parameter:
 
 
 def _parameters(declared: DeclaredInput) -> Iterator[Parameter]:
-    """Yield the parameters that give one input. The parser adds a game's options itself."""
+    """Yield the command-line parameters for one input of an action. Game-specific options are added by the parser."""
     name = declared.name
     match declared.input:
         case Subject(help=help):

@@ -1,4 +1,4 @@
-"""Spreadsheets in and out, and the whole campaign as JSON."""
+"""The commands that import and export spreadsheets, and whole campaigns as JSON."""
 
 from typing import Annotated
 

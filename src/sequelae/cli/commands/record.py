@@ -1,4 +1,4 @@
-"""The journal, and going back on it."""
+"""The commands that read the journal and take back past actions."""
 
 from typing import Annotated
 

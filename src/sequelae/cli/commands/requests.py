@@ -1,4 +1,4 @@
-"""Players' requests and dice, the table's switches, and talk."""
+"""The commands for players' requests and dice, the shared table's settings, and chat."""
 
 from typing import Annotated
 
@@ -20,7 +20,10 @@ _Number = Annotated[str, argument("REQUEST", N_("The request's number."))]
 
 
 def _requests(call: Call) -> Requests:
-    """Return the campaign's requests, after running those that are ready, in case no app or server has."""
+    """Run any requests that are ready, then return the campaign's requests.
+
+    No app or server may be there to run them.
+    """
 
     requests = Requests(call.campaign)
     requests.carry_on()

@@ -8,7 +8,7 @@ from sequelae.value import Value
 
 
 class _AnyTypedDict(TypedDict):
-    """The type that mypy lets every `TypedDict` stand for, such as the JSON of a character."""
+    """A type that mypy accepts any `TypedDict` for, such as the JSON of a character."""
 
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | _AnyTypedDict | None"
@@ -37,7 +37,7 @@ class Reply(Value):
     lines: Sequence[Line] = ()
     warnings: Sequence[str] = ()
     failure: str = ""
-    """Why the command counts as refused, although it has a value."""
+    """The reason for reporting the command as refused even though it produced a value. It is empty on success."""
     as_json: bool = False
     opens_app: bool = False
 

@@ -91,7 +91,7 @@ def table(view: TableView, game: Game) -> list[Line]:
 
 
 def _stat_lines(stats: StatSection) -> list[Line]:
-    """Run the unmodified values together on one line, and give each of the others a line for its arithmetic."""
+    """Return the lines of the stats. Unmodified stats share one line, and each modified stat has its own line."""
     modified = [row for row in stats.rows if row.stat.effects or row.stat.penalty]
     plain = joined(*(" ".join((row.title, *row.facts)) for row in stats.rows if row not in modified))
     arithmetic = columns((row.title, *row.facts) for row in modified)

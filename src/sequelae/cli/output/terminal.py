@@ -22,11 +22,11 @@ _COLOURS = {"good": "green", "bad": "yellow", "grave": "bold red", "heading": "b
 
 
 class OutputLost(Exception):
-    """A reply could not be written. Unlike after a refusal, the command has been done."""
+    """Raised when a reply cannot be written. The command itself has already taken effect."""
 
 
 def prepare() -> None:
-    """Make files and pipes use UTF-8. A terminal that claims ASCII gets UTF-8 too, as its locale is merely unset."""
+    """Use UTF-8 for files and pipes, and for a terminal that reports ASCII, which only means its locale is unset."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             own = stream.isatty() and stream.encoding != "ascii"

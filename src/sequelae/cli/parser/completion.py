@@ -1,6 +1,7 @@
-"""Completion in a shell: the script that the shell loads, and the answers to its requests.
+"""Shell completion: the script that the shell loads, and the answers to the shell's requests.
 
-Click's own scripts for bash, zsh and fish break names that hold a space, an apostrophe or a comma, so we have ours.
+This module has its own scripts for bash, zsh and fish, because Click's scripts break names that contain a space, an
+apostrophe or a comma.
 """
 
 import os

@@ -36,7 +36,10 @@ def _parameter(key: str, by_game: dict[str, Field], game_count: int) -> Paramete
 
 
 def parameters(fields_of: GameOptions) -> list[Parameter]:
-    """Return a parameter for each field of any game. Help that holds for only some of the games names them."""
+    """Return a parameter for each field of any game.
+
+    If a help text applies to only some games, it names those games.
+    """
     fields: dict[str, dict[str, Field]] = {}
     all_games = (*games().values(), interpreter())
     for game in all_games:

@@ -65,7 +65,7 @@ _COMMON = (_JSON, _LANGUAGE, _HELP)
 
 
 class Answered(Exception):
-    """An option such as `--help` has answered in place of the command."""
+    """Raised when an option such as `--help` has produced the reply, so that the command must not run."""
 
     def __init__(self, reply: Reply) -> None:
         self.reply = reply
@@ -115,7 +115,10 @@ def _value(context: click.Context, parameter: Parameter) -> ParameterValue:
 
 
 class _Level(click.Command):
-    """The program, a group or a command. Each reads the common options, and refuses bad usage in our own words."""
+    """The base class of the Click commands for the program, for a group and for a single command.
+
+    It reads the common options, and replaces Click's usage errors with translated ones.
+    """
 
     def __init__(self, declared: Usage) -> None:
         parameters = [_click_parameter(parameter) for parameter in declared.parameters]
@@ -194,7 +197,7 @@ class _Leaf(_Level):
 
 
 class _Branch(_Level, click.Group):
-    """A level that further words follow. Each of its commands is built when it is first asked for."""
+    """A level that has subcommands: the program or a group. Each subcommand is built when it is first needed."""
 
     def __init__(self, declared: Usage, campaign: Sequence[Parameter] = ()) -> None:
         """`campaign` holds the CAMPAIGN argument, if the next level takes it."""
@@ -206,7 +209,7 @@ class _Branch(_Level, click.Group):
         self.callback = click.pass_context(self.run)
 
     def run(self, context: click.Context, /, **_values: object) -> Reply | None:
-        """Answer if no further word was typed. Click calls this before it reads the next level."""
+        """Handle a command line that names no subcommand. Click also calls this before it parses a subcommand."""
         raise NotImplementedError
 
     def list_commands(self, ctx: click.Context) -> list[str]:

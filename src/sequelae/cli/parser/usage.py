@@ -51,7 +51,7 @@ class Usage(Value):
         return [word for level in self.levels for word in (level.word, *map(term, level.arguments))]
 
     def help_of(self, word: str) -> str:
-        """Return the English help of the group or the command that a next word names."""
+        """Return the English help of the subcommand or group that is named `word`."""
         commands = self.next_words[word]
         if len(commands[0].words) == len(self.levels):
             return commands[0].help

@@ -44,7 +44,10 @@ def chance_line(chance: float, working: str) -> TextPart:
 
 
 def _may_need_aid(character: CharacterView) -> bool:
-    """Return whether to offer this character as a patient. Players cannot know if an NPC needs aid, so any may."""
+    """Return whether to offer this character as a patient.
+
+    A player is offered every NPC, because players cannot know which NPCs need aid.
+    """
     return character.active and not character.away if character.known == "words" else needs_aid(character)
 
 

@@ -77,7 +77,7 @@ class AttackForm(HitForm):
                 self.offer(item.key, choices, self[item.key])
 
     def holds_work(self) -> bool:
-        """Count only a description as work, since the other choices are quick to make again."""
+        """Ask for confirmation on leaving only if a description was typed. The other choices are quick to redo."""
         return bool(self.get_text("description"))
 
     def buttons(self) -> Mapping[str, str]:
@@ -140,7 +140,10 @@ class AttackForm(HitForm):
         return lines(*drawn)
 
     def _left_out(self) -> list[str]:
-        """Return a line for each value that the attack's roll adds: the odds count it, but the arithmetic cannot."""
+        """Return a notice for each value that depends on the attack roll.
+
+        The odds include these values, but the arithmetic in the preview leaves them out.
+        """
         rolled = [_(item.label).lower() for item in self._game.attack_fields if item.key in self._combat.derived]
         return [_("Without what the roll adds ({value}):").format(value=name) for name in rolled]
 

@@ -1,4 +1,4 @@
-"""The forms and palette entries that follow from the declarations of actions."""
+"""The forms and palette entries that are generated from the declarations of actions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -36,7 +36,7 @@ def _character_control(
 
 
 class _Inputs:
-    """The inputs of an action as one viewer fills them in, for one subject."""
+    """Builds the form controls for an action's inputs, for the current user and the character being acted on."""
 
     def __init__(self, controller: Controller, action_type: type[Action], subject: CharacterView | None) -> None:
         self._controller = controller
@@ -48,7 +48,7 @@ class _Inputs:
         return self._fields.get(declared.name, [])
 
     def controls(self, shown: Mapping[str, object]) -> Iterator[Control]:
-        """Yield a control for each value to give. `shown` holds the values that they start with, by key."""
+        """Yield a control for each of the action's inputs. `shown` holds the controls' initial values, by key."""
         for declared in self._action_type.inputs():
             if isinstance(declared.input, CharacterOption):
                 yield _character_control(self._controller, declared, declared.input, self._subject)
@@ -137,7 +137,10 @@ def _controller_of(target: Controller | Page) -> Controller:
 
 @cache
 def palette_command(action_type: type[Action]) -> Command[Controller | Page]:
-    """Return the command for an action's palette entry. A list of commands may hold it, to give it a place."""
+    """Return the command for an action's palette entry.
+
+    Add the result to a list of commands to choose where the entry appears.
+    """
     entry = action_type.palette
     assert entry is not None
     run = partial(_run, action_type, entry)
@@ -153,7 +156,10 @@ def palette_command(action_type: type[Action]) -> Command[Controller | Page]:
 
 
 def other_commands(page: str | None, placed: Sequence[ListedCommand]) -> list[Command[Controller | Page]]:
-    """Return the commands that actions declare for a page (None for every page), except those already placed."""
+    """Return the commands that actions declare for a page, except those in `placed`.
+
+    If `page` is None, return the commands that are declared for every page.
+    """
     ids = {command.id for command in placed}
     return [
         palette_command(action_type)

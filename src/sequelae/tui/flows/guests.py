@@ -1,4 +1,4 @@
-"""The guests of the shared table: inviting them, seeing who is there, revoking, and a player's own keys."""
+"""Dialogs to invite, list and revoke the guests of a shared table, and the form for a player's own SSH key."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Ending exposures and spreading fires, for which the app first finds who suffers."""
+"""Ending exposures and spreading fires. Both start by finding the characters who are affected."""
 
 from collections.abc import Collection
 

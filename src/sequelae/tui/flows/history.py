@@ -1,4 +1,4 @@
-"""Taking things back: undo, redo, reroll and corrections. And whose dice are rolled."""
+"""Undoing, redoing, rerolling and correcting actions, and choosing between real dice and the app's dice."""
 
 import asyncio
 from functools import partial

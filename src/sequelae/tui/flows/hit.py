@@ -46,7 +46,7 @@ def location_control(game: Game, target: CharacterView | None) -> Control:
 
 
 class HitForm(ActionForm):
-    """Resolves a hit. It opens on whoever acts and their last weapon, so that Enter alone deals the likely blow."""
+    """Resolves a hit. The acting character and their last weapon are preselected, so Enter alone often suffices."""
 
     def __init__(self, controller: Controller, title: str = "", verb: str = "") -> None:
         super().__init__(controller, title or _("Hit"), verb or pgettext("verb", "Hit"))
@@ -89,7 +89,7 @@ class HitForm(ActionForm):
         return self.blow_fields()
 
     def is_unfolded(self, item: Field) -> bool:
-        """Return whether the field is always shown, rather than hidden in the fold."""
+        """Return whether the field is always shown, rather than hidden in the form's collapsible section."""
         return item.often
 
     def _weapon_of(self, attacker: int | None) -> tuple[int | None, RawValues]:
@@ -190,7 +190,7 @@ class HitForm(ActionForm):
         )
 
     def refresh_preview(self) -> None:
-        """Also summarise the folded controls on the fold's line, so that no value in use is hidden."""
+        """Refresh the preview, and summarise the collapsed controls so that every value in use stays visible."""
         assert self._fold
         figures = self.weapon_values()
         summary = ""

@@ -78,7 +78,7 @@ class MeaningsForm(Form[Choices]):
 
 
 async def _ask_encoding(spreadsheet: Spreadsheet) -> Choices | None:
-    """Ask for the file's encoding. Each choice is shown with some of the file's accented words, as it reads them."""
+    """Ask for the file's encoding. Each choice shows some of the file's accented words, decoded in that encoding."""
     rows: dict[str, list[TextPart]] = {}
     for encoding, name in ENCODINGS.items():
         with suppress(Refused):

@@ -14,7 +14,7 @@ from sequelae.value import replace
 
 
 class LossForm(ActionForm):
-    """Records a hit that the GM has resolved. Tab goes through the fields in the order in which a wound is told."""
+    """Records a hit that the GM has resolved. The fields are in the order in which a GM would describe a wound."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, _("Hit"), pgettext("verb", "Hit"))
@@ -39,7 +39,10 @@ class LossForm(ActionForm):
         )
 
     def first_key(self) -> str:
-        """Start on the points lost. Start on the targets if there is none, or if it is the character who acts."""
+        """Return the key of the control to focus first, which is normally the points lost.
+
+        The list of targets comes first instead if no target is chosen, or if the only target is the acting character.
+        """
         actor = self.controller.table.actor
         return (
             "targets"

@@ -1,4 +1,4 @@
-"""A player's own dice: giving the one that is awaited, and the GM asking players for a test."""
+"""Dialogs in which a player enters a die that they have rolled, and in which the GM asks players for a test."""
 
 import asyncio
 from collections.abc import Mapping
@@ -92,7 +92,7 @@ async def _wait_for_next_step(controller: Controller, number: int) -> RequestVie
 
 
 async def give_roll(controller: Controller, request: RequestView) -> None:
-    """Ask for the request's awaited die, then for its next ones for as long as the same character rolls them."""
+    """Ask for the die that a request is waiting for, then for each further die that the same character must roll."""
     if (roll := request.roll) is None or not (roll.mine or controller.views.viewer.gm):
         raise Refused(_("No die of yours is awaited."))
     controller.rolls_shown.add((request.id, roll.step))

@@ -45,9 +45,9 @@ def _warning(sign: str, about: str, words: str, style_name: StyleName) -> TextPa
 
 
 def _warnings(party: list[CharacterView], found_dangers: Dangers, ahead: Mapping[int, Convalescence]) -> list[TextPart]:
-    """Return the first few warnings about the party, in its order, which puts player characters first.
+    """Return the first few warnings about these characters, in the given order (player characters come first).
 
-    A foe, such as a prisoner, gets only warnings of what could kill them.
+    A foe, such as a prisoner, is mentioned only if something could kill them.
     """
     found: list[TextPart] = []
     for character in party:

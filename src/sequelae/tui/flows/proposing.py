@@ -30,7 +30,7 @@ def settable(controller: Controller, action_type: type[Action], fields: Iterable
 
 
 def own(controller: Controller, *, able: bool = True) -> list[CharacterView]:
-    """Return a player's characters who are in play: the one who acts first, then the selected one.
+    """Return the player's characters who are in play. The acting character comes first, then the selected one.
 
     With `able`, leave out those who cannot act.
     """
@@ -51,7 +51,7 @@ def own_names(controller: Controller, *, able: bool = True) -> dict[int, str]:
 
 
 def gms_chance() -> TextPart:
-    """Return the words that stand in for a chance that a player may not know."""
+    """Return the text to show in place of a probability that only the GM may know."""
     return _("The GM will work out the chance."), "dim"
 
 

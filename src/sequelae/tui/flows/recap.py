@@ -39,7 +39,10 @@ def _recap_of_character(character: CharacterView, views: Views) -> Recap:
 
 
 def _subjects(controller: Controller) -> list[Subject]:
-    """Return what can be recapped: the party, the selected character, the periods from the newest, then the others."""
+    """Return the subjects that a recap can cover.
+
+    The order is the party, the selected character, the periods (newest first), and the other characters.
+    """
     periods: list[Subject] = [(period_title(0, downtime=True), partial(period_recap, number=0, downtime=True))]
     for session in controller.views.sessions():
         recap = partial(period_recap, number=session.number)

@@ -28,7 +28,10 @@ def state_style(request: RequestView) -> StyleName:
 
 
 async def accept(controller: Controller, request: RequestView) -> None:
-    """Accept a request or give its die. Open its form if it lacks a value that only the GM can give."""
+    """Accept a request, or enter the die that it is waiting for.
+
+    If the request lacks a value that only the GM can give, open the request's form.
+    """
     if request.roll:
         await own_dice.give_roll(controller, request)
         return
@@ -44,7 +47,10 @@ async def accept(controller: Controller, request: RequestView) -> None:
 
 
 async def answer_next(controller: Controller) -> None:
-    """Let the GM accept the oldest request or else roll for a player. Let a player enter the awaited die."""
+    """Answer the next request.
+
+    The GM accepts the oldest request, or else rolls for a player. A player enters the die that they were asked for.
+    """
     gm = controller.views.viewer.gm
     due = [request for request in controller.queue if gm and request.state == "waiting"]
     due += [request for request in controller.queue if request.roll and (gm or request.roll.mine)]
@@ -54,7 +60,7 @@ async def answer_next(controller: Controller) -> None:
 
 
 def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm, dict[str, object]]:
-    """Return the GM's form for a proposed action, and the values for its controls in the order to set them."""
+    """Return the GM's form for a proposed action, and its controls' values in the order in which they must be set."""
     subject = action.subject() if action else None
     patient = controller.table.character(subject) if isinstance(subject, int) else None
     match action:
@@ -174,7 +180,7 @@ class QueueDialog(ListDialog[RequestView]):
         ]
 
     def read_again(self, *, own_change: bool) -> None:
-        """Keep the cursor on its open request, so that one that has just arrived is never accepted unread."""
+        """Refresh the list, keeping the cursor on the same open request so that a new one is not accepted unread."""
         before = self._current
         super().read_again(own_change=own_change)
         kept = before and self._items.get(before.id)

@@ -16,7 +16,7 @@ from sequelae.tui.widgets.styled_text import TextPart, lines, text
 
 
 def _summary(entries: list[Entry]) -> str:
-    """Return an action's entries on one line. An attack that hits is left out, since the hit says the same."""
+    """Summarise an action's entries on one line. A successful attack roll is left out, since the hit implies it."""
     lands = any(isinstance(entry.event, HitTaken) for entry in entries)
     return " · ".join(text_with_cost(entry) for entry in entries if not (lands and isinstance(entry.event, Attacked)))
 

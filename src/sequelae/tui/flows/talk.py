@@ -45,9 +45,9 @@ class TalkForm(Form[bool]):
         yield from super().body()
 
     def _listeners(self) -> dict[str, str]:
-        """Return the names of those whom the user can whisper to.
+        """Return the names of the people whom the user can whisper to, keyed by a guest's login.
 
-        A whisper is between the GM and one guest, so each key is that guest's login.
+        A whisper is always between the GM and one guest, so the guest's login identifies the conversation.
         """
         campaign = self._controller.campaign
         if not campaign.viewer.gm:
@@ -131,7 +131,10 @@ async def talk(controller: Controller) -> None:
 
 
 async def undo_is_meant(controller: Controller) -> bool:
-    """Return whether to undo the last action. Just after a message, ask first: the GM may mean to delete that."""
+    """Return whether to undo the last action.
+
+    If the GM has just sent a message, ask first, because they may be trying to delete that message.
+    """
     recent = Talk(controller.campaign).messages(_HISTORY) if controller.lines_just_said else []
     line = next((message for message in reversed(recent) if message.id in controller.lines_just_said), None)
     if line is None:

@@ -1,4 +1,4 @@
-"""The summary of a stretch of time: the state in which it leaves each character, then each step."""
+"""The summary shown when time passes: each character's final state, followed by the events in order."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ def _result(
 
 
 def steps(outcome: Outcome) -> list[Entry]:
-    """Return the entries worth showing, which leaves out beaten foes and failures to resist."""
+    """Return the entries to show in the timeline, without those about beaten foes or failed rolls to resist."""
     beaten = {character.id for character in outcome.table.characters if character.beaten}
 
     def is_told(event: Event) -> bool:
@@ -47,7 +47,7 @@ def steps(outcome: Outcome) -> list[Entry]:
 
 
 def timeline(before: TableView, outcome: Outcome, notice: str = "") -> Widget:
-    """Return a widget that shows what the outcome did to the table as it was `before`."""
+    """Return a widget that shows what an outcome changed. `before` is the table before the action."""
     time = format_duration(outcome.elapsed, units=2)
     clock = format_clock(outcome.clock)
     span = _("{time}, until {clock}").format(time=time, clock=clock)

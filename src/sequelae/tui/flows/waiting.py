@@ -71,9 +71,10 @@ class _CrisisDialog(Choice):
 
 
 async def decide(controller: Controller, draft: TimeDraft, step: Callable[[], Outcome]) -> str | None:
-    """Run `step`, and ask the GM what to do at each danger.
+    """Run `step`, and ask the GM what to do each time that a character could die.
 
-    Return the key that ended the draft, `STOP` if it ran to its end, or None if the GM cancelled.
+    Return the key of the GM's choice if that choice ended the wait early, `STOP` if the wait ran to its end, or None if
+    the GM cancelled.
     """
     while await controller.run_with_prompts(step, draft.answers):
         if (crisis := draft.crisis) is None:

@@ -20,14 +20,17 @@ from sequelae.tui.workarounds import running_app
 PHONE = 64
 """The width below which a screen is laid out for a phone."""
 Role = Literal["player", "gm", "owner"]
-"""The roles, from lowest to highest. The owner sits at the machine, and alone may use its files and other campaigns."""
+"""The roles, from lowest to highest.
+
+The owner is the local user. Only the owner may use the machine's files and open other campaigns.
+"""
 
 
 class BaseApp(App[None], inherit_bindings=False):
     """An app that passes every key through a `KeyQueue`."""
 
     ENABLE_COMMAND_PALETTE = False
-    """Textual's palette is in English only, and offers commands that write files on the host."""
+    """Textual's own palette is disabled, because it is in English only and can write files on the host."""
 
     def __init__(self, settings: Settings, role: Role) -> None:
         self.settings = settings
@@ -71,13 +74,13 @@ class BaseApp(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     def start_task(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
-        """Run `work` in the background. If it fails, the app crashes with a log, whereas a bare task says nothing."""
+        """Run `work` in the background. An error crashes the app with a log, instead of being silently lost."""
         task = asyncio.create_task(work)
         self.run_worker(task)
         return task
 
     def panic(self, *renderables: RenderableType) -> None:
-        """End as a crash. Textual calls this when its input thread fails, and would set no return code."""
+        """Exit with a failure code. Textual calls this when its input thread fails, but sets no code itself."""
         self.exit(return_code=1)
         super().panic(*renderables)
 

@@ -27,7 +27,10 @@ _FORM_KEYS = NUMBER_KEYS | {"="}
 
 
 class Control(Widget):
-    """The base class of controls. The value is unchecked: the action checks it, and names `key` if it is wrong."""
+    """The base class of controls.
+
+    A control does not validate its value. The action does, and its refusal identifies the control by `key`.
+    """
 
     MULTILINE: ClassVar[bool] = False
     """Whether Enter makes a new line in the control, rather than submitting the form."""
@@ -397,7 +400,10 @@ class MultiControl(_ListControl):
 
 
 class Fold(DrawnControl):
-    """One line that hides controls which are seldom needed. They hold their values, but are mounted when it opens."""
+    """A collapsible section for controls that are seldom needed, which takes one line while it is closed.
+
+    The hidden controls hold their values from the start, but are mounted only when the section opens.
+    """
 
     class Opening(Message):
         pass

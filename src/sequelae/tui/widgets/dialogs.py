@@ -102,7 +102,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
 
     WIDTH: ClassVar[int] = 78
     ROW_KEY: ClassVar[str] = ""
-    """The key that is pressed by a click on the row under the cursor."""
+    """The key press that a click on the already selected row is treated as."""
     button_bar: Buttons
     AUTO_FOCUS = ""
 
@@ -173,7 +173,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
 
     @property
     def _listening(self) -> bool:
-        """Whether input should be acted on. A click skips the key queue, so it may have closed the dialog already."""
+        """Whether the dialog still accepts input. Clicks bypass the key queue, so one may already have closed it."""
         return self.is_active and not current_app().key_queue.busy
 
     def click(self, key: str) -> None:
@@ -192,7 +192,7 @@ class Dialog(ModalScreen[None], Generic[T], inherit_bindings=False):
             event.prevent_default()
 
     def finish(self, answer: T | None) -> None:
-        """Close the dialog with this answer. Keys are held back until the flow ends or asks again."""
+        """Close the dialog with this answer. Keys are held back until the flow ends or opens another dialog."""
         if not self._answer.done():
             current_app().key_queue.hold()
             self._answer.set_result(answer)

@@ -1,4 +1,4 @@
-"""Drawings of bodies in coloured half blocks, with a label level with each location."""
+"""Draws bodies in coloured half-block characters, with a label beside each body location."""
 
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
@@ -78,7 +78,10 @@ class Drawing(Value, dict=True):
     """One body, drawn at one size."""
 
     cells: Sequence[Sequence[tuple[str, str]]]
-    """The locations of each cell's upper and lower pixels, by line and then by column. An empty pixel has none."""
+    """The body locations of each cell's upper and lower pixels, by line and then by column.
+
+    A pixel outside the body has no location.
+    """
     levels: Mapping[str, int]
     """The line of each location's label, from the top down."""
 

@@ -67,7 +67,7 @@ def _mark_origin(drawn: list[Text], origin: str, width: int) -> None:
 def detail_lines(entry: Entry, width: int, most: int | None = None) -> list[Text]:
     """Return the entry's arithmetic and its rule's origin, in at most `most` lines.
 
-    When the lines are cut, the origin is still shown, unless it is the printed rules.
+    If lines must be dropped, the origin is still shown, except for a rule that comes from the printed rulebook.
     """
     drawn = [text((line, "dim")) for line in _wrapped(entry.detail, width)]
     origin = origin_of(entry)

@@ -1,4 +1,7 @@
-"""A character's body, coloured by the state of each part. It faces the reader: its right arm is on their left."""
+"""Draws a character's body, coloured by the state of each part.
+
+The figure faces the reader, so its right arm is on the left of the screen.
+"""
 
 from rich.text import Text
 
@@ -79,7 +82,10 @@ def location_style(character: CharacterView, location: str) -> LocationStyle:
 
 
 def signs_text(marks: list[Mark], width: int) -> Text:
-    """Return each mark's sign with its word. If that is too wide, only the first keeps its word, or none does."""
+    """Return each mark's sign and short description.
+
+    If the result is too wide, describe only the first mark. If it is still too wide, return only the signs.
+    """
     signs = [text((mark.sign, mark.style_name)) for mark in marks]
     worded = [text((f"{mark.sign} {mark.brief}", mark.style_name)) for mark in marks]
     forms = (Text(" ").join(worded), Text(" ").join([*worded[:1], *signs[1:]]))
@@ -91,8 +97,8 @@ def signs_text(marks: list[Mark], width: int) -> Text:
 def small_body(character: CharacterView, width: int) -> Text:
     """Draw the figure in five lines, with the armour and the wounds of each location beside it.
 
-    Limbs that read alike share a line. If too few do, the result is a line or two taller. A body that has no drawing is
-    shown as a list.
+    Limbs with identical labels share a line. If the labels still need more than five lines, the result is a line or two
+    taller. A body that has no drawing is shown as a list.
     """
     body = character.body
     drawing = drawing_of(character.body, SMALL_HEIGHT, width - _ROOM_FOR_LABELS)

@@ -137,7 +137,7 @@ class Form(Dialog[T]):
         return {key: self[key] for key, shown in self.initial.items() if self[key] != shown}
 
     def holds_work(self) -> bool:
-        """Return whether leaving the form would lose enough to ask for confirmation."""
+        """Return whether the form holds enough unsaved input that closing it should ask for confirmation."""
         return bool(self.edits())
 
     def resume(self, edits: Mapping[str, object], shown: Mapping[str, object]) -> None:

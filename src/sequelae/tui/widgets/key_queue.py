@@ -17,7 +17,7 @@ from textual.screen import Screen
 T = TypeVar("T")
 _GONE_CHECK_SECONDS = 0.05
 _PAINT_SECONDS = 0.008
-"""A pause after a key, when no other is waiting, that lets the screen show its effect first."""
+"""The pause after the last queued key, which gives the screen time to show that key's effect."""
 
 
 class KeyQueue:

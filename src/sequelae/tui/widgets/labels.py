@@ -36,7 +36,7 @@ class TextLabel(Static):
             self.update(new, layout=not same_size)
 
     def _fits(self, content: Text) -> bool:
-        """Return whether there is text, and it neither wraps nor decides the label's width."""
+        """Return whether the content is non-empty and can be shown without wrapping or changing the label's width."""
         fixed_width = self.styles.width is None or not self.styles.width.is_auto
         return fixed_width and 0 < _longest_line(content) <= self.size.width
 

@@ -177,7 +177,10 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False, inherit_css=Fa
         self.move_cursor(self.cursor_row + direction)
 
     def action_page(self, direction: int) -> None:
-        """Scroll by a page and move the cursor as far, or by one row if its own is taller than a page."""
+        """Scroll by a page and move the cursor by the same distance.
+
+        If the cursor's row is taller than a page, move the cursor by one row.
+        """
         if self.spans:
             distance = direction * (self.page_height - self.PAGE_OVERLAP)
             row = self.nearest_row(self.spans[self.cursor_row].start + distance)

@@ -73,7 +73,10 @@ class Rows(RowList, Generic[K]):
         self.reveal_cursor()
 
     def steer_from_outside(self) -> None:
-        """Never take the focus, yet show the cursor as if the list had it, because a text box takes the keys."""
+        """Stop the list from taking the focus, but keep its cursor highlighted.
+
+        Use this when a text box takes the keys.
+        """
         self.can_focus = False
         self.add_class("-bright-cursor")
 

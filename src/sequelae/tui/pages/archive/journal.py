@@ -28,7 +28,7 @@ from sequelae.tui.widgets.theme import StyleName
 from sequelae.value import replace
 
 _WAIT_SECONDS = 2
-"""How long keys that were typed ahead wait for the results."""
+"""The longest time for which key presses are held back while search results load."""
 
 
 class JournalPanel(Vertical):

@@ -67,7 +67,7 @@ class Feed:
         self.has_older = len(page) == PAGE_SIZE
 
     def reloaded(self, around: int | None = None) -> "Feed":
-        """Return a new feed with the same filter. Undo changes old entries too, so none of them is kept."""
+        """Return a new feed with the same filter. Every entry is read again, because undo can change old entries."""
         return Feed(self._views, self.only, around=around)
 
 

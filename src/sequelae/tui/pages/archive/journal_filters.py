@@ -96,7 +96,7 @@ class FilterForm(Form[Filter]):
         yield ChoiceControl("downtime", _("During"), periods, only.downtime, none=_("game sessions and downtime"))
 
     def edits(self) -> dict[str, object]:
-        """Report no edits, so that Esc leaves at once: a filter is not work to be saved."""
+        """Report no edits, so that Esc closes the form without asking for confirmation."""
         return {}
 
     async def submit(self) -> Filter:

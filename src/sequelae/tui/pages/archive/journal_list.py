@@ -24,11 +24,11 @@ class JournalList(RowList):
     PAGE_OVERLAP = 1
 
     class Changed(Message):
-        """The entries in sight, or the one under the cursor, may be different."""
+        """Posted when the visible entries, or the entry under the cursor, may have changed."""
 
     @dataclass
     class Unreadable(Message):
-        """More entries could not be read from the campaign's file."""
+        """Posted when reading more entries from the campaign's file has failed."""
 
         refusal: Refused
 
@@ -51,7 +51,7 @@ class JournalList(RowList):
 
     @property
     def hidden_headings(self) -> str:
-        """The day and the game session of the top line, leaving out those whose headings are still in sight."""
+        """The day and game session headings that apply to the top visible line but have scrolled out of view."""
         if not self._blocks:
             return ""
         row = self.nearest_row(self.top_line)
@@ -117,7 +117,7 @@ class JournalList(RowList):
                 self._read_ahead()
 
     def _read_ahead(self) -> None:
-        """Read entries until there is a page of them above and below those in sight."""
+        """Load entries until a full page is ready both above and below the visible entries."""
         with self._reporting_refusals():
             while self.feed.has_older and self.top_line < self.page_height and self.size.height:
                 self.feed.load_older()
@@ -140,7 +140,7 @@ class JournalList(RowList):
         self._read_ahead()
 
     def user_scrolled(self, *, upwards: bool) -> None:
-        """Bring the cursor along, so that it is always in sight. Scrolling down to the end puts it on the last row."""
+        """Move the cursor so that it stays visible. Scrolling down to the end puts the cursor on the last row."""
         more_below = self.bottom_line < self.line_count
         if upwards or more_below:
             last_whole = self.nearest_row(self.bottom_line) - (1 if more_below else 0)

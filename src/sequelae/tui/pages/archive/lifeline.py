@@ -1,4 +1,4 @@
-"""A lifeline, drawn: a row for each wound, across the game sessions."""
+"""Draws a character's lifeline: a chart with one bar for each wound, on an axis of game sessions."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ def _column(lifeline: Lifeline, position: float, width: int) -> int:
 
 
 def _axis(lifeline: Lifeline, width: int) -> str:
-    """Return the axis: the number of each game session where it starts, as far as there is room."""
+    """Return the chart's axis, which shows each game session's number at its start wherever the number fits."""
     line = ""
     for number in lifeline.sessions:
         column = _column(lifeline, number, width)

@@ -1,4 +1,4 @@
-"""The Archive: the campaign as a story and, a key away, its whole journal."""
+"""The Archive page, which switches between the campaign told as a story and the full journal."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -48,7 +48,7 @@ class ArchivePage(Page):
 
     @property
     def shows_journal(self) -> bool:  # type: ignore[override]
-        """Whether new entries come into sight here. If not, what an action did is told above the footer."""
+        """Whether new journal entries are visible on this page. If not, an action's result appears above the footer."""
         return self.journal is not None and self.journal.list.at_end and not self.journal.filtered
 
     def show(self) -> None:
@@ -119,7 +119,7 @@ class ArchivePage(Page):
         self.controller.screen.redraw()
 
     async def enter(self) -> None:
-        """Open what is under the cursor, or go from a list into its text."""
+        """Open the item under the cursor, or move the focus from a list to the text pane."""
         if self.journal:
             await self.journal.open_entry()
             return

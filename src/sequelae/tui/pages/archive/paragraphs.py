@@ -34,7 +34,7 @@ def first_entry_id(passage: Passage) -> int | None:
 
 
 def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Paragraph:
-    """Return a passage's paragraph, with its blows if `opened` holds the id of its first entry."""
+    """Return a passage's paragraph. The individual blows are listed if the passage's first entry id is in `opened`."""
     if passage.kind == "narration":
         return Paragraph(lines=passage_lines(passage, width), passage=passage)
     is_open = first_entry_id(passage) in opened
@@ -54,7 +54,10 @@ def _passage(passage: Passage, width: int, opened: Container[int | None]) -> Par
 
 
 def chapters(told: Sequence[Chapter], edit_key: str, opened: Container[int | None], width: int) -> Iterator[Paragraph]:
-    """Yield the paragraphs of a game session, then of its downtime. The first title is left to the frame."""
+    """Yield the paragraphs of a game session, then of its downtime.
+
+    The first chapter's title is omitted, because the pane's frame shows it.
+    """
     for index, chapter in enumerate(told):
         if index:
             yield _title(chapter.title, width)

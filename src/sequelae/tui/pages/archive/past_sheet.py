@@ -46,11 +46,11 @@ _PLACED: tuple[SectionKey, ...] = (
     "protection",
     "weapons",
 )
-"""The sections that have a place of their own. Every other is listed under the body."""
+"""The sections that have a fixed place in the layout. All other sections are listed under the body figure."""
 
 
 def _history_cells(sheet: SheetDescription) -> dict[InjuryKey, list[TextPart]]:
-    """Return the cells of the list of scars and wounds, from which the reader opens the story of one."""
+    """Return the cells of the list of scars and wounds. Choosing a row opens the story of that scar or wound."""
     return {
         (row.subject, row.number): [
             text((f"{row.sign} ", sign_style(row)), row.title),
@@ -145,7 +145,7 @@ class PastSheet(Dialog[int]):
         return {"enter": _("Story"), **steps, ".": _("Who"), "space": _("More"), "escape": _("Close")}
 
     def on_mount(self) -> None:
-        """Fill the screen, which the app's style sheet lets no dialog do."""
+        """Make this dialog fill the screen, overriding the size limit that the app's style sheet sets for dialogs."""
         self.query_one("#frame").styles.height = "100%"
         self.button_bar.styles.margin = 0
         self._sheet.styles.height = "1fr"

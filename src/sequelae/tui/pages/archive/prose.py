@@ -1,4 +1,4 @@
-"""A pane of prose, with a cursor that goes from one paragraph that can be opened to the next."""
+"""A pane of prose, whose cursor stops only on the paragraphs that can be opened."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
@@ -22,7 +22,7 @@ class Paragraph(Value, kw_only=True):
 
     @property
     def opens(self) -> bool:
-        """Whether Enter does anything on this paragraph. The cursor skips those on which it does not."""
+        """Whether Enter opens this paragraph. The cursor skips paragraphs that cannot be opened."""
         return bool(self.passage or self.character)
 
 

@@ -1,4 +1,4 @@
-"""The Archive as a story: lists of chapters and lives, and a pane that follows their cursor."""
+"""The Archive's story view: lists of chapters and characters' lives, and a pane that shows the selected item."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -37,7 +37,7 @@ def _chapter_row(heading: Heading) -> list[TextPart]:
 
 
 class Reader(Container):
-    """The lists of chapters, lives and records, beside a pane that tells the story under their cursor."""
+    """The lists of chapters, lives and records, beside a pane that shows the text of the selected item."""
 
     DEFAULT_CSS = """
     Reader { layout: horizontal; }
@@ -49,7 +49,7 @@ class Reader(Container):
     """
 
     class Changed(Message):
-        """The subject, the focus or the paragraph under the cursor may be different."""
+        """Posted when the subject, the focus or the paragraph under the cursor may have changed."""
 
     def __init__(self, controller: Controller, edit_key: Callable[[], str]) -> None:
         super().__init__()
@@ -181,7 +181,7 @@ class Reader(Container):
         return partial(paragraphs.records, chronicle.records())
 
     def _read_or_explain(self, chronicle: Chronicle, subject: Subject) -> Writer:
-        """Read a subject. If that is refused, return a writer of the reason instead."""
+        """Load a subject's text. If loading is refused, return a `Writer` that shows the reason instead."""
         try:
             return self._read(chronicle, subject)
         except Refused as refusal:
@@ -189,7 +189,7 @@ class Reader(Container):
             return lambda width: [paragraphs.plain_paragraph((reason, "grave"), width)]
 
     def _write(self, subject: Subject, write: Writer) -> None:
-        """Show a subject in the pane, starting with its title if the frame cuts that short."""
+        """Show a subject in the pane. If its title does not fit in the frame, the text starts with the full title."""
         title = self._titles[subject]
 
         def titled(width: int) -> Iterable[Paragraph]:

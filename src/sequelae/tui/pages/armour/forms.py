@@ -23,7 +23,7 @@ from sequelae.value import replace
 
 
 class GearForm(ActionForm):
-    """A form that adds or edits an item. Given one that comes with the app, it adds a changed copy instead."""
+    """A form that adds or edits an item. Editing a built-in item adds a modified copy and leaves the original."""
 
     TITLES: ClassVar[tuple[str, str]]
     """The form's title for a new item, then for an edited one."""
@@ -38,7 +38,7 @@ class GearForm(ActionForm):
         self._owner_id = owner.id if owner else None
         self._item = item
         self._shown: dict[str, object] = asdict(item) if item else {}
-        """The item's values when the form opened, by which an edit from another terminal is noticed."""
+        """The item's values when the form opened. They are used to detect an edit made from another terminal."""
         if isinstance(item, WeaponView):
             self._shown.update(item.options)
 

@@ -1,4 +1,4 @@
-"""The armour editor: what a character wears, and what it comes to on each location."""
+"""The armour editor, which shows what a character wears and the total protection on each location."""
 
 from collections.abc import Collection
 from functools import partial

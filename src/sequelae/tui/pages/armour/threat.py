@@ -39,7 +39,7 @@ class ThreatForm(HitForm):
             self.refresh_preview()
 
     def holds_work(self) -> bool:
-        """Report no work, so that Esc leaves at once: an imagined blow is never saved."""
+        """Return False, so that Esc closes the form without asking. This trial attack is never saved."""
         return False
 
     def first_key(self) -> str:

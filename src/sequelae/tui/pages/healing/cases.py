@@ -55,7 +55,10 @@ class Case(Value):
 
 
 def cases_of(character: CharacterView, *, alone: bool) -> list[Case]:
-    """Return a character's cases, the most urgent first. The dead get one empty case, unless shown `alone`."""
+    """Return a character's cases, the most urgent first.
+
+    A dead character gets a single empty case, unless `alone` says that the page shows only that character.
+    """
     if character.status == "dead" and not alone:
         return [Case(character, "nothing")]
 
@@ -85,7 +88,11 @@ def is_ailing(character: CharacterView) -> bool:
 def by_urgency(
     characters: list[CharacterView], dangers: Dangers, outlooks: Mapping[int, Convalescence]
 ) -> list[CharacterView]:
-    """Sort friends before foes, then those in danger by triage, then the ailing by risk, then the healthy."""
+    """Sort characters by how urgently they need care.
+
+    Active characters come first, and friends come before foes. Within each group, characters in danger come first in
+    triage order, then other ailing characters by risk of death, then healthy characters.
+    """
     triage = {key: place for place, key in enumerate(dangers)}
 
     def place(character: CharacterView) -> tuple[float, ...]:
@@ -119,7 +126,7 @@ def _due(due: Deadline | None, style_name: StyleName) -> list[TextPart]:
 
 
 def cells(case: Case) -> list[TextPart]:
-    """Return a case's label, then ever shorter wordings of its next deadline."""
+    """Return a case's label, followed by wordings of its next deadline from the longest to the shortest."""
     character = case.character
     if wound := case.wound:
         sign, style_name = _MARKS[wound.state]

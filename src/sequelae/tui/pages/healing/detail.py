@@ -40,7 +40,7 @@ from sequelae.tui.widgets.labels import Heading, Panel, TextLabel
 from sequelae.tui.widgets.styled_text import TextPart, labelled_value, lines, text
 
 _CHART_FROM = 28
-"""The height from which the chart is on the page."""
+"""The minimum height, in lines, at which the page shows the recovery chart."""
 _FRAME = 5
 _BARS = 2
 

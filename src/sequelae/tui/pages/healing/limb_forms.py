@@ -1,4 +1,4 @@
-"""Forms about limbs: amputating sequela, and fitting, repairing or removing a prosthesis."""
+"""Forms to amputate a limb, and to fit, repair or remove a prosthesis."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial

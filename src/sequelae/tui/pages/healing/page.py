@@ -1,4 +1,4 @@
-"""The ward round: each patient's card by urgency, and what the GM can do about each wound."""
+"""The Healing page, which lists the patients by urgency and has the commands to treat their wounds."""
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -41,7 +41,7 @@ from sequelae.tui.widgets.styled_text import TextPart, lines
 
 _SIDE_BY_SIDE_FROM = 76
 _COMMANDS_FOR = {"release": "healing.clear", "roll": "next", "time": "downtime"}
-"""The id of the command that meets each of these needs. Any other need has the same name as its command."""
+"""The id of the command that deals with each of a patient's needs. A need not listed shares its command's name."""
 
 
 class HealingPage(Page):
@@ -99,12 +99,15 @@ class HealingPage(Page):
         return [*everyone, selected] if selected and selected.presence == "retired" else everyone
 
     def _key_for(self, outlook: Convalescence | None) -> str:
-        """Return the key that does what an outlook advises, or nothing."""
+        """Return the key of the command that a patient's outlook recommends, or an empty string if there is none."""
         wanted = _COMMANDS_FOR.get(outlook.need, outlook.need) if outlook else None
         return next((key_name(command.key) for command in (*self.commands, *FLOW_COMMANDS) if command.id == wanted), "")
 
     def _draw(self, cursor: Key | None) -> None:
-        """Draw the ward, with the cursor on this row if it is the selected character's, or else on their first."""
+        """Draw the ward, with the cursor on the selected character.
+
+        The cursor goes to the row `cursor` if that row belongs to the character, or else to the character's first row.
+        """
         controller = self.controller
         characters = self._characters()
         patients = [character.id for character in characters if has_card(character)]

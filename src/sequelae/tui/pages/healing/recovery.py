@@ -19,13 +19,16 @@ from sequelae.tui.widgets.theme import StyleName
 
 _STROKES: tuple[tuple[str, StyleName], ...] = (("×", "bad"), ("○", "accent"), ("●", "good"), ("+", "plain"))
 _SHARE_SHOWN = 0.97
-"""The share of each level's recoveries that the chart has room for."""
+"""The fraction of recoveries that the chart's time axis must cover. The slowest few fall beyond its end."""
 _TICKS = 5
 _MARGIN = len("100 %┤")
 
 
 def _day_step(cares: Sequence[CareOdds]) -> int:
-    """Return a round number of days between two ticks. Care that heals less often does not stretch the chart."""
+    """Return a round number of days to put between two ticks of the chart's axis.
+
+    Levels of care that are much less likely to heal the wound than the best level are ignored for this scale.
+    """
     best = max(care.recovery.heals for care in cares)
     likely = [care.recovery for care in cares if care.recovery.heals >= best * NINE_IN_TEN]
     days = max(recovery.time_to(recovery.heals * _SHARE_SHOWN) or 0 for recovery in likely) / DAY
@@ -41,7 +44,10 @@ def _legend(cares: Sequence[CareOdds]) -> Text:
 
 
 def chart(cares: Sequence[CareOdds], width: int, height: int) -> Text:
-    """Return the chart of each level of care's chance of having healed. Curves that coincide alternate marks."""
+    """Return a chart of the chance of having healed over time, with one curve for each level of care.
+
+    Where curves overlap, their marks alternate.
+    """
     legend = _legend(cares)
     columns = max(_TICKS, width - _MARGIN)
     # An even number of steps, so that 50 % is on a line.
@@ -98,7 +104,7 @@ _DIALOG_LINES = 4
 
 
 def care_table(wound: WoundPrognosis, width: int) -> Iterator[TextPart]:
-    """Yield the lines of a table of a wound's odds under each level of care, then what they assume."""
+    """Yield the lines of a table of a wound's odds under each level of care, then the assumptions behind the odds."""
     rows = [care_headings(), *(care.cells for care in wound.cares)]
     widths = {index: max(map(len, column)) for index, column in enumerate(zip(*rows, strict=True))}
     for index in _OPTIONAL_COLUMNS:

@@ -28,7 +28,7 @@ class Card(Value):
 
     title: Text
     rows: dict[Key, list[TextPart]]
-    """The cells of each row: its label, then ever shorter wordings of its next deadline."""
+    """The cells of each row: its label, then wordings of its next deadline from the longest to the shortest."""
     framed: bool = False
     """Whether the card has a frame. A card without one shows only its title and the labels of its rows."""
     style_name: StyleName = "dim"
@@ -140,7 +140,7 @@ class Ward(RowList):
         self._cards: Sequence[Card] = ()
         self._lines: list[Text] = []
         self._card_spans: list[range] = []
-        """The lines of each row's whole card."""
+        """For each row, the line numbers of the whole card that contains the row."""
         self._laid_out: object = None
         """The cards, the width and the theme that the lines were made from."""
 

@@ -1,4 +1,4 @@
-"""Forms about a wound: entering it from paper, its complication, and the GM's words for it."""
+"""Forms to enter a wound from a paper sheet, to set its complication, and to edit its description."""
 
 from textual.app import ComposeResult
 

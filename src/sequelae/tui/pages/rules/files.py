@@ -63,7 +63,7 @@ class ImportForm(Form[Outcome]):
         return lines(what, (str(owners_path(self["file"])), "dim"))
 
     def edits(self) -> dict[str, object]:
-        """Report no edits, so that Esc leaves at once: the name of a file is not work to be saved."""
+        """Report no edits, so that Esc closes the form without asking for confirmation."""
         return {}
 
     async def submit(self) -> Outcome | None:

@@ -63,7 +63,7 @@ class FilterForm(Form[str]):
         return values_count(len(matching_items(self._rules, self["words"]))), "dim"
 
     def edits(self) -> dict[str, object]:
-        """Report no edits, so that Esc leaves at once: a filter is not work to be saved."""
+        """Report no edits, so that Esc closes the form without asking for confirmation."""
         return {}
 
     async def submit(self) -> str:

@@ -29,7 +29,7 @@ class Item(Value):
 
     @property
     def origin(self) -> str:
-        """The origin that the row's rules share. It is `table` if any was changed, and empty if they differ."""
+        """The common origin of the row's rules: `table` if the campaign changed any, or empty if the origins differ."""
         origins = {rule.origin for rule in self.rules}
         return "table" if "table" in origins else origins.pop() if len(origins) == 1 else ""
 
@@ -40,7 +40,10 @@ class Item(Value):
 
 
 def _entry_depth(rule: Rule) -> int:
-    """Return how many parts of a rule's key name its entry in a long table, or 0 outside long tables."""
+    """Return how many leading parts of a rule's dotted key identify the long-table entry that holds the rule.
+
+    Return 0 if the rule is not in a long table.
+    """
     return 0 if not rule.in_long_table else 3 if rule.key.startswith("catalogue.") else 2
 
 
@@ -49,7 +52,10 @@ def _depth(key: str) -> int:
 
 
 def _row_key(rule: Rule, depth: int) -> str:
-    """Return the key of the row that holds a rule, when a table of that depth is open."""
+    """Return the key of the row under which a rule is listed.
+
+    `depth` is the number of parts in the open table's key.
+    """
     return ".".join(rule.key.split(".")[: depth + 1]) if depth < _entry_depth(rule) else rule.key
 
 
@@ -115,7 +121,7 @@ def _value_cell(item: Item) -> TextPart:
 
 
 def cells(item: Item, *, phone: bool) -> list[TextPart]:
-    """Return a row's cells. On a phone the tables' names are shortened, since the last part tells two rows apart."""
+    """Return a row's cells. On a phone, table names are shortened to leave room for the end of the rule's name."""
     *tables, last = item.name.split(SEPARATOR)
     tables = [fitted(table, _SHORT_TABLE_NAME).plain.rstrip() for table in tables] if phone else tables
     name = text(("".join(table + SEPARATOR for table in tables), "dim"), (last, "plain" if item.rule else "strong"))

@@ -146,7 +146,7 @@ class RulesPage(Page):
             await ValueForm(self.controller, self._edited_together(rule), rule).ask()
 
     def _edited_together(self, rule: Rule) -> list[Rule]:
-        """Return the rules that are edited with this one. One range of the location roll cannot move alone."""
+        """Return the rules that must be edited together with this one, such as all the ranges of the location roll."""
         return [other for other in self._rules if other.is_under("locations")] if rule.is_under("locations") else [rule]
 
     async def reset(self) -> None:

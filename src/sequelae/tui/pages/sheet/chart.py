@@ -58,7 +58,7 @@ def sign_style(row: Row) -> StyleName:
 
 
 def _row_lines(row: Row, width: int) -> Iterator[Text]:
-    """Draw a row and its details. There is no room for its extras, nor for a warning, which Healing gives."""
+    """Draw a sheet row and its details. Its extras and warning are omitted; the Healing page shows the warning."""
     indent = "  " if row.sign else ""
     if row.sign:
         words = text(" · ".join((row.title, *row.facts)))

@@ -43,9 +43,9 @@ _SPELT_OUT = 140
 _SLIM = 70
 """Below this width, the panels are in one column."""
 _LEFT_OUT: tuple[SectionKey, ...] = ("losses", "timers", "healed", "armour", "protection")
-"""The sections that this page leaves to the Table, Healing and Armour."""
+"""The sections that this page omits, because the Table, Healing and Armour pages show them."""
 _PLACED: tuple[SectionKey, ...] = ("emergencies", "care", "sequelae", "attributes", "skills", "weapons")
-"""The sections that share a panel, or have a place outside the scrolling column. Every other gets a panel in it."""
+"""The sections that have a fixed place in the layout. Each other section gets a panel in the scrolling column."""
 
 
 def _standing(sheet: SheetDescription, width: int) -> Text:

@@ -1,4 +1,4 @@
-"""Attributes and skills: what they are worth now and why, and testing one."""
+"""Showing the current values of attributes and skills with their modifiers, and rolling a test of one."""
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -53,7 +53,10 @@ def _untested_value(stat: Stat) -> TextPart:
 
 
 def untested_values(sheet: SheetDescription, width: int) -> Text:
-    """Draw the attributes that are never tested, on as few lines as they need. The heading has the points."""
+    """Draw the attributes that are never tested, on as few lines as possible.
+
+    The character's points are omitted, because the sheet's heading shows them.
+    """
     untested = (row for row in sheet.stats if not row.is_tested and row.stat.key != "points")
     items = [text((f"{row.title} ", "dim"), _untested_value(row.stat)) for row in untested]
     if any(stat.written is None and stat.base is not None for stat in sheet.character.attributes):

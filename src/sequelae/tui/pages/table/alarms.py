@@ -1,4 +1,7 @@
-"""The red lines that tell of harm which goes on until someone acts. A key is shown on the line that it acts on."""
+"""The Table's red alarm lines, which report ongoing harm that lasts until someone acts.
+
+A line shows the key of its remedy only if pressing that key would act on that line's emergency.
+"""
 
 from rich.text import Text
 
@@ -27,7 +30,10 @@ def _remedy(emergency: Emergency) -> Command[Page] | Command[Controller]:
 
 
 def _acted_on(controller: Controller, emergency: Emergency, found: list[Emergency]) -> Emergency | None:
-    """Return the emergency that this one's remedy would act on, if its key were pressed now."""
+    """Return the emergency that would be treated if the user now pressed the key for this emergency's remedy.
+
+    The result can be another character's emergency, because the key's target depends on the cursor.
+    """
     if emergency.harm.must_wait:
         return emergency  # Time passes for everyone.
     target = hazards.release_target(controller) if emergency.harm.is_exposure else aid.aid_target(controller)
@@ -60,9 +66,10 @@ def alarm_count(controller: Controller, most: int) -> int:
 
 
 def alarm_lines(controller: Controller, width: int, most: int) -> list[Text]:
-    """Return the red lines: the viewer's own first, then the most urgent. Those that do not fit share the last.
+    """Return at most `most` alarm lines: those about the viewer's own characters first, then the most urgent.
 
-    If the first line's key would act on one of those, because of the cursor, that one takes the last line instead.
+    Emergencies that do not fit are summarised on the last line. However, if the key for the first emergency's remedy
+    would act on one of those hidden emergencies, the last line shows that emergency instead.
     """
     found = emergencies(controller.table, table_dangers(controller))
     shown = found if len(found) <= most else found[: most - 1]

@@ -41,7 +41,7 @@ _MOST_ENTRIES = 60
 _LONGEST_NAME = 16
 _LONGEST_STORY = 7
 _ABOVE = 12
-"""The fewest lines of the screen that are not the card's."""
+"""The minimum number of screen lines that are reserved for everything other than the card."""
 
 
 def recent_actions(controller: Controller, least: int = _MOST_ENTRIES) -> list[list[Entry]]:
@@ -119,7 +119,10 @@ def _briefly(entry: Entry, controller: Controller) -> TextPart:
 
 
 def _outcome(entries: list[Entry], controller: Controller) -> Text:
-    """Return what happened to one character, lasting things first. A long story, such as a wait, keeps its end."""
+    """Return a summary of what happened to one character, with lasting effects first.
+
+    If there are many entries, as after a wait, only the last two notable ones are kept.
+    """
     long = len(entries) > _LONGEST_STORY
     kept = ([entry for entry in entries if entry.tone != "plain"] or entries)[-2:] if long else entries
     ranked = sorted(
@@ -186,10 +189,10 @@ def _arrivals_together(entries: list[Entry]) -> list[Entry]:
 
 
 class LastActionCard(TextPanel):
-    """The panel that tells the last action. It keeps a blow in sight when the GM passes the turn or the round."""
+    """The panel that describes the last action. It keeps showing that action when the GM passes the turn or round."""
 
     def _split(self) -> tuple[list[Entry], list[list[Entry]]]:
-        """Return the entries that the card tells, and the other recent actions."""
+        """Return the entries that the card describes in detail, and the other recent actions."""
         actions = recent_actions(self.controller, self.app.size.height - _ABOVE)
         standing = [entries for entries in actions if not entries[0].undone]
         shown = standing[-1:]
@@ -200,7 +203,7 @@ class LastActionCard(TextPanel):
 
     @property
     def deaths(self) -> list[Entry]:
-        """The deaths of player characters among the entries that the card tells."""
+        """The deaths of player characters among the entries that the card describes."""
         dead = {
             character.id
             for character in self.controller.table.characters

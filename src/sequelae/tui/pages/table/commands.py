@@ -101,7 +101,10 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
 
 
 def offers(table: TableView, *, after_death: bool) -> dict[str, str]:
-    """Return the commands for the footer, as `Page.offers` does. `after_death` is true while a PC's death is news."""
+    """Return the commands for the footer, as `Page.offers` does.
+
+    `after_death` is true if a player character has just died.
+    """
     if not table.characters:
         return {"add": _("Add a character"), "encounters": "", "bestiary": "", "undo": ""}
     here = [character for character in table.characters if not character.away]

@@ -27,7 +27,10 @@ _BETWEEN = " · "
 
 
 def fold_of(character: CharacterView) -> Fold | None:
-    """Return the group that a character is folded into, if any. A player, who knows no sides, sees who is out."""
+    """Return the collapsed group in which a character is listed, or None if the character has their own line.
+
+    Any inactive NPC counts as beaten, because a player's view does not say which side an NPC is on.
+    """
     if character.beaten or (character.npc and not character.active):
         return "beaten"
     if character.status == "dead":
@@ -134,7 +137,10 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
 
 
 def _state(facts: list[_Fact], width: int) -> Text:
-    """Join the facts within a width. They are shortened from the last until all fit, then given back spare room."""
+    """Join the facts so that they fit the width.
+
+    Facts are shortened, starting with the last, until all fit. Any room left over is used to lengthen them again.
+    """
     shown = [fact.forms[0] for fact in facts]
 
     def fits(index: int, form: str) -> bool:

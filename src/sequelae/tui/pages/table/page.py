@@ -125,7 +125,10 @@ class TablePage(Page):
         self._follow_cursor()
 
     def _actor_text(self) -> str:
-        """Return who acts now. On a hidden NPC's turn, players read the same as when nobody can act."""
+        """Return the text that says whose turn it is.
+
+        On a hidden NPC's turn, players see the same text as when nobody can act, so the NPC is not given away.
+        """
         table = self.controller.table
         if table.actor:
             return "▶ " + _("{name} acts").format(name=table.actor.name)
@@ -157,7 +160,10 @@ class TablePage(Page):
         self.card.show()
 
     def _cursor_key(self, rows: Mapping[Key, object]) -> Key | None:
-        """Return the row for the cursor. The GM's cursor follows the turn, unless another terminal passed it on."""
+        """Return the key of the row to put the cursor on.
+
+        The GM's cursor moves to the character whose turn it is, unless the turn was passed from another terminal.
+        """
         controller = self.controller
         turn = self.controller.table.turn
         app = current_app()
@@ -215,7 +221,7 @@ class TablePage(Page):
 
 
 def _place(panel: TextPanel, width: int, height: int) -> None:
-    """Set a panel's outer size, and tell it how much room that leaves inside."""
+    """Set a panel's outer size, and record on the panel how much room is left inside its frame."""
     panel.styles.width = width
     panel.styles.height = height
     panel.room = Size(max(1, width - FRAME.width), max(0, height - FRAME.height))

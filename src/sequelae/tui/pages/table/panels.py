@@ -1,4 +1,4 @@
-"""The Table's framed panels of text: their base, and the two that a shared table adds."""
+"""The base class of the Table's framed text panels, and the panels for requests and for chat."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -140,14 +140,17 @@ class RequestsPanel(_WrappingPanel):
 
 
 class TalkPanel(_WrappingPanel):
-    """The latest messages. Who is online is the title or, until something is said, the text."""
+    """Shows the latest chat messages, with the names of those online as its title.
+
+    While there are no messages, the names are shown inside the panel instead.
+    """
 
     def _online(self) -> Text:
         names = ", ".join(self.controller.online)
         return text(("● ", "good"), _("Online: {names}").format(names=names)) if names else Text()
 
     def _latest(self, height: int) -> list[Text]:
-        """Return the latest messages that fit whole, and the very last one in any case."""
+        """Return the lines of the latest messages that fit in this height. The newest message is always included."""
         drawn: list[Text] = []
         for message in reversed(self.controller.messages):
             block = self.wrapped(message_text(message))
