@@ -1,4 +1,4 @@
-"""The commands that archive a finished campaign and restore it from the archive."""
+"""The commands that close a finished campaign, which makes it read-only, and reopen it."""
 
 from sequelae.cli.call import Call
 from sequelae.cli.output.reply import Line, Reply
