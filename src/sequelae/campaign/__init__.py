@@ -1,4 +1,7 @@
-"""The front door of a campaign. Front ends import from here, `actions` and `chronicle`, and from nothing deeper."""
+"""The public interface of a campaign.
+
+Front ends import only from this module, from `actions` and from `chronicle`.
+"""
 
 from sequelae.campaign.access.credentials import (
     LONGEST_KEYS,

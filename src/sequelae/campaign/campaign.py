@@ -54,7 +54,7 @@ class Outcome:
     def __init__(self, storage: Storage, context: CampaignContext, started_at: int) -> None:
         self._context = context
         self.views: Views = SupposedViews(storage, context)
-        """The world as the action leaves it."""
+        """Views of the world as it is after the action."""
         self.action_id: int | None = None
         self.events: list[Event] = context.events
         self.clock = context.now
@@ -78,7 +78,10 @@ class Outcome:
 
 @dataclass
 class Outdated(Exception):
-    """The action would not do what was expected of it, as when the campaign has changed. Nothing was written."""
+    """The error raised when an action's result differs from the expected one. Nothing has been saved.
+
+    This happens, for example, when the campaign has changed since the action was previewed.
+    """
 
     preview: Outcome
 
@@ -92,11 +95,11 @@ def local_author() -> str:
 
 
 class Campaign:
-    """An open campaign, on which `author` acts, and of which `viewer` decides what can be seen and done."""
+    """An open campaign. `author` is the name under which actions are saved, and `viewer` sets what is allowed."""
 
     def __init__(self, storage: Storage, author: str, viewer: Viewer) -> None:
         self.storage = storage
-        """Front ends do not use this, nor `run`, `save` and `after_saving`, which are the steps of `perform`."""
+        """The campaign's file and game. Front ends must not use this, nor call `run`, `save` or `after_saving`."""
         self.author = clean(author)
         self.viewer = viewer
         self._running: CampaignContext | None = None
@@ -137,12 +140,15 @@ class Campaign:
             raise
 
     def keep_spare(self) -> None:
-        """Keep a private copy of the file, so that a program that stays open can rescue it if it is written over."""
+        """Keep a private copy of the file, so that the open campaign can be rescued if its file is overwritten."""
         if self.viewer.gm:
             self.storage.file.keep_safety_copy()
 
     def tell_of_loss(self) -> None:
-        """Refuse once if the file has been lost, saying where the rescue copy is. Call this while polling."""
+        """Raise a refusal, only once, if the campaign's file has been lost. Call this while polling for changes.
+
+        The message says where the rescue copy is.
+        """
         self.storage.file.report_loss()
 
     def close(self) -> None:
@@ -206,10 +212,11 @@ class Campaign:
         expect: Outcome | None = None,
         unless_danger: bool = False,
     ) -> Outcome:
-        """Do an action and save it.
+        """Perform an action and save it. Nothing is saved if an exception is raised.
 
-        Raises `Refused`, a `Question` if the answers ask for one, or `Outdated` if its events are not those of
-        `expect`, or if it stops at a danger with `unless_danger`. Nothing is written then.
+        Raise `Refused` if the action is not allowed, or a `Question` if `answers` asks to be consulted. Raise
+        `Outdated` if the events differ from those of `expect`, or if `unless_danger` is set and the clock stops at a
+        danger.
         """
         with self.storage.file.writing() as connection:
             context = self.storage.context(connection, self.viewer, answers)
@@ -312,7 +319,7 @@ class Campaign:
         return action, step
 
     def check(self) -> list[str]:
-        """List the faults of the file. There are none if it is intact and its journal accounts for its state."""
+        """List the faults in the campaign file. The list is empty if the file is intact and matches its journal."""
         self.viewer.require_gm()
         with self.views.snapshot(), self.storage.file.reading() as connection:
             return integrity.faults(connection, self.game.wound_type) + _wording_faults(connection, self.game)

@@ -38,12 +38,12 @@ class RolledDuration(Value):
 
 @dataclass(kw_only=True)
 class CampaignContext(RulesContext):
-    """The rules' context as one viewer has it, with the means to load what is not on the table."""
+    """The state that an action works on, as one viewer sees it. Characters who are not in play load on demand."""
 
     loader: StateLoader
     viewer: Viewer
     danger: Danger | None = None
-    """The danger that time stopped short of, if it did."""
+    """The danger just before which the clock stopped, or None if the clock was not stopped."""
     warnings: list[str] = field(default_factory=list)
     """Warnings for the GM, about an action that is done all the same."""
     striking: Striking | None = None
@@ -56,7 +56,10 @@ class CampaignContext(RulesContext):
 
     @cached_property
     def names_seen(self) -> set[tuple[bool, str]]:
-        """Each folded name that may be in use, with whether it is a template's. Any other name is known to be free."""
+        """Return the names that may be taken, each as (whether it is a template's, the name without case or accents).
+
+        A name that is not in this set is certainly free.
+        """
         templates = {(True, fold(template.name)) for template in self.loader.absent("template")}
         return templates | {(False, fold(character.name)) for character in self.world.on_table}
 
@@ -106,7 +109,7 @@ class CampaignContext(RulesContext):
         return character
 
     def any_own_character(self, preferred: Character | None = None) -> Character:
-        """Return one of the viewer's own characters who can act, and `preferred` if that is one."""
+        """Return one of the viewer's own characters who can act, choosing `preferred` if possible."""
         own = [character for character in self.world.on_table if self.viewer.owns(character)]
         if not own:
             raise Refused(_("You have no character in play."))
@@ -156,7 +159,10 @@ class CampaignContext(RulesContext):
 
     @cached_property
     def _clock(self) -> Character:
-        """The stand-in for whom the length of a wait is rolled. Each moment of the campaign has dice of its own."""
+        """A placeholder character for rolling the length of a wait, such as 1d6 hours.
+
+        The placeholder's dice are seeded by the campaign's clock, so each moment gives different rolls.
+        """
         return Character(id=0, name=_("GM"), dice_key=f"clock {self.now}", care=self.game.default_care(), body="")
 
     def medic(self, helper: Ref | None, fields_of: FieldsOf, raw: Mapping[str, object]) -> Medic:

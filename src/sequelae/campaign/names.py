@@ -98,7 +98,10 @@ class _Alias(Value):
 
 
 def _aliases(game: Game, items: Sequence[N]) -> list[_Alias]:
-    """Give each item that is named like a starter entry the key, the English name and the French name of that entry."""
+    """Return the other names of each item whose name matches an entry of the starter set.
+
+    Those names are the entry's key, its English name and its French name.
+    """
     catalogue = game.tables.catalogue
     other_names: dict[str, list[str]] = {}
     for key, entry in (*catalogue.armour.items(), *catalogue.weapons.items()):

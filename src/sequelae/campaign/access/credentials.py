@@ -58,9 +58,9 @@ def added_keys(path: Path) -> tuple[str, ...]:
 
 
 def add_keys(path: Path, text: str, *, replacing: bool = False) -> tuple[str, ...]:
-    """Add keys to a player's own list, and return the list.
+    """Add keys to the list that a player keeps for themselves, and return that list.
 
-    A player writes only this list and never their invitation, so they cannot bring back one that was withdrawn.
+    A player can write this list but never their invitation, so a player cannot restore a withdrawn invitation.
     """
     keys = tuple(dict.fromkeys([*(() if replacing else added_keys(path)), *fingerprints(text)]))
     if len(keys) > MOST_ADDED_KEYS:
@@ -106,6 +106,9 @@ def is_hash(saved: object) -> bool:
 
 
 def is_passphrase(typed: str, saved: str) -> bool:
-    """Say whether a passphrase matches a hash. An empty hash takes as long, so timing does not show who is invited."""
+    """Say whether a passphrase matches a hash.
+
+    The check takes just as long when the hash is empty, so its timing does not reveal who is invited.
+    """
     known = _HASH.fullmatch(saved)
     return hmac.compare_digest(hashed(typed, known[1] if known else ""), saved)

@@ -13,7 +13,10 @@ _MIGRATED = "format-3"
 
 
 def guest_folder(campaign: Path, game: str, seed: object) -> Path:
-    """Return the folder of a campaign's invitations, which may not exist yet. The first call migrates older ones."""
+    """Return the folder of a campaign's invitations, which may not exist yet.
+
+    The first call also moves in the invitations that earlier releases stored elsewhere.
+    """
 
     def folder_of(path: Path) -> Path:
         # The seed keeps a new campaign from inheriting the guests of one that had the same file name.
@@ -37,7 +40,7 @@ def guest_folder(campaign: Path, game: str, seed: object) -> Path:
 
 
 def _migrate(old_folders: list[Path], folder: Path, marker: Path) -> None:
-    """Move guests and their settings into the campaign's folder, where a file that already exists prevails."""
+    """Move guests and their settings into the campaign's folder. A file that is already there is kept."""
     with refusing_os_errors():
         for old_folder in old_folders:
             for path in [*old_folder.glob("guests/*.json"), *old_folder.glob("settings/*.json")]:

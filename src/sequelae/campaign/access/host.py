@@ -1,4 +1,4 @@
-"""The machine that serves: its private folder, its key, and the address at which guests reach it."""
+"""The computer that hosts a shared campaign: its private folder, its SSH host key and its address."""
 
 import json
 import os

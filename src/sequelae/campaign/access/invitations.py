@@ -121,9 +121,10 @@ class Invitations:
         return found
 
     def own_keys_path(self, guest: Invitation) -> Path:
-        """Return the file of the keys that a player has added.
+        """Return the path of the file that lists the keys which a player has added.
 
-        The file is named after the invitation's credentials, so that the added keys stop working when those change.
+        The file is named after the invitation's credentials, so the added keys stop working when the credentials
+        change.
         """
         credentials = json.dumps([guest.keys, guest.passphrase, guest.gm]).encode()
         return self._file(f"keys/{guest.login}", hashlib.sha256(credentials).hexdigest()[:20])
@@ -142,7 +143,10 @@ class Invitations:
         language: str | None = None,
         passphrase: str | None = None,
     ) -> Invitation:
-        """Invite someone, or change their invitation. None keeps a value, and an empty `passphrase` withdraws it."""
+        """Invite someone, or change their invitation.
+
+        An argument that is None keeps its present value. An empty `passphrase` removes the guest's passphrase.
+        """
         user = clean(user)
         former = self.find(user)
         kept = former or Invitation(user, fold(user), (), gm, ())
@@ -207,7 +211,10 @@ class Invitations:
             return Address()
 
     def _host_and_port(self, server: Serving | None) -> tuple[str, int]:
-        """Return what the GM gave, or else what is or was last served, or else the defaults."""
+        """Return the host and the port for guests.
+
+        The address that the GM set comes first, then that of the running or the last server, then the defaults.
+        """
         given = self._saved_address("given")
         served = server or self._saved_address("served")
         return given.host or served.host or socket.gethostname(), given.port or served.port or _USUAL_PORT
@@ -219,7 +226,7 @@ class Invitations:
         return shlex.join(["sequelae", "serve", campaign, "--host", "0.0.0.0", *options])
 
     def destination(self, server: Serving | None = None) -> Serving:
-        """Return where to send guests: the address that the GM gave, or else the one that is or was last served."""
+        """Return the address for guests: the one that the GM set, or else that of the running or the last server."""
         server = server or next(iter(self.servers()), None)
         host, port = self._host_and_port(server)
         with refusing_os_errors():

@@ -1,4 +1,7 @@
-"""What a player may do without asking the GM. Each action declares that; `requests/proposals.py` handles the rest."""
+"""Checks of what a player may do without asking the GM.
+
+Each action declares whether a player may do it. `requests/proposals.py` checks the actions that need a request.
+"""
 
 from sequelae.campaign.actions import Action
 from sequelae.campaign.context import CampaignContext
@@ -17,5 +20,5 @@ def authorise(context: CampaignContext, action: Action) -> None:
 
 
 def is_undoable(context: CampaignContext, action: Action) -> bool:
-    """Return whether the GM's undo may take the action back. It never takes a player's own notes or tests."""
+    """Return whether the GM may undo the action. The GM can never undo a player's own notes or tests."""
     return context.viewer.gm or not action.personal

@@ -29,7 +29,7 @@ class Viewer(Value):
 
     gm: bool = False
     characters: frozenset[int] | None = None
-    """The ids of a player's own characters. None stands for the players together, who own them all."""
+    """The ids of a player's own characters. None means the players as a group, who own every player character."""
 
     def owns(self, character: Character) -> bool:
         """Say whether this viewer may read the character's whole sheet."""

@@ -88,7 +88,7 @@ def _open_wound(context: CampaignContext, ref: Ref, number: Number) -> tuple[Cha
 
 
 class SetComplication(Edit):
-    """Give a wound a complication from the table, or in the GM's words, or both. With neither, clear it."""
+    """Set a wound's complication from the rule table, in the GM's own words, or both. Giving neither clears it."""
 
     kind = "complication"
 
@@ -116,7 +116,7 @@ class SetComplication(Edit):
 
 
 class DrawComplication(Action):
-    """Roll on the table for a wound's complication, or for another one."""
+    """Roll on the rule table for a wound's complication, replacing any that the wound already has."""
 
     kind = "draw-complication"
     command = CommandLine(
@@ -136,7 +136,7 @@ class DrawComplication(Action):
 
 
 def _check_place(game: Game, character: Character, key: str, location: str) -> None:
-    """Refuse a sequela of the table at a location where the character cannot have it."""
+    """Refuse a sequela from the rule table if the character cannot have it at this location."""
     if (entry := sequela_entry(game, key, location)) is None:
         return
     names = {"sequela": entry.name, "location": game.location_label(location)}
@@ -167,7 +167,7 @@ class AddSequela(Action):
     label: Annotated[str, Option(LABEL, N_("Its name, in your words."))] = ""
     description: Annotated[str, Option(DESCRIPTION)] = ""
     effects: Annotated[RawValues | str | None, EFFECTS_OPTION] = None
-    """The sequela's effects. If this is None, it keeps those that the rule table gives it."""
+    """The sequela's effects. None means the effects that the rule table gives."""
 
     def apply(self, context: CampaignContext) -> None:
         game = context.game

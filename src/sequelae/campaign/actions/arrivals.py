@@ -22,26 +22,29 @@ from sequelae.value import replace
 
 
 class Telling(TypedDict):
-    """One event in the story of a traveller's wound, sequela or condition."""
+    """One event from the history of a wound, a sequela or a condition, sent along with its character."""
 
     event: dict[str, object]
     wound: int | None
     origin: NotRequired[str]
-    """The title of the campaign in which the event happened, if that is a third one."""
+    """The title of the campaign in which the event happened, if the sending campaign got it from another one."""
 
 
 class Traveller(TypedDict):
     """A character as their old campaign sends them."""
 
     rows: Sequence[tuple[str, int, Mapping[str, object]]]
-    """The table, the id and the columns of each of their rows."""
+    """The table name, the id and the column values of each of the character's database rows."""
     maximum: int
     """The character's maximum points under the rules of the old campaign."""
     story: list[Telling]
 
 
 def _move_to_clock(game: Game, character: Character, now: int, then: int) -> None:
-    """Move a character from a clock that read `then` to one that reads `now`. Each timer keeps the time it had left."""
+    """Shift a character's times from the old campaign's clock (`then`) to this campaign's clock (`now`).
+
+    Each timer keeps the time that it had left.
+    """
     gap = now - then
 
     def shifted(moment: int | None) -> int | None:
@@ -137,7 +140,10 @@ class Arrive(Action):
         return model.id, character
 
     def _retell(self, context: CampaignContext, character: Character, told: Telling, gap: int) -> None:
-        """Record an old event inside a new one, which only the story of its wound, sequela or condition shows."""
+        """Record an event from the old campaign, wrapped in a `Carried` event.
+
+        The event is shown only in the history of its wound, sequela or condition.
+        """
         old = from_stored(msgspec.convert(told["event"], StoredEvent), type(context.game))
         origin = told.get("origin", self.origin)
         event = Carried(origin, old, sequela=old.sequela)

@@ -61,7 +61,7 @@ class Hit(Action):
 
     targets: Annotated[Sequence[Ref], Subject()]
     options: Annotated[RawValues, GameOptions(hit_fields)] = msgspec.field(default_factory=dict)
-    """The values of the game's weapon and attack fields. They take the place of the weapon's own."""
+    """The values of the game's weapon and attack fields, which override the values stored on the weapon."""
     attacker: Annotated[Ref | None, _ATTACKER] = None
     weapon: Annotated[Ref | None, _WEAPON] = None
     location: Annotated[str | None, LOCATION] = None
@@ -152,7 +152,7 @@ class Attack(Hit):
 
     @classmethod
     def player_options(cls, game: Game) -> list[Field]:
-        """Return the options that say how a player attacks. Every figure of the blow is for the GM."""
+        """Return the attack options that a player may choose. Only the GM may set the numbers of the blow."""
         if game.combat is None:
             return []
         choices = [field for field in game.attack_fields if field.kind != "number"]

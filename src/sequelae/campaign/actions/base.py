@@ -50,7 +50,7 @@ class Proposal(Value):
     chance: Terms | None = None
     """The character's chance of success, where it depends on no hidden number."""
     played: bool = False
-    """Whether the action was played in the player's world, with a result that the player may see."""
+    """Whether the action was tried on the player's view of the world, so that the player may see the result."""
 
     @property
     def kind(self) -> str:
@@ -72,7 +72,10 @@ class Action(Value, forbid_unknown_fields=True):
     players: ClassVar[Literal["never", "directly", "by request"]] = "never"
     """Whether a player may do this for their own character. The GM always may."""
     personal: ClassVar[bool] = False
-    """Whether a player's use of it is their own affair, which needs no conscious character and escapes undo."""
+    """Whether the action is a player's own business, such as a note.
+
+    A player can do such an action while their character is unconscious, and the GM cannot undo it.
+    """
     request_kind: ClassVar[str] = ""
     """The kind of a player's request for this action, if it is not `kind`."""
 
@@ -161,15 +164,21 @@ class Action(Value, forbid_unknown_fields=True):
     # Doing it again
 
     def overwriting(self, present: RawValues) -> "Action":
-        """Return the action as it comes from someone who has seen these newer values, and means to replace them."""
+        """Return the action to retry after an edit conflict, if the user chooses to overwrite the `present` values."""
         return self
 
     def rerolled(self) -> "Action":
-        """Return the action to do with new dice. The GM has agreed to none of the dangers that those may bring."""
+        """Return the action to perform for a reroll.
+
+        The new dice may bring new dangers, so the GM's earlier decisions to go through dangers must not carry over.
+        """
         return self
 
     def replayed(self, events: Sequence[Event]) -> "Action":
-        """Return the action to play again after an earlier one is struck out. `events` are those that it caused."""
+        """Return the action to replay after an earlier action is struck out.
+
+        `events` are the events that this action caused the first time.
+        """
         return self
 
     # Storage
@@ -224,7 +233,7 @@ class NothingChanged(Refused):
 
 
 class Batch(Action):
-    """Several actions as one undo step. The batch ends early if time stops short of a danger."""
+    """Several actions that form one undo step. The batch ends early if the clock stops just before a danger."""
 
     kind = "batch"
 

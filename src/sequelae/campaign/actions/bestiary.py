@@ -1,4 +1,4 @@
-"""Templates, which are kept off the table, and the encounters that are prepared from them."""
+"""Actions on the bestiary: templates (model characters who are not in play) and encounters made from them."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -93,7 +93,7 @@ class SaveEncounter(Action):
     kind = "save-encounter"
     title: str
     members: Sequence[tuple[Ref, Number]]
-    """Each template, and how many of it."""
+    """Each template in the encounter, with its number of copies."""
     replacing: Ref | None = None
 
     def apply(self, context: CampaignContext) -> None:
@@ -133,7 +133,7 @@ class RemoveEncounter(Action):
 
 
 class StartEncounter(Action):
-    """Bring in an encounter's NPCs, numbered, and start the fight. If a fight is going on, they join it."""
+    """Add numbered copies of an encounter's templates, and start a fight or add them to the current one."""
 
     kind = "start-encounter"
     command = CommandLine("encounter start", Topic.FIGHTS, N_("Bring its NPCs in, numbered, and start the fight."))

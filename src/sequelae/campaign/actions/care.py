@@ -78,7 +78,7 @@ class GiveAid(Action):
             scheduler.advance(context, patient.treatment.ends_at)
 
     def propose(self, context: CampaignContext) -> Proposal:
-        """The helper must be the player's own character. The patient may be anyone."""
+        """Check a player's request for first aid. The helper must be their own character, but anyone may be treated."""
         patient = context.active(self.character)
         helper = context.any_own_character() if self.by is None else context.own_character(self.by, able=True)
         options = checked_options(context.game, self.player_options(context.game), self.options)
@@ -146,7 +146,10 @@ class SetCare(Action):
         context.record(CarePlanned(level, care.options), patient, by=doctor)
 
     def propose(self, context: CampaignContext) -> Proposal:
-        """The patient need not be conscious. The plan is tried out only if the player knows the doctor's skill."""
+        """Check a player's request for a care plan. The patient may be unconscious.
+
+        The plan is tried out only if the player is allowed to know the doctor's skill.
+        """
         game = context.game
         patient = context.active(context.own_character(self.character).id)
         doctor = None if self.by is None else context.active(self.by, "by")

@@ -96,7 +96,10 @@ class AddCharacter(Action):
             enrol(context, unhurt_copy(context, model, model.name))
 
     def propose(self, context: CampaignContext) -> Proposal:
-        """Only a player who has no character may propose one, and only with numbers, a body and notes."""
+        """Check a player's request for a new character.
+
+        The player must have no character yet, and may give only attributes, skills, a body and notes.
+        """
         if any(character.active and context.viewer.owns(character) for character in context.world.on_table):
             raise Refused(_("You already have a character."))
         for word, value in self.values.items():
@@ -117,7 +120,7 @@ class AddCharacter(Action):
         return summary, joined(sheet, NOTES.show(self.values.get(NOTES.key)))
 
     def amended(self, changes: RawValues) -> Action:
-        """Any key but `name` changes a value on the sheet."""
+        """Return a copy with the GM's changes. The key `name` renames the character. Other keys set sheet values."""
         values = {key: value for key, value in changes.items() if key != NAME.key}
         return replace(self, name=str(changes.get(NAME.key, self.name)), values={**self.values, **values})
 
@@ -126,7 +129,10 @@ _NEW_NAME = replace(NAME, required=False, help=N_("By default, the same name wit
 
 
 class CopyCharacter(Action):
-    """Make an unhurt copy under a new name, or numbered copies. Copies of a template come on the table, unhidden."""
+    """Copy a character without their wounds, either under a new name or as several numbered copies.
+
+    Copies of a template enter play, and are not hidden.
+    """
 
     kind = "copy"
     command = CommandLine("copy", Topic.CHARACTERS, N_("Make unhurt copies of a character, with their gear."))
@@ -158,7 +164,7 @@ class SheetEdited(Event):
     changes: Public[Changes]
 
     def redacted(self) -> Self:
-        """A character's notes are for their own player alone, and the journal is for all."""
+        """Return a copy without the text of the character's notes, which other players must not read in the journal."""
         return replace(self, changes=self.changes | {"notes": ["", ""]}) if "notes" in self.changes else self
 
     def describe(self, game: Game) -> Wording:
@@ -179,7 +185,7 @@ class EditCharacter(Edit):
     """Only the values that change. The keys are those of `AddCharacter.values`, and `name`."""
 
     def direct_actor(self, context: CampaignContext) -> Ref | None:
-        """A player may change their character's notes, and nothing else."""
+        """Return the character if only their notes change, since that is the one edit that a player may make."""
         only_notes = set(self.values) == {NOTES.key} and set(self.expected) <= {NOTES.key}
         return self.character if only_notes else None
 

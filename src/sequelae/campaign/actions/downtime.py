@@ -33,7 +33,7 @@ def _endless(character: Character) -> list[Condition]:
 
 
 def _is_recovering(context: CampaignContext, character: Character) -> bool:
-    """Return whether time alone will do the character more good. An endless condition is not worth waiting for."""
+    """Return whether the character would get better just by waiting. Conditions with no set end are ignored."""
     endless = _endless(character)
     due = timers(context.game, character, context.now) if character.active else ()
     return any(timer.subject not in endless and not (endless and timer.kind == "midnight") for timer in due)
@@ -58,7 +58,11 @@ class Downtime(Action):
     """How long to wait. None waits until nothing more is due for the player characters or anyone in `plans`."""
     plans: Sequence[Action] = ()
     decisions: Sequence[Action | None] = ()
-    """The decision for each danger in turn: None rolls it, and an action is done first. Time stops at the next."""
+    """The GM's decision at each danger, in order.
+
+    None means to make the dangerous roll. An action is performed before the roll. The clock stops at the first danger
+    that has no decision.
+    """
     through: Annotated[bool, Option(THROUGH)] = False
     """Whether to roll every danger without stopping."""
 
@@ -107,7 +111,7 @@ class Downtime(Action):
         return replace(self, decisions=())
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        """Return a downtime that lasts as long as this one did, and goes through any new danger."""
+        """Return a downtime that lasts as long as this one did, and does not stop at any new danger."""
         if not (seconds := time_taken(events)):
             return self
         return replace(self, duration=f"{seconds}s", decisions=[*self.decisions, *[None] * limits.EVENTS])

@@ -24,7 +24,7 @@ class Edit(Action, kw_only=True):
         return replace(self, expected={**self.expected, **present})
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        """Expect nothing, since the form that the action came from was closed long ago."""
+        """Return a copy without the `expected` values, so that a replay does not check for edit conflicts."""
         return replace(self, expected={})
 
 

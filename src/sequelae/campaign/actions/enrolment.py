@@ -38,7 +38,10 @@ def require_free_name(context: CampaignContext, name: str, but: Character | None
 
 
 def numbered_names(context: CampaignContext, series: str, copies: int, *, hidden: bool) -> list[str]:
-    """Return the next names of a series. Hidden copies are numbered apart (`Ganger H1`), so no gap betrays them."""
+    """Return the next names in a numbered series.
+
+    Hidden copies have their own numbering (`Ganger H1`), so players see no gap that would reveal a hidden copy.
+    """
     stem = f"{series} H" if hidden else f"{series} "
     pattern = re.compile(re.escape(fold(f"{stem}0")[:-1]) + "([0-9]{1,9})")
     others: list[Named] = [*context.world.on_table, *context.loader.absent("retired", series)]
@@ -67,7 +70,7 @@ def unhurt_copy(context: CampaignContext, model: Character, name: str) -> Charac
 
 
 def enrol(context: CampaignContext, character: Character) -> None:
-    """Add a new character to the campaign, with full points and dice of their own."""
+    """Add a new character to the campaign, with full points and their own sequence of random dice rolls."""
     require_free_name(context, character.name, but=character)
     # The dice are keyed by name rather than by id, so that adding one character changes no other's dice.
     stem = unmarked(character.name) if character.on_table else f"template/{unmarked(character.name)}"

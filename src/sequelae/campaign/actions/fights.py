@@ -91,7 +91,10 @@ class NextTurn(WaitForMoment):
             _record_turn(context, following[0])
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        """Give the turn to the same character, even if someone who was down could now act before them."""
+        """Return an action that gives the turn to the same character as before.
+
+        This holds even if a character who was down the first time could now act earlier.
+        """
         first = events[0]
         return (
             NextTurn(to=(first.character or 0, first.action))
@@ -100,7 +103,7 @@ class NextTurn(WaitForMoment):
         )
 
     def propose(self, context: CampaignContext) -> Proposal:
-        """A player may end only their own turn."""
+        """Check a player's request to end a turn, which must be their own character's turn."""
         _require_fight(context)
         acting = context.world.characters.get(context.whose_turn or 0)
         if acting is None or not context.viewer.owns(acting):

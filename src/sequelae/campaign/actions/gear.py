@@ -32,7 +32,7 @@ _MISSING = {"armour": N_("There is no armour called “{name}”."), "weapons": 
 
 
 def starter_armour(game: Game) -> dict[str, Piece]:
-    """Return the armour that comes with the game, by key, named in the reader's language. Its ids are negative."""
+    """Return the game's starter armour by key, named in the reader's language. The pieces have negative ids."""
     return {
         key: Piece(
             id=-number,
@@ -46,7 +46,7 @@ def starter_armour(game: Game) -> dict[str, Piece]:
 
 
 def starter_weapons(game: Game) -> dict[str, Weapon]:
-    """Return the weapons that come with the game, by key, named in the reader's language. Their ids are negative."""
+    """Return the game's starter weapons by key, named in the reader's language. The weapons have negative ids."""
     return {
         key: Weapon(id=-number, name=str(entry.name), options=cast(Values, dict(entry.options)))
         for number, (key, entry) in enumerate(game.tables.catalogue.weapons.items(), start=1)
@@ -143,7 +143,7 @@ def _armour_values(name: str, covers: object, protection: object, against: objec
 
 
 def _values(item: Piece | Weapon) -> RawValues:
-    """Return the values from which `_made` would make this item."""
+    """Return the raw values that `_made` would need to build this item again."""
     if isinstance(item, Weapon):
         return {NAME.key: item.name, **item.options}
     return _armour_values(item.name, item.covers, item.protection, item.against, item.worn)
@@ -267,7 +267,7 @@ class EditArmour(EditGear):
         return self.owner if set(self.values) == {WORN.key} else None
 
     def direct_actor(self, context: CampaignContext) -> Ref | None:
-        """A player needs to ask only during a fight."""
+        """Return the owner if the edit only puts armour on or takes it off. In a fight, return None: the GM decides."""
         return self._wearer() if context.world.fight_started_at is None else None
 
     def propose(self, context: CampaignContext) -> Proposal:
@@ -334,9 +334,10 @@ class CopyGear(Action):
 
 
 class AddEquipped(Batch):
-    """Add a character and their gear. The first action adds the character, who becomes the owner in the others.
+    """Add a character together with their gear.
 
-    The others cannot name their owner, who has no id yet and may share a name with someone else.
+    The first action adds the character, and the later actions add gear to that character. The later actions cannot name
+    the owner themselves, because the owner has no id yet and may share a name with someone else.
     """
 
     kind = "add-equipped"

@@ -35,7 +35,7 @@ WOUND_STATE = ChoiceField("state", N_("State"), default="unstable", choices=WOUN
 
 
 def exposure_field(game: Game, *, required: bool = True) -> ChoiceField:
-    """Return the field that chooses a damage type which can go on striking."""
+    """Return the field that chooses the damage type of an exposure, which is harm that repeats, such as fire."""
     return damage_type_field(game, game.exposure_types, required=required)
 
 
@@ -164,7 +164,7 @@ class Release(Action):
             hazards.end(context, character, exposure, "released")
 
     def propose(self, context: CampaignContext) -> Proposal:
-        """The victim may be anyone. One of the player's characters must be able to act."""
+        """Check a player's request to end anyone's exposure. One of the player's characters must be able to act."""
         victim = context.active(self.character)
         helper = context.any_own_character(preferred=victim)
         location = _location(context, victim, self.location)

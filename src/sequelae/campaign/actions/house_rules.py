@@ -94,9 +94,9 @@ def _entries(values: RawValues) -> set[tuple[str, str]]:
 
 
 def _removed_but_named(context: CampaignContext, old: Data, new: Data) -> Data:
-    """Return the values that keep a removed entry readable, where a sheet or the journal still names it.
+    """Return the rule values to keep for removed complications and sequelae that a sheet or the journal still uses.
 
-    Such an entry is left with no damage type, so that no wound draws it again.
+    A kept entry can still be displayed. Its list of damage types is emptied, so it is never rolled again.
     """
     removed = {
         (table, key) for table, key in _entries(old) - _entries(new) if key not in table_at(context.game.base, table)
@@ -117,7 +117,10 @@ def _without_orphan_effects(game: Game, old: Data, new: Data) -> Data:
 
 
 def _check_limbs(context: CampaignContext, old_game: Game) -> None:
-    """Refuse to change whether a sequela in use severs a limb, since sheets tell lost limbs by that role."""
+    """Refuse to add or remove the "severed" role of a sequela that is in use.
+
+    That role marks a lost limb, so changing it would make a character lose or regain the limb.
+    """
     before = old_game.tables.sequelae
     after = context.game.tables.sequelae
     recast = [
@@ -130,7 +133,7 @@ def _check_limbs(context: CampaignContext, old_game: Game) -> None:
 
 
 def _check_bodies(context: CampaignContext, old_game: Game) -> None:
-    """Refuse to take a location from a body that someone has, since their armour and wounds refer to it."""
+    """Refuse to remove a location from a body type that is in use, since armour and wounds refer to locations."""
     kept = {key: set(body.locations) for key, body in context.game.bodies.items()}
     if shrunk := {key for key, body in old_game.bodies.items() if set(body.locations) - kept.get(key, set())}:
         for row in loading.read_rows(context.loader.connection, "characters").values():
@@ -185,7 +188,7 @@ def _keep_round(context: CampaignContext, old_game: Game) -> None:
 
 
 def _load_resized(context: CampaignContext, old_game: Game) -> None:
-    """Load the retired characters and the templates whose maximum of points changes, so that they are adjusted."""
+    """Load the retired characters and templates whose maximum points change, so that their points are adjusted too."""
     absent = [*context.loader.absent("retired"), *context.loader.absent("template")]
     if all(listed.id in context.world.characters for listed in absent):
         return

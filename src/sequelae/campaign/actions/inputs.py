@@ -73,9 +73,9 @@ class CharacterOption(Value):
     spelling: str = ""
     """How the option is typed. By default it is the name of the action's field, after two dashes."""
     required: bool = False
-    """Whether the command line demands it, even though the action's field has a default."""
+    """Whether the command line requires this option, even though the action's field has a default."""
     suggest_actor: bool = False
-    """Whether a form starts on the character whose turn it is."""
+    """Whether a form preselects the character whose turn it is."""
 
 
 class GameOptions(Value):
@@ -116,7 +116,7 @@ class DeclaredInput(Value):
 
 
 def location_of_subject(game: Game, subject: Character | None) -> Field:
-    """Return the field for a location on the subject's body. It offers no limb that they have lost."""
+    """Return the field that chooses a location on the subject's body, leaving out any lost limbs."""
     if subject is None:
         return location_field(game, None)
     return location_field(game, game.body(subject), without=game.missing_limbs(subject))

@@ -67,7 +67,7 @@ def _prosthesis(context: CampaignContext, character: Character, sequela: Sequela
 
 
 class FitProsthesis(Action):
-    """Put a prosthesis in the place of what a sequela took, with no roll."""
+    """Fit a prosthesis to replace the body part that was lost to a sequela. No roll is needed."""
 
     kind = "fit-prosthesis"
     command = CommandLine(
@@ -132,7 +132,7 @@ class RemoveProsthesis(Action):
 
 
 def _surgeon(context: CampaignContext, patient: Character, by: Ref | None, options: RawValues) -> Medic:
-    """Return who operates. In a game that has no surgery, nobody does."""
+    """Return the surgeon. A game without surgery rules needs no surgeon."""
     game = context.game
     medic = Medic()
     if game.surgery_fields and game.care_skill:

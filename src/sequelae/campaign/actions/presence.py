@@ -53,7 +53,7 @@ class Reveal(Action):
 
 
 class SetPresence(Action):
-    """Mark a character out, retire them, or bring them back. Their timers stand still while they are not in play."""
+    """Mark a character as out, retire them, or bring them back. Timers are paused while a character is not in play."""
 
     kind = "presence"
     character: Ref

@@ -25,7 +25,10 @@ def left_to_the_gm(key: str, label: str) -> Refused:
 
 @contextmanager
 def unless_unskilled() -> Iterator[None]:
-    """Ignore a refusal for lack of a skill. The GM can type one in, so it must not stop a proposal."""
+    """Ignore a refusal that is caused by a missing skill.
+
+    The GM can type in a skill value when accepting the request, so the player may still propose the action.
+    """
     try:
         yield
     except Refused as refusal:

@@ -1,7 +1,7 @@
-"""Following the numbers of wounds and sequelae through a striking-out.
+"""Tracking how the numbers of wounds and sequelae change when an action is struck out.
 
-When a wound or a sequela is struck out, its owner's later ones get lower numbers. Later actions name them by their old
-numbers, which must be translated when those actions are played again.
+When a wound or a sequela is struck out, the character's later wounds or sequelae get lower numbers. Later actions still
+hold the old numbers, which must be translated when those actions are replayed.
 """
 
 from collections import defaultdict
@@ -17,7 +17,10 @@ from sequelae.rules.state import Character, World
 _GONE = {"wound": N_("{name} would not have taken that wound."), "sequela": N_("{name} would not have that sequela.")}
 _Highest = dict[tuple[str, int | None], int]
 _Identity = tuple[str, int | None, str, str]
-"""What identifies a wound or a sequela in both histories: its kind, its owner, and a sequela's key and location."""
+"""The key that matches a wound or a sequela before and after a replay.
+
+The key holds the kind, the character's id and, for a sequela, its rule key and its location.
+"""
 
 
 def _made(events: Sequence[Event], highest: _Highest) -> Iterator[tuple[_Identity, int]]:
@@ -41,7 +44,7 @@ def _moves(old: Sequence[Event], new: Sequence[Event], before: _Highest, after: 
 
 
 class Renumbering:
-    """The numbers that have changed so far during one striking-out."""
+    """The changes to wound and sequela numbers that have been found so far while one action is being struck out."""
 
     def __init__(self, world: World) -> None:
         self._old: _Highest = {}
@@ -52,16 +55,22 @@ class Renumbering:
         self.moves: list[Move] = []
 
     def follow(self, old: Sequence[Event], new: Sequence[Event]) -> None:
-        """Take note of one action, given the events that it first caused and those that it causes now."""
+        """Record the number changes from one replayed action, given its original events and its new events."""
         self.moves += _moves(old, new, self._old, self._new)
 
     def so_far(self, old: Sequence[Event], new: Sequence[Event]) -> list[Move]:
-        """Return the moves up to the middle of an action, which may name something that it has just created."""
+        """Return the number changes so far, including those of the action that is still being replayed.
+
+        An action may refer to a wound or a sequela that it has only just created.
+        """
         return [*self.moves, *_moves(old, new, dict(self._old), dict(self._new))]
 
 
 def moved(kind: str, character: Character, number: int, strikings: Iterable[Iterable[Move]]) -> int:
-    """Return what a number has become after each striking-out in turn. Refuse one that no longer exists."""
+    """Return the present number of a wound or a sequela, after applying each list of number changes in order.
+
+    Refuse if the wound or the sequela no longer exists.
+    """
     for moves in strikings:
         now = next((move[3] for move in moves if move[:3] == (kind, character.id, number)), number)
         if now is None:

@@ -69,7 +69,7 @@ class StartSession(Action):
 
 
 class EndSession(Edit):
-    """End the running game session. Its notes and its summary stay as they are if they are None."""
+    """End the running game session. Notes or a summary that are given as None are left unchanged."""
 
     kind = "end-session"
     command = CommandLine("session end", Topic.TIME, N_("End the game session. What follows is downtime."))

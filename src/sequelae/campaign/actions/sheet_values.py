@@ -67,7 +67,7 @@ def values_by_key(game: Game, values: RawValues, character: Character | None) ->
 
 
 def _refuse_foreign(game: Game, key: str) -> None:
-    """Refuse to take another published game's vital attribute for a skill, since that must be a mistake."""
+    """Refuse a key that is a vital attribute of another published game, instead of storing it as a new skill."""
     for other in games().values():
         if game.is_published and other.id != game.id and fold(key) in other.vital_keys:
             message = _("{option} belongs to {other}. This campaign plays {game}, which here takes {options}.")
@@ -102,7 +102,10 @@ def set_numbers(game: Game, character: Character, values: RawValues, expected: R
 def split_details_and_numbers(
     game: Game, values: RawValues, character: Character | None
 ) -> tuple[dict[str, object], dict[str, object]]:
-    """Split values into details and numbers. A number under `body` or `side` is a skill of that name."""
+    """Split values into the sheet's details and its numbers (attributes and skills).
+
+    `body` and `side` are normally details, but a number under either key is read as a skill of that name.
+    """
     keyed = values_by_key(game, values, character)
     keys = {item.key for item in detail_fields(game)}
     keys -= {key for key in ("body", "side") if _is_score(keyed.get(key))}

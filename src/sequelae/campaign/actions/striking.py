@@ -28,7 +28,10 @@ _NUMBERED = ("wounds", "sequelae")
 
 
 class Impossible(Refused):
-    """The refusal of a striking-out because a later action could no longer be done. `Campaign` words that action."""
+    """The refusal to strike out an action, because a later action would become impossible.
+
+    `Campaign` adds the description of that later action to the message.
+    """
 
     def __init__(self, action: int, headline: Event, cause: Refused) -> None:
         super().__init__(str(cause), field="action")
@@ -45,7 +48,10 @@ class _Replay(CampaignContext):
     """The ids that the action first gave to new rows, by table. Later actions name those rows by these ids."""
     numbers: Renumbering
     strikings: list[list[Move]]
-    """The moves of each striking-out since the action was first done. The action still holds the older numbers."""
+    """The changes to wound and sequela numbers since the action was first done, with one list per struck action.
+
+    The stored action still holds the original numbers.
+    """
 
     def number(self, field: NumberField, character: Character, raw: object) -> int | None:
         if (number := field.parse(raw)) is None:
@@ -68,7 +74,7 @@ def _answers(game: Game, events: list[Event]) -> Answers:
 
 
 def _keep_dice(before: World, after: World) -> None:
-    """Keep every dice counter at least where it was, or the next rolls would repeat those that were just seen."""
+    """Stop the dice counters from going backwards, so that the next rolls do not repeat rolls already seen."""
     after.attacks = max(before.attacks, after.attacks)
     for key in before.characters.keys() & after.characters.keys():
         old = before.characters[key]
@@ -93,16 +99,16 @@ def _strikings(context: CampaignContext, actions: list[RecordedAction]) -> dict[
 
 
 class StrikeOut(Action):
-    """Strike out an action of the running game session or downtime. The sheets of earlier ones never change."""
+    """Strike out an action of the current game session or downtime. Earlier sessions and downtimes never change."""
 
     kind = "void"
     action: Number
     reason: str = ""
 
     def _since(self, context: CampaignContext, first: int) -> tuple[int, list[RecordedAction]]:
-        """Return the id at which the replay must start, and the actions from there on.
+        """Return the id of the first action to replay, and all the actions from that one on.
 
-        An earlier striking-out among them changed the state from further back, so the replay starts where it did.
+        If one of those actions struck out an even older action, the replay starts where that earlier replay started.
         """
         actions = striking.period_actions(context.loader.connection, context.world, first=first)[::-1]
         earliest = min((event.replayed_from for event in _strikings(context, actions).values()), default=first)

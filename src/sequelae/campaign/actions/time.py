@@ -27,7 +27,7 @@ def time_taken(events: Sequence[Event]) -> int:
 def pass_time(
     context: CampaignContext, until: int, risks: int | None, *, rounds: bool = False, rolls: Sequence[Roll] = ()
 ) -> None:
-    """Advance the clock, and record a headline that says how far time really went."""
+    """Advance the clock, and record a first event that says how much time actually passed."""
     start = context.now
     mark = len(context.events)
     context.danger = scheduler.advance(context, until, risks)
@@ -49,10 +49,10 @@ class Wait(Action):
 
     @abstractmethod
     def with_risks(self, risks: int | None) -> Self:
-        """Return a copy that goes through that many dangers."""
+        """Return a copy that passes `risks` dangerous moments before it stops, or all of them if `risks` is None."""
 
     def replayed(self, events: Sequence[Event]) -> Action:
-        """Return a wait that lasts as long as this one did, and goes through any new danger."""
+        """Return a wait that lasts as long as this one did, and does not stop at any new danger."""
         if any(isinstance(event, TimePassed) and event.round for event in events):
             return NextRound(None)
         return Advance(f"{seconds}s", None) if (seconds := time_taken(events)) else self

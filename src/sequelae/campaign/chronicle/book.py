@@ -1,4 +1,4 @@
-"""The chronicle of a campaign, for listed reader."""
+"""The chronicle of a campaign, as one viewer may read it."""
 
 from collections.abc import Iterator
 from itertools import groupby

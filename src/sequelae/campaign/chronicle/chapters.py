@@ -126,7 +126,10 @@ def _detail_entries(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _opening_sentences(narrator: Narrator, entries: Sequence[Entry]) -> list[Sentence]:
-    """Say who faces whom. Sides are the GM's secret, so the foes are the NPCs who exchanged blows with the party."""
+    """Return the sentences that open a fight by saying who faces whom.
+
+    Only the GM knows each NPC's side, so the enemies named are the NPCs who exchanged blows with the party.
+    """
     pairs = [(blow.by, subject(blow.entry.event)) for blow in narrator.blows.values()]
     pairs += [(doer(entry.event), subject(entry.event)) for entry in entries if isinstance(entry.event, Defended)]
     fighters: dict[int, Actor] = {}

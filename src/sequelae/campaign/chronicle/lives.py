@@ -1,4 +1,4 @@
-"""One character's life: every wound from blow to scar, and what they did for and to others."""
+"""One character's life story: the history of each wound, and the blows and care that the character gave."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -43,7 +43,7 @@ class Thread(Value, kw_only=True):
     brief: str
     """The wound's type and severity, and how long it took to heal."""
     text: str
-    """The `brief`, followed by what the injury looks like."""
+    """The text of `brief`, followed by a description of what the injury looks like."""
     spans: list[Span]
 
 

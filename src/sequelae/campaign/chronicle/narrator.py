@@ -39,7 +39,7 @@ class Sentence(Value):
 
 
 def _goes_down(event: Event) -> bool:
-    """Say whether the event takes a character out of a fight: by fainting, by death or by the GM's word."""
+    """Say whether the event takes a character out of a fight: they faint, die, or are marked out by the GM."""
     return isinstance(event, KnockedOut | Died) or (isinstance(event, PresenceChanged) and event.presence == "out")
 
 
@@ -172,7 +172,7 @@ class Narrator:
         return other.event if other and together and other.is_notable and isinstance(other.event, kind) else None
 
     def _add_minor_blow(self, blow: Blow) -> None:
-        """Mention a blow, unless a wound, a fall or a broken prosthesis will tell of its target instead."""
+        """Mention a blow, unless the story says that its target was wounded, went down or broke a prosthesis."""
         event = blow.entry.event
         if event.character in self._new_wounds or event.character in self._final_falls:
             return
@@ -238,7 +238,10 @@ class Narrator:
             yield form.format(name=event.name, count=others), "bad"
 
     def _fall_sentences(self, entry: Entry) -> Iterator[tuple[str, Tone]]:
-        """Tell that a character goes down. Only their death, or else their last fall, is told."""
+        """Yield the sentence saying that a character goes down or dies.
+
+        A character who goes down several times is mentioned once: for their death, or else for the last time.
+        """
         event = entry.event
         if self._final_falls[event.character] != entry.id:
             return

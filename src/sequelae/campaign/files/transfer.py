@@ -1,4 +1,4 @@
-"""A whole campaign as plain rows, and a new campaign made from such rows once they have proved sound."""
+"""Export a whole campaign as plain database rows, and build a new campaign from such rows after checking them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,7 +45,7 @@ def tables_of(campaign: Campaign) -> Dump:
 
 
 def rebuild(path: Path, tables: Dump, version: int) -> None:
-    """Make a campaign file from rows of that format. If they are `Unsound`, no file is left."""
+    """Make a campaign file from rows in the format `version`. Invalid rows raise `Unsound`, and leave no file."""
     if version < FORMAT_VERSION:
         with _failing_as_unsound(N_("format {id} cannot be upgraded"), version):
             tables = dump.upgraded(tables, version)

@@ -19,7 +19,7 @@ from sequelae.text import clean
 from sequelae.value import Value
 
 LONG_TABLES = ("complications", "sequelae", "effects", "catalogue", "bodies", "anatomy", "condition_presets")
-"""The rule tables that would bury the rest, and that lists open only on request."""
+"""The rule tables that are so long that lists of rules show their entries only on request."""
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}([.,][0-9]{1,6})?")
 _WORDS = ("en", "fr", "name")
 

@@ -114,7 +114,7 @@ class ArchiveViews:
         search: str = "",
         after: int | None = None,
     ) -> list[Entry]:
-        """Call `entries` with the two commonest filters."""
+        """Return the journal's entries, filtered by character and by search text. This is a shortcut for `entries`."""
         return self.entries(Filter(character=character, search=search), limit=limit, before=before, after=after)
 
     def snapshot(self) -> AbstractContextManager[None]:
@@ -162,8 +162,8 @@ class ArchiveViews:
     def latest(self, limit: int, enough: Callable[[list[list[Entry]]], bool] = lambda actions: False) -> list[Entry]:
         """Return the last `limit` entries, oldest first. An undone action is shown by its first entry alone.
 
-        After each action, `enough` is given the entries so far, by action and newest first. Reading stops if it returns
-        True.
+        Actions are read from the newest. After each one, `enough` is called with the entries so far, grouped by action,
+        and reading stops if it returns True.
         """
         actions: list[list[Entry]] = []
         with self._storage.file.reading() as connection:

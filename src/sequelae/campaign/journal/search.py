@@ -117,7 +117,10 @@ def matching(
     newest: bool,
     wanted: Callable[[], bool],
 ) -> Iterator[Recorded]:
-    """Yield the selected events whose wording, as `read` gives it, has all the terms, until `wanted` returns False."""
+    """Yield the selected events whose text contains all the search terms.
+
+    `read` puts each event into words. The search stops early if `wanted` returns False.
+    """
     last = search.last_indexed(connection, _index_version(game))
     # A player's words depend on who has been revealed since, which the index cannot know.
     trusted = selection.gm and len(terms) <= _MOST_INDEX_TERMS

@@ -28,9 +28,10 @@ def story_order(recorded: Recorded) -> tuple[int, int]:
 
 
 def with_hidden_revealed(event: Event, seen_as: Callable[[int, str], str | None]) -> Event:
-    """Return the event as if the hidden characters in it had been in sight. If none was, return the same object.
+    """Return a copy of the event with its hidden characters revealed, or the same object if there are none.
 
-    `seen_as` takes the id and the name of a hidden character, and gives the name under which players know them, if any.
+    `seen_as` takes a hidden character's id and name. It returns the name by which players know that character, or None
+    if the character stays hidden.
     """
     if event.by and event.by.hidden and (name := seen_as(event.by.id, event.by.name)):
         event = replace(event, by=replace(event.by, name=name, hidden=False))
@@ -58,7 +59,7 @@ class _Sighting(Value):
 
 
 class Sightings:
-    """The fights in which each NPC was revealed. An NPC's are read from the file when they are first needed."""
+    """A cache of the fights in which each NPC was revealed. Each NPC's fights are read from the file on first use."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -76,7 +77,10 @@ class Sightings:
                 yield _Sighting(story_order(bounds[0]), story_order(reveal), reveal.event.name)
 
     def apply(self, recorded: Recorded) -> Recorded:
-        """Return the event with the NPCs in sight who were revealed later in its fight, or else the same object."""
+        """Return the event, showing any hidden NPC who was revealed later in the same fight.
+
+        If there is no such NPC, the same object is returned.
+        """
 
         def seen_as(character: int, _name: str) -> str | None:
             if character not in self._by_character:

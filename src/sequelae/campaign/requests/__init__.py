@@ -1,1 +1,1 @@
-"""Players act by request: this package checks proposals, runs them, asks players for their dice, and keeps the talk."""
+"""Players' requests to the GM: checking them, running them and asking players for dice. Table talk is here too."""

@@ -1,4 +1,4 @@
-"""What a guest's process may learn from the invitations: who is online, and their own new character."""
+"""What a guest's process reads from the invitations: who is online, and whether the guest has a new character."""
 
 from sequelae.campaign.access.invitations import Invitations
 from sequelae.campaign.access.viewer import GM, Viewer
@@ -12,9 +12,9 @@ class Presence:
         self._invitations = Invitations(Campaign(campaign.storage, campaign.author, GM))
 
     def online(self) -> list[str]:
-        """List who is online, which is nobody until a guest connects.
+        """List the people who are online. The list is empty until a guest connects.
 
-        The GM is listed as the GM, whatever their account, for as long as their program keeps calling this.
+        The GM appears as "GM" rather than by account name, for as long as the GM's program keeps calling this method.
         """
         if not (connected := self._invitations.connected()):
             return []

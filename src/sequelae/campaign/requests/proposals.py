@@ -1,7 +1,8 @@
 """Checking what a player proposes. Each action declares whether it may be proposed, and checks its own values.
 
-A proposal is checked in the player's own world, and against none of an NPC's numbers, so that a refusal tells the
-player nothing. It leaves here with ids in place of names, because in the whole world a name could mean someone hidden.
+A proposal is checked against the player's own view of the world, without any NPC's numbers, so a refusal reveals no
+secret. The checked proposal holds ids in place of names, because in the GM's view a name could also match a hidden
+character.
 """
 
 from sequelae.campaign.actions import Action, Batch, Proposal

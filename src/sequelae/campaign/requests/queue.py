@@ -43,7 +43,7 @@ class Progress(Value):
 
 
 class Awaited(Refused):
-    """Time cannot pass while these requests are under way, or they would be done after the wait."""
+    """The refusal to pass time while requests are under way, since those requests would then happen after the wait."""
 
     def __init__(self, found: list[RequestView]) -> None:
         named = "; ".join(f"#{request.id} {joined(request.summary, request.status)}" for request in found)
@@ -52,7 +52,7 @@ class Awaited(Refused):
 
 
 class ProposalPreview(Value):
-    """All that a player may know of what they are about to propose."""
+    """The preview of an action that a player is about to propose, limited to what the player may know."""
 
     chance: float | None
     """The chance of success. None if there is no roll, or if the chance rests on something that only the GM knows."""
@@ -164,7 +164,7 @@ class Requests:
             return self._view(context, request)
 
     def withdraw(self, number: int) -> RequestView:
-        """Withdraw one's own request. That is refused once a die is cast, or a bad roll could be taken back."""
+        """Withdraw the viewer's own request. Refuse once a die has been rolled, so that a bad roll cannot be undone."""
         with self._writing_as_viewer() as context:
             request = _find(context, number, self._user, *OPEN)
             is_die_cast = rolls_so_far(request) or (request.roll and request.roll.given)
@@ -175,7 +175,7 @@ class Requests:
             return self._view(context, request)
 
     def _give_die(self, context: CampaignContext, number: int | str, value: int | None, step: int | None) -> RequestRow:
-        """Return a request with its awaited die given, for the caller to save or to run."""
+        """Fill in the die that a request is waiting for, and return the request. The caller must save or run it."""
         request = _find(context, number, self._user, "rolling")
         viewer = context.viewer
         roll = request.roll
@@ -196,7 +196,10 @@ class Requests:
         return request
 
     def roll(self, number: int, value: int | None = None, *, step: int | None = None) -> RequestView:
-        """Give the awaited die, or with no value leave it to the app. `step` says which roll was seen."""
+        """Supply the die that a request is waiting for. If `value` is None, the app rolls the die.
+
+        `step` identifies the roll that the player was shown. The call is refused if that roll has already been made.
+        """
         with self._writing_as_viewer() as context:
             request = self._give_die(context, number, value, step)
             requests.save(context.loader.connection, request)
@@ -269,7 +272,10 @@ class Requests:
     def roll_for_them(
         self, number: int | str, value: int | None = None, *, step: int | None = None, rest: bool = False
     ) -> Progress:
-        """Give the awaited die in a player's place, and go on. With `rest`, players are asked for no more dice."""
+        """Supply a player's die on their behalf, as the GM, and continue the request.
+
+        With `rest`, players are not asked for any of the request's remaining dice.
+        """
         with self._runner(None) as runner:
             request = self._give_die(runner.gm_context(), number, value, step)
             request.answers = request.answers and replace(request.answers, for_them=rest)
@@ -331,13 +337,13 @@ class Requests:
         return outcome
 
     def rest_of(self, number: int) -> Action | None:
-        """Return what is left of a wait that went on after a player's die, if it has just stopped at another danger."""
+        """Return an action for the remaining time, if this request was a wait that has just stopped at a danger."""
         self._campaign.viewer.require_gm()
         with self._campaign.views.now() as whole:
             return rest_of(whole, _find(whole, number, self._user, "done"))
 
     def _is_due(self, whole: CampaignContext, request: RequestRow, others: list[RequestRow]) -> bool:
-        """Tell whether an open request can be dealt with now, without a word from anyone."""
+        """Tell whether an open request can be processed now, without input from the GM or a player."""
         if timing.would_move_the_clock(whole, request) and timing.under_way(whole.loader.connection):
             return False
         follows_another = any(other.id < request.id and timing.in_same_turn(other, request) for other in others)
@@ -357,9 +363,9 @@ class Requests:
             return self._next_due(whole) is not None
 
     def carry_on(self) -> list[Progress]:
-        """Run every request that needs no word from anyone.
+        """Run every request that needs no input from the GM or a player.
 
-        The GM's app, the server and commands all call this, and each request is still done only once.
+        The GM's app, the server and commands all call this method, but each request is run only once.
         """
         steps = []
         while self._campaign.viewer.gm and self._anything_due() and not self._campaign.read_only:

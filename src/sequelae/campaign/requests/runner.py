@@ -1,4 +1,7 @@
-"""Running a request's action: on the whole world, with the GM's authority, in the transaction that closes it."""
+"""Running a request's action with the GM's rights, on the uncensored world.
+
+The action is saved in the same transaction that closes the request.
+"""
 
 from dataclasses import dataclass
 
@@ -39,7 +42,7 @@ def set_action(request: RequestRow, action: Action) -> None:
 
 
 def rest_of(whole: CampaignContext, request: RequestRow) -> Action | None:
-    """Return the wait that is left, if the last action was this request's wait and it stopped at a danger."""
+    """Return an action for the remaining time, if this request's wait was the last action and stopped at a danger."""
     connection = whole.loader.connection
     action = action_of(request)
     if request.kind != "time" or request.action_id != requests.last_action(connection):
@@ -149,10 +152,11 @@ class RequestRunner:
         return self.campaign.storage.context(self.connection, GM, answers)
 
     def run(self, request: RequestRow) -> Outcome | None:
-        """Play a request as far as it goes, and return its outcome if it is done. Until then, only it is written.
+        """Run a request as far as possible, and return its outcome if it finishes.
 
-        A request that the rules refuse lapses, with two exceptions, which raise the refusal: the GM's own action, which
-        is not stored yet, and a proposal that only lacks a skill or a weapon, if the GM is there to give it.
+        Until the request finishes, only the request is saved, and the world is unchanged. If the rules refuse the
+        action, the request lapses. The refusal is raised instead in two cases: the action is the GM's own and is not
+        stored yet, or the proposal lacks only a skill or a weapon and the GM is present to supply it.
         """
         action = action_of(request)
         answers = answers_of(request, self.given, self.played)
@@ -205,7 +209,7 @@ class RequestRunner:
         return None
 
     def _keep_answers(self, request: RequestRow, context: CampaignContext, answers: Answers) -> None:
-        """Keep the dice so far as they fell, whatever else is rolled before the action is run again."""
+        """Store the rolls and decisions so far in the request, so that they are reused when the action is run again."""
         if not request.answers:
             request.basis = requests.last_action(self.connection)
         request.answers = replace(

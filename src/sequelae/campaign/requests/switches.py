@@ -1,4 +1,4 @@
-"""The switches by which the GM lets requests through without a word. Undo does not touch them."""
+"""The switches with which the GM has some requests accepted automatically. Undo does not change the switches."""
 
 from contextlib import suppress
 
@@ -27,7 +27,7 @@ SWITCHES = (
     FlagField("armour", N_("At once: armour in a fight"), default=False),
     FlagField("care", N_("At once: rest and care"), default=False),
 )
-"""A switch that has the name of a kind of request lets that kind through without the GM."""
+"""The GM's switches. When a switch that is named after a kind of request is on, that kind needs no approval."""
 _TURN_ACTS = ("attack", "aid", "release", "armour")
 """The kinds of request that use up a character's turn in a fight."""
 _RECENT = 100
@@ -40,7 +40,11 @@ def read_switches(connection: Connection) -> dict[str, bool]:
 
 
 def goes_through(whole: CampaignContext, request: RequestRow) -> bool:
-    """Tell whether a request needs no word from the GM. A switch only covers plain play: one act, on one's own turn."""
+    """Tell whether a request is accepted automatically, without asking the GM.
+
+    The switch for its kind must be on, and the request must be routine. In a fight, that means one act on the
+    character's own turn.
+    """
     if not read_switches(whole.loader.connection).get(request.kind):
         return False
     action = action_of(request)
@@ -74,7 +78,10 @@ def _has_already_acted(connection: Connection, request: RequestRow) -> bool:
 
 
 def as_accepted(whole: CampaignContext, request: RequestRow) -> Action:
-    """Return a request's action. With the `defend` switch, an attack meets the first defence that its targets have."""
+    """Return the action to run for an accepted request.
+
+    If the `defend` switch is on and an attack names no defence, the first defence that all its targets have is used.
+    """
     action = action_of(request)
     if isinstance(action, Attack) and not action.defend and read_switches(whole.loader.connection)["defend"]:
         for defence in attacks.combat_of(whole.game).defences:

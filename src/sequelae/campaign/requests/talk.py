@@ -1,6 +1,7 @@
-"""Words to the table, and whispers between the GM and one guest.
+"""Chat messages to the whole table, and private messages (whispers) between the GM and one guest.
 
-They are kept apart from the journal, so no search, recap, site or undo ever meets them.
+Messages are stored apart from the journal, so they never appear in a search, a recap or the site, and undo does not
+affect them.
 """
 
 from sequelae.campaign.access.invitations import Invitations
@@ -25,7 +26,7 @@ class MessageView(Value, kw_only=True):
     player: str | None
     """The player who speaks, or None for the GM."""
     whisper: str | None
-    """The one guest who shares the line with the GM, or None if the whole table reads it."""
+    """The guest in the private conversation with the GM, or None if the whole table can read the message."""
     text: str
     sent_at: str
     mine: bool
@@ -70,10 +71,10 @@ class Talk:
             return [self._view(message) for message in talk.read_messages(connection, logins, after, limit)]
 
     def current_whisper(self) -> str | None:
-        """Return the guest with whom the viewer's next line is whispered by default, or None for the whole table.
+        """Return the guest in whose private conversation the viewer's next message goes by default, or None if public.
 
-        Whoever has whispered goes on whispering to the same person. Whoever last spoke to the table answers any
-        whisper that has come since, so that the answer does not reach the table by mistake.
+        If the viewer's last message was a whisper, the next one stays in that conversation. Otherwise, if a whisper has
+        arrived since, the next message answers it, so that the answer does not reach the whole table by mistake.
         """
         author = self._campaign.author
         gm = self._campaign.viewer.gm

@@ -42,7 +42,10 @@ def under_way(connection: Connection) -> list[RequestRow]:
 
 
 def would_move_the_clock(context: CampaignContext, request: RequestRow) -> bool:
-    """Tell whether a request is a wait, or ends the last turn of a round. An outdated one would only lapse."""
+    """Tell whether a request would advance the clock, by waiting or by ending the last turn of a round.
+
+    An outdated request never advances the clock, because it lapses instead.
+    """
     if is_outdated(context, request):
         return False
     if request.kind == "turn":

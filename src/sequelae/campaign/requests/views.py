@@ -44,7 +44,7 @@ class AwaitedRoll(Value, kw_only=True):
     """The roll that a request is waiting for, as one viewer may read it."""
 
     step: int
-    """Which of the request's rolls it is, so that a late answer is never taken for the next one."""
+    """The index of this roll within the request. A late answer is thus never mistaken for the next roll's."""
     roller_id: int
     roller: str
     purpose: str
@@ -56,7 +56,7 @@ class AwaitedRoll(Value, kw_only=True):
     """The number to roll against. None if there is none, or if it would tell of an NPC's numbers."""
     over: bool
     risk: bool
-    """Whether making the target is the bad result, as in a check for worsening."""
+    """Whether a successful roll is the bad result, as in a check for a wound getting worse."""
     could_die: str
     """The name of whoever could die of this roll, or of the rolls that it leads to."""
     at: int
@@ -93,7 +93,7 @@ class RequestView(Value, kw_only=True):
     begun: bool
     """Whether the request has been played in part, so that the GM can carry it on but not edit it."""
     last_die: str
-    """What a player's last die gave, such as `location 40: trunk`. A player reads their own."""
+    """The result of a player's last die, such as `location 40: trunk`. A player sees only their own dice."""
     action: Action | None
     """The action, for the GM to edit. None for players, and once the request is closed or a die is cast."""
     action_id: int | None

@@ -16,7 +16,7 @@ class TargetPreview(Value):
     id: int
     name: str
     defence: str
-    """The sum behind their defence; empty if they make none."""
+    """The arithmetic of the target's defence, or an empty string if the target does not defend."""
     odds: AttackOdds
     arithmetic: list[str]
     """The arithmetic of a hit, without what the attack's roll adds to it."""

@@ -53,12 +53,12 @@ class Convalescence(Value, kw_only=True):
     progress: float
     """The share of the likely recovery time that has passed, from 0 to 1."""
     fit_at: int | None
-    """The clock by which they have an even chance to be fit; None if there is no telling, or no such day."""
+    """The time by which the character has a 50 % chance of being fit. None if that is unknown or never happens."""
     fit_in: int | None
     fit_text: str
     """The forecast in words, such as `Likely fit by day 23`, or what stands in the way."""
     kills: float
-    """The chance that their stable wounds kill them in the end."""
+    """The chance that the character eventually dies of their stable wounds."""
     need: Need
     advice: str
     """What to do next."""
@@ -111,7 +111,10 @@ def better_care(context: RulesContext, patient: Character) -> Care | None:
 
 
 def _rest(game: Game, patient: Character) -> Care | None:
-    """Return the first level of care without a doctor at which the patient would regain points, if they do not now."""
+    """Return a plan of rest for a patient who has lost points and is not regaining them, or None.
+
+    The plan uses the first level of care that needs no doctor and that restores points.
+    """
     if (
         patient.points == game.max_points(patient)
         or game.recovery(patient)
@@ -159,7 +162,7 @@ def as_known(context: RulesContext, patient: Character, viewer: Viewer) -> tuple
 
 
 def stand_in_text(context: RulesContext, patient: Character) -> str:
-    """Return the words that say which skill `as_known` has supposed for this patient's doctor."""
+    """Return a phrase that says which doctor's skill `as_known` assumed in place of the real one."""
     skill = f"{skill_label(context.game.care_skill or '')} {patient.care.options['skill']}"
     return _("supposing {skill}").format(skill=skill)
 

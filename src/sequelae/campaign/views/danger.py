@@ -1,4 +1,7 @@
-"""How near each character is to death. Nothing here is slow: what has to be simulated is left `pending`."""
+"""Each character's risk of death.
+
+These functions return quickly. Any slow simulation is left in `DangerView.pending` for the caller to run.
+"""
 
 from collections.abc import Container
 
@@ -51,7 +54,7 @@ class DangerView(Value, kw_only=True):
     rank: tuple[float, ...]
     """The sort key for triage. Higher is more urgent."""
     pending: tuple[Sample, ...]
-    """Simulations that are not finished. Run them to the end, then ask for the view again."""
+    """The simulations that are not finished. The caller runs them to the end, then asks for the view again."""
 
     @property
     def tone(self) -> Tone:
@@ -122,10 +125,10 @@ def is_secret(context: RulesContext, medic: Medic, viewer: Viewer) -> bool:
 def _candidates(
     context: RulesContext, patient: Character, skilled: _Skilled, place: Values
 ) -> tuple[list[Medic], list[Medic]]:
-    """Return the allies worth comparing as helpers: those who can start in time, and those who cannot.
+    """Return two lists of possible helpers: the allies who can start in time, and those who would start too late.
 
-    The most skilled is the best, unless they start late or are the patient, who may faint at the task. So the lists
-    go down in skill as far as the first ally who is free.
+    Allies are taken from the most skilled down, stopping at the first who is free and is not the patient. A more
+    skilled ally is not always better: a busy one starts late, and the patient may faint while treating themselves.
     """
     busy = aid.busy_until(context)
     in_time: list[Medic] = []
@@ -215,7 +218,7 @@ def danger_in(
 
 
 def dangers(views: Views, among: Container[int] | None = None) -> Dangers:
-    """Return the danger of each character whom the viewer owns and who is in any."""
+    """Return the risk of death of each of the viewer's characters who is in danger, the most urgent first."""
     with views.now() as context:
         owned = filter(views.viewer.owns, context.world.on_table)
         wanted = (character for character in owned if among is None or character.id in among)
@@ -239,6 +242,6 @@ def danger_of(views: Views, ref: Ref, *, wait: bool = False, place: Values | Non
 
 
 def roll_risk(views: Views, patient: Ref, moment: int) -> Mortality:
-    """Return the risk of death from the one roll that a wait has stopped before."""
+    """Return the patient's risk of death from the next roll, when a wait has stopped just before that roll."""
     with views.now() as context:
         return danger.death_at(context, context.character(patient), moment)

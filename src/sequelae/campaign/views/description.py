@@ -1,8 +1,8 @@
-"""The shape of a described character sheet: a heading, then sections of rows that are already put into words.
+"""The data types of a character sheet in words: a heading, then sections of rows.
 
-`describing.py` fills it. Every medium that shows a sheet only lays it out. A medium names the sections that it has no
-room for and shows all the others, so a new section appears everywhere. Every kind of section has plain rows, which a
-medium falls back on when it has no special layout for that kind.
+`describing.py` builds these values. Each medium (the app, the command line, a recap or the site) only lays them out. A
+medium lists the sections that it has no room for and shows all the others, so a new section appears everywhere. Every
+section has plain rows, which a medium uses when it has no special layout for that section.
 """
 
 from typing import Literal
@@ -49,7 +49,7 @@ class Row(Value, kw_only=True):
     """Further phrases, such as timers, which a medium that is short of room moves down or leaves out."""
     details: tuple[Detail, ...] = ()
     sign: str = ""
-    """A symbol that says what the tone says, for readers without colour."""
+    """A symbol with the same meaning as the row's colour, for readers who cannot see the colour."""
     tone: Tone = "plain"
     reference: str = ""
     """The number by which a command names the thing, if the title does not give it."""
@@ -69,7 +69,7 @@ class InjuryRow(Row, kw_only=True):
 
 
 class StatRow(Row, kw_only=True):
-    """An attribute or a skill. Its one fact is its value, with the arithmetic if anything changes it."""
+    """An attribute or a skill. The row's only fact is the value, with its arithmetic if anything modifies it."""
 
     stat: Stat
     full_name: str
@@ -106,7 +106,7 @@ class TableSection(Section, kw_only=True):
 
 
 class TextSection(Section, kw_only=True):
-    """A user's own text, which may have several lines. It is the title of the only row."""
+    """A user's own text, which may have several lines. The text is stored as the title of the section's only row."""
 
     secret: bool = False
 

@@ -1,4 +1,4 @@
-"""The exact odds of a hit and of each wound taken alone. They change nothing, and a game need not have any."""
+"""The exact odds of a hit, and of each wound taken alone. Some games provide no odds."""
 
 from collections.abc import Iterator
 
@@ -109,7 +109,10 @@ def require_odds(game: Game) -> Odds:
 
 
 def hit_odds(views: Views, hit: Hit, wearing: tuple[int, bool] | None = None) -> dict[str, HitOdds]:
-    """Return the odds of a hit on each target, by name. `wearing` supposes that a piece, by id, is worn or is not."""
+    """Return the odds of a hit on each target, by the target's name.
+
+    `wearing` is an armour piece's id and whether to count that piece as worn, to see what difference it makes.
+    """
     views.viewer.require_gm()
     with views.now() as context:
         odds = require_odds(context.game)
@@ -163,7 +166,10 @@ def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = G
 
 
 def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> Care:
-    """Return the patient's plan at another level. If it then needs a doctor, take the best ally or a stand-in."""
+    """Return the patient's care plan, changed to another level of care.
+
+    If only the new level needs a doctor, the plan uses the most skilled ally, or else a doctor of typical skill.
+    """
     game = context.game
     care = patient.care
     if level == care.level:

@@ -50,7 +50,8 @@ def by_day_text(seconds: int | None) -> str:
 def hit_text(odds: HitOdds, *, brief: bool = False) -> str:
     """Return the odds of a hit in words, as in `critical 7 % · death on the spot <1 %`.
 
-    A game with grades gives each grade. `brief` leaves out the knock-out and the stopped heart.
+    In a game that grades its wounds, the chance of each grade is listed. `brief` leaves out the chances of a knock-out
+    and of a stopped heart.
     """
     figures = [(_("critical"), odds.critical)]
     if odds.grades:

@@ -65,7 +65,7 @@ class TableView(Value, kw_only=True):
     characters: list[CharacterView]
     """Everyone but the retired, in the order in which they were added."""
     turns: list[TurnView]
-    """Every turn of the round, in order. Outside a fight, they are all to come or skipped."""
+    """Every turn of the round, in order. Outside a fight, each turn is marked either as to come or as skipped."""
 
     @property
     def turn(self) -> TurnView | None:
@@ -85,7 +85,7 @@ class TableView(Value, kw_only=True):
 
 
 class Catalogue(Value):
-    """The campaign's own entries, then the starter set, whose entries have an origin."""
+    """The gear catalogue: the campaign's own items, then the game's starter set. Only starter items have an origin."""
 
     armour: list[PieceView]
     weapons: list[WeaponView]
@@ -148,7 +148,7 @@ def _turns(viewer: Viewer, game: Game, world: World) -> list[TurnView]:
 
 
 KeptSheets = dict[int, tuple[object, CharacterView]]
-"""A cache of each character's last view, with all that it was made from. An action changes few characters."""
+"""A cache of each character's last view, with the data that it was built from. Most actions change few views."""
 
 
 def _sheets(viewer: Viewer, game: Game, world: World, kept: KeptSheets) -> Iterator[CharacterView]:
@@ -231,7 +231,10 @@ class Views(ArchiveViews):
         return Past(connection, session, self.viewer, self._storage.game.wound_type)
 
     def table(self, session: int | None = None, *, healed: bool = True) -> TableView:
-        """Return the table now, or at the end of a game session. Leaving out `healed` wounds keeps this fast."""
+        """Return the table as it is now, or as it was at the end of a game session.
+
+        Passing `healed=False` leaves out healed wounds, which is faster.
+        """
         if session is not None:
             with self._storage.file.reading() as connection:
                 world = self._past(connection, session).table()

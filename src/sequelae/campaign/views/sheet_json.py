@@ -1,4 +1,4 @@
-"""Sheets and the table as JSON. Every key is a promise to scripts, and docs/scripting.md explains it."""
+"""Character sheets and the table as JSON. Scripts rely on these keys, which docs/scripting.md documents."""
 
 from collections.abc import Mapping
 from typing import TypedDict

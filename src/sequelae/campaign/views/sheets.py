@@ -28,7 +28,7 @@ class Stat(Value):
     key: str
     label: str
     written: int | None
-    """What the GM typed; None if it is derived or not given."""
+    """The value that the GM typed, or None if the value is derived or was not given."""
     base: int | None
     effects: int
     """The sum of what sequelae and conditions add to the value."""
@@ -265,7 +265,7 @@ class CharacterView(Value, kw_only=True):
     sequelae: list[SequelaView]
     former_sequelae: list[SequelaView]
     known: Literal["all", "state", "words"] = "all"
-    """How much the viewer may know: everything, the state and wounds, or a few words. The rest is empty or 0."""
+    """How much the viewer may know: everything, the state and wounds, or a few words. Hidden fields are empty or 0."""
 
     @property
     def active(self) -> bool:

@@ -1,4 +1,4 @@
-"""The views of a world that is not the saved one."""
+"""Views of a state of the world that has not been saved, such as the preview of an action."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""What first aid or an operation would lead to, before it is chosen. Nothing here shows a die to come."""
+"""The odds of first aid or of an operation, before it is attempted. The odds never reveal a future roll."""
 
 from copy import copy, deepcopy
 
@@ -22,7 +22,7 @@ class AidOdds(Value, kw_only=True):
     working: str
     seconds: int
     danger: DangerView
-    """The patient's danger if the helper starts with this wound, and goes on until they are safe or dead."""
+    """The patient's risk of death if the helper treats this wound first, then continues until the danger is over."""
     complication: str
     """The arithmetic of the risk of a complication if the aid succeeds, or nothing if none is rolled for."""
 

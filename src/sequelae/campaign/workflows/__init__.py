@@ -1,1 +1,1 @@
-"""Work of several steps, or choices made for the GM, written once for every front end."""
+"""Tasks that take several steps, and default choices for the GM, shared by all the front ends."""

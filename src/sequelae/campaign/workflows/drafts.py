@@ -22,7 +22,7 @@ from sequelae.value import Value, replace
 
 
 class Draft(Protocol):
-    """Work that is not saved yet. Its views show the world as it leaves it."""
+    """Changes that are not saved yet. A draft's views show the world with those changes applied."""
 
     @property
     def views(self) -> Views: ...
@@ -44,7 +44,7 @@ class Crisis(Value):
     relief: Action | None
     """The action that applies the remedy."""
     news: list[Entry]
-    """The entries since the last decision that are about the patient, or are grave."""
+    """The journal entries since the GM's last decision that are about the patient or report something grave."""
     risk: Mortality
     """The risk of death from the one roll that time has stopped before."""
 
@@ -72,11 +72,14 @@ class TimeDraft:
 
     @property
     def takes_actions(self) -> bool:
-        """Whether actions can be added at a danger. Otherwise, save the time so far and then act."""
+        """Whether the GM can add actions to this draft at a danger. If not, the GM must save the draft first."""
         return isinstance(self.action, Downtime)
 
     def preview(self) -> Outcome:
-        """Play the action up to the first undecided danger. This may raise a `Question`, to be put in `answers`."""
+        """Preview the action up to the first danger that the GM has not decided on.
+
+        If this raises a `Question`, add the answer to `answers` and call it again.
+        """
         with self._campaign.views.snapshot():  # A long downtime takes seconds to play.
             self.outcome = self._campaign.preview(self.action, self.answers)
         self._refuse_if_awaited()
@@ -88,7 +91,10 @@ class TimeDraft:
             raise Awaited(found)
 
     def play(self) -> Outcome:
-        """Preview the action, and save it at once if nothing is left to decide, which spares `commit` a replay."""
+        """Save the action at once if the GM has nothing to decide, and otherwise only preview it.
+
+        This is faster than `preview` followed by `commit`, which runs the action twice.
+        """
         if Requests(self._campaign).awaited():
             return self.preview()
         try:
@@ -149,7 +155,10 @@ class TimeDraft:
         return bool(outcome.danger) and not outcome.elapsed and only_waited
 
     def commit(self) -> Outcome:
-        """Save what was previewed. After `Outdated` nothing is saved, and the draft shows what it would do now."""
+        """Save the previewed action.
+
+        If the result would now differ, save nothing, update `outcome` to the new result and raise `Outdated`.
+        """
         self._refuse_if_awaited()
         try:
             return self._campaign.perform(self.action, self.answers, expect=self.outcome)
@@ -168,7 +177,7 @@ class CareDraft:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self.plans: dict[object, SetCare] = {}
-        """The plan of each patient, by id. The wounded who have no doctor start with the best ally, or else at rest."""
+        """Each patient's care plan, by id. The plans start as `suggested_care` gives them for the party and allies."""
         self.refresh()
         friends = [member.id for member in self.party if member.side in ("party", "ally")]
         for key, care in suggested_care(self.views, friends).items():
@@ -178,7 +187,7 @@ class CareDraft:
 
     @property
     def chosen(self) -> set[object]:
-        """The patients whose plan is the GM's own."""
+        """The ids of the patients whose plan the GM chose, as opposed to a suggested plan."""
         return {key for key, plan in self.plans.items() if plan is not self._suggested.get(key)}
 
     def refresh(self) -> None:
@@ -207,7 +216,10 @@ class CareDraft:
         return sorted(party, key=lambda member: (member.npc, member.side == "foe", not _wounded(member)))
 
     def treated_with(self, patient: CharacterView) -> list[int]:
-        """Return the ids of the patients who share this patient's plan, until the GM gives them their own."""
+        """Return the ids of the patients to whom a change of this patient's plan also applies, this patient included.
+
+        Wounded player characters with the same care are changed together, except those whose plan the GM has chosen.
+        """
         unplanned = (member for member in self.party if member.id not in self.chosen)
         alike = [
             member.id for member in unplanned if _wounded(member) and not member.npc and member.care == patient.care

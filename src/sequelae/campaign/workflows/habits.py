@@ -1,4 +1,4 @@
-"""What someone is likely to do next in a fight, from what has been done so far. Forms open on it."""
+"""Guesses of a character's next weapon and target in a fight, which forms use as their default values."""
 
 from sequelae.campaign.actions import Hit
 from sequelae.campaign.names import Ref, matches
@@ -51,7 +51,10 @@ class Habits:
         return (first.id, first.options) if first else (None, {})
 
     def target(self, attacker: int | None) -> int | None:
-        """Return the likely opponent: the attacker's last target, or whoever last struck them, or the first."""
+        """Return the id of the attacker's likely target.
+
+        That is their last target, or else whoever last attacked them, or else the first opponent in the turn order.
+        """
         if (own := self._table.character(attacker)) is None:
             return None
         others = [

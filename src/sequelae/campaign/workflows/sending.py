@@ -1,4 +1,4 @@
-"""Sending characters or templates to another campaign of the same game. This one is left as it is."""
+"""Copying characters or templates to another campaign of the same game. The source campaign does not change."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,7 +26,10 @@ from sequelae.value import replace
 
 
 def _word_house_rules(character: Character, here: Game, there: Game) -> None:
-    """Copy onto the character, as the GM's own words, each name that only this campaign's rule tables know."""
+    """Store on the character the names of any house-rule entries that the destination campaign lacks.
+
+    Complications, sequelae, prostheses and conditions then keep their names there, as if the GM had typed them.
+    """
     own = here.tables
     other = there.tables
     for wound in character.wounds:
@@ -45,7 +48,7 @@ def _word_house_rules(character: Character, here: Game, there: Game) -> None:
 
 
 def _keep_looks(character: Character, sheet: CharacterView) -> None:
-    """Fix each wound's look as its description. The look depends on the character's id, which will change."""
+    """Store each wound's generated look as its description, since the look would change with the character's id."""
     looks = {wound.number: wound.look for wound in sheet.wounds if wound.look != wound.type_label}
     for wound in character.wounds:
         if not wound.description and wound.number in looks:

@@ -16,7 +16,7 @@ _MOST_OFFERED = 200
 
 
 class Retold(Value):
-    """A later action that would go another way."""
+    """A later action whose result would change if the chosen action were struck out."""
 
     action: int
     before: list[Entry]
@@ -62,7 +62,10 @@ def _standing(character: CharacterView | None) -> str:
 
 
 def _words(entries: list[Entry], game: Game) -> list[tuple[str, str]]:
-    """Return what the entries say, without the marks of origin, since a changed mark is not a changed result."""
+    """Return the text of the entries without the marks that show where each rule comes from.
+
+    A change to such a mark must not count as a different result.
+    """
     unmarked = (replace(entry.event, term_origins=None) for entry in entries)
     return [(entry.text, entry.detail) for entry in (entry_of(event, game) for event in unmarked)]
 

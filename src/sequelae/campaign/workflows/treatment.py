@@ -1,4 +1,7 @@
-"""Triage: which harm is most urgent, who is treated first, for which wound and by whom. It works on drafts too."""
+"""Triage: which harm is most urgent, who is treated first, for which wound and by whom.
+
+These functions also accept the views of an unsaved draft.
+"""
 
 from collections.abc import Iterable
 
@@ -62,10 +65,12 @@ def _friends_in_need(everyone: Iterable[CharacterView]) -> list[CharacterView]:
 
 
 def first_to_treat(table: TableView, selected: CharacterView | None, found: Dangers) -> CharacterView | None:
-    """Return whoever's heart has stopped, or else the selected character if they need aid, or else the most urgent.
+    """Return the patient to treat first, or None.
 
-    Friends come before anyone else, because after a blow the selected character is the enemy who took it. While aid
-    for the selected character must wait, nobody is returned, so that a second try never turns to another patient.
+    A character whose heart has stopped comes first, then the selected character if they need aid, then the most urgent.
+    Friends of the party come before anyone else, because just after an attack the selected character is usually the
+    enemy who was hit. If the selected character cannot be treated again yet, the result is None, so that a second
+    attempt does not go to another patient by mistake.
     """
     friends = _friends_in_need(table.acting_order)
     waiting = {friend.id: friend for friend in friends if needs_aid(friend)}
@@ -128,7 +133,7 @@ def _helpers(skill: str, patient: CharacterView, candidates: Iterable[CharacterV
 
 
 def first_aiders(game: Game, table: TableView, patient: CharacterView, danger: DangerView | None) -> Helpers:
-    """Return who is free to give first aid. The best is the helper whom the patient's danger names."""
+    """Return who is free to give first aid. The helper named in `danger`, if free, is marked as the best."""
     free = (
         helper
         for helper in table.acting_order
@@ -139,7 +144,7 @@ def first_aiders(game: Game, table: TableView, patient: CharacterView, danger: D
 
 
 def doctors(game: Game, table: TableView, patient: CharacterView) -> Helpers:
-    """Return who could be the patient's doctor. Their present doctor stays the best, unless the skill is lost."""
+    """Return who could be the patient's doctor. The present doctor is marked as the best while they have the skill."""
     helpers = _helpers(game.care_skill or "", patient, (helper for helper in table.acting_order if helper.active))
     kept = patient.care.level in game.doctored_levels and not patient.care_warning
     return Helpers(helpers.choices, patient.care.helper) if kept else helpers
@@ -179,7 +184,10 @@ def _urgency(emergency: Emergency, dangers: Dangers) -> tuple[object, ...]:
 
 
 def emergencies(table: TableView, dangers: Dangers) -> list[Emergency]:
-    """Return ongoing harm: the viewer's own first, then by urgency. A beaten foe counts only for a stopped heart."""
+    """Return all ongoing harm, with the viewer's own characters first, then by urgency.
+
+    An enemy who is out of the fight is listed only if their heart has stopped.
+    """
     found = [
         Emergency(character, harm)
         for character in table.acting_order

@@ -40,7 +40,7 @@ class Group(Value):
 
 
 class Card(Value, kw_only=True):
-    """A character's sheet, cut down to how they are."""
+    """A short version of a character's sheet, which shows only their health."""
 
     description: SheetDescription
     state: str
@@ -91,7 +91,7 @@ class Document(Value, kw_only=True):
 
 
 def item_of(row: Row) -> Item:
-    """Lay out a row. Its extras take a line of their own, above any warning or outlook."""
+    """Return a sheet's row as a list item. The row's extras get their own line, above any warning or outlook."""
     title = joined(row.title, *row.facts)
     style = row.kind if isinstance(row, InjuryRow) else row.tone
     if style == "healed":
@@ -111,7 +111,7 @@ def _secret(section: Section) -> str:
 
 
 def card_of(description: SheetDescription, *also_left_out: SectionKey) -> Card:
-    """Lay out a sheet as a card. Care goes on its first line, and only while there is a wound to care for."""
+    """Return a sheet as a card. The care plan is on the card's first line, but only if the character has a wound."""
     heading = description.heading
     facts = [labelled(heading.points.label, heading.points.text) if heading.points else "", heading.penalty]
     if description.rows("wounds"):

@@ -1,4 +1,4 @@
-"""The body, facing the reader, with its marks: as lines of text, and as shapes for SVG."""
+"""Drawing a character's body from the front, with its wounds and sequelae, as lines of text or as SVG shapes."""
 
 from itertools import zip_longest
 

@@ -1,4 +1,4 @@
-"""A recap in Markdown. It has lists and no tables, which chat apps do not draw."""
+"""Write a recap as Markdown. The output uses lists rather than tables, because chat apps do not draw tables."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,10 @@ _NUMBERED = re.compile(r"^([0-9]+)([.)])")
 
 
 def literal(text: str, continuation: str = "") -> str:
-    """Escape text so that Markdown shows it as it is. `continuation` starts each later line, to keep its block."""
+    """Escape text so that Markdown shows it literally.
+
+    `continuation` is put before every line but the first, so that the lines stay in the same list item or quotation.
+    """
     lines = (_SPECIAL.sub(r"\\\g<0>", line.strip()) for line in text.splitlines() if line.strip())
     return f"  \n{continuation}".join(_NUMBERED.sub(r"\1\\\2", line) for line in lines)
 

@@ -19,7 +19,7 @@ class Site(Value):
     front_page: Path
     pages: int
     warning: str
-    """What the players' copy leaves out, or that the GM's holds secrets."""
+    """A warning that says what the players' copy leaves out, or that the GM's copy contains secrets."""
 
 
 def _gm_warning(*, replaced: bool) -> str:

@@ -67,9 +67,9 @@ def _swap(folder: Path, old: set[str], draft: Path, aside: Path) -> None:
 
 @contextmanager
 def replacing(folder: Path, *, force: bool, private: bool = True) -> Iterator[Path]:
-    """Yield an empty folder to write pages in. They replace the site if the block ends without an error.
+    """Yield an empty folder in which to write pages. The pages replace the site if the block ends without an error.
 
-    Only this user may read the pages of a `private` site, or list its folder if that is new.
+    With `private`, only this user may read the pages. If the site's folder is new, it is made private too.
     """
     with explained(folder):
         old = _own_pages(folder, force=force)

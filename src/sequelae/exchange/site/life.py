@@ -1,4 +1,4 @@
-"""What a character's page says of each wound, and where its lifeline draws it."""
+"""The story of each wound on a character's page, and the wound's position on the character's timeline."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ _LONGEST_CAPTION = 48
 
 
 class Bar(Value):
-    """A stretch of the lifeline, in percent, so that the drawing fits any page while its words keep their size."""
+    """A stretch of the lifeline. Its position is in percent, so the drawing fits any width without scaling its text."""
 
     left: float
     width: float

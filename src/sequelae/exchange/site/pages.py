@@ -1,4 +1,4 @@
-"""The pages of a site. They are made from one reader's views alone, so the players' can betray nothing."""
+"""The pages of a site. Pages are built only from one viewer's views, so the players' site holds no secrets."""
 
 import re
 from collections import Counter

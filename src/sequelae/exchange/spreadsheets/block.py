@@ -31,7 +31,7 @@ from sequelae.text import clean, fold, shortened
 
 UNRELATED = N_("It has none of the game's columns.")
 EVERY_OTHER = "*"
-"""The address by which `--column` names all the columns that are not recognised."""
+"""The column name that, given to `--column`, stands for all the columns that were not recognised."""
 _MAXIMUM = re.compile(r"^max(?:imum)?|max(?:i|imum|imaux)?$")
 _PRESENT = re.compile(r"^current|(?:current|left|actuel(?:le)?s?|restants?)$")
 

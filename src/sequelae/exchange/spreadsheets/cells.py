@@ -19,12 +19,12 @@ NPC_WORDS = {
     *("monster", "monstre", "creature", "enemy", "ennemi", "ennemie", "foe", "hostile", "villain", "adversaire"),
     *("ally", "allie", "alliee", "gm", "dm", "mj"),
 }
-"""The words, in `normalised` form, by which a roster says that a character is the GM's."""
+"""The words, in `normalised` form, that mark a character in a roster as an NPC."""
 PARTY_WORDS = {
     *("pc", "pcs", "pj", "pjs", "player", "playercharacter", "playable", "joueur", "joueuse", "personnagejoueur"),
     *("hero", "heros", "party"),
 }
-"""The words, in `normalised` form, by which a roster says that a character is a player's."""
+"""The words, in `normalised` form, that mark a character in a roster as a player character."""
 HIDDEN_WORDS = {"hidden", "secret", "private", "gmonly", "dmonly", "cache", "cachee", "prive"}
 _SHOWN_WORDS = {"visible", "public", "shown", "revealed"}
 _WORDS_FOR_YES_AND_NO = {

@@ -98,9 +98,9 @@ class Column(Value):
 
 
 def own_skill(name: str) -> Column:
-    """Return the column of a skill that the GM named.
+    """Return the column for a skill that the GM named.
 
-    Its prefix keeps a skill called `damage` apart from a weapon's.
+    The column's key has a prefix, so that a skill called `damage` is not confused with a weapon's damage.
     """
     return Column("character", replace(SKILL, key=SKILL_PREFIX + name))
 

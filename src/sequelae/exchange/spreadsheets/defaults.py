@@ -1,4 +1,7 @@
-"""Refuse an import that would use a default for a value that wounds depend on, when an unknown column may hold it."""
+"""Checks that stop an import from using a default value by mistake.
+
+If a value that affects wounds has no column, and an unrecognised column might hold it, the import is refused.
+"""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +22,7 @@ _DICE_OR_FRACTION = re.compile(r"d?\d+\s*(?:$|[^\w\s]|d\d|hp|pv)", re.IGNORECASE
 
 
 def _check_character(record: Record, game: Game) -> None:
-    """Check the attributes whose default is a fixed number. One that the rules derive from others is not a guess."""
+    """Check a new character's attributes that default to a fixed number. Derived attributes need no check."""
     fixed = [item for item in game.sheet_fields if item.hint.isdigit() and item.key != "initiative"]
     _check(record, fixed)
 

@@ -166,9 +166,9 @@ class _Planner:
                 self._locations(self._present[_character_key(record)], record.locations)
 
     def _check_defaults(self, record: Record) -> None:
-        """Refuse defaults that would be a guess.
+        """Refuse a new character or item that would get a default value which an unrecognised column may hold.
 
-        Only new things take defaults, and one check covers a kind in a block.
+        The check runs once for each kind of row in each block.
         """
         if (record.block, record.kind) in self._checked:
             return
@@ -196,7 +196,10 @@ class _Planner:
         change.details += details
 
     def _detail(self, key: str, value: object) -> Field | None:
-        """Return the field that a key names, unless it is an attribute or a skill. A number under `body` is a skill."""
+        """Return the sheet's detail field for a key, or None if the key and value are an attribute or a skill.
+
+        A whole number always counts as an attribute or a skill, even under a key such as `body`.
+        """
         return None if type(value) is int else self._details.get(key)
 
     def _worded(self, key: str, value: object) -> tuple[str, str]:
@@ -347,7 +350,10 @@ class _Planner:
         self._claimed.add((record.kind, (old or owner.weapons[-1]).id))
 
     def _locations(self, character: Character, wanted: dict[str, list[int]]) -> None:
-        """Make what a character wears match cells such as `trunk`. Pieces that have their own row are left alone."""
+        """Change a character's worn armour to match the columns for body locations, such as `trunk`.
+
+        Pieces of armour that have their own row in the file are not changed.
+        """
         body = self._game.body(character)
         labels = covers_field(self._game, body).choices
         wanted = {key: numbers for key, numbers in wanted.items() if key in labels or any(numbers)}
@@ -382,9 +388,9 @@ class _Planner:
     def _locations_to_redo(
         self, character: Character, wanted: dict[str, list[int]], covers: dict[str, list[str]]
     ) -> set[str]:
-        """Return the keys of the cells that the worn armour does not match.
+        """Return the keys of the location columns whose values differ from the armour that the character wears.
 
-        That includes those whose armour another cell will displace.
+        A location is also included if its armour will be removed to match another column.
         """
         pieces = self._unclaimed(character)
         unmet = set[str]()

@@ -102,7 +102,10 @@ def records_of(block: Block, warnings: list[str], *, templates: bool) -> list[Re
 
 
 def _check_owners(block: Block, records: list[Record]) -> None:
-    """Refuse an empty owner below a filled one. It is ambiguous, because that is how CSV saves merged cells."""
+    """Refuse an empty "owner" cell below a filled one.
+
+    The empty cell could mean no owner, or the same owner as above, since that is how CSV saves merged cells.
+    """
     owners = next((heading for heading in block.headings if heading.meaning == OWNER.key), None)
     if owners is None or block.kind is None:
         return
