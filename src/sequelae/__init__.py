@@ -17,7 +17,7 @@ __version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> object:
-    """Import `run` on first use. Importing it above would be a cycle, since every module imports this package."""
+    """Import `run` on first use. A top-level import would be circular, since every module imports this package."""
     if name == "run":
         return import_module("sequelae.cli.api").run
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -29,7 +29,10 @@ _temporary_language: ContextVar[str | None] = ContextVar("language", default=Non
 
 
 def asked_language(environment: Mapping[str, str]) -> str | None:
-    """Return the supported language that environment variables ask for, or None. C.UTF-8 asks for none."""
+    """Return the supported language that the environment variables select, or None.
+
+    The C.UTF-8 locale selects no language.
+    """
     own = environment.get("SEQUELAE_LANG")
     preferred = environment.get("LANGUAGE", "").split(":")
     locales = (environment.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))

@@ -46,7 +46,7 @@ def home() -> Path:
 
 
 def make_private_folder(folder: Path) -> None:
-    """Make a folder, and those above it that are missing, for this user alone. One that exists is left as it is."""
+    """Create a folder and any missing parents, accessible only to this user. An existing folder is left unchanged."""
     if folder.parent != folder and not folder.parent.exists():
         make_private_folder(folder.parent)
     folder.mkdir(PRIVATE_FOLDER, exist_ok=True)
@@ -72,7 +72,10 @@ def _names_in(folder: Path) -> list[str]:
 
 
 def true_spelling(path: Path) -> Path:
-    """Return a resolved path with its case on disk. On macOS, `neon` opens `Neon` but resolves to `neon`."""
+    """Return a resolved path with the upper and lower case that it has on disk.
+
+    On macOS, the name `neon` opens a file called `Neon`, but resolving the path does not correct its case.
+    """
     if path.parent == path:
         return path
     folder = true_spelling(path.parent)

@@ -20,7 +20,10 @@ def fold(text: str) -> str:
 
 
 def unmarked(text: str) -> str:
-    """Fold a text, and drop the accents of every script. Dice are derived from the result, so it must never change."""
+    """Normalise a text's case and remove the accents of every script.
+
+    Dice rolls are derived from the result, so this function's output must never change.
+    """
     letters = unicodedata.normalize("NFKD", text.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(bare.translate(_UNDECOMPOSED).split())
@@ -28,7 +31,7 @@ def unmarked(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def fold_key(text: str) -> str:
-    """Fold a text so that `First aid`, `first-aid` and `first_aid` are also alike."""
+    """Normalise a text like `fold`, and also make `First aid`, `first-aid` and `first_aid` equal."""
     return re.sub(r"[\s_-]+", "_", fold(text))
 
 

@@ -74,7 +74,7 @@ def check_helper(context: RulesContext, medic: Medic, skill: str, patient: Chara
 
 
 def skilled(context: RulesContext, skill: str) -> list[tuple[int, Character]]:
-    """Return (skill after the penalty, character) for everyone who has the skill and is able to act."""
+    """Return a (skill, character) pair for everyone who has the skill and can act. The skill includes their penalty."""
     game = context.game
     found = []
     for character in context.world.characters.values():
@@ -84,7 +84,10 @@ def skilled(context: RulesContext, skill: str) -> list[tuple[int, Character]]:
 
 
 def allies(among: list[tuple[int, Character]], patient: Character) -> list[Character]:
-    """Return the `skilled` characters who are on the patient's side, the best first. The patient loses a tie."""
+    """Return the characters from a `skilled` list who are on the patient's side, the most skilled first.
+
+    The patient is included, but comes after any other character of equal skill.
+    """
     sides = {side for side in get_args(Side) if are_friends(side, patient.side)}
     friends = [pair for pair in among if pair[1].id == patient.id or pair[1].side in sides]
     return [character for _skill, character in sorted(friends, key=lambda pair: (-pair[0], pair[1].id == patient.id))]
@@ -100,7 +103,7 @@ def busy_until(context: RulesContext) -> dict[int | None, int]:
 
 
 def at_hand(among: list[tuple[int, Character]], patient: Character) -> list[Character]:
-    """Return the patient's `allies` who are with them, either in the scene or away from it."""
+    """Return the patient's `allies` who are in the same place as the patient: both in the scene, or both away."""
     return [character for character in allies(among, patient) if character.away == patient.away]
 
 
@@ -123,7 +126,7 @@ def choose_wound(context: RulesContext, patient: Character, number: int | None) 
 
 
 def chance_terms(context: RulesContext, patient: Character, number: int | None, medic: Medic) -> Terms:
-    """Return the terms of the chance that `give` would have, refusing whatever `give` would refuse."""
+    """Return the terms that add up to the chance of success of `give`. Raise the same refusals as `give`."""
     vitals.require_active(patient)
     check_helper(context, medic, context.game.aid_skill, patient)
     if patient.heart_fails_at is not None:

@@ -76,7 +76,7 @@ def hit(context: RulesContext, target: Character, blow: Blow) -> None:
 def attack(
     context: RulesContext, attacker: Character, targets: Sequence[Character], blow: Blow, defence: str | None
 ) -> None:
-    """Roll once to hit, then let each target defend and take what is left of the blow."""
+    """Roll once to hit, then let each target defend. Each target takes whatever damage their defence does not stop."""
     game = context.game
     combat = combat_of(context.game)
     terms = attack_terms(game, attacker, blow)

@@ -58,9 +58,9 @@ class Body(Value):
         return min(self.locations, key=lambda key: (key in missing, self.locations[key].part != "trunk"))
 
     def fitted(self, covers: Collection[str], others: Iterable["Body"]) -> list[str]:
-        """Return the locations that a piece of armour covers on this body.
+        """Return the locations of this body that a piece of armour protects, given the locations that it `covers`.
 
-        A piece that covered the whole of one of the other bodies covers the whole of this one.
+        Armour that covers every location of one of the `others` bodies also covers every location of this body.
         """
         whole = any(set(other.locations) == set(covers) for other in others)
         return [key for key in self.locations if whole or key in covers]

@@ -37,7 +37,7 @@ class Calendar(Value):
         return _("day {number}").format(number=days + 1)
 
     def days_in_years(self, years: int, since: int) -> int:
-        """Return the number of days in so many years, starting from the day that is `since` days after the first."""
+        """Return the number of days in `years` years, counted from `since` days after the campaign's first day."""
         if self.months:
             return years * sum(length for _name, length in self.months)
         if self.start:

@@ -75,10 +75,7 @@ def format_clock(clock: int, calendar: Calendar = COUNTED) -> str:
 
 
 def format_briefly(seconds: int) -> str:
-    """Return a duration for a narrow column.
-
-    It has two units, or only the nearest number of days if it is that long.
-    """
+    """Format a duration for a narrow column, using two units. A long duration is rounded to a number of days."""
     return format_duration(seconds, units=2 if seconds < DAY else 1)
 
 

@@ -23,7 +23,7 @@ class Combat(ABC, Generic[W, T]):
     skills: Sequence[str] = ()
     """Every skill that `family` can return. A sheet needs one of them to attack."""
     dodges: Sequence[str] = ()
-    """The skills of which a sheet needs one to dodge. It is empty in a game that gives everyone a default."""
+    """The skills used to dodge. A character needs one of them, unless the game gives a default and this is empty."""
     fields: Sequence[Field] = ()
     """The inputs that change the chance to hit, besides the GM's modifier."""
     derived: Sequence[str] = ()
@@ -41,7 +41,10 @@ class Combat(ABC, Generic[W, T]):
         """Return the terms of the defender's chance, or refuse a defence that cannot be made."""
 
     def defence_origins(self, game: "Game[W, T]", defender: Character, defence: str) -> dict[str, str]:
-        """Return the origin of each of the `defence_terms` that does not come from the rule of that defence, by key."""
+        """Return the rule origin (printed, ruling or house) of terms in `defence_terms`, by the term's key.
+
+        Only terms that come from a rule other than the defence's own rule are included.
+        """
         return {}
 
     def all_fields(self, game: "Game[W, T] | type[Game[W, T]]") -> tuple[Field, ...]:

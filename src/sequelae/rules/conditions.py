@@ -1,4 +1,4 @@
-"""Conditions: whatever lasts and is no wound, such as being dazed, poisoned or starving."""
+"""Conditions are lasting states other than wounds, such as being dazed, poisoned or starving."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,10 @@ def begin(
     in_rounds: bool = False,
     rolls: Sequence[Roll] = (),
 ) -> None:
-    """Give a condition, or a further dose of one that the character has. `rolls` are those of its durations."""
+    """Give a character a condition. If the character already has that condition, merge the new `dose` into it.
+
+    `rolls` are the dice that were rolled for the condition's durations.
+    """
     dose.due_at = context.now + dose.every if dose.loses else None
     dose.ends_at = None if lasts is None else context.now + lasts
     dose.ends_after = turns.over(context.game, context.world) if in_rounds else []
@@ -68,7 +71,10 @@ def _end_rank(condition: Condition) -> tuple[bool, int, int]:
 
 
 def _combined(game: Game, character: Character, earlier: Condition, dose: Condition) -> Condition:
-    """Merge two doses, keeping the stronger of each figure and the later end. The next loss does not move."""
+    """Merge two doses of a condition, keeping the stronger of each value and the later end time.
+
+    The time of the next loss of points does not change.
+    """
     last = max(earlier, dose, key=_end_rank)
     combined = replace(
         earlier,
@@ -94,17 +100,20 @@ def _combined(game: Game, character: Character, earlier: Condition, dose: Condit
 
 
 def _chance_to_resist(game: Game, character: Character, condition: Condition) -> tuple[bool, int]:
-    """Return a key that sorts conditions from one that has no test to the one with the easiest test."""
+    """Return a sort key for how easy a condition is to resist. A condition with no test to resist it sorts first."""
     return bool(condition.resist), total(resist_terms(game, character, condition)) if condition.resist else 0
 
 
 def _awaits_a_turn(context: RulesContext, condition: Condition) -> bool:
-    """Return whether a turn that the condition must cover in its last round is still to come."""
+    """Return whether any turn in the condition's `ends_after` list is still to be played in this round."""
     return turns.any_to_come(context.game, context.world, condition.ends_after)
 
 
 def run_out(context: RulesContext, character: Character, condition: Condition) -> None:
-    """End a condition whose time is up. If it must still cover turns of this round, it lingers and takes no points."""
+    """End a condition whose duration has passed.
+
+    If the condition must last through more turns of this round, it stays until then but costs no more points.
+    """
     if condition.overdue or not _awaits_a_turn(context, condition):
         end(context, character, condition, "elapsed")
         return

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 _GMS_PURPOSES = ("complication", "sequela")
-"""The rolls that the GM always makes, although they have a target number like a character's own rolls."""
+"""The kinds of roll that the GM always makes, even though they have a target number as a player's rolls do."""
 
 
 @dataclass
@@ -67,9 +67,9 @@ class RulesContext(Generic[W, T]):
         by: Character | None = None,
         test: bool = False,
     ) -> Roll:
-        """Make a roll about a character, or raise a `Question` if a person must roll.
+        """Make a roll that concerns a character, or raise a `Question` if a person must roll real dice.
 
-        `by` is who rolls, if not them.
+        `by` is the character who makes the roll, if that is someone else.
         """
         label = self.game.purpose_label(purpose)
         if purpose in self.game.attack_purposes:
@@ -96,7 +96,7 @@ class RulesContext(Generic[W, T]):
 
     @contextmanager
     def attack_by(self, attacker: Character | None) -> Iterator[None]:
-        """Treat the block as one hit by that attacker. The hit has its own dice counters."""
+        """Treat everything inside the `with` block as one hit by that attacker, with its own counters of dice rolls."""
         self.world.attacks += 1
         self._attacker = attacker
         try:
@@ -106,7 +106,10 @@ class RulesContext(Generic[W, T]):
             self._attacker = None
 
     def narrate(self, character: Character, words: str, *, afresh: bool = False) -> None:
-        """Add words to the prompt for the next real die about a character. `afresh` drops the earlier words."""
+        """Add text to the prompt that asks for the next real die about a character.
+
+        `afresh` clears the earlier text.
+        """
         self._story[character.id] = [*([] if afresh else self._story.get(character.id, [])), words]
 
     def record(
@@ -152,9 +155,9 @@ class RulesContext(Generic[W, T]):
         self.events.append(event)
 
     def move_last_event(self, index: int, at: int | None = None) -> None:
-        """Move the last event to that index.
+        """Move the most recent event to position `index`, and change its time to `at` if that is given.
 
-        A headline is recorded last, but goes before the events that it sums up.
+        This lets a summary event, which is recorded last, appear before the events that it summarises.
         """
         event = self.events.pop()
         self.events.insert(index, event if at is None else replace(event, at=at))

@@ -8,7 +8,10 @@ from sequelae.value import Value
 
 
 class Lingering(Value):
-    """How a type of damage keeps striking as an exposure. Its `state` and `remedy` are messages to translate."""
+    """How a type of damage continues to hurt over time, as fire does when it becomes an exposure.
+
+    `state` and `remedy` are messages to translate.
+    """
 
     state: str
     """The word for someone who suffers it, such as `burning`."""
@@ -16,7 +19,7 @@ class Lingering(Value):
     """The words for ending it, such as `put out`."""
     ends_alone: Literal["always", "unless fed", "never"] = "never"
     slow: bool = False
-    """Whether it strikes at the slow pace of cold, rather than each round."""
+    """Whether the damage repeats at the slow interval used for cold, rather than every round."""
     spreads: bool = False
 
 

@@ -24,7 +24,7 @@ from sequelae.rules.timers import next_due
 from sequelae.value import Value, replace
 
 PLAYS = 800
-"""The most simulations that one estimate needs, which is at even odds."""
+"""The maximum number of simulations for one estimate. This many are needed only when the chance is near 50 %."""
 _FEWEST_PLAYS = 300
 _STEP_BUDGET = 8000
 """After this many steps of the scheduler in all, an estimate settles for fewer simulations than `PLAYS`."""
@@ -35,7 +35,7 @@ _TRIES_AT_ONCE = 50
 _MOST_BRANCHES = 300
 
 _Ways = list[tuple[int, Fraction]]
-"""The different outcomes of a roll, each as one value that gives it and the outcome's chance."""
+"""The distinct outcomes of a roll. Each is a pair of a die value that gives the outcome and the outcome's chance."""
 
 
 class Mortality(Value, kw_only=True):
@@ -50,7 +50,7 @@ class Mortality(Value, kw_only=True):
     on_time: bool = False
     """Whether death can come only at the `soonest` moment."""
     within_hour: float = 0.0
-    """The chance of death within an hour. Until `death` is known, it is a lower bound for it."""
+    """The chance of death within an hour. While `death` is unknown, this serves as a lower bound for `death`."""
 
 
 def in_danger(game: Game, character: Character) -> bool:
@@ -85,7 +85,7 @@ def _copy_for_simulation(character: Character) -> Character:
 
 
 def _without_timers(game: Game, character: Character) -> Character:
-    """Return a copy of a helper for whom nothing falls due, so that they stay as they are now."""
+    """Return a copy of a helper with no timers, so that the helper's state does not change during a simulation."""
     helper = replace(_copy_for_simulation(character), treatment=None, exposures=[], heart_fails_at=None, wakes_at=None)
     helper.points = game.max_points(helper)
     helper.care = game.default_care()
@@ -104,14 +104,14 @@ def free_at(context: RulesContext, patient: Character, medic: Medic | None) -> i
 
 
 def comes_late(context: RulesContext, patient: Character, medic: Medic | None) -> bool:
-    """Return whether something falls due for the patient before the medic is free."""
+    """Return whether one of the patient's timers runs out before the medic is free."""
     if (moment := free_at(context, patient, medic)) == context.now:
         return False
     return (due := next_due(context.game, patient, context.now)) is not None and due <= moment
 
 
 def _clock_matters(game: Game, patient: Character, medic: Medic | None) -> bool:
-    """Return whether the result can change while time passes with nothing due for the patient."""
+    """Return whether the estimate can change as time passes, even if none of the patient's timers runs out."""
     if medic is None:
         return patient.treatment is not None
     urgent = patient.exposures or patient.heart_fails_at is not None or medic.helper == patient.id
@@ -158,7 +158,8 @@ class _Scenario(Value, eq=False):
     def scene(self, seed: int = 0) -> tuple[RulesContext, Character]:
         """Return the context and the patient for one simulation.
 
-        A medic who is free has already ended every exposure. If there is no medic, any treatment has been stopped.
+        If the medic is free now, the patient's exposures start out ended. If there is no medic, any treatment is
+        stopped.
         """
         world, patient = self.world()
         context = RulesContext(world, self.game, Dice(seed))
@@ -391,9 +392,9 @@ def _grouped(rolls: Iterable[tuple[object, int, Fraction]]) -> _Ways:
 
 
 def death_at(context: RulesContext, patient: Character, moment: int) -> Mortality:
-    """Return the chance that the patient dies of what falls due at that second.
+    """Return the chance that the patient is killed by the timers that run out at `moment`.
 
-    Every path of the dice is tried. If there are too many paths, the chance is estimated by simulation.
+    Every sequence of dice results is tried. If there are too many, the chance is estimated by simulation.
     """
     scenario = _Scenario.of(context, patient, None)
     death = Fraction(0)

@@ -147,16 +147,19 @@ class Answers:
     earlier: dict[tuple[int, str], list[Roll]] = field(default_factory=dict)
     """The rolls that a replayed action had the first time, by character id and purpose."""
     agreed: frozenset[int] = frozenset()
-    """The ids of the characters about whom the GM said yes, when a replayed action was first done."""
+    """The ids of the characters for whom the GM answered yes when the action being replayed was first performed."""
     players: frozenset[int] = frozenset()
     """The ids of the characters whose players roll their own dice."""
     faces: frozenset[str] | None = None
-    """The purposes whose values are single faces rather than totals. With None, every value must be a total."""
+    """The roll purposes whose typed values are individual dice rather than totals. None allows only totals."""
 
 
 @dataclass
 class FacesGiven(Exception):
-    """Raised when the values for a purpose turn out to be single faces, so that the action is run again that way."""
+    """Raised when the typed values for a roll turn out to be individual dice rather than totals.
+
+    The action is then run again, reading the values as individual dice.
+    """
 
     purpose: str
 
@@ -197,7 +200,7 @@ class PlayerRollNeeded(Question):
     target: int | None
     over: bool
     risk: bool
-    """Whether making the target is the bad result."""
+    """Whether meeting the target number is bad for the character, as in a roll for death."""
     deadly: bool = False
     """Whether the character could die of this roll, or of the rolls that it leads to."""
 
@@ -258,8 +261,9 @@ class Dice:
 
     @contextmanager
     def attack(self, number: int, purposes: Collection[str]) -> Iterator[None]:
-        """Roll these purposes on the attack's own counters, so that a hit keeps its dice if it is redone on another
-        target.
+        """Inside the `with` block, count rolls for these purposes per attack rather than per character.
+
+        A hit then gets the same dice if it is undone and redone against another target.
         """
         self._attack = (f"attack {number}", {}, purposes)
         try:
@@ -278,9 +282,10 @@ class Dice:
             self.players = before
 
     def who_rolls(self, character: Character, purpose: str, owner: Character | None) -> Literal["player", "table", ""]:
-        """Return who must still be asked for the next roll about a character, or an empty string if nobody.
+        """Return who must be asked for the next roll about a character: `player`, `table`, or an empty string for
+        nobody.
 
-        `owner` is the character whose own roll it is.
+        `owner` is the character whose player would make the roll, if there is one.
         """
         answers = self._answers
         key = (character.id, purpose)
@@ -331,9 +336,10 @@ class Dice:
         return all(value is not None and 1 <= value <= sides for value in self._answers.rolls[purpose])
 
     def check_totals(self, *, time_passed: bool) -> None:
-        """Raise `FacesGiven`, or refuse, if values were read as totals and the action has left some of them unused.
+        """Check for leftover typed values, which may mean that the user typed individual dice rather than totals.
 
-        A wait may well need fewer rolls than were given, so its spare totals are let through.
+        Raise `FacesGiven` if the number of values matches the number of dice rolled. Otherwise refuse, unless
+        `time_passed`: a wait can need fewer rolls than were typed, so leftover totals are allowed there.
         """
         for purpose in self.unused():
             dice = self._typed.get(purpose, [])
@@ -380,7 +386,7 @@ def _neither_total_nor_faces(purpose: str, die: Die) -> Refused:
 
 
 def with_totals_or_faces(answers: Answers, act: Callable[[Answers], T]) -> T:
-    """Call `act` with the answers, and call it again whenever a purpose's values turn out to be faces, not totals."""
+    """Call `act` with the answers. Call it again if some typed values turn out to be individual dice, not totals."""
     faces = frozenset[str]()
     while True:
         try:

@@ -69,7 +69,10 @@ class Duration(Value):
         return all(term.unit in _ROUND_WORDS for term in self.terms)
 
     def seconds(self, rolls: Iterable[int]) -> int:
-        """Return the length, given a roll for each of the `dice`. A term with dice is at least one of its unit."""
+        """Return the duration in seconds, given one roll for each of the `dice`.
+
+        A term that includes dice never counts for less than one unit, such as one day for `d6 days`.
+        """
         values = iter(rolls)
         seconds = 0
         for term in self.terms:

@@ -74,7 +74,7 @@ class Field(Value, Generic[T]):
         return value
 
     def require(self, raw: object) -> T:
-        """Do as `parse` does, but refuse an empty value if there is no default."""
+        """Parse a value like `parse`, but refuse an empty value if the field has no default."""
         value = self.parse(raw)
         if value is None:
             raise self._missing()
@@ -94,7 +94,7 @@ class Field(Value, Generic[T]):
 
     @abstractmethod
     def _read(self, raw: object) -> T | None:
-        """Return the value of something that is not empty, or None if the field does not take it."""
+        """Convert a non-empty input to the field's value. Return None if the input is not valid for this field."""
 
     def _show(self, value: object) -> str:
         return str(value)

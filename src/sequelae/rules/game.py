@@ -32,7 +32,7 @@ FILE_PREFIX = "file:"
 """The start of the id of a game that comes from a file. The game's title follows it."""
 
 Terms = list[tuple[str, int]]
-"""A sum that can be explained, as the key and the value of each term."""
+"""A sum kept as a list of (key, value) terms, so that the arithmetic can be shown to the user."""
 
 
 def total(terms: Terms) -> int:
@@ -98,7 +98,7 @@ class Game(ABC, Generic[W, T]):
     event_types: ClassVar[tuple[type[Event], ...]] = ()
     """The kinds of event that this game has besides those of every game."""
     types_of_single_games: ClassVar[set[type[Event]]] = set()
-    """The classes of event that some game lists as its own, and that are therefore not shared."""
+    """The event classes that belong to one particular game, and so are not available in every game."""
 
     # Labels are messages to translate.
     points_label: str
@@ -196,7 +196,10 @@ class Game(ABC, Generic[W, T]):
         return worst + sum(condition.penalty for condition in character.conditions)
 
     def base_value(self, character: Character, key: str) -> int | None:
-        """Return an attribute or a skill before any effect, or None. A game overrides this to derive values."""
+        """Return the value of an attribute or a skill before any effect, or None if the sheet lacks it.
+
+        A game overrides this method to calculate derived values.
+        """
         return character.attributes.get(key, character.skills.get(key))
 
     def value(self, character: Character, key: str) -> int | None:
@@ -271,7 +274,7 @@ class Game(ABC, Generic[W, T]):
     def amputated(self, location: str) -> str | None:
         """Return the key of the sequela that an amputation leaves at a location, or None if there is none.
 
-        That sequela is the lost limb which no type of damage can cause.
+        This is the lost-limb sequela that lists no damage types, so that no wound can cause it.
         """
         rows = ((key, row) for key, row in self.tables.sequelae.items() if self.takes_limb(key) and not row.types)
         return next((key for key, row in rows if self.part_of(location) in row.parts), None)
@@ -336,9 +339,9 @@ class Game(ABC, Generic[W, T]):
         return grade_label(wound.worst_grade)
 
     def own_look(self, wound: W) -> str:
-        """Return the name of a wound that has its own, to use instead of the phrases of `looks`.
+        """Return the wound's specific name, which replaces the description from `looks`.
 
-        It is usually empty.
+        Most wounds return an empty string.
         """
         return ""
 
@@ -357,7 +360,7 @@ class Game(ABC, Generic[W, T]):
         return next(chain(changed, excluded), None)
 
     def out_of_range(self, character: Character) -> list[str]:
-        """Return the keys of the rules whose lowest or highest value the sheet lies beyond."""
+        """Return the keys of the rules that set a minimum or a maximum which the character's sheet violates."""
         return []
 
     def tested_attributes(self, character: Character) -> Collection[str]:
@@ -419,13 +422,16 @@ class Game(ABC, Generic[W, T]):
     def enter_wound(
         self, context: RulesContext[W, T], character: Character, common: WoundDetails, options: Values
     ) -> W:
-        """Add a wound from a paper sheet. `common` holds its location, type, state, source and description."""
+        """Add a wound that the GM copies from a paper sheet.
+
+        `common` holds the wound's location, type, state, source and description.
+        """
 
     @abstractmethod
     def amend_wound(
         self, context: RulesContext[W, T], character: Character, wound: W, state: str, options: Mapping[str, object]
     ) -> None:
-        """Give a wound the state and the values of `wound_fields` that the GM says, and a timer to match."""
+        """Change a wound to the state and the `wound_fields` values that the GM gives, and reset its timer to match."""
 
     @abstractmethod
     def base_risk(self, wound: W) -> int | None:
@@ -475,7 +481,7 @@ class Game(ABC, Generic[W, T]):
         """Apply what the end of an exposure changes in this game."""
 
     def resurrect(self, context: RulesContext[W, T], character: Character) -> None:
-        """Remove whatever would at once kill a dead character whom the GM brings back."""
+        """Remove anything that would immediately kill a character again when the GM brings them back to life."""
 
     def effort(self, context: RulesContext[W, T], character: Character) -> None:
         """Apply what a strenuous effort costs a wounded character, or refuse if the game has no such rule."""

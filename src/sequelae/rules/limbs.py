@@ -1,7 +1,7 @@
-"""Lost limbs, and the prostheses that take their place.
+"""Lost limbs, and the prostheses that replace them.
 
-A game that finds its locations with `wounds.locate` never hits a missing limb. Before it records a wound, it asks
-`game.is_artificial`, and calls `break_prosthesis` in place of a grave one.
+A game that picks locations with `wounds.locate` never hits a missing limb. Before recording a wound, a game must check
+`game.is_artificial`. On an artificial limb it calls `break_prosthesis` instead of adding a grave wound.
 """
 
 from copy import deepcopy

@@ -72,14 +72,14 @@ class Death(NamedTuple):
     soonest: int | None
     """The seconds until the first moment at which the wound can kill, if it is not treated."""
     on_time: bool = False
-    """Whether the wound can kill only at that moment."""
+    """Whether the wound can kill only at the `soonest` moment."""
 
 
 class Odds(ABC, Generic[W, T]):
     """A game's exact odds. The odds of a wound are for that wound alone, assuming that nothing else changes."""
 
     stand_in_skill: int | None = None
-    """The skill of the doctor who is assumed when the party has none, or when a player may not know their doctor's."""
+    """The doctor's skill to assume when the party has no doctor, or when the real skill is hidden from the player."""
     aid_can_wait: bool = False
     """Whether aid works as well at any time before the next timer, because it is instant or pauses the danger."""
 
@@ -192,7 +192,7 @@ def mixed(hits: Sequence[tuple[Fraction, HitOdds]]) -> HitOdds:
 def supposing(
     context: RulesContext[W, T], patient: Character, *, care: Care | None = None, wound: Wound | None = None
 ) -> tuple[RulesContext[W, T], Character]:
-    """Return copies of the context and the patient, in which the patient has that care or that version of a wound."""
+    """Return copies of the context and the patient for a what-if calculation with the given care or wound."""
     wounds = [wound if wound and wound.number == own.number else replace(own) for own in patient.wounds]
     supposed = replace(patient, care=care or patient.care, wounds=wounds)
     clock = context.now if patient.frozen_at is None else patient.frozen_at

@@ -4,9 +4,9 @@ import re
 
 
 def signed_penalty(written: object, number: int) -> int:
-    """Return the modifier that a penalty means, given how it was written and the number that was read from it.
+    """Convert a penalty to a signed modifier. `written` is the text as typed, and `number` is its parsed value.
 
-    A penalty with no sign is taken off, and only an explicit plus makes a bonus.
+    A penalty with no sign is subtracted. Only an explicit plus sign makes it a bonus.
     """
     is_bonus = isinstance(written, str) and written.lstrip().startswith("+")
     return number if is_bonus else -abs(number)

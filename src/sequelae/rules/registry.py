@@ -29,12 +29,12 @@ def games() -> dict[str, type[Game]]:
 
 
 def _file_games() -> ModuleType:
-    """Import the interpreter of game files by name, as every game is, so that the core depends on no game."""
+    """Import the interpreter of game files dynamically, like the other games, so that the core imports no game."""
     return importlib.import_module(f"{__package__}.games.any_game.game")
 
 
 def interpreter() -> type[Game]:
-    """Return the class of every game that comes from a file."""
+    """Return the class that implements all games defined by game files."""
     game: type[Game] = _file_games().FileGame
     return game
 

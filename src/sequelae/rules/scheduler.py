@@ -74,11 +74,11 @@ def advance(
     *,
     routine: bool = False,
 ) -> Danger | None:
-    """Resolve everything that is due up to `until`, or until `done` returns true.
+    """Advance the clock to `until`, or until `done` returns true, resolving each timer that runs out.
 
-    `risks` is how many moments at which a player character could die are played through, or None for all of them. The
-    clock stops one second before the next such moment, which is returned. In `routine` time, players are asked only for
-    the rolls that could kill them.
+    `risks` is the number of moments to play through at which a player character could die. None means no limit. The
+    clock stops one second before the next such moment, and that moment is returned. If `routine` is true, players are
+    asked only for the rolls that could kill their characters.
     """
     characters = context.world.characters
     queue: list[tuple[int, int]] = []
@@ -182,7 +182,7 @@ def _is_well(game: Game, character: Character) -> bool:
 
 
 def _discharge(context: RulesContext, character: Character) -> None:
-    """End a doctor's care if time has just made the patient well. It never resumes by itself."""
+    """End a doctor's care if the patient has just recovered. The care does not restart automatically later."""
     game = context.game
     if character.active and character.care.level in game.doctored_levels and _is_well(game, character):
         character.care = game.default_care()

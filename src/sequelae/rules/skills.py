@@ -35,7 +35,10 @@ def first_known(game: Game, character: Character, *words: str) -> str | None:
 
 
 def _families(game: Game, character: Character, key: str, affected: Container[str]) -> set[str]:
-    """Return the affected broad skills, such as melee, that cover a weapon which the character uses with that skill."""
+    """Return the broad skills, such as melee, whose effects also apply to the specific skill `key`.
+
+    A broad skill counts if it is in `affected` and covers a weapon that the character uses with the skill `key`.
+    """
     if game.combat is None:
         return set()
     families = set()

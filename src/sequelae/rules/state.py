@@ -9,7 +9,7 @@ from sequelae.text import fold
 
 Status = Literal["conscious", "unconscious", "dead"]
 Presence = Literal["in-play", "out", "retired", "template"]
-"""Whether a character is at the table. A template is kept in the bestiary, and is never on the table."""
+"""Whether a character is in play. A template belongs to the bestiary and is never in play."""
 Side = Literal["party", "ally", "foe", "neutral"]
 Slot = tuple[int, int]
 """A turn in a round, as a character's id and the index of their action, from 0."""
@@ -60,15 +60,15 @@ class Wound:
     due_at: int | None = None
     """When the wound's timer next runs out."""
     period: int | None = None
-    """While stable, the whole length of the wait that ends at `due_at`."""
+    """The full length in seconds of a stable wound's current healing period, which ends at `due_at`."""
     risk: int | None = None
-    """The percent chance of a complication. It is set, and rolled, when the wound first becomes stable."""
+    """The percent chance of a complication. It is set when the wound first becomes stable, and rolled against then."""
     complication: str | None = None
     complication_text: str = ""
     """The GM's own words for the complication, in place of the table's."""
     source: str | None = None
     dealt_by: str | None = None
-    """The kind of attack or accident, if it is known. It only shapes the description."""
+    """The kind of attack or accident that caused the wound, if known. It affects only the wound's description."""
     description: str = ""
     healed_at: int | None = None
 
@@ -198,12 +198,12 @@ class Condition:
     """When the next loss comes."""
     ends_at: int | None = None
     ends_after: list[Slot] = field(default_factory=list[Slot])
-    """The turns that were already over when a condition that lasts some rounds began in a fight.
+    """The turns through which the condition continues in its last round.
 
-    The condition covers those turns in its last round instead.
+    When a condition measured in rounds begins in mid-round, these are the turns that had already been played.
     """
     overdue: bool = False
-    """Whether the condition's time has run out, so that it only waits for the turns in `ends_after`."""
+    """Whether the condition's duration has passed, so that it ends once the turns in `ends_after` are over."""
 
     def is_like(self, other: "Condition") -> bool:
         """Return whether two conditions have the same preset and the same name."""
@@ -217,7 +217,7 @@ class Character:
     id: int
     name: str
     dice_key: str = ""
-    """The name under which the character's dice are hashed. It does not change when they are renamed."""
+    """The name used to derive the character's dice rolls. It stays the same if the character is renamed."""
     care: Care
     body: str
     npc: bool = False
@@ -233,7 +233,10 @@ class Character:
     skills: dict[str, int] = field(default_factory=dict)
     points: int = 0
     shortfall: int = 0
-    """Lost points that a lowered maximum has no room for. They are lost again if it is raised."""
+    """The lost points that could not be subtracted when the character's maximum was lowered.
+
+    They are subtracted if the maximum is raised again, so that changing the maximum never heals the character.
+    """
     status: Status = "conscious"
     presence: Presence = "in-play"
     frozen_at: int | None = None
@@ -293,7 +296,10 @@ class Character:
 
     @property
     def effects(self) -> dict[str, list[dict[str, int]]]:
-        """Return the effects that are in force, grouped by their source. A sound prosthesis suspends its sequela's."""
+        """Return the effects in force, grouped by source.
+
+        An unbroken prosthesis suspends the effects of its sequela.
+        """
         sequelae = self.lasting_sequelae
         return {
             "sequelae": [sequela.effects for sequela in sequelae if not sequela.sound_prosthesis],
@@ -337,7 +343,7 @@ class Turns:
     order: list[Slot] = field(default_factory=list[Slot])
     """The order that the GM has set. It is empty until the GM moves someone."""
     left: list[Slot] = field(default_factory=list[Slot])
-    """The turns that the last action left in that round, starting with the one that is being taken."""
+    """The turns that remained in the round after the last action, starting with the current turn."""
 
 
 @dataclass(kw_only=True)

@@ -37,7 +37,10 @@ def rule_refusal(key: str, cause: str) -> Refused:
 
 
 def with_suggestion(word: str, keys: Iterable[str], cause: str) -> str:
-    """Return the cause with the word in place of `{text}`, followed by the nearest key or by a short list of them."""
+    """Return the error message `cause` with `word` in place of `{text}`, followed by a suggestion.
+
+    The suggestion is the closest of `keys`, or else the list of all the keys if that list is short.
+    """
     cause = cause.format(text=shortened(word))
     keys = list(keys)
     if near := get_close_matches(word[:100].lower(), keys, 1, 0.7):

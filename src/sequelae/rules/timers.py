@@ -49,10 +49,10 @@ def _stored_times(character: Character) -> Iterator[tuple[Kind, Subject, str]]:
 
 
 def timers(game: Game, character: Character, after: int) -> Iterator[Timer]:
-    """Yield a character's timers, in the order in which the rules resolve those of the same second.
+    """Yield a character's timers, in the order in which the rules resolve timers that run out at the same second.
 
-    Midnight is the first one later than `after`. Each timer is read only when it is reached, so it reflects what
-    resolving the earlier ones has done.
+    The midnight timer is for the first midnight later than `after`. Timers are read lazily, so each one reflects any
+    changes made by resolving the earlier ones.
     """
     for kind, subject, attribute in _stored_times(character):
         if (at := getattr(subject, attribute)) is not None:

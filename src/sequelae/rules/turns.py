@@ -96,15 +96,16 @@ def give_turn(game: Game, world: World, slot: Slot) -> None:
 
 
 def hold(game: Game, world: World) -> None:
-    """Record who has the turn, so that they keep it whoever arrives and whatever happens to their initiative."""
+    """Record whose turn it is, so that a new arrival or a change of initiative cannot take the turn from them."""
     if coming := to_come(game, world):
         give_turn(game, world, coming[0])
 
 
 def move(game: Game, world: World, character: Character, places: int) -> bool:
-    """Move a character's next turn past that many turns of others who can act, and return whether it moved.
+    """Move a character's next turn later in the order, or earlier if `places` is negative. Return whether it moved.
 
-    A negative number moves it earlier. A move that crosses the present turn gives the turn to whoever then comes first.
+    `places` counts only the turns of other characters who can act. If the move crosses the current turn, whoever is now
+    first gets the turn.
     """
     slots = order(game, world)
     done = over(game, world)

@@ -122,7 +122,10 @@ def stop_helping(context: RulesContext, helper: Character) -> None:
 
 
 def shock(context: RulesContext, character: Character, terms: Terms, rule: str = "rule.shock") -> None:
-    """Test the heart of a survivor of an electric wound. A second shock does not restart the count."""
+    """Roll to see whether an electric wound stops a character's heart.
+
+    Do nothing if the character is dead or their heart has already stopped.
+    """
     if character.dead or character.heart_fails_at is not None:
         return
     test = context.test(character, "heart", total(terms))
@@ -152,7 +155,10 @@ def revive(context: RulesContext, patient: Character, helper: Character | None, 
 
 
 def update_waking(context: RulesContext, character: Character) -> None:
-    """Roll when an unconscious character will wake, once they are out of danger. Cancel it if they are not."""
+    """Roll the time at which an unconscious character will wake, once the character is out of danger.
+
+    Cancel that time if the character is in danger again or is no longer unconscious.
+    """
     if character.status != "unconscious" or character.has_unstable_wound or character.heart_fails_at is not None:
         character.wakes_at = None
     elif character.wakes_at is None and (rules := context.game.tables.waking):

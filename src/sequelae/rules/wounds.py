@@ -1,4 +1,4 @@
-"""The life of a wound, in every game: taken, stable, healed, and what it leaves."""
+"""The stages of a wound that all games share: being inflicted, stabilising, healing and leaving a sequela."""
 
 import math
 from collections.abc import Iterable
@@ -98,7 +98,10 @@ def share_served(wound: Wound, now: int) -> Fraction:
 
 
 def retime(context: RulesContext, character: Character) -> None:
-    """Rescale the timers of stable wounds after a change of care, sheet or complication, keeping the share served."""
+    """Rescale the timers of stable wounds after the character's care, sheet or complications have changed.
+
+    Each wound keeps the fraction of its healing period that it has already completed.
+    """
     for wound in context.game.wounds(character, "stable"):
         if wound.period != period(context.game, character, wound):
             start_period(context, character, wound, share_served(wound, context.now))
@@ -107,7 +110,7 @@ def retime(context: RulesContext, character: Character) -> None:
 def stabilise(
     context: RulesContext, character: Character, wound: Wound, risk: int | None, served: Fraction = Fraction(0)
 ) -> None:
-    """Make a wound stable. The first time, the wound takes that risk and rolls for a complication."""
+    """Make a wound stable. If it has never been stable before, store `risk` on it and roll for a complication."""
     wound.state = "stable"
     if wound.risk is None:
         wound.risk = risk or 0
@@ -194,7 +197,7 @@ def add_sequela(
     description: str = "",
     effects: dict[str, int] | None = None,
 ) -> Sequela:
-    """Give a character a sequela. An amputation removes the sequelae of the flesh that it takes."""
+    """Give a character a sequela. If it is an amputation, remove the sequelae of the body part that is lost."""
     changes = context.game.tables.effects.get(key, {}) if effects is None else effects
     sequela = Sequela(
         id=context.new_id("sequelae"),
@@ -226,7 +229,7 @@ def _amputates(game: Game, key: str) -> int:
 
 
 def is_gone(game: Game, character: Character, key: str, location: str) -> bool:
-    """Return whether a sequela needs flesh that the character has already lost at that location."""
+    """Return whether a sequela is impossible at a location, because the character has lost the body part it affects."""
     if location in game.lost_limbs(character):
         return key in game.tables.sequelae and game.tables.sequelae[key].role not in ("stump", "scar")
     there = (sequela for sequela in character.lasting_sequelae if sequela.location == location)
@@ -241,7 +244,10 @@ def sequela_numbered(character: Character, number: int) -> Sequela:
 
 
 def suited(table: dict[str, Affliction], part: str, damage_type: str, grade: str) -> list[str]:
-    """Return the keys of the entries that a wound can draw. A wound too slight for any draws as a serious one."""
+    """Return the keys of the complications or sequelae in `table` that can be rolled for a wound.
+
+    If none fits the wound's grade, return those that fit a serious wound.
+    """
     for tried in (grade, "serious"):
         keys = [key for key, row in table.items() if row.role == "drawn" and row.suits(part, damage_type, tried)]
         if keys:
@@ -272,7 +278,7 @@ def draw_sequela(
 def _draw(
     context: RulesContext, character: Character, purpose: str, keys: list[str], held: set[str | None]
 ) -> tuple[str, Roll | None]:
-    """Roll for one of the keys, avoiding those that are already held if there is any other."""
+    """Pick one of `keys` by a roll. Keys in `held` are skipped, unless no other key is left."""
     keys = [key for key in keys if key not in held] or keys
     if not keys:
         return CUSTOM, None

@@ -22,14 +22,14 @@ def folder_of(path: Path) -> Path:
 
 
 def _is_untouched(path: Path) -> bool:
-    """Tell whether nobody has played on a backup. If someone has, it is a campaign of its own, and is not deleted."""
+    """Return whether a backup is unchanged. A backup that has been played on is a campaign, and must not be deleted."""
     made = datetime.strptime(path.name.rsplit("-", 2)[0], _STAMP).replace(tzinfo=UTC)
     written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     return written - made < _LONGEST_COPY and not leftovers.any_beside(path)
 
 
 def back_up(campaign: Path, copy_to: Callable[[Path], None], occasion: Occasion, number: int) -> Path:
-    """Make a backup, and only then delete the oldest. Files of other names are the user's, and are left alone."""
+    """Make a backup, then delete the oldest automatic backups. Other files in the folder are never deleted."""
     made = folder_of(campaign) / f"{datetime.now(UTC):{_STAMP}}-{occasion}-{number}.sequelae"
     copy_to(made)
     ours = re.compile(rf"\d{{8}}-\d{{6}}-\d{{6}}-{occasion}-\d+\.sequelae")

@@ -1,7 +1,7 @@
-"""The connections to a campaign file, and the detection of another file that was copied over it.
+"""The connections to a campaign file, and the check for another file having been copied over it.
 
-Every write adds a random number to the `writes` table. A file that lacks the last one that a program saw is not the
-file that the program opened.
+Every write adds a random number to the `writes` table. If the file no longer contains the last number that this program
+saw, it is not the file that the program opened.
 """
 
 import json
@@ -114,7 +114,10 @@ class Connections:
         return self._data_version()
 
     def overwritten(self, *, thorough: bool) -> bool:
-        """Update `version`, and tell whether the file has lost a write. A `thorough` check ignores the file's date."""
+        """Update `version`, and return whether the file has been overwritten, so that it lacks the last known write.
+
+        A `thorough` check reads the file even if its version, date and size have not changed.
+        """
         if self._access == "immutable=1":
             return False
         date_and_size = _date_and_size(self.path)

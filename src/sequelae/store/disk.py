@@ -28,7 +28,10 @@ def identity(path: Path) -> Identity | None:
 
 
 def withdraw_default_access(path: Path) -> None:
-    """Make private what an older release left open to all. A group that may write was given that right on purpose."""
+    """Remove the permissions that an older release left open to other users.
+
+    If the file's group has write access, the group keeps its permissions, since someone granted that on purpose.
+    """
     with suppress(OSError):  # It may not exist, or belong to another account.
         mode = stat.S_IMODE(path.stat().st_mode)
         withdrawn = stat.S_IRWXO if mode & stat.S_IWGRP else stat.S_IRWXO | stat.S_IRWXG

@@ -109,9 +109,10 @@ def upgraded(tables: Dump, version: int) -> Dump:
 
 
 def states(tables: Dump) -> Iterator[tuple[int, Rows]]:
-    """Yield (last action, state) at each end of a game session or downtime, at present, and once all is redone.
+    """Replay a dump's history, and yield (id of the last action, state) at each checkpoint.
 
-    On the way, check that undoing any action would bring back what was there before it.
+    The checkpoints are the end of each game session or downtime, the present, and the state after redoing every undone
+    action. Also check that undoing each action would restore the state before it.
     """
     changes: dict[int, list[_DumpedChange]] = {}
     for index, change in enumerate(cast(list[_DumpedChange], tables["changes"])):
@@ -161,7 +162,7 @@ def wrong_value(place: str, value: object) -> Unsound:
 
 @cache
 def _validators(name: str) -> dict[str, TypeAdapter[object]]:
-    """Return a validator for each column of a table. What a struct's column holds is checked when it is read."""
+    """Return a validator for each column of a table. Columns that hold a struct are checked fully only when read."""
     validators: dict[str, TypeAdapter[object]] = {}
     for key, field in models.MODELS[name].model_fields.items():
         declared = models.table(name).columns[key]

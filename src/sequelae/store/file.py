@@ -48,7 +48,10 @@ def is_closed(connection: Connection) -> bool:
 
 
 class _Reading(threading.local):
-    """A thread's current read. A nested read shares its connection, or it could deadlock with a waiting writer."""
+    """A thread's current read transaction.
+
+    A nested read reuses the same connection, because a second one could deadlock with a waiting writer.
+    """
 
     connection: Connection | None = None
     version = 0
@@ -281,7 +284,7 @@ class CampaignFile:
         raise refusal(f"{_(_LOSSES[self._loss])} {advice}", name, copy=shortened(str(self._rescued), 300))
 
     def report_loss(self) -> None:
-        """If a file that has a safety copy has been lost, refuse as an action would. Later calls do nothing."""
+        """Raise a refusal if the file has been lost and has a safety copy. The loss is reported only once."""
         if self._loss and self._safety_copy and not self._loss_reported and not self.closed:
             self._loss_reported = True
             self._refuse_if_lost(thorough=False)
@@ -296,7 +299,7 @@ class CampaignFile:
             raise refusal(message, self.path)
 
     def require_open(self) -> None:
-        """Refuse now if `writing` would refuse."""
+        """Raise the refusal that `writing` would raise, if any, without starting a transaction."""
         self._require_writable()
         if self.closed:
             raise Refused(_(_CLOSED))
@@ -388,7 +391,10 @@ class CampaignFile:
             return connections, (self._times_connected << 32) + connections.version
 
     def data_version(self) -> int:
-        """Return a number that changes whenever the file does, but not within a read. It is cheap enough to poll."""
+        """Return a number that changes whenever the file changes. It is cheap enough to poll.
+
+        The number stays the same for the duration of a read transaction.
+        """
         if self._reading.connection:
             return self._reading.version
         return self._connections_and_version()[1]

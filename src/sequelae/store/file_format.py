@@ -1,4 +1,4 @@
-"""How a file says that it is a campaign, and of which format. Its header is checked before SQLite can touch it."""
+"""The header that identifies a campaign file and its format version. It is checked before SQLite opens the file."""
 
 from pathlib import Path
 
@@ -74,6 +74,6 @@ def check_header(path: Path) -> None:
 
 
 def uses_wal(path: Path) -> bool:
-    """Tell whether the file is still as formats 1 and 2 kept it, with a write-ahead log."""
+    """Return whether the file still uses a write-ahead log, as formats 1 and 2 did."""
     header = _read_header(path)
     return header is not None and header[18:19] == _WAL_VERSION

@@ -48,7 +48,10 @@ _STRUCK = _is_done(col(ActionRow.struck_by))
 CURRENT = (col(EventRow.replayed_by).is_(None) | _is_done(col(EventRow.replayed_by))) & ~_is_done(
     col(EventRow.replaced_by)
 )
-"""The events that an action has now, rather than before or after a striking-out played it again."""
+"""The SQL condition that selects the current version of each action's events.
+
+Striking out an action replays the later ones, so an action can have several versions of its events.
+"""
 
 
 class Recorded(Value):
@@ -102,7 +105,7 @@ class Selection(Value, kw_only=True):
     every_version: bool = False
     """Include the events that are not `CURRENT`."""
     gm: bool = True
-    """False leaves out the GM's events, except those about someone who has been revealed."""
+    """Whether to include GM-only events. Those about a character who has been revealed are included either way."""
     terms: Sequence[str] = ()
     """Search terms. They find only the events that the search index already holds."""
 
@@ -148,12 +151,15 @@ def _first_and_last_event(connection: Connection, session: int) -> tuple[int, in
 
 
 def _event_id(selection: Selection) -> SQLColumnExpression[int]:
-    """Return the column of event ids to bound and to sort by, which in a search is that of the search index."""
+    """Return the column of event ids to filter and sort by. A text search uses the search index's own id column."""
     return search.matching(selection.terms, gm=selection.gm)[0].c.rowid if selection.terms else col(EventRow.id)
 
 
 def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
-    """Yield a selection's conditions. The narrowest uses its index, and a leading + keeps SQLite off the others'."""
+    """Yield the SQL conditions of a selection.
+
+    Only the most selective condition uses its index. The others get a leading `+`, which stops SQLite using theirs.
+    """
     has_index = bool(selection.terms)
     others = table(EventRow).alias()
     if selection.doer is not None:

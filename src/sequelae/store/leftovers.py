@@ -1,8 +1,8 @@
-"""The files that a killed program leaves beside a campaign, which must never be played into another campaign.
+"""Handling the rollback journals and write-ahead logs that a killed program leaves beside a campaign file.
 
-A kill in mid-commit leaves a rollback journal. Formats 1 and 2 used a write-ahead log instead. SQLite plays either one
-into whichever file has the right name, which corrupts a copy that was put there since. So each write leaves a random
-mark in the file, by which a journal or a log recognises its own file.
+A program killed during a commit leaves a rollback journal, or in formats 1 and 2 a write-ahead log. SQLite applies
+either one to any file with the matching name, which corrupts a different file that has been put there since. To prevent
+that, each write stores a random mark in the file, which shows whether a journal or a log belongs to it.
 """
 
 import re
@@ -51,9 +51,10 @@ def _start_of_mark(journal: bytes) -> str:
 
 
 def leave_mark(connection: Connection, path: Path) -> None:
-    """Mark the write that is under way.
+    """Store a new random mark in the file for the write that is under way.
 
-    A journal holds only the old mark. The new one starts with the journal's nonce, so that it can be recognised too.
+    The rollback journal contains only the previous mark. The new mark starts with the journal's random number (its
+    nonce), so that a file with either mark can be matched to the journal.
     """
     create_table(connection, WriteMarkRow)
     connection.execute(delete(table(WriteMarkRow)))  # The journal exists from the first change on.
@@ -63,7 +64,7 @@ def leave_mark(connection: Connection, path: Path) -> None:
 
 
 def _mark_if_whole(path: Path) -> str | None:
-    """Return the mark of the file on its own, or None if the file is half written."""
+    """Return the file's write mark, ignoring any journal or log. Return None if the file is half written."""
     with suppress(sqlite3.Error), closing(sqlite.prepared(sqlite.connect(path, "immutable=1"))) as connection:
         if connection.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
             return None
@@ -121,7 +122,7 @@ def leave_wal(path: Path) -> None:
 
 
 def copy_whole(path: Path, empty: Path) -> None:
-    """Copy a file that cannot be written, and settle in the copy whatever was left beside it."""
+    """Copy a read-only file to `empty`, together with any journal or log, and apply those to the copy."""
     modified = path.stat().st_mtime_ns
     shutil.copyfile(path, empty)
     for suffix in (JOURNAL, LOG):

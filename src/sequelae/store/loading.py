@@ -120,7 +120,10 @@ def read_absent(connection: Connection, presence: str, ref: int | str | None = N
 def read_characters(
     connection: Connection, *, gone: bool, name: str, hidden: bool, before: int | None, limit: int | None
 ) -> list[Listed]:
-    """List the dead and the retired if `gone`, or else the others, newest first. `hidden` includes hidden NPCs."""
+    """List the living characters who are in play, newest first. With `gone`, list the dead and the retired instead.
+
+    Hidden NPCs are included only if `hidden` is true.
+    """
     dead = col(CharacterRow.status) == "dead"
     where = [or_(dead, ~_IN_PLAY)] if gone else [_IN_PLAY, ~dead]
     where.append(col(CharacterRow.presence) != "template")
@@ -144,7 +147,10 @@ def read_named(connection: Connection, *, npc: bool, limit: int | None) -> list[
 
 
 def _with_their_items(where: ColumnElement[bool], *, catalogue: bool = False) -> Conditions:
-    """Return the conditions that read some characters and their items, and with `catalogue` the unowned items too."""
+    """Return the SQL conditions that select the characters matching `where`, and their items.
+
+    With `catalogue`, the conditions also select the items that have no owner.
+    """
     conditions = {"characters": where}
     for name in OWNED_TABLES:
         owner = table(name).c.character_id

@@ -31,9 +31,10 @@ _OFTEN_CHANGED = (
 )
 _BLANKED = ", ".join(f"'$.{column}', 0" for column in _OFTEN_CHANGED)
 SHAPE = f"(before IS NULL) || table_name || row_id || coalesce(json_replace(after, {_BLANKED}), '')"
-"""The shape of a change. Changes of one shape write the same columns of the same row, so only the last one matters.
+"""An SQL expression that is equal for changes which write the same columns of the same row.
 
-A column that is missing from `_OFTEN_CHANGED` only makes more shapes, and never a wrong answer.
+Among changes with the same shape, only the last one matters. If a column is missing from `_OFTEN_CHANGED`, there are
+more distinct shapes, but the result is still correct.
 """
 
 
@@ -203,7 +204,7 @@ class ActionRow(Row, table=True):
     undone_by: str | None
     by_gm: bool = Field(sa_column_kwargs={"server_default": "1"})
     struck_by: int | None
-    """The action that struck this one out. The mark counts only while that action is done."""
+    """The id of the action that struck this one out. It is ignored if that action has been undone."""
 
 
 class EventRow(Row, table=True):
@@ -228,9 +229,9 @@ class EventRow(Row, table=True):
     origin: str | None
     audience: str
     replayed_by: int | None
-    """The striking-out that wrote this event by playing its action again. The event counts only while that is done."""
+    """The id of the striking-out whose replay produced this event. The event is ignored if that action is undone."""
     replaced_by: int | None
-    """The striking-out that replaced this event. The event is hidden while that is done."""
+    """The id of the striking-out that replaced this event. The event is hidden unless that action is undone."""
 
 
 class ChangeRow(Row, table=True):
@@ -254,8 +255,11 @@ class ChangeRow(Row, table=True):
 
 
 RequestState = Literal["proposed", "waiting", "accepted", "rolling", "done", "declined", "withdrawn", "lapsed"]
-"""A request is `proposed` until a program with the GM's authority has looked at the switches. It is then `waiting` for
-the GM, or `accepted`. It is `rolling` while a player's die is awaited, and `accepted` again once that die is given."""
+"""The stage that a request has reached.
+
+A request is `proposed` until a program running as the GM checks what players are allowed to do. It then becomes
+`waiting` for the GM, or `accepted`. It is `rolling` while a player's die is awaited, then `accepted` again.
+"""
 LapseCause = Literal["", "refused", "moved-on", "rolls", "undone"]
 
 
@@ -276,7 +280,7 @@ class RequestRow(Row, table=True):
     answers: KeptAnswers | None = Field(
         default=None, sa_column=Column(StructJson(KeptAnswers, never_null=True), nullable=False)
     )
-    """The dice and decisions so far, or None if the action has not been played in part."""
+    """The dice and decisions collected so far, or None if the action has not started."""
     roll: AskedRoll | None = Field(default=None, sa_column=Column(StructJson(AskedRoll)))
     """The last roll that was asked of a player."""
     cause: LapseCause = Field(default="", sa_type=String)
@@ -295,7 +299,7 @@ class RequestRow(Row, table=True):
 
 
 class SwitchRow(Row, table=True):
-    """A switch that the GM has set, which says how much is left to the players."""
+    """A setting by which the GM controls what players may do for themselves."""
 
     __tablename__ = "switches"
     name: str = Field(unique=True)
@@ -353,7 +357,7 @@ class WriteMarkRow(BookkeepingRow, table=True):
 
 
 class SearchProgressRow(BookkeepingRow, table=True):
-    """How far the search index has got, and with which edition of the wording."""
+    """How many events the search index covers, and which version of the events' wording was indexed."""
 
     __tablename__ = "search_progress"
     id: int = Field(default=1, primary_key=True)

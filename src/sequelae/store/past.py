@@ -76,7 +76,7 @@ def _fight_start(connection: Connection, up_to: int) -> JsonValue:
 
 
 def _merged(connection: Connection, up_to: int, condition: str) -> dict[int, JsonObject]:
-    """Return the rows, by id, that the changes which meet an SQL condition add up to."""
+    """Merge the changes that match an SQL condition, up to action `up_to`, and return the resulting rows by id."""
     rows: dict[int, JsonObject] = {}
     for row_id, columns in _standing_changes(connection, up_to, text(condition)):
         rows.setdefault(row_id, {}).update(columns)

@@ -6,7 +6,7 @@ from sequelae.value import Value
 
 
 class CastDie(Value, kw_only=True):
-    """A die that a player has given, which no event tells of until the request is done."""
+    """A die result that a player has entered. It appears in no event until the request is completed."""
 
     roller: int
     """The id of the character whose roll it was."""
@@ -46,7 +46,7 @@ class AskedRoll(Value, kw_only=True):
     over: bool
     """Whether the roll must reach the target, rather than stay at or under it."""
     risk: bool
-    """Whether making the target is the bad result."""
+    """Whether meeting the target number is bad for the character, as in a roll for death."""
     deadly: bool = False
     """Whether the character whom the roll is about could die of it."""
     story: list[StoredEvent]

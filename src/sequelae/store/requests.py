@@ -66,7 +66,7 @@ def last_action(connection: Connection) -> int:
 
 
 def lapse_after(connection: Connection, action_id: int) -> None:
-    """Make the open requests lapse that have asked for dice since an action which is now being taken back."""
+    """Cancel the open requests that have asked for dice since action `action_id`, which is being taken back."""
     has_asked = or_(col(RequestRow.roll).is_not(None), RequestRow.kind == "test")
     query = select(RequestRow).where(col(RequestRow.state).in_(OPEN), has_asked, RequestRow.basis >= action_id)
     with session_on(connection) as session:

@@ -1,7 +1,7 @@
-"""What striking out an action reads and writes: the actions of the running period, and the state before one.
+"""The database reads and writes for striking out a past action.
 
-A striking-out is one action like any other, whose changes lead from the present to the replayed state. The journal
-keeps the events of both pasts, and shows one or the other according to whether that action is done.
+Striking out is itself recorded as an action, whose changes turn the current state into the replayed state. The journal
+keeps both the original and the replayed events. It shows the replayed events unless the striking-out has been undone.
 """
 
 from collections import defaultdict
@@ -31,7 +31,10 @@ class Striking(Value):
 def period_actions(
     connection: Connection, world: World, *, first: int = 0, limit: int | None = None
 ) -> list[RecordedAction]:
-    """List the standing actions of the running game session or downtime, from id `first` on, newest first."""
+    """List the actions of the current game session or downtime from id `first` on, newest first.
+
+    Actions that are undone or struck out are left out.
+    """
     where = (
         col(ActionRow.session) == (world.sessions[-1].number if world.sessions else 0),
         col(ActionRow.downtime) == (world.running_session is None),

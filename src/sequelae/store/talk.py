@@ -38,7 +38,7 @@ def read_messages(connection: Connection, logins: list[str] | None, after: int, 
 
 
 def find_message(connection: Connection, logins: list[str] | None, number: int) -> MessageRow | None:
-    """Return a message, unless it is deleted or is a whisper that none of `logins` shares."""
+    """Return a message by its id, or None if it is deleted or is a whisper involving none of `logins`."""
     return _first(connection, _readable(logins).where(MessageRow.id == number))
 
 

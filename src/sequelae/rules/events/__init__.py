@@ -17,15 +17,18 @@ if TYPE_CHECKING:
     from sequelae.rules.game import Game
 
 Audience = Literal["all", "npc", "gm"]
-"""Who may see an event: everyone; everyone, but without the numbers of the NPC whom it is about; or the GM alone."""
+"""Who may see an event: everyone, everyone but with the NPC's numbers hidden, or only the GM."""
 Shown = Literal["never", "of the party", "of anyone"]
-"""Whose events of a kind players may read: nobody's, those that are not about an NPC, or visible NPCs' too."""
+"""Which events of a kind players may read: none, only those not about an NPC, or also those about visible NPCs."""
 Tone = Literal["plain", "good", "bad", "grave"]
 Group = Literal["hits", "wounds", "care", "healing", "conditions", "sequelae", "fates", "gear", "notes", "other"]
 
 
 class Mark(Enum):
-    """A marker in the annotation of a field. Write the first three as `Public`, `PartyOnly` and `PartyDoerOnly`."""
+    """A marker in the type annotation of an event's field.
+
+    The first three markers are used through the aliases `Public`, `PartyOnly` and `PartyDoerOnly`.
+    """
 
     PUBLIC = auto()
     PARTY_ONLY = auto()
@@ -44,7 +47,10 @@ A field with no such mark is the GM's. Players get None in its place, so its typ
 PartyOnly = Annotated[V | None, Mark.PARTY_ONLY]
 """A field that players are shown only if the event is not about an NPC. Otherwise they get None."""
 PartyDoerOnly = Annotated[V | None, Mark.PARTY_DOER_ONLY]
-"""A field that holds the numbers of whoever acted. Players get None if that is an NPC, or if the event is about one."""
+"""A field that holds numbers belonging to the character who acted, such as an attacker's skill.
+
+Players get None if that character is an NPC, or if the event is about an NPC.
+"""
 
 
 class Wording(Value):
@@ -81,7 +87,7 @@ class Event(Value, kw_only=True):
     shown: ClassVar[Shown] = "never"
     """When players may read this kind: never, when it is not about an NPC, or about visible NPCs too."""
     told: ClassVar[Literal["always", "never", "unless plain"]] = "always"
-    """When a recap tells this kind. The tone of an event is plain when nothing came of it."""
+    """When a recap includes this kind of event. An event has a plain tone when it had no consequence."""
     can_wound: ClassVar[bool] = False
     """Whether this kind can be the cause of a wound, so that the wound's history starts with it."""
 
@@ -117,13 +123,13 @@ class Event(Value, kw_only=True):
         raise NotImplementedError
 
     def is_notable(self, tone: Tone) -> bool:
-        """Say whether a recap tells the event, given the tone of its wording."""
+        """Return whether a recap includes the event, given the tone of its wording."""
         return self.told == "always" or (self.told == "unless plain" and tone != "plain")
 
     def redacted(self) -> Self:
-        """Return a copy for players, from whose public fields any secret part has been removed.
+        """Return a copy for players, with any secret information removed from the public fields.
 
-        This is called before the GM's fields are emptied, so it may also sum them up in a public field.
+        This is called before the GM-only fields are cleared, so an override can summarise them in a public field.
         """
         return self
 
@@ -134,7 +140,7 @@ class Event(Value, kw_only=True):
 
     @property
     def points_after(self) -> int | None:
-        """The points that the character has left, if the event took some and the reader may know."""
+        """The points that the character has left, if the event cost points and the reader is allowed to see them."""
         return None
 
     @property
@@ -142,7 +148,7 @@ class Event(Value, kw_only=True):
         return self.by.name if self.by else ""
 
     def origin_of(self, term: str) -> str | None:
-        """Return the origin of one term of the arithmetic, if it is not that of the event's rule."""
+        """Return the rule origin of one term of the arithmetic, if it differs from that of the event's own rule."""
         return (self.term_origins or {}).get(term)
 
 

@@ -1,4 +1,4 @@
-"""The events of the campaign as a whole: time, game sessions, notes, and going back on an action."""
+"""Events about the campaign as a whole: time, game sessions, notes, and taking back an action."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""The events of conditions: whatever lasts and is no wound."""
+"""Events about conditions, which are lasting states other than wounds."""
 
 from typing import Annotated, Literal, Self
 

@@ -59,14 +59,14 @@ class HitTaken(Event, kw_only=True):
     """The GM's own words for the blow. A wound keeps them too, but a blow may leave no wound."""
     points: Annotated[PartyOnly[PointsChange], Mark.INLINE]
     seen_outcome: Annotated[Public[HitOutcome | None], Mark.NOT_STORED] = None
-    """What onlookers can tell of the blow, in a copy from which the figures have been removed."""
+    """The outcome of the blow as onlookers see it. This is set in the players' copy, which has no numbers."""
 
     def did_harm(self) -> bool:
-        """Say from the game's own figures whether the blow did anything."""
+        """Return whether the blow did any harm, judging by the fields that are specific to the game."""
         raise NotImplementedError
 
     def arithmetic(self, game: Game) -> str:
-        """Explain the game's own figures, or return nothing if the reader is not given them."""
+        """Explain the game's calculation of the hit, or return nothing if the numbers are hidden from the reader."""
         raise NotImplementedError
 
     @property
@@ -87,7 +87,10 @@ class HitTaken(Event, kw_only=True):
         return replace(self, seen_outcome=self.outcome, weapon="" if unseen else self.weapon)
 
     def is_notable(self, tone: Tone) -> bool:
-        """Say whether a recap tells the hit. An exposure strikes many times, so only its wound is told."""
+        """Return whether a recap includes the hit.
+
+        Hits from an exposure are left out, because they repeat many times.
+        """
         return tone != "plain" and self.cause != "exposure"
 
     def headline(self, game: Game) -> str:
@@ -173,7 +176,7 @@ class ExposureEnded(Event):
     costs: PartyOnly[list[int]]
     """The points that each strike took."""
     seen_strikes: Annotated[Public[int], Mark.NOT_STORED] = 0
-    """The number of strikes, in a copy from which their costs have been removed."""
+    """The number of strikes. This is set in the players' copy, from which `costs` has been removed."""
 
     def redacted(self) -> Self:
         return replace(self, seen_strikes=len(self.costs or ()))

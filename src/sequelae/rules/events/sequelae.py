@@ -1,4 +1,4 @@
-"""The events of what wounds leave: sequelae, amputations and prostheses."""
+"""Events about the lasting results of wounds: sequelae, amputations and prostheses."""
 
 from typing import ClassVar, Literal, Self
 

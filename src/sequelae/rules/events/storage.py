@@ -47,10 +47,10 @@ Unreadable.kind = "unreadable"  # Set afterwards, so that it is not registered a
 class _DeclaredField(Value):
     name: str
     key: str
-    """The name under which it is stored."""
+    """The name under which the field is stored."""
     marks: frozenset[Mark]
     types: tuple[object, ...]
-    """The members of its type, if that is a union; otherwise its type alone."""
+    """The members of the field's type if that is a union, or else just the field's type."""
 
 
 @cache
@@ -95,7 +95,7 @@ def _event_types(game: type[Game], _declared: int) -> Mapping[str, type[Event]]:
 
 
 def kinds_where(game: Game, wanted: Callable[[type[Event]], bool]) -> list[str]:
-    """Return the kinds of event in that game whose class is `wanted`."""
+    """Return the game's kinds of event for whose class the function `wanted` returns true."""
     return [kind for kind, event_type in event_types(type(game)).items() if wanted(event_type)]
 
 

@@ -1,1 +1,1 @@
-"""One folder a game. The registry finds each whose `__init__` names a `GAME`."""
+"""The built-in games, one per folder. The registry finds every folder whose `__init__` defines `GAME`."""

@@ -80,7 +80,7 @@ def condition_name(game: Game, key: str, own_words: str = "") -> str:
 
 
 class ConditionFigures(Protocol):
-    """What a condition does. A condition has these figures, and so does the event of its beginning."""
+    """The values that say what a condition does. Both a condition and the event that begins it provide them."""
 
     @property
     def penalty(self) -> int: ...
@@ -130,7 +130,7 @@ def options_text(fields: Iterable[Field], options: Mapping[str, object]) -> str:
 
 
 class PieceFigures(Protocol):
-    """What a piece of armour does. A piece has these figures, and so do its view and the events about it."""
+    """The values that say what a piece of armour does. The piece, its view and the events about it all provide them."""
 
     @property
     def covers(self) -> Sequence[str]: ...

@@ -18,7 +18,7 @@ from sequelae.value import Value
 
 
 class _Phrase(Value):
-    """Half of a wound's description, with the wounds that it suits. An empty list sets no limit."""
+    """One half of a wound's description, with lists of the wounds that it fits. An empty list matches any wound."""
 
     en: str
     fr: str
@@ -29,12 +29,12 @@ class _Phrase(Value):
 
 
 class _TypePhrases(Value):
-    """The phrases for one type of damage. A description is a mark followed by a depth."""
+    """The phrases for one type of damage. A description joins a phrase for the wound's mark to one for its depth."""
 
     marks: tuple[_Phrase, ...]
     depths: tuple[_Phrase, ...] = ()
     depths_of: str | None = None
-    """Another type of damage, whose depths this type shares."""
+    """Another type of damage, whose phrases for depth are used for this type too."""
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Any other game: the interpreter of game files, and the freeform game, which is one."""
+"""Support for other games: the interpreter of game files, and the freeform game, which is itself a game file."""
 
 from sequelae.rules.games.any_game.game import Freeform
 

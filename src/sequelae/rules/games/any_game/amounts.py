@@ -19,7 +19,7 @@ from sequelae.value import Value
 MOST_DICE = 20
 MOST_SIDES = 100
 FRACTIONS = "sum-of-fractions"
-"""The key of the term that holds what the fractions of a sum add up to. No attribute can have this key."""
+"""The key of the extra term that holds the combined fractional parts of a sum. No attribute can have this key."""
 
 _DICE = r"[0-9]*d[0-9]+"
 _FACTOR = r"([1-9][0-9]{0,2})"
@@ -61,7 +61,10 @@ class Amount(Value):
     """The key of each attribute in the sum, with the factor that multiplies it."""
 
     def terms(self, value_of: Callable[[str], int | None]) -> list[tuple[str, int]]:
-        """Return every term but the dice. The sum is rounded down only once, so its fractions may add one more term."""
+        """Return the terms of the sum other than the dice, as whole numbers.
+
+        The sum is rounded down once as a whole, so the fractional parts may add up to an extra `FRACTIONS` term.
+        """
         exact = [(_term_label(key, factor), (value_of(key) or 0) * factor) for key, factor in self.attributes]
         own = [(label, int(value)) for label, value in exact]
         if fractions := math.floor(sum(value - int(value) for _label, value in exact)):

@@ -1,4 +1,4 @@
-"""Check a game file for the faults that its schema cannot catch, which are those between two of its tables."""
+"""Check a game file for inconsistencies between its tables, which the schema cannot detect."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -34,9 +34,9 @@ def check(game: FileRules) -> None:
 
 
 def refuse_fixed(base: Data, overrides: Data) -> None:
-    """Refuse house rules that change the title, add an armour number or change what a damage type is like.
+    """Refuse house rules that change the title, add an armour number, or change the `like` key of a damage type.
 
-    Every piece of armour has a figure for each number, and the built-in complications were assigned by likeness.
+    Existing armour has one value for each armour number, and the built-in complications were assigned by `like`.
     """
     for key, _value in leaves(overrides):
         path = key.split(".")

@@ -1,4 +1,4 @@
-"""What happens to a wound in a game file once it is taken: its danger, first aid, and healing."""
+"""How a wound develops in a game defined by a game file: the risk of death, first aid and healing."""
 
 from typing import Unpack
 
@@ -27,7 +27,10 @@ def rule_of(wound: FileWound) -> str:
 
 
 def figure(game: FileRules, character: Character, written: int | str) -> int:
-    """Work out a sum that has no dice. It uses base values, so that one wound does not make the next one worse."""
+    """Evaluate a sum that has no dice, using the character's attributes before any effects.
+
+    Ignoring effects keeps one wound from making the next one worse.
+    """
     return total(game.tables.amount(written).terms(lambda key: game.base_value(character, key)))
 
 
@@ -40,7 +43,7 @@ def check_time(game: FileRules, text: str | None) -> None:
 
 
 def roll_time(context: FileContext, character: Character, purpose: str, text: str) -> tuple[int, list[Roll]]:
-    """Roll a duration, and return its seconds and its rolls. It is never less than one of its units."""
+    """Roll a duration, and return its seconds and the rolls. The result is at least one unit, such as one day."""
     check_time(context.game, text)
     amount, unit = context.game.tables.time(text)
     rolls = [context.roll(character, purpose, die) for die in amount.dice]
@@ -95,7 +98,7 @@ def endanger(context: FileContext, character: Character, wound: FileWound) -> No
 
 
 def begin(context: FileContext, character: Character, wound: FileWound) -> None:
-    """Start a new wound's danger if it is deadly, and its healing if it is not."""
+    """Start a new wound's timer, which counts down to danger if the wound is deadly, and to healing otherwise."""
     if harm_of(context.game, wound).deadly:
         endanger(context, character, wound)
     else:

@@ -97,7 +97,7 @@ class FileWounded(Event):
     shown = "of the party"
 
     own_grade: Public[str]
-    """The grade under the file's own key."""
+    """The wound's grade, using the key that the game file gives to it."""
     injury: Public[str | None]
     looks: Public[Looks]
     penalty: Public[int]
@@ -134,7 +134,7 @@ class Endangered(Event):
 
     seconds: Public[int]
     sure: Public[bool]
-    """Whether the end of the timer kills with no check."""
+    """Whether the character dies without a roll when the timer runs out."""
 
     def describe(self, game: Game) -> Wording:
         if self.sure:

@@ -37,7 +37,7 @@ _CORE_RULES = {
     "rule.dodge": "combat.dodge",
     "rule.parry": "combat.parry",
 }
-"""The key under which a game file sets each rule that the core plays."""
+"""The game file's key for each rule that the shared rules code applies."""
 
 
 class FileGame(Game[FileWound, Tables]):
@@ -115,7 +115,7 @@ class FileGame(Game[FileWound, Tables]):
         return names
 
     def origin(self, key: str) -> str:
-        """Return a rule's origin. The rule counts as the file's if the file sets any value under it."""
+        """Return a rule's origin. A rule is attributed to the game file if the file sets any value under its key."""
         if key == "recovery":
             each = {self.origin(f"care.{level}.recovery") for level in self.care_levels}
             return next((origin for origin in ("table", "file") if origin in each), "house")
@@ -155,7 +155,10 @@ class FileGame(Game[FileWound, Tables]):
 
     @cached_property
     def _tested_by_rules(self) -> set[str]:
-        """Return the folded keys of the built-in skills, and of all that a rule, a starter weapon or a preset tests."""
+        """Return the normalised keys of the built-in skills and of every attribute or skill that the game tests.
+
+        This covers the tests named by rules, by the starter weapons and by the condition presets.
+        """
         words = [WeaponOptions.of(weapon.options).uses for weapon in self.tables.catalogue.weapons.values()]
         words += [preset.resist for preset in self.tables.condition_presets.values()]
         keys = {value_key(self, word) for word in words if word}
@@ -263,7 +266,7 @@ class FileGame(Game[FileWound, Tables]):
         hits.damage_of(self, BlowOptions.of(options))
 
     def _graded(self, given: WoundOptions) -> tuple[str, str | None]:
-        """Return the grade and the injury that the GM means. An injury with no grade has the mildest that it can."""
+        """Return the grade and the injury that the GM chose. An injury given without a grade gets its mildest grade."""
         injury = given.injury
         grades = self.tables.grades_of(injury) if injury else list(self.tables.grades)
         if not given.grade and not injury and len(grades) > 1:

@@ -18,7 +18,7 @@ from sequelae.rules.wording.looks import Looks
 from sequelae.value import Value
 
 MOST_INJURY_ROLLS = 50
-"""After this many injuries in a row for parts that the victim lacks, the wound is a plain one of its grade."""
+"""The limit on rerolling injuries to body parts that the victim lacks. After that, the wound has no specific injury."""
 
 
 def damage_of(game: FileRules, options: BlowOptions) -> amounts.Amount:
@@ -91,12 +91,18 @@ class Threat(Value):
 
     @property
     def is_located(self) -> bool:
-        """Return whether the hit has a location. If not, it meets the trunk's armour and only its wound is located."""
+        """Return whether the hit has a location.
+
+        A hit without one uses the trunk's armour, and a location is chosen only if it causes a wound.
+        """
         return bool(self.blow.location or self.game.tables.damage.by_location)
 
     @property
     def locates_before_injury(self) -> bool:
-        """Return whether an unlocated hit needs a location before its injury, because a table is kept to some parts."""
+        """Return whether a hit with no location must get one before its injury is rolled.
+
+        This is needed when some table of injuries applies only to certain body parts.
+        """
         return not self.is_located and any(table.parts for table in self.game.tables.injuries.values())
 
     @property
@@ -148,7 +154,10 @@ class Threat(Value):
         return None if earlier and reached(earlier) == reached(earlier + net) else reached(earlier + net)
 
     def table(self, grade: str, location: str) -> str | None:
-        """Return the key of the first table of injuries that suits. A wound that the GM describes has none."""
+        """Return the key of the first table of injuries that fits the grade and the location.
+
+        No table is used for a wound that the GM has described.
+        """
         if self.has_typed_wound:
             return None
         part = self.game.part_of(location)
@@ -178,7 +187,7 @@ class Threat(Value):
 
 
 def _roll_injury(context: FileContext, threat: Threat, grade: str, location: str) -> tuple[str | None, list[Roll]]:
-    """Roll on the table that suits, and again while the injury is for a part that the target lacks."""
+    """Roll an injury on the matching table, rerolling any injury to a body part that the target lacks."""
     name = threat.table(grade, location)
     if name is None:
         return None, []
@@ -291,7 +300,10 @@ def _apply_harm(
 
 
 def maim(context: FileContext, target: Character, wound: FileWound) -> None:
-    """Add the sequela of an injury that is permanent or severs. A wound with no injury may sever as in any game."""
+    """Add the sequela of an injury that is permanent or that severs a limb.
+
+    A wound with no specific injury follows the rule for severing that all games share.
+    """
     game = context.game
     rule = course.rule_of(wound)
     if (row := game.tables.injury(wound.injury)) is None:

@@ -31,7 +31,7 @@ _SHORT: dict[str, dict[type, str]] = {
     "types": {str: "armour"},
     "anatomy": {str: "part"},
 }
-"""The key that a row sets when it is written as a single value, by rule table and then by the value's type."""
+"""The key that is implied when a row is written as a single value, by table name and then by the value's type."""
 _AT_THE_TOP = ("title", "round_seconds", "initiative")
 _PLAIN_TYPES = ("slashing", "piercing", "blunt")
 _LADDER = ("light", "serious", "severe", "critical")
@@ -43,9 +43,10 @@ def shipped(name: str) -> Data:
 
 
 def tables_of(file: Data, *, origin: str) -> Data:
-    """Return every value of the game, so that its campaigns never depend on the defaults again.
+    """Return the game's complete rule tables, with every default filled in.
 
-    `origin` is recorded as the origin of each value that the file gives.
+    A campaign stores these, so later changes to the defaults do not affect it. `origin` is recorded as the origin of
+    each value that the file sets.
     """
     _check_keys(file)
     file = _with_location_dice(file)
@@ -220,7 +221,11 @@ def _expand_bodies(data: Data) -> None:
 
 
 def _expand_afflictions(data: Data, file: Data) -> None:
-    """Give each built-in complication and sequela to the file's types that are like its own, or drop it if none is."""
+    """Adapt the built-in complications and sequelae to the game file's damage types.
+
+    Each one applies to the file's types whose `like` key names one of its built-in types. If there is no such type, the
+    complication or sequela is dropped.
+    """
     likes = {key: table_at(row).get("like") for key, row in table_at(data, "types").items()}
     for name in ("complications", "sequelae"):
         for key, row in _expand_rows(table := table_at(data, name), {}).items():

@@ -62,7 +62,8 @@ class FileWound(Wound):
     effects: dict[str, int] = field(default_factory=dict)
     ends_after: list[Slot] = field(default_factory=list[Slot])
     overdue: bool = False
-    """Whether a wound that heals in rounds has run its time, and only waits for the turns in `ends_after`."""
+    """Whether the wound's healing time in rounds has passed, so that it heals once the turns in `ends_after` are over.
+    """
 
     def changes(self) -> dict[str, int]:
         return self.effects
@@ -153,7 +154,10 @@ class Attribute(RuleTable):
     min: Modifier = 0
     max: Modifier = limits.MODIFIER
     tested: bool | None = None
-    """Whether sheets show the attribute with the penalty taken off. By default they do if a rule tests it."""
+    """Whether sheets show the attribute with the penalty subtracted.
+
+    The default is true if a rule tests the attribute.
+    """
 
 
 class Points(RuleTable):
@@ -209,7 +213,7 @@ class Check(RuleTable):
 
 
 class Harm(RuleTable):
-    """What a wound does. An injury takes from its grade any value that it leaves out."""
+    """The effects of a wound. Any value that an injury leaves out is taken from the wound's grade."""
 
     name: Words
     penalty: WoundPenalty | None = None

@@ -1,4 +1,4 @@
-"""Wounds while they cost points: the regular loss, stabilising, the surgeon and effort."""
+"""Wounds that are still costing points: periodic losses, stabilising, the surgeon's aid, and effort."""
 
 from typing import Unpack
 
@@ -50,7 +50,7 @@ def start_loss(context: FerEtVerbeContext, wound: Injury) -> None:
 
 
 def reopen(context: FerEtVerbeContext, wound: Injury) -> None:
-    """Put a wound's loss back at its full level, keeping the healing time that has already passed."""
+    """Reopen a wound so that it costs points at its full rate again. The healing time already completed is kept."""
     if wound.state == "stable":
         wound.served = wounds.share_served(wound, context.now).as_integer_ratio()
     wound.state = "unstable"

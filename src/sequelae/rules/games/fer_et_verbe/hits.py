@@ -166,7 +166,10 @@ def strike(context: FerEtVerbeContext, target: Character, exposure: Exposure) ->
 
 
 def rehearse_strikes(context: FerEtVerbeContext, target: Character, at: int) -> tuple[list[Impact], Character]:
-    """Return the strikes due at that second, and a copy of the target after them. One may freeze or knock out."""
+    """Simulate the exposure damage that is due at time `at`, on a copy of the target.
+
+    Return the impacts and the copy, which the damage may have frozen or knocked out.
+    """
     if all(exposure.due_at != at for exposure in target.exposures):
         return [], target
     copied = deepcopy(target)
@@ -189,7 +192,10 @@ def _add_wound(
     description: str = "",
     exposed: bool = False,
 ) -> Injury | None:
-    """Add the wound that an impact makes and return it. A minor one, or one on a prosthesis, gives None."""
+    """Add and return the wound that an impact causes.
+
+    Return None if the impact is harmless, minor or on a prosthesis.
+    """
     if impact.grade is None or impact.grade == "minor" or context.game.is_artificial(target, impact.location):
         return None
     wound = bleeding.add(
@@ -210,7 +216,10 @@ def _add_wound(
 
 
 def _term_origins(game: FerEtVerbeRules, target: Character, impact: Impact, rolls: list[Roll | None]) -> dict[str, str]:
-    """Return the origins of a hit's terms. The formula is printed, but several thresholds and costs are ours."""
+    """Return the rule origins of a hit's terms.
+
+    The formula is printed in the game, but several thresholds and costs are this program's own additions.
+    """
     origins = wounds.hit_origins(game, target, rolls, layered=impact.protection.is_stacked)
     if impact.grade:
         threshold = "thresholds.frozen_breaks_as" if impact.frozen else f"grades.{impact.grade}.up_to"

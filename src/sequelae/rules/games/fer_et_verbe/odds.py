@@ -32,9 +32,9 @@ class _Level(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, first_eases: bool) -> float:
-    """Return the chance of bleeding to death by the horizon, from the last level.
+    """Return the chance of bleeding to death within `HORIZON`.
 
-    Below the first, a wound is stable.
+    The wound starts at the last of `levels`, and becomes stable when it eases below the first.
     """
     if points > max(level.loss for level in levels) * (1 + HORIZON // min(level.seconds for level in levels)):
         return 0.0
@@ -63,7 +63,10 @@ def _bleeds_out(levels: tuple[_Level, ...], points: int, due_in: int, *, first_e
 
 @lru_cache(maxsize=512)
 def _bleeds_to_death(levels: tuple[_Level, ...], points: int) -> float:
-    """Return the chance of ever bleeding to death, from just before a loss at the last level. Aid follows each loss."""
+    """Return the chance of bleeding to death, with no time limit.
+
+    The wound starts at the last of `levels`, just before a loss of points. Aid is attempted after each loss.
+    """
     dies = [[1.0] * len(levels)]  # By the points left, then by level.
     for left in range(1, points + 1):
         dies.append([])
@@ -98,7 +101,7 @@ def _levels(
 def _pain_kills(context: FerEtVerbeContext, patient: Character, wound: Injury, medic: Medic | None) -> Death:
     """Return the chance that a bruise kills a resting patient.
 
-    It costs one more loss, if they fought since the last.
+    A bruise costs points one more time if the patient has fought since its previous loss.
     """
     if bleeding.coming_loss(context.game.tables, patient, wound) < max(1, patient.points):
         return Death(0.0, None)

@@ -36,7 +36,7 @@ class Injury(Wound):
     level: str
     """The grade at which the wound is losing points. Stabilising lowers it."""
     served: tuple[int, int] = (0, 1)
-    """The share of its healing time that a reopened wound had behind it, as a numerator and a denominator."""
+    """The fraction of its healing time that the wound had completed when it reopened, as (numerator, denominator)."""
     aid_failed: bool = False
     exposed: bool = False
     strained: bool = False

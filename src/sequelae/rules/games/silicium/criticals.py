@@ -16,7 +16,7 @@ SPECIAL_EVERY = 10
 
 
 def happens(roll: Roll | None) -> bool:
-    """Return whether a roll was made and came within its target."""
+    """Return whether a roll was made and its result is at or under its target."""
     return roll is not None and roll.passes
 
 
@@ -63,7 +63,10 @@ def roll_unconscious(context: SiliciumContext, character: Character, wound: Crit
 def suffer(
     context: SiliciumContext, character: Character, wound: Critical, *, again: bool = False, stunned: bool = False
 ) -> None:
-    """Resolve what follows a critical that has just been taken, or that an exposure has made graver (`again`)."""
+    """Apply the immediate effects of a critical wound: death, or the rolls for fainting and for the first delay.
+
+    `again` is true when an exposure has made an existing critical worse.
+    """
     event = CriticalTaken(wound.gravity, again, Looks.of(wound), seconds=None)
     if wound.gravity >= DEADLY:
         context.record(event, character, wound, rule="gravity")
@@ -110,7 +113,7 @@ def check(context: SiliciumContext, character: Character, wound: Critical, *, gr
 
 
 def paused_check(context: SiliciumContext, character: Character, wound: Critical) -> None:
-    """Make the check of a critical during first aid, when only the roll for fainting goes on."""
+    """Make a critical's check while first aid is under way. Only the roll for fainting is made."""
     wound.due_at = context.now + wound.delay
     if faint := roll_unconscious(context, character, wound):
         context.record(PainEndured(), character, wound, rolls=[faint], rule="gravity")

@@ -34,7 +34,7 @@ from sequelae.value import Value
 
 
 class Impact(Value):
-    """Everything about a hit but its dice."""
+    """All the values that determine a hit's damage, except the dice."""
 
     location: str
     type: str
@@ -95,7 +95,7 @@ class SiliciumHit(HitTaken):
         )
 
     def _excess(self, result: HitResult, points: PointsChange, game: Game) -> str:
-        """Explain how the loss beyond the last point became a gravity."""
+        """Explain how the damage in excess of the target's remaining points determined the gravity."""
         if result.loss <= points.before:
             return ""
         excess = _("excess {excess}").format(excess=result.loss - points.before)
@@ -117,7 +117,7 @@ class StunRolled(Event):
     success: Public[bool]
     """Whether the blow stuns."""
     real: Public[bool]
-    """Whether it also makes a real critical."""
+    """Whether the stunning blow also causes a real critical wound."""
 
     def describe(self, game: Game) -> Wording:
         if self.real:

@@ -41,7 +41,7 @@ def exposure_impact(game: SiliciumRules, target: Character, exposure: Exposure) 
 
 
 def attack_chance(game: SiliciumRules, blow: Blow) -> int:
-    """Return the chance that the attack had, against which a six is confirmed."""
+    """Return the attacker's chance to hit, or the default chance. A six on the damage die is confirmed against it."""
     stated = _stated_chance(game, blow)
     return game.tables.hit.default_chance if stated is None else stated
 

@@ -184,7 +184,11 @@ def _survives_treated(context: SiliciumContext, patient: Character, wound: Criti
         return sum(chance * rerolled[after] for after, chance in ladder.after_check(gravity))
 
     def attempt(gravity: int, first: int, delay: int, seconds: int) -> tuple[float, float]:
-        """Return the chance of surviving by leaving this gravity, and that of failing and staying at it."""
+        """Return two chances for one attempt at first aid.
+
+        The first is that the patient survives without another attempt at this gravity. The second is that the attempt
+        fails and the gravity stays the same.
+        """
         goes_on = (1 - faints) ** len(range(first, seconds, delay))
         worsen = ladder.worsen[gravity]
         leaving = fails * worsen * rerolled[gravity + 1] + botches * checked(gravity + 1)

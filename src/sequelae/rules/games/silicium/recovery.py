@@ -48,7 +48,7 @@ class _Step(NamedTuple):
     period: int
     down: Fraction
     halving: Fraction
-    """The part of `down` that also halves the risk."""
+    """The part of the chance `down` in which the wound's risk is also halved."""
     up: Fraction
 
 

@@ -47,7 +47,10 @@ class Critical(Wound):
     delay: int = 0
     """The seconds between two checks."""
     paused_with: int | None = None
-    """During first aid, the seconds that were left to the next check. `due_at` then times `unconscious` rolls."""
+    """The seconds that were left until the next check when first aid paused the checks.
+
+    While the checks are paused, `due_at` is the time of the next roll for fainting.
+    """
 
 
 class Tests(RuleTable):
@@ -154,10 +157,9 @@ class Tables(CoreTables):
     surgery: SurgeryRules
 
     def delay_step(self, gravity: int) -> int:
-        """Return the seconds that each pip of the delay's d6 is worth.
+        """Return the seconds by which a d6 roll is multiplied to give the delay between checks.
 
-        A delay that is written with dice, such as `1d6 min`, is the whole delay, so the d6 is scaled to the same
-        average.
+        If the table gives the delay with dice, such as `1d6 min`, the multiplier is chosen to give the same average.
         """
         delay = parse_duration(self.row(gravity).delay, self.time_scale())
         return max(1, (delay.shortest + delay.longest) // 7) if delay.dice else delay.shortest

@@ -27,7 +27,7 @@ def _conditions(context: SiliciumContext, medic: Medic, *, with_equipment: bool 
 
 
 def _condition_origins(context: SiliciumContext, terms: Terms) -> dict[str, str]:
-    """Return the origin of the terms for hygiene and equipment. They are printed only for surgery."""
+    """Return the rule origin of the terms for hygiene and equipment. The game's book gives these only for surgery."""
     origin = context.game.origin("rule.aid_conditions")
     return {key: origin for key, _value in terms if key in ("hygiene", "equipment")}
 

@@ -45,7 +45,10 @@ def _defaults(*layers: _Tables) -> dict[str, int]:
 
 
 def keep_lost_points() -> None:
-    """Move each character's points with their maximum, now and in the past. Whoever had none still has none."""
+    """Adjust each character's points by the change in their maximum, in the current state and in the history.
+
+    A character who had no points left still has none.
+    """
     connection = op.get_bind()
     tables: _Tables = connection.scalar(select(table("rulebook", column("tables", JSON)))) or _Tables()
     house_rules: _Tables = connection.scalar(select(table("campaign", column("overrides", JSON)))) or _Tables()

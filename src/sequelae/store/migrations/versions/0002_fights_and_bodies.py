@@ -78,7 +78,7 @@ def _with_care_not_ended(_row_id: int, row: JsonObject) -> JsonObject:
 
 
 def _add_what_dealt_wounds() -> None:
-    """Add `wounds.dealt_by`. In format 1 it is known only for the wounds that were made by an operation's action."""
+    """Add the column `wounds.dealt_by`. In a format 1 file, its value is known only for wounds caused by surgery."""
     operations = (
         "SELECT action_id, iif(json_extract(data, '$.success'), 'surgery', 'botched-surgery') AS dealt_by "
         "FROM events WHERE kind = 'surgery'"
