@@ -185,6 +185,11 @@ def labelled(label: str, value: object) -> str:
     return _("{label}: {value}").format(label=label, value=value)
 
 
+def format_number(number: int) -> str:
+    """Write a whole number with its thousands set apart, as the reader's language does."""
+    return f"{number:,}".replace(",", "\u00a0") if language() == "fr" else f"{number:,}"
+
+
 def format_decimal(number: float) -> str:
     """Write a number with the reader's decimal mark: `2.5`, or `2,5` in French."""
     figure = str(number).removesuffix(".0")

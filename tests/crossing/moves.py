@@ -180,6 +180,46 @@ def handle_a_weapon(table):
 
 
 @move
+def handle_items(table):
+    character = table.someone()
+    name = table.words_about(character, "Rations")
+    table.run("item", "add", ref(character), name, "--count", 5, "--note", table.words_about(character, "Stale"))
+    table.run("item", "use", ref(character), name, "--count", 2)
+    table.run("item", "add", ref(character), "Rope")
+    table.run("item", "drop", ref(character), "Rope")
+
+
+@move
+def earn_and_give(table):
+    giver = table.newcomer(money=40)
+    table.run("award", "--money", 100, "--xp", 5)
+    table.run("item", "add", ref(giver), "Torch", "--count", 3)
+    table.run("give", ref(giver), "money", "--count", 10, "--to", ref(table.someone()))
+    table.run("give", ref(giver), "Torch", "--to", ref(table.someone()))
+    table.run("loot", ref(giver), "--to", ref(table.someone()))
+
+
+@move
+def wear_out_armour(table):
+    character = table.someone()
+    name = table.words_about(character, "Plate")
+    table.run(
+        "armour",
+        ref(character),
+        name,
+        "--covers",
+        "all",
+        "--protection",
+        "/".join("1" * len(table.game.armour_columns)),
+    )
+    with suppress(Refused):
+        table.run("rules", "set", "armour.wears=true")
+    table.run("gear", "damage", ref(character), name)
+    table.run("gear", "repair", ref(character), name)
+    table.run("hit", ref(character), *blow(table))
+
+
+@move
 def stock_the_catalogue(table):
     name = table.secret()
     table.run("catalogue", "weapon", name, *weapon(table))

@@ -19,7 +19,7 @@ SECRET_SKILL = 917
 SKILLS = ("first_aid", "medicine", "surgery", "melee", "archery", "dodge")
 NUMBERS = {"damage": (1, 22), "gravity": (1, 8), "modifier": (-5, 5), "penalty": (-3, -1), "skill": (5, 90)}
 """The range of each option that needs more than a small number."""
-TEXTS = {"heals_in": "3 days", "uses": "melee"}
+TEXTS = {"heals_in": "3 days", "uses": "melee", "ammo": ""}
 
 
 class RandomTable:

@@ -5,16 +5,16 @@ from fractions import Fraction
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import skills
+from sequelae.rules import possessions, skills
 from sequelae.rules.combat import Combat
 from sequelae.rules.context import RulesContext
-from sequelae.rules.events.fights import Attacked, Defended, Target
+from sequelae.rules.events.fights import Ammunition, Attacked, Defended, Target
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Blow, Game, Terms, total
 from sequelae.rules.odds import HitOdds, mixed, outcomes, probability
 from sequelae.rules.options import RollOptions, WeaponOptions
-from sequelae.rules.state import Character
+from sequelae.rules.state import Character, Item
 from sequelae.value import Value, replace
 
 
@@ -73,6 +73,15 @@ def hit(context: RulesContext, target: Character, blow: Blow) -> None:
             context.events[index] = replace(event, described=blow.description)
 
 
+def ammunition(game: Game, attacker: Character, blow: Blow) -> tuple[Item, int] | None:
+    """Return the item that an attack uses up and how many of it, if any. Refuse if too few are left."""
+    name = WeaponOptions.of(blow.options).ammo
+    if not name:
+        return None
+    count = combat_of(game).ammunition_used(game, blow)
+    return possessions.require_stock(attacker, name, count, "weapon"), count
+
+
 def attack(
     context: RulesContext, attacker: Character, targets: Sequence[Character], blow: Blow, defence: str | None
 ) -> None:
@@ -84,17 +93,22 @@ def attack(
     against = _("against {names}").format(names=", ".join(target.name for target in targets))
     context.narrate(attacker, f"{blow.weapon} {against}".strip(), afresh=True)
     combat.exert(game, attacker)
+    left = None
+    if used := ammunition(game, attacker, blow):
+        item, count = used
+        item.count -= count
+        left = Ammunition(item.name, count, item.count)
     test = context.test(attacker, "attack", total(terms))
     named = [Target(target.id, target.name, target.hidden) for target in targets]
-    event = Attacked(terms, blow.weapon, named, success=test.success, special=test.special)
+    event = Attacked(terms, blow.weapon, named, left, success=test.success, special=test.special)
     context.record(event, attacker, rolls=[test.roll], rule="rule.attack")
     if not test.success:
         return
     blow = combat.landed(blow, terms, test)
     for target, chance in zip(targets, defences, strict=True):
         context.narrate(target, _("{by} hits").format(by=attacker.name), afresh=True)
-        if left := _defend(context, target, blow, defence, chance) if defence and chance else blow:
-            hit(context, target, left)
+        if landed := _defend(context, target, blow, defence, chance) if defence and chance else blow:
+            hit(context, target, landed)
 
 
 def _defend(context: RulesContext, defender: Character, blow: Blow, defence: str, terms: Terms) -> Blow | None:

@@ -63,6 +63,10 @@ class Combat(ABC, Generic[W, T]):
     def exert(self, game: "Game[W, T]", fighter: Character) -> None:
         """Apply what attacking, dodging or parrying costs the fighter. In most games it costs nothing."""
 
+    def ammunition_used(self, game: "Game[W, T]", blow: "Blow") -> int:
+        """Return how much ammunition an attack uses, however many targets it has."""
+        return 1
+
     def landed(self, blow: "Blow", terms: "Terms", attack: Test) -> "Blow":
         """Return the blow with what a successful roll to hit adds to it, such as its margin."""
         return blow

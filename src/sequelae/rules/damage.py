@@ -58,9 +58,7 @@ def protection(
     `column` is one of the game's armour `columns`, or a damage type for which a piece lists a separate number.
     """
     layers = [
-        (piece.name, piece.protection[columns.index(column)] if column in columns else piece.against.get(column, 0))
-        for piece in pieces
-        if piece.worn and location in piece.covers
+        (piece.name, piece.present(column, columns)) for piece in pieces if piece.worn and location in piece.covers
     ]
     layers.sort(key=lambda layer: (-layer[1], layer[0]))
     counted = layers[:1] if only_best else layers

@@ -79,6 +79,8 @@ def _copy_for_simulation(character: Character) -> Character:
         treatment=copy(character.treatment),
         exposures=[replace(exposure, costs=[]) for exposure in character.exposures],
         conditions=list(map(copy, character.conditions)),
+        armour=list(map(copy, character.armour)),
+        items=list(map(copy, character.items)),
         wounds=list(map(copy, character.wounds)),
         sequelae=list(map(copy, character.sequelae)),
     )

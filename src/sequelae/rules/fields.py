@@ -302,3 +302,12 @@ USES = TextField(
     hint=N_("the usual skill"),
     help=N_("The skill that attacks and parries with it."),
 )
+AMMO = TextField(
+    "ammo",
+    N_("Ammunition"),
+    maximum=limits.NAME_LENGTH,
+    hint=N_("none"),
+    help=N_("The item that each attack with it uses up."),
+)
+MONEY = NumberField("money", N_("Money"), default=0, minimum=-limits.MONEY, maximum=limits.MONEY)
+XP = NumberField("xp", N_("Experience"), default=0, maximum=limits.EXPERIENCE)

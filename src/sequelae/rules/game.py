@@ -143,6 +143,8 @@ class Game(ABC, Generic[W, T]):
     care_fields: tuple[Field, ...] = ()
     surgery_fields: tuple[Field, ...] = ()
     """The inputs of an operation. There are none if the game has no surgery."""
+    experience_advice: str = ""
+    """A message that says how much experience the game gives for a game session, if it says."""
     surgery_about: str = ""
     """A message that says what an operation can lead to."""
     has_effort: bool = False
@@ -369,6 +371,14 @@ class Game(ABC, Generic[W, T]):
 
     def check_location(self, wound: W) -> None:
         """Refuse a wound that cannot be where the GM has put it."""
+
+    def is_used_up(self, weapon: Mapping[str, object]) -> bool:
+        """Say whether a weapon with these options is gone once it is used, as a grenade is."""
+        return False
+
+    def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
+        """Say whether a weapon with these options cannot be looted, because it is a fist, claws or the like."""
+        return bool(weapon.get("source"))
 
     def check_weapon(self, options: Values) -> None:
         """Refuse a weapon that the game cannot use."""

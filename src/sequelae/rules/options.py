@@ -31,10 +31,12 @@ def _attribute_names(attributes: tuple[str, ...]) -> dict[str, str]:
 
 
 class WeaponOptions(Options):
-    """The option that a weapon can have in every game."""
+    """The options that a weapon can have in every game."""
 
     uses: str = ""
     """The name of the skill that attacks and parries with the weapon, if it is not the usual one."""
+    ammo: str = ""
+    """The name of the item that each attack uses up, if there is one."""
 
 
 class RollOptions(Options):

@@ -1,5 +1,6 @@
 """The state of a campaign, as plain dataclasses. Every time is in seconds on the campaign's clock."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Required, TypedDict
 
@@ -33,6 +34,23 @@ class Piece:
     against: dict[str, int] = field(default_factory=dict)
     """The protection against damage types that have no column, such as fire."""
     worn: bool = True
+    wear: int = 0
+    """What is taken off each of the piece's numbers until it is repaired."""
+
+    def present(self, column: str, columns: Sequence[str]) -> int:
+        """Return the piece's protection, less its wear, in one of the game's `columns` or against a damage type."""
+        sound = self.protection[columns.index(column)] if column in columns else self.against.get(column, 0)
+        return max(0, sound - self.wear)
+
+
+@dataclass(kw_only=True)
+class Item:
+    """Something that a character carries and that is neither armour nor a weapon, such as ammunition."""
+
+    id: int
+    name: str
+    count: int
+    note: str = ""
 
 
 @dataclass(kw_only=True)
@@ -231,6 +249,9 @@ class Character:
     secret: str = ""
     attributes: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
+    money: int = 0
+    """The money in the campaign's currency. It is below 0 if the character owes for their care."""
+    xp: int = 0
     points: int = 0
     shortfall: int = 0
     """The lost points that could not be subtracted when the character's maximum was lowered.
@@ -253,6 +274,7 @@ class Character:
     """How many rolls have been made about the character, by purpose."""
     armour: list[Piece] = field(default_factory=list[Piece])
     weapons: list[Weapon] = field(default_factory=list[Weapon])
+    items: list[Item] = field(default_factory=list[Item])
     wounds: list[Wound] = field(default_factory=list[Wound])
     """The wounds that are loaded, in order: every open one, the latest one, and any healed one that was asked for."""
     sequelae: list[Sequela] = field(default_factory=list[Sequela])
@@ -264,6 +286,10 @@ class Character:
     @property
     def side(self) -> Side:
         return self.npc_side if self.npc else "party"
+
+    def item(self, name: str) -> Item | None:
+        """Return the item of that name, whatever its case and accents."""
+        return next((item for item in self.items if fold(item.name) == fold(name)), None)
 
     def sides_with(self, other: "Character") -> bool:
         return self.id == other.id or are_friends(self.side, other.side)

@@ -228,6 +228,11 @@ class CalendarRules(RuleTable):
 
 class ArmourRules(RuleTable):
     only_best_counts: bool
+    wears: bool
+
+
+class PossessionRules(RuleTable):
+    currency: Words
 
 
 class WakingRules(RuleTable):
@@ -263,6 +268,7 @@ class CoreTables(RuleTable):
     bodies: dict[str, BodyRow]
     anatomy: dict[str, LocationRow]
     armour: ArmourRules
+    possessions: PossessionRules
     waking: WakingRules
     exposure: ExposureRules
     heart: HeartRules

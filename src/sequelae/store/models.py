@@ -121,6 +121,8 @@ class CharacterRow(RecordedRow, table=True):
     series: str
     shortfall: int
     conditions: list[JsonObject] = Field(sa_type=Json)
+    money: int
+    xp: int
 
 
 class ArmourRow(ItemRow, table=True):
@@ -132,6 +134,15 @@ class ArmourRow(ItemRow, table=True):
     protection: list[int] = Field(sa_type=Json)
     against: dict[str, int] = Field(sa_type=Json)
     worn: bool
+    wear: int
+
+
+class CarriedItemRow(ItemRow, table=True):
+    __tablename__ = "items"
+    character_id: int = Field(foreign_key="characters.id", index=True)
+    name: str
+    count: int
+    note: str
 
 
 class WeaponRow(ItemRow, table=True):

@@ -28,7 +28,19 @@ def without_npc_skill(world: World, character: Character) -> Character:
 def party_member(view: CharacterView) -> CharacterView:
     """Return what a player sees of another player's character: their state and wounds, but not their sheet."""
     totals = {location: dict.fromkeys(columns, 0) for location, columns in view.totals.items()}
-    return replace(view, known="state", notes="", attributes=[], skills=[], armour=[], weapons=[], totals=totals)
+    return replace(
+        view,
+        known="state",
+        notes="",
+        attributes=[],
+        skills=[],
+        armour=[],
+        weapons=[],
+        totals=totals,
+        items=[],
+        money=0,
+        xp=0,
+    )
 
 
 def _state_in_words(view: CharacterView) -> tuple[str, Tone]:

@@ -14,8 +14,10 @@ _PUBLIC = {
         "campaign": "title clock fight_started_at turns overrides",
         "game_sessions": "number title date summary started_at ended_at",
         "characters": "name body npc hidden away series presence status points shortfall notes attributes skills care "
+        "money xp "
         "treatment exposures conditions frozen_at wakes_at heart_fails_at revival_from",
-        "armour": "character_id name covers protection against worn",
+        "armour": "character_id name covers protection against worn wear",
+        "items": "character_id name count note",
         "weapons": "character_id name options",
         "wounds": "character_id number location type grade worst_grade state taken_at due_at period healed_at risk "
         "complication complication_text source dealt_by description detail",

@@ -56,6 +56,7 @@ from sequelae.campaign.actions.gear import (
     starter_armour,
     starter_weapons,
 )
+from sequelae.campaign.actions.giving import AMOUNT, Give, Loot
 from sequelae.campaign.actions.harm import WOUND_STATE, Effort, EnterWound, Expose, Release, SpreadFire, exposure_field
 from sequelae.campaign.actions.house_rules import AFFLICTION_TABLES, ChangeRules
 from sequelae.campaign.actions.inputs import (
@@ -67,6 +68,7 @@ from sequelae.campaign.actions.inputs import (
     Option,
     Subject,
 )
+from sequelae.campaign.actions.items import COUNT, ITEM, ITEM_NOTE, NEW_COUNT, AddItem, Award, DropItem, UseItem
 from sequelae.campaign.actions.limbs import (
     Amputate,
     BreakProsthesis,
@@ -92,6 +94,7 @@ from sequelae.campaign.actions.sheet_values import AWAY, DETAILS, HIDDEN, NOTES,
 from sequelae.campaign.actions.skill_tests import RollTest
 from sequelae.campaign.actions.striking import StrikeOut
 from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound
+from sequelae.campaign.actions.wear import WEAR, DamageArmour, RepairArmour
 from sequelae.campaign.names import exact_gear_matches, partial_gear_matches
 
 for _module in iter_modules(__path__):

@@ -139,6 +139,7 @@ class Attack(Hit):
 
     def prepare(self, context: CampaignContext) -> tuple[list[Character], Blow]:
         targets, blow = super().prepare(context)
+        attacks.ammunition(context.game, self.wielded(context)[0], blow)
         for target in targets:
             context.game.explain_hit(target, blow)  # This refuses an impossible blow, which a miss would hide.
         return targets, blow

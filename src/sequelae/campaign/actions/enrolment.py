@@ -64,6 +64,9 @@ def unhurt_copy(context: CampaignContext, model: Character, name: str) -> Charac
         secret=model.secret,
         attributes=dict(model.attributes),
         skills=dict(model.skills),
+        money=model.money,
+        xp=model.xp,
+        items=[replace(item, id=context.new_id("items")) for item in model.items],
         armour=[replace(deepcopy(piece), id=context.new_id("armour")) for piece in model.armour],
         weapons=[replace(deepcopy(weapon), id=context.new_id("weapons")) for weapon in model.weapons],
     )

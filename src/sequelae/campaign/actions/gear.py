@@ -15,6 +15,7 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref, exact_gear_matches, partial_gear_matches
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules import possessions
 from sequelae.rules.events.characters import GearChange, GearChanged
 from sequelae.rules.fields import NAME, Field, FlagField, NumberField, RawValues, TextField, Values
 from sequelae.rules.game import Game
@@ -53,11 +54,13 @@ def starter_weapons(game: Game) -> dict[str, Weapon]:
     }
 
 
-def _give(owner: Character | World, item: Piece | Weapon) -> None:
+def _give(context: CampaignContext, owner: Character | World, item: Piece | Weapon) -> None:
     if isinstance(item, Piece):
         owner.armour.append(item)
     else:
         owner.weapons.append(item)
+        if isinstance(owner, Character):
+            possessions.supply_weapon(context, owner, item)
 
 
 @overload
@@ -184,7 +187,7 @@ class AddGear(Action):
     def apply(self, context: CampaignContext) -> None:
         owner = _owner(context, self.owner)
         item = self.made(context)
-        _give(owner, item)
+        _give(context, owner, item)
         _record(context, owner, item, "added")
 
 
@@ -233,6 +236,8 @@ class EditGear(Edit):
         for item in fields:
             if item.key in self.values:
                 check_unchanged(item, self.expected, shown.get(item.key, False if item.kind == "flag" else None))
+        if isinstance(old, Piece) and isinstance(new, Piece):
+            new.wear = old.wear
         if new == old:
             raise NothingChanged()
         change: GearChange = "edited"
@@ -327,9 +332,10 @@ class CopyGear(Action):
         item = replace(deepcopy(original), id=context.new_id(self.gear))
         if isinstance(item, Piece):
             item.worn = True
+            item.wear = 0
             if isinstance(owner, Character):
                 item.covers = fitted_covers(item, context.game.body(owner), context.game.bodies.values(), "item")
-        _give(owner, item)
+        _give(context, owner, item)
         _record(context, owner, item, "added")
 
 

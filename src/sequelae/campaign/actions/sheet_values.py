@@ -7,14 +7,17 @@ from typing import Literal, cast
 from sequelae.campaign.actions.edits import check_unchanged, edit
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import limits
+from sequelae.rules import limits, possessions
 from sequelae.rules.body import Body
 from sequelae.rules.fields import (
+    MONEY,
     NAME,
     SKILL,
+    XP,
     ChoiceField,
     Field,
     FlagField,
+    NumberField,
     RawValues,
     find_field,
     notes_field,
@@ -25,7 +28,7 @@ from sequelae.rules.registry import games
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Exposure, Piece, Sequela, Wound
 from sequelae.rules.vocabulary import SIDES, SKILLS, skill_label
-from sequelae.rules.wording.descriptions import Changes
+from sequelae.rules.wording.descriptions import Changes, xp_text
 from sequelae.text import fold, fold_key
 from sequelae.value import replace
 
@@ -40,7 +43,36 @@ DETAILS = (NAME, NPC, HIDDEN, NOTES, SECRET)
 
 def detail_fields(game: Game) -> tuple[Field, ...]:
     """Return the fields of a sheet that are neither attributes nor skills."""
-    return (*DETAILS, SIDE, AWAY, body_field(game))
+    return (*DETAILS, SIDE, AWAY, body_field(game), *wealth_fields(game))
+
+
+def wealth_fields(game: Game) -> list[NumberField]:
+    """Return the fields of money and experience, without any whose key the game has for an attribute of its own."""
+    taken = {field.key for field in game.sheet_fields}
+    return [field for field in (MONEY, XP) if field.key not in taken]
+
+
+def _set_wealth(game: Game, character: Character, values: RawValues, expected: RawValues) -> Changes:
+    """Set money and experience, and return the changes. Text that starts with a sign adds or subtracts."""
+    changes: Changes = {}
+    for field in wealth_fields(game):
+        raw = values.get(field.key)
+        if not (isinstance(raw, str) and re.match(r"\s*[+−-]", raw)):
+            changes |= edit(character, (field,), values, expected)
+            continue
+        change = replace(field, minimum=-field.maximum).require(raw)
+        old = character.money if field is MONEY else character.xp
+        if field is MONEY:
+            possessions.add_money(game, character, change)
+        elif old + change < 0:
+            message = _("{name} has {money}, and this takes {amount}.")
+            words = message.format(name=character.name, money=xp_text(old), amount=xp_text(-change))
+            raise Refused(words, field=field.key)
+        else:
+            character.xp = field.require(old + change)
+        if change:
+            changes[field.key] = [old, old + change]
+    return changes
 
 
 def _is_score(raw: object) -> bool:
@@ -119,6 +151,7 @@ def set_details(game: Game, character: Character, values: RawValues, expected: R
     old_body = game.body(character)
     check_unchanged(SIDE, expected, old_side)
     changes = edit(character, (*DETAILS, AWAY, body_field(game)), values, expected)
+    changes |= _set_wealth(game, character, values, expected)
     if character.hidden and not character.npc:
         raise Refused(_("Only an NPC can be hidden."), field="hidden")
     if character.presence == "template" and not character.hidden:

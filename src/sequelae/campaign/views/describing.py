@@ -18,13 +18,23 @@ from sequelae.campaign.views.description import (
     TableSection,
     TextSection,
 )
-from sequelae.campaign.views.sheets import CharacterView, ConditionView, SequelaView, Stat, WeaponView, WoundView
-from sequelae.i18n import _, labelled
+from sequelae.campaign.views.sheets import (
+    CharacterView,
+    ConditionView,
+    PieceView,
+    SequelaView,
+    Stat,
+    WeaponView,
+    WoundView,
+)
+from sequelae.i18n import _, format_number, labelled
 from sequelae.rules.clock import format_day, format_due
 from sequelae.rules.events import Tone
+from sequelae.rules.fields import MONEY, XP
 from sequelae.rules.game import Game
 from sequelae.rules.state import WoundState
 from sequelae.rules.vocabulary import WOUND_STATES, wound_number
+from sequelae.rules.wording.descriptions import money_text, xp_text
 from sequelae.rules.wording.phrases import column_label, joined
 from sequelae.text import capitalised
 from sequelae.value import Value, replace
@@ -229,9 +239,15 @@ def _skills(source: Source) -> Section:
     return StatSection(key="skills", title=_("Skills"), rows=_stat_rows(source.game, source.character.skills))
 
 
+def wear_text(piece: PieceView) -> str:
+    """Say how worn a piece is and what its numbers are now, or return nothing if it is sound."""
+    numbers = "/".join(map(str, piece.present))
+    return _("wear {wear}, now {numbers}").format(wear=piece.wear, numbers=numbers) if piece.wear else ""
+
+
 def _armour(source: Source) -> Section:
     rows = (
-        Row(title=piece.name, facts=_phrases(piece.summary, "" if piece.worn else _("not worn")))
+        Row(title=piece.name, facts=_phrases(piece.summary, wear_text(piece), "" if piece.worn else _("not worn")))
         for piece in source.character.armour
     )
     return ItemSection(key="armour", title=_("Armour"), rows=tuple(rows))
@@ -258,11 +274,33 @@ def _protection(source: Source) -> Section:
 
 def describe_weapon(weapon: WeaponView) -> Row:
     """Return the row of a weapon."""
-    return Row(title=weapon.name, facts=_phrases(weapon.summary))
+    return Row(title=weapon.name, facts=_phrases(weapon.summary, weapon.ammunition_text))
 
 
 def _weapons(source: Source) -> Section:
     return ItemSection(key="weapons", title=_("Weapons"), rows=tuple(map(describe_weapon, source.character.weapons)))
+
+
+def _wealth(source: Source) -> Section:
+    """Describe money and experience, if the character has any."""
+    character = source.character
+    rows = []
+    if character.money:
+        money = money_text(source.game, character.money)
+        in_debt = character.money < 0
+        facts = _phrases(money, _("in debt") if in_debt else "")
+        rows.append(Row(title=_(MONEY.label), facts=facts, tone="bad" if in_debt else "plain"))
+    if character.xp:
+        rows.append(Row(title=_(XP.label), facts=(xp_text(character.xp),)))
+    return ItemSection(key="wealth", title=_("Money and experience"), rows=tuple(rows))
+
+
+def _items(source: Source) -> Section:
+    rows = (
+        Row(title=item.name, facts=_phrases(f"× {format_number(item.count)}", item.note))
+        for item in source.character.items
+    )
+    return ItemSection(key="items", title=_("Items"), rows=tuple(rows))
 
 
 def _notes(source: Source) -> Section:
@@ -290,6 +328,8 @@ SECTIONS: dict[SectionKey, Callable[[Source], Section]] = {
     "armour": _armour,
     "protection": _protection,
     "weapons": _weapons,
+    "wealth": _wealth,
+    "items": _items,
     "notes": _notes,
     "secret": _secret,
 }

@@ -25,6 +25,8 @@ SectionKey = Literal[
     "armour",
     "protection",
     "weapons",
+    "wealth",
+    "items",
     "notes",
     "secret",
 ]

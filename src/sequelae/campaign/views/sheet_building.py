@@ -5,6 +5,7 @@ from sequelae.campaign.views.sheets import (
     ComplicationView,
     ConditionView,
     Deadline,
+    ItemView,
     Ongoing,
     PieceView,
     ProsthesisView,
@@ -21,6 +22,7 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice
 from sequelae.rules.events import Tone
 from sequelae.rules.game import Game, total
+from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import (
     Character,
     Condition,
@@ -43,6 +45,7 @@ _OPERATIONS = ("surgery", "botched-surgery")
 
 def piece_view(game: Game, piece: Piece, wearer: Character | None = None, origin: str | None = None) -> PieceView:
     body = game.body(wearer) if wearer else None
+    columns = list(game.armour_columns)
     return PieceView(
         id=piece.id,
         name=piece.name,
@@ -51,14 +54,26 @@ def piece_view(game: Game, piece: Piece, wearer: Character | None = None, origin
         protection=piece.protection,
         against=piece.against,
         worn=piece.worn,
+        wear=piece.wear,
+        present=[piece.present(column, columns) for column in columns],
         summary=piece_text(game, piece, body),
         origin=origin,
     )
 
 
-def weapon_view(game: Game, weapon: Weapon, origin: str | None = None) -> WeaponView:
-    summary = game.explain_weapon(weapon.options)
-    return WeaponView(id=weapon.id, name=weapon.name, options=weapon.options, summary=summary, origin=origin)
+def weapon_view(game: Game, weapon: Weapon, origin: str | None = None, owner: Character | None = None) -> WeaponView:
+    ammunition = WeaponOptions.of(weapon.options).ammo
+    item = owner.item(ammunition) if owner else None
+    stock = item.count if item else 0
+    return WeaponView(
+        id=weapon.id,
+        name=weapon.name,
+        options=weapon.options,
+        summary=game.explain_weapon(weapon.options),
+        origin=origin,
+        ammunition=item.name if item else ammunition,
+        stock=stock if owner and ammunition else None,
+    )
 
 
 def _stat(game: Game, character: Character, key: str, penalty: int, *, testable: bool) -> Stat:
@@ -322,7 +337,10 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
             for place in body.locations
         },
         armour_columns=len(game.armour_columns),
-        weapons=[weapon_view(game, weapon) for weapon in character.weapons],
+        weapons=[weapon_view(game, weapon, owner=character) for weapon in character.weapons],
+        items=[ItemView(id=item.id, name=item.name, count=item.count, note=item.note) for item in character.items],
+        money=character.money,
+        xp=character.xp,
         wounds=wounds,
         sequelae=[sequela for sequela in sequelae if sequela.removed_at is None],
         former_sequelae=[sequela for sequela in sequelae if sequela.removed_at is not None],

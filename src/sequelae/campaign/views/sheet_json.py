@@ -46,12 +46,25 @@ class PieceJson(TypedDict):
     protection: list[int]
     against: dict[str, int]
     worn: bool
+    wear: int
 
 
 def _piece(view: PieceView) -> PieceJson:
     return PieceJson(
-        id=view.id, name=view.name, covers=view.covers, protection=view.protection, against=view.against, worn=view.worn
+        id=view.id,
+        name=view.name,
+        covers=view.covers,
+        protection=view.protection,
+        against=view.against,
+        worn=view.worn,
+        wear=view.wear,
     )
+
+
+class ItemJson(TypedDict):
+    name: str
+    count: int
+    note: str
 
 
 class WeaponJson(TypedDict):
@@ -259,6 +272,9 @@ class CharacterJson(TypedDict):
     armour: list[PieceJson]
     protection: dict[str, dict[str, int]]
     weapons: list[WeaponJson]
+    items: list[ItemJson]
+    money: int
+    xp: int
     notes: str
     secret: str
     side: Side | None
@@ -296,6 +312,9 @@ def character(view: CharacterView) -> CharacterJson:
         armour=[_piece(piece) for piece in view.armour],
         protection=view.totals,
         weapons=[_weapon(weapon) for weapon in view.weapons],
+        items=[ItemJson(name=item.name, count=item.count, note=item.note) for item in view.items],
+        money=view.money,
+        xp=view.xp,
         notes=view.notes,
         secret=view.secret,
         side=view.side,

@@ -14,6 +14,7 @@ from sequelae.rules.state import (
     WoundState,
     are_friends,
 )
+from sequelae.text import fold
 from sequelae.value import Value
 
 SCAR = "‡"
@@ -154,6 +155,9 @@ class PieceView(Value, kw_only=True):
     protection: list[int]
     against: dict[str, int]
     worn: bool
+    wear: int
+    present: list[int]
+    """The numbers of `protection`, less the wear."""
     summary: str
     origin: str | None = None
     """Where the numbers come from, if the piece is in the starter set."""
@@ -167,6 +171,26 @@ class WeaponView(Value, kw_only=True):
     options: Values
     summary: str
     origin: str | None = None
+    ammunition: str = ""
+    """The name of the item that its attacks use up, if there is one."""
+    stock: int | None = None
+    """How many of that item its owner has. It is None in the catalogue, and for a weapon that uses none."""
+
+    @property
+    def ammunition_text(self) -> str:
+        """The name of the ammunition, with how many of it the owner has."""
+        if self.stock is None:
+            return self.ammunition
+        return f"× {self.stock}" if fold(self.ammunition) == fold(self.name) else f"{self.ammunition} × {self.stock}"
+
+
+class ItemView(Value, kw_only=True):
+    """An item that a character carries."""
+
+    id: int
+    name: str
+    count: int
+    note: str
 
 
 class Ongoing(Value):
@@ -261,6 +285,9 @@ class CharacterView(Value, kw_only=True):
     armour_columns: int
     """How many of the keys for each location in `totals` are armour columns. The other values follow them."""
     weapons: list[WeaponView]
+    items: list[ItemView]
+    money: int
+    xp: int
     wounds: list[WoundView]
     sequelae: list[SequelaView]
     former_sequelae: list[SequelaView]

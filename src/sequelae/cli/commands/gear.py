@@ -115,7 +115,7 @@ def wear(
     return call.perform(actions.EditArmour.wearing(name, piece, worn=not off))
 
 
-gear = topic.group("gear", N_("Edit or remove a character's armour and weapons."))
+gear = topic.group("gear", N_("Edit, remove, damage or repair a character's armour and weapons."))
 
 
 @gear.command("edit", N_("Change a piece of armour or a weapon."))

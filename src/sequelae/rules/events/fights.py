@@ -6,7 +6,7 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.events import Attempt, Event, PartyOnly, Public, Wording
 from sequelae.rules.game import Game, Terms
 from sequelae.rules.wording.descriptions import members_text
-from sequelae.rules.wording.phrases import special_result, test_text, with_asides
+from sequelae.rules.wording.phrases import joined, special_result, test_text, with_asides
 from sequelae.value import Value, replace
 
 
@@ -62,6 +62,14 @@ class Target(Value):
     hidden: bool
 
 
+class Ammunition(Value):
+    """What an attack has used up."""
+
+    item: str
+    used: int
+    left: int
+
+
 class Attacked(Attempt):
     """The roll to hit. The event is about the attacker."""
 
@@ -73,6 +81,7 @@ class Attacked(Attempt):
     terms: PartyOnly[Terms]
     weapon: Public[str]
     targets: Public[list[Target]]
+    ammunition: PartyOnly[Ammunition] = None
 
     def redacted(self) -> Self:
         return replace(self, targets=[target for target in self.targets if not target.hidden])
@@ -81,7 +90,9 @@ class Attacked(Attempt):
         targets = ", ".join(target.name for target in self.targets) or _("someone unseen")
         form = _("{name} attacks {targets}") if self.success else _("{name} attacks {targets} and misses")
         text = with_asides(form.format(name=self.name, targets=targets), self.weapon, special_result(self))
-        return Wording(text, test_text(self.terms, self, game))
+        stock = self.ammunition
+        left = _("{item}: {count} left").format(item=stock.item, count=stock.left) if stock else ""
+        return Wording(text, joined(test_text(self.terms, self, game), left))
 
 
 class Defended(Attempt):

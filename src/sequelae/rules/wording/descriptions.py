@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from sequelae.i18n import _, labelled
+from sequelae.i18n import _, format_number, labelled
 from sequelae.rules.body import LIMBS, Body
 from sequelae.rules.clock import format_duration, format_every
 from sequelae.rules.fields import Field, OptionValue
@@ -173,3 +173,17 @@ def changes_text(changes: Changes, fields: Iterable[Field], game: Game) -> str:
         label = _(field.label) if field else game.value_label(key)
         words.append(label if field and field.multiline else f"{label} {shown(key, old)} → {shown(key, new)}")
     return ", ".join(words)
+
+
+def money_text(game: Game, amount: int) -> str:
+    """Write an amount of money with the campaign's currency, as in `1,450 credits`."""
+    return f"{format_number(amount)} {game.tables.possessions.currency}"
+
+
+def xp_text(amount: int) -> str:
+    return _("{amount} XP").format(amount=format_number(amount))
+
+
+def item_text(name: str, count: int) -> str:
+    """Write an item's name, with its count unless that is 1."""
+    return name if count == 1 else f"{name} × {format_number(count)}"

@@ -3,6 +3,7 @@
 from sequelae.i18n import N_, Bilingual
 from sequelae.rules import limits
 from sequelae.rules.fields import (
+    AMMO,
     MODIFIER,
     SKILL,
     USES,
@@ -58,7 +59,7 @@ HEALS_IN = TextField(
     help=N_("The time that the wound takes to heal, like 10d or 3w."),
 )
 
-WEAPON = (DAMAGE, TYPE, PIERCE, RANGED, USES)
+WEAPON = (DAMAGE, TYPE, PIERCE, RANGED, USES, AMMO)
 BY_HAND = (PENALTY, HEALS_IN)
 """The inputs with which the GM says what wound a hit makes."""
 AID = (SKILL, MODIFIER)
@@ -101,10 +102,10 @@ def sheet(tables: Tables) -> tuple[Field, ...]:
 
 
 def weapon(tables: Tables) -> tuple[Field, ...]:
-    """Return the fields of a weapon. When the GM resolves hits, a weapon has only a damage and a type."""
+    """Return the fields of a weapon. When the GM resolves hits, a weapon has only a damage, a type and ammunition."""
     kind = replace(TYPE, choices={key: row.name.message for key, row in tables.types.items()})
     kind = replace(kind, hint=next(iter(kind.choices.values())))
-    return (DAMAGE, kind) if tables.wounds.when == "gm" else (DAMAGE, kind, *WEAPON[2:])
+    return (DAMAGE, kind, AMMO) if tables.wounds.when == "gm" else (DAMAGE, kind, *WEAPON[2:])
 
 
 def wound(tables: Tables) -> tuple[Field, ...]:

@@ -11,7 +11,7 @@ from sequelae.rules.body import PARTS
 from sequelae.rules.clock import format_duration
 from sequelae.rules.damage import DamageType
 from sequelae.rules.dice import Die, TestRule
-from sequelae.rules.fields import Field, Values
+from sequelae.rules.fields import AMMO, Field, Values
 from sequelae.rules.game import FILE_PREFIX, Blow, Game, Outlook, Terms, total
 from sequelae.rules.games import common
 from sequelae.rules.games.any_game import checks, course, fields, hits, reading, rule_names, wording
@@ -384,7 +384,7 @@ class Freeform(FileGame):
     title = _FreeformTitle()
     address = N_("Any game: you resolve a blow by your own book, then type the loss and the wound.")
     combat = None
-    weapon_fields = fields.WEAPON[:2]
+    weapon_fields = (*fields.WEAPON[:2], AMMO)
     attack_fields = fields.BY_HAND
 
     @classmethod

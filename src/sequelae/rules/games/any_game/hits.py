@@ -2,7 +2,7 @@
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import limbs, vitals, wounds
+from sequelae.rules import limbs, possessions, vitals, wounds
 from sequelae.rules.damage import Protection
 from sequelae.rules.dice import Die, Roll
 from sequelae.rules.events import PointsChange
@@ -261,6 +261,8 @@ def suffer(context: FileContext, threat: Threat, cause: HitCause) -> None:
     rule = "fall" if cause == "fall" else "damage.less" if guard.less else None
     origins = wounds.hit_origins(game, target, [where], layered=threat.worn(location).is_stacked)
     context.record(event, target, wound, by=blow.attacker, rolls=[where, *rolls], rule=rule, term_origins=origins)
+    if net and guard.protection:
+        possessions.wear_armour(context, target, location, guard.protection.column)
     if exposure := threat.exposure:
         exposure.total = exposure.total + net
         exposure.wound = wound.number if wound else exposure.wound

@@ -181,6 +181,7 @@ class CombatRules(RuleTable):
 
 class ArmourRules(RuleTable):
     only_best_counts: bool
+    wears: bool
     numbers: Annotated[dict[Key, Words], _rows(1, MOST_ARMOUR_NUMBERS)]
 
 

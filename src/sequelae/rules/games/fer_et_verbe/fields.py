@@ -2,6 +2,7 @@
 
 from sequelae.i18n import N_
 from sequelae.rules.fields import (
+    AMMO,
     MODIFIER,
     SKILL,
     USES,
@@ -53,6 +54,7 @@ WEAPON = (
     FlagField("unarmed", N_("Bare hands"), help=N_("Bare hands, against which protection counts double.")),
     FlagField("ranged", N_("Ranged"), help=N_("It is shot or thrown, with archery.")),
     USES,
+    AMMO,
 )
 ATTACK = (
     replace(modifier_field("margin", N_("Margin")), often=True),

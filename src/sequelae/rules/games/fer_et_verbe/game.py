@@ -100,6 +100,9 @@ class FerEtVerbe(Game[Injury, Tables]):
         raw, working = hits.raw_damage(self, blow)
         return [*([working.formula(raw)] if working else []), *by_location(self, target, formulas)]
 
+    def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
+        return bool(weapon.get("unarmed")) or super().is_part_of_the_body(weapon)
+
     def explain_weapon(self, options: Values) -> str:
         weapon = BlowOptions.of(options)
         harm = f"{weapon.fixed or 0}({format_decimal(weapon.variable)})" if weapon.damage is None else weapon.damage

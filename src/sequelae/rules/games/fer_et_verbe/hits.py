@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import limbs, vitals, wounds
+from sequelae.rules import limbs, possessions, vitals, wounds
 from sequelae.rules.body import LIMBS
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import Dice, Die, Roll
@@ -248,6 +248,8 @@ def _suffer(
     target.points = max(0, target.points - impact.cost)
     origins = _term_origins(context.game, target, impact, rolls)
     context.record(event, target, wound, by=by, rolls=rolls, rule="blows", term_origins=origins)
+    if impact.cost:
+        possessions.wear_armour(context, target, impact.location, impact.protection.column)
     if wound and worse:
         context.narrate(target, grade_label(wound.grade))
         context.record(Wounded(Looks.of(wound, wound.look_cause)), target, wound, rule=f"grades.{wound.grade}.up_to")

@@ -62,6 +62,9 @@ class SiliciumCombat(Combat[Critical, Tables]):
             )
             raise Refused(message.format(limit=rules.most_aim_actions), field="aim")
 
+    def ammunition_used(self, game: SiliciumRules, blow: Blow) -> int:
+        return game.tables.hit.burst_ammunition if blow.options.get("burst") else 1
+
     def landed(self, blow: Blow, terms: Terms, attack: Test) -> Blow:
         return replace(blow, options=blow.options | {"skill": total(terms)})
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sequelae.i18n import N_
 from sequelae.rules import limits
-from sequelae.rules.fields import MODIFIER, SKILL, USES, ChoiceField, ChoicesField, FlagField, NumberField
+from sequelae.rules.fields import AMMO, MODIFIER, SKILL, USES, ChoiceField, ChoicesField, FlagField, NumberField
 from sequelae.rules.games.common import DAMAGE_TYPE, SOURCE
 from sequelae.rules.options import Options, RollOptions
 from sequelae.value import replace
@@ -119,6 +119,7 @@ WEAPON = (
     SOURCE,
     FlagField("stun", N_("Stunning"), help=N_("Stunning damage.")),
     USES,
+    AMMO,
 )
 ATTACK = (
     replace(

@@ -68,6 +68,7 @@ class Silicium(Game[Critical, Tables]):
     aid_fields = fields.AID
     care_fields = fields.CARE
     surgery_fields = fields.SURGERY
+    experience_advice = N_("The game gives 150 to 500 experience for a game session.")
     surgery_about = fields.SURGERY_ABOUT
 
     def wound_fields(self) -> tuple[Field, ...]:
@@ -122,6 +123,12 @@ class Silicium(Game[Critical, Tables]):
         chance = self.tables.chance(hits.attack_chance(self, blow))
         six = _("a 6 adds a die on {chance} or less").format(chance=chance)
         return [*by_location(self, target, formulas), joined(six, _("stunning") if impact.stunning else "")]
+
+    def is_used_up(self, weapon: Mapping[str, object]) -> bool:
+        return weapon.get("with") in ("grenade", "phosphorus", "thrown")
+
+    def is_part_of_the_body(self, weapon: Mapping[str, object]) -> bool:
+        return weapon.get("with") == "unarmed" or super().is_part_of_the_body(weapon)
 
     def explain_weapon(self, options: Values) -> str:
         weapon = BlowOptions.of(options)

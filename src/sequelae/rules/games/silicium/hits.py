@@ -1,6 +1,6 @@
 """Taking damage: attacks, falls and the strikes of an exposure."""
 
-from sequelae.rules import limbs, skills, vitals, wounds
+from sequelae.rules import limbs, possessions, skills, vitals, wounds
 from sequelae.rules.dice import D6, D100, Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.harm import HitCause
@@ -160,6 +160,8 @@ def _lose_points(
         type=impact.type,
     )
     context.record(event, target, by=blow.attacker if blow else None, rolls=rolls, rule=rule, term_origins=origins)
+    if loss:
+        possessions.wear_armour(context, target, impact.location, impact.protection.column)
     return gravity
 
 

@@ -13,6 +13,7 @@ NAMES = {
     "hit": N_("hits"),
     "default_chance": N_("chance if none is given"),
     "burst": N_("damage added by a burst"),
+    "burst_ammunition": N_("ammunition used by a burst"),
     "stun_percent": N_("% to stun, per gravity"),
     "gravity_at_least_one": N_("gravity is at least 1"),
     "gravity_modifiers": N_("gravity modifier"),

@@ -66,6 +66,7 @@ class Attack(RuleTable):
 class HitRules(RuleTable):
     default_chance: Percent
     burst: Count
+    burst_ammunition: Positive
     stun_percent: Percent
     gravity_at_least_one: bool
     gravity_modifiers: Annotated[dict[str, Modifier], every_key(PARTS)]

@@ -6,6 +6,7 @@ from sequelae.store.migrations.format_3.corrected_rules import (
     complete_the_state_of_fights,
     keep_the_meaning_of_penalties_and_durations,
 )
+from sequelae.store.migrations.format_3.possessions import add_possessions
 from sequelae.store.migrations.format_3.rounded_points import keep_lost_points
 from sequelae.store.migrations.format_3.wings_and_tails import add_wings_and_tails
 
@@ -24,3 +25,4 @@ def upgrade() -> None:
     _drop_the_write_mark()
     add_wings_and_tails()
     keep_lost_points()
+    add_possessions()
