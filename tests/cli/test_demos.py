@@ -59,6 +59,24 @@ def test_a_demo_holds_every_state_and_is_sound(cli, script):
     assert attack["entries"][0]["kind"] == "attack"
 
 
+@pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
+def test_a_demo_has_possessions(cli, script):
+    assert cli(["run", "demo", str(demos.FOLDER / script.file), "--lang", script.language]).code == 0
+    everyone = sequelae.run("demo", "show")["characters"]
+    party = [character for character in everyone if not character["npc"]]
+    assert all(character["money"] and character["xp"] and character["items"] for character in party)
+    assert any(character["npc"] and character["money"] and character["items"] for character in everyone)
+    assert any(piece["wear"] for character in party for piece in character["armour"])
+    supplies = [
+        (weapon["options"]["ammo"], [item["name"] for item in character["items"] if item["count"]])
+        for character in everyone
+        for weapon in character["weapons"]
+        if "ammo" in weapon["options"]
+    ]
+    assert supplies
+    assert all(ammunition in carried for ammunition, carried in supplies)
+
+
 def test_demos_are_offered_in_the_readers_language():
     assert [demo.title for demo in demos.demos()] == ["Neon Rain", "Les Marches de Cendre"]
     assert [demo.game for demo in demos.demos()] == [games()[game].title for game in ("silicium", "fer-et-verbe")]
