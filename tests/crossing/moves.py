@@ -200,6 +200,29 @@ def earn_and_give(table):
 
 
 @move
+def buy_and_improve(table):
+    character = table.newcomer(money=100, xp=50)
+    table.run("item", "add", ref(character), table.words_about(character, "Map"), "--price", 30)
+    table.run("edit", ref(character), "Juggling=3", "--price", 20)
+
+
+@move
+def propose_a_purchase(table):
+    character = table.someone(lambda character: character.active and not character.npc)
+    table.run("award", ref(character), "--money", 20, "--xp", 5)
+    protection = [1] * len(table.game.armour_columns)
+    proposals = [
+        actions.AddItem(character.id, table.name("Lamp"), price=5),
+        actions.AddArmour(character.id, table.name("Coat"), "all", protection, price=5),
+        actions.EditCharacter(character.id, {"Whistling": table.pick([1, 2, 3])}, price=5),
+    ]
+    with table.as_player([character.id]) as player:
+        for proposal in proposals:
+            request = Requests(player).propose(proposal)
+            table.run("requests", table.pick(["accept", "accept", "decline"]), request.id)
+
+
+@move
 def wear_out_armour(table):
     character = table.someone()
     name = table.words_about(character, "Plate")

@@ -28,7 +28,7 @@ from sequelae.campaign.actions.bestiary import (
     StartEncounter,
 )
 from sequelae.campaign.actions.care import GiveAid, SetCare, StopAid, Wake, care_level_field
-from sequelae.campaign.actions.characters import AddCharacter, CopyCharacter, EditCharacter
+from sequelae.campaign.actions.characters import XP_PRICE, AddCharacter, CopyCharacter, EditCharacter
 from sequelae.campaign.actions.conditions import CONDITION, LASTS, PENALTY, AddCondition, EndCondition
 from sequelae.campaign.actions.corrections import (
     POINTS,
@@ -41,12 +41,12 @@ from sequelae.campaign.actions.corrections import (
 from sequelae.campaign.actions.downtime import Downtime
 from sequelae.campaign.actions.edits import Conflict
 from sequelae.campaign.actions.enrolment import COPIES
+from sequelae.campaign.actions.equipped import NEWCOMER, AddEquipped
 from sequelae.campaign.actions.fall import Fall
 from sequelae.campaign.actions.fights import EndFight, MoveInOrder, NextTurn, StartFight
 from sequelae.campaign.actions.gear import (
     WORN,
     AddArmour,
-    AddEquipped,
     AddWeapon,
     CopyGear,
     EditArmour,
@@ -79,6 +79,7 @@ from sequelae.campaign.actions.limbs import (
 )
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.actions.presence import Reveal, SetPresence
+from sequelae.campaign.actions.purchases import PRICE, Purchase
 from sequelae.campaign.actions.sessions import (
     DATE,
     SESSION_NOTES,
@@ -90,7 +91,17 @@ from sequelae.campaign.actions.sessions import (
     WriteNote,
     no_such_session,
 )
-from sequelae.campaign.actions.sheet_values import AWAY, DETAILS, HIDDEN, NOTES, NPC, SECRET, SIDE, detail_fields
+from sequelae.campaign.actions.sheet_values import (
+    AWAY,
+    DETAILS,
+    HIDDEN,
+    NOTES,
+    NPC,
+    SECRET,
+    SIDE,
+    detail_fields,
+    wealth_fields,
+)
 from sequelae.campaign.actions.skill_tests import RollTest
 from sequelae.campaign.actions.striking import StrikeOut
 from sequelae.campaign.actions.time import Advance, AdvanceToNext, NextRound

@@ -149,6 +149,13 @@ class Action(Value, forbid_unknown_fields=True):
         details = proposing.values_text(context, self.given(), context.seen_character(proposer))
         return labelled(context.seen_name(proposer), label), details
 
+    def difference(self, context: CampaignContext, proposer: Character) -> str:
+        """Return what a request would now change on the proposer's sheet, before and after, or an empty string.
+
+        While the request is open, this text takes the place of its details. The context must not be changed.
+        """
+        return ""
+
     def amended(self, changes: RawValues) -> "Action":
         """Return a copy with the GM's changes to a request. A key names one of the inputs, or else a game's option."""
         values: dict[str, object] = dict(self.as_stored())

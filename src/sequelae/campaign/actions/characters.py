@@ -18,6 +18,7 @@ from sequelae.campaign.actions.enrolment import (
 from sequelae.campaign.actions.inputs import Argument, Group, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.actions.proposing import left_to_the_gm
+from sequelae.campaign.actions.purchases import payment_text
 from sequelae.campaign.actions.sheet_values import (
     HIDDEN,
     NOTES,
@@ -29,25 +30,30 @@ from sequelae.campaign.actions.sheet_values import (
     set_numbers,
     split_details_and_numbers,
     values_by_key,
+    wealth_fields,
 )
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
-from sequelae.rules import aid
+from sequelae.rules import aid, limits, vitals
 from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.events.characters import Revealed
+from sequelae.rules.events.possessions import Paid
 from sequelae.rules.fields import (
     NAME,
+    XP,
     FlagField,
+    NumberField,
     RawValues,
     find_field,
     parse_values,
 )
 from sequelae.rules.game import Game
 from sequelae.rules.state import Character
-from sequelae.rules.wording.descriptions import Changes, changes_text
+from sequelae.rules.wording.descriptions import Changes, changes_text, xp_text
 from sequelae.rules.wording.phrases import joined
+from sequelae.text import fold_key
 from sequelae.value import replace
 
 _NOTES_OPTIONS = (Option(NOTES, N_("Notes on the sheet.")), Option(SECRET, N_("A note for the GM only.")))
@@ -61,6 +67,9 @@ _NEW_SHEET = Group(
 )
 _CHANGED_SHEET = Group(
     _NOTES_OPTIONS, assignments=N_("As for add, and name, npc and hidden. An empty value removes a skill.")
+)
+XP_PRICE = NumberField(
+    "price", N_("Price in XP"), maximum=limits.EXPERIENCE, help=N_("The experience that they spend on this change.")
 )
 _AS_TEMPLATE = FlagField("template", N_("Template"), help=N_("To the bestiary, and not on the table."))
 
@@ -98,24 +107,27 @@ class AddCharacter(Action):
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request for a new character.
 
-        The player must have no character yet, and may give only attributes, skills, a body and notes.
+        The player must have no character yet, and may give only attributes, skills, a body, notes and their wealth.
         """
         if any(character.active and context.viewer.owns(character) for character in context.world.on_table):
             raise Refused(_("You already have a character."))
+        wealth = [field.key for field in wealth_fields(context.game)]
         for word, value in self.values.items():
             detail = find_field(word, detail_fields(context.game))
-            if detail and detail.key not in (NOTES.key, "body") and value not in (None, "", False):
+            if detail and detail.key not in (NOTES.key, "body", *wealth) and value not in (None, "", False):
                 raise left_to_the_gm(word, _(detail.label))
         known = set(context.world.characters)
         AddCharacter(self.name, self.values).apply(context)
         made = next(character for key, character in context.world.characters.items() if key not in known)
         values: dict[str, object] = {**made.attributes, **made.skills, NOTES.key: made.notes}
         values.setdefault("body", made.body)
+        values |= {key: getattr(made, key) for key in wealth if getattr(made, key)}
         return Proposal(None, AddCharacter(made.name, values))
 
     def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
         numbers = ((key, value) for key, value in self.values.items() if type(value) is int)
-        sheet = ", ".join(f"{context.game.value_label(key)} {value}" for key, value in numbers)
+        labels = {field.key: _(field.label) for field in wealth_fields(context.game)}
+        sheet = ", ".join(f"{labels.get(key) or context.game.value_label(key)} {value}" for key, value in numbers)
         summary = _("A new character: {name}").format(name=self.name)
         return summary, joined(sheet, NOTES.show(self.values.get(NOTES.key)))
 
@@ -177,17 +189,67 @@ class EditCharacter(Edit):
 
     kind = "edit"
     command = CommandLine("edit", Topic.CHARACTERS, N_("Change a sheet. Wounds and lost points stay."))
-    players = "directly"
+    players = "by request"
+    request_kind = "improvement"
     personal = True
 
     character: Annotated[Ref, Subject()]
     values: Annotated[RawValues, _CHANGED_SHEET]
     """Only the values that change. The keys are those of `AddCharacter.values`, and `name`."""
+    price: Annotated[Number | None, Option(XP_PRICE)] = None
 
     def direct_actor(self, context: CampaignContext) -> Ref | None:
-        """Return the character if only their notes change, since that is the one edit that a player may make."""
+        """Return the character if only their notes change, since any other edit needs the GM."""
         only_notes = set(self.values) == {NOTES.key} and set(self.expected) <= {NOTES.key}
-        return self.character if only_notes else None
+        return self.character if only_notes and not self.price else None
+
+    def propose(self, context: CampaignContext) -> Proposal:
+        """Check a player's request for an improvement, which may change only attributes and skills."""
+        game = context.game
+        character = context.own_character(self.character)
+        vitals.require_active(character)
+        details, numbers = split_details_and_numbers(game, self.values, character)
+        for field in detail_fields(game):
+            if field.key in details:
+                raise left_to_the_gm(field.key, _(field.label))
+        changes = _number_changes(game, character, numbers)
+        self.apply(context)
+        values = {key: "" if new is None else new for key, (_old, new) in changes.items()}
+        return Proposal(character, EditCharacter(character.id, values, XP_PRICE.parse(self.price)), played=True)
+
+    def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
+        price = XP_PRICE.parse(self.price) or 0
+        form = _("{name} improves for {price}") if price else _("{name} asks to change their sheet")
+        values = (f"{context.game.value_label(key)} {'-' if new == '' else new}" for key, new in self.values.items())
+        return form.format(name=context.seen_name(proposer), price=xp_text(price)), ", ".join(values)
+
+    def difference(self, context: CampaignContext, proposer: Character) -> str:
+        game = context.game
+        try:
+            _details, numbers = split_details_and_numbers(game, self.values, proposer)
+            changes = _number_changes(game, proposer, numbers)
+        except Refused as refusal:
+            return str(refusal)
+        payment = payment_text(_(XP.label), proposer.xp, XP_PRICE.parse(self.price) or 0)
+        return joined(changes_text(changes, game.sheet_fields, game) or _("That changes nothing."), payment)
+
+    def amended(self, changes: RawValues) -> Action:
+        """Return a copy with the GM's changes. The key `price` sets the price. Other keys set sheet values."""
+        values = {key: value for key, value in changes.items() if key != XP_PRICE.key}
+        kept = {key: value for key, value in self.values.items() if fold_key(key) not in map(fold_key, values)}
+        return EditCharacter(self.character, kept | values, XP_PRICE.parse(changes.get(XP_PRICE.key, self.price)))
+
+    def _pay(self, context: CampaignContext, character: Character) -> None:
+        """Take the price from the character's experience, and refuse if they have too little."""
+        price = XP_PRICE.parse(self.price)
+        if not price:
+            return
+        if price > character.xp:
+            message = _("{name} has {money}, and this takes {amount}.")
+            words = message.format(name=character.name, money=xp_text(character.xp), amount=xp_text(price))
+            raise Refused(words, field=XP_PRICE.key)
+        character.xp -= price
+        context.record(Paid(money=0, xp=price), character)
 
     def apply(self, context: CampaignContext) -> None:
         game = context.game
@@ -217,6 +279,13 @@ class EditCharacter(Edit):
             context.record(SheetEdited(secret), character, secret=True)
         if "hidden" in secret and not character.hidden:
             context.record(Revealed(), character)
+        self._pay(context, character)
+
+
+def _number_changes(game: Game, character: Character, numbers: RawValues) -> Changes:
+    """Return the changes that these attributes and skills would make, and leave the character as they are."""
+    copy = replace(character, attributes=dict(character.attributes), skills=dict(character.skills))
+    return set_numbers(game, copy, numbers, {})
 
 
 def _warn_of_lost_skill(context: CampaignContext, helper: Character) -> None:

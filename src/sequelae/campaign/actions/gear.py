@@ -7,9 +7,10 @@ from copy import deepcopy
 from typing import ClassVar, Literal, Self, cast, overload
 
 from sequelae.campaign import names
-from sequelae.campaign.actions.base import Action, Batch, NothingChanged, Number, Proposal
+from sequelae.campaign.actions.base import Action, NothingChanged, Number, Proposal
 from sequelae.campaign.actions.edits import Edit, check_unchanged
 from sequelae.campaign.actions.inputs import refuse_unknown_keys
+from sequelae.campaign.actions.purchases import PRICE, Purchase
 from sequelae.campaign.actions.sheet_values import fitted_covers
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref, exact_gear_matches, partial_gear_matches
@@ -22,6 +23,8 @@ from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon, World
 from sequelae.rules.vocabulary import find_key
+from sequelae.rules.wording.descriptions import piece_text
+from sequelae.rules.wording.phrases import covers_text
 from sequelae.text import shortened
 from sequelae.value import replace
 
@@ -170,7 +173,34 @@ def _made(
     )
 
 
-class AddGear(Action):
+def _figures(game: Game, item: Piece | Weapon) -> str:
+    return piece_text(game, item) if isinstance(item, Piece) else game.explain_weapon(item.options)
+
+
+def _protection_change(game: Game, wearer: Character, piece: Piece) -> str:
+    """Say how a new piece would change the wearer's protection, as in `trunk 2/5/1 → 3/6/2, arms 0/0/0 → 1/1/1`."""
+    dressed = replace(wearer, armour=[*wearer.armour, piece])
+    body = game.body(wearer)
+
+    def totals(character: Character, place: str) -> str:
+        return "/".join(str(game.protection(character, place, column).total) for column in game.armour_columns)
+
+    places_by_change: dict[str, list[str]] = {}
+    for place in body.locations:
+        if place in piece.covers:
+            places_by_change.setdefault(f"{totals(wearer, place)} → {totals(dressed, place)}", []).append(place)
+    return ", ".join(f"{covers_text(game, places, body)} {change}" for change, places in places_by_change.items())
+
+
+def _purchase_of(item: Piece | Weapon, buyer: Character, price: Number | None) -> Purchase:
+    """Return the action that adds an item with these very figures to a character."""
+    checked_price = PRICE.parse(price)
+    if isinstance(item, Weapon):
+        return AddWeapon(buyer.id, item.name, item.options, price=checked_price)
+    return AddArmour(buyer.id, item.name, item.covers, item.protection, item.against, item.worn, price=checked_price)
+
+
+class AddGear(Purchase):
     """Add a new item to a character or, if the owner is None, to the catalogue."""
 
     gear: ClassVar[Gear]
@@ -189,6 +219,34 @@ class AddGear(Action):
         item = self.made(context)
         _give(context, owner, item)
         _record(context, owner, item, "added")
+        self.pay(context, owner)
+
+    def buyer(self) -> Ref | None:
+        return self.owner
+
+    def for_buyer(self, buyer: Ref) -> Self:
+        return replace(self, owner=buyer)
+
+    def checked(self, context: CampaignContext, buyer: Character) -> Purchase:
+        return _purchase_of(_made(context, self.gear, buyer, 0, self.values()), buyer, self.price)
+
+    def goods(self) -> str:
+        return NAME.require(self.name)
+
+    def _sample(self, context: CampaignContext) -> Piece | Weapon | None:
+        """Return the item without giving it to anyone, or None if the rules no longer accept its figures."""
+        try:
+            return _made(context, self.gear, context.seen_character(self.owner) or context.world, 0, self.values())
+        except Refused:
+            return None
+
+    def figures(self, context: CampaignContext) -> str:
+        item = self._sample(context)
+        return _figures(context.game, item) if item else ""
+
+    def effect(self, context: CampaignContext, buyer: Character) -> str:
+        item = self._sample(context)
+        return _protection_change(context.game, buyer, item) if isinstance(item, Piece) else ""
 
 
 class AddArmour(AddGear):
@@ -205,6 +263,11 @@ class AddArmour(AddGear):
     def values(self) -> RawValues:
         return _armour_values(self.name, self.covers, self.protection, self.against, self.worn)
 
+    def amended(self, changes: RawValues) -> Action:
+        """Return a copy with the GM's changes to the name, the figures or the price."""
+        refuse_unknown_keys(changes, (NAME, _COVERS, _AGAINST, PRICE), "protection")
+        return self.from_stored({**self.as_stored(), **changes})
+
 
 class AddWeapon(AddGear):
     """Add a new weapon."""
@@ -215,6 +278,12 @@ class AddWeapon(AddGear):
 
     def values(self) -> RawValues:
         return {**self.options, "name": self.name}
+
+    def amended(self, changes: RawValues) -> Action:
+        """Return a copy with the GM's changes. Any key but `name` and `price` is one of the weapon's options."""
+        own = {key: value for key, value in changes.items() if key in (NAME.key, PRICE.key)}
+        options = {key: value for key, value in changes.items() if key not in own}
+        return self.from_stored({**self.as_stored(), **own, "options": {**self.options, **options}})
 
 
 class EditGear(Edit):
@@ -317,7 +386,7 @@ class RemoveGear(Action):
         _record(context, owner, item, "removed")
 
 
-class CopyGear(Action):
+class CopyGear(Purchase):
     """Copy an item from a character, the catalogue or the starter set, to a character or to the catalogue."""
 
     kind = "copy-gear"
@@ -326,34 +395,34 @@ class CopyGear(Action):
     item: Ref
     owner: Ref | None
 
-    def apply(self, context: CampaignContext) -> None:
+    def _copy(self, context: CampaignContext, owner: Character | World) -> Piece | Weapon:
         original = find_gear(context, self.gear, self.item, _owner(context, self.source), starters=self.source is None)
-        owner = _owner(context, self.owner)
         item = replace(deepcopy(original), id=context.new_id(self.gear))
         if isinstance(item, Piece):
             item.worn = True
             item.wear = 0
             if isinstance(owner, Character):
                 item.covers = fitted_covers(item, context.game.body(owner), context.game.bodies.values(), "item")
-        _give(context, owner, item)
-        _record(context, owner, item, "added")
-
-
-class AddEquipped(Batch):
-    """Add a character together with their gear.
-
-    The first action adds the character, and the later actions add gear to that character. The later actions cannot name
-    the owner themselves, because the owner has no id yet and may share a name with someone else.
-    """
-
-    kind = "add-equipped"
+        return item
 
     def apply(self, context: CampaignContext) -> None:
-        arrival, *equipment = self.actions
-        arrival.apply(context)
-        owner = next(reversed(context.world.characters))
-        for action in equipment:
-            if isinstance(action, AddGear | EditGear | CopyGear | RemoveGear):
-                replace(action, owner=owner).apply(context)
-            else:
-                action.apply(context)
+        owner = _owner(context, self.owner)
+        item = self._copy(context, owner)
+        _give(context, owner, item)
+        _record(context, owner, item, "added")
+        self.pay(context, owner)
+
+    def buyer(self) -> Ref | None:
+        return self.owner
+
+    def for_buyer(self, buyer: Ref) -> Self:
+        return replace(self, owner=buyer)
+
+    def checked(self, context: CampaignContext, buyer: Character) -> Purchase:
+        """Spell out the figures of a starter entry or of the player's own gear. A player's world has no catalogue."""
+        if self.source is not None:
+            context.own_character(self.source)
+        return _purchase_of(self._copy(context, buyer), buyer, self.price)
+
+    def goods(self) -> str:
+        return str(self.item)

@@ -1,12 +1,13 @@
 """Adding, using and dropping items, and awarding money and experience."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Self
 
 from sequelae.campaign import names
 from sequelae.campaign.actions.base import Action, NothingChanged, Number
 from sequelae.campaign.actions.inputs import Argument, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
+from sequelae.campaign.actions.purchases import PRICE, Purchase, before_and_after
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -15,6 +16,7 @@ from sequelae.rules import limits, possessions
 from sequelae.rules.events.possessions import Awarded, ItemChanged
 from sequelae.rules.fields import MONEY, NAME, XP, NumberField, line_field
 from sequelae.rules.state import Character, Item
+from sequelae.rules.wording.descriptions import item_text
 from sequelae.value import replace
 
 ITEM = replace(NAME, key="item", label=N_("Item"), help=N_("The name of the item."))
@@ -37,7 +39,7 @@ def find_item(character: Character, ref: Ref, field: str = "item") -> Item:
     return names.find(ref, character.items, _("There is no item called “{name}”."), field)
 
 
-class AddItem(Action):
+class AddItem(Purchase):
     """Add an item to a sheet. If the character already has it, its count goes up."""
 
     kind = "add-item"
@@ -63,6 +65,30 @@ class AddItem(Action):
             raise NothingChanged()
         item = possessions.add_item(context, character, name, count, note)
         context.record(ItemChanged("added" if count else "noted", item.name, count, item.count), character)
+        self.pay(context, character)
+
+    def buyer(self) -> Ref:
+        return self.character
+
+    def for_buyer(self, buyer: Ref) -> Self:
+        return replace(self, character=buyer)
+
+    def checked(self, context: CampaignContext, buyer: Character) -> Purchase:
+        name = ITEM.require(self.item)
+        count = NEW_COUNT.require(self.count)
+        return AddItem(buyer.id, name, count, ITEM_NOTE.require(self.note), price=PRICE.parse(self.price))
+
+    def goods(self) -> str:
+        return item_text(ITEM.require(self.item), NEW_COUNT.require(self.count))
+
+    def figures(self, context: CampaignContext) -> str:
+        return ITEM_NOTE.require(self.note)
+
+    def effect(self, context: CampaignContext, buyer: Character) -> str:
+        name = ITEM.require(self.item)
+        present = buyer.item(name)
+        stock = present.count if present else 0
+        return before_and_after(name, stock, stock + NEW_COUNT.require(self.count))
 
 
 class UseItem(Action):

@@ -15,7 +15,7 @@ def proposal(context: CampaignContext, action: Action, actor: int | None) -> Pro
     """Return the checked proposal. `actor` is whose turn it is. The context may be changed, and is never saved."""
     if context.viewer.gm or context.viewer.characters is None:
         raise Refused(_("Only a player makes requests."))
-    if isinstance(action, Batch):
+    if isinstance(action, Batch) and action.players == "never":
         if len(action.actions) != 1:
             raise Refused(_("Propose it for one character at a time."), field="name")
         return proposal(context, action.actions[0], actor)

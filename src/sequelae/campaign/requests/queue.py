@@ -33,6 +33,8 @@ from sequelae.value import Value, replace
 
 REQUEST_NUMBER = NumberField("request", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
 _RECENT = 30
+_SHEET_KINDS = ("sheet", "gear", "improvement")
+"""The kinds of request that stay open when the rules refuse them, so that the GM can change a name or a price."""
 
 
 class Progress(Value):
@@ -145,6 +147,11 @@ class Requests:
             SupposedViews(self._storage, context) if checked.played else None,
         )
 
+    def difference(self, action: Action, proposer: Ref) -> str:
+        """Return what an action would change on one of the viewer's sheets, before and after."""
+        with self._campaign.views.now() as context:
+            return action.difference(context, context.own_character(proposer))
+
     def propose(self, action: Action) -> RequestView:
         """Check a player's action, and store it as a request."""
         with self._writing_as_viewer() as context:
@@ -248,7 +255,7 @@ class Requests:
             if not request.answers:
                 set_action(request, edited or as_accepted(whole, request))
             progress = self._run(runner, request)
-            if request.cause == "refused" and (edited or request.kind == "sheet"):
+            if request.cause == "refused" and (edited or request.kind in _SHEET_KINDS):
                 raise Refused(request.reason)  # The GM can put it right.
             if progress.outcome and request.kind == "sheet":
                 self._give_character_to_author(runner, request, progress.outcome)

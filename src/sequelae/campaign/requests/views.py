@@ -148,7 +148,11 @@ def _summary_and_details(context: CampaignContext, request: RequestRow) -> tuple
         return _("The GM's action"), ""  # Players are told what has led to their roll, and no more.
     if isinstance(action, RollTest) and (result := _test_result(context, request)):
         return result.text, result.detail
-    return action.describe(context, request.character_id)
+    summary, details = action.describe(context, request.character_id)
+    proposer = context.seen_character(request.character_id)
+    if request.state in OPEN and proposer and context.viewer.owns(proposer):
+        details = action.difference(context, proposer) or details
+    return summary, details
 
 
 def _own_dice(context: CampaignContext, request: RequestRow) -> list[CastDie]:

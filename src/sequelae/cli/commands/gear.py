@@ -30,33 +30,34 @@ Against = Annotated[
 ]
 Model = Annotated[Text, character_option("--from", N_("Copy the one that this character has."))]
 Kind = Annotated[Text, option("--kind", "KIND", N_("armour or weapon, if both have that name."), among(_KIND.choices))]
+Price = Annotated[Text, option("--price", "N", actions.PRICE.help)]
 Changes = Annotated[
     list[str], argument("KEY=VALUE", N_("name, or any option that made it, like protection=2/5/1 or damage=6."))
 ]
 
 
 def _add_armour(
-    call: Call, owner: Text, piece: str, covers: Text, protection: Text, against: Text, model: Text
+    call: Call, owner: Text, piece: str, covers: Text, protection: Text, against: Text, model: Text, price: Text = None
 ) -> Reply:
     if covers is None and protection is None and against is None:
-        return _copy(call, "armour", model, piece, owner, "--covers, --protection")
+        return _copy(call, "armour", model, piece, owner, "--covers, --protection", price)
     if model is not None:
         raise refuse_together("--from", "--covers, --protection, --against")
-    return call.perform(actions.AddArmour(owner, piece, covers or "", protection or "", against or ""))
+    return call.perform(actions.AddArmour(owner, piece, covers or "", protection or "", against or "", price=price))
 
 
-def _add_weapon(call: Call, owner: Text, weapon: str, model: Text) -> Reply:
+def _add_weapon(call: Call, owner: Text, weapon: str, model: Text, price: Text = None) -> Reply:
     if not call.options:
-        return _copy(call, "weapons", model, weapon, owner, "--damage…")
+        return _copy(call, "weapons", model, weapon, owner, "--damage…", price)
     if model is not None:
         raise refuse_together("--from", f"--{shortened(next(iter(call.options)))}")
-    return call.perform(actions.AddWeapon(owner, weapon, call.options))
+    return call.perform(actions.AddWeapon(owner, weapon, call.options, price=price))
 
 
-def _copy(call: Call, gear: Gear, model: Text, item: str, owner: Text, figures: str) -> Reply:
+def _copy(call: Call, gear: Gear, model: Text, item: str, owner: Text, figures: str, price: Text) -> Reply:
     """Copy an item. If the catalogue has none of that name, the refusal says which options would make one."""
     try:
-        return call.perform(actions.CopyGear(gear, model, item, owner))
+        return call.perform(actions.CopyGear(gear, model, item, owner, price=price))
     except Refused as refusal:
         if refusal.field != "item" or model is not None:
             raise
@@ -99,13 +100,14 @@ def armour(
     protection: Protection = None,
     against: Against = None,
     model: Model = None,
+    price: Price = None,
 ) -> Reply:
-    return _add_armour(call, name, piece, covers, protection, against, model)
+    return _add_armour(call, name, piece, covers, protection, against, model, price)
 
 
 @topic.command("weapon", N_("Give a character a weapon. With no figures, it comes from the catalogue."), WEAPON)
-def weapon(call: Call, name: Name, weapon: Weapon, model: Model = None) -> Reply:
-    return _add_weapon(call, name, weapon, model)
+def weapon(call: Call, name: Name, weapon: Weapon, model: Model = None, price: Price = None) -> Reply:
+    return _add_weapon(call, name, weapon, model, price)
 
 
 @topic.command("wear", N_("Put a piece of armour back on, or take it off."))
