@@ -15,7 +15,7 @@ from tests.store.support import add, shoot, state
 
 
 def piece(name, covers, protection, worn=True, **against):
-    return {"name": name, "covers": covers, "protection": protection, "against": against, "worn": worn}
+    return {"name": name, "covers": covers, "protection": protection, "against": against, "worn": worn, "wear": 0}
 
 
 RIGHT = [

@@ -125,9 +125,9 @@ def test_a_row_of_averages_is_no_character(fer, label):
 
 @pytest.mark.parametrize("number", ["12000", "1.85", "-3"])
 def test_numbers_that_no_skill_can_have_are_left_out(silicium, number):
-    result = load(silicium, f"{CSV_HEAD},Credits\nAna,3,7,20\nBen,3,7,{number}")
+    result = load(silicium, f"{CSV_HEAD},Height\nAna,3,7,20\nBen,3,7,{number}")
     assert character(silicium, "Ana").skills == {}
-    assert result.warnings == [f"Column “Credits” is left out. “{number}” cannot be a skill's value."]
+    assert result.warnings == [f"Column “Height” is left out. “{number}” cannot be a skill's value."]
 
 
 def test_a_name_may_start_with_a_nickname(silicium):

@@ -310,4 +310,5 @@ AMMO = TextField(
     help=N_("The item that each attack with it uses up."),
 )
 MONEY = NumberField("money", N_("Money"), default=0, minimum=-limits.MONEY, maximum=limits.MONEY)
+PIECE_WEAR = NumberField("wear", N_("Wear and tear"), default=0)
 XP = NumberField("xp", N_("Experience"), default=0, maximum=limits.EXPERIENCE)

@@ -3,6 +3,7 @@
 from sequelae.campaign.actions.base import Action, Batch, Proposal
 from sequelae.campaign.actions.characters import AddCharacter
 from sequelae.campaign.actions.gear import EditGear, RemoveGear
+from sequelae.campaign.actions.items import UseItem
 from sequelae.campaign.actions.purchases import Purchase
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
@@ -37,6 +38,8 @@ class AddEquipped(Batch):
                 action.for_buyer(owner).apply(context)
             elif isinstance(action, EditGear | RemoveGear):
                 replace(action, owner=owner).apply(context)
+            elif isinstance(action, UseItem):
+                replace(action, character=owner).apply(context)
             else:
                 action.apply(context)
 

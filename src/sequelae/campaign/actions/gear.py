@@ -17,8 +17,9 @@ from sequelae.campaign.names import Ref, exact_gear_matches, partial_gear_matche
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import possessions
-from sequelae.rules.events.characters import GearChange, GearChanged
-from sequelae.rules.fields import NAME, Field, FlagField, NumberField, RawValues, TextField, Values
+from sequelae.rules.events import Event
+from sequelae.rules.events.characters import GearChange, GearChanged, WeaponChanged
+from sequelae.rules.fields import AMMO, NAME, PIECE_WEAR, Field, FlagField, NumberField, RawValues, TextField, Values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import damage_type_field, parse_covers, protection_field
 from sequelae.rules.state import Character, Piece, Weapon, World
@@ -57,13 +58,16 @@ def starter_weapons(game: Game) -> dict[str, Weapon]:
     }
 
 
-def _give(context: CampaignContext, owner: Character | World, item: Piece | Weapon) -> None:
+def _give(owner: Character | World, item: Piece | Weapon) -> None:
     if isinstance(item, Piece):
         owner.armour.append(item)
     else:
         owner.weapons.append(item)
-        if isinstance(owner, Character):
-            possessions.supply_weapon(context, owner, item)
+
+
+def _knew_ammunition(events: Sequence[Event]) -> bool:
+    """Return whether these events gave a weapon that has ammunition. No event from before format 3 did."""
+    return any(isinstance(event, WeaponChanged) and AMMO.key in event.item.options for event in events)
 
 
 @overload
@@ -214,10 +218,15 @@ class AddGear(Purchase):
     def made(self, context: CampaignContext) -> Piece | Weapon:
         return _made(context, self.gear, _owner(context, self.owner), context.new_id(self.gear), self.values())
 
+    def complete(self, context: CampaignContext, owner: Character, item: Piece | Weapon) -> None:
+        """Add what a new item has on a character's sheet, and never in the catalogue."""
+
     def apply(self, context: CampaignContext) -> None:
         owner = _owner(context, self.owner)
         item = self.made(context)
-        _give(context, owner, item)
+        _give(owner, item)
+        if isinstance(owner, Character):
+            self.complete(context, owner, item)
         _record(context, owner, item, "added")
         self.pay(context, owner)
 
@@ -259,9 +268,14 @@ class AddArmour(AddGear):
     protection: str | Sequence[Number]
     against: RawValues | str = ""
     worn: bool = True
+    wear: Number = 0
 
     def values(self) -> RawValues:
         return _armour_values(self.name, self.covers, self.protection, self.against, self.worn)
+
+    def complete(self, context: CampaignContext, owner: Character, item: Piece | Weapon) -> None:
+        assert isinstance(item, Piece)
+        item.wear = PIECE_WEAR.require(self.wear)
 
     def amended(self, changes: RawValues) -> Action:
         """Return a copy with the GM's changes to the name, the figures or the price."""
@@ -275,9 +289,18 @@ class AddWeapon(AddGear):
     kind = "add-weapon"
     gear = "weapons"
     options: RawValues
+    runs_out: bool = True
+    """Whether a grenade or a thrown weapon becomes its own ammunition. One that was added before format 3 did not."""
 
     def values(self) -> RawValues:
         return {**self.options, "name": self.name}
+
+    def complete(self, context: CampaignContext, owner: Character, item: Piece | Weapon) -> None:
+        if self.runs_out and isinstance(item, Weapon):
+            possessions.supply_weapon(context, owner, item)
+
+    def replayed(self, events: Sequence[Event]) -> Action:
+        return replace(self, runs_out=_knew_ammunition(events))
 
     def amended(self, changes: RawValues) -> Action:
         """Return a copy with the GM's changes. Any key but `name` and `price` is one of the weapon's options."""
@@ -394,6 +417,11 @@ class CopyGear(Purchase):
     source: Ref | None
     item: Ref
     owner: Ref | None
+    runs_out: bool = True
+    """Whether a grenade or a thrown weapon becomes its own ammunition. One that was copied before format 3 did not."""
+
+    def replayed(self, events: Sequence[Event]) -> Action:
+        return replace(self, runs_out=_knew_ammunition(events))
 
     def _copy(self, context: CampaignContext, owner: Character | World) -> Piece | Weapon:
         original = find_gear(context, self.gear, self.item, _owner(context, self.source), starters=self.source is None)
@@ -403,12 +431,16 @@ class CopyGear(Purchase):
             item.wear = 0
             if isinstance(owner, Character):
                 item.covers = fitted_covers(item, context.game.body(owner), context.game.bodies.values(), "item")
+        elif item.options.get(AMMO.key) == item.name and context.game.is_used_up(item.options):
+            del item.options[AMMO.key]  # The copy of a grenade is a new grenade, so its owner will get one.
         return item
 
     def apply(self, context: CampaignContext) -> None:
         owner = _owner(context, self.owner)
         item = self._copy(context, owner)
-        _give(context, owner, item)
+        _give(owner, item)
+        if self.runs_out and isinstance(item, Weapon) and isinstance(owner, Character):
+            possessions.supply_weapon(context, owner, item)
         _record(context, owner, item, "added")
         self.pay(context, owner)
 

@@ -89,7 +89,8 @@ def values_by_key(game: Game, values: RawValues, character: Character | None) ->
         if known and known.kind == "choice" and _is_score(raw):  # A game may have an attribute called Body.
             known = find_field(word, game.sheet_fields) or known
         detail = None if known or word in SKILLS else find_field(word, details)
-        if detail and detail.kind == "choice" and (_is_score(raw) or (character and word in character.skills)):
+        is_a_skill = character is not None and word in character.skills
+        if detail and (is_a_skill or (detail.kind == "choice" and _is_score(raw))):
             detail = None
         key = known.key if known else detail.key if detail else value_key(game, word, character)
         if any(fold_key(key) == fold_key(other) for other in keyed):

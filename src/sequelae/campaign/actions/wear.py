@@ -12,11 +12,11 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _
 from sequelae.rules import limits
 from sequelae.rules.events.possessions import ArmourWearChanged
-from sequelae.rules.fields import NAME, NumberField
+from sequelae.rules.fields import NAME, PIECE_WEAR
 from sequelae.value import replace
 
 PIECE = replace(NAME, key="piece", label=N_("Armour"), help=N_("The name of the piece of armour."))
-WEAR = NumberField("amount", N_("Wear"), default=1, minimum=1, help=N_("What each of its numbers loses; by default 1."))
+WEAR = replace(PIECE_WEAR, key="amount", default=1, minimum=1, help=N_("What each of its numbers loses; by default 1."))
 
 
 class DamageArmour(Action):

@@ -26,7 +26,7 @@ from sequelae.exchange.spreadsheets.columns import (
 )
 from sequelae.exchange.spreadsheets.grid import HEADER_WITHIN, Grid
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import NAME, SKILL
+from sequelae.rules.fields import AMMO, MONEY, NAME, SKILL, XP
 from sequelae.text import clean, fold, shortened
 
 UNRELATED = N_("It has none of the game's columns.")
@@ -219,7 +219,7 @@ class Block:
             heading.column = self.known.attribute(_MAXIMUM.sub("", word))
         elif column.field is NOTES and any(map(hints.is_for_the_gm, self._titles_over(heading))):
             heading.column = self.known.find(SECRET.key)
-        elif self._says_who_is_an_npc(column, heading):
+        elif self._says_who_is_an_npc(column, heading) or self._is_not_stock(column, heading):
             heading.column = None
         # A roster may have a “kind” of its own, such as elf, or a skill called Body or Bestiary.
         elif column.field is BESTIARY or (column.field.kind == "choice" and column.role != "weapon"):
@@ -236,6 +236,24 @@ class Block:
             return hints.are_flags(texts) and self.known.find(HIDDEN.key) not in map(self.known.find, self.header)
         return column.key == "type" and any(normalised(text) in cells.NPC_WORDS for text in texts)
 
+    def _is_not_stock(self, column: Column, heading: Heading) -> bool:
+        """Return whether a column with a header such as “Ammo” or “Count” holds something else, such as a skill.
+
+        A weapon's ammunition is the name of an item, and not a number. Characters' rows have no stock of their own.
+        """
+        if not (column.is_about_stock and heading.filled):
+            return False
+        texts = heading.filled.values()
+        if column.key == AMMO.key and all(cells.is_number(text) and text == unescaped(text) for text in texts):
+            return True
+        kinds = next(
+            (other for other in self.headings if self.known.find(other.header) == Column("identity", KIND)), None
+        )
+        if kinds is None:
+            return False
+        words = {kinds.filled.get(row, "character") for row in heading.filled}
+        return all(cells.reads_as(KIND, word) and cells.value_of(KIND, word) == "character" for word in words)
+
     def _titles_over(self, heading: Heading) -> list[str]:
         """Return a column's header, and the title of its group of columns if it has one.
 
@@ -249,7 +267,7 @@ class Block:
     def _infer(self, *, weapons_too: bool) -> None:
         """Give each unknown column its likely meaning, unless another column has that meaning."""
         taken = {OPPOSITES.get(column.key, column.key) for column in self.columns}
-        is_gear = _kind_of_block(self.columns) in ("armour", "weapon")
+        is_gear = _kind_of_block(self.columns) in ("armour", "weapon", "item")
         for heading in self.headings:
             if heading.column or heading.chosen or not heading.filled:
                 continue
@@ -294,7 +312,7 @@ class Block:
                 continue
             if column and column.key in renamed:
                 column = Column("identity", meant) if (meant := renamed[column.key]) else None
-            if column and (column.role == "identity" or self.kind in (None, column.kind)):
+            if column and (column.role == "identity" or self.kind is None or column.suits(self.kind)):
                 heading.column = column
             else:
                 self._read_as_skill_or_leave_out(heading)
@@ -360,5 +378,8 @@ def _kind_of_block(columns: list[Column]) -> str | None:
     """Return the kind of row that these columns describe, or None if one of them is a “kind” column."""
     if any(column.field is KIND for column in columns):
         return None
-    kinds = {column.kind for column in columns if column.shows_row_kind}
+    # A list of gear may have prices, and a list of characters may count their ammunition.
+    telling = [column for column in columns if column.shows_row_kind and column.field not in (MONEY, XP)]
+    names_owners = len({NAME.key, OWNER.key, ITEM.key} & {column.key for column in columns}) > 1
+    kinds = {column.kind for column in telling if names_owners or not column.is_about_stock}
     return next((kind for kind in KINDS if kind in kinds), "character")

@@ -3,11 +3,25 @@
 import re
 from typing import Literal
 
-from sequelae.campaign.actions import AWAY, DETAILS, HIDDEN, NOTES, NPC, SECRET, SIDE, WORN
+from sequelae.campaign.actions import (
+    AWAY,
+    DETAILS,
+    HIDDEN,
+    NEW_COUNT,
+    NOTES,
+    NPC,
+    SECRET,
+    SIDE,
+    WORN,
+    wealth_fields,
+)
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _, in_every_language
 from sequelae.rules.fields import (
+    AMMO,
+    MONEY,
     NAME,
+    PIECE_WEAR,
     SKILL,
     ChoiceField,
     Field,
@@ -23,14 +37,14 @@ from sequelae.rules.vocabulary import SKILLS, find_key
 from sequelae.text import capitalised, fold, shortened
 from sequelae.value import Value, replace
 
-Role = Literal["identity", "character", "location", "armour", "weapon"]
+Role = Literal["identity", "character", "location", "armour", "weapon", "item"]
 """The kind of row that a column is for.
 
 An `identity` column says what any row is and whose it is. A `location` column gives a character's armour on one
 location.
 """
 
-KINDS = {"character": N_("Character"), "armour": N_("Armour"), "weapon": N_("Weapon")}
+KINDS = {"character": N_("Character"), "armour": N_("Armour"), "weapon": N_("Weapon"), "item": N_("Item")}
 KIND = ChoiceField("kind", N_("Kind of row"), choices=KINDS, default="character")
 OWNER = replace(NAME, key="owner", label=N_("Belongs to"), required=False)
 ITEM = replace(NAME, key="item")
@@ -42,6 +56,10 @@ OPPOSITES = {PLAYER_CHARACTER.key: NPC.key, VISIBLE.key: HIDDEN.key}
 """The columns that say the opposite of a field of the sheet, each with the key of that field."""
 COVERS = TextField("covers", N_("Covers"))
 SKILL_PREFIX = "skill:"
+STOCK_KEYS = (AMMO.key, NEW_COUNT.key, PIECE_WEAR.key)
+"""The keys of the columns of gear that a list of characters may also have, as skills or attributes."""
+GEAR_PREFIX = "gear_"
+"""What goes before one of the `STOCK_KEYS` in a game that has an attribute with the same key."""
 LEFT_OUT = "none"
 LOCATION_PIECE = N_("Armour ({location})")
 ROW_NUMBERS = ("", "id", "n", "no", "index", "unnamed0")
@@ -65,11 +83,14 @@ _SYNONYMS = {
     "arms": "arm",
     "covers": "location, locations, localisation, localisations, zones",
     "damage": "dégâts, dommages bruts",
+    "count": "quantity, qty, qté, nombre",
 }
 _LOOSE_SYNONYMS = {
     "points": "pv, pdv, health, health points, life, life points, vitality, santé, vie, vitalité",
     "damage": "dmg, damage dice, damage die, damage roll, dés de dégâts",
     "type": "damage type, dmg type, type de dégâts",
+    "money": "credits, gold, cash, coins, or, pièces",
+    "xp": "exp, px, experience points, points d'expérience",
 }
 """Synonyms that could also name a skill. They count only in a file where no other column has that meaning."""
 
@@ -87,6 +108,15 @@ class Column(Value):
     @property
     def kind(self) -> str:
         return "character" if self.role == "location" else self.role
+
+    @property
+    def is_about_stock(self) -> bool:
+        """Return whether this column holds a weapon's ammunition, an item's count or a piece's wear."""
+        return self.kind != "character" and self.key.removeprefix(GEAR_PREFIX) in STOCK_KEYS
+
+    def suits(self, kind: str) -> bool:
+        """Return whether a row of that kind can fill this column. Characters and items share the column of notes."""
+        return self.kind == kind or (kind == "item" and self.field is NOTES)
 
     @property
     def shows_row_kind(self) -> bool:
@@ -120,15 +150,19 @@ class Columns:
         named = [pair for body in (None, *game.bodies.values()) for pair in covers_field(game, body).choices.items()]
         places = dict(named) | dict(covers_field(game, None).choices)
         skills = [replace(SKILL, key=key, label=label) for key, label in SKILLS.items()]
+        self.wealth = wealth_fields(game)
+        self._attribute_keys = {item.key for item in game.sheet_fields}
         groups: list[tuple[Role, list[Field]]] = [
             ("identity", [KIND, NAME, OWNER, ITEM, BESTIARY]),
-            ("character", [NPC, HIDDEN, SIDE, AWAY, body_field(game), *game.sheet_fields, *skills]),
+            ("character", [NPC, HIDDEN, SIDE, AWAY, body_field(game), *game.sheet_fields, *self.wealth, *skills]),
             ("location", [NumbersField(key, label, count=protection.count) for key, label in places.items()]),
             ("armour", [COVERS, protection, *(NumberField(key, label) for key, label in numbers.items()), WORN]),
+            ("armour", [PIECE_WEAR]),
             ("weapon", list(game.weapon_fields)),
+            ("item", [NEW_COUNT]),
             ("character", [NOTES, SECRET]),
         ]
-        self.all = [Column(role, item) for role, items in groups for item in items]
+        self.all = [self._column(role, item) for role, items in groups for item in items]
         self._game = game
         self._by_word: dict[str, Column] = {}
         for column in self.all:
@@ -149,6 +183,18 @@ class Columns:
         for key, words in _LOOSE_SYNONYMS.items():
             for word in words.split(",") if key in self._by_word else ():
                 self._by_loose_word.setdefault(normalised(word), self._by_word[key])
+        if MONEY in self.wealth:
+            currency = game.tables.possessions.currency
+            for word in filter(None, map(normalised, (currency.en, currency.fr))):
+                self._by_loose_word.setdefault(word, self._by_word[MONEY.key])
+
+    def _column(self, role: Role, item: Field) -> Column:
+        key = item.key if role == "character" else self.gear_key(item.key)
+        return Column(role, item if key == item.key else replace(item, key=key))
+
+    def gear_key(self, key: str) -> str:
+        """Return the key of the column that holds a field of a weapon, a piece of armour or an item."""
+        return GEAR_PREFIX + key if key in STOCK_KEYS and key in self._attribute_keys else key
 
     def find(self, header: str) -> Column | None:
         """Return the column that a header names, by its key, its label in any language or a synonym."""
@@ -175,7 +221,8 @@ class Columns:
 
     def names_armour(self, header: str) -> bool:
         column = self.find(header)
-        return normalised(header) in _ARMOUR or (column is not None and column.role == "armour")
+        is_of_armour = column is not None and column.role == "armour" and not column.is_about_stock
+        return normalised(header) in _ARMOUR or is_of_armour
 
     def armour_advice(self) -> str:
         message = _("Armour needs {accepted}, under a header such as “trunk” or “all”.")
@@ -197,7 +244,7 @@ class Columns:
             label = capitalised(_(column.field.label))
             if column.role == "location":
                 label = _(LOCATION_PIECE).format(location=_(column.field.label))
-            elif column.role in ("armour", "weapon"):
+            elif column.role in ("armour", "weapon", "item"):
                 label = f"{label} ({_(KINDS[column.role]).lower()})"
             if column.field is not ITEM:
                 labels[column.key] = label

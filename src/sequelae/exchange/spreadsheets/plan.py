@@ -6,7 +6,16 @@ from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from sequelae.campaign import Campaign, Outcome, Outdated, ScratchCopy, actions, options_text, piece_text
-from sequelae.campaign.actions import AWAY, HIDDEN, NPC, detail_fields
+from sequelae.campaign.actions import (
+    AWAY,
+    HIDDEN,
+    ITEM_NOTE,
+    NEW_COUNT,
+    NOTES,
+    NPC,
+    detail_fields,
+    wealth_fields,
+)
 from sequelae.errors import Refused
 from sequelae.exchange.spreadsheets import defaults
 from sequelae.exchange.spreadsheets.block import Block
@@ -14,7 +23,7 @@ from sequelae.exchange.spreadsheets.columns import BESTIARY, LOCATION_PIECE
 from sequelae.exchange.spreadsheets.reading import Spreadsheet
 from sequelae.exchange.spreadsheets.records import Record
 from sequelae.i18n import _, in_every_language, ngettext
-from sequelae.rules.fields import Field, Values
+from sequelae.rules.fields import AMMO, PIECE_WEAR, Field, Values
 from sequelae.rules.game_fields import covers_field, parse_covers, protection_field
 from sequelae.rules.skills import value_key
 from sequelae.rules.state import Character, Piece, Weapon, World
@@ -134,6 +143,7 @@ class _Planner:
         if any(record.template for record in self._records):
             self._present |= {(True, fold(template.name)): template for template in scratch.templates()}
         self._details = {item.key: item for item in detail_fields(self._game)}
+        self._wealth = {item.key for item in wealth_fields(self._game)}
         self._retired = {fold(name) for name in scratch.retired_names()}
         self._protection = protection_field(self._game)
         self._claimed: set[tuple[str, int]] = set()
@@ -144,6 +154,8 @@ class _Planner:
         """The actions that add each new character and their gear, by the character's id."""
         self._checked: set[tuple[Block, str]] = set()
         """The kinds of row in each block that have passed `_check_defaults`."""
+        self._item_rows: dict[tuple[int, str], int] = {}
+        """The number of the row that gave each item, by its owner's id and its folded name."""
         self.actions: list[actions.Action] = []
         self.changes: dict[int | None, Change] = {}
 
@@ -157,10 +169,15 @@ class _Planner:
             if (first := seen.setdefault(_character_key(record), record)) is not record:
                 raise record.refusal("name", _("{name} is also in row {row}.").format(name=record.name, row=first.row))
         steps = {"character": self._character, "armour": self._armour, "weapon": self._weapon}
-        for record in [*characters, *(record for record in self._records if record.kind != "character")]:
+        for record in [*characters, *(record for record in self._records if record.kind in ("armour", "weapon"))]:
             self._check_defaults(record)
             with _naming_the_row(record):
                 steps[record.kind](record)
+        # Items come after weapons, so that a row's count replaces the one grenade that a new weapon brings.
+        for record in self._records:
+            if record.kind == "item":
+                with _naming_the_row(record):
+                    self._item(record)
         for record in characters:
             with _naming_the_row(record):
                 self._locations(self._present[_character_key(record)], record.locations)
@@ -198,9 +215,9 @@ class _Planner:
     def _detail(self, key: str, value: object) -> Field | None:
         """Return the sheet's detail field for a key, or None if the key and value are an attribute or a skill.
 
-        A whole number always counts as an attribute or a skill, even under a key such as `body`.
+        Apart from money and experience, a whole number is an attribute or a skill, even under a key such as `body`.
         """
-        return None if type(value) is int else self._details.get(key)
+        return None if type(value) is int and key not in self._wealth else self._details.get(key)
 
     def _worded(self, key: str, value: object) -> tuple[str, str]:
         """Return the label and the text of a value, for the preview."""
@@ -245,6 +262,7 @@ class _Planner:
         self.actions.append(actions.AddEquipped(self._actions_by_newcomer[character.id]))
         order = [item.key for item in self._game.sheet_fields] + sorted(character.skills) + list(self._details)
         keys = sorted(record.values, key=lambda key: order.index(key) if key in order else len(order))
+        keys = [key for key in keys if key not in self._wealth or record.values[key]]
         sheet = [" ".join(self._worded(key, record.values[key])) for key in keys if record.values[key] is not False]
         self.changes[character.id] = Change(character.name, "new", [", ".join(sheet)] if sheet else [], record.template)
         if not record.values and not record.locations:
@@ -295,6 +313,10 @@ class _Planner:
         for key in self._game.armour_extras:
             if isinstance(number := values.get(key), int) and number:
                 against[key] = number
+        kept_wear = old.wear if old and not record.has_gear_column(PIECE_WEAR.key) else 0
+        wear = PIECE_WEAR.require(values.get(PIECE_WEAR.key, kept_wear))
+        if wear and isinstance(owner, World):
+            raise Refused(_("Armour in the catalogue has no wear."), field=PIECE_WEAR.key)
         return Piece(
             id=old.id if old else 0,
             name=old.name if old else record.name,
@@ -302,6 +324,7 @@ class _Planner:
             protection=self._protection.require(protection or (old.protection if old else None)),
             against=against,
             worn=bool(values.get("worn", old.worn if old else True)),
+            wear=wear,
         )
 
     def _armour(self, record: Record) -> None:
@@ -323,21 +346,66 @@ class _Planner:
                 protection=new.protection,
                 against=new.against,
                 worn=new.worn,
+                wear=new.wear,
             )
-            self._do(owner, action, f"+ {new.name}  {words(new)}")
-        elif new != old:
+            wear = f" ({_('wear {wear}').format(wear=new.wear)})" if new.wear else ""
+            self._do(owner, action, f"+ {new.name}  {words(new)}{wear}")
+            return
+        if isinstance(owner, Character) and new.wear != old.wear:
+            self._set_wear(owner, old, new.wear)
+        if new != old:
             before = asdict(old)
             values = {key: value for key, value in asdict(new).items() if value != before[key]}
             detail = f"{old.name}  {_difference(words(old), words(new))}"
             self._do(owner, actions.EditArmour(_owner_id(owner), old.id, values), detail)
 
+    def _set_wear(self, owner: Character, piece: Piece, wear: int) -> None:
+        self._change(owner).details.append(f"{piece.name}  {_(PIECE_WEAR.label)} {piece.wear} → {wear}")
+        if wear < piece.wear:
+            self._do(owner, actions.RepairArmour(owner.id, piece.id))
+        if wear > piece.wear:
+            self._do(owner, actions.DamageArmour(owner.id, piece.id, wear - piece.wear))
+
+    def _item(self, record: Record) -> None:
+        """Give the owner the item in a row, or set the count and the note of the one that they have."""
+        if not record.owner:
+            raise Refused(_("An item needs an owner."), field="owner")
+        owner = self._owner(record)
+        assert isinstance(owner, Character)
+        key = (owner.id, fold(record.name))
+        if key in self._item_rows:
+            message = _("{name} is also in row {row}.")
+            raise Refused(message.format(name=record.name, row=self._item_rows[key]), field="name")
+        self._item_rows[key] = record.row
+        note = replace(ITEM_NOTE, key=NOTES.key).require(record.values.get(NOTES.key, ""))
+        item = owner.item(record.name)
+        count = NEW_COUNT.require(record.values.get(NEW_COUNT.key, item.count if item else None))
+        if item is None:
+            detail = f"+ {record.name} × {count}  {shortened(note)}".rstrip()
+            self._do(owner, actions.AddItem(owner.id, record.name, count, note), detail)
+            return
+        detail = f"{item.name}  × {item.count} → × {count}"
+        if count > item.count:
+            self._do(owner, actions.AddItem(owner.id, item.name, count - item.count), detail)
+        elif count < item.count:
+            self._do(owner, actions.UseItem(owner.id, item.name, item.count - count), detail)
+        if note and note != item.note:
+            detail = f"{item.name}  {_difference(shortened(item.note), shortened(note))}"
+            self._do(owner, actions.AddItem(owner.id, item.name, 0, note), detail)
+
     def _weapon(self, record: Record) -> None:
         owner = self._owner(record)
         fields = self._game.weapon_fields
-        values = {item.key: record.values.get(item.key) for item in fields if item.key in record.headers}
+        values = {item.key: record.values.get(item.key) for item in fields if record.has_gear_column(item.key)}
+
+        def changes(old: Weapon | None) -> dict[str, object]:
+            """Return the row's values. An empty cell does not stop a grenade from being its own ammunition."""
+            if old and old.options.get(AMMO.key) == old.name and not values.get(AMMO.key):
+                return {key: value for key, value in values.items() if key != AMMO.key}
+            return values
 
         def options(old: Weapon | None) -> Values:
-            return self._scratch.weapon_options((old.options if old else {}) | values)
+            return self._scratch.weapon_options((old.options if old else {}) | changes(old))
 
         candidates = [item for item in self._namesakes(record, owner) if isinstance(item, Weapon)]
         old = min(candidates, key=lambda item: options(item) != item.options, default=None)
@@ -346,7 +414,7 @@ class _Planner:
             self._do(owner, actions.AddWeapon(_owner_id(owner), record.name, options(old)), f"+ {record.name}  {words}")
         elif options(old) != old.options:
             detail = f"{old.name}  {_difference(options_text(fields, old.options), words)}"
-            self._do(owner, actions.EditWeapon(_owner_id(owner), old.id, values), detail)
+            self._do(owner, actions.EditWeapon(_owner_id(owner), old.id, changes(old)), detail)
         self._claimed.add((record.kind, (old or owner.weapons[-1]).id))
 
     def _locations(self, character: Character, wanted: dict[str, list[int]]) -> None:

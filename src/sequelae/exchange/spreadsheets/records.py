@@ -1,4 +1,4 @@
-"""Turn the rows of a block into records of characters, pieces of armour and weapons."""
+"""Turn the rows of a block into records of characters, pieces of armour, weapons and items."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from sequelae.exchange.spreadsheets.block import Block, Heading
 from sequelae.exchange.spreadsheets.columns import (
     BESTIARY,
     COVERS,
+    GEAR_PREFIX,
     KIND,
     LEFT_OUT,
     OPPOSITES,
@@ -25,7 +26,7 @@ from sequelae.text import shortened
 
 @dataclass
 class Record:
-    """One row: a character, a piece of armour or a weapon."""
+    """One row: a character, a piece of armour, a weapon or an item."""
 
     block: Block
     row: int
@@ -48,6 +49,10 @@ class Record:
         """Return whether the row has a value that only an NPC can have, or stands under a title such as “NPCs”."""
         has_npc_side = self.values.get(SIDE.key) in set(SIDE.choices) - {"party"}
         return self.values.get(HIDDEN.key) is True or has_npc_side or self.row in self.block.npc_rows
+
+    def has_gear_column(self, key: str) -> bool:
+        """Return whether the block has a column for a field of gear, even if this row leaves its cell empty."""
+        return self.block.known.gear_key(key) in self.headers
 
     def refusal(self, key: str | None, cause: object) -> Refused:
         """Return a refusal that names this row and the column of that key, with advice if a column may be misread."""
@@ -236,7 +241,7 @@ def _completed(record: Record, filled: dict[str, tuple[Column, object]], only_ti
     for key, (column, value) in filled.items():
         if column.role == "identity" and (key != OWNER.key or record.kind != "character"):
             continue
-        if column.kind != record.kind:
+        if not column.suits(record.kind):
             cause = _("this column is not for a row whose kind is “{kind}”.").format(kind=KIND.show(record.kind))
             raise record.refusal(key, cause)
         if key.removeprefix(SKILL_PREFIX) in record.values:
@@ -248,6 +253,8 @@ def _completed(record: Record, filled: dict[str, tuple[Column, object]], only_ti
         elif column.role == "location":
             assert isinstance(value, list)
             record.locations[key] = value
+        elif column.is_about_stock:
+            record.values[key.removeprefix(GEAR_PREFIX)] = value
         else:
             record.values[key.removeprefix(SKILL_PREFIX)] = value
     return record

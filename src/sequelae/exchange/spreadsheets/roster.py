@@ -1,11 +1,11 @@
-"""Write the roster as a spreadsheet, with a row for each character, each piece of armour and each weapon."""
+"""Write the roster as a spreadsheet, with a row for each character, each piece of armour, each weapon and each item."""
 
 import csv
 import io
 from collections.abc import Collection, Iterator
 
 from sequelae.campaign import Campaign
-from sequelae.campaign.actions import HIDDEN, SECRET, SIDE, starter_armour, starter_weapons
+from sequelae.campaign.actions import HIDDEN, SECRET, SIDE, starter_armour, starter_weapons, wealth_fields
 from sequelae.exchange.spreadsheets.cells import escaped
 from sequelae.exchange.spreadsheets.columns import (
     BESTIARY,
@@ -21,7 +21,7 @@ from sequelae.exchange.spreadsheets.columns import (
 from sequelae.exchange.spreadsheets.workbook import number_text
 from sequelae.i18n import _, language
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, Piece, Weapon
+from sequelae.rules.state import Character, Item, Piece, Weapon
 from sequelae.rules.vocabulary import SKILLS
 from sequelae.text import capitalised
 from sequelae.value import replace
@@ -75,6 +75,7 @@ def template(game: Game) -> list[list[Cell]]:
         notes=_("Replace these rows with yours. Add a column for each skill."),
         armour=list(starter_armour(game).values())[:1],
         weapons=list(starter_weapons(game).values())[:1],
+        items=[Item(id=0, name=_("Rations"), count=_EXAMPLE_VALUE, note=_("Each lasts a day."))],
     )
     return _cells(game, list(_character_rows(game, example)))
 
@@ -95,8 +96,11 @@ def _character_rows(game: Game, character: Character) -> Iterator[Row]:
     if character.body != game.body().key:
         row["body"] = character.body
     skills = {key if key in SKILLS else SKILL_PREFIX + key: value for key, value in character.skills.items()}
-    yield {**row, **character.attributes, **skills}
+    wealth = {item.key: getattr(character, item.key) for item in wealth_fields(game)}
+    yield {**row, **character.attributes, **wealth, **skills}
     yield from _gear_rows(game, character.name, character.armour, character.weapons)
+    for item in character.items:
+        yield {"kind": "item", "name": item.name, "owner": character.name, "count": item.count, "notes": item.note}
 
 
 def _gear_rows(game: Game, owner: str, armour: list[Piece], weapons: list[Weapon]) -> Iterator[Row]:
@@ -109,6 +113,7 @@ def _gear_rows(game: Game, owner: str, armour: list[Piece], weapons: list[Weapon
             "owner": owner,
             "covers": ", ".join(piece.covers if language() == "en" else map(game.location_label, piece.covers)),
             "worn": piece.worn,
+            "wear": piece.wear or None,
             **numbers,
         }
     for weapon in weapons:
@@ -118,6 +123,7 @@ def _gear_rows(game: Game, owner: str, armour: list[Piece], weapons: list[Weapon
 def _cells(game: Game, rows: list[Row], without: Collection[str] = ()) -> list[list[Cell]]:
     """Return the header and the cells of the rows. The columns whose keys are in `without` are left out."""
     known = Columns(game)
+    rows = [row if row["kind"] == "character" else {known.gear_key(key): row[key] for key in row} for row in rows]
     used = dict.fromkeys(key for row in rows for key in row)
     own = [own_skill(key.removeprefix(SKILL_PREFIX)) for key in used if key.startswith(SKILL_PREFIX)]
     columns = [

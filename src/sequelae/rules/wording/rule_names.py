@@ -67,6 +67,7 @@ NAMES = {
 }
 NOTES = {
     "only_best_counts": N_("Yes: only the best piece worn on a location protects it. No: the pieces add up."),
+    "wears": N_("Yes: a hit that takes points adds 1 to the wear of the piece that protected most against it."),
     "cosmetic": N_("Yes: this sequela is meant to have no effect on the sheet."),
     "calendar.start": N_(
         "Year, month and day in figures, like 1203-1-12. With no date and no months, days are simply numbered."
