@@ -269,7 +269,10 @@ class CampaignFile:
                 self._rescued = self.automatic_backup("rescue", 1)
 
     def _refuse_if_lost(self, *, thorough: bool) -> None:
-        """Refuse if the file is lost. A rescue copy is saved at once, since a script stops at its first refusal."""
+        """Refuse to go on if the open campaign file is no longer safe on disk, as when it was deleted or replaced.
+
+        A rescue copy is saved first, because a script stops at its first refusal and would have no later chance.
+        """
         self._checked_connections(thorough=thorough)
         if not self._loss:
             return

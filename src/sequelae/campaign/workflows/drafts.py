@@ -72,7 +72,10 @@ class TimeDraft:
 
     @property
     def takes_actions(self) -> bool:
-        """Whether the GM can add actions to this draft at a danger. If not, the GM must save the draft first."""
+        """Whether the GM can act within this unsaved wait, when it stops before a roll that could kill.
+
+        If not, the GM must first save the time that has passed so far.
+        """
         return isinstance(self.action, Downtime)
 
     def preview(self) -> Outcome:

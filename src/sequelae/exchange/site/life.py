@@ -68,7 +68,7 @@ def _telling(wound: WoundView | None, stories: list[Story]) -> Iterator[str]:
 
 
 def tale_of(views: Views, chronicle: Chronicle, character: int, lifeline: Lifeline, thread: Thread) -> Tale:
-    """Return the tale of one thread of a character's lifeline."""
+    """Return what a character's page says about one wound and its sequelae, or about a sequela that had no wound."""
     wound = thread.wound
     place = capitalised(thread.label)
     stories = [views.story(character, sequela=sequela.number) for sequela in thread.sequelae]
