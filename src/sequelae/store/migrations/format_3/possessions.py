@@ -9,6 +9,7 @@ from sequelae.store.migrations.rewriting import (
     JSON_COLUMN,
     add_recorded_column,
     add_rule_tables,
+    as_list,
     as_object,
     rewrite_changes,
 )
@@ -43,6 +44,19 @@ def _with_skills_moved(_character: int, row: JsonObject) -> JsonObject:
     return row | moved | {"skills": skills}
 
 
+def _move_skills_of_arrivals() -> None:
+    """Move the skills in the stored actions that brought characters from another campaign, which may be replayed."""
+    connection = op.get_bind()
+    actions = table("actions", column("id"), column("kind"), column("request", JSON_COLUMN))
+    arrivals = select(actions.c.id, actions.c.request).where(actions.c.kind == "arrive")
+    for action, request in connection.execute(arrivals).all():
+        for traveller in as_list(request["travellers"]):
+            for row in map(as_list, as_list(as_object(traveller)["rows"])):
+                if row[0] == "characters":
+                    row[2] = _with_skills_moved(0, as_object(row[2]))
+        connection.execute(update(actions).where(actions.c.id == action).values(request=request))
+
+
 def add_possessions() -> None:
     op.create_table(
         "items",
@@ -57,6 +71,7 @@ def add_possessions() -> None:
     add_recorded_column("characters", "xp", Integer(), 0)
     add_rule_tables(_rules)
     rewrite_changes("characters", _with_skills_moved)
+    _move_skills_of_arrivals()
     connection = op.get_bind()
     characters = table("characters", column("id"), column("skills", JSON_COLUMN), column("money"), column("xp"))
     for character, skills in connection.execute(select(characters.c.id, characters.c.skills)).all():
