@@ -76,7 +76,7 @@ def test_a_purchase_shows_its_difference_and_is_one_undo_step(fight, gm, ana, an
         anas.perform(action)
     request = ana.propose(action)
     assert request.summary == "Éloïse buys Coat for 120 credits"
-    assert gm.all()[-1].details == "Money 500 → 380 · 1/1/1 · trunk · trunk 2/5/1 → 3/6/2"
+    assert gm.all()[-1].details == "Money 500 → 380 · 1/1/1 · trunk · Protection: trunk 2/5/1 → 3/6/2"
     gm.accept(request.id)
     assert (sheet(fight).money, len(sheet(fight).armour)) == (380, 2)
     assert "→" not in gm.all()[-1].details

@@ -15,7 +15,7 @@ from sequelae.campaign.actions.sheet_values import fitted_covers
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref, exact_gear_matches, partial_gear_matches
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
+from sequelae.i18n import N_, _, labelled
 from sequelae.rules import possessions
 from sequelae.rules.events import Event
 from sequelae.rules.events.characters import GearChange, GearChanged, WeaponChanged
@@ -182,7 +182,7 @@ def _figures(game: Game, item: Piece | Weapon) -> str:
 
 
 def _protection_change(game: Game, wearer: Character, piece: Piece) -> str:
-    """Say how a new piece would change the wearer's protection, as in `trunk 2/5/1 → 3/6/2, arms 0/0/0 → 1/1/1`."""
+    """Say how a new piece would change the wearer's protection, as in `Protection: trunk 2/5/1 → 3/6/2`."""
     dressed = replace(wearer, armour=[*wearer.armour, piece])
     body = game.body(wearer)
 
@@ -193,7 +193,8 @@ def _protection_change(game: Game, wearer: Character, piece: Piece) -> str:
     for place in body.locations:
         if place in piece.covers:
             places_by_change.setdefault(f"{totals(wearer, place)} → {totals(dressed, place)}", []).append(place)
-    return ", ".join(f"{covers_text(game, places, body)} {change}" for change, places in places_by_change.items())
+    changes = (f"{covers_text(game, places, body)} {change}" for change, places in places_by_change.items())
+    return labelled(_("Protection"), ", ".join(changes))
 
 
 def _purchase_of(item: Piece | Weapon, buyer: Character, price: Number | None) -> Purchase:

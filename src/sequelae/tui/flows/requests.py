@@ -6,7 +6,19 @@ from functools import partial
 from textual.app import ComposeResult
 
 from sequelae.campaign import SWITCHES, RequestView
-from sequelae.campaign.actions import Action, AddCharacter, Attack, GiveAid, NextTurn, SetCare
+from sequelae.campaign.actions import (
+    Action,
+    AddArmour,
+    AddCharacter,
+    AddEquipped,
+    AddItem,
+    AddWeapon,
+    Attack,
+    EditCharacter,
+    GiveAid,
+    NextTurn,
+    SetCare,
+)
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import ActionForm, Controller
@@ -14,7 +26,8 @@ from sequelae.tui.flows import own_dice, waiting
 from sequelae.tui.flows.aid import AidForm, CareForm
 from sequelae.tui.flows.attack import AttackForm
 from sequelae.tui.flows.declared import form_for_request
-from sequelae.tui.flows.roster import CharacterForm
+from sequelae.tui.flows.newcomers import form_for_newcomer
+from sequelae.tui.flows.purchases import form_for_purchase
 from sequelae.tui.widgets.controls import Control, TextControl, control
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.list_dialog import ListDialog, Operation
@@ -59,8 +72,10 @@ async def answer_next(controller: Controller) -> None:
     await accept(controller, due[0])
 
 
-def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm, dict[str, object]]:
+def _form_for(controller: Controller, request: RequestView) -> tuple[ActionForm, dict[str, object]]:
     """Return the GM's form for a proposed action, and its controls' values in the order in which they must be set."""
+    action = request.action
+    proposer = controller.table.character(request.character_id)
     subject = action.subject() if action else None
     patient = controller.table.character(subject) if isinstance(subject, int) else None
     match action:
@@ -72,11 +87,10 @@ def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm
             return AidForm(controller, patient), {"by": action.by, "wound": action.wound, **action.options}
         case SetCare() if patient:
             return CareForm(controller, patient), {"level": action.level, "by": action.by, **action.options}
-        case AddCharacter():
-            game = controller.game
-            own = {"notes", "body", game.aid_skill, game.care_skill, *(item.key for item in game.sheet_fields)}
-            skills = ", ".join(f"{key} {value}" for key, value in action.values.items() if key not in own)
-            return CharacterForm(controller), {"name": action.name, **action.values, "skills": skills}
+        case AddCharacter() | AddEquipped():
+            return form_for_newcomer(controller, action)
+        case AddItem() | AddArmour() | AddWeapon() | EditCharacter() if proposer:
+            return form_for_purchase(controller, action, proposer)
         case Action() if declared := form_for_request(controller, action):
             return declared
     raise Refused(_("This request cannot be edited: accept it, or decline it."))
@@ -85,7 +99,7 @@ def _form_for(controller: Controller, action: Action | None) -> tuple[ActionForm
 async def edit(controller: Controller, request: RequestView) -> None:
     if not request.open:
         raise Refused(_("This request is closed."))
-    form, values = _form_for(controller, request.action)
+    form, values = _form_for(controller, request)
     await form.amend(request, values)
 
 
@@ -161,7 +175,7 @@ class QueueDialog(ListDialog[RequestView]):
     def detail(self, item: RequestView | None) -> TextPart:
         if item is None:
             return (_("No request is waiting."), "dim")
-        details: list[TextPart] = [(item.details, "dim")] if item.details else []
+        details: list[TextPart] = [(item.details, "plain" if item.open else "dim")] if item.details else []
         return lines(item.headline, (item.status, state_style(item)), *details)
 
     def operations(self) -> Sequence[Operation[RequestView]]:

@@ -8,6 +8,8 @@ from sequelae.campaign.actions import CopyGear, Gear, RemoveGear
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows import proposing
+from sequelae.tui.flows.purchases import ArmourPurchaseForm, WeaponPurchaseForm
 from sequelae.tui.pages.armour.catalogue import CatalogueDialog
 from sequelae.tui.pages.armour.forms import ArmourForm, WeaponForm, gear_form
 from sequelae.tui.widgets.dialogs import Picker
@@ -56,6 +58,10 @@ class GearList(Generic[Item]):
         self.controller.screen.redraw()
 
     async def add(self) -> None:
+        if proposing.proposes(self.controller):
+            purchase = ArmourPurchaseForm if self.gear == "armour" else WeaponPurchaseForm
+            await purchase(self.controller, self.controller.subject()).ask()
+            return
         form = ArmourForm if self.gear == "armour" else WeaponForm
         if await form(self.controller, self.controller.subject()).ask():
             self._go_to_newest()
