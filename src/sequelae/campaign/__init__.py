@@ -30,7 +30,7 @@ from sequelae.campaign.requests.talk import MessageView, Talk
 from sequelae.campaign.requests.views import AwaitedRoll, RequestView
 from sequelae.campaign.views import sheet_json
 from sequelae.campaign.views.action_inputs import form_fields, suggestions
-from sequelae.campaign.views.attack_preview import WeaponChance, attack_preview, weapon_chances
+from sequelae.campaign.views.attack_preview import WeaponChance, ammunition_notice, attack_preview, weapon_chances
 from sequelae.campaign.views.convalescence import (
     Convalescence,
     condition_history,
@@ -94,6 +94,7 @@ from sequelae.campaign.views.sheets import (
     WeaponView,
     WoundView,
 )
+from sequelae.campaign.views.spoils import Fallen, fallen, spoils
 from sequelae.campaign.views.treatment_odds import aid_odds, surgery_odds
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
 from sequelae.campaign.workflows.habits import Habits

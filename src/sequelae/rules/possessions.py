@@ -7,8 +7,9 @@ from sequelae.rules.context import RulesContext
 from sequelae.rules.events.possessions import ArmourWearChanged
 from sequelae.rules.game import Game
 from sequelae.rules.options import WeaponOptions
-from sequelae.rules.state import Character, Item, Weapon
+from sequelae.rules.state import Character, Item, Piece, Weapon
 from sequelae.rules.wording.descriptions import money_text
+from sequelae.value import replace
 
 
 def add_item(context: RulesContext, character: Character, name: str, count: int, note: str = "") -> Item:
@@ -67,14 +68,25 @@ def supply_weapon(context: RulesContext, character: Character, weapon: Weapon) -
         add_item(context, character, weapon.name, 1)
 
 
-def wear_armour(context: RulesContext, character: Character, location: str, column: str) -> None:
-    """After a hit that took points, wear the piece that protected most against it, if this campaign's armour wears."""
-    game = context.game
+def _piece_to_wear(game: Game, character: Character, location: str, column: str) -> Piece | None:
+    """Return the piece that a hit which takes points would wear, or None if it would wear none."""
     if not game.tables.armour.wears:
-        return
+        return None
     columns = list(game.armour_columns)
     covering = [piece for piece in character.armour if piece.worn and location in piece.covers]
     best = max(covering, key=lambda piece: (piece.present(column, columns), -piece.id), default=None)
-    if best and best.present(column, columns):
+    return best if best and best.present(column, columns) else None
+
+
+def with_wear(game: Game, character: Character, location: str, column: str) -> Character:
+    """Return a copy of a character whose armour is as `wear_armour` would leave it. The character is not changed."""
+    struck = _piece_to_wear(game, character, location, column)
+    armour = [replace(piece, wear=piece.wear + 1) if piece is struck else piece for piece in character.armour]
+    return replace(character, armour=armour)
+
+
+def wear_armour(context: RulesContext, character: Character, location: str, column: str) -> None:
+    """After a hit that took points, wear the piece that protected most against it, if this campaign's armour wears."""
+    if best := _piece_to_wear(context.game, character, location, column):
         best.wear += 1
         context.record(ArmourWearChanged("hit", best.name, best.wear), character, rule="armour.wears")

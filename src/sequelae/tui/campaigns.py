@@ -10,11 +10,14 @@ from textual.containers import Container, Vertical
 
 from sequelae import library
 from sequelae.campaign import CAMPAIGN_TITLE, Campaign, Summary, summarise
+from sequelae.campaign.actions import ChangeRules
 from sequelae.exchange.files import typed_path
 from sequelae.exchange.rule_files import read_game
 from sequelae.i18n import N_, _, pgettext
 from sequelae.library import Demo
 from sequelae.rules.clock import format_day
+from sequelae.rules.fields import FlagField
+from sequelae.rules.game import Game
 from sequelae.rules.registry import games, title_of
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import BoundCommand, Command, ListedCommand, bound_commands
@@ -34,6 +37,23 @@ ABOUT = N_(
     "./campaigns. Opening a demo makes a new campaign of it, which is yours to play."
 )
 _OWN_GAME_FILE = "file"
+_HOUSE_RULES = (
+    FlagField(
+        "armour.wears",
+        N_("Armour wears"),
+        help=N_("House rule: a hit that takes points lowers the numbers of the piece that it struck by 1."),
+    ),
+)
+"""The house rules that a new campaign can turn on with a tick. Each field's key is the key of a rule."""
+
+
+def _create(path: Path, game: str | Game, title: str, house_rules: Sequence[str]) -> Campaign:
+    """Make a campaign, and turn on the house rules that have these keys."""
+    campaign = Campaign.create(path, game, title=title)
+    already_on = {rule.key for rule in campaign.views.rules() if rule.value is True} if house_rules else set()
+    if changes := {key: True for key in house_rules if key not in already_on}:
+        campaign.perform(ChangeRules(changes))
+    return campaign
 
 
 class NewCampaignForm(Form[Campaign]):
@@ -47,6 +67,10 @@ class NewCampaignForm(Form[Campaign]):
         titles = {key: game.title for key, game in games().items()} | {_OWN_GAME_FILE: _("Your own game file")}
         yield ChoiceControl("rules", _("Game"), titles)
         yield TextControl("file", _("Game file"), hint=_("only for your own game, like ~/mine.toml"))
+        yield from map(control, _HOUSE_RULES)
+
+    def _ticked_rules(self) -> list[FlagField]:
+        return [rule for rule in _HOUSE_RULES if self.get_flag(rule.key)]
 
     def changed(self, key: str) -> None:
         if key == "file" and self.get_text("file").strip():
@@ -54,7 +78,8 @@ class NewCampaignForm(Form[Campaign]):
 
     def preview(self) -> TextPart:
         own = _("A TOML file of twenty lines is enough. The campaign keeps its own copy.")
-        return (own if self["rules"] == _OWN_GAME_FILE else _(games()[self["rules"]].address), "dim")
+        about_game = own if self["rules"] == _OWN_GAME_FILE else _(games()[self["rules"]].address)
+        return lines((about_game, "dim"), *((_(rule.help), "dim") for rule in self._ticked_rules()))
 
     async def submit(self) -> Campaign | None:
         title = CAMPAIGN_TITLE.require(self.get_text("title"))
@@ -62,7 +87,7 @@ class NewCampaignForm(Form[Campaign]):
         if game == _OWN_GAME_FILE:
             game = await asyncio.to_thread(read_game, typed_path(self.get_text("file")))
         path = library.path_for_title(title, numbered=True)
-        return await asyncio.to_thread(Campaign.create, path, game, title=title)
+        return await asyncio.to_thread(_create, path, game, title, [rule.key for rule in self._ticked_rules()])
 
 
 def _summary_lines(summary: Summary) -> list[TextPart]:

@@ -16,6 +16,7 @@ from sequelae.i18n import N_, _, in_every_language
 from sequelae.rules import limits, possessions, vitals
 from sequelae.rules.events.possessions import Received, Thing
 from sequelae.rules.fields import MONEY, NAME, NumberField
+from sequelae.rules.game import Game
 from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import Character, Item, Piece, Weapon
 from sequelae.text import fold, fold_key
@@ -136,6 +137,21 @@ class Give(Action):
         return names.only_match(word, matches, carried, _("There is nothing called “{name}” to give."), "thing")
 
 
+def lootable(game: Game, body: Character, taker: Character) -> dict[str, Possession | int]:
+    """Return what one character can take from another, by the keys that `Loot.only` accepts. A number is money."""
+    things: dict[str, Possession | int] = {"money": body.money} if body.money > 0 else {}
+    for weapon in _own_weapons(body):
+        if not game.is_part_of_the_body(weapon.options):
+            things[f"weapon {weapon.id}"] = weapon
+    for piece in body.armour:
+        if game.body(taker).fitted(piece.covers, [game.body(body)]):
+            things[f"armour {piece.id}"] = piece
+    for item in body.items:
+        if item.count:
+            things[f"item {item.id}"] = item
+    return things
+
+
 class Loot(Action):
     """Take all that a character carries, or some of it. Armour that does not fit the taker stays behind."""
 
@@ -148,23 +164,20 @@ class Loot(Action):
     """The things to take, each as `money` or as a sort and an id, such as `weapon 12`. None stands for all of them."""
 
     def apply(self, context: CampaignContext) -> None:
-        game = context.game
         body, taker = _parties(context, self.character, self.to)
         things = []
-        if body.money > 0 and self._takes("money"):
-            things.append(_move_money(context, body, taker, body.money))
-        for weapon in _own_weapons(body):
-            if self._takes(f"weapon {weapon.id}") and not game.is_part_of_the_body(weapon.options):
-                things.append(_move_weapon(context, body, taker, weapon))
-        for piece in list(body.armour):
-            if self._takes(f"armour {piece.id}") and game.body(taker).fitted(piece.covers, [game.body(body)]):
-                things.append(_move_piece(context, body, taker, piece))
-        for item in body.items:
-            if item.count and self._takes(f"item {item.id}"):
-                things.append(_move_item(context, body, taker, item, item.count))
+        for key, thing in lootable(context.game, body, taker).items():
+            if self.only is not None and key not in self.only:
+                continue
+            match thing:
+                case Item():
+                    things.append(_move_item(context, body, taker, thing, thing.count))
+                case Weapon():
+                    things.append(_move_weapon(context, body, taker, thing))
+                case Piece():
+                    things.append(_move_piece(context, body, taker, thing))
+                case amount:
+                    things.append(_move_money(context, body, taker, amount))
         if not things:
             raise Refused(_("{name} has nothing to take.").format(name=body.name), field="name")
         _record(context, body, taker, things)
-
-    def _takes(self, key: str) -> bool:
-        return self.only is None or key in self.only

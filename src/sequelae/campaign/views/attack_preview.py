@@ -5,11 +5,12 @@ from contextlib import suppress
 from sequelae.campaign.actions import Attack
 from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
+from sequelae.i18n import _, format_number
 from sequelae.rules import attacks
 from sequelae.rules.attacks import AttackOdds
 from sequelae.rules.game import total
-from sequelae.rules.wording.phrases import sum_text
-from sequelae.value import Value
+from sequelae.rules.wording.phrases import joined, sum_text
+from sequelae.value import Value, replace
 
 
 class TargetPreview(Value):
@@ -48,6 +49,32 @@ def attack_preview(views: Views, attack: Attack) -> AttackPreview:
                 TargetPreview(target.id, target.name, sum_text(guard, game) if guard else "", odds, arithmetic)
             )
         return AttackPreview(total(terms), attacks.success(game, terms), sum_text(terms, game), previews)
+
+
+def ammunition_notice(views: Views, attack: Attack) -> str:
+    """Say what an attack would use up and what is left, and what a choice such as a burst would use instead.
+
+    The text is empty if the weapon uses nothing, or if the viewer may not read the attacker's sheet.
+    """
+    with views.now() as context:
+        game = context.game
+        attacker, weapon = attack.wielded(context)
+        if not views.viewer.owns(attacker) or not (weapon or views.viewer.gm):
+            return ""
+        blow = attack.prepare(context)[1]
+        used = attacks.ammunition(game, attacker, blow)
+        if used is None:
+            return ""
+        item, count = used
+        message = _("Uses {count} of {stock} ({item})")
+        notices = [message.format(count=count, stock=format_number(item.count), item=item.name)]
+        flags = [] if game.is_used_up(blow.options) else [field for field in game.attack_fields if field.kind == "flag"]
+        for flag in flags:
+            flagged = replace(blow, options={**blow.options, flag.key: True})
+            other = attacks.combat_of(game).ammunition_used(game, flagged)
+            if other != count:
+                notices.append(_("{choice} uses {count}").format(choice=_(flag.label), count=other))
+        return joined(*notices)
 
 
 class WeaponChance(Value):

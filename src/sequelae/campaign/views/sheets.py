@@ -162,6 +162,11 @@ class PieceView(Value, kw_only=True):
     origin: str | None = None
     """Where the numbers come from, if the piece is in the starter set."""
 
+    @property
+    def present_against(self) -> dict[str, int]:
+        """The numbers of `against`, less the wear."""
+        return {key: max(0, number - self.wear) for key, number in self.against.items()}
+
 
 class WeaponView(Value, kw_only=True):
     """A weapon, carried or in the catalogue."""

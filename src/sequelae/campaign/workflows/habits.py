@@ -35,7 +35,8 @@ class Habits:
     def weapon(self, attacker: int | None, *, borrow: bool) -> tuple[int | None, RawValues]:
         """Return the id and the options of the weapon that the attacker used last, or else of their first.
 
-        With `borrow`, an unarmed attacker is given the weapon that anyone used last.
+        A weapon with no ammunition left is passed over if there is another. With `borrow`, an unarmed attacker is
+        given the weapon that anyone used last.
         """
         weapons = self.weapons(attacker)
         own = self._table.character(attacker)
@@ -45,9 +46,10 @@ class Habits:
         for hit in theirs or (self.recent if borrow and not armed else []):
             if hit.weapon is None and any(hit.options.get(key) not in (None, "") for key in figures):
                 return None, dict(hit.options)
-            if isinstance(hit.weapon, int) and hit.weapon in weapons:
+            if isinstance(hit.weapon, int) and hit.weapon in weapons and weapons[hit.weapon].stock != 0:
                 return hit.weapon, weapons[hit.weapon].options
-        first = next(iter(weapons.values()), None) if armed or not borrow else None
+        candidates = (own.weapons if own else []) if borrow else list(weapons.values())
+        first = min(candidates, key=lambda weapon: weapon.stock == 0, default=None)
         return (first.id, first.options) if first else (None, {})
 
     def target(self, attacker: int | None) -> int | None:

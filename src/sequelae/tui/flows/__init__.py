@@ -9,6 +9,7 @@ from sequelae.tui.controller import Controller
 from sequelae.tui.flows import (
     aid,
     attack,
+    awards,
     bestiary,
     conditions,
     exchange,
@@ -152,6 +153,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         bestiary.show_encounters,
     ),
     Command("session", "S", N_("Game session"), N_("Start a game session, or end it"), sessions.start_or_end),
+    Command("award", "", N_("Award"), N_("Give money or experience to the whole party"), awards.award),
     palette_command(WriteNote),
     Command(
         "unsent",

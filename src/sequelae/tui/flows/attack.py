@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict
 
-from sequelae.campaign import attack_preview, hit_text, percent
+from sequelae.campaign import ammunition_notice, attack_preview, hit_text, percent
 from sequelae.campaign.actions import Attack, attack_fields, defence_field
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled, pgettext
@@ -40,6 +40,17 @@ class AttackForm(HitForm):
         attackers = self.attackers()
         likely = (self._table.actor.id if self._table.actor else None, self.controller.selected_id, *attackers)
         return next((key for key in likely if key in attackers), None)
+
+    def weapon_fields(self) -> Sequence[Field]:
+        return self._game.weapon_fields
+
+    def _weapon_names(self, attacker: int | None) -> dict[int, str]:
+        """Return the names of the weapons, each with how much of its ammunition is left."""
+        names = super()._weapon_names(attacker)
+        for key, weapon in self._habits.weapons(attacker).items():
+            if weapon.stock is not None:
+                names[key] = f"{names[key]} ({weapon.stock})"
+        return names
 
     def blow_fields(self) -> Sequence[Field]:
         return self._blow_fields
@@ -109,11 +120,23 @@ class AttackForm(HitForm):
             if found.chance is None
             else text(_to_hit(found.chance), (f"  {found.working}", "dim"))
         )
-        return lines(own, *map(self.heading_of, targets))
+        return lines(own, *self._ammunition(), *map(self.heading_of, targets))
+
+    def _ammunition(self) -> list[TextPart]:
+        """Return a line on the ammunition that the attack uses, if it uses any."""
+        notice = ammunition_notice(self.controller.views, self.action())
+        return [notice] if notice else []
 
     def preview(self) -> TextPart:
-        if not self._gm:
-            return self._players_preview()
+        """Return the chances of the attack. A lack of ammunition is shown as a warning, before it is confirmed."""
+        try:
+            return self._gms_preview() if self._gm else self._players_preview()
+        except Refused as refusal:
+            if refusal.field != "weapon":
+                raise
+            return str(refusal), "bad"
+
+    def _gms_preview(self) -> TextPart:
         frame = self.query_one("#frame")
         frame.border_subtitle = None
         try:
@@ -125,6 +148,7 @@ class AttackForm(HitForm):
         if self._fold and self._fold.is_open:  # The preview may then be scrolled out of sight.
             frame.border_subtitle = text(_to_hit(found.succeeds))
         drawn: list[TextPart] = [text(_to_hit(found.succeeds), (f"  {found.arithmetic}", "dim"))]
+        drawn += self._ammunition()
         for target in found.targets:
             if view := self.controller.table.character(target.id):
                 drawn.append(self.heading_of(view))

@@ -11,7 +11,7 @@ from sequelae.campaign import CharacterView, Habits, Outcome, hit_odds, hit_text
 from sequelae.campaign.actions import Hit, Reveal
 from sequelae.errors import Refused
 from sequelae.i18n import _, pgettext
-from sequelae.rules.fields import DESCRIPTION, Field, RawValues, parse_values
+from sequelae.rules.fields import AMMO, DESCRIPTION, Field, RawValues, parse_values
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.odds import HitOdds
@@ -55,7 +55,7 @@ class HitForm(ActionForm):
         self._gm = gm = controller.views.viewer.gm
         catalogue = controller.cached("catalogue", controller.views.catalogue).weapons if gm else []
         self._habits = Habits(self._game, self._table, controller.recent_hits() if gm else [], catalogue)
-        self._weapon_fields = self._game.weapon_fields if gm else ()
+        self._weapon_fields = self.weapon_fields() if gm else ()
         """The weapon's fields that can be edited. A player has none, and uses the weapon as it is on their sheet."""
         self._chosen_weapon_values: RawValues = {}
         """The values that the chosen weapon put in the controls, before any edit."""
@@ -79,6 +79,10 @@ class HitForm(ActionForm):
             return [selected.id]
         likely = self._habits.target(attacker)
         return [] if likely is None else [likely]
+
+    def weapon_fields(self) -> Sequence[Field]:
+        """Return the weapon's fields that bear on this action. A hit uses no ammunition."""
+        return [item for item in self._game.weapon_fields if item is not AMMO]
 
     def blow_fields(self) -> Sequence[Field]:
         """Return the fields that the form asks for, apart from the weapon's."""

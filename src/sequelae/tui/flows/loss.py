@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 
 from sequelae.campaign.actions import Hit, hit_fields
 from sequelae.i18n import N_, _, pgettext
-from sequelae.rules.fields import DESCRIPTION
+from sequelae.rules.fields import AMMO, DESCRIPTION
 from sequelae.rules.game_fields import location_field
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, control
@@ -23,7 +23,7 @@ class LossForm(ActionForm):
         game = self.controller.game
         target = self.controller.selected
         actor = self.controller.table.actor
-        loss, *others = game.weapon_fields
+        loss, *others = (item for item in game.weapon_fields if item is not AMMO)
         chosen = [target.id] if target and target.active else []
         attackers = self.controller.names(lambda character: character.able)
         attacker = actor.id if actor and actor.id not in chosen else None

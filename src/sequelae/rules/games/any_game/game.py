@@ -7,6 +7,7 @@ from typing import Self
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
+from sequelae.rules import possessions
 from sequelae.rules.body import PARTS
 from sequelae.rules.clock import format_duration
 from sequelae.rules.damage import DamageType
@@ -355,10 +356,13 @@ class FileGame(Game[FileWound, Tables]):
                 )
                 return form.format(where=where)
         for exposure in (item for item in character.exposures if item.due_at == at):
-            odds = threat_odds(Threat.of_strike(self, character, exposure))
+            strike = Threat.of_strike(self, character, exposure)
+            odds = threat_odds(strike)
             if odds.death:
                 return _("the next strike can kill")
             character = replace(character, points=max(0, character.points - int(odds.mean_loss)))
+            if odds.mean_loss and (protection := strike.guard(exposure.location).protection):
+                character = possessions.with_wear(self, character, exposure.location, protection.column)
         return None
 
     def aid_terms(self, context: FileContext, wound: FileWound, medic: Medic) -> Terms:

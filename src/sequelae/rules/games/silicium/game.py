@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sequelae.errors import Refused
 from sequelae.i18n import N_, Bilingual, _
-from sequelae.rules import aid, wounds
+from sequelae.rules import aid, possessions, wounds
 from sequelae.rules.dice import D6, D100, TestRule
 from sequelae.rules.fields import Field, Values
 from sequelae.rules.game import Blow, Game, Operation, Outlook, Terms, total
@@ -238,13 +238,16 @@ class Silicium(Game[Critical, Tables]):
         points = character.points
         for exposure in character.exposures:
             if exposure.due_at == at:
-                loss = hits.exposure_impact(self, character, exposure).loss([D6.sides])
+                impact = hits.exposure_impact(self, character, exposure)
+                loss = impact.loss([D6.sides])
                 gravity = hits.gravity_of(self, loss, points, exposure.location)
                 wound = hits.exposure_wound(self, character, exposure)
                 flesh = not self.is_artificial(character, exposure.location)
                 if flesh and gravity and (wound.gravity + 1 if wound else gravity) >= DEADLY:
                     return True
                 points = max(0, points - loss)
+                if loss:
+                    character = possessions.with_wear(self, character, impact.location, impact.protection.column)
         return False
 
     def recovery(self, character: Character) -> int:

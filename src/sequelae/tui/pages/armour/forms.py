@@ -9,11 +9,12 @@ from sequelae.campaign import CharacterView, PieceView, WeaponView
 from sequelae.campaign.actions import AddArmour, AddWeapon, EditArmour, EditWeapon
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.fields import NAME, USES, parse_values
+from sequelae.rules.fields import AMMO, NAME, USES, parse_values
 from sequelae.rules.game_fields import (
     protection_field,
 )
 from sequelae.rules.wording.phrases import column_label
+from sequelae.text import fold
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.widgets.controls import ChoiceControl, MultiControl, TextControl, control
@@ -121,7 +122,13 @@ class WeaponForm(GearForm):
 
     def preview(self) -> TextPart:
         game = self.controller.game
-        return game.explain_weapon(parse_values(game.weapon_fields, self.values(game.weapon_fields)))
+        summary = game.explain_weapon(parse_values(game.weapon_fields, self.values(game.weapon_fields)))
+        ammunition = self.get_text(AMMO.key).strip()
+        if not (ammunition and self._owner):
+            return summary
+        stock = next((item.count for item in self._owner.items if fold(item.name) == fold(ammunition)), 0)
+        message = _("{name} has {stock} of “{item}”.").format(name=self._owner.name, stock=stock, item=ammunition)
+        return lines(summary, (message, "dim" if stock else "bad"))
 
 
 def gear_form(controller: Controller, owner: CharacterView | None, item: PieceView | WeaponView) -> ActionForm:

@@ -1,6 +1,6 @@
 """The armour editor, which shows what a character wears and the total protection on each location."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from rich.text import Text
@@ -9,19 +9,20 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from sequelae.campaign import CharacterView, PieceView
-from sequelae.campaign.actions import EditArmour
-from sequelae.i18n import N_, _
+from sequelae.campaign.actions import WEAR, DamageArmour, EditArmour, RepairArmour
+from sequelae.i18n import N_, _, pgettext
 from sequelae.rules.game import Game
 from sequelae.rules.vocabulary import ORIGINS
 from sequelae.tui.browsing import browsing_commands, key_hint, name_line, nobody_here
 from sequelae.tui.commands import Command, for_gm
-from sequelae.tui.controller import Controller
+from sequelae.tui.controller import Controller, QuickForm
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import ADD_KEY, EDIT_KEY, REMOVE_KEY
 from sequelae.tui.pages.armour.gear import GearList
 from sequelae.tui.pages.armour.threat import Threat
 from sequelae.tui.pages.armour.totals import totals_table
 from sequelae.tui.shell import Shell
+from sequelae.tui.widgets.controls import control
 from sequelae.tui.widgets.drawing import GAP, LocationStyle, abridged, drawing_of
 from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import Column
@@ -37,13 +38,22 @@ _ROOM_FOR_NUMBERS = 42
 _BRIGHTEST = 20
 
 
+def _numbers(game: Game, protection: Sequence[int], against: Mapping[str, int]) -> str:
+    extras = (f"{game.type_label(key)} {value}" for key, value in against.items())
+    return ", ".join(["/".join(map(str, protection)), *extras])
+
+
 def _row(game: Game, piece: PieceView) -> list[TextPart]:
+    """Return the cells of a piece. A damaged one has its present numbers, then its sound ones in brackets."""
     style_name: StyleName = "plain" if piece.worn else "dim"
-    extras = (f"{game.type_label(key)} {value}" for key, value in piece.against.items())
-    numbers = ", ".join(["/".join(map(str, piece.protection)), *extras])
+    sound = _numbers(game, piece.protection, piece.against)
+    numbers = text((sound, style_name))
+    if piece.wear:
+        present = _numbers(game, piece.present, piece.present_against)
+        numbers = text((present, "bad" if piece.worn else "dim"), (f" ({sound})", "dim"))
     return [
         (f"[{'x' if piece.worn else ' '}] {piece.name}", style_name),
-        (numbers, style_name),
+        numbers,
         (piece.covers_text, "dim"),
     ]
 
@@ -86,7 +96,8 @@ class ArmourPage(Page):
     about = N_(
         "What one character wears, and the protection that it gives each location. The figure faces you, and is "
         "shaded by the sum of its numbers. ▸ marks the locations of the piece under the cursor, and [x] the "
-        "pieces that are worn: only those count."
+        "pieces that are worn: only those count. A damaged piece shows its present numbers, then its sound ones in "
+        "brackets."
     )
 
     def __init__(self, controller: Controller) -> None:
@@ -96,7 +107,7 @@ class ArmourPage(Page):
             "armour",
             partial(_row, controller.game),
             Column(most=36, least=18),
-            Column(least=8),
+            Column(least=14),
             Column(least=8),
         )
         self._name_line = TextLabel(id="name")
@@ -133,7 +144,8 @@ class ArmourPage(Page):
         stacking = (
             _("only the best counts") if self.controller.game.tables.armour.only_best_counts else _("worn ones add up")
         )
-        self._list.label(_("Pieces"), f"{stacking} ({self._stacking_origin()})")
+        title = text(_("Pieces"), (f" · {_('present (sound)')}" if self.has_damaged_piece else "", "dim"))
+        self._list.label(title, f"{stacking} ({self._stacking_origin()})")
         self._show_protection(character)
         if self.display and self.screen.focused is None:
             self.pieces.rows.focus()
@@ -175,6 +187,25 @@ class ArmourPage(Page):
             EditArmour.wearing(self.controller.subject().id, piece.id, worn=not piece.worn, shown=piece.worn)
         )
 
+    async def damage(self) -> None:
+        piece = self.pieces.chosen()
+        owner = self.controller.subject()
+        await QuickForm(
+            self.controller,
+            _("Damage {item}").format(item=piece.name),
+            [control(WEAR)],
+            lambda form: DamageArmour(owner.id, piece.id, form[WEAR.key]),
+            verb=pgettext("verb", "Damage"),
+            hint=_("Each of its numbers loses this much, until it is repaired."),
+        ).ask()
+
+    async def repair(self) -> None:
+        await self.controller.perform(RepairArmour(self.controller.subject().id, self.pieces.chosen().id))
+
+    @property
+    def has_damaged_piece(self) -> bool:
+        return any(piece.wear for piece in self.pieces.items)
+
 
 _BROWSING = browsing_commands("armour")
 _ADD: Command[ArmourPage] = Command(
@@ -209,6 +240,10 @@ ArmourPage.commands = (
     ),
     _ADD,
     _CATALOGUE,
+    Command(
+        "armour.damage", "-", N_("Damage"), N_("Damage the piece, which lowers all its numbers"), ArmourPage.damage, 3
+    ),
+    Command("armour.repair", "+", N_("Repair"), N_("Repair the piece, which clears its wear"), ArmourPage.repair, 3),
     Command("armour.edit", EDIT_KEY, N_("Edit"), N_("Edit the piece"), lambda page: page.pieces.edit(), 4),
     Command(
         "armour.remove",

@@ -33,7 +33,7 @@ class ThreatForm(HitForm):
         super().opened()
         if shown := self._shown:
             self.control("location").set(shown.location)
-            for item in (*self.controller.game.weapon_fields, *self.controller.game.attack_fields):
+            for item in (*self.weapon_fields(), *self.controller.game.attack_fields):
                 if (value := shown.options.get(item.key)) is not None:
                     self.control(item.key).set(item.parse(value))
             self.refresh_preview()

@@ -8,7 +8,7 @@ from sequelae.campaign.actions import Effort, Expose, Fall
 from sequelae.i18n import N_, _
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import hazards, roster, turns
+from sequelae.tui.flows import hazards, looting, roster, turns
 from sequelae.tui.flows.declared import palette_command
 from sequelae.tui.page import Page
 from sequelae.tui.pages.armour.catalogue import CatalogueDialog
@@ -84,6 +84,9 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
     ),
     CATALOGUE,
     Command("table.copies", "Y", N_("Copies"), N_("Add numbered copies of an NPC"), _flow(roster.add_copies)),
+    Command(
+        "table.loot", "g", N_("Loot"), N_("Take what a fallen character carries, or some of it"), _flow(looting.loot)
+    ),
     palette_command(Expose),
     RELEASE,
     Command(
@@ -100,10 +103,10 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
 )
 
 
-def offers(table: TableView, *, after_death: bool) -> dict[str, str]:
+def offers(table: TableView, *, after_death: bool, can_loot: bool) -> dict[str, str]:
     """Return the commands for the footer, as `Page.offers` does.
 
-    `after_death` is true if a player character has just died.
+    `after_death` is true if a player character has just died, and `can_loot` if a fallen foe carries something.
     """
     if not table.characters:
         return {"add": _("Add a character"), "encounters": "", "bestiary": "", "undo": ""}
@@ -112,13 +115,14 @@ def offers(table: TableView, *, after_death: bool) -> dict[str, str]:
     foes = [character for character in here if character.side == "foe"]
     wanted = {"add": _("Replacement")} if after_death else {}
     aid = {"aid": ""} if any(map(needs_aid, party)) else {}
+    loot = {"table.loot": ""} if can_loot else {}
     if table.round:
         ending = {"table.fight": _("End the fight")}
-        wanted |= ending if foes and all(foe.beaten for foe in foes) else {}
-        wanted |= {"attack": "", "turn": "", **aid, "undo": "", "table.out": ""}
+        wanted |= ending | loot if foes and all(foe.beaten for foe in foes) else {}
+        wanted |= {"attack": "", "turn": "", **aid, "undo": "", **loot, "table.out": ""}
         wanted |= {"reveal": ""} if any(character.hidden for character in here) else {}
         return wanted | {"condition": "", "hit": "", "round": "", **ending, "void": ""}
-    wanted |= aid | ({"next": ""} if any(member.treatment_ends_in is not None for member in party) else {})
+    wanted |= aid | loot | ({"next": ""} if any(member.treatment_ends_in is not None for member in party) else {})
     if table.session is None or table.session.ended_at is not None:
         wanted["session"] = _("Start a game session")
     hurt = any(

@@ -10,7 +10,7 @@ from sequelae.i18n import N_, _
 from sequelae.tui.browsing import nobody_here
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
-from sequelae.tui.flows import proposing
+from sequelae.tui.flows import looting, proposing
 from sequelae.tui.page import Page
 from sequelae.tui.pages.table.alarms import alarm_count, alarm_lines
 from sequelae.tui.pages.table.card import LastActionCard
@@ -51,7 +51,7 @@ class TablePage(Page):
         "characters are in bold. Commands are about the row under the cursor (▸), which the pane beside it follows. "
         "Enter opens their sheet, or unfolds those who are down or away. ▲ marks an unstable wound, ● a stable one "
         "and ‡ a sequela. The figures beside the body are its armour, and the one beside a weapon is the chance to "
-        "hit. Harm that goes on is on a red line, with the key that ends it."
+        "hit, after its ammunition in brackets. Harm that goes on is on a red line, with the key that ends it."
     )
     shows_journal = True
 
@@ -86,7 +86,8 @@ class TablePage(Page):
         if not current_app().may("gm"):
             return proposing.offers(self.controller)
         waiting = {"accept": ""} if any(request.state == "waiting" for request in self.controller.queue) else {}
-        return waiting | offers(self.controller.table, after_death=bool(self.card.deaths))
+        can_loot = any(body.suggested for body in looting.bodies(self.controller))
+        return waiting | offers(self.controller.table, after_death=bool(self.card.deaths), can_loot=can_loot)
 
     def show(self) -> None:
         table = self.controller.table

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from sequelae.campaign import CharacterView, Dangers, DangerView, WeaponChance, WeaponView, weapon_chances
@@ -22,9 +23,12 @@ _ROOMY = 40
 
 def _weapon(weapon: WeaponView, chance: WeaponChance | None, width: int) -> Text:
     figure = "" if chance is None else chance.arithmetic
-    if chance and len(weapon.name) + len(figure) >= width:
+    stock = "" if weapon.stock is None else f" ({weapon.stock})"
+    if chance and len(weapon.name) + len(stock) + len(figure) >= width:
         figure = f"{chance.skill} {chance.value}"
-    return text(fitted((weapon.name, "strong"), width - len(figure) - 1), " ", figure)
+    room = width - len(figure) - 1
+    name = fitted((weapon.name, "strong"), max(1, min(cell_len(weapon.name), room - len(stock))))
+    return text(fitted(text(name, (stock, "plain" if weapon.stock else "bad")), room), " ", figure)
 
 
 class CharacterPane(TextPanel):
