@@ -69,9 +69,6 @@ class NewCampaignForm(Form[Campaign]):
         yield TextControl("file", _("Game file"), hint=_("only for your own game, like ~/mine.toml"))
         yield from map(control, _HOUSE_RULES)
 
-    def _ticked_rules(self) -> list[FlagField]:
-        return [rule for rule in _HOUSE_RULES if self.get_flag(rule.key)]
-
     def changed(self, key: str) -> None:
         if key == "file" and self.get_text("file").strip():
             self.control("rules").set(_OWN_GAME_FILE)
@@ -79,7 +76,7 @@ class NewCampaignForm(Form[Campaign]):
     def preview(self) -> TextPart:
         own = _("A TOML file of twenty lines is enough. The campaign keeps its own copy.")
         about_game = own if self["rules"] == _OWN_GAME_FILE else _(games()[self["rules"]].address)
-        return lines((about_game, "dim"), *((_(rule.help), "dim") for rule in self._ticked_rules()))
+        return lines((about_game, "dim"), *((_(rule.help), "dim") for rule in _HOUSE_RULES))
 
     async def submit(self) -> Campaign | None:
         title = CAMPAIGN_TITLE.require(self.get_text("title"))
@@ -87,7 +84,8 @@ class NewCampaignForm(Form[Campaign]):
         if game == _OWN_GAME_FILE:
             game = await asyncio.to_thread(read_game, typed_path(self.get_text("file")))
         path = library.path_for_title(title, numbered=True)
-        return await asyncio.to_thread(_create, path, game, title, [rule.key for rule in self._ticked_rules()])
+        ticked = [rule.key for rule in _HOUSE_RULES if self.get_flag(rule.key)]
+        return await asyncio.to_thread(_create, path, game, title, ticked)
 
 
 def _summary_lines(summary: Summary) -> list[TextPart]:

@@ -106,8 +106,8 @@ class ArmourPage(Page):
             controller,
             "armour",
             partial(_row, controller.game),
-            Column(most=36, least=18),
-            Column(least=14),
+            Column(most=36, least=14),
+            Column(least=19),
             Column(least=8),
         )
         self._name_line = TextLabel(id="name")
