@@ -85,7 +85,11 @@ TABLE_COMMANDS: tuple[Command[Page], ...] = (
     CATALOGUE,
     Command("table.copies", "Y", N_("Copies"), N_("Add numbered copies of an NPC"), _flow(roster.add_copies)),
     Command(
-        "table.loot", "g", N_("Loot"), N_("Take what a fallen character carries, or some of it"), _flow(looting.loot)
+        "table.loot",
+        "ctrl+g",
+        N_("Loot"),
+        N_("Take what a fallen character carries, or some of it"),
+        _flow(looting.loot),
     ),
     palette_command(Expose),
     RELEASE,
