@@ -75,7 +75,11 @@ def _piece_to_wear(game: Game, character: Character, location: str, column: str)
     columns = list(game.armour_columns)
     covering = [piece for piece in character.armour if piece.worn and location in piece.covers]
     best = max(covering, key=lambda piece: (piece.present(column, columns), -piece.id), default=None)
-    return best if best and best.present(column, columns) else None
+    if best is None or not best.present(column, columns):
+        return None
+    # When only the best protection counts, a prosthesis may have counted in place of the piece.
+    is_outdone = game.protection(character, location, column).total > best.present(column, columns)
+    return None if game.tables.armour.only_best_counts and is_outdone else best
 
 
 def with_wear(game: Game, character: Character, location: str, column: str) -> Character:
