@@ -117,7 +117,7 @@ class CharacterForm(ActionForm):
         listed = ", ".join(f"{name} {value}" for name, value in self._other_skills.items())
         yield TextControl("skills", _("Other skills"), listed, hint=_("a name and a number, with commas between"))
         yield (notes := control(NOTES, shown.get("notes")))
-        notes.styles.height = 2 if phone else None
+        notes.styles.height = 1 if phone else None
         if not self._proposes:
             yield control(SECRET, shown.get("secret"))
 
@@ -178,8 +178,6 @@ def select_newcomer(controller: Controller, outcome: Outcome | None) -> None:
 
 
 async def add_character(controller: Controller, *, foe: bool = False) -> None:
-    if proposing.proposes(controller) and any(character.active for character in controller.own_characters()):
-        raise Refused(_("You already have a character."))
     select_newcomer(controller, await CharacterForm(controller, foe=foe).ask())
 
 

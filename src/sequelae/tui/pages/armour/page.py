@@ -209,7 +209,7 @@ class ArmourPage(Page):
 
 _BROWSING = browsing_commands("armour")
 _ADD: Command[ArmourPage] = Command(
-    "armour.add", ADD_KEY, N_("Add"), N_("Type in a piece of armour"), lambda page: page.pieces.add(), 2
+    "armour.add", ADD_KEY, N_("Add"), N_("Type in a piece of armour"), lambda page: page.pieces.add(), 2, who="player"
 )
 _CATALOGUE: Command[ArmourPage] = Command(
     "armour.catalogue",
