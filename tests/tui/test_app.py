@@ -238,10 +238,12 @@ SHARED_KEYS = {
     "remove": {"table.release", "sheet.remove-weapon", "armour.remove", "healing.clear", "rules.reset"},
     "the whole list": {"table.catalogue", "sheet.catalogue", "armour.catalogue", "journal.sheets"},
     "go to": {"sheet.go", "armour.go", "journal.sessions"},
-    "view": {"armour.against", "healing.recovery", "journal.story"},
+    "view": {"sheet.growth", "armour.against", "healing.recovery", "journal.story"},
     "only this character": {"healing.narrow", "journal.character"},
     "arithmetic": {"table.arithmetic", "healing.arithmetic"},
     "limbs": {"sheet.limbs", "healing.limbs"},
+    "more": {"give-points", "sheet.raise", "armour.repair"},
+    "less": {"take-points", "sheet.lower", "armour.damage"},
     "search": {"journal.search", "rules.filter"},
 }
 

@@ -28,9 +28,9 @@ async def test_a_limb_is_amputated_replaced_broken_and_repaired_from_the_sheet(k
             await gm.press("escape")
         await gm.press("s", "Z", "enter", "enter")
         assert keep.views.character("Konrad").totals["left-leg"]["piercing"] == 3
-        assert "● serious ■" in await gm.text()
+        assert "●■" in await gm.text()
         await gm.press("Z", *"break", "enter")
-        assert "● serious □" in await gm.text()
+        assert "●□" in await gm.text()
         await gm.press("Z", "enter")
         assert keep.views.character("Konrad").sequelae[0].sound_prosthesis.key == "wooden-leg"
         await gm.press("c", "down")

@@ -23,7 +23,7 @@ def maimed(keep):
 
 
 def row(screen, label):
-    return next(line for line in screen.splitlines() if f" {label}  " in line).split(f" {label}  ")[-1].split()[:-1]
+    return next(line for line in screen.splitlines() if f" {label}  " in line).split(f" {label}  ")[-1].split()[:3]
 
 
 async def test_a_test_shows_its_arithmetic_before_and_after_the_die(scarred):
@@ -58,7 +58,7 @@ async def test_weapons_are_added_edited_copied_and_removed(street):
         assert gm.message == "Éloïse has no weapon."
         await gm.press("I", *"Gun", "tab", "9", "enter")
         assert weapons("Éloïse") == [("Gun", 9)]
-        await gm.press("tab", "enter")
+        await gm.press("shift+tab", "shift+tab", "enter")
         await gm.fill(damage="11", stun=True, type="blunt")
         await gm.press("enter", "Y", *"bas", "enter", "x")
         assert (weapons("Éloïse"), weapons("Bastien")) == ([], [("Gun", 11)])
@@ -69,7 +69,7 @@ async def test_weapons_are_added_edited_copied_and_removed(street):
 async def test_long_notes_scroll_down_to_the_secret(scarred):
     play(scarred, actions.EditCharacter("Éloïse", {"notes": "Rain.\n" * 40}))
     async with playing(scarred) as gm:
-        await gm.press("s", "shift+tab", "end")
+        await gm.press("s", "tab", "end")
         await gm.pilot.wait_for_scheduled_animations()
         screen = await gm.text()
         assert "GM-only notes" in screen
@@ -89,7 +89,7 @@ async def test_an_empty_campaign_says_which_key_fills_it(fer):
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize(
     ("campaign", "label", "values"),
-    [("scarred", "Dex", ["40", "-5", "-20", "15"]), ("maimed", "VO", ["5*", "-2", "3"])],
+    [("scarred", "Dex", ["40", "→", "15"]), ("maimed", "VO", ["5*", "→", "3"])],
     ids=["silicium", "fer"],
 )
 def test_sheet_snapshot(request, snap_compare, size, campaign, label, values):

@@ -61,6 +61,7 @@ from sequelae.campaign.views.description import (
     TableSection,
     TextSection,
 )
+from sequelae.campaign.views.growth import Growth, Turnover, ValueChange, growth
 from sequelae.campaign.views.odds import (
     CareOdds,
     WoundPrognosis,

@@ -16,6 +16,8 @@ from sequelae.value import Value, replace
 UNSTABLE = "▲"
 STABLE = "●"
 EXPOSED = "!"
+WORN = "↓"
+"""The sign after the numbers of armour that wear has lowered."""
 SMALL_HEIGHT = 5
 _ROOM_FOR_LABELS = 14
 _SHORTEST_NAME = 7
@@ -94,6 +96,13 @@ def signs_text(marks: list[Mark], width: int) -> Text:
     return next((form for form in forms if form.cell_len <= width), cut)
 
 
+def protection_text(character: CharacterView, location: str) -> str:
+    """Return the present numbers of the armour on a location, as in `2/5/1`, with a sign if wear has lowered them."""
+    numbers = list(character.totals[location].values())[: character.armour_columns]
+    damaged = any(piece.worn and piece.wear and location in piece.covers for piece in character.armour)
+    return "/".join(map(str, numbers)) + (WORN if damaged else "")
+
+
 def small_body(character: CharacterView, width: int) -> Text:
     """Draw the figure in five lines, with the armour and the wounds of each location beside it.
 
@@ -103,7 +112,9 @@ def small_body(character: CharacterView, width: int) -> Text:
     body = character.body
     drawing = drawing_of(character.body, SMALL_HEIGHT, width - _ROOM_FOR_LABELS)
     numbers = {place: list(character.totals[place].values())[: character.armour_columns] for place in body.locations}
-    armour = {place: "/".join(map(str, values)) for place, values in numbers.items()}
+    armour = {place: protection_text(character, place) for place in body.locations}
+    if any(words.endswith(WORN) for words in armour.values()):  # Keep the numbers in line.
+        armour = {place: words if words.endswith(WORN) else f"{words} " for place, words in armour.items()}
     marks = {place: marks_at(character, place) for place in body.locations}
     names = {place: _(location.label) for place, location in body.locations.items()}
     for group, (first, *others) in body.groups.items():

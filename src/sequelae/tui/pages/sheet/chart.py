@@ -7,7 +7,7 @@ from rich.text import Text
 from sequelae.campaign import CharacterView, InjuryRow, Row, Section, SheetDescription, SheetHeading, TextSection
 from sequelae.i18n import _, ngettext
 from sequelae.tui.widgets.drawing import GAP, abridged, drawing_of
-from sequelae.tui.widgets.figure import SMALL_HEIGHT, Mark, location_style, marks_at, signs_text
+from sequelae.tui.widgets.figure import SMALL_HEIGHT, Mark, location_style, marks_at, protection_text, signs_text
 from sequelae.tui.widgets.styled_text import TextPart, fitted, points_bar, text, wrapped
 from sequelae.tui.widgets.theme import StyleName
 
@@ -17,8 +17,9 @@ _ROOM_FOR_LABELS = 14
 def _name(character: CharacterView, location: str, marks: list[Mark], width: int) -> Text:
     healed = sum(wound.location == location and wound.state == "healed" for wound in character.wounds)
     past = ngettext("{count} healed", "{count} healed", healed).format(count=healed) if healed else ""
-    name = abridged(_(character.body.locations[location].label), width)
-    return text((name, "strong" if marks else "dim"), (f"  {past}", "aside"))
+    armour = f" {protection_text(character, location)}" if any(piece.worn for piece in character.armour) else ""
+    name = abridged(_(character.body.locations[location].label), width - len(armour))
+    return text((name, "strong" if marks else "dim"), armour, (f"  {past}" if past else "", "aside"))
 
 
 def labelled_body(character: CharacterView, width: int, height: int) -> list[Text]:

@@ -31,17 +31,32 @@ def stat_columns() -> list[Column]:
     return [Column(least=9), Column(_("Base")), Column(_("Effect")), Column(_("Pen.")), Column(_("Now"))]
 
 
-def stat_cells(row: StatRow, *, spelt_out: bool = False) -> list[TextPart]:
-    """Return a stat's cells under `stat_columns`. `spelt_out` adds what an abbreviation stands for."""
+def stat_cells(row: StatRow) -> list[TextPart]:
+    """Return a stat's cells under `stat_columns`."""
     stat = row.stat
     now = "-" if stat.effective is None else stat.effective
     return [
-        text(row.title, (f" {row.full_name}", "dim")) if spelt_out and row.full_name else row.title,
+        row.title,
         (f"{_base(stat):>3}" if stat.written is not None or stat.base is None else f"{_base(stat):>4}", "dim"),
         (f"{stat.effects:>+3}", "accent") if stat.effects else "",
         (f"{stat.penalty:>+3}", "bad") if stat.penalty and stat.base is not None else "",
         (f"{now:>3}", "strong"),
     ]
+
+
+def brief_stat_cells(row: StatRow, *, spelt_out: bool) -> list[TextPart]:
+    """Return a stat's name, and its value as in `40 → 15`. `spelt_out` adds the full name and the modifiers."""
+    stat = row.stat
+    name = text(row.title, (f" {row.full_name}" if spelt_out and row.full_name else "", "dim"))
+    if stat.base is None:
+        return [name, (f"{SCAR} {stat.effects:+}", "accent")]
+    base = f"{stat.base:>2}{DERIVED if stat.written is None else ''}"
+    if not (stat.effects or stat.penalty):
+        return [name, (base, "strong")]
+    value = text((f"{base} → ", "dim"), (f"{stat.effective:>2}", "strong"))
+    if spelt_out and stat.effects:
+        value += text((f"  {SCAR} {stat.effects:+}", "accent"))
+    return [name, value]
 
 
 def _untested_value(stat: Stat) -> TextPart:
@@ -52,8 +67,8 @@ def _untested_value(stat: Stat) -> TextPart:
     return text((str(stat.effective), "strong"), f" ({_base(stat)}, ", change, ")") if stat.effects else _base(stat)
 
 
-def untested_values(sheet: SheetDescription, width: int) -> Text:
-    """Draw the attributes that are never tested, on as few lines as possible.
+def untested_phrases(sheet: SheetDescription) -> list[Text]:
+    """Draw each attribute that is never tested, for the caller to join.
 
     The character's points are omitted, because the sheet's heading shows them.
     """
@@ -61,7 +76,12 @@ def untested_values(sheet: SheetDescription, width: int) -> Text:
     items = [text((f"{row.title} ", "dim"), _untested_value(row.stat)) for row in untested]
     if any(stat.written is None and stat.base is not None for stat in sheet.character.attributes):
         items.append(text((f"{DERIVED} {_('derived or default')}", "aside")))
-    return join_with_dots(items, width)
+    return items
+
+
+def untested_values(sheet: SheetDescription, width: int) -> Text:
+    """Draw the attributes that are never tested, on as few lines as possible."""
+    return join_with_dots(untested_phrases(sheet), width)
 
 
 class SkillTestForm(ActionForm):
