@@ -1,4 +1,4 @@
-"""Recaps, on standard output."""
+"""Recaps and handouts, on standard output."""
 
 from typing import Annotated
 
@@ -6,15 +6,19 @@ from sequelae.campaign import Views
 from sequelae.campaign.chronicle import Recap, character_recap, left_out, party_recap, period_recap
 from sequelae.cli.call import Call, refuse_together, wants_secrets
 from sequelae.cli.output.reply import Line, Reply
-from sequelae.cli.parameters import GmCopy, PlayersCopy, Text, among, character_option, option
+from sequelae.cli.parameters import GmCopy, Name, PlayersCopy, Text, among, character_option, option
 from sequelae.cli.registry import Topic
 from sequelae.errors import Refused
+from sequelae.exchange import handout
+from sequelae.exchange.handout.document import make_handout
+from sequelae.exchange.recap import WRITERS
 from sequelae.i18n import N_, _
 from sequelae.rules.fields import ChoiceField, NumberField
 
 topic = Topic(N_("Recaps"))
 
 _FORMAT = ChoiceField("format", "--format", default="md", choices={"md": "markdown", "html": "html"})
+_SHEET_FORMAT = ChoiceField("format", "--format", default="html", choices={"html": "html", "md": "markdown"})
 _SESSION = NumberField("session", "--session", required=True, minimum=1)
 _DOWNTIME = NumberField("downtime", "--downtime", required=True)
 
@@ -41,8 +45,6 @@ def report(
     downtime: Annotated[Text, option("--downtime", "N", N_("The downtime after that game session."))] = None,
     character: Annotated[Text, character_option("--character", N_("One character, and their whole story."))] = None,
 ) -> Reply:
-    from sequelae.exchange.recap import WRITERS
-
     subjects = {"--session": session, "--downtime": downtime, "--character": character}
     if len(given := [name for name, value in subjects.items() if value is not None]) > 1:
         raise refuse_together(*given[:2])
@@ -64,6 +66,28 @@ def report(
     text = WRITERS[chosen](recap)
     return Reply(
         {"format": chosen, "title": recap.title, "text": text, "gm": secrets},
+        [Line(text.removesuffix("\n"), wraps=False)],
+        [warning] if warning else [],
+    )
+
+
+@topic.command("sheet", N_("Write a character's whole sheet, to print or hand out."), rolls=False)
+def sheet(
+    call: Call,
+    name: Name,
+    form: Annotated[
+        Text, option("--format", "FORMAT", N_("html (the default) or md."), among(_SHEET_FORMAT.choices))
+    ] = None,
+    gm: GmCopy = False,
+    players: PlayersCopy = False,
+) -> Reply:
+    chosen = _SHEET_FORMAT.require(form)
+    secrets = wants_secrets(gm=gm, players=players)
+    views = call.campaign.views
+    document, warning = make_handout(views, _character_id(views, name, secrets=secrets), secrets=secrets)
+    text = handout.WRITERS[chosen](document)
+    return Reply(
+        {"format": chosen, "title": document.name, "text": text, "gm": secrets},
         [Line(text.removesuffix("\n"), wraps=False)],
         [warning] if warning else [],
     )

@@ -110,13 +110,13 @@ def _secret(section: Section) -> str:
     return labelled(section.title, section.text) if isinstance(section, TextSection) and section.secret else ""
 
 
-def card_of(description: SheetDescription, *also_left_out: SectionKey) -> Card:
+def card_of(description: SheetDescription) -> Card:
     """Return a sheet as a card. The care plan is on the card's first line, but only if the character has a wound."""
     heading = description.heading
     facts = [labelled(heading.points.label, heading.points.text) if heading.points else "", heading.penalty]
     if description.rows("wounds"):
         facts += [row.title for row in description.rows("care")]
-    sections = description.without("care", *_LEFT_OUT, *also_left_out)
+    sections = description.without("care", *_LEFT_OUT)
     listed = [section for section in sections if not _secret(section)]
     return Card(
         description=description,

@@ -52,7 +52,7 @@ def _marks_at(card: Card, location: str) -> list[InjuryRow]:
     return [mark for mark in card.description.on_body if mark.location == location]
 
 
-def _has_drawing(card: Card) -> bool:
+def has_drawing(card: Card) -> bool:
     return set(card.sheet.body.locations) == set(_DRAWN)
 
 
@@ -63,7 +63,7 @@ def sides() -> tuple[str, str]:
 def shapes(card: Card) -> list[Shape]:
     """Return the outline of each location. A body with no drawing has none, and is shown as its `places`."""
     found = []
-    for location, place in card.sheet.body.locations.items() if _has_drawing(card) else ():
+    for location, place in card.sheet.body.locations.items() if has_drawing(card) else ():
         marks = _marks_at(card, location)
         part = place.part
         mirrored = location.startswith("left")
@@ -82,7 +82,7 @@ def places(card: Card) -> list[tuple[str, list[InjuryRow]]]:
 
 def text_figure(card: Card) -> list[str]:
     """Return the figure as lines of text. They hold none of the users' text, so they need no escaping."""
-    if not _has_drawing(card):
+    if not has_drawing(card):
         return []
     signs = dict(zip("RL", sides(), strict=True))
     captions = [""]

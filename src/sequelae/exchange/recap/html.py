@@ -28,7 +28,10 @@ def templates(*packages: str) -> "Environment":
     return environment
 
 
-def to_html(recap: Recap) -> str:
-    page = templates().get_template("recap.html").render(document=document_of(recap))
-    # Plain ASCII survives any console and any redirection.
+def in_ascii(page: str) -> str:
+    """Return a page of HTML in plain ASCII, which survives any console and any redirection."""
     return page.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def to_html(recap: Recap) -> str:
+    return in_ascii(templates().get_template("recap.html").render(document=document_of(recap)))

@@ -29,7 +29,7 @@ def literal(text: str, continuation: str = "") -> str:
     return f"  \n{continuation}".join(_NUMBERED.sub(r"\1\\\2", line) for line in lines)
 
 
-def _quote(text: str) -> Iterator[str]:
+def quotation(text: str) -> Iterator[str]:
     if text:
         yield f"> {literal(text, '> ')}"
 
@@ -37,7 +37,7 @@ def _quote(text: str) -> Iterator[str]:
 def _story(story: Story, words: dict[str, str]) -> Iterator[str]:
     yield f"## {literal(story.title)}" + (f" ({literal(story.date)})" if story.date else "")
     yield from map(literal, filter(None, (story.summary, story.cast)))
-    yield from _quote(story.notes)
+    yield from quotation(story.notes)
     for passage in story.passages:
         continuation = "> " if passage.kind == "narration" else ""
         text = " ".join(
@@ -52,7 +52,7 @@ def _story(story: Story, words: dict[str, str]) -> Iterator[str]:
         yield words["quiet"]
 
 
-def _item(item: Item) -> str:
+def list_item(item: Item) -> str:
     title = " ".join(filter(None, (item.sign, literal(item.title, "  "))))
     details = (f"  - {literal(detail.text, '    ')}" for detail in item.details)
     return "\n".join([f"- {title}", *details])
@@ -62,13 +62,13 @@ def _card(card: Card, words: dict[str, str]) -> Iterator[str]:
     yield f"### {literal(card.sheet.name)}"
     yield " · ".join([f"**{literal(card.state)}**", *map(literal, card.facts)])
     for secret in card.secrets:
-        yield from _quote(secret)
+        yield from quotation(secret)
     if figure := text_figure(card):
         yield "\n".join(["```", *figure, "```"])
     for group in card.groups:
         if group.title:
             yield f"**{literal(group.title)}**"
-        yield "\n".join(map(_item, group.items))
+        yield "\n".join(map(list_item, group.items))
     if card.is_unmarked:
         yield words["unmarked"]
 
@@ -77,7 +77,7 @@ def _blocks(recap: Recap) -> Iterator[str]:
     document = document_of(recap)
     yield f"# {literal(document.title)}"
     yield literal(document.subtitle)
-    yield from _quote(document.warning)
+    yield from quotation(document.warning)
     for story in document.stories:
         yield from _story(story, document.words)
     yield f"## {literal(document.state_title)}"

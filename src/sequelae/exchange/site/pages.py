@@ -7,6 +7,7 @@ from functools import partial
 
 from sequelae.campaign import Views, days, describe_sheet, sentence
 from sequelae.campaign.chronicle import Actor, Chronicle, period_title
+from sequelae.exchange.handout.document import handout_from
 from sequelae.exchange.recap.document import Card, card_of, fixed_words
 from sequelae.exchange.recap.html import templates
 from sequelae.exchange.site import life
@@ -70,7 +71,7 @@ class Book:
         self._headings = [heading for heading in chronicle.contents() if heading.number or chronicle.with_downtime(0)]
         self._sessions = {heading.number: f"session-{heading.number}.html" for heading in self._headings}
         self._characters = character_files(self._actors)
-        self._templates = templates("sequelae.exchange.site")
+        self._templates = templates("sequelae.exchange.site", "sequelae.exchange.handout")
         self._templates.globals.update(
             book=chronicle,
             words=_words(),
@@ -98,9 +99,9 @@ class Book:
         return self._templates.get_template(template).render(values)
 
     def _card(self, character: int) -> Card | None:
-        """Return a character's card, without the healed wounds, which their page tells one by one."""
+        """Return a character's card, or None if the viewer may no longer see their sheet."""
         sheet = self._chronicle.sheet(character)
-        return card_of(describe_sheet(sheet, self._chronicle.game), "healed") if sheet else None
+        return card_of(describe_sheet(sheet, self._chronicle.game)) if sheet else None
 
     def _front(self) -> str:
         chronicle = self._chronicle
@@ -127,6 +128,6 @@ class Book:
         told = self._chronicle.life(character)
         line = told.lifeline
         tales = [life.tale_of(self._views, self._chronicle, character, line, thread) for thread in line.threads]
-        return self._render(
-            "character.html", life=told, card=self._card(character), tales=tales, ticks=life.ticks(line)
-        )
+        sheet = self._chronicle.sheet(character)
+        handout = handout_from(self._chronicle, sheet) if sheet else None
+        return self._render("character.html", life=told, handout=handout, tales=tales, ticks=life.ticks(line))

@@ -1,10 +1,8 @@
 """Recaps, which are read on screen and then copied or saved."""
 
 import asyncio
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -16,14 +14,13 @@ from sequelae.exchange.recap import WRITERS
 from sequelae.exchange.recap.document import document_of
 from sequelae.i18n import _, labelled
 from sequelae.rules.wording.phrases import joined
-from sequelae.text import fold
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows.documents import SaveForm
 from sequelae.tui.widgets.base_app import current_app
-from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl
+from sequelae.tui.widgets.controls import ChoiceControl, FlagControl
 from sequelae.tui.widgets.dialogs import Choice
 from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.passages import opening_lines, passage_lines
-from sequelae.tui.widgets.saving import owners_path, save_text
 from sequelae.tui.widgets.styled_text import TextPart, lines, text, wrapped
 
 Subject = tuple[str, Callable[[Views], Recap]]
@@ -114,39 +111,6 @@ def _recap_lines(recap: Recap, width: int) -> Iterator[Text]:
     yield from wrapped((document.footnote, "aside"), width) if document.footnote else ()
 
 
-class SaveForm(Form[Path]):
-    WIDTH = 74
-
-    def __init__(self, controller: Controller, recap: Recap) -> None:
-        super().__init__(_("Recap"), _("Save"))
-        self.controller = controller
-        self._recap = recap
-        words = [recap.campaign, recap.title, _("secret") if recap.with_secrets else ""]
-        self._stem = "-".join(re.findall(r"\w+", fold(" ".join(words))))[:80]
-        self._file = TextControl("file", _("File"), f"{self._stem}.html")
-
-    def controls(self) -> ComposeResult:
-        yield ChoiceControl("format", _("Format"), {"html": _("HTML page, to a file"), "md": _("Markdown, to a file")})
-        yield self._file
-
-    def changed(self, key: str) -> None:
-        if key == "format" and self.get_text("file") in (f"{self._stem}.{ending}" for ending in WRITERS):
-            self._file.set(f"{self._stem}.{self['format']}")
-
-    def preview(self) -> TextPart:
-        return (str(owners_path(self.get_text("file"))), "dim")
-
-    def edits(self) -> dict[str, object]:
-        return {}
-
-    async def submit(self) -> Path | None:
-        written = await asyncio.to_thread(WRITERS[self["format"]], self._recap)
-        campaign = self.controller.campaign.path
-        return await save_text(
-            self.heading, self.get_text("file"), written, campaign, shared=not self._recap.with_secrets
-        )
-
-
 def _reading(recap: Recap, warning: str) -> Choice:
     width = min(Choice.WIDTH, current_app().size.width) - _AROUND_THE_TEXT
     reader: TextPart = (_("The GM's copy: it holds secrets."), "bad") if recap.with_secrets else (warning, "bad")
@@ -160,10 +124,15 @@ async def make_recap(controller: Controller) -> None:
     if not (answer := await RecapForm(controller).ask()):
         return
     recap, warning = answer
+
+    def write(extension: str) -> str:
+        return WRITERS[extension](recap)
+
     while (key := await _reading(recap, warning).ask()) == "s":
-        if path := await SaveForm(controller, recap).ask():
+        subject = f"{recap.campaign} {recap.title}"
+        if path := await SaveForm(controller, _("Recap"), subject, write, with_secrets=recap.with_secrets).ask():
             controller.screen.say(_("The recap is in {path}").format(path=path), "good")
             return
     if key:
-        current_app().copy_to_clipboard(await asyncio.to_thread(WRITERS["md"], recap))
+        current_app().copy_to_clipboard(await asyncio.to_thread(write, "md"))
         controller.screen.say(_("Your terminal was asked to copy the recap. Some terminals ignore that."))
