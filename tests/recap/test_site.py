@@ -103,9 +103,9 @@ def test_it_tells_the_sessions_the_lives_and_the_dead_even_once_closed(cli, rain
         "Limp (left leg)",
         "Razor dealt the blow.",
         "The wound was tended by Doc.",
-        "GM-only notes: Zanzibar",
+        "GM-only notes Zanzibar",
     ):
-        assert words in ada.text
+        assert words in " ".join(ada.text.split())
     assert "Has cared for Ada." in site["character-doc.html"].text
     assert "character-doc.html" in site["memorial.html"].links
     assert all("The GM's copy" in page.text for page in site.values())
@@ -176,7 +176,7 @@ def test_another_body_is_a_chart_of_its_places(cli, monkeypatch):
     tiny_game.install(monkeypatch)
     play(cli, "eyrie", TINY)
     pip = pages(cli, "site eyrie out --players")["character-pip.html"]
-    assert ("Wing ●1" in pip.text, "Belly" in pip.text, "path" in pip.tags) == (True, True, False)
+    assert ("Wing – ●1" in " ".join(pip.text.split()), "Belly" in pip.text, "path" in pip.tags) == (True, True, False)
 
 
 def test_a_game_file_has_a_site_from_its_first_day(cli):
