@@ -10,6 +10,8 @@ import sequelae
 from sequelae.campaign import Filter, Requests, Talk, condition_history, convalescences, dangers, prognosis
 from sequelae.campaign.chronicle import Chronicle, character_recap, party_recap, period_recap
 from sequelae.errors import Refused
+from sequelae.exchange import handout
+from sequelae.exchange.handout.document import make_handout
 from sequelae.exchange.recap import WRITERS
 from tests.crossing.table import SECRET, ref
 
@@ -48,6 +50,9 @@ def read_views(campaign, most_sheets):
 def read_character(views, number):
     sheet = views.character(number)
     yield f"sheet of @{number}", sheet
+    document, _warning = make_handout(views, number, secrets=views.viewer.gm)
+    for name, write in handout.WRITERS.items():
+        yield f"{name} handout of @{number}", write(document)
     yield f"journal of @{number}", views.entries(Filter(character=number))
     yield f"heart of @{number}", views.heart_history(number)
     for wound in sheet.wounds:
@@ -83,6 +88,9 @@ def read_shared_files(table, *options):
     """Make all that is meant to be handed out. With no option, these must be the players' copies."""
     for subject in ([], ["--session", 1], ["--downtime", 0]):
         yield f"report {subject}", table.run("report", *subject, *options)
+    for character in table.characters()[-MOST_SHEETS:]:
+        if not character.hidden:
+            yield f"handout of {character.name}", table.run("sheet", ref(character), *options)
     site = table.path.with_name("site")
     shutil.rmtree(site, ignore_errors=True)
     table.run("site", site, *options)

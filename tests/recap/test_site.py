@@ -176,7 +176,7 @@ def test_another_body_is_a_chart_of_its_places(cli, monkeypatch):
     tiny_game.install(monkeypatch)
     play(cli, "eyrie", TINY)
     pip = pages(cli, "site eyrie out --players")["character-pip.html"]
-    assert ("Wing – ●1" in " ".join(pip.text.split()), "Belly" in pip.text, "path" in pip.tags) == (True, True, False)
+    assert ("Wing 1 ●1" in " ".join(pip.text.split()), "Belly" in pip.text, "path" in pip.tags) == (True, True, False)
 
 
 def test_a_game_file_has_a_site_from_its_first_day(cli):

@@ -27,7 +27,7 @@ TASKS = {
     N_("Aid and time"): "aid stop-aid care wake wait next downtime",
     N_("Characters"): "add add-foe bestiary encounters",
     N_("Mistakes"): "undo redo reroll void correct",
-    N_("The story"): "session note unsent recap",
+    N_("The story"): "session note unsent recap handout",
     N_("Players"): "guests accept requests ask switches talk add_key",
     N_("Files"): "import template export site send backup",
 }

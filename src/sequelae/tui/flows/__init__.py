@@ -14,6 +14,7 @@ from sequelae.tui.flows import (
     conditions,
     exchange,
     guests,
+    handout,
     history,
     hit,
     importing,
@@ -181,6 +182,15 @@ _PLACED: tuple[Command[Controller], ...] = (
         recap.make_recap,
         40,
         who="player",
+    ),
+    Command(
+        "handout",
+        "",
+        N_("Handout"),
+        N_("Copy or save a character's whole sheet, to print or hand out"),
+        handout.hand_out,
+        who="player",
+        when=lambda controller: bool(handout.candidates(controller)),
     ),
     Command(
         "import",
