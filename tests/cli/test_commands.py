@@ -23,6 +23,8 @@ SILICIUM = [
     ("armour anna cap", {"protection.head.impact": 3}),
     ("catalogue remove cap", {"protection.head.impact": 3}),
     ("gear remove anna cap", {"protection.head.impact": 0}),
+    ("weapon anna heavy-pistol --ammo Slugs", {"weapons.0.options.ammo": "Slugs"}),
+    ("gear remove anna 'heavy pistol'", {"weapons": []}),
     ("catalogue weapon gun --damage 6 --with firearm", {}),
     ("catalogue list", {}),
     ("weapon anna gun", {"weapons.0.options.damage": 6}),

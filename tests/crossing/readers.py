@@ -9,6 +9,8 @@ from contextlib import suppress
 import sequelae
 from sequelae.campaign import Filter, Requests, Talk, condition_history, convalescences, dangers, prognosis
 from sequelae.campaign.chronicle import Chronicle, character_recap, party_recap, period_recap
+from sequelae.campaign.views.growth import growth
+from sequelae.campaign.views.spoils import fallen
 from sequelae.errors import Refused
 from sequelae.exchange import handout
 from sequelae.exchange.handout.document import make_handout
@@ -37,6 +39,8 @@ def read_views(campaign, most_sheets):
     yield "requests", Requests(campaign).all(None)
     yield "talk", Talk(campaign).messages(100)
     yield "dangers", dangers(views)
+    if views.viewer.gm:
+        yield "fallen", fallen(views)
     known = [character.id for character in table.characters if character.known == "all"]
     yield "convalescences", convalescences(views, known)
     for word in (SECRET, "wound", "blessure", "Guard"):
@@ -54,6 +58,7 @@ def read_character(views, number):
     for name, write in handout.WRITERS.items():
         yield f"{name} handout of @{number}", write(document)
     yield f"journal of @{number}", views.entries(Filter(character=number))
+    yield f"growth of @{number}", growth(views, number)
     yield f"heart of @{number}", views.heart_history(number)
     for wound in sheet.wounds:
         yield f"wound {wound.number} of @{number}", views.story(number, wound=wound.number)

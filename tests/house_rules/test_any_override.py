@@ -30,7 +30,7 @@ def extreme(rng, value):
     if isinstance(value, bool):
         return not value
     if isinstance(value, list):
-        return [rng.choice(NUMBERS)] * len(value) if isinstance(value[0], int) else []
+        return [rng.choice(NUMBERS)] * len(value) if value and isinstance(value[0], int) else []
     return rng.choice(TEXTS if isinstance(value, str) else NUMBERS)
 
 

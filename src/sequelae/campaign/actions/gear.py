@@ -420,6 +420,8 @@ class CopyGear(Purchase):
     owner: Ref | None
     runs_out: bool = True
     """Whether a grenade or a thrown weapon becomes its own ammunition. One that was copied before format 3 did not."""
+    ammo: str = ""
+    """The item that a copied weapon uses up, in place of the original's."""
 
     def replayed(self, events: Sequence[Event]) -> Action:
         return replace(self, runs_out=_knew_ammunition(events))
@@ -432,6 +434,8 @@ class CopyGear(Purchase):
             item.wear = 0
             if isinstance(owner, Character):
                 item.covers = fitted_covers(item, context.game.body(owner), context.game.bodies.values(), "item")
+        elif ammo := AMMO.parse(self.ammo):
+            item.options[AMMO.key] = ammo
         elif item.options.get(AMMO.key) == item.name and context.game.is_used_up(item.options):
             del item.options[AMMO.key]  # The copy of a grenade is a new grenade, so its owner will get one.
         return item

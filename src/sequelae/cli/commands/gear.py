@@ -47,7 +47,7 @@ def _add_armour(
 
 
 def _add_weapon(call: Call, owner: Text, weapon: str, model: Text, price: Text = None) -> Reply:
-    if not call.options:
+    if call.options.keys() <= {"ammo"}:
         return _copy(call, "weapons", model, weapon, owner, "--damage…", price)
     if model is not None:
         raise refuse_together("--from", f"--{shortened(next(iter(call.options)))}")
@@ -57,7 +57,8 @@ def _add_weapon(call: Call, owner: Text, weapon: str, model: Text, price: Text =
 def _copy(call: Call, gear: Gear, model: Text, item: str, owner: Text, figures: str, price: Text) -> Reply:
     """Copy an item. If the catalogue has none of that name, the refusal says which options would make one."""
     try:
-        return call.perform(actions.CopyGear(gear, model, item, owner, price=price))
+        ammo = str(call.options.get("ammo", ""))
+        return call.perform(actions.CopyGear(gear, model, item, owner, ammo=ammo, price=price))
     except Refused as refusal:
         if refusal.field != "item" or model is not None:
             raise
