@@ -194,6 +194,14 @@ def test_striking_out_an_action_plays_later_changes_of_possessions_again(table):
 
 
 @pytest.mark.parametrize("table", ["silicium"], indirect=True)
+def test_a_second_grenade_adds_to_the_count_and_is_not_listed_twice(table):
+    table.run("weapon ana Frag --damage 5 --with grenade", "weapon ana Frag --damage 5 --with grenade")
+    table.run("weapon ana Frag --from ana")
+    assert table.owned("ana")[2] == [("Frag", 3, "")]
+    assert [weapon["name"] for weapon in table.run("show ana")["weapons"]].count("Frag") == 1
+
+
+@pytest.mark.parametrize("table", ["silicium"], indirect=True)
 def test_a_grenade_that_is_played_again_still_runs_out(table):
     struck = table.run("note first")["action"]
     table.run("weapon ana Frag --damage 5 --with grenade", "attack thug --by ana --roll attack=99", f"void {struck}")

@@ -61,11 +61,17 @@ def add_money(game: Game, character: Character, amount: int, field: str = "money
 
 
 def supply_weapon(context: RulesContext, character: Character, weapon: Weapon) -> None:
-    """Make a new grenade or thrown weapon its own ammunition, and give its owner one of it."""
+    """Make a new grenade or thrown weapon its own ammunition, and give its owner one of it.
+
+    If the owner already has the same weapon, only the count goes up, and the sheet does not list the weapon twice.
+    """
     ammunition = WeaponOptions.of(weapon.options).ammo
     if not ammunition and context.game.is_used_up(weapon.options):
         weapon.options["ammo"] = weapon.name
         add_item(context, character, weapon.name, 1)
+        others = [other for other in character.weapons if other.id != weapon.id]
+        if any(other.name == weapon.name and other.options == weapon.options for other in others):
+            character.weapons[:] = others
 
 
 def _piece_to_wear(game: Game, character: Character, location: str, column: str) -> Piece | None:
