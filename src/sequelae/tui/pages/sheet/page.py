@@ -156,8 +156,9 @@ class SheetPage(Page):
         return list(notes_lines(sheet, width, titled=not self._is_roomy)) or [hint]
 
     def _weapon_cells(self, weapon: WeaponView) -> list[TextPart]:
-        stock = "" if weapon.stock is None else f"× {format_number(weapon.stock)}"
-        summary = joined(weapon.summary, weapon.ammunition) if self._is_spelt_out else ""
+        stock = "" if weapon.stock is None else f"({format_number(weapon.stock)})"
+        ammunition = "" if weapon.ammunition == weapon.name else weapon.ammunition
+        summary = joined(weapon.summary, ammunition) if self._is_spelt_out else ""
         return [(weapon.name, "accent"), (stock, "strong" if weapon.stock else "bad"), (summary, "dim")]
 
     def _goods_cells(self, number: SheetNumber, character: CharacterView) -> list[TextPart]:
