@@ -62,6 +62,7 @@ class Outcome:
         self.replayed = context.striking.replayed if context.striking else {}
         """The new events of the actions that a striking-out has played again, by the id of the action."""
         self.danger: Danger | None = context.danger
+        self.stopped_by_note = context.stopped_by_note
         self.unused_rolls = context.dice.unused()
         self.warnings = context.warnings
         """The action's warnings, and anything that went wrong once it was saved, such as its backup."""

@@ -44,6 +44,8 @@ class CampaignContext(RulesContext):
     viewer: Viewer
     danger: Danger | None = None
     """The danger just before which the clock stopped, or None if the clock was not stopped."""
+    stopped_by_note: bool = False
+    """Whether a wait ended early because a note fell due."""
     warnings: list[str] = field(default_factory=list)
     """Warnings for the GM, about an action that is done all the same."""
     striking: Striking | None = None

@@ -1,6 +1,7 @@
 """Conditions are lasting states other than wounds, such as being dazed, poisoned or starving."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from sequelae.rules import skills, turns, vitals
 from sequelae.rules.context import RulesContext
@@ -8,6 +9,7 @@ from sequelae.rules.dice import Roll
 from sequelae.rules.events import PointsChange
 from sequelae.rules.events.conditions import (
     ConditionBegan,
+    ConditionCaught,
     ConditionEnd,
     ConditionEnded,
     ConditionName,
@@ -16,12 +18,26 @@ from sequelae.rules.events.conditions import (
 )
 from sequelae.rules.game import Game, Terms, total
 from sequelae.rules.odds import passing
-from sequelae.rules.state import Character, Condition
+from sequelae.rules.state import Character, Condition, Incubation
 from sequelae.value import replace
 
 
 def _rule(condition: Condition) -> str:
     return f"condition_presets.{condition.key}" if condition.key else "rule.conditions"
+
+
+def catch(context: RulesContext, character: Character, incubation: Incubation, rolls: Sequence[Roll] = ()) -> None:
+    """Give a character a condition that does nothing until it has incubated."""
+    condition = incubation.condition
+    character.incubations.append(incubation)
+    event = ConditionCaught(ConditionName.of(condition), incubation.starts_at - context.now)
+    context.record(event, character, rolls=rolls, rule=_rule(condition), secret=condition.secret)
+
+
+def break_out(context: RulesContext, character: Character, incubation: Incubation) -> None:
+    """Start a condition that has finished incubating. Its duration counts from now."""
+    character.incubations = [other for other in character.incubations if other is not incubation]
+    begin(context, character, incubation.condition, incubation.lasts)
 
 
 def begin(
@@ -55,7 +71,7 @@ def begin(
         again=earlier is not None,
     )
     rule = "rule.second_dose" if earlier else _rule(condition)
-    context.record(event, character, rolls=rolls, rule=rule)
+    context.record(event, character, rolls=rolls, rule=rule, secret=condition.secret)
 
 
 def _stronger(first: int, second: int) -> int:
@@ -84,6 +100,7 @@ def _combined(game: Game, character: Character, earlier: Condition, dose: Condit
             for key in earlier.effects | dose.effects
         },
         no_recovery=earlier.no_recovery or dose.no_recovery,
+        secret=earlier.secret and dose.secret,
         ends_at=last.ends_at,
         ends_after=last.ends_after,
         overdue=last.overdue,
@@ -143,8 +160,9 @@ def _is_in_last_round(context: RulesContext, condition: Condition) -> bool:
 
 def end(context: RulesContext, character: Character, condition: Condition, reason: ConditionEnd) -> None:
     character.conditions = [other for other in character.conditions if other is not condition]
+    character.incubations = [other for other in character.incubations if other.condition is not condition]
     condition.due_at = condition.ends_at = None
-    context.record(ConditionEnded(ConditionName.of(condition), reason), character)
+    context.record(ConditionEnded(ConditionName.of(condition), reason), character, secret=condition.secret)
 
 
 def resist_terms(game: Game, character: Character, condition: Condition) -> Terms:
@@ -160,17 +178,19 @@ def take_loss(context: RulesContext, character: Character, condition: Condition)
     character.points = max(0, before - condition.loses)
     condition.due_at = context.now + condition.every
     if before:
-        loss = ConditionTookPoints(named, before - character.points, PointsChange(before, character.points))
+        change = PointsChange(before, character.points)
+        loss = ConditionTookPoints(named, before - character.points, change, condition.secret)
         context.record(loss, character, rule=_rule(condition))
     if game.dies_without_points and not character.points:
-        vitals.kill(context, character, "condition", condition=named)
+        vitals.kill(context, character, "condition", condition=condition)
     elif condition.resist:
         terms = resist_terms(game, character, condition)
         if not character.points and not passing(game.test_rule(total(terms))):
             return  # With nothing to lose and no chance to succeed, the test would only fill the journal.
-        test = context.test(character, "resist", total(terms))
+        with context.dice.asking(frozenset()) if condition.secret else nullcontext():
+            test = context.test(character, "resist", total(terms))
         resisted = ConditionResisted(named, terms, success=test.success, special=test.special)
-        context.record(resisted, character, rolls=[test.roll], rule=_rule(condition))
+        context.record(resisted, character, rolls=[test.roll], rule=_rule(condition), secret=condition.secret)
         if test.success:
             end(context, character, condition, "resisted")
 

@@ -79,6 +79,9 @@ def _copy_for_simulation(character: Character) -> Character:
         treatment=copy(character.treatment),
         exposures=[replace(exposure, costs=[]) for exposure in character.exposures],
         conditions=list(map(copy, character.conditions)),
+        incubations=[replace(caught, condition=copy(caught.condition)) for caught in character.incubations],
+        care=replace(character.care, cost=0),
+        money=0,
         armour=list(map(copy, character.armour)),
         items=list(map(copy, character.items)),
         wounds=list(map(copy, character.wounds)),
@@ -91,10 +94,12 @@ def _without_timers(game: Game, character: Character) -> Character:
     helper = replace(_copy_for_simulation(character), treatment=None, exposures=[], heart_fails_at=None, wakes_at=None)
     helper.points = game.max_points(helper)
     helper.care = game.default_care()
+    helper.incubations = []
     for condition in helper.conditions:
         condition.due_at = condition.ends_at = None
     for wound in helper.wounds:
         wound.due_at = None
+        wound.set_complication(None)
     return helper
 
 

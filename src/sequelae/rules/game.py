@@ -125,6 +125,7 @@ class Game(ABC, Generic[W, T]):
     """The levels of care that need a doctor."""
     aid_skill: str
     care_skill: str | None = None
+    """The skill of a doctor, which also treats complications. It is None in a game that has no doctors."""
     term_labels: Mapping[str, str] = {}
     rule_names: Mapping[str, str] = {}
     """The name of each part of a rule key. A `table.part` entry names a part that has its own meaning in that table."""
@@ -477,6 +478,14 @@ class Game(ABC, Generic[W, T]):
     def untreatable(self, patient: Character, wound: W) -> str | None:
         """Return why an unstable wound cannot be treated now, or None if it can."""
         return _("{name} is already being treated.").format(name=patient.name) if patient.treatment else None
+
+    def allows_doctor(self, level: str) -> bool:
+        """Return whether a doctor can be in charge at a level of care. If no level needs one, any level allows one."""
+        return self.care_skill is not None and (level in self.doctored_levels or not self.doctored_levels)
+
+    def place_terms(self, context: RulesContext[W, T], medic: Medic) -> Terms:
+        """Return what the place and its equipment add to a medic's tests, in a game where they count."""
+        return []
 
     def check_care(self, context: RulesContext[W, T], care: Care) -> None:
         """Refuse a plan of care that the game forbids."""

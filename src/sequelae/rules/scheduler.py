@@ -7,14 +7,14 @@ from itertools import count
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import conditions, hazards, limits, turns, vitals, wounds
+from sequelae.rules import care, conditions, hazards, limits, notes, remedies, turns, vitals, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.dice import PlayerRollNeeded
 from sequelae.rules.events.care import CareEnded, PointsRecovered
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, Condition, Exposure, Wound
+from sequelae.rules.state import Character, Condition, Exposure, Incubation, Wound
 from sequelae.rules.timers import Timer, midnight_gain, next_due, timers
-from sequelae.rules.wording.descriptions import condition_name
+from sequelae.rules.wording.descriptions import complication_name, condition_name
 from sequelae.rules.wording.phrases import counted_points
 from sequelae.value import Value, replace
 
@@ -61,8 +61,9 @@ def _retime(context: RulesContext, since: int = 0) -> set[int]:
 
 
 def next_moment(context: RulesContext) -> int | None:
-    """Return the time of the earliest timer of any character, or None if there is none."""
-    moments = (next_due(context.game, character, context.now) for character in context.world.characters.values())
+    """Return the time of the earliest timer of any character or the earliest note, or None if nothing is due."""
+    moments = [next_due(context.game, character, context.now) for character in context.world.characters.values()]
+    moments.append(notes.next_due(context.world))
     return min((moment for moment in moments if moment is not None), default=None)
 
 
@@ -78,7 +79,7 @@ def advance(
 
     `risks` is the number of moments to play through at which a player character could die. None means no limit. The
     clock stops one second before the next such moment, and that moment is returned. If `routine` is true, players are
-    asked only for the rolls that could kill their characters.
+    asked only for the rolls that could kill their characters. Notes that fall due on the way are reported.
     """
     characters = context.world.characters
     queue: list[tuple[int, int]] = []
@@ -89,7 +90,16 @@ def advance(
             heapq.heappush(queue, (moment, character.id))
 
     _retime(context)
+    coming_notes = notes.coming(context.world)
+
+    def move_clock(moment: int) -> None:
+        while coming_notes and (coming_notes[0].due_at or 0) <= moment:
+            notes.fall_due(context, coming_notes.pop(0))
+        context.world.clock = moment
+
     for character in characters.values():
+        if character.active:
+            wounds.count_neglect(context, character)
         plan(character)
     while queue and queue[0][0] <= until:
         moment = queue[0][0]
@@ -104,10 +114,10 @@ def advance(
             continue
         if risks is not None and (danger := _first_danger(context, due, moment)):
             if risks == 0:
-                context.world.clock = moment - 1
+                move_clock(moment - 1)
                 return danger
             risks -= 1
-        context.world.clock = moment
+        move_clock(moment)
         touched = {character.id for character in due}
         for character in due:
             touched |= _resolve_with_players(context, character, routine=routine)
@@ -118,7 +128,7 @@ def advance(
             return None
         for key in touched:
             plan(characters[key])
-    context.world.clock = until
+    move_clock(until)
     return None
 
 
@@ -182,9 +192,10 @@ def _is_well(game: Game, character: Character) -> bool:
 
 
 def _discharge(context: RulesContext, character: Character) -> None:
-    """End a doctor's care if the patient has just recovered. The care does not restart automatically later."""
+    """End a plan that has a doctor or a price, if the patient has just recovered. It does not restart later."""
     game = context.game
-    if character.active and character.care.level in game.doctored_levels and _is_well(game, character):
+    plan = character.care
+    if character.active and (plan.has_doctor or plan.cost or plan.place) and _is_well(game, character):
         character.care = game.default_care()
         context.record(CareEnded(), character, rule="rule.care_ends")
 
@@ -208,6 +219,17 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
             conditions.take_loss(context, character, condition)
         case "condition-end", Condition() as condition:
             conditions.run_out(context, character, condition)
+        case "onset", Incubation() as incubation:
+            conditions.break_out(context, character, incubation)
+        case "remedy", Wound() as wound:
+            context.narrate(
+                character, complication_name(game, wound.complication or "", wound.complication_text), afresh=True
+            )
+            remedies.doctor_tries(context, character, wound)
+        case "neglect", Wound() as wound:
+            remedies.make_grave(context, character, wound, "neglect")
+        case "bill", _:
+            care.pay(context, character)
         case "heart", _:
             vitals.kill(context, character, "heart")
         case "waking", _:

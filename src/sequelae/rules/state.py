@@ -84,6 +84,13 @@ class Wound:
     complication: str | None = None
     complication_text: str = ""
     """The GM's own words for the complication, in place of the table's."""
+    complication_grave: bool = False
+    neglect: int = 0
+    """The seconds for which the complication had gone without a doctor, when a doctor last took charge."""
+    neglected_since: int | None = None
+    """While no doctor is in charge, the time from which the complication's neglect is counted."""
+    remedy_from: int | None = None
+    """The earliest time at which the complication can be treated again."""
     source: str | None = None
     dealt_by: str | None = None
     """The kind of attack or accident that caused the wound, if known. It affects only the wound's description."""
@@ -94,6 +101,31 @@ class Wound:
     def look_cause(self) -> str | None:
         """Return the cause by which the phrases that describe the wound are chosen."""
         return self.source or self.dealt_by
+
+    def set_complication(self, key: str | None) -> None:
+        """Give the wound another complication, or none. A new complication is neither grave nor neglected."""
+        if key != self.complication:
+            self.complication = key
+            self.complication_grave = False
+            self.neglect = 0
+            self.neglected_since = None
+
+    def count_neglect(self, now: int, *, has_doctor: bool) -> None:
+        """Start counting the complication's neglect if no doctor is in charge, and pause the count if one is."""
+        if self.complication is None:
+            return
+        if has_doctor and self.neglected_since is not None:
+            self.neglect = now - self.neglected_since
+            self.neglected_since = None
+        elif not has_doctor and self.neglected_since is None:
+            self.neglected_since = now - self.neglect
+
+    def postpone_complication(self, seconds: int) -> None:
+        """Move the complication's times later, for a character whose time has stood still."""
+        if self.neglected_since is not None:
+            self.neglected_since += seconds
+        if self.remedy_from is not None:
+            self.remedy_from += seconds
 
     def changes(self) -> dict[str, int]:
         """Return what the wound adds to attributes and skills until it heals, apart from its penalty."""
@@ -163,6 +195,23 @@ class Care(Medic):
     """The lasting care under which a character heals."""
 
     level: str
+    place: str = ""
+    """The key of the place of care in the rule tables, if the plan was chosen from them."""
+    cost: int = 0
+    """What is paid at each midnight."""
+    payer: int | None = None
+    """The id of the character who pays, or None if the patient does."""
+    treats: bool = False
+    """Whether the doctor tries the remedy for each complication as often as they may."""
+    supply: str = ""
+    """The name of the item that the doctor uses for each remedy, as long as there is any."""
+    doctor_away_until: int | None = None
+    """When a doctor who was in no state to try a remedy is next asked to."""
+
+    @property
+    def has_doctor(self) -> bool:
+        """Return whether a doctor is in charge, with a sheet or without one."""
+        return self.helper is not None or "skill" in self.options
 
 
 @dataclass(kw_only=True)
@@ -222,10 +271,27 @@ class Condition:
     """
     overdue: bool = False
     """Whether the condition's duration has passed, so that it ends once the turns in `ends_after` are over."""
+    secret: bool = False
+    """Whether players are told nothing of the condition. They still see its penalty and the points that it takes."""
+
+    @property
+    def is_masked(self) -> bool:
+        """Return whether this is the nameless remainder of a secret condition, which is all that a player is given."""
+        return self.secret and not self.key and not self.label
 
     def is_like(self, other: "Condition") -> bool:
         """Return whether two conditions have the same preset and the same name."""
         return (self.key, fold(self.label)) == (other.key, fold(other.label))
+
+
+@dataclass(kw_only=True)
+class Incubation:
+    """A condition that a character has caught, and that does nothing until `starts_at`."""
+
+    condition: Condition
+    starts_at: int
+    lasts: int | None
+    """The condition's duration in seconds, counted from its start, or None if it has no set end."""
 
 
 @dataclass(kw_only=True)
@@ -270,6 +336,7 @@ class Character:
     treatment: Treatment | None = None
     exposures: list[Exposure] = field(default_factory=list[Exposure])
     conditions: list[Condition] = field(default_factory=list[Condition])
+    incubations: list[Incubation] = field(default_factory=list[Incubation])
     dice_counts: dict[str, int] = field(default_factory=dict)
     """How many rolls have been made about the character, by purpose."""
     armour: list[Piece] = field(default_factory=list[Piece])
@@ -383,6 +450,19 @@ class Encounter:
 
 
 @dataclass(kw_only=True)
+class KeptNote:
+    """A note that has a title or a date, and so is kept where it can be found and edited."""
+
+    id: int
+    title: str
+    text: str
+    secret: bool
+    written_at: int
+    due_at: int | None = None
+    has_fallen_due: bool = False
+
+
+@dataclass(kw_only=True)
 class World:
     """The state of a campaign. It holds the characters in play, and any retired one that was asked for."""
 
@@ -397,6 +477,7 @@ class World:
     armour: list[Piece] = field(default_factory=list[Piece])
     weapons: list[Weapon] = field(default_factory=list[Weapon])
     encounters: list[Encounter] = field(default_factory=list[Encounter])
+    kept_notes: list[KeptNote] = field(default_factory=list[KeptNote])
     sessions: list[GameSession] = field(default_factory=list[GameSession])
     """The sessions that are loaded, in order: the latest one, and any other that was asked for."""
 

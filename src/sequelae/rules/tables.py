@@ -160,6 +160,7 @@ class ConditionPreset(NamedRow):
     description: Words | None = None
     penalty: Penalty = 0
     effects: dict[str, Modifier] = {}
+    onset: Duration | None = None
     lasts: Duration | None = None
     loses: Count = 0
     every: Duration = "1d"
@@ -185,6 +186,24 @@ class Affliction(NamedRow):
         """Return whether a wound on that part, of that type and grade, can have this affliction."""
         graded = at_least(grade, self.min_grade) and at_least(self.max_grade, grade)
         return graded and damage_type in self.types and part in self.parts
+
+
+class Complication(Affliction):
+    """A complication, with what can be done about it."""
+
+    remedy: Literal["medicine", "operation"] = "medicine"
+    remedy_name: Words | None = None
+    """What the doctor does, such as `drain the abscess`."""
+
+
+class Place(NamedRow):
+    """A place of care, which sets a whole care plan in one choice."""
+
+    level: str
+    cost: Count = 0
+    """The price of one day."""
+    options: dict[str, int | str] = {}
+    """The values of the game's care fields. A `skill` is that of the place's own doctor."""
 
 
 class StarterPiece(NamedRow):
@@ -255,6 +274,12 @@ class HeartRules(RuleTable):
 class AfflictionRules(RuleTable):
     slowdown: Annotated[int, Field(ge=1, le=100)]
     scar_from: Grade
+    grave_slowdown: Annotated[int, Field(ge=1, le=100)]
+    grave_risk: Percent
+    grave_after_days: Count
+    """The days without a doctor after which a complication turns grave. With 0, neglect never makes it grave."""
+    retry_days: Positive
+    supply_bonus: Modifier
 
 
 class CoreTables(RuleTable):
@@ -273,10 +298,11 @@ class CoreTables(RuleTable):
     exposure: ExposureRules
     heart: HeartRules
     afflictions: AfflictionRules
-    complications: dict[str, Affliction]
+    complications: dict[str, Complication]
     sequelae: dict[str, Affliction]
     effects: dict[str, dict[str, Modifier]] = {}
     catalogue: Catalogue = Catalogue()
+    places: dict[str, Place] = {}
     condition_presets: dict[str, ConditionPreset] = {}
 
     @classmethod

@@ -3,13 +3,26 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from sequelae.rules.clock import next_midnight
+from sequelae.rules.clock import DAY, next_midnight
 from sequelae.rules.game import Game
-from sequelae.rules.state import Character, Condition, Exposure, Treatment, Wound
+from sequelae.rules.state import Character, Condition, Exposure, Incubation, Treatment, Wound
 from sequelae.value import Value
 
-Kind = Literal["strike", "treatment", "wound", "condition-loss", "condition-end", "heart", "waking", "midnight"]
-Subject = Exposure | Treatment | Wound | Condition | Character
+Kind = Literal[
+    "bill",
+    "strike",
+    "treatment",
+    "wound",
+    "condition-loss",
+    "condition-end",
+    "onset",
+    "heart",
+    "waking",
+    "remedy",
+    "neglect",
+    "midnight",
+]
+Subject = Exposure | Treatment | Wound | Condition | Incubation | Character
 
 
 class Timer(Value):
@@ -18,9 +31,9 @@ class Timer(Value):
     kind: Kind
     at: int
     subject: Subject
-    """The exposure, treatment, wound or condition that is timed. For any other timer it is the character."""
+    """The exposure, treatment, wound, condition or incubation that is timed, or else the character."""
     attribute: str = ""
-    """The name of the subject's field that stores `at`. It is empty for midnight, which is not stored."""
+    """The name of the subject's field that stores `at`. It is empty for a time that is worked out."""
 
     def postpone(self, seconds: int, earliest: int) -> None:
         """Move the stored time later by so many seconds, and to no earlier than `earliest`."""
@@ -44,19 +57,46 @@ def _stored_times(character: Character) -> Iterator[tuple[Kind, Subject, str]]:
     for condition in list(character.conditions):
         yield "condition-loss", condition, "due_at"
         yield "condition-end", condition, "ends_at"
+    yield from (("onset", incubation, "starts_at") for incubation in list(character.incubations))
     yield "heart", character, "heart_fails_at"
     yield "waking", character, "wakes_at"
+
+
+def turns_grave_at(game: Game, character: Character, wound: Wound, after: int) -> int | None:
+    """Return when a wound's complication will turn grave if no doctor takes charge, or None if it will not."""
+    days = game.tables.afflictions.grave_after_days
+    if not days or not wound.complication or wound.complication_grave or character.care.has_doctor:
+        return None
+    since = after - wound.neglect if wound.neglected_since is None else wound.neglected_since
+    return max(since + days * DAY, after + 1)
+
+
+def next_remedy_at(character: Character, wound: Wound, after: int) -> int | None:
+    """Return when the doctor in charge will next try a wound's remedy, or None if they will not."""
+    care = character.care
+    if not care.treats or not wound.complication or wound.state != "stable":
+        return None
+    return max(wound.remedy_from or 0, care.doctor_away_until or 0, after + 1)
 
 
 def timers(game: Game, character: Character, after: int) -> Iterator[Timer]:
     """Yield a character's timers, in the order in which the rules resolve timers that run out at the same second.
 
-    The midnight timer is for the first midnight later than `after`. Timers are read lazily, so each one reflects any
-    changes made by resolving the earlier ones.
+    A timer that is worked out, such as midnight's, is for the first such moment later than `after`. Timers are read
+    lazily, so each one reflects any changes made by resolving the earlier ones.
     """
+    if character.care.cost:
+        yield Timer("bill", next_midnight(after), character)
     for kind, subject, attribute in _stored_times(character):
         if (at := getattr(subject, attribute)) is not None:
             yield Timer(kind, at, subject, attribute)
+    for wound in character.wounds:
+        if wound.complication is None or wound.state == "healed":
+            continue
+        if (at := next_remedy_at(character, wound, after)) is not None:
+            yield Timer("remedy", at, wound)
+        if (at := turns_grave_at(game, character, wound, after)) is not None:
+            yield Timer("neglect", at, wound)
     if midnight_gain(game, character):
         yield Timer("midnight", next_midnight(after), character)
 

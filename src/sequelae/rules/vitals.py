@@ -10,7 +10,7 @@ from sequelae.rules.events.characters import PresenceChanged
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.events.harm import DeathCause, Died, HeartTested, KnockedOut, WillWake, Woke
 from sequelae.rules.game import Terms, total
-from sequelae.rules.state import Character, Presence, Wound
+from sequelae.rules.state import Character, Condition, Presence, Wound
 from sequelae.rules.timers import timers
 
 
@@ -43,10 +43,12 @@ def kill(
     cause: DeathCause,
     wound: Wound | None = None,
     *,
-    condition: ConditionName | None = None,
+    condition: Condition | None = None,
 ) -> None:
     character.status = "dead"
-    context.record(Died(cause, wound.dealt_by if wound else None, condition), character, wound)
+    named = ConditionName.of(condition) if condition else None
+    secret = condition is not None and condition.secret
+    context.record(Died(cause, wound.dealt_by if wound else None, named, secret), character, wound)
     character.wakes_at = character.heart_fails_at = character.revival_from = None
     character.exposures.clear()
     _freeze(context, character)
@@ -99,6 +101,8 @@ def _thaw(context: RulesContext, character: Character) -> None:
         timer.postpone(gap, earliest=context.now + 1)  # What was due at the very second of death comes a second later.
     if character.revival_from is not None:
         character.revival_from += gap
+    for wound in character.open_wounds:
+        wound.postpone_complication(gap)
     _lapse_care(context, character)
 
 

@@ -52,6 +52,7 @@ CORE_PURPOSES = {
     "aid": N_("aid"),
     "complication": N_("complication"),
     "complication-table": N_("complication table"),
+    "remedy": N_("remedy"),
     "sequela": N_("sequela"),
     "sequela-table": N_("sequela table"),
     "wake": N_("waking"),

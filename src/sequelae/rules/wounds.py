@@ -1,7 +1,7 @@
 """The stages of a wound that all games share: being inflicted, stabilising, healing and leaving a sequela."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TypedDict
 
@@ -78,10 +78,17 @@ def set_grade(wound: Wound, grade: str) -> None:
     wound.worst_grade = worse_grade(grade, wound.worst_grade)
 
 
+def slowdown(game: Game, wound: Wound) -> int:
+    """Return how many times longer a wound takes to heal because of its complication, which is 1 if it has none."""
+    if wound.complication is None:
+        return 1
+    rules = game.tables.afflictions
+    return max(rules.slowdown, rules.grave_slowdown) if wound.complication_grave else rules.slowdown
+
+
 def period(game: Game, character: Character, wound: Wound) -> int:
     """Return the seconds from one step of a wound's healing to the next, slowed by any complication."""
-    slowdown = game.tables.afflictions.slowdown if wound.complication else 1
-    return game.healing_period(character, wound) * slowdown
+    return game.healing_period(character, wound) * slowdown(game, wound)
 
 
 def start_period(context: RulesContext, character: Character, wound: Wound, served: Fraction = Fraction(0)) -> None:
@@ -102,9 +109,16 @@ def retime(context: RulesContext, character: Character) -> None:
 
     Each wound keeps the fraction of its healing period that it has already completed.
     """
+    count_neglect(context, character)
     for wound in context.game.wounds(character, "stable"):
         if wound.period != period(context.game, character, wound):
             start_period(context, character, wound, share_served(wound, context.now))
+
+
+def count_neglect(context: RulesContext, character: Character) -> None:
+    """Start or pause the neglect of each complication, according to whether a doctor is now in charge."""
+    for wound in character.open_wounds:
+        wound.count_neglect(context.now, has_doctor=character.care.has_doctor)
 
 
 def stabilise(
@@ -124,7 +138,8 @@ def _roll_complication(context: RulesContext, character: Character, wound: Wound
     roll = context.roll(character, "complication", D100, wound.risk)
     draw = None
     if roll.value <= (wound.risk or 0):
-        wound.complication, draw = draw_complication(context, character, wound)
+        key, draw = draw_complication(context, character, wound)
+        wound.set_complication(key)
     context.record(ComplicationSet(wound.complication), character, wound, rolls=[roll, draw], rule="rule.risk")
 
 
@@ -243,7 +258,7 @@ def sequela_numbered(character: Character, number: int) -> Sequela:
     raise Refused(_("{name} has no sequela #{number}.").format(name=character.name, number=number), field="sequela")
 
 
-def suited(table: dict[str, Affliction], part: str, damage_type: str, grade: str) -> list[str]:
+def suited(table: Mapping[str, Affliction], part: str, damage_type: str, grade: str) -> list[str]:
     """Return the keys of the complications or sequelae in `table` that can be rolled for a wound.
 
     If none fits the wound's grade, return those that fit a serious wound.

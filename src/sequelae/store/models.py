@@ -123,6 +123,7 @@ class CharacterRow(RecordedRow, table=True):
     conditions: list[JsonObject] = Field(sa_type=Json)
     money: int
     xp: int
+    incubations: list[JsonObject] = Field(sa_type=Json)
 
 
 class ArmourRow(ItemRow, table=True):
@@ -173,6 +174,10 @@ class WoundRow(ItemRow, table=True):
     detail: JsonObject = Field(sa_type=Json)
     """The fields that the game's subclass of `Wound` adds."""
     dealt_by: str | None
+    complication_grave: bool
+    neglect: int
+    neglected_since: int | None
+    remedy_from: int | None
 
 
 class SequelaRow(ItemRow, table=True):
@@ -194,6 +199,16 @@ class EncounterRow(ItemRow, table=True):
     __tablename__ = "encounters"
     name: str
     members: list[list[int]] = Field(sa_type=Json)
+
+
+class KeptNoteRow(ItemRow, table=True):
+    __tablename__ = "kept_notes"
+    title: str
+    text: str
+    secret: bool
+    written_at: int
+    due_at: int | None
+    has_fallen_due: bool
 
 
 class ActionRow(Row, table=True):

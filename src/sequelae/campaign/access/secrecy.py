@@ -22,7 +22,7 @@ def without_npc_skill(world: World, character: Character) -> Character:
     if care.helper is None or (doctor and not doctor.npc):
         return character
     options = {key: value for key, value in care.options.items() if key != "skill"}
-    return replace(character, care=Care(level=care.level, helper=doctor.id if doctor else None, options=options))
+    return replace(character, care=replace(care, helper=doctor.id if doctor else None, options=options))
 
 
 def party_member(view: CharacterView) -> CharacterView:

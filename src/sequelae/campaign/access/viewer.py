@@ -1,9 +1,14 @@
 """Who is looking at a campaign, and which of its rows they may be given at all."""
 
+from typing import cast
+
+from pydantic import JsonValue
+
 from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.rules.state import Character
-from sequelae.store.mapping import Rows, owner_of
+from sequelae.store.json_columns import JsonObject
+from sequelae.store.mapping import RowKey, Rows, owner_of
 from sequelae.store.models import ITEM_TABLES
 from sequelae.value import Value
 
@@ -15,15 +20,48 @@ _PUBLIC = {
         "game_sessions": "number title date summary started_at ended_at",
         "characters": "name body npc hidden away series presence status points shortfall notes attributes skills care "
         "money xp "
-        "treatment exposures conditions frozen_at wakes_at heart_fails_at revival_from",
+        "treatment exposures conditions incubations frozen_at wakes_at heart_fails_at revival_from",
         "armour": "character_id name covers protection against worn wear",
         "items": "character_id name count note",
         "weapons": "character_id name options",
         "wounds": "character_id number location type grade worst_grade state taken_at due_at period healed_at risk "
-        "complication complication_text source dealt_by description detail",
+        "complication complication_text complication_grave neglect neglected_since remedy_from source dealt_by "
+        "description detail",
+        "kept_notes": "title text secret written_at due_at has_fallen_due",
         "sequelae": "character_id number key location wound since removed_at effects label description prosthesis",
     }.items()
 }
+
+
+def _is_public(key: RowKey, row: JsonObject) -> bool:
+    """Return whether players may be given a row. The catalogue and secret notes are the GM's."""
+    name = key[0]
+    if name == "kept_notes":
+        return not row["secret"]
+    return name in _PUBLIC and not (name in ITEM_TABLES and owner_of(key, row) is None)
+
+
+def _without_secret_conditions(row: JsonObject) -> JsonObject:
+    """Return a row in which nothing is left of a secret condition but what it does to the character's tests."""
+    if "conditions" not in row:
+        return row
+    conditions: list[JsonValue] = []
+    for condition in _objects(row["conditions"]):
+        if not condition["secret"]:
+            conditions.append(condition)
+        elif condition["penalty"] or condition["effects"]:
+            felt = {key: condition[key] for key in ("secret", "penalty", "effects")}
+            conditions.append(felt | {"since": 0})
+    incubations: list[JsonValue] = [
+        incubation
+        for incubation in _objects(row["incubations"])
+        if not cast(JsonObject, incubation["condition"])["secret"]
+    ]
+    return row | {"conditions": conditions, "incubations": incubations}
+
+
+def _objects(column: JsonValue) -> list[JsonObject]:
+    return cast(list[JsonObject], column)
 
 
 class Viewer(Value):
@@ -50,11 +88,9 @@ class Viewer(Value):
             return rows
         hidden = {row_id for (name, row_id), row in rows.items() if name == "characters" and row["hidden"]}
         return {
-            key: {column: row[column] for column in _PUBLIC[key[0]]}
+            key: _without_secret_conditions({column: row[column] for column in _PUBLIC[key[0]]})
             for key, row in rows.items()
-            if key[0] in _PUBLIC
-            and owner_of(key, row) not in hidden
-            and not (key[0] in ITEM_TABLES and owner_of(key, row) is None)
+            if _is_public(key, row) and owner_of(key, row) not in hidden
         }
 
 

@@ -77,9 +77,11 @@ from sequelae.campaign.actions.limbs import (
     RemoveProsthesis,
     RepairProsthesis,
 )
+from sequelae.campaign.actions.notes import WriteNote
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.actions.presence import Reveal, SetPresence
 from sequelae.campaign.actions.purchases import PRICE, Purchase
+from sequelae.campaign.actions.remedies import TreatComplication
 from sequelae.campaign.actions.sessions import (
     DATE,
     SESSION_NOTES,
@@ -88,7 +90,6 @@ from sequelae.campaign.actions.sessions import (
     EditSession,
     EndSession,
     StartSession,
-    WriteNote,
     no_such_session,
 )
 from sequelae.campaign.actions.sheet_values import (

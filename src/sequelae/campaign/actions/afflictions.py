@@ -51,7 +51,7 @@ def _table_key(table: Mapping[str, Affliction], word: str, label: str, field: st
 
 def set_complication(game: Game, wound: Wound, word: str) -> None:
     """Give a wound the complication that a word names in the game's table."""
-    wound.complication = _table_key(game.tables.complications, word, _("Complication"), "complication")
+    wound.set_complication(_table_key(game.tables.complications, word, _("Complication"), "complication"))
 
 
 def _typed_effects(text: str) -> Iterator[tuple[str, str]]:
@@ -104,11 +104,11 @@ class SetComplication(Edit):
         check_unchanged(COMPLICATION, self.expected, wound.complication)
         check_unchanged(OWN_WORDS, self.expected, wound.complication_text)
         if self.key == wounds.CUSTOM:
-            wound.complication = wounds.CUSTOM
+            wound.set_complication(wounds.CUSTOM)
         elif self.key:
             set_complication(context.game, wound, self.key)
         else:
-            wound.complication = (wound.complication or wounds.CUSTOM) if text else None
+            wound.set_complication((wound.complication or wounds.CUSTOM) if text else None)
         wound.complication_text = text
         if before == (wound.complication, text):
             raise NothingChanged()
@@ -128,7 +128,8 @@ class DrawComplication(Action):
 
     def apply(self, context: CampaignContext) -> None:
         character, wound = _open_wound(context, self.character, self.wound)
-        wound.complication, roll = wounds.draw_complication(context, character, wound)
+        key, roll = wounds.draw_complication(context, character, wound)
+        wound.set_complication(key)
         wound.complication_text = ""
         context.record(
             ComplicationSet(wound.complication, by_gm=True), character, wound, rolls=[roll], rule="complications"

@@ -55,6 +55,7 @@ def _move_to_clock(game: Game, character: Character, now: int, then: int) -> Non
     character.revival_from = shifted(character.revival_from)
     for wound in character.wounds:
         wound.taken_at += gap
+        wound.postpone_complication(gap)
         wound.healed_at = shifted(wound.healed_at)
     for sequela in character.sequelae:
         sequela.since += gap
@@ -88,6 +89,9 @@ class Arrive(Action):
     def apply(self, context: CampaignContext) -> None:
         arrived = dict(self._admit(context, traveller) for traveller in self.travellers)
         for character in arrived.values():
+            payer = arrived.get(character.care.payer or 0)
+            character.care.payer = payer.id if payer else None
+            character.care.doctor_away_until = None
             if character.care.helper in arrived:
                 character.care.helper = arrived[character.care.helper].id
             elif character.care.helper is not None:
@@ -119,6 +123,7 @@ class Arrive(Action):
             revival_from=model.revival_from,
             exposures=model.exposures,
             conditions=model.conditions,
+            incubations=model.incubations,
             wounds=model.wounds,
             sequelae=model.sequelae,
         )

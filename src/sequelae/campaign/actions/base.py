@@ -240,7 +240,7 @@ class NothingChanged(Refused):
 
 
 class Batch(Action):
-    """Several actions that form one undo step. The batch ends early if the clock stops just before a danger."""
+    """Several actions that form one undo step. The batch ends early if a danger or a note stops the clock."""
 
     kind = "batch"
 
@@ -253,7 +253,7 @@ class Batch(Action):
             mark = len(context.events)
             action.apply(context)
             scheduler.settle(context, mark)
-            if context.danger:
+            if context.danger or context.stopped_by_note:
                 return
 
     def overwriting(self, present: RawValues) -> Action:

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 
 from sequelae.campaign.actions.base import Action, Number, Proposal
-from sequelae.campaign.actions.inputs import HELPER, Argument, GameOptions, Option, Subject
+from sequelae.campaign.actions.inputs import HELPER, Argument, CharacterOption, GameOptions, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
 from sequelae.campaign.actions.proposing import checked_options, unless_unskilled
 from sequelae.campaign.context import CampaignContext
@@ -14,11 +14,12 @@ from sequelae.errors import Refused
 from sequelae.i18n import N_, _, labelled
 from sequelae.rules import aid, scheduler, vitals, wounds
 from sequelae.rules.events.care import CarePlanned
-from sequelae.rules.fields import ChoiceField, FlagField, NumberField, RawValues
+from sequelae.rules.fields import NAME, ChoiceField, FlagField, NumberField, RawValues, line_field
 from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
 from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
+from sequelae.value import replace
 
 WOUND_NUMBER = NumberField("wound", N_("Wound"), minimum=1)
 SEQUELA_NUMBER = NumberField(
@@ -41,6 +42,25 @@ def care_level_field(game: Game) -> ChoiceField:
     return ChoiceField("level", N_("Care"), required=True, choices=game.care_levels)
 
 
+def place_field(game: Game) -> ChoiceField:
+    """Return the field that chooses one of the campaign's places of care."""
+    return ChoiceField("place", N_("Place"), choices={key: row.name.message for key, row in game.tables.places.items()})
+
+
+SUPPLY = replace(
+    NAME,
+    key="using",
+    label=N_("Supply"),
+    required=False,
+    default="",
+    help=N_("An item of the patient's or the doctor's. Each remedy uses one up, for a bonus."),
+)
+COST = NumberField("cost", N_("Cost of a day"), help=N_("The price of a day, which is paid at each midnight."))
+TREATS = FlagField("treat", N_("Treats complications"), help=N_("The doctor tries each remedy as often as they may."))
+_PLACE = Option(
+    line_field("place", N_("Place")), N_("A place of care, which sets the level, the options and the cost.")
+)
+_PAYER = CharacterOption(N_("Paid by"), N_("Who pays; by default the patient."))
 _WAIT = FlagField("wait", N_("Wait"), help=N_("Also advance to the end of the treatment, whatever the danger."))
 _LEVEL = Argument(
     lambda game, subject: care_level_field(game), N_("One of the game's levels of care, like normal or rest.")
@@ -115,6 +135,23 @@ class StopAid(Action):
         vitals.stop_treatment(context, patient)
 
 
+def _check_doctor(context: CampaignContext, care: Care) -> None:
+    """Refuse a plan that lacks the doctor whom it needs, or that has one whom its level does not allow."""
+    game = context.game
+    doctor = aid.helper_of(context, care)
+    if care.has_doctor and not game.allows_doctor(care.level):
+        message = _("“{level}” takes no doctor and no skill.")
+        raise Refused(message.format(level=_(game.care_levels[care.level])), field="by" if doctor else "skill")
+    if doctor:
+        vitals.require_active(doctor, "by")
+    if game.care_skill and (care.has_doctor or care.level in game.doctored_levels):
+        aid.check_skill(context, care, game.care_skill)
+    if care.treats and not care.has_doctor:
+        raise Refused(_("Complications are treated only when a doctor is in charge."), field=TREATS.key)
+    if care.supply and not care.treats:
+        raise Refused(_("A supply is used only by a doctor who treats complications."), field=SUPPLY.key)
+
+
 class SetCare(Action):
     """Replace a character's whole care plan."""
 
@@ -123,27 +160,52 @@ class SetCare(Action):
     players = "by request"
 
     character: Annotated[Ref, Subject()]
-    level: Annotated[str, _LEVEL]
+    level: Annotated[str, _LEVEL] = ""
     by: Annotated[Ref | None, HELPER] = None
     options: Annotated[RawValues, GameOptions(lambda game: game.care_fields)] = msgspec.field(default_factory=dict)
+    place: Annotated[str, _PLACE] = ""
+    """The place whose level, options and cost apply wherever this action gives none."""
+    cost: Annotated[Number | None, Option(COST)] = None
+    paid_by: Annotated[Ref | None, _PAYER] = None
+    treat: Annotated[bool, Option(TREATS)] = False
+    using: Annotated[str, Option(SUPPLY, metavar="ITEM")] = ""
+
+    def plan(self, context: CampaignContext) -> Care:
+        """Return the care plan that this action describes, or refuse one that the game forbids."""
+        game = context.game
+        place_key = place_field(game).parse(self.place) or ""
+        place = game.tables.places.get(place_key)
+        level = care_level_field(game).require(self.level or (place.level if place else None))
+        medic = context.medic(self.by, lambda game: game.care_fields, self.options)
+        own_options = context.options(lambda game: game.care_fields, place.options) if place else {}
+        if medic.helper is not None or not game.allows_doctor(level):
+            own_options.pop("skill", None)
+        cost = COST.parse(self.cost)
+        payer = None if self.paid_by is None else context.active(self.paid_by, "paid_by")
+        care = Care(
+            level=level,
+            helper=medic.helper,
+            options=own_options | medic.options,
+            place=place_key,
+            cost=(place.cost if place else 0) if cost is None else cost,
+            payer=payer.id if payer else None,
+            treats=self.treat,
+            supply=SUPPLY.require(self.using),
+        )
+        _check_doctor(context, care)
+        game.check_care(context, care)
+        return care
 
     def apply(self, context: CampaignContext) -> None:
-        game = context.game
         patient = context.active(self.character)
-        level = care_level_field(game).require(self.level)
-        medic = context.medic(self.by, lambda game: game.care_fields, self.options)
-        care = Care(level=level, helper=medic.helper, options=medic.options)
-        doctor = aid.helper_of(context, care)
-        if level in game.doctored_levels and game.care_skill:
-            if doctor:
-                vitals.require_active(doctor, "by")
-            aid.check_skill(context, care, game.care_skill)
-        elif doctor or "skill" in care.options:
-            message = _("“{level}” takes no doctor and no skill.")
-            raise Refused(message.format(level=_(game.care_levels[level])), field="by" if doctor else "skill")
-        game.check_care(context, care)
+        care = self.plan(context)
+        if care.payer == patient.id:
+            care.payer = None
         patient.care = care
-        context.record(CarePlanned(level, care.options), patient, by=doctor)
+        payer = context.world.characters.get(care.payer or 0)
+        payers_name = payer.name if payer and not payer.hidden else ""
+        event = CarePlanned(care.level, care.options, care.place, care.cost, payers_name, care.treats)
+        context.record(event, patient, by=aid.helper_of(context, care))
 
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request for a care plan. The patient may be unconscious.

@@ -16,7 +16,7 @@ from sequelae.rules import conditions, limits, skills
 from sequelae.rules.fields import NAME, FlagField, NumberField, RawValues, TextField, line_field, modifier_field
 from sequelae.rules.game import Game
 from sequelae.rules.penalties import signed_penalty
-from sequelae.rules.state import Character, Condition
+from sequelae.rules.state import Character, Condition, Incubation
 from sequelae.rules.vocabulary import find_key
 from sequelae.rules.wording.descriptions import condition_name
 from sequelae.text import fold, shortened
@@ -29,6 +29,8 @@ _CONDITION = Argument(
 
 PENALTY = replace(modifier_field("penalty", N_("Penalty")), hint=N_("off all tests; +2 is a bonus"))
 LASTS = line_field("lasts", N_("For"), hint=N_("3r, 20min, 2d; empty: until you end it"))
+ONSET = line_field("onset", N_("Starts in"), hint=N_("2d, 1d6 days; empty: at once"))
+SECRET = FlagField("secret", N_("Secret"))
 _LOSES = NumberField("loses", N_("Loses"), hint=N_("points, each time"))
 _EVERY = line_field("every", N_("Every"), hint=N_("1r, 10min, 1d"))
 _RESIST = line_field("resist", N_("Resisted with"), hint=N_("a skill, tested after each loss"))
@@ -39,6 +41,8 @@ _FIGURES = Group(
         Option(PENALTY, N_("Taken off all their tests. With a plus, it is a bonus.")),
         Option(EFFECTS, N_("On attributes and skills, like dex=-5."), "K=N,..."),
         Option(LASTS, N_("It ends by itself after that time."), "DURATION", spelling="--for"),
+        Option(ONSET, N_("It does nothing until that time has passed."), "DURATION"),
+        Option(SECRET, N_("Players are not told of it. They see its penalty, and the points that it takes.")),
         Option(_LOSES, N_("The points that it takes each time.")),
         Option(_EVERY, N_("The time from one loss to the next."), "DURATION"),
         Option(_RESIST, N_("Tested after each loss; a success ends it."), "SKILL"),
@@ -83,6 +87,7 @@ class AddCondition(Action):
         resist = _RESIST.value_in(raw) or ""
         lasts = _rolled_duration(context, character, LASTS, raw)
         every = _rolled_duration(context, character, _EVERY, raw)
+        onset = _rolled_duration(context, character, ONSET, raw)
         if loses and not every:
             raise Refused(_("Say how often the points are lost."), field=_EVERY.key)
         if not loses and (self.values.get(_EVERY.key) or resist):
@@ -97,12 +102,18 @@ class AddCondition(Action):
             no_recovery=bool(_NO_RECOVERY.value_in(raw)),
             penalty=signed_penalty(raw.get(PENALTY.key), penalty),
             loses=loses,
+            secret=bool(SECRET.value_in(raw)),
             virulence=_VIRULENCE.value_in(raw) or 0,
         )
-        if sum(not other.is_like(condition) for other in character.conditions) >= limits.CONDITIONS:
+        others = sum(not other.is_like(condition) for other in character.conditions)
+        if others + len(character.incubations) >= limits.CONDITIONS:
             raise Refused(_("A character has at most {limit} conditions.").format(limit=limits.CONDITIONS))
-        rolls = [roll for duration in (lasts, every) if duration for roll in duration.rolls]
+        rolls = [roll for duration in (lasts, every, onset) if duration for roll in duration.rolls]
         seconds = lasts.seconds if lasts else None
+        if onset:
+            incubation = Incubation(condition=condition, starts_at=context.now + onset.seconds, lasts=seconds)
+            conditions.catch(context, character, incubation, rolls)
+            return
         in_rounds = bool(lasts and lasts.in_rounds)
         conditions.begin(context, character, condition, seconds, in_rounds=in_rounds, rolls=rolls)
 
@@ -136,11 +147,12 @@ class EndCondition(Action):
         character = context.character(self.character)
         word = CONDITION.require(self.condition)
         key = preset_key(game, word)
-        matches = (held for held in character.conditions if held.key == key or fold(held.label) == fold(word))
+        every = [*character.conditions, *(incubation.condition for incubation in character.incubations)]
+        matches = (held for held in every if held.key == key or fold(held.label) == fold(word))
         found = next(matches, None)
         if found is None:
             message = _("{name} has no condition called “{text}”.").format(name=character.name, text=shortened(word))
-            known = ", ".join(condition_name(game, held.key, held.label) for held in character.conditions)
+            known = ", ".join(condition_name(game, held.key, held.label) for held in every)
             hint = _("There are: {candidates}.").format(candidates=known) if known else ""
             raise Refused(f"{message} {hint}".strip(), field="condition")
         conditions.end(context, character, found, "gm")

@@ -8,7 +8,7 @@ import msgspec
 from sequelae.campaign.actions.base import Action, NestedAction, load_action
 from sequelae.campaign.actions.inputs import Option
 from sequelae.campaign.actions.offers import CommandLine, Topic
-from sequelae.campaign.actions.time import DURATION, THROUGH, time_taken
+from sequelae.campaign.actions.time import DURATION, THROUGH, first_stop, time_taken
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
@@ -36,7 +36,8 @@ def _is_recovering(context: CampaignContext, character: Character) -> bool:
     """Return whether the character would get better just by waiting. Conditions with no set end are ignored."""
     endless = _endless(character)
     due = timers(context.game, character, context.now) if character.active else ()
-    return any(timer.subject not in endless and not (endless and timer.kind == "midnight") for timer in due)
+    ignored = ("bill", "onset", "midnight") if endless else ("bill", "onset")
+    return any(timer.subject not in endless and timer.kind not in ignored for timer in due)
 
 
 class _StoredDowntime(Value, forbid_unknown_fields=True):
@@ -87,7 +88,8 @@ class Downtime(Action):
             raise Refused(_("Nobody in the party has anything left to recover: give a duration."), field="duration")
         start = context.now
         duration = context.duration(self.duration) if self.duration else None
-        until = start + (duration.seconds if duration else LONGEST_RECOVERY)
+        end = start + (duration.seconds if duration else LONGEST_RECOVERY)
+        until = end if self.through else first_stop(context, end)
         done = None if self.duration else fit
         context.danger = scheduler.advance(context, until, None if self.through else 0, done, routine=True)
         for decision in self.decisions:
@@ -96,6 +98,7 @@ class Downtime(Action):
             if decision:
                 decision.apply(context)
             context.danger = scheduler.advance(context, until, 0 if decision else 1, done, routine=True)
+        context.stopped_by_note = context.now == until < end
         rolls = duration.rolls if duration else []
         context.record(TimePassed(context.now - start, round=None, stopped=context.danger is not None), rolls=rolls)
         context.move_last_event(mark, at=start)

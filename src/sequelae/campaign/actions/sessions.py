@@ -1,4 +1,4 @@
-"""Game sessions, and notes in the journal."""
+"""Starting, ending and editing game sessions."""
 
 import datetime
 from typing import Annotated
@@ -6,12 +6,12 @@ from typing import Annotated
 from sequelae.campaign.actions.base import Action, NothingChanged, Number
 from sequelae.campaign.actions.edits import Edit, edit
 from sequelae.campaign.actions.inputs import Argument, Group, Option, refuse_unknown_keys
-from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
+from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules.events.campaign import NoteWritten, SessionEdited, SessionEnded, SessionStarted
-from sequelae.rules.fields import NAME, FlagField, NumberField, RawValues, line_field, notes_field
+from sequelae.rules.events.campaign import SessionEdited, SessionEnded, SessionStarted
+from sequelae.rules.fields import NAME, NumberField, RawValues, line_field, notes_field
 from sequelae.rules.state import GameSession
 from sequelae.text import clean, shortened
 from sequelae.value import replace
@@ -21,7 +21,6 @@ DATE = replace(line_field("date", N_("Date")), hint=N_("YYYY-MM-DD"))
 SESSION_NOTES = replace(notes_field("notes", N_("Notes")), hint=N_("for the GM alone"))
 SUMMARY = replace(notes_field("summary", N_("Summary")), hint=N_("for the players"))
 SESSION_NUMBER = NumberField("session", N_("Session"), required=True, minimum=1)
-NOTE = replace(notes_field("text", N_("Note")), required=True)
 
 
 def _parse_date(raw: object, otherwise: str) -> str:
@@ -111,17 +110,3 @@ class EditSession(Edit):
         if not edit(session, fields, values, self.expected):
             raise NothingChanged()
         context.record(SessionEdited(session.number, session.title, session.notes, session.summary))
-
-
-class WriteNote(Action):
-    """Write a note in the journal, for everyone or for the GM alone."""
-
-    kind = "note"
-    command = CommandLine("note", Topic.JOURNAL, N_("Write a note in the journal."))
-    palette = PaletteEntry("note", "m", N_("Note"), N_("Write a note in the journal"))
-
-    text: Annotated[str, Argument(NOTE, N_("The note, in quotes."), one_line=True)]
-    secret: Annotated[bool, Option(FlagField("secret", N_("GM only")), N_("A note for the GM only."))] = False
-
-    def apply(self, context: CampaignContext) -> None:
-        context.record(NoteWritten(NOTE.require(self.text)), secret=self.secret)

@@ -10,7 +10,7 @@ from sequelae.campaign.actions.offers import CommandLine, Topic
 from sequelae.campaign.context import CampaignContext
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import scheduler
+from sequelae.rules import notes, scheduler
 from sequelae.rules.dice import Roll
 from sequelae.rules.events import Event
 from sequelae.rules.events.campaign import TimePassed
@@ -24,20 +24,32 @@ def time_taken(events: Sequence[Event]) -> int:
     return sum(event.seconds for event in events if isinstance(event, TimePassed))
 
 
+def first_stop(context: CampaignContext, until: int) -> int:
+    """Return the time at which a wait ends: `until`, or the earlier time at which a note falls due."""
+    return min(until, notes.next_due(context.world) or until)
+
+
 def pass_time(
     context: CampaignContext, until: int, risks: int | None, *, rounds: bool = False, rolls: Sequence[Roll] = ()
 ) -> None:
-    """Advance the clock, and record a first event that says how much time actually passed."""
+    """Advance the clock, and record a first event that says how much time actually passed.
+
+    A note that falls due stops the clock, unless `risks` is None or the wait is for the next round of a fight.
+    """
     start = context.now
     mark = len(context.events)
-    context.danger = scheduler.advance(context, until, risks)
+    stop = until if risks is None or rounds else first_stop(context, until)
+    context.danger = scheduler.advance(context, stop, risks)
+    context.stopped_by_note = context.now == stop < until
     number = round_number(context.game, context.world) if rounds and not context.danger else None
     context.record(TimePassed(context.now - start, number, stopped=context.danger is not None), rolls=rolls)
     context.move_last_event(mark, at=None if number else start)
 
 
 DURATION = line_field("duration", N_("For"), help=N_("Like 3r (rounds), 45s, 20min, 5h, 21d, 3w, 1mo or 1h30min."))
-THROUGH = FlagField("through", N_("Through dangers"), help=N_("Do not stop before a danger of death."))
+THROUGH = FlagField(
+    "through", N_("Through dangers"), help=N_("Do not stop before a danger of death, or for a note that is due.")
+)
 _RISKS = Option(THROUGH, convert=lambda through: None if through else 0, spelling="--through")
 
 

@@ -103,7 +103,9 @@ def _wound_view(game: Game, character: Character, wound: Wound, now: int) -> Wou
         entry = game.tables.complications.get(wound.complication)
         label = descriptions.complication_name(game, wound.complication, wound.complication_text)
         described = str(entry.description) if entry and not wound.complication_text else ""
-        complication = ComplicationView(wound.complication, label, described, wound.complication_text)
+        complication = ComplicationView(
+            wound.complication, label, described, wound.complication_text, wound.complication_grave
+        )
     running = character.active and bool(outlook.next_step)
     looks = wound_looks(game, wound.location, wound.type, wound.worst_grade, wound.look_cause)
     return WoundView(
@@ -215,7 +217,7 @@ def _ongoing(game: Game, character: Character, wounds: list[WoundView], now: int
 
 def _timer_label(game: Game, character: Character, timer: Timer) -> tuple[str, bool]:
     """Return what happens when a timer runs out, and whether that can kill. A timer not worth showing has no label."""
-    if isinstance(timer.subject, Wound):
+    if timer.kind == "wound" and isinstance(timer.subject, Wound):
         return game.outlook(character, timer.subject).next_step, timer.subject.state == "unstable"
     return {
         "heart": (_("death"), True),
@@ -257,8 +259,8 @@ def _state(
     if character.exposures or character.heart_fails_at is not None:
         tone = "grave"
         words = words or [_(game.exposure_types[character.exposures[0].type].state)]
-    if character.conditions:
-        words += [descriptions.condition_name(game, each.key, each.label) for each in character.conditions]
+    if named := [condition for condition in character.conditions if not condition.is_masked]:
+        words += [descriptions.condition_name(game, each.key, each.label) for each in named]
         tone = "grave" if tone == "grave" else "bad"
     if words:
         return ", ".join(words), tone
@@ -312,6 +314,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         conditions=[
             _condition_view(game, condition, now if character.frozen_at is None else character.frozen_at)
             for condition in character.conditions
+            if not condition.is_masked
         ],
         heart_fails_in=time_to(character.heart_fails_at),
         wakes_in=time_to(character.wakes_at),

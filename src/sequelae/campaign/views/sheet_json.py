@@ -122,6 +122,7 @@ class WoundJson(TypedDict):
     next_check_in: int | None
     complication: str | None
     complication_label: str | None
+    complication_grave: bool
     worst_grade: str
     penalty: int
     risk: int | None
@@ -142,6 +143,7 @@ def _wound(view: WoundView) -> Mapping[str, object]:
         next_check_in=view.next_in,
         complication=view.complication.key if view.complication else None,
         complication_label=view.complication.label if view.complication else None,
+        complication_grave=bool(view.complication and view.complication.grave),
         worst_grade=view.worst_grade,
         penalty=view.penalty,
         risk=view.risk,

@@ -49,6 +49,7 @@ class ComplicationView(Value):
     label: str
     description: str
     own_words: str
+    grave: bool = False
 
 
 class WoundView(Value, kw_only=True):

@@ -97,7 +97,7 @@ def outcome_json(outcome: Outcome) -> JsonObject:
         "action": outcome.action_id,
         "clock": outcome.clock,
         "elapsed": outcome.elapsed,
-        "stopped": danger is not None,
+        "stopped": danger is not None or outcome.stopped_by_note,
         "danger": None
         if danger is None
         else {"name": danger.name, "in": danger.at - outcome.clock, "text": danger.reason},
@@ -122,6 +122,8 @@ def outcome_reply(outcome: Outcome) -> Reply:
         time = format_duration(danger.at - outcome.clock)
         lines.append(Line(why.format(time=time, name=danger.name, reason=danger.reason.rstrip(".")), "grave"))
         lines.append(Line(_("Give “aid”, or face it with “next”; “--through” never stops.")))
+    elif outcome.stopped_by_note:
+        lines.append(Line(_("Stopped because a note is due. “--through” never stops.")))
     unused = " ".join(f"{purpose}={','.join(map(str, values))}" for purpose, values in outcome.unused_rolls.items())
     warnings = [_("Warning: these rolls were not used: {rolls}").format(rolls=unused)] if unused else []
     return Reply(outcome_json(outcome), lines, warnings + outcome.warnings)

@@ -3,7 +3,7 @@
 import msgspec
 
 from sequelae.i18n import _
-from sequelae.rules.clock import spell_duration
+from sequelae.rules.clock import format_clock, spell_duration
 from sequelae.rules.events import Event, Public, Wording
 from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import (
@@ -88,10 +88,28 @@ class NoteWritten(Event):
     shown = "of the party"
 
     text: Public[str]
+    title: Public[str] = ""
+    note: Public[int | None] = None
+    """The id under which the note is kept, if it has a title or a date."""
+    due_at: Public[int | None] = None
 
     def describe(self, game: Game) -> Wording:
         form = _("GM-only note: {text}") if self.audience == "gm" else _("Note: {text}")
-        return Wording(form.format(text=self.text))
+        due = "" if self.due_at is None else _("due on {clock}").format(clock=format_clock(self.due_at, game.calendar))
+        return Wording(form.format(text=joined(self.title, self.text)), due)
+
+
+class NoteFellDue(Event):
+    kind = "note-due"
+    group = "notes"
+    shown = "of the party"
+
+    note: Public[int]
+    title: Public[str]
+    text: Public[str]
+
+    def describe(self, game: Game) -> Wording:
+        return Wording(_("Now due: {text}").format(text=joined(self.title, self.text)), tone="bad")
 
 
 class Rerolled(Event):

@@ -7,7 +7,7 @@ from sequelae.rules.clock import spell_duration
 from sequelae.rules.events import Attempt, Event, Group, PartyDoerOnly, PartyOnly, Public, Shown, Tone, Wording
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game, Terms
-from sequelae.rules.wording.descriptions import complication_name, options_text
+from sequelae.rules.wording.descriptions import complication_name, money_text, options_text, place_name
 from sequelae.rules.wording.phrases import counted_points, joined, rolls_text, test_text, with_result, wound_name
 from sequelae.value import replace
 
@@ -121,6 +121,11 @@ class CarePlanned(Event):
 
     level: Public[str]
     options: Public[Values]
+    place: Public[str] = ""
+    cost: Public[int] = 0
+    payer: Public[str] = ""
+    """The name of the character who pays, if it is not the patient and the players can see them."""
+    treats: Public[bool] = False
 
     def redacted(self) -> Self:
         """Return a copy without the skill that the GM typed for the doctor, if the doctor is an NPC."""
@@ -131,7 +136,16 @@ class CarePlanned(Event):
     def describe(self, game: Game) -> Wording:
         level = _(game.care_levels.get(self.level, self.level))
         text = _("{name}'s care plan is now “{level}”").format(name=self.name, level=level)
-        return Wording(text, joined(self.doer_name, options_text(game.care_fields, self.options)))
+        if self.place:
+            text = joined(text, place_name(game, self.place))
+        detail = joined(
+            self.doer_name,
+            options_text(game.care_fields, self.options),
+            _("{money} a day").format(money=money_text(game, self.cost)) if self.cost else "",
+            _("paid by {name}").format(name=self.payer) if self.payer else "",
+            _("the doctor treats complications") if self.treats else "",
+        )
+        return Wording(text, detail)
 
 
 class CareLapsed(Event):

@@ -20,7 +20,7 @@ from sequelae.rules.wording.phrases import (
     rolls_text,
     test_text,
 )
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 _POISON = (N_("{name} is poisoned ({condition})"), N_("{name} is free of the poison ({condition})"))
 _ILLNESS = (N_("{name} falls ill ({condition})"), N_("{name} is over the illness ({condition})"))
@@ -62,6 +62,10 @@ class ConditionName(Value):
         return condition_name(game, self.key, self.label)
 
 
+UNNAMED = ConditionName("", "", 0)
+"""What players are given in place of the name of a secret condition."""
+
+
 class ConditionEvent(Event):
     """An event in the story of one condition."""
 
@@ -76,6 +80,20 @@ class ConditionEvent(Event):
             english = self.condition.words(game)
         forms = _STATES.get(english, _OWN_WORDS if self.condition.label else _PRESET)
         return _(forms[ended]).format(name=self.name, condition=self.condition.words(game))
+
+
+class ConditionCaught(ConditionEvent):
+    """A character has caught a condition that starts later."""
+
+    kind = "condition-caught"
+
+    onset: Public[int]
+    """The seconds until the condition starts."""
+
+    def describe(self, game: Game) -> Wording:
+        form = _("{name} has caught something ({condition}), which will show in {time}")
+        text = form.format(name=self.name, condition=self.condition.words(game), time=spell_duration(self.onset))
+        return Wording(text, rolls_text(self.rolls, game), "bad")
 
 
 class ConditionBegan(ConditionEvent):
@@ -108,13 +126,18 @@ class ConditionTookPoints(ConditionEvent):
 
     loss: Public[int]
     points: Annotated[Public[PointsChange], Mark.INLINE]
+    secret: Public[bool] = False
+    """Whether the condition is secret, so that players are told of the loss and not of its cause."""
+
+    def redacted(self) -> Self:
+        return replace(self, condition=UNNAMED) if self.secret else self
 
     @property
     def points_after(self) -> int | None:
         return self.points.after
 
     def describe(self, game: Game) -> Wording:
-        form = _("{name} loses {points} ({condition})")
+        form = _("{name} loses {points}") if self.condition == UNNAMED else _("{name} loses {points} ({condition})")
         text = form.format(name=self.name, points=counted_points(self.loss, game), condition=self.condition.words(game))
         return Wording(text, points_text(self.points, self, game), "bad")
 

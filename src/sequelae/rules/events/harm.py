@@ -278,11 +278,16 @@ class Died(Event):
     dealt_by: Public[str | None] = None
     """The kind of attack or of accident that made the fatal wound."""
     condition: Annotated[PartyOnly[ConditionName], Mark.INLINE] = None
+    secret: Public[bool] = False
+    """Whether the fatal condition is secret, so that players are not told its name."""
+
+    def redacted(self) -> Self:
+        return replace(self, condition=None) if self.secret else self
 
     def describe(self, game: Game) -> Wording:
         form = _DEATHS[self.cause]
         if self.cause == "condition" and self.condition is None:
-            form = N_("{name} dies")  # An NPC's conditions are the GM's to reveal.
+            form = N_("{name} dies")  # A secret condition, or an NPC's, is the GM's to reveal.
         crushing = (self.cause, self.type, self.dealt_by) == ("wound", "blunt", "exposure")
         if (crushing or self.cause == "crushed") and self.location:
             form = _CRUSHED.get(game.part_of(self.location), _DEATHS["crushed"])

@@ -23,6 +23,20 @@ def complication_name(game: Game, key: str, own_words: str = "") -> str:
     return own_words or (str(entry.name) if entry else _("a complication"))
 
 
+def remedy_name(game: Game, key: str, own_words: str = "") -> str:
+    """Return what a doctor does about a complication, as in `drain the abscess`."""
+    entry = game.tables.complications.get(key)
+    if entry and entry.remedy_name and not own_words:
+        return str(entry.remedy_name)
+    return _("treat the complication ({complication})").format(complication=complication_name(game, key, own_words))
+
+
+def place_name(game: Game, key: str) -> str:
+    """Return the name of a place of care, or its key if a house rule has since removed it."""
+    place = game.tables.places.get(key)
+    return str(place.name) if place else key
+
+
 def is_other_limb(game: Game, location: str | None) -> bool:
     """Say whether a location is a limb that a human does not have, such as a foreleg or a wing."""
     human = ("arm", "arms", "right-arm", "left-arm", "leg", "legs", "right-leg", "left-leg")

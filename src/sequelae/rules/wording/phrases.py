@@ -22,6 +22,7 @@ _TERMS = {
     "prostheses": N_("prostheses"),
     "conditions": N_("conditions"),
     "virulence": N_("virulence"),
+    "supply": N_("supply"),
     "wound": N_("wound"),
     "modifier": N_("modifier"),
     "heart": N_("heart modifier"),

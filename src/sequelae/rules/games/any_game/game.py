@@ -65,6 +65,7 @@ class FileGame(Game[FileWound, Tables]):
     weapon_fields: tuple[Field, ...] = fields.WEAPON
     attack_fields: tuple[Field, ...] = (fields.BONUS,)
     aid_fields: tuple[Field, ...] = fields.AID
+    care_fields: tuple[Field, ...] = fields.AID
 
     def __init__(self, base: Data | None = None, overrides: Data | None = None) -> None:
         if base and overrides:
@@ -82,6 +83,8 @@ class FileGame(Game[FileWound, Tables]):
         harms = (*tables.grades.values(), *(row for _key, row in tables.every_injury()))
         self.aid_skill = tables.aid.test
         self.aid_fields = fields.AID if any(harm.deadly for harm in harms) else ()
+        self.care_skill = tables.aid.test if tables.complications else None
+        self.care_fields = fields.AID if tables.complications else ()
         self.dies_without_points = tables.points.at_zero == "dead"
         self.gm_resolves_hits = tables.wounds.when == "gm"
         self.looks = None if self.gm_resolves_hits or tables.injuries else common.LOOKS

@@ -111,13 +111,16 @@ def _with_location_dice(file: Data) -> Data:
 
 
 def _scale_penalties(defaults: Data, file: Data) -> None:
-    """Multiply the default penalties to suit the range of the dice that the file uses for tests."""
+    """Multiply the default penalties, and a supply's bonus, to suit the range of the file's dice for tests."""
     with suppress(ValueError):
         die = amounts.die_of(str(table_at(file, "tests").get("dice", "d20")))
         factor = max(1, (die.highest - die.count + 1) // 10)
         for row in (*table_at(defaults, "grades").values(), *table_at(defaults, "condition_presets").values()):
             if isinstance(row, dict) and isinstance(penalty := row.get("penalty", 0), int):
                 row["penalty"] = penalty * factor
+        afflictions = table_at(defaults, "afflictions")
+        if isinstance(bonus := afflictions["supply_bonus"], int):
+            afflictions["supply_bonus"] = bonus * factor
 
 
 def _over_defaults(defaults: Data, file: Data, above: str = "") -> Data:

@@ -43,6 +43,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     armour_extras = fields.ARMOUR_EXTRAS
     care_levels = fields.CARE_LEVELS
     aid_skill = "surgery"
+    care_skill = "surgery"
     term_labels = fields.TERMS
 
     sheet_fields = fields.SHEET
@@ -51,6 +52,7 @@ class FerEtVerbe(Game[Injury, Tables]):
     weapon_fields = fields.WEAPON
     attack_fields = fields.ATTACK
     aid_fields = fields.AID
+    care_fields = fields.AID
     has_effort = True
     dies_without_points = True
 

@@ -266,6 +266,9 @@ class Silicium(Game[Critical, Tables]):
     def resume(self, context: SiliciumContext, patient: Character) -> None:
         treatment.resume(context, patient)
 
+    def place_terms(self, context: SiliciumContext, medic: Medic) -> Terms:
+        return treatment.place_terms(context, medic)
+
     def check_care(self, context: SiliciumContext, care: Care) -> None:
         if care.level == "intensive" and MedicOptions.of(care.options).equipment in ("none", "kit"):
             message = _("Intensive care needs more than a kit: a light facility, a hospital or a clinic.")

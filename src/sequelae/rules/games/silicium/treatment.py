@@ -14,7 +14,7 @@ from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tabl
 from sequelae.rules.state import Character, Medic, Treatment
 
 
-def _conditions(context: SiliciumContext, medic: Medic, *, with_equipment: bool = True) -> Terms:
+def place_terms(context: SiliciumContext, medic: Medic, *, with_equipment: bool = True) -> Terms:
     """Return the terms for the hygiene and the equipment that the GM has stated."""
     rules = context.game.tables.conditions
     options = MedicOptions.of(medic.options)
@@ -34,7 +34,7 @@ def _condition_origins(context: SiliciumContext, terms: Terms) -> dict[str, str]
 
 def aid_terms(context: SiliciumContext, wound: Critical, medic: Medic) -> Terms:
     penalty = context.game.tables.row(wound.gravity).penalty
-    return [*aid.skill_terms(context, medic, "first_aid"), ("wound", penalty), *_conditions(context, medic)]
+    return [*aid.skill_terms(context, medic, "first_aid"), ("wound", penalty), *place_terms(context, medic)]
 
 
 def aid_seconds(tables: Tables, wound: Critical) -> int:
@@ -111,11 +111,11 @@ def healing_terms(context: SiliciumContext, patient: Character, wound: Critical)
     care = patient.care
     penalty = ("wound", tables.row(wound.gravity).penalty)
     if is_tended(context, patient):
-        return [*aid.skill_terms(context, care, "medicine"), penalty, *_conditions(context, care)]
+        return [*aid.skill_terms(context, care, "medicine"), penalty, *place_terms(context, care)]
     alone = ("untreated", patient.attributes["endurance"] * tables.healing.untreated_per_endurance)
     options = MedicOptions.of(care.options)
     modifier = [("modifier", options.modifier)] if options.modifier else []
-    return [alone, *modifier, penalty, *_conditions(context, care, with_equipment=False)]
+    return [alone, *modifier, penalty, *place_terms(context, care, with_equipment=False)]
 
 
 def can_worsen(context: SiliciumContext, patient: Character) -> bool:
@@ -146,7 +146,7 @@ def surgery_terms(context: SiliciumContext, medic: Medic) -> Terms:
     rules = context.game.tables.surgery
     options = MedicOptions.of(medic.options)
     terms = [*aid.skill_terms(context, medic, "medicine"), ("operation", rules.per_gravity * options.gravity)]
-    return terms + _conditions(context, medic) + ([("alone", rules.alone)] if options.alone else [])
+    return terms + place_terms(context, medic) + ([("alone", rules.alone)] if options.alone else [])
 
 
 def operate(context: SiliciumContext, patient: Character, operation: Operation, medic: Medic) -> None:

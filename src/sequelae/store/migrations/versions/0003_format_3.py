@@ -8,6 +8,7 @@ from sequelae.store.migrations.format_3.corrected_rules import (
 )
 from sequelae.store.migrations.format_3.possessions import add_possessions
 from sequelae.store.migrations.format_3.rounded_points import keep_lost_points
+from sequelae.store.migrations.format_3.weeks import add_the_weeks_between_sessions
 from sequelae.store.migrations.format_3.wings_and_tails import add_wings_and_tails
 
 revision = "0003"
@@ -26,3 +27,4 @@ def upgrade() -> None:
     add_wings_and_tails()
     keep_lost_points()
     add_possessions()
+    add_the_weeks_between_sessions()

@@ -1,5 +1,7 @@
 """The tables of complications and sequelae, as the forms offer them."""
 
+from collections.abc import Mapping
+
 from sequelae.campaign import CharacterView, WoundView
 from sequelae.i18n import _
 from sequelae.rules.game import Game
@@ -11,7 +13,7 @@ from sequelae.text import fold
 from sequelae.tui.widgets.styled_text import TextPart, lines
 
 
-def table_choices(table: dict[str, Affliction], fitting: list[str] | None = None) -> dict[str, str]:
+def table_choices(table: Mapping[str, Affliction], fitting: list[str] | None = None) -> dict[str, str]:
     """Return the entries' names by key, in alphabetical order. Those not in `fitting` come last, and are marked."""
     names = dict(sorted(((key, str(entry.name)) for key, entry in table.items()), key=lambda pair: fold(pair[1])))
     if fitting is None:

@@ -1,0 +1,23 @@
+"""Notes that fall due on the campaign's clock."""
+
+from sequelae.rules.context import RulesContext
+from sequelae.rules.events.campaign import NoteFellDue
+from sequelae.rules.state import KeptNote, World
+
+
+def coming(world: World) -> list[KeptNote]:
+    """Return the notes that have still to fall due, the soonest first."""
+    waiting = (note for note in world.kept_notes if note.due_at is not None and not note.has_fallen_due)
+    return sorted(waiting, key=lambda note: (note.due_at, note.id))
+
+
+def next_due(world: World) -> int | None:
+    """Return the time at which the next note falls due, or None if none will."""
+    return next((note.due_at for note in coming(world)), None)
+
+
+def fall_due(context: RulesContext, note: KeptNote) -> None:
+    """Move the clock to a note's time, and report the note."""
+    context.world.clock = max(context.now, note.due_at or 0)
+    note.has_fallen_due = True
+    context.record(NoteFellDue(note.id, note.title, note.text), secret=note.secret)
