@@ -11,6 +11,7 @@ from sequelae.tui.flows import (
     attack,
     awards,
     bestiary,
+    care,
     conditions,
     exchange,
     guests,
@@ -66,7 +67,7 @@ _PLACED: tuple[Command[Controller], ...] = (
         aid.stop_aid,
         when=lambda controller: bool(controller.game.aid_fields),
     ),
-    Command("care", "p", N_("Care"), N_("Set their care plan"), aid.set_care, 29, who="player"),
+    Command("care", "p", N_("Care"), N_("Set their care plan"), care.set_care, 29, who="player"),
     palette_command(Wake),
     Command(
         "turn",

@@ -26,7 +26,7 @@ from sequelae.rules.durations import parse_duration
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, danger_text
 from sequelae.tui.flows import waiting
-from sequelae.tui.flows.aid import CareForm
+from sequelae.tui.flows.care import CareForm
 from sequelae.tui.flows.timeline import timeline
 from sequelae.tui.widgets.base_app import current_app
 from sequelae.tui.widgets.controls import TextControl

@@ -23,8 +23,9 @@ from sequelae.errors import Refused
 from sequelae.i18n import _
 from sequelae.tui.controller import ActionForm, Controller
 from sequelae.tui.flows import own_dice, waiting
-from sequelae.tui.flows.aid import AidForm, CareForm
+from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.attack import AttackForm
+from sequelae.tui.flows.care import CareForm
 from sequelae.tui.flows.declared import form_for_request
 from sequelae.tui.flows.newcomers import form_for_newcomer
 from sequelae.tui.flows.purchases import form_for_purchase

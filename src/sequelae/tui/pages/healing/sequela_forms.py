@@ -23,7 +23,8 @@ from sequelae.rules.events.care import BecameStable
 from sequelae.rules.wording.descriptions import effects_text, sequela_entry
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
-from sequelae.tui.flows.aid import CareForm, chance_line, wound_label
+from sequelae.tui.flows.aid import chance_line, wound_label
+from sequelae.tui.flows.care import CareForm
 from sequelae.tui.pages.healing.tables import entry_preview, location_choices, sequela_choices
 from sequelae.tui.widgets.controls import ChoiceControl, Control, TextControl, control
 from sequelae.tui.widgets.form import columns
