@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _GMS_PURPOSES = ("complication", "sequela")
 """The kinds of roll that the GM always makes, even though they have a target number as a player's rolls do."""
+_ROUTINE_PURPOSES = ("remedy", "surgery")
+"""The kinds of roll, apart from those of passing time, for which nobody waits when the action is routine."""
 
 
 @dataclass
@@ -32,6 +34,8 @@ class RulesContext(Generic[W, T]):
     events: list[Event] = field(default_factory=list)
     rolled: list[tuple[int, Roll]] = field(default_factory=list, init=False)
     """Every roll so far, with the id of the character whom it was about."""
+    is_routine: bool = field(default=False, init=False)
+    """Whether the players may be away, so that the app rolls for their recovery unless a life hangs on the die."""
     _attacker: Character | None = field(default=None, init=False)
     _story: dict[int, list[str]] = field(default_factory=dict, init=False)
 
@@ -77,7 +81,9 @@ class RulesContext(Generic[W, T]):
         else:
             owner = None if target is None or purpose in _GMS_PURPOSES else by or character
         roller = owner or by or character
-        asked = self.dice.who_rolls(character, purpose, owner)
+        asked = self.dice.who_rolls(
+            character, purpose, None if self.is_routine and purpose in _ROUTINE_PURPOSES else owner
+        )
         if asked == "player":
             risk = target is not None and not test
             raise PlayerRollNeeded(purpose, str(die), character.id, roller.id, target, over, risk, purpose == "death")

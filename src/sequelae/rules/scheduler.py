@@ -120,7 +120,7 @@ def advance(
         move_clock(moment)
         touched = {character.id for character in due}
         for character in due:
-            touched |= _resolve_with_players(context, character, routine=routine)
+            touched |= _resolve_with_players(context, character, routine=routine or context.is_routine)
         if max(len(context.events), next(steps)) > limits.EVENTS:
             message = _("More than {limit} things would happen in that time. Wait in shorter steps.")
             raise Refused(message.format(limit=limits.EVENTS), field="duration")

@@ -7,7 +7,7 @@ import msgspec
 from sequelae.campaign.actions.base import Action, Number, Proposal
 from sequelae.campaign.actions.inputs import HELPER, Argument, CharacterOption, GameOptions, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, PaletteEntry, Topic
-from sequelae.campaign.actions.proposing import checked_options, unless_unskilled
+from sequelae.campaign.actions.proposing import checked_options, left_to_the_gm, unless_unskilled
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
@@ -19,6 +19,7 @@ from sequelae.rules.game import Game, Terms
 from sequelae.rules.state import Care, Character, Medic, Sequela, Wound
 from sequelae.rules.wording.descriptions import options_text
 from sequelae.rules.wording.phrases import joined
+from sequelae.text import shortened
 from sequelae.value import replace
 
 WOUND_NUMBER = NumberField("wound", N_("Wound"), minimum=1)
@@ -65,6 +66,14 @@ _WAIT = FlagField("wait", N_("Wait"), help=N_("Also advance to the end of the tr
 _LEVEL = Argument(
     lambda game, subject: care_level_field(game), N_("One of the game's levels of care, like normal or rest.")
 )
+
+
+def own_supplier(context: CampaignContext, supply: str, *holders: Character | None) -> Character:
+    """Return the first of the holders who is the viewer's own and has the supply. No other sheet is looked at."""
+    for holder in holders:
+        if holder and context.viewer.owns(holder) and (item := holder.item(supply)) and item.count:
+            return holder
+    raise Refused(_("You have no “{item}” to use for this.").format(item=shortened(supply)), field=SUPPLY.key)
 
 
 class GiveAid(Action):
@@ -165,7 +174,7 @@ class SetCare(Action):
     options: Annotated[RawValues, GameOptions(lambda game: game.care_fields)] = msgspec.field(default_factory=dict)
     place: Annotated[str, _PLACE] = ""
     """The place whose level, options and cost apply wherever this action gives none."""
-    cost: Annotated[Number | None, Option(COST)] = None
+    cost: Annotated[Number | None, Option(COST, gm_only=True)] = None
     paid_by: Annotated[Ref | None, _PAYER] = None
     treat: Annotated[bool, Option(TREATS)] = False
     using: Annotated[str, Option(SUPPLY, metavar="ITEM")] = ""
@@ -207,17 +216,45 @@ class SetCare(Action):
         event = CarePlanned(care.level, care.options, care.place, care.cost, payers_name, care.treats)
         context.record(event, patient, by=aid.helper_of(context, care))
 
+    def _as_a_player_may(self, context: CampaignContext) -> "SetCare":
+        """Return the checked level, options and place of a player's request. A place is taken whole, at its price."""
+        game = context.game
+        allowed = self.player_options(game)
+        options = checked_options(game, allowed, self.options)
+        place_key = place_field(game).parse(self.place) or ""
+        place = game.tables.places.get(place_key)
+        if COST.parse(self.cost) not in (None, place.cost if place else 0):
+            raise left_to_the_gm(COST.key, _(COST.label))
+        if place is None:
+            return SetCare(self.character, care_level_field(game).require(self.level), options=options)
+        offered = context.options(lambda game: game.care_fields, place.options)
+        level = care_level_field(game).require(self.level or place.level)
+        if level != place.level or any(value != offered.get(key) for key, value in options.items() if value):
+            raise Refused(_("Only the GM can change what a place of care offers."), field="place")
+        return SetCare(self.character, level, place=place_key)
+
     def propose(self, context: CampaignContext) -> Proposal:
         """Check a player's request for a care plan. The patient may be unconscious.
 
-        The plan is tried out only if the player is allowed to know the doctor's skill.
+        The payer and the owner of the supply must be the player's own characters. The plan is tried out only if the
+        player is allowed to know the doctor's skill.
         """
-        game = context.game
         patient = context.active(context.own_character(self.character).id)
         doctor = None if self.by is None else context.active(self.by, "by")
-        level = care_level_field(game).require(self.level)
-        options = checked_options(game, self.player_options(game), self.options)
-        action = SetCare(patient.id, level, doctor.id if doctor else None, options)
+        payer = patient if self.paid_by is None else context.active(self.paid_by, "paid_by")
+        if not context.viewer.owns(payer):
+            raise Refused(_("Only one of your own characters can pay for this."), field="paid_by")
+        supply = SUPPLY.require(self.using)
+        if supply:
+            own_supplier(context, supply, patient, doctor)
+        action = replace(
+            self._as_a_player_may(context),
+            character=patient.id,
+            by=doctor.id if doctor else None,
+            paid_by=None if payer is patient else payer.id,
+            treat=self.treat,
+            using=supply,
+        )
         if doctor is None or context.viewer.owns(doctor) or (doctor.id == patient.care.helper and not doctor.npc):
             with unless_unskilled():
                 action.apply(context)
@@ -226,9 +263,18 @@ class SetCare(Action):
 
     def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
         game = context.game
-        summary = labelled(context.seen_name(proposer), _(game.care_levels.get(self.level, self.level)))
-        doctor = "" if self.by is None else context.seen_name(self.by)
-        return summary, joined(doctor, options_text(self.player_options(game), self.options))
+        place = game.tables.places.get(self.place)
+        care = _(place.name.message) if place else _(game.care_levels.get(self.level, self.level))
+        cost = place.cost if place and self.cost is None else self.cost
+        details = joined(
+            "" if self.by is None else context.seen_name(self.by),
+            options_text(self.player_options(game), self.options),
+            _(TREATS.label) if self.treat else "",
+            labelled(_(SUPPLY.label), self.using) if self.using else "",
+            labelled(_(COST.label), str(cost)) if cost else "",
+            "" if self.paid_by is None else labelled(_(_PAYER.label), context.seen_name(self.paid_by)),
+        )
+        return labelled(context.seen_name(proposer), care), details
 
 
 class Wake(Action):

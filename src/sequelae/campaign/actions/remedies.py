@@ -4,20 +4,23 @@ from typing import Annotated
 
 import msgspec
 
-from sequelae.campaign.actions.base import Action, Number
-from sequelae.campaign.actions.care import SUPPLY, WOUND_NUMBER
+from sequelae.campaign.actions.base import Action, Number, Proposal
+from sequelae.campaign.actions.care import SUPPLY, WOUND_NUMBER, own_supplier
 from sequelae.campaign.actions.inputs import HELPER, GameOptions, Option, Subject
 from sequelae.campaign.actions.offers import CommandLine, Topic
+from sequelae.campaign.actions.proposing import checked_options, unless_unskilled
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
-from sequelae.i18n import N_, _
-from sequelae.rules import possessions, remedies
+from sequelae.i18n import N_, _, labelled
+from sequelae.rules import aid, possessions, remedies
 from sequelae.rules.fields import RawValues
 from sequelae.rules.game import Terms
 from sequelae.rules.state import Character, Medic, Wound
+from sequelae.rules.wording.descriptions import complication_name, options_text
+from sequelae.rules.wording.phrases import joined
 from sequelae.text import shortened
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class PlannedRemedy(Value):
@@ -35,12 +38,15 @@ class TreatComplication(Action):
 
     kind = "treat"
     command = CommandLine("treat", Topic.CARE, N_("Try the remedy for a complication."))
+    players = "by request"
 
     character: Annotated[Ref, Subject()]
     by: Annotated[Ref | None, HELPER] = None
     options: Annotated[RawValues, GameOptions(lambda game: game.care_fields)] = msgspec.field(default_factory=dict)
     wound: Annotated[Number | None, Option(WOUND_NUMBER, N_("Which wound; by default the gravest."))] = None
     using: Annotated[str, Option(SUPPLY, metavar="ITEM")] = ""
+    doctors_supply: bool = False
+    """Whether the supply must be the doctor's. Otherwise the patient's is used first."""
 
     def planned(self, context: CampaignContext) -> PlannedRemedy:
         """Return who treats which wound, and with whose supply. Refuse a remedy that cannot be tried now."""
@@ -49,7 +55,12 @@ class TreatComplication(Action):
         medic = remedies.at_the_bedside(patient, context.medic(self.by, lambda game: game.care_fields, self.options))
         remedies.check_treater(context, patient, medic)
         supply = SUPPLY.require(self.using)
-        supplier = remedies.supplier(context, patient, medic, supply) if supply else None
+        doctor = aid.helper_of(context, medic)
+        first_holder = doctor if doctor and self.doctors_supply else patient
+        supplier = remedies.supplier(context, first_holder, medic, supply) if supply else None
+        if supply and supplier is None and first_holder is not patient:
+            message = _("{name} no longer has any “{item}”.")
+            raise Refused(message.format(name=first_holder.name, item=shortened(supply)), field=SUPPLY.key)
         if supply and supplier is None:
             message = _("Neither {name} nor their doctor has any “{item}”.")
             raise Refused(message.format(name=patient.name, item=shortened(supply)), field=SUPPLY.key)
@@ -64,3 +75,34 @@ class TreatComplication(Action):
         plan = self.planned(context)
         supply = possessions.take_item(plan.supplier, SUPPLY.require(self.using), 1) if plan.supplier else None
         remedies.treat(context, plan.patient, plan.wound, plan.medic, supply)
+
+    def propose(self, context: CampaignContext) -> Proposal:
+        """Check a player's offer of a remedy. The doctor and the supply must be theirs, but anyone may be treated."""
+        patient = context.active(self.character)
+        doctor = context.any_own_character() if self.by is None else context.own_character(self.by, able=True)
+        options = checked_options(context.game, self.player_options(context.game), self.options)
+        supply = SUPPLY.require(self.using)
+        if supply:
+            own_supplier(context, supply, patient, doctor)
+        action = TreatComplication(
+            patient.id, doctor.id, options, using=supply, doctors_supply=not context.viewer.owns(patient)
+        )
+        if patient.npc:  # The players do not know an NPC's wounds.
+            return Proposal(doctor, action)
+        action = replace(action, wound=remedies.choose_wound(context, patient, WOUND_NUMBER.parse(self.wound)).number)
+        with unless_unskilled():
+            return Proposal(doctor, action, action.terms(context))
+        return Proposal(doctor, action)
+
+    def describe(self, context: CampaignContext, proposer: Ref | None) -> tuple[str, str]:
+        game = context.game
+        patient = context.seen_character(self.character)
+        complication = ""
+        for wound in patient.open_wounds if patient else ():
+            if wound.number == self.wound and wound.complication:
+                complication = complication_name(game, wound.complication, wound.complication_text)
+        summary = _("{name} treats {patient}").format(
+            name=context.seen_name(proposer), patient=context.seen_name(self.character)
+        )
+        supply = labelled(_(SUPPLY.label), self.using) if self.using else ""
+        return summary, joined(complication, supply, options_text(self.player_options(game), self.options))

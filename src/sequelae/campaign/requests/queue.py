@@ -33,8 +33,8 @@ from sequelae.value import Value, replace
 
 REQUEST_NUMBER = NumberField("request", N_("Request"), required=True, minimum=1, maximum=limits.SEED)
 _RECENT = 30
-_SHEET_KINDS = ("sheet", "gear", "improvement")
-"""The kinds of request that stay open when the rules refuse them, so that the GM can change a name or a price."""
+_LASTING_KINDS = ("sheet", "gear", "improvement", "care", "treat")
+"""The kinds of request that stay open when the rules refuse them. The GM can change them, or accept them later."""
 
 
 class Progress(Value):
@@ -255,7 +255,7 @@ class Requests:
             if not request.answers:
                 set_action(request, edited or as_accepted(whole, request))
             progress = self._run(runner, request)
-            if request.cause == "refused" and (edited or request.kind in _SHEET_KINDS):
+            if request.cause == "refused" and (edited or request.kind in _LASTING_KINDS):
                 raise Refused(request.reason)  # The GM can put it right.
             if progress.outcome and request.kind == "sheet":
                 self._give_character_to_author(runner, request, progress.outcome)

@@ -161,6 +161,7 @@ class RequestRunner:
         action = action_of(request)
         answers = answers_of(request, self.given, self.played)
         context = self.gm_context(answers)
+        context.is_routine = isinstance(action, Downtime) or timing.is_between_sessions(context)
         outcome = None
         if timing.is_outdated(context, request):
             request.lapse("moved-on")

@@ -51,7 +51,7 @@ def goes_through(whole: CampaignContext, request: RequestRow) -> bool:
     in_fight = whole.world.fight_started_at is not None
     if isinstance(action, GiveAid | SetCare) and action.options:
         return False  # Only the GM knows whether there is such a medikit, or such a clinic.
-    if isinstance(action, SetCare) and action.by not in (None, request.character_id):
+    if isinstance(action, SetCare) and (action.place or action.by not in (None, request.character_id)):
         return False
     if isinstance(action, Attack):
         targets = [whole.world.characters.get(int(target)) for target in action.targets]

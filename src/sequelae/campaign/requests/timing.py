@@ -22,6 +22,13 @@ def moment_of(context: CampaignContext) -> str:
     return "/".join(map(str, (context.now, *slot)))
 
 
+def is_between_sessions(context: CampaignContext) -> bool:
+    """Tell whether no game session and no fight is going on, so that the players cannot be expected to be there."""
+    world = context.world
+    in_session = bool(world.sessions) and world.sessions[-1].ended_at is None
+    return not in_session and world.fight_started_at is None
+
+
 def in_same_turn(first: RequestRow, second: RequestRow) -> bool:
     """Tell whether two requests were made for the same character at the same moment."""
     return first.character_id == second.character_id and first.moment == second.moment

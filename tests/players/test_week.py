@@ -1,0 +1,100 @@
+"""What players ask for between game sessions, and which dice they are spared."""
+
+import pytest
+
+from sequelae.campaign import Outcome, Requests, actions
+from sequelae.errors import Refused
+from sequelae.rules.dice import Answers
+from tests.support import as_player, play, wound
+
+
+@pytest.fixture
+def week(fight):
+    """The game session is over. Éloïse has an infected wound, and both she and Noor have antibiotics."""
+    play(fight, actions.EndFight())
+    wound(fight, "Éloïse", 2, state="stable")
+    play(fight, actions.SetComplication("Éloïse", 1, "infection"))
+    play(fight, actions.AddItem("Éloïse", "Antibiotics", 1))
+    play(fight, actions.AddItem("Éloïse", "Serum", 1))
+    play(fight, actions.AddItem("Noor", "Antibiotics", 2))
+    play(fight, actions.EndSession())
+    Requests(fight).set_switches({"own-dice": True, "care": True})
+    return fight
+
+
+def item_count(campaign, name, item):
+    with campaign.views.now() as context:
+        return context.character(name).item(item).count
+
+
+def test_a_care_request_carries_the_place_the_treating_the_supply_and_the_payer(week, gm):
+    wanted = actions.SetCare("Éloïse", place="hospital", paid_by="Bastien", treat=True, using="Serum")
+    with as_player(week, "ana", "Éloïse", "Bastien") as campaign:
+        request = Requests(campaign).propose(wanted)
+    price = week.game.tables.places["hospital"].cost
+    assert request.details == f"Treats complications · Supply: Serum · Cost of a day: {price} · Paid by: Bastien"
+    assert gm.carry_on() == []  # Only the GM knows whether the hospital would have her.
+    gm.accept(request.id)
+    with week.views.now() as context:
+        care = context.character("Éloïse").care
+        assert care.payer == context.character("Bastien").id
+    assert (care.place, care.cost, care.treats, care.supply) == ("hospital", price, True, "Serum")
+
+
+@pytest.mark.parametrize(
+    ("values", "reason"),
+    [
+        ({"place": "hospital", "cost": 1}, "Only the GM can set this"),
+        ({"place": "hospital", "options": {"skill": 99}}, "Only the GM can set this"),
+        ({"place": "hospital", "level": "none"}, "what a place of care offers"),
+        ({"place": "hospital", "paid_by": "Noor"}, "your own characters can pay"),
+        ({"place": "hospital", "treat": True, "using": "Gold"}, "You have no “Gold”"),
+    ],
+)
+def test_a_player_cannot_set_the_terms_of_care(week, ana, values, reason):
+    with pytest.raises(Refused, match=reason):
+        ana.propose(actions.SetCare("Éloïse", **values))
+
+
+def test_an_offer_to_treat_a_friend_waits_and_uses_the_doctors_own_supply(week, gm, ben):
+    for supply in ("Serum", "Gold"):  # The answer is the same whether or not Éloïse has any.
+        with pytest.raises(Refused, match=f"You have no “{supply}”"):
+            ben.propose(actions.TreatComplication("Éloïse", using=supply))
+    offer = actions.TreatComplication("Éloïse", using="Antibiotics")
+    assert ben.preview(offer).after is None
+    request = ben.propose(offer)
+    assert request.summary == "Noor treats Éloïse"
+    gm.perform(actions.Advance("1h"), Answers())
+    week.undo()
+    gm.carry_on()
+    assert gm.accept(request.id).request.state == "done"
+    assert item_count(week, "Noor", "Antibiotics") == 1
+    assert item_count(week, "Éloïse", "Antibiotics") == 1
+
+
+def test_an_offer_that_cannot_be_carried_out_yet_stays_open(week, gm, ben):
+    request = ben.propose(actions.TreatComplication("Éloïse"))
+    play(week, actions.TreatComplication("Éloïse", options={"skill": 50}), "remedy=90")
+    with pytest.raises(Refused, match="treated recently"):
+        gm.accept(request.id)
+    assert ben.all()[-1].state == "waiting"
+
+
+def test_nobody_offers_the_work_of_another_players_character(week, ana):
+    with pytest.raises(Refused, match="not your character"):
+        ana.propose(actions.TreatComplication("Éloïse", by="Noor"))
+
+
+def test_between_sessions_no_routine_die_is_asked_of_a_player(week, gm):
+    play(week, actions.SetCare("Éloïse", "normal", "Noor", treat=True))
+    outcome = gm.perform(actions.Advance("8d"), Answers())
+    assert isinstance(outcome, Outcome)
+    assert "remedy" in {roll.purpose for event in outcome.events for roll in event.rolls}
+
+
+def test_in_a_session_a_player_rolls_their_remedy_unless_it_is_part_of_a_downtime(week, gm):
+    play(week, actions.StartSession("Dawn", "2026-01-17"))
+    remedy = actions.TreatComplication("Éloïse", "Noor")
+    assert isinstance(gm.perform(actions.Downtime("1h", [remedy]), Answers()), Outcome)
+    week.undo()
+    assert gm.perform(remedy, Answers()).roll.roller == "Noor"
