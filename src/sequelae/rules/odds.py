@@ -54,6 +54,8 @@ class Recovery(Value, kw_only=True):
     """The chance of a sequela, given that the wound heals. It is None if the wound cannot heal."""
     curve: tuple[tuple[int, float], ...] = ()
     """Pairs of a time and the chance of having healed by then, until almost no chance is left."""
+    exact: bool = True
+    """Whether the times are calculated. They are estimated when several wounds share supplies that may run out."""
 
     def healed_by(self, seconds: float) -> float:
         """Return the chance that the wound has healed after so many seconds."""
@@ -63,6 +65,15 @@ class Recovery(Value, kw_only=True):
     def time_to(self, chance: float) -> int | None:
         """Return the first time by which the wound has that chance of having healed, or None if it never has."""
         return next((seconds for seconds, healed in self.curve if healed >= chance - 1e-12), None)
+
+
+class HealingChances(NamedTuple):
+    """The chances that a stable wound goes down a stage or up a stage when its timer runs out."""
+
+    down: float = 1.0
+    halving: float = 0.0
+    """The part of the chance `down` in which the wound's risk is also halved."""
+    up: float = 0.0
 
 
 class Death(NamedTuple):
@@ -104,7 +115,15 @@ class Odds(ABC, Generic[W, T]):
 
     @abstractmethod
     def recovery(self, context: RulesContext[W, T], patient: Character, wound: W) -> Recovery:
-        """Return the future of a stable wound under the patient's present care."""
+        """Return the future of a stable wound under the patient's present care, if its complication stays as it is."""
+
+    def stages(self, wound: W) -> tuple[Sequence[W], int]:
+        """Return a copy of a stable wound at each stage of healing, the mildest first, and the index of its own."""
+        return [wound], 0
+
+    def healing_chances(self, context: RulesContext[W, T], patient: Character, wound: W) -> HealingChances:
+        """Return what can happen when a stable wound's timer runs out. By default, the wound heals."""
+        return HealingChances()
 
     def aid_seconds(self, game: "Game[W, T]", wound: W) -> int:
         """Return how long one attempt at aid takes."""

@@ -2,9 +2,10 @@
 
 import math
 from bisect import bisect_left
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sequelae.campaign.access.viewer import Viewer
+from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.journal.entries import Entry
 from sequelae.campaign.journal.filters import Filter
 from sequelae.campaign.names import Ref
@@ -22,6 +23,7 @@ from sequelae.rules.events.characters import condition_of
 from sequelae.rules.events.conditions import ConditionName
 from sequelae.rules.game import Game, total
 from sequelae.rules.odds import Recovery, passing, supposing
+from sequelae.rules.recoveries import recovery as recovery_of
 from sequelae.rules.state import Care, Character, Condition, Wound
 from sequelae.rules.vocabulary import skill_label
 from sequelae.rules.wording.descriptions import condition_name
@@ -59,6 +61,10 @@ class Convalescence(Value, kw_only=True):
     """The forecast in words, such as `Likely fit by day 23`, or what stands in the way."""
     kills: float
     """The chance that the character eventually dies of their stable wounds."""
+    exact: bool
+    """Whether the forecast is calculated throughout, with no part of it estimated."""
+    bill: int | None
+    """What the care will have cost from now until its likely end. None if it has a price and no likely end."""
     need: Need
     advice: str
     """What to do next."""
@@ -80,14 +86,30 @@ class Convalescence(Value, kw_only=True):
         return _("{risk} risk of death under this care.").format(risk=percent(self.kills)) if self.kills else ""
 
 
-def _recovery(context: RulesContext, patient: Character, wound: Wound) -> Recovery:
-    if context.game.odds:
-        return context.game.odds.recovery(context, patient, wound)
-    return Recovery(heals=1.0, curve=(((wound.due_at or context.now) - context.now, 1.0),))
+class Fitness(NamedTuple):
+    """When a patient is likely to be fit."""
+
+    at: int | None
+    text: str
+    discharged_at: int | None = None
+    """When the care plan is likely to end. A condition that costs no points does not prolong it."""
+
+
+def own_patient(context: CampaignContext, ref: Ref) -> Character:
+    """Return a character whose forecasts the viewer may read, and refuse any other."""
+    patient = context.character(ref)
+    if not context.viewer.owns(patient):
+        raise Refused(_("You can only see the prognosis of your own characters."), field="name")
+    return patient
+
+
+def recoveries_of(context: RulesContext, patient: Character) -> dict[int, Recovery]:
+    """Return the future of each stable wound, by the wound's number."""
+    return {wound.number: recovery_of(context, patient, wound) for wound in context.game.wounds(patient, "stable")}
 
 
 def _recoveries(context: RulesContext, patient: Character) -> list[Recovery]:
-    return [_recovery(context, patient, wound) for wound in context.game.wounds(patient, "stable")]
+    return list(recoveries_of(context, patient).values())
 
 
 def _kills(recoveries: list[Recovery]) -> float:
@@ -152,23 +174,31 @@ def as_known(context: RulesContext, patient: Character, viewer: Viewer) -> tuple
     """Return the context and the patient on which a viewer's forecasts may be based.
 
     For a player, a doctor of the usual skill replaces an NPC doctor, whose real skill the figures would give away.
+    In a game that has no usual skill, that doctor's remedies are left out.
     """
     game = context.game
     care = patient.care
     doctor = aid.helper_of(context, care)
-    if not (doctor and doctor.able and is_secret(context, care, viewer) and game.odds and game.odds.stand_in_skill):
+    skill_counts = care.treats or care.level in game.doctored_levels
+    if not (doctor and doctor.able and is_secret(context, care, viewer) and skill_counts):
         return context, patient
-    return under(context, patient, Care(level=care.level, options=care.options | {"skill": game.odds.stand_in_skill}))
+    if game.odds and game.odds.stand_in_skill:
+        stand_in = replace(care, helper=None, options=care.options | {"skill": game.odds.stand_in_skill})
+        return under(context, patient, stand_in)
+    return under(context, patient, replace(care, treats=False))
 
 
 def stand_in_text(context: RulesContext, patient: Character) -> str:
     """Return a phrase that says which doctor's skill `as_known` assumed in place of the real one."""
+    if patient.care.helper is not None:
+        return _("not counting remedies")
     skill = f"{skill_label(context.game.care_skill or '')} {patient.care.options['skill']}"
     return _("supposing {skill}").format(skill=skill)
 
 
 def _holds_back(condition: Condition) -> bool:
-    return bool(condition.loses or condition.no_recovery or condition.penalty < 0)
+    """Return whether a condition keeps a patient from being fit. One that is kept from the viewer never does."""
+    return not condition.is_masked and bool(condition.loses or condition.no_recovery or condition.penalty < 0)
 
 
 def _points_still_to_lose(condition: Condition) -> int:
@@ -178,28 +208,29 @@ def _points_still_to_lose(condition: Condition) -> int:
     return condition.loses * len(range(condition.due_at, (condition.ends_at or 0) + 1, condition.every))
 
 
-def _fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) -> tuple[int | None, str]:
+def likely_fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) -> Fitness:
     """Return the likely moment when the patient is fit, or None, and the same in words."""
     game = context.game
     now = context.now
     ailing = [condition for condition in patient.conditions if _holds_back(condition)]
     if danger.can_be_helped(patient):
-        return None, _("Not out of danger yet")
+        return Fitness(None, _("Not out of danger yet"))
     if lasting := next((condition for condition in ailing if condition.ends_at is None), None):
-        return None, _("Not fit while this lasts: {condition}").format(
-            condition=condition_name(game, lasting.key, lasting.label)
-        )
+        name = condition_name(game, lasting.key, lasting.label)
+        return Fitness(None, _("Not fit while this lasts: {condition}").format(condition=name))
     if (healed_in := _all_healed_in(recoveries)) is None:
-        return None, _("Unlikely to heal under this care")
-    moments = [now + healed_in, patient.wakes_at or now, *(condition.ends_at or now for condition in ailing)]
+        return Fitness(None, _("Unlikely to heal under this care"))
+    moments = [now + healed_in, *(condition.ends_at or now for condition in ailing if condition.loses)]
     losses = sum(map(_points_still_to_lose, ailing))
     if lost := game.max_points(patient) - max(0, patient.points - losses):
         if not (gain := game.recovery(patient)):
-            return None, _("Regains no points with this care")
+            return Fitness(None, _("Regains no points with this care"))
         start = max([now, *(condition.ends_at or now for condition in ailing if condition.no_recovery)])
         moments.append(next_midnight(start) + (lost - 1) // gain * DAY)
-    if (at := max(moments)) == now:
-        return now, _("Fit")
+    discharged_at = max(moments)
+    at = max(discharged_at, patient.wakes_at or now, *(condition.ends_at or now for condition in ailing))
+    if at == now:
+        return Fitness(now, _("Fit"), now)
     sure = all(recovery.healed_by(at - now) == 1 for recovery in recoveries) and not losses
     if at - now < DAY:
         form = _("Fit in {time}") if sure else _("Likely fit in {time}")
@@ -207,7 +238,16 @@ def _fit(context: RulesContext, patient: Character, recoveries: list[Recovery]) 
         form = _("Fit on {day}, in {time}") if sure else _("Likely fit by {day}, in {time}")
     days = at // DAY - now // DAY  # As the reader counts them, from today's date to that one.
     time = format_duration(at - now, units=2) if at - now < DAY else format_duration(days * DAY, units=1)
-    return at, form.format(day=format_day(at, game.calendar), time=time)
+    return Fitness(at, form.format(day=format_day(at, game.calendar), time=time), discharged_at)
+
+
+def _bill(context: RulesContext, patient: Character, discharged_at: int | None) -> int | None:
+    """Return the price of every midnight until the plan ends. A plan for someone who is well has no end."""
+    if not patient.care.cost:
+        return 0
+    if discharged_at is None or discharged_at == context.now:
+        return None
+    return patient.care.cost * (discharged_at // DAY - context.now // DAY)
 
 
 def _advice(context: RulesContext, patient: Character, fit_at: int | None, kills: float) -> tuple[Need, str]:
@@ -243,7 +283,7 @@ def _healing_step(context: RulesContext, patient: Character, wound: Wound, *, se
     working = [_("Healing roll: {sum}").format(sum=sum_text(terms, game))] if terms else []
     period = game.odds.explain_period(context, patient, wound) if game.odds else ""
     if period and wound.complication:
-        period += ", " + _("× {times} for its complication").format(times=game.tables.afflictions.slowdown)
+        period += ", " + _("× {times} for its complication").format(times=wounds.slowdown(game, wound))
     if period:
         time = format_duration(wound.period or 0, units=2)
         working.append(
@@ -261,8 +301,12 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
     real = patient
     context, patient = as_known(context, patient, viewer)
     recoveries = [] if unseen else _recoveries(context, patient)
-    fit_at, fit_text = (None, _("Under care")) if unseen else _fit(context, patient, recoveries)
-    onsets = [wound.taken_at for wound in patient.open_wounds] + [condition.since for condition in patient.conditions]
+    fit_at, fit_text, discharged_at = (
+        Fitness(None, _("Under care")) if unseen else likely_fit(context, patient, recoveries)
+    )
+    onsets = [wound.taken_at for wound in patient.open_wounds] + [
+        condition.since for condition in patient.conditions if not condition.is_masked
+    ]
     since = min(onsets, default=None)
     if fit_at is None:
         progress = 0.0
@@ -279,6 +323,8 @@ def convalescence_in(context: RulesContext, patient: Character, viewer: Viewer) 
         fit_in=None if fit_at is None else fit_at - context.now,
         fit_text=fit_text if patient is real or not recoveries else f"{fit_text} ({stand_in_text(context, patient)})",
         kills=_kills(recoveries),
+        exact=all(recovery.exact for recovery in recoveries),
+        bill=_bill(context, patient, discharged_at),
         need=need,
         advice=advice,
         wounds={
@@ -310,9 +356,7 @@ def risk_working(views: Views, ref: Ref, number: int) -> str:
     """Return the arithmetic of a wound's risk of a complication or a sequela, or nothing if it has no such risk."""
     with views.now() as context:
         game = context.game
-        patient = context.character(ref)
-        if not views.viewer.owns(patient):
-            raise Refused(_("You can only see the prognosis of your own characters."), field="name")
+        patient = own_patient(context, ref)
         wound = context.wound(patient, number)
     events = [entry.event for entry in views.wound_history(patient.id, number)]
     return game.odds.explain_risk(game, wound, events) if game.odds and game.base_risk(wound) else ""

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from sequelae.campaign.access.viewer import GM, Viewer
 from sequelae.campaign.actions import Hit
 from sequelae.campaign.names import Ref
-from sequelae.campaign.views.convalescence import as_known, stand_in_text, under
+from sequelae.campaign.views.convalescence import as_known, own_patient, stand_in_text, under
 from sequelae.campaign.views.odds_wording import by_day_text, days_text, percent
 from sequelae.campaign.views.reading import Views
 from sequelae.errors import Refused
 from sequelae.i18n import _, labelled
-from sequelae.rules import aid, wounds
+from sequelae.rules import aid, recoveries, wounds
 from sequelae.rules.context import RulesContext
 from sequelae.rules.game import Game
 from sequelae.rules.odds import NINE_IN_TEN, HitOdds, Odds, Recovery, supposing
@@ -142,10 +142,7 @@ def _dressed(target: Character, wearing: tuple[int, bool] | None) -> Character:
 def prognosis(views: Views, ref: Ref) -> Prognosis:
     """Return the odds of a character's open wounds. Refuse a character whom the viewer does not own."""
     with views.now() as context:
-        character = context.character(ref)
-        if not views.viewer.owns(character):
-            raise Refused(_("You can only see the prognosis of your own characters."), field="name")
-        return prognosis_in(context, character, views.viewer)
+        return prognosis_in(context, own_patient(context, ref), views.viewer)
 
 
 def prognosis_in(context: RulesContext, character: Character, viewer: Viewer = GM) -> Prognosis:
@@ -174,10 +171,10 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
     care = patient.care
     if level == care.level:
         return care
-    plan = Care(level=level, helper=care.helper, options=dict(care.options))
-    if level not in game.doctored_levels or not game.care_skill:
+    plan = replace(care, level=level, options=dict(care.options))
+    if not game.allows_doctor(level) or not game.care_skill:
         return Care(level=level, options={key: value for key, value in care.options.items() if key != "skill"})
-    if care.level not in game.doctored_levels:
+    if level in game.doctored_levels and care.level not in game.doctored_levels:
         if doctors := aid.allies(aid.skilled(context, game.care_skill), patient):
             plan.helper = doctors[0].id
         elif odds.stand_in_skill is not None:
@@ -191,11 +188,11 @@ def _plan(context: RulesContext, odds: Odds, patient: Character, level: str) -> 
 
 
 def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
-    """Return the doctor and the conditions of the patient's care in words, or nothing at a level with no doctor."""
+    """Return the doctor and the conditions of the patient's care in words, or nothing if there is no doctor."""
     game = context.game
     care = patient.care
     conditions = options_text(game.care_fields, {key: value for key, value in care.options.items() if key != "skill"})
-    if care.level not in game.doctored_levels or not game.care_skill:
+    if not (care.has_doctor or care.level in game.doctored_levels) or not game.care_skill:
         return ""
     doctor = aid.helper_of(context, care)
     if doctor and not doctor.able:
@@ -204,7 +201,7 @@ def _assumed(context: RulesContext, patient: Character, viewer: Viewer) -> str:
     if care.helper is None or (doctor and viewer.owns(doctor)):
         skill = sum(value for key, value in aid.skill_terms(context, care, game.care_skill) if key != "modifier")
         who += f", {skill_label(game.care_skill)} {skill}"
-    return joined(who, conditions)
+    return joined(who, conditions, _("treats complications") if care.treats else "")
 
 
 def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, viewer: Viewer) -> Iterator[CareOdds]:
@@ -217,5 +214,5 @@ def _cares(context: RulesContext, odds: Odds, patient: Character, wound: Wound, 
         present = level == patient.care.level
         supposed, known = as_known(supposed, supposed_patient, viewer)
         assumes = assumes if known is supposed_patient else joined(assumes, stand_in_text(supposed, known))
-        recovery = odds.recovery(supposed, known, supposed.wound(known, wound.number))
+        recovery = recoveries.recovery(supposed, known, supposed.wound(known, wound.number))
         yield CareOdds(level=level, label=_(label), present=present, assumes=assumes, recovery=recovery)

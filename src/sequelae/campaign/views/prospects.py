@@ -7,7 +7,7 @@ from sequelae.campaign.views.convalescence import as_known, stand_in_text, under
 from sequelae.campaign.views.odds import CareOdds, prognosis_in
 from sequelae.campaign.views.odds_wording import percent
 from sequelae.i18n import _
-from sequelae.rules import aid
+from sequelae.rules import aid, recoveries
 from sequelae.rules.clock import format_day
 from sequelae.rules.context import RulesContext
 from sequelae.rules.odds import Odds
@@ -44,7 +44,7 @@ def _with_a_doctor(context: RulesContext, patient: Character, number: int, prese
     need = _("Stable, needs a better doctor") if has_doctor else _("Stable, needs a doctor")
     for doctor, plan in _doctors(context, game.odds, patient, viewer):
         supposed, supposed_patient = under(context, patient, plan)
-        recovery = game.odds.recovery(supposed, supposed_patient, supposed.wound(supposed_patient, number))
+        recovery = recoveries.recovery(supposed, supposed_patient, supposed.wound(supposed_patient, number))
         seconds = recovery.time_to(_EVEN_CHANCE)
         if seconds is None or recovery.kills > present.recovery.kills:
             continue

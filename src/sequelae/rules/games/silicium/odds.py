@@ -15,9 +15,20 @@ from sequelae.rules.game import Blow, Terms, total
 from sequelae.rules.games.silicium import hits, treatment
 from sequelae.rules.games.silicium.events import HealingRolled, Impact
 from sequelae.rules.games.silicium.fields import DEADLY
-from sequelae.rules.games.silicium.recovery import recovery, results
+from sequelae.rules.games.silicium.recovery import healing_step, recovery, results
 from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, SiliciumRules, Tables
-from sequelae.rules.odds import HORIZON, Death, HitOdds, Odds, Recovery, at_or_under, locations, probability, supposing
+from sequelae.rules.odds import (
+    HORIZON,
+    Death,
+    HealingChances,
+    HitOdds,
+    Odds,
+    Recovery,
+    at_or_under,
+    locations,
+    probability,
+    supposing,
+)
 from sequelae.rules.state import Character, Medic
 from sequelae.value import Value, replace
 
@@ -238,6 +249,13 @@ class SiliciumOdds(Odds[Critical, Tables]):
 
     def recovery(self, context: SiliciumContext, patient: Character, wound: Critical) -> Recovery:
         return recovery(context, patient, wound)
+
+    def stages(self, wound: Critical) -> tuple[Sequence[Critical], int]:
+        return [replace(wound, gravity=gravity) for gravity in range(1, DEADLY)], wound.gravity - 1
+
+    def healing_chances(self, context: SiliciumContext, patient: Character, wound: Critical) -> HealingChances:
+        step = healing_step(context, patient, wound)
+        return HealingChances(float(step.down), float(step.halving), float(step.up))
 
     def aid_seconds(self, game: SiliciumRules, wound: Critical) -> int:
         return treatment.aid_seconds(game.tables, wound)

@@ -130,6 +130,14 @@ def _from_first_roll(steps: tuple[_Step, ...], gravity: int, risk: int) -> Recov
     )
 
 
+def healing_step(context: SiliciumContext, patient: Character, wound: Critical) -> _Step:
+    """Return the healing roll that the wound has at its present gravity."""
+    roll = results(context.game.tables.chance(total(treatment.healing_terms(context, patient, wound))))
+    up = roll.special_failure if treatment.can_worsen(context, patient) else Fraction(0)
+    period = wounds.period(context.game, patient, wound)
+    return _Step(period, roll.success + roll.special_success, roll.special_success, up)
+
+
 def _steps(context: SiliciumContext, patient: Character, wound: Critical) -> tuple[_Step, ...]:
     """Return the healing roll that the wound would have at each gravity."""
     # The patient's copy of the wound changes too, because someone who is their own doctor takes its penalty twice.
@@ -138,10 +146,7 @@ def _steps(context: SiliciumContext, patient: Character, wound: Critical) -> tup
     steps = []
     for gravity in range(1, DEADLY):
         wound.gravity = gravity
-        roll = results(context.game.tables.chance(total(treatment.healing_terms(context, patient, wound))))
-        up = roll.special_failure if treatment.can_worsen(context, patient) else Fraction(0)
-        period = wounds.period(context.game, patient, wound)
-        steps.append(_Step(period, roll.success + roll.special_success, roll.special_success, up))
+        steps.append(healing_step(context, patient, wound))
     return tuple(steps)
 
 

@@ -1,0 +1,90 @@
+"""Care plans and places of care, compared by their likely day, their risk and their likely bill."""
+
+from sequelae.campaign.actions import SetCare
+from sequelae.campaign.context import CampaignContext
+from sequelae.campaign.names import Ref
+from sequelae.campaign.views.convalescence import Convalescence, convalescence_in, own_patient, under
+from sequelae.campaign.views.odds_wording import NO_FIGURE
+from sequelae.campaign.views.reading import Views
+from sequelae.errors import Refused
+from sequelae.i18n import _
+from sequelae.rules.care import payer_of
+from sequelae.rules.clock import format_day
+from sequelae.rules.state import Care, Character
+from sequelae.rules.wording.descriptions import money_text, place_name
+from sequelae.value import Value
+
+
+class CareForecast(Value, kw_only=True):
+    """What would come of one care plan."""
+
+    action: SetCare
+    """The action that sets the plan."""
+    plan: Care
+    label: str
+    """The name of the place, or else of the level of care."""
+    present: bool
+    """Whether the patient is already at this place, or under this very plan if it names no place."""
+    ahead: Convalescence
+    """The forecast under the plan: the likely day is `fit_at`, the risk `kills`, and the likely bill `bill`."""
+    debt: int | None
+    """What the payer would owe after the likely bill. None if the viewer cannot know the bill or the purse."""
+    day_text: str
+    cost_text: str
+    """The price of one day."""
+    bill_text: str
+
+
+def _forecast(context: CampaignContext, patient: Character, action: SetCare) -> CareForecast:
+    game = context.game
+    plan = action.plan(context)
+    supposed, supposed_patient = under(context, patient, plan)
+    ahead = convalescence_in(supposed, supposed_patient, context.viewer)
+    payer = payer_of(supposed.world, supposed_patient)
+    debt = None
+    if ahead.bill is not None and context.viewer.owns(payer):
+        debt = max(0, ahead.bill - payer.money) if ahead.bill else 0
+    return CareForecast(
+        action=action,
+        plan=plan,
+        label=place_name(game, plan.place) if plan.place else _(game.care_levels[plan.level]),
+        present=plan.place == patient.care.place if plan.place else plan == patient.care,
+        ahead=ahead,
+        debt=debt,
+        day_text=NO_FIGURE if ahead.fit_at is None else format_day(ahead.fit_at, game.calendar),
+        cost_text=money_text(game, plan.cost),
+        bill_text=NO_FIGURE if ahead.bill is None else money_text(game, ahead.bill),
+    )
+
+
+def care_forecast(views: Views, action: SetCare) -> CareForecast:
+    """Return what would come of the plan that an action sets. Refuse a plan that the game forbids."""
+    with views.now() as context:
+        return _forecast(context, own_patient(context, action.character), action)
+
+
+def place_forecasts(views: Views, ref: Ref) -> list[CareForecast]:
+    """Return what would come of a stay at each place of care, where the place's own doctor treats complications.
+
+    The payer and the supply are those of the present plan. A place that the rules forbid is left out.
+    """
+    with views.now() as context:
+        patient = own_patient(context, ref)
+        if not patient.active:
+            return []
+        payer = payer_of(context.world, patient)
+        found = []
+        for key, place in context.game.tables.places.items():
+            treats = "skill" in place.options and context.game.allows_doctor(place.level)
+            action = SetCare(
+                patient.id,
+                place=key,
+                paid_by=None if payer is patient else payer.id,
+                treat=treats,
+                using=patient.care.supply if treats else "",
+            )
+            try:
+                found.append(_forecast(context, patient, action))
+            except Refused:
+                continue
+        return found
