@@ -96,15 +96,18 @@ from sequelae.campaign.views.sheets import (
     WoundView,
 )
 from sequelae.campaign.views.spoils import Fallen, fallen, spoils
-from sequelae.campaign.views.treatment_odds import aid_odds, surgery_odds
+from sequelae.campaign.views.treatment_odds import aid_odds, remedy_odds, surgery_odds
 from sequelae.campaign.workflows.drafts import CareDraft, Crisis, Draft, TimeDraft
 from sequelae.campaign.workflows.habits import Habits
 from sequelae.campaign.workflows.scratch import ScratchCopy
 from sequelae.campaign.workflows.sending import send
 from sequelae.campaign.workflows.striking import StrikePreview, preview_strike, strikable
 from sequelae.campaign.workflows.treatment import (
+    CarriedKit,
     Emergency,
     Helpers,
+    carried_kit,
+    complicated_wounds,
     doctors,
     emergencies,
     first_aiders,
@@ -114,7 +117,9 @@ from sequelae.campaign.workflows.treatment import (
     next_patient,
     require_treatable,
     surgeons,
+    treaters,
     worth_ranking,
+    wound_to_remedy,
     wounds_by_urgency,
 )
 from sequelae.rules.wording.descriptions import options_text, piece_text

@@ -320,6 +320,14 @@ class Game(ABC, Generic[W, T]):
         """
         return [0]
 
+    def aid_from_item(self, name: str) -> Values:
+        """Return the first-aid options that an item of this name gives, such as the level of a medikit."""
+        return {}
+
+    def suggested_surgery(self, sequela: str, *, has_effects: bool) -> Values:
+        """Return the options that a house rule suggests for an operation on the sequela that has this key."""
+        return {}
+
     def lent_skill(self, options: Values) -> Terms:
         """Return the terms that can replace a helper's skill, if their equipment has a skill of its own."""
         return []

@@ -133,3 +133,22 @@ def make_grave(context: RulesContext, patient: Character, wound: Wound, cause: G
         wound.risk = min(100, wound.risk + context.game.tables.afflictions.grave_risk)
     event = ComplicationTurnedGrave(wound.complication or "", wound.complication_text, cause)
     context.record(event, patient, wound, rule="afflictions.grave_after_days" if cause == "neglect" else "rule.remedy")
+
+
+def ease(context: RulesContext, wound: Wound) -> None:
+    """Make a grave complication an ordinary one again. Its added risk goes, and its neglect is counted afresh."""
+    if not wound.complication_grave:
+        return
+    wound.complication_grave = False
+    wound.neglect = 0
+    wound.neglected_since = None
+    if wound.risk is not None:
+        wound.risk = max(0, wound.risk - context.game.tables.afflictions.grave_risk)
+
+
+def replace_complication(context: RulesContext, wound: Wound, key: str | None, own_words: str = "") -> None:
+    """Give a wound this complication, or none. The risk that a grave complication added leaves with it."""
+    if key != wound.complication:
+        ease(context, wound)
+    wound.set_complication(key)
+    wound.complication_text = own_words

@@ -127,7 +127,8 @@ def stabilise(
     """Make a wound stable. If it has never been stable before, store `risk` on it and roll for a complication."""
     wound.state = "stable"
     if wound.risk is None:
-        wound.risk = risk or 0
+        added = context.game.tables.afflictions.grave_risk if wound.complication_grave else 0
+        wound.risk = min(100, (risk or 0) + added) if added else risk or 0
         if risk is not None and wound.complication is None:
             _roll_complication(context, character, wound)
     start_period(context, character, wound, served)

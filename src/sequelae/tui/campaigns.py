@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from textual.app import ComposeResult
@@ -31,28 +32,60 @@ from sequelae.tui.widgets.form import Form
 from sequelae.tui.widgets.labels import Panel, TextLabel
 from sequelae.tui.widgets.rows import Column, Rows
 from sequelae.tui.widgets.styled_text import TextPart, fitted, labelled_value, lines, text
+from sequelae.value import Value
 
 ABOUT = N_(
     "Each campaign is one file, saved after every action. This list shows those in your own folder and in "
     "./campaigns. Opening a demo makes a new campaign of it, which is yours to play."
 )
 _OWN_GAME_FILE = "file"
+
+
+class _HouseRule(Value):
+    """A house rule that a new campaign can turn on with a tick."""
+
+    tick: FlagField
+    """The tick box, whose key is the key of the rule."""
+    value: bool | int
+    """The value that the tick gives to the rule."""
+    applies: Callable[[Game], bool] = lambda game: True
+
+
 _HOUSE_RULES = (
-    FlagField(
-        "armour.wears",
-        N_("Armour wears"),
-        help=N_("House rule: a hit that takes points lowers the numbers of the piece that it struck by 1."),
+    _HouseRule(
+        FlagField(
+            "armour.wears",
+            N_("Armour wears"),
+            help=N_("House rule: a hit that takes points lowers the numbers of the piece that it struck by 1."),
+        ),
+        True,
+    ),
+    _HouseRule(
+        FlagField(
+            "afflictions.grave_after_days",
+            N_("Neglect is grave"),
+            help=N_("House rule: a complication turns grave after 10 days with no doctor in charge."),
+        ),
+        10,
+        lambda game: bool(game.tables.complications),
     ),
 )
-"""The house rules that a new campaign can turn on with a tick. Each field's key is the key of a rule."""
 
 
-def _create(path: Path, game: str | Game, title: str, house_rules: Sequence[str]) -> Campaign:
-    """Make a campaign, and turn on the house rules that have these keys."""
+@cache
+def _rules_for(game_id: str) -> list[_HouseRule]:
+    """Return the house rules that apply to a built-in game."""
+    game = games()[game_id]()
+    return [rule for rule in _HOUSE_RULES if rule.applies(game)]
+
+
+def _create(path: Path, game: str | Game, title: str, house_rules: Sequence[_HouseRule]) -> Campaign:
+    """Make a campaign, and turn on those of these house rules that apply to its game and are not on already."""
     campaign = Campaign.create(path, game, title=title)
-    already_on = {rule.key for rule in campaign.views.rules() if rule.value is True} if house_rules else set()
-    if changes := {key: True for key in house_rules if key not in already_on}:
-        campaign.perform(ChangeRules(changes))
+    already_on = {rule.key for rule in campaign.views.rules() if rule.value} if house_rules else set()
+    wanted = [rule for rule in house_rules if rule.applies(campaign.game) and rule.tick.key not in already_on]
+    if wanted:
+        campaign.perform(ChangeRules({rule.tick.key: rule.value for rule in wanted}))
     return campaign
 
 
@@ -67,16 +100,27 @@ class NewCampaignForm(Form[Campaign]):
         titles = {key: game.title for key, game in games().items()} | {_OWN_GAME_FILE: _("Your own game file")}
         yield ChoiceControl("rules", _("Game"), titles)
         yield TextControl("file", _("Game file"), hint=_("only for your own game, like ~/mine.toml"))
-        yield from map(control, _HOUSE_RULES)
+        yield from (control(rule.tick) for rule in _HOUSE_RULES)
+
+    def _offered_rules(self) -> list[_HouseRule]:
+        """Return the house rules that apply to the chosen game. A game file is not read yet, so it is offered all."""
+        return list(_HOUSE_RULES) if self["rules"] == _OWN_GAME_FILE else _rules_for(self["rules"])
 
     def changed(self, key: str) -> None:
         if key == "file" and self.get_text("file").strip():
             self.control("rules").set(_OWN_GAME_FILE)
+        offered = self._offered_rules()
+        for rule in _HOUSE_RULES:
+            self.control(rule.tick.key).display = rule in offered
+
+    def opened(self) -> None:
+        super().opened()
+        self.changed("rules")
 
     def preview(self) -> TextPart:
         own = _("A TOML file of twenty lines is enough. The campaign keeps its own copy.")
         about_game = own if self["rules"] == _OWN_GAME_FILE else _(games()[self["rules"]].address)
-        return lines((about_game, "dim"), *((_(rule.help), "dim") for rule in _HOUSE_RULES))
+        return lines((about_game, "dim"), *((_(rule.tick.help), "dim") for rule in self._offered_rules()))
 
     async def submit(self) -> Campaign | None:
         title = CAMPAIGN_TITLE.require(self.get_text("title"))
@@ -84,7 +128,7 @@ class NewCampaignForm(Form[Campaign]):
         if game == _OWN_GAME_FILE:
             game = await asyncio.to_thread(read_game, typed_path(self.get_text("file")))
         path = library.path_for_title(title, numbered=True)
-        ticked = [rule.key for rule in _HOUSE_RULES if self.get_flag(rule.key)]
+        ticked = [rule for rule in _HOUSE_RULES if self.get_flag(rule.tick.key)]
         return await asyncio.to_thread(_create, path, game, title, ticked)
 
 

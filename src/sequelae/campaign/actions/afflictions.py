@@ -13,10 +13,10 @@ from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.names import Ref
 from sequelae.errors import Refused
 from sequelae.i18n import N_, _
-from sequelae.rules import wounds
+from sequelae.rules import remedies, wounds
 from sequelae.rules.events.care import ComplicationSet
 from sequelae.rules.events.sequelae import SequelaEdited
-from sequelae.rules.fields import DESCRIPTION, NAME, RawValues, line_field, modifier_field
+from sequelae.rules.fields import DESCRIPTION, NAME, FlagField, RawValues, line_field, modifier_field
 from sequelae.rules.game import Game
 from sequelae.rules.game_fields import location_field
 from sequelae.rules.skills import value_key
@@ -29,6 +29,7 @@ from sequelae.value import replace
 LABEL = replace(NAME, key="label", required=False, default="")
 OWN_WORDS = replace(LABEL, key="text", label=N_("In your words"))
 COMPLICATION = line_field("complication", N_("Complication"))
+GRAVE = FlagField("grave", N_("Has turned grave"))
 EFFECTS = line_field("effects", N_("Effects"))
 EFFECTS_OPTION = Option(EFFECTS, N_("What it changes, like dex=-5,movement=-1."), "KEY=N,...")
 SEQUELA_ARGUMENT = Argument(SEQUELA_NUMBER)
@@ -88,7 +89,10 @@ def _open_wound(context: CampaignContext, ref: Ref, number: Number) -> tuple[Cha
 
 
 class SetComplication(Edit):
-    """Set a wound's complication from the rule table, in the GM's own words, or both. Giving neither clears it."""
+    """Set a wound's complication from the rule table, in the GM's own words, or both, and say whether it is grave.
+
+    An action that gives none of these clears the complication.
+    """
 
     kind = "complication"
 
@@ -96,6 +100,8 @@ class SetComplication(Edit):
     wound: Number
     key: str | None = None
     text: str = ""
+    grave: bool | None = None
+    """Whether the complication is grave. With None, a complication stays as it is, and a new one is not grave."""
 
     def apply(self, context: CampaignContext) -> None:
         character, wound = _open_wound(context, self.character, self.wound)
@@ -103,16 +109,30 @@ class SetComplication(Edit):
         text = OWN_WORDS.require(self.text)
         check_unchanged(COMPLICATION, self.expected, wound.complication)
         check_unchanged(OWN_WORDS, self.expected, wound.complication_text)
-        if self.key == wounds.CUSTOM:
-            wound.set_complication(wounds.CUSTOM)
-        elif self.key:
-            set_complication(context.game, wound, self.key)
-        else:
-            wound.set_complication((wound.complication or wounds.CUSTOM) if text else None)
-        wound.complication_text = text
-        if before == (wound.complication, text):
+        check_unchanged(GRAVE, self.expected, wound.complication_grave)
+        if self.key or text or self.grave is None:
+            remedies.replace_complication(context, wound, self._new_key(context.game, wound, text), text)
+        elif wound.complication is None:
+            raise Refused(_("This wound has no complication."), field="wound")
+        is_new = before != (wound.complication, wound.complication_text)
+        if is_new:
+            context.record(ComplicationSet(wound.complication, text, by_gm=True), character, wound)
+        if self.grave and not wound.complication_grave:
+            remedies.make_grave(context, character, wound, "gm")
+        elif self.grave is False and wound.complication_grave:
+            remedies.ease(context, wound)
+            event = ComplicationSet(wound.complication, wound.complication_text, by_gm=True, eased=True)
+            context.record(event, character, wound)
+        elif not is_new:
             raise NothingChanged()
-        context.record(ComplicationSet(wound.complication, text, by_gm=True), character, wound)
+
+    def _new_key(self, game: Game, wound: Wound, text: str) -> str | None:
+        """Return the key of the complication that the wound is to have, or None if it is to have none."""
+        if self.key == wounds.CUSTOM:
+            return wounds.CUSTOM
+        if self.key:
+            return _table_key(game.tables.complications, self.key, _("Complication"), "complication")
+        return (wound.complication or wounds.CUSTOM) if text else None
 
 
 class DrawComplication(Action):
@@ -129,8 +149,7 @@ class DrawComplication(Action):
     def apply(self, context: CampaignContext) -> None:
         character, wound = _open_wound(context, self.character, self.wound)
         key, roll = wounds.draw_complication(context, character, wound)
-        wound.set_complication(key)
-        wound.complication_text = ""
+        remedies.replace_complication(context, wound, key)
         context.record(
             ComplicationSet(wound.complication, by_gm=True), character, wound, rolls=[roll], rule="complications"
         )

@@ -18,6 +18,7 @@ from sequelae.rules.events.care import BecameStable, CareEnded, CarePlanned, Com
 from sequelae.rules.events.characters import Arrived, CharacterAdded, PresenceChanged, Revealed
 from sequelae.rules.events.conditions import ConditionBegan, ConditionEnded
 from sequelae.rules.events.harm import Died, Exposed, ExposureEnded, KnockedOut, Woke
+from sequelae.rules.events.remedies import ComplicationTurnedGrave, RemedyTried
 from sequelae.rules.events.sequelae import Amputated, ProsthesisChanged, SequelaGained, SequelaRemoved, prosthesis_words
 from sequelae.rules.vocabulary import at_least, grade_rank
 from sequelae.rules.wording.phrases import listed, place, rounded_duration, sentence, with_asides
@@ -326,6 +327,10 @@ class Narrator:
                 form = _("{name}'s wound {where} heals after {time}, and leaves a sequela: {what}")
                 return form.format(what=left.bare_name(game), **names)
             return _("{name}'s wound {where} heals after {time}").format(**names)
+        if isinstance(event, ComplicationTurnedGrave) or (isinstance(event, ComplicationSet) and event.eased):
+            return entry.text
+        if isinstance(event, RemedyTried):
+            return entry.text if event.success or self._first_time("remedy failed", *about) else ""
         if isinstance(event, ComplicationSet):
             what = event.complication_words(game)
             told = self._simultaneous(BecameStable, entry) and self._carer.get((event.character, entry.action))

@@ -49,7 +49,7 @@ def goes_through(whole: CampaignContext, request: RequestRow) -> bool:
         return False
     action = action_of(request)
     in_fight = whole.world.fight_started_at is not None
-    if isinstance(action, GiveAid | SetCare) and action.options:
+    if isinstance(action, GiveAid | SetCare) and action.options and not _uses_carried_kit(whole, action):
         return False  # Only the GM knows whether there is such a medikit, or such a clinic.
     if isinstance(action, SetCare) and (action.place or action.by not in (None, request.character_id)):
         return False
@@ -61,6 +61,15 @@ def goes_through(whole: CampaignContext, request: RequestRow) -> bool:
         return True
     is_their_turn = timing.actor_of(whole) == request.character_id and timing.moment_of(whole) == request.moment
     return is_their_turn and not _has_already_acted(whole.loader.connection, request)
+
+
+def _uses_carried_kit(whole: CampaignContext, action: GiveAid | SetCare) -> bool:
+    """Tell whether the action is first aid whose only options come from an item on a player character's sheet."""
+    if not isinstance(action, GiveAid):
+        return False
+    holders = (whole.world.characters.get(int(ref)) for ref in (action.by, action.character) if ref is not None)
+    items = (item for holder in holders if holder and not holder.npc for item in holder.items if item.count)
+    return any(whole.game.aid_from_item(item.name) == action.options for item in items)
 
 
 def _has_already_acted(connection: Connection, request: RequestRow) -> bool:

@@ -144,7 +144,7 @@ def _wound_row(source: Source, wound: WoundView) -> InjuryRow:
             state = _("healed on {day}").format(day=format_day(wound.healed_at, calendar))
         facts = _phrases(wound.type_label, wound.worst_severity, state)
         return replace(row, facts=facts, details=_details(Detail(look, "description")))
-    complication = joined(wound.complication.label, wound.complication.description) if wound.complication else ""
+    complication = joined(wound.complication.marked_name, wound.complication.description) if wound.complication else ""
     outlook = source.outlooks.get(wound.number, "")
     return replace(
         row,

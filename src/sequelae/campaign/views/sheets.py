@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
+from sequelae.i18n import _
 from sequelae.rules.body import Body
 from sequelae.rules.events import Tone
 from sequelae.rules.fields import Values
@@ -50,6 +51,11 @@ class ComplicationView(Value):
     description: str
     own_words: str
     grave: bool = False
+
+    @property
+    def marked_name(self) -> str:
+        """The name, followed by a mark if the complication is grave, as in `infection (grave)`."""
+        return _("{complication} (grave)").format(complication=self.label) if self.grave else self.label
 
 
 class WoundView(Value, kw_only=True):

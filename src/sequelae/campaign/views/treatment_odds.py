@@ -2,18 +2,18 @@
 
 from copy import copy, deepcopy
 
-from sequelae.campaign.actions import Amputate, GiveAid, Operate
+from sequelae.campaign.actions import Amputate, GiveAid, Operate, TreatComplication
 from sequelae.campaign.context import CampaignContext
 from sequelae.campaign.views.convalescence import Convalescence, better_care, convalescence_in, under
 from sequelae.campaign.views.danger import DangerView, best_danger, danger_in
 from sequelae.campaign.views.reading import Views
 from sequelae.i18n import _
-from sequelae.rules import aid
+from sequelae.rules import aid, remedies
 from sequelae.rules.dice import D100, Answers, Dice
 from sequelae.rules.game import total
 from sequelae.rules.odds import outcomes, passing
 from sequelae.rules.state import Character
-from sequelae.rules.wording.phrases import joined
+from sequelae.rules.wording.phrases import joined, sum_text
 from sequelae.value import Value, replace
 
 
@@ -43,6 +43,27 @@ def aid_odds(views: Views, given: GiveAid) -> AidOdds:
             seconds=odds.aid_seconds(game, wound) if odds and wound else 0,
             danger=danger_in(context, patient, views.viewer, medic, number),
             complication=odds.explain_risk(game, wound, []) if odds and wound and rolled else "",
+        )
+
+
+class RemedyOdds(Value, kw_only=True):
+    chance: float
+    working: str
+    is_operation: bool
+    """Whether the remedy is an operation, which can go wrong and make the complication grave."""
+
+
+def remedy_odds(views: Views, action: TreatComplication) -> RemedyOdds:
+    """Return the odds of a remedy. Refuse whatever the remedy itself would refuse."""
+    views.viewer.require_gm()
+    with views.now() as context:
+        game = context.game
+        terms = action.terms(context)
+        rule = game.test_rule(total(terms))
+        return RemedyOdds(
+            chance=float(passing(rule)),
+            working=f"{sum_text(terms, game)} ({rule.die})",
+            is_operation=remedies.is_operation(game, action.planned(context).wound),
         )
 
 

@@ -11,9 +11,10 @@ from sequelae.campaign.views.reading import TableView, Views
 from sequelae.campaign.views.sheets import CharacterView, Ongoing, WoundView
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules import aid, vitals
+from sequelae.rules import aid, remedies, vitals
 from sequelae.rules.clock import MINUTE
-from sequelae.rules.game import Game
+from sequelae.rules.fields import Values
+from sequelae.rules.game import Game, total
 from sequelae.rules.state import are_friends
 from sequelae.value import Value
 
@@ -148,6 +149,46 @@ def doctors(game: Game, table: TableView, patient: CharacterView) -> Helpers:
     helpers = _helpers(game.care_skill or "", patient, (helper for helper in table.acting_order if helper.active))
     kept = patient.care.level in game.doctored_levels and not patient.care_warning
     return Helpers(helpers.choices, patient.care.helper) if kept else helpers
+
+
+def treaters(game: Game, table: TableView, patient: CharacterView) -> Helpers:
+    """Return who is free to try the remedy for one of the patient's complications."""
+    free = (helper for helper in table.acting_order if helper.able and not helper.treating)
+    return _helpers(remedies.doctors_skill(game), patient, free)
+
+
+def complicated_wounds(patient: CharacterView) -> list[WoundView]:
+    """Return the stable wounds that have a complication: those whose complication is grave first, then by urgency."""
+    found = [wound for wound in patient.wounds if wound.state == "stable" and wound.complication]
+    return sorted(found, key=lambda wound: (not (wound.complication and wound.complication.grave), -wound.urgency))
+
+
+def wound_to_remedy(views: Views, patient: int) -> int | None:
+    """Return the number of the wound whose complication is to be treated first, or None if none can be treated now."""
+    with views.now() as context:
+        try:
+            return remedies.choose_wound(context, context.active(patient), None).number
+        except Refused:
+            return None
+
+
+class CarriedKit(Value):
+    """An item that helps with first aid, who carries it, and the options of first aid that it gives."""
+
+    name: str
+    holder: str
+    options: Values
+
+
+def carried_kit(game: Game, holders: Iterable[CharacterView]) -> CarriedKit | None:
+    """Return the best item for first aid that these characters carry, as far as the viewer knows, or None."""
+    kits = [
+        CarriedKit(item.name, holder.name, options)
+        for holder in holders
+        for item in holder.items
+        if item.count and (options := game.aid_from_item(item.name))
+    ]
+    return max(kits, key=lambda kit: total(game.lent_skill(kit.options)), default=None)
 
 
 def surgeons(game: Game, table: TableView, patient: CharacterView) -> Helpers:

@@ -100,6 +100,8 @@ class ComplicationSet(Event):
     key: Public[str | None]
     label: Public[str] = ""
     by_gm: Public[bool] = False
+    eased: Public[bool] = False
+    """Whether the wound already had this complication, which is no longer grave."""
 
     def complication_words(self, game: Game) -> str:
         return complication_name(game, self.key or "", self.label)
@@ -109,9 +111,12 @@ class ComplicationSet(Event):
         detail = joined(_("by the GM's hand") if self.by_gm else "", rolls_text(self.rolls, game))
         if self.key is None:
             return Wording(_("{name}'s {wound} has no complication").format(name=self.name, wound=wound), detail)
-        form = _("{name}'s {wound} has a complication: {complication}")
+        if self.eased:
+            form = _("The complication of {name}'s {wound} is no longer grave: {complication}")
+        else:
+            form = _("{name}'s {wound} has a complication: {complication}")
         text = form.format(name=self.name, wound=wound, complication=self.complication_words(game))
-        return Wording(text, detail, "bad")
+        return Wording(text, detail, "good" if self.eased else "bad")
 
 
 class CarePlanned(Event):

@@ -31,6 +31,7 @@ from sequelae.tui.flows import (
     site,
     striking,
     talk,
+    treating,
     turns,
     waiting,
 )
@@ -53,8 +54,8 @@ _PLACED: tuple[Command[Controller], ...] = (
         "aid",
         "f",
         N_("Give aid"),
-        N_("Treat an unstable wound, or revive a stopped heart"),
-        aid.give_aid,
+        N_("Open what they need: first aid, a remedy, care or surgery"),
+        treating.treat_selected,
         22,
         when=lambda controller: bool(controller.game.aid_fields),
         who="player",

@@ -3,11 +3,13 @@
 from textual.app import ComposeResult
 
 from sequelae.campaign import (
+    CarriedKit,
     CharacterView,
     Draft,
     Helpers,
     WoundView,
     aid_odds,
+    carried_kit,
     danger_of,
     first_aiders,
     first_to_treat,
@@ -57,6 +59,7 @@ class AidForm(ActionForm):
         self._proposes = proposing.proposes(controller)
         self._fields = proposing.settable(controller, GiveAid, controller.game.aid_fields)
         self._own = proposing.own_names(controller) if self._proposes else {}
+        self._kit: CarriedKit | None = None
 
     def _wounds(self, patient: CharacterView) -> dict[int | None, str]:
         if patient.heart_fails_in is not None:
@@ -71,6 +74,25 @@ class AidForm(ActionForm):
         danger = danger_of(self.basis.views, self._patient.id)
         return first_aiders(self.controller.game, self.basis.table, self._patient, danger)
 
+    def _carried_kit(self, helper_id: int | None) -> CarriedKit | None:
+        helper = None if helper_id is None else self.basis.table.character(helper_id)
+        return carried_kit(self.controller.game, filter(None, [helper, self._patient]))
+
+    def _kit_is_used(self) -> bool:
+        """Return whether the form still holds the values that the carried kit filled in."""
+        options = self._kit.options if self._kit else {}
+        return bool(options) and all(str(self.values().get(key)) == str(value) for key, value in options.items())
+
+    def _fill_in_kit(self) -> None:
+        """Replace the values of the last kit with those of the present helper's or patient's. Typed values stay."""
+        if self._kit and self._kit_is_used():
+            for key in self._kit.options:
+                self.control(key).set(None)
+        self._kit = self._carried_kit(self.get_id("by"))
+        for key, value in self._kit.options.items() if self._kit else ():
+            if not self[key]:
+                self.control(key).set(value)
+
     def controls(self) -> ComposeResult:
         controller = self.controller
         patient = self._patient
@@ -78,7 +100,8 @@ class AidForm(ActionForm):
         patients = {character.id: character.name for character in table.acting_order if _may_need_aid(character)}
         helpers = self._helpers()
         other = None if self._proposes else _("someone else")
-        kept = controller.views.aid_place()
+        self._kit = None if self._request else self._carried_kit(helpers.best)
+        kept = {**controller.views.aid_place(), **(self._kit.options if self._kit else {})}
         left: list[Control] = [
             ChoiceControl("name", _("Patient"), patients, patient.id),
             ChoiceControl("wound", _("Wound"), self._wounds(patient), self._wound),
@@ -95,6 +118,8 @@ class AidForm(ActionForm):
             self.offer("wound", self._wounds(patient))
             helpers = self._helpers()
             self.offer("by", helpers.choices, helpers.best)
+        if key in ("name", "by") and not self._request:
+            self._fill_in_kit()
 
     def action(self) -> GiveAid:
         return GiveAid(self["name"], self.get_id("by"), self.values(self._fields), self.get_id("wound"))
@@ -104,6 +129,10 @@ class AidForm(ActionForm):
         drawn: list[TextPart] = []
         if wound and wound.next_in is not None:
             drawn.append((f"{wound.description or wound.look} · {format_due(wound.next_step, wound.next_in)}", "dim"))
+        if self._kit and self._kit_is_used():
+            drawn.append(
+                (_("With {item}, from {name}'s sheet.").format(item=self._kit.name, name=self._kit.holder), "dim")
+            )
         if self._proposes:
             own = self.controller.requests.preview(self.action())
             return lines(*drawn, proposing.gms_chance() if own.chance is None else chance_line(own.chance, own.working))

@@ -1,5 +1,6 @@
 """The `Game` class of Silicium, which connects its rules to the core."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -19,8 +20,12 @@ from sequelae.rules.games.silicium.tables import Critical, SiliciumContext, Tabl
 from sequelae.rules.state import Care, Character, Exposure, Medic, WoundDetails
 from sequelae.rules.timers import timers
 from sequelae.rules.wording.phrases import by_location, column_label, joined
+from sequelae.text import fold
 
 _MOST_ACTIONS = 20
+_MEDIKIT = re.compile(r"\bmedi?[- ]?kits?\W*(?:(?:de )?(?:niveau|niv|level|lvl)\W*)?([1-9][0-9]?)\b")
+"""The folded name of an item that is a medikit, such as `medikit 3` or `medikit (niveau 3)`, and its level."""
+_COSMETIC_GRAVITY = 2
 
 
 def _helper_may_be_disturbed(context: SiliciumContext, patient: Character, medic: Medic, at: int) -> bool:
@@ -86,6 +91,17 @@ class Silicium(Game[Critical, Tables]):
         step = self.tables.turns.initiative_per_action
         actions = min(max(1, self.value(character, "actions") or 1), _MOST_ACTIONS)
         return [first - action * step for action in range(actions)]
+
+    def aid_from_item(self, name: str) -> Values:
+        found = _MEDIKIT.search(fold(name))
+        return {"medikit": int(found[1])} if found else {}
+
+    def suggested_surgery(self, sequela: str, *, has_effects: bool) -> Values:
+        """Suggest a slight operation for a mere scar, a critical one for the worst sequelae, or else a severe one."""
+        entry = self.tables.sequelae.get(sequela)
+        if self.takes_limb(sequela) or (has_effects and entry and entry.min_grade == "critical"):
+            return {"gravity": self.tables.grades.critical}
+        return {"gravity": self.tables.grades.severe if has_effects else _COSMETIC_GRAVITY}
 
     def lent_skill(self, options: Values) -> Terms:
         level = MedicOptions.of(options).medikit

@@ -133,7 +133,8 @@ def cells(case: Case) -> list[TextPart]:
         label = text((f"{sign} ", style_name), wound_label(wound))
         if wound.healed_at is not None:
             return [label, (format_day(wound.healed_at), "dim")]
-        label.append_text(text((f", {wound.complication.label}", "bad")) if wound.complication else text())
+        if complication := wound.complication:
+            label.append_text(text((f", {complication.marked_name}", "grave" if complication.grave else "bad")))
         return [label, *_due(next_step(character, wound), style_name if style_name == "grave" else "dim")]
     if condition := case.condition:
         steps = [(_("loss"), condition.next_loss_in), (_("ends"), condition.ends_in)]

@@ -63,9 +63,13 @@ def history_of(views: Views, case: Case) -> list[Entry]:
 
 def _complication(game: Game, ailment: ComplicationView, *, healed: bool) -> Iterator[TextPart]:
     origin = origin_text(game, "complications", ailment.key, reworded=bool(ailment.own_words))
-    yield text(labelled_value(_("Complication"), ailment.label, "plain" if healed else "bad"), (f"  {origin}", "aside"))
+    yield text(
+        labelled_value(_("Complication"), ailment.marked_name, "plain" if healed else "bad"), (f"  {origin}", "aside")
+    )
     if not healed:
-        yield text(ailment.description, " " if ailment.description else "", (slowdown_text(game), "dim"))
+        yield text(
+            ailment.description, " " if ailment.description else "", (slowdown_text(game, grave=ailment.grave), "dim")
+        )
 
 
 def _condition(game: Game, condition: ConditionView) -> Iterator[TextPart]:

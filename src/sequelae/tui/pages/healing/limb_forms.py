@@ -22,8 +22,8 @@ from sequelae.rules.wording.descriptions import effects_text, is_other_limb
 from sequelae.rules.wording.phrases import joined
 from sequelae.tui.commands import Command
 from sequelae.tui.controller import Controller
+from sequelae.tui.flows.surgery import OperationForm
 from sequelae.tui.page import Page
-from sequelae.tui.pages.healing.sequela_forms import OperationForm
 from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
 from sequelae.tui.widgets.dialogs import Picker
 from sequelae.tui.widgets.styled_text import TextPart, lines

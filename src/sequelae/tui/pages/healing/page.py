@@ -9,8 +9,11 @@ from sequelae.campaign import (
     Convalescence,
     Outcome,
     WoundView,
+    complicated_wounds,
     convalescences,
+    needs_aid,
     require_treatable,
+    wound_to_remedy,
 )
 from sequelae.campaign.actions import ClearSequela, DrawComplication, EndCondition, RedrawSequela, SetComplication
 from sequelae.errors import Refused
@@ -23,14 +26,17 @@ from sequelae.tui.commands import Command, bound_commands
 from sequelae.tui.controller import Controller
 from sequelae.tui.danger import compute_in_background, known_dangers
 from sequelae.tui.flows import FLOW_COMMANDS, hazards
-from sequelae.tui.flows.aid import AidForm, give_aid
+from sequelae.tui.flows.aid import AidForm
 from sequelae.tui.flows.history import correct_wound
+from sequelae.tui.flows.remedy import RemedyForm
+from sequelae.tui.flows.surgery import SurgeryForm
+from sequelae.tui.flows.treating import is_operable, treat_selected
 from sequelae.tui.page import Page
 from sequelae.tui.pages.healing.cases import Case, Key, Kind, by_urgency, cases_of
 from sequelae.tui.pages.healing.detail import CaseDetail, title_of
 from sequelae.tui.pages.healing.limb_forms import limbs_command
 from sequelae.tui.pages.healing.recovery import RecoveryDialog
-from sequelae.tui.pages.healing.sequela_forms import SequelaForm, SurgeryForm, reword_sequela
+from sequelae.tui.pages.healing.sequela_forms import SequelaForm, reword_sequela
 from sequelae.tui.pages.healing.ward import Ward, card_of, has_card
 from sequelae.tui.pages.healing.wound_forms import ComplicationForm, PaperWoundForm, describe_wound
 from sequelae.tui.shell import Shell, clickable
@@ -221,14 +227,22 @@ class HealingPage(Page):
         await RecoveryDialog(title_of(case), odds).ask()
 
     async def treat(self) -> None:
+        """Open the treatment that the row under the cursor needs, or else whatever its character needs."""
+        controller = self.controller
         case = self._chosen_case()
-        if case.kind != "heart" and not (case.wound and case.wound.state == "unstable"):
-            await give_aid(self.controller)
-            return
+        patient = case.character
         number = case.wound.number if case.wound else None
-        if case.character.heart_fails_in is None:
-            require_treatable(self.controller.views, case.character.id, number)
-        await AidForm(self.controller, case.character, number).ask()
+        is_safe = patient.active and not needs_aid(patient)
+        if case.kind == "heart" or (case.wound and case.wound.state == "unstable"):
+            if patient.heart_fails_in is None:
+                require_treatable(controller.views, patient.id, number)
+            await AidForm(controller, patient, number).ask()
+        elif is_safe and case.wound in complicated_wounds(patient) and wound_to_remedy(controller.views, patient.id):
+            await RemedyForm(controller, patient, number).ask()
+        elif is_safe and case.sequela and is_operable(controller.game, case.sequela):
+            await SurgeryForm(controller, patient, case.sequela).ask()
+        else:
+            await treat_selected(controller)
 
     async def correct(self) -> None:
         await correct_wound(self.controller, *self._wound())
@@ -334,7 +348,7 @@ HealingPage.commands = (
         "healing.treat",
         "f",
         N_("Treat"),
-        N_("Give first aid to this very wound"),
+        N_("Open what this row needs: first aid, a remedy, care or surgery"),
         HealingPage.treat,
         1,
         when=lambda page: bool(page.controller.game.aid_fields),

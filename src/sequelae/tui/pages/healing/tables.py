@@ -43,15 +43,17 @@ def origin_text(game: Game, table: str, key: str, *, reworded: bool = False) -> 
     return _("from our house tables") if origin == "house" else _(ORIGINS[origin])
 
 
-def slowdown_text(game: Game) -> str:
+def slowdown_text(game: Game, *, grave: bool) -> str:
     """Return a sentence on how much a complication slows healing, or nothing if it does not."""
-    factor = game.tables.afflictions.slowdown
+    rules = game.tables.afflictions
+    rule = "grave_slowdown" if grave and rules.grave_slowdown > rules.slowdown else "slowdown"
+    factor = rules.grave_slowdown if rule == "grave_slowdown" else rules.slowdown
     if factor == 1:
         return ""
     twice = _("Healing takes twice as long ({origin}).")
     times = _("Healing takes {factor} times as long ({origin}).")
     words = twice if factor == 2 else times
-    return words.format(factor=factor, origin=_(ORIGINS[game.origin("afflictions.slowdown")]))
+    return words.format(factor=factor, origin=_(ORIGINS[game.origin(f"afflictions.{rule}")]))
 
 
 def entry_preview(game: Game, table: str, key: str | None, location: str = "") -> TextPart:

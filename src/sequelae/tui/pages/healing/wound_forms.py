@@ -17,7 +17,7 @@ from sequelae.rules.wounds import CUSTOM
 from sequelae.tui.controller import ActionForm, Controller, QuickForm
 from sequelae.tui.flows.aid import wound_label
 from sequelae.tui.pages.healing.tables import complication_choices, entry_preview, location_choices, table_choices
-from sequelae.tui.widgets.controls import ChoiceControl, TextControl, control
+from sequelae.tui.widgets.controls import ChoiceControl, FlagControl, TextControl, control
 from sequelae.tui.widgets.form import columns
 from sequelae.tui.widgets.styled_text import TextPart
 
@@ -87,14 +87,21 @@ class ComplicationForm(ActionForm):
         key = present.key if present else next(iter(choices), None)
         yield ChoiceControl("complication", _("Complication"), choices, key, none=_("not from the table"))
         yield control(OWN_WORDS, present.own_words if present else "")
+        yield FlagControl("grave", _("Has turned grave"), bool(present and present.grave))
 
     def action(self) -> SetComplication:
         if not self["complication"] and not self["text"].strip():
             raise Refused(_("Choose a complication from the table, or name it yourself."), field="text")
         present = self._wound.complication
         shown = {"complication": present and present.key, "text": present and present.own_words}
+        was_grave = bool(present and present.grave)
         return SetComplication(
-            self._character.id, self._wound.number, self["complication"] or CUSTOM, self["text"], expected=shown
+            self._character.id,
+            self._wound.number,
+            self["complication"] or CUSTOM,
+            self["text"],
+            self.get_flag("grave"),
+            expected=shown | {"grave": was_grave},
         )
 
     def preview(self) -> TextPart:

@@ -124,4 +124,5 @@ class CharacterPane(TextPanel):
         for wound in sorted(unhealed, key=lambda wound: (wound.state != "unstable", -wound.urgency)):
             sign: TextPart = ("▲ ", "grave") if wound.state == "unstable" else ("● ", "bad")
             due = "" if wound.next_in is None else f" · {format_due(wound.next_step, wound.next_in)}"
-            yield text(sign, wound.description or wound.look, (due, "dim"))
+            complication = f" · {wound.complication.marked_name}" if wound.complication else ""
+            yield text(sign, wound.description or wound.look, (complication, "bad"), (due, "dim"))

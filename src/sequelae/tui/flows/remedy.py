@@ -1,0 +1,105 @@
+"""The form that tries the remedy for a complication."""
+
+from textual.app import ComposeResult
+
+from sequelae.campaign import CharacterView, Draft, Helpers, complicated_wounds, remedy_odds, treaters
+from sequelae.campaign.actions import TreatComplication
+from sequelae.i18n import _
+from sequelae.rules.clock import DAY, format_duration
+from sequelae.rules.wording.descriptions import remedy_name
+from sequelae.rules.wording.phrases import joined
+from sequelae.text import capitalised, fold
+from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.flows import proposing
+from sequelae.tui.flows.aid import chance_line, wound_label
+from sequelae.tui.widgets.controls import ChoiceControl, Control, control
+from sequelae.tui.widgets.form import columns
+from sequelae.tui.widgets.styled_text import TextPart, lines
+
+
+class RemedyForm(ActionForm):
+    """Tries a remedy, or proposes it for a player, and previews its chance."""
+
+    def __init__(
+        self, controller: Controller, patient: CharacterView, wound: int | None = None, draft: Draft | None = None
+    ) -> None:
+        super().__init__(controller, joined(_("Remedy"), patient.name), proposing.verb(controller, _("Treat")), draft)
+        self._patient = patient
+        self._wound = wound
+        self._proposes = proposing.proposes(controller)
+        self._own = proposing.own_names(controller) if self._proposes else {}
+        self._fields = proposing.settable(controller, TreatComplication, controller.game.care_fields)
+
+    def _helpers(self) -> Helpers:
+        if self._proposes:
+            return Helpers(self._own, next(iter(self._own)))
+        return treaters(self.controller.game, self.basis.table, self._patient)
+
+    def _supplies(self, helper_id: int | None) -> dict[str, str]:
+        """Return the items that the patient and the helper carry, by name. The patient's are used up first."""
+        helper = None if helper_id is None else self.basis.table.character(helper_id)
+        supplies: dict[str, str] = {}
+        for holder in filter(None, [self._patient, helper]):
+            for item in holder.items:
+                if item.count and fold(item.name) not in map(fold, supplies):
+                    supplies[item.name] = f"{item.name} × {item.count} ({holder.name})"
+        return supplies
+
+    def _hired_skill(self, helper_id: int | None) -> object:
+        """Return the skill of the care plan's doctor who has no sheet, unless a character helps instead."""
+        return self._patient.care.options.get("skill") if helper_id is None else None
+
+    def controls(self) -> ComposeResult:
+        patient = self._patient
+        helpers = self._helpers()
+        wounds = {wound.number: wound_label(wound) for wound in complicated_wounds(patient)}
+        supplies = self._supplies(helpers.best)
+        supply = next((name for name in supplies if fold(name) == fold(patient.care.supply)), None)
+        other = None if self._proposes else _("someone else")
+        left: list[Control] = [
+            ChoiceControl("wound", _("Wound"), wounds, self._wound),
+            ChoiceControl("by", _("Helper"), helpers.choices, helpers.best, none=other),
+            ChoiceControl("using", _("Supply"), supplies, supply, none="-"),
+        ]
+        values = {item.key: patient.care.options.get(item.key) for item in self._fields if item.kind == "choice"}
+        known = {} if self._proposes else {**values, "skill": self._hired_skill(helpers.best)}
+        yield columns(*filter(None, [left, [control(item, known.get(item.key)) for item in self._fields]]))
+
+    def first_key(self) -> str:
+        return "using" if self["by"] or self.values().get("skill") else "skill"
+
+    def changed(self, key: str) -> None:
+        if key != "by":
+            return
+        self.offer("using", self._supplies(self.get_id("by")), self["using"])
+        if "skill" in self.initial:
+            self.control("skill").set(self._hired_skill(self.get_id("by")))
+
+    def action(self) -> TreatComplication:
+        options = self.values(self._fields)
+        return TreatComplication(
+            self._patient.id, self.get_id("by"), options, self.get_id("wound"), self["using"] or ""
+        )
+
+    def _aim(self) -> TextPart:
+        """Return the chosen wound's complication and its remedy, in words."""
+        wound = next((wound for wound in self._patient.wounds if wound.number == self.get_id("wound")), None)
+        if wound is None or wound.complication is None:
+            return ""
+        remedy = remedy_name(self.controller.game, wound.complication.key, wound.complication.own_words)
+        return joined(capitalised(wound.complication.marked_name), remedy)
+
+    def preview(self) -> TextPart:
+        rules = self.controller.game.tables.afflictions
+        drawn = [self._aim()]
+        if self._proposes:
+            own = self.controller.requests.preview(self.action())
+            drawn.append(proposing.gms_chance() if own.chance is None else chance_line(own.chance, own.working))
+        else:
+            odds = remedy_odds(self.basis.views, self.action())
+            drawn.append(chance_line(odds.chance, odds.working))
+            if odds.is_operation:
+                drawn.append((_("This is an operation: a botch makes the complication grave."), "bad"))
+        about = _("House rule: a supply is used up, and gives {bonus}. After a failure, the next try is in {time}.")
+        wait = format_duration(rules.retry_days * DAY, units=1)
+        return lines(*drawn, (about.format(bonus=f"{rules.supply_bonus:+}", time=wait), "dim"))

@@ -1,0 +1,57 @@
+"""The one command that opens whatever a patient needs: first aid, a remedy, care or surgery."""
+
+from sequelae.campaign import CharacterView, SequelaView, wound_to_remedy
+from sequelae.rules.game import Game
+from sequelae.tui.controller import ActionForm, Controller
+from sequelae.tui.flows import proposing
+from sequelae.tui.flows.aid import aid_target, give_aid
+from sequelae.tui.flows.care import CareForm
+from sequelae.tui.flows.remedy import RemedyForm
+from sequelae.tui.flows.surgery import SurgeryForm
+
+
+def is_operable(game: Game, sequela: SequelaView) -> bool:
+    """Return whether the game has surgery that could remove this sequela."""
+    return bool(game.surgery_fields) and not sequela.takes_limb and sequela.prosthesis is None
+
+
+def _first_aid_comes_first(controller: Controller, patient: CharacterView) -> bool:
+    """Return whether the patient is in danger, or whether someone who is no foe needs first aid."""
+    if patient.heart_fails_in is not None or any(wound.state == "unstable" for wound in patient.wounds):
+        return True
+    other = aid_target(controller)
+    if other is None:
+        return False
+    return not other.npc if proposing.proposes(controller) else other.side != "foe"
+
+
+def _later_treatment(controller: Controller, patient: CharacterView) -> ActionForm | None:
+    """Return the form for what a patient who is out of danger needs next, or None if the user can do nothing.
+
+    Care and surgery are not offered during a fight, nor for a foe.
+    """
+    if not patient.active or patient.known == "words":
+        return None
+    if number := wound_to_remedy(controller.views, patient.id):
+        return RemedyForm(controller, patient, number)
+    if controller.table.round or patient.side == "foe" or patient.known != "all":
+        return None
+    if patient.points < patient.max_points or any(wound.state == "stable" for wound in patient.wounds):
+        return CareForm(controller, patient)
+    operable = [sequela for sequela in patient.sequelae if is_operable(controller.game, sequela)]
+    if operable and not proposing.proposes(controller):
+        return SurgeryForm(controller, patient, max(operable, key=lambda sequela: bool(sequela.effects)))
+    return None
+
+
+async def treat_selected(controller: Controller) -> None:
+    """Open first aid while a friend needs it, and otherwise the treatment that the selected character needs next."""
+    controller.require_someone()
+    patient = controller.selected
+    form = None
+    if patient and not _first_aid_comes_first(controller, patient):
+        form = _later_treatment(controller, patient)
+    if form:
+        await form.ask()
+    else:
+        await give_aid(controller)
