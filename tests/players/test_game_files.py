@@ -49,6 +49,7 @@ async def test_a_player_treats_and_rests_through_the_forms(start, keys):
         await ana.press("enter", "p", "right", "enter")
         for request in gm.all():
             gm.accept(request.id)
+        play(campaign, actions.StartSession("Salt", "2026-01-10"))  # Between sessions, the app would roll.
         gm.perform(actions.AdvanceToNext(), ana.controller.new_answers())
         await notice(ana)
         assert "6 or more" in await ana.text()

@@ -3,6 +3,7 @@
 from sequelae.campaign.chronicle.book import Chronicle
 from sequelae.campaign.chronicle.chapters import Chapter, Heading, Passage, period_title
 from sequelae.campaign.chronicle.lives import Life, Lifeline, Thread
+from sequelae.campaign.chronicle.news import News, news_since
 from sequelae.campaign.chronicle.recap import (
     Patient,
     Recap,

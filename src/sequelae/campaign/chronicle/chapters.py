@@ -12,6 +12,7 @@ from sequelae.campaign.journal.entries import Entry
 from sequelae.i18n import _, labelled, ngettext
 from sequelae.rules.events.campaign import NoteWritten, TimePassed
 from sequelae.rules.events.characters import Arrived, CharacterAdded, SkillTested
+from sequelae.rules.events.diary import DiaryWritten
 from sequelae.rules.events.fights import Defended, EncounterStarted, FightEnded, FightStarted, TurnBegan
 from sequelae.rules.wording.phrases import days, joined, listed, sentence
 from sequelae.value import Value
@@ -23,7 +24,10 @@ class Passage(Value, kw_only=True):
     """One paragraph of a chapter."""
 
     kind: Literal["fight", "narration", "events", "change"]
-    """A `narration` is a note by the GM, and a `change` is what a downtime did to one character."""
+    """A `narration` is a note by the GM or, if it has a title, an entry of a character's diary.
+
+    A `change` is what a downtime did to one character.
+    """
     at: int
     title: str = ""
     sentences: list[Sentence]
@@ -181,9 +185,10 @@ def _passages_outside_fights(
             )
 
 
-def _narration_passage(note: NoteWritten) -> Passage:
+def _narration_passage(note: NoteWritten | DiaryWritten) -> Passage:
     words = Sentence(note.text, secret=note.audience == "gm")
-    return Passage(kind="narration", at=note.at, sentences=[words])
+    title = note.heading if isinstance(note, DiaryWritten) else ""
+    return Passage(kind="narration", at=note.at, title=title, sentences=[words])
 
 
 def passages(
@@ -194,7 +199,7 @@ def passages(
     A fight is one passage, and the notes that were written during it follow it.
     """
     run: list[Entry] = []
-    notes: list[NoteWritten] = []
+    notes: list[NoteWritten | DiaryWritten] = []
     encounter = ""
 
     def close() -> Iterator[Passage]:
@@ -212,7 +217,7 @@ def passages(
             encounter = encounter or event.title
         elif isinstance(event, NoteWritten) and fighting and len(run) == 1 and isinstance(run[0].event, FightStarted):
             yield _narration_passage(event)  # It sets the scene.
-        elif isinstance(event, NoteWritten):
+        elif isinstance(event, NoteWritten | DiaryWritten):
             notes.append(event)
             if not fighting:
                 yield from close()

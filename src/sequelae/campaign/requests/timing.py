@@ -24,9 +24,7 @@ def moment_of(context: CampaignContext) -> str:
 
 def is_between_sessions(context: CampaignContext) -> bool:
     """Tell whether no game session and no fight is going on, so that the players cannot be expected to be there."""
-    world = context.world
-    in_session = bool(world.sessions) and world.sessions[-1].ended_at is None
-    return not in_session and world.fight_started_at is None
+    return context.world.running_session is None and context.world.fight_started_at is None
 
 
 def in_same_turn(first: RequestRow, second: RequestRow) -> bool:

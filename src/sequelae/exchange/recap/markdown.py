@@ -45,7 +45,7 @@ def _story(story: Story, words: dict[str, str]) -> Iterator[str]:
             for sentence in passage.sentences
         )
         if passage.kind == "narration":
-            yield f"> {text}"
+            yield f"> **{literal(passage.title)}**  \n> {text}" if passage.title else f"> {text}"
         else:
             yield f"**{literal(passage.title)}**  \n{text}" if passage.kind == "fight" else text
     if not story.passages and not story.summary:

@@ -122,7 +122,10 @@ async def _run(action_type: type[Action], entry: PaletteEntry, controller: Contr
     """Open the action's form, or do the action at once if there is nothing to fill in."""
     subject = None
     if any(isinstance(declared.input, Subject) for declared in action_type.inputs()):
-        subject = proposing.own(controller)[0] if proposing.proposes(controller) else controller.subject()
+        if proposing.proposes(controller):
+            subject = proposing.own(controller, able=not action_type.personal)[0]
+        else:
+            subject = controller.subject()
     inputs = _Inputs(controller, action_type, subject)
     if not any(True for _control in inputs.controls({})):
         await controller.perform(inputs.action({}))

@@ -17,7 +17,9 @@ def passage_lines(passage: Passage, width: int, note: TextPart = "") -> list[Tex
     """Return the lines of a passage. A fight gets a title followed by `note`, and narration gets a bar beside it."""
     if passage.kind == "narration":
         label = text((f"{SECRET} {_('GM only')} · ", "bad")) if passage.secret else ""
-        return wrapped(text(label, (passage.text, "strong")), width, ("┃ ", "bad" if passage.secret else "accent"))
+        bar: TextPart = ("┃ ", "bad" if passage.secret else "accent")
+        writer = wrapped((passage.title, "accent"), width, bar) if passage.title else []
+        return writer + wrapped(text(label, (passage.text, "strong")), width, bar)
     style_names: dict[str, StyleName] = {"grave": "grave", "bad": "bad"}
     sentences = (
         text((f"{SECRET} ", "bad") if sentence.secret else "", (sentence.text, style_names.get(sentence.tone, "plain")))
