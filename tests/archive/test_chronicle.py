@@ -255,7 +255,7 @@ def test_an_amputation_is_told_once_and_a_broken_prosthesis_names_who_broke_it(b
 
 def test_an_illness_is_told_as_one(fer):
     fer.perform(do.AddCharacter("Aude", {}))
-    fer.perform(do.AddCondition("Aude", "marsh-fever"))
+    fer.perform(do.AddCondition("Aude", "marsh-fever", {"onset": ""}))
     fer.perform(do.Advance("1h"))
     fer.perform(do.EndCondition("Aude", "marsh-fever"))
     with speaking("fr"):

@@ -77,6 +77,17 @@ def test_a_demo_has_possessions(cli, script):
     assert all(ammunition in carried for ammunition, carried in supplies)
 
 
+@pytest.mark.parametrize("script", demos.SCRIPTS, ids=lambda script: script.file)
+def test_a_demo_has_a_bill_a_complication_to_treat_and_a_date(script):
+    path = demos.create(script)
+    party = [character for character in sequelae.run(path, "show")["characters"] if not character["npc"]]
+    patient = next(character for character in party if "complication" in states(character))
+    assert "care-paid" in {entry["kind"] for entry in sequelae.run(path, "log")}
+    assert sequelae.run(path, "treat", patient["name"], "--skill", 5)["entries"][0]["kind"] == "remedy"
+    entries = sequelae.run(path, "advance", "10d", "--through")["entries"]
+    assert [bool(entry["data"]["title"]) for entry in entries if entry["kind"] == "note-due"] == [True]
+
+
 def test_demos_are_offered_in_the_readers_language():
     assert [demo.title for demo in demos.demos()] == ["Neon Rain", "Les Marches de Cendre"]
     assert [demo.game for demo in demos.demos()] == [games()[game].title for game in ("silicium", "fer-et-verbe")]

@@ -100,6 +100,24 @@ def lose_a_limb(table):
     return character, 1
 
 
+def send_there_and_back(table, character):
+    """Send a character to a new campaign, from which they come back under another name."""
+    elsewhere = table.path.with_name("elsewhere.sequelae")
+    elsewhere.unlink(missing_ok=True)
+    sequelae.run(elsewhere, "new", "--rules", table.rules, "--seed", 1)
+    table.run("send", ref(character), "--to", elsewhere)
+    sequelae.run(elsewhere, "edit", "@1", f"name={table.words_about(character, 'Traveller')}")
+    sequelae.run(elsewhere, "send", "@1", "--to", table.path)
+
+
+def someone_with_a_complication(table):
+    """Return a newcomer whose stable wound will take a long time to heal, and has a complication."""
+    patient = table.newcomer()
+    number = give_wound(table, patient, "--stable")
+    table.run("complication", "set", ref(patient), number, table.pick(table.game.tables.complications))
+    return patient
+
+
 # Characters and their gear.
 
 
@@ -263,12 +281,7 @@ def arrive_from_another_campaign(table):
     character = table.someone()
     give_wound(table, character, "--stable")
     table.run("condition", "add", ref(character), table.words_about(character, "Cough"), "--penalty", "-1")
-    elsewhere = table.path.with_name("elsewhere.sequelae")
-    elsewhere.unlink(missing_ok=True)
-    sequelae.run(elsewhere, "new", "--rules", table.rules, "--seed", 1)
-    table.run("send", ref(character), "--to", elsewhere)
-    sequelae.run(elsewhere, "edit", "@1", f"name={table.words_about(character, 'Traveller')}")
-    sequelae.run(elsewhere, "send", "@1", "--to", table.path)
+    send_there_and_back(table, character)
 
 
 # Fights.
@@ -378,6 +391,34 @@ def have_a_preset_condition(table):
     table.run("condition", "add", ref(victim), preset)
 
 
+@move
+def suffer_in_secret(table):
+    victim = table.add(table.name("Éloïse"))
+    figures = ["--secret", "--penalty", 1, "--loses", 1, "--every", "1h"]
+    table.run("condition", "add", ref(victim), table.secret(), *figures, "--onset", "1h")
+    table.run("condition", "add", ref(victim), table.secret(), *figures, "--resist", "dodge", "--for", "3h")
+    table.run("condition", "add", ref(victim), table.secret(), *figures, "--onset", "900d")
+    table.run("advance", "3h", "--through")
+    send_there_and_back(table, victim)
+
+
+@move
+def die_of_a_secret_poison(table):
+    victim = table.add(table.name("Éloïse"))
+    table.run(
+        "condition", "add", ref(victim), table.secret(), "--secret", "--loses", 99, "--every", "1r", "--for", "2r"
+    )
+    table.run("advance", "2r", "--through")
+
+
+@move
+def reveal_a_condition(table):
+    victim = table.someone()
+    name = table.words_about(victim, "Fever")
+    table.run("condition", "add", ref(victim), name, "--secret", "--onset", table.pick(["", "1d6 days"]))
+    table.run("condition", "reveal", ref(victim), name)
+
+
 # Aid, healing and what wounds leave.
 
 
@@ -455,11 +496,46 @@ def heal_under_care(table):
 
 
 @move
+def treat_a_complication(table):
+    patient = someone_with_a_complication(table)
+    supply = table.words_about(patient, "Salve")
+    table.run("item", "add", ref(patient), supply)
+    table.run("treat", ref(patient), "--by", ref(table.someone(is_able)), "--using", supply)
+
+
+@move
+def neglect_a_complication(table):
+    someone_with_a_complication(table)
+    table.run("rules", "set", "afflictions.grave_after_days=1")
+    table.run("advance", "25h", "--through")
+    table.run("rules", "set", "afflictions.grave_after_days=0")
+
+
+@move
+def have_a_doctor_who_treats(table):
+    patient = someone_with_a_complication(table)
+    level = table.pick(level for level in table.game.care_levels if table.game.allows_doctor(level))
+    table.run("care", ref(patient), level, "--by", ref(table.someone(is_able)), "--treat")
+    table.run("advance", "3d", "--through")
+
+
+@move
+def pay_for_care(table):
+    patient = table.someone()
+    places = table.game.tables.places
+    plan = ["--place", table.pick(places)] if places else [table.game.default_care().level]
+    table.run("care", ref(patient), *plan, "--cost", 30, "--paid-by", ref(table.someone()))
+    table.run("advance", "2d", "--through")
+    table.run("care", ref(patient), table.game.default_care().level)
+
+
+@move
 def lose_the_doctor(table):
     patient = table.someone()
     doctor = table.newcomer()
     give_wound(table, patient, "--stable")
-    table.run("care", ref(patient), table.pick(table.game.doctored_levels), "--by", ref(doctor))
+    level = table.pick(level for level in table.game.care_levels if table.game.allows_doctor(level))
+    table.run("care", ref(patient), level, "--by", ref(doctor))
     table.run("advance", "6d", "--through")
     table.run("retire", ref(doctor))
 
@@ -514,6 +590,15 @@ def write_notes(table):
     notes = [actions.WriteNote(table.name("It rains")), actions.WriteNote(table.secret(), True)]
     table.campaign.perform(actions.Batch(notes))
     table.run("note", table.secret(), "--secret")
+
+
+@move
+def let_notes_fall_due(table):
+    table.run("note", table.name("Sixty crowns"), "--title", table.name("Debt"), "--due", "1h")
+    table.run("note", table.secret(), "--title", table.secret(), "--due", "2h", "--secret")
+    table.run("note", table.secret(), "--title", table.secret(), "--due", "900d", "--secret")
+    table.run("advance", "3h")
+    table.run("advance", "3h", "--through")
 
 
 @move

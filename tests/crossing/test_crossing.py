@@ -32,17 +32,18 @@ MOST_SHEETS = 10_000 if IS_LONG else readers.MOST_SHEETS
 MOST_ROUNDS = 10
 GAMES = {name: name for name in games()} | {path.stem: path for path in sorted(demos.FOLDER.glob("*.toml"))}
 
-NO_DOCTORS = {"action surgery", "event care-lapsed", "event care-ended"}
+NO_SURGERY = {"action surgery"}
+NO_DOCTORS = {"action surgery", "action treat", "event care-lapsed", "event remedy", "event complication-grave"}
 NO_HEARTS = {"event heart", "event revival"}
 NO_TIMED_AID = {"action stop-aid", "event aid-stopped"}
 NO_ROLLS = {"action attack", "event attack", "event defence", "action aid", "event aid", "event aid-started"}
 NO_UNSTABLE_WOUNDS = {"event peril", "event survival", "event stable"}
 NOT_IN_THE_RULES = {
     "silicium": {"action effort"},
-    "fer-et-verbe": NO_DOCTORS | NO_TIMED_AID,
+    "fer-et-verbe": NO_SURGERY | NO_TIMED_AID,
     "any": {"action effort", "event recovered"} | NO_DOCTORS | NO_HEARTS | NO_TIMED_AID | NO_ROLLS | NO_UNSTABLE_WOUNDS,
-    "last-shift": {"action effort", "event no-limb"} | NO_DOCTORS | NO_HEARTS,
-    "salt-and-iron": {"action effort"} | NO_DOCTORS | NO_HEARTS,
+    "last-shift": {"action effort", "event no-limb"} | NO_SURGERY | NO_HEARTS,
+    "salt-and-iron": {"action effort"} | NO_SURGERY | NO_HEARTS,
 }
 """The kinds of action and of event that each game has no rule for. Every other kind must be played."""
 

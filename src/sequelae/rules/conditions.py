@@ -14,6 +14,7 @@ from sequelae.rules.events.conditions import (
     ConditionEnded,
     ConditionName,
     ConditionResisted,
+    ConditionRevealed,
     ConditionTookPoints,
 )
 from sequelae.rules.game import Game, Terms, total
@@ -23,7 +24,8 @@ from sequelae.value import replace
 
 
 def _rule(condition: Condition) -> str:
-    return f"condition_presets.{condition.key}" if condition.key else "rule.conditions"
+    """Return the key of a condition's rule. A secret one has the general rule, since its origin could name it."""
+    return f"condition_presets.{condition.key}" if condition.key and not condition.secret else "rule.conditions"
 
 
 def catch(context: RulesContext, character: Character, incubation: Incubation, rolls: Sequence[Roll] = ()) -> None:
@@ -57,7 +59,7 @@ def begin(
     dose.ends_at = None if lasts is None else context.now + lasts
     dose.ends_after = turns.over(context.game, context.world) if in_rounds else []
     earlier = next((other for other in character.conditions if other.is_like(dose)), None)
-    condition = _combined(context.game, character, earlier, dose) if earlier else dose
+    condition = _combined(context, character, earlier, dose) if earlier else dose
     character.conditions = [*(other for other in character.conditions if other is not earlier), condition]
     event = ConditionBegan(
         ConditionName.of(condition),
@@ -71,7 +73,7 @@ def begin(
         again=earlier is not None,
     )
     rule = "rule.second_dose" if earlier else _rule(condition)
-    context.record(event, character, rolls=rolls, rule=rule, secret=condition.secret)
+    context.record(event, character, rolls=rolls, rule=rule, secret=dose.secret)
 
 
 def _stronger(first: int, second: int) -> int:
@@ -86,7 +88,7 @@ def _end_rank(condition: Condition) -> tuple[bool, int, int]:
     return condition.ends_at is None, condition.ends_at or 0, len(condition.ends_after)
 
 
-def _combined(game: Game, character: Character, earlier: Condition, dose: Condition) -> Condition:
+def _combined(context: RulesContext, character: Character, earlier: Condition, dose: Condition) -> Condition:
     """Merge two doses of a condition, keeping the stronger of each value and the later end time.
 
     The time of the next loss of points does not change.
@@ -109,8 +111,8 @@ def _combined(game: Game, character: Character, earlier: Condition, dose: Condit
     if costly:
         combined.loses = max(condition.loses for condition in costly)
         combined.every = min(condition.every for condition in costly)
-        combined.due_at = earlier.due_at or dose.since + combined.every
-        hardest = min(costly, key=lambda condition: _chance_to_resist(game, character, condition))
+        combined.due_at = earlier.due_at or context.now + combined.every
+        hardest = min(costly, key=lambda condition: _chance_to_resist(context.game, character, condition))
         combined.resist = hardest.resist
         combined.virulence = hardest.virulence
     return combined
@@ -163,6 +165,13 @@ def end(context: RulesContext, character: Character, condition: Condition, reaso
     character.incubations = [other for other in character.incubations if other.condition is not condition]
     condition.due_at = condition.ends_at = None
     context.record(ConditionEnded(ConditionName.of(condition), reason), character, secret=condition.secret)
+
+
+def reveal(context: RulesContext, character: Character, condition: Condition) -> None:
+    """Let the players know of a secret condition. What the journal has already recorded of it stays secret."""
+    condition.secret = False
+    incubating = any(incubation.condition is condition for incubation in character.incubations)
+    context.record(ConditionRevealed(ConditionName.of(condition), incubating), character)
 
 
 def resist_terms(game: Game, character: Character, condition: Condition) -> Terms:

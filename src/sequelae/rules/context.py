@@ -118,6 +118,10 @@ class RulesContext(Generic[W, T]):
         """
         self._story[character.id] = [*([] if afresh else self._story.get(character.id, [])), words]
 
+    def end_narration(self, character: Character) -> None:
+        """Clear the text of the prompt about a character, so that it does not go with a later die."""
+        self._story.pop(character.id, None)
+
     def record(
         self,
         event: Event,

@@ -64,8 +64,8 @@ def can_be_helped(character: Character) -> bool:
 
 
 def _has_deadly_condition(game: Game, character: Character) -> bool:
-    """Return whether a condition takes the character's points, in a game where losing them all kills."""
-    return game.dies_without_points and any(condition.loses for condition in character.conditions)
+    """Return whether a condition takes or will take the character's points, in a game where losing them all kills."""
+    return game.dies_without_points and any(condition.loses for condition in character.present_and_coming_conditions)
 
 
 def _copy_for_simulation(character: Character) -> Character:

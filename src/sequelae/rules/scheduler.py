@@ -217,6 +217,8 @@ def _run_out(context: RulesContext, character: Character, timer: Timer) -> None:
         case "condition-loss", Condition() as condition:
             context.narrate(character, condition_name(game, condition.key, condition.label), afresh=True)
             conditions.take_loss(context, character, condition)
+            if condition.secret:
+                context.end_narration(character)  # The next die may be asked of a player.
         case "condition-end", Condition() as condition:
             conditions.run_out(context, character, condition)
         case "onset", Incubation() as incubation:

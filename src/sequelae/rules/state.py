@@ -380,6 +380,11 @@ class Character:
         return any(wound.state == "unstable" for wound in self.wounds)
 
     @property
+    def present_and_coming_conditions(self) -> list[Condition]:
+        """Return the conditions that the character has, and then those that are still incubating."""
+        return [*self.conditions, *(incubation.condition for incubation in self.incubations)]
+
+    @property
     def open_wounds(self) -> list[Wound]:
         return [wound for wound in self.wounds if wound.state != "healed"]
 

@@ -1,12 +1,13 @@
 """Who is looking at a campaign, and which of its rows they may be given at all."""
 
+from dataclasses import asdict
 from typing import cast
 
 from pydantic import JsonValue
 
 from sequelae.errors import Refused
 from sequelae.i18n import _
-from sequelae.rules.state import Character
+from sequelae.rules.state import Character, Condition
 from sequelae.store.json_columns import JsonObject
 from sequelae.store.mapping import RowKey, Rows, owner_of
 from sequelae.store.models import ITEM_TABLES
@@ -51,7 +52,8 @@ def _without_secret_conditions(row: JsonObject) -> JsonObject:
             conditions.append(condition)
         elif condition["penalty"] or condition["effects"]:
             felt = {key: condition[key] for key in ("secret", "penalty", "effects")}
-            conditions.append(felt | {"since": 0})
+            # Every field is given, or a player's next action would see a change here, and save the nameless copy.
+            conditions.append(asdict(Condition(since=0)) | felt)
     incubations: list[JsonValue] = [
         incubation
         for incubation in _objects(row["incubations"])

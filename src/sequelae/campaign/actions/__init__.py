@@ -29,7 +29,16 @@ from sequelae.campaign.actions.bestiary import (
 )
 from sequelae.campaign.actions.care import GiveAid, SetCare, StopAid, Wake, care_level_field
 from sequelae.campaign.actions.characters import XP_PRICE, AddCharacter, CopyCharacter, EditCharacter
-from sequelae.campaign.actions.conditions import CONDITION, LASTS, PENALTY, AddCondition, EndCondition
+from sequelae.campaign.actions.conditions import (
+    CONDITION,
+    LASTS,
+    ONSET,
+    PENALTY,
+    SECRET_CONDITION,
+    AddCondition,
+    EndCondition,
+    RevealCondition,
+)
 from sequelae.campaign.actions.corrections import (
     POINTS,
     REASON,

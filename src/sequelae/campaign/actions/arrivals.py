@@ -60,7 +60,7 @@ def _move_to_clock(game: Game, character: Character, now: int, then: int) -> Non
     for sequela in character.sequelae:
         sequela.since += gap
         sequela.removed_at = shifted(sequela.removed_at)
-    for condition in character.conditions:
+    for condition in character.present_and_coming_conditions:
         condition.since += gap
 
 

@@ -1,4 +1,4 @@
-"""Giving a character a condition, and ending it."""
+"""Giving a character a condition, revealing it, and ending it."""
 
 from typing import Annotated
 
@@ -30,7 +30,7 @@ _CONDITION = Argument(
 PENALTY = replace(modifier_field("penalty", N_("Penalty")), hint=N_("off all tests; +2 is a bonus"))
 LASTS = line_field("lasts", N_("For"), hint=N_("3r, 20min, 2d; empty: until you end it"))
 ONSET = line_field("onset", N_("Starts in"), hint=N_("2d, 1d6 days; empty: at once"))
-SECRET = FlagField("secret", N_("Secret"))
+SECRET_CONDITION = FlagField("secret", N_("Secret"))
 _LOSES = NumberField("loses", N_("Loses"), hint=N_("points, each time"))
 _EVERY = line_field("every", N_("Every"), hint=N_("1r, 10min, 1d"))
 _RESIST = line_field("resist", N_("Resisted with"), hint=N_("a skill, tested after each loss"))
@@ -42,7 +42,7 @@ _FIGURES = Group(
         Option(EFFECTS, N_("On attributes and skills, like dex=-5."), "K=N,..."),
         Option(LASTS, N_("It ends by itself after that time."), "DURATION", spelling="--for"),
         Option(ONSET, N_("It does nothing until that time has passed."), "DURATION"),
-        Option(SECRET, N_("Players are not told of it. They see its penalty, and the points that it takes.")),
+        Option(SECRET_CONDITION, N_("Players are not told of it. They see its penalty, and the points that it takes.")),
         Option(_LOSES, N_("The points that it takes each time.")),
         Option(_EVERY, N_("The time from one loss to the next."), "DURATION"),
         Option(_RESIST, N_("Tested after each loss; a success ends it."), "SKILL"),
@@ -102,7 +102,7 @@ class AddCondition(Action):
             no_recovery=bool(_NO_RECOVERY.value_in(raw)),
             penalty=signed_penalty(raw.get(PENALTY.key), penalty),
             loses=loses,
-            secret=bool(SECRET.value_in(raw)),
+            secret=bool(SECRET_CONDITION.value_in(raw)),
             virulence=_VIRULENCE.value_in(raw) or 0,
         )
         others = sum(not other.is_like(condition) for other in character.conditions)
@@ -133,8 +133,21 @@ def _resisted_with(game: Game, character: Character, word: str) -> str:
     return word and skills.value_key(game, word, character)
 
 
+def _doses_named(game: Game, character: Character, text: str) -> list[Condition]:
+    """Return every dose of the named condition, started or incubating. Refuse if the character has none."""
+    word = CONDITION.require(text)
+    key = preset_key(game, word)
+    every = character.present_and_coming_conditions
+    if found := [held for held in every if held.key == key or fold(held.label) == fold(word)]:
+        return [held for held in found if held.is_like(found[0])]
+    message = _("{name} has no condition called “{text}”.").format(name=character.name, text=shortened(word))
+    known = ", ".join(condition_name(game, held.key, held.label) for held in every)
+    hint = _("There are: {candidates}.").format(candidates=known) if known else ""
+    raise Refused(f"{message} {hint}".strip(), field=CONDITION.key)
+
+
 class EndCondition(Action):
-    """End one of a character's conditions."""
+    """End one of a character's conditions, whether it has started or is still incubating."""
 
     kind = "end-condition"
     command = CommandLine("condition end", Topic.FIGHTS, N_("End a condition."))
@@ -143,16 +156,24 @@ class EndCondition(Action):
     condition: Annotated[str, _CONDITION]
 
     def apply(self, context: CampaignContext) -> None:
-        game = context.game
         character = context.character(self.character)
-        word = CONDITION.require(self.condition)
-        key = preset_key(game, word)
-        every = [*character.conditions, *(incubation.condition for incubation in character.incubations)]
-        matches = (held for held in every if held.key == key or fold(held.label) == fold(word))
-        found = next(matches, None)
-        if found is None:
-            message = _("{name} has no condition called “{text}”.").format(name=character.name, text=shortened(word))
-            known = ", ".join(condition_name(game, held.key, held.label) for held in every)
-            hint = _("There are: {candidates}.").format(candidates=known) if known else ""
-            raise Refused(f"{message} {hint}".strip(), field="condition")
-        conditions.end(context, character, found, "gm")
+        for dose in _doses_named(context.game, character, self.condition):
+            conditions.end(context, character, dose, "gm")
+
+
+class RevealCondition(Action):
+    """Let the players know of a secret condition."""
+
+    kind = "reveal-condition"
+    command = CommandLine("condition reveal", Topic.FIGHTS, N_("Let the players know of a secret condition."))
+
+    character: Annotated[Ref, Subject()]
+    condition: Annotated[str, _CONDITION]
+
+    def apply(self, context: CampaignContext) -> None:
+        character = context.character(self.character)
+        secret_doses = [dose for dose in _doses_named(context.game, character, self.condition) if dose.secret]
+        if not secret_doses:
+            raise Refused(_("That condition is not secret."), field=CONDITION.key)
+        for dose in secret_doses:
+            conditions.reveal(context, character, dose)

@@ -6,7 +6,7 @@ from sequelae.i18n import _, ngettext
 from sequelae.rules.calendar import COUNTED, Calendar
 from sequelae.rules.events import Event, Tone, Wording
 from sequelae.rules.events.care import PointsRecovered
-from sequelae.rules.events.conditions import ConditionResisted, ConditionTookPoints
+from sequelae.rules.events.conditions import UNNAMED, ConditionResisted, ConditionTookPoints
 from sequelae.rules.events.harm import HitTaken
 from sequelae.rules.game import Game
 from sequelae.rules.wording.phrases import counted_points
@@ -104,6 +104,8 @@ def _summed_up(run: list[Entry], game: Game) -> Entry:
     if len(run) > 1 and isinstance(last, ConditionTookPoints):
         loss = sum(event.loss for event in events if isinstance(event, ConditionTookPoints))
         form = _("{name} loses {points} in {count} goes ({condition})")
+        if last.condition == UNNAMED:
+            form = _("{name} loses {points} in {count} goes")
         condition = last.condition.words(game)
         words = form.format(name=last.name, points=counted_points(loss, game), count=len(run), condition=condition)
         return replace(run[-1], text=words, detail="")

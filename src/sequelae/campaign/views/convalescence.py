@@ -364,7 +364,7 @@ def risk_working(views: Views, ref: Ref, number: int) -> str:
 
 def condition_history(views: Views, character: int, condition: ConditionView) -> list[Entry]:
     """Return the journal's entries about one condition, from its onset, without those that were undone."""
-    label = "" if condition.key else condition.label
+    label = "" if condition.key else condition.name
     return [
         entry
         for entry in views.entries(Filter(character=character, kind="conditions"))

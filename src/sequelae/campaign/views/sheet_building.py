@@ -26,6 +26,7 @@ from sequelae.rules.options import WeaponOptions
 from sequelae.rules.state import (
     Character,
     Condition,
+    Incubation,
     Piece,
     Sequela,
     Weapon,
@@ -169,11 +170,45 @@ def _sequela_view(game: Game, sequela: Sequela) -> SequelaView:
     )
 
 
+def _condition_label(game: Game, condition: Condition, *, incubating: bool) -> str:
+    """Return a condition's name, followed by whether it is incubating or secret."""
+    name = descriptions.condition_name(game, condition.key, condition.label)
+    marks = [_("incubating")] if incubating else []
+    if condition.secret:
+        marks.append(_("secret"))
+    return f"{name} ({', '.join(marks)})" if marks else name
+
+
+def _incubation_view(game: Game, incubation: Incubation, now: int) -> ConditionView:
+    """Return the view of an incubating condition, whose first loss and end are counted from its start."""
+    condition = incubation.condition
+    view = _condition_view(game, condition, now)
+    starts_in = incubation.starts_at - now
+    return replace(
+        view,
+        label=_condition_label(game, condition, incubating=True),
+        summary=joined(_("starts in {time}").format(time=format_duration(starts_in)), view.summary),
+        starts_in=starts_in,
+        next_loss_in=starts_in + condition.every if condition.loses else None,
+        ends_in=None if incubation.lasts is None else starts_in + incubation.lasts,
+    )
+
+
+def _condition_views(game: Game, character: Character, clock: int) -> list[ConditionView]:
+    """Return the conditions that the viewer may know of, with the incubating ones last."""
+    now = clock if character.frozen_at is None else character.frozen_at
+    started = [_condition_view(game, condition, now) for condition in character.conditions if not condition.is_masked]
+    return started + [_incubation_view(game, incubation, now) for incubation in character.incubations]
+
+
 def _condition_view(game: Game, condition: Condition, now: int) -> ConditionView:
     preset = game.tables.condition_presets.get(condition.key)
     return ConditionView(
         key=condition.key,
-        label=descriptions.condition_name(game, condition.key, condition.label),
+        name=condition.key or condition.label,
+        label=_condition_label(game, condition, incubating=False),
+        secret=condition.secret,
+        starts_in=None,
         description=str(preset.description) if preset and preset.description else "",
         summary=descriptions.condition_text(game, condition),
         since=condition.since,
@@ -239,7 +274,12 @@ def _deadline(game: Game, character: Character, now: int) -> Deadline | None:
 
 
 def _state(
-    game: Game, character: Character, wounds: list[WoundView], sequelae: list[SequelaView], treating: str | None
+    game: Game,
+    character: Character,
+    wounds: list[WoundView],
+    conditions: list[ConditionView],
+    sequelae: list[SequelaView],
+    treating: str | None,
 ) -> tuple[str, Tone]:
     """Return a few words on how a character is. Nobody with a condition or a disability is called unhurt."""
     if character.dead:
@@ -259,8 +299,8 @@ def _state(
     if character.exposures or character.heart_fails_at is not None:
         tone = "grave"
         words = words or [_(game.exposure_types[character.exposures[0].type].state)]
-    if named := [condition for condition in character.conditions if not condition.is_masked]:
-        words += [descriptions.condition_name(game, each.key, each.label) for each in named]
+    if conditions:
+        words += [condition.label for condition in conditions]
         tone = "grave" if tone == "grave" else "bad"
     if words:
         return ", ".join(words), tone
@@ -289,7 +329,8 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
 
     patients = (other for other in others.values() if other.treatment and other.treatment.helper == character.id)
     treating = next((patient.name for patient in patients), None)
-    state, tone = _state(game, character, wounds, sequelae, treating)
+    conditions = _condition_views(game, character, now)
+    state, tone = _state(game, character, wounds, conditions, sequelae, treating)
     care = character.care
     tested = game.tested_attributes(character)
     columns = (*game.armour_columns, *game.armour_extras)
@@ -311,11 +352,7 @@ def character_view(game: Game, world: World, character: Character) -> CharacterV
         tone=tone,
         deadline=_deadline(game, character, now),
         ongoing=_ongoing(game, character, wounds, now),
-        conditions=[
-            _condition_view(game, condition, now if character.frozen_at is None else character.frozen_at)
-            for condition in character.conditions
-            if not condition.is_masked
-        ],
+        conditions=conditions,
         heart_fails_in=time_to(character.heart_fails_at),
         wakes_in=time_to(character.wakes_at),
         treatment_ends_in=time_to(treatment.ends_at if treatment else None),

@@ -207,6 +207,8 @@ class ConditionJson(TypedDict):
     resist: str
     virulence: int
     no_recovery: bool
+    secret: bool
+    starts_in: int | None
     next_loss_in: int | None
     ends_in: int | None
     text: str
@@ -214,8 +216,10 @@ class ConditionJson(TypedDict):
 
 def _condition(view: ConditionView) -> ConditionJson:
     return ConditionJson(
-        name=view.key or view.label,
+        name=view.name,
         label=view.label,
+        secret=view.secret,
+        starts_in=view.starts_in,
         since=view.since,
         penalty=view.penalty,
         effects=view.effects,

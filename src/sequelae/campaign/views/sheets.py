@@ -231,10 +231,16 @@ class ConditionView(Value, kw_only=True):
 
     key: str
     """The key of the condition's preset, or nothing for one of the GM's own."""
+    name: str
+    """The word by which an action names the condition, which is its key or the GM's own words."""
     label: str
+    """The condition's name for a reader, marked if it is secret or incubating."""
     description: str
     summary: str
     """What the condition does, in words."""
+    secret: bool
+    starts_in: int | None
+    """The seconds until an incubating condition starts, or None if it has started."""
     since: int
     penalty: int
     effects: dict[str, int]

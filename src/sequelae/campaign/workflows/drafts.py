@@ -123,7 +123,7 @@ class TimeDraft:
         relief: Action | None = Release(patient.id) if remedy else None
         about_to_cost = (condition for condition in patient.conditions if condition.next_loss_in == 1)
         if not relief and (worst := next(about_to_cost, None)):
-            relief = EndCondition(patient.id, worst.key or worst.label)
+            relief = EndCondition(patient.id, worst.name)
             remedy = _("end the condition")
         unseen = self.outcome.entries[self._seen :]
         news = [entry for entry in unseen if entry.event.character == patient.id or entry.tone == "grave"]

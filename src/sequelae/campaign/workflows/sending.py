@@ -41,7 +41,7 @@ def _word_house_rules(character: Character, here: Game, there: Game) -> None:
             sequela.description = sequela.description or str(own.sequelae[sequela.key].description)
         if (fitted := sequela.prosthesis) and fitted.key not in other.catalogue.prostheses:
             fitted.label = here.prosthesis_name(fitted.key, fitted.label)
-    for condition in character.conditions:
+    for condition in character.present_and_coming_conditions:
         if condition.key in own.condition_presets.keys() - other.condition_presets.keys():
             condition.label = str(own.condition_presets[condition.key].name)
             condition.key = ""
@@ -62,7 +62,7 @@ def _story(views: Views, character: Character) -> list[Telling]:
         found |= {entry.id: (entry, None) for entry in views.sequela_history(character.id, sequela.number)}
     for wound in character.wounds:
         found |= {entry.id: (entry, wound.number) for entry in views.wound_history(character.id, wound.number)}
-    onsets = {condition.since for condition in character.conditions}
+    onsets = {condition.since for condition in character.present_and_coming_conditions}
     for entry in views.entries(Filter(character=character.id, kind="conditions")) if onsets else ():
         if not entry.undone and (condition := condition_of(entry.event)) and condition.since in onsets:
             found[entry.id] = entry, None

@@ -1,12 +1,12 @@
 """The events of characters who come and go, of their tests, and of their gear."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import msgspec
 
 from sequelae.i18n import _
 from sequelae.rules.events import Attempt, Event, Mark, PartyOnly, Public, Tone, Wording
-from sequelae.rules.events.conditions import ConditionEvent, ConditionName, ConditionResisted
+from sequelae.rules.events.conditions import UNNAMED, ConditionEvent, ConditionName, ConditionResisted
 from sequelae.rules.events.harm import Died
 from sequelae.rules.fields import Values
 from sequelae.rules.game import Game, Terms
@@ -20,7 +20,7 @@ from sequelae.rules.wording.phrases import (
     test_text,
     with_asides,
 )
-from sequelae.value import Value
+from sequelae.value import Value, replace
 
 
 class CharacterAdded(Event):
@@ -128,6 +128,10 @@ class CarriedCondition(Carried):
 
     condition: Annotated[Public[ConditionName], Mark.INLINE]
     """The condition, with its beginning dated on this campaign's clock."""
+
+    def redacted(self) -> Self:
+        """Return a copy without the condition's name, if the event that is retold keeps it from players."""
+        return replace(self, condition=UNNAMED) if condition_of(self.retold) in (None, UNNAMED) else self
 
 
 def condition_of(event: Event) -> ConditionName | None:

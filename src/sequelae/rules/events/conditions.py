@@ -96,6 +96,21 @@ class ConditionCaught(ConditionEvent):
         return Wording(text, rolls_text(self.rolls, game), "bad")
 
 
+class ConditionRevealed(ConditionEvent):
+    """The GM has let the players know of a condition that was secret."""
+
+    kind = "condition-revealed"
+
+    incubating: Public[bool]
+
+    def describe(self, game: Game) -> Wording:
+        state = self.state_words(game)
+        if self.incubating:
+            form = _("{name} has caught something ({condition})")
+            state = form.format(name=self.name, condition=self.condition.words(game))
+        return Wording(_("It comes to light: {state}").format(state=state), tone="bad")
+
+
 class ConditionBegan(ConditionEvent):
     kind = "condition"
 

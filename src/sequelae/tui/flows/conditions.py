@@ -4,13 +4,16 @@ from sequelae.campaign import CharacterView, form_fields
 from sequelae.campaign.actions import (
     CONDITION,
     LASTS,
+    ONSET,
     PENALTY,
     POINTS,
     REASON,
+    SECRET_CONDITION,
     Action,
     AddCondition,
     CorrectCharacter,
     EndCondition,
+    RevealCondition,
 )
 from sequelae.i18n import _
 from sequelae.rules.wording.descriptions import condition_name
@@ -35,7 +38,12 @@ async def _add_preset(controller: Controller, character: CharacterView, key: str
     await _ConditionForm(
         controller,
         f"{character.name} · {condition_name(controller.game, key)}",
-        [control(LASTS, preset.lasts), control(PENALTY, penalty)],
+        [
+            control(LASTS, preset.lasts),
+            control(PENALTY, penalty),
+            control(ONSET, preset.onset),
+            control(SECRET_CONDITION),
+        ],
         lambda form: AddCondition(character.id, key, form.edits()),
         verb=_("Start"),
     ).ask()
@@ -52,22 +60,28 @@ async def _add_own(controller: Controller, character: CharacterView) -> None:
 
 
 async def choose_condition(controller: Controller) -> None:
-    """Offer to end each condition that the selected character has, and then to give them a new one."""
+    """Offer to end or reveal each condition that the selected character has, and then to give them a new one."""
     character = controller.subject()
     game = controller.game
     rows: dict[tuple[str, str], list[TextPart]] = {
-        ("end", held.key or held.label): [
+        ("end", held.name): [
             (_("End: {condition}").format(condition=held.label), "good"),
             (held.summary, "dim"),
         ]
         for held in character.conditions
     }
+    for held in character.conditions:
+        if held.secret:
+            title = _("Reveal: {condition}").format(condition=held.label)
+            rows["reveal", held.name] = [title, (_("Let the players know of a secret condition."), "dim")]
     for key, preset in game.tables.condition_presets.items():
         rows["preset", key] = [condition_name(game, key), (str(preset.description or ""), "dim")]
     rows["own", ""] = [_("Another…"), (_("In your own words, with your own figures."), "dim")]
     match await Picker(f"{_('Condition')} · {character.name}", rows).ask():
         case ("end", name):
             await controller.perform(EndCondition(character.id, name))
+        case ("reveal", name):
+            await controller.perform(RevealCondition(character.id, name))
         case ("preset", key):
             await _add_preset(controller, character, key)
         case ("own", _name):

@@ -280,7 +280,7 @@ class HealingPage(Page):
         """End the condition or the exposure under the cursor, or clear its sequela or complication."""
         case = self._chosen_case()
         if case.condition:
-            await self.controller.perform(EndCondition(case.character.id, case.condition.key or case.condition.label))
+            await self.controller.perform(EndCondition(case.character.id, case.condition.name))
             return
         # A card's foot offers this key for an exposure, wherever the cursor is.
         exposed = [other.character for other in (case, *self._cases.values()) if other.exposure]

@@ -121,9 +121,8 @@ def _facts(character: CharacterView, danger: DangerView | None, round_seconds: i
     if character.status == "unconscious":
         facts.append(_Fact("bad", (*[_(STATUSES["unconscious"])] * 2, _("KO"))))
     for condition in character.conditions:
-        timed = (
-            [] if condition.ends_in is None else [f"{condition.label}, {time_left(condition.ends_in, round_seconds)}"]
-        )
+        left = condition.starts_in or condition.ends_in
+        timed = [] if left is None else [f"{condition.label}, {time_left(left, round_seconds)}"]
         facts.append(_Fact("bad", (*timed, condition.label)))
     if character.treating:
         treating = _("treating {name}").format(name=character.treating)

@@ -118,7 +118,8 @@ class CharacterPane(TextPanel):
             waking = "" if character.wakes_in is None else f", {format_due(_('wakes'), character.wakes_in)}"
             yield (_("unconscious") + waking, "bad")
         for condition in character.conditions:
-            left = "" if condition.ends_in is None else f", {time_left(condition.ends_in, round_seconds)}"
+            ends_in = None if condition.starts_in else condition.ends_in
+            left = "" if ends_in is None else f", {time_left(ends_in, round_seconds)}"
             yield text((condition.label + left, "bad"), (f" · {condition.summary}" if condition.summary else "", "dim"))
         unhealed = (wound for wound in character.wounds if wound.state != "healed")
         for wound in sorted(unhealed, key=lambda wound: (wound.state != "unstable", -wound.urgency)):
